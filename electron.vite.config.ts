@@ -1,0 +1,41 @@
+import path from 'node:path';
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      // The command line runs this same build in plain Node.
+      target: 'node20',
+      externalizeDeps: false,
+      rollupOptions: {
+        input: {
+          main: 'electron/shell/main.ts',
+          cli: 'electron/cli/main.ts',
+          worker: 'electron/document/worker.ts',
+        },
+      },
+    },
+  },
+  preload: {
+    build: {
+      externalizeDeps: false,
+      rollupOptions: {
+        input: { preload: 'electron/shell/preload.ts' },
+        // A sandboxed preload cannot be an ES module.
+        output: { format: 'cjs', entryFileNames: '[name].cjs' },
+      },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [svelte({ configFile: false })],
+    resolve: { alias: { $contract: path.resolve('electron/contract') } },
+    build: {
+      minify: true,
+      // The content security policy allows no data: addresses.
+      assetsInlineLimit: 0,
+      rollupOptions: { input: 'renderer/index.html' },
+    },
+  },
+});

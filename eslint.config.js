@@ -1,0 +1,70 @@
+import js from '@eslint/js';
+import svelte from 'eslint-plugin-svelte';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+/** The folders under electron/. Each imports only from those after it. */
+const LAYERS = [
+  'shell',
+  'cli',
+  'document',
+  'export',
+  'diagram',
+  'analysis',
+  'formats',
+  'model',
+  'io',
+  'contract',
+];
+
+const NO_ELECTRON = { regex: '^electron(/|$)', message: 'Only shell/ imports electron.' };
+const NO_NODE = { regex: '^node:', message: 'This code also runs in the window, without Node.' };
+const NO_FORMATS = { regex: '^(\\.\\./)+formats/', message: 'Only document/ imports formats/.' };
+
+function importRules(layer, index) {
+  const patterns = LAYERS.slice(0, index).map((higher) => ({
+    regex: `^(\\.\\./)+${higher}/`,
+    message: `${layer}/ lies below ${higher}/ and cannot import it.`,
+  }));
+  patterns.push({ regex: '^(\\.\\./)+renderer/', message: 'Nothing imports renderer/.' });
+  if (layer !== 'shell') patterns.push(NO_ELECTRON);
+  if (layer !== 'document' && layer !== 'formats') patterns.push(NO_FORMATS);
+  if (layer === 'contract') patterns.push(NO_NODE);
+  return {
+    files: [`electron/${layer}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns }] },
+  };
+}
+
+export default defineConfig(
+  { ignores: ['generated/', 'out/', 'dist/'] },
+  js.configs.recommended,
+  typescript.configs.strict,
+  svelte.configs.recommended,
+  { rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] } },
+  { ignores: ['renderer/**'], languageOptions: { globals: globals.node } },
+  {
+    files: ['electron/**', 'renderer/**'],
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+    },
+  },
+  ...LAYERS.map(importRules),
+  {
+    files: ['renderer/**'],
+    languageOptions: { globals: globals.browser, parserOptions: { parser: typescript.parser } },
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            NO_ELECTRON,
+            NO_NODE,
+            { regex: '/electron/', message: 'The window imports only $contract/.' },
+          ],
+        },
+      ],
+    },
+  },
+);

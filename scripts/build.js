@@ -1,0 +1,3 @@
+import { ensureBuild } from './setup/project.js';
+
+await ensureBuild();

@@ -1,0 +1,52 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { ROOT, fail, note, run, tool } from './process.js';
+import { whenChanged } from './step.js';
+
+/** Keeps the chatter of set-up out of standard output, which carries results. */
+const TO_STDERR = /** @type {import('node:child_process').SpawnSyncOptions} */ ({
+  stdio: ['ignore', 2, 2],
+});
+
+async function ensurePackages() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19)) {
+    fail(`Node 20.19 or later is needed, and this is ${process.versions.node}.`);
+  }
+  await whenChanged({ inputs: ['package-lock.json'], output: 'node_modules' }, () => {
+    note('installing packages');
+    const npm = ['npm', 'ci', '--include=dev', '--ignore-scripts', '--loglevel=error'];
+    run(npm, { ...TO_STDERR, shell: process.platform === 'win32' });
+  });
+}
+
+/** Installs the packages, then makes the protobuf decoders and the table of text widths. */
+export async function ensureGenerated() {
+  await ensurePackages();
+  const inputs = ['package-lock.json', 'proto', 'scripts/generate'];
+  await whenChanged({ inputs, output: 'generated' }, async () => {
+    note('generating code');
+    const output = path.join(ROOT, 'generated');
+    fs.rmSync(output, { recursive: true, force: true });
+    fs.mkdirSync(output);
+    (await import('../generate/decoders.js')).writeDecoders(output);
+    (await import('../generate/font-metrics.js')).writeFontMetrics(output);
+  });
+}
+
+export async function ensureBuild() {
+  await ensureGenerated();
+  const inputs = [
+    'generated/.inputs',
+    'package.json',
+    'electron.vite.config.ts',
+    'electron',
+    'renderer',
+    'resources',
+  ];
+  await whenChanged({ inputs, output: 'out' }, () => {
+    note('building');
+    run([...tool('electron-vite'), 'build', '--logLevel', 'warn'], TO_STDERR);
+    fs.chmodSync(path.join(ROOT, 'out/main/cli.js'), 0o755);
+  });
+}
