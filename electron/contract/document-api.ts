@@ -1,0 +1,151 @@
+import type { ElementRef } from './element';
+import type { OperatorKind } from './operator-kind';
+import type { Picture } from './picture/picture';
+import type { View } from './picture/view';
+
+export interface OperatorCount {
+  readonly name: string;
+  readonly kind: OperatorKind;
+  readonly count: number;
+}
+
+export interface Overview {
+  readonly name: string;
+  readonly formatLabel: string;
+  readonly operations: number;
+  readonly constants: number;
+  readonly warnings: number;
+  /** The most frequent first. */
+  readonly operators: readonly OperatorCount[];
+  readonly firstView: View;
+  readonly firstTree: TreeState;
+}
+
+/** A stretch of a list that may be too long to send whole. */
+export interface Page<Row> {
+  readonly total: number;
+  readonly rows: readonly Row[];
+}
+
+export interface Range {
+  readonly start: number;
+  readonly count: number;
+}
+
+/** How an element appears in a list. */
+export interface Entry {
+  readonly element: ElementRef;
+  readonly label: string;
+  /** The format's word for this kind of element, where that helps. */
+  readonly tag?: string;
+  /** Its operator, type or size. */
+  readonly note: string;
+  readonly tint?: OperatorKind;
+}
+
+export interface TreeState {
+  /** The keys of the rows that are open. */
+  readonly expanded: readonly number[];
+  /** If not empty, only matching rows show, with the rows above them. */
+  readonly filter: string;
+  readonly showsConstants: boolean;
+}
+
+export interface TreeRow extends Entry {
+  readonly key: number;
+  /** A heading such as "Inputs", which is no element of its own. */
+  readonly isFolder: boolean;
+  /** From 1, as are `position` and its count of `siblings`. */
+  readonly level: number;
+  readonly position: number;
+  readonly siblings: number;
+  /** The index of the row above it, or -1. */
+  readonly parentIndex: number;
+  /** Undefined for a leaf. */
+  readonly isExpanded: boolean | undefined;
+}
+
+export interface SearchQuery {
+  readonly text: string;
+  /** Only operations of exactly this operator. */
+  readonly operator?: string;
+}
+
+export interface SearchHit extends Entry {
+  /** The path of its graph, unless that is the main one. */
+  readonly place: string;
+}
+
+export interface DetailRow {
+  readonly label?: string;
+  /** A name that leads to another element. */
+  readonly link?: { readonly text: string; readonly element: ElementRef };
+  readonly value?: string;
+  /** Set beneath the row, for values that need the width. */
+  readonly block?: string;
+  readonly remark?: string;
+  /** `muted`: not stored in the file, such as a default. */
+  readonly tone?: 'muted' | 'warning';
+}
+
+export interface DetailSection {
+  readonly title: string;
+  readonly rows: readonly DetailRow[];
+  /** Rows or values were left out, and asking for this section in full gives more. */
+  readonly isAbridged: boolean;
+}
+
+export interface Details {
+  readonly title: string;
+  readonly subtitle?: string;
+  readonly summary?: string;
+  /** Where its operator is defined. */
+  readonly reference?: { readonly text: string; readonly url?: string };
+  readonly sections: readonly DetailSection[];
+}
+
+export interface Selection {
+  /** The structure path, as text. */
+  readonly path: string;
+  readonly element: ElementRef;
+  /** From the outermost element below the model down to this one. */
+  readonly crumbs: readonly Entry[];
+  readonly details: Details;
+}
+
+export interface Revelation {
+  /** Null if the given view shows the element already. */
+  readonly view: View | null;
+  /** The boxes that hold it, for an element without a box or an edge of its own. */
+  readonly holders: readonly ElementRef[];
+}
+
+export interface PathMatch {
+  /** The deepest element that the path reaches. */
+  readonly element: ElementRef;
+  /** What the model lacks, or why the text is no path. */
+  readonly fault?: string;
+}
+
+/** The questions that an open model answers. The window and the command line both ask these. */
+export interface DocumentApi {
+  overview(): Overview;
+  draw(view: View): Picture;
+  reveal(element: ElementRef, view: View): Revelation;
+  /** `inFull` lists the titles of the sections not to abridge. */
+  select(element: ElementRef, inFull: readonly string[]): Selection;
+  resolvePath(text: string): PathMatch;
+  search(query: SearchQuery, range: Range): Page<SearchHit>;
+  treeRows(state: TreeState, range: Range): Page<TreeRow>;
+  /** The state in which the element's row shows, and that row's index or -1. */
+  revealInTree(element: ElementRef, state: TreeState): { state: TreeState; index: number };
+  /** The elements at the same level as this one whose names hold `filter`. */
+  siblings(element: ElementRef, filter: string, range: Range): Page<Entry>;
+}
+
+/** An interface as seen from another thread or process. */
+export type Remote<Api> = {
+  [Method in keyof Api]: Api[Method] extends (...args: infer Args) => infer Result
+    ? (...args: Args) => Promise<Awaited<Result>>
+    : never;
+};

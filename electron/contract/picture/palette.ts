@@ -1,0 +1,76 @@
+import type { OperatorKind } from '../operator-kind';
+
+export type ColourScheme = 'light' | 'dark';
+
+export interface Palette {
+  readonly background: string;
+  readonly card: string;
+  readonly cardBorder: string;
+  /** Nested frames take these in turn. */
+  readonly frames: readonly [string, string];
+  readonly frameBorder: string;
+  readonly pill: string;
+  readonly pillText: string;
+  readonly text: string;
+  readonly mutedText: string;
+  readonly edge: string;
+  readonly accent: string;
+  readonly tints: Readonly<Record<OperatorKind, string>>;
+}
+
+export const PALETTES: Readonly<Record<ColourScheme, Palette>> = {
+  light: {
+    background: '#f5f6f8',
+    card: '#ffffff',
+    cardBorder: '#d5dae2',
+    frames: ['#eceff4', '#f7f8fa'],
+    frameBorder: '#a5aebd',
+    pill: '#1b2230',
+    pillText: '#ffffff',
+    text: '#1b2230',
+    mutedText: '#626d80',
+    edge: '#98a2b3',
+    accent: '#2563eb',
+    tints: {
+      other: '#b3bac6',
+      layer: '#3b72d9',
+      attention: '#d6409f',
+      activation: '#e5622e',
+      normalization: '#27a06a',
+      pooling: '#9a5bd1',
+      arithmetic: '#76819a',
+      reshaping: '#d9a21b',
+      indexing: '#14a3b3',
+      quantization: '#86a81f',
+      control: '#5b5bd6',
+      constant: '#a58b6f',
+    },
+  },
+  dark: {
+    background: '#141619',
+    card: '#20242b',
+    cardBorder: '#383e4a',
+    frames: ['#1b1f26', '#16191e'],
+    frameBorder: '#565f70',
+    pill: '#e4e7ec',
+    pillText: '#14171c',
+    text: '#e7eaf0',
+    mutedText: '#97a1b2',
+    edge: '#667083',
+    accent: '#6ea2ff',
+    tints: {
+      other: '#5d6676',
+      layer: '#4f86ee',
+      attention: '#e45cb3',
+      activation: '#f0763f',
+      normalization: '#35b57c',
+      pooling: '#ad73e0',
+      arithmetic: '#929db4',
+      reshaping: '#e0b040',
+      indexing: '#2bb8c8',
+      quantization: '#9bbf33',
+      control: '#8585f0',
+      constant: '#b39b80',
+    },
+  },
+};

@@ -1,0 +1,83 @@
+export const BOX_KINDS = ['operation', 'group', 'input', 'output', 'weight', 'stub'] as const;
+
+export type BoxKind = (typeof BOX_KINDS)[number];
+
+/** Whether a box has an inside, and whether that shows. An open box is drawn as a frame. */
+export const Fold = { none: 0, closed: 1, open: 2 } as const;
+
+export type Fold = (typeof Fold)[keyof typeof Fold];
+
+/** Columns with one entry a box. A frame comes before the boxes in it. */
+export interface Boxes {
+  readonly count: number;
+  readonly x: Float64Array;
+  readonly y: Float64Array;
+  readonly width: Float64Array;
+  readonly height: Float64Array;
+  /** An index into `BOX_KINDS`. */
+  readonly kind: Uint8Array;
+  /** An index into `OPERATOR_KINDS`. */
+  readonly tint: Uint8Array;
+  readonly fold: Uint8Array;
+  /** The frame around it, or -1. */
+  readonly parent: Int32Array;
+  /** The `ElementKey` of what it stands for. */
+  readonly element: Int32Array;
+  /** How many operations of the picture's own graph it stands for. */
+  readonly operations: Int32Array;
+  // Indexes into the picture's strings.
+  readonly title: Int32Array;
+  /** Lines under the title; for a frame, the note beside it. */
+  readonly details: Int32Array;
+  /** What to toggle in the view to open or close it. */
+  readonly foldKey: Int32Array;
+}
+
+/** Columns with one entry an edge. */
+export interface Edges {
+  readonly count: number;
+  readonly from: Int32Array;
+  readonly to: Int32Array;
+  /** The `ElementKey` of the value that it carries. */
+  readonly element: Int32Array;
+  /** How many elements that value has at least; NaN if nothing is known. */
+  readonly size: Float64Array;
+  /** An index into the picture's strings. Of the edges of one value, one has the label. */
+  readonly label: Int32Array;
+  /** Edge `i` runs through the points from `firstPoint[i]` up to `firstPoint[i + 1]`. */
+  readonly firstPoint: Int32Array;
+  readonly x: Float64Array;
+  readonly y: Float64Array;
+}
+
+/** The operations of the picture's own graph that have no box. */
+export interface Tucked {
+  readonly constants: number;
+  readonly shapeArithmetic: number;
+}
+
+/** A laid-out graph, ready to paint. Typed arrays make it cheap to send between processes. */
+export interface Picture {
+  readonly width: number;
+  readonly height: number;
+  /** The first is the empty string. */
+  readonly strings: readonly string[];
+  readonly boxes: Boxes;
+  readonly edges: Edges;
+  readonly tucked: Tucked;
+}
+
+export interface Rectangle {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export function boundsOf({ boxes }: Picture, box: number): Rectangle {
+  return { x: boxes.x[box], y: boxes.y[box], width: boxes.width[box], height: boxes.height[box] };
+}
+
+export function kindOf({ boxes }: Picture, box: number): BoxKind {
+  return BOX_KINDS[boxes.kind[box]];
+}
