@@ -1,0 +1,46 @@
+import { InputError } from './input-error';
+
+/** Bytes that are read by offset, so that a source may be far larger than any buffer. */
+export interface ByteSource {
+  readonly size: number;
+  /** Exactly `length` bytes, or an `InputError`. The result must not be changed. */
+  read(offset: number, length: number): Buffer;
+}
+
+export function checkRange(size: number, offset: number, length: number): void {
+  if (offset < 0 || length < 0 || !(offset + length <= size)) {
+    throw new InputError(`${length} bytes at offset ${offset} lie beyond the end (${size} bytes)`);
+  }
+}
+
+export function bufferSource(bytes: Uint8Array): ByteSource {
+  return {
+    size: bytes.length,
+    read(offset, length) {
+      checkRange(bytes.length, offset, length);
+      return Buffer.from(bytes.buffer, bytes.byteOffset + offset, length);
+    },
+  };
+}
+
+export function sliceSource(source: ByteSource, start: number, size: number): ByteSource {
+  checkRange(source.size, start, size);
+  return {
+    size,
+    read(offset, length) {
+      checkRange(size, offset, length);
+      return source.read(start + offset, length);
+    },
+  };
+}
+
+/** A source whose bytes are made when they are first read. */
+export function lazySource(size: number, make: () => Uint8Array): ByteSource {
+  let made: ByteSource | undefined;
+  return { size, read: (offset, length) => (made ??= bufferSource(make())).read(offset, length) };
+}
+
+/** The first `length` bytes, or all of a shorter source. */
+export function prefixOf(source: ByteSource, length: number): Buffer {
+  return source.read(0, Math.min(length, source.size));
+}

@@ -1,0 +1,8 @@
+/** A fault of the input rather than of the program. Its message is for the user. */
+export class InputError extends Error {
+  override name = 'InputError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,20 @@
+import { formatCount } from '../contract/wording';
+import { InputError } from './input-error';
+
+/** What a file may ask of the program. Each is far above real use. */
+export const LIMITS = {
+  operations: { most: 5_000_000, unit: 'operations' },
+  subgraphDepth: { most: 100, unit: 'levels of subgraphs' },
+  messageDepth: { most: 400, unit: 'levels of nested messages' },
+  fieldBytes: { most: 500_000_000, unit: 'bytes in one field that is not a weight' },
+} as const;
+
+/** Unlike damage, this is never reduced to a warning. */
+export class LimitError extends InputError {}
+
+export function checkLimit(name: keyof typeof LIMITS, amount: number): void {
+  const { most, unit } = LIMITS[name];
+  if (amount > most) {
+    throw new LimitError(`it exceeds Netloupe's limit of ${formatCount(most)} ${unit}`);
+  }
+}

@@ -1,0 +1,59 @@
+import type Long from 'long';
+import { checkRange, type ByteSource } from '../byte-source';
+import { InputError } from '../input-error';
+import { WireCursor } from './wire';
+
+/** A number where that is exact, and a bigint beyond. */
+export function exactInteger(value: Long): number | bigint {
+  const approximate = value.toNumber();
+  return Number.isSafeInteger(approximate) ? approximate : BigInt(value.toString());
+}
+
+/** Writes the low `width` bytes of an integer, little-endian. */
+export function writeLowBytes(
+  target: Buffer,
+  offset: number,
+  width: number,
+  { low, high }: Pick<Long, 'low' | 'high'>,
+): void {
+  for (let byte = 0; byte < width; byte++) {
+    target[offset + byte] = (byte < 4 ? low : high) >>> (8 * (byte % 4));
+  }
+}
+
+/**
+ * Shows `count` packed varints as little-endian integers of `width` bytes each. Varints can only
+ * be read in order, so a read that follows the last one is cheap and a jump back starts over.
+ */
+export function fixedWidthVarints(packed: ByteSource, count: number, width: number): ByteSource {
+  const cursor = new WireCursor(packed);
+  let nextIndex = 0;
+  let nextOffset = 0;
+
+  function next(): Pick<Long, 'low' | 'high'> {
+    const reader = cursor.readerAt(nextOffset);
+    const start = reader.pos;
+    try {
+      const value = reader.uint64();
+      nextOffset += reader.pos - start;
+      nextIndex++;
+      return value;
+    } catch {
+      throw new InputError(`its data ends after ${nextIndex} of ${count} numbers`);
+    }
+  }
+
+  return {
+    size: count * width,
+    read(offset, length) {
+      checkRange(count * width, offset, length);
+      const first = Math.floor(offset / width);
+      const end = Math.ceil((offset + length) / width);
+      if (first < nextIndex) nextIndex = nextOffset = 0;
+      while (nextIndex < first) next();
+      const bytes = Buffer.alloc((end - first) * width);
+      for (let at = 0; at < bytes.length; at += width) writeLowBytes(bytes, at, width, next());
+      return bytes.subarray(offset % width, (offset % width) + length);
+    },
+  };
+}

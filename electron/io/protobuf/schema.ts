@@ -1,0 +1,81 @@
+import protobuf from 'protobufjs/light.js';
+import { decodeName } from '../text';
+
+export type Message = Record<string, unknown>;
+
+interface Decoder {
+  decode(reader: protobuf.Reader): Message;
+}
+
+export interface SchemaOptions {
+  /** The JSON descriptor that the build generates from proto/. */
+  descriptor: object;
+  /** The generated static module, whose exports are the schema's top-level packages. */
+  decoders: object;
+  /** Fields that hold weights, as `package.Message.fieldName`. Large ones are skipped. */
+  bulkFields: string[];
+  /** Messages whose damage spoils only themselves. */
+  tolerantMessages: string[];
+}
+
+/** A format's protobuf schema: fast generated decoders, and the reflection that they lack. */
+export class ProtobufSchema {
+  private readonly root: protobuf.Root;
+  private readonly bulkFields: Set<protobuf.ReflectionObject>;
+  private readonly tolerantMessages: Set<protobuf.Type>;
+  private readonly decoders = new Map<protobuf.Type, Decoder>();
+
+  constructor(private readonly options: SchemaOptions) {
+    this.root = protobuf.Root.fromJSON(options.descriptor as protobuf.INamespace);
+    this.root.resolveAll();
+    this.bulkFields = new Set(options.bulkFields.map((name) => this.field(name)));
+    this.tolerantMessages = new Set(options.tolerantMessages.map((name) => this.type(name)));
+  }
+
+  type(name: string): protobuf.Type {
+    return this.root.lookupType(name);
+  }
+
+  isBulk(field: protobuf.Field): boolean {
+    return this.bulkFields.has(field);
+  }
+
+  isTolerant(type: protobuf.Type): boolean {
+    return this.tolerantMessages.has(type);
+  }
+
+  decode(type: protobuf.Type, bytes: Buffer): Message {
+    const decoder = this.decoders.get(type) ?? this.findDecoder(type);
+    this.decoders.set(type, decoder);
+    return decoder.decode(new NameReader(bytes));
+  }
+
+  private field(name: string): protobuf.Field {
+    const dot = name.lastIndexOf('.');
+    const field = this.type(name.slice(0, dot)).fields[name.slice(dot + 1)];
+    if (!field) throw new Error(`The schema has no field ${name}`);
+    return field;
+  }
+
+  private findDecoder(type: protobuf.Type): Decoder {
+    const names = type.fullName.slice(1).split('.');
+    const step = (namespace: unknown, name: string): unknown => (namespace as Message)[name];
+    return names.reduce(step, this.options.decoders) as Decoder;
+  }
+}
+
+/** Keeps names that are not valid UTF-8 distinct from one another. */
+class NameReader extends protobuf.BufferReader {
+  override string(): string {
+    const start = this.pos;
+    const text = super.string();
+    if (!text.includes('\ufffd')) return text;
+    this.pos = start;
+    return decodeName(this.bytes() as Buffer);
+  }
+
+  /** proto3's decoders would refuse such a name, and the model with it. */
+  override stringVerify(): string {
+    return this.string();
+  }
+}

@@ -1,0 +1,124 @@
+import protobuf from 'protobufjs/light.js';
+import { formatCount } from '../../contract/wording';
+import type { ByteSource } from '../byte-source';
+import { InputError } from '../input-error';
+
+export const WireType = { varint: 0, fixed64: 1, delimited: 2, fixed32: 5 } as const;
+
+/** Where one field lies: its tag at `start`, and its content from `payload` to `end`. */
+export interface WireField {
+  readonly number: number;
+  readonly wireType: number;
+  readonly start: number;
+  readonly payload: number;
+  readonly end: number;
+}
+
+export class DamageError extends InputError {
+  constructor(offset: number, fault: string) {
+    super(`it is damaged at byte ${formatCount(offset)}: ${fault}`);
+  }
+}
+
+const SMALLEST_WINDOW = 4096;
+const LARGEST_WINDOW = 1 << 20;
+/** A tag and a 64-bit varint. */
+const LONGEST_HEADER = 15;
+
+/**
+ * Reads protobuf fields at any offset through a window. The window grows while reading goes on in
+ * sequence and shrinks after a jump, so skipping a weight costs one small read.
+ */
+export class WireCursor {
+  private window: Buffer = Buffer.alloc(0);
+  private windowStart = 0;
+  private reader = new protobuf.Reader(this.window);
+
+  constructor(readonly source: ByteSource) {}
+
+  /** The field whose tag is at `start`. Its end is as declared, and may lie beyond the source. */
+  fieldAt(start: number): WireField {
+    const reader = this.readerAt(start);
+    let tag: number;
+    let payload: number;
+    let length: number | undefined;
+    try {
+      tag = reader.tag();
+      const declared = (tag & 7) === WireType.delimited ? readLength(reader) : undefined;
+      payload = this.windowStart + reader.pos;
+      length = declared ?? scalarLength(reader, tag & 7);
+    } catch {
+      const isCutOff = start + LONGEST_HEADER > this.source.size;
+      throw isCutOff ? this.cutOff() : new DamageError(start, 'a malformed number');
+    }
+    if (length === undefined || tag >>> 3 === 0) {
+      throw new DamageError(start, 'no protobuf field starts there');
+    }
+    return { number: tag >>> 3, wireType: tag & 7, start, payload, end: payload + length };
+  }
+
+  /** A reader that stands at `offset` and has at least one number's bytes ahead of it. */
+  readerAt(offset: number): protobuf.Reader {
+    const windowEnd = this.windowStart + this.window.length;
+    const needed = Math.min(offset + LONGEST_HEADER, this.source.size);
+    if (offset < this.windowStart || needed > windowEnd) {
+      const isSequential = offset >= this.windowStart && offset < windowEnd + SMALLEST_WINDOW;
+      const wanted = isSequential ? Math.min(this.window.length * 2, LARGEST_WINDOW) : 0;
+      const length = Math.min(Math.max(wanted, SMALLEST_WINDOW), this.source.size - offset);
+      this.window = this.source.read(offset, length);
+      this.windowStart = offset;
+      this.reader = new protobuf.Reader(this.window);
+    }
+    this.reader.pos = offset - this.windowStart;
+    return this.reader;
+  }
+
+  bytes(start: number, end: number): Buffer {
+    const from = start - this.windowStart;
+    const to = end - this.windowStart;
+    const isInWindow = from >= 0 && to <= this.window.length;
+    return isInWindow ? this.window.subarray(from, to) : this.source.read(start, end - start);
+  }
+
+  cutOff(declaredSize?: number): InputError {
+    const size = formatCount(this.source.size);
+    const expected = declaredSize ? ` of at least ${formatCount(declaredSize)}` : '';
+    return new InputError(
+      `it ends early, after ${size} bytes${expected}; the download or export may not have finished`,
+    );
+  }
+}
+
+/** Lengths are read as 64 bits, because a field may be longer than protobuf's own 2 GiB. */
+function readLength(reader: protobuf.Reader): number {
+  const { low, high } = reader.uint64();
+  return (high >>> 0) * 2 ** 32 + (low >>> 0);
+}
+
+function scalarLength(reader: protobuf.Reader, wireType: number): number | undefined {
+  if (wireType === WireType.fixed32) return 4;
+  if (wireType === WireType.fixed64) return 8;
+  if (wireType !== WireType.varint) return undefined;
+  const start = reader.pos;
+  reader.uint64();
+  return reader.pos - start;
+}
+
+/**
+ * The fields of a message, for recognising a format. It stops quietly at damage, and the last
+ * field may end beyond `end`.
+ */
+export function* peekFields(cursor: WireCursor, start: number, end: number): Generator<WireField> {
+  const limit = Math.min(end, cursor.source.size);
+  for (let offset = start; offset < limit;) {
+    let field: WireField;
+    try {
+      field = cursor.fieldAt(offset);
+    } catch (error) {
+      if (error instanceof DamageError || offset + LONGEST_HEADER > limit) return;
+      throw error;
+    }
+    yield field;
+    offset = field.end;
+  }
+}

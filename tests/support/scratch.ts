@@ -1,0 +1,30 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { onTestFinished } from 'vitest';
+
+/** A folder with these files in it, removed when the test ends. */
+export function scratchFolder(files: Record<string, Buffer | string> = {}) {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'netloupe-test-')));
+  onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  for (const [name, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), content);
+  }
+  return folder;
+}
+
+export function scratchFile(name: string, content: Buffer | string) {
+  return path.join(scratchFolder({ [name]: content }), name);
+}
+
+/** Writes buffers and, for each number among them, a hole of that many bytes that takes no disk. */
+export function writeSparse(file: string, parts: (Buffer | number)[]) {
+  const handle = fs.openSync(file, 'w');
+  let offset = 0;
+  for (const part of parts) {
+    offset += typeof part === 'number' ? part : fs.writeSync(handle, part, 0, part.length, offset);
+  }
+  fs.ftruncateSync(handle, offset);
+  fs.closeSync(handle);
+}
