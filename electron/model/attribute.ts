@@ -1,0 +1,67 @@
+import { counted } from '../contract/wording';
+import { formatFloat32, formatFloat64, formatTensorValues } from './tensor/format-values';
+import { typeOfTensor, type Tensor } from './tensor/tensor';
+import { formatType, type ValueType } from './value-type';
+
+export type AttributeValue =
+  | number
+  | bigint
+  | string
+  | boolean
+  | AttributeValue[]
+  | { readonly kind: 'bytes'; readonly bytes: Uint8Array }
+  | { readonly kind: 'tensor'; readonly tensor: Tensor }
+  | { readonly kind: 'type'; readonly type: ValueType | undefined }
+  /** In a function's body: whatever the caller gives for its attribute of this name. */
+  | { readonly kind: 'reference'; readonly name: string }
+  | { readonly kind: 'unreadable'; readonly fault: string };
+
+export interface Attribute {
+  readonly name: string;
+  readonly value: AttributeValue;
+  /** Its numbers are float32, and are shown with only the digits that those have. */
+  readonly isFloat32?: boolean;
+  /** What a coded number stands for. */
+  readonly meaning?: string;
+}
+
+/** An attribute's value as text. Lists and tensors end in `…` after `limit` items. */
+export function formatAttribute({ value, isFloat32, meaning }: Attribute, limit: number): string {
+  const formatNumber = isFloat32 ? formatFloat32 : formatFloat64;
+
+  function format(item: AttributeValue, isInList: boolean): string {
+    if (typeof item === 'number') return formatNumber(item);
+    if (typeof item === 'string') return isInList || item === '' ? JSON.stringify(item) : item;
+    if (typeof item !== 'object') return String(item);
+    if (Array.isArray(item)) {
+      const shown = item.slice(0, limit).map((each) => format(each, true));
+      return `[${shown.join(', ')}${item.length > limit ? ', …' : ''}]`;
+    }
+    switch (item.kind) {
+      case 'bytes':
+        return formatBinary(item.bytes, limit);
+      case 'tensor':
+        return `${formatType(typeOfTensor(item.tensor), 'short')} ${describeValues(item.tensor, limit)}`;
+      case 'type':
+        return formatType(item.type);
+      case 'reference':
+        return `@${item.name}`;
+      case 'unreadable':
+        return `unreadable: ${item.fault}`;
+    }
+  }
+  return meaning ?? format(value, false);
+}
+
+function formatBinary(bytes: Uint8Array, limit: number): string {
+  const hex = Array.from(bytes.subarray(0, limit), (byte) => byte.toString(16).padStart(2, '0'));
+  return `${counted(bytes.length, 'byte')}: ${hex.join(' ')}${bytes.length > limit ? ' …' : ''}`;
+}
+
+function describeValues(tensor: Tensor, limit: number): string {
+  try {
+    return formatTensorValues(tensor, limit);
+  } catch (error) {
+    return `(unreadable: ${(error as Error).message})`;
+  }
+}

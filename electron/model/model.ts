@@ -1,0 +1,130 @@
+import type { ElementRef } from '../contract/element';
+import type { Attribute } from './attribute';
+import { parameterName, type Operator } from './operator';
+import type { Tensor } from './tensor/tensor';
+import type { ValueType } from './value-type';
+
+// Identity is an index into the model's arrays. Names are empty or repeated in real files.
+export type ContainerId = number;
+export type GraphId = number;
+export type OperationId = number;
+export type ValueId = number;
+
+/** In a list of arguments: an optional one that is left out. Elsewhere: no such element. */
+export const NONE = -1;
+
+/** A fact that the inspector shows and nothing else depends on. */
+export interface Property {
+  readonly name: string;
+  readonly value: string;
+}
+
+export interface PropertyGroup {
+  readonly title: string;
+  readonly properties: readonly Property[];
+}
+
+/** A level of the structure that only holds graphs or other containers. */
+export interface Container {
+  readonly id: ContainerId;
+  readonly name: string;
+  /** The format's word for it, where its name does not say. */
+  readonly tag?: string;
+  readonly parent: ElementRef;
+  readonly properties: readonly PropertyGroup[];
+}
+
+export interface Graph {
+  readonly id: GraphId;
+  /** Its step in structure paths. */
+  readonly name: string;
+  /** The format's word for it, where its name does not say. */
+  readonly tag?: string;
+  /** A few words on its role or origin. */
+  readonly note?: string;
+  readonly parent: ElementRef;
+  /** The operation that runs it. Such a graph may read the values of the graphs around it. */
+  readonly owner: OperationId;
+  readonly inputs: ValueId[];
+  readonly outputs: ValueId[];
+  readonly weights: ValueId[];
+  /** In the file's order, which need not be one in which they could run. */
+  readonly operations: OperationId[];
+  readonly properties: readonly PropertyGroup[];
+}
+
+export interface Operation {
+  readonly id: OperationId;
+  readonly graph: GraphId;
+  readonly name: string;
+  readonly operator: Operator;
+  readonly inputs: readonly ValueId[];
+  readonly outputs: readonly ValueId[];
+  /** For formats whose arguments go by name: one for each input. */
+  readonly inputNames: readonly string[] | undefined;
+  readonly attributes: readonly Attribute[];
+  /** Branches and bodies that it owns. */
+  subgraphs: readonly GraphId[];
+  /** The function that it calls, which others may call too. */
+  readonly callee: GraphId;
+  readonly properties: readonly PropertyGroup[];
+}
+
+/** `undefined` marks a name that is read but that nothing in the file defines. */
+export type ValueOrigin = 'input' | 'weight' | 'result' | 'undefined';
+
+export interface Value {
+  readonly id: ValueId;
+  /** The graph that defines it. */
+  readonly graph: GraphId;
+  readonly name: string;
+  readonly origin: ValueOrigin;
+  type: ValueType | undefined;
+  /** Its data, if it is a weight or the result of a constant. */
+  tensor: Tensor | undefined;
+  producer: OperationId;
+  /** Each operation that reads it, once, including those in subgraphs. */
+  readonly users: OperationId[];
+  /** A weight that is only a default: callers may pass their own. */
+  isOverridable: boolean;
+  properties: readonly PropertyGroup[];
+}
+
+/** An input or output as the file declares it to callers, which may say less than its value does. */
+export interface Declaration {
+  readonly name: string;
+  readonly type: ValueType | undefined;
+}
+
+export interface Warning {
+  readonly message: string;
+  readonly element?: ElementRef;
+}
+
+export interface Model {
+  /** The format's key in JSON output. Nothing outside formats/ branches on it. */
+  readonly format: string;
+  /** The format and its version, for people. */
+  readonly formatLabel: string;
+  readonly properties: readonly PropertyGroup[];
+  readonly containers: readonly Container[];
+  readonly graphs: readonly Graph[];
+  readonly operations: readonly Operation[];
+  readonly values: readonly Value[];
+  /** The entry point that is shown first. */
+  readonly mainGraph: GraphId;
+  readonly inputs: readonly Declaration[];
+  readonly outputs: readonly Declaration[];
+  readonly warnings: readonly Warning[];
+}
+
+export function inputName(operation: Operation, position: number): string {
+  return operation.inputNames?.[position] ?? parameterName(operation.operator.inputs, position);
+}
+
+/** The graphs that show when an operation is opened. */
+export function innerGraphs(operation: Operation): readonly GraphId[] {
+  return operation.callee === NONE
+    ? operation.subgraphs
+    : [operation.callee, ...operation.subgraphs];
+}

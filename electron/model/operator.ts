@@ -1,0 +1,45 @@
+import type { OperatorKind } from '../contract/operator-kind';
+import type { Attribute } from './attribute';
+
+/**
+ * What format-neutral code needs to know about an operator's behaviour:
+ * - `constant`: it only holds a value.
+ * - `reads-shape`: its result depends on the shape of its input, not on the data.
+ * - `random`: it gives new data although its inputs are constant.
+ * - `converts`: its result is its first input, at most in another element type.
+ */
+export type OperatorTrait = 'constant' | 'reads-shape' | 'random' | 'converts';
+
+export interface Parameter {
+  readonly name: string;
+  /** It is last, and takes all remaining arguments. */
+  readonly isVariadic?: boolean;
+}
+
+/** A type of operation. Operations of one type share one of these. */
+export interface Operator {
+  readonly name: string;
+  readonly kind: OperatorKind;
+  readonly trait?: OperatorTrait;
+  /** Empty where the operator is unknown. */
+  readonly inputs: readonly Parameter[];
+  readonly outputs: readonly Parameter[];
+  /** What applies where an operation does not set the attribute. */
+  readonly defaults: readonly Attribute[];
+  /** The attribute that is worth showing in the operation's box. */
+  readonly caption?: string;
+  /** What it computes, in a sentence. */
+  readonly summary?: string;
+  /** Where it is defined, such as "ai.onnx v13". */
+  readonly origin?: string;
+  readonly documentationUrl?: string;
+}
+
+/** The name of the argument at `position`, or the position itself if it has none. */
+export function parameterName(parameters: readonly Parameter[], position: number): string {
+  const last = parameters.length - 1;
+  if (position >= last && parameters[last]?.isVariadic) {
+    return `${parameters[last].name}[${position - last}]`;
+  }
+  return parameters[position]?.name ?? String(position);
+}

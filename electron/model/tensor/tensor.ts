@@ -1,0 +1,56 @@
+import type { ByteSource } from '../../io/byte-source';
+import { InputError } from '../../io/input-error';
+import { packedSize, type ElementType } from '../element-type';
+import type { TensorType } from '../value-type';
+import { readPacked } from './packed';
+
+/** Decoded elements in row-major order. A complex element takes two places: real, imaginary. */
+export type Elements = Float64Array | BigInt64Array | BigUint64Array | string[];
+
+export interface TensorHeader {
+  readonly name: string;
+  readonly elementType: ElementType | undefined;
+  readonly shape: readonly number[];
+  /** How and where the file keeps the data, in words. */
+  readonly storage: string;
+  readonly isSparse?: boolean;
+}
+
+/** A stored tensor. Its data stays in the file until it is read. */
+export interface Tensor extends TensorHeader {
+  /** Why the data cannot be read, where that shows without reading it. */
+  readonly fault?: string;
+  /** Throws an `InputError` if the data cannot be read. */
+  read(start: number, count: number): Elements;
+}
+
+export function elementCount(shape: readonly number[]): number {
+  return shape.reduce((product, size) => product * size, 1);
+}
+
+export function typeOfTensor({ elementType, shape, isSparse }: TensorHeader): TensorType {
+  return { kind: 'tensor', elementType, shape, isSparse };
+}
+
+export function unreadableTensor(header: TensorHeader, fault: string): Tensor {
+  return {
+    ...header,
+    fault,
+    read() {
+      throw new InputError(fault);
+    },
+  };
+}
+
+/** A tensor whose elements lie packed and little-endian in `bytes`. */
+export function packedTensor(header: TensorHeader, bytes: ByteSource): Tensor {
+  const { elementType, shape } = header;
+  if (!elementType) return unreadableTensor(header, 'its element type is unknown');
+  if (elementType === 'string') return unreadableTensor(header, 'strings cannot be packed');
+  const needed = packedSize(elementType, elementCount(shape));
+  if (bytes.size !== needed) {
+    const fault = `it has ${bytes.size} bytes of data, and its type and shape need ${needed}`;
+    return unreadableTensor(header, fault);
+  }
+  return { ...header, read: (start, count) => readPacked(bytes, elementType, start, count) };
+}

@@ -1,0 +1,61 @@
+import { ELEMENT_TYPES, type ElementType } from './element-type';
+
+/** A size, a symbol, or null when it is unknown. */
+export type Dimension = number | bigint | string | null;
+
+export interface TensorType {
+  readonly kind: 'tensor';
+  readonly elementType: ElementType | undefined;
+  /** Undefined when the rank is unknown; empty for a tensor of one element and no axes. */
+  readonly shape: readonly Dimension[] | undefined;
+  readonly isSparse?: boolean;
+}
+
+/** Wherever a type is expected, undefined means that the file does not say. */
+export type ValueType =
+  | TensorType
+  | { readonly kind: 'sequence' | 'optional'; readonly element: ValueType | undefined }
+  | {
+      readonly kind: 'map';
+      readonly key: ElementType | undefined;
+      readonly value: ValueType | undefined;
+    }
+  | { readonly kind: 'other'; readonly description: string };
+
+/** `1×3×224×224`, `batch×?`, `scalar`, or `[*]` for an unknown rank. */
+export function formatShape(shape: readonly Dimension[] | undefined): string {
+  if (!shape) return '[*]';
+  if (shape.length === 0) return 'scalar';
+  return shape.map(formatDimension).join('×');
+}
+
+function formatDimension(dimension: Dimension): string {
+  if (typeof dimension !== 'string') return String(dimension ?? '?');
+  return /[\s+*/×-]/.test(dimension) ? `(${dimension})` : dimension;
+}
+
+/** `float32 1×3×224×224`, or `f32 1×3×224×224` in the short style. */
+export function formatType(type: ValueType | undefined, style: 'full' | 'short' = 'full'): string {
+  const element = (name: ElementType | undefined): string =>
+    name && style === 'short' ? ELEMENT_TYPES[name].short : (name ?? '?');
+  switch (type?.kind) {
+    case undefined:
+      return 'unknown';
+    case 'tensor':
+      return `${type.isSparse ? 'sparse ' : ''}${element(type.elementType)} ${formatShape(type.shape)}`;
+    case 'sequence':
+    case 'optional':
+      return `${type.kind}<${formatType(type.element, style)}>`;
+    case 'map':
+      return `map<${element(type.key)}, ${formatType(type.value, style)}>`;
+    case 'other':
+      return type.description;
+  }
+}
+
+/** The product of a tensor's known dimensions: its size if every other dimension were 1. */
+export function knownElementCount(type: ValueType | undefined): number | undefined {
+  if (type?.kind !== 'tensor' || !type.shape) return undefined;
+  const sizes = type.shape.filter((size) => size !== null && typeof size !== 'string');
+  return sizes.reduce<number>((product, size) => product * Number(size), 1);
+}
