@@ -1,0 +1,112 @@
+import { isUtf8 } from 'node:buffer';
+import { exactInteger } from '../../io/protobuf/numbers';
+import { asBuffer } from '../../io/text';
+import type { Attribute, AttributeValue } from '../../model/attribute';
+import type { Tensor } from '../../model/tensor/tensor';
+import { AttributeType, type AttributeProto, type GraphProto } from './messages';
+import type { TensorReader } from './tensors';
+import { elementTypeOf, readType } from './types';
+
+/** The field that holds the value, by the attribute's declared type. */
+const VALUE_FIELDS = new Map<number, keyof AttributeProto>([
+  [AttributeType.FLOAT, 'f'],
+  [AttributeType.INT, 'i'],
+  [AttributeType.STRING, 's'],
+  [AttributeType.TENSOR, 't'],
+  [AttributeType.GRAPH, 'g'],
+  [AttributeType.SPARSE_TENSOR, 'sparseTensor'],
+  [AttributeType.TYPE_PROTO, 'tp'],
+  [AttributeType.FLOATS, 'floats'],
+  [AttributeType.INTS, 'ints'],
+  [AttributeType.STRINGS, 'strings'],
+  [AttributeType.TENSORS, 'tensors'],
+  [AttributeType.GRAPHS, 'graphs'],
+  [AttributeType.SPARSE_TENSORS, 'sparseTensors'],
+  [AttributeType.TYPE_PROTOS, 'typeProtos'],
+]);
+
+/** Integer attributes of the standard operators that hold the number of an element type. */
+const ELEMENT_TYPE_ATTRIBUTES = new Set([
+  'to',
+  'dtype',
+  'output_dtype',
+  'output_datatype',
+  'stash_type',
+]);
+
+/** Old files declare no type; then the field that is set decides. */
+function valueField(proto: AttributeProto): keyof AttributeProto | undefined {
+  const isSet = (field: keyof AttributeProto): boolean => {
+    const value = proto[field];
+    return Array.isArray(value) ? value.length > 0 : value != null;
+  };
+  return VALUE_FIELDS.get(proto.type ?? 0) ?? [...VALUE_FIELDS.values()].find(isSet);
+}
+
+/** The subgraphs that an attribute holds, by name, or undefined if it is of another type. */
+export function subgraphsOf(proto: AttributeProto): [string, GraphProto][] | undefined {
+  if (proto.refAttrName) return undefined;
+  const name = proto.name ?? '';
+  const field = valueField(proto);
+  if (field === 'g' && proto.g) return [[name, proto.g]];
+  if (field === 'graphs') return proto.graphs?.map((graph, i) => [`${name}[${i}]`, graph]);
+  return undefined;
+}
+
+export function readAttribute(
+  proto: AttributeProto,
+  tensors: TensorReader,
+  isStandard: boolean,
+): Attribute {
+  const name = proto.name ?? '';
+  if (proto.refAttrName) return { name, value: { kind: 'reference', name: proto.refAttrName } };
+
+  const field = valueField(proto);
+  const value = readValue(proto, field, tensors);
+  if (field === 'f' || field === 'floats') return { name, value, isFloat32: true };
+  if (isStandard && typeof value === 'number' && ELEMENT_TYPE_ATTRIBUTES.has(name)) {
+    return { name, value, meaning: elementTypeOf(value) };
+  }
+  return { name, value };
+}
+
+function readValue(
+  proto: AttributeProto,
+  field: keyof AttributeProto | undefined,
+  tensors: TensorReader,
+): AttributeValue {
+  const held = (tensor: Tensor): AttributeValue => ({ kind: 'tensor', tensor });
+  // Writers that follow proto3 leave a zero or an empty string out.
+  switch (field) {
+    case 'f':
+      return proto.f ?? 0;
+    case 'i':
+      return proto.i ? exactInteger(proto.i) : 0;
+    case 's':
+      return proto.s ? textOrBytes(proto.s) : '';
+    case 't':
+      return held(tensors.dense(proto.t ?? {}));
+    case 'sparseTensor':
+      return held(tensors.sparse(proto.sparseTensor ?? {}));
+    case 'tp':
+      return { kind: 'type', type: readType(proto.tp) };
+    case 'floats':
+      return proto.floats ?? [];
+    case 'ints':
+      return (proto.ints ?? []).map(exactInteger);
+    case 'strings':
+      return (proto.strings ?? []).map(textOrBytes);
+    case 'tensors':
+      return (proto.tensors ?? []).map((tensor) => held(tensors.dense(tensor)));
+    case 'sparseTensors':
+      return (proto.sparseTensors ?? []).map((tensor) => held(tensors.sparse(tensor)));
+    case 'typeProtos':
+      return (proto.typeProtos ?? []).map((type) => ({ kind: 'type', type: readType(type) }));
+    default:
+      return { kind: 'unreadable', fault: 'it holds no value of a known type' };
+  }
+}
+
+function textOrBytes(bytes: Uint8Array): AttributeValue {
+  return isUtf8(bytes) ? asBuffer(bytes).toString('utf8') : { kind: 'bytes', bytes };
+}

@@ -1,0 +1,196 @@
+import type { ElementRef } from '../../contract/element';
+import type { DecodingNotes } from '../../io/protobuf/decode';
+import type { Attribute, AttributeValue } from '../../model/attribute';
+import type { ModelBuilder } from '../../model/builder';
+import { NONE, type Graph, type Operation, type Value, type ValueId } from '../../model/model';
+import { operationLabel } from '../../model/structure';
+import { readAttribute, subgraphsOf } from './attributes';
+import { constantTensor } from './constants';
+import type { FunctionTable } from './functions';
+import type { AttributeProto, GraphProto, NodeProto, ValueInfoProto } from './messages';
+import { NameScope } from './name-scope';
+import { STANDARD_DOMAIN, domainName, type Opsets } from './operators';
+import { graphProperties, nodeProperties, valueProperties } from './properties';
+import type { TensorReader } from './tensors';
+import { readType } from './types';
+
+/** What all the graphs of one model or function share. */
+export interface GraphContext {
+  readonly builder: ModelBuilder;
+  readonly notes: DecodingNotes;
+  readonly tensors: TensorReader;
+  readonly functions: FunctionTable;
+  readonly opsets: Opsets;
+  /** Up to IR 3 every weight had to be listed as an input, so being listed meant nothing. */
+  readonly listedWeightsAreDefaults: boolean;
+}
+
+/** Fills one graph, turning ONNX's edges by name into values. */
+export class GraphReader {
+  readonly scope: NameScope;
+
+  constructor(
+    private readonly context: GraphContext,
+    private readonly graph: Graph,
+    outer?: NameScope,
+  ) {
+    this.scope = new NameScope(outer);
+  }
+
+  read(proto: GraphProto): void {
+    this.readWeights(proto);
+    for (const info of proto.input ?? []) this.readInput(info);
+    this.readNodes(proto.node ?? []);
+    for (const info of proto.output ?? []) {
+      const value = this.use(info.name ?? '');
+      this.graph.outputs.push(value.id);
+      this.describe(value, info);
+    }
+    for (const info of proto.valueInfo ?? []) {
+      const value = this.scope.find(info.name ?? '');
+      if (value) this.describe(value, info);
+    }
+  }
+
+  private readWeights(proto: GraphProto): void {
+    const { builder, tensors } = this.context;
+    for (const initializer of proto.initializer ?? []) {
+      const value = builder.addWeight(this.graph, tensors.dense(initializer));
+      if (initializer.docString || initializer.metadataProps?.length) {
+        value.properties = valueProperties(initializer);
+      }
+      this.scope.define(value);
+    }
+    for (const initializer of proto.sparseInitializer ?? []) {
+      this.scope.define(builder.addWeight(this.graph, tensors.sparse(initializer)));
+    }
+  }
+
+  private readInput(info: ValueInfoProto): void {
+    const name = info.name ?? '';
+    const weight = this.scope.own(name);
+    if (weight?.origin === 'weight') {
+      weight.isOverridable = this.context.listedWeightsAreDefaults;
+      return;
+    }
+    const value = this.context.builder.addValue(this.graph, name, 'input');
+    this.scope.define(value);
+    this.describe(value, info);
+  }
+
+  private readNodes(nodes: readonly NodeProto[]): void {
+    // Results come first, because nodes are often not in an order in which they could run.
+    const results = nodes.map((node) => (node.output ?? []).map((name) => this.addResult(name)));
+    nodes.forEach((node, i) => {
+      this.readNode(node, results[i]);
+      // Where a name is written twice, later readers get the later result.
+      for (const value of results[i]) if (value) this.scope.define(value);
+    });
+  }
+
+  private addResult(name: string): Value | undefined {
+    if (name === '') return undefined;
+    const value = this.context.builder.addValue(this.graph, name, 'result');
+    if (this.scope.own(name)) {
+      this.context.builder.warn(`“${name}” is defined more than once.`, refer(value));
+    } else {
+      this.scope.define(value);
+    }
+    return value;
+  }
+
+  private readNode(node: NodeProto, results: readonly (Value | undefined)[]): void {
+    const { builder, functions, opsets } = this.context;
+    const domain = domainName(node.domain);
+    const callee = functions.calledBy(node);
+    const operator = callee?.operator ?? opsets.operator(domain, node.opType ?? '');
+
+    const attributes: Attribute[] = [];
+    const subgraphs: [string, GraphProto][] = [];
+    for (const proto of node.attribute ?? []) {
+      const held = this.context.notes.damage(proto) ? undefined : subgraphsOf(proto);
+      if (held) subgraphs.push(...held);
+      else attributes.push(this.readAttribute(proto, !callee && domain === STANDARD_DOMAIN));
+    }
+
+    const operation = builder.addOperation(this.graph, {
+      name: node.name ?? '',
+      operator,
+      inputs: (node.input ?? []).map((name): ValueId => (name === '' ? NONE : this.use(name).id)),
+      outputs: results.map((value) => value?.id ?? NONE),
+      attributes: attributes.length > 0 ? attributes : undefined,
+      callee: callee?.graph.id,
+      properties: nodeProperties(node),
+    });
+
+    const constant = operator.trait === 'constant' ? constantTensor(attributes) : undefined;
+    if (constant && results[0]) builder.setTensor(results[0], constant);
+    else this.warnOfFaults(operation);
+    this.readSubgraphs(operation, subgraphs);
+  }
+
+  private readAttribute(proto: AttributeProto, isStandard: boolean): Attribute {
+    const fault = this.context.notes.damage(proto);
+    if (fault) return { name: proto.name ?? '', value: { kind: 'unreadable', fault } };
+    return readAttribute(proto, this.context.tensors, isStandard);
+  }
+
+  private warnOfFaults(operation: Operation): void {
+    for (const { name, value } of operation.attributes) {
+      const fault = faultOf(value);
+      if (!fault) continue;
+      this.context.builder.warn(
+        `The attribute “${name}” of ${operationLabel(operation)} cannot be read: ${fault}.`,
+        { kind: 'operation', id: operation.id },
+      );
+    }
+  }
+
+  private readSubgraphs(owner: Operation, subgraphs: [string, GraphProto][]): void {
+    // Writers sort attributes by name, which would put an If's branches the wrong way round.
+    subgraphs.sort(([a], [b]) => Number(b === 'then_branch') - Number(a === 'then_branch'));
+    for (const [name, proto] of subgraphs) {
+      const graph = this.context.builder.addGraph({
+        name,
+        parent: { kind: 'operation', id: owner.id },
+        properties: graphProperties(proto),
+      });
+      new GraphReader(this.context, graph, this.scope).read(proto);
+    }
+  }
+
+  /** The value that a name stands for here. A name that stands for nothing gets one, marked so. */
+  private use(name: string): Value {
+    const known = this.scope.find(name);
+    if (known) return known;
+    const value = this.context.builder.addValue(this.graph, name, 'undefined');
+    this.context.builder.warn(`“${name}” is read, but nothing defines it.`, refer(value));
+    this.scope.define(value);
+    return value;
+  }
+
+  /** The first type that a file states for a value holds; stored data overrules any. */
+  private describe(value: Value, info: ValueInfoProto): void {
+    const fault = this.context.notes.damage(info);
+    if (fault) {
+      const message = `The type of “${value.name}” cannot be read: ${fault}.`;
+      this.context.builder.warn(message, refer(value));
+      return;
+    }
+    value.type ??= readType(info.type);
+    if (value.properties.length === 0) value.properties = valueProperties(info);
+  }
+}
+
+function refer({ id }: Value): ElementRef {
+  return { kind: 'value', id };
+}
+
+function faultOf(value: AttributeValue): string | undefined {
+  if (typeof value !== 'object') return undefined;
+  if (Array.isArray(value)) {
+    return typeof value[0] === 'object' ? value.map(faultOf).find(Boolean) : undefined;
+  }
+  if (value.kind === 'unreadable') return value.fault;
+  return value.kind === 'tensor' ? value.tensor.fault : undefined;
+}

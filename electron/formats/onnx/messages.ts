@@ -1,0 +1,36 @@
+import descriptor from '#generated/onnx.json';
+import { onnx } from '#generated/onnx.js';
+import { ProtobufSchema } from '../../io/protobuf/schema';
+
+export type ModelProto = onnx.ModelProto.$Properties;
+export type GraphProto = onnx.GraphProto.$Properties;
+export type FunctionProto = onnx.FunctionProto.$Properties;
+export type NodeProto = onnx.NodeProto.$Properties;
+export type AttributeProto = onnx.AttributeProto.$Properties;
+export type TensorProto = onnx.TensorProto.$Properties;
+export type SparseTensorProto = onnx.SparseTensorProto.$Properties;
+export type ValueInfoProto = onnx.ValueInfoProto.$Properties;
+export type TypeProto = onnx.TypeProto.$Properties;
+export type TensorShapeProto = onnx.TensorShapeProto.$Properties;
+export type OpsetProto = onnx.OperatorSetIdProto.$Properties;
+export type EntryProto = onnx.StringStringEntryProto.$Properties;
+
+export const { AttributeType } = onnx.AttributeProto;
+export const { DataLocation } = onnx.TensorProto;
+
+export const DATA_FIELDS = [
+  'rawData',
+  'floatData',
+  'doubleData',
+  'int32Data',
+  'int64Data',
+  'uint64Data',
+  'stringData',
+] as const;
+
+export const schema = new ProtobufSchema({
+  descriptor,
+  decoders: { onnx },
+  bulkFields: DATA_FIELDS.map((field) => `onnx.TensorProto.${field}`),
+  tolerantMessages: ['onnx.AttributeProto', 'onnx.TensorProto', 'onnx.ValueInfoProto'],
+});

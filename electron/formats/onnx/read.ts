@@ -1,0 +1,90 @@
+import { decodeByOffset, type Decoded } from '../../io/protobuf/decode';
+import { ModelBuilder } from '../../model/builder';
+import type { Model } from '../../model/model';
+import type { ModelInput } from '../format';
+import { FunctionTable, bodyOf } from './functions';
+import { GraphReader, type GraphContext } from './graphs';
+import { schema, type GraphProto, type ModelProto, type TensorProto } from './messages';
+import type { NameScope } from './name-scope';
+import { Opsets, STANDARD_DOMAIN } from './operators';
+import { entryGroup, graphProperties, modelProperties } from './properties';
+import { recognise, type OnnxMessage } from './recognise';
+import { TensorReader } from './tensors';
+import { readType } from './types';
+
+export function readOnnx(input: ModelInput): Model {
+  const outermost = recognise(input.file) ?? 'model';
+  const { message: model, notes } = decodeAsModel(input, outermost);
+  const builder = new ModelBuilder();
+  const tensors = new TensorReader(notes, input.folder);
+
+  const graphProto = model.graph ?? {};
+  const main = builder.addGraph({
+    name: graphProto.name || 'graph',
+    properties: graphProperties(graphProto),
+  });
+  const context: GraphContext = {
+    builder,
+    notes,
+    tensors,
+    functions: new FunctionTable(model.functions ?? [], builder, tensors),
+    opsets: new Opsets(model.opsetImport ?? []),
+    listedWeightsAreDefaults: (model.irVersion?.toNumber() ?? 0) >= 4,
+  };
+  const mainReader = new GraphReader(context, main);
+  mainReader.read(graphProto);
+  readFunctions(model, context);
+  readTraining(model, context, mainReader.scope);
+
+  const opset = context.opsets.versionOf(STANDARD_DOMAIN);
+  const variant = outermost === 'model' ? opset && `opset ${opset}` : `lone ${outermost}`;
+  return builder.finish({
+    format: 'onnx',
+    formatLabel: variant ? `ONNX · ${variant}` : 'ONNX',
+    mainGraph: main.id,
+    outputs: (graphProto.output ?? []).map(({ name, type }) => ({
+      name: name ?? '',
+      type: readType(type),
+    })),
+    properties: modelProperties(model),
+  });
+}
+
+/** A lone graph or tensor is read as the model that holds only that. */
+function decodeAsModel(input: ModelInput, outermost: OnnxMessage): Decoded<ModelProto> {
+  const decode = <T>(type: string): Decoded<T> =>
+    decodeByOffset<T>(input.file, schema, type, input.onProgress);
+  if (outermost === 'model') return decode<ModelProto>('onnx.ModelProto');
+  if (outermost === 'graph') {
+    const { message, notes } = decode<GraphProto>('onnx.GraphProto');
+    return { message: { graph: message }, notes };
+  }
+  const { message, notes } = decode<TensorProto>('onnx.TensorProto');
+  return { message: { graph: { initializer: [message] } }, notes };
+}
+
+function readFunctions(model: ModelProto, context: GraphContext): void {
+  for (const { definition, graph } of context.functions.all) {
+    const opsets = new Opsets([...(model.opsetImport ?? []), ...(definition.opsetImport ?? [])]);
+    new GraphReader({ ...context, opsets }, graph).read(bodyOf(definition));
+  }
+}
+
+/** Training graphs extend the main graph, and so may read its values. */
+function readTraining(model: ModelProto, context: GraphContext, mainScope: NameScope): void {
+  for (const training of model.trainingInfo ?? []) {
+    const parent = context.builder.addContainer({
+      name: 'training',
+      properties: [
+        ...entryGroup('Initialization bindings', training.initializationBinding),
+        ...entryGroup('Update bindings', training.updateBinding),
+      ],
+    });
+    for (const name of ['initialization', 'algorithm'] as const) {
+      const proto = training[name];
+      if (!proto) continue;
+      const graph = context.builder.addGraph({ name, parent, properties: graphProperties(proto) });
+      new GraphReader(context, graph, mainScope).read(proto);
+    }
+  }
+}

@@ -1,0 +1,173 @@
+import type Long from 'long';
+import { counted, formatCount } from '../../contract/wording';
+import { bufferSource, lazySource, sliceSource, type ByteSource } from '../../io/byte-source';
+import type { Folder } from '../../io/folder';
+import { InputError } from '../../io/input-error';
+import type { DecodingNotes } from '../../io/protobuf/decode';
+import { fixedWidthVarints, writeLowBytes } from '../../io/protobuf/numbers';
+import { asBuffer, decodeName } from '../../io/text';
+import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
+import { sparseTensor } from '../../model/tensor/sparse';
+import { elementCount, packedTensor, unreadableTensor } from '../../model/tensor/tensor';
+import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
+import { DataLocation, type SparseTensorProto, type TensorProto } from './messages';
+import { elementTypeOf } from './types';
+
+type NumberField = 'floatData' | 'doubleData' | 'int32Data' | 'int64Data' | 'uint64Data';
+
+/** Where each type's numbers are when they are not raw. All the others use `int32Data`. */
+const NUMBER_FIELDS: Partial<Record<ElementType, NumberField>> = {
+  float32: 'floatData',
+  complex64: 'floatData',
+  float64: 'doubleData',
+  complex128: 'doubleData',
+  int64: 'int64Data',
+  uint32: 'uint64Data',
+  uint64: 'uint64Data',
+};
+
+const NO_DATA = 'the file holds no data for it';
+
+/** Turns tensor messages into tensors. It never throws: a fault stays with its tensor. */
+export class TensorReader {
+  constructor(
+    private readonly notes: DecodingNotes,
+    private readonly folder: Folder,
+  ) {}
+
+  dense(proto: TensorProto): Tensor {
+    const header: TensorHeader = {
+      name: proto.name ?? '',
+      elementType: elementTypeOf(proto.dataType),
+      shape: readDims(proto.dims),
+      storage: 'in the model file',
+    };
+    try {
+      return this.withData(header, proto);
+    } catch (error) {
+      if (error instanceof InputError) return unreadableTensor(header, error.message);
+      throw error;
+    }
+  }
+
+  sparse(proto: SparseTensorProto): Tensor {
+    const values = this.dense(proto.values ?? {});
+    const header: TensorHeader = {
+      name: values.name,
+      elementType: values.elementType,
+      shape: readDims(proto.dims),
+      storage: `sparse, ${counted(elementCount(values.shape), 'stored value')}`,
+      isSparse: true,
+    };
+    const fault = shapeFault(header.shape);
+    if (fault) return unreadableTensor(header, fault);
+    return sparseTensor(header, values, this.dense(proto.indices ?? {}));
+  }
+
+  private withData(header: TensorHeader, proto: TensorProto): Tensor {
+    const { elementType, shape } = header;
+    const fault = this.notes.damage(proto) ?? shapeFault(shape);
+    if (fault) throw new InputError(fault);
+    if (!elementType) throw new InputError(`its element type ${proto.dataType ?? 0} is unknown`);
+    if (elementType === 'string') return this.strings(header, proto);
+
+    const count = elementCount(shape);
+    if (proto.dataLocation === DataLocation.EXTERNAL) {
+      return this.external(header, proto, packedSize(elementType, count));
+    }
+    const bytes = this.rawBytes(proto) ?? this.typedBytes(proto, elementType, count);
+    if (bytes.size === 0 && count > 0) throw new InputError(NO_DATA);
+    return packedTensor(header, bytes);
+  }
+
+  private external(header: TensorHeader, proto: TensorProto, needed: number): Tensor {
+    const entries = new Map(proto.externalData?.map(({ key, value }) => [key, value]));
+    const location = entries.get('location');
+    if (!location) throw new InputError('it is marked as external but names no file');
+    const offset = byteCount('offset', entries.get('offset')) ?? 0;
+    const located = { ...header, storage: `in ${location}, from byte ${formatCount(offset)}` };
+
+    const file = this.folder.open(location);
+    // Without a length the tensor may be followed by others, so its type and shape decide.
+    const length = byteCount('length', entries.get('length')) ?? needed;
+    if (offset + length > file.size) {
+      const sizes = `${formatCount(file.size)} bytes, and ${formatCount(offset + length)} are needed`;
+      return unreadableTensor(located, `the file “${location}” has only ${sizes}`);
+    }
+    return packedTensor(located, sliceSource(file, offset, length));
+  }
+
+  private rawBytes(proto: TensorProto): ByteSource | undefined {
+    const skipped = this.notes.skipped(proto, 'rawData');
+    const inline = skipped && !skipped.payload ? skipped.decode().rawData : proto.rawData;
+    const bytes = skipped?.payload ?? (inline ? bufferSource(inline) : undefined);
+    return bytes?.size ? bytes : undefined;
+  }
+
+  /**
+   * Shows a typed field as the bytes that `raw_data` would hold. That is exact, since its entries
+   * are bit patterns for small floats and whole packed bytes for sub-byte types.
+   */
+  private typedBytes(proto: TensorProto, type: ElementType, count: number): ByteSource {
+    const field = NUMBER_FIELDS[type] ?? 'int32Data';
+    const { bits, family } = ELEMENT_TYPES[type];
+    const width = Math.ceil(bits / (family === 'complex' ? 16 : 8));
+    const needed = packedSize(type, count);
+
+    const skipped = this.notes.skipped(proto, field);
+    if (!skipped) {
+      const size = (proto[field]?.length ?? 0) * width;
+      return lazySource(size, () => packNumbers(proto, field, width));
+    }
+    if (!skipped.payload)
+      return lazySource(needed, () => packNumbers(skipped.decode(), field, width));
+    if (field === 'floatData' || field === 'doubleData') return skipped.payload;
+    return fixedWidthVarints(skipped.payload, needed / width, width);
+  }
+
+  private strings(header: TensorHeader, proto: TensorProto): Tensor {
+    const skipped = this.notes.skipped(proto, 'stringData');
+    const needed = elementCount(header.shape);
+    const checked = (entries: Uint8Array[] | null | undefined): Uint8Array[] => {
+      const found = entries?.length ?? 0;
+      if (found === needed) return entries ?? [];
+      throw new InputError(`it has ${counted(found, 'string')}, and its shape needs ${needed}`);
+    };
+    let entries = skipped ? undefined : checked(proto.stringData);
+    return {
+      ...header,
+      read(start, count) {
+        entries ??= checked(skipped?.decode().stringData);
+        return entries.slice(start, start + count).map((bytes) => decodeName(asBuffer(bytes)));
+      },
+    };
+  }
+}
+
+function readDims(dims: Long[] | null | undefined): number[] {
+  return (dims ?? []).map((size) => size.toNumber());
+}
+
+function shapeFault(shape: readonly number[]): string | undefined {
+  if (shape.some((size) => size < 0)) return 'it has a negative dimension';
+  if (!Number.isSafeInteger(elementCount(shape))) return 'its shape is impossibly large';
+  return undefined;
+}
+
+function byteCount(key: string, text: string | null | undefined): number | undefined {
+  if (!text) return undefined;
+  if (!/^\d{1,15}$/.test(text)) throw new InputError(`its external ${key} “${text}” is no size`);
+  return Number(text);
+}
+
+function packNumbers(proto: TensorProto, field: NumberField, width: number): Uint8Array {
+  if (field === 'floatData') return new Uint8Array(Float32Array.from(proto[field] ?? []).buffer);
+  if (field === 'doubleData') return new Uint8Array(Float64Array.from(proto[field] ?? []).buffer);
+  const entries = proto[field] ?? [];
+  const bytes = Buffer.alloc(entries.length * width);
+  entries.forEach((entry, i) => {
+    const halves = typeof entry === 'number' ? { low: entry, high: 0 } : entry;
+    writeLowBytes(bytes, i * width, width, halves);
+  });
+  return bytes;
+}
