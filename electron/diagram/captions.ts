@@ -1,0 +1,88 @@
+// The lines of text under a box's title.
+import { InputError } from '../io/input-error';
+import { formatAttribute } from '../model/attribute';
+import { NONE, inputName, type Model, type Operation, type Value } from '../model/model';
+import { formatTensorValues } from '../model/tensor/format-values';
+import { elementCount, type Tensor } from '../model/tensor/tensor';
+import { formatShape, formatType } from '../model/value-type';
+
+const MOST_LINES = 4;
+/** A longer list is given by its shape. */
+const MOST_ELEMENTS = 6;
+const LONGEST_LITERAL = 28;
+const LONGEST_CONVERSION = 4;
+
+/** The arguments that reach an operation by no edge, or else the attribute that tells most. */
+export function operationCaption(
+  model: Model,
+  operation: Operation,
+  isInline: (value: Value) => boolean,
+): string[] {
+  const { operator, inputs, outputs, attributes } = operation;
+  if (operator.trait === 'constant') {
+    const result: Value | undefined = model.values[outputs[0]];
+    return result?.tensor ? [describeTensor(result.tensor).replace(/^= /, '')] : [];
+  }
+
+  // Neighbours that read alike share a line: "scale, B, mean, var 64".
+  const lines: { names: string[]; description: string }[] = [];
+  inputs.forEach((id, position) => {
+    if (id === NONE || !isInline(model.values[id])) return;
+    const description = describeInline(model, model.values[id]);
+    const last = lines.at(-1);
+    const name = inputName(operation, position);
+    if (last?.description === description) last.names.push(name);
+    else lines.push({ names: [name], description });
+  });
+  const texts = lines.map(({ names, description }) => `${listNames(names)} ${description}`);
+
+  const telling = operator.caption && attributes.find(({ name }) => name === operator.caption);
+  if (telling) texts.push(`${telling.name} = ${formatAttribute(telling, MOST_ELEMENTS)}`);
+  if (texts.length <= MOST_LINES) return texts;
+  return [...texts.slice(0, MOST_LINES - 1), `${texts.length - MOST_LINES + 1} more`];
+}
+
+function listNames(names: readonly string[]): string {
+  return names.length > 4 ? `${names[0]} … ${names.at(-1)}` : names.join(', ');
+}
+
+/** What a value without an edge is: `= [1, -1]`, `64×3×7×7`, `(computed)`. */
+export function describeInline(model: Model, value: Value): string {
+  if (value.tensor) return describeTensor(value.tensor);
+  if (value.origin === 'undefined') return '(undefined)';
+  const stored = storedForm(model, value);
+  if (stored) return stored;
+  const shape = value.type?.kind === 'tensor' ? value.type.shape : undefined;
+  return shape?.length ? `${formatShape(shape)} (computed)` : '(computed)';
+}
+
+/** Looks through conversions, such as dequantizing, to the weight behind them. */
+function storedForm(model: Model, converted: Value): string | undefined {
+  let value = converted;
+  let isSameType = true;
+  for (let step = 0; step < LONGEST_CONVERSION && !value.tensor; step++) {
+    const producer: Operation | undefined = model.operations[value.producer];
+    const source: Value | undefined = model.values[producer?.inputs[0] ?? NONE];
+    if (producer?.operator.trait !== 'converts' || !source) return undefined;
+    isSameType &&= producer.inputs.length === 1 && producer.attributes.length === 0;
+    value = source;
+  }
+  if (!value.tensor) return undefined;
+  return isSameType ? describeTensor(value.tensor) : `from ${formatType(value.type, 'short')}`;
+}
+
+function describeTensor(tensor: Tensor): string {
+  const { shape, elementType } = tensor;
+  const isFloatList = shape.length === 1 && shape[0] > 1 && elementType?.includes('float');
+  if (shape.length > 1 || elementCount(shape) > MOST_ELEMENTS || tensor.fault) {
+    return formatShape(shape);
+  }
+  try {
+    const literal = formatTensorValues(tensor, MOST_ELEMENTS);
+    const isShort = literal.length <= (isFloatList ? LONGEST_LITERAL / 1.5 : LONGEST_LITERAL);
+    return isShort ? `= ${literal}` : formatShape(shape);
+  } catch (error) {
+    if (error instanceof InputError) return formatShape(shape);
+    throw error;
+  }
+}

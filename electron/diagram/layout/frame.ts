@@ -1,0 +1,115 @@
+import { FRAME } from '../../contract/picture/metrics';
+import { placeColumns } from './columns';
+import { placeRows } from './heights';
+import { Level, type Inlet, type Node, type Outlet, type Port } from './level';
+import { orderRows } from './order';
+import { fillRows } from './rows';
+import { straighten } from './straighten';
+
+/** The widths of the text at the two ends of a frame's header, which edges must not cross. */
+export interface Header {
+  readonly titleWidth: number;
+  readonly noteWidth: number;
+}
+
+/** Where an edge passes through a frame: a node inside, and the frame's own port outside. */
+interface Gate {
+  readonly inside: Node;
+  readonly outside: Port;
+}
+
+const CLEAR_OF_TEXT = 12;
+const PORT_SPACING = 18;
+
+/** An open box, or the whole picture: a level, and the border around it. */
+export class Frame {
+  readonly level = new Level();
+  readonly entries: Gate[] = [];
+  readonly exits: Gate[] = [];
+  /** Ports for edges that end or start at the frame itself. */
+  readonly ownInlets: Inlet[] = [];
+  readonly ownOutlets: Outlet[] = [];
+  /** The outlet in this level that carries each signal. */
+  readonly carriers = new Map<number, Outlet>();
+  /** Where the level's origin lies, from the frame's top left corner. */
+  insetX = 0;
+  insetY = 0;
+
+  constructor(
+    /** The frame as a box of its parent's level. */
+    readonly node: Node,
+    readonly parent: Frame | undefined,
+    private readonly header: Header | undefined,
+  ) {}
+
+  /** Lays out the level, whose boxes must have their sizes, and sizes the frame around it. */
+  arrange(): void {
+    const { level, node } = this;
+    fillRows(level);
+    orderRows(level);
+    const onMainPath = straighten(level);
+    if (onMainPath) placeColumns(level, onMainPath);
+    const contentHeight = placeRows(level);
+
+    const ownInletsX = this.placeOwnPorts(this.ownInlets, this.entries);
+    const ownOutletsX = this.placeOwnPorts(this.ownOutlets, this.exits);
+    const inletsX = [...ownInletsX, ...this.entries.map(({ inside }) => inside.x)];
+    const [left, right] = this.horizontalExtent(inletsX, ownOutletsX);
+    this.insetX = -left;
+    this.insetY = this.header ? FRAME.headerHeight + (this.entries.length > 0 ? 0 : 8) : 0;
+    node.width = right - left;
+    node.height = this.insetY + contentHeight + (this.exits.length > 0 ? 0 : this.padding);
+
+    const centre = (left + right) / 2;
+    this.ownInlets.forEach((port, i) => (port.offset = ownInletsX[i] - centre));
+    this.ownOutlets.forEach((port, i) => (port.offset = ownOutletsX[i] - centre));
+    for (const { inside, outside } of [...this.entries, ...this.exits]) {
+      outside.offset = inside.x - centre;
+    }
+  }
+
+  private get padding(): number {
+    return this.header ? FRAME.padding : 0;
+  }
+
+  /** Side by side about the content's middle, or right of the gates if one is in the way. */
+  private placeOwnPorts(ports: readonly (Inlet | Outlet)[], gates: readonly Gate[]): number[] {
+    if (ports.length === 0) return [];
+    const steps = ports.map((port) => PORT_SPACING + ('labelWidth' in port ? port.labelWidth : 0));
+    const span = steps.slice(0, -1).reduce((sum, step) => sum + step, 0);
+    const [left, right] = this.contentExtent();
+    const taken = gates.map(({ inside }) => inside.x);
+
+    let x = (left + right - span) / 2;
+    if (taken.some((gate) => gate > x - PORT_SPACING && gate < x + span + PORT_SPACING)) {
+      x = taken.reduce((a, b) => Math.max(a, b)) + PORT_SPACING;
+    }
+    return steps.map((step) => (x += step) - step);
+  }
+
+  private contentExtent(): [number, number] {
+    let [left, right] = this.level.nodes.length > 0 ? [Infinity, -Infinity] : [0, 0];
+    for (const { x, width, reach } of this.level.nodes) {
+      left = Math.min(left, x - width / 2);
+      right = Math.max(right, x + Math.max(width / 2, reach));
+    }
+    return [left, right];
+  }
+
+  private horizontalExtent(inletsX: number[], outletsX: number[]): [number, number] {
+    let [left, right] = this.contentExtent();
+    for (const x of [...inletsX, ...outletsX]) {
+      [left, right] = [Math.min(left, x), Math.max(right, x)];
+    }
+    [left, right] = [left - this.padding, right + this.padding];
+    if (!this.header) return [left, right];
+
+    const titleRoom = FRAME.textInset + this.header.titleWidth + CLEAR_OF_TEXT;
+    const noteRoom = FRAME.textInset + this.header.noteWidth + CLEAR_OF_TEXT;
+    for (const x of inletsX) {
+      [left, right] = [Math.min(left, x - titleRoom), Math.max(right, x + noteRoom)];
+    }
+    const lacking = Math.max(0, titleRoom + noteRoom - (right - left));
+    return [left - lacking / 2, right + lacking / 2];
+  }
+}

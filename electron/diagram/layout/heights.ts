@@ -1,0 +1,43 @@
+import { EDGE } from '../../contract/picture/metrics';
+import { xOf, type Level, type Row } from './level';
+
+const GAP = { betweenBoxes: 38, besideFrame: 12, leastForCurve: 24 };
+/** An edge that goes far sideways gets more height, up to a limit, so that it does not lie flat. */
+const SLOPE = { rise: 0.2, most: 130 };
+/** Boxes are centred in their row, but a box beside a tall frame stays near the top. */
+const CENTRING_BAND = 90;
+
+/** Gives each row and node its y. Returns the level's height. */
+export function placeRows({ rows }: Level): number {
+  let y = 0;
+  rows.forEach((row, rank) => {
+    const height = row.nodes.reduce((tallest, node) => Math.max(tallest, node.height), 0);
+    let labelsEnd = 0;
+    for (const node of row.nodes) {
+      node.y = y + Math.max(0, Math.min(height, CENTRING_BAND) - node.height) / 2;
+      const hasLabel = node.reach > 0;
+      if (hasLabel) labelsEnd = Math.max(labelsEnd, node.y + node.height + EDGE.labelHeight);
+    }
+    row.top = isBorder(row) ? y : y - EDGE.arrowLength;
+    row.bottom = Math.max(y + height, labelsEnd);
+    y = rank + 1 < rows.length ? nextRowStart(row, y + height, rows[rank + 1]) : row.bottom;
+  });
+  return y;
+}
+
+/** A row of entries or exits, which lies on the frame around the level. */
+function isBorder({ nodes }: Row): boolean {
+  return nodes[0]?.role === 'entry' || nodes[0]?.role === 'exit';
+}
+
+function nextRowStart(row: Row, boxesEnd: number, next: Row): number {
+  let widest = 0;
+  for (const node of row.nodes) {
+    for (const { upper, lower } of node.below) {
+      widest = Math.max(widest, Math.abs(xOf(upper) - xOf(lower)));
+    }
+  }
+  const curve = widest < 1 ? 0 : Math.min(GAP.leastForCurve + widest * SLOPE.rise, SLOPE.most);
+  const least = isBorder(row) || isBorder(next) ? GAP.besideFrame : GAP.betweenBoxes;
+  return Math.round(Math.max(boxesEnd + least, row.bottom + curve + EDGE.arrowLength));
+}

@@ -1,0 +1,202 @@
+import type { Rectangle } from '../../contract/picture/picture';
+import { EDGE } from '../../contract/picture/metrics';
+import { Frame, type Header } from './frame';
+import { Node, newInlet, newOutlet, type Link, type Outlet } from './level';
+import { Routes, findStretches } from './routes';
+
+export interface LayoutBox {
+  /** The frame around it, which comes earlier in the list, or -1. */
+  readonly parent: number;
+  /** The least size of a leaf. A frame's size follows from what it holds. */
+  readonly width: number;
+  readonly height: number;
+  /** Present for a frame. */
+  readonly header: Header | undefined;
+  /** The path with the greatest sum of this runs straight. */
+  readonly importance: number;
+}
+
+/** What leaves a box at one place, for any number of edges. A box's signals lie in list order. */
+export interface LayoutSignal {
+  readonly box: number;
+  /** 0 for no label. */
+  readonly labelWidth: number;
+}
+
+export interface LayoutEdge {
+  readonly signal: number;
+  readonly to: number;
+  /** Its place among the inputs of its target. */
+  readonly order: number;
+}
+
+export interface LayoutInput {
+  readonly boxes: readonly LayoutBox[];
+  readonly signals: readonly LayoutSignal[];
+  readonly edges: readonly LayoutEdge[];
+}
+
+export interface Layout {
+  readonly width: number;
+  readonly height: number;
+  readonly boxes: readonly Rectangle[];
+  readonly routes: Routes;
+}
+
+const MARGIN = 24;
+const PORT_SPACING = 14;
+/** A box grows to give its many edges room, but only so far. */
+const WIDEST_FOR_PORTS = 420;
+
+/**
+ * A layered layout of boxes in nested frames. Each frame is laid out on its own, from the inside
+ * out, and an edge passes from one to the next through ports on their borders.
+ */
+export function layOut(input: LayoutInput): Layout {
+  return new Nesting(input).layOut();
+}
+
+class Nesting {
+  private readonly root = new Frame(new Node('box', -1), undefined, undefined);
+  private readonly nodes: Node[] = [];
+  private readonly frames = new Map<number, Frame>();
+  /** Each signal's outlet at its own box. */
+  private readonly sources: Outlet[];
+
+  constructor(private readonly input: LayoutInput) {
+    input.boxes.forEach((box, index) => this.addBox(box, index));
+    this.sources = input.signals.map(({ box, labelWidth }) =>
+      newOutlet(this.nodes[box], labelWidth),
+    );
+  }
+
+  layOut(): Layout {
+    const lastLinks = this.input.edges.map((edge) => this.connect(edge));
+    const outlets = this.outletsByBox();
+    this.sizeLeaves(outlets);
+    for (const [box, frame] of [...this.frames].reverse()) {
+      frame.ownOutlets.push(...(outlets[box] ?? []));
+      frame.arrange();
+      reachOverLabels(frame.node, frame.ownOutlets);
+    }
+    this.root.arrange();
+
+    const boxes = this.toPictureCoordinates();
+    const routes = new Routes();
+    for (const link of lastLinks) routes.add(link);
+    const { width, height } = this.root.node;
+    return { width: width + 2 * MARGIN, height: height + 2 * MARGIN, boxes, routes };
+  }
+
+  private addBox(box: LayoutBox, index: number): void {
+    const parent = this.frameAround(index);
+    const node = parent.level.addNode('box');
+    node.width = box.width;
+    node.height = box.height;
+    node.importance = box.importance;
+    this.nodes.push(node);
+    if (box.header) this.frames.set(index, new Frame(node, parent, box.header));
+  }
+
+  private frameAround(box: number): Frame {
+    return this.frames.get(this.input.boxes[box].parent) ?? this.root;
+  }
+
+  private connect({ signal, to, order }: LayoutEdge): Link {
+    const frame = this.frameAround(to);
+    const inlet = newInlet(this.nodes[to], order);
+    const target = this.frames.get(to);
+    if (target) target.ownInlets.push(inlet);
+    else inlet.isMovable = true;
+    return frame.level.addLink(this.carrier(signal, frame), inlet);
+  }
+
+  /** The outlet from which a signal can be had in a frame, with gates made on the way to it. */
+  private carrier(signal: number, frame: Frame): Outlet {
+    const home = this.frameAround(this.input.signals[signal].box);
+    if (home === frame) return this.sources[signal];
+    let carrier = frame.carriers.get(signal);
+    if (!carrier) {
+      let child: Frame | undefined = home;
+      while (child && child.parent !== frame) child = child.parent;
+      carrier = child ? this.bringOut(signal, child) : this.bringIn(signal, frame);
+      frame.carriers.set(signal, carrier);
+    }
+    return carrier;
+  }
+
+  private bringOut(signal: number, frame: Frame): Outlet {
+    const inside = frame.level.addNode('exit');
+    inside.importance = 1;
+    const feed = frame.level.addLink(this.carrier(signal, frame), newInlet(inside));
+    const outside = newOutlet(frame.node, 0, feed);
+    frame.exits.push({ inside, outside });
+    return outside;
+  }
+
+  private bringIn(signal: number, frame: Frame): Outlet {
+    const parent = frame.parent ?? this.root;
+    const outside = newInlet(frame.node);
+    const feed = parent.level.addLink(this.carrier(signal, parent), outside);
+    const inside = frame.level.addNode('entry');
+    inside.importance = 1;
+    frame.entries.push({ inside, outside });
+    return newOutlet(inside, 0, feed);
+  }
+
+  private outletsByBox(): (Outlet[] | undefined)[] {
+    const outlets = new Array<Outlet[] | undefined>(this.nodes.length);
+    this.input.signals.forEach(({ box }, signal) =>
+      (outlets[box] ??= []).push(this.sources[signal]),
+    );
+    return outlets;
+  }
+
+  private sizeLeaves(outlets: (Outlet[] | undefined)[]): void {
+    const inputCounts = new Int32Array(this.nodes.length);
+    for (const { to } of this.input.edges) inputCounts[to]++;
+    this.nodes.forEach((node, box) => {
+      if (this.frames.has(box)) return;
+      const forInputs = Math.min((inputCounts[box] + 1) * PORT_SPACING, WIDEST_FOR_PORTS);
+      node.width = Math.max(node.width, forInputs);
+      spreadOutlets(node, outlets[box] ?? []);
+      reachOverLabels(node, outlets[box] ?? []);
+    });
+  }
+
+  private toPictureCoordinates(): Rectangle[] {
+    const setOrigin = (frame: Frame, x: number, y: number): void => {
+      frame.level.originX = x + frame.insetX;
+      frame.level.originY = y + frame.insetY;
+      findStretches(frame.level);
+    };
+    setOrigin(this.root, MARGIN, MARGIN);
+    return this.nodes.map(({ x: centre, y: top, width, height }, box) => {
+      const { originX, originY } = this.frameAround(box).level;
+      const bounds = { x: originX + centre - width / 2, y: originY + top, width, height };
+      const frame = this.frames.get(box);
+      if (frame) setOrigin(frame, bounds.x, bounds.y);
+      return bounds;
+    });
+  }
+}
+
+/** Sets a leaf's outlets side by side about its centre, each clear of its neighbour's label. */
+function spreadOutlets(node: Node, outlets: readonly Outlet[]): void {
+  if (outlets.length < 2) return;
+  const spacing = Math.min(PORT_SPACING * 1.5, WIDEST_FOR_PORTS / outlets.length);
+  let span = 0;
+  outlets.forEach((outlet, i) => {
+    outlet.offset = span;
+    if (i < outlets.length - 1) span += spacing + outlet.labelWidth;
+  });
+  for (const outlet of outlets) outlet.offset -= span / 2;
+  node.width = Math.max(node.width, span + 2 * PORT_SPACING);
+}
+
+function reachOverLabels(node: Node, outlets: readonly Outlet[]): void {
+  for (const { offset, labelWidth } of outlets) {
+    if (labelWidth > 0)
+      node.reach = Math.max(node.reach, offset + EDGE.labelOffset + labelWidth, 1);
+  }
+}

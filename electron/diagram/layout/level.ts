@@ -1,0 +1,117 @@
+// The pieces of one level: the boxes directly in one frame, and what joins them.
+
+/**
+ * - `box`: a leaf or a frame.
+ * - `entry`, `exit`: where an edge crosses the top or the bottom of the level's own frame.
+ * - `lane`: the room that a long edge takes in a row that it passes.
+ * - `turn`: an end of the lane by which an edge that closes a cycle runs back up.
+ */
+export type Role = 'box' | 'entry' | 'exit' | 'lane' | 'turn';
+
+export class Node {
+  width = 0;
+  height = 0;
+  /** How far it reaches right of its centre, with the labels of its edges. */
+  reach = 0;
+  /** What it adds to a path's claim to be the main one. */
+  importance = 0;
+  rank = 0;
+  /** Its place in its row, from the left. */
+  position = 0;
+  /** Its centre. */
+  x = 0;
+  /** Its top. */
+  y = 0;
+  readonly above: Segment[] = [];
+  readonly below: Segment[] = [];
+  /** For a lane, the first one of the straight stretch that it is in. */
+  stretchStart: Node = this;
+
+  constructor(
+    readonly role: Role,
+    readonly index: number,
+  ) {}
+}
+
+/** A place on a node's top or bottom side, measured from its centre. */
+export interface Port {
+  readonly node: Node;
+  offset: number;
+}
+
+export interface Inlet extends Port {
+  /** The layout may put it wherever its edge arrives best. */
+  isMovable: boolean;
+  /** Inputs keep this order where that costs no crossing. */
+  readonly order: number;
+}
+
+/** Where one value leaves a node, for any number of users. */
+export interface Outlet extends Port {
+  readonly labelWidth: number;
+  /** The link in another level that brings the value here through a frame. */
+  readonly feed: Link | undefined;
+  /** One for each row that its longest link passes. All its links share them. */
+  readonly lanes: Node[];
+}
+
+export interface Link {
+  readonly level: Level;
+  readonly outlet: Outlet;
+  readonly inlet: Inlet;
+  /** For a link that closes a cycle: the stand-in, leading down, along which it runs back up. */
+  detour: Link | undefined;
+}
+
+/** The piece of a link between two neighbouring rows. */
+export interface Segment {
+  readonly upper: Port;
+  readonly lower: Inlet;
+  /** It is drawn vertically, which ties its two nodes together. */
+  isStraight: boolean;
+}
+
+export interface Row {
+  nodes: Node[];
+  /** Between these heights every edge in the row runs vertically. */
+  top: number;
+  bottom: number;
+}
+
+export class Level {
+  readonly nodes: Node[] = [];
+  readonly links: Link[] = [];
+  rows: Row[] = [];
+  /** Where the level's own coordinates have their origin, in the whole picture. */
+  originX = 0;
+  originY = 0;
+
+  addNode(role: Role): Node {
+    const node = new Node(role, this.nodes.length);
+    this.nodes.push(node);
+    return node;
+  }
+
+  addLink(outlet: Outlet, inlet: Inlet): Link {
+    const link = { level: this, outlet, inlet, detour: undefined };
+    this.links.push(link);
+    return link;
+  }
+}
+
+export function newOutlet(node: Node, labelWidth = 0, feed?: Link): Outlet {
+  return { node, offset: 0, labelWidth, feed, lanes: [] };
+}
+
+export function newInlet(node: Node, order = 0): Inlet {
+  return { node, offset: 0, isMovable: false, order };
+}
+
+export function xOf({ node, offset }: Port): number {
+  return node.x + offset;
+}
+
+/** A port's place along its row, before there are coordinates: within half a step of its node's. */
+export function placeOf({ node, offset }: Port): number {
+  return node.position + offset / (node.width + 1);
+}

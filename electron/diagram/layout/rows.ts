@@ -1,0 +1,83 @@
+import { newInlet, newOutlet, type Inlet, type Level, type Link, type Port } from './level';
+import { assignRanks, sortTopologically, type Wiring } from './ranks';
+
+/** Puts a level's nodes in rows, and cuts its links into segments between neighbouring rows. */
+export function fillRows(level: Level): void {
+  let links = level.links;
+  let wiring = wiringOf(level, links);
+  let ordering = sortTopologically(wiring);
+  const { closesCycle } = ordering;
+  if (closesCycle.includes(1)) {
+    links = links.flatMap((link, i) => (closesCycle[i] ? detour(link) : link));
+    wiring = wiringOf(level, links);
+    ordering = sortTopologically(wiring);
+  }
+
+  const rowCount = rankNodes(level, assignRanks(wiring, ordering));
+  for (const link of links) cutIntoSegments(link);
+  level.rows = Array.from({ length: rowCount }, () => ({ nodes: [], top: 0, bottom: 0 }));
+}
+
+function wiringOf(level: Level, links: readonly Link[]): Wiring {
+  return {
+    nodeCount: level.nodes.length,
+    from: links.map(({ outlet }) => outlet.node.index),
+    to: links.map(({ inlet }) => inlet.node.index),
+  };
+}
+
+/**
+ * Replaces a link that closes a cycle by three that lead down: from a turn above its target to
+ * that target, from its source to a turn below, and from the one turn to the other.
+ */
+function detour(link: Link): Link[] {
+  const { level, outlet, inlet } = link;
+  const [top, bottom] = [level.addNode('turn'), level.addNode('turn')];
+  const standIn = (from: Link['outlet'], to: Inlet): Link => ({
+    level,
+    outlet: from,
+    inlet: to,
+    detour: undefined,
+  });
+  link.detour = standIn(newOutlet(top), newInlet(bottom, 1));
+  return [standIn(newOutlet(top), inlet), standIn(outlet, newInlet(bottom)), link.detour];
+}
+
+/** Entries get the first row to themselves, and exits the last. Returns the number of rows. */
+function rankNodes(level: Level, ranks: Int32Array): number {
+  const inner = level.nodes.filter(({ role }) => role !== 'entry' && role !== 'exit');
+  const has = (role: string): number => Number(level.nodes.some((node) => node.role === role));
+  let first = Infinity;
+  let last = -Infinity;
+  for (const { index } of inner) {
+    first = Math.min(first, ranks[index]);
+    last = Math.max(last, ranks[index]);
+  }
+
+  const entryRows = has('entry');
+  const exitRank = entryRows + (inner.length > 0 ? last - first + 1 : 0);
+  for (const node of level.nodes) node.rank = node.role === 'exit' ? exitRank : 0;
+  for (const node of inner) node.rank = entryRows + ranks[node.index] - first;
+  return exitRank + has('exit');
+}
+
+function cutIntoSegments({ level, outlet, inlet }: Link): void {
+  const { lanes } = outlet;
+  const lanesNeeded = inlet.node.rank - outlet.node.rank - 1;
+  const portAfter = (laneCount: number): Port =>
+    laneCount === 0 ? outlet : { node: lanes[laneCount - 1], offset: 0 };
+
+  while (lanes.length < lanesNeeded) {
+    const lane = level.addNode('lane');
+    lane.rank = outlet.node.rank + lanes.length + 1;
+    join(portAfter(lanes.length), newInlet(lane));
+    lanes.push(lane);
+  }
+  join(portAfter(lanesNeeded), inlet);
+}
+
+function join(upper: Port, lower: Inlet): void {
+  const segment = { upper, lower, isStraight: false };
+  upper.node.below.push(segment);
+  lower.node.above.push(segment);
+}

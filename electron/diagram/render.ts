@@ -1,0 +1,119 @@
+import { elementKey } from '../contract/element';
+import { OPERATOR_KINDS } from '../contract/operator-kind';
+import { BOX_KINDS } from '../contract/picture/picture';
+import type { Boxes, Edges, Picture, Tucked } from '../contract/picture/picture';
+import { knownElementCount } from '../model/value-type';
+import { layOut, type Layout } from './layout/layout';
+import { Measurer, NO_LINE, type Line, type MeasuredBox } from './measure';
+import type { Scene, Source } from './scene';
+
+/** With more results than this, a box has no room to label each. */
+const MOST_LABELS = 3;
+
+/** Measures a scene, lays it out, and packs the result for painting. */
+export function render(scene: Scene, tucked: Tucked): Picture {
+  const measurer = new Measurer();
+  const boxes = scene.boxes.map((box) => measurer.box(box));
+  const labels = labelSources(scene, measurer);
+  const signals = new Map([...labels.keys()].map((source, index) => [source, index]));
+  const layout = layOut({
+    boxes,
+    signals: [...labels].map(([{ box }, { width }]) => ({ box, labelWidth: width })),
+    edges: scene.edges.map(({ source, to, order }) => ({
+      signal: signals.get(source) ?? 0,
+      to,
+      order,
+    })),
+  });
+
+  const strings = new StringTable();
+  return {
+    width: layout.width,
+    height: layout.height,
+    boxes: packBoxes(scene, boxes, layout, strings),
+    edges: packEdges(scene, labels, layout, strings),
+    strings: strings.all,
+    tucked,
+  };
+}
+
+/** The label of each source that has an edge, with each box's sources in their order. */
+function labelSources(scene: Scene, measurer: Measurer): Map<Source, Line> {
+  const sources = [...new Set(scene.edges.map(({ source }) => source))];
+  sources.sort((a, b) => a.box - b.box || a.order - b.order);
+  const counts = new Int32Array(scene.boxes.length);
+  for (const { box } of sources) counts[box]++;
+  return new Map(
+    sources.map((source) => {
+      const isLabelled =
+        scene.boxes[source.box].kind !== 'stub' && counts[source.box] <= MOST_LABELS;
+      return [source, isLabelled ? measurer.edgeLabel(source.value.type) : NO_LINE];
+    }),
+  );
+}
+
+function packBoxes(
+  { boxes }: Scene,
+  measured: readonly MeasuredBox[],
+  layout: Layout,
+  strings: StringTable,
+): Boxes {
+  const operations = new Int32Array(boxes.map((box) => box.operations));
+  for (let box = boxes.length - 1; box >= 0; box--) {
+    if (boxes[box].parent >= 0) operations[boxes[box].parent] += operations[box];
+  }
+  return {
+    count: boxes.length,
+    x: new Float64Array(layout.boxes.map(({ x }) => x)),
+    y: new Float64Array(layout.boxes.map(({ y }) => y)),
+    width: new Float64Array(layout.boxes.map(({ width }) => width)),
+    height: new Float64Array(layout.boxes.map(({ height }) => height)),
+    kind: new Uint8Array(boxes.map(({ kind }) => BOX_KINDS.indexOf(kind))),
+    tint: new Uint8Array(boxes.map(({ tint }) => OPERATOR_KINDS.indexOf(tint))),
+    fold: new Uint8Array(boxes.map(({ fold }) => fold)),
+    parent: new Int32Array(boxes.map(({ parent }) => parent)),
+    element: new Int32Array(boxes.map(({ element }) => elementKey(element))),
+    operations,
+    title: new Int32Array(measured.map(({ title }) => strings.indexOf(title))),
+    details: new Int32Array(measured.map(({ details }) => strings.indexOf(details))),
+    foldKey: new Int32Array(boxes.map(({ foldKey }) => strings.indexOf(foldKey))),
+  };
+}
+
+function packEdges(
+  { edges }: Scene,
+  labels: ReadonlyMap<Source, Line>,
+  { routes }: Layout,
+  strings: StringTable,
+): Edges {
+  const labelled = new Set<Source>();
+  const labelOnce = (source: Source): number => {
+    const text = labels.get(source)?.text;
+    if (!text || labelled.has(source)) return 0;
+    labelled.add(source);
+    return strings.indexOf(text);
+  };
+  const values = edges.map(({ source }) => source.value);
+  return {
+    count: edges.length,
+    from: new Int32Array(edges.map(({ source }) => source.box)),
+    to: new Int32Array(edges.map(({ to }) => to)),
+    element: new Int32Array(values.map(({ id }) => elementKey({ kind: 'value', id }))),
+    size: new Float64Array(values.map(({ type }) => knownElementCount(type) ?? NaN)),
+    label: new Int32Array(edges.map(({ source }) => labelOnce(source))),
+    firstPoint: new Int32Array(routes.firstPoint),
+    x: new Float64Array(routes.x),
+    y: new Float64Array(routes.y),
+  };
+}
+
+class StringTable {
+  readonly all = [''];
+  private readonly indexes = new Map([['', 0]]);
+
+  indexOf(text: string): number {
+    let index = this.indexes.get(text);
+    if (index === undefined) this.indexes.set(text, (index = this.all.push(text) - 1));
+    return index;
+  }
+}

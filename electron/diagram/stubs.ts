@@ -1,0 +1,71 @@
+import { assignRanks } from './layout/ranks';
+import type { Scene, SceneEdge, Source } from './scene';
+
+/** An edge is far when it passes more rows than this. */
+const FAR = 8;
+const WIDELY_SHARED = 8;
+/** A box with more inputs keeps its far edges, or it would be buried in stubs. */
+const MOST_INPUTS = 4;
+/** How many rows all edges together may pass: beyond it the longest are cut, shared or not. */
+const LANE_BUDGET = { least: 50_000, perBox: 4 };
+
+interface Fan {
+  edges: SceneEdge[];
+  longest: number;
+}
+
+/** Replaces the far edges of widely shared values by stubs next to their users. */
+export function stubFarEdges(scene: Scene): void {
+  const ranks = rankAcrossFrames(scene);
+  const lengthOf = ({ source, to }: SceneEdge): number => ranks[to] - ranks[source.box];
+  const inputCounts = new Int32Array(scene.boxes.length);
+  const fans = new Map<Source, Fan>();
+  for (const edge of scene.edges) {
+    inputCounts[edge.to]++;
+    const fan = fans.get(edge.source) ?? { edges: [], longest: 0 };
+    fan.edges.push(edge);
+    fan.longest = Math.max(fan.longest, lengthOf(edge));
+    fans.set(edge.source, fan);
+  }
+
+  function cut(fan: Fan, isCuttable: (edge: SceneEdge) => boolean): void {
+    const { source } = fan.edges[0];
+    const far = fan.edges.filter((edge) => lengthOf(edge) > FAR && isCuttable(edge));
+    const cutOff = new Set(far);
+    fan.edges = fan.edges.filter((edge) => !cutOff.has(edge));
+    fan.longest = fan.edges.reduce((longest, edge) => Math.max(longest, lengthOf(edge)), 0);
+    // Two arguments of one box share a stub.
+    const stubs = new Map<number, Source>();
+    for (const edge of far) {
+      const frame = scene.boxes[edge.to].parent;
+      edge.source = stubs.get(edge.to) ?? scene.addValueBox('stub', source.value, frame);
+      stubs.set(edge.to, edge.source);
+    }
+  }
+
+  const farFans = [...fans.values()].filter(({ longest }) => longest > FAR);
+  let lanes = 0;
+  for (const fan of farFans) {
+    if (fan.edges.length >= WIDELY_SHARED) cut(fan, ({ to }) => inputCounts[to] <= MOST_INPUTS);
+    lanes += fan.longest;
+  }
+
+  const budget = Math.max(LANE_BUDGET.least, LANE_BUDGET.perBox * ranks.length);
+  for (const fan of farFans.sort((a, b) => b.longest - a.longest)) {
+    if (lanes <= budget || fan.longest <= FAR) break;
+    lanes -= fan.longest;
+    cut(fan, () => true);
+  }
+}
+
+/** Rows as if there were no frames, with each frame placed after all that it holds. */
+function rankAcrossFrames({ boxes, edges }: Scene): Int32Array {
+  const from = edges.map(({ source }) => source.box);
+  const to = edges.map((edge) => edge.to);
+  boxes.forEach(({ parent }, box) => {
+    if (parent < 0) return;
+    from.push(box);
+    to.push(parent);
+  });
+  return assignRanks({ nodeCount: boxes.length, from, to });
+}
