@@ -1,0 +1,106 @@
+import type { Details } from '../../contract/document-api';
+import { sameElement, type ElementRef } from '../../contract/element';
+import { counted, formatBytes, formatCount } from '../../contract/wording';
+import { countOperations } from '../../analysis/census';
+import type { Captures } from '../../model/captures';
+import type { Graph } from '../../model/model';
+import type { Structure } from '../../model/structure';
+import { operationDetails } from './operation';
+import { linkRow, valueRow, warningRow } from './rows';
+import { Sheet } from './sheet';
+import { valueDetails } from './value';
+
+export interface FileFacts {
+  readonly name: string;
+  readonly path: string;
+  readonly size: number;
+  /** The other files that hold parts of the model. */
+  readonly sideFiles: readonly string[];
+}
+
+/** What the inspector says about each kind of element. */
+export class Inspector {
+  constructor(
+    private readonly structure: Structure,
+    private readonly captures: Captures,
+    private readonly file: FileFacts,
+  ) {}
+
+  detailsOf(element: ElementRef, inFull: readonly string[]): Details {
+    const { structure } = this;
+    const { model } = structure;
+    const sheet = new Sheet(inFull);
+    const own = model.warnings.filter((warning) => sameElement(warning.element, element));
+    sheet.add('Warnings', own, ({ message }) => warningRow(structure, { message }));
+
+    switch (element.kind) {
+      case 'model':
+        return this.modelDetails(sheet);
+      case 'container':
+        return this.containerDetails(element, sheet);
+      case 'graph':
+        return this.graphDetails(model.graphs[element.id], sheet);
+      case 'operation':
+        return operationDetails(structure, this.captures, model.operations[element.id], sheet);
+      case 'value':
+        return valueDetails(structure, model.values[element.id], sheet);
+    }
+  }
+
+  private modelDetails(sheet: Sheet): Details {
+    const { model } = this.structure;
+    sheet.add('Warnings', model.warnings, (warning) => warningRow(this.structure, warning));
+    sheet.addProperties(model.properties.slice(0, 1));
+    this.addSignature(model.graphs[model.mainGraph], sheet);
+    sheet.addProperties(model.properties.slice(1));
+    const size = formatBytes(this.file.size);
+    return {
+      title: this.file.name,
+      subtitle: this.file.path,
+      summary: [model.formatLabel, counted(model.operations.length, 'operation'), size].join(' · '),
+      sections: sheet.sections,
+    };
+  }
+
+  private containerDetails(element: ElementRef, sheet: Sheet): Details {
+    const { name, tag, properties } = this.structure.model.containers[element.id];
+    sheet.add('Contents', this.structure.nestedIn(element), (child) =>
+      linkRow(this.structure, child),
+    );
+    sheet.addProperties(properties);
+    return { title: name, subtitle: tag, sections: sheet.sections };
+  }
+
+  private graphDetails(graph: Graph, sheet: Sheet): Details {
+    const { structure } = this;
+    const { model } = structure;
+    sheet.addRows('Contents', [
+      { label: 'Operations', value: formatCount(countOperations(model, graph.id)) },
+      graph.weights.length > 0 && { label: 'Weights', value: formatCount(graph.weights.length) },
+    ]);
+    this.addSignature(graph, sheet);
+    sheet.add('Captured from outside', this.captures.ofGraph(graph.id), (id) =>
+      valueRow(structure, model.values[id]),
+    );
+    const runners = model.operations.filter(
+      ({ id, callee }) => callee === graph.id || id === graph.owner,
+    );
+    sheet.add('Run by', runners, ({ id }) => linkRow(structure, { kind: 'operation', id }));
+    sheet.addProperties(graph.properties);
+    return {
+      title: graph.name,
+      subtitle: graph.tag ?? 'graph',
+      summary: graph.note,
+      sections: sheet.sections,
+    };
+  }
+
+  private addSignature(graph: Graph, sheet: Sheet): void {
+    const { values } = this.structure.model;
+    const toRow = (id: number): ReturnType<typeof valueRow> => valueRow(this.structure, values[id]);
+    const overridable = graph.weights.filter((id) => values[id].isOverridable);
+    sheet.add('Inputs', [...graph.inputs, ...overridable], toRow);
+    sheet.add('Outputs', graph.outputs, toRow);
+    if (graph.operations.length === 0) sheet.add('Weights', graph.weights, toRow);
+  }
+}

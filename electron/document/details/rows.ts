@@ -1,0 +1,44 @@
+import type { DetailRow } from '../../contract/document-api';
+import type { ElementRef } from '../../contract/element';
+import { InputError } from '../../io/input-error';
+import type { Value, Warning } from '../../model/model';
+import type { Structure } from '../../model/structure';
+import { formatTensorValues } from '../../model/tensor/format-values';
+import { elementCount, type Tensor } from '../../model/tensor/tensor';
+import { formatType } from '../../model/value-type';
+import { entryOf } from '../entries';
+
+/** A stored value up to this size is spelled out wherever it is listed. */
+const SMALL_TENSOR = 8;
+
+export function linkRow(structure: Structure, element: ElementRef, label?: string): DetailRow {
+  const entry = entryOf(structure, element);
+  return { label, link: { text: entry.label, element }, value: entry.note };
+}
+
+export function valueRow(structure: Structure, value: Value, label?: string): DetailRow {
+  const { id, tensor, type, origin, isOverridable } = value;
+  const row: DetailRow = {
+    ...linkRow(structure, { kind: 'value', id }, label),
+    value: type && formatType(type, 'short'),
+    remark: isOverridable ? 'a default that callers may override' : undefined,
+  };
+  if (origin === 'undefined') return { ...row, remark: 'nothing defines it', tone: 'warning' };
+  const isWorthShowing = tensor && (tensor.fault || elementCount(tensor.shape) <= SMALL_TENSOR);
+  return isWorthShowing ? { ...row, ...tensorRow(tensor, SMALL_TENSOR) } : row;
+}
+
+/** A tensor's values, or why they cannot be read. */
+export function tensorRow(tensor: Tensor, limit: number): DetailRow {
+  try {
+    return { block: formatTensorValues(tensor, limit) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { remark: `Unreadable: ${error.message}.`, tone: 'warning' };
+  }
+}
+
+export function warningRow(structure: Structure, { message, element }: Warning): DetailRow {
+  const link = element && linkRow(structure, element).link;
+  return { link, remark: message, tone: 'warning' };
+}

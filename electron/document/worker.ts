@@ -1,0 +1,46 @@
+// The thread that hosts one document. It starts before there is a file to open, so as to be warm.
+import { parentPort } from 'node:worker_threads';
+import { InputError, messageOf } from '../io/input-error';
+import { Document } from './document';
+import { ChoiceError } from './locate';
+import type { WorkerReply, WorkerRequest } from './protocol';
+
+const SMALLEST_PROGRESS_STEP = 0.02;
+
+let document: Document | undefined;
+
+function reply(message: WorkerReply): void {
+  parentPort?.postMessage(message);
+}
+
+async function open(target: string): Promise<void> {
+  let reported = 0;
+  const onProgress = (fraction: number): void => {
+    if (fraction - reported < SMALLEST_PROGRESS_STEP) return;
+    reported = fraction;
+    reply({ type: 'progress', fraction });
+  };
+  try {
+    document = await Document.open(target, onProgress);
+    reply({ type: 'opened', path: document.file.path });
+  } catch (error) {
+    const isExpected = error instanceof InputError;
+    const cause = isExpected ? error.message : `reading it failed (${messageOf(error)})`;
+    const choices = error instanceof ChoiceError ? error.choices : undefined;
+    reply({ type: 'refused', failure: { cause, choices } });
+  }
+}
+
+function answer({ id, method, args }: WorkerRequest & { type: 'call' }): void {
+  try {
+    if (!document) throw new Error('No model is open');
+    reply({ type: 'result', id, value: Reflect.apply(document[method], document, args) });
+  } catch (error) {
+    reply({ type: 'fault', id, message: messageOf(error) });
+  }
+}
+
+parentPort?.on('message', (request: WorkerRequest) => {
+  if (request.type === 'open') void open(request.target);
+  else answer(request);
+});

@@ -1,0 +1,74 @@
+import { flattenEdge, type Point } from '../contract/picture/curve';
+import { FRAME } from '../contract/picture/metrics';
+import { Fold, boundsOf, kindOf, type Picture } from '../contract/picture/picture';
+
+export interface GeometryBox {
+  readonly id: number;
+  readonly parent: number | null;
+  readonly kind: 'operation' | 'group' | 'input' | 'output' | 'stub';
+  readonly label: string;
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+  readonly operations: number;
+  readonly repeat: number;
+}
+
+export interface Geometry {
+  readonly width: number;
+  readonly height: number;
+  readonly boxes: GeometryBox[];
+  readonly edges: { from: number; to: number; label: string; points: Point[] }[];
+  readonly tucked: number;
+}
+
+/**
+ * A picture as plain data. An operation that is open appears twice: as the group that is its
+ * frame, and in that group as the title bar at which its own inputs end.
+ */
+export function toGeometry(picture: Picture): Geometry {
+  const { edges, strings, tucked } = picture;
+  const boxes = Array.from({ length: picture.boxes.count }, (_, box) => describeBox(picture, box));
+  const titleBars = new Map<number, number>();
+  for (const frame of [...boxes]) {
+    if (frame.kind !== 'group' || kindOf(picture, frame.id) !== 'operation') continue;
+    const id = boxes.length;
+    titleBars.set(frame.id, id);
+    boxes.push({ ...frame, id, parent: frame.id, kind: 'operation', height: FRAME.headerHeight });
+  }
+  return {
+    width: round(picture.width),
+    height: round(picture.height),
+    boxes,
+    edges: Array.from({ length: edges.count }, (_, edge) => ({
+      from: edges.from[edge],
+      to: titleBars.get(edges.to[edge]) ?? edges.to[edge],
+      label: strings[edges.label[edge]],
+      points: flattenEdge(edges, edge).map(([x, y]): Point => [round(x), round(y)]),
+    })),
+    tucked: tucked.constants + tucked.shapeArithmetic,
+  };
+}
+
+function describeBox(picture: Picture, id: number): GeometryBox {
+  const { boxes, strings } = picture;
+  const { x, y, width, height } = boundsOf(picture, id);
+  const kind = boxes.fold[id] === Fold.open ? 'group' : kindOf(picture, id);
+  return {
+    id,
+    parent: boxes.parent[id] < 0 ? null : boxes.parent[id],
+    kind: kind === 'weight' ? 'input' : kind,
+    label: strings[boxes.title[id]],
+    x: round(x),
+    y: round(y),
+    width: round(width),
+    height: round(height),
+    operations: boxes.operations[id],
+    repeat: 1,
+  };
+}
+
+function round(value: number): number {
+  return Math.round(value * 10) / 10;
+}
