@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { printable } from '../contract/wording';
+import { messageOf } from '../io/input-error';
+import { Refusal } from './command';
+import { drawCommand } from './draw';
+import { findCommand } from './find';
+import { summaryCommand } from './summary';
+import { openWindow } from './window';
+
+const WRONG_USAGE_OR_INPUT = 2;
+
+const program = new Command('netloupe')
+  .description('Inspect machine-learning models. With files and no command, opens the window.')
+  .version(version)
+  .argument('[files...]', 'models to open in the window')
+  .enablePositionalOptions()
+  .exitOverride()
+  .action(openWindow);
+
+for (const command of [summaryCommand(), findCommand(), drawCommand()]) {
+  program.addCommand(command.exitOverride());
+}
+
+// A reader such as `head` may stop before the output does.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  // Under the packaged app's executable too, the arguments are laid out as Node's are.
+  await program.parseAsync(process.argv, { from: 'node' });
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE_OR_INPUT;
+  } else {
+    const kind = error instanceof Refusal ? '' : 'internal error: ';
+    console.error(`netloupe: ${kind}${printable(messageOf(error))}`);
+    process.exitCode = WRONG_USAGE_OR_INPUT;
+  }
+}

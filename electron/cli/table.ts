@@ -1,0 +1,25 @@
+import { eastAsianWidth } from 'get-east-asian-width';
+import { printable } from '../contract/wording';
+
+/** One long name should not push every other row's columns off the screen. */
+const WIDEST_COLUMN = 60;
+
+/** Rows as aligned lines. Cells are made printable, so a model's text cannot drive the terminal. */
+export function formatTable(rows: readonly (readonly string[])[], indent = ''): string {
+  const cells = rows.map((row) => row.map(printable));
+  const widths: number[] = [];
+  for (const row of cells) {
+    row.forEach((cell, column) => {
+      widths[column] = Math.max(widths[column] ?? 0, Math.min(columnsOf(cell), WIDEST_COLUMN));
+    });
+  }
+  const pad = (cell: string, column: number): string =>
+    cell + ' '.repeat(Math.max(0, widths[column] - columnsOf(cell)));
+  return cells.map((row) => `${indent}${row.map(pad).join('  ').trimEnd()}\n`).join('');
+}
+
+function columnsOf(text: string): number {
+  let columns = 0;
+  for (const character of text) columns += eastAsianWidth(character.codePointAt(0) ?? 0);
+  return columns;
+}
