@@ -30,7 +30,7 @@ export function findCommand(): Command {
 }
 
 function describe(document: Document, element: ElementRef): Hit {
-  const path = document.pathOf(element);
+  const path = document.paths.textOf(element);
   if (element.kind === 'operation') {
     const { name, operator } = document.model.operations[element.id];
     return { name, operator: operator.name, path, kind: 'operation' };

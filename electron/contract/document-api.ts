@@ -104,9 +104,17 @@ export interface Details {
   readonly sections: readonly DetailSection[];
 }
 
+/** A structure path as we or another tool write it. */
+export interface Spelling {
+  /** Completes "Copy as …". */
+  readonly label: string;
+  readonly text: string;
+}
+
 export interface Selection {
   /** The structure path, as text. */
   readonly path: string;
+  readonly spellings: readonly Spelling[];
   readonly element: ElementRef;
   /** From the outermost element below the model down to this one. */
   readonly crumbs: readonly Entry[];
@@ -121,10 +129,18 @@ export interface Revelation {
 }
 
 export interface PathMatch {
-  /** The deepest element that the path reaches. */
-  readonly element: ElementRef;
+  /** What the text names; with a fault, the deepest part of that which exists, if any does. */
+  readonly hits: readonly SearchHit[];
+  /** The hits belong together, as a debug handle's operations do. Otherwise one of them is meant. */
+  readonly isSet: boolean;
   /** What the model lacks, or why the text is no path. */
   readonly fault?: string;
+}
+
+/** A sentence for the user on how something went. */
+export interface Notice {
+  readonly text: string;
+  readonly tone: 'plain' | 'warning';
 }
 
 /** The questions that an open model answers. The window and the command line both ask these. */
@@ -134,7 +150,8 @@ export interface DocumentApi {
   reveal(element: ElementRef, view: View): Revelation;
   /** `inFull` lists the titles of the sections not to abridge. */
   select(element: ElementRef, inFull: readonly string[]): Selection;
-  resolvePath(text: string): PathMatch;
+  /** Null for plain words that name nothing and are no attempt at a path. */
+  resolvePath(text: string): PathMatch | null;
   search(query: SearchQuery, range: Range): Page<SearchHit>;
   treeRows(state: TreeState, range: Range): Page<TreeRow>;
   /** The state in which the element's row shows, and that row's index or -1. */

@@ -1,24 +1,24 @@
-import path from 'node:path';
-import { countOperators } from '../analysis/census';
 import { Terms, search } from '../analysis/search';
 import type * as Api from '../contract/document-api';
-import { THE_MODEL, type ElementRef } from '../contract/element';
+import type { ElementRef } from '../contract/element';
 import type { Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
-import { PathSyntaxError, parsePath, printPath } from '../contract/structure-path';
 import { Diagram } from '../diagram/diagram';
 import { firstView } from '../diagram/folds';
 import { Captures } from '../model/captures';
 import type { Model } from '../model/model';
 import { Structure } from '../model/structure';
 import { Inspector, type FileFacts } from './details/details';
-import { entryOf } from './entries';
-import { locate } from './locate';
+import { entryOf, hitOf } from './entries';
+import { describeModel } from './overview';
+import { Paths } from './paths';
+import { readModel } from './read';
 import { Tree } from './tree';
 
 /** An open model, and the questions that can be asked of it. */
 export class Document implements Api.DocumentApi {
   readonly structure: Structure;
+  readonly paths: Paths;
   private readonly captures: Captures;
   private readonly tree: Tree;
   private readonly inspector: Inspector;
@@ -27,10 +27,8 @@ export class Document implements Api.DocumentApi {
 
   /** Throws an `InputError` that names the cause. */
   static async open(target: string, onProgress?: (fraction: number) => void): Promise<Document> {
-    const { path: file, format, input, folder } = locate(path.resolve(target));
-    const model = await format.read({ ...input, onProgress });
-    const facts = { name: input.name, path: file, size: input.file.size, sideFiles: folder.files };
-    return new Document(model, facts);
+    const { model, file } = await readModel(target, onProgress);
+    return new Document(model, file);
   }
 
   constructor(
@@ -38,20 +36,16 @@ export class Document implements Api.DocumentApi {
     readonly file: FileFacts,
   ) {
     this.structure = new Structure(model);
+    this.paths = new Paths(this.structure);
     this.captures = new Captures(model);
     this.tree = new Tree(this.structure);
-    this.inspector = new Inspector(this.structure, this.captures, file);
+    this.inspector = new Inspector(this.paths, this.captures, file);
   }
 
   overview(): Api.Overview {
     const { model } = this;
     return {
-      name: this.file.name,
-      formatLabel: model.formatLabel,
-      operations: model.operations.length,
-      constants: model.operations.filter(({ operator }) => operator.trait === 'constant').length,
-      warnings: model.warnings.length,
-      operators: countOperators(model),
+      ...describeModel(model, this.file),
       firstView: firstView(model, model.mainGraph),
       firstTree: this.tree.firstState(),
     };
@@ -68,22 +62,15 @@ export class Document implements Api.DocumentApi {
   select(element: ElementRef, inFull: readonly string[]): Api.Selection {
     return {
       element,
-      path: this.pathOf(element),
+      path: this.paths.textOf(element),
+      spellings: this.paths.spellingsOf(element),
       crumbs: this.structure.lineage(element).map((each) => entryOf(this.structure, each)),
       details: this.inspector.detailsOf(element, inFull),
     };
   }
 
-  resolvePath(text: string): Api.PathMatch {
-    try {
-      const { element, missing } = this.structure.resolve(parsePath(text));
-      if (missing.length === 0) return { element };
-      const place = this.pathOf(element) || 'The model';
-      return { element, fault: `${place} has no ${printPath(missing.slice(0, 1))}.` };
-    } catch (error) {
-      if (error instanceof PathSyntaxError) return { element: THE_MODEL, fault: error.message };
-      throw error;
-    }
+  resolvePath(text: string): Api.PathMatch | null {
+    return this.paths.resolve(text);
   }
 
   search(query: Api.SearchQuery, range: Api.Range): Api.Page<Api.SearchHit> {
@@ -91,11 +78,7 @@ export class Document implements Api.DocumentApi {
     if (this.latestSearch?.query !== key) {
       this.latestSearch = { query: key, hits: search(this.model, query) };
     }
-    return pageOf(this.latestSearch.hits, range, (element) => {
-      const graph = this.structure.parentOf(element) ?? THE_MODEL;
-      const place = graph.id === this.model.mainGraph ? '' : this.pathOf(graph);
-      return { ...entryOf(this.structure, element), place };
-    });
+    return pageOf(this.latestSearch.hits, range, (element) => hitOf(this.structure, element));
   }
 
   treeRows(state: Api.TreeState, range: Api.Range): Api.Page<Api.TreeRow> {
@@ -112,10 +95,6 @@ export class Document implements Api.DocumentApi {
       .siblingsOf(element)
       .filter((each) => terms.isEmpty || terms.occurIn(this.structure.nameOf(each)));
     return pageOf(siblings, range, (each) => entryOf(this.structure, each));
-  }
-
-  pathOf(element: ElementRef): string {
-    return printPath(this.structure.pathOf(element));
   }
 
   private get diagram(): Diagram {

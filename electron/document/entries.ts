@@ -1,6 +1,7 @@
 import { countOperations } from '../analysis/census';
-import type { Entry } from '../contract/document-api';
-import type { ElementRef } from '../contract/element';
+import type { Entry, SearchHit } from '../contract/document-api';
+import { THE_MODEL, sameElement, type ElementRef } from '../contract/element';
+import { printPath } from '../contract/structure-path';
 import { formatCount, printable } from '../contract/wording';
 import type { Structure } from '../model/structure';
 import { formatType } from '../model/value-type';
@@ -33,6 +34,14 @@ export function entryOf(structure: Structure, element: ElementRef): Entry {
       return { element, label, note: type ? printable(formatType(type, 'short')) : '' };
     }
   }
+}
+
+/** An entry that also says where the element is, for lists that span graphs. */
+export function hitOf(structure: Structure, element: ElementRef): SearchHit {
+  const parent = structure.parentOf(element) ?? THE_MODEL;
+  const isInMain = sameElement(parent, { kind: 'graph', id: structure.model.mainGraph });
+  const place = isInMain ? '' : printable(printPath(structure.pathOf(parent)));
+  return { ...entryOf(structure, element), place };
 }
 
 function operationsBelow(structure: Structure, element: ElementRef): number {

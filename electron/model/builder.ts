@@ -24,7 +24,7 @@ export type GraphDraft = Draft<Graph, 'name', 'tag' | 'note' | 'parent' | 'prope
 export type OperationDraft = Draft<
   Operation,
   'name' | 'operator' | 'inputs' | 'outputs',
-  'inputNames' | 'attributes' | 'callee' | 'properties'
+  'scope' | 'inputNames' | 'attributes' | 'callee' | 'properties'
 >;
 export type ModelDraft = Draft<
   Model,
@@ -114,6 +114,7 @@ export class ModelBuilder {
       id,
       graph: graph.id,
       name: draft.name,
+      scope: draft.scope,
       operator: draft.operator,
       inputs: draft.inputs,
       outputs: draft.outputs,

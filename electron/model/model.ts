@@ -57,6 +57,8 @@ export interface Operation {
   readonly id: OperationId;
   readonly graph: GraphId;
   readonly name: string;
+  /** The modules that it was written in, outermost first, if the file states them outright. */
+  readonly scope: readonly string[] | undefined;
   readonly operator: Operator;
   readonly inputs: readonly ValueId[];
   readonly outputs: readonly ValueId[];

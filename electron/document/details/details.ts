@@ -5,6 +5,7 @@ import { countOperations } from '../../analysis/census';
 import type { Captures } from '../../model/captures';
 import type { Graph } from '../../model/model';
 import type { Structure } from '../../model/structure';
+import type { Paths } from '../paths';
 import { operationDetails } from './operation';
 import { linkRow, valueRow, warningRow } from './rows';
 import { Sheet } from './sheet';
@@ -20,11 +21,15 @@ export interface FileFacts {
 
 /** What the inspector says about each kind of element. */
 export class Inspector {
+  private readonly structure: Structure;
+
   constructor(
-    private readonly structure: Structure,
+    paths: Paths,
     private readonly captures: Captures,
     private readonly file: FileFacts,
-  ) {}
+  ) {
+    this.structure = paths.structure;
+  }
 
   detailsOf(element: ElementRef, inFull: readonly string[]): Details {
     const { structure } = this;

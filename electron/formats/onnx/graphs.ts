@@ -8,6 +8,7 @@ import { readAttribute, subgraphsOf } from './attributes';
 import { constantTensor } from './constants';
 import type { FunctionTable } from './functions';
 import type { AttributeProto, GraphProto, NodeProto, ValueInfoProto } from './messages';
+import { scopeOf } from './module-scopes';
 import { NameScope } from './name-scope';
 import { STANDARD_DOMAIN, domainName, type Opsets } from './operators';
 import { graphProperties, nodeProperties, valueProperties } from './properties';
@@ -115,6 +116,7 @@ export class GraphReader {
 
     const operation = builder.addOperation(this.graph, {
       name: node.name ?? '',
+      scope: scopeOf(node),
       operator,
       inputs: (node.input ?? []).map((name): ValueId => (name === '' ? NONE : this.use(name).id)),
       outputs: results.map((value) => value?.id ?? NONE),

@@ -1,0 +1,15 @@
+import path from 'node:path';
+import type { Model } from '../model/model';
+import type { FileFacts } from './details/details';
+import { locate } from './locate';
+
+/** Reads the model that a file is or a folder holds. Throws an `InputError` that names the cause. */
+export async function readModel(
+  target: string,
+  onProgress?: (fraction: number) => void,
+): Promise<{ model: Model; file: FileFacts }> {
+  const { path: found, format, input, folder } = locate(path.resolve(target));
+  const model = await format.read({ ...input, onProgress });
+  const file = { name: input.name, path: found, size: input.file.size, sideFiles: folder.files };
+  return { model, file };
+}
