@@ -1,12 +1,24 @@
 // The messages between the main process and a document's worker thread.
 import type { DocumentApi } from '../contract/document-api';
+import type { Answer } from '../contract/shell-api';
 
-export interface OpenFailure {
-  /** The cause, as a clause that can follow the file's name. */
+export interface Opened {
+  readonly type: 'opened';
+  /** The same however the model was reached: by its folder, or by any of its files. */
+  readonly path: string;
+  /** Every file that was read for it. */
+  readonly files: readonly string[];
+}
+
+export interface Refused {
+  readonly type: 'refused';
+  /** A clause that can follow the file's name. */
   readonly cause: string;
   /** The models that a folder holds, if there were several. */
-  readonly choices?: readonly string[];
+  readonly choices: readonly string[];
 }
+
+export type Opening = Opened | Refused;
 
 export type WorkerRequest =
   | { readonly type: 'open'; readonly target: string }
@@ -18,8 +30,6 @@ export type WorkerRequest =
     };
 
 export type WorkerReply =
+  | Opening
   | { readonly type: 'progress'; readonly fraction: number }
-  | { readonly type: 'opened'; readonly path: string }
-  | { readonly type: 'refused'; readonly failure: OpenFailure }
-  | { readonly type: 'result'; readonly id: number; readonly value: unknown }
-  | { readonly type: 'fault'; readonly id: number; readonly message: string };
+  | { readonly type: 'answer'; readonly id: number; readonly answer: Answer };

@@ -1,5 +1,6 @@
 // The thread that hosts one document. It starts before there is a file to open, so as to be warm.
 import { parentPort } from 'node:worker_threads';
+import type { Answer } from '../contract/shell-api';
 import { InputError, messageOf } from '../io/input-error';
 import { Document } from './document';
 import { ChoiceError } from './locate';
@@ -22,25 +23,26 @@ async function open(target: string): Promise<void> {
   };
   try {
     document = await Document.open(target, onProgress);
-    reply({ type: 'opened', path: document.file.path });
+    const { path, sideFiles } = document.file;
+    reply({ type: 'opened', path, files: [path, ...sideFiles] });
   } catch (error) {
     const isExpected = error instanceof InputError;
     const cause = isExpected ? error.message : `reading it failed (${messageOf(error)})`;
-    const choices = error instanceof ChoiceError ? error.choices : undefined;
-    reply({ type: 'refused', failure: { cause, choices } });
+    const choices = error instanceof ChoiceError ? error.choices : [];
+    reply({ type: 'refused', cause, choices });
   }
 }
 
-function answer({ id, method, args }: WorkerRequest & { type: 'call' }): void {
+function answer({ method, args }: WorkerRequest & { type: 'call' }): Answer {
   try {
     if (!document) throw new Error('No model is open');
-    reply({ type: 'result', id, value: Reflect.apply(document[method], document, args) });
+    return { kind: 'value', value: Reflect.apply(document[method], document, args) };
   } catch (error) {
-    reply({ type: 'fault', id, message: messageOf(error) });
+    return { kind: 'fault', message: messageOf(error) };
   }
 }
 
 parentPort?.on('message', (request: WorkerRequest) => {
   if (request.type === 'open') void open(request.target);
-  else answer(request);
+  else reply({ type: 'answer', id: request.id, answer: answer(request) });
 });

@@ -1,0 +1,29 @@
+export const THEMES = ['system', 'light', 'dark'] as const;
+
+export type Theme = (typeof THEMES)[number];
+
+/** What the app remembers from one run to the next. Sizes are in pixels. */
+export interface Settings {
+  readonly theme: Theme;
+  /** The latest first. */
+  readonly recentFiles: readonly string[];
+  readonly windowWidth: number;
+  readonly windowHeight: number;
+  readonly sidebarWidth: number;
+  readonly inspectorWidth: number;
+  readonly showsSidebar: boolean;
+  readonly showsInspector: boolean;
+  readonly showsMinimap: boolean;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  theme: 'system',
+  recentFiles: [],
+  windowWidth: 1440,
+  windowHeight: 900,
+  sidebarWidth: 290,
+  inspectorWidth: 330,
+  showsSidebar: true,
+  showsInspector: true,
+  showsMinimap: true,
+};

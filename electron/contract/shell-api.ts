@@ -1,0 +1,79 @@
+import type { CommandSections, CommandStates, ShellCommandId, WindowCommandId } from './commands';
+import type { DocumentApi, Notice } from './document-api';
+import type { Settings } from './settings';
+
+/** A file as lists show it. */
+export interface FileEntry {
+  readonly path: string;
+  readonly name: string;
+  /** Its folder, or what it is. */
+  readonly note: string;
+}
+
+/** Names one reading of a file. A reload gets a new one, so that no stale question is answered. */
+export type DocumentId = number;
+
+/** What a window holds. */
+export type Status =
+  | { readonly phase: 'empty' }
+  | { readonly phase: 'loading'; readonly file: FileEntry; readonly fraction: number }
+  | { readonly phase: 'open'; readonly document: DocumentId; readonly file: FileEntry }
+  | {
+      readonly phase: 'failed';
+      readonly file: FileEntry;
+      readonly cause: string;
+      /** The models that a folder holds, if there were several. */
+      readonly choices: readonly FileEntry[];
+    };
+
+/** What is the same in every window. */
+export interface Surroundings {
+  readonly settings: Settings;
+  readonly recentFiles: readonly FileEntry[];
+  readonly samples: readonly FileEntry[];
+}
+
+/** What a window asks of the main process. */
+export interface ShellApi {
+  /** The page listens now: send it the state of things. */
+  connect(): void;
+  open(paths: readonly string[]): void;
+  cancelLoad(): void;
+  run(command: ShellCommandId): void;
+  reportCommands(states: CommandStates): void;
+  showMenu(sections: CommandSections, position?: { x: number; y: number }): void;
+  changeSettings(change: Partial<Settings>): void;
+  copy(text: string): void;
+  openLink(url: string): void;
+}
+
+/** What the main process tells a window. */
+export interface ShellEvents {
+  status: Status;
+  surroundings: Surroundings;
+  command: WindowCommandId;
+  /** A structure path to go to, in any spelling. */
+  select: string;
+  notice: Notice;
+}
+
+export type Answer =
+  | { readonly kind: 'value'; readonly value: unknown }
+  | { readonly kind: 'fault'; readonly message: string }
+  | { readonly kind: 'stale' };
+
+export const CHANNELS = { shell: 'shell', document: 'document', event: 'event' } as const;
+
+/** All that the preload script lets the page reach. */
+export interface Bridge {
+  tell(method: keyof ShellApi, args: readonly unknown[]): void;
+  ask(document: DocumentId, method: keyof DocumentApi, args: readonly unknown[]): Promise<Answer>;
+  listen<Name extends keyof ShellEvents>(
+    name: Name,
+    listener: (payload: ShellEvents[Name]) => void,
+  ): void;
+  /** The path of a dropped `File`; empty if it is not on the disk. */
+  pathOf(file: unknown): string;
+}
+
+export const BRIDGE_NAME = 'netloupe';

@@ -1,0 +1,82 @@
+import { BrowserWindow, Menu, nativeTheme, screen } from 'electron';
+import type { CommandStates } from '../contract/commands';
+import { PALETTES } from '../contract/picture/palette';
+import { CHANNELS, type ShellEvents, type Status } from '../contract/shell-api';
+import { PAGE_URL, WEB_PREFERENCES } from './lockdown';
+import { ModelSlot } from './model-slot';
+import { ICON } from './resources';
+import type { SettingsFile } from './settings-file';
+
+const MINIMUM_SIZE = { minWidth: 720, minHeight: 480 };
+
+/** One window, and the model in it. */
+export class AppWindow {
+  readonly frame: BrowserWindow;
+  readonly slot = new ModelSlot({
+    onStatus: (status) => this.showStatus(status),
+    onNotice: (notice) => this.send('notice', notice),
+  });
+  /** As the page last reported them, for the menus. */
+  commandStates: CommandStates = {};
+
+  private isConnected = false;
+  private pathToSelect: string | undefined;
+
+  constructor(settings: SettingsFile) {
+    const { windowWidth, windowHeight } = settings.current;
+    const room = screen.getPrimaryDisplay().workAreaSize;
+    this.frame = new BrowserWindow({
+      ...MINIMUM_SIZE,
+      width: Math.round(Math.min(windowWidth, room.width)),
+      height: Math.round(Math.min(windowHeight, room.height)),
+      title: 'Netloupe',
+      icon: process.platform === 'linux' ? ICON : undefined,
+      backgroundColor: PALETTES[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'].background,
+      webPreferences: WEB_PREFERENCES,
+    });
+
+    this.frame.on('page-title-updated', (event) => event.preventDefault());
+    this.frame.on('close', () => {
+      const { width, height } = this.frame.getNormalBounds();
+      settings.change({ windowWidth: width, windowHeight: height });
+    });
+    this.frame.on('closed', () => this.slot.release());
+    this.frame.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
+      if (isEditable || selectionText) this.showTextMenu(isEditable);
+    });
+    void this.frame.loadURL(PAGE_URL);
+  }
+
+  /** The page listens from now on. */
+  connect(): void {
+    this.isConnected = true;
+    this.send('status', this.slot.status);
+    if (this.pathToSelect !== undefined) this.select(this.pathToSelect);
+  }
+
+  send<Name extends keyof ShellEvents>(name: Name, payload: ShellEvents[Name]): void {
+    if (!this.frame.isDestroyed()) this.frame.webContents.send(CHANNELS.event, name, payload);
+  }
+
+  select(structurePath: string): void {
+    this.pathToSelect = this.isConnected ? undefined : structurePath;
+    if (this.isConnected) this.send('select', structurePath);
+  }
+
+  bringForward(): void {
+    if (this.frame.isMinimized()) this.frame.restore();
+    this.frame.focus();
+  }
+
+  private showStatus(status: Status): void {
+    if (this.frame.isDestroyed()) return;
+    this.send('status', status);
+    this.frame.setTitle(status.phase === 'empty' ? 'Netloupe' : `${status.file.name} – Netloupe`);
+    this.frame.setRepresentedFilename(status.phase === 'open' ? status.file.path : '');
+  }
+
+  private showTextMenu(isEditable: boolean): void {
+    const roles = isEditable ? (['cut', 'copy', 'paste'] as const) : (['copy'] as const);
+    Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window: this.frame });
+  }
+}

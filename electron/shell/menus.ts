@@ -1,0 +1,118 @@
+import { Menu, type MenuItemConstructorOptions } from 'electron';
+import {
+  COMMANDS,
+  COMMAND_IDS,
+  GRAPH_MENU,
+  isShellCommand,
+  type CommandId,
+  type CommandSections,
+} from '../contract/commands';
+import type { FileEntry } from '../contract/shell-api';
+import type { AppWindow } from './app-window';
+import { runCommand } from './run-command';
+import type { Windows } from './windows';
+
+type Item = MenuItemConstructorOptions;
+
+const IS_MAC = process.platform === 'darwin';
+
+/** The menu bar and the pop-up menus. Both show the commands' states in the window at hand. */
+export class Menus {
+  private listedFiles: string | undefined;
+
+  constructor(private readonly windows: Windows) {}
+
+  /** Building the bar is slow and closes an open menu, so it is rebuilt for new files only. */
+  update(window = this.windows.of(undefined)): void {
+    const files = JSON.stringify(this.windows.settings.current.recentFiles);
+    if (files !== this.listedFiles) Menu.setApplicationMenu(Menu.buildFromTemplate(this.bar()));
+    this.listedFiles = files;
+    showStates(Menu.getApplicationMenu(), window);
+  }
+
+  popUp(sections: CommandSections, window: AppWindow, position?: { x: number; y: number }): void {
+    const menu = Menu.buildFromTemplate(this.sections(...sections));
+    showStates(menu, window);
+    menu.popup({ window: window.frame, ...position });
+  }
+
+  private bar(): Item[] {
+    const { recentFiles, samples } = this.windows.surroundings;
+    const recent = this.sections(
+      recentFiles.map((file) => this.fileItem(file, `${file.name}  –  ${file.note}`)),
+      ['clear-recent'],
+    );
+    const themes = this.sections(['theme-system', 'theme-light', 'theme-dark']);
+    const file = this.sections(
+      [
+        'open',
+        'open-folder',
+        { id: 'open-recent', label: 'Open Recent', submenu: recent },
+        { label: 'Open Sample', submenu: samples.map((each) => this.fileItem(each, each.name)) },
+      ],
+      ['reload'],
+      IS_MAC ? [{ role: 'close' }] : [{ role: 'close' }, { role: 'quit' }],
+    );
+    const edit = this.sections(
+      [{ role: 'undo' }, { role: 'redo' }],
+      [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }],
+      ['find', 'copy-path'],
+    );
+    const view = this.sections(
+      ['zoom-in', 'zoom-out', 'actual-size', 'fit'],
+      ['show-sidebar', 'show-inspector', 'show-minimap'],
+      [{ label: 'Theme', submenu: themes }, { role: 'togglefullscreen' }],
+    );
+    const go = this.sections(['back', 'forward'], ['go-to-path', 'go-to-start', 'select-model']);
+    const help = this.sections(['command-palette'], IS_MAC ? [] : [{ role: 'about' }]);
+    return [
+      ...(IS_MAC ? [{ role: 'appMenu' } as const] : []),
+      { label: '&File', submenu: file },
+      { label: '&Edit', submenu: edit },
+      { label: '&View', submenu: view },
+      { label: 'G&raph', submenu: this.sections(...GRAPH_MENU) },
+      { label: '&Go', submenu: go },
+      ...(IS_MAC ? [{ role: 'windowMenu' } as const] : []),
+      { label: '&Help', role: 'help', submenu: help },
+    ];
+  }
+
+  private sections(...sections: (readonly (CommandId | Item)[])[]): Item[] {
+    return sections
+      .filter((section) => section.length > 0)
+      .flatMap((section) => [{ type: 'separator' } as const, ...section])
+      .slice(1)
+      .map((item) => (typeof item === 'string' ? this.commandItem(item) : item));
+  }
+
+  private commandItem(id: CommandId): Item {
+    const { label, keys, isSwitch } = COMMANDS[id];
+    return {
+      id,
+      label,
+      type: isSwitch ? 'checkbox' : 'normal',
+      accelerator: keys?.[0],
+      // The page handles the keys, since it knows when they are meant for a text box.
+      registerAccelerator: false,
+      click: (_item, frame) => runCommand(id, this.windows, this.windows.of(frame)),
+    };
+  }
+
+  private fileItem({ path }: FileEntry, label: string): Item {
+    return {
+      // A single & would mark the next letter as a key.
+      label: label.replaceAll('&', '&&'),
+      click: (_item, frame) => this.windows.open({ targets: [path] }, this.windows.of(frame)),
+    };
+  }
+}
+
+function showStates(menu: Menu | null, window: AppWindow | undefined): void {
+  for (const id of COMMAND_IDS) {
+    const item = menu?.getMenuItemById(id);
+    if (!item) continue;
+    const state = window?.commandStates[id];
+    item.enabled = state?.isEnabled ?? isShellCommand(id);
+    item.checked = state?.isOn ?? false;
+  }
+}

@@ -1,0 +1,103 @@
+import type { DocumentApi, Notice } from '../contract/document-api';
+import type { Answer, DocumentId, Status } from '../contract/shell-api';
+import type { Opened, Opening } from '../document/protocol';
+import { takeHost, type DocumentHost } from './document-host';
+import { fileEntry } from './file-entry';
+import { watchRewrites } from './watch-rewrites';
+
+interface Listener {
+  onStatus(status: Status): void;
+  onNotice(notice: Notice): void;
+}
+
+/** The place for one model in a window: loads it, keeps it up to date and lets it go. */
+export class ModelSlot {
+  status: Status = { phase: 'empty' };
+
+  private shown: { host: DocumentHost; stopWatching(): void } | undefined;
+  private reading: DocumentHost | undefined;
+
+  constructor(private readonly listener: Listener) {}
+
+  /** The path of the file that is open, being opened or was refused. */
+  get path(): string | undefined {
+    return this.status.phase === 'empty' ? undefined : this.status.file.path;
+  }
+
+  /** Gives the model's own path, or nothing if it was refused or the load was cancelled. */
+  async load(target: string): Promise<string | undefined> {
+    this.release();
+    const file = fileEntry(target);
+    const showProgress = (fraction: number): void => this.set({ phase: 'loading', file, fraction });
+    showProgress(0);
+
+    const { host, opening } = await this.read(target, showProgress);
+    if (opening?.type === 'refused') {
+      const { cause, choices } = opening;
+      this.set({ phase: 'failed', file, cause, choices: choices.map(fileEntry) });
+    }
+    if (opening?.type !== 'opened') return undefined;
+    this.show(host, opening);
+    return opening.path;
+  }
+
+  /** The model that shows stays until the new one is read, and for good if that fails. */
+  async reload(): Promise<void> {
+    if (this.status.phase !== 'open') return;
+    const { path, name } = this.status.file;
+    const { host, opening } = await this.read(path, () => {});
+    if (opening?.type === 'opened') this.show(host, opening);
+    if (opening?.type !== 'refused') return;
+    const text = `Cannot reload ${name}: ${opening.cause}. This is the model as it was before.`;
+    this.listener.onNotice({ text, tone: 'warning' });
+  }
+
+  empty(): void {
+    this.release();
+    this.set({ phase: 'empty' });
+  }
+
+  async ask(id: DocumentId, method: keyof DocumentApi, args: readonly unknown[]): Promise<Answer> {
+    return this.shown?.host.id === id ? this.shown.host.ask(method, args) : { kind: 'stale' };
+  }
+
+  release(): void {
+    this.reading?.close();
+    this.reading = undefined;
+    this.shown?.stopWatching();
+    this.shown?.host.close();
+    this.shown = undefined;
+  }
+
+  /** There is no `opening` if something else was asked for meanwhile. */
+  private async read(
+    target: string,
+    onProgress: (fraction: number) => void,
+  ): Promise<{ host: DocumentHost; opening?: Opening }> {
+    this.reading?.close();
+    const host = (this.reading = takeHost());
+    const opening = await host.open(target, (fraction) => {
+      if (this.reading === host) onProgress(fraction);
+    });
+    if (this.reading !== host) return { host };
+    this.reading = undefined;
+    if (opening.type === 'refused') host.close();
+    return { host, opening };
+  }
+
+  private show(host: DocumentHost, { path, files }: Opened): void {
+    this.release();
+    const file = fileEntry(path);
+    this.shown = { host, stopWatching: watchRewrites(files, () => void this.reload()) };
+    host.onDeath = (cause) => {
+      this.release();
+      this.set({ phase: 'failed', file, cause, choices: [] });
+    };
+    this.set({ phase: 'open', document: host.id, file });
+  }
+
+  private set(status: Status): void {
+    this.status = status;
+    this.listener.onStatus(status);
+  }
+}

@@ -1,0 +1,16 @@
+import path from 'node:path';
+import { app } from 'electron';
+import type { FileEntry } from '../contract/shell-api';
+
+/** Packaged, these lie beside the archive, where they can be read by offset like any file. */
+const RESOURCES = app.isPackaged
+  ? process.resourcesPath
+  : path.join(import.meta.dirname, '../../resources');
+
+export const ICON = path.join(RESOURCES, 'icons/512x512.png');
+
+export const SAMPLES: readonly FileEntry[] = [
+  { name: 'resnet50-narrow.onnx', note: 'Image classifier with residual blocks' },
+  { name: 'unet-narrow.onnx', note: 'Segmentation network with long skips' },
+  { name: 'bert-1k.onnx', note: 'Transformer encoder of twelve layers' },
+].map((sample) => ({ ...sample, path: path.join(RESOURCES, 'samples', sample.name) }));

@@ -1,0 +1,58 @@
+import path from 'node:path';
+import { app, dialog, type OpenDialogOptions } from 'electron';
+import { isShellCommand, type CommandId, type ShellCommandId } from '../contract/commands';
+import type { AppWindow } from './app-window';
+import type { Windows } from './windows';
+
+type Action = (windows: Windows, window: AppWindow | undefined) => void;
+
+const FILE_DIALOG: OpenDialogOptions = {
+  title: 'Open a Model',
+  properties: ['openFile', 'multiSelections'],
+  filters: [
+    { name: 'Models', extensions: ['onnx'] },
+    { name: 'All Files', extensions: ['*'] },
+  ],
+};
+
+/** On Windows and Linux, one dialog cannot pick both files and folders. */
+const FOLDER_DIALOG: OpenDialogOptions = {
+  title: 'Open a Model’s Folder',
+  properties: ['openDirectory'],
+};
+
+const ACTIONS: Record<ShellCommandId, Action> = {
+  open: (windows, window) => void openByDialog(FILE_DIALOG, windows, window),
+  'open-folder': (windows, window) => void openByDialog(FOLDER_DIALOG, windows, window),
+  'clear-recent': ({ settings }) => {
+    settings.change({ recentFiles: [] });
+    app.clearRecentDocuments();
+  },
+  reload: (windows, window) => {
+    const status = window?.slot.status;
+    if (status?.phase === 'failed') windows.open({ targets: [status.file.path] }, window);
+    else void window?.slot.reload();
+  },
+  'theme-system': ({ settings }) => settings.change({ theme: 'system' }),
+  'theme-light': ({ settings }) => settings.change({ theme: 'light' }),
+  'theme-dark': ({ settings }) => settings.change({ theme: 'dark' }),
+};
+
+/** Carries a command out, or passes it to the window whose job it is. */
+export function runCommand(id: CommandId, windows: Windows, window: AppWindow | undefined): void {
+  if (isShellCommand(id)) ACTIONS[id](windows, window);
+  else window?.send('command', id);
+}
+
+async function openByDialog(
+  kind: OpenDialogOptions,
+  windows: Windows,
+  window: AppWindow | undefined,
+): Promise<void> {
+  const latest = windows.settings.current.recentFiles.at(0);
+  const options = { ...kind, defaultPath: latest ? path.dirname(latest) : app.getPath('home') };
+  const { canceled, filePaths } = await (window
+    ? dialog.showOpenDialog(window.frame, options)
+    : dialog.showOpenDialog(options));
+  if (!canceled) windows.open({ targets: filePaths }, window);
+}

@@ -1,0 +1,92 @@
+import fs from 'node:fs';
+import { BrowserWindow, app, type BaseWindow } from 'electron';
+import type { Surroundings } from '../contract/shell-api';
+import { AppWindow } from './app-window';
+import type { OpenRequest } from './arguments';
+import { fileEntry } from './file-entry';
+import { SAMPLES } from './resources';
+import type { SettingsFile } from './settings-file';
+
+const MOST_RECENT_FILES = 10;
+
+/** The app's windows: one a model. */
+export class Windows {
+  private readonly all = new Set<AppWindow>();
+
+  constructor(readonly settings: SettingsFile) {
+    settings.onChange(() => {
+      for (const window of this.all) window.send('surroundings', this.surroundings);
+    });
+  }
+
+  get surroundings(): Surroundings {
+    const settings = this.settings.current;
+    return { settings, recentFiles: settings.recentFiles.map(fileEntry), samples: SAMPLES };
+  }
+
+  /** The window with this frame, or else the one that the user is most likely looking at. */
+  of(frame: BaseWindow | null | undefined): AppWindow | undefined {
+    const windows = [...this.all];
+    const wanted = frame ?? BrowserWindow.getFocusedWindow();
+    return windows.find((window) => window.frame === wanted) ?? windows.at(-1);
+  }
+
+  /** Every way of opening a file ends here. With no targets, some window comes forward. */
+  open({ targets, select }: OpenRequest, origin?: AppWindow): void {
+    if (targets.length === 0) (this.of(undefined) ?? this.create()).bringForward();
+    for (const target of targets) void this.openOne(target, select, origin);
+  }
+
+  private async openOne(target: string, select?: string, origin?: AppWindow): Promise<void> {
+    const [known] = this.holding(target);
+    const window = known ?? this.vacant(origin) ?? this.create();
+    window.bringForward();
+
+    const isThere = window === known && known.slot.status.phase !== 'failed';
+    const path = isThere ? known.slot.path : await window.slot.load(target);
+    if (path === undefined) return;
+
+    // Only reading tells that a folder and a file in it are the same model.
+    const twin = this.holding(path).find((other) => other !== window);
+    if (twin) {
+      window.frame.close();
+      twin.bringForward();
+    }
+    if (select !== undefined) (twin ?? window).select(select);
+    if (!isThere) this.remember(path);
+  }
+
+  private holding(target: string): AppWindow[] {
+    const wanted = realPath(target);
+    return [...this.all].filter(({ slot }) => slot.path && realPath(slot.path) === wanted);
+  }
+
+  /** An error stays up until its own window is used to open something else. */
+  private vacant(origin: AppWindow | undefined): AppWindow | undefined {
+    const phase = origin?.slot.status.phase;
+    if (phase === 'empty' || phase === 'failed') return origin;
+    return [...this.all].find(({ slot }) => slot.status.phase === 'empty');
+  }
+
+  private create(): AppWindow {
+    const window = new AppWindow(this.settings);
+    this.all.add(window);
+    window.frame.on('closed', () => this.all.delete(window));
+    return window;
+  }
+
+  private remember(file: string): void {
+    if (SAMPLES.some((sample) => sample.path === file)) return;
+    const others = this.settings.current.recentFiles.filter((other) => other !== file);
+    this.settings.change({ recentFiles: [file, ...others].slice(0, MOST_RECENT_FILES) });
+    app.addRecentDocument(file);
+  }
+}
+
+function realPath(file: string): string {
+  try {
+    return fs.realpathSync.native(file);
+  } catch {
+    return file;
+  }
+}
