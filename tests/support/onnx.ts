@@ -33,6 +33,14 @@ export function onnxBytes(source: Source, edit?: Edit) {
   return encodeOnnx('ModelProto', model);
 }
 
+/** A model whose weight `w`, two floats, lies where these entries (`location`, …) say. */
+export function onnxWithExternalWeight(entries: Record<string, string>) {
+  return onnxBytes('weight w: float32[2]; y = Relu(w); output y', ({ graph }) => {
+    const externalData = Object.entries(entries).map(([key, value]) => ({ key, value }));
+    Object.assign(graph.initializer[0], { rawData: null, dataLocation: 'EXTERNAL', externalData });
+  });
+}
+
 /** The path of a `model.onnx` that is removed when the test ends. */
 export function onnxFile(source: Source, edit?: Edit) {
   return scratchFile('model.onnx', onnxBytes(source, edit));

@@ -32,15 +32,19 @@ const ELEMENT_TYPE_ATTRIBUTES = new Set([
   'output_dtype',
   'output_datatype',
   'stash_type',
+  'precision',
+  'softmax_precision',
 ]);
 
-/** Old files declare no type; then the field that is set decides. */
+/** Old files declare no type, and some a wrong one; then the field that is set decides. */
 function valueField(proto: AttributeProto): keyof AttributeProto | undefined {
-  const isSet = (field: keyof AttributeProto): boolean => {
-    const value = proto[field];
-    return Array.isArray(value) ? value.length > 0 : value != null;
-  };
-  return VALUE_FIELDS.get(proto.type ?? 0) ?? [...VALUE_FIELDS.values()].find(isSet);
+  const declared = VALUE_FIELDS.get(proto.type ?? 0);
+  if (declared && isSet(proto[declared])) return declared;
+  return [...VALUE_FIELDS.values()].find((field) => isSet(proto[field])) ?? declared;
+}
+
+function isSet(field: unknown): boolean {
+  return Array.isArray(field) ? field.length > 0 : field != null;
 }
 
 /** The subgraphs that an attribute holds, by name, or undefined if it is of another type. */
@@ -64,10 +68,13 @@ export function readAttribute(
   const field = valueField(proto);
   const value = readValue(proto, field, tensors);
   if (field === 'f' || field === 'floats') return { name, value, isFloat32: true };
-  if (isStandard && typeof value === 'number' && ELEMENT_TYPE_ATTRIBUTES.has(name)) {
-    return { name, value, meaning: elementTypeOf(value) };
-  }
-  return { name, value };
+  return isStandard ? standardAttribute(name, value) : { name, value };
+}
+
+/** An attribute of a standard operator, with what its number stands for. */
+export function standardAttribute(name: string, value: AttributeValue): Attribute {
+  const isCoded = typeof value === 'number' && ELEMENT_TYPE_ATTRIBUTES.has(name);
+  return isCoded ? { name, value, meaning: elementTypeOf(value) } : { name, value };
 }
 
 function readValue(

@@ -13,7 +13,7 @@ import { NameScope } from './name-scope';
 import { STANDARD_DOMAIN, domainName, type Opsets } from './operators';
 import { graphProperties, nodeProperties, valueProperties } from './properties';
 import type { TensorReader } from './tensors';
-import { readType } from './types';
+import { completeType, readType } from './types';
 
 /** What all the graphs of one model or function share. */
 export interface GraphContext {
@@ -33,7 +33,7 @@ export class GraphReader {
   constructor(
     private readonly context: GraphContext,
     private readonly graph: Graph,
-    outer?: NameScope,
+    private readonly outer?: NameScope,
   ) {
     this.scope = new NameScope(outer);
   }
@@ -45,10 +45,11 @@ export class GraphReader {
     for (const info of proto.output ?? []) {
       const value = this.use(info.name ?? '');
       this.graph.outputs.push(value.id);
-      this.describe(value, info);
+      // What a branch says of an outer value may hold in that branch only.
+      if (value.graph === this.graph.id) this.describe(value, info);
     }
     for (const info of proto.valueInfo ?? []) {
-      const value = this.scope.find(info.name ?? '');
+      const value = this.scope.own(info.name ?? '');
       if (value) this.describe(value, info);
     }
   }
@@ -60,10 +61,10 @@ export class GraphReader {
       if (initializer.docString || initializer.metadataProps?.length) {
         value.properties = valueProperties(initializer);
       }
-      this.scope.define(value);
+      this.introduce(value);
     }
     for (const initializer of proto.sparseInitializer ?? []) {
-      this.scope.define(builder.addWeight(this.graph, tensors.sparse(initializer)));
+      this.introduce(builder.addWeight(this.graph, tensors.sparse(initializer)));
     }
   }
 
@@ -75,7 +76,7 @@ export class GraphReader {
       return;
     }
     const value = this.context.builder.addValue(this.graph, name, 'input');
-    this.scope.define(value);
+    this.introduce(value);
     this.describe(value, info);
   }
 
@@ -92,12 +93,19 @@ export class GraphReader {
   private addResult(name: string): Value | undefined {
     if (name === '') return undefined;
     const value = this.context.builder.addValue(this.graph, name, 'result');
-    if (this.scope.own(name)) {
-      this.context.builder.warn(`“${name}” is defined more than once.`, refer(value));
-    } else {
-      this.scope.define(value);
-    }
+    if (this.scope.own(name)) this.warnOfRepeat(value);
+    else this.scope.define(value);
     return value;
+  }
+
+  /** Of several weights or inputs with one name, the last is the one that is read. */
+  private introduce(value: Value): void {
+    if (value.name !== '' && this.scope.own(value.name)) this.warnOfRepeat(value);
+    this.scope.define(value);
+  }
+
+  private warnOfRepeat(value: Value): void {
+    this.context.builder.warn(`“${value.name}” is defined more than once.`, refer(value));
   }
 
   private readNode(node: NodeProto, results: readonly (Value | undefined)[]): void {
@@ -118,7 +126,7 @@ export class GraphReader {
       name: node.name ?? '',
       scope: scopeOf(node),
       operator,
-      inputs: (node.input ?? []).map((name): ValueId => (name === '' ? NONE : this.use(name).id)),
+      inputs: (node.input ?? []).map((name) => this.argument(name, results)),
       outputs: results.map((value) => value?.id ?? NONE),
       attributes: attributes.length > 0 ? attributes : undefined,
       callee: callee?.graph.id,
@@ -161,6 +169,14 @@ export class GraphReader {
     }
   }
 
+  private argument(name: string, results: readonly (Value | undefined)[]): ValueId {
+    if (name === '') return NONE;
+    const value = this.use(name);
+    // In a subgraph, `x = Relu(x)` reads the outer x, which it then hides.
+    const hidden = this.outer && results.includes(value) ? this.outer.find(name) : undefined;
+    return (hidden ?? value).id;
+  }
+
   /** The value that a name stands for here. A name that stands for nothing gets one, marked so. */
   private use(name: string): Value {
     const known = this.scope.find(name);
@@ -171,7 +187,7 @@ export class GraphReader {
     return value;
   }
 
-  /** The first type that a file states for a value holds; stored data overrules any. */
+  /** The first type stated for a value holds, and later ones fill its gaps. Data overrules all. */
   private describe(value: Value, info: ValueInfoProto): void {
     const fault = this.context.notes.damage(info);
     if (fault) {
@@ -179,7 +195,7 @@ export class GraphReader {
       this.context.builder.warn(message, refer(value));
       return;
     }
-    value.type ??= readType(info.type);
+    if (!value.tensor) value.type = completeType(value.type, readType(info.type));
     if (value.properties.length === 0) value.properties = valueProperties(info);
   }
 }

@@ -1,8 +1,9 @@
 import families from '#resources/operators/onnx-families.json';
 import signaturesText from '#resources/operators/onnx-signatures.json?raw';
 import type { OperatorKind } from '../../contract/operator-kind';
-import type { AttributeValue } from '../../model/attribute';
+import type { Attribute, AttributeValue } from '../../model/attribute';
 import type { Operator, OperatorTrait, Parameter } from '../../model/operator';
+import { standardAttribute } from './attributes';
 import type { OpsetProto } from './messages';
 
 /** An operator from one version on. A parameter that ends in `...` is variadic. */
@@ -68,19 +69,17 @@ export class Opsets {
   private describe(domain: string, name: string): Operator {
     // Real files lack the import for a domain that they use; then the newest version applies.
     const version = this.versions.get(domain) ?? Infinity;
-    const signature = SIGNATURES.get(`${domain}:${name}`)?.findLast(
-      ({ since }) => since <= version,
-    );
-    if (!signature) {
-      return { name, kind: 'other', inputs: [], outputs: [], defaults: [], origin: domain };
-    }
+    const signatures = SIGNATURES.get(`${domain}:${name}`);
+    const signature = signatures?.findLast(({ since }) => since <= version);
+    const family = { name, kind: 'other' as const, ...(signatures && DESCRIPTIONS.get(name)) };
+    if (!signature) return { ...family, inputs: [], outputs: [], defaults: [], origin: domain };
     return {
-      name,
-      kind: 'other',
-      ...DESCRIPTIONS.get(name),
+      ...family,
       inputs: signature.inputs.map(toParameter),
       outputs: signature.outputs.map(toParameter),
-      defaults: Object.entries(signature.defaults ?? {}).map(([name, value]) => ({ name, value })),
+      defaults: Object.entries(signature.defaults ?? {}).map((entry) =>
+        toDefault(domain, ...entry),
+      ),
       origin: `${domain} v${signature.since}`,
       documentationUrl: signature.runtime ? undefined : documentationUrl(domain, name),
     };
@@ -91,6 +90,14 @@ function toParameter(spelling: string): Parameter {
   return spelling.endsWith('...')
     ? { name: spelling.slice(0, -3), isVariadic: true }
     : { name: spelling };
+}
+
+/** The table spells a float with the fewest digits; a file that states it holds the float32. */
+function toDefault(domain: string, name: string, value: AttributeValue): Attribute {
+  if (typeof value === 'number' && !Number.isSafeInteger(value)) {
+    return { name, value: Math.fround(value), isFloat32: true };
+  }
+  return domain === STANDARD_DOMAIN ? standardAttribute(name, value) : { name, value };
 }
 
 function documentationUrl(domain: string, name: string): string {

@@ -88,8 +88,8 @@ export class TensorReader {
     const located = { ...header, storage: `in ${location}, from byte ${formatCount(offset)}` };
 
     const file = this.folder.open(location);
-    // Without a length the tensor may be followed by others, so its type and shape decide.
-    const length = byteCount('length', entries.get('length')) ?? needed;
+    // With no length, or 0, the tensor may be followed by others, so its type and shape decide.
+    const length = byteCount('length', entries.get('length')) || needed;
     if (offset + length > file.size) {
       const sizes = `${formatCount(file.size)} bytes, and ${formatCount(offset + length)} are needed`;
       return unreadableTensor(located, `the file “${location}” has only ${sizes}`);
@@ -119,10 +119,16 @@ export class TensorReader {
       const size = (proto[field]?.length ?? 0) * width;
       return lazySource(size, () => packNumbers(proto, field, width));
     }
-    if (!skipped.payload)
-      return lazySource(needed, () => packNumbers(skipped.decode(), field, width));
-    if (field === 'floatData' || field === 'doubleData') return skipped.payload;
-    return fixedWidthVarints(skipped.payload, needed / width, width);
+    const { payload } = skipped;
+    if (!payload) {
+      return lazySource(needed, () => {
+        const bytes = packNumbers(skipped.decode(), field, width);
+        if (bytes.length !== needed) throw miscount('number', bytes.length / width, needed / width);
+        return bytes;
+      });
+    }
+    if (field === 'floatData' || field === 'doubleData' || payload.size === 0) return payload;
+    return fixedWidthVarints(payload, needed / width, width);
   }
 
   private strings(header: TensorHeader, proto: TensorProto): Tensor {
@@ -131,7 +137,7 @@ export class TensorReader {
     const checked = (entries: Uint8Array[] | null | undefined): Uint8Array[] => {
       const found = entries?.length ?? 0;
       if (found === needed) return entries ?? [];
-      throw new InputError(`it has ${counted(found, 'string')}, and its shape needs ${needed}`);
+      throw miscount('string', found, needed);
     };
     let entries = skipped ? undefined : checked(proto.stringData);
     return {
@@ -152,6 +158,12 @@ function shapeFault(shape: readonly number[]): string | undefined {
   if (shape.some((size) => size < 0)) return 'it has a negative dimension';
   if (!Number.isSafeInteger(elementCount(shape))) return 'its shape is impossibly large';
   return undefined;
+}
+
+function miscount(noun: string, found: number, needed: number): InputError {
+  return new InputError(
+    `it has ${counted(found, noun)}, and its shape needs ${formatCount(needed)}`,
+  );
 }
 
 function byteCount(key: string, text: string | null | undefined): number | undefined {

@@ -55,6 +55,19 @@ export function readType(type: TypeProto | null | undefined): ValueType | undefi
   return undefined;
 }
 
+/** `known`, with the element type or shape that it lacks taken from `other`. */
+export function completeType(
+  known: ValueType | undefined,
+  other: ValueType | undefined,
+): ValueType | undefined {
+  if (known?.kind !== 'tensor' || other?.kind !== 'tensor') return known ?? other;
+  return {
+    ...known,
+    elementType: known.elementType ?? other.elementType,
+    shape: known.shape ?? other.shape,
+  };
+}
+
 function readTensorType(type: NonNullable<TypeProto['tensorType']>): TensorType {
   return {
     kind: 'tensor',

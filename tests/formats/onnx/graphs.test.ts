@@ -49,6 +49,12 @@ describe('edges', () => {
     expect(warnings(model)).toEqual(['“a” is defined more than once.']);
   });
 
+  test('from two weights of one name lead to the last', () => {
+    const model = onnxModel('weight w: int8[1], w: int8[2]; y = Neg(w)');
+    expect(model.operations[0].inputs).toEqual([1]);
+    expect(warnings(model)).toEqual(['“w” is defined more than once.']);
+  });
+
   test('may form a chain of any length', () => {
     const chain = Array.from({ length: 20_000 }, (_, i) => `v${i + 1} = Relu(v${i})`);
     const model = onnxModel(['input v0', ...chain, 'output v20000'].join('\n'));
@@ -117,6 +123,12 @@ describe('types', () => {
     expect(warnings(model)).toEqual([]);
   });
 
+  test('that an output leaves open are completed from value_info', () => {
+    const model = onnxModel('input x; y = Relu(x); output y: float32; value y: float32[2, 3]');
+    expect(formatType(valueNamed(model, 'y').type)).toBe('float32 2×3');
+    expect(formatType(model.outputs[0].type)).toBe('float32 [*]');
+  });
+
   test('of results come from value_info, which cannot overrule stored data', () => {
     const model = onnxModel(`
       weight w: float32[2]
@@ -162,6 +174,23 @@ describe('subgraphs', () => {
     const model = onnxModel('input c; y = If(c, then_branch={ output late }); late = Not(c)');
     expect(graphNamed(model, 'then_branch').outputs).toEqual([valueNamed(model, 'late').id]);
     expect(names(model, new Captures(model).ofOperation(model.operations[0]))).toEqual(['late']);
+  });
+
+  test('read the outer value of a name that they go on to hide', () => {
+    const model = onnxModel('input x; y = If(x, then_branch={ x = Not(x); output x })');
+    const { inputs, outputs } = operationNamed(model, 'Not');
+    expect(inputs).toEqual(model.graphs[model.mainGraph].inputs);
+    expect(graphNamed(model, 'then_branch').outputs).toEqual(outputs);
+  });
+
+  test('do not decide the type of an outer value', () => {
+    const model = onnxModel(`
+      input c
+      a = Not(c)
+      y = If(c, then_branch={ value a: bool[1]; output a: bool[1] })
+      value a: bool[n]
+    `);
+    expect(formatType(valueNamed(model, 'a').type)).toBe('bool n');
   });
 
   test('that are siblings may use the same names', () => {
