@@ -1,0 +1,67 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { ChoiceError, locate } from '../../electron/document/locate';
+import { readModel } from '../../electron/document/read';
+import { onnxBytes, onnxWithExternalWeight } from '../support/onnx';
+import { scratchFile, scratchFolder } from '../support/scratch';
+
+const MODEL = onnxBytes('input x; y = Relu(x); output y');
+const LFS_POINTER = 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1500000000\n';
+
+describe('a file', () => {
+  test.each(['m.onnx', 'm.pth', 'download'])('named %s is known by its content', (name) => {
+    expect(locate(scratchFile(name, MODEL)).format.label).toBe('ONNX');
+  });
+
+  test.each([
+    ['empty', '', 'it is empty'],
+    ['a pointer', LFS_POINTER, 'a Git LFS pointer, not the model (1.5 GB); run “git lfs pull”'],
+    ['a web page', '\n<!DOCTYPE html><html></html>', 'it is a saved web page'],
+    ['anything else', 'Dear reader,', 'it is not a model in a format that Netloupe reads'],
+  ])('that is %s is refused with that cause', (_, content, cause) => {
+    expect(() => locate(scratchFile('m.onnx', content))).toThrow(cause);
+  });
+
+  test('that is missing is refused', () => {
+    expect(() => locate(path.join(scratchFolder(), 'm.onnx'))).toThrow('it does not exist');
+  });
+
+  test('that a download cache links to finds its weights, which are linked likewise', async () => {
+    const cache = scratchFolder({
+      'blobs/1a': onnxWithExternalWeight({ location: 'w.bin' }),
+      'blobs/2b': Buffer.alloc(8),
+      'snapshot/config.json': '{}',
+    });
+    fs.symlinkSync('../blobs/1a', path.join(cache, 'snapshot/model.onnx'));
+    fs.symlinkSync('../blobs/2b', path.join(cache, 'snapshot/w.bin'));
+    const { model, file } = await readModel(path.join(cache, 'snapshot/model.onnx'));
+    expect(model.warnings).toEqual([]);
+    expect(file).toMatchObject({ name: 'model.onnx', sideFiles: [path.join(cache, 'blobs/2b')] });
+  });
+});
+
+describe('a folder', () => {
+  const folderOf = (...names) => scratchFolder(Object.fromEntries(names.map((n) => [n, MODEL])));
+
+  test.each([
+    ['M.ONNX', ['notes.txt', '._M.ONNX']],
+    ['onnx/model.onnx', ['notes.txt']],
+    ['model.onnx', ['old/model.onnx']],
+  ])('opens %s beside %j', (model, others) => {
+    const folder = folderOf(model, ...others);
+    expect(locate(folder).path).toBe(path.join(folder, model));
+  });
+
+  test('with several models offers them', async () => {
+    const folder = folderOf('b.onnx', 'a.onnx');
+    const error = await readModel(folder).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(ChoiceError);
+    expect(error.message).toBe('it holds 2 models (a.onnx, b.onnx); open one of them');
+    expect(error.choices).toEqual([path.join(folder, 'a.onnx'), path.join(folder, 'b.onnx')]);
+  });
+
+  test('with none says so', () => {
+    expect(() => locate(folderOf('notes.txt'))).toThrow('the folder holds no model');
+  });
+});

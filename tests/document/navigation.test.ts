@@ -1,0 +1,110 @@
+import { describe, expect, test } from 'vitest';
+import { elementNamed, onnxDocument } from '../support/onnx';
+
+const ALL = { start: 0, count: 100 };
+
+const document = onnxDocument(`
+  input c: bool[]
+  weight w: float32[1]
+  k = Constant(value_int=1)
+  a = Relu(w)
+  b = Relu(a)
+  y = If(c, then_branch={ t = Neg(b); output t })
+  output y
+`);
+const named = (name) => elementNamed(document.model, name);
+const labels = (rows) => rows.map(({ label }) => label);
+
+test('the overview counts the operations of all graphs, the most frequent first', () => {
+  const { operations, constants, operators } = document.overview();
+  expect([operations, constants]).toEqual([5, 1]);
+  expect(operators.map(({ name, count }) => `${count} ${name}`)).toEqual([
+    '2 Relu',
+    '1 Constant',
+    '1 If',
+    '1 Neg',
+  ]);
+});
+
+describe('paths', () => {
+  test('a selection has a path, and a crumb for each step of it', () => {
+    const { path, crumbs } = document.select(named('Neg'), []);
+    expect(path).toBe('main / If / then_branch / Neg');
+    expect(labels(crumbs)).toEqual(['main', 'If', 'then_branch', 'Neg']);
+  });
+
+  test('a path leads to its element', () => {
+    expect(document.resolvePath('main / If / then_branch / %t')).toMatchObject({
+      hits: [{ element: named('%t'), place: 'main / If / then_branch' }],
+    });
+    expect(document.resolvePath('main / Relu#2').hits[0].element.id).toBe(2);
+  });
+
+  test('one that goes astray leads as far as it can, and says what is missing', () => {
+    expect(document.resolvePath('main / If / else_branch / Neg')).toMatchObject({
+      hits: [{ element: named('If') }],
+      fault: 'main / If has no else_branch.',
+    });
+    expect(document.resolvePath('main / "open').fault).toContain('Step 2');
+  });
+
+  test.each(['relu', 'two words', '/layer1/conv'])('%j is no attempt at a path', (text) => {
+    expect(document.resolvePath(text)).toBeNull();
+  });
+
+  test("a crumb's siblings can be filtered", () => {
+    expect(labels(document.siblings(named('If'), 'EL', ALL).rows)).toEqual(['Relu', 'Relu']);
+  });
+});
+
+describe('the tree', () => {
+  const { firstTree } = document.overview();
+  const outline = (state, range = ALL) =>
+    document.treeRows(state, range).rows.map(({ level, label }) => `${level} ${label}`);
+
+  test('starts with the main graph open and constants hidden', () => {
+    expect(outline(firstTree)).toEqual([
+      '1 main',
+      '2 Inputs',
+      '2 Weights',
+      '2 Relu',
+      '2 Relu',
+      '2 If',
+      '2 Outputs',
+    ]);
+  });
+
+  test('gives any stretch of its rows', () => {
+    expect(document.treeRows(firstTree, { start: 5, count: 1 })).toMatchObject({
+      total: 7,
+      rows: [{ label: 'If', position: 5, siblings: 6, parentIndex: 0, isExpanded: false }],
+    });
+  });
+
+  test('filters down to the matches and the rows above them', () => {
+    expect(outline({ ...firstTree, filter: 'neg' })).toEqual([
+      '1 main',
+      '2 If',
+      '3 then_branch',
+      '4 Neg',
+    ]);
+  });
+
+  test.each([
+    ['Neg', 'Neg'],
+    ['Constant', 'Constant'],
+    ['%w', '%w'],
+    ['%a', 'Relu'],
+  ])('reveals %s at the row of %s', (name, rowName) => {
+    const { state, index } = document.revealInTree(named(name), firstTree);
+    expect(document.treeRows(state, ALL).rows[index].element).toEqual(named(rowName));
+  });
+});
+
+test('search results come a page at a time, and say which graph they are in', () => {
+  expect(document.search({ text: 'relu' }, { start: 1, count: 5 })).toMatchObject({
+    total: 2,
+    rows: [{ element: { kind: 'operation', id: 2 }, place: '' }],
+  });
+  expect(document.search({ text: 'neg' }, ALL).rows[0].place).toBe('main / If / then_branch');
+});
