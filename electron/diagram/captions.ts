@@ -7,6 +7,7 @@ import { elementCount, type Tensor } from '../model/tensor/tensor';
 import { formatShape, formatType } from '../model/value-type';
 
 const MOST_LINES = 4;
+const LONGEST_SHARED_LINE = 28;
 /** A longer list is given by its shape. */
 const MOST_ELEMENTS = 6;
 const LONGEST_LITERAL = 28;
@@ -38,12 +39,23 @@ export function operationCaption(
 
   const telling = operator.caption && attributes.find(({ name }) => name === operator.caption);
   if (telling) texts.push(`${telling.name} = ${formatAttribute(telling, MOST_ELEMENTS)}`);
-  if (texts.length <= MOST_LINES) return texts;
-  return [...texts.slice(0, MOST_LINES - 1), `${texts.length - MOST_LINES + 1} more`];
+  return toLines(texts);
+}
+
+/** Short texts share a line, since height is what a picture runs out of. */
+function toLines(texts: readonly string[]): string[] {
+  const lines: string[] = [];
+  for (const [index, text] of texts.entries()) {
+    const joined = `${lines.at(-1)} · ${text}`;
+    if (index > 0 && joined.length <= LONGEST_SHARED_LINE) lines[lines.length - 1] = joined;
+    else if (lines.length < MOST_LINES - 1 || index === texts.length - 1) lines.push(text);
+    else return [...lines, `${texts.length - index} more`];
+  }
+  return lines;
 }
 
 function listNames(names: readonly string[]): string {
-  return names.length > 4 ? `${names[0]} … ${names.at(-1)}` : names.join(', ');
+  return names.length > 3 ? `${names[0]} … ${names.at(-1)}` : names.join(', ');
 }
 
 /** What a value without an edge is: `= [1, -1]`, `64×3×7×7`, `(computed)`. */

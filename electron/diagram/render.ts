@@ -24,6 +24,7 @@ export function render(scene: Scene, tucked: Tucked): Picture {
       to,
       order,
     })),
+    isSideways: false,
   });
 
   const strings = new StringTable();

@@ -18,6 +18,16 @@ interface Gate {
   readonly outside: Port;
 }
 
+/** A frame's sides, in the coordinates of its level. */
+interface Border {
+  readonly left: number;
+  readonly right: number;
+  readonly top: number;
+  readonly bottom: number;
+}
+
+type Extent = [left: number, right: number];
+
 const CLEAR_OF_TEXT = 12;
 const PORT_SPACING = 18;
 
@@ -43,22 +53,25 @@ export class Frame {
   ) {}
 
   /** Lays out the level, whose boxes must have their sizes, and sizes the frame around it. */
-  arrange(): void {
+  arrange(isSideways: boolean): void {
     const { level, node } = this;
     fillRows(level);
     orderRows(level);
     const onMainPath = straighten(level);
     if (onMainPath) placeColumns(level, onMainPath);
-    const contentHeight = placeRows(level);
+    const contentHeight = placeRows(level, isSideways);
 
     const ownInletsX = this.placeOwnPorts(this.ownInlets, this.entries);
     const ownOutletsX = this.placeOwnPorts(this.ownOutlets, this.exits);
     const inletsX = [...ownInletsX, ...this.entries.map(({ inside }) => inside.x)];
-    const [left, right] = this.horizontalExtent(inletsX, ownOutletsX);
+    const padded = this.paddedExtent([...inletsX, ...ownOutletsX]);
+    const { left, right, top, bottom } = isSideways
+      ? this.withHeaderAtSide(padded, contentHeight)
+      : this.withHeaderOnTop(padded, contentHeight, inletsX);
     this.insetX = -left;
-    this.insetY = this.header ? FRAME.headerHeight + (this.entries.length > 0 ? 0 : 8) : 0;
+    this.insetY = -top;
     node.width = right - left;
-    node.height = this.insetY + contentHeight + (this.exits.length > 0 ? 0 : this.padding);
+    node.height = bottom - top;
 
     const centre = (left + right) / 2;
     this.ownInlets.forEach((port, i) => (port.offset = ownInletsX[i] - centre));
@@ -87,7 +100,7 @@ export class Frame {
     return steps.map((step) => (x += step) - step);
   }
 
-  private contentExtent(): [number, number] {
+  private contentExtent(): Extent {
     let [left, right] = this.level.nodes.length > 0 ? [Infinity, -Infinity] : [0, 0];
     for (const { x, width, reach } of this.level.nodes) {
       left = Math.min(left, x - width / 2);
@@ -96,20 +109,48 @@ export class Frame {
     return [left, right];
   }
 
-  private horizontalExtent(inletsX: number[], outletsX: number[]): [number, number] {
+  private paddedExtent(portsX: readonly number[]): Extent {
     let [left, right] = this.contentExtent();
-    for (const x of [...inletsX, ...outletsX]) {
-      [left, right] = [Math.min(left, x), Math.max(right, x)];
-    }
-    [left, right] = [left - this.padding, right + this.padding];
-    if (!this.header) return [left, right];
+    for (const x of portsX) [left, right] = [Math.min(left, x), Math.max(right, x)];
+    return [left - this.padding, right + this.padding];
+  }
 
-    const titleRoom = FRAME.textInset + this.header.titleWidth + CLEAR_OF_TEXT;
-    const noteRoom = FRAME.textInset + this.header.noteWidth + CLEAR_OF_TEXT;
+  /** The row of the exits brings its own distance from the border. */
+  private bottomOf(contentHeight: number): number {
+    return contentHeight + (this.exits.length > 0 ? 0 : this.padding);
+  }
+
+  private withHeaderOnTop([left, right]: Extent, height: number, inletsX: number[]): Border {
+    const bottom = this.bottomOf(height);
+    if (!this.header) return { left, right, top: 0, bottom };
+
+    const [titleRoom, noteRoom] = roomFor(this.header);
     for (const x of inletsX) {
       [left, right] = [Math.min(left, x - titleRoom), Math.max(right, x + noteRoom)];
     }
     const lacking = Math.max(0, titleRoom + noteRoom - (right - left));
-    return [left - lacking / 2, right + lacking / 2];
+    const top = -FRAME.headerHeight - (this.entries.length > 0 ? 0 : 8);
+    return { left: left - lacking / 2, right: right + lacking / 2, top, bottom };
   }
+
+  /** In a picture that will be turned sideways, the left side becomes the top. */
+  private withHeaderAtSide([left, right]: Extent, height: number): Border {
+    const bottom = this.bottomOf(height);
+    if (!this.header) return { left, right, top: 0, bottom };
+
+    const [titleRoom, noteRoom] = roomFor(this.header);
+    const top = this.entries.length > 0 ? -FRAME.padding / 2 : -FRAME.padding;
+    const lacking = Math.max(0, titleRoom + noteRoom - (bottom - top));
+    return {
+      left: left - FRAME.headerHeight + FRAME.padding / 2,
+      right,
+      top: top - lacking / 2,
+      bottom: bottom + lacking / 2,
+    };
+  }
+}
+
+function roomFor({ titleWidth, noteWidth }: Header): [title: number, note: number] {
+  const margins = FRAME.textInset + CLEAR_OF_TEXT;
+  return [titleWidth + margins, noteWidth + margins];
 }

@@ -1,22 +1,22 @@
 import { EDGE } from '../../contract/picture/metrics';
 import { xOf, type Level, type Row } from './level';
 
-const GAP = { betweenBoxes: 38, besideFrame: 12, leastForCurve: 24 };
+const GAP = { betweenBoxes: 30, besideFrame: 12, leastForCurve: 20 };
 /** An edge that goes far sideways gets more height, up to a limit, so that it does not lie flat. */
-const SLOPE = { rise: 0.2, most: 130 };
+const SLOPE = { rise: 0.14, most: 110 };
 /** Boxes are centred in their row, but a box beside a tall frame stays near the top. */
-const CENTRING_BAND = 90;
+const CENTRING_BAND = { upright: 90, sideways: 300 };
 
 /** Gives each row and node its y. Returns the level's height. */
-export function placeRows({ rows }: Level): number {
+export function placeRows({ rows }: Level, isSideways: boolean): number {
+  const band = isSideways ? CENTRING_BAND.sideways : CENTRING_BAND.upright;
   let y = 0;
   rows.forEach((row, rank) => {
     const height = row.nodes.reduce((tallest, node) => Math.max(tallest, node.height), 0);
     let labelsEnd = 0;
     for (const node of row.nodes) {
-      node.y = y + Math.max(0, Math.min(height, CENTRING_BAND) - node.height) / 2;
-      const hasLabel = node.reach > 0;
-      if (hasLabel) labelsEnd = Math.max(labelsEnd, node.y + node.height + EDGE.labelHeight);
+      node.y = y + Math.max(0, Math.min(height, band) - node.height) / 2;
+      labelsEnd = Math.max(labelsEnd, node.y + node.height + node.drop);
     }
     row.top = isBorder(row) ? y : y - EDGE.arrowLength;
     row.bottom = Math.max(y + height, labelsEnd);

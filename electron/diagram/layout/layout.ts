@@ -34,13 +34,15 @@ export interface LayoutInput {
   readonly boxes: readonly LayoutBox[];
   readonly signals: readonly LayoutSignal[];
   readonly edges: readonly LayoutEdge[];
+  /** Edges lead to the right, not down. */
+  readonly isSideways: boolean;
 }
 
 export interface Layout {
   readonly width: number;
   readonly height: number;
   readonly boxes: readonly Rectangle[];
-  readonly routes: Routes;
+  readonly routes: Pick<Routes, 'firstPoint' | 'x' | 'y'>;
 }
 
 const MARGIN = 24;
@@ -53,7 +55,18 @@ const WIDEST_FOR_PORTS = 420;
  * out, and an edge passes from one to the next through ports on their borders.
  */
 export function layOut(input: LayoutInput): Layout {
-  return new Nesting(input).layOut();
+  const layout = new Nesting(input).layOut();
+  return input.isSideways ? transposed(layout) : layout;
+}
+
+/** A sideways picture is laid out upright, from boxes that lie on their sides, and turned after. */
+function transposed({ width, height, boxes, routes }: Layout): Layout {
+  return {
+    width: height,
+    height: width,
+    boxes: boxes.map((box) => ({ x: box.y, y: box.x, width: box.height, height: box.width })),
+    routes: { firstPoint: routes.firstPoint, x: routes.y, y: routes.x },
+  };
 }
 
 class Nesting {
@@ -65,9 +78,7 @@ class Nesting {
 
   constructor(private readonly input: LayoutInput) {
     input.boxes.forEach((box, index) => this.addBox(box, index));
-    this.sources = input.signals.map(({ box, labelWidth }) =>
-      newOutlet(this.nodes[box], labelWidth),
-    );
+    this.sources = input.signals.map((signal) => this.outletFor(signal));
   }
 
   layOut(): Layout {
@@ -76,10 +87,10 @@ class Nesting {
     this.sizeLeaves(outlets);
     for (const [box, frame] of [...this.frames].reverse()) {
       frame.ownOutlets.push(...(outlets[box] ?? []));
-      frame.arrange();
+      frame.arrange(this.input.isSideways);
       reachOverLabels(frame.node, frame.ownOutlets);
     }
-    this.root.arrange();
+    this.root.arrange(this.input.isSideways);
 
     const boxes = this.toPictureCoordinates();
     const routes = new Routes();
@@ -91,11 +102,19 @@ class Nesting {
   private addBox(box: LayoutBox, index: number): void {
     const parent = this.frameAround(index);
     const node = parent.level.addNode('box');
-    node.width = box.width;
-    node.height = box.height;
+    node.width = this.input.isSideways ? box.height : box.width;
+    node.height = this.input.isSideways ? box.width : box.height;
     node.importance = box.importance;
     this.nodes.push(node);
     if (box.header) this.frames.set(index, new Frame(node, parent, box.header));
+  }
+
+  private outletFor({ box, labelWidth }: LayoutSignal): Outlet {
+    const node = this.nodes[box];
+    if (labelWidth === 0) return newOutlet(node);
+    const { isSideways } = this.input;
+    node.drop = Math.max(node.drop, isSideways ? EDGE.labelOffset + labelWidth : EDGE.labelHeight);
+    return newOutlet(node, isSideways ? EDGE.labelHeight - EDGE.labelOffset : labelWidth);
   }
 
   private frameAround(box: number): Frame {
@@ -196,7 +215,6 @@ function spreadOutlets(node: Node, outlets: readonly Outlet[]): void {
 
 function reachOverLabels(node: Node, outlets: readonly Outlet[]): void {
   for (const { offset, labelWidth } of outlets) {
-    if (labelWidth > 0)
-      node.reach = Math.max(node.reach, offset + EDGE.labelOffset + labelWidth, 1);
+    if (labelWidth > 0) node.reach = Math.max(node.reach, offset + EDGE.labelOffset + labelWidth);
   }
 }

@@ -13,6 +13,8 @@ export class Node {
   height = 0;
   /** How far it reaches right of its centre, with the labels of its edges. */
   reach = 0;
+  /** How far those labels reach below it. */
+  drop = 0;
   /** What it adds to a path's claim to be the main one. */
   importance = 0;
   rank = 0;

@@ -68,9 +68,12 @@ export function sortTopologically(wiring: Wiring): Ordering {
   return { nodes, closesCycle, outgoing };
 }
 
+/** A branch with no more spare rows than this starts level with its siblings. */
+const SHORT_SLACK = 6;
+
 /**
  * Gives each node a row, from 0, so that edges lead downwards and are short: a node sits just above
- * its first user, and one without users just below its last producer.
+ * its first user, unless it has no users or its last producer is near: then just below that.
  */
 export function assignRanks(wiring: Wiring, ordering = sortTopologically(wiring)): Int32Array {
   const { nodes, closesCycle, outgoing } = ordering;
@@ -102,6 +105,12 @@ export function assignRanks(wiring: Wiring, ordering = sortTopologically(wiring)
     // Sinks follow their producers, so they hold back only a node that has no other user.
     ranks[node] = (firstUser < Infinity ? firstUser : lastSink) - 1;
   }
-  for (const node of nodes) pushUsersDown(node);
+
+  const earliest = new Int32Array(wiring.nodeCount);
+  for (const node of nodes) {
+    const isNear = earliest[node] > 0 && ranks[node] - earliest[node] <= SHORT_SLACK;
+    if (isNear) ranks[node] = earliest[node];
+    forEachUser(node, (user) => (earliest[user] = Math.max(earliest[user], ranks[node] + 1)));
+  }
   return ranks;
 }

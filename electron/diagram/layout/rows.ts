@@ -13,7 +13,7 @@ export function fillRows(level: Level): void {
     ordering = sortTopologically(wiring);
   }
 
-  const rowCount = rankNodes(level, assignRanks(wiring, ordering));
+  const rowCount = rankNodes(level, links, assignRanks(wiring, ordering));
   for (const link of links) cutIntoSegments(link);
   level.rows = Array.from({ length: rowCount }, () => ({ nodes: [], top: 0, bottom: 0 }));
 }
@@ -44,20 +44,27 @@ function detour(link: Link): Link[] {
 }
 
 /** Entries get the first row to themselves, and exits the last. Returns the number of rows. */
-function rankNodes(level: Level, ranks: Int32Array): number {
+function rankNodes(level: Level, links: readonly Link[], ranks: Int32Array): number {
   const inner = level.nodes.filter(({ role }) => role !== 'entry' && role !== 'exit');
   const has = (role: string): number => Number(level.nodes.some((node) => node.role === role));
+  const isLinked = new Uint8Array(level.nodes.length);
+  for (const { outlet, inlet } of links) {
+    isLinked[outlet.node.index] = isLinked[inlet.node.index] = 1;
+  }
+  // A box without links, such as the other branch of an If, joins the first row of the rest.
   let first = Infinity;
   let last = -Infinity;
-  for (const { index } of inner) {
+  for (const { index } of inner.filter(({ index }) => isLinked[index])) {
     first = Math.min(first, ranks[index]);
     last = Math.max(last, ranks[index]);
   }
 
+  if (first > last) first = last = 0;
+
   const entryRows = has('entry');
   const exitRank = entryRows + (inner.length > 0 ? last - first + 1 : 0);
   for (const node of level.nodes) node.rank = node.role === 'exit' ? exitRank : 0;
-  for (const node of inner) node.rank = entryRows + ranks[node.index] - first;
+  for (const node of inner) node.rank = entryRows + Math.max(0, ranks[node.index] - first);
   return exitRank + has('exit');
 }
 
