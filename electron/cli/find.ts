@@ -2,7 +2,9 @@ import type { Command } from 'commander';
 import { search } from '../analysis/search';
 import type { ElementRef } from '../contract/element';
 import type { Document } from '../document/document';
-import { emit, modelCommand, openModel, toJson, type OutputOptions } from './command';
+import { InputError } from '../io/input-error';
+import { formatType } from '../model/value-type';
+import { Refusal, emit, modelCommand, openModel, toJson, type OutputOptions } from './command';
 import { formatTable } from './table';
 
 interface Hit {
@@ -11,30 +13,56 @@ interface Hit {
   readonly operator: string | null;
   readonly path: string;
   readonly kind: 'operation' | 'weight' | 'value';
+  /** Null for an operation, and where the file does not say. */
+  readonly type: string | null;
 }
+
+const LANGUAGE = `
+Queries:
+  layer3 conv            words in a name or operator, in any case; * is a wildcard
+  /layers\\.\\d+/mlp/      a regular expression
+  op:Conv attr:group>1   fields: name, op, family, domain, attr, reads, writes, in, meta
+  dtype:int64 rank>4     fields of tensors: dtype, rank, shape, dim, size, users
+  is:weight              or operation, value, input, output, constant, dynamic, unused, warned
+  conv -op:Constant      a minus excludes; put -- before a query that starts with one
+  MatMul > Add > Gelu    a chain of operations, each reading the one before`;
 
 export function findCommand(): Command {
   return modelCommand(
     'find',
-    'Find operations, values and weights by name or operator, in all graphs.',
-    'netloupe find model.onnx "layer3 conv"',
+    'Find operations, values and weights in all graphs.',
+    'netloupe find model.onnx "op:Conv attr:group>1"',
   )
-    .argument('<query>', 'words that must all occur, in any case')
-    .action(async (file: string, text: string, options: OutputOptions) => {
+    .argument('<query...>', 'what to find; quote it, since the shell acts on > and *')
+    .addHelpText('after', LANGUAGE)
+    .action(async (file: string, query: string[], options: OutputOptions) => {
       const document = await openModel(file);
-      const hits = search(document.model, { text }).map((element) => describe(document, element));
+      const hits = find(document, query.join(' ')).map((element) => describe(document, element));
       if (hits.length === 0 && !options.json) console.error('Nothing matches.');
-      const rows = hits.map(({ operator, kind, path }) => [operator ?? `(${kind})`, path]);
+      const rows = hits.map(({ operator, kind, path, type }) => [
+        operator ?? `(${kind})`,
+        path,
+        type ?? '',
+      ]);
       emit(options.json ? toJson(hits) : formatTable(rows), options, document);
     });
+}
+
+function find({ model }: Document, text: string): ElementRef[] {
+  try {
+    return search(model, { text });
+  } catch (error) {
+    throw error instanceof InputError ? new Refusal(`cannot search: ${error.message}`) : error;
+  }
 }
 
 function describe(document: Document, element: ElementRef): Hit {
   const path = document.paths.textOf(element);
   if (element.kind === 'operation') {
     const { name, operator } = document.model.operations[element.id];
-    return { name, operator: operator.name, path, kind: 'operation' };
+    return { name, operator: operator.name, path, kind: 'operation', type: null };
   }
-  const { name, origin } = document.model.values[element.id];
-  return { name, operator: null, path, kind: origin === 'weight' ? 'weight' : 'value' };
+  const { name, origin, type } = document.model.values[element.id];
+  const kind = origin === 'weight' ? 'weight' : 'value';
+  return { name, operator: null, path, kind, type: type ? formatType(type) : null };
 }

@@ -1,0 +1,120 @@
+import { OPERATOR_KINDS } from '../../contract/operator-kind';
+import { NONE } from '../../model/model';
+import type { GraphId, Operation, PropertyGroup, Value, ValueId } from '../../model/model';
+import { attributeTest } from './attribute-field';
+import { negation, type Condition } from './condition';
+import type { Names } from './names';
+import { chosen, equality, numberClause, textClause } from './operands';
+import type { Clause, Test } from './operands';
+import { byRole } from './role-field';
+import { dimensionTest, dtypeTest, rankTest, shapeTest, sizeTest } from './tensor-fields';
+import { fold } from './terms';
+
+export interface Field {
+  readonly example: string;
+  /** A name stands between it and the comparison, as in `attr:group>1`. */
+  readonly hasKey?: boolean;
+  condition(clause: Clause, names: Names): Condition;
+}
+
+const FAMILIES = new Map(OPERATOR_KINDS.map((kind) => [kind, kind]));
+
+/** Each field of the search language, by its name. */
+export const FIELDS = new Map<string, Field>([
+  ['name', { example: 'name:conv1', condition: byName }],
+  ['op', { example: 'op:Conv', condition: byOperator }],
+  ['family', { example: 'family:activation', condition: byFamily }],
+  ['domain', { example: 'domain:com.microsoft', condition: byDomain }],
+  ['attr', { example: 'attr:group>1', hasKey: true, condition: byAttribute }],
+  ['dtype', { example: 'dtype:int64', condition: byType(dtypeTest) }],
+  ['rank', { example: 'rank>4', condition: byType(rankTest) }],
+  ['shape', { example: 'shape:*x768', condition: byType(shapeTest) }],
+  ['dim', { example: 'dim:batch', condition: byType(dimensionTest) }],
+  ['size', { example: 'size>1M', condition: byType(sizeTest) }],
+  ['reads', { example: 'reads:attention_mask', condition: amongSeveral(byArgument('inputs')) }],
+  ['writes', { example: 'writes:logits', condition: amongSeveral(byArgument('outputs')) }],
+  ['users', { example: 'users>10', condition: byUsers }],
+  ['in', { example: 'in:then_branch', condition: amongSeveral(byPlace) }],
+  ['meta', { example: 'meta:modeling_vit.py', condition: amongSeveral(byMetadata) }],
+  ['is', { example: 'is:weight', condition: byRole }],
+]);
+
+/** Where an element has several texts to compare, `!=` means that none of them is equal. */
+function amongSeveral(condition: Field['condition']): Field['condition'] {
+  return (clause, names) =>
+    clause.relation === '!='
+      ? negation(condition({ ...clause, relation: '=' }, names), names.model)
+      : condition(clause, names);
+}
+
+function byName(clause: Clause, names: Names): Condition {
+  const test = textClause(clause, 'part');
+  return {
+    operation: ({ id }) => test(names.operations[id]),
+    value: ({ id }) => test(names.values[id]),
+  };
+}
+
+function byOperator(clause: Clause, names: Names): Condition {
+  const test = textClause(clause, 'whole');
+  return { operation: ({ id }) => test(names.operators[id]) };
+}
+
+function byFamily(clause: Clause): Condition {
+  const families = chosen(clause, FAMILIES);
+  const isOfFamily: Test<Operation> = ({ operator }) => families.includes(operator.kind);
+  return { operation: equality(clause, [isOfFamily]) };
+}
+
+function byDomain(clause: Clause): Condition {
+  const test = textClause(clause, 'whole');
+  const domainOf = (origin: string): string => origin.replace(/ v\d+$/, '').toLowerCase();
+  return { operation: ({ operator: { origin } }) => !!origin && test(domainOf(origin)) };
+}
+
+function byAttribute(clause: Clause): Condition {
+  return { operation: attributeTest(clause) };
+}
+
+function byType(toTest: (clause: Clause) => Test<Value>): Field['condition'] {
+  return (clause) => ({ tensor: toTest(clause) });
+}
+
+function byArgument(side: 'inputs' | 'outputs'): Field['condition'] {
+  return (clause, names) => {
+    const test = textClause(clause, 'part');
+    const isWanted = (id: ValueId): boolean => id !== NONE && test(names.values[id]);
+    return { operation: (operation) => operation[side].some(isWanted) };
+  };
+}
+
+function byUsers(clause: Clause): Condition {
+  const test = numberClause(clause);
+  return { value: ({ users }) => test(users.length) };
+}
+
+/** By the name of any module, graph or operation around an element. */
+function byPlace(clause: Clause, { model }: Names): Condition {
+  const fits = textClause(clause, 'part');
+  const isInside = (id: GraphId): boolean => {
+    const { name, owner } = model.graphs[id];
+    if (fits(fold(name))) return true;
+    if (owner === NONE) return false;
+    const { name: ownerName, operator, graph } = model.operations[owner];
+    return fits(fold(ownerName)) || fits(fold(operator.name)) || isInside(graph);
+  };
+  const byGraph = model.graphs.map(({ id }) => isInside(id));
+  return {
+    operation: ({ graph, scope }) => byGraph[graph] || (!!scope && fits(fold(scope.join('.')))),
+    value: ({ graph }) => byGraph[graph],
+  };
+}
+
+function byMetadata(clause: Clause): Condition {
+  const fits = textClause(clause, 'part');
+  const test: Test<{ properties: readonly PropertyGroup[] }> = ({ properties: groups }) =>
+    groups.some(({ properties }) =>
+      properties.some(({ name, value }) => fits(fold(name)) || fits(fold(value))),
+    );
+  return { operation: test, value: test };
+}
