@@ -1,0 +1,33 @@
+<script lang="ts">
+  import { tick } from 'svelte';
+  import type { Commands } from '../commands/commands.svelte';
+  import Tabs from '../controls/Tabs.svelte';
+  import Operators from '../search/Operators.svelte';
+  import type { Session } from '../session/session.svelte';
+  import StructurePanel from '../structure/StructurePanel.svelte';
+
+  const { session, commands }: { session: Session; commands: Commands } = $props();
+
+  const TABS = ['Structure', 'Operators'] as const;
+
+  let tab = $state<(typeof TABS)[number]>('Structure');
+  let structure = $state<StructurePanel>();
+
+  $effect(() =>
+    commands.provide('go-to-path', async () => {
+      tab = 'Structure';
+      await tick();
+      structure?.focusFilter();
+    }),
+  );
+</script>
+
+<Tabs tabs={TABS} bind:current={tab}>
+  {#snippet panel(name)}
+    {#if name === 'Structure'}
+      <StructurePanel bind:this={structure} {session} />
+    {:else if name === tab}
+      <Operators {session} />
+    {/if}
+  {/snippet}
+</Tabs>

@@ -1,0 +1,70 @@
+<script lang="ts">
+  import type { CommandSections } from '$contract/commands';
+  import { counted } from '$contract/wording';
+  import type { Commands } from '../commands/commands.svelte';
+  import type { Session } from '../session/session.svelte';
+  import { shell } from './bridge';
+  import { describeTucked } from './tucked';
+
+  const { session, commands }: { session: Session; commands: Commands } = $props();
+
+  const SWITCHES: CommandSections = [['show-constants', 'show-shape-arithmetic']];
+  const ZOOMS: CommandSections = [['zoom-in', 'zoom-out', 'actual-size', 'fit']];
+
+  const { overview, stage } = $derived(session);
+  const tucked = $derived(describeTucked(stage.scene.picture.tucked));
+  const percent = $derived(stage.camera.transform.k * 100);
+</script>
+
+<footer>
+  <span>{overview.formatLabel}</span>
+  <span>{counted(overview.operations, 'operation')}</span>
+  {#if tucked}
+    <button class="ellipsis" aria-haspopup="menu" onclick={() => shell.showMenu(SWITCHES)}>
+      {tucked}
+    </button>
+  {/if}
+  {#if overview.warnings > 0}
+    <button class="warning" onclick={() => commands.run('select-model')}>
+      {counted(overview.warnings, 'warning')}
+    </button>
+  {/if}
+  <span class={['busy', { shown: stage.isDrawing }]}>Laying out…</span>
+  <button title="Zoom" aria-haspopup="menu" onclick={() => shell.showMenu(ZOOMS)}>
+    {percent < 1 ? percent.toPrecision(1) : Math.round(percent)}%
+  </button>
+</footer>
+
+<style>
+  footer {
+    display: flex;
+    align-items: center;
+    gap: 20px;
+    height: 27px;
+    padding: 0 14px;
+    border-top: 1px solid var(--border);
+    background: var(--panel);
+    color: var(--muted);
+    font-size: 12px;
+    font-variant-numeric: tabular-nums;
+    white-space: nowrap;
+  }
+
+  button:hover {
+    color: var(--text);
+  }
+
+  .warning {
+    color: var(--warning);
+  }
+
+  .busy {
+    margin-left: auto;
+    visibility: hidden;
+  }
+
+  .busy.shown {
+    visibility: visible;
+    transition: visibility 0s 0.2s;
+  }
+</style>

@@ -1,0 +1,67 @@
+<script lang="ts">
+  import GraphCanvas from '../canvas/GraphCanvas.svelte';
+  import Minimap from '../canvas/Minimap.svelte';
+  import type { Commands } from '../commands/commands.svelte';
+  import SidePanel from '../controls/SidePanel.svelte';
+  import Inspector from '../inspector/Inspector.svelte';
+  import type { Session } from '../session/session.svelte';
+  import Sidebar from './Sidebar.svelte';
+  import StatusBar from './StatusBar.svelte';
+  import Toolbar from './Toolbar.svelte';
+  import type { AppState } from './app-state.svelte';
+
+  const { app, session, commands }: { app: AppState; session: Session; commands: Commands } =
+    $props();
+</script>
+
+<div class="workspace">
+  <Toolbar {session} {commands} />
+  <div class="panes">
+    <SidePanel
+      label="Sidebar"
+      side="left"
+      isOpen={app.settings.showsSidebar}
+      width={app.settings.sidebarWidth}
+      onresize={(sidebarWidth) => app.changeSettings({ sidebarWidth })}
+      oncollapse={() => app.changeSettings({ showsSidebar: false })}
+    >
+      <Sidebar {session} {commands} />
+    </SidePanel>
+    <main>
+      <GraphCanvas {session} />
+      {#if app.settings.showsMinimap}
+        <Minimap {session} />
+      {/if}
+    </main>
+    <SidePanel
+      label="Inspector"
+      side="right"
+      isOpen={app.settings.showsInspector}
+      width={app.settings.inspectorWidth}
+      onresize={(inspectorWidth) => app.changeSettings({ inspectorWidth })}
+      oncollapse={() => app.changeSettings({ showsInspector: false })}
+    >
+      <Inspector {session} />
+    </SidePanel>
+  </div>
+  <StatusBar {session} {commands} />
+</div>
+
+<style>
+  .workspace {
+    display: grid;
+    grid-template: auto minmax(0, 1fr) auto / minmax(0, 1fr);
+    height: 100%;
+  }
+
+  .panes {
+    display: flex;
+  }
+
+  main {
+    position: relative;
+    flex: 1;
+    min-width: 240px;
+    overflow: hidden;
+  }
+</style>

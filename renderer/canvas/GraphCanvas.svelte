@@ -1,0 +1,80 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import { devicePixelRatio } from 'svelte/reactivity/window';
+  import { appearance } from '../app/appearance.svelte';
+  import type { Session } from '../session/session.svelte';
+  import { contextOf } from './backing-store';
+  import { Gestures } from './gestures.svelte';
+  import { paint } from './paint';
+
+  const { session }: { session: Session } = $props();
+
+  const gestures = $derived(new Gestures(session));
+  const { stage } = $derived(session);
+  const { title, subtitle } = $derived(session.selection.details);
+
+  let canvas: HTMLCanvasElement;
+  /** Fonts for other scripts load when they are first drawn, and then call for a repaint. */
+  let fontsLoaded = $state(0);
+
+  onMount(() => {
+    stage.mount(canvas);
+    canvas.focus();
+    const observer = new ResizeObserver(() => {
+      stage.camera.resize({ width: canvas.clientWidth, height: canvas.clientHeight });
+    });
+    observer.observe(canvas);
+    document.fonts.onloadingdone = () => fontsLoaded++;
+    return () => observer.disconnect();
+  });
+
+  // Input and animation both come once a frame, so painting at each change paints no more often.
+  $effect(() => {
+    void fontsLoaded;
+    const { scene, camera, morph } = stage;
+    paint(contextOf(canvas, camera.viewport, devicePixelRatio.current ?? 1), {
+      scene,
+      palette: appearance.palette,
+      area: camera.visibleArea,
+      scale: camera.transform.k,
+      selected: session.located,
+      hovered: gestures.hovered,
+      morphing: morph && { morph, progress: stage.morphProgress.current },
+    });
+    stage.painted = scene;
+  });
+</script>
+
+<!-- The role has a screen reader pass the arrow keys on. -->
+<!-- svelte-ignore a11y_no_interactive_element_to_noninteractive_role -->
+<canvas
+  bind:this={canvas}
+  class={{ pointing: gestures.isOverSomething }}
+  tabindex="0"
+  role="application"
+  aria-label="Graph. Arrow keys walk along the edges, and Enter opens or closes a box."
+  onpointermove={(event) => gestures.move(event)}
+  onpointerleave={() => gestures.move(undefined)}
+  onclick={(event) => gestures.click(event)}
+  oncontextmenu={(event) => gestures.showMenu(event)}
+  onkeydown={(event) => gestures.key(event)}
+></canvas>
+<p class="unseen" aria-live="polite">{title} {subtitle}</p>
+
+<style>
+  canvas {
+    position: absolute;
+    width: 100%;
+    height: 100%;
+    outline: none;
+    cursor: grab;
+  }
+
+  canvas:active {
+    cursor: grabbing;
+  }
+
+  .pointing {
+    cursor: pointer;
+  }
+</style>

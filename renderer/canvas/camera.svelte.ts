@@ -1,0 +1,109 @@
+import { ZoomTransform, easeCubicOut, select, zoom, zoomIdentity } from 'd3';
+import type { D3ZoomEvent, Selection } from 'd3';
+import { prefersReducedMotion } from 'svelte/motion';
+import type { Rectangle } from '$contract/picture/picture';
+import { fitting } from './framing';
+import { clamp, type Size } from './geometry';
+
+const LARGEST_SCALE = 4;
+const GLIDE_MS = 220;
+
+/** A longer way than this many viewports is a blur, so the camera jumps. */
+const LONGEST_GLIDE = 3;
+
+/** Dragging stops while this much of the picture is still in view. */
+const KEPT_IN_VIEW = 60;
+
+/** The part of the picture that shows, and the gestures that move it. */
+export class Camera {
+  transform = $state.raw(zoomIdentity);
+  viewport = $state.raw<Size>({ width: 0, height: 0 });
+
+  private surface: Selection<HTMLElement, unknown, null, undefined> | undefined;
+
+  private readonly behaviour = zoom<HTMLElement, unknown>()
+    .clickDistance(4)
+    .filter(isZoomGesture)
+    // A pinch comes as many small steps and a mouse wheel as few large ones.
+    .wheelDelta((event: WheelEvent) => clamp(-event.deltaY / 100, -0.3, 0.3))
+    .constrain((transform) => this.keptInView(transform))
+    .on('start', () => this.limitScale())
+    .on('zoom', (event: D3ZoomEvent<HTMLElement, unknown>) => (this.transform = event.transform));
+
+  constructor(private readonly pictureBounds: () => Rectangle) {}
+
+  /** In the picture's coordinates. */
+  get visibleArea(): Rectangle {
+    const { k, x, y } = this.transform;
+    const { width, height } = this.viewport;
+    return { x: -x / k, y: -y / k, width: width / k, height: height / k };
+  }
+
+  attach(element: HTMLElement): void {
+    this.viewport = { width: element.clientWidth, height: element.clientHeight };
+    this.surface = select(element).call(this.behaviour).on('dblclick.zoom', null);
+    this.surface.on('wheel.pan', (event: WheelEvent) => this.scroll(event), { passive: false });
+  }
+
+  /** What was in the middle stays there. */
+  resize(viewport: Size): void {
+    const { k, x, y } = this.transform;
+    const shift = (viewport.width - this.viewport.width) / 2;
+    this.viewport = viewport;
+    if (shift !== 0) this.jumpTo(new ZoomTransform(k, x + shift, y));
+  }
+
+  jumpTo(transform: ZoomTransform): void {
+    this.surface?.call(this.behaviour.transform, transform);
+  }
+
+  glideTo(transform: ZoomTransform): void {
+    const { width, height } = this.viewport;
+    const [x, y] = this.transform.apply(transform.invert([width / 2, height / 2]));
+    const isFar = Math.hypot(x / width - 0.5, y / height - 0.5) > LONGEST_GLIDE;
+    if (isFar || prefersReducedMotion.current) return this.jumpTo(transform);
+    const glide = this.surface?.transition().duration(GLIDE_MS).ease(easeCubicOut);
+    glide?.call(this.behaviour.transform, transform);
+  }
+
+  zoomBy(factor: number): void {
+    this.zoomTo(this.transform.k * factor);
+  }
+
+  zoomTo(scale: number): void {
+    this.limitScale();
+    this.surface?.call(this.behaviour.scaleTo, scale);
+  }
+
+  /** By pixels of the viewport. */
+  panBy(dx: number, dy: number): void {
+    const { k } = this.transform;
+    this.surface?.call(this.behaviour.translateBy, -dx / k, -dy / k);
+  }
+
+  private scroll(event: WheelEvent): void {
+    event.preventDefault();
+    if (isZoomGesture(event)) return;
+    if (event.shiftKey && event.deltaX === 0) this.panBy(event.deltaY, 0);
+    else this.panBy(event.deltaX, event.deltaY);
+  }
+
+  private limitScale(): void {
+    const smallest = fitting(this.pictureBounds(), this.viewport).k / 2;
+    this.behaviour.scaleExtent([Math.min(smallest, 0.25), LARGEST_SCALE]);
+  }
+
+  private keptInView({ k, x, y }: ZoomTransform): ZoomTransform {
+    const { width, height } = this.pictureBounds();
+    return new ZoomTransform(
+      k,
+      clamp(x, KEPT_IN_VIEW - width * k, this.viewport.width - KEPT_IN_VIEW),
+      clamp(y, KEPT_IN_VIEW - height * k, this.viewport.height - KEPT_IN_VIEW),
+    );
+  }
+}
+
+/** The wheel alone scrolls; with Ctrl, as a pinch also reports, it zooms. */
+function isZoomGesture(event: MouseEvent): boolean {
+  return event.type === 'wheel' ? event.ctrlKey || event.metaKey : event.button !== 2;
+}

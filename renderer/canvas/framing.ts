@@ -1,0 +1,70 @@
+// Where the camera should be. A transform takes a point of the picture to the viewport.
+import { ZoomTransform } from 'd3';
+import type { Point } from '$contract/picture/curve';
+import type { Rectangle } from '$contract/picture/picture';
+import { centreOf, clamp, type Size } from './geometry';
+
+const MARGIN = 20;
+
+/** The smallest scale at which titles read comfortably. */
+const READABLE = 0.7;
+
+/** Puts a point of the picture at a point of the viewport. */
+export function pinning([x, y]: Point, [left, top]: Point, scale: number): ZoomTransform {
+  return new ZoomTransform(scale, left - x * scale, top - y * scale);
+}
+
+export function centring(point: Point, viewport: Size, scale: number): ZoomTransform {
+  return pinning(point, [viewport.width / 2, viewport.height / 2], scale);
+}
+
+export function fitting(area: Rectangle, viewport: Size): ZoomTransform {
+  return centring(centreOf(area), viewport, Math.min(...fittingScales(area, viewport), 1));
+}
+
+/** The whole picture if it can be read that way, or else its start at a readable size. */
+export function starting(picture: Rectangle, start: Rectangle, viewport: Size): ZoomTransform {
+  const scales = fittingScales(picture, viewport);
+  if (Math.min(...scales) >= READABLE) return fitting(picture, viewport);
+
+  const scale = clamp(Math.max(...scales), READABLE + 0.15, 1);
+  const { x, y } = centring(centreOf(start), viewport, scale);
+  return new ZoomTransform(
+    scale,
+    withoutVoid(x, picture.width * scale, viewport.width),
+    withoutVoid(y, picture.height * scale, viewport.height),
+  );
+}
+
+/** Moves as little as it takes to read a box; for one too large to show whole, its beginning. */
+export function revealing(box: Rectangle, viewport: Size, now: ZoomTransform): ZoomTransform {
+  const scale = Math.max(now.k, READABLE) === now.k ? now.k : revealingScale(box, viewport);
+  const part = {
+    ...box,
+    width: Math.min(box.width, (viewport.width - 4 * MARGIN) / scale),
+    height: Math.min(box.height, (viewport.height - 4 * MARGIN) / scale),
+  };
+  const [left, top] = now.apply([part.x, part.y]);
+  const dx = clamp(left, MARGIN, viewport.width - MARGIN - part.width * scale) - left;
+  const dy = clamp(top, MARGIN, viewport.height - MARGIN - part.height * scale) - top;
+  const isInView = scale === now.k && dx === 0 && dy === 0;
+  if (isInView) return now;
+
+  const centred = centring(centreOf(part), viewport, scale);
+  if (scale !== now.k) return centred;
+  return new ZoomTransform(scale, dx === 0 ? now.x : centred.x, dy === 0 ? now.y : centred.y);
+}
+
+function revealingScale(box: Rectangle, viewport: Size): number {
+  return clamp(Math.min(...fittingScales(box, viewport)), READABLE, 1);
+}
+
+function fittingScales({ width, height }: Size, viewport: Size): number[] {
+  return [(viewport.width - 2 * MARGIN) / width, (viewport.height - 2 * MARGIN) / height];
+}
+
+/** An offset that leaves no emptiness beyond the picture's ends, or centres a short picture. */
+function withoutVoid(offset: number, length: number, room: number): number {
+  if (length <= room - 2 * MARGIN) return (room - length) / 2;
+  return clamp(offset, room - MARGIN - length, MARGIN);
+}

@@ -1,0 +1,49 @@
+import { flattenEdge, type Point } from '$contract/picture/curve';
+import { CARD, CHEVRON_WIDTH, FRAME } from '$contract/picture/metrics';
+import { Fold, boundsOf } from '$contract/picture/picture';
+import { contains, distanceToSegment, grown } from './geometry';
+import type { Scene } from './scene';
+
+export type Hit =
+  | { readonly part: 'box' | 'chevron' | 'inside'; readonly box: number }
+  | { readonly part: 'edge'; readonly edge: number };
+
+export const CHEVRON_REACH = CARD.textLeft + CHEVRON_WIDTH;
+
+/** What lies under a point: a box or a frame's header, else an edge within `reach`, else a frame. */
+export function hitTest(scene: Scene, point: Point, reach: number): Hit | undefined {
+  const { picture } = scene;
+  const spot = { x: point[0], y: point[1], width: 0, height: 0 };
+  const box = scene.boxesIn(spot).at(-1);
+
+  if (box !== undefined) {
+    const bounds = boundsOf(picture, box);
+    const header = { ...bounds, height: FRAME.headerHeight };
+    const opens = picture.boxes.fold[box] !== Fold.none;
+    if (opens && contains({ ...header, width: CHEVRON_REACH }, point))
+      return { part: 'chevron', box };
+    if (!scene.isFrame(box) || contains(header, point)) return { part: 'box', box };
+  }
+
+  const edge = nearestEdge(scene, scene.edgesIn(grown(spot, reach)), point, reach);
+  if (edge !== undefined) return { part: 'edge', edge };
+  return box === undefined ? undefined : { part: 'inside', box };
+}
+
+function nearestEdge(
+  { picture }: Scene,
+  edges: Int32Array,
+  point: Point,
+  reach: number,
+): number | undefined {
+  let nearest: number | undefined;
+  let least = reach;
+  for (const edge of edges) {
+    const line = flattenEdge(picture.edges, edge);
+    for (let i = 1; i < line.length; i++) {
+      const distance = distanceToSegment(point, line[i - 1], line[i]);
+      if (distance < least) [nearest, least] = [edge, distance];
+    }
+  }
+  return nearest;
+}

@@ -1,0 +1,160 @@
+// The picture from afar, where no text can be read: plain blocks of colour, and hairlines.
+import { OPERATOR_KINDS } from '$contract/operator-kind';
+import { FONTS } from '$contract/picture/metrics';
+import type { Palette } from '$contract/picture/palette';
+import { kindOf, type Rectangle } from '$contract/picture/picture';
+import { cssFont } from './canvas-surface';
+import type { Emphasis } from './paint';
+import type { Scene } from './scene';
+
+export interface Outline {
+  readonly scene: Scene;
+  readonly palette: Palette;
+  readonly area: Rectangle;
+  /** Pixels to one of the picture's, across and down. The minimap stretches a narrow picture. */
+  readonly scale: number;
+  readonly scaleY: number;
+  readonly selected?: Emphasis;
+}
+
+/** Sizes on the screen, under which a thing is not worth painting. */
+const SMALLEST = { edge: 2.5, frame: 6, block: 1.5, titledFrame: 44 };
+
+/** So small a selection would be lost without a ring this large. */
+const SMALLEST_RING = 9;
+
+/** The context's units are pixels of the screen. */
+export function paintOutline(context: CanvasRenderingContext2D, outline: Outline): void {
+  const { scene, area, palette, selected } = outline;
+  const painter = new OutlinePainter(context, outline);
+  const boxes = scene.boxesIn(area);
+  const frames = boxes.filter((box) => scene.isFrame(box));
+
+  painter.frames(frames);
+  painter.edges(scene.edgesIn(area), palette.edge);
+  if (selected) painter.edges(selected.edges, palette.accent);
+  painter.blocks(boxes.filter((box) => !scene.isFrame(box)));
+  if (outline.scale === outline.scaleY) painter.titles(frames);
+  if (selected) painter.rings(selected.boxes, palette.accent);
+}
+
+class OutlinePainter {
+  constructor(
+    private readonly context: CanvasRenderingContext2D,
+    private readonly outline: Outline,
+  ) {}
+
+  frames(frames: Int32Array): void {
+    const { context } = this;
+    const { palette } = this.outline;
+    context.fillStyle = palette.frames[0];
+    context.strokeStyle = palette.frameBorder;
+    context.lineWidth = 0.6;
+    for (const frame of frames) {
+      const { x, y, width, height } = this.onScreen(frame);
+      if (Math.min(width, height) < SMALLEST.frame) continue;
+      if (this.outline.scene.picture.boxes.parent[frame] < 0) context.fillRect(x, y, width, height);
+      context.strokeRect(x, y, width, height);
+    }
+  }
+
+  /** Points that would fall on the previous one are left out, and with them most short edges. */
+  edges(edges: Iterable<number>, colour: string): void {
+    const { context } = this;
+    const { scene, area, scale, scaleY } = this.outline;
+    const { x, y, firstPoint } = scene.picture.edges;
+    context.beginPath();
+    for (const edge of edges) {
+      const [first, last] = [firstPoint[edge], firstPoint[edge + 1] - 1];
+      if (
+        Math.abs(y[last] - y[first]) * scaleY + Math.abs(x[last] - x[first]) * scale <
+        SMALLEST.edge
+      )
+        continue;
+      let from = first;
+      context.moveTo((x[from] - area.x) * scale, (y[from] - area.y) * scaleY);
+      for (let to = first + 1; to <= last; to++) {
+        const length = Math.abs(x[to] - x[from]) * scale + Math.abs(y[to] - y[from]) * scaleY;
+        if (length < SMALLEST.edge && to < last) continue;
+        context.lineTo((x[to] - area.x) * scale, (y[to] - area.y) * scaleY);
+        from = to;
+      }
+    }
+    context.strokeStyle = colour;
+    // A line of at most one pixel takes the canvas's fast way.
+    context.lineWidth = 1 / devicePixelRatio;
+    context.stroke();
+  }
+
+  /** Of the boxes that begin on one spot of the screen, only the first is painted. */
+  blocks(boxes: Int32Array): void {
+    const { context } = this;
+    const { scene, palette } = this.outline;
+    const taken = new Set<number>();
+    for (const box of boxes) {
+      const { x, y, width, height } = this.onScreen(box);
+      const spot = Math.round(y / SMALLEST.block) * 0x8000 + Math.round(x / SMALLEST.block);
+      if (taken.has(spot) || scene.isStub(box)) continue;
+      taken.add(spot);
+      const kind = kindOf(scene.picture, box);
+      const tint = palette.tints[OPERATOR_KINDS[scene.picture.boxes.tint[box]]];
+      context.fillStyle = kind === 'input' || kind === 'output' ? palette.pill : tint;
+      context.fillRect(x, y, Math.max(width, SMALLEST.block), Math.max(height, SMALLEST.block));
+    }
+  }
+
+  /** Names the frames that are large enough, outermost first, as far as the names do not collide. */
+  titles(frames: Int32Array): void {
+    const { context } = this;
+    const { scene, palette } = this.outline;
+    const { strings, boxes } = scene.picture;
+    const lineHeight = FONTS.note.size + 5;
+    const placed: Rectangle[] = [];
+    context.font = cssFont(FONTS.note);
+    context.textAlign = 'left';
+    for (const frame of frames) {
+      const { x, y, width, height } = this.onScreen(frame);
+      if (Math.min(width, height) < SMALLEST.titledFrame) continue;
+      const title = strings[boxes.title[frame]];
+      const label = {
+        x: x + 1,
+        y: y + 1,
+        width: context.measureText(title).width + 8,
+        height: lineHeight,
+      };
+      if (label.width > width || placed.some((other) => overlap(other, label))) continue;
+      placed.push(label);
+      context.fillStyle = palette.frames[0];
+      context.fillRect(label.x, label.y, label.width, label.height);
+      context.fillStyle = palette.text;
+      context.fillText(title, label.x + 4, label.y + FONTS.note.size + 1);
+    }
+  }
+
+  rings(boxes: Iterable<number>, colour: string): void {
+    const { context } = this;
+    context.strokeStyle = colour;
+    context.lineWidth = 2;
+    for (const box of boxes) {
+      const { x, y, width, height } = this.onScreen(box);
+      const dx = Math.max((SMALLEST_RING - width) / 2, 1);
+      const dy = Math.max((SMALLEST_RING - height) / 2, 1);
+      context.strokeRect(x - dx, y - dy, width + 2 * dx, height + 2 * dy);
+    }
+  }
+
+  private onScreen(box: number): Rectangle {
+    const { scene, area, scale, scaleY } = this.outline;
+    const { x, y, width, height } = scene.picture.boxes;
+    return {
+      x: (x[box] - area.x) * scale,
+      y: (y[box] - area.y) * scaleY,
+      width: width[box] * scale,
+      height: height[box] * scaleY,
+    };
+  }
+}
+
+function overlap(a: Rectangle, b: Rectangle): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}

@@ -1,0 +1,81 @@
+import { Painter } from '$contract/picture/painter';
+import type { Palette } from '$contract/picture/palette';
+import type { Rectangle } from '$contract/picture/picture';
+import { CanvasSurface } from './canvas-surface';
+import { grown } from './geometry';
+import type { Morph } from './morph';
+import { paintOutline } from './paint-outline';
+import type { Scene } from './scene';
+
+/** Boxes and edges that stand out. */
+export interface Emphasis {
+  readonly boxes: readonly number[];
+  readonly edges: readonly number[];
+}
+
+export interface Frame {
+  readonly scene: Scene;
+  readonly palette: Palette;
+  /** The part of the picture that fills the canvas. */
+  readonly area: Rectangle;
+  /** CSS pixels to one of the picture's. */
+  readonly scale: number;
+  readonly selected: Emphasis;
+  readonly hovered: Emphasis;
+  readonly morphing?: { readonly morph: Morph; readonly progress: number };
+}
+
+/** The scales from which each level of detail is painted. */
+const DETAIL = { boxes: 0.34, edgeLabels: 0.5 };
+
+/** A label or a stack's shadow reaches this far beyond what the indexes hold. */
+const OVERHANG = 240;
+
+/** Paints what is in view, in as much detail as can be made out. */
+export function paint(context: CanvasRenderingContext2D, frame: Frame): void {
+  const { canvas } = context;
+  context.resetTransform();
+  context.fillStyle = frame.palette.background;
+  context.fillRect(0, 0, canvas.width, canvas.height);
+
+  const scale = frame.scale < DETAIL.boxes ? 1 : frame.scale;
+  context.scale(scale * devicePixelRatio, scale * devicePixelRatio);
+  if (frame.scale < DETAIL.boxes) paintOutline(context, { ...frame, scaleY: frame.scale });
+  else paintInDetail(context, frame);
+}
+
+function paintInDetail(context: CanvasRenderingContext2D, frame: Frame): void {
+  const { scene, palette, area, scale, selected, hovered, morphing } = frame;
+  const picture = morphing?.morph.at(morphing.progress) ?? scene.picture;
+  const painter = new Painter(picture, new CanvasSurface(context, area.x, area.y), palette);
+  const boxes = morphing?.morph.boxes ?? scene.boxesIn(grown(area, 20));
+  const edges = scene.edgesIn(grown(area, OVERHANG));
+  const fadeIn = (morphing?.progress ?? 1) ** 4;
+
+  const paintBox = (box: number): void => {
+    context.globalAlpha = morphing?.morph.isNew(box) ? fadeIn : 1;
+    painter.shape(box);
+    painter.text(box);
+  };
+
+  for (const box of boxes) if (scene.isFrame(box)) paintBox(box);
+
+  context.globalAlpha = fadeIn;
+  for (const edge of edges) painter.edge(edge);
+  for (const edge of among(edges, hovered.edges)) painter.edge(edge, palette.text);
+  for (const edge of among(edges, selected.edges)) painter.edge(edge, palette.accent, 0.5);
+  if (scale >= DETAIL.edgeLabels) for (const edge of edges) painter.edgeLabel(edge);
+
+  for (const box of boxes) if (!scene.isFrame(box)) paintBox(box);
+
+  context.globalAlpha = 1;
+  for (const box of hovered.boxes) painter.outline(box, palette.mutedText, 1.25);
+  for (const box of among(boxes, selected.boxes)) {
+    painter.outline(box, palette.accent, 2 / Math.min(scale, 1));
+  }
+}
+
+function among(visible: Int32Array, wanted: readonly number[]): Int32Array {
+  const members = new Set(wanted);
+  return visible.filter((each) => members.has(each));
+}

@@ -1,0 +1,146 @@
+import { easeCubicOut } from 'd3';
+import { Tween, prefersReducedMotion } from 'svelte/motion';
+import type { Point } from '$contract/picture/curve';
+import { Fold, boundsOf, type Picture, type Rectangle } from '$contract/picture/picture';
+import { withFold, type View } from '$contract/picture/view';
+import type { RemoteDocument } from '../app/bridge';
+import { anchorOn, anchorsIn, follow, type Anchor } from './anchor';
+import { Camera } from './camera.svelte';
+import { fitting, pinning, revealing, starting } from './framing';
+import { contains } from './geometry';
+import { Morph, type Shot } from './morph';
+import { Scene } from './scene';
+import { startBox } from './walk';
+
+const MORPH_MS = 200;
+
+/** When the picture changes, this many boxes near the middle are tried as its anchor. */
+const MOST_ANCHORS = 12;
+
+/** The picture on the canvas, and the way from each to the next. */
+export class Stage {
+  view: View;
+  scene: Scene;
+  morph = $state.raw<Morph>();
+  /** The scene that the canvas painted last. */
+  painted = $state.raw<Scene>();
+  isDrawing = $state(false);
+
+  readonly camera = new Camera(() => this.scene.bounds);
+  readonly morphProgress = new Tween(1, { duration: MORPH_MS, easing: easeCubicOut });
+
+  private latestDrawing = 0;
+
+  constructor(
+    private document: RemoteDocument,
+    view: View,
+    picture: Picture,
+  ) {
+    this.view = $state.raw(view);
+    this.scene = $state.raw(new Scene(picture));
+  }
+
+  get isSettled(): boolean {
+    return !this.isDrawing && !this.morph && this.painted === this.scene;
+  }
+
+  /** Without an anchor, what is in the middle stays there. */
+  async show(view: View, anchor?: Anchor | 'start'): Promise<void> {
+    const before = await this.draw(view);
+    if (!before) return;
+    if (anchor === 'start' || !this.holdStill(before, anchor)) this.camera.jumpTo(this.start);
+  }
+
+  /** Like `show`, with a short animation. */
+  async morphTo(view: View, anchor: Anchor): Promise<void> {
+    const before = await this.draw(view);
+    if (!before) return;
+    if (!this.holdStill(before, anchor)) return this.camera.jumpTo(this.start);
+    if (prefersReducedMotion.current) return;
+
+    const morph = (this.morph = new Morph(before, this.shot));
+    void this.morphProgress.set(0, { duration: 0 });
+    void this.morphProgress.set(1);
+    // A timer, since a hidden window gets no frames and would never settle.
+    setTimeout(() => this.morph === morph && (this.morph = undefined), MORPH_MS);
+  }
+
+  /** Opens or closes a box, which stays under `point`. */
+  async toggle(box: number, point?: Point): Promise<void> {
+    const fold = this.scene.picture.boxes.fold[box];
+    if (fold === Fold.none) return;
+    const view = withFold(this.view, this.scene.foldKeyOf(box), fold === Fold.closed);
+    await this.morphTo(view, point ? { box, point } : anchorOn(this.scene, box));
+  }
+
+  /** Draws a new reading of the file, and leaves the camera where it is. */
+  async turnTo(document: RemoteDocument, view: View): Promise<void> {
+    this.document = document;
+    await this.draw(view);
+    if (this.scene.boxesIn(this.camera.visibleArea).length === 0) this.camera.jumpTo(this.start);
+  }
+
+  anchorAmong(boxes: readonly number[]): Anchor | undefined {
+    const anchors = boxes.map((box) => anchorOn(this.scene, box));
+    return anchors.find(({ point }) => contains(this.camera.visibleArea, point));
+  }
+
+  mount(canvas: HTMLElement): void {
+    this.camera.attach(canvas);
+    this.camera.jumpTo(this.start);
+  }
+
+  frame(bounds: Rectangle): void {
+    const { viewport, transform } = this.camera;
+    const target = revealing(bounds, viewport, transform);
+    if (target !== transform) this.camera.glideTo(target);
+  }
+
+  frameAll(): void {
+    this.camera.glideTo(fitting(this.scene.bounds, this.camera.viewport));
+  }
+
+  frameStart(): void {
+    this.camera.glideTo(this.start);
+  }
+
+  private get start(): Shot['transform'] {
+    const { bounds, picture } = this.scene;
+    const box = startBox(this.scene);
+    const start = box === undefined ? bounds : boundsOf(picture, box);
+    return starting(bounds, start, this.camera.viewport);
+  }
+
+  private get shot(): Shot {
+    return { scene: this.scene, transform: this.camera.transform, area: this.camera.visibleArea };
+  }
+
+  /** Gives the shot that the new picture replaced, or nothing if a later drawing overtook it. */
+  private async draw(view: View): Promise<Shot | undefined> {
+    const drawing = ++this.latestDrawing;
+    this.isDrawing = true;
+    try {
+      const picture = await this.document.draw(view);
+      if (drawing !== this.latestDrawing) return undefined;
+      const before = this.shot;
+      this.view = view;
+      this.scene = new Scene(picture);
+      this.morph = undefined;
+      return before;
+    } finally {
+      if (drawing === this.latestDrawing) this.isDrawing = false;
+    }
+  }
+
+  /** Fails if the two pictures have nothing in common. */
+  private holdStill({ scene, transform, area }: Shot, wanted: Anchor | undefined): boolean {
+    const anchors = wanted ? [wanted] : anchorsIn(scene, area).slice(0, MOST_ANCHORS);
+    for (const anchor of anchors) {
+      const point = follow(anchor, scene, this.scene);
+      if (!point) continue;
+      this.camera.jumpTo(pinning(point, transform.apply(anchor.point), transform.k));
+      return true;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,72 @@
+// Where the arrow keys lead from a box.
+import { least, range } from 'd3';
+import { boundsOf, kindOf } from '$contract/picture/picture';
+import { centreOf } from './geometry';
+import { indexesOf, type Scene } from './scene';
+
+export type Step = 'downstream' | 'upstream' | 'previous' | 'next';
+
+/** The first input, or failing that the first box. */
+export function startBox(scene: Scene): number | undefined {
+  const { boxes } = scene.picture;
+  const outermost = indexesOf(boxes.parent, -1);
+  const inputs = outermost.filter((box) => kindOf(scene.picture, box) === 'input');
+  return least(inputs.length > 0 ? inputs : outermost, (box) => boxes.y[box]);
+}
+
+export function walk(scene: Scene, box: number, step: Step): number | undefined {
+  if (step === 'previous' || step === 'next') return beside(scene, box, step === 'next' ? 1 : -1);
+
+  const { boxes, edges } = scene.picture;
+  const isDown = step === 'downstream';
+  if (isDown && scene.isFrame(box)) {
+    const inside = indexesOf(boxes.parent, box).filter((each) => !scene.isStub(each));
+    return least(inside, (each) => boxes.y[each]);
+  }
+  const [near, far] = isDown ? [edges.from, edges.to] : [edges.to, edges.from];
+  const linked = indexesOf(near, box).map((edge) => far[edge]);
+  const drawn = linked.filter((each) => !scene.isStub(each));
+  const nearest = least(drawn, (each) => distance(scene, box, each));
+  if (nearest !== undefined) return nearest;
+  if (linked.length > 0) return sourceOfStub(scene, linked[0]);
+
+  const frame = boxes.parent[box];
+  if (frame < 0) return undefined;
+  return isDown ? afterFrame(scene, frame) : frame;
+}
+
+function afterFrame(scene: Scene, frame: number): number | undefined {
+  const { boxes, edges } = scene.picture;
+  for (let box = frame; box >= 0; box = boxes.parent[box]) {
+    const users = indexesOf(edges.from, box).map((edge) => edges.to[edge]);
+    if (users.length > 0) return least(users, (user) => distance(scene, box, user));
+  }
+  return undefined;
+}
+
+function sourceOfStub(scene: Scene, stub: number): number {
+  const { boxes, edges } = scene.picture;
+  const value = boxes.element[stub];
+  const sources = [
+    ...indexesOf(boxes.element, value),
+    ...indexesOf(edges.element, value).map((edge) => edges.from[edge]),
+  ];
+  return sources.find((box) => !scene.isStub(box)) ?? stub;
+}
+
+/** The nearest box to one side in the same frame, where nearness along the flow counts most. */
+function beside(scene: Scene, box: number, side: 1 | -1): number | undefined {
+  const { boxes } = scene.picture;
+  const candidates = range(boxes.count).filter((each) => {
+    if (boxes.parent[each] !== boxes.parent[box] || scene.isStub(each)) return false;
+    const [left, right] = side > 0 ? [box, each] : [each, box];
+    return boxes.x[left] + boxes.width[left] <= boxes.x[right];
+  });
+  return least(candidates, (each) => distance(scene, box, each, 4));
+}
+
+function distance({ picture }: Scene, a: number, b: number, weightAlongFlow = 1): number {
+  const [ax, ay] = centreOf(boundsOf(picture, a));
+  const [bx, by] = centreOf(boundsOf(picture, b));
+  return Math.hypot(ax - bx, (ay - by) * weightAlongFlow);
+}

@@ -1,0 +1,57 @@
+import type { WindowCommandId } from '$contract/commands';
+import { THE_MODEL } from '$contract/element';
+import { withAllFolds } from '$contract/picture/view';
+import type { AppState } from '../app/app-state.svelte';
+import type { Session } from '../session/session.svelte';
+
+export interface Action {
+  run?(): void;
+  readonly isEnabled?: boolean;
+  readonly isOn?: boolean;
+}
+
+export type ModelCommandId = Exclude<WindowCommandId, 'command-palette'>;
+
+const ZOOM_STEP = 1.4;
+
+/** What each command does to an open model, and whether it can be done now. */
+export function actionsOf(app: AppState, session: Session): Record<ModelCommandId, Action> {
+  const { stage, history } = session;
+  const { camera, view } = stage;
+
+  const panelSwitch = (key: 'showsSidebar' | 'showsInspector' | 'showsMinimap'): Action => ({
+    isOn: app.settings[key],
+    run: () => app.changeSettings({ [key]: !app.settings[key] }),
+  });
+  const viewSwitch = (key: 'showsConstants' | 'showsShapeArithmetic'): Action => ({
+    isOn: view[key],
+    run: () => session.changeView({ ...view, [key]: !view[key], revealed: [] }),
+  });
+
+  return {
+    find: {},
+    'go-to-path': { run: () => app.changeSettings({ showsSidebar: true }) },
+    'copy-path': { isEnabled: session.selection.path !== '', run: () => session.copyPath() },
+    back: { isEnabled: history.canGoBack, run: () => session.retrace('back') },
+    forward: { isEnabled: history.canGoForward, run: () => session.retrace('forward') },
+    'go-to-start': { run: () => stage.frameStart() },
+    'select-model': {
+      run() {
+        app.changeSettings({ showsInspector: true });
+        void session.goTo(THE_MODEL);
+      },
+    },
+    'zoom-in': { run: () => camera.zoomBy(ZOOM_STEP) },
+    'zoom-out': { run: () => camera.zoomBy(1 / ZOOM_STEP) },
+    'actual-size': { run: () => camera.zoomTo(1) },
+    fit: { run: () => stage.frameAll() },
+    'show-sidebar': panelSwitch('showsSidebar'),
+    'show-inspector': panelSwitch('showsInspector'),
+    'show-minimap': panelSwitch('showsMinimap'),
+    'expand-all': { run: () => session.changeView(withAllFolds(view, true)) },
+    'collapse-all': { run: () => session.changeView(withAllFolds(view, false)) },
+    'first-picture': { run: () => stage.show(session.overview.firstView, 'start') },
+    'show-constants': viewSwitch('showsConstants'),
+    'show-shape-arithmetic': viewSwitch('showsShapeArithmetic'),
+  };
+}

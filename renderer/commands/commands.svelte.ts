@@ -1,0 +1,68 @@
+import {
+  COMMANDS,
+  COMMAND_IDS,
+  isShellCommand,
+  type CommandId,
+  type CommandState,
+  type CommandStates,
+} from '$contract/commands';
+import type { AppState } from '../app/app-state.svelte';
+import { shell } from '../app/bridge';
+import { actionsOf, type Action } from './actions';
+import { isForText, isPressed } from './keys';
+
+/** Runs commands, whether they come from a menu, a key, a button or the palette. */
+export class Commands {
+  private readonly provided: Partial<Record<CommandId, () => void>> = {};
+
+  private readonly actions = $derived.by((): Partial<Record<CommandId, Action>> => {
+    const app = this.app();
+    const { theme, recentFiles } = app.settings;
+    return {
+      open: {},
+      'open-folder': {},
+      'clear-recent': { isEnabled: recentFiles.length > 0 },
+      reload: { isEnabled: app.status.phase === 'open' || app.status.phase === 'failed' },
+      'theme-system': { isOn: theme === 'system' },
+      'theme-light': { isOn: theme === 'light' },
+      'theme-dark': { isOn: theme === 'dark' },
+      'command-palette': {},
+      ...(app.session && actionsOf(app, app.session)),
+    };
+  });
+
+  constructor(private readonly app: () => AppState) {}
+
+  get states(): CommandStates {
+    return Object.fromEntries(COMMAND_IDS.map((id) => [id, this.stateOf(id)]));
+  }
+
+  stateOf(id: CommandId): CommandState {
+    const action = this.actions[id];
+    return { isEnabled: action?.isEnabled ?? action !== undefined, isOn: action?.isOn ?? false };
+  }
+
+  /** Lets a component do its part of a command, such as taking the focus. Gives the undoing. */
+  provide(id: CommandId, run: () => void): () => void {
+    this.provided[id] = run;
+    return () => (this.provided[id] = undefined);
+  }
+
+  run(id: CommandId): void {
+    if (!this.stateOf(id).isEnabled) return;
+    if (isShellCommand(id)) shell.run(id);
+    this.actions[id]?.run?.();
+    this.provided[id]?.();
+  }
+
+  runByKey(event: KeyboardEvent): void {
+    if (event.defaultPrevented) return;
+    const isTyping = event.target instanceof HTMLInputElement;
+    const applies = (keys: string): boolean =>
+      isPressed(keys, event) && !(isTyping && isForText(keys));
+    const id = COMMAND_IDS.find((each) => COMMANDS[each].keys?.some(applies));
+    if (id === undefined) return;
+    event.preventDefault();
+    this.run(id);
+  }
+}

@@ -1,0 +1,55 @@
+<!-- A text box over a list that it narrows. -->
+<script lang="ts" generics="Row">
+  import type { Snippet } from 'svelte';
+  import VirtualList from './VirtualList.svelte';
+  import type { RowSource } from './rows';
+
+  interface Props {
+    label: string;
+    placeholder: string;
+    filter: string;
+    source: RowSource<Row>;
+    row: Snippet<[Row]>;
+    onpick(row: Row): void;
+  }
+
+  let { label, placeholder, filter = $bindable(), source, row, onpick }: Props = $props();
+
+  const id = $props.id();
+  let list: VirtualList<Row>;
+  let active = $state(0);
+</script>
+
+<div class="picker">
+  <input
+    {@attach (input) => input.focus()}
+    bind:value={filter}
+    {placeholder}
+    role="combobox"
+    aria-label={label}
+    aria-expanded="true"
+    aria-controls={id}
+    aria-activedescendant="{id}-{active}"
+    oninput={() => (active = 0)}
+    onkeydown={(event) => list.handleKey(event)}
+  />
+  <VirtualList bind:this={list} bind:active {id} {source} {row} {onpick} aria-label={label} />
+</div>
+
+<style>
+  .picker {
+    display: flex;
+    flex-direction: column;
+    max-height: min(462px, 70vh);
+    padding-bottom: 4px;
+  }
+
+  input {
+    flex: none;
+    height: 38px;
+    margin-bottom: 4px;
+    padding: 0 12px;
+    border-bottom: 1px solid var(--border);
+    outline: none;
+  }
+</style>

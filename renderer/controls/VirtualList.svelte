@@ -1,0 +1,187 @@
+<!-- A list that fetches and renders only the rows in view. Its rows are options unless told otherwise. -->
+<script lang="ts" generics="Row">
+  import { untrack, type Snippet } from 'svelte';
+  import type { HTMLAttributes } from 'svelte/elements';
+  import { messageOf } from '../app/notices.svelte';
+  import { rowAfterKey, type RowSource } from './rows';
+
+  interface Props extends Omit<HTMLAttributes<HTMLDivElement>, 'id'> {
+    id: string;
+    source: RowSource<Row>;
+    row: Snippet<[Row]>;
+    /** The index of the row that the keys act on, or -1. */
+    active?: number;
+    total?: number;
+    emptyText?: string;
+    rowAttributes?(row: Row, index: number): HTMLAttributes<HTMLDivElement>;
+    onpick(row: Row, index: number): void;
+    /** A key has moved to this row. */
+    onmove?(row: Row): void;
+  }
+
+  let {
+    id,
+    source,
+    row,
+    active = $bindable(-1),
+    total = $bindable(0),
+    emptyText = 'Nothing matches.',
+    rowAttributes,
+    onpick,
+    onmove,
+    ...attributes
+  }: Props = $props();
+
+  const ROW_HEIGHT = 26;
+  /** Rows are fetched in steps of this many, with one step to spare on either side. */
+  const STEP = 16;
+
+  let scroller: HTMLDivElement;
+  let scrollTop = $state(0);
+  let height = $state(0);
+  let fetched = $state.raw<{ start: number; rows: readonly Row[]; fault?: string }>();
+
+  const pageSize = $derived(Math.ceil(height / ROW_HEIGHT));
+  const start = $derived(Math.max(Math.floor(scrollTop / ROW_HEIGHT / STEP) - 1, 0) * STEP);
+  const count = $derived((Math.ceil(pageSize / STEP) + 3) * STEP);
+
+  $effect(() => {
+    let isWanted = true;
+    const range = { start, count };
+    source(range)
+      .catch((error: unknown) => ({ total: 0, rows: [], fault: messageOf(error) }))
+      .then((page) => {
+        if (!isWanted) return;
+        total = page.total;
+        fetched = { ...page, start: range.start };
+      });
+    return () => (isWanted = false);
+  });
+
+  // Also once the list has grown to hold the active row, or has come into view.
+  const canShowActive = $derived(active >= 0 && active < total && height > 0);
+  $effect(() => {
+    const top = active * ROW_HEIGHT;
+    if (canShowActive) untrack(() => scrollTo(top));
+  });
+
+  function scrollTo(top: number): void {
+    const above = scroller.scrollTop - top;
+    const below = top + ROW_HEIGHT - scroller.scrollTop - height;
+    if (Math.max(above, below) > 2 * ROW_HEIGHT) scroller.scrollTop = top - height / 2;
+    else if (above > 0) scroller.scrollTop -= above;
+    else if (below > 0) scroller.scrollTop += below;
+  }
+
+  export async function rowAt(index: number): Promise<Row | undefined> {
+    return index < 0 ? undefined : (await source({ start: index, count: 1 })).rows[0];
+  }
+
+  export function focus(): void {
+    scroller.focus();
+  }
+
+  export async function moveTo(index: number): Promise<void> {
+    active = index;
+    const found = onmove && (await rowAt(index));
+    if (found !== undefined) onmove?.(found);
+  }
+
+  /** For the list's own keys, and those of a text box that steers it. */
+  export async function handleKey(event: KeyboardEvent): Promise<void> {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const movesCaret = event.target !== scroller && ['Home', 'End'].includes(event.key);
+    const target = movesCaret ? undefined : rowAfterKey(event.key, { active, total, pageSize });
+    if (target === undefined && event.key !== 'Enter') return;
+    event.preventDefault();
+    if (target !== undefined) return moveTo(target);
+
+    const index = Math.max(active, 0);
+    const found = await rowAt(index);
+    if (found !== undefined) onpick(found, index);
+  }
+</script>
+
+<div
+  bind:this={scroller}
+  bind:clientHeight={height}
+  {id}
+  class="list"
+  role="listbox"
+  tabindex="0"
+  aria-activedescendant={active >= 0 ? `${id}-${active}` : undefined}
+  onscroll={() => (scrollTop = scroller.scrollTop)}
+  onkeydown={handleKey}
+  {...attributes}
+>
+  <div class="rows" role="presentation" style:height="{total * ROW_HEIGHT}px">
+    {#if fetched}
+      {#each fetched.rows as item, offset (fetched.start + offset)}
+        {const index = $derived(fetched.start + offset)}
+        <div
+          id="{id}-{index}"
+          class={['row', { active: index === active }]}
+          style:top="{index * ROW_HEIGHT}px"
+          style:height="{ROW_HEIGHT}px"
+          role="option"
+          aria-selected={index === active}
+          aria-posinset={index + 1}
+          aria-setsize={total}
+          onclick={() => onpick(item, (active = index))}
+          {...rowAttributes?.(item, index)}
+        >
+          {@render row(item)}
+        </div>
+      {/each}
+    {/if}
+  </div>
+  {#if fetched && total === 0}
+    <p class={{ fault: fetched.fault }}>{fetched.fault ?? emptyText}</p>
+  {/if}
+</div>
+
+<style>
+  .list {
+    flex: 1 1 auto;
+    min-height: 0;
+    overflow: hidden auto;
+    outline: none;
+  }
+
+  .rows {
+    position: relative;
+  }
+
+  .row {
+    position: absolute;
+    inset-inline: 0;
+    display: flex;
+    align-items: center;
+    gap: 7px;
+    padding: 0 12px;
+    cursor: default;
+  }
+
+  .row:hover {
+    background: var(--hover);
+  }
+
+  .row[aria-selected='true'] {
+    background: var(--selected);
+  }
+
+  .list:focus-visible .active {
+    outline: 1px solid var(--accent);
+    outline-offset: -1px;
+  }
+
+  p {
+    padding: 8px 12px;
+    color: var(--muted);
+    overflow-wrap: anywhere;
+  }
+
+  .fault {
+    color: var(--warning);
+  }
+</style>

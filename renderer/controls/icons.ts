@@ -1,0 +1,19 @@
+const WINDOW =
+  'M3.5 3h9A1.5 1.5 0 0 1 14 4.5v7a1.5 1.5 0 0 1-1.5 1.5h-9A1.5 1.5 0 0 1 2 11.5v-7A1.5 1.5 0 0 1 3.5 3z';
+
+/** Strokes on a grid of 16. */
+export const ICONS = {
+  back: 'M13 8H3m4-4L3 8l4 4',
+  forward: 'M3 8h10M9 4l4 4-4 4',
+  right: 'M6 3.5 10.5 8 6 12.5',
+  down: 'M3.5 6 8 10.5 12.5 6',
+  close: 'm4 4 8 8m0-8-8 8',
+  check: 'm3 8.5 3.5 3.5L13 4.5',
+  search: 'M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zm3.3 7.8 3.2 3.2',
+  outside: 'M5 11l6-6M6 5h5v5',
+  warning: 'M8 2 1.5 13.5h13zm0 4.5v3m0 2v.01',
+  sidebar: `${WINDOW}M6 3v10`,
+  inspector: `${WINDOW}M10 3v10`,
+} as const;
+
+export type IconName = keyof typeof ICONS;

@@ -1,0 +1,99 @@
+<script lang="ts">
+  import { shell } from '../app/bridge';
+  import Icon from '../controls/Icon.svelte';
+  import type { Session } from '../session/session.svelte';
+  import PathBox from './PathBox.svelte';
+  import Row from './Row.svelte';
+
+  const { session }: { session: Session } = $props();
+
+  const { path, details } = $derived(session.selection);
+  const { title, subtitle, summary, reference, sections } = $derived(details);
+
+  let panel: HTMLElement;
+
+  $effect(() => {
+    void path;
+    panel.scrollTop = 0;
+  });
+</script>
+
+<div bind:this={panel} class="inspector">
+  <h1>{title}</h1>
+  {#if subtitle}
+    <p class="subtitle">{subtitle}</p>
+  {/if}
+  {#if summary || reference}
+    <p class="summary">
+      {summary}
+      {#if reference?.url}
+        {const url = $derived(reference.url)}
+        <button class="link reference" title={url} onclick={() => shell.openLink(url)}>
+          {reference.text}<Icon name="outside" size={14} />
+        </button>
+      {:else}
+        {reference?.text}
+      {/if}
+    </p>
+  {/if}
+
+  {#if path}
+    <section aria-label="Structure path">
+      <h2 class="heading">Structure path</h2>
+      <PathBox {session} />
+    </section>
+  {/if}
+
+  {#each sections as section, index (index)}
+    <section aria-label={section.title}>
+      <h2 class="heading">{section.title}</h2>
+      <ul>
+        {#each section.rows as row, rowIndex (rowIndex)}
+          <Row {row} onfollow={(element) => session.goTo(element)} />
+        {/each}
+      </ul>
+      {#if section.isAbridged}
+        <button class="link" onclick={() => session.showSectionInFull(section.title)}>
+          Show all
+        </button>
+      {/if}
+    </section>
+  {/each}
+</div>
+
+<style>
+  .inspector {
+    padding: 13px 16px 24px;
+    overflow: hidden auto;
+    overflow-wrap: anywhere;
+  }
+
+  h1 {
+    font-size: 16px;
+    font-weight: 600;
+    line-height: 1.3;
+  }
+
+  .subtitle {
+    color: var(--muted);
+    font: 11.5px/1.5 var(--mono);
+  }
+
+  .summary {
+    margin-top: 10px;
+    color: var(--muted);
+  }
+
+  .reference {
+    display: inline-flex;
+    align-items: center;
+  }
+
+  section {
+    margin-top: 18px;
+  }
+
+  h2 {
+    margin-bottom: 4px;
+  }
+</style>

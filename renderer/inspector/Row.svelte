@@ -1,0 +1,89 @@
+<script lang="ts">
+  import type { DetailRow } from '$contract/document-api';
+  import type { ElementRef } from '$contract/element';
+
+  const { row, onfollow }: { row: DetailRow; onfollow(element: ElementRef): void } = $props();
+</script>
+
+<li class={row.tone}>
+  {#if row.label || row.link}
+    <span class="name">
+      <span class="label">{row.label}</span>
+      {#if row.link}
+        {const { text, element } = $derived(row.link)}
+        <!-- A link, unlike a button, wraps with the text around it and can be selected. -->
+        <a
+          class="link"
+          href="#{element.kind}-{element.id}"
+          draggable="false"
+          onclick={(event) => {
+            event.preventDefault();
+            onfollow(element);
+          }}
+        >
+          {text}
+        </a>
+      {/if}
+    </span>
+  {/if}
+  {#if row.value}
+    <span class="value">{row.value}</span>
+  {/if}
+  {#if row.block !== undefined}
+    <pre>{row.block}</pre>
+  {/if}
+  {#if row.remark}
+    <p>{row.remark}</p>
+  {/if}
+</li>
+
+<style>
+  li {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: baseline;
+    column-gap: 12px;
+    padding: 2.5px 0;
+  }
+
+  .label,
+  .muted,
+  p {
+    color: var(--muted);
+  }
+
+  a {
+    text-decoration: none;
+  }
+
+  .value {
+    margin-left: auto;
+    font: 11.5px/1.6 var(--mono);
+    text-align: right;
+  }
+
+  pre,
+  p {
+    flex-basis: 100%;
+    min-width: 0;
+  }
+
+  pre {
+    max-height: 260px;
+    margin: 3px 0 2px;
+    padding: 6px 9px;
+    overflow: auto;
+    border-radius: var(--radius);
+    background: var(--ground);
+    font: 11.5px/1.55 var(--mono);
+    white-space: pre-wrap;
+  }
+
+  p {
+    font-size: 12px;
+  }
+
+  .warning p {
+    color: var(--warning);
+  }
+</style>

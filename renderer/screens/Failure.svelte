@@ -1,0 +1,67 @@
+<script lang="ts">
+  import type { FileEntry } from '$contract/shell-api';
+  import { printable } from '$contract/wording';
+  import { shell } from '../app/bridge';
+  import Icon from '../controls/Icon.svelte';
+  import FileList from './FileList.svelte';
+  import Screen from './Screen.svelte';
+
+  interface Props {
+    file: FileEntry;
+    cause: string;
+    choices: readonly FileEntry[];
+  }
+
+  const { file, cause, choices }: Props = $props();
+
+  // A cause that starts with a file's name keeps that name's case.
+  const sentence = $derived(printable(cause).replace(/^[a-z](?=[a-z]* )/, (a) => a.toUpperCase()));
+</script>
+
+<Screen>
+  {#if choices.length > 0}
+    <h1>Which model in {file.name}?</h1>
+    <FileList title="Models" files={choices} />
+  {:else}
+    <span class="sign"><Icon name="warning" size={40} /></span>
+    <div role="alert">
+      <h1>Cannot open {file.name}</h1>
+      <p>{sentence}.</p>
+    </div>
+    <p class="path">{file.path}</p>
+  {/if}
+  <div class="actions">
+    <button class="button large primary" onclick={() => shell.run('open')}>Open Another…</button>
+    {#if choices.length === 0}
+      <button class="button large" onclick={() => shell.run('reload')}>Try Again</button>
+    {/if}
+  </div>
+</Screen>
+
+<style>
+  .sign {
+    color: var(--warning);
+  }
+
+  h1 {
+    margin-bottom: 8px;
+    font-size: 19px;
+    font-weight: 600;
+  }
+
+  p {
+    max-width: 560px;
+    font-size: 14px;
+  }
+
+  .path {
+    color: var(--muted);
+    font: 12px var(--mono);
+  }
+
+  .actions {
+    display: flex;
+    gap: 10px;
+    margin-top: 12px;
+  }
+</style>

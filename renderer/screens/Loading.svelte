@@ -1,0 +1,54 @@
+<script lang="ts">
+  import type { FileEntry } from '$contract/shell-api';
+  import { shell } from '../app/bridge';
+  import Screen from './Screen.svelte';
+
+  /** There is no `fraction` once the file is read and its picture is being laid out. */
+  const { file, fraction }: { file: FileEntry; fraction: number | undefined } = $props();
+</script>
+
+<svelte:window onkeydown={({ key }) => key === 'Escape' && shell.cancelLoad()} />
+
+<div class="late">
+  <Screen>
+    <h1>{fraction === undefined ? 'Laying out' : 'Reading'} {file.name}</h1>
+    <progress aria-label="Progress" value={fraction ?? 1}></progress>
+    <button class="button large" onclick={() => shell.cancelLoad()}>Cancel</button>
+  </Screen>
+</div>
+
+<style>
+  /* Most files open before this would have been read, and then it never shows. */
+  .late {
+    height: 100%;
+    animation: unseen 0.3s step-end;
+  }
+
+  @keyframes unseen {
+    from {
+      opacity: 0;
+    }
+  }
+
+  h1 {
+    font-size: 15px;
+    font-weight: 600;
+  }
+
+  progress {
+    width: 320px;
+    height: 6px;
+    margin-bottom: 10px;
+    overflow: hidden;
+    border-radius: 3px;
+    appearance: none;
+  }
+
+  progress::-webkit-progress-bar {
+    background: var(--border);
+  }
+
+  progress::-webkit-progress-value {
+    background: var(--accent);
+  }
+</style>

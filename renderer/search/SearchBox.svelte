@@ -1,0 +1,147 @@
+<script lang="ts">
+  import { COMMANDS } from '$contract/commands';
+  import type { SearchHit } from '$contract/document-api';
+  import { counted } from '$contract/wording';
+  import type { Commands } from '../commands/commands.svelte';
+  import { spellKeys } from '../commands/keys';
+  import EntryLabel from '../controls/EntryLabel.svelte';
+  import Icon from '../controls/Icon.svelte';
+  import VirtualList from '../controls/VirtualList.svelte';
+  import type { RowSource } from '../controls/rows';
+  import type { Session } from '../session/session.svelte';
+
+  const { session, commands }: { session: Session; commands: Commands } = $props();
+
+  const id = $props.id();
+  let input: HTMLInputElement;
+  let list = $state<VirtualList<SearchHit>>();
+  let text = $state('');
+  let hasFocus = $state(false);
+  let active = $state(0);
+  let total = $state(0);
+
+  const isOpen = $derived(hasFocus && text.trim() !== '');
+  const source: RowSource<SearchHit> = $derived.by(() => {
+    const [{ document }, query] = [session, { text }];
+    return (range) => document.search(query, range);
+  });
+
+  $effect(() =>
+    commands.provide('find', () => {
+      input.focus();
+      input.select();
+    }),
+  );
+
+  function leave(): void {
+    document.querySelector<HTMLElement>('main canvas')?.focus();
+  }
+
+  function pick({ element }: SearchHit): void {
+    void session.goTo(element);
+    leave();
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.key !== 'Escape') return void list?.handleKey(event);
+    text = '';
+    leave();
+  }
+</script>
+
+<search>
+  <span class="sign"><Icon name="search" size={14} /></span>
+  <input
+    bind:this={input}
+    bind:value={text}
+    bind:focused={hasFocus}
+    class="field"
+    type="search"
+    placeholder="Find anything"
+    role="combobox"
+    aria-label="Find anything"
+    aria-expanded={isOpen}
+    aria-controls={id}
+    aria-activedescendant={isOpen ? `${id}-${active}` : undefined}
+    oninput={() => (active = 0)}
+    {onkeydown}
+  />
+  {#if text === ''}
+    <kbd>{spellKeys(COMMANDS.find.keys?.[0] ?? '')}</kbd>
+  {/if}
+  {#if isOpen}
+    <!-- The focus stays in the text box, which steers the list. -->
+    <div class="results" role="presentation" onmousedown={(event) => event.preventDefault()}>
+      <VirtualList
+        bind:this={list}
+        bind:active
+        bind:total
+        {id}
+        aria-label="Results"
+        tabindex={-1}
+        {source}
+        onpick={pick}
+      >
+        {#snippet row(entry)}<EntryLabel {entry} />{/snippet}
+      </VirtualList>
+      {#if total > 0}
+        <p role="status">{counted(total, 'result')}</p>
+      {/if}
+    </div>
+  {/if}
+</search>
+
+<style>
+  search {
+    position: relative;
+    display: flex;
+    flex: none;
+    align-items: center;
+    width: clamp(170px, 19vw, 280px);
+  }
+
+  input {
+    padding-left: 29px;
+  }
+
+  .sign,
+  kbd {
+    position: absolute;
+    display: flex;
+    color: var(--muted);
+    pointer-events: none;
+  }
+
+  .sign {
+    left: 9px;
+  }
+
+  kbd {
+    right: 10px;
+  }
+
+  .results {
+    position: absolute;
+    z-index: 2;
+    top: 34px;
+    right: -150px;
+    display: flex;
+    flex-direction: column;
+    width: max(100% + 150px, 480px);
+    max-height: min(452px, 75vh);
+    padding-top: 4px;
+    overflow: hidden;
+    border: 1px solid var(--border);
+    border-radius: 10px;
+    background: var(--raised);
+    box-shadow: var(--shadow);
+  }
+
+  p {
+    margin-top: 4px;
+    padding: 5px 12px;
+    border-top: 1px solid var(--border);
+    color: var(--muted);
+    font-size: 11.5px;
+  }
+</style>

@@ -1,0 +1,75 @@
+<!-- A button that drops down elements to go to, with type-ahead. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { Entry } from '$contract/document-api';
+  import EntryLabel from '../controls/EntryLabel.svelte';
+  import Picker from '../controls/Picker.svelte';
+  import type { RowSource } from '../controls/rows';
+  import type { Session } from '../session/session.svelte';
+
+  interface Props {
+    label: string;
+    session: Session;
+    sourceFor(filter: string): RowSource<Entry>;
+    children: Snippet;
+  }
+
+  const { label, session, sourceFor, children }: Props = $props();
+
+  const id = $props.id();
+  let menu: HTMLElement;
+  let isOpen = $state(false);
+  let filter = $state('');
+
+  function pick({ element }: Entry): void {
+    menu.hidePopover();
+    void session.goTo(element);
+  }
+</script>
+
+<button popovertarget={id} aria-label={label} title={label}>{@render children()}</button>
+<div
+  bind:this={menu}
+  {id}
+  popover="auto"
+  onbeforetoggle={({ newState }) => {
+    isOpen = newState === 'open';
+    filter = '';
+  }}
+>
+  {#if isOpen}
+    <Picker
+      {label}
+      placeholder="Type to narrow…"
+      bind:filter
+      source={sourceFor(filter)}
+      onpick={pick}
+    >
+      {#snippet row(entry)}<EntryLabel {entry} />{/snippet}
+    </Picker>
+  {/if}
+</div>
+
+<style>
+  button {
+    display: grid;
+    place-items: center;
+    min-width: 19px;
+    height: 24px;
+    border-radius: var(--radius);
+  }
+
+  button:hover {
+    background: var(--hover);
+  }
+
+  div {
+    inset: auto;
+    width: 380px;
+    margin: 6px 0;
+    position-area: bottom;
+    justify-self: anchor-center;
+    color: var(--text);
+    font-weight: 400;
+  }
+</style>

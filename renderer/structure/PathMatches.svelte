@@ -1,0 +1,66 @@
+<!-- What came of a pasted path: its fault, or the several elements that it names. -->
+<script lang="ts">
+  import type { PathMatch } from '$contract/document-api';
+  import { counted } from '$contract/wording';
+  import EntryLabel from '../controls/EntryLabel.svelte';
+  import VirtualList from '../controls/VirtualList.svelte';
+  import { rowsOf } from '../controls/rows';
+  import type { Session } from '../session/session.svelte';
+
+  const { session, match }: { session: Session; match: PathMatch } = $props();
+
+  const id = $props.id();
+  const { hits, isSet, fault } = $derived(match);
+  const source = $derived(rowsOf(hits));
+  const title = $derived(
+    isSet ? `It names ${counted(hits.length, 'operation')}` : `It fits in ${hits.length} places`,
+  );
+</script>
+
+{#if fault}
+  <p role="alert">{fault}</p>
+{/if}
+{#if hits.length > 1}
+  <section>
+    <h2 class="heading">{title}</h2>
+    <VirtualList
+      {id}
+      aria-label={title}
+      {source}
+      active={0}
+      onpick={({ element }) => session.goTo(element)}
+      onmove={({ element }) => session.show(element)}
+    >
+      {#snippet row(entry)}<EntryLabel {entry} />{/snippet}
+    </VirtualList>
+  </section>
+{/if}
+
+<style>
+  p {
+    flex: none;
+    max-height: 30%;
+    margin: 0 12px 6px;
+    padding: 7px 10px;
+    overflow: auto;
+    border-radius: var(--radius);
+    background: var(--warning-ground);
+    color: var(--warning);
+    font-size: 12px;
+    overflow-wrap: anywhere;
+  }
+
+  section {
+    display: flex;
+    flex: none;
+    flex-direction: column;
+    max-height: 190px;
+    margin-bottom: 4px;
+    padding-bottom: 4px;
+    border-bottom: 1px solid var(--border);
+  }
+
+  h2 {
+    padding: 4px 12px;
+  }
+</style>

@@ -1,0 +1,99 @@
+<script lang="ts">
+  import type { PathMatch } from '$contract/document-api';
+  import { counted } from '$contract/wording';
+  import type { Session } from '../session/session.svelte';
+  import PathMatches from './PathMatches.svelte';
+  import Tree from './Tree.svelte';
+  import { TreeModel } from './tree-model.svelte';
+
+  const { session }: { session: Session } = $props();
+
+  const model = $derived(new TreeModel(session));
+  const { constants } = $derived(session.overview);
+
+  let input: HTMLInputElement;
+  let tree: Tree;
+  let text = $state('');
+  let match = $state.raw<PathMatch>();
+
+  export function focusFilter(): void {
+    input.focus();
+    input.select();
+  }
+
+  function filter(): void {
+    match = undefined;
+    void model.filterBy(text);
+  }
+
+  /** Text that is no path stays a filter. */
+  async function jump(): Promise<void> {
+    const asked = text;
+    const found = asked.trim() === '' ? null : await session.document.resolvePath(asked);
+    if (asked !== text) return;
+    if (!found) return filter();
+    match = found;
+    await model.filterBy('');
+    if (found.hits.length > 0) await session.goTo(found.hits[0].element);
+  }
+
+  async function onkeydown({ key }: KeyboardEvent): Promise<void> {
+    if (key === 'Escape') {
+      text = '';
+      filter();
+    }
+    if (key === 'Enter') await jump();
+    if (key === 'ArrowDown' || (key === 'Enter' && !match)) tree.focus();
+  }
+</script>
+
+<div class="filter">
+  <input
+    bind:this={input}
+    bind:value={text}
+    class="field"
+    type="search"
+    placeholder="Filter, or paste a structure path…"
+    aria-label="Filter, or paste a structure path"
+    oninput={(event) =>
+      (event as Event as InputEvent).inputType === 'insertFromPaste' ? jump() : filter()}
+    {onkeydown}
+  />
+</div>
+{#if match}
+  <PathMatches {session} {match} />
+{/if}
+<Tree bind:this={tree} {session} {model} />
+{#if constants > 0}
+  <label>
+    <input
+      type="checkbox"
+      checked={model.state.showsConstants}
+      onchange={(event) => model.showConstants(event.currentTarget.checked)}
+    />
+    Show {counted(constants, 'constant')}
+  </label>
+{/if}
+
+<style>
+  .filter {
+    padding: 10px 12px 6px;
+  }
+
+  label {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 7px;
+    height: 32px;
+    padding: 0 13px;
+    border-top: 1px solid var(--border);
+    color: var(--muted);
+    font-size: 12px;
+  }
+
+  label input {
+    margin: 0;
+    accent-color: var(--accent);
+  }
+</style>

@@ -1,0 +1,137 @@
+<!-- The structure, by the ARIA tree pattern. The selection follows the focus. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { HTMLAttributes } from 'svelte/elements';
+  import type { TreeRow } from '$contract/document-api';
+  import EntryLabel from '../controls/EntryLabel.svelte';
+  import Icon from '../controls/Icon.svelte';
+  import VirtualList from '../controls/VirtualList.svelte';
+  import type { Session } from '../session/session.svelte';
+  import type { TreeModel } from './tree-model.svelte';
+  import { TypeAhead } from './type-ahead';
+
+  const { session, model }: { session: Session; model: TreeModel } = $props();
+
+  const INDENT = 12;
+  /** Deeper rows step in by less, so that their names keep some room. */
+  const LEVELS_IN_FULL = 5;
+
+  const id = $props.id();
+  const typeAhead = new TypeAhead();
+  let list: VirtualList<TreeRow>;
+
+  $effect(() => {
+    void session.selection.element;
+    untrack(() => model.followSelection());
+  });
+
+  export function focus(): void {
+    list.focus();
+    if (model.active < 0) model.active = 0;
+  }
+
+  function indentOf({ level }: TreeRow): number {
+    return (Math.min(level, (level + LEVELS_IN_FULL) / 2) - 1) * INDENT;
+  }
+
+  function toggle(row: TreeRow): void {
+    if (row.isExpanded !== undefined) model.setExpanded(row, !row.isExpanded);
+  }
+
+  function pick(row: TreeRow): void {
+    if (row.isFolder) toggle(row);
+    else void session.goTo(row.element);
+  }
+
+  async function stepSideways(isInward: boolean): Promise<void> {
+    const row = await list.rowAt(model.active);
+    if (!row) return;
+    const canToggle = model.state.filter === '' && row.isExpanded === !isInward;
+    if (canToggle) toggle(row);
+    else if (isInward && row.isExpanded) await list.moveTo(model.active + 1);
+    else if (!isInward && row.parentIndex >= 0) await list.moveTo(row.parentIndex);
+  }
+
+  async function onkeydown(event: KeyboardEvent): Promise<void> {
+    const { key } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key === 'ArrowRight' || key === 'ArrowLeft') {
+      event.preventDefault();
+      await stepSideways(key === 'ArrowRight');
+    } else if (key.length === 1) {
+      event.preventDefault();
+      const index = await typeAhead.find(event, model.source, model.active);
+      if (index !== undefined) await list.moveTo(index);
+    } else {
+      await list.handleKey(event);
+    }
+  }
+
+  function rowAttributes(row: TreeRow): HTMLAttributes<HTMLDivElement> {
+    return {
+      role: 'treeitem',
+      'aria-level': row.level,
+      'aria-posinset': row.position,
+      'aria-setsize': row.siblings,
+      'aria-expanded': row.isExpanded,
+      'aria-selected': row.key === model.selectedKey,
+      ondblclick: () => row.isFolder || toggle(row),
+    };
+  }
+</script>
+
+<VirtualList
+  bind:this={list}
+  bind:active={() => model.active, (index) => (model.active = index)}
+  {id}
+  role="tree"
+  aria-label="Structure"
+  source={model.source}
+  {rowAttributes}
+  {onkeydown}
+  onpick={pick}
+  onmove={(row) => row.isFolder || session.show(row.element)}
+>
+  {#snippet row(entry)}
+    <span
+      class={['twisty', { open: entry.isExpanded }]}
+      style:margin-left="{indentOf(entry) - 6}px"
+    >
+      {#if entry.isExpanded !== undefined}
+        <button
+          tabindex="-1"
+          aria-hidden="true"
+          onmousedown={(event) => event.preventDefault()}
+          ondblclick={(event) => event.stopPropagation()}
+          onclick={(event) => {
+            event.stopPropagation();
+            toggle(entry);
+          }}
+        >
+          <Icon name="right" size={12} />
+        </button>
+      {/if}
+    </span>
+    <EntryLabel {entry} />
+  {/snippet}
+</VirtualList>
+
+<style>
+  .twisty {
+    flex: none;
+    width: 18px;
+    margin-right: -6px;
+    color: var(--muted);
+  }
+
+  button {
+    display: grid;
+    place-items: center;
+    width: 100%;
+    height: 24px;
+  }
+
+  .open button {
+    rotate: 90deg;
+  }
+</style>
