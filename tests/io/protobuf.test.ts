@@ -8,6 +8,7 @@ import { decodeByOffset } from '../../electron/io/protobuf/decode';
 import { exactInteger, fixedWidthVarints } from '../../electron/io/protobuf/numbers';
 import { WireCursor, peekFields } from '../../electron/io/protobuf/wire';
 import { decodeName } from '../../electron/io/text';
+import { encodeOnnx } from '../support/onnx-encoding';
 import * as wire from '../support/protobuf';
 
 const { bytesField, bytesOf, fieldHeader, floatField, intField, packedInts, tag, varint } = wire;
@@ -72,7 +73,10 @@ describe('decoding by offset', () => {
     );
     const node = message(1, string(1), string(3), attribute, string(99));
     const agrees = fc.property(message(7, node, string(2)), (bytes) => {
-      expect(decode('ModelProto', bytes).message).toEqual(onnx.ModelProto.decode(bytes));
+      const content = (model) => encodeOnnx('ModelProto', model).toString('hex');
+      expect(content(decode('ModelProto', bytes).message)).toBe(
+        content(onnx.ModelProto.decode(bytes)),
+      );
     });
     fc.assert(agrees, { seed: 2 });
   });

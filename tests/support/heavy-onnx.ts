@@ -1,5 +1,5 @@
 // Models of any weight that take no disk, because their data is holes in a sparse file.
-import { encodeOnnx } from './onnx';
+import { encodeOnnx } from './onnx-encoding';
 import { parseOnnx } from './onnx-notation';
 import { bytesField, fieldHeader, intField } from './protobuf';
 

@@ -1,6 +1,4 @@
 // ONNX fixtures: as bytes, a file, a model or an open document. onnx-notation.ts has the notation.
-import { fileURLToPath } from 'node:url';
-import protobuf from 'protobufjs';
 import type { ElementRef } from '../../electron/contract/element';
 import { Document } from '../../electron/document/document';
 import { readOnnx } from '../../electron/formats/onnx/read';
@@ -8,22 +6,17 @@ import { bufferSource } from '../../electron/io/byte-source';
 import { InputError } from '../../electron/io/input-error';
 import type { Model } from '../../electron/model/model';
 import { operationLabel } from '../../electron/model/structure';
+import { encodeOnnx } from './onnx-encoding';
 import { parseOnnx } from './onnx-notation';
 import { scratchFile } from './scratch';
 
-const schema = protobuf.loadSync(fileURLToPath(new URL('../../proto/onnx.proto', import.meta.url)));
+export { encodeOnnx };
 
 /** Text in the notation, or the bytes of a file. */
 type Source = string | Buffer;
 
 /** Changes the `ModelProto`, a plain object, for what the notation cannot say. */
 type Edit = (model) => void;
-
-/** Encodes any message of the schema, such as `TensorProto`, from a plain object. */
-export function encodeOnnx(typeName: string, fields: object) {
-  const type = schema.lookupType(`onnx.${typeName}`);
-  return Buffer.from(type.encode(type.fromObject(fields)).finish());
-}
 
 /** A model of IR version 10 and opset 21, whose graph is named `main`. */
 export function onnxBytes(source: Source, edit?: Edit) {

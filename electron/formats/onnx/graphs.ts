@@ -1,15 +1,13 @@
 import type { ElementRef } from '../../contract/element';
 import type { DecodingNotes } from '../../io/protobuf/decode';
-import type { Attribute, AttributeValue } from '../../model/attribute';
 import type { ModelBuilder } from '../../model/builder';
 import { NONE, type Graph, type Operation, type Value, type ValueId } from '../../model/model';
 import { operationLabel } from '../../model/structure';
-import { readAttribute, subgraphsOf } from './attributes';
-import { constantTensor } from './constants';
 import type { FunctionTable } from './functions';
-import type { AttributeProto, GraphProto, NodeProto, ValueInfoProto } from './messages';
+import type { GraphProto, NodeProto, ValueInfoProto } from './messages';
 import { scopeOf } from './module-scopes';
 import { NameScope } from './name-scope';
+import type { NodeAttributeReader, NodeAttributes } from './node-attributes';
 import { STANDARD_DOMAIN, domainName, type Opsets } from './operators';
 import { graphProperties, nodeProperties, valueProperties } from './properties';
 import type { TensorReader } from './tensors';
@@ -20,6 +18,7 @@ export interface GraphContext {
   readonly builder: ModelBuilder;
   readonly notes: DecodingNotes;
   readonly tensors: TensorReader;
+  readonly attributes: NodeAttributeReader;
   readonly functions: FunctionTable;
   readonly opsets: Opsets;
   /** Up to IR 3 every weight had to be listed as an input, so being listed meant nothing. */
@@ -29,6 +28,7 @@ export interface GraphContext {
 /** Fills one graph, turning ONNX's edges by name into values. */
 export class GraphReader {
   readonly scope: NameScope;
+  private hasRepeats = false;
 
   constructor(
     private readonly context: GraphContext,
@@ -86,7 +86,7 @@ export class GraphReader {
     nodes.forEach((node, i) => {
       this.readNode(node, results[i]);
       // Where a name is written twice, later readers get the later result.
-      for (const value of results[i]) if (value) this.scope.define(value);
+      if (this.hasRepeats) for (const value of results[i]) if (value) this.scope.define(value);
     });
   }
 
@@ -105,6 +105,7 @@ export class GraphReader {
   }
 
   private warnOfRepeat(value: Value): void {
+    this.hasRepeats = true;
     this.context.builder.warn(`“${value.name}” is defined more than once.`, refer(value));
   }
 
@@ -114,13 +115,8 @@ export class GraphReader {
     const callee = functions.calledBy(node);
     const operator = callee?.operator ?? opsets.operator(domain, node.opType ?? '');
 
-    const attributes: Attribute[] = [];
-    const subgraphs: [string, GraphProto][] = [];
-    for (const proto of node.attribute ?? []) {
-      const held = this.context.notes.damage(proto) ? undefined : subgraphsOf(proto);
-      if (held) subgraphs.push(...held);
-      else attributes.push(this.readAttribute(proto, !callee && domain === STANDARD_DOMAIN));
-    }
+    const isStandard = !callee && domain === STANDARD_DOMAIN;
+    const held = this.context.attributes.read(node.attribute, isStandard);
 
     const operation = builder.addOperation(this.graph, {
       name: node.name ?? '',
@@ -128,27 +124,19 @@ export class GraphReader {
       operator,
       inputs: (node.input ?? []).map((name) => this.argument(name, results)),
       outputs: results.map((value) => value?.id ?? NONE),
-      attributes: attributes.length > 0 ? attributes : undefined,
+      attributes: held.attributes,
       callee: callee?.graph.id,
       properties: nodeProperties(node),
     });
 
-    const constant = operator.trait === 'constant' ? constantTensor(attributes) : undefined;
+    const constant = operator.trait === 'constant' ? held.constant : undefined;
     if (constant && results[0]) builder.setTensor(results[0], constant);
-    else this.warnOfFaults(operation);
-    this.readSubgraphs(operation, subgraphs);
+    else this.warnOfFaults(operation, held);
+    this.readSubgraphs(operation, held);
   }
 
-  private readAttribute(proto: AttributeProto, isStandard: boolean): Attribute {
-    const fault = this.context.notes.damage(proto);
-    if (fault) return { name: proto.name ?? '', value: { kind: 'unreadable', fault } };
-    return readAttribute(proto, this.context.tensors, isStandard);
-  }
-
-  private warnOfFaults(operation: Operation): void {
-    for (const { name, value } of operation.attributes) {
-      const fault = faultOf(value);
-      if (!fault) continue;
+  private warnOfFaults(operation: Operation, { faults }: NodeAttributes): void {
+    for (const [name, fault] of faults) {
       this.context.builder.warn(
         `The attribute “${name}” of ${operationLabel(operation)} cannot be read: ${fault}.`,
         { kind: 'operation', id: operation.id },
@@ -156,9 +144,7 @@ export class GraphReader {
     }
   }
 
-  private readSubgraphs(owner: Operation, subgraphs: [string, GraphProto][]): void {
-    // Writers sort attributes by name, which would put an If's branches the wrong way round.
-    subgraphs.sort(([a], [b]) => Number(b === 'then_branch') - Number(a === 'then_branch'));
+  private readSubgraphs(owner: Operation, { subgraphs }: NodeAttributes): void {
     for (const [name, proto] of subgraphs) {
       const graph = this.context.builder.addGraph({
         name,
@@ -202,13 +188,4 @@ export class GraphReader {
 
 function refer({ id }: Value): ElementRef {
   return { kind: 'value', id };
-}
-
-function faultOf(value: AttributeValue): string | undefined {
-  if (typeof value !== 'object') return undefined;
-  if (Array.isArray(value)) {
-    return typeof value[0] === 'object' ? value.map(faultOf).find(Boolean) : undefined;
-  }
-  if (value.kind === 'unreadable') return value.fault;
-  return value.kind === 'tensor' ? value.tensor.fault : undefined;
 }

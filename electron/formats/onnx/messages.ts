@@ -1,6 +1,7 @@
 import descriptor from '#generated/onnx.json';
 import { onnx } from '#generated/onnx.js';
 import { ProtobufSchema } from '../../io/protobuf/schema';
+import { decodeGraph } from './decode-graph';
 
 export type ModelProto = onnx.ModelProto.$Properties;
 export type GraphProto = onnx.GraphProto.$Properties;
@@ -30,7 +31,7 @@ export const DATA_FIELDS = [
 
 export const schema = new ProtobufSchema({
   descriptor,
-  decoders: { onnx },
+  decoders: { onnx: { ...onnx, GraphProto: { decode: decodeGraph } } },
   bulkFields: DATA_FIELDS.map((field) => `onnx.TensorProto.${field}`),
   tolerantMessages: ['onnx.AttributeProto', 'onnx.TensorProto', 'onnx.ValueInfoProto'],
 });

@@ -6,6 +6,7 @@ import { FunctionTable, bodyOf } from './functions';
 import { GraphReader, type GraphContext } from './graphs';
 import { schema, type GraphProto, type ModelProto, type TensorProto } from './messages';
 import type { NameScope } from './name-scope';
+import { NodeAttributeReader } from './node-attributes';
 import { Opsets, STANDARD_DOMAIN } from './operators';
 import { entryGroup, graphProperties, modelProperties } from './properties';
 import { recognise, type OnnxMessage } from './recognise';
@@ -27,6 +28,7 @@ export function readOnnx(input: ModelInput): Model {
     builder,
     notes,
     tensors,
+    attributes: new NodeAttributeReader(notes, tensors),
     functions: new FunctionTable(model.functions ?? [], builder, tensors),
     opsets: new Opsets(model.opsetImport ?? []),
     listedWeightsAreDefaults: (model.irVersion?.toNumber() ?? 0) >= 4,

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { countOperators } from '../../../electron/analysis/census';
 import { readModel } from '../../../electron/document/read';
 import { elementCount } from '../../../electron/model/tensor/tensor';
 import { corpusJson, corpusPath, corpusRecords, describeCorpus } from '../../support/corpus';
@@ -41,9 +40,12 @@ function expectWeight(model, { name, dtype, shape, first, min, max, mean }) {
 describeCorpus('real ONNX files', () => {
   test.each(binary.filter(({ error }) => !error))('$file is as onnx reads it', async (record) => {
     const { model } = await readModel(record.path);
-    const operators = countOperators(model).map(({ name, count }) => [name, count]);
+    const operators = model.operations.map(({ operator }) => operator.name);
+    const listed = Object.entries(record.operators).flatMap(([name, count]) =>
+      Array(count).fill(name),
+    );
     expect(model.operations.length).toBe(record.operations);
-    expect(Object.fromEntries(operators)).toEqual(record.operators);
+    expect(operators.sort().join()).toBe(listed.sort().join());
     expect(model.inputs.map(declared)).toEqual(record.inputs);
     expect(model.outputs.map(declared)).toEqual(record.outputs);
     for (const weight of record.tensors ?? []) expectWeight(model, weight);
