@@ -2,6 +2,9 @@ import path from 'node:path';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'electron-vite';
 
+// On a busy machine the bundler would print a profile of itself amid the app's output.
+const checks = { bundlerTimings: false };
+
 export default defineConfig({
   main: {
     build: {
@@ -14,6 +17,7 @@ export default defineConfig({
           cli: 'electron/cli/main.ts',
           worker: 'electron/document/worker.ts',
         },
+        checks,
       },
     },
   },
@@ -35,7 +39,7 @@ export default defineConfig({
       minify: true,
       // The content security policy allows no data: addresses.
       assetsInlineLimit: 0,
-      rollupOptions: { input: 'renderer/index.html' },
+      rollupOptions: { input: path.resolve('renderer/index.html'), checks },
     },
   },
 });

@@ -10,11 +10,7 @@ const MOST_FILES = 16;
  * write has ended. Polling sees what change events miss: renames, links and network folders.
  * Gives the function that stops it.
  */
-export function watchRewrites(
-  files: readonly string[],
-  onRewritten: () => void,
-  pollMs = POLL_MS,
-): () => void {
+export function watchRewrites(files: readonly string[], onRewritten: () => void): () => void {
   let isStopped = false;
   let timer: NodeJS.Timeout | undefined;
   let known: string | undefined;
@@ -24,7 +20,7 @@ export function watchRewrites(
   const look = async (): Promise<void> => {
     const stamps = await Promise.all(files.slice(0, MOST_FILES).map(stampOf));
     if (isStopped) return;
-    timer = setTimeout(look, pollMs);
+    timer = setTimeout(look, POLL_MS);
 
     const stamp = stamps.join();
     looksAlike = stamp === latest ? looksAlike + 1 : 0;

@@ -21,8 +21,10 @@
 </script>
 
 <div class="picker">
+  <!-- It is what its dialog or menu opens for. -->
+  <!-- svelte-ignore a11y_autofocus -->
   <input
-    {@attach (input) => input.focus()}
+    autofocus
     bind:value={filter}
     {placeholder}
     role="combobox"

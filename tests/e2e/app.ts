@@ -1,0 +1,107 @@
+// Drives the real app. `npm test` builds it, and provides a runtime and a display.
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { _electron, type ElectronApplication, type Page } from 'playwright-core';
+import { expect, onTestFinished } from 'vitest';
+import { scratchFolder } from '../support/scratch';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const ELECTRON: string = createRequire(import.meta.url)('electron');
+
+export function electronArguments(profile: string, entry = ROOT) {
+  const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  return [entry, `--user-data-dir=${profile}`, ...sandbox];
+}
+
+/** Starts the app with these arguments and a profile of its own; it is closed when the test ends. */
+export async function launch(
+  args: string[] = [],
+  { profile = scratchFolder(), entry = ROOT } = {},
+) {
+  const app = await _electron.launch({
+    executablePath: ELECTRON,
+    args: [...electronArguments(profile, entry), ...args],
+  });
+  const faults: string[] = [];
+  onTestFinished(async () => {
+    await app.close();
+    expect(faults).toEqual([]);
+  });
+  const page = await app.firstWindow();
+  page.on('pageerror', (error) => faults.push(error.message));
+  return { app, page, profile };
+}
+
+/** The app with one model drawn. */
+export async function launchWith(file: string, ...args: string[]) {
+  const launched = await launch([file, ...args]);
+  await until(launched.page, 'ready');
+  return launched;
+}
+
+export async function until(page: Page, state: 'empty' | 'loading' | 'ready' | 'error') {
+  await page.waitForSelector(`[data-state=${state}]`, { state: 'attached' });
+}
+
+export function titles(app: ElectronApplication) {
+  return app.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()
+      .map((window) => window.getTitle())
+      .sort(),
+  );
+}
+
+export async function clickMenu(app: ElectronApplication, id: string) {
+  const item = await app.evaluateHandle(
+    ({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id),
+    id,
+  );
+  await expect.poll(() => item.evaluate(({ enabled }) => enabled)).toBe(true);
+  await item.evaluate((each) => each.click());
+}
+
+/** As macOS reports a double-click, or a drop on the dock icon. */
+export function emitOpenFile(app: ElectronApplication, file: string) {
+  return app.evaluate(
+    ({ app }, file) => app.emit('open-file', { preventDefault() {} }, file),
+    file,
+  );
+}
+
+export async function dropFiles(page: Page, ...files: string[]) {
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await devtools.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data });
+  }
+}
+
+export async function find(page: Page, text: string) {
+  await page.keyboard.press('Control+f');
+  await page.keyboard.insertText(text);
+  await page.getByRole('listbox', { name: 'Results' }).getByRole('option').first().waitFor();
+  await page.keyboard.press('Enter');
+}
+
+export async function pastePath(app: ElectronApplication, page: Page, text: string) {
+  await app.evaluate(({ clipboard }, text) => clipboard.writeText(text), text);
+  await page.getByRole('searchbox', { name: 'Filter, or paste a structure path' }).selectText();
+  await page.keyboard.press('Control+v');
+}
+
+export const inspector = (page: Page) => page.getByRole('complementary', { name: 'Inspector' });
+
+/** The selection, as each panel shows it. Poll it, since the panels follow a moment later. */
+export async function selection(page: Page) {
+  const textOf = async (selector: string) =>
+    (await page.locator(selector).allInnerTexts()).join().trim();
+  return {
+    tree: await textOf('[role=treeitem][aria-selected=true] bdi'),
+    crumb: await textOf('[aria-label=Breadcrumb] [aria-current] bdi'),
+    path: await textOf('section[aria-label="Structure path"] p'),
+  };
+}
+
+export async function expectSelected(page: Page, path: string) {
+  await expect.poll(async () => (await selection(page)).path).toBe(path);
+}

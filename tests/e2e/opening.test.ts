@@ -1,0 +1,191 @@
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { describe, expect, test } from 'vitest';
+import { PALETTES } from '../../electron/contract/picture/palette';
+import { onnxBytes, onnxWithExternalWeight } from '../support/onnx';
+import { scratchFile, scratchFolder } from '../support/scratch';
+import * as driver from './app';
+import { clickMenu, emitOpenFile, inspector, launch, launchWith, titles, until } from './app';
+import { camera, countPixels } from './canvas';
+import { RESIDUAL, modelFile } from './models';
+
+async function expectDrawn(page, name: string) {
+  await until(page, 'ready');
+  expect(await inspector(page).getByRole('heading', { level: 1 }).innerText()).toBe(name);
+  expect(await countPixels(page, PALETTES.light.tints.activation)).toBeGreaterThan(20);
+}
+
+function answerDialogsWith(app, file: string) {
+  return app.evaluate(({ dialog }, file) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [file] });
+  }, file);
+}
+
+describe('a model opens', () => {
+  test('from the arguments, also as a URL, with its side file', async () => {
+    const name = '模型 #1 100%.onnx';
+    const folder = scratchFolder({
+      [name]: onnxWithExternalWeight({ location: '权重.bin' }),
+      '权重.bin': Buffer.from(new Float32Array([1.5, 2]).buffer),
+    });
+    const { page } = await launch([pathToFileURL(path.join(folder, name)).href]);
+    await expectDrawn(page, name);
+    await driver.find(page, 'Relu');
+    await expect.poll(() => inspector(page).innerText()).toContain('[1.5, 2]');
+  });
+
+  test('from a second instance, relative to its folder, in a window of its own', async () => {
+    const { app, profile } = await launchWith(modelFile('first.onnx'));
+    const cwd = path.dirname(modelFile('second.onnx'));
+    const opened = app.waitForEvent('window');
+    const args = [...driver.electronArguments(profile), 'second.onnx'];
+    await promisify(execFile)(driver.ELECTRON, args, { cwd });
+    await expectDrawn(await opened, 'second.onnx');
+    expect(await titles(app)).toEqual(['first.onnx – Netloupe', 'second.onnx – Netloupe']);
+  });
+
+  test('from open-file before the app is ready', async () => {
+    const entry = scratchFile(
+      'early.mjs',
+      `import { app } from 'electron';
+       await import(${JSON.stringify(pathToFileURL(path.join(driver.ROOT, 'out/main/main.js')))});
+       if (app.isReady()) app.exit(1);
+       app.emit('open-file', { preventDefault() {} }, ${JSON.stringify(modelFile('early.onnx'))});`,
+    );
+    const { app, page } = await launch([], { entry });
+    await expectDrawn(page, 'early.onnx');
+    expect(await titles(app)).toHaveLength(1);
+  });
+
+  test('from open-file, in the empty window, whose page stays', async () => {
+    const { app, page } = await launch();
+    await until(page, 'empty');
+    await page.evaluate(() => {
+      const root = document.documentElement;
+      const states = (window['states'] = []);
+      new MutationObserver(() => states.push(root.dataset.state)).observe(root, {
+        attributeFilter: ['data-state'],
+      });
+    });
+    await emitOpenFile(app, modelFile('docked.onnx'));
+    await expectDrawn(page, 'docked.onnx');
+    expect(await page.evaluate(() => window['states'])).toEqual(['loading', 'ready']);
+  });
+
+  test('from File > Open, and next time from Open Recent', async () => {
+    const first = await launch();
+    await until(first.page, 'empty');
+    await answerDialogsWith(first.app, modelFile('chosen.onnx'));
+    await clickMenu(first.app, 'open');
+    await expectDrawn(first.page, 'chosen.onnx');
+    await first.app.close();
+
+    const { app, page } = await launch([], { profile: first.profile });
+    const recent = page.getByRole('region', { name: 'Recent files' });
+    expect(await recent.innerText()).toContain('chosen.onnx');
+    await app.evaluate(({ Menu }) =>
+      Menu.getApplicationMenu().getMenuItemById('open-recent').submenu.items[0].click(),
+    );
+    await expectDrawn(page, 'chosen.onnx');
+  });
+
+  test('from Open Folder, which asks where the folder holds several', async () => {
+    const folder = scratchFolder({ 'a.onnx': onnxBytes(RESIDUAL), 'b.onnx': onnxBytes(RESIDUAL) });
+    const { app, page } = await launch();
+    await answerDialogsWith(app, folder);
+    await page.getByRole('button', { name: 'Open Folder…' }).click();
+    await page.getByRole('button', { name: /^b\.onnx/ }).click();
+    await expectDrawn(page, 'b.onnx');
+  });
+
+  test('from a drop on the window', async () => {
+    const { page } = await launch();
+    await until(page, 'empty');
+    await driver.dropFiles(page, modelFile('dropped.onnx'));
+    await expectDrawn(page, 'dropped.onnx');
+  });
+
+  test('from the samples', async () => {
+    const { page } = await launch();
+    await page.getByRole('button', { name: /^resnet50/ }).click();
+    await expectDrawn(page, 'resnet50-narrow.onnx');
+  });
+
+  test('at the operation that --select names', async () => {
+    const { page } = await launchWith(modelFile('model.onnx'), '--select=main / clip');
+    await driver.expectSelected(page, 'main / clip');
+  });
+});
+
+test('a model has one window, whether it is reached by name, link or folder', async () => {
+  const file = modelFile('once.onnx');
+  const link = path.join(scratchFolder(), 'link.onnx');
+  fs.symlinkSync(file, link);
+  const { app } = await launchWith(file);
+  for (const target of [file, link]) await emitOpenFile(app, target);
+  expect(await titles(app)).toEqual(['once.onnx – Netloupe']);
+
+  await emitOpenFile(app, path.dirname(file));
+  await expect.poll(() => titles(app)).toEqual(['once.onnx – Netloupe']);
+});
+
+test('bad input names the file and the cause, and leaves other windows alone', async () => {
+  const { app, page } = await launchWith(modelFile('good.onnx'));
+  const broken = scratchFile('broken.onnx', '<!DOCTYPE html><html><body>Sign in</body></html>');
+  const opened = app.waitForEvent('window');
+  await emitOpenFile(app, broken);
+  const other = await opened;
+  await until(other, 'error');
+  expect(await other.getByRole('alert').innerText()).toMatch(/broken\.onnx[^]*web page/);
+  await expectDrawn(page, 'good.onnx');
+
+  fs.writeFileSync(broken, onnxBytes(RESIDUAL));
+  await other.getByRole('button', { name: 'Try Again' }).click();
+  await expectDrawn(other, 'broken.onnx');
+});
+
+test('a slow load can be cancelled', async () => {
+  // Two million empty nodes, which are quick to write and slow to read.
+  const nodes = Buffer.alloc(4_000_000, Buffer.from([0x0a, 0x00]));
+  const graph = Buffer.concat([Buffer.from([0x3a, 0x80, 0x92, 0xf4, 0x01]), nodes]);
+  const slow = scratchFile('slow.onnx', Buffer.concat([onnxBytes(RESIDUAL), graph]));
+  const { app, page } = await launch();
+  await until(page, 'empty');
+  // The page clicks for itself, the moment it can, so that no load can end first.
+  await page.evaluate(() => {
+    new MutationObserver(() => {
+      window['sawProgress'] ||= document.querySelector('progress') !== null;
+      document.querySelector<HTMLElement>('progress + button')?.click();
+    }).observe(document.body, { childList: true, subtree: true });
+  });
+  await emitOpenFile(app, slow);
+  await page.waitForFunction(() => window['sawProgress']);
+  await until(page, 'empty');
+  expect(await titles(app)).toEqual(['Netloupe']);
+});
+
+describe('a rewritten file', () => {
+  test('is reloaded, with the zoom and the selection kept', async () => {
+    const file = modelFile('model.onnx');
+    const { page } = await launchWith(file, '--select=main / clip');
+    await driver.expectSelected(page, 'main / clip');
+    await page.keyboard.press('Control+-');
+    const before = await camera(page);
+
+    fs.writeFileSync(file, onnxBytes(RESIDUAL.replace('mix:', 'extra: e = Neg(x); mix:')));
+    await page.getByRole('contentinfo').getByText('4 operations').waitFor();
+    await driver.expectSelected(page, 'main / clip');
+    expect(await camera(page)).toEqual(before);
+  });
+
+  test('that is broken leaves the model as it was, and says so', async () => {
+    const file = modelFile('model.onnx');
+    const { page } = await launchWith(file);
+    fs.truncateSync(file, 0);
+    await page.getByText(/Cannot reload model\.onnx: .*empty/).waitFor();
+    await expectDrawn(page, 'model.onnx');
+  });
+});

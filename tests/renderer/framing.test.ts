@@ -1,0 +1,46 @@
+import { ZoomTransform } from 'd3';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { fitting, revealing, starting } from '../../renderer/canvas/framing';
+
+const viewport = { width: 800, height: 600 };
+const area = (x: number, y: number, width: number, height: number) => ({ x, y, width, height });
+
+function isInView({ x, y, width, height }, transform: ZoomTransform) {
+  const [left, top] = transform.apply([x, y]);
+  const [right, bottom] = transform.apply([x + width, y + height]);
+  return left >= 0 && top >= 0 && right <= viewport.width && bottom <= viewport.height;
+}
+
+test('a small picture starts whole, centred and not enlarged', () => {
+  const transform = starting(area(0, 0, 200, 100), area(0, 0, 50, 20), viewport);
+  expect({ ...transform }).toEqual({ k: 1, x: 300, y: 250 });
+});
+
+test('a huge picture starts at its input, at a size that can be read', () => {
+  const input = area(40_000, 10, 80, 24);
+  const transform = starting(area(0, 0, 90_000, 500_000), input, viewport);
+  expect(isInView(input, transform)).toBe(true);
+  expect(transform.k).toBeGreaterThan(0.8);
+});
+
+test('fitting shows all of a long picture', () => {
+  const picture = area(0, 0, 300, 2_000_000);
+  expect(isInView(picture, fitting(picture, viewport))).toBe(true);
+});
+
+test('a box that can be read where it is moves nothing', () => {
+  const now = new ZoomTransform(1, -1000, -1000);
+  expect(revealing(area(1300, 1300, 100, 40), viewport, now)).toBe(now);
+});
+
+test('from anywhere, a revealed box is in view and can be read', () => {
+  const place = fc.integer({ min: -100_000, max: 100_000 });
+  const scale = fc.integer({ min: 1, max: 400 }).map((percent) => percent / 100);
+  const property = fc.property(place, place, scale, place, place, (x, y, k, left, top) => {
+    const box = area(x, y, 150, 44);
+    const transform = revealing(box, viewport, new ZoomTransform(k, left, top));
+    return isInView(box, transform) && transform.k >= 0.7;
+  });
+  fc.assert(property, { seed: 1 });
+});

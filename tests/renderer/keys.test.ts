@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { COMMANDS } from '../../electron/contract/commands';
+import { isForText, isPressed, spellKeys } from '../../renderer/commands/keys';
+
+const press = (key: string, held: object = {}) => ({
+  key,
+  code: `Key${key}`,
+  ctrlKey: false,
+  metaKey: false,
+  altKey: false,
+  shiftKey: false,
+  ...held,
+});
+
+test('CmdOrCtrl is Command on a Mac and Control elsewhere', () => {
+  expect(isPressed('CmdOrCtrl+F', press('f', { ctrlKey: true }), false)).toBe(true);
+  expect(isPressed('CmdOrCtrl+F', press('f', { ctrlKey: true }), true)).toBe(false);
+  expect(isPressed('CmdOrCtrl+F', press('f', { metaKey: true }), true)).toBe(true);
+});
+
+test('Shift tells letters apart, but not signs, which some keyboards need it for', () => {
+  const held = { ctrlKey: true, shiftKey: true };
+  expect(isPressed('CmdOrCtrl+B', press('B', held), false)).toBe(false);
+  expect(isPressed('CmdOrCtrl+=', press('=', held), false)).toBe(true);
+});
+
+test('a bracket is known by its place where Alt types something else', () => {
+  const held = { metaKey: true, altKey: true, code: 'BracketRight' };
+  expect(isPressed('CmdOrCtrl+Alt+]', press('‘', held), true)).toBe(true);
+});
+
+test('a text box keeps the keys that edit', () => {
+  expect(['Backspace', '-', 'Alt+Left', 'CmdOrCtrl+Home'].every(isForText)).toBe(true);
+  expect(['CmdOrCtrl+F', 'F5'].some(isForText)).toBe(false);
+});
+
+test('keys are spelled as each system does', () => {
+  expect(spellKeys('CmdOrCtrl+Shift+P', false)).toBe('Ctrl+Shift+P');
+  expect(spellKeys('CmdOrCtrl+Shift+P', true)).toBe('⌘⇧P');
+});
+
+test('no two commands share keys', () => {
+  const all = Object.values(COMMANDS).flatMap(({ keys }) => keys ?? []);
+  expect(all).toEqual([...new Set(all)]);
+});
