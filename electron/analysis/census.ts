@@ -1,11 +1,43 @@
 import type { OperatorCount } from '../contract/document-api';
-import type { GraphId, Model } from '../model/model';
+import { counted, formatCount } from '../contract/wording';
+import { NONE, type GraphId, type Model, type Operation } from '../model/model';
 import type { Operator } from '../model/operator';
 
-/** How often each operator occurs in all graphs, the most frequent first. */
-export function countOperators(model: Model): OperatorCount[] {
+/** The operations that a file lists. */
+export interface Census {
+  readonly own: readonly Operation[];
+  /** Those of the models that its delegates embed. */
+  readonly delegated: readonly Operation[];
+}
+
+export function takeCensus({ graphs, operations }: Model): Census {
+  // An owner's graph always comes before the graphs that it owns.
+  const isDelegated: boolean[] = [];
+  for (const { owner } of graphs) {
+    const { operator, graph } = operations[owner] ?? {};
+    isDelegated.push(owner !== NONE && (operator.trait === 'delegate' || isDelegated[graph]));
+  }
+  const listed = operations.filter(isListed);
+  return {
+    own: listed.filter(({ graph }) => !isDelegated[graph]),
+    delegated: listed.filter(({ graph }) => isDelegated[graph]),
+  };
+}
+
+/** "3 operations", or "3 operations, and 27 in delegates". */
+export function describeCensus({ own, delegated }: Census): string {
+  const inside = delegated.length > 0 ? `, and ${formatCount(delegated.length)} in delegates` : '';
+  return `${counted(own.length, 'operation')}${inside}`;
+}
+
+export function isListed({ operator }: Operation): boolean {
+  return operator.trait !== 'implied';
+}
+
+/** How often each operator occurs, the most frequent first. */
+export function countOperators({ operations }: Pick<Model, 'operations'>): OperatorCount[] {
   const tallies = new Map<string, { operator: Operator; count: number }>();
-  for (const { operator } of model.operations) {
+  for (const { operator } of operations) {
     const tally = tallies.get(operator.name);
     if (tally) tally.count++;
     else tallies.set(operator.name, { operator, count: 1 });
@@ -19,7 +51,7 @@ export function countOperators(model: Model): OperatorCount[] {
 export function countOperations(model: Model, graph: GraphId): number {
   let count = 0;
   for (const id of model.graphs[graph].operations) {
-    count++;
+    if (isListed(model.operations[id])) count++;
     for (const subgraph of model.operations[id].subgraphs)
       count += countOperations(model, subgraph);
   }

@@ -6,6 +6,7 @@ import { messageOf } from '../io/input-error';
 import { Refusal } from './command';
 import { drawCommand } from './draw';
 import { findCommand } from './find';
+import { pathsCommand } from './paths';
 import { summaryCommand } from './summary';
 import { openWindow } from './window';
 
@@ -15,11 +16,12 @@ const program = new Command('netloupe')
   .description('Inspect machine-learning models. With files and no command, opens the window.')
   .version(version)
   .argument('[files...]', 'models to open in the window')
+  .option('--select <path>', 'open the window at this structure path, debug symbol or handle')
   .enablePositionalOptions()
   .exitOverride()
   .action(openWindow);
 
-for (const command of [summaryCommand(), findCommand(), drawCommand()]) {
+for (const command of [summaryCommand(), findCommand(), pathsCommand(), drawCommand()]) {
   program.addCommand(command.exitOverride());
 }
 

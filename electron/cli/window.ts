@@ -6,7 +6,10 @@ import { fileURLToPath } from 'node:url';
 import { Refusal } from './command';
 
 /** Starts the app on these files and returns; a running app is handed them instead. */
-export function openWindow(files: readonly string[]): void {
+export function openWindow(files: readonly string[], { select }: { select?: string }): void {
+  if (select !== undefined && files.length !== 1) {
+    throw new Refusal('--select needs exactly one model to select in');
+  }
   const missing = files.find((file) => !file.startsWith('file:') && !fs.existsSync(file));
   if (missing !== undefined) {
     throw new Refusal(`${missing} is neither a file nor a command; see netloupe --help`);
@@ -18,6 +21,8 @@ export function openWindow(files: readonly string[]): void {
   const [program, ...args] = appCommand();
   // Chromium's sandbox cannot run as root.
   if (process.getuid?.() === 0) args.push('--no-sandbox');
+  // As one argument, because Chromium reorders those that it hands to a running app.
+  if (select !== undefined) args.push(`--select=${select}`);
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
   const targets = files.map((file) => (file.startsWith('file:') ? file : path.resolve(file)));
   spawn(program, [...args, ...targets], { env, detached: true, stdio: 'ignore' }).unref();

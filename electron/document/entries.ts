@@ -3,6 +3,7 @@ import type { Entry, SearchHit } from '../contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '../contract/element';
 import { printPath } from '../contract/structure-path';
 import { formatCount, printable } from '../contract/wording';
+import type { Graph } from '../model/model';
 import type { Structure } from '../model/structure';
 import { formatType } from '../model/value-type';
 
@@ -22,12 +23,18 @@ export function entryOf(structure: Structure, element: ElementRef): Entry {
       return { element, label, tag: model.containers[id].tag, note };
     }
     case 'graph': {
-      const note = formatCount(countOperations(model, id));
-      return { element, label, tag: model.graphs[id].tag, note };
+      const graph = model.graphs[id];
+      return {
+        element,
+        label: graph.label ?? label,
+        tag: graph.tag,
+        note: noteOn(structure, graph),
+      };
     }
     case 'operation': {
-      const { name, operator } = model.operations[id];
-      return { element, label, note: name ? printable(operator.name) : '', tint: operator.kind };
+      const { name, operator, graph } = model.operations[id];
+      const note = name ? printable(operator.name) : '';
+      return { element, label, tag: model.graphs[graph].operationTag, note, tint: operator.kind };
     }
     case 'value': {
       const { type } = model.values[id];
@@ -42,6 +49,14 @@ export function hitOf(structure: Structure, element: ElementRef): SearchHit {
   const isInMain = sameElement(parent, { kind: 'graph', id: structure.model.mainGraph });
   const place = isInMain ? '' : printable(printPath(structure.pathOf(parent)));
   return { ...entryOf(structure, element), place };
+}
+
+/** A graph's size, unless the row above gives just that; and its role, where it has only a number. */
+function noteOn(structure: Structure, { id, parent, label, note }: Graph): string {
+  const isOnlyChild = parent.kind === 'container' && structure.nestedIn(parent).length === 1;
+  if (note && isOnlyChild) return printable(note);
+  const size = formatCount(countOperations(structure.model, id));
+  return note && label ? `${note} · ${size}` : size;
 }
 
 function operationsBelow(structure: Structure, element: ElementRef): number {

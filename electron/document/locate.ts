@@ -3,17 +3,30 @@ import path from 'node:path';
 import type { Format, ModelInput } from '../formats/format';
 import { FORMATS } from '../formats/registry';
 import { FileSource, accessing } from '../io/file-source';
-import { DiskFolder } from '../io/folder';
+import { DiskFolder, type Folder, type ListedFolder } from '../io/folder';
 import { InputError } from '../io/input-error';
+import { isZip, openZip } from '../io/zip';
+import {
+  hasPackageExtension,
+  isMarker,
+  openPackage,
+  packageAround,
+  packageFolder,
+} from './packages';
 import { explainUnrecognised } from './unrecognised';
 
 export interface Located {
-  /** The model's own file, where a folder was given. */
+  /** The model's file, or its package: the same by whichever part of it the model was opened. */
   readonly path: string;
   readonly format: Format;
   readonly input: ModelInput;
-  readonly folder: DiskFolder;
+  /** What is on disk at `path`: the file, or the folder of the package. */
+  readonly self: FileSource | DiskFolder;
+  /** The folder that holds `path`. */
+  readonly outer: DiskFolder;
 }
+
+type Recognised = Pick<Located, 'format' | 'input'>;
 
 /** A folder that holds several models, of which the user must pick one. */
 export class ChoiceError extends InputError {
@@ -21,39 +34,102 @@ export class ChoiceError extends InputError {
     folder: string,
     readonly choices: readonly string[],
   ) {
-    const names = choices.slice(0, 5).map((choice) => path.relative(folder, choice));
-    const list = `${names.join(', ')}${choices.length > names.length ? ', …' : ''}`;
-    super(`it holds ${choices.length} models (${list}); open one of them`);
+    const names = choices.map((choice) => path.relative(folder, choice));
+    super(`${describeSeveral(names)}; open one of them`);
   }
 }
 
-/** Finds the model that a file is or a folder holds, and its format. */
+/** Finds the model that a file is or a folder or an archive holds, and its format. */
 export function locate(target: string): Located {
   const isFolder = accessing('it', () => fs.statSync(target)).isDirectory();
-  const file = isFolder ? onlyModelIn(target) : target;
-  const source = new FileSource(file);
-  const folder = new DiskFolder(path.dirname(file), path.dirname(fs.realpathSync(file)));
-  const input: ModelInput = { name: path.basename(file), file: source, folder };
-  const guesses = FORMATS.toSorted((a, b) => Number(claims(b, file)) - Number(claims(a, file)));
-  const format = guesses.find((each) => each.matches(input));
-  if (!format) throw new InputError(explainUnrecognised(input.file));
-  return { path: file, format, input, folder };
+  return isFolder ? (locatePackage(target) ?? locate(onlyModelIn(target))) : locateFile(target);
+}
+
+function locatePackage(root: string): Located | undefined {
+  const self = packageFolder(root);
+  const outer = new DiskFolder(path.dirname(root));
+  const found = openPackage(path.basename(root), self, [outer]);
+  return found && { ...found, path: root, self, outer };
+}
+
+function locateFile(file: string): Located {
+  const self = new FileSource(file);
+  const outer = new DiskFolder(path.dirname(file), path.dirname(fs.realpathSync(file)));
+  const name = path.basename(file);
+  const found = isZip(self)
+    ? onlyModelInArchive(name, openZip(self), outer)
+    : recognise({ name, file: self, folder: outer });
+
+  const root = packageAround(file, found !== undefined);
+  const located = root ? locatePackage(root) : found && { ...found, path: file, self, outer };
+  if (!located) throw new InputError(explainUnrecognised(self));
+  return located;
+}
+
+function recognise(input: ModelInput): Recognised | undefined {
+  const rank = (format: Format): number => Number(claims(format, input.name));
+  const format = FORMATS.toSorted((a, b) => rank(b) - rank(a)).find((each) => each.matches(input));
+  return format && { format, input };
 }
 
 function claims(format: Format, file: string): boolean {
   return format.extensions.includes(path.extname(file).slice(1).toLowerCase());
 }
 
+function hasModelExtension(file: string): boolean {
+  return FORMATS.some((format) => claims(format, file)) || hasPackageExtension(file);
+}
+
 /** Looks in the folder and, failing that, one level down, where model hubs keep their exports. */
 function onlyModelIn(folder: string): string {
-  const isModel = (file: string): boolean => FORMATS.some((format) => claims(format, file));
   const entries = accessing('it', () => entriesOf(folder));
-  let models = entries.filter(isModel);
-  if (models.length === 0) models = entries.flatMap(entriesIfFolder).filter(isModel);
+  let models = entries.filter(hasModelExtension);
+  if (models.length === 0) models = entries.flatMap(entriesIfFolder).filter(hasModelExtension);
 
-  if (models.length === 0) throw new InputError('the folder holds no model that Netloupe reads');
+  if (models.length === 0) {
+    const fault = hasPackageExtension(folder) ? 'the package is incomplete: it' : 'the folder';
+    throw new InputError(`${fault} holds no model that Netloupe reads`);
+  }
   if (models.length > 1) throw new ChoiceError(folder, models);
   return models[0];
+}
+
+function onlyModelInArchive(name: string, archive: ListedFolder, outer: Folder): Recognised {
+  // macOS adds a hidden twin of every file to the archives that it makes.
+  const files = archive.paths.filter((file) => !/(^|\/)(__MACOSX\/|\.)/.test(file));
+  const { basename, dirname } = path.posix;
+  const marked = [...new Set(files.filter(isMarker).map((file) => dirname(file)))];
+  const isInside = (file: string, root: string): boolean =>
+    file !== root && (root === '.' || file.startsWith(`${root}/`));
+
+  const models = new Map<string, Recognised>();
+  for (const root of marked.sort((a, b) => a.length - b.length)) {
+    if ([...models.keys()].some((outerRoot) => isInside(root, outerRoot))) continue;
+    const surroundings = [archive.within(dirname(root)), outer];
+    const found = openPackage(
+      root === '.' ? name : basename(root),
+      archive.within(root),
+      surroundings,
+    );
+    if (found) models.set(root, found);
+  }
+  const roots = [...models.keys()];
+  for (const file of files.filter(hasModelExtension)) {
+    if (roots.some((root) => isInside(file, root))) continue;
+    const folder = archive.within(dirname(file));
+    const found = recognise({ name: basename(file), file: archive.open(file), folder });
+    if (found) models.set(file, found);
+  }
+
+  const [only] = models.values();
+  if (!only) throw new InputError('it is a zip archive that holds no model that Netloupe reads');
+  if (models.size === 1) return only;
+  throw new InputError(`${describeSeveral([...models.keys()])}; unpack it and open one of them`);
+}
+
+function describeSeveral(names: readonly string[]): string {
+  const list = `${names.slice(0, 5).join(', ')}${names.length > 5 ? ', …' : ''}`;
+  return `it holds ${names.length} models (${list})`;
 }
 
 function entriesOf(folder: string): string[] {

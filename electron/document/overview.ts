@@ -1,4 +1,4 @@
-import { countOperators } from '../analysis/census';
+import { countOperators, isListed } from '../analysis/census';
 import type { Overview } from '../contract/document-api';
 import type { Model } from '../model/model';
 import type { FileFacts } from './details/details';
@@ -8,12 +8,14 @@ export function describeModel(
   model: Model,
   file: FileFacts,
 ): Omit<Overview, 'firstView' | 'firstTree'> {
+  // What is inside delegates can be browsed like the rest, so here it counts with the rest.
+  const operations = model.operations.filter(isListed);
   return {
     name: file.name,
     formatLabel: model.formatLabel,
-    operations: model.operations.length,
-    constants: model.operations.filter(({ operator }) => operator.trait === 'constant').length,
+    operations: operations.length,
+    constants: operations.filter(({ operator }) => operator.trait === 'constant').length,
     warnings: model.warnings.length,
-    operators: countOperators(model),
+    operators: countOperators({ operations }),
   };
 }

@@ -1,12 +1,26 @@
-import type { PathMatch, Spelling } from '../contract/document-api';
+import path from 'node:path';
+import type { Notice, PathMatch, Spelling } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import { PathSyntaxError, parsePath, printPath } from '../contract/structure-path';
+import { prefixOf } from '../io/byte-source';
+import { FileSource } from '../io/file-source';
+import { InputError } from '../io/input-error';
+import { readJson } from '../io/json';
+import type { DebugHandle, ForeignPaths } from '../model/foreign-paths';
 import type { Structure } from '../model/structure';
 import { hitOf } from './entries';
 
+/** What the files of debug handles say near their start, and no model does. */
+const DEBUG_FILE = /^\s*\{[^]*"(debugSymbolTo\w+"|mapping"\s*:\s*\{\s*("\d+"|\}))/;
+const JSON_PATH = /^\s*(\[\s*\{|\{\s*["'])/;
+
 /** From a model's elements to the texts that name them, and back. */
 export class Paths {
-  constructor(readonly structure: Structure) {}
+  private readonly foreign: ForeignPaths | undefined;
+
+  constructor(readonly structure: Structure) {
+    this.foreign = structure.model.foreignPaths;
+  }
 
   textOf(element: ElementRef): string {
     return printPath(this.structure.pathOf(element));
@@ -14,13 +28,46 @@ export class Paths {
 
   spellingsOf(element: ElementRef): Spelling[] {
     const text = this.textOf(element);
-    return text ? [{ label: 'text', text }] : [];
+    return text ? [{ label: 'text', text }, ...(this.foreign?.spellingsOf(element) ?? [])] : [];
+  }
+
+  componentsOf(element: ElementRef): readonly object[] | undefined {
+    return this.foreign?.componentsOf(element);
+  }
+
+  handlesOf(element: ElementRef): readonly DebugHandle[] {
+    return this.foreign?.handlesOf(element) ?? [];
   }
 
   resolve(text: string): PathMatch | null {
-    const match = this.resolveOwnForm(text);
+    const own = this.resolveOwnForm(text);
+    if (!own.fault) return own;
+
+    // Where both fall short, our own form says more about a path that it can follow at all.
+    const foreign = this.foreign?.resolve(text.trim());
+    if (foreign && !(foreign.fault && own.hits.length > 0)) {
+      const { elements, ...rest } = foreign;
+      return { hits: elements.map((element) => hitOf(this.structure, element)), ...rest };
+    }
+    if (JSON_PATH.test(text)) {
+      return { hits: [], isSet: false, fault: 'No part of this model has a path in JSON.' };
+    }
     const hasSeveralSteps = /\s\/\s/.test(text);
-    return match.fault && !hasSeveralSteps ? null : match;
+    return hasSeveralSteps ? own : null;
+  }
+
+  /** Takes the debug handles from a file, and says how that went. Null if it is no debug file. */
+  attach(file: string): Notice | null {
+    const source = debugFileAt(file);
+    if (!source) return null;
+    const name = path.basename(file);
+    try {
+      const notice = this.foreign?.attach(name, readJson(source, name));
+      return notice ?? { text: `None of the paths in ${name} match this model.`, tone: 'warning' };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { text: `${error.message}.`, tone: 'warning' };
+    }
   }
 
   private resolveOwnForm(text: string): PathMatch {
@@ -34,5 +81,15 @@ export class Paths {
       if (!(error instanceof PathSyntaxError)) throw error;
       return { hits: [], isSet: false, fault: error.message };
     }
+  }
+}
+
+function debugFileAt(file: string): FileSource | undefined {
+  try {
+    const source = new FileSource(file);
+    return DEBUG_FILE.test(prefixOf(source, 4096).toString()) ? source : undefined;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
   }
 }

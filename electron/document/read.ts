@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { DiskFolder } from '../io/folder';
 import type { Model } from '../model/model';
 import type { FileFacts } from './details/details';
 import { locate } from './locate';
@@ -8,8 +9,8 @@ export async function readModel(
   target: string,
   onProgress?: (fraction: number) => void,
 ): Promise<{ model: Model; file: FileFacts }> {
-  const { path: found, format, input, folder } = locate(path.resolve(target));
+  const { path: found, format, input, self, outer } = locate(path.resolve(target));
   const model = await format.read({ ...input, onProgress });
-  const file = { name: input.name, path: found, size: input.file.size, sideFiles: folder.files };
-  return { model, file };
+  const sideFiles = [...(self instanceof DiskFolder ? self.files : []), ...outer.files];
+  return { model, file: { name: path.basename(found), path: found, size: self.size, sideFiles } };
 }

@@ -4,12 +4,26 @@ import type { Model } from '../model/model';
 
 /** A file that may be a model, and its surroundings. */
 export interface ModelInput {
-  /** The file's name, without its folder. */
+  /** The name of the file or, for a package, of its folder. */
   readonly name: string;
   readonly file: ByteSource;
-  /** Where its side files are. */
+  /** Where its side files are: its package, or else the folder that holds it. */
   readonly folder: Folder;
+  /** For a package: the file's path in it. */
+  readonly pathInPackage?: string;
+  /** For a package: the folders that hold it, innermost first. */
+  readonly surroundings?: readonly Folder[];
   readonly onProgress?: (fraction: number) => void;
+}
+
+/** How a format keeps one model as a folder of files. */
+export interface Packaging {
+  /** Of the folder's name, without the dot. */
+  readonly extensions: readonly string[];
+  /** The files, at its top, that a package may be known by. */
+  readonly markers: readonly string[];
+  /** The path of the file to read; undefined if this is no package. Throws for a broken one. */
+  modelFileIn(folder: Folder): string | undefined;
 }
 
 export interface Format {
@@ -17,6 +31,7 @@ export interface Format {
   readonly label: string;
   /** Without the dot. Content decides the format; these only order the guesses. */
   readonly extensions: readonly string[];
+  readonly packaging?: Packaging;
   /** Cheap: it looks at little of the file, and loads no decoder. */
   matches(input: ModelInput): boolean;
   /** Throws an `InputError` that names the cause. */

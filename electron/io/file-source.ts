@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { checkRange, type ByteSource } from './byte-source';
-import { InputError, messageOf } from './input-error';
+import { FileError, InputError, messageOf } from './input-error';
 
 const FILE_SYSTEM_CAUSES: Partial<Record<string, string>> = {
   ENOENT: 'does not exist',
@@ -17,7 +17,7 @@ export function accessing<T>(subject: string, call: () => T): T {
   } catch (error) {
     if (error instanceof InputError) throw error;
     const cause = FILE_SYSTEM_CAUSES[(error as NodeJS.ErrnoException).code ?? ''];
-    throw new InputError(`${subject} ${cause ?? `cannot be read (${messageOf(error)})`}`);
+    throw new FileError(`${subject} ${cause ?? `cannot be read (${messageOf(error)})`}`);
   }
 }
 
@@ -35,7 +35,7 @@ export class FileSource implements ByteSource {
     private readonly subject = 'the file',
   ) {
     const stats = accessing(subject, () => fs.statSync(path));
-    if (!stats.isFile()) throw new InputError(`${subject} is not a regular file`);
+    if (!stats.isFile()) throw new FileError(`${subject} is not a regular file`);
     this.size = stats.size;
     this.modified = stats.mtimeMs;
   }

@@ -2,12 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { ByteSource } from './byte-source';
 import { FileSource, accessing } from './file-source';
-import { InputError } from './input-error';
+import { FileError } from './input-error';
 
 /** The files that belong to a model. Their names come from the model, and so are not trusted. */
 export interface Folder {
   /** Throws an `InputError` for a file that is missing or lies outside the folder. */
   open(relativePath: string): ByteSource;
+  has(relativePath: string): boolean;
 }
 
 export class DiskFolder implements Folder {
@@ -31,15 +32,23 @@ export class DiskFolder implements Folder {
     return source;
   }
 
+  has(relativePath: string): boolean {
+    return !leadsOutside(relativePath) && fs.existsSync(path.join(this.root, relativePath));
+  }
+
   /** The paths of the files that were opened. */
   get files(): string[] {
     return [...this.opened.values()].map((source) => source.path);
   }
 
+  /** Of the files that were opened. */
+  get size(): number {
+    return [...this.opened.values()].reduce((sum, source) => sum + source.size, 0);
+  }
+
   private openChecked(relativePath: string): FileSource {
     const subject = `the file “${relativePath}”`;
-    const outside = (): InputError =>
-      new InputError(`${subject} lies outside the model's folder, so it is not read`);
+    const outside = (): FileError => outsideError(relativePath);
 
     // Models written on Windows use backslashes.
     const target = path.resolve(this.root, relativePath.replaceAll('\\', '/'));
@@ -48,6 +57,49 @@ export class DiskFolder implements Folder {
     if (!this.allowed.some((folder) => isWithin(folder, realPath))) throw outside();
     return new FileSource(realPath, subject);
   }
+}
+
+/** The files of an archive, by their paths with forward slashes. */
+export class ListedFolder implements Folder {
+  constructor(private readonly files: ReadonlyMap<string, ByteSource>) {}
+
+  get paths(): string[] {
+    return [...this.files.keys()];
+  }
+
+  open(relativePath: string): ByteSource {
+    if (leadsOutside(relativePath)) throw outsideError(relativePath);
+    const file = this.files.get(normalised(relativePath));
+    if (!file) throw new FileError(`the file “${relativePath}” does not exist`);
+    return file;
+  }
+
+  has(relativePath: string): boolean {
+    return this.files.has(normalised(relativePath));
+  }
+
+  /** The files below one of its folders, with no way back up. */
+  within(folder: string): ListedFolder {
+    const prefix = folder === '.' ? '' : `${folder}/`;
+    const below = [...this.files].filter(([name]) => name.startsWith(prefix));
+    return new ListedFolder(
+      new Map(below.map(([name, file]) => [name.slice(prefix.length), file])),
+    );
+  }
+}
+
+export function normalised(relativePath: string): string {
+  return path.posix.normalize(relativePath.replaceAll('\\', '/'));
+}
+
+export function leadsOutside(relativePath: string): boolean {
+  return path.win32.isAbsolute(relativePath) || normalised(relativePath).split('/')[0] === '..';
+}
+
+export function outsideError(relativePath: string): FileError {
+  return new FileError(
+    `the file “${relativePath}” lies outside the model's folder, so it is not read`,
+  );
 }
 
 function isWithin(folder: string, target: string): boolean {

@@ -7,6 +7,7 @@ export const LIMITS = {
   subgraphDepth: { most: 100, unit: 'levels of subgraphs' },
   messageDepth: { most: 400, unit: 'levels of nested messages' },
   fieldBytes: { most: 500_000_000, unit: 'bytes in one field that is not a weight' },
+  unpackedBytes: { most: 2_000_000_000, unit: 'bytes in one compressed file of an archive' },
 } as const;
 
 /** Unlike damage, this is never reduced to a warning. */

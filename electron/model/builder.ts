@@ -1,4 +1,5 @@
 import { THE_MODEL, type ElementRef } from '../contract/element';
+import { counted } from '../contract/wording';
 import { checkLimit } from '../io/limits';
 import { NONE } from './model';
 import type {
@@ -20,16 +21,20 @@ type Draft<T, Required extends keyof T, Optional extends keyof T> = Pick<T, Requ
   Partial<Pick<T, Optional>>;
 
 export type ContainerDraft = Draft<Container, 'name', 'tag' | 'parent' | 'properties'>;
-export type GraphDraft = Draft<Graph, 'name', 'tag' | 'note' | 'parent' | 'properties'>;
+export type GraphDraft = Draft<
+  Graph,
+  'name',
+  'tag' | 'label' | 'operationTag' | 'note' | 'parent' | 'properties'
+>;
 export type OperationDraft = Draft<
   Operation,
   'name' | 'operator' | 'inputs' | 'outputs',
-  'scope' | 'inputNames' | 'attributes' | 'callee' | 'properties'
+  'scope' | 'inputNames' | 'firstSetting' | 'attributes' | 'callee' | 'properties'
 >;
 export type ModelDraft = Draft<
   Model,
   'format' | 'formatLabel' | 'mainGraph',
-  'properties' | 'inputs' | 'outputs'
+  'properties' | 'inputs' | 'outputs' | 'foreignPaths'
 >;
 
 /** Shared by the many elements that have no attributes, subgraphs or properties. */
@@ -42,6 +47,8 @@ export class ModelBuilder {
   private readonly operations: Operation[] = [];
   private readonly values: Value[] = [];
   private readonly warnings: Warning[] = [];
+  /** How many tensors lack their file, by the fault that names it. */
+  private readonly missingFiles = new Map<string, number>();
 
   addContainer(draft: ContainerDraft): ElementRef {
     const id = this.containers.length;
@@ -101,7 +108,9 @@ export class ModelBuilder {
   setTensor(value: Value, tensor: Tensor): void {
     value.tensor = tensor;
     value.type = typeOfTensor(tensor);
-    if (tensor.fault) {
+    if (tensor.fault && tensor.lacksFile) {
+      this.missingFiles.set(tensor.fault, (this.missingFiles.get(tensor.fault) ?? 0) + 1);
+    } else if (tensor.fault) {
       const element: ElementRef = { kind: 'value', id: value.id };
       this.warn(`The data of “${value.name}” cannot be read: ${tensor.fault}.`, element);
     }
@@ -119,6 +128,7 @@ export class ModelBuilder {
       inputs: draft.inputs,
       outputs: draft.outputs,
       inputNames: draft.inputNames,
+      firstSetting: draft.firstSetting ?? draft.inputs.length,
       attributes: draft.attributes ?? NOTHING,
       subgraphs: NOTHING,
       callee: draft.callee ?? NONE,
@@ -142,7 +152,10 @@ export class ModelBuilder {
 
   /** Inputs and outputs that the draft does not declare are those of the main graph. */
   finish(draft: ModelDraft): Model {
-    const { containers, graphs, operations, values, warnings } = this;
+    const { containers, graphs, operations, values } = this;
+    const missingFiles = [...this.missingFiles].map(([fault, count]) => ({
+      message: `The data of ${counted(count, 'weight')} cannot be read: ${fault}.`,
+    }));
     const main = graphs[draft.mainGraph];
     return {
       properties: NOTHING,
@@ -153,7 +166,7 @@ export class ModelBuilder {
       graphs,
       operations,
       values,
-      warnings,
+      warnings: [...missingFiles, ...this.warnings],
     };
   }
 

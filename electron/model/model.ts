@@ -1,5 +1,6 @@
 import type { ElementRef } from '../contract/element';
 import type { Attribute } from './attribute';
+import type { ForeignPaths } from './foreign-paths';
 import { parameterName, type Operator } from './operator';
 import type { Tensor } from './tensor/tensor';
 import type { ValueType } from './value-type';
@@ -40,6 +41,10 @@ export interface Graph {
   readonly name: string;
   /** The format's word for it, where its name does not say. */
   readonly tag?: string;
+  /** What follows the tag in lists, where the name would repeat the tag. */
+  readonly label?: string;
+  /** The format's word for its operations, where the format has paths that name them so. */
+  readonly operationTag?: string;
   /** A few words on its role or origin. */
   readonly note?: string;
   readonly parent: ElementRef;
@@ -64,6 +69,8 @@ export interface Operation {
   readonly outputs: readonly ValueId[];
   /** For formats whose arguments go by name: one for each input. */
   readonly inputNames: readonly string[] | undefined;
+  /** The inputs from this position on are small constants that only configure it, like strides. */
+  readonly firstSetting: number;
   readonly attributes: readonly Attribute[];
   /** Branches and bodies that it owns. */
   subgraphs: readonly GraphId[];
@@ -118,6 +125,7 @@ export interface Model {
   readonly inputs: readonly Declaration[];
   readonly outputs: readonly Declaration[];
   readonly warnings: readonly Warning[];
+  readonly foreignPaths?: ForeignPaths;
 }
 
 export function inputName(operation: Operation, position: number): string {

@@ -7,8 +7,11 @@ import type { Attribute } from './attribute';
  * - `reads-shape`: its result depends on the shape of its input, not on the data.
  * - `random`: it gives new data although its inputs are constant.
  * - `converts`: its result is its first input, at most in another element type.
+ * - `implied`: the file implies it rather than lists it, so it is not counted.
+ * - `delegate`: its subgraphs are a model of their own, whose operations are counted apart.
  */
-export type OperatorTrait = 'constant' | 'reads-shape' | 'random' | 'converts';
+export type OperatorTrait =
+  'constant' | 'reads-shape' | 'random' | 'converts' | 'implied' | 'delegate';
 
 export interface Parameter {
   readonly name: string;

@@ -9,12 +9,14 @@ export interface TensorType {
   /** Undefined when the rank is unknown; empty for a tensor of one element and no axes. */
   readonly shape: readonly Dimension[] | undefined;
   readonly isSparse?: boolean;
+  /** The sizes are the largest that the tensor may have. */
+  readonly isUpperBound?: boolean;
 }
 
 /** Wherever a type is expected, undefined means that the file does not say. */
 export type ValueType =
   | TensorType
-  | { readonly kind: 'sequence' | 'optional'; readonly element: ValueType | undefined }
+  | { readonly kind: 'sequence' | 'optional' | 'state'; readonly element: ValueType | undefined }
   | {
       readonly kind: 'map';
       readonly key: ElementType | undefined;
@@ -41,10 +43,13 @@ export function formatType(type: ValueType | undefined, style: 'full' | 'short' 
   switch (type?.kind) {
     case undefined:
       return 'unknown';
-    case 'tensor':
-      return `${type.isSparse ? 'sparse ' : ''}${element(type.elementType)} ${formatShape(type.shape)}`;
+    case 'tensor': {
+      const shape = `${type.isUpperBound ? '≤ ' : ''}${formatShape(type.shape)}`;
+      return `${type.isSparse ? 'sparse ' : ''}${element(type.elementType)} ${shape}`;
+    }
     case 'sequence':
     case 'optional':
+    case 'state':
       return `${type.kind}<${formatType(type.element, style)}>`;
     case 'map':
       return `map<${element(type.key)}, ${formatType(type.value, style)}>`;

@@ -1,7 +1,7 @@
 import type { Details } from '../../contract/document-api';
 import { sameElement, type ElementRef } from '../../contract/element';
-import { counted, formatBytes, formatCount } from '../../contract/wording';
-import { countOperations } from '../../analysis/census';
+import { formatBytes, formatCount } from '../../contract/wording';
+import { countOperations, describeCensus, takeCensus } from '../../analysis/census';
 import type { Captures } from '../../model/captures';
 import type { Graph } from '../../model/model';
 import type { Structure } from '../../model/structure';
@@ -24,7 +24,7 @@ export class Inspector {
   private readonly structure: Structure;
 
   constructor(
-    paths: Paths,
+    private readonly paths: Paths,
     private readonly captures: Captures,
     private readonly file: FileFacts,
   ) {
@@ -46,10 +46,17 @@ export class Inspector {
       case 'graph':
         return this.graphDetails(model.graphs[element.id], sheet);
       case 'operation':
+        this.addHandles(element, sheet);
         return operationDetails(structure, this.captures, model.operations[element.id], sheet);
       case 'value':
         return valueDetails(structure, model.values[element.id], sheet);
     }
+  }
+
+  private addHandles(operation: ElementRef, sheet: Sheet): void {
+    const handles = this.paths.handlesOf(operation);
+    const label = handles.length === 1 ? 'Debug handle' : 'Debug handles';
+    sheet.addRows('Debugging', [handles.length > 0 && { label, value: handles.join(', ') }]);
   }
 
   private modelDetails(sheet: Sheet): Details {
@@ -62,7 +69,7 @@ export class Inspector {
     return {
       title: this.file.name,
       subtitle: this.file.path,
-      summary: [model.formatLabel, counted(model.operations.length, 'operation'), size].join(' · '),
+      summary: [model.formatLabel, describeCensus(takeCensus(model)), size].join(' · '),
       sections: sheet.sections,
     };
   }
@@ -104,7 +111,9 @@ export class Inspector {
     const { values } = this.structure.model;
     const toRow = (id: number): ReturnType<typeof valueRow> => valueRow(this.structure, values[id]);
     const overridable = graph.weights.filter((id) => values[id].isOverridable);
-    sheet.add('Inputs', [...graph.inputs, ...overridable], toRow);
+    const isState = (id: number): boolean => values[id].type?.kind === 'state';
+    sheet.add('Inputs', [...graph.inputs.filter((id) => !isState(id)), ...overridable], toRow);
+    sheet.add('States', graph.inputs.filter(isState), toRow);
     sheet.add('Outputs', graph.outputs, toRow);
     if (graph.operations.length === 0) sheet.add('Weights', graph.weights, toRow);
   }

@@ -1,5 +1,6 @@
 import type { DetailRow } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
+import { formatBytes } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import type { Value, Warning } from '../../model/model';
 import type { Structure } from '../../model/structure';
@@ -24,8 +25,15 @@ export function valueRow(structure: Structure, value: Value, label?: string): De
     remark: isOverridable ? 'a default that callers may override' : undefined,
   };
   if (origin === 'undefined') return { ...row, remark: 'nothing defines it', tone: 'warning' };
+  if (tensor?.compression && !tensor.fault) {
+    return { ...row, remark: `Stored as ${describeCompression(tensor.compression)}` };
+  }
   const isWorthShowing = tensor && (tensor.fault || elementCount(tensor.shape) <= SMALL_TENSOR);
   return isWorthShowing ? { ...row, ...tensorRow(tensor, SMALL_TENSOR) } : row;
+}
+
+export function describeCompression({ method, bytes }: NonNullable<Tensor['compression']>): string {
+  return `${method}, ${formatBytes(bytes)}`;
 }
 
 /** A tensor's values, or why they cannot be read. */

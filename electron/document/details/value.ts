@@ -5,7 +5,7 @@ import { NONE, inputName, type Value } from '../../model/model';
 import type { Structure } from '../../model/structure';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { formatShape, formatType } from '../../model/value-type';
-import { linkRow, tensorRow } from './rows';
+import { describeCompression, linkRow, tensorRow } from './rows';
 import type { Sheet } from './sheet';
 
 export function valueDetails(structure: Structure, value: Value, sheet: Sheet): Details {
@@ -16,6 +16,7 @@ export function valueDetails(structure: Structure, value: Value, sheet: Sheet): 
     sheet.addRows('Type', [
       { label: 'Element', value: type.elementType ?? 'unknown' },
       { label: 'Shape', value: type.shape ? formatShape(type.shape) : 'unknown rank' },
+      type.isUpperBound && { label: 'Sizes', value: 'upper bounds' },
       type.isSparse && { label: 'Layout', value: 'sparse' },
     ]);
   } else {
@@ -45,8 +46,9 @@ export function valueDetails(structure: Structure, value: Value, sheet: Sheet): 
   };
 }
 
-function titleOf({ origin, tensor }: Value, isOutput: boolean): string {
+function titleOf({ origin, tensor, type }: Value, isOutput: boolean): string {
   if (origin === 'undefined') return 'Undefined value';
+  if (type?.kind === 'state') return 'State';
   if (origin === 'input') return 'Input';
   if (origin === 'weight') return 'Weight';
   if (isOutput) return 'Output';
@@ -58,7 +60,11 @@ function addData(tensor: Tensor, sheet: Sheet): void {
   const bytes = tensor.elementType && !tensor.isSparse ? packedSize(tensor.elementType, count) : 0;
   sheet.addRows('Data', [
     { label: 'Elements', value: formatCount(count) },
-    bytes > 0 && { label: 'Size', value: formatBytes(bytes) },
+    bytes > 0 && {
+      label: tensor.compression ? 'Size unpacked' : 'Size',
+      value: formatBytes(bytes),
+    },
+    tensor.compression && { label: 'Stored as', value: describeCompression(tensor.compression) },
     !tensor.fault && { label: 'Stored', value: tensor.storage },
   ]);
   sheet.add('Values', [tensor], (each, { items }) => tensorRow(each, items));

@@ -20,6 +20,9 @@ export interface DecodingNotes {
   damage(message: object): string | undefined;
 }
 
+/** For messages that were not decoded from protobuf. */
+export const NO_NOTES: DecodingNotes = { skipped: () => undefined, damage: () => undefined };
+
 export interface Decoded<T> {
   readonly message: T;
   readonly notes: DecodingNotes;

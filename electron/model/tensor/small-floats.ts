@@ -41,3 +41,14 @@ function decode(bits: number, { exponentBits, mantissaBits, bias, special }: Flo
   if (exponent === 0) return sign * fraction * 2 ** (1 - bias);
   return sign * (1 + fraction) * 2 ** (exponent - bias);
 }
+
+/** The nearest number that float32 or float16 can hold, as a model that computes in it would get. */
+export function roundTo(type: ElementType | undefined, number: number): number {
+  if (type === 'float32') return Math.fround(number);
+  if (type !== 'float16' || number === 0 || !Number.isFinite(number)) return number;
+  const exponent = Math.max(Math.floor(Math.log2(Math.abs(number))), -14);
+  // Adding this pushes the bits below float16's last one out of a double, rounding ties to even.
+  const shifter = 2 ** (exponent - 10 + 52);
+  const magnitude = Math.abs(number) + shifter - shifter;
+  return Math.sign(number) * (magnitude > 65504 ? Infinity : magnitude);
+}

@@ -1,5 +1,6 @@
+import { counted } from '../../contract/wording';
 import type { ByteSource } from '../../io/byte-source';
-import { InputError } from '../../io/input-error';
+import { FileError, InputError } from '../../io/input-error';
 import { packedSize, type ElementType } from '../element-type';
 import type { TensorType } from '../value-type';
 import { readPacked } from './packed';
@@ -14,12 +15,16 @@ export interface TensorHeader {
   /** How and where the file keeps the data, in words. */
   readonly storage: string;
   readonly isSparse?: boolean;
+  /** Set where the file holds a smaller form, from which the elements are worked out. */
+  readonly compression?: { readonly method: string; readonly bytes: number };
 }
 
 /** A stored tensor. Its data stays in the file until it is read. */
 export interface Tensor extends TensorHeader {
   /** Why the data cannot be read, where that shows without reading it. */
   readonly fault?: string;
+  /** The fault is that of a whole file, and so is reported once for all its tensors. */
+  readonly lacksFile?: boolean;
   /** Throws an `InputError` if the data cannot be read. */
   read(start: number, count: number): Elements;
 }
@@ -40,6 +45,30 @@ export function unreadableTensor(header: TensorHeader, fault: string): Tensor {
       throw new InputError(fault);
     },
   };
+}
+
+/** The tensor that `make` gives or, if that finds the input at fault, one that says why. */
+export function tensorOrFault(header: TensorHeader, make: () => Tensor): Tensor {
+  try {
+    if (header.shape.some((size) => size < 0)) throw new InputError('it has a negative dimension');
+    if (!Number.isSafeInteger(elementCount(header.shape))) {
+      throw new InputError('its shape is impossibly large');
+    }
+    return make();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { ...unreadableTensor(header, error.message), lacksFile: error instanceof FileError };
+  }
+}
+
+/** A tensor whose elements are at hand already. */
+export function listedTensor(header: TensorHeader, elements: Elements): Tensor {
+  const needed = elementCount(header.shape);
+  if (elements.length !== needed) {
+    const fault = `it has ${counted(elements.length, 'element')}, and its shape needs ${needed}`;
+    return unreadableTensor(header, fault);
+  }
+  return { ...header, read: (start, count) => elements.slice(start, start + count) };
 }
 
 /** A tensor whose elements lie packed and little-endian in `bytes`. */

@@ -1,0 +1,137 @@
+// Features are a model's inputs, outputs and states as an app sees them.
+import type Long from 'long';
+import { exactInteger } from '../../io/protobuf/numbers';
+import { propertyGroup } from '../../model/builder';
+import type { ElementType } from '../../model/element-type';
+import type { Declaration, Value } from '../../model/model';
+import { formatShape, formatType, type Dimension, type ValueType } from '../../model/value-type';
+import { ArrayDataType, ColorSpace } from './messages';
+import type { ArrayTypeProto, DescriptionProto, FeatureProto, FeatureTypeProto } from './messages';
+import type { ImageTypeProto, ModelProto, SizeRangeProto } from './messages';
+
+export type Interface = Pick<
+  DescriptionProto,
+  'input' | 'output' | 'state' | 'predictedFeatureName' | 'predictedProbabilitiesName'
+>;
+
+const ARRAY_TYPES: Partial<Record<number, ElementType>> = {
+  [ArrayDataType.FLOAT16]: 'float16',
+  [ArrayDataType.FLOAT32]: 'float32',
+  [ArrayDataType.DOUBLE]: 'float64',
+  [ArrayDataType.INT8]: 'int8',
+  [ArrayDataType.INT32]: 'int32',
+};
+
+const COLOUR_SPACES: Partial<Record<number, string>> = {
+  [ColorSpace.GRAYSCALE]: 'grayscale',
+  [ColorSpace.GRAYSCALE_FLOAT16]: 'float16 grayscale',
+  [ColorSpace.RGB]: 'RGB',
+  [ColorSpace.BGR]: 'BGR',
+};
+
+/** The features of one function, by default the default one. Most models have only the one list. */
+export function interfaceOf({ description }: ModelProto, functionName?: string): Interface {
+  const functions = description?.functions ?? [];
+  if (functions.length === 0) return description ?? {};
+  const wanted = functionName ?? (description?.defaultFunctionName || functions[0].name);
+  return functions.find(({ name }) => name === wanted) ?? {};
+}
+
+export function declarationOf({ name, type }: FeatureProto): Declaration {
+  return { name: name ?? '', type: featureType(type) };
+}
+
+/** Adds what a description says to a value. A type that the value has already is more exact. */
+export function describeFeature(value: Value, { type, shortDescription }: FeatureProto): void {
+  value.type ??= featureType(type);
+  const declared = formatType(featureType(type));
+  const array = type?.multiArrayType;
+  const facts = propertyGroup('Feature', [
+    ['Description', shortDescription],
+    ['Declared as', type && declared !== formatType(value.type) ? declared : undefined],
+    ['Allowed shapes', allowedShapes(type)],
+    ['Default shape', allowedShapes(type) && defaultShape(type)],
+    ['Optional', type?.isOptional ? 'yes' : undefined],
+    [
+      'Default value',
+      array?.intDefaultValue ?? array?.floatDefaultValue ?? array?.doubleDefaultValue,
+    ],
+  ]);
+  value.properties = [...facts, ...value.properties];
+}
+
+export function featureType(type: FeatureTypeProto | null | undefined): ValueType | undefined {
+  if (type?.multiArrayType) return arrayType(type.multiArrayType);
+  if (type?.int64Type) return scalar('int64');
+  if (type?.doubleType) return scalar('float64');
+  if (type?.stringType) return scalar('string');
+  if (type?.imageType) return { kind: 'other', description: describeImage(type.imageType) };
+  if (type?.stateType) return { kind: 'state', element: arrayType(type.stateType.arrayType ?? {}) };
+  if (type?.sequenceType) return { kind: 'sequence', element: featureType(type.sequenceType) };
+  if (!type?.dictionaryType) return undefined;
+  const { int64KeyType, stringKeyType } = type.dictionaryType;
+  const key = int64KeyType ? 'int64' : stringKeyType ? 'string' : undefined;
+  return { kind: 'map', key, value: scalar('float64') };
+}
+
+/** `1×(1…512)`, or `1×4, 2×4`; undefined if there is only the one shape. */
+export function allowedShapes(type: FeatureTypeProto | null | undefined): string | undefined {
+  const { shapeRange, enumeratedShapes } = type?.multiArrayType ?? {};
+  const { imageSizeRange, enumeratedSizes } = type?.imageType ?? {};
+  if (shapeRange) return shapeRange.sizeRanges?.map(formatRange).join('×');
+  if (imageSizeRange) {
+    return [imageSizeRange.widthRange, imageSizeRange.heightRange].map(formatRange).join('×');
+  }
+  const shapes = enumeratedShapes?.shapes?.map(({ shape }) => formatShape(sizesOf(shape)));
+  return (shapes ?? enumeratedSizes?.sizes?.map(formatImageSize))?.join(', ');
+}
+
+function defaultShape(type: FeatureTypeProto | null | undefined): string | undefined {
+  if (type?.imageType) return formatImageSize(type.imageType);
+  const shape = type?.multiArrayType?.shape;
+  return shape?.length ? formatShape(sizesOf(shape)) : undefined;
+}
+
+export function describeImage(image: ImageTypeProto): string {
+  const isFlexible = image.imageSizeRange ?? image.enumeratedSizes;
+  const size = isFlexible ? 'of flexible size' : formatImageSize(image);
+  return [COLOUR_SPACES[image.colorSpace ?? 0], 'image', size].filter(Boolean).join(' ');
+}
+
+function arrayType(array: ArrayTypeProto): ValueType {
+  return { kind: 'tensor', elementType: ARRAY_TYPES[array.dataType ?? 0], shape: shapeOf(array) };
+}
+
+/** Where shapes are flexible the stored one is only a default, and the sizes that vary are unknown. */
+function shapeOf({ shape, shapeRange, enumeratedShapes }: ArrayTypeProto): Dimension[] | undefined {
+  if (shapeRange?.sizeRanges?.length) return shapeRange.sizeRanges.map(fixedSize);
+  const listed = enumeratedShapes?.shapes?.map((each) => sizesOf(each.shape)) ?? [];
+  const [first, ...others] = listed.length > 0 ? listed : [sizesOf(shape)];
+  if (first.length === 0 || others.some(({ length }) => length !== first.length)) return undefined;
+  return first.map((size, axis) => (others.every((other) => other[axis] === size) ? size : null));
+}
+
+function fixedSize({ lowerBound, upperBound }: SizeRangeProto): Dimension {
+  return sizeOf(lowerBound) === sizeOf(upperBound) ? sizeOf(lowerBound) : null;
+}
+
+function formatRange(range: SizeRangeProto | null | undefined): string {
+  const [lower, upper] = [sizeOf(range?.lowerBound), sizeOf(range?.upperBound)];
+  return lower === upper ? String(lower) : `(${lower}…${upper < 0 ? '∞' : upper})`;
+}
+
+function formatImageSize({ width, height }: Pick<ImageTypeProto, 'width' | 'height'>): string {
+  return `${sizeOf(width)}×${sizeOf(height)}`;
+}
+
+function sizesOf(sizes: Long[] | null | undefined): (number | bigint)[] {
+  return (sizes ?? []).map(sizeOf);
+}
+
+function sizeOf(size: Long | null | undefined): number | bigint {
+  return size ? exactInteger(size) : 0;
+}
+
+function scalar(elementType: ElementType): ValueType {
+  return { kind: 'tensor', elementType, shape: [] };
+}

@@ -1,0 +1,52 @@
+import descriptor from '#generated/coreml.json';
+import { coreml } from '#generated/coreml.js';
+import { ProtobufSchema } from '../../io/protobuf/schema';
+
+export type ModelProto = coreml.Model.$Properties;
+export type DescriptionProto = coreml.ModelDescription.$Properties;
+export type FeatureProto = coreml.FeatureDescription.$Properties;
+export type FeatureTypeProto = coreml.FeatureType.$Properties;
+export type ArrayTypeProto = coreml.ArrayFeatureType.$Properties;
+export type ImageTypeProto = coreml.ImageFeatureType.$Properties;
+export type SizeRangeProto = coreml.SizeRange.$Properties;
+export type PipelineProto = coreml.Pipeline.$Properties;
+export type TreesProto = coreml.TreeEnsembleParameters.$Properties;
+export type TreeNodeProto = coreml.TreeEnsembleParameters.TreeNode.$Properties;
+
+/** A classifier has all the fields that the other two kinds of network have. */
+export type NetworkProto = coreml.NeuralNetworkClassifier.$Properties;
+export type LayerProto = coreml.NeuralNetworkLayer.$Properties;
+export type WeightsProto = coreml.WeightParams.$Properties;
+
+export type ProgramProto = coreml.mil.Program.$Properties;
+export type FunctionProto = coreml.mil.Function.$Properties;
+export type BlockProto = coreml.mil.Block.$Properties;
+export type OperationProto = coreml.mil.Operation.$Properties;
+export type AttributeProto = coreml.mil.Attribute.$Properties;
+export type BindingProto = coreml.mil.Argument.Binding.$Properties;
+export type NamedTypeProto = coreml.mil.NamedValueType.$Properties;
+export type TypeProto = coreml.mil.ValueType.$Properties;
+export type DimensionProto = coreml.mil.Dimension.$Properties;
+export type ValueProto = coreml.mil.Value.$Properties;
+export type TensorValueProto = coreml.mil.TensorValue.$Properties;
+
+export const { DataType } = coreml.mil;
+export const { ArrayDataType } = coreml.ArrayFeatureType;
+export const { ColorSpace } = coreml.ImageFeatureType;
+export const { TreeNodeBehavior } = coreml.TreeEnsembleParameters.TreeNode;
+
+const ELEMENT_LISTS = ['Floats', 'Ints', 'Bools', 'LongInts', 'Doubles', 'Bytes'];
+const WEIGHT_FIELDS = ['floatValue', 'float16Value', 'rawValue', 'int8RawValue'];
+const LANGUAGE_MODELS = ['TextClassifier', 'WordTagger', 'Gazetteer', 'WordEmbedding'];
+
+export const schema = new ProtobufSchema({
+  descriptor,
+  decoders: { coreml },
+  bulkFields: [
+    ...ELEMENT_LISTS.map((list) => `coreml.mil.TensorValue.Repeated${list}.values`),
+    ...WEIGHT_FIELDS.map((field) => `coreml.WeightParams.${field}`),
+    ...LANGUAGE_MODELS.map((model) => `coreml.${model}.modelParameterData`),
+    'coreml.SerializedModel.model',
+  ],
+  tolerantMessages: ['coreml.mil.Value', 'coreml.WeightParams'],
+});

@@ -1,0 +1,121 @@
+// A model of any type, and pipelines, which are made of whole models.
+import families from '#resources/operators/coreml-models.json';
+import type { ElementRef } from '../../contract/element';
+import type { Graph, Operation, Value } from '../../model/model';
+import { OperatorTable } from '../operator-table';
+import { undefinedValue, type Context, type Site } from './context';
+import { describeFeature, interfaceOf } from './features';
+import { contentOf, networkOf, pipelineOf } from './kinds';
+import { schema, type FeatureProto, type ModelProto } from './messages';
+import { readNetwork } from './network/network';
+import { readParameters } from './parameters';
+import { stepOf } from './paths/path';
+import type { Place } from './paths/place';
+import { readProgram } from './program/program';
+import { modelProperties } from './properties';
+import { describeTrees } from './trees';
+
+const OPERATORS = new OperatorTable(families);
+
+/** Returns the graph that the model starts at. */
+export function readModel(context: Context, model: ModelProto, site: Site): Graph {
+  const network = networkOf(model);
+  if (model.mlProgram) return readProgram(context, model, model.mlProgram, site);
+  if (network) return readNetwork(context, model, network, site);
+
+  // Any other model is one step, and so reads like a pipeline of only itself.
+  const pipeline = pipelineOf(model);
+  const graph = context.builder.addGraph({
+    name: pipeline ? stepOf({ type: 'pipeline' }) : 'model',
+    operationTag: pipeline && 'model',
+    parent: site.parent,
+  });
+  const steps = new Steps(context, graph, model);
+  if (pipeline) {
+    const place = context.paths.add(
+      site.place,
+      { type: 'pipeline' },
+      { kind: 'graph', id: graph.id },
+    );
+    pipeline.models?.forEach((member, i) =>
+      steps.addMember(member, pipeline.names?.[i] || `model${i}`, place),
+    );
+  } else {
+    steps.add(model, '');
+  }
+  steps.finish();
+  return graph;
+}
+
+/** Fills a graph with models, which connect by the names of their features. */
+class Steps {
+  private readonly features = new Map<string, Value>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly graph: Graph,
+    private readonly whole: ModelProto,
+  ) {
+    const { input, state } = interfaceOf(whole);
+    for (const feature of [...(input ?? []), ...(state ?? [])]) this.define(feature, 'input');
+  }
+
+  addMember(model: ModelProto, name: string, pipeline: Place): void {
+    const operation = this.add(model, name);
+    const parent: ElementRef = { kind: 'operation', id: operation.id };
+    const place = this.context.paths.add(pipeline, { type: 'model', name }, parent);
+    if (operation.operator.trait === 'implied') readModel(this.context, model, { parent, place });
+  }
+
+  add(model: ModelProto, name: string): Operation {
+    const { builder, notes } = this.context;
+    const operator = OPERATORS.get(model.Type ?? 'unknown');
+    const { input, state, output } = interfaceOf(model);
+    const features = [...(input ?? []), ...(state ?? [])].map((feature) => this.use(feature));
+
+    const type = schema.type('coreml.Model').fields[operator.name]?.resolvedType;
+    const isOneStep = operator.trait !== 'implied';
+    const { attributes, tables } = readParameters(isOneStep ? type : null, contentOf(model), notes);
+    const weights = tables.map((table) =>
+      builder.addWeight(this.graph, { ...table, name: `${name || operator.name}.${table.name}` }),
+    );
+    const trees = describeTrees(
+      (model.treeEnsembleClassifier ?? model.treeEnsembleRegressor)?.treeEnsemble,
+    );
+
+    const operation = builder.addOperation(this.graph, {
+      name,
+      operator,
+      inputs: [...features, ...weights].map(({ id }) => id),
+      inputNames: [...features.map(() => 'feature'), ...tables.map((table) => table.name)],
+      outputs: (output ?? []).map((feature) => this.define(feature, 'result').id),
+      attributes: [...trees.attributes, ...attributes],
+      properties: [...(model === this.whole ? [] : modelProperties(model)), ...trees.properties],
+    });
+    if (!model.Type) {
+      const message = `${name || 'The model'} is of a type that Netloupe does not know.`;
+      builder.warn(message, { kind: 'operation', id: operation.id });
+    }
+    return operation;
+  }
+
+  finish(): void {
+    for (const feature of interfaceOf(this.whole).output ?? []) {
+      this.graph.outputs.push(this.use(feature).id);
+    }
+  }
+
+  private define(feature: FeatureProto, origin: 'input' | 'result'): Value {
+    const value = this.context.builder.addValue(this.graph, feature.name ?? '', origin);
+    describeFeature(value, feature);
+    this.features.set(value.name, value);
+    return value;
+  }
+
+  private use(feature: FeatureProto): Value {
+    const name = feature.name ?? '';
+    const value = this.features.get(name) ?? undefinedValue(this.context.builder, this.graph, name);
+    this.features.set(name, value);
+    return value;
+  }
+}

@@ -1,0 +1,72 @@
+import type { Interface } from '../features';
+import type { LayerProto, NetworkProto } from '../messages';
+
+/** The networks that a branch or a loop holds, by their names in the file. */
+export function innerNetworks({ branch, loop }: LayerProto): [string, NetworkProto][] {
+  if (!branch && !loop) return [];
+  const { ifBranch, elseBranch } = branch ?? {};
+  const { conditionNetwork, bodyNetwork } = loop ?? {};
+  return Object.entries({ ifBranch, elseBranch, conditionNetwork, bodyNetwork }).flatMap(
+    ([name, network]): [string, NetworkProto][] =>
+      network?.layers?.length ? [[name, network]] : [],
+  );
+}
+
+/** Inner networks write outer blobs without declaring them. This works out which those are. */
+export class BlobUsage {
+  private readonly reads: Map<string, number>;
+  private readonly written: Set<string>;
+
+  constructor(network: NetworkProto, { output }: Interface) {
+    const layers = allLayers(network);
+    this.reads = tally([
+      ...layers.flatMap(readBy),
+      ...(output ?? []).map(({ name }) => name ?? ''),
+    ]);
+    this.written = new Set(layers.flatMap(writtenBy));
+  }
+
+  isWritten(blob: string): boolean {
+    return this.written.has(blob);
+  }
+
+  /** The blobs written inside a layer that matter outside it. */
+  escaping(layer: LayerProto, existsOutside: (blob: string) => boolean): string[] {
+    const inside = innerNetworks(layer).flatMap(([, network]) => allLayers(network));
+    if (inside.length === 0) return [];
+    const readInside = tally([layer, ...inside].flatMap(readBy));
+    const isReadOutside = (blob: string): boolean =>
+      (this.reads.get(blob) ?? 0) > (readInside.get(blob) ?? 0);
+    return [...new Set(inside.flatMap(writtenBy))].filter(
+      (blob) => existsOutside(blob) || isReadOutside(blob),
+    );
+  }
+
+  /** Whether both sides of a branch write a blob. */
+  isAlwaysWritten({ branch }: LayerProto, blob: string): boolean {
+    return [branch?.ifBranch, branch?.elseBranch].every((network) =>
+      network?.layers?.some((layer) => writtenBy(layer).includes(blob)),
+    );
+  }
+}
+
+function allLayers({ layers }: NetworkProto): LayerProto[] {
+  return (layers ?? []).flatMap((layer) => [
+    layer,
+    ...innerNetworks(layer).flatMap(([, network]) => allLayers(network)),
+  ]);
+}
+
+function readBy({ input, loop }: LayerProto): string[] {
+  return loop?.conditionVar ? [...(input ?? []), loop.conditionVar] : (input ?? []);
+}
+
+function writtenBy({ output }: LayerProto): string[] {
+  return output ?? [];
+}
+
+function tally(names: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return counts;
+}

@@ -1,0 +1,67 @@
+import type { Notice } from '../../../contract/document-api';
+import { counted, formatCount } from '../../../contract/wording';
+import type { DebugHandle } from '../../../model/foreign-paths';
+import type { DebugEntry } from './debug-files';
+import type { Place } from './place';
+
+type Assignment = Map<Place, DebugHandle[]>;
+
+/** The debug handles of operations. Each program has those of one debug file. */
+export class Handles {
+  private readonly byProgram = new Map<Place, Assignment>();
+
+  get isEmpty(): boolean {
+    return this.byProgram.size === 0;
+  }
+
+  of(place: Place): readonly DebugHandle[] {
+    const { program } = place;
+    return (program && this.byProgram.get(program)?.get(place)) ?? [];
+  }
+
+  placesOf(handle: DebugHandle): Place[] {
+    return [...this.byProgram.values()]
+      .flatMap((assignment) => [...assignment].filter(([, handles]) => handles.includes(handle)))
+      .map(([place]) => place)
+      .sort((a, b) => a.element.id - b.element.id);
+  }
+
+  /** Gives a file's handles to those of the programs that it fits best, in place of any they had. */
+  apply(fileName: string, entries: readonly DebugEntry[], programs: readonly Place[]): Notice {
+    const fits = programs.map((program) => ({ program, ...fit(entries, program) }));
+    const most = fits.reduce((best, { matched }) => Math.max(best, matched), 0);
+    for (const { program, assignment, matched } of fits) {
+      if (matched === most && matched > 0) this.byProgram.set(program, assignment);
+    }
+
+    const paths = `${counted(entries.length, 'path')} in ${fileName}`;
+    if (entries.length === 0) return { text: `${fileName} lists no paths.`, tone: 'warning' };
+    if (most === entries.length) return { text: `Matched all ${paths}.`, tone: 'plain' };
+    const share = most === 0 ? 'None' : `Only ${formatCount(most)}`;
+    return {
+      text: `${share} of the ${paths} matched; it may be another model's.`,
+      tone: 'warning',
+    };
+  }
+}
+
+function fit(
+  entries: readonly DebugEntry[],
+  program: Place,
+): { assignment: Assignment; matched: number } {
+  const assignment: Assignment = new Map();
+  let matched = 0;
+  for (const { path, operator, handles } of entries) {
+    if (!path) continue;
+    const { place, depth } = program.follow(path);
+    // Converters reuse names such as "var_5", so the name alone is weak evidence.
+    if (depth < path.components.length || (operator && operator !== place.operator)) continue;
+    matched++;
+    const all = new Set([...(assignment.get(place) ?? []), ...handles]);
+    assignment.set(
+      place,
+      [...all].sort((a, b) => a - b),
+    );
+  }
+  return { assignment, matched };
+}

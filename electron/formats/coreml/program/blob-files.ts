@@ -1,0 +1,84 @@
+import path from 'node:path';
+import { formatCount } from '../../../contract/wording';
+import { sliceSource, type ByteSource } from '../../../io/byte-source';
+import { leadsOutside, outsideError, type Folder } from '../../../io/folder';
+import { explainImpostor } from '../../../io/impostors';
+import { FileError, InputError } from '../../../io/input-error';
+import { packedSize, type ElementType } from '../../../model/element-type';
+import {
+  elementCount,
+  packedTensor,
+  type Tensor,
+  type TensorHeader,
+} from '../../../model/tensor/tensor';
+import { MIL_TYPES } from './types';
+
+const RECORD = { length: 64, sentinel: 0xdeadbeef, type: 4, size: 8, offset: 16 };
+/** No real blob file is this small, and what a failed download leaves is. */
+const LONGEST_IMPOSTOR = 200;
+
+/** The files, such as `weights/weight.bin`, that hold an ML Program's larger constants. */
+export class BlobFiles {
+  private readonly opened = new Map<string, ByteSource | FileError>();
+
+  /** `modelFolder` is where in `folder` the model's file is. */
+  constructor(
+    private readonly folder: Folder,
+    private readonly modelFolder: string,
+  ) {}
+
+  /** The record at `offset` says where the data is. It too is read only when the data is. */
+  tensor(header: TensorHeader, elementType: ElementType, fileName: string, offset: number): Tensor {
+    const name = fileName.replace(/^@model_path\//, '');
+    const file = this.open(name);
+    const size = packedSize(elementType, elementCount(header.shape));
+    if (offset + RECORD.length + size > file.size) {
+      throw new FileError(`the file “${name}” ends early, after ${formatCount(file.size)} bytes`);
+    }
+    let data: ByteSource | undefined;
+    const read: ByteSource['read'] = (start, length) =>
+      (data ??= dataOf(file, offset, elementType, size)).read(start, length);
+    const storage = `in ${name}, record at byte ${formatCount(offset)}`;
+    return packedTensor({ ...header, storage }, { size, read });
+  }
+
+  private open(name: string): ByteSource {
+    const file = this.opened.get(name) ?? this.openOrFault(name);
+    this.opened.set(name, file);
+    if (file instanceof FileError) throw file;
+    return file;
+  }
+
+  private openOrFault(name: string): ByteSource | FileError {
+    const inFolder = path.posix.join(this.modelFolder, name);
+    if (path.win32.isAbsolute(name) || leadsOutside(inFolder)) return outsideError(name);
+    try {
+      const file = this.folder.open(inFolder);
+      const impostor = file.size <= LONGEST_IMPOSTOR && explainImpostor(file);
+      return impostor ? new FileError(`“${name}” holds no weights: ${impostor}`) : file;
+    } catch (error) {
+      if (error instanceof InputError) return new FileError(error.message);
+      throw error;
+    }
+  }
+}
+
+function dataOf(file: ByteSource, offset: number, type: ElementType, size: number): ByteSource {
+  const record = file.read(offset, RECORD.length);
+  const fault = (text: string): InputError =>
+    new InputError(
+      `its record at byte ${formatCount(offset)} ${text}; the weights may be another model's`,
+    );
+  if (record.readUInt32LE(0) !== RECORD.sentinel) throw fault('is missing');
+
+  const storedType = MIL_TYPES.find(
+    ([, , , blob]) => blob === record.readUInt32LE(RECORD.type),
+  )?.[0];
+  const storedSize = Number(record.readBigUInt64LE(RECORD.size));
+  if (storedType !== type || storedSize !== size) {
+    throw fault(
+      `holds ${storedSize} bytes of ${storedType ?? 'an unknown type'}, not ${size} of ${type}`,
+    );
+  }
+  return sliceSource(file, Number(record.readBigUInt64LE(RECORD.offset)), size);
+}

@@ -1,0 +1,118 @@
+import families from '#resources/operators/coreml-program.json';
+import type { ElementRef } from '../../../contract/element';
+import { propertyGroup } from '../../../model/builder';
+import type { Graph, Value, ValueOrigin } from '../../../model/model';
+import { NameScope } from '../../../model/name-scope';
+import { OperatorTable } from '../../operator-table';
+import { undefinedValue, type Context } from '../context';
+import type { BlockProto, NamedTypeProto, OperationProto } from '../messages';
+import { FUNCTION_BODY, stepOf, type Component } from '../paths/path';
+import type { Place } from '../paths/place';
+import { Arguments } from './arguments';
+import { expandedTensor } from './compressed';
+import { readType } from './types';
+import { plainText, readTensor } from './values';
+
+const OPERATORS = new OperatorTable(families);
+
+const BLOCK_ROLES = new Map([
+  ['cond', ['true', 'false']],
+  ['while_loop', ['condition', 'body']],
+]);
+
+export interface BlockSite {
+  /** The function or operation that holds the block. */
+  readonly parent: ElementRef;
+  /** The parent's place. An operation without outputs has none, and so nothing in it has. */
+  readonly place: Place | undefined;
+  readonly index: number;
+  readonly note?: string;
+  readonly outer?: NameScope;
+}
+
+/** Fills the graph of one block, turning MIL's edges by name into values. */
+export class BlockReader {
+  readonly graph: Graph;
+  readonly scope: NameScope;
+  private readonly place: Place | undefined;
+
+  constructor(
+    private readonly context: Context,
+    { parent, place, index, note, outer }: BlockSite,
+  ) {
+    const component: Component = { type: 'block', index };
+    this.graph = context.builder.addGraph({
+      name: stepOf(component),
+      ...(index === FUNCTION_BODY ? {} : { tag: 'block', label: String(index) }),
+      operationTag: 'op',
+      note,
+      parent,
+    });
+    this.scope = new NameScope(outer);
+    this.place = place && context.paths.add(place, component, { kind: 'graph', id: this.graph.id });
+  }
+
+  read({ inputs, operations, outputs }: BlockProto): void {
+    for (const input of inputs ?? []) this.scope.define(this.addValue(input, 'input'));
+    for (const operation of operations ?? []) this.readOperation(operation);
+    for (const name of outputs ?? []) this.graph.outputs.push(this.use(name).id);
+  }
+
+  private readOperation(proto: OperationProto): void {
+    const { context, graph } = this;
+    const operator = OPERATORS.get(proto.type ?? '');
+    const results = (proto.outputs ?? []).map((output) => this.addValue(output, 'result'));
+    const name = results[0]?.name ?? '';
+
+    const given = new Arguments(context, graph, name || operator.name);
+    for (const { key, value } of proto.inputs ?? []) {
+      const bindings = value?.arguments ?? [];
+      given.bind(
+        key ?? '',
+        bindings.map((each) => each.value ?? this.use(each.name ?? '')),
+      );
+    }
+    let statedName = name;
+    for (const { key, value } of proto.attributes ?? []) {
+      const stored = key === 'val' && results[0] && readTensor(context, name, value ?? {});
+      if (stored) context.builder.setTensor(results[0], stored);
+      else if (key === 'name') statedName = plainText(value ?? {});
+      else given.bind(key ?? '', [value ?? {}]);
+    }
+    if (operator.name.startsWith('constexpr_') && results.length === 1) {
+      results[0].tensor = expandedTensor(operator.name, results[0], given.tensors);
+    }
+
+    const { id } = context.builder.addOperation(graph, {
+      name,
+      operator,
+      outputs: results.map((result) => result.id),
+      ...given.inOrder(),
+      properties:
+        statedName === name ? undefined : propertyGroup('Notes', [['Name attribute', statedName]]),
+    });
+    const parent: ElementRef = { kind: 'operation', id };
+    const outputs = results.map((result) => result.name);
+    const place =
+      this.place && context.paths.addOperation(this.place, parent, operator.name, outputs);
+    proto.blocks?.forEach((block, index) => {
+      const note = BLOCK_ROLES.get(operator.name)?.[index];
+      new BlockReader(context, { parent, place, index, note, outer: this.scope }).read(block);
+    });
+    for (const result of results) this.scope.define(result);
+  }
+
+  private addValue({ name, type }: NamedTypeProto, origin: ValueOrigin): Value {
+    const value = this.context.builder.addValue(this.graph, name ?? '', origin);
+    value.type = readType(type);
+    return value;
+  }
+
+  private use(name: string): Value {
+    const known = this.scope.find(name);
+    if (known) return known;
+    const value = undefinedValue(this.context.builder, this.graph, name);
+    this.scope.define(value);
+    return value;
+  }
+}

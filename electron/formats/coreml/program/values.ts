@@ -1,0 +1,130 @@
+// MIL's stored values: tensors inline or in a blob file, and lists, tuples and dictionaries of them.
+import type Long from 'long';
+import { bufferSource, type ByteSource } from '../../../io/byte-source';
+import { InputError } from '../../../io/input-error';
+import type { DecodingNotes } from '../../../io/protobuf/decode';
+import { exactInteger, fixedWidthVarints } from '../../../io/protobuf/numbers';
+import { formatAttribute, type AttributeValue } from '../../../model/attribute';
+import { ELEMENT_TYPES, packedSize, type ElementType } from '../../../model/element-type';
+import {
+  elementCount,
+  listedTensor,
+  packedTensor,
+  tensorOrFault,
+} from '../../../model/tensor/tensor';
+import type { Elements, Tensor, TensorHeader } from '../../../model/tensor/tensor';
+import type { Context } from '../context';
+import type { TensorValueProto, ValueProto } from '../messages';
+import { readType } from './types';
+
+const STORAGE = 'in the model file';
+const MOST_ITEMS_IN_TEXT = 64;
+
+/** Undefined for a value that is no tensor. A fault stays with its tensor. */
+export function readTensor(
+  { notes, blobs }: Context,
+  name: string,
+  value: ValueProto,
+): Tensor | undefined {
+  const { immediateValue, blobFileValue } = value;
+  const damage = notes.damage(value);
+  if (!blobFileValue && !immediateValue?.tensor && !damage) return undefined;
+
+  // Class labels are a tensor of strings whose type says that it is a list.
+  const type = readType(value.type);
+  const own = type?.kind === 'sequence' ? type.element : type;
+  const { elementType, shape } =
+    own?.kind === 'tensor' ? own : { elementType: undefined, shape: [] };
+  const hasSizes = type?.kind === 'tensor' && shape?.every((size) => size !== null);
+  const sizes = hasSizes ? shape?.map(Number) : undefined;
+  const header = {
+    name,
+    elementType,
+    shape: sizes ?? [inlineItems(value).length],
+    storage: STORAGE,
+  };
+
+  return tensorOrFault(header, () => {
+    if (damage) throw new InputError(damage);
+    if (!elementType) throw new InputError('its element type is unknown');
+    if (!blobFileValue)
+      return inlineTensor(header, elementType, immediateValue?.tensor ?? {}, notes);
+    const { fileName, offset } = blobFileValue;
+    return blobs.tensor(header, elementType, fileName ?? '', offset?.toNumber() ?? 0);
+  });
+}
+
+function inlineTensor(
+  header: TensorHeader,
+  type: ElementType,
+  proto: TensorValueProto,
+  notes: DecodingNotes,
+): Tensor {
+  const { bytes, floats, doubles, ints, longInts, bools } = proto;
+  const list: { values?: unknown } = bytes ?? floats ?? doubles ?? ints ?? longInts ?? bools ?? {};
+  const skipped = notes.skipped(list, 'values');
+  const stored = skipped && !skipped.payload ? skipped.decode() : list;
+  if (bytes) {
+    const inline = (stored.values as Uint8Array | null) ?? new Uint8Array();
+    return packedTensor(header, skipped?.payload ?? bufferSource(inline));
+  }
+  if (!skipped?.payload) {
+    const items = proto.strings?.values ?? (stored.values as Item[] | null) ?? [];
+    return listedTensor(header, elementsOf(type, items));
+  }
+  const isFixedWidth = (floats && type === 'float32') || (doubles && type === 'float64');
+  if (isFixedWidth) return packedTensor(header, skipped.payload);
+  if (floats || doubles)
+    throw new InputError(`its floating-point data does not fit the type ${type}`);
+  return packedTensor(header, widened(skipped.payload, type, elementCount(header.shape)));
+}
+
+function widened(varints: ByteSource, type: ElementType, count: number): ByteSource {
+  return fixedWidthVarints(varints, count, packedSize(type, 1));
+}
+
+type Item = number | boolean | string | Long;
+
+function elementsOf(type: ElementType, items: readonly Item[]): Elements {
+  if (type === 'string') return items.map(String);
+  if (ELEMENT_TYPES[type].bits < 64 || type === 'float64') return Float64Array.from(items, Number);
+  const exact = items.map((item) =>
+    BigInt(typeof item === 'object' ? item.toString() : Math.trunc(Number(item)) || 0),
+  );
+  return type === 'int64' ? BigInt64Array.from(exact) : BigUint64Array.from(exact);
+}
+
+/** The elements that a value lists one by one, as strings and small tensors of most types do. */
+export function inlineItems({ immediateValue }: ValueProto): Item[] {
+  const { strings, ints, longInts, floats, doubles, bools } = immediateValue?.tensor ?? {};
+  const members = immediateValue?.list?.values;
+  return (
+    members?.flatMap(inlineItems) ??
+    (strings ?? ints ?? longInts ?? floats ?? doubles ?? bools)?.values ??
+    []
+  );
+}
+
+/** A value that needs no file but the model's, as plain data. */
+export function plainValue(value: ValueProto): AttributeValue {
+  const { list, tuple, dictionary } = value.immediateValue ?? {};
+  const members = list ?? tuple;
+  if (members) return (members.values ?? []).map(plainValue);
+  if (dictionary) return dictionaryEntries(value).map(([key, text]) => `${key}: ${text}`);
+
+  const items = inlineItems(value).map((item) =>
+    typeof item === 'object' ? exactInteger(item) : item,
+  );
+  const type = readType(value.type);
+  const isScalar = items.length === 1 && type?.kind === 'tensor' && type.shape?.length === 0;
+  return isScalar ? items[0] : items;
+}
+
+export function plainText(value: ValueProto): string {
+  return formatAttribute({ name: '', value: plainValue(value) }, MOST_ITEMS_IN_TEXT);
+}
+
+export function dictionaryEntries({ immediateValue }: ValueProto): [string, string][] {
+  const pairs = immediateValue?.dictionary?.values ?? [];
+  return pairs.map(({ key, value }) => [plainText(key ?? {}), plainText(value ?? {})]);
+}

@@ -1,0 +1,116 @@
+// What the inspector says about a whole model.
+import { propertyGroup } from '../../model/builder';
+import type { PropertyGroup } from '../../model/model';
+import { allowedShapes, describeImage, interfaceOf } from './features';
+import { contentOf, networkOf, pipelineOf } from './kinds';
+import type { ModelProto, NetworkProto, ProgramProto } from './messages';
+import { describeMessage } from './parameters';
+import { attributeFacts, classLabelsOf } from './program/facts';
+
+/** The first iOS and macOS to run each specification version, from 1. */
+const FIRST_SYSTEMS = [
+  ['11', '10.13'],
+  ['11.2', '10.13.2'],
+  ['12', '10.14'],
+  ['13', '10.15'],
+  ['14', '11'],
+  ['15', '12'],
+  ['16', '13'],
+  ['17', '14'],
+  ['18', '15'],
+  ['26', '26'],
+];
+
+export function specificationVersionOf(iosVersion: string): number | undefined {
+  return FIRST_SYSTEMS.findIndex(([ios]) => ios === iosVersion) + 1 || undefined;
+}
+
+/** "Core ML program · iOS 17". */
+export function formatLabel(model: ModelProto): string {
+  const kind = model.mlProgram
+    ? 'program'
+    : networkOf(model)
+      ? 'neural network'
+      : pipelineOf(model)
+        ? 'pipeline'
+        : 'model';
+  const systems = FIRST_SYSTEMS[(model.specificationVersion ?? 0) - 1];
+  return `Core ML ${kind}${systems ? ` · iOS ${systems[0]}` : ''}`;
+}
+
+export function modelProperties(model: ModelProto): PropertyGroup[] {
+  const { metadata, functions, defaultFunctionName, trainingInput } = model.description ?? {};
+  const { input, output, predictedFeatureName, predictedProbabilitiesName } = interfaceOf(model);
+  const features = [...(input ?? []), ...(output ?? [])];
+  const systems = FIRST_SYSTEMS[(model.specificationVersion ?? 0) - 1];
+  const network = networkOf(model);
+  return [
+    ...propertyGroup('Model', [
+      ['Type', model.Type],
+      ['Minimum OS', systems && `iOS ${systems[0]}, macOS ${systems[1]}`],
+      ['Specification version', model.specificationVersion],
+      ['Description', metadata?.shortDescription],
+      ['Author', metadata?.author],
+      ['License', metadata?.license],
+      ['Version', metadata?.versionString],
+      ['Functions', functions?.map(({ name }) => name).join(', ')],
+      ['Default function', defaultFunctionName],
+      ['Predicted feature', predictedFeatureName],
+      ['Predicted probabilities', predictedProbabilitiesName],
+      ['Updatable', model.isUpdatable ? 'yes' : undefined],
+      ['Training inputs', trainingInput?.map(({ name }) => name).join(', ')],
+    ]),
+    ...propertyGroup(
+      'Images',
+      features.map(({ name, type }) => [
+        name ?? '',
+        type?.imageType && describeImage(type.imageType),
+      ]),
+    ),
+    ...propertyGroup(
+      'Flexible shapes',
+      features.map(({ name, type }) => [name ?? '', allowedShapes(type)]),
+    ),
+    ...propertyGroup(
+      'Class labels',
+      classLabels(model).map((label, i) => [String(i), label || '""']),
+    ),
+    ...(network ? networkProperties(network) : []),
+    ...propertyGroup('Metadata', sortedByKey(metadata?.userDefined ?? [])),
+    ...(model.mlProgram ? programProperties(model.mlProgram) : []),
+  ];
+}
+
+export function programProperties({ docString, attributes }: ProgramProto): PropertyGroup[] {
+  return propertyGroup('Program', [['Description', docString], ...attributeFacts(attributes)]);
+}
+
+function networkProperties({ preprocessing, updateParams }: NetworkProto): PropertyGroup[] {
+  return [
+    ...(preprocessing ?? []).flatMap(({ featureName, scaler, meanImage }) =>
+      propertyGroup(`Preprocessing of ${featureName || 'the image'}`, [
+        ...describeMessage('coreml.NeuralNetworkImageScaler', scaler),
+        ['Mean image', meanImage && `${meanImage.meanImage?.length ?? 0} values, subtracted`],
+      ]),
+    ),
+    ...propertyGroup('Training', describeMessage('coreml.NetworkUpdateParameters', updateParams)),
+  ];
+}
+
+/** A pipeline's are those of its last classifier. */
+function classLabels(model: ModelProto): string[] {
+  if (model.mlProgram) return classLabelsOf(model.mlProgram);
+  const members = pipelineOf(model)?.models;
+  if (members) return members.map(classLabels).findLast(({ length }) => length > 0) ?? [];
+  const { stringClassLabels, int64ClassLabels } = contentOf(model) as NetworkProto;
+  return stringClassLabels?.vector ?? int64ClassLabels?.vector?.map(String) ?? [];
+}
+
+/** The entries of a map come in no stable order. */
+function sortedByKey(
+  entries: { key?: string | null; value?: string | null }[],
+): [string, string][] {
+  return entries
+    .map(({ key, value }): [string, string] => [key ?? '', value ?? ''])
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+}

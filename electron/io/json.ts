@@ -1,0 +1,34 @@
+import type { ByteSource } from './byte-source';
+import { InputError, messageOf } from './input-error';
+import { checkLimit } from './limits';
+
+export type JsonObject = Partial<Record<string, unknown>>;
+
+/** `subject` is how messages refer to the file. */
+export function readJson(source: ByteSource, subject: string): unknown {
+  checkLimit('fieldBytes', source.size);
+  const text = new TextDecoder().decode(source.read(0, source.size));
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${subject} is not valid JSON (${messageOf(error)})`);
+  }
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+// Nothing in a file can be trusted to have the type that it should. These read the wrong one as empty.
+
+export function asObject(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+export function asArray(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function asString(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}

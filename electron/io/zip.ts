@@ -1,0 +1,130 @@
+// The zip libraries either want the whole archive in a buffer or only stream. Models are read by
+// offset and may be larger than any buffer, so the directory is read here and zlib does the rest.
+import { inflateRawSync } from 'node:zlib';
+import { lazySource, prefixOf, sliceSource, type ByteSource } from './byte-source';
+import { ListedFolder, leadsOutside, normalised } from './folder';
+import { InputError } from './input-error';
+import { checkLimit } from './limits';
+import { decodeName } from './text';
+
+const SIGNATURE = { file: 0x04034b50, entry: 0x02014b50, end: 0x06054b50, locator64: 0x07064b50 };
+const LENGTH = { file: 30, entry: 46, end: 22, locator64: 20, end64: 56, longestComment: 0xffff };
+const METHOD = { stored: 0, deflated: 8 };
+/** In a 32-bit field: the number is in the entry's zip64 record. */
+const SEE_ZIP64 = 0xffffffff;
+const ZIP64_RECORD = 1;
+
+interface Entry {
+  readonly name: string;
+  readonly isEncrypted: boolean;
+  readonly method: number;
+  readonly size: number;
+  readonly packedSize: number;
+  readonly offset: number;
+}
+
+export function isZip(source: ByteSource): boolean {
+  const start = prefixOf(source, 4);
+  return start.length === 4 && [SIGNATURE.file, SIGNATURE.end].includes(start.readUInt32LE());
+}
+
+/** Lists an archive. A stored file is read in place, and a deflated one unpacked when first read. */
+export function openZip(source: ByteSource): ListedFolder {
+  const files = new Map<string, ByteSource>();
+  for (const entry of entriesOf(directoryOf(source))) {
+    if (leadsOutside(entry.name)) {
+      throw new InputError(`its entry “${entry.name}” points outside the archive`);
+    }
+    const name = normalised(entry.name);
+    if (!name.endsWith('/')) files.set(name, contentOf(source, entry));
+  }
+  return new ListedFolder(files);
+}
+
+function directoryOf(source: ByteSource): Buffer {
+  const tailLength = Math.min(source.size, LENGTH.locator64 + LENGTH.end + LENGTH.longestComment);
+  const tail = source.read(source.size - tailLength, tailLength);
+  let end = tail.length - LENGTH.end;
+  while (end >= 0 && tail.readUInt32LE(end) !== SIGNATURE.end) end--;
+  if (end < 0) {
+    throw new InputError('the zip archive ends early; the download may not have finished');
+  }
+
+  let [size, offset] = [tail.readUInt32LE(end + 12), tail.readUInt32LE(end + 16)];
+  const locator = end - LENGTH.locator64;
+  if (locator >= 0 && tail.readUInt32LE(locator) === SIGNATURE.locator64) {
+    const end64 = source.read(readSize(tail, locator + 8), LENGTH.end64);
+    [size, offset] = [readSize(end64, 40), readSize(end64, 48)];
+  }
+  checkLimit('fieldBytes', size);
+  if (offset + size > source.size) throw damaged();
+  return source.read(offset, size);
+}
+
+function* entriesOf(directory: Buffer): Generator<Entry> {
+  for (let at = 0; at < directory.length;) {
+    const nameStart = at + LENGTH.entry;
+    if (nameStart > directory.length || directory.readUInt32LE(at) !== SIGNATURE.entry) {
+      throw damaged();
+    }
+    const nameEnd = nameStart + directory.readUInt16LE(at + 28);
+    const extraEnd = nameEnd + directory.readUInt16LE(at + 30);
+    const wide = zip64Numbers(directory.subarray(nameEnd, extraEnd));
+    const [size, packedSize, offset] = [24, 20, 42]
+      .map((field) => directory.readUInt32LE(at + field))
+      .map((number) => (number === SEE_ZIP64 ? (wide.shift() ?? number) : number));
+    yield {
+      name: decodeName(directory.subarray(nameStart, nameEnd)),
+      isEncrypted: (directory.readUInt16LE(at + 8) & 1) !== 0,
+      method: directory.readUInt16LE(at + 10),
+      size,
+      packedSize,
+      offset,
+    };
+    at = extraEnd + directory.readUInt16LE(at + 32);
+  }
+}
+
+function zip64Numbers(extra: Buffer): number[] {
+  for (let at = 0; at + 4 <= extra.length; at += 4 + extra.readUInt16LE(at + 2)) {
+    if (extra.readUInt16LE(at) !== ZIP64_RECORD) continue;
+    const record = extra.subarray(at + 4, at + 4 + extra.readUInt16LE(at + 2));
+    return Array.from({ length: record.length >> 3 }, (_, i) => readSize(record, 8 * i));
+  }
+  return [];
+}
+
+function contentOf(archive: ByteSource, entry: Entry): ByteSource {
+  const { name, size, method } = entry;
+  let content: ByteSource | undefined;
+
+  function open(): ByteSource {
+    if (entry.isEncrypted) throw new InputError(`“${name}” is encrypted; unpack the archive first`);
+    const header = archive.read(entry.offset, LENGTH.file);
+    if (header.readUInt32LE() !== SIGNATURE.file) throw damaged();
+    const start = entry.offset + LENGTH.file + header.readUInt16LE(26) + header.readUInt16LE(28);
+    const packed = sliceSource(archive, start, entry.packedSize);
+    if (method === METHOD.stored) return packed;
+    if (method === METHOD.deflated) return lazySource(size, () => inflate(packed, entry));
+    throw new InputError(`“${name}” is compressed by method ${method}; unpack the archive first`);
+  }
+  return { size, read: (offset, length) => (content ??= open()).read(offset, length) };
+}
+
+function inflate(packed: ByteSource, { name, size }: Entry): Buffer {
+  checkLimit('unpackedBytes', Math.max(size, packed.size));
+  const bytes = packed.read(0, packed.size);
+  try {
+    return inflateRawSync(bytes, { maxOutputLength: Math.max(size, 1) });
+  } catch {
+    throw new InputError(`“${name}” is damaged in the zip archive`);
+  }
+}
+
+function readSize(bytes: Buffer, offset: number): number {
+  return Number(bytes.readBigUInt64LE(offset));
+}
+
+function damaged(): InputError {
+  return new InputError("the zip archive's directory is damaged");
+}

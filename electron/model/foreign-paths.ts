@@ -1,0 +1,25 @@
+import type { Notice, Spelling } from '../contract/document-api';
+import type { ElementRef } from '../contract/element';
+
+/** The number of a node in the graph that a model was converted from. */
+export type DebugHandle = number;
+
+export interface ForeignMatch {
+  /** What the text names; with a fault, the deepest part of that which exists, if any does. */
+  readonly elements: readonly ElementRef[];
+  /** They belong together, as a debug handle's operations do. Otherwise one of them is meant. */
+  readonly isSet: boolean;
+  readonly fault?: string;
+}
+
+/** How a format's own tools name the parts of a model. A format offers this if they have a way. */
+export interface ForeignPaths {
+  spellingsOf(element: ElementRef): Spelling[];
+  /** The element's path as those tools' JSON, if it has one. */
+  componentsOf(element: ElementRef): readonly object[] | undefined;
+  handlesOf(element: ElementRef): readonly DebugHandle[];
+  /** Null if the text is in none of these spellings. */
+  resolve(text: string): ForeignMatch | null;
+  /** Takes the debug handles from a file. Null if it is no file of theirs. */
+  attach(fileName: string, content: unknown): Notice | null;
+}
