@@ -21,7 +21,7 @@ export interface Refused {
 export type Opening = Opened | Refused;
 
 export type WorkerRequest =
-  | { readonly type: 'open'; readonly target: string }
+  | { readonly type: 'rehearse' | 'open'; readonly target: string }
   | {
       readonly type: 'call';
       readonly id: number;

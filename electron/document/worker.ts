@@ -1,5 +1,6 @@
 // The thread that hosts one document. It starts before there is a file to open, so as to be warm.
 import { parentPort } from 'node:worker_threads';
+import { withAllFolds } from '../contract/picture/view';
 import type { Answer } from '../contract/shell-api';
 import { InputError, messageOf } from '../io/input-error';
 import { Document } from './document';
@@ -33,6 +34,14 @@ async function open(target: string): Promise<void> {
   }
 }
 
+/** Reads and draws a model for nothing, so that the code is loaded and compiled for the real one. */
+async function rehearse(target: string): Promise<void> {
+  const sample = await Document.open(target);
+  const { firstView } = sample.overview();
+  sample.draw(firstView);
+  sample.draw(withAllFolds(firstView, true));
+}
+
 function answer({ method, args }: WorkerRequest & { type: 'call' }): Answer {
   try {
     if (!document) throw new Error('No model is open');
@@ -43,6 +52,7 @@ function answer({ method, args }: WorkerRequest & { type: 'call' }): Answer {
 }
 
 parentPort?.on('message', (request: WorkerRequest) => {
-  if (request.type === 'open') void open(request.target);
-  else reply({ type: 'answer', id: request.id, answer: answer(request) });
+  if (request.type === 'call') reply({ type: 'answer', id: request.id, answer: answer(request) });
+  else if (request.type === 'open') void open(request.target);
+  else rehearse(request.target).catch(console.warn);
 });

@@ -3,6 +3,7 @@ import { Worker } from 'node:worker_threads';
 import type { DocumentApi } from '../contract/document-api';
 import type { Answer, DocumentId } from '../contract/shell-api';
 import type { Opening, WorkerReply, WorkerRequest } from '../document/protocol';
+import { REHEARSAL_MODEL } from './resources';
 
 const WORKER = path.join(import.meta.dirname, 'worker.js');
 
@@ -17,7 +18,9 @@ let spare: DocumentHost | undefined;
 
 /** Starts a worker ahead of need, so that opening a file does not wait for one. */
 export function keepHostWarm(): void {
-  spare ??= new DocumentHost();
+  if (spare) return;
+  spare = new DocumentHost();
+  spare.rehearse(REHEARSAL_MODEL);
 }
 
 export function takeHost(): DocumentHost {
@@ -47,6 +50,10 @@ export class DocumentHost {
       this.end(cause);
       this.onDeath?.(cause);
     });
+  }
+
+  rehearse(target: string): void {
+    this.post({ type: 'rehearse', target });
   }
 
   open(target: string, onProgress: (fraction: number) => void): Promise<Opening> {

@@ -21,7 +21,7 @@ else app.quit();
 
 function start(): void {
   lockDownApp();
-  keepHostWarm();
+  if (launch.targets.length === 0) keepHostWarm();
 
   const windows = app.whenReady().then(setUp);
   const open = (request: OpenRequest): void => void windows.then((all) => all.open(request));

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { flushSync } from 'svelte';
   import { COMMANDS, COMMAND_IDS, type CommandId } from '$contract/commands';
   import Icon from '../controls/Icon.svelte';
   import Picker from '../controls/Picker.svelte';
@@ -23,7 +24,8 @@
   $effect(() =>
     commands.provide('command-palette', () => {
       filter = '';
-      isOpen = true;
+      // The text box has to be there when the dialog looks for what to focus.
+      flushSync(() => (isOpen = true));
       dialog.showModal();
     }),
   );

@@ -32,8 +32,8 @@
   }
 
   .place {
-    flex: 0 100 auto;
-    min-width: 40px;
+    flex: 1 0 40px;
+    text-align: left;
   }
 
   .note {

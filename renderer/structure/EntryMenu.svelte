@@ -1,6 +1,6 @@
 <!-- A button that drops down elements to go to, with type-ahead. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import { flushSync, type Snippet } from 'svelte';
   import type { Entry } from '$contract/document-api';
   import EntryLabel from '../controls/EntryLabel.svelte';
   import Picker from '../controls/Picker.svelte';
@@ -21,6 +21,13 @@
   let isOpen = $state(false);
   let filter = $state('');
 
+  /** The text box has to be there when the menu looks for what to focus. */
+  function prepare({ newState }: ToggleEvent): void {
+    filter = '';
+    isOpen = newState === 'open';
+    if (isOpen) flushSync();
+  }
+
   function pick({ element }: Entry): void {
     menu.hidePopover();
     void session.goTo(element);
@@ -32,10 +39,7 @@
   bind:this={menu}
   {id}
   popover="auto"
-  onbeforetoggle={({ newState }) => {
-    isOpen = newState === 'open';
-    filter = '';
-  }}
+  onbeforetoggle={prepare}
 >
   {#if isOpen}
     <Picker
