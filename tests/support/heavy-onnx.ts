@@ -1,4 +1,5 @@
 // Models of any weight that take no disk, because their data is holes in a sparse file.
+import fs from 'node:fs';
 import { encodeOnnx } from './onnx-encoding';
 import { parseOnnx } from './onnx-notation';
 import { bytesField, fieldHeader, intField } from './protobuf';
@@ -29,4 +30,15 @@ export function heavyOnnx(weights: number, bytesEach: number, dataField = DataFi
   const parts = [...tensors, encodeOnnx('GraphProto', graph)];
   const size = parts.reduce((sum, part) => sum + (part.length ?? part), 0);
   return [intField(1, 10), fieldHeader(GRAPH, size), ...parts, bytesField(8, intField(2, 21))];
+}
+
+/** Writes buffers and, for each number among them, a hole of that many bytes that takes no disk. */
+export function writeSparse(file: string, parts: (Buffer | number)[]) {
+  const handle = fs.openSync(file, 'w');
+  let offset = 0;
+  for (const part of parts) {
+    offset += typeof part === 'number' ? part : fs.writeSync(handle, part, 0, part.length, offset);
+  }
+  fs.ftruncateSync(handle, offset);
+  fs.closeSync(handle);
 }

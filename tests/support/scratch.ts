@@ -17,14 +17,3 @@ export function scratchFolder(files: Record<string, Buffer | string> = {}) {
 export function scratchFile(name: string, content: Buffer | string) {
   return path.join(scratchFolder({ [name]: content }), name);
 }
-
-/** Writes buffers and, for each number among them, a hole of that many bytes that takes no disk. */
-export function writeSparse(file: string, parts: (Buffer | number)[]) {
-  const handle = fs.openSync(file, 'w');
-  let offset = 0;
-  for (const part of parts) {
-    offset += typeof part === 'number' ? part : fs.writeSync(handle, part, 0, part.length, offset);
-  }
-  fs.ftruncateSync(handle, offset);
-  fs.closeSync(handle);
-}

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readModel } from '../../../electron/document/read';
-import { DataField, heavyOnnx } from '../../support/heavy-onnx';
+import { DataField, heavyOnnx, writeSparse } from '../../support/heavy-onnx';
 import { onnxWithExternalWeight, valueNamed } from '../../support/onnx';
 import { bytesOf } from '../../support/protobuf';
-import { scratchFolder, writeSparse } from '../../support/scratch';
+import { scratchFolder } from '../../support/scratch';
 
 const GIB = 2 ** 30;
 

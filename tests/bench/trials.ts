@@ -1,0 +1,48 @@
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import type { Case } from './measure';
+
+/** Times in milliseconds, memory in bytes and counts; or, instead, why there are none. */
+export type Figures = Record<string, number> | { failure: string };
+
+/** The heap that the app gives to a document's worker. */
+const HEAP = '--max-old-space-size=3500';
+/** dagre recurses along a graph's paths, and needs more than Node's usual stack. */
+const DEEP_STACK = '--stack-size=7000';
+/** A run this long, in milliseconds, varies too little to be worth repeating. */
+const LONG_RUN = 20_000;
+
+export function median(values: number[]) {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+}
+
+/** Each figure's median over several runs. */
+export async function repeated(runs: number, run: () => Figures | Promise<Figures>) {
+  const results = [];
+  while (results.length < runs) {
+    const start = performance.now();
+    const figures = await run();
+    if ('failure' in figures) return figures;
+    results.push(figures);
+    if (performance.now() - start > LONG_RUN) break;
+  }
+  const medianOf = (key: string) => [key, median(results.map((figures) => figures[key]))];
+  return Object.fromEntries(Object.keys(results[0]).map(medianOf));
+}
+
+export function inFreshProcess(name: Case, file: string, limit: number): Figures {
+  const flags = name === 'dagre' ? [HEAP, DEEP_STACK] : [HEAP];
+  const script = fileURLToPath(new URL(/* @vite-ignore */ 'measure.mjs', import.meta.url));
+  const { status, error, stdout, stderr } = spawnSync(
+    process.execPath,
+    [...flags, script, name, file],
+    {
+      encoding: 'utf8',
+      timeout: limit * 1000,
+    },
+  );
+  if (status === 0) return JSON.parse(stdout);
+  if (error?.code === 'ETIMEDOUT') return { failure: `over ${limit} s` };
+  if (stderr.includes('out of memory')) return { failure: 'out of memory' };
+  return { failure: /^\w*Error.*?: (.*)/m.exec(stderr)?.[1] ?? 'crashed' };
+}
