@@ -49,6 +49,8 @@ export interface TreeState {
   /** If not empty, only matching rows show, with the rows above them. */
   readonly filter: string;
   readonly showsConstants: boolean;
+  /** Operations are listed as the file has them. */
+  readonly hidesGroups?: boolean;
 }
 
 export interface TreeRow extends Entry {
@@ -119,6 +121,8 @@ export interface Selection {
   /** From the outermost element below the model down to this one. */
   readonly crumbs: readonly Entry[];
   readonly details: Details;
+  /** It is a group of operations, which `withFocus` can show alone. */
+  readonly canFocus?: boolean;
 }
 
 export interface Revelation {
@@ -137,6 +141,52 @@ export interface PathMatch {
   readonly fault?: string;
 }
 
+/** What to light up. A group among the elements stands for all its operations. */
+export type Subject =
+  | { readonly kind: 'search'; readonly query: SearchQuery }
+  | { readonly kind: 'elements'; readonly elements: readonly ElementRef[] }
+  | { readonly kind: 'upstream' | 'downstream'; readonly element: ElementRef }
+  | { readonly kind: 'between'; readonly from: ElementRef; readonly to: ElementRef }
+  /** Every occurrence of the same operators, wired in the same way. */
+  | { readonly kind: 'like'; readonly elements: readonly ElementRef[] }
+  | { readonly kind: 'pattern'; readonly id: number };
+
+/** Parts of one view's picture, by index. */
+export interface Highlight {
+  /** With each closed box, and each stack that shows one member, that hides a hit. */
+  readonly boxes: Int32Array;
+  readonly edges: Int32Array;
+  /** How many there are in the whole model: hits, traced operations, or occurrences. */
+  readonly count: number;
+}
+
+/** A subgraph that occurs several times. */
+export interface Pattern {
+  readonly id: number;
+  readonly label: string;
+  /** Its main operators. */
+  readonly note: string;
+  /** The operations of one occurrence, without those that are tucked away. */
+  readonly size: number;
+  readonly count: number;
+  /** The first occurrence. */
+  readonly element: ElementRef;
+}
+
+/** A view and a selection in terms that still hold when the file has been rewritten. */
+export interface Bookmark {
+  readonly view: View;
+  /** The structure path of each element that the view mentions, by its `ElementKey`. */
+  readonly paths: Readonly<Record<number, string>>;
+  readonly selection: string | null;
+}
+
+/** What a model still has of a bookmark. */
+export interface Restored {
+  readonly view: View;
+  readonly selection: ElementRef | null;
+}
+
 /** A sentence for the user on how something went. */
 export interface Notice {
   readonly text: string;
@@ -148,6 +198,12 @@ export interface DocumentApi {
   overview(): Overview;
   draw(view: View): Picture;
   reveal(element: ElementRef, view: View): Revelation;
+  highlight(subject: Subject, view: View): Highlight;
+  /** Those that cover the most operations come first. */
+  patterns(): Pattern[];
+  /** Ask the old document for this, and give it to `restore` of the one that replaces it. */
+  bookmark(view: View, selection: ElementRef | null): Bookmark;
+  restore(bookmark: Bookmark): Restored;
   /** `inFull` lists the titles of the sections not to abridge. */
   select(element: ElementRef, inFull: readonly string[]): Selection;
   /** Null for plain words that name nothing and are no attempt at a path. */

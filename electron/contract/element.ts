@@ -2,7 +2,10 @@ export const ELEMENT_KINDS = ['model', 'container', 'graph', 'operation', 'value
 
 export type ElementKind = (typeof ELEMENT_KINDS)[number];
 
-/** A part of one open model, by index. Its structure path names it beyond that. */
+/**
+ * A part of one open model, by index. Its structure path names it beyond that. The groups that the
+ * diagram finds are containers, numbered after those that the file has.
+ */
 export interface ElementRef {
   readonly kind: ElementKind;
   readonly id: number;

@@ -8,16 +8,24 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${formatCount(count)} ${count === 1 ? noun : plural}`;
 }
 
+/** "512", "4.1 K", "135 M". */
+export function formatCompact(count: number): string {
+  return inThousands(count, ['', ' K', ' M', ' G', ' T']);
+}
+
 /** "512 B", "1.5 MB": powers of 1,000, as file managers show them. */
 export function formatBytes(bytes: number): string {
-  const units = ['B', 'kB', 'MB', 'GB', 'TB'];
-  let size = bytes;
+  return inThousands(bytes, [' B', ' kB', ' MB', ' GB', ' TB']);
+}
+
+function inThousands(amount: number, units: readonly string[]): string {
+  let size = amount;
   let unit = 0;
   while (size >= 999.5 && unit < units.length - 1) {
     size /= 1000;
     unit++;
   }
-  return `${Number(size.toPrecision(3))} ${units[unit]}`;
+  return `${Number(size.toPrecision(3))}${units[unit]}`;
 }
 
 /** Control characters, and those that reorder the text around them. */

@@ -3,38 +3,52 @@ import type { ElementRef } from '../contract/element';
 import type { Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
 import type { Captures } from '../model/captures';
-import type { Model } from '../model/model';
-import { compose } from './compose';
+import type { GraphId, Model } from '../model/model';
+import { compose } from './compose/compose';
+import { firstView } from './first-view';
+import { Grouping } from './grouping/grouping';
 import { render } from './render';
 import { Revealer } from './reveal';
 import { stubFarEdges } from './stubs';
-import { Tuck, Tucking } from './tuck';
+import { Tuck } from './tuck';
 
 /** The pictures of one model. */
 export class Diagram {
-  private readonly tucking: Tucking;
+  readonly grouping: Grouping;
+  private latest: { view: string; picture: Picture } | undefined;
 
-  constructor(
-    private readonly model: Model,
-    private readonly captures: Captures,
-  ) {
-    this.tucking = new Tucking(model, captures);
+  constructor(model: Model, captures: Captures) {
+    this.grouping = new Grouping(model, captures);
   }
 
-  draw(view: View): Picture {
-    const tucks = this.tucking.forView(view);
-    const scene = compose(this.model, this.captures, view, tucks);
-    stubFarEdges(scene);
+  firstView(graph: GraphId): View {
+    return firstView(this.grouping, graph);
+  }
 
-    const { operations } = this.model.graphs[view.graph];
-    const count = (tuck: number): number => operations.filter((id) => tucks[id] === tuck).length;
-    return render(scene, {
-      constants: count(Tuck.constant),
-      shapeArithmetic: count(Tuck.shapeArithmetic),
-    });
+  /** The latest picture is kept, since highlights are asked for in its terms. */
+  draw(view: View): Picture {
+    const text = JSON.stringify(view);
+    if (this.latest?.view !== text) this.latest = { view: text, picture: this.drawAnew(view) };
+    return this.latest.picture;
   }
 
   reveal(element: ElementRef, view: View): Revelation {
-    return new Revealer(this.model, this.tucking).reveal(element, view);
+    return new Revealer(this.grouping).reveal(element, view);
+  }
+
+  private drawAnew(view: View): Picture {
+    const { grouping } = this;
+    const tucks = grouping.tucking.forView(view);
+    const scene = compose(grouping, view, tucks);
+    stubFarEdges(scene);
+
+    const counts = Object.values(Tuck).map(() => 0);
+    for (const id of grouping.model.graphs[view.graph].operations) counts[tucks[id]]++;
+    const tucked = {
+      constants: counts[Tuck.constant],
+      shapeArithmetic: counts[Tuck.shapeArithmetic],
+      quantization: counts[Tuck.quantization],
+    };
+    return render(scene, tucked, view.direction === 'right');
   }
 }

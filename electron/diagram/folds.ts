@@ -1,9 +1,13 @@
 // Fold keys name the boxes that open. A function is drawn once for each call, so its boxes' keys
-// begin with the calls that lead to them.
-import { withFold, type View } from '../contract/picture/view';
-import { countOperations } from '../analysis/census';
-import { NONE, innerGraphs } from '../model/model';
-import type { GraphId, Model, Operation, OperationId } from '../model/model';
+// begin with the calls that lead to them: `o12/o40` is operation 40 in the function that 12 calls.
+// A group's key goes on from its graph's by names: `g0:layers.–#0:0:mlp#0`.
+import type { ElementRef } from '../contract/element';
+import type { View } from '../contract/picture/view';
+import type { GraphId, OperationId } from '../model/model';
+import type { Bundle } from './grouping/bundles';
+import { isGroup, type Group } from './grouping/group';
+import { withoutNumbers } from './grouping/names';
+import type { Outline } from './grouping/outline';
 
 export function operationFoldKey(calls: string, operation: OperationId): string {
   return `${calls}o${operation}`;
@@ -13,43 +17,77 @@ export function graphFoldKey(calls: string, graph: GraphId): string {
   return `${calls}g${graph}`;
 }
 
-/** Up to this many operations, shape arithmetic is drawn: there is no clutter to spare anyone. */
-const SMALL_MODEL = 30;
-/** The first picture opens subgraphs while it stays within this many operations. */
-const FIRST_PICTURE_BUDGET = 60;
-const FIRST_PICTURE_DEPTH = 4;
-
-export function plainView(model: Model, graph: GraphId): View {
-  return {
-    graph,
-    isAllOpen: false,
-    folds: {},
-    showsConstants: false,
-    showsShapeArithmetic: countOperations(model, graph) <= SMALL_MODEL,
-    revealed: [],
-  };
+/** The same key for a model that numbers its elements otherwise; undefined if it lacks one. */
+export function translateFoldKey(
+  key: string,
+  translate: (element: ElementRef) => number | undefined,
+): string | undefined {
+  const [numbered, ...names] = key.split(':');
+  const steps = numbered.split('/').map((step) => {
+    const id = translate({
+      kind: step[0] === 'g' ? 'graph' : 'operation',
+      id: Number(step.slice(1)),
+    });
+    return id === undefined ? undefined : `${step[0]}${id}`;
+  });
+  return steps.includes(undefined) ? undefined : [steps.join('/'), ...names].join(':');
 }
 
-/** The view that a graph opens with: its subgraphs open, outermost first, while there is room. */
-export function firstView(model: Model, graph: GraphId): View {
-  const operationsIn = (id: GraphId): Operation[] =>
-    model.graphs[id].operations
-      .map((each) => model.operations[each])
-      .filter(({ operator }) => operator.trait !== 'constant');
+/** What a view says about the groups of one drawing of a graph. */
+export class Folds {
+  private readonly keys = new Map<Group, string>();
+  private readonly graphKey: string;
 
-  let view = plainView(model, graph);
-  let level = operationsIn(graph);
-  let shown = level.length;
-  for (let depth = 0; depth < FIRST_PICTURE_DEPTH && shown < FIRST_PICTURE_BUDGET; depth++) {
-    const owners = level.filter((each) => each.subgraphs.length > 0 && each.callee === NONE);
-    level = [];
-    for (const owner of owners) {
-      const inside = innerGraphs(owner).flatMap(operationsIn);
-      if (shown + inside.length > FIRST_PICTURE_BUDGET) continue;
-      shown += inside.length;
-      level.push(...inside);
-      view = withFold(view, operationFoldKey('', owner.id), true);
-    }
+  constructor(
+    private readonly view: View,
+    readonly outline: Outline,
+    calls = '',
+    private readonly focus?: Group,
+  ) {
+    this.graphKey = graphFoldKey(calls, outline.graph.id);
   }
-  return view;
+
+  /** The members of a stack that shows one share their keys, so that stepping keeps what is open. */
+  keyOf(group: Group): string {
+    if (!this.keys.has(group)) this.nameSiblings(this.outline.levels.parentOf(group));
+    return this.keys.get(group) ?? '';
+  }
+
+  keyOfBundle({ side, name }: Bundle): string {
+    return `${this.graphKey}:${side} ${withoutNumbers(name)}`;
+  }
+
+  /** The group in focus is always open: there is nothing else to see. */
+  isOpen(group: Group): boolean {
+    return group === this.focus || (this.view.folds[this.keyOf(group)] ?? this.view.isAllOpen);
+  }
+
+  /** Its values stand alone, as each does beside its member of an unrolled stack. */
+  isDissolved({ stack }: Bundle): boolean {
+    return stack ? this.isOpen(stack) && this.isUnrolled(stack) : this.view.isAllOpen;
+  }
+
+  isUnrolled(stack: Group): boolean {
+    return this.view.unrolled[this.keyOf(stack)] ?? this.view.isAllOpen;
+  }
+
+  memberOf(stack: Group): number {
+    const member = this.view.members[this.keyOf(stack)] ?? 0;
+    return member in stack.parts ? member : 0;
+  }
+
+  private nameSiblings(parent: Group | undefined): void {
+    const { outline } = this;
+    const prefix = parent ? this.keyOf(parent) : this.graphKey;
+    const isStack = parent?.kind === 'stack';
+    const occurrences = new Map<string, number>();
+    outline.levels.itemsOf(parent).forEach((item, index) => {
+      if (!isGroup(item)) return;
+      const name = isStack ? '' : outline.stableNameOf(item);
+      const occurrence = occurrences.get(name) ?? 0;
+      occurrences.set(name, occurrence + 1);
+      const step = isStack ? (this.isUnrolled(parent) ? index : 0) : `${name}#${occurrence}`;
+      this.keys.set(item, `${prefix}:${step}`);
+    });
+  }
 }

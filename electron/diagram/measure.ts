@@ -1,8 +1,11 @@
-import { CARD, CHEVRON_WIDTH, FONTS, PILL, type Font } from '../contract/picture/metrics';
-import { Fold } from '../contract/picture/picture';
-import { formatType, type ValueType } from '../model/value-type';
+import { controlsWidth } from '../contract/picture/controls';
+import { BADGE, CARD, CHEVRON_WIDTH, CONTROL, FONTS } from '../contract/picture/metrics';
+import { MARK_RADIUS, PILL, badgeWidth, type Font } from '../contract/picture/metrics';
+import { Fold, type Stack } from '../contract/picture/picture';
+import { counted } from '../contract/wording';
+import { formatType } from '../model/value-type';
 import type { LayoutBox } from './layout/layout';
-import type { SceneBox } from './scene';
+import type { SceneBox, SceneStack, Source } from './scene';
 import { fitText, textWidth } from './text-width';
 
 /** A text as it will be drawn. */
@@ -14,9 +17,11 @@ export interface Line {
 export interface MeasuredBox extends LayoutBox {
   readonly title: string;
   readonly details: string;
+  readonly stack?: Stack;
 }
 
-const WIDEST_TEXT = { title: 260, detail: 240, pill: 220, stub: 170, note: 240, label: 290 };
+const WIDEST_TEXT = { title: 280, detail: 240, pill: 240, stub: 170, note: 240, label: 290 };
+const STEPPER = { widestText: 130, padding: 8 };
 const NARROWEST = { card: 76, pill: 64 };
 
 export const NO_LINE: Line = { text: '', width: 0 };
@@ -28,6 +33,7 @@ export class Measurer {
   private readonly pill = fitter(FONTS.pill, WIDEST_TEXT.pill);
   private readonly stub = fitter(FONTS.pill, WIDEST_TEXT.stub);
   private readonly note = fitter(FONTS.note, WIDEST_TEXT.note);
+  private readonly member = fitter(FONTS.note, STEPPER.widestText);
   private readonly label = fitter(FONTS.detail, WIDEST_TEXT.label);
 
   box(box: SceneBox): MeasuredBox {
@@ -35,9 +41,10 @@ export class Measurer {
     const isPill = box.kind === 'input' || box.kind === 'output' || box.kind === 'stub';
     const fitTitle = box.kind === 'stub' ? this.stub : isPill ? this.pill : this.title;
     const title = fitTitle(box.title);
-    const details = box.details.map(this.detail);
+    const details = box.details.map(box.kind === 'group' ? this.note : this.detail);
 
-    const titleWidth = title.width + (box.fold === Fold.closed ? CHEVRON_WIDTH : 0);
+    const chevron = box.fold === Fold.closed ? CHEVRON_WIDTH : 0;
+    const titleWidth = chevron + title.width + (box.badge ? badgeWidth(box.badge) : 0);
     const widest = details.reduce((most, { width }) => Math.max(most, width), titleWidth);
     const width = isPill
       ? Math.max(NARROWEST.pill, widest + 2 * PILL.padding)
@@ -49,28 +56,42 @@ export class Measurer {
       width: 2 * Math.ceil(width / 2),
       height: titleHeight + details.length * CARD.lineHeight,
       header: undefined,
-      importance: box.kind === 'stub' ? 0 : 1,
+      importance: box.importance,
       title: title.text,
       details: details.map(({ text }) => text).join('\n'),
     };
   }
 
-  edgeLabel(type: ValueType | undefined): Line {
-    return type ? this.label(formatType(type, 'short').replace(' [*]', '')) : NO_LINE;
+  /** The width includes the badge before the text. */
+  edgeLabel({ value: { type }, mixed, badge }: Source): Line {
+    const text = mixed ? counted(mixed, 'value') : type && formatType(type, 'short');
+    const line = text ? this.label(text.replace(' [*]', '')) : NO_LINE;
+    return badge ? { ...line, width: badgeWidth(badge) + BADGE.gap + line.width } : line;
   }
 
   private frame(box: SceneBox): MeasuredBox {
     const title = this.title(box.title);
     const note = this.note(box.details[0] ?? '');
+    const stack = box.stack && this.stack(box.stack);
+    const controls = stack ? controlsWidth(stack) + CONTROL.gap : 0;
     return {
       parent: box.parent,
       width: 0,
       height: 0,
-      header: { titleWidth: CHEVRON_WIDTH + title.width, noteWidth: note.width },
-      importance: 2,
+      header: { titleWidth: CHEVRON_WIDTH + title.width, noteWidth: note.width + controls },
+      importance: box.importance,
       title: title.text,
       details: note.text,
+      stack,
     };
+  }
+
+  /** The stepper is as wide for every member, so that its buttons stay under the pointer. */
+  private stack({ labels, hasOddMembers, ...state }: SceneStack): Stack {
+    const lines = labels.map(this.member);
+    const widest = lines.reduce((most, { width }) => Math.max(most, width), 0);
+    const labelWidth = widest + 2 * STEPPER.padding + (hasOddMembers ? 2 * MARK_RADIUS : 0);
+    return { ...state, label: lines[state.member]?.text ?? '', labelWidth };
   }
 }
 

@@ -11,7 +11,7 @@ import type { Scene, Source } from './scene';
 const MOST_LABELS = 3;
 
 /** Measures a scene, lays it out, and packs the result for painting. */
-export function render(scene: Scene, tucked: Tucked): Picture {
+export function render(scene: Scene, tucked: Tucked, isSideways: boolean): Picture {
   const measurer = new Measurer();
   const boxes = scene.boxes.map((box) => measurer.box(box));
   const labels = labelSources(scene, measurer);
@@ -24,7 +24,7 @@ export function render(scene: Scene, tucked: Tucked): Picture {
       to,
       order,
     })),
-    isSideways: false,
+    isSideways,
   });
 
   const strings = new StringTable();
@@ -32,7 +32,8 @@ export function render(scene: Scene, tucked: Tucked): Picture {
     width: layout.width,
     height: layout.height,
     boxes: packBoxes(scene, boxes, layout, strings),
-    edges: packEdges(scene, labels, layout, strings),
+    edges: { ...packEdges(scene, labels, layout, strings), isSideways },
+    stacks: new Map(boxes.flatMap(({ stack }, box) => (stack ? [[box, stack]] : []))),
     strings: strings.all,
     tucked,
   };
@@ -46,9 +47,8 @@ function labelSources(scene: Scene, measurer: Measurer): Map<Source, Line> {
   for (const { box } of sources) counts[box]++;
   return new Map(
     sources.map((source) => {
-      const isLabelled =
-        scene.boxes[source.box].kind !== 'stub' && counts[source.box] <= MOST_LABELS;
-      return [source, isLabelled ? measurer.edgeLabel(source.value.type) : NO_LINE];
+      const hasRoom = scene.boxes[source.box].kind !== 'stub' && counts[source.box] <= MOST_LABELS;
+      return [source, hasRoom || source.badge ? measurer.edgeLabel(source) : NO_LINE];
     }),
   );
 }
@@ -59,10 +59,6 @@ function packBoxes(
   layout: Layout,
   strings: StringTable,
 ): Boxes {
-  const operations = new Int32Array(boxes.map((box) => box.operations));
-  for (let box = boxes.length - 1; box >= 0; box--) {
-    if (boxes[box].parent >= 0) operations[boxes[box].parent] += operations[box];
-  }
   return {
     count: boxes.length,
     x: new Float64Array(layout.boxes.map(({ x }) => x)),
@@ -74,10 +70,13 @@ function packBoxes(
     fold: new Uint8Array(boxes.map(({ fold }) => fold)),
     parent: new Int32Array(boxes.map(({ parent }) => parent)),
     element: new Int32Array(boxes.map(({ element }) => elementKey(element))),
-    operations,
+    operations: new Int32Array(boxes.map(({ operations }) => operations)),
+    repeat: new Int32Array(boxes.map(({ repeat }) => repeat)),
+    differs: new Uint8Array(boxes.map(({ differs }) => Number(differs))),
     title: new Int32Array(measured.map(({ title }) => strings.indexOf(title))),
     details: new Int32Array(measured.map(({ details }) => strings.indexOf(details))),
     foldKey: new Int32Array(boxes.map(({ foldKey }) => strings.indexOf(foldKey))),
+    badge: new Int32Array(boxes.map(({ badge }) => strings.indexOf(badge))),
   };
 }
 
@@ -86,14 +85,13 @@ function packEdges(
   labels: ReadonlyMap<Source, Line>,
   { routes }: Layout,
   strings: StringTable,
-): Edges {
-  const labelled = new Set<Source>();
-  const labelOnce = (source: Source): number => {
-    const text = labels.get(source)?.text;
-    if (!text || labelled.has(source)) return 0;
-    labelled.add(source);
-    return strings.indexOf(text);
-  };
+): Omit<Edges, 'isSideways'> {
+  const seen = new Set<Source>();
+  const isFirst = edges.map(({ source }) => !seen.has(source) && Boolean(seen.add(source)));
+  const once = (textOf: (source: Source) => string | undefined): Int32Array =>
+    new Int32Array(
+      edges.map(({ source }, i) => strings.indexOf((isFirst[i] && textOf(source)) || '')),
+    );
   const values = edges.map(({ source }) => source.value);
   return {
     count: edges.length,
@@ -101,7 +99,8 @@ function packEdges(
     to: new Int32Array(edges.map(({ to }) => to)),
     element: new Int32Array(values.map(({ id }) => elementKey({ kind: 'value', id }))),
     size: new Float64Array(values.map(({ type }) => knownElementCount(type) ?? NaN)),
-    label: new Int32Array(edges.map(({ source }) => labelOnce(source))),
+    label: once((source) => labels.get(source)?.text),
+    badge: once(({ badge }) => badge),
     firstPoint: new Int32Array(routes.firstPoint),
     x: new Float64Array(routes.x),
     y: new Float64Array(routes.y),

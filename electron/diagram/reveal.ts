@@ -1,74 +1,175 @@
 import type { Revelation } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
-import { withFold, type View } from '../contract/picture/view';
+import { withFocus, withFold, withGroups, withMember, type View } from '../contract/picture/view';
 import { NONE, type GraphId, type Model, type OperationId, type Value } from '../model/model';
-import { firstView, graphFoldKey, operationFoldKey } from './folds';
-import { Tuck, type Tucking } from './tuck';
+import { firstView } from './first-view';
+import { Folds, graphFoldKey, operationFoldKey } from './folds';
+import type { Bundle } from './grouping/bundles';
+import { isGroup, type Group, type Item } from './grouping/group';
+import type { Found, Grouping } from './grouping/grouping';
+import type { Outline } from './grouping/outline';
+import { Tuck } from './tuck';
 
 /** A shared constant may sit in thousands of boxes; this many are enough to find it by. */
 const MOST_HOLDERS = 200;
 
+interface Showing {
+  readonly shown: View;
+  readonly holders: readonly ElementRef[];
+}
+
 /** Changes a view as little as it takes for an element to show. */
 export class Revealer {
-  constructor(
-    private readonly model: Model,
-    private readonly tucking: Tucking,
-  ) {}
+  private readonly model: Model;
+
+  constructor(private readonly grouping: Grouping) {
+    this.model = grouping.model;
+  }
 
   reveal(element: ElementRef, view: View): Revelation {
     const { shown, holders } = this.show(element, view);
     return { view: shown === view ? null : shown, holders };
   }
 
-  private show({ kind, id }: ElementRef, view: View): { shown: View; holders: ElementRef[] } {
-    const { graphs, operations, values } = this.model;
-    if (kind === 'graph') {
-      const { owner } = graphs[id];
-      const holders: ElementRef[] = owner === NONE ? [] : [{ kind: 'operation', id: owner }];
-      return { shown: this.withGraph(id, view), holders };
+  private show(element: ElementRef, view: View): Showing {
+    const { kind, id } = element;
+    const found = this.grouping.find(element);
+    if (found) return this.showGroup(found, view.showsGroups ? view : withGroups(view, true));
+    if (kind === 'value') return this.showValue(this.model.values[id], view);
+    if (kind === 'operation') return this.showOperation(id, view);
+    if (kind !== 'graph') return { shown: view, holders: [] };
+    const { owner } = this.model.graphs[id];
+    const holders: ElementRef[] = owner === NONE ? [] : [{ kind: 'operation', id: owner }];
+    return { shown: this.withGraph(id, view), holders };
+  }
+
+  private showGroup({ outline, group }: Found, view: View): Showing {
+    if (group.kind === 'bundle') return this.showBundle(outline, group, view);
+    const lineage = outline.levels.lineageOf(group);
+    // The member that a stack shows has no box but the stack's.
+    const parent = lineage.at(-2);
+    const holders = parent?.kind === 'stack' ? [this.grouping.elementOf(outline, parent)] : [];
+    return { shown: this.withLineage(outline, lineage, view), holders };
+  }
+
+  private showBundle(outline: Outline, { values, side, stack }: Bundle, view: View): Showing {
+    const holders = values
+      .slice(0, MOST_HOLDERS)
+      .map(({ id }): ElementRef => ({ kind: 'value', id }));
+    const isInFocus = stack && values.every((value) => this.meetsFocus(outline, value, side, view));
+    return { shown: isInFocus ? view : this.withGraph(outline.graph.id, view), holders };
+  }
+
+  private showOperation(id: OperationId, view: View): Showing {
+    const result: Value | undefined = this.model.values[this.model.operations[id].outputs[0]];
+    const isConstant = this.grouping.tucking.forView(view)[id] === Tuck.constant;
+    if (isConstant && result?.users.length) return this.showHolders(result, view);
+    return { shown: this.withOperation(id, view), holders: [{ kind: 'operation', id }] };
+  }
+
+  private showValue(value: Value, view: View): Showing {
+    const { tucking } = this.grouping;
+    const data = tucking.beforeQuantization(value, tucking.forView(view));
+    if (data.origin === 'input') return { shown: this.withTerminal(data, view), holders: [] };
+    if (data.producer === NONE) {
+      if (data.users.length > 0) return this.showHolders(data, view);
+      return { shown: this.withGraph(data.graph, view), holders: [] };
     }
-    if (kind !== 'operation' && kind !== 'value') return { shown: view, holders: [] };
-
-    const operation = kind === 'operation' ? id : values[id].producer;
-    const tuck = operation === NONE ? undefined : this.tucking.forView(view)[operation];
-    const value: Value | undefined = values[kind === 'value' ? id : operations[id].outputs[0]];
-    const isInline = tuck === Tuck.constant || (tuck === undefined && value.origin !== 'input');
-    if (isInline && value?.users.length) return this.showHolders(value, view);
-
-    const graph = operation === NONE ? value.graph : operations[operation].graph;
-    const holders: ElementRef[] = operation === NONE ? [] : [{ kind: 'operation', id: operation }];
-    return { shown: this.withOperation(operation, this.withGraph(graph, view)), holders };
+    const isOutput = this.model.graphs[value.graph].outputs.includes(value.id);
+    if (isOutput) return { shown: this.withTerminal(value, view), holders: [] };
+    return this.showOperation(data.producer, view);
   }
 
   /** A weight or a constant is shown by the boxes that use it. */
-  private showHolders({ users }: Value, view: View): { shown: View; holders: ElementRef[] } {
-    const tucks = this.tucking.forView(view);
-    const first = users.find((id) => tucks[id] === Tuck.drawn) ?? users[0];
-    const holders = [...new Set([first, ...users.slice(0, MOST_HOLDERS)])];
+  private showHolders(value: Value, view: View): Showing {
+    const tucks = this.grouping.tucking.forView(view);
+    // A quantized weight is written in the box after its Dequantize.
+    const users = value.users.slice(0, MOST_HOLDERS).flatMap((id) => {
+      const isBadge =
+        tucks[id] === Tuck.quantization && this.model.operations[id].inputs[0] === value.id;
+      return isBadge ? (this.model.values[this.model.operations[id].outputs[0]]?.users ?? id) : id;
+    });
+    const first = users.find((id) => tucks[id] === Tuck.drawn) ?? users[0] ?? value.users[0];
     return {
-      shown: this.withOperation(first, this.withGraph(this.model.operations[first].graph, view)),
-      holders: holders.map((id) => ({ kind: 'operation', id })),
+      shown: this.withOperation(first, view),
+      holders: [...new Set([first, ...users])].map((id) => ({ kind: 'operation', id })),
     };
   }
 
+  private withTerminal(value: Value, view: View): View {
+    if (!view.showsGroups) return this.withGraph(value.graph, view);
+    const outline = this.grouping.outlineOf(value.graph);
+    const side = value.origin === 'input' ? 'input' : 'output';
+    const isInFocus = this.meetsFocus(outline, value, side, view);
+    const shown = isInFocus ? view : this.withGraph(value.graph, view);
+    const bundle = outline.bundlesOf(value).find((each) => each.side === side);
+    if (!bundle) return shown;
+    const folds = new Folds(shown, outline, '', this.focusOf(shown));
+    const isCovered = !folds.isDissolved(bundle) && !shown.folds[folds.keyOfBundle(bundle)];
+    return isCovered ? withFold(shown, folds.keyOfBundle(bundle), true) : shown;
+  }
+
+  private meetsFocus(outline: Outline, value: Value, side: Bundle['side'], view: View): boolean {
+    const focus = this.focusOf(view);
+    const isFocused = (step: number): boolean =>
+      outline.levels.lineageOf(outline.levels.leafAt(step)).some((item) => item === focus);
+    return focus !== undefined && outline.stepsAt(value, side).some(isFocused);
+  }
+
   private withOperation(id: OperationId, view: View): View {
-    const isHidden = id !== NONE && this.tucking.forView(view)[id] !== Tuck.drawn;
-    return isHidden ? { ...view, revealed: [...view.revealed, id] } : view;
+    const { graph } = this.model.operations[id];
+    const outline = view.showsGroups ? this.grouping.outlineOf(graph) : undefined;
+    const shown = outline
+      ? this.withLineage(outline, [...outline.lineageOf(id), undefined], view)
+      : this.withGraph(graph, view);
+    const isHidden = this.grouping.tucking.forView(shown)[id] !== Tuck.drawn;
+    return isHidden ? { ...shown, revealed: [...shown.revealed, id] } : shown;
+  }
+
+  /** Opens each group of a lineage that has something after it, and steps each stack to that. */
+  private withLineage(outline: Outline, lineage: readonly (Item | undefined)[], view: View): View {
+    const focus = this.focusOf(view);
+    const from = focus ? lineage.indexOf(focus) : -1;
+    let shown = from >= 0 ? view : this.withGraph(outline.graph.id, view);
+    const folds = new Folds(shown, outline, '', this.focusOf(shown));
+    let isFrameless = false;
+    for (let depth = Math.max(from, 0); depth < lineage.length - 1; depth++) {
+      const [group, next] = [lineage[depth], lineage[depth + 1]];
+      if (!group || !isGroup(group)) continue;
+      const key = folds.keyOf(group);
+      if (!isFrameless && !folds.isOpen(group)) shown = withFold(shown, key, true);
+      isFrameless = group.kind === 'stack' && !folds.isUnrolled(group);
+      const member = isFrameless && next ? group.parts.indexOf(next) : -1;
+      if (member >= 0 && member !== folds.memberOf(group)) shown = withMember(shown, key, member);
+    }
+    return shown;
   }
 
   /** Opens the frames around a graph, or turns to another picture if it is not in this one. */
   private withGraph(graph: GraphId, view: View): View {
+    const leavesFocus = view.focus && (graph === view.graph || this.holdsFocus(graph, view));
+    if (leavesFocus) return this.withGraph(graph, withFocus(view, null));
     if (graph === view.graph) return view;
     const { owner } = this.model.graphs[graph];
     if (owner === NONE) {
-      const { showsConstants } = view;
-      return { ...firstView(this.model, graph), showsConstants };
+      const { direction, showsGroups, showsConstants, showsQuantization } = view;
+      const habits = { direction, showsGroups, showsConstants, showsQuantization };
+      return { ...firstView(this.grouping, graph), ...habits };
     }
 
-    let shown = this.withGraph(this.model.operations[owner].graph, view);
+    let shown = this.withOperation(owner, view);
     const ownerKey = operationFoldKey('', owner);
     if (!(shown.folds[ownerKey] ?? shown.isAllOpen)) shown = withFold(shown, ownerKey, true);
     const graphKey = graphFoldKey('', graph);
     return shown.folds[graphKey] === false ? withFold(shown, graphKey, true) : shown;
+  }
+
+  private holdsFocus(graph: GraphId, { focus }: View): boolean {
+    return focus !== null && this.grouping.find(focus)?.outline.graph.id === graph;
+  }
+
+  private focusOf({ focus }: View): Group | undefined {
+    const group = focus && this.grouping.find(focus)?.group;
+    return group && group.kind !== 'bundle' ? group : undefined;
   }
 }

@@ -1,6 +1,6 @@
 import type { ElementRef } from '../contract/element';
 import type { OperatorKind } from '../contract/operator-kind';
-import { Fold, type BoxKind } from '../contract/picture/picture';
+import { Fold, type BoxKind, type Stack } from '../contract/picture/picture';
 import type { Value } from '../model/model';
 
 export interface SceneBox {
@@ -15,6 +15,18 @@ export interface SceneBox {
   readonly foldKey: string;
   /** How many operations of the picture's own graph it stands for. */
   readonly operations: number;
+  readonly repeat: number;
+  readonly badge: string;
+  differs: boolean;
+  /** The path with the greatest sum of this runs straight. */
+  readonly importance: number;
+  readonly stack: SceneStack | undefined;
+}
+
+export interface SceneStack extends Omit<Stack, 'label' | 'labelWidth'> {
+  /** What the stepper calls each member. */
+  readonly labels: readonly string[];
+  readonly hasOddMembers: boolean;
 }
 
 /** A value at the box that it comes from. */
@@ -23,6 +35,9 @@ export interface Source {
   readonly value: Value;
   /** Its place among that box's results. */
   readonly order: number;
+  /** How many values of different types it stands for, if it does. */
+  readonly mixed?: number;
+  readonly badge?: string;
 }
 
 export interface SceneEdge {
@@ -32,7 +47,7 @@ export interface SceneEdge {
   readonly order: number;
 }
 
-type BoxDraft = Pick<SceneBox, 'kind' | 'parent' | 'element' | 'title'> & Partial<SceneBox>;
+export type BoxDraft = Pick<SceneBox, 'kind' | 'parent' | 'element' | 'title'> & Partial<SceneBox>;
 
 const NO_DETAILS: readonly string[] = [];
 
@@ -52,15 +67,37 @@ export class Scene {
       fold: draft.fold ?? Fold.none,
       foldKey: draft.foldKey ?? '',
       operations: draft.operations ?? 0,
+      repeat: draft.repeat ?? 1,
+      badge: draft.badge ?? '',
+      differs: draft.differs ?? false,
+      importance: draft.importance ?? 1,
+      stack: draft.stack,
     });
     return this.boxes.length - 1;
+  }
+
+  /** A stand-in for a far box, which goes by the name of that box if it has several values. */
+  addStub({ box, value }: Source, parent: number): number {
+    const { kind, element, title, fold } = this.boxes[box];
+    if (kind === 'operation' || fold === Fold.none)
+      return this.addValueBox('stub', value, parent).box;
+    return this.addBox({ kind: 'stub', parent, element, title, tint: 'constant', importance: 0 });
   }
 
   /** A box that is a value rather than an operation. */
   addValueBox(kind: BoxKind, value: Value, parent: number, details?: string[]): Source {
     const element: ElementRef = { kind: 'value', id: value.id };
     const title = value.name || '(unnamed)';
-    const box = this.addBox({ kind, parent, element, title, details, tint: 'constant' });
+    const importance = kind === 'stub' ? 0 : 1;
+    const box = this.addBox({
+      kind,
+      parent,
+      element,
+      title,
+      details,
+      tint: 'constant',
+      importance,
+    });
     return { box, value, order: 0 };
   }
 }

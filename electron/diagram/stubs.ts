@@ -38,7 +38,7 @@ export function stubFarEdges(scene: Scene): void {
     const stubs = new Map<number, Source>();
     for (const edge of far) {
       const frame = scene.boxes[edge.to].parent;
-      edge.source = stubs.get(edge.to) ?? scene.addValueBox('stub', source.value, frame);
+      edge.source = stubs.get(edge.to) ?? { ...source, box: scene.addStub(source, frame) };
       stubs.set(edge.to, edge.source);
     }
   }

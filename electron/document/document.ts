@@ -4,25 +4,32 @@ import type { ElementRef } from '../contract/element';
 import type { Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
 import { Diagram } from '../diagram/diagram';
-import { firstView } from '../diagram/folds';
+import { printPath } from '../contract/structure-path';
 import { Captures } from '../model/captures';
 import type { Model } from '../model/model';
 import { Structure } from '../model/structure';
+import { bookmarkOf, restore } from './bookmark';
 import { Inspector, type FileFacts } from './details/details';
-import { entryOf, hitOf } from './entries';
+import { hitOf } from './entries';
+import { groupDetails } from './groups/details';
+import { GroupPaths } from './groups/group-paths';
+import { Hierarchy } from './groups/hierarchy';
 import { describeModel } from './overview';
 import { Paths } from './paths';
 import { readModel } from './read';
+import { Subjects } from './subjects';
 import { Tree } from './tree';
 
 /** An open model, and the questions that can be asked of it. */
 export class Document implements Api.DocumentApi {
   readonly structure: Structure;
   readonly paths: Paths;
-  private readonly captures: Captures;
+  private readonly diagram: Diagram;
+  private readonly hierarchy: Hierarchy;
+  private readonly groupPaths: GroupPaths;
+  private readonly subjects: Subjects;
   private readonly tree: Tree;
   private readonly inspector: Inspector;
-  private lazyDiagram: Diagram | undefined;
   private latestSearch: { query: string; hits: ElementRef[] } | undefined;
 
   /** Throws an `InputError` that names the cause. */
@@ -37,16 +44,20 @@ export class Document implements Api.DocumentApi {
   ) {
     this.structure = new Structure(model);
     this.paths = new Paths(this.structure);
-    this.captures = new Captures(model);
-    this.tree = new Tree(this.structure);
-    this.inspector = new Inspector(this.paths, this.captures, file);
+    const captures = new Captures(model);
+    this.diagram = new Diagram(model, captures);
+    this.hierarchy = new Hierarchy(this.structure, this.diagram.grouping);
+    this.groupPaths = new GroupPaths(this.hierarchy);
+    this.subjects = new Subjects(this.diagram, (query) => this.hitsOf(query));
+    this.tree = new Tree(this.hierarchy);
+    this.inspector = new Inspector(this.paths, captures, file);
   }
 
   overview(): Api.Overview {
     const { model } = this;
     return {
       ...describeModel(model, this.file),
-      firstView: firstView(model, model.mainGraph),
+      firstView: this.diagram.firstView(model.mainGraph),
       firstTree: this.tree.firstState(),
     };
   }
@@ -59,26 +70,47 @@ export class Document implements Api.DocumentApi {
     return this.diagram.reveal(element, view);
   }
 
+  highlight(subject: Api.Subject, view: View): Api.Highlight {
+    return this.subjects.highlight(subject, view);
+  }
+
+  patterns(): Api.Pattern[] {
+    return this.subjects.patterns();
+  }
+
+  bookmark(view: View, selection: ElementRef | null): Api.Bookmark {
+    return bookmarkOf(view, selection, this.groupPaths);
+  }
+
+  restore(bookmark: Api.Bookmark): Api.Restored {
+    return restore(bookmark, this.groupPaths, () => this.diagram.firstView(this.model.mainGraph));
+  }
+
   select(element: ElementRef, inFull: readonly string[]): Api.Selection {
+    const { hierarchy } = this;
+    const crumbs = hierarchy.lineage(element).map((each) => hierarchy.entryOf(each));
+    const found = hierarchy.grouping.find(element);
+    if (found) {
+      const path = printPath(this.groupPaths.pathOf(element));
+      const spellings = [{ label: 'text', text: path }];
+      const details = groupDetails(hierarchy, found, inFull);
+      return { element, path, spellings, crumbs, details, canFocus: found.group.kind !== 'bundle' };
+    }
     return {
       element,
       path: this.paths.textOf(element),
       spellings: this.paths.spellingsOf(element),
-      crumbs: this.structure.lineage(element).map((each) => entryOf(this.structure, each)),
+      crumbs,
       details: this.inspector.detailsOf(element, inFull),
     };
   }
 
   resolvePath(text: string): Api.PathMatch | null {
-    return this.paths.resolve(text);
+    return this.groupPaths.match(text) ?? this.paths.resolve(text);
   }
 
   search(query: Api.SearchQuery, range: Api.Range): Api.Page<Api.SearchHit> {
-    const key = JSON.stringify(query);
-    if (this.latestSearch?.query !== key) {
-      this.latestSearch = { query: key, hits: search(this.model, query) };
-    }
-    return pageOf(this.latestSearch.hits, range, (element) => hitOf(this.structure, element));
+    return pageOf(this.hitsOf(query), range, (element) => hitOf(this.structure, element));
   }
 
   treeRows(state: Api.TreeState, range: Api.Range): Api.Page<Api.TreeRow> {
@@ -91,14 +123,18 @@ export class Document implements Api.DocumentApi {
 
   siblings(element: ElementRef, filter: string, range: Api.Range): Api.Page<Api.Entry> {
     const terms = new Terms(filter);
-    const siblings = this.structure
+    const siblings = this.hierarchy
       .siblingsOf(element)
-      .filter((each) => terms.isEmpty || terms.occurIn(this.structure.nameOf(each)));
-    return pageOf(siblings, range, (each) => entryOf(this.structure, each));
+      .filter((each) => terms.isEmpty || terms.occurIn(this.hierarchy.nameOf(each)));
+    return pageOf(siblings, range, (each) => this.hierarchy.entryOf(each));
   }
 
-  private get diagram(): Diagram {
-    return (this.lazyDiagram ??= new Diagram(this.model, this.captures));
+  private hitsOf(query: Api.SearchQuery): readonly ElementRef[] {
+    const key = JSON.stringify(query);
+    if (this.latestSearch?.query !== key) {
+      this.latestSearch = { query: key, hits: search(this.model, query) };
+    }
+    return this.latestSearch.hits;
   }
 }
 

@@ -47,7 +47,7 @@ export function toGeometry(picture: Picture): Geometry {
       label: strings[edges.label[edge]],
       points: flattenEdge(edges, edge).map(([x, y]): Point => [round(x), round(y)]),
     })),
-    tucked: tucked.constants + tucked.shapeArithmetic,
+    tucked: tucked.constants + tucked.shapeArithmetic + tucked.quantization,
   };
 }
 
@@ -65,7 +65,7 @@ function describeBox(picture: Picture, id: number): GeometryBox {
     width: round(width),
     height: round(height),
     operations: boxes.operations[id],
-    repeat: 1,
+    repeat: boxes.repeat[id],
   };
 }
 

@@ -13,11 +13,30 @@ export type Point = [x: number, y: number];
 export const TURN_REACH = 24;
 
 /**
- * Draws an edge through its points, passing each of them vertically. Two points at one height are
+ * Draws an edge through its points, passing each in the picture's direction. Two points abreast are
  * where an edge that closes a cycle turns round. `trim` shortens the end, for an arrowhead.
  */
 export function traceEdge(edges: Edges, edge: number, sink: PathSink, trim = 0): void {
-  const { x, y, firstPoint } = edges;
+  if (edges.isSideways) traceDownwards(edges.y, edges.x, edges, edge, transposing(sink), trim);
+  else traceDownwards(edges.x, edges.y, edges, edge, sink, trim);
+}
+
+function transposing(sink: PathSink): PathSink {
+  return {
+    moveTo: (x, y) => sink.moveTo(y, x),
+    lineTo: (x, y) => sink.lineTo(y, x),
+    bezierCurveTo: (x1, y1, x2, y2, x, y) => sink.bezierCurveTo(y1, x1, y2, x2, y, x),
+  };
+}
+
+function traceDownwards(
+  x: Float64Array,
+  y: Float64Array,
+  { firstPoint }: Edges,
+  edge: number,
+  sink: PathSink,
+  trim: number,
+): void {
   const last = firstPoint[edge + 1] - 1;
   let direction = 1;
   sink.moveTo(x[firstPoint[edge]], y[firstPoint[edge]]);

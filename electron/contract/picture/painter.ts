@@ -1,29 +1,14 @@
 import { OPERATOR_KINDS } from '../operator-kind';
-import { traceEdge, type PathSink } from './curve';
-import { CARD, CHEVRON_WIDTH, EDGE, FONTS, FRAME, PILL, type Font } from './metrics';
+import { controlsOf } from './controls';
+import { traceEdge } from './curve';
+import { BADGE, CARD, CHEVRON_WIDTH, CONTROL, DECK_STEP, EDGE } from './metrics';
+import { FONTS, FRAME, MARK_RADIUS, PILL, badgeWidth } from './metrics';
+import { Ornaments } from './ornaments';
 import type { Palette } from './palette';
-import { Fold, boundsOf, kindOf, type Picture, type Rectangle } from './picture';
+import { Fold, boundsOf, depthOf, kindOf, type Picture } from './picture';
+import type { Style, Surface } from './surface';
 
-export interface Style {
-  readonly fill?: string;
-  readonly stroke?: string;
-  readonly lineWidth?: number;
-  readonly isDashed?: boolean;
-}
-
-export interface TextStyle {
-  readonly font: Font;
-  readonly colour: string;
-  readonly anchor: 'start' | 'middle' | 'end';
-}
-
-/** Something to paint on. The window's canvas and the SVG file each provide one. */
-export interface Surface {
-  rectangle(bounds: Rectangle, radius: number, style: Style): void;
-  path(trace: (sink: PathSink) => void, style: Style): void;
-  /** `y` is the baseline. */
-  text(text: string, x: number, y: number, style: TextStyle): void;
-}
+export type { Style, Surface, TextStyle } from './surface';
 
 /** Edges grow with the logarithm of their tensor's size, up to 100 million elements. */
 export function edgeWidth(size: number): number {
@@ -33,41 +18,43 @@ export function edgeWidth(size: number): number {
 
 /** How each part of a picture looks. Paint frames, then edges, then the other boxes and labels. */
 export class Painter {
+  private readonly ornaments: Ornaments;
+
   constructor(
     private readonly picture: Picture,
     private readonly surface: Surface,
     private readonly palette: Palette,
-  ) {}
+  ) {
+    this.ornaments = new Ornaments(surface, palette);
+  }
 
-  /** Everything about a box but its text. */
+  /** Everything about a box but its text and controls. */
   shape(box: number): void {
-    const { picture, surface, palette } = this;
+    const { picture, surface } = this;
     const bounds = boundsOf(picture, box);
     const radius = this.radiusOf(box);
-    const kind = kindOf(picture, box);
-    const fold = picture.boxes.fold[box];
-
-    if (fold === Fold.open) {
-      const fill = palette.frames[this.depthOf(box) % 2];
-      surface.rectangle(bounds, radius, { fill, stroke: palette.frameBorder });
-    } else if (kind === 'input' || kind === 'output') {
-      surface.rectangle(bounds, radius, { fill: palette.pill });
-    } else if (kind === 'stub') {
-      const style = { fill: palette.background, stroke: palette.frameBorder, isDashed: true };
-      surface.rectangle(bounds, radius, style);
+    const style = this.styleOf(box);
+    if (this.isDeck(box)) {
+      const stroke = this.isPill(box) ? this.palette.background : style.stroke;
+      for (const shift of [2 * DECK_STEP, DECK_STEP, 0]) {
+        const sheet = { ...bounds, x: bounds.x + shift, y: bounds.y + shift };
+        surface.rectangle(sheet, radius, { ...style, stroke });
+      }
     } else {
-      const stroke = fold === Fold.closed ? palette.frameBorder : palette.cardBorder;
-      surface.rectangle(bounds, radius, { fill: palette.card, stroke });
+      surface.rectangle(bounds, radius, style);
+    }
+
+    if (this.hasBar(box)) {
       const bar = { x: bounds.x + 7, y: bounds.y + 7, width: 4, height: bounds.height - 14 };
       surface.rectangle(bar, 2, { fill: this.tintOf(box) });
     }
+    if (picture.boxes.differs[box])
+      this.ornaments.mark([bounds.x + bounds.width - 2, bounds.y + 2]);
   }
 
   text(box: number): void {
-    const kind = kindOf(this.picture, box);
     if (this.picture.boxes.fold[box] === Fold.open) this.frameText(box);
-    else if (kind === 'stub') this.pillText(box, this.palette.mutedText);
-    else if (kind === 'input' || kind === 'output') this.pillText(box, this.palette.pillText);
+    else if (this.isPill(box)) this.pillText(box);
     else this.cardText(box);
   }
 
@@ -86,53 +73,88 @@ export class Painter {
     const trim = EDGE.arrowLength - 1;
     this.surface.path((sink) => traceEdge(edges, edge, sink, trim), { stroke: colour, lineWidth });
 
-    const tip = edges.firstPoint[edge + 1] - 1;
-    const [x, y] = [edges.x[tip], edges.y[tip]];
+    const last = edges.firstPoint[edge + 1] - 1;
     const reach = 3 + lineWidth / 2;
-    this.triangle([x, y, x - reach, y - EDGE.arrowLength, x + reach, y - EDGE.arrowLength], colour);
+    const [x, y] = [edges.x[last], edges.y[last]];
+    this.ornaments.arrowhead([x, y], EDGE.arrowLength, reach, edges.isSideways, colour);
   }
 
+  /** Its badge and its label. */
   edgeLabel(edge: number): void {
     const { edges, strings } = this.picture;
-    if (edges.label[edge] === 0) return;
+    if (edges.label[edge] === 0 && edges.badge[edge] === 0) return;
     const start = edges.firstPoint[edge];
-    this.surface.text(
-      strings[edges.label[edge]],
-      edges.x[start] + EDGE.labelOffset,
-      edges.y[start] + EDGE.labelHeight - 3,
-      { font: FONTS.detail, colour: this.palette.mutedText, anchor: 'start' },
-    );
+    const pastDeck = this.isDeck(edges.from[edge]) ? DECK_STEP : 0;
+    let x = edges.x[start] + EDGE.labelOffset + (edges.isSideways ? pastDeck : 0);
+    const y = edges.y[start] + EDGE.labelHeight - 3 + (edges.isSideways ? 0 : pastDeck);
+    if (edges.badge[edge] !== 0) {
+      this.ornaments.badge(strings[edges.badge[edge]], x, y);
+      x += badgeWidth(strings[edges.badge[edge]]) + BADGE.gap;
+    }
+    const style = { font: FONTS.detail, colour: this.palette.mutedText, anchor: 'start' } as const;
+    if (edges.label[edge] !== 0) this.surface.text(strings[edges.label[edge]], x, y, style);
   }
 
   tintOf(box: number): string {
     return this.palette.tints[OPERATOR_KINDS[this.picture.boxes.tint[box]]];
   }
 
+  private styleOf(box: number): Style {
+    const { picture, palette } = this;
+    const fold = picture.boxes.fold[box];
+    const stroke = fold === Fold.none ? palette.cardBorder : palette.frameBorder;
+    if (fold === Fold.open) return { fill: palette.frames[depthOf(picture, box) % 2], stroke };
+    if (kindOf(picture, box) === 'stub') {
+      return { fill: palette.background, stroke: palette.frameBorder, isDashed: true };
+    }
+    return this.isPill(box) ? { fill: palette.pill } : { fill: palette.card, stroke };
+  }
+
   private cardText(box: number): void {
-    const { x, y } = boundsOf(this.picture, box);
+    const { boxes, strings } = this.picture;
+    const { x, y, width } = boundsOf(this.picture, box);
     const baseline = y + CARD.height / 2 + 4.5;
-    this.title(box, x + CARD.textLeft, baseline);
-    const style = { font: FONTS.detail, colour: this.palette.mutedText, anchor: 'start' } as const;
+    const left = x + (this.hasBar(box) ? CARD.textLeft : FRAME.textInset);
+    this.title(box, left, baseline);
+    const font = this.hasBar(box) ? FONTS.detail : FONTS.note;
+    const style = { font, colour: this.palette.mutedText, anchor: 'start' } as const;
     this.detailsOf(box).forEach((line, i) => {
-      this.surface.text(line, x + CARD.textLeft, baseline + (i + 1) * CARD.lineHeight, style);
+      this.surface.text(line, left, baseline + (i + 1) * CARD.lineHeight, style);
     });
+    const badge = strings[boxes.badge[box]];
+    if (badge) this.ornaments.badge(badge, x + width - BADGE.gap - badgeWidth(badge), baseline - 1);
   }
 
   private frameText(box: number): void {
     const { x, y, width } = boundsOf(this.picture, box);
     const baseline = y + FRAME.headerHeight / 2 + 5.5;
     this.title(box, x + FRAME.textInset, baseline);
-    const style = { font: FONTS.note, colour: this.palette.mutedText, anchor: 'end' } as const;
-    for (const note of this.detailsOf(box)) {
-      this.surface.text(note, x + width - FRAME.textInset, baseline, style);
+
+    const controls = controlsOf(this.picture, box);
+    for (const control of controls) this.ornaments.button(control);
+    const stack = this.picture.stacks.get(box);
+    if (stack && !stack.isUnrolled) {
+      const labelLeft = controls[0].bounds.x + CONTROL.size;
+      const centre = labelLeft + stack.labelWidth / 2 + (stack.isOdd ? MARK_RADIUS + 1 : 0);
+      const style = { font: FONTS.note, colour: this.palette.text, anchor: 'middle' } as const;
+      this.surface.text(stack.label, centre, baseline - 0.5, style);
+      if (stack.isOdd) this.ornaments.mark([labelLeft + MARK_RADIUS + 4, baseline - 4.5]);
     }
+
+    const right = stack ? controls[0].bounds.x - CONTROL.gap : x + width - FRAME.textInset;
+    const style = { font: FONTS.note, colour: this.palette.mutedText, anchor: 'end' } as const;
+    for (const note of this.detailsOf(box)) this.surface.text(note, right, baseline - 0.5, style);
   }
 
-  private pillText(box: number, colour: string): void {
-    const { strings, boxes } = this.picture;
-    const { x, y, width, height } = boundsOf(this.picture, box);
-    const centre = x + width / 2;
+  private pillText(box: number): void {
+    const { picture, palette } = this;
+    const { strings, boxes } = picture;
+    const { x, y, width, height } = boundsOf(picture, box);
+    const colour = kindOf(picture, box) === 'stub' ? palette.mutedText : palette.pillText;
     const baseline = y + Math.min(height, PILL.height) / 2 + 4;
+    const opens = boxes.fold[box] === Fold.closed;
+    if (opens) this.ornaments.chevron('closed', [x + PILL.padding + 2, baseline - 4], colour);
+    const centre = x + (width + (opens ? CHEVRON_WIDTH : 0)) / 2;
     const style = { font: FONTS.pill, colour, anchor: 'middle' } as const;
     this.surface.text(strings[boxes.title[box]], centre, baseline, style);
     this.detailsOf(box).forEach((line, i) => {
@@ -145,21 +167,13 @@ export class Painter {
     const { strings, boxes } = this.picture;
     const colour = this.palette.text;
     const fold = boxes.fold[box];
-    const y = baseline - 4.5;
-    if (fold === Fold.closed) this.triangle([x + 1, y - 4, x + 7, y, x + 1, y + 4], colour);
-    if (fold === Fold.open) this.triangle([x, y - 3, x + 8, y - 3, x + 4, y + 3], colour);
+    if (fold !== Fold.none) {
+      const state = fold === Fold.open ? 'open' : 'closed';
+      this.ornaments.chevron(state, [x + 4, baseline - 4.5], colour);
+    }
     const left = fold === Fold.none ? x : x + CHEVRON_WIDTH;
     const style = { font: FONTS.title, colour, anchor: 'start' } as const;
     this.surface.text(strings[boxes.title[box]], left, baseline, style);
-  }
-
-  private triangle([x1, y1, x2, y2, x3, y3]: number[], fill: string): void {
-    const trace = (sink: PathSink): void => {
-      sink.moveTo(x1, y1);
-      sink.lineTo(x2, y2);
-      sink.lineTo(x3, y3);
-    };
-    this.surface.path(trace, { fill });
   }
 
   private detailsOf(box: number): string[] {
@@ -170,15 +184,22 @@ export class Painter {
   private radiusOf(box: number): number {
     const { fold, height } = this.picture.boxes;
     if (fold[box] === Fold.open) return FRAME.radius;
-    const kind = kindOf(this.picture, box);
-    const isPill = kind === 'input' || kind === 'output' || kind === 'stub';
-    return isPill ? Math.min(height[box], PILL.height) / 2 : CARD.radius;
+    return this.isPill(box) ? Math.min(height[box], PILL.height) / 2 : CARD.radius;
   }
 
-  private depthOf(box: number): number {
-    const { parent } = this.picture.boxes;
-    let depth = 0;
-    for (let frame = parent[box]; frame >= 0; frame = parent[frame]) depth++;
-    return depth;
+  private isPill(box: number): boolean {
+    const kind = kindOf(this.picture, box);
+    return kind === 'input' || kind === 'output' || kind === 'stub';
+  }
+
+  private hasBar(box: number): boolean {
+    const kind = kindOf(this.picture, box);
+    const isCard = kind === 'operation' || kind === 'weight';
+    return isCard && this.picture.boxes.fold[box] !== Fold.open;
+  }
+
+  /** A box that stands for several like it has more sheets behind it. */
+  private isDeck(box: number): boolean {
+    return this.picture.boxes.repeat[box] > 1;
   }
 }

@@ -15,6 +15,9 @@ export interface Palette {
   readonly mutedText: string;
   readonly edge: string;
   readonly accent: string;
+  /** The mark on members of a stack that differ. */
+  readonly mark: string;
+  readonly markText: string;
   readonly tints: Readonly<Record<OperatorKind, string>>;
 }
 
@@ -31,6 +34,8 @@ export const PALETTES: Readonly<Record<ColourScheme, Palette>> = {
     mutedText: '#626d80',
     edge: '#98a2b3',
     accent: '#2563eb',
+    mark: '#f5c04a',
+    markText: '#4a3300',
     tints: {
       other: '#b3bac6',
       layer: '#3b72d9',
@@ -58,6 +63,8 @@ export const PALETTES: Readonly<Record<ColourScheme, Palette>> = {
     mutedText: '#97a1b2',
     edge: '#667083',
     accent: '#6ea2ff',
+    mark: '#e0b040',
+    markText: '#2b1e00',
     tints: {
       other: '#5d6676',
       layer: '#4f86ee',

@@ -25,12 +25,18 @@ export interface Boxes {
   readonly element: Int32Array;
   /** How many operations of the picture's own graph it stands for. */
   readonly operations: Int32Array;
+  /** How many like things are folded into it: the members of a stack, or bundled inputs. */
+  readonly repeat: Int32Array;
+  /** 1 where those differ, or where this box differs between the members of a stack around it. */
+  readonly differs: Uint8Array;
   // Indexes into the picture's strings.
   readonly title: Int32Array;
   /** Lines under the title; for a frame, the note beside it. */
   readonly details: Int32Array;
   /** What to toggle in the view to open or close it. */
   readonly foldKey: Int32Array;
+  /** How its weights are quantized. */
+  readonly badge: Int32Array;
 }
 
 /** Columns with one entry an edge. */
@@ -44,16 +50,34 @@ export interface Edges {
   readonly size: Float64Array;
   /** An index into the picture's strings. Of the edges of one value, one has the label. */
   readonly label: Int32Array;
+  /** Likewise, for the Quantize and Dequantize pair that the edge stands for. */
+  readonly badge: Int32Array;
+  /** Edges lead to the right, not down. */
+  readonly isSideways: boolean;
   /** Edge `i` runs through the points from `firstPoint[i]` up to `firstPoint[i + 1]`. */
   readonly firstPoint: Int32Array;
   readonly x: Float64Array;
   readonly y: Float64Array;
 }
 
+/** The state of an open stack. */
+export interface Stack {
+  readonly count: number;
+  readonly isUnrolled: boolean;
+  /** The member that shows if it is not unrolled, from 0. */
+  readonly member: number;
+  /** That member's name, and the room that the stepper keeps for any of them. */
+  readonly label: string;
+  readonly labelWidth: number;
+  /** That member is not like most of the others. */
+  readonly isOdd: boolean;
+}
+
 /** The operations of the picture's own graph that have no box. */
 export interface Tucked {
   readonly constants: number;
   readonly shapeArithmetic: number;
+  readonly quantization: number;
 }
 
 /** A laid-out graph, ready to paint. Typed arrays make it cheap to send between processes. */
@@ -64,6 +88,8 @@ export interface Picture {
   readonly strings: readonly string[];
   readonly boxes: Boxes;
   readonly edges: Edges;
+  /** By box. */
+  readonly stacks: ReadonlyMap<number, Stack>;
   readonly tucked: Tucked;
 }
 
@@ -76,6 +102,13 @@ export interface Rectangle {
 
 export function boundsOf({ boxes }: Picture, box: number): Rectangle {
   return { x: boxes.x[box], y: boxes.y[box], width: boxes.width[box], height: boxes.height[box] };
+}
+
+/** How many frames are around a box. */
+export function depthOf({ boxes }: Picture, box: number): number {
+  let depth = 0;
+  for (let frame = boxes.parent[box]; frame >= 0; frame = boxes.parent[frame]) depth++;
+  return depth;
 }
 
 export function kindOf({ boxes }: Picture, box: number): BoxKind {

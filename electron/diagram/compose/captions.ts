@@ -1,10 +1,10 @@
 // The lines of text under a box's title.
-import { InputError } from '../io/input-error';
-import { formatAttribute } from '../model/attribute';
-import { NONE, inputName, type Model, type Operation, type Value } from '../model/model';
-import { formatTensorValues } from '../model/tensor/format-values';
-import { elementCount, type Tensor } from '../model/tensor/tensor';
-import { formatShape, formatType } from '../model/value-type';
+import { InputError } from '../../io/input-error';
+import { formatAttribute } from '../../model/attribute';
+import { NONE, inputName, type Model, type Operation, type Value } from '../../model/model';
+import { formatTensorValues } from '../../model/tensor/format-values';
+import { elementCount, type Tensor } from '../../model/tensor/tensor';
+import { formatShape, formatType } from '../../model/value-type';
 
 const MOST_LINES = 4;
 const LONGEST_SHARED_LINE = 28;
@@ -18,6 +18,7 @@ export function operationCaption(
   model: Model,
   operation: Operation,
   isInline: (value: Value) => boolean,
+  lead?: string,
 ): string[] {
   const { operator, inputs, outputs, attributes } = operation;
   if (operator.trait === 'constant') {
@@ -39,7 +40,7 @@ export function operationCaption(
 
   const telling = operator.caption && attributes.find(({ name }) => name === operator.caption);
   if (telling) texts.push(`${telling.name} = ${formatAttribute(telling, MOST_ELEMENTS)}`);
-  return toLines(texts);
+  return toLines(lead ? [lead, ...texts] : texts);
 }
 
 /** Short texts share a line, since height is what a picture runs out of. */
@@ -80,6 +81,9 @@ function storedForm(model: Model, converted: Value): string | undefined {
     value = source;
   }
   if (!value.tensor) return undefined;
+  // The box's badge says how a quantized weight is stored.
+  const isQuantized = model.operations[converted.producer].operator.kind === 'quantization';
+  if (isQuantized) return formatShape(value.tensor.shape);
   return isSameType ? describeTensor(value.tensor) : `from ${formatType(value.type, 'short')}`;
 }
 

@@ -1,0 +1,98 @@
+import type { Captures } from '../model/captures';
+import { NONE, type Model, type Operation, type OperationId, type ValueId } from '../model/model';
+
+/** Operations, and the values by which they are reached. */
+export interface Region {
+  readonly operations: ReadonlySet<OperationId>;
+  readonly values: ReadonlySet<ValueId>;
+}
+
+/**
+ * Follows dependencies through a model. An operation with subgraphs is one with them: it depends on
+ * all that they capture, and on what happens in them.
+ */
+export class Tracer {
+  constructor(
+    private readonly model: Model,
+    private readonly captures: Captures,
+  ) {}
+
+  /** The start, and all that it depends on. */
+  upstream(start: Region): Region {
+    const { operations, values, graphs } = this.model;
+    return this.spread(
+      start,
+      (id) => {
+        const results = operations[id].subgraphs.flatMap((graph) => graphs[graph].outputs);
+        return [...this.captures.allReadBy(operations[id]), ...results];
+      },
+      (id) => [values[id].producer],
+      // The input of a body comes from its owner's inputs, but not from the rest of the body.
+      (id) => (values[id].origin === 'input' ? this.ownerOf(id)?.inputs : undefined) ?? [],
+    );
+  }
+
+  /** The start, and all that depends on it. */
+  downstream(start: Region): Region {
+    const { operations, values, graphs } = this.model;
+    const leaving = new Map<ValueId, ValueId[]>();
+    for (const { owner, outputs } of graphs) {
+      for (const id of owner === NONE ? [] : outputs) {
+        leaving.set(id, [...(leaving.get(id) ?? []), ...operations[owner].outputs]);
+      }
+    }
+    return this.spread(
+      start,
+      (id) => {
+        const { outputs, subgraphs } = operations[id];
+        return [...outputs, ...subgraphs.flatMap((graph) => graphs[graph].inputs)];
+      },
+      (id) => values[id].users,
+      (id) => leaving.get(id) ?? [],
+    );
+  }
+
+  /** All that lies on a way from one to the other, whichever of them comes first. */
+  between(a: Region, b: Region): Region {
+    const forwards = intersection(this.downstream(a), this.upstream(b));
+    const isEmpty = forwards.operations.size + forwards.values.size === 0;
+    return isEmpty ? intersection(this.downstream(b), this.upstream(a)) : forwards;
+  }
+
+  private ownerOf(value: ValueId): Operation | undefined {
+    const { operations, values, graphs } = this.model;
+    return operations[graphs[values[value].graph].owner];
+  }
+
+  private spread(
+    start: Region,
+    valuesAt: (id: OperationId) => readonly ValueId[],
+    operationsAt: (id: ValueId) => readonly OperationId[],
+    acrossFrame: (id: ValueId) => readonly ValueId[],
+  ): Region {
+    const operations = new Set<OperationId>();
+    const values = new Set(start.values);
+    const reachValues = (ids: readonly ValueId[]): void => {
+      for (const id of ids) if (id !== NONE) values.add(id);
+    };
+    const reach = (id: OperationId): void => {
+      if (id === NONE || operations.has(id)) return;
+      operations.add(id);
+      reachValues(valuesAt(id));
+    };
+    start.operations.forEach(reach);
+    // A set's iterator also visits what is added on the way.
+    for (const id of values) {
+      operationsAt(id).forEach(reach);
+      reachValues(acrossFrame(id));
+    }
+    return { operations, values };
+  }
+}
+
+function intersection(a: Region, b: Region): Region {
+  return {
+    operations: new Set([...a.operations].filter((id) => b.operations.has(id))),
+    values: new Set([...a.values].filter((id) => b.values.has(id))),
+  };
+}

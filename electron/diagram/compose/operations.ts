@@ -1,0 +1,88 @@
+import { countOperations } from '../../analysis/census';
+import { Fold } from '../../contract/picture/picture';
+import { counted } from '../../contract/wording';
+import { NONE, innerGraphs } from '../../model/model';
+import type { GraphId, Model, Operation, Value } from '../../model/model';
+import { operationFoldKey } from '../folds';
+import { badgeOf } from '../quantization';
+import { Tuck } from '../tuck';
+import { operationCaption } from './captions';
+import { isCounted, type Instance, type Place, type Stage } from './stage';
+
+/** Expand All stops opening calls here: functions that call functions multiply without bound. */
+const MOST_BOXES_FROM_CALLS = 200_000;
+
+/** Gives an operation a box of its own. `module` is the name of the module that it is all of. */
+export function addOperation(
+  stage: Stage,
+  operation: Operation,
+  { frame, stacks }: Place,
+  instance: Instance,
+  module = '',
+): number {
+  const { id, operator, graph } = operation;
+  const fold = foldOf(stage, operation, instance);
+  const isNamed = fold === Fold.none && addsTo(module, operator.name);
+  const box = stage.scene.addBox({
+    kind: 'operation',
+    parent: frame,
+    element: { kind: 'operation', id },
+    title: isNamed ? module : operator.name || '(no operator)',
+    details: detailsOf(stage, operation, fold, isNamed ? operator.name : undefined),
+    tint: operator.kind,
+    fold,
+    foldKey: fold === Fold.none ? '' : operationFoldKey(instance.calls, id),
+    operations: isCounted(stage, graph, instance) ? 1 : 0,
+    badge: weightBadge(stage, operation),
+    importance: fold === Fold.open || operator.kind === 'layer' ? 2 : 1,
+  });
+  instance.operations.set(id, { box, shown: operation, stacks });
+  return box;
+}
+
+export function describeSize(model: Model, graphs: readonly GraphId[]): string {
+  const count = graphs.reduce((sum, graph) => sum + countOperations(model, graph), 0);
+  return counted(count, 'operation');
+}
+
+/** `lm_head` says more than MatMul does; `relu_2` and `3` do not. */
+function addsTo(module: string, operator: string): boolean {
+  if (module === '') return false;
+  const lettersOf = (name: string): string => name.replace(/[\d_.]/g, '').toLowerCase();
+  return lettersOf(module) !== '' && lettersOf(module) !== lettersOf(operator);
+}
+
+function foldOf({ view, scene }: Stage, operation: Operation, instance: Instance): Fold {
+  const { id, callee, subgraphs } = operation;
+  if (callee === NONE && subgraphs.length === 0) return Fold.none;
+  const isEndless =
+    callee !== NONE &&
+    (instance.functions.includes(callee) || scene.boxes.length > MOST_BOXES_FROM_CALLS);
+  const chosen = view.folds[operationFoldKey(instance.calls, id)];
+  return (chosen ?? (view.isAllOpen && !isEndless)) ? Fold.open : Fold.closed;
+}
+
+function detailsOf(stage: Stage, operation: Operation, fold: Fold, lead?: string): string[] {
+  const { model, tucking } = stage.grouping;
+  const isInline = (value: Value): boolean => tucking.isInline(value, stage.tucks);
+  const caption = operationCaption(model, operation, isInline, lead);
+  if (fold === Fold.none) return caption;
+  const inner = innerGraphs(operation);
+  if (fold === Fold.closed) return [describeSize(model, inner), ...caption];
+  const only = inner.length === 1 ? model.graphs[inner[0]] : undefined;
+  const holds = operation.callee === NONE ? (only?.name ?? describeSize(model, inner)) : only?.tag;
+  return [[...caption.slice(0, 1), holds].filter(Boolean).join(' · ')];
+}
+
+function weightBadge(
+  { grouping: { model, tucking }, tucks }: Stage,
+  { inputs }: Operation,
+): string {
+  for (const id of inputs) {
+    const value: Value | undefined = model.values[id];
+    if (!value || value.tensor || !tucking.weightBehind(value)) continue;
+    const badge = badgeOf(model, value, (each) => tucks[each] !== Tuck.drawn);
+    if (badge) return badge;
+  }
+  return '';
+}

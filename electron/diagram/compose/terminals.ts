@@ -1,0 +1,87 @@
+import { Fold } from '../../contract/picture/picture';
+import { counted } from '../../contract/wording';
+import type { Graph, Value, ValueId } from '../../model/model';
+import { formatType } from '../../model/value-type';
+import type { Folds } from '../folds';
+import type { Bundle, Side } from '../grouping/bundles';
+import { describeInline } from './captions';
+import type { Instance, Place, Spot, Stage } from './stage';
+
+/** Gives one graph's inputs and outputs their boxes, once its operations have theirs. */
+export class Terminals {
+  constructor(
+    private readonly stage: Stage,
+    private readonly graph: Graph,
+    private readonly place: Place,
+    private readonly instance: Instance,
+    /** Undefined in a picture without groups. */
+    private readonly folds: Folds | undefined,
+  ) {}
+
+  /** Returns the spot of each value that `isWanted`, in the graph's order. */
+  add(side: Side, isWanted: (value: Value) => boolean): [ValueId, Spot][] {
+    const { model } = this.stage.grouping;
+    const boxes = new Map<Bundle, number | undefined>();
+    const ids = side === 'input' ? this.graph.inputs : this.graph.outputs;
+    const wanted = ids.map((id) => model.values[id]).filter(isWanted);
+    return wanted.map((value) => {
+      const bundle = this.folds?.outline.bundlesOf(value).find((each) => each.side === side);
+      if (bundle && !boxes.has(bundle)) boxes.set(bundle, this.addBundle(bundle, wanted));
+      const around = bundle && boxes.get(bundle);
+      const isCovered = around !== undefined && this.stage.scene.boxes[around].fold === Fold.closed;
+      const frame = around ?? this.frameFor([value], bundle);
+      const box = isCovered ? around : this.addValue(side, value, frame);
+      return [value.id, { box, stacks: this.place.stacks }];
+    });
+  }
+
+  private addValue(side: Side, value: Value, frame: number): number {
+    const { grouping, tucks, scene } = this.stage;
+    const isInline = side === 'output' && grouping.tucking.isInline(value, tucks);
+    const details = isInline ? [describeInline(grouping.model, value)] : undefined;
+    return scene.addValueBox(side, value, frame, details).box;
+  }
+
+  /** Undefined where its values stand alone. */
+  private addBundle(bundle: Bundle, wanted: readonly Value[]): number | undefined {
+    const { stage, folds } = this;
+    const { side, name, values, stack, areAlike } = bundle;
+    const shown = new Set(wanted);
+    if (!folds || !values.every((value) => shown.has(value))) return undefined;
+    if (folds.isDissolved(bundle)) return undefined;
+
+    const foldKey = folds.keyOfBundle(bundle);
+    const isOpen = stage.view.folds[foldKey] ?? false;
+    return stage.scene.addBox({
+      kind: isOpen ? 'group' : side,
+      parent: this.frameFor(values, bundle),
+      element: stage.grouping.elementOf(folds.outline, bundle),
+      title: areAlike && !isOpen ? `${name} ×${values.length}` : name,
+      details: isOpen ? [counted(values.length, side)] : undefined,
+      tint: 'constant',
+      fold: isOpen ? Fold.open : Fold.closed,
+      foldKey,
+      repeat: isOpen ? 1 : values.length,
+      differs: areAlike && new Set(values.map(({ type }) => formatType(type))).size > 1,
+      importance: stack ? 0 : 1,
+    });
+  }
+
+  /** What belongs to a stack's members, such as their cache, goes beside the boxes that it meets. */
+  private frameFor(values: readonly Value[], bundle: Bundle | undefined): number {
+    const { folds, place } = this;
+    if (!folds || !bundle?.stack) return place.frame;
+    const { outline } = folds;
+    const { boxes } = this.stage.scene;
+    const frames = values
+      .flatMap((value) => outline.stepsAt(value, bundle.side))
+      .flatMap(
+        (step) => this.instance.operations.get(outline.levels.flow.operations[step].id) ?? [],
+      )
+      .map(({ box }) => boxes[box].parent);
+    // A frame comes before what it holds, so the later of two is never around the earlier.
+    const around = (a: number, b: number): number =>
+      a === b ? a : around(Math.min(a, b), boxes[Math.max(a, b)].parent);
+    return frames.reduce(around, frames[0] ?? place.frame);
+  }
+}

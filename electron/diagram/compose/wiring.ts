@@ -1,0 +1,122 @@
+import { NONE, type Value, type ValueId } from '../../model/model';
+import { formatType } from '../../model/value-type';
+import { badgeOf } from '../quantization';
+import type { SceneEdge, Source } from '../scene';
+import { Tuck } from '../tuck';
+import type { Instance, Spot, Stage } from './stage';
+
+/** Two box numbers below this make one exact key. */
+const MOST_BOXES = 2 ** 26;
+
+/** The one edge for all that passes from a closed group or a bundle to another box. */
+interface Cable {
+  readonly edge: SceneEdge;
+  readonly values: Set<Value>;
+}
+
+/** Turns what each operation reads into edges between the boxes that stand for them. */
+export class Wiring {
+  private readonly cables = new Map<number, Cable>();
+  private readonly targets = new Map<Source, Set<number>>();
+  private readonly stubs = new Map<ValueId, Spot>();
+
+  constructor(private readonly stage: Stage) {}
+
+  /** `isAlone` says that nothing else leads to that box. If not, like edges are drawn once. */
+  connect(ids: readonly ValueId[], to: Spot, instance: Instance, isAlone: boolean): void {
+    const { grouping, tucks } = this.stage;
+    const { model, tucking } = grouping;
+    for (let order = 0; order < ids.length; order++) {
+      if (ids[order] === NONE) continue;
+      const read = model.values[ids[order]];
+      if (tucking.isInline(read, tucks)) continue;
+      const value = tucking.beforeQuantization(read, tucks);
+      const from = this.spotOf(value, instance);
+      if (isImplied(from, to)) continue;
+
+      const badge = value === read ? '' : badgeOf(model, read, (id) => tucks[id] !== Tuck.drawn);
+      const isCovered = value.producer !== NONE && !from.shown && !this.isStub(from);
+      if (isCovered || this.isBundle(from)) this.addToCable(value, badge, from.box, to.box, order);
+      else this.addEdge(this.sourceOf(value, badge, from, instance), to.box, order, isAlone);
+    }
+  }
+
+  /** Cables that carry the same values share their way out of their box. */
+  finish(): void {
+    const shared = new Map<string, Source>();
+    for (const { edge, values } of this.cables.values()) {
+      const { box, badge } = edge.source;
+      const ids = [...values].map(({ id }) => id).sort((a, b) => a - b);
+      const types = new Set([...values].map(({ type }) => formatType(type)));
+      const key = `${box} ${badge} ${ids.join()}`;
+      const mixed = types.size > 1 ? values.size : undefined;
+      edge.source = shared.get(key) ?? { ...edge.source, mixed };
+      shared.set(key, edge.source);
+    }
+  }
+
+  /** A value from a part of the model that this picture does not show comes from a stub. */
+  private spotOf(value: Value, instance: Instance): Spot {
+    const { operations, inputs } = instance;
+    const own = value.producer === NONE ? inputs.get(value.id) : operations.get(value.producer);
+    let spot = own ?? this.stubs.get(value.id);
+    if (!spot) {
+      spot = { box: this.stage.scene.addValueBox('stub', value, -1).box, stacks: [] };
+      this.stubs.set(value.id, spot);
+    }
+    return spot;
+  }
+
+  private isStub({ box }: Spot): boolean {
+    return this.stage.scene.boxes[box].kind === 'stub';
+  }
+
+  private isBundle({ box }: Spot): boolean {
+    const { kind, foldKey } = this.stage.scene.boxes[box];
+    return kind === 'input' && foldKey !== '';
+  }
+
+  private sourceOf(
+    given: Value,
+    badge: string,
+    { box, shown }: Spot,
+    { sources }: Instance,
+  ): Source {
+    const { operations, values } = this.stage.grouping.model;
+    const order = shown ? operations[given.producer].outputs.indexOf(given.id) : 0;
+    const value = (shown && values[shown.outputs[order]]) ?? given;
+    const known = sources.get(value.id) ?? [];
+    let source = known.find((each) => each.box === box && each.badge === badge);
+    if (!source) {
+      source = { box, value, order, badge };
+      sources.set(value.id, [...known, source]);
+    }
+    return source;
+  }
+
+  private addEdge(source: Source, to: number, order: number, isAlone: boolean): void {
+    if (!isAlone) {
+      const targets = this.targets.get(source) ?? new Set();
+      if (targets.has(to)) return;
+      this.targets.set(source, targets.add(to));
+    }
+    this.stage.scene.edges.push({ source, to, order });
+  }
+
+  private addToCable(value: Value, badge: string, from: number, to: number, order: number): void {
+    const key = from * MOST_BOXES + to;
+    const cable = this.cables.get(key);
+    if (cable) return void cable.values.add(value);
+    const edge = { source: { box: from, value, order: this.cables.size, badge }, to, order };
+    this.cables.set(key, { edge, values: new Set([value]) });
+    this.stage.scene.edges.push(edge);
+  }
+}
+
+/** Inside a closed group; or inside a stack, but not inside the member that it shows. */
+function isImplied(from: Spot, to: Spot): boolean {
+  if (from.box === to.box && !from.shown) return true;
+  const hides = ({ hiddenIn }: Spot, other: Spot): boolean =>
+    hiddenIn !== undefined && other.stacks.includes(hiddenIn);
+  return hides(from, to) || hides(to, from);
+}

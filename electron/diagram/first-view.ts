@@ -1,0 +1,167 @@
+import { countOperations } from '../analysis/census';
+import type { View } from '../contract/picture/view';
+import { NONE, type GraphId, type Model } from '../model/model';
+import { Folds, operationFoldKey } from './folds';
+import { isGroup, sizeOf, type Group, type Item } from './grouping/group';
+import type { Grouping } from './grouping/grouping';
+import type { Outline } from './grouping/outline';
+
+/** Up to this many operations there is no clutter to spare anyone: all is open and drawn. */
+const SMALL_GRAPH = 30;
+const BOXES = { least: 8, withGroups: 45, withSubgraphs: 70 };
+const DEEPEST_SUBGRAPH = 4;
+/** The stack that is the model's body shows its member, if there is much to see in that. */
+const MAIN_STACK = { leastMember: 12, share: 0.5, shareIfLong: 0.3, long: 6 };
+/** A group with this share of the model opens to show the stack in it. */
+const STAGE_SHARE = 0.1;
+
+function plainView(model: Model, graph: GraphId): View {
+  return {
+    graph,
+    focus: null,
+    direction: 'down',
+    showsGroups: true,
+    isAllOpen: false,
+    folds: {},
+    unrolled: {},
+    members: {},
+    showsConstants: false,
+    showsShapeArithmetic: countOperations(model, graph) <= SMALL_GRAPH,
+    showsQuantization: false,
+    revealed: [],
+  };
+}
+
+/** The view that a graph opens with: as far open as shows its architecture, within a few dozen boxes. */
+export function firstView(grouping: Grouping, graph: GraphId): View {
+  const view = plainView(grouping.model, graph);
+  return { ...view, folds: new Opener(grouping, view).choose() };
+}
+
+/** An item that has a box in the picture so far. */
+interface Shown {
+  readonly item: Item;
+  readonly folds: Folds;
+  /** How many times over it occurs, through the open stacks around it. */
+  readonly copies: number;
+  /** How many subgraphs down it is. */
+  readonly depth: number;
+}
+
+class Opener {
+  private readonly opened: Record<string, boolean> = {};
+  private closed: Shown[] = [];
+  private boxes = 0;
+
+  constructor(
+    private readonly grouping: Grouping,
+    private readonly view: View,
+  ) {}
+
+  choose(): Record<string, boolean> {
+    this.boxes = this.boxesOf(this.view.graph);
+    this.showGraph(this.view.graph, 0);
+    const declined = new Set<Shown>();
+    for (let next; (next = this.largest((each) => !declined.has(each)));) {
+      declined.add(next);
+      if (!isGroup(next.item)) this.openSubgraphs(next);
+      else if (isTelling(next)) this.open(this.withNamesakes(next));
+    }
+    while (this.boxes < BOXES.least) {
+      const largest = this.largest(({ item }) => isGroup(item));
+      if (!largest || !this.open([largest])) break;
+    }
+    return this.opened;
+  }
+
+  private largest(admits: (shown: Shown) => boolean): Shown | undefined {
+    const weightOf = ({ item, copies }: Shown): number => sizeOf(item) * copies;
+    return this.closed
+      .filter(admits)
+      .reduce<Shown | undefined>((a, b) => (a && weightOf(a) >= weightOf(b) ? a : b), undefined);
+  }
+
+  /** `layer1` to `layer4` open together or not at all. */
+  private withNamesakes(shown: Shown): Shown[] {
+    if (shown.item.kind !== 'module') return [shown];
+    const { outline } = shown.folds;
+    const placeOf = ({ item }: Shown): Group | undefined => outline.levels.parentOf(item);
+    return this.closed.filter(
+      (other) =>
+        other.folds === shown.folds &&
+        other.item.kind === 'module' &&
+        placeOf(other) === placeOf(shown) &&
+        outline.stableNameOf(other.item) === outline.stableNameOf(shown.item),
+    );
+  }
+
+  private open(groups: readonly Shown[]): boolean {
+    const insides = groups.map(({ item, folds }) => insideOf(item, folds.outline));
+    const added = insides.reduce((sum, items) => sum + items.length, 0);
+    const isSmall = groups[0].folds.outline.levels.flow.size <= SMALL_GRAPH;
+    if (this.boxes + added > (isSmall ? BOXES.withSubgraphs : BOXES.withGroups)) return false;
+    this.boxes += added;
+    this.closed = this.closed.filter((each) => !groups.includes(each));
+    groups.forEach(({ item, folds, copies, depth }, i) => {
+      if (!isGroup(item)) return;
+      this.opened[folds.keyOf(item)] = true;
+      const inside = copies * (item.kind === 'stack' ? item.parts.length : 1);
+      this.show(insides[i], { folds, copies: inside, depth });
+    });
+    return true;
+  }
+
+  private openSubgraphs({ item, folds, depth }: Shown): void {
+    const { id, subgraphs } = folds.outline.levels.flow.operations[item.start];
+    const added = subgraphs.reduce((sum, graph) => sum + this.boxesOf(graph), 0);
+    if (depth >= DEEPEST_SUBGRAPH || this.boxes + added > BOXES.withSubgraphs) return;
+    this.boxes += added;
+    this.opened[operationFoldKey('', id)] = true;
+    for (const graph of subgraphs) this.showGraph(graph, depth + 1);
+  }
+
+  private boxesOf(graph: GraphId): number {
+    const { levels, bundles, graph: own } = this.grouping.outlineOf(graph);
+    const saved = bundles.reduce((sum, { values }) => sum + values.length - 1, 0);
+    return levels.top.length + own.inputs.length + own.outputs.length - saved;
+  }
+
+  private showGraph(graph: GraphId, depth: number): void {
+    const folds = new Folds(this.view, this.grouping.outlineOf(graph));
+    this.show(folds.outline.levels.top, { folds, copies: 1, depth });
+  }
+
+  private show(items: readonly Item[], place: Omit<Shown, 'item'>): void {
+    for (const item of items) {
+      const { subgraphs, callee } = place.folds.outline.levels.flow.operations[item.start];
+      if (isGroup(item) || (subgraphs.length > 0 && callee === NONE)) {
+        this.closed.push({ item, ...place });
+      }
+    }
+  }
+}
+
+/** What shows when a group opens. A stack shows the inside of its first member. */
+function insideOf(item: Item, { levels }: Outline): readonly Item[] {
+  if (!isGroup(item)) return [item];
+  const items = levels.itemsOf(item);
+  if (item.kind !== 'stack') return items;
+  return isGroup(items[0]) ? levels.itemsOf(items[0]) : [items[0]];
+}
+
+function isTelling({ item, copies, folds: { outline } }: Shown): boolean {
+  const { levels } = outline;
+  if (!isGroup(item) || levels.flow.size <= SMALL_GRAPH) return true;
+  const share = (sizeOf(item) * copies) / levels.flow.size;
+  if (item.kind === 'stack') {
+    const isLong = item.parts.length >= MAIN_STACK.long;
+    const isBody = share >= (isLong ? MAIN_STACK.shareIfLong : MAIN_STACK.share);
+    return copies === 1 && isBody && sizeOf(item.parts[0]) >= MAIN_STACK.leastMember;
+  }
+  const stackedIn = (each: Item): number => {
+    if (!isGroup(each)) return 0;
+    if (each.kind === 'stack') return sizeOf(each);
+    return levels.itemsOf(each).reduce((sum, inner) => sum + stackedIn(inner), 0);
+  };
+  return share >= STAGE_SHARE && 3 * stackedIn(item) >= sizeOf(item);
+}

@@ -1,0 +1,35 @@
+import { NO_SOURCE, type Flow } from './flow';
+import type { Item } from './group';
+import { HUB } from './order';
+
+/**
+ * For each place between neighbouring items, how many values pass it: entry `i` is for the place
+ * before item `i`. A value from outside counts where it has users on both sides. Hubs pass
+ * everywhere and so do not count, unless they are made here.
+ */
+export function countCrossings(flow: Flow, items: readonly Item[]): Int32Array {
+  const first = items[0].start;
+  const itemOf = new Int32Array(items[items.length - 1].end - first);
+  items.forEach(({ start, end }, item) => itemOf.fill(item, start - first, end - first));
+
+  const changes = new Int32Array(items.length + 1);
+  const pass = (from: number, to: number): void => {
+    changes[from + 1]++;
+    changes[to + 1]--;
+  };
+  const lastUser = Int32Array.from(itemOf);
+  const outer = new Map<number, { from: number; to: number; users: number }>();
+  itemOf.forEach((item, offset) => {
+    for (const source of flow.sources[first + offset]) {
+      if (source >= first) lastUser[source - first] = item;
+      if (source >= first || source === NO_SOURCE) continue;
+      const { from, users } = outer.get(source) ?? { from: item, users: 0 };
+      outer.set(source, { from, to: item, users: users + 1 });
+    }
+  });
+  itemOf.forEach((item, offset) => pass(item, lastUser[offset]));
+  for (const { from, to, users } of outer.values()) if (users < HUB.users) pass(from, to);
+
+  for (let place = 1; place < changes.length; place++) changes[place] += changes[place - 1];
+  return changes;
+}

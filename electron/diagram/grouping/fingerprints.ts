@@ -1,0 +1,112 @@
+import { InputError } from '../../io/input-error';
+import type { AttributeValue } from '../../model/attribute';
+import { NONE, type Model, type Operation, type Value } from '../../model/model';
+import { elementCount, type Tensor } from '../../model/tensor/tensor';
+import type { ValueType } from '../../model/value-type';
+import { mix, mixText } from './hash';
+
+/** A constant up to this size is a setting, such as an axis or a stride, and its values count. */
+const LONGEST_SETTING = 8;
+
+/**
+ * Hashes all that can differ between operations that stand for one another in a stack: attributes,
+ * settings, and the types and shapes of weights and results.
+ */
+export class Fingerprints {
+  /** 0 until it is known. */
+  private readonly known: Int32Array;
+
+  constructor(
+    private readonly model: Model,
+    /** The stored value that an argument is, or is converted from. */
+    private readonly storedBehind: (value: Value) => Value | undefined,
+  ) {
+    this.known = new Int32Array(model.operations.length);
+  }
+
+  of(operation: Operation): number {
+    return (this.known[operation.id] ||= this.compute(operation) || 1);
+  }
+
+  private compute(operation: Operation): number {
+    const { values, graphs, operations } = this.model;
+    let hash = hashAttributes(operation);
+    for (const id of operation.inputs) {
+      const stored = id === NONE ? undefined : this.storedBehind(values[id]);
+      if (stored) hash = mixType(hash, stored.type);
+      if (stored?.tensor && isSetting(stored)) hash = mixElements(hash, stored.tensor);
+    }
+    for (const id of operation.outputs) hash = mixType(hash, values[id]?.type);
+    for (const graph of operation.subgraphs) {
+      for (const id of graphs[graph].operations) hash = mix(hash, this.of(operations[id]));
+    }
+    return hash;
+  }
+}
+
+/** A few floats are a setting only if they are a single number: a short list is a small bias. */
+export function isSetting({ tensor, origin }: Value): boolean {
+  if (!tensor || tensor.fault || tensor.shape.length > 1) return false;
+  if (!tensor.elementType?.includes('float')) {
+    const isIndex = !/^u?int(8|4|2)$/.test(tensor.elementType ?? '');
+    return isIndex && elementCount(tensor.shape) <= LONGEST_SETTING;
+  }
+  return tensor.shape.length === 0 || (origin !== 'weight' && tensor.shape[0] === 1);
+}
+
+/** The order of attributes does not count. */
+export function hashAttributes({ attributes }: Operation): number {
+  let hash = 0;
+  for (const { name, value } of attributes)
+    hash = (hash + mixAttribute(mixText(0, name), value)) | 0;
+  return hash;
+}
+
+function mixAttribute(hash: number, value: AttributeValue): number {
+  if (typeof value !== 'object') return mixScalar(hash, value);
+  if (Array.isArray(value)) return value.reduce<number>(mixAttribute, mix(hash, value.length));
+  switch (value.kind) {
+    case 'bytes':
+      return value.bytes.reduce(mix, hash);
+    case 'tensor': {
+      const { tensor } = value;
+      const shaped = tensor.shape.reduce(mix, mixText(hash, tensor.elementType ?? ''));
+      return elementCount(tensor.shape) <= LONGEST_SETTING ? mixElements(shaped, tensor) : shaped;
+    }
+    case 'type':
+      return mixType(hash, value.type);
+    case 'reference':
+      return mixText(hash, value.name);
+    case 'unreadable':
+      return hash;
+  }
+}
+
+function mixScalar(hash: number, value: number | bigint | string | boolean): number {
+  const number = typeof value === 'string' ? NaN : Number(value);
+  return (number | 0) === number ? mix(hash, number) : mixText(hash, String(value));
+}
+
+function mixElements(hash: number, tensor: Tensor): number {
+  try {
+    let mixed = hash;
+    for (const element of tensor.read(0, elementCount(tensor.shape))) {
+      mixed = mixScalar(mixed, element);
+    }
+    return mixed;
+  } catch (error) {
+    if (error instanceof InputError) return hash;
+    throw error;
+  }
+}
+
+/** Exporters number their symbols afresh in each layer, so all symbols count as one. */
+function mixType(hash: number, type: ValueType | undefined): number {
+  if (!type) return mix(hash, 0);
+  if (type.kind !== 'tensor') return mixText(hash, type.kind);
+  let mixed = mixText(hash, type.elementType ?? '');
+  for (const size of type.shape ?? []) {
+    mixed = size === null || typeof size === 'string' ? mix(mixed, -1) : mixScalar(mixed, size);
+  }
+  return mixed;
+}

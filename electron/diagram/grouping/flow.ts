@@ -1,0 +1,131 @@
+import type { Captures } from '../../model/captures';
+import { NONE, type Graph, type Model, type Operation } from '../../model/model';
+import type { Operator } from '../../model/operator';
+import { sortTopologically } from '../layout/ranks';
+import { Tuck, type Tucking } from '../tuck';
+import { mix, mixText } from './hash';
+
+/** Among a step's sources: an argument that arrives by no edge, or by one that closes a cycle. */
+export const NO_SOURCE = -1;
+
+/**
+ * The operations of a graph that have boxes, as steps numbered so that every edge leads forwards.
+ * Grouping sees nothing else of a model.
+ */
+export class Flow {
+  /** For each step, the steps that read it, each once and in order. */
+  readonly users: number[][];
+
+  constructor(
+    readonly operations: readonly Operation[],
+    /**
+     * For each argument of each step: the step that gives it, `NO_SOURCE`, or a lower number that
+     * tells apart the values which come from outside the graph.
+     */
+    readonly sources: readonly (readonly number[])[],
+    /** Equal for steps that can stand for one another, whatever their attributes. */
+    readonly labels: readonly number[],
+  ) {
+    this.users = operations.map(() => []);
+    sources.forEach((own, step) => {
+      for (const source of own) {
+        if (source >= 0 && this.users[source].at(-1) !== step) this.users[source].push(step);
+      }
+    });
+  }
+
+  get size(): number {
+    return this.operations.length;
+  }
+
+  /** The flow whose step `i` is this one's `order[i]`. */
+  reordered(order: readonly number[]): Flow {
+    const placeOf = new Int32Array(order.length);
+    order.forEach((step, place) => (placeOf[step] = place));
+    const moved = (source: number): number => (source < 0 ? source : placeOf[source]);
+    return new Flow(
+      order.map((step) => this.operations[step]),
+      order.map((step) => this.sources[step].map(moved)),
+      order.map((step) => this.labels[step]),
+    );
+  }
+
+  /** Of a stretch's operators and the edges within it. What it reads from outside does not count. */
+  hashOf(start: number, end: number): number {
+    let hash = 0;
+    for (let step = start; step < end; step++) {
+      hash = mix(hash, this.labels[step]);
+      const sources = this.sources[step];
+      for (let port = 0; port < sources.length; port++) {
+        if (sources[port] >= start) hash = mix(mix(hash, port), step - sources[port]);
+      }
+    }
+    return hash;
+  }
+
+  /** What equal hashes suggest, checked in full. */
+  areAlike(first: number, second: number, length: number): boolean {
+    const within = (source: number | undefined, start: number): number =>
+      source !== undefined && source >= start ? source - start : NO_SOURCE;
+    for (let i = 0; i < length; i++) {
+      if (this.labels[first + i] !== this.labels[second + i]) return false;
+      const [a, b] = [this.sources[first + i], this.sources[second + i]];
+      for (let port = Math.max(a.length, b.length) - 1; port >= 0; port--) {
+        if (within(a[port], first) !== within(b[port], second)) return false;
+      }
+    }
+    return true;
+  }
+}
+
+export function flowOf(model: Model, graph: Graph, captures: Captures, tucking: Tucking): Flow {
+  const { usual } = tucking;
+  const ids = graph.operations.filter((id) => usual[id] === Tuck.drawn);
+  const operations = ids.map((id) => model.operations[id]);
+  const stepOf = new Map<number, number>();
+  ids.forEach((id, step) => stepOf.set(id, step));
+
+  const sourceOf = (id: number): number => {
+    if (id === NONE) return NO_SOURCE;
+    const value = tucking.beforeQuantization(model.values[id], usual);
+    if (tucking.isInline(value, usual)) return NO_SOURCE;
+    return stepOf.get(value.producer) ?? NO_SOURCE - 1 - value.id;
+  };
+  const sources = operations.map((operation) => captures.allReadBy(operation).map(sourceOf));
+  const labels = operations.map(labeller(model));
+  const isSorted = sources.every((own, step) => own.every((source) => source < step));
+  if (isSorted) return new Flow(operations, sources, labels);
+  const order = sortAndCutCycles(sources);
+  return new Flow(operations, sources, labels).reordered(order);
+}
+
+function labeller(model: Model): (operation: Operation) => number {
+  const byOperator = new Map<Operator, number>();
+  return function labelOf({ operator, outputs, subgraphs }: Operation): number {
+    const named = byOperator.get(operator) ?? mixText(0, operator.name);
+    byOperator.set(operator, named);
+    let label = mix(named, outputs.length);
+    for (const graph of subgraphs) {
+      for (const id of model.graphs[graph].operations) {
+        label = mix(label, labelOf(model.operations[id]));
+      }
+    }
+    return label;
+  };
+}
+
+/** Takes the edges that close cycles out of `sources`, and returns an order for the rest. */
+function sortAndCutCycles(sources: number[][]): number[] {
+  const edges = sources.flatMap((own, to) =>
+    own.flatMap((from, port) => (from >= 0 ? [{ from, to, port }] : [])),
+  );
+  const { nodes, closesCycle } = sortTopologically({
+    nodeCount: sources.length,
+    from: edges.map(({ from }) => from),
+    to: edges.map(({ to }) => to),
+  });
+  edges.forEach(({ to, port }, edge) => {
+    if (closesCycle[edge]) sources[to][port] = NO_SOURCE;
+  });
+  return [...nodes];
+}

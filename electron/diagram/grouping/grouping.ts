@@ -1,0 +1,66 @@
+import type { ElementRef } from '../../contract/element';
+import type { Captures } from '../../model/captures';
+import type { GraphId, Model } from '../../model/model';
+import { Tucking } from '../tuck';
+import type { Bundle } from './bundles';
+import { Fingerprints } from './fingerprints';
+import { flowOf } from './flow';
+import { isGroup, type Group, type Item } from './group';
+import { Levels } from './levels';
+import { Outline } from './outline';
+
+/** A group or a bundle, with the outline that it is part of. */
+export interface Found {
+  readonly outline: Outline;
+  readonly group: Group | Bundle;
+}
+
+/** The groups of all of a model's graphs, and the elements by which they are known outside. */
+export class Grouping {
+  private readonly outlines = new Map<GraphId, Outline>();
+  readonly fingerprints: Fingerprints;
+  private readonly elements = new Map<Group | Bundle, ElementRef>();
+  private readonly found: Found[] = [];
+  private lazyTucking: Tucking | undefined;
+
+  constructor(
+    readonly model: Model,
+    readonly captures: Captures,
+  ) {
+    this.fingerprints = new Fingerprints(model, (value) => this.tucking.weightBehind(value));
+  }
+
+  get tucking(): Tucking {
+    return (this.lazyTucking ??= new Tucking(this.model, this.captures));
+  }
+
+  outlineOf(id: GraphId): Outline {
+    let outline = this.outlines.get(id);
+    if (!outline) {
+      const { model, captures, tucking } = this;
+      const levels = Levels.of(flowOf(model, model.graphs[id], captures, tucking));
+      outline = new Outline(model, model.graphs[id], levels, tucking, this.fingerprints);
+      this.outlines.set(id, outline);
+    }
+    return outline;
+  }
+
+  /** A group gets its number when it is first asked for. */
+  elementOf(outline: Outline, item: Item | Bundle): ElementRef {
+    if (item.kind !== 'bundle' && !isGroup(item)) {
+      return { kind: 'operation', id: outline.levels.flow.operations[item.start].id };
+    }
+    let element = this.elements.get(item);
+    if (!element) {
+      element = { kind: 'container', id: this.model.containers.length + this.found.length };
+      this.elements.set(item, element);
+      this.found.push({ outline, group: item });
+    }
+    return element;
+  }
+
+  /** Undefined for any element that the file has itself. */
+  find({ kind, id }: ElementRef): Found | undefined {
+    return kind === 'container' ? this.found[id - this.model.containers.length] : undefined;
+  }
+}

@@ -1,0 +1,81 @@
+import { arrange, type Arrangement } from './arrange';
+import { makeBlocks } from './blocks';
+import type { Flow } from './flow';
+import { indexHolding, isGroup, type Group, type Item } from './group';
+import { findScopes } from './scopes';
+import { foldRepeats } from './stacks';
+
+/** Names are doubted if they leave this share unfolded, and dropped if the wiring does this much better. */
+const DOUBT = { share: 0.1, gain: 2.5, leastSize: 100 };
+
+/** A graph's groups within groups. A level is worked out when it is first looked at. */
+export class Levels {
+  readonly flow: Flow;
+  readonly top: readonly Item[];
+  private readonly items = new Map<Group, readonly Item[]>();
+  private readonly parents = new Map<Item, Group>();
+
+  /** By the file's names, unless they hide repeats that the wiring shows. */
+  static of(flow: Flow): Levels {
+    const scopes = findScopes(flow);
+    const levels = new Levels(arrange(flow, scopes));
+    if (!scopes || flow.size < DOUBT.leastSize) return levels;
+    const unfolded = levels.unfoldedSize(levels.top);
+    if (unfolded <= DOUBT.share * flow.size) return levels;
+    const nameless = new Levels(arrange(flow, undefined));
+    return nameless.unfoldedSize(nameless.top) * DOUBT.gain <= unfolded ? nameless : levels;
+  }
+
+  private constructor({ flow, parts }: Arrangement) {
+    this.flow = flow;
+    this.top = makeBlocks(flow, foldRepeats(flow, parts), 'graph');
+  }
+
+  itemsOf(group: Group | undefined): readonly Item[] {
+    if (!group) return this.top;
+    let items = this.items.get(group);
+    if (!items) {
+      const { kind, parts } = group;
+      // A block is cut from a level whose repeats are folded already.
+      const folded = kind === 'stack' || kind === 'block' ? parts : foldRepeats(this.flow, parts);
+      this.items.set(group, (items = makeBlocks(this.flow, folded, kind)));
+      for (const item of items) this.parents.set(item, group);
+    }
+    return items;
+  }
+
+  parentOf(item: Item): Group | undefined {
+    return this.parents.get(item);
+  }
+
+  /** From the top down to the item itself. */
+  lineageOf(item: Item): Item[] {
+    const parent = this.parentOf(item);
+    return parent ? [...this.lineageOf(parent), item] : [item];
+  }
+
+  /** The item directly in a group, or at the top, that holds a step. */
+  itemHolding(step: number, group: Group | undefined): Item {
+    const items = this.itemsOf(group);
+    return items[indexHolding(items, step)];
+  }
+
+  leafAt(step: number): Item {
+    let item = this.itemHolding(step, undefined);
+    while (isGroup(item)) item = this.itemHolding(step, item);
+    return item;
+  }
+
+  /** How many operations there are to see, if each stack shows one member. */
+  private unfoldedSize(items: readonly Item[]): number {
+    let size = 0;
+    for (const item of items) {
+      if (!isGroup(item)) size++;
+      else
+        size += this.unfoldedSize(
+          this.itemsOf(item).slice(0, item.kind === 'stack' ? 1 : undefined),
+        );
+    }
+    return size;
+  }
+}

@@ -1,0 +1,79 @@
+// Names for groups that the file does not name.
+import type { OperatorKind } from '../../contract/operator-kind';
+import type { Operation } from '../../model/model';
+import type { Operator } from '../../model/operator';
+
+/** The kinds that say most about a block come first. */
+const TELLING_KINDS: readonly OperatorKind[] = [
+  'attention',
+  'layer',
+  'control',
+  'pooling',
+  'activation',
+  'normalization',
+  'other',
+  'indexing',
+  'arithmetic',
+  'quantization',
+  'reshaping',
+  'constant',
+];
+const OPERATORS = { most: 3, characters: 30 };
+const LEAST_WEIGHT_SHARE = 0.6;
+
+/** The operators that say most about some operations, the most telling first. */
+export function mainOperators(operations: readonly Operation[]): Operator[] {
+  const counts = new Map<Operator, number>();
+  for (const { operator } of operations) counts.set(operator, (counts.get(operator) ?? 0) + 1);
+  const rankOf = ({ kind }: Operator): number => TELLING_KINDS.indexOf(kind);
+  return [...counts]
+    .sort(([a, countA], [b, countB]) => rankOf(a) - rankOf(b) || countB - countA)
+    .map(([operator]) => operator);
+}
+
+/** `Conv · MaxPool · Relu`. */
+export function nameByOperators(operations: readonly Operation[]): string {
+  const [first, ...rest] = new Set(mainOperators(operations).map(({ name }) => name));
+  let name = first;
+  for (const next of rest.slice(0, OPERATORS.most - 1)) {
+    if (name.length + next.length > OPERATORS.characters) break;
+    name += ` · ${next}`;
+  }
+  return name;
+}
+
+/** `h.3.attn` for `h.3.attn.qkv.weight` and `h.3.attn.out.bias`, or nothing if they share no module. */
+export function nameByWeights(names: readonly string[]): string {
+  // Exporters number the weights that they rewrite, as in `onnx::MatMul_1830`.
+  const telling = names.filter((name) => /[./]/.test(name) && !name.includes('::'));
+  const counts = new Map<string, number>();
+  for (const name of telling) {
+    for (const { index } of name.matchAll(/(?<=.)[./]/g)) {
+      const prefix = name.slice(0, index);
+      counts.set(prefix, (counts.get(prefix) ?? 0) + 1);
+    }
+  }
+  let best = '';
+  for (const [prefix, count] of counts) {
+    const isShared = count > LEAST_WEIGHT_SHARE * telling.length && count >= 2;
+    if (isShared && prefix.length > best.length) best = prefix;
+  }
+  return best;
+}
+
+/** `layers.0–47`, `Mixed_5b–5d`, or `stem – head` for names that differ in more than a number. */
+export function nameOfRange(first: string, last: string): string {
+  if (first === last) return first;
+  let shared = 0;
+  while (first[shared] === last[shared]) shared++;
+  const stem = first.slice(0, shared).replace(/\d+$/, '');
+  const [from, to] = [first, last].map((name) =>
+    /^(\d+[a-z]?\b|\d+)(.*)$/s.exec(name.slice(stem.length)),
+  );
+  if (from && to && from[2] === to[2]) return `${stem}${from[1]}–${to[1]}${to[2]}`;
+  return `${first} – ${last}`;
+}
+
+export function withoutNumbers(name: string, replacement = ''): string {
+  return name.replace(/\d+/g, replacement);
+}

@@ -1,0 +1,157 @@
+import type { Operation } from '../../model/model';
+import { NO_SOURCE, type Flow } from './flow';
+
+/** A module that operations were written in. */
+export class Scope {
+  /** From the outermost scope below the root down to this one. */
+  path: readonly Scope[];
+  private readonly children = new Map<string, Scope>();
+
+  constructor(
+    readonly name: string,
+    readonly parent?: Scope,
+  ) {
+    this.path = parent ? [...parent.path, this] : [];
+  }
+
+  child(name: string): Scope {
+    let child = this.children.get(name);
+    if (!child) this.children.set(name, (child = new Scope(name, this)));
+    return child;
+  }
+
+  commonWith(other: Scope): Scope {
+    if (other === this) return this;
+    const shared = this.path.findLast((scope, depth) => other.path[depth] === scope);
+    return shared ?? this.path[0]?.parent ?? this;
+  }
+}
+
+const DEEPEST = 16;
+/** Work that several modules share is a few operations. More than this belongs where it is. */
+const MOST_SHARED_WORK = 32;
+/** A top module with this share of the operations only wraps the model, unless it has a rival. */
+const WRAPPER = { share: 0.7, rival: 0.2 };
+
+/** An operation's modules, joined by `/`, or undefined if this source does not tell. */
+type ScopeSource = (operation: Operation) => string | undefined;
+
+const SOURCES: readonly ScopeSource[] = [
+  ({ scope }) => scope?.join('/'),
+  ({ name }) => (name.includes('/') ? name.slice(0, name.lastIndexOf('/')) : undefined),
+  // `layers.3.attn.q`: an index stays with the name before it.
+  ({ name }) => /^(.+)\.[^.]*$/.exec(name)?.[1].replace(/\.(?=\D)/g, '/'),
+  // `layers_3_attn_q`
+  ({ name }) => /^(\D+\d+)_(?:([a-z]+)_)?./i.exec(name)?.slice(1).join('/'),
+];
+
+/** Each step's scope, or undefined if the graph's names tell of no modules. */
+export function findScopes(flow: Flow): Scope[] | undefined {
+  for (const source of SOURCES) {
+    const root = new Scope('');
+    const stated = readScopes(flow, source, root);
+    if (!isTelling(stated)) continue;
+    const scopes = adopt(flow, stated, root);
+    evictSharedWork(flow, scopes);
+    dissolveWrappers(scopes);
+    return scopes;
+  }
+  return undefined;
+}
+
+function readScopes({ operations }: Flow, source: ScopeSource, root: Scope): (Scope | undefined)[] {
+  const known = new Map<string, Scope>();
+  return operations.map((operation) => {
+    const text = source(operation);
+    if (text === undefined) return undefined;
+    let scope = known.get(text);
+    if (!scope) {
+      const names = text.split('/').filter(Boolean).slice(0, DEEPEST);
+      known.set(text, (scope = names.reduce((outer, name) => outer.child(name), root)));
+    }
+    return scope;
+  });
+}
+
+/** Half of the operations must share a module with another. */
+function isTelling(scopes: readonly (Scope | undefined)[]): boolean {
+  const sizes = [...topSizes(scopes).values()].filter((size) => size > 1);
+  return sizes.length > 0 && 2 * sizes.reduce((sum, size) => sum + size) >= scopes.length;
+}
+
+function topSizes(scopes: readonly (Scope | undefined)[]): Map<Scope, number> {
+  const sizes = new Map<Scope, number>();
+  for (const scope of scopes) {
+    const top = scope?.path[0];
+    if (top) sizes.set(top, (sizes.get(top) ?? 0) + 1);
+  }
+  return sizes;
+}
+
+/** A step without a scope joins the one that its nearest scoped sources and users all lie in. */
+function adopt(flow: Flow, stated: readonly (Scope | undefined)[], root: Scope): Scope[] {
+  const common = (scopes: Scope[]): Scope =>
+    scopes.reduce((all, scope) => all.commonWith(scope), scopes[0] ?? root);
+  const above = [...stated] as Scope[];
+  const below = [...stated] as Scope[];
+  for (let step = 0; step < flow.size; step++) {
+    if (above[step]) continue;
+    const sources = flow.sources[step].filter((source) => source !== NO_SOURCE);
+    above[step] = common(sources.map((source) => (source < 0 ? root : above[source])));
+  }
+  for (let step = flow.size - 1; step >= 0; step--) {
+    below[step] ??= common(flow.users[step].map((user) => below[user]));
+  }
+  return above.map((scope, step) => scope.commonWith(below[step]));
+}
+
+/**
+ * An exporter files work that all layers share, such as preparing a mask, under the first layer
+ * that needs it. Moving it out makes that layer like the others.
+ */
+function evictSharedWork(flow: Flow, scopes: Scope[]): void {
+  flow.users.forEach((users, step) => {
+    if (users.length < 3) return;
+    const parent = users.reduce((all, user) => all.commonWith(scopes[user]), scopes[step]);
+    const moduleOf = (each: number): Scope | undefined => scopes[each].path[parent.path.length];
+    const home = moduleOf(step);
+    const served = new Set(users.map(moduleOf));
+    served.delete(undefined);
+    if (!home || !served.has(home) || served.size < 3) return;
+
+    const work = workBehind(flow, step, (each) => moduleOf(each) === home);
+    if (!work) return;
+    const feeders = [...work].flatMap((each) => flow.sources[each].filter((s) => s >= 0));
+    const [feeder, ...others] = new Set(feeders.filter((each) => !work.has(each)));
+    const isSequel = feeder !== undefined && others.length === 0 && flow.users[feeder].length === 1;
+    for (const each of work) scopes[each] = isSequel ? scopes[feeder] : parent;
+  });
+}
+
+/** A step and all that leads to it inside its module, unless some of that serves other ends too. */
+function workBehind(
+  flow: Flow,
+  last: number,
+  isInside: (step: number) => boolean,
+): Set<number> | undefined {
+  const work = new Set([last]);
+  for (const step of work) {
+    for (const source of flow.sources[step]) if (source >= 0 && isInside(source)) work.add(source);
+    if (work.size > MOST_SHARED_WORK) return undefined;
+  }
+  const servesOnlyIt = (step: number): boolean =>
+    step === last || flow.users[step].every((user) => work.has(user));
+  return [...work].every(servesOnlyIt) ? work : undefined;
+}
+
+function dissolveWrappers(scopes: readonly Scope[]): void {
+  const distinct = new Set(scopes);
+  for (;;) {
+    const [largest, second] = [...topSizes(scopes)].sort(([, a], [, b]) => b - a);
+    if (!largest || largest[1] < WRAPPER.share * scopes.length) return;
+    if (second && second[1] >= WRAPPER.rival * scopes.length) return;
+    for (const scope of distinct) {
+      if (scope.path[0] === largest[0]) scope.path = scope.path.slice(1);
+    }
+  }
+}

@@ -1,0 +1,154 @@
+import type { Highlight } from '../contract/document-api';
+import { elementKey, elementOfKey, type ElementKey, type ElementRef } from '../contract/element';
+import { Fold, kindOf, type Picture } from '../contract/picture/picture';
+import type { View } from '../contract/picture/view';
+import { NONE, type GraphId, type Model, type OperationId, type Value } from '../model/model';
+import type { Grouping } from './grouping/grouping';
+import { Tuck } from './tuck';
+
+/** Finds the boxes and edges of a picture that show some elements, or hide them. */
+export class Highlighter {
+  private readonly model: Model;
+  private readonly tucks: Uint8Array;
+  private readonly hits = new Set<ElementKey>();
+  /** Operations, graphs and groups with a hit somewhere inside. */
+  private readonly holders = new Set<ElementKey>();
+  private readonly servedByTucked = new Set<OperationId>();
+  private callers: Map<GraphId, OperationId[]> | undefined;
+
+  constructor(
+    private readonly grouping: Grouping,
+    private readonly view: View,
+  ) {
+    this.model = grouping.model;
+    this.tucks = grouping.tucking.forView(view);
+  }
+
+  /** What has no box of its own lights up the boxes that it is written in. */
+  add(element: ElementRef): void {
+    const { kind, id } = element;
+    const found = this.grouping.find(element);
+    this.hits.add(elementKey(element));
+    if (kind === 'operation') this.addOperation(id);
+    else if (kind === 'value') this.addValue(this.model.values[id]);
+    else if (kind === 'graph') this.holdIn(id);
+    else if (found) {
+      const { outline, group } = found;
+      const around = group.kind === 'bundle' ? [] : outline.levels.lineageOf(group);
+      for (const item of around)
+        this.holders.add(elementKey(this.grouping.elementOf(outline, item)));
+      this.holdIn(outline.graph.id);
+    }
+  }
+
+  /** For a trace: only what has a box lights up, and a value only where it enters or leaves. */
+  addIfDrawn(element: ElementRef): void {
+    const { kind, id } = element;
+    if (kind === 'operation' && this.tucks[id] === Tuck.drawn) this.add(element);
+    if (kind !== 'value') return;
+    this.hits.add(elementKey(element));
+    this.holdInBundles(this.model.values[id]);
+  }
+
+  /** With `joinsBoxes`, the edges are those between lit boxes; else those of the values added. */
+  applyTo(picture: Picture, joinsBoxes: boolean): Omit<Highlight, 'count'> {
+    const { boxes, edges } = picture;
+    const isLit = boxes.element.map((_, box) => Number(this.isLit(picture, box)));
+    const isReached = (box: number): boolean =>
+      isLit[box] === 1 || (kindOf(picture, box) === 'stub' && this.holders.has(boxes.element[box]));
+    const isEdgeLit = (edge: number): boolean =>
+      joinsBoxes
+        ? isReached(edges.from[edge]) && isReached(edges.to[edge])
+        : this.hits.has(edges.element[edge]);
+    return {
+      boxes: Int32Array.from(isLit.keys()).filter((box) => isLit[box]),
+      edges: Int32Array.from(edges.from.keys()).filter(isEdgeLit),
+    };
+  }
+
+  private isLit({ boxes, stacks }: Picture, box: number): boolean {
+    const key = boxes.element[box];
+    if (this.hits.has(key)) return true;
+    if (!this.holders.has(key)) return false;
+    if (boxes.fold[box] !== Fold.open) return true;
+
+    const stack = stacks.get(box);
+    const found = stack && !stack.isUnrolled && this.grouping.find(elementOfKey(key));
+    if (!found || found.group.kind === 'bundle') return false;
+    return found.group.parts.some((member, index) => {
+      const own = elementKey(this.grouping.elementOf(found.outline, member));
+      const isFrameless = index === stack.member && member.kind !== 'leaf';
+      if (isFrameless) return this.hits.has(own);
+      return index !== stack.member && (this.hits.has(own) || this.holders.has(own));
+    });
+  }
+
+  private addOperation(first: OperationId): void {
+    const { operations, values } = this.model;
+    const pending = [first];
+    for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
+      if (this.tucks[id] === Tuck.drawn) {
+        this.hits.add(elementKey({ kind: 'operation', id }));
+        this.holdAround(id);
+      } else if (!this.servedByTucked.has(id)) {
+        this.servedByTucked.add(id);
+        for (const output of operations[id].outputs) {
+          for (const user of values[output]?.users ?? []) pending.push(user);
+        }
+      }
+    }
+  }
+
+  private addValue(value: Value): void {
+    const { tucking } = this.grouping;
+    this.holdInBundles(value);
+    this.holdIn(value.graph);
+    if (tucking.isInline(value, this.tucks))
+      return value.users.forEach((id) => this.addOperation(id));
+    const data = tucking.beforeQuantization(value, this.tucks);
+    this.hits.add(elementKey({ kind: 'value', id: data.id }));
+    if (data.producer !== NONE) this.holdAround(data.producer);
+  }
+
+  private holdInBundles(value: Value): void {
+    if (!this.view.showsGroups) return;
+    const outline = this.grouping.outlineOf(value.graph);
+    for (const bundle of outline.bundlesOf(value)) {
+      this.holders.add(elementKey(this.grouping.elementOf(outline, bundle)));
+    }
+  }
+
+  private holdAround(id: OperationId): void {
+    const { graph } = this.model.operations[id];
+    this.holdIn(graph);
+    if (!this.view.showsGroups) return;
+    const outline = this.grouping.outlineOf(graph);
+    for (const item of outline.lineageOf(id)) {
+      if (item.kind !== 'leaf')
+        this.holders.add(elementKey(this.grouping.elementOf(outline, item)));
+    }
+  }
+
+  /** A graph is held by the operation that owns it, and by all that call it. */
+  private holdIn(graph: GraphId): void {
+    const key = elementKey({ kind: 'graph', id: graph });
+    if (this.holders.has(key)) return;
+    this.holders.add(key);
+    const { owner } = this.model.graphs[graph];
+    this.callers ??= callersIn(this.model);
+    for (const id of owner === NONE ? (this.callers.get(graph) ?? []) : [owner]) {
+      this.holders.add(elementKey({ kind: 'operation', id }));
+      this.holdAround(id);
+    }
+  }
+}
+
+function callersIn({ operations }: Model): Map<GraphId, OperationId[]> {
+  const callers = new Map<GraphId, OperationId[]>();
+  for (const { id, callee } of operations) {
+    if (callee === NONE) continue;
+    if (!callers.has(callee)) callers.set(callee, []);
+    callers.get(callee)?.push(id);
+  }
+  return callers;
+}

@@ -1,0 +1,55 @@
+import type { Bookmark, Restored } from '../contract/document-api';
+import { elementKey, type ElementRef } from '../contract/element';
+import type { View } from '../contract/picture/view';
+import { parsePath, printPath } from '../contract/structure-path';
+import { translateFoldKey } from '../diagram/folds';
+import type { GroupPaths } from './groups/group-paths';
+
+type Translate = (element: ElementRef) => ElementRef | undefined;
+
+export function bookmarkOf(view: View, selection: ElementRef | null, paths: GroupPaths): Bookmark {
+  const mentioned: Record<number, string> = {};
+  translateView(view, (element) => {
+    mentioned[elementKey(element)] = printPath(paths.pathOf(element));
+    return element;
+  });
+  return { view, paths: mentioned, selection: selection && printPath(paths.pathOf(selection)) };
+}
+
+/** What the model no longer has is dropped; a selection that is gone becomes what was around it. */
+export function restore(bookmark: Bookmark, paths: GroupPaths, firstView: () => View): Restored {
+  const view = translateView(bookmark.view, (old) => {
+    const { element, missing } = paths.resolve(parsePath(bookmark.paths[elementKey(old)] ?? ''));
+    return missing.length === 0 && element.kind === old.kind ? element : undefined;
+  });
+  const { direction, showsGroups } = bookmark.view;
+  return {
+    view: view ?? { ...firstView(), direction, showsGroups },
+    selection:
+      bookmark.selection === null ? null : paths.resolve(parsePath(bookmark.selection)).element,
+  };
+}
+
+/** Undefined if the view's graph is gone. */
+function translateView(view: View, translate: Translate): View | undefined {
+  const idOf = (element: ElementRef): number | undefined => translate(element)?.id;
+  const rekeyed = <State>(states: Readonly<Record<string, State>>): Record<string, State> =>
+    Object.fromEntries(
+      Object.entries(states).flatMap(([old, state]) => {
+        const key = translateFoldKey(old, idOf);
+        return key === undefined ? [] : [[key, state]];
+      }),
+    );
+
+  const graph = idOf({ kind: 'graph', id: view.graph });
+  if (graph === undefined) return undefined;
+  return {
+    ...view,
+    graph,
+    focus: (view.focus && translate(view.focus)) ?? null,
+    folds: rekeyed(view.folds),
+    unrolled: rekeyed(view.unrolled),
+    members: rekeyed(view.members),
+    revealed: view.revealed.flatMap((id) => idOf({ kind: 'operation', id }) ?? []),
+  };
+}

@@ -1,0 +1,116 @@
+import type { Entry } from '../../contract/document-api';
+import type { ElementRef } from '../../contract/element';
+import { formatCount, printable } from '../../contract/wording';
+import { isGroup, sizeOf, type Group, type Item } from '../../diagram/grouping/group';
+import type { Found, Grouping } from '../../diagram/grouping/grouping';
+import type { Outline } from '../../diagram/grouping/outline';
+import type { GraphId, OperationId } from '../../model/model';
+import type { Structure } from '../../model/structure';
+import { entryOf } from '../entries';
+
+const LONGEST_LABEL = 500;
+
+/** The file's structure with the diagram's groups in it, as the tree and the breadcrumb show it. */
+export class Hierarchy {
+  constructor(
+    readonly structure: Structure,
+    readonly grouping: Grouping,
+  ) {}
+
+  /**
+   * The outline by which a graph's operations are listed, if they are. A graph in a container is
+   * part of a hierarchy that the format defines, such as program, function and block, and tools
+   * name its operations by that: it is listed as the file has it.
+   */
+  listedOutline(graph: GraphId): Outline | undefined {
+    const lineage = this.structure.lineage({ kind: 'graph', id: graph });
+    if (lineage.some(({ kind }) => kind === 'container')) return undefined;
+    const outline = this.grouping.outlineOf(graph);
+    return outline.levels.top.some(isGroup) ? outline : undefined;
+  }
+
+  /** From the outermost element below the model down to `element` itself. */
+  lineage(element: ElementRef): ElementRef[] {
+    const found = this.grouping.find(element);
+    if (found) {
+      const { outline, group } = found;
+      const items = group.kind === 'bundle' ? [group] : outline.levels.lineageOf(group);
+      const above = this.lineage({ kind: 'graph', id: outline.graph.id });
+      return [...above, ...items.map((item) => this.grouping.elementOf(outline, item))];
+    }
+    return this.structure.lineage(element).flatMap((each) => {
+      return each.kind === 'operation' ? [...this.groupsAround(each.id), each] : each;
+    });
+  }
+
+  /** The operations and groups directly in a group, or at the top of a graph. */
+  elementsIn(outline: Outline, group: Group | undefined): ElementRef[] {
+    return outline.levels.itemsOf(group).map((item) => this.grouping.elementOf(outline, item));
+  }
+
+  siblingsOf(element: ElementRef): readonly ElementRef[] {
+    const found = this.grouping.find(element);
+    if (found) {
+      const { outline, group } = found;
+      if (group.kind !== 'bundle') return this.elementsIn(outline, outline.levels.parentOf(group));
+      return outline.bundles.map((bundle) => this.grouping.elementOf(outline, bundle));
+    }
+    const outline = element.kind === 'operation' && this.outlineAround(element.id);
+    if (!outline) return this.structure.siblingsOf(element);
+    const home = outline.lineageOf(element.id).findLast(isGroup);
+    if (outline.stepOf(element.id) !== undefined) return this.elementsIn(outline, home);
+    return outline.homes.residentsOf(home).map((id) => ({ kind: 'operation', id }));
+  }
+
+  nameOf(element: ElementRef): string {
+    const found = this.grouping.find(element);
+    return found ? nameOfGroup(found) : this.structure.nameOf(element);
+  }
+
+  /** Among groups, an operation goes by the part of its name that they do not tell. */
+  entryOf(element: ElementRef): Entry {
+    const found = this.grouping.find(element);
+    if (found) return { element, label: labelOf(nameOfGroup(found)), note: noteOf(found) };
+    const entry = entryOf(this.structure, element);
+    const outline = element.kind === 'operation' && this.outlineAround(element.id);
+    const name =
+      outline && shortName(outline.lineageOf(element.id), this.structure.nameOf(element));
+    return name ? { ...entry, label: labelOf(name) } : entry;
+  }
+
+  private outlineAround(id: OperationId): Outline | undefined {
+    return this.listedOutline(this.structure.model.operations[id].graph);
+  }
+
+  private groupsAround(id: OperationId): ElementRef[] {
+    const outline = this.outlineAround(id);
+    const groups = outline?.lineageOf(id).filter(isGroup) ?? [];
+    return outline ? groups.map((group) => this.grouping.elementOf(outline, group)) : [];
+  }
+}
+
+export function nameOfGroup({ outline, group }: Found): string {
+  return group.kind === 'bundle' ? group.name : outline.nameOf(group);
+}
+
+function labelOf(name: string): string {
+  return printable(name.slice(0, LONGEST_LABEL)) || '(unnamed)';
+}
+
+function noteOf({ outline, group }: Found): string {
+  if (group.kind === 'bundle') return formatCount(group.values.length);
+  if (group.kind === 'stack') {
+    return `${outline.differencesOf(group).odd.size > 0 ? '≠ ' : ''}×${group.parts.length}`;
+  }
+  const stack = outline.levels.parentOf(group);
+  const isOdd =
+    stack?.kind === 'stack' && outline.differencesOf(stack).odd.has(stack.parts.indexOf(group));
+  return `${isOdd ? '≠ ' : ''}${formatCount(sizeOf(group))}`;
+}
+
+function shortName(lineage: readonly Item[], name: string): string {
+  const last = lineage.at(-1);
+  if (last?.kind === 'leaf' && last.name) return last.name;
+  const isInModule = lineage.some(({ kind }) => kind === 'module');
+  return isInModule ? name.slice(name.lastIndexOf('/') + 1) : name;
+}

@@ -1,0 +1,128 @@
+import { Tracer, type Region } from '../analysis/trace';
+import type { Highlight, Pattern, SearchQuery, Subject } from '../contract/document-api';
+import type { ElementRef } from '../contract/element';
+import type { View } from '../contract/picture/view';
+import { printable } from '../contract/wording';
+import type { Diagram } from '../diagram/diagram';
+import { sizeOf } from '../diagram/grouping/group';
+import { nameByOperators, nameOfRange } from '../diagram/grouping/names';
+import { findLike, findPatterns, type Occurrence } from '../diagram/grouping/patterns';
+import { Highlighter } from '../diagram/highlight';
+import type { OperationId } from '../model/model';
+
+/** Works out which elements a subject is, and lights them up in a picture. */
+export class Subjects {
+  private readonly tracer: Tracer;
+  private lazyPatterns: Occurrence[][] | undefined;
+
+  constructor(
+    private readonly diagram: Diagram,
+    private readonly search: (query: SearchQuery) => readonly ElementRef[],
+  ) {
+    this.tracer = new Tracer(diagram.grouping.model, diagram.grouping.captures);
+  }
+
+  patterns(): Pattern[] {
+    return this.occurrences.map((occurrences, id) => {
+      const [{ outline, group }] = occurrences;
+      const note = printable(nameByOperators(outline.operationsIn(group)));
+      return {
+        id,
+        label: printable(commonName(occurrences)) || note,
+        note,
+        size: sizeOf(group),
+        count: occurrences.length,
+        element: this.diagram.grouping.elementOf(outline, group),
+      };
+    });
+  }
+
+  highlight(subject: Subject, view: View): Highlight {
+    const { tracer } = this;
+    switch (subject.kind) {
+      case 'search':
+        return this.lightElements(this.search(subject.query), view);
+      case 'elements':
+        return this.lightElements(subject.elements, view);
+      case 'upstream':
+      case 'downstream':
+        return this.lightRegion(tracer[subject.kind](this.regionOf(subject.element)), view);
+      case 'between':
+        return this.lightRegion(
+          tracer.between(this.regionOf(subject.from), this.regionOf(subject.to)),
+          view,
+        );
+      case 'like': {
+        const sample = subject.elements.flatMap((element) => this.sampleOf(element));
+        return this.lightOccurrences(findLike(this.diagram.grouping, sample), view);
+      }
+      case 'pattern': {
+        const occurrences = this.occurrences[subject.id] ?? [];
+        return this.lightOccurrences(occurrences.map(operationsOf), view);
+      }
+    }
+  }
+
+  private get occurrences(): Occurrence[][] {
+    return (this.lazyPatterns ??= findPatterns(this.diagram.grouping));
+  }
+
+  private lightElements(elements: readonly ElementRef[], view: View): Highlight {
+    const highlighter = new Highlighter(this.diagram.grouping, view);
+    for (const element of elements) highlighter.add(element);
+    return { ...highlighter.applyTo(this.diagram.draw(view), false), count: elements.length };
+  }
+
+  private lightRegion(
+    { operations, values }: Region,
+    view: View,
+    count = operations.size,
+  ): Highlight {
+    const highlighter = new Highlighter(this.diagram.grouping, view);
+    for (const id of operations) highlighter.addIfDrawn({ kind: 'operation', id });
+    for (const id of values) highlighter.addIfDrawn({ kind: 'value', id });
+    return { ...highlighter.applyTo(this.diagram.draw(view), true), count };
+  }
+
+  private lightOccurrences(occurrences: readonly OperationId[][], view: View): Highlight {
+    const region = { operations: new Set(occurrences.flat()), values: new Set<number>() };
+    return this.lightRegion(region, view, occurrences.length);
+  }
+
+  private regionOf(element: ElementRef): Region {
+    const { grouping } = this.diagram;
+    const { kind, id } = element;
+    const { outline, group } = grouping.find(element) ?? {};
+    if (group?.kind === 'bundle')
+      return regionFrom(
+        [],
+        group.values.map((value) => value.id),
+      );
+    if (outline && group) return regionFrom(operationsOf({ outline, group }), []);
+    if (kind === 'graph') return regionFrom(grouping.model.graphs[id].operations, []);
+    return regionFrom(kind === 'operation' ? [id] : [], kind === 'value' ? [id] : []);
+  }
+
+  /** What is like a stack is what is like its members. */
+  private sampleOf(element: ElementRef): OperationId[] {
+    const { outline, group } = this.diagram.grouping.find(element) ?? {};
+    if (outline && group?.kind === 'stack')
+      return outline.operationsIn(group.parts[0]).map(({ id }) => id);
+    return [...this.regionOf(element).operations];
+  }
+}
+
+function regionFrom(operations: readonly number[], values: readonly number[]): Region {
+  return { operations: new Set(operations), values: new Set(values) };
+}
+
+function operationsOf({ outline, group }: Occurrence): OperationId[] {
+  return outline.operationsIn(group).map(({ id }) => id);
+}
+
+/** `self_attn`, or `layers.0–47`; nothing if the file does not name them. */
+function commonName(occurrences: readonly Occurrence[]): string {
+  const names = occurrences.map(({ outline, group }) => outline.statedName(group));
+  const distinct = [...new Set(names.filter(Boolean))];
+  return distinct.length > 0 ? nameOfRange(distinct[0], distinct[distinct.length - 1]) : '';
+}
