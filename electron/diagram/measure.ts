@@ -20,7 +20,7 @@ export interface MeasuredBox extends LayoutBox {
   readonly stack?: Stack;
 }
 
-const WIDEST_TEXT = { title: 280, detail: 240, pill: 240, stub: 170, note: 240, label: 290 };
+const WIDEST_TEXT = { title: 280, detail: 240, pill: 240, stub: 170, note: 240, label: 230 };
 const STEPPER = { widestText: 130, padding: 8 };
 const NARROWEST = { card: 76, pill: 64 };
 

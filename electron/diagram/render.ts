@@ -9,6 +9,8 @@ import type { Scene, Source } from './scene';
 
 /** With more results than this, a box has no room to label each. */
 const MOST_LABELS = 3;
+/** Puts an input after all others, so that their edges need not go round its box. */
+const OUTERMOST = 1e6;
 
 /** Measures a scene, lays it out, and packs the result for painting. */
 export function render(scene: Scene, tucked: Tucked, isSideways: boolean): Picture {
@@ -22,7 +24,7 @@ export function render(scene: Scene, tucked: Tucked, isSideways: boolean): Pictu
     edges: scene.edges.map(({ source, to, order }) => ({
       signal: signals.get(source) ?? 0,
       to,
-      order,
+      order: isAside(scene, source.box) ? OUTERMOST + order : order,
     })),
     isSideways,
   });
@@ -39,15 +41,24 @@ export function render(scene: Scene, tucked: Tucked, isSideways: boolean): Pictu
   };
 }
 
+function isAside({ boxes }: Scene, box: number): boolean {
+  return boxes[box].importance === 0;
+}
+
 /** The label of each source that has an edge, with each box's sources in their order. */
 function labelSources(scene: Scene, measurer: Measurer): Map<Source, Line> {
   const sources = [...new Set(scene.edges.map(({ source }) => source))];
+  // The types of a stack's caches are long, and would push its boxes far apart.
+  const inMainFlow = scene.edges.filter(
+    ({ source, to }) => !isAside(scene, source.box) && !isAside(scene, to),
+  );
+  const deservesLabel = new Set(inMainFlow.map(({ source }) => source));
   sources.sort((a, b) => a.box - b.box || a.order - b.order);
   const counts = new Int32Array(scene.boxes.length);
   for (const { box } of sources) counts[box]++;
   return new Map(
     sources.map((source) => {
-      const hasRoom = scene.boxes[source.box].kind !== 'stub' && counts[source.box] <= MOST_LABELS;
+      const hasRoom = deservesLabel.has(source) && counts[source.box] <= MOST_LABELS;
       return [source, hasRoom || source.badge ? measurer.edgeLabel(source) : NO_LINE];
     }),
   );
@@ -92,7 +103,7 @@ function packEdges(
     new Int32Array(
       edges.map(({ source }, i) => strings.indexOf((isFirst[i] && textOf(source)) || '')),
     );
-  const values = edges.map(({ source }) => source.value);
+  const values = edges.map(({ value }) => value);
   return {
     count: edges.length,
     from: new Int32Array(edges.map(({ source }) => source.box)),

@@ -18,7 +18,7 @@ export interface SceneBox {
   readonly repeat: number;
   readonly badge: string;
   differs: boolean;
-  /** The path with the greatest sum of this runs straight. */
+  /** The path with the greatest sum of this runs straight. An aside, such as a stub, has 0. */
   readonly importance: number;
   readonly stack: SceneStack | undefined;
 }
@@ -42,6 +42,8 @@ export interface Source {
 
 export interface SceneEdge {
   source: Source;
+  /** What it carries, or the first of that. Edges from a closed group may share a source. */
+  readonly value: Value;
   readonly to: number;
   /** Its place among the inputs of its target. */
   readonly order: number;

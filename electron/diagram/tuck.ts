@@ -135,6 +135,17 @@ export class Tucking {
     const deadEnds = operations.filter(({ id }) => tucks[id] === Tuck.drawn).map(({ id }) => id);
     const exposed = [...givers, ...deadEnds].filter((id) => id !== NONE && isHelper(id));
     this.drawWithSources(exposed, tucks);
+
+    // A slice of the data that is taken only for its shape is shape arithmetic too.
+    const isGiver = new Set(givers);
+    for (const id of dataOperations) {
+      const { kind } = operations[id].operator;
+      if ((kind !== 'indexing' && kind !== 'reshaping') || isGiver.has(id)) continue;
+      const users = this.usersOf(operations[id]);
+      const isMeasured = (user: OperationId): boolean =>
+        isHelper(user) && tucks[user] !== Tuck.drawn;
+      if (users.length > 0 && users.every(isMeasured)) tucks[id] = Tuck.shapeArithmetic;
+    }
     return tucks;
   }
 

@@ -54,10 +54,13 @@ export class Document implements Api.DocumentApi {
   }
 
   overview(): Api.Overview {
-    const { model } = this;
+    const { model, diagram } = this;
     return {
       ...describeModel(model, this.file),
-      firstView: this.diagram.firstView(model.mainGraph),
+      // Finding it takes grouping the model, which most commands have no use for.
+      get firstView() {
+        return diagram.firstView(model.mainGraph);
+      },
       firstTree: this.tree.firstState(),
     };
   }

@@ -49,7 +49,7 @@ export function describeSize(model: Model, graphs: readonly GraphId[]): string {
 function addsTo(module: string, operator: string): boolean {
   if (module === '') return false;
   const lettersOf = (name: string): string => name.replace(/[\d_.]/g, '').toLowerCase();
-  return lettersOf(module) !== '' && lettersOf(module) !== lettersOf(operator);
+  return !lettersOf(operator).includes(lettersOf(module));
 }
 
 function foldOf({ view, scene }: Stage, operation: Operation, instance: Instance): Fold {

@@ -7,6 +7,7 @@ import type { Instance, Spot, Stage } from './stage';
 
 /** Two box numbers below this make one exact key. */
 const MOST_BOXES = 2 ** 26;
+const MOST_OUTLETS = 3;
 
 /** The one edge for all that passes from a closed group or a bundle to another box. */
 interface Cable {
@@ -41,17 +42,23 @@ export class Wiring {
     }
   }
 
-  /** Cables that carry the same values share their way out of their box. */
+  /** Cables that carry the same values share their way out of a box, as do all if there are many. */
   finish(): void {
-    const shared = new Map<string, Source>();
-    for (const { edge, values } of this.cables.values()) {
-      const { box, badge } = edge.source;
-      const ids = [...values].map(({ id }) => id).sort((a, b) => a - b);
-      const types = new Set([...values].map(({ type }) => formatType(type)));
-      const key = `${box} ${badge} ${ids.join()}`;
-      const mixed = types.size > 1 ? values.size : undefined;
-      edge.source = shared.get(key) ?? { ...edge.source, mixed };
-      shared.set(key, edge.source);
+    const byBox = new Map<number, Map<string, Cable[]>>();
+    for (const cable of this.cables.values()) {
+      const { box, badge } = cable.edge.source;
+      const key = `${badge} ${[...cable.values]
+        .map(({ id }) => id)
+        .sort()
+        .join()}`;
+      const outlets = byBox.get(box) ?? new Map<string, Cable[]>();
+      if (!outlets.has(key)) outlets.set(key, []);
+      outlets.get(key)?.push(cable);
+      byBox.set(box, outlets);
+    }
+    for (const [box, outlets] of byBox) {
+      const isOne = outlets.size > MOST_OUTLETS || this.stage.scene.boxes[box].kind === 'input';
+      for (const cables of isOne ? [[...outlets.values()].flat()] : outlets.values()) join(cables);
     }
   }
 
@@ -100,14 +107,14 @@ export class Wiring {
       if (targets.has(to)) return;
       this.targets.set(source, targets.add(to));
     }
-    this.stage.scene.edges.push({ source, to, order });
+    this.stage.scene.edges.push({ source, value: source.value, to, order });
   }
 
   private addToCable(value: Value, badge: string, from: number, to: number, order: number): void {
     const key = from * MOST_BOXES + to;
     const cable = this.cables.get(key);
     if (cable) return void cable.values.add(value);
-    const edge = { source: { box: from, value, order: this.cables.size, badge }, to, order };
+    const edge = { source: { box: from, value, order: this.cables.size, badge }, value, to, order };
     this.cables.set(key, { edge, values: new Set([value]) });
     this.stage.scene.edges.push(edge);
   }
@@ -119,4 +126,17 @@ function isImplied(from: Spot, to: Spot): boolean {
   const hides = ({ hiddenIn }: Spot, other: Spot): boolean =>
     hiddenIn !== undefined && other.stacks.includes(hiddenIn);
   return hides(from, to) || hides(to, from);
+}
+
+function join(cables: readonly Cable[]): void {
+  const values = new Set(cables.flatMap((cable) => [...cable.values]));
+  const types = new Set([...values].map(({ type }) => formatType(type)));
+  const [{ edge: first }] = cables;
+  const isBadged = cables.every(({ edge }) => edge.source.badge === first.source.badge);
+  const source = {
+    ...first.source,
+    mixed: types.size > 1 ? values.size : undefined,
+    badge: isBadged ? first.source.badge : '',
+  };
+  for (const { edge } of cables) edge.source = source;
 }

@@ -20,33 +20,48 @@ export interface Bundle {
 
 const MOST_BOXES = 12;
 const LEAST_BY_NAME = 3;
+/** With more bundles than this, as where weights are inputs, a stack gets one for all of them. */
+const MOST_FOR_A_STACK = 4;
 
 /**
  * Bundles the values that meet a stack's members at the same place. If the side is still crowded,
  * it bundles those whose names differ only in numbers, and at last all beyond the first few.
  */
 export function findBundles(outline: Outline, side: Side, values: readonly Value[]): Bundle[] {
-  const bundles: Bundle[] = [];
-  const loose = new Set(values);
-  const isCrowded = (): boolean => bundles.length + loose.size > MOST_BOXES;
-  const add = (members: Value[], name: string, areAlike: boolean, stack?: Group): void => {
-    bundles.push({ kind: 'bundle', side, name, values: members, areAlike, stack });
-    for (const value of members) loose.delete(value);
+  const alike = (members: Value[], stack?: Group): Bundle => {
+    const name = nameOfRange(members[0].name, members[members.length - 1].name);
+    return { kind: 'bundle', side, name, values: members, areAlike: true, stack };
+  };
+  const mixed = (members: Value[], noun: string, stack?: Group): Bundle => {
+    const name = counted(members.length, noun);
+    return { kind: 'bundle', side, name, values: members, areAlike: false, stack };
   };
 
-  const meetings = new Map([...loose].map((value) => [value, meetingOf(outline, side, value)]));
-  for (const members of groupBy(loose, (value) => meetings.get(value)?.place)) {
-    const stack = meetings.get(members[0])?.stack;
-    if (members.length > 1 && stack) add(members, commonName(members), true, stack);
-  }
-  if (!isCrowded()) return bundles;
+  const meetings = [...new Set(values)].map((value) => ({
+    value,
+    ...meetingOf(outline, side, value),
+  }));
+  const ofStacks = [...groupBy(meetings, ({ stack }) => stack)].flatMap(([stack, met]) => {
+    const places = [...groupBy(met, ({ place }) => place).values()]
+      .map((each) => each.map(({ value }) => value))
+      .filter(({ length }) => stack && length > 1);
+    if (places.length > MOST_FOR_A_STACK) return mixed(places.flat(), side, stack);
+    return places.map((members) => alike(members, stack));
+  });
+  const bundled = new Set(ofStacks.flatMap((bundle) => bundle.values));
+  const loose = meetings.map(({ value }) => value).filter((value) => !bundled.has(value));
+  if (loose.length <= MOST_BOXES) return ofStacks;
 
-  for (const members of groupBy(loose, ({ name }) => withoutNumbers(name, '*'))) {
-    if (members.length >= LEAST_BY_NAME) add(members, commonName(members), true);
-  }
-  const rest = [...loose].slice(Math.max(1, MOST_BOXES - 1 - bundles.length));
-  if (isCrowded() && rest.length > 1) add(rest, counted(rest.length, `more ${side}`), false);
-  return bundles;
+  const namesakes = [...groupBy(loose, ({ name }) => withoutNumbers(name, '*')).values()];
+  const boxes = namesakes.flatMap((members) =>
+    members.length >= LEAST_BY_NAME ? [members] : members.map((value) => [value]),
+  );
+  const rest = boxes.length > MOST_BOXES ? boxes.splice(MOST_BOXES / 2).flat() : [];
+  return [
+    ...ofStacks,
+    ...boxes.filter(({ length }) => length > 1).map((members) => alike(members)),
+    ...(rest.length > 0 ? [mixed(rest, `more ${side}`)] : []),
+  ];
 }
 
 /** Where a value meets a stack, if it meets nothing but one member of it. */
@@ -67,22 +82,15 @@ function meetingOf(
   if (!steps.every((step) => holds(member, step))) return undefined;
   const { inputs, outputs } = levels.flow.operations[first];
   const port = value.producer === NONE ? inputs.indexOf(value.id) : outputs.indexOf(value.id);
-  return { stack: item, place: `${item.start} ${first - member.start} ${port}` };
+  return { stack: item, place: `${first - member.start} ${port}` };
 }
 
-function commonName(values: readonly Value[]): string {
-  const [first, last] = [values[0].name, values[values.length - 1].name];
-  return nameOfRange(first, last);
-}
-
-function groupBy(values: Iterable<Value>, keyOf: (value: Value) => string | undefined): Value[][] {
-  const groups = new Map<string, Value[]>();
-  for (const value of values) {
-    const key = keyOf(value);
-    if (key === undefined) continue;
-    const group = groups.get(key);
-    if (group) group.push(value);
-    else groups.set(key, [value]);
+function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
   }
-  return [...groups.values()];
+  return groups;
 }

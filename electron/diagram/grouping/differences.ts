@@ -14,17 +14,16 @@ export interface Differences {
 }
 
 export function findDifferences(stack: Group, flow: Flow, prints: Fingerprints): Differences {
-  const size = sizeOf(stack.parts[0]);
-  const varies = new Uint8Array(size);
-  const sorts = stack.parts.map(({ start }) => {
-    let hash = 0;
-    for (let offset = 0; offset < size; offset++) {
-      const print = prints.of(flow.operations[start + offset]);
-      if (print !== prints.of(flow.operations[stack.start + offset])) varies[offset] = 1;
-      hash = mix(hash, print);
-    }
-    return hash;
-  });
+  const sorts = stack.parts.map(() => 0);
+  const offsets: number[] = [];
+  for (let offset = 0; offset < sizeOf(stack.parts[0]); offset++) {
+    const alike = stack.parts.map(({ start }) => flow.operations[start + offset]);
+    const reference = alike.find((each) => prints.hasTypedResult(each)) ?? alike[0];
+    const hashes = alike.map((each) => mix(prints.of(each), prints.ofResults(each, reference)));
+    if (hashes.every((hash) => hash === hashes[0])) continue;
+    offsets.push(offset);
+    hashes.forEach((hash, member) => (sorts[member] = mix(sorts[member], hash)));
+  }
 
   const counts = new Map<number, number>();
   for (const sort of sorts) counts.set(sort, (counts.get(sort) ?? 0) + 1);
@@ -32,6 +31,6 @@ export function findDifferences(stack: Group, flow: Flow, prints: Fingerprints):
   return {
     usual: sorts.indexOf(commonest),
     odd: new Set([...sorts.keys()].filter((member) => sorts[member] !== commonest)),
-    offsets: [...varies.keys()].filter((offset) => varies[offset]),
+    offsets,
   };
 }

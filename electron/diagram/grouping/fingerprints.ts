@@ -2,7 +2,7 @@ import { InputError } from '../../io/input-error';
 import type { AttributeValue } from '../../model/attribute';
 import { NONE, type Model, type Operation, type Value } from '../../model/model';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
-import type { ValueType } from '../../model/value-type';
+import type { Dimension, ValueType } from '../../model/value-type';
 import { mix, mixText } from './hash';
 
 /** A constant up to this size is a setting, such as an axis or a stride, and its values count. */
@@ -10,7 +10,7 @@ const LONGEST_SETTING = 8;
 
 /**
  * Hashes all that can differ between operations that stand for one another in a stack: attributes,
- * settings, and the types and shapes of weights and results.
+ * settings, and the types and shapes of weights. The types of results are compared apart.
  */
 export class Fingerprints {
   /** 0 until it is known. */
@@ -28,6 +28,25 @@ export class Fingerprints {
     return (this.known[operation.id] ||= this.compute(operation) || 1);
   }
 
+  /** 0 if the results fit those of `reference`. A file often types only some, or only in part. */
+  ofResults({ outputs }: Operation, reference: Operation): number {
+    const { values } = this.model;
+    let hash = 0;
+    for (let port = 0; port < outputs.length; port++) {
+      const type = values[outputs[port]]?.type;
+      if (areAtOdds(type, values[reference.outputs[port]]?.type)) hash = mixType(hash, type);
+    }
+    return hash;
+  }
+
+  hasTypedResult({ outputs }: Operation): boolean {
+    return this.model.values[outputs[0]]?.type !== undefined;
+  }
+
+  differ(a: Operation, b: Operation): boolean {
+    return this.of(a) !== this.of(b) || this.ofResults(a, b) !== 0;
+  }
+
   private compute(operation: Operation): number {
     const { values, graphs, operations } = this.model;
     let hash = hashAttributes(operation);
@@ -36,12 +55,27 @@ export class Fingerprints {
       if (stored) hash = mixType(hash, stored.type);
       if (stored?.tensor && isSetting(stored)) hash = mixElements(hash, stored.tensor);
     }
-    for (const id of operation.outputs) hash = mixType(hash, values[id]?.type);
     for (const graph of operation.subgraphs) {
       for (const id of graphs[graph].operations) hash = mix(hash, this.of(operations[id]));
     }
     return hash;
   }
+}
+
+/** Exporters number their symbols afresh in each layer, so only known sizes can disagree. */
+export function areAtOdds(a: ValueType | undefined, b: ValueType | undefined): boolean {
+  if (!a || !b) return false;
+  if (a.kind !== 'tensor' || b.kind !== 'tensor') return a.kind !== b.kind;
+  if (a.elementType && b.elementType && a.elementType !== b.elementType) return true;
+  const [ours, theirs] = [a.shape, b.shape];
+  if (!ours || !theirs) return false;
+  const disagrees = (size: Dimension, axis: number): boolean =>
+    isKnown(size) && isKnown(theirs[axis]) && size !== theirs[axis];
+  return ours.length !== theirs.length || ours.some(disagrees);
+}
+
+function isKnown(size: Dimension): size is number | bigint {
+  return size !== null && typeof size !== 'string';
 }
 
 /** A few floats are a setting only if they are a single number: a short list is a small bias. */
@@ -100,13 +134,12 @@ function mixElements(hash: number, tensor: Tensor): number {
   }
 }
 
-/** Exporters number their symbols afresh in each layer, so all symbols count as one. */
 function mixType(hash: number, type: ValueType | undefined): number {
   if (!type) return mix(hash, 0);
   if (type.kind !== 'tensor') return mixText(hash, type.kind);
   let mixed = mixText(hash, type.elementType ?? '');
   for (const size of type.shape ?? []) {
-    mixed = size === null || typeof size === 'string' ? mix(mixed, -1) : mixScalar(mixed, size);
+    mixed = mixScalar(mixed, isKnown(size) ? size : -1);
   }
   return mixed;
 }

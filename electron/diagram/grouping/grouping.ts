@@ -38,7 +38,7 @@ export class Grouping {
     let outline = this.outlines.get(id);
     if (!outline) {
       const { model, captures, tucking } = this;
-      const levels = Levels.of(flowOf(model, model.graphs[id], captures, tucking));
+      const levels = Levels.of(model, flowOf(model, model.graphs[id], captures, tucking));
       outline = new Outline(model, model.graphs[id], levels, tucking, this.fingerprints);
       this.outlines.set(id, outline);
     }

@@ -1,3 +1,4 @@
+import type { Model } from '../../model/model';
 import { arrange, type Arrangement } from './arrange';
 import { makeBlocks } from './blocks';
 import type { Flow } from './flow';
@@ -16,8 +17,8 @@ export class Levels {
   private readonly parents = new Map<Item, Group>();
 
   /** By the file's names, unless they hide repeats that the wiring shows. */
-  static of(flow: Flow): Levels {
-    const scopes = findScopes(flow);
+  static of(model: Model, flow: Flow): Levels {
+    const scopes = findScopes(model, flow);
     const levels = new Levels(arrange(flow, scopes));
     if (!scopes || flow.size < DOUBT.leastSize) return levels;
     const unfolded = levels.unfoldedSize(levels.top);

@@ -18,7 +18,7 @@ const TELLING_KINDS: readonly OperatorKind[] = [
   'reshaping',
   'constant',
 ];
-const OPERATORS = { most: 3, characters: 30 };
+const OPERATORS = { most: 3, characters: 27 };
 const LEAST_WEIGHT_SHARE = 0.6;
 
 /** The operators that say most about some operations, the most telling first. */
@@ -31,15 +31,17 @@ export function mainOperators(operations: readonly Operation[]): Operator[] {
     .map(([operator]) => operator);
 }
 
-/** `Conv · MaxPool · Relu`. */
+/** The most telling operators, in the order in which they occur: `Conv · Relu · MaxPool`. */
 export function nameByOperators(operations: readonly Operation[]): string {
-  const [first, ...rest] = new Set(mainOperators(operations).map(({ name }) => name));
-  let name = first;
-  for (const next of rest.slice(0, OPERATORS.most - 1)) {
-    if (name.length + next.length > OPERATORS.characters) break;
-    name += ` · ${next}`;
+  const chosen = new Set<string>();
+  let length = 0;
+  for (const name of new Set(mainOperators(operations).map((operator) => operator.name))) {
+    length += name.length;
+    if (chosen.size === OPERATORS.most || (chosen.size > 0 && length > OPERATORS.characters)) break;
+    chosen.add(name);
   }
-  return name;
+  const inOrder = new Set(operations.map(({ operator }) => operator.name));
+  return [...inOrder].filter((name) => chosen.has(name)).join(' · ');
 }
 
 /** `h.3.attn` for `h.3.attn.qkv.weight` and `h.3.attn.out.bias`, or nothing if they share no module. */

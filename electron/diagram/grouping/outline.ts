@@ -156,12 +156,24 @@ export class Outline {
     const isMostlyNamed = 4 * modules.reduce((sum, part) => sum + sizeOf(part), 0) >= sizeOf(item);
     const areModules = parts.some((part) => part.kind === 'module');
     if (areModules && isMostlyNamed) return nameOfRange(named[0], named[named.length - 1]);
-    return nameByWeights([...this.weightsIn(item)].map(({ name }) => name));
+    return nameByWeights(this.weightNamesIn(item));
   }
 
   /** The same for like groups in like members, and after most changes to the file. */
   stableNameOf(item: Item): string {
     return withoutNumbers(this.nameOf(item));
+  }
+
+  /** With those of weights that are generated rather than stored. */
+  private weightNamesIn(stretch: Stretch): string[] {
+    const { model, tucking } = this;
+    const isGenerated = (value: Value): boolean =>
+      tucking.isInline(value, tucking.usual) && !tucking.weightBehind(value);
+    const generated = this.operationsIn(stretch)
+      .filter(({ operator }) => operator.kind === 'layer')
+      .flatMap(({ inputs }) => inputs.flatMap((id) => model.values[id] ?? []))
+      .filter(isGenerated);
+    return [...this.weightsIn(stretch), ...generated].map(({ name }) => name);
   }
 
   private nameByWiring(item: Item): string {
@@ -171,6 +183,7 @@ export class Outline {
 
 /** Tells parameters from shapes, indexes and masks. */
 function isLearned(value: Value): boolean {
-  const type = value.tensor?.elementType;
-  return type !== 'int64' && type !== 'bool' && type !== 'string' && !isSetting(value);
+  const { elementType, shape = [] } = value.tensor ?? {};
+  const isNumeric = elementType !== 'int64' && elementType !== 'bool' && elementType !== 'string';
+  return isNumeric && elementCount(shape) > 1 && !isSetting(value);
 }

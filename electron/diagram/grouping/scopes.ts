@@ -1,4 +1,4 @@
-import type { Operation } from '../../model/model';
+import type { Model, Operation } from '../../model/model';
 import { NO_SOURCE, type Flow } from './flow';
 
 /** A module that operations were written in. */
@@ -33,24 +33,53 @@ const MOST_SHARED_WORK = 32;
 /** A top module with this share of the operations only wraps the model, unless it has a rival. */
 const WRAPPER = { share: 0.7, rival: 0.2 };
 
-/** An operation's modules, joined by `/`, or undefined if this source does not tell. */
-type ScopeSource = (operation: Operation) => string | undefined;
+interface ScopeSource<From> {
+  /** The modules, joined by `/`, or undefined if this source does not tell. */
+  read(from: From): string | undefined;
+  /** Tools that add operations name them after a neighbour, which makes small false modules. */
+  readonly leastModule: number;
+}
 
-const SOURCES: readonly ScopeSource[] = [
-  ({ scope }) => scope?.join('/'),
-  ({ name }) => (name.includes('/') ? name.slice(0, name.lastIndexOf('/')) : undefined),
-  // `layers.3.attn.q`: an index stays with the name before it.
-  ({ name }) => /^(.+)\.[^.]*$/.exec(name)?.[1].replace(/\.(?=\D)/g, '/'),
-  // `layers_3_attn_q`
-  ({ name }) => /^(\D+\d+)_(?:([a-z]+)_)?./i.exec(name)?.slice(1).join('/'),
+const SPELLINGS: readonly ScopeSource<string>[] = [
+  {
+    read: (name) => (name.includes('/') ? name.slice(0, name.lastIndexOf('/')) : undefined),
+    leastModule: 3,
+  },
+  {
+    // `layers.3.attn.q`: an index stays with the name before it.
+    read: (name) => /^(.+)\.\D[^.]*$/.exec(name)?.[1].replace(/\.(?=\D)/g, '/'),
+    leastModule: 4,
+  },
+  {
+    // `layers_3_attn_q`
+    read: (name) => /^(\D+\d+)_(?:([a-z]+)_)?./i.exec(name)?.slice(1).join('/'),
+    leastModule: 8,
+  },
 ];
 
+/** No module's name is longer, and the patterns above need not be quick on more. */
+const LONGEST_NAME = 1000;
+
+/** What the file states comes first, then the names of operations, then those of their results. */
+function sourcesFor({ values }: Model): ScopeSource<Operation>[] {
+  const spelled = (nameOf: (operation: Operation) => string): ScopeSource<Operation>[] =>
+    SPELLINGS.map(({ read, leastModule }) => ({
+      read: (operation) => read(nameOf(operation).slice(0, LONGEST_NAME)),
+      leastModule,
+    }));
+  return [
+    { read: ({ scope }) => scope?.join('/'), leastModule: 2 },
+    ...spelled(({ name }) => name),
+    ...spelled(({ outputs }) => values[outputs[0]]?.name ?? ''),
+  ];
+}
+
 /** Each step's scope, or undefined if the graph's names tell of no modules. */
-export function findScopes(flow: Flow): Scope[] | undefined {
-  for (const source of SOURCES) {
+export function findScopes(model: Model, flow: Flow): Scope[] | undefined {
+  for (const source of sourcesFor(model)) {
     const root = new Scope('');
     const stated = readScopes(flow, source, root);
-    if (!isTelling(stated)) continue;
+    if (!isTelling(stated, source.leastModule)) continue;
     const scopes = adopt(flow, stated, root);
     evictSharedWork(flow, scopes);
     dissolveWrappers(scopes);
@@ -59,10 +88,14 @@ export function findScopes(flow: Flow): Scope[] | undefined {
   return undefined;
 }
 
-function readScopes({ operations }: Flow, source: ScopeSource, root: Scope): (Scope | undefined)[] {
+function readScopes(
+  { operations }: Flow,
+  source: ScopeSource<Operation>,
+  root: Scope,
+): (Scope | undefined)[] {
   const known = new Map<string, Scope>();
   return operations.map((operation) => {
-    const text = source(operation);
+    const text = source.read(operation);
     if (text === undefined) return undefined;
     let scope = known.get(text);
     if (!scope) {
@@ -73,9 +106,9 @@ function readScopes({ operations }: Flow, source: ScopeSource, root: Scope): (Sc
   });
 }
 
-/** Half of the operations must share a module with another. */
-function isTelling(scopes: readonly (Scope | undefined)[]): boolean {
-  const sizes = [...topSizes(scopes).values()].filter((size) => size > 1);
+/** Half of the operations must lie in modules of some size. */
+function isTelling(scopes: readonly (Scope | undefined)[], leastModule: number): boolean {
+  const sizes = [...topSizes(scopes).values()].filter((size) => size >= leastModule);
   return sizes.length > 0 && 2 * sizes.reduce((sum, size) => sum + size) >= scopes.length;
 }
 

@@ -3,6 +3,7 @@ import { placeColumns } from './columns';
 import { placeRows } from './heights';
 import { Level, type Inlet, type Node, type Outlet, type Port } from './level';
 import { orderRows } from './order';
+import { spreadPorts } from './ports';
 import { fillRows } from './rows';
 import { straighten } from './straighten';
 
@@ -58,6 +59,7 @@ export class Frame {
     fillRows(level);
     orderRows(level);
     const onMainPath = straighten(level);
+    spreadPorts(level);
     if (onMainPath) placeColumns(level, onMainPath);
     const contentHeight = placeRows(level, isSideways);
 

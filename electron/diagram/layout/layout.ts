@@ -2,6 +2,7 @@ import type { Rectangle } from '../../contract/picture/picture';
 import { EDGE } from '../../contract/picture/metrics';
 import { Frame, type Header } from './frame';
 import { Node, newInlet, newOutlet, type Link, type Outlet } from './level';
+import { PORT_SPACING, WIDEST_FOR_PORTS, reachOverLabels } from './ports';
 import { Routes, findStretches } from './routes';
 
 export interface LayoutBox {
@@ -16,7 +17,7 @@ export interface LayoutBox {
   readonly importance: number;
 }
 
-/** What leaves a box at one place, for any number of edges. A box's signals lie in list order. */
+/** What leaves a box at one place, for any number of edges. */
 export interface LayoutSignal {
   readonly box: number;
   /** 0 for no label. */
@@ -46,9 +47,6 @@ export interface Layout {
 }
 
 const MARGIN = 24;
-const PORT_SPACING = 14;
-/** A box grows to give its many edges room, but only so far. */
-const WIDEST_FOR_PORTS = 420;
 
 /**
  * A layered layout of boxes in nested frames. Each frame is laid out on its own, from the inside
@@ -178,8 +176,7 @@ class Nesting {
       if (this.frames.has(box)) return;
       const forInputs = Math.min((inputCounts[box] + 1) * PORT_SPACING, WIDEST_FOR_PORTS);
       node.width = Math.max(node.width, forInputs);
-      spreadOutlets(node, outlets[box] ?? []);
-      reachOverLabels(node, outlets[box] ?? []);
+      node.movableOutlets = outlets[box] ?? node.movableOutlets;
     });
   }
 
@@ -197,24 +194,5 @@ class Nesting {
       if (frame) setOrigin(frame, bounds.x, bounds.y);
       return bounds;
     });
-  }
-}
-
-/** Sets a leaf's outlets side by side about its centre, each clear of its neighbour's label. */
-function spreadOutlets(node: Node, outlets: readonly Outlet[]): void {
-  if (outlets.length < 2) return;
-  const spacing = Math.min(PORT_SPACING * 1.5, WIDEST_FOR_PORTS / outlets.length);
-  let span = 0;
-  outlets.forEach((outlet, i) => {
-    outlet.offset = span;
-    if (i < outlets.length - 1) span += spacing + outlet.labelWidth;
-  });
-  for (const outlet of outlets) outlet.offset -= span / 2;
-  node.width = Math.max(node.width, span + 2 * PORT_SPACING);
-}
-
-function reachOverLabels(node: Node, outlets: readonly Outlet[]): void {
-  for (const { offset, labelWidth } of outlets) {
-    if (labelWidth > 0) node.reach = Math.max(node.reach, offset + EDGE.labelOffset + labelWidth);
   }
 }

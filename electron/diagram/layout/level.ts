@@ -8,6 +8,8 @@
  */
 export type Role = 'box' | 'entry' | 'exit' | 'lane' | 'turn';
 
+const NO_OUTLETS: readonly Outlet[] = [];
+
 export class Node {
   width = 0;
   height = 0;
@@ -26,6 +28,8 @@ export class Node {
   y = 0;
   readonly above: Segment[] = [];
   readonly below: Segment[] = [];
+  /** For a leaf: its outlets, which go wherever their edges leave best. */
+  movableOutlets: readonly Outlet[] = NO_OUTLETS;
   /** For a lane, the first one of the straight stretch that it is in. */
   stretchStart: Node = this;
 

@@ -1,9 +1,8 @@
-import { placeOf, type Level, type Node, type Segment } from './level';
+import type { Level, Node, Segment } from './level';
+import { byUpper } from './ports';
 
 const MAIN_PATH_PRIORITY = 1e9;
 const LANE_PRIORITY = 1e3;
-const INLET_SPACING = 16;
-const INLET_MARGIN = 10;
 
 /**
  * Chooses the segments that are drawn vertically: at most one above and one below each node, and
@@ -18,7 +17,6 @@ export function straighten(level: Level): Node | undefined {
       segment.isStraight = true;
     }
   });
-  for (const node of level.nodes) spreadInlets(node);
   return mainPath.end;
 }
 
@@ -46,10 +44,6 @@ function findMainPath({ nodes, rows }: Level): { segments: Segment[]; end: Node 
     node = chosen.upper.node;
   }
   return { segments, end };
-}
-
-function byUpper(a: Segment, b: Segment): number {
-  return placeOf(a.upper) - placeOf(b.upper) || a.lower.order - b.lower.order;
 }
 
 function priorityOf({ upper, lower }: Segment): number {
@@ -97,17 +91,4 @@ function heaviestWithoutCrossing(
   const chosen: Segment[] = [];
   for (let chain = bestLeftOf(lowerWidth); chain; chain = chain.rest) chosen.push(chain.last);
   return chosen;
-}
-
-/** The straight edge arrives at the centre, and the others beside it in the order they come. */
-function spreadInlets(node: Node): void {
-  if (node.above.length < 2 || !node.above[0].lower.isMovable) return;
-  const arrivals = node.above.toSorted(byUpper);
-  const straight = arrivals.findIndex((segment) => segment.isStraight);
-  const centre = straight >= 0 ? straight : (arrivals.length - 1) / 2;
-  const room = node.width / 2 - INLET_MARGIN;
-  arrivals.forEach(({ lower }, i) => {
-    const onThisSide = i < centre ? centre : arrivals.length - 1 - centre;
-    lower.offset = (i - centre) * Math.min(INLET_SPACING, room / Math.max(onThisSide, 1));
-  });
 }

@@ -1,5 +1,5 @@
 import { describeInline } from '../../diagram/compose/captions';
-import { isSetting } from '../../diagram/grouping/fingerprints';
+import { areAtOdds, isSetting } from '../../diagram/grouping/fingerprints';
 import type { Grouping } from '../../diagram/grouping/grouping';
 import { formatAttribute } from '../../model/attribute';
 import { inputName, type Operation, type Value } from '../../model/model';
@@ -15,6 +15,14 @@ export function contrast(grouping: Grouping, own: Operation, other: Operation): 
   const differences = [...new Set([...ours.keys(), ...theirs.keys()])]
     .filter((name) => ours.get(name) !== theirs.get(name))
     .map((name) => `${name}: ${ours.get(name) ?? ABSENT}, not ${theirs.get(name) ?? ABSENT}`);
+  own.outputs.forEach((id, port) => {
+    const [type, usual] = [id, other.outputs[port]].map(
+      (each) => grouping.model.values[each]?.type,
+    );
+    if (!areAtOdds(type, usual)) return;
+    const name = parameterName(own.operator.outputs, port);
+    differences.push(`${name}: ${formatType(type, 'short')}, not ${formatType(usual, 'short')}`);
+  });
   if (differences.length > 0) return differences;
   return [own.subgraphs.length > 0 ? 'its subgraphs differ' : 'a long attribute differs'];
 }
@@ -30,10 +38,6 @@ function factsOf({ model, tucking }: Grouping, operation: Operation): Map<string
     if (!stored) return;
     const setting = isSetting(stored) ? ` ${describeInline(model, stored)}` : '';
     facts.set(inputName(operation, port), formatType(stored.type, 'short') + setting);
-  });
-  operation.outputs.forEach((id, port) => {
-    const name = `result ${parameterName(operation.operator.outputs, port)}`;
-    facts.set(name, formatType(model.values[id]?.type, 'short'));
   });
   return facts;
 }

@@ -108,9 +108,7 @@ class GroupSheet {
           own: operationOf(member, offset),
           other: operationOf(usual, offset),
         }))
-        .filter(
-          ({ own, other }) => grouping.fingerprints.of(own) !== grouping.fingerprints.of(other),
-        ),
+        .filter(({ own, other }) => grouping.fingerprints.differ(own, other)),
     );
     this.sheet.add(`Differences from ${names[usual]}`, pairs, ({ member, own, other }) => ({
       label: stack === group ? names[member] : undefined,
