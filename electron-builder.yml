@@ -22,6 +22,28 @@ fileAssociations:
     description: ONNX model
     mimeType: application/x-onnx
     role: Viewer
+  - ext: mlmodel
+    name: Core ML model
+    description: Core ML model
+    mimeType: application/x-coreml-model
+    role: Viewer
+  - ext: mlpackage
+    name: Core ML package
+    description: Core ML package
+    mimeType: application/x-coreml-package
+    role: Viewer
+    isPackage: true
+  - ext: mlmodelc
+    name: Compiled Core ML model
+    description: Compiled Core ML model
+    mimeType: application/x-coreml-compiled
+    role: Viewer
+    isPackage: true
+  - ext: pte
+    name: ExecuTorch program
+    description: ExecuTorch program
+    mimeType: application/x-executorch
+    role: Viewer
 
 linux:
   executableName: netloupe
@@ -34,6 +56,18 @@ mac:
   category: public.app-category.developer-tools
   icon: resources/icons/512x512.png
   target: [dmg]
+  # These types are Apple's. Importing them makes Finder treat the folders as files without Xcode.
+  extendInfo:
+    UTImportedTypeDeclarations:
+      - UTTypeIdentifier: com.apple.coreml.model
+        UTTypeConformsTo: [public.data]
+        UTTypeTagSpecification: { public.filename-extension: [mlmodel] }
+      - UTTypeIdentifier: com.apple.coreml.mlpackage
+        UTTypeConformsTo: [com.apple.package]
+        UTTypeTagSpecification: { public.filename-extension: [mlpackage] }
+      - UTTypeIdentifier: com.apple.coreml.mlmodelc
+        UTTypeConformsTo: [com.apple.package]
+        UTTypeTagSpecification: { public.filename-extension: [mlmodelc] }
 
 win:
   icon: resources/icons/512x512.png

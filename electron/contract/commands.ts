@@ -7,7 +7,7 @@ export interface Command {
 }
 
 /** Commands that the main process carries out. */
-export const SHELL_COMMANDS = {
+const SHELL_COMMANDS = {
   open: { label: 'Open…', keys: ['CmdOrCtrl+O'] },
   'open-folder': { label: 'Open Folder…', keys: ['CmdOrCtrl+Shift+O'] },
   'clear-recent': { label: 'Clear Recent Files' },
@@ -17,12 +17,40 @@ export const SHELL_COMMANDS = {
   'theme-dark': { label: 'Dark Theme', isSwitch: true },
 } as const satisfies Record<string, Command>;
 
+const GRAPH_COMMANDS = {
+  'expand-all': { label: 'Expand All', keys: ['CmdOrCtrl+Alt+]'] },
+  'collapse-all': { label: 'Collapse All', keys: ['CmdOrCtrl+Alt+['] },
+  'expand-level': { label: 'Expand One Level', keys: ['CmdOrCtrl+]'] },
+  'collapse-level': { label: 'Collapse One Level', keys: ['CmdOrCtrl+['] },
+  'first-picture': { label: 'Back to the First Picture' },
+  'show-groups': { label: 'Show Groups', keys: ['CmdOrCtrl+Shift+G'], isSwitch: true },
+  'left-to-right': { label: 'Left to Right', keys: ['CmdOrCtrl+K'], isSwitch: true },
+  'show-constants': { label: 'Show Constants', keys: ['CmdOrCtrl+I'], isSwitch: true },
+  'show-shape-arithmetic': { label: 'Show Shape Arithmetic', isSwitch: true },
+  'show-quantization': { label: 'Show Quantize and Dequantize', isSwitch: true },
+} as const satisfies Record<string, Command>;
+
+const SELECTION_COMMANDS = {
+  'trace-upstream': { label: 'Trace Upstream', keys: ['Alt+Up'] },
+  'trace-downstream': { label: 'Trace Downstream', keys: ['Alt+Down'] },
+  'trace-between': { label: 'Trace Between the Two Selected' },
+  'find-like': { label: 'Find All Like This', keys: ['CmdOrCtrl+L'] },
+  'clear-marks': { label: 'Clear Marks' },
+  'focus-group': { label: 'Show This Group Alone', keys: ['CmdOrCtrl+.'] },
+  'leave-focus': { label: 'Show the Whole Graph', keys: ['CmdOrCtrl+,'] },
+  'previous-member': { label: 'Previous Member of the Stack', keys: ['['] },
+  'next-member': { label: 'Next Member of the Stack', keys: [']'] },
+  unroll: { label: 'Unroll the Stack', keys: ['CmdOrCtrl+Shift+U'], isSwitch: true },
+  'copy-path': { label: 'Copy Structure Path', keys: ['CmdOrCtrl+Shift+C'] },
+} as const satisfies Record<string, Command>;
+
 /** Commands that a window carries out. */
-export const WINDOW_COMMANDS = {
+const WINDOW_COMMANDS = {
+  ...GRAPH_COMMANDS,
+  ...SELECTION_COMMANDS,
   'command-palette': { label: 'All Commands…', keys: ['CmdOrCtrl+Shift+P', 'F1'] },
   find: { label: 'Find…', keys: ['CmdOrCtrl+F'] },
   'go-to-path': { label: 'Go to Structure Path…', keys: ['CmdOrCtrl+G'] },
-  'copy-path': { label: 'Copy Structure Path', keys: ['CmdOrCtrl+Shift+C'] },
   back: { label: 'Back', keys: ['Alt+Left', 'Backspace'] },
   forward: { label: 'Forward', keys: ['Alt+Right', 'Shift+Backspace'] },
   'go-to-start': { label: 'Go to the Input', keys: ['CmdOrCtrl+Home'] },
@@ -34,21 +62,18 @@ export const WINDOW_COMMANDS = {
   'show-sidebar': { label: 'Show Sidebar', keys: ['CmdOrCtrl+B'], isSwitch: true },
   'show-inspector': { label: 'Show Inspector', keys: ['CmdOrCtrl+Shift+B'], isSwitch: true },
   'show-minimap': { label: 'Show Minimap', isSwitch: true },
-  'expand-all': { label: 'Expand All', keys: ['CmdOrCtrl+Alt+]'] },
-  'collapse-all': { label: 'Collapse All', keys: ['CmdOrCtrl+Alt+['] },
-  'first-picture': { label: 'Back to the First Picture' },
-  'show-constants': { label: 'Show Constants', keys: ['CmdOrCtrl+I'], isSwitch: true },
-  'show-shape-arithmetic': { label: 'Show Shape Arithmetic', isSwitch: true },
 } as const satisfies Record<string, Command>;
 
 export type ShellCommandId = keyof typeof SHELL_COMMANDS;
+export type GraphCommandId = keyof typeof GRAPH_COMMANDS;
+export type SelectionCommandId = keyof typeof SELECTION_COMMANDS;
 export type WindowCommandId = keyof typeof WINDOW_COMMANDS;
 export type CommandId = ShellCommandId | WindowCommandId;
 
 /** The menus, the keys and the command palette all derive from this table. */
 export const COMMANDS: Readonly<Record<CommandId, Command>> = {
-  ...SHELL_COMMANDS,
   ...WINDOW_COMMANDS,
+  ...SHELL_COMMANDS,
 };
 
 export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[];
@@ -67,8 +92,23 @@ export type CommandStates = Readonly<Partial<Record<CommandId, CommandState>>>;
 /** Commands in sections, between which a menu draws a line. */
 export type CommandSections = readonly (readonly CommandId[])[];
 
+export const NOISE_SWITCHES: readonly CommandId[] = [
+  'show-constants',
+  'show-shape-arithmetic',
+  'show-quantization',
+];
+
+/** What can be done with the selection, which a right click offers too. */
+export const SELECTION_MENU: CommandSections = [
+  ['trace-upstream', 'trace-downstream', 'trace-between', 'find-like', 'clear-marks'],
+  ['focus-group', 'leave-focus'],
+  ['previous-member', 'next-member', 'unroll'],
+  ['copy-path'],
+];
+
 /** The Graph menu, which the window also offers on its toolbar. */
 export const GRAPH_MENU: CommandSections = [
-  ['expand-all', 'collapse-all', 'first-picture'],
-  ['show-constants', 'show-shape-arithmetic'],
+  ['expand-all', 'collapse-all', 'expand-level', 'collapse-level', 'first-picture'],
+  ['show-groups', 'left-to-right'],
+  NOISE_SWITCHES,
 ];

@@ -39,6 +39,8 @@ export interface ShellApi {
   connect(): void;
   open(paths: readonly string[]): void;
   cancelLoad(): void;
+  /** The page shows this document now, and needs no earlier one. */
+  adopt(document: DocumentId): void;
   run(command: ShellCommandId): void;
   reportCommands(states: CommandStates): void;
   showMenu(sections: CommandSections, position?: { x: number; y: number }): void;

@@ -3,6 +3,7 @@ import {
   COMMANDS,
   COMMAND_IDS,
   GRAPH_MENU,
+  SELECTION_MENU,
   isShellCommand,
   type CommandId,
   type CommandSections,
@@ -56,7 +57,7 @@ export class Menus {
     const edit = this.sections(
       [{ role: 'undo' }, { role: 'redo' }],
       [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }],
-      ['find', 'copy-path'],
+      ['find'],
     );
     const view = this.sections(
       ['zoom-in', 'zoom-out', 'actual-size', 'fit'],
@@ -69,6 +70,7 @@ export class Menus {
       ...(IS_MAC ? [{ role: 'appMenu' } as const] : []),
       { label: '&File', submenu: file },
       { label: '&Edit', submenu: edit },
+      { label: '&Selection', submenu: this.sections(...SELECTION_MENU) },
       { label: '&View', submenu: view },
       { label: 'G&raph', submenu: this.sections(...GRAPH_MENU) },
       { label: '&Go', submenu: go },

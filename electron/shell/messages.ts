@@ -35,6 +35,7 @@ function shellApi(window: AppWindow, windows: Windows, menus: Menus): ShellApi {
     },
     open: (targets) => windows.open({ targets }, window),
     cancelLoad: () => window.slot.empty(),
+    adopt: (document) => window.slot.releaseBefore(document),
     run: (command) => runCommand(command, windows, window),
     reportCommands(states) {
       window.commandStates = states;

@@ -14,8 +14,10 @@ interface Listener {
 export class ModelSlot {
   status: Status = { phase: 'empty' };
 
-  private shown: { host: DocumentHost; stopWatching(): void } | undefined;
+  /** During a reload there are two, until the page has carried its place over to the new one. */
+  private readonly hosts = new Map<DocumentId, DocumentHost>();
   private reading: DocumentHost | undefined;
+  private stopWatching: (() => void) | undefined;
 
   constructor(private readonly listener: Listener) {}
 
@@ -58,15 +60,22 @@ export class ModelSlot {
   }
 
   async ask(id: DocumentId, method: keyof DocumentApi, args: readonly unknown[]): Promise<Answer> {
-    return this.shown?.host.id === id ? this.shown.host.ask(method, args) : { kind: 'stale' };
+    return this.hosts.get(id)?.ask(method, args) ?? { kind: 'stale' };
+  }
+
+  releaseBefore(latest: DocumentId): void {
+    for (const [id, host] of this.hosts) {
+      if (id >= latest) continue;
+      host.close();
+      this.hosts.delete(id);
+    }
   }
 
   release(): void {
     this.reading?.close();
     this.reading = undefined;
-    this.shown?.stopWatching();
-    this.shown?.host.close();
-    this.shown = undefined;
+    this.stopWatching?.();
+    this.releaseBefore(Infinity);
   }
 
   /** There is no `opening` if something else was asked for meanwhile. */
@@ -86,9 +95,10 @@ export class ModelSlot {
   }
 
   private show(host: DocumentHost, { path, files }: Opened): void {
-    this.release();
     const file = fileEntry(path);
-    this.shown = { host, stopWatching: watchRewrites(files, () => void this.reload()) };
+    this.hosts.set(host.id, host);
+    this.stopWatching?.();
+    this.stopWatching = watchRewrites(files, () => void this.reload());
     host.onDeath = (cause) => {
       this.release();
       this.set({ phase: 'failed', file, cause, choices: [] });

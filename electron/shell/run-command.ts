@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { app, dialog, type OpenDialogOptions } from 'electron';
 import { isShellCommand, type CommandId, type ShellCommandId } from '../contract/commands';
+import { OPENABLE_EXTENSIONS } from '../document/openable';
 import type { AppWindow } from './app-window';
 import type { Windows } from './windows';
 
@@ -10,7 +11,7 @@ const FILE_DIALOG: OpenDialogOptions = {
   title: 'Open a Model',
   properties: ['openFile', 'multiSelections'],
   filters: [
-    { name: 'Models', extensions: ['onnx'] },
+    { name: 'Models', extensions: [...OPENABLE_EXTENSIONS] },
     { name: 'All Files', extensions: ['*'] },
   ],
 };

@@ -3,12 +3,13 @@
   import type { Commands } from '../commands/commands.svelte';
   import Tabs from '../controls/Tabs.svelte';
   import Operators from '../search/Operators.svelte';
+  import Patterns from '../search/Patterns.svelte';
   import type { Session } from '../session/session.svelte';
   import StructurePanel from '../structure/StructurePanel.svelte';
 
   const { session, commands }: { session: Session; commands: Commands } = $props();
 
-  const TABS = ['Structure', 'Operators'] as const;
+  const TABS = ['Structure', 'Operators', 'Patterns'] as const;
 
   let tab = $state<(typeof TABS)[number]>('Structure');
   let structure = $state<StructurePanel>();
@@ -26,8 +27,10 @@
   {#snippet panel(name)}
     {#if name === 'Structure'}
       <StructurePanel bind:this={structure} {session} />
-    {:else if name === tab}
+    {:else if name === tab && name === 'Operators'}
       <Operators {session} />
+    {:else if name === tab}
+      <Patterns {session} />
     {/if}
   {/snippet}
 </Tabs>

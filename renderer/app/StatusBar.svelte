@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { CommandSections } from '$contract/commands';
+  import { NOISE_SWITCHES, type CommandSections } from '$contract/commands';
   import { counted } from '$contract/wording';
   import type { Commands } from '../commands/commands.svelte';
   import type { Session } from '../session/session.svelte';
@@ -8,7 +8,6 @@
 
   const { session, commands }: { session: Session; commands: Commands } = $props();
 
-  const SWITCHES: CommandSections = [['show-constants', 'show-shape-arithmetic']];
   const ZOOMS: CommandSections = [['zoom-in', 'zoom-out', 'actual-size', 'fit']];
 
   const { overview, stage } = $derived(session);
@@ -20,7 +19,7 @@
   <span>{overview.formatLabel}</span>
   <span>{counted(overview.operations, 'operation')}</span>
   {#if tucked}
-    <button class="ellipsis" aria-haspopup="menu" onclick={() => shell.showMenu(SWITCHES)}>
+    <button class="ellipsis" aria-haspopup="menu" onclick={() => shell.showMenu([NOISE_SWITCHES])}>
       {tucked}
     </button>
   {/if}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Banners from '../canvas/Banners.svelte';
   import GraphCanvas from '../canvas/GraphCanvas.svelte';
   import Minimap from '../canvas/Minimap.svelte';
   import type { Commands } from '../commands/commands.svelte';
@@ -29,6 +30,7 @@
     </SidePanel>
     <main>
       <GraphCanvas {session} />
+      <Banners {session} {commands} />
       {#if app.settings.showsMinimap}
         <Minimap {session} />
       {/if}
@@ -41,7 +43,7 @@
       onresize={(inspectorWidth) => app.changeSettings({ inspectorWidth })}
       oncollapse={() => app.changeSettings({ showsInspector: false })}
     >
-      <Inspector {session} />
+      <Inspector {session} {commands} />
     </SidePanel>
   </div>
   <StatusBar {session} {commands} />

@@ -1,5 +1,5 @@
 import { DEFAULT_SETTINGS, type Settings } from '$contract/settings';
-import type { Status, Surroundings } from '$contract/shell-api';
+import type { DocumentId, FileEntry, Status, Surroundings } from '$contract/shell-api';
 import { Session } from '../session/session.svelte';
 import { appearance } from './appearance.svelte';
 import { listen, remoteDocument, shell } from './bridge';
@@ -26,7 +26,7 @@ export class AppState {
         appearance.theme = surroundings.settings.theme;
       });
       listen('status', (status) => {
-        app.opening = app.follow(status);
+        app.follow(status);
         resolve(app);
       });
       listen('select', (path) => void app.opening.then(() => app.session?.goToPath(path)));
@@ -51,19 +51,25 @@ export class AppState {
     shell.changeSettings(change);
   }
 
-  private async follow(status: Status): Promise<void> {
+  private follow(status: Status): void {
     this.status = status;
-    if (status.phase !== 'open') {
+    if (status.phase === 'open') {
+      // One reload at a time, since each carries over from the one before.
+      this.opening = this.opening.then(() => this.take(status.document, status.file));
+    } else {
+      this.opening = Promise.resolve();
       this.session = undefined;
-      return;
     }
-    const document = remoteDocument(status.document);
+  }
+
+  private async take(id: DocumentId, file: FileEntry): Promise<void> {
     try {
-      if (this.session) await this.session.carryOver(document);
-      else this.session = await Session.open(document);
+      if (this.session) await this.session.carryOver(remoteDocument(id));
+      else this.session = await Session.open(remoteDocument(id));
+      shell.adopt(id);
     } catch (error) {
       const cause = `drawing it failed (${messageOf(error)})`;
-      this.status = { phase: 'failed', file: status.file, cause, choices: [] };
+      this.status = { phase: 'failed', file, cause, choices: [] };
       this.session = undefined;
     }
   }

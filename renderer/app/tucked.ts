@@ -2,10 +2,11 @@ import type { Tucked } from '$contract/picture/picture';
 import { counted } from '$contract/wording';
 
 /** "512 constants and 9 shape operations tucked away"; empty if nothing is. */
-export function describeTucked({ constants, shapeArithmetic }: Tucked): string {
+export function describeTucked({ constants, shapeArithmetic, quantization }: Tucked): string {
   const parts = [
     constants > 0 && counted(constants, 'constant'),
     shapeArithmetic > 0 && counted(shapeArithmetic, 'shape operation'),
+    quantization > 0 && counted(quantization, 'quantization operation'),
   ].filter((part) => part !== false);
   return parts.length > 0 ? `${new Intl.ListFormat('en-GB').format(parts)} tucked away` : '';
 }

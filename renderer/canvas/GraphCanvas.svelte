@@ -4,12 +4,14 @@
   import { appearance } from '../app/appearance.svelte';
   import type { Session } from '../session/session.svelte';
   import { contextOf } from './backing-store';
-  import { Gestures } from './gestures.svelte';
+  import { Keyboard } from './keyboard';
   import { paint } from './paint';
+  import { Pointer } from './pointer.svelte';
 
   const { session }: { session: Session } = $props();
 
-  const gestures = $derived(new Gestures(session));
+  const keyboard = $derived(new Keyboard(session));
+  const pointer = $derived(new Pointer(session, keyboard));
   const { stage } = $derived(session);
   const { title, subtitle } = $derived(session.selection.details);
 
@@ -28,6 +30,8 @@
     return () => observer.disconnect();
   });
 
+  $effect(() => session.marks.follow(session.document, stage));
+
   // Input and animation both come once a frame, so painting at each change paints no more often.
   $effect(() => {
     void fontsLoaded;
@@ -38,7 +42,8 @@
       area: camera.visibleArea,
       scale: camera.transform.k,
       selected: session.located,
-      hovered: gestures.hovered,
+      hovered: pointer.hovered,
+      marked: session.marks.in(scene),
       morphing: morph && { morph, progress: stage.morphProgress.current },
     });
     stage.painted = scene;
@@ -49,15 +54,16 @@
 <!-- svelte-ignore a11y_no_interactive_element_to_noninteractive_role -->
 <canvas
   bind:this={canvas}
-  class={{ pointing: gestures.isOverSomething }}
+  class={{ pointing: pointer.isOverSomething }}
+  title={pointer.tooltip}
   tabindex="0"
   role="application"
   aria-label="Graph. Arrow keys walk along the edges, and Enter opens or closes a box."
-  onpointermove={(event) => gestures.move(event)}
-  onpointerleave={() => gestures.move(undefined)}
-  onclick={(event) => gestures.click(event)}
-  oncontextmenu={(event) => gestures.showMenu(event)}
-  onkeydown={(event) => gestures.key(event)}
+  onpointermove={(event) => pointer.move(event)}
+  onpointerleave={() => pointer.move(undefined)}
+  onclick={(event) => pointer.click(event)}
+  oncontextmenu={(event) => pointer.showMenu(event)}
+  onkeydown={(event) => keyboard.press(event)}
 ></canvas>
 <p class="unseen" aria-live="polite">{title} {subtitle}</p>
 

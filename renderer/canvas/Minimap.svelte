@@ -9,7 +9,7 @@
 
   const { session }: { session: Session } = $props();
 
-  const LONGEST_SIDE = 170;
+  const LONGEST_SIDE = 150;
   /** A long, narrow picture is stretched to this, or it would be a line. */
   const SHORTEST_SIDE = 64;
   const SMALLEST_WINDOW = 5;
@@ -18,7 +18,7 @@
 
   const size = $derived.by(() => {
     const { width, height } = scene.bounds;
-    const scale = Math.min(LONGEST_SIDE / Math.max(width, height), 0.15);
+    const scale = Math.min(LONGEST_SIDE / Math.max(width, height), 0.11);
     const side = (length: number): number => Math.max(Math.round(length * scale), SHORTEST_SIDE);
     return { width: side(width), height: side(height) };
   });
@@ -42,6 +42,7 @@
       area: scene.bounds,
       scale: scaleX,
       scaleY,
+      marked: session.marks.in(scene),
     };
     // After the picture itself, which it must not hold up.
     const frame = requestAnimationFrame(() => {

@@ -10,6 +10,8 @@ import type { Scene } from './scene';
 export interface Anchor {
   readonly box: number;
   readonly point: Point;
+  /** Keeps its distance from the right edge, as a stack's buttons do. */
+  readonly holdsRight?: boolean;
 }
 
 export function anchorOn({ picture }: Scene, box: number): Anchor {
@@ -33,17 +35,18 @@ export function follow(anchor: Anchor, before: Scene, after: Scene): Point | und
     const counterpart = counterpartOf(before, box, after);
     if (counterpart === undefined) continue;
     if (box !== anchor.box) return anchorOn(after, counterpart).point;
-    return carry(anchor.point, boundsOf(before.picture, box), boundsOf(after.picture, counterpart));
+    return carry(anchor, boundsOf(before.picture, box), boundsOf(after.picture, counterpart));
   }
   return undefined;
 }
 
 /** A spot on the chevron stays on the chevron, and any other on the title's line. */
-function carry([x, y]: Point, from: Rectangle, to: Rectangle): Point {
+function carry({ point: [x, y], holdsRight }: Anchor, from: Rectangle, to: Rectangle): Point {
   const left = x - from.x;
   const isOnChevron = left <= CHEVRON_REACH;
+  const across = isOnChevron ? left : (left / from.width) * to.width;
   return [
-    to.x + (isOnChevron ? left : (left / from.width) * to.width),
+    to.x + (holdsRight ? to.width - (from.width - left) : across),
     to.y + clamp(y - from.y, 0, Math.min(FRAME.headerHeight, to.height) - 2),
   ];
 }

@@ -1,3 +1,4 @@
+import { controlsOf, type Control } from '$contract/picture/controls';
 import { flattenEdge, type Point } from '$contract/picture/curve';
 import { CARD, CHEVRON_WIDTH, FRAME } from '$contract/picture/metrics';
 import { Fold, boundsOf } from '$contract/picture/picture';
@@ -6,6 +7,7 @@ import type { Scene } from './scene';
 
 export type Hit =
   | { readonly part: 'box' | 'chevron' | 'inside'; readonly box: number }
+  | { readonly part: 'control'; readonly box: number; readonly control: Control }
   | { readonly part: 'edge'; readonly edge: number };
 
 export const CHEVRON_REACH = CARD.textLeft + CHEVRON_WIDTH;
@@ -17,6 +19,9 @@ export function hitTest(scene: Scene, point: Point, reach: number): Hit | undefi
   const box = scene.boxesIn(spot).at(-1);
 
   if (box !== undefined) {
+    const control = controlsOf(picture, box).find((each) => contains(grown(each.bounds, 2), point));
+    if (control) return { part: 'control', box, control };
+
     const bounds = boundsOf(picture, box);
     const header = { ...bounds, height: FRAME.headerHeight };
     const opens = picture.boxes.fold[box] !== Fold.none;

@@ -1,17 +1,21 @@
 import { elementKey, type ElementRef } from '$contract/element';
 import { boundsOf, type Rectangle } from '$contract/picture/picture';
+import type { Emphasis } from './emphasis';
 import { indexesOf, type Scene } from './scene';
 
-/** The parts of a picture that show an element. */
-export interface Located {
-  readonly boxes: readonly number[];
-  /** Its own edges if it is a value, or else those that meet its box. */
-  readonly edges: readonly number[];
+/** The parts of a picture that show a selection: a value's own edges, or those that meet a box. */
+export interface Located extends Emphasis {
   /** What to bring into view. */
   readonly focus: Rectangle | undefined;
 }
 
-export function locate(scene: Scene, element: ElementRef, holders: readonly ElementRef[]): Located {
+/** `holders` stand in for an element that has no part of its own; `others` are selected with it. */
+export function locate(
+  scene: Scene,
+  element: ElementRef,
+  holders: readonly ElementRef[],
+  others: readonly ElementRef[],
+): Located {
   const { picture } = scene;
   const boxesOf = (each: ElementRef): number[] =>
     indexesOf(picture.boxes.element, elementKey(each));
@@ -19,17 +23,12 @@ export function locate(scene: Scene, element: ElementRef, holders: readonly Elem
   const own = boxesOf(element);
   const carrying = indexesOf(picture.edges.element, elementKey(element));
   const source = own.find((box) => !scene.isStub(box));
-  if (source !== undefined) {
-    const edges = carrying.length > 0 ? carrying : scene.edgesTouching(source);
-    return { boxes: own, edges, focus: boundsOf(picture, source) };
-  }
+  const holding = source === undefined ? holders.flatMap(boxesOf) : [];
+  const first = source ?? holding.at(0) ?? carrying.map((edge) => picture.edges.from[edge]).at(0);
 
-  const holding = holders.flatMap(boxesOf);
-  const start =
-    holding.at(0) ?? (carrying.length > 0 ? picture.edges.from[carrying[0]] : undefined);
   return {
-    boxes: carrying.length > 0 ? own : holding,
-    edges: carrying,
-    focus: start === undefined ? undefined : boundsOf(picture, start),
+    boxes: [...own, ...(carrying.length > 0 ? [] : holding), ...others.flatMap(boxesOf)],
+    edges: carrying.length > 0 || source === undefined ? carrying : scene.edgesTouching(source),
+    focus: first === undefined ? undefined : boundsOf(picture, first),
   };
 }

@@ -4,7 +4,7 @@ import { FONTS } from '$contract/picture/metrics';
 import type { Palette } from '$contract/picture/palette';
 import { kindOf, type Rectangle } from '$contract/picture/picture';
 import { cssFont } from './canvas-surface';
-import type { Emphasis } from './paint';
+import { DIMMED, HALO, type Emphasis, type Marked } from './emphasis';
 import type { Scene } from './scene';
 
 export interface Outline {
@@ -15,6 +15,7 @@ export interface Outline {
   readonly scale: number;
   readonly scaleY: number;
   readonly selected?: Emphasis;
+  readonly marked?: Marked;
 }
 
 /** Sizes on the screen, under which a thing is not worth painting. */
@@ -25,15 +26,29 @@ const SMALLEST_RING = 9;
 
 /** The context's units are pixels of the screen. */
 export function paintOutline(context: CanvasRenderingContext2D, outline: Outline): void {
-  const { scene, area, palette, selected } = outline;
+  const { scene, area, palette, selected, marked } = outline;
   const painter = new OutlinePainter(context, outline);
   const boxes = scene.boxesIn(area);
   const frames = boxes.filter((box) => scene.isFrame(box));
+  const blocks = boxes.filter((box) => !scene.isFrame(box));
+  const edges = scene.edgesIn(area);
 
   painter.frames(frames);
-  painter.edges(scene.edgesIn(area), palette.edge);
+  context.globalAlpha = marked?.dimsTheRest ? DIMMED : 1;
+  painter.edges(edges, palette.edge);
+  painter.blocks(blocks);
+  context.globalAlpha = 1;
+  if (marked) {
+    const lit = blocks.filter((box) => marked.boxes.has(box));
+    const colour = marked.dimsTheRest ? palette.mutedText : HALO;
+    painter.edges(
+      edges.filter((edge) => marked.edges.has(edge)),
+      colour,
+    );
+    if (marked.dimsTheRest) painter.blocks(lit);
+    else painter.rings(lit, HALO);
+  }
   if (selected) painter.edges(selected.edges, palette.accent);
-  painter.blocks(boxes.filter((box) => !scene.isFrame(box)));
   if (outline.scale === outline.scaleY) painter.titles(frames);
   if (selected) painter.rings(selected.boxes, palette.accent);
 }
@@ -86,16 +101,12 @@ class OutlinePainter {
     context.stroke();
   }
 
-  /** Of the boxes that begin on one spot of the screen, only the first is painted. */
   blocks(boxes: Int32Array): void {
     const { context } = this;
     const { scene, palette } = this.outline;
-    const taken = new Set<number>();
-    for (const box of boxes) {
+    for (const box of this.distinct(boxes, SMALLEST.block)) {
+      if (scene.isStub(box)) continue;
       const { x, y, width, height } = this.onScreen(box);
-      const spot = Math.round(y / SMALLEST.block) * 0x8000 + Math.round(x / SMALLEST.block);
-      if (taken.has(spot) || scene.isStub(box)) continue;
-      taken.add(spot);
       const kind = kindOf(scene.picture, box);
       const tint = palette.tints[OPERATOR_KINDS[scene.picture.boxes.tint[box]]];
       context.fillStyle = kind === 'input' || kind === 'output' ? palette.pill : tint;
@@ -135,12 +146,25 @@ class OutlinePainter {
     const { context } = this;
     context.strokeStyle = colour;
     context.lineWidth = 2;
-    for (const box of boxes) {
+    for (const box of this.distinct(boxes, SMALLEST_RING / 2)) {
       const { x, y, width, height } = this.onScreen(box);
       const dx = Math.max((SMALLEST_RING - width) / 2, 1);
       const dy = Math.max((SMALLEST_RING - height) / 2, 1);
       context.strokeRect(x - dx, y - dy, width + 2 * dx, height + 2 * dy);
     }
+  }
+
+  /** Of the boxes that begin on one spot of the screen, the first. */
+  private distinct(boxes: Iterable<number>, spotSize: number): Iterable<number> {
+    const { scene, area, scale, scaleY } = this.outline;
+    const { x, y } = scene.picture.boxes;
+    const firsts = new Map<number, number>();
+    for (const box of boxes) {
+      const column = Math.round(((x[box] - area.x) * scale) / spotSize);
+      const spot = Math.round(((y[box] - area.y) * scaleY) / spotSize) * 0x8000 + column;
+      if (!firsts.has(spot)) firsts.set(spot, box);
+    }
+    return firsts.values();
   }
 
   private onScreen(box: number): Rectangle {

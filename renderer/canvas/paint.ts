@@ -2,16 +2,11 @@ import { Painter } from '$contract/picture/painter';
 import type { Palette } from '$contract/picture/palette';
 import type { Rectangle } from '$contract/picture/picture';
 import { CanvasSurface } from './canvas-surface';
+import { DIMMED, HALO, type Emphasis, type Marked } from './emphasis';
 import { grown } from './geometry';
 import type { Morph } from './morph';
 import { paintOutline } from './paint-outline';
 import type { Scene } from './scene';
-
-/** Boxes and edges that stand out. */
-export interface Emphasis {
-  readonly boxes: readonly number[];
-  readonly edges: readonly number[];
-}
 
 export interface Frame {
   readonly scene: Scene;
@@ -22,6 +17,7 @@ export interface Frame {
   readonly scale: number;
   readonly selected: Emphasis;
   readonly hovered: Emphasis;
+  readonly marked?: Marked;
   readonly morphing?: { readonly morph: Morph; readonly progress: number };
 }
 
@@ -30,6 +26,8 @@ const DETAIL = { boxes: 0.34, edgeLabels: 0.5 };
 
 /** A label or a stack's shadow reaches this far beyond what the indexes hold. */
 const OVERHANG = 240;
+
+const HALO_WIDTH = 8;
 
 /** Paints what is in view, in as much detail as can be made out. */
 export function paint(context: CanvasRenderingContext2D, frame: Frame): void {
@@ -45,7 +43,7 @@ export function paint(context: CanvasRenderingContext2D, frame: Frame): void {
 }
 
 function paintInDetail(context: CanvasRenderingContext2D, frame: Frame): void {
-  const { scene, palette, area, scale, selected, hovered, morphing } = frame;
+  const { scene, palette, area, scale, selected, hovered, marked, morphing } = frame;
   const picture = morphing?.morph.at(morphing.progress) ?? scene.picture;
   const painter = new Painter(picture, new CanvasSurface(context, area.x, area.y), palette);
   const boxes = morphing?.morph.boxes ?? scene.boxesIn(grown(area, 20));
@@ -53,18 +51,27 @@ function paintInDetail(context: CanvasRenderingContext2D, frame: Frame): void {
   const fadeIn = (morphing?.progress ?? 1) ** 4;
 
   const paintBox = (box: number): void => {
-    context.globalAlpha = morphing?.morph.isNew(box) ? fadeIn : 1;
+    const isMarked = marked?.boxes.has(box) ?? false;
+    const isDimmed = marked?.dimsTheRest && !isMarked && !scene.isFrame(box);
+    context.globalAlpha = (morphing?.morph.isNew(box) ? fadeIn : 1) * (isDimmed ? DIMMED : 1);
+    if (isMarked && !marked?.dimsTheRest) painter.outline(box, HALO, HALO_WIDTH);
     painter.shape(box);
     painter.text(box);
+  };
+  const paintEdge = (edge: number): void => {
+    const isMarked = marked?.edges.has(edge) ?? false;
+    context.globalAlpha = fadeIn * (marked?.dimsTheRest && !isMarked ? DIMMED : 1);
+    if (isMarked && !marked?.dimsTheRest) painter.edge(edge, HALO, HALO_WIDTH / 2);
+    painter.edge(edge, isMarked && marked?.dimsTheRest ? palette.mutedText : palette.edge);
+    if (scale >= DETAIL.edgeLabels) painter.edgeLabel(edge);
   };
 
   for (const box of boxes) if (scene.isFrame(box)) paintBox(box);
 
+  for (const edge of edges) paintEdge(edge);
   context.globalAlpha = fadeIn;
-  for (const edge of edges) painter.edge(edge);
   for (const edge of among(edges, hovered.edges)) painter.edge(edge, palette.text);
   for (const edge of among(edges, selected.edges)) painter.edge(edge, palette.accent, 0.5);
-  if (scale >= DETAIL.edgeLabels) for (const edge of edges) painter.edgeLabel(edge);
 
   for (const box of boxes) if (!scene.isFrame(box)) paintBox(box);
 

@@ -9,9 +9,10 @@ export type Step = 'downstream' | 'upstream' | 'previous' | 'next';
 /** The first input, or failing that the first box. */
 export function startBox(scene: Scene): number | undefined {
   const { boxes } = scene.picture;
+  const { along } = axesOf(scene);
   const outermost = indexesOf(boxes.parent, -1);
   const inputs = outermost.filter((box) => kindOf(scene.picture, box) === 'input');
-  return least(inputs.length > 0 ? inputs : outermost, (box) => boxes.y[box]);
+  return least(inputs.length > 0 ? inputs : outermost, (box) => along[box]);
 }
 
 export function walk(scene: Scene, box: number, step: Step): number | undefined {
@@ -21,7 +22,7 @@ export function walk(scene: Scene, box: number, step: Step): number | undefined 
   const isDown = step === 'downstream';
   if (isDown && scene.isFrame(box)) {
     const inside = indexesOf(boxes.parent, box).filter((each) => !scene.isStub(each));
-    return least(inside, (each) => boxes.y[each]);
+    return least(inside, (each) => axesOf(scene).along[each]);
   }
   const [near, far] = isDown ? [edges.from, edges.to] : [edges.to, edges.from];
   const linked = indexesOf(near, box).map((edge) => far[edge]);
@@ -57,10 +58,11 @@ function sourceOfStub(scene: Scene, stub: number): number {
 /** The nearest box to one side in the same frame, where nearness along the flow counts most. */
 function beside(scene: Scene, box: number, side: 1 | -1): number | undefined {
   const { boxes } = scene.picture;
+  const { across, breadth } = axesOf(scene);
   const candidates = range(boxes.count).filter((each) => {
     if (boxes.parent[each] !== boxes.parent[box] || scene.isStub(each)) return false;
     const [left, right] = side > 0 ? [box, each] : [each, box];
-    return boxes.x[left] + boxes.width[left] <= boxes.x[right];
+    return across[left] + breadth[left] <= across[right];
   });
   return least(candidates, (each) => distance(scene, box, each, 4));
 }
@@ -68,5 +70,13 @@ function beside(scene: Scene, box: number, side: 1 | -1): number | undefined {
 function distance({ picture }: Scene, a: number, b: number, weightAlongFlow = 1): number {
   const [ax, ay] = centreOf(boundsOf(picture, a));
   const [bx, by] = centreOf(boundsOf(picture, b));
-  return Math.hypot(ax - bx, (ay - by) * weightAlongFlow);
+  const [along, across] = picture.edges.isSideways ? [ax - bx, ay - by] : [ay - by, ax - bx];
+  return Math.hypot(across, along * weightAlongFlow);
+}
+
+function axesOf({ picture }: Scene): Record<'along' | 'across' | 'breadth', Float64Array> {
+  const { x, y, width, height } = picture.boxes;
+  return picture.edges.isSideways
+    ? { along: x, across: y, breadth: height }
+    : { along: y, across: x, breadth: width };
 }

@@ -1,14 +1,10 @@
 import type { WindowCommandId } from '$contract/commands';
 import { THE_MODEL } from '$contract/element';
-import { withAllFolds } from '$contract/picture/view';
 import type { AppState } from '../app/app-state.svelte';
 import type { Session } from '../session/session.svelte';
-
-export interface Action {
-  run?(): void;
-  readonly isEnabled?: boolean;
-  readonly isOn?: boolean;
-}
+import type { Action } from './action';
+import { graphActions } from './graph-actions';
+import { selectionActions } from './selection-actions';
 
 export type ModelCommandId = Exclude<WindowCommandId, 'command-palette'>;
 
@@ -17,21 +13,18 @@ const ZOOM_STEP = 1.4;
 /** What each command does to an open model, and whether it can be done now. */
 export function actionsOf(app: AppState, session: Session): Record<ModelCommandId, Action> {
   const { stage, history } = session;
-  const { camera, view } = stage;
+  const { camera } = stage;
 
   const panelSwitch = (key: 'showsSidebar' | 'showsInspector' | 'showsMinimap'): Action => ({
     isOn: app.settings[key],
     run: () => app.changeSettings({ [key]: !app.settings[key] }),
   });
-  const viewSwitch = (key: 'showsConstants' | 'showsShapeArithmetic'): Action => ({
-    isOn: view[key],
-    run: () => session.changeView({ ...view, [key]: !view[key], revealed: [] }),
-  });
 
   return {
+    ...graphActions(session),
+    ...selectionActions(session),
     find: {},
     'go-to-path': { run: () => app.changeSettings({ showsSidebar: true }) },
-    'copy-path': { isEnabled: session.selection.path !== '', run: () => session.copyPath() },
     back: { isEnabled: history.canGoBack, run: () => session.retrace('back') },
     forward: { isEnabled: history.canGoForward, run: () => session.retrace('forward') },
     'go-to-start': { run: () => stage.frameStart() },
@@ -48,10 +41,5 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     'show-sidebar': panelSwitch('showsSidebar'),
     'show-inspector': panelSwitch('showsInspector'),
     'show-minimap': panelSwitch('showsMinimap'),
-    'expand-all': { run: () => session.changeView(withAllFolds(view, true)) },
-    'collapse-all': { run: () => session.changeView(withAllFolds(view, false)) },
-    'first-picture': { run: () => stage.show(session.overview.firstView, 'start') },
-    'show-constants': viewSwitch('showsConstants'),
-    'show-shape-arithmetic': viewSwitch('showsShapeArithmetic'),
   };
 }

@@ -8,7 +8,8 @@ import {
 } from '$contract/commands';
 import type { AppState } from '../app/app-state.svelte';
 import { shell } from '../app/bridge';
-import { actionsOf, type Action } from './actions';
+import type { Action } from './action';
+import { actionsOf } from './actions';
 import { isForText, isPressed } from './keys';
 
 /** Runs commands, whether they come from a menu, a key, a button or the palette. */

@@ -13,6 +13,7 @@
     active?: number;
     total?: number;
     emptyText?: string;
+    rowHeight?: number;
     rowAttributes?(row: Row, index: number): HTMLAttributes<HTMLDivElement>;
     onpick(row: Row, index: number): void;
     /** A key has moved to this row. */
@@ -26,13 +27,13 @@
     active = $bindable(-1),
     total = $bindable(0),
     emptyText = 'Nothing matches.',
+    rowHeight = 26,
     rowAttributes,
     onpick,
     onmove,
     ...attributes
   }: Props = $props();
 
-  const ROW_HEIGHT = 26;
   /** Rows are fetched in steps of this many, with one step to spare on either side. */
   const STEP = 16;
 
@@ -41,8 +42,8 @@
   let height = $state(0);
   let fetched = $state.raw<{ start: number; rows: readonly Row[]; fault?: string }>();
 
-  const pageSize = $derived(Math.ceil(height / ROW_HEIGHT));
-  const start = $derived(Math.max(Math.floor(scrollTop / ROW_HEIGHT / STEP) - 1, 0) * STEP);
+  const pageSize = $derived(Math.ceil(height / rowHeight));
+  const start = $derived(Math.max(Math.floor(scrollTop / rowHeight / STEP) - 1, 0) * STEP);
   const count = $derived((Math.ceil(pageSize / STEP) + 3) * STEP);
 
   $effect(() => {
@@ -61,14 +62,14 @@
   // Also once the list has grown to hold the active row, or has come into view.
   const canShowActive = $derived(active >= 0 && active < total && height > 0);
   $effect(() => {
-    const top = active * ROW_HEIGHT;
+    const top = active * rowHeight;
     if (canShowActive) untrack(() => scrollTo(top));
   });
 
   function scrollTo(top: number): void {
     const above = scroller.scrollTop - top;
-    const below = top + ROW_HEIGHT - scroller.scrollTop - height;
-    if (Math.max(above, below) > 2 * ROW_HEIGHT) scroller.scrollTop = top - height / 2;
+    const below = top + rowHeight - scroller.scrollTop - height;
+    if (Math.max(above, below) > 2 * rowHeight) scroller.scrollTop = top - height / 2;
     else if (above > 0) scroller.scrollTop -= above;
     else if (below > 0) scroller.scrollTop += below;
   }
@@ -114,15 +115,15 @@
   onkeydown={handleKey}
   {...attributes}
 >
-  <div class="rows" role="presentation" style:height="{total * ROW_HEIGHT}px">
+  <div class="rows" role="presentation" style:height="{total * rowHeight}px">
     {#if fetched}
       {#each fetched.rows as item, offset (fetched.start + offset)}
         {const index = $derived(fetched.start + offset)}
         <div
           id="{id}-{index}"
           class={['row', { active: index === active }]}
-          style:top="{index * ROW_HEIGHT}px"
-          style:height="{ROW_HEIGHT}px"
+          style:top="{index * rowHeight}px"
+          style:height="{rowHeight}px"
           role="option"
           aria-selected={index === active}
           aria-posinset={index + 1}

@@ -1,11 +1,13 @@
 <script lang="ts">
   import { shell } from '../app/bridge';
+  import type { Commands } from '../commands/commands.svelte';
   import Icon from '../controls/Icon.svelte';
   import type { Session } from '../session/session.svelte';
   import PathBox from './PathBox.svelte';
   import Row from './Row.svelte';
+  import SelectionActions from './SelectionActions.svelte';
 
-  const { session }: { session: Session } = $props();
+  const { session, commands }: { session: Session; commands: Commands } = $props();
 
   const { path, details } = $derived(session.selection);
   const { title, subtitle, summary, reference, sections } = $derived(details);
@@ -36,6 +38,8 @@
       {/if}
     </p>
   {/if}
+
+  <SelectionActions {commands} />
 
   {#if path}
     <section aria-label="Structure path">

@@ -1,5 +1,6 @@
 <!-- How often each operator occurs, and, for a chosen one, where. -->
 <script lang="ts">
+  import type { OperatorCount } from '$contract/document-api';
   import { formatCount, printable } from '$contract/wording';
   import { appearance } from '../app/appearance.svelte';
   import EntryLabel from '../controls/EntryLabel.svelte';
@@ -15,6 +16,16 @@
   const { operators } = $derived(session.overview);
   const source = $derived(rowsOf(operators));
   let chosen = $state<string>();
+
+  function choose({ name }: OperatorCount): void {
+    chosen = name;
+    session.marks.set({ kind: 'search', query: { text: '', operator: name } }, name);
+  }
+
+  function close(): void {
+    chosen = undefined;
+    session.marks.clear('search');
+  }
 </script>
 
 <div class="operators">
@@ -23,8 +34,8 @@
     aria-label="Operators"
     emptyText="This model has no operations."
     {source}
-    onpick={({ name }) => (chosen = name)}
-    onmove={({ name }) => (chosen = name)}
+    onpick={choose}
+    onmove={choose}
   >
     {#snippet row({ name, kind, count })}
       <Swatch {kind} />
@@ -43,7 +54,7 @@
   {const query = $derived({ text: '', operator: chosen })}
   {const document = $derived(session.document)}
   {#key chosen}
-    <Drawer title={printable(chosen)} onclose={() => (chosen = undefined)}>
+    <Drawer title={printable(chosen)} onclose={close}>
       <VirtualList
         id="{id}-operations"
         aria-label="{chosen} operations"

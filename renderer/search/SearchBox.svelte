@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import { COMMANDS } from '$contract/commands';
   import type { SearchHit } from '$contract/document-api';
   import { counted } from '$contract/wording';
@@ -9,8 +10,11 @@
   import VirtualList from '../controls/VirtualList.svelte';
   import type { RowSource } from '../controls/rows';
   import type { Session } from '../session/session.svelte';
+  import SearchHints from './SearchHints.svelte';
 
   const { session, commands }: { session: Session; commands: Commands } = $props();
+
+  const PAUSE_MS = 150;
 
   const id = $props.id();
   let input: HTMLInputElement;
@@ -20,7 +24,7 @@
   let active = $state(0);
   let total = $state(0);
 
-  const isOpen = $derived(hasFocus && text.trim() !== '');
+  const isEmpty = $derived(text.trim() === '');
   const source: RowSource<SearchHit> = $derived.by(() => {
     const [{ document }, query] = [session, { text }];
     return (range) => document.search(query, range);
@@ -32,6 +36,14 @@
       input.select();
     }),
   );
+
+  // Marking takes longer than listing, so it waits for a pause in the typing.
+  $effect(() => {
+    const query = { text };
+    if (isEmpty) return untrack(() => session.marks.clear('search'));
+    const timer = setTimeout(() => session.marks.set({ kind: 'search', query }, text), PAUSE_MS);
+    return () => clearTimeout(timer);
+  });
 
   function leave(): void {
     document.querySelector<HTMLElement>('main canvas')?.focus();
@@ -60,32 +72,36 @@
     placeholder="Find anything"
     role="combobox"
     aria-label="Find anything"
-    aria-expanded={isOpen}
+    aria-expanded={hasFocus && !isEmpty}
     aria-controls={id}
-    aria-activedescendant={isOpen ? `${id}-${active}` : undefined}
+    aria-activedescendant={hasFocus && !isEmpty ? `${id}-${active}` : undefined}
     oninput={() => (active = 0)}
     {onkeydown}
   />
   {#if text === ''}
     <kbd>{spellKeys(COMMANDS.find.keys?.[0] ?? '')}</kbd>
   {/if}
-  {#if isOpen}
+  {#if hasFocus}
     <!-- The focus stays in the text box, which steers the list. -->
     <div class="results" role="presentation" onmousedown={(event) => event.preventDefault()}>
-      <VirtualList
-        bind:this={list}
-        bind:active
-        bind:total
-        {id}
-        aria-label="Results"
-        tabindex={-1}
-        {source}
-        onpick={pick}
-      >
-        {#snippet row(entry)}<EntryLabel {entry} />{/snippet}
-      </VirtualList>
-      {#if total > 0}
-        <p role="status">{counted(total, 'result')}</p>
+      {#if isEmpty}
+        <SearchHints onpick={(example) => (text = example)} />
+      {:else}
+        <VirtualList
+          bind:this={list}
+          bind:active
+          bind:total
+          {id}
+          aria-label="Results"
+          tabindex={-1}
+          {source}
+          onpick={pick}
+        >
+          {#snippet row(entry)}<EntryLabel {entry} />{/snippet}
+        </VirtualList>
+        {#if total > 0}
+          <p role="status">{counted(total, 'result')}</p>
+        {/if}
       {/if}
     </div>
   {/if}

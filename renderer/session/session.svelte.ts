@@ -1,5 +1,5 @@
 import type { ZoomTransform } from 'd3';
-import type { Overview, Selection } from '$contract/document-api';
+import type { Overview, PathMatch, Selection } from '$contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '$contract/element';
 import type { View } from '$contract/picture/view';
 import { shell, type RemoteDocument } from '../app/bridge';
@@ -7,6 +7,7 @@ import { notices } from '../app/notices.svelte';
 import { locate, type Located } from '../canvas/locate';
 import { Stage } from '../canvas/stage.svelte';
 import { History } from './history.svelte';
+import { Marks } from './marks.svelte';
 
 /** A place is kept as a structure path, which still holds after the file is read again. */
 interface Place {
@@ -22,6 +23,9 @@ export class Session {
   selection: Selection;
   readonly stage: Stage;
   readonly history = new History<Place>();
+  readonly marks = new Marks();
+  /** What was selected before the selection was extended, oldest first. */
+  alsoSelected = $state.raw<readonly ElementRef[]>([]);
 
   /** The boxes that stand in for a selection which has none of its own. */
   private holders = $state.raw<readonly ElementRef[]>([]);
@@ -31,7 +35,7 @@ export class Session {
 
   /** Where the selection is in the picture. */
   readonly located: Located = $derived.by(() =>
-    locate(this.stage.scene, this.selection.element, this.holders),
+    locate(this.stage.scene, this.selection.element, this.holders, this.alsoSelected),
   );
 
   static async open(document: RemoteDocument): Promise<Session> {
@@ -53,13 +57,21 @@ export class Session {
 
   /** Turns to a new reading of the same file, and keeps the zoom, the folds and the selection. */
   async carryOver(document: RemoteDocument): Promise<void> {
-    const overview = await document.overview();
-    const selection = await document.select(await elementAt(document, this.selection.path), []);
-    await this.stage.turnTo(document, this.stage.view);
+    const bookmark = await this.document.bookmark(this.stage.view, this.selection.element);
+    const [overview, restored] = await Promise.all([
+      document.overview(),
+      document.restore(bookmark),
+    ]);
+    const element = restored.selection ?? THE_MODEL;
+    const [selection, { holders }] = await Promise.all([
+      document.select(element, []),
+      document.reveal(element, restored.view),
+    ]);
+    this.marks.clearUnlessSearch();
+    await this.stage.turnTo(document, restored.view);
     this.document = document;
     this.overview = overview;
-    this.selection = selection;
-    this.holders = [];
+    this.adopt(selection, holders);
     notices.tell(`Reloaded ${overview.name}.`);
   }
 
@@ -71,6 +83,15 @@ export class Session {
       this.document.reveal(element, this.stage.view),
     ]);
     if (wish === this.latestWish) this.adopt(selection, holders);
+  }
+
+  /** Like `select`, keeping what is selected already. An element that is, drops out. */
+  async extendTo(element: ElementRef): Promise<void> {
+    const before = this.selectedElements.filter(({ kind }) => kind !== 'model');
+    const others = before.filter((each) => !sameElement(each, element));
+    const latest = others.length === before.length ? element : (others.pop() ?? THE_MODEL);
+    await this.select(latest);
+    if (sameElement(latest, this.selection.element)) this.alsoSelected = others;
   }
 
   /** Selects an element and brings it into view, opening whatever hides it. */
@@ -102,7 +123,15 @@ export class Session {
     const match = await this.document.resolvePath(text);
     if (!match) return notices.warn(`${this.overview.name} has nothing at “${text}”.`);
     if (match.fault) notices.warn(match.fault);
-    if (match.hits.length > 0) await this.goTo(match.hits[0].element);
+    await this.goToMatch(match, text);
+  }
+
+  /** Goes to the first hit, and marks them all if they belong together. */
+  async goToMatch({ hits, isSet }: PathMatch, text: string): Promise<void> {
+    const elements = hits.map(({ element }) => element);
+    if (isSet) this.marks.set({ kind: 'elements', elements }, `Handle ${text.trim()}`);
+    else this.marks.clear('elements');
+    if (elements.length > 0) await this.goTo(elements[0]);
   }
 
   async retrace(direction: 'back' | 'forward'): Promise<void> {
@@ -131,6 +160,10 @@ export class Session {
     notices.tell('Copied the structure path.');
   }
 
+  get selectedElements(): readonly ElementRef[] {
+    return [...this.alsoSelected, this.selection.element];
+  }
+
   private get place(): Place {
     const { view, camera } = this.stage;
     return { path: this.selection.path, view, transform: camera.transform };
@@ -143,6 +176,7 @@ export class Session {
   private adopt(selection: Selection, holders: readonly ElementRef[]): void {
     this.selection = selection;
     this.holders = holders;
+    this.alsoSelected = [];
     this.sectionsInFull = [];
   }
 }

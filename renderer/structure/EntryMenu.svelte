@@ -35,12 +35,7 @@
 </script>
 
 <button popovertarget={id} aria-label={label} title={label}>{@render children()}</button>
-<div
-  bind:this={menu}
-  {id}
-  popover="auto"
-  onbeforetoggle={prepare}
->
+<div bind:this={menu} {id} popover="auto" onbeforetoggle={prepare}>
   {#if isOpen}
     <Picker
       {label}

@@ -23,6 +23,7 @@
 
   function filter(): void {
     match = undefined;
+    session.marks.clear('elements');
     void model.filterBy(text);
   }
 
@@ -34,7 +35,7 @@
     if (!found) return filter();
     match = found;
     await model.filterBy('');
-    if (found.hits.length > 0) await session.goTo(found.hits[0].element);
+    await session.goToMatch(found, asked);
   }
 
   async function onkeydown({ key }: KeyboardEvent): Promise<void> {

@@ -20,8 +20,10 @@
   const typeAhead = new TypeAhead();
   let list: VirtualList<TreeRow>;
 
+  const showsGroups = $derived(session.stage.view.showsGroups);
+
   $effect(() => {
-    void session.selection.element;
+    void [session.selection.element, showsGroups];
     untrack(() => model.followSelection());
   });
 

@@ -22,9 +22,10 @@ export class TreeModel {
 
   /** Opens the rows above the selection, and goes to its own. */
   async followSelection(): Promise<void> {
-    const { document, selection } = this.session;
+    const { document, selection, stage } = this.session;
     const before = this.state;
-    const { state, index } = await document.revealInTree(selection.element, before);
+    const wanted = { ...before, hidesGroups: !stage.view.showsGroups };
+    const { state, index } = await document.revealInTree(selection.element, wanted);
     const rows = index < 0 ? [] : (await document.treeRows(state, { start: index, count: 1 })).rows;
     if (selection !== this.session.selection) return;
     if (before !== this.state) return this.followSelection();

@@ -1,0 +1,63 @@
+<!-- Says why the picture shows less than everything, or what is marked, and offers the way out. -->
+<script lang="ts">
+  import { printable } from '$contract/wording';
+  import CommandButton from '../commands/CommandButton.svelte';
+  import type { Commands } from '../commands/commands.svelte';
+  import type { Session } from '../session/session.svelte';
+
+  const { session, commands }: { session: Session; commands: Commands } = $props();
+
+  const focus = $derived(session.stage.view.focus);
+  const caption = $derived(session.marks.caption);
+</script>
+
+<div class="banners">
+  {#if focus}
+    <div role="status" aria-label="Focus">
+      <span class="muted">Showing only</span>
+      {#await session.document.select(focus, []) then { details }}
+        <span class="ellipsis">{details.title}</span>
+      {/await}
+      <CommandButton {commands} id="leave-focus" icon="close" />
+    </div>
+  {/if}
+  {#if caption}
+    <div role="status" aria-label="Marks">
+      <span class="ellipsis">{printable(caption.title)}</span>
+      <span class="muted">{caption.count}</span>
+      <CommandButton {commands} id="clear-marks" icon="close" />
+    </div>
+  {/if}
+</div>
+
+<style>
+  .banners {
+    position: absolute;
+    top: 10px;
+    left: 12px;
+    display: grid;
+    grid-template-columns: minmax(0, auto);
+    justify-items: start;
+    gap: 6px;
+    max-width: calc(100% - 24px);
+    pointer-events: none;
+  }
+
+  [role='status'] {
+    display: flex;
+    align-items: center;
+    gap: 7px;
+    max-width: 100%;
+    padding: 0 1px 0 11px;
+    border: 1px solid var(--border);
+    border-radius: var(--radius);
+    background: var(--raised);
+    box-shadow: 0 1px 4px #00000014;
+    white-space: nowrap;
+    pointer-events: auto;
+  }
+
+  .muted {
+    color: var(--muted);
+  }
+</style>

@@ -1,0 +1,48 @@
+// Stepping through the members of an open stack, and unrolling it.
+import { controlsOf, type Control, type ControlKind } from '$contract/picture/controls';
+import type { Point } from '$contract/picture/curve';
+import type { Session } from '../session/session.svelte';
+import { anchorOn } from './anchor';
+import type { Scene } from './scene';
+
+export interface StackControl {
+  readonly box: number;
+  readonly control: Control;
+}
+
+/** A control of the innermost open stack around the selection, or else of the picture's first. */
+export function controlAtHand(session: Session, ...kinds: ControlKind[]): StackControl | undefined {
+  const { scene } = session.stage;
+  const around = lineageOf(scene, session.located.boxes.at(0) ?? -1);
+  for (const box of [...around, ...scene.picture.stacks.keys()]) {
+    const control = controlsOf(scene.picture, box).find(({ kind }) => kinds.includes(kind));
+    if (control) return { box, control };
+  }
+  return undefined;
+}
+
+/** The button stays under `point`. A selection in the member moves on to its like in the next. */
+export async function press(
+  session: Session,
+  { box, control }: StackControl,
+  point?: Point,
+): Promise<void> {
+  const { stage } = session;
+  const before = stage.scene;
+  const anchor = point ? { box, point, holdsRight: true } : anchorOn(before, box);
+  if (control.kind === 'unroll' || control.kind === 'roll-up') {
+    return stage.morphTo(control.apply(stage.view), anchor);
+  }
+
+  const selected = session.located.boxes.find((each) => lineageOf(before, each).indexOf(box) > 0);
+  await stage.show(control.apply(stage.view), anchor);
+  const isDrawnAlike = stage.scene.picture.boxes.count === before.picture.boxes.count;
+  if (selected !== undefined && isDrawnAlike) await session.select(stage.scene.elementOf(selected));
+}
+
+/** A box, and the frames around it from the inside out. */
+function lineageOf({ picture }: Scene, box: number): number[] {
+  const lineage: number[] = [];
+  for (let each = box; each >= 0; each = picture.boxes.parent[each]) lineage.push(each);
+  return lineage;
+}

@@ -1,0 +1,70 @@
+import type { Subject } from '$contract/document-api';
+import { counted } from '$contract/wording';
+import type { RemoteDocument } from '../app/bridge';
+import type { Marked } from '../canvas/emphasis';
+import type { Scene } from '../canvas/scene';
+import type { Stage } from '../canvas/stage.svelte';
+
+const KINDS: Record<Subject['kind'], { noun: string; dimsTheRest: boolean }> = {
+  search: { noun: 'hit', dimsTheRest: false },
+  elements: { noun: 'operation', dimsTheRest: false },
+  like: { noun: 'occurrence', dimsTheRest: false },
+  pattern: { noun: 'occurrence', dimsTheRest: false },
+  upstream: { noun: 'operation', dimsTheRest: true },
+  downstream: { noun: 'operation', dimsTheRest: true },
+  between: { noun: 'operation', dimsTheRest: true },
+};
+
+/** What is lit up in the picture: the hits of a search, a trace, or a pattern's occurrences. */
+export class Marks {
+  private wanted = $state.raw<{ subject: Subject; title: string }>();
+  private found = $state.raw<Marked & { scene: Scene; title: string; count: string }>();
+
+  /** Says what the marks are. */
+  get caption(): { title: string; count: string } | undefined {
+    return this.wanted && this.found;
+  }
+
+  get isEmpty(): boolean {
+    return this.wanted === undefined;
+  }
+
+  in(scene: Scene): Marked | undefined {
+    return this.wanted && this.found?.scene === scene ? this.found : undefined;
+  }
+
+  set(subject: Subject, title: string): void {
+    this.wanted = { subject, title };
+  }
+
+  /** With a kind, only marks of that kind. */
+  clear(kind = this.wanted?.subject.kind): void {
+    if (this.wanted?.subject.kind === kind) this.wanted = this.found = undefined;
+  }
+
+  /** All but a search are of elements, by indexes that another reading of the file need not share. */
+  clearUnlessSearch(): void {
+    if (this.wanted?.subject.kind !== 'search') this.clear();
+  }
+
+  /** For an effect: finds the marks in the stage's picture, and gives the way to call that off. */
+  follow(document: RemoteDocument, { view, scene }: Stage): (() => void) | undefined {
+    if (!this.wanted) return undefined;
+    const { subject, title } = this.wanted;
+    const { noun, dimsTheRest } = KINDS[subject.kind];
+    let isWanted = true;
+    document.highlight(subject, view).then(
+      ({ boxes, edges, count }) => {
+        if (!isWanted) return;
+        const marked = { boxes: new Set(boxes), edges: new Set(edges), dimsTheRest };
+        this.found = { ...marked, scene, title, count: counted(count, noun) };
+      },
+      (error: unknown) => {
+        if (isWanted) this.clear();
+        // The list of results says what is wrong with a query.
+        if (subject.kind !== 'search') throw error;
+      },
+    );
+    return () => (isWanted = false);
+  }
+}
