@@ -130,6 +130,30 @@ describe('fields of operations', () => {
   );
 });
 
+describe('settings that are constant inputs', () => {
+  finds(
+    `
+    input x, unknown
+    weight one: int64[1] = [1], limit: float32[] = [0.1], on: bool[] = [1]
+    two = Constant(value_ints=[0, 2])
+    first: a = Squeeze(x, one)
+    second: b = Unsqueeze(x, two)
+    third: c = Squeeze(x, unknown)
+    clip: d = Clip(x, _, limit)
+    drop: e = Dropout(x, _, on)
+  `,
+    [
+      ['attr:axes', 'first second'],
+      ['attr:axes=1', 'first'],
+      ['attr:axes!=1', 'second'],
+      ['attr:axes=[0,2]', 'second'],
+      ['attr:max=0.1', 'clip'],
+      ['attr:min', ''],
+      ['attr:training_mode=true', 'drop'],
+    ],
+  );
+});
+
 describe('fields of tensors', () => {
   finds(
     `

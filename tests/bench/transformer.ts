@@ -11,9 +11,14 @@ export function transformerOnnx(layers: number) {
     input /layers.-1/out: float32[batch, length, 8], mask: float32[batch, 1, length, length]
     output /layers.${layers - 1}/out: float32[batch, length, 8]
   `;
-  // Encoded graphs that follow one another read as one graph.
-  const texts = [...Array.from({ length: layers }, (_, index) => layer(index)), ends];
-  const graph = texts.map((text) => encodeOnnx('GraphProto', parseOnnx(text).graph));
+  // Encoded graphs that follow one another read as one. Writers put all nodes before all weights.
+  const [nodes, weights] = [[], []];
+  for (let index = 0; index < layers; index++) {
+    const { node, initializer } = parseOnnx(layer(index)).graph;
+    nodes.push(encodeOnnx('GraphProto', { node }));
+    weights.push(encodeOnnx('GraphProto', { initializer }));
+  }
+  const graph = nodes.concat(weights, [encodeOnnx('GraphProto', parseOnnx(ends).graph)]);
   const opset = bytesField(8, intField(2, 21));
   return Buffer.concat([intField(1, 10), bytesField(7, Buffer.concat(graph)), opset]);
 }

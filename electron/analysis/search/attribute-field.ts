@@ -1,20 +1,51 @@
+import { InputError } from '../../io/input-error';
 import type { Attribute, AttributeValue } from '../../model/attribute';
-import type { Operation } from '../../model/model';
+import { ELEMENT_TYPES } from '../../model/element-type';
+import { NONE, inputName, type Model, type Operation } from '../../model/model';
+import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { compare, isOrdering, parseQuantity, quantityIn, textTest } from './operands';
 import type { Clause, Quantity, Relation, Test } from './operands';
 import { fold } from './terms';
 
-/** `attr:group` asks what an operation sets. A comparison also sees the defaults that apply. */
-export function attributeTest(clause: Clause): Test<Operation> {
-  const isKey = textTest(clause.key ?? '', 'whole');
-  const isNamed = ({ name }: Attribute): boolean => isKey(name.toLowerCase());
-  if (clause.operand === '') return ({ attributes }) => attributes.some(isNamed);
+/** A constant input of up to this many elements can be asked about as an attribute. */
+const LARGEST_SETTING = 64;
 
-  const holds = valueTest(clause);
-  return ({ attributes, operator }) => {
-    const stated = attributes.filter(isNamed);
-    return (stated.length > 0 ? stated : operator.defaults.filter(isNamed)).some(holds);
+/**
+ * `attr:group` asks what an operation sets. A comparison also sees the defaults that apply. Many
+ * operators take their settings as constant inputs, so those count, by their parameter's name.
+ */
+export function attributeTest(clause: Clause, { values }: Model): Test<Operation> {
+  const fitsKey = textTest(clause.key ?? '', 'whole');
+  const isKey = (name: string): boolean => fitsKey(name.toLowerCase());
+  const holds = clause.operand === '' ? undefined : valueTest(clause);
+
+  return (operation) => {
+    const stated = operation.attributes.filter(({ name }) => isKey(name));
+    let isGiven = stated.length > 0;
+    operation.inputs.forEach((id, position) => {
+      const name = inputName(operation, position);
+      if (id === NONE || !isKey(name)) return;
+      isGiven = true;
+      const setting = asAttribute(name, values[id].tensor);
+      if (setting) stated.push(setting);
+    });
+    if (!holds) return stated.length > 0;
+    if (isGiven) return stated.some(holds);
+    return operation.operator.defaults.some((each) => isKey(each.name) && holds(each));
   };
+}
+
+function asAttribute(name: string, tensor: Tensor | undefined): Attribute | undefined {
+  if (!tensor?.elementType || elementCount(tensor.shape) > LARGEST_SETTING) return undefined;
+  const { family, bits } = ELEMENT_TYPES[tensor.elementType];
+  try {
+    const items = [...tensor.read(0, elementCount(tensor.shape))];
+    const value = family === 'bool' ? items.map(Boolean) : items;
+    return { name, value, isFloat32: family === 'float' && bits < 64 };
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
 }
 
 function valueTest(clause: Clause): Test<Attribute> {

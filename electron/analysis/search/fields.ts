@@ -72,8 +72,8 @@ function byDomain(clause: Clause): Condition {
   return { operation: ({ operator: { origin } }) => !!origin && test(domainOf(origin)) };
 }
 
-function byAttribute(clause: Clause): Condition {
-  return { operation: attributeTest(clause) };
+function byAttribute(clause: Clause, { model }: Names): Condition {
+  return { operation: attributeTest(clause, model) };
 }
 
 function byType(toTest: (clause: Clause) => Test<Value>): Field['condition'] {

@@ -8,8 +8,8 @@ import { fixedWidthVarints, writeLowBytes } from '../../io/protobuf/numbers';
 import { asBuffer, decodeName } from '../../io/text';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import { sparseTensor } from '../../model/tensor/sparse';
-import { elementCount, packedTensor, unreadableTensor } from '../../model/tensor/tensor';
-import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import { unreadableTensor, type Tensor, type TensorHeader } from '../../model/tensor/tensor';
 import { DataLocation, type SparseTensorProto, type TensorProto } from './messages';
 import { elementTypeOf } from './types';
 
@@ -42,12 +42,9 @@ export class TensorReader {
       shape: readDims(proto.dims),
       storage: 'in the model file',
     };
-    try {
-      return this.withData(header, proto);
-    } catch (error) {
-      if (error instanceof InputError) return unreadableTensor(header, error.message);
-      throw error;
-    }
+    const damage = this.notes.damage(proto);
+    if (damage) return unreadableTensor(header, damage);
+    return tensorOrFault(header, () => this.withData(header, proto));
   }
 
   sparse(proto: SparseTensorProto): Tensor {
@@ -59,15 +56,12 @@ export class TensorReader {
       storage: `sparse, ${counted(elementCount(values.shape), 'stored value')}`,
       isSparse: true,
     };
-    const fault = shapeFault(header.shape);
-    if (fault) return unreadableTensor(header, fault);
-    return sparseTensor(header, values, this.dense(proto.indices ?? {}));
+    const indices = this.dense(proto.indices ?? {});
+    return tensorOrFault(header, () => sparseTensor(header, values, indices));
   }
 
   private withData(header: TensorHeader, proto: TensorProto): Tensor {
     const { elementType, shape } = header;
-    const fault = this.notes.damage(proto) ?? shapeFault(shape);
-    if (fault) throw new InputError(fault);
     if (!elementType) throw new InputError(`its element type ${proto.dataType ?? 0} is unknown`);
     if (elementType === 'string') return this.strings(header, proto);
 
@@ -152,12 +146,6 @@ export class TensorReader {
 
 function readDims(dims: Long[] | null | undefined): number[] {
   return (dims ?? []).map((size) => size.toNumber());
-}
-
-function shapeFault(shape: readonly number[]): string | undefined {
-  if (shape.some((size) => size < 0)) return 'it has a negative dimension';
-  if (!Number.isSafeInteger(elementCount(shape))) return 'its shape is impossibly large';
-  return undefined;
 }
 
 function miscount(noun: string, found: number, needed: number): InputError {

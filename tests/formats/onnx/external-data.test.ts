@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { readModel } from '../../../electron/document/read';
 import { formatTensorValues } from '../../../electron/model/tensor/format-values';
-import { onnxWithExternalWeight } from '../../support/onnx';
+import { onnxFile, onnxWithExternalWeight } from '../../support/onnx';
 import { bytesOf } from '../../support/protobuf';
 import { scratchFolder } from '../../support/scratch';
 
@@ -37,7 +37,6 @@ test('file names may hold any characters', async () => {
 });
 
 test.each([
-  [{ location: 'gone.bin' }, 'the file “gone.bin” does not exist'],
   [{ location: 'w.bin', offset: '4' }, 'the file “w.bin” has only 8 bytes, and 12 are needed'],
   [{ location: 'w.bin', length: '4' }, 'it has 4 bytes of data, and its type and shape need 8'],
   [{ location: 'w.bin', offset: '-4' }, 'its external offset “-4” is no size'],
@@ -47,6 +46,20 @@ test.each([
   expect(model.operations).toHaveLength(1);
   expect(model.warnings).toMatchObject([{ message: `The data of “w” cannot be read: ${why}.` }]);
   expect(values).toThrow(why);
+});
+
+test('a missing file is named once, however many weights it held', async () => {
+  const externalData = [{ key: 'location', value: 'gone.bin' }];
+  const file = onnxFile('weight a: int8[1], b: int8[1]; y = Add(a, b)', ({ graph }) => {
+    for (const weight of graph.initializer) {
+      Object.assign(weight, { rawData: null, dataLocation: 'EXTERNAL', externalData });
+    }
+  });
+  const { model } = await readModel(file);
+  expect(model.operations).toHaveLength(1);
+  expect(model.warnings).toEqual([
+    { message: 'The data of 2 weights cannot be read: the file “gone.bin” does not exist.' },
+  ]);
 });
 
 test("a file outside the model's folder is not read", async () => {
