@@ -2,7 +2,7 @@
 // Each case loads its own code, so that none pays for another's.
 import fs from 'node:fs';
 import v8 from 'node:v8';
-import { withAllFolds } from '../../electron/contract/picture/view';
+import { withAllFolds, withGroups } from '../../electron/contract/picture/view';
 
 const figures: Record<string, number> = {};
 
@@ -31,7 +31,7 @@ async function draw(file: string, viewOf) {
   return picture;
 }
 
-const flat = (view) => ({ ...withAllFolds(view, false), showsGroups: false });
+const flat = (view) => withGroups(withAllFolds(view, false), false);
 
 const CASES = {
   first: (file) => draw(file, (view) => view),
