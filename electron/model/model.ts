@@ -76,7 +76,7 @@ export interface Operation {
   subgraphs: readonly GraphId[];
   /** The function that it calls, which others may call too. */
   readonly callee: GraphId;
-  readonly properties: readonly PropertyGroup[];
+  properties: readonly PropertyGroup[];
 }
 
 /** `undefined` marks a name that is read but that nothing in the file defines. */

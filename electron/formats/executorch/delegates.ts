@@ -1,0 +1,96 @@
+import { isUtf8 } from 'node:buffer';
+import type { ElementRef } from '../../contract/element';
+import { formatBytes } from '../../contract/wording';
+import { prefixOf } from '../../io/byte-source';
+import { InputError } from '../../io/input-error';
+import { LimitError } from '../../io/limits';
+import type { Attribute } from '../../model/attribute';
+import { propertyGroup } from '../../model/builder';
+import type { PropertyGroup } from '../../model/model';
+import type { Operator } from '../../model/operator';
+import { plainOperator } from '../operator-table';
+import type { Context, Payload } from './context';
+import type { Step } from './kernels';
+import type { DelegateTable } from './tables';
+import type { Slots } from './values';
+
+const LONGEST_SPEC = 1 << 16;
+
+/** One call of a delegate. A payload that cannot be read costs a warning, and stays one box. */
+export class DelegateCall {
+  private payload: Payload | undefined;
+  private size: number | undefined;
+  private fault: string | undefined;
+
+  constructor(
+    private readonly context: Context,
+    private readonly delegate: DelegateTable,
+  ) {
+    this.tolerating(() => {
+      const bytes = context.storage.payloadOf(delegate);
+      this.size = bytes.size;
+      this.payload = context.backends.get(delegate.id)?.(context, bytes);
+    });
+  }
+
+  /** Nothing marks where the inputs end. If the payload does not say, the outputs are what is unfilled. */
+  step(args: readonly number[], slots: Slots): Step {
+    const { outputCount = 0, inputNames } = this.payload ?? {};
+    const isCounted = outputCount > 0 && outputCount <= args.length;
+    const inputCount = isCounted
+      ? args.length - outputCount
+      : args.findLastIndex((slot) => slots.isFilled(slot)) + 1;
+    return {
+      operator: delegateOperator(this.delegate.id),
+      reads: args.slice(0, inputCount),
+      writes: args.slice(inputCount),
+      names: inputNames,
+    };
+  }
+
+  /** The options that it was compiled with: often text, but any bytes are allowed. */
+  get attributes(): Attribute[] {
+    return this.delegate.specs.map(({ key, value }) => {
+      const bytes = prefixOf(value, LONGEST_SPEC);
+      const isText = isUtf8(bytes) && !/[^\P{Cc}\s]/u.test(bytes.toString());
+      return { name: key, value: isText ? bytes.toString() : { kind: 'bytes', bytes } };
+    });
+  }
+
+  /** Adds the model inside it beneath the call, and returns what there is to say about that. */
+  embed(call: ElementRef): PropertyGroup[] {
+    const size = this.size === undefined ? undefined : formatBytes(this.size);
+    const properties = propertyGroup('Delegate', [['Payload', size]]);
+    this.tolerating(() => properties.push(...(this.payload?.embed(call) ?? [])));
+    if (this.fault) {
+      this.context.builder.warn(
+        `The payload of ${this.delegate.id} cannot be read: ${this.fault}.`,
+        call,
+      );
+    }
+    return properties;
+  }
+
+  private tolerating(read: () => void): void {
+    try {
+      read();
+    } catch (error) {
+      if (!(error instanceof InputError) || error instanceof LimitError) throw error;
+      this.fault = error.message;
+    }
+  }
+}
+
+const operators = new Map<string, Operator>();
+
+function delegateOperator(id: string): Operator {
+  const summary = 'A part of the model that was compiled for another runtime.';
+  const operator = operators.get(id) ?? {
+    ...plainOperator(id),
+    kind: 'control',
+    trait: 'delegate',
+    summary,
+  };
+  operators.set(id, operator);
+  return operator;
+}

@@ -1,0 +1,142 @@
+import type { Attribute } from '../../model/attribute';
+import { propertyGroup } from '../../model/builder';
+import {
+  NONE,
+  type Graph,
+  type Operation,
+  type PropertyGroup,
+  type ValueId,
+} from '../../model/model';
+import type { Context } from './context';
+import { DelegateCall } from './delegates';
+import { OPERATORS, kernelStep, parameterNames, type Step } from './kernels';
+import { itemOf } from './storage';
+import type { Call, ChainTable, MethodTable } from './tables';
+import { Slots } from './values';
+
+export function readMethod(context: Context, method: MethodTable, graph: Graph): void {
+  const slots = new Slots(context, graph, method.values);
+  for (const index of method.inputs) slots.write(index, 'input');
+  for (const chain of method.chains) new ChainReader(context, method, graph, slots).read(chain);
+  for (const index of method.outputs) graph.outputs.push(slots.read(index).id);
+}
+
+/** Turns a list of instructions, which read and write slots, into operations joined by values. */
+class ChainReader {
+  /** The forward jumps so far: the operation that each is, and the instruction that it leads to. */
+  private readonly jumps: { operation: number; destination: number }[] = [];
+  private position = 0;
+
+  constructor(
+    private readonly context: Context,
+    private readonly method: MethodTable,
+    private readonly graph: Graph,
+    private readonly slots: Slots,
+  ) {}
+
+  read({ instructions, stackTraces }: ChainTable): void {
+    for (const [position, { call }] of instructions.entries()) {
+      this.position = position;
+      const operation = this.readCall(call);
+      const frames = stackTraces[position]?.frames ?? [];
+      const source = frames.map(
+        ({ file, line, code }) => [`${file}:${line}`, code || '-'] as const,
+      );
+      operation.properties = [...operation.properties, ...propertyGroup('Source', source)];
+    }
+  }
+
+  private readCall(call: Call): Operation {
+    const step = (name: string, reads: number[], writes: number[] = []): Step => ({
+      operator: OPERATORS.get(name),
+      reads,
+      writes,
+    });
+    switch (call?.kind) {
+      case 'KernelCall': {
+        const { name, overload } = itemOf(this.method.operators, call.operator, 'operator');
+        return this.add(
+          kernelStep(name, call.args, this.slots),
+          [],
+          overload ? `${name}.${overload}` : name,
+        );
+      }
+      case 'DelegateCall': {
+        const delegate = new DelegateCall(
+          this.context,
+          itemOf(this.method.delegates, call.delegate, 'delegate'),
+        );
+        const operation = this.add(delegate.step(call.args, this.slots), delegate.attributes);
+        operation.properties = [
+          ...operation.properties,
+          ...delegate.embed({ kind: 'operation', id: operation.id }),
+        ];
+        return operation;
+      }
+      case 'JumpFalseCall': {
+        const { condition, destination } = call;
+        const operation = this.add(step(call.kind, [condition]), [
+          { name: 'destination', value: destination },
+        ]);
+        this.jumps.push({ operation: operation.id, destination });
+        return operation;
+      }
+      case 'MoveCall':
+        return this.add(step(call.kind, [call.from], [call.to]));
+      case 'FreeCall':
+        return this.add(step(call.kind, [call.value]));
+      case undefined: {
+        const operation = this.add(step('unknown', []));
+        const message = `Instruction ${this.position} is of a kind that Netloupe does not know.`;
+        this.context.builder.warn(message, { kind: 'operation', id: operation.id });
+        return operation;
+      }
+    }
+  }
+
+  private add(step: Step, attributes: Attribute[] = [], kernel?: string): Operation {
+    const { slots } = this;
+    const inputs: [name: string, value: ValueId][] = [];
+    const literals: Attribute[] = [];
+    parameterNames(step).forEach((name, position) => {
+      const slot = step.reads[position];
+      const literal = slots.literal(slot);
+      const items = slots.itemsOf(slot);
+      if (literal !== undefined) literals.push({ name, value: literal });
+      else if (!items) inputs.push([name, slots.read(slot).id]);
+      else
+        items.forEach((item, i) =>
+          inputs.push([`${name}[${i}]`, item < 0 ? NONE : slots.read(item).id]),
+        );
+    });
+    for (const value of step.writes.flatMap((slot) => this.keptIfSkipped(slot)))
+      inputs.push(['if skipped', value]);
+
+    return this.context.builder.addOperation(this.graph, {
+      name: '',
+      operator: step.operator,
+      inputs: inputs.map(([, value]) => value),
+      inputNames: inputs.map(([name]) => name),
+      outputs: step.writes.map((slot) => slots.write(slot, 'result').id),
+      attributes: [...literals, ...attributes],
+      properties: this.facts(kernel),
+    });
+  }
+
+  /** Where a jump may skip this instruction, a slot may keep the result that it had before the jump. */
+  private keptIfSkipped(slot: number): ValueId[] {
+    const earlier = this.slots.latest(slot);
+    if (!earlier || earlier.producer === NONE) return [];
+    const mayBeSkipped = this.jumps.some(
+      ({ operation, destination }) => operation > earlier.producer && destination > this.position,
+    );
+    return mayBeSkipped ? [earlier.id] : [];
+  }
+
+  private facts(kernel: string | undefined): PropertyGroup[] {
+    return propertyGroup('Instruction', [
+      ['Index', this.position],
+      ['Kernel', kernel],
+    ]);
+  }
+}

@@ -1,0 +1,88 @@
+import { formatBytes } from '../../contract/wording';
+import { InputError } from '../../io/input-error';
+import { formatAttribute } from '../../model/attribute';
+import { ModelBuilder, propertyGroup } from '../../model/builder';
+import type { Graph, Model, PropertyGroup } from '../../model/model';
+import { PathIndex } from '../coreml/paths/path-index';
+import type { ModelInput } from '../format';
+import type { Context } from './context';
+import { readMethod } from './method';
+import { Storage } from './storage';
+import type { MethodTable } from './tables';
+import { constantOf } from './values';
+
+const MAIN_METHOD = 'forward';
+const MOST_ITEMS_IN_TEXT = 16;
+
+export async function readExecuTorch(input: ModelInput): Promise<Model> {
+  const storage = new Storage(input);
+  const { methods, version } = storage.program;
+  if (methods.length === 0) throw new InputError('the program has no methods');
+
+  const backends = [...new Set(methods.flatMap(({ delegates }) => delegates.map(({ id }) => id)))];
+  const builder = new ModelBuilder();
+  const paths = new PathIndex();
+  const context: Context = { builder, storage, paths, backends: await loadBackends(backends) };
+  const graphs = methods.map((method): Graph => {
+    const graph = builder.addGraph({
+      name: method.name,
+      tag: 'method',
+      properties: methodProperties(method),
+    });
+    readMethod(context, method, graph);
+    return graph;
+  });
+
+  return builder.finish({
+    format: 'executorch',
+    formatLabel: 'ExecuTorch',
+    mainGraph: (graphs.find(({ name }) => name === MAIN_METHOD) ?? graphs[0]).id,
+    properties: [
+      ...propertyGroup('Program', [
+        ['Schema version', version],
+        [
+          'Methods',
+          methods
+            .filter((method) => !isConstant(method))
+            .map(({ name }) => name)
+            .join(', '),
+        ],
+        ['Delegates', backends.join(', ')],
+      ]),
+      ...propertyGroup(
+        'Constant methods',
+        methods.filter(isConstant).map((method) => [method.name, resultOf(method)]),
+      ),
+    ],
+    foreignPaths: paths.programs.length > 0 ? paths : undefined,
+  });
+}
+
+/** Core ML's reader is large, so each backend's is loaded only for a program that has its payloads. */
+async function loadBackends(ids: readonly string[]): Promise<Context['backends']> {
+  const loaders = {
+    CoreMLBackend: async () => (await import('./coreml/delegate')).openCoreMl,
+    XnnpackBackend: async () => (await import('./xnnpack/delegate')).openXnnpack,
+  };
+  const needed = Object.entries(loaders).filter(([id]) => ids.includes(id));
+  return new Map(await Promise.all(needed.map(async ([id, load]) => [id, await load()] as const)));
+}
+
+function methodProperties({ arenaSizes }: MethodTable): PropertyGroup[] {
+  // The first entry is reserved.
+  const sizes = arenaSizes.slice(1).map((size) => formatBytes(Number(size)));
+  return propertyGroup('Method', [['Planned memory', sizes.join(', ')]]);
+}
+
+/** Exporters store a model's settings, such as its vocabulary size, as methods that only return them. */
+function isConstant({ inputs, chains }: MethodTable): boolean {
+  return inputs.length === 0 && chains.every(({ instructions }) => instructions.length === 0);
+}
+
+function resultOf({ values, outputs }: MethodTable): string {
+  const results = outputs.map((index) => constantOf(values, index) ?? 'a tensor');
+  return formatAttribute(
+    { name: '', value: results.length === 1 ? results[0] : results },
+    MOST_ITEMS_IN_TEXT,
+  );
+}

@@ -1,0 +1,134 @@
+import { formatCount } from '../../contract/wording';
+import type { AttributeValue } from '../../model/attribute';
+import { propertyGroup } from '../../model/builder';
+import type { Graph, PropertyGroup, Value, ValueOrigin } from '../../model/model';
+import { listedTensor, type Tensor } from '../../model/tensor/tensor';
+import type { ValueType } from '../../model/value-type';
+import type { Context } from './context';
+import { isRowMajor, itemOf } from './storage';
+import {
+  SCALAR_TYPES,
+  STATIC_SHAPE,
+  type MethodTable,
+  type TensorTable,
+  type ValueTable,
+} from './tables';
+
+const SCALARS = { Int: 'int64', Bool: 'bool', Double: 'float64', String: 'string' } as const;
+
+/** A method's table of values. A slot may be written many times, and each writing is a value. */
+export class Slots {
+  private readonly current = new Map<number, Value>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly graph: Graph,
+    private readonly values: MethodTable['values'],
+  ) {}
+
+  /** What the slot holds now, if anything has read or written it. */
+  latest(index: number): Value | undefined {
+    return this.current.get(index);
+  }
+
+  /** A slot that is read before it is written is a constant, or a buffer that lasts between calls. */
+  read(index: number): Value {
+    const known = this.current.get(index);
+    if (known) return known;
+    const value = this.write(index, 'weight');
+    const tensor = this.storedIn(index);
+    if (tensor) this.context.builder.setTensor(value, tensor);
+    return value;
+  }
+
+  write(index: number, origin: ValueOrigin): Value {
+    const content = this.contentOf(index);
+    const value = this.context.builder.addValue(this.graph, `#${index}`, origin);
+    value.type = typeOf(content);
+    if (content?.kind === 'Tensor') value.properties = tensorProperties(content, origin);
+    this.current.set(index, value);
+    return value;
+  }
+
+  /** Whether the slot has a value before the next instruction runs. */
+  isFilled(index: number): boolean {
+    return this.current.has(index) || this.storedIn(index) !== undefined;
+  }
+
+  /** The slots that a list consists of, with -1 for a gap; undefined for what is no such list. */
+  itemsOf(index: number): number[] | undefined {
+    const content = this.contentOf(index);
+    return content && 'items' in content ? content.items.map(Number) : undefined;
+  }
+
+  /** The plain data in a slot, unless it is a tensor or any of it is computed. */
+  literal(index: number): AttributeValue | undefined {
+    const isComputed = (slot: number): boolean =>
+      (this.current.get(slot)?.origin ?? 'weight') !== 'weight';
+    return [index, ...(this.itemsOf(index) ?? [])].some(isComputed)
+      ? undefined
+      : constantOf(this.values, index);
+  }
+
+  private contentOf(index: number): ValueTable {
+    return itemOf(this.values, index, 'value').content;
+  }
+
+  private storedIn(index: number): Tensor | undefined {
+    const name = `#${index}`;
+    const content = this.contentOf(index);
+    if (content?.kind === 'Tensor') return this.context.storage.tensorOf(name, content);
+    if (!content || !('value' in content)) return undefined;
+    const { kind, value } = content;
+    const elements =
+      typeof value === 'string'
+        ? [value]
+        : typeof value === 'bigint'
+          ? BigInt64Array.of(value)
+          : Float64Array.of(Number(value));
+    return listedTensor(
+      { name, elementType: SCALARS[kind], shape: [], storage: 'in the model file' },
+      elements,
+    );
+  }
+}
+
+/** What the file stores in a slot that is no tensor and no list of them. */
+export function constantOf(
+  values: MethodTable['values'],
+  index: number,
+): AttributeValue | undefined {
+  const { content } = itemOf(values, index, 'value');
+  if (!content || content.kind === 'Null') return 'None';
+  if ('value' in content) return content.value;
+  if ('values' in content) return [...content.values];
+  if (content.kind !== 'IntList') return undefined;
+  return content.items.map((item) => {
+    const member = itemOf(values, Number(item), 'value').content;
+    return member?.kind === 'Int' ? member.value : 'None';
+  });
+}
+
+function typeOf(content: ValueTable): ValueType | undefined {
+  if (!content) return undefined;
+  if ('value' in content) return { kind: 'tensor', elementType: SCALARS[content.kind], shape: [] };
+  if (content.kind !== 'Tensor') return { kind: 'other', description: content.kind };
+  const { scalarType, sizes, dynamism } = content;
+  return {
+    kind: 'tensor',
+    elementType: SCALAR_TYPES[scalarType],
+    shape: sizes,
+    isUpperBound: dynamism !== STATIC_SHAPE,
+  };
+}
+
+function tensorProperties(table: TensorTable, origin: ValueOrigin): PropertyGroup[] {
+  const { allocation, dimOrder, extra } = table;
+  const offset = allocation && formatCount(allocation.offsetHigh * 2 ** 32 + allocation.offsetLow);
+  return propertyGroup('Tensor', [
+    ['Name in PyTorch', extra?.name],
+    ['Role', origin === 'weight' && allocation ? 'a buffer that lasts between calls' : undefined],
+    ['Axes in memory', isRowMajor(table) ? undefined : dimOrder.join(', ')],
+    ['Planned place', allocation && `arena ${allocation.arena}, byte ${offset}`],
+  ]);
+}
