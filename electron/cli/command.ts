@@ -70,7 +70,8 @@ export function emit(text: string, { output }: OutputOptions, document: Document
     return;
   }
   const sources = [document.file.path, ...document.file.sideFiles];
-  if (sources.some((source) => isSameFile(source, output))) {
+  const isInPackage = path.resolve(output).startsWith(document.file.path + path.sep);
+  if (isInPackage || sources.some((source) => isSameFile(source, output))) {
     throw new Refusal(`cannot write ${output}: it is part of the model, which is never changed`);
   }
   try {

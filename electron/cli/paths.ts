@@ -52,6 +52,7 @@ function resolve(document: Document, text: string): ElementRef[] {
     hits: [],
     fault: `Nothing has the path ${text}.`,
   };
+  if (match.hits.length === 0) throw new Refusal(match.fault);
   if (match.fault) {
     console.error(`netloupe: ${printable(match.fault)}`);
     process.exitCode = NOT_ALL_FOUND;

@@ -42,7 +42,8 @@ export class ChoiceError extends InputError {
 /** Finds the model that a file is or a folder or an archive holds, and its format. */
 export function locate(target: string): Located {
   const isFolder = accessing('it', () => fs.statSync(target)).isDirectory();
-  return isFolder ? (locatePackage(target) ?? locate(onlyModelIn(target))) : locateFile(target);
+  if (!isFolder) return locateFile(target);
+  return locatePackage(target) ?? locate(onlyModelIn(target));
 }
 
 function locatePackage(root: string): Located | undefined {

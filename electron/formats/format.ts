@@ -13,6 +13,8 @@ export interface ModelInput {
   readonly pathInPackage?: string;
   /** For a package: the folders that hold it, innermost first. */
   readonly surroundings?: readonly Folder[];
+  /** Its surroundings hold no other model, so all that is in them belongs to it. */
+  readonly isAlone?: boolean;
   readonly onProgress?: (fraction: number) => void;
 }
 

@@ -14,7 +14,10 @@ const SMALL_TENSOR = 8;
 
 export function linkRow(structure: Structure, element: ElementRef, label?: string): DetailRow {
   const entry = entryOf(structure, element);
-  return { label, link: { text: entry.label, element }, value: entry.note };
+  // A label such as "1" says nothing without its tag, for which a link has no place.
+  const isNumbered = element.kind === 'graph' && structure.model.graphs[element.id].label;
+  const text = isNumbered ? `${entry.tag} ${entry.label}` : entry.label;
+  return { label, link: { text, element }, value: entry.note };
 }
 
 export function valueRow(structure: Structure, value: Value, label?: string): DetailRow {

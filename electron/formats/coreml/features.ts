@@ -3,7 +3,7 @@ import type Long from 'long';
 import { exactInteger } from '../../io/protobuf/numbers';
 import { propertyGroup } from '../../model/builder';
 import type { ElementType } from '../../model/element-type';
-import type { Declaration, Value } from '../../model/model';
+import type { Value } from '../../model/model';
 import { formatShape, formatType, type Dimension, type ValueType } from '../../model/value-type';
 import { ArrayDataType, ColorSpace } from './messages';
 import type { ArrayTypeProto, DescriptionProto, FeatureProto, FeatureTypeProto } from './messages';
@@ -37,18 +37,15 @@ export function interfaceOf({ description }: ModelProto, functionName?: string):
   return functions.find(({ name }) => name === wanted) ?? {};
 }
 
-export function declarationOf({ name, type }: FeatureProto): Declaration {
-  return { name: name ?? '', type: featureType(type) };
-}
-
 /** Adds what a description says to a value. A type that the value has already is more exact. */
 export function describeFeature(value: Value, { type, shortDescription }: FeatureProto): void {
   value.type ??= featureType(type);
-  const declared = formatType(featureType(type));
+  const declared = featureType(type);
+  const isDifferent = declared && declared.kind !== value.type?.kind;
   const array = type?.multiArrayType;
   const facts = propertyGroup('Feature', [
     ['Description', shortDescription],
-    ['Declared as', type && declared !== formatType(value.type) ? declared : undefined],
+    ['Declared as', isDifferent ? formatType(declared) : undefined],
     ['Allowed shapes', allowedShapes(type)],
     ['Default shape', allowedShapes(type) && defaultShape(type)],
     ['Optional', type?.isOptional ? 'yes' : undefined],

@@ -1,3 +1,4 @@
+import { prefixOf } from '../../io/byte-source';
 import { leadsOutside, normalised, type Folder } from '../../io/folder';
 import { InputError } from '../../io/input-error';
 import { asObject, asString, readJson } from '../../io/json';
@@ -15,10 +16,18 @@ export const packaging: Packaging = {
   modelFileIn(folder) {
     if (folder.has(PROGRAM_TEXT)) return PROGRAM_TEXT;
     if (folder.has(COMPILED_DATA)) return firstProgramOfPipeline(folder);
-    const listed = folder.has(MANIFEST) ? modelInManifest(folder) : undefined;
+    const listed = hasManifest(folder) ? modelInManifest(folder) : undefined;
     return listed ?? (folder.has(USUAL_MODEL) ? USUAL_MODEL : undefined);
   },
 };
+
+/** Many tools write a file of this name, so a damaged one is Core ML's only beside a model. */
+function hasManifest(folder: Folder): boolean {
+  if (!folder.has(MANIFEST)) return false;
+  return (
+    folder.has(USUAL_MODEL) || prefixOf(folder.open(MANIFEST), 4096).includes('"itemInfoEntries"')
+  );
+}
 
 /** Undefined for a file of the same name that is not Core ML's. */
 function modelInManifest(folder: Folder): string | undefined {

@@ -64,7 +64,7 @@ class Walk implements Parameters {
       else {
         // Which of several messages is set is itself a parameter, as "same" is for padding.
         if (partOf && !onlyList(resolvedType)) {
-          this.attributes.push({ name: `${prefix}${choiceName(partOf)}`, value: field.name });
+          this.attributes.push({ name: choiceName(prefix, partOf), value: field.name });
         }
         this.inner(name, resolvedType, value as Message);
       }
@@ -118,9 +118,10 @@ function scalarOf({ type, long, resolvedType }: protobuf.Field, value: unknown):
     : number;
 }
 
-function choiceName({ name }: protobuf.OneOf): string {
-  if (name === 'NonlinearityType') return 'function';
-  return name.endsWith('PaddingType') ? 'padding' : name;
+function choiceName(prefix: string, { name }: protobuf.OneOf): string {
+  if (prefix === `${name}.`) return name;
+  if (name === 'NonlinearityType') return `${prefix}function`;
+  return `${prefix}${name.endsWith('PaddingType') ? 'padding' : name}`;
 }
 
 /** The field of a message that only wraps a list. */

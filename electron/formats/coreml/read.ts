@@ -1,21 +1,18 @@
 import path from 'node:path';
 import { THE_MODEL } from '../../contract/element';
-import type { Folder } from '../../io/folder';
 import { explainImpostor } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
-import { readJson } from '../../io/json';
 import { NO_NOTES, decodeByOffset, type Decoded } from '../../io/protobuf/decode';
 import { ModelBuilder } from '../../model/builder';
-import type { Graph, Model } from '../../model/model';
+import type { Declaration, Graph, Model } from '../../model/model';
 import type { ModelInput } from '../format';
 import { readCompiled } from './compiled/compiled';
 import type { Site } from './context';
-import { declarationOf, interfaceOf } from './features';
-import { schema, type ModelProto } from './messages';
+import { featureType, interfaceOf } from './features';
+import { schema, type FeatureProto, type ModelProto } from './messages';
 import { readModel } from './models';
-import { DEBUG_INFO, HANDLE_MAPPING } from './paths/debug-files';
+import { attachDebugFileNear } from './paths/find-debug-file';
 import { PathIndex } from './paths/path-index';
-import type { Place } from './paths/place';
 import { BlobFiles } from './program/blob-files';
 import { formatLabel, modelProperties } from './properties';
 import { isModelMessage, isProgramText } from './recognise';
@@ -29,17 +26,31 @@ export function readCoreMl(input: ModelInput): Model {
   const builder = new ModelBuilder();
   const paths = new PathIndex();
   const { proto, main } = embedCoreMl(input, builder, paths, { parent: THE_MODEL });
-  const { input: inputs, output: outputs } = interfaceOf(proto);
-  return builder.finish({
+  const model = builder.finish({
     format: 'coreml',
     formatLabel: formatLabel(proto),
     mainGraph: main.id,
-    // A program without a description is known by its main function alone.
-    ...(inputs?.length ? { inputs: inputs.map(declarationOf) } : {}),
-    ...(outputs?.length ? { outputs: outputs.map(declarationOf) } : {}),
     properties: modelProperties(proto),
     foreignPaths: paths,
   });
+  const features = interfaceOf(proto);
+  return {
+    ...model,
+    inputs: declared(features.input, model.inputs),
+    outputs: declared(features.output, model.outputs),
+  };
+}
+
+/** What the description says, and where it is silent what the graph does. */
+function declared(
+  features: FeatureProto[] | null | undefined,
+  values: readonly Declaration[],
+): readonly Declaration[] {
+  if (!features?.length) return values.filter(({ type }) => type?.kind !== 'state');
+  return features.map(({ name, type }) => ({
+    name: name ?? '',
+    type: featureType(type) ?? values.find((value) => value.name === name)?.type,
+  }));
 }
 
 /** Adds a Core ML model to one that is being built, with the debug file that comes with it. */
@@ -50,11 +61,13 @@ export function embedCoreMl(
   site: Site,
 ): Embedded {
   const { message: proto, notes } = decode(input);
-  const blobs = new BlobFiles(input.folder, path.posix.dirname(input.pathInPackage ?? '.'));
+  // The paths in a compiled model are read as starting at its outermost folder.
+  const modelFile = isProgramText(input.file) ? '' : (input.pathInPackage ?? '');
+  const blobs = new BlobFiles(input.folder, path.posix.dirname(modelFile));
   const programsBefore = paths.programs.length;
   const main = readModel({ builder, paths, notes, blobs }, proto, site);
   const programs = paths.programs.slice(programsBefore);
-  if (programs.length > 0) attachDebugFile(input, builder, paths, programs);
+  for (const warning of attachDebugFileNear(input, paths, programs)) builder.warn(warning);
   return { proto, main };
 }
 
@@ -65,32 +78,4 @@ function decode(input: ModelInput): Decoded<ModelProto> {
     throw new InputError(`${input.pathInPackage}: ${cause}`);
   }
   return decodeByOffset<ModelProto>(input.file, schema, 'coreml.Model', input.onProgress);
-}
-
-/** Takes the first file that fits wholly, of those most surely this model's, and warns of the rest. */
-function attachDebugFile(
-  input: ModelInput,
-  builder: ModelBuilder,
-  paths: PathIndex,
-  programs: Place[],
-): void {
-  const stem = input.name.replace(/(\.ml\w+)?(\.zip)?$/i, '');
-  const around = input.surroundings ?? [input.folder];
-  const each = (folders: readonly Folder[], names: string[]): [Folder, string][] =>
-    names.flatMap((name) => folders.map((folder): [Folder, string] => [folder, name]));
-  const candidates = [
-    ...each(around, [`${stem}.${DEBUG_INFO}`, `${stem}.${HANDLE_MAPPING}`]),
-    ...each(input.surroundings ? [input.folder] : [], [DEBUG_INFO, HANDLE_MAPPING]),
-    ...each(around, [DEBUG_INFO, HANDLE_MAPPING]),
-  ];
-  for (const [folder, name] of candidates.filter(([folder, name]) => folder.has(name))) {
-    try {
-      const notice = paths.attach(name, readJson(folder.open(name), name), programs);
-      if (notice?.tone === 'plain') return;
-      if (notice) builder.warn(notice.text);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      builder.warn(`Debug handles are missing: ${error.message}.`);
-    }
-  }
 }

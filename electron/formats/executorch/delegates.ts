@@ -7,10 +7,9 @@ import { LimitError } from '../../io/limits';
 import type { Attribute } from '../../model/attribute';
 import { propertyGroup } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
-import type { Operator } from '../../model/operator';
-import { plainOperator } from '../operator-table';
 import type { Context, Payload } from './context';
 import type { Step } from './kernels';
+import { delegateOperator } from './operators';
 import type { DelegateTable } from './tables';
 import type { Slots } from './values';
 
@@ -79,18 +78,4 @@ export class DelegateCall {
       this.fault = error.message;
     }
   }
-}
-
-const operators = new Map<string, Operator>();
-
-function delegateOperator(id: string): Operator {
-  const summary = 'A part of the model that was compiled for another runtime.';
-  const operator = operators.get(id) ?? {
-    ...plainOperator(id),
-    kind: 'control',
-    trait: 'delegate',
-    summary,
-  };
-  operators.set(id, operator);
-  return operator;
 }

@@ -1,10 +1,7 @@
 // Which of a kernel call's arguments it reads and which it writes. The file does not say.
-import families from '#resources/operators/executorch.json';
 import type { Operator } from '../../model/operator';
-import { OperatorTable } from '../operator-table';
+import { OPERATORS } from './operators';
 import type { Slots } from './values';
-
-export const OPERATORS = new OperatorTable(families);
 
 /** An instruction in terms of slots. */
 export interface Step {

@@ -9,7 +9,8 @@ import {
 } from '../../model/model';
 import type { Context } from './context';
 import { DelegateCall } from './delegates';
-import { OPERATORS, kernelStep, parameterNames, type Step } from './kernels';
+import { kernelStep, parameterNames, type Step } from './kernels';
+import { OPERATORS } from './operators';
 import { itemOf } from './storage';
 import type { Call, ChainTable, MethodTable } from './tables';
 import { Slots } from './values';
@@ -19,6 +20,7 @@ export function readMethod(context: Context, method: MethodTable, graph: Graph):
   for (const index of method.inputs) slots.write(index, 'input');
   for (const chain of method.chains) new ChainReader(context, method, graph, slots).read(chain);
   for (const index of method.outputs) graph.outputs.push(slots.read(index).id);
+  slots.addUnreadWeights();
 }
 
 /** Turns a list of instructions, which read and write slots, into operations joined by values. */

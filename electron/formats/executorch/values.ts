@@ -2,9 +2,10 @@ import { formatCount } from '../../contract/wording';
 import type { AttributeValue } from '../../model/attribute';
 import { propertyGroup } from '../../model/builder';
 import type { Graph, PropertyGroup, Value, ValueOrigin } from '../../model/model';
-import { listedTensor, type Tensor } from '../../model/tensor/tensor';
+import { elementCount, listedTensor, type Tensor } from '../../model/tensor/tensor';
 import type { ValueType } from '../../model/value-type';
 import type { Context } from './context';
+import { OPERATORS } from './operators';
 import { isRowMajor, itemOf } from './storage';
 import {
   SCALAR_TYPES,
@@ -19,6 +20,8 @@ const SCALARS = { Int: 'int64', Bool: 'bool', Double: 'float64', String: 'string
 /** A method's table of values. A slot may be written many times, and each writing is a value. */
 export class Slots {
   private readonly current = new Map<number, Value>();
+  /** The latest value in each stretch of planned memory. */
+  private readonly occupants = new Map<string, Value>();
 
   constructor(
     private readonly context: Context,
@@ -35,6 +38,8 @@ export class Slots {
   read(index: number): Value {
     const known = this.current.get(index);
     if (known) return known;
+    const base = this.baseOf(index);
+    if (base) return this.addView(index, base);
     const value = this.write(index, 'weight');
     const tensor = this.storedIn(index);
     if (tensor) this.context.builder.setTensor(value, tensor);
@@ -47,7 +52,16 @@ export class Slots {
     value.type = typeOf(content);
     if (content?.kind === 'Tensor') value.properties = tensorProperties(content, origin);
     this.current.set(index, value);
+    const place = placeOf(content);
+    if (place) this.occupants.set(place, value);
     return value;
+  }
+
+  /** Exporters leave in weights that no instruction reads, and those take room like any other. */
+  addUnreadWeights(): void {
+    this.values.forEach(({ content }, index) => {
+      if (content?.kind === 'Tensor' && this.isFilled(index)) this.read(index);
+    });
   }
 
   /** Whether the slot has a value before the next instruction runs. */
@@ -68,6 +82,24 @@ export class Slots {
     return [index, ...(this.itemsOf(index) ?? [])].some(isComputed)
       ? undefined
       : constantOf(this.values, index);
+  }
+
+  /** The exporter drops a view's instruction, and plans its result into the memory of its input. */
+  private baseOf(index: number): Value | undefined {
+    const place = placeOf(this.contentOf(index));
+    return place === undefined || this.storedIn(index) ? undefined : this.occupants.get(place);
+  }
+
+  private addView(index: number, base: Value): Value {
+    const view = this.write(index, 'result');
+    this.context.builder.addOperation(this.graph, {
+      name: '',
+      operator: OPERATORS.get('view'),
+      inputs: [base.id],
+      inputNames: ['self'],
+      outputs: [view.id],
+    });
+    return view;
   }
 
   private contentOf(index: number): ValueTable {
@@ -109,6 +141,14 @@ export function constantOf(
   });
 }
 
+/** Equal for tensors that are the same elements in the same memory. */
+function placeOf(content: ValueTable): string | undefined {
+  if (content?.kind !== 'Tensor' || !content.allocation) return undefined;
+  const { allocation, scalarType, sizes } = content;
+  const count = elementCount(sizes);
+  return count > 0 ? [...Object.values(allocation), scalarType, count].join() : undefined;
+}
+
 function typeOf(content: ValueTable): ValueType | undefined {
   if (!content) return undefined;
   if ('value' in content) return { kind: 'tensor', elementType: SCALARS[content.kind], shape: [] };
@@ -127,7 +167,12 @@ function tensorProperties(table: TensorTable, origin: ValueOrigin): PropertyGrou
   const offset = allocation && formatCount(allocation.offsetHigh * 2 ** 32 + allocation.offsetLow);
   return propertyGroup('Tensor', [
     ['Name in PyTorch', extra?.name],
-    ['Role', origin === 'weight' && allocation ? 'a buffer that lasts between calls' : undefined],
+    [
+      'Role',
+      origin === 'weight' && allocation
+        ? 'working memory, or a buffer that lasts between calls'
+        : undefined,
+    ],
     ['Axes in memory', isRowMajor(table) ? undefined : dimOrder.join(', ')],
     ['Planned place', allocation && `arena ${allocation.arena}, byte ${offset}`],
   ]);

@@ -20,8 +20,6 @@ const ARRAY_TYPES: Partial<Record<number, number>> = {
   [DataType.INT32]: ArrayDataType.INT32,
 };
 
-const ANY_SIZE = { lowerBound: Long.UZERO, upperBound: Long.NEG_ONE };
-
 export function describeFunction({
   inputs,
   attributes,
@@ -54,18 +52,15 @@ function featureTypeOf(type: TypeProto, flexible: ArrayTypeProto): FeatureTypePr
   if (tensorType?.dataType === DataType.STRING) return { stringType: {} };
   if (tensorType?.dataType === DataType.INT64 && !tensorType.dimensions?.length)
     return { int64Type: {} };
-  const array = arrayOf(type);
-  return { multiArrayType: flexible.shape ? { dataType: array.dataType, ...flexible } : array };
+  const dataType = ARRAY_TYPES[tensorType?.dataType ?? 0];
+  return { multiArrayType: flexible.shape ? { dataType, ...flexible } : arrayOf(type) };
 }
 
-function arrayOf({ tensorType }: TypeProto): ArrayTypeProto {
+/** Undefined where a size is unknown: a description could only say that by giving bounds. */
+function arrayOf({ tensorType }: TypeProto): ArrayTypeProto | undefined {
+  const shape = (tensorType?.dimensions ?? []).map(({ constant }) => constant?.size ?? undefined);
   const dataType = ARRAY_TYPES[tensorType?.dataType ?? 0];
-  const sizes = (tensorType?.dimensions ?? []).map(({ constant }) => constant?.size ?? undefined);
-  if (sizes.every((size) => size !== undefined)) return { dataType, shape: sizes };
-  const sizeRanges = sizes.map((size) =>
-    size ? { lowerBound: size, upperBound: size } : ANY_SIZE,
-  );
-  return { dataType, shapeRange: { sizeRanges } };
+  return shape.every((size) => size !== undefined) ? { dataType, shape } : undefined;
 }
 
 /** The attribute is a tuple of named sections, each a dictionary by input or of such dictionaries. */

@@ -4,9 +4,6 @@ import type { DebugHandle } from '../../../model/foreign-paths';
 import type { CoreMlPath } from './path';
 import { fromExecuTorch } from './spellings';
 
-export const DEBUG_INFO = 'debug_info.json';
-export const HANDLE_MAPPING = 'executorch_debug_handle_mapping.json';
-
 /** What a debug file says about one operation. */
 export interface DebugEntry {
   /** Undefined if it is malformed. */

@@ -27,11 +27,17 @@ export class Handles {
   }
 
   /** Gives a file's handles to those of the programs that it fits best, in place of any they had. */
-  apply(fileName: string, entries: readonly DebugEntry[], programs: readonly Place[]): Notice {
+  apply(
+    fileName: string,
+    entries: readonly DebugEntry[],
+    programs: readonly Place[],
+    mustFitWholly: boolean,
+  ): Notice {
     const fits = programs.map((program) => ({ program, ...fit(entries, program) }));
     const most = fits.reduce((best, { matched }) => Math.max(best, matched), 0);
+    const isTaken = mustFitWholly ? most === entries.length : most > 0;
     for (const { program, assignment, matched } of fits) {
-      if (matched === most && matched > 0) this.byProgram.set(program, assignment);
+      if (isTaken && matched === most) this.byProgram.set(program, assignment);
     }
 
     const paths = `${counted(entries.length, 'path')} in ${fileName}`;

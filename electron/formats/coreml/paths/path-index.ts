@@ -73,9 +73,14 @@ export class PathIndex implements ForeignPaths {
     return place ? this.handles.of(place) : [];
   }
 
-  attach(fileName: string, content: unknown, programs = this.programs): Notice | null {
+  /** A file that the user chose gives what handles it can. One that was only found must fit wholly. */
+  attach(
+    fileName: string,
+    content: unknown,
+    { programs = this.programs, mustFitWholly = false } = {},
+  ): Notice | null {
     const entries = readDebugFile(content);
-    return entries ? this.handles.apply(fileName, entries, programs) : null;
+    return entries ? this.handles.apply(fileName, entries, programs, mustFitWholly) : null;
   }
 
   resolve(text: string): ForeignMatch | null {

@@ -36,6 +36,7 @@ export function openCoreMl({ builder, paths, storage }: Context, payload: ByteSo
           folder,
           pathInPackage,
           surroundings: [root],
+          isAlone: true,
         };
         return modelProperties(embedCoreMl(input, builder, paths, { parent, onlyFunction }).proto);
       }

@@ -1,0 +1,56 @@
+import type { Folder } from '../../../io/folder';
+import { InputError } from '../../../io/input-error';
+import { readJson } from '../../../io/json';
+import type { ModelInput } from '../../format';
+import type { PathIndex } from './path-index';
+import type { Place } from './place';
+
+const NAMES = ['debug_info.json', 'executorch_debug_handle_mapping.json'];
+
+interface Candidate {
+  readonly folder: Folder;
+  readonly name: string;
+  /** Neither its name nor its place ties it to this model. */
+  readonly mayBeStray: boolean;
+}
+
+/** Takes the first debug file in or beside a model that fits it. Returns what there is to warn of. */
+export function attachDebugFileNear(
+  input: ModelInput,
+  paths: PathIndex,
+  programs: Place[],
+): string[] {
+  const warnings: string[] = [];
+  for (const { folder, name, mayBeStray } of programs.length > 0 ? candidatesFor(input) : []) {
+    try {
+      const content = readJson(folder.open(name), name);
+      const notice = paths.attach(name, content, { programs, mustFitWholly: mayBeStray });
+      if (notice?.tone === 'plain') break;
+      if (notice) warnings.push(notice.text);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      warnings.push(`Debug handles may be missing: ${error.message}.`);
+    }
+  }
+  return warnings;
+}
+
+/** Those that are most surely the model's come first. */
+function candidatesFor({
+  name: modelName,
+  folder,
+  surroundings,
+  isAlone,
+}: ModelInput): Candidate[] {
+  const stem = modelName.replace(/(\.ml\w+)?(\.zip)?$/i, '');
+  const around = surroundings ?? [folder];
+  const each = (folders: readonly Folder[], prefix: string, mayBeStray: boolean): Candidate[] =>
+    NAMES.flatMap((name) =>
+      folders.map((one) => ({ folder: one, name: prefix + name, mayBeStray })),
+    );
+  return [
+    ...each(around, `${stem}.`, false),
+    ...each(surroundings ? [folder] : [], '', false),
+    ...each(around, '', !isAlone),
+  ].filter((candidate) => candidate.folder.has(candidate.name));
+}

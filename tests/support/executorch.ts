@@ -1,0 +1,113 @@
+// ExecuTorch fixtures, as tables for flatbuffers.ts. `_` is a slot that is left out.
+import path from 'node:path';
+import { Document } from '../../electron/document/document';
+import { byteVector, flatBuffer, i32, i64, ints, u8, vectorOf } from './flatbuffers';
+import { scratchFolder } from './scratch';
+
+const _ = undefined;
+const FLOAT = 6;
+
+/** A float tensor. `buffer` is its stored data, `at` its planned memory, `external` its name in a .ptd. */
+export function tensor(sizes = [2], { buffer = 0, at = _, external = _, dynamism = 0 } = {}) {
+  const allocation = at === _ ? _ : [i32(1), i32(at)];
+  const extra = external && [_, external, u8(1)];
+  return [
+    u8(5),
+    [u8(FLOAT), _, ints(sizes), _, _, i32(buffer), allocation, _, u8(dynamism), extra],
+  ];
+}
+
+export const int = (value: number | bigint) => [u8(2), [i64(value)]];
+export const intList = (items: number[]) => [u8(7), [vectorOf(items.map(i64))]];
+export const tensorList = (items: number[]) => [u8(10), [ints(items)]];
+
+export const kernel = (operator: number, args: number[]) => [u8(1), [i32(operator), ints(args)]];
+export const delegateCall = (index: number, args: number[]) => [u8(2), [i32(index), ints(args)]];
+export const move = (from: number, to: number) => [u8(3), [i32(from), i32(to)]];
+export const jumpFalse = (condition: number, to: number) => [u8(4), [i32(condition), i32(to)]];
+
+/** `operators` are such as `aten::add`, and `delegates` the ids that go with the inline payloads. */
+export function method({
+  name = 'forward',
+  values,
+  inputs = [],
+  outputs = [],
+  instructions = [],
+  operators = [],
+  delegates = [],
+}) {
+  return [
+    name,
+    _,
+    vectorOf(values),
+    ints(inputs),
+    ints(outputs),
+    vectorOf([[_, _, vectorOf(instructions)]]),
+    vectorOf(operators.map((operator) => [operator, 'out'])),
+    vectorOf(delegates.map((id, index) => [id, [u8(0), i32(index)]])),
+  ];
+}
+
+/** `buffers` count from 1. With `named` data the file has an extended header and segments. */
+export function pteBytes(methods, { buffers = [], payloads = [], named = {} } = {}) {
+  const wrapped = (list) => vectorOf(list.map((bytes) => [byteVector(bytes)]));
+  const { segments, names, data } = segmentsOf(named);
+  const root = [
+    i32(0),
+    vectorOf(methods),
+    wrapped([Buffer.alloc(0), ...buffers]),
+    wrapped(payloads),
+    segments,
+    _,
+    _,
+    names,
+  ];
+  if (data.length === 0) return flatBuffer(root, Buffer.from('ET12'));
+  const file = flatBuffer(root, Buffer.concat([Buffer.from('ET12eh00'), i32(24), i64(0), i64(0)]));
+  for (const field of [16, 24]) i64(file.length).copy(file, field);
+  return Buffer.concat([file, data]);
+}
+
+export function ptdBytes(named: Record<string, Buffer>) {
+  const { segments, names, data } = segmentsOf(named);
+  const file = flatBuffer(
+    [i32(0), segments, names],
+    Buffer.concat([Buffer.from('FT01FH01'), Buffer.alloc(36)]),
+  );
+  i64(file.length).copy(file, 32);
+  return Buffer.concat([file, data]);
+}
+
+function segmentsOf(named: Record<string, Buffer>) {
+  const contents = Object.values(named);
+  const start = (index: number) => Buffer.concat(contents.slice(0, index)).length;
+  return {
+    segments: vectorOf(contents.map((bytes, index) => [i64(start(index)), i64(bytes.length)])),
+    names: vectorOf(Object.keys(named).map((key, index) => [key, i32(index)])),
+    data: Buffer.concat(contents),
+  };
+}
+
+export const openPte = (bytes: Buffer, beside = {}) =>
+  Document.open(path.join(scratchFolder({ 'model.pte': bytes, ...beside }), 'model.pte'));
+
+/** A Core ML delegate's payload: the files, then their index backwards, then padding. */
+export function flattened(files: Record<string, Buffer | string>) {
+  const nodes = [];
+  let data = Buffer.alloc(0);
+  function add(prefix: string): number {
+    if (prefix in files) {
+      const bytes = Buffer.from(files[prefix]);
+      const dataRegion = { offset: data.length, size: bytes.length };
+      data = Buffer.concat([data, bytes]);
+      return nodes.push({ kind: 0, dataRegion }) - 1;
+    }
+    const start = prefix && `${prefix}/`;
+    const below = Object.keys(files).filter((file) => file.startsWith(start));
+    const names = new Set(below.map((file) => file.slice(start.length).split('/')[0]));
+    const children = Object.fromEntries([...names].map((name) => [name, add(start + name)]));
+    return nodes.push({ kind: 1, children }) - 1;
+  }
+  add('');
+  return Buffer.concat([data, Buffer.from(JSON.stringify({ nodes })).reverse(), Buffer.alloc(5)]);
+}

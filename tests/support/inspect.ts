@@ -1,0 +1,49 @@
+// An open document in plain words, for tests of any format.
+import { THE_MODEL } from '../../electron/contract/element';
+import { NONE, inputName } from '../../electron/model/model';
+import { elementCount } from '../../electron/model/tensor/tensor';
+
+/** A graph's operations, each as `y = add(x: a, y: b)`. */
+export function listing({ model }, graph = model.mainGraph) {
+  const name = (id) => (id === NONE ? '-' : model.values[id].name);
+  return model.graphs[graph].operations.map((id) => {
+    const operation = model.operations[id];
+    const inputs = operation.inputs.map((input, i) => `${inputName(operation, i)}: ${name(input)}`);
+    const call = `${operation.operator.name}(${inputs.join(', ')})`;
+    return [operation.outputs.map(name).join(', '), call].filter(Boolean).join(' = ');
+  });
+}
+
+export const tensorNamed = ({ model }, name: string) =>
+  model.values.find((value) => value.name === name && value.tensor).tensor;
+
+export function elementsOf(document, name: string) {
+  const tensor = tensorNamed(document, name);
+  return [...tensor.read(0, elementCount(tensor.shape))];
+}
+
+export const warningsOf = ({ model }) => model.warnings.map(({ message }) => message);
+
+/** The paths of what a pasted text leads to, and the fault if there is one. */
+export function resolved(document, text: string | object) {
+  const match = document.resolvePath(typeof text === 'string' ? text : JSON.stringify(text));
+  return (
+    match && {
+      ...match,
+      hits: undefined,
+      paths: match.hits.map(({ element }) => document.paths.textOf(element)),
+    }
+  );
+}
+
+export const elementAt = (document, path: string) =>
+  path ? document.resolvePath(path).hits[0].element : THE_MODEL;
+
+/** The inspector's values for the element at a path, by section and label. */
+export function factsOf(document, path = '') {
+  const { sections } = document.select(elementAt(document, path), []).details;
+  const facts = (rows) => rows.map((row) => [row.label ?? row.link?.text, row.value ?? row.block]);
+  return Object.fromEntries(
+    sections.map(({ title, rows }) => [title, Object.fromEntries(facts(rows))]),
+  );
+}
