@@ -16,7 +16,10 @@ async function timed(stage: string, work) {
 async function open(file: string) {
   const { Document } = await timed('start', () => import('../../electron/document/document'));
   const document = await timed('read', () => Document.open(file));
-  const { operations, firstView } = await timed('group', () => document.overview());
+  // Copying the overview, as sending it does, works out the parts of it that are lazy.
+  const { operations, firstView } = await timed('group', () =>
+    structuredClone(document.overview()),
+  );
   figures.operations = operations;
   return { document, firstView };
 }
