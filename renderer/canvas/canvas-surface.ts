@@ -36,6 +36,8 @@ export class CanvasSurface implements Surface {
     };
     // Otherwise each size is hinted, and text outgrows the boxes that were measured for it.
     context.textRendering = 'geometricPrecision';
+    // Any spacing turns ligatures off, so that a model's `==` stays two characters.
+    context.letterSpacing = '0.001px';
     context.lineJoin = 'round';
   }
 

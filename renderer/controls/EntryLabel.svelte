@@ -1,6 +1,7 @@
 <!-- How an element reads in a row of any list. -->
 <script lang="ts">
   import type { Entry } from '$contract/document-api';
+  import Name from './Name.svelte';
   import Swatch from './Swatch.svelte';
   import Tag from './Tag.svelte';
 
@@ -12,19 +13,16 @@
 {:else if entry.tint}
   <Swatch kind={entry.tint} />
 {/if}
-<span class="label ellipsis" title={entry.label}><bdi>{entry.label}</bdi></span>
+<Name text={entry.label} />
 {#if entry.place}
-  <span class="place ellipsis" title={entry.place}><bdi>{entry.place}</bdi></span>
+  <span class="place"><Name text={entry.place} /></span>
 {/if}
-<span class="note ellipsis" title={entry.note}>{entry.note}</span>
+{#if entry.note}
+  <span class="note ellipsis" title={entry.note}>{entry.note}</span>
+{/if}
 
 <style>
-  /* Names differ at their ends, so it is the start that gives way. */
-  .label,
-  .place {
-    direction: rtl;
-  }
-
+  /* These take the room that the name leaves. */
   .place,
   .note {
     color: var(--muted);
@@ -32,13 +30,14 @@
   }
 
   .place {
+    display: flex;
     flex: 1 0 40px;
-    text-align: left;
+    min-width: 0;
   }
 
   .note {
-    flex: none;
-    max-width: 50%;
+    flex: 100 0 46px;
+    max-width: max-content;
     margin-left: auto;
     font-variant-numeric: tabular-nums;
   }

@@ -6,6 +6,7 @@
   import PathBox from './PathBox.svelte';
   import Row from './Row.svelte';
   import SelectionActions from './SelectionActions.svelte';
+  import Wrapped from './Wrapped.svelte';
 
   const { session, commands }: { session: Session; commands: Commands } = $props();
 
@@ -23,7 +24,7 @@
 <div bind:this={panel} class="inspector">
   <h1>{title}</h1>
   {#if subtitle}
-    <p class="subtitle">{subtitle}</p>
+    <p class="subtitle"><Wrapped text={subtitle} /></p>
   {/if}
   {#if summary || reference}
     <p class="summary">

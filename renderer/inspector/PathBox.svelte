@@ -1,10 +1,11 @@
 <script lang="ts">
   import type { Session } from '../session/session.svelte';
+  import Wrapped from './Wrapped.svelte';
 
   const { session }: { session: Session } = $props();
 </script>
 
-<p>{session.selection.path}</p>
+<p><Wrapped text={session.selection.path} /></p>
 <div>
   Copy as
   {#each session.selection.spellings as { label, text } (label)}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { DetailRow } from '$contract/document-api';
   import type { ElementRef } from '$contract/element';
+  import Wrapped from './Wrapped.svelte';
 
   const { row, onfollow }: { row: DetailRow; onfollow(element: ElementRef): void } = $props();
 </script>
@@ -21,7 +22,7 @@
             onfollow(element);
           }}
         >
-          {text}
+          <Wrapped {text} />
         </a>
       {/if}
     </span>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Entry } from '$contract/document-api';
   import Icon from '../controls/Icon.svelte';
+  import Name from '../controls/Name.svelte';
   import Tag from '../controls/Tag.svelte';
   import type { Session } from '../session/session.svelte';
   import EntryMenu from './EntryMenu.svelte';
@@ -12,13 +13,9 @@
 </script>
 
 <div class={['crumb', { current: isCurrent }]}>
-  <button
-    title={label}
-    aria-current={isCurrent ? 'location' : undefined}
-    onclick={() => session.goTo(element)}
-  >
+  <button aria-current={isCurrent ? 'location' : undefined} onclick={() => session.goTo(element)}>
     {#if tag}<Tag text={tag} />{/if}
-    <span class="ellipsis"><bdi>{label}</bdi></span>
+    <Name text={label} />
   </button>
   {#if element.kind !== 'model'}
     <EntryMenu
@@ -52,6 +49,7 @@
     display: flex;
     align-items: center;
     gap: 6px;
+    max-width: min(300px, 20vw);
     height: 24px;
     padding: 0 1px 0 7px;
     border-radius: var(--radius);
@@ -59,10 +57,5 @@
 
   button:last-child {
     padding-right: 7px;
-  }
-
-  span {
-    max-width: min(260px, 16vw);
-    direction: rtl;
   }
 </style>

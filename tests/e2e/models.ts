@@ -18,3 +18,19 @@ export const BRANCHES = `
   output y: float32[2]`.replace(/,\n/g, ',');
 
 export const modelFile = (name: string, source = RESIDUAL) => scratchFile(name, onnxBytes(source));
+
+/** Twelve like layers between a stem and a head. Layer 7 alone has another `alpha`. */
+export const LAYERS = [
+  'input x: float32[1, 8]; /stem/Tanh: h0 = Tanh(x)',
+  ...Array.from({ length: 12 }, (_, i) => {
+    const at = `/layers.${i}`;
+    return `weight w${i}: float32[8, 8]
+      ${at}/mix/MatMul: a${i} = MatMul(h${i}, w${i})
+      ${at}/mix/Transpose: b${i} = Transpose(a${i})
+      ${at}/mix/Elu: c${i} = Elu(b${i}, alpha=${i === 7 ? '0.5' : '1.0'})
+      ${at}/squeeze/GlobalMaxPool: d${i} = GlobalMaxPool(c${i})
+      ${at}/squeeze/Neg: e${i} = Neg(d${i})
+      ${at}/Add: h${i + 1} = Add(e${i}, h${i})`;
+  }),
+  '/head/Softmax: y = Softmax(h12); output y',
+].join('\n');

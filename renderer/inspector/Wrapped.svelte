@@ -1,0 +1,10 @@
+<!-- A long name, which wraps after its slashes rather than in the middle of a word. -->
+<script lang="ts">
+  const { text }: { text: string } = $props();
+
+  const MOST_PARTS = 40;
+
+  const parts = $derived(text.split(/(?<=[^ ]\/)/));
+</script>
+
+{#each parts.length > MOST_PARTS ? [text] : parts as part, index (index)}{part}<wbr />{/each}
