@@ -12,7 +12,7 @@ const BOXES = { least: 8, withGroups: 45, withSubgraphs: 70 };
 const DEEPEST_SUBGRAPH = 4;
 /** The stack that is the model's body shows its member, if there is much to see in that. */
 const MAIN_STACK = { leastMember: 12, share: 0.5, shareIfLong: 0.3, long: 6 };
-/** A group with this share of the model opens to show the stack in it. */
+/** A module with this share of the model opens to show the stack in it. */
 const STAGE_SHARE = 0.1;
 
 function plainView(model: Model, graph: GraphId): View {
@@ -163,5 +163,5 @@ function isTelling({ item, copies, folds: { outline } }: Shown): boolean {
     if (each.kind === 'stack') return sizeOf(each);
     return levels.itemsOf(each).reduce((sum, inner) => sum + stackedIn(inner), 0);
   };
-  return share >= STAGE_SHARE && 3 * stackedIn(item) >= sizeOf(item);
+  return item.kind === 'module' && share >= STAGE_SHARE && 3 * stackedIn(item) >= sizeOf(item);
 }

@@ -1,5 +1,5 @@
 import type { ElementRef } from '../element';
-import { Fold, depthOf, type Picture } from './picture';
+import { Fold, kindOf, type Picture } from './picture';
 
 export type Direction = 'down' | 'right';
 
@@ -36,16 +36,18 @@ export function withAllFolds(view: View, isAllOpen: boolean): View {
   return { ...view, isAllOpen, folds: {}, unrolled: {} };
 }
 
-/** Opens every closed box of the view's picture. */
+/** Opens every closed box of the view's picture, but for bundles of inputs and outputs. */
 export function withLevelMore(view: View, picture: Picture): View {
-  return withFolds(view, picture, boxesThatAre(Fold.closed, picture), true);
+  const isBundle = (box: number): boolean => ['input', 'output'].includes(kindOf(picture, box));
+  const closed = boxesThatAre(Fold.closed, picture).filter((box) => !isBundle(box));
+  return withFolds(view, picture, closed, true);
 }
 
-/** Closes the innermost frames of the view's picture. */
+/** Closes every frame of the view's picture that holds no other. */
 export function withLevelLess(view: View, picture: Picture): View {
   const frames = boxesThatAre(Fold.open, picture);
-  const deepest = frames.reduce((most, box) => Math.max(most, depthOf(picture, box)), 0);
-  const innermost = frames.filter((box) => depthOf(picture, box) === deepest);
+  const outer = new Set(frames.map((box) => picture.boxes.parent[box]));
+  const innermost = frames.filter((box) => !outer.has(box));
   return withFolds(view, picture, innermost, false);
 }
 

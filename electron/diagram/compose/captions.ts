@@ -6,8 +6,8 @@ import { formatTensorValues } from '../../model/tensor/format-values';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { formatShape, formatType } from '../../model/value-type';
 
-const MOST_LINES = 4;
-const LONGEST_SHARED_LINE = 28;
+const MOST_LINES = 2;
+const LONGEST_SHARED_LINE = 32;
 /** A longer list is given by its shape. */
 const MOST_ELEMENTS = 6;
 const LONGEST_LITERAL = 28;
@@ -43,14 +43,14 @@ export function operationCaption(
   return toLines(lead ? [lead, ...texts] : texts);
 }
 
-/** Short texts share a line, since height is what a picture runs out of. */
+/** Short texts share a line, since height is what a picture runs out of. The rest are counted. */
 function toLines(texts: readonly string[]): string[] {
   const lines: string[] = [];
   for (const [index, text] of texts.entries()) {
     const joined = `${lines.at(-1)} · ${text}`;
     if (index > 0 && joined.length <= LONGEST_SHARED_LINE) lines[lines.length - 1] = joined;
-    else if (lines.length < MOST_LINES - 1 || index === texts.length - 1) lines.push(text);
-    else return [...lines, `${texts.length - index} more`];
+    else if (lines.length < MOST_LINES) lines.push(text);
+    else return lines.with(-1, `${lines.at(-1)} · ${texts.length - index} more`);
   }
   return lines;
 }

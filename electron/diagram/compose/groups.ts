@@ -7,7 +7,7 @@ import { mainOperators } from '../grouping/names';
 import type { Outline } from '../grouping/outline';
 import type { SceneStack } from '../scene';
 import { Tuck } from '../tuck';
-import { addOperation } from './operations';
+import { addOperation, importanceOf } from './operations';
 import { isCounted, type Instance, type Place, type Spot, type Stage } from './stage';
 
 /** Gives the items of one graph's outline their boxes, and each operation its spot. */
@@ -57,7 +57,7 @@ export class GroupComposer {
         : 0,
       repeat: isStack && !isUnrolled ? group.parts.length : 1,
       differs: isStack && outline.differencesOf(group).odd.size > 0,
-      importance: isOpen || parameters > 0 ? 2 : 1,
+      importance: isOpen ? 2 : importanceOf(parameters),
       stack: isStack && isOpen ? this.stateOf(group, isUnrolled) : undefined,
     });
 

@@ -3,6 +3,7 @@ import { Fold } from '../../contract/picture/picture';
 import { counted } from '../../contract/wording';
 import { NONE, innerGraphs } from '../../model/model';
 import type { GraphId, Model, Operation, Value } from '../../model/model';
+import { elementCount } from '../../model/tensor/tensor';
 import { operationFoldKey } from '../folds';
 import { badgeOf } from '../quantization';
 import { Tuck } from '../tuck';
@@ -34,10 +35,20 @@ export function addOperation(
     foldKey: fold === Fold.none ? '' : operationFoldKey(instance.calls, id),
     operations: isCounted(stage, graph, instance) ? 1 : 0,
     badge: weightBadge(stage, operation),
-    importance: fold === Fold.open || operator.kind === 'layer' ? 2 : 1,
+    importance: fold === Fold.open ? 2 : importanceOf(largestWeight(stage, operation)),
   });
   instance.operations.set(id, { box, shown: operation, stacks });
   return box;
+}
+
+/** The main path is the one through the most boxes, and among such, the one with the weights. */
+export function importanceOf(parameters: number): number {
+  return 1 + Math.min(Math.floor(Math.log10(1 + parameters)) / 4, 1);
+}
+
+function largestWeight({ grouping: { model } }: Stage, { inputs }: Operation): number {
+  const sizeOf = (id: number): number => elementCount(model.values[id]?.tensor?.shape ?? []);
+  return inputs.reduce((largest, id) => Math.max(largest, sizeOf(id)), 0);
 }
 
 export function describeSize(model: Model, graphs: readonly GraphId[]): string {

@@ -13,8 +13,11 @@ const MOST_ITEMS: Record<GroupKind | 'graph', number> = {
 /** Beside groups, this many loose operations are put in blocks to match. */
 const LOOSE_BESIDE_GROUPS = 8;
 const BLOCK = { least: 4, longestChain: 12 };
-/** A cut that leaves a larger share in one piece has not divided anything. */
-const LARGEST_SHARE = 0.8;
+/**
+ * A cut that leaves a larger share in one piece has not divided anything. The top of a graph is cut
+ * finer if that stays tidy, so that a U-Net shows as a U and not as blocks within blocks.
+ */
+const LARGEST_SHARE = { anywhere: 0.8, atTop: 0.3 };
 const MOST_CROSSINGS = 8;
 /** No level has more items than this, or than it is allowed anyway. */
 const MOST_AFTER_BLOCKS = 40;
@@ -31,11 +34,14 @@ export function makeBlocks(
   if (items.length <= MOST_ITEMS[kind] && !(isMixed && loose >= LOOSE_BESIDE_GROUPS)) return items;
 
   const stretches = cutWhere(items, (at) => isGroup(items[at - 1]) || isGroup(items[at]));
-  const pieces = stretches.flatMap((stretch) => piecesOf(flow, stretch, items.length));
-  const level = pieces.flatMap((piece) =>
-    isBlock(piece, items) ? newGroup('block', piece) : piece,
+  const pieces = stretches.flatMap((stretch) =>
+    piecesOf(flow, stretch, items.length, kind === 'graph'),
   );
-  return level.length > Math.max(MOST_AFTER_BLOCKS, MOST_ITEMS[kind]) ? chunk(flow, level) : level;
+  return pieces.flatMap((piece) => (isBlock(piece, items) ? newGroup('block', piece) : piece));
+}
+
+export function isCrowded(items: readonly Item[], kind: GroupKind | 'graph'): boolean {
+  return items.length > Math.max(MOST_AFTER_BLOCKS, MOST_ITEMS[kind]);
 }
 
 function isBlock(piece: readonly Item[], level: readonly Item[]): boolean {
@@ -54,19 +60,25 @@ function cutWhere(items: readonly Item[], isCut: (before: number) => boolean): I
   return pieces;
 }
 
-function piecesOf(flow: Flow, stretch: Item[], levelSize: number): Item[][] {
+function piecesOf(flow: Flow, stretch: Item[], levelSize: number, isTop: boolean): Item[][] {
   if (stretch.length < BLOCK.least) return [stretch];
   const crossings = countCrossings(flow, stretch);
   const apart = cutWhere(stretch, (at) => crossings[at] === 0);
-  if (apart.length > 1) return apart.flatMap((piece) => piecesOf(flow, piece, levelSize));
+  if (apart.length > 1) return apart.flatMap((piece) => piecesOf(flow, piece, levelSize, isTop));
   if (stretch.length <= BLOCK.longestChain) return [stretch];
 
-  for (let limit = 1; limit <= MOST_CROSSINGS; limit++) {
-    const pieces = cutWhere(stretch, (at) => crossings[at] <= limit);
-    const isDivided = pieces.every(({ length }) => length <= LARGEST_SHARE * levelSize);
-    if (isDivided) return joinChains(flow, pieces);
-  }
-  return stretch.map((item) => [item]);
+  const divide = (share: number): Item[][] | undefined => {
+    for (let limit = 1; limit <= MOST_CROSSINGS; limit++) {
+      const pieces = cutWhere(stretch, (at) => crossings[at] <= limit);
+      if (pieces.every(({ length }) => length <= share * levelSize))
+        return joinChains(flow, pieces);
+    }
+    return undefined;
+  };
+  const fine = isTop && stretch.length === levelSize ? divide(LARGEST_SHARE.atTop) : undefined;
+  const boxesOf = ({ length }: Item[]): number => (length < BLOCK.least ? length : 1);
+  if (fine && fine.reduce((sum, piece) => sum + boxesOf(piece), 0) <= MOST_ITEMS.block) return fine;
+  return divide(LARGEST_SHARE.anywhere) ?? stretch.map((item) => [item]);
 }
 
 /** Joins single operations that follow one another without a fork. */
@@ -101,7 +113,7 @@ function shorten(flow: Flow, chain: Item[]): Item[][] {
 }
 
 /** Even pieces, each ending at the narrowest place near where it should. */
-function chunk(flow: Flow, items: readonly Item[]): Item[] {
+export function chunk(flow: Flow, items: readonly Item[]): Item[] {
   const crossings = countCrossings(flow, items);
   const size = Math.max(BLOCK.least + 2, items.length / CHUNKS);
   const leeway = Math.floor(size / 3);

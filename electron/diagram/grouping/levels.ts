@@ -1,6 +1,6 @@
 import type { Model } from '../../model/model';
 import { arrange, type Arrangement } from './arrange';
-import { makeBlocks } from './blocks';
+import { chunk, isCrowded, makeBlocks } from './blocks';
 import type { Flow } from './flow';
 import { indexHolding, isGroup, type Group, type Item } from './group';
 import { findScopes } from './scopes';
@@ -13,23 +13,30 @@ const DOUBT = { share: 0.1, gain: 2.5, leastSize: 100 };
 export class Levels {
   readonly flow: Flow;
   readonly top: readonly Item[];
+  private readonly isChunked: boolean;
   private readonly items = new Map<Group, readonly Item[]>();
   private readonly parents = new Map<Item, Group>();
 
-  /** By the file's names, unless they hide repeats that the wiring shows. */
+  /** By the file's names, unless they hide repeats that the wiring shows, or shatter the graph. */
   static of(model: Model, flow: Flow): Levels {
     const scopes = findScopes(model, flow);
-    const levels = new Levels(arrange(flow, scopes));
+    const levels = new Levels(arrange(flow, scopes), scopes !== undefined);
     if (!scopes || flow.size < DOUBT.leastSize) return levels;
     const unfolded = levels.unfoldedSize(levels.top);
-    if (unfolded <= DOUBT.share * flow.size) return levels;
-    const nameless = new Levels(arrange(flow, undefined));
-    return nameless.unfoldedSize(nameless.top) * DOUBT.gain <= unfolded ? nameless : levels;
+    if (unfolded <= DOUBT.share * flow.size && !levels.isChunked) return levels;
+    const nameless = new Levels(arrange(flow, undefined), false);
+    const gain = levels.isChunked && !nameless.isChunked ? 1 : DOUBT.gain;
+    return nameless.unfoldedSize(nameless.top) * gain <= unfolded ? nameless : levels;
   }
 
-  private constructor({ flow, parts }: Arrangement) {
+  private constructor(
+    { flow, parts }: Arrangement,
+    readonly followsNames: boolean,
+  ) {
     this.flow = flow;
-    this.top = makeBlocks(flow, foldRepeats(flow, parts), 'graph');
+    const top = makeBlocks(flow, foldRepeats(flow, parts), 'graph');
+    this.isChunked = isCrowded(top, 'graph');
+    this.top = this.isChunked ? chunk(flow, top) : top;
   }
 
   itemsOf(group: Group | undefined): readonly Item[] {
@@ -39,7 +46,9 @@ export class Levels {
       const { kind, parts } = group;
       // A block is cut from a level whose repeats are folded already.
       const folded = kind === 'stack' || kind === 'block' ? parts : foldRepeats(this.flow, parts);
-      this.items.set(group, (items = makeBlocks(this.flow, folded, kind)));
+      const blocks = makeBlocks(this.flow, folded, kind);
+      items = isCrowded(blocks, kind) ? chunk(this.flow, blocks) : blocks;
+      this.items.set(group, items);
       for (const item of items) this.parents.set(item, group);
     }
     return items;

@@ -63,17 +63,19 @@ export function nameByWeights(names: readonly string[]): string {
   return best;
 }
 
-/** `layers.0–47`, `Mixed_5b–5d`, or `stem – head` for names that differ in more than a number. */
+/** A number such as `5` or `5b`, perhaps the second of a range, and what follows. */
+const NUMBERED = /^(\d+[a-z]\b|\d+)(?:–(\d+[a-z]\b|\d+))?(.*)$/s;
+
+/** `layers.0–47`, `Mixed_5b–5d`, or `stem – head` for names that do not part at a number. */
 export function nameOfRange(first: string, last: string): string {
-  if (first === last) return first;
+  if (first === last || last.startsWith(`${first}.`)) return first;
+  if (first.startsWith(`${last}.`)) return last;
   let shared = 0;
   while (first[shared] === last[shared]) shared++;
   const stem = first.slice(0, shared).replace(/\d+$/, '');
-  const [from, to] = [first, last].map((name) =>
-    /^(\d+[a-z]?\b|\d+)(.*)$/s.exec(name.slice(stem.length)),
-  );
-  if (from && to && from[2] === to[2]) return `${stem}${from[1]}–${to[1]}${to[2]}`;
-  return `${first} – ${last}`;
+  const [from, to] = [first, last].map((name) => NUMBERED.exec(name.slice(stem.length)));
+  if (!from || !to || from[1] === to[1]) return `${first} – ${last}`;
+  return `${stem}${from[1]}–${to[2] ?? to[1]}${from[3] === to[3] ? to[3] : ''}`;
 }
 
 export function withoutNumbers(name: string, replacement = ''): string {

@@ -173,7 +173,9 @@ export class Outline {
       .filter(({ operator }) => operator.kind === 'layer')
       .flatMap(({ inputs }) => inputs.flatMap((id) => model.values[id] ?? []))
       .filter(isGenerated);
-    return [...this.weightsIn(stretch), ...generated].map(({ name }) => name);
+    // Exporters merge equal weights, which then bear the name of just one of their modules.
+    const own = [...this.weightsIn(stretch)].filter(({ users }) => users.length === 1);
+    return [...own, ...generated].map(({ name }) => name);
   }
 
   private nameByWiring(item: Item): string {

@@ -1,23 +1,36 @@
 import type { Model, Operation } from '../../model/model';
 import { NO_SOURCE, type Flow } from './flow';
+import { withoutNumbers } from './names';
 
 /** A module that operations were written in. */
 export class Scope {
   /** From the outermost scope below the root down to this one. */
   path: readonly Scope[];
+  readonly stem: string;
   private readonly children = new Map<string, Scope>();
+  /** How many children have each name, numbers aside. */
+  private readonly stems = new Map<string, number>();
 
   constructor(
     readonly name: string,
     readonly parent?: Scope,
   ) {
     this.path = parent ? [...parent.path, this] : [];
+    this.stem = withoutNumbers(name);
   }
 
   child(name: string): Scope {
     let child = this.children.get(name);
-    if (!child) this.children.set(name, (child = new Scope(name, this)));
+    if (!child) {
+      this.children.set(name, (child = new Scope(name, this)));
+      this.stems.set(child.stem, (this.stems.get(child.stem) ?? 0) + 1);
+    }
     return child;
+  }
+
+  /** They are the only two of their name, as in a model of two layers. */
+  isTwinOf({ stem }: Scope): boolean {
+    return stem === this.stem && this.parent?.stems.get(stem) === 2;
   }
 
   commonWith(other: Scope): Scope {
@@ -38,6 +51,8 @@ interface ScopeSource<From> {
   read(from: From): string | undefined;
   /** Tools that add operations name them after a neighbour, which makes small false modules. */
   readonly leastModule: number;
+  /** The spelling is so common that only numbered siblings, `layers_0` and `layers_1`, prove it. */
+  readonly needsNamesakes?: boolean;
 }
 
 const SPELLINGS: readonly ScopeSource<string>[] = [
@@ -54,6 +69,7 @@ const SPELLINGS: readonly ScopeSource<string>[] = [
     // `layers_3_attn_q`
     read: (name) => /^(\D+\d+)_(?:([a-z]+)_)?./i.exec(name)?.slice(1).join('/'),
     leastModule: 8,
+    needsNamesakes: true,
   },
 ];
 
@@ -63,9 +79,9 @@ const LONGEST_NAME = 1000;
 /** What the file states comes first, then the names of operations, then those of their results. */
 function sourcesFor({ values }: Model): ScopeSource<Operation>[] {
   const spelled = (nameOf: (operation: Operation) => string): ScopeSource<Operation>[] =>
-    SPELLINGS.map(({ read, leastModule }) => ({
-      read: (operation) => read(nameOf(operation).slice(0, LONGEST_NAME)),
-      leastModule,
+    SPELLINGS.map((spelling) => ({
+      ...spelling,
+      read: (operation) => spelling.read(nameOf(operation).slice(0, LONGEST_NAME)),
     }));
   return [
     { read: ({ scope }) => scope?.join('/'), leastModule: 2 },
@@ -79,7 +95,7 @@ export function findScopes(model: Model, flow: Flow): Scope[] | undefined {
   for (const source of sourcesFor(model)) {
     const root = new Scope('');
     const stated = readScopes(flow, source, root);
-    if (!isTelling(stated, source.leastModule)) continue;
+    if (!isTelling(stated, source)) continue;
     const scopes = adopt(flow, stated, root);
     evictSharedWork(flow, scopes);
     dissolveWrappers(scopes);
@@ -107,9 +123,16 @@ function readScopes(
 }
 
 /** Half of the operations must lie in modules of some size. */
-function isTelling(scopes: readonly (Scope | undefined)[], leastModule: number): boolean {
-  const sizes = [...topSizes(scopes).values()].filter((size) => size >= leastModule);
-  return sizes.length > 0 && 2 * sizes.reduce((sum, size) => sum + size) >= scopes.length;
+function isTelling(
+  scopes: readonly (Scope | undefined)[],
+  source: ScopeSource<Operation>,
+): boolean {
+  const modules = [...topSizes(scopes)].filter(([, size]) => size >= source.leastModule);
+  const stems = new Set(modules.map(([{ stem }]) => stem));
+  if (source.needsNamesakes && stems.size === modules.length) return false;
+  return (
+    modules.length > 0 && 2 * modules.reduce((sum, [, size]) => sum + size, 0) >= scopes.length
+  );
 }
 
 function topSizes(scopes: readonly (Scope | undefined)[]): Map<Scope, number> {
@@ -144,13 +167,14 @@ function adopt(flow: Flow, stated: readonly (Scope | undefined)[], root: Scope):
  */
 function evictSharedWork(flow: Flow, scopes: Scope[]): void {
   flow.users.forEach((users, step) => {
-    if (users.length < 3) return;
+    if (users.length < 2) return;
     const parent = users.reduce((all, user) => all.commonWith(scopes[user]), scopes[step]);
     const moduleOf = (each: number): Scope | undefined => scopes[each].path[parent.path.length];
     const home = moduleOf(step);
-    const served = new Set(users.map(moduleOf));
-    served.delete(undefined);
-    if (!home || !served.has(home) || served.size < 3) return;
+    if (!home) return;
+    const served = new Set(users.flatMap((user) => moduleOf(user) ?? []));
+    if (!served.delete(home)) return;
+    if (served.size < 2 && ![...served].some((other) => other.isTwinOf(home))) return;
 
     const work = workBehind(flow, step, (each) => moduleOf(each) === home);
     if (!work) return;

@@ -1,13 +1,11 @@
 import { countCrossings } from './crossings';
-import { hashAttributes } from './fingerprints';
 import type { Flow } from './flow';
-import { holds, newGroup, sizeOf, type Item, type Stretch } from './group';
+import { newGroup, sizeOf, type Item, type Stretch } from './group';
+import { LARGE_COPY, findLikeNeighbours, reads } from './likeness';
 import { findRuns, type Run } from './runs';
 
 const LEAST_HIDDEN = 6;
-/** Copies this large are alike by their wiring alone, and two of them are enough. */
-const LARGE_COPY = 6;
-/** Three parallel copies are q, k and v, which are better seen. */
+/** Three parallel copies are q, k and v, which are better seen. Two large ones in a row are enough. */
 const LEAST_COPIES = { chained: 3, parallel: 4 };
 /** Layers that look alike may take turns, as local and global attention do. */
 const LONGEST_ROTATION = 6;
@@ -37,11 +35,6 @@ function copiesOf({ start, end, period }: Run): Stretch[] {
     start: start + copy * period,
     end: start + (copy + 1) * period,
   }));
-}
-
-function reads(flow: Flow, reader: Stretch, other: Stretch): boolean {
-  const sources = flow.sources.slice(reader.start, reader.end);
-  return sources.some((own) => own.some((source) => holds(other, source)));
 }
 
 /** Picks among runs that overlap. Its runs count in items, not in steps. */
@@ -127,45 +120,15 @@ class Chooser {
     return { start: first, end: first + copies * period, period };
   }
 
-  /** Breaks a run wherever one member could not stand for the next, as at the skips of a U-Net. */
+  /** Breaks a run wherever one member could not stand for the next. */
   private trueParts(run: Run): Run[] {
-    const { flow } = this;
-    const whole = this.stepsOf(run);
-    const copies = copiesOf(run).map((copy) => this.stepsOf(copy));
-    const outside = (links: Flow['sources'], { start, end }: Stretch): Set<number> => {
-      const found = new Set<number>();
-      for (let step = start; step < end; step++) {
-        for (const other of links[step]) if (other >= 0 && !holds(whole, other)) found.add(other);
-      }
-      return found;
-    };
-    const read = copies.map((copy) => outside(flow.sources, copy));
-    const fed = copies.map((copy) => outside(flow.users, copy));
-    const fedByAll = new Set([...fed[0]].filter((user) => fed.every((own) => own.has(user))));
-
-    const parts: Run[] = [];
-    let first = 0;
-    for (let next = 1; next <= copies.length; next++) {
-      const continues =
-        next < copies.length &&
-        this.areCopies(copies[next - 1], copies[next]) &&
-        fed[next - 1].size === fedByAll.size &&
-        [...read[next]].every((source) => read[next - 1].has(source));
-      if (continues) continue;
-      const { start, period } = run;
-      parts.push({ start: start + first * period, end: start + next * period, period });
-      first = next;
-    }
-    return parts;
-  }
-
-  private areCopies(a: Stretch, b: Stretch): boolean {
-    const { flow } = this;
-    const size = sizeOf(a);
-    if (size !== sizeOf(b) || !flow.areAlike(a.start, b.start, size)) return false;
-    const attributesOf = ({ start, end }: Stretch): string =>
-      flow.operations.slice(start, end).map(hashAttributes).join();
-    return size >= LARGE_COPY || attributesOf(a) === attributesOf(b);
+    const copies = copiesOf(run);
+    const isLike = findLikeNeighbours(
+      this.flow,
+      copies.map((copy) => this.stepsOf(copy)),
+    );
+    const starts = copies.filter((_, i) => !isLike[i]).map(({ start }) => start);
+    return starts.map((start, i) => ({ start, end: starts[i + 1] ?? run.end, period: run.period }));
   }
 
   private isWorthy(fold: Run): boolean {

@@ -1,7 +1,7 @@
 import type { Entry } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import { formatCount, printable } from '../../contract/wording';
-import { isGroup, sizeOf, type Group, type Item } from '../../diagram/grouping/group';
+import { isGroup, sizeOf, type Group } from '../../diagram/grouping/group';
 import type { Found, Grouping } from '../../diagram/grouping/grouping';
 import type { Outline } from '../../diagram/grouping/outline';
 import type { GraphId, OperationId } from '../../model/model';
@@ -73,8 +73,7 @@ export class Hierarchy {
     if (found) return { element, label: labelOf(nameOfGroup(found)), note: noteOf(found) };
     const entry = entryOf(this.structure, element);
     const outline = element.kind === 'operation' && this.outlineAround(element.id);
-    const name =
-      outline && shortName(outline.lineageOf(element.id), this.structure.nameOf(element));
+    const name = outline && shortName(outline, element.id, this.structure.nameOf(element));
     return name ? { ...entry, label: labelOf(name) } : entry;
   }
 
@@ -108,9 +107,8 @@ function noteOf({ outline, group }: Found): string {
   return `${isOdd ? '≠ ' : ''}${formatCount(sizeOf(group))}`;
 }
 
-function shortName(lineage: readonly Item[], name: string): string {
-  const last = lineage.at(-1);
-  if (last?.kind === 'leaf' && last.name) return last.name;
-  const isInModule = lineage.some(({ kind }) => kind === 'module');
-  return isInModule ? name.slice(name.lastIndexOf('/') + 1) : name;
+function shortName(outline: Outline, id: OperationId, name: string): string {
+  if (!outline.levels.followsNames) return name;
+  const last = outline.lineageOf(id).at(-1);
+  return (last?.kind === 'leaf' && last.name) || name.slice(name.lastIndexOf('/') + 1);
 }

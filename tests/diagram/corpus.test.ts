@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { Document } from '../../electron/document/document';
+import { corpusJson, corpusPath, describeCorpus, hasCorpus } from '../support/corpus';
+import { boxesOf, firstPicture } from '../support/pictures';
+
+const FOLDERS = hasCorpus ? ['onnx-large', 'onnx', 'coreml'] : [];
+
+const cases = FOLDERS.flatMap((folder) =>
+  Object.entries(corpusJson(folder, 'first-picture.json')).map(([file, wanted]) => ({
+    folder,
+    file,
+    wanted,
+  })),
+);
+
+describeCorpus('the first picture', () => {
+  test.each(cases)('of $file is small and folds as recorded', async ({ folder, file, wanted }) => {
+    const picture = firstPicture(await Document.open(corpusPath(folder, file)));
+    const repeats = boxesOf(picture).map(({ kind, repeat }) => (kind === 'group' ? repeat : 1));
+    expect(picture.boxes.count).toBeLessThanOrEqual(45);
+    expect(Math.max(...repeats)).toBe(wanted.repeat);
+  });
+});

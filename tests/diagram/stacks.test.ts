@@ -1,0 +1,127 @@
+import { describe, expect, test } from 'vitest';
+import { controlsOf } from '../../electron/contract/picture/controls';
+import { withFocus, withFold, withGroups } from '../../electron/contract/picture/view';
+import { withDirection, withLevelLess, withLevelMore } from '../../electron/contract/picture/view';
+import { transformer } from '../support/architectures';
+import { elementNamed, onnxDocument } from '../support/onnx';
+import { boxTitled, boxesOf, edgesOf, hasBoxFor, outlineOf } from '../support/pictures';
+import { contains } from '../support/rectangles';
+
+const STACK = 'layers.0–3 ×4';
+
+function open(text = transformer(4)) {
+  const document = onnxDocument(text);
+  const controlsIn = (view) => {
+    const picture = document.draw(view);
+    return controlsOf(picture, boxTitled(picture, STACK).index);
+  };
+  const press = (view, kind) =>
+    controlsIn(view)
+      .find((each) => each.kind === kind)
+      .apply(view);
+  const stackIn = (view) => [...document.draw(view).stacks.values()][0];
+  return { document, view: document.overview().firstView, controlsIn, press, stackIn };
+}
+
+describe('an open stack', () => {
+  test('steps through its members, and round at the ends', () => {
+    const { view, press, stackIn } = open();
+    expect(stackIn(press(view, 'next')).label).toBe('layers.1');
+    expect(stackIn(press(view, 'previous')).label).toBe('layers.3');
+  });
+
+  test('keeps what is open, and its buttons in their places, as it steps', () => {
+    const { document, view, press, controlsIn } = open();
+    const opened = withFold(view, boxTitled(document.draw(view), 'mlp').foldKey, true);
+    const stepped = press(opened, 'next');
+    const gelu = elementNamed(document.model, '/model/layers.1/mlp/Gelu');
+    expect(hasBoxFor(document.draw(stepped), gelu)).toBe(true);
+
+    const places = (each) => controlsIn(each).map(({ bounds }) => bounds);
+    expect(places(stepped)).toEqual(places(opened));
+    const frame = boxTitled(document.draw(stepped), STACK);
+    expect(places(stepped).every((bounds) => contains(frame, bounds))).toBe(true);
+  });
+
+  test('unrolls, with each cache at its own member, and rolls up again', () => {
+    const { document, view, press } = open();
+    const unrolled = press(view, 'unroll');
+    expect(outlineOf(document.draw(unrolled))).toContain(
+      '[layers.0, layers.1, layers.2, layers.3]',
+    );
+    expect(edgesOf(document.draw(unrolled))).toContain('past.2 → layers.2');
+    expect(outlineOf(document.draw(press(unrolled, 'roll-up')))).toBe(
+      outlineOf(document.draw(view)),
+    );
+  });
+});
+
+describe('a member that differs', () => {
+  const odd = transformer(4, (layer) => (layer === 2 ? 0 : -1));
+  const marked = (picture) =>
+    boxesOf(picture)
+      .filter(({ differs }) => differs)
+      .map(({ title }) => title);
+
+  test('is marked, with the place where it does', () => {
+    const { document, view, press, stackIn } = open(odd);
+    expect(marked(document.draw(view))).toEqual([STACK, 'attn']);
+    expect(marked(document.draw(press(view, 'unroll')))).toEqual([STACK, 'layers.2']);
+    expect(stackIn(view).isOdd).toBe(false);
+    expect(stackIn(press(press(view, 'next'), 'next')).isOdd).toBe(true);
+  });
+
+  test.each([
+    ['an attribute', odd, 'axis: 0, not -1'],
+    [
+      'a weight',
+      transformer(4).replace('up2: float32', 'up2: float16'),
+      'B: f16 8×16, not f32 8×16',
+    ],
+    [
+      'a result',
+      `${transformer(4)}\n value g0: float32[n, 16], g1: float32[m, 16], g2: float32[k, 32]`,
+      'Y: f32 k×32, not f32 n×16',
+    ],
+  ])('in %s has that spelled out', (_, text, remark) => {
+    const { document, view } = open(text);
+    const { sections } = document.select(boxTitled(document.draw(view), STACK).element, []).details;
+    const { rows } = sections.find(({ title }) => title === 'Differences from layers.0');
+    expect(rows).toMatchObject([{ label: 'layers.2', remark }]);
+  });
+
+  test('is not one whose result alone has a type', () => {
+    const { document, view } = open(`${transformer(4)}\n value h4: float32[1, 8]`);
+    expect(marked(document.draw(view))).toEqual([]);
+  });
+});
+
+test('one level more opens every closed box, and one less closes the innermost', () => {
+  const { document, view } = open();
+  const more = withLevelMore(view, document.draw(view));
+  expect(outlineOf(document.draw(more))).toContain('mlp [up, Gelu, down, Dropout]');
+  const less = withLevelLess(more, document.draw(more));
+  expect(outlineOf(document.draw(less))).toBe(outlineOf(document.draw(view)));
+});
+
+test('a focus shows one group, with stubs for what it meets', () => {
+  const { document, view } = open();
+  const picture = document.draw(withFocus(view, boxTitled(document.draw(view), 'mlp').element));
+  expect(outlineOf(picture)).toBe('mlp [up, Gelu, down, Dropout]');
+  expect(edgesOf(picture)).toEqual(expect.arrayContaining(['r0 → up', 'Dropout → o0']));
+});
+
+test('without groups, every operation on data has a box', () => {
+  const { document, view } = open();
+  const boxes = boxesOf(document.draw(withGroups(view, false)));
+  expect(boxes.filter(({ kind }) => kind === 'group')).toEqual([]);
+  expect(boxes.filter(({ kind }) => kind === 'operation')).toHaveLength(4 * 14 + 3);
+});
+
+test('left to right, each edge ends right of its start', () => {
+  const { document, view } = open();
+  const { edges } = document.draw(withDirection(view, 'right'));
+  const advance = (edge) =>
+    edges.x[edges.firstPoint[edge + 1] - 1] - edges.x[edges.firstPoint[edge]];
+  expect(Math.min(...Array.from(edges.from.keys(), advance))).toBeGreaterThan(0);
+});

@@ -1,0 +1,67 @@
+import { describe, expect, test } from 'vitest';
+import { withNoise } from '../../electron/contract/picture/view';
+import { elementNamed, onnxDocument } from '../support/onnx';
+import { boxTitled, edgesOf, firstPicture, outlineOf } from '../support/pictures';
+
+describe('quantization', () => {
+  const document = onnxDocument(`
+    input x
+    weight scale: float32[], zero: uint8[], w: int8[4, 2, 3, 3]
+    quantize: q = QuantizeLinear(x, scale, zero)
+    d = DequantizeLinear(q, scale, zero)
+    real = DequantizeLinear(w, scale)
+    y = Conv(d, real)
+    output y`);
+  const view = document.overview().firstView;
+
+  test('is a badge on its edge or its weight, and is counted', () => {
+    const picture = document.draw(view);
+    expect(edgesOf(picture)).toEqual(['x → Conv', 'Conv → y']);
+    expect(picture.strings[picture.edges.badge[0]]).toBe('QDQ uint8');
+    expect(boxTitled(picture, 'Conv')).toMatchObject({ badge: 'DQ int8', details: 'W 4×2×3×3' });
+    expect(picture.tucked.quantization).toBe(3);
+  });
+
+  test('has boxes when it is switched on', () => {
+    const picture = document.draw(withNoise(view, 'showsQuantization', true));
+    expect(edgesOf(picture)).toContain('QuantizeLinear → DequantizeLinear');
+    expect(boxTitled(picture, 'Conv').badge).toBe('');
+    expect(picture.tucked.quantization).toBe(0);
+  });
+
+  test('is revealed a pair at a time', () => {
+    const shown = document.reveal(elementNamed(document.model, 'quantize'), view).view;
+    expect(document.draw(shown).tucked.quantization).toBe(1);
+  });
+
+  test('stays drawn where the narrow value is used', () => {
+    const text = `input x; weight s: float32[]
+      q = QuantizeLinear(x, s); d = DequantizeLinear(q, s); output q, d`;
+    expect(outlineOf(firstPicture(onnxDocument(text)))).toBe('QuantizeLinear, DequantizeLinear');
+  });
+});
+
+describe('shape arithmetic', () => {
+  const document = onnxDocument(`
+    input x, cache
+    one = Constant(value=int64[1] = [1])
+    part = Gather(cache, one)
+    size = Shape(part)
+    target = Concat(size, one)
+    y = Reshape(x, target)
+    output y`);
+  const view = withNoise(document.overview().firstView, 'showsShapeArithmetic', false);
+
+  test('includes a slice that is taken only for its shape', () => {
+    expect(outlineOf(document.draw(view))).toBe('Reshape');
+    expect(document.draw(view).tucked).toEqual({
+      constants: 1,
+      shapeArithmetic: 3,
+      quantization: 0,
+    });
+  });
+
+  test('keeps its constants with it, so that they do not float', () => {
+    expect(outlineOf(document.draw(withNoise(view, 'showsConstants', true)))).toBe('Reshape');
+  });
+});
