@@ -15,11 +15,12 @@ type Families = Record<string, Record<string, Description>>;
 export class OperatorTable {
   private readonly operators = new Map<string, Operator>();
 
-  constructor(families: Families) {
+  constructor(families: Families, reference?: Pick<Operator, 'origin' | 'documentationUrl'>) {
     for (const [kind, members] of Object.entries(families)) {
       for (const [name, { trait, inputs = [], ...rest }] of Object.entries(members)) {
         this.operators.set(name, {
           ...plainOperator(name),
+          ...(trait === 'implied' ? {} : reference),
           ...rest,
           kind: kind as OperatorKind,
           trait: trait as OperatorTrait | undefined,

@@ -7,7 +7,8 @@ import { NO_NOTES, type DecodingNotes } from '../../io/protobuf/decode';
 import { exactInteger } from '../../io/protobuf/numbers';
 import type { Message } from '../../io/protobuf/schema';
 import { formatAttribute, type Attribute, type AttributeValue } from '../../model/attribute';
-import { listedTensor, type Tensor } from '../../model/tensor/tensor';
+import { listedTensor } from '../../model/tensor/listed';
+import type { Tensor } from '../../model/tensor/tensor';
 import { schema, type WeightsProto } from './messages';
 
 export interface Parameters {

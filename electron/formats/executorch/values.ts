@@ -2,7 +2,8 @@ import { formatCount } from '../../contract/wording';
 import type { AttributeValue } from '../../model/attribute';
 import { propertyGroup } from '../../model/builder';
 import type { Graph, PropertyGroup, Value, ValueOrigin } from '../../model/model';
-import { elementCount, listedTensor, type Tensor } from '../../model/tensor/tensor';
+import { listedTensor } from '../../model/tensor/listed';
+import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import type { ValueType } from '../../model/value-type';
 import type { Context } from './context';
 import { OPERATORS } from './operators';
@@ -111,17 +112,13 @@ export class Slots {
     const content = this.contentOf(index);
     if (content?.kind === 'Tensor') return this.context.storage.tensorOf(name, content);
     if (!content || !('value' in content)) return undefined;
-    const { kind, value } = content;
-    const elements =
-      typeof value === 'string'
-        ? [value]
-        : typeof value === 'bigint'
-          ? BigInt64Array.of(value)
-          : Float64Array.of(Number(value));
-    return listedTensor(
-      { name, elementType: SCALARS[kind], shape: [], storage: 'in the model file' },
-      elements,
-    );
+    const header = {
+      name,
+      elementType: SCALARS[content.kind],
+      shape: [],
+      storage: 'in the model file',
+    };
+    return listedTensor(header, [content.value]);
   }
 }
 

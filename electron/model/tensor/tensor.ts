@@ -1,4 +1,3 @@
-import { counted } from '../../contract/wording';
 import type { ByteSource } from '../../io/byte-source';
 import { FileError, InputError } from '../../io/input-error';
 import { packedSize, type ElementType } from '../element-type';
@@ -59,16 +58,6 @@ export function tensorOrFault(header: TensorHeader, make: () => Tensor): Tensor 
     if (!(error instanceof InputError)) throw error;
     return { ...unreadableTensor(header, error.message), lacksFile: error instanceof FileError };
   }
-}
-
-/** A tensor whose elements are at hand already. */
-export function listedTensor(header: TensorHeader, elements: Elements): Tensor {
-  const needed = elementCount(header.shape);
-  if (elements.length !== needed) {
-    const fault = `it has ${counted(elements.length, 'element')}, and its shape needs ${needed}`;
-    return unreadableTensor(header, fault);
-  }
-  return { ...header, read: (start, count) => elements.slice(start, start + count) };
 }
 
 /** A tensor whose elements lie packed and little-endian in `bytes`. */

@@ -13,7 +13,10 @@ import { BlobUsage, innerNetworks } from './blob-usage';
 import { weightShape } from './weight-shapes';
 import { readWeights } from './weights';
 
-const OPERATORS = new OperatorTable(families);
+const OPERATORS = new OperatorTable(families, {
+  origin: 'Core ML layers',
+  documentationUrl: 'https://apple.github.io/coremltools/mlmodel/Format/NeuralNetwork.html',
+});
 
 export function readNetwork(
   context: Context,

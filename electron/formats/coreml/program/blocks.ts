@@ -13,7 +13,11 @@ import { expandedTensor } from './compressed';
 import { readType } from './types';
 import { plainText, readTensor } from './values';
 
-const OPERATORS = new OperatorTable(families);
+const OPERATORS = new OperatorTable(families, {
+  origin: 'MIL operations',
+  documentationUrl:
+    'https://apple.github.io/coremltools/source/coremltools.converters.mil.mil.ops.defs.html',
+});
 
 const BLOCK_ROLES = new Map([
   ['cond', ['true', 'false']],
@@ -83,11 +87,15 @@ export class BlockReader {
       results[0].tensor = expandedTensor(operator.name, results[0], given.tensors);
     }
 
+    const { inputs, inputNames, firstSetting, attributes } = given.inOrder();
     const { id } = context.builder.addOperation(graph, {
       name,
       operator,
       outputs: results.map((result) => result.id),
-      ...given.inOrder(),
+      inputs,
+      inputNames,
+      firstSetting,
+      attributes,
       properties:
         statedName === name ? undefined : propertyGroup('Notes', [['Name attribute', statedName]]),
     });

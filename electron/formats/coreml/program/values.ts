@@ -5,14 +5,10 @@ import { InputError } from '../../../io/input-error';
 import type { DecodingNotes } from '../../../io/protobuf/decode';
 import { exactInteger, fixedWidthVarints } from '../../../io/protobuf/numbers';
 import { formatAttribute, type AttributeValue } from '../../../model/attribute';
-import { ELEMENT_TYPES, packedSize, type ElementType } from '../../../model/element-type';
-import {
-  elementCount,
-  listedTensor,
-  packedTensor,
-  tensorOrFault,
-} from '../../../model/tensor/tensor';
-import type { Elements, Tensor, TensorHeader } from '../../../model/tensor/tensor';
+import { packedSize, type ElementType } from '../../../model/element-type';
+import { elementCount, packedTensor, tensorOrFault } from '../../../model/tensor/tensor';
+import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
+import { listedTensor } from '../../../model/tensor/listed';
 import type { Context } from '../context';
 import type { TensorValueProto, ValueProto } from '../messages';
 import { readType } from './types';
@@ -70,13 +66,18 @@ function inlineTensor(
   }
   if (!skipped?.payload) {
     const items = proto.strings?.values ?? (stored.values as Item[] | null) ?? [];
-    return listedTensor(header, elementsOf(type, items));
+    if ((floats || doubles) && type.includes('int64')) throw mismatch(type);
+    if (Boolean(proto.strings) !== (type === 'string') && items.length > 0) throw mismatch(type);
+    return listedTensor(header, items.map(plainItem));
   }
   const isFixedWidth = (floats && type === 'float32') || (doubles && type === 'float64');
   if (isFixedWidth) return packedTensor(header, skipped.payload);
-  if (floats || doubles)
-    throw new InputError(`its floating-point data does not fit the type ${type}`);
+  if (floats || doubles) throw mismatch(type);
   return packedTensor(header, widened(skipped.payload, type, elementCount(header.shape)));
+}
+
+function mismatch(type: ElementType): InputError {
+  return new InputError(`its data does not fit the type ${type}`);
 }
 
 function widened(varints: ByteSource, type: ElementType, count: number): ByteSource {
@@ -85,13 +86,8 @@ function widened(varints: ByteSource, type: ElementType, count: number): ByteSou
 
 type Item = number | boolean | string | Long;
 
-function elementsOf(type: ElementType, items: readonly Item[]): Elements {
-  if (type === 'string') return items.map(String);
-  if (ELEMENT_TYPES[type].bits < 64 || type === 'float64') return Float64Array.from(items, Number);
-  const exact = items.map((item) =>
-    BigInt(typeof item === 'object' ? item.toString() : Math.trunc(Number(item)) || 0),
-  );
-  return type === 'int64' ? BigInt64Array.from(exact) : BigUint64Array.from(exact);
+function plainItem(item: Item): number | bigint | boolean | string {
+  return typeof item === 'object' ? exactInteger(item) : item;
 }
 
 /** The elements that a value lists one by one, as strings and small tensors of most types do. */
@@ -112,9 +108,7 @@ export function plainValue(value: ValueProto): AttributeValue {
   if (members) return (members.values ?? []).map(plainValue);
   if (dictionary) return dictionaryEntries(value).map(([key, text]) => `${key}: ${text}`);
 
-  const items = inlineItems(value).map((item) =>
-    typeof item === 'object' ? exactInteger(item) : item,
-  );
+  const items = inlineItems(value).map(plainItem);
   const type = readType(value.type);
   const isScalar = items.length === 1 && type?.kind === 'tensor' && type.shape?.length === 0;
   return isScalar ? items[0] : items;
