@@ -1,5 +1,6 @@
 import descriptor from '#generated/coreml.json';
 import { coreml } from '#generated/coreml.js';
+import type { DecodingNotes } from '../../io/protobuf/decode';
 import { ProtobufSchema } from '../../io/protobuf/schema';
 
 export type ModelProto = coreml.Model.$Properties;
@@ -47,6 +48,12 @@ export const schema = new ProtobufSchema({
     ...WEIGHT_FIELDS.map((field) => `coreml.WeightParams.${field}`),
     ...LANGUAGE_MODELS.map((model) => `coreml.${model}.modelParameterData`),
     'coreml.SerializedModel.model',
+    // Not weights, but decoded they take many times their size, so they are read one at a time.
+    'coreml.mil.Block.operations',
   ],
   tolerantMessages: ['coreml.mil.Value', 'coreml.WeightParams'],
 });
+
+export function operationsOf(block: BlockProto, notes: DecodingNotes): Iterable<OperationProto> {
+  return notes.each<'operations', OperationProto>(block, 'operations');
+}

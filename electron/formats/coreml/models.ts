@@ -90,7 +90,10 @@ class Steps {
       inputNames: [...features.map(() => 'feature'), ...tables.map((table) => table.name)],
       outputs: (output ?? []).map((feature) => this.define(feature, 'result').id),
       attributes: [...trees.attributes, ...attributes],
-      properties: [...(model === this.whole ? [] : modelProperties(model)), ...trees.properties],
+      properties: [
+        ...(model === this.whole ? [] : modelProperties(model, notes)),
+        ...trees.properties,
+      ],
     });
     if (!model.Type) {
       const message = `${name || 'The model'} is of a type that Netloupe does not know.`;

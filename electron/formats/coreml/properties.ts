@@ -1,4 +1,5 @@
 // What the inspector says about a whole model.
+import type { DecodingNotes } from '../../io/protobuf/decode';
 import { propertyGroup } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
 import { allowedShapes, describeImage, interfaceOf } from './features';
@@ -38,7 +39,7 @@ export function formatLabel(model: ModelProto): string {
   return `Core ML ${kind}${systems ? ` · iOS ${systems[0]}` : ''}`;
 }
 
-export function modelProperties(model: ModelProto): PropertyGroup[] {
+export function modelProperties(model: ModelProto, notes: DecodingNotes): PropertyGroup[] {
   const { metadata, functions, defaultFunctionName, trainingInput } = model.description ?? {};
   const { input, output, predictedFeatureName, predictedProbabilitiesName } = interfaceOf(model);
   const features = [...(input ?? []), ...(output ?? [])];
@@ -73,7 +74,7 @@ export function modelProperties(model: ModelProto): PropertyGroup[] {
     ),
     ...propertyGroup(
       'Class labels',
-      classLabels(model).map((label, i) => [String(i), label || '""']),
+      classLabels(model, notes).map((label, i) => [String(i), label || '""']),
     ),
     ...(network ? networkProperties(network) : []),
     ...propertyGroup('Metadata', sortedByKey(metadata?.userDefined ?? [])),
@@ -98,10 +99,15 @@ function networkProperties({ preprocessing, updateParams }: NetworkProto): Prope
 }
 
 /** A pipeline's are those of its last classifier. */
-function classLabels(model: ModelProto): string[] {
-  if (model.mlProgram) return classLabelsOf(model.mlProgram);
+function classLabels(model: ModelProto, notes: DecodingNotes): string[] {
+  if (model.mlProgram) {
+    return interfaceOf(model).predictedFeatureName ? classLabelsOf(model.mlProgram, notes) : [];
+  }
   const members = pipelineOf(model)?.models;
-  if (members) return members.map(classLabels).findLast(({ length }) => length > 0) ?? [];
+  if (members)
+    return (
+      members.map((member) => classLabels(member, notes)).findLast(({ length }) => length > 0) ?? []
+    );
   const { stringClassLabels, int64ClassLabels } = contentOf(model) as NetworkProto;
   return stringClassLabels?.vector ?? int64ClassLabels?.vector?.map(String) ?? [];
 }

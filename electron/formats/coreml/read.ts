@@ -4,7 +4,7 @@ import { explainImpostor } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
 import { NO_NOTES, decodeByOffset, type Decoded } from '../../io/protobuf/decode';
 import { ModelBuilder } from '../../model/builder';
-import type { Declaration, Graph, Model } from '../../model/model';
+import type { Declaration, Graph, Model, PropertyGroup } from '../../model/model';
 import type { ModelInput } from '../format';
 import { readCompiled } from './compiled/compiled';
 import type { Site } from './context';
@@ -20,17 +20,18 @@ import { isModelMessage, isProgramText } from './recognise';
 export interface Embedded {
   readonly proto: ModelProto;
   readonly main: Graph;
+  readonly properties: PropertyGroup[];
 }
 
 export function readCoreMl(input: ModelInput): Model {
   const builder = new ModelBuilder();
   const paths = new PathIndex();
-  const { proto, main } = embedCoreMl(input, builder, paths, { parent: THE_MODEL });
+  const { proto, main, properties } = embedCoreMl(input, builder, paths, { parent: THE_MODEL });
   const model = builder.finish({
     format: 'coreml',
     formatLabel: formatLabel(proto),
     mainGraph: main.id,
-    properties: modelProperties(proto),
+    properties,
     foreignPaths: paths,
   });
   const features = interfaceOf(proto);
@@ -68,7 +69,7 @@ export function embedCoreMl(
   const main = readModel({ builder, paths, notes, blobs }, proto, site);
   const programs = paths.programs.slice(programsBefore);
   for (const warning of attachDebugFileNear(input, paths, programs)) builder.warn(warning);
-  return { proto, main };
+  return { proto, main, properties: modelProperties(proto, notes) };
 }
 
 function decode(input: ModelInput): Decoded<ModelProto> {

@@ -3,7 +3,7 @@ import { sliceSource, type ByteSource } from '../byte-source';
 import { InputError } from '../input-error';
 import { checkLimit } from '../limits';
 import type { Message, ProtobufSchema } from './schema';
-import { DamageError, WireCursor, WireType, type WireField } from './wire';
+import { DamageError, WireCursor, WireType, peekFields, type WireField } from './wire';
 
 /** A bulk field that was left in the file. */
 export interface SkippedField<T> {
@@ -13,15 +13,23 @@ export interface SkippedField<T> {
   decode(): T;
 }
 
+type Lists<Field extends string, Item> = { [Name in Field]?: Item[] | null };
+
 /** What decoding found beyond the messages themselves. */
 export interface DecodingNotes {
   skipped<T extends object>(message: T, field: keyof T & string): SkippedField<T> | undefined;
+  /** The messages of a repeated field. Those that were left in the file are decoded one at a time. */
+  each<Field extends string, Item>(message: Lists<Field, Item>, field: Field): Iterable<Item>;
   /** Why a tolerant message is incomplete. */
   damage(message: object): string | undefined;
 }
 
 /** For messages that were not decoded from protobuf. */
-export const NO_NOTES: DecodingNotes = { skipped: () => undefined, damage: () => undefined };
+export const NO_NOTES: DecodingNotes = {
+  skipped: () => undefined,
+  each: (message, field) => message[field] ?? [],
+  damage: () => undefined,
+};
 
 export interface Decoded<T> {
   readonly message: T;
@@ -55,6 +63,7 @@ interface Target {
 interface BulkSpan {
   readonly type: protobuf.Type;
   readonly first: WireField;
+  readonly depth: number;
   end: number;
 }
 
@@ -89,6 +98,19 @@ class Walk implements DecodingNotes {
         }
       },
     };
+  }
+
+  *each<Field extends string, Item>(message: Lists<Field, Item>, field: Field): Iterable<Item> {
+    const span = this.bulk.get(message)?.get(field);
+    if (!span) return yield* message[field] ?? [];
+    const type = span.type.fields[field].resolvedType as protobuf.Type;
+    for (const wire of peekFields(this.cursor, span.first.start, span.end)) {
+      if (wire.number !== span.first.number || wire.wireType !== WireType.delimited) continue;
+      this.onProgress?.(wire.end / this.source.size);
+      const isSmall = wire.end - wire.start <= SMALL_FIELD;
+      const whole = isSmall ? this.tryToDecode(type, wire.payload, wire.end) : undefined;
+      yield (whole ?? this.message(type, wire.payload, wire.end, span.depth + 1)) as Item;
+    }
   }
 
   damage(message: object): string | undefined {
@@ -180,21 +202,25 @@ class Walk implements DecodingNotes {
     }
   }
 
-  private skip({ type, message }: Target, name: string, field: WireField): void {
+  private skip({ type, message, depth }: Target, name: string, field: WireField): void {
     const spans = this.bulk.get(message) ?? new Map<string, BulkSpan>();
-    const span = spans.get(name) ?? { type, first: field, end: field.end };
+    const span = spans.get(name) ?? { type, depth, first: field, end: field.end };
     span.end = field.end;
     this.bulk.set(message, spans.set(name, span));
   }
 
-  private tryToMerge({ type, message }: Target, start: number, end: number): boolean {
+  private tryToDecode(type: protobuf.Type, start: number, end: number): Message | undefined {
     const bytes = this.cursor.bytes(start, end);
-    let part: Message;
     try {
-      part = this.schema.decode(type, bytes);
+      return this.schema.decode(type, bytes);
     } catch {
-      return false;
+      return undefined;
     }
+  }
+
+  private tryToMerge({ type, message }: Target, start: number, end: number): boolean {
+    const part = this.tryToDecode(type, start, end);
+    if (!part) return false;
     for (const field of type.fieldsArray) {
       if (Object.hasOwn(part, field.name)) mergeField(message, field, part[field.name]);
     }

@@ -71,7 +71,7 @@ test("the block is the one that the function's opset names, and a dictionary is 
     ...literal('STRING', [2], { strings: ['cat', 'dog'] }),
     type: { listType: { type: tensorType('STRING', []) } },
   };
-  const proto = program([op('old', 'relu', { x: 'x' })]);
+  const proto = program([op('old', 'relu', { x: 'x' })], { predictedFeatureName: 'y' });
   const main = proto.mlProgram.functions[0].value;
   const value = block([
     op('y', 'classify', { probabilities: 'x', classes }, { outputType: { dictionaryType } }),
@@ -204,4 +204,21 @@ describe('compressed weights', () => {
     );
     expect(elementsOf(document, 'w')).toEqual([1638 / 16384, 2048, Infinity]);
   });
+});
+
+test('long blocks, which are decoded an operation at a time, nest like short ones', async () => {
+  const chain = (prefix) =>
+    Array.from({ length: 300 }, (_, i) =>
+      op(`${prefix}${i}`, 'relu', { x: i ? `${prefix}${i - 1}` : 'x' }),
+    );
+  const loop = op(
+    'y',
+    'while_loop',
+    { loop_vars: 'a299' },
+    { blocks: [block(chain('b')), block(chain('c'))] },
+  );
+  const document = await openCoreMl(program([...chain('a'), loop, op('z', 'tanh', { x: 'y' })]));
+  expect(document.model.graphs.map(({ operations }) => operations.length)).toEqual([302, 300, 300]);
+  expect(listing(document).at(-1)).toBe('z = tanh(x: y)');
+  expect(warningsOf(document)).toEqual([]);
 });

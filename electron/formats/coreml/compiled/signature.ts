@@ -38,6 +38,7 @@ export function describeFunction({
   return {
     input: given.filter(({ type }) => !type?.stateType),
     state: given.filter(({ type }) => type?.stateType),
+    predictedFeatureName: operations?.find(({ type }) => type === 'classify')?.outputs?.[0]?.name,
     output: (outputs ?? []).map(feature),
   };
 }

@@ -5,7 +5,12 @@ import type { Graph, Value, ValueOrigin } from '../../../model/model';
 import { NameScope } from '../../../model/name-scope';
 import { OperatorTable } from '../../operator-table';
 import { undefinedValue, type Context } from '../context';
-import type { BlockProto, NamedTypeProto, OperationProto } from '../messages';
+import {
+  operationsOf,
+  type BlockProto,
+  type NamedTypeProto,
+  type OperationProto,
+} from '../messages';
 import { FUNCTION_BODY, stepOf, type Component } from '../paths/path';
 import type { Place } from '../paths/place';
 import { Arguments } from './arguments';
@@ -56,10 +61,13 @@ export class BlockReader {
     this.place = place && context.paths.add(place, component, { kind: 'graph', id: this.graph.id });
   }
 
-  read({ inputs, operations, outputs }: BlockProto): void {
-    for (const input of inputs ?? []) this.scope.define(this.addValue(input, 'input'));
-    for (const operation of operations ?? []) this.readOperation(operation);
-    for (const name of outputs ?? []) this.graph.outputs.push(this.use(name).id);
+  /** A function's inputs are those of its own block. */
+  read(block: BlockProto, functionInputs: readonly NamedTypeProto[] = []): void {
+    for (const input of [...functionInputs, ...(block.inputs ?? [])]) {
+      this.scope.define(this.addValue(input, 'input'));
+    }
+    for (const operation of operationsOf(block, this.context.notes)) this.readOperation(operation);
+    for (const name of block.outputs ?? []) this.graph.outputs.push(this.use(name).id);
   }
 
   private readOperation(proto: OperationProto): void {

@@ -1,5 +1,11 @@
 // What the inspector says about programs, functions and blocks.
-import type { AttributeProto, OperationProto, ProgramProto } from '../messages';
+import type { DecodingNotes } from '../../../io/protobuf/decode';
+import {
+  operationsOf,
+  type AttributeProto,
+  type OperationProto,
+  type ProgramProto,
+} from '../messages';
 import { dictionaryEntries, inlineItems, plainText } from './values';
 
 /** A dictionary, such as `buildInfo`, gives a fact for each entry. */
@@ -14,10 +20,10 @@ export function attributeFacts(
 }
 
 /** A classifier lists its labels as an argument of its `classify` operation. */
-export function classLabelsOf({ functions }: ProgramProto): string[] {
+export function classLabelsOf({ functions }: ProgramProto, notes: DecodingNotes): string[] {
   const operations = (functions ?? [])
     .flatMap(({ value }) => value?.blockSpecializations ?? [])
-    .flatMap(({ value }) => value?.operations ?? []);
+    .flatMap(({ value }) => [...operationsOf(value ?? {}, notes)]);
   const classify = operations.find(({ type }) => type === 'classify');
   const binding = classify?.inputs?.find(({ key }) => key === 'classes')?.value?.arguments?.[0];
   if (!binding) return [];

@@ -2,7 +2,6 @@ import { prefixOf, sliceSource, type ByteSource } from '../../../io/byte-source'
 import { InputError } from '../../../io/input-error';
 import { asArray, asObject, asString, readJson } from '../../../io/json';
 import { packaging } from '../../coreml/packaging';
-import { modelProperties } from '../../coreml/properties';
 import { embedCoreMl } from '../../coreml/read';
 import type { Context, Payload } from '../context';
 import { unflatten } from './flat-folder';
@@ -38,7 +37,7 @@ export function openCoreMl({ builder, paths, storage }: Context, payload: ByteSo
           surroundings: [root],
           isAlone: true,
         };
-        return modelProperties(embedCoreMl(input, builder, paths, { parent, onlyFunction }).proto);
+        return embedCoreMl(input, builder, paths, { parent, onlyFunction }).properties;
       }
       throw new InputError(`it holds neither ${PACKAGES.join(' nor ')}`);
     },
