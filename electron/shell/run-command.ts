@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { app, dialog, type OpenDialogOptions } from 'electron';
 import { isShellCommand, type CommandId, type ShellCommandId } from '../contract/commands';
-import { OPENABLE_EXTENSIONS } from '../document/openable';
+import { OPENABLE_EXTENSIONS, PACKAGE_MARKERS } from '../document/openable';
 import type { AppWindow } from './app-window';
 import type { Windows } from './windows';
 
@@ -12,6 +12,11 @@ const FILE_DIALOG: OpenDialogOptions = {
   properties: ['openFile', 'multiSelections'],
   filters: [
     { name: 'Models', extensions: [...OPENABLE_EXTENSIONS] },
+    // Where a package is a folder, which this dialog cannot pick, a file in it stands for it.
+    {
+      name: `Packages (${PACKAGE_MARKERS.join(', ')})`,
+      extensions: PACKAGE_MARKERS.map((marker) => path.extname(marker).slice(1)),
+    },
     { name: 'All Files', extensions: ['*'] },
   ],
 };

@@ -6,7 +6,7 @@ import { operationLabel } from '../../model/structure';
 import type { FunctionTable } from './functions';
 import type { GraphProto, NodeProto, ValueInfoProto } from './messages';
 import { scopeOf } from './module-scopes';
-import { NameScope } from './name-scope';
+import { NameScope } from '../../model/name-scope';
 import type { NodeAttributeReader, NodeAttributes } from './node-attributes';
 import { STANDARD_DOMAIN, domainName, type Opsets } from './operators';
 import { graphProperties, nodeProperties, valueProperties } from './properties';

@@ -5,7 +5,7 @@ import type { ModelInput } from '../format';
 import { FunctionTable, bodyOf } from './functions';
 import { GraphReader, type GraphContext } from './graphs';
 import { schema, type GraphProto, type ModelProto, type TensorProto } from './messages';
-import type { NameScope } from './name-scope';
+import type { NameScope } from '../../model/name-scope';
 import { NodeAttributeReader } from './node-attributes';
 import { Opsets, STANDARD_DOMAIN } from './operators';
 import { entryGroup, graphProperties, modelProperties } from './properties';
