@@ -39,7 +39,12 @@ export default defineConfig({
       minify: true,
       // The content security policy allows no data: addresses.
       assetsInlineLimit: 0,
-      rollupOptions: { input: path.resolve('renderer/index.html'), checks },
+      rollupOptions: {
+        input: path.resolve('renderer/index.html'),
+        // Has V8 compile the whole script as it loads, and not piece by piece as a model opens.
+        output: { postBanner: '//# allFunctionsCalledOnLoad' },
+        checks,
+      },
     },
   },
 });

@@ -31,6 +31,17 @@ async function open(target: string): Promise<void> {
     const cause = isExpected ? error.message : `reading it failed (${messageOf(error)})`;
     const choices = error instanceof ChoiceError ? error.choices : [];
     reply({ type: 'refused', cause, choices });
+    return;
+  }
+  drawAhead(document);
+}
+
+/** The window may still be starting, and the first picture is what it will ask for. */
+function drawAhead(opened: Document): void {
+  try {
+    opened.draw(opened.overview().firstView);
+  } catch {
+    // The window meets the same fault when it asks, and shows it.
   }
 }
 

@@ -10,11 +10,15 @@ const WORKER = path.join(import.meta.dirname, 'worker.js');
 /** A worker that outgrows its heap ends alone, and the app lives on. */
 const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 3500, maxYoungGenerationSizeMb: 96 };
 
-/** The next worker starts after this, so as not to compete with the model being opened. */
+/** The next worker starts this long after a file is read, so as not to compete with its picture. */
 const WARM_UP_DELAY_MS = 2000;
 
 let latestId: DocumentId = 0;
 let spare: DocumentHost | undefined;
+
+export function warmHostLater(): void {
+  setTimeout(keepHostWarm, WARM_UP_DELAY_MS);
+}
 
 /** Starts a worker ahead of need, so that opening a file does not wait for one. */
 export function keepHostWarm(): void {
@@ -26,7 +30,6 @@ export function keepHostWarm(): void {
 export function takeHost(): DocumentHost {
   const host = spare ?? new DocumentHost();
   spare = undefined;
-  setTimeout(keepHostWarm, WARM_UP_DELAY_MS);
   return host;
 }
 

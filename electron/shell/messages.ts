@@ -35,7 +35,10 @@ function shellApi(window: AppWindow, windows: Windows, menus: Menus): ShellApi {
     },
     open: (targets) => windows.open({ targets }, window),
     cancelLoad: () => window.slot.empty(),
-    adopt: (document) => window.slot.releaseBefore(document),
+    adopt(document) {
+      window.slot.releaseBefore(document);
+      if (window.slot.path) windows.remember(window.slot.path);
+    },
     run: (command) => runCommand(command, windows, window),
     reportCommands(states) {
       window.commandStates = states;

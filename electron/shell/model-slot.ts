@@ -1,7 +1,7 @@
 import type { DocumentApi, Notice } from '../contract/document-api';
 import type { Answer, DocumentId, Status } from '../contract/shell-api';
 import type { Opened, Opening } from '../document/protocol';
-import { takeHost, type DocumentHost } from './document-host';
+import { takeHost, warmHostLater, type DocumentHost } from './document-host';
 import { fileEntry } from './file-entry';
 import { watchRewrites } from './watch-rewrites';
 
@@ -88,6 +88,7 @@ export class ModelSlot {
     const opening = await host.open(target, (fraction) => {
       if (this.reading === host) onProgress(fraction);
     });
+    warmHostLater();
     if (this.reading !== host) return { host };
     this.reading = undefined;
     if (opening.type === 'refused') host.close();

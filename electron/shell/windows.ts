@@ -37,6 +37,14 @@ export class Windows {
     for (const target of targets) void this.openOne(target, select, origin);
   }
 
+  /** Rebuilds the menus, which is slow, so it waits until the window has its picture. */
+  remember(file: string): void {
+    if (SAMPLES.some((sample) => sample.path === file)) return;
+    const others = this.settings.current.recentFiles.filter((other) => other !== file);
+    this.settings.change({ recentFiles: [file, ...others].slice(0, MOST_RECENT_FILES) });
+    app.addRecentDocument(file);
+  }
+
   private async openOne(target: string, select?: string, origin?: AppWindow): Promise<void> {
     const [known] = this.holding(target);
     const window = known ?? this.vacant(origin) ?? this.create();
@@ -53,7 +61,6 @@ export class Windows {
       twin.bringForward();
     }
     if (select !== undefined) (twin ?? window).select(select);
-    if (!isThere) this.remember(path);
   }
 
   private holding(target: string): AppWindow[] {
@@ -73,13 +80,6 @@ export class Windows {
     this.all.add(window);
     window.frame.on('closed', () => this.all.delete(window));
     return window;
-  }
-
-  private remember(file: string): void {
-    if (SAMPLES.some((sample) => sample.path === file)) return;
-    const others = this.settings.current.recentFiles.filter((other) => other !== file);
-    this.settings.change({ recentFiles: [file, ...others].slice(0, MOST_RECENT_FILES) });
-    app.addRecentDocument(file);
   }
 }
 

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { onMount } from 'svelte';
   import Banners from '../canvas/Banners.svelte';
   import GraphCanvas from '../canvas/GraphCanvas.svelte';
   import Minimap from '../canvas/Minimap.svelte';
@@ -13,6 +14,10 @@
 
   const { app, session, commands }: { app: AppState; session: Session; commands: Commands } =
     $props();
+
+  // The panels fill in a frame after the picture, which they would otherwise hold up.
+  let hasPanels = $state(false);
+  onMount(() => void requestAnimationFrame(() => requestAnimationFrame(() => (hasPanels = true))));
 </script>
 
 <div class="workspace">
@@ -26,12 +31,12 @@
       onresize={(sidebarWidth) => app.changeSettings({ sidebarWidth })}
       oncollapse={() => app.changeSettings({ showsSidebar: false })}
     >
-      <Sidebar {session} {commands} />
+      {#if hasPanels}<Sidebar {session} {commands} />{/if}
     </SidePanel>
     <main>
       <GraphCanvas {session} />
       <Banners {session} {commands} />
-      {#if app.settings.showsMinimap}
+      {#if hasPanels && app.settings.showsMinimap}
         <Minimap {session} />
       {/if}
     </main>
@@ -43,7 +48,7 @@
       onresize={(inspectorWidth) => app.changeSettings({ inspectorWidth })}
       oncollapse={() => app.changeSettings({ showsInspector: false })}
     >
-      <Inspector {session} {commands} />
+      {#if hasPanels}<Inspector {session} {commands} />{/if}
     </SidePanel>
   </div>
   <StatusBar {session} {commands} />

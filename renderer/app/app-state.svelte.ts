@@ -5,6 +5,8 @@ import { appearance } from './appearance.svelte';
 import { listen, remoteDocument, shell } from './bridge';
 import { messageOf, notices } from './notices.svelte';
 
+const ADOPTION_TIMEOUT_MS = 500;
+
 /** What the window shows, as the main process tells it. */
 export class AppState {
   status = $state.raw<Status>({ phase: 'empty' });
@@ -66,7 +68,7 @@ export class AppState {
     try {
       if (this.session) await this.session.carryOver(remoteDocument(id));
       else this.session = await Session.open(remoteDocument(id));
-      shell.adopt(id);
+      requestIdleCallback(() => shell.adopt(id), { timeout: ADOPTION_TIMEOUT_MS });
     } catch (error) {
       const cause = `drawing it failed (${messageOf(error)})`;
       this.status = { phase: 'failed', file, cause, choices: [] };

@@ -8,5 +8,7 @@ export function describeTucked({ constants, shapeArithmetic, quantization }: Tuc
     shapeArithmetic > 0 && counted(shapeArithmetic, 'shape operation'),
     quantization > 0 && counted(quantization, 'quantization operation'),
   ].filter((part) => part !== false);
-  return parts.length > 0 ? `${new Intl.ListFormat('en-GB').format(parts)} tucked away` : '';
+  const last = parts.pop();
+  if (last === undefined) return '';
+  return `${parts.length > 0 ? `${parts.join(', ')} and ` : ''}${last} tucked away`;
 }

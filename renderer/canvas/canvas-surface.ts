@@ -10,9 +10,15 @@ export function cssFont({ face, size }: Font): string {
   return `${FACES[face].weight} ${size}px ${FACES[face].family}`;
 }
 
-/** A canvas does not wait for its fonts as the page does. */
+/** A canvas does not wait for its fonts as the page does, and its first use of each is slow. */
 export async function loadFonts(): Promise<void> {
-  await Promise.all(Object.values(FONTS).map((font) => document.fonts.load(cssFont(font))));
+  const fonts = Object.values(FONTS);
+  await Promise.all(fonts.map((font) => document.fonts.load(cssFont(font))));
+
+  const context = document.createElement('canvas').getContext('2d');
+  const surface = context && new CanvasSurface(context, 0, 0);
+  for (const font of fonts)
+    surface?.text('Conv 3×3', 0, 20, { font, colour: 'black', anchor: 'start' });
 }
 
 /**
