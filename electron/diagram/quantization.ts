@@ -11,7 +11,11 @@ function dequantizes({ operator }: Operation): boolean {
 }
 
 /** The operations that only round data to a narrow type and back, by a fixed scale. */
-export function findPairs(model: Model, isInline: (value: ValueId) => boolean): OperationId[] {
+export function findPairs(
+  model: Model,
+  candidates: readonly Operation[],
+  isInline: (value: ValueId) => boolean,
+): OperationId[] {
   const { operations, values, graphs } = model;
   const isPlain = ({ operator, inputs, outputs }: Operation): boolean =>
     operator.kind === 'quantization' &&
@@ -22,7 +26,7 @@ export function findPairs(model: Model, isInline: (value: ValueId) => boolean): 
   const outputs = new Set(graphs.flatMap((graph) => graph.outputs));
 
   const paired: OperationId[] = [];
-  for (const first of operations) {
+  for (const first of candidates) {
     if (!isPlain(first) || dequantizes(first) || outputs.has(first.outputs[0])) continue;
     const seconds = values[first.outputs[0]].users.map((id) => operations[id]);
     const undoes = (second: Operation): boolean =>

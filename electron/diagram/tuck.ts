@@ -1,6 +1,7 @@
 import type { View } from '../contract/picture/view';
 import type { Captures } from '../model/captures';
 import { NONE, type Model, type Operation, type OperationId, type Value } from '../model/model';
+import { Flood } from './flood';
 import { findPairs } from './quantization';
 
 /** Why an operation has no box of its own, if it has none. */
@@ -15,14 +16,16 @@ const LONGEST_CONVERSION = 6;
  * pairs of Quantize and Dequantize into their edges.
  */
 export class Tucking {
+  readonly flood: Flood;
   private readonly handlesData: Uint8Array;
   /** With nothing asked to be shown. */
   readonly usual: Uint8Array;
 
   constructor(
     private readonly model: Model,
-    private readonly captures: Captures,
+    captures: Captures,
   ) {
+    this.flood = new Flood(model, captures);
     this.handlesData = this.findDataOperations();
     this.usual = this.tuckWhatServesData();
     this.tuckQuantization();
@@ -34,15 +37,19 @@ export class Tucking {
     const tucks = this.usual.slice();
     const tuckedAs = (tuck: number): OperationId[] =>
       [...tucks.keys()].filter((id) => tucks[id] === tuck);
-    if (showsShapeArithmetic)
-      for (const id of tuckedAs(Tuck.shapeArithmetic)) tucks[id] = Tuck.drawn;
+    for (const id of showsShapeArithmetic ? tuckedAs(Tuck.shapeArithmetic) : [])
+      tucks[id] = Tuck.drawn;
 
     // An operation that is asked for comes with all that joins it to the rest of the picture.
     const asked = revealed.filter((id) => id < operations.length);
     const shown = showsQuantization ? asked.concat(tuckedAs(Tuck.quantization)) : asked;
-    const joins = (id: OperationId): boolean => this.isJoining(id, tucks);
-    const downstream = this.spread(shown, (each) => this.usersOf(each), joins);
-    this.drawWithSources(downstream, tucks);
+    for (const id of shown) tucks[id] = Tuck.drawn;
+    this.flood.downstream(shown, (id) => {
+      const isNew = drawIfJoining(id, tucks);
+      if (isNew) shown.push(id);
+      return isNew;
+    });
+    this.flood.upstream(shown, (id) => drawIfJoining(id, tucks));
 
     for (const id of showsConstants ? tuckedAs(Tuck.constant) : []) {
       const users = this.usersOf(operations[id]);
@@ -94,107 +101,86 @@ export class Tucking {
     return id !== NONE && tucks[id] === Tuck.quantization && this.handlesData[id] === 1;
   }
 
-  private isJoining(id: OperationId, tucks: Uint8Array): boolean {
-    return tucks[id] === Tuck.shapeArithmetic || tucks[id] === Tuck.quantization;
-  }
-
   private findDataOperations(): Uint8Array {
     const { operations, values } = this.model;
-    const isSource = ({ operator, inputs, subgraphs }: Operation): boolean =>
-      operator.trait === 'random' ||
-      subgraphs.length > 0 ||
-      (operator.trait !== 'constant' && inputs.every((input) => input === NONE));
-    const readsData = (id: OperationId): boolean => operations[id].operator.trait !== 'reads-shape';
-
+    const handlesData = new Uint8Array(operations.length);
+    const enters = (id: OperationId): boolean => {
+      if (handlesData[id] || operations[id].operator.trait === 'reads-shape') return false;
+      handlesData[id] = 1;
+      return true;
+    };
+    const seeds = operations.filter(makesData).map(({ id }) => id);
     const fed = values
       .filter(({ origin }) => origin === 'input' || origin === 'undefined')
-      .flatMap(({ users }) => users.filter(readsData));
-    const sources = operations.filter(isSource).map(({ id }) => id);
-    const handlesData = new Uint8Array(operations.length);
-    for (const id of this.spread([...fed, ...sources], (each) => this.usersOf(each), readsData)) {
-      handlesData[id] = 1;
-    }
+      .flatMap(({ users }) => users);
+    this.flood.downstream(seeds.concat(fed).filter(enters), enters);
     return handlesData;
   }
 
   private tuckWhatServesData(): Uint8Array {
     const { operations, graphs, values } = this.model;
-    const { handlesData } = this;
+    const { handlesData, flood } = this;
     const tucks = new Uint8Array(operations.length);
-    const dataOperations = operations.filter(({ id }) => handlesData[id]).map(({ id }) => id);
-    const isHelper = (id: OperationId): boolean => !handlesData[id];
-    for (const id of this.spread(dataOperations, (each) => this.producersOf(each), isHelper)) {
-      if (isHelper(id)) tucks[id] = Tuck.shapeArithmetic;
-    }
-    for (const { id, operator } of operations) {
+    const all = [...handlesData.keys()];
+    const data = all.filter((id) => handlesData[id]);
+    flood.upstream(data, (id) => {
+      if (handlesData[id] || tucks[id] !== Tuck.drawn) return false;
+      tucks[id] = Tuck.shapeArithmetic;
+      return true;
+    });
+    operations.forEach(({ id, operator }) => {
       if (operator.trait === 'constant') tucks[id] = Tuck.constant;
-    }
+    });
 
-    // What gives an output or leads nowhere has no box to be tucked into.
-    const givers = graphs.flatMap(({ outputs }) => outputs.map((id) => values[id].producer));
-    const deadEnds = operations.filter(({ id }) => tucks[id] === Tuck.drawn).map(({ id }) => id);
-    const exposed = [...givers, ...deadEnds].filter((id) => id !== NONE && isHelper(id));
-    this.drawWithSources(exposed, tucks);
+    // What gives an output or leads nowhere has no box to be tucked into. It is drawn, and so are
+    // the helpers that it reads, so that none floats without an input.
+    const givers = new Set(
+      graphs.flatMap(({ outputs }) => outputs.map((id) => values[id].producer)),
+    );
+    const exposed = all.filter(
+      (id) => !handlesData[id] && (tucks[id] === Tuck.drawn || givers.has(id)),
+    );
+    for (const id of exposed) tucks[id] = Tuck.drawn;
+    flood.upstream(exposed, (id) => drawIfJoining(id, tucks));
 
     // A slice of the data that is taken only for its shape is shape arithmetic too.
-    const isGiver = new Set(givers);
-    for (const id of dataOperations) {
+    const measures = (id: OperationId): boolean => !handlesData[id] && tucks[id] !== Tuck.drawn;
+    data.forEach((id) => {
       const { kind } = operations[id].operator;
-      if ((kind !== 'indexing' && kind !== 'reshaping') || isGiver.has(id)) continue;
+      if (kind !== 'indexing' && kind !== 'reshaping') return;
       const users = this.usersOf(operations[id]);
-      const isMeasured = (user: OperationId): boolean =>
-        isHelper(user) && tucks[user] !== Tuck.drawn;
-      if (users.length > 0 && users.every(isMeasured)) tucks[id] = Tuck.shapeArithmetic;
-    }
+      if (users.length > 0 && users.every(measures) && !givers.has(id))
+        tucks[id] = Tuck.shapeArithmetic;
+    });
     return tucks;
   }
 
   private tuckQuantization(): void {
     const { model, usual, handlesData } = this;
+    const candidates = model.operations.filter(({ operator }) => operator.kind === 'quantization');
+    for (const { id } of candidates) {
+      if (usual[id] === Tuck.shapeArithmetic) usual[id] = Tuck.quantization;
+    }
     const isInline = (id: number): boolean => id === NONE || this.isInline(model.values[id], usual);
-    for (const { id, operator } of model.operations) {
-      const isOnWeight = operator.kind === 'quantization' && usual[id] === Tuck.shapeArithmetic;
-      if (isOnWeight) usual[id] = Tuck.quantization;
+    for (const id of findPairs(model, candidates, isInline)) {
+      if (handlesData[id]) usual[id] = Tuck.quantization;
     }
-    for (const id of findPairs(model, isInline)) if (handlesData[id]) usual[id] = Tuck.quantization;
-  }
-
-  /** Draws helpers, and the helpers that they read from, so that none floats without an input. */
-  private drawWithSources(helpers: readonly OperationId[], tucks: Uint8Array): void {
-    const joins = (id: OperationId): boolean => this.isJoining(id, tucks);
-    for (const id of this.spread(helpers, (each) => this.producersOf(each), joins)) {
-      tucks[id] = Tuck.drawn;
-    }
-  }
-
-  /** The seeds, and all that can be reached from them through operations that are admitted. */
-  private spread(
-    seeds: readonly OperationId[],
-    next: (operation: Operation) => readonly OperationId[],
-    admits: (id: OperationId) => boolean,
-  ): OperationId[] {
-    const isReached = new Uint8Array(seeds.length > 0 ? this.model.operations.length : 0);
-    const reached: OperationId[] = [];
-    const reach = (id: OperationId): void => {
-      if (!isReached[id]) reached.push(id);
-      isReached[id] = 1;
-    };
-    seeds.forEach(reach);
-    for (const id of reached) {
-      for (const neighbour of next(this.model.operations[id])) {
-        if (neighbour !== NONE && admits(neighbour)) reach(neighbour);
-      }
-    }
-    return reached;
   }
 
   private usersOf({ outputs }: Operation): readonly OperationId[] {
     const users = (id: number): OperationId[] => this.model.values[id]?.users ?? [];
     return outputs.length === 1 ? users(outputs[0]) : outputs.flatMap(users);
   }
+}
 
-  private producersOf(operation: Operation): OperationId[] {
-    const read = this.captures.allReadBy(operation);
-    return read.map((id) => (id === NONE ? NONE : this.model.values[id].producer));
-  }
+function makesData({ operator: { trait }, inputs, subgraphs }: Operation): boolean {
+  if (trait === 'random' || subgraphs.length > 0) return true;
+  return trait !== 'constant' && inputs.every((input) => input === NONE);
+}
+
+/** Draws an operation that lies between others, if it is hidden. Constants stay where they are. */
+function drawIfJoining(id: OperationId, tucks: Uint8Array): boolean {
+  if (tucks[id] !== Tuck.shapeArithmetic && tucks[id] !== Tuck.quantization) return false;
+  tucks[id] = Tuck.drawn;
+  return true;
 }

@@ -112,13 +112,14 @@ export class Painter {
 
   private cardText(box: number): void {
     const { boxes, strings } = this.picture;
-    const { x, y, width } = boundsOf(this.picture, box);
-    const baseline = y + CARD.height / 2 + 4.5;
+    const { x, y, width, height } = boundsOf(this.picture, box);
+    const details = this.detailsOf(box);
+    const baseline = y + (height - details.length * CARD.lineHeight) / 2 + 4.5;
     const left = x + (this.hasBar(box) ? CARD.textLeft : FRAME.textInset);
     this.title(box, left, baseline);
     const font = this.hasBar(box) ? FONTS.detail : FONTS.note;
     const style = { font, colour: this.palette.mutedText, anchor: 'start' } as const;
-    this.detailsOf(box).forEach((line, i) => {
+    details.forEach((line, i) => {
       this.surface.text(line, left, baseline + (i + 1) * CARD.lineHeight, style);
     });
     const badge = strings[boxes.badge[box]];
@@ -150,14 +151,15 @@ export class Painter {
     const { picture, palette } = this;
     const { strings, boxes } = picture;
     const { x, y, width, height } = boundsOf(picture, box);
+    const details = this.detailsOf(box);
     const colour = kindOf(picture, box) === 'stub' ? palette.mutedText : palette.pillText;
-    const baseline = y + Math.min(height, PILL.height) / 2 + 4;
+    const baseline = y + (height - details.length * CARD.lineHeight) / 2 + 4;
     const opens = boxes.fold[box] === Fold.closed;
     if (opens) this.ornaments.chevron('closed', [x + PILL.padding + 2, baseline - 4], colour);
     const centre = x + (width + (opens ? CHEVRON_WIDTH : 0)) / 2;
     const style = { font: FONTS.pill, colour, anchor: 'middle' } as const;
     this.surface.text(strings[boxes.title[box]], centre, baseline, style);
-    this.detailsOf(box).forEach((line, i) => {
+    details.forEach((line, i) => {
       const lineY = baseline + (i + 1) * CARD.lineHeight;
       this.surface.text(line, centre, lineY, { ...style, font: FONTS.detail });
     });

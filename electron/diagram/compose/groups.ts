@@ -130,7 +130,7 @@ export class GroupComposer {
   }
 
   private extrasIn(group: Group): OperationId[] {
-    return this.hasExtras ? this.drawn(this.outline.tuckedIn(group)) : [];
+    return this.hasExtras ? this.drawn(this.outline.homes.tuckedIn(group)) : [];
   }
 
   private drawn(operations: readonly OperationId[]): OperationId[] {

@@ -9,7 +9,7 @@ import type { Instance, Spot, Stage } from './stage';
 const MOST_BOXES = 2 ** 26;
 const MOST_OUTLETS = 3;
 
-/** The one edge for all that passes from a closed group or a bundle to another box. */
+/** The one edge for all that passes from a box with many values to another. */
 interface Cable {
   readonly edge: SceneEdge;
   readonly values: Set<Value>;
@@ -36,9 +36,12 @@ export class Wiring {
       if (isImplied(from, to)) continue;
 
       const badge = value === read ? '' : badgeOf(model, read, (id) => tucks[id] !== Tuck.drawn);
-      const isCovered = value.producer !== NONE && !from.shown && !this.isStub(from);
-      if (isCovered || this.isBundle(from)) this.addToCable(value, badge, from.box, to.box, order);
-      else this.addEdge(this.sourceOf(value, badge, from, instance), to.box, order, isAlone);
+      if (this.takesCable(value, from, isAlone)) {
+        this.addToCable(value, badge, from.box, to.box, order);
+      } else {
+        const source = this.sourceOf(value, badge, from, instance);
+        this.addEdge(source, to.box, order, isAlone && from.stacks.length === 0);
+      }
     }
   }
 
@@ -74,13 +77,11 @@ export class Wiring {
     return spot;
   }
 
-  private isStub({ box }: Spot): boolean {
-    return this.stage.scene.boxes[box].kind === 'stub';
-  }
-
-  private isBundle({ box }: Spot): boolean {
+  /** From a closed group or a bundle; or from a Split into many, to a box that stands for many. */
+  private takesCable({ producer }: Value, { box, shown }: Spot, isAlone: boolean): boolean {
+    if (shown) return !isAlone && shown.outputs.length > MOST_OUTLETS;
     const { kind, foldKey } = this.stage.scene.boxes[box];
-    return kind === 'input' && foldKey !== '';
+    return kind !== 'stub' && (producer !== NONE || foldKey !== '');
   }
 
   private sourceOf(

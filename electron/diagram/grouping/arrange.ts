@@ -1,7 +1,7 @@
 import type { Flow } from './flow';
 import { newGroup, type Item } from './group';
 import { orderByWiring } from './order';
-import type { Scope } from './scopes';
+import type { Scope } from './scope';
 
 /** A flow in an order in which each module is one stretch, and the items at its top. */
 export interface Arrangement {

@@ -13,8 +13,7 @@ export const NO_SOURCE = -1;
  * Grouping sees nothing else of a model.
  */
 export class Flow {
-  /** For each step, the steps that read it, each once and in order. */
-  readonly users: number[][];
+  private lazyUsers: number[][] | undefined;
 
   constructor(
     readonly operations: readonly Operation[],
@@ -25,13 +24,11 @@ export class Flow {
     readonly sources: readonly (readonly number[])[],
     /** Equal for steps that can stand for one another, whatever their attributes. */
     readonly labels: readonly number[],
-  ) {
-    this.users = operations.map(() => []);
-    sources.forEach((own, step) => {
-      for (const source of own) {
-        if (source >= 0 && this.users[source].at(-1) !== step) this.users[source].push(step);
-      }
-    });
+  ) {}
+
+  /** For each step, the steps that read it, each once and in order. */
+  get users(): readonly (readonly number[])[] {
+    return (this.lazyUsers ??= usersBy(this.sources));
   }
 
   get size(): number {
@@ -69,7 +66,8 @@ export class Flow {
       source !== undefined && source >= start ? source - start : NO_SOURCE;
     for (let i = 0; i < length; i++) {
       if (this.labels[first + i] !== this.labels[second + i]) return false;
-      const [a, b] = [this.sources[first + i], this.sources[second + i]];
+      const a = this.sources[first + i];
+      const b = this.sources[second + i];
       for (let port = Math.max(a.length, b.length) - 1; port >= 0; port--) {
         if (within(a[port], first) !== within(b[port], second)) return false;
       }
@@ -78,18 +76,40 @@ export class Flow {
   }
 }
 
-export function flowOf(model: Model, graph: Graph, captures: Captures, tucking: Tucking): Flow {
+/** Most steps have one user, and an array that is made with its content takes a tenth of the room. */
+function usersBy(sources: Flow['sources']): number[][] {
+  const none: number[] = [];
+  const users = sources.map(() => none);
+  sources.forEach((own, step) => {
+    for (let port = 0; port < own.length; port++) {
+      if (own[port] < 0) continue;
+      const known = users[own[port]];
+      if (known === none) users[own[port]] = [step];
+      else if (known[known.length - 1] !== step) known.push(step);
+    }
+  });
+  return users;
+}
+
+/** `stepOf` has room for every operation of the model, and is written to. */
+export function flowOf(
+  model: Model,
+  graph: Graph,
+  captures: Captures,
+  tucking: Tucking,
+  stepOf: Int32Array,
+): Flow {
   const { usual } = tucking;
   const ids = graph.operations.filter((id) => usual[id] === Tuck.drawn);
   const operations = ids.map((id) => model.operations[id]);
-  const stepOf = new Map<number, number>();
-  ids.forEach((id, step) => stepOf.set(id, step));
+  ids.forEach((id, step) => (stepOf[id] = step));
 
   const sourceOf = (id: number): number => {
     if (id === NONE) return NO_SOURCE;
     const value = tucking.beforeQuantization(model.values[id], usual);
     if (tucking.isInline(value, usual)) return NO_SOURCE;
-    return stepOf.get(value.producer) ?? NO_SOURCE - 1 - value.id;
+    const isOwn = value.producer !== NONE && model.operations[value.producer].graph === graph.id;
+    return isOwn ? stepOf[value.producer] : NO_SOURCE - 1 - value.id;
   };
   const sources = operations.map((operation) => captures.allReadBy(operation).map(sourceOf));
   const labels = operations.map(labeller(model));
@@ -102,9 +122,10 @@ export function flowOf(model: Model, graph: Graph, captures: Captures, tucking: 
 function labeller(model: Model): (operation: Operation) => number {
   const byOperator = new Map<Operator, number>();
   return function labelOf({ operator, outputs, subgraphs }: Operation): number {
-    const named = byOperator.get(operator) ?? mixText(0, operator.name);
-    byOperator.set(operator, named);
+    let named = byOperator.get(operator);
+    if (named === undefined) byOperator.set(operator, (named = mixText(0, operator.name)));
     let label = mix(named, outputs.length);
+    if (subgraphs.length === 0) return label;
     for (const graph of subgraphs) {
       for (const id of model.graphs[graph].operations) {
         label = mix(label, labelOf(model.operations[id]));

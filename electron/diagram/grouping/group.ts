@@ -54,7 +54,8 @@ export function isGroup(item: Item): item is Group {
 
 /** The index of the item that holds a step, among items in order. */
 export function indexHolding(items: readonly Stretch[], step: number): number {
-  let [low, high] = [0, items.length - 1];
+  let low = 0;
+  let high = items.length - 1;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (items[middle].end <= step) low = middle + 1;

@@ -1,6 +1,6 @@
 import type { ElementRef } from '../../contract/element';
 import type { Captures } from '../../model/captures';
-import type { GraphId, Model } from '../../model/model';
+import { NONE, type GraphId, type Model } from '../../model/model';
 import { Tucking } from '../tuck';
 import type { Bundle } from './bundles';
 import { Fingerprints } from './fingerprints';
@@ -21,12 +21,14 @@ export class Grouping {
   readonly fingerprints: Fingerprints;
   private readonly elements = new Map<Group | Bundle, ElementRef>();
   private readonly found: Found[] = [];
+  private readonly steps: Int32Array;
   private lazyTucking: Tucking | undefined;
 
   constructor(
     readonly model: Model,
     readonly captures: Captures,
   ) {
+    this.steps = new Int32Array(model.operations.length).fill(NONE);
     this.fingerprints = new Fingerprints(model, (value) => this.tucking.weightBehind(value));
   }
 
@@ -38,8 +40,18 @@ export class Grouping {
     let outline = this.outlines.get(id);
     if (!outline) {
       const { model, captures, tucking } = this;
-      const levels = Levels.of(model, flowOf(model, model.graphs[id], captures, tucking));
-      outline = new Outline(model, model.graphs[id], levels, tucking, this.fingerprints);
+      const levels = Levels.of(
+        model,
+        flowOf(model, model.graphs[id], captures, tucking, this.steps),
+      );
+      outline = new Outline(
+        model,
+        model.graphs[id],
+        levels,
+        tucking,
+        this.fingerprints,
+        this.steps,
+      );
       this.outlines.set(id, outline);
     }
     return outline;

@@ -1,72 +1,93 @@
-import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
-import { sortTopologically } from '../layout/ranks';
-import { holds, isGroup, type Group, type Stretch } from './group';
+import { NONE, type Model, type OperationId } from '../../model/model';
+import type { Flood } from '../flood';
+import { holds, isGroup, type Group, type Item } from './group';
 import type { Outline } from './outline';
+
+/** The tucked operations within a group: its own, and those of each item in it. */
+interface Shares {
+  readonly own: OperationId[];
+  readonly byItem: Map<Item, OperationId[]>;
+}
 
 /** Where the operations that are tucked away belong: in the smallest group that holds all they serve. */
 export class Homes {
-  private readonly homes = new Map<OperationId, Group | undefined>();
-  private readonly residents = new Map<Group | undefined, OperationId[]>();
+  /** By operation, from that of the graph's first: the first and last step served, or `NONE`. */
+  private readonly first: Int32Array;
+  private readonly last: Int32Array;
+  private readonly base: number;
+  private readonly tucked: OperationId[];
+  private readonly shares = new Map<Group | undefined, Shares>();
 
-  constructor(model: Model, outline: Outline) {
-    const tucked = outline.graph.operations.filter((id) => outline.stepOf(id) === undefined);
-    const served = stretchesServed(model, outline, tucked);
-    tucked.forEach((id, index) => {
-      const home = groupAround(outline, served[index]);
-      this.homes.set(id, home);
-      const residents = this.residents.get(home);
-      if (residents) residents.push(id);
-      else this.residents.set(home, [id]);
-    });
+  constructor(
+    private readonly outline: Outline,
+    flood: Flood,
+  ) {
+    const { operations } = outline.graph;
+    this.tucked = operations.filter((id) => outline.stepOf(id) === undefined);
+    this.base = operations.reduce((least, id) => Math.min(least, id), operations[0] ?? 0);
+    const span = operations.reduce((most, id) => Math.max(most, id - this.base + 1), 0);
+    const steps = [...outline.levels.flow.operations.keys()];
+    this.first = this.firstToReach(steps, span, flood);
+    this.last = this.firstToReach(steps.toReversed(), span, flood);
   }
 
   /** Undefined for the top of the graph. */
   homeOf(id: OperationId): Group | undefined {
-    return this.homes.get(id);
+    let home: Group | undefined;
+    for (let inner = this.innerHolding(id, undefined); inner; inner = this.innerHolding(id, home)) {
+      home = inner;
+    }
+    return home;
   }
 
   residentsOf(group: Group | undefined): readonly OperationId[] {
-    return this.residents.get(group) ?? [];
+    return this.sharesOf(group).own;
   }
-}
 
-/** For each tucked operation, the stretch from the first step that it serves to the last. */
-function stretchesServed(
-  model: Model,
-  outline: Outline,
-  tucked: readonly OperationId[],
-): Stretch[] {
-  const indexOf = new Map(tucked.map((id, index) => [id, index]));
-  const served = tucked.map(() => ({ start: Infinity, end: -Infinity }));
-  const widen = (index: number, { start, end }: Stretch): void => {
-    served[index].start = Math.min(served[index].start, start);
-    served[index].end = Math.max(served[index].end, end);
-  };
-
-  const links = { from: [] as number[], to: [] as number[] };
-  tucked.forEach((id, index) => {
-    for (const user of usersOf(model, model.operations[id])) {
-      const step = outline.stepOf(user);
-      const next = indexOf.get(user);
-      if (step !== undefined) widen(index, { start: step, end: step + 1 });
-      if (next === undefined) continue;
-      links.from.push(index);
-      links.to.push(next);
-    }
-  });
-  const { nodes, outgoing } = sortTopologically({ nodeCount: tucked.length, ...links });
-  for (const index of nodes.reverse()) {
-    for (let i = outgoing.first[index]; i < outgoing.first[index + 1]; i++) {
-      widen(index, served[links.to[outgoing.edges[i]]]);
-    }
+  /** At any depth. */
+  tuckedIn(group: Group | undefined): readonly OperationId[] {
+    if (!group) return this.tucked;
+    return this.sharesOf(this.outline.levels.parentOf(group)).byItem.get(group) ?? [];
   }
-  return served;
-}
 
-/** A user in a subgraph counts as the operation that owns it. */
-function usersOf(model: Model, { outputs, graph }: Operation): OperationId[] {
-  const users = outputs.flatMap((id) => (id === NONE ? [] : model.values[id].users));
-  return users.map((user) => ownerIn(model, graph, user));
+  private sharesOf(group: Group | undefined): Shares {
+    let shares = this.shares.get(group);
+    if (shares) return shares;
+    this.shares.set(group, (shares = { own: [], byItem: new Map() }));
+    for (const id of this.tuckedIn(group)) {
+      const inner = this.innerHolding(id, group);
+      if (inner && !shares.byItem.has(inner)) shares.byItem.set(inner, []);
+      (inner ? shares.byItem.get(inner) : shares.own)?.push(id);
+    }
+    return shares;
+  }
+
+  /** The group directly in this one that holds all an operation serves, and so can hold it. */
+  private innerHolding(id: OperationId, group: Group | undefined): Group | undefined {
+    const first = this.first[id - this.base];
+    if (first === NONE) return undefined;
+    const item = this.outline.levels.itemHolding(first, group);
+    if (!isGroup(item) || !holds(item, this.last[id - this.base])) return undefined;
+    // A stack holds nothing but its members.
+    return item.kind !== 'stack' || this.innerHolding(id, item) ? item : undefined;
+  }
+
+  private firstToReach(steps: readonly number[], span: number, flood: Flood): Int32Array {
+    const { base } = this;
+    const { operations } = this.outline.levels.flow;
+    const served = new Int32Array(span).fill(NONE);
+    const isWaiting = new Uint8Array(span);
+    for (const id of this.tucked) isWaiting[id - base] = 1;
+    let step = NONE;
+    const enters = (id: OperationId): boolean => {
+      if (!isWaiting[id - base]) return false;
+      isWaiting[id - base] = 0;
+      served[id - base] = step;
+      return true;
+    };
+    for (step of steps) flood.upstream([operations[step].id], enters);
+    return served;
+  }
 }
 
 /** The operation of a graph that is, or holds in its subgraphs, the given one. Else `NONE`. */
@@ -76,15 +97,4 @@ export function ownerIn(model: Model, graph: number, operation: OperationId): Op
     id = model.graphs[model.operations[id].graph].owner;
   }
   return id;
-}
-
-/** A stack holds nothing but its members, so it is nobody's home. */
-function groupAround({ levels }: Outline, { start, end }: Stretch): Group | undefined {
-  if (start > end) return undefined;
-  let home: Group | undefined;
-  let item = levels.itemHolding(start, undefined);
-  for (; isGroup(item) && holds(item, end - 1); item = levels.itemHolding(start, item)) {
-    if (item.kind !== 'stack') home = item;
-  }
-  return home;
 }

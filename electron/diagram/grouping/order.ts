@@ -15,6 +15,9 @@ export interface Dag {
 /** Depth first from the deepest sink, with hubs ahead and side branches right where they fork. */
 export function orderByWiring(dag: Dag): number[] {
   const { producers, labels } = dag;
+  const isOnlyOrder = producers.every((own, item) => item === 0 || own.includes(item - 1));
+  if (isOnlyOrder) return [...producers.keys()];
+
   const users = producers.map((): number[] => []);
   producers.forEach((own, item) => own.forEach((producer) => users[producer].push(item)));
   const ranks = depthsOf(producers, () => true);

@@ -11,8 +11,8 @@ import { nameByOperators, nameByWeights, nameOfRange, withoutNumbers } from './n
 
 /** One graph's groups, and what there is to say about each. All of it is worked out on demand. */
 export class Outline {
-  private readonly steps = new Map<OperationId, number>();
   private readonly names = new Map<Item, string>();
+  private readonly statedNames = new Map<Group, string>();
   private readonly memberNames = new Map<Group, readonly string[]>();
   private readonly differences = new Map<Group, Differences>();
   private bundlesByValue: Map<Value, Bundle[]> | undefined;
@@ -25,12 +25,14 @@ export class Outline {
     readonly levels: Levels,
     private readonly tucking: Tucking,
     private readonly fingerprints: Fingerprints,
+    /** Each operation's step in its own graph, or `NONE`. All outlines fill in the one array. */
+    private readonly steps: Int32Array,
   ) {
-    levels.flow.operations.forEach(({ id }, step) => this.steps.set(id, step));
+    levels.flow.operations.forEach(({ id }, step) => (steps[id] = step));
   }
 
   get homes(): Homes {
-    return (this.lazyHomes ??= new Homes(this.model, this));
+    return (this.lazyHomes ??= new Homes(this, this.tucking.flood));
   }
 
   get bundles(): readonly Bundle[] {
@@ -57,9 +59,11 @@ export class Outline {
     return this.bundlesByValue.get(value) ?? [];
   }
 
-  /** Undefined for an operation that is tucked away. */
+  /** Undefined for an operation that is tucked away, or is of another graph. */
   stepOf(operation: OperationId): number | undefined {
-    return this.steps.get(operation);
+    const step = this.steps[operation];
+    const isOwn = step >= 0 && this.model.operations[operation].graph === this.graph.id;
+    return isOwn ? step : undefined;
   }
 
   /** The steps that read an input, or the one that gives an output. */
@@ -74,12 +78,6 @@ export class Outline {
 
   operationsIn({ start, end }: Stretch): Operation[] {
     return this.levels.flow.operations.slice(start, end);
-  }
-
-  /** The operations in a group that are tucked away, at any depth. */
-  tuckedIn(group: Group): OperationId[] {
-    const inner = this.levels.itemsOf(group).filter(isGroup);
-    return [...this.homes.residentsOf(group), ...inner.flatMap((each) => this.tuckedIn(each))];
   }
 
   /** The groups around an operation, outermost first, and then its leaf unless it is tucked away. */
@@ -144,6 +142,12 @@ export class Outline {
   /** The name that the file gives or suggests, if any. */
   statedName(item: Item): string {
     if (!isGroup(item) || item.name) return item.name;
+    let name = this.statedNames.get(item);
+    if (name === undefined) this.statedNames.set(item, (name = this.suggestedName(item)));
+    return name;
+  }
+
+  private suggestedName(item: Group): string {
     const { kind, parts } = item;
     if (kind === 'stack') {
       const [first, last] = [parts[0], parts[parts.length - 1]].map((each) =>

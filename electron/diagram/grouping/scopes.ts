@@ -1,44 +1,6 @@
 import type { Model, Operation } from '../../model/model';
 import { NO_SOURCE, type Flow } from './flow';
-import { withoutNumbers } from './names';
-
-/** A module that operations were written in. */
-export class Scope {
-  /** From the outermost scope below the root down to this one. */
-  path: readonly Scope[];
-  readonly stem: string;
-  private readonly children = new Map<string, Scope>();
-  /** How many children have each name, numbers aside. */
-  private readonly stems = new Map<string, number>();
-
-  constructor(
-    readonly name: string,
-    readonly parent?: Scope,
-  ) {
-    this.path = parent ? [...parent.path, this] : [];
-    this.stem = withoutNumbers(name);
-  }
-
-  child(name: string): Scope {
-    let child = this.children.get(name);
-    if (!child) {
-      this.children.set(name, (child = new Scope(name, this)));
-      this.stems.set(child.stem, (this.stems.get(child.stem) ?? 0) + 1);
-    }
-    return child;
-  }
-
-  /** They are the only two of their name, as in a model of two layers. */
-  isTwinOf({ stem }: Scope): boolean {
-    return stem === this.stem && this.parent?.stems.get(stem) === 2;
-  }
-
-  commonWith(other: Scope): Scope {
-    if (other === this) return this;
-    const shared = this.path.findLast((scope, depth) => other.path[depth] === scope);
-    return shared ?? this.path[0]?.parent ?? this;
-  }
-}
+import { Scope } from './scope';
 
 const DEEPEST = 16;
 /** Work that several modules share is a few operations. More than this belongs where it is. */
@@ -84,7 +46,7 @@ function sourcesFor({ values }: Model): ScopeSource<Operation>[] {
       read: (operation) => spelling.read(nameOf(operation).slice(0, LONGEST_NAME)),
     }));
   return [
-    { read: ({ scope }) => scope?.join('/'), leastModule: 2 },
+    { read: ({ scope }) => scope?.join('/').slice(0, LONGEST_NAME), leastModule: 2 },
     ...spelled(({ name }) => name),
     ...spelled(({ outputs }) => values[outputs[0]]?.name ?? ''),
   ];
@@ -109,16 +71,21 @@ function readScopes(
   source: ScopeSource<Operation>,
   root: Scope,
 ): (Scope | undefined)[] {
-  const known = new Map<string, Scope>();
-  return operations.map((operation) => {
-    const text = source.read(operation);
-    if (text === undefined) return undefined;
+  const known = new Map([['', root]]);
+  const scopeOf = (text: string): Scope => {
     let scope = known.get(text);
     if (!scope) {
-      const names = text.split('/').filter(Boolean).slice(0, DEEPEST);
-      known.set(text, (scope = names.reduce((outer, name) => outer.child(name), root)));
+      const cut = text.lastIndexOf('/');
+      const outer = scopeOf(text.slice(0, Math.max(cut, 0)));
+      const name = text.slice(cut + 1);
+      scope = name === '' || outer.path.length === DEEPEST ? outer : outer.child(name);
+      known.set(text, scope);
     }
     return scope;
+  };
+  return operations.map((operation) => {
+    const text = source.read(operation);
+    return text === undefined ? undefined : scopeOf(text);
   });
 }
 
@@ -137,15 +104,17 @@ function isTelling(
 
 function topSizes(scopes: readonly (Scope | undefined)[]): Map<Scope, number> {
   const sizes = new Map<Scope, number>();
-  for (const scope of scopes) {
-    const top = scope?.path[0];
-    if (top) sizes.set(top, (sizes.get(top) ?? 0) + 1);
+  for (let start = 0, end = 0; start < scopes.length; start = end) {
+    const top = scopes[start]?.path[0];
+    while (end < scopes.length && scopes[end]?.path[0] === top) end++;
+    if (top) sizes.set(top, (sizes.get(top) ?? 0) + end - start);
   }
   return sizes;
 }
 
 /** A step without a scope joins the one that its nearest scoped sources and users all lie in. */
-function adopt(flow: Flow, stated: readonly (Scope | undefined)[], root: Scope): Scope[] {
+function adopt(flow: Flow, stated: (Scope | undefined)[], root: Scope): Scope[] {
+  if (!stated.includes(undefined)) return stated as Scope[];
   const common = (scopes: Scope[]): Scope =>
     scopes.reduce((all, scope) => all.commonWith(scope), scopes[0] ?? root);
   const above = [...stated] as Scope[];
@@ -171,9 +140,9 @@ function evictSharedWork(flow: Flow, scopes: Scope[]): void {
     const parent = users.reduce((all, user) => all.commonWith(scopes[user]), scopes[step]);
     const moduleOf = (each: number): Scope | undefined => scopes[each].path[parent.path.length];
     const home = moduleOf(step);
-    if (!home) return;
+    if (!home || !users.some((user) => moduleOf(user) === home)) return;
     const served = new Set(users.flatMap((user) => moduleOf(user) ?? []));
-    if (!served.delete(home)) return;
+    served.delete(home);
     if (served.size < 2 && ![...served].some((other) => other.isTwinOf(home))) return;
 
     const work = workBehind(flow, step, (each) => moduleOf(each) === home);

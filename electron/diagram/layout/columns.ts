@@ -2,11 +2,15 @@ import { xOf, type Level, type Node } from './level';
 import { sortTopologically } from './ranks';
 
 const GAPS = { betweenBoxes: 26, besideLane: 20, betweenLanes: 11 };
+/** Frames that are entered and left at different places would make a staircase; past this, an edge leads back. */
+const MOST_DRIFT = 200;
 const RELAXATION_PASSES = 6;
 
 /** Nodes joined by straight segments, which move as one. */
 class Column {
   x = NaN;
+  /** Where its first segment lies, from `x`. */
+  axis: number | undefined;
   readonly members: { node: Node; shift: number }[] = [];
   readonly onLeft: Neighbour[] = [];
   readonly onRight: Neighbour[] = [];
@@ -80,7 +84,10 @@ function formColumns({ nodes, rows }: Level): { columns: Column[]; columnOf: Col
       const column = straight ? columnOf[straight.upper.node.index] : new Column(columns.length);
       if (straight) {
         const { upper, lower } = straight;
-        shifts[node.index] = shifts[upper.node.index] + upper.offset - lower.offset;
+        const leaves = shifts[upper.node.index] + upper.offset;
+        column.axis ??= leaves;
+        const arrives = Math.abs(leaves - column.axis) > MOST_DRIFT ? column.axis : leaves;
+        shifts[node.index] = arrives - lower.offset;
       } else {
         columns.push(column);
       }

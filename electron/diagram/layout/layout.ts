@@ -174,7 +174,7 @@ class Nesting {
     for (const { to } of this.input.edges) inputCounts[to]++;
     this.nodes.forEach((node, box) => {
       if (this.frames.has(box)) return;
-      const forInputs = Math.min((inputCounts[box] + 1) * PORT_SPACING, WIDEST_FOR_PORTS);
+      const forInputs = Math.min(inputCounts[box] * PORT_SPACING, WIDEST_FOR_PORTS);
       node.width = Math.max(node.width, forInputs);
       node.movableOutlets = outlets[box] ?? node.movableOutlets;
     });

@@ -46,7 +46,7 @@ function spreadOutlets(node: Node): void {
     outlet.offset = span;
     if (i < outlets.length - 1) span += spacing + outlet.labelWidth;
   });
-  node.width = Math.max(node.width, span + 2 * PORT_SPACING);
+  node.width = Math.max(node.width, span + 2 * MARGIN);
   const room = node.width / 2 - MARGIN;
   const wanted = node.below.find(({ isStraight }) => isStraight)?.upper.offset ?? span / 2;
   const centre = Math.min(Math.max(wanted, span - room), room);

@@ -67,7 +67,7 @@ class GroupSheet {
     const { hierarchy, outline, group, sheet } = this;
     const toRow = (value: Value): DetailRow => valueRow(hierarchy.structure, value);
     const isStack = group.kind === 'stack';
-    const tucked = outline.tuckedIn(group).length;
+    const tucked = outline.homes.tuckedIn(group).length;
     const parameters = outline.parametersIn(group);
     sheet.addRows('Size', [
       { label: 'Operations', value: formatCount(sizeOf(group)) },

@@ -94,6 +94,14 @@ test('parallel branches fold from four, which spares q, k and v', () => {
   expect(collapsed(experts(3))).toBe('experts.0, experts.1, experts.2, Sum');
 });
 
+test('a stack between a Split and a Concat has one edge in and one out', () => {
+  const each = (letter) => Array.from({ length: 9 }, (_, i) => `${letter}${i}`);
+  const text = `input x; ${each('p')} = Split(x); ${times(9, (i) => `r${i} = Relu(p${i})`)}
+    y = Concat(${each('r')}); output y`;
+  const edges = edgesOf(pictureOf(text));
+  expect(edges.sort()).toEqual(['Concat → y', 'Relu → Concat', 'Split → Relu', 'x → Split']);
+});
+
 test('layers that take turns reading two masks fold in pairs', () => {
   const layer = (i) =>
     `a${i} = Add(h${i}, m${i % 2}); b${i} = Softmax(a${i}); h${i + 1} = Relu(b${i})`;
