@@ -1,5 +1,5 @@
 import type { Revelation } from '../contract/document-api';
-import type { ElementRef } from '../contract/element';
+import { elementKey, type ElementRef } from '../contract/element';
 import type { Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
 import type { Captures } from '../model/captures';
@@ -33,7 +33,11 @@ export class Diagram {
   }
 
   reveal(element: ElementRef, view: View): Revelation {
-    return new Revealer(this.grouping).reveal(element, view);
+    const revelation = new Revealer(this.grouping).reveal(element, view);
+    // A function is revealed in a picture of its own, unless an open call shows it already.
+    const turnsAway = revelation.view !== null && revelation.view.graph !== view.graph;
+    const isShown = turnsAway && this.draw(view).boxes.element.includes(elementKey(element));
+    return isShown ? { ...revelation, view: null } : revelation;
   }
 
   private drawAnew(view: View): Picture {

@@ -1,7 +1,7 @@
 import { countOperations } from '../analysis/census';
 import type { View } from '../contract/picture/view';
-import { NONE, type GraphId, type Model } from '../model/model';
-import { Folds, operationFoldKey } from './folds';
+import { NONE, innerGraphs, type GraphId, type Model } from '../model/model';
+import { Folds, callsThrough, operationFoldKey } from './folds';
 import { isGroup, sizeOf, type Group, type Item } from './grouping/group';
 import type { Grouping } from './grouping/grouping';
 import type { Outline } from './grouping/outline';
@@ -60,11 +60,11 @@ class Opener {
 
   choose(): Record<string, boolean> {
     this.boxes = this.boxesOf(this.view.graph);
-    this.showGraph(this.view.graph, 0);
+    this.showGraph(this.view.graph, '', 0);
     const declined = new Set<Shown>();
     for (let next; (next = this.largest((each) => !declined.has(each)));) {
       declined.add(next);
-      if (!isGroup(next.item)) this.openSubgraphs(next);
+      if (!isGroup(next.item)) this.openOperation(next);
       else if (isTelling(next)) this.open(this.withNamesakes(next));
     }
     while (this.boxes < BOXES.least) {
@@ -111,13 +111,29 @@ class Opener {
     return true;
   }
 
-  private openSubgraphs({ item, folds, depth }: Shown): void {
-    const { id, subgraphs } = folds.outline.levels.flow.operations[item.start];
-    const added = subgraphs.reduce((sum, graph) => sum + this.boxesOf(graph), 0);
+  private openOperation({ item, folds, depth }: Shown): void {
+    const operation = folds.outline.levels.flow.operations[item.start];
+    const { id, callee } = operation;
+    if (callee !== NONE && (this.boxes >= BOXES.least || !this.isModule(callee))) return;
+    const graphs = innerGraphs(operation);
+    const added = graphs.reduce((sum, graph) => sum + this.boxesOf(graph), 0);
     if (depth >= DEEPEST_SUBGRAPH || this.boxes + added > BOXES.withSubgraphs) return;
     this.boxes += added;
-    this.opened[operationFoldKey('', id)] = true;
-    for (const graph of subgraphs) this.showGraph(graph, depth + 1);
+    this.opened[operationFoldKey(folds.calls, id)] = true;
+    for (const graph of graphs) {
+      this.showGraph(
+        graph,
+        graph === callee ? callsThrough(folds.calls, id) : folds.calls,
+        depth + 1,
+      );
+    }
+  }
+
+  /** A function that is part of the architecture, rather than an operator spelled out. */
+  private isModule(graph: GraphId): boolean {
+    const { graphs, operations } = this.grouping.model;
+    const calls = graphs[graph].operations.filter((id) => operations[id].callee !== NONE);
+    return calls.length > 1 || this.grouping.outlineOf(graph).levels.flow.size > SMALL_GRAPH;
   }
 
   private boxesOf(graph: GraphId): number {
@@ -126,17 +142,15 @@ class Opener {
     return levels.top.length + own.inputs.length + own.outputs.length - saved;
   }
 
-  private showGraph(graph: GraphId, depth: number): void {
-    const folds = new Folds(this.view, this.grouping.outlineOf(graph));
+  private showGraph(graph: GraphId, calls: string, depth: number): void {
+    const folds = new Folds(this.view, this.grouping.outlineOf(graph), calls);
     this.show(folds.outline.levels.top, { folds, copies: 1, depth });
   }
 
   private show(items: readonly Item[], place: Omit<Shown, 'item'>): void {
     for (const item of items) {
-      const { subgraphs, callee } = place.folds.outline.levels.flow.operations[item.start];
-      if (isGroup(item) || (subgraphs.length > 0 && callee === NONE)) {
-        this.closed.push({ item, ...place });
-      }
+      const operation = place.folds.outline.levels.flow.operations[item.start];
+      if (isGroup(item) || innerGraphs(operation).length > 0) this.closed.push({ item, ...place });
     }
   }
 }

@@ -13,6 +13,11 @@ export function operationFoldKey(calls: string, operation: OperationId): string 
   return `${calls}o${operation}`;
 }
 
+/** The start of the keys in the function that an operation calls. */
+export function callsThrough(calls: string, call: OperationId): string {
+  return `${operationFoldKey(calls, call)}/`;
+}
+
 export function graphFoldKey(calls: string, graph: GraphId): string {
   return `${calls}g${graph}`;
 }
@@ -41,7 +46,7 @@ export class Folds {
   constructor(
     private readonly view: View,
     readonly outline: Outline,
-    calls = '',
+    readonly calls = '',
     private readonly focus?: Group,
   ) {
     this.graphKey = graphFoldKey(calls, outline.graph.id);

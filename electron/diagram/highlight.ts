@@ -3,7 +3,9 @@ import { elementKey, elementOfKey, type ElementKey, type ElementRef } from '../c
 import { Fold, kindOf, type Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
 import { NONE, type GraphId, type Model, type OperationId, type Value } from '../model/model';
+import type { Group } from './grouping/group';
 import type { Grouping } from './grouping/grouping';
+import type { Outline } from './grouping/outline';
 import { Tuck } from './tuck';
 
 /** Finds the boxes and edges of a picture that show some elements, or hide them. */
@@ -34,9 +36,7 @@ export class Highlighter {
     else if (kind === 'graph') this.holdIn(id);
     else if (found) {
       const { outline, group } = found;
-      const around = group.kind === 'bundle' ? [] : outline.levels.lineageOf(group);
-      for (const item of around)
-        this.holders.add(elementKey(this.grouping.elementOf(outline, item)));
+      if (group.kind !== 'bundle') this.holdFrom(outline, group);
       this.holdIn(outline.graph.id);
     }
   }
@@ -123,9 +123,15 @@ export class Highlighter {
     this.holdIn(graph);
     if (!this.view.showsGroups) return;
     const outline = this.grouping.outlineOf(graph);
-    for (const item of outline.lineageOf(id)) {
-      if (item.kind !== 'leaf')
-        this.holders.add(elementKey(this.grouping.elementOf(outline, item)));
+    this.holdFrom(outline, outline.groupAround(id));
+  }
+
+  /** Stops at the first group that holds a hit already, since all around it do too. */
+  private holdFrom(outline: Outline, innermost: Group | undefined): void {
+    for (let group = innermost; group; group = outline.levels.parentOf(group)) {
+      const key = elementKey(this.grouping.elementOf(outline, group));
+      if (this.holders.has(key)) return;
+      this.holders.add(key);
     }
   }
 

@@ -7,7 +7,7 @@ import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { formatShape, formatType } from '../../model/value-type';
 
 const MOST_LINES = 2;
-const LONGEST_SHARED_LINE = 32;
+const LONGEST_SHARED_LINE = 28;
 /** A longer list is given by its shape. */
 const MOST_ELEMENTS = 6;
 const LONGEST_LITERAL = 28;

@@ -2,7 +2,7 @@ import { Fold } from '../../contract/picture/picture';
 import type { View } from '../../contract/picture/view';
 import { NONE, innerGraphs, type Graph, type Operation, type Value } from '../../model/model';
 import { formatType } from '../../model/value-type';
-import { Folds, graphFoldKey, operationFoldKey } from '../folds';
+import { Folds, callsThrough, graphFoldKey } from '../folds';
 import type { Group } from '../grouping/group';
 import type { Grouping } from '../grouping/grouping';
 import { ownerIn } from '../grouping/homes';
@@ -153,6 +153,5 @@ class Composer {
 }
 
 function callFrom(caller: Instance, call: Operation): Instance {
-  const calls = `${operationFoldKey(caller.calls, call.id)}/`;
-  return newInstance(calls, [...caller.functions, call.callee]);
+  return newInstance(callsThrough(caller.calls, call.id), [...caller.functions, call.callee]);
 }

@@ -12,6 +12,7 @@ import { isCounted, type Instance, type Place, type Stage } from './stage';
 
 /** Expand All stops opening calls here: functions that call functions multiply without bound. */
 const MOST_BOXES_FROM_CALLS = 200_000;
+const LONGEST_NAME = 24;
 
 /** Gives an operation a box of its own. `module` is the name of the module that it is all of. */
 export function addOperation(
@@ -28,7 +29,7 @@ export function addOperation(
     kind: 'operation',
     parent: frame,
     element: { kind: 'operation', id },
-    title: isNamed ? module : operator.name || '(no operator)',
+    title: isNamed ? module : titleOf(operation, fold),
     details: detailsOf(stage, operation, fold, isNamed ? operator.name : undefined),
     tint: operator.kind,
     fold,
@@ -54,6 +55,14 @@ function largestWeight({ grouping: { model } }: Stage, { inputs }: Operation): n
 export function describeSize(model: Model, graphs: readonly GraphId[]): string {
   const count = graphs.reduce((sum, graph) => sum + countOperations(model, graph), 0);
   return counted(count, 'operation');
+}
+
+/** A frame has room for a name that says which loop or which model of a pipeline it is. */
+function titleOf({ name, operator }: Operation, fold: Fold): string {
+  const isTelling = name !== '' && name.length <= LONGEST_NAME && !name.includes(operator.name);
+  return fold === Fold.open && isTelling
+    ? `${operator.name} ${name}`
+    : operator.name || '(no operator)';
 }
 
 /** `lm_head` says more than MatMul does; `relu_2` and `3` do not. */

@@ -42,7 +42,7 @@ class Arranger {
       parts = this.withoutCycles(parts, steps);
       producers = this.producersOf(parts);
     }
-    for (const step of steps) this.partOf[step] = OUTSIDE;
+    steps.forEach((step) => (this.partOf[step] = OUTSIDE));
     const labels = parts.map((part) => this.flow.labels[part.steps[0]]);
     return orderByWiring({ producers, labels }).map((part) => this.itemOf(parts[part], depth));
   }

@@ -1,12 +1,14 @@
 import { InputError } from '../../io/input-error';
 import type { AttributeValue } from '../../model/attribute';
-import { NONE, type Model, type Operation, type Value } from '../../model/model';
+import { NONE, innerGraphs, type Model, type Operation, type Value } from '../../model/model';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import type { Dimension, ValueType } from '../../model/value-type';
 import { mix, mixText } from './hash';
 
 /** A constant up to this size is a setting, such as an axis or a stride, and its values count. */
 const LONGEST_SETTING = 8;
+/** A chain of calls may be deeper than the call stack. */
+const DEEPEST_GRAPH = 200;
 
 /**
  * Hashes all that can differ between operations that stand for one another in a stack: attributes,
@@ -24,8 +26,14 @@ export class Fingerprints {
     this.known = new Int32Array(model.operations.length);
   }
 
-  of(operation: Operation): number {
-    return (this.known[operation.id] ||= this.compute(operation) || 1);
+  of(operation: Operation, depth = 0): number {
+    const { known } = this;
+    if (known[operation.id] === 0) {
+      // What a function that calls itself finds meanwhile.
+      known[operation.id] = 1;
+      known[operation.id] = this.compute(operation, depth) || 1;
+    }
+    return known[operation.id];
   }
 
   /** 0 if the results fit those of `reference`. A file often types only some, or only in part. */
@@ -47,7 +55,7 @@ export class Fingerprints {
     return this.of(a) !== this.of(b) || this.ofResults(a, b) !== 0;
   }
 
-  private compute(operation: Operation): number {
+  private compute(operation: Operation, depth: number): number {
     const { values, graphs, operations } = this.model;
     let hash = hashAttributes(operation);
     for (const id of operation.inputs) {
@@ -55,8 +63,9 @@ export class Fingerprints {
       if (stored) hash = mixType(hash, stored.type);
       if (stored?.tensor && isSetting(stored)) hash = mixElements(hash, stored.tensor);
     }
-    for (const graph of operation.subgraphs) {
-      for (const id of graphs[graph].operations) hash = mix(hash, this.of(operations[id]));
+    for (const graph of depth < DEEPEST_GRAPH ? innerGraphs(operation) : []) {
+      for (const id of graphs[graph].operations)
+        hash = mix(hash, this.of(operations[id], depth + 1));
     }
     return hash;
   }

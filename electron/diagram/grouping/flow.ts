@@ -1,9 +1,8 @@
-import type { Captures } from '../../model/captures';
-import { NONE, type Graph, type Model, type Operation } from '../../model/model';
-import type { Operator } from '../../model/operator';
+import { NONE, type Graph, type Operation } from '../../model/model';
 import { sortTopologically } from '../layout/ranks';
-import { Tuck, type Tucking } from '../tuck';
-import { mix, mixText } from './hash';
+import { Tuck } from '../tuck';
+import type { Grouping } from './grouping';
+import { mix } from './hash';
 
 /** Among a step's sources: an argument that arrives by no edge, or by one that closes a cycle. */
 export const NO_SOURCE = -1;
@@ -93,10 +92,8 @@ function usersBy(sources: Flow['sources']): number[][] {
 
 /** `stepOf` has room for every operation of the model, and is written to. */
 export function flowOf(
-  model: Model,
   graph: Graph,
-  captures: Captures,
-  tucking: Tucking,
+  { model, captures, tucking, labels: labeller }: Grouping,
   stepOf: Int32Array,
 ): Flow {
   const { usual } = tucking;
@@ -112,27 +109,11 @@ export function flowOf(
     return isOwn ? stepOf[value.producer] : NO_SOURCE - 1 - value.id;
   };
   const sources = operations.map((operation) => captures.allReadBy(operation).map(sourceOf));
-  const labels = operations.map(labeller(model));
+  const labels = operations.map((operation) => labeller.of(operation));
   const isSorted = sources.every((own, step) => own.every((source) => source < step));
   if (isSorted) return new Flow(operations, sources, labels);
   const order = sortAndCutCycles(sources);
   return new Flow(operations, sources, labels).reordered(order);
-}
-
-function labeller(model: Model): (operation: Operation) => number {
-  const byOperator = new Map<Operator, number>();
-  return function labelOf({ operator, outputs, subgraphs }: Operation): number {
-    let named = byOperator.get(operator);
-    if (named === undefined) byOperator.set(operator, (named = mixText(0, operator.name)));
-    let label = mix(named, outputs.length);
-    if (subgraphs.length === 0) return label;
-    for (const graph of subgraphs) {
-      for (const id of model.graphs[graph].operations) {
-        label = mix(label, labelOf(model.operations[id]));
-      }
-    }
-    return label;
-  };
 }
 
 /** Takes the edges that close cycles out of `sources`, and returns an order for the rest. */

@@ -6,6 +6,7 @@ import type { Bundle } from './bundles';
 import { Fingerprints } from './fingerprints';
 import { flowOf } from './flow';
 import { isGroup, type Group, type Item } from './group';
+import { Labels } from './labels';
 import { Levels } from './levels';
 import { Outline } from './outline';
 
@@ -18,6 +19,7 @@ export interface Found {
 /** The groups of all of a model's graphs, and the elements by which they are known outside. */
 export class Grouping {
   private readonly outlines = new Map<GraphId, Outline>();
+  readonly labels: Labels;
   readonly fingerprints: Fingerprints;
   private readonly elements = new Map<Group | Bundle, ElementRef>();
   private readonly found: Found[] = [];
@@ -29,6 +31,7 @@ export class Grouping {
     readonly captures: Captures,
   ) {
     this.steps = new Int32Array(model.operations.length).fill(NONE);
+    this.labels = new Labels(model);
     this.fingerprints = new Fingerprints(model, (value) => this.tucking.weightBehind(value));
   }
 
@@ -39,11 +42,8 @@ export class Grouping {
   outlineOf(id: GraphId): Outline {
     let outline = this.outlines.get(id);
     if (!outline) {
-      const { model, captures, tucking } = this;
-      const levels = Levels.of(
-        model,
-        flowOf(model, model.graphs[id], captures, tucking, this.steps),
-      );
+      const { model, tucking } = this;
+      const levels = Levels.of(model, flowOf(model.graphs[id], this, this.steps));
       outline = new Outline(
         model,
         model.graphs[id],

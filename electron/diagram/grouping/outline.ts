@@ -80,6 +80,13 @@ export class Outline {
     return this.levels.flow.operations.slice(start, end);
   }
 
+  /** The innermost group that an operation is in, tucked away or not. */
+  groupAround(operation: OperationId): Group | undefined {
+    const step = this.stepOf(operation);
+    if (step === undefined) return this.homes.homeOf(operation);
+    return this.levels.parentOf(this.levels.leafAt(step));
+  }
+
   /** The groups around an operation, outermost first, and then its leaf unless it is tucked away. */
   lineageOf(operation: OperationId): Item[] {
     const step = this.stepOf(operation);
@@ -183,7 +190,10 @@ export class Outline {
   }
 
   private nameByWiring(item: Item): string {
-    return nameByOperators(this.operationsIn(item.kind === 'stack' ? item.parts[0] : item));
+    const nameOf = (stretch: Stretch): string => nameByOperators(this.operationsIn(stretch));
+    if (item.kind !== 'stack') return nameOf(item);
+    // Only calls, whose functions have names of their own, make these two differ.
+    return nameOfRange(nameOf(item.parts[0]), nameOf(item.parts[item.parts.length - 1]));
   }
 }
 

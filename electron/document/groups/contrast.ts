@@ -2,7 +2,7 @@ import { describeInline } from '../../diagram/compose/captions';
 import { areAtOdds, isSetting } from '../../diagram/grouping/fingerprints';
 import type { Grouping } from '../../diagram/grouping/grouping';
 import { formatAttribute } from '../../model/attribute';
-import { inputName, type Operation, type Value } from '../../model/model';
+import { innerGraphs, inputName, type Operation, type Value } from '../../model/model';
 import { parameterName } from '../../model/operator';
 import { formatType } from '../../model/value-type';
 
@@ -24,7 +24,7 @@ export function contrast(grouping: Grouping, own: Operation, other: Operation): 
     differences.push(`${name}: ${formatType(type, 'short')}, not ${formatType(usual, 'short')}`);
   });
   if (differences.length > 0) return differences;
-  return [own.subgraphs.length > 0 ? 'its subgraphs differ' : 'a long attribute differs'];
+  return [innerGraphs(own).length > 0 ? 'the operations in it differ' : 'a long attribute differs'];
 }
 
 function factsOf({ model, tucking }: Grouping, operation: Operation): Map<string, string> {

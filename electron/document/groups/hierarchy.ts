@@ -57,7 +57,7 @@ export class Hierarchy {
     }
     const outline = element.kind === 'operation' && this.outlineAround(element.id);
     if (!outline) return this.structure.siblingsOf(element);
-    const home = outline.lineageOf(element.id).findLast(isGroup);
+    const home = outline.groupAround(element.id);
     if (outline.stepOf(element.id) !== undefined) return this.elementsIn(outline, home);
     return outline.homes.residentsOf(home).map((id) => ({ kind: 'operation', id }));
   }

@@ -102,6 +102,15 @@ test('a stack between a Split and a Concat has one edge in and one out', () => {
   expect(edges.sort()).toEqual(['Concat → y', 'Relu → Concat', 'Split → Relu', 'x → Split']);
 });
 
+test('calls fold by what their functions do, and a model that is one call opens', () => {
+  const layer = (i) =>
+    `function local.Layer${i}(p) { q = ${i === 0 ? 'Abs' : 'Relu'}(p); output q }`;
+  const text = `${times(9, layer)}
+    function local.Net(h0) { ${times(9, (i) => `h${i + 1} = local.Layer${i}(h${i})`)}; output h9 }
+    input x; y = local.Net(x); output y`;
+  expect(outlineOf(pictureOf(text))).toBe('Net [Layer0, Layer1–8 ×8 [Layer1]]');
+});
+
 test('layers that take turns reading two masks fold in pairs', () => {
   const layer = (i) =>
     `a${i} = Add(h${i}, m${i % 2}); b${i} = Softmax(a${i}); h${i + 1} = Relu(b${i})`;
