@@ -91,7 +91,7 @@ class Opener {
         other.folds === shown.folds &&
         other.item.kind === 'module' &&
         placeOf(other) === placeOf(shown) &&
-        outline.stableNameOf(other.item) === outline.stableNameOf(shown.item),
+        outline.names.stable(other.item) === outline.names.stable(shown.item),
     );
   }
 

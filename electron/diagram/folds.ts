@@ -88,7 +88,7 @@ export class Folds {
     const occurrences = new Map<string, number>();
     outline.levels.itemsOf(parent).forEach((item, index) => {
       if (!isGroup(item)) return;
-      const name = isStack ? '' : outline.stableNameOf(item);
+      const name = isStack ? '' : outline.names.stable(item);
       const occurrence = occurrences.get(name) ?? 0;
       occurrences.set(name, occurrence + 1);
       const step = isStack ? (this.isUnrolled(parent) ? index : 0) : `${name}#${occurrence}`;

@@ -54,8 +54,11 @@ export class Highlighter {
   applyTo(picture: Picture, joinsBoxes: boolean): Omit<Highlight, 'count'> {
     const { boxes, edges } = picture;
     const isLit = boxes.element.map((_, box) => Number(this.isLit(picture, box)));
+    // An edge may end at a stub or at a frame in place of the box that is lit.
+    const standsIn = (box: number): boolean =>
+      kindOf(picture, box) === 'stub' || boxes.fold[box] === Fold.open;
     const isReached = (box: number): boolean =>
-      isLit[box] === 1 || (kindOf(picture, box) === 'stub' && this.holders.has(boxes.element[box]));
+      isLit[box] === 1 || (standsIn(box) && this.holders.has(boxes.element[box]));
     const isEdgeLit = (edge: number): boolean =>
       joinsBoxes
         ? isReached(edges.from[edge]) && isReached(edges.to[edge])

@@ -70,7 +70,10 @@ export class Revealer {
   private showValue(value: Value, view: View): Showing {
     const { tucking } = this.grouping;
     const data = tucking.beforeQuantization(value, tucking.forView(view));
-    if (data.origin === 'input') return { shown: this.withTerminal(data, view), holders: [] };
+    if (data.origin === 'input') {
+      const holders: ElementRef[] = data === value ? [] : [{ kind: 'value', id: data.id }];
+      return { shown: this.withTerminal(data, view), holders };
+    }
     if (data.producer === NONE) {
       if (data.users.length > 0) return this.showHolders(data, view);
       return { shown: this.withGraph(data.graph, view), holders: [] };

@@ -81,25 +81,15 @@ export class Scene {
   /** A stand-in for a far box, which goes by the name of that box if it has several values. */
   addStub({ box, value }: Source, parent: number): number {
     const { kind, element, title, fold } = this.boxes[box];
-    if (kind === 'operation' || fold === Fold.none)
-      return this.addValueBox('stub', value, parent).box;
+    if (kind === 'operation' || fold === Fold.none) return this.addValueBox('stub', value, parent);
     return this.addBox({ kind: 'stub', parent, element, title, tint: 'constant', importance: 0 });
   }
 
   /** A box that is a value rather than an operation. */
-  addValueBox(kind: BoxKind, value: Value, parent: number, details?: string[]): Source {
+  addValueBox(kind: BoxKind, value: Value, parent: number, more?: Partial<SceneBox>): number {
     const element: ElementRef = { kind: 'value', id: value.id };
     const title = value.name || '(unnamed)';
     const importance = kind === 'stub' ? 0 : 1;
-    const box = this.addBox({
-      kind,
-      parent,
-      element,
-      title,
-      details,
-      tint: 'constant',
-      importance,
-    });
-    return { box, value, order: 0 };
+    return this.addBox({ kind, parent, element, title, tint: 'constant', importance, ...more });
   }
 }

@@ -5,7 +5,7 @@ import type { View } from '../contract/picture/view';
 import { printable } from '../contract/wording';
 import type { Diagram } from '../diagram/diagram';
 import { sizeOf } from '../diagram/grouping/group';
-import { nameByOperators, nameOfRange } from '../diagram/grouping/names';
+import { nameByOperators, nameOfRange, withoutNumbers } from '../diagram/grouping/names';
 import { findLike, findPatterns, type Occurrence } from '../diagram/grouping/patterns';
 import { Highlighter } from '../diagram/highlight';
 import type { OperationId } from '../model/model';
@@ -122,7 +122,10 @@ function operationsOf({ outline, group }: Occurrence): OperationId[] {
 
 /** `self_attn`, or `layers.0–47`; nothing if the file does not name them. */
 function commonName(occurrences: readonly Occurrence[]): string {
-  const names = occurrences.map(({ outline, group }) => outline.statedName(group));
+  const names = occurrences.map(({ outline, group }) => outline.names.stated(group));
   const distinct = [...new Set(names.filter(Boolean))];
-  return distinct.length > 0 ? nameOfRange(distinct[0], distinct[distinct.length - 1]) : '';
+  const namesakes = distinct.filter((name) => withoutNumbers(name) === withoutNumbers(distinct[0]));
+  if (namesakes.length === 0) return '';
+  const range = nameOfRange(namesakes[0], namesakes[namesakes.length - 1]);
+  return namesakes.length < distinct.length ? `${range} and others` : range;
 }

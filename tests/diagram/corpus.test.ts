@@ -13,6 +13,15 @@ const cases = FOLDERS.flatMap((folder) =>
   })),
 );
 
+describeCorpus('a Core ML program', () => {
+  test('has no groups in its crumbs, although its picture has', async () => {
+    const document = await Document.open(corpusPath('coreml', 'transformer_64.mlpackage'));
+    const { id } = document.model.operations.find(({ operator }) => operator.name === 'gelu');
+    const { crumbs } = document.select({ kind: 'operation', id }, []);
+    expect(crumbs.map(({ label }) => label).slice(0, -1)).toEqual(['program', 'main', 'block']);
+  });
+});
+
 describeCorpus('the first picture', () => {
   test.each(cases)('of $file is small and folds as recorded', async ({ folder, file, wanted }) => {
     const picture = firstPicture(await Document.open(corpusPath(folder, file)));

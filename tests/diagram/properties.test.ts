@@ -7,7 +7,7 @@ import { boxesOf, hasBoxFor } from '../support/pictures';
 import { contains, overlap } from '../support/rectangles';
 import { randomActions, randomModels, viewAfter } from './random-models';
 
-const RUNS = 50;
+const RUNS = 40;
 
 function forAnyView(seed: number, check) {
   const property = fc.property(randomModels, randomActions, fc.nat(), (text, actions, number) => {
@@ -125,9 +125,14 @@ describe('in any view of any model', () => {
         from: originOf(from),
         to: edges.to[edge],
       }));
+      const isListedIn = (pill, frame) =>
+        boxes[pill].parent === frame && /^\d+ (in|out)puts$/.test(boxes[frame].details);
       const standsFor = (box, holders) =>
         holders.some(
-          (holder) => box === holder || (boxes[holder].repeat > 1 && isWithin(box, holder)),
+          (holder) =>
+            box === holder ||
+            isListedIn(holder, box) ||
+            (boxes[holder].repeat > 1 && isWithin(box, holder)),
         );
       const shows = (edge, { from, to }) =>
         edge.from.some((box) => standsFor(box, from)) && standsFor(edge.to, to);

@@ -56,6 +56,15 @@ describe('an open stack', () => {
   });
 });
 
+test('an open bundle lists its values in rows, and keeps its one edge', () => {
+  const document = onnxDocument(transformer(12));
+  const view = document.overview().firstView;
+  const { foldKey } = boxTitled(document.draw(view), 'past.0–11 ×12');
+  const picture = document.draw(withFold(view, foldKey, true));
+  expect(edgesOf(picture).filter((edge) => edge.startsWith('past'))).toEqual(['past.0–11 → attn']);
+  expect(boxTitled(picture, 'past.11').y).toBeGreaterThan(boxTitled(picture, 'past.0').y);
+});
+
 describe('a member that differs', () => {
   const odd = transformer(4, (layer) => (layer === 2 ? 0 : -1));
   const marked = (picture) =>

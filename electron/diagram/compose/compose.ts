@@ -79,7 +79,7 @@ class Composer {
     for (const id of inside.flatMap((each) => model.operations[each].outputs)) {
       const leaves = (user: number): boolean => stage.tucks[user] === Tuck.drawn && !isInside(user);
       if (id === NONE || !usersOf(model.values[id]).some(leaves)) continue;
-      const { box } = stage.scene.addValueBox('stub', model.values[id], TOP.frame);
+      const box = stage.scene.addValueBox('stub', model.values[id], TOP.frame);
       this.wiring.connect([id], { box, stacks: [] }, instance, true);
     }
   }
@@ -147,7 +147,9 @@ class Composer {
     const outputs = new Set(graph.outputs);
     for (const id of graph.weights.filter((weight) => !outputs.has(weight))) {
       const value = this.stage.grouping.model.values[id];
-      this.stage.scene.addValueBox('weight', value, frame, [formatType(value.type, 'short')]);
+      this.stage.scene.addValueBox('weight', value, frame, {
+        details: [formatType(value.type, 'short')],
+      });
     }
   }
 }

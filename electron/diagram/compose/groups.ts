@@ -123,7 +123,7 @@ export class GroupComposer {
       count: stack.parts.length,
       isUnrolled,
       member,
-      labels: isUnrolled ? [] : outline.memberNamesOf(stack),
+      labels: isUnrolled ? [] : outline.names.ofMembers(stack),
       isOdd: odd.has(member),
       hasOddMembers: odd.size > 0,
     };
@@ -139,7 +139,7 @@ export class GroupComposer {
 }
 
 function titleOf(outline: Outline, group: Group): string {
-  const name = outline.nameOf(group);
+  const name = outline.names.of(group);
   return group.kind === 'stack' ? `${name} ×${group.parts.length}` : name;
 }
 

@@ -27,19 +27,22 @@ export class Terminals {
     return wanted.map((value) => {
       const bundle = this.folds?.outline.bundlesOf(value).find((each) => each.side === side);
       if (bundle && !boxes.has(bundle)) boxes.set(bundle, this.addBundle(bundle, wanted));
-      const around = bundle && boxes.get(bundle);
-      const isCovered = around !== undefined && this.stage.scene.boxes[around].fold === Fold.closed;
-      const frame = around ?? this.frameFor([value], bundle);
-      const box = isCovered ? around : this.addValue(side, value, frame);
+      const box = this.boxFor(side, value, bundle, bundle && boxes.get(bundle));
       return [value.id, { box, stacks: this.place.stacks }];
     });
   }
 
-  private addValue(side: Side, value: Value, frame: number): number {
+  /** Where the value's edges end. Those of a stack all meet the same boxes, so they stay one edge. */
+  private boxFor(side: Side, value: Value, bundle?: Bundle, bundleBox?: number): number {
     const { grouping, tucks, scene } = this.stage;
+    if (bundleBox !== undefined && scene.boxes[bundleBox].fold === Fold.closed) return bundleBox;
+
     const isInline = side === 'output' && grouping.tucking.isInline(value, tucks);
-    const details = isInline ? [describeInline(grouping.model, value)] : undefined;
-    return scene.addValueBox(side, value, frame, details).box;
+    const box = scene.addValueBox(side, value, bundleBox ?? this.frameFor([value], bundle), {
+      details: isInline ? [describeInline(grouping.model, value)] : undefined,
+      importance: bundle?.stack ? 0 : 1,
+    });
+    return bundle?.stack ? (bundleBox ?? box) : box;
   }
 
   /** Undefined where its values stand alone. */

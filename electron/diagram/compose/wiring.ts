@@ -71,7 +71,7 @@ export class Wiring {
     const own = value.producer === NONE ? inputs.get(value.id) : operations.get(value.producer);
     let spot = own ?? this.stubs.get(value.id);
     if (!spot) {
-      spot = { box: this.stage.scene.addValueBox('stub', value, -1).box, stacks: [] };
+      spot = { box: this.stage.scene.addValueBox('stub', value, -1), stacks: [] };
       this.stubs.set(value.id, spot);
     }
     return spot;

@@ -4,26 +4,24 @@ import type { Tucking } from '../tuck';
 import { findBundles, type Bundle, type Side } from './bundles';
 import { findDifferences, type Differences } from './differences';
 import { isSetting, type Fingerprints } from './fingerprints';
-import { indexHolding, isGroup, sizeOf, type Group, type Item, type Stretch } from './group';
+import type { Group, Item, Stretch } from './group';
 import { Homes, ownerIn } from './homes';
 import type { Levels } from './levels';
-import { nameByOperators, nameByWeights, nameOfRange, withoutNumbers } from './names';
+import { Naming } from './naming';
 
 /** One graph's groups, and what there is to say about each. All of it is worked out on demand. */
 export class Outline {
-  private readonly names = new Map<Item, string>();
-  private readonly statedNames = new Map<Group, string>();
-  private readonly memberNames = new Map<Group, readonly string[]>();
+  readonly names = new Naming(this);
   private readonly differences = new Map<Group, Differences>();
   private bundlesByValue: Map<Value, Bundle[]> | undefined;
   private lazyHomes: Homes | undefined;
   private lazyBundles: readonly Bundle[] | undefined;
 
   constructor(
-    private readonly model: Model,
+    readonly model: Model,
     readonly graph: Graph,
     readonly levels: Levels,
-    private readonly tucking: Tucking,
+    readonly tucking: Tucking,
     private readonly fingerprints: Fingerprints,
     /** Each operation's step in its own graph, or `NONE`. All outlines fill in the one array. */
     private readonly steps: Int32Array,
@@ -119,81 +117,6 @@ export class Outline {
       this.differences.set(stack, found);
     }
     return found;
-  }
-
-  nameOf(item: Item): string {
-    let name = this.names.get(item);
-    if (name === undefined) {
-      const stack = this.levels.parentOf(item);
-      const isMember = stack?.kind === 'stack' && isGroup(item);
-      const inStack = isMember && this.memberNamesOf(stack)[indexHolding(stack.parts, item.start)];
-      name = inStack || this.statedName(item) || this.nameByWiring(item);
-      this.names.set(item, name);
-    }
-    return name;
-  }
-
-  /** Their own names if those tell them apart, else `3 of 12`. */
-  memberNamesOf(stack: Group): readonly string[] {
-    let names = this.memberNames.get(stack);
-    if (!names) {
-      names = stack.parts.map((member) => this.statedName(member));
-      if (names.includes('') || new Set(names).size < names.length) {
-        names = names.map((_, index) => `${index + 1} of ${stack.parts.length}`);
-      }
-      this.memberNames.set(stack, names);
-    }
-    return names;
-  }
-
-  /** The name that the file gives or suggests, if any. */
-  statedName(item: Item): string {
-    if (!isGroup(item) || item.name) return item.name;
-    let name = this.statedNames.get(item);
-    if (name === undefined) this.statedNames.set(item, (name = this.suggestedName(item)));
-    return name;
-  }
-
-  private suggestedName(item: Group): string {
-    const { kind, parts } = item;
-    if (kind === 'stack') {
-      const [first, last] = [parts[0], parts[parts.length - 1]].map((each) =>
-        this.statedName(each),
-      );
-      return first && last ? nameOfRange(first, last) : '';
-    }
-    const modules = parts.filter((part) => part.kind === 'module' || part.kind === 'stack');
-    const named = modules.map((part) => this.statedName(part)).filter(Boolean);
-    const isMostlyNamed = 4 * modules.reduce((sum, part) => sum + sizeOf(part), 0) >= sizeOf(item);
-    const areModules = parts.some((part) => part.kind === 'module');
-    if (areModules && isMostlyNamed) return nameOfRange(named[0], named[named.length - 1]);
-    return nameByWeights(this.weightNamesIn(item));
-  }
-
-  /** The same for like groups in like members, and after most changes to the file. */
-  stableNameOf(item: Item): string {
-    return withoutNumbers(this.nameOf(item));
-  }
-
-  /** With those of weights that are generated rather than stored. */
-  private weightNamesIn(stretch: Stretch): string[] {
-    const { model, tucking } = this;
-    const isGenerated = (value: Value): boolean =>
-      tucking.isInline(value, tucking.usual) && !tucking.weightBehind(value);
-    const generated = this.operationsIn(stretch)
-      .filter(({ operator }) => operator.kind === 'layer')
-      .flatMap(({ inputs }) => inputs.flatMap((id) => model.values[id] ?? []))
-      .filter(isGenerated);
-    // Exporters merge equal weights, which then bear the name of just one of their modules.
-    const own = [...this.weightsIn(stretch)].filter(({ users }) => users.length === 1);
-    return [...own, ...generated].map(({ name }) => name);
-  }
-
-  private nameByWiring(item: Item): string {
-    const nameOf = (stretch: Stretch): string => nameByOperators(this.operationsIn(stretch));
-    if (item.kind !== 'stack') return nameOf(item);
-    // Only calls, whose functions have names of their own, make these two differ.
-    return nameOfRange(nameOf(item.parts[0]), nameOf(item.parts[item.parts.length - 1]));
   }
 }
 

@@ -1,6 +1,8 @@
 import { newInlet, newOutlet, type Inlet, type Level, type Link, type Port } from './level';
 import { assignRanks, sortTopologically, type Wiring } from './ranks';
 
+const LEAST_LOOSE_IN_A_ROW = 4;
+
 /** Puts a level's nodes in rows, and cuts its links into segments between neighbouring rows. */
 export function fillRows(level: Level): void {
   let links = level.links;
@@ -51,20 +53,18 @@ function rankNodes(level: Level, links: readonly Link[], ranks: Int32Array): num
   for (const { outlet, inlet } of links) {
     isLinked[outlet.node.index] = isLinked[inlet.node.index] = 1;
   }
-  // A box without links, such as the other branch of an If, joins the first row of the rest.
-  let first = Infinity;
-  let last = -Infinity;
-  for (const { index } of inner.filter(({ index }) => isLinked[index])) {
-    first = Math.min(first, ranks[index]);
-    last = Math.max(last, ranks[index]);
-  }
-
-  if (first > last) first = last = 0;
-
+  const linked = inner.filter(({ index }) => isLinked[index]);
+  const first = linked.reduce((least, { index }) => Math.min(least, ranks[index]), Infinity);
   const entryRows = has('entry');
-  const exitRank = entryRows + (inner.length > 0 ? last - first + 1 : 0);
-  for (const node of level.nodes) node.rank = node.role === 'exit' ? exitRank : 0;
-  for (const node of inner) node.rank = entryRows + Math.max(0, ranks[node.index] - first);
+  for (const node of linked) node.rank = entryRows + ranks[node.index] - first;
+
+  // Boxes without links, such as the other branch of an If, fill rows from the top.
+  const loose = inner.filter(({ index }) => !isLinked[index]);
+  const perRow = Math.max(LEAST_LOOSE_IN_A_ROW, Math.floor(Math.sqrt(loose.length) / 2));
+  loose.forEach((node, i) => (node.rank = entryRows + Math.floor(i / perRow)));
+
+  const exitRank = inner.reduce((most, { rank }) => Math.max(most, rank + 1), entryRows);
+  for (const node of level.nodes) if (node.role === 'exit') node.rank = exitRank;
   return exitRank + has('exit');
 }
 

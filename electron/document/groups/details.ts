@@ -96,7 +96,7 @@ class GroupSheet {
     const stack = group.kind === 'stack' ? group : outline.levels.parentOf(group);
     if (stack?.kind !== 'stack') return;
     const { usual, odd, offsets } = outline.differencesOf(stack);
-    const names = outline.memberNamesOf(stack);
+    const names = outline.names.ofMembers(stack);
     const operationOf = (member: number, offset: number): Operation =>
       outline.levels.flow.operations[stack.parts[member].start + offset];
 

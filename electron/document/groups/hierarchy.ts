@@ -89,7 +89,7 @@ export class Hierarchy {
 }
 
 export function nameOfGroup({ outline, group }: Found): string {
-  return group.kind === 'bundle' ? group.name : outline.nameOf(group);
+  return group.kind === 'bundle' ? group.name : outline.names.of(group);
 }
 
 function labelOf(name: string): string {

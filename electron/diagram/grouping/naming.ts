@@ -1,0 +1,88 @@
+import type { Value } from '../../model/model';
+import { indexHolding, isGroup, sizeOf, type Group, type Item, type Stretch } from './group';
+import { nameByOperators, nameByWeights, nameOfRange, withoutNumbers } from './names';
+import type { Outline } from './outline';
+
+/** What one graph's groups are called: by their modules, else their weights, else their operators. */
+export class Naming {
+  private readonly names = new Map<Item, string>();
+  private readonly statedNames = new Map<Group, string>();
+  private readonly memberNames = new Map<Group, readonly string[]>();
+
+  constructor(private readonly outline: Outline) {}
+
+  of(item: Item): string {
+    let name = this.names.get(item);
+    if (name === undefined) {
+      const stack = this.outline.levels.parentOf(item);
+      const isMember = stack?.kind === 'stack' && isGroup(item);
+      const inStack = isMember && this.ofMembers(stack)[indexHolding(stack.parts, item.start)];
+      name = inStack || this.stated(item) || this.nameByWiring(item);
+      this.names.set(item, name);
+    }
+    return name;
+  }
+
+  /** Their own names if those tell them apart, else `3 of 12`. */
+  ofMembers(stack: Group): readonly string[] {
+    let names = this.memberNames.get(stack);
+    if (!names) {
+      names = stack.parts.map((member) => this.stated(member));
+      if (names.includes('') || new Set(names).size < names.length) {
+        names = names.map((_, index) => `${index + 1} of ${stack.parts.length}`);
+      }
+      this.memberNames.set(stack, names);
+    }
+    return names;
+  }
+
+  /** The name that the file gives or suggests, if any. */
+  stated(item: Item): string {
+    if (!isGroup(item) || item.name) return item.name;
+    let name = this.statedNames.get(item);
+    if (name === undefined) this.statedNames.set(item, (name = this.suggestedName(item)));
+    return name;
+  }
+
+  private suggestedName(item: Group): string {
+    const { kind, parts } = item;
+    if (kind === 'stack') {
+      const [first, last] = [parts[0], parts[parts.length - 1]].map((each) => this.stated(each));
+      return first && last ? nameOfRange(first, last) : '';
+    }
+    const modules = parts.filter((part) => part.kind === 'module' || part.kind === 'stack');
+    const named = modules.map((part) => this.stated(part)).filter(Boolean);
+    const isMostlyNamed = 4 * modules.reduce((sum, part) => sum + sizeOf(part), 0) >= sizeOf(item);
+    const areModules = parts.some((part) => part.kind === 'module');
+    if (areModules && isMostlyNamed) return nameOfRange(named[0], named[named.length - 1]);
+    return nameByWeights(this.weightNamesIn(item));
+  }
+
+  /** The same for like groups in like members, and after most changes to the file. */
+  stable(item: Item): string {
+    return withoutNumbers(this.of(item));
+  }
+
+  /** With those of weights that are generated rather than stored. */
+  private weightNamesIn(stretch: Stretch): string[] {
+    const { model, tucking } = this.outline;
+    const isGenerated = (value: Value): boolean =>
+      tucking.isInline(value, tucking.usual) && !tucking.weightBehind(value);
+    const generated = this.outline
+      .operationsIn(stretch)
+      .filter(({ operator }) => operator.kind === 'layer')
+      .flatMap(({ inputs }) => inputs.flatMap((id) => model.values[id] ?? []))
+      .filter(isGenerated);
+    // Exporters merge equal weights, which then bear the name of just one of their modules.
+    const own = [...this.outline.weightsIn(stretch)].filter(({ users }) => users.length === 1);
+    return [...own, ...generated].map(({ name }) => name);
+  }
+
+  private nameByWiring(item: Item): string {
+    const nameOf = (stretch: Stretch): string =>
+      nameByOperators(this.outline.operationsIn(stretch));
+    if (item.kind !== 'stack') return nameOf(item);
+    // Only calls, whose functions have names of their own, make these two differ.
+    return nameOfRange(nameOf(item.parts[0]), nameOf(item.parts[item.parts.length - 1]));
+  }
+}
