@@ -8,12 +8,12 @@ import type { Outline } from './grouping/outline';
 
 /** Up to this many operations there is no clutter to spare anyone: all is open and drawn. */
 const SMALL_GRAPH = 30;
-const BOXES = { least: 8, withGroups: 45, withSubgraphs: 70 };
+const BOXES = { least: 8, withGroups: 45, withSubgraphs: 60 };
 const DEEPEST_SUBGRAPH = 4;
 /** The stack that is the model's body shows its member, if there is much to see in that. */
 const MAIN_STACK = { leastMember: 12, share: 0.5, shareIfLong: 0.3, long: 6 };
-/** A module with this share of the model opens to show the stack in it. */
-const STAGE_SHARE = 0.1;
+/** A large module opens if much of it is stacks, and any group if it hides a large stack. */
+const STAGE = { share: 0.1, stackShare: 0.2 };
 
 function plainView(model: Model, graph: GraphId): View {
   return {
@@ -65,7 +65,7 @@ class Opener {
     for (let next; (next = this.largest((each) => !declined.has(each)));) {
       declined.add(next);
       if (!isGroup(next.item)) this.openOperation(next);
-      else if (isTelling(next)) this.open(this.withNamesakes(next));
+      else if (isTelling(next) && !this.open(this.withNamesakes(next))) this.open([next]);
     }
     while (this.boxes < BOXES.least) {
       const largest = this.largest(({ item }) => isGroup(item));
@@ -81,7 +81,7 @@ class Opener {
       .reduce<Shown | undefined>((a, b) => (a && weightOf(a) >= weightOf(b) ? a : b), undefined);
   }
 
-  /** `layer1` to `layer4` open together or not at all. */
+  /** `layer1` to `layer4` open together, if there is room. */
   private withNamesakes(shown: Shown): Shown[] {
     if (shown.item.kind !== 'module') return [shown];
     const { outline } = shown.folds;
@@ -172,10 +172,12 @@ function isTelling({ item, copies, folds: { outline } }: Shown): boolean {
     const isBody = share >= (isLong ? MAIN_STACK.shareIfLong : MAIN_STACK.share);
     return copies === 1 && isBody && sizeOf(item.parts[0]) >= MAIN_STACK.leastMember;
   }
-  const stackedIn = (each: Item): number => {
-    if (!isGroup(each)) return 0;
-    if (each.kind === 'stack') return sizeOf(each);
-    return levels.itemsOf(each).reduce((sum, inner) => sum + stackedIn(inner), 0);
+  const stacksIn = (each: Item): number[] => {
+    if (!isGroup(each)) return [];
+    return each.kind === 'stack' ? [sizeOf(each)] : levels.itemsOf(each).flatMap(stacksIn);
   };
-  return item.kind === 'module' && share >= STAGE_SHARE && 3 * stackedIn(item) >= sizeOf(item);
+  if (share < STAGE.share) return false;
+  const sizes = stacksIn(item);
+  const isStage = item.kind === 'module' && 3 * sizes.reduce((a, b) => a + b, 0) >= sizeOf(item);
+  return isStage || sizes.some((size) => size * copies >= STAGE.stackShare * levels.flow.size);
 }

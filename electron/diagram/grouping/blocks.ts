@@ -20,7 +20,7 @@ const BLOCK = { least: 4, longestChain: 12 };
 const LARGEST_SHARE = { anywhere: 0.8, atTop: 0.3 };
 const MOST_CROSSINGS = 8;
 /** No level has more items than this, or than it is allowed anyway. */
-const MOST_AFTER_BLOCKS = 40;
+const MOST_AFTER_BLOCKS = 36;
 const CHUNKS = 12;
 
 /** Puts the loose operations of a crowded level in blocks, cutting where few values cross. */
