@@ -2,6 +2,7 @@ import type { Flow } from './flow';
 import { newGroup, type Item } from './group';
 import { orderByWiring } from './order';
 import type { Scope } from './scope';
+import { follows, moved, type Template } from './templates';
 
 /** A flow in an order in which each module is one stretch, and the items at its top. */
 export interface Arrangement {
@@ -27,6 +28,8 @@ class Arranger {
   readonly order: number[] = [];
   /** For the steps of the level at hand, the index of their part. */
   private readonly partOf: Int32Array;
+  /** The latest module of each depth and size. */
+  private readonly templates = new Map<string, Template>();
 
   constructor(
     private readonly flow: Flow,
@@ -58,7 +61,23 @@ class Arranger {
     for (let only; (only = this.sharedScope(steps, inner)); inner++) {
       name = only.name.startsWith(name) ? only.name : `${name}.${only.name}`;
     }
-    return newGroup('module', this.level(steps, inner), name);
+    return newGroup('module', this.module(steps, inner), name);
+  }
+
+  private module(steps: readonly number[], depth: number): readonly Item[] {
+    const { flow, scopes = [], order, templates } = this;
+    const key = `${depth} ${steps.length}`;
+    const template = templates.get(key);
+    if (!template || !follows(template, steps, flow, scopes)) {
+      const items = this.level(steps, depth);
+      templates.set(key, { steps, depth, items });
+      return items;
+    }
+    const { start } = template.items[0];
+    const items = template.items.map((item) => moved(item, order.length - start));
+    const shift = steps[0] - template.steps[0];
+    order.slice(start, start + steps.length).forEach((step) => order.push(step + shift));
+    return items;
   }
 
   private sharedScope(steps: readonly number[], depth: number): Scope | undefined {

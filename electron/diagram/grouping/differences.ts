@@ -1,3 +1,4 @@
+import type { Operation } from '../../model/model';
 import type { Fingerprints } from './fingerprints';
 import type { Flow } from './flow';
 import { sizeOf, type Group } from './group';
@@ -17,20 +18,28 @@ export interface Differences {
 }
 
 export function findDifferences(stack: Group, flow: Flow, prints: Fingerprints): Differences {
+  const size = sizeOf(stack.parts[0]);
+  const operations = flow.operations.slice(stack.start, stack.end);
+  // At each offset, the first operation whose results have types is the one to compare with.
+  const references = new Array<Operation | undefined>(size).fill(undefined);
+  const hashes = operations.map((operation, i) => {
+    if (!prints.hasTypedResult(operation)) return mix(prints.of(operation), 0);
+    const reference = (references[i % size] ??= operation);
+    return mix(prints.of(operation), prints.ofResults(operation, reference));
+  });
+
   const sorts = stack.parts.map(() => 0);
   const offsets: number[] = [];
   const varying = new Set<number>();
-  for (let offset = 0; offset < sizeOf(stack.parts[0]); offset++) {
-    const alike = stack.parts.map(({ start }) => flow.operations[start + offset]);
-    const reference = alike.find((each) => prints.hasTypedResult(each)) ?? alike[0];
-    const hashes = alike.map((each) => mix(prints.of(each), prints.ofResults(each, reference)));
-    if (hashes.every((hash) => hash === hashes[0])) continue;
+  for (let offset = 0; offset < size; offset++) {
+    const alike = sorts.map((_, member) => member * size + offset);
+    if (alike.every((i) => hashes[i] === hashes[offset])) continue;
+    alike.forEach((i, member) => (sorts[member] = mix(sorts[member], hashes[i])));
     varying.add(stack.start + offset);
     const isPassedOn =
-      alike.every((each) => prints.of(each) === prints.of(reference)) &&
+      alike.every((i) => prints.of(operations[i]) === prints.of(operations[offset])) &&
       flow.sources[stack.start + offset].some((source) => varying.has(source));
     if (!isPassedOn) offsets.push(offset);
-    hashes.forEach((hash, member) => (sorts[member] = mix(sorts[member], hash)));
   }
 
   const counts = new Map<number, number>();

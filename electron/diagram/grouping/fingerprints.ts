@@ -7,6 +7,7 @@ import { mix, mixText } from './hash';
 
 /** A constant up to this size is a setting, such as an axis or a stride, and its values count. */
 const LONGEST_SETTING = 8;
+const QUANTIZED = new Set(['int8', 'uint8', 'int4', 'uint4', 'int2', 'uint2']);
 /** A chain of calls may be deeper than the call stack. */
 const DEEPEST_GRAPH = 200;
 
@@ -48,7 +49,7 @@ export class Fingerprints {
   }
 
   hasTypedResult({ outputs }: Operation): boolean {
-    return this.model.values[outputs[0]]?.type !== undefined;
+    return outputs.some((id) => id !== NONE && this.model.values[id].type !== undefined);
   }
 
   differ(a: Operation, b: Operation): boolean {
@@ -91,8 +92,9 @@ function isKnown(size: Dimension): size is number | bigint {
 export function isSetting({ tensor, origin }: Value): boolean {
   if (!tensor || tensor.fault || tensor.shape.length > 1) return false;
   if (!tensor.elementType?.includes('float')) {
-    const isIndex = !/^u?int(8|4|2)$/.test(tensor.elementType ?? '');
-    return isIndex && elementCount(tensor.shape) <= LONGEST_SETTING;
+    return (
+      !QUANTIZED.has(tensor.elementType ?? '') && elementCount(tensor.shape) <= LONGEST_SETTING
+    );
   }
   return tensor.shape.length === 0 || (origin !== 'weight' && tensor.shape[0] === 1);
 }
