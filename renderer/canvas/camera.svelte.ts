@@ -45,12 +45,15 @@ export class Camera {
     this.surface.on('wheel.pan', (event: WheelEvent) => this.scroll(event), { passive: false });
   }
 
-  /** What was in the middle stays there. */
+  /** What was in the middle stays there, except that a tall picture holds on to the top. */
   resize(viewport: Size): void {
     const { k, x, y } = this.transform;
-    const shift = (viewport.width - this.viewport.width) / 2;
+    const isTall = this.pictureBounds().height * k > viewport.height;
+    const dx = (viewport.width - this.viewport.width) / 2;
+    const dy = isTall ? 0 : (viewport.height - this.viewport.height) / 2;
+    if (viewport.width === this.viewport.width && viewport.height === this.viewport.height) return;
     this.viewport = viewport;
-    if (shift !== 0) this.jumpTo(new ZoomTransform(k, x + shift, y));
+    this.jumpTo(new ZoomTransform(k, x + dx, y + dy));
   }
 
   jumpTo(transform: ZoomTransform): void {

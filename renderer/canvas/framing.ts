@@ -6,8 +6,9 @@ import { centreOf, clamp, type Size } from './geometry';
 
 const MARGIN = 20;
 
-/** The smallest scale at which titles read comfortably. */
+/** The smallest scale at which titles can be read, and one at which the small print can. */
 const READABLE = 0.7;
+const COMFORTABLE = 0.85;
 
 /** Puts a point of the picture at a point of the viewport. */
 export function pinning([x, y]: Point, [left, top]: Point, scale: number): ZoomTransform {
@@ -27,7 +28,8 @@ export function starting(picture: Rectangle, start: Rectangle, viewport: Size): 
   const scales = fittingScales(picture, viewport);
   if (Math.min(...scales) >= READABLE) return fitting(picture, viewport);
 
-  const scale = clamp(Math.max(...scales), READABLE + 0.15, 1);
+  const fitsOneWay = Math.max(...scales) >= READABLE;
+  const scale = fitsOneWay ? Math.min(Math.max(...scales), 1) : COMFORTABLE;
   const { x, y } = centring(centreOf(start), viewport, scale);
   return new ZoomTransform(
     scale,
@@ -38,7 +40,7 @@ export function starting(picture: Rectangle, start: Rectangle, viewport: Size): 
 
 /** Moves as little as it takes to read a box; for one too large to show whole, its beginning. */
 export function revealing(box: Rectangle, viewport: Size, now: ZoomTransform): ZoomTransform {
-  const scale = Math.max(now.k, READABLE) === now.k ? now.k : revealingScale(box, viewport);
+  const scale = now.k >= READABLE ? now.k : revealingScale(box, viewport);
   const part = {
     ...box,
     width: Math.min(box.width, (viewport.width - 4 * MARGIN) / scale),
