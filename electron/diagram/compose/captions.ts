@@ -30,9 +30,11 @@ export function operationCaption(
   const lines: { names: string[]; description: string }[] = [];
   inputs.forEach((id, position) => {
     if (id === NONE || !isInline(model.values[id])) return;
+    const name = inputName(operation, position);
+    // Strides and the like are in the inspector. Only the one that tells most is worth a line.
+    if (position >= operation.firstSetting && name !== operator.caption) return;
     const description = describeInline(model, model.values[id]);
     const last = lines.at(-1);
-    const name = inputName(operation, position);
     if (last?.description === description) last.names.push(name);
     else lines.push({ names: [name], description });
   });
@@ -66,6 +68,7 @@ export function describeInline(model: Model, value: Value): string {
   const stored = storedForm(model, value);
   if (stored) return stored;
   const shape = value.type?.kind === 'tensor' ? value.type.shape : undefined;
+  if (value.origin === 'weight') return `${formatShape(shape)} (buffer)`;
   return shape?.length ? `${formatShape(shape)} (computed)` : '(computed)';
 }
 
