@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
-import { printable } from '../contract/wording';
+import { messageOf, printable } from '../contract/wording';
 import { Document } from '../document/document';
-import { InputError, messageOf } from '../io/input-error';
+import { causeOf } from '../io/input-error';
 import { writeAtomically } from '../io/write-atomically';
 
 /** Ends the program with this message and exit status 2. */
@@ -32,8 +32,7 @@ export async function openModel(file: string): Promise<Document> {
   try {
     document = await Document.open(file, process.stderr.isTTY ? progressLine(file) : undefined);
   } catch (error) {
-    const isExpected = error instanceof InputError;
-    const cause = isExpected ? error.message : `reading it failed (${messageOf(error)})`;
+    const cause = causeOf(error);
     throw new Refusal(`cannot open ${file}: ${cause}`);
   } finally {
     if (process.stderr.isTTY) process.stderr.clearLine(0);

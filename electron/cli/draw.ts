@@ -30,7 +30,7 @@ export function drawCommand(): Command {
         throw new Refusal(`cannot write ${options.output}: draw writes SVG, so name the file .svg`);
       }
       const document = await openModel(file);
-      const picture = document.draw(viewFor(options, document.overview().firstView));
+      const picture = document.draw(viewFor(options, document.firstView()));
       const text = options.json
         ? toJson(toGeometry(picture), 0)
         : toSvg(picture, PALETTES[options.theme]);

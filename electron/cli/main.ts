@@ -1,8 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { printable } from '../contract/wording';
-import { messageOf } from '../io/input-error';
+import { messageOf, printable } from '../contract/wording';
 import { Refusal } from './command';
 import { drawCommand } from './draw';
 import { findCommand } from './find';

@@ -37,7 +37,7 @@ const SELECTION_COMMANDS = {
   'find-like': { label: 'Find All Like This', keys: ['CmdOrCtrl+L'] },
   'clear-marks': { label: 'Clear Marks' },
   'focus-group': { label: 'Show This Group Alone', keys: ['CmdOrCtrl+.'] },
-  'leave-focus': { label: 'Show the Whole Graph', keys: ['CmdOrCtrl+,'] },
+  'leave-focus': { label: 'Show the Whole Graph' },
   'previous-member': { label: 'Previous Member of the Stack', keys: ['['] },
   'next-member': { label: 'Next Member of the Stack', keys: [']'] },
   unroll: { label: 'Unroll the Stack', keys: ['CmdOrCtrl+Shift+U'], isSwitch: true },
@@ -80,6 +80,11 @@ export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[];
 
 export function isShellCommand(id: CommandId): id is ShellCommandId {
   return id in SHELL_COMMANDS;
+}
+
+/** Whether a text box has its own use for these keys. */
+export function isForText(keys: string): boolean {
+  return !/CmdOrCtrl|^F\d+$/.test(keys) || /(Home|End|Left|Right|Backspace)$/.test(keys);
 }
 
 export interface CommandState {

@@ -13,11 +13,12 @@ export interface Overview {
   readonly name: string;
   readonly formatLabel: string;
   readonly operations: number;
+  /** How many of those are inside delegates. */
+  readonly delegated: number;
   readonly constants: number;
   readonly warnings: number;
   /** The most frequent first. */
   readonly operators: readonly OperatorCount[];
-  readonly firstView: View;
   readonly firstTree: TreeState;
 }
 
@@ -196,7 +197,9 @@ export interface Notice {
 /** The questions that an open model answers. The window and the command line both ask these. */
 export interface DocumentApi {
   overview(): Overview;
-  draw(view: View): Picture;
+  firstView(): View;
+  /** Without a view, the first one. */
+  draw(view?: View): Picture;
   reveal(element: ElementRef, view: View): Revelation;
   highlight(subject: Subject, view: View): Highlight;
   /** Those that cover the most operations come first. */
@@ -208,6 +211,8 @@ export interface DocumentApi {
   select(element: ElementRef, inFull: readonly string[]): Selection;
   /** Null for plain words that name nothing and are no attempt at a path. */
   resolvePath(text: string): PathMatch | null;
+  /** Takes a dropped file's debug handles. Null if it is no debug file. */
+  attach(file: string): Notice | null;
   search(query: SearchQuery, range: Range): Page<SearchHit>;
   treeRows(state: TreeState, range: Range): Page<TreeRow>;
   /** The state in which the element's row shows, and that row's index or -1. */

@@ -1,4 +1,4 @@
-export const ELEMENT_KINDS = ['model', 'container', 'graph', 'operation', 'value'] as const;
+const ELEMENT_KINDS = ['model', 'container', 'graph', 'operation', 'value'] as const;
 
 export type ElementKind = (typeof ELEMENT_KINDS)[number];
 

@@ -26,6 +26,11 @@ export type Status =
       readonly choices: readonly FileEntry[];
     };
 
+export function reloadFailure(name: string, cause: string): Notice {
+  const text = `Cannot reload ${name}: ${cause}. This is the model as it was before.`;
+  return { text, tone: 'warning' };
+}
+
 /** What is the same in every window. */
 export interface Surroundings {
   readonly settings: Settings;
@@ -40,7 +45,9 @@ export interface ShellApi {
   open(paths: readonly string[]): void;
   cancelLoad(): void;
   /** The page shows this document now, and needs no earlier one. */
-  adopt(document: DocumentId): void;
+  reportShown(document: DocumentId): void;
+  /** The page cannot show the model at all. */
+  reportFailure(cause: string): void;
   run(command: ShellCommandId): void;
   reportCommands(states: CommandStates): void;
   showMenu(sections: CommandSections, position?: { x: number; y: number }): void;

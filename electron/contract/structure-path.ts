@@ -60,11 +60,3 @@ function unquote(token: string): string | undefined {
     return undefined;
   }
 }
-
-export function samePath(a: StructurePath, b: StructurePath): boolean {
-  return printPath(a) === printPath(b);
-}
-
-export function parentPath(path: StructurePath): StructurePath | undefined {
-  return path.length > 0 ? path.slice(0, -1) : undefined;
-}

@@ -39,3 +39,13 @@ export function printable(text: string): string {
     return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   });
 }
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** A clause, to stand alone. One that starts with a file's name keeps that name's case. */
+export function asSentence(clause: string): string {
+  const text = printable(clause).replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  return text.endsWith('.') ? text : `${text}.`;
+}

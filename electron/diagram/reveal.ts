@@ -37,6 +37,7 @@ export class Revealer {
     if (found) return this.showGroup(found, view.showsGroups ? view : withGroups(view, true));
     if (kind === 'value') return this.showValue(this.model.values[id], view);
     if (kind === 'operation') return this.showOperation(id, view);
+    if (kind === 'model') return { shown: this.withGraph(this.model.mainGraph, view), holders: [] };
     if (kind !== 'graph') return { shown: view, holders: [] };
     const { owner } = this.model.graphs[id];
     const holders: ElementRef[] = owner === NONE ? [] : [{ kind: 'operation', id: owner }];

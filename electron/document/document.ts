@@ -30,6 +30,7 @@ export class Document implements Api.DocumentApi {
   private readonly subjects: Subjects;
   private readonly tree: Tree;
   private readonly inspector: Inspector;
+  private knownFirstView: View | undefined;
   private latestSearch: { query: string; hits: ElementRef[] } | undefined;
 
   /** Throws an `InputError` that names the cause. */
@@ -54,18 +55,14 @@ export class Document implements Api.DocumentApi {
   }
 
   overview(): Api.Overview {
-    const { model, diagram } = this;
-    return {
-      ...describeModel(model, this.file),
-      // Finding it takes grouping the model, which most commands have no use for.
-      get firstView() {
-        return diagram.firstView(model.mainGraph);
-      },
-      firstTree: this.tree.firstState(),
-    };
+    return { ...describeModel(this.model, this.file), firstTree: this.tree.firstState() };
   }
 
-  draw(view: View): Picture {
+  firstView(): View {
+    return (this.knownFirstView ??= this.diagram.firstView(this.model.mainGraph));
+  }
+
+  draw(view = this.firstView()): Picture {
     return this.diagram.draw(view);
   }
 
@@ -86,7 +83,7 @@ export class Document implements Api.DocumentApi {
   }
 
   restore(bookmark: Api.Bookmark): Api.Restored {
-    return restore(bookmark, this.groupPaths, () => this.diagram.firstView(this.model.mainGraph));
+    return restore(bookmark, this.groupPaths, () => this.firstView());
   }
 
   select(element: ElementRef, inFull: readonly string[]): Api.Selection {
@@ -110,6 +107,10 @@ export class Document implements Api.DocumentApi {
 
   resolvePath(text: string): Api.PathMatch | null {
     return this.groupPaths.match(text) ?? this.paths.resolve(text);
+  }
+
+  attach(file: string): Api.Notice | null {
+    return this.paths.attach(file);
   }
 
   search(query: Api.SearchQuery, range: Api.Range): Api.Page<Api.SearchHit> {

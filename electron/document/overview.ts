@@ -1,19 +1,17 @@
-import { countOperators, isListed } from '../analysis/census';
+import { countOperators, isListed, takeCensus } from '../analysis/census';
 import type { Overview } from '../contract/document-api';
 import type { Model } from '../model/model';
 import type { FileFacts } from './details/details';
 
 /** The figures that the status bar and the list of operators show. */
-export function describeModel(
-  model: Model,
-  file: FileFacts,
-): Omit<Overview, 'firstView' | 'firstTree'> {
+export function describeModel(model: Model, file: FileFacts): Omit<Overview, 'firstTree'> {
   // What is inside delegates can be browsed like the rest, so here it counts with the rest.
   const operations = model.operations.filter(isListed);
   return {
     name: file.name,
     formatLabel: model.formatLabel,
     operations: operations.length,
+    delegated: takeCensus(model).delegated.length,
     constants: operations.filter(({ operator }) => operator.trait === 'constant').length,
     warnings: model.warnings.length,
     operators: countOperators({ operations }),

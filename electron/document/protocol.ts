@@ -6,11 +6,12 @@ export interface Opened {
   readonly type: 'opened';
   /** The same however the model was reached: by its folder, or by any of its files. */
   readonly path: string;
-  /** Every file that was read for it. */
+  /** Every file that was read or missed for it, and when that began. */
   readonly files: readonly string[];
+  readonly readSince: number;
 }
 
-export interface Refused {
+interface Refused {
   readonly type: 'refused';
   /** A clause that can follow the file's name. */
   readonly cause: string;

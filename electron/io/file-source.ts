@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { checkRange, type ByteSource } from './byte-source';
-import { FileError, InputError, messageOf } from './input-error';
+import { messageOf } from '../contract/wording';
+import { FileError, InputError } from './input-error';
 
 const FILE_SYSTEM_CAUSES: Partial<Record<string, string>> = {
   ENOENT: 'does not exist',

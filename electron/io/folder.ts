@@ -14,6 +14,7 @@ export interface Folder {
 export class DiskFolder implements Folder {
   private readonly allowed: string[];
   private readonly opened = new Map<string, FileSource>();
+  private readonly sought = new Set<string>();
 
   /**
    * Links may lead to `alsoAllowed` too: a download cache links a model and its weights from one
@@ -36,9 +37,9 @@ export class DiskFolder implements Folder {
     return !leadsOutside(relativePath) && fs.existsSync(path.join(this.root, relativePath));
   }
 
-  /** The paths of the files that were opened. */
+  /** The paths of the files that were opened, and then of those that were wanted but missing. */
   get files(): string[] {
-    return [...this.opened.values()].map((source) => source.path);
+    return [...[...this.opened.values()].map((source) => source.path), ...this.sought];
   }
 
   /** Of the files that were opened. */
@@ -53,6 +54,7 @@ export class DiskFolder implements Folder {
     // Models written on Windows use backslashes.
     const target = path.resolve(this.root, relativePath.replaceAll('\\', '/'));
     if (path.win32.isAbsolute(relativePath) || !isWithin(this.root, target)) throw outside();
+    if (!fs.existsSync(target)) this.sought.add(target);
     const realPath = accessing(subject, () => fs.realpathSync(target));
     if (!this.allowed.some((folder) => isWithin(folder, realPath))) throw outside();
     return new FileSource(realPath, subject);

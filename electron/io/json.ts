@@ -1,5 +1,6 @@
 import type { ByteSource } from './byte-source';
-import { InputError, messageOf } from './input-error';
+import { messageOf } from '../contract/wording';
+import { InputError } from './input-error';
 import { checkLimit } from './limits';
 
 export type JsonObject = Partial<Record<string, unknown>>;

@@ -1,7 +1,7 @@
 import { BrowserWindow, Menu, nativeTheme, screen } from 'electron';
 import type { CommandStates } from '../contract/commands';
 import { PALETTES } from '../contract/picture/palette';
-import { CHANNELS, type ShellEvents, type Status } from '../contract/shell-api';
+import { CHANNELS, type ShellEvents, type Status, type Surroundings } from '../contract/shell-api';
 import { PAGE_URL, WEB_PREFERENCES } from './lockdown';
 import { ModelSlot } from './model-slot';
 import { ICON } from './resources';
@@ -44,18 +44,21 @@ export class AppWindow {
     this.frame.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
       if (isEditable || selectionText) this.showTextMenu(isEditable);
     });
+    this.frame.webContents.on('render-process-gone', (_event, { reason }) => this.recover(reason));
     void this.frame.loadURL(PAGE_URL);
   }
 
   /** The page listens from now on. */
-  connect(): void {
+  connect(surroundings: Surroundings): void {
     this.isConnected = true;
+    this.send('surroundings', surroundings);
     this.send('status', this.slot.status);
     if (this.pathToSelect !== undefined) this.select(this.pathToSelect);
   }
 
   send<Name extends keyof ShellEvents>(name: Name, payload: ShellEvents[Name]): void {
-    if (!this.frame.isDestroyed()) this.frame.webContents.send(CHANNELS.event, name, payload);
+    if (!this.isConnected || this.frame.isDestroyed()) return;
+    this.frame.webContents.send(CHANNELS.event, name, payload);
   }
 
   select(structurePath: string): void {
@@ -66,6 +69,16 @@ export class AppWindow {
   bringForward(): void {
     if (this.frame.isMinimized()) this.frame.restore();
     this.frame.focus();
+  }
+
+  /** A page that dies with no model in it would die again, so that one is left alone. */
+  private recover(reason: string): void {
+    const { phase } = this.slot.status;
+    if (reason === 'clean-exit' || phase === 'empty' || phase === 'failed') return;
+    this.isConnected = false;
+    this.slot.fail(reason === 'oom' ? 'showing it needs too much memory' : 'its window crashed');
+    // Reloading from within the event would take the main process down too.
+    setImmediate(() => this.frame.isDestroyed() || this.frame.webContents.reload());
   }
 
   private showStatus(status: Status): void {

@@ -4,6 +4,7 @@ import {
   COMMAND_IDS,
   GRAPH_MENU,
   SELECTION_MENU,
+  isForText,
   isShellCommand,
   type CommandId,
   type CommandSections,
@@ -93,8 +94,9 @@ export class Menus {
       id,
       label,
       type: isSwitch ? 'checkbox' : 'normal',
-      accelerator: keys?.[0],
-      // The page handles the keys, since it knows when they are meant for a text box.
+      // The page handles the keys, since it knows when they are meant for a text box. On macOS a
+      // menu's keys cannot be for show only.
+      accelerator: keys?.find((each) => !(IS_MAC && isForText(each))),
       registerAccelerator: false,
       click: (_item, frame) => runCommand(id, this.windows, this.windows.of(frame)),
     };

@@ -2,6 +2,7 @@ import { BrowserWindow, clipboard, ipcMain } from 'electron';
 import type { IpcMainEvent, IpcMainInvokeEvent } from 'electron';
 import type { DocumentApi } from '../contract/document-api';
 import { CHANNELS, type DocumentId, type ShellApi } from '../contract/shell-api';
+import { messageOf } from '../contract/wording';
 import type { AppWindow } from './app-window';
 import { isOurPage, openKnownLink } from './lockdown';
 import type { Menus } from './menus';
@@ -11,13 +12,19 @@ import type { Windows } from './windows';
 /** Answers what the pages send. */
 export function serveWindows(windows: Windows, menus: Menus): void {
   const senderOf = (event: IpcMainEvent | IpcMainInvokeEvent): AppWindow | undefined => {
-    const frame = BrowserWindow.fromWebContents(event.sender);
-    return frame && isOurPage(event.senderFrame) ? windows.of(frame) : undefined;
+    const window = windows.of(BrowserWindow.fromWebContents(event.sender));
+    const isOurs = window?.frame.webContents === event.sender && isOurPage(event.senderFrame);
+    return isOurs ? window : undefined;
   };
 
   ipcMain.on(CHANNELS.shell, (event, method: keyof ShellApi, args: unknown[]) => {
     const window = senderOf(event);
-    if (window) Reflect.apply(shellApi(window, windows, menus)[method], undefined, args);
+    const api = window && shellApi(window, windows, menus);
+    try {
+      if (api && Object.hasOwn(api, method)) Reflect.apply(api[method], undefined, args);
+    } catch (error) {
+      window?.send('notice', { text: messageOf(error), tone: 'warning' });
+    }
   });
 
   ipcMain.handle(
@@ -29,16 +36,14 @@ export function serveWindows(windows: Windows, menus: Menus): void {
 
 function shellApi(window: AppWindow, windows: Windows, menus: Menus): ShellApi {
   return {
-    connect() {
-      window.send('surroundings', windows.surroundings);
-      window.connect();
-    },
+    connect: () => window.connect(windows.surroundings),
     open: (targets) => windows.open({ targets }, window),
     cancelLoad: () => window.slot.empty(),
-    adopt(document) {
+    reportShown(document) {
       window.slot.releaseBefore(document);
       if (window.slot.path) windows.remember(window.slot.path);
     },
+    reportFailure: (cause) => window.slot.fail(cause),
     run: (command) => runCommand(command, windows, window),
     reportCommands(states) {
       window.commandStates = states;

@@ -1,5 +1,5 @@
 import type { DocumentApi, Notice } from '../contract/document-api';
-import type { Answer, DocumentId, Status } from '../contract/shell-api';
+import { reloadFailure, type Answer, type DocumentId, type Status } from '../contract/shell-api';
 import type { Opened, Opening } from '../document/protocol';
 import { takeHost, warmHostLater, type DocumentHost } from './document-host';
 import { fileEntry } from './file-entry';
@@ -34,10 +34,7 @@ export class ModelSlot {
     showProgress(0);
 
     const { host, opening } = await this.read(target, showProgress);
-    if (opening?.type === 'refused') {
-      const { cause, choices } = opening;
-      this.set({ phase: 'failed', file, cause, choices: choices.map(fileEntry) });
-    }
+    if (opening?.type === 'refused') this.fail(opening.cause, opening.choices);
     if (opening?.type !== 'opened') return undefined;
     this.show(host, opening);
     return opening.path;
@@ -47,11 +44,16 @@ export class ModelSlot {
   async reload(): Promise<void> {
     if (this.status.phase !== 'open') return;
     const { path, name } = this.status.file;
+    this.listener.onNotice({ text: `Reloading ${name}…`, tone: 'plain' });
     const { host, opening } = await this.read(path, () => {});
     if (opening?.type === 'opened') this.show(host, opening);
-    if (opening?.type !== 'refused') return;
-    const text = `Cannot reload ${name}: ${opening.cause}. This is the model as it was before.`;
-    this.listener.onNotice({ text, tone: 'warning' });
+    if (opening?.type === 'refused') this.listener.onNotice(reloadFailure(name, opening.cause));
+  }
+
+  fail(cause: string, choices: readonly string[] = []): void {
+    if (this.status.phase === 'empty') return;
+    this.release();
+    this.set({ phase: 'failed', file: this.status.file, cause, choices: choices.map(fileEntry) });
   }
 
   empty(): void {
@@ -95,14 +97,15 @@ export class ModelSlot {
     return { host, opening };
   }
 
-  private show(host: DocumentHost, { path, files }: Opened): void {
+  private show(host: DocumentHost, { path, files, readSince }: Opened): void {
     const file = fileEntry(path);
     this.hosts.set(host.id, host);
     this.stopWatching?.();
-    this.stopWatching = watchRewrites(files, () => void this.reload());
+    this.stopWatching = watchRewrites(files, readSince, () => void this.reload());
     host.onDeath = (cause) => {
-      this.release();
-      this.set({ phase: 'failed', file, cause, choices: [] });
+      this.hosts.delete(host.id);
+      if (this.hosts.size === 0) this.fail(cause);
+      else this.listener.onNotice(reloadFailure(file.name, cause));
     };
     this.set({ phase: 'open', document: host.id, file });
   }

@@ -1,3 +1,4 @@
+import type { Stats } from 'node:fs';
 import fs from 'node:fs/promises';
 
 const POLL_MS = 400;
@@ -10,7 +11,11 @@ const MOST_FILES = 16;
  * write has ended. Polling sees what change events miss: renames, links and network folders.
  * Gives the function that stops it.
  */
-export function watchRewrites(files: readonly string[], onRewritten: () => void): () => void {
+export function watchRewrites(
+  files: readonly string[],
+  readSince: number,
+  onRewritten: () => void,
+): () => void {
   let isStopped = false;
   let timer: NodeJS.Timeout | undefined;
   let known: string | undefined;
@@ -18,15 +23,18 @@ export function watchRewrites(files: readonly string[], onRewritten: () => void)
   let looksAlike = 0;
 
   const look = async (): Promise<void> => {
-    const stamps = await Promise.all(files.slice(0, MOST_FILES).map(stampOf));
+    const stats = await Promise.all(files.slice(0, MOST_FILES).map(statOf));
     if (isStopped) return;
     timer = setTimeout(look, POLL_MS);
 
-    const stamp = stamps.join();
+    const stamp = stats.map((each) => each && [each.ino, each.size, each.mtimeMs]).join(';');
     looksAlike = stamp === latest ? looksAlike + 1 : 0;
     latest = stamp;
-    known ??= stamp;
-    const exists = stamps[0] !== undefined;
+    // What was written after the reading began may not have been read.
+    const isNewer = (each?: Stats): boolean =>
+      each !== undefined && each.mtimeMs > readSince && each.mtimeMs <= Date.now();
+    known ??= stats.some(isNewer) ? '' : stamp;
+    const exists = stats[0] !== undefined;
     if (stamp === known || looksAlike < 2 || !exists) return;
     known = stamp;
     onRewritten();
@@ -39,9 +47,6 @@ export function watchRewrites(files: readonly string[], onRewritten: () => void)
   };
 }
 
-function stampOf(file: string): Promise<string | undefined> {
-  return fs.stat(file).then(
-    ({ ino, size, mtimeMs }) => `${ino}:${size}:${mtimeMs}`,
-    () => undefined,
-  );
+function statOf(file: string): Promise<Stats | undefined> {
+  return fs.stat(file).catch(() => undefined);
 }

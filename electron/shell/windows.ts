@@ -55,8 +55,12 @@ export class Windows {
     if (path === undefined) return;
 
     // Only reading tells that a folder and a file in it are the same model.
-    const twin = this.holding(path).find((other) => other !== window);
+    const twin = this.holding(path).find(
+      (other) => other !== window && other.slot.status.phase === 'open',
+    );
     if (twin) {
+      window.slot.empty();
+      this.all.delete(window);
       window.frame.close();
       twin.bringForward();
     }

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { messageOf } from '$contract/wording';
   import CommandPalette from '../commands/CommandPalette.svelte';
   import { Commands } from '../commands/commands.svelte';
   import Failure from '../screens/Failure.svelte';
@@ -9,8 +10,8 @@
   import Workspace from './Workspace.svelte';
   import type { AppState } from './app-state.svelte';
   import { appearance } from './appearance.svelte';
-  import { listen, shell } from './bridge';
-  import { messageOf, notices } from './notices.svelte';
+  import { StaleError, listen, shell } from './bridge';
+  import { notices } from './notices.svelte';
 
   const { app }: { app: AppState } = $props();
 
@@ -18,24 +19,36 @@
   listen('command', (id) => commands.run(id));
 
   const root = document.documentElement.dataset;
-  const state = $derived(app.state);
-  $effect(() => void (root.state = state));
+  const dataState = $derived(app.dataState);
+  $effect(() => void (root.state = dataState));
   $effect(() => void (root.theme = appearance.scheme));
   $effect(() => shell.reportCommands(commands.states));
+
+  // Most files open at once, and then the screen that was there stays until the picture comes.
+  const PROGRESS_DELAY_MS = 250;
+  const isLoading = $derived(dataState === 'loading' && !app.session);
+  let isSlow = $state(false);
+  $effect(() => {
+    isSlow = false;
+    const timer = isLoading ? setTimeout(() => (isSlow = true), PROGRESS_DELAY_MS) : undefined;
+    return () => clearTimeout(timer);
+  });
+
+  function report(event: PromiseRejectionEvent): void {
+    if (event.reason instanceof StaleError) event.preventDefault();
+    else notices.warn(messageOf(event.reason));
+  }
 </script>
 
-<svelte:window
-  onkeydown={(event) => commands.runByKey(event)}
-  onunhandledrejection={(event) => notices.warn(messageOf(event.reason))}
-/>
+<svelte:window onkeydown={(event) => commands.runByKey(event)} onunhandledrejection={report} />
 
 {#if app.session}
   <Workspace {app} session={app.session} {commands} />
-{:else if app.status.phase === 'empty'}
+{:else if app.status.phase === 'empty' || (app.wasEmpty && isLoading && !isSlow)}
   <Welcome surroundings={app.surroundings} />
 {:else if app.status.phase === 'failed'}
   <Failure {...app.status} />
-{:else}
+{:else if isSlow}
   <Loading
     file={app.status.file}
     fraction={app.status.phase === 'loading' ? app.status.fraction : undefined}
@@ -43,5 +56,5 @@
 {/if}
 
 <CommandPalette {commands} />
-<DropTarget />
+<DropTarget ondrop={(files) => app.takeDropped(files)} />
 <Toast />

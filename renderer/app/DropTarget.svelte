@@ -1,6 +1,8 @@
 <script lang="ts">
-  import { pathOf, shell } from './bridge';
+  import { pathOf } from './bridge';
   import { notices } from './notices.svelte';
+
+  const { ondrop }: { ondrop(files: string[]): void } = $props();
 
   /** Entering a child comes before leaving its parent, so the two are counted. */
   let depth = $state(0);
@@ -16,7 +18,7 @@
   function open(files: File[]): void {
     depth = 0;
     const paths = files.map(pathOf).filter((path) => path !== '');
-    if (paths.length > 0) shell.open(paths);
+    if (paths.length > 0) ondrop(paths);
     else notices.warn('That is not a file on this computer. Save it first, then open it.');
   }
 </script>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { NOISE_SWITCHES, type CommandSections } from '$contract/commands';
-  import { counted } from '$contract/wording';
+  import { counted, formatCount } from '$contract/wording';
   import type { Commands } from '../commands/commands.svelte';
   import type { Session } from '../session/session.svelte';
   import { shell } from './bridge';
@@ -12,12 +12,15 @@
 
   const { overview, stage } = $derived(session);
   const tucked = $derived(describeTucked(stage.scene.picture.tucked));
+  const delegated = $derived(
+    overview.delegated > 0 ? `, ${formatCount(overview.delegated)} in delegates` : '',
+  );
   const percent = $derived(stage.camera.transform.k * 100);
 </script>
 
 <footer>
   <span>{overview.formatLabel}</span>
-  <span>{counted(overview.operations, 'operation')}</span>
+  <span>{counted(overview.operations, 'operation')}{delegated}</span>
   {#if tucked}
     <button class="ellipsis" aria-haspopup="menu" onclick={() => shell.showMenu([NOISE_SWITCHES])}>
       {tucked}

@@ -1,11 +1,15 @@
 import { DEFAULT_SETTINGS, type Settings } from '$contract/settings';
-import type { DocumentId, FileEntry, Status, Surroundings } from '$contract/shell-api';
+import {
+  reloadFailure,
+  type DocumentId,
+  type Status,
+  type Surroundings,
+} from '$contract/shell-api';
+import { messageOf } from '$contract/wording';
 import { Session } from '../session/session.svelte';
 import { appearance } from './appearance.svelte';
-import { listen, remoteDocument, shell } from './bridge';
-import { messageOf, notices } from './notices.svelte';
-
-const ADOPTION_TIMEOUT_MS = 500;
+import { StaleError, listen, remoteDocument, shell } from './bridge';
+import { notices } from './notices.svelte';
 
 /** What the window shows, as the main process tells it. */
 export class AppState {
@@ -16,8 +20,12 @@ export class AppState {
     samples: [],
   });
   session = $state.raw<Session>();
+  /** The welcome screen was up when the present load began. */
+  wasEmpty = $state(false);
 
+  /** One reload at a time, since each carries over from the one before. */
   private opening: Promise<void> = Promise.resolve();
+  private pathToSelect: string | undefined;
 
   /** Resolves once the main process has said what this window holds. */
   static connect(): Promise<AppState> {
@@ -28,10 +36,10 @@ export class AppState {
         appearance.theme = surroundings.settings.theme;
       });
       listen('status', (status) => {
-        app.follow(status);
+        app.setStatus(status);
         resolve(app);
       });
-      listen('select', (path) => void app.opening.then(() => app.session?.goToPath(path)));
+      listen('select', (path) => app.selectWhenOpen(path));
       listen('notice', (notice) => notices.show(notice));
       shell.connect();
     });
@@ -42,7 +50,7 @@ export class AppState {
   }
 
   /** The root element's `data-state`, which outside tools wait on. */
-  get state(): 'empty' | 'loading' | 'ready' | 'error' {
+  get dataState(): 'empty' | 'loading' | 'ready' | 'error' {
     if (this.status.phase === 'empty') return 'empty';
     if (this.status.phase === 'failed') return 'error';
     return this.session?.stage.isSettled ? 'ready' : 'loading';
@@ -53,26 +61,39 @@ export class AppState {
     shell.changeSettings(change);
   }
 
-  private follow(status: Status): void {
-    this.status = status;
-    if (status.phase === 'open') {
-      // One reload at a time, since each carries over from the one before.
-      this.opening = this.opening.then(() => this.take(status.document, status.file));
-    } else {
-      this.opening = Promise.resolve();
-      this.session = undefined;
+  /** A debug file goes to the model that is open, and any other file is opened. */
+  async takeDropped(files: readonly string[]): Promise<void> {
+    for (const file of files) {
+      if (!(await this.session?.attach(file))) shell.open([file]);
     }
   }
 
-  private async take(id: DocumentId, file: FileEntry): Promise<void> {
+  private setStatus(status: Status): void {
+    this.status = status;
+    if (status.phase === 'empty' || status.phase === 'failed') {
+      this.wasEmpty = status.phase === 'empty';
+      this.pathToSelect = undefined;
+    }
+    if (status.phase === 'open') this.opening = this.opening.then(() => this.show(status.document));
+    else this.session = undefined;
+  }
+
+  private async show(id: DocumentId): Promise<void> {
     try {
       if (this.session) await this.session.carryOver(remoteDocument(id));
       else this.session = await Session.open(remoteDocument(id));
-      requestIdleCallback(() => shell.adopt(id), { timeout: ADOPTION_TIMEOUT_MS });
+      shell.reportShown(id);
+      this.selectWhenOpen(this.pathToSelect);
     } catch (error) {
+      if (error instanceof StaleError) return;
       const cause = `drawing it failed (${messageOf(error)})`;
-      this.status = { phase: 'failed', file, cause, choices: [] };
-      this.session = undefined;
+      if (this.session) notices.show(reloadFailure(this.session.overview.name, cause));
+      else shell.reportFailure(cause);
     }
+  }
+
+  private selectWhenOpen(path: string | undefined): void {
+    this.pathToSelect = this.session ? undefined : path;
+    if (path !== undefined) void this.session?.pathFinder.goToOrWarn(path);
   }
 }

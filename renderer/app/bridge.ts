@@ -4,6 +4,9 @@ import { BRIDGE_NAME, type Bridge, type DocumentId, type ShellApi } from '$contr
 
 export type RemoteDocument = Remote<DocumentApi>;
 
+/** The document that was asked is gone. That ends the asker's work, and is nothing to report. */
+export class StaleError extends Error {}
+
 const bridge = Reflect.get(window, BRIDGE_NAME) as Bridge;
 
 export const { listen, pathOf } = bridge;
@@ -14,8 +17,8 @@ export function remoteDocument(id: DocumentId): RemoteDocument {
   return forwarding<RemoteDocument>(async (method, args) => {
     const answer = await bridge.ask(id, method, args);
     if (answer.kind === 'fault') throw new Error(answer.message);
-    // Whoever asked a document that is gone has nothing left to do.
-    return answer.kind === 'stale' ? new Promise(() => {}) : answer.value;
+    if (answer.kind === 'stale') throw new StaleError('The model has been closed or reloaded.');
+    return answer.value;
   });
 }
 

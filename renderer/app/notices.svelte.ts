@@ -28,7 +28,3 @@ class Notices {
 }
 
 export const notices = new Notices();
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}

@@ -21,7 +21,7 @@
 
   onMount(() => {
     stage.mount(canvas);
-    canvas.focus();
+    canvas.focus({ focusVisible: false });
     const observer = new ResizeObserver(() => {
       stage.camera.resize({ width: canvas.clientWidth, height: canvas.clientHeight });
     });
@@ -30,7 +30,8 @@
     return () => observer.disconnect();
   });
 
-  $effect(() => session.marks.follow(session.document, stage));
+  $effect(() => session.marks.findIn(session.document, stage));
+  $effect(() => void session.footprint.findWhatHidesIt());
 
   // Input and animation both come once a frame, so painting at each change paints no more often.
   $effect(() => {
@@ -41,7 +42,7 @@
       palette: appearance.palette,
       area: camera.visibleArea,
       scale: camera.transform.k,
-      selected: session.located,
+      selected: session.footprint,
       hovered: pointer.hovered,
       marked: session.marks.in(scene),
       morphing: morph && { morph, progress: stage.morphProgress.current },
@@ -74,6 +75,11 @@
     height: 100%;
     outline: none;
     cursor: grab;
+  }
+
+  canvas:focus-visible {
+    outline: 1px solid color-mix(in srgb, var(--accent) 60%, transparent);
+    outline-offset: -1px;
   }
 
   canvas:active {

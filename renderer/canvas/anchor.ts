@@ -30,7 +30,7 @@ export function anchorsIn(scene: Scene, area: Rectangle): Anchor[] {
 }
 
 /** Where an anchor is in the next picture: on its own box, or else on the one that swallowed it. */
-export function follow(anchor: Anchor, before: Scene, after: Scene): Point | undefined {
+export function carriedOver(anchor: Anchor, before: Scene, after: Scene): Point | undefined {
   for (let box = anchor.box; box >= 0; box = before.picture.boxes.parent[box]) {
     const counterpart = counterpartOf(before, box, after);
     if (counterpart === undefined) continue;

@@ -1,9 +1,10 @@
 import { controlsOf, type Control } from '$contract/picture/controls';
 import { flattenEdge, type Point } from '$contract/picture/curve';
 import { CARD, CHEVRON_WIDTH, FRAME } from '$contract/picture/metrics';
-import { Fold, boundsOf } from '$contract/picture/picture';
+import { Fold, boundsOf, type Rectangle } from '$contract/picture/picture';
 import { contains, distanceToSegment, grown } from './geometry';
 import type { Scene } from './scene';
+import { titleShift } from './sticky-title';
 
 export type Hit =
   | { readonly part: 'box' | 'chevron' | 'inside'; readonly box: number }
@@ -13,7 +14,12 @@ export type Hit =
 export const CHEVRON_REACH = CARD.textLeft + CHEVRON_WIDTH;
 
 /** What lies under a point: a box or a frame's header, else an edge within `reach`, else a frame. */
-export function hitTest(scene: Scene, point: Point, reach: number): Hit | undefined {
+export function hitTest(
+  scene: Scene,
+  point: Point,
+  reach: number,
+  area: Rectangle,
+): Hit | undefined {
   const { picture } = scene;
   const spot = { x: point[0], y: point[1], width: 0, height: 0 };
   const box = scene.boxesIn(spot).at(-1);
@@ -25,8 +31,12 @@ export function hitTest(scene: Scene, point: Point, reach: number): Hit | undefi
     const bounds = boundsOf(picture, box);
     const header = { ...bounds, height: FRAME.headerHeight };
     const opens = picture.boxes.fold[box] !== Fold.none;
-    if (opens && contains({ ...header, width: CHEVRON_REACH }, point))
-      return { part: 'chevron', box };
+    const chevron = {
+      ...header,
+      x: header.x + titleShift(picture, box, area),
+      width: CHEVRON_REACH,
+    };
+    if (opens && contains(chevron, point)) return { part: 'chevron', box };
     if (!scene.isFrame(box) || contains(header, point)) return { part: 'box', box };
   }
 

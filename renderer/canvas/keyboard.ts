@@ -1,3 +1,4 @@
+import type { Selection } from '$contract/document-api';
 import { THE_MODEL } from '$contract/element';
 import type { Point } from '$contract/picture/curve';
 import { boundsOf } from '$contract/picture/picture';
@@ -17,12 +18,12 @@ const ARROWS: Partial<Record<string, { down: Step; right: Step; pan: Point }>> =
 /** What the keys do while the canvas has the focus. */
 export class Keyboard {
   /** The box last clicked or walked to. A function's operation has a box at each call. */
-  private cursor: { scene: Scene; box: number } | undefined;
+  private cursor: { scene: Scene; box: number; leaving: Selection } | undefined;
 
   constructor(private readonly session: Session) {}
 
   continueFrom(box: number): void {
-    this.cursor = { scene: this.session.stage.scene, box };
+    this.cursor = { scene: this.session.stage.scene, box, leaving: this.session.selection };
   }
 
   press(event: KeyboardEvent): void {
@@ -33,7 +34,7 @@ export class Keyboard {
   }
 
   private actionOf({ key, shiftKey, ctrlKey, metaKey }: KeyboardEvent): (() => void) | undefined {
-    const { stage, marks } = this.session;
+    const { stage } = this.session;
     const { camera, view } = stage;
     const arrow = ARROWS[key];
     if (ctrlKey || metaKey) return arrow && (() => camera.panBy(...arrow.pan));
@@ -50,7 +51,7 @@ export class Keyboard {
     const actions: Partial<Record<string, () => void>> = {
       Enter: toggle,
       ' ': toggle,
-      Escape: () => (marks.isEmpty ? this.session.pick(THE_MODEL) : marks.clear()),
+      Escape: () => this.backOut(),
       Home: () => stage.frameStart(),
       PageDown: () => turnPage(0.85),
       PageUp: () => turnPage(-0.85),
@@ -58,11 +59,20 @@ export class Keyboard {
     return actions[key];
   }
 
+  private backOut(): void {
+    const { session } = this;
+    if (session.marks.isEmpty) void session.select(THE_MODEL, { remember: true });
+    else session.marks.clear();
+  }
+
   private get currentBox(): number | undefined {
-    const { located, stage } = this.session;
+    const { footprint, stage, selection } = this.session;
     const { cursor } = this;
-    const isCurrent = cursor?.scene === stage.scene && located.boxes.includes(cursor.box);
-    return isCurrent ? cursor.box : located.boxes.find((box) => !stage.scene.isStub(box));
+    // The selection follows a moment after the cursor, and the next key may come first.
+    const isCurrent =
+      cursor?.scene === stage.scene &&
+      (cursor.leaving === selection || footprint.boxes.includes(cursor.box));
+    return isCurrent ? cursor.box : footprint.boxes.find((box) => !stage.scene.isStub(box));
   }
 
   private step(step: Step, extendsSelection: boolean): void {
@@ -81,9 +91,9 @@ export class Keyboard {
 
   /** Where the first step leads from a selected edge, or from nothing. */
   private entry(step: Step): number | undefined {
-    const { located, stage } = this.session;
+    const { footprint, stage } = this.session;
     const { from, to } = stage.scene.picture.edges;
-    const edge = located.edges.at(0);
+    const edge = footprint.edges.at(0);
     if (edge === undefined) return startBox(stage.scene);
     return step === 'upstream' ? from[edge] : to[edge];
   }

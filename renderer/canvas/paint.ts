@@ -7,6 +7,7 @@ import { grown } from './geometry';
 import type { Morph } from './morph';
 import { paintOutline } from './paint-outline';
 import type { Scene } from './scene';
+import { titleShift } from './sticky-title';
 
 export interface Frame {
   readonly scene: Scene;
@@ -56,7 +57,7 @@ function paintInDetail(context: CanvasRenderingContext2D, frame: Frame): void {
     context.globalAlpha = (morphing?.morph.isNew(box) ? fadeIn : 1) * (isDimmed ? DIMMED : 1);
     if (isMarked && !marked?.dimsTheRest) painter.outline(box, HALO, HALO_WIDTH);
     painter.shape(box);
-    painter.text(box);
+    painter.text(box, titleShift(picture, box, area));
   };
   const paintEdge = (edge: number): void => {
     const isMarked = marked?.edges.has(edge) ?? false;

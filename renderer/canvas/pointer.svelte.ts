@@ -79,7 +79,7 @@ export class Pointer {
 
   private pick(hit: Hit | undefined): Promise<void> {
     if (hit && hit.part !== 'edge') this.keyboard.continueFrom(hit.box);
-    return this.session.pick(hit ? this.elementOf(hit) : THE_MODEL);
+    return this.session.select(hit ? this.elementOf(hit) : THE_MODEL, { remember: true });
   }
 
   private elementOf(hit: Hit): ElementRef {
@@ -90,6 +90,7 @@ export class Pointer {
 
   private hitAt(spot: Point): Hit | undefined {
     const { scene, camera } = this.session.stage;
-    return hitTest(scene, camera.transform.invert(spot), EDGE_REACH / camera.transform.k);
+    const { transform, visibleArea } = camera;
+    return hitTest(scene, transform.invert(spot), EDGE_REACH / transform.k, visibleArea);
   }
 }

@@ -5,7 +5,7 @@ import type { Session } from '../session/session.svelte';
 import { anchorOn } from './anchor';
 import type { Scene } from './scene';
 
-export interface StackControl {
+interface StackControl {
   readonly box: number;
   readonly control: Control;
 }
@@ -13,7 +13,7 @@ export interface StackControl {
 /** A control of the innermost open stack around the selection, or else of the picture's first. */
 export function controlAtHand(session: Session, ...kinds: ControlKind[]): StackControl | undefined {
   const { scene } = session.stage;
-  const around = lineageOf(scene, session.located.boxes.at(0) ?? -1);
+  const around = lineageOf(scene, session.footprint.boxes.at(0) ?? -1);
   for (const box of [...around, ...scene.picture.stacks.keys()]) {
     const control = controlsOf(scene.picture, box).find(({ kind }) => kinds.includes(kind));
     if (control) return { box, control };
@@ -31,13 +31,14 @@ export async function press(
   const before = stage.scene;
   const anchor = point ? { box, point, holdsRight: true } : anchorOn(before, box);
   if (control.kind === 'unroll' || control.kind === 'roll-up') {
-    return stage.morphTo(control.apply(stage.view), anchor);
+    return stage.morphTo(control.apply(stage.wantedView), anchor);
   }
 
-  const selected = session.located.boxes.find((each) => lineageOf(before, each).indexOf(box) > 0);
-  await stage.show(control.apply(stage.view), anchor);
+  const selected = session.footprint.boxes.find((each) => lineageOf(before, each).indexOf(box) > 0);
+  await stage.show(control.apply(stage.wantedView), anchor);
   const isDrawnAlike = stage.scene.picture.boxes.count === before.picture.boxes.count;
-  if (selected !== undefined && isDrawnAlike) await session.select(stage.scene.elementOf(selected));
+  if (selected !== undefined && isDrawnAlike && !stage.isDrawing)
+    await session.select(stage.scene.elementOf(selected));
 }
 
 /** A box, and the frames around it from the inside out. */

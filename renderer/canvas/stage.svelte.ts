@@ -4,7 +4,7 @@ import type { Point } from '$contract/picture/curve';
 import { Fold, boundsOf, type Picture, type Rectangle } from '$contract/picture/picture';
 import { withFold, type View } from '$contract/picture/view';
 import type { RemoteDocument } from '../app/bridge';
-import { anchorOn, anchorsIn, follow, type Anchor } from './anchor';
+import { anchorOn, anchorsIn, carriedOver, type Anchor } from './anchor';
 import { Camera } from './camera.svelte';
 import { fitting, pinning, revealing, starting } from './framing';
 import { contains } from './geometry';
@@ -19,7 +19,12 @@ const MOST_ANCHORS = 12;
 
 /** The picture on the canvas, and the way from each to the next. */
 export class Stage {
+  /** The view that `scene` shows. */
   view: View;
+  /** The latest that was asked for. Changes build on this, so that quick ones add up. */
+  wantedView: View;
+  /** Resolves when no picture is on its way. */
+  drawn: Promise<unknown> = Promise.resolve();
   scene: Scene;
   morph = $state.raw<Morph>();
   /** The scene that the canvas painted last. */
@@ -37,6 +42,7 @@ export class Stage {
     picture: Picture,
   ) {
     this.view = $state.raw(view);
+    this.wantedView = $state.raw(view);
     this.scene = $state.raw(new Scene(picture));
   }
 
@@ -69,14 +75,15 @@ export class Stage {
   async toggle(box: number, point?: Point): Promise<void> {
     const fold = this.scene.picture.boxes.fold[box];
     if (fold === Fold.none) return;
-    const view = withFold(this.view, this.scene.foldKeyOf(box), fold === Fold.closed);
+    const view = withFold(this.wantedView, this.scene.foldKeyOf(box), fold === Fold.closed);
     await this.morphTo(view, point ? { box, point } : anchorOn(this.scene, box));
   }
 
-  /** Draws a new reading of the file, and leaves the camera where it is. */
-  async turnTo(document: RemoteDocument, view: View): Promise<void> {
+  /** Shows a new reading of the file, and leaves the camera where it is. */
+  turnTo(document: RemoteDocument, view: View, picture: Picture): void {
+    this.latestDrawing++;
     this.document = document;
-    await this.draw(view);
+    this.setPicture(view, picture);
     if (this.scene.boxesIn(this.camera.visibleArea).length === 0) this.camera.jumpTo(this.start);
   }
 
@@ -116,27 +123,36 @@ export class Stage {
   }
 
   /** Gives the shot that the new picture replaced, or nothing if a later drawing overtook it. */
-  private async draw(view: View): Promise<Shot | undefined> {
+  private draw(view: View): Promise<Shot | undefined> {
     const drawing = ++this.latestDrawing;
+    this.wantedView = view;
     this.isDrawing = true;
-    try {
-      const picture = await this.document.draw(view);
-      if (drawing !== this.latestDrawing) return undefined;
+    // One at a time, so that the worker never lays out a view that has been overtaken.
+    const result = this.drawn.then(async () => {
+      const picture = drawing === this.latestDrawing && (await this.document.draw(view));
+      if (!picture || drawing !== this.latestDrawing) return undefined;
       const before = this.shot;
-      this.view = view;
-      this.scene = new Scene(picture);
-      this.morph = undefined;
+      this.setPicture(view, picture);
       return before;
-    } finally {
-      if (drawing === this.latestDrawing) this.isDrawing = false;
-    }
+    });
+    this.drawn = result.catch(() => {
+      if (drawing === this.latestDrawing) this.setPicture(this.view, this.scene.picture);
+    });
+    return result;
+  }
+
+  private setPicture(view: View, picture: Picture): void {
+    this.view = this.wantedView = view;
+    this.scene = new Scene(picture);
+    this.morph = undefined;
+    this.isDrawing = false;
   }
 
   /** Fails if the two pictures have nothing in common. */
   private holdStill({ scene, transform, area }: Shot, wanted: Anchor | undefined): boolean {
     const anchors = wanted ? [wanted] : anchorsIn(scene, area).slice(0, MOST_ANCHORS);
     for (const anchor of anchors) {
-      const point = follow(anchor, scene, this.scene);
+      const point = carriedOver(anchor, scene, this.scene);
       if (!point) continue;
       this.camera.jumpTo(pinning(point, transform.apply(anchor.point), transform.k));
       return true;

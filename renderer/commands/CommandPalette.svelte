@@ -1,5 +1,6 @@
 <script lang="ts">
   import { flushSync } from 'svelte';
+  import type { HTMLAttributes } from 'svelte/elements';
   import { COMMANDS, COMMAND_IDS, type CommandId } from '$contract/commands';
   import Icon from '../controls/Icon.svelte';
   import Picker from '../controls/Picker.svelte';
@@ -30,6 +31,11 @@
     }),
   );
 
+  function rowAttributes(id: CommandId): HTMLAttributes<HTMLDivElement> {
+    const { isEnabled, isOn } = commands.stateOf(id);
+    return { 'aria-disabled': !isEnabled, 'aria-checked': COMMANDS[id].isSwitch && isOn };
+  }
+
   function pick(id: CommandId): void {
     if (!commands.stateOf(id).isEnabled) return;
     dialog.close();
@@ -44,6 +50,7 @@
       placeholder="Type a command…"
       bind:filter
       source={rowsOf(matching)}
+      {rowAttributes}
       onpick={pick}
     >
       {#snippet row(id)}

@@ -6,7 +6,7 @@ import type { Action } from './action';
 import { graphActions } from './graph-actions';
 import { selectionActions } from './selection-actions';
 
-export type ModelCommandId = Exclude<WindowCommandId, 'command-palette'>;
+type ModelCommandId = Exclude<WindowCommandId, 'command-palette'>;
 
 const ZOOM_STEP = 1.4;
 
@@ -25,8 +25,8 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     ...selectionActions(session),
     find: {},
     'go-to-path': { run: () => app.changeSettings({ showsSidebar: true }) },
-    back: { isEnabled: history.canGoBack, run: () => session.retrace('back') },
-    forward: { isEnabled: history.canGoForward, run: () => session.retrace('forward') },
+    back: { isEnabled: history.canGo('back'), run: () => history.go('back') },
+    forward: { isEnabled: history.canGo('forward'), run: () => history.go('forward') },
     'go-to-start': { run: () => stage.frameStart() },
     'select-model': {
       run() {

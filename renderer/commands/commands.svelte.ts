@@ -1,6 +1,7 @@
 import {
   COMMANDS,
   COMMAND_IDS,
+  isForText,
   isShellCommand,
   type CommandId,
   type CommandState,
@@ -10,7 +11,7 @@ import type { AppState } from '../app/app-state.svelte';
 import { shell } from '../app/bridge';
 import type { Action } from './action';
 import { actionsOf } from './actions';
-import { isForText, isPressed } from './keys';
+import { isPressed } from './keys';
 
 /** Runs commands, whether they come from a menu, a key, a button or the palette. */
 export class Commands {

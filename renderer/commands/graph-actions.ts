@@ -7,7 +7,7 @@ import type { Action } from './action';
 /** The commands that change what the picture shows. */
 export function graphActions(session: Session): Record<GraphCommandId, Action> {
   const { stage } = session;
-  const { view } = stage;
+  const view = stage.wantedView;
   const { picture } = stage.scene;
   const isSideways = view.direction === 'right';
 
@@ -28,8 +28,10 @@ export function graphActions(session: Session): Record<GraphCommandId, Action> {
       run: () => session.changeView(views.withLevelLess(view, picture)),
     },
     'first-picture': {
-      run: () =>
-        stage.show(views.withDirection(session.overview.firstView, view.direction), 'start'),
+      async run() {
+        const first = await session.document.firstView();
+        await stage.show(views.withDirection(first, view.direction), 'start');
+      },
     },
     'show-groups': {
       isOn: view.showsGroups,
@@ -39,7 +41,7 @@ export function graphActions(session: Session): Record<GraphCommandId, Action> {
       isOn: isSideways,
       run() {
         const turned = views.withDirection(view, isSideways ? 'down' : 'right');
-        return stage.show(turned, stage.anchorAmong(session.located.boxes) ?? 'start');
+        return stage.show(turned, stage.anchorAmong(session.footprint.boxes) ?? 'start');
       },
     },
     'show-constants': noiseSwitch('showsConstants'),

@@ -12,8 +12,7 @@ const KEY_NAMES: Readonly<Record<string, string>> = {
   Plus: '+',
 };
 
-/** With Alt or Shift these keys type other characters, so their place is compared too. */
-const KEY_PLACES: Readonly<Record<string, string>> = { '[': 'BracketLeft', ']': 'BracketRight' };
+const SIGNS_BY_PLACE: Readonly<Record<string, string>> = { BracketLeft: '[', BracketRight: ']' };
 
 const MAC_SIGNS: Readonly<Record<string, string>> = { CmdOrCtrl: '⌘', Shift: '⇧', Alt: '⌥' };
 const SIGNS: Readonly<Record<string, string>> = { Left: '←', Right: '→', Up: '↑', Down: '↓' };
@@ -25,16 +24,17 @@ export function isPressed(keys: string, press: KeyPress, isMac = IS_MAC): boolea
   // Which signs and digits need Shift depends on the keyboard.
   const isSign = /^[^A-Za-z]$/.test(key);
   return (
-    (press.key.toLowerCase() === key.toLowerCase() || press.code === KEY_PLACES[key]) &&
+    latinKey(press).toLowerCase() === key.toLowerCase() &&
     (isMac ? press.metaKey : press.ctrlKey) === modifiers.includes('CmdOrCtrl') &&
     press.altKey === modifiers.includes('Alt') &&
     (isSign || press.shiftKey === modifiers.includes('Shift'))
   );
 }
 
-/** Whether a text box has its own use for these keys. */
-export function isForText(keys: string): boolean {
-  return !/CmdOrCtrl|^F\d+$/.test(keys) || /(Home|End|Left|Right|Backspace)$/.test(keys);
+/** A key that types no ASCII, as on a Russian keyboard or with Alt on a Mac, goes by its place. */
+function latinKey({ key, code }: KeyPress): string {
+  if (/^[ -~]+$/.test(key)) return key;
+  return SIGNS_BY_PLACE[code] ?? code.replace(/^(Key|Digit)/, '');
 }
 
 export function spellKeys(keys: string, isMac = IS_MAC): string {

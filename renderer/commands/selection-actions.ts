@@ -42,13 +42,13 @@ export function selectionActions(session: Session): Record<SelectionCommandId, A
     'clear-marks': { isEnabled: !marks.isEmpty, run: () => marks.clear() },
     'focus-group': {
       isEnabled: canFocus && !sameElement(element, stage.view.focus ?? undefined),
-      run: () => stage.show(withFocus(stage.view, element), 'start'),
+      run: () => stage.show(withFocus(stage.wantedView, element), 'start'),
     },
     'leave-focus': {
       isEnabled: stage.view.focus !== null,
       async run() {
-        await stage.show(withFocus(stage.view, null), 'start');
-        await session.show(element);
+        await stage.show(withFocus(stage.wantedView, null), 'start');
+        await session.select(element, { reveal: true });
       },
     },
     'previous-member': stackControl('previous'),

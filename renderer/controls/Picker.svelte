@@ -1,6 +1,7 @@
 <!-- A text box over a list that it narrows. -->
 <script lang="ts" generics="Row">
   import type { Snippet } from 'svelte';
+  import type { HTMLAttributes } from 'svelte/elements';
   import VirtualList from './VirtualList.svelte';
   import type { RowSource } from './rows';
 
@@ -10,14 +11,24 @@
     filter: string;
     source: RowSource<Row>;
     row: Snippet<[Row]>;
+    rowAttributes?(row: Row): HTMLAttributes<HTMLDivElement>;
     onpick(row: Row): void;
   }
 
-  let { label, placeholder, filter = $bindable(), source, row, onpick }: Props = $props();
+  let {
+    label,
+    placeholder,
+    filter = $bindable(),
+    source,
+    row,
+    rowAttributes,
+    onpick,
+  }: Props = $props();
 
   const id = $props.id();
   let list: VirtualList<Row>;
   let active = $state(0);
+  let total = $state(0);
 </script>
 
 <div class="picker">
@@ -31,11 +42,21 @@
     aria-label={label}
     aria-expanded="true"
     aria-controls={id}
-    aria-activedescendant="{id}-{active}"
+    aria-activedescendant={active < total ? `${id}-${active}` : undefined}
     oninput={() => (active = 0)}
     onkeydown={(event) => list.handleKey(event)}
   />
-  <VirtualList bind:this={list} bind:active {id} {source} {row} {onpick} aria-label={label} />
+  <VirtualList
+    bind:this={list}
+    bind:active
+    bind:total
+    {rowAttributes}
+    {id}
+    {source}
+    {row}
+    {onpick}
+    aria-label={label}
+  />
 </div>
 
 <style>

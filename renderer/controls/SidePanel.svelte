@@ -1,6 +1,7 @@
 <!-- A panel that is resized by its inner edge, and collapses when dragged shut. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { focusCanvas } from '../canvas/focus';
 
   interface Props {
     label: string;
@@ -39,7 +40,9 @@
   function resizeByKey({ key }: KeyboardEvent): void {
     const step = { ArrowRight: KEY_STEP, ArrowLeft: -KEY_STEP }[key];
     if (step) onresize(limit(shownWidth + (side === 'left' ? step : -step)));
-    if (key === 'Enter') oncollapse();
+    if (key !== 'Enter') return;
+    oncollapse();
+    focusCanvas();
   }
 </script>
 

@@ -2,13 +2,13 @@
 <script lang="ts" generics="Row">
   import { untrack, type Snippet } from 'svelte';
   import type { HTMLAttributes } from 'svelte/elements';
-  import { messageOf } from '../app/notices.svelte';
+  import { asSentence, messageOf } from '$contract/wording';
   import { rowAfterKey, type RowSource } from './rows';
 
   interface Props extends Omit<HTMLAttributes<HTMLDivElement>, 'id'> {
     id: string;
     source: RowSource<Row>;
-    row: Snippet<[Row]>;
+    row: Snippet<[Row, number]>;
     /** The index of the row that the keys act on, or -1. */
     active?: number;
     total?: number;
@@ -46,18 +46,23 @@
   const start = $derived(Math.max(Math.floor(scrollTop / rowHeight / STEP) - 1, 0) * STEP);
   const count = $derived((Math.ceil(pageSize / STEP) + 3) * STEP);
 
+  // One at a time, so that a slow source is never asked for rows that have been overtaken.
+  let fetching = Promise.resolve();
   $effect(() => {
     let isWanted = true;
-    const range = { start, count };
-    source(range)
-      .catch((error: unknown) => ({ total: 0, rows: [], fault: messageOf(error) }))
-      .then((page) => {
-        if (!isWanted) return;
-        total = page.total;
-        fetched = { ...page, start: range.start };
-      });
+    const [rowsIn, range] = [source, { start, count }];
+    fetching = fetching.then(async () => {
+      const page = isWanted && (await rowsIn(range).catch(faultPage));
+      if (!page || !isWanted) return;
+      total = page.total;
+      fetched = { ...page, start: range.start };
+    });
     return () => (isWanted = false);
   });
+
+  function faultPage(error: unknown): { total: 0; rows: []; fault: string } {
+    return { total: 0, rows: [], fault: asSentence(messageOf(error)) };
+  }
 
   // Also once the list has grown to hold the active row, or has come into view.
   const canShowActive = $derived(active >= 0 && active < total && height > 0);
@@ -90,7 +95,7 @@
 
   /** For the list's own keys, and those of a text box that steers it. */
   export async function handleKey(event: KeyboardEvent): Promise<void> {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     const movesCaret = event.target !== scroller && ['Home', 'End'].includes(event.key);
     const target = movesCaret ? undefined : rowAfterKey(event.key, { active, total, pageSize });
     if (target === undefined && event.key !== 'Enter') return;
@@ -110,7 +115,7 @@
   class="list"
   role="listbox"
   tabindex="0"
-  aria-activedescendant={active >= 0 ? `${id}-${active}` : undefined}
+  aria-activedescendant={active >= 0 && active < total ? `${id}-${active}` : undefined}
   onscroll={() => (scrollTop = scroller.scrollTop)}
   onkeydown={handleKey}
   {...attributes}
@@ -131,7 +136,7 @@
           onclick={() => onpick(item, (active = index))}
           {...rowAttributes?.(item, index)}
         >
-          {@render row(item)}
+          {@render row(item, index)}
         </div>
       {/each}
     {/if}

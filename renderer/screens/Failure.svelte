@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { FileEntry } from '$contract/shell-api';
-  import { printable } from '$contract/wording';
+  import { asSentence } from '$contract/wording';
   import { shell } from '../app/bridge';
   import Icon from '../controls/Icon.svelte';
   import FileList from './FileList.svelte';
@@ -13,9 +13,6 @@
   }
 
   const { file, cause, choices }: Props = $props();
-
-  // A cause that starts with a file's name keeps that name's case.
-  const sentence = $derived(printable(cause).replace(/^[a-z](?=[a-z]* )/, (a) => a.toUpperCase()));
 </script>
 
 <Screen>
@@ -26,7 +23,7 @@
     <span class="sign"><Icon name="warning" size={40} /></span>
     <div role="alert">
       <h1>Cannot open {file.name}</h1>
-      <p>{sentence}.</p>
+      <p>{asSentence(cause)}</p>
     </div>
     <p class="path">{file.path}</p>
   {/if}

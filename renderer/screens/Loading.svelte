@@ -9,27 +9,13 @@
 
 <svelte:window onkeydown={({ key }) => key === 'Escape' && shell.cancelLoad()} />
 
-<div class="late">
-  <Screen>
-    <h1>{fraction === undefined ? 'Laying out' : 'Reading'} {file.name}</h1>
-    <progress aria-label="Progress" value={fraction ?? 1}></progress>
-    <button class="button large" onclick={() => shell.cancelLoad()}>Cancel</button>
-  </Screen>
-</div>
+<Screen>
+  <h1>{fraction === undefined ? 'Laying out' : 'Reading'} {file.name}</h1>
+  <progress aria-label="Progress" value={fraction ?? 1}></progress>
+  <button class="button large" onclick={() => shell.cancelLoad()}>Cancel</button>
+</Screen>
 
 <style>
-  /* Most files open before this would have been read, and then it never shows. */
-  .late {
-    height: 100%;
-    animation: unseen 0.3s step-end;
-  }
-
-  @keyframes unseen {
-    from {
-      opacity: 0;
-    }
-  }
-
   h1 {
     font-size: 15px;
     font-weight: 600;

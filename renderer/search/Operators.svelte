@@ -60,7 +60,7 @@
         aria-label="{chosen} operations"
         source={(range) => document.search(query, range)}
         onpick={({ element }) => session.goTo(element)}
-        onmove={({ element }) => session.show(element)}
+        onmove={({ element }) => session.select(element, { reveal: true })}
       >
         {#snippet row(entry)}<EntryLabel entry={{ ...entry, note: '' }} />{/snippet}
       </VirtualList>

@@ -3,6 +3,7 @@
   import { COMMANDS } from '$contract/commands';
   import type { SearchHit } from '$contract/document-api';
   import { counted } from '$contract/wording';
+  import { focusCanvas } from '../canvas/focus';
   import type { Commands } from '../commands/commands.svelte';
   import { spellKeys } from '../commands/keys';
   import EntryLabel from '../controls/EntryLabel.svelte';
@@ -45,19 +46,15 @@
     return () => clearTimeout(timer);
   });
 
-  function leave(): void {
-    document.querySelector<HTMLElement>('main canvas')?.focus();
-  }
-
   function pick({ element }: SearchHit): void {
     void session.goTo(element);
-    leave();
+    focusCanvas();
   }
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key !== 'Escape') return void list?.handleKey(event);
     text = '';
-    leave();
+    focusCanvas();
   }
 </script>
 
@@ -74,7 +71,7 @@
     aria-label="Find anything"
     aria-expanded={hasFocus && !isEmpty}
     aria-controls={id}
-    aria-activedescendant={hasFocus && !isEmpty ? `${id}-${active}` : undefined}
+    aria-activedescendant={hasFocus && !isEmpty && active < total ? `${id}-${active}` : undefined}
     oninput={() => (active = 0)}
     {onkeydown}
   />

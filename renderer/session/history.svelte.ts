@@ -1,30 +1,69 @@
+import type { ZoomTransform } from 'd3';
+import { THE_MODEL } from '$contract/element';
+import type { View } from '$contract/picture/view';
+import type { RemoteDocument } from '../app/bridge';
+import type { Session } from './session.svelte';
+
 const LONGEST = 200;
 
+/** The path still holds after the file is read again; the view and the camera may not. */
+interface Place {
+  readonly path: string;
+  readonly document: RemoteDocument;
+  readonly view: View;
+  readonly transform: ZoomTransform;
+}
+
 /** The places that jumps have left, for Back and Forward. */
-export class History<Place> {
-  private behind = $state.raw<readonly Place[]>([]);
-  private ahead = $state.raw<readonly Place[]>([]);
+export class History {
+  private back = $state.raw<readonly Place[]>([]);
+  private forward = $state.raw<readonly Place[]>([]);
+  /** Where a step is still on its way to. */
+  private destination: Place | undefined;
 
-  get canGoBack(): boolean {
-    return this.behind.length > 0;
+  constructor(private readonly session: Session) {}
+
+  canGo(direction: 'back' | 'forward'): boolean {
+    return this[direction].length > 0;
   }
 
-  get canGoForward(): boolean {
-    return this.ahead.length > 0;
+  /** Call this before a jump. */
+  remember(): void {
+    this.back = [...this.back, this.here].slice(-LONGEST);
+    this.forward = [];
   }
 
-  leave(here: Place): void {
-    this.behind = [...this.behind, here].slice(-LONGEST);
-    this.ahead = [];
+  async go(direction: 'back' | 'forward'): Promise<void> {
+    const opposite = direction === 'back' ? 'forward' : 'back';
+    const place = this[direction].at(-1);
+    if (!place) return;
+    this[direction] = this[direction].slice(0, -1);
+    this[opposite] = [...this[opposite], this.here];
+
+    this.destination = place;
+    await this.returnTo(place).finally(() => {
+      if (this.destination === place) this.destination = undefined;
+    });
   }
 
-  step(direction: 'back' | 'forward', here: Place): Place | undefined {
-    const [from, to] =
-      direction === 'back' ? (['behind', 'ahead'] as const) : (['ahead', 'behind'] as const);
-    const place = this[from].at(-1);
-    if (place === undefined) return undefined;
-    this[from] = this[from].slice(0, -1);
-    this[to] = [...this[to], here];
-    return place;
+  private get here(): Place {
+    const { selection, document, stage } = this.session;
+    const { view, camera } = stage;
+    return (
+      this.destination ?? { path: selection.path, document, view, transform: camera.transform }
+    );
+  }
+
+  private async returnTo(place: Place): Promise<void> {
+    const { session } = this;
+    const { document, stage } = session;
+    const match = place.path === '' ? null : await document.resolvePath(place.path);
+    const element = match?.hits[0]?.element ?? THE_MODEL;
+    if (place.document !== document) return session.select(element, { reveal: true });
+
+    if (place.view !== stage.wantedView) await stage.show(place.view);
+    if (place !== this.destination) return;
+    stage.camera.glideTo(place.transform);
+    await session.select(element);
   }
 }

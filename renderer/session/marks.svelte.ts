@@ -48,7 +48,7 @@ export class Marks {
   }
 
   /** For an effect: finds the marks in the stage's picture, and gives the way to call that off. */
-  follow(document: RemoteDocument, { view, scene }: Stage): (() => void) | undefined {
+  findIn(document: RemoteDocument, { view, scene }: Stage): (() => void) | undefined {
     if (!this.wanted) return undefined;
     const { subject, title } = this.wanted;
     const { noun, dimsTheRest } = KINDS[subject.kind];

@@ -1,19 +1,19 @@
-import type { ZoomTransform } from 'd3';
-import type { Overview, PathMatch, Selection } from '$contract/document-api';
+import type { Overview, Selection } from '$contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '$contract/element';
 import type { View } from '$contract/picture/view';
 import { shell, type RemoteDocument } from '../app/bridge';
 import { notices } from '../app/notices.svelte';
-import { locate, type Located } from '../canvas/locate';
+import { Footprint } from '../canvas/footprint.svelte';
 import { Stage } from '../canvas/stage.svelte';
 import { History } from './history.svelte';
 import { Marks } from './marks.svelte';
+import { PathFinder } from './path-finder.svelte';
 
-/** A place is kept as a structure path, which still holds after the file is read again. */
-interface Place {
-  readonly path: string;
-  readonly view: View;
-  readonly transform: ZoomTransform;
+interface SelectOptions {
+  /** Opens whatever hides the element, and brings it into view. */
+  readonly reveal?: boolean;
+  /** It is a jump that Back retraces. */
+  readonly remember?: boolean;
 }
 
 /** An open model in its window, with the one selection that all the panels share. */
@@ -21,31 +21,30 @@ export class Session {
   document: RemoteDocument;
   overview: Overview;
   selection: Selection;
-  readonly stage: Stage;
-  readonly history = new History<Place>();
-  readonly marks = new Marks();
   /** What was selected before the selection was extended, oldest first. */
   alsoSelected = $state.raw<readonly ElementRef[]>([]);
+  /** The elements whose boxes stand in for a selection that has none of its own. */
+  holders = $state.raw<readonly ElementRef[]>([]);
 
-  /** The boxes that stand in for a selection which has none of its own. */
-  private holders = $state.raw<readonly ElementRef[]>([]);
+  readonly stage: Stage;
+  readonly marks = new Marks();
+  readonly history = new History(this);
+  readonly pathFinder = new PathFinder(this);
+  readonly footprint = new Footprint(this);
+
   private sectionsInFull: readonly string[] = [];
+  private attachedFiles: readonly string[] = [];
   /** Answers come late; only the latest wish to select something is carried out. */
   private latestWish = 0;
 
-  /** Where the selection is in the picture. */
-  readonly located: Located = $derived.by(() =>
-    locate(this.stage.scene, this.selection.element, this.holders, this.alsoSelected),
-  );
-
   static async open(document: RemoteDocument): Promise<Session> {
-    const overview = await document.overview();
-    const [picture, selection] = await Promise.all([
-      document.draw(overview.firstView),
+    const [picture, view, overview, selection] = await Promise.all([
+      document.draw(),
+      document.firstView(),
+      document.overview(),
       document.select(THE_MODEL, []),
     ]);
-    const stage = new Stage(document, overview.firstView, picture);
-    return new Session(document, overview, selection, stage);
+    return new Session(document, overview, selection, new Stage(document, view, picture));
   }
 
   constructor(document: RemoteDocument, overview: Overview, selection: Selection, stage: Stage) {
@@ -55,37 +54,55 @@ export class Session {
     this.stage = stage;
   }
 
+  get selectedElements(): readonly ElementRef[] {
+    return [...this.alsoSelected, this.selection.element];
+  }
+
   /** Turns to a new reading of the same file, and keeps the zoom, the folds and the selection. */
   async carryOver(document: RemoteDocument): Promise<void> {
-    const bookmark = await this.document.bookmark(this.stage.view, this.selection.element);
-    const [overview, restored] = await Promise.all([
+    const bookmark = await this.document.bookmark(this.stage.wantedView, this.selection.element);
+    for (const file of this.attachedFiles) await document.attach(file);
+    const { view, selection: element } = await document.restore(bookmark);
+    const [overview, picture, selection, { holders }] = await Promise.all([
       document.overview(),
-      document.restore(bookmark),
+      document.draw(view),
+      document.select(element ?? THE_MODEL, []),
+      document.reveal(element ?? THE_MODEL, view),
     ]);
-    const element = restored.selection ?? THE_MODEL;
-    const [selection, { holders }] = await Promise.all([
-      document.select(element, []),
-      document.reveal(element, restored.view),
-    ]);
-    this.marks.clearUnlessSearch();
-    await this.stage.turnTo(document, restored.view);
+
+    // All at once, since no index of one reading means anything in the other.
+    this.latestWish++;
     this.document = document;
     this.overview = overview;
-    this.adopt(selection, holders);
+    this.stage.turnTo(document, view, picture);
+    this.setSelection(selection, holders);
+    this.pathFinder.clear();
+    this.marks.clearUnlessSearch();
     notices.tell(`Reloaded ${overview.name}.`);
   }
 
-  /** Selects what is in view already, and leaves the picture as it is. */
-  async select(element: ElementRef): Promise<void> {
+  async select(element: ElementRef, { reveal, remember }: SelectOptions = {}): Promise<void> {
+    const { document, stage } = this;
+    if (remember && !sameElement(element, this.selection.element)) this.history.remember();
     const wish = ++this.latestWish;
-    const [selection, { holders }] = await Promise.all([
-      this.document.select(element, []),
-      this.document.reveal(element, this.stage.view),
+    const [selection, { view, holders }] = await Promise.all([
+      document.select(element, []),
+      document.reveal(element, stage.wantedView),
     ]);
-    if (wish === this.latestWish) this.adopt(selection, holders);
+    if (wish !== this.latestWish) return;
+    this.setSelection(selection, holders);
+    if (!reveal) return;
+
+    await (view ? stage.show(view) : stage.drawn);
+    const { focus } = this.footprint;
+    if (wish === this.latestWish && focus) stage.frame(focus);
   }
 
-  /** Like `select`, keeping what is selected already. An element that is, drops out. */
+  goTo(element: ElementRef): Promise<void> {
+    return this.select(element, { reveal: true, remember: true });
+  }
+
+  /** Selects an element besides what is selected already. One that is, drops out. */
   async extendTo(element: ElementRef): Promise<void> {
     const before = this.selectedElements.filter(({ kind }) => kind !== 'model');
     const others = before.filter((each) => !sameElement(each, element));
@@ -94,65 +111,24 @@ export class Session {
     if (sameElement(latest, this.selection.element)) this.alsoSelected = others;
   }
 
-  /** Selects an element and brings it into view, opening whatever hides it. */
-  async show(element: ElementRef): Promise<void> {
-    const wish = ++this.latestWish;
-    const [selection, { view, holders }] = await Promise.all([
-      this.document.select(element, []),
-      this.document.reveal(element, this.stage.view),
-    ]);
-    if (wish !== this.latestWish) return;
-    this.adopt(selection, holders);
-    if (view) await this.stage.show(view);
-    if (wish === this.latestWish && this.located.focus) this.stage.frame(this.located.focus);
-  }
-
-  /** Like `show`, as a jump that Back retraces. */
-  async goTo(element: ElementRef): Promise<void> {
-    this.leaveUnless(element);
-    await this.show(element);
-  }
-
-  /** Like `select`, as a jump that Back retraces. */
-  async pick(element: ElementRef): Promise<void> {
-    this.leaveUnless(element);
-    await this.select(element);
-  }
-
-  async goToPath(text: string): Promise<void> {
-    const match = await this.document.resolvePath(text);
-    if (!match) return notices.warn(`${this.overview.name} has nothing at “${text}”.`);
-    if (match.fault) notices.warn(match.fault);
-    await this.goToMatch(match, text);
-  }
-
-  /** Goes to the first hit, and marks them all if they belong together. */
-  async goToMatch({ hits, isSet }: PathMatch, text: string): Promise<void> {
-    const elements = hits.map(({ element }) => element);
-    if (isSet) this.marks.set({ kind: 'elements', elements }, `Handle ${text.trim()}`);
-    else this.marks.clear('elements');
-    if (elements.length > 0) await this.goTo(elements[0]);
-  }
-
-  async retrace(direction: 'back' | 'forward'): Promise<void> {
-    const place = this.history.step(direction, this.place);
-    if (!place) return;
-    const element = await elementAt(this.document, place.path);
-    if (place.view !== this.stage.view) return this.show(element);
-    this.stage.camera.glideTo(place.transform);
-    await this.select(element);
-  }
-
   /** Draws another view, keeping the selection in place if it is in sight. */
   async changeView(view: View): Promise<void> {
-    await this.stage.show(view, this.stage.anchorAmong(this.located.boxes));
+    await this.stage.show(view, this.stage.anchorAmong(this.footprint.boxes));
+  }
+
+  /** Gives the model a file of debug handles. False if it is no such file. */
+  async attach(file: string): Promise<boolean> {
+    const notice = await this.document.attach(file);
+    if (!notice) return false;
+    notices.show(notice);
+    this.attachedFiles = [...this.attachedFiles, file];
+    await this.refreshDetails();
+    return true;
   }
 
   async showSectionInFull(title: string): Promise<void> {
-    const wish = this.latestWish;
     this.sectionsInFull = [...this.sectionsInFull, title];
-    const selection = await this.document.select(this.selection.element, this.sectionsInFull);
-    if (wish === this.latestWish) this.selection = selection;
+    await this.refreshDetails();
   }
 
   copyPath(text = this.selection.path): void {
@@ -160,29 +136,16 @@ export class Session {
     notices.tell('Copied the structure path.');
   }
 
-  get selectedElements(): readonly ElementRef[] {
-    return [...this.alsoSelected, this.selection.element];
+  private async refreshDetails(): Promise<void> {
+    const before = this.selection;
+    const selection = await this.document.select(before.element, this.sectionsInFull);
+    if (before === this.selection) this.selection = selection;
   }
 
-  private get place(): Place {
-    const { view, camera } = this.stage;
-    return { path: this.selection.path, view, transform: camera.transform };
-  }
-
-  private leaveUnless(element: ElementRef): void {
-    if (!sameElement(element, this.selection.element)) this.history.leave(this.place);
-  }
-
-  private adopt(selection: Selection, holders: readonly ElementRef[]): void {
+  private setSelection(selection: Selection, holders: readonly ElementRef[]): void {
     this.selection = selection;
     this.holders = holders;
     this.alsoSelected = [];
     this.sectionsInFull = [];
   }
-}
-
-/** The deepest part of a path that the model has. */
-async function elementAt(document: RemoteDocument, path: string): Promise<ElementRef> {
-  const match = path === '' ? null : await document.resolvePath(path);
-  return match?.hits[0]?.element ?? THE_MODEL;
 }

@@ -29,7 +29,7 @@
       {source}
       active={0}
       onpick={({ element }) => session.goTo(element)}
-      onmove={({ element }) => session.show(element)}
+      onmove={({ element }) => session.select(element, { reveal: true })}
     >
       {#snippet row(entry)}<EntryLabel {entry} />{/snippet}
     </VirtualList>

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import type { PathMatch } from '$contract/document-api';
   import { counted } from '$contract/wording';
   import type { Session } from '../session/session.svelte';
   import PathMatches from './PathMatches.svelte';
@@ -9,12 +8,12 @@
   const { session }: { session: Session } = $props();
 
   const model = $derived(new TreeModel(session));
+  const { match } = $derived(session.pathFinder);
   const { constants } = $derived(session.overview);
 
   let input: HTMLInputElement;
   let tree: Tree;
   let text = $state('');
-  let match = $state.raw<PathMatch>();
 
   export function focusFilter(): void {
     input.focus();
@@ -22,20 +21,14 @@
   }
 
   function filter(): void {
-    match = undefined;
-    session.marks.clear('elements');
+    session.pathFinder.clear();
     void model.filterBy(text);
   }
 
   /** Text that is no path stays a filter. */
   async function jump(): Promise<void> {
-    const asked = text;
-    const found = asked.trim() === '' ? null : await session.document.resolvePath(asked);
-    if (asked !== text) return;
-    if (!found) return filter();
-    match = found;
-    await model.filterBy('');
-    await session.goToMatch(found, asked);
+    const isPath = await session.pathFinder.goTo(text);
+    await model.filterBy(isPath ? '' : text);
   }
 
   async function onkeydown({ key }: KeyboardEvent): Promise<void> {

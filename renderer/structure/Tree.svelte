@@ -36,8 +36,8 @@
     return (Math.min(level, (level + LEVELS_IN_FULL) / 2) - 1) * INDENT;
   }
 
-  function toggle(row: TreeRow): void {
-    if (row.isExpanded !== undefined) model.setExpanded(row, !row.isExpanded);
+  function toggle(row: TreeRow, index = model.active): void {
+    if (row.isExpanded !== undefined) model.setExpanded(row, index, !row.isExpanded);
   }
 
   function pick(row: TreeRow): void {
@@ -92,9 +92,9 @@
   {rowAttributes}
   {onkeydown}
   onpick={pick}
-  onmove={(row) => row.isFolder || session.show(row.element)}
+  onmove={(row) => row.isFolder || session.select(row.element, { reveal: true })}
 >
-  {#snippet row(entry)}
+  {#snippet row(entry, index)}
     <span
       class={['twisty', { open: entry.isExpanded }]}
       style:margin-left="{indentOf(entry) - 6}px"
@@ -107,7 +107,7 @@
           ondblclick={(event) => event.stopPropagation()}
           onclick={(event) => {
             event.stopPropagation();
-            toggle(entry);
+            toggle(entry, index);
           }}
         >
           <Icon name="right" size={12} />

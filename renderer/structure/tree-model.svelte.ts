@@ -1,4 +1,6 @@
+import { untrack } from 'svelte';
 import type { TreeRow, TreeState } from '$contract/document-api';
+import type { RemoteDocument } from '../app/bridge';
 import type { RowSource } from '../controls/rows';
 import type { Session } from '../session/session.svelte';
 
@@ -10,6 +12,9 @@ export class TreeModel {
   /** The key of the selection's row. */
   selectedKey = $state<number>();
 
+  /** The reading of the file that the keys of the open rows are from. */
+  private document: RemoteDocument;
+
   readonly source: RowSource<TreeRow> = $derived.by(() => {
     const { document } = this.session;
     const { state } = this;
@@ -17,12 +22,18 @@ export class TreeModel {
   });
 
   constructor(private readonly session: Session) {
-    this.state = $state.raw(session.overview.firstTree);
+    this.state = $state.raw(untrack(() => session.overview.firstTree));
+    this.document = untrack(() => session.document);
   }
 
   /** Opens the rows above the selection, and goes to its own. */
   async followSelection(): Promise<void> {
-    const { document, selection, stage } = this.session;
+    const { document, selection, stage, overview } = this.session;
+    if (document !== this.document) {
+      this.document = document;
+      this.state = { ...this.state, expanded: overview.firstTree.expanded };
+    }
+    const activeBefore = this.active;
     const before = this.state;
     const wanted = { ...before, hidesGroups: !stage.view.showsGroups };
     const { state, index } = await document.revealInTree(selection.element, wanted);
@@ -30,11 +41,14 @@ export class TreeModel {
     if (selection !== this.session.selection) return;
     if (before !== this.state) return this.followSelection();
     this.state = state;
-    this.active = index;
+    // The keys may have moved on meanwhile.
+    if (this.active === activeBefore) this.active = index;
     this.selectedKey = rows.at(0)?.key;
   }
 
-  setExpanded({ key }: TreeRow, isExpanded: boolean): void {
+  /** The keys go on from this row, since those below it get other indexes. */
+  setExpanded({ key }: TreeRow, index: number, isExpanded: boolean): void {
+    this.active = index;
     const others = this.state.expanded.filter((other) => other !== key);
     this.state = { ...this.state, expanded: isExpanded ? [...others, key] : others };
   }

@@ -17,9 +17,8 @@ async function open(file: string) {
   const { Document } = await timed('start', () => import('../../electron/document/document'));
   const document = await timed('read', () => Document.open(file));
   // Copying the overview, as sending it does, works out the parts of it that are lazy.
-  const { operations, firstView } = await timed('group', () =>
-    structuredClone(document.overview()),
-  );
+  const firstView = await timed('group', () => document.firstView());
+  const { operations } = document.overview();
   figures.operations = operations;
   return { document, firstView };
 }

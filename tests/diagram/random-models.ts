@@ -91,7 +91,7 @@ export const randomActions = fc.array(
 );
 
 export function viewAfter(document, actions) {
-  let view = document.overview().firstView;
+  let view = document.firstView();
   for (const [action, number] of actions) view = act(action, number, view, document.draw(view));
   return view;
 }

@@ -20,7 +20,7 @@ function open(text = transformer(4)) {
       .find((each) => each.kind === kind)
       .apply(view);
   const stackIn = (view) => [...document.draw(view).stacks.values()][0];
-  return { document, view: document.overview().firstView, controlsIn, press, stackIn };
+  return { document, view: document.firstView(), controlsIn, press, stackIn };
 }
 
 describe('an open stack', () => {
@@ -58,7 +58,7 @@ describe('an open stack', () => {
 
 test('an open bundle lists its values in rows, and keeps its one edge', () => {
   const document = onnxDocument(transformer(12));
-  const view = document.overview().firstView;
+  const view = document.firstView();
   const { foldKey } = boxTitled(document.draw(view), 'past.0–11 ×12');
   const picture = document.draw(withFold(view, foldKey, true));
   expect(edgesOf(picture).filter((edge) => edge.startsWith('past'))).toEqual(['past.0–11 → attn']);

@@ -12,7 +12,7 @@ describe('quantization', () => {
     real = DequantizeLinear(w, scale)
     y = Conv(d, real)
     output y`);
-  const view = document.overview().firstView;
+  const view = document.firstView();
 
   test('is a badge on its edge or its weight, and is counted', () => {
     const picture = document.draw(view);
@@ -50,7 +50,7 @@ describe('shape arithmetic', () => {
     target = Concat(size, one)
     y = Reshape(x, target)
     output y`);
-  const view = withNoise(document.overview().firstView, 'showsShapeArithmetic', false);
+  const view = withNoise(document.firstView(), 'showsShapeArithmetic', false);
 
   test('includes a slice that is taken only for its shape', () => {
     expect(outlineOf(document.draw(view))).toBe('Reshape');

@@ -7,7 +7,8 @@ import { boxTitled, hasBoxFor, outlineOf } from '../support/pictures';
 
 const ALL = { start: 0, count: 1000 };
 const document = onnxDocument(transformer(4));
-const { firstView, firstTree } = document.overview();
+const { firstTree } = document.overview();
+const firstView = document.firstView();
 const named = (name: string) => elementNamed(document.model, name);
 const at = (path: string) => document.resolvePath(path).hits[0].element;
 const labels = (entries) => entries.map(({ label }) => label);

@@ -6,7 +6,7 @@ import { boxTitled, boxesOf, edgesOf } from '../support/pictures';
 
 function open(text: string, change = (view) => view) {
   const document = onnxDocument(text);
-  const view = change(document.overview().firstView);
+  const view = change(document.firstView());
   const picture = document.draw(view);
   const lit = (subject) => {
     const { boxes, edges, count } = document.highlight(subject, view);

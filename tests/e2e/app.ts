@@ -28,7 +28,9 @@ export async function launch(
     expect(faults).toEqual([]);
   });
   const page = await app.firstWindow();
-  page.on('pageerror', (error) => faults.push(error.message));
+  const watch = (each: Page) => each.on('pageerror', (error) => faults.push(error.message));
+  watch(page);
+  app.on('window', watch);
   return { app, page, profile };
 }
 
@@ -41,6 +43,19 @@ export async function launchWith(file: string, ...args: string[]) {
 
 export async function until(page: Page, state: 'empty' | 'loading' | 'ready' | 'error') {
   await page.waitForSelector(`[data-state=${state}]`, { state: 'attached' });
+}
+
+/** Gives the function that tells each `data-state` that the page has taken from now on. */
+export async function recordStates(page: Page) {
+  const states = await page.evaluateHandle(() => {
+    const root = document.documentElement;
+    const taken = [];
+    new MutationObserver(() => taken.push(root.dataset.state)).observe(root, {
+      attributeFilter: ['data-state'],
+    });
+    return taken;
+  });
+  return () => states.jsonValue();
 }
 
 export function titles(app: ElectronApplication) {
@@ -77,7 +92,7 @@ export async function dropFiles(page: Page, ...files: string[]) {
 }
 
 export async function find(page: Page, text: string) {
-  await page.keyboard.press('Control+f');
+  await page.keyboard.press('ControlOrMeta+f');
   await page.keyboard.insertText(text);
   await page.getByRole('listbox', { name: 'Results' }).getByRole('option').first().waitFor();
   await page.keyboard.press('Enter');
@@ -86,7 +101,7 @@ export async function find(page: Page, text: string) {
 export async function pastePath(app: ElectronApplication, page: Page, text: string) {
   await app.evaluate(({ clipboard }, text) => clipboard.writeText(text), text);
   await page.getByRole('searchbox', { name: 'Filter, or paste a structure path' }).selectText();
-  await page.keyboard.press('Control+v');
+  await page.keyboard.press('ControlOrMeta+v');
 }
 
 export const inspector = (page: Page) => page.getByRole('complementary', { name: 'Inspector' });

@@ -71,7 +71,8 @@ test('Ctrl and the wheel zoom about the pointer; the wheel and a drag pan', asyn
   await page.mouse.move(x + 80, y, { steps: 4 });
   await page.mouse.up();
   expect((await camera(page)).x).toBeCloseTo(before.x + 80);
-  expect((await selection(page)).path).toBe('');
+  // A selection would have been a jump, and that is remembered at once.
+  expect(await page.getByRole('button', { name: 'Back' }).isDisabled()).toBe(true);
 });
 
 test('from afar, boxes are blocks of their colour', async () => {
@@ -95,7 +96,7 @@ test('subgraphs close and open in place', async () => {
   const poolPixels = () => countPixels(page, light.tints.pooling);
   expect(await poolPixels()).toBeGreaterThan(20);
 
-  const frame = await boxOnScreen(page, file, 'If');
+  const frame = await boxOnScreen(page, file, 'If choose');
   const chevron = [frame.x + 18, frame.y + 16] as const;
   await page.mouse.click(...chevron);
   await expect.poll(poolPixels).toBe(0);
@@ -103,7 +104,7 @@ test('subgraphs close and open in place', async () => {
   await page.mouse.click(...chevron);
   await expect.poll(poolPixels).toBeGreaterThan(20);
   await until(page, 'ready');
-  expect(await boxOnScreen(page, file, 'If')).toEqual(frame);
+  expect(await boxOnScreen(page, file, 'If choose')).toEqual(frame);
 
   await clickMenu(app, 'collapse-all');
   await expect.poll(poolPixels).toBe(0);

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { PALETTES } from '../../electron/contract/picture/palette';
 import { onnxBytes } from '../support/onnx';
 import { clickMenu, expectSelected, find, inspector, launchWith, selection, until } from './app';
+import { recordStates } from './app';
 import { around, boxOnScreen, camera, countPixels, middleOf, pixelsOf } from './canvas';
 import { LAYERS, modelFile } from './models';
 
@@ -45,17 +46,30 @@ test('the stepper goes through a stack’s members, and takes the selection alon
   await expectSelected(page, 'main / /layers.2/Add');
 });
 
+test('quick steps add up, and a closed group shows that the selection is in it', async () => {
+  const { app, page } = await launchLayers('--select=main / /layers.0/Add');
+  await expectSelected(page, 'main / /layers.0/Add');
+  await page.evaluate(() => {
+    for (let i = 0; i < 3; i++) window.dispatchEvent(new KeyboardEvent('keydown', { key: ']' }));
+  });
+  await expectSelected(page, 'main / /layers.3/Add');
+
+  await clickMenu(app, 'collapse-all');
+  // The outline of one closed box, which is 44 high.
+  await expect
+    .poll(async () => {
+      const rows = (await pixelsOf(page, light.accent)).map(({ y }) => y);
+      const span = Math.max(...rows) - Math.min(...rows);
+      return span > 40 && span < 60;
+    })
+    .toBe(true);
+});
+
 test('Expand All passes through loading, and unrolls the stack', async () => {
   const { app, page } = await launchLayers();
-  await page.evaluate(() => {
-    const root = document.documentElement;
-    const states = (window['states'] = []);
-    new MutationObserver(() => states.push(root.dataset.state)).observe(root, {
-      attributeFilter: ['data-state'],
-    });
-  });
+  const states = await recordStates(page);
   await clickMenu(app, 'expand-all');
-  await expect.poll(() => page.evaluate(() => window['states'])).toEqual(['loading', 'ready']);
+  await expect.poll(states).toEqual(['loading', 'ready']);
 
   await clickMenu(app, 'fit');
   await expect
@@ -70,7 +84,7 @@ test('search lights up the closed group that holds its hits, and reveals one', a
   const { file, page } = await launchLayers();
   const mix = await boxOnScreen(page, file, 'mix');
   const squeeze = await boxOnScreen(page, file, 'squeeze');
-  await page.keyboard.press('Control+f');
+  await page.keyboard.press('ControlOrMeta+f');
   await page.keyboard.insertText('Transpose > Elu');
   await expect.poll(() => countPixels(page, HALO, around(mix))).toBeGreaterThan(200);
   expect(await countPixels(page, HALO, around(squeeze))).toBe(0);
@@ -102,10 +116,10 @@ test('a group’s likes are counted, it shows alone, and the patterns list it', 
   const { file, page } = await launchLayers();
   await page.mouse.click(...middleOf(await boxOnScreen(page, file, 'squeeze')));
   await expect.poll(async () => (await selection(page)).tree).toBe('squeeze');
-  await page.keyboard.press('Control+l');
+  await page.keyboard.press('ControlOrMeta+l');
   await marks(page).getByText('12 occurrences').waitFor();
 
-  await page.keyboard.press('Control+.');
+  await page.keyboard.press('ControlOrMeta+.');
   await expect.poll(() => countPixels(page, light.tints.pooling)).toBeGreaterThan(20);
   expect(await countPixels(page, light.tints.activation)).toBe(0);
   await page.getByRole('button', { name: 'Show the Whole Graph' }).click();
@@ -118,7 +132,7 @@ test('a group’s likes are counted, it shows alone, and the patterns list it', 
 test('left to right, the right arrow leads downstream', async () => {
   const { app, page } = await launchLayers('--select=main / %x');
   await expectSelected(page, 'main / %x');
-  await page.keyboard.press('Control+k');
+  await page.keyboard.press('ControlOrMeta+k');
   await expect
     .poll(() =>
       app.evaluate(

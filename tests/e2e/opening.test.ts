@@ -24,6 +24,9 @@ function answerDialogsWith(app, file: string) {
   }, file);
 }
 
+const firstRecentLabel = ({ Menu }) =>
+  Menu.getApplicationMenu().getMenuItemById('open-recent').submenu.items[0].label;
+
 describe('a model opens', () => {
   test('from the arguments, also as a URL, with its side file', async () => {
     const name = '模型 #1 100%.onnx';
@@ -63,16 +66,10 @@ describe('a model opens', () => {
   test('from open-file, in the empty window, whose page stays', async () => {
     const { app, page } = await launch();
     await until(page, 'empty');
-    await page.evaluate(() => {
-      const root = document.documentElement;
-      const states = (window['states'] = []);
-      new MutationObserver(() => states.push(root.dataset.state)).observe(root, {
-        attributeFilter: ['data-state'],
-      });
-    });
+    const states = await driver.recordStates(page);
     await emitOpenFile(app, modelFile('docked.onnx'));
     await expectDrawn(page, 'docked.onnx');
-    expect(await page.evaluate(() => window['states'])).toEqual(['loading', 'ready']);
+    expect(await states()).toEqual(['loading', 'ready']);
   });
 
   test('from File > Open, and next time from Open Recent', async () => {
@@ -81,6 +78,7 @@ describe('a model opens', () => {
     await answerDialogsWith(first.app, modelFile('chosen.onnx'));
     await clickMenu(first.app, 'open');
     await expectDrawn(first.page, 'chosen.onnx');
+    await expect.poll(() => first.app.evaluate(firstRecentLabel)).toContain('chosen.onnx');
     await first.app.close();
 
     const { app, page } = await launch([], { profile: first.profile });
@@ -164,7 +162,29 @@ test('a slow load can be cancelled', async () => {
   await emitOpenFile(app, slow);
   await page.waitForFunction(() => window['sawProgress']);
   await until(page, 'empty');
-  expect(await titles(app)).toEqual(['Netloupe']);
+
+  // Had the load gone on, it would hold the window or take it back.
+  await emitOpenFile(app, modelFile('next.onnx'));
+  await expectDrawn(page, 'next.onnx');
+  expect(await titles(app)).toEqual(['next.onnx – Netloupe']);
+});
+
+test('a window whose page has crashed says so, and can try again', async () => {
+  const { app } = await launchWith(modelFile('model.onnx'));
+  const state = () =>
+    app.evaluate(({ BrowserWindow }) => {
+      const { webContents } = BrowserWindow.getAllWindows()[0];
+      const isUp = !webContents.isCrashed() && !webContents.isLoading();
+      return isUp && webContents.executeJavaScript('document.documentElement.dataset.state');
+    });
+  await app.evaluate(({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0];
+    webContents.forcefullyCrashRenderer();
+    return new Promise((resolve) => webContents.once('did-finish-load', resolve)).then(() => {});
+  });
+  await expect.poll(state).toBe('error');
+  await clickMenu(app, 'reload');
+  await expect.poll(state).toBe('ready');
 });
 
 describe('a rewritten file', () => {
@@ -172,13 +192,23 @@ describe('a rewritten file', () => {
     const file = modelFile('model.onnx');
     const { page } = await launchWith(file, '--select=main / clip');
     await driver.expectSelected(page, 'main / clip');
-    await page.keyboard.press('Control+-');
+    await page.keyboard.press('ControlOrMeta+-');
     const before = await camera(page);
 
     fs.writeFileSync(file, onnxBytes(RESIDUAL.replace('mix:', 'extra: e = Neg(x); mix:')));
     await page.getByRole('contentinfo').getByText('4 operations').waitFor();
     await driver.expectSelected(page, 'main / clip');
     expect(await camera(page)).toEqual(before);
+  });
+
+  test('is reloaded too when a missing side file has come', async () => {
+    const folder = scratchFolder({ 'model.onnx': onnxWithExternalWeight({ location: 'w.bin' }) });
+    const { page } = await launchWith(path.join(folder, 'model.onnx'));
+    const warning = page.getByRole('button', { name: '1 warning' });
+    await warning.waitFor();
+    fs.writeFileSync(path.join(folder, 'w.bin'), Buffer.alloc(8));
+    await warning.waitFor({ state: 'detached' });
+    await expectDrawn(page, 'model.onnx');
   });
 
   test('that is broken leaves the model as it was, and says so', async () => {

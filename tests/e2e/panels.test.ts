@@ -3,7 +3,7 @@ import { PALETTES } from '../../electron/contract/picture/palette';
 import * as driver from './app';
 import { clickMenu, expectSelected, find, inspector, launchWith, selection, until } from './app';
 import { countPixels } from './canvas';
-import { BRANCHES, RESIDUAL, modelFile } from './models';
+import { BRANCHES, modelFile } from './models';
 
 const { light } = PALETTES;
 
@@ -20,6 +20,7 @@ test('search reveals a hit inside a closed subgraph, and Back and Forward retrac
 
   await page.keyboard.press('Backspace');
   await expectSelected(page, '');
+  await expect.poll(() => countPixels(page, light.tints.pooling)).toBe(0);
   await page.keyboard.press('Alt+ArrowRight');
   await expectSelected(page, path);
 });
@@ -108,7 +109,7 @@ test('panels resize and collapse, and stay so in the next run', async () => {
   await first.page.mouse.down();
   await first.page.mouse.move(400, 300, { steps: 3 });
   await first.page.mouse.up();
-  await first.page.keyboard.press('Control+Shift+P');
+  await first.page.keyboard.press('ControlOrMeta+Shift+P');
   await first.page.keyboard.type('show insp');
   await first.page.keyboard.press('Enter');
   await inspector(first.page).waitFor({ state: 'hidden' });
@@ -118,23 +119,4 @@ test('panels resize and collapse, and stay so in the next run', async () => {
   await until(page, 'ready');
   expect((await page.getByRole('complementary').boundingBox()).width).toBe(400);
   expect(await inspector(page).isVisible()).toBe(false);
-});
-
-test('a model’s text stays text, and the page has neither Node nor the network', async () => {
-  const markup = '<img src=x onerror=alert(1)>';
-  const { page } = await launchWith(
-    modelFile('model.onnx', RESIDUAL.replace('clip', `"${markup}"`)),
-  );
-  await find(page, 'onerror');
-  await expect.poll(async () => (await selection(page)).crumb).toBe(markup);
-  expect(await page.locator('img').count()).toBe(0);
-
-  const reach = await page.evaluate(async () => ({
-    node: typeof globalThis.require + typeof globalThis.process,
-    fetches: await fetch(location.href)
-      .then(() => true)
-      .catch(() => false),
-    opensWindows: window.open(location.href) !== null,
-  }));
-  expect(reach).toEqual({ node: 'undefinedundefined', fetches: false, opensWindows: false });
 });

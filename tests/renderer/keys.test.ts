@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { COMMANDS } from '../../electron/contract/commands';
-import { isForText, isPressed, spellKeys } from '../../renderer/commands/keys';
+import { COMMANDS, isForText } from '../../electron/contract/commands';
+import { isPressed, spellKeys } from '../../renderer/commands/keys';
 
 const press = (key: string, held: object = {}) => ({
   key,
@@ -27,6 +27,11 @@ test('Shift tells letters apart, but not signs, which some keyboards need it for
 test('a bracket is known by its place where Alt types something else', () => {
   const held = { metaKey: true, altKey: true, code: 'BracketRight' };
   expect(isPressed('CmdOrCtrl+Alt+]', press('‘', held), true)).toBe(true);
+});
+
+test('other keyboards: a German + is no bracket, and a Russian letter goes by its place', () => {
+  expect(isPressed(']', press('+', { code: 'BracketRight' }), false)).toBe(false);
+  expect(isPressed('CmdOrCtrl+F', press('а', { ctrlKey: true, code: 'KeyF' }), false)).toBe(true);
 });
 
 test('a text box keeps the keys that edit', () => {

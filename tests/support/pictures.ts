@@ -48,4 +48,4 @@ export function hasBoxFor({ boxes }: Picture, element) {
   return boxes.element.includes(elementKey(element));
 }
 
-export const firstPicture = (document) => document.draw(document.overview().firstView);
+export const firstPicture = (document) => document.draw(document.firstView());

@@ -1,5 +1,6 @@
 // What follows a field's name: text, patterns, numbers and choices, each turned into a test.
-import { InputError, messageOf } from '../../io/input-error';
+import { messageOf } from '../../contract/wording';
+import { InputError } from '../../io/input-error';
 import { fold } from './terms';
 
 export type Relation = ':' | '=' | '!=' | '<' | '<=' | '>' | '>=';

@@ -49,7 +49,9 @@ export function controlsOf(picture: Picture, box: number): Control[] {
     withUnrolled(view, key, !isUnrolled),
   );
   if (isUnrolled) return [toggle];
-  const step = (by: number) => (view: View) => withMember(view, key, (member + by + count) % count);
+  // The view may be some steps ahead of this picture.
+  const step = (by: number) => (view: View) =>
+    withMember(view, key, ((view.members[key] ?? member) + by + count) % count);
   return [
     control('previous', left, step(-1)),
     control('next', left + CONTROL.size + labelWidth, step(1)),

@@ -11,7 +11,7 @@ import type { Style, Surface } from './surface';
 export type { Style, Surface, TextStyle } from './surface';
 
 /** Edges grow with the logarithm of their tensor's size, up to 100 million elements. */
-export function edgeWidth(size: number): number {
+function edgeWidth(size: number): number {
   if (Number.isNaN(size)) return 1.4;
   return 1 + Math.min(Math.log10(Math.max(size, 1)), 8) * 0.3;
 }
@@ -52,8 +52,9 @@ export class Painter {
       this.ornaments.mark([bounds.x + bounds.width - 2, bounds.y + 2]);
   }
 
-  text(box: number): void {
-    if (this.picture.boxes.fold[box] === Fold.open) this.frameText(box);
+  /** `titleShift` moves a frame's title to the right. */
+  text(box: number, titleShift = 0): void {
+    if (this.picture.boxes.fold[box] === Fold.open) this.frameText(box, titleShift);
     else if (this.isPill(box)) this.pillText(box);
     else this.cardText(box);
   }
@@ -126,10 +127,10 @@ export class Painter {
     if (badge) this.ornaments.badge(badge, x + width - BADGE.gap - badgeWidth(badge), baseline - 1);
   }
 
-  private frameText(box: number): void {
+  private frameText(box: number, titleShift: number): void {
     const { x, y, width } = boundsOf(this.picture, box);
     const baseline = y + FRAME.headerHeight / 2 + 5.5;
-    this.title(box, x + FRAME.textInset, baseline);
+    this.title(box, x + titleShift + FRAME.textInset, baseline);
 
     const controls = controlsOf(this.picture, box);
     for (const control of controls) this.ornaments.button(control);

@@ -14,7 +14,7 @@ const stacksOf = (text: string) =>
 
 function collapsed(text: string) {
   const document = onnxDocument(text);
-  return outlineOf(document.draw(withAllFolds(document.overview().firstView, false)));
+  return outlineOf(document.draw(withAllFolds(document.firstView(), false)));
 }
 
 describe('a transformer', () => {

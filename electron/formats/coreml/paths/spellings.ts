@@ -1,6 +1,6 @@
 // Core ML paths as other tools write them.
 import { PathSyntaxError } from '../../../contract/structure-path';
-import { messageOf } from '../../../io/input-error';
+import { messageOf } from '../../../contract/wording';
 import { asObject, isObject, type JsonObject } from '../../../io/json';
 import { CoreMlPath, FUNCTION_BODY, componentError, type Component } from './path';
 

@@ -1,0 +1,4 @@
+/** Where the focus goes when the control that had it is done, or gone. */
+export function focusCanvas(): void {
+  document.querySelector<HTMLElement>('main canvas')?.focus();
+}

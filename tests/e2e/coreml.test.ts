@@ -1,0 +1,92 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { PALETTES } from '../../electron/contract/picture/palette';
+import { scratchFolder } from '../support/scratch';
+import {
+  ROOT,
+  dropFiles,
+  expectSelected,
+  inspector,
+  launchWith,
+  pastePath,
+  selection,
+} from './app';
+import { around, boxOnScreen, countPixels } from './canvas';
+
+const SAMPLE = path.join(ROOT, 'resources/samples/control_flow.mlpackage');
+
+const operation = (Output: string) => ({ Type: 'Operation', Output });
+const block = (Index: number) => ({ Type: 'Block', Index });
+
+/** The `linear` in the false branch of a `cond` in two nested loops. */
+const GROWN = [
+  { Type: 'Program' },
+  { Type: 'Function', Name: 'main' },
+  block(-1),
+  ...['outer_0', 'inner_0', 'choice'].flatMap((name) => [operation(name), block(1)]),
+  operation('grown'),
+];
+const CHOICE = 'program / main / block / outer_0 / block[1] / inner_0 / block[1] / choice';
+const GROWN_AS_TEXT = `${CHOICE} / block[1] / grown`;
+
+test('a pasted path of ten components is selected in the tree, breadcrumb, canvas and inspector', async () => {
+  const { app, page } = await launchWith(SAMPLE);
+  await pastePath(app, page, JSON.stringify(GROWN, null, 1));
+
+  await expect
+    .poll(() => selection(page))
+    .toEqual({ tree: 'grown', crumb: 'grown', path: GROWN_AS_TEXT });
+  expect(await inspector(page).getByRole('heading', { level: 1 }).innerText()).toBe('linear');
+  await expect
+    .poll(async () => {
+      const box = await boxOnScreen(page, SAMPLE, 'linear');
+      const leftEdge = { ...around(box), width: 8 };
+      return (await countPixels(page, PALETTES.light.accent, leftEdge)) / box.height;
+    })
+    .toBeGreaterThan(0.5);
+
+  await inspector(page).getByRole('button', { name: 'Copy as ExecuTorch JSON' }).click();
+  await expect
+    .poll(async () => {
+      const copied = await app.evaluate(({ clipboard }) => clipboard.readText());
+      return copied.includes('\n') ? undefined : JSON.parse(copied).at(-1);
+    })
+    .toMatchObject(operation('grown'));
+});
+
+test('a bad path names its fault, and a missing one selects what there is', async () => {
+  const { app, page } = await launchWith(SAMPLE);
+  await pastePath(app, page, JSON.stringify([...GROWN.slice(0, 3), { Type: 'Operation' }]));
+  expect(await page.getByRole('alert').innerText()).toMatch(/4[^]*Output/);
+
+  await pastePath(app, page, JSON.stringify([...GROWN.slice(0, -1), operation('shrunk')]));
+  await expectSelected(page, `${CHOICE} / block[1]`);
+  expect(await page.getByRole('alert').innerText()).toContain('shrunk');
+});
+
+test('a dropped debug file gives handles, and a pasted handle marks all its operations', async () => {
+  const squashed = [...GROWN.slice(0, -1), operation('squashed')];
+  const folder = scratchFolder({
+    'elsewhere/mapping.json': JSON.stringify({ version: '8', mapping: { 417: [GROWN, squashed] } }),
+  });
+  const model = path.join(folder, 'model.mlpackage');
+  fs.cpSync(SAMPLE, model, { recursive: true });
+  const { app, page } = await launchWith(model, '--select=grown:linear');
+  await expectSelected(page, GROWN_AS_TEXT);
+
+  await dropFiles(page, path.join(folder, 'elsewhere/mapping.json'));
+  await expect.poll(() => inspector(page).innerText()).toMatch(/Debug handle\s+417/);
+  await pastePath(app, page, '417');
+  await page.getByRole('status', { name: 'Marks' }).getByText('2 operations').waitFor();
+  expect(app.windows()).toHaveLength(1);
+});
+
+test('constants have no rows until the switch is on', async () => {
+  const { page } = await launchWith(SAMPLE);
+  const constants = page.getByRole('treeitem', { name: / const$/ });
+  await page.getByRole('treeitem', { name: /outer_0/ }).waitFor();
+  expect(await constants.count()).toBe(0);
+  await page.getByRole('checkbox', { name: 'Show 12 constants' }).check();
+  await expect.poll(() => constants.count()).toBeGreaterThan(0);
+});
