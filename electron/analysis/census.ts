@@ -1,6 +1,6 @@
 import type { OperatorCount } from '../contract/document-api';
 import { counted, formatCount } from '../contract/wording';
-import { NONE, type GraphId, type Model, type Operation } from '../model/model';
+import { NONE, type GraphId, type Model, type Operation, type OperationId } from '../model/model';
 import type { Operator } from '../model/operator';
 
 /** The operations that a file lists. */
@@ -49,11 +49,16 @@ export function countOperators({ operations }: Pick<Model, 'operations'>): Opera
 
 /** A graph's operations and those of the subgraphs they own. A called function counts apart. */
 export function countOperations(model: Model, graph: GraphId): number {
-  let count = 0;
-  for (const id of model.graphs[graph].operations) {
-    if (isListed(model.operations[id])) count++;
-    for (const subgraph of model.operations[id].subgraphs)
-      count += countOperations(model, subgraph);
+  return operationsWithin(model, graph).filter((id) => isListed(model.operations[id])).length;
+}
+
+/** A graph's operations, and those of the subgraphs that they own. */
+export function operationsWithin(model: Model, graph: GraphId): OperationId[] {
+  const within = [...model.graphs[graph].operations];
+  for (const id of within) {
+    for (const subgraph of model.operations[id].subgraphs) {
+      for (const inner of model.graphs[subgraph].operations) within.push(inner);
+    }
   }
-  return count;
+  return within;
 }

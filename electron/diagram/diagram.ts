@@ -1,3 +1,4 @@
+import { operationsWithin } from '../analysis/census';
 import type { Revelation } from '../contract/document-api';
 import { elementKey, type ElementRef } from '../contract/element';
 import type { Picture } from '../contract/picture/picture';
@@ -10,7 +11,7 @@ import { Grouping } from './grouping/grouping';
 import { render } from './render';
 import { Revealer } from './reveal';
 import { stubFarEdges } from './stubs';
-import { Tuck } from './tuck';
+import { countTucked } from './tuck';
 
 /** The pictures of one model. */
 export class Diagram {
@@ -46,13 +47,11 @@ export class Diagram {
     const scene = compose(grouping, view, tucks);
     stubFarEdges(scene);
 
-    const counts = Object.values(Tuck).map(() => 0);
-    for (const id of grouping.model.graphs[view.graph].operations) counts[tucks[id]]++;
-    const tucked = {
-      constants: counts[Tuck.constant],
-      shapeArithmetic: counts[Tuck.shapeArithmetic],
-      quantization: counts[Tuck.quantization],
+    const { model } = grouping;
+    return {
+      ...render(scene, view.direction === 'right'),
+      tucked: countTucked(model.graphs[view.graph].operations, tucks),
+      tuckedAtAnyDepth: countTucked(operationsWithin(model, view.graph), tucks),
     };
-    return render(scene, tucked, view.direction === 'right');
   }
 }

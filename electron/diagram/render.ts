@@ -1,7 +1,7 @@
 import { elementKey } from '../contract/element';
 import { OPERATOR_KINDS } from '../contract/operator-kind';
 import { BOX_KINDS } from '../contract/picture/picture';
-import type { Boxes, Edges, Picture, Tucked } from '../contract/picture/picture';
+import type { Boxes, Edges, Picture } from '../contract/picture/picture';
 import { knownElementCount } from '../model/value-type';
 import { layOut, type Layout } from './layout/layout';
 import { Measurer, NO_LINE, type Line, type MeasuredBox } from './measure';
@@ -13,7 +13,10 @@ const MOST_LABELS = 3;
 const OUTERMOST = 1e6;
 
 /** Measures a scene, lays it out, and packs the result for painting. */
-export function render(scene: Scene, tucked: Tucked, isSideways: boolean): Picture {
+export function render(
+  scene: Scene,
+  isSideways: boolean,
+): Omit<Picture, 'tucked' | 'tuckedAtAnyDepth'> {
   const measurer = new Measurer();
   const boxes = scene.boxes.map((box) => measurer.box(box));
   const labels = labelSources(scene, measurer);
@@ -37,7 +40,6 @@ export function render(scene: Scene, tucked: Tucked, isSideways: boolean): Pictu
     edges: { ...packEdges(scene, labels, layout, strings), isSideways },
     stacks: new Map(boxes.flatMap(({ stack }, box) => (stack ? [[box, stack]] : []))),
     strings: strings.all,
-    tucked,
   };
 }
 

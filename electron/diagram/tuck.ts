@@ -1,3 +1,4 @@
+import type { Tucked } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
 import type { Captures } from '../model/captures';
 import { NONE, type Model, type Operation, type OperationId, type Value } from '../model/model';
@@ -183,4 +184,14 @@ function drawIfJoining(id: OperationId, tucks: Uint8Array): boolean {
   if (tucks[id] !== Tuck.shapeArithmetic && tucks[id] !== Tuck.quantization) return false;
   tucks[id] = Tuck.drawn;
   return true;
+}
+
+export function countTucked(operations: readonly OperationId[], tucks: Uint8Array): Tucked {
+  const counts = Object.values(Tuck).map(() => 0);
+  for (const id of operations) counts[tucks[id]]++;
+  return {
+    constants: counts[Tuck.constant],
+    shapeArithmetic: counts[Tuck.shapeArithmetic],
+    quantization: counts[Tuck.quantization],
+  };
 }

@@ -11,7 +11,7 @@
   const ZOOMS: CommandSections = [['zoom-in', 'zoom-out', 'actual-size', 'fit']];
 
   const { overview, stage } = $derived(session);
-  const tucked = $derived(describeTucked(stage.scene.picture.tucked));
+  const tucked = $derived(describeTucked(stage.scene.picture.tuckedAtAnyDepth));
   const delegated = $derived(
     overview.delegated > 0 ? `, ${formatCount(overview.delegated)} in delegates` : '',
   );

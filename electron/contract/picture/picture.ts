@@ -73,7 +73,7 @@ export interface Stack {
   readonly isOdd: boolean;
 }
 
-/** The operations of the picture's own graph that have no box. */
+/** Counts of operations that have no box. */
 export interface Tucked {
   readonly constants: number;
   readonly shapeArithmetic: number;
@@ -90,7 +90,10 @@ export interface Picture {
   readonly edges: Edges;
   /** By box. */
   readonly stacks: ReadonlyMap<number, Stack>;
+  /** Of the picture's own graph. */
   readonly tucked: Tucked;
+  /** With those of its subgraphs. */
+  readonly tuckedAtAnyDepth: Tucked;
 }
 
 export interface Rectangle {
