@@ -5,7 +5,13 @@ import { _electron } from 'playwright-core';
 import { ROOT, isRoot } from '../setup/process.js';
 
 const SHOTS = [
-  { name: 'onnx', sample: 'bert-1k.onnx', theme: 'light', select: 'main_graph' },
+  {
+    name: 'onnx',
+    sample: 'bert-1k.onnx',
+    theme: 'light',
+    select: 'main_graph / layer.0–11 / layer.0 / attention',
+  },
+  { name: 'coreml', sample: 'control_flow.mlpackage', theme: 'dark', select: 'grown:linear' },
 ];
 
 const [executablePath] = process.argv.slice(2);
