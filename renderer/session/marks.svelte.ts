@@ -1,7 +1,7 @@
 import type { Subject } from '$contract/document-api';
 import { counted } from '$contract/wording';
 import type { RemoteDocument } from '../app/bridge';
-import type { Marked } from '../canvas/emphasis';
+import { marking, type Marked } from '../canvas/emphasis';
 import type { Scene } from '../canvas/scene';
 import type { Stage } from '../canvas/stage.svelte';
 
@@ -54,10 +54,10 @@ export class Marks {
     const { noun, dimsTheRest } = KINDS[subject.kind];
     let isWanted = true;
     document.highlight(subject, view).then(
-      ({ boxes, edges, count }) => {
+      (highlight) => {
         if (!isWanted) return;
-        const marked = { boxes: new Set(boxes), edges: new Set(edges), dimsTheRest };
-        this.found = { ...marked, scene, title, count: counted(count, noun) };
+        const count = counted(highlight.count, noun);
+        this.found = { ...marking(highlight, dimsTheRest), scene, title, count };
       },
       (error: unknown) => {
         if (isWanted) this.clear();

@@ -7,7 +7,7 @@ export const times = (count: number, make: (index: number) => string) =>
 export const withoutNames = (text: string) => text.replace(/^\s*\/\S*: /gm, '');
 
 /** Fourteen operations a layer. Each reads the one mask and has a cache of its own. */
-export function transformer(layers: number, softmaxAxis = (_layer: number) => -1) {
+export function transformer(layers: number, softmaxAxis: (layer: number) => number = () => -1) {
   const layer = (i: number) => {
     const at = `/model/layers.${i}`;
     return `
