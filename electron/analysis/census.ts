@@ -1,4 +1,5 @@
 import type { OperatorCount } from '../contract/document-api';
+import type { ElementRef } from '../contract/element';
 import { counted, formatCount } from '../contract/wording';
 import { NONE, type GraphId, type Model, type Operation, type OperationId } from '../model/model';
 import type { Operator } from '../model/operator';
@@ -61,4 +62,15 @@ export function operationsWithin(model: Model, graph: GraphId): OperationId[] {
     }
   }
   return within;
+}
+
+export function isConstant({ operator }: Operation): boolean {
+  return operator.trait === 'constant';
+}
+
+/** In the same order but for the constants, which are seldom what is looked for. */
+export function constantsLast(model: Model, elements: readonly ElementRef[]): ElementRef[] {
+  const rank = ({ kind, id }: ElementRef): number =>
+    Number(kind === 'operation' && isConstant(model.operations[id]));
+  return elements.toSorted((a, b) => rank(a) - rank(b));
 }

@@ -217,8 +217,8 @@ export interface DocumentApi {
   treeRows(state: TreeState, range: Range): Page<TreeRow>;
   /** The state in which the element's row shows, and that row's index or -1. */
   revealInTree(element: ElementRef, state: TreeState): { state: TreeState; index: number };
-  /** The elements at the same level as this one whose names hold `filter`. */
-  siblings(element: ElementRef, filter: string, range: Range): Page<Entry>;
+  /** The elements at the same level as this one whose names hold `filter`, and its index. */
+  siblings(element: ElementRef, filter: string, range: Range): Page<Entry> & { index: number };
 }
 
 /** An interface as seen from another thread or process. */

@@ -21,7 +21,7 @@ export const DEFAULT_SETTINGS: Settings = {
   recentFiles: [],
   windowWidth: 1440,
   windowHeight: 900,
-  sidebarWidth: 290,
+  sidebarWidth: 310,
   inspectorWidth: 330,
   showsSidebar: true,
   showsInspector: true,

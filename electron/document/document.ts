@@ -1,6 +1,6 @@
-import { Terms, search } from '../analysis/search';
+import { search } from '../analysis/search';
 import type * as Api from '../contract/document-api';
-import type { ElementRef } from '../contract/element';
+import { sameElement, type ElementRef } from '../contract/element';
 import type { Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
 import { Diagram } from '../diagram/diagram';
@@ -125,12 +125,14 @@ export class Document implements Api.DocumentApi {
     return this.tree.reveal(element, state);
   }
 
-  siblings(element: ElementRef, filter: string, range: Api.Range): Api.Page<Api.Entry> {
-    const terms = new Terms(filter);
-    const siblings = this.hierarchy
-      .siblingsOf(element)
-      .filter((each) => terms.isEmpty || terms.occurIn(this.hierarchy.nameOf(each)));
-    return pageOf(siblings, range, (each) => this.hierarchy.entryOf(each));
+  siblings(
+    element: ElementRef,
+    filter: string,
+    range: Api.Range,
+  ): Api.Page<Api.Entry> & { index: number } {
+    const siblings = this.hierarchy.siblingsNamed(element, filter);
+    const index = siblings.findIndex((each) => sameElement(each, element));
+    return { ...pageOf(siblings, range, (each) => this.hierarchy.entryOf(each)), index };
   }
 
   private hitsOf(query: Api.SearchQuery): readonly ElementRef[] {

@@ -10,10 +10,16 @@ import { formatType } from '../model/value-type';
 /** No list has room for more, and a name may be as long as a file. */
 const LONGEST_LABEL = 500;
 
+export function labelOf(name: string): string {
+  if (name === '') return '(unnamed)';
+  const text = printable(name.slice(0, LONGEST_LABEL));
+  return text.trim() === '' ? `"${text}"` : text;
+}
+
 /** How an element appears in the tree, the breadcrumb and the results of a search. */
 export function entryOf(structure: Structure, element: ElementRef): Entry {
   const { model } = structure;
-  const label = printable(structure.nameOf(element).slice(0, LONGEST_LABEL)) || '(unnamed)';
+  const label = labelOf(structure.nameOf(element));
   const { kind, id } = element;
   switch (kind) {
     case 'model':
@@ -44,10 +50,14 @@ export function entryOf(structure: Structure, element: ElementRef): Entry {
 }
 
 /** An entry that also says where the element is, for lists that span graphs. */
-export function hitOf(structure: Structure, element: ElementRef): SearchHit {
+export function hitOf(
+  structure: Structure,
+  element: ElementRef,
+  namesMainGraph = false,
+): SearchHit {
   const parent = structure.parentOf(element) ?? THE_MODEL;
   const isInMain = sameElement(parent, { kind: 'graph', id: structure.model.mainGraph });
-  const place = isInMain ? '' : printable(printPath(structure.pathOf(parent)));
+  const place = isInMain && !namesMainGraph ? '' : printable(printPath(structure.pathOf(parent)));
   return { ...entryOf(structure, element), place };
 }
 

@@ -1,4 +1,4 @@
-import { countOperators, isListed, takeCensus } from '../analysis/census';
+import { countOperators, isConstant, isListed, takeCensus } from '../analysis/census';
 import type { Overview } from '../contract/document-api';
 import type { Model } from '../model/model';
 import type { FileFacts } from './details/details';
@@ -12,7 +12,7 @@ export function describeModel(model: Model, file: FileFacts): Omit<Overview, 'fi
     formatLabel: model.formatLabel,
     operations: operations.length,
     delegated: takeCensus(model).delegated.length,
-    constants: operations.filter(({ operator }) => operator.trait === 'constant').length,
+    constants: operations.filter(isConstant).length,
     warnings: model.warnings.length,
     operators: countOperators({ operations }),
   };

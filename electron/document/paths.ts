@@ -1,5 +1,6 @@
 import path from 'node:path';
-import type { Notice, PathMatch, Spelling } from '../contract/document-api';
+import { constantsLast } from '../analysis/census';
+import type { Notice, PathMatch, SearchHit, Spelling } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import { PathSyntaxError, parsePath, printPath } from '../contract/structure-path';
 import { prefixOf } from '../io/byte-source';
@@ -7,6 +8,7 @@ import { FileSource } from '../io/file-source';
 import { InputError } from '../io/input-error';
 import { readJson } from '../io/json';
 import type { DebugHandle, ForeignPaths } from '../model/foreign-paths';
+import type { Operation, Value } from '../model/model';
 import type { Structure } from '../model/structure';
 import { hitOf } from './entries';
 
@@ -47,13 +49,13 @@ export class Paths {
     const foreign = this.foreign?.resolve(text.trim());
     if (foreign && !(foreign.fault && own.hits.length > 0)) {
       const { elements, ...rest } = foreign;
-      return { hits: elements.map((element) => hitOf(this.structure, element)), ...rest };
+      return { hits: this.hitsOf(elements), ...rest };
     }
     if (JSON_PATH.test(text)) {
       return { hits: [], isSet: false, fault: 'No part of this model has a path in JSON.' };
     }
     const hasSeveralSteps = /\s\/\s/.test(text);
-    return hasSeveralSteps ? own : null;
+    return this.resolveName(text.trim()) ?? (hasSeveralSteps ? own : null);
   }
 
   /** Takes the debug handles from a file, and says how that went. Null if it is no debug file. */
@@ -68,6 +70,28 @@ export class Paths {
       if (!(error instanceof InputError)) throw error;
       return { text: `${error.message}.`, tone: 'warning' };
     }
+  }
+
+  /** An error message names an operation or a value without its path. */
+  private resolveName(name: string): PathMatch | undefined {
+    if (name === '') return undefined;
+    const { operations, values } = this.structure.model;
+    const named = (
+      kind: 'operation' | 'value',
+      all: readonly (Operation | Value)[],
+    ): ElementRef[] => all.filter((each) => each.name === name).map(({ id }) => ({ kind, id }));
+    const own = named('operation', operations);
+    const elements = own.length > 0 ? own : named('value', values);
+    return elements.length > 0 ? { hits: this.hitsOf(elements), isSet: false } : undefined;
+  }
+
+  /** Where there are several, each says its place, so that they can be told apart. */
+  private hitsOf(elements: readonly ElementRef[]): SearchHit[] {
+    const { structure } = this;
+    const graphs = new Set(elements.map((each) => structure.parentOf(each)?.id));
+    return constantsLast(structure.model, elements).map((each) =>
+      hitOf(structure, each, graphs.size > 1),
+    );
   }
 
   private resolveOwnForm(text: string): PathMatch {

@@ -1,3 +1,4 @@
+import { isConstant } from '../analysis/census';
 import type { Terms } from '../analysis/search';
 import type { Entry, TreeState } from '../contract/document-api';
 import { elementKey, elementOfKey, type ElementRef } from '../contract/element';
@@ -86,7 +87,7 @@ export class TreeNodes {
 
   isConstant(key: RowKey): boolean {
     const { kind, id } = elementOfKey(key);
-    return kind === 'operation' && this.model.operations[id].operator.trait === 'constant';
+    return kind === 'operation' && isConstant(this.model.operations[id]);
   }
 
   matches(key: RowKey, terms: Terms): boolean {

@@ -13,14 +13,14 @@
   const { overview, stage } = $derived(session);
   const tucked = $derived(describeTucked(stage.scene.picture.tuckedAtAnyDepth));
   const delegated = $derived(
-    overview.delegated > 0 ? `, ${formatCount(overview.delegated)} in delegates` : '',
+    overview.delegated > 0 ? `, and ${formatCount(overview.delegated)} in delegates` : '',
   );
   const percent = $derived(stage.camera.transform.k * 100);
 </script>
 
 <footer>
   <span>{overview.formatLabel}</span>
-  <span>{counted(overview.operations, 'operation')}{delegated}</span>
+  <span>{counted(overview.operations - overview.delegated, 'operation')}{delegated}</span>
   {#if tucked}
     <button class="ellipsis" aria-haspopup="menu" onclick={() => shell.showMenu([NOISE_SWITCHES])}>
       {tucked}

@@ -33,13 +33,13 @@
 <style>
   .banners {
     position: absolute;
-    top: 10px;
+    bottom: 12px;
     left: 12px;
     display: grid;
     grid-template-columns: minmax(0, auto);
     justify-items: start;
     gap: 6px;
-    max-width: calc(100% - 24px);
+    max-width: calc(100% - 200px);
     pointer-events: none;
   }
 

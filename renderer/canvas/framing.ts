@@ -3,6 +3,7 @@ import { ZoomTransform } from 'd3';
 import type { Point } from '$contract/picture/curve';
 import type { Rectangle } from '$contract/picture/picture';
 import { centreOf, clamp, type Size } from './geometry';
+import { CHEVRON_REACH } from './hit-test';
 
 const MARGIN = 20;
 
@@ -55,6 +56,18 @@ export function revealing(box: Rectangle, viewport: Size, now: ZoomTransform): Z
   const centred = centring(centreOf(part), viewport, scale);
   if (scale !== now.k) return centred;
   return new ZoomTransform(scale, dx === 0 ? now.x : centred.x, dy === 0 ? now.y : centred.y);
+}
+
+/** Whether a picture is too small to read at this scale, though it would fit at a larger one. */
+export function isLost(picture: Rectangle, viewport: Size, scale: number): boolean {
+  return scale < Math.min(READABLE, fitting(picture, viewport).k);
+}
+
+/** Slides a box's left edge into view, while `x` stays over the box and off its chevron. */
+export function makingRoom(box: Rectangle, x: number, now: ZoomTransform): ZoomTransform {
+  const hidden = MARGIN - now.applyX(box.x);
+  const slack = (x - box.x - 2 * CHEVRON_REACH) * now.k;
+  return new ZoomTransform(now.k, now.x + Math.max(Math.min(hidden, slack), 0), now.y);
 }
 
 function revealingScale(box: Rectangle, viewport: Size): number {

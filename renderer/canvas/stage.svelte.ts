@@ -6,7 +6,8 @@ import { withFold, type View } from '$contract/picture/view';
 import type { RemoteDocument } from '../app/bridge';
 import { anchorOn, anchorsIn, carriedOver, type Anchor } from './anchor';
 import { Camera } from './camera.svelte';
-import { fitting, pinning, revealing, starting } from './framing';
+import { counterpartOf } from './counterparts';
+import { fitting, isLost, makingRoom, pinning, revealing, starting } from './framing';
 import { contains } from './geometry';
 import { Morph, type Shot } from './morph';
 import { Scene } from './scene';
@@ -54,7 +55,10 @@ export class Stage {
   async show(view: View, anchor?: Anchor | 'start'): Promise<void> {
     const before = await this.draw(view);
     if (!before) return;
-    if (anchor === 'start' || !this.holdStill(before, anchor)) this.camera.jumpTo(this.start);
+    const isHeld = anchor !== 'start' && this.holdStill(before, anchor);
+    if (!isHeld || isLost(this.scene.bounds, this.camera.viewport, this.camera.transform.k)) {
+      this.camera.jumpTo(this.start);
+    }
   }
 
   /** Like `show`, with a short animation. */
@@ -62,6 +66,7 @@ export class Stage {
     const before = await this.draw(view);
     if (!before) return;
     if (!this.holdStill(before, anchor)) return this.camera.jumpTo(this.start);
+    this.makeRoomFor(anchor, before);
     if (prefersReducedMotion.current) return;
 
     const morph = (this.morph = new Morph(before, this.shot));
@@ -148,9 +153,22 @@ export class Stage {
     this.isDrawing = false;
   }
 
+  /** Slides a box that has grown into view, as far as it can go with the pointer still on it. */
+  private makeRoomFor(anchor: Anchor, before: Shot): void {
+    const box = counterpartOf(before.scene, anchor.box, this.scene);
+    const point = carriedOver(anchor, before.scene, this.scene);
+    if (box === undefined || !point || anchor.holdsRight) return;
+    const bounds = boundsOf(this.scene.picture, box);
+    this.camera.jumpTo(makingRoom(bounds, point[0], this.camera.transform));
+  }
+
   /** Fails if the two pictures have nothing in common. */
   private holdStill({ scene, transform, area }: Shot, wanted: Anchor | undefined): boolean {
-    const anchors = wanted ? [wanted] : anchorsIn(scene, area).slice(0, MOST_ANCHORS);
+    const nearest = wanted ? [wanted] : anchorsIn(scene, area);
+    // Who can see the input is looking at the start, and goes on doing so.
+    const start = wanted ? undefined : startBox(scene);
+    const atStart = nearest.filter(({ box }) => box === start);
+    const anchors = [...atStart, ...nearest.slice(0, MOST_ANCHORS)];
     for (const anchor of anchors) {
       const point = carriedOver(anchor, scene, this.scene);
       if (!point) continue;

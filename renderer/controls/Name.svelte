@@ -1,8 +1,13 @@
-<!-- A name on one line. Paths differ at their ends, so of those it is the start that gives way. -->
+<!-- A name on one line. Paths and numbered names differ at their ends, so their starts give way. -->
 <script lang="ts">
   const { text }: { text: string } = $props();
+
+  const PATH = /\S\/|\/\S/;
+  const NUMBER_NEAR_THE_END = /[._]\d+([._]\D.{0,9})?$/;
+
+  const keepsEnd = $derived(PATH.test(text) || NUMBER_NEAR_THE_END.test(text));
 </script>
 
-<span class="ellipsis" dir={text.includes('/') ? 'rtl' : 'ltr'} title={text}>
+<span class="ellipsis" dir={keepsEnd ? 'rtl' : 'ltr'} title={text}>
   <bdi dir="ltr">{text}</bdi>
 </span>

@@ -9,6 +9,7 @@
     label: string;
     placeholder: string;
     filter: string;
+    active?: number;
     source: RowSource<Row>;
     row: Snippet<[Row]>;
     rowAttributes?(row: Row): HTMLAttributes<HTMLDivElement>;
@@ -19,6 +20,7 @@
     label,
     placeholder,
     filter = $bindable(),
+    active = $bindable(0),
     source,
     row,
     rowAttributes,
@@ -27,7 +29,6 @@
 
   const id = $props.id();
   let list: VirtualList<Row>;
-  let active = $state(0);
   let total = $state(0);
 </script>
 

@@ -28,7 +28,8 @@
   {/if}
   {#if summary || reference}
     <p class="summary">
-      {summary}
+      <!-- A size stays on one line with its unit. -->
+      {summary?.replace(/(\d) (?=[kMGT]?B$)/, '$1\u00a0')}
       {#if reference?.url}
         {const url = $derived(reference.url)}
         <button class="link reference" title={url} onclick={() => shell.openLink(url)}>

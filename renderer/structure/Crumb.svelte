@@ -21,6 +21,8 @@
     <EntryMenu
       label="Siblings of {label}"
       {session}
+      findCurrent={async () =>
+        (await session.document.siblings(element, '', { start: 0, count: 0 })).index}
       sourceFor={(filter) => (range) => session.document.siblings(element, filter, range)}
     >
       <Icon name="down" size={11} />

@@ -11,21 +11,28 @@
     label: string;
     session: Session;
     sourceFor(filter: string): RowSource<Entry>;
+    /** The row to start at. */
+    findCurrent?(): Promise<number>;
     children: Snippet;
   }
 
-  const { label, session, sourceFor, children }: Props = $props();
+  const { label, session, sourceFor, findCurrent, children }: Props = $props();
 
   const id = $props.id();
   let menu: HTMLElement;
   let isOpen = $state(false);
   let filter = $state('');
+  let active = $state(0);
 
   /** The text box has to be there when the menu looks for what to focus. */
-  function prepare({ newState }: ToggleEvent): void {
+  async function prepare({ newState }: ToggleEvent): Promise<void> {
+    active = 0;
     filter = '';
     isOpen = newState === 'open';
-    if (isOpen) flushSync();
+    if (!isOpen) return;
+    flushSync();
+    const current = (await findCurrent?.()) ?? 0;
+    if (filter === '') active = Math.max(current, 0);
   }
 
   function pick({ element }: Entry): void {
@@ -41,6 +48,7 @@
       {label}
       placeholder="Type to narrow…"
       bind:filter
+      bind:active
       source={sourceFor(filter)}
       onpick={pick}
     >

@@ -1,6 +1,6 @@
 <!-- What came of a pasted path: its fault, or the several elements that it names. -->
 <script lang="ts">
-  import type { PathMatch } from '$contract/document-api';
+  import type { PathMatch, SearchHit } from '$contract/document-api';
   import { counted } from '$contract/wording';
   import EntryLabel from '../controls/EntryLabel.svelte';
   import VirtualList from '../controls/VirtualList.svelte';
@@ -15,6 +15,12 @@
   const title = $derived(
     isSet ? `It names ${counted(hits.length, 'operation')}` : `It fits in ${hits.length} places`,
   );
+
+  let list = $state<VirtualList<SearchHit>>();
+
+  export function focus(): void {
+    list?.focus();
+  }
 </script>
 
 {#if fault}
@@ -24,6 +30,7 @@
   <section>
     <h2 class="heading">{title}</h2>
     <VirtualList
+      bind:this={list}
       {id}
       aria-label={title}
       {source}

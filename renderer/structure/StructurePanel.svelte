@@ -13,6 +13,7 @@
 
   let input: HTMLInputElement;
   let tree: Tree;
+  let matches = $state<PathMatches>();
   let text = $state('');
 
   export function focusFilter(): void {
@@ -37,7 +38,8 @@
       filter();
     }
     if (key === 'Enter') await jump();
-    if (key === 'ArrowDown' || (key === 'Enter' && !match)) tree.focus();
+    if (key === 'ArrowDown' && match && match.hits.length > 1) matches?.focus();
+    else if (key === 'ArrowDown' || (key === 'Enter' && !match)) tree.focus();
   }
 </script>
 
@@ -55,7 +57,7 @@
   />
 </div>
 {#if match}
-  <PathMatches {session} {match} />
+  <PathMatches bind:this={matches} {session} {match} />
 {/if}
 <Tree bind:this={tree} {session} {model} />
 {#if constants > 0}
@@ -65,7 +67,7 @@
       checked={model.state.showsConstants}
       onchange={(event) => model.showConstants(event.currentTarget.checked)}
     />
-    Show {counted(constants, 'constant')}
+    List {counted(constants, 'constant')}
   </label>
 {/if}
 

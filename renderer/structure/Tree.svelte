@@ -13,7 +13,7 @@
   const { session, model }: { session: Session; model: TreeModel } = $props();
 
   const INDENT = 12;
-  /** Deeper rows step in by less, so that their names keep some room. */
+  /** Deeper rows step in by less, and at last not at all, so that their names keep some room. */
   const LEVELS_IN_FULL = 5;
 
   const id = $props.id();
@@ -97,7 +97,7 @@
   {#snippet row(entry, index)}
     <span
       class={['twisty', { open: entry.isExpanded }]}
-      style:margin-left="{indentOf(entry) - 6}px"
+      style:margin-left="min({indentOf(entry) - 6}px, 33%)"
     >
       {#if entry.isExpanded !== undefined}
         <button

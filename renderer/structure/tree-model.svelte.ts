@@ -43,7 +43,10 @@ export class TreeModel {
     this.state = state;
     // The keys may have moved on meanwhile.
     if (this.active === activeBefore) this.active = index;
-    this.selectedKey = rows.at(0)?.key;
+    // A group that has no row is only scrolled to; a value is shown by the operation that makes it.
+    const [row] = rows;
+    const isOwn = selection.element.kind !== 'container' || row?.element.kind !== 'operation';
+    this.selectedKey = isOwn ? row?.key : undefined;
   }
 
   /** The keys go on from this row, since those below it get other indexes. */

@@ -108,3 +108,23 @@ test('search results come a page at a time, and say which graph they are in', ()
   });
   expect(document.search({ text: 'neg' }, ALL).rows[0].place).toBe('main / If / then_branch');
 });
+
+test('a bare name leads to the operation of that name, or else to the value', () => {
+  const named = onnxDocument('input x; /a/Relu: y = Relu(x); output y');
+  const pathsOf = (text: string) =>
+    named.resolvePath(text).hits.map(({ element }) => named.paths.textOf(element));
+  expect(pathsOf(' /a/Relu ')).toEqual(['main / /a/Relu']);
+  expect(pathsOf('y')).toEqual(['main / %y']);
+  expect(named.resolvePath('Relu/')).toBeNull();
+});
+
+test('siblings say where the element is among them, and leave constants out', () => {
+  const small = onnxDocument(`input x; two: c = Constant(value=float32[1] = [2])
+    first: a = Mul(x, c); second: y = Relu(a); output y`);
+  const { rows, index } = small.siblings(elementNamed(small.model, 'second'), '', {
+    start: 0,
+    count: 9,
+  });
+  expect(rows.map(({ label }) => label)).toEqual(['first', 'second']);
+  expect(index).toBe(1);
+});

@@ -88,6 +88,6 @@ test('constants have no rows until the switch is on', async () => {
   await page.getByRole('treeitem', { name: /outer_0/ }).waitFor();
   expect(await constants.count()).toBe(0);
   expect(await page.getByRole('contentinfo').innerText()).toContain('12 constants tucked away');
-  await page.getByRole('checkbox', { name: 'Show 12 constants' }).check();
+  await page.getByRole('checkbox', { name: 'List 12 constants' }).check();
   await expect.poll(() => constants.count()).toBeGreaterThan(0);
 });

@@ -154,9 +154,11 @@ test('a slow load can be cancelled', async () => {
   await until(page, 'empty');
   // The page clicks for itself, the moment it can, so that no load can end first.
   await page.evaluate(() => {
-    new MutationObserver(() => {
-      window['sawProgress'] ||= document.querySelector('progress') !== null;
-      document.querySelector<HTMLElement>('progress + button')?.click();
+    new MutationObserver((_changes, observer) => {
+      if (!document.querySelector('progress')) return;
+      observer.disconnect();
+      window['sawProgress'] = true;
+      document.querySelector<HTMLElement>('progress + button').click();
     }).observe(document.body, { childList: true, subtree: true });
   });
   await emitOpenFile(app, slow);

@@ -1,7 +1,7 @@
 import { ZoomTransform } from 'd3';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fitting, revealing, starting } from '../../renderer/canvas/framing';
+import { fitting, isLost, makingRoom, revealing, starting } from '../../renderer/canvas/framing';
 
 const viewport = { width: 800, height: 600 };
 const area = (x: number, y: number, width: number, height: number) => ({ x, y, width, height });
@@ -27,6 +27,17 @@ test('a huge picture starts at its input, at a size that can be read', () => {
 test('fitting shows all of a long picture', () => {
   const picture = area(0, 0, 300, 2_000_000);
   expect(isInView(picture, fitting(picture, viewport))).toBe(true);
+});
+
+test('a picture that has shrunk to a dot is lost, and one that fills the view is not', () => {
+  expect(isLost(area(0, 0, 600, 900), viewport, 0.003)).toBe(true);
+  expect(isLost(area(0, 0, 600, 900_000), viewport, 0.003)).toBe(false);
+});
+
+test('an opened frame slides into view, but not out from under the pointer', () => {
+  const now = new ZoomTransform(1, -100, 0);
+  expect(makingRoom(area(0, 0, 900, 300), 500, now).x).toBe(20);
+  expect(makingRoom(area(0, 0, 900, 300), 110, now).x).toBe(-50);
 });
 
 test('a box that can be read where it is moves nothing', () => {

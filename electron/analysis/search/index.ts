@@ -3,6 +3,7 @@ import type { SearchQuery } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import { InputError } from '../../io/input-error';
 import type { Model } from '../../model/model';
+import { isConstant } from '../census';
 import { operationsOnChains } from './chains';
 import { Names } from './names';
 import { parseQuery, type Step } from './query';
@@ -16,7 +17,7 @@ const PATTERN_TIME = 1000;
 
 /**
  * The operations, values and weights of all graphs that match; docs/search.md has the language.
- * Better matches come first; among equals, operations do, in the file's order. Throws an
+ * Better matches come first; among equals, operations do, in the file's order and constants last. Throws an
  * `InputError` that says what is wrong with a query.
  */
 export function search(model: Model, { text, operator }: SearchQuery): ElementRef[] {
@@ -41,7 +42,11 @@ function findElements(step: Step, names: Names): ElementRef[] {
   const phrase = fold(words.join(' '));
 
   const byMatch: ElementRef[][] = [[], [], []];
-  for (const { id } of operation ? operations.filter(operation) : []) {
+  const found = operation ? operations.filter(operation) : [];
+  for (const { id } of [
+    ...found.filter((each) => !isConstant(each)),
+    ...found.filter(isConstant),
+  ]) {
     const match = matchOf(phrase, names.operations[id], names.operators[id]);
     byMatch[match].push({ kind: 'operation', id });
   }

@@ -19,6 +19,9 @@ export interface FileFacts {
   readonly sideFiles: readonly string[];
 }
 
+/** More would push the model's own facts out of view. */
+const FIRST_WARNINGS = 2;
+
 /** What the inspector says about each kind of element. */
 export class Inspector {
   private readonly structure: Structure;
@@ -61,7 +64,12 @@ export class Inspector {
 
   private modelDetails(sheet: Sheet): Details {
     const { model } = this.structure;
-    sheet.add('Warnings', model.warnings, (warning) => warningRow(this.structure, warning));
+    sheet.add(
+      'Warnings',
+      model.warnings,
+      (warning) => warningRow(this.structure, warning),
+      FIRST_WARNINGS,
+    );
     sheet.addProperties(model.properties.slice(0, 1));
     this.addSignature(model.graphs[model.mainGraph], sheet);
     sheet.addProperties(model.properties.slice(1));
@@ -76,9 +84,10 @@ export class Inspector {
 
   private containerDetails(element: ElementRef, sheet: Sheet): Details {
     const { name, tag, properties } = this.structure.model.containers[element.id];
-    sheet.add('Contents', this.structure.nestedIn(element), (child) =>
-      linkRow(this.structure, child),
-    );
+    const contents = this.structure.nestedIn(element);
+    sheet.add('Contents', contents, (child) => linkRow(this.structure, child));
+    const isOneGraph = contents.length === 1 && contents[0].kind === 'graph';
+    if (isOneGraph) this.addSignature(this.structure.model.graphs[contents[0].id], sheet);
     sheet.addProperties(properties);
     return { title: name, subtitle: tag, sections: sheet.sections };
   }

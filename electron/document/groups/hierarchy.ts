@@ -1,14 +1,14 @@
+import { isConstant } from '../../analysis/census';
+import { Terms } from '../../analysis/search';
 import type { Entry } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
-import { formatCount, printable } from '../../contract/wording';
+import { formatCount } from '../../contract/wording';
 import { isGroup, sizeOf, type Group } from '../../diagram/grouping/group';
 import type { Found, Grouping } from '../../diagram/grouping/grouping';
 import type { Outline } from '../../diagram/grouping/outline';
 import type { GraphId, OperationId } from '../../model/model';
 import type { Structure } from '../../model/structure';
-import { entryOf } from '../entries';
-
-const LONGEST_LABEL = 500;
+import { entryOf, labelOf } from '../entries';
 
 /** The file's structure with the diagram's groups in it, as the tree and the breadcrumb show it. */
 export class Hierarchy {
@@ -46,6 +46,17 @@ export class Hierarchy {
   /** The operations and groups directly in a group, or at the top of a graph. */
   elementsIn(outline: Outline, group: Group | undefined): ElementRef[] {
     return outline.levels.itemsOf(group).map((item) => this.grouping.elementOf(outline, item));
+  }
+
+  /** Constants are listed only beside another constant, or when asked for by name. */
+  siblingsNamed(element: ElementRef, filter: string): ElementRef[] {
+    const terms = new Terms(filter);
+    const isNoise = ({ kind, id }: ElementRef): boolean =>
+      kind === 'operation' && isConstant(this.structure.model.operations[id]);
+    const isListed = terms.isEmpty
+      ? (each: ElementRef): boolean => isNoise(element) || !isNoise(each)
+      : (each: ElementRef): boolean => terms.occurIn(this.nameOf(each));
+    return this.siblingsOf(element).filter(isListed);
   }
 
   siblingsOf(element: ElementRef): readonly ElementRef[] {
@@ -90,10 +101,6 @@ export class Hierarchy {
 
 export function nameOfGroup({ outline, group }: Found): string {
   return group.kind === 'bundle' ? group.name : outline.names.of(group);
-}
-
-function labelOf(name: string): string {
-  return printable(name.slice(0, LONGEST_LABEL)) || '(unnamed)';
 }
 
 function noteOf({ outline, group }: Found): string {

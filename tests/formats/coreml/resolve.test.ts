@@ -55,7 +55,8 @@ describe('a pasted path', () => {
     expect(resolved(document, 'nothing:linear').fault).toBe(
       'No operation has the output “nothing”.',
     );
-    expect(['grown', 'Conv2D:0', 'a:b', '9999'].map((text) => resolved(document, text))).toEqual(
+    expect(resolved(document, 'grown').paths).toEqual([`${CHOICE} / block[1] / grown`]);
+    expect(['grow', 'Conv2D:0', 'a:b', '9999'].map((text) => resolved(document, text))).toEqual(
       Array(4).fill(null),
     );
   });
