@@ -115,7 +115,22 @@ export class Tucking {
       .filter(({ origin }) => origin === 'input' || origin === 'undefined')
       .flatMap(({ users }) => users);
     this.flood.downstream(seeds.concat(fed).filter(enters), enters);
+    const lookups = operations.filter((each) => !handlesData[each.id] && this.looksUp(each));
+    this.flood.downstream(lookups.map(({ id }) => id).filter(enters), enters);
     return handlesData;
+  }
+
+  /** Takes rows of a stored table by the size of the data, as a position embedding does. */
+  private looksUp({ id, operator, inputs }: Operation): boolean {
+    const table = operator.kind === 'indexing' ? this.model.values[inputs[0]]?.tensor : undefined;
+    if (table?.shape.length !== 2 || !table.elementType?.includes('float')) return false;
+    const seen = new Set<OperationId>();
+    let isMeasured = false;
+    this.flood.upstream([id], (each) => {
+      isMeasured ||= this.model.operations[each].operator.trait === 'reads-shape';
+      return !isMeasured && !seen.has(each) && Boolean(seen.add(each));
+    });
+    return isMeasured;
   }
 
   private tuckWhatServesData(): Uint8Array {

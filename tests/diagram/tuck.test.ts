@@ -65,3 +65,39 @@ describe('shape arithmetic', () => {
     expect(outlineOf(document.draw(withNoise(view, 'showsConstants', true)))).toBe('Reshape');
   });
 });
+
+describe('a weight that no data reaches', () => {
+  const embeddings = (position: string) =>
+    onnxDocument(`
+      input ids
+      weight words: float32[10, 4], places: float32[6, 4], head: float32[4, 2]
+      /embed/Gather: w = Gather(words, ids)
+      ${position}
+      /embed/Add: sum = Add(w, p)
+      /embed/Norm: e = LayerNormalization(sum)
+      /head/MatMul: h = MatMul(e, head)
+      /head/Relu: y = Relu(h)
+      output y`);
+
+  test('is drawn where it is looked up by the size of the data', () => {
+    const document = embeddings(`
+      /embed/Shape: size = Shape(ids)
+      /embed/Range: steps = Range(size)
+      /embed/Gather_1: p = Gather(places, steps)`);
+    const view = withNoise(document.firstView(), 'showsShapeArithmetic', false);
+    expect(outlineOf(document.draw(view))).toContain(
+      'embed [Gather, Gather, Add, LayerNormalization]',
+    );
+  });
+
+  test('counts once for the group that its operations are tucked into', () => {
+    const document = embeddings(`
+      /embed/Mul: squares = Mul(places, places)
+      /embed/MatMul: p = MatMul(squares, words)`);
+    const { element } = boxTitled(firstPicture(document), 'embed');
+    const { sections } = document.select(element, []).details;
+    const rowsOf = (title) => sections.find((each) => each.title === title).rows;
+    expect(rowsOf('Size')).toContainEqual({ label: 'Parameters', value: `${10 * 4 + 6 * 4}` });
+    expect(rowsOf('Weights').map(({ link }) => link.text)).toEqual(['words', 'places']);
+  });
+});

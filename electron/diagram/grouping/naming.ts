@@ -74,7 +74,7 @@ export class Naming {
       .flatMap(({ inputs }) => inputs.flatMap((id) => model.values[id] ?? []))
       .filter(isGenerated);
     // Exporters merge equal weights, which then bear the name of just one of their modules.
-    const own = [...this.outline.weightsIn(stretch)].filter(({ users }) => users.length === 1);
+    const own = [...this.outline.weightsInBoxes(stretch)].filter(({ users }) => users.length === 1);
     return [...own, ...generated].map(({ name }) => name);
   }
 

@@ -92,8 +92,27 @@ export class Outline {
     return item ? this.levels.lineageOf(item) : [];
   }
 
-  /** Weights that several of its operations share are listed once. */
-  weightsIn({ start, end }: Stretch): Set<Value> {
+  /** With those that its tucked operations work on. A weight that several share is listed once. */
+  weightsIn(group: Group): Set<Value> {
+    const { model, tucking } = this;
+    const weights = this.weightsInBoxes(group);
+    for (const id of this.homes.tuckedIn(group)) {
+      const { operator, inputs } = model.operations[id];
+      // A weight that is only measured is not used, and a scale is part of how one is stored.
+      if (operator.trait === 'reads-shape' || operator.kind === 'quantization') continue;
+      for (const input of inputs.filter((each) => each >= 0)) {
+        const stored = tucking.weightBehind(model.values[input]);
+        // Arithmetic on shapes is full of tables of indexes.
+        if (stored && isLearned(stored) && stored.tensor?.elementType !== 'int32') {
+          weights.add(stored);
+        }
+      }
+    }
+    return weights;
+  }
+
+  /** The weights that its drawn operations read, at most converted or reshaped. */
+  weightsInBoxes({ start, end }: Stretch): Set<Value> {
     const weights = new Set<Value>();
     for (let step = start; step < end; step++) {
       for (const id of this.levels.flow.operations[step].inputs) {
@@ -104,9 +123,9 @@ export class Outline {
     return weights;
   }
 
-  parametersIn(stretch: Stretch): number {
+  parametersIn(group: Group): number {
     let count = 0;
-    for (const { tensor } of this.weightsIn(stretch)) count += elementCount(tensor?.shape ?? [0]);
+    for (const { tensor } of this.weightsIn(group)) count += elementCount(tensor?.shape ?? [0]);
     return count;
   }
 
