@@ -6,13 +6,19 @@ import { indexesOf, type Scene } from './scene';
 
 export type Step = 'downstream' | 'upstream' | 'previous' | 'next';
 
-/** The first input, or failing that the first box. */
+/** The first input, or failing that the first box; of several abreast, the one most in the middle. */
 export function startBox(scene: Scene): number | undefined {
   const { boxes } = scene.picture;
-  const { along } = axesOf(scene);
+  const { along, across, breadth } = axesOf(scene);
   const outermost = indexesOf(boxes.parent, -1);
   const inputs = outermost.filter((box) => kindOf(scene.picture, box) === 'input');
-  return least(inputs.length > 0 ? inputs : outermost, (box) => along[box]);
+  const [centreX, centreY] = centreOf(scene.bounds);
+  const middle = scene.picture.edges.isSideways ? centreY : centreX;
+  const offCentre = (box: number): number => Math.abs(across[box] + breadth[box] / 2 - middle);
+  return least(
+    inputs.length > 0 ? inputs : outermost,
+    (a, b) => along[a] - along[b] || offCentre(a) - offCentre(b),
+  );
 }
 
 export function walk(scene: Scene, box: number, step: Step): number | undefined {
