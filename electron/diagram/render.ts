@@ -5,7 +5,8 @@ import type { Boxes, Edges, Picture } from '../contract/picture/picture';
 import { knownElementCount } from '../model/value-type';
 import { layOut, type Layout } from './layout/layout';
 import { Measurer, NO_LINE, type Line, type MeasuredBox } from './measure';
-import type { Scene, Source } from './scene';
+import { cutAtFrames, sourcesAtFrames, type Piece } from './pieces';
+import type { Scene, SceneEdge, Source } from './scene';
 
 /** With more results than this, a box has no room to label each. */
 const MOST_LABELS = 3;
@@ -19,7 +20,8 @@ export function render(
 ): Omit<Picture, 'tucked' | 'tuckedAtAnyDepth'> {
   const measurer = new Measurer();
   const boxes = scene.boxes.map((box) => measurer.box(box));
-  const labels = labelSources(scene, measurer);
+  const atFrames = sourcesAtFrames(scene);
+  const labels = labelSources(scene, atFrames, measurer);
   const signals = new Map([...labels.keys()].map((source, index) => [source, index]));
   const layout = layOut({
     boxes,
@@ -37,7 +39,7 @@ export function render(
     width: layout.width,
     height: layout.height,
     boxes: packBoxes(scene, boxes, layout, strings),
-    edges: { ...packEdges(scene, labels, layout, strings), isSideways },
+    edges: { ...packEdges(cutAtFrames(scene, atFrames, layout, isSideways), labels, strings), isSideways },
     stacks: new Map(boxes.flatMap(({ stack }, box) => (stack ? [[box, stack]] : []))),
     strings: strings.all,
   };
@@ -48,13 +50,13 @@ function isAside({ boxes }: Scene, box: number): boolean {
 }
 
 /** The label of each source that has an edge, with each box's sources in their order. */
-function labelSources(scene: Scene, measurer: Measurer): Map<Source, Line> {
-  const sources = [...new Set(scene.edges.map(({ source }) => source))];
+function labelSources(scene: Scene, atFrames: ReadonlyMap<SceneEdge, Source>, measurer: Measurer): Map<Source, Line> {
+  const sources = [...new Set(scene.edges.map(({ source }) => source)), ...atFrames.values()];
   // The types of a stack's caches are long, and would push its boxes far apart.
   const inMainFlow = scene.edges.filter(
     ({ source, to }) => !isAside(scene, source.box) && !isAside(scene, to),
   );
-  const deservesLabel = new Set(inMainFlow.map(({ source }) => source));
+  const deservesLabel = new Set(inMainFlow.flatMap((edge) => [edge.source, atFrames.get(edge)]));
   sources.sort((a, b) => a.box - b.box || a.order - b.order);
   const counts = new Int32Array(scene.boxes.length);
   for (const { box } of sources) counts[box]++;
@@ -94,29 +96,35 @@ function packBoxes(
 }
 
 function packEdges(
-  { edges }: Scene,
+  edges: readonly Piece[],
   labels: ReadonlyMap<Source, Line>,
-  { routes }: Layout,
   strings: StringTable,
 ): Omit<Edges, 'isSideways'> {
-  const seen = new Set<Source>();
+  const seen = new Set<Source | undefined>();
   const isFirst = edges.map(({ source }) => !seen.has(source) && Boolean(seen.add(source)));
   const once = (textOf: (source: Source) => string | undefined): Int32Array =>
     new Int32Array(
-      edges.map(({ source }, i) => strings.indexOf((isFirst[i] && textOf(source)) || '')),
+      edges.map(({ source }, i) => strings.indexOf((isFirst[i] && source && textOf(source)) || '')),
     );
   const values = edges.map(({ value }) => value);
+  const firstPoint = new Int32Array(edges.length + 1);
+  edges.forEach(({ route }, i) => (firstPoint[i + 1] = firstPoint[i] + route.x.length));
+  const [x, y] = [0, 1].map(() => new Float64Array(firstPoint[edges.length]));
+  edges.forEach(({ route }, i) => {
+    x.set(route.x, firstPoint[i]);
+    y.set(route.y, firstPoint[i]);
+  });
   return {
     count: edges.length,
-    from: new Int32Array(edges.map(({ source }) => source.box)),
+    from: new Int32Array(edges.map(({ from }) => from)),
     to: new Int32Array(edges.map(({ to }) => to)),
     element: new Int32Array(values.map(({ id }) => elementKey({ kind: 'value', id }))),
     size: new Float64Array(values.map(({ type }) => knownElementCount(type) ?? NaN)),
     label: once((source) => labels.get(source)?.text),
     badge: once(({ badge }) => badge),
-    firstPoint: new Int32Array(routes.firstPoint),
-    x: new Float64Array(routes.x),
-    y: new Float64Array(routes.y),
+    firstPoint,
+    x,
+    y,
   };
 }
 

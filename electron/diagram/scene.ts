@@ -40,13 +40,23 @@ export interface Source {
   readonly badge?: string;
 }
 
+/** Where an edge of a member that does not show meets the frame of its stack. */
+export interface Handover {
+  readonly frame: number;
+  /** What the member that shows takes from another there, or hands to one, if anything. */
+  readonly own: Value | undefined;
+}
+
 export interface SceneEdge {
   source: Source;
   /** What it carries, or the first of that. Edges from a closed group may share a source. */
-  readonly value: Value;
+  value: Value;
   readonly to: number;
   /** Its place among the inputs of its target. */
   readonly order: number;
+  /** Present if the box at its start, or at its end, only stands in for another member's. */
+  leaves: Handover | undefined;
+  enters: Handover | undefined;
 }
 
 export type BoxDraft = Pick<SceneBox, 'kind' | 'parent' | 'element' | 'title'> & Partial<SceneBox>;

@@ -38,7 +38,9 @@ export function stubFarEdges(scene: Scene): void {
     const stubs = new Map<number, Source>();
     for (const edge of far) {
       const frame = scene.boxes[edge.to].parent;
-      edge.source = stubs.get(edge.to) ?? { ...source, box: scene.addStub(source, frame) };
+      const origin = edge.leaves ? { ...source, box: edge.leaves.frame } : source;
+      edge.source = stubs.get(edge.to) ?? { ...source, box: scene.addStub(origin, frame) };
+      edge.leaves = undefined;
       stubs.set(edge.to, edge.source);
     }
   }

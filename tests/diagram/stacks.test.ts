@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { elementKey } from '../../electron/contract/element';
 import { controlsOf } from '../../electron/contract/picture/controls';
 import { withFocus, withFold, withGroups } from '../../electron/contract/picture/view';
 import { withDirection, withLevelLess, withLevelMore } from '../../electron/contract/picture/view';
 import { transformer } from '../support/architectures';
-import { elementNamed, onnxDocument } from '../support/onnx';
+import { elementNamed, onnxDocument, valueNamed } from '../support/onnx';
 import { boxTitled, boxesOf, edgesOf, hasBoxFor, outlineOf } from '../support/pictures';
 import { contains } from '../support/rectangles';
 
@@ -41,6 +42,34 @@ describe('an open stack', () => {
     expect(places(stepped)).toEqual(places(opened));
     const frame = boxTitled(document.draw(stepped), STACK);
     expect(places(stepped).every((bounds) => contains(frame, bounds))).toBe(true);
+  });
+
+  test.each(['down', 'right'])('ends the edges of other members at its frame, %s', (direction) => {
+    const { document, view, press } = open();
+    const carrying = (each, name) => {
+      const picture = document.draw(withDirection(each, direction));
+      const key = elementKey({ kind: 'value', id: valueNamed(document.model, name).id });
+      return edgesOf(picture).filter((_, edge) => picture.edges.element[edge] === key);
+    };
+    expect(carrying(view, 'h0')).toEqual(['embed → LayerNormalization', 'embed → Add']);
+    expect(carrying(view, 'h1')).toEqual([`Add → ${STACK}`]);
+    expect(carrying(view, 'h4')).toEqual([`${STACK} → lm_head`]);
+
+    const last = press(view, 'previous');
+    expect(new Set(carrying(last, 'h0'))).toEqual(new Set([`embed → ${STACK}`]));
+    expect(carrying(last, 'h3')).toEqual([`${STACK} → LayerNormalization`, `${STACK} → Add`]);
+    expect(carrying(last, 'h4')).toEqual(['Add → lm_head']);
+    expect(carrying(last, 'bias')).toEqual(['Cast → attn']);
+    expect(carrying(last, 'past.3')).toEqual(['past.0–3 ×4 → attn']);
+  });
+
+  test('labels what leaves it with that type, and its member with its own', () => {
+    const types = 'value h1: float32[1, 8], h4: float32[2, 8]';
+    const { document, view } = open(`${transformer(4)}\n ${types}`);
+    const picture = document.draw(view);
+    const labelOf = (edge) => picture.strings[picture.edges.label[edgesOf(picture).indexOf(edge)]];
+    expect(labelOf(`Add → ${STACK}`)).toBe('f32 1×8');
+    expect(labelOf(`${STACK} → lm_head`)).toBe('f32 2×8');
   });
 
   test('unrolls, with each cache at its own member, and rolls up again', () => {

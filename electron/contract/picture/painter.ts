@@ -5,7 +5,7 @@ import { BADGE, CARD, CHEVRON_WIDTH, CONTROL, DECK_STEP, EDGE } from './metrics'
 import { FONTS, FRAME, MARK_RADIUS, PILL, badgeWidth } from './metrics';
 import { Ornaments } from './ornaments';
 import type { Palette } from './palette';
-import { Fold, boundsOf, depthOf, kindOf, type Picture } from './picture';
+import { Fold, boundsOf, depthOf, isInside, kindOf, type Picture } from './picture';
 import type { Style, Surface } from './surface';
 
 export type { Style, Surface, TextStyle } from './surface';
@@ -71,8 +71,11 @@ export class Painter {
   edge(edge: number, colour = this.palette.edge, extraWidth = 0): void {
     const { edges } = this.picture;
     const lineWidth = edgeWidth(edges.size[edge]) + extraWidth;
-    const trim = EDGE.arrowLength - 1;
+    // What a stack's member hands on runs out at the frame, and on to the next member.
+    const hasHead = !isInside(this.picture, edges.from[edge], edges.to[edge]);
+    const trim = hasHead ? EDGE.arrowLength - 1 : 0;
     this.surface.path((sink) => traceEdge(edges, edge, sink, trim), { stroke: colour, lineWidth });
+    if (!hasHead) return;
 
     const last = edges.firstPoint[edge + 1] - 1;
     const reach = 3 + lineWidth / 2;

@@ -117,3 +117,10 @@ export function depthOf({ boxes }: Picture, box: number): number {
 export function kindOf({ boxes }: Picture, box: number): BoxKind {
   return BOX_KINDS[boxes.kind[box]];
 }
+
+/** Whether a frame is around a box, at any depth. */
+export function isInside({ boxes }: Picture, box: number, frame: number): boolean {
+  let around = boxes.parent[box];
+  while (around > frame) around = boxes.parent[around];
+  return around === frame;
+}

@@ -104,7 +104,10 @@ export class GroupComposer {
     else this.addItem(shown, place);
 
     const spots = outline.operationsIn(shown).map(({ id }) => instance.operations.get(id) ?? whole);
-    const standIns = spots.map((spot): Spot => ({ ...spot, hiddenIn: stack }));
+    const standIns = spots.map((spot, offset): Spot => {
+      const twin = spot.standIn?.twin ?? operations[shown.start + offset];
+      return { ...spot, hiddenIn: stack, standIn: { frame: outer.frame, twin } };
+    });
     for (const { start } of members.filter((member) => member !== shown)) {
       standIns.forEach((spot, offset) =>
         instance.operations.set(operations[start + offset].id, spot),

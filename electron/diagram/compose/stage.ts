@@ -22,6 +22,15 @@ export interface Spot {
   readonly stacks: readonly Group[];
   /** The outermost of those in which it is part of another member. */
   readonly hiddenIn?: Group;
+  /** Present where the box is one of the member that that stack shows. */
+  readonly standIn?: StandIn;
+}
+
+export interface StandIn {
+  /** The stack's box. */
+  readonly frame: number;
+  /** What the member that shows has in the place of the hidden operation. */
+  readonly twin: Operation;
 }
 
 /** Where boxes are being put. */

@@ -1,7 +1,7 @@
 import { NONE, type Value, type ValueId } from '../../model/model';
 import { formatType } from '../../model/value-type';
 import { badgeOf } from '../quantization';
-import type { SceneEdge, Source } from '../scene';
+import type { Handover, SceneEdge, Source } from '../scene';
 import { Tuck } from '../tuck';
 import type { Instance, Spot, Stage } from './stage';
 
@@ -15,10 +15,12 @@ interface Cable {
   readonly values: Set<Value>;
 }
 
+type Course = Omit<SceneEdge, 'source'>;
+
 /** Turns what each operation reads into edges between the boxes that stand for them. */
 export class Wiring {
   private readonly cables = new Map<number, Cable>();
-  private readonly targets = new Map<Source, Set<number>>();
+  private readonly targets = new Map<Source, Map<number, SceneEdge>>();
   private readonly stubs = new Map<ValueId, Spot>();
 
   constructor(private readonly stage: Stage) {}
@@ -36,11 +38,20 @@ export class Wiring {
       if (isImplied(from, to)) continue;
 
       const badge = value === read ? '' : badgeOf(model, read, (id) => tucks[id] !== Tuck.drawn);
+      const shown = this.twinOf(value, from);
+      const leaves = this.exitOf(shown, from, instance);
+      const course = {
+        value,
+        to: to.box,
+        order,
+        leaves,
+        enters: this.entryOf(to, order, instance),
+      };
       if (this.takesCable(value, from, isAlone)) {
-        this.addToCable(value, badge, from.box, to.box, order);
+        this.addToCable(shown, badge, from.box, course);
       } else {
-        const source = this.sourceOf(value, badge, from, instance);
-        this.addEdge(source, to.box, order, isAlone && from.stacks.length === 0);
+        const source = this.sourceOf(shown, badge, from, instance);
+        this.addEdge(source, course, isAlone && from.stacks.length === 0);
       }
     }
   }
@@ -84,15 +95,37 @@ export class Wiring {
     return kind !== 'stub' && (producer !== NONE || foldKey !== '');
   }
 
+  /** The value in its place in the member that shows. */
+  private twinOf(value: Value, { standIn }: Spot): Value {
+    if (!standIn) return value;
+    const { operations, values } = this.stage.grouping.model;
+    const port = operations[value.producer].outputs.indexOf(value.id);
+    return values[standIn.twin.outputs[port]] ?? value;
+  }
+
+  private exitOf(own: Value, { standIn }: Spot, { operations }: Instance): Handover | undefined {
+    if (!standIn) return undefined;
+    const users = this.stage.grouping.tucking.usersPastQuantization(own, this.stage.tucks);
+    const isHandedOn = users.some((user) => operations.get(user)?.hiddenIn);
+    return { frame: standIn.frame, own: isHandedOn ? own : undefined };
+  }
+
+  private entryOf({ standIn }: Spot, port: number, { operations }: Instance): Handover | undefined {
+    if (!standIn) return undefined;
+    const { model, captures, tucking } = this.stage.grouping;
+    const read: Value | undefined = model.values[captures.allReadBy(standIn.twin)[port]];
+    const own = read && tucking.beforeQuantization(read, this.stage.tucks);
+    const isTakenOver = own && operations.get(own.producer)?.hiddenIn;
+    return { frame: standIn.frame, own: isTakenOver ? own : undefined };
+  }
+
   private sourceOf(
-    given: Value,
+    value: Value,
     badge: string,
     { box, shown }: Spot,
     { sources }: Instance,
   ): Source {
-    const { operations, values } = this.stage.grouping.model;
-    const order = shown ? operations[given.producer].outputs.indexOf(given.id) : 0;
-    const value = (shown && values[shown.outputs[order]]) ?? given;
+    const order = shown ? shown.outputs.indexOf(value.id) : 0;
     const known = sources.get(value.id) ?? [];
     let source = known.find((each) => each.box === box && each.badge === badge);
     if (!source) {
@@ -102,23 +135,35 @@ export class Wiring {
     return source;
   }
 
-  private addEdge(source: Source, to: number, order: number, isAlone: boolean): void {
+  private addEdge(source: Source, course: Course, isAlone: boolean): void {
+    const edge = { source, ...course };
     if (!isAlone) {
-      const targets = this.targets.get(source) ?? new Set();
-      if (targets.has(to)) return;
-      this.targets.set(source, targets.add(to));
+      const targets = this.targets.get(source) ?? new Map<number, SceneEdge>();
+      const known = targets.get(edge.to);
+      if (known) return merge(known, course);
+      this.targets.set(source, targets.set(edge.to, edge));
     }
-    this.stage.scene.edges.push({ source, value: source.value, to, order });
+    this.stage.scene.edges.push(edge);
   }
 
-  private addToCable(value: Value, badge: string, from: number, to: number, order: number): void {
-    const key = from * MOST_BOXES + to;
+  private addToCable(value: Value, badge: string, from: number, course: Course): void {
+    const key = from * MOST_BOXES + course.to;
     const cable = this.cables.get(key);
-    if (cable) return void cable.values.add(value);
-    const edge = { source: { box: from, value, order: this.cables.size, badge }, value, to, order };
+    if (cable) {
+      cable.values.add(value);
+      return merge(cable.edge, course);
+    }
+    const edge = { source: { box: from, value, order: this.cables.size, badge }, ...course };
     this.cables.set(key, { edge, values: new Set([value]) });
     this.stage.scene.edges.push(edge);
   }
+}
+
+/** An edge that stands for several reaches a box if any of them is that box's own. */
+function merge(edge: SceneEdge, { value, leaves, enters }: Course): void {
+  if ((edge.leaves && !leaves) || (edge.enters && !enters)) edge.value = value;
+  if (!leaves || (edge.leaves && leaves.own)) edge.leaves = leaves;
+  if (!enters || (edge.enters && enters.own)) edge.enters = enters;
 }
 
 /** Inside a closed group; or inside a stack, but not inside the member that it shows. */

@@ -39,7 +39,8 @@ describe('a transformer', () => {
         'Add → mlp',
         'Add → Add',
         'mlp → Add',
-        'Add → lm_head',
+        'Add → layers.0–5 ×6',
+'layers.0–5 ×6 → lm_head',
         'lm_head → logits',
       ].sort(),
     );

@@ -1,0 +1,89 @@
+// An edge of a stack's hidden member is laid out as if it were the shown member's, which keeps the
+// main path straight. Here it is cut at the stack's frame, so that no box has another's edge.
+import type { Value } from '../model/model';
+import { formatType } from '../model/value-type';
+import type { Layout } from './layout/layout';
+import type { Handover, Scene, SceneEdge, Source } from './scene';
+
+export interface Route {
+  readonly x: readonly number[];
+  readonly y: readonly number[];
+}
+
+/** An edge as it is drawn. */
+export interface Piece {
+  readonly from: number;
+  readonly to: number;
+  readonly value: Value;
+  /** Whose label it may bear. */
+  readonly source: Source | undefined;
+  readonly route: Route;
+}
+
+/** For each edge that leaves a stack with another type than the shown member's, a source to say so. */
+export function sourcesAtFrames({ edges }: Scene): Map<SceneEdge, Source> {
+  const found = new Map<SceneEdge, Source>();
+  const labelled = new Set<Source>();
+  for (const edge of edges) {
+    const { source, value, leaves } = edge;
+    if (!leaves || source.mixed || labelled.has(source)) continue;
+    if (leaves.own && formatType(leaves.own.type) === formatType(value.type)) continue;
+    labelled.add(source);
+    found.set(edge, { box: leaves.frame, value, order: source.order });
+  }
+  return found;
+}
+
+export function cutAtFrames(scene: Scene, atFrames: ReadonlyMap<SceneEdge, Source>, { boxes, routes }: Layout, isSideways: boolean): Piece[] {
+  const isIn = (box: number, frame: number): boolean =>
+    box > frame && (scene.boxes[box].parent === frame || isIn(scene.boxes[box].parent, frame));
+  const crosses = ({ frame }: Handover, inner: number, outer: number): boolean =>
+    isIn(inner, frame) && !isIn(outer, frame);
+  const cut = (route: Route, frame: number, side: 'start' | 'end'): Route[] => {
+    const { x, y, width, height } = boxes[frame];
+    const [start, length] = isSideways ? [x, width] : [y, height];
+    const level = side === 'start' ? start : start + length;
+    return isSideways ? cutAt(turned(route), level).map(turned) : cutAt(route, level);
+  };
+
+  const pieces: Piece[] = [];
+  const handedOn = new Set<Source>();
+  scene.edges.forEach((edge, index) => {
+    const { source, to, value, leaves, enters } = edge;
+    const [first, end] = [routes.firstPoint[index], routes.firstPoint[index + 1]];
+    const route = { x: routes.x.slice(first, end), y: routes.y.slice(first, end) };
+    let piece: Piece = { from: source.box, to, value, source, route };
+    if (leaves && crosses(leaves, source.box, to)) {
+      const [inner, outer] = cut(piece.route, leaves.frame, 'end');
+      if (leaves.own && !handedOn.has(source)) {
+        handedOn.add(source);
+        pieces.push({ ...piece, to: leaves.frame, value: leaves.own, route: inner });
+      }
+      piece = { ...piece, from: leaves.frame, source: atFrames.get(edge), route: outer };
+    }
+    if (enters && crosses(enters, to, source.box)) {
+      const [outer, inner] = cut(piece.route, enters.frame, 'start');
+      const { frame, own } = enters;
+      if (own) pieces.push({ from: frame, to, value: own, source: undefined, route: inner });
+      piece = { ...piece, to: frame, route: outer };
+    }
+    pieces.push(piece);
+  });
+  return pieces;
+}
+
+/** The parts before and after a route passes a height on its way down, as it does vertically. */
+function cutAt({ x, y }: Route, level: number): Route[] {
+  // Sums along different routes differ in their last bits.
+  const passes = (_: number, i: number): boolean =>
+    i > 0 && x[i - 1] === x[i] && y[i - 1] < level + 0.01 && y[i] > level - 0.01;
+  const next = Math.max(1, y.findIndex(passes));
+  return [
+    { x: [...x.slice(0, next), x[next]], y: [...y.slice(0, next), level] },
+    { x: [x[next], ...x.slice(next)], y: [level, ...y.slice(next)] },
+  ];
+}
+
+function turned({ x, y }: Route): Route {
+  return { x: y, y: x };
+}
