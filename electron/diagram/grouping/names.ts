@@ -75,7 +75,10 @@ export function nameOfRange(first: string, last: string): string {
   const stem = first.slice(0, shared).replace(/\d+$/, '');
   const [from, to] = [first, last].map((name) => NUMBERED.exec(name.slice(stem.length)));
   if (!from || !to || from[1] === to[1]) return `${first} – ${last}`;
-  return `${stem}${from[1]}–${to[2] ?? to[1]}${from[3] === to[3] ? to[3] : ''}`;
+  // A backward pass meets the layers in reverse.
+  const ends = [from[1], from[2], to[1], to[2]].filter(Boolean);
+  ends.sort((a, b) => parseInt(a) - parseInt(b) || a.localeCompare(b));
+  return `${stem}${ends[0]}–${ends.at(-1)}${from[3] === to[3] ? to[3] : ''}`;
 }
 
 export function withoutNumbers(name: string, replacement = ''): string {

@@ -27,7 +27,7 @@ export class Naming {
   ofMembers(stack: Group): readonly string[] {
     let names = this.memberNames.get(stack);
     if (!names) {
-      names = stack.parts.map((member) => this.stated(member));
+      names = stack.parts.map((member) => this.given(member));
       if (names.includes('') || new Set(names).size < names.length) {
         names = names.map((_, index) => `${index + 1} of ${stack.parts.length}`);
       }
@@ -36,8 +36,20 @@ export class Naming {
     return names;
   }
 
-  /** The name that the file gives or suggests, if any. */
+  /** The name that the file gives or suggests, unless a group around it has said as much. */
   stated(item: Item): string {
+    const name = this.given(item);
+    const isSaidBy = (outer: Item): boolean => {
+      // The file may well have a module in one of the same name.
+      if (item.name && outer.name) return false;
+      const said = this.given(outer);
+      return said === name || (!item.name && said.startsWith(`${name}.`));
+    };
+    const around = this.outline.levels.lineageOf(item).slice(0, -1);
+    return around.some(isSaidBy) ? '' : name;
+  }
+
+  private given(item: Item): string {
     if (!isGroup(item) || item.name) return item.name;
     let name = this.statedNames.get(item);
     if (name === undefined) this.statedNames.set(item, (name = this.suggestedName(item)));
@@ -47,11 +59,11 @@ export class Naming {
   private suggestedName(item: Group): string {
     const { kind, parts } = item;
     if (kind === 'stack') {
-      const [first, last] = [parts[0], parts[parts.length - 1]].map((each) => this.stated(each));
+      const [first, last] = [parts[0], parts[parts.length - 1]].map((each) => this.given(each));
       return first && last ? nameOfRange(first, last) : '';
     }
     const modules = parts.filter((part) => part.kind === 'module' || part.kind === 'stack');
-    const named = modules.map((part) => this.stated(part)).filter(Boolean);
+    const named = modules.map((part) => this.given(part)).filter(Boolean);
     const isMostlyNamed = 4 * modules.reduce((sum, part) => sum + sizeOf(part), 0) >= sizeOf(item);
     const areModules = parts.some((part) => part.kind === 'module');
     if (areModules && isMostlyNamed) return nameOfRange(named[0], named[named.length - 1]);
