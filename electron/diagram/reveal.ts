@@ -1,7 +1,8 @@
 import type { Revelation } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import { withFocus, withFold, withGroups, withMember, type View } from '../contract/picture/view';
-import { NONE, type GraphId, type Model, type OperationId, type Value } from '../model/model';
+import { NONE } from '../model/model';
+import type { ContainerId, Graph, GraphId, Model, OperationId, Value } from '../model/model';
 import { firstView } from './first-view';
 import { Folds, graphFoldKey, operationFoldKey } from './folds';
 import type { Bundle } from './grouping/bundles';
@@ -38,7 +39,7 @@ export class Revealer {
     if (kind === 'value') return this.showValue(this.model.values[id], view);
     if (kind === 'operation') return this.showOperation(id, view);
     if (kind === 'model') return { shown: this.withGraph(this.model.mainGraph, view), holders: [] };
-    if (kind !== 'graph') return { shown: view, holders: [] };
+    if (kind === 'container') return { shown: this.withContainer(id, view), holders: [] };
     const { owner } = this.model.graphs[id];
     const holders: ElementRef[] = owner === NONE ? [] : [{ kind: 'operation', id: owner }];
     return { shown: this.withGraph(id, view), holders };
@@ -166,6 +167,17 @@ export class Revealer {
     if (!(shown.folds[ownerKey] ?? shown.isAllOpen)) shown = withFold(shown, ownerKey, true);
     const graphKey = graphFoldKey('', graph);
     return shown.folds[graphKey] === false ? withFold(shown, graphKey, true) : shown;
+  }
+
+  /** Turns to its first graph, unless one of its graphs shows already. */
+  private withContainer(container: ContainerId, view: View): View {
+    const { containers, graphs } = this.model;
+    const isInside = ({ kind, id }: ElementRef): boolean =>
+      kind === 'container' && (id === container || isInside(containers[id].parent));
+    const own = graphs.filter(({ parent }) => isInside(parent));
+    const shows = ({ id, owner }: Graph): boolean =>
+      id === view.graph || (owner !== NONE && this.withGraph(id, view) === view);
+    return own.length === 0 || own.some(shows) ? view : this.withGraph(own[0].id, view);
   }
 
   private holdsFocus(graph: GraphId, { focus }: View): boolean {

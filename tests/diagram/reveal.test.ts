@@ -1,0 +1,17 @@
+import { expect, test } from 'vitest';
+import { Document } from '../../electron/document/document';
+import { op, packageOnDisk, program } from '../support/coreml';
+import { outlineOf } from '../support/pictures';
+
+test('a function is revealed by its graph, unless that shows already', async () => {
+  const functions = { main: [op('y', 'relu', { x: 'x' })], prefill: [op('y', 'tanh', { x: 'x' })] };
+  const document = await Document.open(packageOnDisk(program(functions)));
+  const container = (name) => ({
+    kind: 'container',
+    id: document.model.containers.find((each) => each.name === name).id,
+  });
+  const { view } = document.reveal(container('prefill'), document.firstView());
+  expect(outlineOf(document.draw(view))).toBe('tanh');
+  expect(document.reveal(container('prefill'), view).view).toBeNull();
+  expect(document.reveal(container('program'), view).view).toBeNull();
+});
