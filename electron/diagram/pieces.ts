@@ -34,7 +34,12 @@ export function sourcesAtFrames({ edges }: Scene): Map<SceneEdge, Source> {
   return found;
 }
 
-export function cutAtFrames(scene: Scene, atFrames: ReadonlyMap<SceneEdge, Source>, { boxes, routes }: Layout, isSideways: boolean): Piece[] {
+export function cutAtFrames(
+  scene: Scene,
+  atFrames: ReadonlyMap<SceneEdge, Source>,
+  { boxes, routes }: Layout,
+  isSideways: boolean,
+): Piece[] {
   const isIn = (box: number, frame: number): boolean =>
     box > frame && (scene.boxes[box].parent === frame || isIn(scene.boxes[box].parent, frame));
   const crosses = ({ frame }: Handover, inner: number, outer: number): boolean =>

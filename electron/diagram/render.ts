@@ -39,7 +39,10 @@ export function render(
     width: layout.width,
     height: layout.height,
     boxes: packBoxes(scene, boxes, layout, strings),
-    edges: { ...packEdges(cutAtFrames(scene, atFrames, layout, isSideways), labels, strings), isSideways },
+    edges: {
+      ...packEdges(cutAtFrames(scene, atFrames, layout, isSideways), labels, strings),
+      isSideways,
+    },
     stacks: new Map(boxes.flatMap(({ stack }, box) => (stack ? [[box, stack]] : []))),
     strings: strings.all,
   };
@@ -50,7 +53,11 @@ function isAside({ boxes }: Scene, box: number): boolean {
 }
 
 /** The label of each source that has an edge, with each box's sources in their order. */
-function labelSources(scene: Scene, atFrames: ReadonlyMap<SceneEdge, Source>, measurer: Measurer): Map<Source, Line> {
+function labelSources(
+  scene: Scene,
+  atFrames: ReadonlyMap<SceneEdge, Source>,
+  measurer: Measurer,
+): Map<Source, Line> {
   const sources = [...new Set(scene.edges.map(({ source }) => source)), ...atFrames.values()];
   // The types of a stack's caches are long, and would push its boxes far apart.
   const inMainFlow = scene.edges.filter(

@@ -1,7 +1,7 @@
 import type { ElementRef } from '../contract/element';
 import type { OperatorKind } from '../contract/operator-kind';
 import { Fold, type BoxKind, type Stack } from '../contract/picture/picture';
-import type { Value } from '../model/model';
+import { NONE, type Value } from '../model/model';
 
 export interface SceneBox {
   readonly kind: BoxKind;
@@ -61,6 +61,7 @@ export interface SceneEdge {
 
 export type BoxDraft = Pick<SceneBox, 'kind' | 'parent' | 'element' | 'title'> & Partial<SceneBox>;
 
+const LONGEST_STUB_NAME = 24;
 const NO_DETAILS: readonly string[] = [];
 
 /** What a picture shows, before anything has a size or a place. */
@@ -98,8 +99,19 @@ export class Scene {
   /** A box that is a value rather than an operation. */
   addValueBox(kind: BoxKind, value: Value, parent: number, more?: Partial<SceneBox>): number {
     const element: ElementRef = { kind: 'value', id: value.id };
-    const title = value.name || '(unnamed)';
+    const title = (kind === 'stub' ? shortName(value) : value.name) || '(unnamed)';
     const importance = kind === 'stub' ? 0 : 1;
     return this.addBox({ kind, parent, element, title, tint: 'constant', importance, ...more });
   }
+}
+
+/** Exporters name a result after its operation: `/model/rotary/Cos_output_0` is `rotary/Cos`. */
+function shortName({ name, producer }: Value): string {
+  if (producer === NONE) return name;
+  const steps = name
+    .replace(/_output_0$/, '')
+    .split('/')
+    .filter(Boolean);
+  const withModule = steps.slice(-2).join('/');
+  return withModule.length <= LONGEST_STUB_NAME ? withModule : steps[steps.length - 1];
 }

@@ -4,8 +4,8 @@ import type { Scene, SceneEdge, Source } from './scene';
 /** An edge is far when it passes more rows than this. */
 const FAR = 8;
 const WIDELY_SHARED = 8;
-/** A box with more inputs keeps its far edges, or it would be buried in stubs. */
-const MOST_INPUTS = 4;
+/** A box with more far edges keeps them, or it would be buried in stubs. */
+const MOST_STUBS = 4;
 /** How many rows all edges together may pass: beyond it the longest are cut, shared or not. */
 const LANE_BUDGET = { least: 50_000, perBox: 4 };
 
@@ -18,10 +18,10 @@ interface Fan {
 export function stubFarEdges(scene: Scene): void {
   const ranks = rankAcrossFrames(scene);
   const lengthOf = ({ source, to }: SceneEdge): number => ranks[to] - ranks[source.box];
-  const inputCounts = new Int32Array(scene.boxes.length);
+  const farInputs = new Int32Array(scene.boxes.length);
   const fans = new Map<Source, Fan>();
   for (const edge of scene.edges) {
-    inputCounts[edge.to]++;
+    if (lengthOf(edge) > FAR) farInputs[edge.to]++;
     const fan = fans.get(edge.source) ?? { edges: [], longest: 0 };
     fan.edges.push(edge);
     fan.longest = Math.max(fan.longest, lengthOf(edge));
@@ -48,7 +48,7 @@ export function stubFarEdges(scene: Scene): void {
   const farFans = [...fans.values()].filter(({ longest }) => longest > FAR);
   let lanes = 0;
   for (const fan of farFans) {
-    if (fan.edges.length >= WIDELY_SHARED) cut(fan, ({ to }) => inputCounts[to] <= MOST_INPUTS);
+    if (fan.edges.length >= WIDELY_SHARED) cut(fan, ({ to }) => farInputs[to] <= MOST_STUBS);
     lanes += fan.longest;
   }
 

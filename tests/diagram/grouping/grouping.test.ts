@@ -40,7 +40,7 @@ describe('a transformer', () => {
         'Add → Add',
         'mlp → Add',
         'Add → layers.0–5 ×6',
-'layers.0–5 ×6 → lm_head',
+        'layers.0–5 ×6 → lm_head',
         'lm_head → logits',
       ].sort(),
     );
