@@ -29,7 +29,7 @@ export function sourcesAtFrames({ edges }: Scene): Map<SceneEdge, Source> {
     if (!leaves || source.mixed || labelled.has(source)) continue;
     if (leaves.own && formatType(leaves.own.type) === formatType(value.type)) continue;
     labelled.add(source);
-    found.set(edge, { box: leaves.frame, value, order: source.order });
+    found.set(edge, { box: leaves.frame, value, order: source.order, badge: source.badge });
   }
   return found;
 }

@@ -3,7 +3,7 @@ import { elementKey } from '../../electron/contract/element';
 import { controlsOf } from '../../electron/contract/picture/controls';
 import { withFocus, withFold, withGroups } from '../../electron/contract/picture/view';
 import { withDirection, withLevelLess, withLevelMore } from '../../electron/contract/picture/view';
-import { transformer } from '../support/architectures';
+import { times, transformer } from '../support/architectures';
 import { elementNamed, onnxDocument, valueNamed } from '../support/onnx';
 import { boxTitled, boxesOf, edgesOf, hasBoxFor, outlineOf } from '../support/pictures';
 import { contains } from '../support/rectangles';
@@ -162,4 +162,18 @@ test('left to right, each edge ends right of its start', () => {
   const advance = (edge) =>
     edges.x[edges.firstPoint[edge + 1] - 1] - edges.x[edges.firstPoint[edge]];
   expect(Math.min(...Array.from(edges.from.keys(), advance))).toBeGreaterThan(0);
+});
+
+test('a member hands on its result only in the form in which the next one reads it', () => {
+  const layer = (i: number) => `
+    a${i} = Relu(h${i}); b${i} = Tanh(a${i}); c${i} = Neg(b${i})
+    q${i} = QuantizeLinear(c${i}, s); h${i + 1} = DequantizeLinear(q${i}, s)`;
+  const document = onnxDocument(
+    `input h0; weight s: float32[] ${times(12, layer)}\n output c11, h12`,
+  );
+  const picture = document.draw(document.firstView());
+  const badges = edgesOf(picture).flatMap((edge, index) =>
+    edge.startsWith('Neg →') ? picture.strings[picture.edges.badge[index]] : [],
+  );
+  expect(badges).toEqual([expect.stringContaining('QDQ')]);
 });

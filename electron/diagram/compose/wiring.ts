@@ -39,7 +39,7 @@ export class Wiring {
 
       const badge = value === read ? '' : badgeOf(model, read, (id) => tucks[id] !== Tuck.drawn);
       const shown = this.twinOf(value, from);
-      const leaves = this.exitOf(shown, from, instance);
+      const leaves = this.exitOf(shown, value !== read, from, instance);
       const course = {
         value,
         to: to.box,
@@ -103,10 +103,17 @@ export class Wiring {
     return values[standIn.twin.outputs[port]] ?? value;
   }
 
-  private exitOf(own: Value, { standIn }: Spot, { operations }: Instance): Handover | undefined {
+  private exitOf(
+    own: Value,
+    isQuantized: boolean,
+    { standIn }: Spot,
+    { operations }: Instance,
+  ): Handover | undefined {
     if (!standIn) return undefined;
     const users = this.stage.grouping.tucking.usersPastQuantization(own, this.stage.tucks);
-    const isHandedOn = users.some((user) => operations.get(user)?.hiddenIn);
+    const isHandedOn = users.some(
+      (user) => operations.get(user)?.hiddenIn && own.users.includes(user) !== isQuantized,
+    );
     return { frame: standIn.frame, own: isHandedOn ? own : undefined };
   }
 
