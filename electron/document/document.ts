@@ -11,6 +11,7 @@ import { Structure } from '../model/structure';
 import { bookmarkOf, restore } from './bookmark';
 import { Inspector, type FileFacts } from './details/details';
 import { hitOf } from './entries';
+import { differencesFromCounterparts } from './groups/counterparts';
 import { groupDetails } from './groups/details';
 import { GroupPaths } from './groups/group-paths';
 import { Hierarchy } from './groups/hierarchy';
@@ -96,12 +97,14 @@ export class Document implements Api.DocumentApi {
       const details = groupDetails(hierarchy, found, inFull);
       return { element, path, spellings, crumbs, details, canFocus: found.group.kind !== 'bundle' };
     }
+    const differences =
+      element.kind === 'operation' ? differencesFromCounterparts(hierarchy, element.id) : [];
     return {
       element,
       path: this.paths.textOf(element),
       spellings: this.paths.spellingsOf(element),
       crumbs,
-      details: this.inspector.detailsOf(element, inFull),
+      details: this.inspector.detailsOf(element, inFull, differences),
     };
   }
 

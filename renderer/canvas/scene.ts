@@ -44,6 +44,13 @@ export class Scene {
     return this.picture.strings[this.picture.boxes.foldKey[box]];
   }
 
+  /** A box, and the frames around it from the inside out. */
+  lineageOf(box: number): number[] {
+    const lineage: number[] = [];
+    for (let each = box; each >= 0; each = this.picture.boxes.parent[each]) lineage.push(each);
+    return lineage;
+  }
+
   edgesTouching(box: number): number[] {
     const { from, to } = this.picture.edges;
     return [...indexesOf(to, box), ...indexesOf(from, box)];

@@ -3,7 +3,6 @@ import { controlsOf, type Control, type ControlKind } from '$contract/picture/co
 import type { Point } from '$contract/picture/curve';
 import type { Session } from '../session/session.svelte';
 import { anchorOn } from './anchor';
-import type { Scene } from './scene';
 
 interface StackControl {
   readonly box: number;
@@ -13,7 +12,7 @@ interface StackControl {
 /** A control of the innermost open stack around the selection, or else of the picture's first. */
 export function controlAtHand(session: Session, ...kinds: ControlKind[]): StackControl | undefined {
   const { scene } = session.stage;
-  const around = lineageOf(scene, session.footprint.boxes.at(0) ?? -1);
+  const around = scene.lineageOf(session.footprint.boxes.at(0) ?? -1);
   for (const box of [...around, ...scene.picture.stacks.keys()]) {
     const control = controlsOf(scene.picture, box).find(({ kind }) => kinds.includes(kind));
     if (control) return { box, control };
@@ -34,16 +33,9 @@ export async function press(
     return stage.morphTo(control.apply(stage.wantedView), anchor);
   }
 
-  const selected = session.footprint.boxes.find((each) => lineageOf(before, each).indexOf(box) > 0);
+  const selected = session.footprint.boxes.find((each) => before.lineageOf(each).indexOf(box) > 0);
   await stage.show(control.apply(stage.wantedView), anchor);
   const isDrawnAlike = stage.scene.picture.boxes.count === before.picture.boxes.count;
   if (selected !== undefined && isDrawnAlike && !stage.isDrawing)
     await session.select(stage.scene.elementOf(selected));
-}
-
-/** A box, and the frames around it from the inside out. */
-function lineageOf({ picture }: Scene, box: number): number[] {
-  const lineage: number[] = [];
-  for (let each = box; each >= 0; each = picture.boxes.parent[each]) lineage.push(each);
-  return lineage;
 }

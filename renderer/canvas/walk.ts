@@ -24,14 +24,13 @@ export function startBox(scene: Scene): number | undefined {
 export function walk(scene: Scene, box: number, step: Step): number | undefined {
   if (step === 'previous' || step === 'next') return beside(scene, box, step === 'next' ? 1 : -1);
 
-  const { boxes, edges } = scene.picture;
+  const { boxes } = scene.picture;
   const isDown = step === 'downstream';
   if (isDown && scene.isFrame(box)) {
     const inside = indexesOf(boxes.parent, box).filter((each) => !scene.isStub(each));
     return least(inside, (each) => axesOf(scene).along[each]);
   }
-  const [near, far] = isDown ? [edges.from, edges.to] : [edges.to, edges.from];
-  const linked = indexesOf(near, box).map((edge) => far[edge]);
+  const linked = linkedTo(scene, box, isDown);
   const drawn = linked.filter((each) => !scene.isStub(each));
   const nearest = least(drawn, (each) => distance(scene, box, each));
   if (nearest !== undefined) return nearest;
@@ -42,10 +41,20 @@ export function walk(scene: Scene, box: number, step: Step): number | undefined 
   return isDown ? afterFrame(scene, frame) : frame;
 }
 
+/** Without the edges between a stack's frame and the member in it, which lead nowhere new. */
+function linkedTo(scene: Scene, box: number, isDown: boolean): number[] {
+  const { from, to } = scene.picture.edges;
+  const [near, far] = isDown ? [from, to] : [to, from];
+  const isNested = (other: number): boolean =>
+    scene.lineageOf(box).includes(other) || scene.lineageOf(other).includes(box);
+  return indexesOf(near, box)
+    .map((edge) => far[edge])
+    .filter((other) => !isNested(other));
+}
+
 function afterFrame(scene: Scene, frame: number): number | undefined {
-  const { boxes, edges } = scene.picture;
-  for (let box = frame; box >= 0; box = boxes.parent[box]) {
-    const users = indexesOf(edges.from, box).map((edge) => edges.to[edge]);
+  for (const box of scene.lineageOf(frame)) {
+    const users = linkedTo(scene, box, true);
     if (users.length > 0) return least(users, (user) => distance(scene, box, user));
   }
   return undefined;

@@ -91,6 +91,9 @@ test('search lights up the closed group that holds its hits, and reveals one', a
 
   await find(page, 'attr:alpha<1');
   await expectSelected(page, 'main / /layers.7/mix/Elu');
+  expect(await inspector(page).getByRole('region', { name: 'Differs from' }).innerText()).toMatch(
+    /alpha: 0\.5, not 1/,
+  );
   await expect.poll(() => page.getByRole('navigation').innerText()).toMatch(/layers\.7[^]*mix/);
 });
 
@@ -127,6 +130,13 @@ test('a group’s likes are counted, it shows alone, and the patterns list it', 
 
   await page.getByRole('tab', { name: 'Patterns' }).click();
   expect(await page.getByRole('option').first().innerText()).toMatch(/×12[^]*6 ops/);
+});
+
+test('the arrows lead out of a stack’s member, and on', async () => {
+  const { page } = await launchLayers('--select=main / /layers.0/Add');
+  await expectSelected(page, 'main / /layers.0/Add');
+  await page.keyboard.press('ArrowDown');
+  await expectSelected(page, 'main / /head/Softmax');
 });
 
 test('left to right, the right arrow leads downstream', async () => {

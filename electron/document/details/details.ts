@@ -1,4 +1,4 @@
-import type { Details } from '../../contract/document-api';
+import type { DetailRow, Details } from '../../contract/document-api';
 import { sameElement, type ElementRef } from '../../contract/element';
 import { formatBytes, formatCount } from '../../contract/wording';
 import { countOperations, describeCensus, takeCensus } from '../../analysis/census';
@@ -34,7 +34,12 @@ export class Inspector {
     this.structure = paths.structure;
   }
 
-  detailsOf(element: ElementRef, inFull: readonly string[]): Details {
+  /** `differences` say how an operation differs from its likes in the other members of a stack. */
+  detailsOf(
+    element: ElementRef,
+    inFull: readonly string[],
+    differences: readonly DetailRow[],
+  ): Details {
     const { structure } = this;
     const { model } = structure;
     const sheet = new Sheet(inFull);
@@ -50,6 +55,7 @@ export class Inspector {
         return this.graphDetails(model.graphs[element.id], sheet);
       case 'operation':
         this.addHandles(element, sheet);
+        sheet.addRows('Differs from', differences);
         return operationDetails(structure, this.captures, model.operations[element.id], sheet);
       case 'value':
         return valueDetails(structure, model.values[element.id], sheet);
