@@ -16,6 +16,7 @@ export default defineConfig({
           // Loading the generated decoders anew for each file takes longer than the tests do.
           isolate: false,
           restoreMocks: true,
+          maxWorkers: '100%',
         },
       },
       {
