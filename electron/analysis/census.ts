@@ -68,9 +68,12 @@ export function isConstant({ operator }: Operation): boolean {
   return operator.trait === 'constant';
 }
 
+export function isConstantElement(model: Model, { kind, id }: ElementRef): boolean {
+  return kind === 'operation' && isConstant(model.operations[id]);
+}
+
 /** In the same order but for the constants, which are seldom what is looked for. */
 export function constantsLast(model: Model, elements: readonly ElementRef[]): ElementRef[] {
-  const rank = ({ kind, id }: ElementRef): number =>
-    Number(kind === 'operation' && isConstant(model.operations[id]));
+  const rank = (element: ElementRef): number => Number(isConstantElement(model, element));
   return elements.toSorted((a, b) => rank(a) - rank(b));
 }

@@ -5,6 +5,7 @@ import type { Format, ModelInput } from '../formats/format';
 import { FORMATS } from '../formats/registry';
 import { DiskFolder, type Folder } from '../io/folder';
 import { InputError } from '../io/input-error';
+import { PACKAGE_MARKERS } from './openable';
 
 /** How far below its package's folder a file may lie. */
 const DEEPEST_MEMBER = 4;
@@ -30,7 +31,7 @@ export function openPackage(
 }
 
 export function isMarker(file: string): boolean {
-  return FORMATS.some(({ packaging }) => packaging?.markers.includes(path.basename(file)));
+  return PACKAGE_MARKERS.includes(path.basename(file));
 }
 
 export function hasPackageExtension(folder: string): boolean {
@@ -40,8 +41,9 @@ export function hasPackageExtension(folder: string): boolean {
 
 /** A download cache links every file of a package to one folder elsewhere. */
 export function packageFolder(root: string): DiskFolder {
-  const markers = FORMATS.flatMap(({ packaging }) => packaging?.markers ?? []);
-  const marker = markers.map((name) => path.join(root, name)).find((file) => fs.existsSync(file));
+  const marker = PACKAGE_MARKERS.map((name) => path.join(root, name)).find((file) =>
+    fs.existsSync(file),
+  );
   return new DiskFolder(root, marker && path.dirname(fs.realpathSync(marker)));
 }
 

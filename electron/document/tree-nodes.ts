@@ -1,4 +1,4 @@
-import { isConstant } from '../analysis/census';
+import { isConstantElement } from '../analysis/census';
 import type { Terms } from '../analysis/search';
 import type { Entry, TreeState } from '../contract/document-api';
 import { elementKey, elementOfKey, type ElementRef } from '../contract/element';
@@ -86,8 +86,7 @@ export class TreeNodes {
   }
 
   isConstant(key: RowKey): boolean {
-    const { kind, id } = elementOfKey(key);
-    return kind === 'operation' && isConstant(this.model.operations[id]);
+    return isConstantElement(this.model, elementOfKey(key));
   }
 
   matches(key: RowKey, terms: Terms): boolean {

@@ -3,6 +3,7 @@ import { Worker } from 'node:worker_threads';
 import type { DocumentApi } from '../contract/document-api';
 import type { Answer, DocumentId } from '../contract/shell-api';
 import type { Opening, WorkerReply, WorkerRequest } from '../document/protocol';
+import { causeOf } from '../io/input-error';
 import { REHEARSAL_MODEL } from './resources';
 
 const WORKER = path.join(import.meta.dirname, 'worker.js');
@@ -49,7 +50,7 @@ export class DocumentHost {
     this.worker.on('message', (reply: WorkerReply) => this.receive(reply));
     this.worker.on('error', (error: NodeJS.ErrnoException) => {
       const isFull = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
-      const cause = isFull ? 'it needs too much memory' : `reading it failed (${error.message})`;
+      const cause = isFull ? 'it needs too much memory' : causeOf(error);
       this.end(cause);
       this.onDeath?.(cause);
     });

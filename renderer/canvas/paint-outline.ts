@@ -78,19 +78,16 @@ class OutlinePainter {
     const { context } = this;
     const { scene, area, scale, scaleY } = this.outline;
     const { x, y, firstPoint } = scene.picture.edges;
+    const distance = (a: number, b: number): number =>
+      Math.abs(x[b] - x[a]) * scale + Math.abs(y[b] - y[a]) * scaleY;
     context.beginPath();
     for (const edge of edges) {
       const [first, last] = [firstPoint[edge], firstPoint[edge + 1] - 1];
-      if (
-        Math.abs(y[last] - y[first]) * scaleY + Math.abs(x[last] - x[first]) * scale <
-        SMALLEST.edge
-      )
-        continue;
+      if (distance(first, last) < SMALLEST.edge) continue;
       let from = first;
       context.moveTo((x[from] - area.x) * scale, (y[from] - area.y) * scaleY);
       for (let to = first + 1; to <= last; to++) {
-        const length = Math.abs(x[to] - x[from]) * scale + Math.abs(y[to] - y[from]) * scaleY;
-        if (length < SMALLEST.edge && to < last) continue;
+        if (distance(from, to) < SMALLEST.edge && to < last) continue;
         context.lineTo((x[to] - area.x) * scale, (y[to] - area.y) * scaleY);
         from = to;
       }

@@ -1,4 +1,4 @@
-import { isConstant } from '../../analysis/census';
+import { isConstantElement } from '../../analysis/census';
 import { Terms } from '../../analysis/search';
 import type { Entry } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
@@ -51,8 +51,7 @@ export class Hierarchy {
   /** Constants are listed only beside another constant, or when asked for by name. */
   siblingsNamed(element: ElementRef, filter: string): ElementRef[] {
     const terms = new Terms(filter);
-    const isNoise = ({ kind, id }: ElementRef): boolean =>
-      kind === 'operation' && isConstant(this.structure.model.operations[id]);
+    const isNoise = (each: ElementRef): boolean => isConstantElement(this.structure.model, each);
     const isListed = terms.isEmpty
       ? (each: ElementRef): boolean => isNoise(element) || !isNoise(each)
       : (each: ElementRef): boolean => terms.occurIn(this.nameOf(each));
