@@ -44,6 +44,31 @@ fileAssociations:
     description: ExecuTorch program
     mimeType: application/x-executorch
     role: Viewer
+  - ext: pdmodel
+    name: Paddle model
+    description: Paddle model
+    mimeType: application/x-paddle-model
+    role: Viewer
+  - ext: mindir
+    name: MindIR model
+    description: MindIR model
+    mimeType: application/x-mindir
+    role: Viewer
+  - ext: air
+    name: Ascend AIR model
+    description: Ascend AIR model
+    mimeType: application/x-ascend-air
+    role: Viewer
+  - ext: geir
+    name: Ascend GE IR model
+    description: Ascend GE IR model
+    mimeType: application/x-ascend-geir
+    role: Viewer
+  - ext: om
+    name: Ascend offline model
+    description: Ascend offline model
+    mimeType: application/x-ascend-om
+    role: Viewer
 
 linux:
   executableName: netloupe

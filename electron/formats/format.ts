@@ -28,12 +28,21 @@ export interface Packaging {
   modelFileIn(folder: Folder): string | undefined;
 }
 
+/** Where a file stands among the numbered dumps of one run of a compiler. */
+export interface PlaceInSeries {
+  /** The same for all the files of one series. */
+  readonly series: string;
+  readonly position: number;
+}
+
 export interface Format {
   /** The name that people know it by. */
   readonly label: string;
   /** Without the dot. Content decides the format; these only order the guesses. */
   readonly extensions: readonly string[];
   readonly packaging?: Packaging;
+  /** By the file's name alone. Undefined if it is of no series. */
+  placeInSeries?(fileName: string): PlaceInSeries | undefined;
   /** Cheap: it looks at little of the file, and loads no decoder. */
   matches(input: ModelInput): boolean;
   /** Throws an `InputError` that names the cause. */

@@ -1,7 +1,17 @@
 import { coreMlFormat } from './coreml/format';
 import { execuTorchFormat } from './executorch/format';
 import type { Format } from './format';
+import { geIrFormat } from './geir/format';
+import { mindIrFormat } from './mindir/format';
 import { onnxFormat } from './onnx/format';
+import { paddleFormat } from './paddle/format';
 
 /** Those that are surest of their files come first. */
-export const FORMATS: readonly Format[] = [execuTorchFormat, coreMlFormat, onnxFormat];
+export const FORMATS: readonly Format[] = [
+  execuTorchFormat,
+  geIrFormat,
+  mindIrFormat,
+  paddleFormat,
+  coreMlFormat,
+  onnxFormat,
+];

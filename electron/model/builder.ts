@@ -1,6 +1,7 @@
 import { THE_MODEL, type ElementRef } from '../contract/element';
 import { counted } from '../contract/wording';
 import { checkLimit } from '../io/limits';
+import type { Capabilities } from './capabilities';
 import { NONE } from './model';
 import type {
   Container,
@@ -29,12 +30,12 @@ export type GraphDraft = Draft<
 export type OperationDraft = Draft<
   Operation,
   'name' | 'operator' | 'inputs' | 'outputs',
-  'scope' | 'inputNames' | 'firstSetting' | 'attributes' | 'callee' | 'properties'
+  'scope' | 'inputNames' | 'firstSetting' | 'attributes' | 'callee' | 'readDefinedAt' | 'properties'
 >;
 export type ModelDraft = Draft<
   Model,
   'format' | 'formatLabel' | 'mainGraph',
-  'properties' | 'inputs' | 'outputs' | 'foreignPaths'
+  'properties' | 'inputs' | 'outputs' | keyof Capabilities
 >;
 
 /** Shared by the many elements that have no attributes, subgraphs or properties. */
@@ -132,6 +133,7 @@ export class ModelBuilder {
       attributes: draft.attributes ?? NOTHING,
       subgraphs: NOTHING,
       callee: draft.callee ?? NONE,
+      readDefinedAt: draft.readDefinedAt,
       properties: draft.properties ?? NOTHING,
     };
     this.operations.push(operation);

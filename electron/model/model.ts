@@ -1,6 +1,6 @@
 import type { ElementRef } from '../contract/element';
 import type { Attribute } from './attribute';
-import type { ForeignPaths } from './foreign-paths';
+import type { Capabilities } from './capabilities';
 import { parameterName, type Operator } from './operator';
 import type { Tensor } from './tensor/tensor';
 import type { ValueType } from './value-type';
@@ -76,6 +76,8 @@ export interface Operation {
   subgraphs: readonly GraphId[];
   /** The function that it calls, which others may call too. */
   readonly callee: GraphId;
+  /** Reads where in its author's program it was made. Such traces can be most of a file. */
+  readonly readDefinedAt: (() => string | undefined) | undefined;
   properties: readonly PropertyGroup[];
 }
 
@@ -110,7 +112,7 @@ export interface Warning {
   readonly element?: ElementRef;
 }
 
-export interface Model {
+export interface Model extends Capabilities {
   /** The format's key in JSON output. Nothing outside formats/ branches on it. */
   readonly format: string;
   /** The format and its version, for people. */
@@ -125,7 +127,6 @@ export interface Model {
   readonly inputs: readonly Declaration[];
   readonly outputs: readonly Declaration[];
   readonly warnings: readonly Warning[];
-  readonly foreignPaths?: ForeignPaths;
 }
 
 export function inputName(operation: Operation, position: number): string {

@@ -10,6 +10,7 @@ import { NodeAttributeReader } from './node-attributes';
 import { Opsets, STANDARD_DOMAIN } from './operators';
 import { entryGroup, graphProperties, modelProperties } from './properties';
 import { recognise, type OnnxMessage } from './recognise';
+import { inferTypes } from './shapes/infer';
 import { TensorReader } from './tensors';
 import { readType } from './types';
 
@@ -49,6 +50,7 @@ export function readOnnx(input: ModelInput): Model {
       type: readType(type),
     })),
     properties: modelProperties(model),
+    inferTypes,
   });
 }
 

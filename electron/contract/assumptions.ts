@@ -1,0 +1,9 @@
+/** The sizes that the user gives for what a model leaves open. */
+export interface Assumptions {
+  /** Whole shapes, by the name of the input. They replace the declared ones. */
+  readonly inputs: Readonly<Record<string, readonly number[]>>;
+  /** Sizes, by symbol. */
+  readonly symbols: Readonly<Record<string, number>>;
+}
+
+export const NO_ASSUMPTIONS: Assumptions = { inputs: {}, symbols: {} };

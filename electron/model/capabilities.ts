@@ -1,0 +1,12 @@
+import type { Assumptions } from '../contract/assumptions';
+import type { ForeignPaths } from './foreign-paths';
+import type { Job } from './job';
+import type { Model } from './model';
+import type { Inference } from './typing';
+
+/** What only a format can know about its models. Each format offers those that it has. */
+export interface Capabilities {
+  readonly foreignPaths?: ForeignPaths;
+  /** Works out the types that the file does not store. */
+  readonly inferTypes?: (model: Model, assumptions: Assumptions) => Job<Inference>;
+}

@@ -1,0 +1,23 @@
+/**
+ * Work that may take long. It yields how far it is, from 0 to 1, every few milliseconds, so that
+ * whoever runs it can show progress, answer other questions meanwhile, or drop it.
+ */
+export type Job<Result> = Generator<number, Result, undefined>;
+
+/** Runs a job to its end. */
+export function finish<Result>(job: Job<Result>, onProgress?: (fraction: number) => void): Result {
+  for (;;) {
+    const step = job.next();
+    if (step.done) return step.value;
+    onProgress?.(step.value);
+  }
+}
+
+/** A job as the stretch from `from` to `to` of a longer one. */
+export function* partOf<Result>(job: Job<Result>, from: number, to: number): Job<Result> {
+  for (;;) {
+    const step = job.next();
+    if (step.done) return step.value;
+    yield from + step.value * (to - from);
+  }
+}

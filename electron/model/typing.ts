@@ -1,0 +1,23 @@
+import type { OperationId, ValueId } from './model';
+import type { ValueType } from './value-type';
+
+/** The best that is known of the type of each value. */
+export interface Typing {
+  /** In a function's body: what holds for all its calls. */
+  typeOf(value: ValueId): ValueType | undefined;
+  /** The types in the body of the function that this operation calls, for this call alone. */
+  inside(call: OperationId): Typing;
+}
+
+/** An operation whose inputs, attributes or stored result types cannot all be right. */
+export interface Conflict {
+  readonly operation: OperationId;
+  readonly kind: 'shape' | 'type';
+  /** A clause that gives the sizes or types that disagree. */
+  readonly message: string;
+}
+
+export interface Inference extends Typing {
+  /** In running order, without those that only follow from an earlier one. */
+  readonly conflicts: readonly Conflict[];
+}
