@@ -9,7 +9,7 @@ export interface Region {
 
 /**
  * Follows dependencies through a model. An operation with subgraphs is one with them: it depends on
- * all that they capture, and on what happens in them.
+ * all that they capture, and on what happens in them. An operation also depends on its control inputs.
  */
 export class Tracer {
   constructor(
@@ -20,16 +20,17 @@ export class Tracer {
   /** The start, and all that it depends on. */
   upstream(start: Region): Region {
     const { operations, values, graphs } = this.model;
-    return this.spread(
-      start,
-      (id) => {
+    return spread(start, {
+      valuesAt: (id) => {
         const results = operations[id].subgraphs.flatMap((graph) => graphs[graph].outputs);
         return [...this.captures.allReadBy(operations[id]), ...results];
       },
-      (id) => [values[id].producer],
+      operationsAt: (id) => [values[id].producer],
       // The input of a body comes from its owner's inputs, but not from the rest of the body.
-      (id) => (values[id].origin === 'input' ? this.ownerOf(id)?.inputs : undefined) ?? [],
-    );
+      acrossFrame: (id) =>
+        (values[id].origin === 'input' ? this.ownerOf(id)?.inputs : undefined) ?? [],
+      byControl: (id) => operations[id].controlInputs,
+    });
   }
 
   /** The start, and all that depends on it. */
@@ -41,15 +42,15 @@ export class Tracer {
         leaving.set(id, [...(leaving.get(id) ?? []), ...operations[owner].outputs]);
       }
     }
-    return this.spread(
-      start,
-      (id) => {
+    return spread(start, {
+      valuesAt: (id) => {
         const { outputs, subgraphs } = operations[id];
         return [...outputs, ...subgraphs.flatMap((graph) => graphs[graph].inputs)];
       },
-      (id) => values[id].users,
-      (id) => leaving.get(id) ?? [],
-    );
+      operationsAt: (id) => values[id].users,
+      acrossFrame: (id) => leaving.get(id) ?? [],
+      byControl: (id) => operations[id].waiters,
+    });
   }
 
   /** All that lies on a way from one to the other, whichever of them comes first. */
@@ -63,31 +64,38 @@ export class Tracer {
     const { operations, values, graphs } = this.model;
     return operations[graphs[values[value].graph].owner];
   }
+}
 
-  private spread(
-    start: Region,
-    valuesAt: (id: OperationId) => readonly ValueId[],
-    operationsAt: (id: ValueId) => readonly OperationId[],
-    acrossFrame: (id: ValueId) => readonly ValueId[],
-  ): Region {
-    const operations = new Set<OperationId>();
-    const values = new Set(start.values);
-    const reachValues = (ids: readonly ValueId[]): void => {
-      for (const id of ids) if (id !== NONE) values.add(id);
-    };
-    const reach = (id: OperationId): void => {
-      if (id === NONE || operations.has(id)) return;
+/** What comes next in one direction. */
+interface Steps {
+  valuesAt(id: OperationId): readonly ValueId[];
+  operationsAt(id: ValueId): readonly OperationId[];
+  acrossFrame(id: ValueId): readonly ValueId[];
+  byControl(id: OperationId): readonly OperationId[];
+}
+
+function spread(start: Region, steps: Steps): Region {
+  const operations = new Set<OperationId>();
+  const values = new Set(start.values);
+  const reachValues = (ids: readonly ValueId[]): void => {
+    for (const id of ids) if (id !== NONE) values.add(id);
+  };
+  const reach = (first: OperationId): void => {
+    const pending = [first];
+    for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
+      if (id === NONE || operations.has(id)) continue;
       operations.add(id);
-      reachValues(valuesAt(id));
-    };
-    start.operations.forEach(reach);
-    // A set's iterator also visits what is added on the way.
-    for (const id of values) {
-      operationsAt(id).forEach(reach);
-      reachValues(acrossFrame(id));
+      reachValues(steps.valuesAt(id));
+      for (const next of steps.byControl(id)) pending.push(next);
     }
-    return { operations, values };
+  };
+  start.operations.forEach(reach);
+  // A set's iterator also visits what is added on the way.
+  for (const id of values) {
+    steps.operationsAt(id).forEach(reach);
+    reachValues(steps.acrossFrame(id));
   }
+  return { operations, values };
 }
 
 function intersection(a: Region, b: Region): Region {

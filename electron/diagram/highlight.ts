@@ -62,7 +62,7 @@ export class Highlighter {
     const isEdgeLit = (edge: number): boolean =>
       joinsBoxes
         ? isReached(edges.from[edge]) && isReached(edges.to[edge])
-        : this.hits.has(edges.element[edge]);
+        : !edges.isControl[edge] && this.hits.has(edges.element[edge]);
     return {
       boxes: Int32Array.from(isLit.keys()).filter((box) => isLit[box]),
       edges: Int32Array.from(edges.from.keys()).filter(isEdgeLit),

@@ -3,7 +3,7 @@ import { BADGE, CARD, CHEVRON_WIDTH, CONTROL, FONTS } from '../contract/picture/
 import { MARK_RADIUS, PILL, badgeWidth, type Font } from '../contract/picture/metrics';
 import { Fold, type Stack } from '../contract/picture/picture';
 import { counted } from '../contract/wording';
-import { formatType } from '../model/value-type';
+import { formatType, type ValueType } from '../model/value-type';
 import type { LayoutBox } from './layout/layout';
 import type { SceneBox, SceneStack, Source } from './scene';
 import { fitText, textWidth } from './text-width';
@@ -63,7 +63,8 @@ export class Measurer {
   }
 
   /** The width includes the badge before the text. */
-  edgeLabel({ value: { type }, mixed, badge }: Source): Line {
+  edgeLabel({ value, mixed, badge }: Source, showsDevice: boolean): Line {
+    const type = showsDevice ? value?.type : withoutDevice(value?.type);
     const text = mixed ? counted(mixed, 'value') : type && formatType(type, 'short');
     const line = text ? this.label(text.replace(' [*]', '')) : NO_LINE;
     return badge ? { ...line, width: badgeWidth(badge) + BADGE.gap + line.width } : line;
@@ -93,6 +94,10 @@ export class Measurer {
     const labelWidth = widest + 2 * STEPPER.padding + (hasOddMembers ? 2 * MARK_RADIUS : 0);
     return { ...state, label: lines[state.member]?.text ?? '', labelWidth };
   }
+}
+
+function withoutDevice(type: ValueType | undefined): ValueType | undefined {
+  return type?.kind === 'tensor' && type.device ? { ...type, device: undefined } : type;
 }
 
 function fitter(font: Font, maxWidth: number): (text: string) => Line {

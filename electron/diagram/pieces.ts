@@ -14,7 +14,8 @@ export interface Route {
 export interface Piece {
   readonly from: number;
   readonly to: number;
-  readonly value: Value;
+  /** Undefined for a control edge. */
+  readonly value: Value | undefined;
   /** Whose label it may bear. */
   readonly source: Source | undefined;
   readonly route: Route;
@@ -26,7 +27,7 @@ export function sourcesAtFrames({ edges }: Scene): Map<SceneEdge, Source> {
   const labelled = new Set<Source>();
   for (const edge of edges) {
     const { source, value, leaves } = edge;
-    if (!leaves || source.mixed || labelled.has(source)) continue;
+    if (!leaves || !value || source.mixed || labelled.has(source)) continue;
     if (leaves.own && formatType(leaves.own.type) === formatType(value.type)) continue;
     labelled.add(source);
     found.set(edge, { box: leaves.frame, value, order: source.order, badge: source.badge });

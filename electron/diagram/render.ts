@@ -1,4 +1,4 @@
-import { elementKey } from '../contract/element';
+import { elementKey, type ElementRef } from '../contract/element';
 import { OPERATOR_KINDS } from '../contract/operator-kind';
 import { BOX_KINDS } from '../contract/picture/picture';
 import type { Boxes, Edges, Picture } from '../contract/picture/picture';
@@ -40,7 +40,7 @@ export function render(
     height: layout.height,
     boxes: packBoxes(scene, boxes, layout, strings),
     edges: {
-      ...packEdges(cutAtFrames(scene, atFrames, layout, isSideways), labels, strings),
+      ...packEdges(scene, cutAtFrames(scene, atFrames, layout, isSideways), labels, strings),
       isSideways,
     },
     stacks: new Map(boxes.flatMap(({ stack }, box) => (stack ? [[box, stack]] : []))),
@@ -66,13 +66,23 @@ function labelSources(
   const deservesLabel = new Set(inMainFlow.flatMap((edge) => [edge.source, atFrames.get(edge)]));
   sources.sort((a, b) => a.box - b.box || a.order - b.order);
   const counts = new Int32Array(scene.boxes.length);
-  for (const { box } of sources) counts[box]++;
+  for (const { box, value } of sources) if (value) counts[box]++;
+  const showsDevices = spansDevices(sources);
   return new Map(
     sources.map((source) => {
       const hasRoom = deservesLabel.has(source) && counts[source.box] <= MOST_LABELS;
-      return [source, hasRoom || source.badge ? measurer.edgeLabel(source) : NO_LINE];
+      return [source, hasRoom || source.badge ? measurer.edgeLabel(source, showsDevices) : NO_LINE];
     }),
   );
+}
+
+/** Where all is on one device, naming it on every edge would only widen the picture. */
+function spansDevices(sources: readonly Source[]): boolean {
+  const devices = new Set<string>();
+  for (const { value } of sources) {
+    if (value?.type?.kind === 'tensor' && value.type.device) devices.add(value.type.device);
+  }
+  return devices.size > 1;
 }
 
 function packBoxes(
@@ -103,6 +113,7 @@ function packBoxes(
 }
 
 function packEdges(
+  { boxes }: Scene,
   edges: readonly Piece[],
   labels: ReadonlyMap<Source, Line>,
   strings: StringTable,
@@ -113,7 +124,8 @@ function packEdges(
     new Int32Array(
       edges.map(({ source }, i) => strings.indexOf((isFirst[i] && source && textOf(source)) || '')),
     );
-  const values = edges.map(({ value }) => value);
+  const elementOf = ({ value, from }: Piece): ElementRef =>
+    value ? { kind: 'value', id: value.id } : boxes[from].element;
   const firstPoint = new Int32Array(edges.length + 1);
   edges.forEach(({ route }, i) => (firstPoint[i + 1] = firstPoint[i] + route.x.length));
   const [x, y] = [0, 1].map(() => new Float64Array(firstPoint[edges.length]));
@@ -125,8 +137,9 @@ function packEdges(
     count: edges.length,
     from: new Int32Array(edges.map(({ from }) => from)),
     to: new Int32Array(edges.map(({ to }) => to)),
-    element: new Int32Array(values.map(({ id }) => elementKey({ kind: 'value', id }))),
-    size: new Float64Array(values.map(({ type }) => knownElementCount(type) ?? NaN)),
+    isControl: new Uint8Array(edges.map(({ value }) => Number(!value))),
+    element: new Int32Array(edges.map((edge) => elementKey(elementOf(edge)))),
+    size: new Float64Array(edges.map(({ value }) => knownElementCount(value?.type) ?? NaN)),
     label: once((source) => labels.get(source)?.text),
     badge: once(({ badge }) => badge),
     firstPoint,

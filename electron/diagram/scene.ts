@@ -1,7 +1,7 @@
 import type { ElementRef } from '../contract/element';
 import type { OperatorKind } from '../contract/operator-kind';
 import { Fold, type BoxKind, type Stack } from '../contract/picture/picture';
-import { NONE, type Value } from '../model/model';
+import { NONE, type Operation, type Value } from '../model/model';
 
 export interface SceneBox {
   readonly kind: BoxKind;
@@ -32,7 +32,8 @@ export interface SceneStack extends Omit<Stack, 'label' | 'labelWidth'> {
 /** A value at the box that it comes from. */
 export interface Source {
   readonly box: number;
-  readonly value: Value;
+  /** Undefined where the box's control edges start. */
+  readonly value: Value | undefined;
   /** Its place among that box's results. */
   readonly order: number;
   /** How many values of different types it stands for, if it does. */
@@ -49,8 +50,11 @@ export interface Handover {
 
 export interface SceneEdge {
   source: Source;
-  /** What it carries, or the first of that. Edges from a closed group may share a source. */
-  value: Value;
+  /**
+   * What it carries, or the first of that; undefined for a control edge. Edges from a closed group
+   * may share a source.
+   */
+  value: Value | undefined;
   readonly to: number;
   /** Its place among the inputs of its target. */
   readonly order: number;
@@ -62,6 +66,7 @@ export interface SceneEdge {
 export type BoxDraft = Pick<SceneBox, 'kind' | 'parent' | 'element' | 'title'> & Partial<SceneBox>;
 
 const LONGEST_STUB_NAME = 24;
+const STUB = { kind: 'stub', tint: 'constant', importance: 0 } as const;
 const NO_DETAILS: readonly string[] = [];
 
 /** What a picture shows, before anything has a size or a place. */
@@ -92,8 +97,14 @@ export class Scene {
   /** A stand-in for a far box, which goes by the name of that box if it has several values. */
   addStub({ box, value }: Source, parent: number): number {
     const { kind, element, title, fold } = this.boxes[box];
-    if (kind === 'operation' || fold === Fold.none) return this.addValueBox('stub', value, parent);
-    return this.addBox({ kind: 'stub', parent, element, title, tint: 'constant', importance: 0 });
+    const isOneValue = value && (kind === 'operation' || fold === Fold.none);
+    if (isOneValue) return this.addValueBox('stub', value, parent);
+    return this.addBox({ ...STUB, parent, element, title });
+  }
+
+  addOperationStub({ id, operator }: Operation, parent: number): number {
+    const element: ElementRef = { kind: 'operation', id };
+    return this.addBox({ ...STUB, parent, element, title: operator.name });
   }
 
   /** A box that is a value rather than an operation. */

@@ -144,9 +144,12 @@ export class Tucking {
       tucks[id] = Tuck.shapeArithmetic;
       return true;
     });
-    operations.forEach(({ id, operator }) => {
-      if (operator.trait === 'constant') tucks[id] = Tuck.constant;
-    });
+    for (const operation of operations) {
+      if (operation.operator.trait !== 'constant') continue;
+      // Without a user to take over its control edges, they need a box to end at.
+      const isOnlyAnEnd = hasControlEdges(operation) && this.usersOf(operation).length === 0;
+      if (!isOnlyAnEnd) tucks[operation.id] = Tuck.constant;
+    }
 
     // What gives an output or leads nowhere has no box to be tucked into. It is drawn, and so are
     // the helpers that it reads, so that none floats without an input.
@@ -162,8 +165,11 @@ export class Tucking {
     // A slice of the data that is taken only for its shape is shape arithmetic too.
     const measures = (id: OperationId): boolean => !handlesData[id] && tucks[id] !== Tuck.drawn;
     data.forEach((id) => {
-      const { kind } = operations[id].operator;
-      if (kind !== 'indexing' && kind !== 'reshaping') return;
+      const {
+        operator: { kind },
+        waiters,
+      } = operations[id];
+      if ((kind !== 'indexing' && kind !== 'reshaping') || waiters.length > 0) return;
       const users = this.usersOf(operations[id]);
       if (users.length > 0 && users.every(measures) && !givers.has(id))
         tucks[id] = Tuck.shapeArithmetic;
@@ -178,7 +184,8 @@ export class Tucking {
       if (usual[id] === Tuck.shapeArithmetic) usual[id] = Tuck.quantization;
     }
     const isInline = (id: number): boolean => id === NONE || this.isInline(model.values[id], usual);
-    for (const id of findPairs(model, candidates, isInline)) {
+    const pairable = candidates.filter(({ waiters }) => waiters.length === 0);
+    for (const id of findPairs(model, pairable, isInline)) {
       if (handlesData[id]) usual[id] = Tuck.quantization;
     }
   }
@@ -187,6 +194,10 @@ export class Tucking {
     const users = (id: number): OperationId[] => this.model.values[id]?.users ?? [];
     return outputs.length === 1 ? users(outputs[0]) : outputs.flatMap(users);
   }
+}
+
+function hasControlEdges({ controlInputs, waiters }: Operation): boolean {
+  return controlInputs.length > 0 || waiters.length > 0;
 }
 
 function makesData({ operator: { trait }, inputs, subgraphs }: Operation): boolean {

@@ -15,11 +15,19 @@ export interface GeometryBox {
   readonly repeat: number;
 }
 
+export interface GeometryEdge {
+  readonly from: number;
+  readonly to: number;
+  readonly kind: 'data' | 'control';
+  readonly label: string;
+  readonly points: Point[];
+}
+
 export interface Geometry {
   readonly width: number;
   readonly height: number;
   readonly boxes: GeometryBox[];
-  readonly edges: { from: number; to: number; label: string; points: Point[] }[];
+  readonly edges: GeometryEdge[];
   readonly tucked: number;
 }
 
@@ -44,6 +52,7 @@ export function toGeometry(picture: Picture): Geometry {
     edges: Array.from({ length: edges.count }, (_, edge) => ({
       from: edges.from[edge],
       to: titleBars.get(edges.to[edge]) ?? edges.to[edge],
+      kind: edges.isControl[edge] ? 'control' : 'data',
       label: strings[edges.label[edge]],
       points: flattenEdge(edges, edge).map(([x, y]): Point => [round(x), round(y)]),
     })),

@@ -41,13 +41,14 @@ export type ModelDraft = Draft<
 /** Shared by the many elements that have no attributes, subgraphs or properties. */
 const NOTHING: readonly never[] = Object.freeze([]);
 
-/** What every format fills. It keeps producers, users and owners consistent. */
+/** What every format fills. It keeps producers, users, waiters and owners consistent. */
 export class ModelBuilder {
   private readonly containers: Container[] = [];
   private readonly graphs: Graph[] = [];
   private readonly operations: Operation[] = [];
   private readonly values: Value[] = [];
   private readonly warnings: Warning[] = [];
+  private readonly waiters = new Map<OperationId, OperationId[]>();
   /** How many tensors lack their file, by the fault that names it. */
   private readonly missingFiles = new Map<string, number>();
 
@@ -130,6 +131,8 @@ export class ModelBuilder {
       outputs: draft.outputs,
       inputNames: draft.inputNames,
       firstSetting: draft.firstSetting ?? draft.inputs.length,
+      controlInputs: NOTHING,
+      waiters: NOTHING,
       attributes: draft.attributes ?? NOTHING,
       subgraphs: NOTHING,
       callee: draft.callee ?? NONE,
@@ -146,6 +149,17 @@ export class ModelBuilder {
       if (output !== NONE) this.values[output].producer = id;
     }
     return operation;
+  }
+
+  /** Once for an operation, when all that it waits for are added: they may follow it in the file. */
+  setControlInputs(operation: Operation, awaited: readonly OperationId[]): void {
+    operation.controlInputs = [...new Set(awaited)];
+    for (const id of operation.controlInputs) {
+      const waiters = this.waiters.get(id) ?? [];
+      waiters.push(operation.id);
+      this.waiters.set(id, waiters);
+      this.operations[id].waiters = waiters;
+    }
   }
 
   warn(message: string, element?: ElementRef): void {

@@ -71,6 +71,10 @@ export interface Operation {
   readonly inputNames: readonly string[] | undefined;
   /** The inputs from this position on are small constants that only configure it, like strides. */
   readonly firstSetting: number;
+  /** The operations that must run first although it reads nothing from them, each once. */
+  controlInputs: readonly OperationId[];
+  /** The operations that have it among their control inputs. */
+  waiters: readonly OperationId[];
   readonly attributes: readonly Attribute[];
   /** Branches and bodies that it owns. */
   subgraphs: readonly GraphId[];

@@ -11,6 +11,10 @@ export interface TensorType {
   readonly isSparse?: boolean;
   /** The sizes are the largest that the tensor may have. */
   readonly isUpperBound?: boolean;
+  /** What its axes mean and how they lie in memory, such as `NCHW` or `NC1HWC0`. */
+  readonly layout?: string;
+  /** Where it is kept, such as `NPU`. */
+  readonly device?: string;
 }
 
 /** Wherever a type is expected, undefined means that the file does not say. */
@@ -36,7 +40,10 @@ function formatDimension(dimension: Dimension): string {
   return /[\s+*/×-]/.test(dimension) ? `(${dimension})` : dimension;
 }
 
-/** `float32 1×3×224×224`, or `f32 1×3×224×224` in the short style. */
+/** The layout that only says "some axes". */
+const PLAIN_LAYOUT = 'ND';
+
+/** `float32 1×3×224×224 NCHW on NPU`, or `f32 1×3×224×224 NCHW @NPU` in the short style. */
 export function formatType(type: ValueType | undefined, style: 'full' | 'short' = 'full'): string {
   const element = (name: ElementType | undefined): string =>
     name && style === 'short' ? ELEMENT_TYPES[name].short : (name ?? '?');
@@ -45,7 +52,8 @@ export function formatType(type: ValueType | undefined, style: 'full' | 'short' 
       return 'unknown';
     case 'tensor': {
       const shape = `${type.isUpperBound ? '≤ ' : ''}${formatShape(type.shape)}`;
-      return `${type.isSparse ? 'sparse ' : ''}${element(type.elementType)} ${shape}`;
+      const sparse = type.isSparse ? 'sparse ' : '';
+      return `${sparse}${element(type.elementType)} ${shape}${formatPlacement(type, style)}`;
     }
     case 'sequence':
     case 'optional':
@@ -56,6 +64,12 @@ export function formatType(type: ValueType | undefined, style: 'full' | 'short' 
     case 'other':
       return type.description;
   }
+}
+
+function formatPlacement({ layout, device }: TensorType, style: 'full' | 'short'): string {
+  const isTelling = layout && (style === 'full' || layout !== PLAIN_LAYOUT);
+  const where = device ? `${style === 'full' ? ' on ' : ' @'}${device}` : '';
+  return isTelling ? ` ${layout}${where}` : where;
 }
 
 /** The product of a tensor's known dimensions: its size if every other dimension were 1. */

@@ -15,7 +15,7 @@ export class Footprint implements Emphasis {
     this.source === undefined ? this.boxesOf(this.session.holders) : [],
   );
   private readonly carrying = $derived.by(() =>
-    indexesOf(this.scene.picture.edges.element, elementKey(this.session.selection.element)),
+    this.scene.edgesCarrying(elementKey(this.session.selection.element)),
   );
 
   readonly boxes: readonly number[] = $derived.by(() => {

@@ -40,6 +40,9 @@ export class Pointer {
   get tooltip(): string | undefined {
     const { scene } = this.session.stage;
     if (this.hit?.part === 'control') return this.hit.control.label;
+    if (scene.picture.edges.isControl[this.hoveredEdge]) {
+      return 'Control edge: it carries no data, and its start must run first';
+    }
     if (this.hoveredBox < 0) return undefined;
     if (scene.isStub(this.hoveredBox)) return 'Go to where this comes from';
     return scene.picture.boxes.differs[this.hoveredBox] ? 'The members differ here' : undefined;

@@ -1,5 +1,5 @@
 import Flatbush from 'flatbush';
-import { elementOfKey, type ElementRef } from '$contract/element';
+import { elementOfKey, type ElementKey, type ElementRef } from '$contract/element';
 import { TURN_REACH } from '$contract/picture/curve';
 import { Fold, boundsOf, kindOf, type Picture, type Rectangle } from '$contract/picture/picture';
 
@@ -54,6 +54,11 @@ export class Scene {
   edgesTouching(box: number): number[] {
     const { from, to } = this.picture.edges;
     return [...indexesOf(to, box), ...indexesOf(from, box)];
+  }
+
+  edgesCarrying(value: ElementKey): number[] {
+    const { element, isControl } = this.picture.edges;
+    return indexesOf(element, value).filter((edge) => !isControl[edge]);
   }
 
   boundsOfEdge(edge: number): Rectangle {

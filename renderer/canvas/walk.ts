@@ -65,7 +65,7 @@ function sourceOfStub(scene: Scene, stub: number): number {
   const value = boxes.element[stub];
   const sources = [
     ...indexesOf(boxes.element, value),
-    ...indexesOf(edges.element, value).map((edge) => edges.from[edge]),
+    ...scene.edgesCarrying(value).map((edge) => edges.from[edge]),
   ];
   return sources.find((box) => !scene.isStub(box)) ?? stub;
 }

@@ -74,7 +74,8 @@ export class Painter {
     // What a stack's member hands on runs out at the frame, and on to the next member.
     const hasHead = !isInside(this.picture, edges.from[edge], edges.to[edge]);
     const trim = hasHead ? EDGE.arrowLength - 1 : 0;
-    this.surface.path((sink) => traceEdge(edges, edge, sink, trim), { stroke: colour, lineWidth });
+    const style = { stroke: colour, lineWidth, isDashed: edges.isControl[edge] === 1 };
+    this.surface.path((sink) => traceEdge(edges, edge, sink, trim), style);
     if (!hasHead) return;
 
     const last = edges.firstPoint[edge + 1] - 1;

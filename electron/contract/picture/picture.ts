@@ -44,7 +44,9 @@ export interface Edges {
   readonly count: number;
   readonly from: Int32Array;
   readonly to: Int32Array;
-  /** The `ElementKey` of the value that it carries. */
+  /** 1 for an edge that carries nothing, and only says that its start must run before its end. */
+  readonly isControl: Uint8Array;
+  /** The `ElementKey` of the value that it carries or, for a control edge, of what it starts at. */
   readonly element: Int32Array;
   /** How many elements that value has at least; NaN if nothing is known. */
   readonly size: Float64Array;

@@ -8,6 +8,8 @@ import type { Grouping } from '../grouping/grouping';
 import { ownerIn } from '../grouping/homes';
 import { Scene } from '../scene';
 import { Tuck } from '../tuck';
+import { findWaits } from '../waits';
+import { ControlWiring } from './control-wiring';
 import { GroupComposer } from './groups';
 import { addOperation, describeSize } from './operations';
 import { newInstance, type Instance, type Place, type Spot, type Stage } from './stage';
@@ -16,7 +18,13 @@ import { Wiring } from './wiring';
 
 /** Decides which boxes and edges show a view of a model. */
 export function compose(grouping: Grouping, view: View, tucks: Uint8Array): Scene {
-  const stage = { grouping, view, tucks, scene: new Scene() };
+  const stage = {
+    grouping,
+    view,
+    tucks,
+    waits: findWaits(grouping.model, tucks),
+    scene: new Scene(),
+  };
   new Composer(stage).compose();
   return stage.scene;
 }
@@ -25,9 +33,11 @@ const TOP: Place = { frame: -1, stacks: [] };
 
 class Composer {
   private readonly wiring: Wiring;
+  private readonly controlWiring: ControlWiring;
 
   constructor(private readonly stage: Stage) {
     this.wiring = new Wiring(stage);
+    this.controlWiring = new ControlWiring(stage);
   }
 
   compose(): void {
@@ -40,6 +50,7 @@ class Composer {
       this.addGraph(grouping.model.graphs[view.graph], TOP, instance);
     }
     this.wiring.finish();
+    this.controlWiring.finish();
   }
 
   /** All operations need their boxes before any edge, since a file's order may be any order. */
@@ -103,6 +114,7 @@ class Composer {
 
   private wireOperation(operation: Operation, spot: Spot, instance: Instance): void {
     const { scene, grouping } = this.stage;
+    this.controlWiring.connect(operation, spot, instance);
     const isOwnBox = spot.shown === operation;
     const isAlone = isOwnBox && spot.stacks.length === 0;
     if (isOwnBox && scene.boxes[spot.box].fold === Fold.open) {

@@ -3,6 +3,7 @@ import type { GraphId, Operation, OperationId, ValueId } from '../../model/model
 import type { Group } from '../grouping/group';
 import type { Grouping } from '../grouping/grouping';
 import type { Scene, Source } from '../scene';
+import type { Waits } from '../waits';
 
 /** What all the parts of composing one picture share. */
 export interface Stage {
@@ -10,6 +11,7 @@ export interface Stage {
   readonly view: View;
   /** A `Tuck` for each operation, in this view. */
   readonly tucks: Uint8Array;
+  readonly waits: Waits;
   readonly scene: Scene;
 }
 

@@ -3,10 +3,9 @@ import { formatType } from '../../model/value-type';
 import { badgeOf } from '../quantization';
 import type { Handover, SceneEdge, Source } from '../scene';
 import { Tuck } from '../tuck';
+import { isImplied, keyOfPair, merge, type Course } from './courses';
 import type { Instance, Spot, Stage } from './stage';
 
-/** Two box numbers below this make one exact key. */
-const MOST_BOXES = 2 ** 26;
 const MOST_OUTLETS = 3;
 
 /** The one edge for all that passes from a box with many values to another. */
@@ -14,8 +13,6 @@ interface Cable {
   readonly edge: SceneEdge;
   readonly values: Set<Value>;
 }
-
-type Course = Omit<SceneEdge, 'source'>;
 
 /** Turns what each operation reads into edges between the boxes that stand for them. */
 export class Wiring {
@@ -154,7 +151,7 @@ export class Wiring {
   }
 
   private addToCable(value: Value, badge: string, from: number, course: Course): void {
-    const key = from * MOST_BOXES + course.to;
+    const key = keyOfPair(from, course.to);
     const cable = this.cables.get(key);
     if (cable) {
       cable.values.add(value);
@@ -164,21 +161,6 @@ export class Wiring {
     this.cables.set(key, { edge, values: new Set([value]) });
     this.stage.scene.edges.push(edge);
   }
-}
-
-/** An edge that stands for several reaches a box if any of them is that box's own. */
-function merge(edge: SceneEdge, { value, leaves, enters }: Course): void {
-  if ((edge.leaves && !leaves) || (edge.enters && !enters)) edge.value = value;
-  if (!leaves || (edge.leaves && leaves.own)) edge.leaves = leaves;
-  if (!enters || (edge.enters && enters.own)) edge.enters = enters;
-}
-
-/** Inside a closed group; or inside a stack, but not inside the member that it shows. */
-function isImplied(from: Spot, to: Spot): boolean {
-  if (from.box === to.box && !from.shown) return true;
-  const hides = ({ hiddenIn }: Spot, other: Spot): boolean =>
-    hiddenIn !== undefined && other.stacks.includes(hiddenIn);
-  return hides(from, to) || hides(to, from);
 }
 
 function join(cables: readonly Cable[]): void {

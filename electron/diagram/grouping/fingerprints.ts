@@ -77,6 +77,7 @@ export function areAtOdds(a: ValueType | undefined, b: ValueType | undefined): b
   if (!a || !b) return false;
   if (a.kind !== 'tensor' || b.kind !== 'tensor') return a.kind !== b.kind;
   if (a.elementType && b.elementType && a.elementType !== b.elementType) return true;
+  if (a.layout && b.layout && a.layout !== b.layout) return true;
   const [ours, theirs] = [a.shape, b.shape];
   if (!ours || !theirs) return false;
   const disagrees = (size: Dimension, axis: number): boolean =>
@@ -149,6 +150,7 @@ function mixType(hash: number, type: ValueType | undefined): number {
   if (!type) return mix(hash, 0);
   if (type.kind !== 'tensor') return mixText(hash, type.kind);
   let mixed = mixText(hash, type.elementType ?? '');
+  if (type.layout) mixed = mixText(mixed, type.layout);
   for (const size of type.shape ?? []) {
     mixed = mixScalar(mixed, isKnown(size) ? size : -1);
   }

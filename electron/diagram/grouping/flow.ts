@@ -18,7 +18,8 @@ export class Flow {
     readonly operations: readonly Operation[],
     /**
      * For each argument of each step: the step that gives it, `NO_SOURCE`, or a lower number that
-     * tells apart the values which come from outside the graph.
+     * tells apart the values which come from outside the graph. After the arguments, the steps
+     * that it waits for.
      */
     readonly sources: readonly (readonly number[])[],
     /** Equal for steps that can stand for one another, whatever their attributes. */
@@ -93,7 +94,7 @@ function usersBy(sources: Flow['sources']): number[][] {
 /** `stepOf` has room for every operation of the model, and is written to. */
 export function flowOf(
   graph: Graph,
-  { model, captures, tucking, labels: labeller }: Grouping,
+  { model, captures, tucking, labels: labeller, usualWaits }: Grouping,
   stepOf: Int32Array,
 ): Flow {
   const { usual } = tucking;
@@ -110,6 +111,10 @@ export function flowOf(
   };
   const sources = operations.map((operation) => captures.allReadBy(operation).map(sourceOf));
   const labels = operations.map((operation) => labeller.of(operation));
+  ids.forEach((id, step) => {
+    const awaited = usualWaits.get(id)?.filter((each) => model.operations[each].graph === graph.id);
+    for (const each of awaited ?? []) sources[step].push(stepOf[each]);
+  });
   const isSorted = sources.every((own, step) => own.every((source) => source < step));
   if (isSorted) return new Flow(operations, sources, labels);
   const order = sortAndCutCycles(sources);

@@ -2,6 +2,7 @@ import type { ElementRef } from '../../contract/element';
 import type { Captures } from '../../model/captures';
 import { NONE, type GraphId, type Model } from '../../model/model';
 import { Tucking } from '../tuck';
+import { findWaits, type Waits } from '../waits';
 import type { Bundle } from './bundles';
 import { Fingerprints } from './fingerprints';
 import { flowOf } from './flow';
@@ -25,6 +26,7 @@ export class Grouping {
   private readonly found: Found[] = [];
   private readonly steps: Int32Array;
   private lazyTucking: Tucking | undefined;
+  private lazyWaits: Waits | undefined;
 
   constructor(
     readonly model: Model,
@@ -37,6 +39,11 @@ export class Grouping {
 
   get tucking(): Tucking {
     return (this.lazyTucking ??= new Tucking(this.model, this.captures));
+  }
+
+  /** With nothing asked to be shown. */
+  get usualWaits(): Waits {
+    return (this.lazyWaits ??= findWaits(this.model, this.tucking.usual));
   }
 
   outlineOf(id: GraphId): Outline {
