@@ -8,6 +8,8 @@ export const LIMITS = {
   messageDepth: { most: 400, unit: 'levels of nested messages' },
   fieldBytes: { most: 500_000_000, unit: 'bytes in one field that is not a weight' },
   unpackedBytes: { most: 2_000_000_000, unit: 'bytes in one compressed file of an archive' },
+  textStructureBytes: { most: 2_000_000_000, unit: 'bytes of text that are not weights' },
+  wordLength: { most: 65_536, unit: 'characters in one number or unquoted name' },
 } as const;
 
 /** Unlike damage, this is never reduced to a warning. */

@@ -16,6 +16,8 @@ export interface SchemaOptions {
   bulkFields: string[];
   /** Messages whose damage spoils only themselves. */
   tolerantMessages: string[];
+  /** Integer fields whose values a text may give by name, each with the enum of those names. */
+  namedIntegers?: Record<string, string>;
 }
 
 /** A format's protobuf schema: fast generated decoders, and the reflection that they lack. */
@@ -23,6 +25,8 @@ export class ProtobufSchema {
   private readonly root: protobuf.Root;
   private readonly bulkFields: Set<protobuf.ReflectionObject>;
   private readonly tolerantMessages: Set<protobuf.Type>;
+  private readonly namedIntegers = new Map<protobuf.Field, protobuf.Enum>();
+  private readonly entryTypes = new Map<protobuf.Field, protobuf.Type>();
   private readonly decoders = new Map<protobuf.Type, Decoder>();
 
   constructor(private readonly options: SchemaOptions) {
@@ -30,6 +34,9 @@ export class ProtobufSchema {
     this.root.resolveAll();
     this.bulkFields = new Set(options.bulkFields.map((name) => this.field(name)));
     this.tolerantMessages = new Set(options.tolerantMessages.map((name) => this.type(name)));
+    for (const [field, names] of Object.entries(options.namedIntegers ?? {})) {
+      this.namedIntegers.set(this.field(field), this.root.lookupEnum(names));
+    }
   }
 
   type(name: string): protobuf.Type {
@@ -44,10 +51,33 @@ export class ProtobufSchema {
     return this.tolerantMessages.has(type);
   }
 
+  enumOf(field: protobuf.Field): protobuf.Enum | undefined {
+    const { resolvedType } = field;
+    return resolvedType instanceof protobuf.Enum ? resolvedType : this.namedIntegers.get(field);
+  }
+
+  /** The type of the messages that a field is stored as. For a map, those are its entries. */
+  messageTypeOf(field: protobuf.Field): protobuf.Type | undefined {
+    if (field instanceof protobuf.MapField) return this.entryTypeOf(field);
+    return field.resolvedType instanceof protobuf.Type ? field.resolvedType : undefined;
+  }
+
   decode(type: protobuf.Type, bytes: Buffer): Message {
     const decoder = this.decoders.get(type) ?? this.findDecoder(type);
     this.decoders.set(type, decoder);
     return decoder.decode(new NameReader(bytes));
+  }
+
+  private entryTypeOf(map: protobuf.Field & protobuf.MapField): protobuf.Type {
+    let entry = this.entryTypes.get(map);
+    if (entry) return entry;
+    entry = new protobuf.Type(`MapEntry${this.entryTypes.size}`)
+      .add(new protobuf.Field('key', 1, map.keyType))
+      .add(new protobuf.Field('value', 2, map.resolvedType?.fullName ?? map.type));
+    this.root.add(entry);
+    for (const field of entry.fieldsArray) field.resolve();
+    this.entryTypes.set(map, entry);
+    return entry;
   }
 
   private field(name: string): protobuf.Field {

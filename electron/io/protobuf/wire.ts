@@ -5,6 +5,9 @@ import { InputError } from '../input-error';
 
 export const WireType = { varint: 0, fixed64: 1, delimited: 2, fixed32: 5 } as const;
 
+/** Fields up to this size are decoded whole; larger ones are walked or skipped. */
+export const SMALL_FIELD = 4096;
+
 /** Where one field lies: its tag at `start`, and its content from `payload` to `end`. */
 export interface WireField {
   readonly number: number;
@@ -12,6 +15,15 @@ export interface WireField {
   readonly start: number;
   readonly payload: number;
   readonly end: number;
+}
+
+export interface Stretch {
+  readonly start: number;
+  readonly end: number;
+}
+
+export function contentOf({ payload, end }: WireField): Stretch {
+  return { start: payload, end };
 }
 
 export class DamageError extends InputError {

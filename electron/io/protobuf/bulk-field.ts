@@ -1,0 +1,58 @@
+import type protobuf from 'protobufjs/light.js';
+import { sliceSource, type ByteSource } from '../byte-source';
+import { checkLimit } from '../limits';
+import type { SkippedField } from './notes';
+import type { ProtobufSchema } from './schema';
+import { DamageError, WireType, peekFields } from './wire';
+import type { Stretch, WireCursor, WireField } from './wire';
+
+/** From the first occurrence of a bulk field in its message to the last. */
+export class BulkField {
+  end: number;
+
+  /** `owner` is where that message is stored. */
+  constructor(
+    readonly declared: protobuf.Field,
+    private readonly first: WireField,
+    readonly depth: number,
+    private readonly owner: readonly Stretch[],
+  ) {
+    this.end = first.end;
+  }
+
+  in<T>(source: ByteSource, schema: ProtobufSchema): SkippedField<T> {
+    const { declared, first, end } = this;
+    const isOneStretch = first.end === end && first.wireType === WireType.delimited;
+    return {
+      payload: isOneStretch ? sliceSource(source, first.payload, end - first.payload) : undefined,
+      decode: () => {
+        checkLimit('fieldBytes', end - first.start);
+        const parts = this.stretches().map(({ start, end }) => source.read(start, end - start));
+        const bytes = parts.length === 1 ? parts[0] : Buffer.concat(parts);
+        try {
+          return schema.decode(declared.parent as protobuf.Type, bytes) as T;
+        } catch {
+          throw new DamageError(first.start, `${declared.name} cannot be decoded`);
+        }
+      },
+    };
+  }
+
+  /** Its length-delimited occurrences. */
+  *items(cursor: WireCursor): Generator<WireField> {
+    for (const { start, end } of this.stretches()) {
+      for (const wire of peekFields(cursor, start, end)) {
+        if (wire.number === this.first.number && wire.wireType === WireType.delimited) yield wire;
+      }
+    }
+  }
+
+  private stretches(): Stretch[] {
+    return this.owner
+      .map(({ start, end }) => ({
+        start: Math.max(start, this.first.start),
+        end: Math.min(end, this.end),
+      }))
+      .filter(({ start, end }) => start < end);
+  }
+}

@@ -1,0 +1,95 @@
+import { bufferSource, type ByteSource } from '../byte-source';
+import { InputError } from '../input-error';
+import { TextCursor } from '../text-cursor';
+import { textPrefixOf } from '../utf8-source';
+import { syntaxOf, type Closer, type Syntax, type TextEncoding } from './text/syntax';
+
+/** How much of a file is looked at. */
+const PREFIX = 1 << 16;
+const DEEPEST = 6;
+const LONGEST_VALUE = 256;
+
+/** The fields at one path. Those of all the messages of a repeated field are seen as one. */
+class Outline {
+  readonly fields = new Map<string, Outline>();
+  value?: string;
+}
+
+/**
+ * How a file of protobuf text or JSON starts. A path is field names from the top down, in either
+ * spelling: `has('graph', 'node', 'op_type')` also finds `opType`.
+ */
+export class TextPeek {
+  constructor(
+    readonly encoding: TextEncoding,
+    private readonly outline: Outline,
+  ) {}
+
+  has(...path: string[]): boolean {
+    return this.at(path) !== undefined;
+  }
+
+  /** The first value at a path, without quotes, if it is a short scalar. */
+  value(...path: string[]): string | undefined {
+    return this.at(path)?.value;
+  }
+
+  /** The fields at a path, or at the top, in the order of the file and in snake_case. */
+  names(...path: string[]): string[] {
+    return [...(this.at(path)?.fields.keys() ?? [])];
+  }
+
+  private at(path: string[]): Outline | undefined {
+    let outline: Outline | undefined = this.outline;
+    for (const name of path) outline = outline?.fields.get(snakeCase(name));
+    return outline;
+  }
+}
+
+const peeks = new WeakMap<ByteSource, TextPeek | undefined>();
+
+/**
+ * Undefined for a file that is neither protobuf text nor a JSON object. It looks at the first
+ * 64 KiB, once for all formats, and stops quietly at a syntax error.
+ */
+export function peekText(file: ByteSource): TextPeek | undefined {
+  if (!peeks.has(file)) peeks.set(file, peek(file));
+  return peeks.get(file);
+}
+
+function peek(file: ByteSource): TextPeek | undefined {
+  const prefix = textPrefixOf(file, PREFIX);
+  if (!prefix) return undefined;
+  const cursor = new TextCursor(bufferSource(prefix));
+  const outline = new Outline();
+  let encoding: TextEncoding = 'text';
+  try {
+    if (cursor.isAt('{')) encoding = 'json';
+    const syntax = syntaxOf(encoding, cursor);
+    noteFields(syntax, syntax.openOutermost(), outline, 1);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  return outline.fields.size > 0 ? new TextPeek(encoding, outline) : undefined;
+}
+
+function noteFields(syntax: Syntax, closer: Closer, owner: Outline, depth: number): void {
+  syntax.eachField(closer, (written) => {
+    const name = snakeCase(written);
+    const outline = owner.fields.get(name) ?? new Outline();
+    owner.fields.set(name, outline);
+    syntax.eachItem(() => noteValue(syntax, outline, depth));
+  });
+}
+
+function noteValue(syntax: Syntax, outline: Outline, depth: number): void {
+  if (depth === DEEPEST || syntax.cursor.isAt('[')) return syntax.skipValue();
+  const closer = syntax.openMessage();
+  if (closer) return noteFields(syntax, closer, outline, depth + 1);
+  const value = syntax.scalar();
+  if (value.length <= LONGEST_VALUE) outline.value ??= value;
+}
+
+function snakeCase(name: string): string {
+  return name.replace(/(?<=[a-z\d])[A-Z]/g, '_$&').toLowerCase();
+}

@@ -1,0 +1,112 @@
+import { Char, characterClass, type TextCursor } from '../../text-cursor';
+
+/** What numbers and the other unquoted values are made of. */
+export const LITERAL = characterClass(/[\w.+-]/);
+
+const DECIMAL = /^(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?f?$/i;
+const POWERS_OF_TEN = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
+/** A double holds any integer of this many digits. */
+const EXACT_DIGITS = 15;
+const LONGEST_PLAIN = 48;
+
+export interface IntegerRange {
+  readonly least: bigint;
+  readonly most: bigint;
+}
+
+export function readFloat(cursor: TextCursor): number {
+  const plain = plainNumber(cursor, true);
+  if (!Number.isNaN(plain)) return plain;
+  const start = cursor.offset;
+  const { sign, word } = signedWord(cursor);
+  if (DECIMAL.test(word)) return sign * parseFloat(word);
+  if (/^inf(inity)?f?$/i.test(word)) return sign * Infinity;
+  if (/^nanf?$/i.test(word)) return NaN;
+  if (/^0x[\da-f]+$/i.test(word)) return sign * Number(word);
+  throw cursor.unexpected('a number', start);
+}
+
+/** Decimal, hexadecimal or octal. JSON may also write an integer as `1.0` or `1e3`. */
+export function integerReader(
+  cursor: TextCursor,
+  { least, most }: IntegerRange,
+): () => number | bigint {
+  const [lowest, highest] = [Number(least), Number(most)];
+  return () => {
+    cursor.next();
+    const start = cursor.offset;
+    const plain = plainNumber(cursor, false);
+    if (plain >= lowest && plain <= highest) return plain;
+    cursor.seek(start);
+    const { sign, word } = signedWord(cursor);
+    const magnitude = magnitudeOf(word);
+    if (magnitude === undefined) throw cursor.unexpected('an integer', start);
+    const value = BigInt(sign) * magnitude;
+    if (value >= least && value <= most) return value;
+    throw cursor.unexpected(`an integer from ${least} to ${most}`, start);
+  };
+}
+
+export function readBoolean(cursor: TextCursor): boolean {
+  cursor.next();
+  const start = cursor.offset;
+  const word = cursor.word(LITERAL);
+  if (['true', 'True', 't', '1'].includes(word)) return true;
+  if (['false', 'False', 'f', '0'].includes(word)) return false;
+  throw cursor.unexpected('true or false', start);
+}
+
+function signedWord(cursor: TextCursor): { sign: number; word: string } {
+  const isNegative = cursor.take('-');
+  if (!isNegative) cursor.take('+');
+  return { sign: isNegative ? -1 : 1, word: cursor.word(LITERAL) };
+}
+
+function magnitudeOf(word: string): bigint | undefined {
+  if (/^0\d+$/.test(word)) return /[89]/.test(word) ? undefined : BigInt(`0o${word}`);
+  if (/^(\d+|0x[\da-f]+)$/i.test(word)) return BigInt(word);
+  const value = DECIMAL.test(word) ? Number(word) : NaN;
+  return Number.isSafeInteger(value) ? BigInt(value) : undefined;
+}
+
+/**
+ * Takes a decimal number straight from the bytes, since a weight may list millions. For anything
+ * out of the ordinary it takes nothing and gives NaN.
+ */
+function plainNumber(cursor: TextCursor, isFloat: boolean): number {
+  cursor.next();
+  cursor.ensure(LONGEST_PLAIN);
+  const { bytes, at: start } = cursor;
+  const end = Math.min(start + LONGEST_PLAIN, bytes.length - 1);
+  if (start >= end) return NaN;
+
+  const first = bytes[start] === Char.minus ? start + 1 : start;
+  let at = first;
+  let mantissa = 0;
+  let point = -1;
+  for (; at < end; at++) {
+    const digit = bytes[at] ^ 0x30;
+    if (digit <= 9) mantissa = mantissa * 10 + digit;
+    else if (isFloat && point < 0 && bytes[at] === Char.dot) point = at;
+    else break;
+  }
+  const digits = at - first - (point < 0 ? 0 : 1);
+  let exponent = point < 0 ? 0 : point + 1 - at;
+  const isOctal = digits > 1 && bytes[first] === Char.zero;
+  if (digits === 0 || (!isFloat && (isOctal || digits > EXACT_DIGITS))) return NaN;
+
+  // Printers write small numbers with a sign and two digits of exponent.
+  if (isFloat && at + 4 <= end && bytes[at] === 0x65 && bytes[at + 1] === Char.minus) {
+    const [tens, ones] = [bytes[at + 2] ^ 0x30, bytes[at + 3] ^ 0x30];
+    if (tens > 9 || ones > 9) return NaN;
+    exponent -= tens * 10 + ones;
+    at += 4;
+  }
+  if (LITERAL[bytes[at]] === 1) return NaN;
+  cursor.at = at;
+
+  // One division of two exact numbers is rounded correctly.
+  const isExact = mantissa <= Number.MAX_SAFE_INTEGER && -exponent < POWERS_OF_TEN.length;
+  if (!isExact) return Number(bytes.toString('latin1', start, at));
+  return (first > start ? -mantissa : mantissa) / POWERS_OF_TEN[-exponent];
+}

@@ -1,0 +1,34 @@
+import { counted, formatCount } from '../../../contract/wording';
+import type { ByteSource } from '../../byte-source';
+import { positionsIn } from '../../text-position';
+
+const MOST_KINDS = 20;
+const LONGEST_NAME = 80;
+
+/** What a text holds that its schema does not know: each kind once, with its first place. */
+export class Unknowns {
+  private readonly kinds = new Map<string, { offset: number; count: number }>();
+  private others = 0;
+
+  add(noun: 'field' | 'value', name: string, owner: string, offset: number): void {
+    const shown = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name;
+    const kind = `${noun} “${shown}” of ${owner}`;
+    const known = this.kinds.get(kind);
+    if (known) known.count++;
+    else if (this.kinds.size < MOST_KINDS) this.kinds.set(kind, { offset, count: 1 });
+    else this.others++;
+  }
+
+  warnings(text: ByteSource): string[] {
+    const kinds = [...this.kinds];
+    const offsets = kinds.map(([, { offset }]) => offset);
+    const positions = positionsIn(text, offsets);
+    const warnings = kinds.map(([kind, { count }], i) => {
+      const line = `line ${formatCount(positions[i].line)}`;
+      const where = count === 1 ? `at ${line}` : `${formatCount(count)} times, first at ${line}`;
+      return `The unknown ${kind} was skipped ${where}.`;
+    });
+    if (this.others > 0) warnings.push(`Also skipped: ${counted(this.others, 'unknown field')}.`);
+    return warnings;
+  }
+}

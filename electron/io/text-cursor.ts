@@ -1,0 +1,185 @@
+import { formatCount } from '../contract/wording';
+import type { ByteSource } from './byte-source';
+import { InputError } from './input-error';
+import { checkLimit } from './limits';
+import { positionsIn } from './text-position';
+
+/** What `peek` and `next` give after the last byte. */
+export const END = -1;
+
+const code = (character: string): number => character.charCodeAt(0);
+
+export const Char = {
+  lineFeed: code('\n'),
+  return: code('\r'),
+  space: code(' '),
+  quote: code('"'),
+  apostrophe: code("'"),
+  backslash: code('\\'),
+  hash: code('#'),
+  slash: code('/'),
+  star: code('*'),
+  minus: code('-'),
+  dot: code('.'),
+  zero: code('0'),
+  equals: code('='),
+} as const;
+
+/** A table, by byte, of the ASCII characters that a pattern matches. */
+export function characterClass(pattern: RegExp): Uint8Array {
+  const matches = (byte: number): boolean => byte < 0x80 && pattern.test(String.fromCharCode(byte));
+  return Uint8Array.from({ length: 256 }, (_, byte) => Number(matches(byte)));
+}
+
+const WORD = characterClass(/\w/);
+const WINDOW = 1 << 18;
+const REMEMBERED_WORDS = 1024;
+const LONGEST_QUOTED = 40;
+
+export class TextSyntaxError extends InputError {}
+
+/** Reads UTF-8 text of any size through a window, passing over white space and comments. */
+export class TextCursor {
+  /** The window and the place in it, for loops that cannot afford a call for each byte. */
+  bytes: Buffer = Buffer.alloc(0);
+  at = 0;
+  private windowStart = 0;
+  private readonly words = new Array<string>(REMEMBERED_WORDS).fill('');
+
+  constructor(
+    private readonly text: ByteSource,
+    public onProgress?: (fraction: number) => void,
+  ) {}
+
+  get offset(): number {
+    return this.windowStart + this.at;
+  }
+
+  seek(offset: number): void {
+    this.at = offset - this.windowStart;
+    if (this.at < 0 || this.at > this.bytes.length) this.load(offset, 0);
+  }
+
+  /** Brings the next `count` bytes into the window, or all that are left. */
+  ensure(count: number): void {
+    const { length } = this.bytes;
+    if (this.at + count <= length || this.windowStart + length === this.text.size) return;
+    this.load(this.offset, Math.max(count, WINDOW));
+    this.onProgress?.(this.offset / this.text.size);
+  }
+
+  /** The byte that is `ahead` places on, whatever it is. */
+  peek(ahead = 0): number {
+    if (this.at + ahead >= this.bytes.length) this.ensure(ahead + 1);
+    return this.at + ahead < this.bytes.length ? this.bytes[this.at + ahead] : END;
+  }
+
+  /** Moves to the next token, and gives its first byte. */
+  next(): number {
+    for (;;) {
+      const { bytes } = this;
+      let { at } = this;
+      while (at < bytes.length && isSpace(bytes[at])) at++;
+      this.at = at;
+      const byte = this.peek();
+      if (byte === Char.hash) this.skipLine();
+      else if (!isSpace(byte) && (byte !== Char.slash || !this.skipSlashComment())) return byte;
+    }
+  }
+
+  isAt(mark: string): boolean {
+    return this.next() === mark.charCodeAt(0);
+  }
+
+  take(mark: string): boolean {
+    if (!this.isAt(mark)) return false;
+    this.at++;
+    return true;
+  }
+
+  expect(mark: string, expected?: string): void {
+    if (!this.take(mark)) throw this.unexpected(expected ?? `“${mark}”`);
+  }
+
+  /** Takes `word` if it is the next token. */
+  takeWord(word: string): boolean {
+    this.next();
+    this.ensure(word.length + 1);
+    if (!this.spells(word) || WORD[this.peek(word.length)] === 1) return false;
+    this.at += word.length;
+    return true;
+  }
+
+  /** Takes the next run of `characters`, which may be empty. */
+  word(characters = WORD): string {
+    this.next();
+    let length = 0;
+    let hash = 0;
+    for (let byte; (byte = this.peek(length)) !== END && characters[byte] === 1; length++) {
+      hash = (hash * 31 + byte) & (REMEMBERED_WORDS - 1);
+      checkLimit('wordLength', length);
+    }
+    // A file says the same few words over and over, and making a string costs more than comparing.
+    if (this.words[hash].length !== length || !this.spells(this.words[hash])) {
+      this.words[hash] = this.bytes.toString('latin1', this.at, this.at + length);
+    }
+    this.at += length;
+    return this.words[hash];
+  }
+
+  /** The error for finding something else than `expected` at `offset`. */
+  unexpected(expected: string, offset = this.offset): TextSyntaxError {
+    const [{ line, column }] = positionsIn(this.text, [offset]);
+    const place = `line ${formatCount(line)}, column ${formatCount(column)}`;
+    const rest = this.text.read(offset, Math.min(LONGEST_QUOTED, this.text.size - offset));
+    const found = /^(?:[\w.+-]+|"[^"\r\n]*"|.)/su.exec(rest.toString())?.[0];
+    const isLastWord = /^[\w.+-]*$/.test(rest.toString()) && rest.length < LONGEST_QUOTED;
+    return new TextSyntaxError(
+      found === undefined || isLastWord
+        ? `it ends early, at ${place}, where ${expected} should follow; the download or export may not have finished`
+        : `it has a syntax error at ${place}: expected ${expected}, but found ${describe(found)}`,
+    );
+  }
+
+  private load(offset: number, length: number): void {
+    this.bytes = this.text.read(offset, Math.min(length, this.text.size - offset));
+    this.windowStart = offset;
+    this.at = 0;
+  }
+
+  private spells(word: string): boolean {
+    const { bytes, at } = this;
+    if (at + word.length > bytes.length) return false;
+    for (let i = 0; i < word.length; i++) if (bytes[at + i] !== word.charCodeAt(i)) return false;
+    return true;
+  }
+
+  private skipLine(): void {
+    while (!isLineEnd(this.peek())) this.at++;
+  }
+
+  private skipSlashComment(): boolean {
+    const kind = this.peek(1);
+    if (kind === Char.slash) this.skipLine();
+    if (kind !== Char.star) return kind === Char.slash;
+    for (this.at += 2; this.peek() !== Char.star || this.peek(1) !== Char.slash; this.at++) {
+      if (this.peek() === END) throw this.unexpected('“*/”');
+    }
+    this.at += 2;
+    return true;
+  }
+}
+
+function isSpace(byte: number): boolean {
+  return byte === 0x20 || (byte >= 0x09 && byte <= 0x0d);
+}
+
+export function isLineEnd(byte: number): boolean {
+  return byte === Char.lineFeed || byte === Char.return || byte === END;
+}
+
+function describe(found: string): string {
+  if (isLineEnd(code(found))) return 'the end of the line';
+  const hex = code(found).toString(16).toUpperCase().padStart(4, '0');
+  return /^[\p{C}\p{Z}]/u.test(found) ? `the character U+${hex}` : `“${found}”`;
+}
