@@ -2,11 +2,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { Command, InvalidArgumentError } from 'commander';
-import { GROWING, WEIGHTED, onDisk, realModels } from './models';
-import { report, type Results } from './report';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { SUITES, type Bench } from './suite';
 import { inFreshProcess, repeated } from './trials';
-import { inWindow } from './window';
 
 function positive(text: string) {
   if (Number(text) > 0) return Number(text);
@@ -15,7 +13,8 @@ function positive(text: string) {
 
 const program = new Command('npm run bench --')
   .description('Times the engine and the window on real and generated models.')
-  .argument('[files...]', 'models to time instead')
+  .argument('[files...]', 'models to time instead, in the suite "models"')
+  .addOption(new Option('--suite <names...>', 'only these suites').choices(Object.keys(SUITES)))
   .option('--match <pattern>', 'only the models whose name matches this regular expression')
   .option('--runs <count>', 'how many runs each median is taken over', positive, 3)
   .option('--limit <seconds>', 'when to give up on a run', positive, 120)
@@ -23,46 +22,42 @@ const program = new Command('npm run bench --')
   .option('--no-window', 'leave out the real window')
   .option('--json', 'print the figures as JSON')
   .parse();
-const { match, runs, limit, baselines, window, json } = program.opts();
+const { suite: chosen, match, runs, limit, baselines, window, json } = program.opts();
 
 // npm runs scripts in the project's root; relative paths mean the folder it was called from.
-const given = program.args.map((file) => onDisk(path.resolve(process.env.INIT_CWD ?? '.', file)));
-const subjects = (given.length > 0 ? given : [...realModels(), ...GROWING, ...WEIGHTED]).filter(
-  ({ name }) => new RegExp(match ?? '').test(name),
-);
-if (subjects.length === 0) program.error(`No model's name matches ${match}.`);
-
+const files = program.args.map((file) => path.resolve(process.env.INIT_CWD ?? '.', file));
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'netloupe-bench-'));
 process.on('exit', () => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 
-/** The fewest boxes on which dagre has run out of time. It is not tried on many more. */
-let tooManyForDagre = Infinity;
+/** By suite, then subject, then case. */
+const results = {};
 
-async function measureAll(name: string, file: string) {
-  const cases = {};
-  async function take(label: string, run = () => inFreshProcess(label, file, limit)) {
-    console.error(`${name}: ${label}`);
-    cases[label] = await repeated(runs, run);
-  }
-
-  for (const label of ['first', 'expanded', 'flat']) await take(label);
-  if (baselines && file.endsWith('.onnx')) await take('protobufjs');
-  if (baselines && cases.flat.boxes < 2 * tooManyForDagre) {
-    await take('dagre');
-    if (cases.dagre.failure?.startsWith('over')) {
-      tooManyForDagre = Math.min(tooManyForDagre, cases.flat.boxes);
-    }
-  } else if (baselines) {
-    cases.dagre = { failure: 'not tried' };
-  }
-  if (window) await take('window', () => inWindow(file, folder, limit));
-  return cases;
+async function runSuite(name: string) {
+  const suite = await SUITES[name]();
+  const bench: Bench = {
+    ...{ folder, files, limit, baselines, window },
+    wants: (subject) => new RegExp(match ?? '').test(subject),
+    measure: (subject, caseName, ...args) =>
+      bench.repeat(subject, caseName, () =>
+        inFreshProcess([name, caseName, ...args], limit, suite.flags?.[caseName]),
+      ),
+    async repeat(subject, label, run) {
+      console.error(`${name}: ${subject}: ${label}`);
+      const cases = ((results[name] ??= {})[subject] ??= {});
+      return (cases[label] = await repeated(runs, run));
+    },
+  };
+  return suite.run(bench);
 }
 
-const results: Results = {};
-for (const { name, file } of subjects) results[name] = await measureAll(name, file(folder));
+const reports = [];
+for (const name of chosen ?? (files.length > 0 ? ['models'] : Object.keys(SUITES))) {
+  const report = await runSuite(name);
+  if (results[name]) reports.push(report);
+}
+if (reports.length === 0) program.error('There is nothing to measure: no model matches.');
 
 const machine = `${os.cpus()[0]?.model}, ${os.availableParallelism()} cores, Node ${process.versions.node}`;
 console.log(
-  json ? JSON.stringify({ machine, results }, null, 2) : `${machine}\n\n${report(results)}`,
+  json ? JSON.stringify({ machine, results }, null, 2) : [machine, ...reports].join('\n\n'),
 );

@@ -36,11 +36,15 @@ export function onDisk(file: string): Subject {
   return { name: path.basename(file), file: () => file };
 }
 
-function generated(name: string, write: (file: string) => void): Subject {
+export function generated(
+  name: string,
+  write: (file: string) => void,
+  extension = 'onnx',
+): Subject {
   return {
     name,
     file(folder) {
-      const file = path.join(folder, `${name}.onnx`);
+      const file = path.join(folder, `${name}.${extension}`);
       write(file);
       return file;
     },

@@ -1,14 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import type { Case } from './measure';
 
 /** Times in milliseconds, memory in bytes and counts; or, instead, why there are none. */
 export type Figures = Record<string, number> | { failure: string };
 
 /** The heap that the app gives to a document's worker. */
 const HEAP = '--max-old-space-size=3500';
-/** dagre recurses along a graph's paths, and needs more than Node's usual stack. */
-const DEEP_STACK = '--stack-size=7000';
 /** A run this long, in milliseconds, varies too little to be worth repeating. */
 const LONG_RUN = 20_000;
 
@@ -30,12 +27,24 @@ export async function repeated(runs: number, run: () => Figures | Promise<Figure
   return Object.fromEntries(Object.keys(results[0]).map(medianOf));
 }
 
-export function inFreshProcess(name: Case, file: string, limit: number): Figures {
-  const flags = name === 'dagre' ? [HEAP, DEEP_STACK] : [HEAP];
+/** `timed` does some work, and notes in `figures` how many milliseconds that took. */
+export function stopwatch() {
+  const figures: Record<string, number> = {};
+  async function timed(stage: string, work) {
+    const start = performance.now();
+    const result = await work();
+    figures[stage] = performance.now() - start;
+    return result;
+  }
+  return { figures, timed };
+}
+
+/** `args` are a suite, one of its cases and that case's arguments. */
+export function inFreshProcess(args: string[], limit: number, flags: string[] = []): Figures {
   const script = fileURLToPath(new URL(/* @vite-ignore */ 'measure.mjs', import.meta.url));
   const { status, error, stdout, stderr } = spawnSync(
     process.execPath,
-    [...flags, script, name, file],
+    [HEAP, ...flags, script, ...args],
     {
       encoding: 'utf8',
       timeout: limit * 1000,

@@ -1,12 +1,11 @@
-// The results as Markdown tables.
+// The tables of the suite "models".
 import { formatBytes, formatCount } from '../../electron/contract/wording';
 import { GROWING, WEIGHTED } from './models';
+import { table, time, times } from './table';
 import type { Figures } from './trials';
 
 /** By the model's name, then by case. */
 export type Results = Record<string, Record<string, Figures>>;
-
-const time = (ms: number) => `${ms < 10 ? ms.toFixed(1) : formatCount(Math.round(ms))} ms`;
 
 /** Each column is a title, the case and the figure that it shows, and how that is written. */
 const TABLES = {
@@ -72,10 +71,7 @@ function growth(results: Results) {
   const rows = pairs.flatMap(([from, to]) => {
     const [before, after] = [results[from.name], results[to.name]];
     if (!before || !after) return [];
-    const ratio = (name: string, key: string) => {
-      const factor = after[name]?.[key] / before[name]?.[key];
-      return Number.isFinite(factor) ? `${factor.toFixed(2)}×` : '';
-    };
+    const ratio = (name: string, key: string) => times(after[name]?.[key] / before[name]?.[key]);
     const ratios = ['first', 'expanded'].flatMap((name) => [
       ratio(name, 'total'),
       ratio(name, 'memory'),
@@ -83,16 +79,4 @@ function growth(results: Results) {
     return [[`${from.name} → ${to.name}`, ...ratios]];
   });
   return table('Growth', ['Step', 'First picture', 'Memory', 'Expanded', 'Memory'], rows);
-}
-
-function table(title: string, headings: string[], rows: string[][]) {
-  if (rows.length === 0) return '';
-  const widths = headings.map((_, i) =>
-    Math.max(...[headings, ...rows].map((row) => row[i].length)),
-  );
-  const rule = widths.map((width, i) => '-'.repeat(width - 1) + (i === 0 ? '-' : ':'));
-  const pad = (cell: string, i: number) =>
-    i === 0 ? cell.padEnd(widths[i]) : cell.padStart(widths[i]);
-  const lines = [headings, rule, ...rows].map((row) => `| ${row.map(pad).join(' | ')} |`);
-  return [`## ${title}`, '', ...lines].join('\n');
 }
