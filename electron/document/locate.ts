@@ -63,13 +63,40 @@ function locateFile(file: string): Located {
 
   const root = packageAround(file, found !== undefined);
   const located = root ? locatePackage(root) : found && { ...found, path: file, self, outer };
-  if (!located) throw new InputError(explainUnrecognised(self));
-  return located;
+  return located ?? locateByWeights(self);
 }
 
-function recognise(input: ModelInput): Recognised | undefined {
+/** A file of weights stands for its model. */
+function locateByWeights(file: FileSource): Located {
+  const folder = path.dirname(file.path);
+  const weights = { name: path.basename(file.path), folderName: path.basename(folder), file };
+  for (const format of FORMATS) {
+    const places = format.modelsOfWeights?.(weights) ?? [];
+    if (places.length === 0) continue;
+    const candidates = places.map((place) => path.join(folder, place));
+    const model = candidates.find((candidate) => isModelOf(format, candidate));
+    if (model) return locateFile(model);
+    throw new InputError(
+      `it holds only weights, and their ${format.label} model (${places.join(' or ')}) is missing`,
+    );
+  }
+  throw new InputError(explainUnrecognised(file));
+}
+
+/** False also for what is missing, or is no file that can be read. */
+function isModelOf(format: Format, file: string): boolean {
+  try {
+    const folder = new DiskFolder(path.dirname(file));
+    return format.matches({ name: path.basename(file), file: new FileSource(file), folder });
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+function recognise(input: ModelInput, formats = FORMATS): Recognised | undefined {
   const rank = (format: Format): number => Number(claims(format, input.name));
-  const format = FORMATS.toSorted((a, b) => rank(b) - rank(a)).find((each) => each.matches(input));
+  const format = formats.toSorted((a, b) => rank(b) - rank(a)).find((each) => each.matches(input));
   return format && { format, input };
 }
 
@@ -81,11 +108,20 @@ function hasModelExtension(file: string): boolean {
   return FORMATS.some((format) => claims(format, file)) || hasPackageExtension(file);
 }
 
+/** The formats whose models may have this name, although other files have it too. */
+function suspectsFor(file: string): Format[] {
+  return FORMATS.filter((format) => format.mayBeNamed?.(path.basename(file)));
+}
+
+function isListedAsModel(file: string): boolean {
+  return hasModelExtension(file) || suspectsFor(file).some((format) => isModelOf(format, file));
+}
+
 /** Looks in the folder and, failing that, one level down, where model hubs keep their exports. */
 function onlyModelIn(folder: string): string {
   const entries = accessing('it', () => entriesOf(folder));
-  let models = entries.filter(hasModelExtension);
-  if (models.length === 0) models = entries.flatMap(entriesIfFolder).filter(hasModelExtension);
+  let models = entries.filter(isListedAsModel);
+  if (models.length === 0) models = entries.flatMap(entriesIfFolder).filter(isListedAsModel);
 
   if (models.length === 0) {
     const fault = hasPackageExtension(folder) ? 'the package is incomplete: it' : 'the folder';
@@ -115,10 +151,11 @@ function onlyModelInArchive(name: string, archive: ListedFolder, outer: Folder):
     if (found) models.set(root, found);
   }
   const roots = [...models.keys()];
-  for (const file of files.filter(hasModelExtension)) {
-    if (roots.some((root) => isInside(file, root))) continue;
+  for (const file of files) {
+    const formats = hasModelExtension(file) ? FORMATS : suspectsFor(file);
+    if (formats.length === 0 || roots.some((root) => isInside(file, root))) continue;
     const folder = archive.within(dirname(file));
-    const found = recognise({ name: basename(file), file: archive.open(file), folder });
+    const found = recognise({ name: basename(file), file: archive.open(file), folder }, formats);
     if (found) models.set(file, found);
   }
 

@@ -28,6 +28,13 @@ export interface Packaging {
   modelFileIn(folder: Folder): string | undefined;
 }
 
+/** A file that is no model, and so may hold the weights of one. */
+export interface WeightsFile {
+  readonly name: string;
+  readonly folderName: string;
+  readonly file: ByteSource;
+}
+
 /** Where a file stands among the numbered dumps of one run of a compiler. */
 export interface PlaceInSeries {
   /** The same for all the files of one series. */
@@ -41,6 +48,13 @@ export interface Format {
   /** Without the dot. Content decides the format; these only order the guesses. */
   readonly extensions: readonly string[];
   readonly packaging?: Packaging;
+  /**
+   * Whether a file in a folder or an archive is worth a look although none of `extensions` ends its
+   * name. It counts as a model only if it `matches`.
+   */
+  mayBeNamed?(fileName: string): boolean;
+  /** For a file of weights: where its model may lie, as paths from its folder, the likeliest first. */
+  modelsOfWeights?(weights: WeightsFile): readonly string[];
   /** By the file's name alone. Undefined if it is of no series. */
   placeInSeries?(fileName: string): PlaceInSeries | undefined;
   /** Cheap: it looks at little of the file, and loads no decoder. */

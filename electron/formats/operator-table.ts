@@ -1,42 +1,74 @@
 import type { OperatorKind } from '../contract/operator-kind';
-import type { Operator, OperatorTrait } from '../model/operator';
+import type { Value } from '../model/model';
+import type { Operator, OperatorTrait, Parameter } from '../model/operator';
+import { elementCount } from '../model/tensor/tensor';
 
+/** A last parameter that ends in `...` is variadic. */
 interface Description {
   summary?: string;
   trait?: string;
   caption?: string;
   inputs?: string[];
+  /** Further inputs, which only configure the operation. */
+  settings?: string[];
+  outputs?: string[];
 }
 
 /** As in resources/operators: for each kind, its operators by name. */
 type Families = Record<string, Record<string, Description>>;
 
+/** A constant with more elements than this is data, wherever it is passed. */
+const LONGEST_SETTING = 16;
+
 /** Gives all operations of one type the same `Operator`, whether the table knows it or not. */
 export class OperatorTable {
   private readonly operators = new Map<string, Operator>();
+  private readonly operandCounts = new Map<string, number>();
 
   constructor(families: Families, reference?: Pick<Operator, 'origin' | 'documentationUrl'>) {
     for (const [kind, members] of Object.entries(families)) {
-      for (const [name, { trait, inputs = [], ...rest }] of Object.entries(members)) {
+      for (const [name, description] of Object.entries(members)) {
+        const { trait, inputs = [], settings = [], outputs = [], ...rest } = description;
         this.operators.set(name, {
           ...plainOperator(name),
           ...(trait === 'implied' ? {} : reference),
           ...rest,
           kind: kind as OperatorKind,
           trait: trait as OperatorTrait | undefined,
-          inputs: inputs.map((input) => ({ name: input })),
+          inputs: [...inputs, ...settings].map(toParameter),
+          outputs: outputs.map(toParameter),
         });
+        if (description.settings) this.operandCounts.set(name, inputs.length);
       }
     }
   }
 
   get(name: string): Operator {
-    const operator = this.operators.get(name) ?? plainOperator(name);
-    this.operators.set(name, operator);
+    let operator = this.operators.get(name);
+    if (!operator) this.operators.set(name, (operator = plainOperator(name)));
     return operator;
+  }
+
+  /** Where the small constants begin that end these inputs and that the table lists as settings. */
+  firstSetting(name: string, inputs: readonly (Value | undefined)[]): number {
+    const operands = this.operandCounts.get(name) ?? inputs.length;
+    let first = inputs.length;
+    while (first > operands && isSmallConstant(inputs[first - 1])) first--;
+    return first;
   }
 }
 
 export function plainOperator(name: string): Operator {
   return { name, kind: 'other', inputs: [], outputs: [], defaults: [] };
+}
+
+function toParameter(spelling: string): Parameter {
+  return spelling.endsWith('...')
+    ? { name: spelling.slice(0, -3), isVariadic: true }
+    : { name: spelling };
+}
+
+function isSmallConstant(value: Value | undefined): boolean {
+  if (!value?.tensor || value.origin === 'weight') return false;
+  return elementCount(value.tensor.shape) <= LONGEST_SETTING;
 }

@@ -1,9 +1,12 @@
-import { InputError } from '../../io/input-error';
 import type { Format } from '../format';
+import { mayNameProgram, programsOfWeights } from './file-names';
+import { recognise } from './recognise';
 
 export const paddleFormat: Format = {
   label: 'Paddle',
   extensions: ['pdmodel'],
-  matches: () => false,
-  read: () => Promise.reject(new InputError('Paddle files are not read yet')),
+  mayBeNamed: mayNameProgram,
+  modelsOfWeights: programsOfWeights,
+  matches: (input) => recognise(input) !== undefined,
+  read: async (input) => (await import('./read')).readPaddle(input),
 };

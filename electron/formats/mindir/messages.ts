@@ -1,0 +1,21 @@
+import descriptor from '#generated/mindir.json';
+import { mindir } from '#generated/mindir.js';
+import { ProtobufSchema } from '../../io/protobuf/schema';
+
+export type ModelProto = mindir.ModelProto.$Properties;
+export type GraphProto = mindir.GraphProto.$Properties;
+export type NodeProto = mindir.NodeProto.$Properties;
+export type PrimitiveProto = mindir.PrimitiveProto.$Properties;
+export type AttributeProto = mindir.AttributeProto.$Properties;
+export type TensorProto = mindir.TensorProto.$Properties;
+export type ValueInfoProto = mindir.ValueInfoProto.$Properties;
+
+export const { AttributeType } = mindir.AttributeProto;
+export const { CompressionType } = mindir.TensorProto;
+
+export const schema = new ProtobufSchema({
+  descriptor,
+  decoders: { mindir },
+  bulkFields: ['mindir.TensorProto.rawData'],
+  tolerantMessages: ['mindir.AttributeProto', 'mindir.TensorProto'],
+});

@@ -1,0 +1,44 @@
+import families from '#resources/operators/mindir.json';
+import type { Attribute } from '../../model/attribute';
+import type { Value } from '../../model/model';
+import type { Operator } from '../../model/operator';
+import { OperatorTable } from '../operator-table';
+
+const TABLE = new OperatorTable(families, { origin: 'MindSpore' });
+const BY_NAME = new Map<string, Operator>();
+
+/** What unspecialised graphs put before a primitive's name, and what marks a built-in function. */
+const PREFIX = /^(S[-_]Prim[-_]|PrimFunc_|MetaFuncGraph::)/;
+
+export function operatorNamed(name: string): Operator {
+  let operator = BY_NAME.get(name);
+  if (!operator) {
+    const entry = name.startsWith('ClassType::') ? 'ClassType' : name.replace(PREFIX, '');
+    BY_NAME.set(name, (operator = { ...TABLE.get(entry), name }));
+  }
+  return operator;
+}
+
+export function firstSetting({ name }: Operator, inputs: readonly (Value | undefined)[]): number {
+  return TABLE.firstSetting(name, inputs);
+}
+
+/** An operator with the attributes that it was made with. Many operations may share one. */
+export interface Primitive {
+  readonly operator: Operator;
+  readonly attributes: readonly Attribute[];
+}
+
+/** The names that a primitive gives its inputs serve where the table has none. */
+export function primitiveOf(name: string, all: readonly Attribute[]): Primitive {
+  const attributes = all.filter(
+    (each) => each.name !== 'input_names' && each.name !== 'output_names',
+  );
+  attributes.sort((a, b) => (a.name < b.name ? -1 : 1));
+  let operator = operatorNamed(name);
+  const names = all.find((each) => each.name === 'input_names')?.value;
+  if (operator.inputs.length === 0 && Array.isArray(names)) {
+    operator = { ...operator, inputs: names.map((each) => ({ name: String(each) })) };
+  }
+  return { operator, attributes };
+}

@@ -1,0 +1,61 @@
+import { formatAttribute } from '../../model/attribute';
+import { propertyGroup } from '../../model/builder';
+import type { PropertyGroup } from '../../model/model';
+import type { AttributeReader } from './attributes';
+import type { AttributeProto, ModelProto, TensorProto } from './messages';
+
+const MOST_LISTED = 16;
+
+export function modelProperties(model: ModelProto): PropertyGroup[] {
+  const producer = [model.producerName, model.modelVersion].filter(Boolean).join(' ');
+  return [
+    ...propertyGroup('Model', [
+      ['Producer', producer],
+      ['Producer version', model.producerVersion],
+      ['IR version', model.irVersion],
+      ['MindIR version', model.mindIrVersion?.toString()],
+      ['Domain', model.domain],
+      ['Description', model.docString],
+      ['Byte order', model.littleEndian === false ? 'big-endian' : undefined],
+    ]),
+    ...propertyGroup('Metadata', Object.entries(model.userInfo ?? {})),
+    ...(model.preprocessor?.op ?? []).flatMap((step, i) =>
+      propertyGroup(`Preprocessing ${i + 1}`, [
+        ['Type', step.opType],
+        ['Input columns', step.inputColumns],
+        ['Output columns', step.outputColumns],
+        ['Operations', step.operations],
+      ]),
+    ),
+    ...propertyGroup(
+      'Parallel layout',
+      (model.parallel?.layout ?? []).map(({ name, deviceArrangementInt, tensorMapInt }) => [
+        name ?? '',
+        `devices [${deviceArrangementInt?.join(', ')}], tensor map [${tensorMapInt?.join(', ')}]`,
+      ]),
+    ),
+  ];
+}
+
+export function weightProperties(proto: TensorProto, reader: AttributeReader): PropertyGroup[] {
+  return [
+    ...propertyGroup('Parameter', [['Name in checkpoints', proto.refKey]]),
+    ...(proto.quantParams ?? []).flatMap(({ quantAlgoName, attribute }) =>
+      attributeGroup(`Quantization (${quantAlgoName})`, attribute, reader),
+    ),
+  ];
+}
+
+/** Attributes that are only worth reading, as text. */
+export function attributeGroup(
+  title: string,
+  protos: readonly AttributeProto[] | null | undefined,
+  reader: AttributeReader,
+): PropertyGroup[] {
+  if (!protos?.length) return [];
+  const attributes = protos.map((proto) => reader.read(proto));
+  return propertyGroup(
+    title,
+    attributes.map((each) => [each.name, formatAttribute(each, MOST_LISTED)]),
+  );
+}

@@ -1,0 +1,45 @@
+import { InputError } from '../../io/input-error';
+import { decodeByOffset } from '../../io/protobuf/decode';
+import { ModelBuilder } from '../../model/builder';
+import type { Model } from '../../model/model';
+import type { ModelInput } from '../format';
+import { AttributeReader } from './attributes';
+import { GraphReader } from './graphs';
+import { schema, type ModelProto } from './messages';
+import { modelProperties } from './properties';
+import { cipherOf } from './recognise';
+import { TensorReader } from './tensors';
+import { typeOfInfo } from './types';
+
+export function readMindIr({ file, folder, onProgress }: ModelInput): Model {
+  const cipher = cipherOf(file);
+  if (cipher) {
+    throw new InputError(
+      `it is an encrypted MindIR model (${cipher}), which cannot be read without its key; ` +
+        'export it again without enc_key',
+    );
+  }
+  const { message: model, notes } = decodeByOffset<ModelProto>(
+    file,
+    schema,
+    'mindir.ModelProto',
+    onProgress,
+  );
+  if (!model.graph) throw new InputError('it has no graph; the export may not have finished');
+
+  const builder = new ModelBuilder();
+  const tensors = new TensorReader(notes, folder, model.littleEndian === false);
+  const main = new GraphReader(builder, new AttributeReader(notes, tensors), tensors).readAll(
+    model,
+  );
+  return builder.finish({
+    format: 'mindir',
+    formatLabel: model.modelVersion ? `MindIR · MindSpore ${model.modelVersion}` : 'MindIR',
+    mainGraph: main.id,
+    outputs: (model.graph.output ?? []).map((info) => ({
+      name: info.name ?? '',
+      type: typeOfInfo(info),
+    })),
+    properties: modelProperties(model),
+  });
+}

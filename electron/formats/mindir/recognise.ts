@@ -1,0 +1,26 @@
+import { prefixOf, type ByteSource } from '../../io/byte-source';
+import { WireCursor, WireType, peekFields } from '../../io/protobuf/wire';
+
+const CIPHERS = new Map([
+  ['d85e3a7f', 'AES-GCM'],
+  ['d95e3a7f', 'AES-CBC'],
+  ['da5e3a7f', 'SM4-CBC'],
+]);
+
+const MODEL = { irVersion: 1, producer: 2, graph: 7 };
+const LONGEST_VERSION = 16;
+
+/** What an encrypted file was encrypted with. */
+export function cipherOf(file: ByteSource): string | undefined {
+  return CIPHERS.get(prefixOf(file, 4).toString('hex'));
+}
+
+/** A model starts with its version as text, where ONNX has a number, and then names its maker. */
+export function isModelMessage(file: ByteSource): boolean {
+  const cursor = new WireCursor(file);
+  const [version, next] = peekFields(cursor, 0, file.size);
+  if (version?.number !== MODEL.irVersion || next?.wireType !== WireType.delimited) return false;
+  if (version.end > LONGEST_VERSION || next.number < MODEL.producer) return false;
+  const text = cursor.bytes(version.payload, version.end).toString('latin1');
+  return next.number <= MODEL.graph && /^\d+\.\d+\.\d+$/.test(text);
+}

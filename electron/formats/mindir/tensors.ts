@@ -1,0 +1,101 @@
+import { formatCount } from '../../contract/wording';
+import { bufferSource, sliceSource, type ByteSource } from '../../io/byte-source';
+import type { Folder } from '../../io/folder';
+import { FileError, InputError } from '../../io/input-error';
+import type { DecodingNotes } from '../../io/protobuf/decode';
+import { exactInteger } from '../../io/protobuf/numbers';
+import { asBuffer, decodeName } from '../../io/text';
+import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
+import { listedTensor } from '../../model/tensor/listed';
+import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
+import { CompressionType, type TensorProto } from './messages';
+import { elementTypeOf } from './types';
+
+/** Turns tensor messages into tensors. It never throws: a fault stays with its tensor. */
+export class TensorReader {
+  constructor(
+    private readonly notes: DecodingNotes,
+    private readonly folder: Folder,
+    private readonly isBigEndian: boolean,
+  ) {}
+
+  /** A message without data stands for its element type. */
+  hasData(proto: TensorProto): boolean {
+    return Boolean(proto.rawData ?? proto.dims?.length) || !!this.notes.skipped(proto, 'rawData');
+  }
+
+  read(proto: TensorProto, name = proto.name ?? ''): Tensor {
+    const location = proto.externalData?.location;
+    const offset = proto.externalData?.offset?.toNumber() ?? 0;
+    const header: TensorHeader = {
+      name,
+      elementType: elementTypeOf(proto.dataType),
+      shape: (proto.dims ?? []).map((size) => size.toNumber()),
+      storage: location ? `in ${location}, from byte ${formatCount(offset)}` : 'in the model file',
+    };
+    return tensorOrFault(header, () => this.withData(header, proto));
+  }
+
+  private withData(header: TensorHeader, proto: TensorProto): Tensor {
+    const { elementType, shape } = header;
+    const damage = this.notes.damage(proto);
+    if (damage) throw new InputError(damage);
+    if (!elementType) throw new InputError(`its element type ${proto.dataType ?? 0} is unknown`);
+    if (proto.compressionType) {
+      const method = CompressionType[proto.compressionType] ?? proto.compressionType;
+      throw new InputError(`it is compressed (${method}), which Netloupe does not undo`);
+    }
+
+    const count = elementCount(shape);
+    const bytes = this.external(proto, packedSize(elementType, count)) ?? this.inline(proto);
+    if (bytes.size > 0 || count === 0) {
+      return packedTensor(header, this.isBigEndian ? byteSwapped(bytes, elementType) : bytes);
+    }
+    const listed = listedElements(proto, elementType);
+    // A graph exported without its weights has many such, and they make one warning.
+    if (listed.length === 0) throw new FileError('the model was saved without it');
+    return listedTensor(header, listed);
+  }
+
+  private external({ externalData }: TensorProto, needed: number): ByteSource | undefined {
+    if (!externalData?.location) return undefined;
+    const { location } = externalData;
+    const file = this.folder.open(location);
+    const offset = externalData.offset?.toNumber() ?? 0;
+    const length = externalData.length?.toNumber() || needed;
+    if (offset + length > file.size) {
+      throw new FileError(
+        `the file “${location}” ends early, after ${formatCount(file.size)} bytes`,
+      );
+    }
+    return sliceSource(file, offset, length);
+  }
+
+  private inline(proto: TensorProto): ByteSource {
+    const skipped = this.notes.skipped(proto, 'rawData');
+    if (skipped?.payload) return skipped.payload;
+    return bufferSource((skipped?.decode() ?? proto).rawData ?? new Uint8Array());
+  }
+}
+
+function listedElements(proto: TensorProto, type: ElementType): (number | bigint | string)[] {
+  const { family } = ELEMENT_TYPES[type];
+  if (type === 'string') return proto.stringData?.map((each) => decodeName(asBuffer(each))) ?? [];
+  if (type === 'float32') return proto.floatData ?? [];
+  if (type === 'float64') return proto.doubleData ?? [];
+  if (family === 'float' || family === 'complex') return [];
+  const wide = [...(proto.int64Data ?? []), ...(proto.uint64Data ?? [])];
+  return wide.length > 0 ? wide.map(exactInteger) : (proto.int32Data ?? []);
+}
+
+/** Shows big-endian elements as little-endian ones. It is only read in whole elements. */
+function byteSwapped(source: ByteSource, type: ElementType): ByteSource {
+  const { bits, family } = ELEMENT_TYPES[type];
+  const width = family === 'complex' ? bits / 2 : bits;
+  if (width !== 16 && width !== 32 && width !== 64) return source;
+  return {
+    size: source.size,
+    read: (offset, length) => Buffer.from(source.read(offset, length))[`swap${width}`](),
+  };
+}

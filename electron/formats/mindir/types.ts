@@ -1,0 +1,105 @@
+import { exactInteger } from '../../io/protobuf/numbers';
+import type { ElementType } from '../../model/element-type';
+import { formatType, type TensorType, type ValueType } from '../../model/value-type';
+import { AttributeType } from './messages';
+import type { AttributeProto, TensorProto, ValueInfoProto } from './messages';
+
+/** By the numbers of `TensorProto.DataType`. Attributes number their scalar types alike, up to 16. */
+const ELEMENT_TYPES: readonly (ElementType | undefined)[] = [
+  undefined,
+  'float32',
+  'uint8',
+  'int8',
+  'uint16',
+  'int16',
+  'int32',
+  'int64',
+  'string',
+  'bool',
+  'float16',
+  'float64',
+  'uint32',
+  'uint64',
+  'complex64',
+  'complex128',
+  'bfloat16',
+  'float64',
+  'int4',
+];
+
+const UNKNOWN_RANK = -2;
+const MOST_MEMBERS = 4;
+
+export const MONAD: ValueType = { kind: 'other', description: 'monad' };
+export const NOTHING: ValueType = { kind: 'other', description: 'None' };
+export const FUNCTION: ValueType = { kind: 'other', description: 'function' };
+
+export function elementTypeOf(code: number | null | undefined): ElementType | undefined {
+  return ELEMENT_TYPES[code ?? 0];
+}
+
+/** Up to 1.6 this attribute has no name. Then `shape` is an operator's own, as of `BroadcastTo`. */
+export function isResultType({ name, refAttrName }: AttributeProto): boolean {
+  return refAttrName ? refAttrName.startsWith('shape:') : name === 'shape';
+}
+
+export function typeOfInfo({ tensor, attrInfo }: ValueInfoProto): ValueType | undefined {
+  if (tensor?.length === 1) return tensorType(tensor[0]);
+  if (attrInfo) return readType(attrInfo);
+  return tensor?.length ? tupleOf(tensor.map(tensorType)) : undefined;
+}
+
+/** Reads an attribute that describes a value rather than holds one. */
+export function readType(proto: AttributeProto): ValueType | undefined {
+  const tensors = proto.tensors ?? [];
+  if (proto.refAttrName?.includes('Monad')) return MONAD;
+  if (proto.refAttrName?.includes('[')) return tupleOf(tensors.map(tensorType));
+  switch (proto.type ?? AttributeType.UNDEFINED) {
+    case AttributeType.UNDEFINED:
+    case AttributeType.TENSORS:
+      return tensors.length > 0 ? tensorType(tensors[0]) : undefined;
+    case AttributeType.SCALAR:
+      // Its `dims` of 0 do not mean that it is empty.
+      return { kind: 'tensor', elementType: elementTypeOf(tensors[0]?.dataType), shape: [] };
+    case AttributeType.TUPLE:
+    case AttributeType.LIST: {
+      const { isDynLen, tupleElemItem } = proto.seqInfo ?? {};
+      if (!isDynLen) return tupleOf((proto.values ?? []).map(readType));
+      return { kind: 'sequence', element: tupleElemItem ? readType(tupleElemItem) : undefined };
+    }
+    case AttributeType.UMONAD:
+    case AttributeType.IOMONAD:
+      return MONAD;
+    case AttributeType.NONE:
+      return NOTHING;
+    case AttributeType.PRIMITIVECLOSURE:
+    case AttributeType.FUNCGRAPHCLOSURE:
+    case AttributeType.PARTIALCLOSURE:
+    case AttributeType.UNIONFUNCCLOSURE:
+      return FUNCTION;
+    default: {
+      const description = typeName(proto);
+      return description ? { kind: 'other', description } : undefined;
+    }
+  }
+}
+
+/** `csr tensor` for `CSR_TENSOR`. */
+export function typeName({ type }: AttributeProto): string | undefined {
+  const name: string | undefined = AttributeType[type ?? AttributeType.UNDEFINED];
+  return name?.toLowerCase().replaceAll('_', ' ');
+}
+
+function tensorType({ dataType, dims }: TensorProto): TensorType {
+  const sizes = (dims ?? []).map(exactInteger);
+  const shape = sizes.includes(UNKNOWN_RANK)
+    ? undefined
+    : sizes.map((size) => (size < 0 ? null : size));
+  return { kind: 'tensor', elementType: elementTypeOf(dataType), shape };
+}
+
+function tupleOf(members: readonly (ValueType | undefined)[]): ValueType {
+  const shown = members.slice(0, MOST_MEMBERS).map((member) => formatType(member, 'short'));
+  if (members.length > MOST_MEMBERS) shown.push(`${members.length - MOST_MEMBERS} more`);
+  return { kind: 'other', description: `(${shown.join(', ')})` };
+}

@@ -1,0 +1,67 @@
+import { asArray, asObject, asString, type JsonObject } from '../../../io/json';
+import type { Attribute, AttributeValue } from '../../../model/attribute';
+import { TRACEBACK, annotate, type Annotated } from '../annotations';
+import { exactInteger, withoutDialect } from './parse';
+import { readType } from './types';
+
+/** JSON has no such numbers, so they are spelled out under a key of their own. */
+const NOT_FINITE = new Map([
+  ['NaN', NaN],
+  ['INF', Infinity],
+  ['-INF', -Infinity],
+]);
+const DEEPEST_LIST = 32;
+
+export function readAttributes(entries: unknown[]): Annotated {
+  const all: Attribute[] = [];
+  let readDefinedAt;
+  for (const entry of entries) {
+    const name = asString(asObject(entry).N);
+    const typed = asObject(asObject(entry).AT);
+    if (name === TRACEBACK) readDefinedAt = () => [valueOf(typed)].flat().join('\n') || undefined;
+    else all.push({ name, value: valueOf(typed), isFloat32: holdsFloat32(typed) });
+  }
+  return annotate(all, readDefinedAt);
+}
+
+function kindOf(typed: JsonObject): string {
+  return withoutDialect(asString(typed['#']));
+}
+
+function holdsFloat32(typed: JsonObject): boolean {
+  const item = kindOf(typed) === 'a_array' ? asObject(asArray(typed.D)[0]) : typed;
+  return kindOf(item) === 'a_f32';
+}
+
+function valueOf(typed: JsonObject, depth = 0): AttributeValue {
+  const data = typed.D;
+  if (depth > DEEPEST_LIST) return { kind: 'unreadable', fault: 'it is nested too deeply' };
+  switch (kindOf(typed)) {
+    case 'a_array':
+      return asArray(data).map((item) => valueOf(asObject(item), depth + 1));
+    case 'a_str':
+      return asString(data);
+    case 'a_type':
+      return { kind: 'type', type: readType(data) };
+    case 'a_scalar':
+      // Its element type, and then its value.
+      return plain(asArray(data)[1]);
+    case 'a_f32':
+      return typeof data === 'number' ? Math.fround(data) : floatOf(typed);
+    case 'a_f64':
+      return floatOf(typed);
+    default:
+      return Array.isArray(data) ? data.map(plain) : plain(data);
+  }
+}
+
+function floatOf({ D: data, VD: spelled }: JsonObject): AttributeValue {
+  const value = NOT_FINITE.get(asString(spelled)) ?? plain(data);
+  return typeof value === 'bigint' ? Number(value) : value;
+}
+
+function plain(data: unknown): AttributeValue {
+  if (data == null) return { kind: 'unreadable', fault: 'it has no value' };
+  if (typeof data === 'boolean') return data;
+  return exactInteger(data) ?? (typeof data === 'string' ? data : JSON.stringify(data));
+}

@@ -1,0 +1,33 @@
+import { InputError } from '../../../io/input-error';
+import { asArray, asObject, isObject } from '../../../io/json';
+import { ModelBuilder, propertyGroup } from '../../../model/builder';
+import type { Model } from '../../../model/model';
+import type { ModelInput } from '../../format';
+import { attachWeights } from '../weights';
+import { BlockReader } from './blocks';
+import { exactInteger, parseExactly } from './parse';
+
+/** Reads a PIR program, the JSON form of Paddle 3. */
+export function readPir(input: ModelInput): Model {
+  const root = asObject(parseExactly(input.file));
+  const [region] = asArray(asObject(root.program).regions);
+  const [block] = asArray(asObject(region).blocks);
+  if (!isObject(block)) throw new InputError('its program has no block');
+
+  const builder = new ModelBuilder();
+  const main = builder.addGraph({ name: 'main' });
+  const blocks = new BlockReader(builder);
+  blocks.read(block, main);
+  attachWeights(builder, blocks.weights, input);
+
+  return builder.finish({
+    format: 'paddle',
+    formatLabel: 'Paddle · PIR',
+    mainGraph: main.id,
+    outputs: blocks.outputs,
+    properties: propertyGroup('Model', [
+      ['Program', 'PIR'],
+      ['PIR version', exactInteger(asObject(root.base_code).version)],
+    ]),
+  });
+}

@@ -1,0 +1,106 @@
+import type { DecodingNotes } from '../../../io/protobuf/decode';
+import { exactInteger } from '../../../io/protobuf/numbers';
+import type { Attribute, AttributeValue } from '../../../model/attribute';
+import { TRACEBACK, annotate, type Annotated } from '../annotations';
+import { elementTypeOf } from '../element-types';
+import { AttrType, type Attr, type OpDesc, type Scalar } from './messages';
+
+export class AttributeReader {
+  private readonly known = new Map<Attr, Attribute>();
+
+  constructor(private readonly notes: DecodingNotes) {}
+
+  read({ attrs }: OpDesc): Annotated {
+    const all: Attribute[] = [];
+    let readDefinedAt;
+    for (const attr of attrs ?? []) {
+      if (attr.name === TRACEBACK) readDefinedAt = tracebackReader(this.notes, attr);
+      else if (attr.type !== AttrType.BLOCK && attr.type !== AttrType.BLOCKS)
+        all.push(this.attribute(attr));
+    }
+    // The file has them in the order of a hash table.
+    all.sort((a, b) => (a.name < b.name ? -1 : 1));
+    return annotate(all, readDefinedAt);
+  }
+
+  private attribute(attr: Attr): Attribute {
+    let attribute = this.known.get(attr);
+    if (attribute) return attribute;
+    const name = attr.name ?? '';
+    const fault = this.notes.damage(attr);
+    const value: AttributeValue = fault ? { kind: 'unreadable', fault } : valueOf(attr, this.notes);
+    const isType = name.endsWith('dtype') && typeof value === 'number';
+    attribute = {
+      name,
+      value,
+      isFloat32: attr.type === AttrType.FLOAT || attr.type === AttrType.FLOATS,
+      meaning: isType ? elementTypeOf(value) : undefined,
+    };
+    this.known.set(attr, attribute);
+    return attribute;
+  }
+}
+
+/** The blocks that an operation runs, each with the name of the attribute that gives it. */
+export function subBlocksOf({ attrs }: OpDesc): [name: string, index: number][] {
+  const blocks: [string, number][] = [];
+  for (const attr of attrs ?? []) {
+    if (attr.type === AttrType.BLOCK) blocks.push([attr.name ?? '', attr.blockIdx ?? 0]);
+    if (attr.type !== AttrType.BLOCKS) continue;
+    attr.blocksIdx?.forEach((index, i) => blocks.push([`${attr.name}[${i}]`, index]));
+  }
+  return blocks;
+}
+
+function tracebackReader(notes: DecodingNotes, attr: Attr): () => string | undefined {
+  return () => stringsOf(attr, notes).join('\n') || undefined;
+}
+
+function stringsOf(attr: Attr, notes: DecodingNotes): string[] {
+  return (notes.skipped(attr, 'strings')?.decode() ?? attr).strings ?? [];
+}
+
+function valueOf(attr: Attr, notes: DecodingNotes): AttributeValue {
+  switch (attr.type ?? AttrType.INT) {
+    case AttrType.INT:
+      return attr.i ?? 0;
+    case AttrType.LONG:
+      return attr.l ? exactInteger(attr.l) : 0;
+    case AttrType.FLOAT:
+      return attr.f ?? 0;
+    case AttrType.FLOAT64:
+      return attr.float64 ?? 0;
+    case AttrType.BOOLEAN:
+      return attr.b ?? false;
+    case AttrType.STRING:
+      return attr.s ?? '';
+    case AttrType.VAR:
+      return attr.varName ?? '';
+    case AttrType.SCALAR:
+      return scalarOf(attr.scalar ?? {});
+    case AttrType.INTS:
+      return attr.ints ?? [];
+    case AttrType.LONGS:
+      return attr.longs?.map(exactInteger) ?? [];
+    case AttrType.FLOATS:
+      return attr.floats ?? [];
+    case AttrType.FLOAT64S:
+      return attr.float64s ?? [];
+    case AttrType.BOOLEANS:
+      return attr.bools ?? [];
+    case AttrType.STRINGS:
+      return stringsOf(attr, notes);
+    case AttrType.VARS:
+      return attr.varsName ?? [];
+    case AttrType.SCALARS:
+      return attr.scalars?.map(scalarOf) ?? [];
+    default:
+      return { kind: 'unreadable', fault: `its type ${attr.type} is unknown` };
+  }
+}
+
+function scalarOf({ b, i, r, c }: Scalar): AttributeValue {
+  if (!c) return i ? exactInteger(i) : (r ?? b ?? 0);
+  const imaginary = c.i ?? 0;
+  return `${c.r ?? 0}${imaginary < 0 ? '' : '+'}${imaginary}i`;
+}

@@ -1,0 +1,46 @@
+import type { ModelBuilder } from '../../../model/builder';
+import type { Graph, Value, ValueOrigin } from '../../../model/model';
+import type { BlockDesc, VarDesc } from './messages';
+import { describe } from './variables';
+
+/** A block's variables. One may be written many times, and each write makes a value of its own. */
+export class BlockScope {
+  private readonly declared = new Map<string, VarDesc>();
+  private readonly latest = new Map<string, Value>();
+
+  /** `carried` are the outer variables that a loop's body takes over from its previous round. */
+  constructor(
+    private readonly builder: ModelBuilder,
+    readonly graph: Graph,
+    block: BlockDesc,
+    private readonly outer?: BlockScope,
+    private readonly carried?: ReadonlySet<string>,
+  ) {
+    for (const variable of block.vars ?? []) this.declared.set(variable.name ?? '', variable);
+  }
+
+  declaration(name: string): VarDesc | undefined {
+    return this.declared.get(name) ?? this.outer?.declaration(name);
+  }
+
+  /** A value of the variable's type, which the variable does not hold yet. */
+  create(name: string, origin: ValueOrigin): Value {
+    return describe(this.builder.addValue(this.graph, name, origin), this.declaration(name));
+  }
+
+  assign(value: Value): Value {
+    this.latest.set(value.name, value);
+    return value;
+  }
+
+  write(name: string, origin: ValueOrigin): Value {
+    return this.assign(this.create(name, origin));
+  }
+
+  /** What the variable holds at this point, if anything has written it. */
+  read(name: string): Value | undefined {
+    const own = this.latest.get(name);
+    if (own) return own;
+    return this.carried?.has(name) ? this.write(name, 'input') : this.outer?.read(name);
+  }
+}

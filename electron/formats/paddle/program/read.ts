@@ -1,0 +1,53 @@
+import { InputError } from '../../../io/input-error';
+import { decodeByOffset } from '../../../io/protobuf/decode';
+import { ModelBuilder, propertyGroup } from '../../../model/builder';
+import type { Model } from '../../../model/model';
+import type { ModelInput } from '../../format';
+import { attachWeights } from '../weights';
+import { AttributeReader } from './attributes';
+import { BlockReader } from './blocks';
+import { programSchema, type ProgramDesc } from './messages';
+
+/** Reads a ProgramDesc, the form of Paddle 1 and 2. */
+export function readProgram(input: ModelInput): Model {
+  const { message: program, notes } = decodeByOffset<ProgramDesc>(
+    input.file,
+    programSchema(),
+    'paddle.ProgramDesc',
+    input.onProgress,
+  );
+  if (!program.blocks?.length) throw new InputError('its program has no block');
+
+  const builder = new ModelBuilder();
+  const blocks = new BlockReader(builder, program.blocks, new AttributeReader(notes));
+  const main = blocks.readAll();
+  attachWeights(builder, blocks.weights, input);
+
+  const release = releaseOf(program);
+  const versions = program.opVersionMap?.pair ?? [];
+  const used = new Set(program.blocks.flatMap(({ ops }) => ops?.map(({ type }) => type)));
+  return builder.finish({
+    format: 'paddle',
+    formatLabel: release ? `Paddle · ${release}` : 'Paddle',
+    mainGraph: main.id,
+    properties: [
+      ...propertyGroup('Model', [
+        ['Program', 'ProgramDesc'],
+        ['Paddle version', release],
+      ]),
+      ...propertyGroup(
+        'Operator versions',
+        versions
+          .filter(({ opName }) => used.has(opName))
+          .map(({ opName, opVersion }) => [opName ?? '', opVersion?.version]),
+      ),
+    ],
+  });
+}
+
+/** Many files of all ages say 0. */
+function releaseOf({ version }: ProgramDesc): string | undefined {
+  const code = version?.version?.toNumber() ?? 0;
+  if (code < 1e6) return undefined;
+  return [Math.floor(code / 1e6), Math.floor(code / 1e3) % 1e3, code % 1e3].join('.');
+}

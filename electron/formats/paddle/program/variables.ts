@@ -1,0 +1,50 @@
+import { exactInteger } from '../../../io/protobuf/numbers';
+import { propertyGroup } from '../../../model/builder';
+import type { Value } from '../../../model/model';
+import type { TensorType, ValueType } from '../../../model/value-type';
+import { elementTypeOf } from '../element-types';
+import { VariableKind, type TensorDesc, type VarDesc } from './messages';
+
+export function isWeight({ persistable, type }: VarDesc): boolean {
+  return Boolean(persistable) && type?.type === VariableKind.DENSE_TENSOR;
+}
+
+export function isArray(variable: VarDesc | undefined): boolean {
+  return variable?.type?.type === VariableKind.DENSE_TENSOR_ARRAY;
+}
+
+/** Gives a value what the declaration of its variable says. */
+export function describe(value: Value, variable: VarDesc | undefined): Value {
+  if (!variable) return value;
+  value.type = typeOf(variable);
+  const levels = variable.type?.denseTensor?.legacyLodLevel;
+  if (levels) value.properties = propertyGroup('Variable', [['Sequence (LoD) levels', levels]]);
+  return value;
+}
+
+function typeOf({ type }: VarDesc): ValueType | undefined {
+  if (type?.type == null) return undefined;
+  switch (type.type) {
+    case VariableKind.DENSE_TENSOR:
+      return tensorType(type.denseTensor?.tensor);
+    case VariableKind.DENSE_TENSOR_ARRAY:
+      return { kind: 'sequence', element: tensorType(type.tensorArray?.tensor) };
+    case VariableKind.SELECTED_ROWS:
+    case VariableKind.SPARSE_COO:
+    case VariableKind.SPARSE_CSR: {
+      const dense = tensorType(type.selectedRows ?? type.sparseCoo ?? type.sparseCsr);
+      return dense && { ...dense, isSparse: true };
+    }
+    default: {
+      const name: string | undefined = VariableKind[type.type];
+      if (name === undefined) return undefined;
+      return { kind: 'other', description: name.toLowerCase().replaceAll('_', ' ') };
+    }
+  }
+}
+
+function tensorType(tensor: TensorDesc | null | undefined): TensorType | undefined {
+  if (!tensor) return undefined;
+  const shape = (tensor.dims ?? []).map((size) => (size.isNegative() ? null : exactInteger(size)));
+  return { kind: 'tensor', elementType: elementTypeOf(tensor.dataType), shape };
+}

@@ -1,0 +1,17 @@
+import { InputError } from '../../io/input-error';
+import type { Model } from '../../model/model';
+import type { ModelInput } from '../format';
+import { readPir } from './pir/read';
+import { readProgram } from './program/read';
+import { recognise } from './recognise';
+
+export function readPaddle(input: ModelInput): Model {
+  const form = recognise(input);
+  if (form === 'pickle') {
+    throw new InputError(
+      'it is a Python pickle, as Paddle writes for checkpoints and wrote for its earliest models; ' +
+        'export an inference model with paddle.jit.save and open that',
+    );
+  }
+  return form === 'pir' ? readPir(input) : readProgram(input);
+}

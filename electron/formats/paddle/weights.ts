@@ -1,0 +1,118 @@
+import { counted, formatCount } from '../../contract/wording';
+import { sliceSource, type ByteSource } from '../../io/byte-source';
+import { explainImpostor } from '../../io/impostors';
+import { InputError } from '../../io/input-error';
+import { WireCursor } from '../../io/protobuf/wire';
+import type { ModelBuilder } from '../../model/builder';
+import type { Value } from '../../model/model';
+import { elementCount, packedTensor, unreadableTensor } from '../../model/tensor/tensor';
+import type { Tensor } from '../../model/tensor/tensor';
+import { formatShape } from '../../model/value-type';
+import type { ModelInput } from '../format';
+import { combinedWeightsOf } from './file-names';
+import { recordAt, type WeightRecord } from './records';
+
+/** Gives a program's weights their data, from one file for all or from a file for each. */
+export function attachWeights(
+  builder: ModelBuilder,
+  weights: readonly Value[],
+  { name, folder }: ModelInput,
+): void {
+  if (weights.length === 0) return;
+  const candidates = combinedWeightsOf(name);
+  const combined = candidates.find((candidate) => folder.has(candidate));
+  const areSeparate = !combined && weights.some((weight) => folder.has(weight.name));
+
+  // Blocks may declare one weight again, and the file holds it once.
+  const distinct = [...new Map(weights.map((weight) => [weight.name, weight])).values()];
+  const tensors = areSeparate
+    ? distinct.flatMap((weight) => tensorsIn(folder, weight.name, [weight]))
+    : tensorsIn(folder, combined ?? candidates[0], inOrderOfRecords(distinct));
+  const byName = new Map(tensors.map((tensor) => [tensor.name, tensor]));
+  for (const weight of weights) {
+    const tensor = byName.get(weight.name);
+    if (!tensor) continue;
+    const declared = weight.type;
+    builder.setTensor(weight, tensor);
+    if (tensor.fault) weight.type = declared;
+  }
+}
+
+/** Paddle sorts by code point, which is the order of UTF-8 but not of JavaScript's strings. */
+function inOrderOfRecords(weights: readonly Value[]): Value[] {
+  return weights
+    .map((weight) => ({ weight, key: Buffer.from(weight.name).toString('latin1') }))
+    .sort((a, b) => (a.key < b.key ? -1 : 1))
+    .map(({ weight }) => weight);
+}
+
+function tensorsIn(folder: ModelInput['folder'], name: string, weights: Value[]): Tensor[] {
+  try {
+    return readRecords(folder.open(name), name, weights);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return weights.map((weight) => lacking(weight, name, error.message));
+  }
+}
+
+/**
+ * Only the shapes and the file's end can tell that the file is another model's. Then none of it is
+ * trusted, whereas a file that is cut off is good as far as it goes.
+ */
+function readRecords(file: ByteSource, name: string, weights: readonly Value[]): Tensor[] {
+  const subject = `the file “${name}”`;
+  const impostor = explainImpostor(file);
+  if (impostor) throw new InputError(`${subject} holds no weights, since ${impostor}`);
+  const mismatch = (clause: string): InputError =>
+    new InputError(`${subject} does not fit this model, since it ${clause}`);
+
+  const cursor = new WireCursor(file);
+  const tensors: Tensor[] = [];
+  let offset = 0;
+  for (const weight of weights) {
+    if (offset === file.size) {
+      throw mismatch(`holds ${counted(tensors.length, 'tensor')}, not ${weights.length}`);
+    }
+    const record = recordFor(weight, cursor, offset, mismatch);
+    if (!record || record.end > file.size) {
+      const fault = `${subject} ends early, after ${counted(file.size, 'byte')}`;
+      const rest = weights.slice(tensors.length);
+      return tensors.concat(rest.map((each) => lacking(each, name, fault)));
+    }
+    const { elementType, shape, start, end } = record;
+    const storage = `in ${name}, from byte ${formatCount(start)}`;
+    const header = { name: weight.name, elementType, shape, storage };
+    tensors.push(packedTensor(header, sliceSource(file, start, end - start)));
+    offset = end;
+  }
+  if (offset === file.size) return tensors;
+  throw mismatch(`goes on for ${counted(file.size - offset, 'byte')} after the last weight`);
+}
+
+function recordFor(
+  weight: Value,
+  cursor: WireCursor,
+  offset: number,
+  mismatch: (clause: string) => InputError,
+): WeightRecord | undefined {
+  const record = recordAt(cursor, offset, mismatch);
+  const declared = weight.type?.kind === 'tensor' ? weight.type.shape : undefined;
+  if (!record || !declared) return record;
+  const { shape } = record;
+  const isSame =
+    declared.length === shape.length &&
+    declared.every((size, i) => (size ?? shape[i]) === shape[i]);
+  // Releases disagree on whether a single number has an axis.
+  if (isSame || (elementCount(shape) === 1 && declared.every((size) => size === 1))) return record;
+  throw mismatch(
+    `has ${formatShape(shape)} for “${weight.name}”, which is ${formatShape(declared)}`,
+  );
+}
+
+/** The fault is the file's, and so is reported once for all the weights that share it. */
+function lacking({ name, type }: Value, fileName: string, fault: string): Tensor {
+  const { elementType, shape = [] } = type?.kind === 'tensor' ? type : {};
+  const sizes = shape.map((size) => (typeof size === 'number' ? size : 0));
+  const header = { name, elementType, shape: sizes, storage: `in ${fileName}` };
+  return { ...unreadableTensor(header, fault), lacksFile: true };
+}
