@@ -1,11 +1,11 @@
 import type { Format, WeightsFile } from '../format';
-import { cipherOf, isModelMessage } from './recognise';
+import { cipherOf, isModelMessage, isModelText } from './recognise';
 
 export const mindIrFormat: Format = {
   label: 'MindIR',
   extensions: ['mindir'],
   modelsOfWeights,
-  matches: ({ file }) => isModelMessage(file) || cipherOf(file) !== undefined,
+  matches: ({ file }) => isModelMessage(file) || isModelText(file) || cipherOf(file) !== undefined,
   read: async (input) => (await import('./read')).readMindIr(input),
 };
 

@@ -17,5 +17,6 @@ export const schema = new ProtobufSchema({
   descriptor,
   decoders: { mindir },
   bulkFields: ['mindir.TensorProto.rawData'],
+  namedIntegers: { 'mindir.TensorProto.dataType': 'mindir.TensorProto.DataType' },
   tolerantMessages: ['mindir.AttributeProto', 'mindir.TensorProto'],
 });

@@ -1,5 +1,5 @@
 import { InputError } from '../../io/input-error';
-import { decodeByOffset } from '../../io/protobuf/decode';
+import { decodeMessage } from '../../io/protobuf/read';
 import { ModelBuilder } from '../../model/builder';
 import type { Model } from '../../model/model';
 import type { ModelInput } from '../format';
@@ -19,15 +19,15 @@ export function readMindIr({ file, folder, onProgress }: ModelInput): Model {
         'export it again without enc_key',
     );
   }
-  const { message: model, notes } = decodeByOffset<ModelProto>(
-    file,
-    schema,
-    'mindir.ModelProto',
-    onProgress,
-  );
+  const {
+    message: model,
+    notes,
+    warnings,
+  } = decodeMessage<ModelProto>(file, schema, 'mindir.ModelProto', onProgress);
   if (!model.graph) throw new InputError('it has no graph; the export may not have finished');
 
   const builder = new ModelBuilder();
+  for (const warning of warnings) builder.warn(warning);
   const tensors = new TensorReader(notes, folder, model.littleEndian === false);
   const main = new GraphReader(builder, new AttributeReader(notes, tensors), tensors).readAll(
     model,

@@ -1,4 +1,5 @@
 import { prefixOf, type ByteSource } from '../../io/byte-source';
+import { peekText } from '../../io/protobuf/peek-text';
 import { WireCursor, WireType, peekFields } from '../../io/protobuf/wire';
 
 const CIPHERS = new Map([
@@ -8,6 +9,7 @@ const CIPHERS = new Map([
 ]);
 
 const MODEL = { irVersion: 1, producer: 2, graph: 7 };
+const VERSION = /^\d+\.\d+\.\d+$/;
 const LONGEST_VERSION = 16;
 
 /** What an encrypted file was encrypted with. */
@@ -22,5 +24,9 @@ export function isModelMessage(file: ByteSource): boolean {
   if (version?.number !== MODEL.irVersion || next?.wireType !== WireType.delimited) return false;
   if (version.end > LONGEST_VERSION || next.number < MODEL.producer) return false;
   const text = cursor.bytes(version.payload, version.end).toString('latin1');
-  return next.number <= MODEL.graph && /^\d+\.\d+\.\d+$/.test(text);
+  return next.number <= MODEL.graph && VERSION.test(text);
+}
+
+export function isModelText(file: ByteSource): boolean {
+  return VERSION.test(peekText(file)?.value('ir_version') ?? '');
 }

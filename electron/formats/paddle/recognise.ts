@@ -1,4 +1,5 @@
 import { prefixOf, type ByteSource } from '../../io/byte-source';
+import { peekText, type TextPeek } from '../../io/protobuf/peek-text';
 import { WireCursor, WireType, peekFields } from '../../io/protobuf/wire';
 import type { ModelInput } from '../format';
 
@@ -7,12 +8,12 @@ export type PaddleForm = 'program' | 'pir' | 'pickle';
 
 /** Block 0 with its parent: -1, or 0 as some converters write it, and then a variable. */
 const FIRST_BLOCK = /^080010(ffffffffffffffffff01|001a)/;
-const PIR_MARK = /"base_code"\s*:\s*\{[^{}]*"magic"\s*:\s*"pir"/;
-const PEEK = 2048;
 
 export function recognise({ name, file }: ModelInput): PaddleForm | undefined {
   if (isBinaryProgram(file)) return 'program';
-  if (isPir(file)) return 'pir';
+  const text = peekText(file);
+  if (text && isPir(text)) return 'pir';
+  if (text && isTextProgram(text)) return 'program';
   const isPickle = /^800[2-5]/.test(prefixOf(file, 2).toString('hex'));
   return isPickle && /^__model__$|\.(pdparams|pdopt)$/.test(name) ? 'pickle' : undefined;
 }
@@ -25,16 +26,13 @@ function isBinaryProgram(file: ByteSource): boolean {
   return FIRST_BLOCK.test(start.toString('hex'));
 }
 
-/** Paddle writes the mark first. A tool that has rewritten the JSON may have put it last. */
-function isPir(file: ByteSource): boolean {
-  const start = asciiOf(prefixOf(file, PEEK));
-  if (/^\s*\{\s*"base_code"/.test(start)) return PIR_MARK.test(start);
-  if (!/^\s*\{\s*"program"/.test(start)) return false;
-  const length = Math.min(PEEK, file.size);
-  return PIR_MARK.test(asciiOf(file.read(file.size - length, length)));
+function isTextProgram(text: TextPeek): boolean {
+  return text.has('blocks', 'parent_idx') || text.has('blocks', 'vars', 'type', 'type');
 }
 
-/** Without byte-order marks, and the zeros of UTF-16. */
-function asciiOf(bytes: Buffer): string {
-  return bytes.toString('latin1').replace(/[^\s!-~]/g, '');
+/** Paddle writes the mark first. A tool that has rewritten the JSON may have put it last. */
+function isPir(text: TextPeek): boolean {
+  if (text.encoding !== 'json') return false;
+  if (text.has('base_code')) return text.value('base_code', 'magic') === 'pir';
+  return text.has('program', 'regions', 'blocks', 'ops');
 }

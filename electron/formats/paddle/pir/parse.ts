@@ -2,6 +2,9 @@ import { messageOf } from '../../../contract/wording';
 import type { ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
 import { checkLimit } from '../../../io/limits';
+import { syntaxOf } from '../../../io/protobuf/text/syntax';
+import { TextCursor } from '../../../io/text-cursor';
+import { utf8Source } from '../../../io/utf8-source';
 
 const LONG_INTEGER = /(?<![\d.])\d{16,}(?![\d.e])/i;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*/gi;
@@ -9,13 +12,21 @@ const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*/gi;
 /** Integers that a number may not hold exactly, such as the end of a slice, come as strings. */
 export function parseExactly(file: ByteSource): unknown {
   checkLimit('fieldBytes', file.size);
-  const text = new TextDecoder().decode(file.read(0, file.size));
+  const source = utf8Source(file);
+  const text = source.read(0, source.size).toString();
   try {
     const parsed: unknown = JSON.parse(text);
     return LONG_INTEGER.test(text) ? JSON.parse(text.replace(STRING_OR_NUMBER, quoteLong)) : parsed;
   } catch (error) {
+    throwAtSyntaxError(source);
     throw new InputError(`it is not valid JSON (${messageOf(error)})`);
   }
+}
+
+/** `JSON.parse` gives neither the line nor what it expected there. */
+function throwAtSyntaxError(source: ByteSource): void {
+  const syntax = syntaxOf('json', new TextCursor(source));
+  syntax.eachField(syntax.openOutermost(), () => syntax.skipValue());
 }
 
 function quoteLong(token: string): string {

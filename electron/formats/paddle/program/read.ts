@@ -1,5 +1,5 @@
 import { InputError } from '../../../io/input-error';
-import { decodeByOffset } from '../../../io/protobuf/decode';
+import { decodeMessage } from '../../../io/protobuf/read';
 import { ModelBuilder, propertyGroup } from '../../../model/builder';
 import type { Model } from '../../../model/model';
 import type { ModelInput } from '../../format';
@@ -10,7 +10,11 @@ import { programSchema, type ProgramDesc } from './messages';
 
 /** Reads a ProgramDesc, the form of Paddle 1 and 2. */
 export function readProgram(input: ModelInput): Model {
-  const { message: program, notes } = decodeByOffset<ProgramDesc>(
+  const {
+    message: program,
+    notes,
+    warnings,
+  } = decodeMessage<ProgramDesc>(
     input.file,
     programSchema(),
     'paddle.ProgramDesc',
@@ -19,6 +23,7 @@ export function readProgram(input: ModelInput): Model {
   if (!program.blocks?.length) throw new InputError('its program has no block');
 
   const builder = new ModelBuilder();
+  for (const warning of warnings) builder.warn(warning);
   const blocks = new BlockReader(builder, program.blocks, new AttributeReader(notes));
   const main = blocks.readAll();
   attachWeights(builder, blocks.weights, input);

@@ -17,7 +17,8 @@ export function isArray(variable: VarDesc | undefined): boolean {
 export function describe(value: Value, variable: VarDesc | undefined): Value {
   if (!variable) return value;
   value.type = typeOf(variable);
-  const levels = variable.type?.denseTensor?.legacyLodLevel;
+  const dense = variable.type?.denseTensor ?? variable.type?.lodTensor;
+  const levels = dense?.legacyLodLevel ?? dense?.lodLevel;
   if (levels) value.properties = propertyGroup('Variable', [['Sequence (LoD) levels', levels]]);
   return value;
 }
@@ -26,7 +27,7 @@ function typeOf({ type }: VarDesc): ValueType | undefined {
   if (type?.type == null) return undefined;
   switch (type.type) {
     case VariableKind.DENSE_TENSOR:
-      return tensorType(type.denseTensor?.tensor);
+      return tensorType((type.denseTensor ?? type.lodTensor)?.tensor);
     case VariableKind.DENSE_TENSOR_ARRAY:
       return { kind: 'sequence', element: tensorType(type.tensorArray?.tensor) };
     case VariableKind.SELECTED_ROWS:
