@@ -1,10 +1,11 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
-import { messageOf, printable } from '../contract/wording';
+import type { Job } from '../contract/job';
+import { printable } from '../contract/wording';
 import { Document } from '../document/document';
-import { causeOf } from '../io/input-error';
-import { writeAtomically } from '../io/write-atomically';
+import { writeOutput } from '../document/output';
+import { InputError, causeOf } from '../io/input-error';
+import { finish } from '../model/job';
 
 /** Ends the program with this message and exit status 2. */
 export class Refusal extends Error {}
@@ -30,12 +31,12 @@ export function modelCommand(name: string, description: string, example: string)
 export async function openModel(file: string): Promise<Document> {
   let document: Document;
   try {
-    document = await Document.open(file, process.stderr.isTTY ? progressLine(file) : undefined);
+    document = await Document.open(file, progressLine(`reading ${path.basename(file)}`));
   } catch (error) {
     const cause = causeOf(error);
     throw new Refusal(`cannot open ${file}: ${cause}`);
   } finally {
-    if (process.stderr.isTTY) process.stderr.clearLine(0);
+    clearProgressLine();
   }
 
   const { warnings } = document.model;
@@ -48,19 +49,40 @@ export async function openModel(file: string): Promise<Document> {
   return document;
 }
 
-function progressLine(file: string): (fraction: number) => void {
-  const slowFrom = performance.now() + 500;
+function progressLine(activity: string): ((fraction: number) => void) | undefined {
+  if (!process.stderr.isTTY) return undefined;
+  let due = performance.now() + 500;
   return (fraction) => {
-    if (performance.now() < slowFrom) return;
-    process.stderr.write(`reading ${path.basename(file)}: ${Math.round(fraction * 100)}%\r`);
+    if (performance.now() < due) return;
+    due = performance.now() + 100;
+    process.stderr.write(`${printable(activity)}: ${Math.round(fraction * 100)}%\r`);
   };
 }
 
-/** JSON in which integers that a double cannot hold are strings. */
+function clearProgressLine(): void {
+  if (process.stderr.isTTY) process.stderr.clearLine(0);
+}
+
+/** Runs a job to its end, with its progress on a terminal. A fault of the input is a refusal. */
+export function withProgress<Result>(activity: string, job: Job<Result>): Result {
+  try {
+    return finish(job, progressLine(activity));
+  } catch (error) {
+    throw error instanceof InputError ? new Refusal(error.message) : error;
+  } finally {
+    clearProgressLine();
+  }
+}
+
+/** JSON in which the numbers that it cannot hold are strings: large integers, NaN and infinities. */
 export function toJson(value: unknown, indent = 2): string {
-  const exact = (_: string, each: unknown): unknown =>
-    typeof each === 'bigint' ? String(each) : each;
-  return `${JSON.stringify(value, exact, indent)}\n`;
+  return `${JSON.stringify(value, (_, each) => exactly(each), indent)}\n`;
+}
+
+function exactly(value: unknown): unknown {
+  if (typeof value === 'bigint')
+    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
 }
 
 export function emit(text: string, { output }: OutputOptions, document: Document): void {
@@ -68,34 +90,9 @@ export function emit(text: string, { output }: OutputOptions, document: Document
     process.stdout.write(text);
     return;
   }
-  const sources = [document.file.path, ...document.file.sideFiles];
-  const isInPackage = path.resolve(output).startsWith(document.file.path + path.sep);
-  if (isInPackage || sources.some((source) => isSameFile(source, output))) {
-    throw new Refusal(`cannot write ${output}: it is part of the model, which is never changed`);
-  }
-  try {
-    // A device or a pipe, such as /dev/stdout, cannot be replaced by renaming.
-    const isSpecial = fs.statSync(output, { throwIfNoEntry: false })?.isFile() === false;
-    if (isSpecial) fs.writeFileSync(output, text);
-    else writeAtomically(output, text);
-  } catch (error) {
-    throw new Refusal(`cannot write ${output}: ${writeFault(error)}`);
-  }
-}
-
-function writeFault(error: unknown): string {
-  const { code } = error as NodeJS.ErrnoException;
-  if (code === 'ENOENT') return 'its folder does not exist';
-  if (code === 'EISDIR') return 'it is a folder';
-  if (code === 'EACCES' || code === 'EPERM' || code === 'EROFS') return 'permission denied';
-  return messageOf(error);
-}
-
-function isSameFile(a: string, b: string): boolean {
-  try {
-    const [first, second] = [a, b].map((file) => fs.statSync(file, { bigint: true }));
-    return first.dev === second.dev && first.ino === second.ino;
-  } catch {
-    return false;
-  }
+  const job = writeOutput(output, document.file, function* (write) {
+    write(text);
+    yield 1;
+  });
+  withProgress(`writing ${path.basename(output)}`, job);
 }

@@ -12,6 +12,8 @@ const SHELL_COMMANDS = {
   'open-folder': { label: 'Open Folder…', keys: ['CmdOrCtrl+Shift+O'] },
   'clear-recent': { label: 'Clear Recent Files' },
   reload: { label: 'Reload', keys: ['F5', 'CmdOrCtrl+R'] },
+  'previous-dump': { label: 'Previous Dump', keys: ['CmdOrCtrl+PageUp'] },
+  'next-dump': { label: 'Next Dump', keys: ['CmdOrCtrl+PageDown'] },
   'theme-system': { label: 'System Theme', isSwitch: true },
   'theme-light': { label: 'Light Theme', isSwitch: true },
   'theme-dark': { label: 'Dark Theme', isSwitch: true },
@@ -62,6 +64,7 @@ const WINDOW_COMMANDS = {
   'show-sidebar': { label: 'Show Sidebar', keys: ['CmdOrCtrl+B'], isSwitch: true },
   'show-inspector': { label: 'Show Inspector', keys: ['CmdOrCtrl+Shift+B'], isSwitch: true },
   'show-minimap': { label: 'Show Minimap', isSwitch: true },
+  'show-weights': { label: 'Show Weights', keys: ['CmdOrCtrl+1'], isSwitch: true },
 } as const satisfies Record<string, Command>;
 
 export type ShellCommandId = keyof typeof SHELL_COMMANDS;

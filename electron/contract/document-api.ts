@@ -2,6 +2,7 @@ import type { ElementRef } from './element';
 import type { OperatorKind } from './operator-kind';
 import type { Picture } from './picture/picture';
 import type { View } from './picture/view';
+import type { TensorFacts, WeightsApi } from './weights-api';
 
 export interface OperatorCount {
   readonly name: string;
@@ -31,6 +32,11 @@ export interface Page<Row> {
 export interface Range {
   readonly start: number;
   readonly count: number;
+}
+
+export interface Sorting<Column extends string> {
+  readonly column: Column;
+  readonly isDescending: boolean;
 }
 
 /** How an element appears in a list. */
@@ -89,6 +95,8 @@ export interface DetailRow {
   readonly remark?: string;
   /** `muted`: not stored in the file, such as a default. */
   readonly tone?: 'muted' | 'warning';
+  /** The forms of a tensor whose charts go beneath the row: in brief, or with all its values. */
+  readonly tensor?: { readonly forms: readonly TensorFacts[]; readonly isBrief: boolean };
 }
 
 export interface DetailSection {
@@ -195,7 +203,7 @@ export interface Notice {
 }
 
 /** The questions that an open model answers. The window and the command line both ask these. */
-export interface DocumentApi {
+export interface DocumentApi extends WeightsApi {
   overview(): Overview;
   firstView(): View;
   /** Without a view, the first one. */
@@ -220,10 +228,3 @@ export interface DocumentApi {
   /** The elements at the same level as this one whose names hold `filter`, and its index. */
   siblings(element: ElementRef, filter: string, range: Range): Page<Entry> & { index: number };
 }
-
-/** An interface as seen from another thread or process. */
-export type Remote<Api> = {
-  [Method in keyof Api]: Api[Method] extends (...args: infer Args) => infer Result
-    ? (...args: Args) => Promise<Awaited<Result>>
-    : never;
-};

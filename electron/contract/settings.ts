@@ -11,6 +11,7 @@ export interface Settings {
   readonly windowHeight: number;
   readonly sidebarWidth: number;
   readonly inspectorWidth: number;
+  readonly answersHeight: number;
   readonly showsSidebar: boolean;
   readonly showsInspector: boolean;
   readonly showsMinimap: boolean;
@@ -23,6 +24,7 @@ export const DEFAULT_SETTINGS: Settings = {
   windowHeight: 900,
   sidebarWidth: 310,
   inspectorWidth: 330,
+  answersHeight: 320,
   showsSidebar: true,
   showsInspector: true,
   showsMinimap: true,

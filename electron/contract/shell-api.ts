@@ -1,5 +1,6 @@
 import type { CommandSections, CommandStates, ShellCommandId, WindowCommandId } from './commands';
 import type { DocumentApi, Notice } from './document-api';
+import type { Saving } from './saving';
 import type { Settings } from './settings';
 
 /** A file as lists show it. */
@@ -13,11 +14,39 @@ export interface FileEntry {
 /** Names one reading of a file. A reload gets a new one, so that no stale question is answered. */
 export type DocumentId = number;
 
+/** Names one question of a page, for its progress and for calling it off. */
+export type Ticket = number;
+
+export interface Question {
+  readonly document: DocumentId;
+  readonly ticket: Ticket;
+  readonly method: keyof DocumentApi;
+  readonly args: readonly unknown[];
+}
+
+/** The main process asks the user where to save, so that no page names a file to write. */
+export interface SaveRequest extends Pick<Question, 'document' | 'ticket'> {
+  readonly saving: Saving;
+  /** The name to suggest, without its extension. */
+  readonly name: string;
+}
+
+/** Where a file stands among the numbered dumps of one compilation. */
+export interface PlaceInSeries {
+  readonly index: number;
+  readonly count: number;
+}
+
 /** What a window holds. */
 export type Status =
   | { readonly phase: 'empty' }
   | { readonly phase: 'loading'; readonly file: FileEntry; readonly fraction: number }
-  | { readonly phase: 'open'; readonly document: DocumentId; readonly file: FileEntry }
+  | {
+      readonly phase: 'open';
+      readonly document: DocumentId;
+      readonly file: FileEntry;
+      readonly place?: PlaceInSeries;
+    }
   | {
       readonly phase: 'failed';
       readonly file: FileEntry;
@@ -44,6 +73,7 @@ export interface ShellApi {
   connect(): void;
   open(paths: readonly string[]): void;
   cancelLoad(): void;
+  cancel(ticket: Ticket): void;
   /** The page shows this document now, and needs no earlier one. */
   reportShown(document: DocumentId): void;
   /** The page cannot show the model at all. */
@@ -64,19 +94,28 @@ export interface ShellEvents {
   /** A structure path to go to, in any spelling. */
   select: string;
   notice: Notice;
+  progress: { readonly ticket: Ticket; readonly fraction: number };
 }
 
 export type Answer =
   | { readonly kind: 'value'; readonly value: unknown }
   | { readonly kind: 'fault'; readonly message: string }
+  /** Its document is gone, or it was called off. */
   | { readonly kind: 'stale' };
 
-export const CHANNELS = { shell: 'shell', document: 'document', event: 'event' } as const;
+export const CHANNELS = {
+  shell: 'shell',
+  document: 'document',
+  save: 'save',
+  event: 'event',
+} as const;
 
 /** All that the preload script lets the page reach. */
 export interface Bridge {
   tell(method: keyof ShellApi, args: readonly unknown[]): void;
-  ask(document: DocumentId, method: keyof DocumentApi, args: readonly unknown[]): Promise<Answer>;
+  ask(question: Question): Promise<Answer>;
+  /** Its value is the name of the file that was written. */
+  save(request: SaveRequest): Promise<Answer>;
   listen<Name extends keyof ShellEvents>(
     name: Name,
     listener: (payload: ShellEvents[Name]) => void,

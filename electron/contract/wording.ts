@@ -18,6 +18,23 @@ export function formatBytes(bytes: number): string {
   return inThousands(bytes, [' B', ' kB', ' MB', ' GB', ' TB']);
 }
 
+/** A measured number to so many digits, with an exponent only where it is far from 1. */
+export function formatMeasure(number: number | bigint | null, digits = 4): string {
+  if (number === null) return '?';
+  if (typeof number === 'bigint' || Number.isSafeInteger(number)) return String(number);
+  const rounded = Number(number.toPrecision(digits));
+  const isPlain = Math.abs(rounded) >= 1e-3 && Math.abs(rounded) < 1e7;
+  return isPlain ? String(rounded) : rounded.toExponential();
+}
+
+/** "12%", "0.3%". It is "0%" or "100%" only when that is exact. */
+export function formatShare(part: number, whole: number): string {
+  const percent = whole > 0 ? (100 * part) / whole : 0;
+  if (percent > 0 && percent < 0.1) return '<0.1%';
+  if (percent >= 99.5 && percent < 100) return '>99%';
+  return `${Number(percent.toFixed(percent < 10 ? 1 : 0))}%`;
+}
+
 function inThousands(amount: number, units: readonly string[]): string {
   let size = amount;
   let unit = 0;

@@ -1,10 +1,17 @@
 import { search } from '../analysis/search';
+import { channelRangesOf } from '../analysis/weights/channel-ranges';
+import { cellsOf, heatMapOf } from '../analysis/weights/slices';
 import type * as Api from '../contract/document-api';
 import { sameElement, type ElementRef } from '../contract/element';
+import type { Job } from '../contract/job';
 import type { Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
-import { Diagram } from '../diagram/diagram';
+import type { Saving } from '../contract/saving';
 import { printPath } from '../contract/structure-path';
+import type * as Weights from '../contract/weights-api';
+import { Diagram } from '../diagram/diagram';
+import { writeCsv } from '../export/csv';
+import { writeNpy } from '../export/npy';
 import { Captures } from '../model/captures';
 import type { Model } from '../model/model';
 import { Structure } from '../model/structure';
@@ -15,11 +22,15 @@ import { differencesFromCounterparts } from './groups/counterparts';
 import { groupDetails } from './groups/details';
 import { GroupPaths } from './groups/group-paths';
 import { Hierarchy } from './groups/hierarchy';
+import { pageOf } from './lists';
+import { writeOutput } from './output';
 import { describeModel } from './overview';
 import { Paths } from './paths';
 import { readModel } from './read';
 import { Subjects } from './subjects';
 import { Tree } from './tree';
+import { Tensors } from './weights/tensors';
+import { WeightList } from './weights/weight-list';
 
 /** An open model, and the questions that can be asked of it. */
 export class Document implements Api.DocumentApi {
@@ -31,6 +42,8 @@ export class Document implements Api.DocumentApi {
   private readonly subjects: Subjects;
   private readonly tree: Tree;
   private readonly inspector: Inspector;
+  private readonly tensors: Tensors;
+  private lazyWeightList: WeightList | undefined;
   private knownFirstView: View | undefined;
   private latestSearch: { query: string; hits: ElementRef[] } | undefined;
 
@@ -52,7 +65,8 @@ export class Document implements Api.DocumentApi {
     this.groupPaths = new GroupPaths(this.hierarchy);
     this.subjects = new Subjects(this.diagram, (query) => this.hitsOf(query));
     this.tree = new Tree(this.hierarchy);
-    this.inspector = new Inspector(this.paths, captures, file);
+    this.tensors = new Tensors(model);
+    this.inspector = new Inspector(this.paths, this.diagram.grouping, this.tensors, file);
   }
 
   overview(): Api.Overview {
@@ -138,6 +152,47 @@ export class Document implements Api.DocumentApi {
     return { ...pageOf(siblings, range, (each) => this.hierarchy.entryOf(each)), index };
   }
 
+  weights(query: Weights.WeightQuery, range: Api.Range): ReturnType<Api.DocumentApi['weights']> {
+    return this.weightList.rows(query, range);
+  }
+
+  byteMap(element: ElementRef): Weights.ByteMap {
+    return this.weightList.mapOf(element);
+  }
+
+  statistics(tensor: Weights.TensorRef): Job<Weights.Statistics> {
+    return this.tensors.statistics(tensor);
+  }
+
+  channelRanges(tensor: Weights.TensorRef, axis: number): Job<Weights.ChannelRanges> {
+    return channelRangesOf(this.tensors.get(tensor), axis);
+  }
+
+  heatMap(tensor: Weights.TensorRef, slice: Weights.Slice): Job<Weights.HeatMap> {
+    return heatMapOf(this.tensors.get(tensor), slice);
+  }
+
+  cells(
+    tensor: Weights.TensorRef,
+    slice: Weights.Slice,
+    rows: Api.Range,
+    columns: Api.Range,
+  ): string[][] {
+    return cellsOf(this.tensors.get(tensor), slice, rows, columns);
+  }
+
+  /** Throws an `InputError` that names the file and the cause. */
+  save(saving: Saving, target: string): Job<void> {
+    const tensor = this.tensors.get(saving.tensor);
+    return writeOutput(target, this.file, (write) =>
+      saving.kind === 'npy' ? writeNpy(tensor, write) : writeCsv(tensor, saving.slice, write),
+    );
+  }
+
+  private get weightList(): WeightList {
+    return (this.lazyWeightList ??= new WeightList(this.hierarchy, this.file.name));
+  }
+
   private hitsOf(query: Api.SearchQuery): readonly ElementRef[] {
     const key = JSON.stringify(query);
     if (this.latestSearch?.query !== key) {
@@ -145,12 +200,4 @@ export class Document implements Api.DocumentApi {
     }
     return this.latestSearch.hits;
   }
-}
-
-function pageOf<Item, Row>(
-  items: readonly Item[],
-  { start, count }: Api.Range,
-  toRow: (item: Item) => Row,
-): Api.Page<Row> {
-  return { total: items.length, rows: items.slice(start, start + count).map(toRow) };
 }

@@ -1,6 +1,7 @@
 // The messages between the main process and a document's worker thread.
 import type { DocumentApi } from '../contract/document-api';
-import type { Answer } from '../contract/shell-api';
+import type { Saving } from '../contract/saving';
+import type { Answer, Ticket } from '../contract/shell-api';
 
 export interface Opened {
   readonly type: 'opened';
@@ -9,6 +10,8 @@ export interface Opened {
   /** Every file that was read or missed for it, and when that began. */
   readonly files: readonly string[];
   readonly readSince: number;
+  /** The dumps that it is one of, in order. */
+  readonly series: readonly string[];
 }
 
 interface Refused {
@@ -21,16 +24,19 @@ interface Refused {
 
 export type Opening = Opened | Refused;
 
+/** What gets an answer. */
+export type Task = { readonly ticket: Ticket } & (
+  | { readonly type: 'call'; readonly method: keyof DocumentApi; readonly args: readonly unknown[] }
+  | { readonly type: 'save'; readonly saving: Saving; readonly target: string }
+);
+
 export type WorkerRequest =
+  | Task
   | { readonly type: 'rehearse' | 'open'; readonly target: string }
-  | {
-      readonly type: 'call';
-      readonly id: number;
-      readonly method: keyof DocumentApi;
-      readonly args: readonly unknown[];
-    };
+  | { readonly type: 'cancel'; readonly ticket: Ticket };
 
 export type WorkerReply =
   | Opening
-  | { readonly type: 'progress'; readonly fraction: number }
-  | { readonly type: 'answer'; readonly id: number; readonly answer: Answer };
+  /** Without a ticket, of the opening. */
+  | { readonly type: 'progress'; readonly ticket?: Ticket; readonly fraction: number }
+  | { readonly type: 'answer'; readonly ticket: Ticket; readonly answer: Answer };

@@ -3,12 +3,14 @@ import { parentPort } from 'node:worker_threads';
 import type { DocumentApi } from '../contract/document-api';
 import { THE_MODEL } from '../contract/element';
 import { withAllFolds } from '../contract/picture/view';
-import type { Answer } from '../contract/shell-api';
+import type { Answer, Ticket } from '../contract/shell-api';
 import { messageOf } from '../contract/wording';
 import { causeOf } from '../io/input-error';
 import { Document } from './document';
+import { isJob, runInTurns } from './job-runner';
 import { ChoiceError } from './locate';
-import type { WorkerReply, WorkerRequest } from './protocol';
+import type { Task, WorkerReply, WorkerRequest } from './protocol';
+import { seriesOf } from './series';
 
 const SMALLEST_PROGRESS_STEP = 0.02;
 
@@ -29,9 +31,16 @@ const QUESTIONS: Record<keyof DocumentApi, true> = {
   treeRows: true,
   revealInTree: true,
   siblings: true,
+  weights: true,
+  byteMap: true,
+  statistics: true,
+  channelRanges: true,
+  heatMap: true,
+  cells: true,
 };
 
 let document: Document | undefined;
+const running = new Map<Ticket, AbortController>();
 
 function reply(message: WorkerReply): void {
   parentPort?.postMessage(message);
@@ -48,7 +57,7 @@ async function open(target: string): Promise<void> {
   try {
     document = await Document.open(target, onProgress);
     const { path, sideFiles } = document.file;
-    reply({ type: 'opened', path, files: [path, ...sideFiles], readSince });
+    reply({ type: 'opened', path, files: [path, ...sideFiles], readSince, series: seriesOf(path) });
   } catch (error) {
     const cause = causeOf(error);
     const choices = error instanceof ChoiceError ? error.choices : [];
@@ -76,18 +85,40 @@ async function rehearse(target: string): Promise<void> {
   sample.draw(withAllFolds(sample.firstView(), true));
 }
 
-function answer({ method, args }: WorkerRequest & { type: 'call' }): Answer {
+function begin(task: Task): unknown {
+  if (!document) throw new Error('No model is open');
+  if (task.type === 'save') return document.save(task.saving, task.target);
+  const { method, args } = task;
+  if (!Object.hasOwn(QUESTIONS, method)) throw new Error(`There is no question “${method}”`);
+  return Reflect.apply(document[method], document, args);
+}
+
+async function answer(task: Task): Promise<Answer> {
+  const { ticket } = task;
+  const controller = new AbortController();
   try {
-    if (!document) throw new Error('No model is open');
-    if (!Object.hasOwn(QUESTIONS, method)) throw new Error(`There is no question “${method}”`);
-    return { kind: 'value', value: Reflect.apply(document[method], document, args) };
+    const result = begin(task);
+    if (!isJob(result)) return { kind: 'value', value: result };
+    running.set(ticket, controller);
+    const onProgress = (fraction: number): void => reply({ type: 'progress', ticket, fraction });
+    return { kind: 'value', value: await runInTurns(result, controller.signal, onProgress) };
   } catch (error) {
+    if (controller.signal.aborted) return { kind: 'stale' };
     return { kind: 'fault', message: messageOf(error) };
+  } finally {
+    running.delete(ticket);
   }
 }
 
-parentPort?.on('message', (request: WorkerRequest) => {
-  if (request.type === 'call') reply({ type: 'answer', id: request.id, answer: answer(request) });
-  else if (request.type === 'open') void open(request.target);
-  else rehearse(request.target).catch(console.warn);
+parentPort?.on('message', async (request: WorkerRequest) => {
+  switch (request.type) {
+    case 'rehearse':
+      return rehearse(request.target).catch(console.warn);
+    case 'open':
+      return open(request.target);
+    case 'cancel':
+      return running.get(request.ticket)?.abort();
+    default:
+      return reply({ type: 'answer', ticket: request.ticket, answer: await answer(request) });
+  }
 });

@@ -1,13 +1,48 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Job } from '../contract/job';
 
-/** Writes beside the target and renames, so that a failure leaves no half file and harms none. */
+/** Appends to a file. */
+export type Write = (content: string | Uint8Array) => void;
+
+/**
+ * Writes beside the target and renames, so that a job that fails or is dropped leaves no half file
+ * and harms none.
+ */
+export function* writeInSteps(target: string, fill: (write: Write) => Job<void>): Job<void> {
+  const draft = draftOf(target);
+  try {
+    yield* writeDirectly(draft, fill);
+    fs.renameSync(draft, target);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
+/** For a device or a pipe, such as /dev/stdout, which cannot be replaced by renaming. */
+export function* writeDirectly(target: string, fill: (write: Write) => Job<void>): Job<void> {
+  const handle = fs.openSync(target, 'w');
+  try {
+    yield* fill((content) => fs.writeFileSync(handle, content));
+  } finally {
+    fs.closeSync(handle);
+  }
+}
+
+/** The same for a text that is at hand. */
 export function writeAtomically(target: string, content: string): void {
-  const draft = path.join(path.dirname(target), `.${path.basename(target)}.${process.pid}.tmp`);
+  const draft = draftOf(target);
   try {
     fs.writeFileSync(draft, content);
     fs.renameSync(draft, target);
   } finally {
     fs.rmSync(draft, { force: true });
   }
+}
+
+let drafts = 0;
+
+function draftOf(target: string): string {
+  const name = `.${path.basename(target)}.${process.pid}-${drafts++}.tmp`;
+  return path.join(path.dirname(target), name);
 }

@@ -1,8 +1,6 @@
-/**
- * Work that may take long. It yields how far it is, from 0 to 1, every few milliseconds, so that
- * whoever runs it can show progress, answer other questions meanwhile, or drop it.
- */
-export type Job<Result> = Generator<number, Result, undefined>;
+import type { Job } from '../contract/job';
+
+export type { Job };
 
 /** Runs a job to its end. */
 export function finish<Result>(job: Job<Result>, onProgress?: (fraction: number) => void): Result {

@@ -15,6 +15,7 @@ export class AppWindow {
   readonly slot = new ModelSlot({
     onStatus: (status) => this.showStatus(status),
     onNotice: (notice) => this.send('notice', notice),
+    onProgress: (ticket, fraction) => this.send('progress', { ticket, fraction }),
   });
   /** As the page last reported them, for the menus. */
   commandStates: CommandStates = {};

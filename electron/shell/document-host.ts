@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
-import type { DocumentApi } from '../contract/document-api';
-import type { Answer, DocumentId } from '../contract/shell-api';
-import type { Opening, WorkerReply, WorkerRequest } from '../document/protocol';
+import type { Answer, DocumentId, Ticket } from '../contract/shell-api';
+import type { Opening, Task, WorkerReply, WorkerRequest } from '../document/protocol';
 import { causeOf } from '../io/input-error';
 import { REHEARSAL_MODEL } from './resources';
 
@@ -34,6 +33,11 @@ export function takeHost(): DocumentHost {
   return host;
 }
 
+interface Waiter<Result> {
+  settle(result: Result): void;
+  onProgress(fraction: number): void;
+}
+
 /** The main thread's end of the worker that holds one document. */
 export class DocumentHost {
   readonly id: DocumentId = ++latestId;
@@ -41,9 +45,8 @@ export class DocumentHost {
   onDeath?: (cause: string) => void;
 
   private readonly worker = new Worker(WORKER, { resourceLimits: RESOURCE_LIMITS });
-  private readonly questions = new Map<number, (answer: Answer) => void>();
-  private latestQuestion = 0;
-  private opening?: { settle(opening: Opening): void; onProgress(fraction: number): void };
+  private readonly tasks = new Map<Ticket, Waiter<Answer>>();
+  private opening?: Waiter<Opening>;
   private causeOfEnd: string | undefined;
 
   constructor() {
@@ -68,12 +71,15 @@ export class DocumentHost {
     });
   }
 
-  ask(method: keyof DocumentApi, args: readonly unknown[]): Promise<Answer> {
+  ask(task: Task, onProgress: (fraction: number) => void): Promise<Answer> {
     return new Promise((settle) => {
-      const id = ++this.latestQuestion;
-      this.questions.set(id, settle);
-      this.post({ type: 'call', id, method, args });
+      this.tasks.set(task.ticket, { settle, onProgress });
+      this.post(task);
     });
+  }
+
+  cancel(ticket: Ticket): void {
+    if (this.tasks.has(ticket)) this.post({ type: 'cancel', ticket });
   }
 
   /** Stops whatever the worker is doing, and frees all that it holds. */
@@ -85,8 +91,8 @@ export class DocumentHost {
   private end(cause: string): void {
     this.causeOfEnd = cause;
     this.opening?.settle({ type: 'refused', cause, choices: [] });
-    for (const settle of this.questions.values()) settle({ kind: 'stale' });
-    this.questions.clear();
+    for (const { settle } of this.tasks.values()) settle({ kind: 'stale' });
+    this.tasks.clear();
   }
 
   private post(request: WorkerRequest): void {
@@ -95,10 +101,11 @@ export class DocumentHost {
 
   private receive(reply: WorkerReply): void {
     if (reply.type === 'progress') {
-      this.opening?.onProgress(reply.fraction);
+      const waiter = reply.ticket === undefined ? this.opening : this.tasks.get(reply.ticket);
+      waiter?.onProgress(reply.fraction);
     } else if (reply.type === 'answer') {
-      this.questions.get(reply.id)?.(reply.answer);
-      this.questions.delete(reply.id);
+      this.tasks.get(reply.ticket)?.settle(reply.answer);
+      this.tasks.delete(reply.ticket);
     } else {
       this.opening?.settle(reply);
     }

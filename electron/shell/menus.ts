@@ -52,7 +52,7 @@ export class Menus {
         { id: 'open-recent', label: 'Open Recent', submenu: recent },
         { label: 'Open Sample', submenu: samples.map((each) => this.fileItem(each, each.name)) },
       ],
-      ['reload'],
+      ['reload', 'previous-dump', 'next-dump'],
       IS_MAC ? [{ role: 'close' }] : [{ role: 'close' }, { role: 'quit' }],
     );
     const edit = this.sections(
@@ -63,6 +63,7 @@ export class Menus {
     const view = this.sections(
       ['zoom-in', 'zoom-out', 'actual-size', 'fit'],
       ['show-sidebar', 'show-inspector', 'show-minimap'],
+      ['show-weights'],
       [{ label: 'Theme', submenu: themes }, { role: 'togglefullscreen' }],
     );
     const go = this.sections(['back', 'forward'], ['go-to-path', 'go-to-start', 'select-model']);

@@ -1,12 +1,12 @@
 import { BrowserWindow, clipboard, ipcMain } from 'electron';
 import type { IpcMainEvent, IpcMainInvokeEvent } from 'electron';
-import type { DocumentApi } from '../contract/document-api';
-import { CHANNELS, type DocumentId, type ShellApi } from '../contract/shell-api';
+import { CHANNELS, type Question, type SaveRequest, type ShellApi } from '../contract/shell-api';
 import { messageOf } from '../contract/wording';
 import type { AppWindow } from './app-window';
 import { isOurPage, openKnownLink } from './lockdown';
 import type { Menus } from './menus';
 import { runCommand } from './run-command';
+import { saveByDialog } from './save';
 import type { Windows } from './windows';
 
 /** Answers what the pages send. */
@@ -29,9 +29,16 @@ export function serveWindows(windows: Windows, menus: Menus): void {
 
   ipcMain.handle(
     CHANNELS.document,
-    (event, id: DocumentId, method: keyof DocumentApi, args: unknown[]) =>
-      senderOf(event)?.slot.ask(id, method, args) ?? { kind: 'stale' },
+    (event, { document, ticket, method, args }: Question) =>
+      senderOf(event)?.slot.ask(document, { type: 'call', ticket, method, args }) ?? {
+        kind: 'stale',
+      },
   );
+
+  ipcMain.handle(CHANNELS.save, (event, request: SaveRequest) => {
+    const window = senderOf(event);
+    return window ? saveByDialog(request, window) : { kind: 'stale' };
+  });
 }
 
 function shellApi(window: AppWindow, windows: Windows, menus: Menus): ShellApi {
@@ -39,6 +46,7 @@ function shellApi(window: AppWindow, windows: Windows, menus: Menus): ShellApi {
     connect: () => window.connect(windows.surroundings),
     open: (targets) => windows.open({ targets }, window),
     cancelLoad: () => window.slot.empty(),
+    cancel: (ticket) => window.slot.cancel(ticket),
     reportShown(document) {
       window.slot.releaseBefore(document);
       if (window.slot.path) windows.remember(window.slot.path);

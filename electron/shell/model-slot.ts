@@ -1,6 +1,12 @@
-import type { DocumentApi, Notice } from '../contract/document-api';
-import { reloadFailure, type Answer, type DocumentId, type Status } from '../contract/shell-api';
-import type { Opened, Opening } from '../document/protocol';
+import type { Notice } from '../contract/document-api';
+import {
+  reloadFailure,
+  type Answer,
+  type DocumentId,
+  type Status,
+  type Ticket,
+} from '../contract/shell-api';
+import type { Opened, Opening, Task } from '../document/protocol';
 import { takeHost, warmHostLater, type DocumentHost } from './document-host';
 import { fileEntry } from './file-entry';
 import { watchRewrites } from './watch-rewrites';
@@ -8,6 +14,7 @@ import { watchRewrites } from './watch-rewrites';
 interface Listener {
   onStatus(status: Status): void;
   onNotice(notice: Notice): void;
+  onProgress(ticket: Ticket, fraction: number): void;
 }
 
 /** The place for one model in a window: loads it, keeps it up to date and lets it go. */
@@ -18,6 +25,8 @@ export class ModelSlot {
   private readonly hosts = new Map<DocumentId, DocumentHost>();
   private reading: DocumentHost | undefined;
   private stopWatching: (() => void) | undefined;
+  private series: readonly string[] = [];
+  private wantedInSeries = 0;
 
   constructor(private readonly listener: Listener) {}
 
@@ -40,14 +49,21 @@ export class ModelSlot {
     return opening.path;
   }
 
-  /** The model that shows stays until the new one is read, and for good if that fails. */
   async reload(): Promise<void> {
     if (this.status.phase !== 'open') return;
     const { path, name } = this.status.file;
-    this.listener.onNotice({ text: `Reloading ${name}…`, tone: 'plain' });
-    const { host, opening } = await this.read(path, () => {});
-    if (opening?.type === 'opened') this.show(host, opening);
-    if (opening?.type === 'refused') this.listener.onNotice(reloadFailure(name, opening.cause));
+    const cause = await this.turnTo(path, `Reloading ${name}…`);
+    if (cause) this.listener.onNotice(reloadFailure(name, cause));
+  }
+
+  /** Counts from the dump last asked for, so that a slow or a broken one can be stepped over. */
+  async stepInSeries(step: number): Promise<void> {
+    const target = this.series[this.wantedInSeries + step];
+    if (this.status.phase !== 'open' || !target) return;
+    this.wantedInSeries += step;
+    const { name } = fileEntry(target);
+    const cause = await this.turnTo(target, `Reading ${name}…`);
+    if (cause) this.listener.onNotice({ text: `Cannot open ${name}: ${cause}.`, tone: 'warning' });
   }
 
   fail(cause: string, choices: readonly string[] = []): void {
@@ -61,8 +77,13 @@ export class ModelSlot {
     this.set({ phase: 'empty' });
   }
 
-  async ask(id: DocumentId, method: keyof DocumentApi, args: readonly unknown[]): Promise<Answer> {
-    return this.hosts.get(id)?.ask(method, args) ?? { kind: 'stale' };
+  async ask(id: DocumentId, task: Task): Promise<Answer> {
+    const onProgress = (fraction: number): void => this.listener.onProgress(task.ticket, fraction);
+    return this.hosts.get(id)?.ask(task, onProgress) ?? { kind: 'stale' };
+  }
+
+  cancel(ticket: Ticket): void {
+    for (const host of this.hosts.values()) host.cancel(ticket);
   }
 
   releaseBefore(latest: DocumentId): void {
@@ -78,6 +99,14 @@ export class ModelSlot {
     this.reading = undefined;
     this.stopWatching?.();
     this.releaseBefore(Infinity);
+  }
+
+  /** The model that shows stays until the new one is read. If that fails, this gives the cause. */
+  private async turnTo(target: string, text: string): Promise<string | undefined> {
+    this.listener.onNotice({ text, tone: 'plain' });
+    const { host, opening } = await this.read(target, () => {});
+    if (opening?.type === 'opened') this.show(host, opening);
+    return opening?.type === 'refused' ? opening.cause : undefined;
   }
 
   /** There is no `opening` if something else was asked for meanwhile. */
@@ -97,7 +126,7 @@ export class ModelSlot {
     return { host, opening };
   }
 
-  private show(host: DocumentHost, { path, files, readSince }: Opened): void {
+  private show(host: DocumentHost, { path, files, readSince, series }: Opened): void {
     const file = fileEntry(path);
     this.hosts.set(host.id, host);
     this.stopWatching?.();
@@ -107,7 +136,10 @@ export class ModelSlot {
       if (this.hosts.size === 0) this.fail(cause);
       else this.listener.onNotice(reloadFailure(file.name, cause));
     };
-    this.set({ phase: 'open', document: host.id, file });
+    const index = series.indexOf(path);
+    [this.series, this.wantedInSeries] = [series, index];
+    const place = index >= 0 ? { index, count: series.length } : undefined;
+    this.set({ phase: 'open', document: host.id, file, place });
   }
 
   private set(status: Status): void {

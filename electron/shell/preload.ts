@@ -3,7 +3,8 @@ import { BRIDGE_NAME, CHANNELS, type Bridge } from '../contract/shell-api';
 
 const bridge: Bridge = {
   tell: (method, args) => ipcRenderer.send(CHANNELS.shell, method, args),
-  ask: (document, method, args) => ipcRenderer.invoke(CHANNELS.document, document, method, args),
+  ask: (question) => ipcRenderer.invoke(CHANNELS.document, question),
+  save: (request) => ipcRenderer.invoke(CHANNELS.save, request),
   listen(name, listener) {
     ipcRenderer.on(CHANNELS.event, (_event, sentName, payload) => {
       if (sentName === name) listener(payload);

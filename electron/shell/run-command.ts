@@ -39,6 +39,8 @@ const ACTIONS: Record<ShellCommandId, Action> = {
     if (status?.phase === 'failed') windows.open({ targets: [status.file.path] }, window);
     else void window?.slot.reload();
   },
+  'previous-dump': (_windows, window) => void window?.slot.stepInSeries(-1),
+  'next-dump': (_windows, window) => void window?.slot.stepInSeries(1),
   'theme-system': ({ settings }) => settings.change({ theme: 'system' }),
   'theme-light': ({ settings }) => settings.change({ theme: 'light' }),
   'theme-dark': ({ settings }) => settings.change({ theme: 'dark' }),

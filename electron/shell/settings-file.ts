@@ -17,6 +17,7 @@ const IS_VALID: Record<keyof Settings, (value: unknown) => boolean> = {
   windowHeight: isSize,
   sidebarWidth: isSize,
   inspectorWidth: isSize,
+  answersHeight: isSize,
   showsSidebar: isSwitch,
   showsInspector: isSwitch,
   showsMinimap: isSwitch,

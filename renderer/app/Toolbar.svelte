@@ -6,9 +6,12 @@
   import SearchBox from '../search/SearchBox.svelte';
   import type { Session } from '../session/session.svelte';
   import Breadcrumb from '../structure/Breadcrumb.svelte';
+  import SeriesStepper from './SeriesStepper.svelte';
+  import type { AppState } from './app-state.svelte';
   import { shell } from './bridge';
 
-  const { session, commands }: { session: Session; commands: Commands } = $props();
+  const { app, session, commands }: { app: AppState; session: Session; commands: Commands } =
+    $props();
 
   function showGraphMenu(button: HTMLElement): void {
     const { left, bottom } = button.getBoundingClientRect();
@@ -23,6 +26,7 @@
     <CommandButton {commands} id="forward" icon="forward" />
   </div>
   <Breadcrumb {session} />
+  {#if app.placeInSeries}<SeriesStepper place={app.placeInSeries} {commands} />{/if}
   <SearchBox {session} {commands} />
   <button
     class="button"

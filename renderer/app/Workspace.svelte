@@ -1,5 +1,6 @@
 <script lang="ts">
   import { onMount } from 'svelte';
+  import AnswersPanel from '../answers/AnswersPanel.svelte';
   import Banners from '../canvas/Banners.svelte';
   import GraphCanvas from '../canvas/GraphCanvas.svelte';
   import Minimap from '../canvas/Minimap.svelte';
@@ -21,7 +22,7 @@
 </script>
 
 <div class="workspace">
-  <Toolbar {session} {commands} />
+  <Toolbar {app} {session} {commands} />
   <div class="panes">
     <SidePanel
       label="Sidebar"
@@ -33,13 +34,16 @@
     >
       {#if hasPanels}<Sidebar {session} {commands} />{/if}
     </SidePanel>
-    <main>
-      <GraphCanvas {session} />
-      <Banners {session} {commands} />
-      {#if hasPanels && app.settings.showsMinimap}
-        <Minimap {session} />
-      {/if}
-    </main>
+    <div class="centre">
+      <main>
+        <GraphCanvas {session} />
+        <Banners {session} {commands} />
+        {#if hasPanels && app.settings.showsMinimap}
+          <Minimap {session} />
+        {/if}
+      </main>
+      <AnswersPanel {app} {session} />
+    </div>
     <SidePanel
       label="Inspector"
       side="right"
@@ -65,10 +69,17 @@
     display: flex;
   }
 
+  .centre {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 240px;
+  }
+
   main {
     position: relative;
     flex: 1;
-    min-width: 240px;
+    min-height: 0;
     overflow: hidden;
   }
 </style>

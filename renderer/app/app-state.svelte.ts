@@ -2,6 +2,7 @@ import { DEFAULT_SETTINGS, type Settings } from '$contract/settings';
 import {
   reloadFailure,
   type DocumentId,
+  type PlaceInSeries,
   type Status,
   type Surroundings,
 } from '$contract/shell-api';
@@ -47,6 +48,10 @@ export class AppState {
 
   get settings(): Settings {
     return this.surroundings.settings;
+  }
+
+  get placeInSeries(): PlaceInSeries | undefined {
+    return this.status.phase === 'open' ? this.status.place : undefined;
   }
 
   /** The root element's `data-state`, which outside tools wait on. */

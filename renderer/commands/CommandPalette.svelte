@@ -73,10 +73,6 @@
     margin-top: 72px;
   }
 
-  dialog::backdrop {
-    background: #0000002e;
-  }
-
   .tick {
     display: flex;
     width: 14px;

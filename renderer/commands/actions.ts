@@ -1,7 +1,7 @@
 import type { WindowCommandId } from '$contract/commands';
 import { THE_MODEL } from '$contract/element';
 import type { AppState } from '../app/app-state.svelte';
-import type { Session } from '../session/session.svelte';
+import type { AnswerTab, Session } from '../session/session.svelte';
 import type { Action } from './action';
 import { graphActions } from './graph-actions';
 import { selectionActions } from './selection-actions';
@@ -18,6 +18,11 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
   const panelSwitch = (key: 'showsSidebar' | 'showsInspector' | 'showsMinimap'): Action => ({
     isOn: app.settings[key],
     run: () => app.changeSettings({ [key]: !app.settings[key] }),
+  });
+
+  const tabSwitch = (tab: AnswerTab): Action => ({
+    isOn: session.answerTab === tab,
+    run: () => (session.answerTab = session.answerTab === tab ? undefined : tab),
   });
 
   return {
@@ -41,5 +46,6 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     'show-sidebar': panelSwitch('showsSidebar'),
     'show-inspector': panelSwitch('showsInspector'),
     'show-minimap': panelSwitch('showsMinimap'),
+    'show-weights': tabSwitch('Weights'),
   };
 }

@@ -20,11 +20,14 @@ export class Commands {
   private readonly actions = $derived.by((): Partial<Record<CommandId, Action>> => {
     const app = this.app();
     const { theme, recentFiles } = app.settings;
+    const { index = 0, count = 0 } = app.placeInSeries ?? {};
     return {
       open: {},
       'open-folder': {},
       'clear-recent': { isEnabled: recentFiles.length > 0 },
       reload: { isEnabled: app.status.phase === 'open' || app.status.phase === 'failed' },
+      'previous-dump': { isEnabled: index > 0 },
+      'next-dump': { isEnabled: index < count - 1 },
       'theme-system': { isOn: theme === 'system' },
       'theme-light': { isOn: theme === 'light' },
       'theme-dark': { isOn: theme === 'dark' },
@@ -58,7 +61,8 @@ export class Commands {
   }
 
   runByKey(event: KeyboardEvent): void {
-    if (event.defaultPrevented) return;
+    const isInDialog = event.target instanceof Element && event.target.closest('dialog');
+    if (event.defaultPrevented || isInDialog) return;
     const isTyping = event.target instanceof HTMLInputElement;
     const applies = (keys: string): boolean =>
       isPressed(keys, event) && !(isTyping && isForText(keys));

@@ -1,18 +1,28 @@
 <script lang="ts" generics="Name extends string">
   import type { Snippet } from 'svelte';
+  import { SvelteSet } from 'svelte/reactivity';
 
   interface Props {
     tabs: readonly Name[];
-    current: Name;
+    /** Undefined while no panel is open. */
+    current: Name | undefined;
+    /** A panel is made when its tab is first chosen. */
+    isLazy?: boolean;
     panel: Snippet<[Name]>;
+    /** Follows a tab's name. */
+    badge?: Snippet<[Name]>;
+    /** Goes at the end of the row of tabs. */
+    beside?: Snippet;
   }
 
-  let { tabs, current = $bindable(), panel }: Props = $props();
+  let { tabs, current = $bindable(), isLazy, panel, badge, beside }: Props = $props();
 
   const id = $props.id();
+  const opened = new SvelteSet<Name | undefined>();
+  $effect.pre(() => void opened.add(current));
 
   function moveByKey({ key }: KeyboardEvent): void {
-    const index = tabs.indexOf(current);
+    const index = tabs.indexOf(current ?? tabs[0]);
     const target = { ArrowRight: index + 1, ArrowLeft: index - 1, Home: 0, End: -1 }[key];
     if (target === undefined) return;
     current = tabs[(target + tabs.length) % tabs.length];
@@ -20,21 +30,24 @@
   }
 </script>
 
-<div role="tablist">
-  {#each tabs as name (name)}
-    <button
-      id="{id}-{name}"
-      role="tab"
-      aria-selected={name === current}
-      aria-controls="{id}-{name}-panel"
-      tabindex={name === current ? 0 : -1}
-      onclick={() => (current = name)}
-      onkeydown={moveByKey}
-    >
-      {name}
-    </button>
-  {/each}
-</div>
+<header>
+  <div role="tablist">
+    {#each tabs as name (name)}
+      <button
+        id="{id}-{name}"
+        role="tab"
+        aria-selected={name === current}
+        aria-controls="{id}-{name}-panel"
+        tabindex={name === (current ?? tabs[0]) ? 0 : -1}
+        onclick={() => (current = name)}
+        onkeydown={moveByKey}
+      >
+        {name}{@render badge?.(name)}
+      </button>
+    {/each}
+  </div>
+  {@render beside?.()}
+</header>
 {#each tabs as name (name)}
   <div
     id="{id}-{name}-panel"
@@ -42,21 +55,31 @@
     aria-labelledby="{id}-{name}"
     hidden={name !== current}
   >
-    {@render panel(name)}
+    {#if !isLazy || opened.has(name)}{@render panel(name)}{/if}
   </div>
 {/each}
 
 <style>
-  [role='tablist'] {
+  header {
     display: flex;
     flex: none;
-    gap: 16px;
-    padding: 0 13px;
+    align-items: center;
+    gap: 4px;
+    padding: 0 4px 0 13px;
     overflow: hidden;
     border-bottom: 1px solid var(--border);
   }
 
+  [role='tablist'] {
+    display: flex;
+    flex: 1 0 auto;
+    gap: 16px;
+  }
+
   button {
+    display: flex;
+    align-items: center;
+    gap: 5px;
     height: 36px;
     border-block: 2px solid transparent;
     color: var(--muted);

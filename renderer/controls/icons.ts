@@ -5,6 +5,7 @@ const WINDOW =
 export const ICONS = {
   back: 'M13 8H3m4-4L3 8l4 4',
   forward: 'M3 8h10M9 4l4 4-4 4',
+  left: 'M10 3.5 5.5 8l4.5 4.5',
   right: 'M6 3.5 10.5 8 6 12.5',
   down: 'M3.5 6 8 10.5 12.5 6',
   close: 'm4 4 8 8m0-8-8 8',

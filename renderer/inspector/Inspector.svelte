@@ -13,6 +13,12 @@
   const { path, details } = $derived(session.selection);
   const { title, subtitle, summary, reference, sections } = $derived(details);
 
+  const { document } = $derived(session);
+  /** New for each selection, but not when its details are only refreshed. */
+  const subject = $derived({ path, document });
+
+  const titles = $derived(sections.map((section) => section.title));
+
   let panel: HTMLElement;
 
   $effect(() => {
@@ -50,21 +56,23 @@
     </section>
   {/if}
 
-  {#each sections as section, index (index)}
-    <section aria-label={section.title}>
-      <h2 class="heading">{section.title}</h2>
-      <ul>
-        {#each section.rows as row, rowIndex (rowIndex)}
-          <Row {row} onfollow={(element) => session.goTo(element)} />
-        {/each}
-      </ul>
-      {#if section.isAbridged}
-        <button class="link" onclick={() => session.showSectionInFull(section.title)}>
-          Show all
-        </button>
-      {/if}
-    </section>
-  {/each}
+  {#key subject}
+    {#each sections as section, index (titles.indexOf(section.title) === index ? section.title : index)}
+      <section aria-label={section.title}>
+        <h2 class="heading">{section.title}</h2>
+        <ul>
+          {#each section.rows as row, rowIndex (rowIndex)}
+            <Row {row} {session} />
+          {/each}
+        </ul>
+        {#if section.isAbridged}
+          <button class="link" onclick={() => session.showSectionInFull(section.title)}>
+            Show all
+          </button>
+        {/if}
+      </section>
+    {/each}
+  {/key}
 </div>
 
 <style>

@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { DetailRow } from '$contract/document-api';
-  import type { ElementRef } from '$contract/element';
+  import type { Session } from '../session/session.svelte';
+  import TensorCard from '../weights/TensorCard.svelte';
   import Wrapped from './Wrapped.svelte';
 
-  const { row, onfollow }: { row: DetailRow; onfollow(element: ElementRef): void } = $props();
+  const { row, session }: { row: DetailRow; session: Session } = $props();
 </script>
 
 <li class={row.tone}>
@@ -19,7 +20,7 @@
           draggable="false"
           onclick={(event) => {
             event.preventDefault();
-            onfollow(element);
+            void session.goTo(element);
           }}
         >
           <Wrapped {text} />
@@ -35,6 +36,9 @@
   {/if}
   {#if row.remark}
     <p>{row.remark}</p>
+  {/if}
+  {#if row.tensor}
+    <TensorCard {session} {...row.tensor} />
   {/if}
 </li>
 

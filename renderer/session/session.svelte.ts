@@ -1,13 +1,20 @@
 import type { Overview, Selection } from '$contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '$contract/element';
 import type { View } from '$contract/picture/view';
+import type { Saving } from '$contract/saving';
+import { asSentence } from '$contract/wording';
 import { shell, type RemoteDocument } from '../app/bridge';
 import { notices } from '../app/notices.svelte';
+import { Work } from '../app/work.svelte';
 import { Footprint } from '../canvas/footprint.svelte';
 import { Stage } from '../canvas/stage.svelte';
 import { History } from './history.svelte';
 import { Marks } from './marks.svelte';
 import { PathFinder } from './path-finder.svelte';
+
+export const ANSWER_TABS = ['Weights'] as const;
+
+export type AnswerTab = (typeof ANSWER_TABS)[number];
 
 interface SelectOptions {
   /** Opens whatever hides the element, and brings it into view. */
@@ -25,12 +32,15 @@ export class Session {
   alsoSelected = $state.raw<readonly ElementRef[]>([]);
   /** The elements whose boxes stand in for a selection that has none of its own. */
   holders = $state.raw<readonly ElementRef[]>([]);
+  /** The tab that is open under the picture. */
+  answerTab = $state<AnswerTab>();
 
   readonly stage: Stage;
   readonly marks = new Marks();
   readonly history = new History(this);
   readonly pathFinder = new PathFinder(this);
   readonly footprint = new Footprint(this);
+  readonly saving = new Work<string>();
 
   private sectionsInFull: readonly string[] = [];
   private attachedFiles: readonly string[] = [];
@@ -58,7 +68,7 @@ export class Session {
     return [...this.alsoSelected, this.selection.element];
   }
 
-  /** Turns to a new reading of the same file, and keeps the zoom, the folds and the selection. */
+  /** Turns to a new reading of the file, or to another dump, and keeps the zoom, the folds and the selection. */
   async carryOver(document: RemoteDocument): Promise<void> {
     const bookmark = await this.document.bookmark(this.stage.wantedView, this.selection.element);
     for (const file of this.attachedFiles) await document.attach(file);
@@ -71,6 +81,7 @@ export class Session {
     ]);
 
     // All at once, since no index of one reading means anything in the other.
+    const isSameFile = overview.name === this.overview.name;
     this.latestWish++;
     this.document = document;
     this.overview = overview;
@@ -78,7 +89,7 @@ export class Session {
     this.setSelection(selection, holders);
     this.pathFinder.clear();
     this.marks.clearUnlessSearch();
-    notices.tell(`Reloaded ${overview.name}.`);
+    notices.tell(`${isSameFile ? 'Reloaded' : 'Showing'} ${overview.name}.`);
   }
 
   async select(element: ElementRef, { reveal, remember }: SelectOptions = {}): Promise<void> {
@@ -129,6 +140,13 @@ export class Session {
   async showSectionInFull(title: string): Promise<void> {
     this.sectionsInFull = [...this.sectionsInFull, title];
     await this.refreshDetails();
+  }
+
+  async save(saving: Saving, suggestedName: string): Promise<void> {
+    const name = await this.saving.follow(this.document.save(saving, suggestedName));
+    const { state } = this.saving;
+    if (name !== undefined) notices.tell(`Saved ${name}.`);
+    if (state.phase === 'failed') notices.warn(asSentence(state.cause));
   }
 
   copyPath(text = this.selection.path): void {

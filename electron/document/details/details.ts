@@ -2,10 +2,11 @@ import type { DetailRow, Details } from '../../contract/document-api';
 import { sameElement, type ElementRef } from '../../contract/element';
 import { formatBytes, formatCount } from '../../contract/wording';
 import { countOperations, describeCensus, takeCensus } from '../../analysis/census';
-import type { Captures } from '../../model/captures';
+import type { Grouping } from '../../diagram/grouping/grouping';
 import type { Graph } from '../../model/model';
 import type { Structure } from '../../model/structure';
 import type { Paths } from '../paths';
+import type { Tensors } from '../weights/tensors';
 import { operationDetails } from './operation';
 import { linkRow, valueRow, warningRow } from './rows';
 import { Sheet } from './sheet';
@@ -28,7 +29,8 @@ export class Inspector {
 
   constructor(
     private readonly paths: Paths,
-    private readonly captures: Captures,
+    private readonly grouping: Grouping,
+    private readonly tensors: Tensors,
     private readonly file: FileFacts,
   ) {
     this.structure = paths.structure;
@@ -40,7 +42,7 @@ export class Inspector {
     inFull: readonly string[],
     differences: readonly DetailRow[],
   ): Details {
-    const { structure } = this;
+    const { structure, grouping, tensors } = this;
     const { model } = structure;
     const sheet = new Sheet(inFull);
     const own = model.warnings.filter((warning) => sameElement(warning.element, element));
@@ -56,9 +58,13 @@ export class Inspector {
       case 'operation':
         this.addHandles(element, sheet);
         sheet.addRows('Differs from', differences);
-        return operationDetails(structure, this.captures, model.operations[element.id], sheet);
+        return operationDetails(
+          { structure, grouping, tensors },
+          model.operations[element.id],
+          sheet,
+        );
       case 'value':
-        return valueDetails(structure, model.values[element.id], sheet);
+        return valueDetails(structure, tensors, model.values[element.id], sheet);
     }
   }
 
@@ -106,7 +112,7 @@ export class Inspector {
       graph.weights.length > 0 && { label: 'Weights', value: formatCount(graph.weights.length) },
     ]);
     this.addSignature(graph, sheet);
-    sheet.add('Captured from outside', this.captures.ofGraph(graph.id), (id) =>
+    sheet.add('Captured from outside', this.grouping.captures.ofGraph(graph.id), (id) =>
       valueRow(structure, model.values[id]),
     );
     const runners = model.operations.filter(

@@ -1,19 +1,25 @@
 import type { DetailRow, Details } from '../../contract/document-api';
+import type { Grouping } from '../../diagram/grouping/grouping';
 import { formatAttribute, type Attribute } from '../../model/attribute';
-import type { Captures } from '../../model/captures';
 import { NONE, innerGraphs, inputName } from '../../model/model';
 import type { Operation, Value, ValueId } from '../../model/model';
 import { parameterName } from '../../model/operator';
 import type { Structure } from '../../model/structure';
-import { linkRow, tensorRow, valueRow } from './rows';
+import type { Tensors } from '../weights/tensors';
+import { isWorthCharts, linkRow, tensorRow, unreadableRow, valueRow } from './rows';
 import type { Allowance, Sheet } from './sheet';
 
-export function operationDetails(
-  structure: Structure,
-  captures: Captures,
-  operation: Operation,
-  sheet: Sheet,
-): Details {
+interface Sources {
+  readonly structure: Structure;
+  readonly grouping: Grouping;
+  readonly tensors: Tensors;
+}
+
+/** Only an operation's first inputs get charts, each of which reads a whole weight. */
+const MOST_CHARTED = 8;
+
+export function operationDetails(sources: Sources, operation: Operation, sheet: Sheet): Details {
+  const { structure, grouping } = sources;
   const { values } = structure.model;
   const { operator, inputs, outputs, attributes } = operation;
   const argumentRow = (id: ValueId, label?: string): DetailRow =>
@@ -22,8 +28,11 @@ export function operationDetails(
       : valueRow(structure, values[id], label);
 
   const operands = inputs.slice(0, operation.firstSetting);
-  sheet.add('Inputs', operands, (id, _, i) => argumentRow(id, inputName(operation, i)));
-  sheet.add('Captured from outside', captures.ofOperation(operation), (id) =>
+  sheet.add('Inputs', operands, (id, _, i) => ({
+    ...argumentRow(id, inputName(operation, i)),
+    tensor: id !== NONE && i < MOST_CHARTED ? chartsOf(sources, values[id]) : undefined,
+  }));
+  sheet.add('Captured from outside', grouping.captures.ofOperation(operation), (id) =>
     valueRow(structure, values[id]),
   );
 
@@ -44,7 +53,11 @@ export function operationDetails(
   sheet.add('Outputs', outputs, (id, _, i) =>
     argumentRow(id, namesOutputs ? parameterName(operator.outputs, i) : undefined),
   );
+  const operationRow = (id: number): DetailRow => linkRow(structure, { kind: 'operation', id });
+  sheet.add('Runs after', operation.controlInputs, operationRow);
+  sheet.add('Runs before', operation.waiters, operationRow);
   sheet.addProperties(operation.properties);
+  sheet.addRows('Defined at', [definedAtRow(operation)]);
 
   return {
     title: operator.name || '(no operator)',
@@ -55,6 +68,22 @@ export function operationDetails(
       : undefined,
     sections: sheet.sections,
   };
+}
+
+/** Those of the weight that an input is, or is converted from. */
+function chartsOf({ grouping, tensors }: Sources, input: Value): DetailRow['tensor'] {
+  const weight = grouping.tucking.weightBehind(input);
+  const forms = weight?.tensor && isWorthCharts(weight.tensor) ? tensors.factsOf(weight.id) : [];
+  return forms.length > 0 ? { forms, isBrief: true } : undefined;
+}
+
+function definedAtRow({ readDefinedAt }: Operation): DetailRow | undefined {
+  try {
+    const block = readDefinedAt?.();
+    return block ? { block } : undefined;
+  } catch (error) {
+    return unreadableRow(error);
+  }
 }
 
 /** A constant that configures an operation reads as its value: its name tells nothing. */

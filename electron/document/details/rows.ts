@@ -31,8 +31,12 @@ export function valueRow(structure: Structure, value: Value, label?: string): De
   if (tensor?.compression && !tensor.fault) {
     return { ...row, remark: `Stored as ${describeCompression(tensor.compression)}` };
   }
-  const isWorthShowing = tensor && (tensor.fault || elementCount(tensor.shape) <= SMALL_TENSOR);
+  const isWorthShowing = tensor && (tensor.fault || !isWorthCharts(tensor));
   return isWorthShowing ? { ...row, ...tensorRow(tensor, SMALL_TENSOR) } : row;
+}
+
+export function isWorthCharts({ shape }: Tensor): boolean {
+  return elementCount(shape) > SMALL_TENSOR;
 }
 
 export function describeCompression({ method, bytes }: NonNullable<Tensor['compression']>): string {
@@ -44,9 +48,14 @@ export function tensorRow(tensor: Tensor, limit: number): DetailRow {
   try {
     return { block: formatTensorValues(tensor, limit) };
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return { remark: `Unreadable: ${error.message}.`, tone: 'warning' };
+    return unreadableRow(error);
   }
+}
+
+/** Throws again what is no fault of the file. */
+export function unreadableRow(error: unknown): DetailRow {
+  if (!(error instanceof InputError)) throw error;
+  return { remark: `Unreadable: ${error.message}.`, tone: 'warning' };
 }
 
 export function warningRow(structure: Structure, { message, element }: Warning): DetailRow {

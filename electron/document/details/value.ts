@@ -1,14 +1,21 @@
 import type { Details } from '../../contract/document-api';
+import type { TensorFacts } from '../../contract/weights-api';
 import { formatBytes, formatCount } from '../../contract/wording';
 import { packedSize } from '../../model/element-type';
 import { NONE, inputName, type Value } from '../../model/model';
 import type { Structure } from '../../model/structure';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { formatShape, formatType } from '../../model/value-type';
-import { describeCompression, linkRow, tensorRow } from './rows';
+import type { Tensors } from '../weights/tensors';
+import { describeCompression, isWorthCharts, linkRow, tensorRow } from './rows';
 import type { Sheet } from './sheet';
 
-export function valueDetails(structure: Structure, value: Value, sheet: Sheet): Details {
+export function valueDetails(
+  structure: Structure,
+  tensors: Tensors,
+  value: Value,
+  sheet: Sheet,
+): Details {
   const { graphs, operations } = structure.model;
   const { id, type, tensor, producer } = value;
 
@@ -23,7 +30,7 @@ export function valueDetails(structure: Structure, value: Value, sheet: Sheet): 
     const tone = type ? undefined : 'muted';
     sheet.addRows('Type', [{ label: 'Type', value: formatType(type), tone }]);
   }
-  if (tensor) addData(tensor, sheet);
+  if (tensor) addData(tensor, tensors.factsOf(id), sheet);
 
   sheet.addRows('Producer', [
     producer !== NONE && linkRow(structure, { kind: 'operation', id: producer }),
@@ -55,7 +62,7 @@ function titleOf({ origin, tensor, type }: Value, isOutput: boolean): string {
   return tensor ? 'Constant value' : 'Value';
 }
 
-function addData(tensor: Tensor, sheet: Sheet): void {
+function addData(tensor: Tensor, forms: readonly TensorFacts[], sheet: Sheet): void {
   const count = elementCount(tensor.shape);
   const bytes = tensor.elementType && !tensor.isSparse ? packedSize(tensor.elementType, count) : 0;
   sheet.addRows('Data', [
@@ -67,5 +74,8 @@ function addData(tensor: Tensor, sheet: Sheet): void {
     tensor.compression && { label: 'Stored as', value: describeCompression(tensor.compression) },
     !tensor.fault && { label: 'Stored', value: tensor.storage },
   ]);
-  sheet.add('Values', [tensor], (each, { items }) => tensorRow(each, items));
+  const isCharted = forms.length > 1 || (forms.length === 1 && isWorthCharts(tensor));
+  sheet.add('Values', [tensor], (each, { items }) =>
+    isCharted ? { tensor: { forms, isBrief: false } } : tensorRow(each, items),
+  );
 }

@@ -43,6 +43,15 @@ export class Hierarchy {
     });
   }
 
+  /** The same with the groups that a picture has, also where the tree lists operations flat. */
+  drawnLineage(element: ElementRef): ElementRef[] {
+    return this.structure.lineage(element).flatMap((each) => {
+      if (each.kind !== 'operation') return each;
+      const outline = this.grouping.outlineOf(this.structure.model.operations[each.id].graph);
+      return [...this.groupsAround(each.id, outline), each];
+    });
+  }
+
   /** The operations and groups directly in a group, or at the top of a graph. */
   elementsIn(outline: Outline, group: Group | undefined): ElementRef[] {
     return outline.levels.itemsOf(group).map((item) => this.grouping.elementOf(outline, item));
@@ -91,8 +100,7 @@ export class Hierarchy {
     return this.listedOutline(this.structure.model.operations[id].graph);
   }
 
-  private groupsAround(id: OperationId): ElementRef[] {
-    const outline = this.outlineAround(id);
+  private groupsAround(id: OperationId, outline = this.outlineAround(id)): ElementRef[] {
     const groups = outline?.lineageOf(id).filter(isGroup) ?? [];
     return outline ? groups.map((group) => this.grouping.elementOf(outline, group)) : [];
   }

@@ -1,5 +1,5 @@
 import { ELEMENT_TYPES } from '../element-type';
-import { elementCount, type Tensor } from './tensor';
+import { elementCount, type Elements, type Tensor } from './tensor';
 
 /** The shortest digits that give this float32 back: 0.1 rather than 0.10000000149011612. */
 export function formatFloat32(value: number): string {
@@ -21,7 +21,7 @@ export function formatFloat64(value: number): string {
  */
 export function formatTensorValues(tensor: Tensor, limit: number): string {
   const count = elementCount(tensor.shape);
-  const texts = formatElements(tensor, Math.min(count, limit));
+  const texts = formatElements(tensor, tensor.read(0, Math.min(count, limit)));
   if (count === 0) return '[]';
   if (count > limit) return `${texts.join(', ')}, …`;
 
@@ -36,8 +36,8 @@ export function formatTensorValues(tensor: Tensor, limit: number): string {
   return level[0];
 }
 
-function formatElements(tensor: Tensor, count: number): string[] {
-  const elements = tensor.read(0, count);
+/** Each with the shortest digits that give it back. */
+export function formatElements(tensor: Tensor, elements: Elements): string[] {
   if (Array.isArray(elements)) return elements.map((text) => JSON.stringify(text));
   if (!(elements instanceof Float64Array) || !tensor.elementType) {
     return Array.from<number | bigint, string>(elements, String);
@@ -49,7 +49,7 @@ function formatElements(tensor: Tensor, count: number): string[] {
   if (family !== 'complex') return Array.from(elements, String);
 
   const format = bits === 128 ? formatFloat64 : formatFloat32;
-  return Array.from({ length: count }, (_, i) => {
+  return Array.from({ length: elements.length / 2 }, (_, i) => {
     const imaginary = format(elements[2 * i + 1]);
     return `${format(elements[2 * i])}${imaginary.startsWith('-') ? '' : '+'}${imaginary}i`;
   });

@@ -1,4 +1,4 @@
-import type { ElementType } from '../element-type';
+import { ELEMENT_TYPES, type ElementType } from '../element-type';
 
 interface FloatLayout {
   readonly exponentBits: number;
@@ -18,7 +18,21 @@ const LAYOUTS: Partial<Record<ElementType, FloatLayout>> = {
   float4_e2m1fn: { exponentBits: 2, mantissaBits: 1, bias: 1, special: 'none' },
 };
 
-/** Turns bit patterns into numbers, for a float type that JavaScript lacks. */
+const TABLES = new Map<ElementType, Float32Array>();
+
+/** The number that each bit pattern stands for, in a float type that JavaScript lacks. */
+export function smallFloatTable(type: ElementType): Float32Array | undefined {
+  const decoder = TABLES.has(type) ? undefined : smallFloatDecoder(type);
+  if (decoder) {
+    const length = 2 ** ELEMENT_TYPES[type].bits;
+    TABLES.set(
+      type,
+      Float32Array.from({ length }, (_, bits) => decoder(bits)),
+    );
+  }
+  return TABLES.get(type);
+}
+
 export function smallFloatDecoder(type: ElementType): ((bits: number) => number) | undefined {
   // This one is a bare exponent, with no sign and no zero.
   if (type === 'float8_e8m0fnu') return (bits) => (bits === 0xff ? NaN : 2 ** (bits - 127));
@@ -40,6 +54,16 @@ function decode(bits: number, { exponentBits, mantissaBits, bias, special }: Flo
   if (special === 'minus-zero-is-nan' && bits === signBit) return NaN;
   if (exponent === 0) return sign * fraction * 2 ** (1 - bias);
   return sign * (1 + fraction) * 2 ** (exponent - bias);
+}
+
+/** The bit pattern of a number that float16 holds exactly. */
+export function float16Bits(number: number): number {
+  if (Number.isNaN(number)) return 0x7e00;
+  const sign = number < 0 || Object.is(number, -0) ? 0x8000 : 0;
+  const magnitude = Math.abs(number);
+  if (magnitude === Infinity) return sign | 0x7c00;
+  const exponent = Math.max(Math.floor(Math.log2(magnitude)), -14);
+  return sign | (((exponent + 14) << 10) + magnitude * 2 ** (10 - exponent));
 }
 
 /** The nearest number that float32 or float16 can hold, as a model that computes in it would get. */

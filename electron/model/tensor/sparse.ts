@@ -1,9 +1,16 @@
 import { InputError } from '../../io/input-error';
 import { ELEMENT_TYPES } from '../element-type';
+import { storedSize } from './derived';
 import { elementCount, unreadableTensor } from './tensor';
 import type { Elements, Tensor, TensorHeader } from './tensor';
 
-const CHUNK = 1 << 16;
+/** The stored values, and their flat offsets in rising order. */
+interface Entries {
+  readonly values: Elements;
+  readonly offsets: Float64Array;
+  /** For each offset, which of the values it is for. */
+  readonly order: Uint32Array;
+}
 
 /**
  * The dense view of a sparse tensor. For each of its `values`, `indices` holds either a flat
@@ -19,24 +26,40 @@ export function sparseTensor(header: TensorHeader, values: Tensor, indices: Tens
   }
   const isComplex = header.elementType && ELEMENT_TYPES[header.elementType].family === 'complex';
   const places = isComplex ? 2 : 1;
+  let entries: Entries | undefined;
 
   function read(start: number, count: number): Elements {
-    const dense = zerosLike(values.read(0, 0), count * places);
-    for (let first = 0; first < stored; first += CHUNK) {
-      const size = Math.min(CHUNK, stored - first);
-      const coordinates = indices.read(first * axes.length, size * axes.length);
-      const chunk = values.read(first, size);
-      for (let i = 0; i < size; i++) {
-        const at = flatOffset(coordinates, i * axes.length, axes) - start;
-        if (at < 0 || at >= count) continue;
-        for (let place = 0; place < places; place++) {
-          dense[at * places + place] = chunk[i * places + place];
-        }
+    const { offsets, order, ...rest } = (entries ??= readEntries(values, indices, axes));
+    const dense = zerosLike(rest.values, count * places);
+    for (let i = firstFrom(offsets, start); offsets[i] < start + count; i++) {
+      for (let place = 0; place < places; place++) {
+        dense[(offsets[i] - start) * places + place] = rest.values[order[i] * places + place];
       }
     }
     return dense;
   }
-  return { ...header, isSparse: true, read };
+  const compression = { method: 'values with their indices', bytes: storedSize([values, indices]) };
+  return { ...header, isSparse: true, compression, read };
+}
+
+function readEntries(values: Tensor, indices: Tensor, axes: readonly number[]): Entries {
+  const length = elementCount(values.shape);
+  const coordinates = length > 0 ? indices.read(0, length * axes.length) : [];
+  const offsets = Float64Array.from({ length }, (_, i) =>
+    flatOffset(coordinates, i * axes.length, axes),
+  );
+  const order = Uint32Array.from(offsets.keys()).sort((a, b) => offsets[a] - offsets[b]);
+  return { values: values.read(0, length), offsets: offsets.sort(), order };
+}
+
+function firstFrom(offsets: Float64Array, start: number): number {
+  let [low, high] = [0, offsets.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (offsets[middle] < start) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }
 
 function flatOffset(coordinates: Elements, from: number, axes: readonly number[]): number {

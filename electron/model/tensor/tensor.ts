@@ -13,7 +13,11 @@ export interface TensorHeader {
   readonly shape: readonly number[];
   /** How and where the file keeps the data, in words. */
   readonly storage: string;
+  /** Equal for tensors that share their bytes, in a format where they can. */
+  readonly place?: string;
   readonly isSparse?: boolean;
+  /** The axis along which it has scales of its own. */
+  readonly channelAxis?: number;
   /** Set where the file holds a smaller form, from which the elements are worked out. */
   readonly compression?: { readonly method: string; readonly bytes: number };
 }
@@ -24,8 +28,10 @@ export interface Tensor extends TensorHeader {
   readonly fault?: string;
   /** The fault is that of a whole file, and so is reported once for all its tensors. */
   readonly lacksFile?: boolean;
-  /** Throws an `InputError` if the data cannot be read. */
-  read(start: number, count: number): Elements;
+  /** The real numbers that its elements are codes for, where the file says so with the tensor. */
+  readonly dequantized?: Tensor;
+  /** Throws an `InputError` if the data cannot be read. The result may be a part of `room`. */
+  read(start: number, count: number, room?: Float64Array): Elements;
 }
 
 export function elementCount(shape: readonly number[]): number {
@@ -70,5 +76,8 @@ export function packedTensor(header: TensorHeader, bytes: ByteSource): Tensor {
     const fault = `it has ${bytes.size} bytes of data, and its type and shape need ${needed}`;
     return unreadableTensor(header, fault);
   }
-  return { ...header, read: (start, count) => readPacked(bytes, elementType, start, count) };
+  return {
+    ...header,
+    read: (start, count, room) => readPacked(bytes, elementType, start, count, room),
+  };
 }

@@ -39,7 +39,10 @@ export class BlobFiles {
     const read: ByteSource['read'] = (start, length) =>
       (data ??= dataOf(file, offset, elementType, size)).read(start, length);
     const storage = `in ${name}, record at byte ${formatCount(offset)}`;
-    return packedTensor({ ...header, storage }, { size, read });
+    return packedTensor(
+      { ...header, storage, place: `${this.modelFolder} ${storage}` },
+      { size, read },
+    );
   }
 
   private open(name: string): ByteSource {

@@ -1,0 +1,55 @@
+import type { Histogram } from '../../contract/weights-api';
+
+const FINE_BINS = 1024;
+const FEWEST_BINS = 24;
+const MOST_BINS = 96;
+
+/**
+ * An exact histogram in one pass, although the range is not known beforehand. Bins are as wide as a
+ * power of two and start at multiples of that, so that when the range grows, whole bins merge.
+ */
+export class GrowingHistogram {
+  private counts = new Float64Array(FINE_BINS);
+  /** The first bin starts at `first` times `width`. */
+  private first = 0;
+  private width: number;
+
+  constructor(private readonly isOfIntegers: boolean) {
+    this.width = isOfIntegers ? 1 : 2 ** -1000;
+  }
+
+  /** `min` and `max` are the finite extremes of these numbers and of all those before. */
+  add(numbers: Float64Array, min: number, max: number): void {
+    this.cover(min, max, FINE_BINS);
+    const { counts, first } = this;
+    const scale = 1 / this.width;
+    for (let i = 0; i < numbers.length; i++) {
+      const bin = Math.floor(numbers[i] * scale) - first;
+      // NaN and the infinities fail this.
+      if (bin >= 0 && bin < FINE_BINS) counts[bin | 0]++;
+    }
+  }
+
+  /** A small tensor gets few bins, or most would be empty. */
+  finish(min: number, max: number, count: number): Histogram {
+    this.cover(min, max, Math.min(Math.max(3 * Math.sqrt(count), FEWEST_BINS), MOST_BINS));
+    const { first, width, isOfIntegers } = this;
+    const counts = [...this.counts.subarray(0, Math.floor(max / width) - first + 1)];
+    return { start: first * width, width, counts, isOfIntegers };
+  }
+
+  private cover(min: number, max: number, bins: number): void {
+    // Narrower bins would have numbers that a double cannot tell apart.
+    const narrowest = 2 ** (Math.ceil(Math.log2(Math.max(-min, max))) - 50);
+    let width = Math.max(this.width, narrowest);
+    while (Math.floor(max / width) - Math.floor(min / width) >= bins) width *= 2;
+    const first = Math.floor(min / width);
+    if (width === this.width && first === this.first) return;
+
+    const counts = new Float64Array(FINE_BINS);
+    this.counts.forEach((count, bin) => {
+      if (count > 0) counts[Math.floor((this.first + bin) * (this.width / width)) - first] += count;
+    });
+    [this.counts, this.first, this.width] = [counts, first, width];
+  }
+}

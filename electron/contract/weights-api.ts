@@ -1,0 +1,120 @@
+import type { Page, Range, Sorting } from './document-api';
+import type { ElementRef } from './element';
+import type { Job } from './job';
+
+export type TensorForm = 'stored' | 'dequantized';
+
+/** The data of a value, in one of its forms. */
+export interface TensorRef {
+  readonly value: number;
+  readonly form: TensorForm;
+}
+
+export interface TensorFacts extends TensorRef {
+  readonly name: string;
+  /** As in `f16 4096×4096`. */
+  readonly type: string;
+  readonly shape: readonly number[];
+  /** Charts show the magnitudes of complex numbers, and there are none of text. */
+  readonly content: 'real' | 'complex' | 'text';
+  /** The axis along which it has scales of its own, or else the first that is longer than 1. */
+  readonly channelAxis: number;
+}
+
+/** Bins of equal width. A bin holds the values from its start up to, but without, the next one's. */
+export interface Histogram {
+  readonly start: number;
+  readonly width: number;
+  readonly counts: readonly number[];
+  readonly isOfIntegers: boolean;
+}
+
+export interface Distribution {
+  readonly min: number | bigint;
+  readonly max: number | bigint;
+  /** Null where the sum exceeds the largest float. */
+  readonly mean: number | null;
+  /** Of the population, as NumPy's `std`. */
+  readonly deviation: number | null;
+  readonly histogram: Histogram;
+}
+
+export interface Statistics {
+  readonly count: number;
+  readonly zeros: number;
+  readonly nans: number;
+  readonly infinities: number;
+  /** Of the finite values; null if there are none. */
+  readonly distribution: Distribution | null;
+}
+
+/** The least and greatest finite value of each band of channels; NaN where there is none. */
+export interface ChannelRanges {
+  readonly channelsInBand: number;
+  readonly min: Float64Array;
+  readonly max: Float64Array;
+}
+
+/** A slice at no more than screen resolution, row by row. */
+export interface HeatMap {
+  readonly rows: number;
+  readonly columns: number;
+  /** How many of the slice's rows and columns each cell covers. */
+  readonly rowsInCell: number;
+  readonly columnsInCell: number;
+  /** The value furthest from zero, so that an outlier shows; NaN or an infinity if there is one. */
+  readonly cells: Float64Array;
+}
+
+/** For each axis an index, or null for all of it. See `tensor-slice.ts`. */
+export type Slice = readonly (number | null)[];
+
+export type WeightColumn = 'name' | 'type' | 'shape' | 'elements' | 'bytes' | 'user';
+
+export interface WeightRow {
+  readonly element: ElementRef;
+  readonly name: string;
+  readonly type: string;
+  readonly shape: string;
+  readonly elements: number;
+  /** What it takes in the file; null if that is not known without reading it. */
+  readonly bytes: number | null;
+  /** The operator that reads it. */
+  readonly user: string;
+  readonly fault?: string;
+}
+
+export interface WeightQuery {
+  /** In the language of the search. */
+  readonly filter: string;
+  /** Only those in this part of the treemap. */
+  readonly within: ElementRef;
+  readonly sorting: Sorting<WeightColumn>;
+}
+
+/** A part of the model and the bytes of the weights in it. */
+export interface ByteShare {
+  /** Null for the remainder that is too small to list. */
+  readonly element: ElementRef | null;
+  readonly label: string;
+  readonly bytes: number;
+  /** It has parts, whether or not `parts` lists them. */
+  readonly isGroup: boolean;
+  /** The largest first. */
+  readonly parts: readonly ByteShare[];
+}
+
+export interface ByteMap extends ByteShare {
+  /** From the model down to this part. */
+  readonly trail: readonly { readonly element: ElementRef; readonly label: string }[];
+}
+
+export interface WeightsApi {
+  weights(query: WeightQuery, range: Range): Page<WeightRow> & { readonly bytes: number };
+  byteMap(element: ElementRef): ByteMap;
+  statistics(tensor: TensorRef): Job<Statistics>;
+  channelRanges(tensor: TensorRef, axis: number): Job<ChannelRanges>;
+  heatMap(tensor: TensorRef, slice: Slice): Job<HeatMap>;
+  /** Values as text, row by row. */
+  cells(tensor: TensorRef, slice: Slice, rows: Range, columns: Range): string[][];
+}

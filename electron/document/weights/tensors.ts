@@ -1,0 +1,54 @@
+import { statisticsOf } from '../../analysis/weights/statistics';
+import { formsOf, hasData, type Forms } from '../../analysis/weights/stored';
+import type { Job } from '../../contract/job';
+import type { Statistics, TensorFacts, TensorRef } from '../../contract/weights-api';
+import { InputError } from '../../io/input-error';
+import type { Model, ValueId } from '../../model/model';
+import { isComplex } from '../../model/tensor/chunks';
+import { typeOfTensor, type Tensor } from '../../model/tensor/tensor';
+import { formatType } from '../../model/value-type';
+
+/** A model's tensors as the window refers to them, and what has been measured of each. */
+export class Tensors {
+  private readonly forms = new Map<ValueId, Forms>();
+  private readonly measured = new Map<Tensor, Statistics>();
+
+  constructor(private readonly model: Model) {}
+
+  get({ value, form }: TensorRef): Tensor {
+    const tensor = this.formsOf(value)?.[form];
+    if (!tensor) throw new InputError(`it has no ${form} data`);
+    return tensor;
+  }
+
+  /** The stored form, and then the dequantized one if there is one. None if it cannot be read. */
+  factsOf(value: ValueId): TensorFacts[] {
+    const forms = this.formsOf(value);
+    if (!forms || forms.stored.fault) return [];
+    const { name } = this.model.values[value];
+    const scaledAxis = forms.dequantized?.channelAxis;
+    return (['stored', 'dequantized'] as const).flatMap((form) => {
+      const tensor = forms[form];
+      if (!tensor) return [];
+      const { shape, elementType } = tensor;
+      const type = formatType(typeOfTensor(tensor), 'short');
+      const content = elementType === 'string' ? 'text' : isComplex(tensor) ? 'complex' : 'real';
+      const firstLongAxis = shape.findIndex((size) => size > 1);
+      const channelAxis = scaledAxis ?? Math.max(firstLongAxis, 0);
+      return { value, form, name, type, shape, content, channelAxis };
+    });
+  }
+
+  *statistics(reference: TensorRef): Job<Statistics> {
+    const tensor = this.get(reference);
+    const statistics = this.measured.get(tensor) ?? (yield* statisticsOf(tensor));
+    this.measured.set(tensor, statistics);
+    return statistics;
+  }
+
+  private formsOf(id: ValueId): Forms | undefined {
+    const value = this.model.values[id];
+    if (!this.forms.has(id) && hasData(value)) this.forms.set(id, formsOf(this.model, value));
+    return this.forms.get(id);
+  }
+}

@@ -1,0 +1,87 @@
+import { search } from '../../analysis/search';
+import { bytesInFile, type ValueWithData } from '../../analysis/weights/stored';
+import type { Page, Range } from '../../contract/document-api';
+import type { ElementRef } from '../../contract/element';
+import type { ByteMap, WeightColumn, WeightQuery, WeightRow } from '../../contract/weights-api';
+import { printable } from '../../contract/wording';
+import type { Model } from '../../model/model';
+import { elementCount } from '../../model/tensor/tensor';
+import { formatShape } from '../../model/value-type';
+import { labelOf } from '../entries';
+import type { Hierarchy } from '../groups/hierarchy';
+import { pageOf, sortedBy, type SortKey } from '../lists';
+import { Shares } from './shares';
+
+/** All of a model's tensors, as a table and as a treemap. */
+export class WeightList {
+  private readonly model: Model;
+  private readonly bytes: ReadonlyMap<ValueWithData, number | null>;
+  private readonly shares: Shares;
+  private latest: { query: string; values: ValueWithData[]; bytes: number } | undefined;
+
+  private readonly sortKeys: Record<WeightColumn, SortKey<ValueWithData>> = {
+    name: ({ name }) => name,
+    type: ({ tensor }) => tensor.elementType ?? null,
+    shape: ({ tensor }) => `${tensor.shape.length} ${formatShape(tensor.shape)}`,
+    elements: ({ tensor }) => elementCount(tensor.shape),
+    bytes: (value) => this.bytes.get(value) ?? null,
+    user: (value) => this.userOf(value) || null,
+  };
+
+  constructor(hierarchy: Hierarchy, modelName: string) {
+    this.model = hierarchy.structure.model;
+    this.bytes = bytesInFile(this.model);
+    this.shares = new Shares(hierarchy, this.bytes, modelName);
+  }
+
+  rows(query: WeightQuery, range: Range): Page<WeightRow> & { bytes: number } {
+    const key = JSON.stringify(query);
+    if (this.latest?.query !== key) {
+      const values = this.matching(query);
+      const bytes = values.reduce((sum, value) => sum + (this.bytes.get(value) ?? 0), 0);
+      this.latest = { query: key, values, bytes };
+    }
+    const { values, bytes } = this.latest;
+    return { ...pageOf(values, range, (value) => this.rowOf(value)), bytes };
+  }
+
+  mapOf(element: ElementRef): ByteMap {
+    return this.shares.mapOf(element);
+  }
+
+  private matching({ filter, within, sorting }: WeightQuery): ValueWithData[] {
+    let values = [...this.bytes.keys()].filter((value) => this.shares.holds(within, value));
+    if (filter.trim() !== '') {
+      const found = this.foundBy(filter);
+      values = values.filter(({ id }) => found.has(id));
+    }
+    return sortedBy(values, this.sortKeys[sorting.column], sorting.isDescending);
+  }
+
+  /** An operation that matches stands for its inputs, so that `op:Conv` lists their weights. */
+  private foundBy(text: string): Set<number> {
+    const valuesOf = ({ kind, id }: ElementRef): readonly number[] =>
+      kind === 'value' ? [id] : this.model.operations[id].inputs;
+    return new Set(search(this.model, { text }).flatMap(valuesOf));
+  }
+
+  private rowOf(value: ValueWithData): WeightRow {
+    const { id, name, tensor } = value;
+    return {
+      element: { kind: 'value', id },
+      name: labelOf(name),
+      type: tensor.elementType ?? 'unknown',
+      shape: formatShape(tensor.shape),
+      elements: elementCount(tensor.shape),
+      bytes: this.bytes.get(value) ?? null,
+      user:
+        printable(this.userOf(value)) +
+        (value.users.length > 1 ? ` +${value.users.length - 1}` : ''),
+      fault: tensor.fault,
+    };
+  }
+
+  private userOf({ users }: ValueWithData): string {
+    return users.length > 0 ? this.model.operations[users[0]].operator.name : '';
+  }
+}

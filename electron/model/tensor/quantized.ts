@@ -1,0 +1,80 @@
+// Integers that stand for real numbers: (code − zero point) × scale.
+import { InputError } from '../../io/input-error';
+import { ELEMENT_TYPES } from '../element-type';
+import { readNumbers } from './derived';
+import { roundTo } from './small-floats';
+import { elementCount, tensorOrFault, type Tensor } from './tensor';
+
+export interface Quantization {
+  readonly scale: Tensor;
+  /** With as many entries as the scale, or one. */
+  readonly zeroPoint?: Tensor;
+  /** The axis that the scales run along, unless there is only one. It may count from the end. */
+  readonly axis?: number;
+  /** Each scale covers this many elements along the axis, and one place on every other. */
+  readonly blockSize?: number;
+}
+
+/** The numbers that a tensor of codes stands for, in the type of its scale. */
+export function dequantizedTensor(codes: Tensor, quantization: Quantization): Tensor {
+  const { scale, zeroPoint, axis = 0, blockSize } = quantization;
+  const { name, shape } = codes;
+  const isFloat = scale.elementType && ELEMENT_TYPES[scale.elementType].family === 'float';
+  const isNarrow = isFloat && ELEMENT_TYPES[scale.elementType].bits < 16;
+  const elementType = isFloat && !isNarrow ? scale.elementType : 'float32';
+  const along = axis < 0 ? axis + shape.length : axis;
+  const isByChannel = !blockSize && elementCount(scale.shape) > 1;
+  const header = {
+    name,
+    elementType,
+    shape,
+    storage: 'worked out from its codes and scales',
+    channelAxis: isByChannel ? along : undefined,
+  };
+
+  return tensorOrFault(header, () => {
+    const fault = codes.fault ?? scale.fault ?? zeroPoint?.fault;
+    if (fault) throw new InputError(fault);
+    const scaleIndex = indexer(shape, scale, along, blockSize);
+    const zeroIndex = zeroPoint ? indexer(shape, zeroPoint, along, blockSize) : () => 0;
+    let tables: { scales: Float64Array; zeros: ArrayLike<number> } | undefined;
+    return {
+      ...header,
+      read(start, count) {
+        tables ??= { scales: readNumbers(scale), zeros: zeroPoint ? readNumbers(zeroPoint) : [0] };
+        const { scales, zeros } = tables;
+        const numbers = readNumbers(codes, start, count);
+        for (let i = 0, at = start; i < count; i++, at++) {
+          const real = (numbers[i] - zeros[zeroIndex(at)]) * scales[scaleIndex(at)];
+          numbers[i] = roundTo(elementType, real);
+        }
+        return numbers;
+      },
+    };
+  });
+}
+
+/** Gives the entry of a table of scales or zero points that covers an element. */
+function indexer(
+  shape: readonly number[],
+  table: Tensor,
+  axis: number,
+  blockSize: number | undefined,
+): (offset: number) => number {
+  const entries = elementCount(table.shape);
+  if (entries === 1) return () => 0;
+
+  const size = shape[axis];
+  const inner = elementCount(shape.slice(axis + 1));
+  const blocks = Math.ceil(size / (blockSize || 1));
+  const needed = blockSize ? elementCount(shape.slice(0, axis)) * blocks * inner : size;
+  if (entries !== needed) {
+    throw new InputError(`its ${entries} scales or zero points do not fit its axis ${axis}`);
+  }
+  if (!blockSize) return (offset) => Math.floor(offset / inner) % size;
+  return (offset) => {
+    const line = Math.floor(offset / inner);
+    const block = Math.floor(line / size) * blocks + Math.floor((line % size) / blockSize);
+    return block * inner + (offset % inner);
+  };
+}

@@ -1,0 +1,32 @@
+import path from 'node:path';
+import { dialog } from 'electron';
+import { FILE_KINDS } from '../contract/saving';
+import type { Answer, SaveRequest } from '../contract/shell-api';
+import type { AppWindow } from './app-window';
+
+const LONGEST_NAME = 120;
+
+/** Where the latest file was saved, which is where the next one is offered. */
+let latestFolder: string | undefined;
+
+/** Asks where to save, and has the window's document write there. */
+export async function saveByDialog(request: SaveRequest, window: AppWindow): Promise<Answer> {
+  const { document, ticket, saving, name } = request;
+  const folder = latestFolder ?? path.dirname(window.slot.path ?? '');
+  const { canceled, filePath: target } = await dialog.showSaveDialog(window.frame, {
+    defaultPath: path.join(folder, `${asFileName(name)}.${saving.kind}`),
+    filters: [{ name: FILE_KINDS[saving.kind], extensions: [saving.kind] }],
+    properties: ['createDirectory', 'showOverwriteConfirmation'],
+  });
+  if (canceled) return { kind: 'stale' };
+
+  latestFolder = path.dirname(target);
+  const answer = await window.slot.ask(document, { type: 'save', ticket, saving, target });
+  return answer.kind === 'value' ? { kind: 'value', value: path.basename(target) } : answer;
+}
+
+/** Names in models hold slashes, colons and anything else. */
+function asFileName(name: string): string {
+  const plain = name.slice(-LONGEST_NAME).replace(/[^\p{L}\p{N}._-]+/gu, '_');
+  return plain.replace(/^[._]+/, '') || 'untitled';
+}

@@ -1,0 +1,45 @@
+import { messageOf } from '$contract/wording';
+import { StaleError, type Pending } from './bridge';
+
+export type WorkState<Result> =
+  | { readonly phase: 'idle' }
+  | { readonly phase: 'running'; readonly fraction: number }
+  | { readonly phase: 'done'; readonly result: Result }
+  | { readonly phase: 'failed'; readonly cause: string };
+
+/** One question at a time, and how it stands. Asking again calls off the one before. */
+export class Work<Result> {
+  state = $state.raw<WorkState<Result>>({ phase: 'idle' });
+
+  private current: Pending<Result> | undefined;
+
+  get result(): Result | undefined {
+    return this.state.phase === 'done' ? this.state.result : undefined;
+  }
+
+  /** Gives the result, or nothing if the question failed or was called off. */
+  async follow(pending: Pending<Result>): Promise<Result | undefined> {
+    this.cancel();
+    this.current = pending;
+    const report = (state: WorkState<Result>): void => {
+      if (this.current === pending) this.state = state;
+    };
+    report({ phase: 'running', fraction: 0 });
+    pending.onProgress = (fraction) => report({ phase: 'running', fraction });
+    try {
+      const result = await pending;
+      report({ phase: 'done', result });
+      return this.current === pending ? result : undefined;
+    } catch (error) {
+      const isStale = error instanceof StaleError;
+      report(isStale ? { phase: 'idle' } : { phase: 'failed', cause: messageOf(error) });
+      return undefined;
+    }
+  }
+
+  cancel(): void {
+    this.current?.cancel();
+    this.current = undefined;
+    this.state = { phase: 'idle' };
+  }
+}

@@ -1,0 +1,51 @@
+<!-- Work that is under way. Most ends at once, so this shows only after a moment. -->
+<script lang="ts">
+  const { label, fraction, oncancel }: { label: string; fraction: number; oncancel(): void } =
+    $props();
+</script>
+
+<div>
+  <span class="ellipsis">{label}</span>
+  <progress aria-label={label} value={fraction}></progress>
+  <button class="link" onclick={oncancel}>Cancel</button>
+</div>
+
+<style>
+  div {
+    display: flex;
+    align-items: center;
+    gap: 10px;
+    min-width: 0;
+    color: var(--muted);
+    font-size: 12px;
+    animation: appear 0s 0.2s backwards;
+  }
+
+  progress {
+    flex: 1 1 90px;
+    min-width: 40px;
+    max-width: 240px;
+    height: 4px;
+    overflow: hidden;
+    border-radius: 2px;
+    appearance: none;
+  }
+
+  progress::-webkit-progress-bar {
+    background: var(--border);
+  }
+
+  progress::-webkit-progress-value {
+    background: var(--accent);
+  }
+
+  button {
+    flex: none;
+  }
+
+  @keyframes appear {
+    from {
+      visibility: hidden;
+    }
+  }
+</style>

@@ -1,0 +1,56 @@
+<!-- A choice among a few things, all of them in sight. -->
+<script lang="ts" generics="Key extends string">
+  interface Props {
+    label: string;
+    /** Each choice's text, by its key. */
+    choices: Partial<Record<Key, string>>;
+    current: Key;
+  }
+
+  let { label, choices, current = $bindable() }: Props = $props();
+
+  const name = $props.id();
+</script>
+
+<div role="radiogroup" aria-label={label}>
+  {#each Object.entries<string | undefined>(choices) as [key, text] (key)}
+    <label>
+      <input class="unseen" type="radio" {name} value={key} bind:group={current} />
+      {text}
+    </label>
+  {/each}
+</div>
+
+<style>
+  div {
+    display: inline-flex;
+    flex: none;
+    padding: 2px;
+    border-radius: var(--radius);
+    background: var(--hover);
+    font-size: 12px;
+  }
+
+  label {
+    position: relative;
+    padding: 2px 9px;
+    border-radius: 5px;
+    color: var(--muted);
+    white-space: nowrap;
+    cursor: pointer;
+  }
+
+  label:hover {
+    color: var(--text);
+  }
+
+  label:has(:checked) {
+    background: light-dark(var(--raised), var(--border));
+    box-shadow: 0 1px 2px #00000022;
+    color: var(--text);
+  }
+
+  label:has(:focus-visible) {
+    outline: 2px solid var(--accent);
+  }
+</style>

@@ -1,0 +1,129 @@
+<!-- A list of any length in columns, by any of which it is sorted. -->
+<script lang="ts" module>
+  export interface Column<Key extends string> {
+    readonly key: Key;
+    readonly title: string;
+    /** As a grid track. */
+    readonly width: string;
+    /** It is set to the right, and first sorted from the largest down. */
+    readonly isNumeric?: boolean;
+  }
+</script>
+
+<script lang="ts" generics="Row, Key extends string">
+  import type { Snippet } from 'svelte';
+  import type { Sorting } from '$contract/document-api';
+  import Icon from './Icon.svelte';
+  import VirtualList from './VirtualList.svelte';
+  import type { RowSource } from './rows';
+
+  interface Props {
+    label: string;
+    columns: readonly Column<Key>[];
+    sorting: Sorting<Key>;
+    source: RowSource<Row>;
+    emptyText?: string;
+    cell: Snippet<[Row, Key]>;
+    onpick(row: Row): void;
+    onmove?(row: Row): void;
+  }
+
+  let { label, columns, sorting = $bindable(), cell, ...list }: Props = $props();
+
+  const id = $props.id();
+
+  function sortBy({ key, isNumeric = false }: Column<Key>): void {
+    const isDescending = sorting.column === key ? !sorting.isDescending : isNumeric;
+    sorting = { column: key, isDescending };
+  }
+</script>
+
+<div class="table" style:--columns={columns.map(({ width }) => width).join(' ')}>
+  <div class="headings cells" role="group" aria-label="Sort by">
+    {#each columns as column (column.key)}
+      {const isSorted = $derived(sorting.column === column.key)}
+      <button
+        class={{ numeric: column.isNumeric, ascending: !sorting.isDescending }}
+        aria-pressed={isSorted}
+        onclick={() => sortBy(column)}
+      >
+        <span class="ellipsis">{column.title}</span>
+        {#if isSorted}<Icon name="down" size={11} />{/if}
+      </button>
+    {/each}
+  </div>
+  {#key sorting}
+    <VirtualList {id} aria-label={label} rowHeight={24} {...list}>
+      {#snippet row(item)}
+        <div class="cells">
+          {#each columns as { key, isNumeric } (key)}
+            <span class={['cell', { numeric: isNumeric }]}>{@render cell(item, key)}</span>
+          {/each}
+        </div>
+      {/snippet}
+    </VirtualList>
+  {/key}
+</div>
+
+<style>
+  .table {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+    font-size: 12px;
+    font-variant-numeric: tabular-nums;
+  }
+
+  .table :global(.list),
+  .headings {
+    scrollbar-gutter: stable;
+  }
+
+  .cells {
+    display: grid;
+    flex: 1;
+    grid-template-columns: var(--columns);
+    column-gap: 12px;
+    min-width: 0;
+  }
+
+  .headings {
+    flex: none;
+    padding: 0 12px;
+    overflow: hidden;
+    border-bottom: 1px solid var(--border);
+  }
+
+  button,
+  .cell {
+    display: flex;
+    align-items: center;
+    gap: 4px;
+    min-width: 0;
+    white-space: nowrap;
+  }
+
+  button {
+    height: 26px;
+    color: var(--muted);
+  }
+
+  button:hover,
+  [aria-pressed='true'] {
+    color: var(--text);
+  }
+
+  .ascending :global(svg) {
+    rotate: 180deg;
+  }
+
+  .cell.numeric {
+    justify-content: end;
+  }
+
+  button.numeric {
+    flex-direction: row-reverse;
+  }
+</style>

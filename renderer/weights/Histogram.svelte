@@ -1,0 +1,102 @@
+<script lang="ts">
+  import { max, scaleLinear, scaleSymlog } from 'd3';
+  import type { Histogram } from '$contract/weights-api';
+  import { formatCount, formatMeasure } from '$contract/wording';
+
+  const { histogram, height }: { histogram: Histogram; height: number } = $props();
+
+  /** A few bins stay bars, in the middle, rather than fill the chart. */
+  const FEWEST_PLACES = 16;
+
+  let width = $state(0);
+  let isLogarithmic = $state(false);
+  let hovered = $state<number>();
+
+  const { start, width: binWidth, counts, isOfIntegers } = $derived(histogram);
+  const step = $derived(width / Math.max(counts.length, FEWEST_PLACES));
+  const left = $derived((width - step * counts.length) / 2);
+  const barHeight = $derived(
+    (isLogarithmic ? scaleSymlog() : scaleLinear())
+      .domain([0, max(counts) ?? 1])
+      .range([0, height]),
+  );
+  const zero = $derived(-start / binWidth + (isOfIntegers && binWidth === 1 ? 0.5 : 0));
+
+  function describe(bin: number): string {
+    const from = start + bin * binWidth;
+    const to = from + binWidth - Number(isOfIntegers);
+    const [low, high] = [from, to].map((edge) => formatMeasure(edge));
+    return `${low === high ? low : `${low} … ${high}`}: ${formatCount(counts[bin])}`;
+  }
+
+  function hover({ offsetX }: PointerEvent): void {
+    const bin = Math.floor((offsetX - left) / step);
+    hovered = bin in counts ? bin : undefined;
+  }
+</script>
+
+<figure bind:clientWidth={width}>
+  <svg
+    {height}
+    role="img"
+    aria-label="Histogram"
+    onpointermove={hover}
+    onpointerleave={() => (hovered = undefined)}
+  >
+    {#if zero > 0 && zero < counts.length}
+      <line x1={left + zero * step} x2={left + zero * step} y2={height} />
+    {/if}
+    {#each counts as count, bin (bin)}
+      {#if count > 0}
+        <!-- An outlier's bar stays high enough to see. -->
+        {const size = $derived(Math.max(barHeight(count), 2))}
+        <rect
+          class={{ hovered: bin === hovered }}
+          x={left + bin * step + step * 0.1}
+          y={height - size}
+          width={step * 0.8}
+          height={size}
+        />
+      {/if}
+    {/each}
+  </svg>
+  <figcaption>
+    <span class="ellipsis">
+      {hovered === undefined ? `bins of ${formatMeasure(binWidth, 3)}` : describe(hovered)}
+    </span>
+    <button
+      class="link"
+      title="The scale of the counts"
+      onclick={() => (isLogarithmic = !isLogarithmic)}
+    >
+      {isLogarithmic ? 'log' : 'linear'}
+    </button>
+  </figcaption>
+</figure>
+
+<style>
+  svg {
+    display: block;
+    width: 100%;
+    border-bottom: 1px solid var(--border);
+    box-sizing: content-box;
+  }
+
+  svg * {
+    pointer-events: none;
+  }
+
+  line {
+    stroke: var(--muted);
+    stroke-dasharray: 2 3;
+    opacity: 0.6;
+  }
+
+  rect {
+    fill: var(--chart);
+  }
+
+  .hovered {
+    fill: var(--text);
+  }
+</style>

@@ -1,0 +1,24 @@
+<script lang="ts">
+  import { SliceTable } from '$contract/tensor-slice';
+  import type { Session } from '../session/session.svelte';
+  import type { TensorLook } from './tensor-look.svelte';
+
+  const { session, look }: { session: Session; look: TensorLook } = $props();
+
+  const { tensor, slice } = $derived(look);
+</script>
+
+<button
+  class="link"
+  title="Save the whole tensor"
+  onclick={() => session.save({ kind: 'npy', tensor }, tensor.name)}
+>
+  Save .npy
+</button>
+<button
+  class="link"
+  title="Save the slice {new SliceTable(tensor.shape, slice)}"
+  onclick={() => session.save({ kind: 'csv', tensor, slice }, tensor.name)}
+>
+  Save CSV
+</button>

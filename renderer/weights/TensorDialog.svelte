@@ -1,0 +1,80 @@
+<!-- One tensor, as large as the window allows. -->
+<script lang="ts">
+  import { printable } from '$contract/wording';
+  import SaveProgress from '../app/SaveProgress.svelte';
+  import IconButton from '../controls/IconButton.svelte';
+  import Name from '../controls/Name.svelte';
+  import type { Session } from '../session/session.svelte';
+  import Figures from './Figures.svelte';
+  import FormChoice from './FormChoice.svelte';
+  import SaveLinks from './SaveLinks.svelte';
+  import TensorViews from './TensorViews.svelte';
+  import type { TensorLook } from './tensor-look.svelte';
+
+  const { session, look, onclose }: { session: Session; look: TensorLook; onclose(): void } =
+    $props();
+
+  const { document } = $derived(session);
+  const { tensor } = $derived(look);
+</script>
+
+<dialog {@attach (dialog) => dialog.showModal()} aria-label="Tensor" closedby="any" {onclose}>
+  <header>
+    <h1><Name text={printable(tensor.name)} /></h1>
+    <span class="type">{tensor.type}</span>
+    <IconButton icon="close" label="Close" onclick={onclose} />
+  </header>
+  <aside>
+    <FormChoice {look} />
+    {#if tensor.content !== 'text'}
+      <div><Figures {document} {tensor} chartHeight={160} /></div>
+    {/if}
+    <div class="links"><SaveLinks {session} {look} /></div>
+    <SaveProgress {session} />
+  </aside>
+  <TensorViews {document} {look} />
+</dialog>
+
+<style>
+  dialog[open] {
+    display: grid;
+    grid-template: auto minmax(0, 1fr) / 300px minmax(0, 1fr);
+    gap: 10px 22px;
+    width: min(1240px, 92vw);
+    height: min(760px, 86vh);
+    padding: 10px 18px 18px;
+  }
+
+  header {
+    display: flex;
+    grid-column: 1 / -1;
+    align-items: center;
+    gap: 12px;
+    margin-right: -8px;
+  }
+
+  h1 {
+    display: flex;
+    min-width: 0;
+    font-size: 15px;
+    font-weight: 600;
+  }
+
+  .type {
+    flex: 1 0 auto;
+    color: var(--muted);
+    font: 11.5px var(--mono);
+  }
+
+  aside {
+    display: flex;
+    flex-direction: column;
+    gap: 12px;
+    overflow: hidden auto;
+  }
+
+  .links {
+    display: flex;
+    gap: 18px;
+  }
+</style>

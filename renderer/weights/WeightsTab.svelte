@@ -1,0 +1,132 @@
+<!-- Every tensor in a table, beside a treemap of where the bytes are. The treemap narrows the table. -->
+<script lang="ts">
+  import type { Sorting } from '$contract/document-api';
+  import { THE_MODEL, type ElementRef } from '$contract/element';
+  import type { WeightColumn, WeightRow } from '$contract/weights-api';
+  import { asSentence, counted, formatBytes, formatCount } from '$contract/wording';
+  import Icon from '../controls/Icon.svelte';
+  import Name from '../controls/Name.svelte';
+  import Table, { type Column } from '../controls/Table.svelte';
+  import type { RowSource } from '../controls/rows';
+  import type { Session } from '../session/session.svelte';
+  import Treemap from './Treemap.svelte';
+
+  const { session }: { session: Session } = $props();
+
+  const COLUMNS: readonly Column<WeightColumn>[] = [
+    { key: 'name', title: 'Name', width: 'minmax(70px, 2.4fr)' },
+    { key: 'type', title: 'Type', width: 'minmax(48px, 0.7fr)' },
+    { key: 'shape', title: 'Shape', width: 'minmax(50px, 1.3fr)' },
+    { key: 'user', title: 'Read by', width: 'minmax(40px, 1fr)' },
+    { key: 'elements', title: 'Elements', width: '78px', isNumeric: true },
+    { key: 'bytes', title: 'Size', width: '54px', isNumeric: true },
+  ];
+  /** A narrower table leaves out the columns that say least. */
+  const FULL_WIDTH = 560;
+
+  let filter = $state('');
+  let within = $state.raw<ElementRef>(THE_MODEL);
+  let sorting = $state.raw<Sorting<WeightColumn>>({ column: 'bytes', isDescending: true });
+  let totals = $state('');
+  let width = $state(FULL_WIDTH);
+
+  const columns = $derived(
+    COLUMNS.filter(({ key }) => width >= FULL_WIDTH || (key !== 'user' && key !== 'elements')),
+  );
+  const source = $derived.by((): RowSource<WeightRow> => {
+    const query = { filter, within, sorting };
+    return async (range) => {
+      const page = await session.document.weights(query, range);
+      totals = `${counted(page.total, 'tensor')} · ${formatBytes(page.bytes)}`;
+      return page;
+    };
+  });
+</script>
+
+<div class="tab">
+  <div class="list" bind:clientWidth={width}>
+    <header>
+      <input
+        class="field"
+        aria-label="Filter the weights"
+        placeholder="Filter: mlp, dtype:int8, op:Conv…"
+        spellcheck="false"
+        bind:value={filter}
+      />
+      <span role="status">{totals}</span>
+    </header>
+    <Table
+      label="Weights"
+      {columns}
+      {source}
+      bind:sorting
+      emptyText={filter ? 'No tensor matches.' : 'This model holds no tensors.'}
+      onpick={({ element }) => session.goTo(element)}
+      onmove={({ element }) => session.select(element, { reveal: true })}
+    >
+      {#snippet cell(row, column)}
+        {#if column === 'name'}
+          {#if row.fault}
+            <span class="fault" title={asSentence(row.fault)}>
+              <Icon name="warning" size={13} />
+            </span>
+          {/if}
+          <Name text={row.name} />
+        {:else if column === 'elements'}
+          {formatCount(row.elements)}
+        {:else if column === 'bytes'}
+          {row.bytes === null ? '?' : formatBytes(row.bytes)}
+        {:else}
+          <span class="muted ellipsis" title={row[column]}>{row[column]}</span>
+        {/if}
+      {/snippet}
+    </Table>
+  </div>
+  <Treemap {session} bind:within />
+</div>
+
+<style>
+  .tab {
+    display: grid;
+    flex: 1;
+    grid-template: minmax(0, 1fr) / minmax(0, 11fr) minmax(0, 9fr);
+    min-height: 0;
+  }
+
+  @container (width < 560px) {
+    .tab {
+      grid-template: minmax(0, 3fr) minmax(0, 2fr) / minmax(0, 1fr);
+    }
+  }
+
+  .list {
+    display: flex;
+    flex-direction: column;
+  }
+
+  header {
+    display: flex;
+    align-items: center;
+    gap: 12px;
+    padding: 7px 12px 2px;
+    font-size: 12px;
+  }
+
+  .field {
+    height: 26px;
+  }
+
+  header span {
+    flex: none;
+  }
+
+  header span,
+  .muted {
+    color: var(--muted);
+  }
+
+  .fault {
+    display: flex;
+    color: var(--warning);
+  }
+</style>

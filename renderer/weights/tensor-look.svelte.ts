@@ -1,0 +1,44 @@
+import type { Slice, TensorFacts, TensorForm } from '$contract/weights-api';
+
+export const TENSOR_VIEWS = { values: 'Values', map: 'Heat map', channels: 'Channels' } as const;
+
+export type TensorView = keyof typeof TENSOR_VIEWS;
+
+/** How one weight is being looked at. The inspector and the enlarged view share it. */
+export class TensorLook {
+  view = $state<TensorView>('values');
+  /** Undefined for the tensor's own choice. */
+  axis = $state<number>();
+  slice = $state.raw<Slice>([]);
+
+  private chosenForm = $state<TensorForm>('stored');
+
+  constructor(readonly forms: readonly TensorFacts[]) {}
+
+  get form(): TensorForm {
+    return this.chosenForm;
+  }
+
+  /** Codes that are packed into bytes have another shape than the numbers they stand for. */
+  set form(form: TensorForm) {
+    const before = this.tensor.shape.join();
+    this.chosenForm = form;
+    if (this.tensor.shape.join() !== before) [this.slice, this.axis] = [[], undefined];
+  }
+
+  get tensor(): TensorFacts {
+    return this.forms.find(({ form }) => form === this.chosenForm) ?? this.forms[0];
+  }
+
+  get channelAxis(): number {
+    return this.axis ?? this.tensor.channelAxis;
+  }
+
+  get isEmpty(): boolean {
+    return this.tensor.shape.includes(0);
+  }
+
+  get views(): Partial<Record<TensorView, string>> {
+    return this.tensor.content === 'text' ? { values: TENSOR_VIEWS.values } : TENSOR_VIEWS;
+  }
+}
