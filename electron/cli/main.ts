@@ -6,6 +6,7 @@ import { Refusal } from './command';
 import { drawCommand } from './draw';
 import { findCommand } from './find';
 import { pathsCommand } from './paths';
+import { shapesCommand } from './shapes';
 import { summaryCommand } from './summary';
 import { openWindow } from './window';
 
@@ -20,7 +21,8 @@ const program = new Command('netloupe')
   .exitOverride()
   .action(openWindow);
 
-for (const command of [summaryCommand(), findCommand(), pathsCommand(), drawCommand()]) {
+const commands = [summaryCommand(), findCommand(), pathsCommand(), drawCommand(), shapesCommand()];
+for (const command of commands) {
   program.addCommand(command.exitOverride());
 }
 

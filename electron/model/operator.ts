@@ -19,6 +19,12 @@ export interface Parameter {
   readonly isVariadic?: boolean;
 }
 
+export interface OperatorFault {
+  readonly kind: 'unknown' | 'too-new' | 'deprecated' | 'not-imported';
+  /** A clause that names the operator and the versions. */
+  readonly message: string;
+}
+
 /** A type of operation. Operations of one type share one of these. */
 export interface Operator {
   readonly name: string;
@@ -36,6 +42,8 @@ export interface Operator {
   /** Where it is defined, such as "ai.onnx v13". */
   readonly origin?: string;
   readonly documentationUrl?: string;
+  /** Set where the model may not use it, going by the operator sets that it declares. */
+  readonly fault?: OperatorFault;
 }
 
 /** The name of the argument at `position`, or the position itself if it has none. */

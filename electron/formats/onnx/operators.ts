@@ -2,7 +2,7 @@ import families from '#resources/operators/onnx-families.json';
 import signaturesText from '#resources/operators/onnx-signatures.json?raw';
 import type { OperatorKind } from '../../contract/operator-kind';
 import type { Attribute, AttributeValue } from '../../model/attribute';
-import type { Operator, OperatorTrait, Parameter } from '../../model/operator';
+import type { Operator, OperatorFault, OperatorTrait, Parameter } from '../../model/operator';
 import { standardAttribute } from './attributes';
 import type { OpsetProto } from './messages';
 
@@ -14,6 +14,21 @@ interface Signature {
   defaults?: Record<string, AttributeValue>;
   /** ONNX Runtime defines it, rather than the standard. */
   runtime?: boolean;
+  sameType?: number[][];
+  deprecated?: boolean;
+}
+
+/** An operator that is not one of the model's own functions. */
+export interface OnnxOperator extends Operator {
+  readonly domain: string;
+  /** The imported version of its domain; infinite where the import is missing. */
+  readonly opset: number;
+  /** Groups of inputs, by position, that must have one element type. */
+  readonly sameType: readonly (readonly number[])[];
+}
+
+export function isOnnxOperator(operator: Operator): operator is OnnxOperator {
+  return 'opset' in operator;
 }
 
 interface Description {
@@ -37,6 +52,12 @@ const DESCRIPTIONS = new Map(
 );
 
 export const STANDARD_DOMAIN = 'ai.onnx';
+
+/** The domains whose operators are all in the table, with the last version that it covers. */
+const NEWEST_OPSETS = new Map([
+  [STANDARD_DOMAIN, 27],
+  ['ai.onnx.ml', 5],
+]);
 
 /** Files spell the standard domain both as an empty string and by its name. */
 export function domainName(domain: string | null | undefined): string {
@@ -66,12 +87,20 @@ export class Opsets {
     return operator;
   }
 
-  private describe(domain: string, name: string): Operator {
+  private describe(domain: string, name: string): OnnxOperator {
     // Real files lack the import for a domain that they use; then the newest version applies.
     const version = this.versions.get(domain) ?? Infinity;
     const signatures = SIGNATURES.get(`${domain}:${name}`);
     const signature = signatures?.findLast(({ since }) => since <= version);
-    const family = { name, kind: 'other' as const, ...(signatures && DESCRIPTIONS.get(name)) };
+    const family = {
+      name,
+      kind: 'other' as const,
+      ...(signatures && DESCRIPTIONS.get(name)),
+      domain,
+      opset: version,
+      sameType: signature?.sameType ?? [],
+      fault: faultOf(domain, name, version),
+    };
     if (!signature) return { ...family, inputs: [], outputs: [], defaults: [], origin: domain };
     return {
       ...family,
@@ -84,6 +113,26 @@ export class Opsets {
       documentationUrl: signature.runtime ? undefined : documentationUrl(domain, name),
     };
   }
+}
+
+function faultOf(domain: string, name: string, version: number): OperatorFault | undefined {
+  if (version === Infinity) {
+    return { kind: 'not-imported', message: `${name} is from ${domain}, which is not imported` };
+  }
+  const signatures = SIGNATURES.get(`${domain}:${name}`);
+  if (!signatures) {
+    if (version > (NEWEST_OPSETS.get(domain) ?? -Infinity)) return undefined;
+    return { kind: 'unknown', message: `${domain} has no operator ${name}` };
+  }
+  const imported = `and opset ${version} is imported`;
+  const signature = signatures.findLast(({ since }) => since <= version);
+  if (!signature) {
+    const message = `${name} came with opset ${signatures[0].since} of ${domain}, ${imported}`;
+    return { kind: 'too-new', message };
+  }
+  if (!signature.deprecated) return undefined;
+  const message = `${name} is deprecated in opset ${signature.since} of ${domain}, ${imported}`;
+  return { kind: 'deprecated', message };
 }
 
 function toParameter(spelling: string): Parameter {

@@ -1,0 +1,62 @@
+import type { Command } from 'commander';
+import { openSizesOf } from '../analysis/types';
+import type { Assumptions } from '../contract/assumptions';
+import type { Model } from '../model/model';
+import { Refusal } from './command';
+
+export interface AssumptionOptions {
+  readonly input?: readonly string[];
+  readonly dim?: readonly string[];
+}
+
+const MOST_NAMES = 12;
+
+/** Adds `--input` and `--dim`, which may be repeated. */
+export function withAssumptionOptions(command: Command): Command {
+  const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+  return command
+    .option('--input <name=sizes>', "set an input's shape, such as image=1,3,224,224", collect)
+    .option('--dim <symbol=size>', 'set the size of a symbol, such as batch=8', collect);
+}
+
+/** What the options say, once they are checked against the model. */
+export function assumptionsFrom(options: AssumptionOptions, model: Model): Assumptions {
+  const open = openSizesOf(model);
+  const inputNames = open.inputs.map(({ name }) => name);
+
+  const inputs = (options.input ?? []).map((text) => {
+    const option = `--input ${text}`;
+    const [name, sizes] = split(text, option, 'NAME=1,3,224,224');
+    checkName(name, inputNames, option, 'input');
+    // Nothing after the sign is the shape of a scalar.
+    const shape = sizes === '' ? [] : sizes.split(/[,x×]/).map((size) => toSize(size, option));
+    return [name, shape] as const;
+  });
+  const symbols = (options.dim ?? []).map((text) => {
+    const option = `--dim ${text}`;
+    const [name, size] = split(text, option, 'SYMBOL=8');
+    checkName(name, open.symbols, option, 'symbol');
+    return [name, toSize(size, option)] as const;
+  });
+  return { inputs: Object.fromEntries(inputs), symbols: Object.fromEntries(symbols) };
+}
+
+/** At the last sign, since a name may hold one too. */
+function split(text: string, option: string, form: string): [string, string] {
+  const sign = text.lastIndexOf('=');
+  if (sign < 0) throw new Refusal(`${option}: write it as ${form}`);
+  return [text.slice(0, sign), text.slice(sign + 1)];
+}
+
+function checkName(name: string, known: readonly string[], option: string, noun: string): void {
+  if (known.includes(name)) return;
+  const listed = known.slice(0, MOST_NAMES).map((each) => `“${each}”`);
+  if (known.length > MOST_NAMES) listed.push(`and ${known.length - MOST_NAMES} more`);
+  const choices = known.length > 0 ? `it has ${listed.join(', ')}` : 'it has none';
+  throw new Refusal(`${option}: the model has no ${noun} “${name}”; ${choices}`);
+}
+
+function toSize(text: string, option: string): number {
+  if (/^\d{1,15}$/.test(text.trim())) return Number(text);
+  throw new Refusal(`${option}: “${text}” is no size; give a whole number, 0 or more`);
+}

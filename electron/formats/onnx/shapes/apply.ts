@@ -1,0 +1,67 @@
+import { isExpression, knownAtLeast, unknown, type Size } from '../../../model/sizes/expression';
+import { isOnnxOperator, type OnnxOperator } from '../operators';
+import { Disagreement, showShape } from './faults';
+import { sequence, tensor, type Fact } from './facts';
+import type { Outcome } from './frame';
+import type { Node } from './node';
+import { ruleFor } from './rules';
+
+const NO_CONFLICTS: Outcome['conflicts'] = [];
+
+/** What the rule for an operation says, where it has one. */
+export function applyRule(node: Node): Outcome {
+  const { operator } = node.operation;
+  if (!isOnnxOperator(operator)) return { outputs: [], conflicts: NO_CONFLICTS };
+  try {
+    checkElementTypes(node, operator);
+    const result = ruleFor(operator)?.(node);
+    const outputs = Array.isArray(result) ? result : [result];
+    outputs.forEach(checkSizes);
+    return { outputs, conflicts: NO_CONFLICTS };
+  } catch (error) {
+    return failure(node, error);
+  }
+}
+
+/** Whatever stops a rule costs only the outputs of its operation. */
+export function failure({ operation }: Node, error: unknown): Outcome {
+  if (!(error instanceof Disagreement)) return { outputs: [], conflicts: NO_CONFLICTS };
+  const { kind, message } = error;
+  return { outputs: [], conflicts: [{ operation: operation.id, kind, message }] };
+}
+
+function checkElementTypes(node: Node, { sameType, inputs }: OnnxOperator): void {
+  const variadic = inputs.at(-1)?.isVariadic ? inputs.length - 1 : Infinity;
+  for (const group of sameType) {
+    let first: number | undefined;
+    node.inputs.forEach((fact, input) => {
+      const isInGroup = group.includes(Math.min(input, variadic));
+      if (!isInGroup || fact?.kind !== 'tensor' || !fact.elementType) return;
+      first ??= input;
+      if (fact.elementType === node.type(first)) return;
+      const [one, other] = [first, input].map((i) => `${node.nameOf(i)} is ${node.type(i)}`);
+      throw new Disagreement(`${one} and ${other}, but they must be of one type`, 'type');
+    });
+  }
+}
+
+function checkSizes(fact: Fact): void {
+  if (fact?.kind === 'tensor' && fact.shape?.some((size) => typeof size === 'number' && size < 0)) {
+    throw new Disagreement(`the result would be ${showShape(fact.shape)}, with a negative size`);
+  }
+}
+
+/** Gives each size that is not known an unknown of its own, so that it can be followed. */
+export function identified(fact: Fact): Fact {
+  if (fact?.kind === 'sequence' && fact.length === null) return sequence(fact.element, unknown());
+  if (fact?.kind !== 'tensor' || !fact.shape || fact.shape.every(isSettled)) return fact;
+  const shape = fact.shape.map((size) => {
+    if (isExpression(size)) return knownAtLeast(size, 0);
+    return isSettled(size) ? size : unknown();
+  });
+  return tensor(fact.elementType, shape, fact.elements);
+}
+
+function isSettled(size: Size): boolean {
+  return Number.isSafeInteger(size) || (!!size && isExpression(size) && size.least >= 0);
+}

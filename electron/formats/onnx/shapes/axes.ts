@@ -1,0 +1,73 @@
+// What rules of all families do with axes and their sizes.
+import { counted } from '../../../contract/wording';
+import { differ, max } from '../../../model/sizes/comparison';
+import { isExpression, isSame, isStatable, leastOf } from '../../../model/sizes/expression';
+import { weightOf, type Size } from '../../../model/sizes/expression';
+import { Disagreement, showShape, showSize } from './faults';
+import { tensor, type Shape, type TensorFact } from './facts';
+import type { Node, Rule } from './node';
+
+/** The type and shape of the first input. */
+export function likeInput(node: Node): TensorFact {
+  return tensor(node.type(0), node.shape(0));
+}
+
+/** A rule whose result has the first input's element type, and a shape that follows from its. */
+export function reshaping(change: (shape: Shape, node: Node) => Shape | undefined): Rule {
+  return (node) => {
+    const shape = node.shape(0);
+    return tensor(node.type(0), shape && change(shape, node));
+  };
+}
+
+/** An axis as counted from the front. */
+export function axisOf(axis: number, rank: number): number {
+  if (axis >= -rank && axis < rank) return axis < 0 ? axis + rank : axis;
+  throw new Disagreement(`there is no axis ${axis} among ${counted(rank, 'axis', 'axes')}`);
+}
+
+export function needRank(shape: Shape, least: number): void {
+  if (shape.length >= least) return;
+  const axes = counted(least, 'axis', 'axes');
+  throw new Disagreement(`${showShape(shape)} must have at least ${axes}`);
+}
+
+/** The better known of two sizes that are equal in any run. */
+export function agreed(a: Size, b: Size, subject: () => string): Size {
+  if (a === null || b === null || isSame(a, b)) return a ?? b;
+  if (differ(a, b)) throw new Disagreement(`${subject()}: ${showSize(a)} is not ${showSize(b)}`);
+  if (isStatable(a) !== isStatable(b)) return isStatable(a) ? a : b;
+  return weightOf(b) < weightOf(a) ? b : a;
+}
+
+export function broadcast(
+  a: Shape | undefined,
+  b: Shape | undefined,
+  subject = (): string => `${showShape(a)} and ${showShape(b)} cannot be broadcast`,
+): Shape | undefined {
+  if (!a || !b) return undefined;
+  const [long, short] = a.length >= b.length ? [a, b] : [b, a];
+  const extra = long.length - short.length;
+  return long.map((size, axis) => {
+    if (axis < extra) return size;
+    const other = short[axis - extra];
+    return long === a ? broadcastSize(size, other, subject) : broadcastSize(other, size, subject);
+  });
+}
+
+export function broadcastSize(a: Size, b: Size, subject: () => string): Size {
+  if (a === 1 || b === 1) return a === 1 ? b : a;
+  if (isSame(a, b)) return a;
+  const [aStays, bStays] = [a, b].map((size) => size === 0 || leastOf(size) > 1);
+  if (aStays && bStays) return agreed(a, b, subject);
+  if (aStays || bStays) return aStays ? a : b;
+  // Either may be 1. The result is then the larger, except that 0 with 1 gives 0.
+  return mayBeEmpty(a) || mayBeEmpty(b) ? null : max(a, b);
+}
+
+/** What pooling or slicing leaves of an input's axis is taken not to be empty. */
+function mayBeEmpty(size: Size): boolean {
+  if (leastOf(size) > 0) return false;
+  if (!isExpression(size) || !isStatable(size)) return true;
+  return size.terms.every(({ atoms }) => atoms.every(({ kind }) => kind === 'symbol'));
+}

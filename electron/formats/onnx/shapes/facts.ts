@@ -1,0 +1,144 @@
+// What inference knows about a value. Wherever a fact is expected, undefined means nothing.
+import type { ElementType } from '../../../model/element-type';
+import { isSame, newestUnknownIn, textOf, type Size } from '../../../model/sizes/expression';
+
+export type Shape = readonly Size[];
+
+/** A float that is a formula divided by a whole number, on its way to being rounded. */
+export class Fraction {
+  constructor(
+    readonly dividend: Size,
+    readonly divisor: number,
+  ) {}
+}
+
+/** In a float tensor a number need not be whole. A bool is 0 or 1. */
+export type Element = Size | Fraction;
+
+export interface TensorFact {
+  readonly kind: 'tensor';
+  readonly elementType: ElementType | undefined;
+  /** Undefined when the rank is unknown. */
+  readonly shape: Shape | undefined;
+  /** In row-major order. Only small tensors have them. */
+  readonly elements?: readonly Element[];
+}
+
+export interface SequenceFact {
+  readonly kind: 'sequence';
+  /** What holds for every item. */
+  readonly element: Fact;
+  readonly length: Size;
+  readonly items?: readonly Fact[];
+}
+
+export type Fact =
+  | TensorFact
+  | SequenceFact
+  | { readonly kind: 'optional'; readonly element: Fact }
+  | { readonly kind: 'map'; readonly key: ElementType | undefined; readonly element: Fact }
+  /** A function's input that the caller leaves out. */
+  | { readonly kind: 'absent' }
+  | undefined;
+
+export const ABSENT: Fact = { kind: 'absent' };
+
+/** Longer than any real shape or list of splits; a file that asks for more is not followed. */
+export const LONGEST_LIST = 4096;
+
+export function tensor(
+  elementType: ElementType | undefined,
+  shape?: Shape,
+  elements?: readonly Element[],
+): TensorFact {
+  return { kind: 'tensor', elementType, shape, elements };
+}
+
+export function sequence(element: Fact, length: Size, items?: readonly Fact[]): SequenceFact {
+  return { kind: 'sequence', element, length, items };
+}
+
+/** A list of `length` equal sizes, if that is a number and a sensible one. */
+export function repeated(size: Size, length: Size | undefined): Size[] | undefined {
+  const isSensible = typeof length === 'number' && length >= 0 && length <= LONGEST_LIST;
+  return isSensible ? Array<Size>(length).fill(size) : undefined;
+}
+
+export function asSize(element: Element): Size {
+  if (element instanceof Fraction) return null;
+  return typeof element === 'number' && !Number.isInteger(element) ? null : element;
+}
+
+/** What holds whichever of the two it is. */
+export function either(a: Fact, b: Fact): Fact {
+  if (a === b) return a;
+  if (a?.kind === 'tensor' && b?.kind === 'tensor') {
+    const elementType = a.elementType === b.elementType ? a.elementType : undefined;
+    const shape = inCommon(a.shape, b.shape);
+    const elements = shape?.includes(null) ? undefined : shape && inCommon(a.elements, b.elements);
+    return tensor(elementType, shape, elements);
+  }
+  if (a?.kind === 'sequence' && b?.kind === 'sequence') {
+    const length = isSame(a.length, b.length) ? a.length : null;
+    if (a.length === 0 || b.length === 0) return sequence((a.length === 0 ? b : a).element, length);
+    return sequence(either(a.element, b.element), length);
+  }
+  if ((a?.kind === 'optional' || a?.kind === 'map') && b?.kind === a.kind) {
+    return { ...a, element: either(a.element, b.element) };
+  }
+  return undefined;
+}
+
+function inCommon(a?: readonly Element[], b?: readonly Element[]): Size[] | undefined {
+  if (!a || a.length !== b?.length) return undefined;
+  return a.map((item, i) => {
+    const other = b[i];
+    return !(item instanceof Fraction || other instanceof Fraction) && isSame(item, other)
+      ? item
+      : null;
+  });
+}
+
+/**
+ * Without the unknowns that were made after `serial`. Those of a loop's body or a function differ
+ * from one run of it to the next, and so mean nothing outside.
+ */
+export function forgetAfter(serial: number, fact: Fact): Fact {
+  const keep = (size: Size): Size => (newestUnknownIn(size) > serial ? null : size);
+  switch (fact?.kind) {
+    case 'tensor': {
+      const elements = fact.elements?.map((each) => (each instanceof Fraction ? null : keep(each)));
+      return tensor(fact.elementType, fact.shape?.map(keep), elements);
+    }
+    case 'sequence': {
+      const items = fact.items?.map((item) => forgetAfter(serial, item));
+      return sequence(forgetAfter(serial, fact.element), keep(fact.length), items);
+    }
+    case 'optional':
+    case 'map':
+      return { ...fact, element: forgetAfter(serial, fact.element) };
+    default:
+      return fact;
+  }
+}
+
+/** Equal for facts that say the same. */
+export function keyOf(fact: Fact): string {
+  switch (fact?.kind) {
+    case 'tensor':
+      return `${fact.elementType}[${fact.shape?.map(textOf)}]{${fact.elements?.map(elementKey)}}`;
+    case 'sequence':
+      return `sequence<${keyOf(fact.element)}>[${textOf(fact.length)}]{${fact.items?.map(keyOf)}}`;
+    case 'optional':
+      return `optional<${keyOf(fact.element)}>`;
+    case 'map':
+      return `map<${fact.key},${keyOf(fact.element)}>`;
+    default:
+      return String(fact?.kind);
+  }
+}
+
+function elementKey(element: Element): string {
+  if (element instanceof Fraction) return `(${textOf(element.dividend)})/${element.divisor}`;
+  return textOf(element);
+}

@@ -1,0 +1,35 @@
+import type { Attribute } from '../../../model/attribute';
+import type { OperationId, ValueId } from '../../../model/model';
+import type { Conflict } from '../../../model/typing';
+import type { Fact } from './facts';
+
+/** The main graph, or a function for one set of arguments, with all subgraphs in it. */
+export class Frame {
+  readonly facts = new Map<ValueId, Fact>();
+  /** Values whose stored shapes no longer count: they follow from a conflict or a replaced input. */
+  readonly doubted = new Set<ValueId>();
+  readonly calls = new Map<OperationId, Frame>();
+
+  /** `given` has the caller's attributes before the defaults. Without a caller, they are unknown. */
+  constructor(private readonly given?: readonly Attribute[]) {}
+
+  /** A reference to an attribute that the caller does not have is as good as no attribute. */
+  resolve(attributes: readonly Attribute[]): readonly Attribute[] {
+    const { given } = this;
+    if (!given) return attributes;
+    return attributes.flatMap((attribute) => {
+      const { name, value } = attribute;
+      const isReference =
+        typeof value === 'object' && 'kind' in value && value.kind === 'reference';
+      if (!isReference) return [attribute];
+      const found = given.find((each) => each.name === value.name);
+      return found ? [{ ...found, name }] : [];
+    });
+  }
+}
+
+/** What a pass over a graph, or over an operation that runs one, has found. */
+export interface Outcome {
+  readonly outputs: readonly Fact[];
+  readonly conflicts: readonly Conflict[];
+}

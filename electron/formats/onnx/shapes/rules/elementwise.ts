@@ -1,0 +1,153 @@
+import type { ElementType } from '../../../../model/element-type';
+import { floorDivide } from '../../../../model/sizes/division';
+import { isSame } from '../../../../model/sizes/expression';
+import { broadcast, likeInput, reshaping } from '../axes';
+import { CALCULATIONS as CALCULATE, cast, held, type Calculation } from '../calculation';
+import { elementAt, smallCount, tabulate } from '../elements';
+import { asSize, tensor, type Element, type Shape, type TensorFact } from '../facts';
+import { each, type Node, type Rule, type Rules } from '../node';
+
+/** Before opset 7, the second operand had to fit the first, and said so with an attribute. */
+function broadcastAll(node: Node, operands: readonly TensorFact[]): Shape | undefined {
+  if (node.flag('broadcast')) return operands[0].shape;
+  return operands.map(({ shape }) => shape).reduce((a, b) => broadcast(a, b));
+}
+
+function combine(
+  shape: Shape | undefined,
+  operands: readonly TensorFact[],
+  calculate: (elements: Element[]) => Element,
+): Element[] | undefined {
+  if (smallCount(shape) === undefined || !operands.some(({ elements }) => elements))
+    return undefined;
+  return tabulate(shape, (at) => calculate(operands.map((operand) => elementAt(operand, at))));
+}
+
+function unary(calculate: Calculation): Rule {
+  return (node) => {
+    const { elementType: type, shape } = node.tensor(0);
+    const elements =
+      type && combine(shape, [node.tensor(0)], (a) => held(calculate(a, type), type));
+    return tensor(type, shape, elements);
+  };
+}
+
+/** For two operands or more. The result is of their type, unless one is given. */
+function broadcasting(calculate?: Calculation, resultType?: ElementType): Rule {
+  return (node) => {
+    const operands = node.tensors();
+    const shape = broadcastAll(node, operands);
+    const type = node.type(0);
+    const result = resultType ?? type;
+    if (!calculate || !type || node.flag('broadcast')) return tensor(result, shape);
+    const step = (a: Element, b: Element): Element => held(calculate([a, b], type), result);
+    return tensor(
+      result,
+      shape,
+      combine(shape, operands, (elements) => elements.reduce(step)),
+    );
+  };
+}
+
+/** As `broadcasting`, for operands of one type, which any of them can therefore tell. */
+function arithmetic(calculate?: Calculation): Rule {
+  return (node) => {
+    const type = node.tensors().find(({ elementType }) => elementType)?.elementType;
+    return broadcasting(calculate, type)(node);
+  };
+}
+
+function convert(node: Node, to: ElementType | undefined): TensorFact {
+  const from = node.tensor(0);
+  return tensor(
+    to,
+    from.shape,
+    combine(from.shape, [from], ([element]) => cast(element, to)),
+  );
+}
+
+function where(node: Node): TensorFact {
+  const operands = [node.tensor(0), node.tensor(1), node.tensor(2)];
+  const shape = broadcastAll(node, operands);
+  const elements = combine(shape, operands, ([condition, a, b]) => {
+    if (typeof condition === 'number') return condition ? a : b;
+    return isSame(asSize(a), asSize(b)) ? a : null;
+  });
+  return tensor(node.type(1) ?? node.type(2), shape, elements);
+}
+
+function clip(node: Node): TensorFact {
+  const { elementType: type, shape } = node.tensor(0);
+  if (!type || node.attributes.length > 0 || smallCount(shape) === undefined)
+    return likeInput(node);
+  const limit = (element: Element, input: number, calculate: Calculation): Element =>
+    node.has(input)
+      ? calculate([element, node.tensor(input).elements?.[0] ?? null], type)
+      : element;
+  const clipped = ([element]: Element[]): Element =>
+    limit(limit(element, 1, CALCULATE.Max), 2, CALCULATE.Min);
+  return tensor(type, shape, combine(shape, [node.tensor(0)], clipped));
+}
+
+const toBool: Rule = (node) => tensor('bool', node.shape(0));
+
+export const ELEMENTWISE: Rules = {
+  ...each(
+    `Acos Acosh Asin Asinh Atan Atanh BitwiseNot Celu Cos Cosh Elu Erf Exp Gelu HardSigmoid
+     HardSwish Hardmax LeakyRelu Log LogSoftmax Mish PRelu Selu Shrink Sigmoid Sin Sinh Softmax
+     Softplus Softsign Swish Tan Tanh ThresholdedRelu
+     Affine ImageScaler ParametricSoftplus Scale ScaledTanh`,
+    likeInput,
+  ),
+  ...each('Identity MemcpyFromHost MemcpyToHost', (node) => node.input(0)),
+  ...each('IsInf IsNaN', toBool),
+  ...each('BitShift BitwiseAnd BitwiseOr BitwiseXor Mean', arithmetic()),
+
+  Abs: unary(CALCULATE.Abs),
+  Ceil: unary(CALCULATE.Ceil),
+  Floor: unary(CALCULATE.Floor),
+  Neg: unary(CALCULATE.Neg),
+  Not: unary(CALCULATE.Not),
+  Reciprocal: unary(CALCULATE.Reciprocal),
+  Relu: unary(CALCULATE.Relu),
+  Round: unary(CALCULATE.Round),
+  Sign: unary(CALCULATE.Sign),
+  Sqrt: unary(CALCULATE.Sqrt),
+
+  Add: arithmetic(CALCULATE.Add),
+  Div: arithmetic(CALCULATE.Div),
+  Max: arithmetic(CALCULATE.Max),
+  Min: arithmetic(CALCULATE.Min),
+  Mod: (node) => arithmetic(node.flag('fmod') ? CALCULATE.Fmod : CALCULATE.Mod)(node),
+  Mul: arithmetic(CALCULATE.Mul),
+  Pow: broadcasting(CALCULATE.Pow),
+  Sub: arithmetic(CALCULATE.Sub),
+  Sum: arithmetic(CALCULATE.Add),
+
+  And: broadcasting(CALCULATE.And, 'bool'),
+  Equal: broadcasting(CALCULATE.Equal, 'bool'),
+  Greater: broadcasting(CALCULATE.Greater, 'bool'),
+  GreaterOrEqual: broadcasting(CALCULATE.GreaterOrEqual, 'bool'),
+  Less: broadcasting(CALCULATE.Less, 'bool'),
+  LessOrEqual: broadcasting(CALCULATE.LessOrEqual, 'bool'),
+  Or: broadcasting(CALCULATE.Or, 'bool'),
+  Xor: broadcasting(CALCULATE.Xor, 'bool'),
+
+  BitCast: (node) => tensor(node.codedType('to'), node.shape(0)),
+  Cast: (node) => convert(node, node.codedType('to')),
+  CastLike: (node) => convert(node, node.type(1)),
+  Clip: clip,
+  Dropout: (node) => [
+    likeInput(node),
+    tensor(node.opset < 10 ? node.type(0) : 'bool', node.shape(0)),
+  ],
+  Where: where,
+};
+
+export const RUNTIME_ELEMENTWISE: Rules = {
+  ...each('BiasAdd BiasGelu BiasSoftmax FastGelu Gelu MoE QMoE QuickGelu SampleOp', likeInput),
+  ...each('ComplexMul ComplexMulConj', arithmetic()),
+  BiasDropout: (node) => [likeInput(node), tensor('bool', node.shape(0))],
+  BiasSplitGelu: reshaping((shape) => shape.with(-1, floorDivide(shape.at(-1) ?? null, 2))),
+  IsAllFinite: () => tensor('bool', []),
+};

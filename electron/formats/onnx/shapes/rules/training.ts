@@ -1,0 +1,19 @@
+import { tensor } from '../facts';
+import { each, type Rule, type Rules } from '../node';
+
+/** After rate and step come weights, their gradients, and so many lists of state. */
+function optimizer(stateLists: number): Rule {
+  return (node) => {
+    const lists = node.tensors().slice(2);
+    const count = lists.length / (2 + stateLists);
+    return lists
+      .toSpliced(count, count)
+      .map(({ elementType, shape }) => tensor(elementType, shape));
+  };
+}
+
+export const TRAINING: Rules = {
+  ...each('Adagrad Momentum', optimizer(1)),
+  Adam: optimizer(2),
+  Gradient: (node) => node.tensors().map(({ elementType, shape }) => tensor(elementType, shape)),
+};

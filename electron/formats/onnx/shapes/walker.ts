@@ -1,0 +1,162 @@
+import type { Job } from '../../../model/job';
+import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../../model/model';
+import type { Bindings } from '../../../model/sizes/bindings';
+import type { Tensor } from '../../../model/tensor/tensor';
+import type { Conflict } from '../../../model/typing';
+import { formatType } from '../../../model/value-type';
+import { isOnnxOperator } from '../operators';
+import { applyRule, failure, identified } from './apply';
+import { Calls } from './calls';
+import { Constant } from './constants';
+import { ABSENT, type Fact } from './facts';
+import type { Frame, Outcome } from './frame';
+import { Node } from './node';
+import { RunningOrder } from './order';
+import type { Subgraphs } from './repetition';
+import { controlRuleFor } from './rules/control';
+import { StoredTypes, contradiction, toType } from './stored';
+
+const STEPS_BETWEEN_PAUSES = 500;
+
+/** Nested loops and calls can multiply the work without end. Past this, less is asked of them. */
+const SPARE_STEPS = 200_000;
+const STEPS_AN_OPERATION = 10;
+
+/** Goes through graphs in running order, and notes in a frame what is known of their values. */
+export class Walker {
+  readonly stored: StoredTypes;
+  readonly calls: Calls;
+  /** How many graphs are open, one inside the other. */
+  depth = 0;
+  private readonly order: RunningOrder;
+  private readonly constants = new Map<Tensor, Constant>();
+  private steps = 0;
+
+  constructor(
+    readonly model: Model,
+    private readonly bindings: Bindings,
+  ) {
+    this.stored = new StoredTypes(model, bindings);
+    this.calls = new Calls(this);
+    this.order = new RunningOrder(model);
+  }
+
+  get isOverBudget(): boolean {
+    return this.steps > SPARE_STEPS + STEPS_AN_OPERATION * this.model.operations.length;
+  }
+
+  /** An input of which the caller knows not even the rank has its stored type. */
+  *walk(graph: Graph, inputs: readonly Fact[], frame: Frame, isDoubted = false): Job<Outcome> {
+    const { values, operations } = this.model;
+    graph.inputs.forEach((id, position) => {
+      const given = inputs[position];
+      const isBlank = !given || (given.kind === 'tensor' && !given.shape);
+      const fact = this.stored.complete(given, values[id].type, isBlank && !isDoubted);
+      frame.facts.set(id, identified(fact));
+      if (isDoubted) frame.doubted.add(id);
+    });
+
+    this.depth++;
+    const conflicts = new Map<number, Conflict>();
+    for (const operation of this.order.of(graph)) {
+      const node = this.nodeOf(operation, frame);
+      const readsDoubted = this.readsDoubted(operation, frame);
+      const runsGraphs = operation.callee !== NONE || operation.subgraphs.length > 0;
+      const outcome = runsGraphs ? yield* this.enter(node, frame, readsDoubted) : this.apply(node);
+      for (const conflict of this.record(operation, outcome, frame, readsDoubted)) {
+        if (!conflicts.has(conflict.operation)) conflicts.set(conflict.operation, conflict);
+      }
+      if (++this.steps % STEPS_BETWEEN_PAUSES === 0)
+        yield Math.min(this.steps / operations.length, 1);
+    }
+    this.depth--;
+    const outputs = graph.outputs.map((id) => this.factOf(id, frame));
+    return { outputs, conflicts: [...conflicts.values()] };
+  }
+
+  private factOf(id: ValueId, frame: Frame): Fact {
+    if (id === NONE) return ABSENT;
+    const { tensor, type } = this.model.values[id];
+    if (!tensor) return frame.facts.get(id) ?? this.stored.complete(undefined, type, false);
+    let constant = this.constants.get(tensor);
+    if (!constant) this.constants.set(tensor, (constant = new Constant(tensor)));
+    return constant;
+  }
+
+  private nodeOf(operation: Operation, frame: Frame): Node {
+    const { operator, inputs, attributes } = operation;
+    const opset = isOnnxOperator(operator) ? operator.opset : Infinity;
+    const facts = inputs.map((id) => this.factOf(id, frame));
+    return new Node(operation, opset, facts, frame.resolve(attributes));
+  }
+
+  private readsDoubted(operation: Operation, { doubted }: Frame): boolean {
+    return (
+      doubted.size > 0 && this.order.captures.allReadBy(operation).some((id) => doubted.has(id))
+    );
+  }
+
+  /** The reader has given most Constants their tensor already. */
+  private apply(node: Node): Outcome {
+    const isStored = this.model.values[node.operation.outputs[0]]?.tensor !== undefined;
+    return isStored ? { outputs: [], conflicts: [] } : applyRule(node);
+  }
+
+  private *enter(node: Node, frame: Frame, isDoubted: boolean): Job<Outcome> {
+    const { operation } = node;
+    const graphs = operation.subgraphs.map((id) => this.model.graphs[id]);
+    const unvisited = new Set(graphs);
+    const subgraphs: Subgraphs = {
+      named: (name) => graphs.find((graph) => graph.name === name),
+      isOverBudget: () => this.isOverBudget,
+      walk: (graph, inputs) => {
+        unvisited.delete(graph);
+        return this.walk(graph, inputs, frame, isDoubted);
+      },
+    };
+
+    let outcome: Outcome;
+    const rule = controlRuleFor(operation.operator);
+    try {
+      if (operation.callee !== NONE) outcome = yield* this.calls.follow(node, frame, isDoubted);
+      else outcome = rule ? yield* rule(node, subgraphs) : applyRule(node);
+    } catch (error) {
+      outcome = failure(node, error);
+    }
+    // Where no rule says what a subgraph is given, its stored input types do.
+    for (const graph of unvisited) {
+      const { conflicts } = yield* subgraphs.walk(graph, []);
+      outcome = { ...outcome, conflicts: [...outcome.conflicts, ...conflicts] };
+    }
+    return outcome;
+  }
+
+  /** Notes the outputs, and gives the outcome's conflicts with those of the stored types. */
+  private record(
+    operation: Operation,
+    { outputs, conflicts }: Outcome,
+    frame: Frame,
+    readsDoubted: boolean,
+  ): readonly Conflict[] {
+    let found = conflicts;
+    const isDoubted = readsDoubted || conflicts.length > 0;
+    operation.outputs.forEach((id, position) => {
+      if (id === NONE || this.model.values[id].tensor) return;
+      const { name, type } = this.model.values[id];
+      const fact = outputs[position];
+      const kind = contradiction(fact, type);
+      // With the user's sizes in place of the file's, a stored shape is stale rather than wrong.
+      if (kind && !isDoubted && (kind === 'type' || this.bindings.isEmpty)) {
+        const types = `${formatType(type)}, but the operation gives ${formatType(toType(fact))}`;
+        found = [
+          ...found,
+          { operation: operation.id, kind, message: `“${name}” is stored as ${types}` },
+        ];
+      }
+      if (kind || isDoubted) frame.doubted.add(id);
+      else frame.doubted.delete(id);
+      frame.facts.set(id, identified(this.stored.complete(fact, type, !kind && !isDoubted)));
+    });
+    return found;
+  }
+}
