@@ -22,6 +22,21 @@ fileAssociations:
     description: ONNX model
     mimeType: application/x-onnx
     role: Viewer
+  - ext: onnxtxt
+    name: ONNX model as text
+    description: ONNX model as text
+    mimeType: application/x-onnx-txt
+    role: Viewer
+  - ext: onnxtext
+    name: ONNX model as text
+    description: ONNX model as text
+    mimeType: application/x-onnx-text
+    role: Viewer
+  - ext: onnxjson
+    name: ONNX model as JSON
+    description: ONNX model as JSON
+    mimeType: application/x-onnx-json
+    role: Viewer
   - ext: mlmodel
     name: Core ML model
     description: Core ML model

@@ -2,7 +2,8 @@ import path from 'node:path';
 import { THE_MODEL } from '../../contract/element';
 import { explainImpostor } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
-import { NO_NOTES, decodeByOffset, type Decoded } from '../../io/protobuf/decode';
+import { NO_NOTES, type Decoded } from '../../io/protobuf/decode';
+import { decodeMessage } from '../../io/protobuf/read';
 import { ModelBuilder } from '../../model/builder';
 import type { Declaration, Graph, Model, PropertyGroup } from '../../model/model';
 import type { ModelInput } from '../format';
@@ -61,7 +62,7 @@ export function embedCoreMl(
   paths: PathIndex,
   site: Site,
 ): Embedded {
-  const { message: proto, notes } = decode(input);
+  const { message: proto, notes } = decode(input, builder);
   // The paths in a compiled model are read as starting at its outermost folder.
   const modelFile = isProgramText(input.file) ? '' : (input.pathInPackage ?? '');
   const blobs = new BlobFiles(input.folder, path.posix.dirname(modelFile));
@@ -72,11 +73,13 @@ export function embedCoreMl(
   return { proto, main, properties: modelProperties(proto, notes) };
 }
 
-function decode(input: ModelInput): Decoded<ModelProto> {
+function decode(input: ModelInput, builder: ModelBuilder): Decoded<ModelProto> {
   if (isProgramText(input.file)) return { message: readCompiled(input), notes: NO_NOTES };
   if (input.pathInPackage && !isModelMessage(input.file)) {
     const cause = explainImpostor(input.file) ?? 'it is no Core ML model, or its start is damaged';
     throw new InputError(`${input.pathInPackage}: ${cause}`);
   }
-  return decodeByOffset<ModelProto>(input.file, schema, 'coreml.Model', input.onProgress);
+  const decoded = decodeMessage<ModelProto>(input.file, schema, 'coreml.Model', input.onProgress);
+  for (const warning of decoded.warnings) builder.warn(warning);
+  return decoded;
 }

@@ -1,4 +1,5 @@
 import { prefixOf, type ByteSource } from '../../io/byte-source';
+import { peekText, type TextPeek } from '../../io/protobuf/peek-text';
 import { WireCursor, WireType, peekFields } from '../../io/protobuf/wire';
 
 const MODEL = { version: 1, description: 2, isUpdatable: 10, firstType: 200 };
@@ -9,6 +10,8 @@ const DESCRIPTION_FIELDS = [1, 10, 11, 12, 13, 20, 21, 50, 100];
  * One that is cut off still counts, so that reading names the fault.
  */
 export function isModelMessage(file: ByteSource): boolean {
+  const peek = peekText(file);
+  if (peek) return isModelText(peek);
   const cursor = new WireCursor(file);
   for (const { number, wireType, payload, end } of peekFields(cursor, 0, file.size)) {
     const isNumber = number === MODEL.version || number === MODEL.isUpdatable;
@@ -24,6 +27,16 @@ export function isModelMessage(file: ByteSource): boolean {
     if (end >= file.size) return isSound && cursor.fieldAt(0).number === MODEL.version;
   }
   return false;
+}
+
+/** In JSON with sorted keys, the version comes after the weights. */
+function isModelText(peek: TextPeek): boolean {
+  const hasVersion = peek.has('specificationVersion');
+  const isDescribed = peek.has('description') && peek.value('description') === undefined;
+  return (
+    (hasVersion && (isDescribed || peek.encoding === 'text')) ||
+    peek.has('description', 'input', 'type')
+  );
 }
 
 /** The `model.mil` of a compiled model. */

@@ -34,4 +34,10 @@ export const schema = new ProtobufSchema({
   decoders: { onnx: { ...onnx, GraphProto: { decode: decodeGraph } } },
   bulkFields: DATA_FIELDS.map((field) => `onnx.TensorProto.${field}`),
   tolerantMessages: ['onnx.AttributeProto', 'onnx.TensorProto', 'onnx.ValueInfoProto'],
+  // These were enums once, and texts of that time say `elem_type: FLOAT`.
+  namedIntegers: {
+    'onnx.TensorProto.dataType': 'onnx.TensorProto.DataType',
+    'onnx.TypeProto.Tensor.elemType': 'onnx.TensorProto.DataType',
+    'onnx.TypeProto.Map.keyType': 'onnx.TensorProto.DataType',
+  },
 });

@@ -1,4 +1,4 @@
-import { decodeByOffset, type Decoded } from '../../io/protobuf/decode';
+import { decodeMessage, type DecodedFile } from '../../io/protobuf/read';
 import { ModelBuilder } from '../../model/builder';
 import type { Model } from '../../model/model';
 import type { ModelInput } from '../format';
@@ -9,15 +9,24 @@ import type { NameScope } from '../../model/name-scope';
 import { NodeAttributeReader } from './node-attributes';
 import { Opsets, STANDARD_DOMAIN } from './operators';
 import { entryGroup, graphProperties, modelProperties } from './properties';
-import { recognise, type OnnxMessage } from './recognise';
+import { recognise } from './recognise';
+import { isOnnxSyntax, type OnnxMessage } from './recognise-text';
 import { inferTypes } from './shapes/infer';
+import { decodeSyntax } from './syntax/model';
 import { TensorReader } from './tensors';
 import { readType } from './types';
 
 export function readOnnx(input: ModelInput): Model {
   const outermost = recognise(input.file) ?? 'model';
-  const { message: model, notes } = decodeAsModel(input, outermost);
+  const {
+    message: model,
+    notes,
+    warnings,
+  } = isOnnxSyntax(input.file)
+    ? decodeSyntax(input.file, input.onProgress)
+    : decodeAsModel(input, outermost);
   const builder = new ModelBuilder();
+  for (const warning of warnings) builder.warn(warning);
   const tensors = new TensorReader(notes, input.folder);
 
   const graphProto = model.graph ?? {};
@@ -55,16 +64,16 @@ export function readOnnx(input: ModelInput): Model {
 }
 
 /** A lone graph or tensor is read as the model that holds only that. */
-function decodeAsModel(input: ModelInput, outermost: OnnxMessage): Decoded<ModelProto> {
-  const decode = <T>(type: string): Decoded<T> =>
-    decodeByOffset<T>(input.file, schema, type, input.onProgress);
+function decodeAsModel(input: ModelInput, outermost: OnnxMessage): DecodedFile<ModelProto> {
+  const decode = <T>(type: string): DecodedFile<T> =>
+    decodeMessage<T>(input.file, schema, type, input.onProgress);
   if (outermost === 'model') return decode<ModelProto>('onnx.ModelProto');
   if (outermost === 'graph') {
-    const { message, notes } = decode<GraphProto>('onnx.GraphProto');
-    return { message: { graph: message }, notes };
+    const decoded = decode<GraphProto>('onnx.GraphProto');
+    return { ...decoded, message: { graph: decoded.message } };
   }
-  const { message, notes } = decode<TensorProto>('onnx.TensorProto');
-  return { message: { graph: { initializer: [message] } }, notes };
+  const decoded = decode<TensorProto>('onnx.TensorProto');
+  return { ...decoded, message: { graph: { initializer: [decoded.message] } } };
 }
 
 function readFunctions(model: ModelProto, context: GraphContext): void {

@@ -1,8 +1,7 @@
 import type { ByteSource } from '../../io/byte-source';
+import { peekText } from '../../io/protobuf/peek-text';
 import { WireCursor, WireType, peekFields, type WireField } from '../../io/protobuf/wire';
-
-/** What the outermost message of a binary ONNX file is. */
-export type OnnxMessage = 'model' | 'graph' | 'tensor';
+import { recogniseText, type OnnxMessage } from './recognise-text';
 
 const { varint, delimited, fixed32, fixed64 } = WireType;
 
@@ -32,6 +31,8 @@ const ENOUGH = 1000;
 
 /** ONNX has no magic number, so it is known by the shape of its outer messages. */
 export function recognise(file: ByteSource): OnnxMessage | undefined {
+  const peek = peekText(file);
+  if (peek) return recogniseText(peek);
   const cursor = new WireCursor(file);
   if (isModel(cursor)) return 'model';
   if (isLoneTensor(cursor)) return 'tensor';

@@ -26,6 +26,10 @@ const NUMBER_FIELDS: Partial<Record<ElementType, NumberField>> = {
   uint64: 'uint64Data',
 };
 
+export function numberFieldOf(type: ElementType): NumberField {
+  return NUMBER_FIELDS[type] ?? 'int32Data';
+}
+
 const NO_DATA = 'the file holds no data for it';
 
 /** Turns tensor messages into tensors. It never throws: a fault stays with its tensor. */
@@ -103,7 +107,7 @@ export class TensorReader {
    * are bit patterns for small floats and whole packed bytes for sub-byte types.
    */
   private typedBytes(proto: TensorProto, type: ElementType, count: number): ByteSource {
-    const field = NUMBER_FIELDS[type] ?? 'int32Data';
+    const field = numberFieldOf(type);
     const { bits, family } = ELEMENT_TYPES[type];
     const width = Math.ceil(bits / (family === 'complex' ? 16 : 8));
     const needed = packedSize(type, count);

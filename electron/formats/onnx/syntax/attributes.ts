@@ -1,0 +1,105 @@
+import { LITERAL, readFloat } from '../../../io/protobuf/text/literals';
+import type { MessageWriter } from '../../../io/protobuf/text/message-writer';
+import { parseTensor } from './tensors';
+import type { Tokens } from './tokens';
+import { isTypeWord, keywordsOf, parseType } from './types';
+
+const KINDS = keywordsOf('onnx.AttributeProto', 'AttributeType');
+
+/** The fields for one value of each kind and for a list, whose kind ends in `s`. */
+const FIELDS = {
+  int: ['i', 'ints'],
+  float: ['f', 'floats'],
+  string: ['s', 'strings'],
+  tensor: ['t', 'tensors'],
+  graph: ['g', 'graphs'],
+  type_proto: ['tp', 'typeProtos'],
+  sparse_tensor: ['sparseTensor', 'sparseTensors'],
+} as const;
+
+type Kind = keyof typeof FIELDS;
+
+export class AttributeParser {
+  /** `parseGraph` puts the fields of the graph that is next. */
+  constructor(
+    private readonly tokens: Tokens,
+    private readonly writer: MessageWriter,
+    private readonly parseGraph: () => void,
+  ) {}
+
+  /** Puts the fields of the attribute whose name was just read. */
+  parse(name: string): void {
+    const { tokens, writer } = this;
+    const { cursor } = tokens;
+    const declared = cursor.take(':') ? this.declaredKind() : undefined;
+    cursor.expect('=');
+    writer.put({ name });
+    if (cursor.take('@')) {
+      const refAttrName = tokens.name('the name of an attribute');
+      return writer.put({ type: declared ? KINDS.get(declared) : undefined, refAttrName });
+    }
+
+    let kind = declared?.replace(/s$/, '') as Kind | undefined;
+    const isList = declared ? declared.endsWith('s') : cursor.isAt('[');
+    const readValue = (): void => {
+      kind ??= this.kindOfValue();
+      this.value(kind, FIELDS[kind][Number(isList)]);
+    };
+    // The syntax has no way to write a sparse tensor, and onnx prints nothing for one.
+    if (kind !== 'sparse_tensor') {
+      if (isList) tokens.list('[]', readValue);
+      else readValue();
+    }
+    writer.put({ type: kind && KINDS.get(isList ? `${kind}s` : kind) });
+  }
+
+  private declaredKind(): string | undefined {
+    const { cursor } = this.tokens;
+    cursor.next();
+    const { offset } = cursor;
+    const word = cursor.word();
+    if (!KINDS.has(word)) throw cursor.unexpected('a kind such as int, floats or graph', offset);
+    return word === 'undefined' ? undefined : word;
+  }
+
+  private kindOfValue(): Kind {
+    const { tokens } = this;
+    const { cursor } = tokens;
+    const isQuoted = cursor.isAt('"');
+    const word = isQuoted ? '' : tokens.ahead(() => cursor.word(LITERAL));
+    if (isTypeWord(word.replace(/\.+$/, ''))) {
+      const isTensor = tokens.ahead(() => {
+        parseType(tokens);
+        return ['{', '=', '['].some((mark) => cursor.isAt(mark)) || tokens.isAtName();
+      });
+      return isTensor ? 'tensor' : 'type_proto';
+    }
+    const isGraph = tokens.ahead(() => {
+      tokens.optionalName();
+      return cursor.isAt('(');
+    });
+    if (isGraph) return 'graph';
+    if (isQuoted) return 'string';
+    if (!word) throw cursor.unexpected('a value');
+    return /^[+-]?\d+$/.test(word) ? 'int' : 'float';
+  }
+
+  private value(kind: Kind, field: string): void {
+    const { tokens, writer } = this;
+    if (kind === 'int') writer.put({ [field]: tokens.integer() });
+    else if (kind === 'float') writer.float(field, readFloat(tokens.cursor));
+    else if (kind === 'string') writer.content(field, tokens.openString());
+    else if (kind === 'type_proto') writer.put({ [field]: parseType(tokens) });
+    else writer.message(field, kind === 'graph' ? this.parseGraph : () => this.tensor());
+  }
+
+  private tensor(): void {
+    const { tokens } = this;
+    tokens.cursor.next();
+    const { offset } = tokens.cursor;
+    const type = parseType(tokens);
+    const name = tokens.optionalName().replace(/\.\.\.$/, '');
+    tokens.cursor.take('=');
+    parseTensor(tokens, this.writer, name, type, offset);
+  }
+}
