@@ -93,6 +93,9 @@ export class Highlighter {
       if (this.tucks[id] === Tuck.drawn) {
         this.hits.add(elementKey({ kind: 'operation', id }));
         this.holdAround(id);
+      } else if (this.tucks[id] === Tuck.terminal) {
+        for (const input of operations[id].inputs)
+          if (input !== NONE) this.addTerminal(values[input]);
       } else if (!this.servedByTucked.has(id)) {
         this.servedByTucked.add(id);
         for (const output of operations[id].outputs) {
@@ -111,6 +114,12 @@ export class Highlighter {
     const data = tucking.beforeQuantization(value, this.tucks);
     this.hits.add(elementKey({ kind: 'value', id: data.id }));
     if (data.producer !== NONE) this.holdAround(data.producer);
+  }
+
+  private addTerminal(value: Value): void {
+    this.hits.add(elementKey({ kind: 'value', id: value.id }));
+    this.holdInBundles(value);
+    this.holdIn(value.graph);
   }
 
   private holdInBundles(value: Value): void {

@@ -2,7 +2,15 @@ import type { Revelation } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import { withFocus, withFold, withGroups, withMember, type View } from '../contract/picture/view';
 import { NONE } from '../model/model';
-import type { ContainerId, Graph, GraphId, Model, OperationId, Value } from '../model/model';
+import type {
+  ContainerId,
+  Graph,
+  GraphId,
+  Model,
+  OperationId,
+  Value,
+  ValueId,
+} from '../model/model';
 import { firstView } from './first-view';
 import { Folds, graphFoldKey, operationFoldKey } from './folds';
 import type { Bundle } from './grouping/bundles';
@@ -63,9 +71,11 @@ export class Revealer {
   }
 
   private showOperation(id: OperationId, view: View): Showing {
-    const result: Value | undefined = this.model.values[this.model.operations[id].outputs[0]];
-    const isConstant = this.grouping.tucking.forView(view)[id] === Tuck.constant;
-    if (isConstant && result?.users.length) return this.showHolders(result, view);
+    const { inputs, outputs } = this.model.operations[id];
+    const result: Value | undefined = this.model.values[outputs[0]];
+    const tuck = this.grouping.tucking.forView(view)[id];
+    if (tuck === Tuck.constant && result?.users.length) return this.showHolders(result, view);
+    if (tuck === Tuck.terminal) return this.showMarked(inputs, view);
     return { shown: this.withOperation(id, view), holders: [{ kind: 'operation', id }] };
   }
 
@@ -83,6 +93,15 @@ export class Revealer {
     const isOutput = this.model.graphs[value.graph].outputs.includes(value.id);
     if (isOutput) return { shown: this.withTerminal(value, view), holders: [] };
     return this.showOperation(data.producer, view);
+  }
+
+  /** An operation that marks inputs or outputs is shown by their boxes. */
+  private showMarked(inputs: readonly ValueId[], view: View): Showing {
+    const marked = inputs.filter((id) => id !== NONE).slice(0, MOST_HOLDERS);
+    return {
+      shown: this.withTerminal(this.model.values[marked[0]], view),
+      holders: marked.map((id) => ({ kind: 'value', id })),
+    };
   }
 
   /** A weight or a constant is shown by the boxes that use it. */

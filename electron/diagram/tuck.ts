@@ -6,7 +6,13 @@ import { Flood } from './flood';
 import { findPairs } from './quantization';
 
 /** Why an operation has no box of its own, if it has none. */
-export const Tuck = { drawn: 0, constant: 1, shapeArithmetic: 2, quantization: 3 } as const;
+export const Tuck = {
+  drawn: 0,
+  constant: 1,
+  shapeArithmetic: 2,
+  quantization: 3,
+  terminal: 4,
+} as const;
 
 /** How many conversions a weight is followed through. */
 const LONGEST_CONVERSION = 6;
@@ -30,6 +36,7 @@ export class Tucking {
     this.handlesData = this.findDataOperations();
     this.usual = this.tuckWhatServesData();
     this.tuckQuantization();
+    this.tuckTerminals();
   }
 
   /** A `Tuck` for each operation. */
@@ -190,6 +197,15 @@ export class Tucking {
     }
   }
 
+  /** The boxes of inputs and outputs say all that these would, unless they have control edges. */
+  private tuckTerminals(): void {
+    for (const operation of this.model.operations) {
+      const { id, operator, inputs } = operation;
+      const marksSome = operator.trait === 'terminal' && inputs.some((input) => input !== NONE);
+      if (marksSome && !hasControlEdges(operation)) this.usual[id] = Tuck.terminal;
+    }
+  }
+
   private usersOf({ outputs }: Operation): readonly OperationId[] {
     const users = (id: number): OperationId[] => this.model.values[id]?.users ?? [];
     return outputs.length === 1 ? users(outputs[0]) : outputs.flatMap(users);
@@ -219,5 +235,6 @@ export function countTucked(operations: readonly OperationId[], tucks: Uint8Arra
     constants: counts[Tuck.constant],
     shapeArithmetic: counts[Tuck.shapeArithmetic],
     quantization: counts[Tuck.quantization],
+    terminals: counts[Tuck.terminal],
   };
 }

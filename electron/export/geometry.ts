@@ -56,7 +56,7 @@ export function toGeometry(picture: Picture): Geometry {
       label: strings[edges.label[edge]],
       points: flattenEdge(edges, edge).map(([x, y]): Point => [round(x), round(y)]),
     })),
-    tucked: tucked.constants + tucked.shapeArithmetic + tucked.quantization,
+    tucked: tucked.constants + tucked.shapeArithmetic + tucked.quantization + tucked.terminals,
   };
 }
 

@@ -8,10 +8,11 @@ import type { Attribute } from './attribute';
  * - `random`: it gives new data although its inputs are constant.
  * - `converts`: its result is its first input, at most in another element type.
  * - `implied`: the file implies it rather than lists it, so it is not counted.
+ * - `terminal`: it only marks its inputs as inputs or outputs of its graph, and has no results.
  * - `delegate`: its subgraphs are a model of their own, whose operations are counted apart.
  */
 export type OperatorTrait =
-  'constant' | 'reads-shape' | 'random' | 'converts' | 'implied' | 'delegate';
+  'constant' | 'reads-shape' | 'random' | 'converts' | 'implied' | 'terminal' | 'delegate';
 
 export interface Parameter {
   readonly name: string;

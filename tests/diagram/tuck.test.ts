@@ -58,6 +58,7 @@ describe('shape arithmetic', () => {
       constants: 1,
       shapeArithmetic: 3,
       quantization: 0,
+      terminals: 0,
     });
   });
 

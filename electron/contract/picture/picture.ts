@@ -80,6 +80,8 @@ export interface Tucked {
   readonly constants: number;
   readonly shapeArithmetic: number;
   readonly quantization: number;
+  /** Those that only mark inputs and outputs, whose boxes stand for them. */
+  readonly terminals: number;
 }
 
 /** A laid-out graph, ready to paint. Typed arrays make it cheap to send between processes. */

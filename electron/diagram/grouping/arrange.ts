@@ -46,7 +46,10 @@ class Arranger {
       producers = this.producersOf(parts);
     }
     steps.forEach((step) => (this.partOf[step] = OUTSIDE));
-    const labels = parts.map((part) => this.flow.labels[part.steps[0]]);
+    // A sum does not depend on the order that the file has a part's steps in.
+    const labels = parts.map((part) =>
+      part.steps.reduce((sum, step) => (sum + this.flow.labels[step]) | 0, 0),
+    );
     return orderByWiring({ producers, labels }).map((part) => this.itemOf(parts[part], depth));
   }
 

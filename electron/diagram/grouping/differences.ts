@@ -38,7 +38,7 @@ export function findDifferences(stack: Group, flow: Flow, prints: Fingerprints):
     varying.add(stack.start + offset);
     const isPassedOn =
       alike.every((i) => prints.of(operations[i]) === prints.of(operations[offset])) &&
-      flow.sources[stack.start + offset].some((source) => varying.has(source));
+      flow.argumentsOf(stack.start + offset).some((source) => varying.has(source));
     if (!isPassedOn) offsets.push(offset);
   }
 

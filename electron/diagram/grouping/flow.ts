@@ -24,6 +24,8 @@ export class Flow {
     readonly sources: readonly (readonly number[])[],
     /** Equal for steps that can stand for one another, whatever their attributes. */
     readonly labels: readonly number[],
+    /** How many of each step's sources are arguments. */
+    private readonly arities: readonly number[],
   ) {}
 
   /** For each step, the steps that read it, each once and in order. */
@@ -35,6 +37,12 @@ export class Flow {
     return this.operations.length;
   }
 
+  /** A step's sources without those that it only waits for. */
+  argumentsOf(step: number): readonly number[] {
+    const sources = this.sources[step];
+    return sources.length === this.arities[step] ? sources : sources.slice(0, this.arities[step]);
+  }
+
   /** The flow whose step `i` is this one's `order[i]`. */
   reordered(order: readonly number[]): Flow {
     const placeOf = new Int32Array(order.length);
@@ -44,6 +52,7 @@ export class Flow {
       order.map((step) => this.operations[step]),
       order.map((step) => this.sources[step].map(moved)),
       order.map((step) => this.labels[step]),
+      order.map((step) => this.arities[step]),
     );
   }
 
@@ -111,14 +120,26 @@ export function flowOf(
   };
   const sources = operations.map((operation) => captures.allReadBy(operation).map(sourceOf));
   const labels = operations.map((operation) => labeller.of(operation));
+  const arities = sources.map(({ length }) => length);
   ids.forEach((id, step) => {
-    const awaited = usualWaits.get(id)?.filter((each) => model.operations[each].graph === graph.id);
-    for (const each of awaited ?? []) sources[step].push(stepOf[each]);
+    const awaited = usualWaits.get(id)?.map((each) => model.operations[each]);
+    for (const each of awaited ? inOrderOfNames(awaited) : []) {
+      if (each.graph === graph.id) sources[step].push(stepOf[each.id]);
+    }
   });
   const isSorted = sources.every((own, step) => own.every((source) => source < step));
-  if (isSorted) return new Flow(operations, sources, labels);
+  if (isSorted) return new Flow(operations, sources, labels, arities);
   const order = sortAndCutCycles(sources);
-  return new Flow(operations, sources, labels).reordered(order);
+  return new Flow(operations, sources, labels, arities).reordered(order);
+}
+
+let byName: Intl.Collator | undefined;
+
+/** Control inputs have no order of their own. This one puts numbered modules side by side. */
+function inOrderOfNames(operations: Operation[]): Operation[] {
+  const { compare } = (byName ??= new Intl.Collator('en', { numeric: true }));
+  const keyOf = ({ name }: Operation): string => name.replaceAll('/', ' ');
+  return operations.sort((a, b) => compare(keyOf(a), keyOf(b)));
 }
 
 /** Takes the edges that close cycles out of `sources`, and returns an order for the rest. */

@@ -112,22 +112,37 @@ function topSizes(scopes: readonly (Scope | undefined)[]): Map<Scope, number> {
   return sizes;
 }
 
-/** A step without a scope joins the one that its nearest scoped sources and users all lie in. */
+/**
+ * A step without a scope joins the one that its nearest scoped sources and users all lie in. Control
+ * edges count only for a step that has no others, which may well have them on one side only.
+ */
 function adopt(flow: Flow, stated: (Scope | undefined)[], root: Scope): Scope[] {
   if (!stated.includes(undefined)) return stated as Scope[];
   const common = (scopes: Scope[]): Scope =>
     scopes.reduce((all, scope) => all.commonWith(scope), scopes[0] ?? root);
+  const onlyOrders = (step: number): boolean =>
+    flow.argumentsOf(step).length === 0 && flow.operations[step].outputs.length === 0;
   const above = [...stated] as Scope[];
   const below = [...stated] as Scope[];
   for (let step = 0; step < flow.size; step++) {
     if (above[step]) continue;
-    const sources = flow.sources[step].filter((source) => source !== NO_SOURCE);
+    const all = onlyOrders(step) ? flow.sources[step] : flow.argumentsOf(step);
+    const sources = all.filter((source) => source !== NO_SOURCE);
     above[step] = common(sources.map((source) => (source < 0 ? root : above[source])));
   }
   for (let step = flow.size - 1; step >= 0; step--) {
-    below[step] ??= common(flow.users[step].map((user) => below[user]));
+    if (below[step]) continue;
+    const isAwaited = flow.operations[step].waiters.length > 0 && !onlyOrders(step);
+    const users = flow.users[step].filter(
+      (user) => !isAwaited || flow.argumentsOf(user).includes(step),
+    );
+    below[step] = common(users.map((user) => below[user]));
   }
-  return above.map((scope, step) => scope.commonWith(below[step]));
+  return above.map((scope, step) => {
+    if (onlyOrders(step) && flow.users[step].length === 0) return scope;
+    if (onlyOrders(step) && flow.sources[step].length === 0) return below[step];
+    return scope.commonWith(below[step]);
+  });
 }
 
 /**

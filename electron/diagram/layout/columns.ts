@@ -86,7 +86,9 @@ function formColumns({ nodes, rows }: Level): { columns: Column[]; columnOf: Col
         const { upper, lower } = straight;
         const leaves = shifts[upper.node.index] + upper.offset;
         column.axis ??= leaves;
-        const arrives = Math.abs(leaves - column.axis) > MOST_DRIFT ? column.axis : leaves;
+        // A long edge leads back at its end: doing so on the way could be a detour.
+        const leadsBack = node.role !== 'lane' && Math.abs(leaves - column.axis) > MOST_DRIFT;
+        const arrives = leadsBack ? column.axis : leaves;
         shifts[node.index] = arrives - lower.offset;
       } else {
         columns.push(column);
