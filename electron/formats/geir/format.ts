@@ -1,9 +1,11 @@
-import { InputError } from '../../io/input-error';
 import type { Format } from '../format';
+import { recognise } from './recognise';
+import { placeInSeries } from './series';
 
 export const geIrFormat: Format = {
   label: 'GE IR',
   extensions: ['air', 'geir', 'om'],
-  matches: () => false,
-  read: () => Promise.reject(new InputError('GE IR files are not read yet')),
+  placeInSeries,
+  matches: ({ file }) => recognise(file) !== undefined,
+  read: async (input) => (await import('./read')).readGeIr(input),
 };

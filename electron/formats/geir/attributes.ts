@@ -1,0 +1,102 @@
+import { isUtf8 } from 'node:buffer';
+import { exactInteger } from '../../io/protobuf/numbers';
+import type { Attribute, AttributeValue } from '../../model/attribute';
+import { packedTensor } from '../../model/tensor/tensor';
+import { ELEMENT_TYPE_CODES, codesFor } from './codes';
+import { textOf, type AttrDef, type AttrEntry, type Contents } from './messages';
+import type { ListValue, TensorDef, TensorDescriptor } from './messages';
+import type { TensorReader } from './tensors';
+import { readType } from './types';
+
+export class AttributeReader {
+  constructor(
+    private readonly notes: Contents['notes'],
+    private readonly tensors: TensorReader,
+  ) {}
+
+  /** By name, since a map has no order. Graphs are left out, and nested maps are spread out. */
+  read(entries: readonly AttrEntry[], operator = ''): Attribute[] {
+    const attributes: Attribute[] = [];
+    for (const entry of entries) this.add(attributes, entry.key ?? '', entry, operator);
+    return attributes.sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
+  }
+
+  private add(attributes: Attribute[], name: string, entry: AttrEntry, operator: string): void {
+    const fault = this.notes.damage(entry);
+    const { g, func, list } = entry.value ?? {};
+    if (fault) {
+      attributes.push({ name, value: { kind: 'unreadable', fault } });
+    } else if (func?.attr?.length) {
+      for (const inner of func.attr) this.add(attributes, `${name}.${inner.key}`, inner, '');
+    } else if (list?.na?.length) {
+      list.na.forEach((each, i) =>
+        this.add(attributes, `${name}[${i}]`, { value: { func: each } }, ''),
+      );
+    } else if (!g && !list?.g?.length) {
+      attributes.push(this.attributeOf(name, entry.value ?? {}, operator));
+    }
+  }
+
+  private attributeOf(name: string, attr: AttrDef, operator: string): Attribute {
+    const { i, dt, f, list, listListFloat } = attr;
+    const integer = i ?? dt;
+    if (integer) {
+      const codes = dt ? ELEMENT_TYPE_CODES : codesFor(operator, name);
+      return { name, value: exactInteger(integer), meaning: codes?.[integer.toNumber()] };
+    }
+    const isFloat32 = f != null || Boolean(list?.f?.length || listListFloat);
+    return { name, value: this.valueOf(name, attr), isFloat32 };
+  }
+
+  private valueOf(name: string, attr: AttrDef): AttributeValue {
+    if (attr.list) return this.itemsOf(name, attr.list);
+    const text = attr.s ?? attr.expression;
+    if (text) return textOrBytes(text);
+    if (attr.t) return this.tensorOrType(name, attr.t);
+    if (attr.td) return typeValue(attr.td);
+    if (attr.listListInt) {
+      return (attr.listListInt.listListI ?? []).map(({ listI }) => (listI ?? []).map(exactInteger));
+    }
+    if (attr.listListFloat)
+      return (attr.listListFloat.listListF ?? []).map(({ listF }) => listF ?? []);
+    return attr.f ?? attr.b ?? attr.func?.name ?? this.blobOf(name, attr) ?? '';
+  }
+
+  /** A list's stated type may be missing, so this goes by the field that is filled. */
+  private itemsOf(name: string, { i, s, f, b, bt, td, t, dt }: ListValue): AttributeValue[] {
+    if (i?.length) return i.map(exactInteger);
+    if (s?.length) return s.map(textOrBytes);
+    if (f?.length) return f;
+    if (b?.length) return b;
+    if (bt?.length) return bt.map((bytes) => ({ kind: 'bytes', bytes }));
+    if (td?.length) return td.map(typeValue);
+    if (t?.length) return t.map((tensor) => this.tensorOrType(name, tensor));
+    return (dt ?? []).map((code) => ELEMENT_TYPE_CODES[code.toNumber()] ?? exactInteger(code));
+  }
+
+  private tensorOrType(name: string, definition: TensorDef): AttributeValue {
+    const tensor = this.tensors.read(name, definition);
+    return tensor ? { kind: 'tensor', tensor } : typeValue(definition.desc);
+  }
+
+  /** A large one, such as a compiled kernel, stays in the file. */
+  private blobOf(name: string, attr: AttrDef): AttributeValue | undefined {
+    const payload = this.notes.skipped(attr, 'bt')?.payload;
+    if (!payload) return attr.bt ? { kind: 'bytes', bytes: attr.bt } : undefined;
+    const header = {
+      name,
+      elementType: 'uint8',
+      shape: [payload.size],
+      storage: 'in the graph',
+    } as const;
+    return { kind: 'tensor', tensor: packedTensor(header, payload) };
+  }
+}
+
+function textOrBytes(bytes: Uint8Array): AttributeValue {
+  return isUtf8(bytes) && !bytes.includes(0) ? textOf(bytes) : { kind: 'bytes', bytes };
+}
+
+function typeValue(descriptor: TensorDescriptor | null | undefined): AttributeValue {
+  return { kind: 'type', type: readType(descriptor) };
+}

@@ -1,0 +1,136 @@
+// The .om file of a compiled model: a header, a table of partitions, and the partitions.
+import { formatBytes, formatCount } from '../../contract/wording';
+import { bufferSource, sliceSource, type ByteSource } from '../../io/byte-source';
+import { InputError } from '../../io/input-error';
+import { decodeName } from '../../io/text';
+import { propertyGroup } from '../../model/builder';
+import type { PropertyGroup } from '../../model/model';
+
+export interface Container {
+  readonly graph: ByteSource;
+  readonly weights: ByteSource;
+  readonly properties: readonly PropertyGroup[];
+  readonly warnings: readonly string[];
+}
+
+interface Partition {
+  readonly type: number;
+  /** From the start of the file. */
+  readonly start: number;
+  readonly size: number;
+}
+
+const HEADER_SIZE = 256;
+const Header = { version: 8, isEncrypted: 80, kind: 82, name: 84, irVersion: 152, tail: 156 };
+/** From this version on, a count of models comes before the platform's version. */
+const VERSION_WITH_COUNT = 0x20000000;
+const HIAI_KINDS = [3, 4];
+
+const [GRAPH, WEIGHTS] = [0, 1];
+/** What higher types mean differs between toolkits. */
+const PARTITION_NAMES = ['graph', 'weights', 'tasks', 'compiled kernels'];
+const MOST_PARTITIONS = 1024;
+
+export function readContainer(file: ByteSource): Container {
+  if (file.size < HEADER_SIZE + 4) throw new InputError(endsEarly(file, HEADER_SIZE + 4));
+  const header = file.read(0, HEADER_SIZE);
+  if (header[Header.isEncrypted] === 1) {
+    throw new InputError('it is an encrypted Ascend model, which cannot be read without its key');
+  }
+
+  const partitions = readTable(file);
+  const [graph, weights] = [GRAPH, WEIGHTS].map((type) => firstOf(partitions, type));
+  const end = endOf(partitions);
+  if (!graph || endOf([graph]) > file.size) throw new InputError(endsEarly(file, end));
+
+  const hasCount = header.readUInt32LE(Header.version) >= VERSION_WITH_COUNT;
+  const models = hasCount ? header.readUInt32LE(Header.tail) : 1;
+  const warnings = [];
+  if (end > file.size)
+    warnings.push(`The graph is whole, but the file is not: ${endsEarly(file, end)}.`);
+  if (models > 1)
+    warnings.push(`Only the first of the file's ${formatCount(models)} models is shown.`);
+  return {
+    graph: sliceSource(file, graph.start, graph.size),
+    weights: whatIsThere(file, weights),
+    properties: [
+      ...propertyGroup('Container', [
+        ['Name', textAt(header, Header.name, 32)],
+        ['Made for', HIAI_KINDS.includes(header[Header.kind]) ? 'HiAI' : undefined],
+        ['IR version', header.readUInt32LE(Header.irVersion) || undefined],
+        ['Platform version', textAt(header, Header.tail + (hasCount ? 4 : 0), 20)],
+      ]),
+      ...propertyGroup('Partitions', partitions.map(describePartition)),
+    ],
+    warnings,
+  };
+}
+
+/** Nothing says whether offsets take 32 bits or 64. Only one of the two readings makes sense. */
+function readTable(file: ByteSource): Partition[] {
+  const count = file.read(HEADER_SIZE, 4).readUInt32LE();
+  const readings = ([4, 8] as const).flatMap((width) => {
+    const start = HEADER_SIZE + width + count * 3 * width;
+    if (count > MOST_PARTITIONS || start > file.size) return [];
+    const partitions = readEntries(file.read(HEADER_SIZE + width, count * 3 * width), width, start);
+    const gaps = gapsBefore(partitions, start);
+    if (!firstOf(partitions, GRAPH) || gaps.some((gap) => gap < 0)) return [];
+    return { partitions, end: endOf(partitions), isTight: !gaps.some(Boolean) };
+  });
+  // Small numbers of the wide table can pass for a narrow one, which then covers less.
+  readings.sort((a, b) => b.end - a.end);
+  const reading =
+    readings.find(({ end, isTight }) => isTight && end === file.size) ??
+    readings.find(({ isTight }) => isTight) ??
+    readings.find(({ end }) => end <= file.size);
+  if (!reading) throw new InputError('its table of partitions is damaged, or lists no graph');
+  return reading.partitions;
+}
+
+function readEntries(table: Buffer, width: 4 | 8, base: number): Partition[] {
+  const numberAt = (offset: number): number =>
+    width === 4 ? table.readUInt32LE(offset) : Number(table.readBigUInt64LE(offset));
+  return Array.from({ length: table.length / (3 * width) }, (_, index) => {
+    const entry = index * 3 * width;
+    return {
+      type: table.readUInt32LE(entry),
+      start: base + numberAt(entry + width),
+      size: numberAt(entry + 2 * width),
+    };
+  });
+}
+
+/** Negative where two overlap. */
+function gapsBefore(partitions: readonly Partition[], base: number): number[] {
+  const inOrder = partitions.filter(({ size }) => size > 0).sort((a, b) => a.start - b.start);
+  return inOrder.map(({ start }, i) => start - (i === 0 ? base : endOf([inOrder[i - 1]])));
+}
+
+function firstOf(partitions: readonly Partition[], type: number): Partition | undefined {
+  return partitions.find((each) => each.type === type && each.size > 0);
+}
+
+function endOf(partitions: readonly Partition[]): number {
+  return Math.max(...partitions.map(({ start, size }) => start + size));
+}
+
+function whatIsThere(file: ByteSource, partition: Partition | undefined): ByteSource {
+  if (!partition || partition.start >= file.size) return bufferSource(new Uint8Array());
+  return sliceSource(file, partition.start, Math.min(partition.size, file.size - partition.start));
+}
+
+function describePartition({ type, size }: Partition): [string, string] {
+  const isRead = type === GRAPH || type === WEIGHTS;
+  const name = PARTITION_NAMES[type] ?? `type ${type}`;
+  return [name, `${formatBytes(size)}${isRead || size === 0 ? '' : ', not read'}`];
+}
+
+function textAt(header: Buffer, offset: number, length: number): string {
+  const bytes = header.subarray(offset, offset + length);
+  return decodeName(bytes.includes(0) ? bytes.subarray(0, bytes.indexOf(0)) : bytes);
+}
+
+function endsEarly({ size }: ByteSource, declared: number): string {
+  const sizes = `${formatCount(size)} bytes of at least ${formatCount(declared)}`;
+  return `it ends early, after ${sizes}; the download or export may not have finished`;
+}

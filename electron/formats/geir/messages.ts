@@ -1,0 +1,55 @@
+import descriptor from '#generated/geir.json';
+import { geir } from '#generated/geir.js';
+import type { ByteSource } from '../../io/byte-source';
+import type { DecodingNotes } from '../../io/protobuf/decode';
+import { ProtobufSchema } from '../../io/protobuf/schema';
+import { asBuffer, decodeName } from '../../io/text';
+
+export type ModelDef = geir.ModelDef.$Properties;
+export type GraphDef = geir.GraphDef.$Properties;
+export type OpDef = geir.OpDef.$Properties;
+export type AttrEntry = geir.AttrEntry.$Properties;
+export type AttrDef = geir.AttrDef.$Properties;
+export type ListValue = geir.AttrDef.ListValue.$Properties;
+export type TensorDef = geir.TensorDef.$Properties;
+export type TensorDescriptor = geir.TensorDescriptor.$Properties;
+
+export const { DataType } = geir;
+
+export const schema = new ProtobufSchema({
+  descriptor,
+  decoders: { geir },
+  bulkFields: ['geir.TensorDef.data', 'geir.AttrDef.bt'],
+  tolerantMessages: ['geir.AttrEntry'],
+});
+
+/** What any form of the format comes down to. */
+export interface Contents {
+  readonly model: ModelDef;
+  readonly notes: Pick<DecodingNotes, 'skipped' | 'damage'>;
+  readonly warnings: readonly string[];
+  /** Of a container: its partition of weights, which may be empty. */
+  readonly weights?: ByteSource;
+}
+
+export interface Attributed {
+  readonly attr?: AttrEntry[] | null;
+}
+
+/** As in any map, the last entry of a key is the one that counts. */
+export function attrOf(owner: Attributed | null | undefined, name: string): AttrDef | undefined {
+  return owner?.attr?.findLast(({ key }) => key === name)?.value ?? undefined;
+}
+
+export function textOf(bytes: Uint8Array): string {
+  return decodeName(asBuffer(bytes));
+}
+
+export function stringAttr(owner: Attributed, name: string): string | undefined {
+  const bytes = attrOf(owner, name)?.s;
+  return bytes ? textOf(bytes) : undefined;
+}
+
+export function integerAttr(owner: Attributed, name: string): number | undefined {
+  return attrOf(owner, name)?.i?.toNumber();
+}

@@ -1,0 +1,73 @@
+import families from '#resources/operators/geir.json';
+import type { Operator, Parameter } from '../../model/operator';
+import { OperatorTable } from '../operator-table';
+import { attrOf, stringAttr, textOf, type ListValue, type OpDef } from './messages';
+
+const TABLE = new OperatorTable(families);
+
+/** The attributes that pair the names of ports with their positions, the newer spelling first. */
+const PORT_LISTS = {
+  inputs: [
+    ['_input_name_key', '_input_name_value'],
+    ['_input_name_idx_key', '_input_name_idx_value'],
+  ],
+  outputs: [['_output_name_key', '_output_name_value']],
+};
+
+/** The attribute in which the reader lists the parts of a fused operator. */
+export const FUSED = 'fused';
+
+/** What GE calls a port that has no name. */
+const NAMELESS = /^__(in|out)put\d+$/;
+const MOST_PORTS = 1 << 16;
+
+/** Each operator of a file names its own ports. Those that agree share an `Operator`. */
+export class Operators {
+  private readonly known = new Map<string, Operator>();
+
+  /** A fused operator keeps the type of its first part, so its box has to name the others. */
+  of(op: OpDef, isFused: boolean): Operator {
+    const name = op.type ?? '';
+    const foreign = name === 'FrameworkOp' ? stringAttr(op, 'original_type') : undefined;
+    const inputs = portNames(op, PORT_LISTS.inputs);
+    const outputs = portNames(op, PORT_LISTS.outputs);
+    const key = `${name} ${foreign} ${isFused} ${inputs} ${outputs}`;
+    let operator = this.known.get(key);
+    if (!operator) {
+      const listed = foreign ? wrapping(TABLE.get(name), TABLE.get(foreign)) : TABLE.get(name);
+      operator = {
+        ...listed,
+        ...(isFused && { caption: FUSED, trait: undefined }),
+        inputs: inputs.length > 0 ? toParameters(inputs) : listed.inputs,
+        outputs: toParameters(outputs),
+      };
+      this.known.set(key, operator);
+    }
+    return operator;
+  }
+}
+
+/** An operation that is left to its framework behaves as that one does. */
+function wrapping(wrapper: Operator, { kind, trait, inputs }: Operator): Operator {
+  return { ...wrapper, kind, trait: trait === 'terminal' ? undefined : trait, inputs };
+}
+
+/** By position, with gaps where the file names none. */
+function portNames(op: OpDef, spellings: readonly string[][]): string[] {
+  const listOf = (name: string): ListValue | null | undefined => attrOf(op, name)?.list;
+  const names: string[] = [];
+  for (const [keys, values] of spellings) {
+    const positions = listOf(values)?.i;
+    if (!positions) continue;
+    listOf(keys)?.s?.forEach((bytes, i) => {
+      const [name, position] = [textOf(bytes), positions[i]?.toNumber()];
+      if (position >= 0 && position < MOST_PORTS && !NAMELESS.test(name)) names[position] = name;
+    });
+    break;
+  }
+  return names;
+}
+
+function toParameters(names: readonly string[]): Parameter[] {
+  return Array.from(names, (name, position) => ({ name: name ?? String(position) }));
+}

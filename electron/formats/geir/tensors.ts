@@ -1,0 +1,115 @@
+import { bufferSource, sliceSource, type ByteSource } from '../../io/byte-source';
+import { FileError, InputError } from '../../io/input-error';
+import type { SkippedField } from '../../io/protobuf/decode';
+import { formatCount } from '../../contract/wording';
+import { packedSize } from '../../model/element-type';
+import {
+  elementCount,
+  packedTensor,
+  tensorOrFault,
+  unreadableTensor,
+} from '../../model/tensor/tensor';
+import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
+import { integerAttr, type Contents, type TensorDef, type TensorDescriptor } from './messages';
+import { elementTypeOf, foreignElementType } from './types';
+
+/** Layouts in which the chip's tiles, not the tensor's rows, follow one another. */
+const TILED = /FRACTAL|C0$/;
+
+/** Finds the data of tensors: with them, or in a container's partition of weights. */
+export class TensorReader {
+  constructor(
+    private readonly contents: Contents,
+    /** Where in that partition the weights of this graph start. */
+    private readonly base = 0,
+  ) {}
+
+  /** For a part of a HiAI model that was compiled on its own. */
+  within(offset: number): TensorReader {
+    return new TensorReader(this.contents, this.base + offset);
+  }
+
+  /** Undefined if the file leaves its data out, as dumps do. */
+  read(name: string, tensor: TensorDef): Tensor | undefined {
+    const descriptor = tensor.desc ?? {};
+    const header = headerOf(name, descriptor);
+    const { notes, weights } = this.contents;
+    const inline = bytesIn(tensor.data, notes.skipped(tensor, 'data'), ({ data }) => data);
+    if (inline || elementCount(header.shape) === 0) {
+      const bytes = inline ?? bufferSource(new Uint8Array());
+      return storedTensor(placed(header, 'in the graph', descriptor), descriptor, () => bytes);
+    }
+
+    const offset = this.offsetOf(descriptor);
+    if (!weights || offset === undefined) return undefined;
+    const place = `in the partition of weights, at byte ${formatCount(offset)}`;
+    return storedTensor(placed(header, place, descriptor), descriptor, (size) => {
+      if (offset < 0 || offset + size > weights.size) {
+        throw new FileError('the partition of weights is missing or too short');
+      }
+      return sliceSource(
+        weights,
+        offset,
+        Math.min(descriptor.weightSize?.toNumber() || size, size),
+      );
+    });
+  }
+
+  private offsetOf(descriptor: TensorDescriptor): number | undefined {
+    const merged = integerAttr(descriptor, 'merged_offset');
+    if (merged !== undefined) return merged;
+    const offset = descriptor.dataOffset?.toNumber() ?? 0;
+    const isPlaced = offset !== 0 || Boolean(descriptor.weightSize?.toNumber());
+    return isPlaced ? this.base + offset : undefined;
+  }
+}
+
+/** Stands for a weight of which only the type is known. Undefined if not even its size is. */
+export function absentTensor(name: string, descriptor: TensorDescriptor): Tensor | undefined {
+  const header = headerOf(name, descriptor);
+  if (!descriptor.dtype || header.shape.some((size) => size < 0)) return undefined;
+  return unreadableTensor(header, 'the file leaves its data out');
+}
+
+/** The bytes of a bulk field, whether they were decoded or left in the file. None if empty. */
+export function bytesIn<T>(
+  decoded: Uint8Array | null | undefined,
+  skipped: SkippedField<T> | undefined,
+  fieldOf: (message: T) => Uint8Array | null | undefined,
+): ByteSource | undefined {
+  const bytes =
+    skipped?.payload ??
+    bufferSource((skipped ? fieldOf(skipped.decode()) : decoded) ?? new Uint8Array());
+  return bytes.size > 0 ? bytes : undefined;
+}
+
+function headerOf(name: string, descriptor: TensorDescriptor): TensorHeader {
+  const shape = (descriptor.shape?.dim ?? []).map((size) => size.toNumber());
+  return { name, elementType: elementTypeOf(descriptor), shape, storage: 'not in the file' };
+}
+
+function placed(header: TensorHeader, place: string, { layout }: TensorDescriptor): TensorHeader {
+  return {
+    ...header,
+    storage: layout && TILED.test(layout) ? `${place}, tiled as ${layout}` : place,
+  };
+}
+
+/** What is stored may end in padding. */
+function storedTensor(
+  header: TensorHeader,
+  descriptor: TensorDescriptor,
+  bytesFor: (size: number) => ByteSource,
+): Tensor {
+  return tensorOrFault(header, () => {
+    const { elementType, shape } = header;
+    if (!elementType || elementType === 'string') {
+      const type = elementType ?? foreignElementType(descriptor) ?? 'an undefined type';
+      throw new InputError(`Netloupe does not decode GE tensors of ${type}`);
+    }
+    if (descriptor.cmpsSize?.toNumber()) throw new InputError('it is compressed for the chip');
+    const size = packedSize(elementType, elementCount(shape));
+    const bytes = bytesFor(size);
+    return packedTensor(header, bytes.size > size ? sliceSource(bytes, 0, size) : bytes);
+  });
+}
