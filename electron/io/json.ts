@@ -1,14 +1,15 @@
-import type { ByteSource } from './byte-source';
+import { prefixOf, type ByteSource } from './byte-source';
 import { messageOf } from '../contract/wording';
 import { InputError } from './input-error';
 import { checkLimit } from './limits';
+import { utf8Source } from './utf8-source';
 
 export type JsonObject = Partial<Record<string, unknown>>;
 
 /** `subject` is how messages refer to the file. */
 export function readJson(source: ByteSource, subject: string): unknown {
   checkLimit('fieldBytes', source.size);
-  const text = new TextDecoder().decode(source.read(0, source.size));
+  const text = prefixOf(utf8Source(source), Infinity).toString();
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -76,15 +76,8 @@ export class TextCursor {
 
   /** Moves to the next token, and gives its first byte. */
   next(): number {
-    for (;;) {
-      const { bytes } = this;
-      let { at } = this;
-      while (at < bytes.length && isSpace(bytes[at])) at++;
-      this.at = at;
-      const byte = this.peek();
-      if (byte === Char.hash) this.skipLine();
-      else if (!isSpace(byte) && (byte !== Char.slash || !this.skipSlashComment())) return byte;
-    }
+    const byte = this.at < this.bytes.length ? this.bytes[this.at] : END;
+    return byte > Char.space && byte !== Char.hash && byte !== Char.slash ? byte : this.skipBlank();
   }
 
   isAt(mark: string): boolean {
@@ -152,6 +145,18 @@ export class TextCursor {
     if (at + word.length > bytes.length) return false;
     for (let i = 0; i < word.length; i++) if (bytes[at + i] !== word.charCodeAt(i)) return false;
     return true;
+  }
+
+  private skipBlank(): number {
+    for (;;) {
+      const { bytes } = this;
+      let { at } = this;
+      while (at < bytes.length && isSpace(bytes[at])) at++;
+      this.at = at;
+      const byte = this.peek();
+      if (byte === Char.hash) this.skipLine();
+      else if (!isSpace(byte) && (byte !== Char.slash || !this.skipSlashComment())) return byte;
+    }
   }
 
   private skipLine(): void {

@@ -10,7 +10,7 @@ const STRING_OR_COMMENT = /("[^"\r\n]*")|(?:#|\/\/).*/g;
 const HEADER =
   /^<\s*(ir_version|opset_import|producer_\w+|domain|model_version|doc_string|metadata_props|overload)\s*:/;
 /** A name, and then inputs that have a shape or are followed by the arrow. */
-const SIGNATURE = /^("[^"]*"|[\w./:$-]+)\s*\(\s*([a-z]\w+\s*\[|(?!\()[^{};]*?\)\s*=>\s*\()/;
+const SIGNATURE = /^("[^"]*"|[\w./:$-]+)\s*\(\s*([a-z]\w+\s*\[|(?!\()[^;]*?\)\s*=>\s*\()/;
 const TENSOR_FIELD =
   /^(dims|data_(type|location)|segment|\w+_data|name|doc_string|metadata_props)$/;
 

@@ -2,6 +2,7 @@ import { bufferSource, type ByteSource } from '../byte-source';
 import { InputError } from '../input-error';
 import { TextCursor } from '../text-cursor';
 import { textPrefixOf } from '../utf8-source';
+import { snakeCase } from './text/names';
 import { syntaxOf, type Closer, type Syntax, type TextEncoding } from './text/syntax';
 
 /** How much of a file is looked at. */
@@ -62,15 +63,25 @@ function peek(file: ByteSource): TextPeek | undefined {
   if (!prefix) return undefined;
   const cursor = new TextCursor(bufferSource(prefix));
   const outline = new Outline();
-  let encoding: TextEncoding = 'text';
+  let syntax: Syntax | undefined;
   try {
-    if (cursor.isAt('{')) encoding = 'json';
-    const syntax = syntaxOf(encoding, cursor);
+    syntax = syntaxOf(cursor.isAt('{') ? 'json' : 'text', cursor);
     noteFields(syntax, syntax.openOutermost(), outline, 1);
+    if (syntax.encoding === 'json') return new TextPeek('json', outline);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
+    if (outline.fields.size === 0) noteBrokenField(prefix.subarray(syntax?.nameOffset), outline);
   }
-  return outline.fields.size > 0 ? new TextPeek(encoding, outline) : undefined;
+  return syntax && outline.fields.size > 0 ? new TextPeek(syntax.encoding, outline) : undefined;
+}
+
+/**
+ * A file with a fault in its very first field is still known by that field, so that reading it
+ * says where the fault is. Only a name of several words counts, since prose starts with none.
+ */
+function noteBrokenField(text: Buffer, outline: Outline): void {
+  const name = snakeCase(/^"?(\w*)/.exec(text.toString('latin1', 0, LONGEST_VALUE))?.[1] ?? '');
+  if (/^[a-z]+_[a-z]/.test(name)) outline.fields.set(name, new Outline());
 }
 
 function noteFields(syntax: Syntax, closer: Closer, owner: Outline, depth: number): void {
@@ -88,8 +99,4 @@ function noteValue(syntax: Syntax, outline: Outline, depth: number): void {
   if (closer) return noteFields(syntax, closer, outline, depth + 1);
   const value = syntax.scalar();
   if (value.length <= LONGEST_VALUE) outline.value ??= value;
-}
-
-function snakeCase(name: string): string {
-  return name.replace(/(?<=[a-z\d])[A-Z]/g, '_$&').toLowerCase();
 }

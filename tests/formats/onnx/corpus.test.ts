@@ -5,7 +5,9 @@ import { elementCount } from '../../../electron/model/tensor/tensor';
 import { corpusJson, corpusPath, corpusRecords, describeCorpus } from '../../support/corpus';
 import { scratchFile } from '../../support/scratch';
 
-const binary = corpusRecords('onnx', 'onnx-large').filter(({ file }) => /\.(onnx|pb)$/.test(file));
+const models = corpusRecords('onnx', 'onnx-large').filter(
+  ({ note }) => !note?.startsWith('companion'),
+);
 
 /** In the records, a number that JSON cannot hold is a string. */
 function recorded(number) {
@@ -38,7 +40,7 @@ function expectWeight(model, { name, dtype, shape, first, min, max, mean }) {
 }
 
 describeCorpus('real ONNX files', () => {
-  test.each(binary.filter(({ error }) => !error))('$file is as onnx reads it', async (record) => {
+  test.each(models.filter(({ error }) => !error))('$file is as onnx reads it', async (record) => {
     const { model } = await readModel(record.path);
     const operators = model.operations.map(({ operator }) => operator.name);
     const listed = Object.entries(record.operators).flatMap(([name, count]) =>
@@ -51,12 +53,12 @@ describeCorpus('real ONNX files', () => {
     for (const weight of record.tensors ?? []) expectWeight(model, weight);
   });
 
-  test.each(binary.filter(({ error }) => error))('$file is refused', async ({ path }) => {
+  test.each(models.filter(({ error }) => error))('$file is refused', async ({ path }) => {
     await expect(readModel(path)).rejects.toThrow(/ends early|damaged/);
   });
 
   test('each is recognised under a meaningless name', async () => {
-    const small = binary.filter(({ path, error }) => !error && fs.statSync(path).size < 100_000);
+    const small = models.filter(({ path, error }) => !error && fs.statSync(path).size < 100_000);
     for (const { path, operations } of small) {
       const { model } = await readModel(scratchFile('download', fs.readFileSync(path)));
       expect(model.operations.length, path).toBe(operations);

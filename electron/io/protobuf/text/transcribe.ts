@@ -3,9 +3,10 @@ import { bufferSource } from '../../byte-source';
 import { END, TextCursor, TextSyntaxError } from '../../text-cursor';
 import type { OutlinedSource } from '../decode';
 import type { ProtobufSchema } from '../schema';
+import { fieldsBySpelling } from './names';
+import { numberRun } from './number-run';
 import { enumCopier, maybeQuoted, scalarCopier } from './scalars';
 import type { ScalarCopier, ScalarType } from './scalars';
-import { STEP_BYTES, type Step } from './step';
 import type { Closer, Syntax } from './syntax';
 import { Unknowns } from './unknowns';
 import { WireWriter } from './wire-writer';
@@ -53,11 +54,8 @@ export class Transcriber {
     let copiers = this.copiers.get(type);
     if (copiers) return copiers;
     this.copiers.set(type, (copiers = new Map<string, FieldCopier>()));
-    for (const field of type.fieldsArray) {
-      for (const name of new Set([field.jsonName, field.name, field.protoName])) {
-        if (name) copiers.set(name, this.copierOf(field, name));
-      }
-    }
+    for (const [name, field] of fieldsBySpelling(type))
+      copiers.set(name, this.copierOf(field, name));
     return copiers;
   }
 
@@ -76,7 +74,7 @@ export class Transcriber {
     } else {
       const scalar = this.scalarOf(field);
       if (!isList) return () => this.scalar(field.id, scalar);
-      const run = this.runOf(name, scalar);
+      const run = numberRun(syntax, name, scalar);
       return () => wire.field(field.id, run, isBulk);
     }
     if (!isList) return copyOne;
@@ -111,26 +109,6 @@ export class Transcriber {
     const afterTag = out.length;
     scalar.copy(out);
     if (out.length === afterTag) out.length = start;
-  }
-
-  /** Packs all the numbers of a field that follow one another, in lists or each with its name. */
-  private runOf(name: string, scalar: ScalarCopier): Step {
-    const { syntax } = this;
-    const part =
-      (startsInList: boolean): Step =>
-      (out) => {
-        let isInList = startsInList;
-        for (const full = out.length + STEP_BYTES; out.length < full;) {
-          const list = isInList ? 'items' : syntax.openList();
-          if (list !== 'empty') scalar.copy(out);
-          isInList = list === 'items' && syntax.hasNextItem();
-          if (!isInList && !syntax.takeRepeat(name)) return undefined;
-        }
-        return isInList ? inList : afterName;
-      };
-    const inList = part(true);
-    const afterName = part(false);
-    return afterName;
   }
 
   private jsonMap(number: number, entry: protobuf.Type): void {
