@@ -15,6 +15,8 @@ export interface Conflict {
   readonly kind: 'shape' | 'type';
   /** A clause that gives the sizes or types that disagree. */
   readonly message: string;
+  /** Only the type that the file stores for a result is at odds, so the model may well run. */
+  readonly isWithStoredType?: boolean;
 }
 
 export interface Inference extends Typing {

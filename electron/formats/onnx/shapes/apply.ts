@@ -59,7 +59,7 @@ export function identified(fact: Fact): Fact {
     if (isExpression(size)) return knownAtLeast(size, 0);
     return isSettled(size) ? size : unknown();
   });
-  return tensor(fact.elementType, shape, fact.elements);
+  return { ...tensor(fact.elementType, shape, fact.elements), progression: fact.progression };
 }
 
 function isSettled(size: Size): boolean {

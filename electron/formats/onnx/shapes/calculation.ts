@@ -59,6 +59,16 @@ function binary(
   };
 }
 
+/** As `binary`, for what only compares, and so is right even if one of the two is not exact. */
+function ordering(
+  ofNumbers: (a: number, b: number) => number,
+  ofSizes: (a: Size, b: Size) => Size,
+): Calculation {
+  const ofExact = binary(ofNumbers, ofSizes);
+  return ([a, b], type) =>
+    isNumber(a) && isNumber(b) && a !== b ? ofNumbers(a, b) : ofExact([a, b], type);
+}
+
 function unary(ofNumber: (a: number) => number, ofSize?: (a: Size) => Size): Calculation {
   return ([a]) => (isNumber(a) ? ofNumber(a) : (ofSize?.(asSize(a)) ?? null));
 }
@@ -78,11 +88,11 @@ function equal(a: Element, b: Element): Size {
   return verdict(isSame(asSize(a), asSize(b)), differ(asSize(a), asSize(b)));
 }
 
-const less = binary(
+const less = ordering(
   (a, b) => Number(a < b),
   (a, b) => verdict(isLess(a, b), isAtMost(b, a)),
 );
-const lessOrEqual = binary(
+const lessOrEqual = ordering(
   (a, b) => Number(a <= b),
   (a, b) => verdict(isAtMost(a, b), isLess(b, a)),
 );
@@ -111,8 +121,8 @@ export const CALCULATIONS = {
     (a, b) => (isNonNegative(a) && isNonNegative(b) ? modulo(a, b) : null),
   ),
   Pow: binary(Math.pow, (a, b) => (b === 1 ? a : b === 2 ? multiply(a, a) : null)),
-  Min: binary(Math.min, min),
-  Max: binary(Math.max, max),
+  Min: ordering(Math.min, min),
+  Max: ordering(Math.max, max),
   Neg: unary(
     (a) => -a,
     (a) => multiply(a, -1),
@@ -132,7 +142,7 @@ export const CALCULATIONS = {
     (a) => (Math.abs(a % 1) === 0.5 ? 2 * Math.round(a / 2) : Math.round(a)),
     (a) => a,
   ),
-  Equal: binary((a, b) => Number(a === b), equal),
+  Equal: ordering((a, b) => Number(a === b), equal),
   Less: less,
   LessOrEqual: lessOrEqual,
   Greater: ([a, b], type) => less([b, a], type),

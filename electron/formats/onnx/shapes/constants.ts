@@ -1,5 +1,6 @@
 import { InputError } from '../../../io/input-error';
 import { ELEMENT_TYPES, type ElementType } from '../../../model/element-type';
+import type { Model, Value, ValueId } from '../../../model/model';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
 import { LONGEST_LIST, type Element, type Shape, type TensorFact } from './facts';
 import { MOST_ELEMENTS } from './elements';
@@ -22,6 +23,45 @@ export class Constant implements TensorFact {
     this.isRead = true;
     return this.read;
   }
+}
+
+/** A model's weights and the results of its Constants, each read at most once. */
+export class Constants {
+  private readonly known = new Map<Tensor, Constant>();
+  private readonly replaced: Map<ValueId, Tensor>;
+
+  constructor(model: Model) {
+    this.replaced = replacedWeights(model);
+  }
+
+  of(value: Value): Constant | undefined {
+    if (!value.tensor) return undefined;
+    const stored = this.replaced.get(value.id) ?? value.tensor;
+    let constant = this.known.get(stored);
+    if (!constant) this.known.set(stored, (constant = new Constant(stored)));
+    return constant;
+  }
+}
+
+/** Where a Constant has the name of a weight, onnxruntime gives all readers the Constant. */
+function replacedWeights({ graphs, values, warnings }: Model): Map<ValueId, Tensor> {
+  const keyOf = ({ graph, name }: Value): string => `${graph} ${name}`;
+  // The reader has warned of each name that is defined again.
+  const repeats = new Map(
+    warnings.flatMap(({ element }) => {
+      const value = element?.kind === 'value' ? values[element.id] : undefined;
+      return value?.origin === 'result' && value.tensor
+        ? [[keyOf(value), value.tensor] as const]
+        : [];
+    }),
+  );
+  const weights = repeats.size > 0 ? graphs.flatMap((graph) => graph.weights) : [];
+  return new Map(
+    weights.flatMap((id) => {
+      const replacement = repeats.get(keyOf(values[id]));
+      return replacement ? [[id, replacement] as const] : [];
+    }),
+  );
 }
 
 function readSmall(stored: Tensor): Element[] | undefined {

@@ -22,6 +22,8 @@ export interface TensorFact {
   readonly shape: Shape | undefined;
   /** In row-major order. Only small tensors have them. */
   readonly elements?: readonly Element[];
+  /** Set where the elements rise evenly in row-major order, however many there are. */
+  readonly progression?: { readonly first: Size; readonly step: Size };
 }
 
 export interface SequenceFact {
@@ -125,8 +127,11 @@ export function forgetAfter(serial: number, fact: Fact): Fact {
 /** Equal for facts that say the same. */
 export function keyOf(fact: Fact): string {
   switch (fact?.kind) {
-    case 'tensor':
-      return `${fact.elementType}[${fact.shape?.map(textOf)}]{${fact.elements?.map(elementKey)}}`;
+    case 'tensor': {
+      const { elementType, shape, elements, progression } = fact;
+      const rise = progression && [progression.first, progression.step].map(textOf);
+      return `${elementType}[${shape?.map(textOf)}]{${elements?.map(elementKey)}}{${rise}}`;
+    }
     case 'sequence':
       return `sequence<${keyOf(fact.element)}>[${textOf(fact.length)}]{${fact.items?.map(keyOf)}}`;
     case 'optional':

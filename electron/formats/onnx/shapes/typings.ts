@@ -48,8 +48,10 @@ export class Typings {
   }
 
   private typeIn(frames: readonly Frame[], id: ValueId): ValueType | undefined {
-    const { type, tensor } = this.model.values[id];
-    if (tensor) return type;
+    const { type, tensor, origin, graph } = this.model.values[id];
+    const isAsDeclared =
+      origin === 'input' && graph === this.model.mainGraph && !this.hasAssumptions;
+    if (tensor || isAsDeclared) return type;
     const facts = frames.map(({ facts }) => facts.get(id)).filter((fact) => fact !== ABSENT);
     const fact: Fact = facts.length > 0 ? facts.reduce(either) : undefined;
     const isStale = this.hasAssumptions && frames.some(({ doubted }) => doubted.has(id));

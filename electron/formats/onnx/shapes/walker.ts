@@ -1,13 +1,12 @@
 import type { Job } from '../../../model/job';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../../model/model';
 import type { Bindings } from '../../../model/sizes/bindings';
-import type { Tensor } from '../../../model/tensor/tensor';
 import type { Conflict } from '../../../model/typing';
 import { formatType } from '../../../model/value-type';
 import { isOnnxOperator } from '../operators';
 import { applyRule, failure, identified } from './apply';
 import { Calls } from './calls';
-import { Constant } from './constants';
+import { Constants } from './constants';
 import { ABSENT, type Fact } from './facts';
 import type { Frame, Outcome } from './frame';
 import { Node } from './node';
@@ -29,7 +28,7 @@ export class Walker {
   /** How many graphs are open, one inside the other. */
   depth = 0;
   private readonly order: RunningOrder;
-  private readonly constants = new Map<Tensor, Constant>();
+  private readonly constants: Constants;
   private steps = 0;
 
   constructor(
@@ -38,6 +37,7 @@ export class Walker {
   ) {
     this.stored = new StoredTypes(model, bindings);
     this.calls = new Calls(this);
+    this.constants = new Constants(model);
     this.order = new RunningOrder(model);
   }
 
@@ -76,11 +76,12 @@ export class Walker {
 
   private factOf(id: ValueId, frame: Frame): Fact {
     if (id === NONE) return ABSENT;
-    const { tensor, type } = this.model.values[id];
-    if (!tensor) return frame.facts.get(id) ?? this.stored.complete(undefined, type, false);
-    let constant = this.constants.get(tensor);
-    if (!constant) this.constants.set(tensor, (constant = new Constant(tensor)));
-    return constant;
+    const value = this.model.values[id];
+    return (
+      this.constants.of(value) ??
+      frame.facts.get(id) ??
+      this.stored.complete(undefined, value.type, false)
+    );
   }
 
   private nodeOf(operation: Operation, frame: Frame): Node {
@@ -147,11 +148,9 @@ export class Walker {
       const kind = contradiction(fact, type);
       // With the user's sizes in place of the file's, a stored shape is stale rather than wrong.
       if (kind && !isDoubted && (kind === 'type' || this.bindings.isEmpty)) {
-        const types = `${formatType(type)}, but the operation gives ${formatType(toType(fact))}`;
-        found = [
-          ...found,
-          { operation: operation.id, kind, message: `“${name}” is stored as ${types}` },
-        ];
+        const [stored, given] = [type, toType(fact)].map((each) => formatType(each));
+        const message = `“${name}” is stored as ${stored}, but the operation gives ${given}`;
+        found = [...found, { operation: operation.id, kind, message, isWithStoredType: true }];
       }
       if (kind || isDoubted) frame.doubted.add(id);
       else frame.doubted.delete(id);

@@ -2,7 +2,8 @@
 import type { Job } from '../../../../model/job';
 import type { Graph } from '../../../../model/model';
 import type { Operator } from '../../../../model/operator';
-import { max } from '../../../../model/sizes/comparison';
+import { subtract } from '../../../../model/sizes/arithmetic';
+import { max, min } from '../../../../model/sizes/comparison';
 import { latestUnknown, unknown, type Size } from '../../../../model/sizes/expression';
 import { STANDARD_DOMAIN, isOnnxOperator } from '../../operators';
 import { agreed, axisOf } from '../axes';
@@ -61,14 +62,17 @@ function unstacked(whole: Fact, axis = 0): Fact {
 function* loop(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   const condition = node.has(1) ? node.input(1) : tensor('bool', [], [1]);
   const state = [condition, ...node.inputs.slice(2)];
+  const limit = node.has(0) ? node.scalar(0) : null;
+  // Knowing that it is below the limit tells how long a slice at the step's number is.
+  const stepNumber = (): Size => min(unknown(), max(subtract(limit, 1), 0)) ?? unknown();
   const result = yield* repeat(subgraphs, required(subgraphs, 'body'), state, (carried) => [
-    tensor('int64', [], [unknown()]),
+    tensor('int64', [], [stepNumber()]),
     ...carried,
   ]);
 
   const [goesOn] = result.invariant;
-  const runsToEnd = node.has(0) && goesOn?.kind === 'tensor' && goesOn.elements?.[0] === 1;
-  const count = (runsToEnd ? max(node.scalar(0), 0) : null) ?? unknown();
+  const runsToEnd = goesOn?.kind === 'tensor' && goesOn.elements?.[0] === 1;
+  const count = (runsToEnd ? max(limit, 0) : null) ?? unknown();
   const outputs = [
     ...result.stateAfter(count).slice(1),
     ...result.perStep.map((step) => stacked(step, count)),

@@ -3,7 +3,7 @@ import { add, multiply, subtract, sum } from '../../../../model/sizes/arithmetic
 import { isLess, min } from '../../../../model/sizes/comparison';
 import { ceilDivide, floorDivide } from '../../../../model/sizes/division';
 import { knownAtLeast, type Size } from '../../../../model/sizes/expression';
-import { agreed, likeInput, needRank } from '../axes';
+import { agreed, likeInput, needRank, reshaping } from '../axes';
 import { Disagreement, Malformed, showShape, showSize } from '../faults';
 import { tensor, type Shape, type TensorFact } from '../facts';
 import { each, type Node, type Rule, type Rules } from '../node';
@@ -196,4 +196,24 @@ export const RUNTIME_CONVOLUTION: Rules = {
   ...each('MaxpoolWithMask QLinearAveragePool', sliding(pooled)),
   NhwcMaxPool: sliding(pooled, { channelsLast: true }),
   QLinearGlobalAveragePool: sliding(pooledWhole),
+};
+
+/** onnxruntime's layout for x86, whose channels are padded to a block size that is not stated. */
+export const BLOCKED_CONVOLUTION: Rules = {
+  Conv: sliding(convolved),
+  ...each('AveragePool MaxPool', sliding(pooled)),
+  ...each('GlobalAveragePool GlobalMaxPool', sliding(pooledWhole)),
+  ReorderInput: reshaping((shape, node) => {
+    const spatial = node.flag('channels_last') ? shape.slice(1, -1) : shape.slice(2);
+    return [shape[0], null, ...spatial];
+  }),
+  ReorderOutput: reshaping(([batch, , ...spatial], node) => {
+    const channels = node.positive('channels');
+    return node.flag('channels_last')
+      ? [batch, ...spatial, channels]
+      : [batch, channels, ...spatial];
+  }),
+  Upsample: reshaping((shape, node) =>
+    shape.map((size, axis) => multiply(size, node.ints('scales')?.[axis] ?? null)),
+  ),
 };

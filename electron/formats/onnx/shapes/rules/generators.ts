@@ -8,17 +8,22 @@ import { axisOf } from '../axes';
 import { held } from '../calculation';
 import { Constant } from '../constants';
 import { tabulate } from '../elements';
-import { tensor, type TensorFact } from '../facts';
+import { asSize, tensor, type TensorFact } from '../facts';
 import { each, type Node, type Rules } from '../node';
 
 function constantOfShape(node: Node): TensorFact {
   const shape = node.sizes(0);
   const fill = node.tensorAttribute('value') ?? tensor('float32', [1], [0]);
-  return tensor(
-    fill.elementType,
-    shape,
-    tabulate(shape, () => fill.elements?.[0] ?? null),
-  );
+  const element = fill.elements?.[0] ?? null;
+  const progression = { first: asSize(element), step: 0 };
+  return {
+    ...tensor(
+      fill.elementType,
+      shape,
+      tabulate(shape, () => element),
+    ),
+    progression,
+  };
 }
 
 function range(node: Node): TensorFact {
@@ -27,7 +32,7 @@ function range(node: Node): TensorFact {
   const delta = node.has(2) ? node.scalar(2) : 1;
   const count = max(ceilDivide(subtract(limit, start), delta), 0) ?? fractionalCount(node);
   const elements = tabulate([count], ([i]) => held(add(start, multiply(delta, i)), type));
-  return tensor(type, [count], elements);
+  return { ...tensor(type, [count], elements), progression: { first: start, step: delta } };
 }
 
 /** Runtimes round a range of floats in different precisions. Where that matters, it is unknown. */

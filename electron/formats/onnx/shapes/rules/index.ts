@@ -1,7 +1,7 @@
 import { STANDARD_DOMAIN, type OnnxOperator } from '../../operators';
 import type { Rule, Rules } from '../node';
 import { ATTENTION, RUNTIME_ATTENTION } from './attention';
-import { CONVOLUTION, RUNTIME_CONVOLUTION } from './convolution';
+import { BLOCKED_CONVOLUTION, CONVOLUTION, RUNTIME_CONVOLUTION } from './convolution';
 import { ELEMENTWISE, RUNTIME_ELEMENTWISE } from './elementwise';
 import { GENERATORS, RUNTIME_GENERATORS } from './generators';
 import { IMAGES, RUNTIME_IMAGES } from './images';
@@ -43,6 +43,7 @@ const FAMILIES: Record<string, Rules[]> = {
   'ai.onnx.ml': [MACHINE_LEARNING],
   'ai.onnx.preview': [{ FlexAttention: ATTENTION.Attention }],
   'ai.onnx.preview.training': [TRAINING],
+  'com.microsoft.nchwc': [BLOCKED_CONVOLUTION],
   'com.microsoft': [
     RUNTIME_ATTENTION,
     RUNTIME_CONVOLUTION,

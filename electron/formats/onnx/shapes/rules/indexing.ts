@@ -1,8 +1,8 @@
 // Operators that pick elements by index, write them, or find them.
 import { add, multiply, product, subtract } from '../../../../model/sizes/arithmetic';
-import { isLess } from '../../../../model/sizes/comparison';
+import { differ, isLess } from '../../../../model/sizes/comparison';
 import { floorDivide } from '../../../../model/sizes/division';
-import { unknown } from '../../../../model/sizes/expression';
+import { unknown, type Size } from '../../../../model/sizes/expression';
 import { axisOf, likeInput, reshaping } from '../axes';
 import { elementAt, smallCount, tabulate } from '../elements';
 import { Disagreement, showShape, showSize } from '../faults';
@@ -23,6 +23,16 @@ function gather(node: Node): TensorFact {
   if (!data.shape || !indices.shape) return tensor(data.elementType);
   const axis = axisOf(node.int('axis', 0), data.shape.length);
   const size = data.shape[axis];
+  if (data.progression && data.shape.length === 1 && !data.elements) {
+    const { first, step } = data.progression;
+    const at = (index: number): Size =>
+      add(first, multiply(step, index < 0 ? add(size, index) : index));
+    return tensor(
+      data.elementType,
+      shape,
+      smallCount(shape) ? node.numbers(1)?.map(at) : undefined,
+    );
+  }
   if (typeof size !== 'number' || !indices.elements) return tensor(data.elementType, shape);
 
   const outside = node.numbers(1)?.find((index) => index < -size || index >= size);
@@ -81,6 +91,11 @@ function nonZero(node: Node): TensorFact {
   const shape = node.shape(0);
   // The standard and onnxruntime disagree on the rank that a scalar counts as.
   const rank = shape?.length || null;
+  // Before there was Range, PyTorch counted by finding all of a list of ones.
+  const { progression, elements } = node.tensor(0);
+  if (shape && !elements && progression?.step === 0 && differ(progression.first, 0)) {
+    return tensor('int64', [rank, product(shape)]);
+  }
   const numbers = smallCount(shape) === undefined ? undefined : node.numbers(0);
   const found = numbers?.flatMap((number, index) => (number === 0 ? [] : [index]));
   return tensor('int64', [rank, found?.length ?? null], rank === 1 ? found : undefined);

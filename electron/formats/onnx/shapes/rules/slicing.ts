@@ -24,7 +24,7 @@ function position(index: Size, size: Size): Size {
     if (mostOf(index) <= -ENDLESS) return -1;
   }
   if (isNonNegative(index)) return index;
-  return isLess(index, 0) ? add(size, max(index, -Number.MAX_SAFE_INTEGER)) : null;
+  return isLess(index, 0) ? add(size, index) : null;
 }
 
 function span(size: Size, start: Size, end: Size, step: Size): Span {
