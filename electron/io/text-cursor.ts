@@ -1,7 +1,7 @@
 import { formatCount } from '../contract/wording';
 import type { ByteSource } from './byte-source';
 import { InputError } from './input-error';
-import { checkLimit } from './limits';
+import { LIMITS, checkLimit } from './limits';
 import { positionsIn } from './text-position';
 
 /** What `peek` and `next` give after the last byte. */
@@ -56,8 +56,9 @@ export class TextCursor {
   }
 
   seek(offset: number): void {
-    this.at = offset - this.windowStart;
-    if (this.at < 0 || this.at > this.bytes.length) this.load(offset, 0);
+    const at = offset - this.windowStart;
+    if (at < 0 || at > this.bytes.length) this.load(offset, 0);
+    else this.at = at | 0;
   }
 
   /** Brings the next `count` bytes into the window, or all that are left. */
@@ -108,9 +109,10 @@ export class TextCursor {
     this.next();
     let length = 0;
     let hash = 0;
+    const longest = LIMITS.wordLength.most;
     for (let byte; (byte = this.peek(length)) !== END && characters[byte] === 1; length++) {
       hash = (hash * 31 + byte) & (REMEMBERED_WORDS - 1);
-      checkLimit('wordLength', length);
+      if (length >= longest) checkLimit('wordLength', length + 1);
     }
     // A file says the same few words over and over, and making a string costs more than comparing.
     if (this.words[hash].length !== length || !this.spells(this.words[hash])) {

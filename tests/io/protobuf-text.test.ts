@@ -165,6 +165,7 @@ describe('protobuf text', () => {
 describe('protobuf JSON', () => {
   test.each([
     ['{}', {}],
+    ['{"manyInt32": [1, 2, 3, 4, ], }', { manyInt32: [1, 2, 3, 4] }],
     [
       '{"one_int32": 1, "oneUint32": "2", "\\u0072ight": 1e2}',
       { oneInt32: 1, oneUint32: 2, right: 100 },
@@ -223,7 +224,7 @@ describe('a syntax error', () => {
     ],
     ['right:\u00a01', 'line 1, column 7: expected an integer, but found the character U+00A0'],
     ['{"right": 1 "colour": 1}', 'line 1, column 13: expected “,” or “}”, but found “"colour"”'],
-    ['{"right": 1,}', 'line 1, column 13: expected a field name in quotes, but found “}”'],
+    ['{"right": 1,,}', 'line 1, column 13: expected a field name in quotes, but found “,”'],
     ['{"weight": "AA*A"}', 'line 1, column 15: expected base64, but found “*”'],
     [
       '{"byNumber": {"x": ""}}',
@@ -238,6 +239,10 @@ describe('a syntax error', () => {
     const text = start === 'new: [' ? start + '['.repeat(50_000) : start.repeat(50_000);
     expect(() => decode(text)).toThrow('limit of 400 levels of nested messages');
   });
+});
+
+test('an endless word is refused', () => {
+  expect(() => decode(`right: ${'1'.repeat(70_000)}`)).toThrow('limit of 65,536 characters');
 });
 
 describe('a peek', () => {

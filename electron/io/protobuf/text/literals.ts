@@ -4,7 +4,7 @@ import { Char, characterClass, type TextCursor } from '../../text-cursor';
 export const LITERAL = characterClass(/[\w.+-]/);
 
 const DECIMAL = /^(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?f?$/i;
-const POWERS_OF_TEN = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
+const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 /** A double holds any integer of this many digits. */
 const EXACT_DIGITS = 15;
 const LONGEST_PLAIN = 48;
@@ -74,39 +74,44 @@ function magnitudeOf(word: string): bigint | undefined {
  * out of the ordinary it takes nothing and gives NaN.
  */
 function plainNumber(cursor: TextCursor, isFloat: boolean): number {
-  cursor.next();
+  const isNegative = cursor.next() === Char.minus;
   cursor.ensure(LONGEST_PLAIN);
-  const { bytes, at: start } = cursor;
-  const end = Math.min(start + LONGEST_PLAIN, bytes.length - 1);
-  if (start >= end) return NaN;
+  const { bytes } = cursor;
+  // `| 0` keeps the places in integer registers.
+  const start = cursor.at | 0;
+  const end = (start + LONGEST_PLAIN - 1) | 0;
+  if (end >= bytes.length) return NaN;
 
-  const first = bytes[start] === Char.minus ? start + 1 : start;
+  const first = isNegative ? start + 1 : start;
   let at = first;
   let mantissa = 0;
-  let point = -1;
-  for (; at < end; at++) {
-    const digit = bytes[at] ^ 0x30;
-    if (digit <= 9) mantissa = mantissa * 10 + digit;
-    else if (isFloat && point < 0 && bytes[at] === Char.dot) point = at;
-    else break;
-  }
-  const digits = at - first - (point < 0 ? 0 : 1);
-  let exponent = point < 0 ? 0 : point + 1 - at;
-  const isOctal = digits > 1 && bytes[first] === Char.zero;
-  if (digits === 0 || (!isFloat && (isOctal || digits > EXACT_DIGITS))) return NaN;
+  let decimals = 0;
+  for (let digit; at < end && (digit = bytes[at] ^ 0x30) <= 9; at++)
+    mantissa = mantissa * 10 + digit;
+  const digits = at - first;
+  if (digits === 0) return NaN;
 
+  if (!isFloat) {
+    const isOctal = digits > 1 && bytes[first] === Char.zero;
+    if (isOctal || digits > EXACT_DIGITS) return NaN;
+  } else if (bytes[at] === Char.dot && at < end) {
+    for (let digit; ++at < end && (digit = bytes[at] ^ 0x30) <= 9; decimals++) {
+      mantissa = mantissa * 10 + digit;
+    }
+  }
   // Printers write small numbers with a sign and two digits of exponent.
-  if (isFloat && at + 4 <= end && bytes[at] === 0x65 && bytes[at + 1] === Char.minus) {
-    const [tens, ones] = [bytes[at + 2] ^ 0x30, bytes[at + 3] ^ 0x30];
+  if (isFloat && bytes[at] === 0x65 && at + 4 <= end && bytes[at + 1] === Char.minus) {
+    const tens = bytes[at + 2] ^ 0x30;
+    const ones = bytes[at + 3] ^ 0x30;
     if (tens > 9 || ones > 9) return NaN;
-    exponent -= tens * 10 + ones;
+    decimals += tens * 10 + ones;
     at += 4;
   }
   if (LITERAL[bytes[at]] === 1) return NaN;
   cursor.at = at;
 
   // One division of two exact numbers is rounded correctly.
-  const isExact = mantissa <= Number.MAX_SAFE_INTEGER && -exponent < POWERS_OF_TEN.length;
+  const isExact = mantissa <= Number.MAX_SAFE_INTEGER && decimals < POWERS_OF_TEN.length;
   if (!isExact) return Number(bytes.toString('latin1', start, at));
-  return (first > start ? -mantissa : mantissa) / POWERS_OF_TEN[-exponent];
+  return (isNegative ? -mantissa : mantissa) / POWERS_OF_TEN[decimals];
 }

@@ -35,9 +35,9 @@ export abstract class Syntax {
     return this.cursor.take(']') ? 'empty' : 'items';
   }
 
-  /** Takes the comma before one more item, or else the end of the list. */
+  /** Takes the comma before one more item, or else the end of the list, which a comma may precede. */
   hasNextItem(): boolean {
-    if (this.cursor.take(',')) return true;
+    if (this.cursor.take(',')) return !this.cursor.take(']');
     this.cursor.expect(']', '“,” or “]”');
     return false;
   }
@@ -154,9 +154,8 @@ export class JsonSyntax extends Syntax {
 
   nextField(closer: Closer, isFirst: boolean): string | undefined {
     const { cursor } = this;
+    if (!isFirst && !cursor.isAt(closer)) cursor.expect(',', '“,” or “}”');
     if (cursor.take(closer)) return undefined;
-    if (!isFirst) cursor.expect(',', '“,” or “}”');
-    cursor.next();
     this.nameOffset = cursor.offset;
     const name = this.plainName() ?? collect(this.strings.open('a field name in quotes'));
     cursor.expect(':');

@@ -62,7 +62,7 @@ export class WireWriter {
   }
 
   /** Runs the steps. Of bulk content, only the way to make it again is kept. */
-  content(first: Step, isBulk: boolean): void {
+  private content(first: Step, isBulk: boolean): void {
     const { out } = this;
     const start = out.length;
     for (let step: Step | undefined = first; step;) {
