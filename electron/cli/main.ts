@@ -2,7 +2,9 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf, printable } from '../contract/wording';
+import { checkCommand } from './check';
 import { Refusal } from './command';
+import { costCommand } from './cost';
 import { drawCommand } from './draw';
 import { findCommand } from './find';
 import { pathsCommand } from './paths';
@@ -21,7 +23,15 @@ const program = new Command('netloupe')
   .exitOverride()
   .action(openWindow);
 
-const commands = [summaryCommand(), findCommand(), pathsCommand(), drawCommand(), shapesCommand()];
+const commands = [
+  summaryCommand(),
+  findCommand(),
+  pathsCommand(),
+  drawCommand(),
+  shapesCommand(),
+  costCommand(),
+  checkCommand(),
+];
 for (const command of commands) {
   program.addCommand(command.exitOverride());
 }

@@ -101,6 +101,7 @@ export function leadsOutside(relativePath: string): boolean {
 export function outsideError(relativePath: string): FileError {
   return new FileError(
     `the file “${relativePath}” lies outside the model's folder, so it is not read`,
+    'escaping-file',
   );
 }
 

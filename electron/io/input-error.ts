@@ -1,12 +1,27 @@
 import { messageOf } from '../contract/wording';
 
+/** The ways in which a tensor's data can be at fault that have a remedy of their own. */
+export type FaultKind =
+  'missing-file' | 'escaping-file' | 'short-file' | 'length' | 'element-type' | 'left-out';
+
 /** A fault of the input rather than of the program. Its message is for the user. */
 export class InputError extends Error {
   override name = 'InputError';
+
+  constructor(
+    message: string,
+    readonly kind?: FaultKind,
+  ) {
+    super(message);
+  }
 }
 
 /** A file that a model refers to is missing, or may not be read. */
-export class FileError extends InputError {}
+export class FileError extends InputError {
+  constructor(message: string, kind: FaultKind = 'missing-file') {
+    super(message, kind);
+  }
+}
 
 /** Why a file did not open, as a clause that can follow its name. */
 export function causeOf(error: unknown): string {

@@ -1,9 +1,19 @@
 import type { Assumptions } from '../contract/assumptions';
 import type { ForeignPaths } from './foreign-paths';
 import type { Job } from './job';
-import type { Model, Value } from './model';
+import type { Model, Operation, Value, ValueId } from './model';
 import type { Tensor } from './tensor/tensor';
 import type { Inference } from './typing';
+
+/** All of a tensor's sizes, if they are all known. */
+export type SizesOf = (value: ValueId) => readonly number[] | undefined;
+
+/** An operation's multiply-accumulates, apart from the graphs that it runs; undefined if unknown. */
+export type CountMacs = (
+  model: Model,
+  operation: Operation,
+  sizesOf: SizesOf,
+) => number | undefined;
 
 /** What only a format can know about its models. Each format offers those that it has. */
 export interface Capabilities {
@@ -12,4 +22,9 @@ export interface Capabilities {
   readonly inferTypes?: (model: Model, assumptions: Assumptions) => Job<Inference>;
   /** The real numbers that a weight stands for, where it is the operations that say so. */
   readonly dequantize?: (model: Model, value: Value) => Tensor | undefined;
+  readonly countMacs?: CountMacs;
+  /** A name may be defined only once in a graph. Other formats write to their variables again. */
+  readonly definesNamesOnce?: boolean;
+  /** Whether an operation matters although nothing reads its results, as one that writes state. */
+  readonly hasEffect?: (operation: Operation) => boolean;
 }

@@ -70,7 +70,8 @@ export class Storage {
     if (dataBuffer === 0 && extra?.location !== EXTERNAL_TENSOR) return undefined;
     const header = { name, elementType: SCALAR_TYPES[scalarType], shape: sizes, storage: '' };
     return tensorOrFault(header, () => {
-      if (!header.elementType) throw new InputError(`its element type ${scalarType} is unknown`);
+      if (!header.elementType)
+        throw new InputError(`its element type ${scalarType} is unknown`, 'element-type');
       const { bytes, offset, place } = this.locate(table);
       const size = packedSize(header.elementType, elementCount(sizes));
       const order = isRowMajor(table)
@@ -109,7 +110,8 @@ export class Storage {
     if (this.external instanceof FileError) throw this.external;
     const { name, segments } = this.external;
     const bytes = segments.named(key);
-    if (!bytes) throw new InputError(`the file “${name}” holds nothing named “${key}”`);
+    if (!bytes)
+      throw new InputError(`the file “${name}” holds nothing named “${key}”`, 'missing-file');
     return { bytes, place: name };
   }
 

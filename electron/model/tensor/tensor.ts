@@ -1,5 +1,5 @@
 import type { ByteSource } from '../../io/byte-source';
-import { FileError, InputError } from '../../io/input-error';
+import { FileError, InputError, type FaultKind } from '../../io/input-error';
 import { packedSize, type ElementType } from '../element-type';
 import type { TensorType } from '../value-type';
 import { readPacked } from './packed';
@@ -26,6 +26,7 @@ export interface TensorHeader {
 export interface Tensor extends TensorHeader {
   /** Why the data cannot be read, where that shows without reading it. */
   readonly fault?: string;
+  readonly faultKind?: FaultKind;
   /** The fault is that of a whole file, and so is reported once for all its tensors. */
   readonly lacksFile?: boolean;
   /** The real numbers that its elements are codes for, where the file says so with the tensor. */
@@ -42,12 +43,17 @@ export function typeOfTensor({ elementType, shape, isSparse }: TensorHeader): Te
   return { kind: 'tensor', elementType, shape, isSparse };
 }
 
-export function unreadableTensor(header: TensorHeader, fault: string): Tensor {
+export function unreadableTensor(
+  header: TensorHeader,
+  fault: string,
+  faultKind?: FaultKind,
+): Tensor {
   return {
     ...header,
     fault,
+    faultKind,
     read() {
-      throw new InputError(fault);
+      throw new InputError(fault, faultKind);
     },
   };
 }
@@ -62,19 +68,22 @@ export function tensorOrFault(header: TensorHeader, make: () => Tensor): Tensor 
     return make();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { ...unreadableTensor(header, error.message), lacksFile: error instanceof FileError };
+    return {
+      ...unreadableTensor(header, error.message, error.kind),
+      lacksFile: error instanceof FileError,
+    };
   }
 }
 
 /** A tensor whose elements lie packed and little-endian in `bytes`. */
 export function packedTensor(header: TensorHeader, bytes: ByteSource): Tensor {
   const { elementType, shape } = header;
-  if (!elementType) return unreadableTensor(header, 'its element type is unknown');
+  if (!elementType) return unreadableTensor(header, 'its element type is unknown', 'element-type');
   if (elementType === 'string') return unreadableTensor(header, 'strings cannot be packed');
   const needed = packedSize(elementType, elementCount(shape));
   if (bytes.size !== needed) {
     const fault = `it has ${bytes.size} bytes of data, and its type and shape need ${needed}`;
-    return unreadableTensor(header, fault);
+    return unreadableTensor(header, fault, 'length');
   }
   return {
     ...header,

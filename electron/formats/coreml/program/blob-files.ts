@@ -33,7 +33,10 @@ export class BlobFiles {
     const file = this.open(name);
     const size = packedSize(elementType, elementCount(header.shape));
     if (offset + RECORD.length + size > file.size) {
-      throw new FileError(`the file “${name}” ends early, after ${formatCount(file.size)} bytes`);
+      throw new FileError(
+        `the file “${name}” ends early, after ${formatCount(file.size)} bytes`,
+        'short-file',
+      );
     }
     let data: ByteSource | undefined;
     const read: ByteSource['read'] = (start, length) =>
@@ -60,7 +63,7 @@ export class BlobFiles {
       const impostor = file.size <= LONGEST_IMPOSTOR && explainImpostor(file);
       return impostor ? new FileError(`“${name}” holds no weights: ${impostor}`) : file;
     } catch (error) {
-      if (error instanceof InputError) return new FileError(error.message);
+      if (error instanceof InputError) return new FileError(error.message, error.kind);
       throw error;
     }
   }

@@ -1,0 +1,81 @@
+import type { Job } from '../../contract/job';
+import { InputError } from '../../io/input-error';
+import { partOf } from '../../model/job';
+import type { Model } from '../../model/model';
+import { elementCount } from '../../model/tensor/tensor';
+import type { Inference } from '../../model/typing';
+import { hasData, isExpanded, type ValueWithData } from '../weights/stored';
+import { typeConflicts } from './conflicts';
+import { cycles } from './cycles';
+import { knownDataFaults, reportDataFaults, type DataFault } from './data-faults';
+import { duplicateValues, undefinedValues } from './definitions';
+import { duplicates, possibleDuplicates } from './duplicates';
+import { groupsOf, worstFirst, type Finding } from './finding';
+import { nonFinite, type Scanned } from './non-finite';
+import { operatorFaults, unsupportedOperators } from './operators';
+import { readerWarnings } from './reading';
+import { scan } from './scan';
+import type { Supported } from './supported';
+import { deadOperations, unusedValues } from './unused';
+
+export { worstFirst, type Finding, type Severity } from './finding';
+export { parseSupported, unsupportedOperations, type Supported } from './supported';
+
+/** The rules that read no weight's data. The worst findings come first. */
+export function* checkStructure(
+  model: Model,
+  inference: Inference,
+  supported?: Supported,
+): Job<Finding[]> {
+  const faults = [undefinedValues(model), duplicateValues(model), knownDataFaults(model)].flat();
+  const findings = [
+    faults,
+    yield* partOf(cycles(model), 0.1, 0.5),
+    typeConflicts(model, inference.conflicts),
+    operatorFaults(model),
+    supported ? unsupportedOperators(model, supported) : [],
+    readerWarnings(model, faults),
+    yield* partOf(deadOperations(model), 0.5, 1),
+    unusedValues(model),
+  ];
+  return worstFirst(findings.flat());
+}
+
+/** The rules that read all weights, in one pass. It repeats nothing that `checkStructure` finds. */
+export function* checkWeights(model: Model): Job<Finding[]> {
+  const values = storedOnce(model);
+  const hashed = possibleDuplicates(values);
+  const sizeOf = ({ tensor }: ValueWithData): number => elementCount(tensor.shape) + 1;
+  const total = values.reduce((sum, value) => sum + sizeOf(value), 0);
+
+  const scans: Scanned[] = [];
+  const digests = new Map<ValueWithData, string>();
+  const faults: DataFault[] = [];
+  let done = 0;
+  for (const value of values) {
+    const from = done / total;
+    done += sizeOf(value);
+    yield from;
+    try {
+      const found = yield* partOf(scan(value.tensor, hashed.has(value)), from, done / total);
+      scans.push({ ...found, value });
+      if (found.digest) digests.set(value, found.digest);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      faults.push({ value, kind: error.kind, cause: error.message });
+    }
+  }
+  return worstFirst([
+    ...reportDataFaults(faults),
+    ...nonFinite(model, scans),
+    ...duplicates(digests),
+  ]);
+}
+
+/** Of values that share their bytes, the first; and of what is expanded, its parts. */
+function storedOnce(model: Model): ValueWithData[] {
+  const readable = model.values
+    .filter(hasData)
+    .filter((value) => !value.tensor.fault && !isExpanded(model, value));
+  return groupsOf(readable, ({ tensor }) => tensor.place ?? tensor).map(([first]) => first);
+}

@@ -1,0 +1,76 @@
+// Weights whose data cannot be read.
+import { counted } from '../../contract/wording';
+import type { FaultKind } from '../../io/input-error';
+import type { Model, Value } from '../../model/model';
+import { hasData, isExpanded } from '../weights/stored';
+import { findingAt, groupsOf, namesOf, type Finding, type Rule } from './finding';
+
+export interface DataFault {
+  readonly value: Value;
+  readonly kind: FaultKind | undefined;
+  /** A clause. */
+  readonly cause: string;
+}
+
+const RULES: Record<FaultKind, Rule> = {
+  'missing-file': {
+    rule: 'external-data-missing',
+    severity: 'error',
+    advice: 'Put the file of weights beside the model, under the name that the model expects.',
+  },
+  'escaping-file': {
+    rule: 'external-data-outside',
+    severity: 'error',
+    advice:
+      'Save the model again with its data inside its folder. If it is not yours, distrust it.',
+  },
+  'short-file': {
+    rule: 'external-data-short',
+    severity: 'error',
+    advice: 'Copy or download the file again, and make sure that it belongs to this model.',
+  },
+  length: {
+    rule: 'data-length',
+    severity: 'error',
+    advice: 'Export the model again, or correct the type and shape of the tensor.',
+  },
+  'element-type': {
+    rule: 'unknown-element-type',
+    severity: 'warning',
+    advice: 'The type may be newer than Netloupe. Make sure that your runtime has it.',
+  },
+  'left-out': {
+    rule: 'data-left-out',
+    severity: 'info',
+    advice: 'The file describes the graph only. To run it, save it again with its weights.',
+  },
+};
+
+const UNREADABLE: Rule = {
+  rule: 'unreadable-data',
+  severity: 'error',
+  advice: 'The file is damaged or has changed. Copy or export it again.',
+};
+
+/** The faults that show without reading any data. What is expanded has those of its parts. */
+export function knownDataFaults(model: Model): Finding[] {
+  const faults = model.values.filter(hasData).flatMap((value): DataFault[] => {
+    const { fault, faultKind } = value.tensor;
+    return fault && !isExpanded(model, value) ? [{ value, kind: faultKind, cause: fault }] : [];
+  });
+  return reportDataFaults(faults);
+}
+
+/** One finding for each cause. A file that is cut off lacks another amount for each tensor. */
+export function reportDataFaults(faults: readonly DataFault[]): Finding[] {
+  return groupsOf(faults, ({ kind, cause }) => (kind === 'short-file' ? kind : cause)).map(
+    (alike) => {
+      const [{ kind, cause }] = alike;
+      const values = alike.map(({ value }) => value);
+      const names = namesOf(values);
+      const subject = values.length > 1 ? `${counted(values.length, 'weight')} (${names})` : names;
+      const message = `The data of ${subject} cannot be read: ${cause}.`;
+      return findingAt(values, kind ? RULES[kind] : UNREADABLE, message);
+    },
+  );
+}

@@ -1,0 +1,40 @@
+// Each value that is read has exactly one definition.
+import type { Model, Value } from '../../model/model';
+import { findingAt, groupsOf, namesOf, type Finding, type Rule } from './finding';
+
+const UNDEFINED: Rule = {
+  rule: 'undefined-value',
+  severity: 'error',
+  advice: 'Restore the input, weight or operation that gave it, or correct the name.',
+};
+
+const DUPLICATE: Rule = {
+  rule: 'duplicate-value',
+  severity: 'error',
+  advice: 'Give each definition a name of its own, and point each reader at the one that it needs.',
+};
+
+export function undefinedValues({ values, operations }: Model): Finding[] {
+  return values
+    .filter(({ origin }) => origin === 'undefined')
+    .map((value) => {
+      const readers = value.users.map((id) => operations[id]);
+      const use = readers.length > 0 ? `read by ${namesOf(readers)}` : 'an output';
+      return findingAt([value], UNDEFINED, `“${value.name}” is ${use}, but nothing defines it.`);
+    });
+}
+
+export function duplicateValues({ values, operations, definesNamesOnce }: Model): Finding[] {
+  if (!definesNamesOnce) return [];
+  const named = values.filter(({ name }) => name !== '');
+  return groupsOf(named, ({ graph }) => graph)
+    .flatMap((inGraph) => groupsOf(inGraph, ({ name }) => name))
+    .filter((namesakes) => namesakes.length > 1)
+    .map((namesakes: Value[]) => {
+      const producers = namesakes.flatMap(({ producer }) => operations[producer] ?? []);
+      const among = producers.length < namesakes.length ? 'among others ' : '';
+      const by = producers.length > 0 ? `, ${among}by ${namesOf(producers)}` : '';
+      const message = `“${namesakes[0].name}” is defined ${namesakes.length} times${by}.`;
+      return findingAt(namesakes, DUPLICATE, message);
+    });
+}

@@ -1,0 +1,61 @@
+import type { ElementRef } from '../../contract/element';
+import { formatCount } from '../../contract/wording';
+import type { Operation, Value } from '../../model/model';
+import { operationLabel } from '../../model/structure';
+
+export const SEVERITIES = ['error', 'warning', 'info'] as const;
+
+export type Severity = (typeof SEVERITIES)[number];
+
+export interface Finding {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly element: ElementRef;
+  /** The further places that have the same cause. */
+  readonly others: readonly ElementRef[];
+  /** What is wrong, as a sentence. It holds the model's own text. */
+  readonly message: string;
+  /** What to do about it. */
+  readonly advice: string;
+}
+
+export type Rule = Pick<Finding, 'rule' | 'severity' | 'advice'>;
+
+type Place = Operation | Value;
+
+const MOST_NAMES = 3;
+
+/** One finding for all these places, which leads to the first. */
+export function findingAt(places: readonly Place[], rule: Rule, message: string): Finding {
+  const [element, ...others] = places.map((place): ElementRef => ({
+    kind: 'operator' in place ? 'operation' : 'value',
+    id: place.id,
+  }));
+  return { ...rule, element, others, message };
+}
+
+/** `“a”`, `“a” and “b”`, or `“a”, “b”, “c” and 4 more`. */
+export function namesOf(places: readonly Place[]): string {
+  const names = places
+    .slice(0, MOST_NAMES)
+    .map((place) => `“${'operator' in place ? operationLabel(place) : place.name}”`);
+  if (places.length > MOST_NAMES) names.push(`${formatCount(places.length - MOST_NAMES)} more`);
+  return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names[0];
+}
+
+/** The items that have the same key, in the order in which each key first occurs. */
+export function groupsOf<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[][] {
+  const groups = new Map<unknown, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+export function worstFirst(findings: readonly Finding[]): Finding[] {
+  const rank = ({ severity }: Finding): number => SEVERITIES.indexOf(severity);
+  return findings.toSorted((a, b) => rank(a) - rank(b));
+}

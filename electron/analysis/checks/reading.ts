@@ -1,0 +1,29 @@
+import { THE_MODEL, elementKey } from '../../contract/element';
+import type { Model, Warning } from '../../model/model';
+import type { Finding } from './finding';
+
+/** What the reader warned of, such as a file that ends early, where no rule has said it already. */
+export function readerWarnings({ warnings, values }: Model, found: readonly Finding[]): Finding[] {
+  const covered = new Set(
+    found.flatMap(({ element, others }) => [element, ...others].map(elementKey)),
+  );
+  // The warning for a whole file of weights has no place, and quotes the fault of its tensors.
+  const fileFaults = [
+    ...new Set(values.flatMap(({ tensor }) => (tensor?.lacksFile && tensor.fault) || [])),
+  ];
+  const isCovered = ({ element, message }: Warning): boolean =>
+    element
+      ? covered.has(elementKey(element))
+      : fileFaults.some((fault) => message.includes(fault));
+  return warnings
+    .filter((warning) => !isCovered(warning))
+    .map(({ message, element = THE_MODEL }) => ({
+      rule: 'not-fully-read',
+      severity: 'warning',
+      element,
+      others: [],
+      message,
+      advice:
+        'What could not be read is not checked. If the file is damaged, copy or export it again.',
+    }));
+}

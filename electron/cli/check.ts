@@ -1,0 +1,87 @@
+import fs from 'node:fs';
+import type { Command } from 'commander';
+import {
+  checkStructure,
+  checkWeights,
+  parseSupported,
+  worstFirst,
+} from '../analysis/checks/checks';
+import { SEVERITIES, type Finding } from '../analysis/checks/finding';
+import type { Supported } from '../analysis/checks/supported';
+import { typesOf } from '../analysis/types';
+import { counted, printable } from '../contract/wording';
+import type { Document } from '../document/document';
+import { accessing } from '../io/file-source';
+import { InputError } from '../io/input-error';
+import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
+import { Refusal, emit, modelCommand, openModel, toJson, withProgress } from './command';
+import type { OutputOptions } from './command';
+
+interface CheckOptions extends OutputOptions, AssumptionOptions {
+  readonly supported?: string;
+  readonly weights: boolean;
+  readonly strict?: boolean;
+}
+
+const FINDINGS = 1;
+
+export function checkCommand(): Command {
+  const command = modelCommand(
+    'check',
+    'Find what is broken in a model. Ends with status 1 if there are errors or warnings.',
+    'netloupe check model.onnx --supported ops.txt --dim batch=8',
+  )
+    .option('--supported <file>', 'a list of the operators that your runtime has')
+    .option('--no-weights', 'leave out the rules that read all weights')
+    .option('--strict', 'end with status 1 for notes too');
+  return withAssumptionOptions(command).action(printFindings);
+}
+
+async function printFindings(file: string, options: CheckOptions): Promise<void> {
+  const supported = options.supported === undefined ? undefined : readSupported(options.supported);
+  const document = await openModel(file);
+  const { model } = document;
+  const inference = withProgress('inferring', typesOf(model, assumptionsFrom(options, model)));
+  const findings = worstFirst([
+    ...withProgress('checking', checkStructure(model, inference, supported)),
+    ...(options.weights ? withProgress('reading weights', checkWeights(model)) : []),
+  ]);
+
+  emit((options.json ? asJson : asText)(findings, document), options, document);
+  const fails = ({ severity }: Finding): boolean => options.strict || severity !== 'info';
+  if (findings.some(fails)) process.exitCode = FINDINGS;
+}
+
+function readSupported(file: string): Supported {
+  try {
+    return parseSupported(accessing('it', () => fs.readFileSync(file)));
+  } catch (error) {
+    throw error instanceof InputError ? new Refusal(`cannot use ${file}: ${error.message}`) : error;
+  }
+}
+
+function asJson(findings: readonly Finding[], { paths }: Document): string {
+  return toJson(
+    findings.map(({ rule, severity, message, advice, element, others }) => ({
+      rule,
+      severity,
+      message,
+      advice,
+      path: paths.textOf(element),
+      otherPaths: others.map((other) => paths.textOf(other)),
+    })),
+  );
+}
+
+function asText(findings: readonly Finding[], { paths }: Document): string {
+  const entries = findings.map(({ rule, severity, message, advice, element }) => {
+    const place = element.kind === 'model' ? '' : ` at ${paths.textOf(element)}`;
+    return [`${severity}: ${rule}${place}`, `  ${message}`, `  ${advice}`, ''];
+  });
+  const counts = SEVERITIES.flatMap((severity) => {
+    const { length } = findings.filter((finding) => finding.severity === severity);
+    return length > 0 ? counted(length, severity === 'info' ? 'note' : severity) : [];
+  });
+  const lines = [...entries.flat(), counts.join(', ') || 'No problems found.'];
+  return lines.map((line) => `${printable(line)}\n`).join('');
+}

@@ -1,0 +1,75 @@
+import type { AttributeValue } from '../../model/attribute';
+import type { SizesOf } from '../../model/capabilities';
+import { NONE, inputName, type Model, type Operation, type Value } from '../../model/model';
+import { elementCount } from '../../model/tensor/tensor';
+
+export type Sizes = readonly number[];
+
+/** An argument, by its position or by its parameter's name. */
+export type Slot = number | string;
+
+/** Something that a formula needs is not known, or makes no sense. */
+export class Inestimable extends Error {}
+
+/** Errors are slow to make, and a model may have a great many operations that lack shapes. */
+const INESTIMABLE = new Inestimable();
+
+export function known<Item>(item: Item | undefined): Item {
+  if (item === undefined) throw INESTIMABLE;
+  return item;
+}
+
+/** An operation as a formula sees it. Whatever is asked for and not known throws `Inestimable`. */
+export class Operands {
+  constructor(
+    readonly model: Model,
+    readonly operation: Operation,
+    private readonly sizesOf: SizesOf,
+  ) {}
+
+  value(slot: Slot): Value | undefined {
+    const { inputs } = this.operation;
+    const position =
+      typeof slot === 'number'
+        ? slot
+        : inputs.findIndex((_, each) => inputName(this.operation, each) === slot);
+    return this.model.values[inputs[position] ?? NONE];
+  }
+
+  has(slot: Slot): boolean {
+    return this.value(slot) !== undefined;
+  }
+
+  input(slot: Slot): Sizes {
+    return known(this.sizesOf(known(this.value(slot)).id));
+  }
+
+  output(position = 0): Sizes {
+    const value: Value | undefined = this.model.values[this.operation.outputs[position]];
+    return known(this.sizesOf(known(value).id));
+  }
+
+  /** The elements of an input. */
+  count(slot: Slot): number {
+    return elementCount(this.input(slot));
+  }
+
+  attribute(name: string): AttributeValue | undefined {
+    const { attributes, operator } = this.operation;
+    const isNamed = (each: { name: string }): boolean => each.name === name;
+    return (attributes.find(isNamed) ?? operator.defaults.find(isNamed))?.value;
+  }
+
+  number(name: string, usual?: number): number {
+    const value = this.attribute(name) ?? usual;
+    return known(
+      ['number', 'bigint', 'boolean'].includes(typeof value) ? Number(value) : undefined,
+    );
+  }
+
+  /** An attribute, or else a constant input of that name. */
+  text(name: string): string {
+    const value = this.attribute(name) ?? this.value(name)?.tensor?.read(0, 1)[0];
+    return known(typeof value === 'string' ? value : undefined);
+  }
+}
