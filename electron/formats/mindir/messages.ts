@@ -10,6 +10,9 @@ export type AttributeProto = mindir.AttributeProto.$Properties;
 export type TensorProto = mindir.TensorProto.$Properties;
 export type ValueInfoProto = mindir.ValueInfoProto.$Properties;
 
+/** Starts an `op_type` that names a primitive, a graph or a value. */
+export const REFERENCE = 'REF::';
+
 export const { AttributeType } = mindir.AttributeProto;
 export const { CompressionType } = mindir.TensorProto;
 

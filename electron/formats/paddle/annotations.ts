@@ -29,28 +29,55 @@ const MOST_LISTED = 16;
 
 export type Annotated = Pick<Operation, 'attributes' | 'properties' | 'scope' | 'readDefinedAt'>;
 
-/** Takes an operation's scope and bookkeeping out of its attributes. */
-export function annotate(
-  all: readonly Attribute[],
-  readDefinedAt: Operation['readDefinedAt'],
-): Annotated {
-  const attributes: Attribute[] = [];
-  const properties: Property[] = [];
-  let scope: string[] | undefined;
-  for (const attribute of all) {
-    const { name, value } = attribute;
-    if (SCOPES.has(name) && typeof value === 'string') {
-      if (value.length > 1) scope = value.split('/').filter(Boolean);
-    } else if (BOOKKEEPING.has(name)) {
-      properties.push({ name, value: formatAttribute(attribute, MOST_LISTED) });
-    } else {
-      attributes.push(attribute);
+/** Takes the scope and the bookkeeping out of the attributes of one program's operations. */
+export class Annotator {
+  private readonly scopes = new Map<string, string[]>();
+  private readonly properties = new Map<Attribute, Property>();
+
+  annotate(all: readonly Attribute[], readDefinedAt: Operation['readDefinedAt']): Annotated {
+    const attributes: Attribute[] = [];
+    const notes: Property[] = [];
+    let scope: string[] | undefined;
+    for (const attribute of all) {
+      const { name, value } = attribute;
+      if (SCOPES.has(name)) scope = this.scopeAt(String(value)) ?? scope;
+      if (SCOPES.has(name) || BOOKKEEPING.has(name)) notes.push(this.propertyOf(attribute));
+      else attributes.push(attribute);
+    }
+    const properties = notes.length > 0 ? [{ title: 'Bookkeeping', properties: notes }] : [];
+    return { scope, attributes, readDefinedAt, properties };
+  }
+
+  /**
+   * Paddle counts like layers as `Block`, `Block_1`, `Block_2`. Once all are known, the first gets
+   * its number too, so that together they read as `Block_0–2`.
+   */
+  numberFirstSiblings(): void {
+    const seconds = new Set<string>();
+    const pathTo = (scope: string[], depth: number): string => scope.slice(0, depth + 1).join('/');
+    for (const scope of this.scopes.values()) {
+      scope.forEach((name, depth) => name.endsWith('_1') && seconds.add(pathTo(scope, depth)));
+    }
+    for (const scope of this.scopes.values()) {
+      for (let depth = scope.length - 1; depth >= 0; depth--) {
+        if (seconds.has(`${pathTo(scope, depth)}_1`)) scope[depth] += '_0';
+      }
     }
   }
-  return {
-    scope,
-    attributes,
-    readDefinedAt,
-    properties: properties.length > 0 ? [{ title: 'Bookkeeping', properties }] : [],
-  };
+
+  private scopeAt(path: string): string[] | undefined {
+    if (path.length <= 1) return undefined;
+    let scope = this.scopes.get(path);
+    if (!scope) this.scopes.set(path, (scope = path.split('/').filter(Boolean)));
+    return scope;
+  }
+
+  private propertyOf(attribute: Attribute): Property {
+    let property = this.properties.get(attribute);
+    if (!property) {
+      property = { name: attribute.name, value: formatAttribute(attribute, MOST_LISTED) };
+      this.properties.set(attribute, property);
+    }
+    return property;
+  }
 }

@@ -1,6 +1,6 @@
 import { asArray, asObject, asString, type JsonObject } from '../../../io/json';
 import type { Attribute, AttributeValue } from '../../../model/attribute';
-import { TRACEBACK, annotate, type Annotated } from '../annotations';
+import { TRACEBACK, type Annotated, type Annotator } from '../annotations';
 import { exactInteger, withoutDialect } from './parse';
 import { readType } from './types';
 
@@ -12,7 +12,7 @@ const NOT_FINITE = new Map([
 ]);
 const DEEPEST_LIST = 32;
 
-export function readAttributes(entries: unknown[]): Annotated {
+export function readAttributes(entries: unknown[], annotator: Annotator): Annotated {
   const all: Attribute[] = [];
   let readDefinedAt;
   for (const entry of entries) {
@@ -21,7 +21,13 @@ export function readAttributes(entries: unknown[]): Annotated {
     if (name === TRACEBACK) readDefinedAt = () => [valueOf(typed)].flat().join('\n') || undefined;
     else all.push({ name, value: valueOf(typed), isFloat32: holdsFloat32(typed) });
   }
-  return annotate(all, readDefinedAt);
+  return annotator.annotate(all, readDefinedAt);
+}
+
+/** What an input or an output is called. */
+export function nameIn(entries: unknown[]): string {
+  const entry = entries.map(asObject).find((each) => each.N === 'name');
+  return asString(asObject(entry?.AT).D);
 }
 
 function kindOf(typed: JsonObject): string {

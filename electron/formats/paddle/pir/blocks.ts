@@ -3,9 +3,9 @@ import type { ModelBuilder } from '../../../model/builder';
 import { NONE, type Declaration, type Graph, type Operation } from '../../../model/model';
 import type { Value, ValueOrigin } from '../../../model/model';
 import { warnOfUndefined, warnOfUnreadable } from '../../faults';
-import type { Annotated } from '../annotations';
+import type { Annotator } from '../annotations';
 import { setConstant } from '../constants';
-import { readAttributes } from './attributes';
+import { nameIn, readAttributes } from './attributes';
 import { firstSetting, operatorOf } from './operators';
 import { readType } from './types';
 
@@ -25,16 +25,16 @@ export class BlockReader {
   /** Values have no names, so those that are fetched take the name that callers know. */
   private readonly fetchedAs = new Map<unknown, string>();
 
-  constructor(private readonly builder: ModelBuilder) {}
+  constructor(
+    private readonly builder: ModelBuilder,
+    private readonly annotator: Annotator,
+  ) {}
 
   read(block: JsonObject, graph: Graph): void {
     const operations = asArray(block.ops).map(asObject);
     for (const each of operations) {
       if (operatorOf(asString(each['#'])).name !== 'fetch') continue;
-      this.fetchedAs.set(
-        asObject(asArray(each.I)[0])['%'],
-        nameIn(readAttributes(asArray(each.A))),
-      );
+      this.fetchedAs.set(asObject(asArray(each.I)[0])['%'], nameIn(asArray(each.A)));
     }
     for (const argument of asArray(block.args).map(asObject)) {
       this.define(graph, argument['#'], argument.TT, 'input');
@@ -57,7 +57,7 @@ export class BlockReader {
   private readOperation(json: JsonObject, graph: Graph): void {
     const label = asString(json['#']);
     const operator = operatorOf(label);
-    const annotated = readAttributes(asArray(json.A));
+    const annotated = readAttributes(asArray(json.A), this.annotator);
     const inputs = asArray(json.I).map((operand) => this.use(asObject(operand)['%'], graph));
     while (inputs.length > 0 && inputs.at(-1) === undefined) inputs.pop();
     const results = asArray(json.O).map(asObject);
@@ -65,11 +65,16 @@ export class BlockReader {
     // What only marks a graph's input or output gives nothing, and points at that value.
     let outputs: Value[] = [];
     if (operator.name === 'data' || operator.name === 'feed') {
-      const name = nameIn(annotated);
+      const name = nameIn(asArray(json.A));
       for (const each of results)
         inputs.push(this.define(graph, each['%'], each.TT, 'input', name));
     } else if (operator.name === 'fetch' || operator.name === 'yield') {
-      this.markOutputs(graph, inputs, results, operator.name === 'fetch' && nameIn(annotated));
+      this.markOutputs(
+        graph,
+        inputs,
+        results,
+        operator.name === 'fetch' && nameIn(asArray(json.A)),
+      );
     } else {
       outputs = results.map((each) => this.define(graph, each['%'], each.TT, 'result'));
     }
@@ -125,8 +130,4 @@ export class BlockReader {
     warnOfUndefined(this.builder, value);
     return value;
   }
-}
-
-function nameIn({ attributes }: Annotated): string {
-  return asString(attributes.find(({ name }) => name === 'name')?.value);
 }

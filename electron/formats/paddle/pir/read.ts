@@ -3,6 +3,7 @@ import { asArray, asObject, isObject } from '../../../io/json';
 import { ModelBuilder, propertyGroup } from '../../../model/builder';
 import type { Model } from '../../../model/model';
 import type { ModelInput } from '../../format';
+import { Annotator } from '../annotations';
 import { attachWeights } from '../weights';
 import { BlockReader } from './blocks';
 import { exactInteger, parseExactly } from './parse';
@@ -16,8 +17,10 @@ export function readPir(input: ModelInput): Model {
 
   const builder = new ModelBuilder();
   const main = builder.addGraph({ name: 'main' });
-  const blocks = new BlockReader(builder);
+  const annotator = new Annotator();
+  const blocks = new BlockReader(builder, annotator);
   blocks.read(block, main);
+  annotator.numberFirstSiblings();
   attachWeights(builder, blocks.weights, input);
 
   return builder.finish({

@@ -1,14 +1,17 @@
 import type { DecodingNotes } from '../../../io/protobuf/decode';
 import { exactInteger } from '../../../io/protobuf/numbers';
 import type { Attribute, AttributeValue } from '../../../model/attribute';
-import { TRACEBACK, annotate, type Annotated } from '../annotations';
+import { TRACEBACK, type Annotated, type Annotator } from '../annotations';
 import { elementTypeOf } from '../element-types';
 import { AttrType, type Attr, type OpDesc, type Scalar } from './messages';
 
 export class AttributeReader {
   private readonly known = new Map<Attr, Attribute>();
 
-  constructor(private readonly notes: DecodingNotes) {}
+  constructor(
+    private readonly notes: DecodingNotes,
+    private readonly annotator: Annotator,
+  ) {}
 
   read({ attrs }: OpDesc): Annotated {
     const all: Attribute[] = [];
@@ -20,7 +23,7 @@ export class AttributeReader {
     }
     // The file has them in the order of a hash table.
     all.sort((a, b) => (a.name < b.name ? -1 : 1));
-    return annotate(all, readDefinedAt);
+    return this.annotator.annotate(all, readDefinedAt);
   }
 
   private attribute(attr: Attr): Attribute {

@@ -3,6 +3,7 @@ import { decodeMessage } from '../../../io/protobuf/read';
 import { ModelBuilder, propertyGroup } from '../../../model/builder';
 import type { Model } from '../../../model/model';
 import type { ModelInput } from '../../format';
+import { Annotator } from '../annotations';
 import { attachWeights } from '../weights';
 import { AttributeReader } from './attributes';
 import { BlockReader } from './blocks';
@@ -24,8 +25,10 @@ export function readProgram(input: ModelInput): Model {
 
   const builder = new ModelBuilder();
   for (const warning of warnings) builder.warn(warning);
-  const blocks = new BlockReader(builder, program.blocks, new AttributeReader(notes));
+  const annotator = new Annotator();
+  const blocks = new BlockReader(builder, program.blocks, new AttributeReader(notes, annotator));
   const main = blocks.readAll();
+  annotator.numberFirstSiblings();
   attachWeights(builder, blocks.weights, input);
 
   const release = releaseOf(program);

@@ -1,0 +1,143 @@
+import type { Attribute } from '../../model/attribute';
+import type { ModelBuilder, OperationDraft } from '../../model/builder';
+import { NONE, type Graph, type Value } from '../../model/model';
+import { warnOfUndefined, warnOfUnreadable } from '../faults';
+import type { AttributeReader } from './attributes';
+import { setConstant } from './constants';
+import { REFERENCE, type GraphProto, type NodeProto } from './messages';
+import { firstSetting, operatorNamed, primitiveOf, type Primitive } from './operators';
+import { attributeGroup } from './properties';
+import type { Scopes } from './scopes';
+import { FUNCTION, MONAD, NOTHING, isResultType, readType, typeOfInfo } from './types';
+
+/** What all the graphs of a model share. The maps go by name. */
+export interface ModelContext {
+  readonly builder: ModelBuilder;
+  readonly attributes: AttributeReader;
+  readonly scopes: Scopes;
+  readonly primitives: ReadonlyMap<string, Primitive>;
+  readonly graphs: ReadonlyMap<string, Graph>;
+  readonly values: Map<string, Value>;
+  readonly closures: ReadonlyMap<Graph, ReadonlySet<Value>>;
+}
+
+/** What a node runs, and on what. */
+type Application = Omit<OperationDraft, 'name' | 'outputs'>;
+
+/** Turns one graph's nodes into operations. */
+export class BodyReader {
+  private readonly functionValues = new Map<Graph, Value>();
+  /** Constants that say nothing: `None` for an argument left out, a monad for no earlier effect. */
+  private readonly placeholders = new Set<Value>();
+
+  constructor(
+    private readonly context: ModelContext,
+    private readonly graph: Graph,
+  ) {}
+
+  read(proto: GraphProto, results: readonly Value[][]): void {
+    proto.node?.forEach((node, i) => this.readNode(node, results[i]));
+    for (const info of proto.output ?? []) {
+      const value = this.use(info.name ?? '');
+      value.type ??= typeOfInfo(info);
+      this.graph.outputs.push(value.id);
+    }
+  }
+
+  private readNode(node: NodeProto, results: readonly Value[]): void {
+    const { builder, attributes, scopes } = this.context;
+    const result: Value | undefined = results[0];
+    const own: Attribute[] = [];
+    for (const proto of node.attribute ?? []) {
+      if (isResultType(proto)) {
+        if (result) result.type ??= readType(proto);
+        continue;
+      }
+      own.push(attributes.read(proto, result?.name));
+      if (node.opType !== 'Constant' || !result || own.length > 1) continue;
+      setConstant(builder, result, proto, own[0]);
+      if (result.type === MONAD || result.type === NOTHING) this.placeholders.add(result);
+    }
+
+    const passed = (node.input ?? []).map((name) => this.use(name));
+    const application = this.apply(node.opType ?? '', own, passed);
+    const scope = scopes.of(node.domain ?? '');
+    const notes = node.primalAttr?.length
+      ? node.primalAttr.concat(node.nodeAttr ?? [])
+      : node.nodeAttr;
+    const operation = builder.addOperation(this.graph, {
+      name: (scope ? node.domain : node.name) ?? '',
+      scope,
+      outputs: results.map(({ id }) => id),
+      properties: attributeGroup('Compiler notes', notes, attributes),
+      ...application,
+    });
+    warnOfUnreadable(builder, operation);
+  }
+
+  private apply(type: string, own: Attribute[], passed: Value[]): Application {
+    const { primitives, graphs, values } = this.context;
+    if (!type.startsWith(REFERENCE)) return this.applyPrimitive(primitiveOf(type, own), passed);
+    const name = type.slice(REFERENCE.length);
+    const shared = primitives.get(name);
+    if (shared) {
+      const attributes = own.length > 0 ? [...shared.attributes, ...own] : shared.attributes;
+      return this.applyPrimitive({ operator: shared.operator, attributes }, passed);
+    }
+    const callee = graphs.get(name);
+    if (callee) return this.applyGraph('call', callee, passed, own);
+    const computed = values.get(name);
+    if (!computed) return this.applyPrimitive(primitiveOf(name, own), passed);
+    return {
+      operator: operatorNamed('call'),
+      inputs: [computed, ...passed].map(({ id }) => id),
+      inputNames: ['function', ...passed.map((_, i) => String(i))],
+      attributes: own,
+    };
+  }
+
+  private applyPrimitive({ operator, attributes }: Primitive, passed: Value[]): Application {
+    const isLeftOut = (value: Value): boolean =>
+      operator.kind !== 'control' && this.placeholders.has(value);
+    const given = passed.map((value) => (isLeftOut(value) ? undefined : value));
+    while (given.length > 0 && given.at(-1) === undefined) given.pop();
+    const inputs = given.map((value) => value?.id ?? NONE);
+    return { operator, attributes, inputs, firstSetting: firstSetting(operator, given) };
+  }
+
+  /** The values of this graph that the function reads directly follow its arguments. */
+  private applyGraph(type: string, callee: Graph, passed: Value[], own: Attribute[]): Application {
+    const closure = [...(this.context.closures.get(callee) ?? [])];
+    const captured = closure.filter(({ graph }) => graph === this.graph.id);
+    return {
+      operator: operatorNamed(type),
+      inputs: [...passed, ...captured].map(({ id }) => id),
+      inputNames: [...passed.map((_, i) => String(i)), ...captured.map(() => 'captured')],
+      attributes: [{ name: 'graph', value: callee.name }, ...own],
+      callee: callee.id,
+    };
+  }
+
+  private use(name: string): Value {
+    const { builder, graphs, values } = this.context;
+    const known = values.get(name);
+    if (known) return known;
+    const passed = graphs.get(name);
+    if (passed) return this.functionValues.get(passed) ?? this.addFunctionValue(passed);
+    const value = builder.addValue(this.graph, name, 'undefined');
+    values.set(name, value);
+    warnOfUndefined(builder, value);
+    return value;
+  }
+
+  /** A graph that is passed as a value, as a branch is, gets a box in which it can be opened. */
+  private addFunctionValue(passed: Graph): Value {
+    const { builder } = this.context;
+    const value = builder.addValue(this.graph, passed.name, 'result');
+    value.type = FUNCTION;
+    this.functionValues.set(passed, value);
+    const application = this.applyGraph('function', passed, [], []);
+    builder.addOperation(this.graph, { name: passed.name, outputs: [value.id], ...application });
+    return value;
+  }
+}
