@@ -3,7 +3,13 @@ import protobuf from 'protobufjs/light.js';
 import descriptor from '#generated/mindir.json';
 import { bytesOf } from './protobuf';
 
-export const MODEL = protobuf.Root.fromJSON(descriptor).lookupType('mindir.ModelProto');
+const root = protobuf.Root.fromJSON(descriptor);
+export const MODEL = root.lookupType('mindir.ModelProto');
+
+export function encoded(typeName: string, fields: object) {
+  const type = root.lookupType(`mindir.${typeName}`);
+  return Buffer.from(type.encode(type.fromObject(fields)).finish());
+}
 
 const FLOAT = 1;
 
@@ -16,7 +22,7 @@ export const model = (graph: object, more = {}) => ({
 });
 
 export const mindIrBytes = (graph: object, more = {}) =>
-  Buffer.from(MODEL.encode(MODEL.fromObject(model(graph, more))).finish());
+  encoded('ModelProto', model(graph, more));
 
 const described = (name: string) => ({ name, tensor: [{ dataType: FLOAT, dims: [-1, 2] }] });
 

@@ -1,13 +1,24 @@
 import type { DecodingNotes } from '../../io/protobuf/decode';
 import { exactInteger } from '../../io/protobuf/numbers';
 import { asBuffer, decodeName } from '../../io/text';
-import type { Attribute, AttributeValue } from '../../model/attribute';
+import { formatAttribute, type Attribute, type AttributeValue } from '../../model/attribute';
+import type { Property } from '../../model/model';
+import { memoized } from '../shared-messages';
 import { AttributeType, type AttributeProto } from './messages';
 import type { TensorReader } from './tensors';
 import { elementTypeOf, typeName } from './types';
 
+const MOST_LISTED = 16;
+
 /** Reads attributes of both styles: typed by `type`, and up to 1.6 described by `ref_attr_name`. */
 export class AttributeReader {
+  private readonly shared = memoized((proto: AttributeProto) => this.readAnew(proto, ''));
+  /** An attribute that is only worth reading, as text. */
+  readonly property = memoized((proto: AttributeProto): Property => {
+    const attribute = this.read(proto);
+    return { name: attribute.name, value: formatAttribute(attribute, MOST_LISTED) };
+  });
+
   constructor(
     private readonly notes: DecodingNotes,
     private readonly tensors: TensorReader,
@@ -15,6 +26,10 @@ export class AttributeReader {
 
   /** A tensor in it is given `tensorName`, since the file calls them all alike. */
   read(proto: AttributeProto, tensorName = ''): Attribute {
+    return proto.t || proto.tensors?.length ? this.readAnew(proto, tensorName) : this.shared(proto);
+  }
+
+  private readAnew(proto: AttributeProto, tensorName: string): Attribute {
     const name = proto.name ?? '';
     return { name, value: this.valueOf(proto, tensorName), isFloat32: holdsFloat32(proto) };
   }

@@ -1,6 +1,7 @@
 import descriptor from '#generated/mindir.json';
 import { mindir } from '#generated/mindir.js';
 import { ProtobufSchema } from '../../io/protobuf/schema';
+import { NodeDecoder } from './decode-nodes';
 
 export type ModelProto = mindir.ModelProto.$Properties;
 export type GraphProto = mindir.GraphProto.$Properties;
@@ -16,10 +17,14 @@ export const REFERENCE = 'REF::';
 export const { AttributeType } = mindir.AttributeProto;
 export const { CompressionType } = mindir.TensorProto;
 
-export const schema = new ProtobufSchema({
-  descriptor,
-  decoders: { mindir },
-  bulkFields: ['mindir.TensorProto.rawData'],
-  namedIntegers: { 'mindir.TensorProto.dataType': 'mindir.TensorProto.DataType' },
-  tolerantMessages: ['mindir.AttributeProto', 'mindir.TensorProto'],
-});
+/** One for each file that is read, since its decoder remembers what it has seen. */
+export function modelSchema(): ProtobufSchema {
+  const decoder = new NodeDecoder();
+  return new ProtobufSchema({
+    descriptor,
+    decoders: { mindir: { ...mindir, GraphProto: { decode: decoder.graph.bind(decoder) } } },
+    bulkFields: ['mindir.TensorProto.rawData'],
+    namedIntegers: { 'mindir.TensorProto.dataType': 'mindir.TensorProto.DataType' },
+    tolerantMessages: ['mindir.AttributeProto', 'mindir.TensorProto'],
+  });
+}

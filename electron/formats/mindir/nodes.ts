@@ -60,7 +60,7 @@ export class BodyReader {
     }
 
     const passed = (node.input ?? []).map((name) => this.use(name));
-    const application = this.apply(node.opType ?? '', own, passed);
+    const applied = this.apply(node.opType ?? '', own, passed);
     const scope = scopes.of(node.domain ?? '');
     const notes = node.primalAttr?.length
       ? node.primalAttr.concat(node.nodeAttr ?? [])
@@ -69,8 +69,13 @@ export class BodyReader {
       name: (scope ? node.domain : node.name) ?? '',
       scope,
       outputs: results.map(({ id }) => id),
+      operator: applied.operator,
+      inputs: applied.inputs,
+      inputNames: applied.inputNames,
+      firstSetting: applied.firstSetting,
+      attributes: applied.attributes,
+      callee: applied.callee,
       properties: attributeGroup('Compiler notes', notes, attributes),
-      ...application,
     });
     warnOfUnreadable(builder, operation);
   }

@@ -1,10 +1,7 @@
-import { formatAttribute } from '../../model/attribute';
 import { propertyGroup } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
 import type { AttributeReader } from './attributes';
 import type { AttributeProto, ModelProto, TensorProto } from './messages';
-
-const MOST_LISTED = 16;
 
 export function modelProperties(model: ModelProto): PropertyGroup[] {
   const producer = [model.producerName, model.modelVersion].filter(Boolean).join(' ');
@@ -46,16 +43,10 @@ export function weightProperties(proto: TensorProto, reader: AttributeReader): P
   ];
 }
 
-/** Attributes that are only worth reading, as text. */
 export function attributeGroup(
   title: string,
   protos: readonly AttributeProto[] | null | undefined,
   reader: AttributeReader,
 ): PropertyGroup[] {
-  if (!protos?.length) return [];
-  const attributes = protos.map((proto) => reader.read(proto));
-  return propertyGroup(
-    title,
-    attributes.map((each) => [each.name, formatAttribute(each, MOST_LISTED)]),
-  );
+  return protos?.length ? [{ title, properties: protos.map(reader.property) }] : [];
 }

@@ -5,7 +5,7 @@ import type { Model } from '../../model/model';
 import type { ModelInput } from '../format';
 import { AttributeReader } from './attributes';
 import { GraphReader } from './graphs';
-import { schema, type ModelProto } from './messages';
+import { modelSchema, type ModelProto } from './messages';
 import { modelProperties } from './properties';
 import { cipherOf } from './recognise';
 import { TensorReader } from './tensors';
@@ -23,7 +23,7 @@ export function readMindIr({ file, folder, onProgress }: ModelInput): Model {
     message: model,
     notes,
     warnings,
-  } = decodeMessage<ModelProto>(file, schema, 'mindir.ModelProto', onProgress);
+  } = decodeMessage<ModelProto>(file, modelSchema(), 'mindir.ModelProto', onProgress);
   if (!model.graph) throw new InputError('it has no graph; the export may not have finished');
 
   const builder = new ModelBuilder();

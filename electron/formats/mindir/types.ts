@@ -1,6 +1,7 @@
 import { exactInteger } from '../../io/protobuf/numbers';
 import type { ElementType } from '../../model/element-type';
 import { formatType, type TensorType, type ValueType } from '../../model/value-type';
+import { memoized } from '../shared-messages';
 import { AttributeType } from './messages';
 import type { AttributeProto, TensorProto, ValueInfoProto } from './messages';
 
@@ -50,7 +51,9 @@ export function typeOfInfo({ tensor, attrInfo }: ValueInfoProto): ValueType | un
 }
 
 /** Reads an attribute that describes a value rather than holds one. */
-export function readType(proto: AttributeProto): ValueType | undefined {
+export const readType = memoized(describedType);
+
+function describedType(proto: AttributeProto): ValueType | undefined {
   const tensors = proto.tensors ?? [];
   if (proto.refAttrName?.includes('Monad')) return MONAD;
   if (proto.refAttrName?.includes('[')) return tupleOf(tensors.map(tensorType));
@@ -64,8 +67,8 @@ export function readType(proto: AttributeProto): ValueType | undefined {
     case AttributeType.TUPLE:
     case AttributeType.LIST: {
       const { isDynLen, tupleElemItem } = proto.seqInfo ?? {};
-      if (!isDynLen) return tupleOf((proto.values ?? []).map(readType));
-      return { kind: 'sequence', element: tupleElemItem ? readType(tupleElemItem) : undefined };
+      if (!isDynLen) return tupleOf((proto.values ?? []).map(describedType));
+      return { kind: 'sequence', element: tupleElemItem ? describedType(tupleElemItem) : undefined };
     }
     case AttributeType.UMONAD:
     case AttributeType.IOMONAD:

@@ -27,25 +27,24 @@ const BOOKKEEPING = new Set([
 ]);
 const MOST_LISTED = 16;
 
-export type Annotated = Pick<Operation, 'attributes' | 'properties' | 'scope' | 'readDefinedAt'>;
+export type Annotated = Pick<Operation, 'attributes' | 'properties' | 'scope'>;
 
 /** Takes the scope and the bookkeeping out of the attributes of one program's operations. */
 export class Annotator {
   private readonly scopes = new Map<string, string[]>();
-  private readonly properties = new Map<Attribute, Property>();
 
-  annotate(all: readonly Attribute[], readDefinedAt: Operation['readDefinedAt']): Annotated {
+  annotate(all: readonly Attribute[]): Annotated {
     const attributes: Attribute[] = [];
     const notes: Property[] = [];
     let scope: string[] | undefined;
     for (const attribute of all) {
       const { name, value } = attribute;
       if (SCOPES.has(name)) scope = this.scopeAt(String(value)) ?? scope;
-      if (SCOPES.has(name) || BOOKKEEPING.has(name)) notes.push(this.propertyOf(attribute));
+      if (SCOPES.has(name) || BOOKKEEPING.has(name)) notes.push(propertyOf(attribute));
       else attributes.push(attribute);
     }
     const properties = notes.length > 0 ? [{ title: 'Bookkeeping', properties: notes }] : [];
-    return { scope, attributes, readDefinedAt, properties };
+    return { scope, attributes, properties };
   }
 
   /**
@@ -71,13 +70,8 @@ export class Annotator {
     if (!scope) this.scopes.set(path, (scope = path.split('/').filter(Boolean)));
     return scope;
   }
+}
 
-  private propertyOf(attribute: Attribute): Property {
-    let property = this.properties.get(attribute);
-    if (!property) {
-      property = { name: attribute.name, value: formatAttribute(attribute, MOST_LISTED) };
-      this.properties.set(attribute, property);
-    }
-    return property;
-  }
+function propertyOf(attribute: Attribute): Property {
+  return { name: attribute.name, value: formatAttribute(attribute, MOST_LISTED) };
 }

@@ -1,10 +1,12 @@
-import fs from 'node:fs';
 import { formatCount } from '../../../electron/contract/wording';
+import { writeSparse } from '../../support/heavy-onnx';
 import { constant, graph, integers, mindIrBytes, node } from '../../support/mindir';
-import { parameter, primitive, shaped } from '../../support/mindir';
+import { encoded, primitive, shaped } from '../../support/mindir';
+import { fieldHeader } from '../../support/protobuf';
 import { besideProtobufjs } from '../beside-protobufjs';
 import { generated } from '../models';
 
+const [MAIN_GRAPH, PARAMETER, RAW_DATA] = [7, 3, 9];
 const GRAPH = '101_1_construct_wrapper.11';
 const WIDTH = 96;
 const OPERATORS = ['Load', 'MatMul', 'Reshape', 'ReLU'];
@@ -29,20 +31,27 @@ function layerNodes(layer: number) {
   ];
 }
 
-function modelBytes(operations: number) {
+/** The weights are written one by one, since a run's memory is counted from this process's peak. */
+function writeModel(file: string, operations: number) {
   const layers = Array.from({ length: operations / NODES_A_LAYER }, (_, i) => i + 1);
-  const weight = parameter('', new Float32Array(WIDTH * WIDTH), [WIDTH, WIDTH]);
   const nodes = [constant('monad', { type: 'UMONAD' }), ...layers.flatMap(layerNodes)];
-  const main = graph(GRAPH, [resultOf(0, 'ReLU')], nodes, resultOf(layers.length, 'ReLU'), {
-    parameter: layers.map((layer) => ({ ...weight, name: weightOf(layer) })),
+  const main = graph(GRAPH, [resultOf(0, 'ReLU')], nodes, resultOf(layers.length, 'ReLU'));
+  const data = Buffer.alloc(WIDTH * WIDTH * 4);
+  const weights = layers.flatMap((layer) => {
+    const tensor = { name: weightOf(layer), dataType: 1, dims: [WIDTH, WIDTH] };
+    const head = Buffer.concat([encoded('TensorProto', tensor), fieldHeader(RAW_DATA, data.length)]);
+    return [fieldHeader(PARAMETER, head.length + data.length), head, data];
   });
-  return mindIrBytes(main, { primitives: OPERATORS.map((name) => primitive(`${name}:1`)) });
+  const parts = [encoded('GraphProto', main), ...weights];
+  const size = parts.reduce((sum, part) => sum + part.length, 0);
+  const primitives = OPERATORS.map((name) => primitive(`${name}:1`));
+  writeSparse(file, [mindIrBytes(undefined), fieldHeader(MAIN_GRAPH, size), ...parts, encoded('ModelProto', { primitives })]);
 }
 
 const subject = (operations: number) =>
   generated(
     `${formatCount(operations)} operations`,
-    (file) => fs.writeFileSync(file, modelBytes(operations)),
+    (file) => writeModel(file, operations),
     'mindir',
   );
 

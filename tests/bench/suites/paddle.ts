@@ -52,7 +52,8 @@ function writeModel(file: string, operations: number, hasTraceback: boolean) {
   // Each layer's bias sorts just before its filter.
   const filter = record(new Float32Array(FILTER.reduce((a, b) => a * b)), FILTER);
   const pair = Buffer.concat([record(new Float32Array(CHANNELS)), filter]);
-  fs.writeFileSync(weightsBeside(file), Buffer.concat(layers.map(() => pair)));
+  fs.writeFileSync(weightsBeside(file), '');
+  layers.forEach(() => fs.appendFileSync(weightsBeside(file), pair));
 }
 
 const subject = (operations: number, hasTraceback: boolean) =>

@@ -1,5 +1,6 @@
 import { asArray, asObject, asString, type JsonObject } from '../../../io/json';
 import type { Attribute, AttributeValue } from '../../../model/attribute';
+import type { Operation } from '../../../model/model';
 import { TRACEBACK, type Annotated, type Annotator } from '../annotations';
 import { exactInteger, withoutDialect } from './parse';
 import { readType } from './types';
@@ -12,7 +13,10 @@ const NOT_FINITE = new Map([
 ]);
 const DEEPEST_LIST = 32;
 
-export function readAttributes(entries: unknown[], annotator: Annotator): Annotated {
+export function readAttributes(
+  entries: unknown[],
+  annotator: Annotator,
+): Annotated & Pick<Operation, 'readDefinedAt'> {
   const all: Attribute[] = [];
   let readDefinedAt;
   for (const entry of entries) {
@@ -21,7 +25,7 @@ export function readAttributes(entries: unknown[], annotator: Annotator): Annota
     if (name === TRACEBACK) readDefinedAt = () => [valueOf(typed)].flat().join('\n') || undefined;
     else all.push({ name, value: valueOf(typed), isFloat32: holdsFloat32(typed) });
   }
-  return annotator.annotate(all, readDefinedAt);
+  return { ...annotator.annotate(all), readDefinedAt };
 }
 
 /** What an input or an output is called. */

@@ -1,12 +1,22 @@
 import type { DecodingNotes } from '../../../io/protobuf/decode';
 import { exactInteger } from '../../../io/protobuf/numbers';
 import type { Attribute, AttributeValue } from '../../../model/attribute';
+import type { Operation } from '../../../model/model';
+import { memoized } from '../../shared-messages';
 import { TRACEBACK, type Annotated, type Annotator } from '../annotations';
 import { elementTypeOf } from '../element-types';
 import { AttrType, type Attr, type OpDesc, type Scalar } from './messages';
 
+/** A list of shared attributes, and the lists that are one longer. */
+interface AttributeList {
+  annotated?: Annotated;
+  longer?: Map<Attr, AttributeList>;
+}
+
+/** Operations whose attributes are the same, tracebacks aside, share what is read from them. */
 export class AttributeReader {
-  private readonly known = new Map<Attr, Attribute>();
+  private readonly empty: AttributeList = {};
+  private readonly attribute = memoized((attr: Attr) => this.readAttribute(attr));
 
   constructor(
     private readonly notes: DecodingNotes,
@@ -14,33 +24,39 @@ export class AttributeReader {
   ) {}
 
   read({ attrs }: OpDesc): Annotated {
-    const all: Attribute[] = [];
-    let readDefinedAt;
+    let list = this.empty;
     for (const attr of attrs ?? []) {
-      if (attr.name === TRACEBACK) readDefinedAt = tracebackReader(this.notes, attr);
-      else if (attr.type !== AttrType.BLOCK && attr.type !== AttrType.BLOCKS)
-        all.push(this.attribute(attr));
+      if (!isListed(attr)) continue;
+      list.longer ??= new Map();
+      let next = list.longer.get(attr);
+      if (!next) list.longer.set(attr, (next = {}));
+      list = next;
     }
     // The file has them in the order of a hash table.
-    all.sort((a, b) => (a.name < b.name ? -1 : 1));
-    return this.annotator.annotate(all, readDefinedAt);
+    return (list.annotated ??= this.annotator.annotate(
+      (attrs ?? [])
+        .filter(isListed)
+        .map(this.attribute)
+        .sort((a, b) => (a.name < b.name ? -1 : 1)),
+    ));
   }
 
-  private attribute(attr: Attr): Attribute {
-    let attribute = this.known.get(attr);
-    if (attribute) return attribute;
+  tracebackOf({ attrs }: OpDesc): Operation['readDefinedAt'] {
+    const attr = attrs?.find(({ name }) => name === TRACEBACK);
+    return attr ? tracebackReader(this.notes, attr) : undefined;
+  }
+
+  private readAttribute(attr: Attr): Attribute {
     const name = attr.name ?? '';
     const fault = this.notes.damage(attr);
     const value: AttributeValue = fault ? { kind: 'unreadable', fault } : valueOf(attr, this.notes);
     const isType = name.endsWith('dtype') && typeof value === 'number';
-    attribute = {
+    return {
       name,
       value,
       isFloat32: attr.type === AttrType.FLOAT || attr.type === AttrType.FLOATS,
       meaning: isType ? elementTypeOf(value) : undefined,
     };
-    this.known.set(attr, attribute);
-    return attribute;
   }
 }
 
@@ -53,6 +69,10 @@ export function subBlocksOf({ attrs }: OpDesc): [name: string, index: number][] 
     attr.blocksIdx?.forEach((index, i) => blocks.push([`${attr.name}[${i}]`, index]));
   }
   return blocks;
+}
+
+function isListed({ name, type }: Attr): boolean {
+  return name !== TRACEBACK && type !== AttrType.BLOCK && type !== AttrType.BLOCKS;
 }
 
 function tracebackReader(notes: DecodingNotes, attr: Attr): () => string | undefined {

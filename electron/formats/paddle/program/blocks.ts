@@ -1,18 +1,14 @@
 import type { ModelBuilder } from '../../../model/builder';
-import type { Graph, Operation, Value } from '../../../model/model';
+import type { Graph, Operation, Value, ValueId } from '../../../model/model';
 import { operationLabel } from '../../../model/structure';
 import { warnOfUndefined, warnOfUnreadable } from '../../faults';
 import { setConstant } from '../constants';
 import { subBlocksOf, type AttributeReader } from './attributes';
 import { BlockScope } from './block-scope';
+import { LOOP, readsOf } from './dependencies';
 import type { BlockDesc, OpDesc } from './messages';
-import { Signatures, isTerminal, type Argument } from './slots';
+import { Signatures, isTerminal } from './slots';
 import { isArray, isWeight } from './variables';
-
-const LOOP = 'while';
-const BRANCH = 'conditional_block';
-/** The slots in which a loop or a branch lists all the outer variables that its block reads. */
-const CAPTURES = /^(X|Input)(\[|$)/;
 
 /** Turns a program's blocks into graphs, and its reads and writes of variables into edges. */
 export class BlockReader {
@@ -21,7 +17,9 @@ export class BlockReader {
   private readonly unread: Set<number>;
   /** A program that was not exported for inference reads its inputs without feeding them. */
   private readonly feedsInputs: boolean;
-  private readonly columns = { inputs: new Map<number, number>(), outputs: [] as number[][] };
+  /** The positions that callers know the inputs and outputs by, which need not be the file's. */
+  private readonly inputColumns = new Map<ValueId, number>();
+  private readonly fetched: { id: ValueId; column: number }[] = [];
 
   constructor(
     private readonly builder: ModelBuilder,
@@ -36,9 +34,9 @@ export class BlockReader {
   readAll(): Graph {
     const main = this.builder.addGraph({ name: 'main' });
     const scope = this.readBlock(0, new BlockScope(this.builder, main, this.blocks[0]));
-    const { inputs, outputs } = this.columns;
-    main.inputs.sort((a, b) => (inputs.get(a) ?? 0) - (inputs.get(b) ?? 0));
-    for (const [, id] of outputs.sort(([a], [b]) => a - b)) main.outputs.push(id);
+    const columnOf = (id: ValueId): number => this.inputColumns.get(id) ?? 0;
+    main.inputs.sort((a, b) => columnOf(a) - columnOf(b));
+    for (const { id } of this.fetched.sort((a, b) => a.column - b.column)) main.outputs.push(id);
 
     // Pruning a program leaves behind the blocks of the operations that it removes.
     for (const index of this.unread) {
@@ -54,31 +52,37 @@ export class BlockReader {
     for (const variable of vars ?? []) {
       if (isWeight(variable)) this.weights.push(scope.write(variable.name ?? '', 'weight'));
     }
-    for (const operation of ops ?? []) this.readOperation(operation, scope);
+    for (const operation of ops ?? []) {
+      if (isTerminal(operation.type)) this.readTerminal(operation, scope);
+      else this.readOperation(operation, scope);
+    }
     return scope;
   }
 
   private readOperation(proto: OpDesc, scope: BlockScope): void {
-    if (isTerminal(proto.type)) return this.readTerminal(proto, scope);
     const { operator, inputs, outputs } = this.signatures.of(proto);
     const subBlocks = subBlocksOf(proto);
-    const written = new Set(subBlocks.flatMap(([, index]) => this.writtenOutside(index)));
-    const reads = this.readsOf(operator.name, inputs, outputs, written, scope);
+    const written = subBlocks.flatMap(([, index]) => this.writtenOutside(index));
+    const reads = readsOf(operator.name, inputs, outputs, written, scope);
     const values = reads.map(({ variable }) => this.use(variable, scope).id);
 
-    for (const { variable } of outputs) written.delete(variable);
-    const variables = [...outputs.map(({ variable }) => variable), ...written];
+    const listed = outputs.map(({ variable }) => variable);
+    const variables = written.length > 0 ? [...new Set([...listed, ...written])] : listed;
     const results = variables.map((variable) => scope.create(variable, 'result'));
+    const { scope: layers, attributes, properties } = this.attributes.read(proto);
     const operation = this.builder.addOperation(scope.graph, {
       name: subBlocks.length > 0 ? '' : (variables[0] ?? ''),
+      scope: layers,
       operator,
       inputs: values,
       inputNames: reads.map(({ slot }) => slot),
       outputs: results.map(({ id }) => id),
-      ...this.attributes.read(proto),
+      attributes,
+      properties,
+      readDefinedAt: this.attributes.tracebackOf(proto),
     });
     warnOfUnreadable(this.builder, operation);
-    if (operator.trait === 'constant') setConstant(this.builder, results[0], operation.attributes);
+    if (operator.trait === 'constant') setConstant(this.builder, results[0], attributes);
 
     // Its blocks read what the variables held before it.
     for (const [name, index] of subBlocks) this.readSubBlock(operation, name, index, scope);
@@ -99,44 +103,13 @@ export class BlockReader {
       inputs: values.map(({ id }) => id),
       inputNames: marked.map(({ slot }) => slot),
       outputs: [],
+      readDefinedAt: this.attributes.tracebackOf(proto),
       ...this.attributes.read(proto),
     });
     const column = Number(attributes.find(({ name }) => name === 'col')?.value ?? 0);
     for (const { id } of values) {
-      if (isFeed) this.columns.inputs.set(id, column);
-      else this.columns.outputs.push([column, id]);
-    }
-  }
-
-  /** What an operation depends on, which for control flow is not quite what it lists. */
-  private readsOf(
-    type: string,
-    inputs: Argument[],
-    outputs: Argument[],
-    written: ReadonlySet<string>,
-    scope: BlockScope,
-  ): Argument[] {
-    const earlier = (slot: string, variables: string[]): Argument[] =>
-      variables.filter((each) => scope.read(each)).map((variable) => ({ slot, variable }));
-    const uncaptured = (): Argument[] => inputs.filter(({ slot }) => !CAPTURES.test(slot));
-    switch (type) {
-      case LOOP:
-        return inputs.filter(
-          ({ slot, variable }) =>
-            !CAPTURES.test(slot) || (written.has(variable) && scope.read(variable)),
-        );
-      case BRANCH:
-        return [...uncaptured(), ...earlier('if skipped', [...written])];
-      case 'write_to_array':
-        return [
-          ...inputs,
-          ...earlier(
-            'array',
-            outputs.map(({ variable }) => variable),
-          ),
-        ];
-      default:
-        return inputs;
+      if (isFeed) this.inputColumns.set(id, column);
+      else this.fetched.push({ id, column });
     }
   }
 

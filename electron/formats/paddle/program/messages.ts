@@ -1,7 +1,7 @@
 import descriptor from '#generated/paddle.json';
 import { paddle } from '#generated/paddle.js';
 import { ProtobufSchema } from '../../../io/protobuf/schema';
-import { OperationDecoder } from './decode-operations';
+import { BlockDecoder } from './decode-blocks';
 
 export type ProgramDesc = paddle.ProgramDesc.$Properties;
 export type BlockDesc = paddle.BlockDesc.$Properties;
@@ -9,6 +9,7 @@ export type OpDesc = paddle.OpDesc.$Properties;
 export type Attr = paddle.OpDesc.Attr.$Properties;
 export type Slot = paddle.OpDesc.Var.$Properties;
 export type VarDesc = paddle.VarDesc.$Properties;
+export type VarType = paddle.VarType.$Properties;
 export type TensorDesc = paddle.VarType.TensorDesc.$Properties;
 export type Scalar = paddle.Scalar.$Properties;
 
@@ -17,7 +18,7 @@ export const VariableKind = paddle.VarType.Type;
 
 /** One for each file that is read, since its decoder remembers what it has seen. */
 export function programSchema(): ProtobufSchema {
-  const decoder = new OperationDecoder();
+  const decoder = new BlockDecoder();
   const decoders = {
     ...paddle,
     BlockDesc: { decode: decoder.block.bind(decoder) },

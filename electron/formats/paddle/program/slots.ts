@@ -26,7 +26,7 @@ const NO_VARIABLE = '@EMPTY@';
 
 /** Puts the arguments of a program's operations in the order in which people think of them. */
 export class Signatures {
-  private readonly variants = new Map<string, Operator>();
+  private readonly variants = new Map<Operator, Operator[]>();
 
   of(operation: OpDesc): Signature {
     const operator = TABLE.get(operation.type ?? '');
@@ -47,11 +47,16 @@ export class Signatures {
     // A constant that is given its shape or its value is none.
     const isComputed = operator.kind === 'constant' && inputs.length > 0 && outputs.length > 0;
     const trait = isComputed && !isTerminal(operator.name) ? undefined : operator.trait;
-    const key = outputs.reduce((all, { slot }) => `${all} ${slot}`, `${trait} ${operator.name}`);
-    let variant = this.variants.get(key);
+    let variants = this.variants.get(operator);
+    if (!variants) this.variants.set(operator, (variants = []));
+    const fits = (variant: Operator): boolean =>
+      variant.trait === trait &&
+      variant.outputs.length === outputs.length &&
+      variant.outputs.every(({ name }, i) => name === outputs[i].slot);
+    let variant = variants.find(fits);
     if (!variant) {
       variant = { ...operator, trait, outputs: outputs.map(({ slot }) => ({ name: slot })) };
-      this.variants.set(key, variant);
+      variants.push(variant);
     }
     return variant;
   }

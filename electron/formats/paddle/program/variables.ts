@@ -2,8 +2,9 @@ import { exactInteger } from '../../../io/protobuf/numbers';
 import { propertyGroup } from '../../../model/builder';
 import type { Value } from '../../../model/model';
 import type { TensorType, ValueType } from '../../../model/value-type';
+import { memoized } from '../../shared-messages';
 import { elementTypeOf } from '../element-types';
-import { VariableKind, type TensorDesc, type VarDesc } from './messages';
+import { VariableKind, type TensorDesc, type VarDesc, type VarType } from './messages';
 
 export function isWeight({ persistable, type }: VarDesc): boolean {
   return Boolean(persistable) && type?.type === VariableKind.DENSE_TENSOR;
@@ -15,16 +16,18 @@ export function isArray(variable: VarDesc | undefined): boolean {
 
 /** Gives a value what the declaration of its variable says. */
 export function describe(value: Value, variable: VarDesc | undefined): Value {
-  if (!variable) return value;
-  value.type = typeOf(variable);
-  const dense = variable.type?.denseTensor ?? variable.type?.lodTensor;
+  if (!variable?.type) return value;
+  value.type = typeOf(variable.type);
+  const dense = variable.type.denseTensor ?? variable.type.lodTensor;
   const levels = dense?.legacyLodLevel ?? dense?.lodLevel;
   if (levels) value.properties = propertyGroup('Variable', [['Sequence (LoD) levels', levels]]);
   return value;
 }
 
-function typeOf({ type }: VarDesc): ValueType | undefined {
-  if (type?.type == null) return undefined;
+const typeOf = memoized(readType);
+
+function readType(type: VarType): ValueType | undefined {
+  if (type.type == null) return undefined;
   switch (type.type) {
     case VariableKind.DENSE_TENSOR:
       return tensorType((type.denseTensor ?? type.lodTensor)?.tensor);
