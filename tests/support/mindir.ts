@@ -21,8 +21,7 @@ export const model = (graph: object, more = {}) => ({
   ...more,
 });
 
-export const mindIrBytes = (graph: object, more = {}) =>
-  encoded('ModelProto', model(graph, more));
+export const mindIrBytes = (graph: object, more = {}) => encoded('ModelProto', model(graph, more));
 
 const described = (name: string) => ({ name, tensor: [{ dataType: FLOAT, dims: [-1, 2] }] });
 

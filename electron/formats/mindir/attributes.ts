@@ -63,8 +63,9 @@ export class AttributeReader {
     const items = [...scalarsOf(proto), ...this.tensorsOf(proto, tensorName)];
     if (/^\w+:(Tuple|List)\[/.test(form)) return nested(form, items);
     if (items.length > 0) return items.length === 1 ? items[0] : items;
-    const kind = typeName(proto);
-    return kind ? `(${kind})` : { kind: 'unreadable', fault: `its type ${proto.type} is unknown` };
+    return proto.type
+      ? `(${typeName(proto)})`
+      : { kind: 'unreadable', fault: 'its type is unknown' };
   }
 
   private tensorsOf({ t, tensors }: AttributeProto, name: string): AttributeValue[] {

@@ -68,7 +68,10 @@ function describedType(proto: AttributeProto): ValueType | undefined {
     case AttributeType.LIST: {
       const { isDynLen, tupleElemItem } = proto.seqInfo ?? {};
       if (!isDynLen) return tupleOf((proto.values ?? []).map(describedType));
-      return { kind: 'sequence', element: tupleElemItem ? describedType(tupleElemItem) : undefined };
+      return {
+        kind: 'sequence',
+        element: tupleElemItem ? describedType(tupleElemItem) : undefined,
+      };
     }
     case AttributeType.UMONAD:
     case AttributeType.IOMONAD:

@@ -39,13 +39,21 @@ function writeModel(file: string, operations: number) {
   const data = Buffer.alloc(WIDTH * WIDTH * 4);
   const weights = layers.flatMap((layer) => {
     const tensor = { name: weightOf(layer), dataType: 1, dims: [WIDTH, WIDTH] };
-    const head = Buffer.concat([encoded('TensorProto', tensor), fieldHeader(RAW_DATA, data.length)]);
+    const head = Buffer.concat([
+      encoded('TensorProto', tensor),
+      fieldHeader(RAW_DATA, data.length),
+    ]);
     return [fieldHeader(PARAMETER, head.length + data.length), head, data];
   });
   const parts = [encoded('GraphProto', main), ...weights];
   const size = parts.reduce((sum, part) => sum + part.length, 0);
   const primitives = OPERATORS.map((name) => primitive(`${name}:1`));
-  writeSparse(file, [mindIrBytes(undefined), fieldHeader(MAIN_GRAPH, size), ...parts, encoded('ModelProto', { primitives })]);
+  writeSparse(file, [
+    mindIrBytes(undefined),
+    fieldHeader(MAIN_GRAPH, size),
+    ...parts,
+    encoded('ModelProto', { primitives }),
+  ]);
 }
 
 const subject = (operations: number) =>

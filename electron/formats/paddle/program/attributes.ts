@@ -84,7 +84,7 @@ function stringsOf(attr: Attr, notes: DecodingNotes): string[] {
 }
 
 function valueOf(attr: Attr, notes: DecodingNotes): AttributeValue {
-  switch (attr.type ?? AttrType.INT) {
+  switch (attr.type) {
     case AttrType.INT:
       return attr.i ?? 0;
     case AttrType.LONG:
@@ -118,7 +118,7 @@ function valueOf(attr: Attr, notes: DecodingNotes): AttributeValue {
     case AttrType.SCALARS:
       return attr.scalars?.map(scalarOf) ?? [];
     default:
-      return { kind: 'unreadable', fault: `its type ${attr.type} is unknown` };
+      return { kind: 'unreadable', fault: 'its type is unknown' };
   }
 }
 

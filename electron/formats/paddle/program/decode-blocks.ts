@@ -4,8 +4,9 @@ import type { Reader } from 'protobufjs/light.js';
 import { paddle } from '#generated/paddle.js';
 import { SharedMessages, appended, expectEnd } from '../../shared-messages';
 import { TRACEBACK } from '../annotations';
-import type { Attr, BlockDesc, OpDesc, Slot, VarDesc, VarType } from './messages';
+import type { Attr, BlockDesc, OpDesc, ProgramDesc, Slot, VarDesc, VarType } from './messages';
 
+const BLOCK_OF_PROGRAM = 0x0a;
 const BlockTag = { variable: 0x1a, operation: 0x22 } as const;
 const VariableTag = { name: 0x0a, type: 0x12, persistable: 0x18 } as const;
 const OperationTag = { input: 0x0a, output: 0x12, type: 0x1a, attribute: 0x22 } as const;
@@ -29,15 +30,29 @@ export class BlockDecoder {
   private readonly attributes = new SharedMessages<Attr>(paddle.OpDesc.Attr);
   private readonly types = new SharedMessages<VarType>(paddle.VarType);
 
-  block(reader: Reader): BlockDesc {
+  /** A stretch of a program's fields. What follows its blocks is left to the generated code. */
+  program(reader: Reader): ProgramDesc {
+    const blocks: BlockDesc[] = [];
+    while (reader.buf[reader.pos] === BLOCK_OF_PROGRAM) {
+      reader.pos++;
+      blocks.push(this.block(reader, reader.size()));
+    }
+    const program: ProgramDesc = paddle.ProgramDesc.decode(reader);
+    program.blocks = blocks.concat(program.blocks ?? []);
+    return program;
+  }
+
+  block(reader: Reader, length = reader.len - reader.pos): BlockDesc {
+    const end = reader.pos + length;
     const vars: VarDesc[] = [];
     const ops: OpDesc[] = [];
-    while (reader.pos < reader.len) {
+    while (reader.pos < end) {
       const tag = reader.tag();
       if (tag === BlockTag.operation) ops.push(this.operation(reader, reader.size()));
       else if (tag === BlockTag.variable) vars.push(this.variable(reader, reader.size()));
       else reader.skipType(tag & 7);
     }
+    expectEnd(reader, end);
     return { vars, ops };
   }
 

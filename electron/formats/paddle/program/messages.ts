@@ -21,6 +21,7 @@ export function programSchema(): ProtobufSchema {
   const decoder = new BlockDecoder();
   const decoders = {
     ...paddle,
+    ProgramDesc: { decode: decoder.program.bind(decoder) },
     BlockDesc: { decode: decoder.block.bind(decoder) },
     OpDesc: { ...paddle.OpDesc, decode: decoder.operation.bind(decoder) },
   };

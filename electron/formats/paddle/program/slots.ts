@@ -45,8 +45,8 @@ export class Signatures {
 
   private variantOf(operator: Operator, inputs: Argument[], outputs: Argument[]): Operator {
     // A constant that is given its shape or its value is none.
-    const isComputed = operator.kind === 'constant' && inputs.length > 0 && outputs.length > 0;
-    const trait = isComputed && !isTerminal(operator.name) ? undefined : operator.trait;
+    const isComputed = operator.trait === 'constant' && inputs.length > 0;
+    const trait = isComputed ? undefined : operator.trait;
     let variants = this.variants.get(operator);
     if (!variants) this.variants.set(operator, (variants = []));
     const fits = (variant: Operator): boolean =>
@@ -64,7 +64,7 @@ export class Signatures {
 
 /** Such an operation only marks a variable as the model's input or output. */
 export function isTerminal(type: string | null | undefined): boolean {
-  return type === 'feed' || type === 'fetch';
+  return TABLE.get(type ?? '').trait === 'terminal';
 }
 
 function inOrder(slots: readonly Slot[], order: readonly Parameter[]): Argument[] {
