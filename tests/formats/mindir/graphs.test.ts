@@ -50,7 +50,7 @@ describe('a primitive', () => {
     const document = await openBytes(mindIrBytes(main));
     const picture = document.draw({ ...document.firstView(), showsShapeArithmetic: false });
     expect(edgesOf(picture)).toEqual(['x → MatMul', 'MatMul → y']);
-    expect(boxTitled(picture, 'MatMul').details).toEqual(['y 2×1']);
+    expect(boxTitled(picture, 'MatMul').details).toBe('y 2×1');
   });
 });
 
