@@ -1,9 +1,11 @@
 // Large GE IR models: networks in the manner of compiled ones, and dumps that are mostly weights.
 import fs from 'node:fs';
-import { airBytes, attrs, constant, data, desc, modelOf, netOutput, op } from '../support/geir';
-import { onnxDumpText, protoText } from '../support/geir';
+import { attrs, constant, data, desc, modelOf, netOutput, op } from '../support/geir';
+import { graphBytes, onnxDumpText, protoText } from '../support/geir';
+import { fieldHeader } from '../support/protobuf';
 
 export const OPERATORS_A_LAYER = 5;
+const GRAPH_FIELD = 7;
 
 const described = (dim: number[]) =>
   desc(dim, {
@@ -47,11 +49,18 @@ function layer(index: number, filter: Float32Array) {
 
 const weights = (length: number) => Float32Array.from({ length }, (_, i) => Math.sin(i) / 20);
 
+/** A layer at a time, since the processes that measure inherit this one's peak of memory. */
 export function writeNetwork(file: string, layers: number, numbersAFilter: number) {
   const filter = weights(numbersAFilter);
-  const body = Array.from({ length: layers }, (_, index) => layer(index, filter)).flat();
-  const last = netOutput(`net/block_${layers - 1}/relu:0`);
-  fs.writeFileSync(file, airBytes({ graph: [{ name: 'main', op: [data('x'), ...body, last] }] }));
+  function* parts() {
+    yield graphBytes({ name: 'main', op: [data('x')] });
+    for (let index = 0; index < layers; index++) yield graphBytes({ op: layer(index, filter) });
+    yield graphBytes({ op: [netOutput(`net/block_${layers - 1}/relu:0`)] });
+  }
+  let size = 0;
+  for (const { length } of parts()) size += length;
+  fs.writeFileSync(file, fieldHeader(GRAPH_FIELD, size));
+  for (const part of parts()) fs.appendFileSync(file, part);
 }
 
 export const DUMPS = { ge_proto: protoText, ge_onnx: onnxDumpText };

@@ -3,7 +3,12 @@ import protobuf from 'protobufjs/light.js';
 import descriptor from '#generated/geir.json';
 import { bytesOf } from './protobuf';
 
-const ModelDef = protobuf.Root.fromJSON(descriptor).lookupType('geir.ModelDef');
+// With the element type as an enum, so that fixtures can name it.
+const schema = structuredClone(descriptor);
+schema.nested.geir.nested.TensorDescriptor.fields.dtype.type = 'DataType';
+schema.nested.geir.nested.DataType.values.DT_OF_THE_FUTURE = 99;
+const root = protobuf.Root.fromJSON(schema);
+const ModelDef = root.lookupType('geir.ModelDef');
 
 export const desc = (dim: number[], more = {}) => ({
   dtype: 'DT_FLOAT',
@@ -49,6 +54,12 @@ export const modelOf = (...op: object[]) => ({ graph: [{ name: 'main', op }] });
 
 export const airBytes = (model: object) =>
   Buffer.from(ModelDef.encode(ModelDef.fromObject(model)).finish());
+
+/** Parts of a graph may be written one after another. */
+export function graphBytes(graph: object) {
+  const GraphDef = root.lookupType('geir.GraphDef');
+  return Buffer.from(GraphDef.encode(GraphDef.fromObject(graph)).finish());
+}
 
 /** A container with these partitions, each a type and its content. */
 export function omBytes(partitions: [number, Buffer][], width: 4 | 8 = 4) {

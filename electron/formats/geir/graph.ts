@@ -1,37 +1,11 @@
-import type { ModelBuilder } from '../../model/builder';
 import { NONE, type Declaration, type Graph, type Operation, type Value } from '../../model/model';
-import type { Operator } from '../../model/operator';
-import type { AttributeReader } from './attributes';
-import { isBookkeeping } from './bookkeeping';
-import type { Facts } from './facts';
+import type { GraphContext } from './context';
 import { CONTROL, parseLink, type Link } from './links';
 import { attrOf, integerAttr, type GraphDef, type OpDef } from './messages';
-import { FUSED, type Operators } from './operators';
+import { addOperation, type Node } from './operation';
 import { fusedNames, scopesOf } from './scopes';
-import { absentTensor, type TensorReader } from './tensors';
+import { absentTensor } from './tensors';
 import { readType } from './types';
-
-export interface GraphContext {
-  readonly builder: ModelBuilder;
-  readonly operators: Operators;
-  readonly tensors: TensorReader;
-  readonly attributes: AttributeReader;
-  readonly facts: Facts;
-  /** The constants whose data the file leaves out. */
-  readonly absentWeights: Value[];
-}
-
-/** An operator of the file while its edges are being found. */
-interface Node {
-  readonly op: OpDef;
-  readonly operator: Operator;
-  /** The names of the operations that it was fused from, if its own name is made of them. */
-  readonly parts: readonly string[];
-  /** Undefined for a slot that is not connected. */
-  readonly inputs: (Value | undefined)[];
-  readonly results: Value[];
-  readonly awaited: number[];
-}
 
 /** No operator has more results than this that its file does not describe. */
 const MOST_UNDESCRIBED = 1024;
@@ -55,7 +29,9 @@ export class GraphReader {
     if (this.graph.owner !== NONE) this.orderInputs();
 
     const scopes = scopesOf(this.nodes.map(({ op, parts }) => parts[0] ?? op.name ?? ''));
-    const operations = this.nodes.map((node, index) => this.addOperation(node, scopes[index]));
+    const operations = this.nodes.map((node, index) =>
+      addOperation(this.context, this.graph, node, scopes[index]),
+    );
     this.nodes.forEach(({ awaited }, index) => {
       if (awaited.length === 0) return;
       const ids = awaited.map((each) => operations[each].id);
@@ -110,18 +86,13 @@ export class GraphReader {
   }
 
   private connect(node: Node): void {
-    const { op, inputs, awaited } = node;
+    const { op, inputs } = node;
     // `Data` reads the input that it marks, in the place of its one unconnected slot.
     if (isData(node)) inputs.push(node.results[0]);
     for (const text of op.input ?? []) {
       const link = parseLink(text);
       if (link.port === CONTROL) {
-        const index = this.indexes.get(link.producer);
-        if (index !== undefined) awaited.push(index);
-        else
-          this.context.builder.warn(
-            `“${op.name}” waits for “${link.producer}”, which is not in its graph.`,
-          );
+        this.addWait(node, link);
       } else if (text !== '') {
         const value = this.resultAt(link) ?? this.undefinedValue(text);
         value.type ??= readType(op.inputDesc?.[inputs.length]);
@@ -130,6 +101,13 @@ export class GraphReader {
         inputs.push(undefined);
       }
     }
+  }
+
+  private addWait({ op, awaited }: Node, { producer }: Link): void {
+    const { builder } = this.context;
+    const index = this.indexes.get(producer);
+    if (index !== undefined) awaited.push(index);
+    else builder.warn(`“${op.name}” waits for “${producer}”, which is not in its graph.`);
   }
 
   /** The briefest dumps describe no results, which then show only by being read. */
@@ -156,7 +134,7 @@ export class GraphReader {
   private readOutputs({ output }: GraphDef): Declaration[] {
     const declarations: Declaration[] = [];
     const add = (name: string, value: Value, type = value.type): void => {
-      if (!this.graph.outputs.includes(value.id)) this.graph.outputs.push(value.id);
+      this.graph.outputs.push(value.id);
       declarations.push({ name, type });
     };
     const sinks = this.nodes.filter(({ op }) => op.type === 'NetOutput');
@@ -177,45 +155,11 @@ export class GraphReader {
   private orderInputs(): void {
     const places = new Map<number, number>();
     for (const { op, results } of this.nodes.filter(isData)) {
-      places.set(
-        results[0].id,
-        integerAttr(op, '_parent_node_index') ?? integerAttr(op, 'index') ?? 0,
-      );
+      const place = integerAttr(op, '_parent_node_index') ?? integerAttr(op, 'index');
+      places.set(results[0].id, place ?? 0);
     }
     this.graph.inputs.sort((a, b) => (places.get(a) ?? 0) - (places.get(b) ?? 0));
   }
-
-  private addOperation(node: Node, scope: readonly string[] | undefined): Operation {
-    const { builder, attributes, facts } = this.context;
-    const { op, operator, parts, inputs, results } = node;
-    const holdsTensor = operator.trait === 'constant';
-    const entries = (op.attr ?? []).filter(
-      ({ key, value }) =>
-        !isBookkeeping(key ?? '') && !(holdsTensor && key === 'value' && value?.t),
-    );
-    const own = attributes.read(entries, operator.name);
-    if (parts.length > 0) own.unshift({ name: FUSED, value: parts.map(withoutScope).join(' + ') });
-    const operation = builder.addOperation(this.graph, {
-      name: op.name ?? '',
-      scope,
-      operator,
-      inputs: inputs.map((value) => value?.id ?? NONE),
-      outputs: results.filter(({ origin }) => origin === 'result').map(({ id }) => id),
-      attributes: own,
-      properties: facts.ofCall(node),
-    });
-    for (const { name, value } of operation.attributes) {
-      if (typeof value !== 'object' || Array.isArray(value) || value.kind !== 'unreadable')
-        continue;
-      const message = `The attribute “${name}” of “${operation.name}” cannot be read: ${value.fault}.`;
-      builder.warn(message, { kind: 'operation', id: operation.id });
-    }
-    return operation;
-  }
-}
-
-function withoutScope(name: string): string {
-  return name.slice(name.lastIndexOf('/') + 1);
 }
 
 function isData({ op }: Node): boolean {

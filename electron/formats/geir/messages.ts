@@ -1,8 +1,6 @@
-import descriptor from '#generated/geir.json';
 import { geir } from '#generated/geir.js';
 import type { ByteSource } from '../../io/byte-source';
 import type { DecodingNotes } from '../../io/protobuf/decode';
-import { ProtobufSchema } from '../../io/protobuf/schema';
 import { asBuffer, decodeName } from '../../io/text';
 
 export type ModelDef = geir.ModelDef.$Properties;
@@ -15,13 +13,6 @@ export type TensorDef = geir.TensorDef.$Properties;
 export type TensorDescriptor = geir.TensorDescriptor.$Properties;
 
 export const { DataType } = geir;
-
-export const schema = new ProtobufSchema({
-  descriptor,
-  decoders: { geir },
-  bulkFields: ['geir.TensorDef.data', 'geir.AttrDef.bt'],
-  tolerantMessages: ['geir.AttrEntry'],
-});
 
 /** What any form of the format comes down to. */
 export interface Contents {

@@ -29,13 +29,12 @@ const ZERO = protobuf.util.LongBits.zero.toLong() as Long;
 const OF_PORT = /^(input|output)_desc_(.+):(\d{1,5})$/;
 /** `value_desc_shape` and `value_data`, which some versions end with a colon. */
 const OF_TENSOR = /^(.+?)_(?:desc_(dtype|shape|layout|device_type)|data):?$/;
-/** These repeat the edges, or count the descriptors. */
-const REDUNDANT = /^(?:(?:in|out)put_desc_nums|input_name|(?:src|dst)_(?:name|index)|id)$/;
+/** Fields of an operator that are not shown. Most only repeat its edges. */
+const UNUSED = /^(?:(?:in|out)put_desc_nums|input_name|(?:src|dst)_(?:name|index)|id|workspace)$/;
 
-const LISTS_OF_OPERATOR = new Map<string, 'inputI' | 'outputI' | 'workspace' | 'workspaceBytes'>([
+const LISTS_OF_OPERATOR = new Map<string, 'inputI' | 'outputI' | 'workspaceBytes'>([
   ['input_i', 'inputI'],
   ['output_i', 'outputI'],
-  ['workspace', 'workspace'],
   ['workspace_bytes', 'workspaceBytes'],
 ]);
 
@@ -105,8 +104,7 @@ class Restorer {
       if (side) this.fill((ports[side as keyof typeof ports][Number(port)] ??= {}), field, each);
       else if (list) op[list] = each.ints;
       else if (key === 'stream_id') op.streamId = each.i;
-      else if (!REDUNDANT.test(key) && !this.addToTensor(attrs, each))
-        attrs.set(key, this.attr(each));
+      else if (!UNUSED.test(key) && !this.addToTensor(attrs, each)) attrs.set(key, this.attr(each));
     }
     op.attr = Array.from(attrs, ([key, value]): AttrEntry => ({ key, value }));
     return op;

@@ -6,47 +6,42 @@ import type { Model, PropertyGroup } from '../../model/model';
 import type { ModelInput } from '../format';
 import { readContainer } from './container';
 import { GraphsReader } from './graphs';
-import { schema, type Contents, type ModelDef } from './messages';
+import type { Contents, ModelDef } from './messages';
 import { recognise } from './recognise';
+import { newSchema } from './schema';
+
+const ROOT = 'geir.ModelDef';
 
 export async function readGeIr(input: ModelInput): Promise<Model> {
-  const { file, onProgress } = input;
-  switch (recognise(file)) {
+  switch (recognise(input.file)) {
     case 'pico':
       throw new InputError(
-        'it is a PICO model for HiSilicon camera chips, which shares only its extension with Ascend models',
+        'it is a PICO model for camera chips, which shares only its extension with Ascend models',
       );
-    case 'container': {
-      const { graph, weights, warnings, properties } = readContainer(file);
-      const { message, notes } = decodeByOffset<ModelDef>(
-        graph,
-        schema,
-        'geir.ModelDef',
-        onProgress,
-      );
-      return toModel(
-        { model: message, notes, warnings, weights },
-        'GE IR · offline model',
-        properties,
-      );
-    }
-    case 'onnx-dump': {
-      const { readOnnxDump } = await import('./onnx-dump');
-      return toModel(readOnnxDump(input), 'GE IR · ONNX-style dump');
-    }
-    default: {
-      const { message, notes, warnings, encoding } = decodeMessage<ModelDef>(
-        file,
-        schema,
-        'geir.ModelDef',
-        onProgress,
-      );
-      return toModel(
-        { model: message, notes, warnings },
-        encoding === 'binary' ? 'GE IR' : 'GE IR · text dump',
-      );
-    }
+    case 'container':
+      return readCompiled(input);
+    case 'onnx-dump':
+      return toModel((await import('./onnx-dump')).readOnnxDump(input), 'GE IR · ONNX-style dump');
+    default:
+      return readBare(input);
   }
+}
+
+function readCompiled({ file, onProgress }: ModelInput): Model {
+  const { graph, properties, ...rest } = readContainer(file);
+  const { message, notes } = decodeByOffset<ModelDef>(graph, newSchema(), ROOT, onProgress);
+  return toModel({ model: message, notes, ...rest }, 'GE IR · offline model', properties);
+}
+
+function readBare({ file, onProgress }: ModelInput): Model {
+  const { message, encoding, ...rest } = decodeMessage<ModelDef>(
+    file,
+    newSchema(),
+    ROOT,
+    onProgress,
+  );
+  const label = encoding === 'binary' ? 'GE IR' : 'GE IR · text dump';
+  return toModel({ model: message, ...rest }, label);
 }
 
 function toModel(

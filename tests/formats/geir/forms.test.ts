@@ -1,6 +1,8 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { geIrFormat } from '../../../electron/formats/geir/format';
 import { bufferSource } from '../../../electron/io/byte-source';
+import { InputError } from '../../../electron/io/input-error';
 import { formatAttribute } from '../../../electron/model/attribute';
 import { formatType } from '../../../electron/model/value-type';
 import { airBytes, attrs, constant, data, desc, modelOf, netOutput, op } from '../../support/geir';
@@ -219,4 +221,23 @@ describe('other formats with a graph in field 7', () => {
 
 test('a binary file that is cut off says so', async () => {
   await expect(openGeIr(airBytes(network()).subarray(0, 3000))).rejects.toThrow(/ends early/);
+});
+
+test('a file with any few bytes changed opens and draws, or is refused with a cause', async () => {
+  const small = constant('w', desc([2]), [1, 2]);
+  const whole = omBytes([[0, airBytes(network(small))]]);
+  const changes = fc.array(fc.tuple(fc.integer({ min: 256, max: whole.length - 1 }), fc.nat(255)), {
+    minLength: 1,
+    maxLength: 3,
+  });
+  const property = fc.asyncProperty(changes, async (pairs) => {
+    const bytes = Buffer.from(whole);
+    for (const [offset, byte] of pairs) bytes[offset] = byte;
+    try {
+      expect((await openGeIr(bytes)).draw().width).toBeGreaterThan(0);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+  });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
 });

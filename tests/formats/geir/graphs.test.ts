@@ -130,7 +130,7 @@ describe('types', () => {
     [desc([]), 'float32 scalar NCHW on NPU'],
     [desc([-2], { layout: 'ND' }), 'float32 [*] ND on NPU'],
     [desc([0, -1], { dtype: 'DT_BF16', layout: 'FORMAT_RESERVED' }), 'bfloat16 0×? on NPU'],
-    [desc([2], { dtype: 99, deviceType: '' }), '? 2 NCHW'],
+    [desc([2], { dtype: 'DT_OF_THE_FUTURE', deviceType: '' }), '? 2 NCHW'],
     [desc([], { dtype: 'DT_RESOURCE' }), 'resource'],
     [desc([], { dtype: 'DT_UNDEFINED' }), 'unknown'],
   ])('%# is %s', async (descriptor, text) => {
