@@ -10,6 +10,7 @@ import { findCommand } from './find';
 import { pathsCommand } from './paths';
 import { shapesCommand } from './shapes';
 import { summaryCommand } from './summary';
+import { tensorsCommand } from './tensors';
 import { openWindow } from './window';
 
 const WRONG_USAGE_OR_INPUT = 2;
@@ -28,6 +29,7 @@ const commands = [
   findCommand(),
   pathsCommand(),
   drawCommand(),
+  tensorsCommand(),
   shapesCommand(),
   costCommand(),
   checkCommand(),

@@ -1,8 +1,9 @@
 import path from 'node:path';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { statisticsOf } from '../analysis/weights/statistics';
 import { bytesInFile, formsOf, type ValueWithData } from '../analysis/weights/stored';
-import type { Statistics } from '../contract/weights-api';
+import type { Saving } from '../contract/saving';
+import type { Statistics, TensorForm } from '../contract/weights-api';
 import { counted, formatBytes, formatCount, formatMeasure } from '../contract/wording';
 import type { Document } from '../document/document';
 import { InputError } from '../io/input-error';
@@ -16,11 +17,13 @@ import { formatTable } from './table';
 
 interface Options extends OutputOptions {
   readonly dequantize?: boolean;
+  readonly codes?: boolean;
 }
 
 /** A value's data in the form that was asked for. */
 interface Chosen {
   readonly value: ValueWithData;
+  readonly form: TensorForm;
   readonly tensor: Tensor;
   readonly bytes: number | null;
 }
@@ -35,6 +38,11 @@ export function tensorsCommand(): Command {
   )
     .argument('[names...]', 'names or structure paths of tensors')
     .option('--dequantize', 'apply scale and zero point')
+    .addOption(
+      new Option('--codes', 'give the codes of a weight that is listed expanded').conflicts(
+        'dequantize',
+      ),
+    )
     .action(async (file: string, names: string[], options: Options) => {
       const document = await openModel(file);
       const chosen = choose(document, names, options);
@@ -63,11 +71,13 @@ function choose(document: Document, names: readonly string[], options: Options):
     if (atPath) return [atPath];
     throw new Refusal(`there is no tensor “${name}”; “netloupe tensors FILE” lists them`);
   };
-  return (names.length > 0 ? names.flatMap(bearing) : all).map((value) => ({
-    value,
-    tensor: (options.dequantize && formsOf(model, value).dequantized) || value.tensor,
-    bytes: bytes.get(value) ?? null,
-  }));
+  return (names.length > 0 ? names.flatMap(bearing) : all).map((value) => {
+    const { stored, dequantized } = formsOf(model, value);
+    const wantsReals = options.dequantize || (value.tensor !== stored && !options.codes);
+    const tensor = (wantsReals && dequantized) || stored;
+    const form = tensor === stored ? 'stored' : 'dequantized';
+    return { value, form, tensor, bytes: bytes.get(value) ?? null };
+  });
 }
 
 function save(document: Document, chosen: Chosen[], kind: '.npy' | '.csv', target: string): void {
@@ -75,15 +85,9 @@ function save(document: Document, chosen: Chosen[], kind: '.npy' | '.csv', targe
     const found = counted(chosen.length, 'tensor');
     throw new Refusal(`a ${kind} file holds one tensor, not ${found}; name one, or give its path`);
   }
-  const [{ value, tensor: data }] = chosen;
-  const tensor = {
-    value: value.id,
-    form: data === value.tensor ? 'stored' : 'dequantized',
-  } as const;
-  const saving =
-    kind === '.npy'
-      ? { kind: 'npy' as const, tensor }
-      : { kind: 'csv' as const, tensor, slice: [] };
+  const tensor = { value: chosen[0].value.id, form: chosen[0].form };
+  const saving: Saving =
+    kind === '.npy' ? { kind: 'npy', tensor } : { kind: 'csv', tensor, slice: [] };
   withProgress(`writing ${path.basename(target)}`, document.save(saving, target));
 }
 

@@ -11,12 +11,12 @@ export class TensorLook {
   axis = $state<number>();
   slice = $state.raw<Slice>([]);
 
-  private chosenForm = $state<TensorForm>('stored');
+  private chosenForm = $state<TensorForm>();
 
   constructor(readonly forms: readonly TensorFacts[]) {}
 
   get form(): TensorForm {
-    return this.chosenForm;
+    return this.tensor.form;
   }
 
   /** Codes that are packed into bytes have another shape than the numbers they stand for. */

@@ -16,12 +16,22 @@ export function hasData(value: Value): value is ValueWithData {
 }
 
 export function formsOf(model: Model, value: ValueWithData): Forms {
-  const { tensor } = value;
-  const dequantized = tensor.dequantized ?? model.dequantize?.(model, value);
+  const { tensor, producer, users, id } = value;
+  const { operations, values } = model;
+  const codes = isExpanded(model, value)
+    ? values[operations[producer].inputs[0]]?.tensor
+    : tensor.codes;
+  if (codes) return { stored: codes, dequantized: tensor };
+
+  const expansion = users
+    .map((user) => operations[user])
+    .map(({ inputs, outputs }) => (inputs[0] === id ? values[outputs[0]]?.tensor : undefined))
+    .find(Boolean);
+  const dequantized = tensor.dequantized ?? expansion ?? model.dequantize?.(model, value);
   return { stored: tensor, dequantized };
 }
 
-/** It is worked out from other values of the model, as a palette's weights are. */
+/** It is worked out from other values of the model, as a palette's weights are from their codes. */
 export function isExpanded({ operations }: Model, { producer }: Value): boolean {
   const operation: Operation | undefined = operations[producer];
   return operation?.inputs.some((input) => input !== NONE) ?? false;

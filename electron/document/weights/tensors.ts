@@ -1,7 +1,7 @@
 import { statisticsOf } from '../../analysis/weights/statistics';
 import { formsOf, hasData, type Forms } from '../../analysis/weights/stored';
 import type { Job } from '../../contract/job';
-import type { Statistics, TensorFacts, TensorRef } from '../../contract/weights-api';
+import type { Statistics, TensorFacts, TensorForm, TensorRef } from '../../contract/weights-api';
 import { InputError } from '../../io/input-error';
 import type { Model, ValueId } from '../../model/model';
 import { isComplex } from '../../model/tensor/chunks';
@@ -21,13 +21,15 @@ export class Tensors {
     return tensor;
   }
 
-  /** The stored form, and then the dequantized one if there is one. None if it cannot be read. */
+  /** The value's own form, and then the other if there is one. None if it cannot be read. */
   factsOf(value: ValueId): TensorFacts[] {
     const forms = this.formsOf(value);
-    if (!forms || forms.stored.fault) return [];
-    const { name } = this.model.values[value];
+    const { name, tensor: own } = this.model.values[value];
+    if (!forms || own?.fault) return [];
+    const order: TensorForm[] =
+      own === forms.stored ? ['stored', 'dequantized'] : ['dequantized', 'stored'];
     const scaledAxis = forms.dequantized?.channelAxis;
-    return (['stored', 'dequantized'] as const).flatMap((form) => {
+    return order.flatMap((form) => {
       const tensor = forms[form];
       if (!tensor) return [];
       const { shape, elementType } = tensor;

@@ -2,6 +2,7 @@ import { decodeMessage, type DecodedFile } from '../../io/protobuf/read';
 import { ModelBuilder } from '../../model/builder';
 import type { Model } from '../../model/model';
 import type { ModelInput } from '../format';
+import { dequantize } from './dequantize';
 import { FunctionTable, bodyOf } from './functions';
 import { GraphReader, type GraphContext } from './graphs';
 import { schema, type GraphProto, type ModelProto, type TensorProto } from './messages';
@@ -60,6 +61,7 @@ export function readOnnx(input: ModelInput): Model {
     })),
     properties: modelProperties(model),
     inferTypes,
+    dequantize,
   });
 }
 

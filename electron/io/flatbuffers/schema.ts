@@ -55,15 +55,19 @@ export const string: FlatType<string> = {
   },
 };
 
-/** A vector of bytes, which stays in the file. */
-export const bytes: FlatType<ByteSource> = {
-  size: OFFSET_SIZE,
-  absent: bufferSource(new Uint8Array()),
-  read(cursor, position) {
-    const { start, length } = cursor.vectorAt(position, 1);
-    return sliceSource(cursor.source, start, length);
-  },
-};
+/** A vector of scalars, which stays in the file. */
+export function bytesOf(item: FlatType<number>): FlatType<ByteSource> {
+  return {
+    size: OFFSET_SIZE,
+    absent: bufferSource(new Uint8Array()),
+    read(cursor, position) {
+      const { start, length } = cursor.vectorAt(position, item.size);
+      return sliceSource(cursor.source, start, length * item.size);
+    },
+  };
+}
+
+export const bytes = bytesOf(uint8);
 
 /** Holds the place of a field that is not needed. */
 export const unread: FlatType<undefined> = { size: 0, absent: undefined, read: () => undefined };

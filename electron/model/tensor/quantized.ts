@@ -1,6 +1,6 @@
 // Integers that stand for real numbers: (code − zero point) × scale.
 import { InputError } from '../../io/input-error';
-import { ELEMENT_TYPES } from '../element-type';
+import type { ElementType } from '../element-type';
 import { readNumbers } from './derived';
 import { roundTo } from './small-floats';
 import { elementCount, tensorOrFault, type Tensor } from './tensor';
@@ -13,15 +13,18 @@ export interface Quantization {
   readonly axis?: number;
   /** Each scale covers this many elements along the axis, and one place on every other. */
   readonly blockSize?: number;
+  /** Of the result. Otherwise it has the scale's, where that is a float of 16 bits or more. */
+  readonly elementType?: ElementType;
 }
 
-/** The numbers that a tensor of codes stands for, in the type of its scale. */
+const WIDE_FLOATS: readonly ElementType[] = ['float16', 'bfloat16', 'float64'];
+
+/** The numbers that a tensor of codes stands for. */
 export function dequantizedTensor(codes: Tensor, quantization: Quantization): Tensor {
   const { scale, zeroPoint, axis = 0, blockSize } = quantization;
   const { name, shape } = codes;
-  const isFloat = scale.elementType && ELEMENT_TYPES[scale.elementType].family === 'float';
-  const isNarrow = isFloat && ELEMENT_TYPES[scale.elementType].bits < 16;
-  const elementType = isFloat && !isNarrow ? scale.elementType : 'float32';
+  const elementType =
+    quantization.elementType ?? WIDE_FLOATS.find((type) => type === scale.elementType) ?? 'float32';
   const along = axis < 0 ? axis + shape.length : axis;
   const isByChannel = !blockSize && elementCount(scale.shape) > 1;
   const header = {

@@ -66,13 +66,15 @@ export function float16Bits(number: number): number {
   return sign | (((exponent + 14) << 10) + magnitude * 2 ** (10 - exponent));
 }
 
-/** The nearest number that float32 or float16 can hold, as a model that computes in it would get. */
+/** The nearest number that a float type can hold, as a model that computes in it would get. */
 export function roundTo(type: ElementType | undefined, number: number): number {
   if (type === 'float32') return Math.fround(number);
-  if (type !== 'float16' || number === 0 || !Number.isFinite(number)) return number;
-  const exponent = Math.max(Math.floor(Math.log2(Math.abs(number))), -14);
-  // Adding this pushes the bits below float16's last one out of a double, rounding ties to even.
-  const shifter = 2 ** (exponent - 10 + 52);
+  const layout = type && LAYOUTS[type];
+  if (layout?.special !== 'ieee' || number === 0 || !Number.isFinite(number)) return number;
+  const { bias, mantissaBits } = layout;
+  const exponent = Math.max(Math.floor(Math.log2(Math.abs(number))), 1 - bias);
+  // Adding this pushes the bits below the type's last one out of a double, rounding ties to even.
+  const shifter = 2 ** (exponent - mantissaBits + 52);
   const magnitude = Math.abs(number) + shifter - shifter;
-  return Math.sign(number) * (magnitude > 65504 ? Infinity : magnitude);
+  return Math.sign(number) * (magnitude < 2 ** (bias + 1) ? magnitude : Infinity);
 }

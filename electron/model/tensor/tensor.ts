@@ -31,6 +31,8 @@ export interface Tensor extends TensorHeader {
   readonly lacksFile?: boolean;
   /** The real numbers that its elements are codes for, where the file says so with the tensor. */
   readonly dequantized?: Tensor;
+  /** The other way round: what the file holds, for a format whose tools give only real numbers. */
+  readonly codes?: Tensor;
   /** Throws an `InputError` if the data cannot be read. The result may be a part of `room`. */
   read(start: number, count: number, room?: Float64Array): Elements;
 }

@@ -74,6 +74,7 @@ describe('a neural network', () => {
     const innerProduct = { inputChannels: 2, outputChannels: 2, weights };
     const document = await openCoreMl(network(layer('fc', ['x'], ['y'], { innerProduct })));
     expect(elementsOf(document, 'fc.weights')).toEqual(expected);
+    expect([...tensorNamed(document, 'fc.weights').codes.read(0, 4)]).toEqual([3, 2, 1, 0]);
   });
 
   test("joins a classifier's label to its last layer, by a box that is not counted", async () => {

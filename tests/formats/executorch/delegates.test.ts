@@ -116,3 +116,27 @@ test("another backend's delegate is one box, which writes what nothing has fille
   expect(factsOf(document, 'forward / OtherBackend').Delegate).toEqual({ Payload: '3 B' });
   expect(warningsOf(document)).toEqual([]);
 });
+
+const floats = (...numbers) => vectorOf(numbers.map((each) => bytesOf(Float32Array.of(each))));
+
+test.each([
+  ['by tensor', 3, [u8(2), [bytesOf(Float32Array.of(0.5)), i32(1)]], [0, 0.5, 1, 1.5]],
+  ['by channel', 6, [u8(1), [floats(1, 10), i32(0)]], [1, 2, 30, 40]],
+  [
+    'by group, in 4 bits',
+    10,
+    [u8(4), [floats(), i32(1), i32(1), undefined, i32(2)]],
+    [-7, -12, -20, -32],
+  ],
+])('an XNNPACK weight is dequantized %s', async (_, type, quantization, expected) => {
+  const codes = type === 10 ? Buffer.of(0x21, 0x43) : Buffer.of(1, 2, 3, 4);
+  const bfloat16Scales = bytesOf(Uint16Array.of(0x3f80, 0x4000, 0x4080, 0x4100));
+  const tensor = [Buffer.of(type, 0), i32(2), ints([2, 2]), i32(1), i32(0), i32(0), i32(0)];
+  const values = vectorOf([[u8(2), [tensor, ...quantization]]]);
+  const buffers = [Buffer.alloc(0), codes, bfloat16Scales].map((bytes) => [byteVector(bytes)]);
+  const graph = ['0', vectorOf([]), values, i32(1), ints([]), ints([0]), vectorOf(buffers)];
+
+  const { model } = await open('XnnpackBackend', [flatBuffer(graph, Buffer.from('XN01'))]);
+  const { dequantized } = model.values.find((value) => value.tensor).tensor;
+  expect([...dequantized.read(0, 4)]).toEqual(expected);
+});

@@ -83,11 +83,13 @@ function dequantized(
     throw new InputError('its quantization parameters do not fit it');
   }
 
+  const isSigned = header.elementType === 'int8' && !table;
+  const read = (start: number, count: number): Float64Array =>
+    readCodes(bytes, bits, start, count).map((code) => (isSigned ? (code << 24) >> 24 : code));
   const valueOf = (code: number, at: number): number => {
     if (table) return table[code];
     const channel = Math.floor((at * scales.length) / total);
-    const signed = header.elementType === 'int8' ? (code << 24) >> 24 : code;
-    return Math.fround(signed * scales[channel] + (biases[channel] ?? biases[0] ?? 0));
+    return Math.fround(code * scales[channel] + (biases[channel] ?? biases[0] ?? 0));
   };
   const parameters = table?.length ?? scales.length + biases.length;
   return {
@@ -97,8 +99,8 @@ function dequantized(
       method: `${bits}-bit ${table ? 'palette' : 'integers with a scale'}`,
       bytes: bytes.size + packedSize('float32', parameters),
     },
-    read: (start, count) =>
-      readCodes(bytes, bits, start, count).map((code, i) => valueOf(code, start + i)),
+    codes: { ...header, read },
+    read: (start, count) => read(start, count).map((code, i) => valueOf(code, start + i)),
   };
 }
 

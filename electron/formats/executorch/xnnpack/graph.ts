@@ -3,16 +3,10 @@ import type { ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
 import type { Attribute } from '../../../model/attribute';
 import { propertyGroup, type ModelBuilder } from '../../../model/builder';
-import {
-  NONE,
-  type Graph,
-  type PropertyGroup,
-  type Value,
-  type ValueOrigin,
-} from '../../../model/model';
-import { formatFloat32 } from '../../../model/tensor/format-values';
+import { NONE, type Graph, type Value, type ValueOrigin } from '../../../model/model';
 import { packedTensor, tensorOrFault, type Tensor } from '../../../model/tensor/tensor';
 import { OperatorTable } from '../../operator-table';
+import { dequantized, describeQuantization, quantizationOf } from './quantization';
 import {
   DATA_TYPES,
   NO_VALUE,
@@ -94,9 +88,9 @@ export class GraphReader {
   private use(id: number): Value {
     const known = this.values.get(id);
     if (known) return known;
-    const tensor = this.declared.get(id)?.tensor;
+    const { tensor, content } = this.declared.get(id) ?? {};
     const value = this.define(id, tensor?.constant ? 'weight' : 'undefined');
-    if (tensor?.constant) this.builder.setTensor(value, this.stored(value.name, tensor));
+    if (tensor?.constant) this.builder.setTensor(value, this.stored(value.name, tensor, content));
     return value;
   }
 
@@ -108,12 +102,16 @@ export class GraphReader {
       elementType: DATA_TYPES[tensor.dataType],
       shape: tensor.dims,
     };
-    value.properties = quantizationOf(content);
+    value.properties = describeQuantization(quantizationOf(content));
     this.values.set(id, value);
     return value;
   }
 
-  private stored(name: string, { dataType, dims, constant }: TensorTable): Tensor {
+  private stored(
+    name: string,
+    { dataType, dims, constant }: TensorTable,
+    content: ValueTable,
+  ): Tensor {
     const header = {
       name,
       elementType: DATA_TYPES[dataType],
@@ -122,19 +120,8 @@ export class GraphReader {
     };
     return tensorOrFault(header, () => {
       if (!header.elementType) throw new InputError(`its element type ${dataType} is unknown`);
-      return packedTensor(header, this.constant(constant));
+      const codes = packedTensor(header, this.constant(constant));
+      return { ...codes, dequantized: dequantized(codes, quantizationOf(content), this.constant) };
     });
   }
-}
-
-function quantizationOf(content: ValueTable): PropertyGroup[] {
-  const quantization = content?.kind === 'quantized' ? content.quantization : undefined;
-  if (!quantization) return [];
-  return propertyGroup('Quantization', [
-    ['Scaled', quantization.kind],
-    ['Scale', 'scale' in quantization ? formatFloat32(quantization.scale) : undefined],
-    ['Zero point', 'zeroPoint' in quantization ? quantization.zeroPoint : undefined],
-    ['Channel axis', 'channelAxis' in quantization ? quantization.channelAxis : undefined],
-    ['Group size', 'groupSize' in quantization ? quantization.groupSize : undefined],
-  ]);
 }

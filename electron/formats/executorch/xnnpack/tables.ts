@@ -2,6 +2,7 @@
 // since they are shown; those that end in `_id` refer to values.
 import {
   bytes,
+  bytesOf,
   float32,
   int16,
   int32,
@@ -140,10 +141,20 @@ const VALUE = table({
     quantized: table({
       tensor: TENSOR,
       quantization: union({
-        'by channel': table({ scales: unread, channelAxis: int32 }),
+        'by channel': table({
+          scales: bytesOf(float32),
+          channelAxis: int32,
+          scaleConstant: uint32,
+        }),
         'by tensor': table({ scale: float32, zeroPoint: int32 }),
         'by token, while running': table({}),
-        'by group': table({ scales: unread, channelAxis: int32, groupSize: int32 }),
+        'by group': table({
+          scales: bytesOf(float32),
+          channelAxis: int32,
+          groupSize: int32,
+          narrowScales: unread,
+          scaleConstant: uint32,
+        }),
       }),
     }),
   }),
