@@ -65,6 +65,7 @@ const WINDOW_COMMANDS = {
   'show-inspector': { label: 'Show Inspector', keys: ['CmdOrCtrl+Shift+B'], isSwitch: true },
   'show-minimap': { label: 'Show Minimap', isSwitch: true },
   'show-weights': { label: 'Show Weights', keys: ['CmdOrCtrl+1'], isSwitch: true },
+  'show-shapes': { label: 'Show Shapes', keys: ['CmdOrCtrl+2'], isSwitch: true },
 } as const satisfies Record<string, Command>;
 
 export type ShellCommandId = keyof typeof SHELL_COMMANDS;

@@ -2,7 +2,7 @@ import type { ElementRef } from './element';
 import type { OperatorKind } from './operator-kind';
 import type { Picture } from './picture/picture';
 import type { View } from './picture/view';
-import type { TensorFacts, WeightsApi } from './weights-api';
+import type { TensorFacts } from './weights-api';
 
 export interface OperatorCount {
   readonly name: string;
@@ -94,7 +94,7 @@ export interface DetailRow {
   readonly block?: string;
   readonly remark?: string;
   /** `muted`: not stored in the file, such as a default. */
-  readonly tone?: 'muted' | 'warning';
+  readonly tone?: 'muted' | 'warning' | 'inferred';
   /** The forms of a tensor whose charts go beneath the row: in brief, or with all its values. */
   readonly tensor?: { readonly forms: readonly TensorFacts[]; readonly isBrief: boolean };
 }
@@ -203,7 +203,7 @@ export interface Notice {
 }
 
 /** The questions that an open model answers. The window and the command line both ask these. */
-export interface DocumentApi extends WeightsApi {
+export interface DocumentApi {
   overview(): Overview;
   firstView(): View;
   /** Without a view, the first one. */

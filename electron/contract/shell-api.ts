@@ -1,7 +1,8 @@
 import type { CommandSections, CommandStates, ShellCommandId, WindowCommandId } from './commands';
-import type { DocumentApi, Notice } from './document-api';
+import type { Notice } from './document-api';
 import type { Saving } from './saving';
 import type { Settings } from './settings';
+import type { Topic } from './topics';
 
 /** A file as lists show it. */
 export interface FileEntry {
@@ -20,7 +21,9 @@ export type Ticket = number;
 export interface Question {
   readonly document: DocumentId;
   readonly ticket: Ticket;
-  readonly method: keyof DocumentApi;
+  /** Without one, it is a method of `DocumentApi`. */
+  readonly topic?: Topic;
+  readonly method: string;
   readonly args: readonly unknown[];
 }
 

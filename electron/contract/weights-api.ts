@@ -110,7 +110,7 @@ export interface ByteMap extends ByteShare {
 }
 
 export interface WeightsApi {
-  weights(query: WeightQuery, range: Range): Page<WeightRow> & { readonly bytes: number };
+  rows(query: WeightQuery, range: Range): Page<WeightRow> & { readonly bytes: number };
   byteMap(element: ElementRef): ByteMap;
   statistics(tensor: TensorRef): Job<Statistics>;
   channelRanges(tensor: TensorRef, axis: number): Job<ChannelRanges>;

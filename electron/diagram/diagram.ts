@@ -8,15 +8,21 @@ import type { GraphId, Model } from '../model/model';
 import { compose } from './compose/compose';
 import { firstView } from './first-view';
 import { Grouping } from './grouping/grouping';
+import { withInferredLabels } from './inferred-labels';
 import { render } from './render';
 import { Revealer } from './reveal';
 import { stubFarEdges } from './stubs';
 import { countTucked } from './tuck';
 
+interface LaidOut {
+  readonly picture: Picture;
+  readonly labelled: readonly number[];
+}
+
 /** The pictures of one model. */
 export class Diagram {
   readonly grouping: Grouping;
-  private latest: { view: string; picture: Picture } | undefined;
+  private latest: ({ view: string } & LaidOut) | undefined;
 
   constructor(model: Model, captures: Captures) {
     this.grouping = new Grouping(model, captures);
@@ -26,32 +32,37 @@ export class Diagram {
     return firstView(this.grouping, graph);
   }
 
-  /** The latest picture is kept, since highlights are asked for in its terms. */
   draw(view: View): Picture {
+    const { picture, labelled } = this.layOut(view);
+    return withInferredLabels(picture, labelled, this.grouping.model);
+  }
+
+  /** Only what the file states. The latest is kept, since highlights are asked for in its terms. */
+  layOut(view: View): LaidOut {
     const text = JSON.stringify(view);
-    if (this.latest?.view !== text) this.latest = { view: text, picture: this.drawAnew(view) };
-    return this.latest.picture;
+    if (this.latest?.view !== text) this.latest = { view: text, ...this.layOutAnew(view) };
+    return this.latest;
   }
 
   reveal(element: ElementRef, view: View): Revelation {
     const revelation = new Revealer(this.grouping).reveal(element, view);
     // A function is revealed in a picture of its own, unless an open call shows it already.
     const turnsAway = revelation.view !== null && revelation.view.graph !== view.graph;
-    const isShown = turnsAway && this.draw(view).boxes.element.includes(elementKey(element));
+    const isShown =
+      turnsAway && this.layOut(view).picture.boxes.element.includes(elementKey(element));
     return isShown ? { ...revelation, view: null } : revelation;
   }
 
-  private drawAnew(view: View): Picture {
+  private layOutAnew(view: View): LaidOut {
     const { grouping } = this;
     const tucks = grouping.tucking.forView(view);
     const scene = compose(grouping, view, tucks);
     stubFarEdges(scene);
 
     const { model } = grouping;
-    return {
-      ...render(scene, view.direction === 'right'),
-      tucked: countTucked(model.graphs[view.graph].operations, tucks),
-      tuckedAtAnyDepth: countTucked(operationsWithin(model, view.graph), tucks),
-    };
+    const { picture, labelled } = render(scene, view.direction === 'right', 'inferTypes' in model);
+    const tucked = countTucked(model.graphs[view.graph].operations, tucks);
+    const tuckedAtAnyDepth = countTucked(operationsWithin(model, view.graph), tucks);
+    return { picture: { ...picture, tucked, tuckedAtAnyDepth }, labelled };
   }
 }

@@ -3,15 +3,21 @@ import { BADGE, CARD, CHEVRON_WIDTH, CONTROL, FONTS } from '../contract/picture/
 import { MARK_RADIUS, PILL, badgeWidth, type Font } from '../contract/picture/metrics';
 import { Fold, type Stack } from '../contract/picture/picture';
 import { counted } from '../contract/wording';
-import { formatType, type ValueType } from '../model/value-type';
+import { isFullyKnown, type ValueType } from '../model/value-type';
 import type { LayoutBox } from './layout/layout';
 import type { SceneBox, SceneStack, Source } from './scene';
 import { fitText, textWidth } from './text-width';
+import { WIDEST_LABEL, typeLabel } from './type-label';
 
 /** A text as it will be drawn. */
 export interface Line {
   readonly text: string;
   readonly width: number;
+}
+
+export interface Label extends Line {
+  /** It gives the type of one value, or keeps the place for that. */
+  readonly isOfType: boolean;
 }
 
 export interface MeasuredBox extends LayoutBox {
@@ -20,11 +26,14 @@ export interface MeasuredBox extends LayoutBox {
   readonly stack?: Stack;
 }
 
-const WIDEST_TEXT = { title: 280, detail: 240, pill: 240, stub: 170, note: 240, label: 230 };
+const WIDEST_TEXT = { title: 280, detail: 240, pill: 240, stub: 170, note: 240 };
 const STEPPER = { widestText: 130, padding: 8 };
 const NARROWEST = { card: 76, pill: 64 };
 
-export const NO_LINE: Line = { text: '', width: 0 };
+/** Enough for `batch×seq×4096`. Most labels find more room than they were promised. */
+const ROOM_FOR_TYPE = 92;
+
+export const NO_LABEL: Label = { text: '', width: 0, isOfType: false };
 
 /** Fits texts and sizes boxes. Most texts of a model recur, so each is measured once. */
 export class Measurer {
@@ -34,7 +43,9 @@ export class Measurer {
   private readonly stub = fitter(FONTS.pill, WIDEST_TEXT.stub);
   private readonly note = fitter(FONTS.note, WIDEST_TEXT.note);
   private readonly member = fitter(FONTS.note, STEPPER.widestText);
-  private readonly label = fitter(FONTS.detail, WIDEST_TEXT.label);
+  private readonly label = fitter(FONTS.detail, WIDEST_LABEL);
+
+  constructor(private readonly expectsTypes: boolean) {}
 
   box(box: SceneBox): MeasuredBox {
     if (box.fold === Fold.open) return this.frame(box);
@@ -63,11 +74,18 @@ export class Measurer {
   }
 
   /** The width includes the badge before the text. */
-  edgeLabel({ value, mixed, badge }: Source, showsDevice: boolean): Line {
+  edgeLabel({ value, mixed, badge }: Source, showsDevice: boolean): Label {
     const type = showsDevice ? value?.type : withoutDevice(value?.type);
-    const text = mixed ? counted(mixed, 'value') : type && formatType(type, 'short');
-    const line = text ? this.label(text.replace(' [*]', '')) : NO_LINE;
-    return badge ? { ...line, width: badgeWidth(badge) + BADGE.gap + line.width } : line;
+    const text = mixed ? counted(mixed, 'value') : type && typeLabel(type, WIDEST_LABEL);
+    const line = this.label(text ?? '');
+    const isOfType = value !== undefined && !mixed;
+    const awaitsType = isOfType && this.expectsTypes && !isFullyKnown(type);
+    const width = Math.max(line.width, awaitsType ? ROOM_FOR_TYPE : 0);
+    return {
+      text: line.text,
+      width: badge ? badgeWidth(badge) + BADGE.gap + width : width,
+      isOfType,
+    };
   }
 
   private frame(box: SceneBox): MeasuredBox {

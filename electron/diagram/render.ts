@@ -4,21 +4,28 @@ import { BOX_KINDS } from '../contract/picture/picture';
 import type { Boxes, Edges, Picture } from '../contract/picture/picture';
 import { knownElementCount } from '../model/value-type';
 import { layOut, type Layout } from './layout/layout';
-import { Measurer, NO_LINE, type Line, type MeasuredBox } from './measure';
+import { Measurer, NO_LABEL, type Label, type MeasuredBox } from './measure';
 import { cutAtFrames, sourcesAtFrames, type Piece } from './pieces';
 import type { Scene, SceneEdge, Source } from './scene';
+import { StringTable } from './string-table';
 
 /** With more results than this, a box has no room to label each. */
 const MOST_LABELS = 3;
 /** Puts an input after all others, so that their edges need not go round its box. */
 const OUTERMOST = 1e6;
 
-/** Measures a scene, lays it out, and packs the result for painting. */
-export function render(
-  scene: Scene,
-  isSideways: boolean,
-): Omit<Picture, 'tucked' | 'tuckedAtAnyDepth'> {
-  const measurer = new Measurer();
+export interface Rendering {
+  readonly picture: Omit<Picture, 'tucked' | 'tuckedAtAnyDepth'>;
+  /** The edges that have a place for the type of their value. */
+  readonly labelled: readonly number[];
+}
+
+/**
+ * Measures a scene, lays it out, and packs the result for painting. With `expectsTypes`, edges of
+ * unknown type keep some room for one.
+ */
+export function render(scene: Scene, isSideways: boolean, expectsTypes: boolean): Rendering {
+  const measurer = new Measurer(expectsTypes);
   const boxes = scene.boxes.map((box) => measurer.box(box));
   const atFrames = sourcesAtFrames(scene);
   const labels = labelSources(scene, atFrames, measurer);
@@ -35,17 +42,29 @@ export function render(
   });
 
   const strings = new StringTable();
-  return {
+  const pieces = cutAtFrames(scene, atFrames, layout, isSideways);
+  const labelBearers = firstOfEachSource(pieces);
+  const picture = {
     width: layout.width,
     height: layout.height,
     boxes: packBoxes(scene, boxes, layout, strings),
     edges: {
-      ...packEdges(scene, cutAtFrames(scene, atFrames, layout, isSideways), labels, strings),
+      ...packEdges(scene, pieces, labelBearers, labels, strings),
       isSideways,
     },
     stacks: new Map(boxes.flatMap(({ stack }, box) => (stack ? [[box, stack]] : []))),
     strings: strings.all,
   };
+  const labelled = labelBearers.flatMap((source, edge) =>
+    source && labels.get(source)?.isOfType ? edge : [],
+  );
+  return { picture, labelled };
+}
+
+/** For each edge its source, if it is the first edge of that. */
+function firstOfEachSource(edges: readonly Piece[]): (Source | undefined)[] {
+  const seen = new Set<Source | undefined>();
+  return edges.map(({ source }) => (seen.has(source) ? undefined : seen.add(source) && source));
 }
 
 function isAside({ boxes }: Scene, box: number): boolean {
@@ -57,7 +76,7 @@ function labelSources(
   scene: Scene,
   atFrames: ReadonlyMap<SceneEdge, Source>,
   measurer: Measurer,
-): Map<Source, Line> {
+): Map<Source, Label> {
   const sources = [...new Set(scene.edges.map(({ source }) => source)), ...atFrames.values()];
   // The types of a stack's caches are long, and would push its boxes far apart.
   const inMainFlow = scene.edges.filter(
@@ -71,7 +90,10 @@ function labelSources(
   return new Map(
     sources.map((source) => {
       const hasRoom = deservesLabel.has(source) && counts[source.box] <= MOST_LABELS;
-      return [source, hasRoom || source.badge ? measurer.edgeLabel(source, showsDevices) : NO_LINE];
+      return [
+        source,
+        hasRoom || source.badge ? measurer.edgeLabel(source, showsDevices) : NO_LABEL,
+      ];
     }),
   );
 }
@@ -115,15 +137,12 @@ function packBoxes(
 function packEdges(
   { boxes }: Scene,
   edges: readonly Piece[],
-  labels: ReadonlyMap<Source, Line>,
+  labelBearers: readonly (Source | undefined)[],
+  labels: ReadonlyMap<Source, Label>,
   strings: StringTable,
 ): Omit<Edges, 'isSideways'> {
-  const seen = new Set<Source | undefined>();
-  const isFirst = edges.map(({ source }) => !seen.has(source) && Boolean(seen.add(source)));
   const once = (textOf: (source: Source) => string | undefined): Int32Array =>
-    new Int32Array(
-      edges.map(({ source }, i) => strings.indexOf((isFirst[i] && source && textOf(source)) || '')),
-    );
+    new Int32Array(labelBearers.map((source) => strings.indexOf((source && textOf(source)) ?? '')));
   const elementOf = ({ value, from }: Piece): ElementRef =>
     value ? { kind: 'value', id: value.id } : boxes[from].element;
   const firstPoint = new Int32Array(edges.length + 1);
@@ -141,20 +160,10 @@ function packEdges(
     element: new Int32Array(edges.map((edge) => elementKey(elementOf(edge)))),
     size: new Float64Array(edges.map(({ value }) => knownElementCount(value?.type) ?? NaN)),
     label: once((source) => labels.get(source)?.text),
+    isInferred: new Uint8Array(edges.length),
     badge: once(({ badge }) => badge),
     firstPoint,
     x,
     y,
   };
-}
-
-class StringTable {
-  readonly all = [''];
-  private readonly indexes = new Map([['', 0]]);
-
-  indexOf(text: string): number {
-    let index = this.indexes.get(text);
-    if (index === undefined) this.indexes.set(text, (index = this.all.push(text) - 1));
-    return index;
-  }
 }

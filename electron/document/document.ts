@@ -1,6 +1,5 @@
 import { search } from '../analysis/search';
-import { channelRangesOf } from '../analysis/weights/channel-ranges';
-import { cellsOf, heatMapOf } from '../analysis/weights/slices';
+import type { Assumptions } from '../contract/assumptions';
 import type * as Api from '../contract/document-api';
 import { sameElement, type ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
@@ -8,7 +7,8 @@ import type { Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
 import type { Saving } from '../contract/saving';
 import { printPath } from '../contract/structure-path';
-import type * as Weights from '../contract/weights-api';
+import type { Topics } from '../contract/topics';
+import type { TypesReport } from '../contract/types-api';
 import { Diagram } from '../diagram/diagram';
 import { writeCsv } from '../export/csv';
 import { writeNpy } from '../export/npy';
@@ -29,13 +29,15 @@ import { Paths } from './paths';
 import { readModel } from './read';
 import { Subjects } from './subjects';
 import { Tree } from './tree';
+import { Types } from './types';
 import { Tensors } from './weights/tensors';
-import { WeightList } from './weights/weight-list';
+import { weightsTopic } from './weights/topic';
 
 /** An open model, and the questions that can be asked of it. */
 export class Document implements Api.DocumentApi {
   readonly structure: Structure;
   readonly paths: Paths;
+  readonly topics: Topics;
   private readonly diagram: Diagram;
   private readonly hierarchy: Hierarchy;
   private readonly groupPaths: GroupPaths;
@@ -43,7 +45,7 @@ export class Document implements Api.DocumentApi {
   private readonly tree: Tree;
   private readonly inspector: Inspector;
   private readonly tensors: Tensors;
-  private lazyWeightList: WeightList | undefined;
+  private readonly types: Types;
   private knownFirstView: View | undefined;
   private latestSearch: { query: string; hits: ElementRef[] } | undefined;
 
@@ -66,7 +68,18 @@ export class Document implements Api.DocumentApi {
     this.subjects = new Subjects(this.diagram, (query) => this.hitsOf(query));
     this.tree = new Tree(this.hierarchy);
     this.tensors = new Tensors(model);
-    this.inspector = new Inspector(this.paths, this.diagram.grouping, this.tensors, file);
+    this.types = new Types(this.structure);
+    this.inspector = new Inspector(
+      this.paths,
+      this.diagram.grouping,
+      this.tensors,
+      this.types,
+      file,
+    );
+    this.topics = {
+      weights: weightsTopic(this.tensors, this.hierarchy, file.name),
+      types: { assume: (assumptions) => this.assume(assumptions) },
+    };
   }
 
   overview(): Api.Overview {
@@ -152,35 +165,6 @@ export class Document implements Api.DocumentApi {
     return { ...pageOf(siblings, range, (each) => this.hierarchy.entryOf(each)), index };
   }
 
-  weights(query: Weights.WeightQuery, range: Api.Range): ReturnType<Api.DocumentApi['weights']> {
-    return this.weightList.rows(query, range);
-  }
-
-  byteMap(element: ElementRef): Weights.ByteMap {
-    return this.weightList.mapOf(element);
-  }
-
-  statistics(tensor: Weights.TensorRef): Job<Weights.Statistics> {
-    return this.tensors.statistics(tensor);
-  }
-
-  channelRanges(tensor: Weights.TensorRef, axis: number): Job<Weights.ChannelRanges> {
-    return channelRangesOf(this.tensors.get(tensor), axis);
-  }
-
-  heatMap(tensor: Weights.TensorRef, slice: Weights.Slice): Job<Weights.HeatMap> {
-    return heatMapOf(this.tensors.get(tensor), slice);
-  }
-
-  cells(
-    tensor: Weights.TensorRef,
-    slice: Weights.Slice,
-    rows: Api.Range,
-    columns: Api.Range,
-  ): string[][] {
-    return cellsOf(this.tensors.get(tensor), slice, rows, columns);
-  }
-
   /** Throws an `InputError` that names the file and the cause. */
   save(saving: Saving, target: string): Job<void> {
     const tensor = this.tensors.get(saving.tensor);
@@ -189,8 +173,11 @@ export class Document implements Api.DocumentApi {
     );
   }
 
-  private get weightList(): WeightList {
-    return (this.lazyWeightList ??= new WeightList(this.hierarchy, this.file.name));
+  private *assume(assumptions: Assumptions): Job<TypesReport> {
+    const report = yield* this.types.assume(assumptions);
+    // A search by type may find more now.
+    this.latestSearch = undefined;
+    return report;
   }
 
   private hitsOf(query: Api.SearchQuery): readonly ElementRef[] {

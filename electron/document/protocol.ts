@@ -1,7 +1,6 @@
 // The messages between the main process and a document's worker thread.
-import type { DocumentApi } from '../contract/document-api';
 import type { Saving } from '../contract/saving';
-import type { Answer, Ticket } from '../contract/shell-api';
+import type { Answer, Question, Ticket } from '../contract/shell-api';
 
 export interface Opened {
   readonly type: 'opened';
@@ -26,7 +25,7 @@ export type Opening = Opened | Refused;
 
 /** What gets an answer. */
 export type Task = { readonly ticket: Ticket } & (
-  | { readonly type: 'call'; readonly method: keyof DocumentApi; readonly args: readonly unknown[] }
+  | ({ readonly type: 'call' } & Pick<Question, 'topic' | 'method' | 'args'>)
   | { readonly type: 'save'; readonly saving: Saving; readonly target: string }
 );
 

@@ -70,7 +70,10 @@ export class Subjects {
   private lightElements(elements: readonly ElementRef[], view: View): Highlight {
     const highlighter = new Highlighter(this.diagram.grouping, view);
     for (const element of elements) highlighter.add(element);
-    return { ...highlighter.applyTo(this.diagram.draw(view), false), count: elements.length };
+    return {
+      ...highlighter.applyTo(this.diagram.layOut(view).picture, false),
+      count: elements.length,
+    };
   }
 
   private lightRegion(
@@ -81,7 +84,7 @@ export class Subjects {
     const highlighter = new Highlighter(this.diagram.grouping, view);
     for (const id of operations) highlighter.addIfDrawn({ kind: 'operation', id });
     for (const id of values) highlighter.addIfDrawn({ kind: 'value', id });
-    return { ...highlighter.applyTo(this.diagram.draw(view), true), count };
+    return { ...highlighter.applyTo(this.diagram.layOut(view).picture, true), count };
   }
 
   private lightOccurrences(occurrences: readonly OperationId[][], view: View): Highlight {

@@ -31,12 +31,6 @@ const QUESTIONS: Record<keyof DocumentApi, true> = {
   treeRows: true,
   revealInTree: true,
   siblings: true,
-  weights: true,
-  byteMap: true,
-  statistics: true,
-  channelRanges: true,
-  heatMap: true,
-  cells: true,
 };
 
 let document: Document | undefined;
@@ -88,9 +82,12 @@ async function rehearse(target: string): Promise<void> {
 function begin(task: Task): unknown {
   if (!document) throw new Error('No model is open');
   if (task.type === 'save') return document.save(task.saving, task.target);
-  const { method, args } = task;
-  if (!Object.hasOwn(QUESTIONS, method)) throw new Error(`There is no question “${method}”`);
-  return Reflect.apply(document[method], document, args);
+  const { topic, method, args } = task;
+  const answerer = topic ? document.topics[topic] : document;
+  if (!Object.hasOwn(topic ? answerer : QUESTIONS, method)) {
+    throw new Error(`There is no question “${method}”`);
+  }
+  return Reflect.apply(Reflect.get(answerer, method), answerer, args);
 }
 
 async function answer(task: Task): Promise<Answer> {

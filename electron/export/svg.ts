@@ -51,7 +51,10 @@ class SvgSurface implements Surface {
 
   text(text: string, x: number, y: number, { font, colour, anchor }: TextStyle): void {
     const style = { class: font.face, 'font-size': font.size, fill: colour, 'text-anchor': anchor };
-    this.elements.push(`<text${attributes({ x, y, ...style })}>${escapeText(text)}</text>`);
+    const slant = { 'font-style': font.isItalic ? 'italic' : undefined };
+    this.elements.push(
+      `<text${attributes({ x, y, ...style, ...slant })}>${escapeText(text)}</text>`,
+    );
   }
 }
 

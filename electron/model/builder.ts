@@ -88,6 +88,7 @@ export class ModelBuilder {
       name,
       origin,
       type: undefined,
+      inferredType: undefined,
       tensor: undefined,
       producer: NONE,
       users: [],

@@ -94,7 +94,10 @@ export interface Value {
   readonly graph: GraphId;
   readonly name: string;
   readonly origin: ValueOrigin;
+  /** As the file states it. */
   type: ValueType | undefined;
+  /** Set once types have been inferred, where that or the user's sizes say something else. */
+  inferredType: ValueType | undefined;
   /** Its data, if it is a weight or the result of a constant. */
   tensor: Tensor | undefined;
   producer: OperationId;
@@ -131,6 +134,10 @@ export interface Model extends Capabilities {
   readonly inputs: readonly Declaration[];
   readonly outputs: readonly Declaration[];
   readonly warnings: readonly Warning[];
+}
+
+export function bestTypeOf({ type, inferredType }: Value): ValueType | undefined {
+  return inferredType ?? type;
 }
 
 export function inputName(operation: Operation, position: number): string {

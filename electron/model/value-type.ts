@@ -72,6 +72,11 @@ function formatPlacement({ layout, device }: TensorType, style: 'full' | 'short'
   return isTelling ? ` ${layout}${where}` : where;
 }
 
+/** Whether it is no tensor, or one that has a size or a symbol for every axis. */
+export function isFullyKnown(type: ValueType | undefined): boolean {
+  return type !== undefined && (type.kind !== 'tensor' || type.shape?.includes(null) === false);
+}
+
 /** The product of a tensor's known dimensions: its size if every other dimension were 1. */
 export function knownElementCount(type: ValueType | undefined): number | undefined {
   if (type?.kind !== 'tensor' || !type.shape) return undefined;

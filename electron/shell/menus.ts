@@ -63,7 +63,7 @@ export class Menus {
     const view = this.sections(
       ['zoom-in', 'zoom-out', 'actual-size', 'fit'],
       ['show-sidebar', 'show-inspector', 'show-minimap'],
-      ['show-weights'],
+      ['show-weights', 'show-shapes'],
       [{ label: 'Theme', submenu: themes }, { role: 'togglefullscreen' }],
     );
     const go = this.sections(['back', 'forward'], ['go-to-path', 'go-to-start', 'select-model']);

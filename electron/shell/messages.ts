@@ -29,8 +29,8 @@ export function serveWindows(windows: Windows, menus: Menus): void {
 
   ipcMain.handle(
     CHANNELS.document,
-    (event, { document, ticket, method, args }: Question) =>
-      senderOf(event)?.slot.ask(document, { type: 'call', ticket, method, args }) ?? {
+    (event, { document, ...question }: Question) =>
+      senderOf(event)?.slot.ask(document, { ...question, type: 'call' }) ?? {
         kind: 'stale',
       },
   );

@@ -1,20 +1,27 @@
 <!-- The tabs under the picture. Their row is always there, and a tab opens upwards when chosen. -->
 <script lang="ts">
+  import { formatCount } from '$contract/wording';
   import type { AppState } from '../app/app-state.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Splitter from '../controls/Splitter.svelte';
   import Tabs from '../controls/Tabs.svelte';
-  import { ANSWER_TABS, type Session } from '../session/session.svelte';
+  import { ANSWER_TABS, type AnswerTab, type Session } from '../session/session.svelte';
+  import ShapesTab from '../shapes/ShapesTab.svelte';
   import WeightsTab from '../weights/WeightsTab.svelte';
 
   const { app, session }: { app: AppState; session: Session } = $props();
 
+  const TABS = { Weights: WeightsTab, Shapes: ShapesTab };
   const LOWEST = 160;
   const HIGHEST = 1200;
 
   let dragged = $state<number>();
   const height = $derived(dragged ?? Math.max(app.settings.answersHeight, LOWEST));
   const isOpen = $derived(session.answerTab !== undefined);
+  /** Of what is wrong, which shows while the tab is closed too. */
+  const counts: Partial<Record<AnswerTab, number>> = $derived({
+    Shapes: session.sizes.report?.conflictCount,
+  });
 
   function close(): void {
     session.answerTab = undefined;
@@ -26,9 +33,13 @@
     {#snippet beside()}
       {#if isOpen}<IconButton icon="down" label="Close the Tab" onclick={close} />{/if}
     {/snippet}
-    {#snippet panel()}
+    {#snippet badge(tab)}
+      {#if counts[tab]}<span class="badge">{formatCount(counts[tab])}</span>{/if}
+    {/snippet}
+    {#snippet panel(tab)}
       {#key session.document}
-        <WeightsTab {session} />
+        {const Tab = $derived(TABS[tab])}
+        <Tab {session} />
       {/key}
     {/snippet}
   </Tabs>
@@ -57,5 +68,17 @@
     border-top: 1px solid var(--border);
     background: var(--panel);
     container-type: inline-size;
+  }
+
+  .badge {
+    min-width: 17px;
+    padding: 0 5px;
+    border-radius: 9px;
+    background: var(--warning);
+    color: var(--panel);
+    font-size: 10.5px;
+    font-weight: 600;
+    line-height: 16px;
+    text-align: center;
   }
 </style>

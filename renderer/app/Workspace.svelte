@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { onMount } from 'svelte';
+  import { onMount, untrack } from 'svelte';
   import AnswersPanel from '../answers/AnswersPanel.svelte';
   import Banners from '../canvas/Banners.svelte';
   import GraphCanvas from '../canvas/GraphCanvas.svelte';
@@ -19,6 +19,8 @@
   // The panels fill in a frame after the picture, which they would otherwise hold up.
   let hasPanels = $state(false);
   onMount(() => void requestAnimationFrame(() => requestAnimationFrame(() => (hasPanels = true))));
+  // Types are inferred later still.
+  $effect(() => void (hasPanels && untrack(() => session.sizes.assume())));
 </script>
 
 <div class="workspace">

@@ -4,6 +4,7 @@ import type { Job } from '$contract/job';
 import type { Saving } from '$contract/saving';
 import { BRIDGE_NAME } from '$contract/shell-api';
 import type { Answer, Bridge, DocumentId, ShellApi, Ticket } from '$contract/shell-api';
+import { TOPICS, type Topic, type Topics } from '$contract/topics';
 
 /** An answer on its way. Only a job reports progress, and stops when it is called off. */
 export interface Pending<Result> extends Promise<Result> {
@@ -13,11 +14,14 @@ export interface Pending<Result> extends Promise<Result> {
 
 type Outcome<Result> = Result extends Job<infer Final> ? Final : Result;
 
-export type RemoteDocument = {
-  [Method in keyof DocumentApi]: (
-    ...args: Parameters<DocumentApi[Method]>
-  ) => Pending<Outcome<ReturnType<DocumentApi[Method]>>>;
-} & {
+/** An interface as seen from the window. */
+type Remote<Api> = {
+  [Method in keyof Api]: Api[Method] extends (...args: infer Args) => infer Result
+    ? (...args: Args) => Pending<Outcome<Result>>
+    : never;
+};
+
+export type RemoteDocument = Remote<DocumentApi> & { [Name in Topic]: Remote<Topics[Name]> } & {
   /** Gives the name of the file that the user chose. */
   save(saving: Saving, suggestedName: string): Pending<string>;
 };
@@ -37,16 +41,19 @@ let latestTicket: Ticket = 0;
 listen('progress', ({ ticket, fraction }) => unanswered.get(ticket)?.onProgress?.(fraction));
 
 export function remoteDocument(document: DocumentId): RemoteDocument {
-  return forwarding<RemoteDocument>((method, args) => {
-    const ticket = ++latestTicket;
-    if (method !== 'save') return pending(ticket, bridge.ask({ document, ticket, method, args }));
-    const [saving, name] = args as Parameters<RemoteDocument['save']>;
-    return pending(ticket, bridge.save({ document, ticket, saving, name }));
-  });
+  const asking = (topic?: Topic) => (method: string, args: unknown[]) =>
+    pending((ticket) => bridge.ask({ document, ticket, topic, method, args }));
+  const save: RemoteDocument['save'] = (saving, name) =>
+    pending((ticket) => bridge.save({ document, ticket, saving, name })) as Pending<string>;
+  const topics = TOPICS.map((topic) => [topic, forwarding(asking(topic))]);
+  return forwarding<RemoteDocument>(asking(), { ...Object.fromEntries(topics), save });
 }
 
-function pending(ticket: Ticket, answer: Promise<Answer>): Pending<unknown> {
-  const result = answer.finally(() => unanswered.delete(ticket)).then(valueOf);
+function pending(ask: (ticket: Ticket) => Promise<Answer>): Pending<unknown> {
+  const ticket = ++latestTicket;
+  const result = ask(ticket)
+    .finally(() => unanswered.delete(ticket))
+    .then(valueOf);
   const cancel = (): void => void (unanswered.has(ticket) && shell.cancel(ticket));
   const asked = Object.assign(result, { cancel });
   unanswered.set(ticket, asked);
@@ -59,12 +66,14 @@ function valueOf(answer: Answer): unknown {
   return answer.value;
 }
 
+/** An object that has the `members`, and sends every other call on. */
 function forwarding<Api extends object>(
-  send: (method: keyof Api, args: unknown[]) => unknown,
+  send: (method: keyof Api & string, args: unknown[]) => unknown,
+  members: Partial<Api> = {},
 ): Api {
-  return new Proxy({} as Api, {
-    get(_target, method) {
-      return (...args: unknown[]) => send(method as keyof Api, args);
+  return new Proxy(members as Api, {
+    get(target, name: keyof Api & string) {
+      return Object.hasOwn(target, name) ? target[name] : (...args: unknown[]) => send(name, args);
     },
   });
 }

@@ -6,8 +6,8 @@ import type { Rectangle } from '$contract/picture/picture';
 const ALIGNMENTS = { start: 'left', middle: 'center', end: 'right' } as const;
 const DASHES = [3, 3];
 
-export function cssFont({ face, size }: Font): string {
-  return `${FACES[face].weight} ${size}px ${FACES[face].family}`;
+export function cssFont({ face, size, isItalic }: Font): string {
+  return `${isItalic ? 'italic ' : ''}${FACES[face].weight} ${size}px ${FACES[face].family}`;
 }
 
 /** A canvas does not wait for its fonts as the page does, and its first use of each is slow. */

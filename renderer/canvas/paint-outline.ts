@@ -3,6 +3,7 @@ import { OPERATOR_KINDS } from '$contract/operator-kind';
 import { FONTS } from '$contract/picture/metrics';
 import type { Palette } from '$contract/picture/palette';
 import { kindOf, type Rectangle } from '$contract/picture/picture';
+import { fillOf } from '$contract/picture/shading';
 import { cssFont } from './canvas-surface';
 import { DIMMED, HALO, type Emphasis, type Marked } from './emphasis';
 import type { Scene } from './scene';
@@ -105,7 +106,9 @@ class OutlinePainter {
       if (scene.isStub(box)) continue;
       const { x, y, width, height } = this.onScreen(box);
       const kind = kindOf(scene.picture, box);
-      const tint = palette.tints[OPERATOR_KINDS[scene.picture.boxes.tint[box]]];
+      const tint = scene.picture.shading
+        ? (fillOf(scene.picture, box, palette) ?? palette.cardBorder)
+        : palette.tints[OPERATOR_KINDS[scene.picture.boxes.tint[box]]];
       context.fillStyle = kind === 'input' || kind === 'output' ? palette.pill : tint;
       context.fillRect(x, y, Math.max(width, SMALLEST.block), Math.max(height, SMALLEST.block));
     }

@@ -84,6 +84,16 @@ export class Stage {
     await this.morphTo(view, point ? { box, point } : anchorOn(this.scene, box));
   }
 
+  /** Asks again for the picture, whose labels or colours have changed while nothing has moved. */
+  async refresh(): Promise<void> {
+    await this.drawn;
+    const { scene, view, latestDrawing } = this;
+    const picture = await this.document.draw(view);
+    if (latestDrawing !== this.latestDrawing) return;
+    this.scene = new Scene(picture);
+    if (this.painted === scene) this.painted = this.scene;
+  }
+
   /** Shows a new reading of the file, and leaves the camera where it is. */
   turnTo(document: RemoteDocument, view: View, picture: Picture): void {
     this.latestDrawing++;

@@ -47,5 +47,6 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     'show-inspector': panelSwitch('showsInspector'),
     'show-minimap': panelSwitch('showsMinimap'),
     'show-weights': tabSwitch('Weights'),
+    'show-shapes': tabSwitch('Shapes'),
   };
 }

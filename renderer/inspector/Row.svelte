@@ -5,9 +5,11 @@
   import Wrapped from './Wrapped.svelte';
 
   const { row, session }: { row: DetailRow; session: Session } = $props();
+
+  const isInferred = $derived(row.tone === 'inferred');
 </script>
 
-<li class={row.tone}>
+<li class={isInferred ? undefined : row.tone}>
   {#if row.label || row.link}
     <span class="name">
       <span class="label">{row.label}</span>
@@ -29,7 +31,12 @@
     </span>
   {/if}
   {#if row.value}
-    <span class="value">{row.value}</span>
+    <span
+      class={['value', { inferred: isInferred }]}
+      title={isInferred ? 'Inferred: the file does not state it' : undefined}
+    >
+      {row.value}
+    </span>
   {/if}
   {#if row.block !== undefined}
     <pre>{row.block}</pre>
@@ -63,7 +70,9 @@
 
   .value {
     margin-left: auto;
-    font: 11.5px/1.6 var(--mono);
+    font-family: var(--mono);
+    font-size: 11.5px;
+    line-height: 1.6;
     text-align: right;
   }
 

@@ -11,8 +11,9 @@ import { Stage } from '../canvas/stage.svelte';
 import { History } from './history.svelte';
 import { Marks } from './marks.svelte';
 import { PathFinder } from './path-finder.svelte';
+import { Sizes } from './sizes.svelte';
 
-export const ANSWER_TABS = ['Weights'] as const;
+export const ANSWER_TABS = ['Weights', 'Shapes'] as const;
 
 export type AnswerTab = (typeof ANSWER_TABS)[number];
 
@@ -40,6 +41,7 @@ export class Session {
   readonly history = new History(this);
   readonly pathFinder = new PathFinder(this);
   readonly footprint = new Footprint(this);
+  readonly sizes = new Sizes(this);
   readonly saving = new Work<string>();
 
   private sectionsInFull: readonly string[] = [];
@@ -90,6 +92,7 @@ export class Session {
     this.pathFinder.clear();
     this.marks.clearUnlessSearch();
     notices.tell(`${isSameFile ? 'Reloaded' : 'Showing'} ${overview.name}.`);
+    void this.sizes.assume();
   }
 
   async select(element: ElementRef, { reveal, remember }: SelectOptions = {}): Promise<void> {
@@ -135,6 +138,11 @@ export class Session {
     this.attachedFiles = [...this.attachedFiles, file];
     await this.refreshDetails();
     return true;
+  }
+
+  /** Catches up with what the document has learnt. */
+  async refresh(): Promise<void> {
+    await Promise.all([this.stage.refresh(), this.refreshDetails()]);
   }
 
   async showSectionInFull(title: string): Promise<void> {

@@ -20,7 +20,7 @@
 <Asking
   label="Reading…"
   height="{chartHeight + HEIGHT_OF_TEXT}px"
-  ask={() => document.statistics(tensor)}
+  ask={() => document.weights.statistics(tensor)}
 >
   {#snippet children({ count, zeros, nans, infinities, distribution })}
     {#if distribution}

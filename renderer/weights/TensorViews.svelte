@@ -36,13 +36,13 @@
   {#if look.view === 'values'}
     {#key [tensor, slice]}<ValueGrid {document} {tensor} {slice} />{/key}
   {:else if look.view === 'map'}
-    <Asking label="Reading…" ask={() => document.heatMap(tensor, slice)}>
+    <Asking label="Reading…" ask={() => document.weights.heatMap(tensor, slice)}>
       {#snippet children(map)}
         <HeatMap {map} table={new SliceTable(tensor.shape, slice)} />
       {/snippet}
     </Asking>
   {:else}
-    <Asking label="Reading…" ask={() => document.channelRanges(tensor, channelAxis)}>
+    <Asking label="Reading…" ask={() => document.weights.channelRanges(tensor, channelAxis)}>
       {#snippet children(ranges)}
         <ChannelChart {ranges} channels={tensor.shape[channelAxis] ?? 1} />
       {/snippet}

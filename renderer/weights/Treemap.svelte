@@ -25,7 +25,7 @@
   let width = $state(0);
   let height = $state(0);
 
-  $effect(() => void session.document.byteMap(within).then((answer) => (map = answer)));
+  $effect(() => void session.document.weights.byteMap(within).then((answer) => (map = answer)));
 
   function pick({ element, isGroup }: ByteShare): void {
     if (!element) return;

@@ -50,7 +50,7 @@
     const question = [tensor, slice, down, across] as const;
     fetching = fetching.then(async () => {
       try {
-        const cells = isWanted ? await document.cells(...question) : [];
+        const cells = isWanted ? await document.weights.cells(...question) : [];
         if (isWanted) show(cells, down.start, across.start);
       } catch (error) {
         shown = { row: 0, labels: [], cells: [], fault: asSentence(messageOf(error)) };

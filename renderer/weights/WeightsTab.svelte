@@ -36,7 +36,7 @@
   const source = $derived.by((): RowSource<WeightRow> => {
     const query = { filter, within, sorting };
     return async (range) => {
-      const page = await session.document.weights(query, range);
+      const page = await session.document.weights.rows(query, range);
       totals = `${counted(page.total, 'tensor')} · ${formatBytes(page.bytes)}`;
       return page;
     };

@@ -148,6 +148,7 @@ describe('what is long is abridged until it is asked for', () => {
   const numbers = Array.from({ length: 100 }, (_, i) => i);
   const document = onnxDocument(`
     weight w: int8[100] = [${numbers}]
+    list: c = Constant(value_ints=[${numbers}])
     ${numbers.map((i) => `y${i} = Neg(w)`).join('\n')}
   `);
 
@@ -159,9 +160,20 @@ describe('what is long is abridged until it is asked for', () => {
   });
 
   test('a list of values', () => {
-    expect(inspect(document, '%w').section('Values').isAbridged).toBe(true);
-    const full = inspect(document, '%w', ['Values']);
-    expect(full.Values).toEqual([`[${numbers.join(', ')}]`]);
-    expect(full.section('Values').isAbridged).toBe(false);
+    expect(inspect(document, 'list').section('Attributes').isAbridged).toBe(true);
+    const full = inspect(document, 'list', ['Attributes']);
+    expect(full.section('Attributes').rows[0].block).toBe(`[${numbers.join(', ')}]`);
+    expect(full.section('Attributes').isAbridged).toBe(false);
+  });
+
+  test("a weight's values, which are read as its table scrolls", () => {
+    const [tensor] = inspect(document, '%w').section('Values').rows[0].tensor.forms;
+    const cells = document.topics.weights.cells(
+      tensor,
+      [],
+      { start: 98, count: 5 },
+      { start: 0, count: 1 },
+    );
+    expect(cells).toEqual([['98'], ['99']]);
   });
 });

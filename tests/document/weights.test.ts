@@ -24,7 +24,10 @@ const MODEL = `
 
 function listed(document, query) {
   const sorting = { column: 'bytes', isDescending: true };
-  const { rows } = document.weights({ filter: '', within: THE_MODEL, sorting, ...query }, ALL);
+  const { rows } = document.topics.weights.rows(
+    { filter: '', within: THE_MODEL, sorting, ...query },
+    ALL,
+  );
   return rows.map(({ name }) => name);
 }
 
@@ -43,7 +46,7 @@ describe('the list of weights', () => {
   });
 
   test('the treemap puts each weight once in its group, which narrows the list', () => {
-    const map = document.byteMap(THE_MODEL);
+    const map = document.topics.weights.byteMap(THE_MODEL);
     expect(map.bytes).toBe(400 + 20 + 200 + 12);
     expect(map.parts.map(({ label, bytes }) => [label, bytes])).toEqual([
       ['enc', 420],
@@ -52,7 +55,10 @@ describe('the list of weights', () => {
     ]);
     const within = map.parts[0].element;
     expect(listed(document, { within })).toEqual(['enc.10.w', 'enc.2.w']);
-    expect(document.byteMap(within).trail.map(({ label }) => label)).toEqual(['model.onnx', 'enc']);
+    expect(document.topics.weights.byteMap(within).trail.map(({ label }) => label)).toEqual([
+      'model.onnx',
+      'enc',
+    ]);
   });
 });
 
@@ -80,7 +86,9 @@ describe('long work', () => {
   test('a file that changed since it was opened is not read', async () => {
     const { file, document, tensor } = await open();
     fs.writeFileSync(file, onnxBytes(`${HEAVY}; input more`));
-    expect(() => finish(document.statistics(tensor))).toThrow('has changed since it was opened');
+    expect(() => finish(document.topics.weights.statistics(tensor))).toThrow(
+      'has changed since it was opened',
+    );
   });
 
   test('a save that is called off leaves no half file, and harms no existing one', async () => {

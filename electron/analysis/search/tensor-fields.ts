@@ -1,6 +1,6 @@
-// The fields that ask about a value's type. What the file does not state never matches.
+// The fields that ask about a value's type. What is neither stated nor inferred never matches.
 import { ELEMENT_TYPES, type ElementType } from '../../model/element-type';
-import type { Value } from '../../model/model';
+import { bestTypeOf, type Value } from '../../model/model';
 import { knownElementCount } from '../../model/value-type';
 import type { Dimension, TensorType, ValueType } from '../../model/value-type';
 import { alternatives, compare, equality, fault, isOrdering, numberClause } from './operands';
@@ -26,7 +26,10 @@ function tensorIn(type: ValueType | undefined): TensorType | undefined {
 }
 
 function onShape(test: Test<Shape>): Test<Value> {
-  return ({ type }) => type?.kind === 'tensor' && type.shape !== undefined && test(type.shape);
+  return (value) => {
+    const type = bestTypeOf(value);
+    return type?.kind === 'tensor' && type.shape !== undefined && test(type.shape);
+  };
 }
 
 function isSize(dimension: Dimension): dimension is number | bigint {
@@ -44,8 +47,8 @@ export function dtypeTest(clause: Clause): Test<Value> {
       throw fault(clause, `“${word}” is not an element type such as float32, f16, int or uint8`);
     }),
   );
-  return ({ type }) => {
-    const elementType = tensorIn(type)?.elementType;
+  return (value) => {
+    const elementType = tensorIn(bestTypeOf(value))?.elementType;
     return elementType !== undefined && isWanted(elementType);
   };
 }
@@ -67,7 +70,7 @@ export function rankTest(clause: Clause): Test<Value> {
 export function sizeTest(clause: Clause): Test<Value> {
   const test = numberClause(clause);
   const isStatic = onShape((shape) => shape.every(isSize));
-  return (value) => isStatic(value) && test(knownElementCount(value.type) ?? NaN);
+  return (value) => isStatic(value) && test(knownElementCount(bestTypeOf(value)) ?? NaN);
 }
 
 export function dimensionTest(clause: Clause): Test<Value> {

@@ -3,6 +3,7 @@
 export interface Font {
   readonly face: 'regular' | 'bold' | 'mono';
   readonly size: number;
+  readonly isItalic?: boolean;
 }
 
 export const FACES = {
@@ -14,6 +15,7 @@ export const FACES = {
 export const FONTS = {
   title: { face: 'bold', size: 12.5 },
   detail: { face: 'mono', size: 10.5 },
+  inferred: { face: 'mono', size: 10.5, isItalic: true },
   pill: { face: 'regular', size: 11.5 },
   note: { face: 'regular', size: 11 },
   badge: { face: 'mono', size: 9 },

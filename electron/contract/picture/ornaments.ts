@@ -52,11 +52,11 @@ export class Ornaments {
     this.glyph(GLYPHS.unequal, [x, y], { stroke: this.palette.markText, lineWidth: 1.2 });
   }
 
-  badge(text: string, x: number, baseline: number): void {
-    const { card, tints, text: colour } = this.palette;
+  badge(text: string, x: number, baseline: number, stroke = this.palette.tints.quantization): void {
+    const { card, text: colour } = this.palette;
     const width = badgeWidth(text);
     const bounds = { x, y: baseline - BADGE.height + 3.5, width, height: BADGE.height };
-    this.surface.rectangle(bounds, 4, { fill: card, stroke: tints.quantization });
+    this.surface.rectangle(bounds, 4, { fill: card, stroke });
     const style = { font: FONTS.badge, colour, anchor: 'middle' } as const;
     this.surface.text(text, x + width / 2, baseline, style);
   }

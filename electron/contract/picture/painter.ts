@@ -6,6 +6,7 @@ import { FONTS, FRAME, MARK_RADIUS, PILL, badgeWidth } from './metrics';
 import { Ornaments } from './ornaments';
 import type { Palette } from './palette';
 import { Fold, boundsOf, depthOf, isInside, kindOf, type Picture } from './picture';
+import { fillOf } from './shading';
 import type { Style, Surface } from './surface';
 
 export type { Style, Surface, TextStyle } from './surface';
@@ -44,7 +45,7 @@ export class Painter {
       surface.rectangle(bounds, radius, style);
     }
 
-    if (this.hasBar(box)) {
+    if (this.hasBar(box) && !picture.shading) {
       const bar = { x: bounds.x + 7, y: bounds.y + 7, width: 4, height: bounds.height - 14 };
       surface.rectangle(bar, 2, { fill: this.tintOf(box) });
     }
@@ -57,6 +58,7 @@ export class Painter {
     if (this.picture.boxes.fold[box] === Fold.open) this.frameText(box, titleShift);
     else if (this.isPill(box)) this.pillText(box);
     else this.cardText(box);
+    this.figure(box);
   }
 
   outline(box: number, stroke: string, lineWidth: number): void {
@@ -96,8 +98,11 @@ export class Painter {
       this.ornaments.badge(strings[edges.badge[edge]], x, y);
       x += badgeWidth(strings[edges.badge[edge]]) + BADGE.gap;
     }
-    const style = { font: FONTS.detail, colour: this.palette.mutedText, anchor: 'start' } as const;
-    if (edges.label[edge] !== 0) this.surface.text(strings[edges.label[edge]], x, y, style);
+    if (edges.label[edge] === 0) return;
+    const look = edges.isInferred[edge]
+      ? { font: FONTS.inferred, colour: this.palette.inferredText }
+      : { font: FONTS.detail, colour: this.palette.mutedText };
+    this.surface.text(strings[edges.label[edge]], x, y, { ...look, anchor: 'start' });
   }
 
   tintOf(box: number): string {
@@ -112,7 +117,22 @@ export class Painter {
     if (kindOf(picture, box) === 'stub') {
       return { fill: palette.background, stroke: palette.frameBorder, isDashed: true };
     }
-    return this.isPill(box) ? { fill: palette.pill } : { fill: palette.card, stroke };
+    return this.isPill(box)
+      ? { fill: palette.pill }
+      : { fill: fillOf(picture, box, palette) ?? palette.card, stroke };
+  }
+
+  /** It sits on the top edge, at the right, and so needs no room in the layout. */
+  private figure(box: number): void {
+    const { boxes, strings, shading } = this.picture;
+    const text = strings[shading?.figure[box] ?? 0];
+    if (!text) return;
+    const right = boxes.x[box] + boxes.width[box] - (boxes.differs[box] ? 2 * MARK_RADIUS : 0);
+    const left = Math.max(
+      right - BADGE.padding - badgeWidth(text),
+      boxes.x[box] + boxes.width[box] / 2 + BADGE.gap,
+    );
+    this.ornaments.badge(text, left, boxes.y[box] + 2, this.palette.frameBorder);
   }
 
   private cardText(box: number): void {
@@ -120,10 +140,13 @@ export class Painter {
     const { x, y, width, height } = boundsOf(this.picture, box);
     const details = this.detailsOf(box);
     const baseline = y + (height - details.length * CARD.lineHeight) / 2 + 4.5;
-    const left = x + (this.hasBar(box) ? CARD.textLeft : FRAME.textInset);
+    const hasBar = this.hasBar(box) && !this.picture.shading;
+    const left = x + (hasBar ? CARD.textLeft : FRAME.textInset);
     this.title(box, left, baseline);
     const font = this.hasBar(box) ? FONTS.detail : FONTS.note;
-    const style = { font, colour: this.palette.mutedText, anchor: 'start' } as const;
+    const isShaded = fillOf(this.picture, box, this.palette) !== undefined;
+    const colour = isShaded ? this.palette.text : this.palette.mutedText;
+    const style = { font, colour, anchor: 'start' } as const;
     details.forEach((line, i) => {
       this.surface.text(line, left, baseline + (i + 1) * CARD.lineHeight, style);
     });

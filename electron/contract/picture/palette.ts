@@ -13,11 +13,14 @@ export interface Palette {
   readonly pillText: string;
   readonly text: string;
   readonly mutedText: string;
+  readonly inferredText: string;
   readonly edge: string;
   readonly accent: string;
   /** The mark on members of a stack that differ. */
   readonly mark: string;
   readonly markText: string;
+  /** Fills on which the text can still be read, by the kind of legend. */
+  readonly shades: Readonly<Record<'scale' | 'categories' | 'verdict', readonly string[]>>;
   readonly tints: Readonly<Record<OperatorKind, string>>;
 }
 
@@ -32,10 +35,25 @@ export const PALETTES: Readonly<Record<ColourScheme, Palette>> = {
     pillText: '#ffffff',
     text: '#1b2230',
     mutedText: '#626d80',
+    inferredText: '#7450c2',
     edge: '#98a2b3',
     accent: '#2563eb',
     mark: '#f5c04a',
     markText: '#4a3300',
+    shades: {
+      scale: ['#fff8dc', '#ffe9ad', '#ffd08a', '#fcab78', '#f7857a'],
+      categories: [
+        '#c3dafe',
+        '#bdebc9',
+        '#fdd9a8',
+        '#e3cdf7',
+        '#fbc7d4',
+        '#b6e8ee',
+        '#ece8a2',
+        '#d8dce3',
+      ],
+      verdict: ['#e2f5e7', '#f9a8a0', '#fde0bd'],
+    },
     tints: {
       other: '#b3bac6',
       layer: '#3b72d9',
@@ -61,10 +79,25 @@ export const PALETTES: Readonly<Record<ColourScheme, Palette>> = {
     pillText: '#14171c',
     text: '#e7eaf0',
     mutedText: '#97a1b2',
+    inferredText: '#b5a1f0',
     edge: '#667083',
     accent: '#6ea2ff',
     mark: '#e0b040',
     markText: '#2b1e00',
+    shades: {
+      scale: ['#302e22', '#4a3d1c', '#66441a', '#85411f', '#a3352f'],
+      categories: [
+        '#25457a',
+        '#1f5435',
+        '#6b4715',
+        '#533479',
+        '#752c44',
+        '#16535c',
+        '#535217',
+        '#3f4550',
+      ],
+      verdict: ['#1d3326', '#8f2f2b', '#61421c'],
+    },
     tints: {
       other: '#5d6676',
       layer: '#4f86ee',

@@ -1,3 +1,5 @@
+import type { Shading } from './shading';
+
 export const BOX_KINDS = ['operation', 'group', 'input', 'output', 'weight', 'stub'] as const;
 
 export type BoxKind = (typeof BOX_KINDS)[number];
@@ -52,6 +54,8 @@ export interface Edges {
   readonly size: Float64Array;
   /** An index into the picture's strings. Of the edges of one value, one has the label. */
   readonly label: Int32Array;
+  /** 1 where that label is a type that the file does not state. */
+  readonly isInferred: Uint8Array;
   /** Likewise, for the Quantize and Dequantize pair that the edge stands for. */
   readonly badge: Int32Array;
   /** Edges lead to the right, not down. */
@@ -98,6 +102,7 @@ export interface Picture {
   readonly tucked: Tucked;
   /** With those of its subgraphs. */
   readonly tuckedAtAnyDepth: Tucked;
+  readonly shading?: Shading;
 }
 
 export interface Rectangle {

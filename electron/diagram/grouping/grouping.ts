@@ -1,6 +1,6 @@
 import type { ElementRef } from '../../contract/element';
 import type { Captures } from '../../model/captures';
-import { NONE, type GraphId, type Model } from '../../model/model';
+import { NONE, type GraphId, type Model, type OperationId } from '../../model/model';
 import { Tucking } from '../tuck';
 import { findWaits, type Waits } from '../waits';
 import type { Bundle } from './bundles';
@@ -76,6 +76,18 @@ export class Grouping {
       this.found.push({ outline, group: item });
     }
     return element;
+  }
+
+  /** An operation, or all those in a group, tucked away or not, or all those of a graph. */
+  operationsOf(element: ElementRef): readonly OperationId[] {
+    if (element.kind === 'operation') return [element.id];
+    if (element.kind === 'graph') return this.model.graphs[element.id].operations;
+    const { outline, group } = this.find(element) ?? {};
+    if (!outline || !group || group.kind === 'bundle') return [];
+    return outline
+      .operationsIn(group)
+      .map(({ id }) => id)
+      .concat(outline.homes.tuckedIn(group));
   }
 
   /** Undefined for any element that the file has itself. */

@@ -2,7 +2,7 @@ import type { DetailRow } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import { formatBytes } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
-import type { Value, Warning } from '../../model/model';
+import { bestTypeOf, type Value, type Warning } from '../../model/model';
 import type { Structure } from '../../model/structure';
 import { formatTensorValues } from '../../model/tensor/format-values';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
@@ -21,10 +21,12 @@ export function linkRow(structure: Structure, element: ElementRef, label?: strin
 }
 
 export function valueRow(structure: Structure, value: Value, label?: string): DetailRow {
-  const { id, tensor, type, origin, isOverridable } = value;
+  const { id, tensor, inferredType, origin, isOverridable } = value;
+  const type = bestTypeOf(value);
   const row: DetailRow = {
     ...linkRow(structure, { kind: 'value', id }, label),
     value: type && formatType(type, 'short'),
+    tone: inferredType && 'inferred',
     remark: isOverridable ? 'a default that callers may override' : undefined,
   };
   if (origin === 'undefined') return { ...row, remark: 'nothing defines it', tone: 'warning' };

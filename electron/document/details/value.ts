@@ -1,11 +1,11 @@
-import type { Details } from '../../contract/document-api';
+import type { DetailRow, Details } from '../../contract/document-api';
 import type { TensorFacts } from '../../contract/weights-api';
 import { formatBytes, formatCount } from '../../contract/wording';
 import { packedSize } from '../../model/element-type';
-import { NONE, inputName, type Value } from '../../model/model';
+import { NONE, bestTypeOf, inputName, type Value } from '../../model/model';
 import type { Structure } from '../../model/structure';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
-import { formatShape, formatType } from '../../model/value-type';
+import { formatShape, formatType, type TensorType } from '../../model/value-type';
 import type { Tensors } from '../weights/tensors';
 import { describeCompression, isWorthCharts, linkRow, tensorRow } from './rows';
 import type { Sheet } from './sheet';
@@ -17,19 +17,9 @@ export function valueDetails(
   sheet: Sheet,
 ): Details {
   const { graphs, operations } = structure.model;
-  const { id, type, tensor, producer } = value;
+  const { id, tensor, producer } = value;
 
-  if (type?.kind === 'tensor') {
-    sheet.addRows('Type', [
-      { label: 'Element', value: type.elementType ?? 'unknown' },
-      { label: 'Shape', value: type.shape ? formatShape(type.shape) : 'unknown rank' },
-      type.isUpperBound && { label: 'Sizes', value: 'upper bounds' },
-      type.isSparse && { label: 'Layout', value: 'sparse' },
-    ]);
-  } else {
-    const tone = type ? undefined : 'muted';
-    sheet.addRows('Type', [{ label: 'Type', value: formatType(type), tone }]);
-  }
+  sheet.addRows('Type', typeRows(value));
   if (tensor) addData(tensor, tensors.factsOf(id), sheet);
 
   sheet.addRows('Producer', [
@@ -51,6 +41,29 @@ export function valueDetails(
       : undefined,
     sections: sheet.sections,
   };
+}
+
+function typeRows(value: Value): (DetailRow | false | undefined)[] {
+  const { type: stored, inferredType } = value;
+  const type = bestTypeOf(value);
+  const stated = inferredType && stored && { label: 'In the file', value: formatType(stored) };
+  if (type?.kind !== 'tensor') {
+    const tone = inferredType ? 'inferred' : type ? undefined : 'muted';
+    return [{ label: 'Type', value: formatType(type), tone }, stated];
+  }
+  const row = (label: string, textOf: (each: TensorType) => string): DetailRow => {
+    const isStated = stored?.kind === 'tensor' && textOf(stored) === textOf(type);
+    return { label, value: textOf(type), tone: isStated ? undefined : 'inferred' };
+  };
+  return [
+    row('Element', ({ elementType }) => elementType ?? 'unknown'),
+    row('Shape', ({ shape }) => (shape ? formatShape(shape) : 'unknown rank')),
+    type.isUpperBound && { label: 'Sizes', value: 'upper bounds' },
+    type.isSparse && { label: 'Layout', value: 'sparse' },
+    type.layout !== undefined && { label: 'Layout', value: type.layout },
+    type.device !== undefined && { label: 'Device', value: type.device },
+    stated,
+  ];
 }
 
 function titleOf({ origin, tensor, type }: Value, isOutput: boolean): string {

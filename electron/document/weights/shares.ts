@@ -43,7 +43,7 @@ export class Shares {
     const top = this.parts.get(elementKey(element)) ?? this.partOf(THE_MODEL, undefined);
     const trail: Part[] = [top];
     for (let part = top.parent; part; part = part.parent) {
-      const isPassedThrough = part.parent !== undefined && sizeable(part).length === 1;
+      const isPassedThrough = part.parent && sizeable(part.parent).length === 1;
       if (!isPassedThrough) trail.unshift(part);
     }
     return {

@@ -37,7 +37,9 @@ export default {
       const { finish } = await import('../../../electron/model/job');
       const document = await Document.open(file);
       const { figures, timed } = stopwatch();
-      await timed('total', () => finish(document.statistics({ value: 0, form: 'stored' })));
+      await timed('total', () =>
+        finish(document.topics.weights.statistics({ value: 0, form: 'stored' })),
+      );
       return figures;
     },
 

@@ -1,0 +1,34 @@
+import type { Assumptions } from './assumptions';
+import type { Entry } from './document-api';
+import type { Job } from './job';
+
+export interface OpenInput {
+  readonly name: string;
+  /** The shape that the file declares, and the one that holds now. */
+  readonly declared: string;
+  readonly assumed: string;
+}
+
+export interface TypeConflict extends Entry {
+  readonly message: string;
+}
+
+export interface TypesReport {
+  /** What a user can set. */
+  readonly inputs: readonly OpenInput[];
+  readonly symbols: readonly string[];
+  /** The format has rules by which types are worked out. */
+  readonly isInferring: boolean;
+  /** Counts of the operations' results: all, those whose shape is known in full, and the inferred. */
+  readonly results: number;
+  readonly known: number;
+  readonly inferred: number;
+  /** The first ones, in running order. */
+  readonly conflicts: readonly TypeConflict[];
+  readonly conflictCount: number;
+}
+
+export interface TypesApi {
+  /** From then on, every answer has the types that follow from these sizes. */
+  assume(assumptions: Assumptions): Job<TypesReport>;
+}

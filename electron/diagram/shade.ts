@@ -1,0 +1,117 @@
+import type { Amounts, Categories, Measure } from '../analysis/measure';
+import { elementOfKey } from '../contract/element';
+import { Fold, kindOf, type Picture } from '../contract/picture/picture';
+import { MOST_CATEGORIES, SCALE_STEPS, type Legend } from '../contract/picture/shading';
+import { formatCount, formatShare, printable } from '../contract/wording';
+import { innerGraphs, type OperationId } from '../model/model';
+import type { Grouping } from './grouping/grouping';
+import { StringTable } from './string-table';
+
+/** How one box is shown. */
+interface Look {
+  readonly shade: number;
+  readonly figure: string;
+}
+
+interface Scheme {
+  readonly legend: Pick<Legend, 'kind' | 'labels'>;
+  readonly looks: readonly Look[];
+}
+
+const PLAIN: Look = { shade: -1, figure: '' };
+/** Each step of a scale ends at this many times the one before. */
+const STEP_FACTOR = 3;
+const LONGEST_NAME = 24;
+
+/** The picture with its boxes coloured by a measure of the operations that they stand for. */
+export function shaded(picture: Picture, measure: Measure, grouping: Grouping): Picture {
+  const contents = Array.from(picture.boxes.element, (key, box) => {
+    const isWork = kindOf(picture, box) === 'operation' || kindOf(picture, box) === 'group';
+    return isWork ? grouping.operationsOf(elementOfKey(key)) : [];
+  });
+  const { legend, looks } =
+    measure.kind === 'amounts'
+      ? byAmount(picture, contents, measure)
+      : byCategory(
+          contents.map((ids) => countCategories(ids, measure, grouping)),
+          measure,
+        );
+
+  const strings = new StringTable(picture.strings);
+  const shading = {
+    legend: { ...legend, title: measure.title, note: measure.note ?? '' },
+    shade: Int8Array.from(looks, ({ shade }, box) =>
+      picture.boxes.fold[box] === Fold.open ? -1 : shade,
+    ),
+    figure: Int32Array.from(looks, ({ figure }) => strings.indexOf(figure)),
+  };
+  return { ...picture, strings: strings.all, shading };
+}
+
+/** The scale ends at the picture's largest box, so that there is contrast at any level of folding. */
+function byAmount(
+  { boxes }: Picture,
+  contents: readonly (readonly OperationId[])[],
+  { byOperation, total, format }: Amounts,
+): Scheme {
+  const amounts = contents.map((ids) => ids.reduce((sum, id) => sum + byOperation[id], 0));
+  const closed = amounts.filter((_, box) => boxes.fold[box] !== Fold.open);
+  const largest = closed.reduce((most, amount) => Math.max(most, amount), 0);
+  const ends = Array.from(
+    { length: largest > 0 ? SCALE_STEPS : 0 },
+    (_, step) => largest / STEP_FACTOR ** (SCALE_STEPS - 1 - step),
+  );
+
+  const looks = amounts.map((amount): Look => {
+    if (amount === 0) return PLAIN;
+    const share =
+      amount >= total / 1000 && amount <= total ? ` · ${formatShare(amount, total)}` : '';
+    return { shade: ends.findIndex((end) => amount <= end), figure: format(amount) + share };
+  });
+  return { legend: { kind: 'scale', labels: ends.map(format) }, looks };
+}
+
+/** With the operations of the graphs that these run. */
+function countCategories(
+  ids: readonly OperationId[],
+  { byOperation }: Categories,
+  { model }: Grouping,
+): Map<number, number> {
+  const counts = new Map<number, number>();
+  const waiting = new Set(ids);
+  for (const id of waiting) {
+    const category = byOperation[id];
+    if (category >= 0) counts.set(category, (counts.get(category) ?? 0) + 1);
+    for (const graph of innerGraphs(model.operations[id])) {
+      for (const inner of model.graphs[graph].operations) waiting.add(inner);
+    }
+  }
+  return counts;
+}
+
+/** A box with several categories in it says how much of it is of the rarest, or is not in order. */
+function byCategory(
+  tallies: readonly Map<number, number>[],
+  { names, isVerdict }: Categories,
+): Scheme {
+  const labels = names.slice(0, MOST_CATEGORIES).map(printable);
+  if (names.length > MOST_CATEGORIES) labels[MOST_CATEGORIES - 1] = 'others';
+  const nameOf = (category: number): string => printable(names[category]).slice(0, LONGEST_NAME);
+
+  const looks = tallies.map((tally): Look => {
+    const ranked = [...tally].sort(([, a], [, b]) => b - a);
+    if (ranked.length === 0) return PLAIN;
+    const [[most]] = ranked;
+    const shade = Math.min(most, MOST_CATEGORIES - 1);
+    if (ranked.length === 1) return { shade, figure: isVerdict && most === 0 ? '' : nameOf(most) };
+
+    const told = isVerdict ? 1 : ranked[ranked.length - 1][0];
+    const all = ranked.reduce((sum, [, count]) => sum + count, 0);
+    const figure = `${formatCount(tally.get(told) ?? 0)} of ${formatCount(all)} ${nameOf(told)}`;
+    return { shade: isVerdict ? 2 : shade, figure };
+  });
+  const legend = isVerdict
+    ? ({ kind: 'verdict', labels: [...labels, 'some of each'] } as const)
+    : ({ kind: 'categories', labels } as const);
+  return { legend, looks };
+}

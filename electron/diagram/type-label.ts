@@ -1,0 +1,32 @@
+import { FONTS } from '../contract/picture/metrics';
+import { formatShape, formatType, type Dimension, type ValueType } from '../model/value-type';
+import { fitText, textWidth } from './text-width';
+
+export const WIDEST_LABEL = 230;
+
+/** The lengths to which symbols are cut, in turn. */
+const SYMBOL_LENGTHS = [12, 7, 4];
+
+/** A type as an edge's label. Where it is too wide, its element type goes, then its symbols shrink. */
+export function typeLabel(type: ValueType, room: number): string {
+  const fits = (text: string): boolean => textWidth(text, FONTS.detail) <= room;
+  const whole = formatType(type, 'short').replace(' [*]', '');
+  if (fits(whole) || type.kind !== 'tensor' || !type.shape) {
+    return fitText(whole, FONTS.detail, room);
+  }
+  const { shape } = type;
+  const shapes = [Infinity, ...SYMBOL_LENGTHS].map((length) =>
+    formatShape(shape.map((dimension) => shortened(dimension, length))),
+  );
+  return fitText(shapes.find(fits) ?? shapes[shapes.length - 1], FONTS.detail, room);
+}
+
+/** Symbols that are numbered differ only in their numbers, which are kept. */
+function shortened(dimension: Dimension, length: number): Dimension {
+  if (typeof dimension !== 'string') return dimension;
+  return dimension.replace(/[\p{L}_][\p{L}\d_.]*/gu, (symbol) => {
+    const number = /\d*$/.exec(symbol)?.[0] ?? '';
+    const start = [...symbol].slice(0, Math.max(length - 1 - number.length, 1)).join('');
+    return symbol.length > length ? `${start}…${number}` : symbol;
+  });
+}

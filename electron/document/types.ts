@@ -1,0 +1,71 @@
+import { isInferred, openSizesOf, typesOf } from '../analysis/types';
+import { NO_ASSUMPTIONS, type Assumptions } from '../contract/assumptions';
+import type { Job } from '../contract/job';
+import type { TypesReport } from '../contract/types-api';
+import { partOf } from '../model/job';
+import { bestTypeOf, type Model, type OperationId } from '../model/model';
+import type { Structure } from '../model/structure';
+import type { Conflict, Inference } from '../model/typing';
+import { formatShape, isFullyKnown, type ValueType } from '../model/value-type';
+import { entryOf } from './entries';
+
+const MOST_CONFLICTS = 200;
+const VALUES_AT_ONCE = 2000;
+
+/** The sizes that are assumed for a model, and the types that follow from them. */
+export class Types {
+  assumptions = NO_ASSUMPTIONS;
+  /** Undefined until sizes have first been assumed. */
+  inference: Inference | undefined;
+
+  private readonly model: Model;
+
+  constructor(private readonly structure: Structure) {
+    this.model = structure.model;
+  }
+
+  /** Nothing changes until its last step, so a job that is dropped leaves all as it was. */
+  *assume(assumptions: Assumptions): Job<TypesReport> {
+    const { values } = this.model;
+    const inference = yield* partOf(typesOf(this.model, assumptions), 0, 0.9);
+    const inferred: (ValueType | undefined)[] = [];
+    for (const { id, type } of values) {
+      if (id % VALUES_AT_ONCE === 0) yield 0.9 + (0.1 * id) / values.length;
+      const best = inference.typeOf(id);
+      inferred.push(isInferred(type, best) ? best : undefined);
+    }
+
+    for (const value of values) value.inferredType = inferred[value.id];
+    [this.assumptions, this.inference] = [assumptions, inference];
+    return this.report(inference.conflicts);
+  }
+
+  conflictsAt(id: OperationId): Conflict[] {
+    return this.inference?.conflicts.filter(({ operation }) => operation === id) ?? [];
+  }
+
+  private report(conflicts: readonly Conflict[]): TypesReport {
+    const { model, structure } = this;
+    const { inputs, symbols } = openSizesOf(model);
+    const given = model.graphs[model.mainGraph].inputs.map((id) => model.values[id]);
+    const types = new Map(given.map((value) => [value.name, bestTypeOf(value)]));
+    const results = model.values.filter(({ origin }) => origin === 'result');
+    return {
+      inputs: inputs.map(({ name, shape }) => {
+        const type = types.get(name);
+        const assumed = formatShape(type?.kind === 'tensor' ? type.shape : undefined);
+        return { name, declared: formatShape(shape), assumed };
+      }),
+      symbols,
+      isInferring: model.inferTypes !== undefined,
+      results: results.length,
+      known: results.filter((value) => isFullyKnown(bestTypeOf(value))).length,
+      inferred: results.filter(({ inferredType }) => inferredType).length,
+      conflicts: conflicts.slice(0, MOST_CONFLICTS).map(({ operation: id, message }) => ({
+        ...entryOf(structure, { kind: 'operation', id }),
+        message,
+      })),
+      conflictCount: conflicts.length,
+    };
+  }
+}

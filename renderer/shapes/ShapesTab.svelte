@@ -1,0 +1,145 @@
+<!-- The sizes that a model leaves open, and where its shapes disagree. -->
+<script lang="ts">
+  import { NO_ASSUMPTIONS } from '$contract/assumptions';
+  import type { TypesReport } from '$contract/types-api';
+  import { asSentence, counted, formatCount, printable } from '$contract/wording';
+  import EntryLabel from '../controls/EntryLabel.svelte';
+  import Name from '../controls/Name.svelte';
+  import Progress from '../controls/Progress.svelte';
+  import type { Session } from '../session/session.svelte';
+  import SizeField from './SizeField.svelte';
+  import SymbolField from './SymbolField.svelte';
+
+  const { session }: { session: Session } = $props();
+
+  const { sizes } = $derived(session);
+  const { report, work, assumptions } = $derived(sizes);
+
+  function summarise({ results, known, inferred, isInferring }: TypesReport): string {
+    const counts = `${formatCount(known)} of ${counted(results, 'result has', 'results have')} a known shape`;
+    if (!isInferring) return `${counts}. For this format, Netloupe has only those in the file.`;
+    return inferred > 0 ? `${counts}.` : `${counts}, and none is inferred.`;
+  }
+</script>
+
+<div class="tab">
+  <section aria-label="Sizes">
+    {#if report && report.symbols.length > 0}
+      <h2 class="heading">Symbols</h2>
+      {#each report.symbols as name (name)}
+        <Name text={printable(name)} />
+        <SymbolField {sizes} {name} placeholder="any size" />
+      {/each}
+    {/if}
+    {#if report}
+      <h2 class="heading">Inputs</h2>
+      {#each report.inputs as { name, assumed }, index (index)}
+        <Name text={printable(name)} />
+        <SizeField
+          label="Shape of {name}"
+          placeholder={assumed}
+          isShape
+          sizes={Object.hasOwn(assumptions.inputs, name) ? assumptions.inputs[name] : undefined}
+          onchange={(shape) => sizes.setInput(name, shape)}
+        />
+      {:else}
+        <p>This model takes no tensor.</p>
+      {/each}
+    {/if}
+  </section>
+
+  <section class="outcome" aria-label="Shape conflicts">
+    <header>
+      {#if work.state.phase === 'running'}
+        <Progress
+          label="Inferring…"
+          fraction={work.state.fraction}
+          oncancel={() => work.cancel()}
+        />
+      {:else if work.state.phase !== 'done'}
+        <button class="link" onclick={() => sizes.assume()}>Stopped. Infer the shapes again</button>
+      {:else if report}
+        <p role="status">
+          {summarise(report)}
+          {#if report.inferred > 0}
+            <span class="inferred">{formatCount(report.inferred)} inferred, shown like this.</span>
+          {/if}
+        </p>
+      {/if}
+      {#if sizes.areSet}
+        <button class="link" onclick={() => sizes.assume(NO_ASSUMPTIONS)}>Clear the sizes</button>
+      {/if}
+    </header>
+    {#if report?.isInferring}
+      <h2 class="heading">
+        {report.conflictCount > 0 ? counted(report.conflictCount, 'conflict') : 'No conflicts'}
+      </h2>
+      {#each report.conflicts as conflict, index (index)}
+        <button class="conflict" onclick={() => session.goTo(conflict.element)}>
+          <span class="entry"><EntryLabel entry={conflict} /></span>
+          {asSentence(conflict.message)}
+        </button>
+      {/each}
+    {/if}
+  </section>
+</div>
+
+<style>
+  .tab {
+    display: grid;
+    flex: 1;
+    grid-template: minmax(0, 1fr) / minmax(0, 11fr) minmax(0, 9fr);
+    min-height: 0;
+    font-size: 12px;
+  }
+
+  section {
+    display: grid;
+    grid-template-columns: fit-content(45%) minmax(0, 1fr);
+    align-content: start;
+    align-items: center;
+    gap: 5px 14px;
+    padding: 6px 13px 12px;
+    overflow: hidden auto;
+  }
+
+  h2,
+  section > p {
+    grid-column: 1 / -1;
+    margin-top: 8px;
+  }
+
+  p {
+    color: var(--muted);
+  }
+
+  .outcome {
+    grid-template-columns: minmax(0, 1fr);
+    border-left: 1px solid var(--border);
+  }
+
+  header {
+    display: grid;
+    justify-items: start;
+    gap: 4px;
+    margin-top: 7px;
+  }
+
+  .conflict {
+    padding: 6px 9px;
+    border-radius: var(--radius);
+    background: var(--warning-ground);
+    overflow-wrap: anywhere;
+  }
+
+  .conflict:hover {
+    box-shadow: inset 0 0 0 1px var(--warning);
+  }
+
+  .entry {
+    display: flex;
+    align-items: center;
+    gap: 7px;
+    font-weight: 600;
+  }
+</style>
