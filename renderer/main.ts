@@ -3,6 +3,7 @@ import '@fontsource/inter/600.css';
 import '@fontsource/jetbrains-mono/400.css';
 import './styles/theme.css';
 import './styles/elements.css';
+import './styles/answers.css';
 import { mount } from 'svelte';
 import App from './app/App.svelte';
 import { AppState } from './app/app-state.svelte';

@@ -1,4 +1,5 @@
 // Something that is known about each operation, by which a picture can be coloured.
+import { innerGraphs, type Model, type OperationId } from '../model/model';
 
 interface Described {
   readonly title: string;
@@ -12,6 +13,8 @@ export interface Amounts extends Described {
   readonly byOperation: Float64Array;
   /** The whole model's. */
   readonly total: number;
+  /** False where a part's share of the total would mean nothing. */
+  readonly hasShares?: boolean;
   format(amount: number): string;
 }
 
@@ -25,3 +28,25 @@ export interface Categories extends Described {
 }
 
 export type Measure = Amounts | Categories;
+
+export function amountOf({ byOperation }: Amounts, ids: readonly OperationId[]): number {
+  return ids.reduce((sum, id) => sum + byOperation[id], 0);
+}
+
+/** How many of these operations, and of those that they run, are in each category; the most first. */
+export function categoriesOf(
+  { byOperation }: Categories,
+  ids: readonly OperationId[],
+  model: Model,
+): [category: number, count: number][] {
+  const counts = new Map<number, number>();
+  const reached = new Set(ids);
+  for (const id of reached) {
+    const category = byOperation[id];
+    if (category >= 0) counts.set(category, (counts.get(category) ?? 0) + 1);
+    for (const graph of innerGraphs(model.operations[id])) {
+      for (const inner of model.graphs[graph].operations) reached.add(inner);
+    }
+  }
+  return [...counts].sort(([, a], [, b]) => b - a);
+}

@@ -10,6 +10,7 @@ export interface Command {
 const SHELL_COMMANDS = {
   open: { label: 'Open…', keys: ['CmdOrCtrl+O'] },
   'open-folder': { label: 'Open Folder…', keys: ['CmdOrCtrl+Shift+O'] },
+  'load-supported': { label: 'Load Supported Operators…' },
   'clear-recent': { label: 'Clear Recent Files' },
   reload: { label: 'Reload', keys: ['F5', 'CmdOrCtrl+R'] },
   'previous-dump': { label: 'Previous Dump', keys: ['CmdOrCtrl+PageUp'] },
@@ -66,6 +67,8 @@ const WINDOW_COMMANDS = {
   'show-minimap': { label: 'Show Minimap', isSwitch: true },
   'show-weights': { label: 'Show Weights', keys: ['CmdOrCtrl+1'], isSwitch: true },
   'show-shapes': { label: 'Show Shapes', keys: ['CmdOrCtrl+2'], isSwitch: true },
+  'show-cost': { label: 'Show Cost', keys: ['CmdOrCtrl+3'], isSwitch: true },
+  'show-checks': { label: 'Show Checks', keys: ['CmdOrCtrl+4'], isSwitch: true },
 } as const satisfies Record<string, Command>;
 
 export type ShellCommandId = keyof typeof SHELL_COMMANDS;

@@ -1,4 +1,5 @@
 import type { ElementRef } from './element';
+import type { MeasureId } from './measures-api';
 import type { OperatorKind } from './operator-kind';
 import type { Picture } from './picture/picture';
 import type { View } from './picture/view';
@@ -202,12 +203,25 @@ export interface Notice {
   readonly tone: 'plain' | 'warning';
 }
 
+export type AttachmentKind = 'supported';
+
+/** A file that says something about a model. Of one that was dropped, the kind is not known. */
+export interface Attachment {
+  readonly file: string;
+  readonly kind?: AttachmentKind;
+}
+
+export interface Attached extends Notice {
+  /** What the file gives to colour the picture by. */
+  readonly measure?: MeasureId;
+}
+
 /** The questions that an open model answers. The window and the command line both ask these. */
 export interface DocumentApi {
   overview(): Overview;
   firstView(): View;
-  /** Without a view, the first one. */
-  draw(view?: View): Picture;
+  /** Without a view, the first one. Without a measure, it is coloured by kind. */
+  draw(view?: View, colouring?: MeasureId): Picture;
   reveal(element: ElementRef, view: View): Revelation;
   highlight(subject: Subject, view: View): Highlight;
   /** Those that cover the most operations come first. */
@@ -219,8 +233,8 @@ export interface DocumentApi {
   select(element: ElementRef, inFull: readonly string[]): Selection;
   /** Null for plain words that name nothing and are no attempt at a path. */
   resolvePath(text: string): PathMatch | null;
-  /** Takes a dropped file's debug handles. Null if it is no debug file. */
-  attach(file: string): Notice | null;
+  /** Null for a file of no stated kind that turns out to be of none. */
+  attach(attachment: Attachment): Attached | null;
   search(query: SearchQuery, range: Range): Page<SearchHit>;
   treeRows(state: TreeState, range: Range): Page<TreeRow>;
   /** The state in which the element's row shows, and that row's index or -1. */

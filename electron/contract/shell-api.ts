@@ -1,5 +1,5 @@
 import type { CommandSections, CommandStates, ShellCommandId, WindowCommandId } from './commands';
-import type { Notice } from './document-api';
+import type { Attachment, Notice } from './document-api';
 import type { Saving } from './saving';
 import type { Settings } from './settings';
 import type { Topic } from './topics';
@@ -97,6 +97,7 @@ export interface ShellEvents {
   /** A structure path to go to, in any spelling. */
   select: string;
   notice: Notice;
+  attach: Attachment;
   progress: { readonly ticket: Ticket; readonly fraction: number };
 }
 

@@ -1,12 +1,21 @@
+import type { ChecksApi } from './checks-api';
+import type { MeasuresApi } from './measures-api';
 import type { TypesApi } from './types-api';
 import type { WeightsApi } from './weights-api';
 
-/** The questions beyond a model's structure. The code for each is set up when it is first asked. */
+/** The questions that go beyond a model's structure. */
 export interface Topics {
   readonly weights: WeightsApi;
   readonly types: TypesApi;
+  readonly measures: MeasuresApi;
+  readonly checks: ChecksApi;
 }
 
 export type Topic = keyof Topics;
 
-export const TOPICS = ['weights', 'types'] as const satisfies readonly Topic[];
+export const TOPICS = [
+  'weights',
+  'types',
+  'measures',
+  'checks',
+] as const satisfies readonly Topic[];

@@ -1,4 +1,5 @@
 import { operationsWithin } from '../analysis/census';
+import type { Measure } from '../analysis/measure';
 import type { Revelation } from '../contract/document-api';
 import { elementKey, type ElementRef } from '../contract/element';
 import type { Picture } from '../contract/picture/picture';
@@ -11,6 +12,7 @@ import { Grouping } from './grouping/grouping';
 import { withInferredLabels } from './inferred-labels';
 import { render } from './render';
 import { Revealer } from './reveal';
+import { shaded } from './shade';
 import { stubFarEdges } from './stubs';
 import { countTucked } from './tuck';
 
@@ -32,9 +34,10 @@ export class Diagram {
     return firstView(this.grouping, graph);
   }
 
-  draw(view: View): Picture {
+  draw(view: View, colouring?: Measure): Picture {
     const { picture, labelled } = this.layOut(view);
-    return withInferredLabels(picture, labelled, this.grouping.model);
+    const typed = withInferredLabels(picture, labelled, this.grouping.model);
+    return colouring ? shaded(typed, colouring, this.grouping) : typed;
   }
 
   /** Only what the file states. The latest is kept, since highlights are asked for in its terms. */

@@ -1,9 +1,15 @@
-import type { Amounts, Categories, Measure } from '../analysis/measure';
+import {
+  amountOf,
+  categoriesOf,
+  type Amounts,
+  type Categories,
+  type Measure,
+} from '../analysis/measure';
 import { elementOfKey } from '../contract/element';
 import { Fold, kindOf, type Picture } from '../contract/picture/picture';
 import { MOST_CATEGORIES, SCALE_STEPS, type Legend } from '../contract/picture/shading';
 import { formatCount, formatShare, printable } from '../contract/wording';
-import { innerGraphs, type OperationId } from '../model/model';
+import type { OperationId } from '../model/model';
 import type { Grouping } from './grouping/grouping';
 import { StringTable } from './string-table';
 
@@ -33,7 +39,7 @@ export function shaded(picture: Picture, measure: Measure, grouping: Grouping): 
     measure.kind === 'amounts'
       ? byAmount(picture, contents, measure)
       : byCategory(
-          contents.map((ids) => countCategories(ids, measure, grouping)),
+          contents.map((ids) => categoriesOf(measure, ids, grouping.model)),
           measure,
         );
 
@@ -52,9 +58,10 @@ export function shaded(picture: Picture, measure: Measure, grouping: Grouping): 
 function byAmount(
   { boxes }: Picture,
   contents: readonly (readonly OperationId[])[],
-  { byOperation, total, format }: Amounts,
+  measure: Amounts,
 ): Scheme {
-  const amounts = contents.map((ids) => ids.reduce((sum, id) => sum + byOperation[id], 0));
+  const { total, format } = measure;
+  const amounts = contents.map((ids) => amountOf(measure, ids));
   const closed = amounts.filter((_, box) => boxes.fold[box] !== Fold.open);
   const largest = closed.reduce((most, amount) => Math.max(most, amount), 0);
   const ends = Array.from(
@@ -71,43 +78,25 @@ function byAmount(
   return { legend: { kind: 'scale', labels: ends.map(format) }, looks };
 }
 
-/** With the operations of the graphs that these run. */
-function countCategories(
-  ids: readonly OperationId[],
-  { byOperation }: Categories,
-  { model }: Grouping,
-): Map<number, number> {
-  const counts = new Map<number, number>();
-  const waiting = new Set(ids);
-  for (const id of waiting) {
-    const category = byOperation[id];
-    if (category >= 0) counts.set(category, (counts.get(category) ?? 0) + 1);
-    for (const graph of innerGraphs(model.operations[id])) {
-      for (const inner of model.graphs[graph].operations) waiting.add(inner);
-    }
-  }
-  return counts;
-}
-
 /** A box with several categories in it says how much of it is of the rarest, or is not in order. */
 function byCategory(
-  tallies: readonly Map<number, number>[],
+  tallies: readonly [category: number, count: number][][],
   { names, isVerdict }: Categories,
 ): Scheme {
   const labels = names.slice(0, MOST_CATEGORIES).map(printable);
   if (names.length > MOST_CATEGORIES) labels[MOST_CATEGORIES - 1] = 'others';
   const nameOf = (category: number): string => printable(names[category]).slice(0, LONGEST_NAME);
 
-  const looks = tallies.map((tally): Look => {
-    const ranked = [...tally].sort(([, a], [, b]) => b - a);
+  const looks = tallies.map((ranked): Look => {
     if (ranked.length === 0) return PLAIN;
     const [[most]] = ranked;
     const shade = Math.min(most, MOST_CATEGORIES - 1);
     if (ranked.length === 1) return { shade, figure: isVerdict && most === 0 ? '' : nameOf(most) };
 
-    const told = isVerdict ? 1 : ranked[ranked.length - 1][0];
-    const all = ranked.reduce((sum, [, count]) => sum + count, 0);
-    const figure = `${formatCount(tally.get(told) ?? 0)} of ${formatCount(all)} ${nameOf(told)}`;
+    const [told, count] =
+      (isVerdict && ranked.find(([category]) => category === 1)) || ranked[ranked.length - 1];
+    const all = ranked.reduce((sum, [, each]) => sum + each, 0);
+    const figure = `${formatCount(count)} of ${formatCount(all)} ${nameOf(told)}`;
     return { shade: isVerdict ? 2 : shade, figure };
   });
   const legend = isVerdict

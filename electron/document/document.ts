@@ -1,20 +1,20 @@
 import { search } from '../analysis/search';
-import type { Assumptions } from '../contract/assumptions';
 import type * as Api from '../contract/document-api';
 import { sameElement, type ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
+import type { MeasureId } from '../contract/measures-api';
 import type { Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
 import type { Saving } from '../contract/saving';
 import { printPath } from '../contract/structure-path';
 import type { Topics } from '../contract/topics';
-import type { TypesReport } from '../contract/types-api';
 import { Diagram } from '../diagram/diagram';
 import { writeCsv } from '../export/csv';
 import { writeNpy } from '../export/npy';
 import { Captures } from '../model/captures';
 import type { Model } from '../model/model';
 import { Structure } from '../model/structure';
+import { Answers } from './answers';
 import { bookmarkOf, restore } from './bookmark';
 import { Inspector, type FileFacts } from './details/details';
 import { hitOf } from './entries';
@@ -29,9 +29,6 @@ import { Paths } from './paths';
 import { readModel } from './read';
 import { Subjects } from './subjects';
 import { Tree } from './tree';
-import { Types } from './types';
-import { Tensors } from './weights/tensors';
-import { weightsTopic } from './weights/topic';
 
 /** An open model, and the questions that can be asked of it. */
 export class Document implements Api.DocumentApi {
@@ -44,8 +41,7 @@ export class Document implements Api.DocumentApi {
   private readonly subjects: Subjects;
   private readonly tree: Tree;
   private readonly inspector: Inspector;
-  private readonly tensors: Tensors;
-  private readonly types: Types;
+  private readonly answers: Answers;
   private knownFirstView: View | undefined;
   private latestSearch: { query: string; hits: ElementRef[] } | undefined;
 
@@ -67,19 +63,9 @@ export class Document implements Api.DocumentApi {
     this.groupPaths = new GroupPaths(this.hierarchy);
     this.subjects = new Subjects(this.diagram, (query) => this.hitsOf(query));
     this.tree = new Tree(this.hierarchy);
-    this.tensors = new Tensors(model);
-    this.types = new Types(this.structure);
-    this.inspector = new Inspector(
-      this.paths,
-      this.diagram.grouping,
-      this.tensors,
-      this.types,
-      file,
-    );
-    this.topics = {
-      weights: weightsTopic(this.tensors, this.hierarchy, file.name),
-      types: { assume: (assumptions) => this.assume(assumptions) },
-    };
+    this.answers = new Answers(this.hierarchy, file.name);
+    this.topics = this.answers.topics;
+    this.inspector = new Inspector(this.paths, this.diagram.grouping, this.answers.tensors, file);
   }
 
   overview(): Api.Overview {
@@ -90,8 +76,8 @@ export class Document implements Api.DocumentApi {
     return (this.knownFirstView ??= this.diagram.firstView(this.model.mainGraph));
   }
 
-  draw(view = this.firstView()): Picture {
-    return this.diagram.draw(view);
+  draw(view = this.firstView(), colouring?: MeasureId): Picture {
+    return this.diagram.draw(view, colouring ? this.answers.measures.get(colouring) : undefined);
   }
 
   reveal(element: ElementRef, view: View): Api.Revelation {
@@ -121,7 +107,7 @@ export class Document implements Api.DocumentApi {
     if (found) {
       const path = printPath(this.groupPaths.pathOf(element));
       const spellings = [{ label: 'text', text: path }];
-      const details = groupDetails(hierarchy, found, inFull);
+      const details = this.answers.addTo(groupDetails(hierarchy, found, inFull), element, inFull);
       return { element, path, spellings, crumbs, details, canFocus: found.group.kind !== 'bundle' };
     }
     const differences =
@@ -131,7 +117,11 @@ export class Document implements Api.DocumentApi {
       path: this.paths.textOf(element),
       spellings: this.paths.spellingsOf(element),
       crumbs,
-      details: this.inspector.detailsOf(element, inFull, differences),
+      details: this.answers.addTo(
+        this.inspector.detailsOf(element, inFull, differences),
+        element,
+        inFull,
+      ),
     };
   }
 
@@ -139,8 +129,8 @@ export class Document implements Api.DocumentApi {
     return this.groupPaths.match(text) ?? this.paths.resolve(text);
   }
 
-  attach(file: string): Api.Notice | null {
-    return this.paths.attach(file);
+  attach({ file, kind }: Api.Attachment): Api.Attached | null {
+    return kind === 'supported' ? this.answers.loadSupported(file) : this.paths.attach(file);
   }
 
   search(query: Api.SearchQuery, range: Api.Range): Api.Page<Api.SearchHit> {
@@ -167,21 +157,16 @@ export class Document implements Api.DocumentApi {
 
   /** Throws an `InputError` that names the file and the cause. */
   save(saving: Saving, target: string): Job<void> {
-    const tensor = this.tensors.get(saving.tensor);
+    const tensor = this.answers.tensors.get(saving.tensor);
     return writeOutput(target, this.file, (write) =>
       saving.kind === 'npy' ? writeNpy(tensor, write) : writeCsv(tensor, saving.slice, write),
     );
   }
 
-  private *assume(assumptions: Assumptions): Job<TypesReport> {
-    const report = yield* this.types.assume(assumptions);
-    // A search by type may find more now.
-    this.latestSearch = undefined;
-    return report;
-  }
-
   private hitsOf(query: Api.SearchQuery): readonly ElementRef[] {
-    const key = JSON.stringify(query);
+    // A search by type finds more once types are inferred, and other things at other sizes.
+    const { assumptions, inference } = this.answers.types;
+    const key = JSON.stringify([query, inference && assumptions]);
     if (this.latestSearch?.query !== key) {
       this.latestSearch = { query: key, hits: search(this.model, query) };
     }

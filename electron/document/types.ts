@@ -3,7 +3,7 @@ import { NO_ASSUMPTIONS, type Assumptions } from '../contract/assumptions';
 import type { Job } from '../contract/job';
 import type { TypesReport } from '../contract/types-api';
 import { partOf } from '../model/job';
-import { bestTypeOf, type Model, type OperationId } from '../model/model';
+import { bestTypeOf, type Model } from '../model/model';
 import type { Structure } from '../model/structure';
 import type { Conflict, Inference } from '../model/typing';
 import { formatShape, isFullyKnown, type ValueType } from '../model/value-type';
@@ -40,8 +40,9 @@ export class Types {
     return this.report(inference.conflicts);
   }
 
-  conflictsAt(id: OperationId): Conflict[] {
-    return this.inference?.conflicts.filter(({ operation }) => operation === id) ?? [];
+  /** Without sizes, if none have been assumed yet. */
+  *current(): Job<Inference> {
+    return this.inference ?? (yield* typesOf(this.model, this.assumptions));
   }
 
   private report(conflicts: readonly Conflict[]): TypesReport {

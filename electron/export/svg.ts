@@ -4,12 +4,15 @@ import { FACES } from '../contract/picture/metrics';
 import { Painter, type Style, type Surface, type TextStyle } from '../contract/picture/painter';
 import type { Palette } from '../contract/picture/palette';
 import { Fold, type Picture, type Rectangle } from '../contract/picture/picture';
+import { textWidth } from '../diagram/text-width';
+
+const MARGIN = 12;
 
 /** A picture as a standalone SVG document, with its text as text. */
 export function toSvg(picture: Picture, palette: Palette): string {
   const surface = new SvgSurface();
   const painter = new Painter(picture, surface, palette);
-  const { width, height, boxes, edges } = picture;
+  const { height, boxes, edges } = picture;
   const paintBoxes = (frames: boolean): void => {
     for (let box = 0; box < boxes.count; box++) {
       if ((boxes.fold[box] === Fold.open) !== frames) continue;
@@ -18,12 +21,13 @@ export function toSvg(picture: Picture, palette: Palette): string {
     }
   };
 
-  surface.rectangle({ x: 0, y: 0, width, height }, 0, { fill: palette.background });
   paintBoxes(true);
   for (let edge = 0; edge < edges.count; edge++) painter.edge(edge);
   paintBoxes(false);
   for (let edge = 0; edge < edges.count; edge++) painter.edgeLabel(edge);
 
+  // Inferred types and figures take no room in the layout, and may reach past it.
+  const width = Math.max(picture.width, surface.right + MARGIN);
   const faces = Object.entries(FACES).map(
     ([face, { family, weight }]) => `.${face}{font-family:${family};font-weight:${weight}}`,
   );
@@ -31,6 +35,7 @@ export function toSvg(picture: Picture, palette: Palette): string {
   return [
     `<svg xmlns="http://www.w3.org/2000/svg"${attributes({ width, height, viewBox })}>`,
     `<style>text{white-space:pre;font-variant-ligatures:none}${faces.join('')}</style>`,
+    `<rect${attributes({ width, height, fill: palette.background })}/>`,
     surface.elements.join('\n'),
     '</svg>\n',
   ].join('\n');
@@ -38,6 +43,8 @@ export function toSvg(picture: Picture, palette: Palette): string {
 
 class SvgSurface implements Surface {
   readonly elements: string[] = [];
+  /** How far its texts reach. */
+  right = 0;
 
   rectangle(bounds: Rectangle, radius: number, style: Style): void {
     this.elements.push(`<rect${attributes({ ...bounds, rx: radius, ...paint(style) })}/>`);
@@ -51,6 +58,7 @@ class SvgSurface implements Surface {
 
   text(text: string, x: number, y: number, { font, colour, anchor }: TextStyle): void {
     const style = { class: font.face, 'font-size': font.size, fill: colour, 'text-anchor': anchor };
+    if (anchor === 'start') this.right = Math.max(this.right, x + textWidth(text, font));
     const slant = { 'font-style': font.isItalic ? 'italic' : undefined };
     this.elements.push(
       `<text${attributes({ x, y, ...style, ...slant })}>${escapeText(text)}</text>`,

@@ -52,6 +52,7 @@ export class Menus {
         { id: 'open-recent', label: 'Open Recent', submenu: recent },
         { label: 'Open Sample', submenu: samples.map((each) => this.fileItem(each, each.name)) },
       ],
+      ['load-supported'],
       ['reload', 'previous-dump', 'next-dump'],
       IS_MAC ? [{ role: 'close' }] : [{ role: 'close' }, { role: 'quit' }],
     );
@@ -63,7 +64,7 @@ export class Menus {
     const view = this.sections(
       ['zoom-in', 'zoom-out', 'actual-size', 'fit'],
       ['show-sidebar', 'show-inspector', 'show-minimap'],
-      ['show-weights', 'show-shapes'],
+      ['show-weights', 'show-shapes', 'show-cost', 'show-checks'],
       [{ label: 'Theme', submenu: themes }, { role: 'togglefullscreen' }],
     );
     const go = this.sections(['back', 'forward'], ['go-to-path', 'go-to-start', 'select-model']);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { app, dialog, type OpenDialogOptions } from 'electron';
 import { isShellCommand, type CommandId, type ShellCommandId } from '../contract/commands';
+import type { AttachmentKind } from '../contract/document-api';
 import { OPENABLE_EXTENSIONS, PACKAGE_MARKERS } from '../document/openable';
 import type { AppWindow } from './app-window';
 import type { Windows } from './windows';
@@ -27,9 +28,14 @@ const FOLDER_DIALOG: OpenDialogOptions = {
   properties: ['openDirectory'],
 };
 
+const ATTACHMENT_DIALOGS: Record<AttachmentKind, OpenDialogOptions> = {
+  supported: { title: 'Load a List of Supported Operators', properties: ['openFile'] },
+};
+
 const ACTIONS: Record<ShellCommandId, Action> = {
   open: (windows, window) => void openByDialog(FILE_DIALOG, windows, window),
   'open-folder': (windows, window) => void openByDialog(FOLDER_DIALOG, windows, window),
+  'load-supported': (_windows, window) => void attachByDialog('supported', window),
   'clear-recent': ({ settings }) => {
     settings.change({ recentFiles: [] });
     app.clearRecentDocuments();
@@ -50,6 +56,13 @@ const ACTIONS: Record<ShellCommandId, Action> = {
 export function runCommand(id: CommandId, windows: Windows, window: AppWindow | undefined): void {
   if (isShellCommand(id)) ACTIONS[id](windows, window);
   else window?.send('command', id);
+}
+
+async function attachByDialog(kind: AttachmentKind, window: AppWindow | undefined): Promise<void> {
+  if (!window?.slot.path) return;
+  const options = { ...ATTACHMENT_DIALOGS[kind], defaultPath: path.dirname(window.slot.path) };
+  const { filePaths } = await dialog.showOpenDialog(window.frame, options);
+  for (const file of filePaths) window.send('attach', { file, kind });
 }
 
 async function openByDialog(

@@ -2,16 +2,18 @@
 <script lang="ts">
   import { formatCount } from '$contract/wording';
   import type { AppState } from '../app/app-state.svelte';
+  import ChecksTab from '../checks/ChecksTab.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Splitter from '../controls/Splitter.svelte';
   import Tabs from '../controls/Tabs.svelte';
+  import CostTab from '../measures/CostTab.svelte';
   import { ANSWER_TABS, type AnswerTab, type Session } from '../session/session.svelte';
   import ShapesTab from '../shapes/ShapesTab.svelte';
   import WeightsTab from '../weights/WeightsTab.svelte';
 
   const { app, session }: { app: AppState; session: Session } = $props();
 
-  const TABS = { Weights: WeightsTab, Shapes: ShapesTab };
+  const TABS = { Weights: WeightsTab, Shapes: ShapesTab, Cost: CostTab, Checks: ChecksTab };
   const LOWEST = 160;
   const HIGHEST = 1200;
 
@@ -19,8 +21,12 @@
   const height = $derived(dragged ?? Math.max(app.settings.answersHeight, LOWEST));
   const isOpen = $derived(session.answerTab !== undefined);
   /** Of what is wrong, which shows while the tab is closed too. */
-  const counts: Partial<Record<AnswerTab, number>> = $derived({
-    Shapes: session.sizes.report?.conflictCount,
+  const counts: Partial<Record<AnswerTab, number>> = $derived.by(() => {
+    const { types, checks } = session.analysis;
+    return {
+      Shapes: types?.conflictCount,
+      Checks: checks && checks.counts.error + checks.counts.warning,
+    };
   });
 
   function close(): void {

@@ -3,6 +3,7 @@
   import CommandButton from '../commands/CommandButton.svelte';
   import type { Commands } from '../commands/commands.svelte';
   import Icon from '../controls/Icon.svelte';
+  import ColourChoice from '../measures/ColourChoice.svelte';
   import SearchBox from '../search/SearchBox.svelte';
   import type { Session } from '../session/session.svelte';
   import Breadcrumb from '../structure/Breadcrumb.svelte';
@@ -35,6 +36,7 @@
   >
     Graph <Icon name="down" size={12} />
   </button>
+  <ColourChoice {session} />
   <CommandButton {commands} id="fit" text="Fit" />
   <CommandButton {commands} id="show-inspector" icon="inspector" />
 </header>

@@ -7,6 +7,7 @@
   import type { Commands } from '../commands/commands.svelte';
   import SidePanel from '../controls/SidePanel.svelte';
   import Inspector from '../inspector/Inspector.svelte';
+  import Legend from '../measures/Legend.svelte';
   import type { Session } from '../session/session.svelte';
   import Sidebar from './Sidebar.svelte';
   import StatusBar from './StatusBar.svelte';
@@ -16,11 +17,13 @@
   const { app, session, commands }: { app: AppState; session: Session; commands: Commands } =
     $props();
 
+  const legend = $derived(session.stage.scene.picture.shading?.legend);
+
   // The panels fill in a frame after the picture, which they would otherwise hold up.
   let hasPanels = $state(false);
   onMount(() => void requestAnimationFrame(() => requestAnimationFrame(() => (hasPanels = true))));
-  // Types are inferred later still.
-  $effect(() => void (hasPanels && untrack(() => session.sizes.assume())));
+  // Types, checks and cost come later still.
+  $effect(() => void (hasPanels && untrack(() => session.analysis.run())));
 </script>
 
 <div class="workspace">
@@ -39,6 +42,7 @@
     <div class="centre">
       <main>
         <GraphCanvas {session} />
+        {#if legend}<Legend {legend} onclose={() => session.stage.colourBy(undefined)} />{/if}
         <Banners {session} {commands} />
         {#if hasPanels && app.settings.showsMinimap}
           <Minimap {session} />

@@ -41,6 +41,7 @@ export class AppState {
         resolve(app);
       });
       listen('select', (path) => app.selectWhenOpen(path));
+      listen('attach', (attachment) => void app.session?.attach(attachment));
       listen('notice', (notice) => notices.show(notice));
       shell.connect();
     });
@@ -66,10 +67,10 @@ export class AppState {
     shell.changeSettings(change);
   }
 
-  /** A debug file goes to the model that is open, and any other file is opened. */
+  /** A file that says something about the open model goes to that, and any other file is opened. */
   async takeDropped(files: readonly string[]): Promise<void> {
     for (const file of files) {
-      if (!(await this.session?.attach(file))) shell.open([file]);
+      if (!(await this.session?.attach({ file }))) shell.open([file]);
     }
   }
 

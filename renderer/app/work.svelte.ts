@@ -2,7 +2,8 @@ import { messageOf } from '$contract/wording';
 import { StaleError, type Pending } from './bridge';
 
 export type WorkState<Result> =
-  | { readonly phase: 'idle' }
+  /** It is `stopped` where it was the user who called it off. */
+  | { readonly phase: 'idle' | 'stopped' }
   | { readonly phase: 'running'; readonly fraction: number }
   | { readonly phase: 'done'; readonly result: Result }
   | { readonly phase: 'failed'; readonly cause: string };
@@ -41,5 +42,10 @@ export class Work<Result> {
     this.current?.cancel();
     this.current = undefined;
     this.state = { phase: 'idle' };
+  }
+
+  stop(): void {
+    this.cancel();
+    this.state = { phase: 'stopped' };
   }
 }

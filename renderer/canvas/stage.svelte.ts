@@ -1,5 +1,6 @@
 import { easeCubicOut } from 'd3';
 import { Tween, prefersReducedMotion } from 'svelte/motion';
+import type { MeasureId } from '$contract/measures-api';
 import type { Point } from '$contract/picture/curve';
 import { Fold, boundsOf, type Picture, type Rectangle } from '$contract/picture/picture';
 import { withFold, type View } from '$contract/picture/view';
@@ -31,6 +32,8 @@ export class Stage {
   /** The scene that the canvas painted last. */
   painted = $state.raw<Scene>();
   isDrawing = $state(false);
+  /** Undefined for the kinds of the operators. */
+  colouring = $state<MeasureId>();
 
   readonly camera = new Camera(() => this.scene.bounds);
   readonly morphProgress = new Tween(1, { duration: MORPH_MS, easing: easeCubicOut });
@@ -84,11 +87,16 @@ export class Stage {
     await this.morphTo(view, point ? { box, point } : anchorOn(this.scene, box));
   }
 
+  colourBy(measure: MeasureId | undefined): Promise<void> {
+    this.colouring = measure;
+    return this.refresh();
+  }
+
   /** Asks again for the picture, whose labels or colours have changed while nothing has moved. */
   async refresh(): Promise<void> {
     await this.drawn;
     const { scene, view, latestDrawing } = this;
-    const picture = await this.document.draw(view);
+    const picture = await this.document.draw(view, this.colouring);
     if (latestDrawing !== this.latestDrawing) return;
     this.scene = new Scene(picture);
     if (this.painted === scene) this.painted = this.scene;
@@ -144,7 +152,8 @@ export class Stage {
     this.isDrawing = true;
     // One at a time, so that the worker never lays out a view that has been overtaken.
     const result = this.drawn.then(async () => {
-      const picture = drawing === this.latestDrawing && (await this.document.draw(view));
+      const picture =
+        drawing === this.latestDrawing && (await this.document.draw(view, this.colouring));
       if (!picture || drawing !== this.latestDrawing) return undefined;
       const before = this.shot;
       this.setPicture(view, picture);

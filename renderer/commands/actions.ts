@@ -48,5 +48,7 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     'show-minimap': panelSwitch('showsMinimap'),
     'show-weights': tabSwitch('Weights'),
     'show-shapes': tabSwitch('Shapes'),
+    'show-cost': tabSwitch('Cost'),
+    'show-checks': tabSwitch('Checks'),
   };
 }

@@ -1,10 +1,9 @@
 <!-- Asks a question, again whenever it changes, and shows its progress, its fault or its answer. -->
 <script lang="ts" generics="Result">
   import type { Snippet } from 'svelte';
-  import { asSentence } from '$contract/wording';
   import type { Pending } from '../app/bridge';
   import { Work } from '../app/work.svelte';
-  import Progress from './Progress.svelte';
+  import WorkStatus from './WorkStatus.svelte';
 
   interface Props {
     /** What is being done, as in "Reading…". */
@@ -28,13 +27,7 @@
   {@render children(work.state.result)}
 {:else}
   <div style:min-height={height} aria-busy={work.state.phase === 'running'}>
-    {#if work.state.phase === 'running'}
-      <Progress {label} fraction={work.state.fraction} oncancel={() => work.cancel()} />
-    {:else if work.state.phase === 'failed'}
-      <p role="alert">{asSentence(work.state.cause)}</p>
-    {:else}
-      <button class="link" onclick={() => work.follow(ask())}>Cancelled. Start again</button>
-    {/if}
+    <WorkStatus {work} {label} onstart={() => work.follow(ask())} />
   </div>
 {/if}
 
@@ -47,10 +40,5 @@
     padding: 0 8px;
     font-size: 12px;
     text-align: center;
-  }
-
-  p {
-    color: var(--warning);
-    overflow-wrap: anywhere;
   }
 </style>

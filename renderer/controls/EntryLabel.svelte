@@ -5,7 +5,7 @@
   import Swatch from './Swatch.svelte';
   import Tag from './Tag.svelte';
 
-  const { entry }: { entry: Entry & { place?: string } } = $props();
+  const { entry }: { entry: Omit<Entry, 'element'> & { place?: string } } = $props();
 </script>
 
 {#if entry.tag}

@@ -1,6 +1,8 @@
 const WINDOW =
   'M3.5 3h9A1.5 1.5 0 0 1 14 4.5v7a1.5 1.5 0 0 1-1.5 1.5h-9A1.5 1.5 0 0 1 2 11.5v-7A1.5 1.5 0 0 1 3.5 3z';
 
+const CIRCLE = 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2z';
+
 /** Strokes on a grid of 16. */
 export const ICONS = {
   back: 'M13 8H3m4-4L3 8l4 4',
@@ -13,6 +15,8 @@ export const ICONS = {
   search: 'M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9zm3.3 7.8 3.2 3.2',
   outside: 'M5 11l6-6M6 5h5v5',
   warning: 'M8 2 1.5 13.5h13zm0 4.5v3m0 2v.01',
+  error: `${CIRCLE}m-2.2 3.8 4.4 4.4m0-4.4-4.4 4.4`,
+  info: `${CIRCLE}m0 5.5v3.5m0-5.8v.01`,
   sidebar: `${WINDOW}M6 3v10`,
   inspector: `${WINDOW}M10 3v10`,
 } as const;

@@ -1,4 +1,4 @@
-import type { Overview, Selection } from '$contract/document-api';
+import type { Attachment, Overview, Selection } from '$contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '$contract/element';
 import type { View } from '$contract/picture/view';
 import type { Saving } from '$contract/saving';
@@ -8,12 +8,12 @@ import { notices } from '../app/notices.svelte';
 import { Work } from '../app/work.svelte';
 import { Footprint } from '../canvas/footprint.svelte';
 import { Stage } from '../canvas/stage.svelte';
+import { Analysis } from './analysis.svelte';
 import { History } from './history.svelte';
 import { Marks } from './marks.svelte';
 import { PathFinder } from './path-finder.svelte';
-import { Sizes } from './sizes.svelte';
 
-export const ANSWER_TABS = ['Weights', 'Shapes'] as const;
+export const ANSWER_TABS = ['Weights', 'Shapes', 'Cost', 'Checks'] as const;
 
 export type AnswerTab = (typeof ANSWER_TABS)[number];
 
@@ -41,11 +41,11 @@ export class Session {
   readonly history = new History(this);
   readonly pathFinder = new PathFinder(this);
   readonly footprint = new Footprint(this);
-  readonly sizes = new Sizes(this);
+  readonly analysis = new Analysis(this);
   readonly saving = new Work<string>();
 
   private sectionsInFull: readonly string[] = [];
-  private attachedFiles: readonly string[] = [];
+  private attachments: readonly Attachment[] = [];
   /** Answers come late; only the latest wish to select something is carried out. */
   private latestWish = 0;
 
@@ -73,7 +73,8 @@ export class Session {
   /** Turns to a new reading of the file, or to another dump, and keeps the zoom, the folds and the selection. */
   async carryOver(document: RemoteDocument): Promise<void> {
     const bookmark = await this.document.bookmark(this.stage.wantedView, this.selection.element);
-    for (const file of this.attachedFiles) await document.attach(file);
+    // One that has gone meanwhile is no reason to refuse the model.
+    await Promise.allSettled(this.attachments.map((each) => document.attach(each)));
     const { view, selection: element } = await document.restore(bookmark);
     const [overview, picture, selection, { holders }] = await Promise.all([
       document.overview(),
@@ -92,7 +93,8 @@ export class Session {
     this.pathFinder.clear();
     this.marks.clearUnlessSearch();
     notices.tell(`${isSameFile ? 'Reloaded' : 'Showing'} ${overview.name}.`);
-    void this.sizes.assume();
+    this.analysis.forget();
+    void this.analysis.run();
   }
 
   async select(element: ElementRef, { reveal, remember }: SelectOptions = {}): Promise<void> {
@@ -130,13 +132,15 @@ export class Session {
     await this.stage.show(view, this.stage.anchorAmong(this.footprint.boxes));
   }
 
-  /** Gives the model a file of debug handles. False if it is no such file. */
-  async attach(file: string): Promise<boolean> {
-    const notice = await this.document.attach(file);
-    if (!notice) return false;
-    notices.show(notice);
-    this.attachedFiles = [...this.attachedFiles, file];
-    await this.refreshDetails();
+  /** Gives the model a file that says something about it. False if it is no such file. */
+  async attach(attachment: Attachment): Promise<boolean> {
+    const { analysis } = this;
+    const attached = await this.document.attach(attachment);
+    if (!attached) return false;
+    notices.show(attached);
+    this.attachments = [...this.attachments, attachment];
+    if (attached.measure) await this.stage.colourBy(attached.measure);
+    await Promise.all([analysis.listMeasures(), analysis.check()]);
     return true;
   }
 
@@ -162,7 +166,7 @@ export class Session {
     notices.tell('Copied the structure path.');
   }
 
-  private async refreshDetails(): Promise<void> {
+  async refreshDetails(): Promise<void> {
     const before = this.selection;
     const selection = await this.document.select(before.element, this.sectionsInFull);
     if (before === this.selection) this.selection = selection;

@@ -5,15 +5,16 @@
   import { asSentence, counted, formatCount, printable } from '$contract/wording';
   import EntryLabel from '../controls/EntryLabel.svelte';
   import Name from '../controls/Name.svelte';
-  import Progress from '../controls/Progress.svelte';
+  import WorkStatus from '../controls/WorkStatus.svelte';
   import type { Session } from '../session/session.svelte';
+  import { areAnySet, entryOf, withInput } from '../session/sizes';
   import SizeField from './SizeField.svelte';
   import SymbolField from './SymbolField.svelte';
 
   const { session }: { session: Session } = $props();
 
-  const { sizes } = $derived(session);
-  const { report, work, assumptions } = $derived(sizes);
+  const { analysis } = $derived(session);
+  const { types: report, inferring, assumptions } = $derived(analysis);
 
   function summarise({ results, known, inferred, isInferring }: TypesReport): string {
     const counts = `${formatCount(known)} of ${counted(results, 'result has', 'results have')} a known shape`;
@@ -28,7 +29,7 @@
       <h2 class="heading">Symbols</h2>
       {#each report.symbols as name (name)}
         <Name text={printable(name)} />
-        <SymbolField {sizes} {name} placeholder="any size" />
+        <SymbolField {analysis} {name} placeholder="any size" />
       {/each}
     {/if}
     {#if report}
@@ -39,8 +40,8 @@
           label="Shape of {name}"
           placeholder={assumed}
           isShape
-          sizes={Object.hasOwn(assumptions.inputs, name) ? assumptions.inputs[name] : undefined}
-          onchange={(shape) => sizes.setInput(name, shape)}
+          sizes={entryOf(assumptions.inputs, name)}
+          onchange={(shape) => analysis.run(withInput(assumptions, name, shape))}
         />
       {:else}
         <p>This model takes no tensor.</p>
@@ -50,15 +51,8 @@
 
   <section class="outcome" aria-label="Shape conflicts">
     <header>
-      {#if work.state.phase === 'running'}
-        <Progress
-          label="Inferring…"
-          fraction={work.state.fraction}
-          oncancel={() => work.cancel()}
-        />
-      {:else if work.state.phase !== 'done'}
-        <button class="link" onclick={() => sizes.assume()}>Stopped. Infer the shapes again</button>
-      {:else if report}
+      <WorkStatus work={inferring} label="Inferring…" onstart={() => analysis.run()} />
+      {#if report}
         <p role="status">
           {summarise(report)}
           {#if report.inferred > 0}
@@ -66,8 +60,8 @@
           {/if}
         </p>
       {/if}
-      {#if sizes.areSet}
-        <button class="link" onclick={() => sizes.assume(NO_ASSUMPTIONS)}>Clear the sizes</button>
+      {#if areAnySet(assumptions)}
+        <button class="link" onclick={() => analysis.run(NO_ASSUMPTIONS)}>Clear the sizes</button>
       {/if}
     </header>
     {#if report?.isInferring}

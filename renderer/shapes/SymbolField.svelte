@@ -1,16 +1,17 @@
 <script lang="ts">
-  import type { Sizes } from '../session/sizes.svelte';
+  import type { Analysis } from '../session/analysis.svelte';
+  import { entryOf, withSymbol } from '../session/sizes';
   import SizeField from './SizeField.svelte';
 
-  const { sizes, name, placeholder }: { sizes: Sizes; name: string; placeholder: string } =
+  const { analysis, name, placeholder }: { analysis: Analysis; name: string; placeholder: string } =
     $props();
 
-  const { symbols } = $derived(sizes.assumptions);
+  const size = $derived(entryOf(analysis.assumptions.symbols, name));
 </script>
 
 <SizeField
   label="Size of {name}"
   {placeholder}
-  sizes={Object.hasOwn(symbols, name) ? [symbols[name]] : undefined}
-  onchange={(given) => sizes.setSymbol(name, given?.[0])}
+  sizes={size === undefined ? undefined : [size]}
+  onchange={(sizes) => analysis.run(withSymbol(analysis.assumptions, name, sizes?.[0]))}
 />

@@ -4,8 +4,8 @@
   import type { ByteMap, ByteShare } from '$contract/weights-api';
   import { formatBytes, formatShare } from '$contract/wording';
   import { appearance } from '../app/appearance.svelte';
-  import Icon from '../controls/Icon.svelte';
   import Name from '../controls/Name.svelte';
+  import Trail from '../controls/Trail.svelte';
   import type { Session } from '../session/session.svelte';
   import { tilesOf } from './tiles';
 
@@ -35,13 +35,14 @@
 </script>
 
 <section aria-label="Bytes by group">
-  <nav aria-label="Treemap level">
-    {#each map?.trail ?? [] as { element, label }, index (index)}
-      {#if index > 0}<Icon name="right" size={10} />{/if}
-      <button onclick={() => (within = element)}><Name text={label} /></button>
-    {/each}
-    <span>{map && formatBytes(map.bytes)}</span>
-  </nav>
+  <header>
+    <Trail
+      label="Treemap level"
+      steps={map?.trail ?? []}
+      onpick={(element) => (within = element)}
+    />
+    {map && formatBytes(map.bytes)}
+  </header>
   <div class="tiles" bind:clientWidth={width} bind:clientHeight={height}>
     {#if map?.bytes === 0}
       <p>No bytes of weights to map.</p>
@@ -84,29 +85,14 @@
     font-size: 12px;
   }
 
-  nav {
+  header {
     display: flex;
     flex: none;
     align-items: center;
-    gap: 4px;
+    gap: 8px;
     height: 38px;
+    white-space: nowrap;
     color: var(--muted);
-  }
-
-  nav button {
-    display: flex;
-    min-width: 24px;
-  }
-
-  nav button:hover,
-  nav button:last-of-type {
-    color: var(--text);
-  }
-
-  nav span:last-child {
-    flex: none;
-    margin-left: auto;
-    padding-left: 8px;
   }
 
   .tiles {

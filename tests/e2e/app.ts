@@ -75,6 +75,14 @@ export async function clickMenu(app: ElectronApplication, id: string) {
   await item.evaluate((each) => each.click());
 }
 
+/** Native dialogs cannot be driven, so those to open and to save are answered at once. */
+export function answerDialogsWith(app: ElectronApplication, file: string) {
+  return app.evaluate(({ dialog }, file) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [file] });
+    dialog.showSaveDialog = async () => ({ canceled: false, filePath: file });
+  }, file);
+}
+
 /** As macOS reports a double-click, or a drop on the dock icon. */
 export function emitOpenFile(app: ElectronApplication, file: string) {
   return app.evaluate(

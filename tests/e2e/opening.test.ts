@@ -8,7 +8,16 @@ import { PALETTES } from '../../electron/contract/picture/palette';
 import { onnxBytes, onnxWithExternalWeight } from '../support/onnx';
 import { scratchFile, scratchFolder } from '../support/scratch';
 import * as driver from './app';
-import { clickMenu, emitOpenFile, inspector, launch, launchWith, titles, until } from './app';
+import {
+  answerDialogsWith,
+  clickMenu,
+  emitOpenFile,
+  inspector,
+  launch,
+  launchWith,
+  titles,
+  until,
+} from './app';
 import { camera, countPixels } from './canvas';
 import { RESIDUAL, modelFile } from './models';
 
@@ -16,12 +25,6 @@ async function expectDrawn(page, name: string) {
   await until(page, 'ready');
   expect(await inspector(page).getByRole('heading', { level: 1 }).innerText()).toBe(name);
   expect(await countPixels(page, PALETTES.light.tints.activation)).toBeGreaterThan(20);
-}
-
-function answerDialogsWith(app, file: string) {
-  return app.evaluate(({ dialog }, file) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [file] });
-  }, file);
 }
 
 const firstRecentLabel = ({ Menu }) =>
@@ -93,7 +96,7 @@ describe('a model opens', () => {
   test('from Open Folder, which asks where the folder holds several', async () => {
     const folder = scratchFolder({ 'a.onnx': onnxBytes(RESIDUAL), 'b.onnx': onnxBytes(RESIDUAL) });
     const { app, page } = await launch();
-    await answerDialogsWith(app, folder);
+    await driver.answerDialogsWith(app, folder);
     await page.getByRole('button', { name: 'Open Folder…' }).click();
     await page.getByRole('button', { name: /^b\.onnx/ }).click();
     await expectDrawn(page, 'b.onnx');

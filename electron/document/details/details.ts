@@ -1,12 +1,11 @@
 import type { DetailRow, Details } from '../../contract/document-api';
 import { sameElement, type ElementRef } from '../../contract/element';
-import { asSentence, formatBytes, formatCount } from '../../contract/wording';
+import { formatBytes, formatCount } from '../../contract/wording';
 import { countOperations, describeCensus, takeCensus } from '../../analysis/census';
 import type { Grouping } from '../../diagram/grouping/grouping';
 import type { Graph } from '../../model/model';
 import type { Structure } from '../../model/structure';
 import type { Paths } from '../paths';
-import type { Types } from '../types';
 import type { Tensors } from '../weights/tensors';
 import { operationDetails } from './operation';
 import { linkRow, valueRow, warningRow } from './rows';
@@ -32,7 +31,6 @@ export class Inspector {
     private readonly paths: Paths,
     private readonly grouping: Grouping,
     private readonly tensors: Tensors,
-    private readonly types: Types,
     private readonly file: FileFacts,
   ) {
     this.structure = paths.structure;
@@ -58,9 +56,6 @@ export class Inspector {
       case 'graph':
         return this.graphDetails(model.graphs[element.id], sheet);
       case 'operation':
-        sheet.add('Conflicts', this.types.conflictsAt(element.id), ({ message }) =>
-          warningRow(structure, { message: asSentence(message) }),
-        );
         this.addHandles(element, sheet);
         sheet.addRows('Differs from', differences);
         return operationDetails(

@@ -45,6 +45,7 @@ export class Hierarchy {
 
   /** The same with the groups that a picture has, also where the tree lists operations flat. */
   drawnLineage(element: ElementRef): ElementRef[] {
+    if (this.grouping.find(element)) return this.lineage(element);
     return this.structure.lineage(element).flatMap((each) => {
       if (each.kind !== 'operation') return each;
       const outline = this.grouping.outlineOf(this.structure.model.operations[each.id].graph);

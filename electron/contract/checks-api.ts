@@ -1,0 +1,31 @@
+import type { Entry, Page, Range } from './document-api';
+import type { ElementRef } from './element';
+import type { Job } from './job';
+
+export type Severity = 'error' | 'warning' | 'info';
+
+export interface FindingRow {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly advice: string;
+  readonly place: Entry;
+  /** The further places that have the same cause. */
+  readonly others: readonly ElementRef[];
+}
+
+export interface ChecksReport {
+  readonly counts: Readonly<Record<Severity, number>>;
+  /** The bytes that the rules on weights' values would read; 0 once they have. */
+  readonly unreadBytes: number;
+  /** The name of the list of supported operators, if one is loaded. */
+  readonly supportedList?: string;
+}
+
+export interface ChecksApi {
+  /** The rules that read no weights, with the types that hold now. */
+  checkStructure(): Job<ChecksReport>;
+  checkWeights(): Job<ChecksReport>;
+  /** The worst first. */
+  findings(range: Range): Page<FindingRow>;
+}

@@ -1,0 +1,51 @@
+import type { Entry, Page, Range, Sorting } from './document-api';
+import type { ElementRef } from './element';
+import type { Job } from './job';
+
+/** Names one thing that is known about each operation, such as its MACs. */
+export type MeasureId = string;
+
+export const COST_MEASURES = ['parameters', 'weightBytes', 'macs', 'activationBytes'] as const;
+
+export interface MeasureChoice {
+  readonly id: MeasureId;
+  readonly title: string;
+}
+
+export interface CostReport {
+  /** For each of `COST_MEASURES`. */
+  readonly totals: readonly (MeasureChoice & { readonly text: string })[];
+  /** What the totals rest on and leave out, as sentences. */
+  readonly notes: readonly string[];
+  readonly unestimated: number;
+}
+
+export type Breakdown = 'groups' | 'operations' | 'operators';
+
+export interface MeasureQuery {
+  readonly measures: readonly MeasureId[];
+  readonly breakdown: Breakdown;
+  /** The graph or group to break down. */
+  readonly within: ElementRef;
+  /** By a measure, or by `name`, which for groups is the order in which they run. */
+  readonly sorting: Sorting<string>;
+}
+
+export interface MeasureRow extends Omit<Entry, 'element'> {
+  /** Null for an operator, and for what is tucked away. */
+  readonly element: ElementRef | null;
+  /** It can be broken down in turn. */
+  readonly hasParts: boolean;
+  /** By measure. The share is of the largest row. */
+  readonly figures: Readonly<Record<MeasureId, { readonly text: string; readonly share: number }>>;
+}
+
+export interface MeasuresApi {
+  /** Works out the cost at the sizes that are assumed now, and makes it a measure. */
+  estimateCost(): Job<CostReport>;
+  /** What a picture can be coloured by. */
+  choices(): MeasureChoice[];
+  rows(query: MeasureQuery, range: Range): Page<MeasureRow>;
+  /** From the graph that a part is in down to the part. */
+  trail(within: ElementRef): Entry[];
+}

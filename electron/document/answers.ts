@@ -1,0 +1,96 @@
+import path from 'node:path';
+import { parseSupported } from '../analysis/checks/checks';
+import { costOf } from '../analysis/cost/cost';
+import type { Attached, Details } from '../contract/document-api';
+import type { ElementRef } from '../contract/element';
+import type { Job } from '../contract/job';
+import type { CostReport } from '../contract/measures-api';
+import type { Topics } from '../contract/topics';
+import { counted } from '../contract/wording';
+import { prefixOf } from '../io/byte-source';
+import { FileSource } from '../io/file-source';
+import { checkLimit } from '../io/limits';
+import type { Model } from '../model/model';
+import { Sheet } from './details/sheet';
+import { Findings, supportMeasure } from './findings';
+import type { Hierarchy } from './groups/hierarchy';
+import { Breakdowns } from './measures/breakdown';
+import { costMeasures, costReport } from './measures/cost';
+import { Measures } from './measures/measures';
+import { Types } from './types';
+import { Tensors } from './weights/tensors';
+import { weightsTopic } from './weights/topic';
+
+/** What is worked out about a model beyond its structure, and kept for later questions. */
+export class Answers {
+  readonly topics: Topics;
+  readonly tensors: Tensors;
+  readonly types: Types;
+  readonly measures: Measures;
+
+  private readonly model: Model;
+  private readonly findings: Findings;
+
+  constructor(hierarchy: Hierarchy, modelName: string) {
+    const { structure, grouping } = hierarchy;
+    this.model = structure.model;
+    const tensors = (this.tensors = new Tensors(this.model));
+    const types = (this.types = new Types(structure));
+    const measures = (this.measures = new Measures(grouping));
+    const findings = (this.findings = new Findings(structure));
+    const breakdowns = new Breakdowns(hierarchy, measures);
+
+    this.topics = {
+      weights: weightsTopic(tensors, hierarchy, modelName),
+      types: { assume: (assumptions) => types.assume(assumptions) },
+      measures: {
+        estimateCost: () => this.estimateCost(),
+        choices: () => measures.choices(),
+        rows: (query, range) => breakdowns.rows(query, range),
+        trail: (within) => breakdowns.trail(within),
+      },
+      checks: {
+        *checkStructure() {
+          return yield* findings.checkStructure(yield* types.current());
+        },
+        checkWeights: () => findings.checkWeights(),
+        findings: (range) => findings.page(range),
+      },
+    };
+  }
+
+  /** Takes a runtime's list of operators. Throws an `InputError` if the file is none. */
+  loadSupported(file: string): Attached {
+    const source = new FileSource(file);
+    checkLimit('fieldBytes', source.size);
+    const list = { ...parseSupported(prefixOf(source, Infinity)), name: path.basename(file) };
+    const measure = supportMeasure(this.model, list);
+    this.findings.supported = list;
+    this.measures.set('support', { title: 'Runtime', measures: { support: measure } });
+    const lacking = measure.byOperation.filter((category) => category === 1).length;
+    const text = `${list.name} lists ${counted(list.count, 'operator')}. ${counted(lacking, 'operation needs', 'operations need')} another.`;
+    return { text, tone: 'plain', measure: 'support' };
+  }
+
+  /** Findings go first, in place of the reader's warnings, which are among them. */
+  addTo(details: Details, element: ElementRef, inFull: readonly string[]): Details {
+    const sheet = new Sheet(inFull);
+    if (element.kind !== 'model') sheet.addRows('Findings', this.findings.rowsAt(element));
+    const own = details.sections.filter(
+      ({ title }) => title !== 'Warnings' || sheet.sections.length === 0,
+    );
+    const place =
+      element.kind === 'operation'
+        ? own.findIndex(({ title }) => title === 'Outputs') + 1 || own.length
+        : 1;
+    const sections = own.toSpliced(place, 0, ...this.measures.sectionsOf(element));
+    return { ...details, sections: [...sheet.sections, ...sections] };
+  }
+
+  private *estimateCost(): Job<CostReport> {
+    const { assumptions } = this.types;
+    const cost = yield* costOf(this.model, assumptions);
+    this.measures.set('cost', costMeasures(cost, assumptions));
+    return costReport(cost, assumptions);
+  }
+}

@@ -1,0 +1,184 @@
+import { isListed, operationsWithin } from '../../analysis/census';
+import { amountOf, categoriesOf, type Measure } from '../../analysis/measure';
+import type { Entry, Page, Range } from '../../contract/document-api';
+import type { ElementRef } from '../../contract/element';
+import type { MeasureQuery, MeasureRow } from '../../contract/measures-api';
+import { formatCount, printable } from '../../contract/wording';
+import { innerGraphs, type Model, type OperationId } from '../../model/model';
+import { entryOf } from '../entries';
+import type { Hierarchy } from '../groups/hierarchy';
+import { pageOf, sortedBy } from '../lists';
+import type { Measures } from './measures';
+
+/** What one row stands for. Its entry is made only if the row is shown. */
+interface Part {
+  readonly ids: readonly OperationId[];
+  readonly name: string | number;
+  entry(): Omit<MeasureRow, 'figures'>;
+}
+
+interface Listing {
+  readonly query: string;
+  readonly measures: readonly (Measure | undefined)[];
+  readonly parts: readonly Part[];
+  readonly largest: readonly number[];
+}
+
+/** Tables of measures: by group, by operation or by operator. */
+export class Breakdowns {
+  private readonly model: Model;
+  private latest: Listing | undefined;
+
+  constructor(
+    private readonly hierarchy: Hierarchy,
+    private readonly measures: Measures,
+  ) {
+    this.model = hierarchy.structure.model;
+  }
+
+  rows(query: MeasureQuery, range: Range): Page<MeasureRow> {
+    const { parts, measures, largest } = this.listingFor(query);
+    return pageOf(parts, range, ({ ids, entry }) => {
+      const figures = measures.map((measure, i) => [
+        query.measures[i],
+        this.figureOf(measure, ids, largest[i]),
+      ]);
+      return { ...entry(), figures: Object.fromEntries(figures) };
+    });
+  }
+
+  trail(within: ElementRef): Entry[] {
+    const { hierarchy } = this;
+    const lineage = hierarchy.drawnLineage(within);
+    const start = lineage.findIndex(({ kind }) => kind === 'graph');
+    return lineage.slice(Math.max(start, 0)).map((element) => hierarchy.entryOf(element));
+  }
+
+  private listingFor(query: MeasureQuery): Listing {
+    const key = JSON.stringify(query);
+    const measures = query.measures.map((id) => this.measures.get(id));
+    const { latest } = this;
+    if (latest?.query === key && measures.every((each, i) => each === latest.measures[i]))
+      return latest;
+
+    const { breakdown, within, sorting } = query;
+    const all =
+      breakdown === 'groups'
+        ? this.partsOf(within)
+        : breakdown === 'operations'
+          ? this.operationsIn(within)
+          : this.operatorsIn(within);
+    const telling = all.filter(({ ids }) => measures.some((measure) => this.keyOf(measure, ids)));
+    const sortedMeasure = this.measures.get(sorting.column);
+    const keyOf = ({ ids, name }: Part): string | number | null =>
+      sortedMeasure ? this.keyOf(sortedMeasure, ids) : name;
+    const largest = measures.map((measure) =>
+      measure?.kind === 'amounts'
+        ? telling.reduce((most, { ids }) => Math.max(most, amountOf(measure, ids)), 0)
+        : 0,
+    );
+    const parts = sortedBy(telling, keyOf, sorting.isDescending);
+    return (this.latest = { query: key, measures, parts, largest });
+  }
+
+  private keyOf(measure: Measure | undefined, ids: readonly OperationId[]): number | string | null {
+    if (measure?.kind === 'amounts') return amountOf(measure, ids);
+    return this.figureOf(measure, ids, 0).text || null;
+  }
+
+  private figureOf(
+    measure: Measure | undefined,
+    ids: readonly OperationId[],
+    largest: number,
+  ): MeasureRow['figures'][string] {
+    if (measure?.kind === 'amounts') {
+      const amount = amountOf(measure, ids);
+      return {
+        text: amount === 0 ? '' : measure.format(amount),
+        share: amount > 0 ? amount / largest : 0,
+      };
+    }
+    const tally = measure ? categoriesOf(measure, ids, this.model) : [];
+    const texts = tally.map(
+      ([category, count]) =>
+        `${measure?.names[category]}${tally.length > 1 ? ` ${formatCount(count)}` : ''}`,
+    );
+    return { text: printable(texts.join(' · ')), share: 0 };
+  }
+
+  /** What a picture shows inside a graph, a group or an operation, in running order. */
+  private partsOf(within: ElementRef): Part[] {
+    const { hierarchy } = this;
+    const { grouping } = hierarchy;
+    const asPart = (element: ElementRef, position: number): Part => ({
+      ids: grouping.operationsOf(element),
+      name: position,
+      entry: () => ({ ...hierarchy.entryOf(element), hasParts: this.hasParts(element) }),
+    });
+    if (within.kind === 'operation') {
+      const graphs = innerGraphs(this.model.operations[within.id]).map((id): ElementRef => ({
+        kind: 'graph',
+        id,
+      }));
+      return graphs.length === 1 ? this.partsOf(graphs[0]) : graphs.map(asPart);
+    }
+
+    const found = grouping.find(within);
+    const outline = found?.outline ?? grouping.outlineOf(within.id);
+    const group = found?.group.kind === 'bundle' ? undefined : found?.group;
+    const parts = hierarchy.elementsIn(outline, group).map(asPart);
+    const ids = outline.homes.residentsOf(group);
+    const tucked = {
+      element: null,
+      label: 'Tucked away',
+      note: formatCount(ids.length),
+      hasParts: false,
+    };
+    return [...parts, { ids, name: parts.length, entry: () => tucked }];
+  }
+
+  private hasParts({ kind, id }: ElementRef): boolean {
+    return kind !== 'operation' || innerGraphs(this.model.operations[id]).length > 0;
+  }
+
+  private operationsIn(within: ElementRef): Part[] {
+    const { structure } = this.hierarchy;
+    return this.leavesIn(within).map((id) => ({
+      ids: [id],
+      name: structure.nameOf({ kind: 'operation', id }),
+      entry: () => ({ ...entryOf(structure, { kind: 'operation', id }), hasParts: false }),
+    }));
+  }
+
+  private operatorsIn(within: ElementRef): Part[] {
+    const byName = new Map<string, OperationId[]>();
+    for (const id of this.leavesIn(within)) {
+      const { name } = this.model.operations[id].operator;
+      if (!byName.get(name)?.push(id)) byName.set(name, [id]);
+    }
+    return [...byName].map(([name, ids]) => {
+      const tint = this.model.operations[ids[0]].operator.kind;
+      const row = {
+        element: null,
+        label: printable(name),
+        note: `×${formatCount(ids.length)}`,
+        tint,
+      };
+      return { ids, name, entry: () => ({ ...row, hasParts: false }) };
+    });
+  }
+
+  /** A branch or a loop gives way to the operations in it. A call stands for its function. */
+  private leavesIn(within: ElementRef): OperationId[] {
+    const { model } = this;
+    return this.hierarchy.grouping
+      .operationsOf(within)
+      .flatMap((id) => [
+        id,
+        ...model.operations[id].subgraphs.flatMap((graph) => operationsWithin(model, graph)),
+      ])
+      .filter(
+        (id) => isListed(model.operations[id]) && model.operations[id].subgraphs.length === 0,
+      );
+  }
+}

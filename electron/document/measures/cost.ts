@@ -1,0 +1,78 @@
+import type { Cost } from '../../analysis/cost/cost';
+import type { Amounts } from '../../analysis/measure';
+import type { Assumptions } from '../../contract/assumptions';
+import { COST_MEASURES, type CostReport } from '../../contract/measures-api';
+import {
+  asSentence,
+  counted,
+  formatBytes,
+  formatCompact,
+  formatCount,
+} from '../../contract/wording';
+import type { MeasureSet } from './measures';
+
+const MOST_SIZES = 4;
+
+const COLUMNS = {
+  parameters: { title: 'Parameters', format: formatCompact },
+  weightBytes: { title: 'Weight bytes', format: formatBytes },
+  macs: { title: 'MACs', format: formatCompact },
+  activationBytes: { title: 'Activation bytes', format: formatBytes },
+} as const;
+
+export function costMeasures(cost: Cost, assumptions: Assumptions): MeasureSet {
+  const note = describeSizes(cost, assumptions);
+  const measures = COST_MEASURES.map((id): [string, Amounts] => {
+    const dependsOnSizes = id === 'macs' || id === 'activationBytes';
+    const figures = { byOperation: cost.amounts[id], total: cost.totals[id] };
+    return [id, { kind: 'amounts', ...COLUMNS[id], ...figures, note: dependsOnSizes ? note : '' }];
+  });
+  const aside = (title: string, counts: ArrayLike<number>, total: number): Amounts => {
+    const byOperation = Float64Array.from(counts);
+    return { kind: 'amounts', title, byOperation, total, format: formatCompact, hasShares: false };
+  };
+  const asides = {
+    shared: aside('Parameters counted elsewhere', cost.sharedParameters, 0),
+    unestimated: aside('Operations not estimated', cost.unestimated, cost.totals.unestimated),
+  };
+  return { title: 'Cost', measures: Object.fromEntries(measures), asides, note };
+}
+
+export function costReport(cost: Cost, assumptions: Assumptions): CostReport {
+  const { totals, unsized, hasControlFlow, conflicts } = cost;
+  const notes = [
+    describeSizes(cost, assumptions),
+    conflicts.length > 0 && 'The model does not fit these sizes: see Shapes.',
+    totals.unestimated > 0 && `${counted(totals.unestimated, 'operation')} could not be estimated.`,
+    unsized > 0 && `${counted(unsized, 'result has', 'results have')} no known size.`,
+    hasControlFlow && 'Each branch and loop body counts once.',
+  ];
+  return {
+    totals: COST_MEASURES.map((id) => ({
+      id,
+      title: COLUMNS[id].title,
+      text: COLUMNS[id].format(totals[id]),
+    })),
+    notes: notes.filter((note) => typeof note === 'string' && note !== '') as string[],
+    unestimated: totals.unestimated,
+  };
+}
+
+/** "At batch = 8, with sequence taken as 1." */
+function describeSizes({ assumed }: Cost, { inputs, symbols }: Assumptions): string {
+  const given = [
+    ...Object.entries(symbols).map(([name, size]) => `${name} = ${formatCount(size)}`),
+    ...Object.entries(inputs).map(([name, shape]) => `${name} = ${shape.join('×')}`),
+  ];
+  const clauses = [
+    given.length > 0 && `at ${listed(given)}`,
+    assumed.length > 0 && `with ${listed(assumed)} taken as 1`,
+  ];
+  const text = clauses.filter(Boolean).join(', ');
+  return text && asSentence(text);
+}
+
+function listed(items: readonly string[]): string {
+  const more = items.length > MOST_SIZES ? ` and ${items.length - MOST_SIZES} more` : '';
+  return items.slice(0, MOST_SIZES).join(', ') + more;
+}

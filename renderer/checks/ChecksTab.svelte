@@ -1,0 +1,164 @@
+<!-- What is wrong with the model. A finding leads to its place, and says beside the list what to do. -->
+<script lang="ts">
+  import type { ChecksReport, FindingRow } from '$contract/checks-api';
+  import { counted, formatBytes } from '$contract/wording';
+  import { shell } from '../app/bridge';
+  import Icon from '../controls/Icon.svelte';
+  import VirtualList from '../controls/VirtualList.svelte';
+  import WorkStatus from '../controls/WorkStatus.svelte';
+  import type { RowSource } from '../controls/rows';
+  import type { Session } from '../session/session.svelte';
+
+  const { session }: { session: Session } = $props();
+
+  const id = $props.id();
+  const { analysis, document } = $derived(session);
+  const { checks, checkingWeights } = $derived(analysis);
+
+  // A new report may put the findings in another order.
+  let chosen: FindingRow | undefined = $derived(void checks);
+  let active = $derived((void checks, -1));
+  const source = $derived.by((): RowSource<FindingRow> => {
+    void checks;
+    return (range) => document.checks.findings(range);
+  });
+
+  function summarise({ counts: { error, warning, info } }: ChecksReport): string {
+    const parts = [counted(error, 'error'), counted(warning, 'warning'), counted(info, 'note')];
+    return parts.join(' · ');
+  }
+
+  function choose(finding: FindingRow, remember: boolean): void {
+    const { place, others, rule } = finding;
+    chosen = finding;
+    void session.select(place.element, { reveal: true, remember });
+    if (others.length === 0) session.marks.clear('elements');
+    else session.marks.set({ kind: 'elements', elements: [place.element, ...others] }, rule);
+  }
+</script>
+
+<header>
+  <span role="status">{checks && summarise(checks)}</span>
+  <WorkStatus work={analysis.inferring} label="Inferring…" onstart={() => analysis.run()} />
+  <WorkStatus work={analysis.checking} label="Checking…" onstart={() => analysis.check()} />
+  <WorkStatus
+    work={checkingWeights}
+    label="Reading weights…"
+    onstart={() => analysis.checkWeights()}
+  />
+  {#if checks?.unreadBytes && checkingWeights.state.phase === 'idle'}
+    <button
+      class="button"
+      title="Looks for NaN, infinities and duplicates"
+      onclick={() => analysis.checkWeights()}
+    >
+      Check {formatBytes(checks.unreadBytes)} of weights
+    </button>
+  {/if}
+  <button
+    class="button"
+    title="Marks the operators that a runtime lacks"
+    onclick={() => shell.run('load-supported')}
+  >
+    <span class="ellipsis">{checks?.supportedList ?? 'Supported operators…'}</span>
+  </button>
+</header>
+{#if checks}
+  <div class="findings">
+    <VirtualList
+      {id}
+      aria-label="Findings"
+      emptyText={checks.unreadBytes > 0
+        ? 'Nothing is wrong with the structure.'
+        : 'Nothing is wrong.'}
+      rowHeight={24}
+      {source}
+      bind:active
+      onpick={(finding) => choose(finding, true)}
+      onmove={(finding) => choose(finding, false)}
+    >
+      {#snippet row({ severity, message, rule })}
+        <span class={['severity', severity]} role="img" aria-label={severity}>
+          <Icon name={severity} size={14} />
+        </span>
+        <span class="ellipsis">{message}</span>
+        <span class="rule">{rule}</span>
+      {/snippet}
+    </VirtualList>
+    {#if chosen}
+      <section aria-label="Finding">
+        <p>{chosen.message}</p>
+        <h2 class="heading">What to do</h2>
+        <p>{chosen.advice}</p>
+      </section>
+    {/if}
+  </div>
+{/if}
+
+<style>
+  header {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    height: 40px;
+    flex: none;
+    padding: 0 12px;
+    font-size: 12px;
+  }
+
+  [role='status'] {
+    margin-right: auto;
+    color: var(--muted);
+    white-space: nowrap;
+  }
+
+  .button {
+    flex: 0 1 auto;
+    min-width: 0;
+    height: 24px;
+    overflow: hidden;
+    white-space: nowrap;
+  }
+
+  .findings {
+    display: grid;
+    flex: 1;
+    grid-auto-columns: minmax(0, 2fr);
+    grid-auto-flow: column;
+    grid-template: minmax(0, 1fr) / minmax(0, 3fr);
+    min-height: 0;
+    border-top: 1px solid var(--border);
+    font-size: 12px;
+  }
+
+  .severity {
+    display: flex;
+    color: var(--muted);
+  }
+
+  .error {
+    color: var(--error);
+  }
+
+  .warning {
+    color: var(--warning);
+  }
+
+  .rule {
+    flex: none;
+    margin-left: auto;
+    color: var(--muted);
+    font: 11px var(--mono);
+  }
+
+  section {
+    padding: 8px 13px;
+    overflow: hidden auto;
+    border-left: 1px solid var(--border);
+    overflow-wrap: anywhere;
+  }
+
+  h2 {
+    margin: 12px 0 2px;
+  }
+</style>

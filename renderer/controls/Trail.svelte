@@ -1,0 +1,43 @@
+<!-- The levels above the one that a list or a chart has gone into. -->
+<script lang="ts">
+  import type { ElementRef } from '$contract/element';
+  import Icon from './Icon.svelte';
+  import Name from './Name.svelte';
+
+  interface Props {
+    label: string;
+    steps: readonly { readonly element: ElementRef; readonly label: string }[];
+    onpick(element: ElementRef): void;
+  }
+
+  const { label, steps, onpick }: Props = $props();
+</script>
+
+<nav aria-label={label}>
+  {#each steps as step, index (index)}
+    {#if index > 0}<Icon name="right" size={10} />{/if}
+    <button onclick={() => onpick(step.element)}><Name text={step.label} /></button>
+  {/each}
+</nav>
+
+<style>
+  nav {
+    display: flex;
+    flex: 1;
+    align-items: center;
+    gap: 4px;
+    min-width: 0;
+    overflow: hidden;
+    color: var(--muted);
+  }
+
+  button {
+    display: flex;
+    min-width: 24px;
+  }
+
+  button:hover,
+  button:last-of-type {
+    color: var(--text);
+  }
+</style>

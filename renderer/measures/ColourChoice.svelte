@@ -1,0 +1,50 @@
+<script lang="ts">
+  import Icon from '../controls/Icon.svelte';
+  import type { Session } from '../session/session.svelte';
+
+  const { session }: { session: Session } = $props();
+
+  const { stage, analysis } = $derived(session);
+  const title = $derived(analysis.measures.find(({ id }) => id === stage.colouring)?.title);
+</script>
+
+<!-- The list lies unseen over a label that is only as wide as the present choice. -->
+<label class="button">
+  <span class="ellipsis" aria-hidden="true">Colour: {title ?? 'Kind'}</span>
+  <Icon name="down" size={12} />
+  <select
+    aria-label="Colour by"
+    bind:value={() => stage.colouring ?? '', (id) => stage.colourBy(id || undefined)}
+  >
+    <option value="">Kind of operator</option>
+    {#each analysis.measures as { id, title } (id)}
+      <option value={id}>{title}</option>
+    {/each}
+  </select>
+</label>
+
+<style>
+  label {
+    position: relative;
+    flex: 0 1 auto;
+    min-width: 84px;
+    max-width: 200px;
+  }
+
+  label:hover {
+    background: var(--hover);
+  }
+
+  label:has(:focus-visible) {
+    outline: 2px solid var(--accent);
+    outline-offset: -1px;
+  }
+
+  select {
+    position: absolute;
+    inset: 0;
+    width: 100%;
+    opacity: 0;
+    cursor: pointer;
+  }
+</style>

@@ -1,0 +1,83 @@
+<!-- The model's cost at the sizes that are set, and where in it that lies. -->
+<script lang="ts">
+  import type { Sorting } from '$contract/document-api';
+  import type { Breakdown } from '$contract/measures-api';
+  import { printable } from '$contract/wording';
+  import Name from '../controls/Name.svelte';
+  import type { Column } from '../controls/Table.svelte';
+  import WorkStatus from '../controls/WorkStatus.svelte';
+  import type { Session } from '../session/session.svelte';
+  import SymbolField from '../shapes/SymbolField.svelte';
+  import MeasureTable from './MeasureTable.svelte';
+
+  const { session }: { session: Session } = $props();
+
+  const TITLES = {
+    parameters: 'Params',
+    weightBytes: 'Weights',
+    macs: 'MACs',
+    activationBytes: 'Activations',
+  };
+  const UNESTIMATED = { key: 'unestimated', title: 'Unknown', width: '62px', isNumeric: true };
+  /** More are set in the Shapes tab. */
+  const MOST_SYMBOLS = 4;
+
+  const { analysis, stage } = $derived(session);
+  const { cost, types } = $derived(analysis);
+  const columns: Column<string>[] = $derived([
+    ...Object.entries(TITLES).map(([key, title]) => ({
+      key,
+      title,
+      width: 'minmax(56px, 1fr)',
+      isNumeric: true,
+    })),
+    ...(cost?.unestimated ? [UNESTIMATED] : []),
+  ]);
+
+  let sorting = $state.raw<Sorting<string>>({ column: 'macs', isDescending: true });
+  let breakdown = $state<Breakdown>('groups');
+</script>
+
+<div class="split">
+  <section class="summary" aria-label="Totals">
+    <WorkStatus work={analysis.inferring} label="Inferring…" onstart={() => analysis.run()} />
+    <WorkStatus
+      work={analysis.estimating}
+      label="Estimating…"
+      onstart={() => analysis.estimate()}
+    />
+    {#each cost?.totals ?? [] as { id, title, text } (id)}
+      <button
+        class="total"
+        title="Colour the picture by this"
+        aria-pressed={stage.colouring === id}
+        onclick={() => stage.colourBy(stage.colouring === id ? undefined : id)}
+      >
+        {title}<strong>{text}</strong>
+      </button>
+    {/each}
+    {#each types?.symbols.slice(0, MOST_SYMBOLS) ?? [] as name (name)}
+      <div class="symbol">
+        <Name text={printable(name)} />
+        <SymbolField {analysis} {name} placeholder="1" />
+      </div>
+    {/each}
+    <p>
+      {cost?.notes.join(' ')}
+      <button class="link" onclick={() => (session.answerTab = 'Shapes')}>Set input shapes</button>
+    </p>
+  </section>
+  {#if cost}
+    <MeasureTable {session} label="Cost" {columns} version={cost} bind:sorting bind:breakdown />
+  {/if}
+</div>
+
+<style>
+  .symbol {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) 64px;
+    align-items: center;
+    gap: 8px;
+    margin-top: 4px;
+  }
+</style>

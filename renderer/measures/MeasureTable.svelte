@@ -1,0 +1,117 @@
+<!-- Measures by group, by operation or by operator. A row leads to its place in the graph. -->
+<script lang="ts">
+  import type { Entry, Sorting } from '$contract/document-api';
+  import type { ElementRef } from '$contract/element';
+  import type { Breakdown, MeasureRow } from '$contract/measures-api';
+  import EntryLabel from '../controls/EntryLabel.svelte';
+  import Icon from '../controls/Icon.svelte';
+  import Segments from '../controls/Segments.svelte';
+  import Table, { type Column } from '../controls/Table.svelte';
+  import Trail from '../controls/Trail.svelte';
+  import type { RowSource } from '../controls/rows';
+  import type { Session } from '../session/session.svelte';
+
+  interface Props {
+    session: Session;
+    label: string;
+    /** One for each measure, under its id. */
+    columns: readonly Column<string>[];
+    sorting: Sorting<string>;
+    breakdown: Breakdown;
+    /** The rows are asked for again when this changes. */
+    version: unknown;
+  }
+
+  let {
+    session,
+    label,
+    columns,
+    sorting = $bindable(),
+    breakdown = $bindable(),
+    version,
+  }: Props = $props();
+
+  const BREAKDOWNS = { groups: 'Groups', operations: 'Operations', operators: 'Operators' };
+  const NAME: Column<string> = { key: 'name', title: 'Name', width: 'minmax(90px, 2.6fr)' };
+
+  const { document } = $derived(session);
+  const graph = $derived(session.stage.view.graph);
+  let within: ElementRef = $derived({ kind: 'graph', id: graph });
+  let trail = $state.raw<readonly Entry[]>([]);
+
+  $effect(() => void document.measures.trail(within).then((steps) => (trail = steps)));
+
+  const source = $derived.by((): RowSource<MeasureRow> => {
+    void version;
+    const query = { measures: columns.map(({ key }) => key), breakdown, within, sorting };
+    return (range) => document.measures.rows(query, range);
+  });
+
+  function pick({ element, hasParts, label }: MeasureRow): void {
+    if (element) void session.goTo(element);
+    if (element && hasParts) within = element;
+    if (breakdown === 'operators') {
+      session.marks.set({ kind: 'search', query: { text: '', operator: label } }, label);
+    }
+  }
+</script>
+
+<div class="measures">
+  <header>
+    <Segments label="Break down by" choices={BREAKDOWNS} bind:current={breakdown} />
+    <Trail label="Level" steps={trail} onpick={(element) => (within = element)} />
+  </header>
+  {#key [within, breakdown]}
+    <Table
+      {label}
+      columns={[NAME, ...columns]}
+      {source}
+      bind:sorting
+      emptyText="Nothing here has a figure."
+      onpick={pick}
+      onmove={({ element }) => element && session.select(element, { reveal: true })}
+    >
+      {#snippet cell(row, column)}
+        {#if column === 'name'}
+          {#if row.hasParts}<Icon name="right" size={10} />{/if}
+          <EntryLabel entry={row} />
+        {:else}
+          {const { text, share } = $derived(row.figures[column] ?? { text: '', share: 0 })}
+          <span
+            class={['ellipsis', { bar: column === sorting.column && share > 0 }]}
+            style:--share={share}
+            title={text}
+          >
+            {text}
+          </span>
+        {/if}
+      {/snippet}
+    </Table>
+  {/key}
+</div>
+
+<style>
+  .measures {
+    display: flex;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+    font-size: 12px;
+  }
+
+  header {
+    display: flex;
+    align-items: center;
+    gap: 12px;
+    padding: 7px 12px 2px;
+  }
+
+  .bar {
+    flex: 1;
+    background: linear-gradient(var(--bar), var(--bar)) right / calc(var(--share) * 100%) 100%
+      no-repeat;
+    text-align: right;
+
+    --bar: color-mix(in srgb, var(--chart) 24%, transparent);
+  }
+</style>
