@@ -18,6 +18,7 @@ export const OPENABLE: readonly Openable[] = FORMATS.map(({ label, extensions, p
 /** Everything that is worth offering in a dialog, archives included. */
 export const OPENABLE_EXTENSIONS: readonly string[] = [
   ...OPENABLE.flatMap(({ extensions, packageExtensions }) => [...extensions, ...packageExtensions]),
+  ...FORMATS.flatMap(({ furtherExtensions }) => furtherExtensions ?? []),
   'zip',
 ];
 

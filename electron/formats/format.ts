@@ -47,6 +47,8 @@ export interface Format {
   readonly label: string;
   /** Without the dot. Content decides the format; these only order the guesses. */
   readonly extensions: readonly string[];
+  /** Those that the Open dialog offers too, although they do not prove a file to be a model. */
+  readonly furtherExtensions?: readonly string[];
   readonly packaging?: Packaging;
   /**
    * Whether a file in a folder or an archive is worth a look although none of `extensions` ends its

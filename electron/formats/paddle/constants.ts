@@ -24,6 +24,11 @@ function constantOf(result: Value, attributes: readonly Attribute[]): Tensor | u
   const { family } = ELEMENT_TYPES[elementType];
   if (family === 'complex' || family === 'string') return undefined;
 
+  // A variable that is written twice is declared with only one of its shapes.
+  const sizes = attributes.find(({ name }) => name === 'shape')?.value;
+  if (Array.isArray(sizes) && elementCount(sizes.map(Number)) !== elementCount(shape))
+    return undefined;
+
   const stated = statedValue(attributes);
   const items = (Array.isArray(stated) ? stated : [stated]).map((item) =>
     toElement(item, elementType),

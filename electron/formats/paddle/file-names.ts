@@ -10,11 +10,10 @@ export function mayNameProgram(fileName: string): boolean {
 }
 
 export function programsOfWeights({ name, file }: WeightsFile): string[] {
-  const stem = /^(.*)\.pdiparams(\.info)?$/i.exec(name)?.[1];
-  // A failed download is better named as such than passed over.
-  if (!name.endsWith('.info') && !startsWithRecord(file)) return [];
-  if (stem !== undefined) return [`${stem}.pdmodel`, `${stem}.json`];
-  return name.endsWith('.info') ? [] : OLD_PROGRAMS;
+  const [, stem, info] = /^(.+)\.pdiparams(\.info)?$/i.exec(name) ?? [];
+  // By content too, so that a failed download is named as such.
+  if (!info && !startsWithRecord(file)) return [];
+  return stem ? [`${stem}.pdmodel`, `${stem}.json`] : OLD_PROGRAMS;
 }
 
 /** The files that may hold all of a program's weights. The first is the one to miss. */

@@ -5,6 +5,7 @@ import { recognise } from './recognise';
 export const paddleFormat: Format = {
   label: 'Paddle',
   extensions: ['pdmodel'],
+  furtherExtensions: ['json', 'pdiparams'],
   mayBeNamed: mayNameProgram,
   modelsOfWeights: programsOfWeights,
   matches: (input) => recognise(input) !== undefined,

@@ -108,6 +108,12 @@ test('it may be indented, reordered and in UTF-16', async () => {
   expect(listing(document)).toEqual(listing(await open(...RELU)));
 });
 
+test('comments and last commas change nothing', async () => {
+  const ops = [...RELU, pirOp('1.print', [2], [], { message: '// a,]' })];
+  const { model } = await openText(`// Edited\n${pirText(...ops).replace(/}$/, ',}')}`);
+  expect(JSON.stringify(model)).toBe(JSON.stringify((await open(...ops)).model));
+});
+
 test('a syntax error is given by line and column', async () => {
   const text = '{"base_code": {"magic": "pir"},\n "program": {"regions" []}}';
   await expect(openText(text)).rejects.toThrow(/line 2, column 24/);

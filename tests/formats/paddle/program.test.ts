@@ -183,6 +183,15 @@ describe('a sub-block', () => {
     expect(warningsOf(document)).toEqual([warning]);
   });
 
+  test('of a recurrence is given its own variables', async () => {
+    const steps = op('recurrent', { inputs: 'x' }, { outputs: 'y' }, runs(1));
+    const document = await open(
+      { vars: variables('x y'), ops: [feed('x'), steps, fetch('y')] },
+      { vars: variables('state h'), ops: [op('tanh', { X: 'state' }, { Out: 'h' })] },
+    );
+    expect([sourcesOf(document, 'tanh'), warningsOf(document)]).toEqual([['input'], []]);
+  });
+
   test('that nothing runs is still a graph', async () => {
     const document = await open(AFFINE, { ops: [op('relu', { X: 'x' }, { Out: 'z' })] });
     expect(listing(document, 1)).toEqual(['z = relu(X: x)']);

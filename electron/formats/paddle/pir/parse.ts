@@ -7,18 +7,31 @@ import { TextCursor } from '../../../io/text-cursor';
 import { utf8Source } from '../../../io/utf8-source';
 
 const LONG_INTEGER = /(?<![\d.])\d{16,}(?![\d.e])/i;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.e+-]*/gi;
+/** Strings are matched so that nothing in them is taken for one of the others. */
+const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/.source;
+const NUMBERS = new RegExp(`${STRING}|-?\\d[\\d.e+-]*`, 'gi');
+const COMMENTS = new RegExp(`(${STRING})|//.*|/\\*[^]*?\\*/`, 'g');
+const LAST_COMMAS = new RegExp(`(${STRING})|,(?=\\s*[\\]}])`, 'g');
 
 /** Integers that a number may not hold exactly, such as the end of a slice, come as strings. */
 export function parseExactly(file: ByteSource): unknown {
   checkLimit('fieldBytes', file.size);
   const source = utf8Source(file);
-  const text = source.read(0, source.size).toString();
+  const written = source.read(0, source.size).toString();
+  const text = LONG_INTEGER.test(written) ? written.replace(NUMBERS, quoteLong) : written;
   try {
-    const parsed: unknown = JSON.parse(text);
-    return LONG_INTEGER.test(text) ? JSON.parse(text.replace(STRING_OR_NUMBER, quoteLong)) : parsed;
-  } catch (error) {
+    return JSON.parse(text);
+  } catch {
     throwAtSyntaxError(source);
+    return parseEdited(text);
+  }
+}
+
+/** A file that was edited by hand may have comments, and a comma after a list's last item. */
+function parseEdited(text: string): unknown {
+  try {
+    return JSON.parse(text.replace(COMMENTS, '$1').replace(LAST_COMMAS, '$1'));
+  } catch (error) {
     throw new InputError(`it is not valid JSON (${messageOf(error)})`);
   }
 }

@@ -23,6 +23,10 @@ export class BlockScope {
     return this.declared.get(name) ?? this.outer?.declaration(name);
   }
 
+  declares(name: string): boolean {
+    return this.declared.has(name);
+  }
+
   /** A value of the variable's type, which the variable does not hold yet. */
   create(name: string, origin: ValueOrigin): Value {
     return describe(this.builder.addValue(this.graph, name, origin), this.declaration(name));

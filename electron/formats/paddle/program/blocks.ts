@@ -1,5 +1,5 @@
 import type { ModelBuilder } from '../../../model/builder';
-import type { Graph, Operation, Value, ValueId } from '../../../model/model';
+import { NONE, type Graph, type Operation, type Value, type ValueId } from '../../../model/model';
 import { operationLabel } from '../../../model/structure';
 import { warnOfUndefined, warnOfUnreadable } from '../../faults';
 import { setConstant } from '../constants';
@@ -144,7 +144,9 @@ export class BlockReader {
     const declared = scope.declaration(name);
     // An array starts out empty, without an operation to make it.
     if (isArray(declared)) return scope.write(name, 'weight');
-    if (declared && !this.feedsInputs) return scope.write(name, 'input');
+    // The operation that runs a block, such as `recurrent`, may fill variables of that block.
+    const isGiven = scope.graph.owner !== NONE && scope.declares(name);
+    if (isGiven || (declared && !this.feedsInputs)) return scope.write(name, 'input');
     const value = scope.write(name, 'undefined');
     warnOfUndefined(this.builder, value);
     return value;
