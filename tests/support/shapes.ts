@@ -86,6 +86,7 @@ export function inferSketch(sketch: string, assumptions?, edit?) {
 export function evaluate(dimension, symbols: Record<string, number>) {
   if (typeof dimension !== 'string') return dimension;
   if (Object.hasOwn(symbols, dimension)) return symbols[dimension];
-  const scope = { ...symbols, floor: Math.floor, min: Math.min, max: Math.max };
+  const names = Object.entries(symbols).filter(([name]) => /^\w+$/.test(name));
+  const scope = { ...Object.fromEntries(names), floor: Math.floor, min: Math.min, max: Math.max };
   return new Function(...Object.keys(scope), `return ${dimension} + 0`)(...Object.values(scope));
 }

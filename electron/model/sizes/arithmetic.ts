@@ -1,10 +1,18 @@
-import { byText, fromTerms, termsOf, type Size, type Term } from './expression';
+import {
+  byText,
+  fromTerms,
+  knownAtLeast,
+  leastOf,
+  termsOf,
+  type Size,
+  type Term,
+} from './expression';
 
 export function add(a: Size, b: Size): Size {
   if (a === null || b === null) return null;
   if (typeof a === 'number' && typeof b === 'number') return exact(a + b);
   if (a === 0 || b === 0) return a === 0 ? b : a;
-  return fromTerms([...termsOf(a), ...termsOf(b)]);
+  return knownAtLeast(fromTerms([...termsOf(a), ...termsOf(b)]), leastOf(a) + leastOf(b));
 }
 
 export function subtract(a: Size, b: Size): Size {
@@ -17,7 +25,10 @@ export function multiply(a: Size, b: Size): Size {
   if (a === 1 || b === 1) return a === 1 ? b : a;
   if (typeof a === 'number' && typeof b === 'number') return exact(a * b);
   const others = termsOf(b);
-  return fromTerms(termsOf(a).flatMap((term) => others.map((other) => times(term, other))));
+  const result = fromTerms(termsOf(a).flatMap((term) => others.map((other) => times(term, other))));
+  return leastOf(a) >= 0 && leastOf(b) >= 0
+    ? knownAtLeast(result, leastOf(a) * leastOf(b))
+    : result;
 }
 
 export function sum(sizes: readonly Size[]): Size {

@@ -79,3 +79,21 @@ function operandsOf(kind: 'min' | 'max', size: Known): readonly Known[] {
   const atom = loneAtom(size);
   return atom?.kind === kind ? atom.operands : [size];
 }
+
+/** A sum in which the two sides of a cut, `min(n, 3)` and `max(n - 3, 0)`, make `n` again. */
+export function rejoined(a: Size, b: Size): Size {
+  const [one, other] = [loneAtom(a), loneAtom(b)];
+  const kinds = [one?.kind, other?.kind];
+  if (
+    one?.operands.length === 2 &&
+    other?.operands.length === 2 &&
+    kinds.includes('min') &&
+    kinds.includes('max')
+  ) {
+    const [p, q] = one.operands;
+    for (const [r, s] of [other.operands, other.operands.toReversed()]) {
+      if (isSame(subtract(p, q), subtract(r, s))) return add(p, s);
+    }
+  }
+  return add(a, b);
+}

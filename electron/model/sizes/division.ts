@@ -1,5 +1,14 @@
 import { add, multiply, subtract } from './arithmetic';
-import { compound, fromTerms, leastOf, loneAtom, mostOf, termsOf, textOf } from './expression';
+import {
+  compound,
+  fromTerms,
+  knownAtLeast,
+  leastOf,
+  loneAtom,
+  mostOf,
+  termsOf,
+  textOf,
+} from './expression';
 import type { Atom, Expression, Known, Size, Term } from './expression';
 
 /** Rounds down. A divisor that is a formula is taken not to be 0. */
@@ -9,17 +18,27 @@ export function floorDivide(dividend: Size, divisor: Size): Size {
   if (typeof divisor !== 'number') return divideByFormula(dividend, divisor);
   if (!Number.isSafeInteger(divisor)) return null;
   if (divisor < 0) return floorDivide(multiply(dividend, -1), -divisor);
-  if (typeof dividend !== 'number') return divideByNumber(dividend, divisor);
+  if (typeof dividend !== 'number') {
+    return knownAtLeast(divideByNumber(dividend, divisor), Math.floor(dividend.least / divisor));
+  }
   return Number.isSafeInteger(dividend) ? Math.floor(dividend / divisor) : null;
 }
 
 export function ceilDivide(dividend: Size, divisor: Size): Size {
+  if (typeof divisor === 'number' && divisor > 0) {
+    return floorDivide(add(dividend, divisor - 1), divisor);
+  }
   return multiply(floorDivide(multiply(dividend, -1), divisor), -1);
 }
 
 /** The remainder that has the sign of the divisor. */
 export function modulo(dividend: Size, divisor: Size): Size {
-  return subtract(dividend, multiply(divisor, floorDivide(dividend, divisor)));
+  // Models add the one by 2 to make a size even, and written so, that sum is a single term.
+  const remainder =
+    divisor === 2
+      ? subtract(multiply(ceilDivide(dividend, 2), 2), dividend)
+      : subtract(dividend, multiply(divisor, floorDivide(dividend, divisor)));
+  return leastOf(divisor) > 0 ? knownAtLeast(remainder, 0) : remainder;
 }
 
 /** Takes out what divides evenly, so that what stays under `floor` is canonical. */

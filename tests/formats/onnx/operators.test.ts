@@ -81,3 +81,27 @@ describe('the tables', () => {
     expect(Object.values(signatures).filter(isUnsorted)).toEqual([]);
   });
 });
+
+describe('the fault of an operator', () => {
+  test.each([
+    ['Rellu', 21, 'unknown', 'ai.onnx has no operator Rellu'],
+    ['Gelu', 17, 'too-new', 'Gelu came with opset 20 of ai.onnx, and opset 17 is imported'],
+    [
+      'Upsample',
+      13,
+      'deprecated',
+      'Upsample is deprecated in opset 10 of ai.onnx, and opset 13 is imported',
+    ],
+    ['com.example.Thing', 21, 'not-imported', 'Thing is from com.example, which is not imported'],
+  ])('%s in opset %i is %s', (name, version, kind, message) => {
+    expect(operatorOf(name, [{ version }]).fault).toEqual({ kind, message });
+  });
+
+  test('is not claimed for an opset or a domain that the table does not cover', () => {
+    expect(operatorOf('Later', [{ version: 99 }]).fault).toBeUndefined();
+    expect(
+      operatorOf('com.example.Thing', [{ domain: 'com.example', version: 1 }]).fault,
+    ).toBeUndefined();
+    expect(operatorOf('Upsample', [{ version: 9 }]).fault).toBeUndefined();
+  });
+});

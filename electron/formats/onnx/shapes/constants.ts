@@ -1,6 +1,6 @@
 import { InputError } from '../../../io/input-error';
 import { ELEMENT_TYPES, type ElementType } from '../../../model/element-type';
-import type { Model, Value, ValueId } from '../../../model/model';
+import type { Model, Value } from '../../../model/model';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
 import { LONGEST_LIST, type Element, type Shape, type TensorFact } from './facts';
 import { MOST_ELEMENTS } from './elements';
@@ -28,41 +28,28 @@ export class Constant implements TensorFact {
 /** A model's weights and the results of its Constants, each read at most once. */
 export class Constants {
   private readonly known = new Map<Tensor, Constant>();
-  private readonly replaced: Map<ValueId, Tensor>;
+  /** Of several constants with one name, onnxruntime gives all readers the last. */
+  private readonly lastNamed = new Map<string, Tensor>();
 
-  constructor(model: Model) {
-    this.replaced = replacedWeights(model);
+  constructor({ values, warnings }: Model) {
+    // The reader has warned of each value that repeats a name.
+    for (const { element } of warnings) {
+      const value = element?.kind === 'value' ? values[element.id] : undefined;
+      if (value?.tensor && !value.tensor.fault) this.lastNamed.set(scopedName(value), value.tensor);
+    }
   }
 
   of(value: Value): Constant | undefined {
     if (!value.tensor) return undefined;
-    const stored = this.replaced.get(value.id) ?? value.tensor;
+    const last = this.lastNamed.size > 0 ? this.lastNamed.get(scopedName(value)) : undefined;
+    const stored = last ?? value.tensor;
     let constant = this.known.get(stored);
     if (!constant) this.known.set(stored, (constant = new Constant(stored)));
     return constant;
   }
 }
 
-/** Where a Constant has the name of a weight, onnxruntime gives all readers the Constant. */
-function replacedWeights({ graphs, values, warnings }: Model): Map<ValueId, Tensor> {
-  const keyOf = ({ graph, name }: Value): string => `${graph} ${name}`;
-  // The reader has warned of each name that is defined again.
-  const repeats = new Map(
-    warnings.flatMap(({ element }) => {
-      const value = element?.kind === 'value' ? values[element.id] : undefined;
-      return value?.origin === 'result' && value.tensor
-        ? [[keyOf(value), value.tensor] as const]
-        : [];
-    }),
-  );
-  const weights = repeats.size > 0 ? graphs.flatMap((graph) => graph.weights) : [];
-  return new Map(
-    weights.flatMap((id) => {
-      const replacement = repeats.get(keyOf(values[id]));
-      return replacement ? [[id, replacement] as const] : [];
-    }),
-  );
-}
+const scopedName = ({ graph, name }: Value): string => `${graph} ${name}`;
 
 function readSmall(stored: Tensor): Element[] | undefined {
   if (!stored.elementType || stored.fault) return undefined;

@@ -4,6 +4,7 @@ import type { Graph } from '../../../model/model';
 import { add, multiply, subtract } from '../../../model/sizes/arithmetic';
 import { latestUnknown, newestUnknownIn, type Size } from '../../../model/sizes/expression';
 import type { Conflict } from '../../../model/typing';
+import type { ValueType } from '../../../model/value-type';
 import { identified } from './apply';
 import { either, forgetAfter, keyOf, sequence, tensor, type Fact } from './facts';
 import type { Outcome } from './frame';
@@ -13,6 +14,7 @@ export interface Subgraphs {
   named(name: string): Graph | undefined;
   /** What the last walk of a graph finds is what its values are said to be. */
   walk(graph: Graph, inputs: readonly Fact[]): Job<Outcome>;
+  declaredInput(graph: Graph, position: number): ValueType | undefined;
   isOverBudget(): boolean;
 }
 
@@ -36,7 +38,7 @@ export function* repeat(
   let invariant = first;
   let ofFirstStep: readonly Conflict[] | undefined;
   for (;;) {
-    if (subgraphs.isOverBudget()) invariant = first.map(() => undefined);
+    if (subgraphs.isOverBudget()) invariant = first.map((fact) => keepingType(fact, undefined));
     const before = invariant.map(identified);
     const { outputs, conflicts } = yield* subgraphs.walk(body, inputsFor(before));
     // Not those in its branches, which the first step may not take.

@@ -18,8 +18,8 @@ import { StoredTypes, contradiction, toType } from './stored';
 const STEPS_BETWEEN_PAUSES = 500;
 
 /** Nested loops and calls can multiply the work without end. Past this, less is asked of them. */
-const SPARE_STEPS = 200_000;
-const STEPS_AN_OPERATION = 10;
+const SPARE_STEPS = 30_000;
+const STEPS_AN_OPERATION = 30;
 
 /** Goes through graphs in running order, and notes in a frame what is known of their values. */
 export class Walker {
@@ -109,6 +109,7 @@ export class Walker {
     const unvisited = new Set(graphs);
     const subgraphs: Subgraphs = {
       named: (name) => graphs.find((graph) => graph.name === name),
+      declaredInput: (graph, position) => this.model.values[graph.inputs[position]]?.type,
       isOverBudget: () => this.isOverBudget,
       walk: (graph, inputs) => {
         unvisited.delete(graph);

@@ -363,6 +363,7 @@ export const SYMBOLIC = {
     `${X}; count = Gather(s, #1)
      y = Loop(count, b#1, body={ ${STEP}; c2 = Identity(c); from = Unsqueeze(i, <0>); to = Add(from, <1>)
        row = Slice(x, from, to, <1>); output c2, row })`,
+    `Loop(#3, b#1, body={ input i: int64[1], c: bool[]; c2 = Identity(c); o = Neg(i); output c2, o })`,
     `last, all = Scan(f32[n], f32[n,h], num_scan_inputs=1, scan_input_axes=[1], scan_output_axes=[-1],
        body={ input v: float32, t: float32; u = Add(v, t); o = Neg(u); output u, o })`,
     `@8 last, all = Scan(_, f32[n,2], f32[n,h,2], num_scan_inputs=1,

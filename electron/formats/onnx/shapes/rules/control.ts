@@ -60,13 +60,18 @@ function unstacked(whole: Fact, axis = 0): Fact {
 }
 
 function* loop(node: Node, subgraphs: Subgraphs): Job<Outcome> {
-  const condition = node.has(1) ? node.input(1) : tensor('bool', [], [1]);
-  const state = [condition, ...node.inputs.slice(2)];
+  const body = required(subgraphs, 'body');
+  // A body may ask for its step number and its condition as lists of one.
+  const [stepShape, conditionShape] = [0, 1].map((position) => {
+    const declared = subgraphs.declaredInput(body, position);
+    return declared?.kind === 'tensor' && declared.shape?.length === 1 ? [1] : [];
+  });
   const limit = node.has(0) ? node.scalar(0) : null;
-  // Knowing that it is below the limit tells how long a slice at the step's number is.
+  // That it is below the limit tells how long a slice at the step number is.
   const stepNumber = (): Size => min(unknown(), max(subtract(limit, 1), 0)) ?? unknown();
-  const result = yield* repeat(subgraphs, required(subgraphs, 'body'), state, (carried) => [
-    tensor('int64', [], [stepNumber()]),
+  const condition = tensor('bool', conditionShape, [node.has(1) ? node.scalar(1) : 1]);
+  const result = yield* repeat(subgraphs, body, [condition, ...node.inputs.slice(2)], (carried) => [
+    tensor('int64', stepShape, [stepNumber()]),
     ...carried,
   ]);
 

@@ -1,7 +1,7 @@
 // Operators that slide a window over the axes after batch and channels.
 import { add, multiply, subtract, sum } from '../../../../model/sizes/arithmetic';
 import { isLess, min } from '../../../../model/sizes/comparison';
-import { ceilDivide, floorDivide } from '../../../../model/sizes/division';
+import { ceilDivide, floorDivide, modulo } from '../../../../model/sizes/division';
 import { knownAtLeast, type Size } from '../../../../model/sizes/expression';
 import { agreed, likeInput, needRank, reshaping } from '../axes';
 import { Disagreement, Malformed, showShape, showSize } from '../faults';
@@ -149,6 +149,12 @@ function maxUnpool(node: Node): TensorFact {
   return tensor(node.type(0), [batch, channels, ...spatial]);
 }
 
+const channelsSecond = (shape: Shape): Shape => [
+  shape[0],
+  ...shape.slice(-1),
+  ...shape.slice(1, -1),
+];
+
 type Sliding = (node: Node, input: Shape | undefined) => Shape | undefined;
 
 /** Channels come second, unless the operator or its attribute has them last. */
@@ -157,7 +163,7 @@ function sliding(slide: Sliding, { type = 0, channelsLast = false } = {}): Rule 
     const input = node.shape(0);
     if (!node.flag('channels_last', channelsLast))
       return tensor(node.type(type), slide(node, input));
-    const shape = slide(node, input && [input[0], ...input.slice(-1), ...input.slice(1, -1)]);
+    const shape = slide(node, input && channelsSecond(input));
     return tensor(node.type(type), shape && [shape[0], ...shape.slice(2), shape[1]]);
   };
 }
@@ -198,14 +204,18 @@ export const RUNTIME_CONVOLUTION: Rules = {
   QLinearGlobalAveragePool: sliding(pooledWhole),
 };
 
+const LARGEST_BLOCK = 16;
+
 /** onnxruntime's layout for x86, whose channels are padded to a block size that is not stated. */
 export const BLOCKED_CONVOLUTION: Rules = {
   Conv: sliding(convolved),
   ...each('AveragePool MaxPool', sliding(pooled)),
   ...each('GlobalAveragePool GlobalMaxPool', sliding(pooledWhole)),
   ReorderInput: reshaping((shape, node) => {
-    const spatial = node.flag('channels_last') ? shape.slice(1, -1) : shape.slice(2);
-    return [shape[0], null, ...spatial];
+    const [batch, channels, ...spatial] = node.flag('channels_last')
+      ? channelsSecond(shape)
+      : shape;
+    return [batch, modulo(channels, LARGEST_BLOCK) === 0 ? channels : null, ...spatial];
   }),
   ReorderOutput: reshaping(([batch, , ...spatial], node) => {
     const channels = node.positive('channels');

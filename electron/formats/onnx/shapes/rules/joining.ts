@@ -1,5 +1,6 @@
 // Operators that join tensors along an axis, or part them.
 import { multiply, subtract, sum } from '../../../../model/sizes/arithmetic';
+import { rejoined } from '../../../../model/sizes/comparison';
 import { ceilDivide, floorDivide } from '../../../../model/sizes/division';
 import type { Size } from '../../../../model/sizes/expression';
 import { agreed, axisOf } from '../axes';
@@ -25,7 +26,7 @@ export function concatenate(parts: readonly TensorFact[], givenAxis: number): Te
     common = common.map((size, i) => (i === axis ? size : agreed(size, other[i], subject)));
   }
   const lengths = parts.map(({ shape }) => (shape?.length === first.length ? shape[axis] : null));
-  const shape = common.with(axis, sum(lengths));
+  const shape = common.with(axis, lengths.reduce(rejoined));
   return tensor(type, shape, joinElements(parts, lengths, shape, axis));
 }
 
