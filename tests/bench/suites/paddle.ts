@@ -4,6 +4,7 @@ import { feed, fetch, op, programBytes, record } from '../../support/paddle';
 import { variable, weight, weightsBeside } from '../../support/paddle';
 import { besideProtobufjs } from '../beside-protobufjs';
 import { generated } from '../models';
+import { stopwatch } from '../trials';
 
 const CHANNELS = 32;
 const SHAPE = [-1, CHANNELS, 56, 56];
@@ -63,12 +64,24 @@ const subject = (operations: number, hasTraceback: boolean) =>
     'pdmodel',
   );
 
-export default besideProtobufjs({
+async function loadDecoder() {
+  const { paddle } = await import('#generated/paddle.js');
+  return (bytes) => paddle.ProgramDesc.decode(bytes);
+}
+
+const suite = besideProtobufjs({
   title: 'Reading Paddle',
   subjects: () => [subject(3000, false), subject(6000, true), subject(30_000, false)],
   loadReader: () => import('../../../electron/formats/paddle/read'),
-  async loadDecoder() {
-    const { paddle } = await import('#generated/paddle.js');
-    return (bytes) => paddle.ProgramDesc.decode(bytes);
-  },
+  loadDecoder,
 });
+
+/** The weights lie in a file of their own, which a plain reader takes in whole. */
+suite.cases.protobufjs = async (file) => {
+  const decode = await loadDecoder();
+  const { figures, timed } = stopwatch();
+  await timed('total', () => [decode(fs.readFileSync(file)), fs.readFileSync(weightsBeside(file))]);
+  return figures;
+};
+
+export default suite;
