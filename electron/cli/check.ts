@@ -6,7 +6,7 @@ import {
   parseSupported,
   worstFirst,
 } from '../analysis/checks/checks';
-import { SEVERITIES, type Finding } from '../analysis/checks/finding';
+import { SEVERITIES, groupsOf, type Finding } from '../analysis/checks/finding';
 import type { Supported } from '../analysis/checks/supported';
 import { typesOf } from '../analysis/types';
 import { counted, printable } from '../contract/wording';
@@ -24,6 +24,7 @@ interface CheckOptions extends OutputOptions, AssumptionOptions {
 }
 
 const FINDINGS = 1;
+const MOST_OF_A_RULE = 20;
 
 export function checkCommand(): Command {
   const command = modelCommand(
@@ -74,9 +75,16 @@ function asJson(findings: readonly Finding[], { paths }: Document): string {
 }
 
 function asText(findings: readonly Finding[], { paths }: Document): string {
-  const entries = findings.map(({ rule, severity, message, advice, element }) => {
+  const describe = ({ rule, severity, message, advice, element }: Finding): string[] => {
     const place = element.kind === 'model' ? '' : ` at ${paths.textOf(element)}`;
     return [`${severity}: ${rule}${place}`, `  ${message}`, `  ${advice}`, ''];
+  };
+  const entries = groupsOf(findings, ({ rule }) => rule).flatMap((alike) => {
+    const shown = alike.slice(0, MOST_OF_A_RULE).map(describe);
+    const more = alike.length - shown.length;
+    return more > 0
+      ? [...shown, [`and ${more} more of ${alike[0].rule}; --json lists them all`, '']]
+      : shown;
   });
   const counts = SEVERITIES.flatMap((severity) => {
     const { length } = findings.filter((finding) => finding.severity === severity);

@@ -114,6 +114,6 @@ function caveats({ assumed, totals, unsized, hasControlFlow }: Cost): string[] {
     totals.unestimated > 0 &&
       `The MACs leave out ${counted(totals.unestimated, 'operation')} that could not be estimated.`,
     unsized > 0 && `The activation bytes leave out ${counted(unsized, 'result')} of unknown size.`,
-    hasControlFlow && 'Every branch and every loop body counts once.',
+    hasControlFlow && 'Of branches the costliest counts, and of a loop one round.',
   ].filter((caveat) => caveat !== false);
 }

@@ -2,7 +2,13 @@ import { messageOf } from '../contract/wording';
 
 /** The ways in which a tensor's data can be at fault that have a remedy of their own. */
 export type FaultKind =
-  'missing-file' | 'escaping-file' | 'short-file' | 'length' | 'element-type' | 'left-out';
+  | 'missing-file'
+  | 'escaping-file'
+  | 'short-file'
+  | 'length'
+  | 'element-type'
+  | 'encoding'
+  | 'left-out';
 
 /** A fault of the input rather than of the program. Its message is for the user. */
 export class InputError extends Error {

@@ -23,6 +23,8 @@ export interface Capabilities {
   /** The real numbers that a weight stands for, where it is the operations that say so. */
   readonly dequantize?: (model: Model, value: Value) => Tensor | undefined;
   readonly countMacs?: CountMacs;
+  /** The sizes that a value had before it was padded for a chip. */
+  readonly unpaddedSizes?: (value: Value) => readonly number[] | undefined;
   /** A name may be defined only once in a graph. Other formats write to their variables again. */
   readonly definesNamesOnce?: boolean;
   /** Whether an operation matters although nothing reads its results, as one that writes state. */

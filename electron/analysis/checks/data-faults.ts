@@ -39,10 +39,15 @@ const RULES: Record<FaultKind, Rule> = {
     severity: 'warning',
     advice: 'The type may be newer than Netloupe. Make sure that your runtime has it.',
   },
+  encoding: {
+    rule: 'data-not-checked',
+    severity: 'info',
+    advice: 'Nothing need be wrong, but its values are not checked.',
+  },
   'left-out': {
     rule: 'data-left-out',
-    severity: 'info',
-    advice: 'The file describes the graph only. To run it, save it again with its weights.',
+    severity: 'warning',
+    advice: 'The graph alone cannot run. Put its weights beside it, or save it again with them.',
   },
 };
 

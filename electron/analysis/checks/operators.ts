@@ -3,7 +3,7 @@ import { counted } from '../../contract/wording';
 import type { Model, Operation } from '../../model/model';
 import type { OperatorFault } from '../../model/operator';
 import { findingAt, groupsOf, type Finding, type Rule } from './finding';
-import { unsupportedOperations, type Supported } from './supported';
+import { domainOf, unsupportedOperations, type Supported } from './supported';
 
 const RULES: Record<OperatorFault['kind'], Rule> = {
   'too-new': {
@@ -36,10 +36,15 @@ const UNSUPPORTED: Rule = {
 
 export function operatorFaults({ operations }: Model): Finding[] {
   const faulty = operations.filter(({ operator }) => operator.fault);
-  return groupsOf(faulty, ({ operator }) => operator.fault?.message).flatMap((uses) => {
+  return groupsOf(faulty, causeOf).flatMap((uses) => {
     const { fault } = uses[0].operator;
     return fault ? findingAt(uses, RULES[fault.kind], `${fault.message} (${times(uses)}).`) : [];
   });
+}
+
+/** A missing import is one cause, whichever of the domain's operators are used. */
+function causeOf({ operator }: Operation): string | undefined {
+  return operator.fault?.kind === 'not-imported' ? domainOf(operator) : operator.fault?.message;
 }
 
 export function unsupportedOperators(model: Model, supported: Supported): Finding[] {

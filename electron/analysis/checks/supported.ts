@@ -10,6 +10,7 @@ export interface Supported {
   supports(operator: Operator): boolean;
 }
 
+const ENCODINGS: Partial<Record<number, string>> = { 0xff: 'utf-16le', 0xfe: 'utf-16be' };
 const COMMENT = /(#|\/\/).*/;
 const SEPARATOR = /[\s,;|]+/;
 /** Quotes, and the brackets and bullets of JSON, Python and Markdown. */
@@ -45,12 +46,14 @@ export function unsupportedOperations(model: Model, supported: Supported): Opera
   });
 }
 
-/** Names are ASCII, so UTF-16 shows by its zero bytes even without a byte-order mark. */
+/** An origin starts with the domain, as in “ai.onnx v13”. */
+export function domainOf({ origin }: Operator): string | undefined {
+  return origin?.split(' ')[0];
+}
+
+/** Windows tools save UTF-16, with a byte-order mark. */
 function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if (first === 0xff || second === 0) return new TextDecoder('utf-16le').decode(bytes);
-  if (first === 0xfe || first === 0) return new TextDecoder('utf-16be').decode(bytes);
-  return new TextDecoder().decode(bytes);
+  return new TextDecoder(ENCODINGS[bytes[0]] ?? 'utf-8').decode(bytes);
 }
 
 /** A list of names has each name once. A table's further columns repeat, or hold numbers. */
@@ -72,8 +75,9 @@ function canonical(name: string): string {
 }
 
 /** With and without its domain or namespace, and with and without an overload. */
-function spellingsOf({ name, origin }: Operator): string[] {
-  const domain = origin?.split(' ')[0];
+function spellingsOf(operator: Operator): string[] {
+  const { name } = operator;
+  const domain = domainOf(operator);
   const [, namespace, local] = /^(?:(.*)::)?(.*)$/s.exec(name) ?? [];
   const locals = namespace ? [local, local.split('.')[0]] : [local, local.replace(/^.*\./, '')];
   const prefixes = ['', namespace, domain, domain?.replace(/^ai\./, '')];

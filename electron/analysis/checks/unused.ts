@@ -100,7 +100,9 @@ function connectedParts(
 
 export function unusedValues({ graphs, values, mainGraph }: Model): Finding[] {
   const outputs = new Set(graphs.flatMap((graph) => graph.outputs));
-  const isUnused = ({ id, users }: Value): boolean => users.length === 0 && !outputs.has(id);
+  // A graph without operations only holds tensors.
+  const isUnused = ({ id, graph, users }: Value): boolean =>
+    users.length === 0 && !outputs.has(id) && graphs[graph].operations.length > 0;
 
   const weights = values
     .filter(hasData)
@@ -111,7 +113,7 @@ export function unusedValues({ graphs, values, mainGraph }: Model): Finding[] {
     return findingAt(unused, UNUSED_WEIGHT, `${subject} never read: ${namesOf(unused)}.`);
   });
   const inputs = graphs[mainGraph].inputs.map((id) => values[id]).filter(isUnused);
-  if (inputs.length === 0 || graphs[mainGraph].operations.length === 0) return ofWeights;
+  if (inputs.length === 0) return ofWeights;
   const message = `${counted(inputs.length, 'input is', 'inputs are')} never read: ${namesOf(inputs)}.`;
   return [...ofWeights, findingAt(inputs, UNUSED_INPUT, message)];
 }

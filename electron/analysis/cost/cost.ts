@@ -4,7 +4,7 @@ import { partOf } from '../../model/job';
 import type { Model } from '../../model/model';
 import type { Conflict } from '../../model/typing';
 import { typesOf } from '../types';
-import { withBatch } from './batch';
+import { withCarriedSizes } from './carried-sizes';
 import { entryPoints } from './entry-points';
 import { holdingsOf } from './holdings';
 import { completeAssumptions } from './open-sizes';
@@ -31,7 +31,7 @@ export interface Cost {
   readonly assumed: string[];
   /** Results whose size is not known, and so is not in the activation bytes. */
   readonly unsized: number;
-  /** Some of the work is in branches or loop bodies, each of which counts once. */
+  /** Some of the work is in branches, of which the costliest counts, or in loops, which count once. */
   readonly hasControlFlow: boolean;
   /** Where the model does not fit the sizes that were given or assumed. */
   readonly conflicts: readonly Conflict[];
@@ -42,7 +42,7 @@ export function* costOf(model: Model, given: Assumptions): Job<Cost> {
   const inference = yield* partOf(typesOf(model, assumptions), 0, 0.5);
   const typing = model.inferTypes
     ? inference
-    : yield* partOf(withBatch(model, inference), 0.5, 0.55);
+    : yield* partOf(withCarriedSizes(model, inference), 0.5, 0.55);
   const readers = yield* partOf(Readers.of(model), 0.55, 0.6);
   const holdings = yield* partOf(holdingsOf(model, readers), 0.6, 0.75);
 

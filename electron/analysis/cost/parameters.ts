@@ -6,8 +6,8 @@ import { elementCount } from '../../model/tensor/tensor';
 import { isConstant } from '../census';
 import { isPause } from '../pace';
 import { isExpanded } from '../weights/stored';
-import { sizesIn } from './batch';
 import type { Readers } from './readers';
+import { sizesIn } from './sizes';
 
 /** Shapes, axes and paddings are no longer than this. */
 const LONGEST_SETTING = 16;
@@ -25,7 +25,9 @@ export function* parametersOf(model: Model, readers: Readers): Job<Float64Array>
       (countsConstants && isConstantData(model, value));
     if (!counts || isCompressedPart(model, value)) continue;
     const place = placeOf(model, value);
-    if (!places.has(place)) parameters[value.id] = elementsOf(value);
+    const unpadded = model.unpaddedSizes?.(value);
+    if (!places.has(place))
+      parameters[value.id] = unpadded ? elementCount(unpadded) : elementsOf(value);
     places.add(place);
   }
   return parameters;

@@ -5,12 +5,15 @@ import { NONE, innerGraphs, type GraphId, type Model, type Operation } from '../
 import { elementCount } from '../../model/tensor/tensor';
 import type { Typing } from '../../model/typing';
 import { isPause } from '../pace';
-import { sizesIn } from './batch';
 import type { Readers } from './readers';
+import { sizesIn } from './sizes';
 
 /** Calls inside one another, and operations gone through. Real models stay far below both. */
 const DEEPEST = 200;
 const MOST_STEPS = 20_000_000;
+
+/** Operators that run just one of their subgraphs. Formats spell them alike. */
+const BRANCHES = /^(_|stateless)?(if|cond|case|branch)$/i;
 
 /** The work of one run of a graph. */
 export class Work {
@@ -82,17 +85,19 @@ export class WorkMeter {
   }
 
   private *addInnerGraphs(work: Work, operation: Operation, typing: Typing): Job<void> {
-    const { id, callee, operator } = operation;
+    const { id, callee, operator, subgraphs } = operation;
+    const parts: Work[] = [];
     for (const graph of innerGraphs(operation)) {
       if (this.running.has(graph) || this.running.size > DEEPEST || this.steps > MOST_STEPS) {
         work.unestimated++;
-        continue;
+      } else {
+        parts.push(yield* this.measure(graph, graph === callee ? typing.inside(id) : typing));
       }
-      const inner = yield* this.measure(graph, graph === callee ? typing.inside(id) : typing);
-      work.add(inner);
-      const isConditional = graph !== callee && !operator.trait;
-      work.hasControlFlow ||= isConditional && inner.macs + inner.activationBytes > 0;
     }
+    const counted = BRANCHES.test(operator.name) ? costliestOf(parts) : parts;
+    for (const part of counted) work.add(part);
+    const isControl = subgraphs.length > 0 && !operator.trait;
+    work.hasControlFlow ||= isControl && parts.some((part) => part.macs + part.activationBytes > 0);
   }
 
   private addOwn(work: Work, operation: Operation, typing: Typing): void {
@@ -113,4 +118,14 @@ export class WorkMeter {
       }
     }
   }
+}
+
+/** What the other branches leave unknown might have made them the costliest, so that still counts. */
+function costliestOf(branches: readonly Work[]): Work[] {
+  const [costliest, ...others] = branches.toSorted(
+    (a, b) => b.macs - a.macs || b.activationBytes - a.activationBytes,
+  );
+  const doubt = new Work();
+  for (const { unestimated } of others) doubt.unestimated += unestimated;
+  return branches.length > 0 ? [costliest, doubt] : [];
 }

@@ -10,12 +10,14 @@ import type { ModelInput } from '../format';
 import { readCompiled } from './compiled/compiled';
 import type { Site } from './context';
 import { featureType, interfaceOf } from './features';
+import { countMacs } from './macs';
 import { schema, type FeatureProto, type ModelProto } from './messages';
 import { readModel } from './models';
 import { attachDebugFileNear } from './paths/find-debug-file';
 import { PathIndex } from './paths/path-index';
 import { BlobFiles } from './program/blob-files';
 import { formatLabel, modelProperties } from './properties';
+import { writesState } from './state';
 import { isModelMessage, isProgramText } from './recognise';
 
 export interface Embedded {
@@ -34,6 +36,8 @@ export function readCoreMl(input: ModelInput): Model {
     mainGraph: main.id,
     properties,
     foreignPaths: paths,
+    countMacs,
+    hasEffect: writesState,
   });
   const features = interfaceOf(proto);
   return {

@@ -1,5 +1,7 @@
 // Which of a kernel call's arguments it reads and which it writes. The file does not say.
+import type { Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
+import { writesState } from '../coreml/state';
 import { OPERATORS } from './operators';
 import type { Slots } from './values';
 
@@ -27,6 +29,12 @@ export function kernelStep(fullName: string, args: readonly number[], slots: Slo
   // Each is dropped once: a kernel may also read the tensor that it writes to.
   while (targets.delete(reads.at(-1) ?? -1)) reads.pop();
   return { operator, reads, writes };
+}
+
+/** A method keeps state in buffers, which kernels write in place and which delegates may hold. */
+export function hasEffect(operation: Operation): boolean {
+  const { name, kind } = operation.operator;
+  return kind === 'control' || /_$|cache|^et_copy_index$/.test(name) || writesState(operation);
 }
 
 /** Overloads differ in their parameters, so the table's names hold only where their number does. */

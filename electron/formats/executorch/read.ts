@@ -6,6 +6,8 @@ import type { Graph, Model, PropertyGroup } from '../../model/model';
 import { PathIndex } from '../coreml/paths/path-index';
 import type { ModelInput } from '../format';
 import type { Context } from './context';
+import { hasEffect } from './kernels';
+import { countMacs } from './macs';
 import { readMethod } from './method';
 import { Storage } from './storage';
 import type { MethodTable } from './tables';
@@ -55,6 +57,8 @@ export async function readExecuTorch(input: ModelInput): Promise<Model> {
       ),
     ],
     foreignPaths: paths.programs.length > 0 ? paths : undefined,
+    countMacs,
+    hasEffect,
   });
 }
 

@@ -5,7 +5,7 @@ import { exactInteger } from '../../io/protobuf/numbers';
 import { formatAttribute } from '../../model/attribute';
 import type { Property, PropertyGroup, Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';
-import { formatShape, formatType } from '../../model/value-type';
+import { formatShape, formatType, type TensorType } from '../../model/value-type';
 import type { AttributeReader } from './attributes';
 import { isBookkeeping } from './bookkeeping';
 import { attrOf, stringAttr } from './messages';
@@ -27,13 +27,29 @@ const MOST_ITEMS = 256;
 class LazyGroup<Subject> implements PropertyGroup {
   constructor(
     readonly title: string,
-    private readonly subject: Subject,
+    readonly subject: Subject,
     private readonly describe: (subject: Subject) => readonly Fact[],
   ) {}
 
   get properties(): Property[] {
     return this.describe(this.subject).flatMap(([name, value]) => (value ? { name, value } : []));
   }
+}
+
+class OriginGroup extends LazyGroup<TensorDescriptor> {
+  constructor(descriptor: TensorDescriptor) {
+    super('Before compilation', descriptor, describeOrigin);
+  }
+}
+
+/** A value's shape and layout as its framework had them, as far as the file says. */
+export function originOf({ properties }: Value): Pick<TensorType, 'shape' | 'layout'> | undefined {
+  const descriptor = properties.find((group) => group instanceof OriginGroup)?.subject;
+  if (!descriptor) return undefined;
+  const dims = attrOf(descriptor, 'origin_shape')?.list?.i;
+  return dims?.length
+    ? { shape: readShape(dims), layout: stringAttr(descriptor, 'origin_format') }
+    : undefined;
 }
 
 export class Facts {
@@ -50,7 +66,7 @@ export class Facts {
 
   ofValue(descriptor: TensorDescriptor): PropertyGroup[] {
     return [
-      new LazyGroup('Before compilation', descriptor, describeOrigin),
+      new OriginGroup(descriptor),
       new LazyGroup('Descriptor', descriptor, this.describeDescriptor),
     ];
   }

@@ -1,4 +1,5 @@
 import families from '#resources/operators/geir.json';
+import type { Operation } from '../../model/model';
 import type { Operator, Parameter } from '../../model/operator';
 import { OperatorTable } from '../operator-table';
 import { attrOf, stringAttr, textOf, type ListValue, type OpDef } from './messages';
@@ -45,6 +46,11 @@ export class Operators {
     }
     return operator;
   }
+}
+
+/** It steers streams, talks to other devices, or writes to a variable. */
+export function hasEffect({ operator: { kind, name } }: Operation): boolean {
+  return kind === 'control' || /Assign|Apply|^SGD$|^Scatter/.test(name);
 }
 
 /** An operation that is left to its framework behaves as that one does. */

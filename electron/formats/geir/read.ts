@@ -6,6 +6,8 @@ import type { Model, PropertyGroup } from '../../model/model';
 import type { ModelInput } from '../format';
 import { readContainer } from './container';
 import { GraphsReader } from './graphs';
+import { countMacs, untiledSizes } from './macs';
+import { hasEffect } from './operators';
 import type { Contents, ModelDef } from './messages';
 import { recognise } from './recognise';
 import { newSchema } from './schema';
@@ -60,6 +62,9 @@ function toModel(
     formatLabel,
     mainGraph: graph.id,
     outputs,
+    countMacs,
+    hasEffect,
+    unpaddedSizes: untiledSizes,
     properties: [
       ...propertyGroup('Model', [
         ['Name', model.name],

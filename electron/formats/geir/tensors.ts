@@ -45,7 +45,7 @@ export class TensorReader {
     const place = `in the partition of weights, at byte ${formatCount(offset)}`;
     return storedTensor(placed(header, place, descriptor), descriptor, (size) => {
       if (offset < 0 || offset + size > weights.size) {
-        throw new FileError('the partition of weights is missing or too short');
+        throw new FileError('the partition of weights is missing or too short', 'short-file');
       }
       return sliceSource(
         weights,
@@ -68,7 +68,7 @@ export class TensorReader {
 export function absentTensor(name: string, descriptor: TensorDescriptor): Tensor | undefined {
   const header = headerOf(name, descriptor);
   if (!descriptor.dtype || header.shape.some((size) => size < 0)) return undefined;
-  return unreadableTensor(header, 'the file leaves its data out');
+  return unreadableTensor(header, 'the file leaves its data out', 'left-out');
 }
 
 /** The bytes of a bulk field, whether they were decoded or left in the file. None if empty. */
@@ -105,9 +105,10 @@ function storedTensor(
     const { elementType, shape } = header;
     if (!elementType || elementType === 'string') {
       const type = elementType ?? foreignElementType(descriptor) ?? 'an undefined type';
-      throw new InputError(`Netloupe does not decode GE tensors of ${type}`);
+      throw new InputError(`Netloupe does not decode GE tensors of ${type}`, 'encoding');
     }
-    if (descriptor.cmpsSize?.toNumber()) throw new InputError('it is compressed for the chip');
+    if (descriptor.cmpsSize?.toNumber())
+      throw new InputError('it is compressed for the chip', 'encoding');
     const size = packedSize(elementType, elementCount(shape));
     const bytes = bytesFor(size);
     return packedTensor(header, bytes.size > size ? sliceSource(bytes, 0, size) : bytes);

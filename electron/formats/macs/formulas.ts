@@ -4,6 +4,9 @@ import { known, type Operands, type Sizes, type Slot } from './operands';
 
 export type Formula = (operands: Operands) => number;
 
+/** Each key lists operators, with spaces between them. */
+export type Formulas = Readonly<Record<string, Formula>>;
+
 /** For a layer that only looks up or compares. */
 export const noMacs: Formula = () => 0;
 

@@ -67,6 +67,11 @@ export class Operands {
     );
   }
 
+  /** The first number of an input that is stored. */
+  constant(slot: Slot): number {
+    return Number(known(this.value(slot)?.tensor).read(0, 1)[0]);
+  }
+
   /** An attribute, or else a constant input of that name. */
   text(name: string): string {
     const value = this.attribute(name) ?? this.value(name)?.tensor?.read(0, 1)[0];

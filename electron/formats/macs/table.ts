@@ -2,11 +2,8 @@ import { InputError } from '../../io/input-error';
 import type { CountMacs } from '../../model/capabilities';
 import { innerGraphs, type Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
-import type { Formula } from './formulas';
+import type { Formulas } from './formulas';
 import { Inestimable, Operands } from './operands';
-
-/** Each key lists operators, with spaces between them. */
-export type Formulas = Readonly<Record<string, Formula>>;
 
 /** Counts by a table of formulas. `keyOf` gives an operator's name in that table. */
 export function macCounter(

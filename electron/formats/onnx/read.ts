@@ -5,6 +5,7 @@ import type { ModelInput } from '../format';
 import { dequantize } from './dequantize';
 import { FunctionTable, bodyOf } from './functions';
 import { GraphReader, type GraphContext } from './graphs';
+import { countMacs } from './macs';
 import { schema, type GraphProto, type ModelProto, type TensorProto } from './messages';
 import type { NameScope } from '../../model/name-scope';
 import { NodeAttributeReader } from './node-attributes';
@@ -62,6 +63,8 @@ export function readOnnx(input: ModelInput): Model {
     properties: modelProperties(model),
     inferTypes,
     dequantize,
+    countMacs,
+    definesNamesOnce: true,
   });
 }
 

@@ -66,7 +66,8 @@ export class TensorReader {
 
   private withData(header: TensorHeader, proto: TensorProto): Tensor {
     const { elementType, shape } = header;
-    if (!elementType) throw new InputError(`its element type ${proto.dataType ?? 0} is unknown`);
+    if (!elementType)
+      throw new InputError(`its element type ${proto.dataType ?? 0} is unknown`, 'element-type');
     if (elementType === 'string') return this.strings(header, proto);
 
     const count = elementCount(shape);
@@ -74,14 +75,15 @@ export class TensorReader {
       return this.external(header, proto, packedSize(elementType, count));
     }
     const bytes = this.rawBytes(proto) ?? this.typedBytes(proto, elementType, count);
-    if (bytes.size === 0 && count > 0) throw new InputError(NO_DATA);
+    if (bytes.size === 0 && count > 0) throw new InputError(NO_DATA, 'left-out');
     return packedTensor(header, bytes);
   }
 
   private external(header: TensorHeader, proto: TensorProto, needed: number): Tensor {
     const entries = new Map(proto.externalData?.map(({ key, value }) => [key, value]));
     const location = entries.get('location');
-    if (!location) throw new InputError('it is marked as external but names no file');
+    if (!location)
+      throw new InputError('it is marked as external but names no file', 'missing-file');
     const offset = byteCount('offset', entries.get('offset')) ?? 0;
     const located = { ...header, storage: `in ${location}, from byte ${formatCount(offset)}` };
 
@@ -90,7 +92,7 @@ export class TensorReader {
     const length = byteCount('length', entries.get('length')) || needed;
     if (offset + length > file.size) {
       const sizes = `${formatCount(file.size)} bytes, and ${formatCount(offset + length)} are needed`;
-      return unreadableTensor(located, `the file “${location}” has only ${sizes}`);
+      return unreadableTensor(located, `the file “${location}” has only ${sizes}`, 'short-file');
     }
     return packedTensor(located, sliceSource(file, offset, length));
   }
@@ -155,6 +157,7 @@ function readDims(dims: Long[] | null | undefined): number[] {
 function miscount(noun: string, found: number, needed: number): InputError {
   return new InputError(
     `it has ${counted(found, noun)}, and its shape needs ${formatCount(needed)}`,
+    'length',
   );
 }
 
