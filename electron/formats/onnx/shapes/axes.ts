@@ -4,12 +4,17 @@ import { differ, max } from '../../../model/sizes/comparison';
 import { isExpression, isSame, isStatable, leastOf } from '../../../model/sizes/expression';
 import { weightOf, type Size } from '../../../model/sizes/expression';
 import { Disagreement, showShape, showSize } from './faults';
-import { tensor, type Shape, type TensorFact } from './facts';
+import { repeated, tensor, type Shape, type TensorFact } from './facts';
 import type { Node, Rule } from './node';
 
 /** The type and shape of the first input. */
 export function likeInput(node: Node): TensorFact {
   return tensor(node.type(0), node.shape(0));
+}
+
+/** The type and rank of the first input. */
+export function ofSameRank(node: Node): TensorFact {
+  return tensor(node.type(0), repeated(null, node.shape(0)?.length));
 }
 
 /** A rule whose result has the first input's element type, and a shape that follows from its. */

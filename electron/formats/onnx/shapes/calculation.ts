@@ -25,8 +25,9 @@ export function held(element: Element, type: ElementType | undefined): Element {
   if (!Number.isSafeInteger(element)) return null;
   const whole = element === 0 ? 0 : element;
   if (family === 'bool') return whole;
-  if (family === 'int')
+  if (family === 'int') {
     return whole >= -(2 ** (bits - 1)) && whole < 2 ** (bits - 1) ? whole : null;
+  }
   if (family === 'uint') return whole >= 0 && whole < 2 ** bits ? whole : null;
   return family === 'float' && bits === 16 && Math.abs(whole) <= 256 ? whole : null;
 }

@@ -1,5 +1,8 @@
 import { Captures } from '../../../model/captures';
+import type { Job } from '../../../model/job';
 import { NONE, type Graph, type GraphId, type Model, type Operation } from '../../../model/model';
+
+const STEPS_BETWEEN_PAUSES = 4000;
 
 /** Puts each graph's operations after those that they read from. A cycle is cut where it closes. */
 export class RunningOrder {
@@ -12,20 +15,21 @@ export class RunningOrder {
     this.isMet = new Uint8Array(model.operations.length);
   }
 
-  of(graph: Graph): readonly Operation[] {
+  /** It is a small part of the work, so it only repeats the progress that it is given. */
+  *of(graph: Graph, progress: number): Job<readonly Operation[]> {
     let order = this.known.get(graph.id);
-    if (!order) this.known.set(graph.id, (order = this.sort(graph)));
+    if (!order) this.known.set(graph.id, (order = yield* this.sort(graph, progress)));
     return order;
   }
 
-  private sort(graph: Graph): Operation[] {
+  private *sort(graph: Graph, progress: number): Job<Operation[]> {
     const { operations, values } = this.model;
     const order: Operation[] = [];
     // An operation is on the stack as its id until it is met, and then as the complement.
     const stack = graph.operations.toReversed();
     for (let top = stack.pop(); top !== undefined; top = stack.pop()) {
       if (top < 0) {
-        order.push(operations[~top]);
+        if (order.push(operations[~top]) % STEPS_BETWEEN_PAUSES === 0) yield progress;
       } else if (!this.isMet[top]) {
         this.isMet[top] = 1;
         stack.push(~top);

@@ -15,7 +15,7 @@ import type { Subgraphs } from './repetition';
 import { controlRuleFor } from './rules/control';
 import { StoredTypes, contradiction, toType } from './stored';
 
-const STEPS_BETWEEN_PAUSES = 500;
+const STEPS_BETWEEN_PAUSES = 250;
 
 /** Nested loops and calls can multiply the work without end. Past this, less is asked of them. */
 const SPARE_STEPS = 30_000;
@@ -45,9 +45,13 @@ export class Walker {
     return this.steps > SPARE_STEPS + STEPS_AN_OPERATION * this.model.operations.length;
   }
 
+  private get progress(): number {
+    return Math.min(this.steps / (this.model.operations.length || 1), 1);
+  }
+
   /** An input of which the caller knows not even the rank has its stored type. */
   *walk(graph: Graph, inputs: readonly Fact[], frame: Frame, isDoubted = false): Job<Outcome> {
-    const { values, operations } = this.model;
+    const { values } = this.model;
     graph.inputs.forEach((id, position) => {
       const given = inputs[position];
       const isBlank = !given || (given.kind === 'tensor' && !given.shape);
@@ -58,7 +62,7 @@ export class Walker {
 
     this.depth++;
     const conflicts = new Map<number, Conflict>();
-    for (const operation of this.order.of(graph)) {
+    for (const operation of yield* this.order.of(graph, this.progress)) {
       const node = this.nodeOf(operation, frame);
       const readsDoubted = this.readsDoubted(operation, frame);
       const runsGraphs = operation.callee !== NONE || operation.subgraphs.length > 0;
@@ -66,8 +70,7 @@ export class Walker {
       for (const conflict of this.record(operation, outcome, frame, readsDoubted)) {
         if (!conflicts.has(conflict.operation)) conflicts.set(conflict.operation, conflict);
       }
-      if (++this.steps % STEPS_BETWEEN_PAUSES === 0)
-        yield Math.min(this.steps / operations.length, 1);
+      if (++this.steps % STEPS_BETWEEN_PAUSES === 0) yield this.progress;
     }
     this.depth--;
     const outputs = graph.outputs.map((id) => this.factOf(id, frame));

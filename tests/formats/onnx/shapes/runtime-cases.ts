@@ -200,6 +200,7 @@ export const SYMBOLIC = {
       (name) =>
         `${name}(f32[n,3,h,w], kernel_shape=[3, 2], strides=[2, 2], pads=[0, 1, 0, 1], ceil_mode=1)`,
     ),
+    'MaxPool(f32[n,3,1,1], kernel_shape=[2, 3], strides=[2, 2])',
     'MaxPool(f32[n,3,h], kernel_shape=[1], strides=[3], ceil_mode=1)',
     'AveragePool(f32[n,3,h], kernel_shape=[3], strides=[2], auto_pad="VALID", ceil_mode=1)',
     ...each('GlobalAveragePool GlobalLpPool GlobalMaxPool', (name) => `@21 ${name}(f32[n,3,h,w])`),

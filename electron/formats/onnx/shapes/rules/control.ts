@@ -121,7 +121,10 @@ function* sequenceMap(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   const serial = latestUnknown();
   const items = node.inputs.map((each) => (each?.kind === 'sequence' ? each.element : each));
   const { outputs, conflicts } = yield* subgraphs.walk(required(subgraphs, 'body'), items);
-  return { outputs: outputs.map((item) => sequence(forgetAfter(serial, item), length)), conflicts };
+  const results = outputs.map((item) =>
+    item?.kind === 'tensor' ? forgetAfter(serial, item) : undefined,
+  );
+  return { outputs: results.map((item) => sequence(item, length)), conflicts };
 }
 
 export const CONTROL = new Map<string, ControlRule>([

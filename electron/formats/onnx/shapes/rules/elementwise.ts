@@ -2,7 +2,7 @@ import type { ElementType } from '../../../../model/element-type';
 import { floorDivide } from '../../../../model/sizes/division';
 import { isSame } from '../../../../model/sizes/expression';
 import { broadcast, likeInput, reshaping } from '../axes';
-import { CALCULATIONS as CALCULATE, cast, held, type Calculation } from '../calculation';
+import { CALCULATIONS, cast, held, type Calculation } from '../calculation';
 import { elementAt, smallCount, tabulate } from '../elements';
 import { asSize, tensor, type Element, type Shape, type TensorFact } from '../facts';
 import { each, type Node, type Rule, type Rules } from '../node';
@@ -18,8 +18,9 @@ function combine(
   operands: readonly TensorFact[],
   calculate: (elements: Element[]) => Element,
 ): Element[] | undefined {
-  if (smallCount(shape) === undefined || !operands.some(({ elements }) => elements))
+  if (smallCount(shape) === undefined || !operands.some(({ elements }) => elements)) {
     return undefined;
+  }
   return tabulate(shape, (at) => calculate(operands.map((operand) => elementAt(operand, at))));
 }
 
@@ -41,11 +42,8 @@ function broadcasting(calculate?: Calculation, resultType?: ElementType): Rule {
     const result = resultType ?? type;
     if (!calculate || !type || node.flag('broadcast')) return tensor(result, shape);
     const step = (a: Element, b: Element): Element => held(calculate([a, b], type), result);
-    return tensor(
-      result,
-      shape,
-      combine(shape, operands, (elements) => elements.reduce(step)),
-    );
+    const elements = combine(shape, operands, (all) => all.reduce(step));
+    return tensor(result, shape, elements);
   };
 }
 
@@ -59,11 +57,8 @@ function arithmetic(calculate?: Calculation): Rule {
 
 function convert(node: Node, to: ElementType | undefined): TensorFact {
   const from = node.tensor(0);
-  return tensor(
-    to,
-    from.shape,
-    combine(from.shape, [from], ([element]) => cast(element, to)),
-  );
+  const elements = combine(from.shape, [from], ([element]) => cast(element, to));
+  return tensor(to, from.shape, elements);
 }
 
 function where(node: Node): TensorFact {
@@ -78,14 +73,15 @@ function where(node: Node): TensorFact {
 
 function clip(node: Node): TensorFact {
   const { elementType: type, shape } = node.tensor(0);
-  if (!type || node.attributes.length > 0 || smallCount(shape) === undefined)
+  if (!type || node.attributes.length > 0 || smallCount(shape) === undefined) {
     return likeInput(node);
+  }
   const limit = (element: Element, input: number, calculate: Calculation): Element =>
     node.has(input)
       ? calculate([element, node.tensor(input).elements?.[0] ?? null], type)
       : element;
   const clipped = ([element]: Element[]): Element =>
-    limit(limit(element, 1, CALCULATE.Max), 2, CALCULATE.Min);
+    limit(limit(element, 1, CALCULATIONS.Max), 2, CALCULATIONS.Min);
   return tensor(type, shape, combine(shape, [node.tensor(0)], clipped));
 }
 
@@ -103,35 +99,35 @@ export const ELEMENTWISE: Rules = {
   ...each('IsInf IsNaN', toBool),
   ...each('BitShift BitwiseAnd BitwiseOr BitwiseXor Mean', arithmetic()),
 
-  Abs: unary(CALCULATE.Abs),
-  Ceil: unary(CALCULATE.Ceil),
-  Floor: unary(CALCULATE.Floor),
-  Neg: unary(CALCULATE.Neg),
-  Not: unary(CALCULATE.Not),
-  Reciprocal: unary(CALCULATE.Reciprocal),
-  Relu: unary(CALCULATE.Relu),
-  Round: unary(CALCULATE.Round),
-  Sign: unary(CALCULATE.Sign),
-  Sqrt: unary(CALCULATE.Sqrt),
+  Abs: unary(CALCULATIONS.Abs),
+  Ceil: unary(CALCULATIONS.Ceil),
+  Floor: unary(CALCULATIONS.Floor),
+  Neg: unary(CALCULATIONS.Neg),
+  Not: unary(CALCULATIONS.Not),
+  Reciprocal: unary(CALCULATIONS.Reciprocal),
+  Relu: unary(CALCULATIONS.Relu),
+  Round: unary(CALCULATIONS.Round),
+  Sign: unary(CALCULATIONS.Sign),
+  Sqrt: unary(CALCULATIONS.Sqrt),
 
-  Add: arithmetic(CALCULATE.Add),
-  Div: arithmetic(CALCULATE.Div),
-  Max: arithmetic(CALCULATE.Max),
-  Min: arithmetic(CALCULATE.Min),
-  Mod: (node) => arithmetic(node.flag('fmod') ? CALCULATE.Fmod : CALCULATE.Mod)(node),
-  Mul: arithmetic(CALCULATE.Mul),
-  Pow: broadcasting(CALCULATE.Pow),
-  Sub: arithmetic(CALCULATE.Sub),
-  Sum: arithmetic(CALCULATE.Add),
+  Add: arithmetic(CALCULATIONS.Add),
+  Div: arithmetic(CALCULATIONS.Div),
+  Max: arithmetic(CALCULATIONS.Max),
+  Min: arithmetic(CALCULATIONS.Min),
+  Mod: (node) => arithmetic(node.flag('fmod') ? CALCULATIONS.Fmod : CALCULATIONS.Mod)(node),
+  Mul: arithmetic(CALCULATIONS.Mul),
+  Pow: broadcasting(CALCULATIONS.Pow),
+  Sub: arithmetic(CALCULATIONS.Sub),
+  Sum: arithmetic(CALCULATIONS.Add),
 
-  And: broadcasting(CALCULATE.And, 'bool'),
-  Equal: broadcasting(CALCULATE.Equal, 'bool'),
-  Greater: broadcasting(CALCULATE.Greater, 'bool'),
-  GreaterOrEqual: broadcasting(CALCULATE.GreaterOrEqual, 'bool'),
-  Less: broadcasting(CALCULATE.Less, 'bool'),
-  LessOrEqual: broadcasting(CALCULATE.LessOrEqual, 'bool'),
-  Or: broadcasting(CALCULATE.Or, 'bool'),
-  Xor: broadcasting(CALCULATE.Xor, 'bool'),
+  And: broadcasting(CALCULATIONS.And, 'bool'),
+  Equal: broadcasting(CALCULATIONS.Equal, 'bool'),
+  Greater: broadcasting(CALCULATIONS.Greater, 'bool'),
+  GreaterOrEqual: broadcasting(CALCULATIONS.GreaterOrEqual, 'bool'),
+  Less: broadcasting(CALCULATIONS.Less, 'bool'),
+  LessOrEqual: broadcasting(CALCULATIONS.LessOrEqual, 'bool'),
+  Or: broadcasting(CALCULATIONS.Or, 'bool'),
+  Xor: broadcasting(CALCULATIONS.Xor, 'bool'),
 
   BitCast: (node) => tensor(node.codedType('to'), node.shape(0)),
   Cast: (node) => convert(node, node.codedType('to')),

@@ -1,7 +1,8 @@
 import { STANDARD_DOMAIN, type OnnxOperator } from '../../operators';
 import type { Rule, Rules } from '../node';
 import { ATTENTION, RUNTIME_ATTENTION } from './attention';
-import { BLOCKED_CONVOLUTION, CONVOLUTION, RUNTIME_CONVOLUTION } from './convolution';
+import { BLOCKED } from './blocked';
+import { CONVOLUTION, RUNTIME_CONVOLUTION } from './convolution';
 import { ELEMENTWISE, RUNTIME_ELEMENTWISE } from './elementwise';
 import { GENERATORS, RUNTIME_GENERATORS } from './generators';
 import { IMAGES, RUNTIME_IMAGES } from './images';
@@ -11,6 +12,7 @@ import { LAYOUT, RUNTIME_LAYOUT } from './layout';
 import { MACHINE_LEARNING } from './machine-learning';
 import { MATRICES, RUNTIME_MATRICES } from './matrices';
 import { NORMALIZATION, RUNTIME_NORMALIZATION } from './normalization';
+import { POOLING, RUNTIME_POOLING } from './pooling';
 import { QUANTIZATION, RUNTIME_QUANTIZATION } from './quantization';
 import { RECURRENT, RUNTIME_RECURRENT } from './recurrent';
 import { REDUCTION, RUNTIME_REDUCTION } from './reduction';
@@ -32,6 +34,7 @@ const FAMILIES: Record<string, Rules[]> = {
     LAYOUT,
     MATRICES,
     NORMALIZATION,
+    POOLING,
     QUANTIZATION,
     RECURRENT,
     REDUCTION,
@@ -43,7 +46,7 @@ const FAMILIES: Record<string, Rules[]> = {
   'ai.onnx.ml': [MACHINE_LEARNING],
   'ai.onnx.preview': [{ FlexAttention: ATTENTION.Attention }],
   'ai.onnx.preview.training': [TRAINING],
-  'com.microsoft.nchwc': [BLOCKED_CONVOLUTION],
+  'com.microsoft.nchwc': [BLOCKED],
   'com.microsoft': [
     RUNTIME_ATTENTION,
     RUNTIME_CONVOLUTION,
@@ -55,6 +58,7 @@ const FAMILIES: Record<string, Rules[]> = {
     RUNTIME_LAYOUT,
     RUNTIME_MATRICES,
     RUNTIME_NORMALIZATION,
+    RUNTIME_POOLING,
     RUNTIME_QUANTIZATION,
     RUNTIME_RECURRENT,
     RUNTIME_REDUCTION,

@@ -73,8 +73,9 @@ function split(node: Node): TensorFact[] {
 /** With `num_outputs`, the last part takes what is left. */
 function evenLengths(node: Node, total: Size): Size[] | undefined {
   const count = node.outputCount;
-  if (node.attribute('num_outputs') === undefined)
+  if (node.attribute('num_outputs') === undefined) {
     return repeated(floorDivide(total, count), count);
+  }
   const length = ceilDivide(total, count);
   return repeated(length, count)?.with(-1, subtract(total, multiply(length, count - 1)));
 }

@@ -3,7 +3,7 @@ import { multiply, product } from '../../../../model/sizes/arithmetic';
 import { differ, isNonNegative } from '../../../../model/sizes/comparison';
 import { floorDivide } from '../../../../model/sizes/division';
 import { isSame, type Size } from '../../../../model/sizes/expression';
-import { axisOf, broadcast } from '../axes';
+import { axisOf, broadcast, ofSameRank } from '../axes';
 import { isFixed, rearrange, smallCount } from '../elements';
 import { Disagreement, Malformed, showShape, showSize } from '../faults';
 import { repeated, tensor, type Shape, type TensorFact } from '../facts';
@@ -38,17 +38,13 @@ function reshape(node: Node): TensorFact {
 
   const open = sizes.indexOf(null);
   if (!from || open !== sizes.lastIndexOf(null)) return tensor(node.type(0), sizes);
-  const [have, want] = withoutCommonFactors(
-    from,
-    sizes.filter((size) => size !== null),
-  ).map(product);
+  const stated = sizes.filter((size) => size !== null);
+  const [have, want] = withoutCommonFactors(from, stated).map(product);
   if (typeof have === 'number' && typeof want === 'number') {
-    const counts = [from, sizes.filter((size) => size !== null)].map((each) =>
-      showSize(product(each)),
-    );
-    if (open < 0 && have !== want) throw misfit(`${counts[0]} elements are not ${counts[1]}`);
-    if (open >= 0 && want > 0 && have % want !== 0) {
-      throw misfit(`${counts[0]} elements do not divide by ${counts[1]}`);
+    const fits = open < 0 ? have === want : want <= 0 || have % want === 0;
+    if (!fits) {
+      const [all, asked] = [from, stated].map(product).map(showSize);
+      throw misfit(`${all} elements ${open < 0 ? 'are not' : 'do not divide by'} ${asked}`);
     }
   }
   return viewed(node, open < 0 ? sizes : sizes.with(open, floorDivide(have, want)));
@@ -87,10 +83,8 @@ function squeeze(node: Node): TensorFact {
   if (wide !== undefined) {
     throw new Disagreement(`axis ${wide} of ${showShape(shape)} cannot be removed, as it is not 1`);
   }
-  return viewed(
-    node,
-    shape.filter((_, axis) => !removed.includes(axis)),
-  );
+  const kept = shape.filter((_, axis) => !removed.includes(axis));
+  return viewed(node, kept);
 }
 
 function unsqueeze(node: Node): TensorFact {
@@ -101,10 +95,8 @@ function unsqueeze(node: Node): TensorFact {
   if (!isFixed(axes)) return tensor(node.type(0), repeated(null, rank));
   const added = axes.map((axis) => axisOf(axis, rank)).sort((a, b) => a - b);
   if (new Set(added).size < added.length) throw new Malformed();
-  return viewed(
-    node,
-    added.reduce((sizes, axis) => sizes.toSpliced(axis, 0, 1), shape),
-  );
+  const result = added.reduce((sizes, axis) => sizes.toSpliced(axis, 0, 1), shape);
+  return viewed(node, result);
 }
 
 function transpose(node: Node): TensorFact {
@@ -122,20 +114,13 @@ function transpose(node: Node): TensorFact {
 
 function expand(node: Node): TensorFact {
   const shape = broadcast(node.shape(0), node.sizes(1));
-  return tensor(
-    node.type(0),
-    shape,
-    rearrange(node.tensor(0), shape, (at) => at),
-  );
+  const elements = rearrange(node.tensor(0), shape, (at) => at);
+  return tensor(node.type(0), shape, elements);
 }
 
 function tile(node: Node): TensorFact {
   const repeats = node.has(2) ? repeatsAlongAxis(node) : node.sizes(1);
-  if (!repeats)
-    return tensor(
-      node.type(0),
-      node.shape(0)?.map(() => null),
-    );
+  if (!repeats) return ofSameRank(node);
   const from = node.ranked(0, repeats.length);
   const shape = from.map((size, axis) => multiply(size, repeats[axis]));
   const wrap = (at: readonly number[]): number[] => at.map((i, axis) => i % Number(from[axis]));

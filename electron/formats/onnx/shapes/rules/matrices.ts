@@ -25,8 +25,8 @@ function gemmShape(node: Node, left = 0, right = 1, bias = 2): Shape | undefined
   const operand = (input: number, flag: string): Shape => {
     const shape = node.shape(input);
     // The first exporters relied on Caffe2, which flattens the axes after the first.
-    const isFlattened =
-      node.opset < 7 && shape && shape.length > 2 && node.operation.operator.name === 'Gemm';
+    const isFirstGemm = node.operation.operator.name === 'Gemm' && node.opset < 7;
+    const isFlattened = isFirstGemm && shape && shape.length > 2;
     const matrix = isFlattened ? [shape[0], product(shape.slice(1))] : node.ranked(input, 2);
     return node.flag(flag) ? swapLast(matrix) : matrix;
   };

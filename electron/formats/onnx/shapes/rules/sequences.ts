@@ -3,7 +3,7 @@ import { add, multiply, subtract } from '../../../../model/sizes/arithmetic';
 import { ceilDivide, modulo } from '../../../../model/sizes/division';
 import type { Size } from '../../../../model/sizes/expression';
 import { axisOf } from '../axes';
-import { Disagreement } from '../faults';
+import { Disagreement, Malformed } from '../faults';
 import { either, repeated, sequence, tensor } from '../facts';
 import type { Fact, SequenceFact, TensorFact } from '../facts';
 import type { Node, Rules } from '../node';
@@ -100,6 +100,7 @@ function concatFromSequence(node: Node): TensorFact {
 }
 
 function optional(node: Node): Fact {
+  if (node.inputs[0]?.kind === 'optional') throw new Malformed();
   if (node.has(0)) return { kind: 'optional', element: node.input(0) };
   const stated = node.attribute('type');
   const type = typeof stated === 'object' && 'type' in stated ? stated.type : undefined;

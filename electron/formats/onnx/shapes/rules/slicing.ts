@@ -3,7 +3,7 @@ import { add, subtract, sum } from '../../../../model/sizes/arithmetic';
 import { isLess, isNonNegative, max, min } from '../../../../model/sizes/comparison';
 import { ceilDivide } from '../../../../model/sizes/division';
 import { leastOf, mostOf, type Size } from '../../../../model/sizes/expression';
-import { axisOf, reshaping } from '../axes';
+import { axisOf, ofSameRank, reshaping } from '../axes';
 import { isFixed, rearrange, smallCount, tabulate } from '../elements';
 import { Disagreement, Malformed, showShape } from '../faults';
 import { repeated, tensor, type Shape, type TensorFact } from '../facts';
@@ -50,14 +50,11 @@ function slice(node: Node): TensorFact {
   const axes: Shape | undefined = node.isGiven('axes', 3)
     ? node.list('axes', 3)
     : starts?.map((_, i) => i);
-  if (!isFixed(axes))
-    return tensor(
-      elementType,
-      shape.map(() => null),
-    );
+  if (!isFixed(axes)) return ofSameRank(node);
   const steps = node.has(4) ? node.sizes(4) : repeated(1, axes.length);
-  if ([starts, ends, steps].some((list) => list && list.length !== axes.length))
+  if ([starts, ends, steps].some((list) => list && list.length !== axes.length)) {
     throw new Malformed();
+  }
 
   const result = [...shape];
   const firsts = shape.map((): Size => 0);
@@ -83,11 +80,7 @@ function pad(node: Node): TensorFact {
   const { elementType, shape } = node.tensor(0);
   if (!shape) return tensor(elementType);
   const given: Shape | undefined = node.has(3) ? node.sizes(3) : [...shape.keys()];
-  if (!isFixed(given))
-    return tensor(
-      elementType,
-      shape.map(() => null),
-    );
+  if (!isFixed(given)) return ofSameRank(node);
   const axes = given.map((axis) => axisOf(axis, shape.length));
   const pads = node.ints('paddings') ?? node.list('pads', 1) ?? repeated(null, 2 * axes.length);
   if (pads?.length !== 2 * axes.length) {

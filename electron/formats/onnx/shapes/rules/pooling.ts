@@ -1,0 +1,62 @@
+import { isLess } from '../../../../model/sizes/comparison';
+import { tensor, type Shape, type TensorFact } from '../facts';
+import { Malformed } from '../faults';
+import { each, type Node, type Rules } from '../node';
+import { positions, roomIn, sliding, spread, tooSmall, windowsOf } from '../windows';
+
+function kernelOf(node: Node): number[] {
+  const kernel = node.ints('kernel_shape');
+  if (!kernel?.length || kernel.some((size) => size < 1)) throw new Malformed();
+  return kernel;
+}
+
+export function pooled(node: Node, input: Shape | undefined): Shape {
+  const kernel = kernelOf(node);
+  const ranked = node.ranked(0, kernel.length + 2);
+  const shape = input ?? ranked;
+  const [batch, channels, ...sizes] = shape;
+  const counts = windowsOf(node, kernel).map((window, axis) => {
+    // onnxruntime pads for the window without its gaps, and the standard with them.
+    if (window.isSame && window.extent !== kernel[axis]) return null;
+    const room = roomIn(sizes[axis], window);
+    const isPlain = !window.isSame && !node.flag('ceil_mode');
+    // Runtimes round towards 0, so a window that overhangs by less than a stride still counts.
+    const count =
+      isPlain && typeof room === 'number'
+        ? Math.trunc(room / window.stride) + 1
+        : positions(sizes[axis], window, node.flag('ceil_mode'));
+    if (isLess(count, 0)) throw tooSmall(shape, window);
+    return count;
+  });
+  return [batch, channels, ...counts];
+}
+
+export function pooledWhole(_: Node, input: Shape | undefined): Shape | undefined {
+  return input?.map((size, axis) => (axis < 2 ? size : 1));
+}
+
+function maxUnpool(node: Node): TensorFact {
+  const kernel = kernelOf(node);
+  const [batch, channels, ...sizes] = node.ranked(0, kernel.length + 2);
+  if (node.has(2)) {
+    return tensor(node.type(0), node.sizes(2) ?? [batch, channels, ...sizes.map(() => null)]);
+  }
+  const spatial = windowsOf(node, kernel).map((window, axis) => spread(sizes[axis], window));
+  return tensor(node.type(0), [batch, channels, ...spatial]);
+}
+
+export const POOLING: Rules = {
+  ...each('AveragePool LpPool', sliding(pooled)),
+  ...each('GlobalAveragePool GlobalLpPool GlobalMaxPool', sliding(pooledWhole)),
+  MaxPool(node) {
+    const shape = pooled(node, node.shape(0));
+    return [tensor(node.type(0), shape), tensor('int64', shape)];
+  },
+  MaxUnpool: maxUnpool,
+};
+
+export const RUNTIME_POOLING: Rules = {
+  ...each('MaxpoolWithMask QLinearAveragePool', sliding(pooled)),
+  NhwcMaxPool: sliding(pooled, { channelsLast: true }),
+  QLinearGlobalAveragePool: sliding(pooledWhole),
+};
