@@ -1,5 +1,5 @@
 // Each value that is read has exactly one definition.
-import type { Model, Value } from '../../model/model';
+import type { Model } from '../../model/model';
 import { findingAt, groupsOf, namesOf, type Finding, type Rule } from './finding';
 
 const UNDEFINED: Rule = {
@@ -13,6 +13,9 @@ const DUPLICATE: Rule = {
   severity: 'error',
   advice: 'Give each definition a name of its own, and point each reader at the one that it needs.',
 };
+
+/** ONNX Runtime loads such a model, and takes the last of them. */
+const DUPLICATE_CONSTANT: Rule = { ...DUPLICATE, severity: 'warning' };
 
 export function undefinedValues({ values, operations }: Model): Finding[] {
   return values
@@ -30,11 +33,12 @@ export function duplicateValues({ values, operations, definesNamesOnce }: Model)
   return groupsOf(named, ({ graph }) => graph)
     .flatMap((inGraph) => groupsOf(inGraph, ({ name }) => name))
     .filter((namesakes) => namesakes.length > 1)
-    .map((namesakes: Value[]) => {
+    .map((namesakes) => {
       const producers = namesakes.flatMap(({ producer }) => operations[producer] ?? []);
       const among = producers.length < namesakes.length ? 'among others ' : '';
       const by = producers.length > 0 ? `, ${among}by ${namesOf(producers)}` : '';
       const message = `“${namesakes[0].name}” is defined ${namesakes.length} times${by}.`;
-      return findingAt(namesakes, DUPLICATE, message);
+      const areStored = namesakes.every(({ tensor }) => tensor !== undefined);
+      return findingAt(namesakes, areStored ? DUPLICATE_CONSTANT : DUPLICATE, message);
     });
 }

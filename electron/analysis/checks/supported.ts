@@ -12,6 +12,8 @@ export interface Supported {
 
 const ENCODINGS: Partial<Record<number, string>> = { 0xff: 'utf-16le', 0xfe: 'utf-16be' };
 const COMMENT = /(#|\/\/).*/;
+const DELIMITER = /[\t,;|]/;
+const HEADING = /^((op|operator|operation)s?([ _]?(name|type))?|name)$/i;
 const SEPARATOR = /[\s,;|]+/;
 /** Quotes, and the brackets and bullets of JSON, Python and Markdown. */
 const DECORATION = /["'`“”‘’„[\]{}\u200b\ufeff]|^\s*[-*•]\s/g;
@@ -23,10 +25,9 @@ export function parseSupported(file: string | Uint8Array): Supported {
   if (text.includes('\0')) throw new InputError('it is not a text file');
   const lines = text
     .split(/\r\n?|\n/)
-    .map((line) => line.replace(COMMENT, '').replace(DECORATION, ' ').trim())
-    .filter((line) => line !== '' && !/^sep=.?$/i.test(line));
-  const rows = lines.map((line) => line.split(SEPARATOR).filter((cell) => cell !== ''));
-  const cells = isTable(rows) ? rows.flatMap((row) => row.slice(0, 1)) : rows.flat();
+    .map((line) => line.replace(COMMENT, '').replace(DECORATION, ' '))
+    .filter((line) => line.trim() !== '' && !line.startsWith('sep='));
+  const cells = headedColumn(lines) ?? namesIn(lines);
   const names = new Set(cells.filter((cell) => NAME.test(cell)).map(canonical));
   if (names.size === 0) throw new InputError('it lists no operators');
   return {
@@ -56,17 +57,23 @@ function decode(bytes: Uint8Array): string {
   return new TextDecoder(ENCODINGS[bytes[0]] ?? 'utf-8').decode(bytes);
 }
 
-/** A list of names has each name once. A table's further columns repeat, or hold numbers. */
-function isTable(rows: readonly (readonly string[])[]): boolean {
-  if (rows.length < 2) return false;
-  if (/^(op|operator|operation)s?(_?(name|type))?$|^name$/i.test(rows[0][0]) && rows[0].length > 1)
-    return true;
+/** The operators of a table whose heading says where they are. Titles may come before that. */
+function headedColumn(lines: readonly string[]): string[] | undefined {
+  const rows = lines.map((line) => line.split(DELIMITER).map((cell) => cell.trim()));
+  const head = rows.findIndex((row) => row.length > 1 && row.some((cell) => HEADING.test(cell)));
+  if (head < 0) return undefined;
+  const column = rows[head].findIndex((cell) => HEADING.test(cell));
+  return rows.slice(head + 1).flatMap((row) => row[column] ?? []);
+}
+
+/** A list has each name once. In a table, the second column repeats itself or holds numbers. */
+function namesIn(lines: readonly string[]): string[] {
+  const rows = lines.map((line) => line.split(SEPARATOR).filter((cell) => cell !== ''));
   const seconds = rows.flatMap((row) => row.slice(1, 2));
-  const isNoName = (cell: string): boolean => !NAME.test(cell);
-  return (
-    seconds.length === rows.length &&
-    (seconds.every(isNoName) || new Set(seconds).size * 2 <= rows.length)
-  );
+  const holdsNoNames =
+    new Set(seconds).size * 2 <= rows.length || seconds.every((cell) => !NAME.test(cell));
+  const isTable = rows.length > 1 && seconds.length === rows.length && holdsNoNames;
+  return isTable ? rows.map(([first]) => first) : rows.flat();
 }
 
 /** People write `ai.onnx::Conv`, `ai.onnx:Conv` and `ai.onnx.Conv`, in any case. */

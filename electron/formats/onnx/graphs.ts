@@ -83,10 +83,13 @@ export class GraphReader {
   private readNodes(nodes: readonly NodeProto[]): void {
     // Results come first, because nodes are often not in an order in which they could run.
     const results = nodes.map((node) => (node.output ?? []).map((name) => this.addResult(name)));
+    const fixed = this.hasRepeats ? lastConstants(nodes, results) : undefined;
+    for (const value of fixed?.values() ?? []) this.scope.define(value);
     nodes.forEach((node, i) => {
       this.readNode(node, results[i]);
       // Where a name is written twice, later readers get the later result.
-      if (this.hasRepeats) for (const value of results[i]) if (value) this.scope.define(value);
+      if (!fixed) return;
+      for (const value of results[i]) if (value && !fixed.has(value.name)) this.scope.define(value);
     });
   }
 
@@ -184,6 +187,20 @@ export class GraphReader {
     if (!value.tensor) value.type = completeType(value.type, readType(info.type));
     if (value.properties.length === 0) value.properties = valueProperties(info);
   }
+}
+
+/** Runtimes turn constants into weights, so of those with one name all readers get the last. */
+function lastConstants(
+  nodes: readonly NodeProto[],
+  results: readonly (readonly (Value | undefined)[])[],
+): Map<string, Value> {
+  const last = new Map<string, Value>();
+  const computed = new Set(
+    nodes.flatMap((node) => (node.opType === 'Constant' ? [] : (node.output ?? []))),
+  );
+  for (const value of results.flat())
+    if (value && !computed.has(value.name)) last.set(value.name, value);
+  return last;
 }
 
 function refer({ id }: Value): ElementRef {

@@ -29,6 +29,10 @@ describe('structure', () => {
     ['y = Relu(x)', []],
     ['y = Add(x, nowhere)', ['error undefined-value']],
     ['y = Relu(x); y = Neg(y)', ['error duplicate-value']],
+    [
+      's = Constant(value_ints=[3]); y = Reshape(x, s); s = Constant(value_ints=[2])',
+      ['warning duplicate-value', 'info unused-constant'],
+    ],
     ['y = Add(x, y)', ['error cycle']],
     ['y = Relu(x); a = Neg(x)', ['warning dead-node']],
     ['y = Relu(x); c = Constant(value_int=1)', ['info unused-constant']],

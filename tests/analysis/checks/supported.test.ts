@@ -21,6 +21,7 @@ test.each([
   ['with domains', 'ai.onnx::Add\nai.onnx.Relu\ncom.microsoft:Gelu\ncom.example::Tanh'],
   ['as a table', 'operator,instead of\nAdd,Sum\nRelu,Tanh\nGelu,Erf'],
   ['as a table without a heading', '"Add";13;Tanh\n"Relu";14;\n"Gelu";1;'],
+  ['as a titled table', 'Tanh and more\n\nsince\tOp type\n13\tAdd\n\tRelu\n1\tGelu'],
   ['as JSON', '["Add", "Relu", "Gelu"]'],
   ['in another case', '- add\n- RELU\n- gelu'],
 ])('a list %s', (_, file) => {
