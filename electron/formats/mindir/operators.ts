@@ -10,10 +10,14 @@ const BY_NAME = new Map<string, Operator>();
 /** What unspecialised graphs put before a primitive's name, and what marks a built-in function. */
 const PREFIX = /^(S[-_]Prim[-_]|PrimFunc_|MetaFuncGraph::)/;
 
+export function withoutPrefix(name: string): string {
+  return name.replace(PREFIX, '');
+}
+
 export function operatorNamed(name: string): Operator {
   let operator = BY_NAME.get(name);
   if (!operator) {
-    const entry = name.startsWith('ClassType::') ? 'ClassType' : name.replace(PREFIX, '');
+    const entry = name.startsWith('ClassType::') ? 'ClassType' : withoutPrefix(name);
     BY_NAME.set(name, (operator = { ...TABLE.get(entry), name }));
   }
   return operator;

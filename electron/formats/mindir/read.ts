@@ -6,6 +6,7 @@ import type { ModelInput } from '../format';
 import { AttributeReader } from './attributes';
 import { GraphReader } from './graphs';
 import { modelSchema, type ModelProto } from './messages';
+import { countMacs } from './macs';
 import { modelProperties } from './properties';
 import { cipherOf } from './recognise';
 import { TensorReader } from './tensors';
@@ -41,5 +42,6 @@ export function readMindIr({ file, folder, onProgress }: ModelInput): Model {
       type: typeOfInfo(info),
     })),
     properties: modelProperties(model),
+    countMacs,
   });
 }

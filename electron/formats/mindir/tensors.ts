@@ -41,10 +41,14 @@ export class TensorReader {
     const { elementType, shape } = header;
     const damage = this.notes.damage(proto);
     if (damage) throw new InputError(damage);
-    if (!elementType) throw new InputError(`its element type ${proto.dataType ?? 0} is unknown`);
+    if (!elementType)
+      throw new InputError(`its element type ${proto.dataType ?? 0} is unknown`, 'element-type');
     if (proto.compressionType) {
       const method = CompressionType[proto.compressionType] ?? proto.compressionType;
-      throw new InputError(`it is compressed (${method}), which Netloupe does not undo`);
+      throw new InputError(
+        `it is compressed (${method}), which Netloupe does not undo`,
+        'encoding',
+      );
     }
 
     const count = elementCount(shape);
@@ -54,7 +58,7 @@ export class TensorReader {
     }
     const listed = listedElements(proto, elementType);
     // A graph exported without its weights has many such, and they make one warning.
-    if (listed.length === 0) throw new FileError('the model was saved without it');
+    if (listed.length === 0) throw new FileError('the model was saved without it', 'left-out');
     return listedTensor(header, listed);
   }
 
@@ -67,6 +71,7 @@ export class TensorReader {
     if (offset + length > file.size) {
       throw new FileError(
         `the file “${location}” ends early, after ${formatCount(file.size)} bytes`,
+        'short-file',
       );
     }
     return sliceSource(file, offset, length);

@@ -1,6 +1,9 @@
 import { InputError } from '../../io/input-error';
 import type { Model } from '../../model/model';
 import type { ModelInput } from '../format';
+import { dequantize } from './dequantize';
+import { effectsOf } from './effects';
+import { countMacs } from './macs';
 import { readPir } from './pir/read';
 import { readProgram } from './program/read';
 import { recognise } from './recognise';
@@ -13,5 +16,6 @@ export function readPaddle(input: ModelInput): Model {
         'export an inference model with paddle.jit.save and open that',
     );
   }
-  return form === 'pir' ? readPir(input) : readProgram(input);
+  const model = form === 'pir' ? readPir(input) : readProgram(input);
+  return { ...model, countMacs, dequantize, hasEffect: effectsOf(model) };
 }

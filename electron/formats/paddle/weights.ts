@@ -1,7 +1,7 @@
 import { counted, formatCount } from '../../contract/wording';
 import { sliceSource, type ByteSource } from '../../io/byte-source';
 import { explainImpostor } from '../../io/impostors';
-import { InputError } from '../../io/input-error';
+import { InputError, type FaultKind } from '../../io/input-error';
 import { WireCursor } from '../../io/protobuf/wire';
 import type { ModelBuilder } from '../../model/builder';
 import type { Value } from '../../model/model';
@@ -51,7 +51,9 @@ function tensorsIn(folder: ModelInput['folder'], name: string, weights: Value[])
     return readRecords(folder.open(name), name, weights);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return weights.map((weight) => lacking(weight, name, error.message));
+    // A program names no file of weights, and is often passed on without one.
+    const kind = folder.has(name) ? error.kind : 'left-out';
+    return weights.map((weight) => lacking(weight, name, error.message, kind));
   }
 }
 
@@ -77,7 +79,7 @@ function readRecords(file: ByteSource, name: string, weights: readonly Value[]):
     if (!record || record.end > file.size) {
       const fault = `${subject} ends early, after ${counted(file.size, 'byte')}`;
       const rest = weights.slice(tensors.length);
-      return tensors.concat(rest.map((each) => lacking(each, name, fault)));
+      return tensors.concat(rest.map((each) => lacking(each, name, fault, 'short-file')));
     }
     const { elementType, shape, start, end } = record;
     const storage = `in ${name}, from byte ${formatCount(start)}`;
@@ -110,9 +112,9 @@ function recordFor(
 }
 
 /** The fault is the file's, and so is reported once for all the weights that share it. */
-function lacking({ name, type }: Value, fileName: string, fault: string): Tensor {
+function lacking({ name, type }: Value, fileName: string, fault: string, kind?: FaultKind): Tensor {
   const { elementType, shape = [] } = type?.kind === 'tensor' ? type : {};
   const sizes = shape.map((size) => (typeof size === 'number' ? size : 0));
   const header = { name, elementType, shape: sizes, storage: `in ${fileName}` };
-  return { ...unreadableTensor(header, fault), lacksFile: true };
+  return { ...unreadableTensor(header, fault, kind), lacksFile: true };
 }

@@ -1,0 +1,149 @@
+// Each format's table of formulas, on one operation with stated shapes.
+import { describe, expect, test } from 'vitest';
+import { withCarriedSizes } from '../../../electron/analysis/cost/carried-sizes';
+import { sizesIn } from '../../../electron/analysis/cost/sizes';
+import { typesOf } from '../../../electron/analysis/types';
+import { countMacs as coreMl } from '../../../electron/formats/coreml/macs';
+import { countMacs as execuTorch } from '../../../electron/formats/executorch/macs';
+import { countMacs as geIr } from '../../../electron/formats/geir/macs';
+import { countMacs as mindIr } from '../../../electron/formats/mindir/macs';
+import { countMacs as onnx } from '../../../electron/formats/onnx/macs';
+import { Opsets } from '../../../electron/formats/onnx/operators';
+import { plainOperator } from '../../../electron/formats/operator-table';
+import { countMacs as paddle } from '../../../electron/formats/paddle/macs';
+import { ModelBuilder } from '../../../electron/model/builder';
+import { finish } from '../../../electron/model/job';
+import { NONE } from '../../../electron/model/model';
+
+/** Shapes are written `2x3`, with `?` for unknown, `name:` before and a layout after. */
+function oneOperation(operator, signature: string, attributes = {}) {
+  const builder = new ModelBuilder();
+  const graph = builder.addGraph({ name: 'main' });
+  const [inputs, outputs] = signature.split(' -> ').map((side, isResult) =>
+    side.split(', ').map((text, i) => {
+      if (text === '_') return { id: NONE, name: '' };
+      const [, name = `v${i}`, sizes, layout] = /^(?:(\S+):)?(\S+)(?: (\w+))?$/.exec(text);
+      const value = builder.addValue(graph, name, isResult ? 'result' : 'input');
+      const shape = sizes.split('x').map((size) => (size === '?' ? null : Number(size)));
+      value.type = { kind: 'tensor', elementType: 'float32', shape, layout };
+      return value;
+    }),
+  );
+  const operation = builder.addOperation(graph, {
+    name: '',
+    operator,
+    inputs: inputs.map(({ id }) => id),
+    inputNames: inputs.map(({ name }) => name),
+    outputs: outputs.map(({ id }) => id),
+    attributes: Object.entries(attributes).map(([name, value]) => ({ name, value })),
+  });
+  return { model: builder.finish({ format: '', formatLabel: '', mainGraph: 0 }), operation };
+}
+
+const layer = (name: string) => ({ ...plainOperator(name), kind: 'layer' });
+
+function checkTable(countMacs, rows, operatorOf = layer) {
+  test.each(rows)('%s(%s)', (name, signature, expected, attributes = undefined) => {
+    const { model, operation } = oneOperation(operatorOf(name), signature, attributes);
+    expect(countMacs(model, operation, (id) => sizesIn(model.values[id].type))).toBe(expected);
+  });
+}
+
+describe('ONNX', () => {
+  const operatorOf = (name: string) =>
+    new Opsets([]).operator(name[0] === '.' ? 'com.microsoft' : 'ai.onnx', name.replace('.', ''));
+  const attention = (heads, queries, keys, size) => 2 * heads * queries * keys * size;
+  checkTable(
+    onnx,
+    [
+      ['Conv', '1x4x8x8, 6x2x3x3 -> 1x6x6x6', 6 * 36 * 2 * 9],
+      ['Conv', '1x4x?x8, 6x2x3x3 -> 1x6x?x6', undefined],
+      ['ConvTranspose', '1x4x5x5, 4x3x2x2 -> 1x3x10x10', 4 * 25 * 3 * 4],
+      ['QLinearConv', '1x2x4x4, 1, 1, 5x2x1x1 -> 1x5x4x4', 5 * 16 * 2],
+      ['MatMul', '3x4, 7x4x5 -> 7x3x5', 7 * 3 * 4 * 5],
+      ['Gemm', '4x3, 5x4 -> 3x5', 3 * 4 * 5, { transA: 1, transB: 1 }],
+      ['.MatMulNBits', '2x32, 8x1x16 -> 2x8', 2 * 32 * 8],
+      ['.FusedMatMul', '2x4x3, 2x4x5 -> 2x3x5', 2 * 3 * 4 * 5, { transA: 1 }],
+      ['Einsum', '2x1x3x4, 6x4x5 -> 2x6x3x5', 2 * 6 * 3 * 4 * 5, { equation: '...ij,...jk' }],
+      ['Einsum', '3x4 -> 4x3', 0, { equation: 'ij->ji' }],
+      ['Einsum', '2x2, 2x2, 2x2 -> 2x2', undefined, { equation: 'ij,jk,kl' }],
+      ['LSTM', '5x2x3, 2x16x3, 2x16x4 -> 5x2x2x4', 5 * 2 * 2 * 4 * 4 * (3 + 4)],
+      ['Attention', '1x4x3x8, 1x2x3x8, 1x2x3x8, _, 1x2x7x8 -> 1x4x3x8', attention(4, 3, 10, 8)],
+      ['.MultiHeadAttention', '1x3x16, 1x5x16, 1x5x16 -> 1x3x16', attention(2, 3, 5, 8)],
+      ['.MultiHeadAttention', '1x3x2x3x8 -> 1x3x16', attention(2, 3, 3, 8)],
+      ['.Attention', '1x3x16, 16x48 -> 1x3x16', 3 * 16 * 48 + attention(2, 3, 3, 8)],
+      ['.GroupQueryAttention', '1x1x32, _, _, 1x1x6x8 -> 1x1x16, 1x1x7x8', attention(2, 1, 7, 8)],
+      ['.MoE', '3x4, 3x8, 8x4x6, _, 8x6x4 -> 3x4', 3 * 2 * (24 + 24), { k: 2 }],
+      ['.EPContext', '1 -> 1', undefined],
+      ['Relu', '? -> ?', 0],
+    ],
+    operatorOf,
+  );
+});
+
+describe('Core ML', () => {
+  checkTable(coreMl, [
+    ['linear', 'x:2x3x4, weight:5x4 -> 2x3x5', 6 * 4 * 5],
+    ['conv_transpose', 'x:1x4x5, weight:4x3x2 -> 1x3x10', 4 * 5 * 3 * 2],
+    ['matmul', 'x:4, y:2x4x5 -> 2x5', 2 * 4 * 5],
+    ['scaled_dot_product_attention', 'query:2x3x4, key:2x5x4, value:2x5x6 -> 2x3x6', 30 * (4 + 6)],
+    ['innerProduct', 'input:6x2x2, weights:5x24 -> ?', 24 * 5],
+    ['convolution', 'input:3x8x8, weights:4x3x3x3 -> ?', undefined],
+  ]);
+});
+
+describe('ExecuTorch', () => {
+  checkTable(execuTorch, [
+    ['convolution', '1x4x5, 6x4x2 -> 1x6x4', 6 * 4 * 4 * 2, { transposed: false }],
+    ['convolution', '1x4x5, 4x6x2 -> 1x6x6', 4 * 5 * 6 * 2, { transposed: true }],
+    ['addmm', '5, 3x4, 4x5 -> 3x5', 3 * 4 * 5],
+  ]);
+});
+
+describe('Paddle', () => {
+  checkTable(paddle, [
+    ['mul', '2x3x2x2, 12x5 -> 2x5', 2 * 12 * 5],
+    ['matmul_v2', '2x4x3, 2x4x5 -> 2x3x5', 2 * 3 * 4 * 5],
+    [
+      'rnn',
+      '5x2x3, WeightList[0]:16x3, WeightList[1]:16x4, WeightList[2]:16 -> 5x2x4',
+      10 * 16 * 7,
+    ],
+    ['lookup_table', '2x1, 10x4 -> 2x4', 0],
+  ]);
+});
+
+describe('MindIR', () => {
+  const sizes = { input_size: 3, hidden_size: 4, num_layers: 2, bidirectional: true };
+  checkTable(mindIr, [
+    ['PrimFunc_MatMul', '3x4, 5x4 -> 3x5', 3 * 4 * 5],
+    ['LSTM', '5x1x3 -> ?', 5 * 2 * 16 * (3 + 4 + (8 + 4)), sizes],
+  ]);
+});
+
+describe('GE IR', () => {
+  checkTable(geIr, [
+    ['Conv2D', '1x8x8x2, 3x3x2x6 HWCN -> 1x8x8x6', 64 * 6 * 9 * 2],
+    ['DepthwiseConv2D', '1x8x8x4, 3x3x4x1 HWCN -> 1x8x8x4', 64 * 4 * 9],
+    ['Conv2D', '1x1x8x8x16 NC1HWC0, 9x1x16x16 FRACTAL_Z -> 1x1x8x8x16 NC1HWC0', undefined],
+    ['MatMulV2', '1x1x16x16 FRACTAL_NZ, 1x1x16x16 FRACTAL_NZ -> 1x1x16x16 FRACTAL_NZ', undefined],
+  ]);
+});
+
+describe('an unknown size of a stored result', () => {
+  test.each([
+    ['conv2d', 'layer', 'x:?x3x8x8 -> ?x4x6x6', [5, 3, 8, 8], [5, 4, 6, 6]],
+    ['conv2d', 'layer', 'x:1x3x?x8 -> 1x4x?x6', [1, 3, 8, 8], undefined],
+    ['linear', 'layer', 'x:1x?x8 -> 1x?x4', [1, 5, 8], [1, 5, 4]],
+    ['relu', 'activation', 'x:?x? -> ?x?', [2, 3], undefined],
+    ['reshape2', 'reshaping', 'x:?x3x8 -> ?x8', [5, 3, 8], [15, 8]],
+    ['concat', 'reshaping', 'x:?x3, 1x3 -> ?x3', [5, 3], undefined],
+    ['split', 'reshaping', 'x:?x4 -> ?x2', [5, 4], [5, 2]],
+    ['nms', 'other', 'x:?x4 -> ?x4', [5, 4], undefined],
+  ])('after %s (%s), %s', (name, kind, signature, x, expected) => {
+    const { model, operation } = oneOperation({ ...plainOperator(name), kind }, signature);
+    const stored = finish(typesOf(model, { inputs: { x }, symbols: {} }));
+    const typing = finish(withCarriedSizes(model, stored));
+    expect(sizesIn(typing.typeOf(operation.outputs[0]))).toEqual(expected);
+  });
+});
