@@ -1,0 +1,110 @@
+// From what a file says of single operations to measures.
+import { NONE, innerGraphs, type GraphId, type Model, type OperationId } from '../../model/model';
+import type { Amounts, Categories, Measure } from '../measure';
+import type { Figure, Overlay, Unmatched } from './result';
+
+type Combine = 'sum' | 'max';
+type AmountsStyle = Pick<Amounts, 'title' | 'note' | 'format'> & { readonly combine?: Combine };
+
+const COMBINERS = { sum: (a: number, b: number) => a + b, max: Math.max };
+
+/** A number for some of the operations. Several for one operation are combined as a group's are. */
+export class AmountColumn {
+  readonly own = new Map<OperationId, number>();
+  private readonly combine: (a: number, b: number) => number;
+  private total: number | undefined;
+
+  constructor(readonly style: AmountsStyle) {
+    this.combine = COMBINERS[style.combine ?? 'sum'];
+  }
+
+  /** An amount of `NONE` counts towards the total only. */
+  add(id: OperationId, amount: number): void {
+    this.total = this.join(this.total, amount);
+    if (id !== NONE) this.own.set(id, this.join(this.own.get(id), amount) ?? amount);
+  }
+
+  shareOf(amount: number): number | null {
+    return this.total && this.style.combine !== 'max' ? amount / this.total : null;
+  }
+
+  toMeasure(model: Model): Amounts {
+    const byGraph = new Map<GraphId, number | undefined>();
+    const ofOperation = (id: OperationId): number | undefined =>
+      innerGraphs(model.operations[id]).reduce(
+        (amount, graph) => this.join(amount, ofGraph(graph)),
+        this.own.get(id),
+      );
+    const ofGraph = (graph: GraphId): number | undefined => {
+      if (byGraph.has(graph)) return byGraph.get(graph);
+      // A function may call itself.
+      byGraph.set(graph, undefined);
+      let amount: number | undefined;
+      for (const id of model.graphs[graph].operations) amount = this.join(amount, ofOperation(id));
+      byGraph.set(graph, amount);
+      return amount;
+    };
+    return {
+      kind: 'amounts',
+      ...this.style,
+      byOperation: Float64Array.from(model.operations, ({ id }) => ofOperation(id) ?? 0),
+      total: this.total ?? 0,
+      hasShares: this.style.combine !== 'max',
+    };
+  }
+
+  private join(a: number | undefined, b: number | undefined): number | undefined {
+    return a === undefined || b === undefined ? (a ?? b) : this.combine(a, b);
+  }
+}
+
+/** A label for some of the operations. One that is given several bears them all. */
+export class LabelColumn {
+  readonly own = new Map<OperationId, string>();
+  private readonly given = new Map<OperationId, Set<string>>();
+
+  constructor(readonly style: Pick<Categories, 'title' | 'note'>) {}
+
+  add(id: OperationId, label: string): void {
+    if (id === NONE || label === '') return;
+    const labels = (this.given.get(id) ?? new Set<string>()).add(label);
+    this.given.set(id, labels);
+    this.own.set(id, labels.size > MOST_LABELS ? 'several' : [...labels].sort().join(' + '));
+  }
+
+  toMeasure(model: Model): Categories {
+    const names = [...new Set(this.own.values())].sort();
+    const indexes = new Map(names.map((name, index) => [name, index]));
+    const byOperation = new Int32Array(model.operations.length).fill(NONE);
+    for (const [id, label] of this.own) byOperation[id] = indexes.get(label) ?? NONE;
+    return { kind: 'categories', ...this.style, names, byOperation };
+  }
+}
+
+const MOST_LABELS = 4;
+
+export type Column = AmountColumn | LabelColumn;
+
+export function measuresOf(
+  columns: readonly Column[],
+  model: Model,
+): Pick<Overlay, 'measures' | 'figures'> {
+  const figures = new Map<OperationId, Figure[]>();
+  for (const id of new Set(columns.flatMap(({ own }) => [...own.keys()]))) {
+    figures.set(
+      id,
+      columns.map(({ own }) => own.get(id)),
+    );
+  }
+  return { measures: columns.map((column): Measure => column.toMeasure(model)), figures };
+}
+
+/** With their shares of the first measure, the largest first. */
+export function ranked(unmatched: readonly Omit<Unmatched, 'share'>[], first: Column): Unmatched[] {
+  const shareOf = (amount: number | null): number | null =>
+    amount !== null && first instanceof AmountColumn ? first.shareOf(amount) : null;
+  const rank = ({ amount }: Unmatched): number => amount ?? -Number.MAX_VALUE;
+  return unmatched
+    .map((each) => ({ ...each, share: shareOf(each.amount) }))
+    .sort((a, b) => rank(b) - rank(a));
+}

@@ -1,0 +1,125 @@
+import { counted, formatCount, formatShare } from '../../../contract/wording';
+import type { ByteSource } from '../../../io/byte-source';
+import { InputError } from '../../../io/input-error';
+import { partOf, type Job } from '../../../model/job';
+import { NONE, type GraphId, type Model, type Operation } from '../../../model/model';
+import { isPause } from '../../pace';
+import { AmountColumn, LabelColumn, measuresOf, ranked } from '../columns';
+import { deviceChangesOf } from '../device-changes';
+import type { Overlay } from '../result';
+import { readTrace, type Kernel, type Kernels, type Trace } from './kernels';
+import { Tracer } from './tracer';
+
+/** A kernel, and the operations that it may have come from. */
+interface Traced {
+  readonly kernel: Kernel;
+  readonly origins: readonly Operation[];
+  /** Without the time of the kernels inside it. */
+  readonly microseconds: number;
+}
+
+/** Kernels that the runtime adds between the model's own. */
+const ADDED: readonly (readonly [operator: RegExp, purpose: string])[] = [
+  [/^Memcpy/, 'copies data between devices'],
+  [/^Reorder(In|Out)put$/, 'changes the memory layout'],
+];
+
+/** Optimisers rename most kernels of some models, but those are then the quick ones. */
+const POOR_SHARE = 0.5;
+
+export function* readProfile(file: ByteSource, fileName: string, model: Model): Job<Overlay> {
+  const trace = yield* partOf(readTrace(file, fileName), 0, 0.9);
+  if (trace.kernels.size === 0) {
+    const cause = trace.isCutOff ? 'it is cut off before the first' : 'the model was never run';
+    throw new InputError(`${fileName} is an ONNX Runtime profile without kernel times: ${cause}`);
+  }
+
+  const note = `Kernel time ${describeRuns(trace)}.`;
+  const time = new AmountColumn({ title: 'Time', note, format: formatMicroseconds });
+  const perRun = new AmountColumn({ title: 'Time per run', format: formatMicroseconds });
+  const provider = new LabelColumn({ title: 'Provider' });
+  const tracer = new Tracer(model);
+  const unmatched = [];
+  const all = { kernels: 0, microseconds: 0 };
+  const matched = { ...all };
+  for (const traced of traceAll(trace.kernels, [model.mainGraph], tracer)) {
+    const { kernel, origins, microseconds } = traced;
+    const id = origins.length === 1 ? origins[0].id : NONE;
+    time.add(id, microseconds);
+    perRun.add(id, microseconds / trace.runs);
+    provider.add(id, kernel.provider);
+    for (const tally of id === NONE ? [all] : [all, matched]) {
+      tally.kernels++;
+      tally.microseconds += microseconds;
+    }
+    if (id === NONE) {
+      unmatched.push({ name: kernel.name, detail: explain(traced, tracer), amount: microseconds });
+    }
+    if (isPause(all.kernels)) yield 0.9;
+  }
+
+  const isPoorMatch =
+    matched.microseconds <= POOR_SHARE * all.microseconds &&
+    matched.kernels <= POOR_SHARE * all.kernels;
+  const sentences = [
+    `${formatCount(matched.kernels)} of ${counted(all.kernels, 'kernel')} matched, with ` +
+      `${formatShare(matched.microseconds, all.microseconds)} of the ` +
+      `${formatMicroseconds(all.microseconds)} ${describeRuns(trace)}.`,
+    isPoorMatch &&
+      'The profile may be of another model, or of one that was compiled into few kernels.',
+    trace.isCutOff && 'The file is cut off.',
+  ];
+  const hasMean = trace.runs > 1 && !trace.isCutOff;
+  return {
+    kind: 'profile',
+    ...measuresOf([time, provider, ...(hasMean ? [perRun] : [])], model),
+    summary: sentences.filter(Boolean).join(' '),
+    isPoorMatch,
+    unmatched: ranked(unmatched, time),
+    deviceChanges: deviceChangesOf(model, provider.own),
+    runs: trace.runs,
+  };
+}
+
+function* traceAll(
+  kernels: Kernels,
+  graphs: readonly GraphId[],
+  tracer: Tracer,
+): Generator<Traced> {
+  for (const kernel of kernels.values()) {
+    const origins = tracer.originsOf(kernel, graphs);
+    const inner = [...(kernel.inner?.values() ?? [])];
+    const inside = inner.reduce((sum, { microseconds }) => sum + microseconds, 0);
+    yield { kernel, origins, microseconds: Math.max(0, kernel.microseconds - inside) };
+    if (kernel.inner) {
+      yield* traceAll(
+        kernel.inner,
+        origins.flatMap(({ subgraphs }) => subgraphs),
+        tracer,
+      );
+    }
+  }
+}
+
+function explain({ kernel, origins }: Traced, tracer: Tracer): string {
+  const { operator, provider } = kernel;
+  const namesake = tracer.namesakeOf(kernel);
+  const reason =
+    origins.length > 1
+      ? `fits ${counted(origins.length, 'operation')}`
+      : namesake
+        ? `the operation of this name is ${namesake}`
+        : ADDED.find(([pattern]) => pattern.test(operator))?.[1];
+  return [[operator, provider].filter(Boolean).join(' on '), reason].filter(Boolean).join(': ');
+}
+
+function describeRuns({ runs, isCutOff }: Trace): string {
+  if (runs === 0) return 'in an unfinished run';
+  return `in ${isCutOff ? 'at least ' : ''}${counted(runs, 'run')}${runs > 1 ? ' together' : ''}`;
+}
+
+function formatMicroseconds(microseconds: number): string {
+  const [size, unit] =
+    microseconds < 999.5 ? [1, 'µs'] : microseconds < 999_500 ? [1e3, 'ms'] : [1e6, 's'];
+  return `${Number((microseconds / size).toPrecision(3))} ${unit}`;
+}

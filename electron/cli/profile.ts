@@ -1,0 +1,200 @@
+import path from 'node:path';
+import { InvalidArgumentError, type Command } from 'commander';
+import type { Measure } from '../analysis/measure';
+import { readOverlay, type Overlay } from '../analysis/overlays/overlay';
+import type { Figure } from '../analysis/overlays/result';
+import { formatCount, formatShare, printable } from '../contract/wording';
+import type { Document } from '../document/document';
+import { csvText } from '../export/csv';
+import { FileSource } from '../io/file-source';
+import { causeOf } from '../io/input-error';
+import type { OperationId } from '../model/model';
+import {
+  Refusal,
+  emit,
+  modelCommand,
+  openModel,
+  toJson,
+  withProgress,
+  type OutputOptions,
+} from './command';
+import { formatTable } from './table';
+
+interface ProfileOptions extends OutputOptions {
+  readonly top: number;
+}
+
+type Row = readonly [id: OperationId, figures: readonly Figure[]];
+
+export function profileCommand(): Command {
+  return modelCommand(
+    'profile',
+    'Lay measurements on the operations, and list the largest. “-o x.csv” saves them all.',
+    'netloupe profile model.onnx onnxruntime_profile.json --top 10',
+  )
+    .argument(
+      '<profile>',
+      'an ONNX Runtime profile, a Core ML compute plan, or a CSV or JSON table',
+    )
+    .option('--top <count>', 'how many rows each list shows', toCount, 20)
+    .action(printProfile);
+}
+
+function toCount(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number, 1 or more.');
+}
+
+async function printProfile(file: string, profile: string, options: ProfileOptions): Promise<void> {
+  if (options.output !== undefined && path.resolve(options.output) === path.resolve(profile)) {
+    throw new Refusal(`${profile} is being read; choose another file to write to`);
+  }
+  const document = await openModel(file);
+  const overlay = openOverlay(profile, document);
+  const isCsv = !options.json && /\.csv$/i.test(options.output ?? '');
+  const print = options.json ? asJson : isCsv ? asCsv : asText;
+  emit(print(overlay, document, options), options, document);
+  if (overlay.isPoorMatch && print !== asText) {
+    console.error(`warning: ${printable(overlay.summary)}`);
+  }
+}
+
+function openOverlay(file: string, { paths }: Document): Overlay {
+  let source: FileSource;
+  try {
+    source = new FileSource(file);
+  } catch (error) {
+    throw new Refusal(`cannot open ${file}: ${causeOf(error)}`);
+  }
+  const name = path.basename(file);
+  const overlay = withProgress(`reading ${name}`, readOverlay(source, name, paths.structure));
+  if (overlay) return overlay;
+  throw new Refusal(
+    `${file} is not an ONNX Runtime profile, a Core ML compute plan, ` +
+      'or a table of names with numbers or labels',
+  );
+}
+
+/** By the first measure where it is a number, the largest first. */
+function rowsOf({ figures }: Overlay): Row[] {
+  const rank = ([, [first]]: Row): number =>
+    typeof first === 'number' ? first : -Number.MAX_VALUE;
+  return [...figures].sort((a, b) => rank(b) - rank(a) || a[0] - b[0]);
+}
+
+function identify(
+  { model, paths }: Document,
+  id: OperationId,
+): { name: string; operator: string; path: string } {
+  const element = { kind: 'operation', id } as const;
+  const operator = model.operations[id].operator.name;
+  return { name: paths.structure.nameOf(element), operator, path: paths.textOf(element) };
+}
+
+function asJson(overlay: Overlay, document: Document): string {
+  const { kind, summary, isPoorMatch, runs, measures } = overlay;
+  const timed = (key: string, amount: Figure | null): object =>
+    kind === 'profile' ? { [key]: amount } : {};
+  const totalOf = (measure: Measure): number | undefined =>
+    measure.kind === 'amounts' ? measure.total : undefined;
+  return toJson({
+    kind,
+    summary,
+    isPoorMatch,
+    runs,
+    ...timed('totalMicroseconds', totalOf(measures[0])),
+    measures: measures.map((each) => ({
+      title: each.title,
+      total: totalOf(each),
+      note: each.note,
+    })),
+    operations: rowsOf(overlay).map(([id, figures]) => ({
+      ...identify(document, id),
+      ...timed('microseconds', figures[0]),
+      values: Object.fromEntries(measures.map(({ title }, i) => [title, figures[i] ?? null])),
+    })),
+    unmatched: overlay.unmatched.map((each) => ({
+      ...each,
+      ...timed('microseconds', each.amount),
+    })),
+    deviceChanges: overlay.deviceChanges.map((change) => ({
+      ...change,
+      from: identify(document, change.from).path,
+      to: identify(document, change.to).path,
+    })),
+  });
+}
+
+function asCsv(overlay: Overlay, document: Document): string {
+  const { kind, measures, unmatched } = overlay;
+  const titles = measures.map(({ title, kind: holds }) =>
+    kind === 'profile' && holds === 'amounts' ? `${title} (µs)` : title,
+  );
+  const rows: Figure[][] = [
+    ['Name', 'Operator', 'Path', ...titles, 'Unmatched'],
+    ...rowsOf(overlay).map(([id, figures]) => [
+      ...Object.values(identify(document, id)),
+      ...figures,
+      undefined,
+    ]),
+    ...unmatched.map(({ name, amount, detail }) => {
+      const figures = measures.map((_, i) => (i === 0 ? (amount ?? undefined) : undefined));
+      return [name, undefined, undefined, ...figures, detail];
+    }),
+  ];
+  const cell = (figure: Figure): string =>
+    typeof figure === 'string' ? csvText(figure) : String(figure ?? '');
+  // Without the byte-order mark, Excel does not take the file for UTF-8.
+  return `\ufeff${rows.map((row) => `${row.map(cell).join(',')}\n`).join('')}`;
+}
+
+function asText(overlay: Overlay, document: Document, { top }: ProfileOptions): string {
+  const { summary, measures, unmatched, deviceChanges } = overlay;
+  const [first] = measures;
+  const hasShares = first.kind === 'amounts' && first.hasShares !== false;
+  const withShare = (cells: string[], share: string): string[] =>
+    hasShares ? cells.toSpliced(1, 0, share) : cells;
+  const cellsOf = (figures: readonly Figure[]): string[] =>
+    withShare(
+      figures.map((figure, i) => textOf(figure, measures[i])),
+      hasShares && typeof figures[0] === 'number' ? formatShare(figures[0], first.total) : '',
+    );
+  const list = <Item>(
+    head: string[],
+    items: readonly Item[],
+    row: (item: Item) => string[],
+  ): string => {
+    if (items.length === 0) return '';
+    const more = items.length > top ? `and ${formatCount(items.length - top)} more\n` : '';
+    return formatTable([head, ...items.slice(0, top).map(row)]) + more;
+  };
+
+  const titles = withShare(
+    measures.map(({ title }) => title),
+    'Share',
+  );
+  const amountTitles = first.kind === 'amounts' ? withShare([first.title], 'Share') : [];
+  const sections = [
+    `${printable(summary)}\n`,
+    list([...titles, 'Operator', 'Path'], rowsOf(overlay), ([id, figures]) => {
+      const { operator, path } = identify(document, id);
+      return [...cellsOf(figures), operator, path];
+    }),
+    list([...amountTitles, 'Unmatched', ''], unmatched, ({ name, detail, amount }) => [
+      ...cellsOf([amount ?? undefined]).slice(0, amountTitles.length),
+      name,
+      detail,
+    ]),
+    list(['Device change', 'From', 'To'], deviceChanges, ({ from, to, fromDevice, toDevice }) => [
+      `${fromDevice} → ${toDevice}`,
+      identify(document, from).name,
+      identify(document, to).name,
+    ]),
+  ];
+  return sections.filter(Boolean).join('\n');
+}
+
+function textOf(figure: Figure, measure: Measure): string {
+  const isAmount = typeof figure === 'number' && measure.kind === 'amounts';
+  return isAmount ? measure.format(figure) : String(figure ?? '');
+}
