@@ -1,4 +1,5 @@
 // Something that is known about each operation, by which a picture can be coloured.
+import { formatShare } from '../contract/wording';
 import { innerGraphs, type Model, type OperationId } from '../model/model';
 
 interface Described {
@@ -11,6 +12,11 @@ interface Described {
 export interface Amounts extends Described {
   readonly kind: 'amounts';
   readonly byOperation: Float64Array;
+  /**
+   * `max` is for what does not add up, such as an error: a group has the greatest of its operations'
+   * amounts, and NaN is an operation that has none.
+   */
+  readonly combine?: 'sum' | 'max';
   /** The whole model's. */
   readonly total: number;
   /** False where a part's share of the total would mean nothing. */
@@ -29,8 +35,22 @@ export interface Categories extends Described {
 
 export type Measure = Amounts | Categories;
 
-export function amountOf({ byOperation }: Amounts, ids: readonly OperationId[]): number {
-  return ids.reduce((sum, id) => sum + byOperation[id], 0);
+/** Undefined where there is nothing to show: a sum of 0, or no amount to take the greatest of. */
+export function amountOf(
+  { byOperation, combine }: Amounts,
+  ids: readonly OperationId[],
+): number | undefined {
+  if (combine !== 'max')
+    return ids.reduce((sum, id) => sum + (byOperation[id] || 0), 0) || undefined;
+  const amounts = ids.map((id) => byOperation[id]).filter((amount) => !Number.isNaN(amount));
+  return amounts.length > 0 ? amounts.reduce((most, amount) => Math.max(most, amount)) : undefined;
+}
+
+/** An amount with its share of the total, where it has one that is worth saying. */
+export function describeAmount(measure: Amounts, amount: number): string {
+  const { total, format, combine, hasShares = combine !== 'max' } = measure;
+  const isTelling = hasShares && amount >= total / 1000 && amount <= total;
+  return isTelling ? `${format(amount)} · ${formatShare(amount, total)}` : format(amount);
 }
 
 /** How many of these operations, and of those that they run, are in each category; the most first. */

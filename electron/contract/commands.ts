@@ -10,6 +10,7 @@ export interface Command {
 const SHELL_COMMANDS = {
   open: { label: 'Open…', keys: ['CmdOrCtrl+O'] },
   'open-folder': { label: 'Open Folder…', keys: ['CmdOrCtrl+Shift+O'] },
+  'load-overlay': { label: 'Load Profile or Overlay…' },
   'load-supported': { label: 'Load Supported Operators…' },
   'clear-recent': { label: 'Clear Recent Files' },
   reload: { label: 'Reload', keys: ['F5', 'CmdOrCtrl+R'] },

@@ -1,5 +1,6 @@
 import type { ElementRef } from './element';
-import type { MeasureId } from './measures-api';
+import type { Job } from './job';
+import type { MeasureId, MeasureTag } from './measures-api';
 import type { OperatorKind } from './operator-kind';
 import type { Picture } from './picture/picture';
 import type { View } from './picture/view';
@@ -71,6 +72,7 @@ export interface TreeRow extends Entry {
   readonly siblings: number;
   /** The index of the row above it, or -1. */
   readonly parentIndex: number;
+  readonly measured?: MeasureTag;
   /** Undefined for a leaf. */
   readonly isExpanded: boolean | undefined;
 }
@@ -203,7 +205,7 @@ export interface Notice {
   readonly tone: 'plain' | 'warning';
 }
 
-export type AttachmentKind = 'supported';
+export type AttachmentKind = 'overlay' | 'supported';
 
 /** A file that says something about a model. Of one that was dropped, the kind is not known. */
 export interface Attachment {
@@ -214,6 +216,7 @@ export interface Attachment {
 export interface Attached extends Notice {
   /** What the file gives to colour the picture by. */
   readonly measure?: MeasureId;
+  readonly isOverlay?: boolean;
 }
 
 /** The questions that an open model answers. The window and the command line both ask these. */
@@ -234,9 +237,9 @@ export interface DocumentApi {
   /** Null for plain words that name nothing and are no attempt at a path. */
   resolvePath(text: string): PathMatch | null;
   /** Null for a file of no stated kind that turns out to be of none. */
-  attach(attachment: Attachment): Attached | null;
+  attach(attachment: Attachment): Job<Attached | null>;
   search(query: SearchQuery, range: Range): Page<SearchHit>;
-  treeRows(state: TreeState, range: Range): Page<TreeRow>;
+  treeRows(state: TreeState, range: Range, colouring?: MeasureId): Page<TreeRow>;
   /** The state in which the element's row shows, and that row's index or -1. */
   revealInTree(element: ElementRef, state: TreeState): { state: TreeState; index: number };
   /** The elements at the same level as this one whose names hold `filter`, and its index. */

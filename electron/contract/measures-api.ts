@@ -12,6 +12,16 @@ export interface MeasureChoice {
   readonly title: string;
 }
 
+/** What a row of the tree says of its part while the picture is coloured by a measure. */
+export interface MeasureTag {
+  readonly amount: string;
+  /** The most frequent first, with their colours in the scheme. */
+  readonly categories: readonly { readonly name: string; readonly shade: number }[];
+  readonly scheme: 'categories' | 'verdict';
+  /** The other device that it reads from. */
+  readonly arrivesFrom?: string;
+}
+
 export interface CostReport {
   /** For each of `COST_MEASURES`. */
   readonly totals: readonly (MeasureChoice & { readonly text: string })[];

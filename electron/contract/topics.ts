@@ -1,5 +1,6 @@
 import type { ChecksApi } from './checks-api';
 import type { MeasuresApi } from './measures-api';
+import type { OverlaysApi } from './overlays-api';
 import type { TypesApi } from './types-api';
 import type { WeightsApi } from './weights-api';
 
@@ -8,6 +9,7 @@ export interface Topics {
   readonly weights: WeightsApi;
   readonly types: TypesApi;
   readonly measures: MeasuresApi;
+  readonly overlays: OverlaysApi;
   readonly checks: ChecksApi;
 }
 
@@ -17,5 +19,6 @@ export const TOPICS = [
   'weights',
   'types',
   'measures',
+  'overlays',
   'checks',
 ] as const satisfies readonly Topic[];

@@ -4,9 +4,10 @@ import type { Job } from './job';
 
 export interface OpenInput {
   readonly name: string;
-  /** The shape that the file declares, and the one that holds now. */
-  readonly declared: string;
+  /** The shape that holds now. */
   readonly assumed: string;
+  /** The file's own, where the one that was set could not be passed to the model as it is. */
+  readonly overruled?: string;
 }
 
 export interface TypeConflict extends Entry {

@@ -1,6 +1,7 @@
 import {
   amountOf,
   categoriesOf,
+  describeAmount,
   type Amounts,
   type Categories,
   type Measure,
@@ -8,7 +9,7 @@ import {
 import { elementOfKey } from '../contract/element';
 import { Fold, kindOf, type Picture } from '../contract/picture/picture';
 import { MOST_CATEGORIES, SCALE_STEPS, type Legend } from '../contract/picture/shading';
-import { formatCount, formatShare, printable } from '../contract/wording';
+import { formatCount, printable } from '../contract/wording';
 import type { OperationId } from '../model/model';
 import type { Grouping } from './grouping/grouping';
 import { StringTable } from './string-table';
@@ -60,22 +61,34 @@ function byAmount(
   contents: readonly (readonly OperationId[])[],
   measure: Amounts,
 ): Scheme {
-  const { total, format } = measure;
   const amounts = contents.map((ids) => amountOf(measure, ids));
-  const closed = amounts.filter((_, box) => boxes.fold[box] !== Fold.open);
-  const largest = closed.reduce((most, amount) => Math.max(most, amount), 0);
-  const ends = Array.from(
-    { length: largest > 0 ? SCALE_STEPS : 0 },
-    (_, step) => largest / STEP_FACTOR ** (SCALE_STEPS - 1 - step),
+  const closed = amounts.flatMap((amount, box) =>
+    boxes.fold[box] === Fold.open ? [] : (amount ?? []),
   );
-
+  const ends = stepEnds(closed, measure.combine === 'max');
   const looks = amounts.map((amount): Look => {
-    if (amount === 0) return PLAIN;
-    const share =
-      amount >= total / 1000 && amount <= total ? ` · ${formatShare(amount, total)}` : '';
-    return { shade: ends.findIndex((end) => amount <= end), figure: format(amount) + share };
+    if (amount === undefined) return PLAIN;
+    const shade = ends.findLastIndex((_, step) => step === 0 || amount > ends[step - 1]);
+    return {
+      shade: amount >= ends[SCALE_STEPS - 1] ? SCALE_STEPS - 1 : shade,
+      figure: describeAmount(measure, amount),
+    };
   });
-  return { legend: { kind: 'scale', labels: ends.map(format) }, looks };
+  return { legend: { kind: 'scale', labels: ends.map(measure.format) }, looks };
+}
+
+/** Sums differ by orders of magnitude. Other amounts may be close together, or negative. */
+function stepEnds(amounts: readonly number[], areEven: boolean): number[] {
+  const finite = amounts.filter(Number.isFinite);
+  if (finite.length === 0) return [];
+  const least = finite.reduce((a, b) => Math.min(a, b));
+  const most = finite.reduce((a, b) => Math.max(a, b));
+  return Array.from({ length: SCALE_STEPS }, (_, step) => {
+    const fromTop = SCALE_STEPS - 1 - step;
+    return areEven
+      ? most - ((most - least) * fromTop) / SCALE_STEPS
+      : most / STEP_FACTOR ** fromTop;
+  });
 }
 
 /** A box with several categories in it says how much of it is of the rarest, or is not in order. */

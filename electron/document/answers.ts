@@ -1,5 +1,3 @@
-import path from 'node:path';
-import { parseSupported } from '../analysis/checks/checks';
 import { costOf } from '../analysis/cost/cost';
 import type { Attached, Details } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
@@ -7,16 +5,14 @@ import type { Job } from '../contract/job';
 import type { CostReport } from '../contract/measures-api';
 import type { Topics } from '../contract/topics';
 import { counted } from '../contract/wording';
-import { prefixOf } from '../io/byte-source';
-import { FileSource } from '../io/file-source';
-import { checkLimit } from '../io/limits';
 import type { Model } from '../model/model';
 import { Sheet } from './details/sheet';
-import { Findings, supportMeasure } from './findings';
+import { Findings, supportMeasure, type SupportedList } from './findings';
 import type { Hierarchy } from './groups/hierarchy';
 import { Breakdowns } from './measures/breakdown';
 import { costMeasures, costReport } from './measures/cost';
 import { Measures } from './measures/measures';
+import { Overlays } from './measures/overlays';
 import { Types } from './types';
 import { Tensors } from './weights/tensors';
 import { weightsTopic } from './weights/topic';
@@ -27,6 +23,7 @@ export class Answers {
   readonly tensors: Tensors;
   readonly types: Types;
   readonly measures: Measures;
+  readonly overlays: Overlays;
 
   private readonly model: Model;
   private readonly findings: Findings;
@@ -38,6 +35,7 @@ export class Answers {
     const types = (this.types = new Types(structure));
     const measures = (this.measures = new Measures(grouping));
     const findings = (this.findings = new Findings(structure));
+    const overlays = (this.overlays = new Overlays(structure, measures));
     const breakdowns = new Breakdowns(hierarchy, measures);
 
     this.topics = {
@@ -49,6 +47,12 @@ export class Answers {
         rows: (query, range) => breakdowns.rows(query, range),
         trail: (within) => breakdowns.trail(within),
       },
+      overlays: {
+        list: () => overlays.list(),
+        unmatched: (file, range) => overlays.unmatched(file, range),
+        deviceChanges: (file, range) => overlays.deviceChanges(file, range),
+        remove: (file) => overlays.remove(file),
+      },
       checks: {
         *checkStructure() {
           return yield* findings.checkStructure(yield* types.current());
@@ -59,11 +63,7 @@ export class Answers {
     };
   }
 
-  /** Takes a runtime's list of operators. Throws an `InputError` if the file is none. */
-  loadSupported(file: string): Attached {
-    const source = new FileSource(file);
-    checkLimit('fieldBytes', source.size);
-    const list = { ...parseSupported(prefixOf(source, Infinity)), name: path.basename(file) };
+  useSupported(list: SupportedList): Attached {
     const measure = supportMeasure(this.model, list);
     this.findings.supported = list;
     this.measures.set('support', { title: 'Runtime', measures: { support: measure } });

@@ -2,7 +2,7 @@ import { search } from '../analysis/search';
 import type * as Api from '../contract/document-api';
 import { sameElement, type ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
-import type { MeasureId } from '../contract/measures-api';
+import type { MeasureId, MeasureTag } from '../contract/measures-api';
 import type { Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
 import type { Saving } from '../contract/saving';
@@ -15,6 +15,7 @@ import { Captures } from '../model/captures';
 import type { Model } from '../model/model';
 import { Structure } from '../model/structure';
 import { Answers } from './answers';
+import { attach } from './attachments';
 import { bookmarkOf, restore } from './bookmark';
 import { Inspector, type FileFacts } from './details/details';
 import { hitOf } from './entries';
@@ -129,16 +130,19 @@ export class Document implements Api.DocumentApi {
     return this.groupPaths.match(text) ?? this.paths.resolve(text);
   }
 
-  attach({ file, kind }: Api.Attachment): Api.Attached | null {
-    return kind === 'supported' ? this.answers.loadSupported(file) : this.paths.attach(file);
+  attach(attachment: Api.Attachment): Job<Api.Attached | null> {
+    return attach(attachment, this.paths, this.answers);
   }
 
   search(query: Api.SearchQuery, range: Api.Range): Api.Page<Api.SearchHit> {
     return pageOf(this.hitsOf(query), range, (element) => hitOf(this.structure, element));
   }
 
-  treeRows(state: Api.TreeState, range: Api.Range): Api.Page<Api.TreeRow> {
-    return this.tree.rows(state, range);
+  treeRows(state: Api.TreeState, range: Api.Range, colouring?: MeasureId): Api.Page<Api.TreeRow> {
+    const { total, rows } = this.tree.rows(state, range);
+    const tagOf = ({ element, isFolder }: Api.TreeRow): MeasureTag | undefined =>
+      colouring && !isFolder ? this.answers.measures.tagOf(element, colouring) : undefined;
+    return { total, rows: rows.map((row) => ({ ...row, measured: tagOf(row) })) };
   }
 
   revealInTree(element: ElementRef, state: Api.TreeState): { state: Api.TreeState; index: number } {

@@ -6,7 +6,7 @@ import { partOf } from '../model/job';
 import { bestTypeOf, type Model } from '../model/model';
 import type { Structure } from '../model/structure';
 import type { Conflict, Inference } from '../model/typing';
-import { formatShape, isFullyKnown, type ValueType } from '../model/value-type';
+import { formatShape, isFullyKnown, type Dimension, type ValueType } from '../model/value-type';
 import { entryOf } from './entries';
 
 const MOST_CONFLICTS = 200;
@@ -55,7 +55,9 @@ export class Types {
       inputs: inputs.map(({ name, shape }) => {
         const type = types.get(name);
         const assumed = formatShape(type?.kind === 'tensor' ? type.shape : undefined);
-        return { name, declared: formatShape(shape), assumed };
+        const given = Object.hasOwn(this.assumptions.inputs, name) && this.assumptions.inputs[name];
+        const isOverruled = shape && given && !allows(shape, given);
+        return { name, assumed, overruled: isOverruled ? formatShape(shape) : undefined };
       }),
       symbols,
       isInferring: model.inferTypes !== undefined,
@@ -69,4 +71,10 @@ export class Types {
       conflictCount: conflicts.length,
     };
   }
+}
+
+function allows(declared: readonly Dimension[], given: readonly number[]): boolean {
+  const fits = (size: Dimension, axis: number): boolean =>
+    typeof size !== 'number' || size < 0 || size === given[axis];
+  return declared.length === given.length && declared.every(fits);
 }

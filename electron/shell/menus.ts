@@ -52,7 +52,7 @@ export class Menus {
         { id: 'open-recent', label: 'Open Recent', submenu: recent },
         { label: 'Open Sample', submenu: samples.map((each) => this.fileItem(each, each.name)) },
       ],
-      ['load-supported'],
+      ['load-overlay', 'load-supported'],
       ['reload', 'previous-dump', 'next-dump'],
       IS_MAC ? [{ role: 'close' }] : [{ role: 'close' }, { role: 'quit' }],
     );

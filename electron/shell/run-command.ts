@@ -29,12 +29,14 @@ const FOLDER_DIALOG: OpenDialogOptions = {
 };
 
 const ATTACHMENT_DIALOGS: Record<AttachmentKind, OpenDialogOptions> = {
+  overlay: { title: 'Load a Profile, a Compute Plan or a Table', properties: ['openFile'] },
   supported: { title: 'Load a List of Supported Operators', properties: ['openFile'] },
 };
 
 const ACTIONS: Record<ShellCommandId, Action> = {
   open: (windows, window) => void openByDialog(FILE_DIALOG, windows, window),
   'open-folder': (windows, window) => void openByDialog(FOLDER_DIALOG, windows, window),
+  'load-overlay': (_windows, window) => void attachByDialog('overlay', window),
   'load-supported': (_windows, window) => void attachByDialog('supported', window),
   'clear-recent': ({ settings }) => {
     settings.change({ recentFiles: [] });

@@ -7,13 +7,20 @@
   import Splitter from '../controls/Splitter.svelte';
   import Tabs from '../controls/Tabs.svelte';
   import CostTab from '../measures/CostTab.svelte';
-  import { ANSWER_TABS, type AnswerTab, type Session } from '../session/session.svelte';
+  import OverlayTab from '../measures/OverlayTab.svelte';
+  import type { AnswerTab, Session } from '../session/session.svelte';
   import ShapesTab from '../shapes/ShapesTab.svelte';
   import WeightsTab from '../weights/WeightsTab.svelte';
 
   const { app, session }: { app: AppState; session: Session } = $props();
 
-  const TABS = { Weights: WeightsTab, Shapes: ShapesTab, Cost: CostTab, Checks: ChecksTab };
+  const TABS = {
+    Weights: WeightsTab,
+    Shapes: ShapesTab,
+    Cost: CostTab,
+    Checks: ChecksTab,
+    Overlay: OverlayTab,
+  };
   const LOWEST = 160;
   const HIGHEST = 1200;
 
@@ -35,7 +42,7 @@
 </script>
 
 <section aria-label="Answers" style:height={isOpen ? `${height}px` : undefined}>
-  <Tabs tabs={ANSWER_TABS} bind:current={session.answerTab} isLazy>
+  <Tabs tabs={session.answerTabs} bind:current={session.answerTab} isLazy>
     {#snippet beside()}
       {#if isOpen}<IconButton icon="down" label="Close the Tab" onclick={close} />{/if}
     {/snippet}

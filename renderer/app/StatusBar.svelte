@@ -3,7 +3,7 @@
   import { counted, formatCount } from '$contract/wording';
   import type { Commands } from '../commands/commands.svelte';
   import type { Session } from '../session/session.svelte';
-  import SaveProgress from './SaveProgress.svelte';
+  import FileProgress from './FileProgress.svelte';
   import { shell } from './bridge';
   import { describeTucked } from './tucked';
 
@@ -32,7 +32,7 @@
       {counted(overview.warnings, 'warning')}
     </button>
   {/if}
-  <SaveProgress {session} />
+  <FileProgress {session} />
   <span class={['busy', { shown: stage.isDrawing }]}>Laying out…</span>
   <button title="Zoom" aria-haspopup="menu" onclick={() => shell.showMenu(ZOOMS)}>
     {percent < 1 ? percent.toPrecision(1) : Math.round(percent)}%

@@ -7,7 +7,6 @@
   import type { Commands } from '../commands/commands.svelte';
   import SidePanel from '../controls/SidePanel.svelte';
   import Inspector from '../inspector/Inspector.svelte';
-  import Legend from '../measures/Legend.svelte';
   import type { Session } from '../session/session.svelte';
   import Sidebar from './Sidebar.svelte';
   import StatusBar from './StatusBar.svelte';
@@ -16,8 +15,6 @@
 
   const { app, session, commands }: { app: AppState; session: Session; commands: Commands } =
     $props();
-
-  const legend = $derived(session.stage.scene.picture.shading?.legend);
 
   // The panels fill in a frame after the picture, which they would otherwise hold up.
   let hasPanels = $state(false);
@@ -42,7 +39,6 @@
     <div class="centre">
       <main>
         <GraphCanvas {session} />
-        {#if legend}<Legend {legend} onclose={() => session.stage.colourBy(undefined)} />{/if}
         <Banners {session} {commands} />
         {#if hasPanels && app.settings.showsMinimap}
           <Minimap {session} />

@@ -41,7 +41,7 @@ export class AppState {
         resolve(app);
       });
       listen('select', (path) => app.selectWhenOpen(path));
-      listen('attach', (attachment) => void app.session?.attach(attachment));
+      listen('attach', (attachment) => void app.session?.attachments.add(attachment));
       listen('notice', (notice) => notices.show(notice));
       shell.connect();
     });
@@ -70,7 +70,7 @@ export class AppState {
   /** A file that says something about the open model goes to that, and any other file is opened. */
   async takeDropped(files: readonly string[]): Promise<void> {
     for (const file of files) {
-      if (!(await this.session?.attach({ file }))) shell.open([file]);
+      if (!(await this.session?.attachments.add({ file }))) shell.open([file]);
     }
   }
 

@@ -1,13 +1,15 @@
-<!-- Says why the picture shows less than everything, or what is marked, and offers the way out. -->
+<!-- Says why the picture shows less than everything, or what is marked or coloured, and offers the way out. -->
 <script lang="ts">
   import { printable } from '$contract/wording';
   import CommandButton from '../commands/CommandButton.svelte';
   import type { Commands } from '../commands/commands.svelte';
+  import Legend from '../measures/Legend.svelte';
   import type { Session } from '../session/session.svelte';
 
   const { session, commands }: { session: Session; commands: Commands } = $props();
 
   const focus = $derived(session.stage.view.focus);
+  const legend = $derived(session.stage.scene.picture.shading?.legend);
   const caption = $derived(session.marks.caption);
 </script>
 
@@ -27,6 +29,9 @@
       <span class="muted">{caption.count}</span>
       <CommandButton {commands} id="clear-marks" icon="close" />
     </div>
+  {/if}
+  {#if legend}
+    <Legend {legend} onclose={() => session.stage.colourBy(undefined)} />
   {/if}
 </div>
 

@@ -24,6 +24,7 @@ export class Commands {
     return {
       open: {},
       'open-folder': {},
+      'load-overlay': { isEnabled: app.session !== undefined },
       'load-supported': { isEnabled: app.session !== undefined },
       'clear-recent': { isEnabled: recentFiles.length > 0 },
       reload: { isEnabled: app.status.phase === 'open' || app.status.phase === 'failed' },

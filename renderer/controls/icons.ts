@@ -17,6 +17,7 @@ export const ICONS = {
   warning: 'M8 2 1.5 13.5h13zm0 4.5v3m0 2v.01',
   error: `${CIRCLE}m-2.2 3.8 4.4 4.4m0-4.4-4.4 4.4`,
   info: `${CIRCLE}m0 5.5v3.5m0-5.8v.01`,
+  swap: 'M2.5 5.5h11l-3-3m3 8h-11l3 3',
   sidebar: `${WINDOW}M6 3v10`,
   inspector: `${WINDOW}M10 3v10`,
 } as const;

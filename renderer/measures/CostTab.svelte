@@ -75,7 +75,8 @@
 <style>
   .symbol {
     display: grid;
-    grid-template-columns: minmax(0, 1fr) 64px;
+    grid-template-columns: minmax(0, max-content) 64px;
+    justify-content: space-between;
     align-items: center;
     gap: 8px;
     margin-top: 4px;

@@ -26,18 +26,16 @@
 
 <style>
   section {
-    position: absolute;
-    top: 10px;
-    left: 10px;
     display: grid;
     grid-template-columns: minmax(0, auto);
-    max-width: min(262px, 100% - 20px);
+    max-width: min(262px, 100%);
     padding: 0 10px 7px;
     border: 1px solid var(--border);
     border-radius: var(--radius);
     background: var(--raised);
     box-shadow: 0 1px 4px #00000014;
     font-size: 11px;
+    pointer-events: auto;
   }
 
   header {

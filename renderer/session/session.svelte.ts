@@ -1,4 +1,4 @@
-import type { Attachment, Overview, Selection } from '$contract/document-api';
+import type { Overview, Selection } from '$contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '$contract/element';
 import type { View } from '$contract/picture/view';
 import type { Saving } from '$contract/saving';
@@ -9,11 +9,12 @@ import { Work } from '../app/work.svelte';
 import { Footprint } from '../canvas/footprint.svelte';
 import { Stage } from '../canvas/stage.svelte';
 import { Analysis } from './analysis.svelte';
+import { Attachments } from './attachments.svelte';
 import { History } from './history.svelte';
 import { Marks } from './marks.svelte';
 import { PathFinder } from './path-finder.svelte';
 
-export const ANSWER_TABS = ['Weights', 'Shapes', 'Cost', 'Checks'] as const;
+const ANSWER_TABS = ['Weights', 'Shapes', 'Cost', 'Checks', 'Overlay'] as const;
 
 export type AnswerTab = (typeof ANSWER_TABS)[number];
 
@@ -42,10 +43,10 @@ export class Session {
   readonly pathFinder = new PathFinder(this);
   readonly footprint = new Footprint(this);
   readonly analysis = new Analysis(this);
+  readonly attachments = new Attachments(this);
   readonly saving = new Work<string>();
 
   private sectionsInFull: readonly string[] = [];
-  private attachments: readonly Attachment[] = [];
   /** Answers come late; only the latest wish to select something is carried out. */
   private latestWish = 0;
 
@@ -66,6 +67,10 @@ export class Session {
     this.stage = stage;
   }
 
+  get answerTabs(): AnswerTab[] {
+    return ANSWER_TABS.filter((tab) => tab !== 'Overlay' || this.attachments.overlays.length > 0);
+  }
+
   get selectedElements(): readonly ElementRef[] {
     return [...this.alsoSelected, this.selection.element];
   }
@@ -73,8 +78,7 @@ export class Session {
   /** Turns to a new reading of the file, or to another dump, and keeps the zoom, the folds and the selection. */
   async carryOver(document: RemoteDocument): Promise<void> {
     const bookmark = await this.document.bookmark(this.stage.wantedView, this.selection.element);
-    // One that has gone meanwhile is no reason to refuse the model.
-    await Promise.allSettled(this.attachments.map((each) => document.attach(each)));
+    await this.attachments.giveTo(document);
     const { view, selection: element } = await document.restore(bookmark);
     const [overview, picture, selection, { holders }] = await Promise.all([
       document.overview(),
@@ -95,6 +99,7 @@ export class Session {
     notices.tell(`${isSameFile ? 'Reloaded' : 'Showing'} ${overview.name}.`);
     this.analysis.forget();
     void this.analysis.run();
+    void this.attachments.catchUp();
   }
 
   async select(element: ElementRef, { reveal, remember }: SelectOptions = {}): Promise<void> {
@@ -130,18 +135,6 @@ export class Session {
   /** Draws another view, keeping the selection in place if it is in sight. */
   async changeView(view: View): Promise<void> {
     await this.stage.show(view, this.stage.anchorAmong(this.footprint.boxes));
-  }
-
-  /** Gives the model a file that says something about it. False if it is no such file. */
-  async attach(attachment: Attachment): Promise<boolean> {
-    const { analysis } = this;
-    const attached = await this.document.attach(attachment);
-    if (!attached) return false;
-    notices.show(attached);
-    this.attachments = [...this.attachments, attachment];
-    if (attached.measure) await this.stage.colourBy(attached.measure);
-    await Promise.all([analysis.listMeasures(), analysis.check()]);
-    return true;
   }
 
   /** Catches up with what the document has learnt. */

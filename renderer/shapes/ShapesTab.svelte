@@ -34,7 +34,7 @@
     {/if}
     {#if report}
       <h2 class="heading">Inputs</h2>
-      {#each report.inputs as { name, assumed }, index (index)}
+      {#each report.inputs as { name, assumed, overruled }, index (index)}
         <Name text={printable(name)} />
         <SizeField
           label="Shape of {name}"
@@ -43,6 +43,9 @@
           sizes={entryOf(assumptions.inputs, name)}
           onchange={(shape) => analysis.run(withInput(assumptions, name, shape))}
         />
+        {#if overruled}
+          <p class="overruled">The file declares {printable(overruled)}.</p>
+        {/if}
       {:else}
         <p>This model takes no tensor.</p>
       {/each}
@@ -105,6 +108,17 @@
 
   p {
     color: var(--muted);
+  }
+
+  section > :global(.ellipsis) {
+    justify-self: start;
+    max-width: 100%;
+  }
+
+  section > .overruled {
+    grid-column: 2;
+    margin: 0;
+    color: var(--warning);
   }
 
   .outcome {

@@ -6,6 +6,7 @@
   import EntryLabel from '../controls/EntryLabel.svelte';
   import Icon from '../controls/Icon.svelte';
   import VirtualList from '../controls/VirtualList.svelte';
+  import MeasureTag from '../measures/MeasureTag.svelte';
   import type { Session } from '../session/session.svelte';
   import type { TreeModel } from './tree-model.svelte';
   import { TypeAhead } from './type-ahead';
@@ -114,7 +115,8 @@
         </button>
       {/if}
     </span>
-    <EntryLabel {entry} />
+    <EntryLabel entry={entry.measured ? { ...entry, note: '' } : entry} />
+    {#if entry.measured}<MeasureTag tag={entry.measured} />{/if}
   {/snippet}
 </VirtualList>
 

@@ -16,9 +16,12 @@ export class TreeModel {
   private document: RemoteDocument;
 
   readonly source: RowSource<TreeRow> = $derived.by(() => {
-    const { document } = this.session;
+    const { document, stage, analysis } = this.session;
     const { state } = this;
-    return (range) => document.treeRows(state, range);
+    const { colouring } = stage;
+    // The list of measures is made anew whenever their figures change.
+    if (colouring) void analysis.measures;
+    return (range) => document.treeRows(state, range, colouring);
   });
 
   constructor(private readonly session: Session) {

@@ -1,7 +1,7 @@
 <!-- One tensor, as large as the window allows. -->
 <script lang="ts">
   import { printable } from '$contract/wording';
-  import SaveProgress from '../app/SaveProgress.svelte';
+  import FileProgress from '../app/FileProgress.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Name from '../controls/Name.svelte';
   import type { Session } from '../session/session.svelte';
@@ -30,7 +30,7 @@
       <div><Figures {document} {tensor} chartHeight={160} /></div>
     {/if}
     <div class="links"><SaveLinks {session} {look} /></div>
-    <SaveProgress {session} />
+    <FileProgress {session} />
   </aside>
   <TensorViews {document} {look} />
 </dialog>

@@ -96,7 +96,7 @@ describe('a model opens', () => {
   test('from Open Folder, which asks where the folder holds several', async () => {
     const folder = scratchFolder({ 'a.onnx': onnxBytes(RESIDUAL), 'b.onnx': onnxBytes(RESIDUAL) });
     const { app, page } = await launch();
-    await driver.answerDialogsWith(app, folder);
+    await answerDialogsWith(app, folder);
     await page.getByRole('button', { name: 'Open Folder…' }).click();
     await page.getByRole('button', { name: /^b\.onnx/ }).click();
     await expectDrawn(page, 'b.onnx');

@@ -68,13 +68,15 @@ export class Breakdowns {
         : breakdown === 'operations'
           ? this.operationsIn(within)
           : this.operatorsIn(within);
-    const telling = all.filter(({ ids }) => measures.some((measure) => this.keyOf(measure, ids)));
+    const telling = all.filter(({ ids }) =>
+      measures.some((measure) => this.keyOf(measure, ids) !== null),
+    );
     const sortedMeasure = this.measures.get(sorting.column);
     const keyOf = ({ ids, name }: Part): string | number | null =>
       sortedMeasure ? this.keyOf(sortedMeasure, ids) : name;
     const largest = measures.map((measure) =>
       measure?.kind === 'amounts'
-        ? telling.reduce((most, { ids }) => Math.max(most, amountOf(measure, ids)), 0)
+        ? telling.reduce((most, { ids }) => Math.max(most, amountOf(measure, ids) ?? 0), 0)
         : 0,
     );
     const parts = sortedBy(telling, keyOf, sorting.isDescending);
@@ -82,7 +84,7 @@ export class Breakdowns {
   }
 
   private keyOf(measure: Measure | undefined, ids: readonly OperationId[]): number | string | null {
-    if (measure?.kind === 'amounts') return amountOf(measure, ids);
+    if (measure?.kind === 'amounts') return amountOf(measure, ids) ?? null;
     return this.figureOf(measure, ids, 0).text || null;
   }
 
@@ -93,10 +95,8 @@ export class Breakdowns {
   ): MeasureRow['figures'][string] {
     if (measure?.kind === 'amounts') {
       const amount = amountOf(measure, ids);
-      return {
-        text: amount === 0 ? '' : measure.format(amount),
-        share: amount > 0 ? amount / largest : 0,
-      };
+      if (amount === undefined) return { text: '', share: 0 };
+      return { text: measure.format(amount), share: amount > 0 ? amount / largest : 0 };
     }
     const tally = measure ? categoriesOf(measure, ids, this.model) : [];
     const texts = tally.map(

@@ -51,11 +51,19 @@ export function costReport(cost: Cost, assumptions: Assumptions): CostReport {
     totals: COST_MEASURES.map((id) => ({
       id,
       title: COLUMNS[id].title,
-      text: COLUMNS[id].format(totals[id]),
+      text: describeTotal(cost, id),
     })),
     notes: notes.filter((note) => typeof note === 'string' && note !== '') as string[],
     unestimated: totals.unestimated,
   };
+}
+
+/** One that leaves something out is a lower bound, or unknown if it leaves out everything. */
+function describeTotal({ totals, unsized }: Cost, id: keyof typeof COLUMNS): string {
+  const isPartial =
+    id === 'macs' ? totals.unestimated > 0 : id === 'activationBytes' && unsized > 0;
+  if (!isPartial) return COLUMNS[id].format(totals[id]);
+  return totals[id] > 0 ? `≥ ${COLUMNS[id].format(totals[id])}` : 'unknown';
 }
 
 /** "At batch = 8, with sequence taken as 1." */

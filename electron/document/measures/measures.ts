@@ -1,9 +1,11 @@
-import { amountOf, categoriesOf, type Measure } from '../../analysis/measure';
+import { amountOf, categoriesOf, describeAmount, type Measure } from '../../analysis/measure';
 import type { DetailRow, DetailSection } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
-import type { MeasureChoice, MeasureId } from '../../contract/measures-api';
-import { formatCount, formatShare, printable } from '../../contract/wording';
+import type { MeasureChoice, MeasureId, MeasureTag } from '../../contract/measures-api';
+import { MOST_CATEGORIES } from '../../contract/picture/shading';
+import { formatCount, printable } from '../../contract/wording';
 import type { Grouping } from '../../diagram/grouping/grouping';
+import type { OperationId } from '../../model/model';
 
 /** Measures that come together, and share a section of the inspector. */
 export interface MeasureSet {
@@ -12,7 +14,11 @@ export interface MeasureSet {
   /** Those that qualify the others, and are shown only where they are not zero. */
   readonly asides?: Readonly<Record<MeasureId, Measure>>;
   readonly note?: string;
+  /** The operations that read from another device than their own, with that device. */
+  readonly arrivals?: ReadonlyMap<OperationId, string>;
 }
+
+const MOST_TAGS = 3;
 
 /** All that has been worked out or loaded about a model's operations. */
 export class Measures {
@@ -37,12 +43,36 @@ export class Measures {
   }
 
   sectionsOf(element: ElementRef): DetailSection[] {
-    return [...this.sets.values()].flatMap(({ title, measures, asides = {}, note }) => {
+    return [...this.sets.values()].flatMap((set) => {
+      const { title, measures, asides = {}, note } = set;
       const all = [...Object.values(measures), ...Object.values(asides)];
       const rows = all.flatMap((measure) => this.rowsOf(measure, element));
       if (rows.length === 0) return [];
+      const device = arrivalAt(set, element);
+      if (device) rows.push({ label: 'Reads from', value: device });
       return { title, rows: note ? [...rows, { remark: note }] : rows, isAbridged: false };
     });
+  }
+
+  /** For a row of the tree: one amount and one category of the set that colours the picture. */
+  tagOf(element: ElementRef, colouring: MeasureId): MeasureTag | undefined {
+    const set = [...this.sets.values()].find(({ measures }) => Object.hasOwn(measures, colouring));
+    const candidates = set ? [set.measures[colouring], ...Object.values(set.measures)] : [];
+    const amounts = candidates.find((measure) => measure.kind === 'amounts');
+    const categories = candidates.find((measure) => measure.kind === 'categories');
+    const ids = this.grouping.operationsOf(element);
+    const amount = amounts && amountOf(amounts, ids);
+    const tally = categories ? categoriesOf(categories, ids, this.grouping.model) : [];
+    if (!set || (amount === undefined && tally.length === 0)) return undefined;
+    return {
+      amount: amount === undefined ? '' : (amounts?.format(amount) ?? ''),
+      categories: tally.slice(0, MOST_TAGS).map(([category]) => ({
+        name: printable(categories?.names[category] ?? ''),
+        shade: Math.min(category, MOST_CATEGORIES - 1),
+      })),
+      scheme: categories?.isVerdict ? 'verdict' : 'categories',
+      arrivesFrom: arrivalAt(set, element),
+    };
   }
 
   private rowsOf(measure: Measure, element: ElementRef): DetailRow[] {
@@ -59,11 +89,13 @@ export class Measures {
         return isOne ? { label, value: name } : { label: name, value: formatCount(count) };
       });
     }
-    const amount = isModel ? measure.total : amountOf(measure, ids);
-    if (amount === 0) return [];
-    const hasShare =
-      !isModel && measure.hasShares !== false && amount > 0 && amount <= measure.total;
-    const share = hasShare ? ` · ${formatShare(amount, measure.total)}` : '';
-    return [{ label, value: measure.format(amount) + share }];
+    const amount = isModel ? measure.total || undefined : amountOf(measure, ids);
+    if (amount === undefined) return [];
+    return [{ label, value: isModel ? measure.format(amount) : describeAmount(measure, amount) }];
   }
+}
+
+function arrivalAt({ arrivals }: MeasureSet, { kind, id }: ElementRef): string | undefined {
+  const device = kind === 'operation' ? arrivals?.get(id) : undefined;
+  return device && printable(device);
 }

@@ -1,0 +1,58 @@
+<!-- A part's figure and its categories, at the end of its row in the tree. -->
+<script lang="ts">
+  import type { MeasureTag } from '$contract/measures-api';
+  import { appearance } from '../app/appearance.svelte';
+  import Icon from '../controls/Icon.svelte';
+
+  const { tag }: { tag: MeasureTag } = $props();
+
+  const colours = $derived(appearance.palette.shades[tag.scheme]);
+</script>
+
+<span class="tag">
+  {#if tag.arrivesFrom}
+    <span
+      class="change"
+      role="img"
+      aria-label="Reads from {tag.arrivesFrom}"
+      title="Reads from {tag.arrivesFrom}"
+    >
+      <Icon name="swap" size={12} />
+    </span>
+  {/if}
+  {#each tag.categories as { name, shade }, index (index)}
+    <span class="category ellipsis" style:background={colours[shade]} title={name}>
+      {tag.categories.length === 1 ? name : ''}
+    </span>
+  {/each}
+  {tag.amount}
+</span>
+
+<style>
+  .tag {
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 3px;
+    margin-left: auto;
+    color: var(--muted);
+    font-size: 11px;
+    font-variant-numeric: tabular-nums;
+    white-space: nowrap;
+  }
+
+  .change {
+    display: flex;
+    color: var(--warning);
+  }
+
+  .category {
+    max-width: 92px;
+    height: 16px;
+    padding: 0 5px;
+    border-radius: 4px;
+    color: var(--text);
+    font-size: 10.5px;
+    line-height: 16px;
+  }
+</style>

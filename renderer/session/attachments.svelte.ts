@@ -1,0 +1,58 @@
+import type { Attached, Attachment } from '$contract/document-api';
+import type { OverlayFacts } from '$contract/overlays-api';
+import { asSentence } from '$contract/wording';
+import type { RemoteDocument } from '../app/bridge';
+import { notices } from '../app/notices.svelte';
+import { Work } from '../app/work.svelte';
+import type { Session } from './session.svelte';
+
+/** The files that say something about the model: debug handles, overlays, supported operators. */
+export class Attachments {
+  overlays = $state.raw<readonly OverlayFacts[]>([]);
+  readonly loading = new Work<Attached | null>();
+
+  private all: readonly Attachment[] = [];
+
+  constructor(private readonly session: Session) {}
+
+  /** False for a dropped file that is none of those. */
+  async add(attachment: Attachment): Promise<boolean> {
+    const { session, loading } = this;
+    const attached = await loading.follow(session.document.attach(attachment));
+    if (loading.state.phase === 'failed') notices.warn(asSentence(loading.state.cause));
+    if (!attached) return attached !== null;
+
+    this.all = [...this.all.filter(({ file }) => file !== attachment.file), attachment];
+    // An overlay's tab says the same.
+    if (attached.isOverlay) session.answerTab = 'Overlay';
+    else notices.show(attached);
+    await Promise.all([
+      this.catchUp(),
+      session.stage.colourBy(attached.measure ?? session.stage.colouring),
+    ]);
+    await (attached.isOverlay ? session.refreshDetails() : session.analysis.check());
+    return true;
+  }
+
+  async remove({ file, measures }: OverlayFacts): Promise<void> {
+    const { session } = this;
+    this.all = this.all.filter((each) => each.file !== file);
+    await session.document.overlays.remove(file);
+    if (measures.some(({ id }) => id === session.stage.colouring))
+      session.stage.colouring = undefined;
+    await Promise.all([this.catchUp(), session.refresh()]);
+  }
+
+  /** Gives them to another reading of the file. One that has gone is no reason to refuse that. */
+  async giveTo(document: RemoteDocument): Promise<void> {
+    for (const attachment of this.all) await document.attach(attachment).catch(() => {});
+  }
+
+  async catchUp(): Promise<void> {
+    const { session } = this;
+    this.overlays = await session.document.overlays.list();
+    if (this.overlays.length === 0 && session.answerTab === 'Overlay')
+      session.answerTab = undefined;
+    await session.analysis.listMeasures();
+  }
+}
