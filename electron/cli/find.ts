@@ -3,9 +3,16 @@ import { search } from '../analysis/search';
 import type { ElementRef } from '../contract/element';
 import type { Document } from '../document/document';
 import { InputError } from '../io/input-error';
+import { bestTypeOf } from '../model/model';
 import { formatType } from '../model/value-type';
-import { Refusal, emit, modelCommand, openModel, toJson, type OutputOptions } from './command';
+import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
+import { Refusal, emit, modelCommand, openModel, toJson, withProgress } from './command';
+import type { OutputOptions } from './command';
 import { formatTable } from './table';
+
+interface Options extends OutputOptions, AssumptionOptions {
+  readonly infer?: boolean;
+}
 
 interface Hit {
   readonly name: string;
@@ -28,15 +35,21 @@ Queries:
   MatMul > Add > Gelu    a chain of operations, each reading the one before`;
 
 export function findCommand(): Command {
-  return modelCommand(
+  const command = modelCommand(
     'find',
     'Find operations, values and weights in all graphs.',
     'netloupe find model.onnx "op:Conv attr:group>1"',
-  )
+  );
+  return withAssumptionOptions(command)
+    .option('--infer', 'search inferred types too, as --input and --dim do')
     .argument('<query...>', 'what to find; quote it, since the shell acts on > and *')
     .addHelpText('after', LANGUAGE)
-    .action(async (file: string, query: string[], options: OutputOptions) => {
+    .action(async (file: string, query: string[], options: Options) => {
       const document = await openModel(file);
+      if (options.infer || options.input || options.dim) {
+        const assumptions = assumptionsFrom(options, document.model);
+        withProgress('inferring types', document.topics.types.assume(assumptions));
+      }
       const hits = find(document, query.join(' ')).map((element) => describe(document, element));
       if (hits.length === 0 && !options.json) console.error('Nothing matches.');
       const rows = hits.map(({ operator, kind, path, type }) => [
@@ -62,7 +75,9 @@ function describe(document: Document, element: ElementRef): Hit {
     const { name, operator } = document.model.operations[element.id];
     return { name, operator: operator.name, path, kind: 'operation', type: null };
   }
-  const { name, origin, type } = document.model.values[element.id];
+  const value = document.model.values[element.id];
+  const { name, origin } = value;
+  const type = bestTypeOf(value);
   const kind = origin === 'weight' ? 'weight' : 'value';
   return { name, operator: null, path, kind, type: type ? formatType(type) : null };
 }

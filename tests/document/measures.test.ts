@@ -27,10 +27,15 @@ function analysed(symbols = {}, source = MODEL) {
 }
 
 const labelsOf = ({ edges, strings }) =>
-  [...edges.label].map((label, edge) => (edges.isInferred[edge] ? `~${strings[label]}` : strings[label]));
+  [...edges.label].map((label, edge) =>
+    edges.isInferred[edge] ? `~${strings[label]}` : strings[label],
+  );
 
 function figuresOf({ boxes, strings, shading }) {
-  const figures = [...boxes.title].map((title, box) => [strings[title], strings[shading.figure[box]]]);
+  const figures = [...boxes.title].map((title, box) => [
+    strings[title],
+    strings[shading.figure[box]],
+  ]);
   return figures.filter(([, figure]) => figure !== '');
 }
 
@@ -38,21 +43,32 @@ const sectionOf = (document, element, title) =>
   document.select(element, []).details.sections.find((section) => section.title === title);
 
 describe('inferred types', () => {
-  test.each(['down', 'right'] as const)('label the edges and move nothing, going %s', (direction) => {
-    const document = onnxDocument(MODEL);
-    const view = withDirection(withAllFolds(document.firstView(), true), direction);
-    const before = document.draw(view);
-    finish(document.topics.types.assume(NO_ASSUMPTIONS));
-    const after = document.draw(view);
+  test.each(['down', 'right'] as const)(
+    'label the edges and move nothing, going %s',
+    (direction) => {
+      const document = onnxDocument(MODEL);
+      const view = withDirection(withAllFolds(document.firstView(), true), direction);
+      const before = document.draw(view);
+      finish(document.topics.types.assume(NO_ASSUMPTIONS));
+      const after = document.draw(view);
 
-    expect(labelsOf(before).filter(Boolean)).toEqual(['f32 batch×4']);
-    expect(labelsOf(after)).toEqual(expect.arrayContaining(['f32 batch×4', '~f32 batch×30']));
-    expect([after.boxes, after.edges.x, after.edges.y]).toEqual([before.boxes, before.edges.x, before.edges.y]);
-    expect(analysed({ batch: 8 }).document.draw(view).boxes).toEqual(before.boxes);
-  });
+      expect(labelsOf(before).filter(Boolean)).toEqual(['f32 batch×4']);
+      expect(labelsOf(after)).toEqual(expect.arrayContaining(['f32 batch×4', '~f32 batch×30']));
+      expect([after.boxes, after.edges.x, after.edges.y]).toEqual([
+        before.boxes,
+        before.edges.x,
+        before.edges.y,
+      ]);
+      expect(analysed({ batch: 8 }).document.draw(view).boxes).toEqual(before.boxes);
+    },
+  );
 
   test('lose the element type and then letters of their symbols where room is short, never a number', () => {
-    const type = { kind: 'tensor', elementType: 'float32', shape: ['batch_size', 'dynamic_axis_12', 768] } as const;
+    const type = {
+      kind: 'tensor',
+      elementType: 'float32',
+      shape: ['batch_size', 'dynamic_axis_12', 768],
+    } as const;
     const labels = [300, 200, 130, 90].map((room) => [typeLabel(type, room), room] as const);
     expect(labels.map(([label]) => label)).toEqual([
       'f32 batch_size×dynamic_axis_12×768',
@@ -69,7 +85,9 @@ describe('inferred types', () => {
     expect(document.search(query, ALL).total).toBe(0);
     finish(document.topics.types.assume({ inputs: {}, symbols: { batch: 8 } }));
     expect(document.search(query, ALL).rows.map(({ label }) => label)).toEqual(['a', 'b']);
-    expect(sectionOf(document, { kind: 'value', id: document.model.graphs[0].inputs[0] }, 'Type').rows).toEqual([
+    expect(
+      sectionOf(document, { kind: 'value', id: document.model.graphs[0].inputs[0] }, 'Type').rows,
+    ).toEqual([
       { label: 'Element', value: 'float32' },
       { label: 'Shape', value: '8×4', tone: 'inferred' },
       { label: 'In the file', value: 'float32 batch×4' },
@@ -77,7 +95,9 @@ describe('inferred types', () => {
   });
 
   test('an input that the file would not take is pointed out, with the conflict that follows', () => {
-    const report = finish(onnxDocument(MODEL).topics.types.assume({ inputs: { x: [1, 5] }, symbols: {} }));
+    const report = finish(
+      onnxDocument(MODEL).topics.types.assume({ inputs: { x: [1, 5] }, symbols: {} }),
+    );
     expect(report.inputs).toEqual([{ name: 'x', assumed: '1×5', overruled: 'batch×4' }]);
     expect(report.conflicts.map(({ label }) => label)).toEqual(['/encoder/MatMul']);
   });
@@ -87,52 +107,79 @@ describe('cost', () => {
   const { document, cost } = analysed({ batch: 2 });
   const rows = (breakdown, within = { kind: 'graph', id: 0 }) =>
     document.topics.measures
-      .rows({ measures: ['macs'], breakdown, within, sorting: { column: 'macs', isDescending: true } }, ALL)
+      .rows(
+        { measures: ['macs'], breakdown, within, sorting: { column: 'macs', isDescending: true } },
+        ALL,
+      )
       .rows.map(({ label, figures }) => [label, figures.macs.text]);
 
   test('is broken down by group, operation and operator', () => {
     expect(cost.totals.find(({ id }) => id === 'macs').text).toBe('360');
-    expect(rows('groups')).toEqual([['encoder', '240'], ['head', '120']]);
-    expect(rows('operations')).toEqual([['/encoder/MatMul', '240'], ['/head/MatMul', '120']]);
+    expect(rows('groups')).toEqual([
+      ['encoder', '240'],
+      ['head', '120'],
+    ]);
+    expect(rows('operations')).toEqual([
+      ['/encoder/MatMul', '240'],
+      ['/head/MatMul', '120'],
+    ]);
     expect(rows('operators')).toEqual([['MatMul', '360']]);
   });
 
   test('colours closed groups by their sums, and says at which sizes', () => {
     const picture = document.draw(withAllFolds(document.firstView(), false), 'macs');
-    expect(figuresOf(picture)).toEqual([['encoder', '240 · 67%'], ['head', '120 · 33%']]);
+    expect(figuresOf(picture)).toEqual([
+      ['encoder', '240 · 67%'],
+      ['head', '120 · 33%'],
+    ]);
     expect(picture.shading.legend).toMatchObject({ title: 'MACs', note: 'At batch = 2.' });
     expect(picture.shading.legend.labels.at(-1)).toBe('240');
   });
 
   test('is in the inspector, for an operation and for the model', () => {
-    const macsOf = (element) => sectionOf(document, element, 'Cost').rows.find(({ label }) => label === 'MACs').value;
-    expect([elementNamed(document.model, '/head/MatMul'), THE_MODEL].map(macsOf)).toEqual(['120 · 33%', '360']);
+    const macsOf = (element) =>
+      sectionOf(document, element, 'Cost').rows.find(({ label }) => label === 'MACs').value;
+    expect([elementNamed(document.model, '/head/MatMul'), THE_MODEL].map(macsOf)).toEqual([
+      '120 · 33%',
+      '360',
+    ]);
   });
 
   test('that leaves something out is given as a lower bound', () => {
     const { cost } = analysed({}, MODEL.replace('Tanh(c)', 'com.example.Mystery(c)'));
     expect(cost.totals.find(({ id }) => id === 'macs').text).toBe('≥ 180');
-    expect(cost.notes).toEqual(expect.arrayContaining(['With batch taken as 1.', '1 operation could not be estimated.']));
+    expect(cost.notes).toEqual(
+      expect.arrayContaining(['With batch taken as 1.', '1 operation could not be estimated.']),
+    );
   });
 });
 
 describe('a dropped file', () => {
-  const drop = (document, name, content) => finish(document.attach({ file: scratchFile(name, content) }));
+  const drop = (document, name, content) =>
+    finish(document.attach({ file: scratchFile(name, content) }));
   const closed = (document) => withAllFolds(document.firstView(), false);
 
   test('that lists operators marks the groups with any other', () => {
     const document = onnxDocument(MODEL);
     const { measure } = drop(document, 'ops.txt', 'MatMul\nRelu\n');
-    expect(figuresOf(document.draw(closed(document), measure))).toEqual([['head', '1 of 2 unsupported']]);
+    expect(figuresOf(document.draw(closed(document), measure))).toEqual([
+      ['head', '1 of 2 unsupported'],
+    ]);
   });
 
   test('that is a table becomes an overlay, with what it does not match, until it is removed', () => {
     const document = onnxDocument(MODEL);
-    const table = 'name,device\n/encoder/MatMul,NPU\n/encoder/Relu,NPU\n/head/MatMul,CPU\nghost,CPU\n';
+    const table =
+      'name,device\n/encoder/MatMul,NPU\n/encoder/Relu,NPU\n/head/MatMul,CPU\nghost,CPU\n';
     const { measure } = drop(document, 'devices.csv', table);
-    expect(figuresOf(document.draw(closed(document), measure))).toEqual([['encoder', 'NPU'], ['head', 'CPU']]);
+    expect(figuresOf(document.draw(closed(document), measure))).toEqual([
+      ['encoder', 'NPU'],
+      ['head', 'CPU'],
+    ]);
     const { rows } = document.treeRows(document.overview().firstTree, ALL, measure);
-    expect(rows.find(({ label }) => label === 'head').measured.categories).toMatchObject([{ name: 'CPU' }]);
+    expect(rows.find(({ label }) => label === 'head').measured.categories).toMatchObject([
+      { name: 'CPU' },
+    ]);
 
     const { overlays, measures } = document.topics;
     const [{ file }] = overlays.list();

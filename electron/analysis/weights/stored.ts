@@ -1,5 +1,5 @@
 // Which values have data, in which forms, and what that takes in the file.
-import { NONE, type Model, type Operation, type Value } from '../../model/model';
+import { NONE, type Model, type Operation, type OperationId, type Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
 import type { Tensor } from '../../model/tensor/tensor';
 
@@ -17,18 +17,27 @@ export function hasData(value: Value): value is ValueWithData {
 
 export function formsOf(model: Model, value: ValueWithData): Forms {
   const { tensor, producer, users, id } = value;
-  const { operations, values } = model;
-  const codes = isExpanded(model, value)
-    ? values[operations[producer].inputs[0]]?.tensor
-    : tensor.codes;
+  const codes =
+    tensor.codes ??
+    expansionBy(model, producer).find((each) => each.result === value)?.codes.tensor;
   if (codes) return { stored: codes, dequantized: tensor };
 
   const expansion = users
-    .map((user) => operations[user])
-    .map(({ inputs, outputs }) => (inputs[0] === id ? values[outputs[0]]?.tensor : undefined))
-    .find(Boolean);
-  const dequantized = tensor.dequantized ?? expansion ?? model.dequantize?.(model, value);
+    .flatMap((user) => expansionBy(model, user))
+    .find((each) => each.codes.id === id);
+  const dequantized =
+    tensor.dequantized ?? expansion?.result.tensor ?? model.dequantize?.(model, value);
   return { stored: tensor, dequantized };
+}
+
+/** An operation that expands a weight has the codes as its first input, and the weight as its last result. */
+function expansionBy(
+  { operations, values }: Model,
+  id: OperationId,
+): { codes: Value; result: Value }[] {
+  const { inputs = [], outputs = [] } = operations[id] ?? {};
+  const [codes, result] = [values[inputs[0]], values[outputs[outputs.length - 1]]];
+  return codes?.tensor && result?.tensor ? [{ codes, result }] : [];
 }
 
 /** It is worked out from other values of the model, as a palette's weights are from their codes. */

@@ -197,6 +197,43 @@ describe('compressed weights', () => {
     expect([...tensorNamed(document, 'w').read(1, 3)]).toEqual(expected.slice(1));
   });
 
+  test.each([
+    [
+      'sparse_blockwise_shift_scale',
+      {
+        data_mask: packed('UINT1', [2, 2], 0b1101),
+        nonzero_data: packed('INT8', [3], 1, 2, 3),
+        scale: floats([2, 1], [1, 10]),
+      },
+      [1, 0, 20, 30],
+    ],
+    // One index of two is stored, and stands for a column of two.
+    [
+      'lut_to_sparse',
+      {
+        indices_mask: packed('UINT1', [1, 2], 0b10),
+        indices_nonzero_data: packed('UINT1', [1], 0b1),
+        lut: floats([1, 1, 2, 2], [1, 2, 3, 4]),
+        vector_axis: axis(0),
+      },
+      [0, 3, 0, 4],
+    ],
+  ])('%s gives the mask and values of a sparse weight', async (scheme, args, expected) => {
+    const sparse = op('m v', `constexpr_${scheme}`, args);
+    sparse.outputs[0].type = tensorType('UINT1', [2, 2]);
+    sparse.outputs[1].type = tensorType('FLOAT32', [expected.filter(Boolean).length]);
+    const outputType = tensorType('FLOAT32', [2, 2]);
+    const dense = op(
+      'w',
+      'constexpr_sparse_to_dense',
+      { mask: 'm', nonzero_data: 'v' },
+      { outputType },
+    );
+    const document = await openCoreMl(program([sparse, dense]));
+    expect(elementsOf(document, 'w')).toEqual(expected);
+    expect([...tensorNamed(document, 'w').read(3, 1)]).toEqual(expected.slice(3));
+  });
+
   test('in float16 are rounded as the model would', async () => {
     const args = { source_val: floats([3], [0.1, 2049, 70000]) };
     const document = await openCoreMl(

@@ -14,7 +14,8 @@ const OPERANDS = [
   ...['pred', 'cond', 'loop_vars', 'values', 'input', 'ls', 'x', 'y', 'a', 'b', 'data', 'indices'],
   ...['query', 'key', 'value', 'attn_mask', 'updates', 'update', 'initial_h', 'initial_c'],
   ...['weight', 'weight_ih', 'weight_hh', 'bias', 'gamma', 'beta', 'mean', 'variance'],
-  ...['quantized_data', 'nonzero_data', 'source_val', 'mask', 'lut'],
+  ...['quantized_data', 'nonzero_data', 'indices_nonzero_data', 'source_val'],
+  ...['mask', 'data_mask', 'indices_mask', 'lut'],
 ];
 
 /** Strides, axes, paddings and masks have at most this many elements. */

@@ -14,7 +14,7 @@ import {
 import { FUNCTION_BODY, stepOf, type Component } from '../paths/path';
 import type { Place } from '../paths/place';
 import { Arguments } from './arguments';
-import { expandedTensor } from './compressed';
+import { expand } from './compressed';
 import { readType } from './types';
 import { plainText, readTensor } from './values';
 
@@ -91,9 +91,7 @@ export class BlockReader {
       else if (key === 'name') statedName = plainText(value ?? {});
       else given.bind(key ?? '', [value ?? {}]);
     }
-    if (operator.name.startsWith('constexpr_') && results.length === 1) {
-      results[0].tensor = expandedTensor(operator.name, results[0], given.tensors);
-    }
+    expand(operator.name, results, given.tensors);
 
     const { inputs, inputNames, firstSetting, attributes } = given.inOrder();
     const { id } = context.builder.addOperation(graph, {
