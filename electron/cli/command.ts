@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { Command } from 'commander';
 import type { Job } from '../contract/job';
+import type { Saving } from '../contract/saving';
 import { printable } from '../contract/wording';
 import { Document } from '../document/document';
 import { writeOutput } from '../document/output';
@@ -95,4 +96,13 @@ export function emit(text: string, { output }: OutputOptions, document: Document
     yield 1;
   });
   withProgress(`writing ${path.basename(output)}`, job);
+}
+
+/** In lower case, without the dot. */
+export function extensionOf({ output = '' }: OutputOptions): string {
+  return path.extname(output).slice(1).toLowerCase();
+}
+
+export async function saveTo(target: string, saving: Saving, { outputs }: Document): Promise<void> {
+  withProgress(`writing ${path.basename(target)}`, await outputs.save(saving, target));
 }

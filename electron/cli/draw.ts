@@ -1,16 +1,25 @@
-import { Option, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { COST_MEASURES, type MeasureId } from '../contract/measures-api';
 import { PALETTES, type ColourScheme } from '../contract/picture/palette';
 import { withAllFolds, withDirection, withGroups } from '../contract/picture/view';
 import type { Direction, View } from '../contract/picture/view';
-import { toGeometry } from '../export/geometry';
-import { toSvg } from '../export/svg';
+import { toGeometry } from '../export/picture/geometry';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
-import { Refusal, emit, modelCommand, openModel, toJson, withProgress } from './command';
+import {
+  Refusal,
+  emit,
+  extensionOf,
+  modelCommand,
+  openModel,
+  saveTo,
+  toJson,
+  withProgress,
+} from './command';
 import type { OutputOptions } from './command';
 
 interface DrawOptions extends OutputOptions, AssumptionOptions {
   readonly colour?: MeasureId;
+  readonly scale?: number;
   readonly flat?: boolean;
   readonly expandAll?: boolean;
   readonly direction: Direction;
@@ -23,7 +32,7 @@ export function drawCommand(): Command {
   const colour = new Option('--colour <measure>', 'colour the boxes by a cost');
   const command = modelCommand(
     'draw',
-    'Draw the graph as SVG or, with --json, give its geometry.',
+    'Draw the graph as SVG or PNG or, with --json, give its geometry.',
     'netloupe draw model.onnx -o model.svg',
   );
   return withAssumptionOptions(command)
@@ -32,22 +41,39 @@ export function drawCommand(): Command {
     .addOption(direction.choices(['down', 'right']).default('down'))
     .addOption(theme.choices(Object.keys(PALETTES)).default('light'))
     .addOption(colour.choices(COST_MEASURES))
-    .action(async (file: string, options: DrawOptions) => {
-      if (!options.json && /\.(png|jpe?g|pdf)$/i.test(options.output ?? '')) {
-        throw new Refusal(`cannot write ${options.output}: draw writes SVG, so name the file .svg`);
-      }
-      const document = await openModel(file);
-      const { types, measures } = document.topics;
-      const assumptions = assumptionsFrom(options, document.model);
-      // Geometry is the same with inferred types as without.
-      if (!options.json) withProgress('inferring types', types.assume(assumptions));
-      if (options.colour) withProgress('estimating cost', measures.estimateCost());
-      const picture = document.draw(viewFor(options, document.firstView()), options.colour);
-      const text = options.json
-        ? toJson(toGeometry(picture), 0)
-        : toSvg(picture, PALETTES[options.theme]);
-      emit(text, options, document);
-    });
+    .option('--scale <factor>', 'for PNG: pixels to one of the picture’s', positive)
+    .action(draw);
+}
+
+async function draw(file: string, options: DrawOptions): Promise<void> {
+  const { output, json, colour: colouring, theme: scheme, scale } = options;
+  if (!json && /^(jpe?g|pdf|gif|webp)$/.test(extensionOf(options))) {
+    throw new Refusal(
+      `cannot write ${output}: draw writes SVG and PNG, so name the file .svg or .png`,
+    );
+  }
+  const document = await openModel(file);
+  const assumptions = assumptionsFrom(options, document.model);
+  const view = viewFor(options, document.firstView());
+  // Geometry is the same with inferred types as without.
+  if (json) return emit(toJson(toGeometry(document.draw(view)), 0), options, document);
+
+  const { types, measures } = document.topics;
+  withProgress('inferring types', types.assume(assumptions));
+  if (colouring) withProgress('estimating cost', measures.estimateCost());
+  const kind = extensionOf(options) === 'png' ? 'png' : 'svg';
+  const request = { what: 'picture', kind, view, colouring, scheme, scale } as const;
+  if (output !== undefined) return saveTo(output, request, document);
+  const fill = await document.outputs.writerOf(request);
+  withProgress(
+    'drawing',
+    fill((content) => void process.stdout.write(content)),
+  );
+}
+
+function positive(text: string): number {
+  if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError('It must be a number above 0.');
 }
 
 function viewFor({ flat, expandAll, direction }: DrawOptions, firstView: View): View {

@@ -1,8 +1,6 @@
-import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { statisticsOf } from '../analysis/weights/statistics';
 import { bytesInFile, formsOf, type ValueWithData } from '../analysis/weights/stored';
-import type { Saving } from '../contract/saving';
 import type { Statistics, TensorForm } from '../contract/weights-api';
 import { counted, formatBytes, formatCount, formatMeasure } from '../contract/wording';
 import type { Document } from '../document/document';
@@ -11,7 +9,16 @@ import { isComplex } from '../model/tensor/chunks';
 import { formatTensorValues } from '../model/tensor/format-values';
 import { elementCount, type Tensor } from '../model/tensor/tensor';
 import { formatShape } from '../model/value-type';
-import { Refusal, emit, modelCommand, openModel, toJson, withProgress } from './command';
+import {
+  Refusal,
+  emit,
+  extensionOf,
+  modelCommand,
+  openModel,
+  saveTo,
+  toJson,
+  withProgress,
+} from './command';
 import type { OutputOptions } from './command';
 import { formatTable } from './table';
 
@@ -46,9 +53,9 @@ export function tensorsCommand(): Command {
     .action(async (file: string, names: string[], options: Options) => {
       const document = await openModel(file);
       const chosen = choose(document, names, options);
-      const kind = path.extname(options.output ?? '').toLowerCase();
-      if (options.output && (kind === '.npy' || kind === '.csv')) {
-        save(document, chosen, kind, options.output);
+      const kind = extensionOf(options);
+      if (options.output && (kind === 'npy' || kind === 'csv')) {
+        await save(document, chosen, kind, options.output);
       } else if (names.length === 0) {
         const text = options.json
           ? toJson(chosen.map((each) => header(document, each)))
@@ -80,15 +87,18 @@ function choose(document: Document, names: readonly string[], options: Options):
   });
 }
 
-function save(document: Document, chosen: Chosen[], kind: '.npy' | '.csv', target: string): void {
+function save(
+  document: Document,
+  chosen: Chosen[],
+  kind: 'npy' | 'csv',
+  target: string,
+): Promise<void> {
   if (chosen.length !== 1) {
     const found = counted(chosen.length, 'tensor');
-    throw new Refusal(`a ${kind} file holds one tensor, not ${found}; name one, or give its path`);
+    throw new Refusal(`a .${kind} file holds one tensor, not ${found}; name one, or give its path`);
   }
   const tensor = { value: chosen[0].value.id, form: chosen[0].form };
-  const saving: Saving =
-    kind === '.npy' ? { kind: 'npy', tensor } : { kind: 'csv', tensor, slice: [] };
-  withProgress(`writing ${path.basename(target)}`, document.save(saving, target));
+  return saveTo(target, { what: 'tensor', kind, tensor, slice: [] }, document);
 }
 
 function header(document: Document, { value, tensor, bytes }: Chosen): object {

@@ -48,10 +48,16 @@ const SELECTION_COMMANDS = {
   'copy-path': { label: 'Copy Structure Path', keys: ['CmdOrCtrl+Shift+C'] },
 } as const satisfies Record<string, Command>;
 
+const EXPORT_COMMANDS = {
+  'export-picture': { label: 'Export the Picture…', keys: ['CmdOrCtrl+Shift+E'] },
+  'copy-picture': { label: 'Copy the Picture', keys: ['CmdOrCtrl+Alt+C'] },
+} as const satisfies Record<string, Command>;
+
 /** Commands that a window carries out. */
 const WINDOW_COMMANDS = {
   ...GRAPH_COMMANDS,
   ...SELECTION_COMMANDS,
+  ...EXPORT_COMMANDS,
   'command-palette': { label: 'All Commands…', keys: ['CmdOrCtrl+Shift+P', 'F1'] },
   find: { label: 'Find…', keys: ['CmdOrCtrl+F'] },
   'go-to-path': { label: 'Go to Structure Path…', keys: ['CmdOrCtrl+G'] },
@@ -75,6 +81,7 @@ const WINDOW_COMMANDS = {
 export type ShellCommandId = keyof typeof SHELL_COMMANDS;
 export type GraphCommandId = keyof typeof GRAPH_COMMANDS;
 export type SelectionCommandId = keyof typeof SELECTION_COMMANDS;
+export type ExportCommandId = keyof typeof EXPORT_COMMANDS;
 export type WindowCommandId = keyof typeof WINDOW_COMMANDS;
 export type CommandId = ShellCommandId | WindowCommandId;
 

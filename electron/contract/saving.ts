@@ -1,11 +1,37 @@
+import type { MeasureId } from './measures-api';
+import type { ColourScheme } from './picture/palette';
+import type { Rectangle } from './picture/picture';
+import type { View } from './picture/view';
 import type { Slice, TensorRef } from './weights-api';
 
 /** The kinds of file that the app writes, by extension. */
-export const FILE_KINDS = { npy: 'NumPy array', csv: 'CSV table' } as const;
+export const FILE_KINDS = {
+  npy: 'NumPy array',
+  csv: 'CSV table',
+  svg: 'SVG picture',
+  png: 'PNG picture',
+} as const;
 
 export type FileKind = keyof typeof FILE_KINDS;
 
-/** Something of a model that can be written to a file. */
+export interface PictureRequest {
+  readonly what: 'picture';
+  readonly kind: 'svg' | 'png';
+  readonly view: View;
+  readonly colouring?: MeasureId;
+  readonly scheme: ColourScheme;
+  /** Without it, all of the view. */
+  readonly crop?: Rectangle;
+  /** For PNG: pixels to one of the picture's. */
+  readonly scale?: number;
+}
+
+/** Something of a model that can be written to a file of its `kind`. */
 export type Saving =
-  | { readonly kind: 'npy'; readonly tensor: TensorRef }
-  | { readonly kind: 'csv'; readonly tensor: TensorRef; readonly slice: Slice };
+  | PictureRequest
+  | {
+      readonly what: 'tensor';
+      readonly kind: 'npy' | 'csv';
+      readonly tensor: TensorRef;
+      readonly slice: Slice;
+    };

@@ -86,6 +86,7 @@ export interface ShellApi {
   showMenu(sections: CommandSections, position?: { x: number; y: number }): void;
   changeSettings(change: Partial<Settings>): void;
   copy(text: string): void;
+  copyImage(png: Uint8Array): void;
   openLink(url: string): void;
 }
 

@@ -1,5 +1,6 @@
 import type { ChecksApi } from './checks-api';
 import type { MeasuresApi } from './measures-api';
+import type { OutputsApi } from './outputs-api';
 import type { OverlaysApi } from './overlays-api';
 import type { TypesApi } from './types-api';
 import type { WeightsApi } from './weights-api';
@@ -11,6 +12,7 @@ export interface Topics {
   readonly measures: MeasuresApi;
   readonly overlays: OverlaysApi;
   readonly checks: ChecksApi;
+  readonly outputs: OutputsApi;
 }
 
 export type Topic = keyof Topics;
@@ -21,4 +23,5 @@ export const TOPICS = [
   'measures',
   'overlays',
   'checks',
+  'outputs',
 ] as const satisfies readonly Topic[];

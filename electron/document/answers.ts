@@ -19,7 +19,7 @@ import { weightsTopic } from './weights/topic';
 
 /** What is worked out about a model beyond its structure, and kept for later questions. */
 export class Answers {
-  readonly topics: Topics;
+  readonly topics: Omit<Topics, 'outputs'>;
   readonly tensors: Tensors;
   readonly types: Types;
   readonly measures: Measures;

@@ -5,12 +5,9 @@ import type { Job } from '../contract/job';
 import type { MeasureId, MeasureTag } from '../contract/measures-api';
 import type { Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
-import type { Saving } from '../contract/saving';
 import { printPath } from '../contract/structure-path';
 import type { Topics } from '../contract/topics';
 import { Diagram } from '../diagram/diagram';
-import { writeCsv } from '../export/csv';
-import { writeNpy } from '../export/npy';
 import { Captures } from '../model/captures';
 import type { Model } from '../model/model';
 import { Structure } from '../model/structure';
@@ -24,7 +21,7 @@ import { groupDetails } from './groups/details';
 import { GroupPaths } from './groups/group-paths';
 import { Hierarchy } from './groups/hierarchy';
 import { pageOf } from './lists';
-import { writeOutput } from './output';
+import { Outputs } from './outputs';
 import { describeModel } from './overview';
 import { Paths } from './paths';
 import { readModel } from './read';
@@ -36,6 +33,7 @@ export class Document implements Api.DocumentApi {
   readonly structure: Structure;
   readonly paths: Paths;
   readonly topics: Topics;
+  readonly outputs: Outputs;
   private readonly diagram: Diagram;
   private readonly hierarchy: Hierarchy;
   private readonly groupPaths: GroupPaths;
@@ -65,7 +63,8 @@ export class Document implements Api.DocumentApi {
     this.subjects = new Subjects(this.diagram, (query) => this.hitsOf(query));
     this.tree = new Tree(this.hierarchy);
     this.answers = new Answers(this.hierarchy, file.name);
-    this.topics = this.answers.topics;
+    this.outputs = new Outputs(this.diagram, this.answers, file);
+    this.topics = { ...this.answers.topics, outputs: this.outputs.topic };
     this.inspector = new Inspector(this.paths, this.diagram.grouping, this.answers.tensors, file);
   }
 
@@ -157,14 +156,6 @@ export class Document implements Api.DocumentApi {
     const siblings = this.hierarchy.siblingsNamed(element, filter);
     const index = siblings.findIndex((each) => sameElement(each, element));
     return { ...pageOf(siblings, range, (each) => this.hierarchy.entryOf(each)), index };
-  }
-
-  /** Throws an `InputError` that names the file and the cause. */
-  save(saving: Saving, target: string): Job<void> {
-    const tensor = this.answers.tensors.get(saving.tensor);
-    return writeOutput(target, this.file, (write) =>
-      saving.kind === 'npy' ? writeNpy(tensor, write) : writeCsv(tensor, saving.slice, write),
-    );
   }
 
   private hitsOf(query: Api.SearchQuery): readonly ElementRef[] {

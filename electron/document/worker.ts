@@ -81,7 +81,7 @@ async function rehearse(target: string): Promise<void> {
 
 function begin(task: Task): unknown {
   if (!document) throw new Error('No model is open');
-  if (task.type === 'save') return document.save(task.saving, task.target);
+  if (task.type === 'save') return document.outputs.save(task.saving, task.target);
   const { topic, method, args } = task;
   const answerer = topic ? document.topics[topic] : document;
   if (!Object.hasOwn(topic ? answerer : QUESTIONS, method)) {
@@ -94,9 +94,9 @@ async function answer(task: Task): Promise<Answer> {
   const { ticket } = task;
   const controller = new AbortController();
   try {
-    const result = begin(task);
-    if (!isJob(result)) return { kind: 'value', value: result };
     running.set(ticket, controller);
+    const result = await begin(task);
+    if (!isJob(result)) return { kind: 'value', value: result };
     const onProgress = (fraction: number): void => reply({ type: 'progress', ticket, fraction });
     return { kind: 'value', value: await runInTurns(result, controller.signal, onProgress) };
   } catch (error) {

@@ -53,12 +53,14 @@ export class Menus {
         { label: 'Open Sample', submenu: samples.map((each) => this.fileItem(each, each.name)) },
       ],
       ['load-overlay', 'load-supported'],
+      ['export-picture'],
       ['reload', 'previous-dump', 'next-dump'],
       IS_MAC ? [{ role: 'close' }] : [{ role: 'close' }, { role: 'quit' }],
     );
     const edit = this.sections(
       [{ role: 'undo' }, { role: 'redo' }],
       [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }],
+      ['copy-picture'],
       ['find'],
     );
     const view = this.sections(

@@ -1,4 +1,4 @@
-import { BrowserWindow, clipboard, ipcMain } from 'electron';
+import { BrowserWindow, clipboard, ipcMain, nativeImage } from 'electron';
 import type { IpcMainEvent, IpcMainInvokeEvent } from 'electron';
 import { CHANNELS, type Question, type SaveRequest, type ShellApi } from '../contract/shell-api';
 import { messageOf } from '../contract/wording';
@@ -60,6 +60,7 @@ function shellApi(window: AppWindow, windows: Windows, menus: Menus): ShellApi {
     showMenu: (sections, position) => menus.popUp(sections, window, position),
     changeSettings: (change) => windows.settings.change(change),
     copy: (text) => void clipboard.writeText(text),
+    copyImage: (png) => void clipboard.writeImage(nativeImage.createFromBuffer(Buffer.from(png))),
     openLink: openKnownLink,
   };
 }

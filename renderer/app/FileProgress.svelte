@@ -5,12 +5,13 @@
 
   const { session }: { session: Session } = $props();
 
-  const works = $derived({ 'Saving…': session.saving, 'Loading…': session.attachments.loading });
+  const works = $derived([...session.producing, session.attachments.loading]);
 </script>
 
-{#each Object.entries(works) as [label, work] (label)}
+{#each works as work (work)}
   <!-- There is no progress while the user is still choosing the file. -->
   {#if work.state.phase === 'running' && work.state.fraction > 0}
+    {const label = $derived(work === session.attachments.loading ? 'Loading…' : 'Writing…')}
     <Progress {label} fraction={work.state.fraction} oncancel={() => work.cancel()} />
   {/if}
 {/each}

@@ -6,6 +6,7 @@
   import Minimap from '../canvas/Minimap.svelte';
   import type { Commands } from '../commands/commands.svelte';
   import SidePanel from '../controls/SidePanel.svelte';
+  import ExportDialogs from '../export/ExportDialogs.svelte';
   import Inspector from '../inspector/Inspector.svelte';
   import type { Session } from '../session/session.svelte';
   import Sidebar from './Sidebar.svelte';
@@ -59,6 +60,7 @@
   </div>
   <StatusBar {session} {commands} />
 </div>
+<ExportDialogs {session} />
 
 <style>
   .workspace {

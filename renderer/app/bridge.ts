@@ -17,7 +17,7 @@ type Outcome<Result> = Result extends Job<infer Final> ? Final : Result;
 /** An interface as seen from the window. */
 type Remote<Api> = {
   [Method in keyof Api]: Api[Method] extends (...args: infer Args) => infer Result
-    ? (...args: Args) => Pending<Outcome<Result>>
+    ? (...args: Args) => Pending<Outcome<Awaited<Result>>>
     : never;
 };
 

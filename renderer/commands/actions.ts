@@ -3,6 +3,7 @@ import { THE_MODEL } from '$contract/element';
 import type { AppState } from '../app/app-state.svelte';
 import type { AnswerTab, Session } from '../session/session.svelte';
 import type { Action } from './action';
+import { exportActions } from './export-actions';
 import { graphActions } from './graph-actions';
 import { selectionActions } from './selection-actions';
 
@@ -28,6 +29,7 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
   return {
     ...graphActions(session),
     ...selectionActions(session),
+    ...exportActions(session),
     find: {},
     'go-to-path': { run: () => app.changeSettings({ showsSidebar: true }) },
     back: { isEnabled: history.canGo('back'), run: () => history.go('back') },

@@ -3,7 +3,7 @@ import { THE_MODEL, sameElement, type ElementRef } from '$contract/element';
 import type { View } from '$contract/picture/view';
 import type { Saving } from '$contract/saving';
 import { asSentence } from '$contract/wording';
-import { shell, type RemoteDocument } from '../app/bridge';
+import { shell, type Pending, type RemoteDocument } from '../app/bridge';
 import { notices } from '../app/notices.svelte';
 import { Work } from '../app/work.svelte';
 import { Footprint } from '../canvas/footprint.svelte';
@@ -17,6 +17,8 @@ import { PathFinder } from './path-finder.svelte';
 const ANSWER_TABS = ['Weights', 'Shapes', 'Cost', 'Checks', 'Overlay'] as const;
 
 export type AnswerTab = (typeof ANSWER_TABS)[number];
+
+export type ExportDialog = 'picture';
 
 interface SelectOptions {
   /** Opens whatever hides the element, and brings it into view. */
@@ -36,6 +38,9 @@ export class Session {
   holders = $state.raw<readonly ElementRef[]>([]);
   /** The tab that is open under the picture. */
   answerTab = $state<AnswerTab>();
+  dialog = $state<ExportDialog>();
+  /** The files and copies that are being made. */
+  producing = $state.raw<readonly Work<unknown>[]>([]);
 
   readonly stage: Stage;
   readonly marks = new Marks();
@@ -44,7 +49,6 @@ export class Session {
   readonly footprint = new Footprint(this);
   readonly analysis = new Analysis(this);
   readonly attachments = new Attachments(this);
-  readonly saving = new Work<string>();
 
   private sectionsInFull: readonly string[] = [];
   /** Answers come late; only the latest wish to select something is carried out. */
@@ -147,11 +151,18 @@ export class Session {
     await this.refreshDetails();
   }
 
-  async save(saving: Saving, suggestedName: string): Promise<void> {
-    const name = await this.saving.follow(this.document.save(saving, suggestedName));
-    const { state } = this.saving;
-    if (name !== undefined) notices.tell(`Saved ${name}.`);
-    if (state.phase === 'failed') notices.warn(asSentence(state.cause));
+  save(saving: Saving, suggestedName: string): Promise<void> {
+    return this.produce(this.document.save(saving, suggestedName), (name) => `Saved ${name}.`);
+  }
+
+  /** Waits for something that is made from the model. `deliver` takes it, and says what was done. */
+  async produce<Made>(pending: Pending<Made>, deliver: (made: Made) => string): Promise<void> {
+    const work = new Work<Made>();
+    this.producing = [...this.producing, work];
+    const made = await work.follow(pending);
+    this.producing = this.producing.filter((other) => other !== work);
+    if (made !== undefined) notices.tell(deliver(made));
+    if (work.state.phase === 'failed') notices.warn(asSentence(work.state.cause));
   }
 
   copyPath(text = this.selection.path): void {

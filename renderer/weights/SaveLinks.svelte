@@ -11,14 +11,14 @@
 <button
   class="link"
   title="Save the whole tensor"
-  onclick={() => session.save({ kind: 'npy', tensor }, tensor.name)}
+  onclick={() => session.save({ what: 'tensor', kind: 'npy', tensor, slice }, tensor.name)}
 >
   Save .npy
 </button>
 <button
   class="link"
   title="Save the slice {new SliceTable(tensor.shape, slice)}"
-  onclick={() => session.save({ kind: 'csv', tensor, slice }, tensor.name)}
+  onclick={() => session.save({ what: 'tensor', kind: 'csv', tensor, slice }, tensor.name)}
 >
   Save CSV
 </button>

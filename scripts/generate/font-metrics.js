@@ -3,12 +3,12 @@ import path from 'node:path';
 import * as fontkit from 'fontkit';
 import { ROOT } from '../setup/process.js';
 
-const SUBSETS = ['latin', 'latin-ext', 'cyrillic', 'greek', 'vietnamese'];
+export const SUBSETS = ['latin', 'latin-ext', 'cyrillic', 'greek', 'vietnamese'];
 
-const FACES = {
-  regular: { family: 'inter', weight: 400 },
-  bold: { family: 'inter', weight: 600 },
-  mono: { family: 'jetbrains-mono', weight: 400 },
+export const FACES = {
+  regular: { family: 'inter', name: 'Inter', weight: 400 },
+  bold: { family: 'inter', name: 'Inter', weight: 600 },
+  mono: { family: 'jetbrains-mono', name: 'JetBrains Mono', weight: 400 },
 };
 
 /**
@@ -24,9 +24,14 @@ export function writeFontMetrics(output) {
   );
 }
 
+/** @param {string} family */
+export function fontFolderOf(family) {
+  return path.join(ROOT, 'node_modules/@fontsource', family, 'files');
+}
+
 /** @param {{ family: string, weight: number }} face */
 function advancesOf({ family, weight }) {
-  const folder = path.join(ROOT, 'node_modules/@fontsource', family, 'files');
+  const folder = fontFolderOf(family);
   /** @type {Record<number, number>} */
   const advances = {};
   for (const subset of SUBSETS) {

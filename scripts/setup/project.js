@@ -31,6 +31,7 @@ export async function ensureGenerated() {
     fs.mkdirSync(output);
     (await import('../generate/decoders.js')).writeDecoders(output);
     (await import('../generate/font-metrics.js')).writeFontMetrics(output);
+    (await import('../generate/picture-assets.js')).writePictureAssets(output);
   });
 }
 

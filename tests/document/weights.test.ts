@@ -95,7 +95,10 @@ describe('long work', () => {
     const { folder, document, tensor } = await open();
     const target = path.join(folder, 'w.npy');
     fs.writeFileSync(target, 'before');
-    const job = document.save({ kind: 'npy', tensor }, target);
+    const job = await document.outputs.save(
+      { what: 'tensor', kind: 'npy', tensor, slice: [] },
+      target,
+    );
     job.next();
     expect(fs.readdirSync(folder)).toHaveLength(3);
 
@@ -106,6 +109,10 @@ describe('long work', () => {
 
   test('the model itself is never written', async () => {
     const { file, document, tensor } = await open();
-    expect(() => finish(document.save({ kind: 'npy', tensor }, file))).toThrow('part of the model');
+    const job = await document.outputs.save(
+      { what: 'tensor', kind: 'npy', tensor, slice: [] },
+      file,
+    );
+    expect(() => finish(job)).toThrow('part of the model');
   });
 });

@@ -49,7 +49,7 @@ export function operationDetails(sources: Sources, operation: Operation, sheet: 
   sheet.add(operation.callee === NONE ? 'Subgraphs' : 'Calls', innerGraphs(operation), (id) =>
     linkRow(structure, { kind: 'graph', id }),
   );
-  const namesOutputs = !operation.inputNames;
+  const namesOutputs = !operation.inputNames || operator.outputs.length > 0;
   sheet.add('Outputs', outputs, (id, _, i) =>
     argumentRow(id, namesOutputs ? parameterName(operator.outputs, i) : undefined),
   );

@@ -1,6 +1,6 @@
-import { flattenEdge, type Point } from '../contract/picture/curve';
-import { FRAME } from '../contract/picture/metrics';
-import { Fold, boundsOf, kindOf, type Picture } from '../contract/picture/picture';
+import { flattenEdge, type Point } from '../../contract/picture/curve';
+import { FRAME } from '../../contract/picture/metrics';
+import { Fold, boundsOf, kindOf, type Picture } from '../../contract/picture/picture';
 
 export interface GeometryBox {
   readonly id: number;

@@ -1,0 +1,104 @@
+// A PNG of any size: rendered in tiles, and written a band of rows at a time.
+import type { Job } from '../../contract/job';
+import { formatCount } from '../../contract/wording';
+import { InputError } from '../../io/input-error';
+import { fontsFor, systemFonts, type FontFile } from './fonts';
+import { CHANNELS, PngWriter } from './png-writer';
+import { touches, type Poster } from './poster';
+import { bareSvg } from './svg';
+
+export type Renderer = typeof import('@resvg/resvg-wasm').Resvg;
+
+export interface PngOptions {
+  /** Pixels to one of the picture's. */
+  readonly scale: number;
+  /** The widest tile, and the most pixels in a band. */
+  readonly tileWidth?: number;
+  readonly bandPixels?: number;
+}
+
+/** Few programs open a larger image. */
+const MOST_PIXELS = 1_000_000_000;
+/** A picture is drawn at twice its size, for sharpness, while that stays under this. */
+const MOST_SHARP_PIXELS = 64_000_000;
+
+let loading: Promise<Renderer> | undefined;
+
+export function loadRenderer(): Promise<Renderer> {
+  return (loading ??= (async () => {
+    const { Resvg, initWasm } = await import('@resvg/resvg-wasm');
+    await initWasm(Buffer.from((await import('#generated/renderer.json')).default, 'base64'));
+    return Resvg;
+  })());
+}
+
+export function usualScale({ area }: Poster): number {
+  return 4 * area.width * area.height <= MOST_SHARP_PIXELS ? 2 : 1;
+}
+
+/** Throws an `InputError` if the image would be too large to be of use. */
+export function* writePng(
+  poster: Poster,
+  tools: { renderer: Renderer; fonts: readonly FontFile[] },
+  { scale, tileWidth = 4096, bandPixels = 2_000_000 }: PngOptions,
+  write: (bytes: Uint8Array) => void,
+): Job<void> {
+  const { area } = poster;
+  const [width, height] = [area.width, area.height].map((side) => Math.ceil(side * scale));
+  if (width * height > MOST_PIXELS) {
+    const size = `${formatCount(width)}×${formatCount(height)} pixels`;
+    throw new InputError(`it would have ${size}; save it as SVG, or close some groups`);
+  }
+  const { used, isLacking } = fontsFor(poster.marks, tools.fonts);
+  const fontBuffers = [
+    ...used.map(({ data }) => Buffer.from(data, 'base64')),
+    ...(isLacking ? systemFonts() : []),
+  ];
+  const part = (of: Poster, left: number, top: number, across: number, down: number): Poster => {
+    const tile = {
+      x: area.x + left / scale,
+      y: area.y + top / scale,
+      width: across / scale,
+      height: down / scale,
+    };
+    return { ...of, area: tile, marks: of.marks.filter((mark) => touches(mark, tile)) };
+  };
+
+  const image = new PngWriter(width, height, write);
+  const bandHeight = Math.ceil(bandPixels / width);
+  for (let top = 0; top < height; top += bandHeight) {
+    const down = Math.min(bandHeight, height - top);
+    const band = part(poster, 0, top, width, down);
+    const rows = Buffer.alloc(down * image.rowLength);
+    for (let left = 0; left < width; left += tileWidth) {
+      yield (top + (down * left) / width) / height;
+      const across = Math.min(tileWidth, width - left);
+      const pixels = render(
+        tools.renderer,
+        part(band, left, top, across, down),
+        scale,
+        fontBuffers,
+      );
+      for (let row = 0; row < down; row++) {
+        const line = pixels.subarray(row * across * CHANNELS, (row + 1) * across * CHANNELS);
+        rows.set(line, row * image.rowLength + 1 + left * CHANNELS);
+      }
+    }
+    image.add(rows);
+  }
+  image.finish();
+}
+
+function render(
+  Resvg: Renderer,
+  tile: Poster,
+  scale: number,
+  fontBuffers: Uint8Array[],
+): Uint8Array {
+  const document = new Resvg(bareSvg(tile, scale), { font: { fontBuffers } });
+  const image = document.render();
+  const { pixels } = image;
+  image.free();
+  document.free();
+  return pixels;
+}

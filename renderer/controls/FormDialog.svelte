@@ -1,0 +1,68 @@
+<!-- A few choices, and buttons that act on them. It is open for as long as it is there. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  interface Props {
+    title: string;
+    /** Pairs of a label and a control, and paragraphs. */
+    children: Snippet;
+    buttons: Snippet;
+    onclose(): void;
+  }
+
+  const { title, children, buttons, onclose }: Props = $props();
+</script>
+
+<dialog {@attach (dialog) => dialog.showModal()} aria-label={title} closedby="any" {onclose}>
+  <form method="dialog">
+    <h1>{title}</h1>
+    <div class="fields">{@render children()}</div>
+    <footer>
+      {@render buttons()}
+      <button class="button">Cancel</button>
+    </footer>
+  </form>
+</dialog>
+
+<style>
+  dialog {
+    width: 520px;
+    margin-top: 72px;
+    overflow-y: auto;
+  }
+
+  form {
+    padding: 16px 18px;
+  }
+
+  h1 {
+    font-size: 15px;
+    font-weight: 600;
+  }
+
+  .fields {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr);
+    align-items: center;
+    justify-items: start;
+    gap: 10px 16px;
+    margin: 14px 0 18px;
+  }
+
+  .fields > :global(:is(span, p)) {
+    color: var(--muted);
+  }
+
+  .fields > :global(:is(p, .wide)) {
+    grid-column: 1 / -1;
+    justify-self: stretch;
+    overflow-wrap: anywhere;
+  }
+
+  /* The first button, which Enter presses, goes at the right. */
+  footer {
+    display: flex;
+    flex-direction: row-reverse;
+    gap: 8px;
+  }
+</style>

@@ -1,0 +1,16 @@
+import type { PictureRequest } from '$contract/saving';
+import { shell } from '../app/bridge';
+import type { Session } from '../session/session.svelte';
+
+/** The model's name without its extension, to suggest for what is made from it. */
+export function stemOf({ overview }: Session): string {
+  return overview.name.replace(/\.\w+$/, '');
+}
+
+export function copyPicture(session: Session, request: PictureRequest): Promise<void> {
+  return session.produce(session.document.outputs.picture(request), (bytes) => {
+    if (request.kind === 'png') shell.copyImage(bytes);
+    else shell.copy(new TextDecoder().decode(bytes));
+    return 'Copied the picture.';
+  });
+}
