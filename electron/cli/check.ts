@@ -14,7 +14,7 @@ import type { Document } from '../document/document';
 import { accessing } from '../io/file-source';
 import { InputError } from '../io/input-error';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
-import { Refusal, emit, modelCommand, openModel, toJson, withProgress } from './command';
+import { Refusal, emit, modelCommand, openQuietly, toJson, withProgress } from './command';
 import type { OutputOptions } from './command';
 
 interface CheckOptions extends OutputOptions, AssumptionOptions {
@@ -40,7 +40,8 @@ export function checkCommand(): Command {
 
 async function printFindings(file: string, options: CheckOptions): Promise<void> {
   const supported = options.supported === undefined ? undefined : readSupported(options.supported);
-  const document = await openModel(file);
+  // The warnings are among the findings.
+  const document = await openQuietly(file);
   const { model } = document;
   const inference = withProgress('inferring', typesOf(model, assumptionsFrom(options, model)));
   const findings = worstFirst([

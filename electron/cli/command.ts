@@ -28,18 +28,19 @@ export function modelCommand(name: string, description: string, example: string)
     .addHelpText('after', `\nExample:\n  ${example}`);
 }
 
-/** Opens a model and reports its warnings on standard error. */
-export async function openModel(file: string): Promise<Document> {
-  let document: Document;
+export async function openQuietly(file: string): Promise<Document> {
   try {
-    document = await Document.open(file, progressLine(`reading ${path.basename(file)}`));
+    return await Document.open(file, progressLine(`reading ${path.basename(file)}`));
   } catch (error) {
-    const cause = causeOf(error);
-    throw new Refusal(`cannot open ${file}: ${cause}`);
+    throw new Refusal(`cannot open ${file}: ${causeOf(error)}`);
   } finally {
     clearProgressLine();
   }
+}
 
+/** Opens a model and reports its warnings on standard error. */
+export async function openModel(file: string): Promise<Document> {
+  const document = await openQuietly(file);
   const { warnings } = document.model;
   for (const { message } of warnings.slice(0, MOST_WARNINGS)) {
     console.error(`warning: ${printable(message)}`);

@@ -1,4 +1,4 @@
-import type { OperationId, ValueId } from './model';
+import type { GraphId, OperationId, ValueId } from './model';
 import type { ValueType } from './value-type';
 
 /** The best that is known of the type of each value. */
@@ -7,6 +7,8 @@ export interface Typing {
   typeOf(value: ValueId): ValueType | undefined;
   /** The types in the body of the function that this operation calls, for this call alone. */
   inside(call: OperationId): Typing;
+  /** The one subgraph that an operation runs, where its condition is known beforehand. */
+  takenBranch?(operation: OperationId): GraphId | undefined;
 }
 
 /** An operation whose inputs, attributes or stored result types cannot all be right. */

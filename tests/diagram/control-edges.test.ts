@@ -3,8 +3,9 @@ import { expect, test } from 'vitest';
 import { PALETTES } from '../../electron/contract/picture/palette';
 import { withAllFolds, withFocus, withGroups } from '../../electron/contract/picture/view';
 import { Document } from '../../electron/document/document';
-import { toGeometry } from '../../electron/export/geometry';
-import { toSvg } from '../../electron/export/svg';
+import { toGeometry } from '../../electron/export/picture/geometry';
+import { posterOf } from '../../electron/export/picture/poster';
+import { finish } from '../../electron/model/job';
 import { ModelBuilder } from '../../electron/model/builder';
 import { times } from '../support/architectures';
 import { onnxModel, operationNamed } from '../support/onnx';
@@ -61,7 +62,8 @@ test('a control edge is dashed, has no label, and is marked in the geometry', ()
   const picture = firstPicture(documentOf(TWO_BRANCHES, 'Relu ⇢ Abs'));
   const control = toGeometry(picture).edges.filter(({ kind }) => kind === 'control');
   expect(control).toMatchObject([{ from: boxTitled(picture, 'Relu').index, label: '' }]);
-  expect(toSvg(picture, PALETTES.light).match(/<path[^>]*stroke-dasharray/g)).toHaveLength(1);
+  const { marks } = finish(posterOf(picture, PALETTES.light));
+  expect(marks.filter(({ markup }) => /<path[^>]*stroke-dasharray/.test(markup))).toHaveLength(1);
 });
 
 test('a tucked constant hands what it waits for on to its user', () => {

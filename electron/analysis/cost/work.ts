@@ -87,7 +87,8 @@ export class WorkMeter {
   private *addInnerGraphs(work: Work, operation: Operation, typing: Typing): Job<void> {
     const { id, callee, operator, subgraphs } = operation;
     const parts: Work[] = [];
-    for (const graph of innerGraphs(operation)) {
+    const taken = typing.takenBranch?.(id);
+    for (const graph of taken === undefined ? innerGraphs(operation) : [taken]) {
       if (this.running.has(graph) || this.running.size > DEEPEST || this.steps > MOST_STEPS) {
         work.unestimated++;
       } else {
@@ -96,7 +97,7 @@ export class WorkMeter {
     }
     const counted = BRANCHES.test(operator.name) ? costliestOf(parts) : parts;
     for (const part of counted) work.add(part);
-    const isControl = subgraphs.length > 0 && !operator.trait;
+    const isControl = subgraphs.length > 0 && !operator.trait && taken === undefined;
     work.hasControlFlow ||= isControl && parts.some((part) => part.macs + part.activationBytes > 0);
   }
 

@@ -110,6 +110,14 @@ describe('inner graphs', () => {
     expect(hasControlFlow).toBe(true);
   });
 
+  test('a branch that no run takes does not count', () => {
+    const { totals } = costFor(`
+      weight c: bool[] = [1]; input x: float32[1, 2]; weight u: float32[2, 3]; weight v: float32[2, 5]
+      y = If(c, then_branch={ p = MatMul(x, u); output p }, else_branch={ q = MatMul(x, v); output q })
+      output y`);
+    expect(totals.macs).toBe(6);
+  });
+
   test('a function that calls itself is unestimated from there on', () => {
     const { totals } = costFor(`
       input x: float32[2]; y = local.F(x); output y

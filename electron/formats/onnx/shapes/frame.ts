@@ -1,5 +1,5 @@
 import type { Attribute } from '../../../model/attribute';
-import type { OperationId, ValueId } from '../../../model/model';
+import type { GraphId, OperationId, ValueId } from '../../../model/model';
 import type { Conflict } from '../../../model/typing';
 import type { Fact } from './facts';
 
@@ -9,6 +9,7 @@ export class Frame {
   /** Values whose stored shapes no longer count: they follow from a conflict or a replaced input. */
   readonly doubted = new Set<ValueId>();
   readonly calls = new Map<OperationId, Frame>();
+  readonly taken = new Map<OperationId, GraphId | undefined>();
 
   /** `given` has the caller's attributes before the defaults. Without a caller, they are unknown. */
   constructor(private readonly given?: readonly Attribute[]) {}
@@ -32,4 +33,6 @@ export class Frame {
 export interface Outcome {
   readonly outputs: readonly Fact[];
   readonly conflicts: readonly Conflict[];
+  /** The branch that every run takes. */
+  readonly taken?: GraphId;
 }

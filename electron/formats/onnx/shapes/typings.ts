@@ -37,6 +37,7 @@ export class Typings {
     return {
       typeOf: (id) => this.typeIn(frame?.facts.has(id) ? [frame] : this.framesAround(id), id),
       inside: (call) => this.within(frame?.calls.get(call)),
+      takenBranch: (operation) => frame?.taken.get(operation),
     };
   }
 

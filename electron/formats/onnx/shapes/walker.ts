@@ -128,6 +128,7 @@ export class Walker {
     } catch (error) {
       outcome = failure(node, error);
     }
+    frame.taken.set(operation.id, outcome.taken);
     // Where no rule says what a subgraph is given, its stored input types do.
     for (const graph of unvisited) {
       const { conflicts } = yield* subgraphs.walk(graph, []);

@@ -29,7 +29,9 @@ function* branch(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   const yes = yield* subgraphs.walk(whenTrue, []);
   const no = yield* subgraphs.walk(whenFalse, []);
   // A branch that is never taken need not fit the shapes: that is often why it is not.
-  if (typeof condition === 'number') return condition ? yes : no;
+  if (typeof condition === 'number') {
+    return condition ? { ...yes, taken: whenTrue.id } : { ...no, taken: whenFalse.id };
+  }
 
   const conflicts = [...yes.conflicts, ...no.conflicts];
   const outputs = yes.outputs.map((fact, i) => {
