@@ -9,25 +9,14 @@ const MOST_BINS = 96;
  * power of two and start at multiples of that, so that when the range grows, whole bins merge.
  */
 export class GrowingHistogram {
-  private counts = new Float64Array(FINE_BINS);
+  /** Whoever adds a number makes sure with `cover` that it has a bin, and counts it here. */
+  counts = new Float64Array(FINE_BINS);
   /** The first bin starts at `first` times `width`. */
-  private first = 0;
-  private width: number;
+  first = 0;
+  width: number;
 
   constructor(private readonly isOfIntegers: boolean) {
     this.width = isOfIntegers ? 1 : 2 ** -1000;
-  }
-
-  /** `min` and `max` are the finite extremes of these numbers and of all those before. */
-  add(numbers: Float64Array, min: number, max: number): void {
-    this.cover(min, max, FINE_BINS);
-    const { counts, first } = this;
-    const scale = 1 / this.width;
-    for (let i = 0; i < numbers.length; i++) {
-      const bin = Math.floor(numbers[i] * scale) - first;
-      // NaN and the infinities fail this.
-      if (bin >= 0 && bin < FINE_BINS) counts[bin | 0]++;
-    }
   }
 
   /** A small tensor gets few bins, or most would be empty. */
@@ -38,7 +27,7 @@ export class GrowingHistogram {
     return { start: first * width, width, counts, isOfIntegers };
   }
 
-  private cover(min: number, max: number, bins: number): void {
+  cover(min: number, max: number, bins = FINE_BINS): void {
     // Narrower bins would have numbers that a double cannot tell apart.
     const narrowest = 2 ** (Math.ceil(Math.log2(Math.max(-min, max))) - 50);
     let width = Math.max(this.width, narrowest);
