@@ -8,6 +8,7 @@ import { costCommand } from './cost';
 import { drawCommand } from './draw';
 import { findCommand } from './find';
 import { pathsCommand } from './paths';
+import { profileCommand } from './profile';
 import { shapesCommand } from './shapes';
 import { summaryCommand } from './summary';
 import { tensorsCommand } from './tensors';
@@ -33,6 +34,7 @@ const commands = [
   shapesCommand(),
   costCommand(),
   checkCommand(),
+  profileCommand(),
 ];
 for (const command of commands) {
   program.addCommand(command.exitOverride());

@@ -1,8 +1,9 @@
-import { BrowserWindow, clipboard, ipcMain, nativeImage } from 'electron';
+import { BrowserWindow, clipboard, ipcMain } from 'electron';
 import type { IpcMainEvent, IpcMainInvokeEvent } from 'electron';
 import { CHANNELS, type Question, type SaveRequest, type ShellApi } from '../contract/shell-api';
 import { messageOf } from '../contract/wording';
 import type { AppWindow } from './app-window';
+import { copyImage } from './copy-image';
 import { isOurPage, openKnownLink } from './lockdown';
 import type { Menus } from './menus';
 import { runCommand } from './run-command';
@@ -60,7 +61,7 @@ function shellApi(window: AppWindow, windows: Windows, menus: Menus): ShellApi {
     showMenu: (sections, position) => menus.popUp(sections, window, position),
     changeSettings: (change) => windows.settings.change(change),
     copy: (text) => void clipboard.writeText(text),
-    copyImage: (png) => void clipboard.writeImage(nativeImage.createFromBuffer(Buffer.from(png))),
+    copyImage: (png) => void copyImage(png),
     openLink: openKnownLink,
   };
 }
