@@ -14,10 +14,12 @@ const ALL = { start: 0, count: 100 };
 const MODEL = `
   input x: float32[batch, 4]
   weight w: float32[4, 30]; weight v: float32[30, 2]
-  /encoder/MatMul: a = MatMul(x, w)
+  /encoder/Neg: n = Neg(x)
+  /encoder/MatMul: a = MatMul(n, w)
   /encoder/Relu: b = Relu(a)
   /head/MatMul: c = MatMul(b, v)
-  /head/Tanh: y = Tanh(c)
+  /head/Tanh: t = Tanh(c)
+  /head/Abs: y = Abs(t)
   output y`;
 
 function analysed(symbols = {}, source = MODEL) {
@@ -161,9 +163,9 @@ describe('a dropped file', () => {
 
   test('that lists operators marks the groups with any other', () => {
     const document = onnxDocument(MODEL);
-    const { measure } = drop(document, 'ops.txt', 'MatMul\nRelu\n');
+    const { measure } = drop(document, 'ops.txt', 'MatMul\nRelu\nNeg\nAbs\n');
     expect(figuresOf(document.draw(closed(document), measure))).toEqual([
-      ['head', '1 of 2 unsupported'],
+      ['head', '1 of 3 unsupported'],
     ]);
   });
 
