@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Measure } from '../analysis/measure';
 import { readOverlay, type Overlay } from '../analysis/overlays/overlay';
 import type { Figure } from '../analysis/overlays/result';
@@ -8,6 +8,7 @@ import type { Document } from '../document/document';
 import { csvText } from '../export/csv';
 import { FileSource } from '../io/file-source';
 import { causeOf } from '../io/input-error';
+import type { DecimalMark } from '../io/written-number';
 import type { OperationId } from '../model/model';
 import {
   Refusal,
@@ -22,6 +23,7 @@ import { formatTable } from './table';
 
 interface ProfileOptions extends OutputOptions {
   readonly top: number;
+  readonly decimal?: DecimalMark;
 }
 
 type Row = readonly [id: OperationId, figures: readonly Figure[]];
@@ -37,6 +39,12 @@ export function profileCommand(): Command {
       'an ONNX Runtime profile, a Core ML compute plan, or a CSV or JSON table',
     )
     .option('--top <count>', 'how many rows each list shows', toCount, 20)
+    .addOption(
+      new Option('--decimal <mark>', 'the decimal mark of a table that leaves it open').choices([
+        '.',
+        ',',
+      ]),
+    )
     .action(printProfile);
 }
 
@@ -50,7 +58,7 @@ async function printProfile(file: string, profile: string, options: ProfileOptio
     throw new Refusal(`${profile} is being read; choose another file to write to`);
   }
   const document = await openModel(file);
-  const overlay = openOverlay(profile, document);
+  const overlay = openOverlay(profile, document, options);
   const isCsv = !options.json && /\.csv$/i.test(options.output ?? '');
   const print = options.json ? asJson : isCsv ? asCsv : asText;
   emit(print(overlay, document, options), options, document);
@@ -59,7 +67,7 @@ async function printProfile(file: string, profile: string, options: ProfileOptio
   }
 }
 
-function openOverlay(file: string, { paths }: Document): Overlay {
+function openOverlay(file: string, { paths }: Document, { decimal }: ProfileOptions): Overlay {
   let source: FileSource;
   try {
     source = new FileSource(file);
@@ -67,7 +75,10 @@ function openOverlay(file: string, { paths }: Document): Overlay {
     throw new Refusal(`cannot open ${file}: ${causeOf(error)}`);
   }
   const name = path.basename(file);
-  const overlay = withProgress(`reading ${name}`, readOverlay(source, name, paths.structure));
+  const overlay = withProgress(
+    `reading ${name}`,
+    readOverlay(source, name, paths.structure, decimal),
+  );
   if (overlay) return overlay;
   throw new Refusal(
     `${file} is not an ONNX Runtime profile, a Core ML compute plan, ` +

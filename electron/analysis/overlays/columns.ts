@@ -4,7 +4,9 @@ import type { Amounts, Categories, Measure } from '../measure';
 import type { Figure, Overlay, Unmatched } from './result';
 
 type Combine = 'sum' | 'max';
-type AmountsStyle = Pick<Amounts, 'title' | 'note' | 'format'> & { readonly combine?: Combine };
+type AmountsStyle = Pick<Amounts, 'title' | 'note' | 'format' | 'hasShares'> & {
+  readonly combine?: Combine;
+};
 
 const COMBINERS = { sum: (a: number, b: number) => a + b, max: Math.max };
 
@@ -49,7 +51,6 @@ export class AmountColumn {
       ...this.style,
       byOperation: Float64Array.from(model.operations, ({ id }) => ofOperation(id) ?? 0),
       total: this.total ?? 0,
-      hasShares: this.style.combine !== 'max',
     };
   }
 

@@ -21,6 +21,7 @@ export class PathIndex implements ForeignPaths {
   private readonly starts: Place[] = [];
   private readonly places = new Map<ElementKey, Place>();
   private readonly byOutput = new Map<string, Place[]>();
+  private readonly operators = new Set<string>();
   private readonly handles = new Handles();
 
   get programs(): Place[] {
@@ -40,6 +41,7 @@ export class PathIndex implements ForeignPaths {
   ): Place | undefined {
     if (outputs.length === 0) return undefined;
     const place = new Place(element, { type: 'operation', name: outputs[0] }, block, operator);
+    this.operators.add(operator);
     for (const name of outputs) {
       block.adopt({ type: 'operation', name }, place);
       const namesakes = this.byOutput.get(name);
@@ -131,7 +133,7 @@ export class PathIndex implements ForeignPaths {
       return matchOf(namesakes, `“${output}” is the output of ${maker}, not of ${operator}.`);
     }
     // Names hold colons too, so without a known operator this may be a word to filter by.
-    const isOperator = [...this.places.values()].some((place) => place.operator === operator);
+    const isOperator = this.operators.has(operator);
     return isOperator ? matchOf([], `No operation has the output “${output}”.`) : null;
   }
 

@@ -1,0 +1,80 @@
+import type { ElementRef } from '../../contract/element';
+import { PathSyntaxError, parsePath } from '../../contract/structure-path';
+import { counted } from '../../contract/wording';
+import { lazily } from '../../model/lazily';
+import { NONE, type Model, type OperationId } from '../../model/model';
+import type { Structure } from '../../model/structure';
+import { isConstant } from '../census';
+import { byName } from './names';
+
+export interface Location {
+  readonly ids: readonly OperationId[];
+  /** Why `ids` are not what was meant: there are none, or one of them is meant. */
+  readonly fault?: string;
+}
+
+const NOT_FOUND: Location = { ids: [], fault: 'nothing in the model has this name' };
+
+/** Finds the operations that a name, or a path in any spelling, stands for. */
+export class Locator {
+  readonly model: Model;
+  private readonly known = new Map<string, Location>();
+  private readonly operations = lazily(() => byName(this.model.operations, ({ name }) => name));
+  private readonly values = lazily(() => byName(this.model.values, ({ name }) => name));
+
+  constructor(private readonly structure: Structure) {
+    this.model = structure.model;
+  }
+
+  readonly knows = (text: string): boolean => this.locate(text).ids.length > 0;
+
+  locate(text: string): Location {
+    const location = this.known.get(text) ?? this.search(text);
+    if (location !== NOT_FOUND) this.known.set(text, location);
+    return location;
+  }
+
+  private search(text: string): Location {
+    const operations = this.operations().get(text);
+    if (operations) return this.oneOf(operations.map(({ id }) => ({ kind: 'operation', id })));
+    const values = this.values().get(text) ?? this.values().get(text.replace(/^%/, ''));
+    if (values) return this.oneOf(values.map(({ id }) => ({ kind: 'value', id })));
+    // A bare number is a measurement far more often than a debug handle.
+    if (/^[-\d.,]*$/.test(text)) return NOT_FOUND;
+
+    const own = this.byOwnPath(text);
+    if (own) return this.oneOf([own]);
+    const foreign = this.model.foreignPaths?.resolve(text);
+    if (!foreign) return NOT_FOUND;
+    if (foreign.fault) return { ids: [], fault: foreign.fault };
+    if (!foreign.isSet) return this.oneOf(foreign.elements);
+    return { ids: foreign.elements.flatMap((element) => this.operationsOf(element)) };
+  }
+
+  private byOwnPath(text: string): ElementRef | undefined {
+    if (!/\s\/\s/.test(text)) return undefined;
+    try {
+      const { element, missing } = this.structure.resolve(parsePath(text));
+      return missing.length === 0 ? element : undefined;
+    } catch (error) {
+      if (error instanceof PathSyntaxError) return undefined;
+      throw error;
+    }
+  }
+
+  private oneOf(elements: readonly ElementRef[]): Location {
+    const ids = [...new Set(elements.flatMap((element) => this.operationsOf(element)))];
+    if (ids.length === 0) return { ids, fault: 'stands for no operation' };
+    const isAmbiguous = elements.length > 1 && ids.length > 1;
+    return isAmbiguous ? { ids, fault: `fits ${counted(ids.length, 'operation')}` } : { ids };
+  }
+
+  /** A value stands for its producer, and a weight or an input for its readers. */
+  private operationsOf({ kind, id }: ElementRef): readonly OperationId[] {
+    if (kind !== 'value') return kind === 'operation' ? [id] : [];
+    const { producer, users } = this.model.values[id];
+    const isHeld =
+      producer === NONE || (isConstant(this.model.operations[producer]) && users.length > 0);
+    return isHeld ? users : [producer];
+  }
+}

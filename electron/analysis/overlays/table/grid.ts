@@ -1,0 +1,100 @@
+// A user's table as rows of cells, whichever way it was saved.
+import { messageOf } from '../../../contract/wording';
+import { InputError } from '../../../io/input-error';
+import { isObject, type JsonObject } from '../../../io/json';
+import type { DecimalMark } from '../../../io/written-number';
+
+/** Only JSON has cells that are numbers already. */
+export type Cell = string | number;
+export type Row = readonly Cell[];
+
+export interface Grid {
+  readonly rows: readonly Row[];
+  /** The first row holds the keys of JSON records. Otherwise any row may be the headings, or none. */
+  readonly isKeyed: boolean;
+  /** The decimal mark that goes with this way of saving, if its numbers show none. */
+  readonly usualMark?: DecimalMark;
+  /** The one that the user states. */
+  readonly decimalMark?: DecimalMark;
+}
+
+const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?Infinity|NaN)/g;
+
+/** Also one record on each line, and the NaN that Python writes. */
+export function parseLooseJson(text: string, fileName: string): unknown {
+  const strict = text.replace(STRING_OR_NON_FINITE, (all, word) => (word ? `"${all}"` : all));
+  const isLines = /^\s*\{.*\}\s*\n\s*\{/.test(strict);
+  try {
+    return JSON.parse(isLines ? `[${strict.replace(/\}\s*\n\s*\{/g, '},{')}]` : strict);
+  } catch (error) {
+    throw new InputError(`${fileName} is not valid JSON (${messageOf(error)})`);
+  }
+}
+
+/** Undefined for JSON that is nested more deeply than a table is, as every model's is. */
+export function jsonGrid(json: unknown): Grid | undefined {
+  if (Array.isArray(json)) {
+    if (json.every(isRecord)) return recordGrid(json);
+    return json.every(isList) ? grid(json, false) : undefined;
+  }
+  if (!isObject(json)) return undefined;
+
+  const members = Object.entries(json);
+  const values = Object.values(json);
+  if (values.every(isScalar)) return grid([['', 'Value'], ...members], true);
+  if (values.every(isRecord)) {
+    return recordGrid(members.map(([name, record]) => ({ '': name, ...(record as JsonObject) })));
+  }
+  if (values.every(isList))
+    return grid(
+      members.map(([name, list]) => [name, ...(list as unknown[])]),
+      false,
+    );
+  // The table may lie under a key, beside a few facts about it.
+  const nested = values.filter((value) => !isScalar(value));
+  return nested.length === 1 &&
+    !isList(nested[0]) &&
+    !Object.values(nested[0] as object).some(Array.isArray)
+    ? jsonGrid(nested[0])
+    : undefined;
+}
+
+export function transposed({ rows, ...rest }: Grid): Grid {
+  const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
+  const columns = Array.from({ length: width }, (_, column) =>
+    rows.map((row) => row[column] ?? ''),
+  );
+  return { ...rest, rows: columns, isKeyed: false };
+}
+
+function recordGrid(records: readonly JsonObject[]): Grid {
+  const keys = [...new Set(records.flatMap(Object.keys))];
+  const cellsOf = (record: JsonObject): unknown[] =>
+    keys.map((key) => (Object.hasOwn(record, key) ? record[key] : ''));
+  return grid([keys, ...records.map(cellsOf)], true);
+}
+
+function grid(rows: readonly unknown[][], isKeyed: boolean): Grid {
+  return { rows: rows.map((row) => row.map(cellOf)), isKeyed, usualMark: '.' };
+}
+
+function cellOf(value: unknown): Cell {
+  if (typeof value === 'number') return value;
+  if (typeof value === 'string') return value.trim();
+  return value === null ? '' : JSON.stringify(value);
+}
+
+function isScalar(value: unknown): boolean {
+  return typeof value !== 'object' || value === null;
+}
+
+function isList(value: unknown): value is unknown[] {
+  return Array.isArray(value) && value.every(isScalar);
+}
+
+/** Its fields are plain, or short lists such as a shape; only a path may be more. */
+function isRecord(value: unknown): value is JsonObject {
+  const isPlain = ([key, field]: [string, unknown]): boolean =>
+    isScalar(field) || isList(field) || /^(path|components)$/i.test(key);
+  return isObject(value) && Object.entries(value).every(isPlain);
+}

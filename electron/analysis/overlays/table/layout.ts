@@ -1,0 +1,117 @@
+// Where in a grid the names, the headings and the data are.
+import { parseWrittenNumber } from '../../../io/written-number';
+import type { Locator } from '../locator';
+import { transposed, type Cell, type Grid, type Row } from './grid';
+
+export interface Line {
+  /** As a spreadsheet numbers it. */
+  readonly number: number;
+  readonly name: string;
+  readonly cells: Row;
+}
+
+export interface Layout {
+  readonly headings: readonly string[];
+  readonly nameColumn: number;
+  readonly lines: readonly Line[];
+}
+
+const TELLING_ROWS = 2000;
+const NAME_HEADING =
+  /^((node|op|operation|layer|tensor|value|weight|structure)[ _-]?)?(name|path)$|^(node|op|operation|layer|tensor)$/i;
+const FOOTER = /^(grand )?(total|sum|summe|gesamt|average|mean)s?:?$/i;
+
+export function isNumeric(cell: Cell | undefined): boolean {
+  return typeof cell === 'number' || parseWrittenNumber(cell ?? '') !== undefined;
+}
+
+export function filledIn(row: Row): number {
+  return row.filter((cell) => cell !== '').length;
+}
+
+export function layoutOf(given: Grid, locator: Locator): Layout {
+  const { rows, isKeyed } = upright(given, locator);
+  const nameColumn = nameColumnOf(rows.slice(0, TELLING_ROWS), locator);
+  const all = rows
+    .map((cells, i) => ({ number: i + 1, name: String(cells[nameColumn] ?? ''), cells }))
+    .filter(({ cells }) => filledIn(cells) > 0);
+  const headingAt = isKeyed ? 0 : headingPosition(all, nameColumn, locator);
+  const heading = all[headingAt] as Line | undefined;
+  // Titles and notes stand alone in their rows. Joined files repeat their headings.
+  const isData = ({ name, cells }: Line): boolean =>
+    name !== '' &&
+    filledIn(cells) > 1 &&
+    (locator.knows(name) || !(FOOTER.test(name) || name === heading?.name || name.startsWith('#')));
+  return {
+    headings: heading?.cells.map((cell) => String(cell).replace(/\s+/g, ' ')) ?? [],
+    nameColumn,
+    lines: all.slice(headingAt + 1).filter(isData),
+  };
+}
+
+/** Names may run along a row instead of down a column. */
+function upright(grid: Grid, locator: Locator): Grid {
+  const sample = grid.rows.slice(0, TELLING_ROWS);
+  const namesIn = (row: Row): number =>
+    row.filter((cell) => !isNumeric(cell) && locator.knows(String(cell))).length;
+  const counts = sample.map(namesIn);
+  const isAcross =
+    counts.filter(Boolean).length === 1 && Math.max(...counts) > 1 && sample.length > 1;
+  const at = counts.findIndex(Boolean);
+  // One row of data with a name and a path is upright: it comes last, under its headings.
+  return isAcross && sample.slice(at + 1).some((row) => filledIn(row) > 1)
+    ? transposed(grid)
+    : grid;
+}
+
+/** The column that identifies the most operations; without any, the one that looks like names. */
+function nameColumnOf(rows: readonly Row[], locator: Locator): number {
+  const width = rows.reduce((most, row) => Math.max(most, row.length), 1);
+  const scores = Array.from({ length: width }, (_, column) => {
+    const cells = [...new Set(rows.map((row) => String(row[column] ?? '')))];
+    const words = cells.filter((cell) => cell !== '' && !isNumeric(cell));
+    const found = (texts: string[]): number =>
+      texts.filter((text) => !locator.locate(text).fault).length;
+    const isHeaded = words.some((cell) => NAME_HEADING.test(cell));
+    // Old exporters name values by number, which any count or index may equal by chance.
+    const matches = isHeaded || column === 0 ? found(cells) : found(words);
+    return {
+      column,
+      byWord: isHeaded ? matches : found(words),
+      matches,
+      isHeaded,
+      words: words.length,
+    };
+  });
+  return scores.sort(
+    (a, b) =>
+      b.byWord - a.byWord ||
+      b.matches - a.matches ||
+      Number(b.isHeaded) - Number(a.isHeaded) ||
+      Number(b.words > 1) - Number(a.words > 1),
+  )[0].column;
+}
+
+/** Among the rows before the first known name, the fullest that holds no numbers; or -1. */
+function headingPosition(lines: readonly Line[], nameColumn: number, locator: Locator): number {
+  const values = ({ cells }: Line): Cell[] =>
+    cells.filter((cell, i) => i !== nameColumn && cell !== '');
+  const opening = lines.slice(0, TELLING_ROWS);
+  const headed = opening.findIndex(
+    (line) => NAME_HEADING.test(line.name) && values(line).length > 0,
+  );
+  const known = opening.findIndex(({ name }) => locator.knows(name));
+  if (headed >= 0 && (known < 0 || headed <= known)) return headed;
+
+  const before = known < 0 ? opening : opening.slice(0, known);
+  const isWordy = (line: Line): boolean => values(line).length > 0 && !values(line).some(isNumeric);
+  const candidates = before.filter(isWordy);
+  const fullest = Math.max(...candidates.map((line) => values(line).length));
+  const fitting = candidates.filter((line) => values(line).length === fullest);
+  // Above numbers, it is the last such row. Among labels, the later ones are data of unknown names.
+  const hasNumbers = opening.some(
+    (line) => locator.knows(line.name) && values(line).some(isNumeric),
+  );
+  const heading = fitting.at(hasNumbers ? -1 : 0);
+  return heading ? lines.indexOf(heading) : -1;
+}

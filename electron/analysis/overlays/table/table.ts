@@ -1,0 +1,109 @@
+import { counted, formatCount } from '../../../contract/wording';
+import { InputError } from '../../../io/input-error';
+import { decimalMarkOf } from '../../../io/written-number';
+import type { Job } from '../../../model/job';
+import { NONE, type OperationId } from '../../../model/model';
+import { isPause } from '../../pace';
+import { LabelColumn, measuresOf, ranked, type Column } from '../columns';
+import { deviceChangesOf } from '../device-changes';
+import type { Location, Locator } from '../locator';
+import type { Overlay } from '../result';
+import type { Grid } from './grid';
+import { layoutOf, type Layout } from './layout';
+import { amountsOf, cellsOf, strayCells, type Cells } from './values';
+
+const DEVICE_HEADING = /^(device|(execution )?provider|backend|compute unit)$/i;
+const IDENTITY_HEADING = /^(name|path|components|#|no\.?|index|idx|id)$/i;
+
+export function* readTable(grid: Grid, fileName: string, locator: Locator): Job<Overlay> {
+  const layout = layoutOf(grid, locator);
+  const { lines } = layout;
+  const locations: Location[] = [];
+  for (const { name } of lines) {
+    if (isPause(locations.push(locator.locate(name)))) yield locations.length / lines.length / 2;
+  }
+  const targets = locations.map(({ ids, fault }): readonly OperationId[] => (fault ? [NONE] : ids));
+
+  const all = valueColumns(layout);
+  if (all.length === 0)
+    throw new InputError(`${fileName} has no numbers or labels beside its names`);
+  const tableMark = decimalMarkOf(
+    all.flatMap(({ numbers = [] }) => numbers.filter((each) => each !== undefined)),
+  );
+  const columns: Column[] = [];
+  let firstAmounts: readonly (number | undefined)[] = [];
+  for (const cells of all) {
+    yield (1 + columns.length / all.length) / 2;
+    if (!cells.numbers) {
+      columns.push(labelsOf(cells, targets));
+      continue;
+    }
+    const { column, amounts } = amountsOf(cells, lines, { grid, tableMark, fileName });
+    for (const [i, amount] of amounts.entries()) {
+      // A weight that several operations read is summed once, at the first.
+      const ids = column.style.combine === 'sum' ? targets[i].slice(0, 1) : targets[i];
+      if (amount !== undefined) for (const id of ids) column.add(id, amount);
+    }
+    if (columns.push(column) === 1) firstAmounts = amounts;
+  }
+
+  const unmatched = locations.flatMap(({ fault }, i) =>
+    fault ? { name: lines[i].name, detail: fault, amount: firstAmounts[i] ?? null } : [],
+  );
+  const matched = lines.length - unmatched.length;
+  const isPoorMatch = matched < lines.length / 2;
+  const strays = all.flatMap(strayCells);
+  const sentences = [
+    `${formatCount(matched)} of ${counted(lines.length, 'row')} matched.`,
+    isPoorMatch && 'The table may be about another model.',
+    strays.length > 0 &&
+      `Left out: ${counted(strays.length, 'cell')} without a finite number, such as “${strays[0]}”.`,
+  ];
+  const devices = columns
+    .filter((each) => each instanceof LabelColumn)
+    .find(({ style }) => DEVICE_HEADING.test(style.title));
+  return {
+    kind: 'table',
+    ...measuresOf(columns, locator.model),
+    summary: sentences.filter(Boolean).join(' '),
+    isPoorMatch,
+    unmatched: ranked(unmatched, columns[0]),
+    deviceChanges: devices ? deviceChangesOf(locator.model, devices.own) : [],
+  };
+}
+
+/** Numbers first. Empty columns, and those that only number or name the rows, are left out. */
+function valueColumns({ headings, nameColumn, lines }: Layout): Cells[] {
+  const width = lines.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+  const positions = Array.from({ length: width }, (_, position) => position).filter((position) => {
+    const heading = headings[position] ?? '';
+    const isIndex =
+      position < nameColumn &&
+      heading === '' &&
+      lines.every(({ cells }) => /^\d+$/.test(String(cells[position])));
+    const isEmpty = lines.every(({ cells }) => (cells[position] ?? '') === '');
+    return position !== nameColumn && !isEmpty && !isIndex && !IDENTITY_HEADING.test(heading);
+  });
+
+  const titles = new Set<string>();
+  const columns = positions.map((position) => {
+    const heading =
+      headings[position] || (positions.length > 1 ? `Column ${position + 1}` : 'Value');
+    const title = titles.has(heading) ? `${heading} (column ${position + 1})` : heading;
+    titles.add(title);
+    return cellsOf(
+      title,
+      lines.map(({ cells }) => cells[position]),
+    );
+  });
+  return columns.sort((a, b) => Number(!a.numbers) - Number(!b.numbers));
+}
+
+function labelsOf(
+  { title, texts }: Cells,
+  targets: readonly (readonly OperationId[])[],
+): LabelColumn {
+  const column = new LabelColumn({ title });
+  texts.forEach((text, i) => targets[i].forEach((id) => column.add(id, text)));
+  return column;
+}

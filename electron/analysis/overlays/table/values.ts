@@ -1,0 +1,137 @@
+// What a column of a user's table holds, and how its numbers go together.
+import { formatCount, formatMeasure } from '../../../contract/wording';
+import { InputError } from '../../../io/input-error';
+import {
+  decimalMarkOf,
+  parseWrittenNumber,
+  valueOf,
+  type DecimalMark,
+  type WrittenNumber,
+} from '../../../io/written-number';
+import { AmountColumn } from '../columns';
+import type { Cell, Grid } from './grid';
+import type { Line } from './layout';
+
+/** A column's cells, one for each line. */
+export interface Cells {
+  readonly title: string;
+  readonly texts: readonly string[];
+  /** Undefined for a column of labels. */
+  readonly numbers: readonly (WrittenNumber | undefined)[] | undefined;
+}
+
+const MISSING = /^(|[-–—?]|n\/?a|nan|null|none|#[A-Z/0]+[!?]?)$/i;
+const INFINITE = /^[-+]?(inf(inity)?|∞)$/i;
+
+/** Units that convert into each other, as multiples of the smallest. */
+const SCALES: readonly Readonly<Record<string, number>>[] = [
+  { ns: 1, us: 1e3, µs: 1e3, μs: 1e3, ms: 1e6, s: 1e9 },
+  { B: 1, kB: 1e3, KB: 1e3, MB: 1e6, GB: 1e9, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 },
+  { '': 1, k: 1e3, K: 1e3, M: 1e6, G: 1e9 },
+];
+
+const words = (list: string): RegExp => new RegExp(`(?<![a-z])(${list})s?(?![a-z])`);
+const NEVER_ADDS = words(
+  'err|error|loss|diff|difference|ratio|rate|speedup|mse|rmse|mae|[a-z]?s[a-z]?nr|db|cos|cosine|similarity|' +
+    'accuracy|sparsity|density|utili[sz]ation|score|scale|std|stddev|variance|bit|rank|id|index|peak|throughput',
+);
+const ADDS = words(
+  'time|latency|duration|[nuµm]?s|cost|share|byte|size|memory|flop|mac|param|parameter|count|call|cycle|energy',
+);
+const STATISTIC = words('min|max|mean|avg|average|median|range|norm|percent|pct');
+
+export function cellsOf(title: string, cells: readonly (Cell | undefined)[]): Cells {
+  const texts = cells.map((cell) => String(cell ?? ''));
+  const numbers = cells.map((cell = '') =>
+    typeof cell === 'number'
+      ? { readings: { '.': cell, ',': cell }, unit: '' }
+      : parseWrittenNumber(cell),
+  );
+  const count = numbers.filter(Boolean).length;
+  const labels = texts.filter(
+    (text, i) => !numbers[i] && !MISSING.test(text) && !INFINITE.test(text),
+  );
+  return { title, texts, numbers: count > labels.length ? numbers : undefined };
+}
+
+/** The column, with each line's amount. `tableMark` is the decimal mark that the whole table shows. */
+export function amountsOf(
+  { title, texts, numbers = [] }: Cells,
+  lines: readonly Line[],
+  {
+    grid,
+    tableMark,
+    fileName,
+  }: { grid: Grid; tableMark: DecimalMark | undefined; fileName: string },
+): { column: AmountColumn; amounts: (number | undefined)[] } {
+  const present = numbers.filter((number) => number !== undefined);
+  const mark = grid.decimalMark ?? decimalMarkOf(present) ?? tableMark;
+  const { unit, factorOf } = commonUnit(present);
+  const amounts = numbers.map((number, i) => {
+    if (!number) return undefined;
+    const refuse = (fault: string): InputError =>
+      new InputError(`“${texts[i]}” in row ${lines[i].number} of ${fileName} ${fault}`);
+    // Between commas, a point is a decimal one. A comma in quotes there may still be either.
+    const value = valueOf(number, mark ?? (texts[i].includes('.') ? grid.usualMark : undefined));
+    if (value === undefined) {
+      const readings = `${number.readings['.']} or ${number.readings[',']}`;
+      throw refuse(
+        `may mean ${readings}; save the table without thousands separators and with other than three decimals, or give “netloupe profile” --decimal`,
+      );
+    }
+    const factor = factorOf(number.unit);
+    if (factor === undefined) throw refuse(`does not convert to “${unit}”, the unit of its column`);
+    return factor === 1 ? value : Number((value * factor).toPrecision(15));
+  });
+
+  const combine = addsUp(
+    title,
+    unit,
+    amounts.filter((amount) => amount !== undefined),
+  )
+    ? 'sum'
+    : 'max';
+  const suffix = unit === '' || unit === '%' ? unit : ` ${unit}`;
+  const format = (amount: number): string =>
+    (Math.abs(amount) >= 1e4 && Math.abs(amount) < 1e15
+      ? formatCount(Math.round(amount))
+      : formatMeasure(amount)) + suffix;
+  const note = combine === 'max' ? 'A group shows its largest value.' : undefined;
+  const hasShares = combine === 'sum';
+  return { column: new AmountColumn({ title, format, combine, note, hasShares }), amounts };
+}
+
+/** The cells of a column of numbers that hold something else. */
+export function strayCells({ texts, numbers }: Cells): string[] {
+  return numbers ? texts.filter((text, i) => !numbers[i] && !MISSING.test(text)) : [];
+}
+
+function commonUnit(numbers: readonly WrittenNumber[]): {
+  unit: string;
+  factorOf(unit: string): number | undefined;
+} {
+  const units = [...new Set(numbers.map(({ unit }) => unit))];
+  const scale = SCALES.find((each) => units.every((unit) => Object.hasOwn(each, unit)));
+  if (scale) {
+    const [unit] = units.sort((a, b) => scale[a] - scale[b]);
+    return { unit, factorOf: (other) => scale[other] / scale[unit] };
+  }
+  // A bare number among percentages, or among several units, could be in any.
+  const named = units.filter(Boolean);
+  const fits = (other: string): boolean =>
+    other === named[0] || (other === '' && named.length === 1 && named[0] !== '%');
+  return { unit: named[0], factorOf: (other) => (fits(other) ? 1 : undefined) };
+}
+
+function addsUp(title: string, unit: string, amounts: readonly number[]): boolean {
+  const heading = `${title} ${unit}`.replace(/([a-z]{2})([A-Z])/g, '$1 $2').toLowerCase();
+  if (
+    amounts.some((amount) => amount < 0) ||
+    NEVER_ADDS.test(heading) ||
+    /\/s\b| [x×]$/.test(heading)
+  )
+    return false;
+  if (ADDS.test(heading)) return true;
+  const total = amounts.reduce((sum, amount) => sum + amount, 0);
+  return /%|percent|pct/.test(heading) ? Math.abs(total - 100) < 1 : !STATISTIC.test(heading);
+}
