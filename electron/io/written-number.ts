@@ -8,6 +8,7 @@ export interface WrittenNumber {
   readonly unit: string;
 }
 
+const FULL_WIDTH = /[\uff01-\uff5e]/g;
 const PARTS =
   /^([-+]?)([$€£¥]?)\s*([-+]?)([.,]?\d(?:[\d.,'’\s]*\d)?\.?)(e[-+]?\d+)?(\s*)([\p{L}%‰°×$€£¥][\p{L}/²]{0,11})?$/iu;
 
@@ -23,6 +24,7 @@ const DIGITS = { '.': digitsWith('\\.', ','), ',': digitsWith(',', '\\.') };
 
 export function parseWrittenNumber(text: string): WrittenNumber | undefined {
   const signed = text
+    .replace(FULL_WIDTH, (character) => character.normalize('NFKC'))
     .replace(/[−–]/g, '-')
     .replace(/^\((.+)\)$/, '-$1')
     .replace(/^([\d.,]+)-$/, '-$1');

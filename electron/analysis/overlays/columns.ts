@@ -3,11 +3,9 @@ import { NONE, innerGraphs, type GraphId, type Model, type OperationId } from '.
 import type { Amounts, Categories, Measure } from '../measure';
 import type { Figure, Overlay, Unmatched } from './result';
 
-type Combine = 'sum' | 'max';
-type AmountsStyle = Pick<Amounts, 'title' | 'note' | 'format' | 'hasShares'> & {
-  readonly combine?: Combine;
-};
+type AmountsStyle = Omit<Amounts, 'kind' | 'byOperation' | 'total'>;
 
+const MOST_LABELS = 4;
 const COMBINERS = { sum: (a: number, b: number) => a + b, max: Math.max };
 
 /** A number for some of the operations. Several for one operation are combined as a group's are. */
@@ -46,10 +44,11 @@ export class AmountColumn {
       byGraph.set(graph, amount);
       return amount;
     };
+    const absent = this.style.combine === 'max' ? NaN : 0;
     return {
       kind: 'amounts',
       ...this.style,
-      byOperation: Float64Array.from(model.operations, ({ id }) => ofOperation(id) ?? 0),
+      byOperation: Float64Array.from(model.operations, ({ id }) => ofOperation(id) ?? absent),
       total: this.total ?? 0,
     };
   }
@@ -81,8 +80,6 @@ export class LabelColumn {
     return { kind: 'categories', ...this.style, names, byOperation };
   }
 }
-
-const MOST_LABELS = 4;
 
 export type Column = AmountColumn | LabelColumn;
 

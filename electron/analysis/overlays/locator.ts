@@ -30,6 +30,8 @@ export class Locator {
 
   locate(text: string): Location {
     const location = this.known.get(text) ?? this.search(text);
+    // macOS may save an accent apart from its letter.
+    if (location === NOT_FOUND && text.normalize() !== text) return this.locate(text.normalize());
     if (location !== NOT_FOUND) this.known.set(text, location);
     return location;
   }

@@ -104,6 +104,6 @@ function labelsOf(
   targets: readonly (readonly OperationId[])[],
 ): LabelColumn {
   const column = new LabelColumn({ title });
-  texts.forEach((text, i) => targets[i].forEach((id) => column.add(id, text)));
+  texts.forEach((text, i) => targets[i].forEach((id) => column.add(id, text.normalize())));
   return column;
 }
