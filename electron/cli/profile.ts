@@ -162,7 +162,8 @@ function asCsv(overlay: Overlay, document: Document): string {
 function asText(overlay: Overlay, document: Document, { top }: ProfileOptions): string {
   const { summary, measures, unmatched, deviceChanges } = overlay;
   const [first] = measures;
-  const hasShares = first.kind === 'amounts' && first.hasShares !== false;
+  const hasShares =
+    first.kind === 'amounts' && first.combine !== 'max' && first.hasShares !== false;
   const withShare = (cells: string[], share: string): string[] =>
     hasShares ? cells.toSpliced(1, 0, share) : cells;
   const cellsOf = (figures: readonly Figure[]): string[] =>

@@ -35,6 +35,9 @@ describe("the user's table", () => {
     ["pandas' index", ',name,time\n0,conv,1234.5\n1,größe,0.25'],
     ['names in the last column', 'time,layer\n1234.5,conv\n0.25,größe'],
     ['names along a row', 'conv,größe\n1234.5,0.25'],
+    ['a heading that is a name in the model', 'y,time\nconv,1234.5\ngröße,0.25'],
+    ['a gap in the first row', 'Add,n/a\nconv,1234.5\ngröße,0.25'],
+    ['wide digits and a loose accent', 'conv,１２３４.５\ngro\u0308ße,0.25'],
     ['paths and values', 'main / conv,1234.5\nb,0.25'],
     ['Windows-1252', Buffer.from(TABLE, 'latin1')],
     ['a byte-order mark', SAVINGS['a byte-order mark'](TABLE)],
@@ -96,6 +99,11 @@ describe("the user's table", () => {
     expect(read(`name,${heading}\nconv,${first}\nAdd,${second}`).measures[0].combine).toBe(combine);
   });
 
+  it('tells 0 from no amount where a group shows its largest', () => {
+    const [{ byOperation, total }] = read('name,error\nconv,-2\nAdd,0').measures;
+    expect([...byOperation, total]).toEqual([-2, NaN, NaN, 0, 0]);
+  });
+
   it('reads an ambiguous number only by evidence or by choice', () => {
     expect(() => read('name;n\nconv;1,234')).toThrow(
       '“1,234” in row 2 of dropped may mean 1234 or 1.234',
@@ -112,6 +120,8 @@ describe("the user's table", () => {
       '1 cell without a finite number, such as “inf”',
     );
     expect(() => read('name,n\nconv,1 ms\nAdd,2 MB')).toThrow('“2 MB” in row 3');
+    expect(read('name,n\nconv,1\n,2').summary).toContain('1 row without a name');
+    expect(() => read('name,time\n', 'a.csv')).toThrow('a.csv has no row with both');
     expect(() => read('{"conv": 1, "Add": }')).toThrow('not valid JSON');
   });
 

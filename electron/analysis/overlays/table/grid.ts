@@ -47,16 +47,14 @@ export function jsonGrid(json: unknown): Grid | undefined {
   }
   if (values.every(isList))
     return grid(
-      members.map(([name, list]) => [name, ...(list as unknown[])]),
+      members.map((member) => member.flat()),
       false,
     );
-  // The table may lie under a key, beside a few facts about it.
+
+  // The table may lie under a key, beside a few facts about it. A model's graph holds lists.
   const nested = values.filter((value) => !isScalar(value));
-  return nested.length === 1 &&
-    !isList(nested[0]) &&
-    !Object.values(nested[0] as object).some(Array.isArray)
-    ? jsonGrid(nested[0])
-    : undefined;
+  if (nested.length > 1 || Object.values(nested[0] as object).some(Array.isArray)) return undefined;
+  return jsonGrid(nested[0]);
 }
 
 export function transposed({ rows, ...rest }: Grid): Grid {

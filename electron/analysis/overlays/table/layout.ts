@@ -14,15 +14,27 @@ export interface Layout {
   readonly headings: readonly string[];
   readonly nameColumn: number;
   readonly lines: readonly Line[];
+  /** How many rows have numbers but no name. */
+  readonly nameless: number;
 }
 
 const TELLING_ROWS = 2000;
 const NAME_HEADING =
   /^((node|op|operation|layer|tensor|value|weight|structure)[ _-]?)?(name|path)$|^(node|op|operation|layer|tensor)$/i;
+const MISSING = /^(|[-–—?]|n\/?a|nan|null|none|#[A-Z/0]+[!?]?)$/i;
 const FOOTER = /^(grand )?(total|sum|summe|gesamt|average|mean)s?:?$/i;
 
 export function isNumeric(cell: Cell | undefined): boolean {
   return typeof cell === 'number' || parseWrittenNumber(cell ?? '') !== undefined;
+}
+
+export function isNameHeading(cell: string): boolean {
+  return NAME_HEADING.test(cell);
+}
+
+/** An empty cell, or a mark that stands for one. */
+export function isMissing(cell: Cell): boolean {
+  return MISSING.test(String(cell));
 }
 
 export function filledIn(row: Row): number {
@@ -42,10 +54,12 @@ export function layoutOf(given: Grid, locator: Locator): Layout {
     name !== '' &&
     filledIn(cells) > 1 &&
     (locator.knows(name) || !(FOOTER.test(name) || name === heading?.name || name.startsWith('#')));
+  const body = all.slice(headingAt + 1);
   return {
     headings: heading?.cells.map((cell) => String(cell).replace(/\s+/g, ' ')) ?? [],
     nameColumn,
-    lines: all.slice(headingAt + 1).filter(isData),
+    lines: body.filter(isData),
+    nameless: body.filter(({ name, cells }) => name === '' && cells.some(isNumeric)).length,
   };
 }
 
@@ -67,51 +81,49 @@ function upright(grid: Grid, locator: Locator): Grid {
 /** The column that identifies the most operations; without any, the one that looks like names. */
 function nameColumnOf(rows: readonly Row[], locator: Locator): number {
   const width = rows.reduce((most, row) => Math.max(most, row.length), 1);
-  const scores = Array.from({ length: width }, (_, column) => {
+  const found = (texts: string[]): number =>
+    texts.filter((text) => !locator.locate(text).fault).length;
+  const merits = Array.from({ length: width }, (_, column) => {
     const cells = [...new Set(rows.map((row) => String(row[column] ?? '')))];
     const words = cells.filter((cell) => cell !== '' && !isNumeric(cell));
-    const found = (texts: string[]): number =>
-      texts.filter((text) => !locator.locate(text).fault).length;
-    const isHeaded = words.some((cell) => NAME_HEADING.test(cell));
+    const isHeaded = words.some(isNameHeading);
     // Old exporters name values by number, which any count or index may equal by chance.
-    const matches = isHeaded || column === 0 ? found(cells) : found(words);
+    const surely = found(isHeaded ? cells : words);
     return {
       column,
-      byWord: isHeaded ? matches : found(words),
-      matches,
+      surely,
+      perhaps: column === 0 ? found(cells) : 0,
       isHeaded,
-      words: words.length,
+      isWordy: words.length > 1,
     };
   });
-  return scores.sort(
-    (a, b) =>
-      b.byWord - a.byWord ||
-      b.matches - a.matches ||
-      Number(b.isHeaded) - Number(a.isHeaded) ||
-      Number(b.words > 1) - Number(a.words > 1),
-  )[0].column;
+  const order = ['surely', 'perhaps', 'isHeaded', 'isWordy'] as const;
+  const [best] = merits.sort((a, b) =>
+    order.reduce((lead, merit) => lead || Number(b[merit]) - Number(a[merit]), 0),
+  );
+  return best.column;
 }
 
 /** Among the rows before the first known name, the fullest that holds no numbers; or -1. */
 function headingPosition(lines: readonly Line[], nameColumn: number, locator: Locator): number {
   const values = ({ cells }: Line): Cell[] =>
-    cells.filter((cell, i) => i !== nameColumn && cell !== '');
+    cells.filter((cell, i) => i !== nameColumn && !isMissing(cell));
   const opening = lines.slice(0, TELLING_ROWS);
-  const headed = opening.findIndex(
-    (line) => NAME_HEADING.test(line.name) && values(line).length > 0,
-  );
-  const known = opening.findIndex(({ name }) => locator.knows(name));
-  if (headed >= 0 && (known < 0 || headed <= known)) return headed;
-
-  const before = known < 0 ? opening : opening.slice(0, known);
-  const isWordy = (line: Line): boolean => values(line).length > 0 && !values(line).some(isNumeric);
-  const candidates = before.filter(isWordy);
-  const fullest = Math.max(...candidates.map((line) => values(line).length));
-  const fitting = candidates.filter((line) => values(line).length === fullest);
-  // Above numbers, it is the last such row. Among labels, the later ones are data of unknown names.
   const hasNumbers = opening.some(
     (line) => locator.knows(line.name) && values(line).some(isNumeric),
   );
+  const isWordy = (line: Line): boolean => values(line).length > 0 && !values(line).some(isNumeric);
+  // A heading such as “output” may be a name in the model too, but has no numbers beside it.
+  const known = opening.findIndex(
+    (line, i) => locator.knows(line.name) && !(i === 0 && hasNumbers && isWordy(line)),
+  );
+  const headed = opening.findIndex((line) => isNameHeading(line.name) && values(line).length > 0);
+  if (headed >= 0 && (known < 0 || headed <= known)) return headed;
+
+  const candidates = (known < 0 ? opening : opening.slice(0, known)).filter(isWordy);
+  const fullest = Math.max(...candidates.map((line) => values(line).length));
+  const fitting = candidates.filter((line) => values(line).length === fullest);
+  // Above numbers, it is the last such row. Among labels, the later ones are data of unknown names.
   const heading = fitting.at(hasNumbers ? -1 : 0);
   return heading ? lines.indexOf(heading) : -1;
 }

@@ -7,7 +7,7 @@ import { checkLimit } from '../../../io/limits';
 import { utf8Source } from '../../../io/utf8-source';
 import type { Locator } from '../locator';
 import { jsonGrid, parseLooseJson, type Grid } from './grid';
-import { filledIn, isNumeric, layoutOf, type Line } from './layout';
+import { filledIn, isNameHeading, isNumeric, layoutOf, type Line } from './layout';
 
 /** A row may start with a path in JSON, but is then in quotes or followed by a delimiter. */
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[[{\]"])(?![^\n]*[\]}][\t;])/;
@@ -57,8 +57,9 @@ function isJsonTable(text: string, locator: Locator): boolean {
 }
 
 function isDelimitedTable(grid: Grid, isNamedSo: boolean, locator: Locator): boolean {
-  const { lines } = layoutOf(grid, locator);
-  if (lines.length === 0 || isOperatorList(lines, locator)) return false;
+  const { headings, lines } = layoutOf(grid, locator);
+  if (lines.length === 0) return isNamedSo && headings.some(isNameHeading);
+  if (isOperatorList(lines, locator)) return false;
   const known = lines.filter(({ name }) => locator.knows(name)).length;
   if (known > 0 && isNamedSo) return true;
 

@@ -17,7 +17,7 @@ const IDENTITY_HEADING = /^(name|path|components|#|no\.?|index|idx|id)$/i;
 
 export function* readTable(grid: Grid, fileName: string, locator: Locator): Job<Overlay> {
   const layout = layoutOf(grid, locator);
-  const { lines } = layout;
+  const { lines, nameless } = layout;
   const locations: Location[] = [];
   for (const { name } of lines) {
     if (isPause(locations.push(locator.locate(name)))) yield locations.length / lines.length / 2;
@@ -26,7 +26,7 @@ export function* readTable(grid: Grid, fileName: string, locator: Locator): Job<
 
   const all = valueColumns(layout);
   if (all.length === 0)
-    throw new InputError(`${fileName} has no numbers or labels beside its names`);
+    throw new InputError(`${fileName} has no row with both a name and a number or label`);
   const tableMark = decimalMarkOf(
     all.flatMap(({ numbers = [] }) => numbers.filter((each) => each !== undefined)),
   );
@@ -56,6 +56,7 @@ export function* readTable(grid: Grid, fileName: string, locator: Locator): Job<
   const sentences = [
     `${formatCount(matched)} of ${counted(lines.length, 'row')} matched.`,
     isPoorMatch && 'The table may be about another model.',
+    nameless > 0 && `Left out: ${counted(nameless, 'row')} without a name.`,
     strays.length > 0 &&
       `Left out: ${counted(strays.length, 'cell')} without a finite number, such as “${strays[0]}”.`,
   ];

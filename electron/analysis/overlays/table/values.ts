@@ -1,5 +1,5 @@
 // What a column of a user's table holds, and how its numbers go together.
-import { formatCount, formatMeasure } from '../../../contract/wording';
+import { formatMeasure } from '../../../contract/wording';
 import { InputError } from '../../../io/input-error';
 import {
   decimalMarkOf,
@@ -10,7 +10,7 @@ import {
 } from '../../../io/written-number';
 import { AmountColumn } from '../columns';
 import type { Cell, Grid } from './grid';
-import type { Line } from './layout';
+import { isMissing, type Line } from './layout';
 
 /** A column's cells, one for each line. */
 export interface Cells {
@@ -20,7 +20,6 @@ export interface Cells {
   readonly numbers: readonly (WrittenNumber | undefined)[] | undefined;
 }
 
-const MISSING = /^(|[-–—?]|n\/?a|nan|null|none|#[A-Z/0]+[!?]?)$/i;
 const INFINITE = /^[-+]?(inf(inity)?|∞)$/i;
 
 /** Units that convert into each other, as multiples of the smallest. */
@@ -48,9 +47,7 @@ export function cellsOf(title: string, cells: readonly (Cell | undefined)[]): Ce
       : parseWrittenNumber(cell),
   );
   const count = numbers.filter(Boolean).length;
-  const labels = texts.filter(
-    (text, i) => !numbers[i] && !MISSING.test(text) && !INFINITE.test(text),
-  );
+  const labels = texts.filter((text, i) => !numbers[i] && !isMissing(text) && !INFINITE.test(text));
   return { title, texts, numbers: count > labels.length ? numbers : undefined };
 }
 
@@ -92,18 +89,21 @@ export function amountsOf(
     ? 'sum'
     : 'max';
   const suffix = unit === '' || unit === '%' ? unit : ` ${unit}`;
-  const format = (amount: number): string =>
-    (Math.abs(amount) >= 1e4 && Math.abs(amount) < 1e15
-      ? formatCount(Math.round(amount))
-      : formatMeasure(amount)) + suffix;
+  const format = (amount: number): string => formatAmount(amount) + suffix;
   const note = combine === 'max' ? 'A group shows its largest value.' : undefined;
-  const hasShares = combine === 'sum';
-  return { column: new AmountColumn({ title, format, combine, note, hasShares }), amounts };
+  return { column: new AmountColumn({ title, format, combine, note }), amounts };
 }
 
 /** The cells of a column of numbers that hold something else. */
 export function strayCells({ texts, numbers }: Cells): string[] {
-  return numbers ? texts.filter((text, i) => !numbers[i] && !MISSING.test(text)) : [];
+  return numbers ? texts.filter((text, i) => !numbers[i] && !isMissing(text)) : [];
+}
+
+function formatAmount(amount: number): string {
+  const isLong = Math.abs(amount) >= 1e3 && Math.abs(amount) < 1e15;
+  return isLong
+    ? amount.toLocaleString('en-US', { maximumFractionDigits: 1 })
+    : formatMeasure(amount);
 }
 
 function commonUnit(numbers: readonly WrittenNumber[]): {
