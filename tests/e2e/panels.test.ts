@@ -86,7 +86,7 @@ test('a crumb jumps to its level and drops down its siblings', async () => {
   const { page } = await launchWith(modelFile('model.onnx'), '--select=main / mix');
   await page.getByRole('button', { name: 'Siblings of mix' }).click();
   await page.keyboard.type('mer');
-  await expect.poll(() => page.getByRole('option').count()).toBe(1);
+  await expect.poll(() => page.getByRole('listbox').getByRole('option').count()).toBe(1);
   await page.keyboard.press('Enter');
   await expectSelected(page, 'main / merge');
   await page.getByRole('navigation').getByRole('button', { name: 'main', exact: true }).click();

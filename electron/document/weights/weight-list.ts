@@ -12,6 +12,9 @@ import type { Hierarchy } from '../groups/hierarchy';
 import { pageOf, sortedBy, type SortKey } from '../lists';
 import { Shares } from './shares';
 
+/** These find the operations that touch such a tensor too, whose other weights are not meant. */
+const ABOUT_TYPES = /\b(dtype|rank|shape|dim|size)[:<>=]/;
+
 /** All of a model's tensors, as a table and as a treemap. */
 export class WeightList {
   private readonly model: Model;
@@ -62,7 +65,7 @@ export class WeightList {
   private foundBy(text: string): Set<number> {
     const valuesOf = ({ kind, id }: ElementRef): readonly number[] =>
       kind === 'value' ? [id] : this.model.operations[id].inputs;
-    return new Set(search(this.model, { text }).flatMap(valuesOf));
+    return new Set(search(this.model, { text: ABOUT_TYPES.test(text) ? `is:value ${text}` : text }).flatMap(valuesOf));
   }
 
   private rowOf(value: ValueWithData): WeightRow {
