@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Command } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import type { Job } from '../contract/job';
 import type { Saving } from '../contract/saving';
 import { printable } from '../contract/wording';
@@ -26,6 +26,11 @@ export function modelCommand(name: string, description: string, example: string)
     .option('--json', 'print JSON')
     .option('-o, --output <file>', 'write to this file instead of standard output')
     .addHelpText('after', `\nExample:\n  ${example}`);
+}
+
+export function toCount(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number, 1 or more.');
 }
 
 export async function openQuietly(file: string): Promise<Document> {

@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import { costOf, type Cost } from '../analysis/cost/cost';
 import {
   counted,
@@ -11,7 +11,15 @@ import {
 import type { Document } from '../document/document';
 import { innerGraphs } from '../model/model';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
-import { emit, modelCommand, openModel, toJson, withProgress, type OutputOptions } from './command';
+import {
+  emit,
+  modelCommand,
+  openModel,
+  toCount,
+  toJson,
+  withProgress,
+  type OutputOptions,
+} from './command';
 import { formatTable } from './table';
 
 interface CostOptions extends OutputOptions, AssumptionOptions {
@@ -34,11 +42,6 @@ export function costCommand(): Command {
     'netloupe cost model.onnx --dim batch=8 --top 10',
   ).option('--top <count>', 'also list this many of the costliest operations', toCount);
   return withAssumptionOptions(command).action(printCost);
-}
-
-function toCount(text: string): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number, 1 or more.');
 }
 
 async function printCost(file: string, options: CostOptions): Promise<void> {

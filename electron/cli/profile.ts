@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { Measure } from '../analysis/measure';
 import { readOverlay, type Overlay } from '../analysis/overlays/overlay';
 import type { Figure } from '../analysis/overlays/result';
@@ -15,6 +15,7 @@ import {
   emit,
   modelCommand,
   openModel,
+  toCount,
   toJson,
   withProgress,
   type OutputOptions,
@@ -46,11 +47,6 @@ export function profileCommand(): Command {
       ]),
     )
     .action(printProfile);
-}
-
-function toCount(text: string): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number, 1 or more.');
 }
 
 async function printProfile(file: string, profile: string, options: ProfileOptions): Promise<void> {

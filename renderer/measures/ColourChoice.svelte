@@ -29,6 +29,7 @@
     flex: 0 1 auto;
     min-width: 84px;
     max-width: 200px;
+    line-height: 26px;
   }
 
   label:hover {

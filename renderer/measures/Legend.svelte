@@ -73,7 +73,7 @@
   }
 
   .scale li {
-    flex: 0 1 48px;
+    width: 47px;
     flex-direction: column;
     align-items: end;
     gap: 1px;

@@ -30,7 +30,7 @@
       .map(({ id, title, total }) => ({
         key: id,
         title,
-        width: 'minmax(56px, 1.2fr)',
+        width: 'minmax(56px, 0.8fr)',
         isNumeric: total !== undefined,
       })),
   );

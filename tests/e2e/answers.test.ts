@@ -1,11 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { PALETTES } from '../../electron/contract/picture/palette';
 import { data, modelOf, netOutput, op, protoText } from '../support/geir';
 import { scratchFile, scratchFolder } from '../support/scratch';
-import { answerDialogsWith, clickMenu, expectSelected, inspector, launchWith, titles } from './app';
+import {
+  answerDialogsWith,
+  clickMenu,
+  expectSelected,
+  inspector,
+  launchWith,
+  rowsOf,
+  textOf,
+  titles,
+} from './app';
 import { boxOnScreen, camera, countPixels, middleOf } from './canvas';
 import { modelFile } from './models';
 
@@ -21,10 +29,6 @@ const CLASSIFIER = `
   shift: b = Add(a, bias)
   squash: y = Tanh(b)
   output y`;
-
-const rowsOf = (page: Page, name: string) =>
-  page.getByRole('listbox', { name }).getByRole('option');
-const textOf = (locator) => expect.poll(() => locator.innerText());
 
 test('a weight is found in its tab, measured, sliced, dequantized and saved', async () => {
   const file = modelFile('model.onnx', CLASSIFIER);

@@ -1,7 +1,7 @@
 // Drives the real app. `npm test` builds it, and provides a runtime and a display.
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
-import { _electron, type ElectronApplication, type Page } from 'playwright-core';
+import { _electron, type ElectronApplication, type Locator, type Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { scratchFolder } from '../support/scratch';
 
@@ -112,16 +112,22 @@ export async function pastePath(app: ElectronApplication, page: Page, text: stri
   await page.keyboard.press('ControlOrMeta+v');
 }
 
+export const rowsOf = (page: Page, name: string) =>
+  page.getByRole('listbox', { name }).getByRole('option');
+
+/** To expect something of, for as long as it takes to come. */
+export const textOf = (locator: Locator) => expect.poll(() => locator.innerText());
+
 export const inspector = (page: Page) => page.getByRole('complementary', { name: 'Inspector' });
 
 /** The selection, as each panel shows it. Poll it, since the panels follow a moment later. */
 export async function selection(page: Page) {
-  const textOf = async (selector: string) =>
+  const textAt = async (selector: string) =>
     (await page.locator(selector).allInnerTexts()).join().trim();
   return {
-    tree: await textOf('[role=treeitem][aria-selected=true] bdi'),
-    crumb: await textOf('[aria-label=Breadcrumb] [aria-current] bdi'),
-    path: await textOf('section[aria-label="Structure path"] p'),
+    tree: await textAt('[role=treeitem][aria-selected=true] bdi'),
+    crumb: await textAt('[aria-label=Breadcrumb] [aria-current] bdi'),
+    path: await textAt('section[aria-label="Structure path"] p'),
   };
 }
 

@@ -129,7 +129,9 @@ test('a group’s likes are counted, it shows alone, and the patterns list it', 
   await expect.poll(() => countPixels(page, light.tints.activation)).toBeGreaterThan(20);
 
   await page.getByRole('tab', { name: 'Patterns' }).click();
-  expect(await page.getByRole('listbox').getByRole('option').first().innerText()).toMatch(/×12[^]*6 ops/);
+  expect(await page.getByRole('listbox').getByRole('option').first().innerText()).toMatch(
+    /×12[^]*6 ops/,
+  );
 });
 
 test('the arrows lead out of a stack’s member, and on', async () => {

@@ -86,7 +86,9 @@ export class Measures {
       return categoriesOf(measure, ids, model).map(([category, count]) => {
         const name = printable(measure.names[category]);
         const isOne = element.kind === 'operation' && count === 1;
-        return isOne ? { label, value: name } : { label: name, value: formatCount(count) };
+        return isOne
+          ? { label, value: name }
+          : { label: `${label}: ${name}`, value: formatCount(count) };
       });
     }
     const amount = isModel ? measure.total || undefined : amountOf(measure, ids);

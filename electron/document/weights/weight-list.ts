@@ -65,7 +65,11 @@ export class WeightList {
   private foundBy(text: string): Set<number> {
     const valuesOf = ({ kind, id }: ElementRef): readonly number[] =>
       kind === 'value' ? [id] : this.model.operations[id].inputs;
-    return new Set(search(this.model, { text: ABOUT_TYPES.test(text) ? `is:value ${text}` : text }).flatMap(valuesOf));
+    return new Set(
+      search(this.model, { text: ABOUT_TYPES.test(text) ? `is:value ${text}` : text }).flatMap(
+        valuesOf,
+      ),
+    );
   }
 
   private rowOf(value: ValueWithData): WeightRow {
