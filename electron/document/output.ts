@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Job } from '../contract/job';
 import { InputError } from '../io/input-error';
-import { writeDirectly, writeInSteps, type Write } from '../io/write-atomically';
+import { writeDirectly, writeTogether, type ModelFiles, type Write } from '../io/write-atomically';
 import type { FileFacts } from './details/details';
 
 const WRITE_FAULTS: Partial<Record<string, string>> = {
@@ -15,17 +15,34 @@ const WRITE_FAULTS: Partial<Record<string, string>> = {
 };
 
 /** Writes something that comes from a model. Throws an `InputError` that names the file and the cause. */
-export function* writeOutput(
+export function writeOutput(
   target: string,
   model: FileFacts,
   fill: (write: Write) => Job<void>,
 ): Job<void> {
+  return writeModel(target, model, () => ({ model: fill }));
+}
+
+/** The same for a new model, which is told what its data file is called, should it need one. */
+export function* writeModel(
+  target: string,
+  source: FileFacts,
+  filesOf: (dataName: string) => ModelFiles,
+): Job<void> {
+  const files = filesOf(`${path.basename(target)}.data`);
   try {
-    if (isPartOf(model, target)) {
+    if (isPartOf(source, target)) {
       throw new InputError('it is part of the model, which is never changed');
     }
     const isSpecial = fs.statSync(target, { throwIfNoEntry: false })?.isFile() === false;
-    yield* isSpecial ? writeDirectly(target, fill) : writeInSteps(target, fill);
+    if (files.data) {
+      const { name } = files.data;
+      if (isSpecial) throw new InputError('a model with a data file needs a plain file');
+      if (isPartOf(source, path.join(path.dirname(target), name))) {
+        throw new InputError(`its data file ${name} is part of the model, which is never changed`);
+      }
+    }
+    yield* isSpecial ? writeDirectly(target, files.model) : writeTogether(target, files);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     throw new InputError(`cannot write ${target}: ${WRITE_FAULTS[code ?? ''] ?? message}`);
