@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import { messageOf, printable } from '../contract/wording';
 import { checkCommand } from './check';
 import { Refusal } from './command';
+import { convertCommand } from './convert';
 import { costCommand } from './cost';
 import { drawCommand } from './draw';
 import { findCommand } from './find';
@@ -34,6 +35,7 @@ const commands = [
   shapesCommand(),
   costCommand(),
   checkCommand(),
+  convertCommand(),
   profileCommand(),
 ];
 for (const command of commands) {

@@ -23,7 +23,12 @@ async function ensurePackages() {
 /** Installs the packages, then makes the protobuf decoders and the table of text widths. */
 export async function ensureGenerated() {
   await ensurePackages();
-  const inputs = ['package-lock.json', 'proto', 'scripts/generate'];
+  const inputs = [
+    'package-lock.json',
+    'proto',
+    'scripts/generate',
+    'resources/paddle-to-onnx.yaml',
+  ];
   await whenChanged({ inputs, output: 'generated' }, async () => {
     note('generating code');
     const output = path.join(ROOT, 'generated');
@@ -32,6 +37,7 @@ export async function ensureGenerated() {
     (await import('../generate/decoders.js')).writeDecoders(output);
     (await import('../generate/font-metrics.js')).writeFontMetrics(output);
     (await import('../generate/picture-assets.js')).writePictureAssets(output);
+    (await import('../generate/paddle-to-onnx.js')).writeConversionTable(output);
   });
 }
 

@@ -38,6 +38,10 @@ export function elementTypeOf(code: number | null | undefined): ElementType | un
   return ELEMENT_TYPES[code ?? 0];
 }
 
+export function elementTypeCode(type: ElementType): number {
+  return ELEMENT_TYPES.indexOf(type);
+}
+
 export function readType(type: TypeProto | null | undefined): ValueType | undefined {
   if (!type) return undefined;
   const { tensorType, sparseTensorType, sequenceType, optionalType, mapType, opaqueType } = type;

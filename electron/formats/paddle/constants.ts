@@ -43,6 +43,14 @@ function constantOf(result: Value, attributes: readonly Attribute[]): Tensor | u
   return { ...header, read: (_, count) => repeated(count).read(0, count) };
 }
 
+/** The one value that the attributes fill a tensor of this type with. */
+export function statedElement(
+  attributes: readonly Attribute[],
+  type: ElementType,
+): Element | undefined {
+  return toElement(statedValue(attributes), type);
+}
+
 function statedValue(attributes: readonly Attribute[]): AttributeValue | undefined {
   const valueOf = (name: string): AttributeValue | undefined =>
     attributes.find((each) => each.name === name)?.value;

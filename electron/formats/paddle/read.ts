@@ -17,5 +17,7 @@ export function readPaddle(input: ModelInput): Model {
     );
   }
   const model = form === 'pir' ? readPir(input) : readProgram(input);
-  return { ...model, countMacs, dequantize, hasEffect: effectsOf(model) };
+  const toOnnx: Model['toOnnx'] = async (source, opset) =>
+    (await import('./to-onnx/convert')).convert(source, form === 'pir' ? 'pir' : 'paddle', opset);
+  return { ...model, countMacs, dequantize, hasEffect: effectsOf(model), toOnnx };
 }

@@ -12,6 +12,15 @@ import type { ModelInput } from '../format';
 import { combinedWeightsOf } from './file-names';
 import { recordAt, type WeightRecord } from './records';
 
+interface StoredWeight extends Tensor {
+  readonly bytes?: ByteSource;
+}
+
+/** A weight's elements as they lie in its file, for copying them without decoding. */
+export function storedBytesOf(tensor: StoredWeight): ByteSource | undefined {
+  return tensor.bytes;
+}
+
 /** Gives a program's weights their data, from one file for all or from a file for each. */
 export function attachWeights(
   builder: ModelBuilder,
@@ -84,7 +93,9 @@ function readRecords(file: ByteSource, name: string, weights: readonly Value[]):
     const { elementType, shape, start, end } = record;
     const storage = `in ${name}, from byte ${formatCount(start)}`;
     const header = { name: weight.name, elementType, shape, storage };
-    tensors.push(packedTensor(header, sliceSource(file, start, end - start)));
+    const bytes = sliceSource(file, start, end - start);
+    const tensor: StoredWeight = { ...packedTensor(header, bytes), bytes };
+    tensors.push(tensor);
     offset = end;
   }
   if (offset === file.size) return tensors;

@@ -6,6 +6,7 @@ import { withoutDialect } from './parse';
 
 const TABLE = new OperatorTable(families, { origin: 'Paddle PIR' });
 const BY_LABEL = new Map<string, Operator>();
+const ENTRIES = new Map<Operator, string>();
 
 /** The operator of an operation's `#`, such as `1.conv2d`. */
 export function operatorOf(label: string): Operator {
@@ -13,8 +14,14 @@ export function operatorOf(label: string): Operator {
   if (!operator) {
     operator = { ...TABLE.get(entryOf(label)), name: withoutDialect(label) };
     BY_LABEL.set(label, operator);
+    ENTRIES.set(operator, entryOf(label));
   }
   return operator;
+}
+
+/** What tables call an operator, which unlike its name tells `0.split` from `split`. */
+export function entryOfOperator(operator: Operator): string {
+  return ENTRIES.get(operator) ?? operator.name;
 }
 
 export function firstSetting(label: string, inputs: readonly (Value | undefined)[]): number {

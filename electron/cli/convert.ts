@@ -1,0 +1,74 @@
+import path from 'node:path';
+import { InvalidArgumentError, type Command } from 'commander';
+import { counted, formatCount, printable } from '../contract/wording';
+import { writeModel } from '../document/output';
+import { OPSETS, obstaclesOf, type Obstacle } from '../model/conversion';
+import { Refusal, emit, modelCommand, openModel, toJson, withProgress } from './command';
+import type { OutputOptions } from './command';
+import { formatTable } from './table';
+
+interface ConvertOptions extends OutputOptions {
+  readonly opset: number;
+  readonly report?: boolean;
+}
+
+const NOT_CONVERTIBLE = 1;
+
+export function convertCommand(): Command {
+  return modelCommand(
+    'convert',
+    'Convert a Paddle model to ONNX, or report what stands in the way.',
+    'netloupe convert inference.pdmodel -o model.onnx',
+  )
+    .option('--opset <version>', `${OPSETS.lowest} to ${OPSETS.highest}`, toOpset, OPSETS.usual)
+    .option('--report', 'only list what cannot be converted; exit status 1 if there is any')
+    .action(convert);
+}
+
+async function convert(file: string, options: ConvertOptions): Promise<void> {
+  const { opset, report, output, json } = options;
+  const target = report ? undefined : output;
+  if (!report && target === undefined) {
+    throw new Refusal('name the ONNX file with -o, or ask for a --report');
+  }
+  const document = await openModel(file);
+  const { model } = document;
+  if (!model.toOnnx) {
+    throw new Refusal(`cannot convert ${file}: there is no conversion from ${model.formatLabel}`);
+  }
+  const conversion = await model.toOnnx(model, opset);
+  const obstacles = obstaclesOf(model, conversion.verdicts);
+  const text = json ? toJson(toReport(obstacles, opset)) : describe(obstacles, opset);
+  if (obstacles.length > 0) process.exitCode = NOT_CONVERTIBLE;
+  if (target === undefined) return emit(text, options, document);
+
+  if (obstacles.length === 0) {
+    const job = writeModel(target, document.file, conversion.files);
+    withProgress(`writing ${path.basename(target)}`, job);
+  }
+  if (json) process.stdout.write(text);
+  else if (obstacles.length > 0) process.stderr.write(`netloupe: nothing was written. ${text}`);
+}
+
+function toOpset(text: string): number {
+  const { lowest, highest } = OPSETS;
+  if (/^\d+$/.test(text) && Number(text) >= lowest && Number(text) <= highest) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from ${lowest} to ${highest}.`);
+}
+
+function toReport(obstacles: readonly Obstacle[], opset: number): object {
+  const counts = new Map<string, number>();
+  for (const { type, count } of obstacles) counts.set(type, (counts.get(type) ?? 0) + count);
+  const unsupported = Object.fromEntries(counts);
+  return { convertible: obstacles.length === 0, opset, unsupported, reasons: obstacles };
+}
+
+function describe(obstacles: readonly Obstacle[], opset: number): string {
+  if (obstacles.length === 0) return `Every operation can be converted to opset ${opset}.\n`;
+  const total = obstacles.reduce((sum, { count }) => sum + count, 0);
+  const rows = obstacles.map(({ type, count, reason }) =>
+    [type, formatCount(count), reason].map(printable),
+  );
+  const table = formatTable(rows, '  ').trimEnd();
+  return `${counted(total, 'operation')} cannot be converted to opset ${opset}:\n${table}\n`;
+}

@@ -1,0 +1,77 @@
+import type { Wire } from '../nodes';
+import { refuse } from '../row';
+import { axisOf, range, rankOf, repeat, shapeOf, typeOf, type Step } from '../step';
+import { reduceOver } from './reduction';
+import { perChannel, withChannelsFirst } from './windows';
+
+const EPSILON = 1e-5;
+
+/** At inference the running statistics come out as they went in. */
+export function batchNorm(step: Step): Wire[] {
+  const isFrozen = step.flag('is_test', true) && !step.flag('trainable_statistics');
+  if (!isFrozen && !step.flag('use_global_stats'))
+    refuse('it uses the statistics of the batch, as in training');
+  const statistics = [step.input('Mean'), step.input('Variance')];
+  const y = withChannelsFirst(step, step.input(), (x) => {
+    const inputs = [x, ...scaleAndBias(step, x), ...statistics];
+    return step.add('BatchNormalization', inputs, { epsilon: epsilonOf(step) });
+  });
+  return [y, ...statistics];
+}
+
+export function instanceNorm(step: Step): Wire {
+  const x = step.input();
+  return step.add('InstanceNormalization', [x, ...scaleAndBias(step, x)], {
+    epsilon: epsilonOf(step),
+  });
+}
+
+export function groupNorm(step: Step): Wire {
+  const groups = step.number('groups');
+  return withChannelsFirst(step, step.input(), (x) => {
+    const neutral = [1, 0].map((value) => step.constant(repeat(value, groups), typeOf(x)));
+    const grouped = step.reshape(x, [0, groups, -1]);
+    const normal = step.add('InstanceNormalization', [grouped, ...neutral], {
+      epsilon: epsilonOf(step),
+    });
+    const y = step.add('Reshape', [normal, step.sizes(x)]);
+    return affine(step, y, (vector) => perChannel(step, vector, rankOf(x)));
+  });
+}
+
+export function layerNorm(step: Step): Wire {
+  const x = step.input();
+  const [axis, rank] = [axisOf(x, step.number('begin_norm_axis', 1)), rankOf(x)];
+  // Paddle stores the scale and the bias flat.
+  const shaped = (vector: Wire): Wire =>
+    axis === rank - 1 ? vector : step.add('Reshape', [vector, step.sizes(x, [axis, rank])]);
+  const [scale, bias] = [step.optional('Scale'), step.optional('Bias')];
+  if (step.opset >= 17 && scale) {
+    const inputs = [x, shaped(scale), bias && shaped(bias)];
+    return step.add('LayerNormalization', inputs, { axis, epsilon: epsilonOf(step) });
+  }
+  const mean = (wire: Wire): Wire => reduceOver(step, 'ReduceMean', wire, range(axis, rank), true);
+  const centred = step.add('Sub', [x, mean(x)]);
+  const variance = mean(step.add('Mul', [centred, centred]));
+  const deviation = step.add('Sqrt', [step.add('Add', [variance, epsilonOf(step).float])]);
+  return affine(step, step.add('Div', [centred, deviation]), shaped);
+}
+
+function affine(step: Step, x: Wire, shaped: (vector: Wire) => Wire): Wire {
+  const [scale, bias] = [step.optional('Scale'), step.optional('Bias')];
+  const scaled = scale ? step.add('Mul', [x, shaped(scale)]) : x;
+  return bias ? step.add('Add', [scaled, shaped(bias)]) : scaled;
+}
+
+/** ONNX needs both, and Paddle neither. */
+function scaleAndBias(step: Step, x: Wire): Wire[] {
+  const filled = (value: number): Wire => {
+    const channels = shapeOf(x)[1] ?? refuse('its number of channels is not fixed');
+    return step.constant(repeat(value, channels), typeOf(x));
+  };
+  return [step.optional('Scale') ?? filled(1), step.optional('Bias') ?? filled(0)];
+}
+
+function epsilonOf(step: Step): { float: number } {
+  return { float: step.number('epsilon', EPSILON) };
+}

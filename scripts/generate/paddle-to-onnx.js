@@ -1,0 +1,61 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { load } from 'js-yaml';
+import { ROOT } from '../setup/process.js';
+
+const TABLE = 'resources/paddle-to-onnx.yaml';
+const CONVERTER = '../electron/formats/paddle/to-onnx';
+
+/** @typedef {{ paddle?: string[], pir?: string[], function?: string, [key: string]: unknown }} Row */
+
+/**
+ * Writes the table as TypeScript, so that the type check holds each row to its type, and the
+ * bundler to the functions that exist.
+ * @param {string} output
+ */
+export function writeConversionTable(output) {
+  const source = dispatchOf(fs.readFileSync(path.join(ROOT, TABLE), 'utf8'));
+  fs.writeFileSync(path.join(output, 'paddle-to-onnx.ts'), source);
+}
+
+/** @param {string} yaml */
+export function dispatchOf(yaml) {
+  const rows = /** @type {Row[]} */ (load(yaml, { filename: TABLE }));
+  const seen = new Set();
+  for (const row of rows) {
+    const fault = faultOf(row, seen);
+    if (fault) throw new Error(`${TABLE}: the row ${JSON.stringify(row)} ${fault}`);
+  }
+  const functions = new Set(rows.flatMap((row) => row.function ?? []));
+  const lines = rows.map(({ function: name, ...facts }) =>
+    name ? `{ ...${JSON.stringify(facts)}, function: ${name} }` : JSON.stringify(facts),
+  );
+  return [
+    `import type { Row } from '${CONVERTER}/row';`,
+    `import { ${[...functions].join(', ')} } from '${CONVERTER}/rules';`,
+    `export const ROWS: readonly Row[] = [\n${lines.join(',\n')}\n];\n`,
+  ].join('\n');
+}
+
+const ACTIONS = ['drop', 'refuse', 'function', 'onnx'];
+const KEYS = [...ACTIONS, 'paddle', 'pir', 'inputs', 'outputs', 'aliases', 'attributes', 'since'];
+
+/**
+ * @param {Row} row
+ * @param {Set<string>} seen The operators of the rows before it.
+ */
+function faultOf(row, seen) {
+  const unknown = Object.keys(row).find((key) => !KEYS.includes(key));
+  if (unknown) return `has the unknown key “${unknown}”`;
+  const actions = ACTIONS.filter((key) => key in row && !(key === 'onnx' && row.function));
+  if (actions.length !== 1) return `needs exactly one of ${ACTIONS.join(', ')}`;
+  if (!row.paddle?.length && !row.pir?.length) return 'names no operator';
+  for (const form of /** @type {const} */ (['paddle', 'pir'])) {
+    if (!Array.isArray(row[form] ?? [])) return `needs a list for “${form}”`;
+    for (const name of row[form] ?? []) {
+      if (seen.has(`${form} ${name}`)) return `names “${name}” a second time`;
+      seen.add(`${form} ${name}`);
+    }
+  }
+  return undefined;
+}
