@@ -83,3 +83,20 @@ export function knownElementCount(type: ValueType | undefined): number | undefin
   const sizes = type.shape.filter((size) => size !== null && typeof size !== 'string');
   return sizes.reduce<number>((product, size) => product * Number(size), 1);
 }
+
+/** Exporters number their symbols afresh in each layer, so only known sizes can disagree. */
+export function areAtOdds(a: ValueType | undefined, b: ValueType | undefined): boolean {
+  if (!a || !b) return false;
+  if (a.kind !== 'tensor' || b.kind !== 'tensor') return a.kind !== b.kind;
+  if (a.elementType && b.elementType && a.elementType !== b.elementType) return true;
+  if (a.layout && b.layout && a.layout !== b.layout) return true;
+  const [ours, theirs] = [a.shape, b.shape];
+  if (!ours || !theirs) return false;
+  const disagrees = (size: Dimension, axis: number): boolean =>
+    isKnownSize(size) && isKnownSize(theirs[axis]) && size !== theirs[axis];
+  return ours.length !== theirs.length || ours.some(disagrees);
+}
+
+export function isKnownSize(size: Dimension): size is number | bigint {
+  return size !== null && typeof size !== 'string';
+}

@@ -1,8 +1,8 @@
+import { mix } from '../../model/hash';
 import type { Operation } from '../../model/model';
 import type { Fingerprints } from './fingerprints';
 import type { Flow } from './flow';
 import { sizeOf, type Group } from './group';
-import { mix } from './hash';
 
 /** How the members of a stack differ. */
 export interface Differences {

@@ -1,13 +1,8 @@
-import { InputError } from '../../io/input-error';
-import type { AttributeValue } from '../../model/attribute';
+import { hashAttributes, isSetting, mixElements, mixType } from '../../analysis/hashes';
+import { mix } from '../../model/hash';
 import { NONE, innerGraphs, type Model, type Operation, type Value } from '../../model/model';
-import { elementCount, type Tensor } from '../../model/tensor/tensor';
-import type { Dimension, ValueType } from '../../model/value-type';
-import { mix, mixText } from './hash';
+import { areAtOdds } from '../../model/value-type';
 
-/** A constant up to this size is a setting, such as an axis or a stride, and its values count. */
-const LONGEST_SETTING = 8;
-const QUANTIZED = new Set(['int8', 'uint8', 'int4', 'uint4', 'int2', 'uint2']);
 /** A chain of calls may be deeper than the call stack. */
 const DEEPEST_GRAPH = 200;
 
@@ -70,89 +65,4 @@ export class Fingerprints {
     }
     return hash;
   }
-}
-
-/** Exporters number their symbols afresh in each layer, so only known sizes can disagree. */
-export function areAtOdds(a: ValueType | undefined, b: ValueType | undefined): boolean {
-  if (!a || !b) return false;
-  if (a.kind !== 'tensor' || b.kind !== 'tensor') return a.kind !== b.kind;
-  if (a.elementType && b.elementType && a.elementType !== b.elementType) return true;
-  if (a.layout && b.layout && a.layout !== b.layout) return true;
-  const [ours, theirs] = [a.shape, b.shape];
-  if (!ours || !theirs) return false;
-  const disagrees = (size: Dimension, axis: number): boolean =>
-    isKnown(size) && isKnown(theirs[axis]) && size !== theirs[axis];
-  return ours.length !== theirs.length || ours.some(disagrees);
-}
-
-function isKnown(size: Dimension): size is number | bigint {
-  return size !== null && typeof size !== 'string';
-}
-
-/** A few floats are a setting only if they are a single number: a short list is a small bias. */
-export function isSetting({ tensor, origin }: Value): boolean {
-  if (!tensor || tensor.fault || tensor.shape.length > 1) return false;
-  if (!tensor.elementType?.includes('float')) {
-    return (
-      !QUANTIZED.has(tensor.elementType ?? '') && elementCount(tensor.shape) <= LONGEST_SETTING
-    );
-  }
-  return tensor.shape.length === 0 || (origin !== 'weight' && tensor.shape[0] === 1);
-}
-
-/** The order of attributes does not count. */
-export function hashAttributes({ attributes }: Operation): number {
-  let hash = 0;
-  for (const { name, value } of attributes)
-    hash = (hash + mixAttribute(mixText(0, name), value)) | 0;
-  return hash;
-}
-
-function mixAttribute(hash: number, value: AttributeValue): number {
-  if (typeof value !== 'object') return mixScalar(hash, value);
-  if (Array.isArray(value)) return value.reduce<number>(mixAttribute, mix(hash, value.length));
-  switch (value.kind) {
-    case 'bytes':
-      return value.bytes.reduce(mix, hash);
-    case 'tensor': {
-      const { tensor } = value;
-      const shaped = tensor.shape.reduce(mix, mixText(hash, tensor.elementType ?? ''));
-      return elementCount(tensor.shape) <= LONGEST_SETTING ? mixElements(shaped, tensor) : shaped;
-    }
-    case 'type':
-      return mixType(hash, value.type);
-    case 'reference':
-      return mixText(hash, value.name);
-    case 'unreadable':
-      return hash;
-  }
-}
-
-function mixScalar(hash: number, value: number | bigint | string | boolean): number {
-  const number = typeof value === 'string' ? NaN : Number(value);
-  return (number | 0) === number ? mix(hash, number) : mixText(hash, String(value));
-}
-
-function mixElements(hash: number, tensor: Tensor): number {
-  try {
-    let mixed = hash;
-    for (const element of tensor.read(0, elementCount(tensor.shape))) {
-      mixed = mixScalar(mixed, element);
-    }
-    return mixed;
-  } catch (error) {
-    if (error instanceof InputError) return hash;
-    throw error;
-  }
-}
-
-function mixType(hash: number, type: ValueType | undefined): number {
-  if (!type) return mix(hash, 0);
-  if (type.kind !== 'tensor') return mixText(hash, type.kind);
-  let mixed = mixText(hash, type.elementType ?? '');
-  if (type.layout) mixed = mixText(mixed, type.layout);
-  for (const size of type.shape ?? []) {
-    mixed = mixScalar(mixed, isKnown(size) ? size : -1);
-  }
-  return mixed;
 }

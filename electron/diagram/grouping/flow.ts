@@ -1,8 +1,8 @@
+import { mix } from '../../model/hash';
 import { NONE, type Graph, type Operation } from '../../model/model';
 import { sortTopologically } from '../layout/ranks';
 import { Tuck } from '../tuck';
 import type { Grouping } from './grouping';
-import { mix } from './hash';
 
 /** Among a step's sources: an argument that arrives by no edge, or by one that closes a cycle. */
 export const NO_SOURCE = -1;

@@ -1,6 +1,6 @@
+import { mix, mixText } from '../../model/hash';
 import { NONE, innerGraphs, type GraphId, type Model, type Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
-import { mix, mixText } from './hash';
 
 /** Functions that call functions are compared this far down, and by their names below that. */
 const DEEPEST_CALL = 32;

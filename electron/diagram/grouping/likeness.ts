@@ -1,4 +1,4 @@
-import { hashAttributes } from './fingerprints';
+import { hashAttributes } from '../../analysis/hashes';
 import type { Flow } from './flow';
 import { holds, sizeOf, type Stretch } from './group';
 

@@ -1,9 +1,10 @@
+import { isSetting } from '../../analysis/hashes';
 import type { Graph, Model, Operation, OperationId, Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import type { Tucking } from '../tuck';
 import { findBundles, type Bundle, type Side } from './bundles';
 import { findDifferences, type Differences } from './differences';
-import { isSetting, type Fingerprints } from './fingerprints';
+import type { Fingerprints } from './fingerprints';
 import type { Group, Item, Stretch } from './group';
 import { Homes, ownerIn } from './homes';
 import type { Levels } from './levels';

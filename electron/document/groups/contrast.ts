@@ -1,10 +1,10 @@
+import { isSetting } from '../../analysis/hashes';
 import { describeInline } from '../../diagram/compose/captions';
-import { areAtOdds, isSetting } from '../../diagram/grouping/fingerprints';
 import type { Grouping } from '../../diagram/grouping/grouping';
 import { formatAttribute } from '../../model/attribute';
 import { innerGraphs, inputName, type Operation, type Value } from '../../model/model';
 import { parameterName } from '../../model/operator';
-import { formatType } from '../../model/value-type';
+import { areAtOdds, formatType } from '../../model/value-type';
 
 const MOST_ITEMS = 8;
 const ABSENT = 'none';
