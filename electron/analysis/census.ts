@@ -32,7 +32,7 @@ export function describeCensus({ own, delegated }: Census): string {
 }
 
 export function isListed({ operator }: Operation): boolean {
-  return operator.trait !== 'implied';
+  return operator.trait !== 'implied' && operator.trait !== 'holder';
 }
 
 /** How often each operator occurs, the most frequent first. */

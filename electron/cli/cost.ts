@@ -77,7 +77,8 @@ function costliest({ model, paths }: Document, { amounts }: Cost, count: number)
 function asJson(cost: Cost, top: readonly Row[] | undefined): string {
   const { totals, unsized, assumed, hasControlFlow } = cost;
   const macsByOperator = Object.fromEntries(cost.macsByOperator);
-  return toJson({ ...totals, macsByOperator, unsized, assumed, hasControlFlow, top });
+  const unknown = cost.isRunnable ? {} : { macs: null, activationBytes: null };
+  return toJson({ ...totals, ...unknown, macsByOperator, unsized, assumed, hasControlFlow, top });
 }
 
 function asText(cost: Cost, top: readonly Row[] | undefined): string {
@@ -85,6 +86,8 @@ function asText(cost: Cost, top: readonly Row[] | undefined): string {
   const totals = [
     ['Parameters', formatCompact(parameters), formatCount(parameters)],
     ['Weight bytes', formatBytes(weightBytes), formatCount(weightBytes)],
+  ];
+  const ofRun = [
     ['MACs', formatCompact(macs), formatCount(macs)],
     ['Activation bytes', formatBytes(activationBytes), formatCount(activationBytes)],
   ];
@@ -100,19 +103,27 @@ function asText(cost: Cost, top: readonly Row[] | undefined): string {
     formatBytes(row.activationBytes),
     row.path,
   ]);
+  const weights = (top ?? []).map((row) => [
+    formatCompact(row.parameters),
+    formatBytes(row.weightBytes),
+    row.path,
+  ]);
   const headed = (head: string[], rows: string[][]): string =>
     rows.length > 0 ? formatTable([head, ...rows]) : '';
   const sections = [
-    formatTable(totals),
+    formatTable(cost.isRunnable ? [...totals, ...ofRun] : totals),
     headed(['Operator', 'MACs', 'Share'], byOperator),
-    headed(['Operator', 'MACs', 'Parameters', 'Activations', 'Path'], operations),
+    cost.isRunnable
+      ? headed(['Operator', 'MACs', 'Parameters', 'Activations', 'Path'], operations)
+      : headed(['Parameters', 'Bytes', 'Path'], weights),
     formatTable(caveats(cost).map((caveat) => [caveat])),
   ];
   return sections.filter(Boolean).join('\n');
 }
 
-function caveats({ assumed, totals, unsized, hasControlFlow }: Cost): string[] {
+function caveats({ assumed, totals, unsized, hasControlFlow, isRunnable }: Cost): string[] {
   return [
+    !isRunnable && 'The file holds no graph, so MACs and activations are not known.',
     assumed.length > 0 && `Taken as 1: ${assumed.join(', ')}. Set sizes with --dim or --input.`,
     totals.unestimated > 0 &&
       `The MACs leave out ${counted(totals.unestimated, 'operation')} that could not be estimated.`,

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { ElementRef } from '../contract/element';
 import { printable } from '../contract/wording';
 import type { Document } from '../document/document';
+import { elementFor } from '../model/holders';
 import { Refusal, emit, modelCommand, openModel, toJson, type OutputOptions } from './command';
 import { formatTable } from './table';
 
@@ -33,7 +34,7 @@ export function pathsCommand(): Command {
       if (options.debugInfo !== undefined) attach(document, options.debugInfo);
       const elements =
         options.resolve === undefined
-          ? document.model.operations.map(({ id }): ElementRef => ({ kind: 'operation', id }))
+          ? document.model.operations.map(elementFor)
           : resolve(document, options.resolve);
       const rows = elements.map((element) => describe(document, element));
       emit(options.json ? toJson(rows) : asText(rows), options, document);

@@ -2,20 +2,31 @@ import type { Command } from 'commander';
 import { countOperators, takeCensus } from '../analysis/census';
 import { formatBytes, formatCount, printable } from '../contract/wording';
 import type { Document } from '../document/document';
-import type { Declaration, Operation } from '../model/model';
+import { isModuleTree } from '../model/holders';
+import type { Declaration, Model, Operation, PropertyGroup } from '../model/model';
 import { formatType } from '../model/value-type';
 import { emit, modelCommand, openModel, toJson, type OutputOptions } from './command';
 import { formatTable } from './table';
+
+interface Options extends OutputOptions {
+  readonly metadata?: boolean;
+}
 
 export function summaryCommand(): Command {
   return modelCommand(
     'summary',
     "Print a model's format, inputs, outputs and operator counts.",
     'netloupe summary model.onnx --json',
-  ).action(async (file: string, options: OutputOptions) => {
-    const document = await openModel(file);
-    emit(options.json ? toJson(asData(document)) : asText(document), options, document);
-  });
+  )
+    .option('--metadata', 'add all that the file says about the model; in JSON, long lists in full')
+    .action(async (file: string, options: Options) => {
+      const document = await openModel(file);
+      const { model } = document;
+      const text = options.json
+        ? toJson({ ...asData(document), metadata: options.metadata && metadataOf(model) })
+        : asText(document, options);
+      emit(text, options, document);
+    });
 }
 
 function asData(document: Document): object {
@@ -34,6 +45,7 @@ function asData(document: Document): object {
   return {
     format: model.format,
     ...tally(own),
+    tensors: isModuleTree(model) ? model.values.length : undefined,
     delegated: delegated.length > 0 ? tally(delegated) : undefined,
     inputs: inputs.map(typed),
     outputs: outputs.map(typed),
@@ -41,12 +53,22 @@ function asData(document: Document): object {
   };
 }
 
+function metadataOf({ properties: groups, lists = [] }: Model): object[] {
+  return groups.flatMap(({ title, properties }) =>
+    properties.map(({ name, value, list }) => ({
+      group: title,
+      name,
+      value: list === undefined ? value : lists[list].read(),
+    })),
+  );
+}
+
 function tally(operations: readonly Operation[]): object {
   const counts = countOperators({ operations }).map(({ name, count }) => [name, count]);
   return { operations: operations.length, operators: Object.fromEntries(counts) };
 }
 
-function asText(document: Document): string {
+function asText(document: Document, { metadata }: Options): string {
   const { formatLabel, inputs, outputs } = document.model;
   const { own, delegated } = takeCensus(document.model);
   const counts = (operations: readonly Operation[]): string[][] =>
@@ -54,12 +76,17 @@ function asText(document: Document): string {
   const typed = (value: Declaration): string[] => [value.name, formatType(value.type)];
   const section = (title: string, rows: string[][]): string =>
     rows.length > 0 ? `\n${title}\n${formatTable(rows, '  ')}` : '';
+  const [first, ...further] = document.model.properties;
+  const rowsOf = (group?: PropertyGroup): string[][] =>
+    group?.properties.map(({ name, value }) => [name, value]) ?? [];
   const facts = [
     ['Format', formatLabel],
     ['Size', formatBytes(document.file.size)],
-    ['Operations', formatCount(own.length)],
+    isModuleTree(document.model)
+      ? ['Tensors', formatCount(document.model.values.length)]
+      : ['Operations', formatCount(own.length)],
     ...(delegated.length > 0 ? [['In delegates', formatCount(delegated.length)]] : []),
-    ...(document.model.properties[0]?.properties ?? []).map((each) => [each.name, each.value]),
+    ...rowsOf(first),
   ];
   return [
     `${printable(document.file.name)}\n${formatTable(facts, '  ')}`,
@@ -67,5 +94,6 @@ function asText(document: Document): string {
     section('Outputs', outputs.map(typed)),
     section('Operators', counts(own)),
     section('Operators in delegates', counts(delegated)),
+    ...(metadata ? further.map((group) => section(printable(group.title), rowsOf(group))) : []),
   ].join('');
 }

@@ -19,6 +19,8 @@ export interface Overview {
   /** How many of those are inside delegates. */
   readonly delegated: number;
   readonly constants: number;
+  /** How many tensors there are, in a file that holds them without a graph. */
+  readonly tensors?: number;
   readonly warnings: number;
   /** The most frequent first. */
   readonly operators: readonly OperatorCount[];
@@ -100,6 +102,13 @@ export interface DetailRow {
   readonly tone?: 'muted' | 'warning' | 'inferred';
   /** The forms of a tensor whose charts go beneath the row: in brief, or with all its values. */
   readonly tensor?: { readonly forms: readonly TensorFacts[]; readonly isBrief: boolean };
+  /** The row gives the start of a long list, and `listItems` all of it. */
+  readonly list?: number;
+}
+
+export interface ListItem {
+  readonly index: number;
+  readonly text: string;
 }
 
 export interface DetailSection {
@@ -234,6 +243,8 @@ export interface DocumentApi {
   restore(bookmark: Bookmark): Restored;
   /** `inFull` lists the titles of the sections not to abridge. */
   select(element: ElementRef, inFull: readonly string[]): Selection;
+  /** The items of a row's `list` that hold `filter`, after the one that it is the index of. */
+  listItems(list: number, filter: string, range: Range): Page<ListItem>;
   /** Null for plain words that name nothing and are no attempt at a path. */
   resolvePath(text: string): PathMatch | null;
   /** Null for a file of no stated kind that turns out to be of none. */

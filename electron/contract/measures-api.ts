@@ -23,7 +23,7 @@ export interface MeasureTag {
 }
 
 export interface CostReport {
-  /** For each of `COST_MEASURES`. */
+  /** For each of `COST_MEASURES` that the model has. */
   readonly totals: readonly (MeasureChoice & { readonly text: string })[];
   /** What the totals rest on and leave out, as sentences. */
   readonly notes: readonly string[];

@@ -4,6 +4,7 @@ import { BOX_KINDS } from '../contract/picture/picture';
 import type { Boxes, Edges, Picture } from '../contract/picture/picture';
 import { knownElementCount } from '../model/value-type';
 import { layOut, type Layout } from './layout/layout';
+import { shelve } from './layout/shelves';
 import { Measurer, NO_LABEL, type Label, type MeasuredBox } from './measure';
 import { cutAtFrames, sourcesAtFrames, type Piece } from './pieces';
 import type { Scene, SceneEdge, Source } from './scene';
@@ -30,7 +31,7 @@ export function render(scene: Scene, isSideways: boolean, expectsTypes: boolean)
   const atFrames = sourcesAtFrames(scene);
   const labels = labelSources(scene, atFrames, measurer);
   const signals = new Map([...labels.keys()].map((source, index) => [source, index]));
-  const layout = layOut({
+  const layout = (scene.isModuleTree ? shelve : layOut)({
     boxes,
     signals: [...labels].map(([{ box }, { width }]) => ({ box, labelWidth: width })),
     edges: scene.edges.map(({ source, to, order }) => ({

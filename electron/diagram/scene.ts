@@ -74,6 +74,9 @@ export class Scene {
   readonly boxes: SceneBox[] = [];
   readonly edges: SceneEdge[] = [];
 
+  /** A module tree has no edges, and is laid out in the order of its boxes. */
+  constructor(readonly isModuleTree = false) {}
+
   addBox(draft: BoxDraft): number {
     this.boxes.push({
       kind: draft.kind,

@@ -33,7 +33,7 @@ const LONGEST_NAME = 24;
 /** The picture with its boxes coloured by a measure of the operations that they stand for. */
 export function shaded(picture: Picture, measure: Measure, grouping: Grouping): Picture {
   const contents = Array.from(picture.boxes.element, (key, box) => {
-    const isWork = kindOf(picture, box) === 'operation' || kindOf(picture, box) === 'group';
+    const isWork = ['operation', 'group', 'weight'].includes(kindOf(picture, box));
     return isWork ? grouping.operationsOf(elementOfKey(key)) : [];
   });
   const { legend, looks } =

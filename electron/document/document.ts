@@ -9,6 +9,7 @@ import { printPath } from '../contract/structure-path';
 import type { Topics } from '../contract/topics';
 import { Diagram } from '../diagram/diagram';
 import { Captures } from '../model/captures';
+import { holderOf } from '../model/holders';
 import type { Model } from '../model/model';
 import { Structure } from '../model/structure';
 import { Answers } from './answers';
@@ -21,6 +22,7 @@ import { groupDetails } from './groups/details';
 import { GroupPaths } from './groups/group-paths';
 import { Hierarchy } from './groups/hierarchy';
 import { pageOf } from './lists';
+import { LongLists } from './long-lists';
 import { Outputs } from './outputs';
 import { describeModel } from './overview';
 import { Paths } from './paths';
@@ -41,6 +43,7 @@ export class Document implements Api.DocumentApi {
   private readonly tree: Tree;
   private readonly inspector: Inspector;
   private readonly answers: Answers;
+  private readonly lists: LongLists;
   private knownFirstView: View | undefined;
   private latestSearch: { query: string; hits: ElementRef[] } | undefined;
 
@@ -61,6 +64,7 @@ export class Document implements Api.DocumentApi {
     this.hierarchy = new Hierarchy(this.structure, this.diagram.grouping);
     this.groupPaths = new GroupPaths(this.hierarchy);
     this.subjects = new Subjects(this.diagram, (query) => this.hitsOf(query));
+    this.lists = new LongLists(model);
     this.tree = new Tree(this.hierarchy);
     this.answers = new Answers(this.hierarchy, file.name);
     this.outputs = new Outputs(this.diagram, this.answers, file);
@@ -110,8 +114,8 @@ export class Document implements Api.DocumentApi {
       const details = this.answers.addTo(groupDetails(hierarchy, found, inFull), element, inFull);
       return { element, path, spellings, crumbs, details, canFocus: found.group.kind !== 'bundle' };
     }
-    const differences =
-      element.kind === 'operation' ? differencesFromCounterparts(hierarchy, element.id) : [];
+    const id = element.kind === 'operation' ? element.id : holderOf(this.model, element);
+    const differences = id === undefined ? [] : differencesFromCounterparts(hierarchy, id);
     return {
       element,
       path: this.paths.textOf(element),
@@ -123,6 +127,10 @@ export class Document implements Api.DocumentApi {
         inFull,
       ),
     };
+  }
+
+  listItems(list: number, filter: string, range: Api.Range): Api.Page<Api.ListItem> {
+    return this.lists.items(list, filter, range);
   }
 
   resolvePath(text: string): Api.PathMatch | null {

@@ -3,6 +3,7 @@ import type { Entry, SearchHit } from '../contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '../contract/element';
 import { printPath } from '../contract/structure-path';
 import { formatCount, printable } from '../contract/wording';
+import { elementFor, isHolder, isModuleTree } from '../model/holders';
 import type { Graph } from '../model/model';
 import type { Structure } from '../model/structure';
 import { formatType } from '../model/value-type';
@@ -38,6 +39,8 @@ export function entryOf(structure: Structure, element: ElementRef): Entry {
       };
     }
     case 'operation': {
+      if (isHolder(model.operations[id]))
+        return entryOf(structure, elementFor(model.operations[id]));
       const { name, operator, graph } = model.operations[id];
       const note = name ? printable(operator.name) : '';
       return { element, label, tag: model.graphs[graph].operationTag, note, tint: operator.kind };
@@ -63,6 +66,8 @@ export function hitOf(
 
 /** A graph's size, unless the row above gives just that; and its role, where it has only a number. */
 function noteOn(structure: Structure, { id, parent, label, note }: Graph): string {
+  if (isModuleTree(structure.model, id))
+    return formatCount(structure.model.graphs[id].weights.length);
   const isOnlyChild = parent.kind === 'container' && structure.nestedIn(parent).length === 1;
   if (note && isOnlyChild) return printable(note);
   const size = formatCount(countOperations(structure.model, id));

@@ -5,6 +5,7 @@ import { elementKey, elementOfKey, type ElementRef } from '../contract/element';
 import { formatCount } from '../contract/wording';
 import type { Group } from '../diagram/grouping/group';
 import type { Outline } from '../diagram/grouping/outline';
+import { elementFor, isModuleTree } from '../model/holders';
 import { NONE, type GraphId, type Model, type OperationId } from '../model/model';
 import { entryOf } from './entries';
 import type { Hierarchy } from './groups/hierarchy';
@@ -59,7 +60,7 @@ export class TreeNodes {
           .map(elementKey)
           .concat(folder('tucked'))
       : this.listed(this.model.graphs[element.id].operations, state);
-    if (element.kind !== 'graph') return body;
+    if (element.kind !== 'graph' || isModuleTree(this.model, element.id)) return body;
     return folder('inputs').concat(folder('weights'), body, folder('outputs'));
   }
 
@@ -73,11 +74,11 @@ export class TreeNodes {
       if (group.kind === 'bundle')
         return [...this.keysDownTo(graph, state), folderKey(graph, `${group.side}s`)];
       // Where groups have no rows, their first operation stands for them.
-      const [{ id }] = outline.operationsIn(group);
-      if (!this.outlineOf(graph.id, state))
-        return this.keysDownTo({ kind: 'operation', id }, state);
+      const [first] = outline.operationsIn(group);
+      if (!this.outlineOf(graph.id, state)) return this.keysDownTo(elementFor(first), state);
     }
-    if (element.kind === 'value') return this.keysDownToValue(element, state);
+    if (element.kind === 'value' && !isModuleTree(this.model, this.model.values[element.id].graph))
+      return this.keysDownToValue(element, state);
     if (state.hidesGroups) return structure.lineage(element).map(elementKey);
     return this.hierarchy.lineage(element).flatMap((each, depth, lineage) => {
       const own = elementKey(each);
@@ -130,7 +131,7 @@ export class TreeNodes {
   }
 
   private listed(operations: readonly OperationId[], { showsConstants }: TreeState): RowKey[] {
-    const keys = operations.map((id) => elementKey({ kind: 'operation', id }));
+    const keys = operations.map((id) => elementKey(elementFor(this.model.operations[id])));
     return showsConstants ? keys : keys.filter((key) => !this.isConstant(key));
   }
 

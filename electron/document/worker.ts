@@ -25,6 +25,7 @@ const QUESTIONS: Record<keyof DocumentApi, true> = {
   bookmark: true,
   restore: true,
   select: true,
+  listItems: true,
   resolvePath: true,
   attach: true,
   search: true,

@@ -35,7 +35,7 @@ export type OperationDraft = Draft<
 export type ModelDraft = Draft<
   Model,
   'format' | 'formatLabel' | 'mainGraph',
-  'properties' | 'inputs' | 'outputs' | keyof Capabilities
+  'properties' | 'lists' | 'inputs' | 'outputs' | keyof Capabilities
 >;
 
 /** Shared by the many elements that have no attributes, subgraphs or properties. */

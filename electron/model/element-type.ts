@@ -1,3 +1,5 @@
+import { BLOCK_SIZES, type BlockType } from './block-types';
+
 export type ElementFamily = 'float' | 'int' | 'uint' | 'bool' | 'complex' | 'string';
 
 interface ElementTypeFacts {
@@ -8,7 +10,15 @@ interface ElementTypeFacts {
   readonly short: string;
 }
 
-/** Element types by their NumPy names. */
+/** Their elements are read as the real numbers that they stand for, and share their block's bits. */
+const BLOCK_TYPES = Object.fromEntries(
+  Object.entries(BLOCK_SIZES).map(([name, { elements, bytes }]) => [
+    name,
+    { family: 'float', bits: (8 * bytes) / elements, short: name },
+  ]),
+) as Record<BlockType, ElementTypeFacts>;
+
+/** Element types by their NumPy names, and block types by their own. */
 export const ELEMENT_TYPES = {
   float64: { family: 'float', bits: 64, short: 'f64' },
   float32: { family: 'float', bits: 32, short: 'f32' },
@@ -39,6 +49,7 @@ export const ELEMENT_TYPES = {
   complex64: { family: 'complex', bits: 64, short: 'complex64' },
   complex128: { family: 'complex', bits: 128, short: 'complex128' },
   string: { family: 'string', bits: 0, short: 'string' },
+  ...BLOCK_TYPES,
 } as const satisfies Record<string, ElementTypeFacts>;
 
 export type ElementType = keyof typeof ELEMENT_TYPES;

@@ -1,5 +1,5 @@
 import type { ElementRef } from '../contract/element';
-import type { Attribute } from './attribute';
+import type { Attribute, AttributeValue } from './attribute';
 import type { Capabilities } from './capabilities';
 import { parameterName, type Operator } from './operator';
 import type { Tensor } from './tensor/tensor';
@@ -18,6 +18,15 @@ export const NONE = -1;
 export interface Property {
   readonly name: string;
   readonly value: string;
+  /** For a list of which `value` gives only the start: its index among the model's `lists`. */
+  readonly list?: number;
+}
+
+/** A list too long to keep or to show whole, such as a vocabulary. */
+export interface LongList {
+  readonly length: number;
+  /** Throws an `InputError` if the file can no longer be read. */
+  read(): readonly AttributeValue[];
 }
 
 export interface PropertyGroup {
@@ -125,6 +134,7 @@ export interface Model extends Capabilities {
   /** The format and its version, for people. */
   readonly formatLabel: string;
   readonly properties: readonly PropertyGroup[];
+  readonly lists?: readonly LongList[];
   readonly containers: readonly Container[];
   readonly graphs: readonly Graph[];
   readonly operations: readonly Operation[];

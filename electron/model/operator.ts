@@ -10,9 +10,17 @@ import type { Attribute } from './attribute';
  * - `implied`: the file implies it rather than lists it, so it is not counted.
  * - `terminal`: it only marks its inputs as inputs or outputs of its graph, and has no results.
  * - `delegate`: its subgraphs are a model of their own, whose operations are counted apart.
+ * - `holder`: it only gives a weight a place, in a file that has no graph. See `holders.ts`.
  */
 export type OperatorTrait =
-  'constant' | 'reads-shape' | 'random' | 'converts' | 'implied' | 'terminal' | 'delegate';
+  | 'constant'
+  | 'reads-shape'
+  | 'random'
+  | 'converts'
+  | 'implied'
+  | 'terminal'
+  | 'delegate'
+  | 'holder';
 
 export interface Parameter {
   readonly name: string;

@@ -21,7 +21,11 @@
 
 <footer>
   <span>{overview.formatLabel}</span>
-  <span>{counted(overview.operations - overview.delegated, 'operation')}{delegated}</span>
+  {#if overview.tensors === undefined}
+    <span>{counted(overview.operations - overview.delegated, 'operation')}{delegated}</span>
+  {:else}
+    <span>{counted(overview.tensors, 'tensor')}, no graph</span>
+  {/if}
   {#if tucked}
     <button class="ellipsis" aria-haspopup="menu" onclick={() => shell.showMenu([NOISE_SWITCHES])}>
       {tucked}

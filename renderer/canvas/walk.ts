@@ -30,6 +30,11 @@ export function walk(scene: Scene, box: number, step: Step): number | undefined 
     const inside = indexesOf(boxes.parent, box).filter((each) => !scene.isStub(each));
     return least(inside, (each) => axesOf(scene).along[each]);
   }
+  if (scene.picture.edges.count === 0) {
+    // With no edges to follow, the boxes are read in order.
+    const next = isDown ? box + 1 : box - 1;
+    return next >= 0 && next < boxes.count ? next : undefined;
+  }
   const linked = linkedTo(scene, box, isDown);
   const drawn = linked.filter((each) => !scene.isStub(each));
   const nearest = least(drawn, (each) => distance(scene, box, each));

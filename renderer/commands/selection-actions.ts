@@ -11,10 +11,11 @@ export function selectionActions(session: Session): Record<SelectionCommandId, A
   const { stage, marks, selection, selectedElements: elements } = session;
   const { element, canFocus = false } = selection;
   const name = selection.crumbs.at(-1)?.label;
-  const isOfOperations = element.kind === 'operation' || canFocus;
+  const hasGraph = session.overview.tensors === undefined;
+  const isOfOperations = hasGraph && (element.kind === 'operation' || canFocus);
 
   const trace = (kind: 'upstream' | 'downstream', title: string): Action => ({
-    isEnabled: isOfOperations || element.kind === 'value',
+    isEnabled: isOfOperations || (hasGraph && element.kind === 'value'),
     run: () => marks.set({ kind, element }, `${title} of ${name}`),
   });
   const stackControl = (...kinds: ControlKind[]): Action => {
@@ -31,7 +32,7 @@ export function selectionActions(session: Session): Record<SelectionCommandId, A
     'trace-upstream': trace('upstream', 'Upstream'),
     'trace-downstream': trace('downstream', 'Downstream'),
     'trace-between': {
-      isEnabled: elements.length === 2,
+      isEnabled: hasGraph && elements.length === 2,
       run: () => marks.set({ kind: 'between', from: elements[0], to: element }, 'Between the two'),
     },
     'find-like': {

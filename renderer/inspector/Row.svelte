@@ -2,6 +2,7 @@
   import type { DetailRow } from '$contract/document-api';
   import type { Session } from '../session/session.svelte';
   import TensorCard from '../weights/TensorCard.svelte';
+  import LongList from './LongList.svelte';
   import Wrapped from './Wrapped.svelte';
 
   const { row, session }: { row: DetailRow; session: Session } = $props();
@@ -43,6 +44,9 @@
   {/if}
   {#if row.remark}
     <p>{row.remark}</p>
+  {/if}
+  {#if row.list !== undefined}
+    <LongList {session} list={row.list} name={row.label ?? ''} />
   {/if}
   {#if row.tensor}
     <TensorCard {session} {...row.tensor} />

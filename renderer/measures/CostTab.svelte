@@ -25,16 +25,22 @@
   const { analysis, stage } = $derived(session);
   const { cost, types } = $derived(analysis);
   const columns: Column<string>[] = $derived([
-    ...Object.entries(TITLES).map(([key, title]) => ({
-      key,
-      title,
-      width: 'minmax(56px, 1fr)',
-      isNumeric: true,
-    })),
+    ...Object.entries(TITLES)
+      .filter(([key]) => cost?.totals.some(({ id }) => id === key))
+      .map(([key, title]) => ({
+        key,
+        title,
+        width: 'minmax(56px, 1fr)',
+        isNumeric: true,
+      })),
     ...(cost?.unestimated ? [UNESTIMATED] : []),
   ]);
 
-  let sorting = $state.raw<Sorting<string>>({ column: 'macs', isDescending: true });
+  const hasGraph = $derived(session.overview.tensors === undefined);
+  let sorting: Sorting<string> = $derived({
+    column: hasGraph ? 'macs' : 'parameters',
+    isDescending: true,
+  });
   let breakdown = $state<Breakdown>('groups');
 </script>
 
@@ -64,7 +70,9 @@
     {/each}
     <p>
       {cost?.notes.join(' ')}
-      <button class="link" onclick={() => (session.answerTab = 'Shapes')}>Set input shapes</button>
+      {#if hasGraph}<button class="link" onclick={() => (session.answerTab = 'Shapes')}>
+          Set input shapes
+        </button>{/if}
     </p>
   </section>
   {#if cost}

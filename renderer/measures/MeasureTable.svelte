@@ -32,9 +32,11 @@
   }: Props = $props();
 
   const BREAKDOWNS = { groups: 'Groups', operations: 'Operations', operators: 'Operators' };
+  const WITHOUT_GRAPH = { groups: 'Groups', operations: 'Tensors' };
   const NAME: Column<string> = { key: 'name', title: 'Name', width: 'minmax(90px, 2.6fr)' };
 
   const { document } = $derived(session);
+  const choices = $derived(session.overview.tensors === undefined ? BREAKDOWNS : WITHOUT_GRAPH);
   const graph = $derived(session.stage.view.graph);
   let within: ElementRef = $derived({ kind: 'graph', id: graph });
   let trail = $state.raw<readonly Entry[]>([]);
@@ -58,7 +60,7 @@
 
 <div class="measures">
   <header>
-    <Segments label="Break down by" choices={BREAKDOWNS} bind:current={breakdown} />
+    <Segments label="Break down by" {choices} bind:current={breakdown} />
     <Trail label="Level" steps={trail} onpick={(element) => (within = element)} />
   </header>
   {#key [within, breakdown]}

@@ -31,7 +31,9 @@
   let width = $state(FULL_WIDTH);
 
   const columns = $derived(
-    COLUMNS.filter(({ key }) => width >= FULL_WIDTH || (key !== 'user' && key !== 'elements')),
+    COLUMNS.filter(
+      ({ key }) => width >= FULL_WIDTH || (key !== 'user' && key !== 'elements'),
+    ).filter(({ key }) => key !== 'user' || session.overview.tensors === undefined),
   );
   const source = $derived.by((): RowSource<WeightRow> => {
     const query = { filter, within, sorting };

@@ -1,5 +1,6 @@
 import type { Assumptions } from '../../contract/assumptions';
 import type { Job } from '../../contract/job';
+import { isModuleTree } from '../../model/holders';
 import { partOf } from '../../model/job';
 import type { Model } from '../../model/model';
 import type { Conflict } from '../../model/typing';
@@ -33,6 +34,8 @@ export interface Cost {
   readonly unsized: number;
   /** Some of the work is in branches, of which the costliest counts, or in loops, which count once. */
   readonly hasControlFlow: boolean;
+  /** False for weights without a graph: what a run of them would take is not known. */
+  readonly isRunnable: boolean;
   /** Where the model does not fit the sizes that were given or assumed. */
   readonly conflicts: readonly Conflict[];
 }
@@ -62,6 +65,7 @@ export function* costOf(model: Model, given: Assumptions): Job<Cost> {
     assumed,
     unsized: work.unsized,
     hasControlFlow: work.hasControlFlow,
+    isRunnable: !isModuleTree(model),
     conflicts: inference.conflicts,
   };
 }

@@ -1,4 +1,5 @@
 import type { Job } from '../../contract/job';
+import { isHolder } from '../../model/holders';
 import { NONE, innerGraphs, type Model, type Operation, type ValueId } from '../../model/model';
 import { isPause } from '../pace';
 
@@ -60,7 +61,7 @@ export class Readers {
   private needsNoData(operation: Operation): boolean {
     const { operator, inputs } = operation;
     if (operator.trait === 'random' || operator.trait === 'delegate') return false;
-    if (innerGraphs(operation).length > 0) return false;
+    if (innerGraphs(operation).length > 0 || isHolder(operation)) return false;
     const isSource = inputs.every((input) => input === NONE);
     if (isSource) return operator.trait === 'constant';
     return inputs.every((input) => input === NONE || this.isFixed(input));

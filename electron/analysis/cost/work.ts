@@ -1,6 +1,7 @@
 // What a run computes and produces. Unlike weights, that depends on each call's shapes.
 import type { Job } from '../../contract/job';
 import { packedSize } from '../../model/element-type';
+import { isHolder } from '../../model/holders';
 import { NONE, innerGraphs, type GraphId, type Model, type Operation } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import type { Typing } from '../../model/typing';
@@ -73,7 +74,7 @@ export class WorkMeter {
       const { macs, activationBytes, unestimated } = work;
       const operation = operations[id];
       if (innerGraphs(operation).length > 0) yield* this.addInnerGraphs(work, operation, typing);
-      else this.addOwn(work, operation, typing);
+      else if (!isHolder(operation)) this.addOwn(work, operation, typing);
       if (!isFirst) continue;
       this.macs[id] = work.macs - macs;
       this.activationBytes[id] = work.activationBytes - activationBytes;

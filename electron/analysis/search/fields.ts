@@ -1,4 +1,5 @@
 import { OPERATOR_KINDS } from '../../contract/operator-kind';
+import { holderOf } from '../../model/holders';
 import { NONE } from '../../model/model';
 import type { GraphId, Operation, PropertyGroup, Value, ValueId } from '../../model/model';
 import { attributeTest } from './attribute-field';
@@ -104,9 +105,14 @@ function byPlace(clause: Clause, { model }: Names): Condition {
     return fits(fold(ownerName)) || fits(fold(operator.name)) || isInside(graph);
   };
   const byGraph = model.graphs.map(({ id }) => isInside(id));
+  const isInModule = ({ scope }: Operation): boolean => !!scope && fits(fold(scope.join('.')));
+  const isHeldInModule = (id: ValueId): boolean => {
+    const holder = holderOf(model, { kind: 'value', id });
+    return holder !== undefined && isInModule(model.operations[holder]);
+  };
   return {
-    operation: ({ graph, scope }) => byGraph[graph] || (!!scope && fits(fold(scope.join('.')))),
-    value: ({ graph }) => byGraph[graph],
+    operation: (operation) => byGraph[operation.graph] || isInModule(operation),
+    value: ({ id, graph }) => byGraph[graph] || isHeldInModule(id),
   };
 }
 

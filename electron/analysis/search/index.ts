@@ -2,6 +2,7 @@ import vm from 'node:vm';
 import type { SearchQuery } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import { InputError } from '../../io/input-error';
+import { isHolder } from '../../model/holders';
 import type { Model } from '../../model/model';
 import { isConstant } from '../census';
 import { operationsOnChains } from './chains';
@@ -42,7 +43,7 @@ function findElements(step: Step, names: Names): ElementRef[] {
   const phrase = fold(words.join(' '));
 
   const byMatch: ElementRef[][] = [[], [], []];
-  const found = operation ? operations.filter(operation) : [];
+  const found = operation ? operations.filter((each) => !isHolder(each) && operation(each)) : [];
   for (const { id } of [
     ...found.filter((each) => !isConstant(each)),
     ...found.filter(isConstant),

@@ -1,4 +1,5 @@
 // The fields that ask about a value's type. What is neither stated nor inferred never matches.
+import { isBlockType } from '../../model/block-types';
 import { ELEMENT_TYPES, type ElementType } from '../../model/element-type';
 import { bestTypeOf, type Value } from '../../model/model';
 import { knownElementCount } from '../../model/value-type';
@@ -56,9 +57,12 @@ export function dtypeTest(clause: Clause): Test<Value> {
 function elementTypesCalled(word: string): string[] {
   const fits = textTest(word, 'whole');
   return Object.entries(ELEMENT_TYPES)
-    .filter(([name, { short, family }]) =>
-      [name, short, family, ...(OTHER_SPELLINGS[name as ElementType] ?? [])].some(fits),
-    )
+    .filter(([name, { short, family }]) => {
+      const others = OTHER_SPELLINGS[name as ElementType] ?? [];
+      return [fold(name), ...(isBlockType(name) ? ['block'] : [short, family, ...others])].some(
+        fits,
+      );
+    })
     .map(([name]) => name);
 }
 

@@ -1,5 +1,6 @@
 import { Fold } from '../../contract/picture/picture';
 import type { View } from '../../contract/picture/view';
+import { isModuleTree } from '../../model/holders';
 import { NONE, innerGraphs, type Graph, type Operation, type Value } from '../../model/model';
 import { formatType } from '../../model/value-type';
 import { Folds, callsThrough, graphFoldKey } from '../folds';
@@ -23,7 +24,7 @@ export function compose(grouping: Grouping, view: View, tucks: Uint8Array): Scen
     view,
     tucks,
     waits: findWaits(grouping.model, tucks),
-    scene: new Scene(),
+    scene: new Scene(isModuleTree(grouping.model, view.graph)),
   };
   new Composer(stage).compose();
   return stage.scene;

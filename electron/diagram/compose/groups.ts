@@ -39,6 +39,7 @@ export class GroupComposer {
 
   addGroup(group: Group, place: Place, isOpen: boolean): number {
     const { stage, outline, folds } = this;
+    const { isModuleTree } = outline.levels;
     const isStack = group.kind === 'stack';
     const isUnrolled = isStack && isOpen && folds.isUnrolled(group);
     const extras = this.extrasIn(group);
@@ -48,13 +49,14 @@ export class GroupComposer {
       parent: place.frame,
       element: stage.grouping.elementOf(outline, group),
       title: titleOf(outline, group),
-      details: [describe(group, parameters)],
+      details: [describe(group, isModuleTree ? 'tensor' : 'op', parameters)],
       tint: isOpen ? 'other' : mainOperators(outline.operationsIn(sampleOf(group)))[0].kind,
       fold: isOpen ? Fold.open : Fold.closed,
       foldKey: folds.keyOf(group),
-      operations: isCounted(stage, outline.graph.id, this.instance)
-        ? sizeOf(group) + extras.length
-        : 0,
+      operations:
+        !isModuleTree && isCounted(stage, outline.graph.id, this.instance)
+          ? sizeOf(group) + extras.length
+          : 0,
       repeat: isStack && !isUnrolled ? group.parts.length : 1,
       differs: isStack && outline.differencesOf(group).odd.size > 0,
       importance: isOpen ? 2 : importanceOf(parameters),
@@ -150,9 +152,9 @@ function sampleOf(group: Group): Item {
   return group.kind === 'stack' ? group.parts[0] : group;
 }
 
-function describe(group: Group, parameters: number): string {
+function describe(group: Group, noun: string, parameters: number): string {
   const isStack = group.kind === 'stack';
-  const size = `${counted(sizeOf(sampleOf(group)), 'op')}${isStack ? ' each' : ''}`;
+  const size = `${counted(sizeOf(sampleOf(group)), noun)}${isStack ? ' each' : ''}`;
   const weight = parameters > 0 && `${formatCompact(parameters)} params${isStack ? ' in all' : ''}`;
   return [group.isParallel && 'parallel', size, weight].filter(Boolean).join(' · ');
 }

@@ -1,9 +1,12 @@
 import { countOperations } from '../../analysis/census';
 import { Fold } from '../../contract/picture/picture';
-import { counted } from '../../contract/wording';
+import { counted, formatBytes } from '../../contract/wording';
+import { isHolder } from '../../model/holders';
 import { NONE, innerGraphs } from '../../model/model';
 import type { GraphId, Model, Operation, Value } from '../../model/model';
+import { storedSize } from '../../model/tensor/derived';
 import { elementCount } from '../../model/tensor/tensor';
+import { formatType } from '../../model/value-type';
 import { operationFoldKey } from '../folds';
 import { badgeOf } from '../quantization';
 import { Tuck } from '../tuck';
@@ -22,6 +25,8 @@ export function addOperation(
   instance: Instance,
   module = '',
 ): number {
+  if (isHolder(operation))
+    return addHeldWeight(stage, operation, { frame, stacks }, instance, module);
   const { id, operator, graph } = operation;
   const fold = foldOf(stage, operation, instance);
   const isNamed = fold === Fold.none && addsTo(module, operator.name);
@@ -39,6 +44,24 @@ export function addOperation(
     importance: fold === Fold.open ? 2 : importanceOf(largestWeight(stage, operation)),
   });
   instance.operations.set(id, { box, shown: operation, stacks });
+  return box;
+}
+
+function addHeldWeight(
+  { scene, grouping }: Stage,
+  holder: Operation,
+  { frame, stacks }: Place,
+  instance: Instance,
+  nameInModule: string,
+): number {
+  const weight = grouping.model.values[holder.inputs[0]];
+  const size = weight.tensor?.elementType ? ` · ${formatBytes(storedSize([weight.tensor]))}` : '';
+  const box = scene.addValueBox('weight', weight, frame, {
+    title: nameInModule || weight.name || '(unnamed)',
+    details: [`${formatType(weight.type, 'short')}${size}`],
+    tint: holder.operator.kind,
+  });
+  instance.operations.set(holder.id, { box, shown: holder, stacks });
   return box;
 }
 

@@ -1,5 +1,6 @@
 import { hashAttributes, isSetting, mixElements, mixType } from '../../analysis/hashes';
 import { mix } from '../../model/hash';
+import { isHolder } from '../../model/holders';
 import { NONE, innerGraphs, type Model, type Operation, type Value } from '../../model/model';
 import { areAtOdds } from '../../model/value-type';
 
@@ -57,7 +58,8 @@ export class Fingerprints {
     for (const id of operation.inputs) {
       const stored = id === NONE ? undefined : this.storedBehind(values[id]);
       if (stored) hash = mixType(hash, stored.type);
-      if (stored?.tensor && isSetting(stored)) hash = mixElements(hash, stored.tensor);
+      if (stored?.tensor && isSetting(stored) && !isHolder(operation))
+        hash = mixElements(hash, stored.tensor);
     }
     for (const graph of depth < DEEPEST_GRAPH ? innerGraphs(operation) : []) {
       for (const id of graphs[graph].operations)

@@ -1,5 +1,6 @@
 import type { ElementRef } from '../../contract/element';
 import type { Captures } from '../../model/captures';
+import { elementFor, holderOf } from '../../model/holders';
 import { NONE, type GraphId, type Model, type OperationId } from '../../model/model';
 import { Tucking } from '../tuck';
 import { findWaits, type Waits } from '../waits';
@@ -67,7 +68,7 @@ export class Grouping {
   /** A group gets its number when it is first asked for. */
   elementOf(outline: Outline, item: Item | Bundle): ElementRef {
     if (item.kind !== 'bundle' && !isGroup(item)) {
-      return { kind: 'operation', id: outline.levels.flow.operations[item.start].id };
+      return elementFor(outline.levels.flow.operations[item.start]);
     }
     let element = this.elements.get(item);
     if (!element) {
@@ -81,6 +82,8 @@ export class Grouping {
   /** An operation, or all those in a group, tucked away or not, or all those of a graph. */
   operationsOf(element: ElementRef): readonly OperationId[] {
     if (element.kind === 'operation') return [element.id];
+    const holder = holderOf(this.model, element);
+    if (holder !== undefined) return [holder];
     if (element.kind === 'graph') return this.model.graphs[element.id].operations;
     const { outline, group } = this.find(element) ?? {};
     if (!outline || !group || group.kind === 'bundle') return [];

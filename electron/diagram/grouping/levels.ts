@@ -1,8 +1,10 @@
+import { isHolder } from '../../model/holders';
 import type { Model } from '../../model/model';
 import { arrange, type Arrangement } from './arrange';
 import { chunk, isCrowded, makeBlocks } from './blocks';
 import type { Flow } from './flow';
 import { indexHolding, isGroup, type Group, type Item } from './group';
+import { moduleTree } from './module-tree';
 import { findScopes } from './scopes';
 import { foldRepeats } from './stacks';
 
@@ -19,6 +21,9 @@ export class Levels {
 
   /** By the file's names, unless they hide repeats that the wiring shows, or shatter the graph. */
   static of(model: Model, flow: Flow): Levels {
+    if (flow.operations.some(isHolder)) {
+      return new Levels({ flow, parts: moduleTree(flow.operations) }, true, true);
+    }
     const scopes = findScopes(model, flow);
     const levels = new Levels(arrange(flow, scopes), scopes !== undefined);
     if (!scopes || flow.size < DOUBT.leastSize) return levels;
@@ -32,10 +37,12 @@ export class Levels {
   private constructor(
     { flow, parts }: Arrangement,
     readonly followsNames: boolean,
+    /** It is weights alone, whose groups are complete: there is no wiring to find more in. */
+    readonly isModuleTree = false,
   ) {
     this.flow = flow;
-    const top = makeBlocks(flow, foldRepeats(flow, parts), 'graph');
-    this.isChunked = isCrowded(top, 'graph');
+    const top = isModuleTree ? parts : makeBlocks(flow, foldRepeats(flow, parts), 'graph');
+    this.isChunked = !isModuleTree && isCrowded(top, 'graph');
     this.top = this.isChunked ? chunk(flow, top) : top;
   }
 
@@ -43,11 +50,7 @@ export class Levels {
     if (!group) return this.top;
     let items = this.items.get(group);
     if (!items) {
-      const { kind, parts } = group;
-      // A block is cut from a level whose repeats are folded already.
-      const folded = kind === 'stack' || kind === 'block' ? parts : foldRepeats(this.flow, parts);
-      const blocks = makeBlocks(this.flow, folded, kind);
-      items = isCrowded(blocks, kind) ? chunk(this.flow, blocks) : blocks;
+      items = this.isModuleTree ? group.parts : this.regrouped(group);
       this.items.set(group, items);
       for (const item of items) this.parents.set(item, group);
     }
@@ -74,6 +77,13 @@ export class Levels {
     let item = this.itemHolding(step, undefined);
     while (isGroup(item)) item = this.itemHolding(step, item);
     return item;
+  }
+
+  private regrouped({ kind, parts }: Group): readonly Item[] {
+    // A block is cut from a level whose repeats are folded already.
+    const folded = kind === 'stack' || kind === 'block' ? parts : foldRepeats(this.flow, parts);
+    const blocks = makeBlocks(this.flow, folded, kind);
+    return isCrowded(blocks, kind) ? chunk(this.flow, blocks) : blocks;
   }
 
   /** How many operations there are to see, if each stack shows one member. */

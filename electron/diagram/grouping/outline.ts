@@ -118,7 +118,7 @@ export class Outline {
     for (let step = start; step < end; step++) {
       for (const id of this.levels.flow.operations[step].inputs) {
         const stored = id < 0 ? undefined : this.tucking.weightBehind(this.model.values[id]);
-        if (stored && isLearned(stored)) weights.add(stored);
+        if (stored && (this.levels.isModuleTree || isLearned(stored))) weights.add(stored);
       }
     }
     return weights;

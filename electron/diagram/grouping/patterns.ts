@@ -28,6 +28,7 @@ export function findPatterns(grouping: Grouping): Occurrence[][] {
   };
   for (const { id } of grouping.model.graphs) {
     const outline = grouping.outlineOf(id);
+    if (outline.levels.isModuleTree) continue;
     for (const item of outline.levels.top) visit(outline, item);
   }
   const coverOf = (pattern: Occurrence[]): number => pattern.length * sizeOf(pattern[0].group);

@@ -46,7 +46,7 @@ export interface Layout {
   readonly routes: Pick<Routes, 'firstPoint' | 'x' | 'y'>;
 }
 
-const MARGIN = 24;
+export const MARGIN = 24;
 
 /**
  * A layered layout of boxes in nested frames. Each frame is laid out on its own, from the inside

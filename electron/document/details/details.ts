@@ -1,8 +1,9 @@
 import type { DetailRow, Details } from '../../contract/document-api';
 import { sameElement, type ElementRef } from '../../contract/element';
-import { formatBytes, formatCount } from '../../contract/wording';
+import { counted, formatBytes, formatCount } from '../../contract/wording';
 import { countOperations, describeCensus, takeCensus } from '../../analysis/census';
 import type { Grouping } from '../../diagram/grouping/grouping';
+import { isModuleTree } from '../../model/holders';
 import type { Graph } from '../../model/model';
 import type { Structure } from '../../model/structure';
 import type { Paths } from '../paths';
@@ -64,6 +65,7 @@ export class Inspector {
           sheet,
         );
       case 'value':
+        sheet.addRows('Differs from', differences);
         return valueDetails(structure, tensors, model.values[element.id], sheet);
     }
   }
@@ -86,10 +88,13 @@ export class Inspector {
     this.addSignature(model.graphs[model.mainGraph], sheet);
     sheet.addProperties(model.properties.slice(1));
     const size = formatBytes(this.file.size);
+    const content = isModuleTree(model)
+      ? counted(model.values.length, 'tensor')
+      : describeCensus(takeCensus(model));
     return {
       title: this.file.name,
       subtitle: this.file.path,
-      summary: [model.formatLabel, describeCensus(takeCensus(model)), size].join(' · '),
+      summary: [model.formatLabel, content, size].join(' · '),
       sections: sheet.sections,
     };
   }
@@ -108,7 +113,10 @@ export class Inspector {
     const { structure } = this;
     const { model } = structure;
     sheet.addRows('Contents', [
-      { label: 'Operations', value: formatCount(countOperations(model, graph.id)) },
+      !isModuleTree(model, graph.id) && {
+        label: 'Operations',
+        value: formatCount(countOperations(model, graph.id)),
+      },
       graph.weights.length > 0 && { label: 'Weights', value: formatCount(graph.weights.length) },
     ]);
     this.addSignature(graph, sheet);

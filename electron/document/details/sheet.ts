@@ -35,7 +35,7 @@ export class Sheet {
       .slice(0, allowance.rows)
       .map((item, index) => fit(toRow(item, allowance, index), allowance));
     const omitted = items.length - rows.length;
-    const isCut = omitted > 0 || rows.some((row) => /(…\]?)$/.test(row.block ?? row.value ?? ''));
+    const isCut = omitted > 0 || rows.some(endsEarly);
     if (omitted > 0) rows.push({ label: `and ${formatCount(omitted)} more`, tone: 'muted' });
     this.sections.push({ title, rows, isAbridged: isCut && !isFull });
   }
@@ -46,9 +46,14 @@ export class Sheet {
 
   addProperties(groups: readonly PropertyGroup[]): void {
     for (const { title, properties } of groups) {
-      this.add(title, properties, ({ name, value }) => ({ label: name, value }));
+      this.add(title, properties, ({ name, value, list }) => ({ label: name, value, list }));
     }
   }
+}
+
+/** A long list has a way of its own to show the rest. */
+function endsEarly({ block, value, list }: DetailRow): boolean {
+  return list === undefined && /(…\]?)$/.test(block ?? value ?? '');
 }
 
 function fit(row: DetailRow, { characters }: Allowance): DetailRow {

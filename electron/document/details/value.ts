@@ -2,6 +2,7 @@ import type { DetailRow, Details } from '../../contract/document-api';
 import type { TensorFacts } from '../../contract/weights-api';
 import { formatBytes, formatCount } from '../../contract/wording';
 import { packedSize } from '../../model/element-type';
+import { isHolder } from '../../model/holders';
 import { NONE, bestTypeOf, inputName, type Value } from '../../model/model';
 import type { Structure } from '../../model/structure';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
@@ -25,7 +26,8 @@ export function valueDetails(
   sheet.addRows('Producer', [
     producer !== NONE && linkRow(structure, { kind: 'operation', id: producer }),
   ]);
-  sheet.add('Users', value.users, (user) => {
+  const users = value.users.filter((user) => !isHolder(operations[user]));
+  sheet.add('Users', users, (user) => {
     const parameter = inputName(operations[user], operations[user].inputs.indexOf(id));
     return linkRow(structure, { kind: 'operation', id: user }, parameter);
   });

@@ -2,6 +2,7 @@ import { isSetting } from '../../analysis/hashes';
 import { describeInline } from '../../diagram/compose/captions';
 import type { Grouping } from '../../diagram/grouping/grouping';
 import { formatAttribute } from '../../model/attribute';
+import { isHolder } from '../../model/holders';
 import { innerGraphs, inputName, type Operation, type Value } from '../../model/model';
 import { parameterName } from '../../model/operator';
 import { areAtOdds, formatType } from '../../model/value-type';
@@ -36,7 +37,8 @@ function factsOf({ model, tucking }: Grouping, operation: Operation): Map<string
     const value: Value | undefined = model.values[id];
     const stored = value && tucking.weightBehind(value);
     if (!stored) return;
-    const setting = isSetting(stored) ? ` ${describeInline(model, stored)}` : '';
+    const setting =
+      isSetting(stored) && !isHolder(operation) ? ` ${describeInline(model, stored)}` : '';
     facts.set(inputName(operation, port), formatType(stored.type, 'short') + setting);
   });
   return facts;

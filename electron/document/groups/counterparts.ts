@@ -2,6 +2,7 @@ import type { DetailRow } from '../../contract/document-api';
 import { counted } from '../../contract/wording';
 import { indexHolding, type Group } from '../../diagram/grouping/group';
 import type { Outline } from '../../diagram/grouping/outline';
+import { elementFor } from '../../model/holders';
 import type { Operation, OperationId } from '../../model/model';
 import { contrast } from './contrast';
 import type { Hierarchy } from './hierarchy';
@@ -41,7 +42,7 @@ function rowsFor(
     else byRemark.set(remark, { name: names[member], first: other, others: 0 });
   });
   return [...byRemark].map(([remark, { name, first, others }]) => ({
-    link: { text: name, element: { kind: 'operation', id: first.id } },
+    link: { text: name, element: elementFor(first) },
     value: others > 0 ? `and ${counted(others, 'other')}` : undefined,
     remark,
   }));

@@ -5,6 +5,7 @@ import type { Bundle } from '../../diagram/grouping/bundles';
 import { holds, sizeOf, type Group } from '../../diagram/grouping/group';
 import type { Found } from '../../diagram/grouping/grouping';
 import type { Outline } from '../../diagram/grouping/outline';
+import { elementFor } from '../../model/holders';
 import { NONE, type Operation, type Value } from '../../model/model';
 import { valueRow } from '../details/rows';
 import { Sheet } from '../details/sheet';
@@ -41,7 +42,8 @@ function describeBundle(
 
 function introduce({ levels }: Outline, group: Group): Pick<Details, 'subtitle' | 'summary'> {
   if (group.kind === 'stack') {
-    const arrangement = group.isParallel ? 'side by side' : 'that each read the one before';
+    const wiring = group.isParallel ? 'side by side' : 'that each read the one before';
+    const arrangement = levels.isModuleTree ? 'whose tensors have the same names' : wiring;
     return {
       subtitle: 'stack',
       summary: `${counted(group.parts.length, 'like member')} ${arrangement}.`,
@@ -67,10 +69,11 @@ class GroupSheet {
     const { hierarchy, outline, group, sheet } = this;
     const toRow = (value: Value): DetailRow => valueRow(hierarchy.structure, value);
     const isStack = group.kind === 'stack';
+    const { isModuleTree } = outline.levels;
     const tucked = outline.homes.tuckedIn(group).length;
     const parameters = outline.parametersIn(group);
     sheet.addRows('Size', [
-      { label: 'Operations', value: formatCount(sizeOf(group)) },
+      { label: isModuleTree ? 'Tensors' : 'Operations', value: formatCount(sizeOf(group)) },
       isStack && { label: 'In each member', value: formatCount(sizeOf(group.parts[0])) },
       tucked > 0 && { label: 'Tucked away', value: formatCount(tucked) },
       parameters > 0 && { label: 'Parameters', value: formatCount(parameters) },
@@ -82,6 +85,7 @@ class GroupSheet {
       link: this.linkTo(each),
       value: hierarchy.entryOf(each).note,
     }));
+    if (isModuleTree) return;
     sheet.add('Operators', this.operators(), ([label, count]) => ({
       label,
       value: formatCount(count),
@@ -112,7 +116,7 @@ class GroupSheet {
     );
     this.sheet.add(`Differences from ${names[usual]}`, pairs, ({ member, own, other }) => ({
       label: stack === group ? names[member] : undefined,
-      link: this.linkTo({ kind: 'operation', id: own.id }),
+      link: this.linkTo(elementFor(own)),
       remark: contrast(grouping, own, other).join('; '),
     }));
   }

@@ -6,6 +6,7 @@ import { formatCount } from '../../contract/wording';
 import { isGroup, sizeOf, type Group } from '../../diagram/grouping/group';
 import type { Found, Grouping } from '../../diagram/grouping/grouping';
 import type { Outline } from '../../diagram/grouping/outline';
+import { holderOf } from '../../model/holders';
 import type { GraphId, OperationId } from '../../model/model';
 import type { Structure } from '../../model/structure';
 import { entryOf, labelOf } from '../entries';
@@ -39,7 +40,8 @@ export class Hierarchy {
       return [...above, ...items.map((item) => this.grouping.elementOf(outline, item))];
     }
     return this.structure.lineage(element).flatMap((each) => {
-      return each.kind === 'operation' ? [...this.groupsAround(each.id), each] : each;
+      const id = this.operationAt(each);
+      return id === undefined ? each : [...this.groupsAround(id), each];
     });
   }
 
@@ -75,10 +77,11 @@ export class Hierarchy {
       if (group.kind !== 'bundle') return this.elementsIn(outline, outline.levels.parentOf(group));
       return outline.bundles.map((bundle) => this.grouping.elementOf(outline, bundle));
     }
-    const outline = element.kind === 'operation' && this.outlineAround(element.id);
+    const operation = this.operationAt(element);
+    const outline = operation !== undefined && this.outlineAround(operation);
     if (!outline) return this.structure.siblingsOf(element);
-    const home = outline.groupAround(element.id);
-    if (outline.stepOf(element.id) !== undefined) return this.elementsIn(outline, home);
+    const home = outline.groupAround(operation);
+    if (outline.stepOf(operation) !== undefined) return this.elementsIn(outline, home);
     return outline.homes.residentsOf(home).map((id) => ({ kind: 'operation', id }));
   }
 
@@ -92,9 +95,15 @@ export class Hierarchy {
     const found = this.grouping.find(element);
     if (found) return { element, label: labelOf(nameOfGroup(found)), note: noteOf(found) };
     const entry = entryOf(this.structure, element);
-    const outline = element.kind === 'operation' && this.outlineAround(element.id);
-    const name = outline && shortName(outline, element.id, this.structure.nameOf(element));
+    const id = this.operationAt(element);
+    const outline = id !== undefined && this.outlineAround(id);
+    const name = outline && shortName(outline, id, this.structure.nameOf(element));
     return name ? { ...entry, label: labelOf(name) } : entry;
+  }
+
+  /** An operation itself, or the holder that gives a weight its place among the groups. */
+  private operationAt(element: ElementRef): OperationId | undefined {
+    return element.kind === 'operation' ? element.id : holderOf(this.structure.model, element);
   }
 
   private outlineAround(id: OperationId): Outline | undefined {

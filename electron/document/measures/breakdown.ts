@@ -4,6 +4,7 @@ import type { Entry, Page, Range } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import type { MeasureQuery, MeasureRow } from '../../contract/measures-api';
 import { formatCount, printable } from '../../contract/wording';
+import { holderOf, isHolder } from '../../model/holders';
 import { innerGraphs, type Model, type OperationId } from '../../model/model';
 import { entryOf } from '../entries';
 import type { Hierarchy } from '../groups/hierarchy';
@@ -138,6 +139,7 @@ export class Breakdowns {
   }
 
   private hasParts({ kind, id }: ElementRef): boolean {
+    if (holderOf(this.model, { kind, id }) !== undefined) return false;
     return kind !== 'operation' || innerGraphs(this.model.operations[id]).length > 0;
   }
 
@@ -177,8 +179,9 @@ export class Breakdowns {
         id,
         ...model.operations[id].subgraphs.flatMap((graph) => operationsWithin(model, graph)),
       ])
-      .filter(
-        (id) => isListed(model.operations[id]) && model.operations[id].subgraphs.length === 0,
-      );
+      .filter((id) => {
+        const operation = model.operations[id];
+        return (isListed(operation) || isHolder(operation)) && operation.subgraphs.length === 0;
+      });
   }
 }

@@ -1,4 +1,4 @@
-import type { Cost } from '../../analysis/cost/cost';
+import type { Cost, Measure } from '../../analysis/cost/cost';
 import type { Amounts } from '../../analysis/measure';
 import type { Assumptions } from '../../contract/assumptions';
 import { COST_MEASURES, type CostReport } from '../../contract/measures-api';
@@ -20,12 +20,19 @@ const COLUMNS = {
   activationBytes: { title: 'Activation bytes', format: formatBytes },
 } as const;
 
+function isOfRun(id: Measure): boolean {
+  return id === 'macs' || id === 'activationBytes';
+}
+
+function measuresOf({ isRunnable }: Cost): Measure[] {
+  return COST_MEASURES.filter((id) => isRunnable || !isOfRun(id));
+}
+
 export function costMeasures(cost: Cost, assumptions: Assumptions): MeasureSet {
   const note = describeSizes(cost, assumptions);
-  const measures = COST_MEASURES.map((id): [string, Amounts] => {
-    const dependsOnSizes = id === 'macs' || id === 'activationBytes';
+  const measures = measuresOf(cost).map((id): [string, Amounts] => {
     const figures = { byOperation: cost.amounts[id], total: cost.totals[id] };
-    return [id, { kind: 'amounts', ...COLUMNS[id], ...figures, note: dependsOnSizes ? note : '' }];
+    return [id, { kind: 'amounts', ...COLUMNS[id], ...figures, note: isOfRun(id) ? note : '' }];
   });
   const aside = (title: string, counts: ArrayLike<number>, total: number): Amounts => {
     const byOperation = Float64Array.from(counts);
@@ -46,9 +53,10 @@ export function costReport(cost: Cost, assumptions: Assumptions): CostReport {
     totals.unestimated > 0 && `${counted(totals.unestimated, 'operation')} could not be estimated.`,
     unsized > 0 && `${counted(unsized, 'result has', 'results have')} no known size.`,
     hasControlFlow && 'Each branch and loop body counts once.',
+    !cost.isRunnable && 'The file holds no graph, so MACs and activations are not known.',
   ];
   return {
-    totals: COST_MEASURES.map((id) => ({
+    totals: measuresOf(cost).map((id) => ({
       id,
       title: COLUMNS[id].title,
       text: describeTotal(cost, id),

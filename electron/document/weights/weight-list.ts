@@ -4,6 +4,7 @@ import type { Page, Range } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import type { ByteMap, WeightColumn, WeightQuery, WeightRow } from '../../contract/weights-api';
 import { printable } from '../../contract/wording';
+import { isHolder } from '../../model/holders';
 import type { Model } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatShape } from '../../model/value-type';
@@ -89,6 +90,7 @@ export class WeightList {
   }
 
   private userOf({ users }: ValueWithData): string {
-    return users.length > 0 ? this.model.operations[users[0]].operator.name : '';
+    const user = users.length > 0 ? this.model.operations[users[0]] : undefined;
+    return user && !isHolder(user) ? user.operator.name : '';
   }
 }
