@@ -84,6 +84,16 @@ fileAssociations:
     description: Ascend offline model
     mimeType: application/x-ascend-om
     role: Viewer
+  - ext: safetensors
+    name: safetensors weights
+    description: safetensors weights
+    mimeType: application/x-safetensors
+    role: Viewer
+  - ext: gguf
+    name: GGUF model
+    description: GGUF model
+    mimeType: application/x-gguf
+    role: Viewer
 
 linux:
   executableName: netloupe

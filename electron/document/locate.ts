@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Format, ModelInput } from '../formats/format';
 import { FORMATS } from '../formats/registry';
+import { explainUnread, isNamedAsUnread } from '../formats/unread';
 import { FileSource, accessing } from '../io/file-source';
-import { DiskFolder, type Folder, type ListedFolder } from '../io/folder';
+import { DiskFolder, type Folder } from '../io/folder';
 import { InputError } from '../io/input-error';
 import { isZip, openZip } from '../io/zip';
 import {
@@ -13,6 +14,7 @@ import {
   packageAround,
   packageFolder,
 } from './packages';
+import { wholeOf, type Whole } from './shards';
 import { explainUnrecognised } from './unrecognised';
 
 export interface Located {
@@ -24,6 +26,8 @@ export interface Located {
   readonly self: FileSource | DiskFolder;
   /** The folder that holds `path`. */
   readonly outer: DiskFolder;
+  /** The files that are opened beside it are parts of the model as much as it is. */
+  readonly isSharded?: boolean;
 }
 
 type Recognised = Pick<Located, 'format' | 'input'>;
@@ -42,8 +46,32 @@ export class ChoiceError extends InputError {
 /** Finds the model that a file is or a folder or an archive holds, and its format. */
 export function locate(target: string): Located {
   const isFolder = accessing('it', () => fs.statSync(target)).isDirectory();
-  if (!isFolder) return locateFile(target);
+  if (!isFolder) return locateWhole(locateFile(target));
   return locatePackage(target) ?? locate(onlyModelIn(target));
+}
+
+/** A shard stands for its model. */
+function locateWhole(located: Located): Located {
+  const { lead, parts } = wholeOnDisk(located.format, located.path);
+  if (parts.length < 2) return located;
+  return { ...locateFile(lead), isSharded: true };
+}
+
+/** It looks through a folder of its own, so that what it only tries is no side file of the model. */
+function wholeOnDisk(format: Format, file: string): Whole {
+  if (!format.partsOf) return { lead: file, parts: [file] };
+  const { lead, parts } = wholeOf(format, inputAt(file));
+  const beside = (name: string): string => path.join(path.dirname(file), name);
+  return { lead: beside(lead), parts: parts.map(beside) };
+}
+
+function inputAt(file: string): ModelInput {
+  const source = new FileSource(file);
+  return { name: path.basename(file), file: source, folder: folderAround(file) };
+}
+
+function folderAround(file: string): DiskFolder {
+  return new DiskFolder(path.dirname(file), path.dirname(fs.realpathSync(file)));
 }
 
 function locatePackage(root: string): Located | undefined {
@@ -55,10 +83,10 @@ function locatePackage(root: string): Located | undefined {
 
 function locateFile(file: string): Located {
   const self = new FileSource(file);
-  const outer = new DiskFolder(path.dirname(file), path.dirname(fs.realpathSync(file)));
+  const outer = folderAround(file);
   const name = path.basename(file);
   const found = isZip(self)
-    ? onlyModelInArchive(name, openZip(self), outer)
+    ? onlyModelInArchive(name, self, outer)
     : recognise({ name, file: self, folder: outer });
 
   const root = packageAround(file, found !== undefined);
@@ -86,8 +114,7 @@ function locateByWeights(file: FileSource): Located {
 /** False also for what is missing, or is no file that can be read. */
 function isModelOf(format: Format, file: string): boolean {
   try {
-    const folder = new DiskFolder(path.dirname(file));
-    return format.matches({ name: path.basename(file), file: new FileSource(file), folder });
+    return format.matches(inputAt(file));
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;
@@ -117,13 +144,27 @@ function isListedAsModel(file: string): boolean {
   return hasModelExtension(file) || suspectsFor(file).some((format) => isModelOf(format, file));
 }
 
+/** The shards of a model count as one. */
+function modelsAmong(entries: readonly string[]): string[] {
+  const models = new Set(entries.filter(isListedAsModel));
+  for (const file of models) {
+    const format = FORMATS.find((each) => each.partsOf && isModelOf(each, file));
+    const { parts = [] } = format ? wholeOnDisk(format, file) : {};
+    for (const part of parts) if (part !== file) models.delete(part);
+  }
+  return [...models];
+}
+
 /** Looks in the folder and, failing that, one level down, where model hubs keep their exports. */
 function onlyModelIn(folder: string): string {
   const entries = accessing('it', () => entriesOf(folder));
-  let models = entries.filter(isListedAsModel);
-  if (models.length === 0) models = entries.flatMap(entriesIfFolder).filter(isListedAsModel);
+  let models = modelsAmong(entries);
+  if (models.length === 0) models = modelsAmong(entries.flatMap(entriesIfFolder));
 
   if (models.length === 0) {
+    // Opening it says what it is, and how to get a model from it.
+    const unread = entries.find((entry) => isNamedAsUnread(path.basename(entry)));
+    if (unread) return unread;
     const fault = hasPackageExtension(folder) ? 'the package is incomplete: it' : 'the folder';
     throw new InputError(`${fault} holds no model that Netloupe reads`);
   }
@@ -131,7 +172,8 @@ function onlyModelIn(folder: string): string {
   return models[0];
 }
 
-function onlyModelInArchive(name: string, archive: ListedFolder, outer: Folder): Recognised {
+function onlyModelInArchive(name: string, zip: FileSource, outer: Folder): Recognised {
+  const archive = openZip(zip);
   // macOS adds a hidden twin of every file to the archives that it makes.
   const files = archive.paths.filter((file) => !/(^|\/)(__MACOSX\/|\.)/.test(file));
   const { basename, dirname } = path.posix;
@@ -151,16 +193,24 @@ function onlyModelInArchive(name: string, archive: ListedFolder, outer: Folder):
     if (found) models.set(root, found);
   }
   const roots = [...models.keys()];
+  const shards = new Set<string>();
   for (const file of files) {
+    if (shards.has(file)) continue;
     const formats = hasModelExtension(file) ? FORMATS : suspectsFor(file);
     if (formats.length === 0 || roots.some((root) => isInside(file, root))) continue;
     const folder = archive.within(dirname(file));
     const found = recognise({ name: basename(file), file: archive.open(file), folder }, formats);
-    if (found) models.set(file, found);
+    if (!found) continue;
+    const { lead, parts } = wholeOf(found.format, found.input);
+    for (const part of parts) shards.add(path.posix.join(dirname(file), part));
+    models.set(file, { ...found, input: { name: lead, file: folder.open(lead), folder } });
   }
 
   const [only] = models.values();
-  if (!only) throw new InputError('it is a zip archive that holds no model that Netloupe reads');
+  if (!only)
+    throw new InputError(
+      explainUnread(zip) ?? 'it is a zip archive that holds no model that Netloupe reads',
+    );
   if (models.size === 1) return only;
   throw new InputError(`${describeSeveral([...models.keys()])}; unpack it and open one of them`);
 }

@@ -9,8 +9,9 @@ export async function readModel(
   target: string,
   onProgress?: (fraction: number) => void,
 ): Promise<{ model: Model; file: FileFacts }> {
-  const { path: found, format, input, self, outer } = locate(path.resolve(target));
+  const { path: found, format, input, self, outer, isSharded } = locate(path.resolve(target));
   const model = await format.read({ ...input, onProgress });
   const sideFiles = [...(self instanceof DiskFolder ? self.files : []), ...outer.files];
-  return { model, file: { name: path.basename(found), path: found, size: self.size, sideFiles } };
+  const size = self.size + (isSharded ? outer.size : 0);
+  return { model, file: { name: path.basename(found), path: found, size, sideFiles } };
 }

@@ -1,3 +1,4 @@
+import { explainUnread } from '../formats/unread';
 import type { ByteSource } from '../io/byte-source';
 import { explainImpostor } from '../io/impostors';
 import { OPENABLE } from './openable';
@@ -6,5 +7,5 @@ import { OPENABLE } from './openable';
 export function explainUnrecognised(file: ByteSource): string {
   const labels = OPENABLE.map(({ label }) => label).join(', ');
   const unknown = `it is not a model in a format that Netloupe reads (${labels}), or its start is damaged`;
-  return explainImpostor(file) ?? unknown;
+  return explainImpostor(file) ?? explainUnread(file) ?? unknown;
 }

@@ -9,6 +9,7 @@ export const LIMITS = {
   fieldBytes: { most: 500_000_000, unit: 'bytes in one field that is not a weight' },
   unpackedBytes: { most: 2_000_000_000, unit: 'bytes in one compressed file of an archive' },
   textStructureBytes: { most: 2_000_000_000, unit: 'bytes of text that are not weights' },
+  listItems: { most: 20_000_000, unit: 'items in one list of a header' },
   wordLength: { most: 65_536, unit: 'characters in one number or unquoted name' },
 } as const;
 

@@ -1,0 +1,73 @@
+import { counted, formatCount } from '../../contract/wording';
+import { formatAttribute } from '../../model/attribute';
+import type { LongList, Model, Property, PropertyGroup } from '../../model/model';
+import type { ModelInput } from '../format';
+import { weightsModel } from '../weights-only/model';
+import { shardsNamedLike } from '../weights-only/shard-names';
+import { readShards, type Shards } from '../weights-only/shards';
+import { FILE_TYPES } from './codes';
+import { numberIn, readHeader, type Header, type Metadata } from './header';
+
+/** Of a list within a list. */
+const MOST_ITEMS = 64;
+
+export function readGguf(input: ModelInput): Model {
+  const names = shardsNamedLike(input.name, (name) => input.folder.has(name));
+  const shards = readShards(input, names, readHeader);
+  // Only the first shard says anything about the model.
+  const [{ version, isLittleEndian, metadata }] = shards.contents;
+  const { groups, lists } = describeMetadata(metadata);
+  const textOf = (key: string): string | undefined => metadata.get(key)?.value.toString();
+  return weightsModel({
+    format: 'gguf',
+    formatLabel: `GGUF v${version}`,
+    shards,
+    facts: [
+      ['Name', textOf('general.name')],
+      ['Architecture', textOf('general.architecture')],
+      ['File type', fileTypeOf(metadata)],
+      ['Byte order', isLittleEndian ? undefined : 'big-endian'],
+    ],
+    metadata: groups,
+    lists,
+    warnings: splitWarnings(shards),
+  });
+}
+
+function fileTypeOf(metadata: Metadata): string | undefined {
+  return FILE_TYPES[numberIn(metadata, 'general.file_type') ?? NaN];
+}
+
+/** A group for each first word of the keys, in the file's order. */
+function describeMetadata(metadata: Metadata): { groups: PropertyGroup[]; lists: LongList[] } {
+  const groups = new Map<string, Property[]>();
+  const lists: LongList[] = [];
+  for (const [name, { value, list }] of metadata) {
+    const text = formatAttribute({ name, value }, MOST_ITEMS);
+    const property = list
+      ? {
+          name,
+          value: `${counted(list.length, 'item')}: ${text.slice(0, -1)}, …]`,
+          list: lists.push(list) - 1,
+        }
+      : { name, value: text };
+    const title = name.includes('.') ? `Metadata: ${name.split('.')[0]}` : 'Metadata';
+    if (!groups.get(title)?.push(property)) groups.set(title, [property]);
+  }
+  return { groups: [...groups].map(([title, properties]) => ({ title, properties })), lists };
+}
+
+/** What the shards say of the whole, where that is not what their names led to. */
+function splitWarnings({ contents, faults }: Shards<Header>): string[] {
+  const [{ metadata }] = contents;
+  const shards = numberIn(metadata, 'split.count') ?? 0;
+  if (shards > contents.length + faults.length) {
+    const place = `${(numberIn(metadata, 'split.no') ?? 0) + 1} of ${shards}`;
+    const names = `NAME-00001-of-${String(shards).padStart(5, '0')}.gguf`;
+    return [`This is shard ${place}. The others are found only if all are named like ${names}.`];
+  }
+  const stated = numberIn(metadata, 'split.tensors.count');
+  const found = contents.reduce((sum, { tensors }) => sum + tensors.length, 0);
+  if (shards < 2 || faults.length > 0 || stated === undefined || stated === found) return [];
+  return [`The shards hold ${counted(found, 'tensor')}, and should hold ${formatCount(stated)}.`];
+}

@@ -1,0 +1,53 @@
+import { counted } from '../../contract/wording';
+import type { JsonObject } from '../../io/json';
+import { propertyGroup } from '../../model/builder';
+import type { Model, PropertyGroup } from '../../model/model';
+import type { ModelInput } from '../format';
+import { weightsModel } from '../weights-only/model';
+import { readShards } from '../weights-only/shards';
+import { readHeader, type Header } from './header';
+import { shardingOf, type Index } from './sharding';
+
+export function readSafetensors(input: ModelInput): Model {
+  const { index, shards: names } = shardingOf(input);
+  const shards = readShards(input, names, readHeader);
+  const headers = shards.contents;
+  return weightsModel({
+    format: 'safetensors',
+    formatLabel: 'safetensors',
+    shards,
+    metadata: [
+      ...metadataGroup(
+        'Metadata',
+        headers.map(({ metadata }) => metadata),
+      ),
+      ...metadataGroup('Index', index ? [index.metadata] : []),
+    ],
+    warnings: [
+      ...headers.flatMap(({ warnings }) => warnings),
+      ...(index ? unkept(index, headers) : []),
+    ],
+  });
+}
+
+/** Shards mostly repeat each other's entries, which are then listed once. */
+function metadataGroup(title: string, all: readonly JsonObject[]): PropertyGroup[] {
+  const facts = all
+    .flatMap((metadata) => Object.entries(metadata))
+    .map(
+      ([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)] as const,
+    );
+  return propertyGroup(title, [...new Map(facts.map((fact) => [fact.join('\0'), fact])).values()]);
+}
+
+/** What the index promises of a shard that was read, and that shard lacks. */
+function unkept({ places }: Index, headers: readonly Header[]): string[] {
+  const held = new Map(
+    headers.map(({ name, tensors }) => [name, new Set(tensors.map((tensor) => tensor.name))]),
+  );
+  const lacking = [...places].filter(([tensor, shard]) => held.get(shard)?.has(tensor) === false);
+  if (lacking.length === 0) return [];
+  const [[tensor, shard]] = lacking;
+  const subject = counted(lacking.length, 'tensor is', 'tensors are');
+  return [`${subject} not where the index says: “${shard}” has no “${tensor}”.`];
+}

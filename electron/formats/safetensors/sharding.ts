@@ -1,0 +1,60 @@
+// Which files make one model. An index is a convention, and the shards' names do without one.
+import type { ByteSource } from '../../io/byte-source';
+import { InputError } from '../../io/input-error';
+import { asObject, asString, readJson, type JsonObject } from '../../io/json';
+import type { ModelInput } from '../format';
+import { parseShardName, shardsNamedLike } from '../weights-only/shard-names';
+import { isIndex } from './recognise';
+
+export interface Index {
+  readonly name: string;
+  /** The shard of each tensor, by its name. */
+  readonly places: ReadonlyMap<string, string>;
+  readonly metadata: JsonObject;
+}
+
+export interface Sharding {
+  readonly index?: Index;
+  readonly shards: readonly string[];
+}
+
+const USUAL_INDEX = 'model.safetensors.index.json';
+
+export function isNamedAsIndex(name: string): boolean {
+  return /\.safetensors\.index(\.\w+)?\.json$/i.test(name);
+}
+
+export function shardingOf(input: ModelInput): Sharding {
+  const { name, file, folder } = input;
+  const index = isIndex(file) ? readIndex(name, file) : indexThatLists(input);
+  if (!index) return { shards: shardsNamedLike(name, (each) => folder.has(each)) };
+  return { index, shards: [...new Set(index.places.values())].sort() };
+}
+
+function readIndex(name: string, file: ByteSource): Index {
+  const { weight_map: map, metadata } = asObject(readJson(file, 'the index'));
+  const entries = Object.entries(asObject(map));
+  if (entries.length === 0) throw new InputError('the index lists no tensors');
+  const places = new Map(entries.map(([tensor, shard]) => [tensor, asString(shard)]));
+  return { name, places, metadata: asObject(metadata) };
+}
+
+/** An index that is damaged, or is left over from another export, is passed over. */
+function indexThatLists({ name: shard, folder }: ModelInput): Index | undefined {
+  for (const name of indexNamesFor(shard).filter((each) => folder.has(each))) {
+    try {
+      const index = readIndex(name, folder.open(name));
+      if ([...index.places.values()].includes(shard)) return index;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return undefined;
+}
+
+/** The index of a variant, `unet.fp16`, has that word last: `unet.safetensors.index.fp16.json`. */
+function indexNamesFor(shard: string): string[] {
+  const stem = (parseShardName(shard)?.stem ?? shard).replace(/\.safetensors$/, '');
+  const ofVariant = stem.replace(/(\.\w+)?$/, '.safetensors.index$1.json');
+  return [...new Set([`${stem}.safetensors.index.json`, ofVariant, USUAL_INDEX])];
+}

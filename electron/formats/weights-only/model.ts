@@ -1,0 +1,69 @@
+// What the formats that hold tensors and no graph have in common.
+import { counted, formatBytes, formatCount } from '../../contract/wording';
+import { ModelBuilder, propertyGroup } from '../../model/builder';
+import { addHeldWeights } from '../../model/holders';
+import type { LongList, Model, PropertyGroup } from '../../model/model';
+import { storedSize } from '../../model/tensor/derived';
+import { elementCount, type Tensor } from '../../model/tensor/tensor';
+import type { Shards } from './shards';
+
+export interface WeightsDraft extends Pick<Model, 'format' | 'formatLabel'> {
+  readonly shards: Shards<{ readonly tensors: readonly Tensor[] }>;
+  /** What says most about the model, if the file says anything. */
+  readonly facts?: Parameters<typeof propertyGroup>[1];
+  readonly metadata: readonly PropertyGroup[];
+  readonly lists?: readonly LongList[];
+  readonly warnings: readonly string[];
+}
+
+export function weightsModel(draft: WeightsDraft): Model {
+  const { format, formatLabel, shards, facts = [], metadata, lists, warnings } = draft;
+  const tensors = shards.contents.flatMap((shard) => shard.tensors);
+  const builder = new ModelBuilder();
+  for (const fault of shards.faults) builder.warn(`A shard's tensors are left out: ${fault}.`);
+  for (const warning of warnings) builder.warn(warning);
+  const graph = builder.addGraph({ name: 'tensors' });
+  addHeldWeights(builder, graph, tensors);
+
+  const parameters = tensors.reduce((sum, { shape }) => sum + elementCount(shape), 0);
+  const properties = [
+    ...propertyGroup('Model', [
+      ...facts,
+      ['Parameters', formatCount(parameters)],
+      ['Shards', describeShards(shards)],
+    ]),
+    ...propertyGroup('Tensors by type', byType(tensors)),
+    ...metadata,
+  ];
+  const mainGraph = graph.id;
+  return builder.finish({
+    format,
+    formatLabel,
+    mainGraph,
+    properties,
+    lists,
+    definesNamesOnce: true,
+  });
+}
+
+function describeShards({ contents, faults }: Shards<unknown>): string | undefined {
+  const count = contents.length + faults.length;
+  if (faults.length > 0) return `${formatCount(contents.length)} of ${formatCount(count)}`;
+  return count > 1 ? formatCount(count) : undefined;
+}
+
+/** Those that take the most room come first. */
+function byType(tensors: readonly Tensor[]): [type: string, figures: string][] {
+  const types = new Map<string, Tensor[]>();
+  for (const tensor of tensors) {
+    const type = tensor.elementType ?? 'unknown';
+    if (!types.get(type)?.push(tensor)) types.set(type, [tensor]);
+  }
+  return [...types]
+    .map(([type, alike]) => ({ type, alike, bytes: storedSize(alike) }))
+    .sort((a, b) => b.bytes - a.bytes)
+    .map(({ type, alike, bytes }) => {
+      const size = alike[0].elementType ? ` · ${formatBytes(bytes)}` : '';
+      return [type, `${counted(alike.length, 'tensor')}${size}`];
+    });
+}

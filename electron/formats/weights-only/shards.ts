@@ -1,0 +1,40 @@
+import type { ByteSource } from '../../io/byte-source';
+import { explainImpostor } from '../../io/impostors';
+import { FileError, InputError } from '../../io/input-error';
+import type { ModelInput } from '../format';
+import { explainUnread } from '../unread';
+
+/** What could be read of a model's files. */
+export interface Shards<Content> {
+  readonly contents: readonly Content[];
+  /** For each of the others, a clause that names it and says why not. */
+  readonly faults: readonly string[];
+}
+
+/** A shard that is missing or damaged costs only its own tensors. Throws if none can be read. */
+export function readShards<Content>(
+  input: ModelInput,
+  names: readonly string[],
+  read: (file: ByteSource, name: string) => Content,
+): Shards<Content> {
+  if (names.length === 1 && names[0] === input.name) {
+    return { contents: [read(input.file, input.name)], faults: [] };
+  }
+  const contents: Content[] = [];
+  const faults: string[] = [];
+  names.forEach((name, index) => {
+    input.onProgress?.(index / names.length);
+    let file: ByteSource | undefined;
+    try {
+      file = name === input.name ? input.file : input.folder.open(name);
+      contents.push(read(file, name));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const cause = (file && (explainImpostor(file) ?? explainUnread(file))) ?? error.message;
+      const isNamed = error instanceof FileError;
+      faults.push(isNamed ? cause : `the file “${name}” cannot be read: ${cause}`);
+    }
+  });
+  if (contents.length === 0) throw new InputError(`none of its shards opens; ${faults[0]}`);
+  return { contents, faults };
+}
