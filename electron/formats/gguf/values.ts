@@ -38,7 +38,7 @@ const SCALARS: Partial<Record<number, Scalar>> = {
 };
 
 /** A longer list stays in the file until it is looked at, but for its first items. */
-const LIST = { longestKept: 16, first: 6 };
+const LIST = { longestKept: 16, first: 8 };
 
 export function readMetadataValue(cursor: Cursor): MetadataValue {
   const type = cursor.uint32();
