@@ -9,6 +9,7 @@ import {
   printable,
 } from '../contract/wording';
 import type { Document } from '../document/document';
+import { elementFor } from '../model/holders';
 import { innerGraphs } from '../model/model';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
 import {
@@ -65,7 +66,7 @@ function costliest({ model, paths }: Document, { amounts }: Cost, count: number)
     .sort((a, b) => macs[b.id] - macs[a.id] || parameters[b.id] - parameters[a.id])
     .slice(0, count)
     .map(({ id, operator }) => ({
-      path: paths.textOf({ kind: 'operation', id }),
+      path: paths.textOf(elementFor(model.operations[id])),
       operator: operator.name,
       macs: macs[id],
       parameters: parameters[id],

@@ -58,7 +58,7 @@ function metadataOf({ properties: groups, lists = [] }: Model): object[] {
     properties.map(({ name, value, list }) => ({
       group: title,
       name,
-      value: list === undefined ? value : lists[list].read(),
+      value: list ? lists[list.id].read() : value,
     })),
   );
 }
@@ -78,7 +78,10 @@ function asText(document: Document, { metadata }: Options): string {
     rows.length > 0 ? `\n${title}\n${formatTable(rows, '  ')}` : '';
   const [first, ...further] = document.model.properties;
   const rowsOf = (group?: PropertyGroup): string[][] =>
-    group?.properties.map(({ name, value }) => [name, value]) ?? [];
+    group?.properties.map(({ name, value, list }) => [
+      name,
+      list ? `${value}: ${list.start}` : value,
+    ]) ?? [];
   const facts = [
     ['Format', formatLabel],
     ['Size', formatBytes(document.file.size)],

@@ -1,6 +1,8 @@
 import { Terms } from '../analysis/search';
 import type { Page, Range, TreeRow, TreeState } from '../contract/document-api';
 import { THE_MODEL, elementKey, type ElementRef } from '../contract/element';
+import { sizeOf } from '../diagram/grouping/group';
+import { isModuleTree } from '../model/holders';
 import type { Hierarchy } from './groups/hierarchy';
 import { TreeNodes, type RowKey } from './tree-nodes';
 
@@ -25,7 +27,7 @@ export class Tree {
   firstState(): TreeState {
     const { structure } = this.hierarchy;
     const main: ElementRef = { kind: 'graph', id: structure.model.mainGraph };
-    const expanded = structure.lineage(main).map(elementKey);
+    const expanded = [...structure.lineage(main), ...this.wrappers()].map(elementKey);
     return { expanded, filter: '', showsConstants: false };
   }
 
@@ -53,6 +55,18 @@ export class Tree {
       showsConstants: before.showsConstants || this.nodes.isConstant(key),
     };
     return { state, index: this.slotsOf(state).findIndex((slot) => slot.key === key) };
+  }
+
+  /** The modules that hold most of a module tree, as `model` does. Closed, they would be all of it. */
+  private wrappers(): ElementRef[] {
+    const { grouping } = this.hierarchy;
+    if (!isModuleTree(grouping.model)) return [];
+    const outline = grouping.outlineOf(grouping.model.mainGraph);
+    const { levels } = outline;
+    return levels
+      .lineageOf(levels.leafAt(levels.flow.size >> 1))
+      .filter((item) => item.kind === 'module' && 2 * sizeOf(item) > levels.flow.size)
+      .map((item) => grouping.elementOf(outline, item));
   }
 
   private slotsOf(state: TreeState): Slot[] {

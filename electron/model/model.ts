@@ -18,8 +18,8 @@ export const NONE = -1;
 export interface Property {
   readonly name: string;
   readonly value: string;
-  /** For a list of which `value` gives only the start: its index among the model's `lists`. */
-  readonly list?: number;
+  /** Where `value` only counts the items: the list's place in the model's `lists`, and its start. */
+  readonly list?: { readonly id: number; readonly start: string };
 }
 
 /** A list too long to keep or to show whole, such as a vocabulary. */

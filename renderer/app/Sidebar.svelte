@@ -11,6 +11,8 @@
 
   const TABS = ['Structure', 'Operators', 'Patterns'] as const;
 
+  const tabs = $derived(session.hasGraph ? TABS : TABS.slice(0, 1));
+
   let tab = $state<(typeof TABS)[number]>('Structure');
   let structure = $state<StructurePanel>();
 
@@ -23,7 +25,7 @@
   );
 </script>
 
-<Tabs tabs={TABS} bind:current={tab}>
+<Tabs {tabs} bind:current={tab}>
   {#snippet panel(name)}
     {#if name === 'Structure'}
       <StructurePanel bind:this={structure} {session} />

@@ -49,10 +49,10 @@ export class Footprint implements Emphasis {
 
   /** For an effect: asks what hides a selection that has no part of its own in the picture. */
   async findWhatHidesIt(): Promise<void> {
-    const { document, stage, selection, overview } = this.session;
+    const { document, stage, selection, hasGraph } = this.session;
     const { scene, view, isDrawing } = stage;
     const { element } = selection;
-    const isTensor = element.kind === 'value' && overview.tensors !== undefined;
+    const isTensor = element.kind === 'value' && !hasGraph;
     const canBeHidden = element.kind === 'operation' || selection.canFocus || isTensor;
     if (isDrawing || this.focus || !canBeHidden) return;
     const { boxes } = await document.highlight({ kind: 'elements', elements: [element] }, view);

@@ -8,10 +8,9 @@ import type { Action } from './action';
 
 /** The commands that act on the selection. */
 export function selectionActions(session: Session): Record<SelectionCommandId, Action> {
-  const { stage, marks, selection, selectedElements: elements } = session;
+  const { stage, marks, selection, hasGraph, selectedElements: elements } = session;
   const { element, canFocus = false } = selection;
   const name = selection.crumbs.at(-1)?.label;
-  const hasGraph = session.overview.tensors === undefined;
   const isOfOperations = hasGraph && (element.kind === 'operation' || canFocus);
 
   const trace = (kind: 'upstream' | 'downstream', title: string): Action => ({

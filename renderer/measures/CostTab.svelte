@@ -22,7 +22,7 @@
   /** More are set in the Shapes tab. */
   const MOST_SYMBOLS = 4;
 
-  const { analysis, stage } = $derived(session);
+  const { analysis, stage, hasGraph } = $derived(session);
   const { cost, types } = $derived(analysis);
   const columns: Column<string>[] = $derived([
     ...Object.entries(TITLES)
@@ -36,7 +36,6 @@
     ...(cost?.unestimated ? [UNESTIMATED] : []),
   ]);
 
-  const hasGraph = $derived(session.overview.tensors === undefined);
   let sorting: Sorting<string> = $derived({
     column: hasGraph ? 'macs' : 'parameters',
     isDescending: true,

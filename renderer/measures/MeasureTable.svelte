@@ -36,7 +36,7 @@
   const NAME: Column<string> = { key: 'name', title: 'Name', width: 'minmax(90px, 2.6fr)' };
 
   const { document } = $derived(session);
-  const choices = $derived(session.overview.tensors === undefined ? BREAKDOWNS : WITHOUT_GRAPH);
+  const choices = $derived(session.hasGraph ? BREAKDOWNS : WITHOUT_GRAPH);
   const graph = $derived(session.stage.view.graph);
   let within: ElementRef = $derived({ kind: 'graph', id: graph });
   let trail = $state.raw<readonly Entry[]>([]);

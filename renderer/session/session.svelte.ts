@@ -72,7 +72,14 @@ export class Session {
   }
 
   get answerTabs(): AnswerTab[] {
-    return ANSWER_TABS.filter((tab) => tab !== 'Overlay' || this.attachments.overlays.length > 0);
+    return ANSWER_TABS.filter((tab) =>
+      tab === 'Overlay' ? this.attachments.overlays.length > 0 : tab !== 'Shapes' || this.hasGraph,
+    );
+  }
+
+  /** False for a file of tensors alone, which has nothing to trace, infer or run. */
+  get hasGraph(): boolean {
+    return this.overview.tensors === undefined;
   }
 
   get selectedElements(): readonly ElementRef[] {

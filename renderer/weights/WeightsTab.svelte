@@ -33,7 +33,7 @@
   const columns = $derived(
     COLUMNS.filter(
       ({ key }) => width >= FULL_WIDTH || (key !== 'user' && key !== 'elements'),
-    ).filter(({ key }) => key !== 'user' || session.overview.tensors === undefined),
+    ).filter(({ key }) => key !== 'user' || session.hasGraph),
   );
   const source = $derived.by((): RowSource<WeightRow> => {
     const query = { filter, within, sorting };

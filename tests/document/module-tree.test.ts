@@ -22,6 +22,12 @@ test('there are tensors, and no operations, patterns or findings', async () => {
   expect(document.topics.checks.findings(ALL).total).toBe(0);
 });
 
+test('the tree starts with the module that wraps the model open', async () => {
+  const document = await open();
+  const { rows } = document.treeRows(document.overview().firstTree, ALL);
+  expect(labels(rows)).toEqual(['tensors', 'head.weight', 'model', 'embed.weight', 'layers.0–11']);
+});
+
 test('a search finds each tensor once, and lights the stack that hides it', async () => {
   const document = await open();
   for (const text of ['layers.10.mlp.up', 'shape:3x4', 'in:layers.10.mlp.up']) {

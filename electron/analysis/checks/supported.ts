@@ -40,7 +40,9 @@ export function parseSupported(file: string | Uint8Array): Supported {
 export function unsupportedOperations(model: Model, supported: Supported): Operation[] {
   const answers = new Map<Operator, boolean>();
   return takeCensus(model).own.filter(({ operator, callee }) => {
-    const needsKernel = !['constant', 'terminal', 'delegate'].includes(operator.trait ?? '');
+    const needsKernel = !['constant', 'terminal', 'delegate', 'holder'].includes(
+      operator.trait ?? '',
+    );
     if (!needsKernel || callee !== NONE) return false;
     if (!answers.has(operator)) answers.set(operator, supported.supports(operator));
     return !answers.get(operator);

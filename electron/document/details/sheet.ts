@@ -46,7 +46,12 @@ export class Sheet {
 
   addProperties(groups: readonly PropertyGroup[]): void {
     for (const { title, properties } of groups) {
-      this.add(title, properties, ({ name, value, list }) => ({ label: name, value, list }));
+      this.add(title, properties, ({ name, value, list }) => ({
+        label: name,
+        value,
+        block: list?.start,
+        list: list?.id,
+      }));
     }
   }
 }

@@ -38,17 +38,18 @@ function fileTypeOf(metadata: Metadata): string | undefined {
   return FILE_TYPES[numberIn(metadata, 'general.file_type') ?? NaN];
 }
 
-/** A group for each first word of the keys, in the file's order. */
+/** A group for each first word of the keys. The tokenizer's is the longest, and goes last. */
 function describeMetadata(metadata: Metadata): { groups: PropertyGroup[]; lists: LongList[] } {
   const groups = new Map<string, Property[]>();
   const lists: LongList[] = [];
-  for (const [name, { value, list }] of metadata) {
+  const rankOf = (key: string): number => Number(key.startsWith('tokenizer.'));
+  for (const [name, { value, list }] of [...metadata].sort(([a], [b]) => rankOf(a) - rankOf(b))) {
     const text = formatAttribute({ name, value }, MOST_ITEMS);
     const property = list
       ? {
           name,
-          value: `${counted(list.length, 'item')}: ${text.slice(0, -1)}, …]`,
-          list: lists.push(list) - 1,
+          value: counted(list.length, 'item'),
+          list: { id: lists.push(list) - 1, start: `${text.slice(0, -1)}, …]` },
         }
       : { name, value: text };
     const title = name.includes('.') ? `Metadata: ${name.split('.')[0]}` : 'Metadata';

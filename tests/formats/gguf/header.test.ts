@@ -55,10 +55,13 @@ test('a vocabulary of 150,000 is one short row, and each token can be reached an
     .with(70_000, 'Line\n');
   const document = await open(gguf({ metadata: { 'tokenizer.tokens': tokens, after: 1 } }));
   const { sections } = document.select(THE_MODEL, []).details;
-  const [{ block, list }] = sections.find(({ title }) => title === 'Metadata: tokenizer').rows;
+  const [{ value, block, list }] = sections.find(
+    ({ title }) => title === 'Metadata: tokenizer',
+  ).rows;
   const items = (filter, start = 0) => document.listItems(list, filter, { start, count: 2 });
 
-  expect(block).toBe('150,000 items: ["t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7", …]');
+  expect(value).toBe('150,000 items');
+  expect(block).toBe('["t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7", …]');
   expect(factsOf(document).Metadata).toEqual({ after: '1' });
   expect(items('', 149_999)).toEqual({
     total: 150_000,
