@@ -22,6 +22,7 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
   });
 
   const tabSwitch = (tab: AnswerTab): Action => ({
+    isEnabled: session.answerTabs.includes(tab),
     isOn: session.answerTab === tab,
     run: () => (session.answerTab = session.answerTab === tab ? undefined : tab),
   });
