@@ -2,12 +2,12 @@ import path from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import { counted, formatCount, printable } from '../contract/wording';
 import { writeModel } from '../document/output';
-import { OPSETS, obstaclesOf, type Obstacle } from '../model/conversion';
+import { OPSETS, obstaclesOf, type ConversionOptions, type Obstacle } from '../model/conversion';
 import { Refusal, emit, modelCommand, openModel, toJson, withProgress } from './command';
 import type { OutputOptions } from './command';
 import { formatTable } from './table';
 
-interface ConvertOptions extends OutputOptions {
+interface ConvertOptions extends OutputOptions, ConversionOptions {
   readonly opset: number;
   readonly report?: boolean;
 }
@@ -21,12 +21,13 @@ export function convertCommand(): Command {
     'netloupe convert inference.pdmodel -o model.onnx',
   )
     .option('--opset <version>', `${OPSETS.lowest} to ${OPSETS.highest}`, toOpset, OPSETS.usual)
+    .option('--any-size', 'accept images of any height and width, whatever the model declares')
     .option('--report', 'only list what cannot be converted; exit status 1 if there is any')
     .action(convert);
 }
 
 async function convert(file: string, options: ConvertOptions): Promise<void> {
-  const { opset, report, output, json } = options;
+  const { opset, anySize, report, output, json } = options;
   const target = report ? undefined : output;
   if (!report && target === undefined) {
     throw new Refusal('name the ONNX file with -o, or ask for a --report');
@@ -36,7 +37,7 @@ async function convert(file: string, options: ConvertOptions): Promise<void> {
   if (!model.toOnnx) {
     throw new Refusal(`cannot convert ${file}: there is no conversion from ${model.formatLabel}`);
   }
-  const conversion = await model.toOnnx(model, opset);
+  const conversion = await model.toOnnx(model, opset, { anySize });
   const obstacles = obstaclesOf(model, conversion.verdicts);
   const text = json ? toJson(toReport(obstacles, opset)) : describe(obstacles, opset);
   if (obstacles.length > 0) process.exitCode = NOT_CONVERTIBLE;

@@ -1,5 +1,5 @@
 import type { Assumptions } from '../contract/assumptions';
-import type { Conversion } from './conversion';
+import type { Conversion, ConversionOptions } from './conversion';
 import type { ForeignPaths } from './foreign-paths';
 import type { Job } from './job';
 import type { Model, Operation, Value, ValueId } from './model';
@@ -25,7 +25,11 @@ export interface Capabilities {
   readonly dequantize?: (model: Model, value: Value) => Tensor | undefined;
   readonly countMacs?: CountMacs;
   /** Loads the converter, which opening a model does not need. The opset lies within `OPSETS`. */
-  readonly toOnnx?: (model: Model, opset: number) => Promise<Conversion>;
+  readonly toOnnx?: (
+    model: Model,
+    opset: number,
+    options?: ConversionOptions,
+  ) => Promise<Conversion>;
   /** The sizes that a value had before it was padded for a chip. */
   readonly unpaddedSizes?: (value: Value) => readonly number[] | undefined;
   /** A name may be defined only once in a graph. Other formats write to their variables again. */

@@ -7,6 +7,7 @@ const TABLE = 'resources/paddle-to-onnx.yaml';
 const CONVERTER = '../electron/formats/paddle/to-onnx';
 
 /** @typedef {{ paddle?: string[], pir?: string[], function?: string, [key: string]: unknown }} Row */
+/** @typedef {{ notes: string[], rows: Row[] }} Table */
 
 /**
  * Writes the table as TypeScript, so that the type check holds each row to its type, and the
@@ -20,7 +21,7 @@ export function writeConversionTable(output) {
 
 /** @param {string} yaml */
 export function dispatchOf(yaml) {
-  const rows = /** @type {Row[]} */ (load(yaml, { filename: TABLE }));
+  const { notes, rows } = /** @type {Table} */ (load(yaml, { filename: TABLE }));
   const seen = new Set();
   for (const row of rows) {
     const fault = faultOf(row, seen);
@@ -33,12 +34,14 @@ export function dispatchOf(yaml) {
   return [
     `import type { Row } from '${CONVERTER}/row';`,
     `import { ${[...functions].join(', ')} } from '${CONVERTER}/rules';`,
+    `export const NOTES = /^(${notes.join('|').replaceAll('*', '.*')})$/;`,
     `export const ROWS: readonly Row[] = [\n${lines.join(',\n')}\n];\n`,
   ].join('\n');
 }
 
 const ACTIONS = ['drop', 'refuse', 'function', 'onnx'];
-const KEYS = [...ACTIONS, 'paddle', 'pir', 'inputs', 'outputs', 'aliases', 'attributes', 'since'];
+const LISTS = ['paddle', 'pir', 'inputs', 'outputs', 'ignores'];
+const KEYS = [...ACTIONS, ...LISTS, 'aliases', 'attributes', 'since'];
 
 /**
  * @param {Row} row
@@ -49,9 +52,11 @@ function faultOf(row, seen) {
   if (unknown) return `has the unknown key “${unknown}”`;
   const actions = ACTIONS.filter((key) => key in row && !(key === 'onnx' && row.function));
   if (actions.length !== 1) return `needs exactly one of ${ACTIONS.join(', ')}`;
+  if (row.attributes && (row.function || !row.onnx)) return 'renames attributes, but is not plain';
+  const single = LISTS.find((key) => key in row && !Array.isArray(row[key]));
+  if (single) return `needs a list for “${single}”`;
   if (!row.paddle?.length && !row.pir?.length) return 'names no operator';
   for (const form of /** @type {const} */ (['paddle', 'pir'])) {
-    if (!Array.isArray(row[form] ?? [])) return `needs a list for “${form}”`;
     for (const name of row[form] ?? []) {
       if (seen.has(`${form} ${name}`)) return `names “${name}” a second time`;
       seen.add(`${form} ${name}`);

@@ -1,7 +1,9 @@
-// Runs ONNX models in onnxruntime-web, whose results are what shape rules are held against.
+// Runs ONNX models in onnxruntime-web, whose results are what shape rules and conversions are held against.
 import { env, InferenceSession, Tensor } from 'onnxruntime-web';
 
 env.wasm.numThreads = 1;
+
+const OPTIONS = { graphOptimizationLevel: 'disabled', logSeverityLevel: 4 } as const;
 
 const ARRAYS = {
   float32: Float32Array,
@@ -24,8 +26,7 @@ function filledTensor({ elementType, shape }) {
 
 /** For each set of input types, by name, the types of the outputs, by name. */
 export async function typesInRuns(model: Uint8Array, runs: Record<string, object>[]) {
-  const options = { graphOptimizationLevel: 'disabled', logSeverityLevel: 4 } as const;
-  const session = await InferenceSession.create(model, options);
+  const session = await InferenceSession.create(model, OPTIONS);
   try {
     const results = [];
     for (const inputs of runs) {
@@ -38,6 +39,25 @@ export async function typesInRuns(model: Uint8Array, runs: Record<string, object
       results.push(Object.fromEntries(types));
     }
     return results;
+  } finally {
+    await session.release();
+  }
+}
+
+/** Runs a model on tensors that are `{ type, shape, values }`, and gives its outputs so, by name. */
+export async function valuesInRun(model: Uint8Array, inputs: Record<string, object>) {
+  const session = await InferenceSession.create(model, OPTIONS);
+  try {
+    const feeds = Object.entries(inputs).map(([name, { type, shape, values }]) => {
+      const data = ARRAYS[type].from(values, type === 'int64' ? BigInt : Number);
+      return [name, new Tensor(type, data, shape)];
+    });
+    const outputs = await session.run(Object.fromEntries(feeds));
+    const entries = session.outputNames.map((name) => {
+      const { type, dims, data } = outputs[name];
+      return [name, { type, shape: [...dims], values: Array.from(data, Number) }];
+    });
+    return Object.fromEntries(entries);
   } finally {
     await session.release();
   }

@@ -17,7 +17,9 @@ export function readPaddle(input: ModelInput): Model {
     );
   }
   const model = form === 'pir' ? readPir(input) : readProgram(input);
-  const toOnnx: Model['toOnnx'] = async (source, opset) =>
-    (await import('./to-onnx/convert')).convert(source, form === 'pir' ? 'pir' : 'paddle', opset);
+  const toOnnx: Model['toOnnx'] = async (source, opset, { anySize = false } = {}) => {
+    const { convert } = await import('./to-onnx/convert');
+    return convert(source, form === 'pir' ? 'pir' : 'paddle', { opset, anySize });
+  };
   return { ...model, countMacs, dequantize, hasEffect: effectsOf(model), toOnnx };
 }

@@ -1,3 +1,4 @@
+import { NOTES } from '#generated/paddle-to-onnx.js';
 import { InputError } from '../../../io/input-error';
 import type { AttributeValue } from '../../../model/attribute';
 import type { Operation } from '../../../model/model';
@@ -5,8 +6,8 @@ import { elementCount } from '../../../model/tensor/tensor';
 import type { Wire } from './nodes';
 import { refuse, type Row } from './row';
 
-/** Optimisers fold a neighbour into an operation, and say so only with such an attribute. */
-const FUSION = /^(fused?_|activation_type$)/;
+/** What an attribute holds while it asks for nothing. */
+const SWITCHED_OFF = new Set<AttributeValue>([false, 0, '', 'AnyLayout', 'NCHW']);
 const LONGEST_SETTING = 1024;
 
 /**
@@ -20,7 +21,9 @@ export class Arguments {
     readonly operation: Operation,
     readonly row: Row,
     private readonly slots: ReadonlyMap<string, readonly Wire[]>,
-  ) {}
+  ) {
+    this.ignore(...(row.ignores ?? []));
+  }
 
   /** All that a slot holds. */
   list(name: string): readonly Wire[] {
@@ -49,6 +52,12 @@ export class Arguments {
     return String(this.attribute(name) ?? usual ?? refuse(`it lacks ${name}`));
   }
 
+  /** A text that must be one of those that the rule handles. The first is the usual one. */
+  choice<Choice extends string>(name: string, choices: readonly Choice[]): Choice {
+    const text = this.text(name, choices[0]);
+    return choices.find((each) => each === text) ?? refuse(`its ${name} is “${text}”`);
+  }
+
   isComputed(name: string): boolean {
     return this.list(name).some(({ tensor }) => !tensor);
   }
@@ -67,17 +76,20 @@ export class Arguments {
     return this.numbers(name).at(0) ?? usual ?? refuse(`it lacks ${name}`);
   }
 
+  /** For settings that have no bearing on this operation's results. */
+  ignore(...names: string[]): void {
+    for (const name of names) this.take(name);
+  }
+
   /** Refuses an operation that has more to it than its rule has looked at. */
   checkAllTaken(): void {
     for (const slot of this.slots.keys()) {
       if (!this.taken.has(slot)) refuse(`its input ${slot} has no counterpart`);
     }
     for (const { name, value } of this.operation.attributes) {
-      const isSet =
-        value === true || ((typeof value === 'string' || Array.isArray(value)) && value.length > 0);
-      if (isSet && FUSION.test(name) && !this.taken.has(name)) {
-        refuse(`its attribute ${name} has no counterpart`);
-      }
+      const isOff = Array.isArray(value) ? value.length === 0 : SWITCHED_OFF.has(value);
+      if (isOff || this.taken.has(name) || NOTES.test(name)) continue;
+      refuse(`its attribute ${name} has no counterpart`);
     }
   }
 

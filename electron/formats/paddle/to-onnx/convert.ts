@@ -1,26 +1,21 @@
 import { version } from '../../../../package.json';
 import { InputError } from '../../../io/input-error';
-import { obstaclesOf, type Conversion } from '../../../model/conversion';
+import { obstaclesOf, type Conversion, type Obstacle } from '../../../model/conversion';
 import type { Model } from '../../../model/model';
 import { onnxFiles } from '../../onnx/write/write';
 import { assemble } from './assemble';
 import type { Body } from './nodes';
-import { Translator, type Form } from './translator';
+import { Translator, type Form, type Target } from './translator';
 
-export function convert(model: Model, form: Form, opset: number): Conversion {
-  const translator = new Translator(model, form, opset);
+export function convert(model: Model, form: Form, target: Target): Conversion {
+  const { opset } = target;
+  const translator = new Translator(model, form, target);
   const main = translateMain(translator);
   const { verdicts } = translator;
   return {
     verdicts,
     files(dataName) {
-      const list = obstaclesOf(model, verdicts).map(
-        ({ type, count, reason }) => `${count} × ${type} (${reason})`,
-      );
-      if (list.length > 0) throw new InputError(`these cannot be converted: ${list.join('; ')}`);
-      if (main.outputs.length === 0) {
-        throw new InputError('the program has no outputs; export it for inference first');
-      }
+      checkComplete(main, obstaclesOf(model, verdicts));
       const header = {
         irVersion: irVersionOf(opset),
         producerName: 'Netloupe',
@@ -46,6 +41,18 @@ function translateMain(translator: Translator): Body {
     return output;
   });
   return { inputs, nodes, outputs: [...new Set(outputs)] };
+}
+
+function checkComplete({ inputs, outputs }: Body, obstacles: readonly Obstacle[]): void {
+  if (obstacles.length > 0) {
+    const list = obstacles.map(({ type, count, reason }) => `${count} × ${type} (${reason})`);
+    throw new InputError(`these cannot be converted: ${list.join('; ')}`);
+  }
+  if (outputs.length === 0) {
+    throw new InputError('the program has no outputs; export it for inference first');
+  }
+  const untyped = [...inputs, ...outputs].find(({ type }) => !type);
+  if (untyped) throw new InputError(`the program does not declare “${untyped.name}” as a tensor`);
 }
 
 /** The oldest that has the opset, so that the most runtimes load the model. */

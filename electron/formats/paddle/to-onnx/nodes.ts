@@ -30,9 +30,18 @@ export interface Node {
   readonly settings: Settings;
 }
 
-export function wireFor({ name, type, tensor }: Value): Wire {
+/** With `anySize`, the sizes that follow from an image's height and width are left open. */
+export function wireFor({ name, origin, type, tensor }: Value, anySize: boolean): Wire {
   const { elementType, shape } = type?.kind === 'tensor' ? type : {};
-  const sizes = shape?.map((size) => (typeof size === 'number' ? size : null));
+  const isKept = (size: number, axis: number): boolean => {
+    if (tensor) return true;
+    // Old releases calculate with the -1 of an open size, and may declare 0.
+    if (size === 0) return false;
+    return !anySize || (origin === 'input' ? axis < 2 : shape?.length === 1);
+  };
+  const sizes = shape?.map((size, axis) =>
+    typeof size === 'number' && isKept(size, axis) ? size : null,
+  );
   return { name, type: elementType, shape: sizes, tensor };
 }
 

@@ -1,8 +1,11 @@
 import type { Wire } from './nodes';
 import type { Step } from './step';
 
-/** Adds an operation's nodes, and returns its results in the order of the row's `outputs`. */
-export type Rule = (step: Step) => Wire | readonly Wire[];
+/** In the order of the row's `outputs`. One that is undefined has no counterpart. */
+export type Results = readonly (Wire | undefined)[];
+
+/** Adds an operation's nodes, and returns its results. */
+export type Rule = (step: Step) => Wire | Results;
 
 /** A row of resources/paddle-to-onnx.yaml. docs/convert.md explains its keys. */
 export interface Row {
@@ -11,6 +14,7 @@ export interface Row {
   readonly inputs?: readonly string[];
   readonly outputs?: readonly string[];
   readonly aliases?: Readonly<Partial<Record<string, readonly string[]>>>;
+  readonly ignores?: readonly string[];
   readonly since?: number;
   readonly drop?: true;
   readonly refuse?: string;
@@ -19,10 +23,15 @@ export interface Row {
   readonly attributes?: Readonly<Record<string, AttributeRow>>;
 }
 
-interface AttributeRow {
+export interface AttributeRow {
   readonly from: string;
   readonly type: 'int' | 'float' | 'ints' | 'string';
   readonly default?: number;
+}
+
+/** `X` for the table's list `X...`, and for its member `X[1]` in a program. */
+export function bareSlot(slot: string): string {
+  return slot.replace(/(\[\d+\]|\.\.\.)$/, '');
 }
 
 /** An operation that has no exact counterpart. The message is a clause that says why. */

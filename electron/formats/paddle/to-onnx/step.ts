@@ -1,4 +1,4 @@
-import { ELEMENT_TYPES, type ElementType } from '../../../model/element-type';
+import type { ElementType } from '../../../model/element-type';
 import type { Operation } from '../../../model/model';
 import { listedTensor } from '../../../model/tensor/listed';
 import { elementTypeCode } from '../../onnx/types';
@@ -7,6 +7,7 @@ import type { Body, Node, Settings, Wire } from './nodes';
 import { refuse, type Row } from './row';
 import { canStore } from './tensors';
 import type { Translator } from './translator';
+import { isFloat, range, typeOf } from './wires';
 
 /** A number stands for a constant of the type of the node's first input. */
 type Operand = Wire | number | undefined;
@@ -27,7 +28,7 @@ export class Step extends Arguments {
   }
 
   get opset(): number {
-    return this.translator.opset;
+    return this.translator.target.opset;
   }
 
   /** The operator that the row names. */
@@ -39,20 +40,14 @@ export class Step extends Arguments {
     return typeOf(this.results[0]);
   }
 
-  /** Adds a node. Its result has the type of its first input, unless `type` says otherwise. */
-  add(
-    operator: string,
-    operands: readonly Operand[],
-    settings: Settings = {},
-    type?: ElementType,
-  ): Wire {
-    const [result] = this.addWithResults(1, operator, operands, settings);
-    return Object.assign(result, type && { type });
+  /** Adds a node, and returns its result. */
+  add(operator: string, operands: readonly Operand[], settings: Settings = {}): Wire {
+    return this.addWithResults(1, operator, operands, settings)[0];
   }
 
   addWithResults(
     count: number,
-    type: string,
+    operator: string,
     operands: readonly Operand[],
     settings: Settings,
   ): Wire[] {
@@ -60,8 +55,8 @@ export class Step extends Arguments {
     const inputs = operands.map((each) =>
       typeof each === 'number' ? this.constant(each, typeOf(first)) : each,
     );
-    const outputs = Array.from({ length: count }, () => ({ type: first?.type }));
-    this.nodes.push({ type, inputs, outputs, settings });
+    const outputs = range(0, count).map(() => ({ type: resultTypeOf(operator, inputs) }));
+    this.nodes.push({ type: operator, inputs, outputs, settings });
     return outputs;
   }
 
@@ -79,8 +74,8 @@ export class Step extends Arguments {
 
   cast(wire: Wire, type: ElementType): Wire {
     if (wire.type === type) return wire;
-    const result = this.add('Cast', [wire], { to: elementTypeCode(type) }, type);
-    return Object.assign(result, { shape: wire.shape });
+    const result = this.add('Cast', [wire], { to: elementTypeCode(type) });
+    return Object.assign(result, { type, shape: wire.shape });
   }
 
   reshape(wire: Wire, sizes: readonly number[]): Wire {
@@ -92,13 +87,27 @@ export class Step extends Arguments {
   }
 
   concat(wires: readonly Wire[], axis = 0): Wire {
+    if (wires.length === 0) refuse('it has nothing to join');
     return wires.length === 1 ? wires[0] : this.add('Concat', wires, { axis });
   }
 
+  squeeze(wire: Wire, axes: readonly number[]): Wire {
+    return axes.length > 0 ? this.add('Squeeze', [wire, this.constant(axes)]) : wire;
+  }
+
+  unsqueeze(wire: Wire, axes: readonly number[]): Wire {
+    return axes.length > 0 ? this.add('Unsqueeze', [wire, this.constant(axes)]) : wire;
+  }
+
+  /** The part from `start` to before `end` along one axis. */
+  part(wire: Wire, start: number, end: number, axis = 0): Wire {
+    return this.add('Slice', [wire, ...[start, end, axis].map((each) => this.constant([each]))]);
+  }
+
   /** The sizes of a tensor at run time, or those of a range of its axes. */
-  sizes(wire: Wire, range?: readonly [start: number, end: number]): Wire {
-    const all = this.add('Shape', [wire], {}, 'int64');
-    return range ? this.add('Slice', [all, ...range.map((each) => this.constant([each]))]) : all;
+  sizes(wire: Wire, axes?: readonly [start: number, end: number]): Wire {
+    const all = this.add('Shape', [wire]);
+    return axes ? this.part(all, ...axes) : all;
   }
 
   /** A setting that may be computed at run time, as an int64 vector. */
@@ -132,33 +141,22 @@ export class Step extends Arguments {
   }
 }
 
-export function typeOf(wire: Wire | undefined): ElementType {
-  return wire?.type ?? refuse('the program does not declare an element type that it needs');
-}
+const RESULT_TYPES: Partial<Record<string, ElementType>> = {
+  ArgMax: 'int64',
+  ArgMin: 'int64',
+  Shape: 'int64',
+  Size: 'int64',
+  Equal: 'bool',
+  Less: 'bool',
+  LessOrEqual: 'bool',
+  Greater: 'bool',
+  GreaterOrEqual: 'bool',
+  ConstantOfShape: 'float32',
+};
 
-export function shapeOf(wire: Wire | undefined): readonly (number | null)[] {
-  return wire?.shape ?? refuse('the program does not declare a rank that it needs');
-}
-
-export function rankOf(wire: Wire | undefined): number {
-  return shapeOf(wire).length;
-}
-
-/** An axis counted from the front. */
-export function axisOf(wire: Wire, axis: number): number {
-  return axis < 0 ? axis + rankOf(wire) : axis;
-}
-
-export function isFloat(type: ElementType): boolean {
-  return ELEMENT_TYPES[type].family === 'float';
-}
-
-export function range(start: number, end: number): number[] {
-  return Array.from({ length: end - start }, (_, i) => start + i);
-}
-
-export function repeat(value: number, count: number): number[] {
-  return Array.from({ length: count }, () => value);
+function resultTypeOf(operator: string, inputs: Node['inputs']): ElementType | undefined {
+  const source = operator === 'Where' || operator === 'OneHot' ? inputs[2] : inputs[0];
+  return RESULT_TYPES[operator] ?? source?.type;
 }
 
 const LARGEST_INTEGER = 2n ** 63n - 1n;

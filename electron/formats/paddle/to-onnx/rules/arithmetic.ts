@@ -1,7 +1,8 @@
 import { ELEMENT_TYPES } from '../../../../model/element-type';
 import type { Wire } from '../nodes';
 import { refuse } from '../row';
-import { isFloat, range, rankOf, typeOf, type Step } from '../step';
+import type { Step } from '../step';
+import { isFloat, range, rankOf, typeOf } from '../wires';
 
 export function elementwise(step: Step): Wire {
   return step.add(step.onnx, operands(step));
@@ -12,11 +13,8 @@ export function notEqual(step: Step): Wire {
 }
 
 export function logical(step: Step): Wire {
-  const inputs = [step.input(), ...step.list('Y')];
-  return step.add(
-    step.onnx,
-    inputs.map((wire) => step.cast(wire, 'bool')),
-  );
+  const truths = [step.input(), ...step.list('Y')].map((wire) => step.cast(wire, 'bool'));
+  return step.add(step.onnx, truths);
 }
 
 export function bitwise(step: Step): Wire {
@@ -54,26 +52,35 @@ export function reciprocalRoot(step: Step): Wire {
   return step.add('Reciprocal', [step.add('Sqrt', [step.input()])]);
 }
 
+/** ONNX's `Sum` takes no integers. */
+export function addAll(step: Step): Wire {
+  const others = step.list('X').slice(1);
+  return others.reduce((sum, wire) => step.add('Add', [sum, wire]), step.input());
+}
+
+export function increment(step: Step): Wire {
+  return step.add('Add', [step.input(), step.number('step', 1)]);
+}
+
 export function scale(step: Step): Wire {
   const x = step.input();
-  const apply = (operator: string, wire: Wire, name: string, neutral: number): Wire =>
-    !step.isComputed(name) && step.number(name, neutral) === neutral
-      ? wire
-      : step.add(operator, [wire, step.scalar(name, typeOf(x))]);
-  return step.flag('bias_after_scale', true)
-    ? apply('Add', apply('Mul', x, 'scale', 1), 'bias', 0)
-    : apply('Mul', apply('Add', x, 'bias', 0), 'scale', 1);
+  const apply = (operator: string, wire: Wire, name: string, neutral: number): Wire => {
+    const isNeutral = !step.isComputed(name) && step.number(name, neutral) === neutral;
+    return isNeutral ? wire : step.add(operator, [wire, step.scalar(name, typeOf(x))]);
+  };
+  const scaled = (wire: Wire): Wire => apply('Mul', wire, 'scale', 1);
+  const shifted = (wire: Wire): Wire => apply('Add', wire, 'bias', 0);
+  return step.flag('bias_after_scale', true) ? shifted(scaled(x)) : scaled(shifted(x));
 }
 
 export function clip(step: Step): Wire {
   const x = step.input();
   const type = typeOf(x);
+  const { family, bits } = ELEMENT_TYPES[type];
+  // Paddle writes the largest float where there is no limit, which fits no integer.
+  const largest = isFloat(type) ? Infinity : 2 ** (family === 'int' ? bits - 1 : bits);
   const limit = (name: string, sign: number): Wire | undefined => {
-    // Paddle writes the largest number where there is no limit, which may not fit the type.
-    const isOpen =
-      !isFloat(type) &&
-      !step.isComputed(name) &&
-      sign * step.number(name) >= 2 ** (ELEMENT_TYPES[type].bits - 1);
+    const isOpen = !step.isComputed(name) && sign * step.number(name) >= largest;
     return isOpen ? undefined : step.scalar(name, type);
   };
   return step.add('Clip', [x, limit('min', -1), limit('max', 1)]);
@@ -85,19 +92,17 @@ export function cast(step: Step): Wire {
 
 /** With an `axis`, the operand of lower rank lines up from that axis, and not from the end. */
 function operands(step: Step): Wire[] {
-  let pair = [step.input(), step.input('Y')];
+  const pair = ofOneType(step, step.input(), step.input('Y'));
   const axis = step.number('axis', -1);
-  const ranks = axis === -1 ? [] : pair.map(rankOf);
-  if (pair[0].type !== pair[1].type) {
-    if (step.resultType === 'bool') refuse('its inputs differ in type');
-    pair = pair.map((wire) => step.cast(wire, step.resultType));
-  }
-  if (ranks[0] === ranks[1]) return pair;
-  const highest = Math.max(...ranks);
-  if (axis < 0 || axis + Math.min(...ranks) > highest)
-    refuse(`its axis ${axis} does not fit its inputs`);
-  return pair.map((wire, i) => {
-    const added = range(ranks[i], highest - axis);
-    return added.length > 0 ? step.add('Unsqueeze', [wire, step.constant(added)]) : wire;
-  });
+  if (axis === -1) return pair;
+  const [lower, higher] = pair.map(rankOf).sort((a, b) => a - b);
+  if (lower === higher) return pair;
+  if (axis < 0 || axis + lower > higher) refuse(`its axis ${axis} does not fit its inputs`);
+  return pair.map((wire) => step.unsqueeze(wire, range(rankOf(wire), higher - axis)));
+}
+
+function ofOneType(step: Step, x: Wire, y: Wire): Wire[] {
+  if (x.type === y.type) return [x, y];
+  if (step.resultType === 'bool') refuse('its inputs differ in type');
+  return [x, y].map((wire) => step.cast(wire, step.resultType));
 }

@@ -1,42 +1,66 @@
 import type { Settings, Wire } from '../nodes';
 import { refuse } from '../row';
-import { rankOf, type Step } from '../step';
-import { ifAny, padsOf, withChannelsFirst } from './windows';
+import type { Step } from '../step';
+import { repeat, shapeOf } from '../wires';
+import { numbersPerAxis, padsAtRunTime, padsOf, windowOf, withChannelsFirst } from './windows';
+import type { Window } from './windows';
+
+interface Filter extends Window {
+  readonly dilations: number[];
+}
 
 export function convolution(step: Step): Wire {
-  const pads = padsOf(step, rankOf(step.input('Filter')) - 2);
-  // With SAME, Paddle ignores the dilations.
-  const result = convolve(
-    step,
-    'Conv',
-    pads ? { pads } : { auto_pad: 'SAME_UPPER', dilations: undefined },
-  );
-  const activation = step.text('fuse_activation', '');
-  if (activation === 'relu') return step.add('Relu', [result]);
-  return activation ? refuse(`its fused ${activation} has no counterpart`) : result;
+  const filter = filterOf(step);
+  const result = withChannelsFirst(step, step.input('Input'), (x) => {
+    const padding = padsAtRunTime(filter)
+      ? { auto_pad: 'SAME_UPPER' }
+      : { pads: padsOf(step, x, filter) };
+    return convolve(step, 'Conv', x, filter, padding);
+  });
+  const activation = step.choice('fuse_activation', ['', 'relu']);
+  return activation ? step.add('Relu', [result]) : result;
 }
 
 export function transposedConvolution(step: Step): Wire {
-  const pads =
-    padsOf(step, rankOf(step.input('Filter')) - 2) ??
-    refuse('its SAME padding is not that of ONNX');
-  if (step.numbers('output_size').length > 0) refuse('it has an output_size');
-  return convolve(step, 'ConvTranspose', {
-    pads,
-    output_padding: ifAny(step.numbers('output_padding')),
+  const filter = filterOf(step);
+  return withChannelsFirst(step, step.input('Input'), (x) => {
+    const pads = padsOf(step, x, filter);
+    const settings = { pads, output_padding: outputPaddingOf(step, x, filter, pads) };
+    return convolve(step, 'ConvTranspose', x, filter, settings);
   });
 }
 
-function convolve(step: Step, operator: string, settings: Settings): Wire {
-  const filter = step.input('Filter');
-  const kernel = filter.shape?.slice(2);
-  return withChannelsFirst(step, step.input('Input'), (x) =>
-    step.add(operator, [x, filter, step.optional('Bias')], {
-      kernel_shape: kernel?.every((size) => size !== null) ? kernel : undefined,
-      strides: ifAny(step.numbers('strides')),
-      dilations: ifAny(step.numbers('dilations')),
-      group: Math.max(step.number('groups', 1), 1),
-      ...settings,
-    }),
-  );
+/** An `output_size` says the same in other words. */
+function outputPaddingOf(step: Step, x: Wire, filter: Filter, pads: number[]): number[] {
+  const { kernel, strides, dilations } = filter;
+  const stated = numbersPerAxis(step, 'output_padding', kernel.length, 0);
+  const wanted = step.numbers('output_size');
+  if (wanted.length === 0) return stated;
+  return kernel.map((width, axis) => {
+    const size = shapeOf(x)[axis + 2] ?? refuse('its output_size needs an input of fixed size');
+    const full = (size - 1) * strides[axis] + (width - 1) * dilations[axis] + 1;
+    const extra = wanted[axis] - (full - pads[axis] - pads[axis + kernel.length]);
+    return extra >= 0 && extra < strides[axis] ? extra : refuse('its output_size is out of reach');
+  });
+}
+
+function filterOf(step: Step): Filter {
+  const sizes = shapeOf(step.input('Filter')).slice(2);
+  const kernel = sizes.map((size) => size ?? refuse('the size of its filter is not fixed'));
+  const window = windowOf(step, kernel);
+  const dilations = numbersPerAxis(step, 'dilations', kernel.length, 1);
+  // With SAME, Paddle ignores the dilations.
+  return { ...window, dilations: window.isSame ? repeat(1, kernel.length) : dilations };
+}
+
+function convolve(step: Step, operator: string, x: Wire, filter: Filter, more: Settings): Wire {
+  const weights = step.input('Filter');
+  if (weights.type !== x.type) refuse('its filter and its input differ in type');
+  return step.add(operator, [x, weights, step.optional('Bias')], {
+    kernel_shape: filter.kernel,
+    strides: filter.strides,
+    dilations: filter.dilations,
+    group: Math.max(step.number('groups', 1), 1),
+    ...more,
+  });
 }

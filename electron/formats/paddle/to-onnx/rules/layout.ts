@@ -1,7 +1,8 @@
 import type { Wire } from '../nodes';
 import { refuse } from '../row';
-import { axisOf, rankOf, repeat, shapeOf, typeOf, type Step } from '../step';
-import { hasChannelsLast, unpair, withChannelsFirst } from './windows';
+import type { Step } from '../step';
+import { axisOf, range, rankOf, repeat, shapeOf } from '../wires';
+import { withChannelsFirst } from './windows';
 
 /** Also packs and unpacks PIR's lists, which exist only while a model is converted. */
 export function passOn(step: Step): readonly Wire[] {
@@ -19,36 +20,16 @@ export function reshape(step: Step): Wire {
 export function flatten(step: Step): Wire {
   const x = step.input();
   const rank = rankOf(x);
-  if (rank === 0) return step.reshape(x, [1]);
+  if (rank === 0) {
+    step.ignore('start_axis', 'stop_axis');
+    return step.reshape(x, [1]);
+  }
   const [start, stop] = ['start_axis', 'stop_axis'].map((name) => axisOf(x, step.number(name, 1)));
   if (start === 1 && stop === rank - 1) return step.add('Flatten', [x]);
   // A 0 copies the size at its place.
   const front = step.constant([...repeat(0, start), -1]);
   const back = stop === rank - 1 ? [] : [step.sizes(x, [stop + 1, rank])];
   return step.add('Reshape', [x, step.concat([front, ...back])]);
-}
-
-/** Paddle passes over an axis whose size is not 1, where ONNX fails. */
-export function squeeze(step: Step): Wire {
-  const x = step.input();
-  const [sizes, listed] = [shapeOf(x), step.numbers('axes').map((axis) => axisOf(x, axis))];
-  const candidates = listed.length > 0 ? [...new Set(listed)] : [...sizes.keys()];
-  const removed = sizes.length - rankOf(step.results[0]);
-  const possible = candidates.filter((axis) => (sizes[axis] ?? 1) === 1);
-  const axes =
-    possible.length === removed ? possible : possible.filter((axis) => sizes[axis] === 1);
-  if (axes.length < possible.length && axes.length === 0)
-    refuse('the size of an axis that it may remove is not fixed');
-  if (axes.length === 0) return x;
-  return step.asDeclared(step.add('Squeeze', [x, step.constant(axes)]), sizes.length - axes.length);
-}
-
-/** Paddle inserts the axes one after another, and ONNX all at once. */
-export function unsqueeze(step: Step): Wire {
-  const axes = step.numbers('axes');
-  const isAscending = axes.every((axis, i) => axis > (axes[i - 1] ?? -1));
-  const turns = isAscending ? [axes] : axes.map((axis) => [axis]);
-  return turns.reduce((x, each) => step.add('Unsqueeze', [x, step.constant(each)]), step.input());
 }
 
 /** A size of -1 keeps the input's, as 1 does in ONNX. */
@@ -60,45 +41,20 @@ export function expand(step: Step): Wire {
 }
 
 export function expandAs(step: Step): Wire {
-  const like = step.optional('Y');
-  return step.add('Expand', [step.input(), like ? step.sizes(like) : step.vector('target_shape')]);
+  const [like, stated] = [step.optional('Y'), step.vector('target_shape')];
+  return step.add('Expand', [step.input(), like ? step.sizes(like) : stated]);
 }
 
+/** The shorter of the shape and the repeats gets ones in front. */
 export function tile(step: Step): Wire {
   const x = step.input();
-  const rank = rankOf(step.results[0]);
   const count = step.isComputed('repeat_times')
     ? step.list('repeat_times').reduce((sum, wire) => sum + lengthOf(wire), 0)
     : step.numbers('repeat_times').length;
-  const ones = count < rank ? [step.constant(repeat(1, rank - count))] : [];
-  const raised = rankOf(x) < rank ? step.add('Expand', [x, step.constant(repeat(1, rank))]) : x;
-  return step.add('Tile', [raised, step.concat([...ones, step.vector('repeat_times')])]);
-}
-
-export function pad(step: Step): Wire {
-  const x = step.input();
-  const pads = step.constant(unpair(step.numbers('paddings')));
-  return step.add('Pad', [x, pads, step.scalar('pad_value', typeOf(x), 0)]);
-}
-
-const PAD_MODES = new Map([
-  ['constant', 'constant'],
-  ['reflect', 'reflect'],
-  ['replicate', 'edge'],
-  ['circular', 'wrap'],
-]);
-
-export function padVolume(step: Step): Wire {
-  const x = step.input();
-  const mode = PAD_MODES.get(step.text('mode', 'constant')) ?? refuse('its mode is unknown');
-  if (mode === 'wrap' && step.opset < 19) refuse('circular padding needs opset 19 or later');
-  // Left, right, top, bottom, front and back, and then a 0 for the other axes.
-  const amounts = step.concat([step.vector('paddings'), step.constant([0])]);
-  const order = hasChannelsLast(step)
-    ? [6, 4, 2, 0, 6, 6, 5, 3, 1, 6]
-    : [6, 6, 4, 2, 0, 6, 6, 5, 3, 1];
-  const pads = step.add('Gather', [amounts, step.constant(order)]);
-  return step.add('Pad', [x, pads, step.scalar('value', typeOf(x), 0)], { mode });
+  const missing = rankOf(x) - count;
+  const ones = missing > 0 ? [step.constant(repeat(1, missing))] : [];
+  const repeats = step.concat([...ones, step.vector('repeat_times')]);
+  return step.add('Tile', [step.unsqueeze(x, range(0, -missing)), repeats]);
 }
 
 export function pixelShuffle(step: Step): Wire {
@@ -106,8 +62,15 @@ export function pixelShuffle(step: Step): Wire {
   return withChannelsFirst(step, step.input(), (x) => step.add('DepthToSpace', [x], settings));
 }
 
+export function channelShuffle(step: Step): Wire {
+  return withChannelsFirst(step, step.input(), (x) => {
+    const front = step.constant([0, step.number('groups'), -1]);
+    const grouped = step.add('Reshape', [x, step.concat([front, step.sizes(x, [2, 4])])]);
+    return step.add('Reshape', [step.transpose(grouped, [0, 2, 1, 3, 4]), step.sizes(x)]);
+  });
+}
+
 function lengthOf(wire: Wire): number {
-  return rankOf(wire) === 0
-    ? 1
-    : (shapeOf(wire)[0] ?? refuse('its number of repeats is not fixed'));
+  const [length = 1] = shapeOf(wire);
+  return length ?? refuse('its number of repeats is not fixed');
 }

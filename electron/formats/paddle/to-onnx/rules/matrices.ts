@@ -1,5 +1,7 @@
 import type { Wire } from '../nodes';
-import { range, rankOf, type Step } from '../step';
+import { refuse } from '../row';
+import type { Step } from '../step';
+import { range, rankOf } from '../wires';
 
 /** Paddle 1's `mul` flattens each side to a matrix, and restores the outer axes afterwards. */
 export function flatProduct(step: Step): Wire {
@@ -15,6 +17,7 @@ export function flatProduct(step: Step): Wire {
 
 export function matrixProduct(step: Step): Wire {
   const [x, y] = [step.input(), step.input('Y')];
+  if (step.number('head_number', 1) !== 1) refuse('it splits its inputs into heads');
   const turned = (wire: Wire, flag: string): Wire => {
     const rank = step.flag(flag) ? rankOf(wire) : 0;
     return rank < 2 ? wire : step.transpose(wire, [...range(0, rank - 2), rank - 1, rank - 2]);

@@ -1,16 +1,22 @@
 import type { Wire } from '../nodes';
 import { refuse } from '../row';
-import { axisOf, range, rankOf, repeat, shapeOf, typeOf, type Step } from '../step';
+import type { Step } from '../step';
+import { axisOf, range, rankOf, repeat, typeOf } from '../wires';
 import { reduceOver } from './reduction';
-import { perChannel, withChannelsFirst } from './windows';
+import { hasChannelsLast, perChannel, withChannelsFirst } from './windows';
 
 const EPSILON = 1e-5;
 
 /** At inference the running statistics come out as they went in. */
 export function batchNorm(step: Step): Wire[] {
-  const isFrozen = step.flag('is_test', true) && !step.flag('trainable_statistics');
-  if (!isFrozen && !step.flag('use_global_stats'))
+  const isInference = step.flag('is_test', true);
+  const [keepsTraining, isFrozen] = [
+    step.flag('trainable_statistics'),
+    step.flag('use_global_stats'),
+  ];
+  if (!isFrozen && (keepsTraining || !isInference)) {
     refuse('it uses the statistics of the batch, as in training');
+  }
   const statistics = [step.input('Mean'), step.input('Variance')];
   const y = withChannelsFirst(step, step.input(), (x) => {
     const inputs = [x, ...scaleAndBias(step, x), ...statistics];
@@ -57,6 +63,26 @@ export function layerNorm(step: Step): Wire {
   return affine(step, step.add('Div', [centred, deviation]), shaped);
 }
 
+export function affineChannel(step: Step): Wire {
+  const [x, isChannelLast] = [step.input(), hasChannelsLast(step)];
+  return affine(step, x, (vector) =>
+    isChannelLast ? vector : perChannel(step, vector, rankOf(x)),
+  );
+}
+
+/** ONNX divides alpha by the size of the window, and Paddle does not. */
+export function localResponseNorm(step: Step): Wire {
+  const size = step.number('n', 5);
+  if (size % 2 === 0) refuse('its window has no middle');
+  const settings = {
+    size,
+    alpha: { float: step.number('alpha', 1e-4) * size },
+    beta: { float: step.number('beta', 0.75) },
+    bias: { float: step.number('k', 2) },
+  };
+  return withChannelsFirst(step, step.input(), (x) => step.add('LRN', [x], settings));
+}
+
 function affine(step: Step, x: Wire, shaped: (vector: Wire) => Wire): Wire {
   const [scale, bias] = [step.optional('Scale'), step.optional('Bias')];
   const scaled = scale ? step.add('Mul', [x, shaped(scale)]) : x;
@@ -65,10 +91,8 @@ function affine(step: Step, x: Wire, shaped: (vector: Wire) => Wire): Wire {
 
 /** ONNX needs both, and Paddle neither. */
 function scaleAndBias(step: Step, x: Wire): Wire[] {
-  const filled = (value: number): Wire => {
-    const channels = shapeOf(x)[1] ?? refuse('its number of channels is not fixed');
-    return step.constant(repeat(value, channels), typeOf(x));
-  };
+  const filled = (value: number): Wire =>
+    step.add('Expand', [step.constant(value, typeOf(x)), step.sizes(x, [1, 2])]);
   return [step.optional('Scale') ?? filled(1), step.optional('Bias') ?? filled(0)];
 }
 

@@ -1,17 +1,31 @@
-import type { Wire } from '../nodes';
-import { axisOf, rankOf, type Step } from '../step';
+import type { Settings, Wire } from '../nodes';
+import { refuse } from '../row';
+import type { Step } from '../step';
+import { axisOf, rankOf, repeat } from '../wires';
 
 export function reduce(step: Step): Wire {
   const axes = step.numbers('dim');
-  const isWhole = step.flag('reduce_all') || axes.length === 0;
-  const keeps = step.flag('keep_dim');
+  const isWhole = step.flag('reduce_all') || step.input().shape?.length === 0;
   // Paddle sums in the result's type. ONNX reduces no booleans before opset 20.
-  const x = step.cast(step.input(), step.resultType === 'bool' ? 'int32' : step.resultType);
-  const result = step.cast(
-    reduceOver(step, step.onnx, x, isWhole ? [] : axes, keeps),
+  const x = step.cast(step.input(), step.resultType);
+  const numbers = x.type === 'bool' ? step.cast(x, 'int32') : x;
+  return step.cast(
+    reduceAsDeclared(step, step.onnx, numbers, isWhole ? [] : axes),
     step.resultType,
   );
-  return keeps ? result : step.asDeclared(result, isWhole ? 0 : rankOf(x) - axes.length);
+}
+
+export function vectorNorm(step: Step): Wire {
+  const [order, axis] = [step.number('porder', 2), step.number('axis', -1)];
+  if (order !== 1 && order !== 2) refuse(`its order is ${order}, not 1 or 2`);
+  const axes = step.flag('asvector') ? [] : [axis];
+  return reduceAsDeclared(step, `ReduceL${order}`, step.input(), axes);
+}
+
+function reduceAsDeclared(step: Step, operator: string, x: Wire, axes: number[]): Wire {
+  const keeps = step.flag('keep_dim');
+  const result = reduceOver(step, operator, x, axes, keeps);
+  return keeps ? result : step.asDeclared(result, axes.length > 0 ? rankOf(x) - axes.length : 0);
 }
 
 /** Without axes, over all of them. */
@@ -31,26 +45,28 @@ export function reduceOver(
 export function placeOfExtreme(step: Step): Wire {
   const [x, axis, keepdims] = [step.input(), step.number('axis', -1), step.flag('keepdims')];
   if (step.flag('flatten')) {
-    const place = step.add(step.onnx, [step.reshape(x, [-1])], { axis: 0 }, 'int64');
-    return step.cast(
-      step.reshape(place, Array<number>(rankOf(step.results[0])).fill(1)),
-      step.resultType,
-    );
+    const place = step.add(step.onnx, [step.reshape(x, [-1])], { axis: 0 });
+    return step.cast(step.reshape(place, repeat(1, rankOf(step.results[0]))), step.resultType);
   }
-  const places = step.cast(step.add(step.onnx, [x], { axis, keepdims }, 'int64'), step.resultType);
+  const places = step.cast(step.add(step.onnx, [x], { axis, keepdims }), step.resultType);
   return keepdims ? places : step.asDeclared(places, rankOf(x) - 1);
 }
 
 export function topK(step: Step): Wire[] {
   const settings = { axis: step.number('axis', -1), largest: step.flag('largest', true) };
-  return step.addWithResults(2, 'TopK', [step.input(), step.vector('k')], settings);
+  return firstInOrder(step, step.vector('k'), settings);
 }
 
 export function sort(step: Step): Wire[] {
-  const x = step.input();
-  const axis = axisOf(x, step.number('axis', -1));
-  const inputs = [x, step.sizes(x, [axis, axis + 1])];
-  return step.addWithResults(2, 'TopK', inputs, { axis, largest: step.flag('descending') });
+  const axis = axisOf(step.input(), step.number('axis', -1));
+  const count = step.sizes(step.input(), [axis, axis + 1]);
+  return firstInOrder(step, count, { axis, largest: step.flag('descending') });
+}
+
+function firstInOrder(step: Step, count: Wire, settings: Settings): Wire[] {
+  const [values, indices] = step.addWithResults(2, 'TopK', [step.input(), count], settings);
+  indices.type = 'int64';
+  return [values, indices];
 }
 
 export function runningSum(step: Step): Wire {

@@ -1,9 +1,11 @@
 import type { Settings, Wire } from '../nodes';
 import { refuse } from '../row';
-import { rankOf, type Step } from '../step';
+import type { Step } from '../step';
+import { rankOf } from '../wires';
 import { withChannelsFirst } from './windows';
 
 export function resizeNearest(step: Step): Wire {
+  step.choice('interp_method', ['nearest']);
   const isAligned = step.flag('align_corners', true);
   return resize(step, {
     mode: 'nearest',
@@ -13,20 +15,21 @@ export function resizeNearest(step: Step): Wire {
 }
 
 export function resizeLinear(step: Step): Wire {
+  step.choice('interp_method', ['bilinear']);
   // Like PyTorch, Paddle takes the first pixel, not the middle, for a result of size 1.
-  const unaligned = step.number('align_mode', 1) === 1 ? 'asymmetric' : 'pytorch_half_pixel';
+  const unaligned = step.number('align_mode', 1) === 0 ? 'pytorch_half_pixel' : 'asymmetric';
   const transformation = step.flag('align_corners', true) ? 'align_corners' : unaligned;
   return resize(step, { mode: 'linear', coordinate_transformation_mode: transformation });
 }
 
+/** Not `nearest`, which rounds halves differently from ONNX. */
 export function gridSample(step: Step): Wire {
-  if (rankOf(step.input()) !== 4 && step.opset < 20)
-    refuse('on volumes it needs opset 20 or later');
-  const mode = step.text('mode', 'bilinear');
-  if (mode !== 'bilinear') refuse('it rounds halves differently from ONNX');
-  return step.add('GridSample', [step.input(), step.input('Grid')], {
+  const x = step.input();
+  if (rankOf(x) !== 4 && step.opset < 20) refuse('on volumes it needs opset 20 or later');
+  const mode = step.choice('mode', ['bilinear']);
+  return step.add('GridSample', [x, step.input('Grid')], {
     mode: step.opset >= 20 ? 'linear' : mode,
-    padding_mode: step.text('padding_mode', 'zeros'),
+    padding_mode: step.choice('padding_mode', ['zeros', 'border', 'reflection']),
     align_corners: step.flag('align_corners', true),
   });
 }
@@ -34,33 +37,32 @@ export function gridSample(step: Step): Wire {
 function resize(step: Step, settings: Settings): Wire {
   if (rankOf(step.input()) !== 4) refuse('its input is not a batch of images');
   return withChannelsFirst(step, step.input(), (x) => {
-    const toSizes = (sizes: Wire): Wire =>
-      step.add(
-        'Resize',
-        [x, undefined, undefined, step.concat([step.sizes(x, [0, 2]), sizes])],
-        settings,
-      );
-    const isSized = step.list('size').length > 0;
-    if (isSized) {
-      step.list('scale');
-      return toSizes(step.vector('size'));
-    }
-    const scales = step.numbers('scale').filter((each) => each > 0);
-    if (scales.length === 0)
-      return toSizes(step.constant([step.number('out_h'), step.number('out_w')]));
-
-    const factors = [scales[0], scales[1] ?? scales[0]];
-    // The first version finds its pixels by the ratio of the rounded sizes, not by the scale.
-    const isFirstVersion =
-      step.translator.form === 'paddle' && !step.operation.operator.name.endsWith('_v2');
-    if (factors.every(Number.isInteger) || !(isFirstVersion || step.flag('align_corners', true))) {
-      return step.add(
-        'Resize',
-        [x, undefined, step.constant([1, 1, ...factors], 'float32')],
-        settings,
-      );
-    }
-    const sizes = step.cast(step.sizes(x, [2, 4]), 'float32');
-    return toSizes(step.cast(step.add('Mul', [sizes, step.constant(factors, 'float32')]), 'int64'));
+    const target = targetOf(step, x);
+    const scalesOrSizes = Array.isArray(target)
+      ? [step.constant([1, 1, ...target], 'float32')]
+      : [undefined, step.concat([step.sizes(x, [0, 2]), target])];
+    return step.add('Resize', [x, undefined, ...scalesOrSizes], settings);
   });
+}
+
+/** The factors for height and width, or a wire with the two sizes. */
+function targetOf(step: Step, x: Wire): number[] | Wire {
+  const scales = step.numbers('scale').filter((each) => each > 0);
+  const stated = [step.number('out_h', -1), step.number('out_w', -1)];
+  // The first version finds its pixels by the ratio of the rounded sizes, not by the scale.
+  const goesBySizes =
+    step.flag('align_corners', true) ||
+    (step.translator.form === 'paddle' && !step.operation.operator.name.endsWith('_v2'));
+
+  if (step.list('size').length > 0) {
+    const heedsScale = scales.length > 0 && !goesBySizes && !step.optional('SizeTensor');
+    return heedsScale ? refuse('it has both a size and a scale') : step.vector('size');
+  }
+  if (scales.length === 0) {
+    return stated.every((size) => size > 0) ? step.constant(stated) : refuse('it lacks a size');
+  }
+  const factors = [scales[0], scales[1] ?? scales[0]];
+  if (!goesBySizes || factors.every(Number.isInteger)) return factors;
+  const sizes = step.cast(step.sizes(x, [2, 4]), 'float32');
+  return step.cast(step.add('Mul', [sizes, step.constant(factors, 'float32')]), 'int64');
 }
