@@ -30,7 +30,14 @@ export type GraphDraft = Draft<
 export type OperationDraft = Draft<
   Operation,
   'name' | 'operator' | 'inputs' | 'outputs',
-  'scope' | 'inputNames' | 'firstSetting' | 'attributes' | 'callee' | 'readDefinedAt' | 'properties'
+  | 'scope'
+  | 'inputNames'
+  | 'firstSetting'
+  | 'attributes'
+  | 'badge'
+  | 'callee'
+  | 'readDefinedAt'
+  | 'properties'
 >;
 export type ModelDraft = Draft<
   Model,
@@ -135,6 +142,7 @@ export class ModelBuilder {
       controlInputs: NOTHING,
       waiters: NOTHING,
       attributes: draft.attributes ?? NOTHING,
+      badge: draft.badge,
       subgraphs: NOTHING,
       callee: draft.callee ?? NONE,
       readDefinedAt: draft.readDefinedAt,

@@ -85,6 +85,8 @@ export interface Operation {
   /** The operations that have it among their control inputs. */
   waiters: readonly OperationId[];
   readonly attributes: readonly Attribute[];
+  /** A word in ASCII for its box, for an attribute not to be missed, such as a fused activation. */
+  readonly badge: string | undefined;
   /** Branches and bodies that it owns. */
   subgraphs: readonly GraphId[];
   /** The function that it calls, which others may call too. */

@@ -67,7 +67,8 @@ export function describeInline(model: Model, value: Value): string {
   if (value.origin === 'undefined') return '(undefined)';
   const stored = storedForm(model, value);
   if (stored) return stored;
-  const shape = value.type?.kind === 'tensor' ? value.type.shape : undefined;
+  const type = value.type?.kind === 'state' ? value.type.element : value.type;
+  const shape = type?.kind === 'tensor' ? type.shape : undefined;
   if (value.origin === 'weight') return `${formatShape(shape)} (buffer)`;
   return shape?.length ? `${formatShape(shape)} (computed)` : '(computed)';
 }

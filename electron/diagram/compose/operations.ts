@@ -40,7 +40,7 @@ export function addOperation(
     fold,
     foldKey: fold === Fold.none ? '' : operationFoldKey(instance.calls, id),
     operations: isCounted(stage, graph, instance) ? 1 : 0,
-    badge: weightBadge(stage, operation),
+    badge: `${weightBadge(stage, operation)} ${operation.badge ?? ''}`.trim(),
     importance: fold === Fold.open ? 2 : importanceOf(largestWeight(stage, operation)),
   });
   instance.operations.set(id, { box, shown: operation, stacks });
