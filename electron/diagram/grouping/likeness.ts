@@ -65,5 +65,11 @@ function areCopies(flow: Flow, a: Stretch, b: Stretch): boolean {
   if (size !== sizeOf(b) || !flow.areAlike(a.start, b.start, size)) return false;
   const attributesOf = ({ start, end }: Stretch): string =>
     flow.operations.slice(start, end).map(hashAttributes).join();
-  return size >= LARGE_COPY || attributesOf(a) === attributesOf(b);
+  return size >= LARGE_COPY || mixesLayers(flow, a) || attributesOf(a) === attributesOf(b);
+}
+
+/** Where normalization and activations are fused into the layers, these few make a whole block. */
+function mixesLayers({ operations }: Flow, { start, end }: Stretch): boolean {
+  const layers = operations.slice(start, end).filter(({ operator }) => operator.kind === 'layer');
+  return layers.some(({ operator }) => operator.name !== layers[0].operator.name);
 }
