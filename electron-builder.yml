@@ -59,6 +59,11 @@ fileAssociations:
     description: ExecuTorch program
     mimeType: application/x-executorch
     role: Viewer
+  - ext: tflite
+    name: TFLite model
+    description: TFLite model
+    mimeType: application/x-tflite
+    role: Viewer
   - ext: pdmodel
     name: Paddle model
     description: Paddle model

@@ -7,12 +7,14 @@ import { mindIrFormat } from './mindir/format';
 import { onnxFormat } from './onnx/format';
 import { paddleFormat } from './paddle/format';
 import { safetensorsFormat } from './safetensors/format';
+import { tfLiteFormat } from './tflite/format';
 
 /** Those that are surest of their files come first. */
 export const FORMATS: readonly Format[] = [
   execuTorchFormat,
   ggufFormat,
   safetensorsFormat,
+  tfLiteFormat,
   geIrFormat,
   mindIrFormat,
   paddleFormat,

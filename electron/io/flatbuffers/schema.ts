@@ -38,6 +38,7 @@ export const bool = scalar<boolean>(1, false, (page, at) => page[at] !== 0);
 export const int8 = scalar(1, 0, (page, at) => page.readInt8(at));
 export const uint8 = scalar(1, 0, (page, at) => page.readUInt8(at));
 export const int16 = scalar(2, 0, (page, at) => page.readInt16LE(at));
+export const uint16 = scalar(2, 0, (page, at) => page.readUInt16LE(at));
 export const int32 = scalar(4, 0, (page, at) => page.readInt32LE(at));
 export const uint32 = scalar(4, 0, (page, at) => page.readUInt32LE(at));
 export const int64 = scalar(8, 0n as bigint, (page, at) => page.readBigInt64LE(at));

@@ -4,7 +4,7 @@ import { Document } from '../../electron/document/document';
 import { corpusRecords, describeCorpus } from '../support/corpus';
 import { elementsOf, tensorNamed, warningsOf } from '../support/inspect';
 
-const records = corpusRecords('paddle', 'mindir');
+const records = corpusRecords('paddle', 'mindir', 'tflite');
 
 function declared({ name, type }) {
   const { elementType = null, shape = null } = type?.kind === 'tensor' ? type : {};
@@ -23,7 +23,7 @@ function expectWeight(document, { name, dtype, shape, first, min, max, mean }) {
   });
 }
 
-describeCorpus('real Paddle and MindIR files', () => {
+describeCorpus('real files', () => {
   test.each(records.filter(({ error }) => !error))('$file is as recorded', async (record) => {
     const document = await Document.open(record.path);
     const { model } = document;
@@ -40,6 +40,6 @@ describeCorpus('real Paddle and MindIR files', () => {
   });
 
   test.each(records.filter(({ error }) => error))('$file is refused', async ({ path }) => {
-    await expect(Document.open(path)).rejects.toThrow(/pickle|encrypted/);
+    await expect(Document.open(path)).rejects.toThrow(/pickle|encrypted|cut off|ends early/);
   });
 });

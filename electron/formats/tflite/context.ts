@@ -1,0 +1,15 @@
+import type { ModelBuilder } from '../../model/builder';
+import type { Operators } from './operators';
+import type { OptionReader } from './options';
+import type { Storage } from './storage';
+import type { ModelTable } from './tables';
+
+/** What all subgraphs of a model share while it is read. */
+export interface Context {
+  readonly builder: ModelBuilder;
+  readonly model: ModelTable;
+  readonly storage: Storage;
+  readonly operators: Operators;
+  readonly options: OptionReader;
+  readonly statesRanks: boolean;
+}

@@ -1,0 +1,54 @@
+import type { Attribute } from '../../model/attribute';
+import { propertyGroup, type OperationDraft } from '../../model/builder';
+import { NONE } from '../../model/model';
+import { plainOperator } from '../operator-table';
+import type { Context } from './context';
+import { inputNamesOf } from './operators';
+import { describeQuantization } from './quantization';
+import type { OperatorEntry } from './tables';
+import type { Values } from './values';
+
+const OMITTED = -1;
+
+export const UNLISTED_OPERATOR = plainOperator('unknown');
+
+/** Reads the entry's inputs and defines its outputs. `position` is its place in its subgraph. */
+export function draftOperation(
+  { operators, options }: Context,
+  values: Values,
+  entry: OperatorEntry,
+  position: number,
+): OperationDraft {
+  const operator = operators.of(entry) ?? UNLISTED_OPERATOR;
+  const attributes = options.attributesOf(entry);
+  const intermediates = entry.intermediates.flatMap((index) => {
+    const table = values.tableAt(index);
+    const title = `Intermediate ${values.nameOf(index)}`;
+    return table ? describeQuantization(table).map((group) => ({ ...group, title })) : [];
+  });
+  return {
+    // Operators have no names. A fused one's result joins those of its parts, the last part first.
+    name: values.tableAt(entry.outputs[0])?.name.split(';', 1)[0] ?? '',
+    operator,
+    inputs: entry.inputs.map((index) => (index === OMITTED ? NONE : values.read(index).id)),
+    inputNames: inputNamesOf(entry),
+    outputs: entry.outputs.map((index) =>
+      index === OMITTED ? NONE : values.define(index, 'result').id,
+    ),
+    attributes,
+    // A recurrent layer uses its activation inside, and not on its result.
+    badge: /LSTM|RNN/.test(operator.name) ? undefined : fusedActivation(attributes),
+    properties: [
+      ...propertyGroup('Operator', [
+        ['Index', position],
+        ['Version', operators.versionOf(entry)],
+      ]),
+      ...intermediates,
+    ],
+  };
+}
+
+function fusedActivation(attributes: readonly Attribute[]): string | undefined {
+  const value = attributes.find(({ name }) => name === 'fused_activation_function')?.value;
+  return typeof value === 'string' && /^(?!NONE$)\w{1,16}$/.test(value) ? `+${value}` : undefined;
+}

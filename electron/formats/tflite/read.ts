@@ -1,0 +1,50 @@
+import { readRoot } from '../../io/flatbuffers/schema';
+import { InputError } from '../../io/input-error';
+import { ModelBuilder } from '../../model/builder';
+import type { Declaration, Model } from '../../model/model';
+import type { ModelInput } from '../format';
+import type { Context } from './context';
+import { countMacs } from './macs';
+import { Operators } from './operators';
+import { OptionReader } from './options';
+import { modelProperties } from './properties';
+import { Storage } from './storage';
+import { SubgraphReader } from './subgraphs';
+import { MODEL, type SubgraphTable } from './tables';
+import { statesRanks } from './types';
+
+export function readTfLite(input: ModelInput): Model {
+  const model = readRoot(input.file, MODEL);
+  const main = model.subgraphs.at(0);
+  if (!main) throw new InputError('it has no subgraph');
+
+  const context: Context = {
+    builder: new ModelBuilder(),
+    model,
+    storage: new Storage(input, model),
+    operators: new Operators(model.codes),
+    options: new OptionReader(input.file),
+    statesRanks: statesRanks(model),
+  };
+  const read = context.builder.finish({
+    format: 'tflite',
+    formatLabel: 'TFLite',
+    mainGraph: new SubgraphReader(context).readAll().id,
+    properties: modelProperties(context),
+    countMacs,
+  });
+  return {
+    ...read,
+    inputs: asDeclared(read.inputs, main.inputs, main),
+    outputs: asDeclared(read.outputs, main.outputs, main),
+  };
+}
+
+/** A tensor without a name is shown by its index, which is no name that a caller could use. */
+function asDeclared(
+  values: readonly Declaration[],
+  indexes: readonly number[],
+  { tensors }: SubgraphTable,
+): Declaration[] {
+  return values.map(({ type }, i) => ({ name: tensors[indexes[i]]?.name ?? '', type }));
+}

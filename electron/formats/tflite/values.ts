@@ -1,0 +1,91 @@
+import { InputError } from '../../io/input-error';
+import { propertyGroup } from '../../model/builder';
+import type { Graph, Value, ValueOrigin } from '../../model/model';
+import { elementCount, type Tensor } from '../../model/tensor/tensor';
+import { warnOfUndefined } from '../faults';
+import type { Context } from './context';
+import { dequantized, describeQuantization, quantizationTensorsOf } from './quantization';
+import type { SignatureTable, SubgraphTable, TensorTable } from './tables';
+import { typeOf } from './types';
+
+/** The values that a subgraph's tensors stand for, as its operators read and write them. */
+export class Values {
+  private readonly latest = new Map<number, Value>();
+  private readonly aliases: Map<number, string>;
+
+  constructor(
+    private readonly context: Context,
+    private readonly graph: Graph,
+    private readonly subgraph: SubgraphTable,
+    signatures: readonly SignatureTable[],
+  ) {
+    const aliases = signatures.flatMap(({ inputs, outputs }) => [...outputs, ...inputs]);
+    this.aliases = new Map(aliases.map(({ tensor, name }) => [tensor, name]));
+  }
+
+  read(index: number): Value {
+    const known = this.latest.get(index);
+    if (known) return known;
+
+    const { builder, storage } = this.context;
+    const table = this.tableAt(index);
+    if (table && (storage.holdsData(table) || isEmptyConstant(table))) {
+      return this.addWeight(index, table);
+    }
+    const value = this.define(index, table?.isVariable ? 'weight' : 'undefined');
+    if (table?.isVariable) value.type = { kind: 'state', element: value.type };
+    else warnOfUndefined(builder, value);
+    return value;
+  }
+
+  define(index: number, origin: ValueOrigin): Value {
+    const table = this.tableAt(index);
+    const value = this.context.builder.addValue(this.graph, this.nameOf(index), origin);
+    // An old file has no way to say "unknown rank" but an empty shape, which inputs cannot mean so.
+    value.type = table && typeOf(table, origin !== 'result' && !this.context.statesRanks);
+    value.properties = [
+      ...(table ? describeQuantization(table) : []),
+      ...propertyGroup('Tensor', [
+        ['Index', index],
+        ['Name in the signature', this.aliases.get(index)],
+      ]),
+    ];
+    this.latest.set(index, value);
+    return value;
+  }
+
+  addUnreadWeights(): void {
+    const { tensors } = this.subgraph;
+    const scales = new Set(tensors.flatMap(quantizationTensorsOf));
+    tensors.forEach((table, index) => {
+      if (!scales.has(index) && this.context.storage.holdsData(table)) this.read(index);
+    });
+  }
+
+  nameOf(index: number): string {
+    return this.tableAt(index)?.name || `#${index}`;
+  }
+
+  tableAt(index: number): TensorTable | undefined {
+    return this.subgraph.tensors[index];
+  }
+
+  private addWeight(index: number, table: TensorTable): Value {
+    const value = this.define(index, 'weight');
+    const codes = this.stored(index);
+    const real = dequantized(codes, table.quantization, (other) => this.stored(other));
+    this.context.builder.setTensor(value, { ...codes, dequantized: real });
+    return value;
+  }
+
+  private stored(index: number): Tensor {
+    const table = this.tableAt(index);
+    if (!table) throw new InputError(`its subgraph has no tensor ${index}`);
+    return this.context.storage.tensor(this.nameOf(index), table);
+  }
+}
+
+/** Such as the shape that a scalar is reshaped to. It has no bytes to be known by. */
+function isEmptyConstant({ shape }: TensorTable): boolean {
+  return elementCount(shape) === 0;
+}

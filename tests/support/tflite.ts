@@ -1,0 +1,79 @@
+// Writes .tflite files. Slots and codes are those of the format's schema.
+import { Document } from '../../electron/document/document';
+import { byteVector, flatBuffer, i32, i64, ints, u8, vectorOf } from './flatbuffers';
+import { bytesOf } from './protobuf';
+import { scratchFolder } from './scratch';
+
+export const TYPE = { float32: 0, float16: 1, int32: 2, int64: 4, string: 5, int8: 9, int4: 17 };
+const CODES = { ADD: 0, CONV_2D: 3, DEPTHWISE_CONV_2D: 4, FULLY_CONNECTED: 9, RELU: 19, TANH: 28 };
+const LATER_CODES = { TRANSPOSE_CONV: 67, IF: 118, WHILE: 119, STABLEHLO_COMPOSITE: 206 };
+const CUSTOM = 32;
+
+export const f32 = (value: number) => bytesOf(new Float32Array([value]));
+
+export function tensor(name: string, shape = [2], more: Record<string, unknown> = {}) {
+  const { type = TYPE.float32, buffer = 0, quantization, isVariable, sparsity } = more;
+  const { signature, hasRank, external = 0 } = more;
+  return [
+    ...[ints(shape), u8(type), i32(buffer), name, quantization, isVariable && u8(1), sparsity],
+    ...[signature && ints(signature), hasRank && u8(1), undefined, i32(external)],
+  ];
+}
+
+export const tensors = (names: string) => names.split(' ').map((name) => tensor(name));
+
+export function scaled(scales: number[], zeroPoints: number[], axis = 0) {
+  const lists = [vectorOf(scales.map(f32)), vectorOf(zeroPoints.map(i64))];
+  return [undefined, undefined, ...lists, undefined, undefined, i32(axis)];
+}
+
+/** `code` is a builtin's name or number, or a custom operator's name. Options are `[tag, table]`. */
+export const operator = (code, inputs: number[], outputs: number[], more = {}) => ({
+  code,
+  inputs,
+  outputs,
+  ...more,
+});
+
+function operatorCode(code, isOld: boolean) {
+  const builtin = typeof code === 'number' ? code : ({ ...CODES, ...LATER_CODES }[code] ?? CUSTOM);
+  const custom = builtin === CUSTOM ? code : undefined;
+  return [u8(Math.min(builtin, 127)), custom, undefined, isOld ? undefined : i32(builtin)];
+}
+
+function operatorTable({ code, inputs, outputs, options, options2, custom }, codes) {
+  const union = (member) => (member ? [u8(member[0]), member[1]] : [undefined, undefined]);
+  return [
+    ...[i32(codes.indexOf(code)), ints(inputs), ints(outputs), ...union(options)],
+    ...[custom && byteVector(custom), ...new Array(5).fill(undefined), ...union(options2)],
+  ];
+}
+
+/** A buffer is its data or its table. The empty buffer 0 is put before them. */
+export function tfLiteBytes(subgraphs, more: Record<string, unknown> = {}) {
+  const { buffers = [], metadata = [], signatures = [], files = [], external = [], isOld } = more;
+  const codes = [
+    ...new Set(subgraphs.flatMap(({ operators = [] }) => operators.map((each) => each.code))),
+  ];
+  const subgraphTable = ({ tensors, inputs = [], outputs = [], operators = [], name }) => [
+    ...[vectorOf(tensors), ints(inputs), ints(outputs)],
+    ...[vectorOf(operators.map((each) => operatorTable(each, codes))), name],
+  ];
+  const bufferTable = (buffer) => (Array.isArray(buffer) ? buffer : [byteVector(bytesOf(buffer))]);
+  return flatBuffer(
+    [
+      i32(3),
+      vectorOf(codes.map((code) => operatorCode(code, isOld))),
+      vectorOf(subgraphs.map(subgraphTable)),
+      undefined,
+      vectorOf([[], ...buffers.map(bufferTable)]),
+      undefined,
+      ...[metadata, signatures, files.map((name) => [name]), external].map(vectorOf),
+    ],
+    Buffer.from('TFL3'),
+  );
+}
+
+export function openTfLite(bytes: Buffer, beside = {}) {
+  return Document.open(`${scratchFolder({ model: bytes, ...beside })}/model`);
+}
