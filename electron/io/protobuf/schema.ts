@@ -18,6 +18,11 @@ export interface SchemaOptions {
   tolerantMessages: string[];
   /** Integer fields whose values a text may give by name, each with the enum of those names. */
   namedIntegers?: Record<string, string>;
+  /**
+   * The name of a repeated field that, in the messages that have it, takes the unknown fields of a
+   * text in place of a warning. Its messages are laid out as `KeptFields` writes them.
+   */
+  keepingField?: string;
 }
 
 /** A format's protobuf schema: fast generated decoders, and the reflection that they lack. */
@@ -49,6 +54,11 @@ export class ProtobufSchema {
 
   isTolerant(type: protobuf.Type): boolean {
     return this.tolerantMessages.has(type);
+  }
+
+  keepingFieldOf(type: protobuf.Type): protobuf.Field | undefined {
+    const { keepingField } = this.options;
+    return keepingField === undefined ? undefined : type.fields[keepingField];
   }
 
   enumOf(field: protobuf.Field): protobuf.Enum | undefined {

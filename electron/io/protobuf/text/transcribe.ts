@@ -3,6 +3,7 @@ import { bufferSource } from '../../byte-source';
 import { END, TextCursor, TextSyntaxError } from '../../text-cursor';
 import type { OutlinedSource } from '../decode';
 import type { ProtobufSchema } from '../schema';
+import { KeptFields } from './kept-fields';
 import { fieldsBySpelling } from './names';
 import { numberRun } from './number-run';
 import { enumCopier, maybeQuoted, scalarCopier } from './scalars';
@@ -20,6 +21,8 @@ export class Transcriber {
   private readonly cursor: TextCursor;
   private readonly wire: WireWriter;
   private readonly copiers = new Map<protobuf.Type, Map<string, FieldCopier>>();
+  /** Of the innermost open message that keeps unknown fields. */
+  private kept: KeptFields | undefined;
 
   constructor(
     private readonly syntax: Syntax,
@@ -36,17 +39,25 @@ export class Transcriber {
   }
 
   private fields(type: protobuf.Type, closer: Closer): void {
-    const { syntax } = this;
+    const { syntax, kept: outer } = this;
     const copiers = this.copiersOf(type);
+    const keeper = this.schema.keepingFieldOf(type);
+    const kept = (this.kept = keeper ? new KeptFields(syntax) : outer);
     syntax.eachField(closer, (name) => {
       const copy = copiers.get(name);
-      if (!copy) {
+      kept?.path.push(name);
+      if (copy) {
+        if (!syntax.takeNull()) copy();
+      } else if (kept) {
+        kept.takeValue();
+      } else {
         this.unknowns.add('field', name, type.name, syntax.nameOffset);
         syntax.skipValue();
-      } else if (!syntax.takeNull()) {
-        copy();
       }
+      kept?.path.pop();
     });
+    if (keeper) kept?.write(this.wire, keeper.id);
+    this.kept = outer;
   }
 
   /** By each spelling of each field's name. */
@@ -96,7 +107,9 @@ export class Transcriber {
     const names = this.schema.enumOf(field);
     const bare = names
       ? enumCopier(cursor, names.values, (name, offset) =>
-          this.unknowns.add('value', name, names.name, offset),
+          this.kept
+            ? this.kept.add('word', name)
+            : this.unknowns.add('value', name, names.name, offset),
         )
       : scalarCopier(cursor, field.type as ScalarType);
     return this.syntax.encoding === 'json' ? maybeQuoted(cursor, bare) : bare;
