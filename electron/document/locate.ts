@@ -202,7 +202,11 @@ function onlyModelInArchive(name: string, zip: FileSource, outer: Folder): Recog
     const found = recognise({ name: basename(file), file: archive.open(file), folder }, formats);
     if (!found) continue;
     const { lead, parts } = wholeOf(found.format, found.input);
-    for (const part of parts) shards.add(path.posix.join(dirname(file), part));
+    for (const part of parts.map((each) => path.posix.join(dirname(file), each))) {
+      shards.add(part);
+      // A part may also be a model by itself, and have been taken for one already.
+      models.delete(part);
+    }
     models.set(file, { ...found, input: { name: lead, file: folder.open(lead), folder } });
   }
 

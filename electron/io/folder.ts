@@ -9,6 +9,8 @@ export interface Folder {
   /** Throws an `InputError` for a file that is missing or lies outside the folder. */
   open(relativePath: string): ByteSource;
   has(relativePath: string): boolean;
+  /** Of what lies directly in it. */
+  names(): string[];
 }
 
 export class DiskFolder implements Folder {
@@ -35,6 +37,10 @@ export class DiskFolder implements Folder {
 
   has(relativePath: string): boolean {
     return !leadsOutside(relativePath) && fs.existsSync(path.join(this.root, relativePath));
+  }
+
+  names(): string[] {
+    return accessing('its folder', () => fs.readdirSync(this.root));
   }
 
   /** The paths of the files that were opened, and then of those that were wanted but missing. */
@@ -78,6 +84,10 @@ export class ListedFolder implements Folder {
 
   has(relativePath: string): boolean {
     return this.files.has(normalised(relativePath));
+  }
+
+  names(): string[] {
+    return [...new Set(this.paths.map((file) => file.split('/')[0]))];
   }
 
   /** The files below one of its folders, with no way back up. */
