@@ -64,6 +64,11 @@ fileAssociations:
     description: TFLite model
     mimeType: application/x-tflite
     role: Viewer
+  - ext: caffemodel
+    name: Caffe model
+    description: Caffe model
+    mimeType: application/x-caffe-model
+    role: Viewer
   - ext: pdmodel
     name: Paddle model
     description: Paddle model

@@ -1,3 +1,4 @@
+import { caffeFormat } from './caffe/format';
 import { coreMlFormat } from './coreml/format';
 import { execuTorchFormat } from './executorch/format';
 import type { Format } from './format';
@@ -18,6 +19,7 @@ export const FORMATS: readonly Format[] = [
   geIrFormat,
   mindIrFormat,
   paddleFormat,
+  caffeFormat,
   coreMlFormat,
   onnxFormat,
 ];

@@ -4,7 +4,7 @@ import { Document } from '../../electron/document/document';
 import { corpusRecords, describeCorpus } from '../support/corpus';
 import { elementsOf, tensorNamed, warningsOf } from '../support/inspect';
 
-const records = corpusRecords('paddle', 'mindir', 'tflite');
+const records = corpusRecords('paddle', 'mindir', 'tflite', 'caffe');
 
 function declared({ name, type }) {
   const { elementType = null, shape = null } = type?.kind === 'tensor' ? type : {};

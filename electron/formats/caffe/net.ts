@@ -1,0 +1,125 @@
+import { formatAttribute, type Attribute } from '../../model/attribute';
+import { propertyGroup, type ModelBuilder } from '../../model/builder';
+import type { Graph, OperationId, PropertyGroup, Value } from '../../model/model';
+import { parameterName, type Operator } from '../../model/operator';
+import { warnOfUnreadable } from '../faults';
+import { Blobs } from './blobs';
+import type { Layer, Net } from './layers';
+import { sizesOf, type BlobMessage } from './messages';
+import { Operators, typeOf } from './operators';
+import type { Partner } from './pairing';
+import { ALWAYS, onlyPhaseOf, type Presence } from './phases';
+import { tensorOfBlob } from './tensors';
+
+const OLD_INPUT_RANK = 4;
+const MOST_ITEMS_IN_TEXT = 16;
+/** They take a second input in place of their first weight. */
+const WEIGHT_OR_INPUT = ['Scale', 'Bias'];
+
+/** Fills a graph with a net's inputs and layers. */
+export class NetReader {
+  /** The layers whose settings a fork has added to, with the names of those. */
+  readonly forkSettings = new Map<OperationId, readonly string[]>();
+  private readonly blobs: Blobs;
+  private readonly operators = new Operators();
+  /** A layer that is written once for each phase has the same weights in both. */
+  private readonly weights = new Map<BlobMessage, Value>();
+
+  constructor(
+    private readonly builder: ModelBuilder,
+    private readonly graph: Graph,
+    private readonly net: Net,
+    private readonly partner: Partner | undefined,
+  ) {
+    this.blobs = new Blobs(builder, graph);
+  }
+
+  /** Gives the net's outputs, which no file states. */
+  read(layers: readonly Layer[]): Value[] {
+    const { input, inputShape, inputDim } = this.net.message;
+    input?.forEach((name, i) => {
+      const sizes = inputDim?.slice(i * OLD_INPUT_RANK, (i + 1) * OLD_INPUT_RANK);
+      const oldShape = sizes?.length === OLD_INPUT_RANK ? sizes : undefined;
+      this.addInput(name, ALWAYS, inputShape?.[i] ? sizesOf(inputShape[i]) : oldShape);
+    });
+    for (const layer of layers) this.addLayer(layer);
+    const outputs = this.blobs.unread();
+    for (const { id } of outputs) this.graph.outputs.push(id);
+    return outputs;
+  }
+
+  private addInput(name: string, presence: Presence, sizes: number[] | undefined): Value {
+    const value = this.blobs.write(name, presence, 'input');
+    const shape = sizes?.map((size) => (size < 0 ? null : size));
+    value.type = { kind: 'tensor', elementType: 'float32', shape };
+    return value;
+  }
+
+  private addLayer(layer: Layer): void {
+    const { name, tops, presence, inputShapes } = layer;
+    const operator = this.operators.get(layer.type, layer.generation === 'V0');
+    const isInput = operator.trait === 'terminal';
+    const bottoms = isInput
+      ? tops.map((top, i) =>
+          this.addInput(top, presence, inputShapes[inputShapes.length > 1 ? i : 0]),
+        )
+      : layer.bottoms.map((bottom) => this.blobs.read(bottom, presence));
+    const weights = this.weightsOf(layer);
+
+    const operation = this.builder.addOperation(this.graph, {
+      name,
+      operator,
+      inputs: [...bottoms, ...weights].map(({ id }) => id),
+      inputNames: inputNamesOf(layer, operator, weights.length),
+      outputs: isInput ? [] : tops.map((top) => this.blobs.write(top, presence, 'result').id),
+      attributes: layer.attributes,
+      badge: onlyPhaseOf(presence),
+      properties: asProperties('Training', layer.training),
+    });
+    warnOfUnreadable(this.builder, operation);
+    if (layer.forkSettings.length > 0) this.forkSettings.set(operation.id, layer.forkSettings);
+  }
+
+  private weightsOf(layer: Layer): Value[] {
+    const { partner } = this;
+    const { blobs = [] } = (partner ? partner.layers.get(layer.name) : layer) ?? {};
+    return blobs.map((blob, position) => {
+      const sharedName = layer.sharedNames[position] || undefined;
+      const known = this.weights.get(blob);
+      if (known) return known;
+      const tensor = tensorOfBlob(blob, (partner?.net ?? this.net).notes, {
+        name: `${layer.name}:${position}`,
+        storage: partner ? `in ${partner.fileName}` : 'with its layer',
+        place: sharedName,
+      });
+      const value = this.builder.addWeight(this.graph, tensor);
+      value.properties = propertyGroup('Blob', [['Shared as', sharedName]]);
+      this.weights.set(blob, value);
+      return value;
+    });
+  }
+}
+
+export function asProperties(title: string, attributes: readonly Attribute[]): PropertyGroup[] {
+  const facts = attributes.map(
+    (attribute) => [attribute.name, formatAttribute(attribute, MOST_ITEMS_IN_TEXT)] as const,
+  );
+  return propertyGroup(title, facts);
+}
+
+/** The operator's parameters are one input and then the weights. Undefined if that holds here. */
+function inputNamesOf(
+  { type, bottoms }: Layer,
+  { kind, inputs }: Operator,
+  weights: number,
+): string[] | undefined {
+  const takesWeights = weights > 0 || kind === 'layer';
+  const isUsual = bottoms.length === 1 && inputs.length > 1;
+  if (!takesWeights || isUsual || WEIGHT_OR_INPUT.includes(typeOf(type))) return undefined;
+  return [
+    ...bottoms.map((_, i) => (bottoms.length > 1 ? `input[${i}]` : 'input')),
+    ...Array.from({ length: weights }, (_, i) =>
+      kind === 'layer' ? parameterName(inputs, i + 1) : `blobs[${i}]`,
+    ),
+  ];
+}

@@ -1,0 +1,69 @@
+import type { ByteSource } from '../../io/byte-source';
+import { peekText, type TextPeek } from '../../io/protobuf/peek-text';
+import { WireCursor, WireType, peekFields, type WireField } from '../../io/protobuf/wire';
+
+export type Form = 'binary' | 'text' | 'solver';
+
+const NET = { name: 1, oldLayer: 2, lastSetting: 8, layer: 100 };
+const LAYER = { name: 1, type: 2 };
+const OLD_LAYER = { oldest: 1, name: 4, type: 5 };
+const SOLVER_NETS = ['net', 'train_net', 'net_param', 'train_net_param'];
+const SOLVER_SETTINGS = ['base_lr', 'max_iter', 'lr_policy'];
+/** How much of a name is looked at. */
+const LONGEST_TEXT = 1024;
+
+export function recognise(file: ByteSource): Form | undefined {
+  const text = peekText(file);
+  if (text) return formOfText(text);
+  return isNet(new WireCursor(file)) ? 'binary' : undefined;
+}
+
+function formOfText(text: TextPeek): Form | undefined {
+  const isWired = (list: string): boolean => text.has(list, 'top') || text.has(list, 'bottom');
+  if (isWired('layer') || isWired('layers')) return 'text';
+  if (text.has('input') && (text.has('input_dim') || text.has('input_shape', 'dim'))) return 'text';
+  const hasAny = (names: string[]): boolean => names.some((name) => text.has(name));
+  const isSolver =
+    hasAny(SOLVER_NETS) && (hasAny(SOLVER_SETTINGS) || text.has('net_param', 'layer'));
+  return isSolver ? 'solver' : undefined;
+}
+
+/** It is known by its first layer. One that is cut off further on counts, so that reading says so. */
+function isNet(cursor: WireCursor): boolean {
+  for (const field of peekFields(cursor, 0, cursor.source.size)) {
+    if (field.number === NET.layer) return startsWithNameAndType(cursor, field);
+    if (field.number === NET.oldLayer) return isOldLayer(cursor, field);
+    if (field.number > NET.lastSetting) return false;
+    if (field.number === NET.name && !isText(cursor, field)) return false;
+  }
+  return false;
+}
+
+function startsWithNameAndType(cursor: WireCursor, layer: WireField): boolean {
+  if (layer.wireType !== WireType.delimited) return false;
+  const [first, second] = peekFields(cursor, layer.payload, layer.end);
+  const type = first?.number === LAYER.name && isText(cursor, first) ? second : first;
+  return type?.number === LAYER.type && type.end <= layer.end && isText(cursor, type);
+}
+
+/** It has the names of its blobs, its own name and a type by number; or else a still older layer. */
+function isOldLayer(cursor: WireCursor, layer: WireField): boolean {
+  if (layer.wireType !== WireType.delimited) return false;
+  for (const field of peekFields(cursor, layer.payload, layer.end)) {
+    if (field.end > layer.end) return false;
+    if (field.number === OLD_LAYER.oldest) return startsWithNameAndType(cursor, field);
+    if (field.number === OLD_LAYER.type) {
+      return field.wireType === WireType.varint && field.start > layer.payload;
+    }
+    if (field.number > OLD_LAYER.name || !isText(cursor, field)) return false;
+  }
+  return false;
+}
+
+/** An embedded message has control characters for its tags and lengths. */
+function isText(cursor: WireCursor, { wireType, payload, end }: WireField): boolean {
+  const last = Math.min(end, payload + LONGEST_TEXT, cursor.source.size);
+  return (
+    wireType === WireType.delimited && cursor.bytes(payload, last).every((byte) => byte >= 0x20)
+  );
+}

@@ -1,0 +1,51 @@
+// The shape rule of each type of layer.
+import { elementCount } from '../../../model/tensor/tensor';
+import { LAYOUT_RULES } from './layout';
+import { Misfit, axisIn, differ, shown, type Rule, type Rules, type Shape } from './rule';
+import { SOURCE_RULES } from './sources';
+import { WINDOW_RULES } from './windows';
+
+export const keepsShape: Rule = ({ inputs, outputCount }) =>
+  new Array<Shape>(outputCount).fill(inputs[0]);
+
+export const givesScalar: Rule = () => [[]];
+
+const innerProduct: Rule = ({ settings, inputs: [input], weights }) => {
+  const axis = axisIn(input, settings.number('axis', 1));
+  const outputs = settings.number('num_output');
+  const expected = weights.length > 0 ? elementCount(weights[0]) / outputs : NaN;
+  if (differ(elementCount(input.slice(axis)), expected)) {
+    throw new Misfit(`its weight takes ${expected} numbers, and its input is ${shown(input)}`);
+  }
+  return [[...input.slice(0, axis), outputs]];
+};
+
+const argMax: Rule = ({ settings, inputs: [input] }) => {
+  const count = settings.number('top_k', 1);
+  if (settings.get('axis') === undefined) return [];
+  return [input.with(axisIn(input, settings.number('axis')), count)];
+};
+
+const OTHER_RULES: Rules = {
+  'ReLU ReLU6 PReLU Sigmoid TanH ELU BNLL Swish Clip Threshold Softmax Dropout': keepsShape,
+  'BatchNorm Scale Bias LRN MVN Normalize Power Exp Log AbsVal Split ShuffleChannel': keepsShape,
+  'Accuracy SoftmaxWithLoss SigmoidCrossEntropyLoss EuclideanLoss HingeLoss': givesScalar,
+  'MultinomialLogisticLoss InfogainLoss ContrastiveLoss': givesScalar,
+  InnerProduct: innerProduct,
+  ArgMax: argMax,
+  Embed: ({ settings, inputs: [input] }) => [[...input, settings.number('num_output')]],
+  'LSTM RNN': ({ settings, inputs: [input] }) => [
+    [...input.slice(0, 2), settings.number('num_output')],
+  ],
+  Reduction: ({ settings, inputs: [input] }) => [
+    input.slice(0, axisIn(input, settings.number('axis', 0))),
+  ],
+};
+
+function byType(rules: Rules): Map<string, Rule> {
+  const entries = Object.entries(rules);
+  return new Map(entries.flatMap(([types, rule]) => types.split(' ').map((type) => [type, rule])));
+}
+
+export const RULES_WITH_INPUTS = byType({ ...WINDOW_RULES, ...LAYOUT_RULES, ...OTHER_RULES });
+export const RULES_WITHOUT_INPUTS = byType(SOURCE_RULES);

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { costOf } from '../../../electron/analysis/cost/cost';
+import { typesOf } from '../../../electron/analysis/types';
+import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
+import { Document } from '../../../electron/document/document';
+import { finish } from '../../../electron/model/job';
+import { formatShape } from '../../../electron/model/value-type';
+import { input, layer, openNet } from '../../support/caffe';
+import { corpusPath, describeCorpus } from '../../support/corpus';
+
+const X = input('x', 2, 4, 10, 10);
+const conv = (settings) => `convolution_param { num_output: 6 ${settings} }`;
+const pool = (settings) => `pooling_param { ${settings} }`;
+
+async function infer(text: string, inputs = {}) {
+  const { model } = await openNet(text);
+  const { typeOf, conflicts } = finish(typesOf(model, { inputs, symbols: {} }));
+  const shapes = model.graphs[0].outputs.map((id) => formatShape(typeOf(id)?.shape));
+  return [...shapes, ...conflicts.map(({ message }) => message)].join('; ');
+}
+
+test.each([
+  ['Convolution', 'x -> y', conv('kernel_size: 3 stride: 2 pad: 1'), '2×6×5×5'],
+  ['Convolution', 'x -> y', conv('kernel_h: 1 kernel_w: 3 dilation: 2'), '2×6×10×6'],
+  ['Convolution', 'x -> y', conv('kernel_size: 3 hole: 2'), '[*]'],
+  ['Deconvolution', 'x -> y', conv('kernel_size: 4 stride: 2 pad: 1'), '2×6×20×20'],
+  ['Pooling', 'x -> y', pool('kernel_size: 3 stride: 2'), '2×4×5×5'],
+  ['Pooling', 'x -> y', pool('kernel_size: 3 stride: 2 round_mode: FLOOR'), '2×4×4×4'],
+  ['Pooling', 'x -> y', pool('kernel_size: 3 stride: 2 ceil_mode: false'), '2×4×4×4'],
+  ['Pooling', 'x -> y', pool('kernel_size: 3 stride: 4 pad: 2'), '2×4×3×3'],
+  ['Pooling', 'x -> y', pool('global_pooling: true'), '2×4×1×1'],
+  ['InnerProduct', 'x -> y', 'inner_product_param { num_output: 7 }', '2×7'],
+  ['Concat', 'x x -> y', '', '2×8×10×10'],
+  ['Slice', 'x -> a b', 'slice_param { slice_point: 1 }', '2×1×10×10; 2×3×10×10'],
+  ['Flatten', 'x -> y', 'flatten_param { axis: 2 }', '2×4×100'],
+  ['Reshape', 'x -> y', 'reshape_param { shape { dim: [0, -1, 8] } }', '2×50×8'],
+  ['Permute', 'x -> y', 'permute_param { order: [0, 2] }', '2×10×4×10'],
+  ['SoftmaxWithLoss', 'x x -> y', '', 'scalar'],
+  ['Data', '-> a b', 'data_param { batch_size: 8 } transform_param { crop_size: 5 }', '8×?×5×5; 8'],
+  ['Mine', 'x -> y', '', '[*]'],
+])('%s %s %s gives %s', async (type, wiring, settings, shapes) => {
+  expect(await infer(X + layer(type, wiring, settings))).toBe(shapes);
+});
+
+test('inputs that the user sets may be in conflict', async () => {
+  const net = X + input('z', 2, 4, 10, 10) + layer('Eltwise', 'x z -> y');
+  expect(await infer(net)).toBe('2×4×10×10');
+  expect(await infer(net, { z: [1, 4] })).toBe('[*]; its inputs of 2×4×10×10 and 1×4 do not match');
+});
+
+test.each([
+  ['Convolution', conv('kernel_size: 3 group: 2'), 2 * 6 * 8 * 8 * 2 * 3 * 3],
+  ['Deconvolution', conv('kernel_size: 2 stride: 2'), 2 * 4 * 10 * 10 * 6 * 2 * 2],
+  ['InnerProduct', 'inner_product_param { num_output: 7 }', 2 * 400 * 7],
+  ['LSTM', 'recurrent_param { num_output: 5 }', 2 * 4 * 4 * 5 * (100 + 5)],
+])('%s has its MACs without weights', async (type, settings, macs) => {
+  const { model } = await openNet(X, layer(type, 'x -> y', settings));
+  expect(finish(costOf(model, NO_ASSUMPTIONS)).totals.macs).toBe(macs);
+});
+
+describeCorpus('LeNet', () => {
+  test('has the MACs of its four layers for each of 64 images', async () => {
+    const { model } = await Document.open(corpusPath('caffe', 'lenet_v0.prototxt'));
+    const macs = 24 * 24 * 20 * 25 + 8 * 8 * 50 * 20 * 25 + 800 * 500 + 500 * 10;
+    expect(finish(costOf(model, NO_ASSUMPTIONS)).totals.macs).toBe(64 * macs);
+  });
+});
