@@ -11,7 +11,7 @@ function declared({ name, type }) {
   return { name, dtype: elementType, shape };
 }
 
-function expectWeight(document, { name, dtype, shape, first, min, max, mean }) {
+function expectWeight(document, { name, dtype, shape, first, min, max, mean, quantization }) {
   expect(tensorNamed(document, name), name).toMatchObject({ elementType: dtype, shape });
   const elements = elementsOf(document, name).map(Number);
   const fold = (combine) => elements.reduce((a, b) => combine(a, b));
@@ -20,6 +20,9 @@ function expectWeight(document, { name, dtype, shape, first, min, max, mean }) {
   [min, max, mean, ...first].forEach((recorded, i) => {
     const error = Math.abs((ours[i] ?? elements[i - ours.length]) - recorded);
     expect(error, name).toBeLessThanOrEqual(tolerance);
+  });
+  quantization?.first.forEach((recorded, i) => {
+    expect(tensorNamed(document, name).dequantized.read(i, 1)[0], name).toBeCloseTo(recorded, 5);
   });
 }
 

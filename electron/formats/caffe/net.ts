@@ -9,6 +9,7 @@ import { sizesOf, type BlobMessage } from './messages';
 import { Operators, typeOf } from './operators';
 import type { Partner } from './pairing';
 import { ALWAYS, onlyPhaseOf, type Presence } from './phases';
+import { scopesOf } from './scopes';
 import { tensorOfBlob } from './tensors';
 
 const OLD_INPUT_RANK = 4;
@@ -42,7 +43,7 @@ export class NetReader {
       const oldShape = sizes?.length === OLD_INPUT_RANK ? sizes : undefined;
       this.addInput(name, ALWAYS, inputShape?.[i] ? sizesOf(inputShape[i]) : oldShape);
     });
-    for (const layer of layers) this.addLayer(layer);
+    scopesOf(layers).forEach((scope, i) => this.addLayer(layers[i], scope));
     const outputs = this.blobs.unread();
     for (const { id } of outputs) this.graph.outputs.push(id);
     return outputs;
@@ -55,7 +56,7 @@ export class NetReader {
     return value;
   }
 
-  private addLayer(layer: Layer): void {
+  private addLayer(layer: Layer, scope: readonly string[] | undefined): void {
     const { name, tops, presence, inputShapes } = layer;
     const operator = this.operators.get(layer.type, layer.generation === 'V0');
     const isInput = operator.trait === 'terminal';
@@ -68,6 +69,7 @@ export class NetReader {
 
     const operation = this.builder.addOperation(this.graph, {
       name,
+      scope,
       operator,
       inputs: [...bottoms, ...weights].map(({ id }) => id),
       inputNames: inputNamesOf(layer, operator, weights.length),

@@ -70,6 +70,17 @@ test.each([
   ]);
 });
 
+test('a layer that works in place stays in the module of the layer before it', async () => {
+  const inPlace = 'layer { name: "relu1/a" type: "ReLU" bottom: "conv1/a" top: "conv1/a" }';
+  const { model } = await openNet(
+    X,
+    layer('LRN', 'x -> conv1/a'),
+    inPlace,
+    layer('TanH', 'conv1/a -> y'),
+  );
+  expect(model.operations.map(({ scope }) => scope)).toEqual([['conv1'], ['conv1'], undefined]);
+});
+
 describe('old layers', () => {
   const wires = [bytesField(2, 'x'), bytesField(3, 'y')];
   test.each([
