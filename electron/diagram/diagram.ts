@@ -63,7 +63,7 @@ export class Diagram {
     stubFarEdges(scene);
 
     const { model } = grouping;
-    const { picture, labelled } = render(scene, view.direction === 'right', 'inferTypes' in model);
+    const { picture, labelled } = render(scene, view.direction === 'right', model);
     const tucked = countTucked(model.graphs[view.graph].operations, tucks);
     const tuckedAtAnyDepth = countTucked(operationsWithin(model, view.graph), tucks);
     return { picture: { ...picture, tucked, tuckedAtAnyDepth }, labelled };

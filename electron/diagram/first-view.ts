@@ -11,7 +11,7 @@ const SMALL_GRAPH = 30;
 const BOXES = { least: 8, withGroups: 45, withSubgraphs: 60 };
 const DEEPEST_SUBGRAPH = 4;
 /** The stack that is the model's body shows its member, if there is much to see in that. */
-const MAIN_STACK = { leastMember: 12, share: 0.5, shareIfLong: 0.3, long: 6 };
+const MAIN_STACK = { leastMember: 12, leastModules: 4, share: 0.5, shareIfLong: 0.3, long: 6 };
 /** A large module opens if much of it is stacks, and any group if it hides a large stack. */
 const STAGE = { share: 0.1, stackShare: 0.2 };
 
@@ -170,7 +170,10 @@ function isTelling({ item, copies, folds: { outline } }: Shown): boolean {
   if (item.kind === 'stack') {
     const isLong = item.parts.length >= MAIN_STACK.long;
     const isBody = share >= (isLong ? MAIN_STACK.shareIfLong : MAIN_STACK.share);
-    return copies === 1 && isBody && sizeOf(item.parts[0]) >= MAIN_STACK.leastMember;
+    const modules = insideOf(item, outline).filter(({ name }) => name !== '');
+    const isModular = modules.length >= MAIN_STACK.leastModules && modules.some(isGroup);
+    const isRich = isModular || sizeOf(item.parts[0]) >= MAIN_STACK.leastMember;
+    return copies === 1 && isBody && isRich;
   }
   const stacksIn = (each: Item): number[] => {
     if (!isGroup(each)) return [];

@@ -2,6 +2,7 @@ import { elementKey, type ElementRef } from '../contract/element';
 import { OPERATOR_KINDS } from '../contract/operator-kind';
 import { BOX_KINDS } from '../contract/picture/picture';
 import type { Boxes, Edges, Picture } from '../contract/picture/picture';
+import type { Model } from '../model/model';
 import { knownElementCount } from '../model/value-type';
 import { layOut, type Layout } from './layout/layout';
 import { shelve } from './layout/shelves';
@@ -22,11 +23,11 @@ export interface Rendering {
 }
 
 /**
- * Measures a scene, lays it out, and packs the result for painting. With `expectsTypes`, edges of
+ * Measures a scene, lays it out, and packs the result for painting. If types are inferred, edges of
  * unknown type keep some room for one.
  */
-export function render(scene: Scene, isSideways: boolean, expectsTypes: boolean): Rendering {
-  const measurer = new Measurer(expectsTypes);
+export function render(scene: Scene, isSideways: boolean, model: Model): Rendering {
+  const measurer = new Measurer('inferTypes' in model);
   const boxes = scene.boxes.map((box) => measurer.box(box));
   const atFrames = sourcesAtFrames(scene);
   const labels = labelSources(scene, atFrames, measurer);
@@ -34,10 +35,11 @@ export function render(scene: Scene, isSideways: boolean, expectsTypes: boolean)
   const layout = (scene.isModuleTree ? shelve : layOut)({
     boxes,
     signals: [...labels].map(([{ box }, { width }]) => ({ box, labelWidth: width })),
-    edges: scene.edges.map(({ source, to, order }) => ({
+    edges: scene.edges.map(({ source, value, to, order }) => ({
       signal: signals.get(source) ?? 0,
       to,
       order: isAside(scene, source.box) ? OUTERMOST + order : order,
+      leadsBack: value && model.operations[value.producer]?.operator.trait === 'leads-back',
     })),
     isSideways,
   });

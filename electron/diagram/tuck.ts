@@ -202,7 +202,9 @@ export class Tucking {
     for (const operation of this.model.operations) {
       const { id, operator, inputs } = operation;
       const marksSome = operator.trait === 'terminal' && inputs.some((input) => input !== NONE);
-      if (marksSome && !hasControlEdges(operation)) this.usual[id] = Tuck.terminal;
+      const isFormality =
+        operator.trait === 'closing' || (marksSome && !hasControlEdges(operation));
+      if (isFormality) this.usual[id] = Tuck.terminal;
     }
   }
 

@@ -9,6 +9,8 @@ import type { Attribute } from './attribute';
  * - `converts`: its result is its first input, at most in another element type.
  * - `implied`: the file implies it rather than lists it, so it is not counted.
  * - `terminal`: it only marks its inputs as inputs or outputs of its graph, and has no results.
+ * - `closing`: it only ends its graph, and all that it waits for would run anyway.
+ * - `leads-back`: its result is for the next round of a loop that is written as a cycle.
  * - `delegate`: its subgraphs are a model of their own, whose operations are counted apart.
  * - `holder`: it only gives a weight a place, in a file that has no graph. See `holders.ts`.
  */
@@ -19,6 +21,8 @@ export type OperatorTrait =
   | 'converts'
   | 'implied'
   | 'terminal'
+  | 'closing'
+  | 'leads-back'
   | 'delegate'
   | 'holder';
 

@@ -81,7 +81,7 @@ function storedForm(model: Model, converted: Value): string | undefined {
     const producer: Operation | undefined = model.operations[value.producer];
     const source: Value | undefined = model.values[producer?.inputs[0] ?? NONE];
     if (producer?.operator.trait !== 'converts' || !source) return undefined;
-    isSameType &&= producer.inputs.length === 1 && producer.attributes.length === 0;
+    isSameType &&= producer.inputs.length === 1 && keepsType(producer, source, value);
     value = source;
   }
   if (!value.tensor) return undefined;
@@ -89,6 +89,12 @@ function storedForm(model: Model, converted: Value): string | undefined {
   const isQuantized = model.operations[converted.producer].operator.kind === 'quantization';
   if (isQuantized) return formatShape(value.tensor.shape);
   return isSameType ? describeTensor(value.tensor) : `from ${formatType(value.type, 'short')}`;
+}
+
+/** A conversion says in an attribute what it converts to, which may be the type that was there. */
+function keepsType({ attributes }: Operation, from: Value, to: Value): boolean {
+  const [before, after] = [from, to].map(({ type }) => type?.kind === 'tensor' && type.elementType);
+  return attributes.length === 0 || (Boolean(before) && before === after);
 }
 
 function describeTensor(tensor: Tensor): string {

@@ -115,6 +115,7 @@ export function flowOf(
     if (id === NONE) return NO_SOURCE;
     const value = tucking.beforeQuantization(model.values[id], usual);
     if (tucking.isInline(value, usual)) return NO_SOURCE;
+    if (model.operations[value.producer]?.operator.trait === 'leads-back') return NO_SOURCE;
     const isOwn = value.producer !== NONE && model.operations[value.producer].graph === graph.id;
     return isOwn ? stepOf[value.producer] : NO_SOURCE - 1 - value.id;
   };

@@ -66,6 +66,8 @@ export function nameByWeights(names: readonly string[]): string {
 /** A number such as `5` or `5b`, perhaps the second of a range, and what follows. */
 const NUMBERED = /^(\d+[a-z]\b|\d+)(?:–(\d+[a-z]\b|\d+))?(.*)$/s;
 
+export const NAME_DASH = ' – ';
+
 /** `layers.0–47`, `Mixed_5b–5d`, or `stem – head` for names that do not part at a number. */
 export function nameOfRange(first: string, last: string): string {
   if (first === last || last.startsWith(`${first}.`)) return first;
@@ -74,7 +76,7 @@ export function nameOfRange(first: string, last: string): string {
   while (first[shared] === last[shared]) shared++;
   const stem = first.slice(0, shared).replace(/\d+$/, '');
   const [from, to] = [first, last].map((name) => NUMBERED.exec(name.slice(stem.length)));
-  if (!from || !to || from[1] === to[1]) return `${first} – ${last}`;
+  if (!from || !to || from[1] === to[1]) return `${first}${NAME_DASH}${last}`;
   // A backward pass meets the layers in reverse.
   const ends = [from[1], from[2], to[1], to[2]].filter(Boolean);
   ends.sort((a, b) => parseInt(a) - parseInt(b) || a.localeCompare(b));

@@ -1,6 +1,6 @@
 import type { Value } from '../../model/model';
 import { indexHolding, isGroup, sizeOf, type Group, type Item, type Stretch } from './group';
-import { nameByOperators, nameByWeights, nameOfRange, withoutNumbers } from './names';
+import { NAME_DASH, nameByOperators, nameByWeights, nameOfRange, withoutNumbers } from './names';
 import type { Outline } from './outline';
 
 /** What one graph's groups are called: by their modules, else their weights, else their operators. */
@@ -23,12 +23,13 @@ export class Naming {
     return name;
   }
 
-  /** Their own names if those tell them apart, else `3 of 12`. */
+  /** Their own names if each has one that tells it apart, else `3 of 12`. */
   ofMembers(stack: Group): readonly string[] {
     let names = this.memberNames.get(stack);
     if (!names) {
       names = stack.parts.map((member) => this.given(member));
-      if (names.includes('') || new Set(names).size < names.length) {
+      const isUnfit = (name: string): boolean => name === '' || name.includes(NAME_DASH);
+      if (names.some(isUnfit) || new Set(names).size < names.length) {
         names = names.map((_, index) => `${index + 1} of ${stack.parts.length}`);
       }
       this.memberNames.set(stack, names);
@@ -60,7 +61,9 @@ export class Naming {
     const { kind, parts } = item;
     if (kind === 'stack') {
       const [first, last] = [parts[0], parts[parts.length - 1]].map((each) => this.given(each));
-      return first && last ? nameOfRange(first, last) : '';
+      const range = first && last ? nameOfRange(first, last) : '';
+      // From one stretch of modules to another would be four names, which say less than operators.
+      return range.split(NAME_DASH).length > 2 ? '' : range;
     }
     const modules = parts.filter((part) => part.kind === 'module' || part.kind === 'stack');
     const named = modules.map((part) => this.given(part)).filter(Boolean);

@@ -29,6 +29,8 @@ export interface LayoutEdge {
   readonly to: number;
   /** Its place among the inputs of its target. */
   readonly order: number;
+  /** It carries a value to the next round of a loop. */
+  readonly leadsBack?: boolean;
 }
 
 export interface LayoutInput {
@@ -119,13 +121,14 @@ class Nesting {
     return this.frames.get(this.input.boxes[box].parent) ?? this.root;
   }
 
-  private connect({ signal, to, order }: LayoutEdge): Link {
+  private connect({ signal, to, order, leadsBack }: LayoutEdge): Link {
     const frame = this.frameAround(to);
     const inlet = newInlet(this.nodes[to], order);
     const target = this.frames.get(to);
     if (target) target.ownInlets.push(inlet);
     else inlet.isMovable = true;
-    return frame.level.addLink(this.carrier(signal, frame), inlet);
+    const outlet = this.carrier(signal, frame);
+    return frame.level.addLink(outlet, inlet, leadsBack && outlet.node.role === 'box');
   }
 
   /** The outlet from which a signal can be had in a frame, with gates made on the way to it. */

@@ -65,6 +65,8 @@ export interface Link {
   readonly level: Level;
   readonly outlet: Outlet;
   readonly inlet: Inlet;
+  /** It is known to close a cycle. */
+  readonly leadsBack?: boolean;
   /** For a link that closes a cycle: the stand-in, leading down, along which it runs back up. */
   detour: Link | undefined;
 }
@@ -98,8 +100,8 @@ export class Level {
     return node;
   }
 
-  addLink(outlet: Outlet, inlet: Inlet): Link {
-    const link = { level: this, outlet, inlet, detour: undefined };
+  addLink(outlet: Outlet, inlet: Inlet, leadsBack = false): Link {
+    const link = { level: this, outlet, inlet, leadsBack, detour: undefined };
     this.links.push(link);
     return link;
   }

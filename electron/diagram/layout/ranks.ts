@@ -3,6 +3,8 @@ export interface Wiring {
   readonly nodeCount: number;
   readonly from: ArrayLike<number>;
   readonly to: ArrayLike<number>;
+  /** The edges that are known to close cycles. A search alone may cut a loop at another place. */
+  readonly leadsBack?: readonly boolean[];
 }
 
 /** Each node's outgoing edges: those from `first[node]` up to `first[node + 1]` in `edges`. */
@@ -37,6 +39,7 @@ export function sortTopologically(wiring: Wiring): Ordering {
   const nextEdge = outgoing.first.slice();
   const state = new Uint8Array(nodeCount);
   const closesCycle = new Uint8Array(to.length);
+  wiring.leadsBack?.forEach((isBack, edge) => (closesCycle[edge] = Number(isBack)));
   const nodes = new Int32Array(nodeCount);
   let unplaced = nodeCount;
 
@@ -52,6 +55,7 @@ export function sortTopologically(wiring: Wiring): Ordering {
         continue;
       }
       const edge = outgoing.edges[nextEdge[node]++];
+      if (closesCycle[edge]) continue;
       if (state[to[edge]] === ON_PATH) closesCycle[edge] = 1;
       if (state[to[edge]] === UNSEEN) {
         state[to[edge]] = ON_PATH;
@@ -62,7 +66,7 @@ export function sortTopologically(wiring: Wiring): Ordering {
 
   // Sources first, so that a cycle is entered where the data enters it.
   const hasInput = new Uint8Array(nodeCount);
-  for (let edge = 0; edge < to.length; edge++) hasInput[to[edge]] = 1;
+  for (let edge = 0; edge < to.length; edge++) if (!closesCycle[edge]) hasInput[to[edge]] = 1;
   for (let node = 0; node < nodeCount; node++) if (!hasInput[node]) walkFrom(node);
   for (let node = 0; node < nodeCount; node++) if (state[node] === UNSEEN) walkFrom(node);
   return { nodes, closesCycle, outgoing };

@@ -25,6 +25,7 @@ function wiringOf(level: Level, links: readonly Link[]): Wiring {
     nodeCount: level.nodes.length,
     from: links.map(({ outlet }) => outlet.node.index),
     to: links.map(({ inlet }) => inlet.node.index),
+    leadsBack: links.map(({ leadsBack }) => leadsBack === true),
   };
 }
 
