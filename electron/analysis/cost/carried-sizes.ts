@@ -2,7 +2,13 @@
 // Such a size is filled in only where the operator must have carried it over from its inputs.
 import type { Job } from '../../contract/job';
 import type { OperatorKind } from '../../contract/operator-kind';
-import { NONE, type Model, type Operation, type ValueId } from '../../model/model';
+import {
+  NONE,
+  type Model,
+  type Operation,
+  type OperationId,
+  type ValueId,
+} from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { elementCount } from '../../model/tensor/tensor';
 import type { Typing } from '../../model/typing';
@@ -12,6 +18,7 @@ import {
   type TensorType,
   type ValueType,
 } from '../../model/value-type';
+import { operationsWithin } from '../census';
 import { isPause } from '../pace';
 import { sizesIn } from './sizes';
 
@@ -35,26 +42,89 @@ const LOOKS_UP = /^gather(v2)?$/i;
 const RESIZES = /interp|resize|upsample/i;
 const SLIDES = /conv|pool|roi/i;
 
-export function* withCarriedSizes(model: Model, stored: Typing): Job<Typing> {
-  const filled = new Map<ValueId, ValueType>();
-  const typing: Typing = {
-    typeOf: (id) => filled.get(id) ?? stored.typeOf(id),
-    inside: () => typing,
-  };
+/** Calls inside one another, and calls that are followed. Real models stay far below both. */
+const DEEPEST = 50;
+const MOST_CALLS = 2000;
 
-  for (const operation of model.operations) {
-    if (isPause(operation.id)) yield operation.id / model.operations.length;
-    for (const id of operation.outputs) {
-      const type = id === NONE ? undefined : stored.typeOf(id);
-      if (type?.kind !== 'tensor' || !type.shape?.includes(null)) continue;
-      const size = keepsElements(operation)
-        ? remainingSize(operation, type, typing)
-        : copiedSize(model, operation, type.shape, typing);
-      if (size === undefined) continue;
-      filled.set(id, { ...type, shape: type.shape.map((each) => each ?? size) });
+export function withCarriedSizes(model: Model, stored: Typing): Job<Typing> {
+  return new Carrier(model, stored).carry(model.operations, new Map(), 0);
+}
+
+class Carrier {
+  private calls = 0;
+
+  constructor(
+    private readonly model: Model,
+    private readonly stored: Typing,
+  ) {}
+
+  /** `filled` starts with what a call has passed. */
+  *carry(
+    operations: readonly Operation[],
+    filled: Map<ValueId, ValueType>,
+    depth: number,
+  ): Job<Typing> {
+    const { model, stored } = this;
+    const insides = new Map<OperationId, Typing>();
+    const typing: Typing = {
+      typeOf: (id) => filled.get(id) ?? stored.typeOf(id),
+      inside: (call) => insides.get(call) ?? typing,
+    };
+
+    for (const operation of operations) {
+      if (isPause(operation.id)) yield operation.id / model.operations.length;
+      const passed = this.passedBy(operation, typing);
+      if (passed.size > 0 && depth < DEEPEST && this.calls++ < MOST_CALLS) {
+        const body = operationsWithin(model, operation.callee).map((id) => model.operations[id]);
+        const inside = yield* this.carry(body, passed, depth + 1);
+        insides.set(operation.id, inside);
+        const returned = model.graphs[operation.callee].outputs;
+        for (const [id, type] of this.completed(operation.outputs, returned, inside)) {
+          filled.set(id, type);
+        }
+        continue;
+      }
+      for (const id of operation.outputs) {
+        const type = id === NONE ? undefined : stored.typeOf(id);
+        if (type?.kind !== 'tensor' || !type.shape?.includes(null)) continue;
+        const size = keepsElements(operation)
+          ? remainingSize(operation, type, typing)
+          : copiedSize(model, operation, type.shape, typing);
+        if (size === undefined) continue;
+        filled.set(id, { ...type, shape: type.shape.map((each) => each ?? size) });
+      }
     }
+    return typing;
   }
-  return typing;
+
+  /** A function may read the stored values that it is passed directly, and not as its inputs. */
+  private passedBy({ callee, inputs }: Operation, typing: Typing): Map<ValueId, ValueType> {
+    if (callee === NONE) return new Map();
+    const { graphs, values } = this.model;
+    const parameters = graphs[callee].inputs;
+    const isOneToOne = inputs.length === parameters.length;
+    const given = isOneToOne ? inputs : inputs.filter((id) => !values[id]?.tensor);
+    return this.completed(parameters, given, typing);
+  }
+
+  /** Those of the open types that the sizes of their counterparts fit, with these sizes. */
+  private completed(
+    open: readonly ValueId[],
+    counterparts: readonly ValueId[],
+    typing: Typing,
+  ): Map<ValueId, ValueType> {
+    const types = new Map<ValueId, ValueType>();
+    if (open.length !== counterparts.length) return types;
+    for (const [i, id] of open.entries()) {
+      if (id === NONE || counterparts[i] === NONE) continue;
+      const [type, sizes] = [this.stored.typeOf(id), sizesIn(typing.typeOf(counterparts[i]))];
+      if (type?.kind !== 'tensor' || !type.shape?.includes(null)) continue;
+      if (sizes?.length !== type.shape.length) continue;
+      const fits = type.shape.every((size, axis) => size === null || size === sizes[axis]);
+      if (fits) types.set(id, { ...type, shape: sizes });
+    }
+    return types;
+  }
 }
 
 function keepsElements({ operator: { name, kind, trait } }: Operation): boolean {
