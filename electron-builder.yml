@@ -104,6 +104,17 @@ fileAssociations:
     description: GGUF model
     mimeType: application/x-gguf
     role: Viewer
+  - ext: graphdef
+    name: TensorFlow graph
+    description: TensorFlow graph
+    mimeType: application/x-tensorflow-graphdef
+    role: Viewer
+  - ext: savedmodel
+    name: TensorFlow SavedModel
+    description: TensorFlow SavedModel
+    mimeType: application/x-tensorflow-savedmodel
+    role: Viewer
+    isPackage: true
 
 linux:
   executableName: netloupe

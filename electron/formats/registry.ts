@@ -8,6 +8,7 @@ import { mindIrFormat } from './mindir/format';
 import { onnxFormat } from './onnx/format';
 import { paddleFormat } from './paddle/format';
 import { safetensorsFormat } from './safetensors/format';
+import { tensorFlowFormat } from './tensorflow/format';
 import { tfLiteFormat } from './tflite/format';
 
 /** Those that are surest of their files come first. */
@@ -20,6 +21,7 @@ export const FORMATS: readonly Format[] = [
   mindIrFormat,
   paddleFormat,
   caffeFormat,
+  tensorFlowFormat,
   coreMlFormat,
   onnxFormat,
 ];

@@ -102,7 +102,7 @@ export class WireCursor {
 }
 
 /** Lengths are read as 64 bits, because a field may be longer than protobuf's own 2 GiB. */
-function readLength(reader: protobuf.Reader): number {
+export function readLength(reader: protobuf.Reader): number {
   const { low, high } = reader.uint64();
   return (high >>> 0) * 2 ** 32 + (low >>> 0);
 }

@@ -1,0 +1,142 @@
+import { formatCount } from '../../../contract/wording';
+import { sliceSource, type ByteSource } from '../../../io/byte-source';
+import type { Folder } from '../../../io/folder';
+import { FileError, InputError } from '../../../io/input-error';
+import { checkLimit } from '../../../io/limits';
+import { decodeName } from '../../../io/text';
+import { packedTensor, tensorOrFault } from '../../../model/tensor/tensor';
+import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
+import { appended } from '../../shared-messages';
+import { BundleEntry, BundleHeader, Endianness, TrackableObjectGraph } from '../messages';
+import type { BundleEntryProto, BundleHeaderProto, ObjectGraphProto } from '../messages';
+import { stringBounds, stringTensor } from '../strings';
+import { readableType } from '../tensors';
+import { elementTypeOf, sizesOf } from '../types';
+import { sliceKey, sliceName } from './slices';
+import { readTable, type Row } from './table';
+
+const OBJECT_GRAPH = '_CHECKPOINTABLE_OBJECT_GRAPH';
+const STRINGS = { checksumBytes: 4 };
+
+/** Saved variables: the index `PREFIX.index`, and the shards that it points into. */
+export class Checkpoint {
+  /** By key, in the order of the index. */
+  readonly tensors = new Map<string, Tensor>();
+  /** For each Python object of a TensorFlow 2 model, the key of its value if it is a variable. */
+  readonly keysOfObjects: readonly (string | undefined)[] = [];
+  /** The same keys, by the names that the variables had in Python. */
+  readonly keysOfNames = new Map<string, string[]>();
+  private readonly header: BundleHeaderProto;
+
+  /** Throws a `FileError` if the index is missing or damaged. A shard's faults go with its tensors. */
+  constructor(
+    private readonly folder: Folder,
+    private readonly prefix: string,
+  ) {
+    const name = `${prefix}.index`;
+    const index = folder.open(name);
+    let entries: Map<string, BundleEntryProto>;
+    try {
+      const rows = readTable(index);
+      const [header] = rows;
+      if (header?.key.length !== 0) throw new InputError('it has no header');
+      this.header = decode(BundleHeader, header.value);
+      entries = entriesOf(rows);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new FileError(`the file “${name}” is damaged: ${error.message}`, 'short-file');
+    }
+
+    const objects = this.objectsIn(entries.get(OBJECT_GRAPH)).nodes ?? [];
+    const values = objects.map(({ attributes }) =>
+      attributes?.find((attribute) => attribute.name === 'VARIABLE_VALUE'),
+    );
+    this.keysOfObjects = values.map((value) => value?.checkpointKey ?? undefined);
+    for (const { fullName, checkpointKey } of values.flatMap((value) => value ?? [])) {
+      if (!fullName || !checkpointKey) continue;
+      this.keysOfNames.set(fullName, appended(this.keysOfNames.get(fullName), checkpointKey));
+    }
+    entries.delete(OBJECT_GRAPH);
+    for (const [key, entry] of entries) this.tensors.set(key, this.tensorOf(key, entry));
+  }
+
+  private tensorOf(name: string, entry: BundleEntryProto): Tensor {
+    const offset = formatCount(entry.offset?.toNumber() ?? 0);
+    const header: TensorHeader = {
+      name,
+      elementType: elementTypeOf(entry.dtype),
+      shape: sizesOf(entry.shape),
+      storage: `in ${this.shardOf(entry)}, from byte ${offset}`,
+    };
+    return tensorOrFault(header, () => {
+      const type = readableType(entry.dtype);
+      const data = this.dataOf(entry);
+      return type === 'string' ? stringTensor(header, data, STRINGS) : packedTensor(header, data);
+    });
+  }
+
+  private shardOf({ shardId }: BundleEntryProto): string {
+    const digits = (number: number): string => String(number).padStart(5, '0');
+    return `${this.prefix}.data-${digits(shardId ?? 0)}-of-${digits(this.header.numShards ?? 0)}`;
+  }
+
+  private dataOf(entry: BundleEntryProto): ByteSource {
+    if (this.header.endianness === Endianness.BIG) {
+      throw new FileError('the checkpoint is big-endian, which Netloupe does not read', 'encoding');
+    }
+    const name = this.shardOf(entry);
+    const shard = this.folder.open(name);
+    const [offset, size] = [entry.offset?.toNumber() ?? 0, entry.size?.toNumber() ?? 0];
+    if (offset + size > shard.size) {
+      const fault = `the file “${name}” ends early, after ${formatCount(shard.size)} bytes`;
+      throw new FileError(fault, 'short-file');
+    }
+    return sliceSource(shard, offset, size);
+  }
+
+  /** Empty where it cannot be read: the graph's saver also says which variable has which key. */
+  private objectsIn(entry: BundleEntryProto | undefined): ObjectGraphProto {
+    if (!entry) return {};
+    try {
+      const data = this.dataOf(entry);
+      checkLimit('fieldBytes', data.size);
+      const [start, end] = stringBounds(data, 1, STRINGS);
+      return decode(TrackableObjectGraph, data.read(start, end - start));
+    } catch (error) {
+      if (error instanceof InputError) return {};
+      throw error;
+    }
+  }
+}
+
+/** A partitioned variable gives an entry for each of its slices. */
+function entriesOf(rows: readonly Row[]): Map<string, BundleEntryProto> {
+  const isSlice = ({ key }: Row): boolean => key[0] === 0;
+  const slices = new Map(
+    rows.filter(isSlice).map(({ key, value }) => [key.toString('hex'), value]),
+  );
+  const entries = new Map<string, BundleEntryProto>();
+  for (const { key, value } of rows.slice(1).filter((row) => !isSlice(row))) {
+    const entry = decode(BundleEntry, value);
+    if (!entry.slices?.length) entries.set(decodeName(key), entry);
+    for (const { extent } of entry.slices ?? []) {
+      const extents = (extent ?? []).map(({ start, length }) => ({
+        start: start?.toNumber() ?? 0,
+        length: length?.toNumber(),
+      }));
+      const name = sliceName(decodeName(key), extents);
+      const part = slices.get(sliceKey(key, extents).toString('hex'));
+      if (!part) throw new InputError(`it lacks the slice “${name}”`);
+      entries.set(name, decode(BundleEntry, part));
+    }
+  }
+  return entries;
+}
+
+function decode<Message>(type: { decode(bytes: Buffer): Message }, bytes: Buffer): Message {
+  try {
+    return type.decode(bytes);
+  } catch {
+    throw new InputError('an entry of it is malformed');
+  }
+}

@@ -1,0 +1,56 @@
+import descriptor from '#generated/tensorflow.json';
+import { tensorflow } from '#generated/tensorflow.js';
+import { ProtobufSchema } from '../../io/protobuf/schema';
+import { NodeDecoder } from './decode-nodes';
+
+export type SavedModelProto = tensorflow.SavedModel.$Properties;
+export type MetaGraphProto = tensorflow.MetaGraphDef.$Properties;
+export type SignatureProto = tensorflow.SignatureDef.$Properties;
+export type TensorInfoProto = tensorflow.TensorInfo.$Properties;
+export type GraphProto = tensorflow.GraphDef.$Properties;
+export type FunctionProto = tensorflow.FunctionDef.$Properties;
+export type NodeProto = tensorflow.NodeDef.$Properties;
+export type AttributeProto = tensorflow.AttrValue.$Properties;
+export type DefinitionProto = tensorflow.OpDef.$Properties;
+export type ArgumentProto = tensorflow.OpDef.ArgDef.$Properties;
+export type TensorProto = tensorflow.TensorProto.$Properties;
+export type ShapeProto = tensorflow.TensorShapeProto.$Properties;
+export type BundleHeaderProto = tensorflow.BundleHeaderProto.$Properties;
+export type BundleEntryProto = tensorflow.BundleEntryProto.$Properties;
+export type ObjectGraphProto = tensorflow.TrackableObjectGraph.$Properties;
+
+export const { BundleEntryProto: BundleEntry, BundleHeaderProto: BundleHeader } = tensorflow;
+export const { DataType, TrackableObjectGraph } = tensorflow;
+export const { Endianness } = tensorflow.BundleHeaderProto;
+
+const TENSOR_DATA = [
+  'tensorContent',
+  'floatVal',
+  'doubleVal',
+  'halfVal',
+  'intVal',
+  'int64Val',
+  'uint32Val',
+  'uint64Val',
+  'boolVal',
+  'stringVal',
+  'scomplexVal',
+  'dcomplexVal',
+  'float8Val',
+];
+
+/** One for each file that is read, since its decoder remembers what it has seen. */
+export function modelSchema(): ProtobufSchema {
+  const decoder = new NodeDecoder();
+  const GraphDef = { decode: decoder.graph.bind(decoder) };
+  const FunctionDef = { ...tensorflow.FunctionDef, decode: decoder.function.bind(decoder) };
+  return new ProtobufSchema({
+    descriptor,
+    decoders: { tensorflow: { ...tensorflow, GraphDef, FunctionDef } },
+    bulkFields: [
+      ...TENSOR_DATA.map((field) => `tensorflow.TensorProto.${field}`),
+      'tensorflow.GraphDef.debugInfo',
+    ],
+    tolerantMessages: ['tensorflow.AttrValue', 'tensorflow.TensorProto'],
+  });
+}

@@ -1,0 +1,105 @@
+import { formatCount } from '../../contract/wording';
+import { FileError, InputError } from '../../io/input-error';
+import { decodeMessage } from '../../io/protobuf/read';
+import { ModelBuilder } from '../../model/builder';
+import type { Model } from '../../model/model';
+import type { ModelInput } from '../format';
+import { Checkpoint } from './checkpoint/checkpoint';
+import type { Context } from './context';
+import { countMacs } from './macs';
+import {
+  modelSchema,
+  type GraphProto,
+  type MetaGraphProto,
+  type SavedModelProto,
+} from './messages';
+import { readMetaGraph } from './meta-graph';
+import { metaGraphProperties, tagsOf } from './properties';
+import { recognise, type Form } from './recognise';
+
+const LABELS: Record<Form, string> = {
+  SavedModel: 'TensorFlow SavedModel',
+  MetaGraphDef: 'TensorFlow MetaGraph',
+  GraphDef: 'TensorFlow GraphDef',
+};
+
+const UNUSED_RESULTS = 65_536;
+
+/** A checkpoint also holds the contents of tables, and what Python's objects say of themselves. */
+const NO_VARIABLE = /-(keys|values)$|\/\.ATTRIBUTES\/(?!VARIABLE_VALUE)/;
+
+export function readTensorFlow(input: ModelInput): Model {
+  const form = recognise(input.file) ?? 'SavedModel';
+  const { message, notes, warnings } = decodeMessage<object>(
+    input.file,
+    modelSchema(),
+    `tensorflow.${form}`,
+    input.onProgress,
+  );
+  const protos = metaGraphsIn(message, form);
+  if (!protos.some(({ graphDef }) => graphDef)) {
+    throw new InputError('it has no graph; the export may not have finished');
+  }
+
+  const builder = new ModelBuilder();
+  for (const warning of warnings) builder.warn(warning);
+  const checkpoint = openCheckpoint(input, form);
+  const file = { builder, notes, checkpoint, allowResults: resultAllowance(input.file.size) };
+  const metaGraphs = protos.map((proto) => {
+    if (protos.length === 1) return readMetaGraph(file, proto);
+    const properties = metaGraphProperties(proto);
+    const parent = builder.addContainer({ name: tagsOf(proto), tag: 'meta graph', properties });
+    return readMetaGraph(file, proto, parent);
+  });
+  const [first] = metaGraphs;
+  for (const tensor of checkpoint instanceof Checkpoint ? checkpoint.tensors.values() : []) {
+    if (metaGraphs.some(({ variables }) => variables.claims(tensor))) continue;
+    const origin = NO_VARIABLE.test(tensor.name) ? 'result' : 'weight';
+    builder.setTensor(builder.addValue(first.top, tensor.name, origin), tensor);
+  }
+
+  const { inputs, outputs } = first;
+  return builder.finish({
+    format: 'tensorflow',
+    formatLabel: LABELS[form],
+    mainGraph: first.main.id,
+    ...(inputs && { inputs }),
+    ...(outputs && { outputs }),
+    properties: metaGraphProperties(protos[0]),
+    countMacs,
+    // Any node can be asked for by name, and tracing leaves unused ones in most sound functions.
+    hasEffect: () => true,
+  });
+}
+
+function metaGraphsIn(message: object, form: Form): MetaGraphProto[] {
+  if (form === 'SavedModel') return (message as SavedModelProto).metaGraphs ?? [];
+  return [form === 'GraphDef' ? { graphDef: message as GraphProto } : message];
+}
+
+/** One number in a node can ask for any amount of results, but using one takes several bytes. */
+function resultAllowance(fileSize: number): Context['allowResults'] {
+  let left = fileSize + UNUSED_RESULTS;
+  return ({ name }, count) => {
+    left -= count;
+    if (left >= 0) return;
+    throw new InputError(
+      `its node “${name}” has ${formatCount(count)} results, more than a file of its size can use`,
+    );
+  };
+}
+
+/** Or else why the variables, if there are any, have no values. */
+function openCheckpoint({ name, folder }: ModelInput, form: Form): Checkpoint | FileError {
+  const prefix = form === 'SavedModel' ? 'variables/variables' : name.replace(/\.\w+$/, '');
+  if (form !== 'SavedModel' && !folder.has(`${prefix}.index`)) {
+    return new FileError('the graph is not frozen, so the file holds no variables', 'left-out');
+  }
+  try {
+    return new Checkpoint(folder, prefix);
+  } catch (error) {
+    if (error instanceof FileError) return error;
+    if (error instanceof InputError) return new FileError(error.message, error.kind);
+    throw error;
+  }
+}

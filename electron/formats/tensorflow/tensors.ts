@@ -1,0 +1,155 @@
+import { bufferSource, checkRange, type ByteSource } from '../../io/byte-source';
+import { InputError } from '../../io/input-error';
+import type { DecodingNotes } from '../../io/protobuf/decode';
+import { writeLowBytes } from '../../io/protobuf/numbers';
+import { asBuffer, decodeName } from '../../io/text';
+import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
+import { lazily } from '../../model/lazily';
+import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
+import type { TensorProto } from './messages';
+import { stringTensor } from './strings';
+import { elementTypeOf, isOpaque, sizesOf, typeName } from './types';
+
+/** Where each type's elements are when they are not raw. All the others use `intVal`. */
+const LISTS = {
+  float32: 'floatVal',
+  float64: 'doubleVal',
+  complex64: 'scomplexVal',
+  complex128: 'dcomplexVal',
+  float16: 'halfVal',
+  bfloat16: 'halfVal',
+  int64: 'int64Val',
+  uint32: 'uint32Val',
+  uint64: 'uint64Val',
+  bool: 'boolVal',
+} as const;
+
+type List = (typeof LISTS)[keyof typeof LISTS] | 'intVal' | 'float8Val';
+
+/** These lie in the file as raw elements would. */
+const FIXED_WIDTH: readonly List[] = [
+  'floatVal',
+  'doubleVal',
+  'scomplexVal',
+  'dcomplexVal',
+  'float8Val',
+];
+
+/** Turns tensor messages into tensors. It never throws: a fault stays with its tensor. */
+export class TensorReader {
+  constructor(private readonly notes: DecodingNotes) {}
+
+  read(proto: TensorProto, name: string): Tensor {
+    const header: TensorHeader = {
+      name,
+      elementType: elementTypeOf(proto.dtype),
+      shape: sizesOf(proto.tensorShape),
+      storage: 'in the model file',
+    };
+    return tensorOrFault(header, () => this.withData(header, proto));
+  }
+
+  private withData(header: TensorHeader, proto: TensorProto): Tensor {
+    const damage = this.notes.damage(proto);
+    if (damage) throw new InputError(damage);
+    const type = readableType(proto.dtype);
+    const content = this.content(proto);
+    if (content.size > 0 && type === 'string') {
+      return stringTensor(header, content, { checksumBytes: 0 });
+    }
+    if (content.size > 0) return packedTensor(header, content);
+    return type === 'string' ? this.strings(header, proto) : this.numbers(header, proto, type);
+  }
+
+  private content(proto: TensorProto): ByteSource {
+    const skipped = this.notes.skipped(proto, 'tensorContent');
+    if (skipped?.payload) return skipped.payload;
+    return bufferSource((skipped?.decode() ?? proto).tensorContent ?? new Uint8Array());
+  }
+
+  private numbers(header: TensorHeader, proto: TensorProto, type: ElementType): Tensor {
+    const list = listOf(type);
+    const skipped = this.notes.skipped(proto, list);
+    const inPlace = FIXED_WIDTH.includes(list) ? skipped?.payload : undefined;
+    const listed = lazily(
+      () => inPlace ?? bufferSource(packList(skipped?.decode() ?? proto, list, type)),
+    );
+    const size = packedSize(type, elementCount(header.shape));
+    const tensor = packedTensor(header, repeatingLast(listed, packedSize(type, 1), size));
+    if (skipped && !inPlace) return tensor;
+    const bytes = inPlace?.size ?? (proto[list]?.length ?? 0) * entryWidth(type);
+    if (bytes >= size || elementCount(header.shape) === 1) return tensor;
+    const method = bytes === 0 ? 'implied zeros' : 'a list whose last value repeats';
+    return { ...tensor, compression: { method, bytes } };
+  }
+
+  private strings(header: TensorHeader, proto: TensorProto): Tensor {
+    const skipped = this.notes.skipped(proto, 'stringVal');
+    const listed = lazily(() => (skipped?.decode() ?? proto).stringVal ?? []);
+    const at = (index: number): string => {
+      const bytes = listed().at(Math.min(index, listed().length - 1));
+      return bytes ? decodeName(asBuffer(bytes)) : '';
+    };
+    return {
+      ...header,
+      read: (start, count) => Array.from({ length: count }, (_, i) => at(start + i)),
+    };
+  }
+}
+
+/** Throws for a type whose data cannot be shown. */
+export function readableType(code: number | null | undefined): ElementType {
+  const type = elementTypeOf(code);
+  // Unlike other formats, TensorFlow gives each 4-bit number a byte.
+  if (code && (isOpaque(code) || type === 'int4' || type === 'uint4')) {
+    throw new InputError(`Netloupe does not decode the type ${typeName(code)}`, 'encoding');
+  }
+  if (!type) throw new InputError(`its element type ${code ?? 0} is unknown`, 'element-type');
+  return type;
+}
+
+function listOf(type: ElementType): List {
+  if (type.startsWith('float8')) return 'float8Val';
+  return type in LISTS ? LISTS[type as keyof typeof LISTS] : 'intVal';
+}
+
+/** A complex number is two entries of its list. */
+function entryWidth(type: ElementType): number {
+  const { bits, family } = ELEMENT_TYPES[type];
+  return bits / (family === 'complex' ? 16 : 8);
+}
+
+/** A list as the bytes that raw elements would be. Small floats are listed as bit patterns. */
+function packList(proto: TensorProto, list: List, type: ElementType): Uint8Array {
+  if (list === 'floatVal' || list === 'scomplexVal') {
+    return new Uint8Array(Float32Array.from(proto[list] ?? []).buffer);
+  }
+  if (list === 'doubleVal' || list === 'dcomplexVal') {
+    return new Uint8Array(Float64Array.from(proto[list] ?? []).buffer);
+  }
+  const entries = proto[list] ?? [];
+  const width = entryWidth(type);
+  const bytes = Buffer.alloc(entries.length * width);
+  entries.forEach((entry, i) => {
+    const halves = typeof entry === 'object' ? entry : { low: Number(entry), high: 0 };
+    writeLowBytes(bytes, i * width, width, halves);
+  });
+  return bytes;
+}
+
+/** A list that is shorter than its tensor repeats its last element, and an empty one means zeros. */
+function repeatingLast(listed: () => ByteSource, width: number, size: number): ByteSource {
+  return {
+    size,
+    read(offset, length) {
+      checkRange(size, offset, length);
+      const source = listed();
+      const end = source.size - (source.size % width);
+      if (offset + length <= end) return source.read(offset, length);
+      const bytes = Buffer.alloc(length, end > 0 ? source.read(end - width, width) : 0);
+      if (offset < end) source.read(offset, end - offset).copy(bytes);
+      return bytes;
+    },
+  };
+}

@@ -1,0 +1,111 @@
+import { FileError } from '../../io/input-error';
+import { tensorOrFault, type Tensor } from '../../model/tensor/tensor';
+import { textAttribute } from './attributes';
+import { isVariable, type Bound } from './bindings';
+import { dataInputs, type Body } from './body';
+import type { Checkpoint } from './checkpoint/checkpoint';
+import { restoredKeys } from './checkpoint/saver';
+import type { Library } from './library';
+import type { MetaGraphProto, NodeProto } from './messages';
+import { referencesOf, signaturesOf } from './serving';
+import type { TensorReader } from './tensors';
+import { elementTypeOf, shapeOf, sizesOf } from './types';
+
+/** The keys under which each generation of optimizers keeps what only training needs. */
+const TRAINING_KEYS = [
+  /^(optimizer|keras_api)\/|\/\.OPTIMIZER_SLOT\//,
+  /\/(Adam|Adadelta|Adagrad|Ftrl|Momentum|RMSProp)(_\d+)?($|\[)|^(global_step|beta[12]_power)$/,
+];
+
+/** Joins the variables of a graph to their saved values. */
+export class Variables {
+  private readonly keys: Map<NodeProto, string>;
+  private readonly byKey: ReadonlyMap<string | undefined, NodeProto>;
+  private readonly served: ReadonlySet<NodeProto> | undefined;
+
+  /** In place of a checkpoint there may be the reason why there is none. */
+  constructor(
+    private readonly metaGraph: MetaGraphProto,
+    private readonly library: Library,
+    private readonly checkpoint: Checkpoint | FileError,
+    tensors: TensorReader,
+  ) {
+    this.keys = restoredKeys(library, tensors);
+    const taken = new Set(this.keys.values());
+    for (const node of library.top.nodes.filter(isVariable)) {
+      const key = this.keys.has(node) ? undefined : this.keyByName(node);
+      if (key !== undefined && !taken.has(key)) this.keys.set(node, key);
+    }
+    this.byKey = new Map([...this.keys].map(([node, key]) => [key, node]));
+    this.served = servedNodes(metaGraph, library.top);
+  }
+
+  /** Undefined for a variable that is never saved, but is set when the model is loaded or run. */
+  tensorOf(node: NodeProto): Tensor | undefined {
+    const { checkpoint, keys } = this;
+    const key = keys.get(node);
+    if (checkpoint instanceof FileError) {
+      const isSaved = key !== undefined || keys.size === 0;
+      // Only a checkpoint would show the key to be true.
+      const name = checkpoint.kind === 'left-out' ? node.name : (key ?? node.name);
+      return isSaved ? withoutData(node, name ?? '', checkpoint) : undefined;
+    }
+    if (key === undefined) return undefined;
+    const absence = (): FileError =>
+      new FileError('the checkpoint has no entry for it', 'left-out');
+    return checkpoint.tensors.get(key) ?? withoutData(node, key, absence());
+  }
+
+  /** Such as an optimizer's moments, which are saved with the weights but are no parameters. */
+  isTrainingState(node: NodeProto): boolean {
+    if (this.served) return !this.served.has(node);
+    const key = this.keys.get(node) ?? node.name ?? '';
+    return TRAINING_KEYS.some((pattern) => pattern.test(key));
+  }
+
+  claims({ name }: Tensor): boolean {
+    return this.byKey.has(name);
+  }
+
+  /** The Python objects say what a function closes over, even if nothing in the graph calls it. */
+  capturedBy({ name }: Body): Bound {
+    const { checkpoint, library } = this;
+    const { nodes: objects, concreteFunctions } = this.metaGraph.objectGraphDef ?? {};
+    const keys = checkpoint instanceof FileError ? [] : checkpoint.keysOfObjects;
+    return (concreteFunctions?.[name]?.boundInputs ?? []).map((id) => {
+      const constant = objects?.[id]?.constant?.operation;
+      return constant ? library.top.nodeNamed(constant) : this.byKey.get(keys[id]);
+    });
+  }
+
+  private keyByName(node: NodeProto): string | undefined {
+    const { checkpoint } = this;
+    if (checkpoint instanceof FileError) return undefined;
+    const name = textAttribute(node, 'shared_name') || (node.name ?? '');
+    const keys = checkpoint.tensors.has(name) ? [name] : checkpoint.keysOfNames.get(name);
+    return keys?.length === 1 ? keys[0] : undefined;
+  }
+}
+
+function withoutData({ attr }: NodeProto, name: string, cause: FileError): Tensor | undefined {
+  if (shapeOf(attr?.shape?.shape)?.includes(null) !== false) return undefined;
+  const elementType = elementTypeOf(attr?.dtype?.type);
+  const header = { name, elementType, shape: sizesOf(attr?.shape?.shape), storage: 'nowhere' };
+  return tensorOrFault(header, () => {
+    throw cause;
+  });
+}
+
+/** The nodes whose data reaches an output of a signature. Undefined if there is no signature. */
+function servedNodes(metaGraph: MetaGraphProto, top: Body): Set<NodeProto> | undefined {
+  const outputs = signaturesOf(metaGraph).flatMap(([, each]) => Object.values(each.outputs ?? {}));
+  const served = new Set<NodeProto>();
+  const add = (reference: string): void => {
+    const source = top.sourceOf(reference);
+    if (typeof source === 'object') served.add(source.node);
+  };
+  outputs.flatMap(referencesOf).forEach(add);
+  // The set grows while it is gone through.
+  for (const node of served) dataInputs(node).forEach(add);
+  return served.size > 0 ? served : undefined;
+}
