@@ -1,6 +1,6 @@
 // Something that is known about each operation, by which a picture can be coloured.
 import { formatShare } from '../contract/wording';
-import { innerGraphs, type Model, type OperationId } from '../model/model';
+import { innerGraphs, type Model, type OperationId, type ValueId } from '../model/model';
 
 interface Described {
   readonly title: string;
@@ -31,6 +31,12 @@ export interface Categories extends Described {
   readonly byOperation: Int32Array;
   /** There are two: what is in order, and then what calls for attention. */
   readonly isVerdict?: boolean;
+  /** For what became of operations: a sign for each name, by which a box counts what it holds. */
+  readonly signs?: readonly string[];
+  /** The categories of some inputs. */
+  readonly byValue?: ReadonlyMap<ValueId, number>;
+  /** Operations whose boxes show a category for the sake of something that is tucked into them. */
+  readonly implied?: { readonly category: number; readonly operations: ReadonlySet<OperationId> };
 }
 
 export type Measure = Amounts | Categories;

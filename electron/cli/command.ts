@@ -4,7 +4,7 @@ import type { Job } from '../contract/job';
 import type { Saving } from '../contract/saving';
 import { printable } from '../contract/wording';
 import { Document } from '../document/document';
-import { writeOutput } from '../document/output';
+import { textWriter, writeOutput } from '../document/output';
 import { InputError, causeOf } from '../io/input-error';
 import { finish } from '../model/job';
 
@@ -92,15 +92,16 @@ function exactly(value: unknown): unknown {
   return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
 }
 
-export function emit(text: string, { output }: OutputOptions, document: Document): void {
+export function emit(
+  text: string,
+  { output }: OutputOptions,
+  source: Pick<Document, 'file'>,
+): void {
   if (output === undefined) {
     process.stdout.write(text);
     return;
   }
-  const job = writeOutput(output, document.file, function* (write) {
-    write(text);
-    yield 1;
-  });
+  const job = writeOutput(output, source.file, textWriter(text));
   withProgress(`writing ${path.basename(output)}`, job);
 }
 

@@ -6,6 +6,7 @@ import { checkCommand } from './check';
 import { Refusal } from './command';
 import { convertCommand } from './convert';
 import { costCommand } from './cost';
+import { diffCommand } from './diff';
 import { drawCommand } from './draw';
 import { findCommand } from './find';
 import { pathsCommand } from './paths';
@@ -36,6 +37,7 @@ const commands = [
   costCommand(),
   checkCommand(),
   convertCommand(),
+  diffCommand(),
   profileCommand(),
 ];
 for (const command of commands) {

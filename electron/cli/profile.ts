@@ -5,7 +5,7 @@ import { readOverlay, type Overlay } from '../analysis/overlays/overlay';
 import type { Figure } from '../analysis/overlays/result';
 import { formatCount, formatShare, printable } from '../contract/wording';
 import type { Document } from '../document/document';
-import { csvText } from '../export/csv';
+import { csvTable } from '../export/csv';
 import { FileSource } from '../io/file-source';
 import { causeOf } from '../io/input-error';
 import type { DecimalMark } from '../io/written-number';
@@ -149,10 +149,7 @@ function asCsv(overlay: Overlay, document: Document): string {
       return [name, undefined, undefined, ...figures, detail];
     }),
   ];
-  const cell = (figure: Figure): string =>
-    typeof figure === 'string' ? csvText(figure) : String(figure ?? '');
-  // Without the byte-order mark, Excel does not take the file for UTF-8.
-  return `\ufeff${rows.map((row) => `${row.map(cell).join(',')}\n`).join('')}`;
+  return csvTable(rows);
 }
 
 function asText(overlay: Overlay, document: Document, { top }: ProfileOptions): string {

@@ -25,6 +25,8 @@ export interface Overview {
   /** The most frequent first. */
   readonly operators: readonly OperatorCount[];
   readonly firstTree: TreeState;
+  /** For a comparison, whose other figures are the later model's: the names of the two files. */
+  readonly compared?: readonly [before: string, after: string];
 }
 
 /** A stretch of a list that may be too long to send whole. */
@@ -100,6 +102,9 @@ export interface DetailRow {
   readonly remark?: string;
   /** `muted`: not stored in the file, such as a default. */
   readonly tone?: 'muted' | 'warning' | 'inferred';
+  /** In place of a value, where two models are compared. */
+  readonly versions?: readonly [before: string, after: string];
+  readonly histograms?: readonly [before: TensorFacts, after: TensorFacts];
   /** The forms of a tensor whose charts go beneath the row: in brief, or with all its values. */
   readonly tensor?: { readonly forms: readonly TensorFacts[]; readonly isBrief: boolean };
   /** The row gives the start of a long list, and `listItems` all of it. */

@@ -17,7 +17,7 @@ export interface MeasureTag {
   readonly amount: string;
   /** The most frequent first, with their colours in the scheme. */
   readonly categories: readonly { readonly name: string; readonly shade: number }[];
-  readonly scheme: 'categories' | 'verdict';
+  readonly scheme: 'categories' | 'verdict' | 'changes';
   /** The other device that it reads from. */
   readonly arrivesFrom?: string;
 }

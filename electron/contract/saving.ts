@@ -29,6 +29,7 @@ export interface PictureRequest {
 /** Something of a model that can be written to a file of its `kind`. */
 export type Saving =
   | PictureRequest
+  | { readonly what: 'changes'; readonly kind: 'csv' }
   | {
       readonly what: 'tensor';
       readonly kind: 'npy' | 'csv';

@@ -1,3 +1,4 @@
+import type { ChangesApi } from './changes-api';
 import type { ChecksApi } from './checks-api';
 import type { MeasuresApi } from './measures-api';
 import type { OutputsApi } from './outputs-api';
@@ -13,6 +14,8 @@ export interface Topics {
   readonly overlays: OverlaysApi;
   readonly checks: ChecksApi;
   readonly outputs: OutputsApi;
+  /** Only a comparison has this one. */
+  readonly changes?: ChangesApi;
 }
 
 export type Topic = keyof Topics;
@@ -24,4 +27,5 @@ export const TOPICS = [
   'overlays',
   'checks',
   'outputs',
+  'changes',
 ] as const satisfies readonly Topic[];

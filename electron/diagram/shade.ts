@@ -6,11 +6,11 @@ import {
   type Categories,
   type Measure,
 } from '../analysis/measure';
-import { elementOfKey } from '../contract/element';
+import { elementOfKey, type ElementRef } from '../contract/element';
 import { Fold, kindOf, type Picture } from '../contract/picture/picture';
 import { MOST_CATEGORIES, SCALE_STEPS, type Legend } from '../contract/picture/shading';
 import { formatCount, printable } from '../contract/wording';
-import type { OperationId } from '../model/model';
+import type { Model, OperationId } from '../model/model';
 import type { Grouping } from './grouping/grouping';
 import { StringTable } from './string-table';
 
@@ -24,6 +24,9 @@ interface Scheme {
   readonly legend: Pick<Legend, 'kind' | 'labels'>;
   readonly looks: readonly Look[];
 }
+
+/** The most frequent first. */
+type Tally = readonly (readonly [category: number, count: number])[];
 
 const PLAIN: Look = { shade: -1, figure: '' };
 /** Each step of a scale ends at this many times the one before. */
@@ -39,8 +42,10 @@ export function shaded(picture: Picture, measure: Measure, grouping: Grouping): 
   const { legend, looks } =
     measure.kind === 'amounts'
       ? byAmount(picture, contents, measure)
-      : byCategory(
-          contents.map((ids) => categoriesOf(measure, ids, grouping.model)),
+      : (measure.signs ? bySign : byCategory)(
+          contents.map((ids, box) =>
+            tallyOf(ids, elementOfKey(picture.boxes.element[box]), measure, grouping.model),
+          ),
           measure,
         );
 
@@ -91,11 +96,38 @@ function stepEnds(amounts: readonly number[], areEven: boolean): number[] {
   });
 }
 
+function tallyOf(
+  ids: readonly OperationId[],
+  { kind, id }: ElementRef,
+  measure: Categories,
+  model: Model,
+): Tally {
+  const own = kind === 'value' ? measure.byValue?.get(id) : undefined;
+  if (own !== undefined) return [[own, 1]];
+  const tally = categoriesOf(measure, ids, model);
+  const { implied } = measure;
+  const isImplied = tally.length === 0 && implied && ids.some((id) => implied.operations.has(id));
+  return isImplied ? [[implied.category, 1]] : tally;
+}
+
+/** `+ added` for one, and `+2 −1 ~3` for several. A box with several kinds has the last colour. */
+function bySign(tallies: readonly Tally[], { names, signs = [] }: Categories): Scheme {
+  const labels = names.map((name, category) => `${signs[category]} ${name}`);
+  const looks = tallies.map((tally): Look => {
+    if (tally.length === 0) return PLAIN;
+    const [[first, count]] = tally;
+    if (tally.length === 1 && count === 1) return { shade: first, figure: labels[first] };
+    const figure = tally
+      .toSorted(([a], [b]) => a - b)
+      .map(([category, each]) => `${signs[category]}${formatCount(each)}`)
+      .join(' ');
+    return { shade: tally.length === 1 ? first : names.length - 1, figure };
+  });
+  return { legend: { kind: 'changes', labels }, looks };
+}
+
 /** A box with several categories in it says how much of it is of the rarest, or is not in order. */
-function byCategory(
-  tallies: readonly [category: number, count: number][][],
-  { names, isVerdict }: Categories,
-): Scheme {
+function byCategory(tallies: readonly Tally[], { names, isVerdict }: Categories): Scheme {
   const labels = names.slice(0, MOST_CATEGORIES).map(printable);
   if (names.length > MOST_CATEGORIES) labels[MOST_CATEGORIES - 1] = 'others';
   const nameOf = (category: number): string => printable(names[category]).slice(0, LONGEST_NAME);

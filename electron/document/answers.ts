@@ -19,7 +19,7 @@ import { weightsTopic } from './weights/topic';
 
 /** What is worked out about a model beyond its structure, and kept for later questions. */
 export class Answers {
-  readonly topics: Omit<Topics, 'outputs'>;
+  readonly topics: Omit<Topics, 'outputs' | 'changes'>;
   readonly tensors: Tensors;
   readonly types: Types;
   readonly measures: Measures;

@@ -1,3 +1,5 @@
+import { AFTER, type Both } from '../analysis/diff/both';
+import { Merger } from '../analysis/diff/merge';
 import { search } from '../analysis/search';
 import type * as Api from '../contract/document-api';
 import { sameElement, type ElementRef } from '../contract/element';
@@ -15,6 +17,8 @@ import { Structure } from '../model/structure';
 import { Answers } from './answers';
 import { attach } from './attachments';
 import { bookmarkOf, restore } from './bookmark';
+import { Changes, type Merged } from './changes/changes';
+import { compareFiles, namesOf } from './changes/compare';
 import { Inspector, type FileFacts } from './details/details';
 import { hitOf } from './entries';
 import { differencesFromCounterparts } from './groups/counterparts';
@@ -44,6 +48,7 @@ export class Document implements Api.DocumentApi {
   private readonly inspector: Inspector;
   private readonly answers: Answers;
   private readonly lists: LongLists;
+  private readonly changes: Changes | undefined;
   private knownFirstView: View | undefined;
   private latestSearch: { query: string; hits: ElementRef[] } | undefined;
 
@@ -53,9 +58,20 @@ export class Document implements Api.DocumentApi {
     return new Document(model, file);
   }
 
+  /** Two models as one, with what was added, removed and changed marked. Throws as `open` does. */
+  static async compare(
+    targets: Both<string>,
+    onProgress?: (fraction: number) => void,
+  ): Promise<Document> {
+    const compared = await compareFiles(targets, onProgress);
+    const merger = new Merger(compared.comparison);
+    return new Document(merger.model, compared.file, { ...compared, merger });
+  }
+
   constructor(
     readonly model: Model,
     readonly file: FileFacts,
+    private readonly merged?: Merged,
   ) {
     this.structure = new Structure(model);
     this.paths = new Paths(this.structure);
@@ -67,13 +83,23 @@ export class Document implements Api.DocumentApi {
     this.lists = new LongLists(model);
     this.tree = new Tree(this.hierarchy);
     this.answers = new Answers(this.hierarchy, file.name);
-    this.outputs = new Outputs(this.diagram, this.answers, file);
-    this.topics = { ...this.answers.topics, outputs: this.outputs.topic };
+    this.changes = merged && new Changes(merged, this.hierarchy, this.answers);
+    this.outputs = new Outputs(this.diagram, this.answers, file, merged?.comparison);
+    this.topics = {
+      ...this.answers.topics,
+      outputs: this.outputs.topic,
+      changes: this.changes?.topic,
+    };
     this.inspector = new Inspector(this.paths, this.diagram.grouping, this.answers.tensors, file);
   }
 
   overview(): Api.Overview {
-    return { ...describeModel(this.model, this.file), firstTree: this.tree.firstState() };
+    const { merged } = this;
+    return {
+      ...describeModel(merged?.comparison.models[AFTER] ?? this.model, this.file),
+      firstTree: this.tree.firstState(),
+      compared: merged && namesOf(merged.files),
+    };
   }
 
   firstView(): View {
@@ -116,16 +142,14 @@ export class Document implements Api.DocumentApi {
     }
     const id = element.kind === 'operation' ? element.id : holderOf(this.model, element);
     const differences = id === undefined ? [] : differencesFromCounterparts(hierarchy, id);
+    const own = this.inspector.detailsOf(element, inFull, differences);
+    const details = this.answers.addTo(own, element, inFull);
     return {
       element,
       path: this.paths.textOf(element),
       spellings: this.paths.spellingsOf(element),
       crumbs,
-      details: this.answers.addTo(
-        this.inspector.detailsOf(element, inFull, differences),
-        element,
-        inFull,
-      ),
+      details: this.changes?.addTo(details, element, inFull) ?? details,
     };
   }
 

@@ -14,6 +14,13 @@ const WRITE_FAULTS: Partial<Record<string, string>> = {
   ENOSPC: 'the disk is full',
 };
 
+export function textWriter(text: string): (write: Write) => Job<void> {
+  return function* (write) {
+    write(text);
+    yield 1;
+  };
+}
+
 /** Writes something that comes from a model. Throws an `InputError` that names the file and the cause. */
 export function writeOutput(
   target: string,

@@ -1,12 +1,14 @@
+import type { Comparison } from '../analysis/diff/comparison';
 import type { Job } from '../contract/job';
 import type { OutputsApi } from '../contract/outputs-api';
 import type { PictureRequest, Saving } from '../contract/saving';
 import type { Diagram } from '../diagram/diagram';
+import { changesAsCsv } from '../export/changes';
 import { writeCsv } from '../export/csv';
 import { writeNpy } from '../export/npy';
 import type { Answers } from './answers';
 import type { FileFacts } from './details/details';
-import { writeOutput } from './output';
+import { textWriter, writeOutput } from './output';
 import { inMemory, pictureWriter, type Fill } from './pictures';
 
 /** What is made from a model, for a file or for the clipboard. */
@@ -19,6 +21,7 @@ export class Outputs {
     private readonly diagram: Diagram,
     private readonly answers: Answers,
     private readonly file: FileFacts,
+    private readonly comparison: Comparison | undefined,
   ) {}
 
   /** The job throws an `InputError` that names the file and the cause. */
@@ -28,6 +31,10 @@ export class Outputs {
 
   async writerOf(saving: Saving): Promise<Fill> {
     if (saving.what === 'picture') return this.pictureWriter(saving, false);
+    if (saving.what === 'changes') {
+      if (!this.comparison) throw new Error('No models are compared');
+      return textWriter(changesAsCsv(this.comparison));
+    }
     const tensor = this.answers.tensors.get(saving.tensor);
     return (write) =>
       saving.kind === 'npy' ? writeNpy(tensor, write) : writeCsv(tensor, saving.slice, write);

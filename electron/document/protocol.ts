@@ -2,6 +2,13 @@
 import type { Saving } from '../contract/saving';
 import type { Answer, Question, Ticket } from '../contract/shell-api';
 
+/** What a worker is to open. */
+export interface Wanted {
+  readonly target: string;
+  /** The model to compare it with. */
+  readonly earlier?: string;
+}
+
 export interface Opened {
   readonly type: 'opened';
   /** The same however the model was reached: by its folder, or by any of its files. */
@@ -31,7 +38,8 @@ export type Task = { readonly ticket: Ticket } & (
 
 export type WorkerRequest =
   | Task
-  | { readonly type: 'rehearse' | 'open'; readonly target: string }
+  | ({ readonly type: 'open' } & Wanted)
+  | { readonly type: 'rehearse'; readonly target: string }
   | { readonly type: 'cancel'; readonly ticket: Ticket };
 
 export type WorkerReply =

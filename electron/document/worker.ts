@@ -9,7 +9,7 @@ import { causeOf } from '../io/input-error';
 import { Document } from './document';
 import { isJob, runInTurns } from './job-runner';
 import { ChoiceError } from './locate';
-import type { Task, WorkerReply, WorkerRequest } from './protocol';
+import type { Task, Wanted, WorkerReply, WorkerRequest } from './protocol';
 import { seriesOf } from './series';
 
 const SMALLEST_PROGRESS_STEP = 0.02;
@@ -41,7 +41,7 @@ function reply(message: WorkerReply): void {
   parentPort?.postMessage(message);
 }
 
-async function open(target: string): Promise<void> {
+async function open({ target, earlier }: Wanted): Promise<void> {
   const readSince = Date.now();
   let reported = 0;
   const onProgress = (fraction: number): void => {
@@ -50,7 +50,9 @@ async function open(target: string): Promise<void> {
     reply({ type: 'progress', fraction });
   };
   try {
-    document = await Document.open(target, onProgress);
+    document = await (earlier === undefined
+      ? Document.open(target, onProgress)
+      : Document.compare([earlier, target], onProgress));
     const { path, sideFiles } = document.file;
     reply({ type: 'opened', path, files: [path, ...sideFiles], readSince, series: seriesOf(path) });
   } catch (error) {
@@ -85,7 +87,7 @@ function begin(task: Task): unknown {
   if (task.type === 'save') return document.outputs.save(task.saving, task.target);
   const { topic, method, args } = task;
   const answerer = topic ? document.topics[topic] : document;
-  if (!Object.hasOwn(topic ? answerer : QUESTIONS, method)) {
+  if (!answerer || !Object.hasOwn(topic ? answerer : QUESTIONS, method)) {
     throw new Error(`There is no question “${method}”`);
   }
   return Reflect.apply(Reflect.get(answerer, method), answerer, args);
@@ -113,7 +115,7 @@ parentPort?.on('message', async (request: WorkerRequest) => {
     case 'rehearse':
       return rehearse(request.target).catch(console.warn);
     case 'open':
-      return open(request.target);
+      return open(request);
     case 'cancel':
       return running.get(request.ticket)?.abort();
     default:

@@ -13,6 +13,15 @@ export function csvText(text: string): string {
   return `"${inert.replaceAll('"', '""')}"`;
 }
 
+export type Cell = string | number | null | undefined;
+
+/** A table whose first row has the headings. Without the byte-order mark, Excel misreads UTF-8. */
+export function csvTable(rows: readonly (readonly Cell[])[]): string {
+  const text = (cell: Cell): string => (typeof cell === 'string' ? csvText(cell) : `${cell ?? ''}`);
+  const lines = rows.map((row) => `${rows[0].map((_, column) => text(row[column])).join(',')}\n`);
+  return `\ufeff${lines.join('')}`;
+}
+
 /** The rows and columns of a slice, with no headings. */
 export function* writeCsv(tensor: Tensor, slice: Slice, write: (text: string) => void): Job<void> {
   const table = tableOf(tensor, slice);

@@ -32,6 +32,8 @@ export interface LongList {
 export interface PropertyGroup {
   readonly title: string;
   readonly properties: readonly Property[];
+  /** They bear on what the model computes, as the versions of its operator sets do. */
+  readonly isBinding?: boolean;
 }
 
 /** A level of the structure that only holds graphs or other containers. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Answer, DocumentId, Ticket } from '../contract/shell-api';
-import type { Opening, Task, WorkerReply, WorkerRequest } from '../document/protocol';
+import type { Opening, Task, Wanted, WorkerReply, WorkerRequest } from '../document/protocol';
 import { causeOf } from '../io/input-error';
 import { REHEARSAL_MODEL } from './resources';
 
@@ -63,11 +63,11 @@ export class DocumentHost {
     this.post({ type: 'rehearse', target });
   }
 
-  open(target: string, onProgress: (fraction: number) => void): Promise<Opening> {
+  open(wanted: Wanted, onProgress: (fraction: number) => void): Promise<Opening> {
     return new Promise((settle) => {
       if (this.causeOfEnd) return settle({ type: 'refused', cause: this.causeOfEnd, choices: [] });
       this.opening = { settle, onProgress };
-      this.post({ type: 'open', target });
+      this.post({ type: 'open', ...wanted });
     });
   }
 

@@ -20,7 +20,9 @@ export interface Palette {
   readonly mark: string;
   readonly markText: string;
   /** Fills on which the text can still be read, by the kind of legend. */
-  readonly shades: Readonly<Record<'scale' | 'categories' | 'verdict', readonly string[]>>;
+  readonly shades: Readonly<
+    Record<'scale' | 'categories' | 'verdict' | 'changes', readonly string[]>
+  >;
   readonly tints: Readonly<Record<OperatorKind, string>>;
 }
 
@@ -53,6 +55,7 @@ export const PALETTES: Readonly<Record<ColourScheme, Palette>> = {
         '#d8dce3',
       ],
       verdict: ['#e2f5e7', '#f9a8a0', '#fde0bd'],
+      changes: ['#b4e8c1', '#fbbdb7', '#fde6a8'],
     },
     tints: {
       other: '#b3bac6',
@@ -97,6 +100,7 @@ export const PALETTES: Readonly<Record<ColourScheme, Palette>> = {
         '#3f4550',
       ],
       verdict: ['#1d3326', '#8f2f2b', '#61421c'],
+      changes: ['#1f5a37', '#7d2f2c', '#63501a'],
     },
     tints: {
       other: '#5d6676',

@@ -4,7 +4,7 @@ import type { Picture } from './picture';
 /** What a picture's colours stand for, where they do not stand for the kinds of operators. */
 export interface Legend {
   /** `scale`: steps from little to much. `verdict`: in order, not in order, and some of both. */
-  readonly kind: 'scale' | 'categories' | 'verdict';
+  readonly kind: 'scale' | 'categories' | 'verdict' | 'changes';
   readonly title: string;
   readonly note: string;
   /** For a scale, where each step ends. */

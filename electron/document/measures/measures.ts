@@ -70,7 +70,7 @@ export class Measures {
         name: printable(categories?.names[category] ?? ''),
         shade: Math.min(category, MOST_CATEGORIES - 1),
       })),
-      scheme: categories?.isVerdict ? 'verdict' : 'categories',
+      scheme: categories?.signs ? 'changes' : categories?.isVerdict ? 'verdict' : 'categories',
       arrivesFrom: arrivalAt(set, element),
     };
   }

@@ -31,7 +31,7 @@ export function modelProperties(model: ModelProto): PropertyGroup[] {
       ['Version', model.modelVersion ? exactInteger(model.modelVersion) || undefined : undefined],
       ['Description', model.docString],
     ]),
-    ...opsetGroup(model.opsetImport),
+    ...opsetGroup(model.opsetImport).map((group) => ({ ...group, isBinding: true })),
     ...entryGroup('Metadata', model.metadataProps),
     ...propertyGroup(
       'Device configurations',

@@ -1,0 +1,88 @@
+import { InputError } from '../../io/input-error';
+import type { Attribute, AttributeValue } from '../../model/attribute';
+import { finish } from '../../model/job';
+import type { Operation } from '../../model/model';
+import type { Tensor } from '../../model/tensor/tensor';
+import { formatType } from '../../model/value-type';
+import { isSetting } from '../hashes';
+import { AFTER, BEFORE, both, type Both } from './both';
+import { distanceBetween } from './distance';
+import type { Pairing } from './pairing';
+
+export interface AttributeChange {
+  readonly name: string;
+  /** Undefined where the operation lacks it, and it has no default. */
+  readonly versions: Both<Attribute | undefined>;
+}
+
+/** Writing out a default is no change, and another default for one that is not set is one. */
+export function attributeChanges(pairing: Pairing, operations: Both<Operation>): AttributeChange[] {
+  const [result, newResult] = both(
+    (side) => pairing.model(side).values[operations[side].outputs[0]],
+  );
+  // However a format spells a constant, it is its value that counts. A large one is a weight.
+  if (result?.tensor && newResult?.tensor) {
+    const tensors = [result.tensor, newResult.tensor] as const;
+    const isWeight = !isSetting(result) || !isSetting(newResult);
+    if (isWeight || areEqualTensors(tensors)) return [];
+    const versions = both<Attribute>((side) => ({
+      name: 'value',
+      value: { kind: 'tensor', tensor: tensors[side] },
+    }));
+    return [{ name: 'value', versions }];
+  }
+
+  const [before, after] = operations;
+  const stated = [...before.attributes, ...after.attributes].map(({ name }) => name);
+  const defaulted = before.operator.defaults
+    .map(({ name }) => name)
+    .filter((name) => named(after.operator.defaults, name));
+  const callees = both((side) => pairing.model(side).graphs[operations[side].callee]?.name);
+  return [...new Set([...stated, ...defaulted])].flatMap((name) => {
+    const versions = both((side) => {
+      const { attributes, operator } = operations[side];
+      return named(attributes, name) ?? named(operator.defaults, name);
+    });
+    const [old, now] = versions;
+    if (!old || !now) return { name, versions };
+    const namesCallee = old.value === callees[BEFORE] && now.value === callees[AFTER];
+    const round = old.isFloat32 || now.isFloat32 ? Math.fround : Number;
+    return namesCallee || areEqual(old.value, now.value, round) ? [] : { name, versions };
+  });
+}
+
+function named(attributes: readonly Attribute[], name: string): Attribute | undefined {
+  return attributes.find((each) => each.name === name);
+}
+
+function areEqual(a: AttributeValue, b: AttributeValue, round: (x: number) => number): boolean {
+  if (typeof a === 'number' && typeof b === 'number') return Object.is(round(a), round(b));
+  if (typeof a !== 'object' || typeof b !== 'object') return a === b;
+  if (Array.isArray(a) || Array.isArray(b)) {
+    if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return false;
+    return a.every((item, index) => areEqual(item, b[index], round));
+  }
+  switch (a.kind) {
+    case 'bytes':
+      return b.kind === a.kind && Buffer.compare(a.bytes, b.bytes) === 0;
+    case 'tensor':
+      return b.kind === a.kind && areEqualTensors([a.tensor, b.tensor]);
+    case 'type':
+      return b.kind === a.kind && formatType(a.type) === formatType(b.type);
+    case 'reference':
+      return b.kind === a.kind && a.name === b.name;
+    case 'unreadable':
+      return b.kind === a.kind;
+  }
+}
+
+function areEqualTensors(tensors: Both<Tensor>): boolean {
+  const [a, b] = tensors;
+  if (a.elementType !== b.elementType || a.shape.join() !== b.shape.join()) return false;
+  try {
+    return finish(distanceBetween(tensors)).changed === 0;
+  } catch (error) {
+    if (error instanceof InputError) return a.fault === b.fault;
+    throw error;
+  }
+}

@@ -1,0 +1,47 @@
+/** One thing of each of the two models. */
+export type Both<Item> = readonly [before: Item, after: Item];
+
+export const BEFORE = 0;
+export const AFTER = 1;
+
+export type SideIndex = typeof BEFORE | typeof AFTER;
+
+export function both<Item>(make: (side: SideIndex) => Item): Both<Item> {
+  return [make(BEFORE), make(AFTER)];
+}
+
+/** The items with each key, in the order in which the keys first occur. Undefined is no key. */
+export function groupBy<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key | undefined,
+): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key === undefined) continue;
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function zip<Item>([before, after]: Both<readonly Item[]>): Both<Item>[] {
+  return before.slice(0, after.length).map((item, index) => [item, after[index]]);
+}
+
+/** Pairs the items that have equal keys, in order, and gives what is left of each list. */
+export function pairBy<Item>(
+  lists: Both<readonly Item[]>,
+  keyOf: (item: Item, side: SideIndex) => unknown,
+): { pairs: Both<Item>[]; rest: Both<Item[]> } {
+  const groups = both((side) => groupBy(lists[side], (item) => keyOf(item, side)));
+  const pairs = [...groups[BEFORE]].flatMap(([key, items]) =>
+    zip([items, groups[AFTER].get(key) ?? []]),
+  );
+  const rest = both((side) => {
+    const paired = new Set(pairs.map((pair) => pair[side]));
+    return lists[side].filter((item) => !paired.has(item));
+  });
+  return { pairs, rest };
+}

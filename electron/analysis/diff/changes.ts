@@ -1,0 +1,188 @@
+// The differences as a list to step through, in which what was done in every layer stands once.
+import type { ChangeKind } from '../../contract/changes-api';
+import type { ElementRef } from '../../contract/element';
+import type { Operation, OperationId } from '../../model/model';
+import { AFTER, BEFORE, both, groupBy, type Both, type SideIndex } from './both';
+import type { Comparison } from './comparison';
+import type { Pairing } from './pairing';
+import { contrastsOf, inOneLine, listOperators, sourceText, typesOfWeights } from './wording';
+
+/** An element of one of the two models. */
+export interface Place {
+  readonly side: SideIndex;
+  readonly element: ElementRef;
+}
+
+export interface Change {
+  readonly kind: ChangeKind;
+  readonly title: string;
+  readonly detail: string;
+  readonly isOfWeights?: boolean;
+  /** For each time that it was made, all that it touches; the most telling first. */
+  readonly occurrences: readonly (readonly Place[])[];
+}
+
+interface Occurrence extends Omit<Change, 'occurrences'> {
+  readonly places: readonly Place[];
+  /** Tells apart what reads the same and is not. */
+  readonly role?: string;
+}
+
+const MOST_ITEMS = 8;
+
+export function listChanges(comparison: Comparison): Change[] {
+  if (!comparison.areRelated) return [];
+  const occurrences = [
+    ...splices(comparison),
+    ...edits(comparison),
+    ...redirections(comparison),
+    ...weights(comparison),
+  ];
+  const groups = groupBy(occurrences, ({ kind, title, detail, role }) =>
+    JSON.stringify([kind, title, detail, role]),
+  );
+  return [...groups.values()].map((alike) => {
+    const [{ kind, title, detail, isOfWeights }] = alike;
+    return { kind, title, detail, isOfWeights, occurrences: alike.map(({ places }) => places) };
+  });
+}
+
+function placeOf(side: SideIndex, { id }: Operation): Place {
+  return { side, element: { kind: 'operation', id } };
+}
+
+/** Joined operations were added or removed together, and one stretch may take another's place. */
+function splices({ pairing, unpaired, edits }: Comparison): Occurrence[] {
+  const stretches = both((side) => stretchesOf(pairing, side, unpaired[side]));
+  const outputs = pairing.outputs.map((ends) =>
+    both((side) => pairing.sides[side].valueAt(ends[side].id)),
+  );
+  const seams = [
+    ...edits.flatMap(({ rewired }) => rewired.map(({ values }) => values)),
+    ...outputs,
+  ];
+
+  const spliced: Both<readonly Operation[]>[] = [];
+  const open = new Set(stretches.flatMap((each) => [...each.values()]));
+  for (const values of seams) {
+    const [old, now] = both((side) => stretches[side].get(values[side]?.producer ?? -1));
+    if (!old || !now || !open.has(old) || !open.has(now)) continue;
+    spliced.push([old, now]);
+    open.delete(old);
+    open.delete(now);
+  }
+  for (const stretch of open) {
+    const isRemoved = stretches[BEFORE].get(stretch[0].id) === stretch;
+    spliced.push(isRemoved ? [stretch, []] : [[], stretch]);
+  }
+
+  return spliced.map(([old, now]) => {
+    const isReplaced = old.length > 0 && now.length > 0;
+    return {
+      kind: isReplaced ? 'replaced' : old.length > 0 ? 'removed' : 'added',
+      title: [old, now].map(listOperators).filter(Boolean).join(' → '),
+      detail: '',
+      places: [
+        ...constantsLast(now).map((each) => placeOf(AFTER, each)),
+        ...constantsLast(old).map((each) => placeOf(BEFORE, each)),
+      ],
+    };
+  });
+}
+
+function constantsLast(operations: readonly Operation[]): Operation[] {
+  return operations.toSorted((a, b) => Number(!a.inputs.length) - Number(!b.inputs.length));
+}
+
+/** For each of these operations, all of them that it is joined to, in the file's order. */
+function stretchesOf(
+  pairing: Pairing,
+  side: SideIndex,
+  members: readonly Operation[],
+): Map<OperationId, readonly Operation[]> {
+  const { model, sources, readers } = pairing.sides[side];
+  const { operations, values, graphs } = model;
+  const free = new Set(members.map(({ id }) => id));
+  const stretches = new Map<OperationId, readonly Operation[]>();
+  const neighboursOf = ({ id, inputs, outputs, subgraphs, graph }: Operation): OperationId[] => {
+    const { users = [], tensor } = values[outputs[0]] ?? {};
+    const constants = inputs.flatMap((input) => values[input] ?? []);
+    return [
+      ...sources[id],
+      ...readers[id],
+      // A constant that several share would join what has nothing else in common.
+      ...constants.filter(({ users }) => users.length === 1).map(({ producer }) => producer),
+      ...(tensor && users.length === 1 ? users : []),
+      ...subgraphs.flatMap((inner) => graphs[inner].operations),
+      graphs[graph].owner,
+    ];
+  };
+  for (const first of free) {
+    const stretch = [operations[first]];
+    free.delete(first);
+    for (const operation of stretch) {
+      for (const id of neighboursOf(operation)) if (free.delete(id)) stretch.push(operations[id]);
+    }
+    stretch.sort((a, b) => a.id - b.id);
+    for (const { id } of stretch) stretches.set(id, stretch);
+  }
+  return stretches;
+}
+
+function edits({ pairing, edits }: Comparison): Occurrence[] {
+  const { operations, values } = pairing.model(AFTER);
+  return edits
+    .filter(({ isOwn }) => isOwn)
+    .map((edit) => {
+      const operation = edit.operations[AFTER];
+      const result = values[operation.outputs[0]];
+      const reader = result?.tensor && operations[result.users[0]];
+      const cause = edit.attributes.length > 0 ? { ...edit, types: [] } : edit;
+      return {
+        kind: 'changed',
+        title: operation.operator.name + (reader ? ` of ${reader.operator.name}` : ''),
+        detail: contrastsOf(pairing, cause, MOST_ITEMS).map(inOneLine).join('; '),
+        places: [placeOf(AFTER, operation)],
+      };
+    });
+}
+
+function redirections({ pairing, redirected }: Comparison): Occurrence[] {
+  return redirected.map((ends) => ({
+    kind: 'changed',
+    title: 'Output',
+    detail: inOneLine({
+      name: 'from',
+      texts: both((side) => sourceText(pairing, side, ends[side])),
+    }),
+    places: [{ side: AFTER, element: { kind: 'value', id: ends[AFTER].id } }],
+  }));
+}
+
+function weights({ changedWeights, weights }: Comparison): Occurrence[] {
+  const withoutNumbers = (name: string): string => name.replace(/\d+/g, '');
+  const changed = changedWeights.map((pair): Occurrence => {
+    const { values, readers, argument } = pair;
+    const reader = readers[AFTER];
+    const [type, newType] = typesOfWeights(pair);
+    const element = { kind: 'value', id: values[AFTER].id } as const;
+    return {
+      kind: 'changed',
+      title: reader?.operator.name ?? 'Weight',
+      detail: `${argument || 'weight'}: ${type === newType ? 'other values' : `${type} → ${newType}`}`,
+      places: [reader ? placeOf(AFTER, reader) : { side: AFTER, element }],
+      isOfWeights: true,
+      role: withoutNumbers(reader?.name ?? values[AFTER].name),
+    };
+  });
+  const loose = both((side) =>
+    weights.loose[side].map(({ id, name }): Occurrence => ({
+      kind: side === BEFORE ? 'removed' : 'added',
+      title: 'Weight',
+      detail: '',
+      places: [{ side, element: { kind: 'value', id } }],
+      role: withoutNumbers(name),
+    })),
+  );
+  return [...changed, ...loose.flat()];
+}

@@ -1,0 +1,99 @@
+import type { SummarySection } from '../../contract/changes-api';
+import type { Job } from '../../contract/job';
+import { InputError } from '../../io/input-error';
+import type { Model, Operation, Value } from '../../model/model';
+import { isConstant, isListed } from '../census';
+import { isSameSource } from './arguments';
+import { AFTER, BEFORE, both, type Both } from './both';
+import { editBetween, type Edit } from './edits';
+import { match } from './match';
+import type { Pairing } from './pairing';
+import { summarise } from './summary';
+import { compareWeights, isChanged, pairWeights } from './weights';
+import type { PairedWeights, WeightPair } from './weights';
+
+/** What differs between two models of one format. Their weights are read only when asked for. */
+export class Comparison {
+  readonly pairing: Pairing;
+  readonly areRelated: boolean;
+  readonly summary: readonly SummarySection[];
+  /** The operations that were removed, and those that were added. */
+  readonly unpaired: Both<readonly Operation[]>;
+  readonly edits: readonly Edit[];
+  /** The outputs of graphs that come from another operation now, which both models have. */
+  readonly redirected: readonly Both<Value>[];
+  readonly weights: PairedWeights;
+  /** The largest difference that two elements of a weight may have without its counting. */
+  tolerance = 0;
+
+  /** Throws an `InputError` for models of two formats. */
+  constructor(
+    readonly models: Both<Model>,
+    fileSizes: Both<number>,
+  ) {
+    const [before, after] = models;
+    if (before.format !== after.format) {
+      throw new InputError(
+        `one is ${before.formatLabel} and the other ${after.formatLabel}, ` +
+          'and only models of one format can be compared',
+      );
+    }
+    const { pairing, areRelated } = match(models);
+    this.pairing = pairing;
+    this.areRelated = areRelated;
+    this.summary = summarise(models, fileSizes);
+    this.weights = areRelated ? pairWeights(pairing) : { pairs: [], loose: [[], []] };
+    this.unpaired = this.findUnpaired();
+    this.edits = pairing.operations.all
+      .toSorted((a, b) => a[AFTER] - b[AFTER])
+      .flatMap((pair) => editBetween(pairing, pairing.operationsAt(pair)) ?? []);
+    this.redirected = pairing.outputs.filter((ends) => {
+      const sources = both((side) => pairing.sides[side].valueAt(ends[side].id) ?? ends[side]);
+      const isKept = both((side) => {
+        const { producer, origin } = sources[side];
+        return origin === 'input' || pairing.operations.has(side, producer);
+      });
+      return isKept.every(Boolean) && !isSameSource(pairing, sources);
+    });
+  }
+
+  get changedWeights(): WeightPair[] {
+    return this.weights.pairs.filter((pair) => isChanged(pair, this.tolerance));
+  }
+
+  get unreadWeights(): WeightPair[] {
+    return this.weights.pairs.filter(({ fault }) => fault !== undefined);
+  }
+
+  /** How many Quantize and Dequantize operations, with their constants, were looked through. */
+  get lookedThrough(): number {
+    return this.pairing.sides[BEFORE].hidden.size + this.pairing.sides[AFTER].hidden.size;
+  }
+
+  get areSame(): boolean {
+    const lists = [
+      ...this.unpaired,
+      ...this.weights.loose,
+      this.edits,
+      this.redirected,
+      this.changedWeights,
+      this.summary.flatMap(({ rows }) => rows.filter(({ counts }) => counts)),
+    ];
+    return this.lookedThrough === 0 && lists.every(({ length }) => length === 0);
+  }
+
+  compareWeights(): Job<void> {
+    return compareWeights(this.pairing, this.weights.pairs);
+  }
+
+  /** A float weight that became codes and a Dequantize has changed, and was not removed. */
+  private findUnpaired(): Both<Operation[]> {
+    return both((side) => {
+      const pairs = this.lookedThrough > 0 ? this.weights.pairs : [];
+      const quantized = new Set(pairs.map(({ values }) => values[side].producer));
+      return this.pairing
+        .unpaired(side)
+        .filter((each) => isListed(each) && !(isConstant(each) && quantized.has(each.id)));
+    });
+  }
+}

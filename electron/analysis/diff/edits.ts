@@ -1,0 +1,85 @@
+// How an operation that both models have differs between them.
+import { NONE, type Operation, type Value } from '../../model/model';
+import { parameterName } from '../../model/operator';
+import { areAtOdds, type ValueType } from '../../model/value-type';
+import { argumentsOf, followsFromNeighbour, isSameSource, type Argument } from './arguments';
+import { attributeChanges, type AttributeChange } from './attributes';
+import { AFTER, BEFORE, both, zip, type Both } from './both';
+import type { Pairing } from './pairing';
+
+export interface TypeChange {
+  readonly name: string;
+  readonly types: Both<ValueType | undefined>;
+}
+
+export interface Edit {
+  readonly operations: Both<Operation>;
+  readonly attributes: readonly AttributeChange[];
+  readonly rewired: readonly Argument[];
+  /** Of its results. */
+  readonly types: readonly TypeChange[];
+  /** Further differences, as the two sides' texts under a name. */
+  readonly facts: readonly { readonly name: string; readonly texts: Both<string> }[];
+  /** False if it all follows from changes elsewhere, as a new shape does down the graph. */
+  readonly isOwn: boolean;
+}
+
+/** Undefined if they differ in nothing but weights, which are compared apart. */
+export function editBetween(pairing: Pairing, operations: Both<Operation>): Edit | undefined {
+  const attributes = attributeChanges(pairing, operations);
+  const args = argumentsOf(pairing, operations);
+  const rewired = args.filter(({ values }) => !isSameSource(pairing, values));
+  const types = typeChanges(pairing, operations);
+  const facts = otherFacts(pairing, operations);
+  if (attributes.length + rewired.length + types.length + facts.length === 0) return undefined;
+
+  const isPassedOn =
+    rewired.length > 0 ||
+    args.some(({ values: [before, after] }) => areAtOdds(before?.type, after?.type)) ||
+    // What is not typed in both files, or is stored, may be what differs.
+    args.some(({ values }) => values.some((value) => value && (!value.type || value.tensor)));
+  const isOwn =
+    attributes.length + facts.length > 0 ||
+    rewired.some((argument) => !followsFromNeighbour(pairing, argument)) ||
+    (types.length > 0 && !isPassedOn);
+  return { operations, attributes, rewired, types, facts, isOwn };
+}
+
+function typeChanges(pairing: Pairing, operations: Both<Operation>): TypeChange[] {
+  const results = both((side) =>
+    operations[side].outputs.map((id): Value | undefined => pairing.model(side).values[id]),
+  );
+  return zip(results).flatMap(([before, after], port) => {
+    if (before?.tensor || !areAtOdds(before?.type, after?.type)) return [];
+    const name = parameterName(operations[AFTER].operator.outputs, port);
+    return { name, types: [before?.type, after?.type] as const };
+  });
+}
+
+function otherFacts(pairing: Pairing, operations: Both<Operation>): Edit['facts'] {
+  const [before, after] = operations;
+  const facts: { name: string; texts: Both<string> }[] = [];
+  const compareCounts = (name: string, countOf: (operation: Operation) => number): void => {
+    if (countOf(before) === countOf(after)) return;
+    facts.push({ name, texts: both((side) => String(countOf(operations[side]))) });
+  };
+  compareCounts('results', ({ outputs }) => outputs.filter((id) => id !== NONE).length);
+  compareCounts('subgraphs', ({ subgraphs }) => subgraphs.length);
+
+  if (before.callee !== NONE && pairing.graphs.partnerOf(BEFORE, before.callee) !== after.callee) {
+    const texts = both((side) => pairing.model(side).graphs[operations[side].callee]?.name ?? '');
+    facts.push({ name: 'calls', texts });
+  }
+
+  const awaited = both((side) =>
+    operations[side].controlInputs.filter((id) => pairing.operations.has(side, id)),
+  );
+  const kept = new Set(awaited[BEFORE].map((id) => pairing.operations.partnerOf(BEFORE, id)));
+  if (kept.size !== awaited[AFTER].length || awaited[AFTER].some((id) => !kept.has(id))) {
+    const texts = both((side) =>
+      awaited[side].map((id) => pairing.model(side).operations[id].name).join(', '),
+    );
+    facts.push({ name: 'runs after', texts });
+  }
+  return facts;
+}

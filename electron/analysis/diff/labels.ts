@@ -1,0 +1,100 @@
+import { mix, mixText } from '../../model/hash';
+import { NONE, type Operation, type Value } from '../../model/model';
+import { hashAttributes, isSetting, mixElements } from '../hashes';
+import type { Side } from './side';
+
+/**
+ * How closely two operations are alike:
+ * - `operator`: they do the same kind of thing.
+ * - `form`: also with the same attributes and settings, and weights of the same shapes.
+ * - `content`: and those weights begin with the same values.
+ */
+export type Likeness = 'operator' | 'form' | 'content';
+
+/** How many steps up and down an operation's surroundings reach. */
+const REACH = 3;
+const ANY_CALL = 1;
+
+/** Hashes that are equal for like operations, whatever they are named. */
+export class Labels {
+  readonly own: Readonly<Record<Likeness, Int32Array>>;
+  readonly hasWeights: Uint8Array;
+
+  private readonly surrounded = new Map<Likeness, Int32Array>();
+  private readonly samples = new Map<Value, number>();
+
+  constructor(private readonly side: Side) {
+    const { operations } = side.model;
+    const blank = (): Int32Array => new Int32Array(operations.length);
+    this.own = { operator: blank(), form: blank(), content: blank() };
+    this.hasWeights = new Uint8Array(operations.length);
+    for (const operation of operations) this.label(operation);
+  }
+
+  /** The same with the operations before and after each. */
+  withSurroundings(likeness: Likeness): Int32Array {
+    let labels = this.surrounded.get(likeness);
+    if (!labels) {
+      const own = this.own[likeness];
+      const below = spread(own, this.side.readers);
+      labels = spread(own, this.side.sources).map((above, id) => mix(above, below[id]));
+      this.surrounded.set(likeness, labels);
+    }
+    return labels;
+  }
+
+  private label(operation: Operation): void {
+    const { id, inputs, inputNames, outputs } = operation;
+    const operator = operation.callee === NONE ? mixText(0, operation.operator.name) : ANY_CALL;
+    const result = this.side.model.values[outputs[0]];
+    const isStored = result?.tensor !== undefined;
+    let form = mix(operator, isStored ? 0 : this.hashOfSettings(operation));
+    let content = form;
+
+    (isStored ? [result.id] : inputs).forEach((input, position) => {
+      const value = this.side.valueAt(input);
+      if (!value?.tensor) return;
+      const port = inputNames && !isStored ? mixText(0, inputNames[position]) : position;
+      const shaped = value.tensor.shape.reduce(mix, port);
+      const filled = mix(shaped, this.sampleOf(value));
+      const isWeight = !isSetting(value);
+      // Sums, since named arguments come in any order.
+      form = (form + (isWeight ? mix(shaped, 0) : filled)) | 0;
+      content = (content + filled) | 0;
+      if (isWeight && !isStored) this.hasWeights[id] = 1;
+    });
+    [this.own.operator[id], this.own.form[id], this.own.content[id]] = [operator, form, content];
+  }
+
+  /** A function goes by what it does, since exporters number its name too. */
+  private hashOfSettings({ attributes, callee, operator }: Operation): number {
+    const { graphs, operations } = this.side.model;
+    if (callee !== NONE) {
+      const names = graphs[callee].operations.map((id) => operations[id].operator.name);
+      return names.reduce((sum, name) => (sum + mixText(0, name)) | 0, 0);
+    }
+    const unset = operator.defaults.filter(({ name }) => !attributes.some((a) => a.name === name));
+    return (hashAttributes({ attributes }) + hashAttributes({ attributes: unset })) | 0;
+  }
+
+  private sampleOf(value: Value): number {
+    let sample = this.samples.get(value);
+    if (sample === undefined) {
+      sample = value.tensor ? mixElements(0, value.tensor) : 0;
+      this.samples.set(value, sample);
+    }
+    return sample;
+  }
+}
+
+function spread(labels: Int32Array, neighbours: readonly (readonly number[])[]): Int32Array {
+  let current = labels;
+  for (let step = 0; step < REACH; step++) {
+    const known = current;
+    current = labels.map((label, id) => {
+      const sum = neighbours[id].reduce((hash, other) => (hash + mix(1, known[other])) | 0, 0);
+      return mix(label, sum);
+    });
+  }
+  return current;
+}

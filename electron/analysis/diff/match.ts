@@ -1,0 +1,74 @@
+import { NONE, type Graph, type Model } from '../../model/model';
+import { Structure } from '../../model/structure';
+import { rewiringOf } from './arguments';
+import { AFTER, BEFORE, both, pairBy, type Both } from './both';
+import { Labels } from './labels';
+import { Matcher } from './matcher';
+import { Pairing } from './pairing';
+import { areRelated } from './relatedness';
+import { sidesOf, type Side } from './side';
+
+export interface Match {
+  readonly pairing: Pairing;
+  /** If not, no operation is paired: what any two models share by chance would only mislead. */
+  readonly areRelated: boolean;
+}
+
+/**
+ * Pairs by structure. Where an edit can be read in several ways, as when a Relu was put beside a
+ * Relu, the names decide: they are followed if that explains the models with no more edits.
+ */
+export function match(models: Both<Model>): Match {
+  const sides = sidesOf(models);
+  const labels = both((side) => new Labels(sides[side]));
+  let pairing = pair(sides, labels, false);
+  if (namesDisagree(pairing)) {
+    const byNames = pair(sides, labels, true);
+    if (countEdits(byNames, labels) <= countEdits(pairing, labels)) pairing = byNames;
+  }
+  if (areRelated(pairing, labels)) return { pairing, areRelated: true };
+
+  const ends = new Pairing(sides);
+  ends.addGraphs(both((side) => models[side].mainGraph));
+  return { pairing: ends, areRelated: false };
+}
+
+function pair(sides: Both<Side>, labels: Both<Labels>, trustsNames: boolean): Pairing {
+  const matcher = new Matcher(sides, labels, trustsNames);
+  matcher.matchGraphs(both((side) => sides[side].model.mainGraph));
+
+  const structures = both((side) => new Structure(sides[side].model));
+  const unreached = both((side) =>
+    sides[side].model.graphs.filter(
+      ({ id, owner }) => owner === NONE && !matcher.pairing.graphs.has(side, id),
+    ),
+  );
+  const { pairs } = pairBy<Graph>(unreached, ({ id }, side) =>
+    JSON.stringify(structures[side].pathOf({ kind: 'graph', id })),
+  );
+  for (const [before, after] of pairs) matcher.matchGraphs([before.id, after.id]);
+  return matcher.pairing;
+}
+
+/** Whether some operation has a namesake that is not its partner. */
+function namesDisagree({ sides: [before, after], operations }: Pairing): boolean {
+  const namesakes = new Map(after.model.operations.map((each) => [after.nameOf(each), each]));
+  return before.model.operations.some((each) => {
+    const name = before.nameOf(each);
+    const partner = after.model.operations[operations.partnerOf(BEFORE, each.id)];
+    const isKept = partner !== undefined && after.nameOf(partner) === name;
+    return !isKept && name !== '' && namesakes.get(name)?.operator.name === each.operator.name;
+  });
+}
+
+function countEdits(pairing: Pairing, labels: Both<Labels>): number {
+  let edits = pairing.unpaired(BEFORE).length + pairing.unpaired(AFTER).length;
+  for (const pair of pairing.operations.all) {
+    for (const likeness of ['form', 'content'] as const) {
+      const [before, after] = both((side) => labels[side].own[likeness][pair[side]]);
+      if (before !== after) edits++;
+    }
+    edits += rewiringOf(pairing, pairing.operationsAt(pair)).length;
+  }
+  return edits;
+}

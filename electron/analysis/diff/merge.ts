@@ -1,0 +1,182 @@
+import { NONE, inputName } from '../../model/model';
+import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
+import type { Value, ValueId } from '../../model/model';
+import { THE_MODEL, type ElementRef } from '../../contract/element';
+import { isData } from './arguments';
+import { AFTER, BEFORE, groupBy } from './both';
+import type { Comparison } from './comparison';
+import type { Edit } from './edits';
+
+/**
+ * The later model with what was removed put back in, for one picture of both. The later model's
+ * elements keep their ids, and the earlier one's follow them.
+ */
+export class Merger {
+  readonly model: Model;
+
+  private readonly earlier: Model;
+  private readonly graphs: Graph[];
+  private readonly operations: Operation[];
+  private readonly values: Value[];
+  private readonly graphIds = new Map<GraphId, GraphId>();
+  private readonly operationIds = new Map<OperationId, OperationId>();
+  private readonly valueIds = new Map<ValueId, ValueId>();
+  private readonly originals = new Map<ValueId, Value>();
+
+  constructor(private readonly comparison: Comparison) {
+    const [earlier, later] = comparison.models;
+    this.earlier = earlier;
+    this.graphs = later.graphs.map((graph) => ({ ...graph, inputs: [...graph.inputs] }));
+    this.operations = later.operations.map((operation) => ({ ...operation }));
+    this.values = later.values.map((value) => ({ ...value, users: [...value.users] }));
+
+    if (comparison.areRelated) {
+      this.restore(comparison.unpaired[BEFORE]);
+      for (const edit of comparison.edits) this.restoreEdges(edit);
+      // The inspector shows them beside their successors.
+      for (const { values } of comparison.weights.pairs) this.valueFor(values[BEFORE]);
+      for (const value of comparison.weights.loose[BEFORE]) this.restoreLoose(value);
+    }
+    this.model = this.assemble(later);
+  }
+
+  /** What stands for an element of the earlier model. Only for one that is in the picture. */
+  elementFor({ kind, id }: ElementRef): ElementRef {
+    if (kind === 'value') return { kind, id: this.valueFor(this.earlier.values[id]) };
+    const partner = this.comparison.pairing.operations.partnerOf(BEFORE, id);
+    return { kind, id: this.operationIds.get(id) ?? partner };
+  }
+
+  /** It has none of the capabilities that reason about a whole model, since it is none. */
+  private assemble(later: Model): Model {
+    const { graphs, operations, values, earlier, originals } = this;
+    const { format, formatLabel, properties, containers, mainGraph, inputs, outputs } = later;
+    const dequantize: Model['dequantize'] = (_, { id }) => {
+      const original = originals.get(id);
+      return original
+        ? earlier.dequantize?.(earlier, original)
+        : later.dequantize?.(later, later.values[id]);
+    };
+    return {
+      ...{ format, formatLabel, properties, containers, mainGraph, inputs, outputs, dequantize },
+      ...{ graphs, operations, values, warnings: later.warnings },
+    };
+  }
+
+  private restore(removed: readonly Operation[]): void {
+    removed.forEach(({ id }, index) => this.operationIds.set(id, this.operations.length + index));
+    for (const operation of removed) this.operations.push(this.copyOf(operation));
+    for (const [graph, own] of groupBy(removed, ({ graph }) => graph)) this.listIn(graph, own);
+    for (const graph of this.graphs.slice(this.comparison.models[AFTER].graphs.length)) {
+      const owner: Operation | undefined = this.operations[graph.owner];
+      if (owner && !owner.subgraphs.includes(graph.id))
+        owner.subgraphs = [...owner.subgraphs, graph.id];
+    }
+  }
+
+  private copyOf(operation: Operation): Operation {
+    const id = this.operationIds.get(operation.id) ?? NONE;
+    const { sides } = this.comparison.pairing;
+    const inputs = operation.inputs.map((input) => this.valueFor(sides[BEFORE].valueAt(input)));
+    for (const input of new Set(inputs)) this.values[input]?.users.push(id);
+    return {
+      ...operation,
+      id,
+      graph: this.graphFor(operation.graph),
+      inputs,
+      outputs: operation.outputs.map((output) => this.valueFor(this.earlier.values[output])),
+      controlInputs: [],
+      waiters: [],
+      subgraphs: operation.subgraphs.map((graph) => this.graphFor(graph)),
+      callee: operation.callee === NONE ? NONE : this.graphFor(operation.callee),
+    };
+  }
+
+  /** Each goes after the operation that it came after, so that it is grouped with its neighbours. */
+  private listIn(original: GraphId, removed: readonly Operation[]): void {
+    const { operations } = this.comparison.pairing;
+    const isRemoved = new Set(removed.map(({ id }) => id));
+    let latest = NONE;
+    const followers = groupBy(this.earlier.graphs[original].operations, (id) => {
+      if (operations.has(BEFORE, id)) latest = operations.partnerOf(BEFORE, id);
+      return isRemoved.has(id) ? latest : undefined;
+    });
+    const after = (id: OperationId): OperationId[] =>
+      (followers.get(id) ?? []).map((each) => this.operationIds.get(each) ?? NONE);
+
+    const graph = this.graphs[this.graphFor(original)];
+    const listed = [...after(NONE), ...graph.operations.flatMap((id) => [id, ...after(id)])];
+    this.graphs[graph.id] = { ...graph, operations: listed };
+  }
+
+  /** An operation keeps the edges from the removed ones that it used to read, as further inputs. */
+  private restoreEdges({ operations, rewired }: Edit): void {
+    const former = rewired.flatMap(({ name, values: [value] }) =>
+      value && this.operationIds.has(value.producer) && !isData(value)
+        ? { name: `${name}, before`, id: this.valueFor(value) }
+        : [],
+    );
+    if (former.length === 0) return;
+
+    const reader = this.operations[operations[AFTER].id];
+    const { id, inputs, inputNames, operator, firstSetting } = reader;
+    const names = inputs
+      .map((_, position) => inputName(reader, position))
+      .toSpliced(firstSetting, 0, ...former.map(({ name }) => name));
+    this.operations[id] = {
+      ...reader,
+      operator: { ...operator, inputs: names.map((name) => ({ name })) },
+      inputs: inputs.toSpliced(firstSetting, 0, ...former.map((each) => each.id)),
+      inputNames: inputNames && names,
+      firstSetting: firstSetting + former.length,
+    };
+    for (const value of new Set(former.map((each) => each.id))) this.values[value].users.push(id);
+  }
+
+  private restoreLoose(weight: Value): void {
+    const graph = this.graphs[this.graphFor(weight.graph)];
+    this.graphs[graph.id] = { ...graph, weights: [...graph.weights, this.valueFor(weight)] };
+  }
+
+  /** Data is always copied, since its successor may hold other values. */
+  private valueFor(original: Value | undefined): ValueId {
+    if (!original) return NONE;
+    const successor = isData(original) ? NONE : this.comparison.pairing.successorOf(original);
+    if (successor !== NONE) return successor;
+
+    const graph = this.graphFor(original.graph);
+    const known = this.valueIds.get(original.id);
+    if (known !== undefined) return known;
+    const id = this.values.length;
+    const producer = this.operationIds.get(original.producer) ?? NONE;
+    const isOrphan = original.origin === 'result' && producer === NONE;
+    const origin = isOrphan ? (original.tensor ? 'weight' : 'undefined') : original.origin;
+    this.values.push({ ...original, id, graph, producer, origin, users: [] });
+    this.valueIds.set(original.id, id);
+    this.originals.set(id, original);
+    if (origin === 'input') this.graphs[graph].inputs.push(id);
+    return id;
+  }
+
+  private graphFor(original: GraphId): GraphId {
+    const partner = this.comparison.pairing.graphs.partnerOf(BEFORE, original);
+    const known = partner === NONE ? this.graphIds.get(original) : partner;
+    if (known !== undefined) return known;
+
+    const graph = this.earlier.graphs[original];
+    // An owner's graph comes before those that it owns.
+    if (graph.owner !== NONE) this.graphFor(this.earlier.operations[graph.owner].graph);
+    const id = this.graphs.length;
+    const parent =
+      graph.owner === NONE ? THE_MODEL : this.elementFor({ kind: 'operation', id: graph.owner });
+    const owner = graph.owner === NONE ? NONE : parent.id;
+    const lists = { inputs: [], outputs: [], weights: [], operations: [] };
+    const copy: Graph = { ...graph, ...lists, id, parent, owner };
+    this.graphs.push(copy);
+    this.graphIds.set(original, id);
+    for (const input of graph.inputs) this.valueFor(this.earlier.values[input]);
+    for (const output of graph.outputs)
+      copy.outputs.push(this.valueFor(this.earlier.values[output]));
+    return id;
+  }
+}

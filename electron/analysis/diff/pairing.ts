@@ -1,0 +1,110 @@
+import { NONE, type Model, type Operation, type Value, type ValueId } from '../../model/model';
+import { AFTER, BEFORE, both, pairBy, zip, type Both, type SideIndex } from './both';
+import type { Side } from './side';
+
+/** Elements of one kind that stand for each other in the two models, by their ids. */
+export class Pairs {
+  readonly all: Both<number>[] = [];
+  private readonly partners: Both<Int32Array>;
+
+  constructor(counts: Both<number>) {
+    this.partners = both((side) => new Int32Array(counts[side]).fill(NONE));
+  }
+
+  add(pair: Both<number>): void {
+    this.all.push(pair);
+    this.partners[BEFORE][pair[BEFORE]] = pair[AFTER];
+    this.partners[AFTER][pair[AFTER]] = pair[BEFORE];
+  }
+
+  has(side: SideIndex, id: number): boolean {
+    return this.partners[side][id] >= 0;
+  }
+
+  areFree([before, after]: Both<number>): boolean {
+    return !this.has(BEFORE, before) && !this.has(AFTER, after);
+  }
+
+  /** `NONE` if it has none. */
+  partnerOf(side: SideIndex, id: number): number {
+    return this.partners[side][id] ?? NONE;
+  }
+
+  /** The same for both of a pair, and `NONE` for what is in none. */
+  keyOf(side: SideIndex, id: number): number {
+    return side === AFTER && this.has(side, id) ? id : this.partnerOf(side, id);
+  }
+}
+
+/** Which parts of two models are the same parts. */
+export class Pairing {
+  readonly operations: Pairs;
+  readonly graphs: Pairs;
+  /** Of graphs. */
+  readonly inputs: Pairs;
+  readonly outputs: Both<Value>[] = [];
+
+  constructor(readonly sides: Both<Side>) {
+    const count = (key: 'operations' | 'graphs' | 'values'): Both<number> =>
+      both((side) => this.model(side)[key].length);
+    this.operations = new Pairs(count('operations'));
+    this.graphs = new Pairs(count('graphs'));
+    this.inputs = new Pairs(count('values'));
+  }
+
+  model(side: SideIndex): Model {
+    return this.sides[side].model;
+  }
+
+  operationsAt(pair: Both<number>): Both<Operation> {
+    return both((side) => this.model(side).operations[pair[side]]);
+  }
+
+  /** The operations that have no partner and are not looked through. */
+  unpaired(side: SideIndex): Operation[] {
+    const { model, hidden } = this.sides[side];
+    return model.operations.filter(({ id }) => !this.operations.has(side, id) && !hidden.has(id));
+  }
+
+  /** The value of the later model that an input or a result of the earlier one became. */
+  successorOf({ id, producer }: Value): ValueId {
+    if (producer === NONE) return this.inputs.partnerOf(BEFORE, id);
+    const port = this.model(BEFORE).operations[producer].outputs.indexOf(id);
+    const partner = this.operations.partnerOf(BEFORE, producer);
+    return this.model(AFTER).operations[partner]?.outputs[port] ?? NONE;
+  }
+
+  /** Callers pass the arguments of inner graphs by position, and those of a model by name. */
+  addGraphs(pair: Both<number>): { inputs: Both<Value>[]; outputs: Both<Value>[] } {
+    const pairEnds = (key: 'inputs' | 'outputs'): Both<Value>[] => {
+      const ends = both((side) => {
+        const { graphs, values } = this.model(side);
+        return graphs[pair[side]][key].flatMap((id) => values[id] ?? []);
+      });
+      const isInner = pair[BEFORE] !== this.model(BEFORE).mainGraph;
+      if (isInner && ends[BEFORE].length === ends[AFTER].length) return zip(ends);
+      const { pairs, rest } = pairBy(ends, ({ name }) => name);
+      return rest[BEFORE].length === rest[AFTER].length ? [...pairs, ...zip(rest)] : pairs;
+    };
+    const [inputs, outputs] = [pairEnds('inputs'), pairEnds('outputs')];
+    this.graphs.add(pair);
+    for (const [before, after] of inputs) this.inputs.add([before.id, after.id]);
+    for (const ends of outputs) this.outputs.push(ends);
+    return { inputs, outputs };
+  }
+}
+
+/** The positions at which two operations take the same argument; `NONE` where one lacks it. */
+export function alignArguments(operations: Both<Operation>): Both<number>[] {
+  const positions = both((side) => [...operations[side].inputs.keys()]);
+  if (!operations.some(({ inputNames }) => inputNames)) {
+    const longer = positions[Number(positions[AFTER].length > positions[BEFORE].length)];
+    return longer.map((position) => both((side) => positions[side][position] ?? NONE));
+  }
+  const { pairs, rest } = pairBy(positions, (at, side) => operations[side].inputNames?.[at]);
+  return [
+    ...pairs,
+    ...rest[BEFORE].map((position) => [position, NONE] as const),
+    ...rest[AFTER].map((position) => [NONE, position] as const),
+  ];
+}

@@ -1,0 +1,57 @@
+import type { OperationId } from '../../model/model';
+import { isConstant } from '../census';
+import { AFTER, BEFORE, both, type Both } from './both';
+import type { Labels } from './labels';
+import type { Pairing } from './pairing';
+
+/** The share of the smaller model that must be in the larger one. */
+const LEAST_SHARE = 0.25;
+/** Unrelated networks share stretches such as Conv, Relu, Conv, Relu, but seldom longer ones. */
+const TELLING_STRETCH = 12;
+
+/** Whether the pairs are more than chance. */
+export function areRelated(pairing: Pairing, labels: Both<Labels>): boolean {
+  const { sides } = pairing;
+  const sizes = both((side) => {
+    const { model, hidden } = sides[side];
+    return model.operations.filter((each) => !isConstant(each) && !hidden.has(each.id)).length;
+  });
+  const smaller = Math.min(...sizes);
+  const pairs = pairing.operations.all.filter((pair) => !isConstant(pairing.operationsAt(pair)[0]));
+  // In a handful of operations there is little chance, and little to be misled about.
+  if (Math.max(...sizes) <= TELLING_STRETCH || smaller === 0) return true;
+
+  const stretches = stretchSizes(pairing, pairs);
+  const telling = pairs.filter((pair) => {
+    const [name, newName] = both((side) => sides[side].nameOf(pairing.operationsAt(pair)[side]));
+    const [form, newForm] = both((side) => labels[side].own.form[pair[side]]);
+    return (
+      (name !== '' && name === newName) ||
+      (labels[BEFORE].hasWeights[pair[BEFORE]] && form === newForm) ||
+      (stretches.get(pair[BEFORE]) ?? 0) >= Math.min(TELLING_STRETCH, smaller)
+    );
+  });
+  return telling.length >= LEAST_SHARE * smaller;
+}
+
+/** For each paired operation of the earlier model, how many it is joined to by edges that stayed. */
+function stretchSizes(
+  { sides, operations }: Pairing,
+  pairs: readonly Both<OperationId>[],
+): Map<OperationId, number> {
+  const stayed = (source: OperationId, reader: OperationId): boolean => {
+    const sources = sides[AFTER].sources[operations.partnerOf(BEFORE, reader)];
+    return sources?.includes(operations.partnerOf(BEFORE, source));
+  };
+  const sizes = new Map<OperationId, number>();
+  for (const [first] of pairs) {
+    if (sizes.has(first)) continue;
+    const stretch = new Set([first]);
+    for (const id of stretch) {
+      for (const source of sides[BEFORE].sources[id]) if (stayed(source, id)) stretch.add(source);
+      for (const reader of sides[BEFORE].readers[id]) if (stayed(id, reader)) stretch.add(reader);
+    }
+    for (const id of stretch) sizes.set(id, stretch.size);
+  }
+  return sizes;
+}

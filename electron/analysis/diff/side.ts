@@ -1,0 +1,84 @@
+import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
+import type { Value, ValueId } from '../../model/model';
+import { isConstant } from '../census';
+import { both, type Both } from './both';
+
+/** One of the two models, wired as the comparison sees it. */
+export class Side {
+  /** By operation: those that compute what it reads. Constants are part of their readers. */
+  readonly sources: readonly (readonly OperationId[])[];
+  readonly readers: readonly (readonly OperationId[])[];
+
+  constructor(
+    readonly model: Model,
+    /** The operations that the comparison looks through. */
+    readonly hidden: ReadonlySet<OperationId>,
+  ) {
+    const readers = model.operations.map((): OperationId[] => []);
+    this.readers = readers;
+    this.sources = model.operations.map(({ id, inputs, controlInputs }) => {
+      if (hidden.has(id)) return [];
+      const computed = inputs.map((input) => this.valueAt(input)).filter(isComputed);
+      const sources = computed.map(({ producer }) => producer).concat(controlInputs);
+      for (const source of sources) readers[source].push(id);
+      return sources;
+    });
+  }
+
+  /** What an argument is, once the hidden operations are looked through. */
+  valueAt(id: ValueId): Value | undefined {
+    const { values, operations } = this.model;
+    let value: Value | undefined = values[id];
+    // A faulty file may have a cycle of them.
+    for (let steps = this.hidden.size; steps > 0; steps--) {
+      if (!value || value.tensor || !this.hidden.has(value.producer)) break;
+      value = values[operations[value.producer].inputs[0]];
+    }
+    return value;
+  }
+
+  usersOf(first: Value): OperationId[] {
+    const { values, operations } = this.model;
+    const users = new Set(first.users);
+    for (const id of users) {
+      if (!this.hidden.has(id)) continue;
+      for (const user of values[operations[id].outputs[0]].users) users.add(user);
+    }
+    return [...users].filter((id) => !this.hidden.has(id));
+  }
+
+  /** Many formats name only results. */
+  nameOf({ name, outputs }: Operation): string {
+    return name || (this.model.values[outputs[0]]?.name ?? '');
+  }
+}
+
+function isComputed(value: Value | undefined): value is Value {
+  return value !== undefined && value.producer !== NONE && !value.tensor;
+}
+
+/** Where only one of the models is quantized, its Quantize and Dequantize are looked through. */
+export function sidesOf(models: Both<Model>): Both<Side> {
+  const conversions = both((side) => findConversions(models[side]));
+  const areTwins = conversions.some(({ size }) => size === 0);
+  return both((side) => new Side(models[side], areTwins ? conversions[side] : new Set()));
+}
+
+/** With the constants that serve nothing else. */
+function findConversions({ operations, values }: Model): Set<OperationId> {
+  const isStored = (id: ValueId): boolean => id === NONE || values[id].tensor !== undefined;
+  const isUnread = (id: ValueId): boolean => id === NONE || values[id].users.length === 0;
+  const converts = ({ operator, inputs, outputs }: Operation): boolean =>
+    inputs[0] >= 0 &&
+    outputs[0] >= 0 &&
+    (operator.kind === 'quantization' || isStored(outputs[0])) &&
+    inputs.slice(1).every(isStored) &&
+    outputs.slice(1).every(isUnread);
+
+  const found = new Set(operations.filter(converts).map(({ id }) => id));
+  for (const { id, outputs } of found.size > 0 ? operations.filter(isConstant) : []) {
+    const users = values[outputs[0]]?.users ?? [];
+    if (users.length > 0 && users.every((user) => found.has(user))) found.add(id);
+  }
+  return found;
+}

@@ -1,0 +1,138 @@
+import type { Job } from '../../contract/job';
+import { InputError } from '../../io/input-error';
+import { partOf } from '../../model/job';
+import type { Operation, Value } from '../../model/model';
+import { elementCount, type Tensor } from '../../model/tensor/tensor';
+import { isSetting } from '../hashes';
+import { formsOf, hasData, type ValueWithData } from '../weights/stored';
+import { argumentsOf } from './arguments';
+import { AFTER, BEFORE, both, pairBy, type Both, type SideIndex } from './both';
+import { distanceBetween, type Distance } from './distance';
+import type { Pairing } from './pairing';
+
+/** What quantizers add to the name of a weight. */
+const QUANTIZED_SUFFIX = /[._](quantized|quant|q|int8)$/i;
+
+/** Two weights that are read in the same place. */
+export interface WeightPair {
+  readonly values: Both<ValueWithData>;
+  /** The first operations that read them, and as which argument. */
+  readonly readers: Both<Operation | undefined>;
+  readonly argument: string;
+  /** Set once they are compared, unless their shapes differ or there is a `fault`. */
+  distance?: Distance;
+  fault?: string;
+}
+
+export interface PairedWeights {
+  readonly pairs: readonly WeightPair[];
+  /** Those that only one model has and that no operation reads, so that none stands for them. */
+  readonly loose: Both<readonly ValueWithData[]>;
+}
+
+export function pairWeights(pairing: Pairing): PairedWeights {
+  const pairs = new Map<string, WeightPair>();
+  const add = (pair: WeightPair): void => {
+    const key = pair.values.map(({ id }) => id).join();
+    if (!pairs.has(key)) pairs.set(key, pair);
+  };
+
+  const inOrder = pairing.operations.all.toSorted(([a], [b]) => a - b);
+  for (const readers of inOrder.map((pair) => pairing.operationsAt(pair))) {
+    for (const { name, values } of argumentsOf(pairing, readers)) {
+      const [before, after] = values;
+      if (!before || !after || !hasData(before) || !hasData(after)) continue;
+      const isAttribute = isSetting(before) && isSetting(after) && isKept(pairing, before, after);
+      if (!isAttribute) add({ values: [before, after], readers, argument: name });
+    }
+  }
+
+  const { named, rest } = pairLeftovers(pairing, [...pairs.values()]);
+  for (const values of named) {
+    const readers = both((side) => pairing.model(side).operations[values[side].users[0]]);
+    add({ values, readers, argument: '' });
+  }
+  const isLoose = ({ users, origin }: Value): boolean => origin === 'weight' && users.length === 0;
+  return { pairs: [...pairs.values()], loose: both((side) => rest[side].filter(isLoose)) };
+}
+
+/** The small value of a constant that both models have is compared as its attribute. */
+function isKept(pairing: Pairing, before: Value, after: Value): boolean {
+  return before.origin === 'result' && pairing.successorOf(before) === after.id;
+}
+
+/** Weights that nothing reads, and those whose operator was replaced, as Conv by QLinearConv. */
+function pairLeftovers(
+  pairing: Pairing,
+  pairs: readonly WeightPair[],
+): { named: Both<ValueWithData>[]; rest: Both<ValueWithData[]> } {
+  const leftovers = both((side) => {
+    const paired = new Set(pairs.map(({ values }) => values[side]));
+    const stored = pairing.model(side).values.filter(hasData);
+    return stored.filter(
+      (value) => !paired.has(value) && (value.origin === 'weight' || !isSetting(value)),
+    );
+  });
+  const { pairs: constants, rest: unplaced } = pairBy(leftovers, ({ producer }, side) =>
+    pairing.operations.has(side, producer) ? pairing.operations.keyOf(side, producer) : undefined,
+  );
+  const isUnread = ({ users }: Value): boolean => users.length === 0;
+  const stems = new Set(unplaced.flat().map(({ name }) => name.replace(QUANTIZED_SUFFIX, '\n')));
+  const { pairs: named, rest } = pairBy(unplaced, (value) => {
+    if (isUnread(value)) return value.name;
+    // Only the suffix is trusted: numbered names mean other weights in another export.
+    const stem = value.name.replace(QUANTIZED_SUFFIX, '');
+    return stems.has(`${stem}\n`) ? `${stem}\n${value.tensor.shape.join()}` : undefined;
+  });
+  // Those that nothing reads may have been renamed too.
+  const { pairs: alike, rest: loose } = pairBy(rest, (value) =>
+    isUnread(value) ? `${value.tensor.elementType} ${value.tensor.shape.join()}` : undefined,
+  );
+  return { named: [...constants, ...named, ...alike], rest: loose };
+}
+
+/** The real numbers, where a weight is stored as codes for them. */
+export function realTensorOf(pairing: Pairing, side: SideIndex, value: ValueWithData): Tensor {
+  return formsOf(pairing.model(side), value).dequantized ?? value.tensor;
+}
+
+/** Reads every pair, and notes its `distance` or `fault`. What was compared already is skipped. */
+export function* compareWeights(pairing: Pairing, pairs: readonly WeightPair[]): Job<void> {
+  const sizeOf = ({ values }: WeightPair): number => elementCount(values[BEFORE].tensor.shape) + 1;
+  const total = pairs.reduce((sum, pair) => sum + sizeOf(pair), 0);
+  let done = 0;
+  for (const pair of pairs) {
+    const [from, to] = [done / total, (done += sizeOf(pair)) / total];
+    yield from;
+    if (pair.distance) continue;
+    try {
+      const tensors = both((side) => realTensorOf(pairing, side, pair.values[side]));
+      if (tensors[BEFORE].shape.join() !== tensors[AFTER].shape.join()) continue;
+      pair.distance = yield* partOf(distanceBetween(tensors), from, to);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      pair.fault = error.message;
+    }
+  }
+}
+
+/** With a tolerance, another element type counts only by the error that it brings. */
+export function isChanged({ values, distance }: WeightPair, tolerance: number): boolean {
+  const [before, after] = both((side) => values[side].tensor);
+  if (distance && tolerance > 0) return distance.largest > tolerance;
+  return (
+    before.elementType !== after.elementType ||
+    before.shape.join() !== after.shape.join() ||
+    (distance !== undefined && distance.changed > 0)
+  );
+}
+
+/** The largest error first: unlike shapes, then by the ratio of signal to noise. */
+export function byError(a: WeightPair, b: WeightPair): number {
+  const quality = ({ distance }: WeightPair): number => {
+    if (!distance || distance.largest === Infinity) return -Number.MAX_VALUE;
+    if (distance.changed === 0) return Number.MAX_VALUE;
+    return distance.signalToNoise ?? -Number.MAX_VALUE;
+  };
+  return quality(a) - quality(b);
+}

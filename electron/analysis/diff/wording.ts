@@ -1,0 +1,118 @@
+// Differences in words, the same in the window and on the command line.
+import { counted, formatCount, formatMeasure } from '../../contract/wording';
+import { formatAttribute, type Attribute } from '../../model/attribute';
+import { NONE, type Operation, type Value } from '../../model/model';
+import { elementCount } from '../../model/tensor/tensor';
+import { formatType } from '../../model/value-type';
+import { countOperators, isConstant } from '../census';
+import { both, type Both, type SideIndex } from './both';
+import type { Comparison } from './comparison';
+import type { Edit } from './edits';
+import type { Pairing } from './pairing';
+import type { WeightPair } from './weights';
+
+const MOST_OPERATORS = 4;
+const ABSENT = 'none';
+
+/** Something that differs, as each model has it. */
+export interface Contrast {
+  readonly name: string;
+  readonly texts: Both<string>;
+}
+
+export function inOneLine({ name, texts }: Contrast): string {
+  return `${name}: ${texts.join(' → ')}`;
+}
+
+export function attributeText(attribute: Attribute | undefined, mostItems: number): string {
+  return attribute ? formatAttribute(attribute, mostItems) : ABSENT;
+}
+
+/** By its operator, so that the same edit reads the same in every layer. */
+export function sourceText(pairing: Pairing, side: SideIndex, value: Value | undefined): string {
+  if (!value) return ABSENT;
+  if (value.tensor) return formatType(value.type, 'short');
+  const { operations } = pairing.model(side);
+  return value.producer === NONE ? value.name : operations[value.producer].operator.name;
+}
+
+export function contrastsOf(pairing: Pairing, edit: Edit, mostItems: number): Contrast[] {
+  return [
+    ...edit.attributes.map(({ name, versions }) => ({
+      name,
+      texts: both((side) => attributeText(versions[side], mostItems)),
+    })),
+    ...edit.facts,
+    ...edit.rewired.map(({ name, values }) => ({
+      name: `${name} from`,
+      texts: both((side) => sourceText(pairing, side, values[side])),
+    })),
+    ...edit.types.map(({ name, types }) => ({
+      name,
+      texts: both((side) => formatType(types[side], 'short')),
+    })),
+  ];
+}
+
+/** `Conv, 2 × Relu`, in the order in which they come. Constants are named only if alone. */
+export function listOperators(operations: readonly Operation[]): string {
+  const working = operations.filter((each) => !isConstant(each));
+  const named = working.length > 0 ? working : operations;
+  const counts = new Map(countOperators({ operations: named }).map((each) => [each.name, each]));
+  const names = [...new Set(named.map(({ operator }) => operator.name))];
+  const texts = names.slice(0, MOST_OPERATORS).map((name) => {
+    const count = counts.get(name)?.count ?? 1;
+    return count > 1 ? `${formatCount(count)} × ${name}` : name;
+  });
+  const others = named.filter(({ operator }) => names.indexOf(operator.name) >= MOST_OPERATORS);
+  return texts.join(', ') + (others.length > 0 ? ` and ${formatCount(others.length)} more` : '');
+}
+
+export function typesOfWeights({ values }: WeightPair): Both<string> {
+  return both((side) => formatType(values[side].type, 'short'));
+}
+
+/** Empty where it is not known, or not defined. */
+export function figuresOf({ distance, values }: WeightPair): {
+  changed: string;
+  largest: string;
+  cosine: string;
+  signalToNoise: string;
+} {
+  if (!distance) return { changed: '', largest: '', cosine: '', signalToNoise: '' };
+  const { changed, largest, cosine, signalToNoise } = distance;
+  // A cosine is 1 only for equal directions, however many nines it has.
+  const nines = cosine !== null && cosine < 1 ? Math.min(cosine, 0.999999) : cosine;
+  return {
+    changed: `${formatCount(changed)} of ${formatCount(elementCount(values[0].tensor.shape))}`,
+    largest: formatMeasure(largest, 3),
+    cosine: nines?.toFixed(6) ?? '',
+    signalToNoise: signalToNoise === null ? '' : `${signalToNoise.toFixed(1)} dB`,
+  };
+}
+
+/** The outcome in a sentence, and then what it leaves out. */
+export function verdictOf(comparison: Comparison): string[] {
+  const { areRelated, unpaired, lookedThrough, unreadWeights, tolerance } = comparison;
+  if (!areRelated) return ['The models have nothing in common.'];
+
+  const [removed, added] = unpaired;
+  const changed = comparison.edits.filter(({ isOwn }) => isOwn);
+  const weights = comparison.changedWeights.length + comparison.weights.loose.flat().length;
+  const parts = [
+    added.length > 0 && `${counted(added.length, 'operation')} added`,
+    removed.length > 0 && `${counted(removed.length, 'operation')} removed`,
+    changed.length > 0 && `${counted(changed.length, 'operation')} changed`,
+    weights > 0 && `${counted(weights, 'weight')} changed`,
+  ].filter(Boolean);
+  const plain = comparison.areSame
+    ? 'No differences, apart from any in names.'
+    : 'No operation or weight was added, removed or changed.';
+  return [
+    parts.length > 0 ? `${parts.join(', ')}.` : plain,
+    lookedThrough > 0 && `Looked through ${counted(lookedThrough, 'quantization operation')}.`,
+    tolerance > 0 && `Weights within ${tolerance} count as equal.`,
+    unreadWeights.length > 0 &&
+      `${counted(unreadWeights.length, 'weight')} could not be compared: ${unreadWeights[0].fault}.`,
+  ].filter((sentence) => sentence !== false);
+}

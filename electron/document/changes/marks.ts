@@ -1,0 +1,52 @@
+import { AFTER } from '../../analysis/diff/both';
+import type { Comparison } from '../../analysis/diff/comparison';
+import type { Merger } from '../../analysis/diff/merge';
+import type { Categories } from '../../analysis/measure';
+import { CHANGE_SIGNS } from '../../contract/changes-api';
+import { Tuck, type Tucking } from '../../diagram/tuck';
+import type { OperationId } from '../../model/model';
+
+const NAMES = ['added', 'removed', 'changed'] as const;
+const [ADDED, REMOVED, CHANGED] = NAMES.keys();
+const UNCHANGED = -1;
+
+/** What became of each operation of the merged model. */
+export function changeMarks(comparison: Comparison, merger: Merger, tucking: Tucking): Categories {
+  const { operations, values } = merger.model;
+  const marks = new Int32Array(operations.length).fill(UNCHANGED);
+  for (const edit of comparison.edits) if (edit.isOwn) marks[edit.operations[AFTER].id] = CHANGED;
+  for (const pair of comparison.changedWeights) {
+    const users = comparison.pairing.sides[AFTER].usersOf(pair.values[AFTER]);
+    for (const id of users) marks[id] = CHANGED;
+  }
+  for (const { id } of comparison.areRelated ? comparison.unpaired[AFTER] : []) marks[id] = ADDED;
+  marks.fill(REMOVED, comparison.models[AFTER].operations.length);
+
+  // What is tucked away has no box, so those that it is written in show that something differs.
+  const isTucked = (id: OperationId): boolean => tucking.usual[id] !== Tuck.drawn;
+  const tucked = new Set([...marks.keys()].filter((id) => marks[id] !== UNCHANGED && isTucked(id)));
+  const holders = new Set<OperationId>();
+  for (const id of tucked) {
+    for (const user of operations[id].outputs.flatMap((output) => values[output]?.users ?? [])) {
+      (isTucked(user) ? tucked : holders).add(user);
+    }
+  }
+  const implied = new Set([...holders].filter((id) => marks[id] === UNCHANGED));
+
+  const { inputs } = comparison.pairing;
+  const later = comparison.models[AFTER];
+  const byValue = new Map<number, number>();
+  for (const id of comparison.areRelated ? merger.model.graphs.flatMap((g) => g.inputs) : []) {
+    if (id >= later.values.length) byValue.set(id, REMOVED);
+    else if (!inputs.has(AFTER, id)) byValue.set(id, ADDED);
+  }
+  return {
+    kind: 'categories',
+    title: 'Changes',
+    names: NAMES,
+    signs: NAMES.map((name) => CHANGE_SIGNS[name]),
+    byOperation: marks,
+    byValue,
+    implied: { category: CHANGED, operations: implied },
+  };
+}

@@ -1,0 +1,45 @@
+import { AFTER, BEFORE } from '../analysis/diff/both';
+import type { Comparison } from '../analysis/diff/comparison';
+import { byError } from '../analysis/diff/weights';
+import { contrastsOf, typesOfWeights } from '../analysis/diff/wording';
+import { operationLabel } from '../model/structure';
+import { csvTable, type Cell } from './csv';
+
+const MOST_ITEMS = 256;
+const HEADINGS = ['Change', 'Name', 'Operator', 'What', 'Before', 'After'];
+const FIGURES = ['Elements changed', 'Largest difference', 'Cosine', 'Signal to noise (dB)'];
+
+/** A row for each difference. */
+export function changesAsCsv(comparison: Comparison): string {
+  const { unpaired, edits, pairing, weights } = comparison;
+  const rows: Cell[][] = [[...HEADINGS, ...FIGURES]];
+  for (const [side, change] of [
+    [AFTER, 'added'],
+    [BEFORE, 'removed'],
+  ] as const) {
+    for (const each of unpaired[side])
+      rows.push([change, operationLabel(each), each.operator.name]);
+    for (const { name } of weights.loose[side]) rows.push([change, name, undefined, 'weight']);
+  }
+  for (const edit of edits) {
+    const operation = edit.operations[AFTER];
+    const subject = ['changed', operationLabel(operation), operation.operator.name];
+    for (const { name, texts } of contrastsOf(pairing, edit, MOST_ITEMS)) {
+      rows.push([...subject, name, ...texts]);
+    }
+  }
+  for (const pair of comparison.changedWeights.sort(byError)) {
+    const { changed, largest, cosine, signalToNoise } = pair.distance ?? {};
+    const subject = ['changed', pair.values[AFTER].name, pair.readers[AFTER]?.operator.name];
+    rows.push([
+      ...subject,
+      'weight',
+      ...typesOfWeights(pair),
+      changed,
+      largest,
+      cosine,
+      signalToNoise,
+    ]);
+  }
+  return csvTable(rows);
+}
