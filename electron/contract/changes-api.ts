@@ -43,7 +43,7 @@ export interface ChangeRow {
   readonly place: Entry;
 }
 
-export type WeightChangeColumn = 'name' | 'changed' | 'largest' | 'cosine' | 'signalToNoise';
+export type WeightChangeColumn = 'name' | 'largest' | 'cosine' | 'signalToNoise';
 
 export type WeightChangeRow = Readonly<Record<WeightChangeColumn, string>> & {
   readonly element: ElementRef;

@@ -10,6 +10,8 @@ export interface Command {
 const SHELL_COMMANDS = {
   open: { label: 'Open…', keys: ['CmdOrCtrl+O'] },
   'open-folder': { label: 'Open Folder…', keys: ['CmdOrCtrl+Shift+O'] },
+  compare: { label: 'Compare With…', keys: ['CmdOrCtrl+D'] },
+  'swap-compared': { label: 'Swap the Compared Models' },
   'load-overlay': { label: 'Load Profile or Overlay…' },
   'load-supported': { label: 'Load Supported Operators…' },
   'clear-recent': { label: 'Clear Recent Files' },
@@ -63,6 +65,8 @@ const WINDOW_COMMANDS = {
   'go-to-path': { label: 'Go to Structure Path…', keys: ['CmdOrCtrl+G'] },
   back: { label: 'Back', keys: ['Alt+Left', 'Backspace'] },
   forward: { label: 'Forward', keys: ['Alt+Right', 'Shift+Backspace'] },
+  'next-change': { label: 'Next Change', keys: ['F7'] },
+  'previous-change': { label: 'Previous Change', keys: ['Shift+F7'] },
   'go-to-start': { label: 'Go to the Input', keys: ['CmdOrCtrl+Home'] },
   'select-model': { label: 'Model Properties', keys: ['CmdOrCtrl+Enter'] },
   'zoom-in': { label: 'Zoom In', keys: ['CmdOrCtrl+=', '=', 'Plus'] },
@@ -99,7 +103,7 @@ export function isShellCommand(id: CommandId): id is ShellCommandId {
 
 /** Whether a text box has its own use for these keys. */
 export function isForText(keys: string): boolean {
-  return !/CmdOrCtrl|^F\d+$/.test(keys) || /(Home|End|Left|Right|Backspace)$/.test(keys);
+  return !/CmdOrCtrl|\bF\d+$/.test(keys) || /(Home|End|Left|Right|Backspace)$/.test(keys);
 }
 
 export interface CommandState {

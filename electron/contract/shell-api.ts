@@ -43,20 +43,28 @@ export interface PlaceInSeries {
 /** What a window holds. */
 export type Status =
   | { readonly phase: 'empty' }
-  | { readonly phase: 'loading'; readonly file: FileEntry; readonly fraction: number }
-  | {
+  | (Held & { readonly phase: 'loading'; readonly fraction: number })
+  | (Held & {
       readonly phase: 'open';
       readonly document: DocumentId;
-      readonly file: FileEntry;
       readonly place?: PlaceInSeries;
-    }
-  | {
+    })
+  | (Held & {
       readonly phase: 'failed';
-      readonly file: FileEntry;
       readonly cause: string;
       /** The models that a folder holds, if there were several. */
       readonly choices: readonly FileEntry[];
-    };
+    });
+
+export interface Held {
+  readonly file: FileEntry;
+  /** The model that it is compared with. */
+  readonly earlier?: FileEntry;
+}
+
+export function titleOf({ file, earlier }: Held): string {
+  return earlier ? `${earlier.name} → ${file.name}` : file.name;
+}
 
 export function reloadFailure(name: string, cause: string): Notice {
   const text = `Cannot reload ${name}: ${cause}. This is the model as it was before.`;
@@ -75,6 +83,8 @@ export interface ShellApi {
   /** The page listens now: send it the state of things. */
   connect(): void;
   open(paths: readonly string[]): void;
+  /** Two models of one format are compared, and any other files are opened. */
+  openTogether(paths: readonly string[]): void;
   cancelLoad(): void;
   cancel(ticket: Ticket): void;
   /** The page shows this document now, and needs no earlier one. */

@@ -1,7 +1,13 @@
 import { BrowserWindow, Menu, nativeTheme, screen } from 'electron';
 import type { CommandStates } from '../contract/commands';
 import { PALETTES } from '../contract/picture/palette';
-import { CHANNELS, type ShellEvents, type Status, type Surroundings } from '../contract/shell-api';
+import {
+  CHANNELS,
+  titleOf,
+  type ShellEvents,
+  type Status,
+  type Surroundings,
+} from '../contract/shell-api';
 import { PAGE_URL, WEB_PREFERENCES } from './lockdown';
 import { ModelSlot } from './model-slot';
 import { ICON } from './resources';
@@ -85,7 +91,7 @@ export class AppWindow {
   private showStatus(status: Status): void {
     if (this.frame.isDestroyed()) return;
     this.send('status', status);
-    this.frame.setTitle(status.phase === 'empty' ? 'Netloupe' : `${status.file.name} – Netloupe`);
+    this.frame.setTitle(status.phase === 'empty' ? 'Netloupe' : `${titleOf(status)} – Netloupe`);
     this.frame.setRepresentedFilename(status.phase === 'open' ? status.file.path : '');
   }
 

@@ -52,6 +52,7 @@ export class Menus {
         { id: 'open-recent', label: 'Open Recent', submenu: recent },
         { label: 'Open Sample', submenu: samples.map((each) => this.fileItem(each, each.name)) },
       ],
+      ['compare', 'swap-compared'],
       ['load-overlay', 'load-supported'],
       ['export-picture'],
       ['reload', 'previous-dump', 'next-dump'],
@@ -69,7 +70,11 @@ export class Menus {
       ['show-weights', 'show-shapes', 'show-cost', 'show-checks'],
       [{ label: 'Theme', submenu: themes }, { role: 'togglefullscreen' }],
     );
-    const go = this.sections(['back', 'forward'], ['go-to-path', 'go-to-start', 'select-model']);
+    const go = this.sections(
+      ['back', 'forward'],
+      ['next-change', 'previous-change'],
+      ['go-to-path', 'go-to-start', 'select-model'],
+    );
     const help = this.sections(['command-palette'], IS_MAC ? [] : [{ role: 'about' }]);
     return [
       ...(IS_MAC ? [{ role: 'appMenu' } as const] : []),

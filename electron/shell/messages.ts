@@ -46,6 +46,7 @@ function shellApi(window: AppWindow, windows: Windows, menus: Menus): ShellApi {
   return {
     connect: () => window.connect(windows.surroundings),
     open: (targets) => windows.open({ targets }, window),
+    openTogether: (targets) => void windows.openTogether(targets, window),
     cancelLoad: () => window.slot.empty(),
     cancel: (ticket) => window.slot.cancel(ticket),
     reportShown(document) {

@@ -1,12 +1,14 @@
 import type { Notice } from '../contract/document-api';
 import {
   reloadFailure,
+  titleOf,
+  type Held,
   type Answer,
   type DocumentId,
   type Status,
   type Ticket,
 } from '../contract/shell-api';
-import type { Opened, Opening, Task } from '../document/protocol';
+import type { Opened, Opening, Task, Wanted } from '../document/protocol';
 import { takeHost, warmHostLater, type DocumentHost } from './document-host';
 import { fileEntry } from './file-entry';
 import { watchRewrites } from './watch-rewrites';
@@ -35,11 +37,17 @@ export class ModelSlot {
     return this.status.phase === 'empty' ? undefined : this.status.file.path;
   }
 
+  /** The path of the model that it is compared with. */
+  get earlier(): string | undefined {
+    return this.status.phase === 'empty' ? undefined : this.status.earlier?.path;
+  }
+
   /** Gives the model's own path, or nothing if it was refused or the load was cancelled. */
-  async load(target: string): Promise<string | undefined> {
+  async load({ target, earlier }: Wanted): Promise<string | undefined> {
     this.release();
-    const file = fileEntry(target);
-    const showProgress = (fraction: number): void => this.set({ phase: 'loading', file, fraction });
+    const held = heldOf(target, earlier);
+    const showProgress = (fraction: number): void =>
+      this.set({ phase: 'loading', ...held, fraction });
     showProgress(0);
 
     const { host, opening } = await this.read(target, showProgress);
@@ -69,7 +77,8 @@ export class ModelSlot {
   fail(cause: string, choices: readonly string[] = []): void {
     if (this.status.phase === 'empty') return;
     this.release();
-    this.set({ phase: 'failed', file: this.status.file, cause, choices: choices.map(fileEntry) });
+    const { file, earlier } = this.status;
+    this.set({ phase: 'failed', file, earlier, cause, choices: choices.map(fileEntry) });
   }
 
   empty(): void {
@@ -116,7 +125,7 @@ export class ModelSlot {
   ): Promise<{ host: DocumentHost; opening?: Opening }> {
     this.reading?.close();
     const host = (this.reading = takeHost());
-    const opening = await host.open(target, (fraction) => {
+    const opening = await host.open({ target, earlier: this.earlier }, (fraction) => {
       if (this.reading === host) onProgress(fraction);
     });
     warmHostLater();
@@ -127,23 +136,30 @@ export class ModelSlot {
   }
 
   private show(host: DocumentHost, { path, files, readSince, series }: Opened): void {
-    const file = fileEntry(path);
+    const held = heldOf(path, this.earlier);
     this.hosts.set(host.id, host);
     this.stopWatching?.();
     this.stopWatching = watchRewrites(files, readSince, () => void this.reload());
     host.onDeath = (cause) => {
       this.hosts.delete(host.id);
       if (this.hosts.size === 0) this.fail(cause);
-      else this.listener.onNotice(reloadFailure(file.name, cause));
+      else this.listener.onNotice(reloadFailure(titleOf(held), cause));
     };
     const index = series.indexOf(path);
     [this.series, this.wantedInSeries] = [series, index];
     const place = index >= 0 ? { index, count: series.length } : undefined;
-    this.set({ phase: 'open', document: host.id, file, place });
+    this.set({ phase: 'open', document: host.id, ...held, place });
   }
 
   private set(status: Status): void {
     this.status = status;
     this.listener.onStatus(status);
   }
+}
+
+function heldOf(target: string, earlier: string | undefined): Held {
+  return {
+    file: fileEntry(target),
+    earlier: earlier === undefined ? undefined : fileEntry(earlier),
+  };
 }

@@ -36,6 +36,11 @@ const ATTACHMENT_DIALOGS: Record<AttachmentKind, OpenDialogOptions> = {
 const ACTIONS: Record<ShellCommandId, Action> = {
   open: (windows, window) => void openByDialog(FILE_DIALOG, windows, window),
   'open-folder': (windows, window) => void openByDialog(FOLDER_DIALOG, windows, window),
+  compare: (windows, window) => void compareByDialog(windows, window),
+  'swap-compared': (_windows, window) => {
+    const { path: earlier, earlier: target } = window?.slot ?? {};
+    if (target !== undefined) void window?.slot.load({ target, earlier });
+  },
   'load-overlay': (_windows, window) => void attachByDialog('overlay', window),
   'load-supported': (_windows, window) => void attachByDialog('supported', window),
   'clear-recent': ({ settings }) => {
@@ -44,8 +49,9 @@ const ACTIONS: Record<ShellCommandId, Action> = {
   },
   reload: (windows, window) => {
     const status = window?.slot.status;
-    if (status?.phase === 'failed') windows.open({ targets: [status.file.path] }, window);
-    else void window?.slot.reload();
+    if (status?.phase !== 'failed') void window?.slot.reload();
+    else if (status.earlier) windows.compare(status.earlier.path, status.file.path, window);
+    else windows.open({ targets: [status.file.path] }, window);
   },
   'previous-dump': (_windows, window) => void window?.slot.stepInSeries(-1),
   'next-dump': (_windows, window) => void window?.slot.stepInSeries(1),
@@ -65,6 +71,18 @@ async function attachByDialog(kind: AttachmentKind, window: AppWindow | undefine
   const options = { ...ATTACHMENT_DIALOGS[kind], defaultPath: path.dirname(window.slot.path) };
   const { filePaths } = await dialog.showOpenDialog(window.frame, options);
   for (const file of filePaths) window.send('attach', { file, kind });
+}
+
+async function compareByDialog(windows: Windows, window: AppWindow | undefined): Promise<void> {
+  const earlier = window?.slot.earlier ?? window?.slot.path;
+  if (!window || earlier === undefined) return;
+  const { filePaths } = await dialog.showOpenDialog(window.frame, {
+    ...FILE_DIALOG,
+    title: `Compare ${path.basename(earlier)} With`,
+    properties: ['openFile'],
+    defaultPath: path.dirname(earlier),
+  });
+  for (const target of filePaths) windows.compare(earlier, target);
 }
 
 async function openByDialog(

@@ -37,6 +37,20 @@ export class Windows {
     for (const target of targets) void this.openOne(target, select, origin);
   }
 
+  /** A comparison gets a window of its own, so that the models stay open as they are. */
+  compare(earlier: string, target: string, origin?: AppWindow): void {
+    const window = this.vacant(origin) ?? this.create();
+    window.bringForward();
+    void window.slot.load({ target, earlier });
+  }
+
+  async openTogether(targets: readonly string[], origin: AppWindow): Promise<void> {
+    const { asComparable } = await import('../document/changes/comparable');
+    const sides = targets.length === 2 && asComparable([targets[0], targets[1]]);
+    if (sides) this.compare(...sides, origin);
+    else this.open({ targets }, origin);
+  }
+
   /** Rebuilds the menus, which is slow, so it waits until the window has its picture. */
   remember(file: string): void {
     if (SAMPLES.some((sample) => sample.path === file)) return;
@@ -51,7 +65,7 @@ export class Windows {
     window.bringForward();
 
     const isThere = window === known && known.slot.status.phase !== 'failed';
-    const path = isThere ? known.slot.path : await window.slot.load(target);
+    const path = isThere ? known.slot.path : await window.slot.load({ target });
     if (path === undefined) return;
 
     // Only reading tells that a folder and a file in it are the same model.
@@ -69,7 +83,9 @@ export class Windows {
 
   private holding(target: string): AppWindow[] {
     const wanted = realPath(target);
-    return [...this.all].filter(({ slot }) => slot.path && realPath(slot.path) === wanted);
+    return [...this.all].filter(
+      ({ slot }) => slot.path && !slot.earlier && realPath(slot.path) === wanted,
+    );
   }
 
   /** An error stays up until its own window is used to open something else. */

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { formatCount } from '$contract/wording';
   import type { AppState } from '../app/app-state.svelte';
+  import ChangesTab from '../changes/ChangesTab.svelte';
   import ChecksTab from '../checks/ChecksTab.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Splitter from '../controls/Splitter.svelte';
@@ -20,6 +21,7 @@
     Cost: CostTab,
     Checks: ChecksTab,
     Overlay: OverlayTab,
+    Changes: ChangesTab,
   };
   const LOWEST = 160;
   const HIGHEST = 1200;

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { titleOf } from '$contract/shell-api';
   import { messageOf } from '$contract/wording';
   import CommandPalette from '../commands/CommandPalette.svelte';
   import { Commands } from '../commands/commands.svelte';
@@ -50,7 +51,7 @@
   <Failure {...app.status} />
 {:else if isSlow}
   <Loading
-    file={app.status.file}
+    name={titleOf(app.status)}
     fraction={app.status.phase === 'loading' ? app.status.fraction : undefined}
   />
 {/if}

@@ -21,7 +21,7 @@
   let hasPanels = $state(false);
   onMount(() => void requestAnimationFrame(() => requestAnimationFrame(() => (hasPanels = true))));
   // Types, checks and cost come later still.
-  $effect(() => void (hasPanels && untrack(() => session.analysis.run())));
+  $effect(() => void (hasPanels && untrack(() => session.analyse())));
 </script>
 
 <div class="workspace">

@@ -69,9 +69,14 @@ export class AppState {
 
   /** A file that says something about the open model goes to that, and any other file is opened. */
   async takeDropped(files: readonly string[]): Promise<void> {
+    const { session } = this;
+    const models: string[] = [];
     for (const file of files) {
-      if (!(await this.session?.attachments.add({ file }))) shell.open([file]);
+      const isAttached =
+        session && !session.isComparison && (await session.attachments.add({ file }));
+      if (!isAttached) models.push(file);
     }
+    if (models.length > 0) shell.openTogether(models);
   }
 
   private setStatus(status: Status): void {

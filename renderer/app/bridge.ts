@@ -21,7 +21,9 @@ type Remote<Api> = {
     : never;
 };
 
-export type RemoteDocument = Remote<DocumentApi> & { [Name in Topic]: Remote<Topics[Name]> } & {
+export type RemoteDocument = Remote<DocumentApi> & {
+  [Name in Topic]: Remote<Required<Topics>[Name]>;
+} & {
   /** Gives the name of the file that the user chose. */
   save(saving: Saving, suggestedName: string): Pending<string>;
 };

@@ -13,7 +13,8 @@ const ZOOM_STEP = 1.4;
 
 /** What each command does to an open model, and whether it can be done now. */
 export function actionsOf(app: AppState, session: Session): Record<ModelCommandId, Action> {
-  const { stage, history } = session;
+  const { stage, history, changes } = session;
+  const hasChanges = (changes.report?.changes ?? 0) > 0;
   const { camera } = stage;
 
   const panelSwitch = (key: 'showsSidebar' | 'showsInspector' | 'showsMinimap'): Action => ({
@@ -35,6 +36,8 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     'go-to-path': { run: () => app.changeSettings({ showsSidebar: true }) },
     back: { isEnabled: history.canGo('back'), run: () => history.go('back') },
     forward: { isEnabled: history.canGo('forward'), run: () => history.go('forward') },
+    'next-change': { isEnabled: hasChanges, run: () => changes.step(1) },
+    'previous-change': { isEnabled: hasChanges, run: () => changes.step(-1) },
     'go-to-start': { run: () => stage.frameStart() },
     'select-model': {
       run() {

@@ -24,8 +24,10 @@ export class Commands {
     return {
       open: {},
       'open-folder': {},
-      'load-overlay': { isEnabled: app.session !== undefined },
-      'load-supported': { isEnabled: app.session !== undefined },
+      compare: { isEnabled: app.session !== undefined },
+      'swap-compared': { isEnabled: app.session?.isComparison === true },
+      'load-overlay': { isEnabled: app.session?.isComparison === false },
+      'load-supported': { isEnabled: app.session?.isComparison === false },
       'clear-recent': { isEnabled: recentFiles.length > 0 },
       reload: { isEnabled: app.status.phase === 'open' || app.status.phase === 'failed' },
       'previous-dump': { isEnabled: index > 0 },

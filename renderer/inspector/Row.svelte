@@ -1,5 +1,7 @@
 <script lang="ts">
   import type { DetailRow } from '$contract/document-api';
+  import Histograms from '../changes/Histograms.svelte';
+  import Versions from '../changes/Versions.svelte';
   import type { Session } from '../session/session.svelte';
   import TensorCard from '../weights/TensorCard.svelte';
   import LongList from './LongList.svelte';
@@ -41,6 +43,12 @@
   {/if}
   {#if row.block !== undefined}
     <pre>{row.block}</pre>
+  {/if}
+  {#if row.versions}
+    <Versions versions={row.versions} />
+  {/if}
+  {#if row.histograms}
+    <Histograms document={session.document} tensors={row.histograms} />
   {/if}
   {#if row.remark}
     <p>{row.remark}</p>

@@ -8,11 +8,12 @@
 
   interface Props {
     file: FileEntry;
+    earlier?: FileEntry;
     cause: string;
     choices: readonly FileEntry[];
   }
 
-  const { file, cause, choices }: Props = $props();
+  const { file, earlier, cause, choices }: Props = $props();
 </script>
 
 <Screen>
@@ -22,7 +23,7 @@
   {:else}
     <span class="sign"><Icon name="warning" size={40} /></span>
     <div role="alert">
-      <h1>Cannot open {file.name}</h1>
+      <h1>Cannot {earlier ? `compare ${earlier.name} with` : 'open'} {file.name}</h1>
       <p>{asSentence(cause)}</p>
     </div>
     <p class="path">{file.path}</p>

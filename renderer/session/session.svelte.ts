@@ -1,3 +1,4 @@
+import { CHANGES_MEASURE } from '$contract/changes-api';
 import type { Overview, Selection } from '$contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '$contract/element';
 import type { View } from '$contract/picture/view';
@@ -10,13 +11,14 @@ import { Footprint } from '../canvas/footprint.svelte';
 import { Stage } from '../canvas/stage.svelte';
 import { Analysis } from './analysis.svelte';
 import { Attachments } from './attachments.svelte';
+import { Changes } from './changes.svelte';
 import { History } from './history.svelte';
 import { Marks } from './marks.svelte';
 import { PathFinder } from './path-finder.svelte';
 
 const ANSWER_TABS = ['Weights', 'Shapes', 'Cost', 'Checks', 'Overlay'] as const;
 
-export type AnswerTab = (typeof ANSWER_TABS)[number];
+export type AnswerTab = (typeof ANSWER_TABS)[number] | 'Changes';
 
 export type ExportDialog = 'picture';
 
@@ -48,6 +50,7 @@ export class Session {
   readonly pathFinder = new PathFinder(this);
   readonly footprint = new Footprint(this);
   readonly analysis = new Analysis(this);
+  readonly changes = new Changes(this);
   readonly attachments = new Attachments(this);
 
   private sectionsInFull: readonly string[] = [];
@@ -55,8 +58,9 @@ export class Session {
   private latestWish = 0;
 
   static async open(document: RemoteDocument): Promise<Session> {
+    // Only a comparison has changes, and any other model is coloured by kind.
     const [picture, view, overview, selection] = await Promise.all([
-      document.draw(),
+      document.draw(undefined, CHANGES_MEASURE),
       document.firstView(),
       document.overview(),
       document.select(THE_MODEL, []),
@@ -69,9 +73,16 @@ export class Session {
     this.overview = $state.raw(overview);
     this.selection = $state.raw(selection);
     this.stage = stage;
+    if (this.isComparison) [stage.colouring, this.answerTab] = [CHANGES_MEASURE, 'Changes'];
   }
 
+  get isComparison(): boolean {
+    return this.overview.compared !== undefined;
+  }
+
+  /** Shapes, cost and checks would be those of a model that is merged from two, and so of neither. */
   get answerTabs(): AnswerTab[] {
+    if (this.isComparison) return ['Changes'];
     return ANSWER_TABS.filter((tab) =>
       tab === 'Overlay' ? this.attachments.overlays.length > 0 : tab !== 'Shapes' || this.hasGraph,
     );
@@ -109,8 +120,13 @@ export class Session {
     this.marks.clearUnlessSearch();
     notices.tell(`${isSameFile ? 'Reloaded' : 'Showing'} ${overview.name}.`);
     this.analysis.forget();
-    void this.analysis.run();
+    void this.analyse();
     void this.attachments.catchUp();
+  }
+
+  /** Works out what the first picture does not wait for. */
+  analyse(): Promise<void> {
+    return this.isComparison ? this.changes.run() : this.analysis.run();
   }
 
   async select(element: ElementRef, { reveal, remember }: SelectOptions = {}): Promise<void> {

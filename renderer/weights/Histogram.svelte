@@ -3,7 +3,14 @@
   import type { Histogram } from '$contract/weights-api';
   import { formatCount, formatMeasure } from '$contract/wording';
 
-  const { histogram, height }: { histogram: Histogram; height: number } = $props();
+  interface Props {
+    histogram: Histogram;
+    height: number;
+    /** The values from its left edge to its right, where that is more than its own. */
+    range?: readonly [number, number];
+  }
+
+  const { histogram, height, range }: Props = $props();
 
   /** A few bins stay bars, in the middle, rather than fill the chart. */
   const FEWEST_PLACES = 16;
@@ -13,8 +20,13 @@
   let hovered = $state<number>();
 
   const { start, width: binWidth, counts, isOfIntegers } = $derived(histogram);
-  const step = $derived(width / Math.max(counts.length, FEWEST_PLACES));
-  const left = $derived((width - step * counts.length) / 2);
+  const places = $derived(
+    range ? (range[1] - range[0]) / binWidth : Math.max(counts.length, FEWEST_PLACES),
+  );
+  const step = $derived(width / places);
+  const left = $derived(
+    step * (range ? (start - range[0]) / binWidth : (places - counts.length) / 2),
+  );
   const barHeight = $derived(
     (isLogarithmic ? scaleSymlog() : scaleLinear())
       .domain([0, max(counts) ?? 1])
@@ -54,7 +66,7 @@
           class={{ hovered: bin === hovered }}
           x={left + bin * step + step * 0.1}
           y={height - size}
-          width={step * 0.8}
+          width={Math.max(step * 0.8, 0.5)}
           height={size}
         />
       {/if}

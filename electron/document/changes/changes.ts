@@ -24,7 +24,6 @@ export interface Merged extends Compared {
 
 const SORT_KEYS: Record<Api.WeightChangeColumn, SortKey<WeightPair>> = {
   name: ({ values }) => values[AFTER].name,
-  changed: ({ distance }) => distance?.changed ?? null,
   largest: ({ distance }) => distance?.largest ?? null,
   cosine: ({ distance }) => distance?.cosine ?? null,
   signalToNoise: ({ distance }) => distance?.signalToNoise ?? null,

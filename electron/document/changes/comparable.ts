@@ -1,0 +1,16 @@
+import fs from 'node:fs';
+import type { Both } from '../../analysis/diff/both';
+import { locate } from '../locate';
+
+/** Two files as a comparison's sides, the older first, if they are two models of one format. */
+export function asComparable(files: Both<string>): Both<string> | undefined {
+  try {
+    const [first, second] = files.map(locate);
+    if (first.format !== second.format || first.path === second.path) return undefined;
+    const isFirstNewer = fs.statSync(first.path).mtimeMs > fs.statSync(second.path).mtimeMs;
+    return isFirstNewer ? [second.path, first.path] : [first.path, second.path];
+  } catch {
+    // Opening each says what is wrong with it.
+    return undefined;
+  }
+}

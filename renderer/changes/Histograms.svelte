@@ -1,0 +1,82 @@
+<!-- A weight's histograms before and after, over one range, so that they can be compared by eye. -->
+<script lang="ts">
+  import type { Statistics, TensorFacts } from '$contract/weights-api';
+  import { formatMeasure } from '$contract/wording';
+  import type { RemoteDocument } from '../app/bridge';
+  import Asking from '../controls/Asking.svelte';
+  import Histogram from '../weights/Histogram.svelte';
+
+  interface Props {
+    document: RemoteDocument;
+    tensors: readonly [before: TensorFacts, after: TensorFacts];
+  }
+
+  const { document, tensors }: Props = $props();
+
+  const CHART_HEIGHT = 44;
+
+  function rangeOf(both: readonly Statistics[]): [number, number] {
+    const histograms = both.flatMap(({ distribution }) => distribution?.histogram ?? []);
+    return [
+      Math.min(...histograms.map(({ start }) => start)),
+      Math.max(...histograms.map(({ start, width, counts }) => start + width * counts.length)),
+    ];
+  }
+</script>
+
+{#snippet chart(title: string, { distribution }: Statistics, range: [number, number])}
+  <h3>
+    {title}
+    <span>
+      {distribution
+        ? `${formatMeasure(distribution.min, 3)} … ${formatMeasure(distribution.max, 3)}`
+        : 'no finite value'}
+    </span>
+  </h3>
+  {#if distribution}<Histogram
+      histogram={distribution.histogram}
+      height={CHART_HEIGHT}
+      {range}
+    />{/if}
+{/snippet}
+
+<div role="group" aria-label="Histograms before and after">
+  <Asking label="Reading…" ask={() => document.weights.statistics(tensors[0])}>
+    {#snippet children(before)}
+      <Asking label="Reading…" ask={() => document.weights.statistics(tensors[1])}>
+        {#snippet children(after)}
+          {const range = $derived(rangeOf([before, after]))}
+          {@render chart('Before', before, range)}
+          {@render chart('After', after, range)}
+        {/snippet}
+      </Asking>
+    {/snippet}
+  </Asking>
+</div>
+
+<style>
+  div {
+    display: grid;
+    flex-basis: 100%;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 4px;
+    min-width: 0;
+    min-height: 190px;
+    margin: 4px 0;
+    padding: 7px 10px;
+    border: 1px solid var(--border);
+    border-radius: var(--radius);
+  }
+
+  h3 {
+    display: flex;
+    justify-content: space-between;
+    font-size: 12px;
+    font-weight: 600;
+  }
+
+  span {
+    color: var(--muted);
+    font: 11.5px/1.5 var(--mono);
+  }
+</style>

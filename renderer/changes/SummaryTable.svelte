@@ -1,0 +1,120 @@
+<script lang="ts">
+  import { CHANGE_SIGNS, type SummaryRow } from '$contract/changes-api';
+  import { formatCount, printable } from '$contract/wording';
+  import type { Session } from '../session/session.svelte';
+
+  const { session }: { session: Session } = $props();
+
+  /** A model may have thousands of inputs. Those that differ are listed first. */
+  const MOST_ROWS = 200;
+  const LONGEST_TEXT = 300;
+
+  const { report, reading } = $derived(session.changes);
+
+  function signOf({ before, after, differs }: SummaryRow): string {
+    if (before === null) return CHANGE_SIGNS.added;
+    if (after === null) return CHANGE_SIGNS.removed;
+    return differs ? CHANGE_SIGNS.changed : '';
+  }
+
+  function shown(rows: readonly SummaryRow[]): readonly SummaryRow[] {
+    if (rows.length <= MOST_ROWS) return rows;
+    return rows.toSorted((a, b) => Number(b.differs) - Number(a.differs)).slice(0, MOST_ROWS);
+  }
+</script>
+
+{#snippet text(content: string | null)}
+  {const line = $derived(printable(content?.slice(0, LONGEST_TEXT) ?? '–'))}
+  <td title={line}>{line}</td>
+{/snippet}
+
+<section aria-label="Summary">
+  <p role="status">
+    {reading.state.phase === 'done'
+      ? printable(report?.verdict.join(' ') ?? '')
+      : 'The weights are not compared yet.'}
+  </p>
+  {#await session.document.changes.summary() then sections}
+    <table>
+      <thead>
+        <tr>
+          <td></td>
+          {#each session.overview.compared ?? [] as name, side (side)}
+            <th title={name}><span>{side === 0 ? 'Before' : 'After'}</span> {name}</th>
+          {/each}
+        </tr>
+      </thead>
+      {#each sections as { title, rows }, index (index)}
+        <tbody>
+          {#if index > 0}<tr><th class="heading" colspan="3">{printable(title)}</th></tr>{/if}
+          {#each shown(rows) as row, rowIndex (rowIndex)}
+            <tr class={{ differs: row.differs }}>
+              <td title={row.label}><b>{signOf(row)}</b>{printable(row.label)}</td>
+              {@render text(row.before)}
+              {@render text(row.after)}
+            </tr>
+          {/each}
+          {#if rows.length > MOST_ROWS}
+            <tr><td colspan="3"><b></b>and {formatCount(rows.length - MOST_ROWS)} more</td></tr>
+          {/if}
+        </tbody>
+      {/each}
+    </table>
+  {/await}
+</section>
+
+<style>
+  section {
+    padding: 10px 14px;
+    overflow: hidden auto;
+    font-size: 12px;
+  }
+
+  p {
+    margin-bottom: 6px;
+    font-weight: 600;
+  }
+
+  table {
+    width: min(100%, 860px);
+    border-collapse: collapse;
+    color: var(--muted);
+    font-variant-numeric: tabular-nums;
+    table-layout: fixed;
+  }
+
+  td,
+  th {
+    padding: 2px 12px 2px 0;
+    overflow: hidden;
+    text-align: left;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+
+  thead th {
+    color: var(--text);
+    font-weight: 400;
+  }
+
+  thead span {
+    font-weight: 600;
+  }
+
+  thead tr {
+    border-bottom: 1px solid var(--border);
+  }
+
+  .heading {
+    padding: 9px 0 2px 14px;
+  }
+
+  b {
+    display: inline-block;
+    width: 14px;
+  }
+
+  .differs {
+    color: var(--text);
+  }
+</style>

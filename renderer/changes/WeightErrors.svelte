@@ -1,0 +1,56 @@
+<script lang="ts">
+  import type { WeightChangeColumn, WeightChangeRow } from '$contract/changes-api';
+  import type { Sorting } from '$contract/document-api';
+  import Name from '../controls/Name.svelte';
+  import Table, { type Column } from '../controls/Table.svelte';
+  import type { RowSource } from '../controls/rows';
+  import type { Session } from '../session/session.svelte';
+
+  const { session }: { session: Session } = $props();
+
+  const COLUMNS: Column<WeightChangeColumn>[] = [
+    { key: 'name', title: 'Weight', width: 'minmax(90px, 3fr)' },
+    { key: 'largest', title: 'Largest', width: 'minmax(56px, 0.8fr)', isNumeric: true },
+    { key: 'cosine', title: 'Cosine', width: 'minmax(64px, 0.8fr)', isNumeric: true },
+    { key: 'signalToNoise', title: 'SNR', width: 'minmax(56px, 0.8fr)', isNumeric: true },
+  ];
+
+  let sorting = $state.raw<Sorting<WeightChangeColumn>>({
+    column: 'signalToNoise',
+    isDescending: false,
+  });
+
+  const source = $derived.by((): RowSource<WeightChangeRow> => {
+    void session.changes.report;
+    const order = sorting;
+    return (range) => session.document.changes.weights(order, range);
+  });
+</script>
+
+<Table
+  label="Weights by error"
+  columns={COLUMNS}
+  {source}
+  bind:sorting
+  emptyText={session.changes.reading.state.phase === 'done'
+    ? 'No weight differs.'
+    : 'The weights are not compared yet.'}
+  onpick={({ element }) => session.goTo(element)}
+  onmove={({ element }) => session.select(element, { reveal: true })}
+>
+  {#snippet cell(row, column)}
+    {#if column === 'name'}
+      <Name text={row.name} /><span class="types ellipsis" title={row.types}>{row.types}</span>
+    {:else}
+      {row[column]}
+    {/if}
+  {/snippet}
+</Table>
+
+<style>
+  .types {
+    flex: 1 1 0;
+    margin-left: 4px;
+    color: var(--muted);
+  }
+</style>

@@ -1,0 +1,65 @@
+import type { ChangeRow, ChangesReport } from '$contract/changes-api';
+import { Work } from '../app/work.svelte';
+import type { Session } from './session.svelte';
+
+export type ChangeList = 'summary' | 'changes' | 'weights';
+
+/** The way through what differs, where the document is two models compared. */
+export class Changes {
+  report = $state.raw<ChangesReport>();
+  tolerance = $state(0);
+  list = $state<ChangeList>('summary');
+  /** The index of the change that is shown, or -1. */
+  index = $state(-1);
+  current = $state.raw<ChangeRow>();
+
+  readonly reading = new Work<void>();
+
+  constructor(private readonly session: Session) {}
+
+  /** The structure is reported at once, and the weights when they have been read. */
+  async run(): Promise<void> {
+    await this.catchUp();
+    await this.reading.follow(this.session.document.changes.compareWeights());
+    if (this.reading.state.phase !== 'idle') await this.catchUp();
+  }
+
+  async setTolerance(tolerance: number): Promise<void> {
+    this.tolerance = tolerance;
+    await this.catchUp();
+  }
+
+  /** It goes round at either end. */
+  async step(by: 1 | -1): Promise<void> {
+    const total = this.report?.changes ?? 0;
+    this.session.answerTab = 'Changes';
+    this.list = 'changes';
+    await this.show(this.index < 0 && by < 0 ? total - 1 : (this.index + by + total) % total);
+  }
+
+  async show(index: number): Promise<void> {
+    const { session } = this;
+    const { changes } = session.document;
+    this.index = index;
+    const [{ rows }, elements] = await Promise.all([
+      changes.rows({ start: index, count: 1 }),
+      changes.elements(index),
+    ]);
+    if (index !== this.index || rows.length === 0) return;
+    const [change] = rows;
+    this.current = change;
+    if (elements.length > 1) session.marks.set({ kind: 'elements', elements }, change.title);
+    else session.marks.clear('elements');
+    await session.goTo(change.place.element);
+  }
+
+  private async catchUp(): Promise<void> {
+    const { session, index } = this;
+    const report = await session.document.changes.report(this.tolerance);
+    const { rows } = await session.document.changes.rows({ start: Math.max(index, 0), count: 1 });
+    const isStillThere = JSON.stringify(rows[0]) === JSON.stringify(this.current);
+    if (!isStillThere && index === this.index) [this.index, this.current] = [-1, undefined];
+    this.report = report;
+    await Promise.all([session.analysis.listMeasures(), session.refresh()]);
+  }
+}
