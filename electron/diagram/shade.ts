@@ -39,15 +39,7 @@ export function shaded(picture: Picture, measure: Measure, grouping: Grouping): 
     const isWork = ['operation', 'group', 'weight'].includes(kindOf(picture, box));
     return isWork ? grouping.operationsOf(elementOfKey(key)) : [];
   });
-  const { legend, looks } =
-    measure.kind === 'amounts'
-      ? byAmount(picture, contents, measure)
-      : (measure.signs ? bySign : byCategory)(
-          contents.map((ids, box) =>
-            tallyOf(ids, elementOfKey(picture.boxes.element[box]), measure, grouping.model),
-          ),
-          measure,
-        );
+  const { legend, looks } = schemeOf(picture, contents, measure, grouping.model);
 
   const strings = new StringTable(picture.strings);
   const shading = {
@@ -58,6 +50,19 @@ export function shaded(picture: Picture, measure: Measure, grouping: Grouping): 
     figure: Int32Array.from(looks, ({ figure }) => strings.indexOf(figure)),
   };
   return { ...picture, strings: strings.all, shading };
+}
+
+function schemeOf(
+  picture: Picture,
+  contents: readonly (readonly OperationId[])[],
+  measure: Measure,
+  model: Model,
+): Scheme {
+  if (measure.kind === 'amounts') return byAmount(picture, contents, measure);
+  const tallies = contents.map((ids, box) =>
+    tallyOf(ids, elementOfKey(picture.boxes.element[box]), measure, model),
+  );
+  return measure.signs ? bySign(picture, tallies, measure) : byCategory(tallies, measure);
 }
 
 /** The scale ends at the picture's largest box, so that there is contrast at any level of folding. */
@@ -110,13 +115,17 @@ function tallyOf(
   return isImplied ? [[implied.category, 1]] : tally;
 }
 
-/** `+ added` for one, and `+2 −1 ~3` for several. A box with several kinds has the last colour. */
-function bySign(tallies: readonly Tally[], { names, signs = [] }: Categories): Scheme {
+/** `+ added`, or `+2 −1 ~3` for a box that opens. One with several kinds has the last colour. */
+function bySign(
+  { boxes }: Picture,
+  tallies: readonly Tally[],
+  { names, signs = [] }: Categories,
+): Scheme {
   const labels = names.map((name, category) => `${signs[category]} ${name}`);
-  const looks = tallies.map((tally): Look => {
+  const looks = tallies.map((tally, box): Look => {
     if (tally.length === 0) return PLAIN;
-    const [[first, count]] = tally;
-    if (tally.length === 1 && count === 1) return { shade: first, figure: labels[first] };
+    const [[first]] = tally;
+    if (boxes.fold[box] === Fold.none) return { shade: first, figure: labels[first] };
     const figure = tally
       .toSorted(([a], [b]) => a - b)
       .map(([category, each]) => `${signs[category]}${formatCount(each)}`)

@@ -81,6 +81,8 @@ function paintInDetail(context: CanvasRenderingContext2D, frame: Frame): void {
   for (const box of among(boxes, selected.boxes)) {
     painter.outline(box, palette.accent, 2 / Math.min(scale, 1));
   }
+  // The outlines would strike through the figures on the boxes' edges.
+  for (const box of among(boxes, [...hovered.boxes, ...selected.boxes])) painter.figure(box);
 }
 
 function among(visible: Int32Array, wanted: readonly number[]): Int32Array {

@@ -40,7 +40,11 @@
         <tr>
           <td></td>
           {#each session.overview.compared ?? [] as name, side (side)}
-            <th title={name}><span>{side === 0 ? 'Before' : 'After'}</span> {name}</th>
+            <th>
+              {side === 0 ? 'Before' : 'After'}<span dir="rtl" class="ellipsis" title={name}>
+                <bdi dir="ltr">{name}</bdi>
+              </span>
+            </th>
           {/each}
         </tr>
       </thead>
@@ -94,11 +98,14 @@
 
   thead th {
     color: var(--text);
-    font-weight: 400;
+    font-weight: 600;
   }
 
+  /* Two exports differ at the ends of their names. */
   thead span {
-    font-weight: 600;
+    display: block;
+    font-variant-numeric: normal;
+    font-weight: 400;
   }
 
   thead tr {

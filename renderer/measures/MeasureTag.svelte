@@ -22,7 +22,7 @@
   {/if}
   {#each tag.categories as { name, shade }, index (index)}
     <span class="category ellipsis" style:background={colours[shade]} title={name}>
-      {tag.categories.length === 1 ? name : ''}
+      {tag.categories.length === 1 || tag.scheme === 'changes' ? name : ''}
     </span>
   {/each}
   {tag.amount}

@@ -160,29 +160,33 @@ function redirections({ pairing, redirected }: Comparison): Occurrence[] {
 }
 
 function weights({ changedWeights, weights }: Comparison): Occurrence[] {
-  const withoutNumbers = (name: string): string => name.replace(/\d+/g, '');
   const changed = changedWeights.map((pair): Occurrence => {
     const { values, readers, argument } = pair;
     const reader = readers[AFTER];
     const [type, newType] = typesOfWeights(pair);
+    const how = type === newType ? 'other values' : `${type} → ${newType}`;
     const element = { kind: 'value', id: values[AFTER].id } as const;
     return {
       kind: 'changed',
-      title: reader?.operator.name ?? 'Weight',
-      detail: `${argument || 'weight'}: ${type === newType ? 'other values' : `${type} → ${newType}`}`,
+      title: reader?.operator.name ?? withoutNumbers(values[AFTER].name),
+      detail: reader && argument ? `${argument}: ${how}` : how,
       places: [reader ? placeOf(AFTER, reader) : { side: AFTER, element }],
       isOfWeights: true,
-      role: withoutNumbers(reader?.name ?? values[AFTER].name),
+      role: reader && withoutNumbers(reader.name),
     };
   });
   const loose = both((side) =>
     weights.loose[side].map(({ id, name }): Occurrence => ({
       kind: side === BEFORE ? 'removed' : 'added',
-      title: 'Weight',
+      title: withoutNumbers(name),
       detail: '',
       places: [{ side, element: { kind: 'value', id } }],
-      role: withoutNumbers(name),
     })),
   );
   return [...changed, ...loose.flat()];
+}
+
+/** `layers.*.norm` stands for that of any layer. */
+function withoutNumbers(name: string): string {
+  return name.replace(/(?<![a-z\d])\d+/gi, '*');
 }

@@ -1,5 +1,6 @@
-import type { OperationId } from '../../model/model';
-import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
+import { mix } from '../../model/hash';
+import { NONE, type OperationId } from '../../model/model';
+import { AFTER, BEFORE, both, groupBy, type Both, type SideIndex } from './both';
 import type { Labels } from './labels';
 import type { Pairing } from './pairing';
 
@@ -7,6 +8,7 @@ export type Direction = 'sources' | 'readers';
 
 /** How many operations past an edit are looked at. */
 const WIDEST_GAP = 64;
+const MOST_OPTIONS = 4;
 
 /** In steps: how much further away a pair may lie for being more alike. */
 const HANDICAPS = [
@@ -23,20 +25,37 @@ export function pairAcrossGap(
   direction: Direction,
 ): Both<OperationId> | undefined {
   const distances = both((side) => freeBeyond(pairing, side, first[side], direction));
-  let best: { pair: Both<OperationId>; cost: number } | undefined;
+  const options: { pair: Both<OperationId>; cost: number }[] = [];
   for (const [likeness, handicap] of HANDICAPS) {
-    const nearest = new Map<number, OperationId>();
-    for (const id of [...distances[AFTER].keys()].reverse()) {
-      nearest.set(labels[AFTER].own[likeness][id], id);
-    }
+    const alike = groupBy(distances[AFTER], ([id]) => labels[AFTER].own[likeness][id]);
     for (const [before, distance] of distances[BEFORE]) {
-      const after = nearest.get(labels[BEFORE].own[likeness][before]);
-      if (after === undefined) continue;
-      const cost = handicap + distance + (distances[AFTER].get(after) ?? 0);
-      if (!best || cost < best.cost) best = { pair: [before, after], cost };
+      const nearest = alike.get(labels[BEFORE].own[likeness][before])?.slice(0, MOST_OPTIONS);
+      for (const [after, other] of nearest ?? []) {
+        // A replacement is likelier than as many removals or insertions.
+        const cost = handicap + distance + other + Math.abs(distance - other) / 2;
+        options.push({ pair: [before, after], cost });
+      }
     }
   }
-  return best?.pair;
+  const best = options.sort((a, b) => a.cost - b.cost).slice(0, MOST_OPTIONS);
+  const leadsAlike = ({ pair }: (typeof best)[number]): boolean => {
+    const [ours, theirs] = both((side) => hashOfPairsBeyond(pairing, side, pair[side], direction));
+    return ours === theirs;
+  };
+  return (best.filter(({ cost }) => cost === best[0].cost).find(leadsAlike) ?? best[0])?.pair;
+}
+
+/** Of the pairs that an operation leads to, past others that have no partner. */
+export function hashOfPairsBeyond(
+  pairing: Pairing,
+  side: SideIndex,
+  id: OperationId,
+  direction: Direction,
+): number {
+  const free = [...freeBeyond(pairing, side, [id], direction).keys()];
+  const reached = free.flatMap((each) => pairing.sides[side][direction][each].slice(0, WIDEST_GAP));
+  const keys = new Set(reached.map((each) => pairing.operations.keyOf(side, each)));
+  return [...keys].reduce((sum, key) => (key === NONE ? sum : (sum + mix(1, key)) | 0), 0);
 }
 
 /** With their distances, the nearest first. */

@@ -1,5 +1,5 @@
 import { mix, mixText } from '../../model/hash';
-import { NONE, type Operation, type Value } from '../../model/model';
+import { NONE, type GraphId, type Operation, type Value } from '../../model/model';
 import { hashAttributes, isSetting, mixElements } from '../hashes';
 import type { Side } from './side';
 
@@ -49,7 +49,7 @@ export class Labels {
     const result = this.side.model.values[outputs[0]];
     const isStored = result?.tensor !== undefined;
     let form = mix(operator, isStored ? 0 : this.hashOfSettings(operation));
-    let content = form;
+    let content = mix(form, this.hashOfGraphs(operation.subgraphs));
 
     (isStored ? [result.id] : inputs).forEach((input, position) => {
       const value = this.side.valueAt(input);
@@ -68,13 +68,17 @@ export class Labels {
 
   /** A function goes by what it does, since exporters number its name too. */
   private hashOfSettings({ attributes, callee, operator }: Operation): number {
-    const { graphs, operations } = this.side.model;
-    if (callee !== NONE) {
-      const names = graphs[callee].operations.map((id) => operations[id].operator.name);
-      return names.reduce((sum, name) => (sum + mixText(0, name)) | 0, 0);
-    }
+    if (callee !== NONE) return this.hashOfGraphs([callee]);
     const unset = operator.defaults.filter(({ name }) => !attributes.some((a) => a.name === name));
     return (hashAttributes({ attributes }) + hashAttributes({ attributes: unset })) | 0;
+  }
+
+  /** By the operators in them, in any order. */
+  private hashOfGraphs(ids: readonly GraphId[]): number {
+    const { graphs, operations } = this.side.model;
+    const add = (sum: number, id: number): number =>
+      (sum + mixText(0, operations[id].operator.name)) | 0;
+    return ids.reduce((hash, id) => mix(hash, graphs[id].operations.reduce(add, 0)), 0);
   }
 
   private sampleOf(value: Value): number {

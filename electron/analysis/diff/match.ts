@@ -1,6 +1,6 @@
 import { NONE, type Graph, type Model } from '../../model/model';
 import { Structure } from '../../model/structure';
-import { rewiringOf } from './arguments';
+import { followsFromNeighbour, rewiringOf } from './arguments';
 import { AFTER, BEFORE, both, pairBy, type Both } from './both';
 import { Labels } from './labels';
 import { Matcher } from './matcher';
@@ -68,7 +68,9 @@ function countEdits(pairing: Pairing, labels: Both<Labels>): number {
       const [before, after] = both((side) => labels[side].own[likeness][pair[side]]);
       if (before !== after) edits++;
     }
-    edits += rewiringOf(pairing, pairing.operationsAt(pair)).length;
+    for (const argument of rewiringOf(pairing, pairing.operationsAt(pair))) {
+      edits += followsFromNeighbour(pairing, argument) ? 0 : 1;
+    }
   }
   return edits;
 }

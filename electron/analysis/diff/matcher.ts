@@ -5,7 +5,7 @@ import { AFTER, BEFORE, both, groupBy, pairBy, zip, type Both, type SideIndex } 
 import { pairAcrossGap, type Direction } from './gaps';
 import type { Labels } from './labels';
 import { Pairing, alignArguments } from './pairing';
-import { rulesFor, type Rule } from './rules';
+import { rulesFor, type KeyOf, type Rule } from './rules';
 import type { Side } from './side';
 
 /** Operations among which there may be pairs. */
@@ -23,7 +23,7 @@ export class Matcher {
   readonly pairing: Pairing;
 
   private readonly rules: readonly Rule[];
-  /** The leads that wait for each rule and, last, those that no rule could settle. */
+  /** The leads that wait for each rule. */
   private readonly waiting: Lead[][];
 
   constructor(
@@ -33,7 +33,7 @@ export class Matcher {
   ) {
     this.pairing = new Pairing(sides);
     this.rules = rulesFor(this.pairing, labels, trustsNames);
-    this.waiting = [...this.rules.map(() => []), []];
+    this.waiting = this.rules.map(() => []);
   }
 
   /** Further graphs that no pair of operations leads to are given by the caller. */
@@ -49,18 +49,19 @@ export class Matcher {
       if (!lead) return;
       const candidates = this.stillFree(lead.candidates);
       if (!candidates) continue;
-      if (rank < this.rules.length) {
+      const { keyOf } = this.rules[rank];
+      if (keyOf) {
         this.enqueue({ ...lead, candidates }, rank + 1);
-        this.apply(rank, candidates);
+        this.apply(keyOf, rank, candidates);
       } else if (lead.direction) {
         const pair = pairAcrossGap(this.pairing, this.labels, candidates, lead.direction);
-        if (pair && this.pair(pair)) this.enqueue(lead, rank);
+        this.enqueue(lead, pair && this.pair(pair) ? rank : rank + 1);
       }
     }
   }
 
-  private apply(rank: number, candidates: Both<readonly OperationId[]>): void {
-    const { keyOf, guesses } = this.rules[rank];
+  private apply(keyOf: KeyOf, rank: number, candidates: Both<readonly OperationId[]>): void {
+    const { guesses } = this.rules[rank];
     const [before, after] = both((side) =>
       groupBy(candidates[side], (id) => {
         const key = keyOf(side, id);
@@ -153,10 +154,12 @@ export class Matcher {
 
   private enqueue(lead: Lead, firstRank = 0): void {
     if (lead.candidates.some(({ length }) => length === 0)) return;
-    const among = lead.direction ? 'neighbours' : 'all';
-    let rank = firstRank;
-    while (rank < this.rules.length && this.rules[rank].among !== among) rank++;
-    this.waiting[rank].push(lead);
+    const { direction } = lead;
+    const rank = this.rules.findIndex(
+      ({ among }, index) =>
+        index >= firstRank && (among === (direction ? 'neighbours' : 'all') || among === direction),
+    );
+    this.waiting[rank]?.push(lead);
   }
 
   /** Undefined unless both sides have some. */

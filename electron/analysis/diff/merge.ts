@@ -1,7 +1,8 @@
+import { THE_MODEL, type ElementRef } from '../../contract/element';
 import { NONE, inputName } from '../../model/model';
 import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
 import type { Value, ValueId } from '../../model/model';
-import { THE_MODEL, type ElementRef } from '../../contract/element';
+import { isListed } from '../census';
 import { isData } from './arguments';
 import { AFTER, BEFORE, groupBy } from './both';
 import type { Comparison } from './comparison';
@@ -31,7 +32,8 @@ export class Merger {
     this.values = later.values.map((value) => ({ ...value, users: [...value.users] }));
 
     if (comparison.areRelated) {
-      this.restore(comparison.unpaired[BEFORE]);
+      const unlisted = comparison.pairing.unpaired(BEFORE).filter((each) => !isListed(each));
+      this.restore([...comparison.unpaired[BEFORE], ...unlisted]);
       for (const edit of comparison.edits) this.restoreEdges(edit);
       // The inspector shows them beside their successors.
       for (const { values } of comparison.weights.pairs) this.valueFor(values[BEFORE]);

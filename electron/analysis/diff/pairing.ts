@@ -1,3 +1,4 @@
+import { isHolder } from '../../model/holders';
 import { NONE, type Model, type Operation, type Value, type ValueId } from '../../model/model';
 import { AFTER, BEFORE, both, pairBy, zip, type Both, type SideIndex } from './both';
 import type { Side } from './side';
@@ -97,7 +98,7 @@ export class Pairing {
 /** The positions at which two operations take the same argument; `NONE` where one lacks it. */
 export function alignArguments(operations: Both<Operation>): Both<number>[] {
   const positions = both((side) => [...operations[side].inputs.keys()]);
-  if (!operations.some(({ inputNames }) => inputNames)) {
+  if (!operations.some(({ inputNames }) => inputNames) || isHolder(operations[AFTER])) {
     const longer = positions[Number(positions[AFTER].length > positions[BEFORE].length)];
     return longer.map((position) => both((side) => positions[side][position] ?? NONE));
   }

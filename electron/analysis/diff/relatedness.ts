@@ -4,8 +4,8 @@ import { AFTER, BEFORE, both, type Both } from './both';
 import type { Labels } from './labels';
 import type { Pairing } from './pairing';
 
-/** The share of the smaller model that must be in the larger one. */
-const LEAST_SHARE = 0.25;
+/** How much of a model must be in the other: some of the larger, or nearly all of the smaller. */
+const LEAST_SHARE = { ofLarger: 0.25, ofSmaller: 0.9 };
 /** Unrelated networks share stretches such as Conv, Relu, Conv, Relu, but seldom longer ones. */
 const TELLING_STRETCH = 12;
 
@@ -16,22 +16,27 @@ export function areRelated(pairing: Pairing, labels: Both<Labels>): boolean {
     const { model, hidden } = sides[side];
     return model.operations.filter((each) => !isConstant(each) && !hidden.has(each.id)).length;
   });
-  const smaller = Math.min(...sizes);
+  const [smaller, larger] = [Math.min(...sizes), Math.max(...sizes)];
   const pairs = pairing.operations.all.filter((pair) => !isConstant(pairing.operationsAt(pair)[0]));
   // In a handful of operations there is little chance, and little to be misled about.
-  if (Math.max(...sizes) <= TELLING_STRETCH || smaller === 0) return true;
+  if (larger <= TELLING_STRETCH || smaller === 0) return true;
+
+  const forms = (pair: Both<OperationId>): Both<number> =>
+    both((side) => labels[side].own.form[pair[side]]);
+  const alike = pairs.filter((pair) => forms(pair)[BEFORE] === forms(pair)[AFTER]);
+  if (alike.length > larger / 2) return true;
 
   const stretches = stretchSizes(pairing, pairs);
   const telling = pairs.filter((pair) => {
     const [name, newName] = both((side) => sides[side].nameOf(pairing.operationsAt(pair)[side]));
-    const [form, newForm] = both((side) => labels[side].own.form[pair[side]]);
+    const [form, newForm] = forms(pair);
     return (
       (name !== '' && name === newName) ||
       (labels[BEFORE].hasWeights[pair[BEFORE]] && form === newForm) ||
       (stretches.get(pair[BEFORE]) ?? 0) >= Math.min(TELLING_STRETCH, smaller)
     );
   });
-  return telling.length >= LEAST_SHARE * smaller;
+  return telling.length >= Math.min(LEAST_SHARE.ofLarger * larger, LEAST_SHARE.ofSmaller * smaller);
 }
 
 /** For each paired operation of the earlier model, how many it is joined to by edges that stayed. */

@@ -1,8 +1,10 @@
 // The evidence on which operations are paired, from the strongest to the weakest.
 import { mix, mixText } from '../../model/hash';
+import { lazily } from '../../model/lazily';
 import type { Operation, OperationId } from '../../model/model';
 import { isConstant } from '../census';
-import type { Both, SideIndex } from './both';
+import { both, groupBy, type Both, type SideIndex } from './both';
+import { hashOfPairsBeyond } from './gaps';
 import type { Labels, Likeness } from './labels';
 import type { Pairing } from './pairing';
 
@@ -10,9 +12,10 @@ import type { Pairing } from './pairing';
 export type KeyOf = (side: SideIndex, id: OperationId) => number | undefined;
 
 export interface Rule {
-  /** Whom it looks at: the neighbours of a pair, or all the operations of a graph. */
-  readonly among: 'neighbours' | 'all';
-  readonly keyOf: KeyOf;
+  /** Whom it looks at: a pair's sources, all its neighbours, or all the operations of a graph. */
+  readonly among: 'sources' | 'neighbours' | 'all';
+  /** Without it, the rule looks past the neighbours for the nearest like operations. */
+  readonly keyOf?: KeyOf;
   /** Of several with one key, any will do. Otherwise a key counts only where it is unique. */
   readonly guesses?: boolean;
 }
@@ -37,6 +40,8 @@ export function rulesFor(pairing: Pairing, labels: Both<Labels>, trustsNames: bo
         (hash, source) => mix(hash, pairing.operations.keyOf(side, source)),
         labels[side].own[likeness][id],
       );
+  const leadingAlike: KeyOf = (side, id) =>
+    mix(labels[side].own.operator[id], hashOfPairsBeyond(pairing, side, id, 'readers'));
   const named: KeyOf = (side, id) => {
     const name = sides[side].nameOf(operationAt(side, id));
     return name ? mixText(labels[side].own.operator[id], name) : undefined;
@@ -58,26 +63,42 @@ export function rulesFor(pairing: Pairing, labels: Both<Labels>, trustsNames: bo
     return !isConstant(operation) || !values[operation.outputs[0]]?.users.length;
   }
 
+  const alike = both((side) =>
+    lazily(() => groupBy(labels[side].withSurroundings('content'), (label) => label)),
+  );
+  /** To be the last of many that are alike is no evidence. */
+  const isLandmark = (side: SideIndex, id: OperationId): boolean =>
+    standsForItself(side, id) &&
+    alike[side]().get(labels[side].withSurroundings('content')[id])?.length === 1;
+
   const all = (keyOf: KeyOf): Rule => ({ among: 'all', keyOf });
   const neighbours = (keyOf: KeyOf): Rule => ({ among: 'neighbours', keyOf });
+  const sources = (keyOf: KeyOf): Rule => ({ among: 'sources', keyOf });
   const guessing = (rule: Rule): Rule => ({ ...rule, guesses: true });
   return [
     // Without any wiring, a name is all that there is to go by.
     all(trustsNames ? named : only(isAlone, named)),
     all(only(hasWeights, own('content'))),
+    neighbours(surrounded('content')),
+    // An argument has one source, while a result may have several readers that are alike.
+    sources(own('content')),
+    neighbours(surrounded('form')),
+    sources(own('form')),
     ...(['content', 'form'] as const).flatMap((likeness) => [
-      neighbours(surrounded(likeness)),
       neighbours(fedAlike(likeness)),
       neighbours(own(likeness)),
     ]),
     neighbours(surrounded('operator')),
-    all(only(standsForItself, surrounded('content'))),
+    all(only(isLandmark, surrounded('content'))),
     neighbours(fedAlike('operator')),
     neighbours(own('operator')),
+    neighbours(leadingAlike),
+    { among: 'sources' },
     guessing(neighbours(surrounded('content'))),
     guessing(neighbours(own('content'))),
     guessing(neighbours(own('form'))),
     guessing(neighbours(own('operator'))),
+    { among: 'neighbours' },
     guessing(all(only(standsForItself, surrounded('content')))),
   ];
 }

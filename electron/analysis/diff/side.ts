@@ -1,3 +1,4 @@
+import { Captures } from '../../model/captures';
 import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
 import type { Value, ValueId } from '../../model/model';
 import { isConstant } from '../census';
@@ -15,10 +16,15 @@ export class Side {
     readonly hidden: ReadonlySet<OperationId>,
   ) {
     const readers = model.operations.map((): OperationId[] => []);
+    const captures = new Captures(model);
     this.readers = readers;
-    this.sources = model.operations.map(({ id, inputs, controlInputs }) => {
+    this.sources = model.operations.map((operation) => {
+      const { id, controlInputs } = operation;
       if (hidden.has(id)) return [];
-      const computed = inputs.map((input) => this.valueAt(input)).filter(isComputed);
+      const computed = captures
+        .allReadBy(operation)
+        .map((input) => this.valueAt(input))
+        .filter(isComputed);
       const sources = computed.map(({ producer }) => producer).concat(controlInputs);
       for (const source of sources) readers[source].push(id);
       return sources;
@@ -37,10 +43,13 @@ export class Side {
     return value;
   }
 
+  /** With the owners of the subgraphs in which it is read. */
   usersOf(first: Value): OperationId[] {
-    const { values, operations } = this.model;
+    const { values, operations, graphs } = this.model;
     const users = new Set(first.users);
     for (const id of users) {
+      const { id: graph, owner } = graphs[operations[id].graph];
+      if (graph !== first.graph && owner !== NONE) users.add(owner);
       if (!this.hidden.has(id)) continue;
       for (const user of values[operations[id].outputs[0]].users) users.add(user);
     }
@@ -71,7 +80,7 @@ function findConversions({ operations, values }: Model): Set<OperationId> {
   const converts = ({ operator, inputs, outputs }: Operation): boolean =>
     inputs[0] >= 0 &&
     outputs[0] >= 0 &&
-    (operator.kind === 'quantization' || isStored(outputs[0])) &&
+    (operator.kind === 'quantization' || values[outputs[0]].tensor?.compression !== undefined) &&
     inputs.slice(1).every(isStored) &&
     outputs.slice(1).every(isUnread);
 

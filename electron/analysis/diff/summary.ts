@@ -23,10 +23,14 @@ export function summarise(models: Both<Model>, fileSizes: Both<number>): Summary
       title: 'Size',
       rows: [
         rowOf('Format', [models[BEFORE].formatLabel, models[AFTER].formatLabel]),
-        rowOf('Operations', [
-          formatCount(listed[BEFORE].length),
-          formatCount(listed[AFTER].length),
-        ]),
+        ...(listed.flat().length > 0
+          ? [
+              rowOf(
+                'Operations',
+                both((side) => formatCount(listed[side].length)),
+              ),
+            ]
+          : []),
         rowOf('Weights', [formatBytes(weightBytes[BEFORE]), formatBytes(weightBytes[AFTER])]),
         rowOf('File', [formatBytes(fileSizes[BEFORE]), formatBytes(fileSizes[AFTER])]),
       ],

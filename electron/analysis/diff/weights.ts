@@ -1,5 +1,6 @@
 import type { Job } from '../../contract/job';
 import { InputError } from '../../io/input-error';
+import { isHolder } from '../../model/holders';
 import { partOf } from '../../model/job';
 import type { Operation, Value } from '../../model/model';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
@@ -39,11 +40,17 @@ export function pairWeights(pairing: Pairing): PairedWeights {
 
   const inOrder = pairing.operations.all.toSorted(([a], [b]) => a - b);
   for (const readers of inOrder.map((pair) => pairing.operationsAt(pair))) {
+    const isHeld = isHolder(readers[AFTER]);
     for (const { name, values } of argumentsOf(pairing, readers)) {
       const [before, after] = values;
       if (!before || !after || !hasData(before) || !hasData(after)) continue;
       const isAttribute = isSetting(before) && isSetting(after) && isKept(pairing, before, after);
-      if (!isAttribute) add({ values: [before, after], readers, argument: name });
+      if (!isAttribute)
+        add({
+          values: [before, after],
+          readers: isHeld ? [undefined, undefined] : readers,
+          argument: name,
+        });
     }
   }
 
@@ -52,8 +59,13 @@ export function pairWeights(pairing: Pairing): PairedWeights {
     const readers = both((side) => pairing.model(side).operations[values[side].users[0]]);
     add({ values, readers, argument: '' });
   }
-  const isLoose = ({ users, origin }: Value): boolean => origin === 'weight' && users.length === 0;
-  return { pairs: [...pairs.values()], loose: both((side) => rest[side].filter(isLoose)) };
+  const loose = both((side) =>
+    rest[side].filter(({ users, origin }) => {
+      const readers = users.map((id) => pairing.model(side).operations[id]);
+      return origin === 'weight' && readers.every(isHolder);
+    }),
+  );
+  return { pairs: [...pairs.values()], loose };
 }
 
 /** The small value of a constant that both models have is compared as its attribute. */

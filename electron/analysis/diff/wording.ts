@@ -5,7 +5,7 @@ import { NONE, type Operation, type Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
 import { countOperators, isConstant } from '../census';
-import { both, type Both, type SideIndex } from './both';
+import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
 import type { Comparison } from './comparison';
 import type { Edit } from './edits';
 import type { Pairing } from './pairing';
@@ -98,13 +98,17 @@ export function verdictOf(comparison: Comparison): string[] {
 
   const [removed, added] = unpaired;
   const changed = comparison.edits.filter(({ isOwn }) => isOwn);
-  const weights = comparison.changedWeights.length + comparison.weights.loose.flat().length;
-  const parts = [
-    added.length > 0 && `${counted(added.length, 'operation')} added`,
-    removed.length > 0 && `${counted(removed.length, 'operation')} removed`,
-    changed.length > 0 && `${counted(changed.length, 'operation')} changed`,
-    weights > 0 && `${counted(weights, 'weight')} changed`,
-  ].filter(Boolean);
+  const tallies = [
+    [added, 'operation', 'added'],
+    [removed, 'operation', 'removed'],
+    [changed, 'operation', 'changed'],
+    [comparison.weights.loose[AFTER], 'weight', 'added'],
+    [comparison.weights.loose[BEFORE], 'weight', 'removed'],
+    [comparison.changedWeights, 'weight', 'changed'],
+  ] as const;
+  const parts = tallies
+    .filter(([{ length }]) => length > 0)
+    .map(([{ length }, noun, verb]) => `${counted(length, noun)} ${verb}`);
   const plain = comparison.areSame
     ? 'No differences, apart from any in names.'
     : 'No operation or weight was added, removed or changed.';

@@ -123,7 +123,7 @@ export class Painter {
   }
 
   /** It sits on the top edge, at the right, and so needs no room in the layout. */
-  private figure(box: number): void {
+  figure(box: number): void {
     const { boxes, strings, shading } = this.picture;
     const text = strings[shading?.figure[box] ?? 0];
     if (!text) return;

@@ -62,7 +62,8 @@ export class Changes {
     const sheet = new Sheet(inFull);
     if (element.kind !== 'model') {
       this.details.addTo(sheet, element);
-      return { ...details, sections: [...sheet.sections, ...details.sections] };
+      const own = details.sections.filter(({ title }) => title !== 'Changes' || !sheet.sections[0]);
+      return { ...details, sections: [...sheet.sections, ...own] };
     }
     const { files } = this.merged;
     sheet.addRows('Files', [

@@ -17,6 +17,9 @@ import type { Sheet } from '../details/sheet';
 import type { Tensors } from '../weights/tensors';
 
 const MOST_ITEMS = 64;
+const TITLE = 'Before and after';
+const ADDED: DetailRow = { remark: 'Only the later model has it.' };
+const REMOVED: DetailRow = { remark: 'Only the earlier model has it.' };
 
 export class ChangeDetails {
   constructor(
@@ -28,18 +31,19 @@ export class ChangeDetails {
   addTo(sheet: Sheet, { kind, id }: ElementRef): void {
     const { weights, areRelated } = this.comparison;
     if (!areRelated) return;
-    if (kind === 'operation') sheet.addRows('Before and after', this.operationRows(id));
+    if (kind === 'operation') sheet.addRows(TITLE, this.operationRows(id));
     if (kind !== 'value') return;
     const pair = weights.pairs.find(({ values }) => values[AFTER].id === id);
-    if (pair) sheet.addRows('Before and after', this.weightRows(pair));
+    const isAdded = weights.loose[AFTER].some((weight) => weight.id === id);
+    const isRemoved = id >= this.comparison.models[AFTER].values.length;
+    sheet.addRows(TITLE, pair ? this.weightRows(pair) : [isAdded && ADDED, isRemoved && REMOVED]);
   }
 
   private operationRows(id: OperationId): DetailRow[] {
     const { pairing, models } = this.comparison;
-    if (id >= models[AFTER].operations.length)
-      return [{ remark: 'Only the earlier model has it.' }];
+    if (id >= models[AFTER].operations.length) return [REMOVED];
     const partner = pairing.operations.partnerOf(AFTER, id);
-    if (partner === NONE) return [{ remark: 'Only the later model has it.' }];
+    if (partner === NONE) return [ADDED];
 
     const operations = pairing.operationsAt([partner, id]);
     const names = both((side) => operations[side].name);

@@ -20,6 +20,8 @@ export function changeMarks(comparison: Comparison, merger: Merger, tucking: Tuc
     for (const id of users) marks[id] = CHANGED;
   }
   for (const { id } of comparison.areRelated ? comparison.unpaired[AFTER] : []) marks[id] = ADDED;
+  for (const { users } of comparison.weights.loose[AFTER])
+    for (const id of users) marks[id] = ADDED;
   marks.fill(REMOVED, comparison.models[AFTER].operations.length);
 
   // What is tucked away has no box, so those that it is written in show that something differs.

@@ -66,8 +66,11 @@ export class Measures {
     if (!set || (amount === undefined && tally.length === 0)) return undefined;
     return {
       amount: amount === undefined ? '' : (amounts?.format(amount) ?? ''),
-      categories: tally.slice(0, MOST_TAGS).map(([category]) => ({
-        name: printable(categories?.names[category] ?? ''),
+      categories: tally.slice(0, MOST_TAGS).map(([category, count]) => ({
+        name:
+          categories?.signs && element.kind !== 'operation'
+            ? `${categories.signs[category]}${formatCount(count)}`
+            : printable(categories?.names[category] ?? ''),
         shade: Math.min(category, MOST_CATEGORIES - 1),
       })),
       scheme: categories?.signs ? 'changes' : categories?.isVerdict ? 'verdict' : 'categories',
