@@ -1,23 +1,26 @@
 import { NONE, inputName, type Operation, type Value } from '../../model/model';
-import { AFTER, BEFORE, both, type Both } from './both';
+import { AFTER, BEFORE, type Both } from './both';
 import { alignArguments, type Pairing } from './pairing';
 
 /** What two paired operations read in the same place. Undefined where it is not given. */
 export interface Argument {
-  readonly name: string;
   readonly positions: Both<number>;
   readonly values: Both<Value | undefined>;
 }
 
 export function argumentsOf({ sides }: Pairing, operations: Both<Operation>): Argument[] {
-  return alignArguments(operations).map((positions) => {
-    const namer = positions[BEFORE] === NONE ? AFTER : BEFORE;
-    return {
-      name: inputName(operations[namer], positions[namer]),
-      positions,
-      values: both((side) => sides[side].valueAt(operations[side].inputs[positions[side]])),
-    };
-  });
+  return alignArguments(operations).map((positions) => ({
+    positions,
+    values: [
+      sides[BEFORE].valueAt(operations[BEFORE].inputs[positions[BEFORE]]),
+      sides[AFTER].valueAt(operations[AFTER].inputs[positions[AFTER]]),
+    ],
+  }));
+}
+
+export function nameOfArgument(operations: Both<Operation>, { positions }: Argument): string {
+  const side = positions[BEFORE] === NONE ? AFTER : BEFORE;
+  return inputName(operations[side], positions[side]);
 }
 
 /** The arguments that come from somewhere else now. */

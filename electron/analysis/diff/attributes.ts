@@ -1,7 +1,7 @@
 import { InputError } from '../../io/input-error';
 import type { Attribute, AttributeValue } from '../../model/attribute';
 import { finish } from '../../model/job';
-import type { Operation } from '../../model/model';
+import type { Operation, Value } from '../../model/model';
 import type { Tensor } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
 import { isSetting } from '../hashes';
@@ -17,9 +17,9 @@ export interface AttributeChange {
 
 /** Writing out a default is no change, and another default for one that is not set is one. */
 export function attributeChanges(pairing: Pairing, operations: Both<Operation>): AttributeChange[] {
-  const [result, newResult] = both(
-    (side) => pairing.model(side).values[operations[side].outputs[0]],
-  );
+  const [before, after] = operations;
+  const result: Value | undefined = pairing.model(BEFORE).values[before.outputs[0]];
+  const newResult: Value | undefined = pairing.model(AFTER).values[after.outputs[0]];
   // However a format spells a constant, it is its value that counts. A large one is a weight.
   if (result?.tensor && newResult?.tensor) {
     const tensors = [result.tensor, newResult.tensor] as const;
@@ -32,7 +32,7 @@ export function attributeChanges(pairing: Pairing, operations: Both<Operation>):
     return [{ name: 'value', versions }];
   }
 
-  const [before, after] = operations;
+  if (operations.every(hasNoAttributes)) return [];
   const stated = [...before.attributes, ...after.attributes].map(({ name }) => name);
   const defaulted = before.operator.defaults
     .map(({ name }) => name)
@@ -49,6 +49,10 @@ export function attributeChanges(pairing: Pairing, operations: Both<Operation>):
     const round = old.isFloat32 || now.isFloat32 ? Math.fround : Number;
     return namesCallee || areEqual(old.value, now.value, round) ? [] : { name, versions };
   });
+}
+
+function hasNoAttributes({ attributes, operator }: Operation): boolean {
+  return attributes.length + operator.defaults.length === 0;
 }
 
 function named(attributes: readonly Attribute[], name: string): Attribute | undefined {
@@ -76,11 +80,16 @@ function areEqual(a: AttributeValue, b: AttributeValue, round: (x: number) => nu
   }
 }
 
-function areEqualTensors(tensors: Both<Tensor>): boolean {
-  const [a, b] = tensors;
+/** Thousands of constants may share one tensor. */
+const knownEqual = new WeakMap<Tensor, Tensor>();
+
+function areEqualTensors([a, b]: Both<Tensor>): boolean {
+  if (knownEqual.get(a) === b) return true;
   if (a.elementType !== b.elementType || a.shape.join() !== b.shape.join()) return false;
   try {
-    return finish(distanceBetween(tensors)).changed === 0;
+    const { changed } = finish(distanceBetween([a, b]));
+    if (changed === 0) knownEqual.set(a, b);
+    return changed === 0;
   } catch (error) {
     if (error instanceof InputError) return a.fault === b.fault;
     throw error;

@@ -2,6 +2,7 @@
 import type { ChangeKind } from '../../contract/changes-api';
 import type { ElementRef } from '../../contract/element';
 import type { Operation, OperationId } from '../../model/model';
+import { followsFromNeighbour } from './arguments';
 import { AFTER, BEFORE, both, groupBy, type Both, type SideIndex } from './both';
 import type { Comparison } from './comparison';
 import type { Pairing } from './pairing';
@@ -108,8 +109,8 @@ function stretchesOf(
     const { users = [], tensor } = values[outputs[0]] ?? {};
     const constants = inputs.flatMap((input) => values[input] ?? []);
     return [
-      ...sources[id],
-      ...readers[id],
+      ...sources.of(id),
+      ...readers.of(id),
       // A constant that several share would join what has nothing else in common.
       ...constants.filter(({ users }) => users.length === 1).map(({ producer }) => producer),
       ...(tensor && users.length === 1 ? users : []),
@@ -137,7 +138,8 @@ function edits({ pairing, edits }: Comparison): Occurrence[] {
       const operation = edit.operations[AFTER];
       const result = values[operation.outputs[0]];
       const reader = result?.tensor && operations[result.users[0]];
-      const cause = edit.attributes.length > 0 ? { ...edit, types: [] } : edit;
+      const rewired = edit.rewired.filter((each) => !followsFromNeighbour(pairing, each));
+      const cause = { ...edit, rewired, types: edit.attributes.length > 0 ? [] : edit.types };
       return {
         kind: 'changed',
         title: operation.operator.name + (reader ? ` of ${reader.operator.name}` : ''),

@@ -44,9 +44,7 @@ export class Comparison {
     this.summary = summarise(models, fileSizes);
     this.weights = areRelated ? pairWeights(pairing) : { pairs: [], loose: [[], []] };
     this.unpaired = this.findUnpaired();
-    this.edits = pairing.operations.all
-      .toSorted((a, b) => a[AFTER] - b[AFTER])
-      .flatMap((pair) => editBetween(pairing, pairing.operationsAt(pair)) ?? []);
+    this.edits = pairing.inOrder().flatMap((pair) => editBetween(pairing, pair) ?? []);
     this.redirected = pairing.outputs.filter((ends) => {
       const sources = both((side) => pairing.sides[side].valueAt(ends[side].id) ?? ends[side]);
       const isKept = both((side) => {

@@ -4,7 +4,7 @@ import { parameterName } from '../../model/operator';
 import { areAtOdds, type ValueType } from '../../model/value-type';
 import { argumentsOf, followsFromNeighbour, isSameSource, type Argument } from './arguments';
 import { attributeChanges, type AttributeChange } from './attributes';
-import { AFTER, BEFORE, both, zip, type Both } from './both';
+import { AFTER, BEFORE, both, type Both } from './both';
 import type { Pairing } from './pairing';
 
 export interface TypeChange {
@@ -46,14 +46,18 @@ export function editBetween(pairing: Pairing, operations: Both<Operation>): Edit
 }
 
 function typeChanges(pairing: Pairing, operations: Both<Operation>): TypeChange[] {
-  const results = both((side) =>
-    operations[side].outputs.map((id): Value | undefined => pairing.model(side).values[id]),
-  );
-  return zip(results).flatMap(([before, after], port) => {
-    if (before?.tensor || !areAtOdds(before?.type, after?.type)) return [];
-    const name = parameterName(operations[AFTER].operator.outputs, port);
-    return { name, types: [before?.type, after?.type] as const };
+  const [earlier, later] = [pairing.model(BEFORE).values, pairing.model(AFTER).values];
+  const [before, after] = operations;
+  const changes: TypeChange[] = [];
+  before.outputs.forEach((id, port) => {
+    const [old, now]: (Value | undefined)[] = [earlier[id], later[after.outputs[port]]];
+    if (old?.tensor || !areAtOdds(old?.type, now?.type)) return;
+    changes.push({
+      name: parameterName(after.operator.outputs, port),
+      types: [old?.type, now?.type],
+    });
   });
+  return changes;
 }
 
 function otherFacts(pairing: Pairing, operations: Both<Operation>): Edit['facts'] {
@@ -63,7 +67,7 @@ function otherFacts(pairing: Pairing, operations: Both<Operation>): Edit['facts'
     if (countOf(before) === countOf(after)) return;
     facts.push({ name, texts: both((side) => String(countOf(operations[side]))) });
   };
-  compareCounts('results', ({ outputs }) => outputs.filter((id) => id !== NONE).length);
+  compareCounts('results', ({ outputs }) => outputs.findLastIndex((id) => id !== NONE) + 1);
   compareCounts('subgraphs', ({ subgraphs }) => subgraphs.length);
 
   if (before.callee !== NONE && pairing.graphs.partnerOf(BEFORE, before.callee) !== after.callee) {
@@ -71,6 +75,7 @@ function otherFacts(pairing: Pairing, operations: Both<Operation>): Edit['facts'
     facts.push({ name: 'calls', texts });
   }
 
+  if (before.controlInputs.length + after.controlInputs.length === 0) return facts;
   const awaited = both((side) =>
     operations[side].controlInputs.filter((id) => pairing.operations.has(side, id)),
   );

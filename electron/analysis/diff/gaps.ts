@@ -53,7 +53,9 @@ export function hashOfPairsBeyond(
   direction: Direction,
 ): number {
   const free = [...freeBeyond(pairing, side, [id], direction).keys()];
-  const reached = free.flatMap((each) => pairing.sides[side][direction][each].slice(0, WIDEST_GAP));
+  const reached = free.flatMap((each) => [
+    ...pairing.sides[side][direction].of(each).subarray(0, WIDEST_GAP),
+  ]);
   const keys = new Set(reached.map((each) => pairing.operations.keyOf(side, each)));
   return [...keys].reduce((sum, key) => (key === NONE ? sum : (sum + mix(1, key)) | 0), 0);
 }
@@ -67,7 +69,7 @@ function freeBeyond(
 ): Map<OperationId, number> {
   const distances = new Map(first.slice(0, WIDEST_GAP).map((id) => [id, 0]));
   for (const [id, distance] of distances) {
-    for (const next of sides[side][direction][id]) {
+    for (const next of sides[side][direction].of(id)) {
       if (distances.size >= WIDEST_GAP) return distances;
       if (!operations.has(side, next) && !distances.has(next)) distances.set(next, distance + 1);
     }

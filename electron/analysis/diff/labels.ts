@@ -1,5 +1,6 @@
 import { mix, mixText } from '../../model/hash';
-import { NONE, type GraphId, type Operation, type Value } from '../../model/model';
+import { NONE, type GraphId, type Operation } from '../../model/model';
+import type { Tensor } from '../../model/tensor/tensor';
 import { hashAttributes, isSetting, mixElements } from '../hashes';
 import type { Side } from './side';
 
@@ -21,7 +22,7 @@ export class Labels {
   readonly hasWeights: Uint8Array;
 
   private readonly surrounded = new Map<Likeness, Int32Array>();
-  private readonly samples = new Map<Value, number>();
+  private readonly samples = new Map<Tensor, number>();
 
   constructor(private readonly side: Side) {
     const { operations } = side.model;
@@ -36,8 +37,9 @@ export class Labels {
     let labels = this.surrounded.get(likeness);
     if (!labels) {
       const own = this.own[likeness];
-      const below = spread(own, this.side.readers);
-      labels = spread(own, this.side.sources).map((above, id) => mix(above, below[id]));
+      const { from, to } = this.side.edges;
+      const below = spread(own, to, from);
+      labels = spread(own, from, to).map((above, id) => mix(above, below[id]));
       this.surrounded.set(likeness, labels);
     }
     return labels;
@@ -56,49 +58,49 @@ export class Labels {
       if (!value?.tensor) return;
       const port = inputNames && !isStored ? mixText(0, inputNames[position]) : position;
       const shaped = value.tensor.shape.reduce(mix, port);
-      const filled = mix(shaped, this.sampleOf(value));
+      const filled = mix(shaped, this.sampleOf(value.tensor));
       const isWeight = !isSetting(value);
       // Sums, since named arguments come in any order.
       form = (form + (isWeight ? mix(shaped, 0) : filled)) | 0;
       content = (content + filled) | 0;
       if (isWeight && !isStored) this.hasWeights[id] = 1;
     });
-    [this.own.operator[id], this.own.form[id], this.own.content[id]] = [operator, form, content];
+    this.own.operator[id] = operator;
+    this.own.form[id] = form;
+    this.own.content[id] = content;
   }
 
   /** A function goes by what it does, since exporters number its name too. */
   private hashOfSettings({ attributes, callee, operator }: Operation): number {
     if (callee !== NONE) return this.hashOfGraphs([callee]);
+    if (attributes.length === 0) return hashAttributes({ attributes: operator.defaults });
     const unset = operator.defaults.filter(({ name }) => !attributes.some((a) => a.name === name));
     return (hashAttributes({ attributes }) + hashAttributes({ attributes: unset })) | 0;
   }
 
   /** By the operators in them, in any order. */
   private hashOfGraphs(ids: readonly GraphId[]): number {
+    if (ids.length === 0) return 0;
     const { graphs, operations } = this.side.model;
     const add = (sum: number, id: number): number =>
       (sum + mixText(0, operations[id].operator.name)) | 0;
     return ids.reduce((hash, id) => mix(hash, graphs[id].operations.reduce(add, 0)), 0);
   }
 
-  private sampleOf(value: Value): number {
-    let sample = this.samples.get(value);
-    if (sample === undefined) {
-      sample = value.tensor ? mixElements(0, value.tensor) : 0;
-      this.samples.set(value, sample);
-    }
+  private sampleOf(tensor: Tensor): number {
+    let sample = this.samples.get(tensor);
+    if (sample === undefined) this.samples.set(tensor, (sample = mixElements(0, tensor)));
     return sample;
   }
 }
 
-function spread(labels: Int32Array, neighbours: readonly (readonly number[])[]): Int32Array {
-  let current = labels;
+/** Stirs into each label those that lie up to `REACH` edges before it. */
+function spread(labels: Int32Array, from: Int32Array, to: Int32Array): Int32Array {
+  let known = labels;
   for (let step = 0; step < REACH; step++) {
-    const known = current;
-    current = labels.map((label, id) => {
-      const sum = neighbours[id].reduce((hash, other) => (hash + mix(1, known[other])) | 0, 0);
-      return mix(label, sum);
-    });
+    const next = labels.slice();
+    for (let edge = 0; edge < from.length; edge++) next[to[edge]] += mix(1, known[from[edge]]);
+    known = next;
   }
-  return current;
+  return known;
 }

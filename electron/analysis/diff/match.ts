@@ -1,4 +1,4 @@
-import { NONE, type Graph, type Model } from '../../model/model';
+import { NONE, type Graph, type Model, type Operation } from '../../model/model';
 import { Structure } from '../../model/structure';
 import { followsFromNeighbour, rewiringOf } from './arguments';
 import { AFTER, BEFORE, both, pairBy, type Both } from './both';
@@ -52,7 +52,8 @@ function pair(sides: Both<Side>, labels: Both<Labels>, trustsNames: boolean): Pa
 
 /** Whether some operation has a namesake that is not its partner. */
 function namesDisagree({ sides: [before, after], operations }: Pairing): boolean {
-  const namesakes = new Map(after.model.operations.map((each) => [after.nameOf(each), each]));
+  const namesakes = new Map<string, Operation>();
+  for (const each of after.model.operations) namesakes.set(after.nameOf(each), each);
   return before.model.operations.some((each) => {
     const name = before.nameOf(each);
     const partner = after.model.operations[operations.partnerOf(BEFORE, each.id)];

@@ -1,10 +1,11 @@
 import { mix } from '../../model/hash';
 import { NONE, type GraphId, type Operation, type OperationId } from '../../model/model';
 import type { Value } from '../../model/model';
+import { argumentsOf } from './arguments';
 import { AFTER, BEFORE, both, groupBy, pairBy, zip, type Both, type SideIndex } from './both';
 import { pairAcrossGap, type Direction } from './gaps';
 import type { Labels } from './labels';
-import { Pairing, alignArguments } from './pairing';
+import { Pairing } from './pairing';
 import { rulesFor, type KeyOf, type Rule } from './rules';
 import type { Side } from './side';
 
@@ -50,6 +51,7 @@ export class Matcher {
       const candidates = this.stillFree(lead.candidates);
       if (!candidates) continue;
       const { keyOf } = this.rules[rank];
+      if (keyOf && this.pairsAtOnce(keyOf, candidates)) continue;
       if (keyOf) {
         this.enqueue({ ...lead, candidates }, rank + 1);
         this.apply(keyOf, rank, candidates);
@@ -58,6 +60,13 @@ export class Matcher {
         this.enqueue(lead, pair && this.pair(pair) ? rank : rank + 1);
       }
     }
+  }
+
+  /** Most leads are of one operation on each side. */
+  private pairsAtOnce(keyOf: KeyOf, [before, after]: Lead['candidates']): boolean {
+    if (before.length > 1 || after.length > 1) return false;
+    const key = keyOf(BEFORE, before[0]);
+    return key !== undefined && key === keyOf(AFTER, after[0]) && this.pair([before[0], after[0]]);
   }
 
   private apply(keyOf: KeyOf, rank: number, candidates: Both<readonly OperationId[]>): void {
@@ -84,7 +93,7 @@ export class Matcher {
   }
 
   private pair(pair: Both<OperationId>): boolean {
-    const { pairing, sides } = this;
+    const { pairing } = this;
     const operations = pairing.operationsAt(pair);
     const [before, after] = operations;
     const areCalls = before.callee !== NONE && after.callee !== NONE;
@@ -96,9 +105,10 @@ export class Matcher {
 
     pairing.operations.add(pair);
     this.leadToSources(operations);
-    for (const results of zip([before.outputs, after.outputs])) {
-      this.leadToReaders(both((side) => sides[side].model.values[results[side]]));
-    }
+    const [earlier, later] = [pairing.model(BEFORE).values, pairing.model(AFTER).values];
+    before.outputs.forEach((id, port) =>
+      this.leadToReaders([earlier[id], later[after.outputs[port]]]),
+    );
     this.enqueue({ candidates: [before.controlInputs, after.controlInputs], direction: 'sources' });
     this.enqueue({ candidates: [before.waiters, after.waiters], direction: 'readers' });
     for (const graphs of zip([before.subgraphs, after.subgraphs])) this.pairGraphs(graphs);
@@ -121,8 +131,7 @@ export class Matcher {
       candidates: both((side) => this.sides[side].model.graphs[graphs[side]].operations),
     });
     for (const ends of outputs) {
-      const candidates = both((side) => this.producersOf(side, [ends[side].id]));
-      this.enqueue({ candidates, direction: 'sources' });
+      this.leadToProducers(both((side) => this.sides[side].valueAt(ends[side].id)));
     }
     for (const ends of inputs) this.leadToReaders(ends);
   }
@@ -130,31 +139,34 @@ export class Matcher {
   /** Where an argument was added or dropped, the positions of the others say nothing. */
   private leadToSources(operations: Both<Operation>): void {
     const [before, after] = operations;
-    const isShifted = !before.inputNames && before.inputs.length !== after.inputs.length;
-    const lists = isShifted
-      ? [both((side) => operations[side].inputs)]
-      : alignArguments(operations).map((at) => both((side) => [operations[side].inputs[at[side]]]));
-    for (const values of lists) {
-      const candidates = both((side) => this.producersOf(side, values[side]));
-      this.enqueue({ candidates, direction: 'sources' });
+    if (before.inputNames || before.inputs.length === after.inputs.length) {
+      for (const { values } of argumentsOf(this.pairing, operations)) this.leadToProducers(values);
+      return;
     }
+    const candidates = both((side) => {
+      const producers = operations[side].inputs.map((id) => this.sides[side].valueAt(id)?.producer);
+      return [...new Set(producers)].filter((id) => id !== undefined).filter((id) => id !== NONE);
+    });
+    this.enqueue({ candidates, direction: 'sources' });
+  }
+
+  private leadToProducers([before, after]: Both<Value | undefined>): void {
+    if (!before || !after || before.producer === NONE || after.producer === NONE) return;
+    if (!this.pairing.operations.areFree([before.producer, after.producer])) return;
+    this.enqueue({ candidates: [[before.producer], [after.producer]], direction: 'sources' });
   }
 
   /** Operations that share a constant need have nothing else in common. */
   private leadToReaders([before, after]: Both<Value | undefined>): void {
     if (!before || !after || before.tensor) return;
-    const candidates = both((side) => this.sides[side].usersOf([before, after][side]));
+    const [earlier, later] = this.sides;
+    const candidates = [earlier.usersOf(before), later.usersOf(after)] as const;
     this.enqueue({ candidates, direction: 'readers' });
   }
 
-  private producersOf(side: SideIndex, values: readonly number[]): OperationId[] {
-    const producers = values.map((id) => this.sides[side].valueAt(id)?.producer ?? NONE);
-    return [...new Set(producers)].filter((id) => id !== NONE);
-  }
-
   private enqueue(lead: Lead, firstRank = 0): void {
-    if (lead.candidates.some(({ length }) => length === 0)) return;
-    const { direction } = lead;
+    const { candidates, direction } = lead;
+    if (candidates[BEFORE].length === 0 || candidates[AFTER].length === 0) return;
     const rank = this.rules.findIndex(
       ({ among }, index) =>
         index >= firstRank && (among === (direction ? 'neighbours' : 'all') || among === direction),
@@ -164,15 +176,15 @@ export class Matcher {
 
   /** Undefined unless both sides have some. */
   private stillFree(candidates: Lead['candidates']): Lead['candidates'] | undefined {
-    const free = both((side) =>
-      candidates[side].filter(
-        (id) =>
-          !this.pairing.operations.has(side, id) &&
-          !this.sides[side].hidden.has(id) &&
-          this.graphKeyOf(side, id) !== NONE,
-      ),
-    );
-    return free.every(({ length }) => length > 0) ? free : undefined;
+    const before = candidates[BEFORE].filter((id) => this.isFree(BEFORE, id));
+    if (before.length === 0) return undefined;
+    const after = candidates[AFTER].filter((id) => this.isFree(AFTER, id));
+    return after.length > 0 ? [before, after] : undefined;
+  }
+
+  private isFree(side: SideIndex, id: OperationId): boolean {
+    const isTaken = this.pairing.operations.has(side, id) || this.sides[side].hidden.has(id);
+    return !isTaken && this.graphKeyOf(side, id) !== NONE;
   }
 
   private graphKeyOf(side: SideIndex, id: OperationId): number {

@@ -3,7 +3,7 @@ import { NONE, inputName } from '../../model/model';
 import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
 import type { Value, ValueId } from '../../model/model';
 import { isListed } from '../census';
-import { isData } from './arguments';
+import { isData, nameOfArgument } from './arguments';
 import { AFTER, BEFORE, groupBy } from './both';
 import type { Comparison } from './comparison';
 import type { Edit } from './edits';
@@ -113,11 +113,11 @@ export class Merger {
 
   /** An operation keeps the edges from the removed ones that it used to read, as further inputs. */
   private restoreEdges({ operations, rewired }: Edit): void {
-    const former = rewired.flatMap(({ name, values: [value] }) =>
-      value && this.operationIds.has(value.producer) && !isData(value)
-        ? { name: `${name}, before`, id: this.valueFor(value) }
-        : [],
-    );
+    const former = rewired.flatMap((argument) => {
+      const [value] = argument.values;
+      if (!value || !this.operationIds.has(value.producer) || isData(value)) return [];
+      return { name: `${nameOfArgument(operations, argument)}, before`, id: this.valueFor(value) };
+    });
     if (former.length === 0) return;
 
     const reader = this.operations[operations[AFTER].id];

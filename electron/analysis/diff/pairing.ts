@@ -61,6 +61,14 @@ export class Pairing {
     return both((side) => this.model(side).operations[pair[side]]);
   }
 
+  /** The pairs of operations, in the order of the later model. */
+  inOrder(): Both<Operation>[] {
+    const earlier = this.model(BEFORE).operations;
+    return this.model(AFTER)
+      .operations.filter(({ id }) => this.operations.has(AFTER, id))
+      .map((operation) => [earlier[this.operations.partnerOf(AFTER, operation.id)], operation]);
+  }
+
   /** The operations that have no partner and are not looked through. */
   unpaired(side: SideIndex): Operation[] {
     const { model, hidden } = this.sides[side];
@@ -97,11 +105,15 @@ export class Pairing {
 
 /** The positions at which two operations take the same argument; `NONE` where one lacks it. */
 export function alignArguments(operations: Both<Operation>): Both<number>[] {
-  const positions = both((side) => [...operations[side].inputs.keys()]);
-  if (!operations.some(({ inputNames }) => inputNames) || isHolder(operations[AFTER])) {
-    const longer = positions[Number(positions[AFTER].length > positions[BEFORE].length)];
-    return longer.map((position) => both((side) => positions[side][position] ?? NONE));
+  const [before, after] = operations;
+  if (!(before.inputNames || after.inputNames) || isHolder(after)) {
+    const longer = before.inputs.length > after.inputs.length ? before : after;
+    return longer.inputs.map((_, at) => [
+      at < before.inputs.length ? at : NONE,
+      at < after.inputs.length ? at : NONE,
+    ]);
   }
+  const positions = both((side) => [...operations[side].inputs.keys()]);
   const { pairs, rest } = pairBy(positions, (at, side) => operations[side].inputNames?.[at]);
   return [
     ...pairs,

@@ -1,4 +1,4 @@
-import type { OperationId } from '../../model/model';
+import { NONE, type OperationId } from '../../model/model';
 import { isConstant } from '../census';
 import { AFTER, BEFORE, both, type Both } from './both';
 import type { Labels } from './labels';
@@ -17,7 +17,9 @@ export function areRelated(pairing: Pairing, labels: Both<Labels>): boolean {
     return model.operations.filter((each) => !isConstant(each) && !hidden.has(each.id)).length;
   });
   const [smaller, larger] = [Math.min(...sizes), Math.max(...sizes)];
-  const pairs = pairing.operations.all.filter((pair) => !isConstant(pairing.operationsAt(pair)[0]));
+  const pairs = pairing.operations.all.filter(
+    ([id]) => !isConstant(sides[BEFORE].model.operations[id]),
+  );
   // In a handful of operations there is little chance, and little to be misled about.
   if (larger <= TELLING_STRETCH || smaller === 0) return true;
 
@@ -45,16 +47,18 @@ function stretchSizes(
   pairs: readonly Both<OperationId>[],
 ): Map<OperationId, number> {
   const stayed = (source: OperationId, reader: OperationId): boolean => {
-    const sources = sides[AFTER].sources[operations.partnerOf(BEFORE, reader)];
-    return sources?.includes(operations.partnerOf(BEFORE, source));
+    const [from, to] = [source, reader].map((id) => operations.partnerOf(BEFORE, id));
+    return to !== NONE && sides[AFTER].sources.of(to).includes(from);
   };
   const sizes = new Map<OperationId, number>();
   for (const [first] of pairs) {
     if (sizes.has(first)) continue;
     const stretch = new Set([first]);
     for (const id of stretch) {
-      for (const source of sides[BEFORE].sources[id]) if (stayed(source, id)) stretch.add(source);
-      for (const reader of sides[BEFORE].readers[id]) if (stayed(id, reader)) stretch.add(reader);
+      for (const source of sides[BEFORE].sources.of(id))
+        if (stayed(source, id)) stretch.add(source);
+      for (const reader of sides[BEFORE].readers.of(id))
+        if (stayed(id, reader)) stretch.add(reader);
     }
     for (const id of stretch) sizes.set(id, stretch.size);
   }

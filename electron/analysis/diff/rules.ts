@@ -36,10 +36,12 @@ export function rulesFor(pairing: Pairing, labels: Both<Labels>, trustsNames: bo
   const fedAlike =
     (likeness: Likeness): KeyOf =>
     (side, id) =>
-      sides[side].sources[id].reduce(
-        (hash, source) => mix(hash, pairing.operations.keyOf(side, source)),
-        labels[side].own[likeness][id],
-      );
+      sides[side].sources
+        .of(id)
+        .reduce(
+          (hash, source) => mix(hash, pairing.operations.keyOf(side, source)),
+          labels[side].own[likeness][id],
+        );
   const leadingAlike: KeyOf = (side, id) =>
     mix(labels[side].own.operator[id], hashOfPairsBeyond(pairing, side, id, 'readers'));
   const named: KeyOf = (side, id) => {
@@ -53,8 +55,8 @@ export function rulesFor(pairing: Pairing, labels: Both<Labels>, trustsNames: bo
       applies(side, id) ? keyOf(side, id) : undefined;
   const hasWeights = (side: SideIndex, id: OperationId): boolean => labels[side].hasWeights[id] > 0;
   const isAlone = (side: SideIndex, id: OperationId): boolean =>
-    sides[side].sources[id].length === 0 &&
-    sides[side].readers[id].length === 0 &&
+    sides[side].sources.of(id).length === 0 &&
+    sides[side].readers.of(id).length === 0 &&
     standsForItself(side, id);
   /** A constant that is read belongs to its reader, and is paired only from there. */
   function standsForItself(side: SideIndex, id: OperationId): boolean {

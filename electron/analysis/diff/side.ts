@@ -6,35 +6,36 @@ import { both, type Both } from './both';
 
 /** One of the two models, wired as the comparison sees it. */
 export class Side {
-  /** By operation: those that compute what it reads. Constants are part of their readers. */
-  readonly sources: readonly (readonly OperationId[])[];
-  readonly readers: readonly (readonly OperationId[])[];
+  /** From each operation to those that read it. Constants are part of their readers, and have none. */
+  readonly edges: { readonly from: Int32Array; readonly to: Int32Array };
+  readonly sources: Neighbours;
+  readonly readers: Neighbours;
 
   constructor(
     readonly model: Model,
     /** The operations that the comparison looks through. */
     readonly hidden: ReadonlySet<OperationId>,
   ) {
-    const readers = model.operations.map((): OperationId[] => []);
     const captures = new Captures(model);
-    this.readers = readers;
-    this.sources = model.operations.map((operation) => {
-      const { id, controlInputs } = operation;
-      if (hidden.has(id)) return [];
-      const computed = captures
-        .allReadBy(operation)
-        .map((input) => this.valueAt(input))
-        .filter(isComputed);
-      const sources = computed.map(({ producer }) => producer).concat(controlInputs);
-      for (const source of sources) readers[source].push(id);
-      return sources;
-    });
+    const [from, to]: OperationId[][] = [[], []];
+    for (const operation of model.operations) {
+      if (hidden.has(operation.id)) continue;
+      for (const input of captures.allReadBy(operation)) {
+        const value = this.valueAt(input);
+        if (value && value.producer !== NONE && !value.tensor) from.push(value.producer);
+      }
+      for (const awaited of operation.controlInputs) from.push(awaited);
+      while (to.length < from.length) to.push(operation.id);
+    }
+    this.edges = { from: Int32Array.from(from), to: Int32Array.from(to) };
+    this.sources = new Neighbours(model.operations.length, this.edges.to, this.edges.from);
+    this.readers = new Neighbours(model.operations.length, this.edges.from, this.edges.to);
   }
 
   /** What an argument is, once the hidden operations are looked through. */
   valueAt(id: ValueId): Value | undefined {
     const { values, operations } = this.model;
-    let value: Value | undefined = values[id];
+    let value: Value | undefined = id === NONE ? undefined : values[id];
     // A faulty file may have a cycle of them.
     for (let steps = this.hidden.size; steps > 0; steps--) {
       if (!value || value.tensor || !this.hidden.has(value.producer)) break;
@@ -44,8 +45,9 @@ export class Side {
   }
 
   /** With the owners of the subgraphs in which it is read. */
-  usersOf(first: Value): OperationId[] {
+  usersOf(first: Value): readonly OperationId[] {
     const { values, operations, graphs } = this.model;
+    if (this.hidden.size === 0 && graphs.length === 1) return first.users;
     const users = new Set(first.users);
     for (const id of users) {
       const { id: graph, owner } = graphs[operations[id].graph];
@@ -62,8 +64,23 @@ export class Side {
   }
 }
 
-function isComputed(value: Value | undefined): value is Value {
-  return value !== undefined && value.producer !== NONE && !value.tensor;
+/** The far ends of each operation's edges. An array for each would cost more than the matching. */
+class Neighbours {
+  private readonly starts: Int32Array;
+  private readonly ends: Int32Array;
+
+  constructor(count: number, near: Int32Array, far: Int32Array) {
+    const starts = (this.starts = new Int32Array(count + 1));
+    for (const id of near) starts[id + 1]++;
+    for (let id = 0; id < count; id++) starts[id + 1] += starts[id];
+    const filled = starts.slice();
+    this.ends = new Int32Array(far.length);
+    near.forEach((id, edge) => (this.ends[filled[id]++] = far[edge]));
+  }
+
+  of(id: OperationId): Int32Array {
+    return this.ends.subarray(this.starts[id], this.starts[id + 1]);
+  }
 }
 
 /** Where only one of the models is quantized, its Quantize and Dequantize are looked through. */

@@ -6,7 +6,7 @@ import type { Operation, Value } from '../../model/model';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { isSetting } from '../hashes';
 import { formsOf, hasData, type ValueWithData } from '../weights/stored';
-import { argumentsOf } from './arguments';
+import { argumentsOf, nameOfArgument } from './arguments';
 import { AFTER, BEFORE, both, pairBy, type Both, type SideIndex } from './both';
 import { distanceBetween, type Distance } from './distance';
 import type { Pairing } from './pairing';
@@ -38,18 +38,17 @@ export function pairWeights(pairing: Pairing): PairedWeights {
     if (!pairs.has(key)) pairs.set(key, pair);
   };
 
-  const inOrder = pairing.operations.all.toSorted(([a], [b]) => a - b);
-  for (const readers of inOrder.map((pair) => pairing.operationsAt(pair))) {
+  for (const readers of pairing.inOrder()) {
     const isHeld = isHolder(readers[AFTER]);
-    for (const { name, values } of argumentsOf(pairing, readers)) {
-      const [before, after] = values;
+    for (const argument of argumentsOf(pairing, readers)) {
+      const [before, after] = argument.values;
       if (!before || !after || !hasData(before) || !hasData(after)) continue;
       const isAttribute = isSetting(before) && isSetting(after) && isKept(pairing, before, after);
       if (!isAttribute)
         add({
           values: [before, after],
           readers: isHeld ? [undefined, undefined] : readers,
-          argument: name,
+          argument: nameOfArgument(readers, argument),
         });
     }
   }

@@ -5,6 +5,7 @@ import { NONE, type Operation, type Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
 import { countOperators, isConstant } from '../census';
+import { nameOfArgument } from './arguments';
 import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
 import type { Comparison } from './comparison';
 import type { Edit } from './edits';
@@ -43,9 +44,9 @@ export function contrastsOf(pairing: Pairing, edit: Edit, mostItems: number): Co
       texts: both((side) => attributeText(versions[side], mostItems)),
     })),
     ...edit.facts,
-    ...edit.rewired.map(({ name, values }) => ({
-      name: `${name} from`,
-      texts: both((side) => sourceText(pairing, side, values[side])),
+    ...edit.rewired.map((argument) => ({
+      name: `${nameOfArgument(edit.operations, argument)} from`,
+      texts: both((side) => sourceText(pairing, side, argument.values[side])),
     })),
     ...edit.types.map(({ name, types }) => ({
       name,

@@ -1,5 +1,5 @@
 // Before and after, in the inspector.
-import { argumentsOf } from '../../analysis/diff/arguments';
+import { argumentsOf, nameOfArgument } from '../../analysis/diff/arguments';
 import { AFTER, BEFORE, both, type Both } from '../../analysis/diff/both';
 import type { Comparison } from '../../analysis/diff/comparison';
 import { editBetween } from '../../analysis/diff/edits';
@@ -64,7 +64,9 @@ export class ChangeDetails {
   /** Its weights, and the constants that are written in its box. */
   private argumentRows(operations: Both<Operation>): DetailRow[] {
     const { pairing, changedWeights } = this.comparison;
-    return argumentsOf(pairing, operations).flatMap(({ name, values: [before, after] }) => {
+    return argumentsOf(pairing, operations).flatMap((argument) => {
+      const [before, after] = argument.values;
+      const name = nameOfArgument(operations, argument);
       if (!before?.tensor || !after?.tensor) return [];
       const pair = changedWeights.find(({ values }) => values[0] === before && values[1] === after);
       if (pair) return this.weightRows(pair, name);
