@@ -94,20 +94,23 @@ export class Merger {
     };
   }
 
-  /** Each goes after the operation that it came after, so that it is grouped with its neighbours. */
+  /**
+   * Each goes before the operation that it came before, so that it is grouped with its neighbours,
+   * and one that replaced it under the same name keeps its path.
+   */
   private listIn(original: GraphId, removed: readonly Operation[]): void {
     const { operations } = this.comparison.pairing;
     const isRemoved = new Set(removed.map(({ id }) => id));
-    let latest = NONE;
-    const followers = groupBy(this.earlier.graphs[original].operations, (id) => {
-      if (operations.has(BEFORE, id)) latest = operations.partnerOf(BEFORE, id);
-      return isRemoved.has(id) ? latest : undefined;
+    let next = NONE;
+    const runs = groupBy(this.earlier.graphs[original].operations.toReversed(), (id) => {
+      if (operations.has(BEFORE, id)) next = operations.partnerOf(BEFORE, id);
+      return isRemoved.has(id) ? next : undefined;
     });
-    const after = (id: OperationId): OperationId[] =>
-      (followers.get(id) ?? []).map((each) => this.operationIds.get(each) ?? NONE);
+    const before = (id: OperationId): OperationId[] =>
+      (runs.get(id) ?? []).map((each) => this.operationIds.get(each) ?? NONE).reverse();
 
     const graph = this.graphs[this.graphFor(original)];
-    const listed = [...after(NONE), ...graph.operations.flatMap((id) => [id, ...after(id)])];
+    const listed = [...graph.operations.flatMap((id) => [...before(id), id]), ...before(NONE)];
     this.graphs[graph.id] = { ...graph, operations: listed };
   }
 
