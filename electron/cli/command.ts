@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
+import type { ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
 import type { Saving } from '../contract/saving';
 import { printable } from '../contract/wording';
@@ -54,6 +55,15 @@ export async function openModel(file: string): Promise<Document> {
     console.error(`and ${warnings.length - MOST_WARNINGS} more; “summary --json” lists them all`);
   }
   return document;
+}
+
+/** The one element that a name or a path stands for. */
+export function elementAt(text: string, document: Document): ElementRef {
+  const { hits = [], fault } = document.resolvePath(text) ?? {};
+  if (fault || hits.length === 0) throw new Refusal(fault ?? `the model has no “${text}”`);
+  if (hits.length === 1) return hits[0].element;
+  const example = document.paths.textOf(hits[0].element);
+  throw new Refusal(`“${text}” names ${hits.length} elements; give a path, such as “${example}”`);
 }
 
 function progressLine(activity: string): ((fraction: number) => void) | undefined {

@@ -60,8 +60,9 @@ function toOpset(text: string): number {
 function toReport(obstacles: readonly Obstacle[], opset: number): object {
   const counts = new Map<string, number>();
   for (const { type, count } of obstacles) counts.set(type, (counts.get(type) ?? 0) + count);
+  const reasons = obstacles.map(({ type, reason, count }) => ({ type, reason, count }));
   const unsupported = Object.fromEntries(counts);
-  return { convertible: obstacles.length === 0, opset, unsupported, reasons: obstacles };
+  return { convertible: obstacles.length === 0, opset, unsupported, reasons };
 }
 
 function describe(obstacles: readonly Obstacle[], opset: number): string {

@@ -50,7 +50,8 @@ export function findCommand(): Command {
         const assumptions = assumptionsFrom(options, document.model);
         withProgress('inferring types', document.topics.types.assume(assumptions));
       }
-      const hits = find(document, query.join(' ')).map((element) => describe(document, element));
+      const found = elementsMatching(query.join(' '), document);
+      const hits = found.map((element) => describe(document, element));
       if (hits.length === 0 && !options.json) console.error('Nothing matches.');
       const rows = hits.map(({ operator, kind, path, type }) => [
         operator ?? `(${kind})`,
@@ -61,7 +62,7 @@ export function findCommand(): Command {
     });
 }
 
-function find({ model }: Document, text: string): ElementRef[] {
+export function elementsMatching(text: string, { model }: Document): ElementRef[] {
   try {
     return search(model, { text });
   } catch (error) {

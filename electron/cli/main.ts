@@ -8,10 +8,13 @@ import { convertCommand } from './convert';
 import { costCommand } from './cost';
 import { diffCommand } from './diff';
 import { drawCommand } from './draw';
+import { extractCommand } from './extract';
 import { findCommand } from './find';
+import { headerCommand } from './header';
 import { pathsCommand } from './paths';
 import { profileCommand } from './profile';
 import { shapesCommand } from './shapes';
+import { signatureCommand } from './signature';
 import { summaryCommand } from './summary';
 import { tensorsCommand } from './tensors';
 import { openWindow } from './window';
@@ -36,9 +39,12 @@ const commands = [
   shapesCommand(),
   costCommand(),
   checkCommand(),
-  convertCommand(),
   diffCommand(),
   profileCommand(),
+  extractCommand(),
+  convertCommand(),
+  signatureCommand(),
+  headerCommand(),
 ];
 for (const command of commands) {
   program.addCommand(command.exitOverride());

@@ -53,6 +53,11 @@ const SELECTION_COMMANDS = {
 const EXPORT_COMMANDS = {
   'export-picture': { label: 'Export the Picture…', keys: ['CmdOrCtrl+Shift+E'] },
   'copy-picture': { label: 'Copy the Picture', keys: ['CmdOrCtrl+Alt+C'] },
+  'cut-out': { label: 'Cut Out a Part…', keys: ['CmdOrCtrl+Shift+X'] },
+  convert: { label: 'Convert to ONNX…' },
+  'save-header': { label: 'Save a C++ Header of Names…' },
+  'copy-rust': { label: 'Copy as Rust (Burn)' },
+  'copy-current-rust': { label: 'Copy as Rust (Current Burn)' },
 } as const satisfies Record<string, Command>;
 
 /** Commands that a window carries out. */
@@ -127,7 +132,7 @@ export const SELECTION_MENU: CommandSections = [
   ['trace-upstream', 'trace-downstream', 'trace-between', 'find-like', 'clear-marks'],
   ['focus-group', 'leave-focus'],
   ['previous-member', 'next-member', 'unroll'],
-  ['copy-path'],
+  ['copy-path', 'copy-rust', 'copy-current-rust', 'cut-out'],
 ];
 
 /** The Graph menu, which the window also offers on its toolbar. */

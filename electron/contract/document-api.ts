@@ -27,6 +27,8 @@ export interface Overview {
   readonly firstTree: TreeState;
   /** For a comparison, whose other figures are the later model's: the names of the two files. */
   readonly compared?: readonly [before: string, after: string];
+  readonly canBeCut: boolean;
+  readonly canBeConverted: boolean;
 }
 
 /** A stretch of a list that may be too long to send whole. */
@@ -149,6 +151,8 @@ export interface Selection {
   readonly details: Details;
   /** It is a group of operations, which `withFocus` can show alone. */
   readonly canFocus?: boolean;
+  /** It is a value, a function, a call of one, or the model. */
+  readonly hasSignature?: boolean;
 }
 
 export interface Revelation {

@@ -1,7 +1,46 @@
+import type { Entry } from './document-api';
+import type { ElementRef } from './element';
 import type { Job } from './job';
-import type { PictureRequest } from './saving';
+import type { ConversionChoices, CutRequest, PictureRequest } from './saving';
 
-/** What is made from a model for the clipboard. Files are made by saving. */
+export const BURN_SPELLINGS = ['0.14', 'current'] as const;
+
+export type BurnSpelling = (typeof BURN_SPELLINGS)[number];
+
+/** The measure that tells which operations convert. */
+export const CONVERTIBLE_MEASURE = 'convertible';
+
+/** What a cut-out would hold. */
+export interface CutPreview {
+  readonly operations: number;
+  readonly weights: number;
+  readonly weightBytes: number;
+  readonly inputs: readonly { readonly name: string; readonly type: string }[];
+  readonly outputs: readonly { readonly name: string; readonly type: string }[];
+}
+
+/** Operations of one operator that cannot be converted, for one reason. */
+export interface Obstacle {
+  readonly operator: string;
+  readonly reason: string;
+  readonly count: number;
+  readonly first: Entry;
+}
+
+export interface ConversionReport extends ConversionChoices {
+  readonly opsets: readonly number[];
+  /** Empty if the model converts. */
+  readonly obstacles: readonly Obstacle[];
+  /** What else keeps it from being written, such as missing weights. */
+  readonly fault?: string;
+}
+
+/** What is made from a model for the clipboard, and what saving a model would give. */
 export interface OutputsApi {
   picture(request: PictureRequest): Promise<Job<Uint8Array>>;
+  /** A value's type or a signature, in Rust as Burn spells it. */
+  rust(element: ElementRef, spelling: BurnSpelling): Job<string>;
+  previewCut(request: CutRequest, isAnonymous: boolean): Promise<Job<CutPreview>>;
+  /** Also makes each operation's verdict a measure. Without choices, at the usual opset. */
+  judgeConversion(choices?: ConversionChoices): Promise<ConversionReport>;
 }

@@ -1,3 +1,4 @@
+import type { ElementRef } from './element';
 import type { MeasureId } from './measures-api';
 import type { ColourScheme } from './picture/palette';
 import type { Rectangle } from './picture/picture';
@@ -10,6 +11,8 @@ export const FILE_KINDS = {
   csv: 'CSV table',
   svg: 'SVG picture',
   png: 'PNG picture',
+  onnx: 'ONNX model',
+  h: 'C++ header',
 } as const;
 
 export type FileKind = keyof typeof FILE_KINDS;
@@ -26,10 +29,30 @@ export interface PictureRequest {
   readonly scale?: number;
 }
 
+export type CutRequest =
+  /** Operations, groups and graphs, with what lies within `margin` steps of them. */
+  | { readonly elements: readonly ElementRef[]; readonly margin: number }
+  /** Names or structure paths of values. None stands for the model's own inputs, or outputs. */
+  | { readonly from: readonly string[]; readonly to: readonly string[] };
+
+export interface ConversionChoices {
+  readonly opset: number;
+  /** The height and width of images are left open, even where the model declares them. */
+  readonly anySize: boolean;
+}
+
 /** Something of a model that can be written to a file of its `kind`. */
 export type Saving =
   | PictureRequest
   | { readonly what: 'changes'; readonly kind: 'csv' }
+  | {
+      readonly what: 'cut';
+      readonly kind: 'onnx';
+      readonly request: CutRequest;
+      readonly isAnonymous: boolean;
+    }
+  | ({ readonly what: 'conversion'; readonly kind: 'onnx' } & ConversionChoices)
+  | { readonly what: 'header'; readonly kind: 'h' }
   | {
       readonly what: 'tensor';
       readonly kind: 'npy' | 'csv';

@@ -30,6 +30,7 @@ import { LongLists } from './long-lists';
 import { Outputs } from './outputs';
 import { describeModel } from './overview';
 import { Paths } from './paths';
+import { graphAt } from './products/signatures';
 import { readModel } from './read';
 import { Subjects } from './subjects';
 import { Tree } from './tree';
@@ -84,7 +85,7 @@ export class Document implements Api.DocumentApi {
     this.tree = new Tree(this.hierarchy);
     this.answers = new Answers(this.hierarchy, file.name);
     this.changes = merged && new Changes(merged, this.hierarchy, this.answers);
-    this.outputs = new Outputs(this.diagram, this.answers, file, merged?.comparison);
+    this.outputs = new Outputs(this.diagram, this.paths, this.answers, file, merged?.comparison);
     this.topics = {
       ...this.answers.topics,
       outputs: this.outputs.topic,
@@ -98,7 +99,7 @@ export class Document implements Api.DocumentApi {
     return {
       ...describeModel(merged?.comparison.models[AFTER] ?? this.model, this.file),
       firstTree: this.tree.firstState(),
-      compared: merged && namesOf(merged.files),
+      ...(merged && { compared: namesOf(merged.files), canBeCut: false, canBeConverted: false }),
     };
   }
 
@@ -148,6 +149,7 @@ export class Document implements Api.DocumentApi {
       element,
       path: this.paths.textOf(element),
       spellings: this.paths.spellingsOf(element),
+      hasSignature: element.kind === 'value' || graphAt(this.structure, element) !== undefined,
       crumbs,
       details: this.changes?.addTo(details, element, inFull) ?? details,
     };

@@ -1,43 +1,107 @@
 import type { Comparison } from '../analysis/diff/comparison';
+import type { ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
-import type { OutputsApi } from '../contract/outputs-api';
-import type { PictureRequest, Saving } from '../contract/saving';
+import type {
+  BurnSpelling,
+  ConversionReport,
+  CutPreview,
+  OutputsApi,
+} from '../contract/outputs-api';
+import type { ConversionChoices, CutRequest, PictureRequest, Saving } from '../contract/saving';
 import type { Diagram } from '../diagram/diagram';
 import { changesAsCsv } from '../export/changes';
 import { writeCsv } from '../export/csv';
 import { writeNpy } from '../export/npy';
+import { cppHeader, namesOfModel } from '../export/signatures/header';
+import { OPSETS } from '../model/conversion';
+import { partOf } from '../model/job';
+import type { CutOut } from '../model/part';
 import type { Answers } from './answers';
 import type { FileFacts } from './details/details';
-import { textWriter, writeOutput } from './output';
+import { textWriter, writeModel, writeOutput } from './output';
+import type { Paths } from './paths';
 import { inMemory, pictureWriter, type Fill } from './pictures';
+import { conversionMeasures, conversionReport, convert } from './products/conversion';
+import { Cuts, previewOf } from './products/cuts';
+import { modelNameOf, rustFor } from './products/signatures';
+
+type CutSaving = Extract<Saving, { what: 'cut' }>;
 
 /** What is made from a model, for a file or for the clipboard. */
 export class Outputs {
   readonly topic: OutputsApi = {
     picture: async (request) => inMemory(await this.pictureWriter(request, true)),
+    rust: (element, spelling) => this.rust(element, spelling),
+    previewCut: async (request, isAnonymous) =>
+      this.previewCut(await this.cuts.cutter(), request, isAnonymous),
+    judgeConversion: (choices) => this.judgeConversion(choices),
   };
+
+  private readonly cuts: Cuts;
 
   constructor(
     private readonly diagram: Diagram,
+    private readonly paths: Paths,
     private readonly answers: Answers,
     private readonly file: FileFacts,
     private readonly comparison: Comparison | undefined,
-  ) {}
+  ) {
+    this.cuts = new Cuts(diagram.grouping, paths);
+  }
 
   /** The job throws an `InputError` that names the file and the cause. */
   async save(saving: Saving, target: string): Promise<Job<void>> {
+    if (saving.what === 'cut') return this.saveCut(await this.cuts.cutter(), saving, target);
+    if (saving.what === 'conversion') {
+      const { files } = await convert(this.paths.structure.model, saving);
+      return writeModel(target, this.file, files);
+    }
     return writeOutput(target, this.file, await this.writerOf(saving));
   }
 
-  async writerOf(saving: Saving): Promise<Fill> {
-    if (saving.what === 'picture') return this.pictureWriter(saving, false);
-    if (saving.what === 'changes') {
-      if (!this.comparison) throw new Error('No models are compared');
-      return textWriter(changesAsCsv(this.comparison));
+  async writerOf(saving: Exclude<Saving, { kind: 'onnx' }>): Promise<Fill> {
+    switch (saving.what) {
+      case 'picture':
+        return this.pictureWriter(saving, false);
+      case 'changes':
+        if (!this.comparison) throw new Error('No models are compared');
+        return textWriter(changesAsCsv(this.comparison));
+      case 'header': {
+        const { model } = this.paths.structure;
+        return textWriter(cppHeader([namesOfModel(modelNameOf(this.file.name), model)]));
+      }
+      case 'tensor': {
+        const tensor = this.answers.tensors.get(saving.tensor);
+        return (write) =>
+          saving.kind === 'npy' ? writeNpy(tensor, write) : writeCsv(tensor, saving.slice, write);
+      }
     }
-    const tensor = this.answers.tensors.get(saving.tensor);
-    return (write) =>
-      saving.kind === 'npy' ? writeNpy(tensor, write) : writeCsv(tensor, saving.slice, write);
+  }
+
+  private *rust(element: ElementRef, spelling: BurnSpelling): Job<string> {
+    const typing = yield* this.answers.types.current();
+    return rustFor(this.paths.structure, typing, element, spelling).signature;
+  }
+
+  private *previewCut(cut: CutOut, request: CutRequest, isAnonymous: boolean): Job<CutPreview> {
+    const part = yield* this.cuts.plan(request);
+    // Whatever would refuse the saving refuses it now, before a file is chosen.
+    cut(part, isAnonymous, '');
+    return previewOf(part);
+  }
+
+  private *saveCut(cut: CutOut, { request, isAnonymous }: CutSaving, target: string): Job<void> {
+    const part = yield* partOf(this.cuts.plan(request), 0, 0);
+    yield* writeModel(target, this.file, (dataName) => cut(part, isAnonymous, dataName));
+  }
+
+  private async judgeConversion(
+    choices: ConversionChoices = { opset: OPSETS.usual, anySize: false },
+  ): Promise<ConversionReport> {
+    const { structure } = this.paths;
+    const conversion = await convert(structure.model, choices);
+    this.answers.measures.set('conversion', conversionMeasures(conversion, choices.opset));
+    return conversionReport(structure, conversion, choices);
   }
 
   private pictureWriter(request: PictureRequest, isCopy: boolean): Promise<Fill> {

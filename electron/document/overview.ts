@@ -17,5 +17,7 @@ export function describeModel(model: Model, file: FileFacts): Omit<Overview, 'fi
     tensors: isModuleTree(model) ? model.values.length : undefined,
     warnings: model.warnings.length,
     operators: countOperators({ operations }),
+    canBeCut: model.loadCutter !== undefined,
+    canBeConverted: model.toOnnx !== undefined,
   };
 }

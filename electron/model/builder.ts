@@ -25,7 +25,7 @@ export type ContainerDraft = Draft<Container, 'name', 'tag' | 'parent' | 'proper
 export type GraphDraft = Draft<
   Graph,
   'name',
-  'tag' | 'label' | 'operationTag' | 'note' | 'parent' | 'properties'
+  'tag' | 'label' | 'operationTag' | 'note' | 'entryName' | 'parent' | 'properties'
 >;
 export type OperationDraft = Draft<
   Operation,

@@ -3,6 +3,7 @@ import type { Conversion, ConversionOptions } from './conversion';
 import type { ForeignPaths } from './foreign-paths';
 import type { Job } from './job';
 import type { Model, Operation, Value, ValueId } from './model';
+import type { CutOut } from './part';
 import type { Tensor } from './tensor/tensor';
 import type { Inference } from './typing';
 
@@ -24,6 +25,8 @@ export interface Capabilities {
   /** The real numbers that a weight stands for, where it is the operations that say so. */
   readonly dequantize?: (model: Model, value: Value) => Tensor | undefined;
   readonly countMacs?: CountMacs;
+  /** Loads what writes a part of the model as a model, which opening it does not need. */
+  readonly loadCutter?: (model: Model) => Promise<CutOut>;
   /** Loads the converter, which opening a model does not need. The opset lies within `OPSETS`. */
   readonly toOnnx?: (
     model: Model,

@@ -1,5 +1,5 @@
 import type { ModelFiles } from '../io/write-atomically';
-import type { Model } from './model';
+import type { Model, OperationId } from './model';
 
 export const OPSETS = { lowest: 13, usual: 17, highest: 21 } as const;
 
@@ -28,6 +28,7 @@ export interface Conversion {
 export interface Obstacle {
   readonly type: string;
   readonly reason: string;
+  readonly first: OperationId;
   count: number;
 }
 
@@ -37,7 +38,7 @@ export function obstaclesOf({ operations }: Model, verdicts: readonly Verdict[])
     if (verdict.kind !== 'unconvertible') return;
     const type = operations[id].operator.name;
     const key = `${type}\n${verdict.reason}`;
-    const obstacle = obstacles.get(key) ?? { type, reason: verdict.reason, count: 0 };
+    const obstacle = obstacles.get(key) ?? { type, reason: verdict.reason, first: id, count: 0 };
     obstacle.count++;
     obstacles.set(key, obstacle);
   });

@@ -56,6 +56,8 @@ export interface Graph {
   readonly label?: string;
   /** The format's word for its operations, where the format has paths that name them so. */
   readonly operationTag?: string;
+  /** What programs call it by, if it is one of the functions or methods that the model offers. */
+  entryName?: string;
   /** A few words on its role or origin. */
   readonly note?: string;
   readonly parent: ElementRef;

@@ -54,7 +54,7 @@ export class Menus {
       ],
       ['compare', 'swap-compared'],
       ['load-overlay', 'load-supported'],
-      ['export-picture'],
+      ['export-picture', 'convert', 'save-header'],
       ['reload', 'previous-dump', 'next-dump'],
       IS_MAC ? [{ role: 'close' }] : [{ role: 'close' }, { role: 'quit' }],
     );

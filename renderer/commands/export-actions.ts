@@ -1,11 +1,22 @@
 import type { ExportCommandId } from '$contract/commands';
 import { appearance } from '../app/appearance.svelte';
-import { copyPicture } from '../export/outputs';
+import { copyPicture, copyRust } from '../export/outputs';
 import type { Session } from '../session/session.svelte';
 import type { Action } from './action';
 
 export function exportActions(session: Session): Record<ExportCommandId, Action> {
+  const { canBeCut, canBeConverted } = session.overview;
+  const hasNames = session.hasGraph && !session.isComparison;
+  const hasRust = !session.isComparison && session.selection.hasSignature === true;
   return {
+    'cut-out': { isEnabled: canBeCut, run: () => (session.dialog = 'cut') },
+    convert: { isEnabled: canBeConverted, run: () => (session.dialog = 'conversion') },
+    'save-header': {
+      isEnabled: hasNames,
+      run: () => session.save({ what: 'header', kind: 'h' }, 'names'),
+    },
+    'copy-rust': { isEnabled: hasRust, run: () => copyRust(session, '0.14') },
+    'copy-current-rust': { isEnabled: hasRust, run: () => copyRust(session, 'current') },
     'export-picture': { run: () => (session.dialog = 'picture') },
     'copy-picture': {
       run() {

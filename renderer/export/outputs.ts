@@ -1,3 +1,4 @@
+import type { BurnSpelling } from '$contract/outputs-api';
 import type { PictureRequest } from '$contract/saving';
 import { shell } from '../app/bridge';
 import type { Session } from '../session/session.svelte';
@@ -12,5 +13,13 @@ export function copyPicture(session: Session, request: PictureRequest): Promise<
     if (request.kind === 'png') shell.copyImage(bytes);
     else shell.copy(new TextDecoder().decode(bytes));
     return 'Copied the picture.';
+  });
+}
+
+export function copyRust(session: Session, spelling: BurnSpelling): Promise<void> {
+  const pending = session.document.outputs.rust(session.selection.element, spelling);
+  return session.produce(pending, (text) => {
+    shell.copy(text);
+    return 'Copied as Rust.';
   });
 }

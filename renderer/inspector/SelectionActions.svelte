@@ -11,13 +11,15 @@
     { id: 'trace-between', text: 'Between' },
     { id: 'find-like', text: 'Like this' },
     { id: 'focus-group', text: 'Alone' },
+    { id: 'cut-out', text: 'Cut out…' },
+    { id: 'copy-rust', text: 'Copy as Rust' },
   ];
 
   const possible = $derived(ACTIONS.filter(({ id }) => commands.stateOf(id).isEnabled));
 </script>
 
 {#if possible.length > 0}
-  <div role="group" aria-label="Show">
+  <div role="group" aria-label="Actions">
     {#each possible as { id, text } (id)}
       <CommandButton {commands} {id} {text} />
     {/each}

@@ -1,6 +1,8 @@
 import { NO_ASSUMPTIONS, type Assumptions } from '$contract/assumptions';
 import type { ChecksReport } from '$contract/checks-api';
 import type { CostReport, MeasureChoice } from '$contract/measures-api';
+import type { ConversionReport } from '$contract/outputs-api';
+import type { ConversionChoices } from '$contract/saving';
 import type { TypesReport } from '$contract/types-api';
 import { Work } from '../app/work.svelte';
 import type { Session } from './session.svelte';
@@ -14,6 +16,7 @@ export class Analysis {
   types = $state.raw<TypesReport>();
   checks = $state.raw<ChecksReport>();
   cost = $state.raw<CostReport>();
+  conversion = $state.raw<ConversionReport>();
   /** What the picture can be coloured by. */
   measures = $state.raw<readonly MeasureChoice[]>([]);
 
@@ -38,6 +41,7 @@ export class Analysis {
     // A later run may have begun meanwhile, and does the rest itself.
     if (this.inferring.result === types) await this.check();
     if (this.inferring.result === types) await this.estimate();
+    if (session.overview.canBeConverted && !this.conversion) await this.judgeConversion();
   }
 
   async check(): Promise<void> {
@@ -56,8 +60,12 @@ export class Analysis {
     const cost = await this.estimating.follow(this.session.document.measures.estimateCost());
     if (!cost) return;
     this.cost = cost;
-    await this.listMeasures();
-    await (this.session.stage.colouring ? this.session.refresh() : this.session.refreshDetails());
+    await this.showMeasures();
+  }
+
+  async judgeConversion(choices?: ConversionChoices): Promise<void> {
+    this.conversion = await this.session.document.outputs.judgeConversion(choices);
+    await this.showMeasures();
   }
 
   async listMeasures(): Promise<void> {
@@ -67,6 +75,12 @@ export class Analysis {
   /** The reports of one reading of a file say nothing about the next. */
   forget(): void {
     this.checkingWeights.cancel();
-    this.types = this.checks = this.cost = undefined;
+    this.types = this.checks = this.cost = this.conversion = undefined;
+  }
+
+  private async showMeasures(): Promise<void> {
+    const { session } = this;
+    await this.listMeasures();
+    await (session.stage.colouring ? session.refresh() : session.refreshDetails());
   }
 }

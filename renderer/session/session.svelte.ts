@@ -20,7 +20,7 @@ const ANSWER_TABS = ['Weights', 'Shapes', 'Cost', 'Checks', 'Overlay'] as const;
 
 export type AnswerTab = (typeof ANSWER_TABS)[number] | 'Changes';
 
-export type ExportDialog = 'picture';
+export type ExportDialog = 'picture' | 'cut' | 'conversion';
 
 interface SelectOptions {
   /** Opens whatever hides the element, and brings it into view. */

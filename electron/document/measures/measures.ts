@@ -14,6 +14,8 @@ export interface MeasureSet {
   /** Those that qualify the others, and are shown only where they are not zero. */
   readonly asides?: Readonly<Record<MeasureId, Measure>>;
   readonly note?: string;
+  /** The asides are too many to count for a group. */
+  readonly isOnlyForOperations?: boolean;
   /** The operations that read from another device than their own, with that device. */
   readonly arrivals?: ReadonlyMap<OperationId, string>;
 }
@@ -45,7 +47,8 @@ export class Measures {
   sectionsOf(element: ElementRef): DetailSection[] {
     return [...this.sets.values()].flatMap((set) => {
       const { title, measures, asides = {}, note } = set;
-      const all = [...Object.values(measures), ...Object.values(asides)];
+      const hasAsides = !set.isOnlyForOperations || element.kind === 'operation';
+      const all = [...Object.values(measures), ...Object.values(hasAsides ? asides : {})];
       const rows = all.flatMap((measure) => this.rowsOf(measure, element));
       if (rows.length === 0) return [];
       const device = arrivalAt(set, element);

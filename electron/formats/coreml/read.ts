@@ -77,7 +77,7 @@ export function embedCoreMl(
   return { proto, main, properties: modelProperties(proto, notes) };
 }
 
-function decode(input: ModelInput, builder: ModelBuilder): Decoded<ModelProto> {
+function decode(input: ModelInput, builder: ModelBuilder): Omit<Decoded<ModelProto>, 'source'> {
   if (isProgramText(input.file)) return { message: readCompiled(input), notes: NO_NOTES };
   if (input.pathInPackage && !isModelMessage(input.file)) {
     const cause = explainImpostor(input.file) ?? 'it is no Core ML model, or its start is damaged';

@@ -28,6 +28,7 @@ export async function readExecuTorch(input: ModelInput): Promise<Model> {
   const graphs = methods.map((method): Graph => {
     const graph = builder.addGraph({
       name: method.name,
+      entryName: method.name,
       tag: 'method',
       properties: methodProperties(method),
     });

@@ -24,6 +24,7 @@ export function readOnnx(input: ModelInput): Model {
     message: model,
     notes,
     warnings,
+    source,
   } = isOnnxSyntax(input.file)
     ? decodeSyntax(input.file, input.onProgress)
     : decodeAsModel(input, outermost);
@@ -50,6 +51,8 @@ export function readOnnx(input: ModelInput): Model {
   readFunctions(model, context);
   readTraining(model, context, mainReader.scope);
 
+  const loadCutter: Model['loadCutter'] = async (read) =>
+    (await import('./cut/cut')).cutterOf(read, source, input.folder);
   const opset = context.opsets.versionOf(STANDARD_DOMAIN);
   const variant = outermost === 'model' ? opset && `opset ${opset}` : `lone ${outermost}`;
   return builder.finish({
@@ -64,6 +67,7 @@ export function readOnnx(input: ModelInput): Model {
     inferTypes,
     dequantize,
     countMacs,
+    loadCutter: outermost === 'model' ? loadCutter : undefined,
     definesNamesOnce: true,
   });
 }

@@ -71,30 +71,21 @@ export class TensorReader {
     if (elementType === 'string') return this.strings(header, proto);
 
     const count = elementCount(shape);
-    if (proto.dataLocation === DataLocation.EXTERNAL) {
-      return this.external(header, proto, packedSize(elementType, count));
-    }
+    if (proto.dataLocation === DataLocation.EXTERNAL) return this.external(header, proto);
     const bytes = this.rawBytes(proto) ?? this.typedBytes(proto, elementType, count);
     if (bytes.size === 0 && count > 0) throw new InputError(NO_DATA, 'left-out');
     return packedTensor(header, bytes);
   }
 
-  private external(header: TensorHeader, proto: TensorProto, needed: number): Tensor {
-    const entries = new Map(proto.externalData?.map(({ key, value }) => [key, value]));
-    const location = entries.get('location');
-    if (!location)
-      throw new InputError('it is marked as external but names no file', 'missing-file');
-    const offset = byteCount('offset', entries.get('offset')) ?? 0;
+  private external(header: TensorHeader, proto: TensorProto): Tensor {
+    const { location, offset } = externalPlace(proto);
     const located = { ...header, storage: `in ${location}, from byte ${formatCount(offset)}` };
-
-    const file = this.folder.open(location);
-    // With no length, or 0, the tensor may be followed by others, so its type and shape decide.
-    const length = byteCount('length', entries.get('length')) || needed;
-    if (offset + length > file.size) {
-      const sizes = `${formatCount(file.size)} bytes, and ${formatCount(offset + length)} are needed`;
-      return unreadableTensor(located, `the file “${location}” has only ${sizes}`, 'short-file');
+    try {
+      return packedTensor(located, externalBytes(proto, this.folder));
+    } catch (error) {
+      if (!(error instanceof InputError) || error.kind !== 'short-file') throw error;
+      return unreadableTensor(located, error.message, error.kind);
     }
-    return packedTensor(located, sliceSource(file, offset, length));
   }
 
   private rawBytes(proto: TensorProto): ByteSource | undefined {
@@ -148,6 +139,26 @@ export class TensorReader {
       },
     };
   }
+}
+
+function externalPlace(proto: TensorProto): { location: string; offset: number; length?: number } {
+  const entries = new Map(proto.externalData?.map(({ key, value }) => [key, value]));
+  const location = entries.get('location');
+  if (!location) throw new InputError('it is marked as external but names no file', 'missing-file');
+  const offset = byteCount('offset', entries.get('offset')) ?? 0;
+  return { location, offset, length: byteCount('length', entries.get('length')) };
+}
+
+/** The data of a tensor that keeps it in another file. Throws an `InputError` if it is not there. */
+export function externalBytes(proto: TensorProto, folder: Folder): ByteSource {
+  const { location, offset, length: stated } = externalPlace(proto);
+  const file = folder.open(location);
+  // With no length, or 0, the tensor may be followed by others, so its type and shape decide.
+  const type = elementTypeOf(proto.dataType);
+  const length = stated || (type ? packedSize(type, elementCount(readDims(proto.dims))) : 0);
+  if (offset + length <= file.size) return sliceSource(file, offset, length);
+  const sizes = `${formatCount(file.size)} bytes, and ${formatCount(offset + length)} are needed`;
+  throw new InputError(`the file “${location}” has only ${sizes}`, 'short-file');
 }
 
 function readDims(dims: Long[] | null | undefined): number[] {

@@ -25,7 +25,11 @@ export class GraphReader implements Functions {
     for (const entry of entries) {
       const { name, body } = entry;
       if (body === library.top || this.declared.has(body)) continue;
-      this.declare(body, { name, tag: 'signature', note: body.name, parent }, entry);
+      this.declare(
+        body,
+        { name, entryName: name, tag: 'signature', note: body.name, parent },
+        entry,
+      );
     }
     this.top = this.declare(library.top, { name: 'graph', parent });
     for (const body of library.functions) {

@@ -60,6 +60,7 @@ export class SubgraphReader {
     const tag = keys.length > 0 ? 'signature' : 'subgraph';
     const graph = this.context.builder.addGraph({
       ...(place ?? { name: keys[0] || name || (index === 0 ? 'main' : `#${index}`), tag }),
+      entryName: keys.at(0),
       properties: propertyGroup('Subgraph', [
         ['Index', index],
         ['Name', name],

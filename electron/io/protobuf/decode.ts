@@ -9,6 +9,8 @@ export { NO_NOTES, type DecodingNotes, type SkippedField } from './notes';
 export interface Decoded<T> {
   readonly message: T;
   readonly notes: DecodingNotes;
+  /** The message in binary form, however the file has it. */
+  readonly source: ByteSource;
 }
 
 /** A binary message whose bulk fields are costly to read. */
@@ -36,5 +38,5 @@ export function decodeOutlined<T>(
 ): Decoded<T> {
   const walk = new Walk(source, new WireCursor(outline), schema, onProgress);
   const message = walk.message(schema.type(typeName), [{ start: 0, end: source.size }], 0);
-  return { message: message as T, notes: walk };
+  return { message: message as T, notes: walk, source };
 }

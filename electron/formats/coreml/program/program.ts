@@ -92,6 +92,7 @@ function readFunction(
     index: FUNCTION_BODY,
     note: body?.key ?? undefined,
   });
+  reader.graph.entryName = name;
   reader.read(body?.value ?? {}, inputs ?? []);
   for (const feature of [features.input, features.state, features.output].flatMap(
     (each) => each ?? [],

@@ -20,8 +20,12 @@ export function encodeModel(model: object): Piece[] {
 function encode(type: protobuf.Type, message: object): Piece[] {
   const pieces: Piece[] = [];
   for (const [name, value] of Object.entries<unknown>({ ...message })) {
-    const field = type.fields[name];
     if (value == null) continue;
+    if (name === 'verbatim') {
+      for (const piece of value as Piece[]) pieces.push(piece);
+      continue;
+    }
+    const field = type.fields[name];
     if (!field) throw new Error(`${type.name} has no field ${name}`);
     const inner = field.resolvedType;
     if (inner instanceof protobuf.Type) {
@@ -38,9 +42,13 @@ function encode(type: protobuf.Type, message: object): Piece[] {
 }
 
 function append(pieces: Piece[], { id }: protobuf.Field, content: readonly Piece[]): void {
-  const tag = (id << 3) | LENGTH_DELIMITED;
-  pieces.push(protobuf.Writer.create().uint32(tag).uint64(sizeOf(content)).finish());
-  for (const piece of content) pieces.push(piece);
+  for (const piece of delimited(id, content)) pieces.push(piece);
+}
+
+/** A length-delimited field with this number. */
+export function delimited(number: number, content: readonly Piece[]): Piece[] {
+  const tag = number * 8 + LENGTH_DELIMITED;
+  return [protobuf.Writer.create().uint32(tag).uint64(sizeOf(content)).finish(), ...content];
 }
 
 export function isPiece(value: unknown): value is Piece {

@@ -6,7 +6,10 @@ import { DataLocation, type GraphProto, type ModelProto, type TensorProto } from
 import { encodeModel, isPiece, sizeOf, type Piece } from './encode';
 
 /** A message whose inner messages may also be encoded bytes, which are copied as they are. */
-export type Draft<Message> = { [Field in keyof Message]?: DraftField<Message[Field]> };
+export type Draft<Message> = { [Field in keyof Message]?: DraftField<Message[Field]> } & {
+  /** Further fields, encoded. */
+  verbatim?: readonly Piece[];
+};
 type DraftField<Field> = Field extends Uint8Array
   ? Piece
   : Field extends (infer Item)[]

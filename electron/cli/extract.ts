@@ -1,0 +1,91 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { CutPreview } from '../contract/outputs-api';
+import type { CutRequest } from '../contract/saving';
+import { counted, formatBytes } from '../contract/wording';
+import type { Document } from '../document/document';
+import { InputError } from '../io/input-error';
+import { finish } from '../model/job';
+import {
+  Refusal,
+  elementAt,
+  modelCommand,
+  openModel,
+  saveTo,
+  toJson,
+  type OutputOptions,
+} from './command';
+import { elementsMatching } from './find';
+import { formatTable } from './table';
+
+interface ExtractOptions extends OutputOptions {
+  readonly from?: readonly string[];
+  readonly to?: readonly string[];
+  readonly select?: readonly string[];
+  readonly match?: string;
+  readonly margin: number;
+  readonly anonymous?: boolean;
+}
+
+const BY_ENDS = ['from', 'to'];
+
+export function extractCommand(): Command {
+  return modelCommand(
+    'extract',
+    'Cut a part out of an ONNX model, as a model that runs. Without -o, say what it would hold.',
+    'netloupe extract model.onnx --from hidden_3 --to hidden_4 -o part.onnx',
+  )
+    .option('--from <values...>', 'where it starts, by name or path; else at the inputs')
+    .option('--to <values...>', 'where it ends; else at the outputs')
+    .addOption(new Option('--select <paths...>', 'operations, by name or path').conflicts(BY_ENDS))
+    .addOption(
+      new Option('--match <query>', 'the operations that a search finds').conflicts(BY_ENDS),
+    )
+    .option('--margin <steps>', 'grow the selection by so many steps each way', toSteps, 0)
+    .option('--anonymous', 'replace weights and names, for a bug report about a private model')
+    .action(extract);
+}
+
+function toSteps(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number, 0 or more.');
+}
+
+async function extract(file: string, options: ExtractOptions): Promise<void> {
+  if (options.margin > 0 && !selects(options)) {
+    throw new Refusal('--margin goes with --select or --match');
+  }
+  const document = await openModel(file);
+  const isAnonymous = options.anonymous ?? false;
+  try {
+    const request = requestOf(options, document);
+    const preview = finish(await document.outputs.topic.previewCut(request, isAnonymous));
+    if (options.output !== undefined) {
+      await saveTo(options.output, { what: 'cut', kind: 'onnx', request, isAnonymous }, document);
+    }
+    process.stdout.write(options.json ? toJson(preview) : describe(preview));
+  } catch (error) {
+    if (error instanceof InputError) throw new Refusal(`cannot cut ${file}: ${error.message}`);
+    throw error;
+  }
+}
+
+function selects({ select, match }: ExtractOptions): boolean {
+  return select !== undefined || match !== undefined;
+}
+
+function requestOf(options: ExtractOptions, document: Document): CutRequest {
+  const { from = [], to = [], select = [], match, margin } = options;
+  if (!selects(options)) return { from, to };
+  const named = select.map((text) => elementAt(text, document));
+  const found = match === undefined ? [] : elementsMatching(match, document);
+  return { elements: [...named, ...found.filter(({ kind }) => kind === 'operation')], margin };
+}
+
+function describe({ operations, weights, weightBytes, inputs, outputs }: CutPreview): string {
+  const rows = [
+    ...inputs.map(({ name, type }) => ['input', name, type]),
+    ...outputs.map(({ name, type }) => ['output', name, type]),
+  ];
+  const size = `${counted(weights, 'weight')} of ${formatBytes(weightBytes)}`;
+  return `${counted(operations, 'operation')}, and ${size}\n${formatTable(rows, '  ')}`;
+}

@@ -1,0 +1,78 @@
+import type { Categories } from '../../analysis/measure';
+import { CONVERTIBLE_MEASURE, type ConversionReport } from '../../contract/outputs-api';
+import type { ConversionChoices } from '../../contract/saving';
+import { InputError } from '../../io/input-error';
+import { OPSETS, obstaclesOf, type Conversion, type Verdict } from '../../model/conversion';
+import type { Model } from '../../model/model';
+import type { Structure } from '../../model/structure';
+import { entryOf } from '../entries';
+import type { MeasureSet } from '../measures/measures';
+
+export function convert(model: Model, { opset, anySize }: ConversionChoices): Promise<Conversion> {
+  if (model.toOnnx) return model.toOnnx(model, opset, { anySize });
+  throw new InputError(`there is no conversion from ${model.formatLabel}`);
+}
+
+export function conversionReport(
+  structure: Structure,
+  conversion: Conversion,
+  choices: ConversionChoices,
+): ConversionReport {
+  const { lowest, highest } = OPSETS;
+  const obstacles = obstaclesOf(structure.model, conversion.verdicts).map(
+    ({ type, reason, count, first }) => ({
+      operator: type,
+      reason,
+      count,
+      first: entryOf(structure, { kind: 'operation', id: first }),
+    }),
+  );
+  return {
+    ...choices,
+    opsets: Array.from({ length: highest - lowest + 1 }, (_, index) => lowest + index),
+    obstacles,
+    fault: obstacles.length === 0 ? faultOf(conversion) : undefined,
+  };
+}
+
+/** Such as missing weights. */
+function faultOf(conversion: Conversion): string | undefined {
+  try {
+    conversion.files('');
+    return undefined;
+  } catch (error) {
+    if (error instanceof InputError) return error.message;
+    throw error;
+  }
+}
+
+export function conversionMeasures({ verdicts }: Conversion, opset: number): MeasureSet {
+  const texts = verdicts.map(counterpartOf);
+  const names = [...new Set(texts)];
+  const indexes = new Map(names.map((name, index) => [name, index]));
+  const counterpart: Categories = {
+    kind: 'categories',
+    title: 'Becomes',
+    names,
+    byOperation: Int32Array.from(texts, (text) => indexes.get(text) ?? -1),
+  };
+  const convertible: Categories = {
+    kind: 'categories',
+    title: 'Conversion',
+    note: `To ONNX opset ${opset}.`,
+    names: ['converts', 'cannot convert'],
+    isVerdict: true,
+    byOperation: Int32Array.from(verdicts, ({ kind }) => Number(kind === 'unconvertible')),
+  };
+  return {
+    title: `In ONNX opset ${opset}`,
+    measures: { [CONVERTIBLE_MEASURE]: convertible },
+    asides: { counterpart },
+    isOnlyForOperations: true,
+  };
+}
+
+function counterpartOf(verdict: Verdict): string {
+  if (verdict.kind === 'converted') return verdict.counterpart;
+  return verdict.kind === 'dropped' ? 'nothing: it is dropped' : `nothing: ${verdict.reason}`;
+}

@@ -1,0 +1,106 @@
+import { Planner } from '../../analysis/cut';
+import { typesOf } from '../../analysis/types';
+import { hasData } from '../../analysis/weights/stored';
+import { NO_ASSUMPTIONS } from '../../contract/assumptions';
+import { THE_MODEL, type ElementRef } from '../../contract/element';
+import type { Job } from '../../contract/job';
+import type { CutPreview } from '../../contract/outputs-api';
+import type { CutRequest } from '../../contract/saving';
+import type { Grouping } from '../../diagram/grouping/grouping';
+import { Tuck } from '../../diagram/tuck';
+import { InputError } from '../../io/input-error';
+import { NONE, type Model, type Operation, type Value } from '../../model/model';
+import type { CutOut, End, Part } from '../../model/part';
+import { storedSize } from '../../model/tensor/derived';
+import type { Typing } from '../../model/typing';
+import { formatType } from '../../model/value-type';
+import type { Paths } from '../paths';
+
+/** From what the user points at to the part that it stands for. */
+export class Cuts {
+  private readonly model: Model;
+  /** Without the user's sizes, so that a part takes all the sizes that the model does. */
+  private typing: Typing | undefined;
+
+  constructor(
+    private readonly grouping: Grouping,
+    private readonly paths: Paths,
+  ) {
+    this.model = grouping.model;
+  }
+
+  async cutter(): Promise<CutOut> {
+    const { model } = this;
+    if (model.loadCutter) return model.loadCutter(model);
+    throw new InputError(`no part can be cut from ${model.formatLabel}`);
+  }
+
+  /** Throws an `InputError` that says what stands in the way. */
+  *plan(request: CutRequest): Job<Part> {
+    this.typing ??= yield* typesOf(this.model, NO_ASSUMPTIONS);
+    const planner = new Planner(this.model, this.typing, (id) => this.isHelper(id));
+    if ('elements' in request) {
+      const selected = request.elements.flatMap((element) => this.operationsOf(element));
+      return planner.around(selected, request.margin);
+    }
+    const valuesOf = (texts: readonly string[]): Value[] => texts.map((text) => this.valueAt(text));
+    return planner.between(valuesOf(request.from), valuesOf(request.to));
+  }
+
+  /** By its name, the main graph's first, or by its path. An operation stands for its first result. */
+  private valueAt(text: string): Value {
+    const { values, operations, mainGraph } = this.model;
+    const all = values.filter(({ name }) => name === text || name === text.trim());
+    const inMain = all.filter(({ graph }) => graph === mainGraph);
+    const found =
+      all.length > 0
+        ? (inMain.length > 0 ? inMain : all).map(({ id }): ElementRef => ({ kind: 'value', id }))
+        : this.elementsAt(text);
+    if (found.length > 1) {
+      const example = this.paths.textOf(found[0]);
+      throw new InputError(
+        `“${text}” names ${found.length} values; give a path, such as “${example}”`,
+      );
+    }
+    const [{ kind, id } = THE_MODEL] = found;
+    const value = kind === 'value' ? id : kind === 'operation' ? operations[id].outputs[0] : NONE;
+    if (value >= 0) return values[value];
+    throw new InputError(`the model has no value “${text}”`);
+  }
+
+  private elementsAt(text: string): ElementRef[] {
+    const match = this.paths.resolve(text);
+    return match && !match.fault ? match.hits.map(({ element }) => element) : [];
+  }
+
+  /** A group's helpers are left to the plan, which takes those that the part needs. */
+  private operationsOf(element: ElementRef): Operation[] {
+    const { operations, values } = this.model;
+    if (element.kind === 'operation') return [operations[element.id]];
+    if (element.kind === 'value') {
+      const { producer, users } = values[element.id];
+      return (producer === NONE ? users : [producer]).map((id) => operations[id]);
+    }
+    const all = this.grouping.operationsOf(element);
+    const working = all.filter((id) => !this.isHelper(id));
+    return (working.length > 0 ? working : all).map((id) => operations[id]);
+  }
+
+  private isHelper(id: number): boolean {
+    return this.grouping.tucking.usual[id] !== Tuck.drawn;
+  }
+}
+
+export function previewOf({ operations, inputs, outputs, weights }: Part): CutPreview {
+  const describe = ({ value, type }: End): CutPreview['inputs'][number] => ({
+    name: value.name,
+    type: formatType(type, 'short'),
+  });
+  return {
+    operations: operations.length,
+    weights: weights.length,
+    weightBytes: storedSize(weights.filter(hasData).map(({ tensor }) => tensor)),
+    inputs: inputs.map(describe),
+    outputs: outputs.map(describe),
+  };
+}

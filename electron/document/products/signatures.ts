@@ -1,0 +1,75 @@
+import path from 'node:path';
+import type { ElementRef } from '../../contract/element';
+import type { BurnSpelling } from '../../contract/outputs-api';
+import {
+  rustBinding,
+  rustSignature,
+  type Port,
+  type RustSignature,
+} from '../../export/signatures/rust';
+import { InputError } from '../../io/input-error';
+import { NONE, type Declaration, type Graph, type Value } from '../../model/model';
+import type { Operator } from '../../model/operator';
+import type { Structure } from '../../model/structure';
+import type { Typing } from '../../model/typing';
+import { isFullyKnown } from '../../model/value-type';
+
+/** A model goes by its file's name without the last extension. */
+export function modelNameOf(file: string): string {
+  return path.parse(file).name;
+}
+
+/** Of a value, or of the model, a function or a call of one. Throws an `InputError` that says why not. */
+export function rustFor(
+  structure: Structure,
+  typing: Typing,
+  element: ElementRef,
+  spelling: BurnSpelling,
+): Pick<RustSignature, 'signature'> & Partial<RustSignature> {
+  const { model } = structure;
+  const portOf = ({ id, name, producer }: Value, types = typing): Port => ({
+    name,
+    type: types.typeOf(id),
+    isShape: producer !== NONE && isMeasure(model.operations[producer].operator),
+  });
+  if (element.kind === 'value') {
+    return { signature: rustBinding(portOf(model.values[element.id]), spelling) };
+  }
+
+  const graph = graphAt(structure, element);
+  if (!graph) throw new InputError('only a value, a function or the model has one');
+  const types = element.kind === 'operation' ? typing.inside(element.id) : typing;
+  const isMain = graph.id === model.mainGraph;
+  const portsOf = (ids: readonly number[], declared: readonly Declaration[]): Port[] => {
+    const ports = ids.map((id) => portOf(model.values[id], types));
+    if (!isMain) return ports;
+    const byName = new Map(ports.map((port) => [port.name, port]));
+    return declared.map(({ name, type }) => {
+      const port = byName.get(name);
+      return { ...port, name, type: isFullyKnown(type) ? type : (port?.type ?? type) };
+    });
+  };
+  const name = isMain ? 'forward' : (graph.entryName ?? graph.name);
+  const [inputs, outputs] = [
+    portsOf(graph.inputs, model.inputs),
+    portsOf(graph.outputs, model.outputs),
+  ];
+  return rustSignature(name, inputs, outputs, spelling);
+}
+
+function isMeasure({ trait, kind }: Operator): boolean {
+  return trait === 'reads-shape' && kind === 'reshaping';
+}
+
+/** The graph whose signature an element has, if any. */
+export function graphAt(structure: Structure, element: ElementRef): Graph | undefined {
+  const { graphs, operations, containers, mainGraph } = structure.model;
+  if (element.kind === 'model') return graphs[mainGraph];
+  if (element.kind === 'graph') return graphs[element.id];
+  if (element.kind === 'operation' && operations[element.id].callee !== NONE) {
+    return graphs[operations[element.id].callee];
+  }
+  const isOfFile = element.kind === 'container' && element.id < containers.length;
+  const [only, other] = isOfFile ? structure.nestedIn(element) : [];
+  return only && !other ? graphAt(structure, only) : undefined;
+}

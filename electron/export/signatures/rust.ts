@@ -1,0 +1,108 @@
+// Types and signatures as the Burn framework's ONNX importer spells them.
+import type { BurnSpelling } from '../../contract/outputs-api';
+import { InputError } from '../../io/input-error';
+import { ELEMENT_TYPES, type ElementType } from '../../model/element-type';
+import { formatType, type ValueType } from '../../model/value-type';
+import { Identifiers } from './identifiers';
+
+export interface Port {
+  readonly name: string;
+  readonly type: ValueType | undefined;
+  /** It holds the sizes of a tensor. */
+  readonly isShape?: boolean;
+}
+
+export interface RustPort {
+  readonly name: string;
+  readonly identifier: string;
+  readonly type: string;
+}
+
+export interface RustSignature {
+  readonly signature: string;
+  readonly inputs: readonly RustPort[];
+  readonly outputs: readonly Omit<RustPort, 'identifier'>[];
+}
+
+type Scalars = Partial<Record<ElementType, string>>;
+
+const OLD_SCALARS: Scalars = {
+  int32: 'i32',
+  int64: 'i64',
+  float32: 'f32',
+  float64: 'f64',
+  bool: 'bool',
+};
+const SCALARS: Record<BurnSpelling, Scalars> = {
+  '0.14': OLD_SCALARS,
+  current: {
+    ...OLD_SCALARS,
+    ...{ int8: 'i8', int16: 'i16', uint8: 'u8', uint16: 'u16', uint32: 'u32', uint64: 'u64' },
+    ...{ float16: 'half::f16', bfloat16: 'half::bf16' },
+  },
+};
+const TENSOR_KINDS: Partial<Record<string, string>> = {
+  float: '',
+  int: ', Int',
+  uint: ', Int',
+  bool: ', Bool',
+};
+const MOST_FAULTS = 5;
+
+/** `name: Type`. Throws an `InputError` that says why a value has no spelling. */
+export function rustBinding(port: Port, spelling: BurnSpelling): string {
+  const [{ identifier, type }] = rustSignature('', [port], [], spelling).inputs;
+  return `${identifier}: ${type}`;
+}
+
+/** Throws an `InputError` that names each value which has no spelling. */
+export function rustSignature(
+  name: string,
+  inputs: readonly Port[],
+  outputs: readonly Port[],
+  spelling: BurnSpelling,
+): RustSignature {
+  const faults: string[] = [];
+  const typeOf = (port: Port): string => {
+    const { text = '', fault } = spell(port, spelling);
+    if (fault) faults.push(`“${port.name}” ${fault}`);
+    return text;
+  };
+  const identifiers = new Identifiers(spelling).forAll(inputs.map((port) => port.name));
+  const given = inputs.map((port, i) => ({
+    name: port.name,
+    identifier: identifiers[i],
+    type: typeOf(port),
+  }));
+  const results = outputs.map((port) => ({ name: port.name, type: typeOf(port) }));
+  if (faults.length > 0) {
+    const more = faults.length > MOST_FAULTS ? `; and ${faults.length - MOST_FAULTS} more` : '';
+    throw new InputError(faults.slice(0, MOST_FAULTS).join('; ') + more);
+  }
+
+  const [functionName] = new Identifiers(spelling).forAll([name]);
+  const parameters = ['&self', ...given.map(({ identifier, type }) => `${identifier}: ${type}`)];
+  const tuple = results.map(({ type }) => type).join(', ');
+  const returned = results.length === 0 ? '' : ` -> ${results.length === 1 ? tuple : `(${tuple})`}`;
+  const signature = `pub fn ${functionName}(${parameters.join(', ')})${returned}`;
+  return { signature, inputs: given, outputs: results };
+}
+
+function spell({ type, isShape }: Port, spelling: BurnSpelling): { text?: string; fault?: string } {
+  // A state is a tensor that the function writes to.
+  const held = type?.kind === 'state' ? type.element : type;
+  if (!held) return { fault: 'has an unknown type and rank' };
+  const none = { fault: `is ${formatType(held)}, which Burn has no type for` };
+  if (held.kind !== 'tensor') return none;
+  const { elementType, shape } = held;
+  if (!shape) return { fault: 'has an unknown rank' };
+  if (!elementType) return { fault: 'has an unknown element type' };
+
+  if (isShape && shape.length === 1 && typeof shape[0] === 'number') {
+    return { text: `[${spelling === '0.14' ? 'usize' : 'i64'}; ${shape[0]}]` };
+  }
+  const kind = TENSOR_KINDS[ELEMENT_TYPES[elementType].family];
+  const tensor = kind === undefined ? undefined : `Tensor<B, ${shape.length}${kind}>`;
+  const text = shape.length === 0 ? SCALARS[spelling][elementType] : tensor;
+  return text ? { text } : none;
+}

@@ -1,0 +1,71 @@
+import type { ByteSource } from '../../../io/byte-source';
+import type { Folder } from '../../../io/folder';
+import type { RawField, RawMessage } from '../../../io/protobuf/raw-message';
+import { DATA_FIELDS, DataLocation, schema, type TensorProto } from '../messages';
+import { externalBytes } from '../tensors';
+import { delimited, type Piece } from '../write/encode';
+
+/** A tensor with its raw data apart, so that the writer can put that in a file of its own. */
+export interface CopiedTensor {
+  readonly verbatim: readonly Piece[];
+  readonly rawData?: ByteSource;
+}
+
+const PLACE_FIELDS = new Set(['rawData', 'externalData', 'dataLocation']);
+
+/** Copies messages byte for byte, but that it brings in the data that tensors keep in other files. */
+export class Copier {
+  constructor(private readonly folder: Folder) {}
+
+  /** What a name of some kind is called in the copy. */
+  alias(_kind: string, name: string): string {
+    return name;
+  }
+
+  /** With its tag. */
+  field(field: RawField): Piece[] {
+    const { wire } = field;
+    const message = this.looksInto(field) ? field.message : undefined;
+    return message ? delimited(wire.number, this.content(message, field)) : [field.whole];
+  }
+
+  tensor(tensor: RawMessage): CopiedTensor {
+    const header = headerOf(tensor);
+    const isExternal = header.dataLocation === DataLocation.EXTERNAL;
+    const rawData = isExternal
+      ? externalBytes(header, this.folder)
+      : tensor.all('rawData').at(-1)?.content;
+    const rest = tensor.fields.filter(({ name }) => !PLACE_FIELDS.has(name));
+    return { verbatim: rest.flatMap((field) => this.field(field)), rawData };
+  }
+
+  /** A small field is copied at once, unless a tensor in it may name a file. */
+  protected looksInto({ whole }: RawField): boolean {
+    return !Buffer.isBuffer(whole) || whole.includes('location');
+  }
+
+  /** Without the tag of the field that holds it. */
+  protected content(message: RawMessage, _holder: RawField): Piece[] {
+    const isExternal =
+      message.type.name === 'TensorProto' && message.all('externalData').length > 0;
+    if (isExternal) return this.wholeTensor(message);
+    return message.fields.flatMap((field) => this.field(field));
+  }
+
+  protected wholeTensor(tensor: RawMessage): Piece[] {
+    const { verbatim, rawData } = this.tensor(tensor);
+    return [...verbatim, ...(rawData ? delimited(tensor.type.fields.rawData.id, [rawData]) : [])];
+  }
+}
+
+export function isData({ name }: RawField): boolean {
+  return DATA_FIELDS.some((field) => field === name);
+}
+
+/** All of a tensor but its data. */
+export function headerOf(tensor: RawMessage): TensorProto {
+  return schema.decode(
+    tensor.type,
+    tensor.bytesOf((field) => !isData(field)),
+  );
+}

@@ -1,0 +1,118 @@
+<script lang="ts">
+  import { CONVERTIBLE_MEASURE, type ConversionReport, type Obstacle } from '$contract/outputs-api';
+  import type { ConversionChoices } from '$contract/saving';
+  import { asSentence, counted, formatCount, printable } from '$contract/wording';
+  import FormDialog from '../controls/FormDialog.svelte';
+  import type { Session } from '../session/session.svelte';
+  import { stemOf } from './outputs';
+
+  const { session, onclose }: { session: Session; onclose(): void } = $props();
+
+  const { analysis } = $derived(session);
+  const report = $derived(analysis.conversion);
+
+  function choicesOf({ opset, anySize }: ConversionReport): ConversionChoices {
+    return { opset, anySize };
+  }
+
+  function summarise({ obstacles, fault }: ConversionReport): string {
+    if (fault) return asSentence(fault);
+    const count = obstacles.reduce((sum, obstacle) => sum + obstacle.count, 0);
+    if (count === 0) return 'Every operation has an exact counterpart.';
+    return `${counted(count, 'operation')} cannot be converted, and so neither can the model.`;
+  }
+
+  function show({ first }: Obstacle): void {
+    void session.stage.colourBy(CONVERTIBLE_MEASURE);
+    void session.goTo(first.element);
+  }
+</script>
+
+<FormDialog title="Convert to ONNX" {onclose}>
+  {#if report}
+    <span>Opset</span>
+    <select
+      class="field"
+      aria-label="Opset"
+      bind:value={
+        () => report.opset, (opset) => analysis.judgeConversion({ ...choicesOf(report), opset })
+      }
+    >
+      {#each report.opsets as opset (opset)}<option value={opset}>{opset}</option>{/each}
+    </select>
+    <label class="wide">
+      <input
+        type="checkbox"
+        bind:checked={
+          () => report.anySize,
+          (anySize) => analysis.judgeConversion({ ...choicesOf(report), anySize })
+        }
+      />
+      Take images of any height and width
+    </label>
+    <p role="status">{summarise(report)}</p>
+    {#if report.obstacles.length > 0}
+      <div class="wide" role="group" aria-label="Obstacles">
+        {#each report.obstacles as obstacle, index (index)}
+          <button onclick={() => show(obstacle)}>
+            <strong>{printable(obstacle.operator)}</strong>
+            ×{formatCount(obstacle.count)}
+            <span>{asSentence(obstacle.reason)}</span>
+          </button>
+        {/each}
+      </div>
+    {/if}
+  {:else}
+    <p role="status">Looking at the operations…</p>
+  {/if}
+  {#snippet buttons()}
+    <button
+      class="button primary"
+      disabled={report?.obstacles.length !== 0 || report.fault !== undefined}
+      onclick={() =>
+        report &&
+        session.save({ what: 'conversion', kind: 'onnx', ...choicesOf(report) }, stemOf(session))}
+    >
+      Save…
+    </button>
+  {/snippet}
+</FormDialog>
+
+<style>
+  label {
+    display: flex;
+    align-items: center;
+    gap: 7px;
+  }
+
+  select {
+    width: 72px;
+  }
+
+  div {
+    display: grid;
+    gap: 4px;
+    max-height: 280px;
+    overflow: hidden auto;
+    font-size: 12px;
+  }
+
+  div button {
+    padding: 5px 9px;
+    border-radius: var(--radius);
+    background: var(--warning-ground);
+  }
+
+  div button:hover {
+    box-shadow: inset 0 0 0 1px var(--warning);
+  }
+
+  strong {
+    font-weight: 600;
+  }
+
+  div span {
+    display: block;
+    color: var(--muted);
+  }
+</style>

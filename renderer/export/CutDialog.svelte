@@ -1,0 +1,161 @@
+<script lang="ts">
+  import type { CutPreview } from '$contract/outputs-api';
+  import type { CutRequest } from '$contract/saving';
+  import { counted, formatBytes, printable } from '$contract/wording';
+  import { Work } from '../app/work.svelte';
+  import FormDialog from '../controls/FormDialog.svelte';
+  import Name from '../controls/Name.svelte';
+  import Segments from '../controls/Segments.svelte';
+  import WorkStatus from '../controls/WorkStatus.svelte';
+  import type { Session } from '../session/session.svelte';
+  import { stemOf } from './outputs';
+
+  const { session, onclose }: { session: Session; onclose(): void } = $props();
+
+  const elements = $derived(session.selectedElements.filter(({ kind }) => kind !== 'model'));
+
+  let source: 'selection' | 'values' = $derived(elements.length > 0 ? 'selection' : 'values');
+  let margin = $state(0);
+  let from = $state('');
+  let to = $state('');
+  let isAnonymous = $state(false);
+
+  const namesIn = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');
+  const request: CutRequest = $derived(
+    source === 'selection'
+      ? { elements, margin: margin || 0 }
+      : { from: namesIn(from), to: namesIn(to) },
+  );
+
+  const preview = new Work<CutPreview>();
+  const ask = (): void =>
+    void preview.follow(session.document.outputs.previewCut(request, isAnonymous));
+  $effect(() => {
+    ask();
+    return () => preview.cancel();
+  });
+
+  function save(): void {
+    void session.save(
+      { what: 'cut', kind: 'onnx', request, isAnonymous },
+      isAnonymous ? 'part' : `${stemOf(session)}-part`,
+    );
+  }
+</script>
+
+<FormDialog title="Cut Out a Part" {onclose}>
+  {#if elements.length > 0}
+    <span>From</span>
+    <Segments
+      label="From"
+      choices={{ selection: 'The selection', values: 'Start and end values' }}
+      bind:current={source}
+    />
+  {/if}
+  {#if source === 'selection'}
+    <span>Grow it by</span>
+    <label>
+      <input class="field steps" type="number" min="0" max="999" bind:value={margin} /> steps each way
+    </label>
+  {:else}
+    <span>Start values</span>
+    <textarea
+      class="field"
+      aria-label="Start values"
+      placeholder="A name or path on each line, or none for the model’s inputs"
+      spellcheck="false"
+      bind:value={from}></textarea>
+    <span>End values</span>
+    <textarea
+      class="field"
+      aria-label="End values"
+      placeholder="A name or path on each line, or none for the model’s outputs"
+      spellcheck="false"
+      bind:value={to}></textarea>
+  {/if}
+  <label class="wide">
+    <input type="checkbox" bind:checked={isAnonymous} /> Replace weights and names, for a private model
+  </label>
+
+  <section class="wide" aria-label="The part">
+    <WorkStatus work={preview} label="Planning…" onstart={ask} />
+    {#if preview.result}
+      {const { operations, weights, weightBytes, inputs, outputs } = $derived(preview.result)}
+      <h2>
+        {counted(operations, 'operation')}, and {counted(weights, 'weight')} of {formatBytes(
+          weightBytes,
+        )}
+      </h2>
+      <ul>
+        {#each Object.entries({ in: inputs, out: outputs }) as [side, values] (side)}
+          {#each values as { name, type }, index (index)}
+            <li>
+              <span class="side">{side}</span><Name text={printable(name)} /><code
+                class="ellipsis"
+                title={type}
+              >
+                {type}
+              </code>
+            </li>
+          {/each}
+        {/each}
+      </ul>
+    {/if}
+  </section>
+  {#snippet buttons()}
+    <button class="button primary" disabled={!preview.result} onclick={save}>Save…</button>
+  {/snippet}
+</FormDialog>
+
+<style>
+  label {
+    display: flex;
+    align-items: center;
+    gap: 7px;
+  }
+
+  .steps {
+    width: 64px;
+  }
+
+  textarea {
+    height: 46px;
+    padding-block: 5px;
+    background: none;
+    color: inherit;
+    font: 11.5px/1.5 var(--mono);
+    resize: none;
+  }
+
+  section {
+    height: 150px;
+    padding: 8px 10px;
+    overflow: hidden auto;
+    border-radius: var(--radius);
+    background: var(--ground);
+    font-size: 12px;
+  }
+
+  h2 {
+    margin-bottom: 4px;
+    font: inherit;
+    font-weight: 600;
+  }
+
+  li {
+    display: flex;
+    align-items: baseline;
+    gap: 8px;
+  }
+
+  .side {
+    flex: none;
+    width: 20px;
+    color: var(--muted);
+  }
+
+  code {
+    margin-left: auto;
+    font: 11px/1.7 var(--mono);
+  }
+</style>
