@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { countOperators, takeCensus } from '../analysis/census';
 import { formatBytes, formatCount, printable } from '../contract/wording';
 import type { Document } from '../document/document';
+import { typedName } from '../document/products/typed-name';
 import { isModuleTree } from '../model/holders';
 import type { Declaration, Model, Operation, PropertyGroup } from '../model/model';
 import { formatType } from '../model/value-type';
@@ -33,15 +34,7 @@ function asData(document: Document): object {
   const { model } = document;
   const { own, delegated } = takeCensus(model);
   const { inputs, outputs } = model;
-  const typed = ({ name, type }: Declaration): object => {
-    const tensor = type?.kind === 'tensor' ? type : undefined;
-    return {
-      name,
-      dtype: tensor?.elementType ?? null,
-      shape: tensor?.shape ?? null,
-      type: formatType(type),
-    };
-  };
+  const typed = ({ name, type }: Declaration): object => typedName(name, type);
   return {
     format: model.format,
     ...tally(own),

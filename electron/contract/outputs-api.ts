@@ -10,13 +10,21 @@ export type BurnSpelling = (typeof BURN_SPELLINGS)[number];
 /** The measure that tells which operations convert. */
 export const CONVERTIBLE_MEASURE = 'convertible';
 
+/** An input or an output. `type` is the whole type as text, also of a sequence or a map. */
+export interface TypedName {
+  readonly name: string;
+  readonly dtype: string | null;
+  readonly shape: readonly (number | bigint | string | null)[] | null;
+  readonly type: string;
+}
+
 /** What a cut-out would hold. */
 export interface CutPreview {
   readonly operations: number;
   readonly weights: number;
   readonly weightBytes: number;
-  readonly inputs: readonly { readonly name: string; readonly type: string }[];
-  readonly outputs: readonly { readonly name: string; readonly type: string }[];
+  readonly inputs: readonly TypedName[];
+  readonly outputs: readonly TypedName[];
 }
 
 /** Operations of one operator that cannot be converted, for one reason. */

@@ -4,7 +4,7 @@ import { hasData } from '../../analysis/weights/stored';
 import { NO_ASSUMPTIONS } from '../../contract/assumptions';
 import { THE_MODEL, type ElementRef } from '../../contract/element';
 import type { Job } from '../../contract/job';
-import type { CutPreview } from '../../contract/outputs-api';
+import type { CutPreview, TypedName } from '../../contract/outputs-api';
 import type { CutRequest } from '../../contract/saving';
 import type { Grouping } from '../../diagram/grouping/grouping';
 import { Tuck } from '../../diagram/tuck';
@@ -13,8 +13,8 @@ import { NONE, type Model, type Operation, type Value } from '../../model/model'
 import type { CutOut, End, Part } from '../../model/part';
 import { storedSize } from '../../model/tensor/derived';
 import type { Typing } from '../../model/typing';
-import { formatType } from '../../model/value-type';
 import type { Paths } from '../paths';
+import { typedName } from './typed-name';
 
 /** From what the user points at to the part that it stands for. */
 export class Cuts {
@@ -92,10 +92,7 @@ export class Cuts {
 }
 
 export function previewOf({ operations, inputs, outputs, weights }: Part): CutPreview {
-  const describe = ({ value, type }: End): CutPreview['inputs'][number] => ({
-    name: value.name,
-    type: formatType(type, 'short'),
-  });
+  const describe = ({ value, type }: End): TypedName => typedName(value.name, type);
   return {
     operations: operations.length,
     weights: weights.length,

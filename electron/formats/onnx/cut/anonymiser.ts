@@ -70,6 +70,9 @@ export class Anonymiser extends Copier {
   override field(field: RawField): Piece[] {
     const { name, owner } = field;
     if (DROPPED.has(name) || (name === 'domain' && owner.type.name === 'ModelProto')) return [];
+    // A sparse tensor's indices must stay in order.
+    const indices = name === 'indices' ? field.message : undefined;
+    if (indices) return delimited(field.wire.number, super.content(indices));
     const text = this.textFor(field);
     return text === undefined
       ? super.field(field)
@@ -95,11 +98,9 @@ export class Anonymiser extends Copier {
     return true;
   }
 
-  protected override content(message: RawMessage, holder: RawField): Piece[] {
+  protected override content(message: RawMessage): Piece[] {
     if (message.type.name === 'AttributeProto') return this.attribute(message);
-    if (message.type.name !== 'TensorProto') return super.content(message, holder);
-    // A sparse tensor's indices must stay in order.
-    return holder.name === 'indices' ? super.content(message, holder) : this.wholeTensor(message);
+    return message.type.name === 'TensorProto' ? this.wholeTensor(message) : super.content(message);
   }
 
   /** The classical operators keep their weights as lists of floats. */

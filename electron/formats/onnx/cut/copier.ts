@@ -26,7 +26,7 @@ export class Copier {
   field(field: RawField): Piece[] {
     const { wire } = field;
     const message = this.looksInto(field) ? field.message : undefined;
-    return message ? delimited(wire.number, this.content(message, field)) : [field.whole];
+    return message ? delimited(wire.number, this.content(message)) : [field.whole];
   }
 
   tensor(tensor: RawMessage): CopiedTensor {
@@ -45,7 +45,7 @@ export class Copier {
   }
 
   /** Without the tag of the field that holds it. */
-  protected content(message: RawMessage, _holder: RawField): Piece[] {
+  protected content(message: RawMessage): Piece[] {
     const isExternal =
       message.type.name === 'TensorProto' && message.all('externalData').length > 0;
     if (isExternal) return this.wholeTensor(message);
