@@ -18,6 +18,10 @@ const HOLDER: Operator = {
 
 const DEEPEST_MODULE = 16;
 
+/** The names that an author would put at the top of a module, and at its bottom. */
+const EMBEDDING = /embed|embd|^w[tp]e$/;
+const HEAD = /(^|_)head$|^(output|classifier)$/;
+
 interface Named {
   readonly tensor: Tensor;
   /** Its modules, and then its own name in the innermost. */
@@ -54,9 +58,13 @@ function inOrder(all: Named[], depth: number, compare: Intl.Collator['compare'])
     if (!modules.get(step)?.push(each)) modules.set(step, [each]);
   }
   const inModules = [...modules]
-    .sort(([a], [b]) => compare(a, b))
+    .sort(([a], [b]) => placeOf(a) - placeOf(b) || compare(a, b))
     .flatMap(([, inside]) => inOrder(inside, depth + 1, compare));
   return all.filter(({ steps }) => steps.length === depth).concat(inModules);
+}
+
+function placeOf(step: string): number {
+  return Number(HEAD.test(step)) - Number(EMBEDDING.test(step));
 }
 
 export function isHolder({ operator }: Operation): boolean {

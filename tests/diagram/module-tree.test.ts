@@ -25,7 +25,7 @@ const layers = (numbers: number[], namesIn: (layer: number) => string = () => 'a
 test('the first picture has the layers folded, one of them open, and no edge', async () => {
   const picture = (await openTensors(named(transformerNames(upTo(32))))).draw();
   expect(outlineOf(picture)).toBe(
-    'head.weight, model [embed.weight, layers.0–31 ×32 [attn, input_norm.weight, mlp, post_norm.weight]]',
+    'model [embed.weight, layers.0–31 ×32 [attn, input_norm.weight, mlp, post_norm.weight]], head.weight',
   );
   expect(picture.edges.count).toBe(0);
   expect(boxTitled(picture, 'attn').details).toBe('4 tensors · 8 params');
@@ -35,6 +35,11 @@ test('the first picture has the layers folded, one of them open, and no edge', a
 describe('names', () => {
   test.each([
     ['numbers are in their order', ['n10', 'n2', 'n1'], 'n1, n2, n10'],
+    [
+      'embeddings come first and heads last',
+      ['output', 'token_embd', 'blk'],
+      'token_embd, blk, output',
+    ],
     ['a few namesakes stay in sight', ['fc1.w', 'fc1.b', 'fc2.w', 'fc2.b'], 'fc1, fc2'],
     ['a tensor may be named like a module', ['w', 'w.scale', 'w.zero'], 'w, w'],
     ['slashes part modules too', ['a/b', 'a/c'], 'a'],

@@ -25,7 +25,7 @@ test('there are tensors, and no operations, patterns or findings', async () => {
 test('the tree starts with the module that wraps the model open', async () => {
   const document = await open();
   const { rows } = document.treeRows(document.overview().firstTree, ALL);
-  expect(labels(rows)).toEqual(['tensors', 'head.weight', 'model', 'embed.weight', 'layers.0–11']);
+  expect(labels(rows)).toEqual(['tensors', 'model', 'embed.weight', 'layers.0–11', 'head.weight']);
 });
 
 test('a search finds each tensor once, and lights the stack that hides it', async () => {
