@@ -1,7 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { CutPreview } from '../contract/outputs-api';
+import { summariseCut, type CutPreview } from '../contract/outputs-api';
 import type { CutRequest } from '../contract/saving';
-import { counted, formatBytes } from '../contract/wording';
 import type { Document } from '../document/document';
 import { InputError } from '../io/input-error';
 import { finish } from '../model/job';
@@ -81,11 +80,11 @@ function requestOf(options: ExtractOptions, document: Document): CutRequest {
   return { elements: [...named, ...found.filter(({ kind }) => kind === 'operation')], margin };
 }
 
-function describe({ operations, weights, weightBytes, inputs, outputs }: CutPreview): string {
+function describe(preview: CutPreview): string {
+  const { inputs, outputs } = preview;
   const rows = [
     ...inputs.map(({ name, type }) => ['input', name, type]),
     ...outputs.map(({ name, type }) => ['output', name, type]),
   ];
-  const size = `${counted(weights, 'weight')} of ${formatBytes(weightBytes)}`;
-  return `${counted(operations, 'operation')}, and ${size}\n${formatTable(rows, '  ')}`;
+  return `${summariseCut(preview)}\n${formatTable(rows, '  ')}`;
 }

@@ -2,6 +2,7 @@ import type { Entry } from './document-api';
 import type { ElementRef } from './element';
 import type { Job } from './job';
 import type { ConversionChoices, CutRequest, PictureRequest } from './saving';
+import { counted, formatBytes } from './wording';
 
 export const BURN_SPELLINGS = ['0.14', 'current'] as const;
 
@@ -25,6 +26,12 @@ export interface CutPreview {
   readonly weightBytes: number;
   readonly inputs: readonly TypedName[];
   readonly outputs: readonly TypedName[];
+}
+
+export function summariseCut({ operations, weights, weightBytes }: CutPreview): string {
+  const size =
+    weights > 0 ? `${counted(weights, 'weight')} of ${formatBytes(weightBytes)}` : 'no weights';
+  return `${counted(operations, 'operation')}, and ${size}`;
 }
 
 /** Operations of one operator that cannot be converted, for one reason. */

@@ -61,8 +61,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** A clause, to stand alone. One that starts with a file's name keeps that name's case. */
 export function asSentence(clause: string): string {
-  const text = printable(clause).replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  const text = printable(clause).replace(/^[a-z](?=[a-z]* )/, capitalised);
   return text.endsWith('.') ? text : `${text}.`;
 }

@@ -30,7 +30,7 @@ import { LongLists } from './long-lists';
 import { Outputs } from './outputs';
 import { describeModel } from './overview';
 import { Paths } from './paths';
-import { graphAt } from './products/signatures';
+import { hasSignature } from './products/signatures';
 import { readModel } from './read';
 import { Subjects } from './subjects';
 import { Tree } from './tree';
@@ -149,7 +149,7 @@ export class Document implements Api.DocumentApi {
       element,
       path: this.paths.textOf(element),
       spellings: this.paths.spellingsOf(element),
-      hasSignature: element.kind === 'value' || graphAt(this.structure, element) !== undefined,
+      hasSignature: hasSignature(this.structure, element),
       crumbs,
       details: this.changes?.addTo(details, element, inFull) ?? details,
     };

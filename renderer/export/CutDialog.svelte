@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { CutPreview } from '$contract/outputs-api';
+  import { summariseCut, type CutPreview } from '$contract/outputs-api';
   import type { CutRequest } from '$contract/saving';
-  import { counted, formatBytes, printable } from '$contract/wording';
+  import { printable } from '$contract/wording';
   import { Work } from '../app/work.svelte';
   import FormDialog from '../controls/FormDialog.svelte';
   import Name from '../controls/Name.svelte';
@@ -62,14 +62,14 @@
     <textarea
       class="field"
       aria-label="Start values"
-      placeholder="A name or path on each line, or none for the model’s inputs"
+      placeholder="One on each line; none for the inputs"
       spellcheck="false"
       bind:value={from}></textarea>
     <span>End values</span>
     <textarea
       class="field"
       aria-label="End values"
-      placeholder="A name or path on each line, or none for the model’s outputs"
+      placeholder="One on each line; none for the outputs"
       spellcheck="false"
       bind:value={to}></textarea>
   {/if}
@@ -80,22 +80,15 @@
   <section class="wide" aria-label="The part">
     <WorkStatus work={preview} label="Planning…" onstart={ask} />
     {#if preview.result}
-      {const { operations, weights, weightBytes, inputs, outputs } = $derived(preview.result)}
-      <h2>
-        {counted(operations, 'operation')}, and {counted(weights, 'weight')} of {formatBytes(
-          weightBytes,
-        )}
-      </h2>
+      {const { inputs, outputs } = $derived(preview.result)}
+      <h2>{summariseCut(preview.result)}</h2>
       <ul>
         {#each Object.entries({ in: inputs, out: outputs }) as [side, values] (side)}
           {#each values as { name, type }, index (index)}
             <li>
-              <span class="side">{side}</span><Name text={printable(name)} /><code
-                class="ellipsis"
-                title={type}
-              >
-                {type}
-              </code>
+              <span class="side">{side}</span>
+              <Name text={printable(name)} />
+              <code>{type}</code>
             </li>
           {/each}
         {/each}
@@ -128,7 +121,7 @@
   }
 
   section {
-    height: 150px;
+    height: 190px;
     padding: 8px 10px;
     overflow: hidden auto;
     border-radius: var(--radius);
@@ -143,19 +136,18 @@
   }
 
   li {
-    display: flex;
-    align-items: baseline;
-    gap: 8px;
+    display: grid;
+    grid-template-columns: 28px minmax(0, 1fr);
   }
 
   .side {
-    flex: none;
-    width: 20px;
     color: var(--muted);
   }
 
   code {
-    margin-left: auto;
+    grid-column: 2;
+    color: var(--muted);
+    overflow-wrap: anywhere;
     font: 11px/1.7 var(--mono);
   }
 </style>

@@ -5,7 +5,8 @@ import { netloupe, netloupeJson } from '../support/cli';
 import { coreMlBytes, op, program } from '../support/coreml';
 import { method, pteBytes, tensor } from '../support/executorch';
 import { onnxBytes, onnxFile } from '../support/onnx';
-import { scratchFolder } from '../support/scratch';
+import { scratchFile, scratchFolder } from '../support/scratch';
+import { safetensors } from '../support/weight-files';
 
 describe('signature', () => {
   const MODEL = `
@@ -36,6 +37,11 @@ describe('signature', () => {
       outputs: [{ name: 'y', type: 'Tensor<B, 2>' }],
     });
   });
+});
+
+test('a file of tensors alone has no signature', () => {
+  const file = scratchFile('m.safetensors', safetensors({ w: {} }));
+  expect(netloupe('signature', file).stderr).toContain('it holds tensors and no graph');
 });
 
 describe('header', () => {

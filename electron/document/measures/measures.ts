@@ -3,7 +3,7 @@ import type { DetailRow, DetailSection } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import type { MeasureChoice, MeasureId, MeasureTag } from '../../contract/measures-api';
 import { MOST_CATEGORIES } from '../../contract/picture/shading';
-import { formatCount, printable } from '../../contract/wording';
+import { capitalised, formatCount, printable } from '../../contract/wording';
 import type { Grouping } from '../../diagram/grouping/grouping';
 import type { OperationId } from '../../model/model';
 
@@ -92,9 +92,9 @@ export class Measures {
       return categoriesOf(measure, ids, model).map(([category, count]) => {
         const name = printable(measure.names[category]);
         const isOne = element.kind === 'operation' && count === 1;
-        return isOne
-          ? { label, value: name }
-          : { label: `${label}: ${name}`, value: formatCount(count) };
+        if (isOne) return { label, value: name };
+        const ofCount = measure.isVerdict ? capitalised(name) : `${label}: ${name}`;
+        return { label: ofCount, value: formatCount(count) };
       });
     }
     const amount = isModel ? measure.total || undefined : amountOf(measure, ids);

@@ -8,6 +8,7 @@ import {
   type RustSignature,
 } from '../../export/signatures/rust';
 import { InputError } from '../../io/input-error';
+import { isModuleTree } from '../../model/holders';
 import { NONE, type Declaration, type Graph, type Value } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import type { Structure } from '../../model/structure';
@@ -38,6 +39,7 @@ export function rustFor(
 
   const graph = graphAt(structure, element);
   if (!graph) throw new InputError('only a value, a function or the model has one');
+  if (isModuleTree(model, graph.id)) throw new InputError('it holds tensors and no graph');
   const types = element.kind === 'operation' ? typing.inside(element.id) : typing;
   const isMain = graph.id === model.mainGraph;
   const portsOf = (ids: readonly number[], declared: readonly Declaration[]): Port[] => {
@@ -61,8 +63,14 @@ function isMeasure({ trait, kind }: Operator): boolean {
   return trait === 'reads-shape' && kind === 'reshaping';
 }
 
+export function hasSignature(structure: Structure, element: ElementRef): boolean {
+  if (element.kind === 'value') return true;
+  const graph = graphAt(structure, element);
+  return graph !== undefined && !isModuleTree(structure.model, graph.id);
+}
+
 /** The graph whose signature an element has, if any. */
-export function graphAt(structure: Structure, element: ElementRef): Graph | undefined {
+function graphAt(structure: Structure, element: ElementRef): Graph | undefined {
   const { graphs, operations, containers, mainGraph } = structure.model;
   if (element.kind === 'model') return graphs[mainGraph];
   if (element.kind === 'graph') return graphs[element.id];
