@@ -19,6 +19,8 @@ const KINDS: Record<Subject['kind'], { noun: string; dimsTheRest: boolean }> = {
 export class Marks {
   private wanted = $state.raw<{ subject: Subject; title: string }>();
   private found = $state.raw<Marked & { scene: Scene; title: string; count: string }>();
+  /** One question at a time, so that those typed over during a slow pattern are never asked. */
+  private turn: Promise<void> = Promise.resolve();
 
   /** Says what the marks are. */
   get caption(): { title: string; count: string } | undefined {
@@ -53,18 +55,22 @@ export class Marks {
     const { subject, title } = this.wanted;
     const { noun, dimsTheRest } = KINDS[subject.kind];
     let isWanted = true;
-    document.highlight(subject, view).then(
-      (highlight) => {
+    const find = async (): Promise<void> => {
+      if (!isWanted) return;
+      try {
+        const highlight = await document.highlight(subject, view);
         if (!isWanted) return;
         const count = counted(highlight.count, noun);
         this.found = { ...marking(highlight, dimsTheRest), scene, title, count };
-      },
-      (error: unknown) => {
+      } catch (error) {
         if (isWanted) this.clear();
         // The list of results says what is wrong with a query.
         if (subject.kind !== 'search') throw error;
-      },
-    );
+      }
+    };
+    // The promise of `finally` is left to reject, which reports the fault.
+    const earlier = this.turn;
+    this.turn = new Promise((next) => void earlier.then(find).finally(next));
     return () => (isWanted = false);
   }
 }

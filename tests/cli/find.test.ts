@@ -41,3 +41,12 @@ test('a bad query is wrong usage', () => {
     stderr: 'netloupe: cannot search: in “rank=four”, “four” is not a number\n',
   });
 });
+
+test('find gives up on a pattern that never ends', () => {
+  const file = onnxFile(`input x; ${'a'.repeat(60)}_: y = Relu(x)`);
+  expect(netloupe('find', file, '/^(a+)+$/')).toEqual({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringMatching(/^netloupe: cannot search: the pattern takes too long/),
+  });
+});

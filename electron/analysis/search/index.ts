@@ -16,6 +16,11 @@ export { Terms } from './terms';
 /** A pattern may take this many milliseconds, and one more for every hundred operations. */
 const PATTERN_TIME = 1000;
 
+const TOO_SLOW = 'the pattern takes too long; avoid repeats within repeats, as in (a+)+';
+
+/** The latest pattern, if it ran out of time: the list and the marks ask for each one in turn. */
+const GIVEN_UP = new WeakMap<Model, string>();
+
 /**
  * The operations, values and weights of all graphs that match; docs/search.md has the language.
  * Better matches come first; among equals, operations do, in the file's order and constants last. Throws an
@@ -29,7 +34,7 @@ export function search(model: Model, { text, operator }: SearchQuery): ElementRe
     steps.length > 1 ? findChains(steps, names) : findElements(steps[0], names);
 
   const mayHavePattern = /[/*]/.test(text);
-  const hits = mayHavePattern ? within(PATTERN_TIME + model.operations.length / 100, find) : find();
+  const hits = mayHavePattern ? inTime(model, text, find) : find();
   if (operator === undefined) return hits;
   return hits.filter(
     ({ kind, id }) => kind === 'operation' && model.operations[id].operator.name === operator,
@@ -67,11 +72,15 @@ function findChains(steps: readonly Step[], names: Names): ElementRef[] {
 }
 
 /** A regular expression can backtrack for years, and only `vm` can interrupt one. */
-function within<Result>(milliseconds: number, job: () => Result): Result {
+function inTime(model: Model, text: string, find: () => ElementRef[]): ElementRef[] {
+  if (GIVEN_UP.get(model) === text) throw new InputError(TOO_SLOW);
+  GIVEN_UP.delete(model);
   try {
-    return vm.runInNewContext('job()', { job }, { timeout: Math.ceil(milliseconds) }) as Result;
+    const timeout = Math.ceil(PATTERN_TIME + model.operations.length / 100);
+    return vm.runInNewContext('find()', { find }, { timeout }) as ElementRef[];
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    throw new InputError('the pattern takes too long; avoid repeats within repeats, as in (a+)+');
+    GIVEN_UP.set(model, text);
+    throw new InputError(TOO_SLOW);
   }
 }
