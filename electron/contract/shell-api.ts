@@ -54,6 +54,8 @@ export type Status =
       readonly cause: string;
       /** The models that a folder holds, if there were several. */
       readonly choices: readonly FileEntry[];
+      /** The model had been read, and was lost afterwards. */
+      readonly wasOpen?: boolean;
     });
 
 export interface Held {

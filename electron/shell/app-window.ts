@@ -14,6 +14,7 @@ import { ICON } from './resources';
 import type { SettingsFile } from './settings-file';
 
 const MINIMUM_SIZE = { minWidth: 720, minHeight: 480 };
+const RESIZE_PAUSE_MS = 500;
 
 /** One window, and the model in it. */
 export class AppWindow {
@@ -43,10 +44,7 @@ export class AppWindow {
     });
 
     this.frame.on('page-title-updated', (event) => event.preventDefault());
-    this.frame.on('close', () => {
-      const { width, height } = this.frame.getNormalBounds();
-      settings.change({ windowWidth: width, windowHeight: height });
-    });
+    this.keepSizeIn(settings);
     this.frame.on('closed', () => this.slot.release());
     this.frame.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
       if (isEditable || selectionText) this.showTextMenu(isEditable);
@@ -78,12 +76,27 @@ export class AppWindow {
     this.frame.focus();
   }
 
+  /** After a resize too, since a logout or a crash ends the app without closing its windows. */
+  private keepSizeIn(settings: SettingsFile): void {
+    let pause: NodeJS.Timeout | undefined;
+    const keep = (): void => {
+      if (this.frame.isDestroyed()) return;
+      const { width, height } = this.frame.getNormalBounds();
+      settings.change({ windowWidth: width, windowHeight: height });
+    };
+    this.frame.on('close', keep);
+    this.frame.on('resize', () => {
+      clearTimeout(pause);
+      pause = setTimeout(keep, RESIZE_PAUSE_MS);
+    });
+  }
+
   /** A page that dies with no model in it would die again, so that one is left alone. */
   private recover(reason: string): void {
     const { phase } = this.slot.status;
     if (reason === 'clean-exit' || phase === 'empty' || phase === 'failed') return;
     this.isConnected = false;
-    this.slot.fail(reason === 'oom' ? 'showing it needs too much memory' : 'its window crashed');
+    this.slot.lose(reason === 'oom' ? 'showing it needs too much memory' : 'its window crashed');
     // Reloading from within the event would take the main process down too.
     setImmediate(() => this.frame.isDestroyed() || this.frame.webContents.reload());
   }

@@ -53,10 +53,9 @@ export class DocumentHost {
     this.worker.on('message', (reply: WorkerReply) => this.receive(reply));
     this.worker.on('error', (error: NodeJS.ErrnoException) => {
       const isFull = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
-      const cause = isFull ? 'it needs too much memory' : causeOf(error);
-      this.end(cause);
-      this.onDeath?.(cause);
+      this.die(isFull ? 'it needs too much memory' : causeOf(error));
     });
+    this.worker.on('exit', () => this.die('the thread that held it ended unexpectedly'));
   }
 
   rehearse(target: string): void {
@@ -86,6 +85,13 @@ export class DocumentHost {
   close(): void {
     this.end('it was closed');
     void this.worker.terminate();
+  }
+
+  private die(cause: string): void {
+    if (this.causeOfEnd !== undefined) return;
+    if (spare === this) spare = undefined;
+    this.end(cause);
+    this.onDeath?.(cause);
   }
 
   private end(cause: string): void {

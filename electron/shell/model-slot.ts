@@ -81,6 +81,14 @@ export class ModelSlot {
     this.set({ phase: 'failed', file, earlier, cause, choices: choices.map(fileEntry) });
   }
 
+  /** The model was open, and what held or showed it has died. */
+  lose(cause: string): void {
+    if (this.status.phase !== 'open') return this.fail(cause);
+    this.release();
+    const { file, earlier } = this.status;
+    this.set({ phase: 'failed', file, earlier, cause, choices: [], wasOpen: true });
+  }
+
   empty(): void {
     this.release();
     this.set({ phase: 'empty' });
@@ -142,7 +150,7 @@ export class ModelSlot {
     this.stopWatching = watchRewrites(files, readSince, () => void this.reload());
     host.onDeath = (cause) => {
       this.hosts.delete(host.id);
-      if (this.hosts.size === 0) this.fail(cause);
+      if (this.hosts.size === 0) this.lose(cause);
       else this.listener.onNotice(reloadFailure(titleOf(held), cause));
     };
     const index = series.indexOf(path);

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { FileEntry } from '$contract/shell-api';
+  import { titleOf, type FileEntry } from '$contract/shell-api';
   import { asSentence } from '$contract/wording';
   import { shell } from '../app/bridge';
   import Icon from '../controls/Icon.svelte';
@@ -11,9 +11,15 @@
     earlier?: FileEntry;
     cause: string;
     choices: readonly FileEntry[];
+    wasOpen?: boolean;
   }
 
-  const { file, earlier, cause, choices }: Props = $props();
+  const { file, earlier, cause, choices, wasOpen = false }: Props = $props();
+
+  const heading = $derived.by(() => {
+    if (wasOpen) return `Had to close ${titleOf({ file, earlier })}`;
+    return `Cannot ${earlier ? `compare ${earlier.name} with` : 'open'} ${file.name}`;
+  });
 </script>
 
 <Screen>
@@ -23,14 +29,19 @@
   {:else}
     <span class="sign"><Icon name="warning" size={40} /></span>
     <div role="alert">
-      <h1>Cannot {earlier ? `compare ${earlier.name} with` : 'open'} {file.name}</h1>
+      <h1>{heading}</h1>
       <p>{asSentence(cause)}</p>
     </div>
     <p class="path">{file.path}</p>
   {/if}
   <div class="actions">
-    <button class="button large primary" onclick={() => shell.run('open')}>Open Another…</button>
-    {#if choices.length === 0}
+    {#if wasOpen}
+      <button class="button large primary" onclick={() => shell.run('reload')}>Reload</button>
+    {/if}
+    <button class={['button large', { primary: !wasOpen }]} onclick={() => shell.run('open')}>
+      Open Another…
+    </button>
+    {#if choices.length === 0 && !wasOpen}
       <button class="button large" onclick={() => shell.run('reload')}>Try Again</button>
     {/if}
   </div>

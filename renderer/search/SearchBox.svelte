@@ -60,10 +60,10 @@
 
 <search>
   <span class="sign"><Icon name="search" size={14} /></span>
+  <!-- Not bind:focused, which throws when the box is removed while it has the focus. -->
   <input
     bind:this={input}
     bind:value={text}
-    bind:focused={hasFocus}
     class="field"
     type="search"
     placeholder="Find anything"
@@ -73,6 +73,8 @@
     aria-controls={id}
     aria-activedescendant={hasFocus && !isEmpty && active < total ? `${id}-${active}` : undefined}
     oninput={() => (active = 0)}
+    onfocus={() => (hasFocus = true)}
+    onblur={() => (hasFocus = document.activeElement === input)}
     {onkeydown}
   />
   {#if text === ''}
