@@ -53,7 +53,8 @@ function elementTypeFor(proto: AttributeProto, items: readonly Scalar[]): Elemen
   if (items.length === 0) return 'int64';
   const codes = new Set(leafTypes(proto));
   if (codes.size > 1) return undefined;
-  if (typeof items[0] === 'string') return 'string';
+  const texts = items.filter((item) => typeof item === 'string');
+  if (texts.length > 0) return texts.length === items.length ? 'string' : undefined;
   const [code] = codes;
   return code <= AttributeType.BFLOAT16 ? elementTypeOf(code) : undefined;
 }

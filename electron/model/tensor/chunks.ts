@@ -11,7 +11,8 @@ export function* eachChunk(
   tensor: Tensor,
   visit: (elements: Elements, start: number) => void,
 ): Job<void> {
-  const total = elementCount(tensor.shape);
+  // The shape of one that is at fault may be anything.
+  const total = tensor.fault ? 0 : elementCount(tensor.shape);
   const room = new Float64Array(Math.min(CHUNK, total));
   // An empty tensor is read too, since that may be at fault.
   for (let start = 0; start === 0 || start < total; start += CHUNK) {

@@ -1,0 +1,80 @@
+// Makes the input of each number, and tries it.
+import fs from 'node:fs';
+import path from 'node:path';
+import { Document } from '../../electron/document/document';
+import { finish } from '../../electron/model/job';
+import { checkWording, exercise, expectRefusal } from './exercise';
+import { mutate } from './mutate';
+import { Random } from './random';
+import type { Seed } from './seeds/seed';
+
+export type Outcome = 'opened' | 'refused';
+
+export class Campaign {
+  /** Inputs are written below `folder`, where the latest of each seed stays. */
+  constructor(
+    private readonly seeds: readonly Seed[],
+    private readonly folder: string,
+  ) {}
+
+  seedOf(input: number) {
+    return this.seeds[input % this.seeds.length];
+  }
+
+  /** Throws if the input shows a fault of the program. */
+  run(input: number) {
+    const random = new Random(Math.imul(input, 0x2545f491));
+    const seed = this.seedOf(input);
+    const damage = (files) => {
+      const names = Object.keys(files);
+      const name = seed.asks || random.oneIn(2) ? names[0] : random.pick(names);
+      return { ...files, [name]: mutate(Buffer.from(files[name]), random) };
+    };
+    const { variants = [seed.files], pack = (same) => same } = seed;
+    const files = random.pick(variants);
+    return this.open(seed, random.oneIn(4) ? pack(damage(files)) : damage(pack(files)));
+  }
+
+  runIntact(seed: Seed) {
+    return this.open(seed, seed.pack?.(seed.files) ?? seed.files);
+  }
+
+  private async open(seed: Seed, files): Promise<Outcome> {
+    const [first, second] = Object.entries(files).map(([name, content]) => {
+      const file = path.join(this.folder, String(this.seeds.indexOf(seed)), name);
+      fs.mkdirSync(path.dirname(file), { recursive: true });
+      fs.writeFileSync(file, content);
+      return file;
+    });
+    if (seed.asks) return ASKING[seed.asks](await Document.open(second), first);
+
+    const document = await Document.open(first).catch(expectRefusal);
+    if (!document) return 'refused';
+    exercise(document);
+    return 'opened';
+  }
+}
+
+const ASKING = {
+  path(document: Document, file: string): Outcome {
+    const match = document.resolvePath(fs.readFileSync(file, 'utf8'));
+    checkWording(match?.fault ?? '');
+    for (const { element } of match?.hits ?? []) document.select(element, []);
+    return match && !match.fault ? 'opened' : 'refused';
+  },
+
+  overlay(document: Document, file: string): Outcome {
+    let attached;
+    try {
+      attached = finish(document.attach({ file }));
+    } catch (error) {
+      expectRefusal(error);
+    }
+    if (!attached) return 'refused';
+    checkWording(attached.text);
+    document.topics.overlays.list();
+    for (const { id } of document.topics.measures.choices()) document.draw(undefined, id);
+    exercise(document);
+    return 'opened';
+  },
+};

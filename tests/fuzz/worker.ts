@@ -1,0 +1,21 @@
+// The thread that tries inputs, so that one which hangs or fills the heap can be stopped.
+import { parentPort, workerData } from 'node:worker_threads';
+import { Campaign } from './campaign';
+import { SEEDS } from './seeds';
+
+const { from, end, folder, match } = workerData;
+const campaign = new Campaign(SEEDS, folder);
+
+for (let input = from; input < end; input++) {
+  const seed = campaign.seedOf(input).name;
+  if (!new RegExp(match).test(seed)) continue;
+  parentPort.postMessage({ begun: { input, seed } });
+  const start = performance.now();
+  const result = await campaign.run(input).then(
+    (outcome) => ({ outcome }),
+    (error) => ({ fault: error.stack ?? String(error) }),
+  );
+  // Buffers count here as soon as they are allocated, even if their pages are never touched.
+  const { arrayBuffers } = process.memoryUsage();
+  parentPort.postMessage({ ...result, milliseconds: performance.now() - start, arrayBuffers });
+}
