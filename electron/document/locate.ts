@@ -2,18 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Format, ModelInput } from '../formats/format';
 import { FORMATS } from '../formats/registry';
-import { explainUnread, isNamedAsUnread } from '../formats/unread';
+import { isNamedAsUnread } from '../formats/unread';
 import { FileSource, accessing } from '../io/file-source';
-import { DiskFolder, type Folder } from '../io/folder';
+import { DiskFolder } from '../io/folder';
 import { InputError } from '../io/input-error';
-import { isZip, openZip } from '../io/zip';
-import {
-  hasPackageExtension,
-  isMarker,
-  openPackage,
-  packageAround,
-  packageFolder,
-} from './packages';
+import { foldersOfLinks, isBrokenLink } from '../io/links';
+import { isNamedAsGzippedModel, isPacked, unpackModel } from './archives';
+import { hasPackageExtension, openPackage, packageAround, packageFolder } from './packages';
+import { describeSeveral, hasModelExtension, recognise, suspectsFor } from './recognise';
 import { wholeOf, type Whole } from './shards';
 import { explainUnrecognised } from './unrecognised';
 
@@ -30,8 +26,6 @@ export interface Located {
   readonly isSharded?: boolean;
 }
 
-type Recognised = Pick<Located, 'format' | 'input'>;
-
 /** A folder that holds several models, of which the user must pick one. */
 export class ChoiceError extends InputError {
   constructor(
@@ -45,6 +39,9 @@ export class ChoiceError extends InputError {
 
 /** Finds the model that a file is or a folder or an archive holds, and its format. */
 export function locate(target: string): Located {
+  if (isBrokenLink(target)) {
+    throw new InputError(`it is a link to “${fs.readlinkSync(target)}”, which does not exist`);
+  }
   const isFolder = accessing('it', () => fs.statSync(target)).isDirectory();
   if (!isFolder) return locateWhole(locateFile(target));
   return locatePackage(target) ?? locate(onlyModelIn(target));
@@ -52,6 +49,7 @@ export function locate(target: string): Located {
 
 /** A shard stands for its model. */
 function locateWhole(located: Located): Located {
+  if (located.input.file !== located.self) return located;
   const { lead, parts } = wholeOnDisk(located.format, located.path);
   if (parts.length < 2) return located;
   return { ...locateFile(lead), isSharded: true };
@@ -70,8 +68,8 @@ function inputAt(file: string): ModelInput {
   return { name: path.basename(file), file: source, folder: folderAround(file) };
 }
 
-function folderAround(file: string): DiskFolder {
-  return new DiskFolder(path.dirname(file), path.dirname(fs.realpathSync(file)));
+function folderAround(file: string, fallbacks?: readonly string[]): DiskFolder {
+  return new DiskFolder(path.dirname(file), path.dirname(fs.realpathSync(file)), fallbacks);
 }
 
 function locatePackage(root: string): Located | undefined {
@@ -83,11 +81,9 @@ function locatePackage(root: string): Located | undefined {
 
 function locateFile(file: string): Located {
   const self = new FileSource(file);
-  const outer = folderAround(file);
-  const name = path.basename(file);
-  const found = isZip(self)
-    ? onlyModelInArchive(name, self, outer)
-    : recognise({ name, file: self, folder: outer });
+  const outer = folderAround(file, foldersOfLinks(file));
+  const input = { name: path.basename(file), file: self, folder: outer };
+  const found = isPacked(self) ? unpackModel(input) : recognise(input);
 
   const root = packageAround(file, found !== undefined);
   const located = root ? locatePackage(root) : found && { ...found, path: file, self, outer };
@@ -121,25 +117,6 @@ function isModelOf(format: Format, file: string): boolean {
   }
 }
 
-function recognise(input: ModelInput, formats = FORMATS): Recognised | undefined {
-  const rank = (format: Format): number => Number(claims(format, input.name));
-  const format = formats.toSorted((a, b) => rank(b) - rank(a)).find((each) => each.matches(input));
-  return format && { format, input };
-}
-
-function claims(format: Format, file: string): boolean {
-  return format.extensions.includes(path.extname(file).slice(1).toLowerCase());
-}
-
-function hasModelExtension(file: string): boolean {
-  return FORMATS.some((format) => claims(format, file)) || hasPackageExtension(file);
-}
-
-/** The formats whose models may have this name, although other files have it too. */
-function suspectsFor(file: string): Format[] {
-  return FORMATS.filter((format) => format.mayBeNamed?.(path.basename(file)));
-}
-
 function isListedAsModel(file: string): boolean {
   return hasModelExtension(file) || suspectsFor(file).some((format) => isModelOf(format, file));
 }
@@ -159,6 +136,7 @@ function modelsAmong(entries: readonly string[]): string[] {
 function onlyModelIn(folder: string): string {
   const entries = accessing('it', () => entriesOf(folder));
   let models = modelsAmong(entries);
+  if (models.length === 0) models = entries.filter(isNamedAsGzippedModel);
   if (models.length === 0) models = modelsAmong(entries.flatMap(entriesIfFolder));
 
   if (models.length === 0) {
@@ -170,58 +148,6 @@ function onlyModelIn(folder: string): string {
   }
   if (models.length > 1) throw new ChoiceError(folder, models);
   return models[0];
-}
-
-function onlyModelInArchive(name: string, zip: FileSource, outer: Folder): Recognised {
-  const archive = openZip(zip);
-  // macOS adds a hidden twin of every file to the archives that it makes.
-  const files = archive.paths.filter((file) => !/(^|\/)(__MACOSX\/|\.)/.test(file));
-  const { basename, dirname } = path.posix;
-  const marked = [...new Set(files.filter(isMarker).map((file) => dirname(file)))];
-  const isInside = (file: string, root: string): boolean =>
-    file !== root && (root === '.' || file.startsWith(`${root}/`));
-
-  const models = new Map<string, Recognised>();
-  for (const root of marked.sort((a, b) => a.length - b.length)) {
-    if ([...models.keys()].some((outerRoot) => isInside(root, outerRoot))) continue;
-    const surroundings = [archive.within(dirname(root)), outer];
-    const found = openPackage(
-      root === '.' ? name : basename(root),
-      archive.within(root),
-      surroundings,
-    );
-    if (found) models.set(root, found);
-  }
-  const roots = [...models.keys()];
-  const shards = new Set<string>();
-  for (const file of files) {
-    if (shards.has(file)) continue;
-    const formats = hasModelExtension(file) ? FORMATS : suspectsFor(file);
-    if (formats.length === 0 || roots.some((root) => isInside(file, root))) continue;
-    const folder = archive.within(dirname(file));
-    const found = recognise({ name: basename(file), file: archive.open(file), folder }, formats);
-    if (!found) continue;
-    const { lead, parts } = wholeOf(found.format, found.input);
-    for (const part of parts.map((each) => path.posix.join(dirname(file), each))) {
-      shards.add(part);
-      // A part may also be a model by itself, and have been taken for one already.
-      models.delete(part);
-    }
-    models.set(file, { ...found, input: { name: lead, file: folder.open(lead), folder } });
-  }
-
-  const [only] = models.values();
-  if (!only)
-    throw new InputError(
-      explainUnread(zip) ?? 'it is a zip archive that holds no model that Netloupe reads',
-    );
-  if (models.size === 1) return only;
-  throw new InputError(`${describeSeveral([...models.keys()])}; unpack it and open one of them`);
-}
-
-function describeSeveral(names: readonly string[]): string {
-  const list = `${names.slice(0, 5).join(', ')}${names.length > 5 ? ', …' : ''}`;
-  return `it holds ${names.length} models (${list})`;
 }
 
 function entriesOf(folder: string): string[] {

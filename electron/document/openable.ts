@@ -19,7 +19,7 @@ export const OPENABLE: readonly Openable[] = FORMATS.map(({ label, extensions, p
 export const OPENABLE_EXTENSIONS: readonly string[] = [
   ...OPENABLE.flatMap(({ extensions, packageExtensions }) => [...extensions, ...packageExtensions]),
   ...FORMATS.flatMap(({ furtherExtensions }) => furtherExtensions ?? []),
-  'zip',
+  ...['zip', 'tar', 'tgz', 'gz'],
 ];
 
 /** The files that stand for their package, for dialogs that cannot pick a folder. */

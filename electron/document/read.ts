@@ -1,16 +1,20 @@
 import path from 'node:path';
 import { DiskFolder } from '../io/folder';
+import { localPath } from '../io/local-path';
 import type { Model } from '../model/model';
 import type { FileFacts } from './details/details';
 import { locate } from './locate';
+import { withBlankEnd } from './unrecognised';
 
 /** Reads the model that a file is or a folder holds. Throws an `InputError` that names the cause. */
 export async function readModel(
   target: string,
   onProgress?: (fraction: number) => void,
 ): Promise<{ model: Model; file: FileFacts }> {
-  const { path: found, format, input, self, outer, isSharded } = locate(path.resolve(target));
-  const model = await format.read({ ...input, onProgress });
+  const { path: found, format, input, self, outer, isSharded } = locate(localPath(target));
+  const model = await format.read({ ...input, onProgress }).catch((error: unknown) => {
+    throw withBlankEnd(error, input.file);
+  });
   const sideFiles = [...(self instanceof DiskFolder ? self.files : []), ...outer.files];
   const size = self.size + (isSharded ? outer.size : 0);
   return { model, file: { name: path.basename(found), path: found, size, sideFiles } };

@@ -10,6 +10,9 @@ const FROM_KERAS =
   'load it in Keras and export it with “model.export("model.onnx", format="onnx")”';
 const RUNS_CODE = 'which Netloupe does not read, since loading one can run any code';
 
+const packedWith = (tool: string): string =>
+  `it is packed with ${tool}, and Netloupe reads only gzip, zip and tar; unpack it first`;
+
 const CAUSES = {
   checkpoint: `it is a PyTorch checkpoint, a pickle, ${RUNS_CODE}; ${FROM_PYTORCH}`,
   pickle: `it is a Python pickle, ${RUNS_CODE}; if it is from PyTorch, ${FROM_PYTORCH}`,
@@ -34,6 +37,11 @@ const SIGNATURES: readonly [start: RegExp, cause: string][] = [
   [/^(.{4}\{.*\})?[fp]trt/s, CAUSES.tensorRt],
   [/^.{4}ORTM/s, CAUSES.ort],
   [/^(lmgg|fmgg|tjgg)/, CAUSES.ggml],
+  [/^\xfd7zXZ\0/, packedWith('xz')],
+  [/^BZh\d1AY&SY/, packedWith('bzip2')],
+  [/^\x28\xb5\x2f\xfd/, packedWith('Zstandard')],
+  [/^7z\xbc\xaf\x27\x1c/, packedWith('7-Zip')],
+  [/^Rar!\x1a\x07/, packedWith('RAR')],
 ];
 
 /** Each is matched against the paths in a zip archive. */

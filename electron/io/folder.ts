@@ -20,13 +20,14 @@ export class DiskFolder implements Folder {
 
   /**
    * Links may lead to `alsoAllowed` too: a download cache links a model and its weights from one
-   * folder into another.
+   * folder into another. What `root` lacks is looked for in `fallbacks`.
    */
   constructor(
     private readonly root: string,
     alsoAllowed = root,
+    private readonly fallbacks: readonly string[] = [],
   ) {
-    this.allowed = [root, alsoAllowed].map((folder) => fs.realpathSync(folder));
+    this.allowed = [root, alsoAllowed, ...fallbacks].map((folder) => fs.realpathSync(folder));
   }
 
   open(relativePath: string): ByteSource {
@@ -36,7 +37,7 @@ export class DiskFolder implements Folder {
   }
 
   has(relativePath: string): boolean {
-    return !leadsOutside(relativePath) && fs.existsSync(path.join(this.root, relativePath));
+    return !leadsOutside(relativePath) && this.find(relativePath) !== undefined;
   }
 
   names(): string[] {
@@ -53,6 +54,12 @@ export class DiskFolder implements Folder {
     return [...this.opened.values()].reduce((sum, source) => sum + source.size, 0);
   }
 
+  private find(relativePath: string): string | undefined {
+    return [this.root, ...this.fallbacks]
+      .map((folder) => path.join(folder, relativePath))
+      .find((file) => fs.existsSync(file));
+  }
+
   private openChecked(relativePath: string): FileSource {
     const subject = `the file “${relativePath}”`;
     const outside = (): FileError => outsideError(relativePath);
@@ -60,30 +67,36 @@ export class DiskFolder implements Folder {
     // Models written on Windows use backslashes.
     const target = path.resolve(this.root, relativePath.replaceAll('\\', '/'));
     if (path.win32.isAbsolute(relativePath) || !isWithin(this.root, target)) throw outside();
-    if (!fs.existsSync(target)) this.sought.add(target);
-    const realPath = accessing(subject, () => fs.realpathSync(target));
+    if (relativePath.includes('\0')) throw new FileError(`${subject} has no valid name`);
+    const found = this.find(path.relative(this.root, target));
+    if (!found) this.sought.add(target);
+    const realPath = accessing(subject, () => fs.realpathSync(found ?? target));
     if (!this.allowed.some((folder) => isWithin(folder, realPath))) throw outside();
     return new FileSource(realPath, subject);
   }
 }
 
-/** The files of an archive, by their paths with forward slashes. */
+/** The files of an archive, by their `normalised` paths. */
 export class ListedFolder implements Folder {
-  constructor(private readonly files: ReadonlyMap<string, ByteSource>) {}
+  constructor(
+    private readonly files: ReadonlyMap<string, ByteSource>,
+    private readonly prefix = '',
+  ) {}
 
   get paths(): string[] {
-    return [...this.files.keys()];
+    const below = [...this.files.keys()].filter((name) => name.startsWith(this.prefix));
+    return below.map((name) => name.slice(this.prefix.length));
   }
 
   open(relativePath: string): ByteSource {
     if (leadsOutside(relativePath)) throw outsideError(relativePath);
-    const file = this.files.get(normalised(relativePath));
+    const file = this.files.get(this.prefix + normalised(relativePath));
     if (!file) throw new FileError(`the file “${relativePath}” does not exist`);
     return file;
   }
 
   has(relativePath: string): boolean {
-    return this.files.has(normalised(relativePath));
+    return this.files.has(this.prefix + normalised(relativePath));
   }
 
   names(): string[] {
@@ -92,16 +105,13 @@ export class ListedFolder implements Folder {
 
   /** The files below one of its folders, with no way back up. */
   within(folder: string): ListedFolder {
-    const prefix = folder === '.' ? '' : `${folder}/`;
-    const below = [...this.files].filter(([name]) => name.startsWith(prefix));
-    return new ListedFolder(
-      new Map(below.map(([name, file]) => [name.slice(prefix.length), file])),
-    );
+    return folder === '.' ? this : new ListedFolder(this.files, `${this.prefix}${folder}/`);
   }
 }
 
+/** Accents too, which archives from macOS store apart from their letters. */
 export function normalised(relativePath: string): string {
-  return path.posix.normalize(relativePath.replaceAll('\\', '/'));
+  return path.posix.normalize(relativePath.replaceAll('\\', '/')).normalize();
 }
 
 export function leadsOutside(relativePath: string): boolean {

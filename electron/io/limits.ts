@@ -1,24 +1,42 @@
 import { formatCount } from '../contract/wording';
 import { InputError } from './input-error';
 
-/** What a file may ask of the program. Each is far above real use. */
+interface Limit {
+  readonly most: number;
+  readonly unit: string;
+  readonly remedy?: string;
+}
+
+const remedy = 'unpack it first';
+
+/** What a file may ask of the program. docs/limits.md lists the same, and a test compares them. */
 export const LIMITS = {
   operations: { most: 5_000_000, unit: 'operations' },
   subgraphDepth: { most: 100, unit: 'levels of subgraphs' },
   messageDepth: { most: 400, unit: 'levels of nested messages' },
   fieldBytes: { most: 500_000_000, unit: 'bytes in one field that is not a weight' },
-  unpackedBytes: { most: 2_000_000_000, unit: 'bytes in one compressed file of an archive' },
   textStructureBytes: { most: 2_000_000_000, unit: 'bytes of text that are not weights' },
   listItems: { most: 20_000_000, unit: 'items in one list of a header' },
   wordLength: { most: 65_536, unit: 'characters in one number or unquoted name' },
-} as const;
+  unpackedBytes: { most: 2_000_000_000, unit: 'bytes unpacked from one compressed file', remedy },
+  unpackedArchiveBytes: {
+    most: 8_000_000_000,
+    unit: 'bytes unpacked from one zip archive',
+    remedy,
+  },
+  archiveEntries: { most: 200_000, unit: 'entries in one archive', remedy },
+  archiveDepth: { most: 4, unit: 'levels of archives and compression', remedy },
+} as const satisfies Record<string, Limit>;
 
 /** Unlike damage, this is never reduced to a warning. */
-export class LimitError extends InputError {}
+export class LimitError extends InputError {
+  constructor(name: keyof typeof LIMITS) {
+    const { most, unit, remedy }: Limit = LIMITS[name];
+    const fault = `it exceeds Netloupe's limit of ${formatCount(most)} ${unit}`;
+    super(remedy ? `${fault}; ${remedy}` : fault);
+  }
+}
 
 export function checkLimit(name: keyof typeof LIMITS, amount: number): void {
-  const { most, unit } = LIMITS[name];
-  if (amount > most) {
-    throw new LimitError(`it exceeds Netloupe's limit of ${formatCount(most)} ${unit}`);
-  }
+  if (amount > LIMITS[name].most) throw new LimitError(name);
 }

@@ -1,8 +1,10 @@
 // The zip libraries either want the whole archive in a buffer or only stream. Models are read by
 // offset and may be larger than any buffer, so the directory is read here and zlib does the rest.
-import { inflateRawSync } from 'node:zlib';
+import { constants, crc32, inflateRawSync } from 'node:zlib';
+import { listArchive, symbolicLink, type ArchiveEntry } from './archive';
 import { lazySource, prefixOf, sliceSource, type ByteSource } from './byte-source';
-import { ListedFolder, leadsOutside, normalised } from './folder';
+import type { ListedFolder } from './folder';
+import { MOST_EXPANSION } from './gzip';
 import { InputError } from './input-error';
 import { checkLimit } from './limits';
 import { decodeName } from './text';
@@ -13,11 +15,16 @@ const METHOD = { stored: 0, deflated: 8 };
 /** In a 32-bit field: the number is in the entry's zip64 record. */
 const SEE_ZIP64 = 0xffffffff;
 const ZIP64_RECORD = 1;
+/** The type of file, in the top four bits of a Unix mode. */
+const UNIX_LINK = 0xa;
+const LONGEST_LINK = 4096;
 
 interface Entry {
   readonly name: string;
   readonly isEncrypted: boolean;
+  readonly isLink: boolean;
   readonly method: number;
+  readonly checksum: number;
   readonly size: number;
   readonly packedSize: number;
   readonly offset: number;
@@ -30,15 +37,25 @@ export function isZip(source: ByteSource): boolean {
 
 /** Lists an archive. A stored file is read in place, and a deflated one unpacked when first read. */
 export function openZip(source: ByteSource): ListedFolder {
-  const files = new Map<string, ByteSource>();
-  for (const entry of entriesOf(directoryOf(source))) {
-    if (leadsOutside(entry.name)) {
-      throw new InputError(`its entry “${entry.name}” points outside the archive`);
-    }
-    const name = normalised(entry.name);
-    if (!name.endsWith('/')) files.set(name, contentOf(source, entry));
+  let unpacked = 0;
+  function unpack(packed: ByteSource, entry: Entry): Buffer {
+    checkLimit('unpackedBytes', Math.max(entry.size, packed.size));
+    checkLimit('unpackedArchiveBytes', unpacked + entry.size);
+    const bytes = inflate(packed, entry);
+    unpacked += bytes.length;
+    return bytes;
   }
-  return new ListedFolder(files);
+
+  function* listed(): Generator<ArchiveEntry> {
+    for (const entry of entriesOf(directoryOf(source))) {
+      const { name, isLink } = entry;
+      const content = contentOf(source, entry, unpack);
+      if (/[/\\]$/.test(name)) yield { name };
+      else if (isLink) yield symbolicLink(name, prefixOf(content, LONGEST_LINK).toString());
+      else yield { name, content };
+    }
+  }
+  return listArchive(listed());
 }
 
 function directoryOf(source: ByteSource): Buffer {
@@ -76,7 +93,9 @@ function* entriesOf(directory: Buffer): Generator<Entry> {
     yield {
       name: decodeName(directory.subarray(nameStart, nameEnd)),
       isEncrypted: (directory.readUInt16LE(at + 8) & 1) !== 0,
+      isLink: directory[at + 41] >> 4 === UNIX_LINK,
       method: directory.readUInt16LE(at + 10),
+      checksum: directory.readUInt32LE(at + 16),
       size,
       packedSize,
       offset,
@@ -94,7 +113,7 @@ function zip64Numbers(extra: Buffer): number[] {
   return [];
 }
 
-function contentOf(archive: ByteSource, entry: Entry): ByteSource {
+function contentOf(archive: ByteSource, entry: Entry, unpack: typeof inflate): ByteSource {
   const { name, size, method } = entry;
   let content: ByteSource | undefined;
 
@@ -105,20 +124,26 @@ function contentOf(archive: ByteSource, entry: Entry): ByteSource {
     const start = entry.offset + LENGTH.file + header.readUInt16LE(26) + header.readUInt16LE(28);
     const packed = sliceSource(archive, start, entry.packedSize);
     if (method === METHOD.stored) return packed;
-    if (method === METHOD.deflated) return lazySource(size, () => inflate(packed, entry));
+    if (method === METHOD.deflated) return lazySource(size, () => unpack(packed, entry));
     throw new InputError(`“${name}” is compressed by method ${method}; unpack the archive first`);
   }
   return { size, read: (offset, length) => (content ??= open()).read(offset, length) };
 }
 
-function inflate(packed: ByteSource, { name, size }: Entry): Buffer {
-  checkLimit('unpackedBytes', Math.max(size, packed.size));
-  const bytes = packed.read(0, packed.size);
+function inflate(packed: ByteSource, { name, size, checksum }: Entry): Buffer {
+  const fault = new InputError(`“${name}” is damaged in the zip archive`);
+  if (size > packed.size * MOST_EXPANSION) throw fault;
+  const deflated = packed.read(0, packed.size);
+  let bytes: Buffer;
   try {
-    return inflateRawSync(bytes, { maxOutputLength: Math.max(size, 1) });
+    // With all of the result in one chunk, zlib need not copy it.
+    const chunkSize = size + constants.Z_MIN_CHUNK;
+    bytes = inflateRawSync(deflated, { maxOutputLength: Math.max(size, 1), chunkSize });
   } catch {
-    throw new InputError(`“${name}” is damaged in the zip archive`);
+    throw fault;
   }
+  if (bytes.length !== size || crc32(bytes) !== checksum) throw fault;
+  return bytes;
 }
 
 function readSize(bytes: Buffer, offset: number): number {

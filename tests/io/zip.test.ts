@@ -36,3 +36,18 @@ test('a file is not unpacked beyond the size that it declares', () => {
   bytes.writeUInt32LE(10, bytes.indexOf('PK\x01\x02') + 24);
   expect(() => open(bytes).open('big').read(0, 1)).toThrow('“big” is damaged');
 });
+
+test.each([
+  ['checksum', 16, 7],
+  ['size', 24, 7],
+  ['size, which no stream so short can have,', 24, 1_900_000_000],
+])('a file whose %s is not as declared gives no bytes', (_, field, value) => {
+  const bytes = zipOf({ a: 'first' });
+  bytes.writeUInt32LE(value, bytes.indexOf('PK\x01\x02') + field);
+  expect(() => open(bytes).open('a').read(0, 1)).toThrow('“a” is damaged');
+});
+
+test('a link gives the file that it leads to, not its own text', () => {
+  const archive = open(zipOf({ 'a/link': '../b', b: 'second' }, { links: ['a/link'] }));
+  expect(archive.open('a/link').read(0, 6).toString()).toBe('second');
+});

@@ -1,4 +1,4 @@
-import { deflateRawSync } from 'node:zlib';
+import { crc32, deflateRawSync } from 'node:zlib';
 
 function record(length: number, fields: [offset: number, width: number, value: number][]) {
   const bytes = Buffer.alloc(length);
@@ -6,10 +6,13 @@ function record(length: number, fields: [offset: number, width: number, value: n
   return bytes;
 }
 
-/** An archive of these files. With `zip64`, sizes and offsets are written as for one over 4 GiB. */
+/**
+ * An archive of these files. With `zip64`, sizes and offsets are written as for one over 4 GiB.
+ * Those named in `links` are symbolic links to their content.
+ */
 export function zipOf(
   files: Record<string, Buffer | string>,
-  { method = 8, zip64 = false, flags = 0 } = {},
+  { method = 8, zip64 = false, flags = 0, links = [] } = {},
 ) {
   const narrow = (value: number) => (zip64 ? 0xffffffff : value);
   let body = Buffer.alloc(0);
@@ -29,10 +32,12 @@ export function zipOf(
       [0, 4, 0x02014b50],
       [8, 2, flags],
       [10, 2, method],
+      [16, 4, crc32(data)],
       [20, 4, narrow(packed.length)],
       [24, 4, narrow(data.length)],
       [28, 2, name.length],
       [30, 2, extra.length],
+      [40, 2, links.includes(path) ? 0o120777 : 0o100644],
       [42, 4, narrow(body.length)],
     ]);
     directory = Buffer.concat([directory, entry, name, extra]);

@@ -1,5 +1,6 @@
 // A net in text takes its weights from a binary one beside it, layer by layer of the same name.
 import { counted } from '../../contract/wording';
+import { explainImpostor } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
 import { decodeMessage } from '../../io/protobuf/read';
 import type { ModelInput } from '../format';
@@ -43,6 +44,8 @@ export function pair({ name, folder, onProgress }: ModelInput, layers: readonly 
   let net: Net;
   try {
     const file = folder.open(fileName);
+    const impostor = explainImpostor(file);
+    if (impostor) return refused(`holds none, since ${impostor}`);
     if (recognise(file) !== 'binary') return refused('is not a Caffe model');
     net = decodeMessage<NetMessage>(file, SCHEMA, 'caffe.NetParameter', onProgress);
   } catch (error) {

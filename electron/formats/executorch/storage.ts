@@ -3,6 +3,7 @@ import path from 'node:path';
 import { formatCount } from '../../contract/wording';
 import { prefixOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { readRoot } from '../../io/flatbuffers/schema';
+import { explainImpostor } from '../../io/impostors';
 import { FileError, InputError } from '../../io/input-error';
 import { packedSize } from '../../model/element-type';
 import { elementCount, packedTensor, tensorOrFault, type Tensor } from '../../model/tensor/tensor';
@@ -126,7 +127,7 @@ export class Storage {
       const { magic, length, segmentBase } = TENSOR_FILE_HEADER;
       const header = prefixOf(file, length);
       if (header.length < length || header.toString('latin1', 4, 12) !== magic) {
-        throw new InputError('it is no ExecuTorch tensor file');
+        throw new InputError(explainImpostor(file) ?? 'it is no ExecuTorch tensor file');
       }
       const base = Number(header.readBigUInt64LE(segmentBase));
       return { name, segments: new Segments(file, base, readRoot(file, TENSOR_FILE)) };

@@ -1,6 +1,7 @@
 import { formatCount } from '../../contract/wording';
 import { bufferSource, sliceSource, type ByteSource } from '../../io/byte-source';
 import type { Folder } from '../../io/folder';
+import { openWeights } from '../../io/impostors';
 import { FileError, InputError } from '../../io/input-error';
 import type { DecodingNotes } from '../../io/protobuf/decode';
 import { exactInteger } from '../../io/protobuf/numbers';
@@ -65,7 +66,7 @@ export class TensorReader {
   private external({ externalData }: TensorProto, needed: number): ByteSource | undefined {
     if (!externalData?.location) return undefined;
     const { location } = externalData;
-    const file = this.folder.open(location);
+    const file = openWeights(this.folder, location);
     const offset = externalData.offset?.toNumber() ?? 0;
     const length = externalData.length?.toNumber() || needed;
     if (offset + length > file.size) {

@@ -18,6 +18,8 @@ const TENSOR_FIELD =
 export function recogniseText(peek: TextPeek): OnnxMessage | undefined {
   // Ascend's compiler dumps its own graphs with ONNX's field names.
   if (peek.encoding === 'text' && peek.value('producer_name') === 'GE') return undefined;
+  // So does MindIR, whose version is no number.
+  if (/^\d+\.\d+\.\d+$/.test(peek.value('ir_version') ?? '')) return undefined;
   if (peek.has('ir_version') || peek.has('opset_import') || isGraph(peek, 'graph')) return 'model';
   if (isGraph(peek)) return 'graph';
   const names = peek.names();

@@ -2,6 +2,7 @@ import type Long from 'long';
 import { counted, formatCount } from '../../contract/wording';
 import { bufferSource, lazySource, sliceSource, type ByteSource } from '../../io/byte-source';
 import type { Folder } from '../../io/folder';
+import { openWeights } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
 import type { DecodingNotes } from '../../io/protobuf/decode';
 import { fixedWidthVarints, writeLowBytes } from '../../io/protobuf/numbers';
@@ -152,7 +153,7 @@ function externalPlace(proto: TensorProto): { location: string; offset: number; 
 /** The data of a tensor that keeps it in another file. Throws an `InputError` if it is not there. */
 export function externalBytes(proto: TensorProto, folder: Folder): ByteSource {
   const { location, offset, length: stated } = externalPlace(proto);
-  const file = folder.open(location);
+  const file = openWeights(folder, location);
   // With no length, or 0, the tensor may be followed by others, so its type and shape decide.
   const type = elementTypeOf(proto.dataType);
   const length = stated || (type ? packedSize(type, elementCount(readDims(proto.dims))) : 0);

@@ -1,6 +1,7 @@
 // Where a tensor's bytes are: in the FlatBuffer, after it, or in another file.
 import { formatCount } from '../../contract/wording';
 import { sliceSource, type ByteSource } from '../../io/byte-source';
+import { openWeights } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
 import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
@@ -70,7 +71,7 @@ export class Storage {
       const fault = `it is packed as “${buffer.packing}”, which Netloupe cannot decode`;
       throw new InputError(fault, 'encoding');
     }
-    return within(this.input.folder.open(name), buffer, `the file “${name}”`);
+    return within(openWeights(this.input.folder, name), buffer, `the file “${name}”`);
   }
 }
 

@@ -59,7 +59,7 @@ export class FlatCursor {
     if (position >= 0 && position + length <= this.source.size) return;
     throw new InputError(
       `it is cut off or damaged: it refers to byte ${formatCount(position + length)}, ` +
-        `and has ${formatCount(this.source.size)}`,
+        `and has ${formatCount(this.source.size)}; the download or export may not have finished`,
     );
   }
 

@@ -97,7 +97,8 @@ describe('a pair', () => {
   test.each([
     [{ 'a.prototxt': input('x', 1, 1) + dense('fc', 9) }, /belongs to another net/],
     [{ 'a.caffemodel': weights.subarray(0, -3) }, /ends early/],
-    [{ 'a.caffemodel': 'version https://git-lfs.github.com/spec/v1' }, /is not a Caffe model/],
+    [{ 'a.caffemodel': 'version https://git-lfs.github.com/spec/v1' }, /Git LFS pointer/],
+    [{ 'a.caffemodel': 'Dear reader,' }, /is not a Caffe model/],
   ])('opens without weights that cannot be used', async (change, warning) => {
     const document = await openFiles({ ...pair, ...change }, 'a.prototxt');
     expect(document.model.graphs[0].weights).toEqual([]);

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { formatCount } from '../../../contract/wording';
 import { sliceSource, type ByteSource } from '../../../io/byte-source';
 import { leadsOutside, outsideError, type Folder } from '../../../io/folder';
-import { explainImpostor } from '../../../io/impostors';
+import { openWeights } from '../../../io/impostors';
 import { FileError, InputError } from '../../../io/input-error';
 import { packedSize, type ElementType } from '../../../model/element-type';
 import {
@@ -14,8 +14,6 @@ import {
 import { MIL_TYPES } from './types';
 
 const RECORD = { length: 64, sentinel: 0xdeadbeef, type: 4, size: 8, offset: 16 };
-/** No real blob file is this small, and what a failed download leaves is. */
-const LONGEST_IMPOSTOR = 200;
 
 /** The files, such as `weights/weight.bin`, that hold an ML Program's larger constants. */
 export class BlobFiles {
@@ -59,9 +57,7 @@ export class BlobFiles {
     const inFolder = path.posix.join(this.modelFolder, name);
     if (path.win32.isAbsolute(name) || leadsOutside(inFolder)) return outsideError(name);
     try {
-      const file = this.folder.open(inFolder);
-      const impostor = file.size <= LONGEST_IMPOSTOR && explainImpostor(file);
-      return impostor ? new FileError(`“${name}” holds no weights: ${impostor}`) : file;
+      return openWeights(this.folder, inFolder);
     } catch (error) {
       if (error instanceof InputError) return new FileError(error.message, error.kind);
       throw error;

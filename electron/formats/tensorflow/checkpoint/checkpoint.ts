@@ -1,6 +1,7 @@
 import { formatCount } from '../../../contract/wording';
 import { sliceSource, type ByteSource } from '../../../io/byte-source';
 import type { Folder } from '../../../io/folder';
+import { openWeights } from '../../../io/impostors';
 import { FileError, InputError } from '../../../io/input-error';
 import { checkLimit } from '../../../io/limits';
 import { decodeName } from '../../../io/text';
@@ -34,7 +35,7 @@ export class Checkpoint {
     private readonly prefix: string,
   ) {
     const name = `${prefix}.index`;
-    const index = folder.open(name);
+    const index = openWeights(folder, name);
     let entries: Map<string, BundleEntryProto>;
     try {
       const rows = readTable(index);
@@ -85,7 +86,7 @@ export class Checkpoint {
       throw new FileError('the checkpoint is big-endian, which Netloupe does not read', 'encoding');
     }
     const name = this.shardOf(entry);
-    const shard = this.folder.open(name);
+    const shard = openWeights(this.folder, name);
     const [offset, size] = [entry.offset?.toNumber() ?? 0, entry.size?.toNumber() ?? 0];
     if (offset + size > shard.size) {
       const fault = `the file “${name}” ends early, after ${formatCount(shard.size)} bytes`;

@@ -1,0 +1,45 @@
+// What zip and tar archives have in common. Nothing in one is ever written to disk.
+import path from 'node:path';
+import type { ByteSource } from './byte-source';
+import { ListedFolder, leadsOutside, normalised } from './folder';
+import { InputError } from './input-error';
+import { checkLimit } from './limits';
+
+/** A folder has neither `content` nor `link`. */
+export interface ArchiveEntry {
+  readonly name: string;
+  readonly content?: ByteSource;
+  /** The name of the entry that it stands for. */
+  readonly link?: string;
+}
+
+const MOST_LINKS_IN_A_ROW = 8;
+
+/** A link that leads to no file of the archive is left out. */
+export function listArchive(entries: Iterable<ArchiveEntry>): ListedFolder {
+  const byName = new Map<string, ArchiveEntry>();
+  let count = 0;
+  for (const entry of entries) {
+    checkLimit('archiveEntries', ++count);
+    if (leadsOutside(entry.name)) {
+      throw new InputError(`its entry “${entry.name}” points outside the archive`);
+    }
+    byName.set(normalised(entry.name), entry);
+  }
+
+  const files = new Map<string, ByteSource>();
+  for (const name of byName.keys()) {
+    let entry = byName.get(name);
+    for (let step = 0; entry?.link !== undefined && step < MOST_LINKS_IN_A_ROW; step++) {
+      entry = byName.get(normalised(entry.link));
+    }
+    if (entry?.content) files.set(name, entry.content);
+  }
+  return new ListedFolder(files);
+}
+
+/** Its `target` counts from its own folder. */
+export function symbolicLink(name: string, target: string): ArchiveEntry {
+  const { dirname, isAbsolute, join } = path.posix;
+  return { name, link: isAbsolute(target) ? target : join(dirname(name), target) };
+}
