@@ -45,25 +45,27 @@ const PLAIN_LAYOUT = 'ND';
 
 /** `float32 1×3×224×224 NCHW on NPU`, or `f32 1×3×224×224 NCHW @NPU` in the short style. */
 export function formatType(type: ValueType | undefined, style: 'full' | 'short' = 'full'): string {
-  const element = (name: ElementType | undefined): string =>
-    name && style === 'short' ? ELEMENT_TYPES[name].short : (name ?? '?');
   switch (type?.kind) {
     case undefined:
       return 'unknown';
     case 'tensor': {
       const shape = `${type.isUpperBound ? '≤ ' : ''}${formatShape(type.shape)}`;
       const sparse = type.isSparse ? 'sparse ' : '';
-      return `${sparse}${element(type.elementType)} ${shape}${formatPlacement(type, style)}`;
+      return `${sparse}${formatElementType(type.elementType, style)} ${shape}${formatPlacement(type, style)}`;
     }
     case 'sequence':
     case 'optional':
     case 'state':
       return `${type.kind}<${formatType(type.element, style)}>`;
     case 'map':
-      return `map<${element(type.key)}, ${formatType(type.value, style)}>`;
+      return `map<${formatElementType(type.key, style)}, ${formatType(type.value, style)}>`;
     case 'other':
       return type.description;
   }
+}
+
+export function formatElementType(name: ElementType | undefined, style: 'full' | 'short'): string {
+  return name && style === 'short' ? ELEMENT_TYPES[name].short : (name ?? '?');
 }
 
 function formatPlacement({ layout, device }: TensorType, style: 'full' | 'short'): string {

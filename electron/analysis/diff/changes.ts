@@ -6,7 +6,7 @@ import { followsFromNeighbour } from './arguments';
 import { AFTER, BEFORE, both, groupBy, type Both, type SideIndex } from './both';
 import type { Comparison } from './comparison';
 import type { Pairing } from './pairing';
-import { contrastsOf, inOneLine, listOperators, sourceText, typesOfWeights } from './wording';
+import { contrastsOf, inOneLine, listOperators, retypingOf, sourceText } from './wording';
 
 /** An element of one of the two models. */
 export interface Place {
@@ -165,8 +165,7 @@ function weights({ changedWeights, weights }: Comparison): Occurrence[] {
   const changed = changedWeights.map((pair): Occurrence => {
     const { values, readers, argument } = pair;
     const reader = readers[AFTER];
-    const [type, newType] = typesOfWeights(pair);
-    const how = type === newType ? 'other values' : `${type} → ${newType}`;
+    const how = retypingOf(pair) ?? 'other values';
     const element = { kind: 'value', id: values[AFTER].id } as const;
     return {
       kind: 'changed',

@@ -3,7 +3,7 @@ import { counted, formatCount, formatMeasure } from '../../contract/wording';
 import { formatAttribute, type Attribute } from '../../model/attribute';
 import { NONE, type Operation, type Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
-import { formatType } from '../../model/value-type';
+import { formatElementType, formatShape, formatType } from '../../model/value-type';
 import { countOperators, isConstant } from '../census';
 import { nameOfArgument } from './arguments';
 import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
@@ -71,6 +71,20 @@ export function listOperators(operations: readonly Operation[]): string {
 
 export function typesOfWeights({ values }: WeightPair): Both<string> {
   return both((side) => formatType(values[side].type, 'short'));
+}
+
+/** The types that differ: only the element types, where the shape is the same. */
+export function retypingOf(pair: WeightPair): string | undefined {
+  const [type, newType] = typesOfWeights(pair);
+  if (type === newType) return undefined;
+  const [before, after] = both((side) => pair.values[side].tensor);
+  const isRecast =
+    before.elementType !== after.elementType &&
+    formatShape(before.shape) === formatShape(after.shape);
+  if (!isRecast) return `${type} → ${newType}`;
+  return [before, after]
+    .map(({ elementType }) => formatElementType(elementType, 'short'))
+    .join(' → ');
 }
 
 /** Empty where it is not known, or not defined. */

@@ -3,7 +3,7 @@ import { listChanges, type Change, type Place } from '../../analysis/diff/change
 import type { Comparison } from '../../analysis/diff/comparison';
 import type { Merger } from '../../analysis/diff/merge';
 import { byError, type WeightPair } from '../../analysis/diff/weights';
-import { figuresOf, typesOfWeights, verdictOf } from '../../analysis/diff/wording';
+import { figuresOf, retypingOf, typesOfWeights, verdictOf } from '../../analysis/diff/wording';
 import { CHANGES_MEASURE } from '../../contract/changes-api';
 import type * as Api from '../../contract/changes-api';
 import type { Details, Entry, Page, Range, Sorting } from '../../contract/document-api';
@@ -119,7 +119,7 @@ export class Changes {
       ...figuresOf(pair),
       element: { kind: 'value', id: pair.values[AFTER].id },
       name: labelOf(pair.values[AFTER].name),
-      types: printable([...new Set(typesOfWeights(pair))].join(' → ')),
+      types: printable(retypingOf(pair) ?? typesOfWeights(pair)[AFTER]),
     }));
   }
 

@@ -166,3 +166,12 @@ describe('weights', () => {
     expect(errorsOf(twin)).toEqual([['w', 0.25]]);
   });
 });
+
+test('weights of any shapes that were cast alike are one change', () => {
+  const model = (type) => `
+    input x; weight v: ${type}[2, 3]; weight w: ${type}[3, 4]
+    a = MatMul(x, v); y = MatMul(a, w); output y`;
+  expect(changesOf(compared(model('float32'), model('float16')))).toEqual([
+    'changed MatMul: B: f32 → f16 ×2',
+  ]);
+});
