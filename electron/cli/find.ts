@@ -2,26 +2,23 @@ import type { Command } from 'commander';
 import { search } from '../analysis/search';
 import type { ElementRef } from '../contract/element';
 import type { Document } from '../document/document';
+import { listed, listingAsCsv } from '../document/products/listing';
 import { InputError } from '../io/input-error';
-import { bestTypeOf } from '../model/model';
-import { formatType } from '../model/value-type';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
-import { Refusal, emit, modelCommand, openModel, toJson, withProgress } from './command';
+import {
+  Refusal,
+  emit,
+  extensionOf,
+  modelCommand,
+  openModel,
+  toJson,
+  withProgress,
+} from './command';
 import type { OutputOptions } from './command';
 import { formatTable } from './table';
 
 interface Options extends OutputOptions, AssumptionOptions {
   readonly infer?: boolean;
-}
-
-interface Hit {
-  readonly name: string;
-  /** Null for a value or a weight. */
-  readonly operator: string | null;
-  readonly path: string;
-  readonly kind: 'operation' | 'weight' | 'value';
-  /** Null for an operation, and where the file does not say. */
-  readonly type: string | null;
 }
 
 const LANGUAGE = `
@@ -51,14 +48,15 @@ export function findCommand(): Command {
         withProgress('inferring types', document.topics.types.assume(assumptions));
       }
       const found = elementsMatching(query.join(' '), document);
-      const hits = found.map((element) => describe(document, element));
+      const hits = found.map((element) => listed(document.paths, element));
       if (hits.length === 0 && !options.json) console.error('Nothing matches.');
       const rows = hits.map(({ operator, kind, path, type }) => [
         operator ?? `(${kind})`,
         path,
         type ?? '',
       ]);
-      emit(options.json ? toJson(hits) : formatTable(rows), options, document);
+      const table = extensionOf(options) === 'csv' ? listingAsCsv(hits) : formatTable(rows);
+      emit(options.json ? toJson(hits) : table, options, document);
     });
 }
 
@@ -68,17 +66,4 @@ export function elementsMatching(text: string, { model }: Document): ElementRef[
   } catch (error) {
     throw error instanceof InputError ? new Refusal(`cannot search: ${error.message}`) : error;
   }
-}
-
-function describe(document: Document, element: ElementRef): Hit {
-  const path = document.paths.textOf(element);
-  if (element.kind === 'operation') {
-    const { name, operator } = document.model.operations[element.id];
-    return { name, operator: operator.name, path, kind: 'operation', type: null };
-  }
-  const value = document.model.values[element.id];
-  const { name, origin } = value;
-  const type = bestTypeOf(value);
-  const kind = origin === 'weight' ? 'weight' : 'value';
-  return { name, operator: null, path, kind, type: type ? formatType(type) : null };
 }

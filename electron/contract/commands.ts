@@ -53,6 +53,8 @@ const SELECTION_COMMANDS = {
 const EXPORT_COMMANDS = {
   'export-picture': { label: 'Export the Picture…', keys: ['CmdOrCtrl+Shift+E'] },
   'copy-picture': { label: 'Copy the Picture', keys: ['CmdOrCtrl+Alt+C'] },
+  'copy-marked': { label: 'Copy the Marked Names' },
+  'save-marked': { label: 'Save the Marked as CSV…' },
   'cut-out': { label: 'Cut Out a Part…', keys: ['CmdOrCtrl+Shift+X'] },
   convert: { label: 'Convert to ONNX…' },
   'save-header': { label: 'Save a C++ Header of Names…' },
@@ -129,7 +131,8 @@ export const NOISE_SWITCHES: readonly CommandId[] = [
 
 /** What can be done with the selection, which a right click offers too. */
 export const SELECTION_MENU: CommandSections = [
-  ['trace-upstream', 'trace-downstream', 'trace-between', 'find-like', 'clear-marks'],
+  ['trace-upstream', 'trace-downstream', 'trace-between', 'find-like'],
+  ['copy-marked', 'save-marked', 'clear-marks'],
   ['focus-group', 'leave-focus'],
   ['previous-member', 'next-member', 'unroll'],
   ['copy-path', 'copy-rust', 'copy-current-rust', 'cut-out'],

@@ -1,4 +1,4 @@
-import type { Entry } from './document-api';
+import type { Entry, Subject } from './document-api';
 import type { ElementRef } from './element';
 import type { Job } from './job';
 import type { ConversionChoices, CutRequest, PictureRequest } from './saving';
@@ -53,6 +53,8 @@ export interface ConversionReport extends ConversionChoices {
 /** What is made from a model for the clipboard, and what saving a model would give. */
 export interface OutputsApi {
   picture(request: PictureRequest): Promise<Job<Uint8Array>>;
+  /** Of the hits of a search, or of other marks, one on each line. */
+  names(subject: Subject): string;
   /** A value's type or a signature, in Rust as Burn spells it. */
   rust(element: ElementRef, spelling: BurnSpelling): Job<string>;
   previewCut(request: CutRequest, isAnonymous: boolean): Promise<Job<CutPreview>>;

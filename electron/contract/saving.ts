@@ -1,3 +1,4 @@
+import type { Subject } from './document-api';
 import type { ElementRef } from './element';
 import type { MeasureId } from './measures-api';
 import type { ColourScheme } from './picture/palette';
@@ -52,6 +53,7 @@ export type Saving =
       readonly isAnonymous: boolean;
     }
   | ({ readonly what: 'conversion'; readonly kind: 'onnx' } & ConversionChoices)
+  | { readonly what: 'listing'; readonly kind: 'csv'; readonly subject: Subject }
   | { readonly what: 'header'; readonly kind: 'h' }
   | {
       readonly what: 'tensor';

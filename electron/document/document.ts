@@ -85,7 +85,14 @@ export class Document implements Api.DocumentApi {
     this.tree = new Tree(this.hierarchy);
     this.answers = new Answers(this.hierarchy, file.name);
     this.changes = merged && new Changes(merged, this.hierarchy, this.answers);
-    this.outputs = new Outputs(this.diagram, this.paths, this.answers, file, merged?.comparison);
+    this.outputs = new Outputs(
+      this.diagram,
+      this.paths,
+      this.subjects,
+      this.answers,
+      file,
+      merged?.comparison,
+    );
     this.topics = {
       ...this.answers.topics,
       outputs: this.outputs.topic,

@@ -1,4 +1,5 @@
 import type { Comparison } from '../analysis/diff/comparison';
+import type { Subject } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
 import type {
@@ -23,7 +24,9 @@ import type { Paths } from './paths';
 import { inMemory, pictureWriter, type Fill } from './pictures';
 import { conversionMeasures, conversionReport, convert } from './products/conversion';
 import { Cuts, previewOf } from './products/cuts';
+import { listed, listingAsCsv, listingAsNames, type Listed } from './products/listing';
 import { modelNameOf, rustFor } from './products/signatures';
+import type { Subjects } from './subjects';
 
 type CutSaving = Extract<Saving, { what: 'cut' }>;
 
@@ -31,6 +34,7 @@ type CutSaving = Extract<Saving, { what: 'cut' }>;
 export class Outputs {
   readonly topic: OutputsApi = {
     picture: async (request) => inMemory(await this.pictureWriter(request, true)),
+    names: (subject) => listingAsNames(this.listingOf(subject)),
     rust: (element, spelling) => this.rust(element, spelling),
     previewCut: async (request, isAnonymous) =>
       this.previewCut(await this.cuts.cutter(), request, isAnonymous),
@@ -42,6 +46,7 @@ export class Outputs {
   constructor(
     private readonly diagram: Diagram,
     private readonly paths: Paths,
+    private readonly subjects: Subjects,
     private readonly answers: Answers,
     private readonly file: FileFacts,
     private readonly comparison: Comparison | undefined,
@@ -66,6 +71,8 @@ export class Outputs {
       case 'changes':
         if (!this.comparison) throw new Error('No models are compared');
         return textWriter(changesAsCsv(this.comparison));
+      case 'listing':
+        return textWriter(listingAsCsv(this.listingOf(saving.subject)));
       case 'header': {
         const { model } = this.paths.structure;
         return textWriter(cppHeader([namesOfModel(modelNameOf(this.file.name), model)]));
@@ -76,6 +83,10 @@ export class Outputs {
           saving.kind === 'npy' ? writeNpy(tensor, write) : writeCsv(tensor, saving.slice, write);
       }
     }
+  }
+
+  private listingOf(subject: Subject): Listed[] {
+    return this.subjects.elementsOf(subject).map((element) => listed(this.paths, element));
   }
 
   private *rust(element: ElementRef, spelling: BurnSpelling): Job<string> {

@@ -8,7 +8,11 @@ import { sizeOf } from '../diagram/grouping/group';
 import { nameByOperators, nameOfRange, withoutNumbers } from '../diagram/grouping/names';
 import { findLike, findPatterns, type Occurrence } from '../diagram/grouping/patterns';
 import { Highlighter } from '../diagram/highlight';
+import { elementFor } from '../model/holders';
 import type { OperationId } from '../model/model';
+
+/** A region counts as its operations, unless it says otherwise. */
+type Found = { readonly elements: readonly ElementRef[] } | (Region & { readonly count?: number });
 
 /** Works out which elements a subject is, and lights them up in a picture. */
 export class Subjects {
@@ -38,58 +42,50 @@ export class Subjects {
   }
 
   highlight(subject: Subject, view: View): Highlight {
+    const found = this.find(subject);
+    const highlighter = new Highlighter(this.diagram.grouping, view);
+    const { picture } = this.diagram.layOut(view);
+    if ('elements' in found) {
+      for (const element of found.elements) highlighter.add(element);
+      return { ...highlighter.applyTo(picture, false), count: found.elements.length };
+    }
+    const { operations, values, count = operations.size } = found;
+    for (const id of operations) highlighter.addIfDrawn({ kind: 'operation', id });
+    for (const id of values) highlighter.addIfDrawn({ kind: 'value', id });
+    return { ...highlighter.applyTo(picture, true), count };
+  }
+
+  /** Of a trace or of occurrences, the operations, in the file's order. */
+  elementsOf(subject: Subject): readonly ElementRef[] {
+    const found = this.find(subject);
+    if ('elements' in found) return found.elements;
+    const { operations } = this.diagram.grouping.model;
+    return [...found.operations].sort((a, b) => a - b).map((id) => elementFor(operations[id]));
+  }
+
+  private find(subject: Subject): Found {
     const { tracer } = this;
     switch (subject.kind) {
       case 'search':
-        return this.lightElements(this.search(subject.query), view);
+        return { elements: this.search(subject.query) };
       case 'elements':
-        return this.lightElements(subject.elements, view);
+        return subject;
       case 'upstream':
       case 'downstream':
-        return this.lightRegion(tracer[subject.kind](this.regionOf(subject.element)), view);
+        return tracer[subject.kind](this.regionOf(subject.element));
       case 'between':
-        return this.lightRegion(
-          tracer.between(this.regionOf(subject.from), this.regionOf(subject.to)),
-          view,
-        );
+        return tracer.between(this.regionOf(subject.from), this.regionOf(subject.to));
       case 'like': {
         const sample = subject.elements.flatMap((element) => this.sampleOf(element));
-        return this.lightOccurrences(findLike(this.diagram.grouping, sample), view);
+        return allOf(findLike(this.diagram.grouping, sample));
       }
-      case 'pattern': {
-        const occurrences = this.occurrences[subject.id] ?? [];
-        return this.lightOccurrences(occurrences.map(operationsOf), view);
-      }
+      case 'pattern':
+        return allOf((this.occurrences[subject.id] ?? []).map(operationsOf));
     }
   }
 
   private get occurrences(): Occurrence[][] {
     return (this.lazyPatterns ??= findPatterns(this.diagram.grouping));
-  }
-
-  private lightElements(elements: readonly ElementRef[], view: View): Highlight {
-    const highlighter = new Highlighter(this.diagram.grouping, view);
-    for (const element of elements) highlighter.add(element);
-    return {
-      ...highlighter.applyTo(this.diagram.layOut(view).picture, false),
-      count: elements.length,
-    };
-  }
-
-  private lightRegion(
-    { operations, values }: Region,
-    view: View,
-    count = operations.size,
-  ): Highlight {
-    const highlighter = new Highlighter(this.diagram.grouping, view);
-    for (const id of operations) highlighter.addIfDrawn({ kind: 'operation', id });
-    for (const id of values) highlighter.addIfDrawn({ kind: 'value', id });
-    return { ...highlighter.applyTo(this.diagram.layOut(view).picture, true), count };
-  }
-
-  private lightOccurrences(occurrences: readonly OperationId[][], view: View): Highlight {
-    const region = { operations: new Set(occurrences.flat()), values: new Set<number>() };
-    return this.lightRegion(region, view, occurrences.length);
   }
 
   private regionOf(element: ElementRef): Region {
@@ -113,6 +109,10 @@ export class Subjects {
       return outline.operationsIn(group.parts[0]).map(({ id }) => id);
     return [...this.regionOf(element).operations];
   }
+}
+
+function allOf(occurrences: readonly OperationId[][]): Found {
+  return { ...regionFrom(occurrences.flat(), []), count: occurrences.length };
 }
 
 function regionFrom(operations: readonly number[], values: readonly number[]): Region {

@@ -72,8 +72,7 @@ export class AppState {
     const { session } = this;
     const models: string[] = [];
     for (const file of files) {
-      const isAttached =
-        session && !session.isComparison && (await session.attachments.add({ file }));
+      const isAttached = await session?.attachments.add({ file });
       if (!isAttached) models.push(file);
     }
     if (models.length > 0) shell.openTogether(models);

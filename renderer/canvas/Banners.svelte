@@ -27,7 +27,11 @@
     <div role="status" aria-label="Marks">
       <span class="ellipsis">{printable(caption.title)}</span>
       <span class="muted">{caption.count}</span>
-      <CommandButton {commands} id="clear-marks" icon="close" />
+      <span class="buttons">
+        <CommandButton {commands} id="copy-marked" icon="copy" />
+        <CommandButton {commands} id="save-marked" icon="save" />
+        <CommandButton {commands} id="clear-marks" icon="close" />
+      </span>
     </div>
   {/if}
   {#if legend}
@@ -60,6 +64,10 @@
     box-shadow: 0 1px 4px #00000014;
     white-space: nowrap;
     pointer-events: auto;
+  }
+
+  .buttons {
+    display: flex;
   }
 
   .muted {

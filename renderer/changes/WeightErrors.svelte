@@ -35,6 +35,7 @@
   emptyText={session.changes.reading.state.phase === 'done'
     ? 'No weight differs.'
     : 'The weights are not compared yet.'}
+  nameOf={({ name }) => name}
   onpick={({ element }) => session.goTo(element)}
   onmove={({ element }) => session.select(element, { reveal: true })}
 >

@@ -1,6 +1,6 @@
 import type { ExportCommandId } from '$contract/commands';
 import { appearance } from '../app/appearance.svelte';
-import { copyPicture, copyRust } from '../export/outputs';
+import { copyNames, copyPicture, copyRust, stemOf } from '../export/outputs';
 import type { Session } from '../session/session.svelte';
 import type { Action } from './action';
 
@@ -8,7 +8,18 @@ export function exportActions(session: Session): Record<ExportCommandId, Action>
   const { canBeCut, canBeConverted } = session.overview;
   const hasNames = session.hasGraph && !session.isComparison;
   const hasRust = !session.isComparison && session.selection.hasSignature === true;
+  const { subject } = session.marks;
   return {
+    'copy-marked': {
+      isEnabled: subject !== undefined,
+      run: () => subject && copyNames(session.document.outputs.names(subject)),
+    },
+    'save-marked': {
+      isEnabled: subject !== undefined,
+      run: () =>
+        subject &&
+        session.save({ what: 'listing', kind: 'csv', subject }, `${stemOf(session)}-marked`),
+    },
     'cut-out': { isEnabled: canBeCut, run: () => (session.dialog = 'cut') },
     convert: { isEnabled: canBeConverted, run: () => (session.dialog = 'conversion') },
     'save-header': {

@@ -13,6 +13,7 @@
 <script lang="ts" generics="Row, Key extends string">
   import type { Snippet } from 'svelte';
   import type { Sorting } from '$contract/document-api';
+  import { copyNames } from '../export/outputs';
   import Icon from './Icon.svelte';
   import VirtualList from './VirtualList.svelte';
   import type { RowSource } from './rows';
@@ -24,13 +25,20 @@
     source: RowSource<Row>;
     emptyText?: string;
     cell: Snippet<[Row, Key]>;
+    nameOf(row: Row): string;
     onpick(row: Row): void;
     onmove?(row: Row): void;
   }
 
-  let { label, columns, sorting = $bindable(), cell, ...list }: Props = $props();
+  let { label, columns, sorting = $bindable(), cell, nameOf, ...list }: Props = $props();
 
   const id = $props.id();
+  const COPY = 'Copy the Names in This Order';
+
+  async function allNames(): Promise<string> {
+    const { rows } = await list.source({ start: 0, count: Infinity });
+    return rows.map(nameOf).join('\n');
+  }
 
   function sortBy({ key, isNumeric = false }: Column<Key>): void {
     const isDescending = sorting.column === key ? !sorting.isDescending : isNumeric;
@@ -42,14 +50,21 @@
   <div class="headings cells" role="group" aria-label="Sort by">
     {#each columns as column (column.key)}
       {const isSorted = $derived(sorting.column === column.key)}
-      <button
-        class={{ numeric: column.isNumeric, ascending: !sorting.isDescending }}
-        aria-pressed={isSorted}
-        onclick={() => sortBy(column)}
-      >
-        <span class="ellipsis">{column.title}</span>
-        {#if isSorted}<Icon name="down" size={11} />{/if}
-      </button>
+      <span class={['cell', { numeric: column.isNumeric }]}>
+        <button
+          class={{ numeric: column.isNumeric, ascending: !sorting.isDescending }}
+          aria-pressed={isSorted}
+          onclick={() => sortBy(column)}
+        >
+          <span class="ellipsis">{column.title}</span>
+          {#if isSorted}<Icon name="down" size={11} />{/if}
+        </button>
+        {#if column === columns[0]}
+          <button aria-label={COPY} title={COPY} onclick={() => copyNames(allNames())}>
+            <Icon name="copy" size={13} />
+          </button>
+        {/if}
+      </span>
     {/each}
   </div>
   {#key sorting}

@@ -18,6 +18,8 @@ export const ICONS = {
   error: `${CIRCLE}m-2.2 3.8 4.4 4.4m0-4.4-4.4 4.4`,
   info: `${CIRCLE}m0 5.5v3.5m0-5.8v.01`,
   swap: 'M2.5 5.5h11l-3-3m3 8h-11l3 3',
+  copy: 'M6 6h7.5v7.5H6zM10 6V2.5H2.5V10H6',
+  save: 'M8 2.5v8m-3.5-3.5L8 10.5 11.5 7M3 13.5h10',
   sidebar: `${WINDOW}M6 3v10`,
   inspector: `${WINDOW}M10 3v10`,
 } as const;

@@ -1,6 +1,7 @@
 import type { BurnSpelling } from '$contract/outputs-api';
 import type { PictureRequest } from '$contract/saving';
 import { shell } from '../app/bridge';
+import { notices } from '../app/notices.svelte';
 import type { Session } from '../session/session.svelte';
 
 /** The model's name without its extension, to suggest for what is made from it. */
@@ -14,6 +15,11 @@ export function copyPicture(session: Session, request: PictureRequest): Promise<
     else shell.copy(new TextDecoder().decode(bytes));
     return 'Copied the picture.';
   });
+}
+
+export async function copyNames(lines: Promise<string>): Promise<void> {
+  shell.copy(await lines);
+  notices.tell('Copied the names.');
 }
 
 export function copyRust(session: Session, spelling: BurnSpelling): Promise<void> {

@@ -70,6 +70,7 @@
       {source}
       bind:sorting
       emptyText="Nothing here has a figure."
+      nameOf={({ label }) => label}
       onpick={pick}
       onmove={({ element }) => element && session.select(element, { reveal: true })}
     >

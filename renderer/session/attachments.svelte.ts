@@ -30,7 +30,8 @@ export class Attachments {
       this.catchUp(),
       session.stage.colourBy(attached.measure ?? session.stage.colouring),
     ]);
-    await (attached.isOverlay ? session.refreshDetails() : session.analysis.check());
+    const bearsOnChecks = !attached.isOverlay && !session.isComparison;
+    await (bearsOnChecks ? session.analysis.check() : session.refreshDetails());
     return true;
   }
 

@@ -27,6 +27,10 @@ export class Marks {
     return this.wanted && this.found;
   }
 
+  get subject(): Subject | undefined {
+    return this.wanted?.subject;
+  }
+
   get isEmpty(): boolean {
     return this.wanted === undefined;
   }

@@ -82,8 +82,8 @@ export class Session {
 
   /** Shapes, cost and checks would be those of a model that is merged from two, and so of neither. */
   get answerTabs(): AnswerTab[] {
-    if (this.isComparison) return ['Changes'];
-    return ANSWER_TABS.filter((tab) =>
+    const tabs: readonly AnswerTab[] = this.isComparison ? ['Changes', 'Overlay'] : ANSWER_TABS;
+    return tabs.filter((tab) =>
       tab === 'Overlay' ? this.attachments.overlays.length > 0 : tab !== 'Shapes' || this.hasGraph,
     );
   }

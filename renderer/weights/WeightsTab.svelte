@@ -62,6 +62,7 @@
       {columns}
       {source}
       bind:sorting
+      nameOf={({ name }) => name}
       emptyText={filter ? 'No tensor matches.' : 'This model holds no tensors.'}
       onpick={({ element }) => session.goTo(element)}
       onmove={({ element }) => session.select(element, { reveal: true })}

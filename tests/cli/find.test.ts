@@ -1,6 +1,8 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { netloupe, netloupeJson } from '../support/cli';
 import { onnxFile } from '../support/onnx';
+import { scratchFile } from '../support/scratch';
 
 const MODEL = `
   input x, c
@@ -15,6 +17,14 @@ test('find prints the operator, path and type of each hit', () => {
     stdout: 'Conv      main / conv\n(weight)  main / %conv.weight  float32 4×1×3×3\n',
     stderr: '',
   });
+});
+
+test('find writes CSV, in which a name stays text', () => {
+  const target = scratchFile('hits.csv', '');
+  netloupe('find', onnxFile('input x; "=SUM(A1)": y = Relu(x)'), 'op:Relu', '-o', target);
+  expect(fs.readFileSync(target, 'utf8')).toMatch(
+    /^\ufeff"Name",.*\n"'=SUM\(A1\)","operation","Relu",,"main/,
+  );
 });
 
 test('find takes the whole search language, in one argument or several', () => {

@@ -112,3 +112,10 @@ test('patterns come with their size and count, and can be lit', () => {
   ]);
   expect(lit({ kind: 'pattern', id: patterns[2].id }).boxes).toEqual(['layers.0–3 ×4', 'mlp']);
 });
+
+test('the names of a trace are those of its operations, in the file’s order', () => {
+  const { document, named } = open(
+    'input x; a: p = Neg(x); b: q = Abs(x); c: y = Exp(p); output y, q',
+  );
+  expect(document.topics.outputs.names({ kind: 'upstream', element: named('c') })).toBe('a\nc');
+});

@@ -118,6 +118,9 @@ export const rowsOf = (page: Page, name: string) =>
 /** To expect something of, for as long as it takes to come. */
 export const textOf = (locator: Locator) => expect.poll(() => locator.innerText());
 
+export const copied = (app: ElectronApplication) =>
+  expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText()));
+
 export const inspector = (page: Page) => page.getByRole('complementary', { name: 'Inspector' });
 
 /** The selection, as each panel shows it. Poll it, since the panels follow a moment later. */

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { PALETTES } from '../../electron/contract/picture/palette';
+import { scratchFile } from '../support/scratch';
 import { answerDialogsWith, clickMenu, dropFiles, expectSelected, inspector } from './app';
-import { launch, rowsOf, textOf, titles, until } from './app';
+import { copied, launch, rowsOf, textOf, titles, until } from './app';
 import { countPixels } from './canvas';
 import { LAYERS, modelFile } from './models';
 
@@ -38,6 +39,14 @@ test('two dropped models are compared, and their changes stepped through', async
   await page.getByRole('textbox', { name: 'Tolerance' }).fill('0,5');
   await page.keyboard.press('Enter');
   await expect.poll(() => rowsOf(page, 'Changes').count()).toBe(2);
+
+  await dropFiles(
+    page,
+    scratchFile('errors.csv', 'name,error\n/layers.2/mix/Elu,1\n/layers.7/mix/Elu,3\n'),
+  );
+  await textOf(rowsOf(page, 'Top list').first()).toContain('/layers.7/mix/Elu');
+  await page.getByRole('button', { name: 'Copy the Names in This Order' }).click();
+  await copied(app).toBe('/layers.7/mix/Elu\n/layers.2/mix/Elu');
 
   await answerDialogsWith(app, before);
   await clickMenu(app, 'compare');

@@ -6,7 +6,7 @@ import { onnxFile } from '../support/onnx';
 import { AFFINE, feed, fetch, op, programBytes, record, variable } from '../support/paddle';
 import { scratchFile, scratchFolder } from '../support/scratch';
 import { answerDialogsWith, clickMenu, expectSelected, find, inspector } from './app';
-import { launchWith, textOf } from './app';
+import { copied, launchWith, textOf } from './app';
 
 async function saveFromDialog(app, page, target: string) {
   await answerDialogsWith(app, target);
@@ -15,7 +15,7 @@ async function saveFromDialog(app, page, target: string) {
   return decoded(fs.readFileSync(target));
 }
 
-test('a part, a signature and a header come out of an ONNX model', async () => {
+test('hits, a signature, a header and a part come out of an ONNX model', async () => {
   const file = onnxFile(`
     input x: float32[batch, 2]
     first: a = Neg(x); second: b = Exp(a); third: c = Abs(b); fourth: y = Relu(c); output y`);
@@ -24,16 +24,21 @@ test('a part, a signature and a header come out of an ONNX model', async () => {
   const part = page.getByRole('region', { name: 'The part' });
 
   await clickMenu(app, 'copy-rust');
-  await expect
-    .poll(() => app.evaluate(({ clipboard }) => clipboard.readText()))
-    .toBe('pub fn forward(&self, x: Tensor<B, 2>) -> Tensor<B, 2>');
+  await copied(app).toBe('pub fn forward(&self, x: Tensor<B, 2>) -> Tensor<B, 2>');
 
   await answerDialogsWith(app, beside('names.h'));
   await clickMenu(app, 'save-header');
   await page.getByText('Saved names.h.').waitFor();
   expect(fs.readFileSync(beside('names.h'), 'utf8')).toContain('signature{{"x"}, {"y"}}');
 
-  await find(page, 'second');
+  await find(page, 'op:/Exp|Abs/');
+  await page.getByRole('button', { name: 'Copy the Marked Names' }).click();
+  await copied(app).toBe('second\nthird');
+  await answerDialogsWith(app, beside('hits.csv'));
+  await page.getByRole('button', { name: 'Save the Marked as CSV' }).click();
+  await page.getByText('Saved hits.csv.').waitFor();
+  expect(fs.readFileSync(beside('hits.csv'), 'utf8')).toContain('"third","operation","Abs"');
+
   await expectSelected(page, 'main / second');
   await clickMenu(app, 'cut-out');
   await textOf(part).toMatch(/^1 operation\b/);

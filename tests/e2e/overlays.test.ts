@@ -9,6 +9,7 @@ import { scratchFile } from '../support/scratch';
 import {
   answerDialogsWith,
   clickMenu,
+  copied,
   dropFiles,
   expectSelected,
   launchWith,
@@ -57,9 +58,7 @@ test('a profile and a table colour the picture, which is exported as it is colou
 
   await clickMenu(app, 'export-picture');
   await page.getByRole('button', { name: 'Copy', exact: true }).click();
-  await expect
-    .poll(() => app.evaluate(({ clipboard }) => clipboard.readText()))
-    .toContain('>Error</text>');
+  await copied(app).toContain('>Error</text>');
 });
 
 test('a compute plan gives each path its device in the tree, and lists where that changes', async () => {

@@ -1,7 +1,16 @@
 import { expect, test } from 'vitest';
 import { PALETTES } from '../../electron/contract/picture/palette';
 import * as driver from './app';
-import { clickMenu, expectSelected, find, inspector, launchWith, selection, until } from './app';
+import {
+  clickMenu,
+  copied,
+  expectSelected,
+  find,
+  inspector,
+  launchWith,
+  selection,
+  until,
+} from './app';
 import { countPixels } from './canvas';
 import { BRANCHES, modelFile } from './models';
 
@@ -45,9 +54,7 @@ test('the inspector names inputs, shows defaults, follows links and copies the p
   await inspector(page).getByRole('link', { name: 'kernel' }).click();
   await expectSelected(page, 'main / %kernel');
   await inspector(page).getByRole('button', { name: 'Copy as text' }).click();
-  await expect
-    .poll(() => app.evaluate(({ clipboard }) => clipboard.readText()))
-    .toBe('main / %kernel');
+  await copied(app).toBe('main / %kernel');
 });
 
 test('the tree works by keyboard', async () => {

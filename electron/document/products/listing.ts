@@ -1,0 +1,42 @@
+import type { ElementRef } from '../../contract/element';
+import { csvTable } from '../../export/csv';
+import { bestTypeOf } from '../../model/model';
+import { formatType } from '../../model/value-type';
+import type { Paths } from '../paths';
+
+/** An operation or a value, in a list that leaves the app. */
+export interface Listed {
+  readonly name: string;
+  /** Null for a value or a weight. */
+  readonly operator: string | null;
+  readonly path: string;
+  readonly kind: 'operation' | 'weight' | 'value';
+  /** Null for an operation, and where the file does not say. */
+  readonly type: string | null;
+}
+
+export function listed(paths: Paths, element: ElementRef): Listed {
+  const { operations, values } = paths.structure.model;
+  const path = paths.textOf(element);
+  if (element.kind === 'operation') {
+    const { name, operator } = operations[element.id];
+    return { name, operator: operator.name, path, kind: 'operation', type: null };
+  }
+  const value = values[element.id];
+  const { name, origin } = value;
+  const type = bestTypeOf(value);
+  const kind = origin === 'weight' ? 'weight' : 'value';
+  return { name, operator: null, path, kind, type: type ? formatType(type) : null };
+}
+
+export function listingAsCsv(listing: readonly Listed[]): string {
+  return csvTable([
+    ['Name', 'Kind', 'Operator', 'Type', 'Path'],
+    ...listing.map(({ name, kind, operator, type, path }) => [name, kind, operator, type, path]),
+  ]);
+}
+
+/** One on each line. What has no name goes by its path. */
+export function listingAsNames(listing: readonly Listed[]): string {
+  return listing.map(({ name, path }) => name || path).join('\n');
+}
