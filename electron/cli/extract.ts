@@ -35,7 +35,9 @@ export function extractCommand(): Command {
   )
     .option('--from <values...>', 'where it starts, by name or path; else at the inputs')
     .option('--to <values...>', 'where it ends; else at the outputs')
-    .addOption(new Option('--select <paths...>', 'operations, by name or path').conflicts(BY_ENDS))
+    .addOption(
+      new Option('--select <paths...>', 'operations or groups, by name or path').conflicts(BY_ENDS),
+    )
     .addOption(
       new Option('--match <query>', 'the operations that a search finds').conflicts(BY_ENDS),
     )

@@ -5,9 +5,11 @@ import { fitText, textWidth } from './text-width';
 export const WIDEST_LABEL = 230;
 
 /** The lengths to which symbols are cut, in turn. */
-const SYMBOL_LENGTHS = [12, 7, 4];
+const SYMBOL_LENGTHS = [Infinity, 12, 7, 4];
+const SHORTEST_IN_FORMULA = 7;
+const FORMULA = /[ (*/+]/;
 
-/** A type as an edge's label. Where it is too wide, its element type goes, then its symbols shrink. */
+/** A type as an edge's label. To fit, it loses its element type, its formulas, and letters. */
 export function typeLabel(type: ValueType, room: number): string {
   const fits = (text: string): boolean => textWidth(text, FONTS.detail) <= room;
   const whole = formatType(type, 'short').replace(' [*]', '');
@@ -15,9 +17,15 @@ export function typeLabel(type: ValueType, room: number): string {
     return fitText(whole, FONTS.detail, room);
   }
   const { shape } = type;
-  const shapes = [Infinity, ...SYMBOL_LENGTHS].map((length) =>
-    formatShape(shape.map((dimension) => shortened(dimension, length))),
-  );
+  const withoutFormulas = shape.map((size) => (FORMULA.test(String(size)) ? '…' : size));
+  const shapes = [
+    ...SYMBOL_LENGTHS.filter((length) => length >= SHORTEST_IN_FORMULA).map((length) =>
+      shape.map((dimension) => shortened(dimension, length)),
+    ),
+    ...SYMBOL_LENGTHS.map((length) =>
+      withoutFormulas.map((dimension) => shortened(dimension, length)),
+    ),
+  ].map(formatShape);
   return fitText(shapes.find(fits) ?? shapes[shapes.length - 1], FONTS.detail, room);
 }
 

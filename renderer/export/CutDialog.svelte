@@ -87,7 +87,7 @@
           {#each values as { name, type }, index (index)}
             <li>
               <span class="side">{side}</span>
-              <Name text={printable(name)} />
+              <span class="name"><Name text={printable(name)} /></span>
               <code>{type}</code>
             </li>
           {/each}
@@ -138,6 +138,10 @@
   li {
     display: grid;
     grid-template-columns: 28px minmax(0, 1fr);
+  }
+
+  .name {
+    display: flex;
   }
 
   .side {

@@ -72,7 +72,7 @@
     {#if hovered !== undefined}
       channel {describe(hovered)}
     {:else if spanOf(widest) > 0}
-      widest is {describe(widest)}
+      widest, channel {describe(widest)}
     {:else}
       one value a channel
     {/if}
