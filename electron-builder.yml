@@ -9,11 +9,32 @@ files:
   - out/**
   - '!out/.inputs'
 npmRebuild: false
+afterPack: scripts/package/after-pack.js
+# The app is in English, and Chromium's other languages would add 47 MB.
+electronLanguages: [en-US]
+extraMetadata:
+  desktopName: netloupe.desktop
+artifactName: netloupe-${version}-${os}-${arch}.${ext}
 extraResources:
   - from: resources/samples
     to: samples
-  - from: resources/icons/512x512.png
-    to: icons/512x512.png
+  - from: resources/icons
+    to: icons
+  - from: LICENSE
+    to: LICENSE.txt
+
+electronFuses:
+  # bin/netloupe runs the command line this way.
+  runAsNode: true
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  onlyLoadAppFromAsar: true
+  enableEmbeddedAsarIntegrityValidation: true
+  grantFileProtocolExtraPrivileges: false
+  # There are no cookies, and encrypting them would ask for the user's keychain.
+  enableCookieEncryption: false
+  # Setting fuses breaks the runtime's signature, without which Apple silicon starts nothing.
+  resetAdHocDarwinSignature: true
 
 # The Windows installer takes over an extension's default, so no general one such as .pb is claimed.
 fileAssociations:
@@ -121,12 +142,32 @@ linux:
   category: Development
   synopsis: Inspect machine-learning models
   icon: resources/icons
-  target: [tar.gz]
+  syncDesktopName: true
+  maintainer: The Netloupe authors
+  # scripts/package.js makes the tar.gz.
+  target: [deb, AppImage]
+  extraFiles:
+    - from: resources/package/posix
+      to: bin
+
+deb:
+  depends:
+    - libgtk-3-0t64 | libgtk-3-0
+    - libnss3
+    - libasound2t64 | libasound2
+    - libgbm1
+    - xdg-utils
+  recommends: []
+  afterInstall: resources/package/deb/after-install.sh
+  afterRemove: resources/package/deb/after-remove.sh
 
 mac:
   category: public.app-category.developer-tools
   icon: resources/icons/512x512.png
   target: [dmg]
+  extraResources:
+    - from: resources/package/posix
+      to: bin
   # These types are Apple's. Importing them makes Finder treat the folders as files without Xcode.
   extendInfo:
     UTImportedTypeDeclarations:
@@ -143,7 +184,12 @@ mac:
 win:
   icon: resources/icons/512x512.png
   target: [nsis]
+  extraFiles:
+    - from: resources/package/windows
+      to: bin
 
 nsis:
   # electron-builder registers file associations only for an installation for all users.
   perMachine: true
+  oneClick: false
+  allowToChangeInstallationDirectory: true

@@ -5,12 +5,16 @@ import { defineConfig } from 'electron-vite';
 // On a busy machine the bundler would print a profile of itself amid the app's output.
 const checks = { bundlerTimings: false };
 
+// The notices of the libraries that are bundled, which their licences ask for.
+const license = { fileName: 'licenses.md' };
+
 export default defineConfig({
   main: {
     build: {
       // The command line runs this same build in plain Node.
       target: 'node20',
       externalizeDeps: false,
+      license,
       rollupOptions: {
         input: {
           main: 'electron/shell/main.ts',
@@ -37,6 +41,7 @@ export default defineConfig({
     resolve: { alias: { $contract: path.resolve('electron/contract') } },
     build: {
       minify: true,
+      license,
       // The content security policy allows no data: addresses.
       assetsInlineLimit: 0,
       rollupOptions: {

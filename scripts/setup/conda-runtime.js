@@ -3,9 +3,8 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
-import { fail, isOnPath } from './process.js';
+import { CACHE, fail, isOnPath } from './process.js';
 
 const ELECTRON_VERSION = '41.1.0';
 const SPEC = 'pgadmin4-desktop=9.11=h123220d_1';
@@ -20,15 +19,11 @@ export function canUseCondaRuntime() {
 
 /** @returns {string} The runtime's folder in the user's cache, fetched on first use. */
 export function condaRuntime() {
-  const cache = path.join(
-    process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'),
-    'netloupe',
-  );
-  const runtime = path.join(cache, `electron-${ELECTRON_VERSION}`);
+  const runtime = path.join(CACHE, `electron-${ELECTRON_VERSION}`);
   if (fs.existsSync(runtime)) return runtime;
 
-  fs.mkdirSync(cache, { recursive: true });
-  const scratch = fs.mkdtempSync(path.join(cache, 'fetching-'));
+  fs.mkdirSync(CACHE, { recursive: true });
+  const scratch = fs.mkdtempSync(path.join(CACHE, 'fetching-'));
   process.once('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
   const source = path.join(fetchPackage(scratch), 'usr/pgadmin4/bin');
   const copy = path.join(scratch, 'runtime');

@@ -1,10 +1,23 @@
 // The set-up scripts run before any package is installed, so they use Node's own modules only.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+export const MANIFEST = JSON.parse(fs.readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
+
+export const CACHE = path.join(
+  process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'),
+  'netloupe',
+);
+
+/** Keeps the chatter of set-up out of standard output, which carries results. */
+export const TO_STDERR = /** @type {import('node:child_process').SpawnSyncOptions} */ ({
+  stdio: ['ignore', 2, 2],
+});
 
 export const isRoot = process.getuid?.() === 0;
 
@@ -31,6 +44,18 @@ export function run([program, ...args], options = {}) {
   const { status, error } = spawnSync(program, args, { cwd: ROOT, stdio: 'inherit', ...options });
   if (error) fail(`cannot run ${program}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * Installs packages in a folder, even from within an `npm install --global` or an `npm pack
+ * --dry-run`, which hand their settings down.
+ * @param {string[]} args
+ * @param {string} [cwd]
+ */
+export function npm(args, cwd = ROOT) {
+  const here = ['--global=false', '--location=project', '--dry-run=false'];
+  const command = ['npm', ...args, ...here, '--ignore-scripts', '--loglevel=error'];
+  run(command, { ...TO_STDERR, cwd, shell: process.platform === 'win32' });
 }
 
 /**
