@@ -1,12 +1,16 @@
-import { spawn } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
-import { createRequire } from 'node:module';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Refusal } from './command';
+import { windowCommand } from './installation';
+
+const WATCH_MS = 700;
 
 /** Starts the app on these files and returns; a running app is handed them instead. */
-export function openWindow(files: readonly string[], { select }: { select?: string }): void {
+export async function openWindow(
+  files: readonly string[],
+  { select }: { select?: string },
+): Promise<void> {
   if (select !== undefined && files.length !== 1) {
     throw new Refusal('--select needs exactly one model to select in');
   }
@@ -18,23 +22,31 @@ export function openWindow(files: readonly string[], { select }: { select?: stri
     throw new Refusal('there is no display to open a window on; “summary” and “draw” need none');
   }
 
-  const [program, ...args] = appCommand();
-  // Chromium's sandbox cannot run as root.
-  if (process.getuid?.() === 0) args.push('--no-sandbox');
+  const [program, ...args] = windowCommand();
   // As one argument, because Chromium reorders those that it hands to a running app.
-  if (select !== undefined) args.push(`--select=${select}`);
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  const selection = select === undefined ? [] : [`--select=${select}`];
   const targets = files.map((file) => (file.startsWith('file:') ? file : path.resolve(file)));
-  spawn(program, [...args, ...targets], { env, detached: true, stdio: 'ignore' }).unref();
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  const app = spawn(program, [...args, ...selection, ...targets], {
+    env,
+    detached: true,
+    stdio: 'ignore',
+  });
+  const fault = await faultAtStart(app);
+  app.unref();
+  if (fault) {
+    const command = [program, ...args].join(' ');
+    throw new Refusal(`the window did not start (${fault}); to see why, run ${command}`);
+  }
 }
 
-function appCommand(): string[] {
-  // The packaged app runs the command line with its own executable.
-  if (process.versions.electron) return [process.execPath];
-  try {
-    const executable = createRequire(import.meta.url)('electron') as string;
-    return [executable, fileURLToPath(new URL('../..', import.meta.url))];
-  } catch {
-    throw new Refusal('Electron is not installed; run “npm start” once to set it up');
-  }
+/** A runtime that cannot have its sandbox, a library or the display ends at once. */
+function faultAtStart(app: ChildProcess): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    setTimeout(resolve, WATCH_MS, undefined).unref();
+    app.on('error', (error) => resolve(error.message));
+    app.on('exit', (status, signal) => {
+      resolve(status === 0 ? undefined : (signal ?? `status ${status}`));
+    });
+  });
 }

@@ -1,12 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ROOT, fail, note, run, tool } from './process.js';
+import { ROOT, TO_STDERR, fail, note, npm, run, tool } from './process.js';
 import { whenChanged } from './step.js';
-
-/** Keeps the chatter of set-up out of standard output, which carries results. */
-const TO_STDERR = /** @type {import('node:child_process').SpawnSyncOptions} */ ({
-  stdio: ['ignore', 2, 2],
-});
 
 async function ensurePackages() {
   const [major, minor] = process.versions.node.split('.').map(Number);
@@ -15,8 +10,7 @@ async function ensurePackages() {
   }
   await whenChanged({ inputs: ['package-lock.json'], output: 'node_modules' }, () => {
     note('installing packages');
-    const npm = ['npm', 'ci', '--include=dev', '--ignore-scripts', '--loglevel=error'];
-    run(npm, { ...TO_STDERR, shell: process.platform === 'win32' });
+    npm(['ci', '--include=dev']);
   });
 }
 

@@ -2,13 +2,15 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { canUseCondaRuntime, condaRuntime } from './conda-runtime.js';
-import { ROOT, fail, note } from './process.js';
+import { CACHE, MANIFEST, ROOT, fail, note, npm } from './process.js';
 import { ensureLibraries } from './system-packages.js';
 
-const PACKAGE = path.join(ROOT, 'node_modules', 'electron');
-const DIST = path.join(PACKAGE, 'dist');
-const POINTER = path.join(PACKAGE, 'path.txt');
 const DOWNLOAD_TIMEOUT_MS = 5 * 60_000;
+
+const EXECUTABLE =
+  { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' }[
+    /** @type {string} */ (process.platform)
+  ] ?? 'electron';
 
 /**
  * Puts an Electron runtime that can start here where the `electron` package looks for it, so
@@ -16,26 +18,50 @@ const DOWNLOAD_TIMEOUT_MS = 5 * 60_000;
  * @returns {{ executable: string, folder: string, version: string }}
  */
 export function ensureRuntime() {
-  if (!installedExecutable()) install();
-  const executable = installedExecutable() ?? fail('the Electron runtime did not install.');
+  const folder = process.env.ELECTRON_OVERRIDE_DIST_PATH || ensureDownload(electronPackage());
+  const executable = path.resolve(folder, EXECUTABLE);
+  if (!fs.existsSync(executable)) fail(`there is no Electron runtime at ${executable}.`);
   ensureLibraries(executable);
-  const version = fs.readFileSync(path.join(DIST, 'version'), 'utf8').trim().replace(/^v/, '');
-  return { executable, folder: DIST, version };
+  const version = fs.readFileSync(path.join(folder, 'version'), 'utf8').trim().replace(/^v/, '');
+  return { executable, folder, version };
 }
 
-function installedExecutable() {
-  if (!fs.existsSync(POINTER)) return undefined;
-  const executable = path.join(DIST, fs.readFileSync(POINTER, 'utf8'));
-  return fs.existsSync(executable) ? executable : undefined;
+/**
+ * A checkout has the package. An installation from npm gets it with its first window, in the
+ * user's cache, since the installation's own folder may belong to root.
+ */
+function electronPackage() {
+  const own = path.join(ROOT, 'node_modules/electron');
+  if (fs.existsSync(own)) return own;
+
+  const range = MANIFEST.devDependencies.electron;
+  const project = path.join(CACHE, `electron-package-${range.replace(/^\D+/, '')}`);
+  // npm writes its lock file last, so an installation that was interrupted is made again.
+  if (!fs.existsSync(path.join(project, 'package-lock.json'))) {
+    note(`the window needs Electron; installing it in ${project}`);
+    fs.mkdirSync(project, { recursive: true });
+    const manifest = { private: true, dependencies: { electron: range } };
+    fs.writeFileSync(path.join(project, 'package.json'), JSON.stringify(manifest));
+    npm(['install', '--package-lock'], project);
+  }
+  return path.join(project, 'node_modules/electron');
 }
 
-function install() {
+/**
+ * @param {string} electron The package's folder.
+ * @returns {string} The runtime's folder.
+ */
+function ensureDownload(electron) {
+  const folder = path.join(electron, 'dist');
+  const pointer = path.join(electron, 'path.txt');
+  if (fs.existsSync(pointer) && fs.existsSync(path.join(folder, EXECUTABLE))) return folder;
+
   note('downloading Electron');
-  const download = spawnSync(process.execPath, [path.join(PACKAGE, 'install.js')], {
+  const download = spawnSync(process.execPath, [path.join(electron, 'install.js')], {
     encoding: 'utf8',
     timeout: DOWNLOAD_TIMEOUT_MS,
   });
-  if (download.status === 0) return;
+  if (download.status === 0) return folder;
 
   const reason = download.error?.message ?? download.stderr.trim().split('\n')[0];
   if (!canUseCondaRuntime()) {
@@ -45,7 +71,8 @@ function install() {
     );
   }
   note(`the download failed (${reason}); using conda-forge's runtime`);
-  fs.rmSync(DIST, { recursive: true, force: true });
-  fs.cpSync(condaRuntime(), DIST, { recursive: true });
-  fs.writeFileSync(POINTER, 'electron');
+  fs.rmSync(folder, { recursive: true, force: true });
+  fs.cpSync(condaRuntime(), folder, { recursive: true });
+  fs.writeFileSync(pointer, EXECUTABLE);
+  return folder;
 }
