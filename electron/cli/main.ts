@@ -6,6 +6,7 @@ import { checkCommand } from './check';
 import { Refusal } from './command';
 import { convertCommand } from './convert';
 import { costCommand } from './cost';
+import { desktopCommand } from './desktop';
 import { diffCommand } from './diff';
 import { drawCommand } from './draw';
 import { extractCommand } from './extract';
@@ -45,6 +46,7 @@ const commands = [
   convertCommand(),
   signatureCommand(),
   headerCommand(),
+  desktopCommand(),
 ];
 for (const command of commands) {
   program.addCommand(command.exitOverride());

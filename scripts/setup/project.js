@@ -19,6 +19,7 @@ export async function ensureGenerated() {
   await ensurePackages();
   const inputs = [
     'package-lock.json',
+    'electron-builder.yml',
     'proto',
     'scripts/generate',
     'resources/paddle-to-onnx.yaml',
@@ -29,6 +30,7 @@ export async function ensureGenerated() {
     fs.rmSync(output, { recursive: true, force: true });
     fs.mkdirSync(output);
     (await import('../generate/decoders.js')).writeDecoders(output);
+    (await import('../generate/file-types.js')).writeFileTypes(output);
     (await import('../generate/font-metrics.js')).writeFontMetrics(output);
     (await import('../generate/picture-assets.js')).writePictureAssets(output);
     (await import('../generate/paddle-to-onnx.js')).writeConversionTable(output);
