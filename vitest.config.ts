@@ -12,7 +12,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['tests/**/*.test.ts'],
-          exclude: ['tests/e2e/**'],
+          exclude: ['tests/{e2e,packaged,install}/**'],
           // Loading the generated decoders anew for each file takes longer than the tests do.
           isolate: false,
           restoreMocks: true,
@@ -27,6 +27,18 @@ export default defineConfig({
           // The windows share one display, and so one focus and one clipboard.
           fileParallelism: false,
           sequence: { groupOrder: 1 },
+          expect: { poll: { timeout: 20_000 } },
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'packaged',
+          include: process.platform === 'linux' ? ['tests/packaged/**/*.test.ts'] : [],
+          globalSetup: 'tests/packaged/build.ts',
+          fileParallelism: false,
+          isolate: false,
+          sequence: { groupOrder: 2 },
           expect: { poll: { timeout: 20_000 } },
         },
       },

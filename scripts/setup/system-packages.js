@@ -1,7 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import { fail, isOnPath, isRoot, note, run } from './process.js';
 
-/** Each system's installer, and its names for Electron's libraries and for Xvfb. */
+const DESKTOP_PACKAGES = ['xdg-utils', 'shared-mime-info', 'desktop-file-utils', 'xdotool'];
+const DESKTOP_TOOLS = [
+  'xdg-open',
+  'update-mime-database',
+  'update-desktop-database',
+  'xdotool',
+  'gio',
+];
+
+/** Each system's installer, and its names for Electron's libraries, Xvfb and a desktop's tools. */
 const INSTALLERS = [
   {
     program: 'apt-get',
@@ -10,18 +19,21 @@ const INSTALLERS = [
     install: ['apt-get', 'satisfy', '-y', '-qq', '--no-install-recommends'],
     libraries: ['libgtk-3-0t64 | libgtk-3-0', 'libnss3', 'libasound2t64 | libasound2', 'libgbm1'],
     xvfb: ['xvfb', 'xauth'],
+    desktop: [...DESKTOP_PACKAGES, 'libglib2.0-bin'],
   },
   {
     program: 'dnf',
     install: ['dnf', 'install', '-y'],
     libraries: ['gtk3', 'nss', 'alsa-lib', 'mesa-libgbm'],
     xvfb: ['xorg-x11-server-Xvfb', 'xorg-x11-xauth'],
+    desktop: [...DESKTOP_PACKAGES, 'glib2'],
   },
   {
     program: 'pacman',
     install: ['pacman', '-S', '--needed', '--noconfirm'],
     libraries: ['gtk3', 'nss', 'alsa-lib', 'mesa'],
     xvfb: ['xorg-server-xvfb', 'xorg-xauth'],
+    desktop: [...DESKTOP_PACKAGES, 'glib2'],
   },
 ];
 
@@ -31,6 +43,13 @@ export function ensureLibraries(executable) {
   const { stdout } = spawnSync('ldd', [executable], { encoding: 'utf8' });
   const missing = new Set(stdout?.match(/\S+(?= => not found)/g));
   if (missing.size > 0) install('libraries', `Electron needs ${[...missing].join(', ')}`);
+}
+
+/** What the tests open a file with, as a Linux desktop does, and look for its window with. */
+export function ensureDesktopTools() {
+  if (process.platform !== 'linux') return;
+  const missing = DESKTOP_TOOLS.filter((program) => !isOnPath(program));
+  if (missing.length > 0) install('desktop', `The tests need ${missing.join(', ')}`);
 }
 
 export function hasDisplay() {
@@ -51,7 +70,7 @@ export function onVirtualDisplay(command) {
 }
 
 /**
- * @param {'libraries' | 'xvfb'} what
+ * @param {'libraries' | 'xvfb' | 'desktop'} what
  * @param {string} need
  */
 function install(what, need) {

@@ -1,16 +1,22 @@
 // Drives the real app. `npm test` builds it, and provides a runtime and a display.
 import { createRequire } from 'node:module';
+import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { _electron, type ElectronApplication, type Locator, type Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { scratchFolder } from '../support/scratch';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const ELECTRON: string = createRequire(import.meta.url)('electron');
+export const RUNTIME: string = createRequire(import.meta.url)('electron');
+
+/** Set by `npm run test:packaged`. */
+const PACKAGE = process.env.NETLOUPE_PACKAGE;
+export const ELECTRON = PACKAGE ? path.join(PACKAGE, 'netloupe') : RUNTIME;
 
 export function electronArguments(profile: string, entry = ROOT) {
   const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  return [entry, `--user-data-dir=${profile}`, ...sandbox];
+  const app = PACKAGE && entry === ROOT ? [] : [entry];
+  return [...app, `--user-data-dir=${profile}`, ...sandbox];
 }
 
 /** Starts the app with these arguments and a profile of its own; it is closed when the test ends. */
@@ -19,7 +25,8 @@ export async function launch(
   { profile = scratchFolder(), entry = ROOT } = {},
 ) {
   const app = await _electron.launch({
-    executablePath: ELECTRON,
+    // The packaged app runs no code but its own.
+    executablePath: entry === ROOT ? ELECTRON : RUNTIME,
     args: [...electronArguments(profile, entry), ...args],
   });
   const faults: string[] = [];

@@ -4,8 +4,12 @@ import { fileURLToPath } from 'node:url';
 
 export const CLI = fileURLToPath(new URL('../../out/main/cli.js', import.meta.url));
 
+/** Set by `npm run test:packaged`. */
+const PACKAGE = process.env.NETLOUPE_PACKAGE;
+const [PROGRAM, ...SCRIPT] = PACKAGE ? [`${PACKAGE}/bin/netloupe`] : [process.execPath, CLI];
+
 export function netloupe(...args: string[]) {
-  const { status, stdout, stderr, error } = spawnSync(process.execPath, [CLI, ...args], {
+  const { status, stdout, stderr, error } = spawnSync(PROGRAM, [...SCRIPT, ...args], {
     encoding: 'utf8',
     maxBuffer: Infinity,
   });
