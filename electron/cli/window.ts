@@ -26,7 +26,7 @@ export async function openWindow(
   // As one argument, because Chromium reorders those that it hands to a running app.
   const selection = select === undefined ? [] : [`--select=${select}`];
   const targets = files.map((file) => (file.startsWith('file:') ? file : path.resolve(file)));
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
+  const env = { ...process.env, ...utf8Locale(), ELECTRON_RUN_AS_NODE: undefined };
   const app = spawn(program, [...args, ...selection, ...targets], {
     env,
     detached: true,
@@ -38,6 +38,17 @@ export async function openWindow(
     const command = [program, ...args].join(' ');
     throw new Refusal(`the window did not start (${fault}); to see why, run ${command}`);
   }
+}
+
+/**
+ * On Linux, Chromium converts paths by the locale that it starts in. In the bare one of a container
+ * or a remote shell, an app in a folder whose name is not ASCII would show a blank window.
+ */
+function utf8Locale(): NodeJS.ProcessEnv {
+  const { LC_ALL, LC_CTYPE, LANG } = process.env;
+  const isBare = ['C', 'POSIX'].includes(LC_ALL || LC_CTYPE || LANG || 'C');
+  if (process.platform !== 'linux' || !isBare) return {};
+  return LC_ALL ? { LC_ALL: 'C.UTF-8' } : { LC_CTYPE: 'C.UTF-8' };
 }
 
 /** A runtime that cannot have its sandbox, a library or the display ends at once. */
