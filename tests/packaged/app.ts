@@ -16,10 +16,12 @@ export async function launchPackaged(args: string[], { profile = scratchFolder()
   const app = spawn(path.join(PACKAGE, 'netloupe'), [...switches, ...args], {
     env: { ...process.env, ...env },
     stdio: ['ignore', 'ignore', 'pipe'],
+    detached: true,
   });
   const ended = once(app, 'exit');
   onTestFinished(async () => {
-    app.kill('SIGKILL');
+    // With its helpers, which would go on writing to the profile while that is removed.
+    if (app.exitCode === null && app.signalCode === null) process.kill(-app.pid, 'SIGKILL');
     await ended;
   });
 

@@ -43,10 +43,10 @@ export async function scratchDesktop(variables: Record<string, string> = {}) {
       .sort((a, b) => a.title.localeCompare(b.title));
   }
 
-  // Before the folders go, since the app writes to its home for as long as it runs.
+  // Before the folders go, since the app's processes write to its home for as long as they run.
   onTestFinished(async () => {
     const owners = [...new Set(windows().map(({ pid }) => pid))].filter((pid) => pid > 0);
-    for (const pid of owners) process.kill(pid, 'SIGKILL');
+    for (const pid of owners) process.kill(-groupOf(pid), 'SIGKILL');
     server.kill();
     await once(server, 'exit');
   });
@@ -55,9 +55,12 @@ export async function scratchDesktop(variables: Record<string, string> = {}) {
     ...places,
     run,
     windows,
-    /** For a program that leaves the app running, which would keep pipes open. */
+    /**
+     * For a program that leaves the app running, which would keep pipes open.
+     * The app gets a process group of its own.
+     */
     start: (program: string, ...args: string[]) =>
-      spawnSync(program, args, { env, stdio: 'ignore' }).status,
+      spawnSync('setsid', ['--wait', program, ...args], { env, stdio: 'ignore' }).status,
     /** Waits for a window with this model's name, and for an activation's box on the screen. */
     async expectDrawn(name: string) {
       const titles = () => windows().map(({ title }) => title);
@@ -69,6 +72,12 @@ export async function scratchDesktop(variables: Record<string, string> = {}) {
       await expect.poll(pixels).toBeGreaterThan(20);
     },
   };
+}
+
+/** After a process's name come its state, its parent and its group. */
+function groupOf(pid: number) {
+  const status = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
+  return Number(status.slice(status.lastIndexOf(') ') + 2).split(' ')[2]);
 }
 
 /** Xvfb keeps its screen in an XWD file, which ends with the pixels: blue, green, red and a gap. */
