@@ -9,9 +9,21 @@ async function ensurePackages() {
     fail(`Node 20.19 or later is needed, and this is ${process.versions.node}.`);
   }
   await whenChanged({ inputs: ['package-lock.json'], output: 'node_modules' }, () => {
+    if (hasNpmJustInstalled()) return;
     note('installing packages');
     npm(['ci', '--include=dev']);
   });
+}
+
+/** An `npm ci` or `npm install` in this folder ends by running `prepare`, which leads here. */
+function hasNpmJustInstalled() {
+  const { npm_command, npm_config_global, npm_config_local_prefix } = process.env;
+  return (
+    (npm_command === 'ci' || npm_command === 'install') &&
+    npm_config_global !== 'true' &&
+    npm_config_local_prefix === path.resolve(ROOT) &&
+    fs.existsSync(path.join(ROOT, 'node_modules/electron-vite'))
+  );
 }
 
 /** Installs the packages, then makes the protobuf decoders and the table of text widths. */
