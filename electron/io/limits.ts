@@ -16,7 +16,9 @@ export const LIMITS = {
   messageDepth: { most: 400, unit: 'levels of nested messages' },
   fieldBytes: { most: 500_000_000, unit: 'bytes in one field that is not a weight' },
   textStructureBytes: { most: 2_000_000_000, unit: 'bytes of text that are not weights' },
-  listItems: { most: 20_000_000, unit: 'items in one list of a header' },
+  listItems: { most: 20_000_000, unit: 'items in one list of a GGUF header or a FlatBuffer' },
+  // As in the format's own reader.
+  safetensorsHeaderBytes: { most: 100_000_000, unit: 'bytes in a safetensors header' },
   wordLength: { most: 65_536, unit: 'characters in one number or unquoted name' },
   unpackedBytes: { most: 2_000_000_000, unit: 'bytes unpacked from one compressed file', remedy },
   unpackedArchiveBytes: {
@@ -28,15 +30,17 @@ export const LIMITS = {
   archiveDepth: { most: 4, unit: 'levels of archives and compression', remedy },
 } as const satisfies Record<string, Limit>;
 
+export type LimitName = keyof typeof LIMITS;
+
 /** Unlike damage, this is never reduced to a warning. */
 export class LimitError extends InputError {
-  constructor(name: keyof typeof LIMITS) {
+  constructor(name: LimitName) {
     const { most, unit, remedy }: Limit = LIMITS[name];
     const fault = `it exceeds Netloupe's limit of ${formatCount(most)} ${unit}`;
     super(remedy ? `${fault}; ${remedy}` : fault);
   }
 }
 
-export function checkLimit(name: keyof typeof LIMITS, amount: number): void {
+export function checkLimit(name: LimitName, amount: number): void {
   if (amount > LIMITS[name].most) throw new LimitError(name);
 }

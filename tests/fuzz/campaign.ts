@@ -43,6 +43,8 @@ export class Campaign {
     const [first, second] = Object.entries(files).map(([name, content]) => {
       const file = path.join(this.folder, String(this.seeds.indexOf(seed)), name);
       fs.mkdirSync(path.dirname(file), { recursive: true });
+      // Writing over a file makes some file systems wait for the disk.
+      if (fs.existsSync(file)) fs.unlinkSync(file);
       fs.writeFileSync(file, content);
       return file;
     });

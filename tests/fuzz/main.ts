@@ -53,6 +53,7 @@ function runFrom(first: number, end: number) {
     clearTimeout(timer);
     if (begun) {
       current = begun;
+      if (begun.input % 10_000 === 0) console.error(`At input ${formatCount(begun.input)}`);
       timer = setTimeout(stop, CAPS.milliseconds, `it takes over ${CAPS.milliseconds} ms`);
       return;
     }

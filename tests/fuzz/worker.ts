@@ -1,4 +1,5 @@
 // The thread that tries inputs, so that one which hangs or fills the heap can be stopped.
+import v8 from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
 import { Campaign } from './campaign';
 import { SEEDS } from './seeds';
@@ -16,6 +17,6 @@ for (let input = from; input < end; input++) {
     (error) => ({ fault: error.stack ?? String(error) }),
   );
   // Buffers count here as soon as they are allocated, even if their pages are never touched.
-  const { arrayBuffers } = process.memoryUsage();
+  const arrayBuffers = v8.getHeapStatistics().external_memory;
   parentPort.postMessage({ ...result, milliseconds: performance.now() - start, arrayBuffers });
 }

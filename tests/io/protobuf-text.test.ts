@@ -149,10 +149,10 @@ describe('protobuf text', () => {
       colours: [RED, BLUE] colour: BLUE`);
     expect(plain(message)).toEqual({ right: 1, child: {}, colours: [1] });
     expect(warnings).toEqual([
-      'The unknown field “new” of Every was skipped 2 times, first at line 2.',
-      'The unknown field “[an.extension]” of Every was skipped at line 3.',
-      'The unknown field “[type.googleapis.com/a.B]” of Every was skipped at line 3.',
-      'The unknown value “BLUE” of Colour was skipped 2 times, first at line 5.',
+      'The unknown field “new” of Every was skipped 2 times, first at line 2, column 7.',
+      'The unknown field “[an.extension]” of Every was skipped at line 3, column 15.',
+      'The unknown field “[type.googleapis.com/a.B]” of Every was skipped at line 3, column 33.',
+      'The unknown value “BLUE” of Colour was skipped 2 times, first at line 5, column 22.',
     ]);
   });
 
@@ -191,7 +191,9 @@ describe('protobuf JSON', () => {
 
   test('warns of an unknown field', () => {
     const { warnings } = decode('{"right": 1,\n"@type": [[{"a": null}], "]"]}');
-    expect(warnings).toEqual(['The unknown field “@type” of Every was skipped at line 2.']);
+    expect(warnings).toEqual([
+      'The unknown field “@type” of Every was skipped at line 2, column 1.',
+    ]);
   });
 });
 

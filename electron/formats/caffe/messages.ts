@@ -21,6 +21,7 @@ export const SETTINGS_MESSAGES = Object.keys(descriptor.nested.caffe.nested).fil
 export const SCHEMA = new ProtobufSchema({
   descriptor,
   decoders: { caffe },
+  operationLists: ['caffe.NetParameter.layer', 'caffe.NetParameter.layers'],
   bulkFields: ['data', 'diff', 'doubleData', 'doubleDiff'].map((name) => `caffe.BlobProto.${name}`),
   // A fork may keep something else under the number of any of the settings.
   tolerantMessages: ['BlobProto', ...SETTINGS_MESSAGES].map((name) => `caffe.${name}`),

@@ -43,6 +43,7 @@ const LANGUAGE_MODELS = ['TextClassifier', 'WordTagger', 'Gazetteer', 'WordEmbed
 export const schema = new ProtobufSchema({
   descriptor,
   decoders: { coreml },
+  operationLists: ['coreml.mil.Block.operations', 'coreml.NeuralNetwork.layers'],
   bulkFields: [
     ...ELEMENT_LISTS.map((list) => `coreml.mil.TensorValue.Repeated${list}.values`),
     ...WEIGHT_FIELDS.map((field) => `coreml.WeightParams.${field}`),

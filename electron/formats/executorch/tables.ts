@@ -94,7 +94,7 @@ const FRAME = table({ file: string, line: int32, function: string, code: string 
 const CHAIN = table({
   inputs: unread,
   outputs: unread,
-  instructions: vector(INSTRUCTION),
+  instructions: vector(INSTRUCTION, 'operations'),
   stackTraces: vector(table({ frames: vector(FRAME) })),
 });
 

@@ -18,6 +18,7 @@ import { dataTypeNamed } from './types';
 const schema = new ProtobufSchema({
   descriptor,
   decoders: { onnx },
+  operationLists: ['onnx.GraphProto.node'],
   bulkFields: ['onnx.AttributeProto.s'],
   tolerantMessages: [],
 });

@@ -12,6 +12,7 @@ export function newSchema(): ProtobufSchema {
   return new ProtobufSchema({
     descriptor,
     decoders: { geir: { ...geir, GraphDef, OpDef } },
+    operationLists: ['geir.GraphDef.op'],
     bulkFields: ['geir.TensorDef.data', 'geir.AttrDef.bt'],
     tolerantMessages: ['geir.AttrEntry'],
     namedIntegers: { 'geir.TensorDescriptor.dtype': 'geir.DataType' },

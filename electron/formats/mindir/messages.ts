@@ -23,6 +23,7 @@ export function modelSchema(): ProtobufSchema {
   return new ProtobufSchema({
     descriptor,
     decoders: { mindir: { ...mindir, GraphProto: { decode: decoder.graph.bind(decoder) } } },
+    operationLists: ['mindir.GraphProto.node'],
     bulkFields: ['mindir.TensorProto.rawData'],
     namedIntegers: { 'mindir.TensorProto.dataType': 'mindir.TensorProto.DataType' },
     tolerantMessages: ['mindir.AttributeProto', 'mindir.TensorProto'],

@@ -32,6 +32,7 @@ export const DATA_FIELDS = [
 export const schema = new ProtobufSchema({
   descriptor,
   decoders: { onnx: { ...onnx, GraphProto: { decode: decodeGraph } } },
+  operationLists: ['onnx.GraphProto.node', 'onnx.FunctionProto.node'],
   bulkFields: DATA_FIELDS.map((field) => `onnx.TensorProto.${field}`),
   tolerantMessages: ['onnx.AttributeProto', 'onnx.TensorProto', 'onnx.ValueInfoProto'],
   // These were enums once, and texts of that time say `elem_type: FLOAT`.

@@ -2,6 +2,7 @@ import { formatCount } from '../../contract/wording';
 import { sliceSource, type ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import { asObject, asString, readJson, type JsonObject } from '../../io/json';
+import { checkLimit } from '../../io/limits';
 import { packedSize, type ElementType } from '../../model/element-type';
 import { elementCount, packedTensor, type Tensor } from '../../model/tensor/tensor';
 import { formatShape } from '../../model/value-type';
@@ -51,6 +52,7 @@ const ELEMENT_TYPES = new Map<string, ElementType>([
 export function readHeader(file: ByteSource, fileName: string): Header {
   if (!isTensorFile(file)) throw new InputError('it does not start as a safetensors file does');
   const length = file.read(0, LENGTH_BYTES).readUInt32LE();
+  checkLimit('safetensorsHeaderBytes', length);
   const start = LENGTH_BYTES + length;
   if (start > file.size) throw endsEarly(file, start);
   const json = asObject(readJson(sliceSource(file, LENGTH_BYTES, length), 'its header'));

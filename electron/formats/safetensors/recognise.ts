@@ -2,8 +2,6 @@ import { prefixOf, type ByteSource } from '../../io/byte-source';
 
 /** The header's length comes before it. */
 export const LENGTH_BYTES = 8;
-/** As in the format's own reader. */
-const LONGEST_HEADER = 100_000_000;
 /** An index has only a few figures before its map. */
 const INDEX_PREAMBLE = 16_384;
 
@@ -12,7 +10,8 @@ export function isTensorFile(file: ByteSource): boolean {
   const start = prefixOf(file, LENGTH_BYTES + 64);
   if (!/^\{\s*["}]/.test(start.toString('latin1', LENGTH_BYTES))) return false;
   const length = start.readBigUInt64LE();
-  return length >= 2 && length <= LONGEST_HEADER;
+  // Text has no zeros where the upper half of the length is.
+  return length >= 2 && length < 2 ** 32;
 }
 
 export function isIndex(file: ByteSource): boolean {

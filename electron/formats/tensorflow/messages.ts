@@ -47,6 +47,7 @@ export function modelSchema(): ProtobufSchema {
   return new ProtobufSchema({
     descriptor,
     decoders: { tensorflow: { ...tensorflow, GraphDef, FunctionDef } },
+    operationLists: ['tensorflow.GraphDef.node', 'tensorflow.FunctionDef.nodeDef'],
     bulkFields: [
       ...TENSOR_DATA.map((field) => `tensorflow.TensorProto.${field}`),
       'tensorflow.GraphDef.debugInfo',

@@ -65,7 +65,7 @@ const SUBGRAPH = table({
   tensors: vector(TENSOR),
   inputs: vector(int32),
   outputs: vector(int32),
-  operators: vector(OPERATOR),
+  operators: vector(OPERATOR, 'operations'),
   name: string,
 });
 

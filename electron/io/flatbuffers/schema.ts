@@ -1,6 +1,7 @@
 // FlatBuffers schemas, declared as values from which the types of what they read follow. The
 // flatbuffers package would need the whole file in one buffer, and checks no offset.
 import { bufferSource, sliceSource, type ByteSource } from '../byte-source';
+import { checkLimit, type LimitName } from '../limits';
 import { decodeName } from '../text';
 import { FlatCursor } from './cursor';
 
@@ -52,6 +53,7 @@ export const string: FlatType<string> = {
   absent: '',
   read(cursor, position) {
     const { start, length } = cursor.vectorAt(position, 1);
+    checkLimit('fieldBytes', length);
     return decodeName(cursor.bytes(start, length));
   },
 };
@@ -73,12 +75,16 @@ export const bytes = bytesOf(uint8);
 /** Holds the place of a field that is not needed. */
 export const unread: FlatType<undefined> = { size: 0, absent: undefined, read: () => undefined };
 
-export function vector<T>(item: FlatType<T>): FlatType<readonly NonNullable<T>[]> {
+export function vector<T>(
+  item: FlatType<T>,
+  limit: LimitName = 'listItems',
+): FlatType<readonly NonNullable<T>[]> {
   return {
     size: OFFSET_SIZE,
     absent: [],
     read(cursor, position) {
       const { start, length } = cursor.vectorAt(position, item.size);
+      checkLimit(limit, length);
       return Array.from(
         { length },
         (_, i) => item.read(cursor, start + i * item.size) as NonNullable<T>,

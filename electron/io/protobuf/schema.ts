@@ -14,6 +14,8 @@ export interface SchemaOptions {
   decoders: object;
   /** Fields that hold weights, as `package.Message.fieldName`. Large ones are skipped. */
   bulkFields: string[];
+  /** Repeated fields that hold operations. A long one is counted before it is decoded. */
+  operationLists?: string[];
   /** Messages whose damage spoils only themselves. */
   tolerantMessages: string[];
   /** Integer fields whose values a text may give by name, each with the enum of those names. */
@@ -29,6 +31,7 @@ export interface SchemaOptions {
 export class ProtobufSchema {
   private readonly root: protobuf.Root;
   private readonly bulkFields: Set<protobuf.ReflectionObject>;
+  private readonly operationLists: readonly protobuf.Field[];
   private readonly tolerantMessages: Set<protobuf.Type>;
   private readonly namedIntegers = new Map<protobuf.Field, protobuf.Enum>();
   private readonly entryTypes = new Map<protobuf.Field, protobuf.Type>();
@@ -38,6 +41,7 @@ export class ProtobufSchema {
     this.root = protobuf.Root.fromJSON(options.descriptor as protobuf.INamespace);
     this.root.resolveAll();
     this.bulkFields = new Set(options.bulkFields.map((name) => this.field(name)));
+    this.operationLists = (options.operationLists ?? []).map((name) => this.field(name));
     this.tolerantMessages = new Set(options.tolerantMessages.map((name) => this.type(name)));
     for (const [field, names] of Object.entries(options.namedIntegers ?? {})) {
       this.namedIntegers.set(this.field(field), this.root.lookupEnum(names));
@@ -50,6 +54,11 @@ export class ProtobufSchema {
 
   isBulk(field: protobuf.Field): boolean {
     return this.bulkFields.has(field);
+  }
+
+  /** The numbers of its fields that hold operations. */
+  operationListsOf(type: protobuf.Type): number[] {
+    return this.operationLists.filter(({ parent }) => parent === type).map(({ id }) => id);
   }
 
   isTolerant(type: protobuf.Type): boolean {

@@ -12,6 +12,8 @@ import type { Stretch, WireCursor, WireField } from './wire';
 
 /** How many bytes of small fields go to a decoder at once. */
 const BATCH = 1 << 18;
+/** A message with this many fields is unusual enough to be worth a second pass. */
+const MANY_FIELDS = 250_000;
 const NO_PARTS: readonly WireField[] = [];
 const MapEntry = { key: 1, value: 2 } as const;
 
@@ -86,7 +88,8 @@ export class Walk implements DecodingNotes {
       if (from < offset) this.takeBatch(target, from, offset);
     };
     try {
-      while (offset < end) {
+      for (let count = 0; offset < end; count++) {
+        if (count === MANY_FIELDS) this.countOperations(target.type, { start, end });
         const field = this.fieldWithin(target, offset, end);
         if (this.needsOwnStep(target, field)) {
           flush(field.end);
@@ -99,6 +102,16 @@ export class Walk implements DecodingNotes {
     } finally {
       // Also after damage, so that a tolerant message keeps the name that came before it.
       flush(end);
+    }
+  }
+
+  /** Refuses too many of them while little memory has been spent. */
+  private countOperations(type: protobuf.Type, { start, end }: Stretch): void {
+    const lists = this.schema.operationListsOf(type);
+    if (lists.length === 0) return;
+    let count = 0;
+    for (const { number } of peekFields(this.cursor, start, end)) {
+      if (lists.includes(number)) checkLimit('operations', ++count);
     }
   }
 

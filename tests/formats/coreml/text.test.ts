@@ -36,7 +36,8 @@ test('JSON’s objects are read as the maps that the schema keeps as lists', asy
   const model = { specificationVersion: 8, description: {}, mlProgram: { functions: { main } } };
   const document = await open(JSON.stringify(model));
   expect(listings(document).flat()).toEqual(['b = relu(x: a)']);
+  const column = JSON.stringify(model).indexOf('"mood"') + 1;
   expect(warningsOf(document)).toEqual([
-    'The unknown field “mood” of Operation was skipped at line 1.',
+    `The unknown field “mood” of Operation was skipped at line 1, column ${column}.`,
   ]);
 });

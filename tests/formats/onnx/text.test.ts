@@ -135,12 +135,25 @@ describe('protobuf text and JSON', () => {
     expect(onnxFormat.matches({ name: 'model.onnx', file: sourceOf(text) })).toBe(false);
   });
 
+  test('that leaves out tensor_type warns with the line and column', async () => {
+    const text = 'ir_version: 3\ngraph {\n  input { name: "x" type { elem_type: 1 } }\n}';
+    expect(warningsOf(await open(text))).toEqual([
+      'The unknown field “elem_type” of TypeProto was skipped at line 3, column 28.',
+    ]);
+  });
+
+  test('keep every digit of an int64', async () => {
+    const values = [-1n, 2n ** 53n + 1n, 2n ** 63n - 1n, -(2n ** 63n)];
+    const document = await open(`name: "w" data_type: 7 dims: 4 int64_data: [${values}]`);
+    expect(elementsOf(document, 'w')).toEqual(values);
+  });
+
   test('may name element types, and have fields of later versions', async () => {
     const document = await open(`ir_version: 3
       graph { initializer { name: "w" data_type: INT64 int64_data: 4 colour: 1 } }`);
     expect(tensorNamed(document, 'w').elementType).toBe('int64');
     expect(warningsOf(document)).toEqual([
-      'The unknown field “colour” of TensorProto was skipped at line 2.',
+      'The unknown field “colour” of TensorProto was skipped at line 2, column 70.',
     ]);
   });
 });
@@ -267,7 +280,7 @@ describe('ONNX’s syntax', () => {
   test('warns of an unknown key in the header', async () => {
     const document = await open('<ir_version: 10,\nmood: ["a": 1]> g () => () {}');
     expect(warningsOf(document)).toEqual([
-      'The unknown field “mood” of ModelProto was skipped at line 2.',
+      'The unknown field “mood” of ModelProto was skipped at line 2, column 1.',
     ]);
   });
 

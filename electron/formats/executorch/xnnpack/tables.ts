@@ -162,7 +162,7 @@ const VALUE = table({
 
 export const GRAPH = table({
   version: string,
-  nodes: vector(NODE),
+  nodes: vector(NODE, 'operations'),
   values: vector(VALUE),
   externalCount: unread,
   inputs: list,

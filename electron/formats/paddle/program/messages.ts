@@ -28,6 +28,7 @@ export function programSchema(): ProtobufSchema {
   return new ProtobufSchema({
     descriptor,
     decoders: { paddle: decoders },
+    operationLists: ['paddle.BlockDesc.ops'],
     // The lines of a long traceback.
     bulkFields: ['paddle.OpDesc.Attr.strings'],
     tolerantMessages: ['paddle.OpDesc.Attr'],

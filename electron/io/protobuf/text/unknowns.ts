@@ -24,8 +24,9 @@ export class Unknowns {
     const offsets = kinds.map(([, { offset }]) => offset);
     const positions = positionsIn(text, offsets);
     const warnings = kinds.map(([kind, { count }], i) => {
-      const line = `line ${formatCount(positions[i].line)}`;
-      const where = count === 1 ? `at ${line}` : `${formatCount(count)} times, first at ${line}`;
+      const { line, column } = positions[i];
+      const place = `line ${formatCount(line)}, column ${formatCount(column)}`;
+      const where = count === 1 ? `at ${place}` : `${formatCount(count)} times, first at ${place}`;
       return `The unknown ${kind} was skipped ${where}.`;
     });
     if (this.others > 0) warnings.push(`Also skipped: ${counted(this.others, 'unknown field')}.`);
