@@ -107,11 +107,11 @@ export class Revealer {
   /** A weight or a constant is shown by the boxes that use it. */
   private showHolders(value: Value, view: View): Showing {
     const tucks = this.grouping.tucking.forView(view);
-    // A quantized weight is written in the box after its Dequantize.
+    // A weight is written in the box after its Dequantize, or after what only reads it out.
     const users = value.users.slice(0, MOST_HOLDERS).flatMap((id) => {
-      const isBadge =
-        tucks[id] === Tuck.quantization && this.model.operations[id].inputs[0] === value.id;
-      return isBadge ? (this.model.values[this.model.operations[id].outputs[0]]?.users ?? id) : id;
+      const { inputs, outputs } = this.model.operations[id];
+      const passesOn = tucks[id] !== Tuck.drawn && inputs[0] === value.id;
+      return passesOn ? (this.model.values[outputs[0]]?.users ?? id) : id;
     });
     const first = users.find((id) => tucks[id] === Tuck.drawn) ?? users[0] ?? value.users[0];
     return {

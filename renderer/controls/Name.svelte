@@ -4,8 +4,12 @@
 
   const PATH = /\S\/|\/\S/;
   const NUMBER_NEAR_THE_END = /[._]\d+([._]\D.{0,9})?$/;
+  /** Such as the `/VARIABLE_VALUE` that all of a checkpoint's names end in. */
+  const FIXED_END = /\/[A-Z]+_[A-Z]+$/;
 
-  const keepsEnd = $derived(PATH.test(text) || NUMBER_NEAR_THE_END.test(text));
+  const keepsEnd = $derived(
+    (PATH.test(text) && !FIXED_END.test(text)) || NUMBER_NEAR_THE_END.test(text),
+  );
 </script>
 
 <span class="ellipsis" dir={keepsEnd ? 'rtl' : 'ltr'} title={text}>

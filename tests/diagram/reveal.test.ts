@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { Document } from '../../electron/document/document';
 import { op, packageOnDisk, program } from '../support/coreml';
+import { elementNamed, onnxDocument } from '../support/onnx';
 import { outlineOf } from '../support/pictures';
 
 test('a function is revealed by its graph, unless that shows already', async () => {
@@ -14,4 +15,14 @@ test('a function is revealed by its graph, unless that shows already', async () 
   expect(outlineOf(document.draw(view))).toBe('tanh');
   expect(document.reveal(container('prefill'), view).view).toBeNull();
   expect(document.reveal(container('program'), view).view).toBeNull();
+});
+
+test('a weight that a tucked operation passes on is revealed by the box that takes it', () => {
+  const document = onnxDocument(`
+    input x: float32[2, 2]; weight w: float32[2, 2]
+    read = Identity(w); product: y = MatMul(x, read); output y`);
+  const tucking = { ...document.firstView(), showsShapeArithmetic: false };
+  const { view, holders } = document.reveal(elementNamed(document.model, '%w'), tucking);
+  expect(view).toBeNull();
+  expect(holders).toEqual([elementNamed(document.model, 'product')]);
 });
