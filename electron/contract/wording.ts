@@ -27,9 +27,9 @@ export function formatMeasure(number: number | bigint | null, digits = 4): strin
   return isPlain ? String(rounded) : rounded.toExponential();
 }
 
-/** "12%", "0.3%". It is "0%" or "100%" only when that is exact. */
+/** "12%", "0.3%". It is "0%" or "100%" only when that is exact, but for a sum's rounding. */
 export function formatShare(part: number, whole: number): string {
-  const percent = whole > 0 ? (100 * part) / whole : 0;
+  const percent = whole > 0 ? Number(((100 * part) / whole).toPrecision(12)) : 0;
   if (percent > 0 && percent < 0.1) return '<0.1%';
   if (percent >= 99.5 && percent < 100) return '>99%';
   return `${Number(percent.toFixed(percent < 10 ? 1 : 0))}%`;

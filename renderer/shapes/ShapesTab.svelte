@@ -59,7 +59,7 @@
         <p role="status">
           {summarise(report)}
           {#if report.inferred > 0}
-            <span class="inferred">{formatCount(report.inferred)} inferred, shown like this.</span>
+            <span class="inferred">Inferred types look like this.</span>
           {/if}
         </p>
       {/if}

@@ -1,5 +1,11 @@
 import { expect, test } from 'vitest';
-import { counted, formatBytes, formatCount, printable } from '../../electron/contract/wording';
+import {
+  counted,
+  formatBytes,
+  formatCount,
+  formatShare,
+  printable,
+} from '../../electron/contract/wording';
 
 test('counts have their digits grouped and their noun inflected', () => {
   expect([0, 999, 1000, 1234567].map(formatCount)).toEqual(['0', '999', '1,000', '1,234,567']);
@@ -31,4 +37,11 @@ test.each([
   ['half a surrogate pair', '\ud83d', '\\ud83d'],
 ])('printable text, from %s', (_, text, shown) => {
   expect(printable(text)).toBe(shown);
+});
+
+test('a share is 100% only if it is all, however its parts were summed', () => {
+  const tenths = Array(10)
+    .fill(0.1)
+    .reduce((sum, each) => sum + each);
+  expect([0.999, tenths].map((part) => formatShare(part, 1))).toEqual(['>99%', '100%']);
 });

@@ -74,7 +74,8 @@ export function* readPlan(file: ByteSource, fileName: string, locator: Locator):
   }
 
   const hasCost = entries.some((entry) => entry.cost !== null);
-  const columns = hasCost ? [cost, device, supported] : [device, supported];
+  const hasSupport = entries.some((entry) => entry.supported.length > 0);
+  const columns = [...(hasCost ? [cost] : []), device, ...(hasSupport ? [supported] : [])];
   const matched = entries.length - unmatched.length;
   const share = cost.shareOf([...cost.own.values()].reduce((sum, each) => sum + each, 0));
   const isPoorMatch = matched <= entries.length / 2;
@@ -83,9 +84,7 @@ export function* readPlan(file: ByteSource, fileName: string, locator: Locator):
     ...measuresOf(columns, locator.model),
     summary:
       `${formatCount(matched)} of ${counted(entries.length, 'entry', 'entries')} matched` +
-      (share === null
-        ? '.'
-        : `, with ${formatShare(Number(share.toFixed(9)), 1)} of the estimated cost.`) +
+      (share === null ? '.' : `, with ${formatShare(share, 1)} of the estimated cost.`) +
       (isPoorMatch ? ' The plan may be of another model.' : ''),
     isPoorMatch,
     unmatched: ranked(unmatched, columns[0]),
