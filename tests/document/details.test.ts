@@ -59,6 +59,14 @@ describe('an operation', () => {
     expect(Attributes[0]).toBe('to | int64 (7)');
   });
 
+  test('shows an outer weight in both branches that use it', () => {
+    const document = onnxDocument(`input c, x; weight w: float32[1] = [7]
+      y = If(c, then_branch={ t = Add(x, w); output t }, else_branch={ e = Sub(x, w); output e })`);
+    for (const name of ['Add', 'Sub']) {
+      expect(inspect(document, name).Inputs[1]).toMatch(/^B \| w .*\[7\]/);
+    }
+  });
+
   test('marks arguments that are left out or undefined', () => {
     expect(inspect(onnxDocument('input s; y = Resize(x, _, _, s)'), 'Resize').Inputs).toEqual([
       'X | x | nothing defines it',

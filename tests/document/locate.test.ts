@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ChoiceError, locate } from '../../electron/document/locate';
 import { readModel } from '../../electron/document/read';
-import { onnxBytes, onnxWithExternalWeight } from '../support/onnx';
+import { encodeOnnx, onnxBytes, onnxWithExternalWeight } from '../support/onnx';
 import { scratchFile, scratchFolder } from '../support/scratch';
 
 const MODEL = onnxBytes('input x; y = Relu(x); output y');
@@ -21,6 +21,12 @@ describe('a file', () => {
     ['anything else', 'Dear reader,', 'it is not a model in a format that Netloupe reads'],
   ])('that is %s is refused with that cause', (_, content, cause) => {
     expect(() => locate(scratchFile('m.onnx', content))).toThrow(cause);
+  });
+
+  test('named .pb may be a lone tensor', async () => {
+    const tensor = encodeOnnx('TensorProto', { dims: [1], dataType: 1, floatData: [7] });
+    const { model } = await readModel(scratchFile('input_0.pb', tensor));
+    expect([...model.values[0].tensor.read(0, 1)]).toEqual([7]);
   });
 
   test('that is missing is refused', () => {

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { PALETTES } from '../../electron/contract/picture/palette';
+import { ARRIVALS } from '../support/arrivals';
 import { onnxBytes, onnxWithExternalWeight } from '../support/onnx';
 import { scratchFile, scratchFolder } from '../support/scratch';
 import * as driver from './app';
@@ -27,20 +28,22 @@ async function expectDrawn(page, name: string) {
   expect(await countPixels(page, PALETTES.light.tints.activation)).toBeGreaterThan(20);
 }
 
+async function expectWeights(page) {
+  await driver.find(page, 'Relu');
+  await expect.poll(() => inspector(page).innerText()).toContain('[1.5, 2]');
+}
+
+const ODD_NAME = '模型 #1 100%.onnx';
+const oddlyNamedFile = ARRIVALS['at a path with spaces, #, % and Chinese'];
+
 const firstRecentLabel = ({ Menu }) =>
   Menu.getApplicationMenu().getMenuItemById('open-recent').submenu.items[0].label;
 
 describe('a model opens', () => {
   test('from the arguments, also as a URL, with its side file', async () => {
-    const name = '模型 #1 100%.onnx';
-    const folder = scratchFolder({
-      [name]: onnxWithExternalWeight({ location: '权重.bin' }),
-      '权重.bin': Buffer.from(new Float32Array([1.5, 2]).buffer),
-    });
-    const { page } = await launch([pathToFileURL(path.join(folder, name)).href]);
-    await expectDrawn(page, name);
-    await driver.find(page, 'Relu');
-    await expect.poll(() => inspector(page).innerText()).toContain('[1.5, 2]');
+    const { page } = await launch([ARRIVALS['as a file:// URL']()]);
+    await expectDrawn(page, ODD_NAME);
+    await expectWeights(page);
   });
 
   test('from a second instance, relative to its folder, in a window of its own', async () => {
@@ -78,19 +81,20 @@ describe('a model opens', () => {
   test('from File > Open, and next time from Open Recent', async () => {
     const first = await launch();
     await until(first.page, 'empty');
-    await answerDialogsWith(first.app, modelFile('chosen.onnx'));
+    await answerDialogsWith(first.app, oddlyNamedFile());
     await clickMenu(first.app, 'open');
-    await expectDrawn(first.page, 'chosen.onnx');
-    await expect.poll(() => first.app.evaluate(firstRecentLabel)).toContain('chosen.onnx');
+    await expectDrawn(first.page, ODD_NAME);
+    await expectWeights(first.page);
+    await expect.poll(() => first.app.evaluate(firstRecentLabel)).toContain(ODD_NAME);
     await first.app.close();
 
     const { app, page } = await launch([], { profile: first.profile });
     const recent = page.getByRole('region', { name: 'Recent files' });
-    expect(await recent.innerText()).toContain('chosen.onnx');
+    expect(await recent.innerText()).toContain(ODD_NAME);
     await app.evaluate(({ Menu }) =>
       Menu.getApplicationMenu().getMenuItemById('open-recent').submenu.items[0].click(),
     );
-    await expectDrawn(page, 'chosen.onnx');
+    await expectDrawn(page, ODD_NAME);
   });
 
   test('from Open Folder, which asks where the folder holds several', async () => {
@@ -102,11 +106,17 @@ describe('a model opens', () => {
     await expectDrawn(page, 'b.onnx');
   });
 
-  test('from a drop on the window', async () => {
-    const { page } = await launch();
+  test('from a drop on the window, also of an archive', async () => {
+    const { app, page } = await launch();
     await until(page, 'empty');
-    await driver.dropFiles(page, modelFile('dropped.onnx'));
-    await expectDrawn(page, 'dropped.onnx');
+    await driver.dropFiles(page, oddlyNamedFile());
+    await expectDrawn(page, ODD_NAME);
+    await expectWeights(page);
+
+    const opened = app.waitForEvent('window');
+    await driver.dropFiles(page, ARRIVALS['in a tar.gz']());
+    await expectDrawn(await opened, 'net.tar.gz');
+    await expectWeights(await opened);
   });
 
   test('from the samples', async () => {

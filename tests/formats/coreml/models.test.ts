@@ -60,6 +60,7 @@ describe('a neural network', () => {
     const document = await openCoreMl(network(layer('fc', ['x'], ['y'], { innerProduct })));
     expect(tensorNamed(document, 'fc.weights').shape).toEqual([2, 1000]);
     expect(elementsOf(document, 'fc.weights')).toEqual(weights.floatValue);
+    expect(tensorNamed(document, 'fc.bias').shape).toEqual([2]);
     expect(elementsOf(document, 'fc.bias')).toEqual([1, -2]);
   });
 

@@ -123,6 +123,14 @@ describe('types', () => {
     expect(warnings(model)).toEqual([]);
   });
 
+  test('are unknown where a value_info has an empty one', () => {
+    const model = onnxModel('input x; y = Relu(x)', ({ graph }) => {
+      graph.valueInfo = [{ name: 'y', type: {} }];
+    });
+    expect(formatType(valueNamed(model, 'y').type)).toBe('unknown');
+    expect(warnings(model)).toEqual([]);
+  });
+
   test('that an output leaves open are completed from value_info', () => {
     const model = onnxModel('input x; y = Relu(x); output y: float32; value y: float32[2, 3]');
     expect(formatType(valueNamed(model, 'y').type)).toBe('float32 2×3');
