@@ -12,6 +12,8 @@ interface Described {
 export interface Amounts extends Described {
   readonly kind: 'amounts';
   readonly byOperation: Float64Array;
+  /** What was measured of operations themselves, apart from the graphs that they run. */
+  readonly own?: ReadonlyMap<OperationId, number>;
   /**
    * `max` is for what does not add up, such as an error: a group has the greatest of its operations'
    * amounts, and NaN is an operation that has none.
@@ -50,6 +52,22 @@ export function amountOf(
     return ids.reduce((sum, id) => sum + (byOperation[id] || 0), 0) || undefined;
   const amounts = ids.map((id) => byOperation[id]).filter((amount) => !Number.isNaN(amount));
   return amounts.length > 0 ? amounts.reduce((most, amount) => Math.max(most, amount)) : undefined;
+}
+
+/** Whether a measure says something of an operation itself, and not only of the graphs that it runs. */
+export function hasOwnFigure(measure: Measure, id: OperationId): boolean {
+  return measure.kind === 'amounts'
+    ? (measure.own?.has(id) ?? false)
+    : measure.byOperation[id] >= 0;
+}
+
+/** For a list that has the operations of subgraphs too, which their owners must not count again. */
+export function withoutSubgraphs(measure: Measure, { operations }: Model): Measure {
+  if (measure.kind !== 'amounts') return measure;
+  const byOperation = measure.byOperation.map((amount, id) =>
+    operations[id].subgraphs.length === 0 ? amount : (measure.own?.get(id) ?? NaN),
+  );
+  return { ...measure, byOperation };
 }
 
 /** An amount with its share of the total, where it has one that is worth saying. */

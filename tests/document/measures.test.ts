@@ -22,6 +22,10 @@ const MODEL = `
   /head/Abs: y = Abs(t)
   output y`;
 
+const CHOICE = `input x: float32[2], c: bool[]; first: a = Relu(x)
+  choice: y = If(c, then_branch={ yes: t = Tanh(x); output t }, else_branch={ output x })
+  output y, a`;
+
 function analysed(symbols = {}, source = MODEL) {
   const document = onnxDocument(source);
   const report = finish(document.topics.types.assume({ inputs: {}, symbols }));
@@ -154,6 +158,11 @@ describe('cost', () => {
       expect.arrayContaining(['With batch taken as 1.', '1 operation could not be estimated.']),
     );
   });
+
+  test('says which branch counts, and takes a stale stored type for no misfit', () => {
+    const { cost } = analysed({}, `${CHOICE}; value a: float32[3]`);
+    expect(cost.notes).toEqual(['Of branches the costliest counts, and of a loop one round.']);
+  });
 });
 
 describe('a dropped file', () => {
@@ -188,6 +197,23 @@ describe('a dropped file', () => {
     expect(overlays.unmatched(file, ALL).rows).toMatchObject([{ name: 'ghost' }]);
     overlays.remove(file);
     expect([overlays.list(), measures.choices()]).toEqual([[], []]);
+  });
+
+  test('that measures a choice or a loop itself has that in its top list, without what is inside', () => {
+    const document = onnxDocument(CHOICE);
+    const topList = (table, breakdown) => {
+      const { measure } = drop(document, 'times.csv', table);
+      const sorting = { column: measure, isDescending: true };
+      const query = { measures: [measure], breakdown, within: { kind: 'graph', id: 0 }, sorting };
+      const { rows } = document.topics.measures.rows(query, ALL);
+      return rows.map(({ label, figures }) => `${label} ${figures[measure].text}`);
+    };
+    const table = 'name,ms\nfirst,1\nchoice,50\nyes,2\n';
+    expect(topList(table, 'operations')).toEqual(['choice 50', 'yes 2', 'first 1']);
+    expect(topList(table, 'operators')).toEqual(['If 50', 'Tanh 2', 'Relu 1']);
+    expect(topList(table, 'groups')).toEqual(['choice 52', 'first 1']);
+    expect(topList('name,ms\nfirst,1\nyes,2\n', 'operations')).toEqual(['yes 2', 'first 1']);
+    expect(topList('name,device\nchoice,NPU\n', 'operations')).toEqual(['choice NPU']);
   });
 
   test('that is a model, or says nothing about this one, is left to be opened', () => {

@@ -3,7 +3,7 @@ import { NONE, innerGraphs, type GraphId, type Model, type OperationId } from '.
 import type { Amounts, Categories, Measure } from '../measure';
 import type { Figure, Overlay, Unmatched } from './result';
 
-type AmountsStyle = Omit<Amounts, 'kind' | 'byOperation' | 'total'>;
+type AmountsStyle = Omit<Amounts, 'kind' | 'byOperation' | 'own' | 'total'>;
 
 const MOST_LABELS = 4;
 const COMBINERS = { sum: (a: number, b: number) => a + b, max: Math.max };
@@ -49,6 +49,7 @@ export class AmountColumn {
       kind: 'amounts',
       ...this.style,
       byOperation: Float64Array.from(model.operations, ({ id }) => ofOperation(id) ?? absent),
+      own: this.own,
       total: this.total ?? 0,
     };
   }

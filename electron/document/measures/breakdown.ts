@@ -1,5 +1,6 @@
 import { isListed, operationsWithin } from '../../analysis/census';
-import { amountOf, categoriesOf, type Measure } from '../../analysis/measure';
+import { amountOf, categoriesOf, hasOwnFigure, withoutSubgraphs } from '../../analysis/measure';
+import type { Measure } from '../../analysis/measure';
 import type { Entry, Page, Range } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import type { MeasureQuery, MeasureRow } from '../../contract/measures-api';
@@ -20,6 +21,8 @@ interface Part {
 
 interface Listing {
   readonly query: string;
+  /** The measures that it was made from, and those as its rows show them. */
+  readonly sources: readonly (Measure | undefined)[];
   readonly measures: readonly (Measure | undefined)[];
   readonly parts: readonly Part[];
   readonly largest: readonly number[];
@@ -57,22 +60,25 @@ export class Breakdowns {
 
   private listingFor(query: MeasureQuery): Listing {
     const key = JSON.stringify(query);
-    const measures = query.measures.map((id) => this.measures.get(id));
+    const sources = query.measures.map((id) => this.measures.get(id));
     const { latest } = this;
-    if (latest?.query === key && measures.every((each, i) => each === latest.measures[i]))
+    if (latest?.query === key && sources.every((each, i) => each === latest.sources[i]))
       return latest;
 
     const { breakdown, within, sorting } = query;
+    const asListed = (measure: Measure | undefined): Measure | undefined =>
+      measure && breakdown !== 'groups' ? withoutSubgraphs(measure, this.model) : measure;
+    const measures = sources.map(asListed);
     const all =
       breakdown === 'groups'
         ? this.partsOf(within)
         : breakdown === 'operations'
-          ? this.operationsIn(within)
-          : this.operatorsIn(within);
+          ? this.asOperations(this.listedIn(within, measures))
+          : this.asOperators(this.listedIn(within, measures));
     const telling = all.filter(({ ids }) =>
       measures.some((measure) => this.keyOf(measure, ids) !== null),
     );
-    const sortedMeasure = this.measures.get(sorting.column);
+    const sortedMeasure = asListed(this.measures.get(sorting.column));
     const keyOf = ({ ids, name }: Part): string | number | null =>
       sortedMeasure ? this.keyOf(sortedMeasure, ids) : name;
     const largest = measures.map((measure) =>
@@ -81,7 +87,7 @@ export class Breakdowns {
         : 0,
     );
     const parts = sortedBy(telling, keyOf, sorting.isDescending);
-    return (this.latest = { query: key, measures, parts, largest });
+    return (this.latest = { query: key, sources, measures, parts, largest });
   }
 
   private keyOf(measure: Measure | undefined, ids: readonly OperationId[]): number | string | null {
@@ -143,18 +149,18 @@ export class Breakdowns {
     return kind !== 'operation' || innerGraphs(this.model.operations[id]).length > 0;
   }
 
-  private operationsIn(within: ElementRef): Part[] {
+  private asOperations(ids: readonly OperationId[]): Part[] {
     const { structure } = this.hierarchy;
-    return this.leavesIn(within).map((id) => ({
+    return ids.map((id) => ({
       ids: [id],
       name: structure.nameOf({ kind: 'operation', id }),
       entry: () => ({ ...entryOf(structure, { kind: 'operation', id }), hasParts: false }),
     }));
   }
 
-  private operatorsIn(within: ElementRef): Part[] {
+  private asOperators(listed: readonly OperationId[]): Part[] {
     const byName = new Map<string, OperationId[]>();
-    for (const id of this.leavesIn(within)) {
+    for (const id of listed) {
       const { name } = this.model.operations[id].operator;
       if (!byName.get(name)?.push(id)) byName.set(name, [id]);
     }
@@ -170,8 +176,11 @@ export class Breakdowns {
     });
   }
 
-  /** A branch or a loop gives way to the operations in it. A call stands for its function. */
-  private leavesIn(within: ElementRef): OperationId[] {
+  /**
+   * A branch or a loop gives way to the operations in it, unless it was measured itself. A call
+   * stands for its function.
+   */
+  private listedIn(within: ElementRef, measures: readonly (Measure | undefined)[]): OperationId[] {
     const { model } = this;
     return this.hierarchy.grouping
       .operationsOf(within)
@@ -181,7 +190,8 @@ export class Breakdowns {
       ])
       .filter((id) => {
         const operation = model.operations[id];
-        return (isListed(operation) || isHolder(operation)) && operation.subgraphs.length === 0;
+        if (operation.subgraphs.length === 0) return isListed(operation) || isHolder(operation);
+        return measures.some((measure) => measure && hasOwnFigure(measure, id));
       });
   }
 }

@@ -49,10 +49,11 @@ export function costReport(cost: Cost, assumptions: Assumptions): CostReport {
   const { totals, unsized, hasControlFlow, conflicts } = cost;
   const notes = [
     describeSizes(cost, assumptions),
-    conflicts.length > 0 && 'The model does not fit these sizes: see Shapes.',
+    conflicts.some(({ isWithStoredType }) => !isWithStoredType) &&
+      'The model does not fit these sizes: see Shapes.',
     totals.unestimated > 0 && `${counted(totals.unestimated, 'operation')} could not be estimated.`,
     unsized > 0 && `${counted(unsized, 'result has', 'results have')} no known size.`,
-    hasControlFlow && 'Each branch and loop body counts once.',
+    hasControlFlow && 'Of branches the costliest counts, and of a loop one round.',
     !cost.isRunnable && 'The file holds no graph, so MACs and activations are not known.',
   ];
   return {
