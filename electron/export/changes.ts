@@ -1,7 +1,7 @@
-import { AFTER, BEFORE } from '../analysis/diff/both';
+import { AFTER, BEFORE, both } from '../analysis/diff/both';
 import type { Comparison } from '../analysis/diff/comparison';
 import { byError } from '../analysis/diff/weights';
-import { contrastsOf, typesOfWeights } from '../analysis/diff/wording';
+import { contrastsOf, sourceText, typesOfWeights } from '../analysis/diff/wording';
 import { operationLabel } from '../model/structure';
 import { csvTable, type Cell } from './csv';
 
@@ -13,6 +13,12 @@ const FIGURES = ['Elements changed', 'Largest difference', 'Cosine', 'Signal to 
 export function changesAsCsv(comparison: Comparison): string {
   const { unpaired, edits, pairing, weights } = comparison;
   const rows: Cell[][] = [[...HEADINGS, ...FIGURES]];
+  for (const { title, rows: facts } of comparison.summary) {
+    for (const { label, before, after } of facts.filter(({ counts }) => counts)) {
+      const change = before === null ? 'added' : after === null ? 'removed' : 'changed';
+      rows.push([change, label, undefined, title, before, after]);
+    }
+  }
   for (const [side, change] of [
     [AFTER, 'added'],
     [BEFORE, 'removed'],
@@ -27,6 +33,10 @@ export function changesAsCsv(comparison: Comparison): string {
     for (const { name, texts } of contrastsOf(pairing, edit, MOST_ITEMS)) {
       rows.push([...subject, name, ...texts]);
     }
+  }
+  for (const ends of comparison.redirected) {
+    const sources = both((side) => sourceText(pairing, side, ends[side]));
+    rows.push(['changed', ends[AFTER].name, undefined, 'output from', ...sources]);
   }
   for (const pair of comparison.changedWeights.sort(byError)) {
     const { changed, largest, cosine, signalToNoise } = pair.distance ?? {};

@@ -55,9 +55,7 @@ function placeOf(side: SideIndex, { id }: Operation): Place {
 /** Joined operations were added or removed together, and one stretch may take another's place. */
 function splices({ pairing, unpaired, edits }: Comparison): Occurrence[] {
   const stretches = both((side) => stretchesOf(pairing, side, unpaired[side]));
-  const outputs = pairing.outputs.map((ends) =>
-    both((side) => pairing.sides[side].valueAt(ends[side].id)),
-  );
+  const outputs = pairing.outputs.map((ends) => pairing.sourcesOf(ends));
   const seams = [
     ...edits.flatMap(({ rewired }) => rewired.map(({ values }) => values)),
     ...outputs,

@@ -20,7 +20,7 @@ export class Comparison {
   /** The operations that were removed, and those that were added. */
   readonly unpaired: Both<readonly Operation[]>;
   readonly edits: readonly Edit[];
-  /** The outputs of graphs that come from another operation now, which both models have. */
+  /** The outputs of graphs that come from elsewhere now, although both sources are still there. */
   readonly redirected: readonly Both<Value>[];
   readonly weights: PairedWeights;
   /** The largest difference that two elements of a weight may have without its counting. */
@@ -46,10 +46,10 @@ export class Comparison {
     this.unpaired = this.findUnpaired();
     this.edits = pairing.inOrder().flatMap((pair) => editBetween(pairing, pair) ?? []);
     this.redirected = pairing.outputs.filter((ends) => {
-      const sources = both((side) => pairing.sides[side].valueAt(ends[side].id) ?? ends[side]);
+      const sources = pairing.sourcesOf(ends);
       const isKept = both((side) => {
         const { producer, origin } = sources[side];
-        return origin === 'input' || pairing.operations.has(side, producer);
+        return origin === 'input' || origin === 'weight' || pairing.operations.has(side, producer);
       });
       return isKept.every(Boolean) && !isSameSource(pairing, sources);
     });

@@ -1,5 +1,5 @@
 import type { Job } from '../../contract/job';
-import { CHUNK } from '../../model/tensor/chunks';
+import { CHUNK, isComplex } from '../../model/tensor/chunks';
 import { elementCount, type Elements, type Tensor } from '../../model/tensor/tensor';
 import { both, type Both } from './both';
 
@@ -14,7 +14,7 @@ export interface Distance {
   readonly signalToNoise: number | null;
 }
 
-/** For tensors with as many elements. Throws an `InputError` if one cannot be read. */
+/** For tensors of one size, both complex or neither. Throws an `InputError` if one cannot be read. */
 export function* distanceBetween(tensors: Both<Tensor>): Job<Distance> {
   const total = elementCount(tensors[0].shape);
   const rooms = both(() => new Float64Array(Math.min(CHUNK, total)));
@@ -23,8 +23,10 @@ export function* distanceBetween(tensors: Both<Tensor>): Job<Distance> {
     if (start > 0) yield start / total;
     const count = Math.min(CHUNK, total - start);
     const [before, after] = both((side) => tensors[side].read(start, count, rooms[side]));
-    if (before instanceof Float64Array && after instanceof Float64Array) sums.add(before, after);
-    else sums.addExact(before, after);
+    const areDoubles = before instanceof Float64Array && after instanceof Float64Array;
+    if (!areDoubles) sums.addExact(before, after);
+    else if (isComplex(tensors[0])) sums.addComplex(before, after);
+    else sums.add(before, after);
   }
   return sums.distance;
 }
@@ -39,7 +41,8 @@ class Sums {
 
   get distance(): Distance {
     const { changed, largest, product, signal, result, noise } = this;
-    const cosine = product / (Math.sqrt(signal) * Math.sqrt(result));
+    // The roots would round the cosine of equal tensors to just under 1.
+    const cosine = product / (noise === 0 ? signal : Math.sqrt(signal) * Math.sqrt(result));
     const signalToNoise = 10 * Math.log10(signal / noise);
     return {
       changed,
@@ -68,6 +71,20 @@ class Sums {
       }
     }
     Object.assign(this, { changed, largest, product, signal, result, noise });
+  }
+
+  /** The sums go by real and imaginary parts, but two of those are one element. */
+  addComplex(before: Float64Array, after: Float64Array): void {
+    const { changed } = this;
+    this.add(before, after);
+    this.changed = changed;
+    const gapAt = (i: number): number =>
+      Object.is(before[i], after[i]) ? 0 : after[i] - before[i];
+    for (let i = 0; i < before.length; i += 2) {
+      const difference = Math.hypot(gapAt(i), gapAt(i + 1));
+      if (difference !== 0) this.changed++;
+      if (difference > this.largest) this.largest = difference;
+    }
   }
 
   /** Text, and integers that a double may not tell apart. */

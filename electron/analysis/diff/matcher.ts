@@ -130,9 +130,7 @@ export class Matcher {
     this.enqueue({
       candidates: both((side) => this.sides[side].model.graphs[graphs[side]].operations),
     });
-    for (const ends of outputs) {
-      this.leadToProducers(both((side) => this.sides[side].valueAt(ends[side].id)));
-    }
+    for (const ends of outputs) this.leadToProducers(this.pairing.sourcesOf(ends));
     for (const ends of inputs) this.leadToReaders(ends);
   }
 

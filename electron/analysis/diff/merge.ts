@@ -49,6 +49,11 @@ export class Merger {
     return { kind, id: this.operationIds.get(id) ?? partner };
   }
 
+  /** The value of the earlier model that one was copied from, if it was. */
+  originalOf(id: ValueId): Value | undefined {
+    return this.originals.get(id);
+  }
+
   /** It has none of the capabilities that reason about a whole model, since it is none. */
   private assemble(later: Model): Model {
     const { graphs, operations, values, earlier, originals } = this;

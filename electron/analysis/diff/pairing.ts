@@ -83,6 +83,11 @@ export class Pairing {
     return this.model(AFTER).operations[partner]?.outputs[port] ?? NONE;
   }
 
+  /** What a pair of outputs gives out, once the hidden operations are looked through. */
+  sourcesOf(ends: Both<Value>): Both<Value> {
+    return both((side) => this.sides[side].valueAt(ends[side].id) ?? ends[side]);
+  }
+
   /** Callers pass the arguments of inner graphs by position, and those of a model by name. */
   addGraphs(pair: Both<number>): { inputs: Both<Value>[]; outputs: Both<Value>[] } {
     const pairEnds = (key: 'inputs' | 'outputs'): Both<Value>[] => {

@@ -3,6 +3,7 @@ import { InputError } from '../../io/input-error';
 import { isHolder } from '../../model/holders';
 import { partOf } from '../../model/job';
 import type { Operation, Value } from '../../model/model';
+import { isComplex } from '../../model/tensor/chunks';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { isSetting } from '../hashes';
 import { formsOf, hasData, type ValueWithData } from '../weights/stored';
@@ -13,6 +14,7 @@ import type { Pairing } from './pairing';
 
 /** What quantizers add to the name of a weight. */
 const QUANTIZED_SUFFIX = /[._](quantized|quant|q|int8)$/i;
+const NO_READERS = [undefined, undefined] as const;
 
 /** Two weights that are read in the same place. */
 export interface WeightPair {
@@ -20,7 +22,7 @@ export interface WeightPair {
   /** The first operations that read them, and as which argument. */
   readonly readers: Both<Operation | undefined>;
   readonly argument: string;
-  /** Set once they are compared, unless their shapes differ or there is a `fault`. */
+  /** Set once they are compared, unless their shapes differ, just one is complex, or there is a `fault`. */
   distance?: Distance;
   fault?: string;
 }
@@ -41,16 +43,15 @@ export function pairWeights(pairing: Pairing): PairedWeights {
   for (const readers of pairing.inOrder()) {
     const isHeld = isHolder(readers[AFTER]);
     for (const argument of argumentsOf(pairing, readers)) {
-      const [before, after] = argument.values;
-      if (!before || !after || !hasData(before) || !hasData(after)) continue;
-      const isAttribute = isSetting(before) && isSetting(after) && isKept(pairing, before, after);
-      if (!isAttribute)
-        add({
-          values: [before, after],
-          readers: isHeld ? [undefined, undefined] : readers,
-          argument: nameOfArgument(readers, argument),
-        });
+      const values = asWeights(pairing, argument.values);
+      if (!values) continue;
+      const name = nameOfArgument(readers, argument);
+      add({ values, readers: isHeld ? NO_READERS : readers, argument: name });
     }
+  }
+  for (const ends of pairing.outputs) {
+    const values = asWeights(pairing, pairing.sourcesOf(ends));
+    if (values) add({ values, readers: NO_READERS, argument: '' });
   }
 
   const { named, rest } = pairLeftovers(pairing, [...pairs.values()]);
@@ -67,9 +68,14 @@ export function pairWeights(pairing: Pairing): PairedWeights {
   return { pairs: [...pairs.values()], loose };
 }
 
-/** The small value of a constant that both models have is compared as its attribute. */
-function isKept(pairing: Pairing, before: Value, after: Value): boolean {
-  return before.origin === 'result' && pairing.successorOf(before) === after.id;
+/** Undefined also for the small value of a constant that both models have: that is its attribute. */
+function asWeights(
+  pairing: Pairing,
+  [before, after]: Both<Value | undefined>,
+): Both<ValueWithData> | undefined {
+  if (!before || !after || !hasData(before) || !hasData(after)) return undefined;
+  const isKept = before.origin === 'result' && pairing.successorOf(before) === after.id;
+  return isKept && isSetting(before) && isSetting(after) ? undefined : [before, after];
 }
 
 /** Weights that nothing reads, and those whose operator was replaced, as Conv by QLinearConv. */
@@ -103,7 +109,7 @@ function pairLeftovers(
 }
 
 /** The real numbers, where a weight is stored as codes for them. */
-export function realTensorOf(pairing: Pairing, side: SideIndex, value: ValueWithData): Tensor {
+function realTensorOf(pairing: Pairing, side: SideIndex, value: ValueWithData): Tensor {
   return formsOf(pairing.model(side), value).dequantized ?? value.tensor;
 }
 
@@ -119,6 +125,7 @@ export function* compareWeights(pairing: Pairing, pairs: readonly WeightPair[]):
     try {
       const tensors = both((side) => realTensorOf(pairing, side, pair.values[side]));
       if (tensors[BEFORE].shape.join() !== tensors[AFTER].shape.join()) continue;
+      if (isComplex(tensors[BEFORE]) !== isComplex(tensors[AFTER])) continue;
       pair.distance = yield* partOf(distanceBetween(tensors), from, to);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

@@ -25,7 +25,7 @@ export function inOneLine({ name, texts }: Contrast): string {
   return `${name}: ${texts.join(' → ')}`;
 }
 
-export function attributeText(attribute: Attribute | undefined, mostItems: number): string {
+function attributeText(attribute: Attribute | undefined, mostItems: number): string {
   return attribute ? formatAttribute(attribute, mostItems) : ABSENT;
 }
 

@@ -10,7 +10,7 @@ import type { Contrast } from '../../analysis/diff/wording';
 import type { DetailRow } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import type { TensorFacts } from '../../contract/weights-api';
-import { NONE, type Operation, type OperationId } from '../../model/model';
+import { NONE, type Operation, type OperationId, type ValueId } from '../../model/model';
 import { formatTensorValues } from '../../model/tensor/format-values';
 import { isWorthCharts } from '../details/rows';
 import type { Sheet } from '../details/sheet';
@@ -29,14 +29,21 @@ export class ChangeDetails {
   ) {}
 
   addTo(sheet: Sheet, { kind, id }: ElementRef): void {
-    const { weights, areRelated } = this.comparison;
-    if (!areRelated) return;
+    if (!this.comparison.areRelated) return;
     if (kind === 'operation') sheet.addRows(TITLE, this.operationRows(id));
-    if (kind !== 'value') return;
-    const pair = weights.pairs.find(({ values }) => values[AFTER].id === id);
-    const isAdded = weights.loose[AFTER].some((weight) => weight.id === id);
-    const isRemoved = id >= this.comparison.models[AFTER].values.length;
-    sheet.addRows(TITLE, pair ? this.weightRows(pair) : [isAdded && ADDED, isRemoved && REMOVED]);
+    if (kind === 'value') sheet.addRows(TITLE, this.valueRows(id));
+  }
+
+  /** A removed operation reads copies of the earlier data, which the later model may have too. */
+  private valueRows(id: ValueId): DetailRow[] {
+    const { weights, pairing } = this.comparison;
+    const original = this.merger.originalOf(id);
+    const pair = weights.pairs.find(({ values }) =>
+      original ? values[BEFORE] === original : values[AFTER].id === id,
+    );
+    if (pair) return this.weightRows(pair);
+    if (original) return pairing.successorOf(original) === NONE ? [REMOVED] : [];
+    return weights.loose[AFTER].some((weight) => weight.id === id) ? [ADDED] : [];
   }
 
   private operationRows(id: OperationId): DetailRow[] {

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { verdictOf } from '../../../electron/analysis/diff/wording';
 import { changesOf, compared } from '../../support/comparisons';
+import { onnxBytes } from '../../support/onnx';
+import { DATA_TYPES } from '../../support/onnx-notation';
 
 /** A chain from `x` to the output, in which `@` stands for the value before. */
 function chain(steps: string[], prefix = 'n') {
@@ -51,6 +53,20 @@ describe('operations', () => {
     expect(changesOf(compared(model('a'), model('b')))).toEqual([
       'changed Output: from: Relu → Neg',
     ]);
+  });
+
+  test('so is a stored value that a graph gives out, which no operation reads', () => {
+    const choice = (first, second) => `input x, c
+      weight u: float32[2] = [1, 2]; weight v: float32[2] = [3, 4]
+      y = If(c, then_branch={ output ${first} }, else_branch={ output ${second} }); output y`;
+    const changesTo = (first, second) =>
+      changesOf(compared(choice('u', 'v'), choice(first, second)));
+    expect(changesTo('u', 'v')).toEqual([]);
+    expect(changesTo('v', 'u')).toEqual(['changed v: other values', 'changed u: other values']);
+    expect(changesTo('u', 'x')).toContain('changed Output: from: f32 2 → x');
+
+    const constant = (value) => `k = Constant(value=${value}); output k`;
+    expect(compared(constant('float32[] = [1]'), constant('float32[2]')).areSame).toBe(false);
   });
 
   test('subgraphs and renamed functions are compared inside', () => {
@@ -111,6 +127,20 @@ describe('weights', () => {
     expect(found).toMatchObject({ changed: 2, largest: 1 });
     expect(found.cosine).toBeCloseTo(24 / 25, 12);
     expect(found.signalToNoise).toBeCloseTo(10 * Math.log10(25 / 2), 12);
+  });
+
+  test('the same numbers in a wider type have a cosine of exactly 1', () => {
+    expect(distance('float32[2] = [1, 2]', 'float64[2] = [1, 2]').cosine).toBe(1);
+  });
+
+  test('a complex number is one element, and differs by a magnitude', () => {
+    const complex = (parts) =>
+      onnxBytes(model(`float32[4] = [${parts}]`), ({ graph }) =>
+        Object.assign(graph.initializer[0], { dataType: DATA_TYPES.complex64, dims: [2] }),
+      );
+    const pairOf = (after) => compared(complex([1, 2, 1, 1]), after).weights.pairs[0];
+    expect(pairOf(complex([1, 2, 4, 5])).distance).toMatchObject({ changed: 1, largest: 5 });
+    expect(pairOf(model('float32[2] = [1, 2]')).distance).toBeUndefined();
   });
 
   test('64-bit integers are told apart exactly, and zeros have no cosine', () => {

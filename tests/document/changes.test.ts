@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { Document } from '../../electron/document/document';
+import { changesAsCsv } from '../../electron/export/changes';
+import { finish } from '../../electron/model/job';
+import { compared } from '../support/comparisons';
+import { onnxFile, operationNamed } from '../support/onnx';
+
+test('the inspector calls a value of a removed operation removed only if it is gone', async () => {
+  const start = `input x; weight kept: float32[2] = [1, 2]; k = Constant(value=float32[] = [3])
+    a = Sum(x, kept, k)`;
+  const document = await Document.compare([
+    onnxFile(`${start}; weight gone: float32[3]; b = Max(a, kept, k, gone); y = Abs(b); output y`),
+    onnxFile(`${start}; y = Abs(a); output y`),
+  ]);
+  finish(document.topics.changes.compareWeights());
+  const remarkOn = (id) =>
+    document
+      .select({ kind: 'value', id }, [])
+      .details.sections.find(({ title }) => title === 'Before and after')?.rows[0].remark;
+  expect(operationNamed(document.model, 'Max').inputs.map(remarkOn)).toEqual([
+    undefined,
+    'Unchanged.',
+    undefined,
+    'Only the earlier model has it.',
+  ]);
+});
+
+test('the table of changes has those of inputs, outputs and opsets', () => {
+  const model = (size, output) =>
+    `input x: float32[${size}]; a = Relu(x); b = Neg(a); output ${output}`;
+  const comparison = compared(model(1, 'a'), model(2, 'b'), ({ opsetImport }) => {
+    opsetImport[0].version = 20;
+  });
+  expect(changesAsCsv(comparison).split('\n').slice(1, -1)).toEqual([
+    '"changed","x",,"Inputs","f32 1","f32 2",,,,',
+    '"changed","ai.onnx",,"Opsets","21","20",,,,',
+    '"changed","b",,"output from","Relu","Neg",,,,',
+  ]);
+});
