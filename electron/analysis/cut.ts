@@ -44,8 +44,9 @@ export class Planner {
     );
 
     const inside = new Set(operations.flatMap((operation) => this.withNested(operation)));
+    const outputs = new Set(graph.outputs);
     const leaves = ({ id, users }: Value): boolean =>
-      graph.outputs.includes(id) || users.some((user) => !inside.has(user));
+      outputs.has(id) || users.some((user) => !inside.has(user));
     const ends = results.flatMap((own) =>
       own.some(({ users }) => users.length > 0) ? own.filter(leaves) : own,
     );

@@ -15,17 +15,15 @@ export function completeAssumptions(model: Model, given: Assumptions): Completio
   const open = openSizesOf(model);
   const declared = model.graphs[model.mainGraph].inputs.map((id) => model.values[id]);
   const symbols = new Map(Object.entries(given.symbols));
-  const bind = (): Bindings =>
-    new Bindings(declared, { inputs: given.inputs, symbols: Object.fromEntries(symbols) });
+  const bindings = new Bindings(declared, given);
 
   const assumed: string[] = [];
-  let bindings = bind();
   // One at a time: with `past + new` given, fixing either decides the other.
   for (const symbol of open.symbols) {
     if (bindings.sizeOf(symbol) !== undefined) continue;
     assumed.push(symbol);
     symbols.set(symbol, 1);
-    bindings = bind();
+    bindings.bind(symbol, 1);
   }
 
   const inputs = new Map(Object.entries(given.inputs));

@@ -23,23 +23,26 @@ export function symbolsOf(inputs: readonly Declaration[]): string[] {
 export class Bindings {
   private readonly sizes: Map<string, number>;
   private readonly shapes: Map<string, readonly number[]>;
+  private readonly equations: readonly { text: string; size: number }[];
 
   constructor(inputs: readonly Declaration[], assumptions: Assumptions) {
     this.sizes = new Map(Object.entries(assumptions.symbols));
     this.shapes = new Map(Object.entries(assumptions.inputs));
 
-    const equations = inputs.flatMap(({ name, type }) => {
+    this.equations = inputs.flatMap(({ name, type }) => {
       const [declared, given] = [shapeWithin(type), this.shapes.get(name)];
       if (given?.length !== declared.length) return [];
       return declared.flatMap((text, axis) =>
         typeof text === 'string' ? [{ text, size: given[axis] }] : [],
       );
     });
-    // `past + new` can be solved only once one of the two is known.
-    for (let known = -1; known < this.sizes.size;) {
-      known = this.sizes.size;
-      for (const { text, size } of equations) this.solve(text, size);
-    }
+    this.solveAll();
+  }
+
+  /** Gives an open symbol its size, and others the sizes that follow from that. */
+  bind(name: string, size: number): void {
+    this.sizes.set(name, size);
+    this.solveAll();
   }
 
   get isEmpty(): boolean {
@@ -68,6 +71,14 @@ export class Bindings {
       return typeof size !== 'object' && size !== given[axis];
     };
     return given.length !== type.shape.length || type.shape.some(excludes);
+  }
+
+  /** `past + new` can be solved only once one of the two is known. */
+  private solveAll(): void {
+    for (let known = -1; known < this.sizes.size;) {
+      known = this.sizes.size;
+      for (const { text, size } of this.equations) this.solve(text, size);
+    }
   }
 
   /** Binds the symbol in `text` if it is the only one left, and is only scaled and shifted. */

@@ -67,6 +67,15 @@ describe('open sizes', () => {
     expect(costFor(source)).toMatchObject({ assumed: ['batch', 'x[1]'], totals: { macs: 8 } });
   });
 
+  test('are not assumed where they follow from one that was', () => {
+    const cache = `input old: float32[past], now: float32[new], mask: float32["past + new"]
+      y = Relu(now); output y`;
+    expect(costFor(cache, { inputs: { mask: [5] } })).toMatchObject({
+      assumed: ['past'],
+      totals: { activationBytes: 4 * 4 },
+    });
+  });
+
   test('can be set by symbol or by input', () => {
     expect(costFor(source, { symbols: { batch: 3 } })).toMatchObject({
       assumed: ['x[1]'],

@@ -3,7 +3,7 @@ import type { Folder } from '../../../io/folder';
 import { InputError } from '../../../io/input-error';
 import type { RawField } from '../../../io/protobuf/raw-message';
 import type { ModelFiles } from '../../../io/write-atomically';
-import { NONE, type Graph, type Model, type Value } from '../../../model/model';
+import { NONE, type Model, type Value } from '../../../model/model';
 import type { CutOut, End, Part } from '../../../model/part';
 import { operationLabel } from '../../../model/structure';
 import type { Piece } from '../write/encode';
@@ -58,9 +58,9 @@ class PartWriter {
 
   files(dataName: string, limit: number | undefined): ModelFiles {
     const { originals, part } = this;
-    const functions = originals.model.all('functions').filter((_, index) => {
-      return part.functions.includes(this.functionGraphs[index]);
-    });
+    const called = new Set(part.functions);
+    const graphs = this.model.graphs.filter(({ tag }) => tag === 'function');
+    const functions = originals.model.all('functions').filter((_, i) => called.has(graphs[i]));
     const kept = originals.model.fields.filter(({ name }) => !REPLACED_FIELDS.has(name));
     const verbatim = this.copy([...kept, ...functions]);
     return onnxFiles(
@@ -68,10 +68,6 @@ class PartWriter {
       dataName,
       limit,
     );
-  }
-
-  private get functionGraphs(): Graph[] {
-    return this.model.graphs.filter(({ tag }) => tag === 'function');
   }
 
   private graph(): GraphDraft {
