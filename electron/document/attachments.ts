@@ -11,6 +11,7 @@ import type { Answers } from './answers';
 import type { SupportedList } from './findings';
 import { locate } from './locate';
 import type { Paths } from './paths';
+import { unlessRefused } from './unless-refused';
 
 /** A file that was dropped and is any larger is not taken for a list of operators. */
 const LONGEST_LIST = 1 << 20;
@@ -55,13 +56,4 @@ function guessSupported(file: string, { structure }: Paths, answers: Answers): A
 /** A file in a model's package stands for the model only if it is no more than that. */
 function isModel(file: string): boolean {
   return unlessRefused(() => locate(file))?.path === file;
-}
-
-function unlessRefused<Result>(attempt: () => Result): Result | undefined {
-  try {
-    return attempt();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
 }

@@ -11,6 +11,7 @@ import { isNamedAsGzippedModel, isPacked, unpackModel } from './archives';
 import { hasPackageExtension, openPackage, packageAround, packageFolder } from './packages';
 import { describeSeveral, hasModelExtension, recognise, suspectsFor } from './recognise';
 import { wholeOf, type Whole } from './shards';
+import { unlessRefused } from './unless-refused';
 import { explainUnrecognised } from './unrecognised';
 
 export interface Located {
@@ -109,12 +110,7 @@ function locateByWeights(file: FileSource): Located {
 
 /** False also for what is missing, or is no file that can be read. */
 function isModelOf(format: Format, file: string): boolean {
-  try {
-    return format.matches(inputAt(file));
-  } catch (error) {
-    if (error instanceof InputError) return false;
-    throw error;
-  }
+  return unlessRefused(() => format.matches(inputAt(file))) ?? false;
 }
 
 function isListedAsModel(file: string): boolean {

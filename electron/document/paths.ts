@@ -11,6 +11,7 @@ import type { DebugHandle, ForeignPaths } from '../model/foreign-paths';
 import type { Operation, Value } from '../model/model';
 import type { Structure } from '../model/structure';
 import { hitOf } from './entries';
+import { unlessRefused } from './unless-refused';
 
 /** What the files of debug handles say near their start, and no model does. */
 const DEBUG_FILE = /^\s*\{[^]*"(debugSymbolTo\w+"|mapping"\s*:\s*\{\s*("\d+"|\}))/;
@@ -109,11 +110,8 @@ export class Paths {
 }
 
 function debugFileAt(file: string): FileSource | undefined {
-  try {
+  return unlessRefused(() => {
     const source = new FileSource(file);
     return DEBUG_FILE.test(prefixOf(source, 4096).toString()) ? source : undefined;
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  });
 }

@@ -1,6 +1,6 @@
 // Models that are cut into several files, any of which stands for the whole.
 import type { Format, ModelInput } from '../formats/format';
-import { InputError } from '../io/input-error';
+import { unlessRefused } from './unless-refused';
 
 export interface Whole {
   /** The file by which the model is read, whichever of its parts was picked. */
@@ -12,18 +12,9 @@ export interface Whole {
 /** Names are as in the file's folder. A file that is a model by itself is its only part. */
 export function wholeOf(format: Format, input: ModelInput): Whole {
   const { name: own, folder } = input;
-  const parts = unlessAtFault(() => format.partsOf?.(input)) ?? [own];
+  // Reading the model will name any fault.
+  const parts = unlessRefused(() => format.partsOf?.(input)) ?? [own];
   const canLead = (name: string): boolean | undefined =>
-    name === own || unlessAtFault(() => format.matches({ name, file: folder.open(name), folder }));
+    name === own || unlessRefused(() => format.matches({ name, file: folder.open(name), folder }));
   return { lead: parts.find(canLead) ?? own, parts };
-}
-
-/** Reading the model will name the fault. */
-function unlessAtFault<Result>(attempt: () => Result): Result | undefined {
-  try {
-    return attempt();
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
 }

@@ -8,7 +8,7 @@ import type { Tensor } from '../model/tensor/tensor';
 const CELLS_AT_ONCE = 4096;
 
 /** A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text. */
-export function csvText(text: string): string {
+function csvText(text: string): string {
   const inert = /^\s*[=+\-@]|^[\t\r]/.test(text) ? `'${text}` : text;
   return `"${inert.replaceAll('"', '""')}"`;
 }

@@ -1,6 +1,6 @@
 import type { Slice, TensorFacts, TensorForm } from '$contract/weights-api';
 
-export const TENSOR_VIEWS = { values: 'Values', map: 'Heat map', channels: 'Channels' } as const;
+const TENSOR_VIEWS = { values: 'Values', map: 'Heat map', channels: 'Channels' } as const;
 
 export type TensorView = keyof typeof TENSOR_VIEWS;
 

@@ -1,5 +1,6 @@
 import type { ElementRef } from '../../contract/element';
 import { formatCount } from '../../contract/wording';
+import { groupBy } from '../../model/group-by';
 import type { Operation, Value } from '../../model/model';
 import { operationLabel } from '../../model/structure';
 
@@ -45,14 +46,7 @@ export function namesOf(places: readonly Place[]): string {
 
 /** The items that have the same key, in the order in which each key first occurs. */
 export function groupsOf<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[][] {
-  const groups = new Map<unknown, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
+  return [...groupBy(items, (item) => keyOf(item) ?? null).values()];
 }
 
 export function worstFirst(findings: readonly Finding[]): Finding[] {

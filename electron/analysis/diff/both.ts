@@ -1,3 +1,5 @@
+import { groupBy } from '../../model/group-by';
+
 /** One thing of each of the two models. */
 export type Both<Item> = readonly [before: Item, after: Item];
 
@@ -8,22 +10,6 @@ export type SideIndex = typeof BEFORE | typeof AFTER;
 
 export function both<Item>(make: (side: SideIndex) => Item): Both<Item> {
   return [make(BEFORE), make(AFTER)];
-}
-
-/** The items with each key, in the order in which the keys first occur. Undefined is no key. */
-export function groupBy<Item, Key>(
-  items: Iterable<Item>,
-  keyOf: (item: Item) => Key | undefined,
-): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (key === undefined) continue;
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
 }
 
 export function zip<Item>([before, after]: Both<readonly Item[]>): Both<Item>[] {

@@ -1,9 +1,10 @@
 // The differences as a list to step through, in which what was done in every layer stands once.
 import type { ChangeKind } from '../../contract/changes-api';
 import type { ElementRef } from '../../contract/element';
+import { groupBy } from '../../model/group-by';
 import type { Operation, OperationId } from '../../model/model';
 import { followsFromNeighbour } from './arguments';
-import { AFTER, BEFORE, both, groupBy, type Both, type SideIndex } from './both';
+import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
 import type { Comparison } from './comparison';
 import type { Pairing } from './pairing';
 import { contrastsOf, inOneLine, listOperators, retypingOf, sourceText } from './wording';

@@ -1,6 +1,7 @@
+import { groupBy } from '../../model/group-by';
 import { mix } from '../../model/hash';
 import { NONE, type OperationId } from '../../model/model';
-import { AFTER, BEFORE, both, groupBy, type Both, type SideIndex } from './both';
+import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
 import type { Labels } from './labels';
 import type { Pairing } from './pairing';
 

@@ -1,8 +1,9 @@
+import { groupBy } from '../../model/group-by';
 import { mix } from '../../model/hash';
 import { NONE, type GraphId, type Operation, type OperationId } from '../../model/model';
 import type { Value } from '../../model/model';
 import { argumentsOf } from './arguments';
-import { AFTER, BEFORE, both, groupBy, pairBy, zip, type Both, type SideIndex } from './both';
+import { AFTER, BEFORE, both, pairBy, zip, type Both, type SideIndex } from './both';
 import { pairAcrossGap, type Direction } from './gaps';
 import type { Labels } from './labels';
 import { Pairing } from './pairing';

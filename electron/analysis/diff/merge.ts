@@ -1,10 +1,11 @@
 import { THE_MODEL, type ElementRef } from '../../contract/element';
+import { groupBy } from '../../model/group-by';
 import { NONE, inputName } from '../../model/model';
 import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
 import type { Value, ValueId } from '../../model/model';
 import { isListed } from '../census';
 import { isData, nameOfArgument } from './arguments';
-import { AFTER, BEFORE, groupBy } from './both';
+import { AFTER, BEFORE } from './both';
 import type { Comparison } from './comparison';
 import type { Edit } from './edits';
 

@@ -1,9 +1,10 @@
 // The evidence on which operations are paired, from the strongest to the weakest.
+import { groupBy } from '../../model/group-by';
 import { mix, mixText } from '../../model/hash';
 import { lazily } from '../../model/lazily';
 import type { Operation, OperationId } from '../../model/model';
 import { isConstant } from '../census';
-import { both, groupBy, type Both, type SideIndex } from './both';
+import { both, type Both, type SideIndex } from './both';
 import { hashOfPairsBeyond } from './gaps';
 import type { Labels, Likeness } from './labels';
 import type { Pairing } from './pairing';

@@ -1,12 +1,9 @@
+import { groupBy } from '../../model/group-by';
+
 /** Everything that bears each name. Names are empty or repeated in real files. */
 export function byName<Named>(
   items: readonly Named[],
   nameOf: (item: Named) => string,
 ): Map<string, Named[]> {
-  const index = new Map<string, Named[]>();
-  for (const item of items) {
-    const name = nameOf(item);
-    if (name !== '' && !index.get(name)?.push(item)) index.set(name, [item]);
-  }
-  return index;
+  return groupBy(items, (item) => nameOf(item) || undefined);
 }

@@ -1,4 +1,5 @@
 import { counted } from '../../contract/wording';
+import { groupBy } from '../../model/group-by';
 import { NONE, type Value } from '../../model/model';
 import { holds, indexHolding, isGroup, type Group } from './group';
 import { nameOfRange, withoutNumbers } from './names';
@@ -44,7 +45,7 @@ export function findBundles(outline: Outline, side: Side, values: readonly Value
   const ofStacks = [...groupBy(meetings, ({ stack }) => stack)].flatMap(([stack, met]) => {
     const places = [...groupBy(met, ({ place }) => place).values()]
       .map((each) => each.map(({ value }) => value))
-      .filter(({ length }) => stack && length > 1);
+      .filter(({ length }) => length > 1);
     if (places.length > MOST_FOR_A_STACK) return mixed(places.flat(), side, stack);
     return places.map((members) => alike(members, stack));
   });
@@ -83,14 +84,4 @@ function meetingOf(
   const { inputs, outputs } = levels.flow.operations[first];
   const port = value.producer === NONE ? inputs.indexOf(value.id) : outputs.indexOf(value.id);
   return { stack: item, place: `${first - member.start} ${port}` };
-}
-
-function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
 }

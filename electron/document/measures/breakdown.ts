@@ -5,6 +5,7 @@ import type { Entry, Page, Range } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import type { MeasureQuery, MeasureRow } from '../../contract/measures-api';
 import { formatCount, printable } from '../../contract/wording';
+import { groupBy } from '../../model/group-by';
 import { holderOf, isHolder } from '../../model/holders';
 import { innerGraphs, type Model, type OperationId } from '../../model/model';
 import { entryOf } from '../entries';
@@ -159,11 +160,7 @@ export class Breakdowns {
   }
 
   private asOperators(listed: readonly OperationId[]): Part[] {
-    const byName = new Map<string, OperationId[]>();
-    for (const id of listed) {
-      const { name } = this.model.operations[id].operator;
-      if (!byName.get(name)?.push(id)) byName.set(name, [id]);
-    }
+    const byName = groupBy(listed, (id) => this.model.operations[id].operator.name);
     return [...byName].map(([name, ids]) => {
       const tint = this.model.operations[ids[0]].operator.kind;
       const row = {
