@@ -23,6 +23,14 @@ test.each(Object.entries(ARRIVALS))('a model opens %s', async (_, arrive) => {
   expect(elementsOf(document, 'w')).toEqual([1.5, 2]);
 });
 
+test.each(['Paddle weights', 'Caffe text'])('%s finds its weights in upper case', async (seed) => {
+  const { files } = MODEL_SEEDS.find(({ name }) => name === seed);
+  const shouted = Object.entries(files).map(([name, content]) => [name.toUpperCase(), content]);
+  const document = await openFirst(Object.fromEntries(shouted));
+  const { tensor } = document.model.values.find(({ origin }) => origin === 'weight');
+  expect([...tensor.read(0, 2)]).toEqual([1, 2]);
+});
+
 test('unpacking writes nothing beside the file', async () => {
   const file = ARRIVALS['in a tar.gz']();
   expect(elementsOf(await Document.open(file), 'w')).toEqual([1.5, 2]);

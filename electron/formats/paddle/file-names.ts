@@ -19,9 +19,9 @@ export function programsOfWeights({ name, file }: WeightsFile): string[] {
 /** The files that may hold all of a program's weights. The first is the one to miss. */
 export function combinedWeightsOf(programName: string): string[] {
   const stem = programName.replace(/(\.pdmodel)?(\.(json|pbtxt|prototxt|textproto|txt))?$/i, '');
-  const own = `${stem}.pdiparams`;
+  const own = [`${stem}.pdiparams`, `${stem}.PDIPARAMS`];
   const isOld = OLD_PROGRAMS.includes(stem) && !/\.pdmodel|^model\.json$/i.test(programName);
-  return isOld ? [...OLD_WEIGHTS, own] : [own, ...OLD_WEIGHTS];
+  return isOld ? [...OLD_WEIGHTS, ...own] : [...own, ...OLD_WEIGHTS];
 }
 
 /** Two versions of 0 around no sequence offsets, and then a short description that has a type. */
