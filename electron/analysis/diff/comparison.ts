@@ -75,6 +75,8 @@ export class Comparison {
       this.edits,
       this.redirected,
       this.changedWeights,
+      // An export that has lost its weights must not pass for the one before.
+      this.unreadWeights.filter(({ values: [a, b] }) => !a.tensor.fault !== !b.tensor.fault),
       this.summary.flatMap(({ rows }) => rows.filter(({ counts }) => counts)),
     ];
     return this.lookedThrough === 0 && lists.every(({ length }) => length === 0);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { verdictOf } from '../../../electron/analysis/diff/wording';
 import { changesOf, compared } from '../../support/comparisons';
-import { onnxBytes } from '../../support/onnx';
+import { onnxBytes, onnxWithExternalWeight } from '../../support/onnx';
 import { DATA_TYPES } from '../../support/onnx-notation';
 
 /** A chain from `x` to the output, in which `@` stands for the value before. */
@@ -204,4 +204,11 @@ test('weights of any shapes that were cast alike are one change', () => {
   expect(changesOf(compared(model('float32'), model('float16')))).toEqual([
     'changed MatMul: B: f32 → f16 ×2',
   ]);
+});
+
+test('a model that has lost a weight’s data is not the same as one that has it', () => {
+  const whole = onnxBytes('weight w: float32[2]; y = Relu(w); output y');
+  const lacking = onnxWithExternalWeight({ location: 'gone.bin' });
+  expect(compared(whole, lacking).areSame).toBe(false);
+  expect(compared(lacking, lacking).areSame).toBe(true);
 });
