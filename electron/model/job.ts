@@ -13,9 +13,15 @@ export function finish<Result>(job: Job<Result>, onProgress?: (fraction: number)
 
 /** A job as the stretch from `from` to `to` of a longer one. */
 export function* partOf<Result>(job: Job<Result>, from: number, to: number): Job<Result> {
-  for (;;) {
-    const step = job.next();
-    if (step.done) return step.value;
-    yield from + step.value * (to - from);
+  try {
+    for (;;) {
+      const step = job.next();
+      if (step.done) return step.value;
+      yield from + step.value * (to - from);
+    }
+  } catch (error) {
+    // A cancellation must reach the job's own `finally` blocks.
+    job.throw(error);
+    throw error;
   }
 }
