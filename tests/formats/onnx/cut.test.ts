@@ -212,6 +212,16 @@ describe('an anonymous part', () => {
     expect(result.shape).toEqual([2, 3]);
   });
 
+  test('keeps the scales of a Resize', async () => {
+    const file = onnxFile(`
+      input x: float32[1, 1, 10, 10]; weight scales: float32[4] = [1, 1, 0.31, 0.31]
+      y = Resize(x, _, scales); output y`);
+    const part = await cutOut(file, { from: [], to: [] }, true);
+    const [input] = namesOf(decoded(part).graph.input);
+    const [result] = Object.values(await valuesInRun(part, { [input]: noise([1, 1, 10, 10]) }));
+    expect(result.shape).toEqual([1, 1, 3, 3]);
+  });
+
   test('of BERT still runs, since its sizes and axes are kept', async () => {
     const part = await cutOut(BERT, { from: [], to: [afterLayer(0)] }, true);
     const inputs = namesOf(decoded(part).graph.input).map((name) => [name, i64([[1, 1, 0]])]);

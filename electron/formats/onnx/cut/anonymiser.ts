@@ -144,8 +144,14 @@ export class Anonymiser extends Copier {
     if (count > LONGEST_SETTING.ofFloats) return false;
 
     const small = this.tensors.dense(schema.decode(tensor.type, tensor.bytesOf(Boolean)));
-    return !small.fault && [...small.read(0, count)].every((x) => Number.isInteger(Number(x) * 8));
+    return !small.fault && areScales([...small.read(0, count)].map(Number));
   }
+}
+
+/** Round numbers, or any after ones for the batch and the channels. */
+function areScales(numbers: readonly number[]): boolean {
+  const ones = numbers.filter((number) => number === 1);
+  return ones.length >= 2 || numbers.every((number) => Number.isInteger(number * 8));
 }
 
 function keyOf(message: RawMessage, nameField: string): string {
