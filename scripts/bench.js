@@ -29,8 +29,7 @@ await build({
 const args = process.argv.slice(2);
 const bench = [process.execPath, path.join(OUTPUT, 'main.mjs'), ...args];
 const isChoosing = args.some((arg) => arg.startsWith('--suite'));
-const timesModels = !isChoosing || args.some((arg) => /^(--suite=)?models$/.test(arg));
-const needsWindow =
-  timesModels && !args.some((arg) => ['--no-window', '--help', '-h'].includes(arg));
+const usesApp = !isChoosing || args.some((arg) => /^(--suite=)?(models|memory)$/.test(arg));
+const needsWindow = usesApp && !args.some((arg) => ['--no-window', '--help', '-h'].includes(arg));
 if (needsWindow) ensureRuntime();
 run(needsWindow ? onVirtualDisplay(bench) : bench);

@@ -9,13 +9,18 @@ import { median, type Figures } from './trials';
 /** Time for the spare worker to start, as it has by when a user picks a file. */
 const SETTLING = 1000;
 
-export async function inWindow(file: string, folder: string, limit: number): Promise<Figures> {
+/** Starts the app with a new profile in this folder. */
+export function launchApp(folder: string, ...files: string[]) {
   const profile = fs.mkdtempSync(path.join(folder, 'profile-'));
   const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const app = await _electron.launch({
+  return _electron.launch({
     executablePath: createRequire(import.meta.url)('electron'),
-    args: ['.', `--user-data-dir=${profile}`, ...sandbox],
+    args: ['.', `--user-data-dir=${profile}`, ...sandbox, ...files],
   });
+}
+
+export async function inWindow(file: string, folder: string, limit: number): Promise<Figures> {
+  const app = await launchApp(folder);
   const late = delay(limit * 1000, { failure: `over ${limit} s` }, { ref: false });
   const measured = measure(app, file).catch((error) => ({ failure: error.message.split('\n')[0] }));
   const figures = await Promise.race([measured, late]);
