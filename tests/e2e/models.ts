@@ -1,4 +1,4 @@
-import { onnxBytes } from '../support/onnx';
+import { onnxBytes } from '../support/onnx-bytes';
 import { scratchFile } from '../support/scratch';
 
 export const RESIDUAL = `

@@ -6,25 +6,11 @@ import { bufferSource } from '../../electron/io/byte-source';
 import { InputError } from '../../electron/io/input-error';
 import type { Model } from '../../electron/model/model';
 import { operationLabel } from '../../electron/model/structure';
+import { onnxBytes, type Edit, type Source } from './onnx-bytes';
 import { encodeOnnx } from './onnx-encoding';
-import { parseOnnx } from './onnx-notation';
 import { scratchFile } from './scratch';
 
-export { encodeOnnx };
-
-/** Text in the notation, or the bytes of a file. */
-type Source = string | Buffer;
-
-/** Changes the `ModelProto`, a plain object, for what the notation cannot say. */
-type Edit = (model) => void;
-
-/** A model of IR version 10 and opset 21, whose graph is named `main`. */
-export function onnxBytes(source: Source, edit?: Edit) {
-  if (typeof source !== 'string') return source;
-  const model = { irVersion: 10, opsetImport: [{ version: 21 }], ...parseOnnx(source) };
-  edit?.(model);
-  return encodeOnnx('ModelProto', model);
-}
+export { encodeOnnx, onnxBytes };
 
 /** A model whose weight `w`, two floats, lies where these entries (`location`, …) say. */
 export function onnxWithExternalWeight(entries: Record<string, string>) {
