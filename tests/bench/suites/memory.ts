@@ -20,7 +20,12 @@ async function openAndClose(app: ElectronApplication, file: string) {
   await app.evaluate(({ app }, file) => app.emit('open-file', { preventDefault() {} }, file), file);
   const page = await opened;
   await page.waitForSelector('[data-state=ready]', { state: 'attached' });
-  await page.close();
+  // A page closes before its window does, and until then the window still answers for the file.
+  const frame = await app.browserWindow(page);
+  await frame.evaluate(
+    (each) => new Promise((closed) => each.once('closed', () => closed(true)).close()),
+  );
+  await frame.dispose();
 }
 
 /** What all of the app's processes hold. No garbage collection is forced. */
