@@ -10,10 +10,25 @@ export type JsonObject = Partial<Record<string, unknown>>;
 export function readJson(source: ByteSource, subject: string): unknown {
   checkLimit('fieldBytes', source.size);
   const text = prefixOf(utf8Source(source), Infinity).toString();
+  checkJsonDepth(text);
   try {
     return JSON.parse(text);
   } catch (error) {
     throw new InputError(`${subject} is not valid JSON (${messageOf(error)})`);
+  }
+}
+
+/** `JSON.parse` takes any depth, but what follows its result by recursion does not. */
+export function checkJsonDepth(text: string): void {
+  let depth = 0;
+  let isInString = false;
+  for (let at = 0; at < text.length; at++) {
+    const sign = text[at];
+    if (sign === '\\') at++;
+    else if (sign === '"') isInString = !isInString;
+    else if (isInString) continue;
+    else if (sign === '[' || sign === '{') checkLimit('jsonDepth', ++depth);
+    else if (sign === ']' || sign === '}') depth--;
   }
 }
 

@@ -14,12 +14,14 @@ export const LIMITS = {
   operations: { most: 5_000_000, unit: 'operations' },
   subgraphDepth: { most: 100, unit: 'levels of subgraphs' },
   messageDepth: { most: 400, unit: 'levels of nested messages' },
+  jsonDepth: { most: 1000, unit: 'levels of nested JSON' },
   fieldBytes: { most: 500_000_000, unit: 'bytes in one field that is not a weight' },
   textStructureBytes: { most: 2_000_000_000, unit: 'bytes of text that are not weights' },
   listItems: { most: 20_000_000, unit: 'items in one list of a GGUF header or a FlatBuffer' },
   // As in the format's own reader.
   safetensorsHeaderBytes: { most: 100_000_000, unit: 'bytes in a safetensors header' },
   wordLength: { most: 65_536, unit: 'characters in one number or unquoted name' },
+  overlayColumns: { most: 1000, unit: 'columns of values in an overlay table' },
   unpackedBytes: { most: 2_000_000_000, unit: 'bytes unpacked from one compressed file', remedy },
   unpackedArchiveBytes: {
     most: 8_000_000_000,

@@ -4,6 +4,7 @@ import { Document } from '../../electron/document/document';
 import { finish } from '../../electron/model/job';
 import * as mindIr from '../support/mindir';
 import { onnxDocument } from '../support/onnx';
+import { pirOp, pirText } from '../support/paddle';
 import { scratchFile } from '../support/scratch';
 
 const open = (content) => Document.open(scratchFile('model', content));
@@ -22,4 +23,26 @@ test('a MindIR list of numbers with one that has no value is no tensor', async (
   const nodes = [mindIr.constant('k', { type: 'TUPLE', values })];
   const { model } = await open(mindIr.mindIrBytes(mindIr.graph('main', [], nodes, 'k')));
   expect(model.values.find(({ name }) => name === 'k')).toMatchObject({ tensor: undefined });
+});
+
+test('an overlay table with thousands of columns is refused', () => {
+  const document = onnxDocument('input x; a: y = Relu(x)');
+  const file = scratchFile('wide.csv', `name,time\na${',1'.repeat(5000)}\n`);
+  expect(() => finish(document.attach({ file }))).toThrow('limit of 1,000 columns');
+});
+
+test('JSON that is nested beyond the call stack is refused', async () => {
+  const nested = `${'{"k":'.repeat(20_000)}1${'}'.repeat(20_000)}`;
+  const limit = 'limit of 1,000 levels of nested JSON';
+  const program = pirText(pirOp('1.relu', [777], [1])).replace('777', nested);
+  await expect(open(program)).rejects.toThrow(limit);
+
+  const file = scratchFile('deep.json', `{"a":${nested}}`);
+  const document = onnxDocument('input x; a: y = Relu(x)');
+  expect(() => finish(document.attach({ file }))).toThrow(limit);
+});
+
+test.each(['{}', 'null', '[1]'])('a PIR value with the id %s is refused', async (id) => {
+  const program = pirText(pirOp('1.relu', [777], [1])).replace('777', id);
+  await expect(open(program)).rejects.toThrow('one of its values has no id');
 });

@@ -1,7 +1,7 @@
 // A user's table as rows of cells, whichever way it was saved.
 import { messageOf } from '../../../contract/wording';
 import { InputError } from '../../../io/input-error';
-import { isObject, type JsonObject } from '../../../io/json';
+import { checkJsonDepth, isObject, type JsonObject } from '../../../io/json';
 import type { DecimalMark } from '../../../io/written-number';
 
 /** Only JSON has cells that are numbers already. */
@@ -22,6 +22,7 @@ const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?Infinity|NaN)/g;
 
 /** Also one record on each line, and the NaN that Python writes. */
 export function parseLooseJson(text: string, fileName: string): unknown {
+  checkJsonDepth(text);
   const strict = text.replace(STRING_OR_NON_FINITE, (all, word) => (word ? `"${all}"` : all));
   const isLines = /^\s*\{.*\}\s*\n\s*\{/.test(strict);
   try {

@@ -1,5 +1,6 @@
 import { counted, formatCount } from '../../../contract/wording';
 import { InputError } from '../../../io/input-error';
+import { checkLimit } from '../../../io/limits';
 import { decimalMarkOf } from '../../../io/written-number';
 import type { Job } from '../../../model/job';
 import { NONE, type OperationId } from '../../../model/model';
@@ -85,6 +86,8 @@ function valueColumns({ headings, nameColumn, lines }: Layout): Cells[] {
     const isEmpty = lines.every(({ cells }) => (cells[position] ?? '') === '');
     return position !== nameColumn && !isEmpty && !isIndex && !IDENTITY_HEADING.test(heading);
   });
+
+  checkLimit('overlayColumns', positions.length);
 
   const titles = new Set<string>();
   const columns = positions.map((position) => {

@@ -1,3 +1,4 @@
+import { InputError } from '../../../io/input-error';
 import { asArray, asObject, asString, type JsonObject } from '../../../io/json';
 import type { ModelBuilder } from '../../../model/builder';
 import { NONE, type Declaration, type Graph, type Operation } from '../../../model/model';
@@ -115,6 +116,9 @@ export class BlockReader {
   }
 
   private define(graph: Graph, id: unknown, type: unknown, origin: ValueOrigin, name = ''): Value {
+    if (typeof id !== 'number' && typeof id !== 'string') {
+      throw new InputError('it is damaged: one of its values has no id');
+    }
     const label = name || this.fetchedAs.get(id) || `%${String(id).replace('-', 'arg')}`;
     const value = this.builder.addValue(graph, label, origin);
     value.type = readType(type);

@@ -1,6 +1,7 @@
 import { messageOf } from '../../../contract/wording';
 import type { ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
+import { checkJsonDepth } from '../../../io/json';
 import { checkLimit } from '../../../io/limits';
 import { syntaxOf } from '../../../io/protobuf/text/syntax';
 import { TextCursor } from '../../../io/text-cursor';
@@ -18,6 +19,7 @@ export function parseExactly(file: ByteSource): unknown {
   checkLimit('fieldBytes', file.size);
   const source = utf8Source(file);
   const written = source.read(0, source.size).toString();
+  checkJsonDepth(written);
   const text = LONG_INTEGER.test(written) ? written.replace(NUMBERS, quoteLong) : written;
   try {
     return JSON.parse(text);
