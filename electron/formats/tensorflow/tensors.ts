@@ -87,10 +87,11 @@ export class TensorReader {
   private strings(header: TensorHeader, proto: TensorProto): Tensor {
     const skipped = this.notes.skipped(proto, 'stringVal');
     const listed = lazily(() => (skipped?.decode() ?? proto).stringVal ?? []);
-    const at = (index: number): string => {
-      const bytes = listed().at(Math.min(index, listed().length - 1));
-      return bytes ? decodeName(asBuffer(bytes)) : '';
-    };
+    const textOf = (bytes?: Uint8Array): string => (bytes ? decodeName(asBuffer(bytes)) : '');
+    // The last one fills the rest of the shape, which may be huge.
+    const filler = lazily(() => textOf(listed().at(-1)));
+    const at = (index: number): string =>
+      index < listed().length ? textOf(listed()[index]) : filler();
     return {
       ...header,
       read: (start, count) => Array.from({ length: count }, (_, i) => at(start + i)),
