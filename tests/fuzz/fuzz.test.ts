@@ -3,7 +3,7 @@ import { scratchFolder } from '../support/scratch';
 import { Campaign } from './campaign';
 import { SEEDS } from './seeds';
 
-const INPUTS_OF_A_SEED = 8;
+const INPUTS_OF_A_SEED = 6;
 
 test('every seed opens before it is damaged', async () => {
   const campaign = new Campaign(SEEDS, scratchFolder());

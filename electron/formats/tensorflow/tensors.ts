@@ -89,9 +89,9 @@ export class TensorReader {
     const listed = lazily(() => (skipped?.decode() ?? proto).stringVal ?? []);
     const textOf = (bytes?: Uint8Array): string => (bytes ? decodeName(asBuffer(bytes)) : '');
     // The last one fills the rest of the shape, which may be huge.
-    const filler = lazily(() => textOf(listed().at(-1)));
+    let filler: string | undefined;
     const at = (index: number): string =>
-      index < listed().length ? textOf(listed()[index]) : filler();
+      index < listed().length ? textOf(listed()[index]) : (filler ??= textOf(listed().at(-1)));
     return {
       ...header,
       read: (start, count) => Array.from({ length: count }, (_, i) => at(start + i)),
