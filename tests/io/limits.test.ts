@@ -28,7 +28,7 @@ function lower(name: LimitName, most: number) {
 
 test('the manual states the limits as they are', () => {
   const manual = fs.readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf8');
-  const rows = [...manual.matchAll(/^\| +([\d,]+) \| (.+?) +\|$/gm)].map((row) => row.slice(1));
+  const rows = [...manual.matchAll(/^\| +([\d,]+) \| ([^|]+?) +\|$/gm)].map((row) => row.slice(1));
   expect(rows).toEqual(Object.values(LIMITS).map(({ most, unit }) => [formatCount(most), unit]));
 });
 
