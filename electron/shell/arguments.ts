@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { localPath } from '../io/local-path';
 
 export interface OpenRequest {
   /** Absolute paths of files or folders. */
@@ -33,7 +33,7 @@ export function parseArguments({ argv, cwd, namesTheApp }: Launch): OpenRequest 
 /** Linux launchers pass `file://` URLs. */
 function toPath(word: string): string {
   try {
-    return word.startsWith('file:') ? fileURLToPath(word) : word;
+    return word.startsWith('file:') ? localPath(word) : word;
   } catch {
     return word;
   }

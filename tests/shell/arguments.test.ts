@@ -18,8 +18,9 @@ test('switches are dropped before the app’s own path is', () => {
 });
 
 test('a file URL is decoded, and a plain path is not', () => {
-  expect(parse(['file:///m/a%20%231.onnx', '100%25.onnx']).targets).toEqual([
+  expect(parse(['file:///m/a%20%231.onnx', 'file:///m/#2.onnx', '100%25.onnx']).targets).toEqual([
     '/m/a #1.onnx',
+    '/m/#2.onnx',
     '/home/ml/100%25.onnx',
   ]);
 });
