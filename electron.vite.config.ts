@@ -20,6 +20,7 @@ export default defineConfig({
           main: 'electron/shell/main.ts',
           cli: 'electron/cli/main.ts',
           worker: 'electron/document/worker.ts',
+          'sides-worker': 'electron/document/changes/sides-worker.ts',
         },
         checks,
       },

@@ -6,6 +6,7 @@ import type { OpenRequest } from './arguments';
 import { fileEntry } from './file-entry';
 import { SAMPLES } from './resources';
 import type { SettingsFile } from './settings-file';
+import { sidesOf } from './sides';
 
 const MOST_RECENT_FILES = 10;
 
@@ -45,8 +46,7 @@ export class Windows {
   }
 
   async openTogether(targets: readonly string[], origin: AppWindow): Promise<void> {
-    const { asComparable } = await import('../document/changes/comparable');
-    const sides = targets.length === 2 && asComparable([targets[0], targets[1]]);
+    const sides = await sidesOf(targets);
     if (sides) this.compare(...sides, origin);
     else this.open({ targets }, origin);
   }

@@ -1,9 +1,10 @@
+// Telling a file's format may mean unpacking it, which the main thread must not wait for.
 import fs from 'node:fs';
+import { parentPort, workerData } from 'node:worker_threads';
 import type { Both } from '../../analysis/diff/both';
 import { locate } from '../locate';
 
-/** Two files as a comparison's sides, the older first, if they are two models of one format. */
-export function asComparable(files: Both<string>): Both<string> | undefined {
+function asComparable(files: Both<string>): Both<string> | undefined {
   try {
     const [first, second] = files.map(locate);
     if (first.format !== second.format || first.path === second.path) return undefined;
@@ -14,3 +15,5 @@ export function asComparable(files: Both<string>): Both<string> | undefined {
     return undefined;
   }
 }
+
+parentPort?.postMessage(asComparable(workerData));
