@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { bundle } from './setup/bundle.js';
 import { ROOT, run } from './setup/process.js';
 import { ensureBuild } from './setup/project.js';
 import { ensureRuntime } from './setup/runtime.js';
@@ -9,21 +10,8 @@ const OUTPUT = path.join(ROOT, 'node_modules/.cache/netloupe-bench');
 await ensureBuild();
 
 // Bundled as the app is, so that loading the code costs what it does there.
-const { build } = await import('vite');
-await build({
-  root: ROOT,
-  configFile: false,
-  logLevel: 'warn',
+await bundle({ main: 'tests/bench/main.ts', measure: 'tests/bench/measure.ts' }, OUTPUT, {
   ssr: { external: ['playwright-core', 'electron'], noExternal: true },
-  build: {
-    ssr: true,
-    target: 'node20',
-    outDir: OUTPUT,
-    rollupOptions: {
-      input: { main: 'tests/bench/main.ts', measure: 'tests/bench/measure.ts' },
-      output: { entryFileNames: '[name].mjs', chunkFileNames: '[name]-[hash].mjs' },
-    },
-  },
 });
 
 const args = process.argv.slice(2);

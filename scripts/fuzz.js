@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { bundle } from './setup/bundle.js';
 import { ROOT, run } from './setup/process.js';
 import { ensureGenerated } from './setup/project.js';
 
@@ -7,21 +8,8 @@ const OUTPUT = path.join(ROOT, 'dist/fuzz');
 
 await ensureGenerated();
 
-const { build } = await import('vite');
-await build({
-  root: ROOT,
-  configFile: false,
-  logLevel: 'warn',
-  build: {
-    ssr: true,
-    target: 'node20',
-    outDir: OUTPUT,
-    sourcemap: true,
-    rollupOptions: {
-      input: { main: 'tests/fuzz/main.ts', worker: 'tests/fuzz/worker.ts' },
-      output: { entryFileNames: '[name].mjs', chunkFileNames: '[name]-[hash].mjs' },
-    },
-  },
+await bundle({ main: 'tests/fuzz/main.ts', worker: 'tests/fuzz/worker.ts' }, OUTPUT, {
+  sourcemap: true,
 });
 
 run([
