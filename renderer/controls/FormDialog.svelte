@@ -53,6 +53,12 @@
     color: var(--muted);
   }
 
+  .fields > :global(label) {
+    display: flex;
+    align-items: center;
+    gap: 7px;
+  }
+
   .fields > :global(:is(p, .wide)) {
     grid-column: 1 / -1;
     justify-self: stretch;

@@ -79,12 +79,6 @@
 </FormDialog>
 
 <style>
-  label {
-    display: flex;
-    align-items: center;
-    gap: 7px;
-  }
-
   select {
     width: 72px;
   }

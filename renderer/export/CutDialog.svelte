@@ -101,12 +101,6 @@
 </FormDialog>
 
 <style>
-  label {
-    display: flex;
-    align-items: center;
-    gap: 7px;
-  }
-
   .steps {
     width: 64px;
   }
