@@ -1,5 +1,5 @@
 import { InputError } from '../io/input-error';
-import { Captures } from '../model/captures';
+import type { Captures } from '../model/captures';
 import { NONE, type Graph, type GraphId, type Model, type Operation } from '../model/model';
 import type { OperationId, Value } from '../model/model';
 import type { End, Part } from '../model/part';
@@ -9,16 +9,13 @@ import { operationsWithin } from './census';
 
 /** Works out what a part of a model needs, to run on its own. Throws an `InputError` if it cannot. */
 export class Planner {
-  private readonly captures: Captures;
-
   constructor(
     private readonly model: Model,
+    private readonly captures: Captures,
     private readonly typing: Typing,
     /** Whether an operation only prepares arguments, as constants and shape arithmetic do. */
     private readonly isHelper: (id: OperationId) => boolean,
-  ) {
-    this.captures = new Captures(model);
-  }
+  ) {}
 
   /** All that the end values are computed by, back to the start values or the graph's inputs. */
   between(from: readonly Value[], to: readonly Value[]): Part {

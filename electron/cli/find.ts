@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { search } from '../analysis/search';
 import type { ElementRef } from '../contract/element';
 import type { Document } from '../document/document';
-import { listed, listingAsCsv } from '../document/products/listing';
+import { listed, listingAsCsv, type Listed } from '../document/products/listing';
 import { InputError } from '../io/input-error';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
 import {
@@ -50,14 +50,16 @@ export function findCommand(): Command {
       const found = elementsMatching(query.join(' '), document);
       const hits = found.map((element) => listed(document.paths, element));
       if (hits.length === 0 && !options.json) console.error('Nothing matches.');
-      const rows = hits.map(({ operator, kind, path, type }) => [
-        operator ?? `(${kind})`,
-        path,
-        type ?? '',
-      ]);
-      const table = extensionOf(options) === 'csv' ? listingAsCsv(hits) : formatTable(rows);
-      emit(options.json ? toJson(hits) : table, options, document);
+      emit(format(hits, options), options, document);
     });
+}
+
+function format(hits: readonly Listed[], options: Options): string {
+  if (options.json) return toJson(hits);
+  if (extensionOf(options) === 'csv') return listingAsCsv(hits);
+  return formatTable(
+    hits.map(({ operator, kind, path, type }) => [operator ?? `(${kind})`, path, type ?? '']),
+  );
 }
 
 export function elementsMatching(text: string, { model }: Document): ElementRef[] {

@@ -38,7 +38,8 @@ export class Cuts {
   /** Throws an `InputError` that says what stands in the way. */
   *plan(request: CutRequest): Job<Part> {
     this.typing ??= yield* typesOf(this.model, NO_ASSUMPTIONS);
-    const planner = new Planner(this.model, this.typing, (id) => this.isHelper(id));
+    const { model, captures } = this.grouping;
+    const planner = new Planner(model, captures, this.typing, (id) => this.isHelper(id));
     if ('elements' in request) {
       const selected = request.elements.flatMap((element) => this.operationsOf(element));
       return planner.around(selected, request.margin);

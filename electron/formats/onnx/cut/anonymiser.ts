@@ -1,7 +1,7 @@
 import type { Folder } from '../../../io/folder';
 import { NO_NOTES } from '../../../io/protobuf/notes';
 import type { RawField, RawMessage } from '../../../io/protobuf/raw-message';
-import { ELEMENT_TYPES } from '../../../model/element-type';
+import { ELEMENT_TYPES, type ElementType } from '../../../model/element-type';
 import { elementCount } from '../../../model/tensor/tensor';
 import { schema } from '../messages';
 import { TensorReader } from '../tensors';
@@ -83,7 +83,7 @@ export class Anonymiser extends Copier {
     const { dataType, dims } = headerOf(tensor);
     const type = elementTypeOf(dataType);
     const shape = (dims ?? []).map((size) => size.toNumber());
-    if (this.isSetting(tensor)) return super.tensor(tensor);
+    if (this.isSetting(tensor, type, elementCount(shape))) return super.tensor(tensor);
 
     const header = tensor.fields.filter(({ name }) => ['dims', 'dataType', 'name'].includes(name));
     const verbatim = header.flatMap((field) => this.field(field));
@@ -133,11 +133,8 @@ export class Anonymiser extends Copier {
   }
 
   /** What steers the model rather than being learned, and without which it would not run. */
-  private isSetting(tensor: RawMessage): boolean {
-    const { dataType, dims } = headerOf(tensor);
-    const type = elementTypeOf(dataType);
+  private isSetting(tensor: RawMessage, type: ElementType | undefined, count: number): boolean {
     if (!type || type === 'string') return false;
-    const count = elementCount((dims ?? []).map((size) => size.toNumber()));
     const { family, bits } = ELEMENT_TYPES[type];
     if (count <= 1 || family === 'bool') return true;
     if (family !== 'float') return bits >= 32 && count <= LONGEST_SETTING.ofIntegers;

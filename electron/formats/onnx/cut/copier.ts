@@ -58,7 +58,7 @@ export class Copier {
   }
 }
 
-export function isData({ name }: RawField): boolean {
+function isData({ name }: RawField): boolean {
   return DATA_FIELDS.some((field) => field === name);
 }
 
