@@ -1,23 +1,18 @@
 import type { Command } from 'commander';
 import { isInferred, typesOf } from '../analysis/types';
+import type { TypedName } from '../contract/outputs-api';
 import { printable } from '../contract/wording';
 import type { Document } from '../document/document';
-import type { ElementType } from '../model/element-type';
+import { typedName } from '../document/products/typed-name';
 import { finish } from '../model/job';
 import type { Value } from '../model/model';
 import type { Conflict, Typing } from '../model/typing';
-import { formatType, type Dimension } from '../model/value-type';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
 import { emit, modelCommand, openModel, toJson, type OutputOptions } from './command';
 import { formatTable } from './table';
 
-interface Row {
-  readonly name: string;
-  /** This and the shape are null for what is not a tensor. */
-  readonly dtype: ElementType | null;
-  readonly shape: readonly Dimension[] | null;
+interface Row extends TypedName {
   readonly inferred: boolean;
-  readonly type: string;
   readonly path: string;
 }
 
@@ -56,13 +51,11 @@ async function printShapes(
 
 function describe(document: Document, typing: Typing, value: Value): Row {
   const type = typing.typeOf(value.id);
-  const tensor = type?.kind === 'tensor' ? type : undefined;
+  const { type: text, ...named } = typedName(value.name, type);
   return {
-    name: value.name,
-    dtype: tensor?.elementType ?? null,
-    shape: tensor?.shape ?? null,
+    ...named,
     inferred: isInferred(value.type, type),
-    type: formatType(type),
+    type: text,
     path: document.paths.textOf({ kind: 'value', id: value.id }),
   };
 }

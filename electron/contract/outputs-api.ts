@@ -11,7 +11,7 @@ export type BurnSpelling = (typeof BURN_SPELLINGS)[number];
 /** The measure that tells which operations convert. */
 export const CONVERTIBLE_MEASURE = 'convertible';
 
-/** An input or an output. `type` is the whole type as text, also of a sequence or a map. */
+/** `dtype` and `shape` are a tensor's. `type` is the whole type as text, also of a sequence or a map. */
 export interface TypedName {
   readonly name: string;
   readonly dtype: string | null;

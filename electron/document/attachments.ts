@@ -5,13 +5,12 @@ import type { Attached, Attachment } from '../contract/document-api';
 import type { Job } from '../contract/job';
 import { prefixOf } from '../io/byte-source';
 import { FileSource } from '../io/file-source';
-import { InputError } from '../io/input-error';
+import { InputError, unlessRefused } from '../io/input-error';
 import { checkLimit } from '../io/limits';
 import type { Answers } from './answers';
 import type { SupportedList } from './findings';
 import { locate } from './locate';
 import type { Paths } from './paths';
-import { unlessRefused } from './unless-refused';
 
 /** A file that was dropped and is any larger is not taken for a list of operators. */
 const LONGEST_LIST = 1 << 20;

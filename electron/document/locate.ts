@@ -5,13 +5,12 @@ import { FORMATS } from '../formats/registry';
 import { isNamedAsUnread } from '../formats/unread';
 import { FileSource, accessing } from '../io/file-source';
 import { DiskFolder } from '../io/folder';
-import { InputError } from '../io/input-error';
+import { InputError, unlessRefused } from '../io/input-error';
 import { foldersOfLinks, isBrokenLink } from '../io/links';
 import { isNamedAsGzippedModel, isPacked, unpackModel } from './archives';
 import { hasPackageExtension, openPackage, packageAround, packageFolder } from './packages';
 import { describeSeveral, hasModelExtension, recognise, suspectsFor } from './recognise';
 import { wholeOf, type Whole } from './shards';
-import { unlessRefused } from './unless-refused';
 import { explainUnrecognised } from './unrecognised';
 
 export interface Located {

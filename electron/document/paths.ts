@@ -5,13 +5,12 @@ import type { ElementRef } from '../contract/element';
 import { PathSyntaxError, parsePath, printPath } from '../contract/structure-path';
 import { prefixOf } from '../io/byte-source';
 import { FileSource } from '../io/file-source';
-import { InputError } from '../io/input-error';
+import { InputError, unlessRefused } from '../io/input-error';
 import { readJson } from '../io/json';
 import type { DebugHandle, ForeignPaths } from '../model/foreign-paths';
 import type { Operation, Value } from '../model/model';
 import type { Structure } from '../model/structure';
 import { hitOf } from './entries';
-import { unlessRefused } from './unless-refused';
 
 /** What the files of debug handles say near their start, and no model does. */
 const DEBUG_FILE = /^\s*\{[^]*"(debugSymbolTo\w+"|mapping"\s*:\s*\{\s*("\d+"|\}))/;

@@ -1,6 +1,6 @@
 // Models that are cut into several files, any of which stands for the whole.
 import type { Format, ModelInput } from '../formats/format';
-import { unlessRefused } from './unless-refused';
+import { unlessRefused } from '../io/input-error';
 
 export interface Whole {
   /** The file by which the model is read, whichever of its parts was picked. */

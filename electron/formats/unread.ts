@@ -1,7 +1,7 @@
 // Formats that are known but not read. They are told by their first bytes or by the names in their
 // archive: nothing in them is decoded, and a pickle is never loaded.
 import { prefixOf, type ByteSource } from '../io/byte-source';
-import { InputError } from '../io/input-error';
+import { unlessRefused } from '../io/input-error';
 import { isZip, openZip } from '../io/zip';
 
 const FROM_PYTORCH =
@@ -69,11 +69,8 @@ export function explainUnread(file: ByteSource): string | undefined {
 }
 
 function explainArchive(file: ByteSource): string | undefined {
-  try {
+  return unlessRefused(() => {
     const { paths } = openZip(file);
     return MEMBERS.find(([member]) => paths.some((path) => member.test(path)))?.[1];
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  });
 }

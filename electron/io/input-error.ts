@@ -33,3 +33,13 @@ export class FileError extends InputError {
 export function causeOf(error: unknown): string {
   return error instanceof InputError ? error.message : `reading it failed (${messageOf(error)})`;
 }
+
+/** Undefined if the attempt finds the input at fault. Any other error is thrown. */
+export function unlessRefused<Result>(attempt: () => Result): Result | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}

@@ -3,6 +3,7 @@
 // itself stands for wherever an element is named.
 import type { ElementRef } from '../contract/element';
 import type { ModelBuilder } from './builder';
+import { groupBy } from './group-by';
 import type { Graph, Model, Operation, OperationId, Value } from './model';
 import type { Operator } from './operator';
 import type { Tensor } from './tensor/tensor';
@@ -52,11 +53,7 @@ function stepsOf(name: string): string[] {
 
 function inOrder(all: Named[], depth: number, compare: Intl.Collator['compare']): Named[] {
   if (all.length === 1) return all;
-  const modules = new Map<string, Named[]>();
-  for (const each of all.filter(({ steps }) => steps.length > depth)) {
-    const step = each.steps[depth];
-    if (!modules.get(step)?.push(each)) modules.set(step, [each]);
-  }
+  const modules = groupBy(all, ({ steps }) => steps.at(depth));
   const inModules = [...modules]
     .sort(([a], [b]) => placeOf(a) - placeOf(b) || compare(a, b))
     .flatMap(([, inside]) => inOrder(inside, depth + 1, compare));

@@ -1,4 +1,4 @@
-import { InputError } from '../../io/input-error';
+import { unlessRefused } from '../../io/input-error';
 import type { Attribute, AttributeValue } from '../../model/attribute';
 import { ELEMENT_TYPES } from '../../model/element-type';
 import { NONE, inputName, type Model, type Operation } from '../../model/model';
@@ -38,14 +38,11 @@ export function attributeTest(clause: Clause, { values }: Model): Test<Operation
 function asAttribute(name: string, tensor: Tensor | undefined): Attribute | undefined {
   if (!tensor?.elementType || elementCount(tensor.shape) > LARGEST_SETTING) return undefined;
   const { family, bits } = ELEMENT_TYPES[tensor.elementType];
-  try {
+  return unlessRefused(() => {
     const items = [...tensor.read(0, elementCount(tensor.shape))];
     const value = family === 'bool' ? items.map(Boolean) : items;
     return { name, value, isFloat32: family === 'float' && bits < 64 };
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  });
 }
 
 function valueTest(clause: Clause): Test<Attribute> {

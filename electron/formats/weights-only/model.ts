@@ -1,6 +1,7 @@
 // What the formats that hold tensors and no graph have in common.
 import { counted, formatBytes, formatCount } from '../../contract/wording';
 import { ModelBuilder, propertyGroup } from '../../model/builder';
+import { groupBy } from '../../model/group-by';
 import { addHeldWeights } from '../../model/holders';
 import type { LongList, Model, PropertyGroup } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
@@ -54,12 +55,7 @@ function describeShards({ contents, faults }: Shards<unknown>): string | undefin
 
 /** Those that take the most room come first. */
 function byType(tensors: readonly Tensor[]): [type: string, figures: string][] {
-  const types = new Map<string, Tensor[]>();
-  for (const tensor of tensors) {
-    const type = tensor.elementType ?? 'unknown';
-    if (!types.get(type)?.push(tensor)) types.set(type, [tensor]);
-  }
-  return [...types]
+  return [...groupBy(tensors, ({ elementType }) => elementType ?? 'unknown')]
     .map(([type, alike]) => ({ type, alike, bytes: storedSize(alike) }))
     .sort((a, b) => b.bytes - a.bytes)
     .map(({ type, alike, bytes }) => {

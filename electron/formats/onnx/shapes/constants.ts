@@ -1,4 +1,4 @@
-import { InputError } from '../../../io/input-error';
+import { unlessRefused } from '../../../io/input-error';
 import { ELEMENT_TYPES, type ElementType } from '../../../model/element-type';
 import type { Model, Value } from '../../../model/model';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
@@ -58,12 +58,9 @@ function readSmall(stored: Tensor): Element[] | undefined {
   const isList = family === 'int' && stored.shape.length === 1;
   if (family === 'string' || family === 'complex') return undefined;
   if (count > (isList ? LONGEST_LIST : MOST_ELEMENTS)) return undefined;
-  try {
+  return unlessRefused(() => {
     const elements: Element[] = [];
     for (const element of stored.read(0, count)) elements.push(Number(element));
     return elements;
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  });
 }
