@@ -1,4 +1,5 @@
 // Something that is known about each operation, by which a picture can be coloured.
+import type { Aggregation } from '../contract/measures-api';
 import { formatShare } from '../contract/wording';
 import { innerGraphs, type Model, type OperationId, type ValueId } from '../model/model';
 
@@ -9,16 +10,14 @@ interface Described {
 }
 
 /** An operation's amount includes those of the graphs that it runs, so a group's is a plain sum. */
-export interface Amounts extends Described {
+export interface Amounts extends Described, Partial<Aggregation> {
   readonly kind: 'amounts';
+  /** NaN for an operation that has none, unless it is among `nans`. */
   readonly byOperation: Float64Array;
+  /** The operations for which NaN is what was measured. */
+  readonly nans?: ReadonlySet<OperationId>;
   /** What was measured of operations themselves, apart from the graphs that they run. */
   readonly own?: ReadonlyMap<OperationId, number>;
-  /**
-   * `max` is for what does not add up, such as an error: a group has the greatest of its operations'
-   * amounts, and NaN is an operation that has none.
-   */
-  readonly combine?: 'sum' | 'max';
   /** The whole model's. */
   readonly total: number;
   /** False where a part's share of the total would mean nothing. */
@@ -43,15 +42,33 @@ export interface Categories extends Described {
 
 export type Measure = Amounts | Categories;
 
-/** Undefined where there is nothing to show: a sum of 0, or no amount to take the greatest of. */
-export function amountOf(
-  { byOperation, combine }: Amounts,
-  ids: readonly OperationId[],
-): number | undefined {
-  if (combine !== 'max')
-    return ids.reduce((sum, id) => sum + (byOperation[id] || 0), 0) || undefined;
-  const amounts = ids.map((id) => byOperation[id]).filter((amount) => !Number.isNaN(amount));
-  return amounts.length > 0 ? amounts.reduce((most, amount) => Math.max(most, amount)) : undefined;
+/** Orders amounts from good to bad. NaN is the worst, then an overflow; an infinite SNR is good. */
+export function severityOf({ worst }: Partial<Aggregation>, amount: number): number {
+  if (Number.isNaN(amount)) return Infinity;
+  if (worst === 'low') return Math.min(Math.max(-amount, -Number.MAX_VALUE), Number.MAX_VALUE);
+  return Number.isFinite(amount) ? amount : Number.MAX_VALUE;
+}
+
+export function aggregate(aggregation: Partial<Aggregation>, a: number, b: number): number {
+  if (aggregation.combine !== 'worst') return a + b;
+  return severityOf(aggregation, b) > severityOf(aggregation, a) ? b : a;
+}
+
+/** Undefined where there is nothing to show: a sum of 0, or no amount to take the worst of. */
+export function amountOf(measure: Amounts, ids: readonly OperationId[]): number | undefined {
+  const { byOperation, nans, combine } = measure;
+  if (nans?.size && ids.some((id) => nans.has(id))) return NaN;
+  let amount: number | undefined;
+  for (const id of ids) {
+    const own = byOperation[id];
+    if (!Number.isNaN(own)) amount = amount === undefined ? own : aggregate(measure, amount, own);
+  }
+  return amount === 0 && combine !== 'worst' ? undefined : amount;
+}
+
+/** Whether a part's share of the total means anything. */
+export function hasShares({ hasShares = true, combine, total }: Amounts): boolean {
+  return hasShares && combine !== 'worst' && Number.isFinite(total);
 }
 
 /** Whether a measure says something of an operation itself, and not only of the graphs that it runs. */
@@ -67,13 +84,14 @@ export function withoutSubgraphs(measure: Measure, { operations }: Model): Measu
   const byOperation = measure.byOperation.map((amount, id) =>
     operations[id].subgraphs.length === 0 ? amount : (measure.own?.get(id) ?? NaN),
   );
-  return { ...measure, byOperation };
+  const nans = [...(measure.nans ?? [])].filter((id) => Number.isNaN(measure.own?.get(id) ?? 0));
+  return { ...measure, byOperation, nans: new Set(nans) };
 }
 
 /** An amount with its share of the total, where it has one that is worth saying. */
 export function describeAmount(measure: Amounts, amount: number): string {
-  const { total, format, combine, hasShares = combine !== 'max' } = measure;
-  const isTelling = hasShares && amount >= total / 1000 && amount <= total;
+  const { total, format } = measure;
+  const isTelling = hasShares(measure) && amount >= total / 1000 && amount <= total;
   return isTelling ? `${format(amount)} · ${formatShare(amount, total)}` : format(amount);
 }
 

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { Option, type Command } from 'commander';
-import type { Measure } from '../analysis/measure';
+import { hasShares, severityOf, type Measure } from '../analysis/measure';
 import { readOverlay, type Overlay } from '../analysis/overlays/overlay';
 import type { Figure } from '../analysis/overlays/result';
+import type { Aggregation } from '../contract/measures-api';
 import { formatCount, formatShare, printable } from '../contract/wording';
 import type { Document } from '../document/document';
 import { csvTable } from '../export/csv';
@@ -22,7 +23,7 @@ import {
 } from './command';
 import { formatTable } from './table';
 
-interface ProfileOptions extends OutputOptions {
+interface ProfileOptions extends OutputOptions, Partial<Aggregation> {
   readonly top: number;
   readonly decimal?: DecimalMark;
 }
@@ -32,7 +33,7 @@ type Row = readonly [id: OperationId, figures: readonly Figure[]];
 export function profileCommand(): Command {
   return modelCommand(
     'profile',
-    'Lay measurements on the operations, and list the largest. “-o x.csv” saves them all.',
+    'Lay measurements on the operations, and list the worst. “-o x.csv” saves them all.',
     'netloupe profile model.onnx onnxruntime_profile.json --top 10',
   )
     .argument(
@@ -45,6 +46,12 @@ export function profileCommand(): Command {
         '.',
         ',',
       ]),
+    )
+    .addOption(
+      new Option('--combine <how>', "how a table's rows make a total").choices(['sum', 'worst']),
+    )
+    .addOption(
+      new Option('--worst <end>', "which end of a table's numbers is bad").choices(['high', 'low']),
     )
     .action(printProfile);
 }
@@ -63,7 +70,7 @@ async function printProfile(file: string, profile: string, options: ProfileOptio
   }
 }
 
-function openOverlay(file: string, { paths }: Document, { decimal }: ProfileOptions): Overlay {
+function openOverlay(file: string, { paths }: Document, options: ProfileOptions): Overlay {
   let source: FileSource;
   try {
     source = new FileSource(file);
@@ -73,7 +80,10 @@ function openOverlay(file: string, { paths }: Document, { decimal }: ProfileOpti
   const name = path.basename(file);
   const overlay = withProgress(
     `reading ${name}`,
-    readOverlay(source, name, paths.structure, decimal),
+    readOverlay(source, name, paths.structure, {
+      decimalMark: options.decimal,
+      aggregationOf: () => options,
+    }),
   );
   if (overlay) return overlay;
   throw new Refusal(
@@ -82,10 +92,13 @@ function openOverlay(file: string, { paths }: Document, { decimal }: ProfileOpti
   );
 }
 
-/** By the first measure where it is a number, the largest first. */
-function rowsOf({ figures }: Overlay): Row[] {
-  const rank = ([, [first]]: Row): number =>
-    typeof first === 'number' ? first : -Number.MAX_VALUE;
+/** The worst first, where the measure that ranks is a number. */
+function rowsOf({ figures, measures, order: [ranking] }: Overlay): Row[] {
+  const measure = measures[ranking];
+  const rank = ([, { [ranking]: figure }]: Row): number =>
+    measure.kind === 'amounts' && typeof figure === 'number'
+      ? severityOf(measure, figure)
+      : -Infinity;
   return [...figures].sort((a, b) => rank(b) - rank(a) || a[0] - b[0]);
 }
 
@@ -99,30 +112,43 @@ function identify(
 }
 
 function asJson(overlay: Overlay, document: Document): string {
-  const { kind, summary, isPoorMatch, runs, measures } = overlay;
+  const {
+    kind,
+    summary,
+    isPoorMatch,
+    runs,
+    measures,
+    order: [ranking],
+  } = overlay;
   const timed = (key: string, amount: Figure | null): object =>
     kind === 'profile' ? { [key]: amount } : {};
-  const totalOf = (measure: Measure): number | undefined =>
-    measure.kind === 'amounts' ? measure.total : undefined;
+  const totalsOf = (measure: Measure): { total?: number } & Partial<Aggregation> => {
+    if (measure.kind !== 'amounts') return {};
+    const { total, combine = 'sum', worst = 'high' } = measure;
+    return { total, combine, worst };
+  };
   return toJson({
     kind,
     summary,
     isPoorMatch,
     runs,
-    ...timed('totalMicroseconds', totalOf(measures[0])),
+    ...timed('totalMicroseconds', totalsOf(measures[0]).total),
     measures: measures.map((each) => ({
       title: each.title,
-      total: totalOf(each),
+      ...totalsOf(each),
       note: each.note,
     })),
     operations: rowsOf(overlay).map(([id, figures]) => ({
       ...identify(document, id),
       ...timed('microseconds', figures[0]),
+      ...timed('medianMicroseconds', figures[ranking]),
+      ...timed('kernel', figures.at(-1)),
       values: Object.fromEntries(measures.map(({ title }, i) => [title, figures[i] ?? null])),
     })),
-    unmatched: overlay.unmatched.map((each) => ({
+    unmatched: overlay.unmatched.map(({ figures, ...each }) => ({
       ...each,
-      ...timed('microseconds', each.amount),
+      ...timed('microseconds', figures?.[0]),
+      ...timed('medianMicroseconds', each.amount),
     })),
     deviceChanges: overlay.deviceChanges.map((change) => ({
       ...change,
@@ -144,25 +170,28 @@ function asCsv(overlay: Overlay, document: Document): string {
       ...figures,
       undefined,
     ]),
-    ...unmatched.map(({ name, amount, detail }) => {
-      const figures = measures.map((_, i) => (i === 0 ? (amount ?? undefined) : undefined));
-      return [name, undefined, undefined, ...figures, detail];
-    }),
+    ...unmatched.map(({ name, amount, detail, figures = [amount ?? undefined] }) => [
+      name,
+      undefined,
+      undefined,
+      ...measures.map((_, i) => figures[i]),
+      detail,
+    ]),
   ];
   return csvTable(rows);
 }
 
 function asText(overlay: Overlay, document: Document, { top }: ProfileOptions): string {
-  const { summary, measures, unmatched, deviceChanges } = overlay;
+  const { summary, order, unmatched, deviceChanges } = overlay;
+  const measures = order.map((index) => overlay.measures[index]);
   const [first] = measures;
-  const hasShares =
-    first.kind === 'amounts' && first.combine !== 'max' && first.hasShares !== false;
+  const isShared = first.kind === 'amounts' && hasShares(first);
   const withShare = (cells: string[], share: string): string[] =>
-    hasShares ? cells.toSpliced(1, 0, share) : cells;
+    isShared ? cells.toSpliced(1, 0, share) : cells;
   const cellsOf = (figures: readonly Figure[]): string[] =>
     withShare(
       figures.map((figure, i) => textOf(figure, measures[i])),
-      hasShares && typeof figures[0] === 'number' ? formatShare(figures[0], first.total) : '',
+      isShared && typeof figures[0] === 'number' ? formatShare(figures[0], first.total) : '',
     );
   const list = <Item>(
     head: string[],
@@ -183,7 +212,7 @@ function asText(overlay: Overlay, document: Document, { top }: ProfileOptions): 
     `${printable(summary)}\n`,
     list([...titles, 'Operator', 'Path'], rowsOf(overlay), ([id, figures]) => {
       const { operator, path } = identify(document, id);
-      return [...cellsOf(figures), operator, path];
+      return [...cellsOf(order.map((index) => figures[index])), operator, path];
     }),
     list([...amountTitles, 'Unmatched', ''], unmatched, ({ name, detail, amount }) => [
       ...cellsOf([amount ?? undefined]).slice(0, amountTitles.length),

@@ -1,6 +1,6 @@
 import type { ElementRef } from './element';
 import type { Job } from './job';
-import type { MeasureId, MeasureTag } from './measures-api';
+import type { Aggregation, MeasureId, MeasureTag } from './measures-api';
 import type { OperatorKind } from './operator-kind';
 import type { Picture } from './picture/picture';
 import type { View } from './picture/view';
@@ -229,6 +229,8 @@ export type AttachmentKind = 'overlay' | 'supported';
 export interface Attachment {
   readonly file: string;
   readonly kind?: AttachmentKind;
+  /** For a table: what the user chose in place of the guesses, by the column's title. */
+  readonly aggregations?: Readonly<Record<string, Aggregation>>;
 }
 
 export interface Attached extends Notice {

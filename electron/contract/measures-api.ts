@@ -7,6 +7,13 @@ export type MeasureId = string;
 
 export const COST_MEASURES = ['parameters', 'weightBytes', 'macs', 'activationBytes'] as const;
 
+/** How the amounts of several operations make one, and which end of the scale is bad. */
+export interface Aggregation {
+  /** `worst` is for what does not add up, such as an error. */
+  readonly combine: 'sum' | 'worst';
+  readonly worst: 'high' | 'low';
+}
+
 export interface MeasureChoice {
   readonly id: MeasureId;
   readonly title: string;

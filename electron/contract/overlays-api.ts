@@ -1,5 +1,5 @@
 import type { Entry, Page, Range } from './document-api';
-import type { MeasureChoice } from './measures-api';
+import type { Aggregation, MeasureChoice } from './measures-api';
 
 /** A file of measurements that is laid over a model. */
 export interface OverlayFacts {
@@ -8,10 +8,13 @@ export interface OverlayFacts {
   /** How much of it matched. */
   readonly summary: string;
   readonly isPoorMatch: boolean;
-  /** With the whole model's figure, for one that is an amount. */
+  /** Its aggregations are guesses, which the user can switch. */
+  readonly isTable: boolean;
+  /** The one to rank by comes first. An amount has the whole model's figure. */
   readonly measures: readonly (MeasureChoice & {
     readonly total?: string;
     readonly note?: string;
+    readonly aggregation?: Aggregation;
   })[];
   readonly unmatched: number;
   readonly deviceChanges: number;

@@ -2,6 +2,7 @@ import {
   amountOf,
   categoriesOf,
   describeAmount,
+  severityOf,
   type Amounts,
   type Categories,
   type Measure,
@@ -75,29 +76,31 @@ function byAmount(
   const closed = amounts.flatMap((amount, box) =>
     boxes.fold[box] === Fold.open ? [] : (amount ?? []),
   );
-  const ends = stepEnds(closed, measure.combine === 'max');
+  const ends = stepEnds(closed, measure);
+  const bounds = ends.map((end) => severityOf(measure, end));
   const looks = amounts.map((amount): Look => {
     if (amount === undefined) return PLAIN;
-    const shade = ends.findLastIndex((_, step) => step === 0 || amount > ends[step - 1]);
+    const severity = severityOf(measure, amount);
+    const isWorst = bounds.length === 0 ? severity > 0 : severity >= bounds[SCALE_STEPS - 1];
     return {
-      shade: amount >= ends[SCALE_STEPS - 1] ? SCALE_STEPS - 1 : shade,
+      shade: isWorst ? SCALE_STEPS - 1 : bounds.filter((bound) => severity > bound).length,
       figure: describeAmount(measure, amount),
     };
   });
   return { legend: { kind: 'scale', labels: ends.map(measure.format) }, looks };
 }
 
-/** Sums differ by orders of magnitude. Other amounts may be close together, or negative. */
-function stepEnds(amounts: readonly number[], areEven: boolean): number[] {
+/** From good to bad. Sums differ by orders of magnitude; other amounts may be close, or negative. */
+function stepEnds(amounts: readonly number[], { combine, worst }: Amounts): number[] {
   const finite = amounts.filter(Number.isFinite);
   if (finite.length === 0) return [];
   const least = finite.reduce((a, b) => Math.min(a, b));
   const most = finite.reduce((a, b) => Math.max(a, b));
   return Array.from({ length: SCALE_STEPS }, (_, step) => {
-    const fromTop = SCALE_STEPS - 1 - step;
-    return areEven
-      ? most - ((most - least) * fromTop) / SCALE_STEPS
-      : most / STEP_FACTOR ** fromTop;
+    const fromWorst = SCALE_STEPS - 1 - step;
+    const distance = ((most - least) * fromWorst) / SCALE_STEPS;
+    if (worst === 'low') return least + distance;
+    return combine === 'worst' ? most - distance : most / STEP_FACTOR ** fromWorst;
   });
 }
 

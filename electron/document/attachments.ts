@@ -20,16 +20,17 @@ const LONGEST_LIST = 1 << 20;
  * is for opening. Throws an `InputError` that names the file and the cause.
  */
 export function* attach(
-  { file, kind }: Attachment,
+  attachment: Attachment,
   paths: Paths,
   answers: Answers,
 ): Job<Attached | null> {
+  const { file, kind } = attachment;
   try {
     if (kind === 'supported') return answers.useSupported(supportedListIn(file));
     if (!kind && (!fs.statSync(file, { throwIfNoEntry: false })?.isFile() || isModel(file)))
       return null;
 
-    const attached = (yield* answers.overlays.load(file)) ?? paths.attach(file);
+    const attached = (yield* answers.overlays.load(attachment)) ?? paths.attach(file);
     if (attached || !kind) return attached ?? guessSupported(file, paths, answers);
     throw new InputError('it is no profile, compute plan or table of names with values');
   } catch (error) {

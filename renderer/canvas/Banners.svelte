@@ -35,7 +35,7 @@
     </div>
   {/if}
   {#if legend}
-    <Legend {legend} onclose={() => session.stage.colourBy(undefined)} />
+    <Legend {legend} {session} />
   {/if}
 </div>
 

@@ -3,16 +3,24 @@
   import { printable } from '$contract/wording';
   import { appearance } from '../app/appearance.svelte';
   import IconButton from '../controls/IconButton.svelte';
+  import type { Session } from '../session/session.svelte';
+  import AggregationChoice from './AggregationChoice.svelte';
 
-  const { legend, onclose }: { legend: Legend; onclose(): void } = $props();
+  const { legend, session }: { legend: Legend; session: Session } = $props();
 
+  const { stage, attachments } = $derived(session);
+  const isShown = ({ id }: { id: string }): boolean => id === stage.colouring;
+  const table = $derived(
+    attachments.overlays.find(({ isTable, measures }) => isTable && measures.some(isShown)),
+  );
+  const column = $derived(table?.measures.find(isShown));
   const colours = $derived(appearance.palette.shades[legend.kind]);
 </script>
 
 <section aria-label="Legend">
   <header>
     <h2 class="ellipsis">{printable(legend.title)}</h2>
-    <IconButton icon="close" label="Colour by Kind" onclick={onclose} />
+    <IconButton icon="close" label="Colour by Kind" onclick={() => stage.colourBy(undefined)} />
   </header>
   <ul class={legend.kind}>
     {#each legend.labels as label, shade (shade)}
@@ -21,7 +29,14 @@
       <p>Nothing in this picture has any.</p>
     {/each}
   </ul>
-  {#if legend.note}<p>{legend.note}</p>{/if}
+  {#if table && column?.aggregation}
+    <AggregationChoice
+      aggregation={column.aggregation}
+      onchange={(aggregation) => attachments.aggregate(table, column.title, aggregation)}
+    />
+  {:else if legend.note}
+    <p>{legend.note}</p>
+  {/if}
 </section>
 
 <style>

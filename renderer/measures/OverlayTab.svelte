@@ -41,7 +41,7 @@
   let breakdown = $state<Breakdown>('operations');
   let sorting: Sorting<string> = $derived.by(() => {
     const amount = measures.find(({ total }) => total !== undefined);
-    return { column: amount?.id ?? 'name', isDescending: amount !== undefined };
+    return { column: amount?.id ?? 'name', isDescending: amount?.aggregation?.worst === 'high' };
   });
 
   function colourBy(id: string): void {

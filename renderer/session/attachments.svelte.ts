@@ -1,4 +1,5 @@
 import type { Attached, Attachment } from '$contract/document-api';
+import type { Aggregation, MeasureId } from '$contract/measures-api';
 import type { OverlayFacts } from '$contract/overlays-api';
 import { asSentence } from '$contract/wording';
 import type { RemoteDocument } from '../app/bridge';
@@ -16,7 +17,7 @@ export class Attachments {
   constructor(private readonly session: Session) {}
 
   /** False for a dropped file that is none of those. */
-  async add(attachment: Attachment): Promise<boolean> {
+  async add(attachment: Attachment, colouring?: MeasureId): Promise<boolean> {
     const { session, loading } = this;
     const attached = await loading.follow(session.document.attach(attachment));
     if (loading.state.phase === 'failed') notices.warn(asSentence(loading.state.cause));
@@ -28,11 +29,18 @@ export class Attachments {
     else notices.show(attached);
     await Promise.all([
       this.catchUp(),
-      session.stage.colourBy(attached.measure ?? session.stage.colouring),
+      session.stage.colourBy(colouring ?? attached.measure ?? session.stage.colouring),
     ]);
     const bearsOnChecks = !attached.isOverlay && !session.isComparison;
     await (bearsOnChecks ? session.analysis.check() : session.refreshDetails());
     return true;
+  }
+
+  /** Reads a table again, with this in place of what was guessed of one of its columns. */
+  async aggregate({ file }: OverlayFacts, title: string, aggregation: Aggregation): Promise<void> {
+    const earlier = this.all.find((each) => each.file === file)?.aggregations;
+    const aggregations = { ...earlier, [title]: aggregation };
+    await this.add({ file, kind: 'overlay', aggregations }, this.session.stage.colouring);
   }
 
   async remove({ file, measures }: OverlayFacts): Promise<void> {

@@ -21,18 +21,30 @@ function files() {
 describe('netloupe profile', () => {
   it('lists the slowest operations', () => {
     const { stdout } = netloupe('profile', ...files(), '--top', '1');
-    expect(stdout).toMatch(/25 µs +63% +CPU +Tanh +main \/ tanh\nand 1 more/);
+    expect(stdout).toMatch(/25 µs +63% +Tanh +CPU +Tanh +main \/ tanh\nand 1 more/);
   });
 
   it('prints JSON', () => {
     expect(netloupeJson('profile', ...files())).toMatchObject({
       totalMicroseconds: 40,
       operations: [
-        { name: 'tanh', microseconds: 25 },
+        { name: 'tanh', microseconds: 25, medianMicroseconds: 25, kernel: 'Tanh' },
         { name: '=relu', microseconds: 10 },
       ],
       unmatched: [{ name: 'Gelu', microseconds: 5 }],
     });
+  });
+
+  it('lists the worst first, and takes the choice of what is bad', () => {
+    const [model] = files();
+    const ranking = (table, ...flags) => {
+      const report = netloupeJson('profile', model, scratchFile('a.csv', table), ...flags);
+      return [...report.operations.map(({ name }) => name), report.measures[0].total];
+    };
+    expect(ranking('name,absmax\n=relu,872\ntanh,nan')).toEqual(['tanh', '=relu', 'NaN']);
+    const ratios = 'name,snr\n=relu,31\ntanh,7';
+    expect(ranking(ratios)).toEqual(['tanh', '=relu', 7]);
+    expect(ranking(ratios, '--worst', 'high', '--combine', 'sum')).toEqual(['=relu', 'tanh', 38]);
   });
 
   it('saves names as text, in a table that it reads again', () => {

@@ -15,7 +15,10 @@ export const kernel = (name: string, operator: string, microseconds: number, mor
   ...more,
 });
 
-/** A profile as ONNX Runtime writes it: an event on each line, in the order in which they end. */
+/**
+ * A profile as ONNX Runtime writes it: an event on each line, in the order in which they end.
+ * `kernels` may be a function of the run's number.
+ */
 export function profileText(kernels, runs = 1) {
   const events = [];
   const add = (cat, name, ts, dur, args = {}) =>
@@ -36,7 +39,7 @@ export function profileText(kernels, runs = 1) {
 
   add('Session', 'session_initialization', 0, 10);
   for (let run = 0, start = 10; run < runs; run++) {
-    const end = execute(kernels, start);
+    const end = execute(Array.isArray(kernels) ? kernels : kernels(run), start);
     add('Session', 'model_run', start, end - start);
     start = end;
   }
@@ -47,7 +50,7 @@ export function profileText(kernels, runs = 1) {
 export function overlayOf(model, content, fileName = 'dropped', decimalMark = undefined) {
   const isRaw = typeof content === 'string' || Buffer.isBuffer(content);
   const file = bufferSource(Buffer.from(isRaw ? content : JSON.stringify(content)));
-  return finish(readOverlay(file, fileName, new Structure(model), decimalMark));
+  return finish(readOverlay(file, fileName, new Structure(model), { decimalMark }));
 }
 
 /** What a measure says of each operation that it covers, by the operation's name. */

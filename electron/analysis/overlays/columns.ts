@@ -1,22 +1,18 @@
 // From what a file says of single operations to measures.
 import { NONE, innerGraphs, type GraphId, type Model, type OperationId } from '../../model/model';
-import type { Amounts, Categories, Measure } from '../measure';
+import { aggregate, severityOf, type Amounts, type Categories, type Measure } from '../measure';
 import type { Figure, Overlay, Unmatched } from './result';
 
-type AmountsStyle = Omit<Amounts, 'kind' | 'byOperation' | 'own' | 'total'>;
+type AmountsStyle = Omit<Amounts, 'kind' | 'byOperation' | 'nans' | 'own' | 'total'>;
 
 const MOST_LABELS = 4;
-const COMBINERS = { sum: (a: number, b: number) => a + b, max: Math.max };
 
 /** A number for some of the operations. Several for one operation are combined as a group's are. */
 export class AmountColumn {
   readonly own = new Map<OperationId, number>();
-  private readonly combine: (a: number, b: number) => number;
   private total: number | undefined;
 
-  constructor(readonly style: AmountsStyle) {
-    this.combine = COMBINERS[style.combine ?? 'sum'];
-  }
+  constructor(readonly style: AmountsStyle) {}
 
   /** An amount of `NONE` counts towards the total only. */
   add(id: OperationId, amount: number): void {
@@ -25,7 +21,8 @@ export class AmountColumn {
   }
 
   shareOf(amount: number): number | null {
-    return this.total && this.style.combine !== 'max' ? amount / this.total : null;
+    const { total, style } = this;
+    return total && Number.isFinite(total) && style.combine !== 'worst' ? amount / total : null;
   }
 
   toMeasure(model: Model): Amounts {
@@ -44,18 +41,19 @@ export class AmountColumn {
       byGraph.set(graph, amount);
       return amount;
     };
-    const absent = this.style.combine === 'max' ? NaN : 0;
+    const amounts = model.operations.map(({ id }) => ofOperation(id));
     return {
       kind: 'amounts',
       ...this.style,
-      byOperation: Float64Array.from(model.operations, ({ id }) => ofOperation(id) ?? absent),
+      byOperation: Float64Array.from(amounts, (amount) => amount ?? NaN),
+      nans: new Set([...amounts.keys()].filter((id) => Number.isNaN(amounts[id]))),
       own: this.own,
       total: this.total ?? 0,
     };
   }
 
   private join(a: number | undefined, b: number | undefined): number | undefined {
-    return a === undefined || b === undefined ? (a ?? b) : this.combine(a, b);
+    return a === undefined || b === undefined ? (a ?? b) : aggregate(this.style, a, b);
   }
 }
 
@@ -87,7 +85,8 @@ export type Column = AmountColumn | LabelColumn;
 export function measuresOf(
   columns: readonly Column[],
   model: Model,
-): Pick<Overlay, 'measures' | 'figures'> {
+  mostUsefulFirst = columns,
+): Pick<Overlay, 'measures' | 'order' | 'figures'> {
   const figures = new Map<OperationId, Figure[]>();
   for (const id of new Set(columns.flatMap(({ own }) => [...own.keys()]))) {
     figures.set(
@@ -95,15 +94,19 @@ export function measuresOf(
       columns.map(({ own }) => own.get(id)),
     );
   }
-  return { measures: columns.map((column): Measure => column.toMeasure(model)), figures };
+  return {
+    measures: columns.map((column): Measure => column.toMeasure(model)),
+    order: mostUsefulFirst.map((column) => columns.indexOf(column)),
+    figures,
+  };
 }
 
-/** With their shares of the first measure, the largest first. */
-export function ranked(unmatched: readonly Omit<Unmatched, 'share'>[], first: Column): Unmatched[] {
-  const shareOf = (amount: number | null): number | null =>
-    amount !== null && first instanceof AmountColumn ? first.shareOf(amount) : null;
-  const rank = ({ amount }: Unmatched): number => amount ?? -Number.MAX_VALUE;
+/** With their shares of the column that ranks them, the worst first. */
+export function ranked(unmatched: readonly Omit<Unmatched, 'share'>[], by: Column): Unmatched[] {
+  if (by instanceof LabelColumn) return unmatched.map((each) => ({ ...each, share: null }));
+  const rank = ({ amount }: Unmatched): number =>
+    amount === null ? -Infinity : severityOf(by.style, amount);
   return unmatched
-    .map((each) => ({ ...each, share: shareOf(each.amount) }))
-    .sort((a, b) => rank(b) - rank(a));
+    .map((each) => ({ ...each, share: each.amount === null ? null : by.shareOf(each.amount) }))
+    .sort((a, b) => rank(b) - rank(a) || 0);
 }

@@ -1,7 +1,6 @@
 // Measurements from a file, laid on a model's operations.
 import type { ByteSource } from '../../io/byte-source';
 import { textPrefixOf } from '../../io/utf8-source';
-import type { DecimalMark } from '../../io/written-number';
 import type { Job } from '../../model/job';
 import type { Structure } from '../../model/structure';
 import { Locator } from './locator';
@@ -9,6 +8,7 @@ import { isPlan, readPlan } from './plan';
 import { isProfile } from './profile/kernels';
 import { readProfile } from './profile/profile';
 import type { Overlay } from './result';
+import type { TableOptions } from './table/grid';
 import { gridOf, isTable } from './table/recognise';
 import { readTable } from './table/table';
 
@@ -16,15 +16,12 @@ export type { DeviceChange, Overlay, Unmatched } from './result';
 
 const TELLING_BYTES = 1 << 16;
 
-/**
- * Undefined if the file is no overlay, which its start decides. A broken one is an `InputError`.
- * `decimalMark` settles numbers such as “1,234” in a table.
- */
+/** Undefined if the file is no overlay, which its start decides. A broken one is an `InputError`. */
 export function* readOverlay(
   file: ByteSource,
   fileName: string,
   structure: Structure,
-  decimalMark?: DecimalMark,
+  options: TableOptions = {},
 ): Job<Overlay | undefined> {
   const start = textPrefixOf(file, TELLING_BYTES);
   if (!start) return undefined;
@@ -34,5 +31,5 @@ export function* readOverlay(
   if (isPlan(start)) return yield* readPlan(file, fileName, locator);
   if (!isTable(start, file.size <= TELLING_BYTES, fileName, locator)) return undefined;
   const grid = gridOf(file, fileName, locator);
-  return yield* readTable({ ...grid, decimalMark }, fileName, locator);
+  return yield* readTable({ ...grid, ...options }, fileName, locator);
 }

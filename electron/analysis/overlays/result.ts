@@ -6,10 +6,12 @@ export interface Unmatched {
   readonly name: string;
   /** What it is, or why it was not matched. */
   readonly detail: string;
-  /** In the unit of the first measure. */
+  /** Of the measure that ranks. */
   readonly amount: number | null;
   /** Of that measure's total, from 0 to 1. */
   readonly share: number | null;
+  /** By measure, where the first is not the one that ranks. */
+  readonly figures?: readonly Figure[];
 }
 
 /** A place where data passes from one device or provider to another. */
@@ -22,13 +24,14 @@ export interface DeviceChange {
 
 export interface Overlay {
   readonly kind: 'profile' | 'plan' | 'table';
-  /** The most useful first. */
   readonly measures: readonly Measure[];
+  /** The indexes of the measures, the most useful first. That one ranks the operations. */
+  readonly order: readonly number[];
   /** How much of the file matched, in a sentence or two. */
   readonly summary: string;
   /** So little did that it is probably about another model. */
   readonly isPoorMatch: boolean;
-  /** The largest first. */
+  /** The worst first. */
   readonly unmatched: readonly Unmatched[];
   readonly deviceChanges: readonly DeviceChange[];
   /** What the file says of each operation alone, without the graphs that it runs; by measure. */

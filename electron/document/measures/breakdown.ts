@@ -1,5 +1,11 @@
 import { isListed, operationsWithin } from '../../analysis/census';
-import { amountOf, categoriesOf, hasOwnFigure, withoutSubgraphs } from '../../analysis/measure';
+import {
+  amountOf,
+  categoriesOf,
+  hasOwnFigure,
+  severityOf,
+  withoutSubgraphs,
+} from '../../analysis/measure';
 import type { Measure } from '../../analysis/measure';
 import type { Entry, Page, Range } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
@@ -84,7 +90,10 @@ export class Breakdowns {
       sortedMeasure ? this.keyOf(sortedMeasure, ids) : name;
     const largest = measures.map((measure) =>
       measure?.kind === 'amounts'
-        ? telling.reduce((most, { ids }) => Math.max(most, amountOf(measure, ids) ?? 0), 0)
+        ? telling
+            .map(({ ids }) => amountOf(measure, ids) ?? 0)
+            .filter(Number.isFinite)
+            .reduce((most, amount) => Math.max(most, amount), 0)
         : 0,
     );
     const parts = sortedBy(telling, keyOf, sorting.isDescending);
@@ -92,8 +101,11 @@ export class Breakdowns {
   }
 
   private keyOf(measure: Measure | undefined, ids: readonly OperationId[]): number | string | null {
-    if (measure?.kind === 'amounts') return amountOf(measure, ids) ?? null;
-    return this.figureOf(measure, ids, 0).text || null;
+    if (measure?.kind !== 'amounts') return this.figureOf(measure, ids, 0).text || null;
+    const amount = amountOf(measure, ids);
+    if (amount === undefined) return null;
+    // NaN and the infinities sort to the end that is bad.
+    return severityOf(measure, amount) * (measure.worst === 'low' ? -1 : 1);
   }
 
   private figureOf(
@@ -104,7 +116,10 @@ export class Breakdowns {
     if (measure?.kind === 'amounts') {
       const amount = amountOf(measure, ids);
       if (amount === undefined) return { text: '', share: 0 };
-      return { text: measure.format(amount), share: amount > 0 ? amount / largest : 0 };
+      return {
+        text: measure.format(amount),
+        share: amount > 0 ? Math.min(amount / largest, 1) : 0,
+      };
     }
     const tally = measure ? categoriesOf(measure, ids, this.model) : [];
     const texts = tally.map(

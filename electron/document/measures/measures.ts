@@ -97,8 +97,8 @@ export class Measures {
         return { label: ofCount, value: formatCount(count) };
       });
     }
-    const amount = isModel ? measure.total || undefined : amountOf(measure, ids);
-    if (amount === undefined) return [];
+    const amount = isModel ? measure.total : amountOf(measure, ids);
+    if (amount === undefined || (amount === 0 && measure.combine !== 'worst')) return [];
     return [{ label, value: isModel ? measure.format(amount) : describeAmount(measure, amount) }];
   }
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { Amounts } from '../../analysis/measure';
+import type { Amounts, Measure } from '../../analysis/measure';
 import { readOverlay, type Overlay } from '../../analysis/overlays/overlay';
-import type { Attached, Page, Range } from '../../contract/document-api';
+import type { Attached, Attachment, Page, Range } from '../../contract/document-api';
 import type { Job } from '../../contract/job';
 import type { DeviceChangeRow, OverlayFacts, UnmatchedRow } from '../../contract/overlays-api';
 import { formatShare, printable } from '../../contract/wording';
@@ -21,13 +21,15 @@ export class Overlays {
   ) {}
 
   /** Null if the file is no overlay. Throws an `InputError` for a broken one. */
-  *load(file: string): Job<Attached | null> {
+  *load({ file, aggregations = {} }: Attachment): Job<Attached | null> {
     const name = path.basename(file);
-    const overlay = yield* readOverlay(new FileSource(file), name, this.structure);
+    const overlay = yield* readOverlay(new FileSource(file), name, this.structure, {
+      aggregationOf: (title) => aggregations[printable(title)],
+    });
     if (!overlay) return null;
 
     this.loaded.set(file, overlay);
-    const measures = Object.fromEntries(overlay.measures.map((each, i) => [idOf(file, i), each]));
+    const measures = Object.fromEntries(measuresOf(file, overlay));
     const arrivals = new Map(overlay.deviceChanges.map(({ to, fromDevice }) => [to, fromDevice]));
     this.measures.set(file, { title: printable(name), measures, arrivals });
     return {
@@ -49,11 +51,15 @@ export class Overlays {
       name: printable(path.basename(file)),
       summary: printable(overlay.summary),
       isPoorMatch: overlay.isPoorMatch,
-      measures: overlay.measures.map((measure, i) => ({
-        id: idOf(file, i),
+      isTable: overlay.kind === 'table',
+      measures: measuresOf(file, overlay).map(([id, measure]) => ({
+        id,
         title: printable(measure.title),
         note: measure.note,
-        total: measure.kind === 'amounts' ? describeTotal(measure) : undefined,
+        ...(measure.kind === 'amounts' && {
+          total: describeTotal(measure),
+          aggregation: { combine: measure.combine ?? 'sum', worst: measure.worst ?? 'high' },
+        }),
       })),
       unmatched: overlay.unmatched.length,
       deviceChanges: overlay.deviceChanges.length,
@@ -61,7 +67,8 @@ export class Overlays {
   }
 
   unmatched(file: string, range: Range): Page<UnmatchedRow> {
-    const { unmatched = [], measures: [first] = [] } = this.loaded.get(file) ?? {};
+    const { unmatched = [], measures = [], order = [] } = this.loaded.get(file) ?? {};
+    const first = measures.at(order[0]);
     return pageOf(unmatched, range, ({ name, detail, amount, share }) => {
       const figures = [
         amount !== null && first?.kind === 'amounts' && first.format(amount),
@@ -85,11 +92,11 @@ export class Overlays {
   }
 }
 
-function idOf(file: string, index: number): string {
-  return `${index} ${file}`;
+function measuresOf(file: string, { measures, order }: Overlay): [id: string, Measure][] {
+  return order.map((index) => [`${index} ${file}`, measures[index]]);
 }
 
-function describeTotal({ total, format, combine }: Amounts): string {
-  if (Number.isNaN(total)) return '';
-  return combine === 'max' ? `≤ ${format(total)}` : format(total);
+function describeTotal({ total, format, combine, worst }: Amounts): string {
+  if (combine !== 'worst' || !Number.isFinite(total)) return format(total);
+  return `${worst === 'low' ? 'min' : 'max'} ${format(total)}`;
 }

@@ -22,12 +22,39 @@ describe('an ONNX Runtime profile', () => {
     expect(painted(model, overlay)).toEqual({ conv: 90, relu: 30 });
     expect(painted(model, overlay, 'Time per run')).toEqual({ conv: 30, relu: 10 });
     expect(painted(model, overlay, 'Provider')).toEqual({ conv: 'CPU', relu: 'CPU' });
-    expect(overlay.unmatched).toEqual([
-      { name: 'BiasGelu', detail: 'BiasGelu on CPU', amount: 30, share: 0.2 },
+    expect(overlay.unmatched).toMatchObject([
+      { name: 'BiasGelu', detail: 'BiasGelu on CPU', amount: 10, share: 0.2 },
     ]);
     expect(overlay.summary).toBe(
       '2 of 3 kernels matched, with 80% of the 150 µs in 3 runs together.',
     );
+  });
+
+  it('ranks by the median run, so that one stall makes no hot spot', () => {
+    const stalls = [21, 22, 6404, 23, 22];
+    const overlay = read(
+      (run) => [kernel('conv', 'Conv', 30), kernel('relu', 'Relu', stalls[run])],
+      5,
+    );
+    const { title } = overlay.measures[overlay.order[0]];
+    expect(painted(model, overlay, title)).toEqual({ conv: 30, relu: 22 });
+  });
+
+  it('takes the median of what all kernels of an operation took in each run', () => {
+    const [first, second] = [
+      [1, 9, 2],
+      [9, 1, 2],
+    ];
+    const kernels = (run) => [
+      kernel('conv', 'Conv', first[run]),
+      kernel('conv_token_1', 'Conv', second[run]),
+    ];
+    expect(painted(model, read(kernels, 3), 'Median time')).toEqual({ conv: 10 });
+  });
+
+  it('names the kernel that ran', () => {
+    const overlay = read([kernel('fused gemm', 'FusedGemm', 5), kernel('a_nchwc', 'Conv', 5)]);
+    expect(painted(model, overlay, 'Kernel')).toEqual({ gemm: 'FusedGemm', conv: 'Conv (NCHWc)' });
   });
 
   it.each([
@@ -49,7 +76,7 @@ describe('an ONNX Runtime profile', () => {
     ['Memcpy', 'MemcpyToHost', 'MemcpyToHost on CPU: copies data between devices'],
   ])('does not guess at %s (%s)', (name, operator, detail) => {
     const overlay = read([kernel(name, operator, 5)]);
-    expect(overlay.unmatched).toEqual([{ name, detail, amount: 5, share: 1 }]);
+    expect(overlay.unmatched).toMatchObject([{ name, detail, amount: 5, share: 1 }]);
     expect(overlay.isPoorMatch).toBe(true);
   });
 
@@ -66,7 +93,7 @@ describe('an ONNX Runtime profile', () => {
     const [time] = overlayOf(looping, text).measures;
     const main = looping.graphs[looping.mainGraph].operations;
     const body = looping.graphs.find(({ owner }) => owner >= 0).operations;
-    expect(main.map((id) => time.byOperation[id])).toEqual([0, 14, 200]);
+    expect(main.map((id) => time.byOperation[id])).toEqual([NaN, 14, 200]);
     expect([amountOf(time, body), time.total]).toEqual([120, 214]);
   });
 
@@ -123,7 +150,7 @@ describeCorpus('real profiles', () => {
   it.each(['resnet', 'bert', 'mobilenet'])('accounts for all the time of %s', (name) => {
     const { real, overlay } = open(name);
     const matched = amountOf(overlay.measures[0], real.graphs[real.mainGraph].operations);
-    const total = overlay.unmatched.reduce((sum, { amount }) => sum + amount, matched);
+    const total = overlay.unmatched.reduce((sum, { figures }) => sum + figures[0], matched);
     expect(total).toBe(corpusJson('onnx-analysis/profile', `${name}.totals.json`).kernel_us);
     expect(overlay.isPoorMatch).toBe(false);
   });

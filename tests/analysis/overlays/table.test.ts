@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { amountOf } from '../../../electron/analysis/measure';
 import { corpusPath, describeCorpus } from '../../support/corpus';
 import { onnxModel } from '../../support/onnx';
 import { overlayOf, painted } from '../../support/overlays';
@@ -90,13 +91,42 @@ describe("the user's table", () => {
   });
 
   it.each([
-    ['mean time', '1', '2', 'sum'],
-    ['part', '40%', '60 %', 'sum'],
-    ['zeros', '40%', '90%', 'max'],
-    ['max_abs_error', '1', '2', 'max'],
-    ['change', '−1', '2', 'max'],
-  ])('combines “%s” of %s and %s by %s', (heading, first, second, combine) => {
-    expect(read(`name,${heading}\nconv,${first}\nAdd,${second}`).measures[0].combine).toBe(combine);
+    ['mean time', '1', '2', 3],
+    ['part', '40%', '60 %', 100],
+    ['zeros', '40%', '90%', 90],
+    ['max_abs_error', '1', '2', 2],
+    ['change', '−1', '2', 2],
+    ['absmax', '1', '2', 2],
+    ['amax', '1', '2', 2],
+    ['min', '1', '2', 1],
+    ['SQNR (dB)', '31', '7', 7],
+    ['psnr', '31', 'inf', 31],
+    ['cosineSimilarity', '0.9', '0.99', 0.9],
+    ['cosine distance', '0.1', '0.01', 0.1],
+    ['SNR drop', '3', '14', 14],
+  ])('gives a group of “%s” %s and %s the figure %s', (heading, first, second, figure) => {
+    const [measure] = read(`name,${heading}\nconv,${first}\nAdd,${second}`).measures;
+    expect([amountOf(measure, [0, 1, 2, 3]), measure.total]).toEqual([figure, figure]);
+  });
+
+  it.each([
+    ['inf', Infinity],
+    ['-Infinity', -Infinity],
+    ['1.#INF', Infinity],
+    ['NaN', NaN],
+    ['-nan(ind)', NaN],
+  ])('takes %s for worse than any number', (cell, figure) => {
+    const [measure] = read(`name,absmax\nconv,872\nAdd,${cell}\nb,0.9`).measures;
+    expect([amountOf(measure, [0, 1, 2, 3]), amountOf(measure, [0, 1])]).toEqual([figure, 872]);
+  });
+
+  it('keeps a column that has no finite number', () => {
+    expect(read('{"conv": NaN, "Add": Infinity}').figures).toEqual(
+      new Map([
+        [0, [NaN]],
+        [3, [Infinity]],
+      ]),
+    );
   });
 
   it('tells 0 from no amount where a group shows its largest', () => {
@@ -116,8 +146,8 @@ describe("the user's table", () => {
   });
 
   it('does not pass over what is no number, or in another unit', () => {
-    expect(read('name,n\nconv,1\nAdd,2\nb,inf').summary).toContain(
-      '1 cell without a finite number, such as “inf”',
+    expect(read('name,n\nconv,1\nAdd,2\nb,big').summary).toContain(
+      '1 cell without a number, such as “big”',
     );
     expect(() => read('name,n\nconv,1 ms\nAdd,2 MB')).toThrow('“2 MB” in row 3');
     expect(read('name,n\nconv,1\n,2').summary).toContain('1 row without a name');
@@ -155,13 +185,13 @@ describe("the user's table", () => {
   });
 });
 
-const RECORDED_ANSWERS = /expected|sources|first-picture|onnx-analysis/;
+const NO_MODELS = /expected|sources|first-picture|onnx-analysis|\.csv$|_prof\.json$/;
 
 describeCorpus('the files of models', () => {
   it('are never taken for overlays', () => {
     const files = fs
       .readdirSync(corpusPath(), { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile() && !RECORDED_ANSWERS.test(entry.parentPath + entry.name))
+      .filter((entry) => entry.isFile() && !NO_MODELS.test(entry.parentPath + entry.name))
       .map((entry) => path.join(entry.parentPath, entry.name))
       .filter((file) => fs.statSync(file).size < 5e6);
     expect(files.length).toBeGreaterThan(50);

@@ -14,6 +14,8 @@ export interface Kernel {
   readonly index: number;
   /** Over all its executions, with those of the kernels inside it. */
   microseconds: number;
+  /** The same for each run in which it ran. */
+  readonly byRun: Map<number, number>;
   /** What ran in its branches or its body. */
   inner: Kernels | undefined;
 }
@@ -29,6 +31,8 @@ export interface Trace {
 interface Execution {
   readonly kernel: Kernel;
   readonly start: number;
+  /** How many runs had ended before it did. */
+  readonly run: number;
 }
 
 const ENDING = '_kernel_time';
@@ -49,8 +53,11 @@ export function* readTrace(file: ByteSource, fileName: string): Job<Trace> {
   const kernels: Kernels = new Map();
   // An event is written when it ends, so a loop's comes after those of its body.
   const unclaimed = new Map<unknown, Execution[]>();
-  const settle = (thread: unknown): void => {
-    for (const { kernel } of unclaimed.get(thread) ?? []) merge(kernels, kernel);
+  // Runs in several threads overlap, so a thread's own run claims its kernels. A worker of the
+  // parallel executor has no run of its own.
+  const settle = (thread: unknown, ownRun?: number): void => {
+    for (const { kernel, run } of unclaimed.get(thread) ?? [])
+      merge(kernels, kernel, ownRun ?? run);
     unclaimed.delete(thread);
   };
 
@@ -58,10 +65,9 @@ export function* readTrace(file: ByteSource, fileName: string): Job<Trace> {
   const { isCutOff } = yield* eachInJsonList(text, opening.length - 1, fileName, (item) => {
     const event = asObject(item);
     if (event.cat === 'Session' && event.name === 'model_run') {
-      runs++;
-      settle(event.tid);
+      settle(event.tid, runs++);
     } else if (event.cat === 'Node' && asString(event.name).endsWith(ENDING)) {
-      const execution = executionOf(event, fileName);
+      const execution = executionOf(event, runs, fileName);
       const earlier = unclaimed.get(event.tid) ?? [];
       if (RUNS_GRAPHS.test(execution.kernel.operator)) claimInner(execution, earlier);
       earlier.push(execution);
@@ -72,7 +78,7 @@ export function* readTrace(file: ByteSource, fileName: string): Job<Trace> {
   return { kernels, runs, isCutOff };
 }
 
-function executionOf(event: JsonObject, fileName: string): Execution {
+function executionOf(event: JsonObject, run: number, fileName: string): Execution {
   const name = asString(event.name).slice(0, -ENDING.length);
   const { dur: microseconds, ts } = event;
   if (typeof microseconds !== 'number' || microseconds < 0 || microseconds === Infinity) {
@@ -85,9 +91,10 @@ function executionOf(event: JsonObject, fileName: string): Execution {
     provider: asString(args.provider).replace(/ExecutionProvider$/, ''),
     index: Number(args.node_index),
     microseconds,
+    byRun: new Map(),
     inner: undefined,
   };
-  return { kernel, start: Number(ts) };
+  return { kernel, start: Number(ts), run };
 }
 
 function claimInner({ kernel, start }: Execution, earlier: Execution[]): void {
@@ -98,13 +105,12 @@ function claimInner({ kernel, start }: Execution, earlier: Execution[]): void {
   for (const inner of earlier.splice(first)) merge((kernel.inner ??= new Map()), inner.kernel);
 }
 
-function merge(kernels: Kernels, kernel: Kernel): void {
+/** `run` is undefined while the kernel is only gathered under the one that runs it. */
+function merge(kernels: Kernels, kernel: Kernel, run?: number): void {
   const key = `${kernel.index} ${kernel.operator} ${kernel.provider} ${kernel.name}`;
-  const known = kernels.get(key);
-  if (!known) {
-    kernels.set(key, kernel);
-    return;
-  }
+  let known = kernels.get(key);
+  if (!known) kernels.set(key, (known = { ...kernel, microseconds: 0, inner: undefined }));
   known.microseconds += kernel.microseconds;
-  for (const inner of kernel.inner?.values() ?? []) merge((known.inner ??= new Map()), inner);
+  if (run !== undefined) known.byRun.set(run, (known.byRun.get(run) ?? 0) + kernel.microseconds);
+  for (const inner of kernel.inner?.values() ?? []) merge((known.inner ??= new Map()), inner, run);
 }

@@ -2,7 +2,13 @@ import { counted, formatCount, formatShare } from '../../../contract/wording';
 import type { ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
 import { partOf, type Job } from '../../../model/job';
-import { NONE, type GraphId, type Model, type Operation } from '../../../model/model';
+import {
+  NONE,
+  type GraphId,
+  type Model,
+  type Operation,
+  type OperationId,
+} from '../../../model/model';
 import { isPause } from '../../pace';
 import { AmountColumn, LabelColumn, measuresOf, ranked } from '../columns';
 import { deviceChangesOf } from '../device-changes';
@@ -16,6 +22,8 @@ interface Traced {
   readonly origins: readonly Operation[];
   /** Without the time of the kernels inside it. */
   readonly microseconds: number;
+  /** The same in each whole run. */
+  readonly byRun: readonly number[];
 }
 
 /** Kernels that the runtime adds between the model's own. */
@@ -34,29 +42,54 @@ export function* readProfile(file: ByteSource, fileName: string, model: Model): 
     throw new InputError(`${fileName} is an ONNX Runtime profile without kernel times: ${cause}`);
   }
 
-  const note = `Kernel time ${describeRuns(trace)}.`;
+  const note = `Kernel time ${describeRuns(trace)}. A group shows its sum; high is bad.`;
   const time = new AmountColumn({ title: 'Time', note, format: formatMicroseconds });
   const perRun = new AmountColumn({ title: 'Time per run', format: formatMicroseconds });
+  const typical = new AmountColumn({
+    title: 'Median time',
+    note: `Each operation's median of ${counted(trace.runs, 'run')}. A group shows their sum; high is bad.`,
+    format: formatMicroseconds,
+  });
+  const ran = new LabelColumn({ title: 'Kernel' });
   const provider = new LabelColumn({ title: 'Provider' });
+  const hasMedian = trace.runs > 1;
+  const means = hasMedian && !trace.isCutOff ? [perRun] : [];
+  const medians = hasMedian ? [typical] : [];
+  const columns = [time, provider, ...means, ...medians, ran];
+
   const tracer = new Tracer(model);
+  const runsOf = new Map<OperationId, number[]>();
   const unmatched = [];
   const all = { kernels: 0, microseconds: 0 };
   const matched = { ...all };
-  for (const traced of traceAll(trace.kernels, [model.mainGraph], tracer)) {
-    const { kernel, origins, microseconds } = traced;
+  for (const traced of traceAll(trace.kernels, [model.mainGraph], tracer, trace.runs)) {
+    const { kernel, origins, microseconds, byRun } = traced;
     const id = origins.length === 1 ? origins[0].id : NONE;
     time.add(id, microseconds);
     perRun.add(id, microseconds / trace.runs);
     provider.add(id, kernel.provider);
+    ran.add(id, kernelLabel(kernel));
     for (const tally of id === NONE ? [all] : [all, matched]) {
       tally.kernels++;
       tally.microseconds += microseconds;
     }
     if (id === NONE) {
-      unmatched.push({ name: kernel.name, detail: explain(traced, tracer), amount: microseconds });
+      const amount = hasMedian ? median(byRun) : microseconds;
+      const figures = columns.map((column) =>
+        column === time ? microseconds : column === typical ? amount : undefined,
+      );
+      typical.add(NONE, amount);
+      unmatched.push({ name: kernel.name, detail: explain(traced, tracer), amount, figures });
+    } else {
+      const earlier = runsOf.get(id);
+      runsOf.set(
+        id,
+        byRun.map((each, run) => each + (earlier?.[run] ?? 0)),
+      );
     }
     if (isPause(all.kernels)) yield 0.9;
   }
+  for (const [id, byRun] of hasMedian ? runsOf : []) typical.add(id, median(byRun));
 
   const isPoorMatch =
     matched.microseconds <= POOR_SHARE * all.microseconds &&
@@ -69,13 +102,13 @@ export function* readProfile(file: ByteSource, fileName: string, model: Model): 
       'The profile may be of another model, or of one that was compiled into few kernels.',
     trace.isCutOff && 'The file is cut off.',
   ];
-  const hasMean = trace.runs > 1 && !trace.isCutOff;
+  const [ranking, ...others] = [...medians, time];
   return {
     kind: 'profile',
-    ...measuresOf([time, provider, ...(hasMean ? [perRun] : [])], model),
+    ...measuresOf(columns, model, [ranking, ran, provider, ...others, ...means]),
     summary: sentences.filter(Boolean).join(' '),
     isPoorMatch,
-    unmatched: ranked(unmatched, time),
+    unmatched: ranked(unmatched, ranking),
     deviceChanges: deviceChangesOf(model, provider.own),
     runs: trace.runs,
   };
@@ -85,20 +118,35 @@ function* traceAll(
   kernels: Kernels,
   graphs: readonly GraphId[],
   tracer: Tracer,
+  runs: number,
 ): Generator<Traced> {
   for (const kernel of kernels.values()) {
     const origins = tracer.originsOf(kernel, graphs);
     const inner = [...(kernel.inner?.values() ?? [])];
-    const inside = inner.reduce((sum, { microseconds }) => sum + microseconds, 0);
-    yield { kernel, origins, microseconds: Math.max(0, kernel.microseconds - inside) };
-    if (kernel.inner) {
-      yield* traceAll(
-        kernel.inner,
-        origins.flatMap(({ subgraphs }) => subgraphs),
-        tracer,
+    const own = (timeOf: (kernel: Kernel) => number): number =>
+      Math.max(
+        0,
+        inner.reduce((rest, each) => rest - timeOf(each), timeOf(kernel)),
       );
-    }
+    yield {
+      kernel,
+      origins,
+      microseconds: own(({ microseconds }) => microseconds),
+      byRun: Array.from({ length: runs }, (_, run) => own(({ byRun }) => byRun.get(run) ?? 0)),
+    };
+    const subgraphs = origins.flatMap(({ subgraphs }) => subgraphs);
+    if (kernel.inner) yield* traceAll(kernel.inner, subgraphs, tracer, runs);
   }
+}
+
+function median(numbers: readonly number[]): number {
+  const sorted = numbers.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/** The operator that ran, which optimisation may have put in place of the model's. */
+function kernelLabel({ name, operator }: Kernel): string {
+  return /_nchwc(_token_\d+)?$/.test(name) ? `${operator} (NCHWc)` : operator;
 }
 
 function explain({ kernel, origins }: Traced, tracer: Tracer): string {

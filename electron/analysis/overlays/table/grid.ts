@@ -1,4 +1,5 @@
 // A user's table as rows of cells, whichever way it was saved.
+import type { Aggregation } from '../../../contract/measures-api';
 import { messageOf } from '../../../contract/wording';
 import { InputError } from '../../../io/input-error';
 import { checkJsonDepth, isObject, type JsonObject } from '../../../io/json';
@@ -8,14 +9,19 @@ import type { DecimalMark } from '../../../io/written-number';
 export type Cell = string | number;
 export type Row = readonly Cell[];
 
-export interface Grid {
+/** What the user states, in place of a guess. */
+export interface TableOptions {
+  /** It settles numbers such as “1,234”. */
+  readonly decimalMark?: DecimalMark;
+  aggregationOf?(title: string): Partial<Aggregation> | undefined;
+}
+
+export interface Grid extends TableOptions {
   readonly rows: readonly Row[];
   /** The first row holds the keys of JSON records. Otherwise any row may be the headings, or none. */
   readonly isKeyed: boolean;
   /** The decimal mark that goes with this way of saving, if its numbers show none. */
   readonly usualMark?: DecimalMark;
-  /** The one that the user states. */
-  readonly decimalMark?: DecimalMark;
 }
 
 const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?Infinity|NaN)/g;

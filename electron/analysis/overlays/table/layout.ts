@@ -21,7 +21,10 @@ export interface Layout {
 const TELLING_ROWS = 2000;
 const NAME_HEADING =
   /^((node|op|operation|layer|tensor|value|weight|structure)[ _-]?)?(name|path)$|^(node|op|operation|layer|tensor)$/i;
-const MISSING = /^(|[-–—?]|n\/?a|nan|null|none|#[A-Z/0]+[!?]?)$/i;
+const MISSING = /^(|[-–—?]|n\/?a|null|none|#[A-Z/0]+[!?]?)$/i;
+/** As Python, C, MSVC and Java print them, with or without a unit. */
+const NON_FINITE =
+  /^([-+−]?)(?:(inf(?:inity)?|∞|1\.#INF0*)|nan(?:\(\w+\))?|1\.#(?:QNAN|IND)0*)(?: \w+)?$/i;
 const FOOTER = /^(grand )?(total|sum|summe|gesamt|average|mean)s?:?$/i;
 
 export function isNumeric(cell: Cell | undefined): boolean {
@@ -35,6 +38,13 @@ export function isNameHeading(cell: string): boolean {
 /** An empty cell, or a mark that stands for one. */
 export function isMissing(cell: Cell): boolean {
   return MISSING.test(String(cell));
+}
+
+/** Undefined for any cell but NaN and the infinities. */
+export function nonFiniteIn(cell: Cell): number | undefined {
+  const [text, sign, infinity] = NON_FINITE.exec(String(cell)) ?? [];
+  if (!infinity) return text ? NaN : undefined;
+  return sign === '' || sign === '+' ? Infinity : -Infinity;
 }
 
 export function filledIn(row: Row): number {
@@ -107,7 +117,9 @@ function nameColumnOf(rows: readonly Row[], locator: Locator): number {
 /** Among the rows before the first known name, the fullest that holds no numbers; or -1. */
 function headingPosition(lines: readonly Line[], nameColumn: number, locator: Locator): number {
   const values = ({ cells }: Line): Cell[] =>
-    cells.filter((cell, i) => i !== nameColumn && !isMissing(cell));
+    cells.filter(
+      (cell, i) => i !== nameColumn && !isMissing(cell) && nonFiniteIn(cell) === undefined,
+    );
   const opening = lines.slice(0, TELLING_ROWS);
   const hasNumbers = opening.some(
     (line) => locator.knows(line.name) && values(line).some(isNumeric),
@@ -117,7 +129,7 @@ function headingPosition(lines: readonly Line[], nameColumn: number, locator: Lo
   const known = opening.findIndex(
     (line, i) => locator.knows(line.name) && !(i === 0 && hasNumbers && isWordy(line)),
   );
-  const headed = opening.findIndex((line) => isNameHeading(line.name) && values(line).length > 0);
+  const headed = opening.findIndex((line) => isNameHeading(line.name) && filledIn(line.cells) > 1);
   if (headed >= 0 && (known < 0 || headed <= known)) return headed;
 
   const candidates = (known < 0 ? opening : opening.slice(0, known)).filter(isWordy);

@@ -59,7 +59,7 @@ export function* readTable(grid: Grid, fileName: string, locator: Locator): Job<
     isPoorMatch && 'The table may be about another model.',
     nameless > 0 && `Left out: ${counted(nameless, 'row')} without a name.`,
     strays.length > 0 &&
-      `Left out: ${counted(strays.length, 'cell')} without a finite number, such as “${strays[0]}”.`,
+      `Left out: ${counted(strays.length, 'cell')} without a number, such as “${strays[0]}”.`,
   ];
   const devices = columns
     .filter((each) => each instanceof LabelColumn)

@@ -1,4 +1,4 @@
-// What a column of a user's table holds, and how its numbers go together.
+// What a column of a user's table holds.
 import { formatMeasure } from '../../../contract/wording';
 import { InputError } from '../../../io/input-error';
 import {
@@ -9,8 +9,9 @@ import {
   type WrittenNumber,
 } from '../../../io/written-number';
 import { AmountColumn } from '../columns';
+import { describeAggregation, guessAggregation } from './aggregation';
 import type { Cell, Grid } from './grid';
-import { isMissing, type Line } from './layout';
+import { isMissing, nonFiniteIn, type Line } from './layout';
 
 /** A column's cells, one for each line. */
 export interface Cells {
@@ -20,24 +21,12 @@ export interface Cells {
   readonly numbers: readonly (WrittenNumber | undefined)[] | undefined;
 }
 
-const INFINITE = /^[-+]?(inf(inity)?|∞)$/i;
-
 /** Units that convert into each other, as multiples of the smallest. */
 const SCALES: readonly Readonly<Record<string, number>>[] = [
   { ns: 1, us: 1e3, µs: 1e3, μs: 1e3, ms: 1e6, s: 1e9 },
   { B: 1, kB: 1e3, KB: 1e3, MB: 1e6, GB: 1e9, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 },
   { '': 1, k: 1e3, K: 1e3, M: 1e6, G: 1e9 },
 ];
-
-const words = (list: string): RegExp => new RegExp(`(?<![a-z])(${list})s?(?![a-z])`);
-const NEVER_ADDS = words(
-  'err|error|loss|diff|difference|ratio|rate|speedup|mse|rmse|mae|[a-z]?s[a-z]?nr|db|cos|cosine|similarity|' +
-    'accuracy|sparsity|density|utili[sz]ation|score|scale|std|stddev|variance|bit|rank|id|index|peak|throughput',
-);
-const ADDS = words(
-  'time|latency|duration|[nuµm]?s|cost|share|byte|size|memory|flop|mac|param|parameter|count|call|cycle|energy',
-);
-const STATISTIC = words('min|max|mean|avg|average|median|range|norm|percent|pct');
 
 export function cellsOf(title: string, cells: readonly (Cell | undefined)[]): Cells {
   const texts = cells.map((cell) => String(cell ?? ''));
@@ -47,8 +36,9 @@ export function cellsOf(title: string, cells: readonly (Cell | undefined)[]): Ce
       : parseWrittenNumber(cell),
   );
   const count = numbers.filter(Boolean).length;
-  const labels = texts.filter((text, i) => !numbers[i] && !isMissing(text) && !INFINITE.test(text));
-  return { title, texts, numbers: count > labels.length ? numbers : undefined };
+  const labels = strayCells({ title, texts, numbers }).length;
+  const isNumeric = labels > 0 ? count > labels : texts.some((text) => !isMissing(text));
+  return { title, texts, numbers: isNumeric ? numbers : undefined };
 }
 
 /** The column, with each line's amount. `tableMark` is the decimal mark that the whole table shows. */
@@ -65,7 +55,7 @@ export function amountsOf(
   const mark = grid.decimalMark ?? decimalMarkOf(present) ?? tableMark;
   const { unit, factorOf } = commonUnit(present);
   const amounts = numbers.map((number, i) => {
-    if (!number) return undefined;
+    if (!number) return nonFiniteIn(texts[i]);
     const refuse = (fault: string): InputError =>
       new InputError(`“${texts[i]}” in row ${lines[i].number} of ${fileName} ${fault}`);
     // Between commas, a point is a decimal one. A comma in quotes there may still be either.
@@ -81,25 +71,23 @@ export function amountsOf(
     return factor === 1 ? value : Number((value * factor).toPrecision(15));
   });
 
-  const combine = addsUp(
-    title,
-    unit,
-    amounts.filter((amount) => amount !== undefined),
-  )
-    ? 'sum'
-    : 'max';
+  const finite = amounts.filter((amount): amount is number => Number.isFinite(amount));
+  const guess = guessAggregation(`${title} ${unit}`, finite);
+  const { combine = guess.combine, worst = guess.worst } = grid.aggregationOf?.(title) ?? {};
   const suffix = unit === '' || unit === '%' ? unit : ` ${unit}`;
   const format = (amount: number): string => formatAmount(amount) + suffix;
-  const note = combine === 'max' ? 'A group shows its largest value.' : undefined;
-  return { column: new AmountColumn({ title, format, combine, note }), amounts };
+  const note = describeAggregation({ combine, worst });
+  return { column: new AmountColumn({ title, format, combine, worst, note }), amounts };
 }
 
 /** The cells of a column of numbers that hold something else. */
 export function strayCells({ texts, numbers }: Cells): string[] {
-  return numbers ? texts.filter((text, i) => !numbers[i] && !isMissing(text)) : [];
+  const isStray = (text: string): boolean => !isMissing(text) && nonFiniteIn(text) === undefined;
+  return numbers ? texts.filter((text, i) => !numbers[i] && isStray(text)) : [];
 }
 
 function formatAmount(amount: number): string {
+  if (!Number.isFinite(amount)) return String(amount).replace('Infinity', 'Inf');
   const isLong = Math.abs(amount) >= 1e3 && Math.abs(amount) < 1e15;
   return isLong
     ? amount.toLocaleString('en-US', { maximumFractionDigits: 1 })
@@ -113,25 +101,12 @@ function commonUnit(numbers: readonly WrittenNumber[]): {
   const units = [...new Set(numbers.map(({ unit }) => unit))];
   const scale = SCALES.find((each) => units.every((unit) => Object.hasOwn(each, unit)));
   if (scale) {
-    const [unit] = units.sort((a, b) => scale[a] - scale[b]);
+    const [unit = ''] = units.sort((a, b) => scale[a] - scale[b]);
     return { unit, factorOf: (other) => scale[other] / scale[unit] };
   }
   // A bare number among percentages, or among several units, could be in any.
   const named = units.filter(Boolean);
   const fits = (other: string): boolean =>
     other === named[0] || (other === '' && named.length === 1 && named[0] !== '%');
-  return { unit: named[0], factorOf: (other) => (fits(other) ? 1 : undefined) };
-}
-
-function addsUp(title: string, unit: string, amounts: readonly number[]): boolean {
-  const heading = `${title} ${unit}`.replace(/([a-z]{2})([A-Z])/g, '$1 $2').toLowerCase();
-  if (
-    amounts.some((amount) => amount < 0) ||
-    NEVER_ADDS.test(heading) ||
-    /\/s\b| [x×]$/.test(heading)
-  )
-    return false;
-  if (ADDS.test(heading)) return true;
-  const total = amounts.reduce((sum, amount) => sum + amount, 0);
-  return /%|percent|pct/.test(heading) ? Math.abs(total - 100) < 1 : !STATISTIC.test(heading);
+  return { unit: named[0] ?? '', factorOf: (other) => (fits(other) ? 1 : undefined) };
 }
