@@ -22,6 +22,12 @@ const NO_ELECTRON = { regex: '^electron(/|$)', message: 'Only shell/ imports ele
 const NO_NODE = { regex: '^node:', message: 'This code also runs in the window, without Node.' };
 const NO_FORMATS = { regex: '^(\\.\\./)+formats/', message: 'Only document/ imports formats/.' };
 
+/** Node's calls that change files. */
+const FILE_WRITES = ['writeFile', 'appendFile', 'copyFile', 'cp', 'rename', 'truncate', 'write']
+  .flatMap((name) => [name, `${name}Sync`])
+  .concat('createWriteStream')
+  .map((property) => ({ object: 'fs', property, message: 'Write through export/files/.' }));
+
 function importRules(layer, index) {
   const patterns = LAYERS.slice(0, index).map((higher) => ({
     regex: `^(\\.\\./)+${higher}/`,
@@ -51,6 +57,12 @@ export default defineConfig(
     },
   },
   ...LAYERS.map(importRules),
+  {
+    files: ['electron/**'],
+    // The last two keep the app's own files, which no user names.
+    ignores: ['electron/export/files/**', 'electron/cli/desktop/**', '**/settings-file.ts'],
+    rules: { 'no-restricted-properties': ['error', ...FILE_WRITES] },
+  },
   {
     files: ['renderer/**'],
     languageOptions: { globals: globals.browser, parserOptions: { parser: typescript.parser } },

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import type { Command } from 'commander';
 import {
   checkStructure,
@@ -11,7 +10,7 @@ import type { Supported } from '../analysis/checks/supported';
 import { typesOf } from '../analysis/types';
 import { counted, printable } from '../contract/wording';
 import type { Document } from '../document/document';
-import { accessing } from '../io/file-source';
+import { readWhole } from '../io/file-source';
 import { InputError } from '../io/input-error';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
 import { Refusal, emit, modelCommand, openQuietly, toJson, withProgress } from './command';
@@ -49,14 +48,14 @@ async function printFindings(file: string, options: CheckOptions): Promise<void>
     ...(options.weights ? withProgress('reading weights', checkWeights(model)) : []),
   ]);
 
-  emit((options.json ? asJson : asText)(findings, document), options, document);
+  emit((options.json ? asJson : asText)(findings, document), options);
   const fails = ({ severity }: Finding): boolean => options.strict || severity !== 'info';
   if (findings.some(fails)) process.exitCode = FINDINGS;
 }
 
 function readSupported(file: string): Supported {
   try {
-    return parseSupported(accessing('it', () => fs.readFileSync(file)));
+    return parseSupported(readWhole(file));
   } catch (error) {
     throw error instanceof InputError ? new Refusal(`cannot use ${file}: ${error.message}`) : error;
   }

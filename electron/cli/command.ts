@@ -5,9 +5,15 @@ import type { Job } from '../contract/job';
 import type { Saving } from '../contract/saving';
 import { printable } from '../contract/wording';
 import { Document } from '../document/document';
-import { textWriter, writeOutput } from '../document/output';
+import { holdsModel } from '../document/holds-model';
+import { runInTurns } from '../document/job-runner';
+import { findDestination } from '../export/files/destination';
+import { writeOutput } from '../export/files/write-output';
 import { InputError, causeOf } from '../io/input-error';
+import { textWriter } from '../io/write';
 import { finish } from '../model/job';
+import { holdSignals, type HeldSignals } from './signals';
+import { print } from './stdout';
 
 /** Ends the program with this message and exit status 2. */
 export class Refusal extends Error {}
@@ -85,10 +91,14 @@ export function withProgress<Result>(activity: string, job: Job<Result>): Result
   try {
     return finish(job, progressLine(activity));
   } catch (error) {
-    throw error instanceof InputError ? new Refusal(error.message) : error;
+    throw asRefusal(error);
   } finally {
     clearProgressLine();
   }
+}
+
+function asRefusal(error: unknown): unknown {
+  return error instanceof InputError ? new Refusal(error.message) : error;
 }
 
 /** JSON in which the numbers that it cannot hold are strings: large integers, NaN and infinities. */
@@ -102,17 +112,22 @@ function exactly(value: unknown): unknown {
   return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
 }
 
-export function emit(
-  text: string,
-  { output }: OutputOptions,
-  source: Pick<Document, 'file'>,
-): void {
-  if (output === undefined) {
-    process.stdout.write(text);
-    return;
+export function emit(text: string, { output }: OutputOptions): void {
+  if (output === undefined) return print(text);
+  const held = holdSignalsFor(output);
+  try {
+    withProgress('writing', writeOutput(output, { fill: textWriter(text), isModel: holdsModel }));
+  } finally {
+    held?.release();
   }
-  const job = writeOutput(output, source.file, textWriter(text));
-  withProgress(`writing ${path.basename(output)}`, job);
+}
+
+/** Prints a report on a file that was written, and keeps it out of that file. */
+export function printBeside(text: string, { output }: OutputOptions): void {
+  const destination = output === undefined ? undefined : findDestination(output);
+  if (destination?.kind === 'descriptor' && destination.descriptor === process.stdout.fd) {
+    process.stderr.write(text);
+  } else print(text);
 }
 
 /** In lower case, without the dot. */
@@ -121,5 +136,23 @@ export function extensionOf({ output = '' }: OutputOptions): string {
 }
 
 export async function saveTo(target: string, saving: Saving, { outputs }: Document): Promise<void> {
-  withProgress(`writing ${path.basename(target)}`, await outputs.save(saving, target));
+  await runWrite(target, await outputs.save(saving, target));
+}
+
+/** Runs a long `writeOutput` in turns, so that a signal can cancel it. */
+export async function runWrite(target: string, job: Job<void>): Promise<void> {
+  const held = holdSignalsFor(target);
+  try {
+    await runInTurns(job, held?.signal, progressLine(`writing ${path.basename(target)}`));
+  } catch (error) {
+    throw asRefusal(error);
+  } finally {
+    clearProgressLine();
+    held?.release();
+  }
+}
+
+/** A pipe has no draft, and may block for ever, when only the signal's own effect ends the wait. */
+function holdSignalsFor(target: string): HeldSignals | undefined {
+  return findDestination(target)?.kind === 'file' ? holdSignals() : undefined;
 }

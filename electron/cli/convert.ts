@@ -1,9 +1,8 @@
-import path from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import { counted, formatCount, printable } from '../contract/wording';
-import { writeModel } from '../document/output';
+import { writeOutput } from '../export/files/write-output';
 import { OPSETS, obstaclesOf, type ConversionOptions, type Obstacle } from '../model/conversion';
-import { Refusal, emit, modelCommand, openModel, toJson, withProgress } from './command';
+import { Refusal, emit, modelCommand, openModel, printBeside, runWrite, toJson } from './command';
 import type { OutputOptions } from './command';
 import { formatTable } from './table';
 
@@ -32,8 +31,7 @@ async function convert(file: string, options: ConvertOptions): Promise<void> {
   if (!report && target === undefined) {
     throw new Refusal('name the ONNX file with -o, or ask for a --report');
   }
-  const document = await openModel(file);
-  const { model } = document;
+  const { model } = await openModel(file);
   if (!model.toOnnx) {
     throw new Refusal(`cannot convert ${file}: there is no conversion from ${model.formatLabel}`);
   }
@@ -41,13 +39,12 @@ async function convert(file: string, options: ConvertOptions): Promise<void> {
   const obstacles = obstaclesOf(model, conversion.verdicts);
   const text = json ? toJson(toReport(obstacles, opset)) : describe(obstacles, opset);
   if (obstacles.length > 0) process.exitCode = NOT_CONVERTIBLE;
-  if (target === undefined) return emit(text, options, document);
+  if (target === undefined) return emit(text, options);
 
   if (obstacles.length === 0) {
-    const job = writeModel(target, document.file, conversion.files);
-    withProgress(`writing ${path.basename(target)}`, job);
+    await runWrite(target, writeOutput(target, { modelFiles: conversion.files }));
   }
-  if (json) process.stdout.write(text);
+  if (json) printBeside(text, options);
   else if (obstacles.length > 0) process.stderr.write(`netloupe: nothing was written. ${text}`);
 }
 

@@ -50,7 +50,7 @@ async function printCost(file: string, options: CostOptions): Promise<void> {
   const { model, paths } = document;
   const cost = withProgress('counting', costOf(model, assumptionsFrom(options, model)));
   const top = options.top === undefined ? undefined : costliest(document, cost, options.top);
-  emit(options.json ? asJson(cost, top) : asText(cost, top), options, document);
+  emit(options.json ? asJson(cost, top) : asText(cost, top), options);
 
   const conflict = cost.conflicts.find(({ isWithStoredType }) => !isWithStoredType);
   if (!conflict) return;

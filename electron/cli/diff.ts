@@ -49,9 +49,9 @@ async function printDiff(earlier: string, later: string, options: DiffOptions): 
   comparison.tolerance = options.tolerance;
   withProgress('comparing weights', comparison.compareWeights());
 
-  if (options.json) emit(diffAsJson(comparison), options, compared);
-  else if (extensionOf(options) === 'csv') emit(changesAsCsv(comparison), options, compared);
-  else emit(asText(compared, options.top), options, compared);
+  if (options.json) emit(diffAsJson(comparison), options);
+  else if (extensionOf(options) === 'csv') emit(changesAsCsv(comparison), options);
+  else emit(asText(compared, options.top), options);
   if (!comparison.areSame) process.exitCode = MODELS_DIFFER;
 }
 

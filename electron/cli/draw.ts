@@ -16,6 +16,7 @@ import {
   withProgress,
 } from './command';
 import type { OutputOptions } from './command';
+import { print } from './stdout';
 
 interface DrawOptions extends OutputOptions, AssumptionOptions {
   readonly colour?: MeasureId;
@@ -56,7 +57,7 @@ async function draw(file: string, options: DrawOptions): Promise<void> {
   const assumptions = assumptionsFrom(options, document.model);
   const view = viewFor(options, document.firstView());
   // Geometry is the same with inferred types as without.
-  if (json) return emit(toJson(toGeometry(document.draw(view)), 0), options, document);
+  if (json) return emit(toJson(toGeometry(document.draw(view)), 0), options);
 
   const { types, measures } = document.topics;
   withProgress('inferring types', types.assume(assumptions));
@@ -65,10 +66,7 @@ async function draw(file: string, options: DrawOptions): Promise<void> {
   const request = { what: 'picture', kind, view, colouring, scheme, scale } as const;
   if (output !== undefined) return saveTo(output, request, document);
   const fill = await document.outputs.writerOf(request);
-  withProgress(
-    'drawing',
-    fill((content) => void process.stdout.write(content)),
-  );
+  withProgress('drawing', fill(print));
 }
 
 function positive(text: string): number {

@@ -9,6 +9,7 @@ import {
   elementAt,
   modelCommand,
   openModel,
+  printBeside,
   saveTo,
   toJson,
   type OutputOptions,
@@ -63,7 +64,7 @@ async function extract(file: string, options: ExtractOptions): Promise<void> {
     if (options.output !== undefined) {
       await saveTo(options.output, { what: 'cut', kind: 'onnx', request, isAnonymous }, document);
     }
-    process.stdout.write(options.json ? toJson(preview) : describe(preview));
+    printBeside(options.json ? toJson(preview) : describe(preview), options);
   } catch (error) {
     if (error instanceof InputError) throw new Refusal(`cannot cut ${file}: ${error.message}`);
     throw error;

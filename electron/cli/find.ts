@@ -50,7 +50,7 @@ export function findCommand(): Command {
       const found = elementsMatching(query.join(' '), document);
       const hits = found.map((element) => listed(document.paths, element));
       if (hits.length === 0 && !options.json) console.error('Nothing matches.');
-      emit(format(hits, options), options, document);
+      emit(format(hits, options), options);
     });
 }
 

@@ -43,9 +43,8 @@ async function printHeader(targets: string[], options: HeaderOptions): Promise<v
   const files = [...models.values()].map(({ file }) => file);
   const keys = distinctNames(files.map((file) => file.path));
   const named = [...models.values()].map(({ names }, index) => ({ ...names, name: keys[index] }));
-  const sideFiles = files.flatMap((file) => [file.path, ...file.sideFiles]);
   const text = options.json ? toJson(named) : cppHeader(named, options.namespace);
-  emit(text, options, { file: { ...files[0], sideFiles } });
+  emit(text, options);
 }
 
 /** A map would keep only one of two models that have one name, so those get more of their paths. */

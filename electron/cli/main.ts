@@ -16,6 +16,7 @@ import { pathsCommand } from './paths';
 import { profileCommand } from './profile';
 import { shapesCommand } from './shapes';
 import { signatureCommand } from './signature';
+import { onStdoutError } from './stdout';
 import { summaryCommand } from './summary';
 import { tensorsCommand } from './tensors';
 import { openWindow } from './window';
@@ -52,9 +53,10 @@ for (const command of commands) {
   program.addCommand(command.exitOverride());
 }
 
-// A reader such as `head` may stop before the output does.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
+onStdoutError((message) => {
+  console.error(`netloupe: ${printable(message)}`);
+  // At the exit, since the command may yet set a status for its findings.
+  process.on('exit', () => (process.exitCode = WRONG_USAGE_OR_INPUT));
 });
 
 try {

@@ -37,7 +37,7 @@ export function pathsCommand(): Command {
           ? document.model.operations.map(elementFor)
           : resolve(document, options.resolve);
       const rows = elements.map((element) => describe(document, element));
-      emit(options.json ? toJson(rows) : asText(rows), options, document);
+      emit(options.json ? toJson(rows) : asText(rows), options);
     });
 }
 

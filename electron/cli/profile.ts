@@ -57,14 +57,11 @@ export function profileCommand(): Command {
 }
 
 async function printProfile(file: string, profile: string, options: ProfileOptions): Promise<void> {
-  if (options.output !== undefined && path.resolve(options.output) === path.resolve(profile)) {
-    throw new Refusal(`${profile} is being read; choose another file to write to`);
-  }
   const document = await openModel(file);
   const overlay = openOverlay(profile, document, options);
   const isCsv = !options.json && /\.csv$/i.test(options.output ?? '');
   const print = options.json ? asJson : isCsv ? asCsv : asText;
-  emit(print(overlay, document, options), options, document);
+  emit(print(overlay, document, options), options);
   if (overlay.isPoorMatch && print !== asText) {
     console.error(`warning: ${printable(overlay.summary)}`);
   }

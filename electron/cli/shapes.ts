@@ -43,7 +43,7 @@ async function printShapes(
       type,
       inferred ? 'inferred' : '',
     ]);
-  emit(options.json ? toJson(rows) : formatTable(cells()), options, document);
+  emit(options.json ? toJson(rows) : formatTable(cells()), options);
 
   for (const conflict of inference.conflicts) console.error(explain(document, conflict));
   if (inference.conflicts.length > 0) process.exitCode = FINDINGS;

@@ -41,7 +41,7 @@ async function printSignature(
   const typing = withProgress('inferring', typesOf(model, assumptionsFrom(options, model)));
   try {
     const rust = rustFor(structure, typing, element, options.burn);
-    emit(options.json ? toJson(rust) : `${rust.signature}\n`, options, document);
+    emit(options.json ? toJson(rust) : `${rust.signature}\n`, options);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     console.error(

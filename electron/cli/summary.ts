@@ -26,7 +26,7 @@ export function summaryCommand(): Command {
       const text = options.json
         ? toJson({ ...asData(document), metadata: options.metadata && metadataOf(model) })
         : asText(document, options);
-      emit(text, options, document);
+      emit(text, options);
     });
 }
 

@@ -60,9 +60,9 @@ export function tensorsCommand(): Command {
         const text = options.json
           ? toJson(chosen.map((each) => header(document, each)))
           : list(chosen);
-        emit(text, options, document);
+        emit(text, options);
       } else {
-        emit(describe(document, chosen, options), options, document);
+        emit(describe(document, chosen, options), options);
       }
     });
 }

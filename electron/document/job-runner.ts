@@ -12,19 +12,19 @@ export function isJob(value: unknown): value is Job<unknown> {
 /** Runs a job in turns. Rejects with the signal's reason once the job has cleaned up after itself. */
 export async function runInTurns<Result>(
   job: Job<Result>,
-  signal: AbortSignal,
-  onProgress: (fraction: number) => void,
+  signal?: AbortSignal,
+  onProgress?: (fraction: number) => void,
 ): Promise<Result> {
   let turnBegan = performance.now();
   let reported = turnBegan;
   for (;;) {
-    const step = signal.aborted ? job.throw(signal.reason) : job.next();
+    const step = signal?.aborted ? job.throw(signal.reason) : job.next();
     if (step.done) return step.value;
     const now = performance.now();
     if (now - turnBegan < TURN_MS) continue;
     if (now - reported > REPORT_MS) {
       reported = now;
-      onProgress(step.value);
+      onProgress?.(step.value);
     }
     await nextTurn();
     turnBegan = performance.now();

@@ -6,6 +6,7 @@ import { isNamedAsUnread } from '../formats/unread';
 import { FileSource, accessing } from '../io/file-source';
 import { DiskFolder } from '../io/folder';
 import { InputError, unlessRefused } from '../io/input-error';
+import { withoutRecording } from '../io/inputs';
 import { foldersOfLinks, isBrokenLink } from '../io/links';
 import { isNamedAsGzippedModel, isPacked, unpackModel } from './archives';
 import { hasPackageExtension, openPackage, packageAround, packageFolder } from './packages';
@@ -109,7 +110,7 @@ function locateByWeights(file: FileSource): Located {
 
 /** False also for what is missing, or is no file that can be read. */
 function isModelOf(format: Format, file: string): boolean {
-  return unlessRefused(() => format.matches(inputAt(file))) ?? false;
+  return withoutRecording(() => unlessRefused(() => format.matches(inputAt(file)))) ?? false;
 }
 
 function isListedAsModel(file: string): boolean {

@@ -12,16 +12,18 @@ import type { ConversionChoices, CutRequest, PictureRequest, Saving } from '../c
 import type { Diagram } from '../diagram/diagram';
 import { changesAsCsv } from '../export/changes';
 import { writeCsv } from '../export/csv';
+import { writeOutput } from '../export/files/write-output';
 import { writeNpy } from '../export/npy';
 import { cppHeader, namesOfModel } from '../export/signatures/header';
+import { textWriter, type Fill } from '../io/write';
 import { OPSETS } from '../model/conversion';
 import { partOf } from '../model/job';
 import type { CutOut } from '../model/part';
 import type { Answers } from './answers';
 import type { FileFacts } from './details/details';
-import { textWriter, writeModel, writeOutput } from './output';
+import { holdsModel } from './holds-model';
 import type { Paths } from './paths';
-import { inMemory, pictureWriter, type Fill } from './pictures';
+import { inMemory, pictureWriter } from './pictures';
 import { conversionMeasures, conversionReport, convert } from './products/conversion';
 import { Cuts, previewOf } from './products/cuts';
 import { listed, listingAsCsv, listingAsNames, type Listed } from './products/listing';
@@ -55,13 +57,14 @@ export class Outputs {
   }
 
   /** The job throws an `InputError` that names the file and the cause. */
-  async save(saving: Saving, target: string): Promise<Job<void>> {
-    if (saving.what === 'cut') return this.saveCut(await this.cuts.cutter(), saving, target);
+  async save(saving: Saving, target: string, draftId?: string): Promise<Job<void>> {
+    if (saving.what === 'cut')
+      return this.saveCut(await this.cuts.cutter(), saving, target, draftId);
     if (saving.what === 'conversion') {
       const { files } = await convert(this.paths.structure.model, saving);
-      return writeModel(target, this.file, files);
+      return writeOutput(target, { modelFiles: files }, draftId);
     }
-    return writeOutput(target, this.file, await this.writerOf(saving));
+    return writeOutput(target, { fill: await this.writerOf(saving), isModel: holdsModel }, draftId);
   }
 
   async writerOf(saving: Exclude<Saving, { kind: 'onnx' }>): Promise<Fill> {
@@ -101,9 +104,14 @@ export class Outputs {
     return previewOf(part);
   }
 
-  private *saveCut(cut: CutOut, { request, isAnonymous }: CutSaving, target: string): Job<void> {
+  private *saveCut(
+    cut: CutOut,
+    { request, isAnonymous }: CutSaving,
+    target: string,
+    draftId?: string,
+  ): Job<void> {
     const part = yield* partOf(this.cuts.plan(request), 0, 0);
-    yield* writeModel(target, this.file, (dataName) => cut(part, isAnonymous, dataName));
+    yield* writeOutput(target, { modelFiles: (name) => cut(part, isAnonymous, name) }, draftId);
   }
 
   private async judgeConversion(

@@ -7,10 +7,8 @@ import { loadRenderer, usualScale, writePng } from '../export/picture/png';
 import { posterOf } from '../export/picture/poster';
 import { writeSvg } from '../export/picture/svg';
 import { InputError } from '../io/input-error';
-import type { Write } from '../io/write-atomically';
+import type { Fill } from '../io/write';
 import { partOf } from '../model/job';
-
-export type Fill = (write: Write) => Job<void>;
 
 /** More than this, and a clipboard or the program that is pasted into gives up. */
 const MOST_COPIED = { pixels: 64_000_000, marks: 200_000 };

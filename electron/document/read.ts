@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { DiskFolder } from '../io/folder';
+import { recordPackage } from '../io/inputs';
 import { localPath } from '../io/local-path';
 import type { Model } from '../model/model';
 import type { FileFacts } from './details/details';
@@ -12,6 +13,7 @@ export async function readModel(
   onProgress?: (fraction: number) => void,
 ): Promise<{ model: Model; file: FileFacts }> {
   const { path: found, format, input, self, outer, isSharded } = locate(localPath(target));
+  if (self instanceof DiskFolder) recordPackage(found);
   const model = await format.read({ ...input, onProgress }).catch((error: unknown) => {
     throw withBlankEnd(error, input.file);
   });

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { checkRange, type ByteSource } from './byte-source';
 import { messageOf } from '../contract/wording';
 import { FileError, InputError } from './input-error';
+import { recordInput } from './inputs';
 
 const FILE_SYSTEM_CAUSES: Partial<Record<string, string>> = {
   ENOENT: 'does not exist',
@@ -22,6 +23,12 @@ export function accessing<T>(subject: string, call: () => T): T {
   }
 }
 
+/** All of an input that may also be a pipe, such as /dev/stdin. */
+export function readWhole(file: string): Buffer {
+  recordInput(file);
+  return accessing('it', () => fs.readFileSync(file));
+}
+
 /**
  * A file on disk. It is opened for each read and holds no handle in between: a model may have
  * thousands of side files, and an exporter must stay free to replace any of them.
@@ -39,6 +46,7 @@ export class FileSource implements ByteSource {
     if (!stats.isFile()) throw new FileError(`${subject} is not a regular file`);
     this.size = stats.size;
     this.modified = stats.mtimeMs;
+    recordInput(path);
   }
 
   read(offset: number, length: number): Buffer {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { ByteSource } from './byte-source';
 import { FileSource, accessing } from './file-source';
 import { FileError } from './input-error';
+import { recordInput } from './inputs';
 
 /** The files that belong to a model. Their names come from the model, and so are not trusted. */
 export interface Folder {
@@ -66,6 +67,8 @@ export class DiskFolder implements Folder {
 
     // Models written on Windows use backslashes.
     const target = path.resolve(this.root, relativePath.replaceAll('\\', '/'));
+    // A file that may not be read belongs to the model all the same.
+    recordInput(target);
     if (path.win32.isAbsolute(relativePath) || !isWithin(this.root, target)) throw outside();
     if (relativePath.includes('\0')) throw new FileError(`${subject} has no valid name`);
     const found = this.find(path.relative(this.root, target));

@@ -7,11 +7,15 @@ export function isBrokenLink(file: string): boolean {
   return accessing('it', () => !fs.statSync(file, options) && !!fs.lstatSync(file, options));
 }
 
+export function targetOfLink(link: string): string {
+  const target = fs.readlinkSync(link);
+  // Not joined, since the system must resolve each `..`: it may follow a link to a folder.
+  return path.isAbsolute(target) ? target : `${path.dirname(link)}${path.sep}${target}`;
+}
+
 /** The folders that a link leads through on the way to its file, which must exist. */
 export function foldersOfLinks(file: string): string[] {
   if (!fs.lstatSync(file).isSymbolicLink()) return [];
-  const target = fs.readlinkSync(file);
-  // Not joined, since the system must resolve each `..`: it may follow a link to a folder.
-  const next = path.isAbsolute(target) ? target : `${path.dirname(file)}${path.sep}${target}`;
+  const next = targetOfLink(file);
   return [fs.realpathSync.native(path.dirname(next)), ...foldersOfLinks(next)];
 }

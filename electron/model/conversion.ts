@@ -1,4 +1,4 @@
-import type { ModelFiles } from '../io/write-atomically';
+import type { ModelFiles } from '../io/write';
 import type { Model, OperationId } from './model';
 
 export const OPSETS = { lowest: 13, usual: 17, highest: 21 } as const;

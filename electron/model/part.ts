@@ -1,4 +1,4 @@
-import type { ModelFiles } from '../io/write-atomically';
+import type { ModelFiles } from '../io/write';
 import type { Graph, Operation, Value } from './model';
 import type { ValueType } from './value-type';
 

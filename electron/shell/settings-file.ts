@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { DEFAULT_SETTINGS, THEMES, type Settings } from '../contract/settings';
 import { messageOf } from '../contract/wording';
-import { writeAtomically } from '../io/write-atomically';
+import { writeAtomically } from '../export/files/drafts';
 
 /** Raise this, and migrate, when a key changes its meaning. New keys need neither. */
 const VERSION = 1;

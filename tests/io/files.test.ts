@@ -5,7 +5,7 @@ import { bufferSource, lazySource, prefixOf, sliceSource } from '../../electron/
 import { FileSource } from '../../electron/io/file-source';
 import { DiskFolder } from '../../electron/io/folder';
 import { InputError } from '../../electron/io/input-error';
-import { writeAtomically } from '../../electron/io/write-atomically';
+import { writeAtomically } from '../../electron/export/files/drafts';
 import { scratchFile, scratchFolder } from '../support/scratch';
 
 const textOf = (source) => source.read(0, source.size).toString();

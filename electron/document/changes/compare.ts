@@ -8,7 +8,7 @@ import { readModel } from '../read';
 export interface Compared {
   readonly comparison: Comparison;
   readonly files: Both<FileFacts>;
-  /** Both as one, so that all their files are watched and none is written over. */
+  /** Both as one, so that all their files are watched. */
   readonly file: FileFacts;
 }
 

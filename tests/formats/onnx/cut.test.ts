@@ -5,9 +5,9 @@ import { describe, expect, test } from 'vitest';
 import { search } from '../../../electron/analysis/search';
 import { Cuts } from '../../../electron/document/products/cuts';
 import { Document } from '../../../electron/document/document';
+import { writeOutput } from '../../../electron/export/files/write-output';
 import { cutterOf } from '../../../electron/formats/onnx/cut/cut';
 import { bufferSource } from '../../../electron/io/byte-source';
-import { writeTogether } from '../../../electron/io/write-atomically';
 import { finish } from '../../../electron/model/job';
 import { f32, i64, noise } from '../../support/arrays';
 import { cutOut, decoded, expectSameValues, namesOf } from '../../support/cuts';
@@ -172,7 +172,7 @@ describe('what a part holds', () => {
     const part = finish(new Cuts(diagram.grouping, paths).plan({ from: [], to: [] }));
     const target = path.join(scratchFolder(), 'part.onnx');
     const cut = cutterOf(model, bufferSource(bytes), undefined, 2000);
-    finish(writeTogether(target, cut(part, false, 'part.onnx.data')));
+    finish(writeOutput(target, { modelFiles: (name) => cut(part, false, name) }));
 
     expect(fs.statSync(target).size).toBeLessThan(2000);
     const { tensor } = valueNamed((await Document.open(target)).model, 'w');

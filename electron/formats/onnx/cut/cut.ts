@@ -2,7 +2,7 @@ import type { ByteSource } from '../../../io/byte-source';
 import type { Folder } from '../../../io/folder';
 import { InputError } from '../../../io/input-error';
 import type { RawField } from '../../../io/protobuf/raw-message';
-import type { ModelFiles } from '../../../io/write-atomically';
+import type { ModelFiles } from '../../../io/write';
 import { NONE, type Model, type Value } from '../../../model/model';
 import type { CutOut, End, Part } from '../../../model/part';
 import { operationLabel } from '../../../model/structure';

@@ -1,7 +1,7 @@
 import type { Job } from '../../../contract/job';
 import type { ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
-import type { ModelFiles, Write } from '../../../io/write-atomically';
+import type { ModelFiles, Write } from '../../../io/write';
 import { DataLocation, type GraphProto, type ModelProto, type TensorProto } from '../messages';
 import { encodeModel, isPiece, sizeOf, type Piece } from './encode';
 

@@ -3,9 +3,10 @@ import os from 'node:os';
 import path from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { onnx } from '#generated/onnx.js';
-import { writeModel } from '../../../../electron/document/output';
+import { writeOutput } from '../../../../electron/export/files/write-output';
 import { onnxFiles } from '../../../../electron/formats/onnx/write/write';
 import { bufferSource } from '../../../../electron/io/byte-source';
+import { recordInput } from '../../../../electron/io/inputs';
 import { finish } from '../../../../electron/model/job';
 
 let folder;
@@ -24,10 +25,8 @@ const MODEL = {
     initializer: [weight('a', 2000), weight('b', 4), weight('c', 5_000_000)],
   },
 };
-const writing = (limit?, sideFiles = []) =>
-  writeModel(inFolder('m.onnx'), { path: inFolder('source'), sideFiles }, (name) =>
-    onnxFiles(MODEL, name, limit),
-  );
+const writing = (limit?) =>
+  writeOutput(inFolder('m.onnx'), { modelFiles: (name) => onnxFiles(MODEL, name, limit) });
 const written = () => onnx.ModelProto.decode(fs.readFileSync(inFolder('m.onnx'))).graph;
 
 test('writes objects, ready bytes and streamed weights into one file', () => {
@@ -48,12 +47,25 @@ test('moves large weights to a data file past the limit', () => {
 test('leaves nothing when it is cancelled', () => {
   const job = writing(1000);
   job.next();
-  expect(fs.readdirSync(folder)).toHaveLength(2);
-  job.return();
+  expect(fs.readdirSync(folder)).toHaveLength(1);
+  expect(() => job.throw(new Error('cancelled'))).toThrow('cancelled');
   expect(fs.readdirSync(folder)).toEqual([]);
 });
 
 test('does not overwrite the data file of the source', () => {
   fs.writeFileSync(inFolder('m.onnx.data'), 'mine');
-  expect(() => finish(writing(1000, [inFolder('m.onnx.data')]))).toThrow('part of the model');
+  recordInput(inFolder('m.onnx.data'));
+  expect(() => finish(writing(1000))).toThrow('part of the model');
 });
+
+test.each(['before', 'during'])(
+  'keeps a file that took the data file’s name %s the write',
+  (when) => {
+    const job = writing(1000);
+    if (when === 'during') job.next();
+    fs.writeFileSync(inFolder('m.onnx.data'), 'mine');
+    expect(() => finish(job)).toThrow('its data file m.onnx.data exists');
+    expect(fs.readdirSync(folder)).toEqual(['m.onnx.data']);
+    expect(fs.readFileSync(inFolder('m.onnx.data'), 'utf8')).toBe('mine');
+  },
+);

@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { targetOfLink } from '../../io/links';
+
+/** What a path leads to, past all links. Only a `file` is replaced; the others are written into. */
+export type Destination = { readonly path: string } & (
+  | { readonly kind: 'file' }
+  /** A device or a named pipe. */
+  | { readonly kind: 'stream' }
+  /** One that this process has open, as /dev/stdout names it, whatever is behind it. */
+  | { readonly kind: 'descriptor'; readonly descriptor: number }
+);
+
+const DESCRIPTOR_FOLDERS = ['/dev/fd', `/proc/${process.pid}/fd`];
+
+/** Follows a link also where its file does not exist yet. Throws the file system's errors. */
+export function destinationOf(target: string): Destination {
+  // This also throws for a loop of links.
+  const stats = fs.statSync(target, { throwIfNoEntry: false });
+  if (stats?.isDirectory() || target.endsWith('/') || target.endsWith(path.sep)) {
+    throw new Error('it is a folder');
+  }
+  const folder = fs.realpathSync.native(path.dirname(target));
+  const name = path.basename(target);
+  const file = path.join(folder, name);
+  if (stats && DESCRIPTOR_FOLDERS.includes(folder)) {
+    return { kind: 'descriptor', path: file, descriptor: Number(name) };
+  }
+  if (fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    return destinationOf(targetOfLink(file));
+  }
+  return { kind: !stats || stats.isFile() ? 'file' : 'stream', path: file };
+}
+
+/** Undefined for a path that cannot be written to; writing to it says why. */
+export function findDestination(target: string): Destination | undefined {
+  try {
+    return destinationOf(target);
+  } catch {
+    return undefined;
+  }
+}
