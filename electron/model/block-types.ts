@@ -6,6 +6,7 @@ export const BLOCK_SIZES = {
   Q5_1: { elements: 32, bytes: 24 },
   Q4_0: { elements: 32, bytes: 18 },
   Q4_1: { elements: 32, bytes: 20 },
+  Q2_0: { elements: 64, bytes: 18 },
   Q1_0: { elements: 128, bytes: 18 },
   Q8_K: { elements: 256, bytes: 292 },
   Q6_K: { elements: 256, bytes: 210 },

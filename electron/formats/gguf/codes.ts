@@ -35,6 +35,7 @@ export const TENSOR_TYPES: Partial<Record<number, ElementType>> = {
   39: 'MXFP4',
   40: 'NVFP4',
   41: 'Q1_0',
+  42: 'Q2_0',
 };
 
 /** What `general.file_type` stands for: a mix of tensor types, numbered otherwise than they are. */
@@ -74,4 +75,5 @@ export const FILE_TYPES: Partial<Record<number, string>> = {
   38: 'MXFP4_MOE',
   39: 'NVFP4',
   40: 'Q1_0',
+  41: 'Q2_0',
 };

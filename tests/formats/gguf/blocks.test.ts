@@ -65,6 +65,16 @@ test('Q8_1 and Q8_K are signed bytes times a scale', async () => {
   }
 });
 
+test.each([
+  ['Q2_0', 42, 64, [-0.5, 0, 0.5, 1, -0.5, -0.5, -0.5, -0.5]],
+  ['Q1_0', 41, 128, [-0.5, -0.5, 0.5, -0.5, -0.5, 0.5, 0.5, 0.5]],
+])('%s fills each byte from its low bit', async (_, type, elements, expected) => {
+  const block = Buffer.concat([Buffer.from([0x00, 0x38, 0b11_10_01_00])], 18);
+  const data = Buffer.concat([Buffer.alloc(18), block]);
+  const document = await open({ w: { type, shape: [2, elements], data } });
+  expect(elementsOf(document, 'w').slice(elements, elements + 8)).toEqual(expected);
+});
+
 test('the scale of a big-endian block is swapped, and its codes are not', async () => {
   const data = Buffer.concat([Buffer.from('380003fe', 'hex')], 34);
   const document = await open({ w: { type: 8, shape: [32], data } }, true);
@@ -75,12 +85,10 @@ test('tensors that cannot be decoded are listed, with one warning for each type'
   const document = await open({
     a: { type: 99 },
     b: { type: 99 },
-    c: { type: 41, shape: [128] },
     d: { type: 8, shape: [2, 16] },
   });
   expect(warningsOf(document)).toEqual([
     'The data of 2 weights cannot be read: the type 99 is unknown.',
-    'The data of 1 weight cannot be read: Q1_0 is not dequantized.',
     'The data of “d” cannot be read: its rows do not divide into blocks of 32.',
   ]);
 });

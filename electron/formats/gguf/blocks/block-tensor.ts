@@ -1,13 +1,12 @@
 import type { ByteSource } from '../../../io/byte-source';
 import { BLOCK_SIZES, type BlockType } from '../../../model/block-types';
 import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
-import { tensorOfUnreadType } from '../../weights-only/faults';
 import { Block, type Decoder } from './block';
 import * as codebooks from './codebooks';
 import * as simple from './simple';
 import * as superBlocks from './super-blocks';
 
-const DECODERS: Partial<Record<BlockType, Decoder>> = { ...simple, ...superBlocks, ...codebooks };
+const DECODERS: Record<BlockType, Decoder> = { ...simple, ...superBlocks, ...codebooks };
 
 /** A tensor that reads as the real numbers of its blocks. Only those that are asked for are read. */
 export function blockTensor(
@@ -17,7 +16,6 @@ export function blockTensor(
   isLittleEndian: boolean,
 ): Tensor {
   const decode = DECODERS[type];
-  if (!decode) return tensorOfUnreadType(header, `${type} is not dequantized`, 'encoding');
   const { elements, bytes } = BLOCK_SIZES[type];
   return {
     ...header,

@@ -54,6 +54,18 @@ export const Q5_1: Decoder = (block, out, to) => {
   }
 };
 
+/** The scale, and then 64 values from −1 to 2, four to a byte. */
+export const Q2_0: Decoder = (block, out, to) => {
+  const scale = block.float16(0);
+  for (let i = 0; i < 64; i++) out[to + i] = scale * (block.pair(2 + (i >> 2), i & 3) - 1);
+};
+
+/** The scale, and then 128 signs. */
+export const Q1_0: Decoder = (block, out, to) => {
+  const scale = block.float16(0);
+  for (let i = 0; i < 128; i++) out[to + i] = block.bit(2 + (i >> 3), i & 7) ? scale : -scale;
+};
+
 export const IQ4_NL: Decoder = (block, out, to) => {
   const scale = block.float16(0);
   for (let i = 0; i < 32; i++) out[to + i] = scale * UNEVEN_LEVELS[code(block, 2, i)];
