@@ -78,6 +78,52 @@ describe('a neural network', () => {
     expect([...tensorNamed(document, 'fc.weights').codes.read(0, 4)]).toEqual([3, 2, 1, 0]);
   });
 
+  test.each([
+    [1, 2, [1, 10], [1, 20, 3, 40]],
+    [2, 4, [1, 10], [1, 20, 3, 40]],
+    [2, 4, [1, 10, 100, 1000], [1, 20, 300, 4000]],
+  ])(
+    'scales a deconvolution of %i groups and %i outputs along axis 1 by %j',
+    async (nGroups, outputChannels, scale, expected) => {
+      const linearQuantization = { scale, bias: scale.map(() => 0) };
+      const weights = {
+        rawValue: Buffer.of(1, 2, 3, 4),
+        quantization: { numberOfBits: 8, linearQuantization },
+      };
+      const convolution = {
+        isDeconvolution: true,
+        kernelChannels: 2,
+        kernelSize: [1, 1],
+        nGroups,
+        outputChannels,
+        weights,
+      };
+      const document = await openCoreMl(network(layer('up', ['x'], ['y'], { convolution })));
+      expect(elementsOf(document, 'up.weights')).toEqual(expected);
+    },
+  );
+
+  const threeCodes = {
+    rawValue: Buffer.of(0x12, 0x30),
+    quantization: { numberOfBits: 4, linearQuantization: { scale: [2], bias: [1] } },
+  };
+  test.each([
+    ['gamma', { batchnorm: { channels: 3, gamma: threeCodes } }],
+    ['biasVector', { simpleRecurrent: { outputVectorSize: 3, biasVector: threeCodes } }],
+    [
+      'weightParams.inputGatePeepholeVector',
+      {
+        uniDirectionalLSTM: {
+          outputVectorSize: 3,
+          weightParams: { inputGatePeepholeVector: threeCodes },
+        },
+      },
+    ],
+  ])('leaves out the padding of a 4-bit %s', async (name, parameters) => {
+    const document = await openCoreMl(network(layer('a', ['x'], ['y'], parameters)));
+    expect(elementsOf(document, `a.${name}`)).toEqual([3, 5, 7]);
+  });
+
   test("joins a classifier's label to its last layer, by a box that is not counted", async () => {
     const description = {
       ...features(['x'], ['p', 'label']),

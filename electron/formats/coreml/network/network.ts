@@ -10,7 +10,7 @@ import { readParameters } from '../parameters';
 import { stepOf } from '../paths/path';
 import type { Place } from '../paths/place';
 import { BlobUsage, innerNetworks } from './blob-usage';
-import { weightShape } from './weight-shapes';
+import { weightLayout } from './weight-shapes';
 import { readWeights } from './weights';
 
 const OPERATORS = new OperatorTable(families, {
@@ -134,7 +134,7 @@ class NetworkReader {
     });
 
     for (const { name: label, proto } of weights) {
-      const tensor = readWeights(`${name}.${label}`, weightShape(layer, label), proto, notes);
+      const tensor = readWeights(`${name}.${label}`, weightLayout(layer, label), proto, notes);
       if (!tensor) continue;
       if (operator.trait === 'constant' && results[0]) builder.setTensor(results[0], tensor);
       else inputs.push({ label, value: builder.addWeight(this.graph, tensor) });

@@ -6,9 +6,19 @@ type Size = Long | number | null | undefined;
 
 const DEFAULT_KERNEL = [3, 3];
 
-/** Undefined where the layer does not say. `name` is the field, dotted if it is an inner one. */
-export function weightShape(layer: LayerProto, name: string): number[] | undefined {
-  return sizesOf(layer, name)?.map((size) => Number(size ?? 0));
+export interface WeightLayout {
+  /** Undefined where the layer does not say. */
+  readonly shape: number[] | undefined;
+  /** Set for a deconvolution's kernel, whose output channels are its second axis. */
+  readonly transposedGroups?: number;
+}
+
+/** `name` is the field, dotted if it is an inner one. */
+export function weightLayout(layer: LayerProto, name: string): WeightLayout {
+  const shape = sizesOf(layer, name)?.map((size) => Number(size ?? 0));
+  const { isDeconvolution, nGroups } = layer.convolution ?? {};
+  if (!isDeconvolution || name === 'bias') return { shape };
+  return { shape, transposedGroups: Number(nGroups ?? 0) || 1 };
 }
 
 function sizesOf(layer: LayerProto, name: string): Size[] | null | undefined {
@@ -52,8 +62,10 @@ function sizesOf(layer: LayerProto, name: string): Size[] | null | undefined {
   if (recurrent) {
     const { inputVectorSize, outputVectorSize } = recurrent;
     if (/weightMatrix$/i.test(name)) return [outputVectorSize, inputVectorSize];
-    return /recursionMatrix$/i.test(name) ? [outputVectorSize, outputVectorSize] : undefined;
+    if (/recursionMatrix$/i.test(name)) return [outputVectorSize, outputVectorSize];
+    return /Vector$/.test(name) ? [outputVectorSize] : undefined;
   }
+  if (layer.batchnorm) return layer.batchnorm.channels ? [layer.batchnorm.channels] : undefined;
   if (layer.scale) return name === 'bias' ? layer.scale.shapeBias : layer.scale.shapeScale;
   return (
     (layer.bias ?? layer.loadConstant ?? layer.loadConstantND)?.shape ??

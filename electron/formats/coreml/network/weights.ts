@@ -10,6 +10,7 @@ import {
 } from '../../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
 import type { WeightsProto } from '../messages';
+import type { WeightLayout } from './weight-shapes';
 
 const FIELDS = [
   ['floatValue', 'float32'],
@@ -21,7 +22,7 @@ const FIELDS = [
 /** Undefined for an empty message, which writers leave where a layer has no bias. */
 export function readWeights(
   name: string,
-  shape: number[] | undefined,
+  { shape, transposedGroups }: WeightLayout,
   proto: WeightsProto,
   notes: DecodingNotes,
 ): Tensor | undefined {
@@ -41,7 +42,9 @@ export function readWeights(
     );
     const header = { name, elementType, shape: shape?.length ? shape : [count], storage };
     return tensorOrFault(header, () =>
-      bits ? dequantized(header, bytes, bits, proto) : packedTensor(header, bytes),
+      bits
+        ? dequantized(header, bytes, bits, proto, transposedGroups)
+        : packedTensor(header, bytes),
     );
   }
   return undefined;
@@ -66,6 +69,7 @@ function dequantized(
   bytes: ByteSource,
   bits: number,
   proto: WeightsProto,
+  transposedGroups: number | undefined,
 ): Tensor {
   const total = elementCount(header.shape);
   const needed = Math.ceil((total * bits) / 8);
@@ -79,7 +83,8 @@ function dequantized(
   const table = proto.quantization?.lookupTableQuantization?.floatValue;
   const scales = proto.quantization?.linearQuantization?.scale ?? [];
   const biases = proto.quantization?.linearQuantization?.bias ?? [];
-  if (table ? table.length < 2 ** bits : scales.length === 0 || total % scales.length !== 0) {
+  const channelOf = channelIndexer(header.shape, table ? 1 : scales.length, transposedGroups);
+  if (!channelOf || (table && table.length < 2 ** bits)) {
     throw new InputError('its quantization parameters do not fit it');
   }
 
@@ -88,13 +93,14 @@ function dequantized(
     readCodes(bytes, bits, start, count).map((code) => (isSigned ? (code << 24) >> 24 : code));
   const valueOf = (code: number, at: number): number => {
     if (table) return table[code];
-    const channel = Math.floor((at * scales.length) / total);
+    const channel = channelOf(at);
     return Math.fround(code * scales[channel] + (biases[channel] ?? biases[0] ?? 0));
   };
   const parameters = table?.length ?? scales.length + biases.length;
   return {
     ...header,
     elementType: 'float32',
+    channelAxis: transposedGroups && 1,
     compression: {
       method: `${bits}-bit ${table ? 'palette' : 'integers with a scale'}`,
       bytes: bytes.size + packedSize('float32', parameters),
@@ -102,6 +108,26 @@ function dequantized(
     codes: { ...header, read },
     read: (start, count) => read(start, count).map((code, i) => valueOf(code, start + i)),
   };
+}
+
+/** Which of the scales covers an element. Undefined if their number does not fit the weight. */
+function channelIndexer(
+  shape: readonly number[],
+  scaleCount: number,
+  transposedGroups: number | undefined,
+): ((offset: number) => number) | undefined {
+  if (scaleCount === 1) return () => 0;
+  const total = elementCount(shape);
+  if (!transposedGroups) {
+    if (scaleCount === 0 || total % scaleCount !== 0) return undefined;
+    return (offset) => Math.floor((offset * scaleCount) / total);
+  }
+  // coremltools gives the groups the same scales, and the specification gives each its own.
+  const [channels, kernelSize] = [shape[1], elementCount(shape.slice(2))];
+  const inGroup = (offset: number): number => Math.floor(offset / kernelSize) % channels;
+  if (scaleCount === channels) return inGroup;
+  if (scaleCount !== channels * transposedGroups) return undefined;
+  return (offset) => Math.floor((offset * transposedGroups) / total) * channels + inGroup(offset);
 }
 
 /** Unlike those of ML Programs, these codes fill each byte from its high bit down. */
