@@ -3,6 +3,8 @@ import { InputError } from './input-error';
 /** Bytes that are read by offset, so that a source may be far larger than any buffer. */
 export interface ByteSource {
   readonly size: number;
+  /** For a slice: the source that is itself no slice, and where in that it starts. */
+  readonly origin?: { readonly root: ByteSource; readonly start: number };
   /** Exactly `length` bytes, or an `InputError`. The result must not be changed. */
   read(offset: number, length: number): Buffer;
 }
@@ -25,13 +27,25 @@ export function bufferSource(bytes: Uint8Array): ByteSource {
 
 export function sliceSource(source: ByteSource, start: number, size: number): ByteSource {
   checkRange(source.size, start, size);
+  const { root = source, start: base = 0 } = source.origin ?? {};
   return {
     size,
+    origin: { root, start: base + start },
     read(offset, length) {
       checkRange(size, offset, length);
       return source.read(start + offset, length);
     },
   };
+}
+
+const ROOT_IDS = new WeakMap<ByteSource, number>();
+let rootCount = 0;
+
+/** Equal for slices that are the same bytes of the same file, however they were reached. */
+export function placeOf({ origin, size }: ByteSource): string | undefined {
+  if (!origin || size === 0) return undefined;
+  if (!ROOT_IDS.has(origin.root)) ROOT_IDS.set(origin.root, rootCount++);
+  return `${ROOT_IDS.get(origin.root)}:${origin.start}+${size}`;
 }
 
 /** A source whose bytes are made when they are first read. */

@@ -17,6 +17,8 @@ export interface Folder {
 export class DiskFolder implements Folder {
   private readonly allowed: string[];
   private readonly opened = new Map<string, FileSource>();
+  /** By real path, so that a file is one source under all its names. */
+  private readonly sources = new Map<string, FileSource>();
   private readonly sought = new Set<string>();
 
   /**
@@ -47,12 +49,12 @@ export class DiskFolder implements Folder {
 
   /** The paths of the files that were opened, and then of those that were wanted but missing. */
   get files(): string[] {
-    return [...[...this.opened.values()].map((source) => source.path), ...this.sought];
+    return [...this.sources.keys(), ...this.sought];
   }
 
   /** Of the files that were opened. */
   get size(): number {
-    return [...this.opened.values()].reduce((sum, source) => sum + source.size, 0);
+    return [...this.sources.values()].reduce((sum, source) => sum + source.size, 0);
   }
 
   private find(relativePath: string): string | undefined {
@@ -75,7 +77,9 @@ export class DiskFolder implements Folder {
     if (!found) this.sought.add(target);
     const realPath = accessing(subject, () => fs.realpathSync(found ?? target));
     if (!this.allowed.some((folder) => isWithin(folder, realPath))) throw outside();
-    return new FileSource(realPath, subject);
+    const source = this.sources.get(realPath) ?? new FileSource(realPath, subject);
+    this.sources.set(realPath, source);
+    return source;
   }
 }
 

@@ -8,12 +8,26 @@ const _ = undefined;
 const FLOAT = 6;
 
 /** A float tensor. `buffer` is its stored data, `at` its planned memory, `external` its name in a .ptd. */
-export function tensor(sizes = [2], { buffer = 0, at = _, external = _, dynamism = 0 } = {}) {
+export function tensor(
+  sizes = [2],
+  { buffer = 0, at = _, external = _, dynamism = 0, dimOrder = _ } = {},
+) {
   const allocation = at === _ ? _ : [i32(1), i32(at)];
   const extra = external && [_, external, u8(1)];
   return [
     u8(5),
-    [u8(FLOAT), _, ints(sizes), _, _, i32(buffer), allocation, _, u8(dynamism), extra],
+    [
+      u8(FLOAT),
+      _,
+      ints(sizes),
+      dimOrder && byteVector(Buffer.from(dimOrder)),
+      _,
+      i32(buffer),
+      allocation,
+      _,
+      u8(dynamism),
+      extra,
+    ],
   ];
 }
 

@@ -1,11 +1,12 @@
 // Where a program keeps its weights and its delegates' payloads.
 import path from 'node:path';
 import { formatCount } from '../../contract/wording';
-import { prefixOf, sliceSource, type ByteSource } from '../../io/byte-source';
+import { placeOf, prefixOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { readRoot } from '../../io/flatbuffers/schema';
 import { explainImpostor } from '../../io/impostors';
 import { FileError, InputError } from '../../io/input-error';
 import { packedSize } from '../../model/element-type';
+import { offsetsInOrder, reorderedTensor } from '../../model/tensor/reordered';
 import { elementCount, packedTensor, tensorOrFault, type Tensor } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
 import { EXTERNAL_TENSOR, PAYLOAD_IN_SEGMENT, PROGRAM, SCALAR_TYPES, TENSOR_FILE } from './tables';
@@ -73,47 +74,49 @@ export class Storage {
     return tensorOrFault(header, () => {
       if (!header.elementType)
         throw new InputError(`its element type ${scalarType} is unknown`, 'element-type');
-      const { bytes, offset, place } = this.locate(table);
-      const size = packedSize(header.elementType, elementCount(sizes));
-      const order = isRowMajor(table)
-        ? ''
-        : `, and listed, with its axes in the order ${dimOrder.join(', ')}`;
-      return packedTensor(
-        { ...header, storage: `in ${place}${order}` },
-        sliceSource(bytes, offset, size),
-      );
+      const { bytes, offset, holder } = this.locate(table);
+      const data = sliceSource(bytes, offset, packedSize(header.elementType, elementCount(sizes)));
+      const located = { ...header, storage: `in ${holder}`, place: placeOf(data) };
+      if (isRowMajor(table)) return packedTensor(located, data);
+
+      const order = dimOrder.join(', ');
+      if (dimOrder.length !== sizes.length || !sizes.every((_, axis) => dimOrder.includes(axis))) {
+        throw new InputError(`its dim order ${order} is no order of its ${sizes.length} axes`);
+      }
+      const storage = `${located.storage}, with its axes in the order ${order}`;
+      return reorderedTensor({ ...located, storage }, data, offsetsInOrder(sizes, dimOrder));
     });
   }
 
   private locate({ dataBuffer, allocation, extra }: TensorTable): {
     bytes: ByteSource;
     offset: number;
-    place: string;
+    holder: string;
   } {
     if (extra?.location === EXTERNAL_TENSOR) return { ...this.externalData(extra.name), offset: 0 };
     const { constants, mutableData, constantBuffers } = this.program;
-    const place = 'the model file';
+    const holder = 'the model file';
     const group = allocation
       ? itemOf(mutableData, extra?.mutableSegment ?? 0, 'mutable segment')
       : constants;
     if (!group?.offsets.length) {
-      return { bytes: itemOf(constantBuffers, dataBuffer, 'buffer').data, offset: 0, place };
+      return { bytes: itemOf(constantBuffers, dataBuffer, 'buffer').data, offset: 0, holder };
     }
     return {
       bytes: this.segments.at(group.segment),
       offset: itemOf(group.offsets, dataBuffer, 'buffer'),
-      place,
+      holder,
     };
   }
 
-  private externalData(key: string): { bytes: ByteSource; place: string } {
+  private externalData(key: string): { bytes: ByteSource; holder: string } {
     this.external ??= this.openTensorFile();
     if (this.external instanceof FileError) throw this.external;
     const { name, segments } = this.external;
     const bytes = segments.named(key);
     if (!bytes)
       throw new InputError(`the file “${name}” holds nothing named “${key}”`, 'missing-file');
-    return { bytes, place: name };
+    return { bytes, holder: name };
   }
 
   /** A program does not name its .ptd, so it is looked for under the usual names. */

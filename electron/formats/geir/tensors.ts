@@ -1,4 +1,4 @@
-import { bufferSource, sliceSource, type ByteSource } from '../../io/byte-source';
+import { bufferSource, placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { FileError, InputError } from '../../io/input-error';
 import type { SkippedField } from '../../io/protobuf/decode';
 import { formatCount } from '../../contract/wording';
@@ -111,6 +111,7 @@ function storedTensor(
       throw new InputError('it is compressed for the chip', 'encoding');
     const size = packedSize(elementType, elementCount(shape));
     const bytes = bytesFor(size);
-    return packedTensor(header, bytes.size > size ? sliceSource(bytes, 0, size) : bytes);
+    const data = bytes.size > size ? sliceSource(bytes, 0, size) : bytes;
+    return packedTensor({ ...header, place: placeOf(data) }, data);
   });
 }

@@ -1,5 +1,5 @@
 import { formatCount } from '../../contract/wording';
-import { sliceSource, type ByteSource } from '../../io/byte-source';
+import { placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import { BLOCK_SIZES, isBlockType } from '../../model/block-types';
 import { packedSize, type ElementType } from '../../model/element-type';
@@ -46,12 +46,11 @@ function tensorOf(entry: TensorEntry, { file, fileName, dataStart, isLittleEndia
   const { name, shape, type, offset } = entry;
   const elementType = TENSOR_TYPES[type];
   const storage = `in ${fileName}, from byte ${formatCount(dataStart + offset)}`;
-  const header = { name, elementType, shape, storage };
+  const bytes = sliceSource(file, dataStart + offset, sizeOf(entry));
+  const header = { name, elementType, shape, storage, place: placeOf(bytes) };
   if (!elementType) {
     return tensorOfUnreadType(header, `the type ${type} is unknown`, 'element-type');
   }
-
-  const bytes = sliceSource(file, dataStart + offset, sizeOf(entry));
   if (!isBlockType(elementType)) {
     return packedTensor(header, isLittleEndian ? bytes : swapped(bytes, elementType));
   }

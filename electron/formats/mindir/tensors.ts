@@ -1,5 +1,5 @@
 import { formatCount } from '../../contract/wording';
-import { bufferSource, sliceSource, type ByteSource } from '../../io/byte-source';
+import { bufferSource, placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import type { Folder } from '../../io/folder';
 import { openWeights } from '../../io/impostors';
 import { FileError, InputError } from '../../io/input-error';
@@ -53,9 +53,11 @@ export class TensorReader {
     }
 
     const count = elementCount(shape);
-    const bytes = this.external(proto, packedSize(elementType, count)) ?? this.inline(proto);
+    const external = this.external(proto, packedSize(elementType, count));
+    const bytes = external ?? this.inline(proto);
     if (bytes.size > 0 || count === 0) {
-      return packedTensor(header, this.isBigEndian ? byteSwapped(bytes, elementType) : bytes);
+      const located = { ...header, place: external && placeOf(external) };
+      return packedTensor(located, this.isBigEndian ? byteSwapped(bytes, elementType) : bytes);
     }
     const listed = listedElements(proto, elementType);
     // A graph exported without its weights has many such, and they make one warning.

@@ -1,6 +1,12 @@
 import type Long from 'long';
 import { counted, formatCount } from '../../contract/wording';
-import { bufferSource, lazySource, sliceSource, type ByteSource } from '../../io/byte-source';
+import {
+  bufferSource,
+  lazySource,
+  placeOf,
+  sliceSource,
+  type ByteSource,
+} from '../../io/byte-source';
 import type { Folder } from '../../io/folder';
 import { openWeights } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
@@ -82,7 +88,8 @@ export class TensorReader {
     const { location, offset } = externalPlace(proto);
     const located = { ...header, storage: `in ${location}, from byte ${formatCount(offset)}` };
     try {
-      return packedTensor(located, externalBytes(proto, this.folder));
+      const bytes = externalBytes(proto, this.folder);
+      return packedTensor({ ...located, place: placeOf(bytes) }, bytes);
     } catch (error) {
       if (!(error instanceof InputError) || error.kind !== 'short-file') throw error;
       return unreadableTensor(located, error.message, error.kind);

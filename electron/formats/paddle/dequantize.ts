@@ -1,8 +1,7 @@
 // Paddle stores the largest magnitude of a weight as its scale, with the operation that undoes it.
 import { inputName, type Model, type Operation, type Value } from '../../model/model';
 import { readNumbers } from '../../model/tensor/derived';
-import { listedTensor } from '../../model/tensor/listed';
-import { dequantizedTensor } from '../../model/tensor/quantized';
+import { dequantizedTensor, scalarTensor } from '../../model/tensor/quantized';
 import type { Tensor } from '../../model/tensor/tensor';
 
 const USUAL_BITS = 8;
@@ -64,10 +63,7 @@ function undoneAfter(model: Model, codes: Tensor, layer: Operation): Tensor | un
   const quantizer: Operation | undefined = operations[values[layer.inputs[0]]?.producer];
   const inputBits = quantizer && numberOf(quantizer, 'bit_length');
   if (!range || !inputBits) return undefined;
-  const header = { name: '', elementType: 'float32', shape: [], storage: '' } as const;
-  return dequantizedTensor(codes, {
-    scale: listedTensor(header, [largestCode(inputBits) / range]),
-  });
+  return dequantizedTensor(codes, { scale: scalarTensor(largestCode(inputBits) / range) });
 }
 
 function largestCode(bits = USUAL_BITS): number {

@@ -1,5 +1,5 @@
 import { formatCount } from '../../contract/wording';
-import { sliceSource, type ByteSource } from '../../io/byte-source';
+import { placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import { asObject, asString, readJson, type JsonObject } from '../../io/json';
 import { checkLimit } from '../../io/limits';
@@ -97,7 +97,8 @@ function tensorOf(entry: Entry, file: ByteSource, start: number, fileName: strin
       `the tensor “${name}” has ${end - begin} bytes, and its type and shape (${dtype} ${formatShape(shape)}) need ${needed}`,
     );
   }
-  return packedTensor(header, sliceSource(file, start + begin, needed));
+  const bytes = sliceSource(file, start + begin, needed);
+  return packedTensor({ ...header, place: placeOf(bytes) }, bytes);
 }
 
 /** The tensors must fill the data exactly, so that nothing else can hide in the file. */

@@ -1,6 +1,6 @@
 // Where a tensor's bytes are: in the FlatBuffer, after it, or in another file.
 import { formatCount } from '../../contract/wording';
-import { sliceSource, type ByteSource } from '../../io/byte-source';
+import { placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { openWeights } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
 import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
@@ -52,9 +52,11 @@ export class Storage {
       const { elementType } = header;
       if (!elementType) throw new InputError(`its element type ${type} is unknown`, 'element-type');
       const bytes = externalBuffer ? this.externalBytes(externalBuffer) : this.buffer(buffer);
-      if (elementType === 'string') return stringTensor(header, bytes);
-      if (sparsity?.levels.length) return densified(header, bytes, sparsity);
-      return packedTensor(header, bytes);
+      // Several buffers may name the same bytes.
+      const located = { ...header, place: placeOf(bytes) };
+      if (elementType === 'string') return stringTensor(located, bytes);
+      if (sparsity?.levels.length) return densified(located, bytes, sparsity);
+      return packedTensor(located, bytes);
     });
   }
 

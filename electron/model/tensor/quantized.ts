@@ -2,11 +2,14 @@
 import { InputError } from '../../io/input-error';
 import type { ElementType } from '../element-type';
 import { readNumbers } from './derived';
+import { listedTensor } from './listed';
 import { roundTo } from './small-floats';
 import { elementCount, tensorOrFault, type Tensor } from './tensor';
 
 export interface Quantization {
   readonly scale: Tensor;
+  /** Single numbers that the scales are multiplied by. */
+  readonly factors?: readonly Tensor[];
   /** With as many entries as the scale, or one. */
   readonly zeroPoint?: Tensor;
   /** The axis that the scales run along, unless there is only one. It may count from the end. */
@@ -19,9 +22,14 @@ export interface Quantization {
 
 const WIDE_FLOATS: readonly ElementType[] = ['float16', 'bfloat16', 'float64'];
 
+/** A scale or a zero point that a file gives as a plain number. */
+export function scalarTensor(number: number): Tensor {
+  return listedTensor({ name: '', elementType: 'float32', shape: [], storage: '' }, [number]);
+}
+
 /** The numbers that a tensor of codes stands for. */
 export function dequantizedTensor(codes: Tensor, quantization: Quantization): Tensor {
-  const { scale, zeroPoint, axis = 0, blockSize } = quantization;
+  const { scale, factors = [], zeroPoint, axis = 0, blockSize } = quantization;
   const { name, shape } = codes;
   const elementType =
     quantization.elementType ?? WIDE_FLOATS.find((type) => type === scale.elementType) ?? 'float32';
@@ -36,7 +44,7 @@ export function dequantizedTensor(codes: Tensor, quantization: Quantization): Te
   };
 
   return tensorOrFault(header, () => {
-    const fault = codes.fault ?? scale.fault ?? zeroPoint?.fault;
+    const fault = [codes, scale, zeroPoint, ...factors].find((part) => part?.fault)?.fault;
     if (fault) throw new InputError(fault);
     const scaleIndex = indexer(shape, scale, along, blockSize);
     const zeroIndex = zeroPoint ? indexer(shape, zeroPoint, along, blockSize) : () => 0;
@@ -44,7 +52,10 @@ export function dequantizedTensor(codes: Tensor, quantization: Quantization): Te
     return {
       ...header,
       read(start, count) {
-        tables ??= { scales: readNumbers(scale), zeros: zeroPoint ? readNumbers(zeroPoint) : [0] };
+        tables ??= {
+          scales: readScales(scale, factors),
+          zeros: zeroPoint ? readNumbers(zeroPoint) : [0],
+        };
         const { scales, zeros } = tables;
         const numbers = readNumbers(codes, start, count);
         for (let i = 0, at = start; i < count; i++, at++) {
@@ -55,6 +66,11 @@ export function dequantizedTensor(codes: Tensor, quantization: Quantization): Te
       },
     };
   });
+}
+
+function readScales(scale: Tensor, factors: readonly Tensor[]): Float64Array {
+  const factor = factors.reduce((product, each) => product * readNumbers(each)[0], 1);
+  return readNumbers(scale).map((number) => number * factor);
 }
 
 /** Gives the entry of a table of scales or zero points that covers an element. */

@@ -13,7 +13,7 @@ export interface TensorHeader {
   readonly shape: readonly number[];
   /** How and where the file keeps the data, in words. */
   readonly storage: string;
-  /** Equal for tensors that share their bytes, in a format where they can. */
+  /** Equal for tensors that share their bytes, in a format where they can. See `placeOf`. */
   readonly place?: string;
   readonly isSparse?: boolean;
   /** The axis along which it has scales of its own. */

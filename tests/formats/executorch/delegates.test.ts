@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { debugInfo, execuTorchPath, op, packageFiles, program } from '../../support/coreml';
+import { bytesInFile } from '../../../electron/analysis/weights/stored';
+import { WEIGHTS_IN_PACKAGE, blobFile, blobValue, constant, debugInfo } from '../../support/coreml';
+import { execuTorchPath, op, packageFiles, program } from '../../support/coreml';
 import {
   delegateCall,
   flattened,
@@ -64,6 +66,21 @@ describe('a Core ML delegate', () => {
     expect(resolved(document, 'y:relu').paths).toEqual([
       'forward / CoreMLBackend / program / b / block / y',
     ]);
+  });
+
+  const weighted = payload(program([constant('y', blobValue('FLOAT32', [4]))]), {
+    [`model.mlpackage/${WEIGHTS_IN_PACKAGE}`]: blobFile(2, Buffer.alloc(16)),
+  });
+
+  test('has weights of its own, although they lie at the same place in each package', async () => {
+    const { model } = await open('CoreMLBackend', [weighted, weighted]);
+    expect([...bytesInFile(model).values()]).toEqual([16, 16]);
+  });
+
+  test('shares the weights of a shared package', async () => {
+    const reference = Buffer.from('CMJR{"version": 1, "key": "k"}');
+    const { model } = await open('CoreMLBackend', [reference, reference], { k: weighted });
+    expect([...bytesInFile(model).values()]).toEqual([16, 0]);
   });
 
   const backwards = (nodes) => Buffer.from(JSON.stringify({ nodes })).reverse();
@@ -139,4 +156,17 @@ test.each([
   const { model } = await open('XnnpackBackend', [flatBuffer(graph, Buffer.from('XN01'))]);
   const { dequantized } = model.values.find((value) => value.tensor).tensor;
   expect([...dequantized.read(0, 4)]).toEqual(expected);
+});
+
+test('the half byte that pads an odd 4-bit row of XNNPACK is no element', async () => {
+  const tensor = [Buffer.of(8, 0), i32(2), ints([2, 3]), i32(1), i32(0), i32(0), i32(0)];
+  const values = vectorOf([[u8(2), [tensor, u8(1), [floats(1, 10), i32(0)]]]]);
+  const buffers = [[], [0xa9, 0x0b, 0x67, 0x05]].map((bytes) => [byteVector(Buffer.from(bytes))]);
+  const graph = ['0', vectorOf([]), values, i32(1), ints([]), ints([0]), vectorOf(buffers)];
+
+  const document = await open('XnnpackBackend', [flatBuffer(graph, Buffer.from('XN01'))]);
+  const { dequantized } = document.model.values.find((value) => value.tensor).tensor;
+  expect([...dequantized.read(0, 6)]).toEqual([1, 2, 3, -10, -20, -30]);
+  expect([...bytesInFile(document.model).values()]).toEqual([4]);
+  expect(warningsOf(document)).toEqual([]);
 });

@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { bytesInFile } from '../../../electron/analysis/weights/stored';
 import { formatType } from '../../../electron/model/value-type';
 import { int, intList, jumpFalse, kernel, method, move, openPte } from '../../support/executorch';
 import { ptdBytes, pteBytes, tensor, tensorList } from '../../support/executorch';
-import { elementsOf, factsOf, listing, warningsOf } from '../../support/inspect';
+import { elementsOf, factsOf, listing, tensorNamed, warningsOf } from '../../support/inspect';
 import { bytesOf } from '../../support/protobuf';
 
 const open = (fields, storage?, beside?) => openPte(pteBytes([method(fields)], storage), beside);
@@ -110,6 +111,48 @@ describe('weights', () => {
       { buffers: [DATA] },
     );
     expect(elementsOf(document, '#0')).toEqual([1.5, -2]);
+  });
+
+  const inOrder = (sizes, dimOrder) =>
+    open(
+      { values: [tensor(sizes, { buffer: 1, dimOrder })], outputs: [0] },
+      { buffers: [bytesOf(Float32Array.from({ length: 12 }, (_, i) => i))] },
+    );
+
+  // The values of numpy.arange(12).reshape(stored sizes).transpose(numpy.argsort(order)).
+  test.each([
+    [
+      [3, 4],
+      [1, 0],
+      [0, 3, 6, 9, 1, 4, 7, 10, 2, 5, 8, 11],
+    ],
+    [
+      [2, 3, 1, 2],
+      [0, 2, 3, 1],
+      [0, 3, 1, 4, 2, 5, 6, 9, 7, 10, 8, 11],
+    ],
+  ])('of sizes %j and dim order %j read in logical order', async (sizes, dimOrder, expected) => {
+    const document = await inOrder(sizes, dimOrder);
+    const weight = tensorNamed(document, '#0');
+    expect([...weight.read(5, 3), ...weight.read(0, 2)]).toEqual([
+      ...expected.slice(5, 8),
+      ...expected.slice(0, 2),
+    ]);
+    expect(elementsOf(document, '#0')).toEqual(expected);
+  });
+
+  test('with a dim order that is none are not read', async () => {
+    expect(tensorNamed(await inOrder([3, 4], [1, 1]), '#0').fault).toBe(
+      'its dim order 1, 1 is no order of its 2 axes',
+    );
+  });
+
+  test('count once where two methods share a buffer', async () => {
+    const methods = [1, 1, 2].map((buffer, i) =>
+      method({ name: `m${i}`, values: [tensor([2], { buffer })], outputs: [0] }),
+    );
+    const { model } = await openPte(pteBytes(methods, { buffers: [DATA, DATA] }));
+    expect([...bytesInFile(model).values()]).toEqual([8, 0, 8]);
   });
 
   test('are read from the .ptd beside it', async () => {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { formatCount } from '../../../contract/wording';
-import { sliceSource, type ByteSource } from '../../../io/byte-source';
+import { placeOf, sliceSource, type ByteSource } from '../../../io/byte-source';
 import { leadsOutside, outsideError, type Folder } from '../../../io/folder';
 import { openWeights } from '../../../io/impostors';
 import { FileError, InputError } from '../../../io/input-error';
@@ -40,10 +40,8 @@ export class BlobFiles {
     const read: ByteSource['read'] = (start, length) =>
       (data ??= dataOf(file, offset, elementType, size)).read(start, length);
     const storage = `in ${name}, record at byte ${formatCount(offset)}`;
-    return packedTensor(
-      { ...header, storage, place: `${this.modelFolder} ${storage}` },
-      { size, read },
-    );
+    const place = placeOf(sliceSource(file, offset, RECORD.length + size));
+    return packedTensor({ ...header, storage, place }, { size, read });
   }
 
   private open(name: string): ByteSource {

@@ -1,10 +1,12 @@
 import families from '#resources/operators/xnnpack.json';
-import type { ByteSource } from '../../../io/byte-source';
+import { placeOf, type ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
 import type { Attribute } from '../../../model/attribute';
 import { propertyGroup, type ModelBuilder } from '../../../model/builder';
 import { NONE, type Graph, type Value, type ValueOrigin } from '../../../model/model';
-import { packedTensor, tensorOrFault, type Tensor } from '../../../model/tensor/tensor';
+import { unpackedRows } from '../../../model/tensor/padded-rows';
+import { elementCount, packedTensor, tensorOrFault } from '../../../model/tensor/tensor';
+import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
 import { OperatorTable } from '../../operator-table';
 import { dequantized, describeQuantization, quantizationOf } from './quantization';
 import {
@@ -120,8 +122,21 @@ export class GraphReader {
     };
     return tensorOrFault(header, () => {
       if (!header.elementType) throw new InputError(`its element type ${dataType} is unknown`);
-      const codes = packedTensor(header, this.constant(constant));
+      const data = this.constant(constant);
+      const codes = codesIn({ ...header, place: placeOf(data) }, data);
       return { ...codes, dequantized: dequantized(codes, quantizationOf(content), this.constant) };
     });
   }
+}
+
+/** A 4-bit row of odd length is padded to whole bytes. */
+function codesIn(header: TensorHeader, data: ByteSource): Tensor {
+  const { elementType, shape } = header;
+  const [rows, columns] = [elementCount(shape.slice(0, -1)), shape.at(-1) ?? 1];
+  const isPadded = elementType === 'uint4' && columns % 2 === 1 && rows > 0;
+  if (!isPadded || data.size !== (rows * (columns + 1)) / 2) return packedTensor(header, data);
+
+  const bytes = packedTensor({ ...header, elementType: 'uint8', shape: [data.size] }, data);
+  const compression = { method: '4-bit rows, each padded to whole bytes', bytes: data.size };
+  return { ...unpackedRows(bytes, elementType, shape), compression };
 }

@@ -3,8 +3,7 @@ import { propertyGroup } from '../../../model/builder';
 import { packedSize, type ElementType } from '../../../model/element-type';
 import type { PropertyGroup } from '../../../model/model';
 import { formatFloat32 } from '../../../model/tensor/format-values';
-import { listedTensor } from '../../../model/tensor/listed';
-import { dequantizedTensor } from '../../../model/tensor/quantized';
+import { dequantizedTensor, scalarTensor } from '../../../model/tensor/quantized';
 import { packedTensor, tensorOrFault, type Tensor } from '../../../model/tensor/tensor';
 import type { ValueTable } from './tables';
 
@@ -36,7 +35,10 @@ export function dequantized(
 ): Tensor | undefined {
   if (quantization?.kind === 'by tensor') {
     const { scale, zeroPoint } = quantization;
-    return dequantizedTensor(codes, { scale: scalar(scale), zeroPoint: scalar(zeroPoint) });
+    return dequantizedTensor(codes, {
+      scale: scalarTensor(scale),
+      zeroPoint: scalarTensor(zeroPoint),
+    });
   }
   if (quantization?.kind !== 'by channel' && quantization?.kind !== 'by group') return undefined;
 
@@ -46,17 +48,13 @@ export function dequantized(
     const scale = scaleConstant
       ? vectorIn(constant(scaleConstant), isByGroup ? 'bfloat16' : 'float32')
       : vectorIn(scales, 'float32');
-    const zeroPoint = scalar(codes.elementType === 'uint4' ? FOUR_BIT_ZERO : 0);
+    const zeroPoint = scalarTensor(codes.elementType === 'uint4' ? FOUR_BIT_ZERO : 0);
     // Groups lie along the input channels, which come last.
     const layout = isByGroup
       ? { axis: -1, blockSize: quantization.groupSize }
       : { axis: channelAxis };
     return dequantizedTensor(codes, { scale, zeroPoint, elementType: 'float32', ...layout });
   });
-}
-
-function scalar(number: number): Tensor {
-  return listedTensor({ name: '', elementType: 'float32', shape: [], storage: '' }, [number]);
 }
 
 function vectorIn(bytes: ByteSource, elementType: ElementType): Tensor {
