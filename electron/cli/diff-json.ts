@@ -15,7 +15,7 @@ import { toJson } from './command';
 const MOST_ITEMS = 256;
 
 /** What both models have goes by its name in the first. */
-export function diffAsJson(comparison: Comparison): string {
+export function diffAsJson(comparison: Comparison, warnings: readonly string[]): string {
   const { pairing, unpaired, edits, weights } = comparison;
   const structures = both((side) => new Structure(comparison.models[side]));
   const nameOf = (side: SideIndex, operation: Operation): string =>
@@ -42,10 +42,18 @@ export function diffAsJson(comparison: Comparison): string {
 
   return toJson({
     same: comparison.areSame,
+    complete: comparison.omissions.length === 0,
+    warnings,
     related: comparison.areRelated,
     verdict: verdictOf(comparison).join(' '),
     summary: comparison.summary.flatMap(({ title, rows }) =>
-      rows.map(({ label, before, after }) => ({ section: title, label, a: before, b: after })),
+      rows.map(({ label, before, after, counts }) => ({
+        section: title,
+        label,
+        a: before,
+        b: after,
+        counts,
+      })),
     ),
     changes: listChanges(comparison).map(({ kind, title, detail, occurrences }) => ({
       kind,

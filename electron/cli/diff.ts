@@ -6,7 +6,7 @@ import { byError } from '../analysis/diff/weights';
 import { figuresOf, typesOfWeights, verdictOf } from '../analysis/diff/wording';
 import { CHANGE_SIGNS } from '../contract/changes-api';
 import { formatCount, printable } from '../contract/wording';
-import { compareFiles, namesOf, type Compared } from '../document/changes/compare';
+import { compareFiles, namesOf, warningsOf, type Compared } from '../document/changes/compare';
 import { changesAsCsv } from '../export/changes';
 import { causeOf } from '../io/input-error';
 import { Structure } from '../model/structure';
@@ -26,7 +26,7 @@ const LONGEST_CELL = 60;
 export function diffCommand(): Command {
   return modelCommand(
     'diff',
-    'Say what changed between two models of one format; exit status 1 if anything but names did.',
+    'Say what changed between two models of one format; exit status 1 if anything did, or could not be compared.',
     'netloupe diff yesterday.onnx today.onnx --tolerance 1e-6',
   )
     .argument('<later>', 'the model that it became')
@@ -49,7 +49,9 @@ async function printDiff(earlier: string, later: string, options: DiffOptions): 
   comparison.tolerance = options.tolerance;
   withProgress('comparing weights', comparison.compareWeights());
 
-  if (options.json) emit(diffAsJson(comparison), options);
+  const warnings = warningsOf(compared);
+  for (const warning of warnings) console.error(`warning: ${printable(warning)}`);
+  if (options.json) emit(diffAsJson(comparison, warnings), options);
   else if (extensionOf(options) === 'csv') emit(changesAsCsv(comparison), options);
   else emit(asText(compared, options.top), options);
   if (!comparison.areSame) process.exitCode = MODELS_DIFFER;

@@ -51,5 +51,7 @@ export function changesAsCsv(comparison: Comparison): string {
       signalToNoise,
     ]);
   }
+  for (const omission of comparison.omissions)
+    rows.push(['not compared', undefined, undefined, omission]);
   return csvTable(rows);
 }

@@ -14,5 +14,5 @@ export function warnOfUnreadable(builder: ModelBuilder, operation: Operation): v
 }
 
 export function warnOfUndefined(builder: ModelBuilder, { id, name }: Value): void {
-  builder.warn(`“${name}” is read, but nothing defines it.`, { kind: 'value', id });
+  builder.warnOfDefect(`“${name}” is read, but nothing defines it.`, { kind: 'value', id });
 }

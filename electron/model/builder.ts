@@ -175,6 +175,11 @@ export class ModelBuilder {
     this.warnings.push({ message, element });
   }
 
+  /** For a fault that leaves nothing of the file unread, such as a name that is defined twice. */
+  warnOfDefect(message: string, element?: ElementRef): void {
+    this.warnings.push({ message, element, isFullyRead: true });
+  }
+
   /** Inputs and outputs that the draft does not declare are those of the main graph. */
   finish(draft: ModelDraft): Model {
     const { containers, graphs, operations, values } = this;
@@ -210,12 +215,29 @@ export class ModelBuilder {
   }
 }
 
-type Fact = readonly [name: string, value: string | number | bigint | null | undefined];
+export type Fact = readonly [
+  name: string,
+  value: string | number | bigint | null | undefined,
+  readData?: Property['readData'],
+];
 
 /** A group of the facts that have a value, or no group if none has. */
 export function propertyGroup(title: string, facts: readonly Fact[]): PropertyGroup[] {
-  const properties = facts.flatMap(([name, value]): Property[] =>
-    value == null || value === '' ? [] : [{ name, value: String(value) }],
+  const properties = facts.flatMap(([name, value, readData]): Property[] =>
+    value == null || value === ''
+      ? []
+      : [{ name, value: String(value), ...(readData && { readData }) }],
   );
   return properties.length > 0 ? [{ title, properties }] : [];
+}
+
+/** Marks the properties that a comparison counts: all, or those whose names pass the test. */
+export function binding(
+  groups: readonly PropertyGroup[],
+  test: (name: string) => boolean = () => true,
+): PropertyGroup[] {
+  return groups.map(({ title, properties }) => ({
+    title,
+    properties: properties.map((each) => (test(each.name) ? { ...each, isBinding: true } : each)),
+  }));
 }

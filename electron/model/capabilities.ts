@@ -35,6 +35,8 @@ export interface Capabilities {
   ) => Promise<Conversion>;
   /** The sizes that a value had before it was padded for a chip. */
   readonly unpaddedSizes?: (value: Value) => readonly number[] | undefined;
+  /** Callers pass inputs and take outputs only by name, so their order means nothing. */
+  readonly isCalledByName?: boolean;
   /** A name may be defined only once in a graph. Other formats write to their variables again. */
   readonly definesNamesOnce?: boolean;
   /** Whether an operation matters although nothing reads its results, as one that writes state. */

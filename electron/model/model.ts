@@ -14,12 +14,16 @@ export type ValueId = number;
 /** In a list of arguments: an optional one that is left out. Elsewhere: no such element. */
 export const NONE = -1;
 
-/** A fact that the inspector shows and nothing else depends on. */
+/** A fact that the inspector shows. */
 export interface Property {
   readonly name: string;
   readonly value: string;
   /** Where `value` only counts the items: the list's place in the model's `lists`, and its start. */
   readonly list?: { readonly id: number; readonly start: string };
+  /** It bears on what the model computes or how it is called, so a comparison counts it. */
+  readonly isBinding?: boolean;
+  /** All the data that `value` only describes. Throws an `InputError` if it cannot be read. */
+  readonly readData?: () => Tensor;
 }
 
 /** A list too long to keep or to show whole, such as a vocabulary. */
@@ -32,8 +36,6 @@ export interface LongList {
 export interface PropertyGroup {
   readonly title: string;
   readonly properties: readonly Property[];
-  /** They bear on what the model computes, as the versions of its operator sets do. */
-  readonly isBinding?: boolean;
 }
 
 /** A level of the structure that only holds graphs or other containers. */
@@ -132,6 +134,8 @@ export interface Declaration {
 export interface Warning {
   readonly message: string;
   readonly element?: ElementRef;
+  /** The file is at fault, but nothing of it is missing from the model. */
+  readonly isFullyRead?: boolean;
 }
 
 export interface Model extends Capabilities {

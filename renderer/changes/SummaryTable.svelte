@@ -9,7 +9,7 @@
   const MOST_ROWS = 200;
   const LONGEST_TEXT = 300;
 
-  const { report, reading } = $derived(session.changes);
+  const { report } = $derived(session.changes);
 
   function signOf({ before, after, differs }: SummaryRow): string {
     if (before === null) return CHANGE_SIGNS.added;
@@ -29,11 +29,7 @@
 {/snippet}
 
 <section aria-label="Summary">
-  <p role="status">
-    {reading.state.phase === 'done'
-      ? printable(report?.verdict.join(' ') ?? '')
-      : 'The weights are not compared yet.'}
-  </p>
+  <p role="status">{printable(report?.verdict.join(' ') ?? '')}</p>
   {#await session.document.changes.summary() then sections}
     <table>
       <thead>

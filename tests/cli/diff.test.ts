@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { netloupe } from '../support/cli';
 import { coreMlBytes, op, program } from '../support/coreml';
 import { corpusJson, corpusPath, describeCorpus } from '../support/corpus';
-import { onnxFile } from '../support/onnx';
+import { onnxFile, onnxWithExternalWeight } from '../support/onnx';
 import { scratchFile } from '../support/scratch';
 
 const BEFORE = `input x; weight w: float32[2] = [1, 2]
@@ -36,8 +36,15 @@ test('other names, and weights within the tolerance, are exit status 0', () => {
   const { status, stdout } = netloupe('diff', ...files, '--tolerance', '0.01');
   expect([status, stdout.split('\n')[0]]).toEqual([
     0,
-    'No differences, apart from any in names. Weights within 0.01 count as equal.',
+    'No differences, apart from any in inner names and provenance. Weights within 0.01 count as equal.',
   ]);
+});
+
+test('weights that neither file can give are exit status 1, with the warnings', () => {
+  const lacking = () => scratchFile('m.onnx', onnxWithExternalWeight({ location: 'gone.bin' }));
+  const { status, stdout, stderr } = netloupe('diff', lacking(), lacking(), '--json');
+  expect([status, JSON.parse(stdout)]).toMatchObject([1, { same: false, complete: false }]);
+  expect(stderr.match(/^warning: .*gone\.bin/gm)).toHaveLength(2);
 });
 
 test('two formats are refused, and an unreadable file is named', () => {

@@ -12,10 +12,10 @@ function record(length: number, fields: [offset: number, width: number, value: n
  */
 export function zipOf(
   files: Record<string, Buffer | string>,
-  { method = 8, zip64 = false, flags = 0, links = [] } = {},
+  { method = 8, zip64 = false, flags = 0, links = [], appendedTo = Buffer.alloc(0) } = {},
 ) {
   const narrow = (value: number) => (zip64 ? 0xffffffff : value);
-  let body = Buffer.alloc(0);
+  let body = appendedTo;
   let directory = Buffer.alloc(0);
   for (const [path, content] of Object.entries(files)) {
     const [name, data] = [Buffer.from(path), Buffer.from(content)];

@@ -51,6 +51,16 @@ export function attributeChanges(pairing: Pairing, operations: Both<Operation>):
   });
 }
 
+export function hasUnreadableAttribute({ attributes }: Operation): boolean {
+  return attributes.some(({ value }) => isUnreadable(value));
+}
+
+function isUnreadable(value: AttributeValue): boolean {
+  if (typeof value !== 'object') return false;
+  if (Array.isArray(value)) return value.some(isUnreadable);
+  return value.kind === 'unreadable' || (value.kind === 'tensor' && !!value.tensor.fault);
+}
+
 function hasNoAttributes({ attributes, operator }: Operation): boolean {
   return attributes.length + operator.defaults.length === 0;
 }
@@ -91,7 +101,8 @@ function areEqualTensors([a, b]: Both<Tensor>): boolean {
     if (changed === 0) knownEqual.set(a, b);
     return changed === 0;
   } catch (error) {
-    if (error instanceof InputError) return a.fault === b.fault;
+    // A fault that both files show is reported as not compared. Any other must not pass.
+    if (error instanceof InputError) return a.fault !== undefined && a.fault === b.fault;
     throw error;
   }
 }

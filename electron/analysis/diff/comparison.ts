@@ -1,9 +1,11 @@
 import type { SummarySection } from '../../contract/changes-api';
 import type { Job } from '../../contract/job';
+import { counted } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import type { Model, Operation, Value } from '../../model/model';
 import { isConstant, isListed } from '../census';
 import { isSameSource } from './arguments';
+import { hasUnreadableAttribute } from './attributes';
 import { AFTER, BEFORE, both, type Both } from './both';
 import { editBetween, type Edit } from './edits';
 import { match } from './match';
@@ -26,6 +28,9 @@ export class Comparison {
   /** The largest difference that two elements of a weight may have without its counting. */
   tolerance = 0;
 
+  private readonly unreadAttributes: number;
+  private areWeightsCompared: boolean;
+
   /** Throws an `InputError` for models of two formats. */
   constructor(
     readonly models: Both<Model>,
@@ -41,10 +46,13 @@ export class Comparison {
     const { pairing, areRelated } = match(models);
     this.pairing = pairing;
     this.areRelated = areRelated;
-    this.summary = summarise(models, fileSizes);
+    this.summary = summarise(pairing, fileSizes);
     this.weights = areRelated ? pairWeights(pairing) : { pairs: [], loose: [[], []] };
     this.unpaired = this.findUnpaired();
-    this.edits = pairing.inOrder().flatMap((pair) => editBetween(pairing, pair) ?? []);
+    this.areWeightsCompared = this.weights.pairs.length === 0;
+    const pairs = pairing.inOrder();
+    this.unreadAttributes = pairs.filter((pair) => pair.some(hasUnreadableAttribute)).length;
+    this.edits = pairs.flatMap((pair) => editBetween(pairing, pair) ?? []);
     this.redirected = pairing.outputs.filter((ends) => {
       const sources = pairing.sourcesOf(ends);
       const isKept = both((side) => {
@@ -68,7 +76,28 @@ export class Comparison {
     return this.pairing.sides[BEFORE].hidden.size + this.pairing.sides[AFTER].hidden.size;
   }
 
+  /** Said only if all of both models was compared. */
   get areSame(): boolean {
+    return !this.areDifferent && this.omissions.length === 0;
+  }
+
+  /** What was not compared, as sentences. */
+  get omissions(): string[] {
+    const unread = this.unreadWeights;
+    const isPartlyRead = this.models.some(({ warnings }) =>
+      warnings.some((each) => !each.isFullyRead),
+    );
+    return [
+      !this.areWeightsCompared && 'The weights are not compared yet.',
+      unread.length > 0 &&
+        `${counted(unread.length, 'weight')} could not be compared: ${unread[0].fault}.`,
+      this.unreadAttributes > 0 &&
+        `The attributes of ${counted(this.unreadAttributes, 'operation')} could not be compared.`,
+      isPartlyRead && 'Not all of the files could be read: see the warnings.',
+    ].filter((sentence) => sentence !== false);
+  }
+
+  get areDifferent(): boolean {
     const lists = [
       ...this.unpaired,
       ...this.weights.loose,
@@ -79,11 +108,12 @@ export class Comparison {
       this.unreadWeights.filter(({ values: [a, b] }) => !a.tensor.fault !== !b.tensor.fault),
       this.summary.flatMap(({ rows }) => rows.filter(({ counts }) => counts)),
     ];
-    return this.lookedThrough === 0 && lists.every(({ length }) => length === 0);
+    return this.lookedThrough > 0 || lists.some(({ length }) => length > 0);
   }
 
-  compareWeights(): Job<void> {
-    return compareWeights(this.pairing, this.weights.pairs);
+  *compareWeights(): Job<void> {
+    yield* compareWeights(this.pairing, this.weights.pairs);
+    this.areWeightsCompared = true;
   }
 
   /** A float weight that became codes and a Dequantize has changed, and was not removed. */

@@ -2,10 +2,17 @@
 import { NONE, type Operation, type Value } from '../../model/model';
 import { parameterName } from '../../model/operator';
 import { areAtOdds, type ValueType } from '../../model/value-type';
-import { argumentsOf, followsFromNeighbour, isSameSource, type Argument } from './arguments';
+import {
+  argumentsOf,
+  followsFromNeighbour,
+  isSameSource,
+  nameOfArgument,
+  type Argument,
+} from './arguments';
 import { attributeChanges, type AttributeChange } from './attributes';
 import { AFTER, BEFORE, both, type Both } from './both';
 import type { Pairing } from './pairing';
+import { propertyContrasts, type Contrast } from './properties';
 
 export interface TypeChange {
   readonly name: string;
@@ -19,7 +26,7 @@ export interface Edit {
   /** Of its results. */
   readonly types: readonly TypeChange[];
   /** Further differences, as the two sides' texts under a name. */
-  readonly facts: readonly { readonly name: string; readonly texts: Both<string> }[];
+  readonly facts: readonly Contrast[];
   /** False if it all follows from changes elsewhere, as a new shape does down the graph. */
   readonly isOwn: boolean;
 }
@@ -30,7 +37,7 @@ export function editBetween(pairing: Pairing, operations: Both<Operation>): Edit
   const args = argumentsOf(pairing, operations);
   const rewired = args.filter(({ values }) => !isSameSource(pairing, values));
   const types = typeChanges(pairing, operations);
-  const facts = otherFacts(pairing, operations);
+  const facts = [...otherFacts(pairing, operations), ...propertyChanges(pairing, operations, args)];
   if (attributes.length + rewired.length + types.length + facts.length === 0) return undefined;
 
   const isPassedOn =
@@ -60,9 +67,39 @@ function typeChanges(pairing: Pairing, operations: Both<Operation>): TypeChange[
   return changes;
 }
 
+/** Of the operation, of its results, and of weights whose real values do not show them. */
+function propertyChanges(
+  pairing: Pairing,
+  operations: Both<Operation>,
+  args: readonly Argument[],
+): Contrast[] {
+  const ofValues = ([before, after]: Both<Value | undefined>, nameOf: () => string): Contrast[] => {
+    if (!before?.properties.length && !after?.properties.length) return [];
+    // A value of another type has other scales as a matter of course.
+    if (!before || !after || areAtOdds(before.type, after.type)) return [];
+    return propertyContrasts([before.properties, after.properties], `${nameOf()} · `);
+  };
+  const results = operations[AFTER].outputs.flatMap((_, port) =>
+    ofValues(
+      both((side) => pairing.model(side).values[operations[side].outputs[port]]),
+      () => parameterName(operations[AFTER].operator.outputs, port),
+    ),
+  );
+  const weights = args
+    .filter(({ values }) =>
+      values.every((value) => value?.origin === 'weight' && !value.tensor?.dequantized),
+    )
+    .flatMap((argument) => ofValues(argument.values, () => nameOfArgument(operations, argument)));
+  return [
+    ...propertyContrasts(both((side) => operations[side].properties)),
+    ...results,
+    ...weights,
+  ];
+}
+
 function otherFacts(pairing: Pairing, operations: Both<Operation>): Edit['facts'] {
   const [before, after] = operations;
-  const facts: { name: string; texts: Both<string> }[] = [];
+  const facts: Contrast[] = [];
   const compareCounts = (name: string, countOf: (operation: Operation) => number): void => {
     if (countOf(before) === countOf(after)) return;
     facts.push({ name, texts: both((side) => String(countOf(operations[side]))) });

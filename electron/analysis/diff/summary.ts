@@ -1,13 +1,19 @@
-// The two models side by side, before any operation is looked at.
+// The two models side by side: all that differs apart from operations and weights.
 import type { SummaryRow, SummarySection } from '../../contract/changes-api';
 import { formatBytes, formatCount } from '../../contract/wording';
-import type { Declaration, Model, Property } from '../../model/model';
+import { groupBy } from '../../model/group-by';
+import type { Declaration, PropertyGroup } from '../../model/model';
 import { formatType, type ValueType } from '../../model/value-type';
 import { countOperators, isListed } from '../census';
 import { bytesInFile } from '../weights/stored';
 import { AFTER, BEFORE, both, pairBy, zip, type Both } from './both';
+import type { Pairing } from './pairing';
+import { pairProperties, propertyContrasts } from './properties';
 
-export function summarise(models: Both<Model>, fileSizes: Both<number>): SummarySection[] {
+const MAX_WHOLE_GROUP = 6;
+
+export function summarise(pairing: Pairing, fileSizes: Both<number>): SummarySection[] {
+  const models = both((side) => pairing.model(side));
   const listed = both((side) => models[side].operations.filter(isListed));
   const weightBytes = both((side) =>
     [...bytesInFile(models[side]).values()].reduce<number>((sum, bytes) => sum + (bytes ?? 0), 0),
@@ -35,10 +41,10 @@ export function summarise(models: Both<Model>, fileSizes: Both<number>): Summary
         rowOf('File', [formatBytes(fileSizes[BEFORE]), formatBytes(fileSizes[AFTER])]),
       ],
     },
-    { title: 'Inputs', rows: declarationRows([models[BEFORE].inputs, models[AFTER].inputs]) },
-    { title: 'Outputs', rows: declarationRows([models[BEFORE].outputs, models[AFTER].outputs]) },
-    ...propertySections(models),
-    { title: 'Operators', rows: propertyRows(operators).filter(({ differs }) => differs) },
+    ...interfaceSections(pairing),
+    ...propertySections(both((side) => models[side].properties)),
+    ...graphSections(pairing),
+    ...propertySections(both((side) => [{ title: 'Operators', properties: operators[side] }])),
   ];
   return sections.filter(({ rows }) => rows.length > 0);
 }
@@ -47,9 +53,51 @@ function rowOf(label: string, [before, after]: Both<string | null>): SummaryRow 
   return { label, before, after, differs: before !== after, counts: false };
 }
 
-/** Another name alone is shown, and does not count. */
-function declarationRows(declared: Both<readonly Declaration[]>): SummaryRow[] {
-  const { pairs, rest } = pairBy(declared, ({ name }) => name);
+function countedRow(label: string, texts: Both<string | null>): SummaryRow {
+  const row = rowOf(label, texts);
+  return { ...row, counts: row.differs };
+}
+
+/** The model's inputs and outputs in full, and of its other entry points what differs. */
+function interfaceSections(pairing: Pairing): SummarySection[] {
+  const isOrdered = !pairing.model(BEFORE).isCalledByName;
+  const ends = [
+    ['Inputs', 'inputs'],
+    ['Outputs', 'outputs'],
+  ] as const;
+  const own = ends.map(([title, key]) => ({
+    title,
+    rows: declarationRows(
+      both((side) => pairing.model(side)[key]),
+      isOrdered,
+    ),
+  }));
+  const others = pairing.graphs.all.flatMap((ids) => {
+    const graphs = both((side) => pairing.model(side).graphs[ids[side]]);
+    const names = both((side) => graphs[side].entryName ?? null);
+    const renaming = { title: 'Entry points', rows: [countedRow('Name', names)] };
+    if (!names[BEFORE] || !names[AFTER]) return [];
+    if (ids[BEFORE] === pairing.model(BEFORE).mainGraph) return renaming;
+    return [
+      renaming,
+      ...ends.map(([title, key]) => ({
+        title: `${title} of ${names[AFTER]}`,
+        rows: declarationRows(
+          both((side) => graphs[side][key].flatMap((id) => pairing.model(side).values[id] ?? [])),
+          isOrdered,
+        ),
+      })),
+    ];
+  });
+  return [
+    ...own,
+    ...others.map(({ title, rows }) => ({ title, rows: rows.filter(({ counts }) => counts) })),
+  ];
+}
+
+/** Callers depend on names, types and, where they may pass by position, the order. */
+function declarationRows(declared: Both<readonly Declaration[]>, isOrdered: boolean): SummaryRow[] {
+  const { pairs, rest } = pairBy(declared, callersName);
   const areRenamed = rest[BEFORE].length === rest[AFTER].length;
   const ends: Both<Declaration | undefined>[] = areRenamed
     ? [...pairs, ...zip(rest)]
@@ -58,16 +106,31 @@ function declarationRows(declared: Both<readonly Declaration[]>): SummaryRow[] {
         ...rest[BEFORE].map((each) => [each, undefined] as const),
         ...rest[AFTER].map((each) => [undefined, each] as const),
       ];
-  return ends.map((end) => {
+  const rows = ends.map((end) => {
     const names = new Set(end.flatMap((each) => each?.name ?? []));
     const row = rowOf(
       [...names].join(' → '),
       both((side) => (end[side] ? formatType(end[side].type, 'short') : null)),
     );
     const [before, after] = end;
-    const counts = !before || !after || withoutSymbols(before.type) !== withoutSymbols(after.type);
-    return { ...row, differs: row.differs || names.size > 1, counts };
+    const counts =
+      !before ||
+      !after ||
+      callersName(before) !== callersName(after) ||
+      withoutSymbols(before.type) !== withoutSymbols(after.type);
+    return { ...row, differs: row.differs || counts, counts };
   });
+  const order = countedRow(
+    'Order',
+    both((side) => declared[side].map(callersName).join(', ')),
+  );
+  const isReordered = isOrdered && order.differs && rest.every(({ length }) => length === 0);
+  return isReordered ? [...rows, order] : rows;
+}
+
+/** A value without a name is shown by its index, as `#7`, which no caller uses. */
+function callersName({ name }: Declaration): string {
+  return /^#\d+$/.test(name) ? '' : name;
 }
 
 function withoutSymbols(type: ValueType | undefined): string {
@@ -76,27 +139,41 @@ function withoutSymbols(type: ValueType | undefined): string {
   return formatType({ ...type, shape });
 }
 
-/** Those that bear on the results are shown whole, and of the others what differs. */
-function propertySections(models: Both<Model>): SummarySection[] {
-  const groups = models.flatMap(({ properties }) => properties);
-  return [...new Set(groups.map(({ title }) => title))].map((title) => {
-    const rows = propertyRows(
-      both((side) =>
-        models[side].properties.flatMap((group) => (group.title === title ? group.properties : [])),
-      ),
+/** What differs, and the whole of a short group that all counts, such as the opsets. */
+function propertySections(groups: Both<readonly PropertyGroup[]>): SummarySection[] {
+  return [...groupBy(pairProperties(groups), ({ title }) => title)].map(([title, pairs]) => {
+    const isWhole = pairs.length <= MAX_WHOLE_GROUP && pairs.every(({ isBinding }) => isBinding);
+    const rows = pairs.map(({ name, texts, isBinding }) =>
+      (isBinding ? countedRow : rowOf)(name, texts),
     );
-    const isBinding = groups.some((group) => group.title === title && group.isBinding);
-    return isBinding
-      ? { title, rows: rows.map((row) => ({ ...row, counts: row.differs })) }
-      : { title, rows: rows.filter(({ differs }) => differs) };
+    return { title, rows: rows.filter(({ differs }) => differs || isWhole) };
   });
 }
 
-function propertyRows(properties: Both<readonly Property[]>): SummaryRow[] {
-  const { pairs, rest } = pairBy(properties, ({ name }) => name);
-  return [
-    ...pairs.map(([before, after]) => rowOf(before.name, [before.value, after.value])),
-    ...rest[BEFORE].map(({ name, value }) => rowOf(name, [value, null])),
-    ...rest[AFTER].map(({ name, value }) => rowOf(name, [null, value])),
-  ];
+/** The binding properties of graphs, of the containers that hold them, and of their inputs. */
+function graphSections(pairing: Pairing): SummarySection[] {
+  const section = (name: string, groups: Both<readonly PropertyGroup[]>): SummarySection => ({
+    title: `Properties of ${name}`,
+    rows: propertyContrasts(groups).map(({ name, texts }) => countedRow(name, texts)),
+  });
+  const ofGraphs = pairing.graphs.all.map((ids) => {
+    const groups = both((side) => {
+      const { graphs, containers } = pairing.model(side);
+      const { parent, properties } = graphs[ids[side]];
+      return [
+        ...properties,
+        ...(parent.kind === 'container' ? containers[parent.id].properties : []),
+      ];
+    });
+    const { entryName, name } = pairing.model(AFTER).graphs[ids[AFTER]];
+    return section(entryName ?? name, groups);
+  });
+  const ofInputs = pairing.inputs.all.map((ids) => {
+    const values = both((side) => pairing.model(side).values[ids[side]]);
+    return section(
+      values[AFTER].name,
+      both((side) => values[side].properties),
+    );
+  });
+  return [...ofGraphs, ...ofInputs];
 }

@@ -10,16 +10,11 @@ import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
 import type { Comparison } from './comparison';
 import type { Edit } from './edits';
 import type { Pairing } from './pairing';
+import { ABSENT, type Contrast } from './properties';
 import type { WeightPair } from './weights';
 
 const MOST_OPERATORS = 4;
-const ABSENT = 'none';
-
-/** Something that differs, as each model has it. */
-export interface Contrast {
-  readonly name: string;
-  readonly texts: Both<string>;
-}
+const MAX_SECTIONS = 4;
 
 export function inOneLine({ name, texts }: Contrast): string {
   return `${name}: ${texts.join(' → ')}`;
@@ -108,7 +103,7 @@ export function figuresOf({ distance, values }: WeightPair): {
 
 /** The outcome in a sentence, and then what it leaves out. */
 export function verdictOf(comparison: Comparison): string[] {
-  const { areRelated, unpaired, lookedThrough, unreadWeights, tolerance } = comparison;
+  const { areRelated, unpaired, lookedThrough, tolerance, omissions } = comparison;
   if (!areRelated) return ['The models have nothing in common.'];
 
   const [removed, added] = unpaired;
@@ -124,14 +119,20 @@ export function verdictOf(comparison: Comparison): string[] {
   const parts = tallies
     .filter(([{ length }]) => length > 0)
     .map(([{ length }, noun, verb]) => `${counted(length, noun)} ${verb}`);
+  const sections = comparison.summary.filter(({ rows }) => rows.some(({ counts }) => counts));
+  const titles = [...new Set(sections.map(({ title }) => title))];
+  const more =
+    titles.length > MAX_SECTIONS ? ` and ${formatCount(titles.length - MAX_SECTIONS)} more` : '';
   const plain = comparison.areSame
-    ? 'No differences, apart from any in names.'
-    : 'No operation or weight was added, removed or changed.';
+    ? 'No differences, apart from any in inner names and provenance.'
+    : comparison.areDifferent
+      ? 'No operation or weight was added, removed or changed.'
+      : 'Not fully compared. What was compared has no differences.';
   return [
     parts.length > 0 ? `${parts.join(', ')}.` : plain,
+    titles.length > 0 && `Differences in: ${titles.slice(0, MAX_SECTIONS).join(', ')}${more}.`,
     lookedThrough > 0 && `Looked through ${counted(lookedThrough, 'quantization operation')}.`,
     tolerance > 0 && `Weights within ${tolerance} count as equal.`,
-    unreadWeights.length > 0 &&
-      `${counted(unreadWeights.length, 'weight')} could not be compared: ${unreadWeights[0].fault}.`,
+    ...omissions,
   ].filter((sentence) => sentence !== false);
 }

@@ -14,7 +14,7 @@ import { Sheet } from '../details/sheet';
 import { entryOf, labelOf } from '../entries';
 import type { Hierarchy } from '../groups/hierarchy';
 import { pageOf, sortedBy, type SortKey } from '../lists';
-import { namesOf, type Compared } from './compare';
+import { warningsOf, type Compared } from './compare';
 import { ChangeDetails } from './details';
 import { changeMarks } from './marks';
 
@@ -70,10 +70,7 @@ export class Changes {
       { label: 'Before', block: files[BEFORE].path },
       { label: 'After', block: files[AFTER].path },
     ]);
-    const warnings = this.comparison.models.flatMap(({ warnings }, side) =>
-      warnings.map(({ message }) => `${namesOf(files)[side]}: ${message}`),
-    );
-    sheet.add('Warnings', warnings, (remark) => ({ remark, tone: 'warning' }));
+    sheet.add('Warnings', warningsOf(this.merged), (remark) => ({ remark, tone: 'warning' }));
     const summary = verdictOf(this.comparison).join(' ');
     return { title: 'Comparison', summary, sections: sheet.sections };
   }

@@ -40,3 +40,10 @@ export function namesOf(files: Both<FileFacts>): Both<string> {
     return areNamesakes ? path.join(path.basename(path.dirname(file)), name) : name;
   });
 }
+
+/** What reading either file warned of, under that file's name. */
+export function warningsOf({ comparison, files }: Compared): string[] {
+  return comparison.models.flatMap(({ warnings }, side) =>
+    warnings.map(({ message }) => `${namesOf(files)[side]}: ${message}`),
+  );
+}

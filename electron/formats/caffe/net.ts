@@ -1,5 +1,5 @@
 import { formatAttribute, type Attribute } from '../../model/attribute';
-import { propertyGroup, type ModelBuilder } from '../../model/builder';
+import { binding, propertyGroup, type ModelBuilder } from '../../model/builder';
 import type { Graph, OperationId, PropertyGroup, Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';
 import { warnOfUnreadable } from '../faults';
@@ -76,7 +76,7 @@ export class NetReader {
       outputs: isInput ? [] : tops.map((top) => this.blobs.write(top, presence, 'result').id),
       attributes: layer.attributes,
       badge: onlyPhaseOf(presence),
-      properties: asProperties('Training', layer.training),
+      properties: binding(asProperties('Training', layer.training), (name) => name === 'phase'),
     });
     warnOfUnreadable(this.builder, operation);
     if (layer.forkSettings.length > 0) this.forkSettings.set(operation.id, layer.forkSettings);

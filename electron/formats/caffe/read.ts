@@ -1,5 +1,5 @@
 import { decodeMessage } from '../../io/protobuf/read';
-import { ModelBuilder, propertyGroup } from '../../model/builder';
+import { ModelBuilder, binding, propertyGroup } from '../../model/builder';
 import type { Model, PropertyGroup, Value } from '../../model/model';
 import type { ModelInput } from '../format';
 import { fieldsOf } from './fields';
@@ -32,8 +32,12 @@ export function readCaffe(input: ModelInput): Model {
     format: 'caffe',
     formatLabel: labelOf(layers),
     mainGraph: graph.id,
+    isCalledByName: true,
     outputs: lastOfEachName(outputs),
-    properties: [...netProperties(net, pairing), ...asProperties('Solver', solver?.settings ?? [])],
+    properties: [
+      ...netProperties(net, pairing),
+      ...binding(asProperties('Solver', solver?.settings ?? [])),
+    ],
     inferTypes: typeInference(reader.forkSettings, form === 'binary'),
     countMacs,
   });
@@ -53,7 +57,7 @@ function netProperties({ message, notes }: Net, { outcome }: Pairing): PropertyG
       ['Name', message.name],
       ['Weights', outcome],
     ]),
-    ...asProperties('Settings', settings),
+    ...binding(asProperties('Settings', settings)),
   ];
 }
 

@@ -26,6 +26,9 @@ export interface Site {
 /** Stands in for a name that is read but that nothing defines. */
 export function undefinedValue(builder: ModelBuilder, graph: Graph, name: string): Value {
   const value = builder.addValue(graph, name, 'undefined');
-  builder.warn(`“${name}” is read, but nothing defines it.`, { kind: 'value', id: value.id });
+  builder.warnOfDefect(`“${name}” is read, but nothing defines it.`, {
+    kind: 'value',
+    id: value.id,
+  });
   return value;
 }

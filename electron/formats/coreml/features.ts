@@ -1,7 +1,7 @@
 // Features are a model's inputs, outputs and states as an app sees them.
 import type Long from 'long';
 import { exactInteger } from '../../io/protobuf/numbers';
-import { propertyGroup } from '../../model/builder';
+import { binding, propertyGroup } from '../../model/builder';
 import type { ElementType } from '../../model/element-type';
 import type { Value } from '../../model/model';
 import { formatShape, formatType, type Dimension, type ValueType } from '../../model/value-type';
@@ -54,7 +54,7 @@ export function describeFeature(value: Value, { type, shortDescription }: Featur
       array?.intDefaultValue ?? array?.floatDefaultValue ?? array?.doubleDefaultValue,
     ],
   ]);
-  value.properties = [...facts, ...value.properties];
+  value.properties = [...binding(facts, (name) => name !== 'Description'), ...value.properties];
 }
 
 export function featureType(type: FeatureTypeProto | null | undefined): ValueType | undefined {

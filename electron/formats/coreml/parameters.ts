@@ -3,12 +3,13 @@
 import type Long from 'long';
 import protobuf from 'protobufjs/light.js';
 import { formatBytes } from '../../contract/wording';
+import { bufferSource } from '../../io/byte-source';
 import { NO_NOTES, type DecodingNotes } from '../../io/protobuf/decode';
 import { exactInteger } from '../../io/protobuf/numbers';
 import type { Message } from '../../io/protobuf/schema';
 import { formatAttribute, type Attribute, type AttributeValue } from '../../model/attribute';
 import { listedTensor } from '../../model/tensor/listed';
-import type { Tensor } from '../../model/tensor/tensor';
+import { packedTensor, type Tensor } from '../../model/tensor/tensor';
 import { schema, type WeightsProto } from './messages';
 
 export interface Parameters {
@@ -22,7 +23,6 @@ export interface Parameters {
 
 /** These get more than a list of their fields elsewhere. */
 const SHOWN_ELSEWHERE = ['NeuralNetwork', 'TreeNode'];
-const MOST_ITEMS_IN_TEXT = 16;
 
 export function readParameters(
   type: protobuf.ReflectionObject | null | undefined,
@@ -34,7 +34,7 @@ export function readParameters(
   return walk;
 }
 
-/** A message's fields as names and texts. */
+/** A message's fields as names and texts, in full, since a comparison goes by them. */
 export function describeMessage(
   type: protobuf.Type | string,
   message: object | null | undefined,
@@ -42,7 +42,7 @@ export function describeMessage(
   if (!message) return [];
   const resolved = typeof type === 'string' ? schema.type(type) : type;
   const { attributes } = readParameters(resolved, message, NO_NOTES);
-  return attributes.map((each) => [each.name, formatAttribute(each, MOST_ITEMS_IN_TEXT)]);
+  return attributes.map((each) => [each.name, formatAttribute(each, Infinity)]);
 }
 
 class Walk implements Parameters {
@@ -104,8 +104,15 @@ class Walk implements Parameters {
 
   private opaque(name: string, message: Message, field: protobuf.Field): void {
     const inline = message[field.name] as Uint8Array | null;
-    const size = this.notes.skipped(message, field.name)?.payload?.size ?? inline?.length;
-    if (size) this.attributes.push({ name, value: `${formatBytes(size)} of opaque data` });
+    const bytes =
+      this.notes.skipped(message, field.name)?.payload ?? (inline && bufferSource(inline));
+    if (!bytes?.size) return;
+    const tensor = packedTensor(
+      { name, elementType: 'uint8', shape: [bytes.size], storage: 'in the model file' },
+      bytes,
+    );
+    const meaning = `${formatBytes(bytes.size)} of opaque data`;
+    this.attributes.push({ name, value: { kind: 'tensor', tensor }, meaning });
   }
 }
 

@@ -1,7 +1,9 @@
 // What the inspector says about a whole model.
 import type { DecodingNotes } from '../../io/protobuf/decode';
-import { propertyGroup } from '../../model/builder';
+import { binding, propertyGroup, type Fact } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
+import { listedTensor } from '../../model/tensor/listed';
+import { asMetadata } from '../metadata';
 import { allowedShapes, describeImage, interfaceOf } from './features';
 import { contentOf, networkOf, pipelineOf } from './kinds';
 import type { ModelProto, NetworkProto, ProgramProto } from './messages';
@@ -21,6 +23,10 @@ const FIRST_SYSTEMS = [
   ['18', '15'],
   ['26', '26'],
 ];
+
+/** The facts of a model that an app depends on. */
+const CALLING = /^(Type|Functions|Default function|Predicted .*|Updatable|Training inputs)$/;
+const CONVERTER_NOTES = /^com\.github\.apple\.coremltools\./;
 
 export function specificationVersionOf(iosVersion: string): number | undefined {
   return FIRST_SYSTEMS.findIndex(([ios]) => ios === iosVersion) + 1 || undefined;
@@ -46,21 +52,24 @@ export function modelProperties(model: ModelProto, notes: DecodingNotes): Proper
   const systems = FIRST_SYSTEMS[(model.specificationVersion ?? 0) - 1];
   const network = networkOf(model);
   return [
-    ...propertyGroup('Model', [
-      ['Type', model.Type],
-      ['Minimum OS', systems && `iOS ${systems[0]}, macOS ${systems[1]}`],
-      ['Specification version', model.specificationVersion],
-      ['Description', metadata?.shortDescription],
-      ['Author', metadata?.author],
-      ['License', metadata?.license],
-      ['Version', metadata?.versionString],
-      ['Functions', functions?.map(({ name }) => name).join(', ')],
-      ['Default function', defaultFunctionName],
-      ['Predicted feature', predictedFeatureName],
-      ['Predicted probabilities', predictedProbabilitiesName],
-      ['Updatable', model.isUpdatable ? 'yes' : undefined],
-      ['Training inputs', trainingInput?.map(({ name }) => name).join(', ')],
-    ]),
+    ...binding(
+      propertyGroup('Model', [
+        ['Type', model.Type],
+        ['Minimum OS', systems && `iOS ${systems[0]}, macOS ${systems[1]}`],
+        ['Specification version', model.specificationVersion],
+        ['Description', metadata?.shortDescription],
+        ['Author', metadata?.author],
+        ['License', metadata?.license],
+        ['Version', metadata?.versionString],
+        ['Functions', functions?.map(({ name }) => name).join(', ')],
+        ['Default function', defaultFunctionName],
+        ['Predicted feature', predictedFeatureName],
+        ['Predicted probabilities', predictedProbabilitiesName],
+        ['Updatable', model.isUpdatable ? 'yes' : undefined],
+        ['Training inputs', trainingInput?.map(({ name }) => name).join(', ')],
+      ]),
+      (name) => CALLING.test(name),
+    ),
     ...propertyGroup(
       'Images',
       features.map(({ name, type }) => [
@@ -72,12 +81,17 @@ export function modelProperties(model: ModelProto, notes: DecodingNotes): Proper
       'Flexible shapes',
       features.map(({ name, type }) => [name ?? '', allowedShapes(type)]),
     ),
-    ...propertyGroup(
-      'Class labels',
-      classLabels(model, notes).map((label, i) => [String(i), label || '""']),
+    ...binding(
+      propertyGroup(
+        'Class labels',
+        classLabels(model, notes).map((label, i) => [String(i), label || '""']),
+      ),
     ),
     ...(network ? networkProperties(network) : []),
-    ...propertyGroup('Metadata', sortedByKey(metadata?.userDefined ?? [])),
+    ...asMetadata(
+      propertyGroup('Metadata', sortedByKey(metadata?.userDefined ?? [])),
+      CONVERTER_NOTES,
+    ),
     ...(model.mlProgram ? programProperties(model.mlProgram) : []),
   ];
 }
@@ -89,13 +103,22 @@ export function programProperties({ docString, attributes }: ProgramProto): Prop
 function networkProperties({ preprocessing, updateParams }: NetworkProto): PropertyGroup[] {
   return [
     ...(preprocessing ?? []).flatMap(({ featureName, scaler, meanImage }) =>
-      propertyGroup(`Preprocessing of ${featureName || 'the image'}`, [
-        ...describeMessage('coreml.NeuralNetworkImageScaler', scaler),
-        ['Mean image', meanImage && `${meanImage.meanImage?.length ?? 0} values, subtracted`],
-      ]),
+      binding(
+        propertyGroup(`Preprocessing of ${featureName || 'the image'}`, [
+          ...describeMessage('coreml.NeuralNetworkImageScaler', scaler),
+          ...(meanImage ? [meanImageFact(meanImage.meanImage ?? [])] : []),
+        ]),
+      ),
     ),
-    ...propertyGroup('Training', describeMessage('coreml.NetworkUpdateParameters', updateParams)),
+    ...binding(
+      propertyGroup('Training', describeMessage('coreml.NetworkUpdateParameters', updateParams)),
+    ),
   ];
+}
+
+function meanImageFact(means: readonly number[]): Fact {
+  const header = { name: '', elementType: 'float32', shape: [means.length], storage: '' } as const;
+  return ['Mean image', `${means.length} values, subtracted`, () => listedTensor(header, means)];
 }
 
 /** A pipeline's are those of its last classifier. */

@@ -38,6 +38,7 @@ export function readCoreMl(input: ModelInput): Model {
     foreignPaths: paths,
     countMacs,
     hasEffect: writesState,
+    isCalledByName: true,
   });
   const features = interfaceOf(proto);
   return {
@@ -73,7 +74,7 @@ export function embedCoreMl(
   const programsBefore = paths.programs.length;
   const main = readModel({ builder, paths, notes, blobs }, proto, site);
   const programs = paths.programs.slice(programsBefore);
-  for (const warning of attachDebugFileNear(input, paths, programs)) builder.warn(warning);
+  for (const warning of attachDebugFileNear(input, paths, programs)) builder.warnOfDefect(warning);
   return { proto, main, properties: modelProperties(proto, notes) };
 }
 

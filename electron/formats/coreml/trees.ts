@@ -1,5 +1,5 @@
 import type { Attribute } from '../../model/attribute';
-import { propertyGroup } from '../../model/builder';
+import { binding, propertyGroup } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
 import { TreeNodeBehavior, type TreeNodeProto, type TreesProto } from './messages';
 
@@ -25,9 +25,11 @@ export function describeTrees(ensemble: TreesProto | null | undefined): {
       { name: 'nodes', value: nodes.length },
       { name: 'leaves', value: nodes.filter(isLeaf).length },
     ],
-    properties: propertyGroup(
-      'Tree nodes',
-      nodes.map((node) => [`tree ${node.treeId ?? 0}, node ${node.nodeId ?? 0}`, ruleOf(node)]),
+    properties: binding(
+      propertyGroup(
+        'Tree nodes',
+        nodes.map((node) => [`tree ${node.treeId ?? 0}, node ${node.nodeId ?? 0}`, ruleOf(node)]),
+      ),
     ),
   };
 }

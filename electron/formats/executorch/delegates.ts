@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import type { ElementRef } from '../../contract/element';
-import { formatBytes } from '../../contract/wording';
-import { prefixOf } from '../../io/byte-source';
+import { prefixOf, type ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import { LimitError } from '../../io/limits';
 import type { Attribute } from '../../model/attribute';
-import { propertyGroup } from '../../model/builder';
+import { binding, propertyGroup } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
+import { opaqueFact } from '../metadata';
 import type { Context, Payload } from './context';
 import type { Step } from './kernels';
 import { delegateOperator } from './operators';
@@ -18,7 +18,7 @@ const LONGEST_SPEC = 1 << 16;
 /** One call of a delegate. A payload that cannot be read costs a warning, and stays one box. */
 export class DelegateCall {
   private payload: Payload | undefined;
-  private size: number | undefined;
+  private bytes: ByteSource | undefined;
   private fault: string | undefined;
 
   constructor(
@@ -26,8 +26,7 @@ export class DelegateCall {
     private readonly delegate: DelegateTable,
   ) {
     this.tolerating(() => {
-      const bytes = context.storage.payloadOf(delegate);
-      this.size = bytes.size;
+      const bytes = (this.bytes = context.storage.payloadOf(delegate));
       this.payload = context.backends.get(delegate.id)?.(context, bytes);
     });
   }
@@ -58,8 +57,9 @@ export class DelegateCall {
 
   /** Adds the model inside it beneath the call, and returns what there is to say about that. */
   embed(call: ElementRef): PropertyGroup[] {
-    const size = this.size === undefined ? undefined : formatBytes(this.size);
-    const properties = propertyGroup('Delegate', [['Payload', size]]);
+    const facts = this.bytes ? [opaqueFact('Payload', this.bytes)] : [];
+    // A payload that opens is compared by its operations, and any other by its bytes.
+    const properties = binding(propertyGroup('Delegate', facts), () => !this.payload);
     this.tolerating(() => properties.push(...(this.payload?.embed(call) ?? [])));
     if (this.fault) {
       this.context.builder.warn(

@@ -1,7 +1,7 @@
 import { formatBytes } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import { formatAttribute } from '../../model/attribute';
-import { ModelBuilder, propertyGroup } from '../../model/builder';
+import { ModelBuilder, binding, propertyGroup } from '../../model/builder';
 import type { Graph, Model, PropertyGroup } from '../../model/model';
 import { PathIndex } from '../coreml/paths/path-index';
 import type { ModelInput } from '../format';
@@ -14,7 +14,6 @@ import type { MethodTable } from './tables';
 import { constantOf } from './values';
 
 const MAIN_METHOD = 'forward';
-const MOST_ITEMS_IN_TEXT = 16;
 
 export async function readExecuTorch(input: ModelInput): Promise<Model> {
   const storage = new Storage(input);
@@ -52,9 +51,11 @@ export async function readExecuTorch(input: ModelInput): Promise<Model> {
         ],
         ['Delegates', backends.join(', ')],
       ]),
-      ...propertyGroup(
-        'Constant methods',
-        methods.filter(isConstant).map((method) => [method.name, resultOf(method)]),
+      ...binding(
+        propertyGroup(
+          'Constant methods',
+          methods.filter(isConstant).map((method) => [method.name, resultOf(method)]),
+        ),
       ),
     ],
     foreignPaths: paths.programs.length > 0 ? paths : undefined,
@@ -88,6 +89,6 @@ function resultOf({ values, outputs }: MethodTable): string {
   const results = outputs.map((index) => constantOf(values, index) ?? 'a tensor');
   return formatAttribute(
     { name: '', value: results.length === 1 ? results[0] : results },
-    MOST_ITEMS_IN_TEXT,
+    Infinity,
   );
 }

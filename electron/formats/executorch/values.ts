@@ -1,6 +1,6 @@
 import { formatCount } from '../../contract/wording';
 import type { AttributeValue } from '../../model/attribute';
-import { propertyGroup } from '../../model/builder';
+import { binding, propertyGroup } from '../../model/builder';
 import type { Graph, PropertyGroup, Value, ValueOrigin } from '../../model/model';
 import { listedTensor } from '../../model/tensor/listed';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
@@ -162,15 +162,18 @@ function typeOf(content: ValueTable): ValueType | undefined {
 function tensorProperties(table: TensorTable, origin: ValueOrigin): PropertyGroup[] {
   const { allocation, dimOrder, extra } = table;
   const offset = allocation && formatCount(allocation.offsetHigh * 2 ** 32 + allocation.offsetLow);
-  return propertyGroup('Tensor', [
-    ['Name in PyTorch', extra?.name],
-    [
-      'Role',
-      origin === 'weight' && allocation
-        ? 'working memory, or a buffer that lasts between calls'
-        : undefined,
-    ],
-    ['Axes in memory', isRowMajor(table) ? undefined : dimOrder.join(', ')],
-    ['Planned place', allocation && `arena ${allocation.arena}, byte ${offset}`],
-  ]);
+  return binding(
+    propertyGroup('Tensor', [
+      ['Name in PyTorch', extra?.name],
+      [
+        'Role',
+        origin === 'weight' && allocation
+          ? 'working memory, or a buffer that lasts between calls'
+          : undefined,
+      ],
+      ['Axes in memory', isRowMajor(table) ? undefined : dimOrder.join(', ')],
+      ['Planned place', allocation && `arena ${allocation.arena}, byte ${offset}`],
+    ]),
+    (name) => name === 'Axes in memory' && origin !== 'weight',
+  );
 }

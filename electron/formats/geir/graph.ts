@@ -122,7 +122,7 @@ export class GraphReader {
     let value = this.undefinedValues.get(name);
     if (!value) {
       this.undefinedValues.set(name, (value = builder.addValue(this.graph, name, 'undefined')));
-      builder.warn(`“${name}” is read, but nothing in its graph gives it.`, {
+      builder.warnOfDefect(`“${name}” is read, but nothing in its graph gives it.`, {
         kind: 'value',
         id: value.id,
       });

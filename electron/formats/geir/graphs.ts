@@ -105,7 +105,10 @@ export class GraphsReader {
       } else if (this.unread.delete(definition)) {
         this.read(definition, context, { parent, note: ROLES.get(op.type ?? '')?.[position] });
       } else {
-        this.builder.warn(`“${owner.name}” also runs “${name}”, which is shown elsewhere.`, parent);
+        this.builder.warnOfDefect(
+          `“${owner.name}” also runs “${name}”, which is shown elsewhere.`,
+          parent,
+        );
       }
     });
   }

@@ -1,7 +1,10 @@
 import { counted, formatCount } from '../../contract/wording';
-import { formatAttribute } from '../../model/attribute';
+import { formatAttribute, type AttributeValue } from '../../model/attribute';
 import type { LongList, Model, Property, PropertyGroup } from '../../model/model';
+import { listedTensor } from '../../model/tensor/listed';
+import type { Tensor } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
+import { asMetadata } from '../metadata';
 import { weightsModel } from '../weights-only/model';
 import { shardsNamedLike } from '../weights-only/shard-names';
 import { readShards, type Shards } from '../weights-only/shards';
@@ -10,6 +13,9 @@ import { numberIn, readHeader, type Header, type Metadata } from './header';
 
 /** Of a list within a list. */
 const MOST_ITEMS = 64;
+
+/** Keys that say nothing of how the model runs: its name and origin, and how it was packed. */
+const DESCRIPTIVE = /^(general\.(?!architecture$|type$|sampling\.)|split\.|quantize\.)/;
 
 export function readGguf(input: ModelInput): Model {
   const names = shardsNamedLike(input.name, (name) => input.folder.has(name));
@@ -28,7 +34,7 @@ export function readGguf(input: ModelInput): Model {
       ['File type', fileTypeOf(metadata)],
       ['Byte order', isLittleEndian ? undefined : 'big-endian'],
     ],
-    metadata: groups,
+    metadata: asMetadata(groups, DESCRIPTIVE),
     lists,
     warnings: splitWarnings(shards),
   });
@@ -50,12 +56,21 @@ function describeMetadata(metadata: Metadata): { groups: PropertyGroup[]; lists:
           name,
           value: counted(list.length, 'item'),
           list: { id: lists.push(list) - 1, start: `${text.slice(0, -1)}, …]` },
+          readData: () => asTexts(list.read()),
         }
       : { name, value: text };
     const title = name.includes('.') ? `Metadata: ${name.split('.')[0]}` : 'Metadata';
     if (!groups.get(title)?.push(property)) groups.set(title, [property]);
   }
   return { groups: [...groups].map(([title, properties]) => ({ title, properties })), lists };
+}
+
+function asTexts(items: readonly AttributeValue[]): Tensor {
+  const texts = items.map((value) => formatAttribute({ name: '', value }, Infinity));
+  return listedTensor(
+    { name: '', elementType: 'string', shape: [texts.length], storage: '' },
+    texts,
+  );
 }
 
 /** What the shards say of the whole, where that is not what their names led to. */

@@ -1,5 +1,6 @@
-import { propertyGroup } from '../../model/builder';
+import { binding, propertyGroup } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
+import { asMetadata } from '../metadata';
 import type { AttributeReader } from './attributes';
 import type { AttributeProto, ModelProto, TensorProto } from './messages';
 
@@ -15,14 +16,16 @@ export function modelProperties(model: ModelProto): PropertyGroup[] {
       ['Description', model.docString],
       ['Byte order', model.littleEndian === false ? 'big-endian' : undefined],
     ]),
-    ...propertyGroup('Metadata', Object.entries(model.userInfo ?? {})),
+    ...asMetadata(propertyGroup('Metadata', Object.entries(model.userInfo ?? {}))),
     ...(model.preprocessor?.op ?? []).flatMap((step, i) =>
-      propertyGroup(`Preprocessing ${i + 1}`, [
-        ['Type', step.opType],
-        ['Input columns', step.inputColumns],
-        ['Output columns', step.outputColumns],
-        ['Operations', step.operations],
-      ]),
+      binding(
+        propertyGroup(`Preprocessing ${i + 1}`, [
+          ['Type', step.opType],
+          ['Input columns', step.inputColumns],
+          ['Output columns', step.outputColumns],
+          ['Operations', step.operations],
+        ]),
+      ),
     ),
     ...propertyGroup(
       'Parallel layout',
@@ -38,7 +41,7 @@ export function weightProperties(proto: TensorProto, reader: AttributeReader): P
   return [
     ...propertyGroup('Parameter', [['Name in checkpoints', proto.refKey]]),
     ...(proto.quantParams ?? []).flatMap(({ quantAlgoName, attribute }) =>
-      attributeGroup(`Quantization (${quantAlgoName})`, attribute, reader),
+      binding(attributeGroup(`Quantization (${quantAlgoName})`, attribute, reader)),
     ),
   ];
 }

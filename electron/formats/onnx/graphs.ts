@@ -109,7 +109,7 @@ export class GraphReader {
 
   private warnOfRepeat(value: Value): void {
     this.hasRepeats = true;
-    this.context.builder.warn(`“${value.name}” is defined more than once.`, refer(value));
+    this.context.builder.warnOfDefect(`“${value.name}” is defined more than once.`, refer(value));
   }
 
   private readNode(node: NodeProto, results: readonly (Value | undefined)[]): void {
@@ -171,7 +171,7 @@ export class GraphReader {
     const known = this.scope.find(name);
     if (known) return known;
     const value = this.context.builder.addValue(this.graph, name, 'undefined');
-    this.context.builder.warn(`“${name}” is read, but nothing defines it.`, refer(value));
+    this.context.builder.warnOfDefect(`“${name}” is read, but nothing defines it.`, refer(value));
     this.scope.define(value);
     return value;
   }

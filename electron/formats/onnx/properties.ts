@@ -1,10 +1,14 @@
 // The descriptive fields of ONNX messages, which only the inspector shows.
 import { exactInteger } from '../../io/protobuf/numbers';
-import { propertyGroup } from '../../model/builder';
+import { binding, propertyGroup } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
+import { asMetadata } from '../metadata';
 import type { EntryProto, FunctionProto, GraphProto, ModelProto } from './messages';
 import type { NodeProto, OpsetProto, ValueInfoProto } from './messages';
 import { domainName } from './operators';
+
+/** What exporters and optimisers note of their own work. */
+const EXPORTER_NOTES = /^(pkg\.|onnx\.(infer|quant)\b)/;
 
 export function entryGroup(
   title: string,
@@ -16,9 +20,14 @@ export function entryGroup(
 }
 
 function opsetGroup(imports: OpsetProto[] | null | undefined): PropertyGroup[] {
-  return propertyGroup(
-    'Opsets',
-    (imports ?? []).map(({ domain, version }) => [domainName(domain), version?.toString() ?? '?']),
+  return binding(
+    propertyGroup(
+      'Opsets',
+      (imports ?? []).map(({ domain, version }) => [
+        domainName(domain),
+        version?.toString() ?? '?',
+      ]),
+    ),
   );
 }
 
@@ -31,8 +40,8 @@ export function modelProperties(model: ModelProto): PropertyGroup[] {
       ['Version', model.modelVersion ? exactInteger(model.modelVersion) || undefined : undefined],
       ['Description', model.docString],
     ]),
-    ...opsetGroup(model.opsetImport).map((group) => ({ ...group, isBinding: true })),
-    ...entryGroup('Metadata', model.metadataProps),
+    ...opsetGroup(model.opsetImport),
+    ...asMetadata(entryGroup('Metadata', model.metadataProps), EXPORTER_NOTES),
     ...propertyGroup(
       'Device configurations',
       (model.configuration ?? []).map(({ name, numDevices, device }) => [

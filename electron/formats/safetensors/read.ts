@@ -3,6 +3,7 @@ import type { JsonObject } from '../../io/json';
 import { propertyGroup } from '../../model/builder';
 import type { Model, PropertyGroup } from '../../model/model';
 import type { ModelInput } from '../format';
+import { asMetadata } from '../metadata';
 import { weightsModel } from '../weights-only/model';
 import { readShards } from '../weights-only/shards';
 import { readHeader, type Header } from './header';
@@ -17,9 +18,11 @@ export function readSafetensors(input: ModelInput): Model {
     formatLabel: 'safetensors',
     shards,
     metadata: [
-      ...metadataGroup(
-        'Metadata',
-        headers.map(({ metadata }) => metadata),
+      ...asMetadata(
+        metadataGroup(
+          'Metadata',
+          headers.map(({ metadata }) => metadata),
+        ),
       ),
       ...metadataGroup('Index', index ? [index.metadata] : []),
     ],

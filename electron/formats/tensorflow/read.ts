@@ -14,7 +14,7 @@ import {
   type SavedModelProto,
 } from './messages';
 import { readMetaGraph } from './meta-graph';
-import { metaGraphProperties, tagsOf } from './properties';
+import { assetProperties, metaGraphProperties, tagsOf } from './properties';
 import { recognise, type Form } from './recognise';
 
 const LABELS: Record<Form, string> = {
@@ -65,7 +65,8 @@ export function readTensorFlow(input: ModelInput): Model {
     mainGraph: first.main.id,
     ...(inputs && { inputs }),
     ...(outputs && { outputs }),
-    properties: metaGraphProperties(protos[0]),
+    properties: [...metaGraphProperties(protos[0]), ...assetProperties(protos[0], input.folder)],
+    isCalledByName: true,
     countMacs,
     // Any node can be asked for by name, and tracing leaves unused ones in most sound functions.
     hasEffect: () => true,

@@ -1,19 +1,23 @@
-import { formatBytes } from '../../contract/wording';
 import { prefixOf, type ByteSource } from '../../io/byte-source';
 import { readRoot } from '../../io/flatbuffers/schema';
-import { InputError } from '../../io/input-error';
-import { propertyGroup } from '../../model/builder';
+import { InputError, unlessRefused } from '../../io/input-error';
+import { openZip } from '../../io/zip';
+import { binding, propertyGroup, type Fact } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
+import { asMetadata, opaqueFact } from '../metadata';
 import type { Context } from './context';
 import { MODEL_CARD, type ModelTable, type SignatureTable } from './tables';
-
-type Fact = [name: string, value: string];
 
 const LONGEST_TEXT = 1024;
 /** Text may be padded with zeros. */
 const PADDED_TEXT = /^([\t\n\r -~]+)\0*$/;
 
-export function modelProperties({ model, storage, builder }: Context): PropertyGroup[] {
+const DESCRIPTIVE = /^(Name|CONVERSION_METADATA|keep_stablehlo_constant)$/;
+
+export function modelProperties(
+  { model, storage, builder }: Context,
+  file: ByteSource,
+): PropertyGroup[] {
   const metadata = model.metadata.flatMap(({ name, buffer }) => {
     try {
       return metadataFacts(name, storage.buffer(buffer));
@@ -30,7 +34,8 @@ export function modelProperties({ model, storage, builder }: Context): PropertyG
       ['Subgraphs', model.subgraphs.length],
     ]),
     ...model.signatures.flatMap((signature) => signatureProperties(model, signature)),
-    ...propertyGroup('Metadata', metadata),
+    ...asMetadata(propertyGroup('Metadata', metadata), DESCRIPTIVE),
+    ...binding(propertyGroup('Packed files', packedFiles(file))),
   ];
 }
 
@@ -39,11 +44,14 @@ function signatureProperties(model: ModelTable, signature: SignatureTable): Prop
   const tensors = model.subgraphs.at(subgraph)?.tensors;
   const facts = (role: string, aliases: SignatureTable['inputs']): Fact[] =>
     aliases.map(({ name, tensor }) => [`${role} ${name}`, tensors?.[tensor]?.name || `#${tensor}`]);
-  return propertyGroup(`Signature ${key}`, [
-    ['Subgraph', subgraph],
-    ...facts('Input', inputs),
-    ...facts('Output', outputs),
-  ]);
+  return binding(
+    propertyGroup(`Signature ${key}`, [
+      ['Subgraph', subgraph],
+      ...facts('Input', inputs),
+      ...facts('Output', outputs),
+    ]),
+    (name) => name !== 'Subgraph',
+  );
 }
 
 function metadataFacts(name: string, bytes: ByteSource): Fact[] {
@@ -56,8 +64,16 @@ function metadataFacts(name: string, bytes: ByteSource): Fact[] {
       ['Version', card.version],
       ['Author', card.author],
       ['License', card.license],
+      // It also says how inputs are normalized, and which packed file has the labels.
+      opaqueFact(name, bytes),
     ];
   }
   const text = bytes.size <= LONGEST_TEXT ? PADDED_TEXT.exec(start)?.[1] : undefined;
-  return [[name, text ?? formatBytes(bytes.size)]];
+  return [text ? [name, text] : opaqueFact(name, bytes)];
+}
+
+/** Labels and vocabularies are appended as a zip archive. */
+function packedFiles(file: ByteSource): Fact[] {
+  const archive = unlessRefused(() => openZip(file));
+  return archive?.paths.map((name) => opaqueFact(name, archive.open(name))) ?? [];
 }

@@ -1,5 +1,5 @@
 import { formatCount } from '../../contract/wording';
-import { propertyGroup } from '../../model/builder';
+import { binding, propertyGroup } from '../../model/builder';
 import { ELEMENT_TYPES, type ElementType } from '../../model/element-type';
 import type { PropertyGroup } from '../../model/model';
 import { realsOf } from '../../model/tensor/chunks';
@@ -13,15 +13,18 @@ export function describeQuantization(tensor: TensorTable): PropertyGroup[] {
   if (!tensor.quantization) return [];
   const { scale, zeroPoint, min, max, details } = tensor.quantization;
   const isByChannel = scale !== undefined && scale.count > 1;
-  return propertyGroup('Quantization', [
-    ['Scaled', details?.kind ?? (scale && (isByChannel ? 'by channel' : 'by tensor'))],
-    ['Scale', listed(scale)],
-    ['Zero point', listed(zeroPoint)],
-    ['Channel axis', isByChannel ? channelAxis(tensor.shape, tensor.quantization) : undefined],
-    ['Block size', details?.kind === 'custom' ? undefined : details?.blockSize],
-    ['Minimum', listed(min)],
-    ['Maximum', listed(max)],
-  ]);
+  return binding(
+    propertyGroup('Quantization', [
+      ['Scaled', details?.kind ?? (scale && (isByChannel ? 'by channel' : 'by tensor'))],
+      ['Scale', listed(scale), scale && (() => vectorOf(scale, 'float32'))],
+      ['Zero point', listed(zeroPoint), zeroPoint && (() => vectorOf(zeroPoint, 'int64'))],
+      ['Channel axis', isByChannel ? channelAxis(tensor.shape, tensor.quantization) : undefined],
+      ['Block size', details?.kind === 'custom' ? undefined : details?.blockSize],
+      ['Minimum', listed(min)],
+      ['Maximum', listed(max)],
+    ]),
+    (name) => !/^(Minimum|Maximum)$/.test(name),
+  );
 }
 
 /** The tensors of the subgraph that hold the scales and zero points of this one. */

@@ -30,7 +30,7 @@ export function readTfLite(input: ModelInput): Model {
     format: 'tflite',
     formatLabel: 'TFLite',
     mainGraph: new SubgraphReader(context).readAll().id,
-    properties: modelProperties(context),
+    properties: modelProperties(context, input.file),
     countMacs,
   });
   return {

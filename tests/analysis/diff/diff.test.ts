@@ -206,9 +206,9 @@ test('weights of any shapes that were cast alike are one change', () => {
   ]);
 });
 
-test('a model that has lost a weight’s data is not the same as one that has it', () => {
+test('a model that has lost a weight’s data is the same as no other', () => {
   const whole = onnxBytes('weight w: float32[2]; y = Relu(w); output y');
   const lacking = onnxWithExternalWeight({ location: 'gone.bin' });
   expect(compared(whole, lacking).areSame).toBe(false);
-  expect(compared(lacking, lacking).areSame).toBe(true);
+  expect(compared(lacking, lacking).areSame).toBe(false);
 });

@@ -124,7 +124,14 @@ test('renaming, shuffling and editing a graph gives back exactly the edits', () 
 
 test('a model with subgraphs, constants and dead ends equals its renamed and reversed self', () => {
   const property = fc.property(randomModels, (text) => {
-    const renamed = text.replace(/v(\d+)/g, (_, number) => `v${1000 - number}`);
+    // Callers depend on the names of inputs and outputs, which therefore stay.
+    const outputs = text
+      .match(/^output .*/gm)
+      .join()
+      .match(/v\d+/g);
+    const renamed = text.replace(/(?<!in_)v(\d+)/g, (name, number) =>
+      outputs.includes(name) ? name : `v${1000 - number}`,
+    );
     const reversed = ({ graph }) => graph.node.reverse();
     const comparison = compared(text, renamed, reversed);
     expect([changesOf(comparison), comparison.areSame]).toEqual([[], true]);

@@ -1,6 +1,6 @@
 import type { ElementRef } from '../../../contract/element';
 import { InputError } from '../../../io/input-error';
-import { propertyGroup } from '../../../model/builder';
+import { binding, propertyGroup } from '../../../model/builder';
 import type { Graph } from '../../../model/model';
 import type { Context, Site } from '../context';
 import { describeFeature, interfaceOf, type Interface } from '../features';
@@ -69,17 +69,20 @@ function readFunction(
     name,
     tag: 'function',
     parent: program.element,
-    properties: propertyGroup('Function', [
-      ['Opset', opset],
-      [
-        'Blocks for other opsets, not shown',
-        blocks
-          .filter((each) => each !== body)
-          .map(({ key }) => key)
-          .join(', '),
-      ],
-      ...attributeFacts(attributes),
-    ]),
+    properties: binding(
+      propertyGroup('Function', [
+        ['Opset', opset],
+        [
+          'Blocks for other opsets, not shown',
+          blocks
+            .filter((each) => each !== body)
+            .map(({ key }) => key)
+            .join(', '),
+        ],
+        ...attributeFacts(attributes),
+      ]),
+      (name) => name === 'Opset',
+    ),
   });
   if (body?.key !== opset || !body) {
     builder.warn(`The function “${name}” has no block for its opset ${opset ?? ''}.`, parent);

@@ -1,5 +1,5 @@
 import type { ByteSource } from '../../../io/byte-source';
-import { propertyGroup } from '../../../model/builder';
+import { binding, propertyGroup } from '../../../model/builder';
 import { packedSize, type ElementType } from '../../../model/element-type';
 import type { PropertyGroup } from '../../../model/model';
 import { formatFloat32 } from '../../../model/tensor/format-values';
@@ -18,13 +18,15 @@ export function quantizationOf(content: ValueTable): Quantization | undefined {
 
 export function describeQuantization(quantization: Quantization | undefined): PropertyGroup[] {
   if (!quantization) return [];
-  return propertyGroup('Quantization', [
-    ['Scaled', quantization.kind],
-    ['Scale', 'scale' in quantization ? formatFloat32(quantization.scale) : undefined],
-    ['Zero point', 'zeroPoint' in quantization ? quantization.zeroPoint : undefined],
-    ['Channel axis', 'channelAxis' in quantization ? quantization.channelAxis : undefined],
-    ['Group size', 'groupSize' in quantization ? quantization.groupSize : undefined],
-  ]);
+  return binding(
+    propertyGroup('Quantization', [
+      ['Scaled', quantization.kind],
+      ['Scale', 'scale' in quantization ? formatFloat32(quantization.scale) : undefined],
+      ['Zero point', 'zeroPoint' in quantization ? quantization.zeroPoint : undefined],
+      ['Channel axis', 'channelAxis' in quantization ? quantization.channelAxis : undefined],
+      ['Group size', 'groupSize' in quantization ? quantization.groupSize : undefined],
+    ]),
+  );
 }
 
 /** `constant` gives the data of one of the graph's constants, where newer files keep the scales. */

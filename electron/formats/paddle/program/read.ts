@@ -1,6 +1,6 @@
 import { InputError } from '../../../io/input-error';
 import { decodeMessage } from '../../../io/protobuf/read';
-import { ModelBuilder, propertyGroup } from '../../../model/builder';
+import { ModelBuilder, binding, propertyGroup } from '../../../model/builder';
 import type { Model } from '../../../model/model';
 import type { ModelInput } from '../../format';
 import { Annotator } from '../annotations';
@@ -43,11 +43,13 @@ export function readProgram(input: ModelInput): Model {
         ['Program', 'ProgramDesc'],
         ['Paddle version', release],
       ]),
-      ...propertyGroup(
-        'Operator versions',
-        versions
-          .filter(({ opName }) => used.has(opName))
-          .map(({ opName, opVersion }) => [opName ?? '', opVersion?.version]),
+      ...binding(
+        propertyGroup(
+          'Operator versions',
+          versions
+            .filter(({ opName }) => used.has(opName))
+            .map(({ opName, opVersion }) => [opName ?? '', opVersion?.version]),
+        ),
       ),
     ],
   });

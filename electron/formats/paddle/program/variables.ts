@@ -1,5 +1,5 @@
 import { exactInteger } from '../../../io/protobuf/numbers';
-import { propertyGroup } from '../../../model/builder';
+import { binding, propertyGroup } from '../../../model/builder';
 import type { Value } from '../../../model/model';
 import type { TensorType, ValueType } from '../../../model/value-type';
 import { memoized } from '../../shared-messages';
@@ -20,7 +20,8 @@ export function describe(value: Value, variable: VarDesc | undefined): Value {
   value.type = typeOf(variable.type);
   const dense = variable.type.denseTensor ?? variable.type.lodTensor;
   const levels = dense?.legacyLodLevel ?? dense?.lodLevel;
-  if (levels) value.properties = propertyGroup('Variable', [['Sequence (LoD) levels', levels]]);
+  if (levels)
+    value.properties = binding(propertyGroup('Variable', [['Sequence (LoD) levels', levels]]));
   return value;
 }
 
