@@ -37,6 +37,7 @@ test.each([
   ['pool2d', { X }, { ...POOL, pooling_type: 'lp' }, 'its pooling_type is “lp”'],
   ['pool2d', { X }, { ...POOL, ceil_mode: true, exclusive: false }, 'it counts padding'],
   ['pool2d', { X: open(X) }, { ...POOL, ksize: [2, 2], ceil_mode: true }, 'wholly in the padding'],
+  ['pool2d', { X }, { ...POOL, ksize: [99, 99] }, 'its kernel is larger than its input'],
   ['batch_norm', NORM, { is_test: false }, 'it uses the statistics of the batch'],
   ['batch_norm', NORM, { is_test: true, fuse_with_relu: true }, 'its attribute fuse_with_relu'],
   ['group_norm', { X }, { groups: 2 ** 30 }, 'it asks for a list of 1073741824 items'],

@@ -1,7 +1,7 @@
 import type { Wire } from '../nodes';
 import { refuse } from '../row';
 import type { Step } from '../step';
-import { range, rankOf, shapeOf, typeOf } from '../wires';
+import { range, rankOf, repeat, shapeOf, typeOf } from '../wires';
 import { reduceOver } from './reduction';
 import { padsAtRunTime, padsOf, windowOf, withChannelsFirst, type Window } from './windows';
 
@@ -25,21 +25,23 @@ export function pool(step: Step): Wire {
 
 function slide(step: Step, operator: Pooling, x: Wire, window: Window): Wire {
   const { kernel, strides } = window;
-  const settings = { kernel_shape: kernel, strides };
   const mayRoundUp = step.flag('ceil_mode');
   const isInclusive = !step.flag('exclusive', true) && operator === 'AveragePool';
   if (!isInclusive && padsAtRunTime(window)) {
-    return step.add(operator, [x], { ...settings, auto_pad: 'SAME_UPPER' });
+    return step.add(operator, [x], { kernel_shape: kernel, strides, auto_pad: 'SAME_UPPER' });
   }
 
-  const pads = padsOf(step, x, window);
-  const axes = kernel.map((width, axis) => ({
-    size: x.shape?.[axis + 2] ?? undefined,
-    width,
-    stride: strides[axis],
-    before: pads[axis],
-    after: pads[axis + kernel.length],
-  }));
+  const declared = padsOf(step, x, window);
+  const axes = kernel
+    .map((width, axis) => ({
+      size: x.shape?.[axis + 2] ?? undefined,
+      width,
+      stride: strides[axis],
+      before: declared[axis],
+      after: declared[axis + kernel.length],
+    }))
+    .map((axis) => withWindowCut(axis, mayRoundUp));
+  const pads = [...axes.map(({ before }) => before), ...axes.map(({ after }) => after)];
   const rounded = mayRoundUp ? axes.filter(mayLeaveRest) : [];
   const isOverPadded = ({ width, before, after }: Axis): boolean =>
     Math.max(before, after) >= width;
@@ -50,12 +52,44 @@ function slide(step: Step, operator: Pooling, x: Wire, window: Window): Wire {
   if (countsPadding && (rounded.length > 0 || axes.some(({ before, after }) => after > before))) {
     refuse('it counts padding that is longer at the end, which ONNX does differently');
   }
-  return step.add(operator, [x], {
-    ...settings,
-    pads,
-    ceil_mode: rounded.length > 0,
-    count_include_pad: countsPadding || undefined,
-  });
+  const apply = (input: Wire): Wire =>
+    step.add(operator, [input], {
+      kernel_shape: axes.map(({ width }) => width),
+      strides,
+      pads,
+      ceil_mode: rounded.length > 0,
+      count_include_pad: countsPadding || undefined,
+    });
+  if (!axes.some(mayBeOversized)) return apply(x);
+  return poolFilledUp(step, x, axes, { operator, countsPadding, apply });
+}
+
+/** Fills the input up to one window at run time, in a way that leaves the result as Paddle's. */
+function poolFilledUp(
+  step: Step,
+  x: Wire,
+  axes: readonly Axis[],
+  pooling: { operator: Pooling; countsPadding: boolean; apply: (x: Wire) => Wire },
+): Wire {
+  const { operator, countsPadding, apply } = pooling;
+  const sizes = step.sizes(x, [2, axes.length + 2]);
+  const shortest = step.constant(axes.map(({ width, before, after }) => width - before - after));
+  const lacking = step.add('Max', [step.add('Sub', [shortest, sizes]), 0]);
+  const paddings = step.concat([step.constant(repeat(0, axes.length + 4)), lacking]);
+  if (operator === 'MaxPool') return apply(step.add('Pad', [x, paddings], { mode: 'edge' }));
+
+  // The zeros that fill the window must not count for the mean.
+  const margins = step.constant(axes.map(({ before }) => (countsPadding ? 2 * before : 0)));
+  const filled = countsPadding
+    ? step.constant(axes.map(({ width }) => width))
+    : step.add('Add', [sizes, lacking]);
+  const counted = step.add('Min', [filled, step.add('Add', [sizes, margins])]);
+  const ratios = step.add(
+    'Div',
+    [filled, counted].map((each) => step.cast(each, typeOf(x))),
+  );
+  const means = apply(step.add('Pad', [x, paddings]));
+  return step.add('Mul', [means, step.add('ReduceProd', [ratios])]);
 }
 
 interface Axis {
@@ -64,6 +98,25 @@ interface Axis {
   readonly stride: number;
   readonly before: number;
   readonly after: number;
+}
+
+/**
+ * Paddle rounds the count of steps towards zero, so a window that is less than a stride too large
+ * still gives one result, of the part that it covers. In ONNX it gives none.
+ */
+function withWindowCut(axis: Axis, mayRoundUp: boolean): Axis {
+  const { size, width, stride, before, after } = axis;
+  if (size === undefined || width <= before + size + after) return axis;
+  const excess = width - (before + size + after);
+  if (excess - (mayRoundUp ? stride - 1 : 0) >= stride)
+    refuse('its kernel is larger than its input');
+  // Paddle takes the padding at the end to be as long as that at the beginning.
+  const end = Math.min(before, width - before - size);
+  return { ...axis, width: before + size + end, after: end };
+}
+
+function mayBeOversized({ size, width, stride, before, after }: Axis): boolean {
+  return size === undefined && stride > 1 && width > before + 1 + after;
 }
 
 /** Whether rounding up can add a window. */

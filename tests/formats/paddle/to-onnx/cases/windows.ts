@@ -152,6 +152,20 @@ const pools = [
     channelsLast(pooled(mean, [2, 3], 2, 2)),
     channelsLast(X),
   ),
+  // Windows that are larger than the 5 × 6 input, by less than a stride, and so are cut.
+  [X, open(X)].map((x) => [
+    pool('max', 6, {}, pooled(max, [1, 1], 6, 2), x),
+    pool('avg', 7, { strides: [3, 3] }, pooled(mean, [1, 1], 7, 3), x),
+    pool('avg', 7, { ceil_mode: true, exclusive: false }, pooled(mean, [1, 1], 7, 2), x),
+    pool('avg', 8, { paddings: [1, 1] }, pooled(mean, [1, 1], 8, 2, [1, 1]), x),
+    pool(
+      'avg',
+      8,
+      { paddings: [1, 1], exclusive: false },
+      pooled((all) => sum(all) / (7 * 8), [1, 1], 8, 2, [1, 1]),
+      x,
+    ),
+  ]),
   pool('max', 7, { global_pooling: true }, adapted(max, [1, 1])),
   [
     [1, 1],
