@@ -1,14 +1,14 @@
-// The .om file of a compiled model: a header, a table of partitions, and the partitions.
-import { formatBytes, formatCount } from '../../contract/wording';
+// The .om file of a compiled model: a header, and for each model in it a table of partitions
+// and the partitions.
+import { counted, formatBytes, formatCount } from '../../contract/wording';
 import { bufferSource, sliceSource, type ByteSource } from '../../io/byte-source';
-import { InputError } from '../../io/input-error';
+import { InputError, unlessRefused } from '../../io/input-error';
 import { decodeName } from '../../io/text';
 import { propertyGroup } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
 
 export interface Container {
-  readonly graph: ByteSource;
-  readonly weights: ByteSource;
+  readonly models: readonly { readonly graph: ByteSource; readonly weights: ByteSource }[];
   readonly properties: readonly PropertyGroup[];
   readonly warnings: readonly string[];
 }
@@ -38,41 +38,67 @@ export function readContainer(file: ByteSource): Container {
     throw new InputError('it is an encrypted Ascend model, which cannot be read without its key');
   }
 
-  const partitions = readTable(file);
-  const [graph, weights] = [GRAPH, WEIGHTS].map((type) => firstOf(partitions, type));
-  const end = endOf(partitions);
-  if (!graph || endOf([graph]) > file.size) throw new InputError(endsEarly(file, end));
-
   const hasCount = header.readUInt32LE(Header.version) >= VERSION_WITH_COUNT;
-  const models = hasCount ? header.readUInt32LE(Header.tail) : 1;
+  const count = Math.max(hasCount ? header.readUInt32LE(Header.tail) : 1, 1);
+  const tables = readTables(file, count);
+  const end = endOf(tables[tables.length - 1]);
+  const models = tables.flatMap((partitions) => {
+    const [graph, weights] = [GRAPH, WEIGHTS].map((type) => firstOf(partitions, type));
+    if (!graph || endOf([graph]) > file.size) return [];
+    return {
+      graph: sliceSource(file, graph.start, graph.size),
+      weights: whatIsThere(file, weights),
+    };
+  });
+  if (models.length === 0) throw new InputError(endsEarly(file, end));
+
   const warnings = [];
-  if (end > file.size)
+  if (models.length < count) {
+    const reason = end < file.size ? 'a table of partitions is damaged' : 'the file ends early';
+    const read = `${formatCount(models.length)} of the file's ${counted(count, 'model')}`;
+    warnings.push(`Only ${read} can be read: ${reason}.`);
+  } else if (end > file.size) {
     warnings.push(`The graph is whole, but the file is not: ${endsEarly(file, end)}.`);
-  if (models > 1)
-    warnings.push(`Only the first of the file's ${formatCount(models)} models is shown.`);
+  }
   return {
-    graph: sliceSource(file, graph.start, graph.size),
-    weights: whatIsThere(file, weights),
+    models,
     properties: [
       ...propertyGroup('Container', [
         ['Name', textAt(header, Header.name, 32)],
+        ['Models', count > 1 ? count : undefined],
         ['Made for', HIAI_KINDS.includes(header[Header.kind]) ? 'HiAI' : undefined],
         ['IR version', header.readUInt32LE(Header.irVersion) || undefined],
         ['Platform version', textAt(header, Header.tail + (hasCount ? 4 : 0), 20)],
       ]),
-      ...propertyGroup('Partitions', partitions.map(describePartition)),
+      ...tables.flatMap((partitions, i) =>
+        propertyGroup(
+          count > 1 ? `Partitions of model ${i + 1}` : 'Partitions',
+          partitions.map(describePartition),
+        ),
+      ),
     ],
     warnings,
   };
 }
 
+/** Each model's table follows the partitions of the one before. Stops at one that cannot be read. */
+function readTables(file: ByteSource, count: number): Partition[][] {
+  const tables = [readTable(file, HEADER_SIZE)];
+  while (tables.length < count) {
+    const next = unlessRefused(() => readTable(file, endOf(tables[tables.length - 1])));
+    if (!next) break;
+    tables.push(next);
+  }
+  return tables;
+}
+
 /** Nothing says whether offsets take 32 bits or 64. Only one of the two readings makes sense. */
-function readTable(file: ByteSource): Partition[] {
-  const count = file.read(HEADER_SIZE, 4).readUInt32LE();
+function readTable(file: ByteSource, offset: number): Partition[] {
+  const count = file.read(offset, 4).readUInt32LE();
   const readings = ([4, 8] as const).flatMap((width) => {
-    const start = HEADER_SIZE + width + count * 3 * width;
+    const start = offset + width + count * 3 * width;
     if (count > MOST_PARTITIONS || start > file.size) return [];
-    const partitions = readEntries(file.read(HEADER_SIZE + width, count * 3 * width), width, start);
+    const partitions = readEntries(file.read(offset + width, count * 3 * width), width, start);
     const gaps = gapsBefore(partitions, start);
     if (!firstOf(partitions, GRAPH) || gaps.some((gap) => gap < 0)) return [];
     return { partitions, end: endOf(partitions), isTight: !gaps.some(Boolean) };

@@ -31,37 +31,33 @@ const ROLES = new Map([
 export class GraphsReader {
   private readonly context: GraphContext;
   private readonly byName = new Map<string, GraphDef>();
-  private readonly unread = new Set<GraphDef>();
+  /** Each with the context of the model that it is stored in. */
+  private readonly unread = new Map<GraphDef, GraphContext>();
   private readonly missing: Operation[] = [];
 
   constructor(
     private readonly builder: ModelBuilder,
     private readonly contents: Contents,
   ) {
-    const tensors = new TensorReader(contents);
     this.context = {
       builder,
       operators: new Operators(),
       absentWeights: [],
-      ...this.readersFor(tensors),
+      ...readersFor(new TensorReader(contents)),
     };
   }
 
-  /** Returns the main graph, which is the first. */
-  readAll([first, ...others]: readonly GraphDef[]): ReadGraph {
-    for (const definition of others) {
-      this.unread.add(definition);
-      this.byName.set(definition.name ?? '', definition);
-    }
-    const main = this.read(first, this.context, {});
-    // Those that no operator names go first, since they may name others that come before them.
-    const named = new Set(
-      others.flatMap(({ op }) => op ?? []).flatMap((op) => op.subgraphName ?? []),
-    );
-    for (const definition of [...others.filter(({ name }) => !named.has(name ?? '')), ...others]) {
-      if (this.unread.delete(definition))
-        this.read(definition, this.context, { note: 'run by no operator' });
-    }
+  /**
+   * Returns the main graph, which is the first model's first. A model of dynamic shapes is followed
+   * by its subgraphs, each compiled as a model with its own weights, which takes the subgraph's place.
+   */
+  readAll(laterModels: readonly Contents[]): ReadGraph {
+    const named = subgraphNamesIn(graphsOf(this.contents));
+    const isPart = (contents: Contents): boolean => named.has(graphsOf(contents)[0].name ?? '');
+    const main = this.readModel(this.contents, laterModels.filter(isPart), {});
+    laterModels.forEach((contents, i) => {
+      if (!isPart(contents)) this.readModel(contents, [], { note: `model ${i + 2}` });
+    });
 
     if (this.missing.length > 0) {
       const count = counted(this.missing.length, 'subgraph');
@@ -82,12 +78,56 @@ export class GraphsReader {
     return this.context.facts.ofAttributes(owner);
   }
 
+  private readModel(
+    contents: Contents,
+    parts: readonly Contents[],
+    place: Partial<GraphDraft>,
+  ): ReadGraph {
+    const [first, ...others] = graphsOf(contents);
+    const context = this.contextOf(contents);
+    this.byName.clear();
+    for (const definition of others) this.register(definition, context);
+    for (const part of parts) {
+      const partContext = this.contextOf(part);
+      for (const definition of graphsOf(part)) {
+        const replaced = this.byName.get(definition.name ?? '');
+        if (replaced) this.unread.delete(replaced);
+        this.register(definition, partContext);
+      }
+    }
+    const main = this.read(first, context, place);
+
+    // Those that no operator names go first, since they may name others that come before them.
+    const rest = [...this.unread.keys()];
+    const named = subgraphNamesIn(rest);
+    for (const definition of [...rest.filter(({ name }) => !named.has(name ?? '')), ...rest]) {
+      this.readOnce(definition, { note: 'run by no operator' });
+    }
+    return main;
+  }
+
+  private contextOf(contents: Contents): GraphContext {
+    return { ...this.context, ...readersFor(new TensorReader(contents)) };
+  }
+
+  private register(definition: GraphDef, context: GraphContext): void {
+    this.unread.set(definition, context);
+    this.byName.set(definition.name ?? '', definition);
+  }
+
+  /** Undefined if it has been read already. */
+  private readOnce(definition: GraphDef, place: Partial<GraphDraft>): ReadGraph | undefined {
+    const context = this.unread.get(definition);
+    this.unread.delete(definition);
+    return context && this.read(definition, context, place);
+  }
+
   private read(definition: GraphDef, context: GraphContext, place: Partial<GraphDraft>): ReadGraph {
     const properties = [context.facts.ofAttributes(definition)];
     const graph = this.builder.addGraph({ name: definition.name || 'graph', properties, ...place });
     const { operations, outputs } = new GraphReader(context, graph).read(definition);
     definition.op?.forEach((op, index) => {
-      if (op.subgraphName?.length) this.readNamed(op, operations[index], context);
+      if (op.subgraphName?.length) this.readNamed(op, operations[index]);
       if (op.attr?.some(({ value }) => value?.g || value?.list?.g?.length)) {
         this.readEmbedded(op, operations[index], context);
       }
@@ -95,16 +135,15 @@ export class GraphsReader {
     return { graph, outputs };
   }
 
-  private readNamed(op: OpDef, owner: Operation, context: GraphContext): void {
+  private readNamed(op: OpDef, owner: Operation): void {
     const parent = { kind: 'operation', id: owner.id } as const;
     op.subgraphName?.forEach((name, position) => {
       if (name === '') return;
       const definition = this.byName.get(name);
+      const note = ROLES.get(op.type ?? '')?.[position];
       if (!definition) {
         this.missing.push(owner);
-      } else if (this.unread.delete(definition)) {
-        this.read(definition, context, { parent, note: ROLES.get(op.type ?? '')?.[position] });
-      } else {
+      } else if (!this.readOnce(definition, { parent, note })) {
         this.builder.warnOfDefect(
           `“${owner.name}” also runs “${name}”, which is shown elsewhere.`,
           parent,
@@ -115,18 +154,24 @@ export class GraphsReader {
 
   private readEmbedded(op: OpDef, owner: Operation, outer: GraphContext): void {
     const tensors = outer.tensors.within(integerAttr(op, 'graphop_weight_offset') ?? 0);
-    const context = { ...outer, ...this.readersFor(tensors) };
+    const context = { ...outer, ...readersFor(tensors) };
     for (const { value } of op.attr ?? []) {
       for (const definition of value?.g ? [value.g] : (value?.list?.g ?? [])) {
         this.read(definition, context, { parent: { kind: 'operation', id: owner.id } });
       }
     }
   }
+}
 
-  private readersFor(
-    tensors: TensorReader,
-  ): Pick<GraphContext, 'tensors' | 'attributes' | 'facts'> {
-    const attributes = new AttributeReader(this.contents.notes, tensors);
-    return { tensors, attributes, facts: new Facts(attributes) };
-  }
+function readersFor(tensors: TensorReader): Pick<GraphContext, 'tensors' | 'attributes' | 'facts'> {
+  const attributes = new AttributeReader(tensors.contents.notes, tensors);
+  return { tensors, attributes, facts: new Facts(attributes) };
+}
+
+function graphsOf({ model }: Contents): readonly GraphDef[] {
+  return model.graph ?? [];
+}
+
+function subgraphNamesIn(graphs: readonly GraphDef[]): Set<string> {
+  return new Set(graphs.flatMap(({ op }) => op ?? []).flatMap((op) => op.subgraphName ?? []));
 }

@@ -30,9 +30,12 @@ export async function readGeIr(input: ModelInput): Promise<Model> {
 }
 
 function readCompiled({ file, onProgress }: ModelInput): Model {
-  const { graph, properties, ...rest } = readContainer(file);
-  const { message, notes } = decodeByOffset<ModelDef>(graph, newSchema(), ROOT, onProgress);
-  return toModel({ model: message, notes, ...rest }, 'GE IR · offline model', properties);
+  const { models, properties, warnings } = readContainer(file);
+  const [first, ...others] = models.map(({ graph, weights }): Contents => {
+    const { message, notes } = decodeByOffset<ModelDef>(graph, newSchema(), ROOT, onProgress);
+    return { model: message, notes, weights, warnings };
+  });
+  return toModel(first, 'GE IR · offline model', properties, others);
 }
 
 function readBare({ file, onProgress }: ModelInput): Model {
@@ -50,13 +53,16 @@ function toModel(
   contents: Contents,
   formatLabel: string,
   more: readonly PropertyGroup[] = [],
+  laterModels: readonly Contents[] = [],
 ): Model {
   const { model } = contents;
-  if (!model.graph?.length) throw new InputError('it holds no graph');
+  if ([contents, ...laterModels].some((each) => !each.model.graph?.length)) {
+    throw new InputError('it holds no graph');
+  }
   const builder = new ModelBuilder();
   for (const warning of contents.warnings) builder.warn(warning);
   const reader = new GraphsReader(builder, contents);
-  const { graph, outputs } = reader.readAll(model.graph);
+  const { graph, outputs } = reader.readAll(laterModels);
   return builder.finish({
     format: 'geir',
     formatLabel,

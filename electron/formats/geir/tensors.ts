@@ -19,7 +19,7 @@ const TILED = /FRACTAL|C0$/;
 /** Finds the data of tensors: with them, or in a container's partition of weights. */
 export class TensorReader {
   constructor(
-    private readonly contents: Contents,
+    readonly contents: Contents,
     /** Where in that partition the weights of this graph start. */
     private readonly base = 0,
   ) {}

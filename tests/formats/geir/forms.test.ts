@@ -123,6 +123,64 @@ describe('a container', () => {
     expect(elementsOf(document, 'w')).toEqual([4]);
   });
 
+  /** Each model is its graphs and the two numbers in its partition of weights. */
+  function several(width: 4 | 8, ...models: [graph: object[], weights: number[]][]) {
+    const [first, ...others] = models.map(([graph, weights]) =>
+      omBytes(
+        [
+          [0, airBytes({ graph })],
+          [1, floats(...weights)],
+        ],
+        width,
+      ),
+    );
+    first.writeUInt32LE(0x20000000, 8);
+    first.writeUInt32LE(models.length, 156);
+    return Buffer.concat([first, ...others.map((bytes) => bytes.subarray(256))]);
+  }
+  const weighted = (name: string) => ({
+    name,
+    op: [constant(`${name}.w`, desc([2], { weightSize: 8 }))],
+  });
+
+  test.each([4, 8] as const)(
+    'shows all its models, each with its own weights (width %i)',
+    async (width) => {
+      const root = {
+        name: 'root',
+        op: [op('call = PartitionedCall', [], {}, { subgraphName: ['part'] })],
+      };
+      const document = await openGeIr(
+        several(
+          width,
+          [
+            [root, weighted('part')],
+            [0, 0],
+          ],
+          [[weighted('part')], [1, 2]],
+          [[weighted('other')], [3, 4]],
+        ),
+      );
+      expect(document.model.graphs).toMatchObject([
+        { name: 'root' },
+        { name: 'part', owner: 0 },
+        { name: 'other', note: 'model 3' },
+      ]);
+      expect(['part.w', 'other.w'].map((name) => elementsOf(document, name))).toEqual([
+        [1, 2],
+        [3, 4],
+      ]);
+      expect(warningsOf(document)).toEqual([]);
+    },
+  );
+
+  test('that is cut off before one of its models says so', async () => {
+    const bytes = several(4, [[weighted('a')], [1, 2]], [[weighted('b')], [3, 4]]);
+    expect(warningsOf(await openGeIr(bytes.subarray(0, -12)))).toEqual([
+      "Only 1 of the file's 2 models can be read: the file ends early.",
+    ]);
+  });
+
   test('that is cut off in its weights opens, and says so', async () => {
     const document = await openGeIr(
       withWeight({ dataOffset: 8 }, floats(1, 2, 3, 4)).subarray(0, -4),
