@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Format, ModelInput } from '../formats/format';
 import { FORMATS } from '../formats/registry';
-import { explainUnread, isNamedAsUnread } from '../formats/unread';
+import { explainUnread, unreadAmong } from '../formats/unread';
 import type { ByteSource } from '../io/byte-source';
 import type { ListedFolder } from '../io/folder';
 import { gunzip, isGzip } from '../io/gzip';
@@ -89,7 +89,7 @@ function likeliestOf(files: readonly string[]): string | undefined {
   const named = files.filter((file) => hasModelExtension(unpackedName(file)));
   if (named.length > 1 && named.some(isNamedAsGzippedModel)) throw severalError(named);
   if (files.length === 1) return files[0];
-  return named.at(0) ?? files.find((file) => isNamedAsUnread(basename(file)));
+  return named.at(0) ?? unreadAmong(files);
 }
 
 /** By their folders. One inside another is part of that. */

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Format, ModelInput } from '../formats/format';
 import { FORMATS } from '../formats/registry';
-import { isNamedAsUnread } from '../formats/unread';
+import { explainUnreadWeights, unreadAmong } from '../formats/unread';
 import { FileSource, accessing } from '../io/file-source';
 import { DiskFolder } from '../io/folder';
 import { InputError, unlessRefused } from '../io/input-error';
@@ -105,7 +105,8 @@ function locateByWeights(file: FileSource): Located {
       `it holds only weights, and their ${format.label} model (${places.join(' or ')}) is missing`,
     );
   }
-  throw new InputError(explainUnrecognised(file));
+  const cause = explainUnreadWeights(weights.name, folderAround(file.path));
+  throw new InputError(cause ?? explainUnrecognised(file));
 }
 
 /** False also for what is missing, or is no file that can be read. */
@@ -137,7 +138,7 @@ function onlyModelIn(folder: string): string {
 
   if (models.length === 0) {
     // Opening it says what it is, and how to get a model from it.
-    const unread = entries.find((entry) => isNamedAsUnread(path.basename(entry)));
+    const unread = unreadAmong(entries);
     if (unread) return unread;
     const fault = hasPackageExtension(folder) ? 'the package is incomplete: it' : 'the folder';
     throw new InputError(`${fault} holds no model that Netloupe reads`);

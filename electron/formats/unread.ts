@@ -1,6 +1,9 @@
-// Formats that are known but not read. They are told by their first bytes or by the names in their
-// archive: nothing in them is decoded, and a pickle is never loaded.
+// Formats that are known but not read. They are told by their first bytes, their outline or the
+// names in their archive. A pickle is never loaded.
+import { basename } from 'node:path';
 import { prefixOf, type ByteSource } from '../io/byte-source';
+import { int32, readRoot, string, table, unread, vector } from '../io/flatbuffers/schema';
+import type { Folder } from '../io/folder';
 import { unlessRefused } from '../io/input-error';
 import { isZip, openZip } from '../io/zip';
 
@@ -12,6 +15,9 @@ const RUNS_CODE = 'which Netloupe does not read, since loading one can run any c
 
 const packedWith = (tool: string): string =>
   `it is packed with ${tool}, and Netloupe reads only gzip, zip and tar; unpack it first`;
+
+const converted = (what: string, sources = 'ONNX, TFLite or other'): string =>
+  `it is ${what}, which Netloupe does not read; open the ${sources} model that it was converted from`;
 
 const CAUSES = {
   checkpoint: `it is a PyTorch checkpoint, a pickle, ${RUNS_CODE}; ${FROM_PYTORCH}`,
@@ -25,6 +31,15 @@ const CAUSES = {
     'it is a TensorRT engine, which only TensorRT can read; open the ONNX model that it was built from',
   ort: 'it is in ONNX Runtime’s ORT format, which Netloupe does not read; open the .onnx file that it was converted from, or export that again',
   ggml: 'it is in one of the GGML formats that came before GGUF, which Netloupe does not read; convert the model again with llama.cpp’s “convert_hf_to_gguf.py”',
+  ncnn: converted('an ncnn model', 'ONNX, Caffe or other'),
+  ncnnWeights: converted('the weights file of an ncnn model', 'ONNX, Caffe or other'),
+  mnn: converted('an MNN model'),
+  mindSporeLite: converted('a MindSpore Lite model', 'MindIR, ONNX or other'),
+  nnef: converted('an NNEF model'),
+  nnefTensor: converted('a tensor of an NNEF model'),
+  openVino: converted('an OpenVINO IR model'),
+  liteRtLm:
+    'it is a LiteRT-LM bundle, which Netloupe does not read; open one of the .tflite models that it was built from',
 };
 
 /* eslint-disable no-control-regex -- these are bytes, not text */
@@ -37,6 +52,18 @@ const SIGNATURES: readonly [start: RegExp, cause: string][] = [
   [/^(.{4}\{.*\})?[fp]trt/s, CAUSES.tensorRt],
   [/^.{4}ORTM/s, CAUSES.ort],
   [/^(lmgg|fmgg|tjgg)/, CAUSES.ggml],
+  // 7767517 as text or in binary. The oldest files start with their counts of layers and blobs.
+  [/^((\xef\xbb\xbf)?7767517\s|\xdd\x85\x76\0|\d+ \d+\r?\nInput\s)/, CAUSES.ncnn],
+  // The tags of a first weight in float16 or int8. That of float32 is 0, which tells nothing.
+  [/^(\x47\x6b\x30\x01|\x38\x4b\x0d\0)/, CAUSES.ncnnWeights],
+  [/^.{4}MSL\d/s, CAUSES.mindSporeLite],
+  [
+    /^(\s|#[^\n]*\n)*version\s+\d+\.\d+\s*;?(\s|#[^\n]*\n)+(extension|fragment|graph)\s/,
+    CAUSES.nnef,
+  ],
+  [/^\x4e\xef\x01\0/, CAUSES.nnefTensor],
+  [/^[^<]{0,8}(<[?!][^>]*>\s*)*<net\s[^>]*version=/, CAUSES.openVino],
+  [/^LITERTLM/, CAUSES.liteRtLm],
   [/^\xfd7zXZ\0/, packedWith('xz')],
   [/^BZh\d1AY&SY/, packedWith('bzip2')],
   [/^\x28\xb5\x2f\xfd/, packedWith('Zstandard')],
@@ -50,22 +77,69 @@ const MEMBERS: readonly [path: RegExp, cause: string][] = [
   [/(^|\/)constants\.pkl$/, CAUSES.torchScript],
   [/(^|\/)data\.pkl$/, CAUSES.checkpoint],
   [/^model\.weights\.(h5|npz)$/, CAUSES.keras],
+  [/(^|\/)graph\.nnef$/, CAUSES.nnef],
 ];
 
 const LONGEST_PREAMBLE = 65_536;
 
-/** Whether a file in a folder is worth explaining, where the folder holds nothing that opens. */
+const UNREAD_EXTENSION =
+  /\.(pt|pth|pt2|ckpt|h5|hdf5|keras|engine|plan|trt|ort|param(\.bin)?|mnn|ms|nnef|litertlm)$/i;
+
+/** MNN has no signature, so it is told by the outline of its FlatBuffer. */
+const MNN_NET = table({
+  bizCode: string,
+  tensorDescriptions: unread,
+  extraInfo: unread,
+  operations: vector(
+    table({
+      inputs: vector(int32),
+      kind: unread,
+      main: unread,
+      name: unread,
+      outputs: vector(int32),
+    }),
+  ),
+  outputNames: unread,
+  forwardType: unread,
+  sourceType: unread,
+  tensorNames: vector(string),
+});
+
 export function isNamedAsUnread(name: string): boolean {
-  return /(\.(pt|pth|pt2|ckpt|h5|hdf5|keras|engine|plan|trt|ort)|^pytorch_model.*\.bin)$/i.test(
-    name,
-  );
+  return UNREAD_EXTENSION.test(name) || /^pytorch_model.*\.bin$/i.test(name);
+}
+
+/** The file that is worth explaining, in a folder or an archive that holds nothing that opens. */
+export function unreadAmong(files: readonly string[]): string | undefined {
+  const isOpenVino = (file: string): boolean =>
+    file.endsWith('.xml') && files.includes(file.replace(/xml$/, 'bin'));
+  return files.find((file) => isNamedAsUnread(basename(file)) || isOpenVino(file));
 }
 
 /** Names the format, and the way to a file that opens. Undefined if it is none of these. */
 export function explainUnread(file: ByteSource): string | undefined {
   const start = prefixOf(file, LONGEST_PREAMBLE).toString('latin1');
   const cause = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
-  return cause ?? (isZip(file) ? explainArchive(file) : undefined);
+  if (cause) return cause;
+  if (isZip(file)) return explainArchive(file);
+  return isMnn(file) ? CAUSES.mnn : undefined;
+}
+
+/** ncnn and OpenVINO keep their weights in a .bin without a signature, beside their graph. */
+export function explainUnreadWeights(name: string, folder: Folder): string | undefined {
+  if (!name.endsWith('.bin')) return undefined;
+  for (const extension of ['param', 'param.bin', 'xml']) {
+    const graph = name.replace(/bin$/, extension);
+    const cause = folder.has(graph) && unlessRefused(() => explainUnread(folder.open(graph)));
+    if (cause) return `it holds the weights of “${graph}”, and ${cause.replace(/^it/, 'that')}`;
+  }
+  return undefined;
+}
+
+function isMnn(file: ByteSource): boolean {
+  const { operations = [], tensorNames = [] } = unlessRefused(() => readRoot(file, MNN_NET)) ?? {};
+  const tensors = operations.flatMap(({ inputs, outputs }) => [...inputs, ...outputs]);
+  return tensors.length > 0 && tensors.every((index) => index >= -1 && index < tensorNames.length);
 }
 
 function explainArchive(file: ByteSource): string | undefined {
