@@ -165,6 +165,8 @@ mac:
   category: public.app-category.developer-tools
   icon: resources/icons/512x512.png
   target: [dmg]
+  # As Electron needs from version 44 on.
+  minimumSystemVersion: '13.0'
   extraResources:
     - from: resources/package/posix
       to: bin

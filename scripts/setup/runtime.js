@@ -2,10 +2,11 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { canUseCondaRuntime, condaRuntime } from './conda-runtime.js';
+import { macOsError } from './macos.js';
 import { CACHE, MANIFEST, ROOT, fail, note, npm } from './process.js';
 import { ensureLibraries } from './system-packages.js';
 
-const DOWNLOAD_TIMEOUT_MS = 5 * 60_000;
+const DOWNLOADER = path.join(ROOT, 'scripts/setup/download-electron.js');
 
 const EXECUTABLE =
   { darwin: 'Electron.app/Contents/MacOS/Electron', win32: 'electron.exe' }[
@@ -23,7 +24,14 @@ export function ensureRuntime() {
   if (!fs.existsSync(executable)) fail(`there is no Electron runtime at ${executable}.`);
   ensureLibraries(executable);
   const version = fs.readFileSync(path.join(folder, 'version'), 'utf8').trim().replace(/^v/, '');
+  checkMacOs(version);
   return { executable, folder, version };
+}
+
+/** @param {string} version Electron's. */
+function checkMacOs(version) {
+  const error = macOsError(version);
+  if (error) fail(error);
 }
 
 /**
@@ -56,18 +64,19 @@ function ensureDownload(electron) {
   const pointer = path.join(electron, 'path.txt');
   if (fs.existsSync(pointer) && fs.existsSync(path.join(folder, EXECUTABLE))) return folder;
 
+  checkMacOs(JSON.parse(fs.readFileSync(path.join(electron, 'package.json'), 'utf8')).version);
   note('downloading Electron');
-  const download = spawnSync(process.execPath, [path.join(electron, 'install.js')], {
+  const download = spawnSync(process.execPath, [DOWNLOADER, electron], {
     encoding: 'utf8',
-    timeout: DOWNLOAD_TIMEOUT_MS,
+    stdio: ['ignore', 2, 'pipe'],
   });
   if (download.status === 0) return folder;
 
   const reason = download.error?.message ?? download.stderr.trim().split('\n')[0];
   if (!canUseCondaRuntime()) {
     fail(
-      `Electron could not be downloaded (${reason}). Check the connection, set ELECTRON_MIRROR, ` +
-        "or, on Linux x64, install micromamba to use conda-forge's runtime.",
+      `Electron could not be downloaded (${reason}). Check the connection, set HTTPS_PROXY or ` +
+        "ELECTRON_MIRROR or, on Linux x64, install micromamba to use conda-forge's runtime.",
     );
   }
   note(`the download failed (${reason}); using conda-forge's runtime`);

@@ -7,6 +7,7 @@ import { Document } from '../../electron/document/document';
 import { MODEL_SEEDS } from '../fuzz/seeds';
 import { ARRIVALS, FAILED_DOWNLOADS, LFS_POINTER, WEB_PAGE } from '../support/arrivals';
 import { elementsOf, listing, warningsOf } from '../support/inspect';
+import { symlinkOrSkip } from '../support/links';
 import { onnxBytes, onnxWithExternalWeight } from '../support/onnx';
 import { scratchFile, scratchFolder } from '../support/scratch';
 import { tarGzOf } from '../support/tar';
@@ -137,7 +138,7 @@ describe('what cannot be opened says why', () => {
 
   test('a link whose file has left the cache', async () => {
     const link = path.join(scratchFolder(), 'm.onnx');
-    fs.symlinkSync('gone', link);
+    symlinkOrSkip('gone', link);
     await expect(Document.open(link)).rejects.toThrow('a link to “gone”, which does not exist');
   });
 

@@ -1,8 +1,8 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ChoiceError, locate } from '../../electron/document/locate';
 import { readModel } from '../../electron/document/read';
+import { symlinkOrSkip } from '../support/links';
 import { encodeOnnx, onnxBytes, onnxWithExternalWeight } from '../support/onnx';
 import { scratchFile, scratchFolder } from '../support/scratch';
 
@@ -39,8 +39,8 @@ describe('a file', () => {
       'blobs/2b': Buffer.alloc(8),
       'snapshot/config.json': '{}',
     });
-    fs.symlinkSync('../blobs/1a', path.join(cache, 'snapshot/model.onnx'));
-    fs.symlinkSync('../blobs/2b', path.join(cache, 'snapshot/w.bin'));
+    symlinkOrSkip('../blobs/1a', path.join(cache, 'snapshot/model.onnx'));
+    symlinkOrSkip('../blobs/2b', path.join(cache, 'snapshot/w.bin'));
     const { model, file } = await readModel(path.join(cache, 'snapshot/model.onnx'));
     expect(model.warnings).toEqual([]);
     expect(file).toMatchObject({ name: 'model.onnx', sideFiles: [path.join(cache, 'blobs/2b')] });

@@ -12,6 +12,7 @@ import {
 } from '../support/coreml';
 import { debugInfo, manifest, packageFiles, packageOnDisk, program } from '../support/coreml';
 import { elementsOf, resolved } from '../support/inspect';
+import { symlinkOrSkip } from '../support/links';
 import { onnxBytes } from '../support/onnx';
 import { bytesOf } from '../support/protobuf';
 import { scratchFile, scratchFolder } from '../support/scratch';
@@ -45,7 +46,7 @@ describe('a package', () => {
     files.forEach(([name], i) => {
       const link = path.join(cache, 'snapshot', name);
       fs.mkdirSync(path.dirname(link), { recursive: true });
-      fs.symlinkSync(path.join(cache, `blobs/${i}`), link);
+      symlinkOrSkip(path.join(cache, `blobs/${i}`), link);
     });
     expect(elementsOf(await Document.open(path.join(cache, 'snapshot/m.mlpackage')), 'w')).toEqual([
       1, 2,

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { PALETTES } from '../../electron/contract/picture/palette';
 import { ARRIVALS } from '../support/arrivals';
+import { symlinkOrSkip } from '../support/links';
 import { onnxBytes, onnxWithExternalWeight } from '../support/onnx';
 import { scratchFile, scratchFolder } from '../support/scratch';
 import * as driver from './app';
@@ -134,7 +135,7 @@ describe('a model opens', () => {
 test('a model has one window, whether it is reached by name, link or folder', async () => {
   const file = modelFile('once.onnx');
   const link = path.join(scratchFolder(), 'link.onnx');
-  fs.symlinkSync(file, link);
+  symlinkOrSkip(file, link);
   const { app } = await launchWith(file);
   for (const target of [file, link]) await emitOpenFile(app, target);
   expect(await titles(app)).toEqual(['once.onnx – Netloupe']);

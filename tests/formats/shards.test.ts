@@ -3,6 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Document } from '../../electron/document/document';
 import { elementsOf, factsOf, warningsOf } from '../support/inspect';
+import { symlinkOrSkip } from '../support/links';
 import { scratchFile, scratchFolder } from '../support/scratch';
 import { float32, gguf, named, safetensors } from '../support/weight-files';
 import { zipOf } from '../support/zip';
@@ -67,7 +68,7 @@ describe.each([
       Object.fromEntries(names.map((name, i) => [`blobs/${i}`, files[name]])),
     );
     fs.mkdirSync(path.join(cache, 'snapshot'));
-    names.forEach((name, i) => fs.symlinkSync(`../blobs/${i}`, path.join(cache, 'snapshot', name)));
+    names.forEach((name, i) => symlinkOrSkip(`../blobs/${i}`, path.join(cache, 'snapshot', name)));
     expect(namesIn(await Document.open(path.join(cache, 'snapshot')))).toEqual(NAMES);
   });
 

@@ -6,6 +6,7 @@ import { FileSource } from '../../electron/io/file-source';
 import { DiskFolder } from '../../electron/io/folder';
 import { InputError } from '../../electron/io/input-error';
 import { writeAtomically } from '../../electron/export/files/drafts';
+import { symlinkOrSkip } from '../support/links';
 import { scratchFile, scratchFolder } from '../support/scratch';
 
 const textOf = (source) => source.read(0, source.size).toString();
@@ -84,7 +85,7 @@ describe("a model's folder", () => {
 
   test('follows a link only into a folder that is allowed', () => {
     const { root, folder } = setUp();
-    fs.symlinkSync(path.join(root, 'model-2/b.bin'), path.join(root, 'model/link'));
+    symlinkOrSkip(path.join(root, 'model-2/b.bin'), path.join(root, 'model/link'));
     expect(() => folder.open('link')).toThrow("lies outside the model's folder");
     const lenient = new DiskFolder(path.join(root, 'model'), path.join(root, 'model-2'));
     expect(textOf(lenient.open('link'))).toBe('outside');

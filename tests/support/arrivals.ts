@@ -4,6 +4,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { onTestFinished } from 'vitest';
+import { symlinkOrSkip } from './links';
 import { onnxWithExternalWeight } from './onnx';
 import { scratchFile, scratchFolder } from './scratch';
 import { tarGzOf, tarOf } from './tar';
@@ -29,14 +30,14 @@ function named(name: string, content = MODEL) {
 
 function inCache() {
   const cache = scratchFolder({ 'blobs/1a': MODEL, 'blobs/2b': WEIGHTS, 'snapshot/notes': '' });
-  fs.symlinkSync('../blobs/1a', path.join(cache, 'snapshot/m.onnx'));
-  fs.symlinkSync('../blobs/2b', path.join(cache, 'snapshot', SIDE_FILE));
+  symlinkOrSkip('../blobs/1a', path.join(cache, 'snapshot/m.onnx'));
+  symlinkOrSkip('../blobs/2b', path.join(cache, 'snapshot', SIDE_FILE));
   return path.join(cache, 'snapshot/m.onnx');
 }
 
 function linkTo(target: string) {
   const link = path.join(scratchFolder(), 'latest.onnx');
-  fs.symlinkSync(target, link);
+  symlinkOrSkip(target, link);
   return link;
 }
 

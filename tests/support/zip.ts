@@ -60,8 +60,11 @@ export function zipOf(
     [0, 4, 0x07064b50],
     [8, 6, body.length + directory.length],
   ]);
+  const count = Math.min(Object.keys(files).length, 0xffff);
   const end = record(22, [
     [0, 4, 0x06054b50],
+    [8, 2, count],
+    [10, 2, count],
     [12, 4, narrow(directory.length)],
     [16, 4, narrow(body.length)],
   ]);
