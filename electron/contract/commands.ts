@@ -15,7 +15,7 @@ const SHELL_COMMANDS = {
   'load-overlay': { label: 'Load Profile or Overlay…' },
   'load-supported': { label: 'Load Supported Operators…' },
   'clear-recent': { label: 'Clear Recent Files' },
-  reload: { label: 'Reload', keys: ['F5', 'CmdOrCtrl+R'] },
+  reload: { label: 'Reload', keys: ['CmdOrCtrl+R', 'F5'] },
   'previous-dump': { label: 'Previous Dump', keys: ['CmdOrCtrl+PageUp'] },
   'next-dump': { label: 'Next Dump', keys: ['CmdOrCtrl+PageDown'] },
   'theme-system': { label: 'System Theme', isSwitch: true },

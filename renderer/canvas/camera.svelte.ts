@@ -2,6 +2,7 @@ import { ZoomTransform, easeCubicOut, select, zoom, zoomIdentity } from 'd3';
 import type { D3ZoomEvent, Selection } from 'd3';
 import { prefersReducedMotion } from 'svelte/motion';
 import type { Rectangle } from '$contract/picture/picture';
+import { isSecondaryClick } from './buttons';
 import { fitting } from './framing';
 import { clamp, type Size } from './geometry';
 
@@ -108,5 +109,5 @@ export class Camera {
 
 /** The wheel alone scrolls; with Ctrl, as a pinch also reports, it zooms. */
 function isZoomGesture(event: MouseEvent): boolean {
-  return event.type === 'wheel' ? event.ctrlKey || event.metaKey : event.button !== 2;
+  return event.type === 'wheel' ? event.ctrlKey || event.metaKey : !isSecondaryClick(event);
 }

@@ -3,6 +3,7 @@ import { THE_MODEL, elementOfKey, type ElementRef } from '$contract/element';
 import type { Point } from '$contract/picture/curve';
 import { shell } from '../app/bridge';
 import type { Session } from '../session/session.svelte';
+import { isSecondaryClick } from './buttons';
 import type { Emphasis } from './emphasis';
 import { hitTest, type Hit } from './hit-test';
 import type { Keyboard } from './keyboard';
@@ -53,6 +54,7 @@ export class Pointer {
   }
 
   async click(event: MouseEvent): Promise<void> {
+    if (isSecondaryClick(event)) return;
     const { session } = this;
     const { scene, camera } = session.stage;
     const spot: Point = [event.offsetX, event.offsetY];
@@ -74,7 +76,7 @@ export class Pointer {
 
   async showMenu(event: MouseEvent): Promise<void> {
     event.preventDefault();
-    const isByPointer = event.button === 2;
+    const isByPointer = isSecondaryClick(event);
     const isOnSeveral = this.session.alsoSelected.length > 0;
     if (isByPointer && !isOnSeveral) await this.pick(this.hitAt([event.offsetX, event.offsetY]));
     shell.showMenu(SELECTION_MENU);

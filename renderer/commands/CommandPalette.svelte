@@ -4,6 +4,7 @@
   import { COMMANDS, COMMAND_IDS, type CommandId } from '$contract/commands';
   import Icon from '../controls/Icon.svelte';
   import Picker from '../controls/Picker.svelte';
+  import { showModal } from '../controls/modals.svelte';
   import { rowsOf } from '../controls/rows';
   import type { Commands } from './commands.svelte';
   import { spellKeys } from './keys';
@@ -27,7 +28,7 @@
       filter = '';
       // The text box has to be there when the dialog looks for what to focus.
       flushSync(() => (isOpen = true));
-      dialog.showModal();
+      showModal(dialog);
     }),
   );
 

@@ -9,6 +9,7 @@ import {
 } from '$contract/commands';
 import type { AppState } from '../app/app-state.svelte';
 import { shell } from '../app/bridge';
+import { isModalOpen } from '../controls/modals.svelte';
 import type { Action } from './action';
 import { actionsOf } from './actions';
 import { isPressed } from './keys';
@@ -42,8 +43,10 @@ export class Commands {
 
   constructor(private readonly app: () => AppState) {}
 
+  /** For the menus. Under a dialog all are disabled, or on macOS their keys would still fire. */
   get states(): CommandStates {
-    return Object.fromEntries(COMMAND_IDS.map((id) => [id, this.stateOf(id)]));
+    const override = isModalOpen() ? { isEnabled: false } : {};
+    return Object.fromEntries(COMMAND_IDS.map((id) => [id, { ...this.stateOf(id), ...override }]));
   }
 
   stateOf(id: CommandId): CommandState {

@@ -1,6 +1,10 @@
 // Keys in Electron's spelling, such as `CmdOrCtrl+Shift+P`.
 
-type KeyPress = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>;
+type KeyPress = Pick<
+  KeyboardEvent,
+  'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'
+> &
+  Partial<Pick<KeyboardEvent, 'getModifierState'>>;
 
 export const IS_MAC = globalThis.navigator?.userAgent.includes('Mac') ?? false;
 
@@ -23,12 +27,28 @@ export function isPressed(keys: string, press: KeyPress, isMac = IS_MAC): boolea
   const key = KEY_NAMES[name] ?? name;
   // Which signs and digits need Shift depends on the keyboard.
   const isSign = /^[^A-Za-z]$/.test(key);
+  const { ctrlKey, altKey } = withoutTypingModifiers(press, isMac);
+  const [commandKey, otherKey] = isMac ? [press.metaKey, ctrlKey] : [ctrlKey, press.metaKey];
   return (
     latinKey(press).toLowerCase() === key.toLowerCase() &&
-    (isMac ? press.metaKey : press.ctrlKey) === modifiers.includes('CmdOrCtrl') &&
-    press.altKey === modifiers.includes('Alt') &&
+    commandKey === modifiers.includes('CmdOrCtrl') &&
+    // Those are the system's, as Ctrl+Cmd+F is for full screen.
+    !otherKey &&
+    altKey === modifiers.includes('Alt') &&
     (isSign || press.shiftKey === modifiers.includes('Shift'))
   );
+}
+
+/** A German keyboard types `[` as Option+5 on a Mac, and on Windows with AltGr, or Ctrl and Alt. */
+function withoutTypingModifiers(
+  press: KeyPress,
+  isMac: boolean,
+): Pick<KeyPress, 'ctrlKey' | 'altKey'> {
+  const { key, code, ctrlKey, altKey } = press;
+  const isMovedSign = Object.values(SIGNS_BY_PLACE).includes(key) && SIGNS_BY_PLACE[code] !== key;
+  if (isMac) return { ctrlKey, altKey: altKey && !isMovedSign };
+  const isAltGr = ctrlKey && altKey && press.getModifierState?.('AltGraph');
+  return isAltGr ? { ctrlKey: false, altKey: false } : press;
 }
 
 /** A key that types no ASCII, as on a Russian keyboard or with Alt on a Mac, goes by its place. */

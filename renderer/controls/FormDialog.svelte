@@ -1,6 +1,7 @@
 <!-- A few choices, and buttons that act on them. It is open for as long as it is there. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { showModal } from './modals.svelte';
 
   interface Props {
     title: string;
@@ -13,7 +14,7 @@
   const { title, children, buttons, onclose }: Props = $props();
 </script>
 
-<dialog {@attach (dialog) => dialog.showModal()} aria-label={title} closedby="any" {onclose}>
+<dialog {@attach showModal} aria-label={title} closedby="any" {onclose}>
   <form method="dialog">
     <h1>{title}</h1>
     <div class="fields">{@render children()}</div>

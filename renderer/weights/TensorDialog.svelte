@@ -4,6 +4,7 @@
   import FileProgress from '../app/FileProgress.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Name from '../controls/Name.svelte';
+  import { showModal } from '../controls/modals.svelte';
   import type { Session } from '../session/session.svelte';
   import Figures from './Figures.svelte';
   import FormChoice from './FormChoice.svelte';
@@ -18,7 +19,7 @@
   const { tensor } = $derived(look);
 </script>
 
-<dialog {@attach (dialog) => dialog.showModal()} aria-label="Tensor" closedby="any" {onclose}>
+<dialog {@attach showModal} aria-label="Tensor" closedby="any" {onclose}>
   <header>
     <h1><Name text={printable(tensor.name)} /></h1>
     <span class="type">{tensor.type}</span>

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { COMMANDS, isForText } from '../../electron/contract/commands';
+import { isSecondaryClick } from '../../renderer/canvas/buttons';
 import { isPressed, spellKeys } from '../../renderer/commands/keys';
 
 const press = (key: string, held: object = {}) => ({
@@ -32,6 +33,32 @@ test('a bracket is known by its place where Alt types something else', () => {
 test('other keyboards: a German + is no bracket, and a Russian letter goes by its place', () => {
   expect(isPressed(']', press('+', { code: 'BracketRight' }), false)).toBe(false);
   expect(isPressed('CmdOrCtrl+F', press('а', { ctrlKey: true, code: 'KeyF' }), false)).toBe(true);
+});
+
+const commandsFor = (pressed: ReturnType<typeof press>, isMac: boolean) =>
+  Object.entries(COMMANDS)
+    .filter(([, { keys }]) => keys?.some((each) => isPressed(each, pressed, isMac)))
+    .map(([id]) => id);
+
+test('on a Mac, Cmd+R reloads and Ctrl+Cmd+F is left for full screen', () => {
+  expect(commandsFor(press('r', { metaKey: true }), true)).toEqual(['reload']);
+  expect(commandsFor(press('f', { metaKey: true, ctrlKey: true }), true)).toEqual([]);
+});
+
+test('a German keyboard types its brackets with Option or AltGr', () => {
+  const option5 = press('[', { code: 'Digit5', altKey: true });
+  expect(commandsFor(option5, true)).toEqual(['previous-member']);
+  expect(commandsFor({ ...option5, metaKey: true }, true)).toEqual(['collapse-level']);
+  const byPlace = press('•', { code: 'BracketLeft', altKey: true, metaKey: true });
+  expect(commandsFor(byPlace, true)).toEqual(['collapse-all']);
+
+  const held = { code: 'Digit9', ctrlKey: true, altKey: true, getModifierState: () => true };
+  expect(commandsFor(press(']', held), false)).toEqual(['next-member']);
+});
+
+test('Control-click is a right click on a Mac only', () => {
+  expect(isSecondaryClick({ button: 0, ctrlKey: true }, true)).toBe(true);
+  expect(isSecondaryClick({ button: 0, ctrlKey: true }, false)).toBe(false);
 });
 
 test('a text box keeps the keys that edit', () => {
