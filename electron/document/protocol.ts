@@ -33,7 +33,13 @@ export type Opening = Opened | Refused;
 /** What gets an answer. */
 export type Task = { readonly ticket: Ticket } & (
   | ({ readonly type: 'call' } & Pick<Question, 'topic' | 'method' | 'args'>)
-  | { readonly type: 'save'; readonly saving: Saving; readonly target: string }
+  | {
+      readonly type: 'save';
+      readonly saving: Saving;
+      readonly target: string;
+      /** By which the main thread finds the drafts of a worker that has ended. */
+      readonly draftId: string;
+    }
 );
 
 export type WorkerRequest =

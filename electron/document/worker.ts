@@ -84,7 +84,7 @@ async function rehearse(target: string): Promise<void> {
 
 function begin(task: Task): unknown {
   if (!document) throw new Error('No model is open');
-  if (task.type === 'save') return document.outputs.save(task.saving, task.target);
+  if (task.type === 'save') return document.outputs.save(task.saving, task.target, task.draftId);
   const { topic, method, args } = task;
   const answerer = topic ? document.topics[topic] : document;
   if (!answerer || !Object.hasOwn(topic ? answerer : QUESTIONS, method)) {

@@ -8,6 +8,7 @@ import {
   type Status,
   type Surroundings,
 } from '../contract/shell-api';
+import { confirmClose } from './confirm-close';
 import { PAGE_URL, WEB_PREFERENCES } from './lockdown';
 import { ModelSlot } from './model-slot';
 import { ICON } from './resources';
@@ -28,6 +29,7 @@ export class AppWindow {
   commandStates: CommandStates = {};
 
   private isConnected = false;
+  private isAsking = false;
   private pathToSelect: string | undefined;
 
   constructor(settings: SettingsFile) {
@@ -45,7 +47,14 @@ export class AppWindow {
 
     this.frame.on('page-title-updated', (event) => event.preventDefault());
     this.keepSizeIn(settings);
+    this.frame.on('close', (event) => {
+      if (!this.slot.saves.isBusy) return;
+      event.preventDefault();
+      void this.closeAfterAsking('Close');
+    });
     this.frame.on('closed', () => this.slot.release());
+    // Windows ends the app at a logout without closing its windows.
+    this.frame.on('session-end', () => this.slot.release());
     this.frame.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
       if (isEditable || selectionText) this.showTextMenu(isEditable);
     });
@@ -74,6 +83,16 @@ export class AppWindow {
   bringForward(): void {
     if (this.frame.isMinimized()) this.frame.restore();
     this.frame.focus();
+  }
+
+  /** For a window that is saving. Tells whether it has closed. */
+  async closeAfterAsking(verb: 'Close' | 'Quit'): Promise<boolean> {
+    if (this.isAsking) return false;
+    this.isAsking = true;
+    const mayClose = await confirmClose(this.frame, this.slot.saves, verb);
+    this.isAsking = false;
+    if (mayClose && !this.frame.isDestroyed()) this.frame.destroy();
+    return mayClose;
   }
 
   /** After a resize too, since a logout or a crash ends the app without closing its windows. */

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Answer, DocumentId, Ticket } from '../contract/shell-api';
 import type { Opening, Task, Wanted, WorkerReply, WorkerRequest } from '../document/protocol';
+import { removeDrafts } from '../export/files/drafts';
 import { causeOf } from '../io/input-error';
 import { REHEARSAL_MODEL } from './resources';
 
@@ -45,7 +46,7 @@ export class DocumentHost {
   onDeath?: (cause: string) => void;
 
   private readonly worker = new Worker(WORKER, { resourceLimits: RESOURCE_LIMITS });
-  private readonly tasks = new Map<Ticket, Waiter<Answer>>();
+  private readonly tasks = new Map<Ticket, Waiter<Answer> & { task: Task }>();
   private opening?: Waiter<Opening>;
   private causeOfEnd: string | undefined;
 
@@ -72,7 +73,7 @@ export class DocumentHost {
 
   ask(task: Task, onProgress: (fraction: number) => void): Promise<Answer> {
     return new Promise((settle) => {
-      this.tasks.set(task.ticket, { settle, onProgress });
+      this.tasks.set(task.ticket, { task, settle, onProgress });
       this.post(task);
     });
   }
@@ -83,8 +84,8 @@ export class DocumentHost {
 
   /** Stops whatever the worker is doing, and frees all that it holds. */
   close(): void {
-    this.end('it was closed');
     void this.worker.terminate();
+    this.end('it was closed');
   }
 
   private die(cause: string): void {
@@ -97,8 +98,18 @@ export class DocumentHost {
   private end(cause: string): void {
     this.causeOfEnd = cause;
     this.opening?.settle({ type: 'refused', cause, choices: [] });
-    for (const { settle } of this.tasks.values()) settle({ kind: 'stale' });
+    for (const { task, settle } of this.tasks.values()) {
+      if (task.type === 'save') this.abandonSave(task.target, task.draftId);
+      const message = `the file was not saved: ${cause}`;
+      settle(task.type === 'save' ? { kind: 'fault', message } : { kind: 'stale' });
+    }
     this.tasks.clear();
+  }
+
+  /** At once, since the app may be quitting, and again for a draft that was just being created. */
+  private abandonSave(target: string, draftId: string): void {
+    removeDrafts(target, draftId);
+    this.worker.once('exit', () => removeDrafts(target, draftId));
   }
 
   private post(request: WorkerRequest): void {

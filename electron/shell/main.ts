@@ -33,6 +33,8 @@ function start(): void {
     open({ targets: [path.resolve(file)] });
   });
   app.on('second-instance', (_event, argv, cwd, request) => {
+    // On macOS, focusing a window does not bring the app in front of the terminal.
+    if (process.platform === 'darwin') app.focus({ steal: true });
     const namesTheApp = process.defaultApp === true;
     open((request as OpenRequest | undefined) ?? parseArguments({ argv, cwd, namesTheApp }));
   });
@@ -56,6 +58,7 @@ function setUp(): Windows {
   applySettings();
   settings.onChange(applySettings);
   app.on('browser-window-focus', (_event, frame) => menus.update(windows.of(frame)));
+  app.on('before-quit', (event) => void windows.confirmQuit(event));
   app.setAboutPanelOptions({
     applicationName: app.name,
     applicationVersion: app.getVersion(),

@@ -50,7 +50,7 @@ function shellApi(window: AppWindow, windows: Windows, menus: Menus): ShellApi {
     cancelLoad: () => window.slot.empty(),
     cancel: (ticket) => window.slot.cancel(ticket),
     reportShown(document) {
-      window.slot.releaseBefore(document);
+      void window.slot.confirmShown(document);
       if (window.slot.path) windows.remember(window.slot.path);
     },
     reportFailure: (cause) => window.slot.fail(cause),

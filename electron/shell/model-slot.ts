@@ -8,9 +8,11 @@ import {
   type Status,
   type Ticket,
 } from '../contract/shell-api';
+import { asSentence } from '../contract/wording';
 import type { Opened, Opening, Task, Wanted } from '../document/protocol';
 import { takeHost, warmHostLater, type DocumentHost } from './document-host';
 import { fileEntry } from './file-entry';
+import { Saves } from './saves';
 import { watchRewrites } from './watch-rewrites';
 
 interface Listener {
@@ -22,6 +24,7 @@ interface Listener {
 /** The place for one model in a window: loads it, keeps it up to date and lets it go. */
 export class ModelSlot {
   status: Status = { phase: 'empty' };
+  readonly saves = new Saves();
 
   /** During a reload there are two, until the page has carried its place over to the new one. */
   private readonly hosts = new Map<DocumentId, DocumentHost>();
@@ -29,6 +32,10 @@ export class ModelSlot {
   private stopWatching: (() => void) | undefined;
   private series: readonly string[] = [];
   private wantedInSeries = 0;
+  /** Counts the requests for another reading, of which only the latest is carried out. */
+  private latestRequest = 0;
+  /** Of a save that a reading waited for. The reading's own notices cover it, so it is repeated. */
+  private saveError: string | undefined;
 
   constructor(private readonly listener: Listener) {}
 
@@ -44,6 +51,7 @@ export class ModelSlot {
 
   /** Gives the model's own path, or nothing if it was refused or the load was cancelled. */
   async load({ target, earlier }: Wanted): Promise<string | undefined> {
+    if (this.saves.isBusy && !(await this.waitForSaves())) return undefined;
     this.release();
     const held = heldOf(target, earlier);
     const showProgress = (fraction: number): void =>
@@ -103,7 +111,24 @@ export class ModelSlot {
     for (const host of this.hosts.values()) host.cancel(ticket);
   }
 
-  releaseBefore(latest: DocumentId): void {
+  /** The page has turned to this document. A save that began during the reading needs the old one. */
+  async confirmShown(document: DocumentId): Promise<void> {
+    if (this.saveError)
+      this.listener.onNotice({ text: asSentence(this.saveError), tone: 'warning' });
+    this.saveError = undefined;
+    await this.saves.settled();
+    this.releaseBefore(document);
+  }
+
+  release(): void {
+    this.latestRequest++;
+    this.reading?.close();
+    this.reading = undefined;
+    this.stopWatching?.();
+    this.releaseBefore(Infinity);
+  }
+
+  private releaseBefore(latest: DocumentId): void {
     for (const [id, host] of this.hosts) {
       if (id >= latest) continue;
       host.close();
@@ -111,15 +136,17 @@ export class ModelSlot {
     }
   }
 
-  release(): void {
-    this.reading?.close();
-    this.reading = undefined;
-    this.stopWatching?.();
-    this.releaseBefore(Infinity);
+  /** False if the slot was released or asked for something else meanwhile. */
+  private async waitForSaves(): Promise<boolean> {
+    const request = ++this.latestRequest;
+    this.listener.onNotice({ text: 'Waiting until the file is saved…', tone: 'plain' });
+    this.saveError = await this.saves.settled();
+    return request === this.latestRequest;
   }
 
   /** The model that shows stays until the new one is read. If that fails, this gives the cause. */
   private async turnTo(target: string, text: string): Promise<string | undefined> {
+    if (this.saves.isBusy && !(await this.waitForSaves())) return undefined;
     this.listener.onNotice({ text, tone: 'plain' });
     const { host, opening } = await this.read(target, () => {});
     if (opening?.type === 'opened') this.show(host, opening);
@@ -139,7 +166,10 @@ export class ModelSlot {
     warmHostLater();
     if (this.reading !== host) return { host };
     this.reading = undefined;
-    if (opening.type === 'refused') host.close();
+    if (opening.type === 'refused') {
+      host.close();
+      this.saveError = undefined;
+    }
     return { host, opening };
   }
 

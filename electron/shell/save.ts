@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { dialog } from 'electron';
 import { FILE_KINDS } from '../contract/saving';
@@ -10,7 +11,11 @@ const LONGEST_NAME = 120;
 let latestFolder: string | undefined;
 
 /** Asks where to save, and has the window's document write there. */
-export async function saveByDialog(request: SaveRequest, window: AppWindow): Promise<Answer> {
+export function saveByDialog(request: SaveRequest, window: AppWindow): Promise<Answer> {
+  return window.slot.saves.track(askAndSave(request, window));
+}
+
+async function askAndSave(request: SaveRequest, window: AppWindow): Promise<Answer> {
   const { document, ticket, saving, name } = request;
   const folder = latestFolder ?? path.dirname(window.slot.path ?? '');
   const { canceled, filePath: target } = await dialog.showSaveDialog(window.frame, {
@@ -21,7 +26,8 @@ export async function saveByDialog(request: SaveRequest, window: AppWindow): Pro
   if (canceled) return { kind: 'stale' };
 
   latestFolder = path.dirname(target);
-  const answer = await window.slot.ask(document, { type: 'save', ticket, saving, target });
+  const task = { type: 'save', ticket, saving, target, draftId: randomUUID() } as const;
+  const answer = await window.slot.ask(document, task);
   return answer.kind === 'value' ? { kind: 'value', value: path.basename(target) } : answer;
 }
 

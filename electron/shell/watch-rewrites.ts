@@ -3,8 +3,12 @@ import fs from 'node:fs/promises';
 
 const POLL_MS = 400;
 
-/** A model may keep each weight in a file of its own; the first few tell of a new export. */
-const MOST_FILES = 16;
+/** A model may keep each weight in a file of its own. Then looks are rarer, to cost little. */
+const PAUSE_PER_LOOK_TIME = 20;
+const MAX_POLL_MS = 5000;
+
+/** Files asked about at once, so that other work gets its turn. A `stat` holds no handle. */
+const BATCH_SIZE = 64;
 
 /**
  * Calls back each time the files have changed and then stayed alike for two looks, that is, once a
@@ -23,9 +27,11 @@ export function watchRewrites(
   let looksAlike = 0;
 
   const look = async (): Promise<void> => {
-    const stats = await Promise.all(files.slice(0, MOST_FILES).map(statOf));
+    const began = performance.now();
+    const stats = await statsOf(files);
     if (isStopped) return;
-    timer = setTimeout(look, POLL_MS);
+    const pause = (performance.now() - began) * PAUSE_PER_LOOK_TIME;
+    timer = setTimeout(look, files.length > BATCH_SIZE ? clampPause(pause) : POLL_MS);
 
     const stamp = stats.map((each) => each && [each.ino, each.size, each.mtimeMs]).join(';');
     looksAlike = stamp === latest ? looksAlike + 1 : 0;
@@ -45,6 +51,18 @@ export function watchRewrites(
     isStopped = true;
     clearTimeout(timer);
   };
+}
+
+function clampPause(pause: number): number {
+  return Math.min(Math.max(pause, POLL_MS), MAX_POLL_MS);
+}
+
+async function statsOf(files: readonly string[]): Promise<(Stats | undefined)[]> {
+  const stats: (Stats | undefined)[] = [];
+  for (let start = 0; start < files.length; start += BATCH_SIZE) {
+    stats.push(...(await Promise.all(files.slice(start, start + BATCH_SIZE).map(statOf))));
+  }
+  return stats;
 }
 
 function statOf(file: string): Promise<Stats | undefined> {

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { BrowserWindow, app, type BaseWindow } from 'electron';
+import { BrowserWindow, app, type BaseWindow, type Event } from 'electron';
 import type { Surroundings } from '../contract/shell-api';
 import { AppWindow } from './app-window';
 import type { OpenRequest } from './arguments';
@@ -49,6 +49,15 @@ export class Windows {
     const sides = await sidesOf(targets);
     if (sides) this.compare(...sides, origin);
     else this.open({ targets }, origin);
+  }
+
+  /** Holds a quit back while a window is saving, and takes it up again if the user agrees. */
+  async confirmQuit(quit: Event): Promise<void> {
+    const saving = [...this.all].find(({ slot }) => slot.saves.isBusy);
+    if (!saving) return;
+    quit.preventDefault();
+    saving.bringForward();
+    if (await saving.closeAfterAsking('Quit')) app.quit();
   }
 
   /** Rebuilds the menus, which is slow, so it waits until the window has its picture. */

@@ -37,3 +37,22 @@ test('a write between the reading and the first look is reported', async () => {
 test('a file that was removed is reported when it is back', async () => {
   expect(await reportsFor([9, null, null, null, null, 4, 4, 4, 4])).toEqual([7]);
 });
+
+test('the last of a thousand shards is watched too, and few are asked about at once', async () => {
+  const files = Array.from({ length: 1000 }, (_, index) => `shard-${index}`);
+  let [lastSize, pending, maxPending] = [1, 0, 0];
+  vi.spyOn(fs, 'stat').mockImplementation(async (file) => {
+    maxPending = Math.max(maxPending, ++pending);
+    await Promise.resolve();
+    pending--;
+    return { ino: 1, size: file === 'shard-999' ? lastSize : 1, mtimeMs: 0 } as never;
+  });
+  const onRewritten = vi.fn();
+  const stop = watchRewrites(files, READ_SINCE, onRewritten);
+  await vi.advanceTimersByTimeAsync(1000);
+  lastSize = 2;
+  await vi.advanceTimersByTimeAsync(2000);
+  stop();
+  expect(onRewritten).toHaveBeenCalledOnce();
+  expect(maxPending).toBeLessThan(100);
+});
