@@ -1,10 +1,12 @@
+/** @typedef {(url: string, options?: RequestInit) => Promise<Response>} Fetch */
+
 /**
  * A `fetch` that reports its progress, and gives up when no byte has come for `stallMs`. It has no
  * limit on the whole, which a slow connection would pass.
- * @param {typeof fetch} plainFetch
+ * @param {Fetch} plainFetch
  * @param {number} stallMs
  * @param {(received: number, total: number) => void} onProgress `total` is 0 where it is unknown.
- * @returns {typeof fetch}
+ * @returns {Fetch}
  */
 export function watchedFetch(plainFetch, stallMs, onProgress) {
   return async (url, options) => {
