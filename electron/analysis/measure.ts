@@ -2,6 +2,7 @@
 import type { Aggregation } from '../contract/measures-api';
 import { formatShare } from '../contract/wording';
 import { innerGraphs, type Model, type OperationId, type ValueId } from '../model/model';
+import { Bound, boundOf, formatFigure, isUnknown, type Figures } from './bounds';
 
 interface Described {
   readonly title: string;
@@ -10,7 +11,7 @@ interface Described {
 }
 
 /** An operation's amount includes those of the graphs that it runs, so a group's is a plain sum. */
-export interface Amounts extends Described, Partial<Aggregation> {
+export interface Amounts extends Described, Partial<Aggregation>, Partial<Figures> {
   readonly kind: 'amounts';
   /** NaN for an operation that has none, unless it is among `nans`. */
   readonly byOperation: Float64Array;
@@ -20,6 +21,7 @@ export interface Amounts extends Described, Partial<Aggregation> {
   readonly own?: ReadonlyMap<OperationId, number>;
   /** The whole model's. */
   readonly total: number;
+  readonly totalBound?: number;
   /** False where a part's share of the total would mean nothing. */
   readonly hasShares?: boolean;
   format(amount: number): string;
@@ -54,7 +56,7 @@ export function aggregate(aggregation: Partial<Aggregation>, a: number, b: numbe
   return severityOf(aggregation, b) > severityOf(aggregation, a) ? b : a;
 }
 
-/** Undefined where there is nothing to show: a sum of 0, or no amount to take the worst of. */
+/** Undefined where there is nothing to show: a sum that is known to be 0, or no amount to take the worst of. */
 export function amountOf(measure: Amounts, ids: readonly OperationId[]): number | undefined {
   const { byOperation, nans, combine } = measure;
   if (nans?.size && ids.some((id) => nans.has(id))) return NaN;
@@ -63,12 +65,27 @@ export function amountOf(measure: Amounts, ids: readonly OperationId[]): number 
     const own = byOperation[id];
     if (!Number.isNaN(own)) amount = amount === undefined ? own : aggregate(measure, amount, own);
   }
-  return amount === 0 && combine !== 'worst' ? undefined : amount;
+  const isNothing =
+    amount === 0 && combine !== 'worst' && !isUnknown({ amount, bound: boundOf(measure, ids) });
+  return isNothing ? undefined : amount;
 }
 
-/** Whether a part's share of the total means anything. */
-export function hasShares({ hasShares = true, combine, total }: Amounts): boolean {
-  return hasShares && combine !== 'worst' && Number.isFinite(total);
+/** The amount of these operations, marked if it is only a bound. */
+export function formatAmount(
+  measure: Amounts,
+  amount: number,
+  ids: readonly OperationId[],
+): string {
+  return formatFigure({ amount, bound: boundOf(measure, ids) }, measure.format);
+}
+
+export function formatTotal({ total, totalBound = Bound.exact, format }: Amounts): string {
+  return formatFigure({ amount: total, bound: totalBound }, format);
+}
+
+/** Whether a part's share of the total means anything. It does not if the total is only a bound. */
+export function hasShares({ hasShares = true, combine, total, totalBound }: Amounts): boolean {
+  return hasShares && !totalBound && combine !== 'worst' && Number.isFinite(total);
 }
 
 /** Whether a measure says something of an operation itself, and not only of the graphs that it runs. */
@@ -89,10 +106,15 @@ export function withoutSubgraphs(measure: Measure, { operations }: Model): Measu
 }
 
 /** An amount with its share of the total, where it has one that is worth saying. */
-export function describeAmount(measure: Amounts, amount: number): string {
-  const { total, format } = measure;
+export function describeAmount(
+  measure: Amounts,
+  amount: number,
+  ids: readonly OperationId[],
+): string {
+  const { total } = measure;
+  const text = formatAmount(measure, amount, ids);
   const isTelling = hasShares(measure) && amount >= total / 1000 && amount <= total;
-  return isTelling ? `${format(amount)} · ${formatShare(amount, total)}` : format(amount);
+  return isTelling ? `${text} · ${formatShare(amount, total)}` : text;
 }
 
 /** How many of these operations, and of those that they run, are in each category; the most first. */

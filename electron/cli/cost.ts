@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import { costOf, type Cost } from '../analysis/cost/cost';
+import { Bound, boundName, formatFigure, isUnknown, sumOf, type Figure } from '../analysis/bounds';
+import { caveatsOf, costOf, totalOf, type Cost, type Measure } from '../analysis/cost/cost';
+import { COST_MEASURES } from '../contract/measures-api';
 import {
-  counted,
   formatBytes,
   formatCompact,
   formatCount,
@@ -30,10 +31,7 @@ interface CostOptions extends OutputOptions, AssumptionOptions {
 interface Row {
   readonly path: string;
   readonly operator: string;
-  readonly macs: number;
-  readonly parameters: number;
-  readonly weightBytes: number;
-  readonly activationBytes: number;
+  readonly figures: Readonly<Record<Measure, Figure>>;
 }
 
 export function costCommand(): Command {
@@ -59,8 +57,8 @@ async function printCost(file: string, options: CostOptions): Promise<void> {
 }
 
 /** By MACs, and then by parameters. Those that only hold others would count them twice. */
-function costliest({ model, paths }: Document, { amounts }: Cost, count: number): Row[] {
-  const { macs, parameters, weightBytes, activationBytes } = amounts;
+function costliest({ model, paths }: Document, { figures }: Cost, count: number): Row[] {
+  const [macs, parameters] = [figures.macs.byOperation, figures.parameters.byOperation];
   return model.operations
     .filter((each) => innerGraphs(each).length === 0 && macs[each.id] + parameters[each.id] > 0)
     .sort((a, b) => macs[b.id] - macs[a.id] || parameters[b.id] - parameters[a.id])
@@ -68,67 +66,87 @@ function costliest({ model, paths }: Document, { amounts }: Cost, count: number)
     .map(({ id, operator }) => ({
       path: paths.textOf(elementFor(model.operations[id])),
       operator: operator.name,
-      macs: macs[id],
-      parameters: parameters[id],
-      weightBytes: weightBytes[id],
-      activationBytes: activationBytes[id],
+      figures: byMeasure((measure) => sumOf(figures[measure], [id])),
     }));
 }
 
-function asJson(cost: Cost, top: readonly Row[] | undefined): string {
-  const { totals, unsized, assumed, hasControlFlow } = cost;
-  const macsByOperator = Object.fromEntries(cost.macsByOperator);
-  const unknown = cost.isRunnable ? {} : { macs: null, activationBytes: null };
-  return toJson({ ...totals, ...unknown, macsByOperator, unsized, assumed, hasControlFlow, top });
+function byMeasure<Item>(itemOf: (measure: Measure) => Item): Record<Measure, Item> {
+  const entries = COST_MEASURES.map((measure) => [measure, itemOf(measure)]);
+  return Object.fromEntries(entries) as Record<Measure, Item>;
 }
 
-function asText(cost: Cost, top: readonly Row[] | undefined): string {
-  const { parameters, weightBytes, macs, activationBytes } = cost.totals;
+function figuresAsJson(figures: Row['figures']): object {
+  return {
+    ...byMeasure((measure) => (isUnknown(figures[measure]) ? null : figures[measure].amount)),
+    bounds: byMeasure((measure) => boundName(figures[measure])),
+  };
+}
+
+function asJson(cost: Cost, top: readonly Row[] | undefined): string {
+  const { totals, unsized, assumed, hasBranches, hasUncountedLoops } = cost;
+  const byOperator = [...cost.macsByOperator].map(([operator, { amount }]) => [operator, amount]);
+  return toJson({
+    ...figuresAsJson(byMeasure((measure) => totalOf(cost, measure))),
+    unestimated: totals.unestimated,
+    macsByOperator: Object.fromEntries(byOperator),
+    unsized,
+    assumed,
+    hasControlFlow: hasBranches || hasUncountedLoops,
+    top: top?.map(({ figures, ...row }) => ({ ...row, ...figuresAsJson(figures) })),
+  });
+}
+
+function asText(cost: Cost, top: readonly Row[] = []): string {
+  const { assumed, isRunnable } = cost;
+  const totalRow = (title: string, measure: Measure, format: typeof formatCount): string[] => {
+    const total = totalOf(cost, measure);
+    return [
+      title,
+      formatFigure(total, format),
+      isUnknown(total) ? '' : formatFigure(total, formatCount),
+    ];
+  };
   const totals = [
-    ['Parameters', formatCompact(parameters), formatCount(parameters)],
-    ['Weight bytes', formatBytes(weightBytes), formatCount(weightBytes)],
+    totalRow('Parameters', 'parameters', formatCompact),
+    totalRow('Weight bytes', 'weightBytes', formatBytes),
   ];
   const ofRun = [
-    ['MACs', formatCompact(macs), formatCount(macs)],
-    ['Activation bytes', formatBytes(activationBytes), formatCount(activationBytes)],
+    totalRow('MACs', 'macs', formatCompact),
+    totalRow('Activation bytes', 'activationBytes', formatBytes),
   ];
-  const byOperator = [...cost.macsByOperator].map(([operator, part]) => [
+  const hasShares = cost.bounds.macs === Bound.exact;
+  const byOperator = [...cost.macsByOperator].map(([operator, macs]) => [
     operator,
-    formatCompact(part),
-    formatShare(part, macs),
+    formatFigure(macs, formatCompact),
+    hasShares ? formatShare(macs.amount, cost.totals.macs) : '',
   ]);
-  const operations = (top ?? []).map((row) => [
-    row.operator,
-    formatCompact(row.macs),
-    formatCompact(row.parameters),
-    formatBytes(row.activationBytes),
-    row.path,
+  const operations = top.map(({ operator, figures, path }) => [
+    operator,
+    formatFigure(figures.macs, formatCompact),
+    formatFigure(figures.parameters, formatCompact),
+    formatFigure(figures.activationBytes, formatBytes),
+    path,
   ]);
-  const weights = (top ?? []).map((row) => [
-    formatCompact(row.parameters),
-    formatBytes(row.weightBytes),
-    row.path,
+  const weights = top.map(({ figures, path }) => [
+    formatFigure(figures.parameters, formatCompact),
+    formatFigure(figures.weightBytes, formatBytes),
+    path,
   ]);
+  const notes = [
+    ...(assumed.length > 0
+      ? [`Taken as 1: ${assumed.join(', ')}. Set sizes with --dim or --input.`]
+      : []),
+    ...caveatsOf(cost),
+  ];
   const headed = (head: string[], rows: string[][]): string =>
     rows.length > 0 ? formatTable([head, ...rows]) : '';
   const sections = [
-    formatTable(cost.isRunnable ? [...totals, ...ofRun] : totals),
-    headed(['Operator', 'MACs', 'Share'], byOperator),
-    cost.isRunnable
+    formatTable(isRunnable ? [...totals, ...ofRun] : totals),
+    headed(['Operator', 'MACs', hasShares ? 'Share' : ''], byOperator),
+    isRunnable
       ? headed(['Operator', 'MACs', 'Parameters', 'Activations', 'Path'], operations)
       : headed(['Parameters', 'Bytes', 'Path'], weights),
-    formatTable(caveats(cost).map((caveat) => [caveat])),
+    formatTable(notes.map((note) => [note])),
   ];
   return sections.filter(Boolean).join('\n');
-}
-
-function caveats({ assumed, totals, unsized, hasControlFlow, isRunnable }: Cost): string[] {
-  return [
-    !isRunnable && 'The file holds no graph, so MACs and activations are not known.',
-    assumed.length > 0 && `Taken as 1: ${assumed.join(', ')}. Set sizes with --dim or --input.`,
-    totals.unestimated > 0 &&
-      `The MACs leave out ${counted(totals.unestimated, 'operation')} that could not be estimated.`,
-    unsized > 0 && `The activation bytes leave out ${counted(unsized, 'result')} of unknown size.`,
-    hasControlFlow && 'Of branches the costliest counts, and of a loop one round.',
-  ].filter((caveat) => caveat !== false);
 }

@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import { formatFigure } from '../analysis/bounds';
+import { parametersOf } from '../analysis/cost/parameters';
 import { countOperators, takeCensus } from '../analysis/census';
 import { formatBytes, formatCount, printable } from '../contract/wording';
 import type { Document } from '../document/document';
@@ -81,6 +83,7 @@ function asText(document: Document, { metadata }: Options): string {
     isModuleTree(document.model)
       ? ['Tensors', formatCount(document.model.values.length)]
       : ['Operations', formatCount(own.length)],
+    ['Parameters', formatFigure(parametersOf(document.model).total, formatCount)],
     ...(delegated.length > 0 ? [['In delegates', formatCount(delegated.length)]] : []),
     ...rowsOf(first),
   ];

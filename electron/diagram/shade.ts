@@ -1,3 +1,4 @@
+import { boundOf, isUnknown } from '../analysis/bounds';
 import {
   amountOf,
   categoriesOf,
@@ -73,18 +74,22 @@ function byAmount(
   measure: Amounts,
 ): Scheme {
   const amounts = contents.map((ids) => amountOf(measure, ids));
+  const isKnown = (amount: number, box: number): boolean =>
+    !isUnknown({ amount, bound: boundOf(measure, contents[box]) });
   const closed = amounts.flatMap((amount, box) =>
-    boxes.fold[box] === Fold.open ? [] : (amount ?? []),
+    boxes.fold[box] !== Fold.open && amount !== undefined && isKnown(amount, box) ? amount : [],
   );
   const ends = stepEnds(closed, measure);
   const bounds = ends.map((end) => severityOf(measure, end));
-  const looks = amounts.map((amount): Look => {
+  const looks = amounts.map((amount, box): Look => {
     if (amount === undefined) return PLAIN;
+    const figure = describeAmount(measure, amount, contents[box]);
+    if (!isKnown(amount, box)) return { ...PLAIN, figure };
     const severity = severityOf(measure, amount);
     const isWorst = bounds.length === 0 ? severity > 0 : severity >= bounds[SCALE_STEPS - 1];
     return {
       shade: isWorst ? SCALE_STEPS - 1 : bounds.filter((bound) => severity > bound).length,
-      figure: describeAmount(measure, amount),
+      figure,
     };
   });
   return { legend: { kind: 'scale', labels: ends.map(measure.format) }, looks };

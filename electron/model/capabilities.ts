@@ -1,5 +1,6 @@
 import type { Assumptions } from '../contract/assumptions';
 import type { Conversion, ConversionOptions } from './conversion';
+import type { ParameterRules, RunRules } from './cost-rules';
 import type { ForeignPaths } from './foreign-paths';
 import type { Job } from './job';
 import type { Model, Operation, Value, ValueId } from './model';
@@ -25,6 +26,10 @@ export interface Capabilities {
   /** The real numbers that a weight stands for, where it is the operations that say so. */
   readonly dequantize?: (model: Model, value: Value) => Tensor | undefined;
   readonly countMacs?: CountMacs;
+  readonly parameterRules?: ParameterRules;
+  readonly runRules?: RunRules;
+  /** Some of its tensors are not even listed, as those of a missing shard. */
+  readonly lacksTensors?: boolean;
   /** Loads what writes a part of the model as a model, which opening it does not need. */
   readonly loadCutter?: (model: Model) => Promise<CutOut>;
   /** Loads the converter, which opening a model does not need. The opset lies within `OPSETS`. */
@@ -33,8 +38,6 @@ export interface Capabilities {
     opset: number,
     options?: ConversionOptions,
   ) => Promise<Conversion>;
-  /** The sizes that a value had before it was padded for a chip. */
-  readonly unpaddedSizes?: (value: Value) => readonly number[] | undefined;
   /** Callers pass inputs and take outputs only by name, so their order means nothing. */
   readonly isCalledByName?: boolean;
   /** A name may be defined only once in a graph. Other formats write to their variables again. */

@@ -23,6 +23,17 @@ test('the text says what was assumed', () => {
   expect(stdout).toContain('Taken as 1: batch.');
 });
 
+test('what is left out is marked, and what is wholly unknown is not 0', () => {
+  const partly = onnxFile(SOURCE.replace('Gemm', 'com.example.Gemm'));
+  expect(netloupe('cost', partly).stdout).toMatch(/^MACs +≥ 8 +≥ 8$/m);
+  const wholly = onnxFile(SOURCE.replace('MatMul', 'com.example.MatMul'));
+  expect(netloupeJson('cost', wholly, '--top', '1')).toMatchObject({
+    macs: null,
+    bounds: { parameters: 'exact', macs: 'unknown' },
+    top: [{ macs: null, parameters: 16, bounds: { macs: 'unknown' } }],
+  });
+});
+
 test('sizes that do not fit are warned of', () => {
   const { stderr } = netloupe('cost', onnxFile(SOURCE), '--input', 'x=1,5');
   expect(stderr).toContain('these sizes do not fit at main / small');

@@ -155,13 +155,38 @@ describe('cost', () => {
     const { cost } = analysed({}, MODEL.replace('Tanh(c)', 'com.example.Mystery(c)'));
     expect(cost.totals.find(({ id }) => id === 'macs').text).toBe('≥ 180');
     expect(cost.notes).toEqual(
-      expect.arrayContaining(['With batch taken as 1.', '1 operation could not be estimated.']),
+      expect.arrayContaining([
+        'With batch taken as 1.',
+        'The MACs leave out 1 operation that could not be estimated.',
+      ]),
     );
+  });
+
+  test('is marked on boxes, in the legend, the table and the inspector', () => {
+    const { document } = analysed({}, MODEL.replace('Tanh(c)', 'com.example.Mystery(c)'));
+    const picture = document.draw(withAllFolds(document.firstView(), true), 'macs');
+    expect(Object.fromEntries(figuresOf(picture))).toMatchObject({
+      head: '≥ 60',
+      encoder: '120',
+      Mystery: 'unknown',
+    });
+    expect(picture.shading.legend.note).toContain('In all: ≥ 180.');
+
+    const within = { kind: 'graph', id: document.model.mainGraph };
+    const sorting = { column: 'macs', isDescending: true };
+    const query = { measures: ['macs'], breakdown: 'groups', within, sorting };
+    const { rows } = document.topics.measures.rows(query, ALL);
+    expect(rows.map(({ figures }) => figures.macs.text)).toEqual(['120', '≥ 60']);
+
+    const macsOf = (element) =>
+      sectionOf(document, element, 'Cost').rows.find(({ label }) => label === 'MACs').value;
+    const elements = [THE_MODEL, rows[1].element, elementNamed(document.model, '/head/Tanh')];
+    expect(elements.map(macsOf)).toEqual(['≥ 180', '≥ 60', 'unknown']);
   });
 
   test('says which branch counts, and takes a stale stored type for no misfit', () => {
     const { cost } = analysed({}, `${CHOICE}; value a: float32[3]`);
-    expect(cost.notes).toEqual(['Of branches the costliest counts, and of a loop one round.']);
+    expect(cost.notes).toEqual(['Of branches, the costliest counts.']);
   });
 });
 

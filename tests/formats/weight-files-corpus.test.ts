@@ -25,7 +25,13 @@ describeCorpus('safetensors and GGUF files', () => {
       dtypes[tensor.elementType] = (dtypes[tensor.elementType] ?? 0) + 1;
     }
     expect(dtypes).toEqual(record.dtypes);
-    expect(finish(costOf(model, NOTHING_ASSUMED)).totals.parameters).toBe(record.parameter_count);
+    // The record has all elements, also these single numbers.
+    const unlearned = model.values.filter(({ name }) =>
+      /weight_scale$|batches_tracked$/.test(name),
+    );
+    expect(finish(costOf(model, NOTHING_ASSUMED)).totals.parameters).toBe(
+      record.parameter_count - unlearned.length,
+    );
     expect(finish(checkStructure(model, finish(typesOf(model, NOTHING_ASSUMED))))).toEqual([]);
     for (const { name, shape, first } of record.tensors) {
       expect(tensorNamed(document, name).shape).toEqual(shape);

@@ -1,15 +1,17 @@
 import type { Assumptions } from '../../contract/assumptions';
 import type { Job } from '../../contract/job';
+import { counted } from '../../contract/wording';
 import { isModuleTree } from '../../model/holders';
 import { partOf } from '../../model/job';
 import type { Model } from '../../model/model';
 import type { Conflict } from '../../model/typing';
+import { Bound, type Figure, type Figures } from '../bounds';
 import { typesOf } from '../types';
 import { withCarriedSizes } from './carried-sizes';
 import { entryPoints } from './entry-points';
-import { holdingsOf } from './holdings';
+import { sharedParametersOf, weightBytesOf } from './holdings';
 import { completeAssumptions } from './open-sizes';
-import { Readers } from './readers';
+import { parametersOf } from './parameters';
 import { WorkMeter } from './work';
 
 export type Measure = 'parameters' | 'weightBytes' | 'macs' | 'activationBytes';
@@ -19,21 +21,25 @@ export type Measure = 'parameters' | 'weightBytes' | 'macs' | 'activationBytes';
  * hold, so the sum over the operations directly in a graph or group is its total.
  */
 export interface Cost {
-  readonly amounts: Readonly<Record<Measure, Float64Array>>;
+  readonly figures: Readonly<Record<Measure, Figures>>;
   /** Operations whose MACs are not known, and so are not in the amounts. */
   readonly unestimated: Int32Array;
   /** The parameters that an operation reads, but that count at an earlier reader. */
   readonly sharedParameters: Float64Array;
   /** Parameters and weight bytes of the whole file; the rest for one run of the main graph. */
   readonly totals: Readonly<Record<Measure | 'unestimated', number>>;
+  /** The `Bound` of each total. */
+  readonly bounds: Readonly<Record<Measure, number>>;
   /** The costliest first. */
-  readonly macsByOperator: Map<string, number>;
+  readonly macsByOperator: Map<string, Figure>;
   /** The symbols, and the `input[axis]` without one, that nobody set and that were taken as 1. */
   readonly assumed: string[];
   /** Results whose size is not known, and so is not in the activation bytes. */
   readonly unsized: number;
-  /** Some of the work is in branches, of which the costliest counts, or in loops, which count once. */
-  readonly hasControlFlow: boolean;
+  /** Some of the work is in branches, of which the costliest counts. */
+  readonly hasBranches: boolean;
+  /** Some of the work is in loops whose count is unknown, of which one round counts. */
+  readonly hasUncountedLoops: boolean;
   /** False for weights without a graph: what a run of them would take is not known. */
   readonly isRunnable: boolean;
   /** Where the model does not fit the sizes that were given or assumed. */
@@ -46,26 +52,60 @@ export function* costOf(model: Model, given: Assumptions): Job<Cost> {
   const typing = model.inferTypes
     ? inference
     : yield* partOf(withCarriedSizes(model, inference), 0.5, 0.55);
-  const readers = yield* partOf(Readers.of(model), 0.55, 0.6);
-  const holdings = yield* partOf(holdingsOf(model, readers), 0.6, 0.75);
+  const parameters = parametersOf(model);
+  const sharedParameters = yield* partOf(sharedParametersOf(model, parameters), 0.55, 0.7);
+  const weightBytes = weightBytesOf(model, parameters);
 
-  const meter = new WorkMeter(model, readers);
+  const meter = new WorkMeter(model, parameters.readers, parameters.runs);
   const [main, ...others] = entryPoints(model);
   const work = yield* partOf(meter.measure(main, typing), 0.75, 1);
   for (const graph of others) yield* partOf(meter.measure(graph, typing), 0.75, 1);
 
-  const { parameters, weightBytes, sharedParameters } = holdings;
-  const { macs, activationBytes, unestimated } = work;
+  const isRunnable = !isModuleTree(model);
+  if (!isRunnable) work.macs.bound = work.activationBytes.bound = Bound.lower;
+  const ofTotals = (part: keyof Figure): Record<Measure, number> => ({
+    parameters: parameters.total[part],
+    weightBytes: weightBytes.total[part],
+    macs: work.macs[part],
+    activationBytes: work.activationBytes[part],
+  });
   return {
-    amounts: { parameters, weightBytes, macs: meter.macs, activationBytes: meter.activationBytes },
+    figures: { parameters, weightBytes, macs: meter.macs, activationBytes: meter.activationBytes },
     unestimated: meter.unestimated,
     sharedParameters,
-    totals: { ...holdings.totals, macs, activationBytes, unestimated },
-    macsByOperator: new Map([...work.macsByOperator].sort(([, a], [, b]) => b - a)),
+    totals: { ...ofTotals('amount'), unestimated: work.unestimated },
+    bounds: ofTotals('bound'),
+    macsByOperator: new Map(
+      [...work.macsByOperator]
+        .filter(([, { amount }]) => amount > 0)
+        .sort(([, a], [, b]) => b.amount - a.amount),
+    ),
     assumed,
     unsized: work.unsized,
-    hasControlFlow: work.hasControlFlow,
-    isRunnable: !isModuleTree(model),
+    hasBranches: work.hasBranches,
+    hasUncountedLoops: work.hasUncountedLoops,
+    isRunnable,
     conflicts: inference.conflicts,
   };
+}
+
+export function totalOf({ totals, bounds }: Cost, measure: Measure): Figure {
+  return { amount: totals[measure], bound: bounds[measure] };
+}
+
+/** What the figures rest on and leave out, as sentences. */
+export function caveatsOf(cost: Cost): string[] {
+  const { totals, bounds, unsized, isRunnable } = cost;
+  return [
+    !isRunnable && 'The file holds no graph, so MACs and activations are not known.',
+    bounds.parameters !== Bound.exact &&
+      'Some parameters cannot be counted: their shard, their sizes or their packing is unknown, or a delegate hides them.',
+    totals.unestimated > 0 &&
+      `The MACs leave out ${counted(totals.unestimated, 'operation')} that could not be estimated.`,
+    unsized > 0 && `The activation bytes leave out ${counted(unsized, 'result')} of unknown size.`,
+    cost.hasUncountedLoops && 'Of a loop whose count is unknown, one round counts.',
+    cost.hasBranches && 'Of branches, the costliest counts.',
+    ((bounds.macs | bounds.activationBytes) & Bound.upper) !== 0 &&
+      'Dynamic shapes count at their upper bounds.',
+  ].filter((caveat) => caveat !== false);
 }

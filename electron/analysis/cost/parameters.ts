@@ -1,74 +1,147 @@
-// Which of a model's stored numbers are its parameters.
-import type { Job } from '../../contract/job';
+// Which of a model's stored numbers are its parameters. Every count that is shown comes from here,
+// the first picture's too, so all of it takes linear time.
 import { ELEMENT_TYPES } from '../../model/element-type';
-import type { Model, Operation, Value } from '../../model/model';
+import { isHolder } from '../../model/holders';
+import { finish } from '../../model/job';
+import { NONE, innerGraphs, type Model, type Operation, type Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
+import { Bound, type Figure, type Figures } from '../bounds';
 import { isConstant } from '../census';
-import { isPause } from '../pace';
 import { isExpanded } from '../weights/stored';
-import type { Readers } from './readers';
+import { addInnerGraphs, chargingOrder, firstReaders, graphHolders } from './charges';
+import { Readers } from './readers';
+import { runsOf, type Runs } from './runs';
 import { sizesIn } from './sizes';
 
-/** Shapes, axes and paddings are no longer than this. */
-const LONGEST_SETTING = 16;
+/** An operation's figure includes what its subgraphs and its callee hold. */
+export interface Parameters extends Figures {
+  readonly byValue: Float64Array;
+  /** The operation that each value's parameters are charged to, or `NONE`. */
+  readonly readerOf: Int32Array;
+  /** With the weights that nothing reads. */
+  readonly total: Figure;
+  /** What was worked out on the way. */
+  readonly readers: Readers;
+  readonly runs: Runs;
+}
 
-/** The parameters in each value, by its id. */
-export function* parametersOf(model: Model, readers: Readers): Job<Float64Array> {
-  const countsConstants = yield* keepsWeightsInConstants(model, readers);
-  const parameters = new Float64Array(model.values.length);
-  const places = new Set<unknown>();
-  for (const value of model.values) {
-    if (isPause(value.id)) yield 1;
-    const counts =
-      value.origin === 'weight' ||
-      isDecompressed(model, value) ||
-      (countsConstants && isConstantData(model, value));
-    if (!counts || isCompressedPart(model, value)) continue;
-    const place = placeOf(model, value);
-    const unpadded = model.unpaddedSizes?.(value);
-    if (!places.has(place))
-      parameters[value.id] = unpadded ? elementCount(unpadded) : elementsOf(value);
-    places.add(place);
-  }
+const counted = new WeakMap<Model, Parameters>();
+
+export function parametersOf(model: Model): Parameters {
+  const parameters = counted.get(model) ?? countParameters(model);
+  counted.set(model, parameters);
   return parameters;
 }
 
+function countParameters(model: Model): Parameters {
+  const { operations, values, parameterRules: rules } = model;
+  const readers = finish(Readers.of(model));
+  const runs = runsOf(model);
+  const order = chargingOrder(model, readers, runs).filter(({ id }) => !runs.isTraining[id]);
+  const follows = (operation: Operation, position: number): boolean =>
+    isOperand(model, operation, position);
+  const readerOf = firstReaders(model, readers, order, follows);
+  const layers = order.filter(
+    (each) => each.operator.kind === 'layer' && isOffered(model, runs, each),
+  );
+  const layerOf = firstReaders(model, readers, layers, follows);
+  const countsConstants = keepsWeightsInConstants(model, layerOf);
+
+  const byValue = new Float64Array(values.length);
+  const byOperation = new Float64Array(operations.length);
+  const gaps = new Float64Array(operations.length);
+  const places = new Set<unknown>();
+  for (const value of values) {
+    const { id, tensor, origin, users } = value;
+    if (!tensor && !isDecompressed(model, value)) continue;
+    const reader = readerOf[id];
+    const counts =
+      origin === 'weight'
+        ? reader !== NONE || users.length === 0
+        : reader !== NONE &&
+          (countsConstants || layerOf[id] !== NONE || isDecompressed(model, value));
+    if (!counts || !isLearned(model, value)) continue;
+    const count = rules?.countIn?.(model, value) ?? elementsOf(value);
+    const place = placeOf(model, value);
+    if (count === 0 || places.has(place)) continue;
+    places.add(place);
+    byValue[id] = Number.isNaN(count) ? elementsOf(value) : count;
+    if (reader === NONE) continue;
+    byOperation[reader] += byValue[id];
+    if (Number.isNaN(count)) gaps[reader]++;
+  }
+
+  let amount = byValue.reduce((sum, count) => sum + count, 0);
+  for (const [id, count] of rules?.countUnstored?.(model) ?? []) {
+    if (Number.isNaN(count)) gaps[id]++;
+    byOperation[id] += count || 0;
+    amount += count || 0;
+  }
+  for (const operation of order) if (isOpaque(operation)) gaps[operation.id]++;
+  const holders = graphHolders(model);
+  addInnerGraphs(model, holders, byOperation);
+  addInnerGraphs(model, holders, gaps);
+
+  const bounds = Uint8Array.from(gaps, (count) => (count > 0 ? Bound.lower : Bound.exact));
+  const isPartial = model.lacksTensors || bounds.includes(Bound.lower);
+  const total = { amount, bound: isPartial ? Bound.lower : Bound.exact };
+  // A shard that is missing may hold tensors of any module.
+  const groupBound = model.lacksTensors ? Bound.lower : Bound.exact;
+  return { byValue, byOperation, bounds, groupBound, readerOf, total, readers, runs };
+}
+
+/** Whether an input is something that its operation computes with, and not how or from what. */
+function isOperand(model: Model, operation: Operation, position: number): boolean {
+  if (position >= operation.firstSetting || operation.operator.trait === 'reads-shape')
+    return false;
+  // Codes, a palette and scales count as the weight that they are expanded to.
+  if (isConstant(operation) && operation.outputs.length > 0) return false;
+  return !isOpaque(operation) && !model.parameterRules?.isSetting?.(model, operation, position);
+}
+
+/** A delegate that cannot be opened. Its weights are somewhere in its compiled code. */
+export function isOpaque(operation: Operation): boolean {
+  return operation.operator.trait === 'delegate' && innerGraphs(operation).length === 0;
+}
+
+/** A function that nothing calls may be one more trace of the same layers, with their constants again. */
+function isOffered(
+  { graphs, mainGraph }: Model,
+  { entry }: Runs,
+  { id, graph }: Operation,
+): boolean {
+  const start = entry[id] === NONE ? graph : entry[id];
+  return start === mainGraph || graphs[start].entryName !== undefined;
+}
+
 /** Its layers take more elements from constant operations than from weights, or it has no weights. */
-function* keepsWeightsInConstants(model: Model, readers: Readers): Job<boolean> {
-  if (model.graphs.every(({ weights }) => weights.length === 0)) return true;
+function keepsWeightsInConstants({ graphs, values }: Model, layerOf: Int32Array): boolean {
+  if (graphs.every(({ weights }) => weights.length === 0)) return true;
   let excess = 0;
-  for (const operation of model.operations) {
-    if (isPause(operation.id)) yield operation.id / model.operations.length;
-    if (operation.operator.kind !== 'layer') continue;
-    for (const id of readers.sourcesOf(operation)) {
-      const value = model.values[id];
-      if (!value.tensor || isCompressedPart(model, value)) continue;
-      excess += value.origin === 'weight' ? -elementsOf(value) : elementsOf(value);
-    }
+  for (const value of values) {
+    if (!value.tensor || layerOf[value.id] === NONE) continue;
+    excess += value.origin === 'weight' ? -elementsOf(value) : elementsOf(value);
   }
   return excess > 0;
 }
 
-/** Of constants, those that are neither text, nor one number, nor settings. */
-function isConstantData({ operations }: Model, { id, tensor, users }: Value): boolean {
-  if (!tensor?.elementType || tensor.elementType === 'string') return false;
-  if (elementCount(tensor.shape) > LONGEST_SETTING) return true;
-  const { family } = ELEMENT_TYPES[tensor.elementType];
-  const isOperand = ({ inputs, firstSetting }: Operation): boolean =>
-    inputs.indexOf(id) < firstSetting;
-  const isReal = family === 'float' || family === 'complex';
-  return isReal && tensor.shape.length > 0 && users.some((user) => isOperand(operations[user]));
+/** Tells by type what could be learned from text, masks, indices and the numbers in a formula. */
+function isLearned({ operations, parameterRules }: Model, value: Value): boolean {
+  const { tensor, origin, users } = value;
+  if (!tensor || (users.length > 0 && isHolder(operations[users[0]]))) return true;
+  const isVariable = origin === 'weight' && parameterRules?.hasVariables;
+  if (tensor.shape.length === 0 && !isVariable) return false;
+  if (!tensor.elementType) return true;
+  const { family, bits } = ELEMENT_TYPES[tensor.elementType];
+  if (family === 'string' || family === 'bool') return false;
+  if (family === 'float' || family === 'complex' || bits < 32 || tensor.dequantized) return true;
+  // Of wide integers, only a quantized bias.
+  return users.some((user) => ['layer', 'quantization'].includes(operations[user].operator.kind));
 }
 
 function isDecompressed(model: Model, value: Value): boolean {
-  return isExpanded(model, value) && isConstant(model.operations[value.producer]);
-}
-
-/** Codes, a palette or scales, which count as the weight that they are expanded to. */
-function isCompressedPart({ operations }: Model, { users }: Value): boolean {
-  const expands = (operation: Operation): boolean =>
-    isConstant(operation) && operation.outputs.length > 0;
-  return users.length > 0 && users.every((user) => expands(operations[user]));
+  const producer: Operation | undefined = model.operations[value.producer];
+  return producer !== undefined && isConstant(producer) && isExpanded(model, value);
 }
 
 /** Equal for values that share their data. */

@@ -53,7 +53,8 @@ export class Readers {
     return sources;
   }
 
-  private isFixed(id: ValueId): boolean {
+  /** It is stored, or made from stored values alone. */
+  isFixed(id: ValueId): boolean {
     const { tensor, producer } = this.model.values[id];
     return tensor !== undefined || this.isFoldable[producer] === 1;
   }

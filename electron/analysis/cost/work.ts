@@ -1,48 +1,34 @@
 // What a run computes and produces. Unlike weights, that depends on each call's shapes.
 import type { Job } from '../../contract/job';
+import type { SizesOf } from '../../model/capabilities';
+import { NO_REGIONS, type Regions } from '../../model/cost-rules';
 import { packedSize } from '../../model/element-type';
 import { isHolder } from '../../model/holders';
-import { NONE, innerGraphs, type GraphId, type Model, type Operation } from '../../model/model';
+import { NONE, innerGraphs, type GraphId, type Model } from '../../model/model';
+import type { Operation, OperationId, ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import type { Typing } from '../../model/typing';
+import { Bound, type Figures } from '../bounds';
 import { isPause } from '../pace';
 import type { Readers } from './readers';
+import type { Runs } from './runs';
 import { sizesIn } from './sizes';
+import { ONCE, Work, costliestOf, repeated, within, type Repetition } from './work-sum';
 
 /** Calls inside one another, and operations gone through. Real models stay far below both. */
 const DEEPEST = 200;
 const MOST_STEPS = 20_000_000;
 
 /** Operators that run just one of their subgraphs. Formats spell them alike. */
-const BRANCHES = /^(_|stateless)?(if|cond|case|branch)$/i;
+const BRANCHES = /^(_|stateless|stablehlo_)?(if|cond|case|branch)$/i;
 
-/** The work of one run of a graph. */
-export class Work {
-  macs = 0;
-  activationBytes = 0;
-  unestimated = 0;
-  unsized = 0;
-  hasControlFlow = false;
-  readonly macsByOperator = new Map<string, number>();
-
-  addMacs(operator: string, macs: number): void {
-    this.macs += macs;
-    this.macsByOperator.set(operator, (this.macsByOperator.get(operator) ?? 0) + macs);
-  }
-
-  add(inner: Work): void {
-    for (const [operator, macs] of inner.macsByOperator) this.addMacs(operator, macs);
-    this.activationBytes += inner.activationBytes;
-    this.unestimated += inner.unestimated;
-    this.unsized += inner.unsized;
-    this.hasControlFlow ||= inner.hasControlFlow;
-  }
-}
-
-/** Goes through graphs and all that they run. A function's operations keep their first call's work. */
+/**
+ * Goes through graphs and all that they run. An operation's figures cover all rounds of the loops
+ * around it, and a function's operations keep their first call's.
+ */
 export class WorkMeter {
-  readonly macs: Float64Array;
-  readonly activationBytes: Float64Array;
+  readonly macs: Figures;
+  readonly activationBytes: Figures;
   readonly unestimated: Int32Array;
   private readonly measured = new Set<GraphId>();
   private readonly running = new Set<GraphId>();
@@ -52,82 +38,157 @@ export class WorkMeter {
   constructor(
     private readonly model: Model,
     private readonly readers: Readers,
+    private readonly runs: Runs,
   ) {
-    this.macs = new Float64Array(model.operations.length);
-    this.activationBytes = new Float64Array(model.operations.length);
-    this.unestimated = new Int32Array(model.operations.length);
+    const { length } = model.operations;
+    const figures = (): Figures => ({
+      byOperation: new Float64Array(length),
+      bounds: new Uint8Array(length),
+    });
+    this.macs = figures();
+    this.activationBytes = figures();
+    this.unestimated = new Int32Array(length);
   }
 
-  *measure(graph: GraphId, typing: Typing): Job<Work> {
+  /** The work of one run of a graph. `around` says how often that happens. */
+  *measure(graph: GraphId, typing: Typing, around = ONCE): Job<Work> {
     const known = this.known.get(typing) ?? new Map<GraphId, Work>();
     this.known.set(typing, known);
     const earlier = known.get(graph);
     if (earlier) return earlier;
 
-    const { graphs, operations } = this.model;
-    const work = new Work();
+    const { model, runs } = this;
+    const sizesOf: SizesOf = (id) => sizesIn(typing.typeOf(id));
+    const regions = model.runRules?.findRegions?.(model, model.graphs[graph], sizesOf);
+    const { choices, loops } = regions ?? NO_REGIONS;
+    const repetitions = repetitionsIn(loops);
     const isFirst = !this.measured.has(graph);
     this.measured.add(graph);
     this.running.add(graph);
-    for (const id of graphs[graph].operations) {
-      if (isPause(this.steps++)) yield this.steps / (this.steps + operations.length);
-      const { macs, activationBytes, unestimated } = work;
-      const operation = operations[id];
-      if (innerGraphs(operation).length > 0) yield* this.addInnerGraphs(work, operation, typing);
-      else if (!isHolder(operation)) this.addOwn(work, operation, typing);
-      if (!isFirst) continue;
-      this.macs[id] = work.macs - macs;
-      this.activationBytes[id] = work.activationBytes - activationBytes;
-      this.unestimated[id] = work.unestimated - unestimated;
+
+    const parts = new Map<OperationId, Work>();
+    for (const id of model.graphs[graph].operations) {
+      if (isPause(this.steps++)) yield this.steps / (this.steps + model.operations.length);
+      const operation = model.operations[id];
+      if (runs.entry[id] === NONE || runs.isTraining[id] || isHolder(operation)) continue;
+      const repetition = repetitions.get(id) ?? ONCE;
+      const once =
+        innerGraphs(operation).length > 0
+          ? yield* this.innerWork(operation, typing, within(around, repetition))
+          : this.ownWork(operation, typing, sizesOf);
+      parts.set(id, once.times(repetition));
     }
     this.running.delete(graph);
+
+    const work = new Work();
+    dropCheaperAlternatives(choices, parts, work);
+    for (const [id, part] of parts) {
+      work.add(part);
+      if (isFirst) this.record(id, part.times(around));
+    }
     known.set(graph, work);
     return work;
   }
 
-  private *addInnerGraphs(work: Work, operation: Operation, typing: Typing): Job<void> {
-    const { id, callee, operator, subgraphs } = operation;
+  private record(id: OperationId, work: Work): void {
+    for (const measure of ['macs', 'activationBytes'] as const) {
+      this[measure].byOperation[id] = work[measure].amount;
+      this[measure].bounds[id] = work[measure].bound;
+    }
+    this.unestimated[id] = work.unestimated;
+  }
+
+  private *innerWork(operation: Operation, typing: Typing, around: Repetition): Job<Work> {
+    const { id, callee, operator, inputs } = operation;
+    // The graph of a delegate does not say that the sizes that it is given may be smaller.
+    const bound = boundOfSizes(inputs, typing);
+    const repetition = within(repeated(this.roundsOf(operation, typing)), { rounds: 1, bound });
+    const work = new Work();
     const parts: Work[] = [];
     const taken = typing.takenBranch?.(id);
     for (const graph of taken === undefined ? innerGraphs(operation) : [taken]) {
       if (this.running.has(graph) || this.running.size > DEEPEST || this.steps > MOST_STEPS) {
-        work.unestimated++;
+        work.addUnestimated(operator.name);
       } else {
-        parts.push(yield* this.measure(graph, graph === callee ? typing.inside(id) : typing));
+        const inside = graph === callee ? typing.inside(id) : typing;
+        parts.push(yield* this.measure(graph, inside, within(around, repetition)));
       }
     }
-    const counted = BRANCHES.test(operator.name) ? costliestOf(parts) : parts;
-    for (const part of counted) work.add(part);
-    const isControl = subgraphs.length > 0 && !operator.trait && taken === undefined;
-    work.hasControlFlow ||= isControl && parts.some((part) => part.macs + part.activationBytes > 0);
+    const isChoice = BRANCHES.test(operator.name) && parts.length > 1;
+    for (const part of isChoice ? costliestOf(parts) : parts) work.add(part);
+    return work.times(repetition);
   }
 
-  private addOwn(work: Work, operation: Operation, typing: Typing): void {
+  private roundsOf(operation: Operation, typing: Typing): number | undefined {
     const { model } = this;
-    const macs = model.countMacs?.(model, operation, (id) => sizesIn(typing.typeOf(id)));
-    if (macs === undefined) work.unestimated++;
-    else if (macs > 0) work.addMacs(operation.operator.name, macs);
+    const countRounds = model.runRules?.countRounds;
+    if (!countRounds || operation.subgraphs.length === 0) return 1;
+    const inferred = typing.roundsOf?.(operation.id);
+    return inferred ?? countRounds(model, operation, (id) => sizesIn(typing.typeOf(id)));
+  }
 
-    if (this.readers.isConstant(operation)) return;
-    for (const id of operation.outputs) {
+  private ownWork(operation: Operation, typing: Typing, sizesOf: SizesOf): Work {
+    const { model } = this;
+    const { operator, inputs, outputs } = operation;
+    const work = new Work();
+    const macs = model.countMacs?.(model, operation, sizesOf);
+    if (macs === undefined) work.addUnestimated(operator.name);
+    else if (macs > 0) {
+      work.addMacs(operator.name, {
+        amount: macs,
+        bound: boundOfSizes([...inputs, ...outputs], typing),
+      });
+    }
+
+    if (this.readers.isConstant(operation)) return work;
+    for (const id of outputs) {
       if (id === NONE) continue;
       const type = typing.typeOf(id);
       const sizes = sizesIn(type);
       if (sizes && type?.kind === 'tensor' && type.elementType && type.elementType !== 'string') {
-        work.activationBytes += packedSize(type.elementType, elementCount(sizes));
+        work.activationBytes.amount += packedSize(type.elementType, elementCount(sizes));
+        if (type.isUpperBound) work.activationBytes.bound |= Bound.upper;
       } else if (type?.kind !== 'other') {
-        work.unsized++;
+        work.addUnsized();
       }
     }
+    return work;
   }
 }
 
-/** What the other branches leave unknown might have made them the costliest, so that still counts. */
-function costliestOf(branches: readonly Work[]): Work[] {
-  const [costliest, ...others] = branches.toSorted(
-    (a, b) => b.macs - a.macs || b.activationBytes - a.activationBytes,
-  );
-  const doubt = new Work();
-  for (const { unestimated } of others) doubt.unestimated += unestimated;
-  return branches.length > 0 ? [costliest, doubt] : [];
+function boundOfSizes(ids: readonly ValueId[], typing: Typing): number {
+  const isUpper = ids.some((id) => {
+    const type = id === NONE ? undefined : typing.typeOf(id);
+    return type?.kind === 'tensor' && type.isUpperBound;
+  });
+  return isUpper ? Bound.upper : Bound.exact;
+}
+
+function repetitionsIn(loops: Regions['loops']): Map<OperationId, Repetition> {
+  const repetitions = new Map<OperationId, Repetition>();
+  for (const { body, rounds } of loops) {
+    for (const id of body)
+      repetitions.set(id, within(repetitions.get(id) ?? ONCE, repeated(rounds)));
+  }
+  return repetitions;
+}
+
+/** Takes out of `parts` all but the costliest alternative of each choice, inner choices first. */
+function dropCheaperAlternatives(
+  choices: Regions['choices'],
+  parts: Map<OperationId, Work>,
+  work: Work,
+): void {
+  for (const choice of choices.toSorted((a, b) => a.flat().length - b.flat().length)) {
+    const sums = choice.map((region) => {
+      const sum = new Work();
+      for (const id of region) sum.add(parts.get(id) ?? new Work());
+      return sum;
+    });
+    if (sums.length < 2) continue;
+    const [costliest, doubt] = costliestOf(sums);
+    const kept = new Set(choice[sums.indexOf(costliest)]);
+    for (const id of choice.flat()) if (!kept.has(id)) parts.delete(id);
+    work.add(doubt);
+  }
 }

@@ -67,7 +67,13 @@ export class Merger {
     };
     return {
       ...{ format, formatLabel, properties, containers, mainGraph, inputs, outputs, dequantize },
-      ...{ graphs, operations, values, warnings: later.warnings },
+      ...{
+        graphs,
+        operations,
+        values,
+        warnings: later.warnings,
+        parameterRules: later.parameterRules,
+      },
     };
   }
 

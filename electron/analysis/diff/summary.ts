@@ -4,7 +4,9 @@ import { formatBytes, formatCount } from '../../contract/wording';
 import { groupBy } from '../../model/group-by';
 import type { Declaration, PropertyGroup } from '../../model/model';
 import { formatType, type ValueType } from '../../model/value-type';
+import { formatFigure } from '../bounds';
 import { countOperators, isListed } from '../census';
+import { parametersOf } from '../cost/parameters';
 import { bytesInFile } from '../weights/stored';
 import { AFTER, BEFORE, both, pairBy, zip, type Both } from './both';
 import type { Pairing } from './pairing';
@@ -37,6 +39,10 @@ export function summarise(pairing: Pairing, fileSizes: Both<number>): SummarySec
               ),
             ]
           : []),
+        rowOf(
+          'Parameters',
+          both((side) => formatFigure(parametersOf(models[side]).total, formatCount)),
+        ),
         rowOf('Weights', [formatBytes(weightBytes[BEFORE]), formatBytes(weightBytes[AFTER])]),
         rowOf('File', [formatBytes(fileSizes[BEFORE]), formatBytes(fileSizes[AFTER])]),
       ],

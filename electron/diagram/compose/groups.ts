@@ -1,3 +1,4 @@
+import { formatFigure, type Figure } from '../../analysis/bounds';
 import { Fold } from '../../contract/picture/picture';
 import { counted, formatCompact } from '../../contract/wording';
 import type { OperationId } from '../../model/model';
@@ -43,7 +44,7 @@ export class GroupComposer {
     const isStack = group.kind === 'stack';
     const isUnrolled = isStack && isOpen && folds.isUnrolled(group);
     const extras = this.extrasIn(group);
-    const parameters = isOpen ? 0 : outline.parametersIn(group);
+    const parameters = isOpen ? undefined : outline.parametersIn(group);
     const box = stage.scene.addBox({
       kind: 'group',
       parent: place.frame,
@@ -59,7 +60,7 @@ export class GroupComposer {
           : 0,
       repeat: isStack && !isUnrolled ? group.parts.length : 1,
       differs: isStack && outline.differencesOf(group).odd.size > 0,
-      importance: isOpen ? 2 : importanceOf(parameters),
+      importance: parameters ? importanceOf(parameters.amount) : 2,
       stack: isStack && isOpen ? this.stateOf(group, isUnrolled) : undefined,
     });
 
@@ -152,9 +153,11 @@ function sampleOf(group: Group): Item {
   return group.kind === 'stack' ? group.parts[0] : group;
 }
 
-function describe(group: Group, noun: string, parameters: number): string {
+function describe(group: Group, noun: string, parameters: Figure | undefined): string {
   const isStack = group.kind === 'stack';
   const size = `${counted(sizeOf(sampleOf(group)), noun)}${isStack ? ' each' : ''}`;
-  const weight = parameters > 0 && `${formatCompact(parameters)} params${isStack ? ' in all' : ''}`;
+  const weight =
+    parameters?.amount &&
+    `${formatFigure(parameters, formatCompact)} params${isStack ? ' in all' : ''}`;
   return [group.isParallel && 'parallel', size, weight].filter(Boolean).join(' · ');
 }

@@ -87,10 +87,7 @@ export class Grouping {
     if (element.kind === 'graph') return this.model.graphs[element.id].operations;
     const { outline, group } = this.find(element) ?? {};
     if (!outline || !group || group.kind === 'bundle') return [];
-    return outline
-      .operationsIn(group)
-      .map(({ id }) => id)
-      .concat(outline.homes.tuckedIn(group));
+    return outline.operationIdsIn(group);
   }
 
   /** Undefined for any element that the file has itself. */

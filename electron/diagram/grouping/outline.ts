@@ -1,3 +1,5 @@
+import { sumOf, type Figure } from '../../analysis/bounds';
+import { parametersOf } from '../../analysis/cost/parameters';
 import { isSetting } from '../../analysis/hashes';
 import type { Graph, Model, Operation, OperationId, Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
@@ -124,10 +126,15 @@ export class Outline {
     return weights;
   }
 
-  parametersIn(group: Group): number {
-    let count = 0;
-    for (const { tensor } of this.weightsIn(group)) count += elementCount(tensor?.shape ?? [0]);
-    return count;
+  /** With the operations that are tucked away in it. */
+  operationIdsIn(group: Group): OperationId[] {
+    return this.operationsIn(group)
+      .map(({ id }) => id)
+      .concat(this.homes.tuckedIn(group));
+  }
+
+  parametersIn(group: Group): Figure {
+    return sumOf(parametersOf(this.model), this.operationIdsIn(group));
   }
 
   differencesOf(stack: Group): Differences {

@@ -1,7 +1,9 @@
 import type { DetailRow, Details } from '../../contract/document-api';
 import { sameElement, type ElementRef } from '../../contract/element';
 import { counted, formatBytes, formatCount } from '../../contract/wording';
+import { formatFigure } from '../../analysis/bounds';
 import { countOperations, describeCensus, takeCensus } from '../../analysis/census';
+import { parametersOf } from '../../analysis/cost/parameters';
 import type { Grouping } from '../../diagram/grouping/grouping';
 import { isModuleTree } from '../../model/holders';
 import type { Graph } from '../../model/model';
@@ -84,6 +86,10 @@ export class Inspector {
       (warning) => warningRow(this.structure, warning),
       FIRST_WARNINGS,
     );
+    if (isModuleTree(model)) {
+      const value = formatFigure(parametersOf(model).total, formatCount);
+      sheet.addRows('Size', [{ label: 'Parameters', value }]);
+    }
     sheet.addProperties(model.properties.slice(0, 1));
     this.addSignature(model.graphs[model.mainGraph], sheet);
     sheet.addProperties(model.properties.slice(1));

@@ -1,3 +1,4 @@
+import { formatFigure, isUnknown } from '../../analysis/bounds';
 import type { DetailRow, Details } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import { counted, formatCount } from '../../contract/wording';
@@ -76,7 +77,10 @@ class GroupSheet {
       { label: isModuleTree ? 'Tensors' : 'Operations', value: formatCount(sizeOf(group)) },
       isStack && { label: 'In each member', value: formatCount(sizeOf(group.parts[0])) },
       tucked > 0 && { label: 'Tucked away', value: formatCount(tucked) },
-      parameters > 0 && { label: 'Parameters', value: formatCount(parameters) },
+      (parameters.amount > 0 || isUnknown(parameters)) && {
+        label: 'Parameters',
+        value: formatFigure(parameters, formatCount),
+      },
     ]);
     this.addDifferences();
     sheet.add('Inputs', this.inputs(), toRow);

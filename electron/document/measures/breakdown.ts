@@ -2,6 +2,7 @@ import { isListed, operationsWithin } from '../../analysis/census';
 import {
   amountOf,
   categoriesOf,
+  formatAmount,
   hasOwnFigure,
   severityOf,
   withoutSubgraphs,
@@ -117,7 +118,7 @@ export class Breakdowns {
       const amount = amountOf(measure, ids);
       if (amount === undefined) return { text: '', share: 0 };
       return {
-        text: measure.format(amount),
+        text: formatAmount(measure, amount, ids),
         share: amount > 0 ? Math.min(amount / largest, 1) : 0,
       };
     }

@@ -1,14 +1,9 @@
-import type { Cost, Measure } from '../../analysis/cost/cost';
+import { Bound, formatFigure } from '../../analysis/bounds';
+import { caveatsOf, totalOf, type Cost, type Measure } from '../../analysis/cost/cost';
 import type { Amounts } from '../../analysis/measure';
 import type { Assumptions } from '../../contract/assumptions';
 import { COST_MEASURES, type CostReport } from '../../contract/measures-api';
-import {
-  asSentence,
-  counted,
-  formatBytes,
-  formatCompact,
-  formatCount,
-} from '../../contract/wording';
+import { asSentence, formatBytes, formatCompact, formatCount } from '../../contract/wording';
 import type { MeasureSet } from './measures';
 
 const MOST_SIZES = 4;
@@ -31,8 +26,17 @@ function measuresOf({ isRunnable }: Cost): Measure[] {
 export function costMeasures(cost: Cost, assumptions: Assumptions): MeasureSet {
   const note = describeSizes(cost, assumptions);
   const measures = measuresOf(cost).map((id): [string, Amounts] => {
-    const figures = { byOperation: cost.amounts[id], total: cost.totals[id] };
-    return [id, { kind: 'amounts', ...COLUMNS[id], ...figures, note: isOfRun(id) ? note : '' }];
+    const { byOperation, bounds, groupBound } = cost.figures[id];
+    const [total, totalBound] = [cost.totals[id], cost.bounds[id]];
+    const notes = [
+      totalBound !== Bound.exact && `In all: ${describeTotal(cost, id)}.`,
+      isOfRun(id) && note,
+    ];
+    const figures = { byOperation, bounds, groupBound, total, totalBound };
+    return [
+      id,
+      { kind: 'amounts', ...COLUMNS[id], ...figures, note: notes.filter(Boolean).join(' ') },
+    ];
   });
   const aside = (title: string, counts: ArrayLike<number>, total: number): Amounts => {
     const byOperation = Float64Array.from(counts);
@@ -46,15 +50,12 @@ export function costMeasures(cost: Cost, assumptions: Assumptions): MeasureSet {
 }
 
 export function costReport(cost: Cost, assumptions: Assumptions): CostReport {
-  const { totals, unsized, hasControlFlow, conflicts } = cost;
+  const { totals, conflicts } = cost;
   const notes = [
     describeSizes(cost, assumptions),
     conflicts.some(({ isWithStoredType }) => !isWithStoredType) &&
       'The model does not fit these sizes: see Shapes.',
-    totals.unestimated > 0 && `${counted(totals.unestimated, 'operation')} could not be estimated.`,
-    unsized > 0 && `${counted(unsized, 'result has', 'results have')} no known size.`,
-    hasControlFlow && 'Of branches the costliest counts, and of a loop one round.',
-    !cost.isRunnable && 'The file holds no graph, so MACs and activations are not known.',
+    ...caveatsOf(cost),
   ];
   return {
     totals: measuresOf(cost).map((id) => ({
@@ -67,12 +68,8 @@ export function costReport(cost: Cost, assumptions: Assumptions): CostReport {
   };
 }
 
-/** One that leaves something out is a lower bound, or unknown if it leaves out everything. */
-function describeTotal({ totals, unsized }: Cost, id: keyof typeof COLUMNS): string {
-  const isPartial =
-    id === 'macs' ? totals.unestimated > 0 : id === 'activationBytes' && unsized > 0;
-  if (!isPartial) return COLUMNS[id].format(totals[id]);
-  return totals[id] > 0 ? `≥ ${COLUMNS[id].format(totals[id])}` : 'unknown';
+function describeTotal(cost: Cost, id: Measure): string {
+  return formatFigure(totalOf(cost, id), COLUMNS[id].format);
 }
 
 /** "At batch = 8, with sequence taken as 1." */

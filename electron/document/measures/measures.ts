@@ -1,4 +1,11 @@
-import { amountOf, categoriesOf, describeAmount, type Measure } from '../../analysis/measure';
+import {
+  amountOf,
+  categoriesOf,
+  describeAmount,
+  formatAmount,
+  formatTotal,
+  type Measure,
+} from '../../analysis/measure';
 import type { DetailRow, DetailSection } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import type { MeasureChoice, MeasureId, MeasureTag } from '../../contract/measures-api';
@@ -68,7 +75,7 @@ export class Measures {
     const tally = categories ? categoriesOf(categories, ids, this.grouping.model) : [];
     if (!set || (amount === undefined && tally.length === 0)) return undefined;
     return {
-      amount: amount === undefined ? '' : (amounts?.format(amount) ?? ''),
+      amount: amounts && amount !== undefined ? formatAmount(amounts, amount, ids) : '',
       categories: tally.slice(0, MOST_TAGS).map(([category, count]) => ({
         name:
           categories?.signs && element.kind !== 'operation'
@@ -97,9 +104,12 @@ export class Measures {
         return { label: ofCount, value: formatCount(count) };
       });
     }
-    const amount = isModel ? measure.total : amountOf(measure, ids);
-    if (amount === undefined || (amount === 0 && measure.combine !== 'worst')) return [];
-    return [{ label, value: isModel ? measure.format(amount) : describeAmount(measure, amount) }];
+    if (isModel) {
+      const isNothing = measure.total === 0 && measure.combine !== 'worst' && !measure.totalBound;
+      return isNothing ? [] : [{ label, value: formatTotal(measure) }];
+    }
+    const amount = amountOf(measure, ids);
+    return amount === undefined ? [] : [{ label, value: describeAmount(measure, amount, ids) }];
   }
 }
 

@@ -3,6 +3,7 @@ import { elementCount } from '../../model/tensor/tensor';
 import { convolution, noMacs, type Formula } from '../macs/formulas';
 import { known, type Operands, type Sizes } from '../macs/operands';
 import { macCounter } from '../macs/table';
+import { STATIC_INPUT, hasStaticInput } from './cost-rules';
 import { typeOf } from './operators';
 import { Settings } from './settings';
 
@@ -28,11 +29,18 @@ const depthwiseConvolution: Formula = (operands) =>
 const deconvolution: Formula = (operands) =>
   operands.count(0) * window(operands, operands.output()) * operands.operation.outputs.length;
 
-/** The numbers of matrices that meet the input, and that meet the state, in each step. */
-function recurrence(onInput: number, onState: number): Formula {
+/**
+ * The numbers of matrices that meet the input, and that meet the state, in each step. A static
+ * input meets its own just once.
+ */
+function recurrence(onInput: number, onState: number, states: number): Formula {
   return (operands) => {
+    const { model, operation } = operands;
+    const bottoms = operation.inputs.filter((id) => model.values[id].origin !== 'weight');
+    const isStatic = hasStaticInput(new Settings(operation), bottoms.length, states);
+    const read = operands.count(0) + (isStatic ? operands.count(STATIC_INPUT) : 0);
     const hidden = known(operands.output().at(-1));
-    return hidden * (onInput * operands.count(0) + onState * elementCount(operands.output()));
+    return hidden * (onInput * read + onState * elementCount(operands.output()));
   };
 }
 
@@ -42,8 +50,8 @@ export const countMacs = macCounter(
     ConvolutionDepthwise: depthwiseConvolution,
     Deconvolution: deconvolution,
     InnerProduct: (operands) => operands.count(0) * operands.number('num_output'),
-    LSTM: recurrence(4, 4),
-    RNN: recurrence(1, 2),
+    LSTM: recurrence(4, 4, 2),
+    RNN: recurrence(1, 2, 1),
     Embed: noMacs,
   },
   ({ name }) => typeOf(name),

@@ -21,6 +21,8 @@ const WEIGHT_OR_INPUT = ['Scale', 'Bias'];
 export class NetReader {
   /** The layers whose settings a fork has added to, with the names of those. */
   readonly forkSettings = new Map<OperationId, readonly string[]>();
+  /** The layers that no file gives blobs for, with the names under which they would share them. */
+  readonly weightless = new Map<OperationId, readonly string[]>();
   private readonly blobs: Blobs;
   private readonly operators = new Operators();
   /** A layer that is written once for each phase has the same weights in both. */
@@ -79,6 +81,8 @@ export class NetReader {
       properties: binding(asProperties('Training', layer.training), (name) => name === 'phase'),
     });
     warnOfUnreadable(this.builder, operation);
+    const isPaired = weights.length > 0 || this.partner?.layers.has(name);
+    if (!isPaired) this.weightless.set(operation.id, layer.sharedNames);
     if (layer.forkSettings.length > 0) this.forkSettings.set(operation.id, layer.forkSettings);
   }
 

@@ -2,6 +2,7 @@ import { decodeMessage } from '../../io/protobuf/read';
 import { ModelBuilder, binding, propertyGroup } from '../../model/builder';
 import type { Model, PropertyGroup, Value } from '../../model/model';
 import type { ModelInput } from '../format';
+import { parameterRulesOf, runRules } from './cost-rules';
 import { fieldsOf } from './fields';
 import { layersOf, type Layer, type Net } from './layers';
 import { countMacs } from './macs';
@@ -40,6 +41,8 @@ export function readCaffe(input: ModelInput): Model {
     ],
     inferTypes: typeInference(reader.forkSettings, form === 'binary'),
     countMacs,
+    parameterRules: parameterRulesOf(form === 'binary' ? new Map() : reader.weightless),
+    runRules,
   });
 }
 

@@ -6,7 +6,9 @@ import { NO_NOTES, type Decoded } from '../../io/protobuf/decode';
 import { decodeMessage } from '../../io/protobuf/read';
 import { ModelBuilder } from '../../model/builder';
 import type { Declaration, Graph, Model, PropertyGroup } from '../../model/model';
+import { countRounds } from '../control/while-loops';
 import type { ModelInput } from '../format';
+import { parameterRulesWith } from '../parameters/rules';
 import { readCompiled } from './compiled/compiled';
 import type { Site } from './context';
 import { featureType, interfaceOf } from './features';
@@ -37,6 +39,8 @@ export function readCoreMl(input: ModelInput): Model {
     properties,
     foreignPaths: paths,
     countMacs,
+    parameterRules: parameterRulesWith(),
+    runRules: { countRounds },
     hasEffect: writesState,
     isCalledByName: true,
   });

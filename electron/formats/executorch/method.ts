@@ -1,13 +1,16 @@
 import type { Attribute } from '../../model/attribute';
 import { propertyGroup } from '../../model/builder';
+import type { Regions } from '../../model/cost-rules';
 import {
   NONE,
   type Graph,
   type Operation,
+  type OperationId,
   type PropertyGroup,
   type ValueId,
 } from '../../model/model';
 import type { Context } from './context';
+import { regionsOf, type Jump } from './cost-rules';
 import { DelegateCall } from './delegates';
 import { kernelStep, parameterNames, type Step } from './kernels';
 import { OPERATORS } from './operators';
@@ -15,18 +18,25 @@ import { itemOf } from './storage';
 import type { Call, ChainTable, MethodTable } from './tables';
 import { Slots } from './values';
 
-export function readMethod(context: Context, method: MethodTable, graph: Graph): void {
+/** Returns the choices and loops that its jumps make. */
+export function readMethod(context: Context, method: MethodTable, graph: Graph): Regions {
   const slots = new Slots(context, graph, method.values);
   for (const index of method.inputs) slots.write(index, 'input');
-  for (const chain of method.chains) new ChainReader(context, method, graph, slots).read(chain);
+  const chains = method.chains.map((chain) =>
+    new ChainReader(context, method, graph, slots).read(chain),
+  );
   for (const index of method.outputs) graph.outputs.push(slots.read(index).id);
   slots.addUnreadWeights();
+  return {
+    choices: chains.flatMap(({ choices }) => choices),
+    loops: chains.flatMap(({ loops }) => loops),
+  };
 }
 
 /** Turns a list of instructions, which read and write slots, into operations joined by values. */
 class ChainReader {
-  /** The forward jumps so far: the operation that each is, and the instruction that it leads to. */
-  private readonly jumps: { operation: number; destination: number }[] = [];
+  /** The jumps so far, with the operation that each is. */
+  private readonly jumps: (Jump & { operation: OperationId })[] = [];
   private position = 0;
 
   constructor(
@@ -36,16 +46,19 @@ class ChainReader {
     private readonly slots: Slots,
   ) {}
 
-  read({ instructions, stackTraces }: ChainTable): void {
+  read({ instructions, stackTraces }: ChainTable): Regions {
+    const operations: OperationId[] = [];
     for (const [position, { call }] of instructions.entries()) {
       this.position = position;
       const operation = this.readCall(call);
+      operations.push(operation.id);
       const frames = stackTraces[position]?.frames ?? [];
       const source = frames.map(
         ({ file, line, code }) => [`${file}:${line}`, code || '-'] as const,
       );
       operation.properties = [...operation.properties, ...propertyGroup('Source', source)];
     }
+    return regionsOf(operations, this.jumps);
   }
 
   private readCall(call: Call): Operation {
@@ -80,7 +93,13 @@ class ChainReader {
         const operation = this.add(step(call.kind, [condition]), [
           { name: 'destination', value: destination },
         ]);
-        this.jumps.push({ operation: operation.id, destination });
+        const isUnconditional = operation.inputs.length === 0;
+        this.jumps.push({
+          operation: operation.id,
+          position: this.position,
+          destination,
+          isUnconditional,
+        });
         return operation;
       }
       case 'MoveCall':

@@ -2,10 +2,13 @@ import { formatBytes } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import { formatAttribute } from '../../model/attribute';
 import { ModelBuilder, binding, propertyGroup } from '../../model/builder';
-import type { Graph, Model, PropertyGroup } from '../../model/model';
+import { NO_REGIONS, type Regions } from '../../model/cost-rules';
+import type { Graph, GraphId, Model, PropertyGroup } from '../../model/model';
 import { PathIndex } from '../coreml/paths/path-index';
+import { countRounds } from '../control/while-loops';
 import type { ModelInput } from '../format';
 import type { Context } from './context';
+import { parameterRules } from './cost-rules';
 import { hasEffect } from './kernels';
 import { countMacs } from './macs';
 import { readMethod } from './method';
@@ -24,6 +27,7 @@ export async function readExecuTorch(input: ModelInput): Promise<Model> {
   const builder = new ModelBuilder();
   const paths = new PathIndex();
   const context: Context = { builder, storage, paths, backends: await loadBackends(backends) };
+  const regions = new Map<GraphId, Regions>();
   const graphs = methods.map((method): Graph => {
     const graph = builder.addGraph({
       name: method.name,
@@ -31,7 +35,7 @@ export async function readExecuTorch(input: ModelInput): Promise<Model> {
       tag: 'method',
       properties: methodProperties(method),
     });
-    readMethod(context, method, graph);
+    regions.set(graph.id, readMethod(context, method, graph));
     return graph;
   });
 
@@ -60,6 +64,8 @@ export async function readExecuTorch(input: ModelInput): Promise<Model> {
     ],
     foreignPaths: paths.programs.length > 0 ? paths : undefined,
     countMacs,
+    parameterRules,
+    runRules: { countRounds, findRegions: (_, { id }) => regions.get(id) ?? NO_REGIONS },
     hasEffect,
   });
 }

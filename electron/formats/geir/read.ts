@@ -5,8 +5,9 @@ import { ModelBuilder, propertyGroup } from '../../model/builder';
 import type { Model, PropertyGroup } from '../../model/model';
 import type { ModelInput } from '../format';
 import { readContainer } from './container';
+import { parameterRules, runRules } from './cost-rules';
 import { GraphsReader } from './graphs';
-import { countMacs, untiledSizes } from './macs';
+import { countMacs } from './macs';
 import { hasEffect } from './operators';
 import type { Contents, ModelDef } from './messages';
 import { recognise } from './recognise';
@@ -69,8 +70,9 @@ function toModel(
     mainGraph: graph.id,
     outputs,
     countMacs,
+    parameterRules,
+    runRules,
     hasEffect,
-    unpaddedSizes: untiledSizes,
     properties: [
       ...propertyGroup('Model', [
         ['Name', model.name],

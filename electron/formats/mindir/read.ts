@@ -6,6 +6,7 @@ import type { ModelInput } from '../format';
 import { AttributeReader } from './attributes';
 import { GraphReader } from './graphs';
 import { modelSchema, type ModelProto } from './messages';
+import { parameterRules, runRules } from './cost-rules';
 import { countMacs } from './macs';
 import { modelProperties } from './properties';
 import { cipherOf } from './recognise';
@@ -43,5 +44,7 @@ export function readMindIr({ file, folder, onProgress }: ModelInput): Model {
     })),
     properties: modelProperties(model),
     countMacs,
+    parameterRules,
+    runRules,
   });
 }

@@ -2,6 +2,7 @@ import { decodeMessage, type DecodedFile } from '../../io/protobuf/read';
 import { ModelBuilder } from '../../model/builder';
 import type { Model } from '../../model/model';
 import type { ModelInput } from '../format';
+import { TRAINING, parameterRules, runRules } from './cost-rules';
 import { dequantize } from './dequantize';
 import { FunctionTable, bodyOf } from './functions';
 import { GraphReader, type GraphContext } from './graphs';
@@ -67,6 +68,8 @@ export function readOnnx(input: ModelInput): Model {
     inferTypes,
     dequantize,
     countMacs,
+    parameterRules,
+    runRules,
     loadCutter: outermost === 'model' ? loadCutter : undefined,
     definesNamesOnce: true,
   });
@@ -96,7 +99,7 @@ function readFunctions(model: ModelProto, context: GraphContext): void {
 function readTraining(model: ModelProto, context: GraphContext, mainScope: NameScope): void {
   for (const training of model.trainingInfo ?? []) {
     const parent = context.builder.addContainer({
-      name: 'training',
+      name: TRAINING,
       properties: [
         ...entryGroup('Initialization bindings', training.initializationBinding),
         ...entryGroup('Update bindings', training.updateBinding),

@@ -1,6 +1,7 @@
 import { InputError } from '../../io/input-error';
 import type { Model } from '../../model/model';
 import type { ModelInput } from '../format';
+import { parameterRules, runRulesOf } from './cost-rules';
 import { dequantize } from './dequantize';
 import { effectsOf } from './effects';
 import { countMacs } from './macs';
@@ -21,5 +22,6 @@ export function readPaddle(input: ModelInput): Model {
     const { convert } = await import('./to-onnx/convert');
     return convert(source, form === 'pir' ? 'pir' : 'paddle', { opset, anySize });
   };
-  return { ...model, countMacs, dequantize, hasEffect: effectsOf(model), toOnnx };
+  const costRules = { countMacs, parameterRules, runRules: runRulesOf(form === 'pir') };
+  return { ...model, ...costRules, dequantize, hasEffect: effectsOf(model), toOnnx };
 }

@@ -7,16 +7,23 @@ import { asMetadata } from '../metadata';
 import { weightsModel } from '../weights-only/model';
 import { readShards } from '../weights-only/shards';
 import { readHeader, type Header } from './header';
+import { parameterCounts } from './parameters';
 import { shardingOf, type Index } from './sharding';
 
 export function readSafetensors(input: ModelInput): Model {
   const { index, shards: names } = shardingOf(input);
   const shards = readShards(input, names, readHeader);
   const headers = shards.contents;
+  const broken = index ? unkept(index, headers) : [];
   return weightsModel({
     format: 'safetensors',
     formatLabel: 'safetensors',
     shards,
+    counts: parameterCounts(
+      headers.flatMap(({ tensors }) => tensors),
+      input.folder,
+    ),
+    lacksTensors: broken.length > 0,
     metadata: [
       ...asMetadata(
         metadataGroup(
@@ -26,10 +33,7 @@ export function readSafetensors(input: ModelInput): Model {
       ),
       ...metadataGroup('Index', index ? [index.metadata] : []),
     ],
-    warnings: [
-      ...headers.flatMap(({ warnings }) => warnings),
-      ...(index ? unkept(index, headers) : []),
-    ],
+    warnings: [...headers.flatMap(({ warnings }) => warnings), ...broken],
   });
 }
 

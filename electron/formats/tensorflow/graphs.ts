@@ -2,7 +2,7 @@ import type { ElementRef } from '../../contract/element';
 import { LIMITS } from '../../io/limits';
 import { propertyGroup, type GraphDraft } from '../../model/builder';
 import { lazily } from '../../model/lazily';
-import type { Graph, GraphId, Operation } from '../../model/model';
+import type { Graph, GraphId, Operation, ValueId } from '../../model/model';
 import type { Body } from './body';
 import type { Context } from './context';
 import { isCall, isLoop, type Use } from './library';
@@ -14,6 +14,8 @@ import { Values } from './values';
 export class GraphReader implements Functions {
   private readonly declared = new Map<Body, Values>();
   readonly top: Values;
+  /** All of each function's parameters, also those that are stored values and so no inputs. */
+  readonly parameters = new Map<GraphId, readonly ValueId[]>();
 
   constructor(
     private readonly context: Context,
@@ -93,6 +95,10 @@ export class GraphReader implements Functions {
   private read(values: Values): void {
     const { body, graph } = values;
     values.declareParameters();
+    this.parameters.set(
+      graph.id,
+      values.parameters.map(({ id }) => id),
+    );
     new NodeReader(this.context, values, this).readAll();
     // A loop's body hands its weights on to the next round, but they are no inputs of it either.
     const isRound = this.context.library

@@ -1,14 +1,15 @@
 import { THE_MODEL, type ElementRef } from '../../contract/element';
 import type { FileError } from '../../io/input-error';
 import type { DecodingNotes } from '../../io/protobuf/decode';
-import type { Declaration, Graph } from '../../model/model';
+import type { Declaration, Graph, ValueId } from '../../model/model';
 import { AttributeReader } from './attributes';
-import { Bindings } from './bindings';
+import { Bindings, isVariable } from './bindings';
+import { dataInputs, type Body } from './body';
 import type { Checkpoint } from './checkpoint/checkpoint';
 import type { Context } from './context';
 import { GraphReader } from './graphs';
 import { Library } from './library';
-import type { MetaGraphProto, SignatureProto } from './messages';
+import type { MetaGraphProto, NodeProto, SignatureProto } from './messages';
 import { Definitions } from './operators';
 import { byKey, entriesOf, referencesOf, signaturesOf } from './serving';
 import { TensorReader } from './tensors';
@@ -18,6 +19,10 @@ import { Variables } from './variables';
 
 /** The last version of graphs in which a placeholder with no axes may have any shape. */
 const AMBIGUOUS_SCALARS = 21;
+
+const NO_OUTPUT = /^(Const|NoOp|Assign|AssignVariableOp|IsVariableInitialized|VarIsInitializedOp)$/;
+/** The nodes that TensorFlow adds to every variable. */
+const VARIABLE_READ = /\/(read|Read\/ReadVariableOp)$/;
 
 /** What all the meta graphs of a file share. */
 export interface FileContext extends Pick<Context, 'builder' | 'allowResults'> {
@@ -30,6 +35,9 @@ export interface MetaGraph {
   readonly main: Graph;
   readonly top: Graph;
   readonly variables: Variables;
+  readonly parameters: GraphReader['parameters'];
+  /** The values of the top graph that the first signature gives, if there is one. */
+  readonly fetched?: readonly ValueId[];
   /** Undefined where they are those of the main graph. */
   readonly inputs?: Declaration[];
   readonly outputs?: Declaration[];
@@ -54,6 +62,7 @@ export function readMetaGraph(
     main,
     top: top.graph,
     variables,
+    parameters: reader.parameters,
     ...(signatures.length > 0 ? markServed(signatures, top) : markEnds(context, top, main)),
   };
 }
@@ -79,15 +88,16 @@ function contextFor(file: FileContext, proto: MetaGraphProto): Context {
   };
 }
 
-type Declared = Pick<MetaGraph, 'inputs' | 'outputs'>;
+type Declared = Pick<MetaGraph, 'inputs' | 'outputs' | 'fetched'>;
 
 /** The top graph gives the outputs of all signatures, and the model declares those of the first. */
 function markServed(signatures: readonly SignatureProto[], top: Values): Declared {
-  const infos = signatures.flatMap(({ outputs }) => byKey(outputs).map(([, info]) => info));
-  const given = infos.flatMap(referencesOf).map((reference) => top.use(reference).id);
-  for (const id of new Set(given)) top.graph.outputs.push(id);
+  const given = signatures.map(({ outputs }) =>
+    byKey(outputs).flatMap(([, info]) => referencesOf(info).map((each) => top.use(each).id)),
+  );
+  for (const id of new Set(given.flat())) top.graph.outputs.push(id);
   const [{ inputs, outputs }] = signatures;
-  return { inputs: declarationsOf(inputs), outputs: declarationsOf(outputs) };
+  return { inputs: declarationsOf(inputs), outputs: declarationsOf(outputs), fetched: given[0] };
 }
 
 export function declarationsOf(infos: SignatureProto['inputs']): Declaration[] {
@@ -102,13 +112,17 @@ export function declarationsOf(infos: SignatureProto['inputs']): Declaration[] {
 
 /** A graph declares no outputs, so the nodes that nothing uses are taken for them. */
 function markEnds({ results }: Context, { body, graph, wiring }: Values, main: Graph): Declared {
-  const ends = body.nodes.filter(
-    (node) =>
-      wiring.isEnd(node) && !isPlaceholder(node) && node.op !== 'Const' && node.op !== 'NoOp',
-  );
+  const ends = body.nodes.filter((node) => wiring.isEnd(node) && givesOutput(body, node));
   for (const { id } of ends.flatMap((node) => results.get(node) ?? [])) graph.outputs.push(id);
   if (main !== graph) return {};
   return {
     outputs: ends.map((node) => ({ name: node.name ?? '', type: results.get(node)?.at(0)?.type })),
   };
+}
+
+/** An unused node does not, if it only holds a value, or initializes, tests or reads a variable. */
+function givesOutput(body: Body, node: NodeProto): boolean {
+  if (isPlaceholder(node) || isVariable(node) || NO_OUTPUT.test(node.op ?? '')) return false;
+  const read = VARIABLE_READ.test(node.name ?? '') && body.nodeBehind(dataInputs(node)[0]);
+  return !(read && isVariable(read));
 }

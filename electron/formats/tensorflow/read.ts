@@ -6,6 +6,7 @@ import type { Model } from '../../model/model';
 import type { ModelInput } from '../format';
 import { Checkpoint } from './checkpoint/checkpoint';
 import type { Context } from './context';
+import { parameterRules, runRulesOf } from './cost-rules';
 import { countMacs } from './macs';
 import {
   modelSchema,
@@ -68,6 +69,8 @@ export function readTensorFlow(input: ModelInput): Model {
     properties: [...metaGraphProperties(protos[0]), ...assetProperties(protos[0], input.folder)],
     isCalledByName: true,
     countMacs,
+    parameterRules,
+    runRules: runRulesOf(metaGraphs),
     // Any node can be asked for by name, and tracing leaves unused ones in most sound functions.
     hasEffect: () => true,
   });

@@ -1,5 +1,6 @@
 import { FileError } from '../../io/input-error';
 import { tensorOrFault, type Tensor } from '../../model/tensor/tensor';
+import { isOptimizerState } from '../parameters/training';
 import { textAttribute } from './attributes';
 import { isVariable, type Bound } from './bindings';
 import { dataInputs, type Body } from './body';
@@ -10,12 +11,6 @@ import type { MetaGraphProto, NodeProto } from './messages';
 import { referencesOf, signaturesOf } from './serving';
 import type { TensorReader } from './tensors';
 import { elementTypeOf, shapeOf, sizesOf } from './types';
-
-/** The keys under which each generation of optimizers keeps what only training needs. */
-const TRAINING_KEYS = [
-  /^(optimizer|keras_api)\/|\/\.OPTIMIZER_SLOT\//,
-  /\/(Adam|Adadelta|Adagrad|Ftrl|Momentum|RMSProp)(_\d+)?($|\[)|^(global_step|beta[12]_power)$/,
-];
 
 /** Joins the variables of a graph to their saved values. */
 export class Variables {
@@ -59,8 +54,7 @@ export class Variables {
   /** Such as an optimizer's moments, which are saved with the weights but are no parameters. */
   isTrainingState(node: NodeProto): boolean {
     if (this.served) return !this.served.has(node);
-    const key = this.keys.get(node) ?? node.name ?? '';
-    return TRAINING_KEYS.some((pattern) => pattern.test(key));
+    return isOptimizerState(this.keys.get(node) ?? node.name ?? '');
   }
 
   claims({ name }: Tensor): boolean {

@@ -2,7 +2,9 @@ import { readRoot } from '../../io/flatbuffers/schema';
 import { InputError } from '../../io/input-error';
 import { ModelBuilder } from '../../model/builder';
 import type { Declaration, Model } from '../../model/model';
+import { countRounds } from '../control/while-loops';
 import type { ModelInput } from '../format';
+import { parameterRulesWith } from '../parameters/rules';
 import type { Context } from './context';
 import { countMacs } from './macs';
 import { Operators } from './operators';
@@ -32,6 +34,8 @@ export function readTfLite(input: ModelInput): Model {
     mainGraph: new SubgraphReader(context).readAll().id,
     properties: modelProperties(context, input.file),
     countMacs,
+    parameterRules: parameterRulesWith(),
+    runRules: { countRounds },
   });
   return {
     ...read,

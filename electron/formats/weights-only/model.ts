@@ -5,20 +5,22 @@ import { groupBy } from '../../model/group-by';
 import { addHeldWeights } from '../../model/holders';
 import type { LongList, Model, PropertyGroup } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
-import { elementCount, type Tensor } from '../../model/tensor/tensor';
+import type { Tensor } from '../../model/tensor/tensor';
 import type { Shards } from './shards';
 
-export interface WeightsDraft extends Pick<Model, 'format' | 'formatLabel'> {
+export interface WeightsDraft extends Pick<Model, 'format' | 'formatLabel' | 'lacksTensors'> {
   readonly shards: Shards<{ readonly tensors: readonly Tensor[] }>;
   /** What says most about the model, if the file says anything. */
   readonly facts?: Parameters<typeof propertyGroup>[1];
   readonly metadata: readonly PropertyGroup[];
   readonly lists?: readonly LongList[];
   readonly warnings: readonly string[];
+  /** The parameters of the tensors whose elements they are not; NaN where they cannot be told. */
+  readonly counts?: ReadonlyMap<Tensor | undefined, number>;
 }
 
 export function weightsModel(draft: WeightsDraft): Model {
-  const { format, formatLabel, shards, facts = [], metadata, lists, warnings } = draft;
+  const { format, formatLabel, shards, facts = [], metadata, lists, warnings, counts } = draft;
   const tensors = shards.contents.flatMap((shard) => shard.tensors);
   const builder = new ModelBuilder();
   for (const fault of shards.faults) builder.warn(`A shard's tensors are left out: ${fault}.`);
@@ -26,13 +28,8 @@ export function weightsModel(draft: WeightsDraft): Model {
   const graph = builder.addGraph({ name: 'tensors' });
   addHeldWeights(builder, graph, tensors);
 
-  const parameters = tensors.reduce((sum, { shape }) => sum + elementCount(shape), 0);
   const properties = [
-    ...propertyGroup('Model', [
-      ...facts,
-      ['Parameters', formatCount(parameters)],
-      ['Shards', describeShards(shards)],
-    ]),
+    ...propertyGroup('Model', [...facts, ['Shards', describeShards(shards)]]),
     ...propertyGroup('Tensors by type', byType(tensors)),
     ...metadata,
   ];
@@ -44,6 +41,8 @@ export function weightsModel(draft: WeightsDraft): Model {
     properties,
     lists,
     definesNamesOnce: true,
+    parameterRules: { countIn: (_, { tensor }) => counts?.get(tensor) },
+    lacksTensors: shards.faults.length > 0 || draft.lacksTensors,
   });
 }
 

@@ -13,14 +13,34 @@ describeCorpus('cost', () => {
   test.each(['bert', 'llama', 'mobilenet', 'speech', 'unet', 'vit'])('of %s', async (name) => {
     const truth = corpusJson(`onnx-analysis/shapes/${name}.shapes.json`);
     for (const run of truth.runs) {
-      const { model, totals, amounts } = await costAt(
+      const { model, totals, figures } = await costAt(
         `onnx-analysis/shapes/${name}.onnx`,
         run.inputs,
       );
-      expect(totals).toMatchObject({ parameters: truth.parameters, unestimated: 0 });
-      const byNode = model.operations.map(({ id, name }) => [name, amounts.macs[id]]);
+      // The exporter of `vit` stores three numbers of its formulas among the weights.
+      const parameters = truth.float_parameters - (name === 'vit' ? 3 : 0);
+      expect(totals).toMatchObject({ parameters, unestimated: 0 });
+      const byNode = model.operations.map(({ id, name }) => [name, figures.macs.byOperation[id]]);
       expect(Object.fromEntries(byNode)).toMatchObject(run.macs_by_node);
     }
+  });
+
+  test.each([
+    ['mb', 51450, ['ts', 'dy', 'dynq', 'qdq_pc', 'qop']],
+    ['vit', 41322, ['ts17', 'dy', 'dynq', 'q4']],
+  ])('of %s is the same however it is exported or quantized', async (name, parameters, forms) => {
+    for (const form of forms) {
+      expect((await costAt(`faults/twins/${name}_${form}.onnx`)).totals.parameters).toBe(
+        parameters,
+      );
+    }
+  });
+
+  test.each([
+    ['alexnet_v1.prototxt', 60_965_224],
+    ['googlenet_train_val.prototxt', 13_378_280],
+  ])('of %s follows from its text', async (file, parameters) => {
+    expect((await costAt(`caffe/${file}`)).totals.parameters).toBe(parameters);
   });
 
   // Layer by layer: two convolutions of 5×5, and three dense layers.
@@ -47,9 +67,9 @@ describeCorpus('cost', () => {
   });
 
   test('of a tiled convolution goes by the framework’s shapes', async () => {
-    const { model, amounts } = await costAt('geir/autoencoder.om');
+    const { model, figures } = await costAt('geir/autoencoder.om');
     const { id } = model.operations.find(({ operator }) => operator.name === 'Conv2D');
-    expect(amounts.macs[id]).toBe(100 * 14 * 14 * 16 * 5 * 5);
-    expect(amounts.parameters[id]).toBe(5 * 5 * 16 + 16);
+    expect(figures.macs.byOperation[id]).toBe(100 * 14 * 14 * 16 * 5 * 5);
+    expect(figures.parameters.byOperation[id]).toBe(5 * 5 * 16 + 16);
   });
 });

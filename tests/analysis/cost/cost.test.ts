@@ -15,18 +15,18 @@ const zeros = (count: number) => `[${new Array(count).fill('0.0')}]`;
 
 describe('weights', () => {
   test('count at their first reader, behind whatever prepares them', () => {
-    const { amounts, sharedParameters, totals, at } = costFor(`
+    const { figures, sharedParameters, totals, at } = costFor(`
       input x: float32[1, 4]; weight w: int8[4, 4]; weight s: float32[]; weight spare: float32[3]
       first: a = MatMul(x, t)
       turn: t = Transpose(d)
       d = DequantizeLinear(w, s)
       second: y = MatMul(a, d)
       output y`);
-    expect(at(amounts.parameters, 'first', 'turn', 'second')).toEqual([17, 0, 0]);
-    expect(at(amounts.weightBytes, 'first', 'turn', 'second')).toEqual([20, 0, 0]);
-    expect(at(sharedParameters, 'first', 'second')).toEqual([0, 17]);
+    expect(at(figures.parameters.byOperation, 'first', 'turn', 'second')).toEqual([16, 0, 0]);
+    expect(at(figures.weightBytes.byOperation, 'first', 'turn', 'second')).toEqual([20, 0, 0]);
+    expect(at(sharedParameters, 'first', 'second')).toEqual([0, 16]);
     expect(totals).toEqual({
-      parameters: 20,
+      parameters: 19,
       weightBytes: 32,
       macs: 32,
       activationBytes: 32,
@@ -35,10 +35,10 @@ describe('weights', () => {
   });
 
   test('are not applied by an operation that only reads their shape', () => {
-    const { amounts, at } = costFor(`
+    const { figures, at } = costFor(`
       input x: float32[4]; weight w: float32[2, 2]
       s = Shape(w); fold: r = Reshape(x, s); use: y = Mul(r, w); output y`);
-    expect(at(amounts.parameters, 'fold', 'use')).toEqual([0, 4]);
+    expect(at(figures.parameters.byOperation, 'fold', 'use')).toEqual([0, 4]);
   });
 
   test('leave out constants, however large, where the layers have weights', () => {
@@ -97,26 +97,29 @@ describe('open sizes', () => {
 
 describe('inner graphs', () => {
   test('each call has its own work, and the first has the function’s weights', () => {
-    const { amounts, sharedParameters, macsByOperator, at } = costFor(`
+    const { figures, sharedParameters, macsByOperator, at } = costFor(`
       input a: float32[1, 2]; input b: float32[5, 2]
       one: p = local.Dense(a); five: q = local.Dense(b); output p; output q
       function local.Dense(v) {
         w = Constant(value=float32[2, 3] = ${zeros(6)}); inner: r = MatMul(v, w); output r
       }`);
-    expect(at(amounts.macs, 'one', 'five', 'inner')).toEqual([6, 30, 6]);
-    expect(at(amounts.parameters, 'one', 'five', 'inner')).toEqual([6, 0, 6]);
+    expect(at(figures.macs.byOperation, 'one', 'five', 'inner')).toEqual([6, 30, 6]);
+    expect(at(figures.parameters.byOperation, 'one', 'five', 'inner')).toEqual([6, 0, 6]);
     expect(at(sharedParameters, 'one', 'five')).toEqual([0, 6]);
-    expect([...macsByOperator]).toEqual([['MatMul', 36]]);
+    expect([...macsByOperator]).toEqual([['MatMul', { amount: 36, bound: 0 }]]);
   });
 
   test('the costliest branch counts for work, and all of them for weights', () => {
-    const { amounts, hasControlFlow, at } = costFor(`
+    const { figures, hasBranches, at } = costFor(`
       input c: bool[]; input x: float32[1, 2]; weight u: float32[2, 3]; weight v: float32[2, 5]
       choice: y = If(c, then_branch={ p = MatMul(x, u); output p },
         else_branch={ q = MatMul(x, v); output q })
       output y`);
-    expect([at(amounts.macs, 'choice'), at(amounts.parameters, 'choice')]).toEqual([[10], [16]]);
-    expect(hasControlFlow).toBe(true);
+    expect([
+      at(figures.macs.byOperation, 'choice'),
+      at(figures.parameters.byOperation, 'choice'),
+    ]).toEqual([[10], [16]]);
+    expect(hasBranches).toBe(true);
   });
 
   test('a branch that no run takes does not count', () => {

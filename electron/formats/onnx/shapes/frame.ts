@@ -1,5 +1,6 @@
 import type { Attribute } from '../../../model/attribute';
 import type { GraphId, OperationId, ValueId } from '../../../model/model';
+import type { Size } from '../../../model/sizes/expression';
 import type { Conflict } from '../../../model/typing';
 import type { Fact } from './facts';
 
@@ -10,6 +11,7 @@ export class Frame {
   readonly doubted = new Set<ValueId>();
   readonly calls = new Map<OperationId, Frame>();
   readonly taken = new Map<OperationId, GraphId | undefined>();
+  readonly rounds = new Map<OperationId, Size | undefined>();
 
   /** `given` has the caller's attributes before the defaults. Without a caller, they are unknown. */
   constructor(private readonly given?: readonly Attribute[]) {}
@@ -35,4 +37,6 @@ export interface Outcome {
   readonly conflicts: readonly Conflict[];
   /** The branch that every run takes. */
   readonly taken?: GraphId;
+  /** How often a loop runs its body. */
+  readonly rounds?: Size;
 }

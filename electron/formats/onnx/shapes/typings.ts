@@ -38,6 +38,10 @@ export class Typings {
       typeOf: (id) => this.typeIn(frame?.facts.has(id) ? [frame] : this.framesAround(id), id),
       inside: (call) => this.within(frame?.calls.get(call)),
       takenBranch: (operation) => frame?.taken.get(operation),
+      roundsOf(operation) {
+        const rounds = frame?.rounds.get(operation);
+        return typeof rounds === 'number' && Number.isSafeInteger(rounds) ? rounds : undefined;
+      },
     };
   }
 

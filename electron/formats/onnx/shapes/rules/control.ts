@@ -2,7 +2,7 @@
 import type { Job } from '../../../../model/job';
 import type { Graph } from '../../../../model/model';
 import type { Operator } from '../../../../model/operator';
-import { subtract } from '../../../../model/sizes/arithmetic';
+import { multiply, subtract } from '../../../../model/sizes/arithmetic';
 import { max, min } from '../../../../model/sizes/comparison';
 import { latestUnknown, unknown, type Size } from '../../../../model/sizes/expression';
 import { STANDARD_DOMAIN, isOnnxOperator } from '../../operators';
@@ -84,7 +84,7 @@ function* loop(node: Node, subgraphs: Subgraphs): Job<Outcome> {
     ...result.stateAfter(count).slice(1),
     ...result.perStep.map((step) => stacked(step, count)),
   ];
-  return { outputs, conflicts: result.conflicts };
+  return { outputs, conflicts: result.conflicts, rounds: count };
 }
 
 function* scan(node: Node, subgraphs: Subgraphs): Job<Outcome> {
@@ -115,6 +115,7 @@ function* scan(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   return {
     outputs: isBatched ? outputs.map((each) => stacked(each, batch)) : outputs,
     conflicts: result.conflicts,
+    rounds: isBatched ? multiply(batch, count) : count,
   };
 }
 
@@ -126,7 +127,7 @@ function* sequenceMap(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   const results = outputs.map((item) =>
     item?.kind === 'tensor' ? forgetAfter(serial, item) : undefined,
   );
-  return { outputs: results.map((item) => sequence(item, length)), conflicts };
+  return { outputs: results.map((item) => sequence(item, length)), conflicts, rounds: length };
 }
 
 export const CONTROL = new Map<string, ControlRule>([

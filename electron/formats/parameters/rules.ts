@@ -1,0 +1,81 @@
+// The rules that formats share, since they name an operator's inputs and an optimizer's state alike.
+import type { ParameterRules } from '../../model/cost-rules';
+import { innerGraphs, inputName, type Model, type Operation, type Value } from '../../model/model';
+import { Inestimable, Operands } from '../macs/operands';
+import { isOptimizerState } from './training';
+
+/** The names of inputs that say how a weight is quantized, or what shape or range a result has. */
+const SETTING = new RegExp(
+  [
+    /zero_?points?|[a-z\d]_?scales?$|^scales$|^scale(_|[aby]$)|^absmax$|^g_idx$/,
+    /^(offset_w|(anti)?quant_offset)$/,
+    /shape|sizes?$|^roi$|^constant_values?$|^pad(s|dings?)?$|^(strides|dilations|groups|axes)$/,
+    /^(min|max)(_|$)|_(min|max)$|threshold$|_lens$|lengths?$|^seqlens/,
+    /mask|^(cos|sin)_cache$|^init(ial)?_[hc]$|_state$/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'i',
+);
+
+/** As operators name it that have a normalization fused into them. */
+const NORMALIZATION_SCALE = /(ln|norm)\d?_?scale/i;
+
+/** The elements of the weight that an operator unpacks from an input at one of these positions. */
+export interface Packing {
+  readonly positions: readonly number[];
+  count(operands: Operands, position: number): number;
+}
+
+interface Habits extends ParameterRules {
+  /** By the operator's name. */
+  readonly packings?: Readonly<Record<string, Packing>>;
+}
+
+/** The shared rules, with a format's own. */
+export function parameterRulesWith(habits: Habits = {}): ParameterRules {
+  const packings = new Map(Object.entries(habits.packings ?? {}));
+  return {
+    hasVariables: habits.hasVariables,
+    countUnstored: habits.countUnstored,
+    isSetting: (model, operation, position) =>
+      isUsualSetting(operation, position) || !!habits.isSetting?.(model, operation, position),
+    countIn: (model, value) =>
+      isOptimizerState(value.name)
+        ? 0
+        : (habits.countIn?.(model, value) ?? countPacked(model, value, packings)),
+  };
+}
+
+function isUsualSetting(operation: Operation, position: number): boolean {
+  const { kind } = operation.operator;
+  if (position === 0) return false;
+  if (kind === 'quantization') return true;
+  // The names of what these take are the author's, not the operator's.
+  if (kind === 'control' || innerGraphs(operation).length > 0) return false;
+  const name = inputName(operation, position).replace(/\[\d+\]$/, '');
+  // Elsewhere a scale is learned, as a normalization's is.
+  if (name.toLowerCase() === 'scale') return kind === 'layer' || kind === 'attention';
+  return SETTING.test(name) && !NORMALIZATION_SCALE.test(name);
+}
+
+function countPacked(
+  model: Model,
+  { id, users }: Value,
+  packings: ReadonlyMap<string, Packing>,
+): number | undefined {
+  for (const user of users) {
+    const operation = model.operations[user];
+    const packing = packings.get(operation.operator.name);
+    const position = packing?.positions.find((each) => operation.inputs[each] === id);
+    if (!packing || position === undefined) continue;
+    const operands = new Operands(model, operation, (each) => model.values[each].tensor?.shape);
+    try {
+      return packing.count(operands, position);
+    } catch (error) {
+      if (error instanceof Inestimable) return NaN;
+      throw error;
+    }
+  }
+  return undefined;
+}
