@@ -7,6 +7,7 @@ export const BLOCK_SIZES = {
   Q4_0: { elements: 32, bytes: 18 },
   Q4_1: { elements: 32, bytes: 20 },
   Q2_0: { elements: 64, bytes: 18 },
+  PQ2_0: { elements: 128, bytes: 34 },
   Q1_0: { elements: 128, bytes: 18 },
   Q8_K: { elements: 256, bytes: 292 },
   Q6_K: { elements: 256, bytes: 210 },

@@ -27,26 +27,41 @@ interface Data {
 
 /** Throws if the file is too short for them. */
 export function tensorsOf(entries: readonly TensorEntry[], data: Data): Tensor[] {
-  const endOf = (entry: TensorEntry): number => data.dataStart + entry.offset + sizeOf(entry);
+  const types = typesOf(entries);
+  const endOf = (entry: TensorEntry): number =>
+    data.dataStart + entry.offset + sizeOf(entry, types[entry.type]);
   const needed = entries.reduce((most, entry) => Math.max(most, endOf(entry)), 0);
   if (needed > data.file.size) throw endsEarly(data.file, needed);
-  return entries.map((entry) => tensorOf(entry, data));
+  return entries.map((entry) => tensorOf(entry, types[entry.type], data));
+}
+
+/** The fork that Q2_0 came from gave its number to blocks of 128, which take less room. */
+function typesOf(entries: readonly TensorEntry[]): typeof TENSOR_TYPES {
+  const overrun = entries.find((entry, i) => {
+    const room = (entries[i + 1]?.offset ?? Infinity) - entry.offset;
+    const isTooSmall = TENSOR_TYPES[entry.type] === 'Q2_0' && room < sizeOf(entry, 'Q2_0');
+    return isTooSmall && room >= sizeOf(entry, 'PQ2_0');
+  });
+  return overrun ? { ...TENSOR_TYPES, [overrun.type]: 'PQ2_0' } : TENSOR_TYPES;
 }
 
 /** 0 for an unknown type. */
-function sizeOf({ name, shape, type }: TensorEntry): number {
-  const [elementType, count] = [TENSOR_TYPES[type], elementCount(shape)];
+function sizeOf({ name, shape }: TensorEntry, elementType: ElementType | undefined): number {
+  const count = elementCount(shape);
   if (!Number.isSafeInteger(count)) {
     throw new InputError(`the tensor “${name}” has an impossibly large shape`);
   }
   return elementType ? packedSize(elementType, count) : 0;
 }
 
-function tensorOf(entry: TensorEntry, { file, fileName, dataStart, isLittleEndian }: Data): Tensor {
+function tensorOf(
+  entry: TensorEntry,
+  elementType: ElementType | undefined,
+  { file, fileName, dataStart, isLittleEndian }: Data,
+): Tensor {
   const { name, shape, type, offset } = entry;
-  const elementType = TENSOR_TYPES[type];
   const storage = `in ${fileName}, from byte ${formatCount(dataStart + offset)}`;
-  const bytes = sliceSource(file, dataStart + offset, sizeOf(entry));
+  const bytes = sliceSource(file, dataStart + offset, sizeOf(entry, elementType));
   const header = { name, elementType, shape, storage, place: placeOf(bytes) };
   if (!elementType) {
     return tensorOfUnreadType(header, `the type ${type} is unknown`, 'element-type');

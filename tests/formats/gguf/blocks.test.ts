@@ -75,6 +75,14 @@ test.each([
   expect(elementsOf(document, 'w').slice(elements, elements + 8)).toEqual(expected);
 });
 
+test('a fork’s Q2_0, in blocks of 128, is told by the room that it takes', async () => {
+  const block = Buffer.concat([Buffer.from([0x00, 0x38]), Buffer.alloc(32, 0b10_10_10_10)]);
+  const weight = { type: 42, shape: [32, 128], data: Buffer.concat(new Array(32).fill(block)) };
+  const document = await open({ a: weight, b: weight });
+  expect(tensorNamed(document, 'b').elementType).toBe('PQ2_0');
+  expect(new Set(elementsOf(document, 'b'))).toEqual(new Set([0.5]));
+});
+
 test('the scale of a big-endian block is swapped, and its codes are not', async () => {
   const data = Buffer.concat([Buffer.from('380003fe', 'hex')], 34);
   const document = await open({ w: { type: 8, shape: [32], data } }, true);

@@ -54,11 +54,16 @@ export const Q5_1: Decoder = (block, out, to) => {
   }
 };
 
-/** The scale, and then 64 values from −1 to 2, four to a byte. */
-export const Q2_0: Decoder = (block, out, to) => {
-  const scale = block.float16(0);
-  for (let i = 0; i < 64; i++) out[to + i] = scale * (block.pair(2 + (i >> 2), i & 3) - 1);
-};
+/** The scale, and then values from −1 to 2, four to a byte. */
+function twoBit(count: number): Decoder {
+  return (block, out, to) => {
+    const scale = block.float16(0);
+    for (let i = 0; i < count; i++) out[to + i] = scale * (block.pair(2 + (i >> 2), i & 3) - 1);
+  };
+}
+
+export const Q2_0 = twoBit(64);
+export const PQ2_0 = twoBit(128);
 
 /** The scale, and then 128 signs. */
 export const Q1_0: Decoder = (block, out, to) => {
