@@ -1,6 +1,7 @@
 // The three generations of layers, brought into one form. Types and settings keep their spelling.
 import type protobuf from 'protobufjs/light.js';
 import type { DecodedFile } from '../../io/protobuf/read';
+import { unknownFieldsOf } from '../../io/protobuf/schema';
 import type { Attribute } from '../../model/attribute';
 import { fieldsOf, forkFieldsOf } from './fields';
 import { SCHEMA, sizesOf } from './messages';
@@ -40,6 +41,8 @@ const TRAINING =
   /^(param\b|blobs_lr|blob_share_mode|weight_decay|loss_weight|propagate_down|phase$|(weight_|bias_)?filler\.)/;
 /** The forks parted from Caffe before it gave out these numbers, and use them for other things. */
 const FIRST_CONTESTED_FIELD = 130;
+/** Lists a fork's settings in a binary file, which have numbers but no names. */
+const UNSEEN = 'unknown fields';
 
 export function layersOf(net: Net): Layer[] {
   const { layers, layer } = net.message;
@@ -102,6 +105,12 @@ function completed(
     const short = shortened(attribute);
     return short === attribute || TRAINING.test(short.name) ? [] : short.name;
   });
+  const settings: unknown = Object.entries(holder).find(([key]) => gistOf(key) === ownGroup)?.[1];
+  const unseen = settings instanceof Object ? unknownFieldsOf(settings) : [];
+  if (unseen.length > 0) fields.push({ name: UNSEEN, value: unseen });
+  if (unseen.length > 0 || (settings instanceof Object && notes.damage(settings))) {
+    forkSettings.push(UNSEEN);
+  }
   return {
     ...own,
     bottoms: bottom ?? [],
@@ -113,8 +122,12 @@ function completed(
   };
 }
 
-/** A widespread fork has a flag under this field's number, whose 0 means the opposite. */
+/** A widespread fork has a flag under this field's number, whose values mean the opposite. */
 function withDoubt(attribute: Attribute): Attribute {
-  const isAmbiguous = attribute.name === 'round_mode' && attribute.value === 'CEIL';
-  return isAmbiguous ? { ...attribute, value: "CEIL, or a fork's ceil_mode: false" } : attribute;
+  if (attribute.name !== 'round_mode') return attribute;
+  const value =
+    attribute.value === 'CEIL'
+      ? "CEIL, or a fork's ceil_mode: false"
+      : "FLOOR, or a fork's ceil_mode: true";
+  return { ...attribute, value };
 }

@@ -22,7 +22,8 @@ export interface SchemaOptions {
   namedIntegers?: Record<string, string>;
   /**
    * The name of a repeated field that, in the messages that have it, takes the unknown fields of a
-   * text in place of a warning. Its messages are laid out as `KeptFields` writes them.
+   * text in place of a warning. Its messages are laid out as `KeptFields` writes them. The
+   * unknown fields of a binary message are then noted too, for `unknownFieldsOf`.
    */
   keepingField?: string;
 }
@@ -84,7 +85,9 @@ export class ProtobufSchema {
   decode(type: protobuf.Type, bytes: Buffer): Message {
     const decoder = this.decoders.get(type) ?? this.findDecoder(type);
     this.decoders.set(type, decoder);
-    return decoder.decode(new NameReader(bytes));
+    const reader = new NameReader(bytes);
+    reader.discardUnknown = this.options.keepingField === undefined;
+    return decoder.decode(reader);
   }
 
   private entryTypeOf(map: protobuf.Field & protobuf.MapField): protobuf.Type {
@@ -111,6 +114,11 @@ export class ProtobufSchema {
     const step = (namespace: unknown, name: string): unknown => (namespace as Message)[name];
     return names.reduce(step, this.options.decoders) as Decoder;
   }
+}
+
+/** The numbers of the fields of a small binary message that its schema could not take. */
+export function unknownFieldsOf({ $unknowns = [] }: { $unknowns?: Uint8Array[] }): number[] {
+  return [...new Set($unknowns.map((field) => protobuf.Reader.create(field).uint32() >>> 3))];
 }
 
 /** Keeps names that are not valid UTF-8 distinct from one another. */

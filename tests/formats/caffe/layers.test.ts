@@ -126,6 +126,16 @@ describe('settings', () => {
     expect(warningsOf(document)).toEqual([]);
   });
 
+  test('of another type than Caffe’s are attributes', async () => {
+    const settings = 'lrn_param { local_size: [3, 5] alpha: "auto" beta { of: 2 } }';
+    const document = await openNet(X, layer('LRN', 'x -> y', settings));
+    expect(factsOf(document, 'net / y').Attributes).toMatchObject({
+      local_size: '[3, 5]',
+      alpha: 'auto',
+      'beta.of': '2',
+    });
+  });
+
   test("of a fork's binary file are not taken for Caffe's of the same number", async () => {
     const fields = [
       bytesField(144, intField(1, 7)),

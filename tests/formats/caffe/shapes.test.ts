@@ -5,15 +5,16 @@ import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { Document } from '../../../electron/document/document';
 import { finish } from '../../../electron/model/job';
 import { formatShape } from '../../../electron/model/value-type';
-import { input, layer, openNet } from '../../support/caffe';
+import { binaryLayer, binaryNet, input, layer, openFiles, openNet } from '../../support/caffe';
 import { corpusPath, describeCorpus } from '../../support/corpus';
+import { bytesField, intField } from '../../support/protobuf';
 
 const X = input('x', 2, 4, 10, 10);
 const conv = (settings) => `convolution_param { num_output: 6 ${settings} }`;
 const pool = (settings) => `pooling_param { ${settings} }`;
 
-async function infer(text: string, inputs = {}) {
-  const { model } = await openNet(text);
+async function infer(net: string | Buffer, inputs = {}) {
+  const { model } = await openFiles({ download: net });
   const { typeOf, conflicts } = finish(typesOf(model, { inputs, symbols: {} }));
   const shapes = model.graphs[0].outputs.map((id) => formatShape(typeOf(id)?.shape));
   return [...shapes, ...conflicts.map(({ message }) => message)].join('; ');
@@ -28,6 +29,9 @@ test.each([
   ['Pooling', 'x -> y', pool('kernel_size: 3 stride: 2 round_mode: FLOOR'), '2×4×4×4'],
   ['Pooling', 'x -> y', pool('kernel_size: 3 stride: 2 ceil_mode: false'), '2×4×4×4'],
   ['Pooling', 'x -> y', pool('kernel_size: 3 stride: 4 pad: 2'), '2×4×3×3'],
+  ['Pooling', 'x -> y', pool('kernel_size: [2, 5] stride: 2 stride: 5'), '2×4×5×2'],
+  ['InnerProduct', 'x -> y', 'inner_product_param { num_output: [7, 8] }', '[*]'],
+  ['InnerProduct', 'x -> y', 'inner_product_param { num_output: 7 axis: 1.5 }', '[*]'],
   ['Pooling', 'x -> y', pool('global_pooling: true'), '2×4×1×1'],
   ['InnerProduct', 'x -> y', 'inner_product_param { num_output: 7 }', '2×7'],
   ['Concat', 'x x -> y', '', '2×8×10×10'],
@@ -64,4 +68,16 @@ describeCorpus('LeNet', () => {
     const macs = 24 * 24 * 20 * 25 + 8 * 8 * 50 * 20 * 25 + 800 * 500 + 500 * 10;
     expect(finish(costOf(model, NO_ASSUMPTIONS)).totals.macs).toBe(64 * macs);
   });
+});
+
+test.each([
+  ['nothing more', [], '1×1×5×5'],
+  ['a field that Caffe lacks', [intField(20, 2)], '[*]'],
+  ['a field of another type', [bytesField(12, 'yes')], '[*]'],
+  ['a second kernel size', [intField(2, 6)], '1×1×5×3'],
+  ['the field that forks use for the opposite rounding', [intField(13, 1)], '1×1×?×?'],
+])('a binary pooling layer with %s', async (_, fields, shape) => {
+  const settings = bytesField(121, intField(2, 3), intField(3, 2), ...fields);
+  const net = binaryNet(binaryLayer('y', 'Pooling', [], settings));
+  expect(await infer(net, { x: [1, 1, 10, 10] })).toBe(shape);
 });

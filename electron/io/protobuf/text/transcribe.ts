@@ -84,7 +84,7 @@ export class Transcriber {
       copyOne = () => wire.field(field.id, syntax.openBytes(), isBulk);
     } else {
       const scalar = this.scalarOf(field);
-      if (!isList) return () => this.scalar(field.id, scalar);
+      if (!isList) return () => this.scalarOrKept(field.id, scalar);
       const run = numberRun(syntax, name, scalar);
       return () => wire.field(field.id, run, isBulk);
     }
@@ -113,6 +113,21 @@ export class Transcriber {
         )
       : scalarCopier(cursor, field.type as ScalarType);
     return this.syntax.encoding === 'json' ? maybeQuoted(cursor, bare) : bare;
+  }
+
+  /** Where unknown fields are kept, so is a value of another type than the schema's. */
+  private scalarOrKept(number: number, scalar: ScalarCopier): void {
+    const { cursor, kept, wire } = this;
+    if (!kept) return this.scalar(number, scalar);
+    const [offset, length] = [cursor.offset, wire.out.length];
+    try {
+      this.scalar(number, scalar);
+    } catch (error) {
+      if (!(error instanceof TextSyntaxError)) throw error;
+      cursor.seek(offset);
+      wire.out.length = length;
+      kept.takeValue();
+    }
   }
 
   private scalar(number: number, scalar: ScalarCopier): void {
