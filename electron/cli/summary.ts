@@ -39,6 +39,7 @@ function asData(document: Document): object {
   const typed = ({ name, type }: Declaration): object => typedName(name, type);
   return {
     format: model.format,
+    bytes: document.file.size,
     ...tally(own),
     tensors: isModuleTree(model) ? model.values.length : undefined,
     delegated: delegated.length > 0 ? tally(delegated) : undefined,

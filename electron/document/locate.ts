@@ -23,8 +23,6 @@ export interface Located {
   readonly self: FileSource | DiskFolder;
   /** The folder that holds `path`. */
   readonly outer: DiskFolder;
-  /** The files that are opened beside it are parts of the model as much as it is. */
-  readonly isSharded?: boolean;
 }
 
 /** A folder that holds several models, of which the user must pick one. */
@@ -52,8 +50,7 @@ export function locate(target: string): Located {
 function locateWhole(located: Located): Located {
   if (located.input.file !== located.self) return located;
   const { lead, parts } = wholeOnDisk(located.format, located.path);
-  if (parts.length < 2) return located;
-  return { ...locateFile(lead), isSharded: true };
+  return parts.length < 2 ? located : locateFile(lead);
 }
 
 /** It looks through a folder of its own, so that what it only tries is no side file of the model. */

@@ -12,12 +12,12 @@ export async function readModel(
   target: string,
   onProgress?: (fraction: number) => void,
 ): Promise<{ model: Model; file: FileFacts }> {
-  const { path: found, format, input, self, outer, isSharded } = locate(localPath(target));
+  const { path: found, format, input, self, outer } = locate(localPath(target));
   if (self instanceof DiskFolder) recordPackage(found);
   const model = await format.read({ ...input, onProgress }).catch((error: unknown) => {
     throw withBlankEnd(error, input.file);
   });
   const sideFiles = [...(self instanceof DiskFolder ? self.files : []), ...outer.files];
-  const size = self.size + (isSharded ? outer.size : 0);
+  const size = self.size + outer.size;
   return { model, file: { name: path.basename(found), path: found, size, sideFiles } };
 }

@@ -12,6 +12,8 @@ export interface Folder {
   has(relativePath: string): boolean;
   /** Of what lies directly in it. */
   names(): string[];
+  /** Says that a file that was opened turned out to be no part of the model. */
+  disown?(relativePath: string): void;
 }
 
 export class DiskFolder implements Folder {
@@ -19,6 +21,7 @@ export class DiskFolder implements Folder {
   private readonly opened = new Map<string, FileSource>();
   /** By real path, so that a file is one source under all its names. */
   private readonly sources = new Map<string, FileSource>();
+  private readonly disowned = new Set<ByteSource | undefined>();
   private readonly sought = new Set<string>();
 
   /**
@@ -47,14 +50,19 @@ export class DiskFolder implements Folder {
     return accessing('its folder', () => fs.readdirSync(this.root));
   }
 
+  disown(relativePath: string): void {
+    this.disowned.add(this.opened.get(relativePath));
+  }
+
   /** The paths of the files that were opened, and then of those that were wanted but missing. */
   get files(): string[] {
     return [...this.sources.keys(), ...this.sought];
   }
 
-  /** Of the files that were opened. */
+  /** Of the files that were opened and are part of the model. */
   get size(): number {
-    return [...this.sources.values()].reduce((sum, source) => sum + source.size, 0);
+    const parts = [...this.sources.values()].filter((source) => !this.disowned.has(source));
+    return parts.reduce((sum, source) => sum + source.size, 0);
   }
 
   private find(relativePath: string): string | undefined {

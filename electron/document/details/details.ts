@@ -18,6 +18,7 @@ import { valueDetails } from './value';
 export interface FileFacts {
   readonly name: string;
   readonly path: string;
+  /** With its side files. */
   readonly size: number;
   /** The other files that hold parts of the model. */
   readonly sideFiles: readonly string[];

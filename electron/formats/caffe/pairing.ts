@@ -36,10 +36,13 @@ export function pair({ name, folder, onProgress }: ModelInput, layers: readonly 
   const found = weightsFileOf(name, folder);
   if (!found) return { outcome: 'none; no .caffemodel of this net lies beside it', warnings: [] };
   const { name: fileName, isGuess } = found;
-  const refused = (reason: string): Pairing => ({
-    outcome: `none; “${fileName}” ${reason}`,
-    warnings: isGuess ? [] : [`No weights are shown: “${fileName}” ${reason}.`],
-  });
+  const refused = (reason: string): Pairing => {
+    folder.disown?.(fileName);
+    return {
+      outcome: `none; “${fileName}” ${reason}`,
+      warnings: isGuess ? [] : [`No weights are shown: “${fileName}” ${reason}.`],
+    };
+  };
 
   let net: Net;
   try {

@@ -30,6 +30,12 @@ test.each([
   expect(file.sideFiles).toEqual([path.join(folder, 'w.bin')]);
 });
 
+test('the model’s size includes its data file, and no other', async () => {
+  const entries = { location: 'w.bin' };
+  const { file } = await open(entries, { 'w.bin': floats(1, 2), 'other.bin': floats(3) });
+  expect(file.size).toBe(onnxWithExternalWeight(entries).length + 8);
+});
+
 test('file names may hold any characters', async () => {
   const sideFiles = { '权重.bin': floats(1, 2) };
   const { values } = await open({ location: '权重.bin' }, sideFiles, '模型 #1 100%.onnx');

@@ -23,7 +23,10 @@ export function attachDebugFileNear(
   const warnings: string[] = [];
   for (const { folder, name, mayBeStray } of programs.length > 0 ? candidatesFor(input) : []) {
     try {
-      const content = readJson(folder.open(name), name);
+      const file = folder.open(name);
+      // The model runs without it, so it does not count for its size.
+      folder.disown?.(name);
+      const content = readJson(file, name);
       const notice = paths.attach(name, content, { programs, mustFitWholly: mayBeStray });
       if (notice?.tone === 'plain') break;
       if (notice) warnings.push(notice.text);
