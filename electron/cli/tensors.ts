@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { explainCodes } from '../analysis/weights/codes';
 import { statisticsOf } from '../analysis/weights/statistics';
 import { bytesInFile, formsOf, type ValueWithData } from '../analysis/weights/stored';
 import type { Statistics, TensorForm } from '../contract/weights-api';
@@ -7,7 +8,7 @@ import type { Document } from '../document/document';
 import { InputError } from '../io/input-error';
 import { isComplex } from '../model/tensor/chunks';
 import { formatTensorValues } from '../model/tensor/format-values';
-import { elementCount, type Tensor } from '../model/tensor/tensor';
+import { elementCount, unreadableTensor, type Tensor } from '../model/tensor/tensor';
 import { formatShape } from '../model/value-type';
 import {
   Refusal,
@@ -81,7 +82,9 @@ function choose(document: Document, names: readonly string[], options: Options):
   return (names.length > 0 ? names.flatMap(bearing) : all).map((value) => {
     const { stored, dequantized } = formsOf(model, value);
     const wantsReals = options.dequantize || (value.tensor !== stored && !options.codes);
-    const tensor = (wantsReals && dequantized) || stored;
+    const reason = options.dequantize && !stored.fault && explainCodes(model, value);
+    const reals = reason ? unreadableTensor(stored, reason) : dequantized;
+    const tensor = (wantsReals && reals) || stored;
     const form = tensor === stored ? 'stored' : 'dequantized';
     return { value, form, tensor, bytes: bytes.get(value) ?? null };
   });
@@ -97,7 +100,9 @@ function save(
     const found = counted(chosen.length, 'tensor');
     throw new Refusal(`a .${kind} file holds one tensor, not ${found}; name one, or give its path`);
   }
-  const tensor = { value: chosen[0].value.id, form: chosen[0].form };
+  const [{ value, form, tensor: data }] = chosen;
+  if (data.fault) throw new Refusal(`“${value.name}” cannot be saved: ${data.fault}`);
+  const tensor = { value: value.id, form };
   return saveTo(target, { what: 'tensor', kind, tensor, slice: [] }, document);
 }
 

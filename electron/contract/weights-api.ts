@@ -12,6 +12,10 @@ export interface TensorRef {
 
 export interface TensorFacts extends TensorRef {
   readonly name: string;
+  /** What its form is called. */
+  readonly label: string;
+  /** Why its values may not be the real numbers, if there is no form that has those. */
+  readonly caution?: string;
   /** As in `f16 4096×4096`. */
   readonly type: string;
   readonly shape: readonly number[];

@@ -23,7 +23,7 @@ export interface Capabilities {
   readonly foreignPaths?: ForeignPaths;
   /** Works out the types that the file does not store. */
   readonly inferTypes?: (model: Model, assumptions: Assumptions) => Job<Inference>;
-  /** The real numbers that a weight stands for, where it is the operations that say so. */
+  /** The real numbers that a weight stands for, where it takes the graph to work them out. */
   readonly dequantize?: (model: Model, value: Value) => Tensor | undefined;
   readonly countMacs?: CountMacs;
   readonly parameterRules?: ParameterRules;

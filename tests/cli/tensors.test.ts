@@ -49,3 +49,38 @@ test('saves one tensor by the extension of the output, and refuses to guess whic
   expect(netloupe('tensors', file, '-o', npy).stderr).toContain('holds one tensor, not 6 tensors');
   expect(netloupe('tensors', file, 'nope')).toMatchObject({ status: 2, stdout: '' });
 });
+
+test('--dequantize does not give codes for real numbers', () => {
+  const file = onnxFile(`
+    input x
+    weight w: int8[2, 1, 1, 1] = [1, 2]
+    weight zero: int8[] = [0]
+    weight bias: int32[2] = [3, 4]
+    weight sizes: int64[2] = [1, -1]
+    c = QLinearConv(x, x, x, w, x, zero, x, x, bias)
+    y = Reshape(c, sizes)
+    output y`);
+  const { status, stdout } = netloupe(
+    'tensors',
+    file,
+    'w',
+    'bias',
+    'zero',
+    'sizes',
+    '--dequantize',
+    '--json',
+  );
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout).map(({ error, first }) => error ?? first)).toEqual([
+    'its int8 elements may be quantized, and their scale is not known',
+    'its int32 elements may be quantized, and their scale is not known',
+    [0],
+    [1, -1],
+  ]);
+
+  const npy = path.join(path.dirname(file), 'w.npy');
+  expect(netloupe('tensors', file, 'w', '--dequantize', '-o', npy).stderr).toContain(
+    'may be quantized',
+  );
+  expect(fs.existsSync(npy)).toBe(false);
+});

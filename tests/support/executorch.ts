@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { Document } from '../../electron/document/document';
 import { byteVector, flatBuffer, i32, i64, ints, u8, vectorOf } from './flatbuffers';
+import { bytesOf } from './protobuf';
 import { scratchFolder } from './scratch';
 
 const _ = undefined;
@@ -10,14 +11,14 @@ const FLOAT = 6;
 /** A float tensor. `buffer` is its stored data, `at` its planned memory, `external` its name in a .ptd. */
 export function tensor(
   sizes = [2],
-  { buffer = 0, at = _, external = _, dynamism = 0, dimOrder = _ } = {},
+  { buffer = 0, at = _, external = _, dynamism = 0, dimOrder = _, type = FLOAT } = {},
 ) {
   const allocation = at === _ ? _ : [i32(1), i32(at)];
   const extra = external && [_, external, u8(1)];
   return [
     u8(5),
     [
-      u8(FLOAT),
+      u8(type),
       _,
       ints(sizes),
       dimOrder && byteVector(Buffer.from(dimOrder)),
@@ -32,6 +33,7 @@ export function tensor(
 }
 
 export const int = (value: number | bigint) => [u8(2), [i64(value)]];
+export const double = (value: number) => [u8(4), [bytesOf(Float64Array.of(value))]];
 export const intList = (items: number[]) => [u8(7), [vectorOf(items.map(i64))]];
 export const tensorList = (items: number[]) => [u8(10), [ints(items)]];
 

@@ -4,7 +4,16 @@ import { byteVector, flatBuffer, i32, i64, ints, u8, vectorOf } from './flatbuff
 import { bytesOf } from './protobuf';
 import { scratchFolder } from './scratch';
 
-export const TYPE = { float32: 0, float16: 1, int32: 2, int64: 4, string: 5, int8: 9, int4: 17 };
+export const TYPE = {
+  float32: 0,
+  float16: 1,
+  int32: 2,
+  uint8: 3,
+  int64: 4,
+  string: 5,
+  int8: 9,
+  int4: 17,
+};
 const CODES = { ADD: 0, CONV_2D: 3, DEPTHWISE_CONV_2D: 4, FULLY_CONNECTED: 9, RELU: 19, TANH: 28 };
 const LATER_CODES = { TRANSPOSE_CONV: 67, IF: 118, WHILE: 119, STABLEHLO_COMPOSITE: 206 };
 const CUSTOM = 32;

@@ -1,3 +1,4 @@
+import { explainCodes } from '../../analysis/weights/codes';
 import { statisticsOf } from '../../analysis/weights/statistics';
 import { formsOf, hasData, type Forms } from '../../analysis/weights/stored';
 import type { Job } from '../../contract/job';
@@ -24,8 +25,10 @@ export class Tensors {
   /** The value's own form, and then the other if there is one. None if it cannot be read. */
   factsOf(value: ValueId): TensorFacts[] {
     const forms = this.formsOf(value);
-    const { name, tensor: own } = this.model.values[value];
-    if (!forms || own?.fault) return [];
+    const owner = this.model.values[value];
+    if (!forms || !hasData(owner) || owner.tensor.fault) return [];
+    const { name, tensor: own } = owner;
+    const caution = explainCodes(this.model, owner);
     const order: TensorForm[] =
       own === forms.stored ? ['stored', 'dequantized'] : ['dequantized', 'stored'];
     const scaledAxis = forms.dequantized?.channelAxis;
@@ -37,7 +40,8 @@ export class Tensors {
       const content = elementType === 'string' ? 'text' : isComplex(tensor) ? 'complex' : 'real';
       const firstLongAxis = shape.findIndex((size) => size > 1);
       const channelAxis = scaledAxis ?? Math.max(firstLongAxis, 0);
-      return { value, form, name, type, shape, content, channelAxis };
+      const label = labelOf(tensor, forms);
+      return { value, form, label, caution, name, type, shape, content, channelAxis };
     });
   }
 
@@ -53,4 +57,12 @@ export class Tensors {
     if (!this.forms.has(id) && hasData(value)) this.forms.set(id, formsOf(this.model, value));
     return this.forms.get(id);
   }
+}
+
+/** A form that has the stored type and another shape has only been rearranged. */
+function labelOf(tensor: Tensor, { stored }: Forms): string {
+  if (tensor === stored) return 'Stored';
+  const isRearranged =
+    tensor.elementType === stored.elementType && tensor.shape.join() !== stored.shape.join();
+  return isRearranged ? 'Untiled' : 'Dequantized';
 }

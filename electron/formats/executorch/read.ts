@@ -9,6 +9,7 @@ import { countRounds } from '../control/while-loops';
 import type { ModelInput } from '../format';
 import type { Context } from './context';
 import { parameterRules } from './cost-rules';
+import { dequantize } from './dequantize';
 import { hasEffect } from './kernels';
 import { countMacs } from './macs';
 import { readMethod } from './method';
@@ -66,6 +67,7 @@ export async function readExecuTorch(input: ModelInput): Promise<Model> {
     countMacs,
     parameterRules,
     runRules: { countRounds, findRegions: (_, { id }) => regions.get(id) ?? NO_REGIONS },
+    dequantize,
     hasEffect,
   });
 }

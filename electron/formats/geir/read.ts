@@ -12,6 +12,7 @@ import { hasEffect } from './operators';
 import type { Contents, ModelDef } from './messages';
 import { recognise } from './recognise';
 import { newSchema } from './schema';
+import { untile } from './untile';
 
 const ROOT = 'geir.ModelDef';
 
@@ -72,6 +73,7 @@ function toModel(
     countMacs,
     parameterRules,
     runRules,
+    dequantize: untile,
     hasEffect,
     properties: [
       ...propertyGroup('Model', [

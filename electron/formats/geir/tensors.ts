@@ -16,6 +16,10 @@ import { elementTypeOf, foreignElementType } from './types';
 /** Layouts in which the chip's tiles, not the tensor's rows, follow one another. */
 const TILED = /FRACTAL|C0$/;
 
+export function isStoredTensor(tensor: Tensor): tensor is Tensor & { readonly bytes: ByteSource } {
+  return 'bytes' in tensor;
+}
+
 /** Finds the data of tensors: with them, or in a container's partition of weights. */
 export class TensorReader {
   constructor(
@@ -112,6 +116,7 @@ function storedTensor(
     const size = packedSize(elementType, elementCount(shape));
     const bytes = bytesFor(size);
     const data = bytes.size > size ? sliceSource(bytes, 0, size) : bytes;
-    return packedTensor({ ...header, place: placeOf(data) }, data);
+    const tensor = packedTensor({ ...header, place: placeOf(data) }, data);
+    return tensor.fault ? tensor : { ...tensor, bytes: data };
   });
 }

@@ -6,9 +6,11 @@ import type { Context } from './context';
 import { inputNamesOf } from './operators';
 import { describeQuantization } from './quantization';
 import type { OperatorEntry } from './tables';
+import { TENSOR_TYPES } from './types';
 import type { Values } from './values';
 
 const OMITTED = -1;
+const MAY_BE_HYBRID = /^(CONV_2D|FULLY_CONNECTED|EMBEDDING_LOOKUP|SVDF)$|LSTM|RNN/;
 
 export const UNLISTED_OPERATOR = plainOperator('unknown');
 
@@ -26,11 +28,15 @@ export function draftOperation(
     const title = `Intermediate ${values.nameOf(index)}`;
     return table ? describeQuantization(table).map((group) => ({ ...group, title })) : [];
   });
+  const resultType = TENSOR_TYPES[values.tableAt(entry.outputs[0])?.type ?? -1];
+  const isHybrid = resultType === 'float32' && MAY_BE_HYBRID.test(operator.name);
   return {
     // Operators have no names. A fused one's result joins those of its parts, the last part first.
     name: values.tableAt(entry.outputs[0])?.name.split(';', 1)[0] ?? '',
     operator,
-    inputs: entry.inputs.map((index) => (index === OMITTED ? NONE : values.read(index).id)),
+    inputs: entry.inputs.map((index) =>
+      index === OMITTED ? NONE : values.read(index, isHybrid).id,
+    ),
     inputNames: inputNamesOf(entry),
     outputs: entry.outputs.map((index) =>
       index === OMITTED ? NONE : values.define(index, 'result').id,

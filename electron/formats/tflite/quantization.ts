@@ -2,7 +2,7 @@ import { formatCount } from '../../contract/wording';
 import { binding, propertyGroup } from '../../model/builder';
 import { ELEMENT_TYPES, type ElementType } from '../../model/element-type';
 import type { PropertyGroup } from '../../model/model';
-import { realsOf } from '../../model/tensor/chunks';
+import { readNumbers } from '../../model/tensor/derived';
 import { formatFloat32 } from '../../model/tensor/format-values';
 import { dequantizedTensor } from '../../model/tensor/quantized';
 import { packedTensor, tensorOrFault, type Tensor } from '../../model/tensor/tensor';
@@ -48,7 +48,7 @@ export function dequantized(
     return tensorOrFault(codes, () =>
       dequantizedTensor(codes, {
         scale: tensorAt(details.scales),
-        zeroPoint: details.zeroPoints < 0 ? undefined : asNumbers(tensorAt(details.zeroPoints)),
+        zeroPoint: details.zeroPoints < 0 ? undefined : tensorAt(details.zeroPoints),
         axis: -1,
         blockSize: details.blockSize,
         elementType: 'float32',
@@ -56,9 +56,9 @@ export function dequantized(
     );
   }
   if (details || !scale) return undefined;
-  return dequantizedTensor(asNumbers(codes), {
+  return dequantizedTensor(codes, {
     scale: vectorOf(scale, 'float32'),
-    zeroPoint: zeroPoint && asNumbers(vectorOf(zeroPoint, 'int64')),
+    zeroPoint: zeroPoint && vectorOf(zeroPoint, 'int64'),
     axis: channelAxis(codes.shape, quantization),
   });
 }
@@ -79,7 +79,11 @@ function vectorOf({ count, bytes }: Sampled<unknown>, elementType: ElementType):
   return packedTensor({ name: '', elementType, shape: [count], storage: '' }, bytes);
 }
 
-/** Zero points are int64, and so are the biases of a model with 16-bit activations. */
-function asNumbers(tensor: Tensor): Tensor {
-  return { ...tensor, read: (start, count) => realsOf(tensor, tensor.read(start, count)) };
+/** Before TFLite had int8, its converter wrote signed codes into uint8 tensors. */
+export function asSigned(codes: Tensor, quantization: QuantizationTable | undefined): Tensor {
+  const isSymmetric = quantization?.zeroPoint?.first.every((zero) => zero === 0n) ?? true;
+  if (codes.elementType !== 'uint8' || !isSymmetric) return codes;
+  const read: Tensor['read'] = (start, count) =>
+    readNumbers(codes, start, count).map((code) => (code << 24) >> 24);
+  return { ...codes, read };
 }

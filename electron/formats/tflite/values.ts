@@ -4,7 +4,7 @@ import type { Graph, Value, ValueOrigin } from '../../model/model';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { warnOfUndefined } from '../faults';
 import type { Context } from './context';
-import { dequantized, describeQuantization, quantizationTensorsOf } from './quantization';
+import { asSigned, dequantized, describeQuantization, quantizationTensorsOf } from './quantization';
 import type { SignatureTable, SubgraphTable, TensorTable } from './tables';
 import { typeOf } from './types';
 
@@ -23,14 +23,15 @@ export class Values {
     this.aliases = new Map(aliases.map(({ tensor, name }) => [tensor, name]));
   }
 
-  read(index: number): Value {
+  /** A hybrid operator applies quantized weights to floats, and takes their codes as signed. */
+  read(index: number, isHybrid = false): Value {
     const known = this.latest.get(index);
     if (known) return known;
 
     const { builder, storage } = this.context;
     const table = this.tableAt(index);
     if (table && (storage.holdsData(table) || isEmptyConstant(table))) {
-      return this.addWeight(index, table);
+      return this.addWeight(index, table, isHybrid);
     }
     const value = this.define(index, table?.isVariable ? 'weight' : 'undefined');
     if (table?.isVariable) value.type = { kind: 'state', element: value.type };
@@ -70,10 +71,11 @@ export class Values {
     return this.subgraph.tensors[index];
   }
 
-  private addWeight(index: number, table: TensorTable): Value {
+  private addWeight(index: number, table: TensorTable, isHybrid: boolean): Value {
     const value = this.define(index, 'weight');
     const codes = this.stored(index);
-    const real = dequantized(codes, table.quantization, (other) => this.stored(other));
+    const applied = isHybrid ? asSigned(codes, table.quantization) : codes;
+    const real = dequantized(applied, table.quantization, (other) => this.stored(other));
     this.context.builder.setTensor(value, { ...codes, dequantized: real });
     return value;
   }

@@ -1,6 +1,7 @@
 // Integers that stand for real numbers: (code − zero point) × scale.
 import { InputError } from '../../io/input-error';
 import type { ElementType } from '../element-type';
+import { realsOf } from './chunks';
 import { readNumbers } from './derived';
 import { listedTensor } from './listed';
 import { roundTo } from './small-floats';
@@ -54,10 +55,10 @@ export function dequantizedTensor(codes: Tensor, quantization: Quantization): Te
       read(start, count) {
         tables ??= {
           scales: readScales(scale, factors),
-          zeros: zeroPoint ? readNumbers(zeroPoint) : [0],
+          zeros: zeroPoint ? readCodes(zeroPoint) : [0],
         };
         const { scales, zeros } = tables;
-        const numbers = readNumbers(codes, start, count);
+        const numbers = readCodes(codes, start, count);
         for (let i = 0, at = start; i < count; i++, at++) {
           const real = (numbers[i] - zeros[zeroIndex(at)]) * scales[scaleIndex(at)];
           numbers[i] = roundTo(elementType, real);
@@ -66,6 +67,12 @@ export function dequantizedTensor(codes: Tensor, quantization: Quantization): Te
       },
     };
   });
+}
+
+/** Zero points are often int64, and so are the biases of a model with 16-bit activations. */
+function readCodes(tensor: Tensor, start = 0, count = elementCount(tensor.shape)): Float64Array {
+  const isWide = tensor.elementType === 'int64' || tensor.elementType === 'uint64';
+  return isWide ? realsOf(tensor, tensor.read(start, count)) : readNumbers(tensor, start, count);
 }
 
 function readScales(scale: Tensor, factors: readonly Tensor[]): Float64Array {

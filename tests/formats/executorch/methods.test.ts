@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { bytesInFile } from '../../../electron/analysis/weights/stored';
+import { bytesInFile, formsOf } from '../../../electron/analysis/weights/stored';
 import { formatType } from '../../../electron/model/value-type';
 import { int, intList, jumpFalse, kernel, method, move, openPte } from '../../support/executorch';
-import { ptdBytes, pteBytes, tensor, tensorList } from '../../support/executorch';
+import { double, ptdBytes, pteBytes, tensor, tensorList } from '../../support/executorch';
 import { elementsOf, factsOf, listing, tensorNamed, warningsOf } from '../../support/inspect';
 import { bytesOf } from '../../support/protobuf';
+import { allOf } from '../../support/tensors';
 
 const open = (fields, storage?, beside?) => openPte(pteBytes([method(fields)], storage), beside);
 const tensors = (count) => Array.from({ length: count }, () => tensor());
@@ -153,6 +154,25 @@ describe('weights', () => {
     );
     const { model } = await openPte(pteBytes(methods, { buffers: [DATA, DATA] }));
     expect([...bytesInFile(model).values()]).toEqual([8, 0, 8]);
+  });
+
+  const scales = (...sizes) => tensor(sizes, { buffer: 2 });
+  test.each([
+    ['dequantize_per_tensor', [double(0.5), int(1), int(-128)], [0, 0.5, 1, 1.5]],
+    [
+      'dequantize_per_channel',
+      [scales(2), tensor([2], { buffer: 3, type: 4 }), int(1)],
+      [0, -4, 3, -8],
+    ],
+    ['embedding_byte', [scales(2), int(-128), tensor()], [1.5, 3, -6, -8]],
+  ])('are dequantized by %s', async (name, args, expected) => {
+    const values = [tensor([2, 2], { buffer: 1, type: 1 }), ...args, tensor([2, 2])];
+    const instructions = [kernel(0, [...values.keys(), values.length - 1])];
+    const { model } = await open(
+      { values, instructions, operators: [`quantized_decomposed::${name}`] },
+      { buffers: [Buffer.of(1, 2, 3, 4), DATA, bytesOf(BigInt64Array.of(1n, 0n))] },
+    );
+    expect(allOf(formsOf(model, model.values[0]).dequantized)).toEqual(expected);
   });
 
   test('are read from the .ptd beside it', async () => {

@@ -4,7 +4,7 @@ import { byteVector, i32, i64, ints, u8, vectorOf } from '../../support/flatbuff
 import { elementsOf, tensorNamed, warningsOf } from '../../support/inspect';
 import { bytesOf } from '../../support/protobuf';
 import { allOf } from '../../support/tensors';
-import { TYPE, openTfLite, scaled, tensor, tfLiteBytes } from '../../support/tflite';
+import { TYPE, openTfLite, operator, scaled, tensor, tfLiteBytes } from '../../support/tflite';
 
 const weightBytes = (shape, fields, ...buffers) =>
   tfLiteBytes([{ tensors: [tensor('w', shape, { buffer: 1, ...fields })] }], { buffers });
@@ -43,6 +43,14 @@ describe('data', () => {
     expect([...bytesInFile(model).values()]).toEqual([8, 0]);
   });
 
+  test('that two buffers name counts once', async () => {
+    const buffer = [undefined, i64(1024), i64(8)];
+    const tensors = [1, 2].map((index) => tensor(`w${index}`, [2], { buffer: index }));
+    const bytes = tfLiteBytes([{ tensors }], { buffers: [buffer, buffer] });
+    const { model } = await openTfLite(Buffer.concat([bytes], 1032));
+    expect([...bytesInFile(model).values()]).toEqual([8, 0]);
+  });
+
   test('may be text', async () => {
     const data = Buffer.concat([...[2, 16, 18, 21].map(i32), Buffer.from('noyes')]);
     const document = await openWeight([2], { type: TYPE.string }, data);
@@ -51,6 +59,28 @@ describe('data', () => {
 });
 
 describe('quantization', () => {
+  test.each([
+    ['FULLY_CONNECTED', TYPE.float32, [0.5, -0.5]],
+    ['FULLY_CONNECTED', TYPE.uint8, [0.5, 127.5]],
+    ['ADD', TYPE.float32, [0.5, 127.5]],
+  ])(
+    'takes uint8 codes as signed only in a hybrid layer: %s to type %i',
+    async (code, type, reals) => {
+      const weight = tensor('w', [1, 2], {
+        type: TYPE.uint8,
+        buffer: 1,
+        quantization: scaled([0.5], [0]),
+      });
+      const subgraph = {
+        tensors: [tensor('x', [2], { type }), weight, tensor('y', [1], { type })],
+        inputs: [0],
+        operators: [operator(code, [0, 1], [2])],
+      };
+      const bytes = tfLiteBytes([subgraph], { buffers: [Uint8Array.of(1, 255)] });
+      expect(realsOf(await openTfLite(bytes))).toEqual(reals);
+    },
+  );
+
   test('runs along its axis', async () => {
     const fields = { type: TYPE.int8, quantization: scaled([0.5, 2], [1, -1], 1) };
     const document = await openWeight([2, 2], fields, new Int8Array([3, 3, -3, -3]));
