@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { bytesInFile } from '../../../electron/analysis/weights/stored';
 import { readModel } from '../../../electron/document/read';
 import { formatTensorValues } from '../../../electron/model/tensor/format-values';
-import { onnxFile, onnxWithExternalWeight } from '../../support/onnx';
+import { onnxBytes, onnxFile, onnxWithExternalWeight } from '../../support/onnx';
 import { bytesOf } from '../../support/protobuf';
 import { scratchFolder } from '../../support/scratch';
 
@@ -34,6 +35,32 @@ test('the model’s size includes its data file, and no other', async () => {
   const entries = { location: 'w.bin' };
   const { file } = await open(entries, { 'w.bin': floats(1, 2), 'other.bin': floats(3) });
   expect(file.size).toBe(onnxWithExternalWeight(entries).length + 8);
+});
+
+test('weights that name the same bytes count once, however they spell the file', async () => {
+  const places = [
+    ['w.bin', '0'],
+    ['./w.bin', '0'],
+    ['w.bin', '4'],
+  ];
+  const weights = ['a', 'b', 'c'].map((name) => `weight ${name}: float32[1]`).join('; ');
+  const bytes = onnxBytes(`${weights}; y = Sum(a, b, c); output y`, ({ graph }) =>
+    places.forEach(([location, offset], i) => {
+      const externalData = Object.entries({ location, offset }).map(([key, value]) => ({
+        key,
+        value,
+      }));
+      Object.assign(graph.initializer[i], {
+        rawData: null,
+        dataLocation: 'EXTERNAL',
+        externalData,
+      });
+    }),
+  );
+  const folder = scratchFolder({ 'model.onnx': bytes, 'w.bin': floats(1, 2) });
+  const { model, file } = await readModel(path.join(folder, 'model.onnx'));
+  expect([...bytesInFile(model).values()]).toEqual([4, 0, 4]);
+  expect(file.size).toBe(bytes.length + 8);
 });
 
 test('file names may hold any characters', async () => {
