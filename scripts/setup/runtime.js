@@ -72,7 +72,12 @@ function ensureDownload(electron) {
   });
   if (download.status === 0) return folder;
 
-  const reason = download.error?.message ?? download.stderr.trim().split('\n')[0];
+  const reason =
+    download.error?.message ??
+    download.stderr
+      .trim()
+      .split('\n')[0]
+      .replace(/^\w*Error: /, '');
   if (!canUseCondaRuntime()) {
     fail(
       `Electron could not be downloaded (${reason}). Check the connection, set HTTPS_PROXY or ` +

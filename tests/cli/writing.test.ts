@@ -66,6 +66,7 @@ describe('another model', () => {
     ['download', MODEL],
     ['b.gz', gzipSync(MODEL)],
     ['b.onnx.data', 'weights!'],
+    ['w.bin', Buffer.alloc(8)],
     ['keras', Buffer.from('\x89HDF\r\n\x1a\n', 'latin1')],
   ])('called %s is not replaced by a header', (name, content) => {
     const at = setUp({ [name]: content });
@@ -76,6 +77,12 @@ describe('another model', () => {
     const at = setUp({ 'b.onnx': onnxBytes('input x; y = Neg(x); output y') });
     expect(netloupe('extract', at('a.onnx'), '-o', at('b.onnx')).status).toBe(0);
     expect(decoded(fs.readFileSync(at('b.onnx'))).graph.node[0].opType).toBe('Relu');
+  });
+
+  test('is not suspected in an earlier picture', () => {
+    const at = setUp();
+    const run = () => netloupe('draw', at('a.onnx'), '-o', at('a.png')).status;
+    expect([run(), run()]).toEqual([0, 0]);
   });
 
   test('is not suspected in an earlier result beside the model', () => {

@@ -115,4 +115,14 @@ describe('long work', () => {
     );
     expect(() => finish(job)).toThrow('part of the model');
   });
+
+  test('nor is a file that was loaded for it', async () => {
+    const { folder, document } = await open();
+    const file = path.join(folder, 'operators.h');
+    fs.writeFileSync(file, 'Relu');
+    finish(document.attach({ file, kind: 'supported' }));
+    const job = await document.outputs.save({ what: 'header', kind: 'h' }, file);
+    expect(() => finish(job)).toThrow('another input');
+    expect(fs.readFileSync(file, 'utf8')).toBe('Relu');
+  });
 });

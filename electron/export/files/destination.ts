@@ -15,6 +15,7 @@ const DESCRIPTOR_FOLDERS = ['/dev/fd', `/proc/${process.pid}/fd`];
 
 /** Follows a link also where its file does not exist yet. Throws the file system's errors. */
 export function destinationOf(target: string): Destination {
+  if (target === '') throw new Error('the name is empty');
   // This also throws for a loop of links.
   const stats = fs.statSync(target, { throwIfNoEntry: false });
   if (stats?.isDirectory() || target.endsWith('/') || target.endsWith(path.sep)) {

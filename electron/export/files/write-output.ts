@@ -60,7 +60,9 @@ function checkReplaceable({ kind, path: file }: Destination, output: Output): vo
     throw new InputError('it is part of the model or another input, which is never changed');
   }
   if (kind === 'file' && 'fill' in output && output.isModel(file)) {
-    throw new InputError('it holds a model, which only a model replaces; choose another name');
+    throw new InputError(
+      'it holds a model or may hold weights, which only a model replaces; choose another name',
+    );
   }
 }
 
