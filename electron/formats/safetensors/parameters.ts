@@ -78,7 +78,9 @@ function quantizationIn(folder: Folder): JsonObject {
   const CONFIG = 'config.json';
   try {
     if (!folder.has(CONFIG)) return {};
-    return asObject(asObject(readJson(folder.open(CONFIG), CONFIG)).quantization);
+    const file = folder.open(CONFIG);
+    folder.disown?.(CONFIG);
+    return asObject(asObject(readJson(file, CONFIG)).quantization);
   } catch (error) {
     if (error instanceof InputError) return {};
     throw error;
