@@ -28,6 +28,7 @@ export class Tensors {
     const owner = this.model.values[value];
     if (!forms || !hasData(owner) || owner.tensor.fault) return [];
     const { name, tensor: own } = owner;
+    const isTiled = owner.type?.kind === 'tensor' && owner.type.layout !== undefined;
     const caution = explainCodes(this.model, owner);
     const order: TensorForm[] =
       own === forms.stored ? ['stored', 'dequantized'] : ['dequantized', 'stored'];
@@ -40,7 +41,7 @@ export class Tensors {
       const content = elementType === 'string' ? 'text' : isComplex(tensor) ? 'complex' : 'real';
       const firstLongAxis = shape.findIndex((size) => size > 1);
       const channelAxis = scaledAxis ?? Math.max(firstLongAxis, 0);
-      const label = labelOf(tensor, forms);
+      const label = form === 'stored' ? 'Stored' : isTiled ? 'Untiled' : 'Dequantized';
       return { value, form, label, caution, name, type, shape, content, channelAxis };
     });
   }
@@ -57,12 +58,4 @@ export class Tensors {
     if (!this.forms.has(id) && hasData(value)) this.forms.set(id, formsOf(this.model, value));
     return this.forms.get(id);
   }
-}
-
-/** A form that has the stored type and another shape has only been rearranged. */
-function labelOf(tensor: Tensor, { stored }: Forms): string {
-  if (tensor === stored) return 'Stored';
-  const isRearranged =
-    tensor.elementType === stored.elementType && tensor.shape.join() !== stored.shape.join();
-  return isRearranged ? 'Untiled' : 'Dequantized';
 }

@@ -15,26 +15,49 @@ interface Tiling {
   readonly offsets: readonly AxisOffset[];
 }
 
+const HIAI_TILE = [16, 16];
+
 /** A float weight in the shape that its framework gave it, if its tiling is known. */
 export function untile({ operations }: Model, value: Value): Tensor | undefined {
   const { tensor, type, users } = value;
-  const sizes = untiledSizes(value);
-  if (!tensor?.elementType || !isStoredTensor(tensor) || type?.kind !== 'tensor' || !sizes) {
-    return undefined;
-  }
+  if (!tensor?.elementType || !isStoredTensor(tensor) || type?.kind !== 'tensor') return undefined;
   const { family, bits } = ELEMENT_TYPES[tensor.elementType];
   if (family !== 'float' || bits < 16 || users.some((id) => isGrouped(operations[id]))) {
     return undefined;
   }
-  const tile = tensor.shape.slice(-2);
-  const tiling =
-    type.layout === 'FRACTAL_NZ'
-      ? matrixTiling(sizes, tile)
-      : imageTiling(type.layout, sizes, originOf(value)?.layout ?? '', tile);
-  if (tiling?.shape.join() !== tensor.shape.join()) return undefined;
+  const origin = untiledSizes(value);
+  const tiling = origin
+    ? statedTiling(type.layout, tensor.shape, origin, originOf(value)?.layout ?? '')
+    : impliedTiling(type.layout, tensor.shape);
+  if (!tiling) return undefined;
   const { name, elementType, bytes } = tensor;
-  const header = { name, elementType, shape: sizes, storage: 'worked out from its tiles' };
+  const header = {
+    name,
+    elementType,
+    shape: origin ?? tensor.shape,
+    storage: 'worked out from its tiles',
+  };
   return reorderedTensor(header, bytes, tiling.offsets);
+}
+
+/** Ascend's compiler gives the shape of the tiles, and keeps the original one beside it. */
+function statedTiling(
+  layout: string | undefined,
+  stored: Sizes,
+  origin: Sizes,
+  axes: string,
+): Tiling | undefined {
+  const tile = stored.slice(-2);
+  const tiling =
+    layout === 'FRACTAL_NZ' ? matrixTiling(origin, tile) : imageTiling(layout, origin, axes, tile);
+  return tiling?.shape.join() === stored.join() ? tiling : undefined;
+}
+
+/** HiAI's gives a tiled filter its plain sizes. They cover all its data only if nothing is padded. */
+function impliedTiling(layout: string | undefined, sizes: Sizes): Tiling | undefined {
+  if (layout !== 'FRACTAL_Z' || sizes.slice(-2).join() === HIAI_TILE.join()) return undefined;
+  const tiling = imageTiling(layout, sizes, 'NCHW', HIAI_TILE);
+  return tiling && elementCount(tiling.shape) === elementCount(sizes) ? tiling : undefined;
 }
 
 /** The groups of a filter are spread over its tiles in another way. */

@@ -6,7 +6,10 @@ import { openGeIr } from './open';
 
 /** The stored elements are 0, 1, 2 and so on, in tiles of 2 × 2. */
 async function untiled(layout, tiled, origin_format, origin_shape, groups = 1) {
-  const descriptor = desc(tiled, { layout, attr: attrs({ origin_format, origin_shape }) });
+  const descriptor = desc(tiled, {
+    layout,
+    attr: origin_shape && attrs({ origin_format, origin_shape }),
+  });
   const offsets = Array.from({ length: tiled.reduce((a, b) => a * b) }, (_, i) => i);
   const ops = [constant('w', descriptor, offsets), op('y = Conv2D', ['w:0'], { groups })];
   const { model } = await openGeIr(airBytes(modelOf(...ops)));
@@ -20,6 +23,10 @@ test.each([
 ])('%s %j is read as %s %j, without its padding', async (layout, tiled, format, shape, offsets) => {
   const tensor = await untiled(layout, tiled, format, shape);
   expect([tensor.shape, allOf(tensor)]).toEqual([shape, offsets]);
+});
+
+test('a filter that has its plain sizes is in tiles of 16 × 16', async () => {
+  expect([...(await untiled('FRACTAL_Z', [16, 16, 1, 2])).read(30, 4)]).toEqual([15, 271, 16, 272]);
 });
 
 test('nothing is guessed of grouped filters, or of tiles that do not fit', async () => {
