@@ -3,11 +3,14 @@ import {
   checkStructure,
   checkWeights,
   parseSupported,
+  uncheckedParts,
   worstFirst,
 } from '../analysis/checks/checks';
 import { SEVERITIES, groupsOf, type Finding } from '../analysis/checks/finding';
 import type { Supported } from '../analysis/checks/supported';
 import { typesOf } from '../analysis/types';
+import { hasData } from '../analysis/weights/stored';
+import { UNCHECKED_WEIGHTS, describeAllClear, describeUnchecked } from '../contract/checks-api';
 import { counted, printable } from '../contract/wording';
 import type { Document } from '../document/document';
 import { readWhole } from '../io/file-source';
@@ -48,7 +51,12 @@ async function printFindings(file: string, options: CheckOptions): Promise<void>
     ...(options.weights ? withProgress('reading weights', checkWeights(model)) : []),
   ]);
 
-  emit((options.json ? asJson : asText)(findings, document), options);
+  const unchecked = uncheckedParts(model, inference);
+  if (!options.weights && model.values.some(hasData)) unchecked.push(UNCHECKED_WEIGHTS);
+
+  const report = options.json ? asJson(findings, document) : asText(findings, unchecked, document);
+  emit(report, options);
+  if (options.json && unchecked.length > 0) console.error(printable(describeUnchecked(unchecked)));
   const fails = ({ severity }: Finding): boolean => options.strict || severity !== 'info';
   if (findings.some(fails)) process.exitCode = FINDINGS;
 }
@@ -74,7 +82,11 @@ function asJson(findings: readonly Finding[], { paths }: Document): string {
   );
 }
 
-function asText(findings: readonly Finding[], { paths }: Document): string {
+function asText(
+  findings: readonly Finding[],
+  unchecked: readonly string[],
+  { paths }: Document,
+): string {
   const describe = ({ rule, severity, message, advice, element }: Finding): string[] => {
     const place = element.kind === 'model' ? '' : ` at ${paths.textOf(element)}`;
     return [`${severity}: ${rule}${place}`, `  ${message}`, `  ${advice}`, ''];
@@ -90,6 +102,7 @@ function asText(findings: readonly Finding[], { paths }: Document): string {
     const { length } = findings.filter((finding) => finding.severity === severity);
     return length > 0 ? counted(length, severity === 'info' ? 'note' : severity) : [];
   });
-  const lines = [...entries.flat(), counts.join(', ') || 'No problems found.'];
+  const lines = [...entries.flat(), counts.join(', ') || describeAllClear(unchecked)];
+  if (unchecked.length > 0) lines.push(describeUnchecked(unchecked));
   return lines.map((line) => `${printable(line)}\n`).join('');
 }

@@ -2,12 +2,14 @@ import { isConstant } from '../analysis/census';
 import {
   checkStructure,
   checkWeights,
+  uncheckedParts,
   unsupportedOperations,
   worstFirst,
 } from '../analysis/checks/checks';
 import type { Finding, Supported } from '../analysis/checks/checks';
 import type { Categories } from '../analysis/measure';
 import { bytesInFile } from '../analysis/weights/stored';
+import { UNCHECKED_WEIGHTS } from '../contract/checks-api';
 import type { ChecksReport, FindingRow, Severity } from '../contract/checks-api';
 import type { DetailRow, Page, Range } from '../contract/document-api';
 import { sameElement, type ElementRef } from '../contract/element';
@@ -30,6 +32,7 @@ export class Findings {
   private readonly model: Model;
   private inStructure: readonly Finding[] = [];
   private inWeights: readonly Finding[] | undefined;
+  private unchecked: readonly string[] = [];
   private all: readonly Finding[] = [];
 
   constructor(private readonly structure: Structure) {
@@ -38,6 +41,7 @@ export class Findings {
 
   *checkStructure(inference: Inference): Job<ChecksReport> {
     this.inStructure = yield* checkStructure(this.model, inference, this.supported);
+    this.unchecked = uncheckedParts(this.model, inference).map((part) => printable(part));
     return this.report();
   }
 
@@ -71,7 +75,8 @@ export class Findings {
       ? []
       : [...bytesInFile(this.model)].filter(([{ tensor }]) => !tensor.fault);
     const unreadBytes = unread.reduce((sum, [, bytes]) => sum + (bytes ?? 0), 0);
-    return { counts, unreadBytes, supportedList: this.supported?.name };
+    const unchecked = [...this.unchecked, ...(unreadBytes > 0 ? [UNCHECKED_WEIGHTS] : [])];
+    return { counts, unreadBytes, unchecked, supportedList: this.supported?.name };
   }
 }
 

@@ -58,6 +58,8 @@ export class ModelBuilder {
   private readonly waiters = new Map<OperationId, OperationId[]>();
   /** How many tensors lack their file, by the fault that names it. */
   private readonly missingFiles = new Map<string, number>();
+  /** The values whose data the file leaves out, by the fault that says so. */
+  private readonly leftOut = new Map<string, { first: Value; count: number }>();
 
   addContainer(draft: ContainerDraft): ElementRef {
     const id = this.containers.length;
@@ -120,6 +122,9 @@ export class ModelBuilder {
     value.type = typeOfTensor(tensor);
     if (tensor.fault && tensor.lacksFile) {
       this.missingFiles.set(tensor.fault, (this.missingFiles.get(tensor.fault) ?? 0) + 1);
+    } else if (tensor.fault && tensor.faultKind === 'left-out') {
+      const { first = value, count = 0 } = this.leftOut.get(tensor.fault) ?? {};
+      this.leftOut.set(tensor.fault, { first, count: count + 1 });
     } else if (tensor.fault) {
       const element: ElementRef = { kind: 'value', id: value.id };
       this.warn(`The data of “${value.name}” cannot be read: ${tensor.fault}.`, element);
@@ -186,6 +191,11 @@ export class ModelBuilder {
     const missingFiles = [...this.missingFiles].map(([fault, count]) => ({
       message: `The data of ${counted(count, 'weight')} cannot be read: ${fault}.`,
     }));
+    const leftOut = [...this.leftOut].map(([fault, { first, count }]): Warning => {
+      const others = count > 1 ? ` and ${counted(count - 1, 'other weight')}` : '';
+      const message = `The data of “${first.name}”${others} cannot be read: ${fault}.`;
+      return { message, element: { kind: 'value', id: first.id } };
+    });
     const main = graphs[draft.mainGraph];
     return {
       properties: NOTHING,
@@ -196,7 +206,7 @@ export class ModelBuilder {
       graphs,
       operations,
       values,
-      warnings: [...missingFiles, ...this.warnings],
+      warnings: [...missingFiles, ...leftOut, ...this.warnings],
     };
   }
 

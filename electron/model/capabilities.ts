@@ -6,7 +6,8 @@ import type { Job } from './job';
 import type { Model, Operation, Value, ValueId } from './model';
 import type { CutOut } from './part';
 import type { Tensor } from './tensor/tensor';
-import type { Inference } from './typing';
+import type { Inference, Typing } from './typing';
+import type { Validation } from './validation';
 
 /** All of a tensor's sizes, if they are all known. */
 export type SizesOf = (value: ValueId) => readonly number[] | undefined;
@@ -23,6 +24,8 @@ export interface Capabilities {
   readonly foreignPaths?: ForeignPaths;
   /** Works out the types that the file does not store. */
   readonly inferTypes?: (model: Model, assumptions: Assumptions) => Job<Inference>;
+  /** Holds the model to its format's rules, such as the schemas of its operators. */
+  readonly validate?: (model: Model, typing: Typing) => Job<Validation>;
   /** The real numbers that a weight stands for, where it takes the graph to work them out. */
   readonly dequantize?: (model: Model, value: Value) => Tensor | undefined;
   readonly countMacs?: CountMacs;

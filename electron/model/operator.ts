@@ -36,6 +36,8 @@ export interface OperatorFault {
   readonly kind: 'unknown' | 'too-new' | 'deprecated' | 'not-imported';
   /** A clause that names the operator and the versions. */
   readonly message: string;
+  /** The format's own runtime loads the model all the same. */
+  readonly isTolerated?: boolean;
 }
 
 /** A type of operation. Operations of one type share one of these. */
@@ -57,6 +59,8 @@ export interface Operator {
   readonly documentationUrl?: string;
   /** Set where the model may not use it, going by the operator sets that it declares. */
   readonly fault?: OperatorFault;
+  /** Its format's `validate` knows which arguments and attributes it takes. */
+  readonly hasSchema?: boolean;
 }
 
 /** The name of the argument at `position`, or the position itself if it has none. */

@@ -21,9 +21,15 @@ export interface Conflict {
   readonly message: string;
   /** Only the type that the file stores for a result is at odds, so the model may well run. */
   readonly isWithStoredType?: boolean;
+  /** With a stored type that runtimes enforce, and so refuse the model for. */
+  readonly isEnforced?: boolean;
+  /** It lies in a branch or a loop's body that need not run. */
+  readonly isConditional?: boolean;
 }
 
 export interface Inference extends Typing {
   /** In running order, without those that only follow from an earlier one. */
   readonly conflicts: readonly Conflict[];
+  /** Apart from those, the conflicts that stop only the runs that take their branch. */
+  readonly conditionalConflicts?: readonly Conflict[];
 }

@@ -1,5 +1,6 @@
 <!-- What is wrong with the model. A finding leads to its place, and says beside the list what to do. -->
 <script lang="ts">
+  import { describeAllClear, describeUnchecked } from '$contract/checks-api';
   import type { ChecksReport, FindingRow } from '$contract/checks-api';
   import { counted, formatBytes } from '$contract/wording';
   import { shell } from '../app/bridge';
@@ -68,9 +69,7 @@
     <VirtualList
       {id}
       aria-label="Findings"
-      emptyText={checks.unreadBytes > 0
-        ? 'Nothing is wrong with the structure.'
-        : 'Nothing is wrong.'}
+      emptyText={describeAllClear(checks.unchecked)}
       rowHeight={24}
       {source}
       bind:active
@@ -93,6 +92,9 @@
       </section>
     {/if}
   </div>
+  {#if checks.unchecked.length > 0}
+    <footer>{describeUnchecked(checks.unchecked)}</footer>
+  {/if}
 {/if}
 
 <style>
@@ -129,6 +131,15 @@
     min-height: 0;
     border-top: 1px solid var(--border);
     font-size: 12px;
+  }
+
+  footer {
+    flex: none;
+    padding: 5px 12px;
+    border-top: 1px solid var(--border);
+    color: var(--muted);
+    font-size: 12px;
+    overflow-wrap: anywhere;
   }
 
   .severity {

@@ -43,5 +43,21 @@ test('--no-weights reads no data', () => {
     graph.initializer[0].rawData = Buffer.from(Float32Array.of(NaN).buffer);
   });
   expect(netloupe('check', file).stdout).toContain('“w” holds 1 NaN.');
-  expect(netloupe('check', file, '--no-weights').stdout).toBe('No problems found.\n');
+  expect(netloupe('check', file, '--no-weights').stdout).toBe(
+    'No problems found in what was checked.\nNot checked: the weights’ values.\n',
+  );
+});
+
+test('an all-clear names what it does not cover', () => {
+  const custom = onnxFile('input x: float32[2]; a = acme.Op(x); y = Relu(a); output y', (model) =>
+    model.opsetImport.push({ domain: 'acme', version: 1 }),
+  );
+  const unchecked =
+    'Not checked: 1 operation without a schema (Op); 1 value of unknown type or rank.\n';
+  expect(netloupe('check', custom).stdout).toBe(
+    `No problems found in what was checked.\n${unchecked}`,
+  );
+  expect(netloupe('check', custom, '--json')).toMatchObject({ status: 0, stderr: unchecked });
+  const plain = onnxFile('input x: float32[2]; y = Relu(x); output y');
+  expect(netloupe('check', plain).stdout).toBe('No problems found.\n');
 });

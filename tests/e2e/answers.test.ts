@@ -93,7 +93,7 @@ test('inferred types come without moving the picture, and follow the sizes that 
 test('findings lead to their place: those in the weights on request, and what a runtime lacks', async () => {
   const { app, page } = await launchWith(modelFile('model.onnx', CLASSIFIER));
   await clickMenu(app, 'show-checks');
-  await page.getByText('Nothing is wrong with the structure.').waitFor();
+  await page.getByText('No problems found in what was checked.').waitFor();
   await page.getByRole('button', { name: /^Check .* of weights/ }).click();
   await rowsOf(page, 'Findings').filter({ hasText: 'NaN' }).click();
   await expectSelected(page, 'main / %bias');

@@ -62,3 +62,13 @@ export async function valuesInRun(model: Uint8Array, inputs: Record<string, obje
     await session.release();
   }
 }
+
+/** Why the runtime refuses to load a model, or undefined if it loads it. */
+export async function loadingError(model: Uint8Array) {
+  try {
+    await (await InferenceSession.create(model, OPTIONS)).release();
+    return undefined;
+  } catch (error) {
+    return String(error);
+  }
+}

@@ -4,6 +4,7 @@ import { partOf } from '../../model/job';
 import type { Model } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import type { Inference } from '../../model/typing';
+import type { Validation, Violation } from '../../model/validation';
 import { hasData, isExpanded, type ValueWithData } from '../weights/stored';
 import { typeConflicts } from './conflicts';
 import { cycles } from './cycles';
@@ -17,9 +18,13 @@ import { readerWarnings } from './reading';
 import { scan } from './scan';
 import type { Supported } from './supported';
 import { deadOperations, unusedValues } from './unused';
+import { excusingUncalled, reportViolations } from './violations';
 
+export { uncheckedParts } from './coverage';
 export { worstFirst, type Finding, type Severity } from './finding';
 export { parseSupported, unsupportedOperations, type Supported } from './supported';
+
+const NOT_VALIDATED: Validation = { violations: [], uncalledGraphs: new Set() };
 
 /** The rules that read no weight's data. The worst findings come first. */
 export function* checkStructure(
@@ -28,17 +33,30 @@ export function* checkStructure(
   supported?: Supported,
 ): Job<Finding[]> {
   const faults = [undefinedValues(model), duplicateValues(model), knownDataFaults(model)].flat();
+  const knots = yield* partOf(cycles(model), 0.1, 0.3);
+  const { violations, uncalledGraphs } = model.validate
+    ? yield* partOf(model.validate(model, inference), 0.3, 0.7)
+    : NOT_VALIDATED;
+  // A cycle has no right order, and a conflict of types says already that a type is wrong.
+  const mistyped = new Set<unknown>(
+    inference.conflicts
+      .filter(({ kind, isWithStoredType }) => kind === 'type' && !isWithStoredType)
+      .map(({ operation }) => model.operations[operation]),
+  );
+  const isRepeat = ({ kind, place }: Violation): boolean =>
+    kind === 'order' ? knots.length > 0 : kind === 'element-type' && mistyped.has(place);
   const findings = [
     faults,
-    yield* partOf(cycles(model), 0.1, 0.5),
-    typeConflicts(model, inference.conflicts),
+    knots,
+    reportViolations(violations.filter((violation) => !isRepeat(violation))),
+    typeConflicts(model, inference),
     operatorFaults(model),
     supported ? unsupportedOperators(model, supported) : [],
     readerWarnings(model, faults),
-    yield* partOf(deadOperations(model), 0.5, 1),
+    yield* partOf(deadOperations(model), 0.7, 1),
     unusedValues(model),
   ];
-  return worstFirst(findings.flat());
+  return worstFirst(findings.flat().map((each) => excusingUncalled(model, uncalledGraphs, each)));
 }
 
 /** The rules that read all weights, in one pass. It repeats nothing that `checkStructure` finds. */

@@ -1,5 +1,5 @@
 import type { Model } from '../../model/model';
-import type { Conflict } from '../../model/typing';
+import type { Conflict, Inference } from '../../model/typing';
 import { findingAt, namesOf, type Finding, type Rule } from './finding';
 
 const RULES: Record<Conflict['kind'], Rule> = {
@@ -21,11 +21,24 @@ const STALE: Rule = {
   advice: 'The stored type is stale. Remove the stored types, or infer them again.',
 };
 
-export function typeConflicts({ operations }: Model, conflicts: readonly Conflict[]): Finding[] {
-  return conflicts.map(({ operation: id, kind, message, isWithStoredType }) => {
+const CONDITIONAL: Rule = {
+  rule: 'conditional-shape-conflict',
+  severity: 'info',
+  advice:
+    'It lies in a branch or a loop that need not run. Make sure that it does not at these sizes.',
+};
+
+export function typeConflicts({ operations }: Model, inference: Inference): Finding[] {
+  const { conflicts, conditionalConflicts = [] } = inference;
+  return [...conflicts, ...conditionalConflicts].map((conflict) => {
+    const { operation: id, message } = conflict;
     const { name, operator } = operations[id];
     const subject = name ? `${operator.name} ${namesOf([operations[id]])}` : operator.name;
-    const rule = isWithStoredType ? STALE : RULES[kind];
-    return findingAt([operations[id]], rule, `In ${subject}, ${message}.`);
+    return findingAt([operations[id]], ruleFor(conflict), `In ${subject}, ${message}.`);
   });
+}
+
+function ruleFor({ kind, isWithStoredType, isEnforced, isConditional }: Conflict): Rule {
+  if (isWithStoredType) return isEnforced ? { ...STALE, severity: 'error' } : STALE;
+  return isConditional ? CONDITIONAL : RULES[kind];
 }

@@ -13,17 +13,17 @@ const RULES: Record<OperatorFault['kind'], Rule> = {
   },
   unknown: {
     rule: 'unknown-operator',
-    severity: 'warning',
+    severity: 'error',
     advice: 'Check the spelling. A custom operator needs a domain of its own.',
   },
   deprecated: {
     rule: 'deprecated-operator',
-    severity: 'warning',
+    severity: 'error',
     advice: 'Replace it with its successor, or export the model for an opset that still has it.',
   },
   'not-imported': {
     rule: 'opset-not-imported',
-    severity: 'warning',
+    severity: 'error',
     advice: "Add the domain and its version to the model's opset imports.",
   },
 };
@@ -38,7 +38,9 @@ export function operatorFaults({ operations }: Model): Finding[] {
   const faulty = operations.filter(({ operator }) => operator.fault);
   return groupsOf(faulty, causeOf).flatMap((uses) => {
     const { fault } = uses[0].operator;
-    return fault ? findingAt(uses, RULES[fault.kind], `${fault.message} (${times(uses)}).`) : [];
+    if (!fault) return [];
+    const rule: Rule = { ...RULES[fault.kind], ...(fault.isTolerated && { severity: 'warning' }) };
+    return findingAt(uses, rule, `${fault.message} (${times(uses)}).`);
   });
 }
 

@@ -71,6 +71,24 @@ export function readAttribute(
   return isStandard ? standardAttribute(name, value) : { name, value };
 }
 
+/**
+ * A function body's attributes as one call gives them. A reference to an attribute that the call
+ * does not have is as good as no attribute. Without a call, references stay.
+ */
+export function resolveReferences(
+  attributes: readonly Attribute[],
+  given: readonly Attribute[] | undefined,
+): readonly Attribute[] {
+  if (!given) return attributes;
+  return attributes.flatMap((attribute) => {
+    const { name, value } = attribute;
+    const isReference = typeof value === 'object' && 'kind' in value && value.kind === 'reference';
+    if (!isReference) return [attribute];
+    const found = given.find((each) => each.name === value.name);
+    return found ? [{ ...found, name }] : [];
+  });
+}
+
 /** An attribute of a standard operator, with what its number stands for. */
 export function standardAttribute(name: string, value: AttributeValue): Attribute {
   const isCoded = typeof value === 'number' && ELEMENT_TYPE_ATTRIBUTES.has(name);

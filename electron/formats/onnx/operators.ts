@@ -14,7 +14,6 @@ interface Signature {
   defaults?: Record<string, AttributeValue>;
   /** ONNX Runtime defines it, rather than the standard. */
   runtime?: boolean;
-  sameType?: number[][];
   deprecated?: boolean;
 }
 
@@ -23,8 +22,8 @@ export interface OnnxOperator extends Operator {
   readonly domain: string;
   /** The imported version of its domain; infinite where the import is missing. */
   readonly opset: number;
-  /** Groups of inputs, by position, that must have one element type. */
-  readonly sameType: readonly (readonly number[])[];
+  /** ONNX Runtime adds attributes, inputs and types to its own operators without a new version. */
+  readonly isUnversioned: boolean;
 }
 
 export function isOnnxOperator(operator: Operator): operator is OnnxOperator {
@@ -69,7 +68,11 @@ export class Opsets {
   private readonly versions: Map<string, number | undefined>;
   private readonly known = new Map<string, Map<string, Operator>>();
 
-  constructor(imports: readonly OpsetProto[]) {
+  /** Lone graphs, and models from before IR 3, have no imports. */
+  constructor(
+    imports: readonly OpsetProto[],
+    private readonly needsImports = true,
+  ) {
     this.versions = new Map(
       imports.map(({ domain, version }) => [domainName(domain), version?.toNumber()]),
     );
@@ -98,8 +101,11 @@ export class Opsets {
       ...(signatures && DESCRIPTIONS.get(name)),
       domain,
       opset: version,
-      sameType: signature?.sameType ?? [],
-      fault: faultOf(domain, name, version),
+      isUnversioned: signature?.runtime ?? false,
+      hasSchema: signature !== undefined && this.isVersionKnown(domain),
+      fault: this.versions.has(domain)
+        ? faultOf(domain, name, version)
+        : this.missingImport(domain, name),
     };
     if (!signature) return { ...family, inputs: [], outputs: [], defaults: [], origin: domain };
     return {
@@ -113,12 +119,22 @@ export class Opsets {
       documentationUrl: signature.runtime ? undefined : documentationUrl(domain, name),
     };
   }
+
+  private isVersionKnown(domain: string): boolean {
+    const version = this.versions.get(domain);
+    if (version === undefined) return this.versions.size > 0;
+    return version <= (NEWEST_OPSETS.get(domain) ?? Infinity);
+  }
+
+  /** ONNX Runtime imports the domains that it knows by itself, if the model imports any. */
+  private missingImport(domain: string, name: string): OperatorFault {
+    const isImplied = this.versions.size > 0 && SIGNATURES.has(`${domain}:${name}`);
+    const message = `${name} is from ${domain}, which is not imported`;
+    return { kind: 'not-imported', message, isTolerated: isImplied || !this.needsImports };
+  }
 }
 
 function faultOf(domain: string, name: string, version: number): OperatorFault | undefined {
-  if (version === Infinity) {
-    return { kind: 'not-imported', message: `${name} is from ${domain}, which is not imported` };
-  }
   const signatures = SIGNATURES.get(`${domain}:${name}`);
   if (!signatures) {
     if (version > (NEWEST_OPSETS.get(domain) ?? -Infinity)) return undefined;
@@ -132,7 +148,8 @@ function faultOf(domain: string, name: string, version: number): OperatorFault |
   }
   if (!signature.deprecated) return undefined;
   const message = `${name} is deprecated in opset ${signature.since} of ${domain}, ${imported}`;
-  return { kind: 'deprecated', message };
+  // Its first version was retired years after it came out, and ONNX Runtime still runs that.
+  return { kind: 'deprecated', message, isTolerated: name === 'GroupNormalization' };
 }
 
 function toParameter(spelling: string): Parameter {

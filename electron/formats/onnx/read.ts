@@ -10,7 +10,7 @@ import { countMacs } from './macs';
 import { schema, type GraphProto, type ModelProto, type TensorProto } from './messages';
 import type { NameScope } from '../../model/name-scope';
 import { NodeAttributeReader } from './node-attributes';
-import { Opsets, STANDARD_DOMAIN } from './operators';
+import { Opsets, STANDARD_DOMAIN, domainName } from './operators';
 import { entryGroup, graphProperties, modelProperties } from './properties';
 import { recognise } from './recognise';
 import { isOnnxSyntax, type OnnxMessage } from './recognise-text';
@@ -18,6 +18,7 @@ import { inferTypes } from './shapes/infer';
 import { decodeSyntax } from './syntax/model';
 import { TensorReader } from './tensors';
 import { readType } from './types';
+import { validatorOf } from './validate/validate';
 
 export function readOnnx(input: ModelInput): Model {
   const outermost = recognise(input.file) ?? 'model';
@@ -33,6 +34,7 @@ export function readOnnx(input: ModelInput): Model {
   for (const warning of warnings) builder.warn(warning);
   const tensors = new TensorReader(notes, input.folder);
 
+  const irVersion = model.irVersion?.toNumber() ?? 0;
   const graphProto = model.graph ?? {};
   const main = builder.addGraph({
     name: graphProto.name || 'graph',
@@ -44,8 +46,8 @@ export function readOnnx(input: ModelInput): Model {
     tensors,
     attributes: new NodeAttributeReader(notes, tensors),
     functions: new FunctionTable(model.functions ?? [], builder, tensors),
-    opsets: new Opsets(model.opsetImport ?? []),
-    listedWeightsAreDefaults: (model.irVersion?.toNumber() ?? 0) >= 4,
+    opsets: new Opsets(model.opsetImport ?? [], irVersion >= 3),
+    listedWeightsAreDefaults: irVersion >= 4,
   };
   const mainReader = new GraphReader(context, main);
   mainReader.read(graphProto);
@@ -66,6 +68,7 @@ export function readOnnx(input: ModelInput): Model {
     })),
     properties: modelProperties(model),
     inferTypes,
+    validate: validatorOf(importedDomains(model)),
     dequantize,
     countMacs,
     parameterRules,
@@ -86,6 +89,11 @@ function decodeAsModel(input: ModelInput, outermost: OnnxMessage): DecodedFile<M
   }
   const decoded = decode<TensorProto>('onnx.TensorProto');
   return { ...decoded, message: { graph: { initializer: [decoded.message] } } };
+}
+
+function importedDomains(model: ModelProto): Set<string> {
+  const imports = [model, ...(model.functions ?? [])].flatMap((each) => each.opsetImport ?? []);
+  return new Set(imports.map(({ domain }) => domainName(domain)));
 }
 
 function readFunctions(model: ModelProto, context: GraphContext): void {

@@ -22,6 +22,7 @@ export function draftOperation(
   position: number,
 ): OperationDraft {
   const operator = operators.of(entry) ?? UNLISTED_OPERATOR;
+  const isCustom = operator.origin === 'custom';
   const attributes = options.attributesOf(entry);
   const intermediates = entry.intermediates.flatMap((index) => {
     const table = values.tableAt(index);
@@ -35,7 +36,7 @@ export function draftOperation(
     name: values.tableAt(entry.outputs[0])?.name.split(';', 1)[0] ?? '',
     operator,
     inputs: entry.inputs.map((index) =>
-      index === OMITTED ? NONE : values.read(index, isHybrid).id,
+      index === OMITTED ? NONE : values.read(index, { isHybrid, isCustom }).id,
     ),
     inputNames: inputNamesOf(entry),
     outputs: entry.outputs.map((index) =>

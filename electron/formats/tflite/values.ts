@@ -6,7 +6,7 @@ import { warnOfUndefined } from '../faults';
 import type { Context } from './context';
 import { asSigned, dequantized, describeQuantization, quantizationTensorsOf } from './quantization';
 import type { SignatureTable, SubgraphTable, TensorTable } from './tables';
-import { typeOf } from './types';
+import { TENSOR_TYPES, typeOf } from './types';
 
 /** The values that a subgraph's tensors stand for, as its operators read and write them. */
 export class Values {
@@ -23,8 +23,11 @@ export class Values {
     this.aliases = new Map(aliases.map(({ tensor, name }) => [tensor, name]));
   }
 
-  /** A hybrid operator applies quantized weights to floats, and takes their codes as signed. */
-  read(index: number, isHybrid = false): Value {
+  /**
+   * A hybrid operator applies quantized weights to floats, and takes their codes as signed. A custom
+   * one, such as an NPU's, may be given bytes that nothing writes, as scratch memory.
+   */
+  read(index: number, { isHybrid = false, isCustom = false } = {}): Value {
     const known = this.latest.get(index);
     if (known) return known;
 
@@ -33,8 +36,9 @@ export class Values {
     if (table && (storage.holdsData(table) || isEmptyConstant(table))) {
       return this.addWeight(index, table, isHybrid);
     }
-    const value = this.define(index, table?.isVariable ? 'weight' : 'undefined');
-    if (table?.isVariable) value.type = { kind: 'state', element: value.type };
+    const isState = table && (table.isVariable || (isCustom && isOfBytes(table)));
+    const value = this.define(index, isState ? 'weight' : 'undefined');
+    if (isState) value.type = { kind: 'state', element: value.type };
     else warnOfUndefined(builder, value);
     return value;
   }
@@ -85,6 +89,10 @@ export class Values {
     if (!table) throw new InputError(`its subgraph has no tensor ${index}`);
     return this.context.storage.tensor(this.nameOf(index), table);
   }
+}
+
+function isOfBytes({ type }: TensorTable): boolean {
+  return TENSOR_TYPES[type] === 'uint8' || TENSOR_TYPES[type] === 'int8';
 }
 
 /** Such as the shape that a scalar is reshaped to. It has no bytes to be known by. */

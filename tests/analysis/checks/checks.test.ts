@@ -42,8 +42,8 @@ describe('structure', () => {
     ['weight w: int32[2]; y = Add(x, w)', ['error type-conflict']],
     ['y = Relu(x); value y: float32[3]', ['warning stored-type-conflict']],
     ['y = Swish(x)', ['error operator-outside-opset']],
-    ['y = Rellu(x)', ['warning unknown-operator']],
-    ['a = com.example.A(x); y = com.example.B(a)', ['warning opset-not-imported']],
+    ['y = Rellu(x)', ['error unknown-operator']],
+    ['a = com.example.A(x); y = com.example.B(a)', ['error opset-not-imported']],
   ])('%s', (body, rules) => {
     expect(rulesIn(onnxModel(`input x: float32[2]; ${body}; output y`))).toEqual(rules);
   });
@@ -61,7 +61,8 @@ describe('structure', () => {
   test('each dead branch is one finding, and what a subgraph reads is alive', () => {
     const model = onnxModel(`
       input x: float32[2]; input c: bool[]
-      kept = Relu(x); y = If(c, then_branch={ output kept }, else_branch={ output x })
+      kept = Relu(x)
+      y = If(c, then_branch={ t = Neg(kept); output t }, else_branch={ e = Neg(x); output e })
       d1: a = Neg(x); d2: b = Abs(x); d3: e = Add(a, b); lone: f = Exp(x); output y`);
     expect(findingsIn(model).map(({ message }) => message)).toEqual([
       '3 operations lead to no output: “d1”, “d2” and “d3”.',
@@ -79,6 +80,17 @@ describe('data', () => {
     [[], 'Add(x, w)', ['warning data-left-out']],
   ])('%j in %s', (numbers, use, rules) => {
     expect(rulesIn(withWeight(numbers, use))).toEqual(rules);
+  });
+
+  test('weights without data are one warning on opening, and one finding', () => {
+    const source = 'weight a: float32[1]; weight b: float32[1]; y = Add(a, b); output y';
+    const model = onnxModel(source, ({ graph }) => {
+      for (const weight of graph.initializer) weight.rawData = null;
+    });
+    expect(model.warnings.map(({ message }) => message)).toEqual([
+      'The data of “a” and 1 other weight cannot be read: the file holds no data for it.',
+    ]);
+    expect(rulesIn(model)).toEqual(['warning data-left-out']);
   });
 
   test('weights are duplicates only if all their elements are equal', () => {

@@ -24,6 +24,7 @@ test.each([
   ['Convolution', 'x -> y', conv('kernel_size: 3 stride: 2 pad: 1'), '2×6×5×5'],
   ['Convolution', 'x -> y', conv('kernel_h: 1 kernel_w: 3 dilation: 2'), '2×6×10×6'],
   ['Convolution', 'x -> y', conv('kernel_size: 3 hole: 2'), '[*]'],
+  ['Convolution', 'x -> y', conv('kernel_size: 11 stride: 2'), '2×6×1×1'],
   ['Deconvolution', 'x -> y', conv('kernel_size: 4 stride: 2 pad: 1'), '2×6×20×20'],
   ['Pooling', 'x -> y', pool('kernel_size: 3 stride: 2'), '2×4×5×5'],
   ['Pooling', 'x -> y', pool('kernel_size: 3 stride: 2 round_mode: FLOOR'), '2×4×4×4'],

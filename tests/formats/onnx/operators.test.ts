@@ -94,7 +94,8 @@ describe('the fault of an operator', () => {
     ],
     ['com.example.Thing', 21, 'not-imported', 'Thing is from com.example, which is not imported'],
   ])('%s in opset %i is %s', (name, version, kind, message) => {
-    expect(operatorOf(name, [{ version }]).fault).toEqual({ kind, message });
+    const { isTolerated = false, ...fault } = operatorOf(name, [{ version }]).fault;
+    expect([fault, isTolerated]).toEqual([{ kind, message }, false]);
   });
 
   test('is not claimed for an opset or a domain that the table does not cover', () => {

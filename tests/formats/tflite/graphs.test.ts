@@ -7,7 +7,7 @@ import { formatType } from '../../../electron/model/value-type';
 import { byteVector, i32, u8, vectorOf } from '../../support/flatbuffers';
 import { factsOf, listing, warningsOf } from '../../support/inspect';
 import { boxesOf, firstPicture } from '../../support/pictures';
-import { openTfLite, operator, tensor, tensors, tfLiteBytes } from '../../support/tflite';
+import { TYPE, openTfLite, operator, tensor, tensors, tfLiteBytes } from '../../support/tflite';
 
 const open = (subgraphs, more?) => openTfLite(tfLiteBytes(subgraphs, more));
 
@@ -32,6 +32,16 @@ describe('an operator', () => {
   ])('has the larger of its two codes: %s', async (code, isOld, name) => {
     const { model } = await open([unary(code)], { isOld });
     expect(model.operations[0].operator.name).toBe(name);
+  });
+
+  test.each([
+    ['ethos-u', []],
+    ['ADD', ['“arena” is read, but nothing defines it.']],
+  ])('has scratch memory only if it is custom: %s', async (code, warnings) => {
+    const all = [...tensors('x y'), tensor('arena', [64], { type: TYPE.int8 })];
+    const operators = [operator(code, [0, 2], [1])];
+    const { model } = await open([{ tensors: all, inputs: [0], outputs: [1], operators }]);
+    expect(model.warnings.map(({ message }) => message)).toEqual(warnings);
   });
 
   test('keeps the position of an omitted input, and is named by its result', async () => {

@@ -41,7 +41,8 @@ function convolving(resize: (size: number, window: Window) => number): Rule {
     });
 }
 
-const convolved = convolving((size, window) => slid(size, window, Math.floor));
+// Caffe divides integers, so a kernel that overhangs by less than a stride still gives one step.
+const convolved = convolving((size, window) => slid(size, window, Math.trunc));
 
 const convolution: Rule = (site) => {
   const { settings, inputs, weights } = site;

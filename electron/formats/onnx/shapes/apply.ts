@@ -1,5 +1,6 @@
 import { isExpression, knownAtLeast, unknown, type Size } from '../../../model/sizes/expression';
 import { isOnnxOperator, type OnnxOperator } from '../operators';
+import { parameterAt, schemaOf } from '../schemas';
 import { Disagreement, showShape } from './faults';
 import { sequence, tensor, type Fact } from './facts';
 import type { Outcome } from './frame';
@@ -30,19 +31,20 @@ export function failure({ operation }: Node, error: unknown): Outcome {
   return { outputs: [], conflicts: [{ operation: operation.id, kind, message }] };
 }
 
-function checkElementTypes(node: Node, { sameType, inputs }: OnnxOperator): void {
-  const variadic = inputs.at(-1)?.isVariadic ? inputs.length - 1 : Infinity;
-  for (const group of sameType) {
-    let first: number | undefined;
-    node.inputs.forEach((fact, input) => {
-      const isInGroup = group.includes(Math.min(input, variadic));
-      if (!isInGroup || fact?.kind !== 'tensor' || !fact.elementType) return;
-      first ??= input;
-      if (fact.elementType === node.type(first)) return;
-      const [one, other] = [first, input].map((i) => `${node.nameOf(i)} is ${node.type(i)}`);
-      throw new Disagreement(`${one} and ${other}, but they must be of one type`, 'type');
-    });
-  }
+/** Inputs with the same type variable must have one element type. */
+function checkElementTypes(node: Node, operator: OnnxOperator): void {
+  const schema = node.inputs.length > 1 ? schemaOf(operator) : undefined;
+  if (!schema) return;
+  const firstWith = new Map<string, number>();
+  node.inputs.forEach((fact, input) => {
+    const variable = parameterAt(schema.inputs, input)?.typeVariable;
+    if (!variable || fact?.kind !== 'tensor' || !fact.elementType) return;
+    const first = firstWith.get(variable) ?? input;
+    firstWith.set(variable, first);
+    if (fact.elementType === node.type(first)) return;
+    const [one, other] = [first, input].map((i) => `${node.nameOf(i)} is ${node.type(i)}`);
+    throw new Disagreement(`${one} and ${other}, but they must be of one type`, 'type');
+  });
 }
 
 function checkSizes(fact: Fact): void {

@@ -2,6 +2,7 @@ import type { Attribute } from '../../../model/attribute';
 import type { GraphId, OperationId, ValueId } from '../../../model/model';
 import type { Size } from '../../../model/sizes/expression';
 import type { Conflict } from '../../../model/typing';
+import { resolveReferences } from '../attributes';
 import type { Fact } from './facts';
 
 /** The main graph, or a function for one set of arguments, with all subgraphs in it. */
@@ -16,18 +17,8 @@ export class Frame {
   /** `given` has the caller's attributes before the defaults. Without a caller, they are unknown. */
   constructor(private readonly given?: readonly Attribute[]) {}
 
-  /** A reference to an attribute that the caller does not have is as good as no attribute. */
   resolve(attributes: readonly Attribute[]): readonly Attribute[] {
-    const { given } = this;
-    if (!given) return attributes;
-    return attributes.flatMap((attribute) => {
-      const { name, value } = attribute;
-      const isReference =
-        typeof value === 'object' && 'kind' in value && value.kind === 'reference';
-      if (!isReference) return [attribute];
-      const found = given.find((each) => each.name === value.name);
-      return found ? [{ ...found, name }] : [];
-    });
+    return resolveReferences(attributes, this.given);
   }
 }
 

@@ -3,6 +3,7 @@ import type { Job } from '../../../model/job';
 import { NONE, type GraphId, type Model } from '../../../model/model';
 import { Bindings } from '../../../model/sizes/bindings';
 import type { Conflict, Inference } from '../../../model/typing';
+import { onePerOperation, showsOnLoading } from './conditional';
 import { Frame } from './frame';
 import { Typings } from './typings';
 import { Walker } from './walker';
@@ -23,11 +24,17 @@ export function* inferTypes(model: Model, assumptions: Assumptions): Job<Inferen
   typings.add(main.id, frame);
 
   const others = yield* walkUncalled(walker, typings);
-  const byOperation = new Map<number, Conflict>();
-  for (const conflict of [...conflicts, ...others]) {
-    if (!byOperation.has(conflict.operation)) byOperation.set(conflict.operation, conflict);
-  }
-  return { ...typings.within(frame), conflicts: [...byOperation.values()] };
+  const all = onePerOperation([...conflicts, ...others]).map((conflict) => {
+    const { isConditional, operation } = conflict;
+    const isRefused =
+      isConditional && showsOnLoading(model, model.operations[operation], !bindings.isEmpty);
+    return isRefused ? { ...conflict, isConditional: false } : conflict;
+  });
+  return {
+    ...typings.within(frame),
+    conflicts: all.filter(({ isConditional }) => !isConditional),
+    conditionalConflicts: all.filter(({ isConditional }) => isConditional),
+  };
 }
 
 /** Training graphs, and functions with no call or one that was not followed, go by stored types. */

@@ -9,6 +9,8 @@ import { toType } from './stored';
 export class Typings {
   /** The frames of each function: one for each different call. */
   private readonly frames = new Map<GraphId, Set<Frame>>();
+  /** Calls with the same arguments share a frame, and so a typing. */
+  private readonly byFrame = new Map<Frame | undefined, Typing>();
 
   constructor(
     private readonly model: Model,
@@ -34,7 +36,7 @@ export class Typings {
 
   /** What is not in this frame has the type that holds in all frames. */
   within(frame: Frame | undefined): Typing {
-    return {
+    const typing = this.byFrame.get(frame) ?? {
       typeOf: (id) => this.typeIn(frame?.facts.has(id) ? [frame] : this.framesAround(id), id),
       inside: (call) => this.within(frame?.calls.get(call)),
       takenBranch: (operation) => frame?.taken.get(operation),
@@ -43,6 +45,8 @@ export class Typings {
         return typeof rounds === 'number' && Number.isSafeInteger(rounds) ? rounds : undefined;
       },
     };
+    this.byFrame.set(frame, typing);
+    return typing;
   }
 
   private framesAround(id: ValueId): Frame[] {

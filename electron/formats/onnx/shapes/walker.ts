@@ -6,6 +6,7 @@ import { formatType } from '../../../model/value-type';
 import { isOnnxOperator } from '../operators';
 import { applyRule, failure, identified } from './apply';
 import { Calls } from './calls';
+import { onePerOperation } from './conditional';
 import { Constants } from './constants';
 import { ABSENT, type Fact } from './facts';
 import type { Frame, Outcome } from './frame';
@@ -61,20 +62,20 @@ export class Walker {
     });
 
     this.depth++;
-    const conflicts = new Map<number, Conflict>();
+    const conflicts: Conflict[] = [];
     for (const operation of yield* this.order.of(graph, this.progress)) {
       const node = this.nodeOf(operation, frame);
       const readsDoubted = this.readsDoubted(operation, frame);
       const runsGraphs = operation.callee !== NONE || operation.subgraphs.length > 0;
       const outcome = runsGraphs ? yield* this.enter(node, frame, readsDoubted) : this.apply(node);
       for (const conflict of this.record(operation, outcome, frame, readsDoubted)) {
-        if (!conflicts.has(conflict.operation)) conflicts.set(conflict.operation, conflict);
+        conflicts.push(conflict);
       }
       if (++this.steps % STEPS_BETWEEN_PAUSES === 0) yield this.progress;
     }
     this.depth--;
     const outputs = graph.outputs.map((id) => this.factOf(id, frame));
-    return { outputs, conflicts: [...conflicts.values()] };
+    return { outputs, conflicts: onePerOperation(conflicts) };
   }
 
   private factOf(id: ValueId, frame: Frame): Fact {
@@ -156,7 +157,12 @@ export class Walker {
       if (kind && !isDoubted && (kind === 'type' || this.bindings.isEmpty)) {
         const [stored, given] = [type, toType(fact)].map((each) => formatType(each));
         const message = `“${name}” is stored as ${stored}, but the operation gives ${given}`;
-        found = [...found, { operation: operation.id, kind, message, isWithStoredType: true }];
+        // ONNX Runtime overlooks stored shapes, and all that a function stores.
+        const isEnforced = kind === 'type' && this.model.graphs[operation.graph].tag !== 'function';
+        found = [
+          ...found,
+          { operation: operation.id, kind, message, isWithStoredType: true, isEnforced },
+        ];
       }
       if (kind || isDoubted) frame.doubted.add(id);
       else frame.doubted.delete(id);

@@ -9,6 +9,8 @@ const files = hasCorpus ? fs.readdirSync(corpusPath(), { recursive: true, encodi
 
 /** Its 1×2 input is padded by a row and a column, and its output is declared as 1×4. */
 const MISDECLARED = 'onnx/external-pads.onnx';
+/** Its Cast gives float32, and its output is declared as float16. */
+const STALE = 'faults/answers/cast_stale.onnx';
 
 /** The model as it would be if it stored types only for weights and the inputs of its graphs. */
 function withoutStoredTypes(model) {
@@ -66,8 +68,8 @@ describeCorpus('real models', () => {
       }
       confirmed += stored.filter(({ id }) => typeOf(id)?.shape).length;
     }
-    expect([...conflicting]).toEqual([MISDECLARED]);
-    expect([...contradicted]).toEqual([`${MISDECLARED}: Y`]);
+    expect([...conflicting]).toEqual([MISDECLARED, STALE]);
+    expect([...contradicted]).toEqual([`${MISDECLARED}: Y`, `${STALE}: y`]);
     expect(confirmed).toBeGreaterThan(1000);
   });
 });

@@ -7,6 +7,7 @@ import { max, min } from '../../../../model/sizes/comparison';
 import { latestUnknown, unknown, type Size } from '../../../../model/sizes/expression';
 import { STANDARD_DOMAIN, isOnnxOperator } from '../../operators';
 import { agreed, axisOf } from '../axes';
+import { asConditional, stopsEveryRun } from '../conditional';
 import { Disagreement, Malformed } from '../faults';
 import { either, forgetAfter, sequence, tensor, type Fact } from '../facts';
 import type { Outcome } from '../frame';
@@ -21,6 +22,10 @@ function required(subgraphs: Subgraphs, name: string): Graph {
   return graph;
 }
 
+function isPositive(size: Size): boolean {
+  return min(size, 1) === 1;
+}
+
 function* branch(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   const condition = node.scalar(0);
   const [whenTrue, whenFalse] = ['then_branch', 'else_branch'].map((name) =>
@@ -30,10 +35,18 @@ function* branch(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   const no = yield* subgraphs.walk(whenFalse, []);
   // A branch that is never taken need not fit the shapes: that is often why it is not.
   if (typeof condition === 'number') {
-    return condition ? { ...yes, taken: whenTrue.id } : { ...no, taken: whenFalse.id };
+    const [taken, other] = condition ? [yes, no] : [no, yes];
+    const conflicts = [
+      ...taken.conflicts,
+      ...other.conflicts.filter(({ kind }) => kind === 'type'),
+    ];
+    return { outputs: taken.outputs, conflicts, taken: (condition ? whenTrue : whenFalse).id };
   }
 
   const conflicts = [...yes.conflicts, ...no.conflicts];
+  const viable = [yes, no].filter((each) => !each.conflicts.some(stopsEveryRun));
+  if (viable.length === 1)
+    return { outputs: viable[0].outputs, conflicts: asConditional(conflicts) };
   const outputs = yes.outputs.map((fact, i) => {
     const [a, b] = [fact, no.outputs[i]].map((each) => each?.kind === 'tensor' && each.elementType);
     if (a && b && a !== b) {
@@ -84,7 +97,12 @@ function* loop(node: Node, subgraphs: Subgraphs): Job<Outcome> {
     ...result.stateAfter(count).slice(1),
     ...result.perStep.map((step) => stacked(step, count)),
   ];
-  return { outputs, conflicts: result.conflicts, rounds: count };
+  const mustRun = (!node.has(0) || isPositive(limit)) && (!node.has(1) || node.scalar(1) === 1);
+  return {
+    outputs,
+    conflicts: mustRun ? result.conflicts : asConditional(result.conflicts),
+    rounds: count,
+  };
 }
 
 function* scan(node: Node, subgraphs: Subgraphs): Job<Outcome> {
@@ -127,7 +145,11 @@ function* sequenceMap(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   const results = outputs.map((item) =>
     item?.kind === 'tensor' ? forgetAfter(serial, item) : undefined,
   );
-  return { outputs: results.map((item) => sequence(item, length)), conflicts, rounds: length };
+  return {
+    outputs: results.map((item) => sequence(item, length)),
+    conflicts: isPositive(length) ? conflicts : asConditional(conflicts),
+    rounds: length,
+  };
 }
 
 export const CONTROL = new Map<string, ControlRule>([

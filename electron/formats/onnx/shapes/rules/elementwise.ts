@@ -1,7 +1,7 @@
 import type { ElementType } from '../../../../model/element-type';
 import { floorDivide } from '../../../../model/sizes/division';
 import { isSame } from '../../../../model/sizes/expression';
-import { broadcast, likeInput, reshaping } from '../axes';
+import { axisOf, broadcast, likeInput, reshaping } from '../axes';
 import { CALCULATIONS, cast, held, type Calculation } from '../calculation';
 import { elementAt, smallCount, tabulate } from '../elements';
 import { asSize, tensor, type Element, type Shape, type TensorFact } from '../facts';
@@ -87,10 +87,18 @@ function clip(node: Node): TensorFact {
 
 const toBool: Rule = (node) => tensor('bool', node.shape(0));
 
+function alongAxis(node: Node): TensorFact {
+  const shape = node.shape(0);
+  // Runtimes check the axis on loading only from opset 11 on.
+  if (shape && node.opset >= 11) axisOf(node.int('axis', node.opset < 13 ? 1 : -1), shape.length);
+  return likeInput(node);
+}
+
 export const ELEMENTWISE: Rules = {
+  ...each('Hardmax LogSoftmax Softmax', alongAxis),
   ...each(
     `Acos Acosh Asin Asinh Atan Atanh BitwiseNot Celu Cos Cosh Elu Erf Exp Gelu HardSigmoid
-     HardSwish Hardmax LeakyRelu Log LogSoftmax Mish PRelu Selu Shrink Sigmoid Sin Sinh Softmax
+     HardSwish LeakyRelu Log Mish PRelu Selu Shrink Sigmoid Sin Sinh
      Softplus Softsign Swish Tan Tanh ThresholdedRelu
      Affine ImageScaler ParametricSoftplus Scale ScaledTanh`,
     likeInput,

@@ -1,0 +1,34 @@
+import { counted, formatCount } from '../../contract/wording';
+import { NONE, type Model } from '../../model/model';
+import type { Typing } from '../../model/typing';
+import { isListed } from '../census';
+
+const MAX_NAMES = 3;
+
+/** What the rules on structure cannot examine in this model, which no all-clear may cover. */
+export function uncheckedParts(model: Model, typing: Typing): string[] {
+  const operations = model.operations.filter(isListed);
+  if (operations.length === 0) return [];
+  if (!model.validate) {
+    return [`the operators’ attributes${model.inferTypes ? ' and types' : ', types and shapes'}`];
+  }
+
+  const parts: string[] = [];
+  const custom = operations.filter(
+    ({ operator, callee }) => !operator.hasSchema && callee === NONE,
+  );
+  if (custom.length > 0) {
+    const names = [...new Set(custom.map(({ operator }) => operator.name))];
+    const more = names.length - MAX_NAMES;
+    const listed = names.slice(0, MAX_NAMES).join(', ');
+    const rest = more > 0 ? ` and ${formatCount(more)} more` : '';
+    parts.push(`${counted(custom.length, 'operation')} without a schema (${listed}${rest})`);
+  }
+  const unknown = model.values.filter(({ id, users }) => {
+    if (users.length === 0) return false;
+    const type = typing.typeOf(id);
+    return !type || (type.kind === 'tensor' && !(type.elementType && type.shape));
+  });
+  if (unknown.length > 0) parts.push(`${counted(unknown.length, 'value')} of unknown type or rank`);
+  return parts;
+}

@@ -1,0 +1,71 @@
+import type { Attribute, AttributeValue } from '../../../model/attribute';
+import type { Model, Operation } from '../../../model/model';
+import type { Violation } from '../../../model/validation';
+import { STANDARD_DOMAIN, type OnnxOperator } from '../operators';
+import type { OperatorSchema } from '../schemas';
+import { elementTypeOf } from '../types';
+
+/** Runtimes keep their own notes on a node under such names. */
+const INTERNAL_PREFIX = '__';
+
+/** `attributes` are the operation's, with references to a caller's resolved. */
+export function* attributeViolations(
+  { graphs }: Model,
+  place: Operation,
+  operator: OnnxOperator,
+  schema: OperatorSchema,
+  attributes: readonly Attribute[],
+): Generator<Violation> {
+  const isConstant = operator.trait === 'constant';
+  // Runtimes turn a Constant into a weight without holding it to its schema.
+  const violation = (clause: string, isTolerated = isConstant): Violation => ({
+    kind: 'attribute',
+    place,
+    message: `${operator.name} ${clause}`,
+    isTolerated,
+  });
+  const given = [
+    ...attributes.map((attribute) => ({ name: attribute.name, type: typeOf(attribute) })),
+    ...place.subgraphs.map((id) => ({ name: graphs[id].name, type: 'graph' })),
+  ];
+
+  const seen = new Set<string>();
+  for (const { name, type } of given) {
+    if (seen.has(name)) yield violation(`has the attribute “${name}” twice`);
+    seen.add(name);
+    const expected = schema.attributes.get(name)?.type;
+    if (expected) {
+      if (!type || type === expected) continue;
+      yield violation(`takes the attribute “${name}” as ${expected}, not as ${type}`);
+    } else if (!schema.allowsOtherAttributes && !name.startsWith(INTERNAL_PREFIX)) {
+      const clause = `has no attribute “${name}” in ${operator.origin}`;
+      yield violation(clause, isConstant || operator.isUnversioned);
+    }
+  }
+  for (const [name, { isRequired }] of schema.attributes) {
+    if (isRequired && !seen.has(name)) yield violation(`needs the attribute “${name}”`);
+  }
+
+  if (isConstant && given.length === 0) yield violation('needs a value', false);
+  const isCast = operator.domain === STANDARD_DOMAIN && operator.name === 'Cast';
+  const target = isCast ? attributes.find(({ name }) => name === 'to')?.value : undefined;
+  if (typeof target === 'number' && !elementTypeOf(target)) {
+    yield violation(`has ${target} as “to”, which is no element type`);
+  }
+}
+
+/** As schemas spell it. Undefined where the value does not tell, as an empty list does not. */
+function typeOf({ value, isFloat32 }: Attribute): string | undefined {
+  if (isFloat32) return Array.isArray(value) ? 'floats' : 'float';
+  if (!Array.isArray(value)) return itemTypeOf(value);
+  const item = value.length > 0 ? itemTypeOf(value[0]) : undefined;
+  return item && `${item}s`;
+}
+
+function itemTypeOf(value: AttributeValue): string | undefined {
+  if (typeof value !== 'object') return typeof value === 'string' ? 'string' : 'int';
+  if (Array.isArray(value)) return undefined;
+  if (value.kind === 'tensor') return value.tensor.isSparse ? 'sparse_tensor' : 'tensor';
+  if (value.kind === 'type') return 'type_proto';
+  return value.kind === 'bytes' ? 'string' : undefined;
+}

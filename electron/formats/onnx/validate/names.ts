@@ -1,0 +1,63 @@
+// ONNX joins nodes by names, which must be defined once, and before they are read.
+import { Captures } from '../../../model/captures';
+import { groupBy } from '../../../model/group-by';
+import { NONE, type Graph, type Model, type Operation } from '../../../model/model';
+import type { Violation } from '../../../model/validation';
+
+/** Goes through graphs in the file's order, with the names that are defined so far. */
+export class NameValidator {
+  private readonly captures: Captures;
+
+  constructor(private readonly model: Model) {
+    this.captures = new Captures(model);
+  }
+
+  /** Of a graph and its subgraphs. `outer` has the names of the graphs around it. */
+  *violations(graph: Graph, outer: readonly ReadonlySet<string>[] = []): Generator<Violation> {
+    const { graphs, values, mainGraph } = this.model;
+    const operations = graph.operations.map((id) => this.model.operations[id]);
+    const defined = new Set([...graph.inputs, ...graph.weights].map((id) => values[id].name));
+    yield* duplicateNames(operations);
+
+    for (const place of operations) {
+      const isEarly = (id: number): boolean =>
+        id !== NONE &&
+        values[id].graph === graph.id &&
+        values[id].producer !== NONE &&
+        !defined.has(values[id].name);
+      if (this.captures.allReadBy(place).some(isEarly)) {
+        const message = 'A node comes before one whose result it reads';
+        // ONNX Runtime sorts the main graph itself.
+        yield { kind: 'order', place, message, isTolerated: graph.id === mainGraph };
+      }
+      for (const id of place.subgraphs) yield* this.violations(graphs[id], [...outer, defined]);
+      for (const id of place.outputs) {
+        if (id === NONE) continue;
+        const { name } = values[id];
+        defined.add(name);
+        if (!outer.some((names) => names.has(name))) continue;
+        const message = `A subgraph defines “${name}” again, which a graph around it has defined`;
+        yield { kind: 'shadowed-name', place, message };
+      }
+    }
+
+    if (graph.owner === NONE) return;
+    for (const { name, graph: home } of graph.outputs.map((id) => values[id])) {
+      if (home === graph.id) continue;
+      const message = `The ${graph.name} gives the outer value “${name}” without an Identity between`;
+      yield { kind: 'interface', place: this.model.operations[graph.owner], message };
+    }
+  }
+}
+
+/** Runtimes turn Constants into weights, so their names do not count. */
+function duplicateNames(operations: readonly Operation[]): Violation[] {
+  const named = operations.filter(({ name, operator }) => name && operator.trait !== 'constant');
+  if (new Set(named.map(({ name }) => name)).size === named.length) return [];
+  return [...groupBy(named, ({ name }) => name)]
+    .filter(([, namesakes]) => namesakes.length > 1)
+    .flatMap(([name, namesakes]) => {
+      const message = `Several nodes of one graph are named “${name}”`;
+      return namesakes.map((place) => ({ kind: 'duplicate-name', place, message }));
+    });
+}
