@@ -35,6 +35,11 @@ export function boundName(figure: Figure): string {
   return isUnknown(figure) ? 'unknown' : NAMES[figure.bound];
 }
 
+/** `gaps` says how many things each operation's amount leaves out. */
+export function lowerBounds(gaps: Float64Array): Uint8Array {
+  return new Uint8Array(gaps.map((count) => (count > 0 ? Bound.lower : Bound.exact)));
+}
+
 export function boundOf(
   { bounds, groupBound = Bound.exact }: Partial<Figures>,
   ids: readonly OperationId[],

@@ -11,9 +11,12 @@ import type { Runs } from './runs';
  */
 export function chargingOrder(model: Model, readers: Readers, runs: Runs): Operation[] {
   const tiers: Operation[][] = [[], [], []];
-  const outputs = new Set(model.graphs.flatMap((graph) => graph.outputs));
+  const givesOutput = new Uint8Array(model.operations.length);
+  for (const { outputs } of model.graphs) {
+    for (const id of outputs) givesOutput[model.values[id].producer] = 1;
+  }
   for (const operation of model.operations) {
-    if (readers.isConstant(operation) && !operation.outputs.some((id) => outputs.has(id))) continue;
+    if (readers.isConstant(operation) && !givesOutput[operation.id]) continue;
     const entry = runs.isTraining[operation.id] ? NONE : runs.entry[operation.id];
     tiers[entry === model.mainGraph ? 0 : entry === NONE ? 2 : 1].push(operation);
   }
@@ -55,6 +58,7 @@ export function firstReaders(
 /** The operation that each graph is charged to, outer graphs first: a function's is its first call. */
 export function graphHolders(model: Model): Map<GraphId, OperationId> {
   const holders = new Map(entryPoints(model).map((graph) => [graph, NONE]));
+  if (holders.size === model.graphs.length) return holders;
   // The map grows while it is gone through.
   for (const graph of holders.keys()) {
     for (const id of model.graphs[graph].operations) {

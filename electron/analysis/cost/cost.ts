@@ -12,6 +12,7 @@ import { entryPoints } from './entry-points';
 import { sharedParametersOf, weightBytesOf } from './holdings';
 import { completeAssumptions } from './open-sizes';
 import { parametersOf } from './parameters';
+import { runsOf } from './runs';
 import { WorkMeter } from './work';
 
 export type Measure = 'parameters' | 'weightBytes' | 'macs' | 'activationBytes';
@@ -56,7 +57,7 @@ export function* costOf(model: Model, given: Assumptions): Job<Cost> {
   const sharedParameters = yield* partOf(sharedParametersOf(model, parameters), 0.55, 0.7);
   const weightBytes = weightBytesOf(model, parameters);
 
-  const meter = new WorkMeter(model, parameters.readers, parameters.runs);
+  const meter = new WorkMeter(model, parameters.readers, runsOf(model));
   const [main, ...others] = entryPoints(model);
   const work = yield* partOf(meter.measure(main, typing), 0.75, 1);
   for (const graph of others) yield* partOf(meter.measure(graph, typing), 0.75, 1);

@@ -1,7 +1,7 @@
 // Weight bytes, each counted at one operation, and the parameters that count at another.
 import type { Job } from '../../contract/job';
 import { NONE, type Model } from '../../model/model';
-import { Bound, type Figure, type Figures } from '../bounds';
+import { Bound, lowerBounds, type Figure, type Figures } from '../bounds';
 import { isPause } from '../pace';
 import { bytesInFile } from '../weights/stored';
 import { addInnerGraphs, chargingOrder, firstReaders, graphHolders, sumIn } from './charges';
@@ -24,7 +24,7 @@ export function weightBytesOf(
   const holders = graphHolders(model);
   addInnerGraphs(model, holders, byOperation);
   addInnerGraphs(model, holders, gaps);
-  const bounds = Uint8Array.from(gaps, (count) => (count > 0 ? Bound.lower : Bound.exact));
+  const bounds = lowerBounds(gaps);
   const bound = bounds.includes(Bound.lower) ? Bound.lower : groupBound;
   return { byOperation, bounds, groupBound, total: { amount, bound } };
 }

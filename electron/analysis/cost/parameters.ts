@@ -2,10 +2,9 @@
 // the first picture's too, so all of it takes linear time.
 import { ELEMENT_TYPES } from '../../model/element-type';
 import { isHolder } from '../../model/holders';
-import { finish } from '../../model/job';
 import { NONE, innerGraphs, type Model, type Operation, type Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
-import { Bound, type Figure, type Figures } from '../bounds';
+import { Bound, lowerBounds, type Figure, type Figures } from '../bounds';
 import { isConstant } from '../census';
 import { isExpanded } from '../weights/stored';
 import { addInnerGraphs, chargingOrder, firstReaders, graphHolders } from './charges';
@@ -35,8 +34,9 @@ export function parametersOf(model: Model): Parameters {
 
 function countParameters(model: Model): Parameters {
   const { operations, values, parameterRules: rules } = model;
-  const readers = finish(Readers.of(model));
-  const runs = runsOf(model);
+  const readers = Readers.of(model);
+  // Only a format that says what a run asks for keeps whole unused towers beside the used one.
+  const runs = runsOf(model, model.runRules?.rootsOf !== undefined);
   const order = chargingOrder(model, readers, runs).filter(({ id }) => !runs.isTraining[id]);
   const follows = (operation: Operation, position: number): boolean =>
     isOperand(model, operation, position);
@@ -53,13 +53,10 @@ function countParameters(model: Model): Parameters {
   const places = new Set<unknown>();
   for (const value of values) {
     const { id, tensor, origin, users } = value;
-    if (!tensor && !isDecompressed(model, value)) continue;
     const reader = readerOf[id];
-    const counts =
-      origin === 'weight'
-        ? reader !== NONE || users.length === 0
-        : reader !== NONE &&
-          (countsConstants || layerOf[id] !== NONE || isDecompressed(model, value));
+    if (reader === NONE && (origin !== 'weight' || users.length > 0)) continue;
+    const isData = countsConstants || origin === 'weight' || layerOf[id] !== NONE;
+    const counts = (tensor && isData) || isDecompressed(model, value);
     if (!counts || !isLearned(model, value)) continue;
     const count = rules?.countIn?.(model, value) ?? elementsOf(value);
     const place = placeOf(model, value);
@@ -82,7 +79,7 @@ function countParameters(model: Model): Parameters {
   addInnerGraphs(model, holders, byOperation);
   addInnerGraphs(model, holders, gaps);
 
-  const bounds = Uint8Array.from(gaps, (count) => (count > 0 ? Bound.lower : Bound.exact));
+  const bounds = lowerBounds(gaps);
   const isPartial = model.lacksTensors || bounds.includes(Bound.lower);
   const total = { amount, bound: isPartial ? Bound.lower : Bound.exact };
   // A shard that is missing may hold tensors of any module.
@@ -118,8 +115,9 @@ function isOffered(
 function keepsWeightsInConstants({ graphs, values }: Model, layerOf: Int32Array): boolean {
   if (graphs.every(({ weights }) => weights.length === 0)) return true;
   let excess = 0;
-  for (const value of values) {
-    if (!value.tensor || layerOf[value.id] === NONE) continue;
+  for (let id = 0; id < layerOf.length; id++) {
+    const value = values[id];
+    if (layerOf[id] === NONE || !value.tensor) continue;
     excess += value.origin === 'weight' ? -elementsOf(value) : elementsOf(value);
   }
   return excess > 0;

@@ -1,7 +1,5 @@
-import type { Job } from '../../contract/job';
 import { isHolder } from '../../model/holders';
 import { NONE, innerGraphs, type Model, type Operation, type ValueId } from '../../model/model';
-import { isPause } from '../pace';
 
 /** Tells the operations that work on constants alone from those that apply them to data. */
 export class Readers {
@@ -14,12 +12,12 @@ export class Readers {
     this.metFrom = new Int32Array(model.values.length).fill(NONE);
   }
 
-  static *of(model: Model): Job<Readers> {
+  static of(model: Model): Readers {
     const readers = new Readers(model);
     // The file's order need not be one in which they could run, so users are looked at again.
     const pending = model.operations.map(({ id }) => id);
-    for (const [step, id] of pending.entries()) {
-      if (isPause(step)) yield step / pending.length;
+    for (let step = 0; step < pending.length; step++) {
+      const id = pending[step];
       const operation = model.operations[id];
       if (readers.isFoldable[id] || !readers.needsNoData(operation)) continue;
       readers.isFoldable[id] = 1;
@@ -63,8 +61,12 @@ export class Readers {
     const { operator, inputs } = operation;
     if (operator.trait === 'random' || operator.trait === 'delegate') return false;
     if (innerGraphs(operation).length > 0 || isHolder(operation)) return false;
-    const isSource = inputs.every((input) => input === NONE);
-    if (isSource) return operator.trait === 'constant';
-    return inputs.every((input) => input === NONE || this.isFixed(input));
+    let isSource = true;
+    for (const input of inputs) {
+      if (input === NONE) continue;
+      if (!this.isFixed(input)) return false;
+      isSource = false;
+    }
+    return !isSource || operator.trait === 'constant';
   }
 }

@@ -10,7 +10,8 @@ export interface Runs {
   readonly entry: Int32Array;
 }
 
-export function runsOf(model: Model): Runs {
+/** Without `prunes`, all of a graph's operations are taken to run, which is far quicker to find. */
+export function runsOf(model: Model, prunes = true): Runs {
   const { graphs, operations, values } = model;
   const isTraining = new Uint8Array(operations.length);
   for (const id of model.runRules?.findTraining?.(model) ?? []) isTraining[id] = 1;
@@ -25,16 +26,18 @@ export function runsOf(model: Model): Runs {
       pending.push(id);
     };
     const enter = (graph: GraphId): void => {
-      if (!isEntered[graph]) rootsOf(model, graph).forEach(need);
+      if (!isEntered[graph])
+        (prunes ? rootsOf(model, graph) : graphs[graph].operations).forEach(need);
       isEntered[graph] = 1;
     };
     enter(start);
     // The list grows while it is gone through.
     for (const id of pending) {
       const operation = operations[id];
+      innerGraphs(operation).forEach(enter);
+      if (!prunes) continue;
       for (const input of operation.inputs) if (input !== NONE) need(values[input].producer);
       for (const awaited of operation.controlInputs) need(awaited);
-      for (const graph of innerGraphs(operation)) enter(graph);
     }
   }
   return { isTraining, entry };

@@ -30,14 +30,17 @@ export function isOptimizer({ operator }: Operation): boolean {
 
 /** Without an optimizer, a gradient is what the model is there to compute. */
 export function findTraining({ operations }: Model): OperationId[] {
-  const isTrained = operations.some(isOptimizer);
-  const isGradient = ({ name, scope, operator }: Operation): boolean =>
-    operator.name.endsWith('_grad') || GRADIENT_SCOPE.test(`${scope?.[0]}/${name}`);
+  const names = new Set<string>();
+  for (const { operator } of operations) names.add(operator.name);
+  const isTrained = [...names].some((name) => OPTIMIZER.test(name));
+  const isOfTraining = (name: string): boolean =>
+    SETS_OR_SAVES.test(name) || OPTIMIZER.test(name) || (isTrained && name.endsWith('_grad'));
+  const training = new Set([...names].filter(isOfTraining));
+  if (training.size === 0) return [];
   return operations
     .filter(
-      (each) =>
-        SETS_OR_SAVES.test(each.operator.name) ||
-        (isTrained && (isOptimizer(each) || isGradient(each))),
+      ({ name, scope, operator }) =>
+        training.has(operator.name) || (isTrained && GRADIENT_SCOPE.test(`${scope?.[0]}/${name}`)),
     )
     .map(({ id }) => id);
 }
