@@ -71,7 +71,8 @@ function countPacked(
     if (!packing || position === undefined) continue;
     const operands = new Operands(model, operation, (each) => model.values[each].tensor?.shape);
     try {
-      return packing.count(operands, position);
+      const count = packing.count(operands, position);
+      return Number.isSafeInteger(count) && count >= 0 ? count : NaN;
     } catch (error) {
       if (error instanceof Inestimable) return NaN;
       throw error;

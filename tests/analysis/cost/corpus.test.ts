@@ -43,6 +43,13 @@ describeCorpus('cost', () => {
     expect((await costAt(`caffe/${file}`)).totals.parameters).toBe(parameters);
   });
 
+  test.each(['coreml/control_flow.mlpackage', 'executorch/coreml_control_flow.pte'])(
+    'of %s covers a loop of 2 rounds in one of 3',
+    async (file) => {
+      expect((await costAt(file)).totals.macs).toBe(3 * 2 * 8 * 8);
+    },
+  );
+
   // Layer by layer: two convolutions of 5×5, and three dense layers.
   test('of LeNet', async () => {
     const macs = 6 * 28 * 28 * 25 + 16 * 10 * 10 * 6 * 25 + 400 * 120 + 120 * 84 + 84 * 10;

@@ -57,6 +57,12 @@ describe('in ONNX', () => {
     const model = onnxModel(`input x: float32[1, 32]; ${nodes}; output y`);
     expect(totalText(model, 'parameters')).toBe(String(count));
   });
+
+  test('a packing that makes no sense leaves a lower bound', () => {
+    const model = onnxModel(`input x: float32[1, 32]; weight w: uint8[3, 1, 16]
+      y = com.microsoft.MatMulNBits(x, w, K=32, N=-3); output y`);
+    expect(totalText(model, 'parameters')).toBe('≥ 48');
+  });
 });
 
 describe('in TensorFlow', () => {
