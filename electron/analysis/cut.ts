@@ -76,6 +76,7 @@ export class Planner {
       outputs: [...new Set(ends)].map((value) => ({ value, type: this.typing.typeOf(value.id) })),
       weights: given.filter(({ origin }) => origin === 'weight').sort((a, b) => a.id - b.id),
       functions: this.calledBy(operations),
+      typing: this.typing,
     };
   }
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { summariseCut, type CutPreview } from '../contract/outputs-api';
+import { summariseCut, summariseKept, type CutPreview } from '../contract/outputs-api';
 import type { CutRequest } from '../contract/saving';
 import type { Document } from '../document/document';
 import { InputError } from '../io/input-error';
@@ -43,7 +43,7 @@ export function extractCommand(): Command {
       new Option('--match <query>', 'the operations that a search finds').conflicts(BY_ENDS),
     )
     .option('--margin <steps>', 'grow the selection by so many steps each way', toSteps, 0)
-    .option('--anonymous', 'replace weights and names, for a bug report about a private model')
+    .option('--anonymous', 'replace all that the part can run without, and list what is kept')
     .action(extract);
 }
 
@@ -84,10 +84,13 @@ function requestOf(options: ExtractOptions, document: Document): CutRequest {
 }
 
 function describe(preview: CutPreview): string {
-  const { inputs, outputs } = preview;
+  const { inputs, outputs, kept } = preview;
   const rows = [
     ...inputs.map(({ name, type }) => ['input', name, type]),
     ...outputs.map(({ name, type }) => ['output', name, type]),
   ];
-  return `${summariseCut(preview)}\n${formatTable(rows, '  ')}`;
+  const contents = `${summariseCut(preview)}\n${formatTable(rows, '  ')}`;
+  if (!kept) return contents;
+  const keptRows = kept.map(({ use, values }) => [use, values.join('; ')]);
+  return `${contents}${summariseKept(kept)}\n${formatTable(keptRows, '  ')}`;
 }

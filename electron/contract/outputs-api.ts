@@ -19,6 +19,19 @@ export interface TypedName {
   readonly type: string;
 }
 
+/** Values of the model that an anonymous part cannot run without. */
+export interface Kept {
+  /** The operator, and its attribute or operand: `Reshape shape`. */
+  readonly use: string;
+  /** Each different one, as text. */
+  readonly values: readonly string[];
+}
+
+export function summariseKept(kept: readonly Kept[]): string {
+  const structure = 'Kept: standard operators, wiring, types and shapes';
+  return kept.length > 0 ? `${structure}, and these values` : structure;
+}
+
 /** What a cut-out would hold. */
 export interface CutPreview {
   readonly operations: number;
@@ -26,6 +39,8 @@ export interface CutPreview {
   readonly weightBytes: number;
   readonly inputs: readonly TypedName[];
   readonly outputs: readonly TypedName[];
+  /** Only of an anonymous part. */
+  readonly kept?: readonly Kept[];
 }
 
 export function summariseCut({ operations, weights, weightBytes }: CutPreview): string {

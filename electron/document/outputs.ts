@@ -100,8 +100,8 @@ export class Outputs {
   private *previewCut(cut: CutOut, request: CutRequest, isAnonymous: boolean): Job<CutPreview> {
     const part = yield* this.cuts.plan(request);
     // Whatever would refuse the saving refuses it now, before a file is chosen.
-    cut(part, isAnonymous, '');
-    return previewOf(part);
+    const { kept } = cut(part, isAnonymous, '');
+    return { ...previewOf(part), kept };
   }
 
   private *saveCut(

@@ -1,5 +1,7 @@
+import type { Kept } from '../contract/outputs-api';
 import type { ModelFiles } from '../io/write';
 import type { Graph, Operation, Value } from './model';
+import type { Typing } from './typing';
 import type { ValueType } from './value-type';
 
 /** An input or an output of a part. */
@@ -19,10 +21,16 @@ export interface Part {
   readonly weights: readonly Value[];
   /** Those that it calls, at any depth. */
   readonly functions: readonly Graph[];
+  readonly typing: Typing;
+}
+
+export interface PartFiles extends ModelFiles {
+  /** Of an anonymous part: every value of the model that it still holds. */
+  readonly kept?: readonly Kept[];
 }
 
 /**
  * Makes a part a model of its own, whose weights are read only while its files are written. An
  * anonymous one has other weights and names. Throws an `InputError` that says what stands in the way.
  */
-export type CutOut = (part: Part, isAnonymous: boolean, dataName: string) => ModelFiles;
+export type CutOut = (part: Part, isAnonymous: boolean, dataName: string) => PartFiles;

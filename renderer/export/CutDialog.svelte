@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { summariseCut, type CutPreview } from '$contract/outputs-api';
+  import { summariseCut, summariseKept, type CutPreview } from '$contract/outputs-api';
   import type { CutRequest } from '$contract/saving';
   import { printable } from '$contract/wording';
   import { Work } from '../app/work.svelte';
@@ -80,7 +80,7 @@
   <section class="wide" aria-label="The part">
     <WorkStatus work={preview} label="Planning…" onstart={ask} />
     {#if preview.result}
-      {const { inputs, outputs } = $derived(preview.result)}
+      {const { inputs, outputs, kept } = $derived(preview.result)}
       <h2>{summariseCut(preview.result)}</h2>
       <ul>
         {#each Object.entries({ in: inputs, out: outputs }) as [side, values] (side)}
@@ -93,6 +93,15 @@
           {/each}
         {/each}
       </ul>
+      {#if kept}
+        <h2>{summariseKept(kept)}</h2>
+        <dl>
+          {#each kept as { use, values } (use)}
+            <dt>{use}</dt>
+            <dd><code>{printable(values.join('; '))}</code></dd>
+          {/each}
+        </dl>
+      {/if}
     {/if}
   </section>
   {#snippet buttons()}
@@ -127,6 +136,23 @@
     margin-bottom: 4px;
     font: inherit;
     font-weight: 600;
+  }
+
+  ul + h2 {
+    margin-top: 8px;
+  }
+
+  dl {
+    display: grid;
+    grid-template-columns: fit-content(50%) minmax(0, 1fr);
+    align-items: baseline;
+    column-gap: 10px;
+    margin: 0;
+    overflow-wrap: anywhere;
+  }
+
+  dd {
+    margin: 0;
   }
 
   li {

@@ -51,6 +51,9 @@ test('hits, a signature, a header and a part come out of an ONNX model', async (
   expect(await page.getByRole('button', { name: 'Save…' }).isDisabled()).toBe(true);
   await page.getByLabel('Start values').fill('b');
   await textOf(part).toMatch(/^2 operations[^]*batch×2/);
+  await page.getByRole('checkbox').check();
+  await textOf(part).toContain('Kept: standard operators');
+  await page.getByRole('checkbox').uncheck();
   const { graph } = await saveFromDialog(app, page, beside('part.onnx'));
   expect(namesOf(graph.node)).toEqual(['third', 'fourth']);
 });

@@ -71,6 +71,12 @@ export function readAttribute(
   return isStandard ? standardAttribute(name, value) : { name, value };
 }
 
+/** In a function's body: the name of the caller's attribute that this one stands for. */
+export function referencedName({ value }: Attribute): string | undefined {
+  const isReference = typeof value === 'object' && 'kind' in value && value.kind === 'reference';
+  return isReference ? value.name : undefined;
+}
+
 /**
  * A function body's attributes as one call gives them. A reference to an attribute that the call
  * does not have is as good as no attribute. Without a call, references stay.
@@ -81,11 +87,10 @@ export function resolveReferences(
 ): readonly Attribute[] {
   if (!given) return attributes;
   return attributes.flatMap((attribute) => {
-    const { name, value } = attribute;
-    const isReference = typeof value === 'object' && 'kind' in value && value.kind === 'reference';
-    if (!isReference) return [attribute];
-    const found = given.find((each) => each.name === value.name);
-    return found ? [{ ...found, name }] : [];
+    const reference = referencedName(attribute);
+    if (reference === undefined) return [attribute];
+    const found = given.find(({ name }) => name === reference);
+    return found ? [{ ...found, name: attribute.name }] : [];
   });
 }
 
@@ -134,4 +139,20 @@ function readValue(
 
 function textOrBytes(bytes: Uint8Array): AttributeValue {
   return isUtf8(bytes) ? asBuffer(bytes).toString('utf8') : { kind: 'bytes', bytes };
+}
+
+/** As schemas spell it. Undefined where the value does not tell, as an empty list does not. */
+export function attributeTypeOf({ value, isFloat32 }: Attribute): string | undefined {
+  if (isFloat32) return Array.isArray(value) ? 'floats' : 'float';
+  if (!Array.isArray(value)) return itemTypeOf(value);
+  const item = value.length > 0 ? itemTypeOf(value[0]) : undefined;
+  return item && `${item}s`;
+}
+
+function itemTypeOf(value: AttributeValue): string | undefined {
+  if (typeof value !== 'object') return typeof value === 'string' ? 'string' : 'int';
+  if (Array.isArray(value)) return undefined;
+  if (value.kind === 'tensor') return value.tensor.isSparse ? 'sparse_tensor' : 'tensor';
+  if (value.kind === 'type') return 'type_proto';
+  return value.kind === 'bytes' ? 'string' : undefined;
 }

@@ -6,7 +6,7 @@ import { externalBytes } from '../tensors';
 import { delimited, type Piece } from '../write/encode';
 
 /** A tensor with its raw data apart, so that the writer can put that in a file of its own. */
-export interface CopiedTensor {
+interface CopiedTensor {
   readonly verbatim: readonly Piece[];
   readonly rawData?: ByteSource;
 }
@@ -16,11 +16,6 @@ const PLACE_FIELDS = new Set(['rawData', 'externalData', 'dataLocation']);
 /** Copies messages byte for byte, but that it brings in the data that tensors keep in other files. */
 export class Copier {
   constructor(private readonly folder: Folder) {}
-
-  /** What a name of some kind is called in the copy. */
-  alias(_kind: string, name: string): string {
-    return name;
-  }
 
   /** With its tag. */
   field(field: RawField): Piece[] {
@@ -40,19 +35,19 @@ export class Copier {
   }
 
   /** A small field is copied at once, unless a tensor in it may name a file. */
-  protected looksInto({ whole }: RawField): boolean {
+  private looksInto({ whole }: RawField): boolean {
     return !Buffer.isBuffer(whole) || whole.includes('location');
   }
 
   /** Without the tag of the field that holds it. */
-  protected content(message: RawMessage): Piece[] {
+  private content(message: RawMessage): Piece[] {
     const isExternal =
       message.type.name === 'TensorProto' && message.all('externalData').length > 0;
     if (isExternal) return this.wholeTensor(message);
     return message.fields.flatMap((field) => this.field(field));
   }
 
-  protected wholeTensor(tensor: RawMessage): Piece[] {
+  private wholeTensor(tensor: RawMessage): Piece[] {
     const { verbatim, rawData } = this.tensor(tensor);
     return [...verbatim, ...(rawData ? delimited(tensor.type.fields.rawData.id, [rawData]) : [])];
   }
@@ -63,7 +58,7 @@ function isData({ name }: RawField): boolean {
 }
 
 /** All of a tensor but its data. */
-export function headerOf(tensor: RawMessage): TensorProto {
+function headerOf(tensor: RawMessage): TensorProto {
   return schema.decode(
     tensor.type,
     tensor.bytesOf((field) => !isData(field)),

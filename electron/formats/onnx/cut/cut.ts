@@ -6,10 +6,11 @@ import type { ModelFiles } from '../../../io/write';
 import { NONE, type Model, type Value } from '../../../model/model';
 import type { CutOut, End, Part } from '../../../model/part';
 import { operationLabel } from '../../../model/structure';
+import { referencedName } from '../attributes';
 import type { Piece } from '../write/encode';
 import { writeType } from '../write/types';
 import { onnxFiles, type GraphDraft } from '../write/write';
-import { Anonymiser } from './anonymiser';
+import { anonymousModel } from './anonymous/anonymous';
 import { Copier } from './copier';
 import { Originals } from './originals';
 
@@ -20,9 +21,11 @@ export function cutterOf(model: Model, source: ByteSource, folder: Folder, limit
   return (part, isAnonymous, dataName) => {
     refuseFaults(part, isAnonymous);
     const originals = new Originals(model, source);
-    const functions = originals.model.messages('functions');
-    const copier = isAnonymous ? new Anonymiser(folder, functions) : new Copier(folder);
-    return new PartWriter(model, part, originals, copier).files(dataName, limit);
+    if (!isAnonymous) {
+      return new PartWriter(model, part, originals, new Copier(folder)).files(dataName, limit);
+    }
+    const { draft, kept } = anonymousModel(model, part, originals.irVersion);
+    return { ...onnxFiles(draft, dataName, limit), kept };
   };
 }
 
@@ -32,9 +35,7 @@ function refuseFaults({ operations, inputs, weights }: Part, isAnonymous: boolea
     throw new InputError(`“${unreadable.name}” cannot be read: ${unreadable.tensor?.fault}`);
   }
   const referring = operations.find(({ attributes }) =>
-    attributes.some(
-      ({ value }) => typeof value === 'object' && 'kind' in value && value.kind === 'reference',
-    ),
+    attributes.some((attribute) => referencedName(attribute) !== undefined),
   );
   if (referring) {
     throw new InputError(
@@ -88,7 +89,7 @@ class PartWriter {
         ...stored('valueInfo', inner),
         ...stored('quantizationAnnotation', [...results, ...weights]),
       ]),
-      name: copier.alias('graph', originals.graph(graph).text('name') || graph.name),
+      name: originals.graph(graph).text('name') || graph.name,
       initializer: stored('initializer', weights).flatMap(({ message }) =>
         message ? copier.tensor(message) : [],
       ),
@@ -109,10 +110,7 @@ class PartWriter {
     const isOwn = value.graph === this.model.mainGraph && value.type !== undefined;
     const original = isOwn ? this.originals.named(value.graph, list, value.name) : undefined;
     if (original) return this.contentOf(original);
-    return {
-      name: this.copier.alias('value', value.name),
-      type: writeType(type, (symbol) => this.copier.alias('size', symbol)),
-    };
+    return { name: value.name, type: writeType(type, (symbol) => symbol) };
   }
 
   /** A function may import operator sets that the model does not. */

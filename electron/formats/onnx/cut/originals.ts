@@ -3,7 +3,7 @@ import { InputError } from '../../../io/input-error';
 import { RawMessage, type RawField } from '../../../io/protobuf/raw-message';
 import { WireCursor } from '../../../io/protobuf/wire';
 import { NONE, type Graph, type GraphId, type Model, type Operation } from '../../../model/model';
-import { schema } from '../messages';
+import { schema, type ModelProto } from '../messages';
 
 /** Finds the stored messages that a model's elements were read from. */
 export class Originals {
@@ -19,6 +19,12 @@ export class Originals {
   ) {
     const whole = { start: 0, end: source.size };
     this.model = new RawMessage(new WireCursor(source), schema.type('onnx.ModelProto'), [whole]);
+  }
+
+  get irVersion(): number {
+    const bytes = this.model.bytesOf(({ name }) => name === 'irVersion');
+    const { irVersion }: ModelProto = schema.decode(this.model.type, bytes);
+    return irVersion?.toNumber() ?? 0;
   }
 
   /** A function's message stands for its graph. */

@@ -1,6 +1,7 @@
-import type { Attribute, AttributeValue } from '../../../model/attribute';
+import type { Attribute } from '../../../model/attribute';
 import type { Model, Operation } from '../../../model/model';
 import type { Violation } from '../../../model/validation';
+import { attributeTypeOf } from '../attributes';
 import { STANDARD_DOMAIN, type OnnxOperator } from '../operators';
 import type { OperatorSchema } from '../schemas';
 import { elementTypeOf } from '../types';
@@ -25,7 +26,7 @@ export function* attributeViolations(
     isTolerated,
   });
   const given = [
-    ...attributes.map((attribute) => ({ name: attribute.name, type: typeOf(attribute) })),
+    ...attributes.map((attribute) => ({ name: attribute.name, type: attributeTypeOf(attribute) })),
     ...place.subgraphs.map((id) => ({ name: graphs[id].name, type: 'graph' })),
   ];
 
@@ -52,20 +53,4 @@ export function* attributeViolations(
   if (typeof target === 'number' && !elementTypeOf(target)) {
     yield violation(`has ${target} as “to”, which is no element type`);
   }
-}
-
-/** As schemas spell it. Undefined where the value does not tell, as an empty list does not. */
-function typeOf({ value, isFloat32 }: Attribute): string | undefined {
-  if (isFloat32) return Array.isArray(value) ? 'floats' : 'float';
-  if (!Array.isArray(value)) return itemTypeOf(value);
-  const item = value.length > 0 ? itemTypeOf(value[0]) : undefined;
-  return item && `${item}s`;
-}
-
-function itemTypeOf(value: AttributeValue): string | undefined {
-  if (typeof value !== 'object') return typeof value === 'string' ? 'string' : 'int';
-  if (Array.isArray(value)) return undefined;
-  if (value.kind === 'tensor') return value.tensor.isSparse ? 'sparse_tensor' : 'tensor';
-  if (value.kind === 'type') return 'type_proto';
-  return value.kind === 'bytes' ? 'string' : undefined;
 }
