@@ -24,7 +24,7 @@ const STRUCTURAL: Partial<Record<string, ReadonlySet<string>>> = {
 };
 
 /** In the schemas, all other single integers are sizes, axes, flags or codes. */
-const INTEGER_DATA = /_int64$|^(seed|ignore_index|value_int|background_class)$/;
+const INTEGER_DATA = /_int64$|^(seed|value_int|background_class)$/;
 
 /** Lists whose items must all differ. */
 const KEYS = /^(keys|cats|classlabels|pool)_|_vocabulary$/;
