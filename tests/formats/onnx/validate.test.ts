@@ -79,6 +79,7 @@ const CASES: [body: string, rules: string, imports?: object][] = [
   ['y = Where(c, x, h)', 'error type-conflict'],
   ['y = Concat(x, x, h, axis=0)', 'error type-conflict'],
   ['y = Pow(x, n)', ''],
+  ['y = Cast(x, to=8)', 'warning type-not-allowed', { '': 8 }],
   ['s = SequenceConstruct(x); y = Identity(s)', 'error type-not-allowed', { '': 13 }],
   ['s = SequenceConstruct(x); y = Identity(s)', '', { '': 14 }],
   ['y = Cast(x, to=6); value y: float32[2]', 'error stored-type-conflict'],
@@ -141,7 +142,7 @@ test('what a later onnxruntime may have added to an operator of its own is a war
 test('nodes with one fault are one finding, which says what the schema asks', () => {
   const findings = findingsIn(bytesOf('one: a = Sqrt(n); two: y = Sqrt(a)', { '': 12 }));
   expect(findings.map(({ message }) => message)).toEqual([
-    'The input X of Sqrt is int64, but must be float16, float32 or float64 in ai.onnx v6 (“one” and “two”).',
+    'The input “X” of Sqrt is int64, but must be float16, float32 or float64 in ai.onnx v6 (“one” and “two”).',
   ]);
 });
 

@@ -34,7 +34,7 @@ export function* countViolations(
     );
     if (omitted < 0) continue;
     const name = parameterName(operator[side], omitted);
-    yield { kind, place, message: `${operator.name} needs its ${noun} ${name}` };
+    yield { kind, place, message: `${operator.name} needs its ${noun} “${name}”` };
   }
 }
 
@@ -57,11 +57,12 @@ export function typeViolation(
       if (typeVariable) bound.set(typeVariable, type);
       if (expected ? expected === type : types.includes(type)) continue;
 
-      const subject = `The ${noun} ${parameterName(operator[side], position)} of ${operator.name}`;
+      const subject = `The ${noun} “${parameterName(operator[side], position)}” of ${operator.name}`;
       const message = expected
         ? `${subject} is ${type}, but must be ${expected} like an earlier argument`
         : `${subject} is ${type}, ${formatAllowed(types)} in ${operator.origin}`;
-      return { kind, place, message, isTolerated: operator.isUnversioned };
+      // ONNX Runtime holds only inputs to the allowed types.
+      return { kind, place, message, isTolerated: side === 'outputs' || operator.isUnversioned };
     }
   }
   return undefined;
