@@ -4,8 +4,9 @@ import { counted, formatBytes, formatCount } from '../../contract/wording';
 import { bufferSource, sliceSource, type ByteSource } from '../../io/byte-source';
 import { InputError, unlessRefused } from '../../io/input-error';
 import { decodeName } from '../../io/text';
-import { propertyGroup } from '../../model/builder';
+import { binding, propertyGroup, type Fact } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
+import { opaqueFact } from '../metadata';
 
 export interface Container {
   readonly models: readonly { readonly graph: ByteSource; readonly weights: ByteSource }[];
@@ -71,9 +72,10 @@ export function readContainer(file: ByteSource): Container {
         ['Platform version', textAt(header, Header.tail + (hasCount ? 4 : 0), 20)],
       ]),
       ...tables.flatMap((partitions, i) =>
-        propertyGroup(
+        partitionProperties(
           count > 1 ? `Partitions of model ${i + 1}` : 'Partitions',
-          partitions.map(describePartition),
+          partitions,
+          file,
         ),
       ),
     ],
@@ -145,10 +147,20 @@ function whatIsThere(file: ByteSource, partition: Partition | undefined): ByteSo
   return sliceSource(file, partition.start, Math.min(partition.size, file.size - partition.start));
 }
 
-function describePartition({ type, size }: Partition): [string, string] {
-  const isRead = type === GRAPH || type === WEIGHTS;
-  const name = PARTITION_NAMES[type] ?? `type ${type}`;
-  return [name, `${formatBytes(size)}${isRead || size === 0 ? '' : ', not read'}`];
+/** Those that are not read, such as the compiled kernels, are compared by their bytes. */
+function partitionProperties(
+  title: string,
+  partitions: readonly Partition[],
+  file: ByteSource,
+): PropertyGroup[] {
+  const nameOf = (type: number): string => PARTITION_NAMES[type] ?? `type ${type}`;
+  const isRead = (name: string): boolean => name === nameOf(GRAPH) || name === nameOf(WEIGHTS);
+  const facts = partitions.map((partition): Fact => {
+    const [name, , readData] = opaqueFact(nameOf(partition.type), whatIsThere(file, partition));
+    const remark = isRead(name) || partition.size === 0 ? '' : ', not read';
+    return [name, formatBytes(partition.size) + remark, readData];
+  });
+  return binding(propertyGroup(title, facts), (name) => !isRead(name));
 }
 
 function textAt(header: Buffer, offset: number, length: number): string {
