@@ -209,7 +209,7 @@ export class Tucking {
   }
 
   private usersOf({ outputs }: Operation): readonly OperationId[] {
-    const users = (id: number): OperationId[] => this.model.values[id]?.users ?? [];
+    const users = (id: number): readonly OperationId[] => this.model.values[id]?.users ?? [];
     return outputs.length === 1 ? users(outputs[0]) : outputs.flatMap(users);
   }
 }

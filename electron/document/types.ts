@@ -35,7 +35,7 @@ export class Types {
       inferred.push(isInferred(type, best) ? best : undefined);
     }
 
-    for (const value of values) value.inferredType = inferred[value.id];
+    inferred.forEach((type, id) => this.model.columns.inferredType.set(id, type));
     [this.assumptions, this.inference] = [assumptions, inference];
     return this.report(inference.conflicts);
   }

@@ -16,6 +16,7 @@ export const LIMITS = {
   messageDepth: { most: 400, unit: 'levels of nested messages' },
   jsonDepth: { most: 1000, unit: 'levels of nested JSON' },
   fieldBytes: { most: 500_000_000, unit: 'bytes in one field that is not a weight' },
+  nameBytes: { most: 2_000_000_000, unit: 'bytes in all names together' },
   textStructureBytes: { most: 2_000_000_000, unit: 'bytes of text that are not weights' },
   listItems: { most: 20_000_000, unit: 'items in one list of a GGUF header or a FlatBuffer' },
   // As in the format's own reader.

@@ -1,7 +1,9 @@
 import { THE_MODEL, type ElementRef } from '../contract/element';
 import { counted } from '../contract/wording';
+import type { ByteStringId } from '../io/byte-table';
 import { checkLimit } from '../io/limits';
 import type { Capabilities } from './capabilities';
+import { Columns } from './columns';
 import { NONE } from './model';
 import type {
   Container,
@@ -16,7 +18,8 @@ import type {
   ValueOrigin,
   Warning,
 } from './model';
-import { typeOfTensor, type Tensor } from './tensor/tensor';
+import { MutableOperation, MutableValue } from './rows';
+import type { Tensor } from './tensor/tensor';
 
 type Draft<T, Required extends keyof T, Optional extends keyof T> = Pick<T, Required> &
   Partial<Pick<T, Optional>>;
@@ -27,9 +30,10 @@ export type GraphDraft = Draft<
   'name',
   'tag' | 'label' | 'operationTag' | 'note' | 'entryName' | 'parent' | 'properties'
 >;
-export type OperationDraft = Draft<
+/** All of an operation but its name and its edges. Many operations may share one. */
+export type OperationKind = Draft<
   Operation,
-  'name' | 'operator' | 'inputs' | 'outputs',
+  'operator',
   | 'scope'
   | 'inputNames'
   | 'firstSetting'
@@ -39,23 +43,23 @@ export type OperationDraft = Draft<
   | 'readDefinedAt'
   | 'properties'
 >;
+export type OperationDraft = OperationKind & Pick<Operation, 'name' | 'inputs' | 'outputs'>;
 export type ModelDraft = Draft<
   Model,
   'format' | 'formatLabel' | 'mainGraph',
   'properties' | 'lists' | 'inputs' | 'outputs' | keyof Capabilities
 >;
 
-/** Shared by the many elements that have no attributes, subgraphs or properties. */
 const NOTHING: readonly never[] = Object.freeze([]);
 
 /** What every format fills. It keeps producers, users, waiters and owners consistent. */
 export class ModelBuilder {
+  readonly columns = new Columns();
+  readonly operations: MutableOperation[] = [];
+  readonly values: MutableValue[] = [];
   private readonly containers: Container[] = [];
   private readonly graphs: Graph[] = [];
-  private readonly operations: Operation[] = [];
-  private readonly values: Value[] = [];
   private readonly warnings: Warning[] = [];
-  private readonly waiters = new Map<OperationId, OperationId[]>();
   /** How many tensors lack their file, by the fault that names it. */
   private readonly missingFiles = new Map<string, number>();
   /** The values whose data the file leaves out, by the fault that says so. */
@@ -84,33 +88,23 @@ export class ModelBuilder {
     this.graphs.push(graph);
     if (graph.owner !== NONE) {
       checkLimit('subgraphDepth', this.depthOf(graph));
-      const owner = this.operations[graph.owner];
-      owner.subgraphs = [...owner.subgraphs, graph.id];
+      this.columns.subgraphs.set(graph.owner, [
+        ...this.operations[graph.owner].subgraphs,
+        graph.id,
+      ]);
     }
     return graph;
   }
 
-  addValue(graph: Graph, name: string, origin: ValueOrigin): Value {
-    const value: Value = {
-      id: this.values.length,
-      graph: graph.id,
-      name,
-      origin,
-      type: undefined,
-      inferredType: undefined,
-      tensor: undefined,
-      producer: NONE,
-      users: [],
-      isOverridable: false,
-      properties: NOTHING,
-    };
-    this.values.push(value);
-    if (origin === 'input') graph.inputs.push(value.id);
-    if (origin === 'weight') graph.weights.push(value.id);
-    return value;
+  /** `name` may be an entry of `columns.names` already. */
+  addValue(graph: Graph, name: string | ByteStringId, origin: ValueOrigin): MutableValue {
+    const id = this.columns.addValue(graph.id, this.nameId(name), origin);
+    if (origin === 'input') graph.inputs.push(id);
+    if (origin === 'weight') graph.weights.push(id);
+    return (this.values[id] = new MutableValue(this.columns, id));
   }
 
-  addWeight(graph: Graph, tensor: Tensor): Value {
+  addWeight(graph: Graph, tensor: Tensor): MutableValue {
     const value = this.addValue(graph, tensor.name, 'weight');
     this.setTensor(value, tensor);
     return value;
@@ -118,8 +112,8 @@ export class ModelBuilder {
 
   /** Gives a value its data and the type of that data, and warns if the data is at fault. */
   setTensor(value: Value, tensor: Tensor): void {
-    value.tensor = tensor;
-    value.type = typeOfTensor(tensor);
+    this.columns.tensor.set(value.id, tensor);
+    this.columns.type.set(value.id, undefined);
     if (tensor.fault && tensor.lacksFile) {
       this.missingFiles.set(tensor.fault, (this.missingFiles.get(tensor.fault) ?? 0) + 1);
     } else if (tensor.fault && tensor.faultKind === 'left-out') {
@@ -131,48 +125,45 @@ export class ModelBuilder {
     }
   }
 
-  addOperation(graph: Graph, draft: OperationDraft): Operation {
-    const id = this.operations.length;
-    checkLimit('operations', id + 1);
-    const operation: Operation = {
-      id,
-      graph: graph.id,
-      name: draft.name,
-      scope: draft.scope,
-      operator: draft.operator,
-      inputs: draft.inputs,
-      outputs: draft.outputs,
-      inputNames: draft.inputNames,
-      firstSetting: draft.firstSetting ?? draft.inputs.length,
-      controlInputs: NOTHING,
-      waiters: NOTHING,
-      attributes: draft.attributes ?? NOTHING,
-      badge: draft.badge,
-      subgraphs: NOTHING,
-      callee: draft.callee ?? NONE,
-      readDefinedAt: draft.readDefinedAt,
-      properties: draft.properties ?? NOTHING,
-    };
-    this.operations.push(operation);
+  addOperation(graph: Graph, draft: OperationDraft): MutableOperation {
+    for (const id of draft.inputs) this.columns.inputs.push(id);
+    for (const id of draft.outputs) this.columns.outputs.push(id);
+    return this.endOperation(graph, draft.name, draft);
+  }
+
+  /** For a reader that has pushed the operation's edges to `columns.inputs` and `outputs` itself. */
+  endOperation(graph: Graph, name: string | ByteStringId, kind: OperationKind): MutableOperation {
+    const { columns } = this;
+    checkLimit('operations', columns.operationCount + 1);
+    const id = columns.addOperation(graph.id, this.nameId(name), kind.operator);
+    const {
+      attributes,
+      scope,
+      inputNames,
+      firstSetting,
+      badge,
+      callee,
+      readDefinedAt,
+      properties,
+    } = kind;
+    if (attributes?.length) columns.attributes.set(id, attributes);
+    if (scope) columns.scope.set(id, scope);
+    if (inputNames) columns.inputNames.set(id, inputNames);
+    if (firstSetting !== undefined) columns.firstSetting.set(id, firstSetting);
+    if (badge) columns.badge.set(id, badge);
+    if (callee !== undefined && callee !== NONE) columns.callee.set(id, callee);
+    if (readDefinedAt) columns.readDefinedAt.set(id, readDefinedAt);
+    if (properties?.length) columns.operationProperties.set(id, properties);
     graph.operations.push(id);
-    for (const input of draft.inputs) {
-      const users = this.values[input]?.users;
-      if (users && users.at(-1) !== id) users.push(id);
-    }
-    for (const output of draft.outputs) {
-      if (output !== NONE) this.values[output].producer = id;
-    }
-    return operation;
+    return (this.operations[id] = new MutableOperation(columns, id));
   }
 
   /** Once for an operation, when all that it waits for are added: they may follow it in the file. */
   setControlInputs(operation: Operation, awaited: readonly OperationId[]): void {
-    operation.controlInputs = [...new Set(awaited)];
+    const { controlInputs, waiters } = this.columns;
+    controlInputs.set(operation.id, awaited.length > 0 ? [...new Set(awaited)] : undefined);
     for (const id of operation.controlInputs) {
-      const waiters = this.waiters.get(id) ?? [];
-      waiters.push(operation.id);
-      this.waiters.set(id, waiters);
-      this.operations[id].waiters = waiters;
+      if (!waiters.get(id)?.push(operation.id)) waiters.set(id, [operation.id]);
     }
   }
 
@@ -187,7 +178,7 @@ export class ModelBuilder {
 
   /** Inputs and outputs that the draft does not declare are those of the main graph. */
   finish(draft: ModelDraft): Model {
-    const { containers, graphs, operations, values } = this;
+    const { columns, containers, graphs, operations, values } = this;
     const missingFiles = [...this.missingFiles].map(([fault, count]) => ({
       message: `The data of ${counted(count, 'weight')} cannot be read: ${fault}.`,
     }));
@@ -202,12 +193,17 @@ export class ModelBuilder {
       inputs: main.inputs.map((id) => values[id]),
       outputs: main.outputs.map((id) => values[id]),
       ...draft,
+      columns,
       containers,
       graphs,
       operations,
       values,
       warnings: [...missingFiles, ...leftOut, ...this.warnings],
     };
+  }
+
+  private nameId(name: string | ByteStringId): ByteStringId {
+    return typeof name === 'string' ? this.columns.names.addText(name) : name;
   }
 
   private operationAround(element: ElementRef): OperationId {

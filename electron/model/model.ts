@@ -1,42 +1,16 @@
 import type { ElementRef } from '../contract/element';
-import type { Attribute, AttributeValue } from './attribute';
 import type { Capabilities } from './capabilities';
-import { parameterName, type Operator } from './operator';
-import type { Tensor } from './tensor/tensor';
+import type { Columns } from './columns';
+import { NONE, type ContainerId, type GraphId, type OperationId, type ValueId } from './ids';
+import { parameterName } from './operator';
+import type { LongList, PropertyGroup } from './properties';
+import type { Operation, Value } from './rows';
 import type { ValueType } from './value-type';
 
-// Identity is an index into the model's arrays. Names are empty or repeated in real files.
-export type ContainerId = number;
-export type GraphId = number;
-export type OperationId = number;
-export type ValueId = number;
-
-/** In a list of arguments: an optional one that is left out. Elsewhere: no such element. */
-export const NONE = -1;
-
-/** A fact that the inspector shows. */
-export interface Property {
-  readonly name: string;
-  readonly value: string;
-  /** Where `value` only counts the items: the list's place in the model's `lists`, and its start. */
-  readonly list?: { readonly id: number; readonly start: string };
-  /** It bears on what the model computes or how it is called, so a comparison counts it. */
-  readonly isBinding?: boolean;
-  /** All the data that `value` only describes. Throws an `InputError` if it cannot be read. */
-  readonly readData?: () => Tensor;
-}
-
-/** A list too long to keep or to show whole, such as a vocabulary. */
-export interface LongList {
-  readonly length: number;
-  /** Throws an `InputError` if the file can no longer be read. */
-  read(): readonly AttributeValue[];
-}
-
-export interface PropertyGroup {
-  readonly title: string;
-  readonly properties: readonly Property[];
-}
+export type { ValueOrigin } from './columns';
+export * from './ids';
+export type { LongList, Property, PropertyGroup } from './properties';
+export type { Operation, Value };
 
 /** A level of the structure that only holds graphs or other containers. */
 export interface Container {
@@ -73,58 +47,6 @@ export interface Graph {
   readonly properties: readonly PropertyGroup[];
 }
 
-export interface Operation {
-  readonly id: OperationId;
-  readonly graph: GraphId;
-  readonly name: string;
-  /** The modules that it was written in, outermost first, if the file states them outright. */
-  readonly scope: readonly string[] | undefined;
-  readonly operator: Operator;
-  readonly inputs: readonly ValueId[];
-  readonly outputs: readonly ValueId[];
-  /** For formats whose arguments go by name: one for each input. */
-  readonly inputNames: readonly string[] | undefined;
-  /** The inputs from this position on are small constants that only configure it, like strides. */
-  readonly firstSetting: number;
-  /** The operations that must run first although it reads nothing from them, each once. */
-  controlInputs: readonly OperationId[];
-  /** The operations that have it among their control inputs. */
-  waiters: readonly OperationId[];
-  readonly attributes: readonly Attribute[];
-  /** A word in ASCII for its box, for an attribute not to be missed, such as a fused activation. */
-  readonly badge: string | undefined;
-  /** Branches and bodies that it owns. */
-  subgraphs: readonly GraphId[];
-  /** The function that it calls, which others may call too. */
-  readonly callee: GraphId;
-  /** Reads where in its author's program it was made. Such traces can be most of a file. */
-  readonly readDefinedAt: (() => string | undefined) | undefined;
-  properties: readonly PropertyGroup[];
-}
-
-/** `undefined` marks a name that is read but that nothing in the file defines. */
-export type ValueOrigin = 'input' | 'weight' | 'result' | 'undefined';
-
-export interface Value {
-  readonly id: ValueId;
-  /** The graph that defines it. */
-  readonly graph: GraphId;
-  readonly name: string;
-  readonly origin: ValueOrigin;
-  /** As the file states it. */
-  type: ValueType | undefined;
-  /** Set once types have been inferred, where that or the user's sizes say something else. */
-  inferredType: ValueType | undefined;
-  /** Its data, if it is a weight or the result of a constant. */
-  tensor: Tensor | undefined;
-  producer: OperationId;
-  /** Each operation that reads it, once, including those in subgraphs. */
-  readonly users: OperationId[];
-  /** A weight that is only a default: callers may pass their own. */
-  isOverridable: boolean;
-  properties: readonly PropertyGroup[];
-}
-
 /** An input or output as the file declares it to callers, which may say less than its value does. */
 export interface Declaration {
   readonly name: string;
@@ -147,6 +69,7 @@ export interface Model extends Capabilities {
   readonly lists?: readonly LongList[];
   readonly containers: readonly Container[];
   readonly graphs: readonly Graph[];
+  readonly columns: Columns;
   readonly operations: readonly Operation[];
   readonly values: readonly Value[];
   /** The entry point that is shown first. */

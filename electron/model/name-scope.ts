@@ -1,20 +1,20 @@
-import type { Value } from './model';
+import type { MutableValue } from './rows';
 
 /** The values that a graph defines, inside those of the graphs that enclose it. */
 export class NameScope {
-  private readonly values = new Map<string, Value>();
+  private readonly values = new Map<string, MutableValue>();
 
   constructor(private readonly outer?: NameScope) {}
 
-  define(value: Value): void {
+  define(value: MutableValue): void {
     this.values.set(value.name, value);
   }
 
-  own(name: string): Value | undefined {
+  own(name: string): MutableValue | undefined {
     return this.values.get(name);
   }
 
-  find(name: string): Value | undefined {
+  find(name: string): MutableValue | undefined {
     return this.values.get(name) ?? this.outer?.find(name);
   }
 }

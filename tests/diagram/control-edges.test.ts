@@ -5,8 +5,9 @@ import { withAllFolds, withFocus, withGroups } from '../../electron/contract/pic
 import { Document } from '../../electron/document/document';
 import { toGeometry } from '../../electron/export/picture/geometry';
 import { posterOf } from '../../electron/export/picture/poster';
-import { finish } from '../../electron/model/job';
 import { ModelBuilder } from '../../electron/model/builder';
+import { operationRow, storeRows } from '../../electron/model/copy';
+import { finish } from '../../electron/model/job';
 import { times } from '../support/architectures';
 import { onnxModel, operationNamed } from '../support/onnx';
 import { boxTitled, boxesOf, edgesOf, firstPicture, outlineOf } from '../support/pictures';
@@ -15,11 +16,14 @@ import { randomActions, randomModels, viewAfter } from './random-models';
 
 /** A model with control edges added, each as the operation that is awaited and the one that waits. */
 function withWaits(model, pairs) {
-  for (const [awaited, waiter] of pairs) {
-    waiter.controlInputs = [...waiter.controlInputs, awaited.id];
-    awaited.waiters = [...awaited.waiters, waiter.id];
-  }
-  return new Document(model, { name: 'model', path: '/model', size: 0, sideFiles: [] });
+  const rows = model.operations.map((operation) => ({
+    ...operationRow(operation),
+    controlInputs: pairs.filter(([, waiter]) => waiter === operation).map(([{ id }]) => id),
+  }));
+  return new Document(
+    { ...model, ...storeRows(rows, model.values) },
+    { name: 'model', path: '/model', size: 0, sideFiles: [] },
+  );
 }
 
 function documentOf(text: string, ...waits: string[]) {

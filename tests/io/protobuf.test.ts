@@ -74,9 +74,9 @@ describe('decoding by offset', () => {
     const node = message(1, string(1), string(3), attribute, string(99));
     const agrees = fc.property(message(7, node, string(2)), (bytes) => {
       const content = (model) => encodeOnnx('ModelProto', model).toString('hex');
-      expect(content(decode('ModelProto', bytes).message)).toBe(
-        content(onnx.ModelProto.decode(bytes)),
-      );
+      const { message, notes } = decode('ModelProto', bytes);
+      message.graph.node = [...notes.each(message.graph, 'node')];
+      expect(content(message)).toBe(content(onnx.ModelProto.decode(bytes)));
     });
     fc.assert(agrees, { seed: 2 });
   });

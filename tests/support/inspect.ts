@@ -1,6 +1,8 @@
 // An open document in plain words, for tests of any format.
 import { THE_MODEL } from '../../electron/contract/element';
+import { operationRow, valueRow } from '../../electron/model/copy';
 import { NONE, inputName } from '../../electron/model/model';
+import { Operation, Value } from '../../electron/model/rows';
 import { elementCount } from '../../electron/model/tensor/tensor';
 
 /** A graph's operations, each as `y = add(x: a, y: b)`. */
@@ -12,6 +14,19 @@ export function listing({ model }, graph = model.mainGraph) {
     const call = `${operation.operator.name}(${inputs.join(', ')})`;
     return [operation.outputs.map(name).join(', '), call].filter(Boolean).join(' = ');
   });
+}
+
+/** All that a model says as plain data, with the elements of the tensors that can be read. */
+export function plainModel(model) {
+  const spell = (key, value) => {
+    if (typeof value === 'bigint') return String(value);
+    if (key === 'columns') return undefined;
+    if (value instanceof Operation) return operationRow(value);
+    if (value instanceof Value) return valueRow(value);
+    if (!value?.read || value.fault) return value;
+    return { ...value, read: [...value.read(0, elementCount(value.shape))] };
+  };
+  return JSON.parse(JSON.stringify(model, spell));
 }
 
 export const tensorNamed = ({ model }, name: string) =>

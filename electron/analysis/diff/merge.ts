@@ -3,6 +3,13 @@ import { groupBy } from '../../model/group-by';
 import { NONE, inputName } from '../../model/model';
 import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
 import type { Value, ValueId } from '../../model/model';
+import {
+  operationRow,
+  storeRows,
+  valueRow,
+  type OperationRow,
+  type ValueRow,
+} from '../../model/copy';
 import { isListed } from '../census';
 import { isData, nameOfArgument } from './arguments';
 import { AFTER, BEFORE } from './both';
@@ -18,8 +25,8 @@ export class Merger {
 
   private readonly earlier: Model;
   private readonly graphs: Graph[];
-  private readonly operations: Operation[];
-  private readonly values: Value[];
+  private readonly operations: OperationRow[];
+  private readonly values: ValueRow[];
   private readonly graphIds = new Map<GraphId, GraphId>();
   private readonly operationIds = new Map<OperationId, OperationId>();
   private readonly valueIds = new Map<ValueId, ValueId>();
@@ -29,8 +36,8 @@ export class Merger {
     const [earlier, later] = comparison.models;
     this.earlier = earlier;
     this.graphs = later.graphs.map((graph) => ({ ...graph, inputs: [...graph.inputs] }));
-    this.operations = later.operations.map((operation) => ({ ...operation }));
-    this.values = later.values.map((value) => ({ ...value, users: [...value.users] }));
+    this.operations = [...later.operations];
+    this.values = [...later.values];
 
     if (comparison.areRelated) {
       const unlisted = comparison.pairing.unpaired(BEFORE).filter((each) => !isListed(each));
@@ -67,13 +74,8 @@ export class Merger {
     };
     return {
       ...{ format, formatLabel, properties, containers, mainGraph, inputs, outputs, dequantize },
-      ...{
-        graphs,
-        operations,
-        values,
-        warnings: later.warnings,
-        parameterRules: later.parameterRules,
-      },
+      ...{ graphs, ...storeRows(operations, values), warnings: later.warnings },
+      parameterRules: later.parameterRules,
     };
   }
 
@@ -82,25 +84,24 @@ export class Merger {
     for (const operation of removed) this.operations.push(this.copyOf(operation));
     for (const [graph, own] of groupBy(removed, ({ graph }) => graph)) this.listIn(graph, own);
     for (const graph of this.graphs.slice(this.comparison.models[AFTER].graphs.length)) {
-      const owner: Operation | undefined = this.operations[graph.owner];
-      if (owner && !owner.subgraphs.includes(graph.id))
-        owner.subgraphs = [...owner.subgraphs, graph.id];
+      const owner: OperationRow | undefined = this.operations[graph.owner];
+      if (!owner || owner.subgraphs.includes(graph.id)) continue;
+      this.operations[graph.owner] = {
+        ...operationRow(owner),
+        subgraphs: [...owner.subgraphs, graph.id],
+      };
     }
   }
 
-  private copyOf(operation: Operation): Operation {
-    const id = this.operationIds.get(operation.id) ?? NONE;
+  private copyOf(operation: Operation): OperationRow {
     const { sides } = this.comparison.pairing;
     const inputs = operation.inputs.map((input) => this.valueFor(sides[BEFORE].valueAt(input)));
-    for (const input of new Set(inputs)) this.values[input]?.users.push(id);
     return {
-      ...operation,
-      id,
+      ...operationRow(operation),
       graph: this.graphFor(operation.graph),
       inputs,
       outputs: operation.outputs.map((output) => this.valueFor(this.earlier.values[output])),
       controlInputs: [],
-      waiters: [],
       subgraphs: operation.subgraphs.map((graph) => this.graphFor(graph)),
       callee: operation.callee === NONE ? NONE : this.graphFor(operation.callee),
     };
@@ -135,19 +136,18 @@ export class Merger {
     });
     if (former.length === 0) return;
 
-    const reader = this.operations[operations[AFTER].id];
+    const reader = operations[AFTER];
     const { id, inputs, inputNames, operator, firstSetting } = reader;
     const names = inputs
       .map((_, position) => inputName(reader, position))
       .toSpliced(firstSetting, 0, ...former.map(({ name }) => name));
     this.operations[id] = {
-      ...reader,
+      ...operationRow(this.operations[id]),
       operator: { ...operator, inputs: names.map((name) => ({ name })) },
       inputs: inputs.toSpliced(firstSetting, 0, ...former.map((each) => each.id)),
       inputNames: inputNames && names,
       firstSetting: firstSetting + former.length,
     };
-    for (const value of new Set(former.map((each) => each.id))) this.values[value].users.push(id);
   }
 
   private restoreLoose(weight: Value): void {
@@ -168,7 +168,7 @@ export class Merger {
     const producer = this.operationIds.get(original.producer) ?? NONE;
     const isOrphan = original.origin === 'result' && producer === NONE;
     const origin = isOrphan ? (original.tensor ? 'weight' : 'undefined') : original.origin;
-    this.values.push({ ...original, id, graph, producer, origin, users: [] });
+    this.values.push({ ...valueRow(original), graph, origin });
     this.valueIds.set(original.id, id);
     this.originals.set(id, original);
     if (origin === 'input') this.graphs[graph].inputs.push(id);

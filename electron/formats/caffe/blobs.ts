@@ -1,13 +1,14 @@
 // Layers are joined by the names of blobs, which are written again in place and in each phase.
 import type { ModelBuilder } from '../../model/builder';
-import type { Graph, Value, ValueOrigin } from '../../model/model';
+import type { Graph, ValueOrigin } from '../../model/model';
+import type { MutableValue } from '../../model/rows';
 import { warnOfUndefined } from '../faults';
 import { PHASE_OPERATOR } from './operators';
 import { ALWAYS, describePresence, type Presence } from './phases';
 
 /** A value of a blob, and when it is the latest. */
 interface Write extends Presence {
-  readonly value: Value;
+  readonly value: MutableValue;
 }
 
 export class Blobs {
@@ -18,7 +19,7 @@ export class Blobs {
     private readonly graph: Graph,
   ) {}
 
-  read(name: string, reader: Presence): Value {
+  read(name: string, reader: Presence): MutableValue {
     const all = this.writes.get(name) ?? [];
     if (all.length === 0) {
       const value = this.write(name, ALWAYS, 'undefined');
@@ -31,7 +32,7 @@ export class Blobs {
     return seen.length < 2 || isSure ? last.value : this.join(name, seen, reader);
   }
 
-  write(name: string, writer: Presence, origin: ValueOrigin): Value {
+  write(name: string, writer: Presence, origin: ValueOrigin): MutableValue {
     const value = this.builder.addValue(this.graph, name, origin);
     const remaining = (this.writes.get(name) ?? []).flatMap((earlier) => {
       const isOverwritten = writer.condition === '' || writer.condition === earlier.condition;
@@ -43,7 +44,7 @@ export class Blobs {
   }
 
   /** The results that are left at the end and that no layer has read, in the order of writing. */
-  unread(): Value[] {
+  unread(): MutableValue[] {
     return [...this.writes.values()]
       .flatMap((writes) => writes.map(({ value }) => value))
       .filter(({ origin, users }) => origin === 'result' && users.length === 0)
@@ -51,7 +52,7 @@ export class Blobs {
   }
 
   /** Which write a layer gets depends on the phase, so they meet in an operation of their own. */
-  private join(name: string, writes: readonly Write[], reader: Presence): Value {
+  private join(name: string, writes: readonly Write[], reader: Presence): MutableValue {
     const value = this.write(name, reader, 'result');
     this.builder.addOperation(this.graph, {
       name,

@@ -3,7 +3,7 @@ import type Long from 'long';
 import { exactInteger } from '../../io/protobuf/numbers';
 import { binding, propertyGroup } from '../../model/builder';
 import type { ElementType } from '../../model/element-type';
-import type { Value } from '../../model/model';
+import type { MutableValue } from '../../model/rows';
 import { formatShape, formatType, type Dimension, type ValueType } from '../../model/value-type';
 import { ArrayDataType, ColorSpace } from './messages';
 import type { ArrayTypeProto, DescriptionProto, FeatureProto, FeatureTypeProto } from './messages';
@@ -38,7 +38,10 @@ export function interfaceOf({ description }: ModelProto, functionName?: string):
 }
 
 /** Adds what a description says to a value. A type that the value has already is more exact. */
-export function describeFeature(value: Value, { type, shortDescription }: FeatureProto): void {
+export function describeFeature(
+  value: MutableValue,
+  { type, shortDescription }: FeatureProto,
+): void {
   value.type ??= featureType(type);
   const declared = featureType(type);
   const isDifferent = declared && declared.kind !== value.type?.kind;

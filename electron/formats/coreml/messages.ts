@@ -56,5 +56,5 @@ export const schema = new ProtobufSchema({
 });
 
 export function operationsOf(block: BlockProto, notes: DecodingNotes): Iterable<OperationProto> {
-  return notes.each<'operations', OperationProto>(block, 'operations');
+  return notes.each(block, 'operations');
 }

@@ -1,7 +1,8 @@
 // A model of any type, and pipelines, which are made of whole models.
 import families from '#resources/operators/coreml-models.json';
 import type { ElementRef } from '../../contract/element';
-import type { Graph, Operation, Value } from '../../model/model';
+import type { Graph, Operation } from '../../model/model';
+import type { MutableValue } from '../../model/rows';
 import { OperatorTable } from '../operator-table';
 import { undefinedValue, type Context, type Site } from './context';
 import { describeFeature, interfaceOf } from './features';
@@ -49,7 +50,7 @@ export function readModel(context: Context, model: ModelProto, site: Site): Grap
 
 /** Fills a graph with models, which connect by the names of their features. */
 class Steps {
-  private readonly features = new Map<string, Value>();
+  private readonly features = new Map<string, MutableValue>();
 
   constructor(
     private readonly context: Context,
@@ -108,14 +109,14 @@ class Steps {
     }
   }
 
-  private define(feature: FeatureProto, origin: 'input' | 'result'): Value {
+  private define(feature: FeatureProto, origin: 'input' | 'result'): MutableValue {
     const value = this.context.builder.addValue(this.graph, feature.name ?? '', origin);
     describeFeature(value, feature);
     this.features.set(value.name, value);
     return value;
   }
 
-  private use(feature: FeatureProto): Value {
+  private use(feature: FeatureProto): MutableValue {
     const name = feature.name ?? '';
     const value = this.features.get(name) ?? undefinedValue(this.context.builder, this.graph, name);
     this.features.set(name, value);

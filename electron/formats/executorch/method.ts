@@ -4,11 +4,11 @@ import type { Regions } from '../../model/cost-rules';
 import {
   NONE,
   type Graph,
-  type Operation,
   type OperationId,
   type PropertyGroup,
   type ValueId,
 } from '../../model/model';
+import type { MutableOperation } from '../../model/rows';
 import type { Context } from './context';
 import { regionsOf, type Jump } from './cost-rules';
 import { DelegateCall } from './delegates';
@@ -61,7 +61,7 @@ class ChainReader {
     return regionsOf(operations, this.jumps);
   }
 
-  private readCall(call: Call): Operation {
+  private readCall(call: Call): MutableOperation {
     const step = (name: string, reads: number[], writes: number[] = []): Step => ({
       operator: OPERATORS.get(name),
       reads,
@@ -115,7 +115,7 @@ class ChainReader {
     }
   }
 
-  private add(step: Step, attributes: Attribute[] = [], kernel?: string): Operation {
+  private add(step: Step, attributes: Attribute[] = [], kernel?: string): MutableOperation {
     const { slots } = this;
     const inputs: [name: string, value: ValueId][] = [];
     const literals: Attribute[] = [];

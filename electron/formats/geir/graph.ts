@@ -1,4 +1,5 @@
-import { NONE, type Declaration, type Graph, type Operation, type Value } from '../../model/model';
+import { NONE, type Declaration, type Graph, type Operation } from '../../model/model';
+import type { MutableValue } from '../../model/rows';
 import type { GraphContext } from './context';
 import { CONTROL, parseLink, type Link } from './links';
 import { attrOf, integerAttr, type GraphDef, type OpDef } from './messages';
@@ -13,7 +14,7 @@ const MOST_UNDESCRIBED = 1024;
 /** Reads one graph, without the subgraphs of its operators. */
 export class GraphReader {
   private readonly indexes = new Map<string, number>();
-  private readonly undefinedValues = new Map<string, Value>();
+  private readonly undefinedValues = new Map<string, MutableValue>();
   private nodes: Node[] = [];
 
   constructor(
@@ -70,7 +71,7 @@ export class GraphReader {
   }
 
   /** The tensor's own descriptor counts: in HiAI files, that of the result has a dummy shape. */
-  private addData(op: OpDef, value: Value): void {
+  private addData(op: OpDef, value: MutableValue): void {
     const { builder, tensors, absentWeights } = this.context;
     const definition = attrOf(op, 'value')?.t;
     const tensor = definition && tensors.read(value.name, definition);
@@ -111,13 +112,13 @@ export class GraphReader {
   }
 
   /** The briefest dumps describe no results, which then show only by being read. */
-  private resultAt({ producer, port }: Link): Value | undefined {
+  private resultAt({ producer, port }: Link): MutableValue | undefined {
     const node: Node | undefined = this.nodes[this.indexes.get(producer) ?? NONE];
     if (node && port < MOST_UNDESCRIBED) this.addResults(node, port + 1);
     return node?.results[port];
   }
 
-  private undefinedValue(name: string): Value {
+  private undefinedValue(name: string): MutableValue {
     const { builder } = this.context;
     let value = this.undefinedValues.get(name);
     if (!value) {
@@ -133,7 +134,7 @@ export class GraphReader {
   /** The graph's own list is empty or repeats itself in many files, so it is the last resort. */
   private readOutputs({ output }: GraphDef): Declaration[] {
     const declarations: Declaration[] = [];
-    const add = (name: string, value: Value, type = value.type): void => {
+    const add = (name: string, value: MutableValue, type = value.type): void => {
       this.graph.outputs.push(value.id);
       declarations.push({ name, type });
     };

@@ -1,7 +1,7 @@
 import type { Attribute, AttributeValue } from '../../model/attribute';
 import type { ModelBuilder } from '../../model/builder';
 import type { ElementType } from '../../model/element-type';
-import type { Value } from '../../model/model';
+import type { MutableValue } from '../../model/rows';
 import { listedTensor } from '../../model/tensor/listed';
 import type { Tensor } from '../../model/tensor/tensor';
 import { AttributeType, type AttributeProto } from './messages';
@@ -12,7 +12,7 @@ type Scalar = number | bigint | boolean | string;
 /** Gives the result of a `Constant` its data: a tensor, or a number, a text or a list of them. */
 export function setConstant(
   builder: ModelBuilder,
-  result: Value,
+  result: MutableValue,
   proto: AttributeProto,
   { value }: Attribute,
 ): void {
@@ -23,7 +23,7 @@ export function setConstant(
 }
 
 function tensorOf(
-  { name }: Value,
+  { name }: MutableValue,
   proto: AttributeProto,
   value: AttributeValue,
 ): Tensor | undefined {

@@ -1,5 +1,6 @@
 import type { ModelBuilder } from '../../model/builder';
-import type { Graph, Value } from '../../model/model';
+import type { Graph } from '../../model/model';
+import type { MutableValue } from '../../model/rows';
 import { findClosures } from './closures';
 import type { GraphProto, ModelProto } from './messages';
 import { BodyReader, type ModelContext } from './nodes';
@@ -13,7 +14,7 @@ import { typeOfInfo } from './types';
 /** Declares all of a model's graphs and values before it reads any, since they use one another. */
 export class GraphReader {
   private readonly graphs = new Map<string, Graph>();
-  private readonly values = new Map<string, Value>();
+  private readonly values = new Map<string, MutableValue>();
 
   constructor(
     private readonly builder: ModelBuilder,
@@ -58,7 +59,7 @@ export class GraphReader {
   }
 
   /** Adds a graph's values, and returns the results of each of its nodes. */
-  private declare(proto: GraphProto, graph: Graph): Value[][] {
+  private declare(proto: GraphProto, graph: Graph): MutableValue[][] {
     const { builder, tensors } = this;
     this.graphs.set(graph.name, graph);
     for (const info of proto.input ?? []) {
@@ -78,7 +79,7 @@ export class GraphReader {
     );
   }
 
-  private define(value: Value): Value {
+  private define(value: MutableValue): MutableValue {
     this.values.set(value.name, value);
     return value;
   }

@@ -1,6 +1,7 @@
 import type { Attribute } from '../../model/attribute';
 import type { ModelBuilder, OperationDraft } from '../../model/builder';
-import { NONE, type Graph, type Value } from '../../model/model';
+import { NONE, type Graph } from '../../model/model';
+import type { MutableValue } from '../../model/rows';
 import { warnOfUndefined, warnOfUnreadable } from '../faults';
 import type { AttributeReader } from './attributes';
 import { setConstant } from './constants';
@@ -17,8 +18,8 @@ export interface ModelContext {
   readonly scopes: Scopes;
   readonly primitives: ReadonlyMap<string, Primitive>;
   readonly graphs: ReadonlyMap<string, Graph>;
-  readonly values: Map<string, Value>;
-  readonly closures: ReadonlyMap<Graph, ReadonlySet<Value>>;
+  readonly values: Map<string, MutableValue>;
+  readonly closures: ReadonlyMap<Graph, ReadonlySet<MutableValue>>;
 }
 
 /** What a node runs, and on what. */
@@ -26,16 +27,16 @@ type Application = Omit<OperationDraft, 'name' | 'outputs'>;
 
 /** Turns one graph's nodes into operations. */
 export class BodyReader {
-  private readonly functionValues = new Map<Graph, Value>();
+  private readonly functionValues = new Map<Graph, MutableValue>();
   /** Constants that say nothing: `None` for an argument left out, a monad for no earlier effect. */
-  private readonly placeholders = new Set<Value>();
+  private readonly placeholders = new Set<MutableValue>();
 
   constructor(
     private readonly context: ModelContext,
     private readonly graph: Graph,
   ) {}
 
-  read(proto: GraphProto, results: readonly Value[][]): void {
+  read(proto: GraphProto, results: readonly MutableValue[][]): void {
     proto.node?.forEach((node, i) => this.readNode(node, results[i]));
     for (const info of proto.output ?? []) {
       const value = this.use(info.name ?? '');
@@ -44,9 +45,9 @@ export class BodyReader {
     }
   }
 
-  private readNode(node: NodeProto, results: readonly Value[]): void {
+  private readNode(node: NodeProto, results: readonly MutableValue[]): void {
     const { builder, attributes, scopes } = this.context;
-    const result: Value | undefined = results[0];
+    const result: MutableValue | undefined = results[0];
     const own: Attribute[] = [];
     for (const proto of node.attribute ?? []) {
       if (isResultType(proto)) {
@@ -80,7 +81,7 @@ export class BodyReader {
     warnOfUnreadable(builder, operation);
   }
 
-  private apply(type: string, own: Attribute[], passed: Value[]): Application {
+  private apply(type: string, own: Attribute[], passed: MutableValue[]): Application {
     const { primitives, graphs, values } = this.context;
     if (!type.startsWith(REFERENCE)) return this.applyPrimitive(primitiveOf(type, own), passed);
     const name = type.slice(REFERENCE.length);
@@ -101,8 +102,8 @@ export class BodyReader {
     };
   }
 
-  private applyPrimitive({ operator, attributes }: Primitive, passed: Value[]): Application {
-    const isLeftOut = (value: Value): boolean =>
+  private applyPrimitive({ operator, attributes }: Primitive, passed: MutableValue[]): Application {
+    const isLeftOut = (value: MutableValue): boolean =>
       operator.kind !== 'control' && this.placeholders.has(value);
     const given = passed.map((value) => (isLeftOut(value) ? undefined : value));
     while (given.length > 0 && given.at(-1) === undefined) given.pop();
@@ -111,7 +112,12 @@ export class BodyReader {
   }
 
   /** The values of this graph that the function reads directly follow its arguments. */
-  private applyGraph(type: string, callee: Graph, passed: Value[], own: Attribute[]): Application {
+  private applyGraph(
+    type: string,
+    callee: Graph,
+    passed: MutableValue[],
+    own: Attribute[],
+  ): Application {
     const closure = [...(this.context.closures.get(callee) ?? [])];
     const captured = closure.filter(({ graph }) => graph === this.graph.id);
     return {
@@ -123,7 +129,7 @@ export class BodyReader {
     };
   }
 
-  private use(name: string): Value {
+  private use(name: string): MutableValue {
     const { builder, graphs, values } = this.context;
     const known = values.get(name);
     if (known) return known;
@@ -136,7 +142,7 @@ export class BodyReader {
   }
 
   /** A graph that is passed as a value, as a branch is, gets a box in which it can be opened. */
-  private addFunctionValue(passed: Graph): Value {
+  private addFunctionValue(passed: Graph): MutableValue {
     const { builder } = this.context;
     const value = builder.addValue(this.graph, passed.name, 'result');
     value.type = FUNCTION;

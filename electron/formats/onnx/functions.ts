@@ -2,7 +2,7 @@ import type { ModelBuilder } from '../../model/builder';
 import type { Graph } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { readAttribute } from './attributes';
-import type { FunctionProto, GraphProto, NodeProto } from './messages';
+import type { FunctionProto, NodeProto } from './messages';
 import { domainName } from './operators';
 import { functionProperties } from './properties';
 import type { TensorReader } from './tensors';
@@ -57,15 +57,5 @@ function operatorOf(definition: FunctionProto, tensors: TensorReader): Operator 
     defaults: (definition.attributeProto ?? []).map((each) => readAttribute(each, tensors, false)),
     summary: 'Calls a function that this model defines.',
     origin: domainName(definition.domain),
-  };
-}
-
-/** A function's body is a graph whose inputs and outputs are bare names. */
-export function bodyOf({ input, output, node, valueInfo }: FunctionProto): GraphProto {
-  return {
-    input: input?.map((name) => ({ name })),
-    output: output?.map((name) => ({ name })),
-    node,
-    valueInfo,
   };
 }

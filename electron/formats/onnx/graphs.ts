@@ -1,15 +1,25 @@
 import type { ElementRef } from '../../contract/element';
+import type { ByteStringId } from '../../io/byte-table';
 import type { DecodingNotes } from '../../io/protobuf/decode';
+import { FieldScanner, SharedFields, tagOf } from '../../io/protobuf/scan';
 import type { ModelBuilder } from '../../model/builder';
-import { NONE, type Graph, type Operation, type Value, type ValueId } from '../../model/model';
+import { IdMap } from '../../model/id-map';
+import {
+  NONE,
+  type Graph,
+  type Operation,
+  type PropertyGroup,
+  type ValueId,
+} from '../../model/model';
+import type { MutableValue } from '../../model/rows';
 import { operationLabel } from '../../model/structure';
-import type { FunctionTable } from './functions';
-import type { GraphProto, NodeProto, ValueInfoProto } from './messages';
-import { scopeOf } from './module-scopes';
-import { NameScope } from '../../model/name-scope';
-import type { NodeAttributeReader, NodeAttributes } from './node-attributes';
-import { STANDARD_DOMAIN, domainName, type Opsets } from './operators';
-import { graphProperties, nodeProperties, valueProperties } from './properties';
+import type { Tensor } from '../../model/tensor/tensor';
+import type { ValueType } from '../../model/value-type';
+import { warnOfUndefined } from '../faults';
+import { schema, type FunctionProto, type GraphProto, type ValueInfoProto } from './messages';
+import type { NodeKind, NodeReader, Nodes } from './nodes';
+import { graphProperties, valueProperties } from './properties';
+import type { SmallWeights } from './small-weights';
 import type { TensorReader } from './tensors';
 import { completeType, readType } from './types';
 
@@ -18,127 +28,179 @@ export interface GraphContext {
   readonly builder: ModelBuilder;
   readonly notes: DecodingNotes;
   readonly tensors: TensorReader;
-  readonly attributes: NodeAttributeReader;
-  readonly functions: FunctionTable;
-  readonly opsets: Opsets;
+  readonly smallWeights: SmallWeights;
+  readonly descriptions: SharedFields<ValueInfoProto, Description>;
+  readonly nodes: NodeReader;
   /** Up to IR 3 every weight had to be listed as an input, so being listed meant nothing. */
   readonly listedWeightsAreDefaults: boolean;
 }
 
+/** What a `ValueInfoProto` says of its value. */
+interface Description {
+  readonly type: ValueType | undefined;
+  readonly properties: readonly PropertyGroup[];
+}
+
+const VALUE_INFO = schema.type('onnx.ValueInfoProto');
+const VALUE_NAME = tagOf(VALUE_INFO, 'name');
+
+export function sharedDescriptions(): GraphContext['descriptions'] {
+  return new SharedFields(schema, VALUE_INFO, (rest) =>
+    rest.name ? undefined : descriptionOf(rest),
+  );
+}
+
 /** Fills one graph, turning ONNX's edges by name into values. */
 export class GraphReader {
-  readonly scope: NameScope;
+  /** The value that each interned name stands for in this graph. */
+  private readonly scope = new IdMap();
   private hasRepeats = false;
 
   constructor(
     private readonly context: GraphContext,
     private readonly graph: Graph,
-    private readonly outer?: NameScope,
-  ) {
-    this.scope = new NameScope(outer);
-  }
+    private readonly outer?: GraphReader,
+  ) {}
 
   read(proto: GraphProto): void {
     this.readWeights(proto);
     for (const info of proto.input ?? []) this.readInput(info);
-    this.readNodes(proto.node ?? []);
-    for (const info of proto.output ?? []) {
-      const value = this.use(info.name ?? '');
-      this.graph.outputs.push(value.id);
-      // What a branch says of an outer value may hold in that branch only.
-      if (value.graph === this.graph.id) this.describe(value, info);
-    }
-    for (const info of proto.valueInfo ?? []) {
-      const value = this.scope.own(info.name ?? '');
-      if (value) this.describe(value, info);
-    }
+    this.readNodes(this.context.nodes.read(proto));
+    for (const info of proto.output ?? []) this.readOutput(info);
+    this.readValueInfo(proto);
+  }
+
+  /** A function's body is a graph whose inputs and outputs are bare names. */
+  readBody(proto: FunctionProto): void {
+    for (const name of proto.input ?? []) this.readInput({ name });
+    this.readNodes(this.context.nodes.read(proto));
+    for (const name of proto.output ?? []) this.readOutput({ name });
+    this.readValueInfo(proto);
   }
 
   private readWeights(proto: GraphProto): void {
-    const { builder, tensors } = this.context;
-    for (const initializer of proto.initializer ?? []) {
-      const value = builder.addWeight(this.graph, tensors.dense(initializer));
+    const { builder, notes, tensors, smallWeights } = this.context;
+    const take = (bytes: Buffer, start: number, end: number): boolean => {
+      const id = smallWeights.add(this.graph, bytes, start, end);
+      if (id !== undefined) this.introduce(id);
+      return id !== undefined;
+    };
+    const add = (tensor: Tensor): MutableValue => {
+      const value = builder.addValue(this.graph, this.intern(tensor.name), 'weight');
+      builder.setTensor(value, tensor);
+      this.introduce(value.id);
+      return value;
+    };
+    for (const initializer of notes.each(proto, 'initializer', take)) {
+      const value = add(tensors.dense(initializer));
       if (initializer.docString || initializer.metadataProps?.length) {
         value.properties = valueProperties(initializer);
       }
-      this.introduce(value);
     }
-    for (const initializer of proto.sparseInitializer ?? []) {
-      this.introduce(builder.addWeight(this.graph, tensors.sparse(initializer)));
-    }
+    for (const initializer of proto.sparseInitializer ?? []) add(tensors.sparse(initializer));
   }
 
   private readInput(info: ValueInfoProto): void {
-    const name = info.name ?? '';
-    const weight = this.scope.own(name);
-    if (weight?.origin === 'weight') {
-      weight.isOverridable = this.context.listedWeightsAreDefaults;
-      return;
+    const { builder, listedWeightsAreDefaults } = this.context;
+    const name = this.intern(info.name);
+    const weight = this.scope.get(name);
+    if (builder.values[weight]?.origin === 'weight') {
+      return builder.columns.isOverridable.set(weight, listedWeightsAreDefaults);
     }
-    const value = this.context.builder.addValue(this.graph, name, 'input');
-    this.introduce(value);
-    this.describe(value, info);
+    const { id } = builder.addValue(this.graph, name, 'input');
+    this.introduce(id);
+    this.describe(id, info);
   }
 
-  private readNodes(nodes: readonly NodeProto[]): void {
+  private readOutput(info: ValueInfoProto): void {
+    const id = this.use(this.intern(info.name));
+    this.graph.outputs.push(id);
+    // What a branch says of an outer value may hold in that branch only.
+    if (this.context.builder.values[id].graph === this.graph.id) this.describe(id, info);
+  }
+
+  private readValueInfo(proto: GraphProto | FunctionProto): void {
+    const { builder, notes, descriptions } = this.context;
+    const scanner = new FieldScanner();
+    const take = (bytes: Buffer, start: number, end: number): boolean => {
+      scanner.reset(bytes, start, end);
+      const description = scanner.take(VALUE_NAME) && descriptions.of(bytes, scanner.end, end);
+      if (!description) return false;
+      this.apply(
+        this.scope.get(builder.columns.names.internName(bytes, scanner.start, scanner.end)),
+        description,
+      );
+      return true;
+    };
+    for (const info of notes.each(proto, 'valueInfo', take)) {
+      this.describe(this.scope.get(this.intern(info.name)), info);
+    }
+  }
+
+  private readNodes(nodes: Nodes): void {
     // Results come first, because nodes are often not in an order in which they could run.
-    const results = nodes.map((node) => (node.output ?? []).map((name) => this.addResult(name)));
+    const { starts, items: names, rows } = nodes.outputs;
+    const results = new Int32Array(starts[rows]);
+    for (let at = 0; at < results.length; at++) results[at] = this.addResult(names[at]);
     const fixed = this.hasRepeats ? lastConstants(nodes, results) : undefined;
-    for (const value of fixed?.values() ?? []) this.scope.define(value);
-    nodes.forEach((node, i) => {
-      this.readNode(node, results[i]);
+    for (const [name, id] of fixed ?? []) this.scope.set(name, id);
+    for (let node = 0; node < rows; node++) {
+      this.readNode(nodes, node, results);
       // Where a name is written twice, later readers get the later result.
-      if (!fixed) return;
-      for (const value of results[i]) if (value && !fixed.has(value.name)) this.scope.define(value);
-    });
+      for (let at = starts[node]; fixed && at < starts[node + 1]; at++) {
+        if (names[at] !== NONE && !fixed.has(names[at])) this.scope.set(names[at], results[at]);
+      }
+    }
   }
 
-  private addResult(name: string): Value | undefined {
-    if (name === '') return undefined;
-    const value = this.context.builder.addValue(this.graph, name, 'result');
-    if (this.scope.own(name)) this.warnOfRepeat(value);
-    else this.scope.define(value);
-    return value;
+  private addResult(name: ByteStringId): ValueId {
+    if (name === NONE) return NONE;
+    const { id } = this.context.builder.addValue(this.graph, name, 'result');
+    if (this.scope.get(name) === NONE) this.scope.set(name, id);
+    else this.warnOfRepeat(id);
+    return id;
   }
 
   /** Of several weights or inputs with one name, the last is the one that is read. */
-  private introduce(value: Value): void {
-    if (value.name !== '' && this.scope.own(value.name)) this.warnOfRepeat(value);
-    this.scope.define(value);
+  private introduce(id: ValueId): void {
+    const { names, valueName } = this.context.builder.columns;
+    if (this.scope.get(valueName[id]) !== NONE && names.lengthOf(valueName[id]) > 0)
+      this.warnOfRepeat(id);
+    this.scope.set(valueName[id], id);
   }
 
-  private warnOfRepeat(value: Value): void {
+  private warnOfRepeat(id: ValueId): void {
+    const { builder } = this.context;
     this.hasRepeats = true;
-    this.context.builder.warnOfDefect(`“${value.name}” is defined more than once.`, refer(value));
+    builder.warnOfDefect(`“${builder.values[id].name}” is defined more than once.`, refer(id));
   }
 
-  private readNode(node: NodeProto, results: readonly (Value | undefined)[]): void {
-    const { builder, functions, opsets } = this.context;
-    const domain = domainName(node.domain);
-    const callee = functions.calledBy(node);
-    const operator = callee?.operator ?? opsets.operator(domain, node.opType ?? '');
+  private readNode(nodes: Nodes, node: number, results: Int32Array): void {
+    const { builder } = this.context;
+    const { inputs, outputs } = nodes;
+    const first = outputs.starts[node];
+    const last = outputs.starts[node + 1];
+    for (let at = inputs.starts[node]; at < inputs.starts[node + 1]; at++) {
+      const name = inputs.items[at];
+      const id = name === NONE ? NONE : this.use(name);
+      // In a subgraph, `x = Relu(x)` reads the outer x, which it then hides.
+      const isOwnResult = this.outer && id !== NONE && results.subarray(first, last).includes(id);
+      const hidden = isOwnResult ? this.outer.find(name) : NONE;
+      builder.columns.inputs.push(hidden === NONE ? id : hidden);
+    }
+    for (let at = first; at < last; at++) builder.columns.outputs.push(results[at]);
 
-    const isStandard = !callee && domain === STANDARD_DOMAIN;
-    const held = this.context.attributes.read(node.attribute, isStandard);
-
-    const operation = builder.addOperation(this.graph, {
-      name: node.name ?? '',
-      scope: scopeOf(node),
-      operator,
-      inputs: (node.input ?? []).map((name) => this.argument(name, results)),
-      outputs: results.map((value) => value?.id ?? NONE),
-      attributes: held.attributes,
-      callee: callee?.graph.id,
-      properties: nodeProperties(node),
-    });
-
-    const constant = operator.trait === 'constant' ? held.constant : undefined;
-    if (constant && results[0]) builder.setTensor(results[0], constant);
-    else this.warnOfFaults(operation, held);
-    this.readSubgraphs(operation, held);
+    const kind = nodes.kinds[node];
+    const operation = builder.endOperation(this.graph, nodes.names[node], kind);
+    const isConstant =
+      kind.operator.trait === 'constant' && first < last && results[first] !== NONE;
+    if (isConstant && kind.constant)
+      builder.setTensor(builder.values[results[first]], kind.constant);
+    else if (kind.faults.length > 0) this.warnOfFaults(operation, kind);
+    if (kind.subgraphs.length > 0) this.readSubgraphs(operation, kind);
   }
 
-  private warnOfFaults(operation: Operation, { faults }: NodeAttributes): void {
+  private warnOfFaults(operation: Operation, { faults }: NodeKind): void {
     for (const [name, fault] of faults) {
       this.context.builder.warn(
         `The attribute “${name}” of ${operationLabel(operation)} cannot be read: ${fault}.`,
@@ -147,62 +209,69 @@ export class GraphReader {
     }
   }
 
-  private readSubgraphs(owner: Operation, { subgraphs }: NodeAttributes): void {
+  private readSubgraphs(owner: Operation, { subgraphs }: NodeKind): void {
     for (const [name, proto] of subgraphs) {
       const graph = this.context.builder.addGraph({
         name,
         parent: { kind: 'operation', id: owner.id },
         properties: graphProperties(proto),
       });
-      new GraphReader(this.context, graph, this.scope).read(proto);
+      new GraphReader(this.context, graph, this).read(proto);
     }
   }
 
-  private argument(name: string, results: readonly (Value | undefined)[]): ValueId {
-    if (name === '') return NONE;
-    const value = this.use(name);
-    // In a subgraph, `x = Relu(x)` reads the outer x, which it then hides.
-    const hidden = this.outer && results.includes(value) ? this.outer.find(name) : undefined;
-    return (hidden ?? value).id;
+  private intern(name: string | null | undefined): ByteStringId {
+    return this.context.builder.columns.names.internText(name ?? '');
+  }
+
+  private find(name: ByteStringId): ValueId {
+    const own = this.scope.get(name);
+    return own === NONE && this.outer ? this.outer.find(name) : own;
   }
 
   /** The value that a name stands for here. A name that stands for nothing gets one, marked so. */
-  private use(name: string): Value {
-    const known = this.scope.find(name);
-    if (known) return known;
+  private use(name: ByteStringId): ValueId {
+    const known = this.find(name);
+    if (known !== NONE) return known;
     const value = this.context.builder.addValue(this.graph, name, 'undefined');
-    this.context.builder.warnOfDefect(`“${name}” is read, but nothing defines it.`, refer(value));
-    this.scope.define(value);
-    return value;
+    warnOfUndefined(this.context.builder, value);
+    this.scope.set(name, value.id);
+    return value.id;
+  }
+
+  private describe(id: ValueId, info: ValueInfoProto): void {
+    const { builder, notes } = this.context;
+    const fault = id !== NONE && notes.damage(info);
+    if (!fault) return this.apply(id, descriptionOf(info));
+    builder.warn(`The type of “${builder.values[id].name}” cannot be read: ${fault}.`, refer(id));
   }
 
   /** The first type stated for a value holds, and later ones fill its gaps. Data overrules all. */
-  private describe(value: Value, info: ValueInfoProto): void {
-    const fault = this.context.notes.damage(info);
-    if (fault) {
-      const message = `The type of “${value.name}” cannot be read: ${fault}.`;
-      this.context.builder.warn(message, refer(value));
-      return;
-    }
-    if (!value.tensor) value.type = completeType(value.type, readType(info.type));
-    if (value.properties.length === 0) value.properties = valueProperties(info);
+  private apply(id: ValueId, { type, properties }: Description): void {
+    if (id === NONE) return;
+    const { values, columns } = this.context.builder;
+    const value = values[id];
+    if (!columns.hasData(id)) value.type = completeType(value.type, type);
+    if (value.properties.length === 0) value.properties = properties;
   }
 }
 
+function descriptionOf(info: ValueInfoProto): Description {
+  return { type: readType(info.type), properties: valueProperties(info) };
+}
+
 /** Runtimes turn constants into weights, so of those with one name all readers get the last. */
-function lastConstants(
-  nodes: readonly NodeProto[],
-  results: readonly (readonly (Value | undefined)[])[],
-): Map<string, Value> {
-  const last = new Map<string, Value>();
+function lastConstants({ kinds, outputs }: Nodes, results: Int32Array): Map<ByteStringId, ValueId> {
   const computed = new Set(
-    nodes.flatMap((node) => (node.opType === 'Constant' ? [] : (node.output ?? []))),
+    kinds.flatMap(({ operator }, node) => (operator.name === 'Constant' ? [] : outputs.of(node))),
   );
-  for (const value of results.flat())
-    if (value && !computed.has(value.name)) last.set(value.name, value);
+  const last = new Map<ByteStringId, ValueId>();
+  results.forEach((id, at) => {
+    if (id !== NONE && !computed.has(outputs.items[at])) last.set(outputs.items[at], id);
+  });
   return last;
 }
 
-function refer({ id }: Value): ElementRef {
+function refer(id: ValueId): ElementRef {
   return { kind: 'value', id };
 }

@@ -1,7 +1,6 @@
 import descriptor from '#generated/onnx.json';
 import { onnx } from '#generated/onnx.js';
 import { ProtobufSchema } from '../../io/protobuf/schema';
-import { decodeGraph } from './decode-graph';
 
 export type ModelProto = onnx.ModelProto.$Properties;
 export type GraphProto = onnx.GraphProto.$Properties;
@@ -31,9 +30,13 @@ export const DATA_FIELDS = [
 
 export const schema = new ProtobufSchema({
   descriptor,
-  decoders: { onnx: { ...onnx, GraphProto: { decode: decodeGraph } } },
+  decoders: { onnx },
   operationLists: ['onnx.GraphProto.node', 'onnx.FunctionProto.node'],
-  bulkFields: DATA_FIELDS.map((field) => `onnx.TensorProto.${field}`),
+  bulkFields: [
+    ...DATA_FIELDS.map((field) => `onnx.TensorProto.${field}`),
+    ...['node', 'initializer', 'valueInfo'].map((field) => `onnx.GraphProto.${field}`),
+    'onnx.FunctionProto.node',
+  ],
   tolerantMessages: ['onnx.AttributeProto', 'onnx.TensorProto', 'onnx.ValueInfoProto'],
   // These were enums once, and texts of that time say `elem_type: FLOAT`.
   namedIntegers: {

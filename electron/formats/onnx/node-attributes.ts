@@ -15,47 +15,31 @@ export interface NodeAttributes {
   readonly faults: readonly (readonly [name: string, fault: string])[];
 }
 
-const NOTHING: NodeAttributes = { attributes: [], subgraphs: [], constant: undefined, faults: [] };
-
-/** Reads each list once, however many standard nodes share it. */
-export class NodeAttributeReader {
-  private readonly known = new Map<readonly AttributeProto[], NodeAttributes>();
-
-  constructor(
-    private readonly notes: DecodingNotes,
-    private readonly tensors: TensorReader,
-  ) {}
-
-  read(protos: readonly AttributeProto[] | null | undefined, isStandard: boolean): NodeAttributes {
-    if (!protos?.length) return NOTHING;
-    if (!isStandard) return this.readAnew(protos, false);
-    let read = this.known.get(protos);
-    if (!read) this.known.set(protos, (read = this.readAnew(protos, true)));
-    return read;
-  }
-
-  private readAnew(protos: readonly AttributeProto[], isStandard: boolean): NodeAttributes {
-    const attributes: Attribute[] = [];
-    const subgraphs: [string, GraphProto][] = [];
-    const faults: [string, string][] = [];
-    for (const proto of protos) {
-      const damage = this.notes.damage(proto);
-      const held = damage ? undefined : subgraphsOf(proto);
-      if (held) {
-        subgraphs.push(...held);
-        continue;
-      }
-      const attribute: Attribute = damage
-        ? { name: proto.name ?? '', value: { kind: 'unreadable', fault: damage } }
-        : readAttribute(proto, this.tensors, isStandard);
-      attributes.push(attribute);
-      const fault = faultOf(attribute.value);
-      if (fault) faults.push([attribute.name, fault]);
+export function readNodeAttributes(
+  protos: readonly AttributeProto[],
+  isStandard: boolean,
+  { notes, tensors }: { notes: DecodingNotes; tensors: TensorReader },
+): NodeAttributes {
+  const attributes: Attribute[] = [];
+  const subgraphs: [string, GraphProto][] = [];
+  const faults: [string, string][] = [];
+  for (const proto of protos) {
+    const damage = notes.damage(proto);
+    const held = damage ? undefined : subgraphsOf(proto);
+    if (held) {
+      subgraphs.push(...held);
+      continue;
     }
-    // Writers sort attributes by name, which would put an If's branches the wrong way round.
-    subgraphs.sort(([a], [b]) => Number(b === 'then_branch') - Number(a === 'then_branch'));
-    return { attributes, subgraphs, constant: constantTensor(attributes), faults };
+    const attribute: Attribute = damage
+      ? { name: proto.name ?? '', value: { kind: 'unreadable', fault: damage } }
+      : readAttribute(proto, tensors, isStandard);
+    attributes.push(attribute);
+    const fault = faultOf(attribute.value);
+    if (fault) faults.push([attribute.name, fault]);
   }
+  // Writers sort attributes by name, which would put an If's branches the wrong way round.
+  subgraphs.sort(([a], [b]) => Number(b === 'then_branch') - Number(a === 'then_branch'));
+  return { attributes, subgraphs, constant: constantTensor(attributes), faults };
 }
 
 function faultOf(value: AttributeValue): string | undefined {

@@ -4,17 +4,17 @@ import type { Model } from '../../model/model';
 import type { ModelInput } from '../format';
 import { TRAINING, parameterRules, runRules } from './cost-rules';
 import { dequantize } from './dequantize';
-import { FunctionTable, bodyOf } from './functions';
-import { GraphReader, type GraphContext } from './graphs';
+import { FunctionTable } from './functions';
+import { GraphReader, sharedDescriptions, type GraphContext } from './graphs';
 import { countMacs } from './macs';
 import { schema, type GraphProto, type ModelProto, type TensorProto } from './messages';
-import type { NameScope } from '../../model/name-scope';
-import { NodeAttributeReader } from './node-attributes';
+import { NodeReader } from './nodes';
 import { Opsets, STANDARD_DOMAIN, domainName } from './operators';
 import { entryGroup, graphProperties, modelProperties } from './properties';
 import { recognise } from './recognise';
 import { isOnnxSyntax, type OnnxMessage } from './recognise-text';
 import { inferTypes } from './shapes/infer';
+import { SmallWeights } from './small-weights';
 import { decodeSyntax } from './syntax/model';
 import { TensorReader } from './tensors';
 import { readType } from './types';
@@ -40,23 +40,32 @@ export function readOnnx(input: ModelInput): Model {
     name: graphProto.name || 'graph',
     properties: graphProperties(graphProto),
   });
+  const functions = new FunctionTable(model.functions ?? [], builder, tensors);
+  const opsets = new Opsets(model.opsetImport ?? [], irVersion >= 3);
+  const nodesWith = (opsets: Opsets): NodeReader =>
+    new NodeReader({ notes, tensors, functions, opsets }, builder.columns.names);
   const context: GraphContext = {
     builder,
     notes,
     tensors,
-    attributes: new NodeAttributeReader(notes, tensors),
-    functions: new FunctionTable(model.functions ?? [], builder, tensors),
-    opsets: new Opsets(model.opsetImport ?? [], irVersion >= 3),
+    smallWeights: new SmallWeights(builder),
+    descriptions: sharedDescriptions(),
+    nodes: nodesWith(opsets),
     listedWeightsAreDefaults: irVersion >= 4,
   };
   const mainReader = new GraphReader(context, main);
   mainReader.read(graphProto);
-  readFunctions(model, context);
-  readTraining(model, context, mainReader.scope);
+  for (const { definition, graph } of functions.all) {
+    const imports = [...(model.opsetImport ?? []), ...(definition.opsetImport ?? [])];
+    new GraphReader({ ...context, nodes: nodesWith(new Opsets(imports)) }, graph).readBody(
+      definition,
+    );
+  }
+  readTraining(model, context, mainReader);
 
   const loadCutter: Model['loadCutter'] = async (read) =>
     (await import('./cut/cut')).cutterOf(read, source, input.folder);
-  const opset = context.opsets.versionOf(STANDARD_DOMAIN);
+  const opset = opsets.versionOf(STANDARD_DOMAIN);
   const variant = outermost === 'model' ? opset && `opset ${opset}` : `lone ${outermost}`;
   return builder.finish({
     format: 'onnx',
@@ -96,15 +105,8 @@ function importedDomains(model: ModelProto): Set<string> {
   return new Set(imports.map(({ domain }) => domainName(domain)));
 }
 
-function readFunctions(model: ModelProto, context: GraphContext): void {
-  for (const { definition, graph } of context.functions.all) {
-    const opsets = new Opsets([...(model.opsetImport ?? []), ...(definition.opsetImport ?? [])]);
-    new GraphReader({ ...context, opsets }, graph).read(bodyOf(definition));
-  }
-}
-
 /** Training graphs extend the main graph, and so may read its values. */
-function readTraining(model: ModelProto, context: GraphContext, mainScope: NameScope): void {
+function readTraining(model: ModelProto, context: GraphContext, main: GraphReader): void {
   for (const training of model.trainingInfo ?? []) {
     const parent = context.builder.addContainer({
       name: TRAINING,
@@ -117,7 +119,7 @@ function readTraining(model: ModelProto, context: GraphContext, mainScope: NameS
       const proto = training[name];
       if (!proto) continue;
       const graph = context.builder.addGraph({ name, parent, properties: graphProperties(proto) });
-      new GraphReader(context, graph, mainScope).read(proto);
+      new GraphReader(context, graph, main).read(proto);
     }
   }
 }

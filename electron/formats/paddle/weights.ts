@@ -4,7 +4,7 @@ import { explainImpostor } from '../../io/impostors';
 import { InputError, type FaultKind } from '../../io/input-error';
 import { WireCursor } from '../../io/protobuf/wire';
 import type { ModelBuilder } from '../../model/builder';
-import type { Value } from '../../model/model';
+import type { MutableValue } from '../../model/rows';
 import { elementCount, packedTensor, unreadableTensor } from '../../model/tensor/tensor';
 import type { Tensor } from '../../model/tensor/tensor';
 import { formatShape } from '../../model/value-type';
@@ -24,7 +24,7 @@ export function storedBytesOf(tensor: StoredWeight): ByteSource | undefined {
 /** Gives a program's weights their data, from one file for all or from a file for each. */
 export function attachWeights(
   builder: ModelBuilder,
-  weights: readonly Value[],
+  weights: readonly MutableValue[],
   { name, folder }: ModelInput,
 ): void {
   if (weights.length === 0) return;
@@ -48,14 +48,14 @@ export function attachWeights(
 }
 
 /** Paddle sorts by code point, which is the order of UTF-8 but not of JavaScript's strings. */
-function inOrderOfRecords(weights: readonly Value[]): Value[] {
+function inOrderOfRecords(weights: readonly MutableValue[]): MutableValue[] {
   return weights
     .map((weight) => ({ weight, key: Buffer.from(weight.name).toString('latin1') }))
     .sort((a, b) => (a.key < b.key ? -1 : 1))
     .map(({ weight }) => weight);
 }
 
-function tensorsIn(folder: ModelInput['folder'], name: string, weights: Value[]): Tensor[] {
+function tensorsIn(folder: ModelInput['folder'], name: string, weights: MutableValue[]): Tensor[] {
   try {
     return readRecords(folder.open(name), name, weights);
   } catch (error) {
@@ -70,7 +70,7 @@ function tensorsIn(folder: ModelInput['folder'], name: string, weights: Value[])
  * Only the shapes and the file's end can tell that the file is another model's. Then none of it is
  * trusted, whereas a file that is cut off is good as far as it goes.
  */
-function readRecords(file: ByteSource, name: string, weights: readonly Value[]): Tensor[] {
+function readRecords(file: ByteSource, name: string, weights: readonly MutableValue[]): Tensor[] {
   const subject = `the file “${name}”`;
   const impostor = explainImpostor(file);
   if (impostor) throw new InputError(`${subject} holds no weights, since ${impostor}`);
@@ -103,7 +103,7 @@ function readRecords(file: ByteSource, name: string, weights: readonly Value[]):
 }
 
 function recordFor(
-  weight: Value,
+  weight: MutableValue,
   cursor: WireCursor,
   offset: number,
   mismatch: (clause: string) => InputError,
@@ -123,7 +123,12 @@ function recordFor(
 }
 
 /** The fault is the file's, and so is reported once for all the weights that share it. */
-function lacking({ name, type }: Value, fileName: string, fault: string, kind?: FaultKind): Tensor {
+function lacking(
+  { name, type }: MutableValue,
+  fileName: string,
+  fault: string,
+  kind?: FaultKind,
+): Tensor {
   const { elementType, shape = [] } = type?.kind === 'tensor' ? type : {};
   const sizes = shape.map((size) => (typeof size === 'number' ? size : 0));
   const header = { name, elementType, shape: sizes, storage: `in ${fileName}` };

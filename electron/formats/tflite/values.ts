@@ -1,6 +1,7 @@
 import { InputError } from '../../io/input-error';
 import { propertyGroup } from '../../model/builder';
-import type { Graph, Value, ValueOrigin } from '../../model/model';
+import type { Graph, ValueOrigin } from '../../model/model';
+import type { MutableValue } from '../../model/rows';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { warnOfUndefined } from '../faults';
 import type { Context } from './context';
@@ -10,7 +11,7 @@ import { TENSOR_TYPES, typeOf } from './types';
 
 /** The values that a subgraph's tensors stand for, as its operators read and write them. */
 export class Values {
-  private readonly latest = new Map<number, Value>();
+  private readonly latest = new Map<number, MutableValue>();
   private readonly aliases: Map<number, string>;
 
   constructor(
@@ -27,7 +28,7 @@ export class Values {
    * A hybrid operator applies quantized weights to floats, and takes their codes as signed. A custom
    * one, such as an NPU's, may be given bytes that nothing writes, as scratch memory.
    */
-  read(index: number, { isHybrid = false, isCustom = false } = {}): Value {
+  read(index: number, { isHybrid = false, isCustom = false } = {}): MutableValue {
     const known = this.latest.get(index);
     if (known) return known;
 
@@ -43,7 +44,7 @@ export class Values {
     return value;
   }
 
-  define(index: number, origin: ValueOrigin): Value {
+  define(index: number, origin: ValueOrigin): MutableValue {
     const table = this.tableAt(index);
     const value = this.context.builder.addValue(this.graph, this.nameOf(index), origin);
     // An old file has no way to say "unknown rank" but an empty shape, which inputs cannot mean so.
@@ -75,7 +76,7 @@ export class Values {
     return this.subgraph.tensors[index];
   }
 
-  private addWeight(index: number, table: TensorTable, isHybrid: boolean): Value {
+  private addWeight(index: number, table: TensorTable, isHybrid: boolean): MutableValue {
     const value = this.define(index, 'weight');
     const codes = this.stored(index);
     const applied = isHybrid ? asSigned(codes, table.quantization) : codes;

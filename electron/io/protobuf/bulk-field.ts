@@ -3,12 +3,13 @@ import { sliceSource, type ByteSource } from '../byte-source';
 import { checkLimit } from '../limits';
 import type { SkippedField } from './notes';
 import type { ProtobufSchema } from './schema';
-import { DamageError, WireType, peekFields } from './wire';
-import type { Stretch, WireCursor, WireField } from './wire';
+import { DamageError, WireType } from './wire';
+import type { Stretch, WireField } from './wire';
 
 /** From the first occurrence of a bulk field in its message to the last. */
 export class BulkField {
   end: number;
+  count = 0;
 
   /** `owner` is where that message is stored. */
   constructor(
@@ -38,16 +39,7 @@ export class BulkField {
     };
   }
 
-  /** Its length-delimited occurrences. */
-  *items(cursor: WireCursor): Generator<WireField> {
-    for (const { start, end } of this.stretches()) {
-      for (const wire of peekFields(cursor, start, end)) {
-        if (wire.number === this.first.number && wire.wireType === WireType.delimited) yield wire;
-      }
-    }
-  }
-
-  private stretches(): Stretch[] {
+  stretches(): Stretch[] {
     return this.owner
       .map(({ start, end }) => ({
         start: Math.max(start, this.first.start),

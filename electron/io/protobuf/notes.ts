@@ -1,4 +1,5 @@
 import type { ByteSource } from '../byte-source';
+import type { TakeBytes } from './wire';
 
 /** A bulk field that was left in the file. */
 export interface SkippedField<T> {
@@ -8,13 +9,20 @@ export interface SkippedField<T> {
   decode(): T;
 }
 
-export type Lists<Field extends string, Item> = { [Name in Field]?: Item[] | null };
+export type ItemOf<List> = List extends readonly (infer Item)[] ? Item : never;
 
 /** What decoding found beyond the messages themselves. */
 export interface DecodingNotes {
   skipped<T extends object>(message: T, field: keyof T & string): SkippedField<T> | undefined;
-  /** The messages of a repeated field. Those that were left in the file are decoded one at a time. */
-  each<Field extends string, Item>(message: Lists<Field, Item>, field: Field): Iterable<Item>;
+  /**
+   * The messages of a repeated field. Those that were left in the file are decoded one at a time,
+   * but for the small ones that `take` accepts as bytes, in their turn.
+   */
+  each<T extends object, Field extends keyof T & string>(
+    message: T,
+    field: Field,
+    take?: TakeBytes,
+  ): Iterable<ItemOf<T[Field]>>;
   /** Why a tolerant message is incomplete. */
   damage(message: object): string | undefined;
 }
@@ -22,6 +30,6 @@ export interface DecodingNotes {
 /** For messages that were not decoded from protobuf. */
 export const NO_NOTES: DecodingNotes = {
   skipped: () => undefined,
-  each: (message, field) => message[field] ?? [],
+  each: (message, field) => (message[field] ?? []) as never[],
   damage: () => undefined,
 };

@@ -12,7 +12,10 @@ export interface SchemaOptions {
   descriptor: object;
   /** The generated static module, whose exports are the schema's top-level packages. */
   decoders: object;
-  /** Fields that hold weights, as `package.Message.fieldName`. Large ones are skipped. */
+  /**
+   * Fields, as `package.Message.fieldName`, that stay in the file where their message is large: weights,
+   * and lists that are read one item at a time.
+   */
   bulkFields: string[];
   /** Repeated fields that hold operations. A long one is counted before it is decoded. */
   operationLists?: string[];
@@ -88,6 +91,15 @@ export class ProtobufSchema {
     const reader = new NameReader(bytes);
     reader.discardUnknown = this.options.keepingField === undefined;
     return decoder.decode(reader);
+  }
+
+  /** Undefined for bytes that are damaged. */
+  tryToDecode(type: protobuf.Type, bytes: Buffer): Message | undefined {
+    try {
+      return this.decode(type, bytes);
+    } catch {
+      return undefined;
+    }
   }
 
   private entryTypeOf(map: protobuf.Field & protobuf.MapField): protobuf.Type {

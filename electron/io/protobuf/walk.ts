@@ -5,10 +5,10 @@ import { checkLimit } from '../limits';
 import { asBuffer } from '../text';
 import { BulkField } from './bulk-field';
 import { isSingularMessage, mergeField, singularMessagesIn } from './merge';
-import type { DecodingNotes, Lists, SkippedField } from './notes';
+import { NO_NOTES, type DecodingNotes, type ItemOf, type SkippedField } from './notes';
 import type { Message, ProtobufSchema } from './schema';
 import { DamageError, SMALL_FIELD, WireType, contentOf, peekFields } from './wire';
-import type { Stretch, WireCursor, WireField } from './wire';
+import type { Stretch, TakeBytes, WireCursor, WireField } from './wire';
 
 /** How many bytes of small fields go to a decoder at once. */
 const BATCH = 1 << 18;
@@ -31,6 +31,7 @@ interface Target {
 export class Walk implements DecodingNotes {
   private readonly bulk = new Map<object, Map<string, BulkField>>();
   private readonly damaged = new Map<object, string>();
+  private decodedBytes = 0;
 
   constructor(
     private readonly source: ByteSource,
@@ -43,13 +44,27 @@ export class Walk implements DecodingNotes {
     return this.bulk.get(message)?.get(field)?.in<T>(this.source, this.schema);
   }
 
-  *each<Field extends string, Item>(message: Lists<Field, Item>, field: Field): Iterable<Item> {
+  *each<T extends object, Field extends keyof T & string>(
+    message: T,
+    field: Field,
+    take?: TakeBytes,
+  ): Iterable<ItemOf<T[Field]>> {
     const bulk = this.bulk.get(message)?.get(field);
-    if (!bulk) return yield* message[field] ?? [];
+    if (!bulk) return yield* NO_NOTES.each(message, field);
     const type = bulk.declared.resolvedType as protobuf.Type;
-    for (const wire of bulk.items(this.cursor)) {
-      this.onProgress?.(wire.end / this.source.size);
-      yield this.child(type, [wire], bulk.depth + 1) as Item;
+    for (const { start, end } of bulk.stretches()) {
+      for (let offset = start; offset < end;) {
+        const from = offset;
+        if (take) offset = this.cursor.scanRun(bulk.declared.id, offset, end, take);
+        if (offset === from) {
+          const wire = this.cursor.fieldAt(offset);
+          const isItem = wire.number === bulk.declared.id && wire.wireType === WireType.delimited;
+          offset = wire.end;
+          if (!isItem) continue;
+          yield this.child(type, [wire], bulk.depth + 1) as ItemOf<T[Field]>;
+        }
+        this.advance(offset - from);
+      }
     }
   }
 
@@ -75,7 +90,10 @@ export class Walk implements DecodingNotes {
     const stretches = parts.map(contentOf);
     if (size > SMALL_FIELD) return this.message(type, stretches, depth);
     const bytes = stretches.map(({ start, end }) => this.cursor.bytes(start, end));
-    const whole = this.tryToDecode(type, bytes.length === 1 ? bytes[0] : Buffer.concat(bytes));
+    const whole = this.schema.tryToDecode(
+      type,
+      bytes.length === 1 ? bytes[0] : Buffer.concat(bytes),
+    );
     return whole ?? this.message(type, stretches, depth);
   }
 
@@ -91,13 +109,15 @@ export class Walk implements DecodingNotes {
       for (let count = 0; offset < end; count++) {
         if (count === MANY_FIELDS) this.countOperations(target.type, { start, end });
         const field = this.fieldWithin(target, offset, end);
+        let next = field.end;
         if (this.needsOwnStep(target, field)) {
-          flush(field.end);
+          flush(next);
           this.takeField(target, field);
+          batchStart = next = this.skipRun(target, field, end);
         } else if (offset - batchStart > BATCH) {
           flush(offset);
         }
-        offset = field.end;
+        offset = next;
       }
     } finally {
       // Also after damage, so that a tolerant message keeps the name that came before it.
@@ -144,13 +164,19 @@ export class Walk implements DecodingNotes {
 
   /** Decodes a stretch of small fields at once, or one by one to get as near to a fault as can be. */
   private takeBatch(target: Target, start: number, end: number): void {
-    this.onProgress?.(end / this.source.size);
+    this.advance(end - start);
     if (this.tryToMerge(target, start, end)) return;
     for (let offset = start; offset < end;) {
       const field = this.cursor.fieldAt(offset);
       if (!this.tryToMerge(target, field.start, field.end)) this.takeField(target, field);
       offset = field.end;
     }
+  }
+
+  /** Progress counts bytes, since lists are read in another order than the file has. */
+  private advance(bytes: number): void {
+    this.decodedBytes += bytes;
+    this.onProgress?.(Math.min(this.decodedBytes / this.source.size, 1));
   }
 
   private takeField(target: Target, field: WireField): void {
@@ -216,18 +242,22 @@ export class Walk implements DecodingNotes {
       fields.get(declared.name) ?? new BulkField(declared, field, target.depth, target.stretches);
     bulk.end = field.end;
     this.bulk.set(target.message, fields.set(declared.name, bulk));
+    if (!(declared.resolvedType instanceof protobuf.Type)) this.advance(field.end - field.start);
   }
 
-  private tryToDecode(type: protobuf.Type, bytes: Buffer): Message | undefined {
-    try {
-      return this.schema.decode(type, bytes);
-    } catch {
-      return undefined;
-    }
+  /** Passes quickly over the small items that follow one of a bulk field, and gives where they end. */
+  private skipRun({ type, message }: Target, field: WireField, end: number): number {
+    const bulk = this.bulk.get(message)?.get(type.fieldsById[field.number]?.name);
+    if (!bulk) return field.end;
+    bulk.count++;
+    bulk.end = this.cursor.scanRun(field.number, field.end, end, () => ++bulk.count > 0);
+    if (this.schema.operationListsOf(type).includes(field.number))
+      checkLimit('operations', bulk.count);
+    return bulk.end;
   }
 
   private tryToMerge({ type, message }: Target, start: number, end: number): boolean {
-    const part = this.tryToDecode(type, this.cursor.bytes(start, end));
+    const part = this.schema.tryToDecode(type, this.cursor.bytes(start, end));
     if (!part) return false;
     for (const field of type.fieldsArray) {
       if (Object.hasOwn(part, field.name)) mergeField(message, field, part[field.name]);

@@ -22,6 +22,9 @@ export interface Stretch {
   readonly end: number;
 }
 
+/** Is offered the content of a field, and says whether it took it. */
+export type TakeBytes = (bytes: Buffer, start: number, end: number) => boolean;
+
 export function contentOf({ payload, end }: WireField): Stretch {
   return { start: payload, end };
 }
@@ -67,6 +70,28 @@ export class WireCursor {
       throw new DamageError(start, 'no protobuf field starts there');
     }
     return { number: tag >>> 3, wireType: tag & 7, start, payload, end: payload + length };
+  }
+
+  /**
+   * Offers the small, length-delimited fields of one number that follow one another from `start`
+   * within the window. Gives the offset of the first field that was not taken.
+   */
+  scanRun(number: number, start: number, end: number, take: TakeBytes): number {
+    if (start >= end) return start;
+    this.readerAt(start);
+    const { window, windowStart } = this;
+    const tag = (number << 3) | WireType.delimited;
+    const limit = Math.min(end - windowStart, window.length);
+    let at = start - windowStart;
+    while (tag < 0x80 && at + 3 <= limit && window[at] === tag) {
+      const isShort = window[at + 1] < 0x80;
+      const length = isShort ? window[at + 1] : (window[at + 1] & 0x7f) | (window[at + 2] << 7);
+      const payload = at + (isShort ? 2 : 3);
+      if (length > SMALL_FIELD || payload + length > limit) break;
+      if (!take(window, payload, payload + length)) break;
+      at = payload + length;
+    }
+    return windowStart + at;
   }
 
   /** A reader that stands at `offset` and has at least one number's bytes ahead of it. */

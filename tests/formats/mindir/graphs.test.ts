@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Document } from '../../../electron/document/document';
 import { formatType } from '../../../electron/model/value-type';
-import { elementsOf, listing, warningsOf } from '../../support/inspect';
+import { plainModel, elementsOf, listing, warningsOf } from '../../support/inspect';
 import { MODEL, constant, graph, integers, mindIrBytes, node } from '../../support/mindir';
 import { parameter, primitive, shaped, texts } from '../../support/mindir';
 import { boxTitled, edgesOf } from '../../support/pictures';
@@ -141,7 +141,7 @@ describe('functions', () => {
       functions,
     });
     const [binary, text] = await Promise.all([bytes, print(MODEL, bytes)].map(openBytes));
-    expect(JSON.stringify(text.model)).toBe(JSON.stringify(binary.model));
+    expect(plainModel(text.model)).toEqual(plainModel(binary.model));
     expect(elementsOf(text, 'w').at(-1)).toBe(4999);
   });
 });

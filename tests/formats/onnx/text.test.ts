@@ -4,7 +4,7 @@ import { onnxFormat } from '../../../electron/formats/onnx/format';
 import { decodeSyntax } from '../../../electron/formats/onnx/syntax/model';
 import { bufferSource } from '../../../electron/io/byte-source';
 import { elementCount } from '../../../electron/model/tensor/tensor';
-import { elementsOf, tensorNamed, warningsOf } from '../../support/inspect';
+import { plainModel, elementsOf, tensorNamed, warningsOf } from '../../support/inspect';
 import { encodeOnnx, onnxModel } from '../../support/onnx';
 import { onnxType } from '../../support/onnx-encoding';
 import { scratchFile } from '../../support/scratch';
@@ -12,16 +12,6 @@ import { PRINTERS, SAVINGS } from '../../support/text-encodings';
 
 const sourceOf = (text) => bufferSource(Buffer.from(text));
 const open = (content) => readModel(scratchFile('meaningless', content));
-
-/** All that a model says, with the elements of its tensors. */
-function described(model) {
-  const spell = (_, value) => {
-    if (typeof value === 'bigint') return String(value);
-    if (!value?.read) return value;
-    return { ...value, read: [...value.read(0, elementCount(value.shape))] };
-  };
-  return JSON.parse(JSON.stringify(model, spell));
-}
 
 const floats = (...sizes) => ({
   tensorType: {
@@ -107,7 +97,7 @@ describe.each(Object.entries(FORMS))('a model in %s', (_, text) => {
     async (_, save) => {
       const document = await open(save(text));
       expect(elementsOf(document, 'w')).toEqual(WEIGHT);
-      expect(described(document.model)).toEqual(described(onnxModel(BINARY)));
+      expect(plainModel(document.model)).toEqual(plainModel(onnxModel(BINARY)));
     },
   );
 

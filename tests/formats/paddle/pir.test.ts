@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Document } from '../../../electron/document/document';
-import { elementsOf, listing, warningsOf } from '../../support/inspect';
+import { plainModel, elementsOf, listing, warningsOf } from '../../support/inspect';
 import { pirOp, pirParameter, pirRegion, pirText, pirType, typed } from '../../support/paddle';
 import { edgesOf, firstPicture, outlineOf } from '../../support/pictures';
 import { scratchFile } from '../../support/scratch';
@@ -111,7 +111,7 @@ test('it may be indented, reordered and in UTF-16', async () => {
 test('comments and last commas change nothing', async () => {
   const ops = [...RELU, pirOp('1.print', [2], [], { message: '// a,]' })];
   const { model } = await openText(`// Edited\n${pirText(...ops).replace(/}$/, ',}')}`);
-  expect(JSON.stringify(model)).toBe(JSON.stringify((await open(...ops)).model));
+  expect(plainModel(model)).toEqual(plainModel((await open(...ops)).model));
 });
 
 test('a syntax error is given by line and column', async () => {

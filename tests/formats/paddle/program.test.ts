@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { paddle } from '#generated/paddle.js';
 import { Document } from '../../../electron/document/document';
-import { elementsOf, listing, warningsOf } from '../../support/inspect';
+import { plainModel, elementsOf, listing, warningsOf } from '../../support/inspect';
 import { AFFINE, PROGRAM, feed, fetch, op, programBytes } from '../../support/paddle';
 import { runs, variable, weight } from '../../support/paddle';
 import { edgesOf, firstPicture } from '../../support/pictures';
@@ -204,7 +204,7 @@ describe('a program as text', () => {
   async function contentOf(content) {
     const { model } = await Document.open(scratchFile('download', content));
     const traces = model.operations.map(({ readDefinedAt }) => readDefinedAt?.());
-    return JSON.stringify([model, traces]);
+    return JSON.stringify([plainModel(model), traces]);
   }
 
   test.each(Object.entries(PRINTERS))('in %s is the same model', async (_, print) => {

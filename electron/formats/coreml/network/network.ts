@@ -1,6 +1,7 @@
 import families from '#resources/operators/coreml-network.json';
 import type { ElementRef } from '../../../contract/element';
-import type { Graph, Value } from '../../../model/model';
+import type { Graph } from '../../../model/model';
+import type { MutableValue } from '../../../model/rows';
 import { NameScope } from '../../../model/name-scope';
 import { OperatorTable } from '../../operator-table';
 import { undefinedValue, type Context, type Site } from '../context';
@@ -90,13 +91,13 @@ class NetworkReader {
     });
   }
 
-  define(name: string, origin: 'input' | 'result'): Value {
+  define(name: string, origin: 'input' | 'result'): MutableValue {
     const value = this.context.builder.addValue(this.graph, name, origin);
     this.scope.define(value);
     return value;
   }
 
-  use(name: string): Value {
+  use(name: string): MutableValue {
     const known = this.scope.find(name);
     if (known) return known;
     // A loop's body may read what its condition, or its own last round, has written.

@@ -1,7 +1,8 @@
 import families from '#resources/operators/coreml-program.json';
 import type { ElementRef } from '../../../contract/element';
 import { propertyGroup } from '../../../model/builder';
-import type { Graph, Value, ValueOrigin } from '../../../model/model';
+import type { Graph, ValueOrigin } from '../../../model/model';
+import type { MutableValue } from '../../../model/rows';
 import { NameScope } from '../../../model/name-scope';
 import { OperatorTable } from '../../operator-table';
 import { undefinedValue, type Context } from '../context';
@@ -116,13 +117,13 @@ export class BlockReader {
     for (const result of results) this.scope.define(result);
   }
 
-  private addValue({ name, type }: NamedTypeProto, origin: ValueOrigin): Value {
+  private addValue({ name, type }: NamedTypeProto, origin: ValueOrigin): MutableValue {
     const value = this.context.builder.addValue(this.graph, name ?? '', origin);
     value.type = readType(type);
     return value;
   }
 
-  private use(name: string): Value {
+  private use(name: string): MutableValue {
     const known = this.scope.find(name);
     if (known) return known;
     const value = undefinedValue(this.context.builder, this.graph, name);

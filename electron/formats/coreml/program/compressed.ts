@@ -1,6 +1,6 @@
 // The dense values of the weights that `constexpr_` operations expand.
 import { InputError } from '../../../io/input-error';
-import type { Value } from '../../../model/model';
+import type { MutableValue } from '../../../model/rows';
 import { readNumbers, storedSize } from '../../../model/tensor/derived';
 import { roundTo } from '../../../model/tensor/small-floats';
 import { elementCount, tensorOrFault, type TensorHeader } from '../../../model/tensor/tensor';
@@ -64,7 +64,7 @@ const SCHEMES = new Map<string, Scheme>([
 ]);
 
 /** Gives its results their tensors, unless the operator is unknown or their shapes are. */
-export function expand(operator: string, results: readonly Value[], given: Given): void {
+export function expand(operator: string, results: readonly MutableValue[], given: Given): void {
   const scheme = SCHEMES.get(operator);
   if (!scheme) return;
   const headers = results.flatMap((result) => headerOf(result, operator) ?? []);
@@ -98,7 +98,7 @@ export function expand(operator: string, results: readonly Value[], given: Given
   });
 }
 
-function headerOf({ name, type }: Value, operator: string): TensorHeader | undefined {
+function headerOf({ name, type }: MutableValue, operator: string): TensorHeader | undefined {
   if (type?.kind !== 'tensor' || !type.shape || type.shape.includes(null)) return undefined;
   const { elementType } = type;
   return { name, elementType, shape: type.shape.map(Number), storage: `expanded by ${operator}` };

@@ -2,7 +2,8 @@ import { InputError } from '../../../io/input-error';
 import { asArray, asObject, asString, type JsonObject } from '../../../io/json';
 import type { ModelBuilder } from '../../../model/builder';
 import { NONE, type Declaration, type Graph, type Operation } from '../../../model/model';
-import type { Value, ValueOrigin } from '../../../model/model';
+import type { ValueOrigin } from '../../../model/model';
+import type { MutableValue } from '../../../model/rows';
 import { warnOfUndefined, warnOfUnreadable } from '../../faults';
 import type { Annotator } from '../annotations';
 import { setConstant } from '../constants';
@@ -20,9 +21,9 @@ const REGION_NAMES = new Map([
 
 /** Turns PIR's blocks into graphs. Each value is written once, and has an id of its own. */
 export class BlockReader {
-  readonly weights: Value[] = [];
+  readonly weights: MutableValue[] = [];
   readonly outputs: Declaration[] = [];
-  private readonly values = new Map<unknown, Value>();
+  private readonly values = new Map<unknown, MutableValue>();
   /** Values have no names, so those that are fetched take the name that callers know. */
   private readonly fetchedAs = new Map<unknown, string>();
 
@@ -64,7 +65,7 @@ export class BlockReader {
     const results = asArray(json.O).map(asObject);
 
     // What only marks a graph's input or output gives nothing, and points at that value.
-    let outputs: Value[] = [];
+    let outputs: MutableValue[] = [];
     if (operator.name === 'data' || operator.name === 'feed') {
       const name = nameIn(asArray(json.A));
       for (const each of results)
@@ -95,7 +96,7 @@ export class BlockReader {
 
   private markOutputs(
     graph: Graph,
-    values: readonly (Value | undefined)[],
+    values: readonly (MutableValue | undefined)[],
     results: readonly JsonObject[],
     fetchedAs: string | false,
   ): void {
@@ -115,7 +116,13 @@ export class BlockReader {
     }
   }
 
-  private define(graph: Graph, id: unknown, type: unknown, origin: ValueOrigin, name = ''): Value {
+  private define(
+    graph: Graph,
+    id: unknown,
+    type: unknown,
+    origin: ValueOrigin,
+    name = '',
+  ): MutableValue {
     if (typeof id !== 'number' && typeof id !== 'string') {
       throw new InputError('it is damaged: one of its values has no id');
     }
@@ -126,7 +133,7 @@ export class BlockReader {
     return value;
   }
 
-  private use(id: unknown, graph: Graph): Value | undefined {
+  private use(id: unknown, graph: Graph): MutableValue | undefined {
     if (id === ABSENT) return undefined;
     const known = this.values.get(id);
     if (known) return known;

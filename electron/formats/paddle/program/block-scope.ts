@@ -1,12 +1,13 @@
 import type { ModelBuilder } from '../../../model/builder';
-import type { Graph, Value, ValueOrigin } from '../../../model/model';
+import type { Graph, ValueOrigin } from '../../../model/model';
+import type { MutableValue } from '../../../model/rows';
 import type { BlockDesc, VarDesc } from './messages';
 import { describe } from './variables';
 
 /** A block's variables. One may be written many times, and each write makes a value of its own. */
 export class BlockScope {
   private readonly declared = new Map<string, VarDesc>();
-  private readonly latest = new Map<string, Value>();
+  private readonly latest = new Map<string, MutableValue>();
 
   /** `carried` are the outer variables that a loop's body takes over from its previous round. */
   constructor(
@@ -28,21 +29,21 @@ export class BlockScope {
   }
 
   /** A value of the variable's type, which the variable does not hold yet. */
-  create(name: string, origin: ValueOrigin): Value {
+  create(name: string, origin: ValueOrigin): MutableValue {
     return describe(this.builder.addValue(this.graph, name, origin), this.declaration(name));
   }
 
-  assign(value: Value): Value {
+  assign(value: MutableValue): MutableValue {
     this.latest.set(value.name, value);
     return value;
   }
 
-  write(name: string, origin: ValueOrigin): Value {
+  write(name: string, origin: ValueOrigin): MutableValue {
     return this.assign(this.create(name, origin));
   }
 
   /** What the variable holds at this point, if anything has written it. */
-  read(name: string): Value | undefined {
+  read(name: string): MutableValue | undefined {
     const own = this.latest.get(name);
     if (own) return own;
     return this.carried?.has(name) ? this.write(name, 'input') : this.outer?.read(name);

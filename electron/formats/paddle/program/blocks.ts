@@ -1,5 +1,6 @@
 import type { ModelBuilder } from '../../../model/builder';
-import { NONE, type Graph, type Operation, type Value, type ValueId } from '../../../model/model';
+import { NONE, type Graph, type Operation, type ValueId } from '../../../model/model';
+import type { MutableValue } from '../../../model/rows';
 import { operationLabel } from '../../../model/structure';
 import { warnOfUndefined, warnOfUnreadable } from '../../faults';
 import { setConstant } from '../constants';
@@ -12,7 +13,7 @@ import { isArray, isWeight } from './variables';
 
 /** Turns a program's blocks into graphs, and its reads and writes of variables into edges. */
 export class BlockReader {
-  readonly weights: Value[] = [];
+  readonly weights: MutableValue[] = [];
   private readonly signatures = new Signatures();
   private readonly unread: Set<number>;
   /** A program that was not exported for inference reads its inputs without feeding them. */
@@ -138,7 +139,7 @@ export class BlockReader {
     return [...new Set(written.map(({ variable }) => variable))].filter((name) => !own.has(name));
   }
 
-  private use(name: string, scope: BlockScope): Value {
+  private use(name: string, scope: BlockScope): MutableValue {
     const known = scope.read(name);
     if (known) return known;
     const declared = scope.declaration(name);

@@ -1,6 +1,6 @@
 import { exactInteger } from '../../../io/protobuf/numbers';
 import { binding, propertyGroup } from '../../../model/builder';
-import type { Value } from '../../../model/model';
+import type { MutableValue } from '../../../model/rows';
 import type { TensorType, ValueType } from '../../../model/value-type';
 import { memoized } from '../../shared-messages';
 import { elementTypeOf } from '../element-types';
@@ -15,7 +15,7 @@ export function isArray(variable: VarDesc | undefined): boolean {
 }
 
 /** Gives a value what the declaration of its variable says. */
-export function describe(value: Value, variable: VarDesc | undefined): Value {
+export function describe(value: MutableValue, variable: VarDesc | undefined): MutableValue {
   if (!variable?.type) return value;
   value.type = typeOf(variable.type);
   const dense = variable.type.denseTensor ?? variable.type.lodTensor;

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { readModel } from '../../../../electron/document/read';
 import { InputError } from '../../../../electron/io/input-error';
+import { storeRows, valueRow } from '../../../../electron/model/copy';
 import { corpusJson, corpusPath, describeCorpus, hasCorpus } from '../../../support/corpus';
 import { evaluate, inferred } from '../../../support/shapes';
 
@@ -16,9 +17,9 @@ const STALE = 'faults/answers/cast_stale.onnx';
 function withoutStoredTypes(model) {
   const isKept = ({ tensor, origin }) => tensor || origin === 'input';
   const values = model.values.map((value) =>
-    isKept(value) ? value : { ...value, type: undefined },
+    isKept(value) ? value : { ...valueRow(value), type: undefined },
   );
-  return { ...model, values };
+  return { ...model, ...storeRows(model.operations, values) };
 }
 
 function contradict(a, b) {

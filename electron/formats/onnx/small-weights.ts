@@ -1,0 +1,72 @@
+// A model of many layers has hundreds of thousands of tiny weights, of which few are ever looked at.
+import { bisectLeft } from 'd3';
+import { bufferSource } from '../../io/byte-source';
+import { ByteTable, type ByteStringId } from '../../io/byte-table';
+import { FieldScanner, SharedFields, tagOf } from '../../io/protobuf/scan';
+import type { ModelBuilder } from '../../model/builder';
+import { packedSize } from '../../model/element-type';
+import type { Graph, ValueId } from '../../model/model';
+import { elementCount, packedTensor, type Tensor } from '../../model/tensor/tensor';
+import type { TensorType } from '../../model/value-type';
+import { schema, type TensorProto } from './messages';
+import { elementTypeOf } from './types';
+
+interface Layout {
+  readonly type: TensorType & { readonly shape: readonly number[] };
+  readonly bytes: number;
+}
+
+const TENSOR = schema.type('onnx.TensorProto');
+const [NAME, RAW_DATA] = ['name', 'rawData'].map((field) => tagOf(TENSOR, field));
+const MAX_BYTES = 1 << 30;
+
+/** Keeps the data of such weights in one buffer, and makes their tensors when they are asked for. */
+export class SmallWeights {
+  private readonly scanner = new FieldScanner();
+  private readonly layouts = new SharedFields(schema, TENSOR, layoutOf);
+  private readonly data = new ByteTable();
+  /** The value that each entry of `data` belongs to, in rising order. */
+  private readonly owners: ValueId[] = [];
+
+  constructor(private readonly builder: ModelBuilder) {}
+
+  /** Undefined for any weight but a sound one of dimensions, a type, a name and raw data. */
+  add(graph: Graph, bytes: Buffer, start: number, end: number): ValueId | undefined {
+    const { scanner, builder } = this;
+    scanner.reset(bytes, start, end);
+    scanner.skipVarints();
+    const headEnd = scanner.end;
+    if (!scanner.take(NAME) || this.data.byteLength > MAX_BYTES) return undefined;
+    const { start: nameStart, end: nameEnd } = scanner;
+    if (!scanner.take(RAW_DATA) || scanner.end !== end) return undefined;
+    const layout = this.layouts.of(bytes, start, headEnd);
+    if (layout?.bytes !== end - scanner.start) return undefined;
+
+    const name = builder.columns.names.internName(bytes, nameStart, nameEnd);
+    const { id } = builder.addValue(graph, name, 'weight');
+    this.data.add(bytes, scanner.start, end);
+    this.owners.push(id);
+    builder.columns.type.set(id, layout.type);
+    builder.columns.tensor.set(id, this.tensorOf);
+    return id;
+  }
+
+  private readonly tensorOf = (id: ValueId): Tensor => {
+    const { name, type } = this.builder.values[id];
+    const { elementType, shape } = type as Layout['type'];
+    const entry: ByteStringId = bisectLeft(this.owners, id);
+    const header = { name, elementType, shape, storage: 'in the model file' };
+    return packedTensor(header, bufferSource(this.data.bytesOf(entry)));
+  };
+}
+
+function layoutOf({ dims, dataType, dataLocation }: TensorProto): Layout | undefined {
+  const elementType = elementTypeOf(dataType);
+  const shape = (dims ?? []).map((size) => size.toNumber());
+  const isPlain = elementType && elementType !== 'string' && !dataLocation;
+  if (!isPlain || shape.some((size) => size <= 0)) return undefined;
+  return {
+    type: { kind: 'tensor', elementType, shape, isSparse: undefined },
+    bytes: packedSize(elementType, elementCount(shape)),
+  };
+}
