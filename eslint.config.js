@@ -12,6 +12,7 @@ const LAYERS = [
   'export',
   'diagram',
   'analysis',
+  'hierarchy',
   'formats',
   'model',
   'io',

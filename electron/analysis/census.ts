@@ -32,7 +32,7 @@ export function describeCensus({ own, delegated }: Census): string {
 }
 
 export function isListed({ operator }: Operation): boolean {
-  return operator.trait !== 'implied' && operator.trait !== 'holder';
+  return operator.trait !== 'implied';
 }
 
 /** How often each operator occurs, the most frequent first. */
@@ -50,11 +50,14 @@ export function countOperators({ operations }: Pick<Model, 'operations'>): Opera
 
 /** A graph's operations and those of the subgraphs they own. A called function counts apart. */
 export function countOperations(model: Model, graph: GraphId): number {
-  return operationsWithin(model, graph).filter((id) => isListed(model.operations[id])).length;
+  const within = operationsWithin(model, graph);
+  const hasImplied = model.columns.operators.some(({ trait }) => trait === 'implied');
+  return hasImplied ? within.filter((id) => isListed(model.operations[id])).length : within.length;
 }
 
 /** A graph's operations, and those of the subgraphs that they own. */
-export function operationsWithin(model: Model, graph: GraphId): OperationId[] {
+export function operationsWithin(model: Model, graph: GraphId): readonly OperationId[] {
+  if (model.columns.subgraphs.isEmpty) return model.graphs[graph].operations;
   const within = [...model.graphs[graph].operations];
   for (const id of within) {
     for (const subgraph of model.operations[id].subgraphs) {

@@ -1,9 +1,8 @@
 import { InputError } from '../io/input-error';
-import type { Captures } from '../model/captures';
+import { allReadBy } from '../model/captures';
 import { NONE, type Graph, type GraphId, type Model, type Operation } from '../model/model';
-import type { OperationId, Value } from '../model/model';
+import { operationLabel, type OperationId, type Value } from '../model/model';
 import type { End, Part } from '../model/part';
-import { operationLabel } from '../model/structure';
 import type { Typing } from '../model/typing';
 import { operationsWithin } from './census';
 
@@ -11,7 +10,6 @@ import { operationsWithin } from './census';
 export class Planner {
   constructor(
     private readonly model: Model,
-    private readonly captures: Captures,
     private readonly typing: Typing,
     /** Whether an operation only prepares arguments, as constants and shape arithmetic do. */
     private readonly isHelper: (id: OperationId) => boolean,
@@ -190,7 +188,7 @@ export class Planner {
   }
 
   private readBy(operation: Operation): Value[] {
-    return this.captures.allReadBy(operation).flatMap((id) => this.model.values[id] ?? []);
+    return allReadBy(this.model, operation).flatMap((id) => this.model.values[id] ?? []);
   }
 
   private resultsOf({ outputs }: Operation): Value[] {

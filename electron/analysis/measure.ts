@@ -1,7 +1,8 @@
 // Something that is known about each operation, by which a picture can be coloured.
 import type { Aggregation } from '../contract/measures-api';
 import { formatShare } from '../contract/wording';
-import { innerGraphs, type Model, type OperationId, type ValueId } from '../model/model';
+import { graphsRunBy } from '../model/leaves';
+import type { Model, OperationId, ValueId } from '../model/model';
 import { Bound, boundOf, formatFigure, isUnknown, type Figures } from './bounds';
 
 interface Described {
@@ -96,8 +97,8 @@ export function hasOwnFigure(measure: Measure, id: OperationId): boolean {
 }
 
 /** For a list that has the operations of subgraphs too, which their owners must not count again. */
-export function withoutSubgraphs(measure: Measure, { operations }: Model): Measure {
-  if (measure.kind !== 'amounts') return measure;
+export function withoutSubgraphs(measure: Measure, { columns, operations }: Model): Measure {
+  if (measure.kind !== 'amounts' || columns.subgraphs.isEmpty) return measure;
   const byOperation = measure.byOperation.map((amount, id) =>
     operations[id].subgraphs.length === 0 ? amount : (measure.own?.get(id) ?? NaN),
   );
@@ -128,7 +129,7 @@ export function categoriesOf(
   for (const id of reached) {
     const category = byOperation[id];
     if (category >= 0) counts.set(category, (counts.get(category) ?? 0) + 1);
-    for (const graph of innerGraphs(model.operations[id])) {
+    for (const graph of graphsRunBy(model, id)) {
       for (const inner of model.graphs[graph].operations) reached.add(inner);
     }
   }

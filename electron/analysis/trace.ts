@@ -1,4 +1,4 @@
-import type { Captures } from '../model/captures';
+import { allReadBy } from '../model/captures';
 import { NONE, type Model, type Operation, type OperationId, type ValueId } from '../model/model';
 
 /** Operations, and the values by which they are reached. */
@@ -12,10 +12,7 @@ export interface Region {
  * all that they capture, and on what happens in them. An operation also depends on its control inputs.
  */
 export class Tracer {
-  constructor(
-    private readonly model: Model,
-    private readonly captures: Captures,
-  ) {}
+  constructor(private readonly model: Model) {}
 
   /** The start, and all that it depends on. */
   upstream(start: Region): Region {
@@ -23,7 +20,7 @@ export class Tracer {
     return spread(start, {
       valuesAt: (id) => {
         const results = operations[id].subgraphs.flatMap((graph) => graphs[graph].outputs);
-        return [...this.captures.allReadBy(operations[id]), ...results];
+        return [...allReadBy(this.model, operations[id]), ...results];
       },
       operationsAt: (id) => [values[id].producer],
       // The input of a body comes from its owner's inputs, but not from the rest of the body.

@@ -10,8 +10,7 @@ import {
   printable,
 } from '../contract/wording';
 import type { Document } from '../document/document';
-import { elementFor } from '../model/holders';
-import { innerGraphs } from '../model/model';
+import { graphsRunBy, leafElement, operatorNameOf } from '../model/leaves';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
 import {
   emit,
@@ -59,13 +58,13 @@ async function printCost(file: string, options: CostOptions): Promise<void> {
 /** By MACs, and then by parameters. Those that only hold others would count them twice. */
 function costliest({ model, paths }: Document, { figures }: Cost, count: number): Row[] {
   const [macs, parameters] = [figures.macs.byOperation, figures.parameters.byOperation];
-  return model.operations
-    .filter((each) => innerGraphs(each).length === 0 && macs[each.id] + parameters[each.id] > 0)
-    .sort((a, b) => macs[b.id] - macs[a.id] || parameters[b.id] - parameters[a.id])
+  return [...parameters.keys()]
+    .filter((id) => graphsRunBy(model, id).length === 0 && macs[id] + parameters[id] > 0)
+    .sort((a, b) => macs[b] - macs[a] || parameters[b] - parameters[a])
     .slice(0, count)
-    .map(({ id, operator }) => ({
-      path: paths.textOf(elementFor(model.operations[id])),
-      operator: operator.name,
+    .map((id) => ({
+      path: paths.textOf(leafElement(model, id)),
+      operator: operatorNameOf(model, id),
       figures: byMeasure((measure) => sumOf(figures[measure], [id])),
     }));
 }

@@ -4,9 +4,9 @@ import type { Comparison } from '../analysis/diff/comparison';
 import type { Edit } from '../analysis/diff/edits';
 import { byError, type WeightPair } from '../analysis/diff/weights';
 import { verdictOf } from '../analysis/diff/wording';
+import { Hierarchy } from '../hierarchy/hierarchy';
 import { formatAttribute, type Attribute, type AttributeValue } from '../model/attribute';
 import type { Operation } from '../model/model';
-import { Structure } from '../model/structure';
 import { formatFloat32 } from '../model/tensor/format-values';
 import { elementCount } from '../model/tensor/tensor';
 import { formatType } from '../model/value-type';
@@ -17,7 +17,7 @@ const MOST_ITEMS = 256;
 /** What both models have goes by its name in the first. */
 export function diffAsJson(comparison: Comparison, warnings: readonly string[]): string {
   const { pairing, unpaired, edits, weights } = comparison;
-  const structures = both((side) => new Structure(comparison.models[side]));
+  const hierarchies = both((side) => Hierarchy.of(comparison.models[side]));
   const nameOf = (side: SideIndex, operation: Operation): string =>
     pairing.sides[side].nameOf(operation) || operation.operator.name;
   const eachEdit = (entriesOf: (edit: Edit) => object[]): object[] =>
@@ -59,7 +59,7 @@ export function diffAsJson(comparison: Comparison, warnings: readonly string[]):
       kind,
       title,
       detail,
-      at: occurrences.map(([{ side, element }]) => structures[side].nameOf(element)),
+      at: occurrences.map(([{ side, element }]) => hierarchies[side].nameOf(element)),
     })),
     added: unpaired[AFTER].map((operation) => nameOf(AFTER, operation)),
     removed: unpaired[BEFORE].map((operation) => nameOf(BEFORE, operation)),

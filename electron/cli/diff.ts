@@ -8,8 +8,8 @@ import { CHANGE_SIGNS } from '../contract/changes-api';
 import { formatCount, printable } from '../contract/wording';
 import { compareFiles, namesOf, warningsOf, type Compared } from '../document/changes/compare';
 import { changesAsCsv } from '../export/changes';
+import { Hierarchy } from '../hierarchy/hierarchy';
 import { causeOf } from '../io/input-error';
-import { Structure } from '../model/structure';
 import { Refusal, emit, extensionOf, modelCommand, toCount, withProgress } from './command';
 import type { OutputOptions } from './command';
 import { diffAsJson } from './diff-json';
@@ -85,7 +85,7 @@ function asText({ comparison, files }: Compared, top: number): string {
 }
 
 function changeRows(comparison: Comparison): string[][] {
-  const structures = both((side) => new Structure(comparison.models[side]));
+  const hierarchies = both((side) => Hierarchy.of(comparison.models[side]));
   return listChanges(comparison).map(({ kind, title, detail, occurrences }) => {
     const [[{ side, element }]] = occurrences;
     const what = [title, detail].filter(Boolean).join('  ');
@@ -93,7 +93,7 @@ function changeRows(comparison: Comparison): string[][] {
       CHANGE_SIGNS[kind],
       what,
       formatCount(occurrences.length),
-      structures[side].nameOf(element),
+      hierarchies[side].nameOf(element),
     ];
   });
 }

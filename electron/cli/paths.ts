@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { ElementRef } from '../contract/element';
 import { printable } from '../contract/wording';
 import type { Document } from '../document/document';
-import { elementFor } from '../model/holders';
+import { leafCount, leafElement } from '../model/leaves';
 import { Refusal, emit, modelCommand, openModel, toJson, type OutputOptions } from './command';
 import { formatTable } from './table';
 
@@ -34,7 +34,9 @@ export function pathsCommand(): Command {
       if (options.debugInfo !== undefined) attach(document, options.debugInfo);
       const elements =
         options.resolve === undefined
-          ? document.model.operations.map(elementFor)
+          ? Array.from({ length: leafCount(document.model) }, (_, id) =>
+              leafElement(document.model, id),
+            )
           : resolve(document, options.resolve);
       const rows = elements.map((element) => describe(document, element));
       emit(options.json ? toJson(rows) : asText(rows), options);

@@ -10,6 +10,7 @@ import { csvTable } from '../export/csv';
 import { FileSource } from '../io/file-source';
 import { causeOf } from '../io/input-error';
 import type { DecimalMark } from '../io/written-number';
+import { leafElement, operatorNameOf } from '../model/leaves';
 import type { OperationId } from '../model/model';
 import {
   Refusal,
@@ -77,7 +78,7 @@ function openOverlay(file: string, { paths }: Document, options: ProfileOptions)
   const name = path.basename(file);
   const overlay = withProgress(
     `reading ${name}`,
-    readOverlay(source, name, paths.structure, {
+    readOverlay(source, name, paths.hierarchy, {
       decimalMark: options.decimal,
       aggregationOf: () => options,
     }),
@@ -103,9 +104,9 @@ function identify(
   { model, paths }: Document,
   id: OperationId,
 ): { name: string; operator: string; path: string } {
-  const element = { kind: 'operation', id } as const;
-  const operator = model.operations[id].operator.name;
-  return { name: paths.structure.nameOf(element), operator, path: paths.textOf(element) };
+  const element = leafElement(model, id);
+  const operator = operatorNameOf(model, id);
+  return { name: paths.hierarchy.nameOf(element), operator, path: paths.textOf(element) };
 }
 
 function asJson(overlay: Overlay, document: Document): string {

@@ -36,11 +36,11 @@ async function printSignature(
   options: SignatureOptions,
 ): Promise<void> {
   const document = await openModel(file);
-  const { model, structure } = document;
+  const { model, hierarchy } = document;
   const element = path === undefined ? THE_MODEL : elementAt(path, document);
   const typing = withProgress('inferring', typesOf(model, assumptionsFrom(options, model)));
   try {
-    const rust = rustFor(structure, typing, element, options.burn);
+    const rust = rustFor(hierarchy, typing, element, options.burn);
     emit(options.json ? toJson(rust) : `${rust.signature}\n`, options);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import { formatFigure } from '../analysis/bounds';
-import { parametersOf } from '../analysis/cost/parameters';
 import { countOperators, takeCensus } from '../analysis/census';
+import { parametersOf } from '../analysis/cost/parameters';
 import { formatBytes, formatCount, printable } from '../contract/wording';
 import type { Document } from '../document/document';
 import { typedName } from '../document/products/typed-name';
-import { isModuleTree } from '../model/holders';
 import type { Declaration, Model, Operation, PropertyGroup } from '../model/model';
 import { formatType } from '../model/value-type';
 import { emit, modelCommand, openModel, toJson, type OutputOptions } from './command';
@@ -41,7 +40,7 @@ function asData(document: Document): object {
     format: model.format,
     bytes: document.file.size,
     ...tally(own),
-    tensors: isModuleTree(model) ? model.values.length : undefined,
+    tensors: model.isWeightsOnly ? model.values.length : undefined,
     delegated: delegated.length > 0 ? tally(delegated) : undefined,
     inputs: inputs.map(typed),
     outputs: outputs.map(typed),
@@ -81,7 +80,7 @@ function asText(document: Document, { metadata }: Options): string {
   const facts = [
     ['Format', formatLabel],
     ['Size', formatBytes(document.file.size)],
-    isModuleTree(document.model)
+    document.model.isWeightsOnly
       ? ['Tensors', formatCount(document.model.values.length)]
       : ['Operations', formatCount(own.length)],
     ['Parameters', formatFigure(parametersOf(document.model).total, formatCount)],

@@ -1,11 +1,16 @@
-const ELEMENT_KINDS = ['model', 'container', 'graph', 'operation', 'value'] as const;
+const ELEMENT_KINDS = [
+  'model',
+  'container',
+  'graph',
+  'group',
+  'bundle',
+  'operation',
+  'value',
+] as const;
 
 export type ElementKind = (typeof ELEMENT_KINDS)[number];
 
-/**
- * A part of one open model, by index. Its structure path names it beyond that. The groups that the
- * diagram finds are containers, numbered after those that the file has.
- */
+/** A part of one open model, by a number that depends only on the model. Its structure path names it beyond that. */
 export interface ElementRef {
   readonly kind: ElementKind;
   readonly id: number;

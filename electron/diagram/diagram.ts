@@ -2,19 +2,18 @@ import { operationsWithin } from '../analysis/census';
 import type { Measure } from '../analysis/measure';
 import type { Revelation } from '../contract/document-api';
 import { elementKey, type ElementRef } from '../contract/element';
-import type { Picture } from '../contract/picture/picture';
+import type { Picture, Tucked } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
-import type { Captures } from '../model/captures';
-import type { GraphId, Model } from '../model/model';
+import type { Hierarchy } from '../hierarchy/hierarchy';
+import { Hidden } from '../hierarchy/visibility';
+import type { GraphId, OperationId } from '../model/model';
 import { compose } from './compose/compose';
 import { firstView } from './first-view';
-import { Grouping } from './grouping/grouping';
 import { withInferredLabels } from './inferred-labels';
 import { render } from './render';
 import { Revealer } from './reveal';
 import { shaded } from './shade';
 import { stubFarEdges } from './stubs';
-import { countTucked } from './tuck';
 
 interface LaidOut {
   readonly picture: Picture;
@@ -23,21 +22,18 @@ interface LaidOut {
 
 /** The pictures of one model. */
 export class Diagram {
-  readonly grouping: Grouping;
   private latest: ({ view: string } & LaidOut) | undefined;
 
-  constructor(model: Model, captures: Captures) {
-    this.grouping = new Grouping(model, captures);
-  }
+  constructor(readonly hierarchy: Hierarchy) {}
 
   firstView(graph: GraphId): View {
-    return firstView(this.grouping, graph);
+    return firstView(this.hierarchy, graph);
   }
 
   draw(view: View, colouring?: Measure): Picture {
     const { picture, labelled } = this.layOut(view);
-    const typed = withInferredLabels(picture, labelled, this.grouping.model);
-    return colouring ? shaded(typed, colouring, this.grouping) : typed;
+    const typed = withInferredLabels(picture, labelled, this.hierarchy.model);
+    return colouring ? shaded(typed, colouring, this.hierarchy) : typed;
   }
 
   /** Only what the file states. The latest is kept, since highlights are asked for in its terms. */
@@ -48,7 +44,7 @@ export class Diagram {
   }
 
   reveal(element: ElementRef, view: View): Revelation {
-    const revelation = new Revealer(this.grouping).reveal(element, view);
+    const revelation = new Revealer(this.hierarchy).reveal(element, view);
     // A function is revealed in a picture of its own, unless an open call shows it already.
     const turnsAway = revelation.view !== null && revelation.view.graph !== view.graph;
     const isShown =
@@ -57,15 +53,26 @@ export class Diagram {
   }
 
   private layOutAnew(view: View): LaidOut {
-    const { grouping } = this;
-    const tucks = grouping.tucking.forView(view);
-    const scene = compose(grouping, view, tucks);
+    const { hierarchy } = this;
+    const visibility = hierarchy.visibility.showing(view);
+    const scene = compose(hierarchy, view, visibility);
     stubFarEdges(scene);
 
-    const { model } = grouping;
+    const { model } = hierarchy;
     const { picture, labelled } = render(scene, view.direction === 'right', model);
-    const tucked = countTucked(model.graphs[view.graph].operations, tucks);
-    const tuckedAtAnyDepth = countTucked(operationsWithin(model, view.graph), tucks);
+    const tucked = countHidden(model.graphs[view.graph].operations, visibility.hidden);
+    const tuckedAtAnyDepth = countHidden(operationsWithin(model, view.graph), visibility.hidden);
     return { picture: { ...picture, tucked, tuckedAtAnyDepth }, labelled };
   }
+}
+
+function countHidden(operations: readonly OperationId[], hidden: Uint8Array): Tucked {
+  const counts = new Int32Array(Object.keys(Hidden).length);
+  for (let i = 0; i < operations.length; i++) counts[hidden[operations[i]]]++;
+  return {
+    constants: counts[Hidden.constant],
+    shapeArithmetic: counts[Hidden.shapeArithmetic],
+    quantization: counts[Hidden.quantization],
+    terminals: counts[Hidden.terminal],
+  };
 }

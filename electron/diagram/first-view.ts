@@ -1,10 +1,11 @@
 import { countOperations } from '../analysis/census';
 import type { View } from '../contract/picture/view';
+import { isGroup, sizeOf, type Group, type Item } from '../hierarchy/group';
+import type { Grouping } from '../hierarchy/grouping';
+import type { Hierarchy } from '../hierarchy/hierarchy';
+import { graphsRunBy } from '../model/leaves';
 import { NONE, innerGraphs, type GraphId, type Model } from '../model/model';
 import { Folds, callsThrough, operationFoldKey } from './folds';
-import { isGroup, sizeOf, type Group, type Item } from './grouping/group';
-import type { Grouping } from './grouping/grouping';
-import type { Outline } from './grouping/outline';
 
 /** Up to this many operations there is no clutter to spare anyone: all is open and drawn. */
 const SMALL_GRAPH = 30;
@@ -33,9 +34,9 @@ function plainView(model: Model, graph: GraphId): View {
 }
 
 /** The view that a graph opens with: as far open as shows its architecture, within a few dozen boxes. */
-export function firstView(grouping: Grouping, graph: GraphId): View {
-  const view = plainView(grouping.model, graph);
-  return { ...view, folds: new Opener(grouping, view).choose() };
+export function firstView(hierarchy: Hierarchy, graph: GraphId): View {
+  const view = plainView(hierarchy.model, graph);
+  return { ...view, folds: new Opener(hierarchy, view).choose() };
 }
 
 /** An item that has a box in the picture so far. */
@@ -54,7 +55,7 @@ class Opener {
   private boxes = 0;
 
   constructor(
-    private readonly grouping: Grouping,
+    private readonly hierarchy: Hierarchy,
     private readonly view: View,
   ) {}
 
@@ -84,21 +85,21 @@ class Opener {
   /** `layer1` to `layer4` open together, if there is room. */
   private withNamesakes(shown: Shown): Shown[] {
     if (shown.item.kind !== 'module') return [shown];
-    const { outline } = shown.folds;
-    const placeOf = ({ item }: Shown): Group | undefined => outline.levels.parentOf(item);
+    const { grouping } = shown.folds;
+    const placeOf = ({ item }: Shown): Group | undefined => item.parent;
     return this.closed.filter(
       (other) =>
         other.folds === shown.folds &&
         other.item.kind === 'module' &&
         placeOf(other) === placeOf(shown) &&
-        outline.names.stable(other.item) === outline.names.stable(shown.item),
+        grouping.names.stable(other.item) === grouping.names.stable(shown.item),
     );
   }
 
   private open(groups: readonly Shown[]): boolean {
-    const insides = groups.map(({ item, folds }) => insideOf(item, folds.outline));
+    const insides = groups.map(({ item, folds }) => insideOf(item, folds.grouping));
     const added = insides.reduce((sum, items) => sum + items.length, 0);
-    const isSmall = groups[0].folds.outline.levels.flow.size <= SMALL_GRAPH;
+    const isSmall = groups[0].folds.grouping.flow.size <= SMALL_GRAPH;
     if (this.boxes + added > (isSmall ? BOXES.withSubgraphs : BOXES.withGroups)) return false;
     this.boxes += added;
     this.closed = this.closed.filter((each) => !groups.includes(each));
@@ -112,7 +113,7 @@ class Opener {
   }
 
   private openOperation({ item, folds, depth }: Shown): void {
-    const operation = folds.outline.levels.flow.operations[item.start];
+    const operation = folds.grouping.flow.operationAt(item.start);
     const { id, callee } = operation;
     if (callee !== NONE && (this.boxes >= BOXES.least || !this.isModule(callee))) return;
     const graphs = innerGraphs(operation);
@@ -131,46 +132,47 @@ class Opener {
 
   /** A function that is part of the architecture, rather than an operator spelled out. */
   private isModule(graph: GraphId): boolean {
-    const { graphs, operations } = this.grouping.model;
+    const { graphs, operations } = this.hierarchy.model;
     const calls = graphs[graph].operations.filter((id) => operations[id].callee !== NONE);
-    return calls.length > 1 || this.grouping.outlineOf(graph).levels.flow.size > SMALL_GRAPH;
+    return calls.length > 1 || this.hierarchy.groupingOf(graph).levels.flow.size > SMALL_GRAPH;
   }
 
   private boxesOf(graph: GraphId): number {
-    const { levels, bundles, graph: own } = this.grouping.outlineOf(graph);
+    const { levels, bundles, graph: own } = this.hierarchy.groupingOf(graph);
     const saved = bundles.reduce((sum, { values }) => sum + values.length - 1, 0);
     return levels.top.length + own.inputs.length + own.outputs.length - saved;
   }
 
   private showGraph(graph: GraphId, calls: string, depth: number): void {
-    const folds = new Folds(this.view, this.grouping.outlineOf(graph), calls);
-    this.show(folds.outline.levels.top, { folds, copies: 1, depth });
+    const folds = new Folds(this.view, this.hierarchy.groupingOf(graph), calls);
+    this.show(folds.grouping.levels.top, { folds, copies: 1, depth });
   }
 
   private show(items: readonly Item[], place: Omit<Shown, 'item'>): void {
     for (const item of items) {
-      const operation = place.folds.outline.levels.flow.operations[item.start];
-      if (isGroup(item) || innerGraphs(operation).length > 0) this.closed.push({ item, ...place });
+      const { model, flow } = place.folds.grouping;
+      if (isGroup(item) || graphsRunBy(model, flow.leaves[item.start]).length > 0)
+        this.closed.push({ item, ...place });
     }
   }
 }
 
 /** What shows when a group opens. A stack shows the inside of its first member. */
-function insideOf(item: Item, { levels }: Outline): readonly Item[] {
+function insideOf(item: Item, { levels }: Grouping): readonly Item[] {
   if (!isGroup(item)) return [item];
   const items = levels.itemsOf(item);
   if (item.kind !== 'stack') return items;
   return isGroup(items[0]) ? levels.itemsOf(items[0]) : [items[0]];
 }
 
-function isTelling({ item, copies, folds: { outline } }: Shown): boolean {
-  const { levels } = outline;
+function isTelling({ item, copies, folds: { grouping } }: Shown): boolean {
+  const { levels } = grouping;
   if (!isGroup(item) || levels.flow.size <= SMALL_GRAPH) return true;
   const share = (sizeOf(item) * copies) / levels.flow.size;
   if (item.kind === 'stack') {
     const isLong = item.parts.length >= MAIN_STACK.long;
     const isBody = share >= (isLong ? MAIN_STACK.shareIfLong : MAIN_STACK.share);
-    const modules = insideOf(item, outline).filter(({ name }) => name !== '');
+    const modules = insideOf(item, grouping).filter(({ name }) => name !== '');
     const isModular = modules.length >= MAIN_STACK.leastModules && modules.some(isGroup);
     const isRich = isModular || sizeOf(item.parts[0]) >= MAIN_STACK.leastMember;
     return copies === 1 && isBody && isRich;

@@ -3,11 +3,11 @@
 // A group's key goes on from its graph's by names: `g0:layers.–#0:0:mlp#0`.
 import type { ElementRef } from '../contract/element';
 import type { View } from '../contract/picture/view';
+import type { Bundle } from '../hierarchy/bundles';
+import { isGroup, type Group } from '../hierarchy/group';
+import type { Grouping } from '../hierarchy/grouping';
+import { withoutNumbers } from '../hierarchy/names';
 import type { GraphId, OperationId } from '../model/model';
-import type { Bundle } from './grouping/bundles';
-import { isGroup, type Group } from './grouping/group';
-import { withoutNumbers } from './grouping/names';
-import type { Outline } from './grouping/outline';
 
 export function operationFoldKey(calls: string, operation: OperationId): string {
   return `${calls}o${operation}`;
@@ -45,16 +45,16 @@ export class Folds {
 
   constructor(
     private readonly view: View,
-    readonly outline: Outline,
+    readonly grouping: Grouping,
     readonly calls = '',
     private readonly focus?: Group,
   ) {
-    this.graphKey = graphFoldKey(calls, outline.graph.id);
+    this.graphKey = graphFoldKey(calls, grouping.graph.id);
   }
 
   /** The members of a stack that shows one share their keys, so that stepping keeps what is open. */
   keyOf(group: Group): string {
-    if (!this.keys.has(group)) this.nameSiblings(this.outline.levels.parentOf(group));
+    if (!this.keys.has(group)) this.nameSiblings(group.parent);
     return this.keys.get(group) ?? '';
   }
 
@@ -82,13 +82,13 @@ export class Folds {
   }
 
   private nameSiblings(parent: Group | undefined): void {
-    const { outline } = this;
+    const { grouping } = this;
     const prefix = parent ? this.keyOf(parent) : this.graphKey;
     const isStack = parent?.kind === 'stack';
     const occurrences = new Map<string, number>();
-    outline.levels.itemsOf(parent).forEach((item, index) => {
+    grouping.levels.itemsOf(parent).forEach((item, index) => {
       if (!isGroup(item)) return;
-      const name = isStack ? '' : outline.names.stable(item);
+      const name = isStack ? '' : grouping.names.stable(item);
       const occurrence = occurrences.get(name) ?? 0;
       occurrences.set(name, occurrence + 1);
       const step = isStack ? (this.isUnrolled(parent) ? index : 0) : `${name}#${occurrence}`;

@@ -2,16 +2,17 @@ import type { Highlight } from '../contract/document-api';
 import { elementKey, elementOfKey, type ElementKey, type ElementRef } from '../contract/element';
 import { Fold, kindOf, type Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
+import type { Group } from '../hierarchy/group';
+import type { Grouping } from '../hierarchy/grouping';
+import type { Hierarchy } from '../hierarchy/hierarchy';
+import { Hidden, type Visibility } from '../hierarchy/visibility';
+import { graphOfLeaf, type LeafId } from '../model/leaves';
 import { NONE, type GraphId, type Model, type OperationId, type Value } from '../model/model';
-import type { Group } from './grouping/group';
-import type { Grouping } from './grouping/grouping';
-import type { Outline } from './grouping/outline';
-import { Tuck } from './tuck';
 
 /** Finds the boxes and edges of a picture that show some elements, or hide them. */
 export class Highlighter {
   private readonly model: Model;
-  private readonly tucks: Uint8Array;
+  private readonly visibility: Visibility;
   private readonly hits = new Set<ElementKey>();
   /** Operations, graphs and groups with a hit somewhere inside. */
   private readonly holders = new Set<ElementKey>();
@@ -19,32 +20,33 @@ export class Highlighter {
   private callers: Map<GraphId, OperationId[]> | undefined;
 
   constructor(
-    private readonly grouping: Grouping,
+    private readonly hierarchy: Hierarchy,
     private readonly view: View,
   ) {
-    this.model = grouping.model;
-    this.tucks = grouping.tucking.forView(view);
+    this.model = hierarchy.model;
+    this.visibility = hierarchy.visibility.showing(view);
   }
 
   /** What has no box of its own lights up the boxes that it is written in. */
   add(element: ElementRef): void {
     const { kind, id } = element;
-    const found = this.grouping.find(element);
+    const found = this.hierarchy.asGroup(element);
     this.hits.add(elementKey(element));
     if (kind === 'operation') this.addOperation(id);
+    else if (kind === 'value' && this.model.isWeightsOnly) this.holdAround(id);
     else if (kind === 'value') this.addValue(this.model.values[id]);
     else if (kind === 'graph') this.holdIn(id);
+    else if (kind === 'bundle') this.holdIn(this.hierarchy.bundleOf(id).grouping.graph.id);
     else if (found) {
-      const { outline, group } = found;
-      if (group.kind !== 'bundle') this.holdFrom(outline, group);
-      this.holdIn(outline.graph.id);
+      this.holdFrom(found.grouping, found.group);
+      this.holdIn(found.grouping.graph.id);
     }
   }
 
   /** For a trace: only what has a box lights up, and a value only where it enters or leaves. */
   addIfDrawn(element: ElementRef): void {
     const { kind, id } = element;
-    if (kind === 'operation' && this.tucks[id] === Tuck.drawn) this.add(element);
+    if (kind === 'operation' && this.visibility.isDrawn(id)) this.add(element);
     if (kind !== 'value') return;
     this.hits.add(elementKey(element));
     this.holdInBundles(this.model.values[id]);
@@ -76,10 +78,10 @@ export class Highlighter {
     if (boxes.fold[box] !== Fold.open) return true;
 
     const stack = stacks.get(box);
-    const found = stack && !stack.isUnrolled && this.grouping.find(elementOfKey(key));
-    if (!found || found.group.kind === 'bundle') return false;
-    return found.group.parts.some((member, index) => {
-      const own = elementKey(this.grouping.elementOf(found.outline, member));
+    const found = stack && !stack.isUnrolled && this.hierarchy.asGroup(elementOfKey(key));
+    if (!found) return false;
+    return found.grouping.levels.itemsOf(found.group).some((member, index) => {
+      const own = elementKey(found.grouping.elementOf(member));
       const isFrameless = index === stack.member && member.kind !== 'leaf';
       if (isFrameless) return this.hits.has(own);
       return index !== stack.member && (this.hits.has(own) || this.holders.has(own));
@@ -90,10 +92,10 @@ export class Highlighter {
     const { operations, values } = this.model;
     const pending = [first];
     for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
-      if (this.tucks[id] === Tuck.drawn) {
+      if (this.visibility.isDrawn(id)) {
         this.hits.add(elementKey({ kind: 'operation', id }));
         this.holdAround(id);
-      } else if (this.tucks[id] === Tuck.terminal) {
+      } else if (this.visibility.hidden[id] === Hidden.terminal) {
         for (const input of operations[id].inputs)
           if (input !== NONE) this.addTerminal(values[input]);
       } else if (!this.servedByTucked.has(id)) {
@@ -106,12 +108,11 @@ export class Highlighter {
   }
 
   private addValue(value: Value): void {
-    const { tucking } = this.grouping;
     this.holdInBundles(value);
     this.holdIn(value.graph);
-    if (tucking.isInline(value, this.tucks))
+    if (this.visibility.isInline(value.id))
       return value.users.forEach((id) => this.addOperation(id));
-    const data = tucking.beforeQuantization(value, this.tucks);
+    const data = this.model.values[this.visibility.beforeQuantization(value.id)];
     this.hits.add(elementKey({ kind: 'value', id: data.id }));
     if (data.producer !== NONE) this.holdAround(data.producer);
   }
@@ -124,24 +125,24 @@ export class Highlighter {
 
   private holdInBundles(value: Value): void {
     if (!this.view.showsGroups) return;
-    const outline = this.grouping.outlineOf(value.graph);
-    for (const bundle of outline.bundlesOf(value)) {
-      this.holders.add(elementKey(this.grouping.elementOf(outline, bundle)));
+    const grouping = this.hierarchy.groupingOf(value.graph);
+    for (const bundle of grouping.bundlesOf(value)) {
+      this.holders.add(elementKey(grouping.elementOfBundle(bundle)));
     }
   }
 
-  private holdAround(id: OperationId): void {
-    const { graph } = this.model.operations[id];
+  private holdAround(id: LeafId): void {
+    const graph = graphOfLeaf(this.model, id);
     this.holdIn(graph);
     if (!this.view.showsGroups) return;
-    const outline = this.grouping.outlineOf(graph);
-    this.holdFrom(outline, outline.groupAround(id));
+    const grouping = this.hierarchy.groupingOf(graph);
+    this.holdFrom(grouping, grouping.groupAround(id));
   }
 
   /** Stops at the first group that holds a hit already, since all around it do too. */
-  private holdFrom(outline: Outline, innermost: Group | undefined): void {
-    for (let group = innermost; group; group = outline.levels.parentOf(group)) {
-      const key = elementKey(this.grouping.elementOf(outline, group));
+  private holdFrom(grouping: Grouping, innermost: Group | undefined): void {
+    for (let group = innermost; group; group = group.parent) {
+      const key = elementKey(grouping.elementOf(group));
       if (this.holders.has(key)) return;
       this.holders.add(key);
     }
@@ -161,9 +162,9 @@ export class Highlighter {
   }
 }
 
-function callersIn({ operations }: Model): Map<GraphId, OperationId[]> {
+function callersIn({ operations, columns }: Model): Map<GraphId, OperationId[]> {
   const callers = new Map<GraphId, OperationId[]>();
-  for (const { id, callee } of operations) {
+  for (const { id, callee } of columns.callee.isEmpty ? [] : operations) {
     if (callee === NONE) continue;
     if (!callers.has(callee)) callers.set(callee, []);
     callers.get(callee)?.push(id);

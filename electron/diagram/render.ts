@@ -1,7 +1,6 @@
 import { elementKey, type ElementRef } from '../contract/element';
 import { OPERATOR_KINDS } from '../contract/operator-kind';
-import { BOX_KINDS } from '../contract/picture/picture';
-import type { Boxes, Edges, Picture } from '../contract/picture/picture';
+import { BOX_KINDS, type Boxes, type Edges, type Picture } from '../contract/picture/picture';
 import type { Model } from '../model/model';
 import { knownElementCount } from '../model/value-type';
 import { layOut, type Layout } from './layout/layout';
@@ -32,7 +31,7 @@ export function render(scene: Scene, isSideways: boolean, model: Model): Renderi
   const atFrames = sourcesAtFrames(scene);
   const labels = labelSources(scene, atFrames, measurer);
   const signals = new Map([...labels.keys()].map((source, index) => [source, index]));
-  const layout = (scene.isModuleTree ? shelve : layOut)({
+  const layout = (scene.isWeightsOnly ? shelve : layOut)({
     boxes,
     signals: [...labels].map(([{ box }, { width }]) => ({ box, labelWidth: width })),
     edges: scene.edges.map(({ source, value, to, order }) => ({
@@ -126,7 +125,7 @@ function packBoxes(
     tint: new Uint8Array(boxes.map(({ tint }) => OPERATOR_KINDS.indexOf(tint))),
     fold: new Uint8Array(boxes.map(({ fold }) => fold)),
     parent: new Int32Array(boxes.map(({ parent }) => parent)),
-    element: new Int32Array(boxes.map(({ element }) => elementKey(element))),
+    element: new Float64Array(boxes.map(({ element }) => elementKey(element))),
     operations: new Int32Array(boxes.map(({ operations }) => operations)),
     repeat: new Int32Array(boxes.map(({ repeat }) => repeat)),
     differs: new Uint8Array(boxes.map(({ differs }) => Number(differs))),
@@ -160,7 +159,7 @@ function packEdges(
     from: new Int32Array(edges.map(({ from }) => from)),
     to: new Int32Array(edges.map(({ to }) => to)),
     isControl: new Uint8Array(edges.map(({ value }) => Number(!value))),
-    element: new Int32Array(edges.map((edge) => elementKey(elementOf(edge)))),
+    element: new Float64Array(edges.map((edge) => elementKey(elementOf(edge)))),
     size: new Float64Array(edges.map(({ value }) => knownElementCount(value?.type) ?? NaN)),
     label: once((source) => labels.get(source)?.text),
     isInferred: new Uint8Array(edges.length),

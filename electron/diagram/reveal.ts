@@ -1,6 +1,12 @@
 import type { Revelation } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import { withFocus, withFold, withGroups, withMember, type View } from '../contract/picture/view';
+import type { Bundle } from '../hierarchy/bundles';
+import { isGroup, lineageOf, type Group, type Item } from '../hierarchy/group';
+import type { Grouping } from '../hierarchy/grouping';
+import type { BundleInGraph, GroupInGraph, Hierarchy } from '../hierarchy/hierarchy';
+import { Hidden, type Visibility } from '../hierarchy/visibility';
+import { graphOfLeaf, type LeafId } from '../model/leaves';
 import { NONE } from '../model/model';
 import type {
   ContainerId,
@@ -13,11 +19,6 @@ import type {
 } from '../model/model';
 import { firstView } from './first-view';
 import { Folds, graphFoldKey, operationFoldKey } from './folds';
-import type { Bundle } from './grouping/bundles';
-import { isGroup, type Group, type Item } from './grouping/group';
-import type { Found, Grouping } from './grouping/grouping';
-import type { Outline } from './grouping/outline';
-import { Tuck } from './tuck';
 
 /** A shared constant may sit in thousands of boxes; this many are enough to find it by. */
 const MOST_HOLDERS = 200;
@@ -31,8 +32,8 @@ interface Showing {
 export class Revealer {
   private readonly model: Model;
 
-  constructor(private readonly grouping: Grouping) {
-    this.model = grouping.model;
+  constructor(private readonly hierarchy: Hierarchy) {
+    this.model = hierarchy.model;
   }
 
   reveal(element: ElementRef, view: View): Revelation {
@@ -42,8 +43,11 @@ export class Revealer {
 
   private show(element: ElementRef, view: View): Showing {
     const { kind, id } = element;
-    const found = this.grouping.find(element);
-    if (found) return this.showGroup(found, view.showsGroups ? view : withGroups(view, true));
+    const grouped = (): View => (view.showsGroups ? view : withGroups(view, true));
+    if (kind === 'group') return this.showGroup(this.hierarchy.groupOf(id), grouped());
+    if (kind === 'bundle') return this.showBundle(this.hierarchy.bundleOf(id), grouped());
+    if (kind === 'value' && this.model.isWeightsOnly)
+      return { shown: this.withLeaf(id, view), holders: [] };
     if (kind === 'value') return this.showValue(this.model.values[id], view);
     if (kind === 'operation') return this.showOperation(id, view);
     if (kind === 'model') return { shown: this.withGraph(this.model.mainGraph, view), holders: [] };
@@ -53,35 +57,37 @@ export class Revealer {
     return { shown: this.withGraph(id, view), holders };
   }
 
-  private showGroup({ outline, group }: Found, view: View): Showing {
-    if (group.kind === 'bundle') return this.showBundle(outline, group, view);
-    const lineage = outline.levels.lineageOf(group);
+  private showGroup({ grouping, group }: GroupInGraph, view: View): Showing {
+    const lineage = lineageOf(group);
     // The member that a stack shows has no box but the stack's.
     const parent = lineage.at(-2);
-    const holders = parent?.kind === 'stack' ? [this.grouping.elementOf(outline, parent)] : [];
-    return { shown: this.withLineage(outline, lineage, view), holders };
+    const holders = parent?.kind === 'stack' ? [grouping.elementOf(parent)] : [];
+    return { shown: this.withLineage(grouping, lineage, view), holders };
   }
 
-  private showBundle(outline: Outline, { values, side, stack }: Bundle, view: View): Showing {
+  private showBundle(
+    { grouping, bundle: { values, side, stack } }: BundleInGraph,
+    view: View,
+  ): Showing {
     const holders = values
       .slice(0, MOST_HOLDERS)
       .map(({ id }): ElementRef => ({ kind: 'value', id }));
-    const isInFocus = stack && values.every((value) => this.meetsFocus(outline, value, side, view));
-    return { shown: isInFocus ? view : this.withGraph(outline.graph.id, view), holders };
+    const isInFocus =
+      stack && values.every((value) => this.meetsFocus(grouping, value, side, view));
+    return { shown: isInFocus ? view : this.withGraph(grouping.graph.id, view), holders };
   }
 
   private showOperation(id: OperationId, view: View): Showing {
     const { inputs, outputs } = this.model.operations[id];
     const result: Value | undefined = this.model.values[outputs[0]];
-    const tuck = this.grouping.tucking.forView(view)[id];
-    if (tuck === Tuck.constant && result?.users.length) return this.showHolders(result, view);
-    if (tuck === Tuck.terminal) return this.showMarked(inputs, view);
+    const hidden = this.visibilityIn(view).hidden[id];
+    if (hidden === Hidden.constant && result?.users.length) return this.showHolders(result, view);
+    if (hidden === Hidden.terminal) return this.showMarked(inputs, view);
     return { shown: this.withOperation(id, view), holders: [{ kind: 'operation', id }] };
   }
 
   private showValue(value: Value, view: View): Showing {
-    const { tucking } = this.grouping;
-    const data = tucking.beforeQuantization(value, tucking.forView(view));
+    const data = this.model.values[this.visibilityIn(view).beforeQuantization(value.id)];
     if (data.origin === 'input') {
       const holders: ElementRef[] = data === value ? [] : [{ kind: 'value', id: data.id }];
       return { shown: this.withTerminal(data, view), holders };
@@ -106,14 +112,14 @@ export class Revealer {
 
   /** A weight or a constant is shown by the boxes that use it. */
   private showHolders(value: Value, view: View): Showing {
-    const tucks = this.grouping.tucking.forView(view);
+    const visibility = this.visibilityIn(view);
     // A weight is written in the box after its Dequantize, or after what only reads it out.
     const users = value.users.slice(0, MOST_HOLDERS).flatMap((id) => {
       const { inputs, outputs } = this.model.operations[id];
-      const passesOn = tucks[id] !== Tuck.drawn && inputs[0] === value.id;
+      const passesOn = !visibility.isDrawn(id) && inputs[0] === value.id;
       return passesOn ? (this.model.values[outputs[0]]?.users ?? id) : id;
     });
-    const first = users.find((id) => tucks[id] === Tuck.drawn) ?? users[0] ?? value.users[0];
+    const first = users.find((id) => visibility.isDrawn(id)) ?? users[0] ?? value.users[0];
     return {
       shown: this.withOperation(first, view),
       holders: [...new Set([first, ...users])].map((id) => ({ kind: 'operation', id })),
@@ -122,40 +128,47 @@ export class Revealer {
 
   private withTerminal(value: Value, view: View): View {
     if (!view.showsGroups) return this.withGraph(value.graph, view);
-    const outline = this.grouping.outlineOf(value.graph);
+    const grouping = this.hierarchy.groupingOf(value.graph);
     const side = value.origin === 'input' ? 'input' : 'output';
-    const isInFocus = this.meetsFocus(outline, value, side, view);
+    const isInFocus = this.meetsFocus(grouping, value, side, view);
     const shown = isInFocus ? view : this.withGraph(value.graph, view);
-    const bundle = outline.bundlesOf(value).find((each) => each.side === side);
+    const bundle = grouping.bundlesOf(value).find((each) => each.side === side);
     if (!bundle) return shown;
-    const folds = new Folds(shown, outline, '', this.focusOf(shown));
+    const folds = new Folds(shown, grouping, '', this.focusOf(shown));
     const isCovered = !folds.isDissolved(bundle) && !shown.folds[folds.keyOfBundle(bundle)];
     return isCovered ? withFold(shown, folds.keyOfBundle(bundle), true) : shown;
   }
 
-  private meetsFocus(outline: Outline, value: Value, side: Bundle['side'], view: View): boolean {
+  private meetsFocus(grouping: Grouping, value: Value, side: Bundle['side'], view: View): boolean {
     const focus = this.focusOf(view);
     const isFocused = (step: number): boolean =>
-      outline.levels.lineageOf(outline.levels.leafAt(step)).some((item) => item === focus);
-    return focus !== undefined && outline.stepsAt(value, side).some(isFocused);
+      lineageOf(grouping.levels.leafAt(step)).some((item) => item === focus);
+    return focus !== undefined && grouping.flow.stepsAt(value.id, side).some(isFocused);
   }
 
   private withOperation(id: OperationId, view: View): View {
-    const { graph } = this.model.operations[id];
-    const outline = view.showsGroups ? this.grouping.outlineOf(graph) : undefined;
-    const shown = outline
-      ? this.withLineage(outline, [...outline.lineageOf(id), undefined], view)
-      : this.withGraph(graph, view);
-    const isHidden = this.grouping.tucking.forView(shown)[id] !== Tuck.drawn;
-    return isHidden ? { ...shown, revealed: [...shown.revealed, id] } : shown;
+    const shown = this.withLeaf(id, view);
+    return this.visibilityIn(shown).isDrawn(id)
+      ? shown
+      : { ...shown, revealed: [...shown.revealed, id] };
+  }
+
+  private withLeaf(id: LeafId, view: View): View {
+    if (!view.showsGroups) return this.withGraph(graphOfLeaf(this.model, id), view);
+    const grouping = this.hierarchy.groupingAround(id);
+    return this.withLineage(grouping, [...grouping.lineageOf(id), undefined], view);
   }
 
   /** Opens each group of a lineage that has something after it, and steps each stack to that. */
-  private withLineage(outline: Outline, lineage: readonly (Item | undefined)[], view: View): View {
+  private withLineage(
+    grouping: Grouping,
+    lineage: readonly (Item | undefined)[],
+    view: View,
+  ): View {
     const focus = this.focusOf(view);
     const from = focus ? lineage.indexOf(focus) : -1;
-    let shown = from >= 0 ? view : this.withGraph(outline.graph.id, view);
-    const folds = new Folds(shown, outline, '', this.focusOf(shown));
+    let shown = from >= 0 ? view : this.withGraph(grouping.graph.id, view);
+    const folds = new Folds(shown, grouping, '', this.focusOf(shown));
     let isFrameless = false;
     for (let depth = Math.max(from, 0); depth < lineage.length - 1; depth++) {
       const [group, next] = [lineage[depth], lineage[depth + 1]];
@@ -178,7 +191,7 @@ export class Revealer {
     if (owner === NONE) {
       const { direction, showsGroups, showsConstants, showsQuantization } = view;
       const habits = { direction, showsGroups, showsConstants, showsQuantization };
-      return { ...firstView(this.grouping, graph), ...habits };
+      return { ...firstView(this.hierarchy, graph), ...habits };
     }
 
     let shown = this.withOperation(owner, view);
@@ -200,11 +213,14 @@ export class Revealer {
   }
 
   private holdsFocus(graph: GraphId, { focus }: View): boolean {
-    return focus !== null && this.grouping.find(focus)?.outline.graph.id === graph;
+    return this.hierarchy.asGroup(focus)?.grouping.graph.id === graph;
   }
 
   private focusOf({ focus }: View): Group | undefined {
-    const group = focus && this.grouping.find(focus)?.group;
-    return group && group.kind !== 'bundle' ? group : undefined;
+    return this.hierarchy.asGroup(focus)?.group;
+  }
+
+  private visibilityIn(view: View): Visibility {
+    return this.hierarchy.visibility.showing(view);
   }
 }

@@ -75,7 +75,7 @@ export class Scene {
   readonly edges: SceneEdge[] = [];
 
   /** A module tree has no edges, and is laid out in the order of its boxes. */
-  constructor(readonly isModuleTree = false) {}
+  constructor(readonly isWeightsOnly = false) {}
 
   addBox(draft: BoxDraft): number {
     this.boxes.push({

@@ -12,8 +12,8 @@ import { elementOfKey, type ElementRef } from '../contract/element';
 import { Fold, kindOf, type Picture } from '../contract/picture/picture';
 import { MOST_CATEGORIES, SCALE_STEPS, type Legend } from '../contract/picture/shading';
 import { formatCount, printable } from '../contract/wording';
+import type { Hierarchy } from '../hierarchy/hierarchy';
 import type { Model, OperationId } from '../model/model';
-import type { Grouping } from './grouping/grouping';
 import { StringTable } from './string-table';
 
 /** How one box is shown. */
@@ -36,12 +36,12 @@ const STEP_FACTOR = 3;
 const LONGEST_NAME = 24;
 
 /** The picture with its boxes coloured by a measure of the operations that they stand for. */
-export function shaded(picture: Picture, measure: Measure, grouping: Grouping): Picture {
+export function shaded(picture: Picture, measure: Measure, hierarchy: Hierarchy): Picture {
   const contents = Array.from(picture.boxes.element, (key, box) => {
     const isWork = ['operation', 'group', 'weight'].includes(kindOf(picture, box));
-    return isWork ? grouping.operationsOf(elementOfKey(key)) : [];
+    return isWork ? hierarchy.leavesOf(elementOfKey(key)) : [];
   });
-  const { legend, looks } = schemeOf(picture, contents, measure, grouping.model);
+  const { legend, looks } = schemeOf(picture, contents, measure, hierarchy.model);
 
   const strings = new StringTable(picture.strings);
   const shading = {

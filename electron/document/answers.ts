@@ -5,10 +5,10 @@ import type { Job } from '../contract/job';
 import type { CostReport } from '../contract/measures-api';
 import type { Topics } from '../contract/topics';
 import { counted } from '../contract/wording';
+import type { Hierarchy } from '../hierarchy/hierarchy';
 import type { Model } from '../model/model';
 import { Sheet } from './details/sheet';
 import { Findings, supportMeasure, type SupportedList } from './findings';
-import type { Hierarchy } from './groups/hierarchy';
 import { Breakdowns } from './measures/breakdown';
 import { costMeasures, costReport } from './measures/cost';
 import { Measures } from './measures/measures';
@@ -29,13 +29,12 @@ export class Answers {
   private readonly findings: Findings;
 
   constructor(hierarchy: Hierarchy, modelName: string) {
-    const { structure, grouping } = hierarchy;
-    this.model = structure.model;
+    this.model = hierarchy.model;
     const tensors = (this.tensors = new Tensors(this.model));
-    const types = (this.types = new Types(structure));
-    const measures = (this.measures = new Measures(grouping));
-    const findings = (this.findings = new Findings(structure));
-    const overlays = (this.overlays = new Overlays(structure, measures));
+    const types = (this.types = new Types(hierarchy));
+    const measures = (this.measures = new Measures(hierarchy));
+    const findings = (this.findings = new Findings(hierarchy));
+    const overlays = (this.overlays = new Overlays(hierarchy, measures));
     const breakdowns = new Breakdowns(hierarchy, measures);
 
     this.topics = {

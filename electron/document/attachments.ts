@@ -46,10 +46,10 @@ function supportedListIn(file: string): SupportedList {
 }
 
 /** Any text is a list of words, so this one has to name some of the model's operators. */
-function guessSupported(file: string, { structure }: Paths, answers: Answers): Attached | null {
+function guessSupported(file: string, { hierarchy }: Paths, answers: Answers): Attached | null {
   const list =
     fs.statSync(file).size <= LONGEST_LIST ? unlessRefused(() => supportedListIn(file)) : undefined;
-  const isApt = structure.model.operations.some(({ operator }) => list?.supports(operator));
+  const isApt = hierarchy.model.operations.some(({ operator }) => list?.supports(operator));
   return list && isApt ? answers.useSupported(list) : null;
 }
 

@@ -3,30 +3,44 @@ import { elementKey, type ElementRef } from '../contract/element';
 import type { View } from '../contract/picture/view';
 import { parsePath, printPath } from '../contract/structure-path';
 import { translateFoldKey } from '../diagram/folds';
-import type { GroupPaths } from './groups/group-paths';
+import type { Hierarchy } from '../hierarchy/hierarchy';
+import { pathOf, resolvePath } from '../hierarchy/paths';
 
 type Translate = (element: ElementRef) => ElementRef | undefined;
 
-export function bookmarkOf(view: View, selection: ElementRef | null, paths: GroupPaths): Bookmark {
+export function bookmarkOf(
+  view: View,
+  selection: ElementRef | null,
+  hierarchy: Hierarchy,
+): Bookmark {
   const mentioned: Record<number, string> = {};
   translateView(view, (element) => {
-    mentioned[elementKey(element)] = printPath(paths.pathOf(element));
+    mentioned[elementKey(element)] = printPath(pathOf(hierarchy, element));
     return element;
   });
-  return { view, paths: mentioned, selection: selection && printPath(paths.pathOf(selection)) };
+  return {
+    view,
+    paths: mentioned,
+    selection: selection && printPath(pathOf(hierarchy, selection)),
+  };
 }
 
 /** What the model no longer has is dropped; a selection that is gone becomes what was around it. */
-export function restore(bookmark: Bookmark, paths: GroupPaths, firstView: () => View): Restored {
+export function restore(bookmark: Bookmark, hierarchy: Hierarchy, firstView: () => View): Restored {
   const view = translateView(bookmark.view, (old) => {
-    const { element, missing } = paths.resolve(parsePath(bookmark.paths[elementKey(old)] ?? ''));
+    const { element, missing } = resolvePath(
+      hierarchy,
+      parsePath(bookmark.paths[elementKey(old)] ?? ''),
+    );
     return missing.length === 0 && element.kind === old.kind ? element : undefined;
   });
   const { direction, showsGroups } = bookmark.view;
   return {
     view: view ?? { ...firstView(), direction, showsGroups },
     selection:
-      bookmark.selection === null ? null : paths.resolve(parsePath(bookmark.selection)).element,
+      bookmark.selection === null
+        ? null
+        : resolvePath(hierarchy, parsePath(bookmark.selection)).element,
   };
 }
 

@@ -7,24 +7,19 @@ import type { Job } from '../contract/job';
 import type { MeasureId, MeasureTag } from '../contract/measures-api';
 import type { Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
-import { printPath } from '../contract/structure-path';
 import type { Topics } from '../contract/topics';
 import { Diagram } from '../diagram/diagram';
-import { Captures } from '../model/captures';
-import { holderOf } from '../model/holders';
+import { Hierarchy } from '../hierarchy/hierarchy';
+import { leafOf } from '../model/leaves';
 import type { Model } from '../model/model';
-import { Structure } from '../model/structure';
 import { Answers } from './answers';
 import { attach } from './attachments';
 import { bookmarkOf, restore } from './bookmark';
 import { Changes, type Merged } from './changes/changes';
 import { compareFiles, namesOf } from './changes/compare';
 import { Inspector, type FileFacts } from './details/details';
-import { hitOf } from './entries';
+import { entryInGroupOf, hitOf, listedLineageOf } from './entries';
 import { differencesFromCounterparts } from './groups/counterparts';
-import { groupDetails } from './groups/details';
-import { GroupPaths } from './groups/group-paths';
-import { Hierarchy } from './groups/hierarchy';
 import { pageOf } from './lists';
 import { LongLists } from './long-lists';
 import { Outputs } from './outputs';
@@ -32,18 +27,17 @@ import { describeModel } from './overview';
 import { Paths } from './paths';
 import { hasSignature } from './products/signatures';
 import { readModel } from './read';
+import { siblingsNamed } from './siblings';
 import { Subjects } from './subjects';
 import { Tree } from './tree';
 
 /** An open model, and the questions that can be asked of it. */
 export class Document implements Api.DocumentApi {
-  readonly structure: Structure;
+  readonly hierarchy: Hierarchy;
   readonly paths: Paths;
   readonly topics: Topics;
   readonly outputs: Outputs;
   private readonly diagram: Diagram;
-  private readonly hierarchy: Hierarchy;
-  private readonly groupPaths: GroupPaths;
   private readonly subjects: Subjects;
   private readonly tree: Tree;
   private readonly inspector: Inspector;
@@ -74,12 +68,9 @@ export class Document implements Api.DocumentApi {
     readonly file: FileFacts,
     private readonly merged?: Merged,
   ) {
-    this.structure = new Structure(model);
-    this.paths = new Paths(this.structure);
-    const captures = new Captures(model);
-    this.diagram = new Diagram(model, captures);
-    this.hierarchy = new Hierarchy(this.structure, this.diagram.grouping);
-    this.groupPaths = new GroupPaths(this.hierarchy);
+    this.hierarchy = Hierarchy.of(model);
+    this.paths = new Paths(this.hierarchy);
+    this.diagram = new Diagram(this.hierarchy);
     this.subjects = new Subjects(this.diagram, (query) => this.hitsOf(query));
     this.lists = new LongLists(model);
     this.tree = new Tree(this.hierarchy);
@@ -98,7 +89,7 @@ export class Document implements Api.DocumentApi {
       outputs: this.outputs.topic,
       changes: this.changes?.topic,
     };
-    this.inspector = new Inspector(this.paths, this.diagram.grouping, this.answers.tensors, file);
+    this.inspector = new Inspector(this.paths, this.answers.tensors, file);
   }
 
   overview(): Api.Overview {
@@ -131,24 +122,19 @@ export class Document implements Api.DocumentApi {
   }
 
   bookmark(view: View, selection: ElementRef | null): Api.Bookmark {
-    return bookmarkOf(view, selection, this.groupPaths);
+    return bookmarkOf(view, selection, this.hierarchy);
   }
 
   restore(bookmark: Api.Bookmark): Api.Restored {
-    return restore(bookmark, this.groupPaths, () => this.firstView());
+    return restore(bookmark, this.hierarchy, () => this.firstView());
   }
 
   select(element: ElementRef, inFull: readonly string[]): Api.Selection {
     const { hierarchy } = this;
-    const crumbs = hierarchy.lineage(element).map((each) => hierarchy.entryOf(each));
-    const found = hierarchy.grouping.find(element);
-    if (found) {
-      const path = printPath(this.groupPaths.pathOf(element));
-      const spellings = [{ label: 'text', text: path }];
-      const details = this.answers.addTo(groupDetails(hierarchy, found, inFull), element, inFull);
-      return { element, path, spellings, crumbs, details, canFocus: found.group.kind !== 'bundle' };
-    }
-    const id = element.kind === 'operation' ? element.id : holderOf(this.model, element);
+    const crumbs = listedLineageOf(hierarchy, element).map((each) =>
+      entryInGroupOf(hierarchy, each),
+    );
+    const id = leafOf(this.model, element);
     const differences = id === undefined ? [] : differencesFromCounterparts(hierarchy, id);
     const own = this.inspector.detailsOf(element, inFull, differences);
     const details = this.answers.addTo(own, element, inFull);
@@ -156,7 +142,8 @@ export class Document implements Api.DocumentApi {
       element,
       path: this.paths.textOf(element),
       spellings: this.paths.spellingsOf(element),
-      hasSignature: hasSignature(this.structure, element),
+      canFocus: element.kind === 'group',
+      hasSignature: hasSignature(this.hierarchy, element),
       crumbs,
       details: this.changes?.addTo(details, element, inFull) ?? details,
     };
@@ -167,7 +154,7 @@ export class Document implements Api.DocumentApi {
   }
 
   resolvePath(text: string): Api.PathMatch | null {
-    return this.groupPaths.match(text) ?? this.paths.resolve(text);
+    return this.paths.resolve(text);
   }
 
   attach(attachment: Api.Attachment): Job<Api.Attached | null> {
@@ -175,7 +162,7 @@ export class Document implements Api.DocumentApi {
   }
 
   search(query: Api.SearchQuery, range: Api.Range): Api.Page<Api.SearchHit> {
-    return pageOf(this.hitsOf(query), range, (element) => hitOf(this.structure, element));
+    return pageOf(this.hitsOf(query), range, (element) => hitOf(this.hierarchy, element));
   }
 
   treeRows(state: Api.TreeState, range: Api.Range, colouring?: MeasureId): Api.Page<Api.TreeRow> {
@@ -194,9 +181,9 @@ export class Document implements Api.DocumentApi {
     filter: string,
     range: Api.Range,
   ): Api.Page<Api.Entry> & { index: number } {
-    const siblings = this.hierarchy.siblingsNamed(element, filter);
+    const siblings = siblingsNamed(this.hierarchy, element, filter);
     const index = siblings.findIndex((each) => sameElement(each, element));
-    return { ...pageOf(siblings, range, (each) => this.hierarchy.entryOf(each)), index };
+    return { ...pageOf(siblings, range, (each) => entryInGroupOf(this.hierarchy, each)), index };
   }
 
   private hitsOf(query: Api.SearchQuery): readonly ElementRef[] {

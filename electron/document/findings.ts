@@ -15,8 +15,8 @@ import type { DetailRow, Page, Range } from '../contract/document-api';
 import { sameElement, type ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
 import { printable } from '../contract/wording';
+import type { Hierarchy } from '../hierarchy/hierarchy';
 import type { Model } from '../model/model';
-import type { Structure } from '../model/structure';
 import type { Inference } from '../model/typing';
 import { entryOf } from './entries';
 import { pageOf } from './lists';
@@ -35,8 +35,8 @@ export class Findings {
   private unchecked: readonly string[] = [];
   private all: readonly Finding[] = [];
 
-  constructor(private readonly structure: Structure) {
-    this.model = structure.model;
+  constructor(private readonly hierarchy: Hierarchy) {
+    this.model = hierarchy.model;
   }
 
   *checkStructure(inference: Inference): Job<ChecksReport> {
@@ -54,7 +54,7 @@ export class Findings {
     return pageOf(this.all, range, ({ element, message, ...finding }) => ({
       ...finding,
       message: printable(message),
-      place: entryOf(this.structure, element),
+      place: entryOf(this.hierarchy, element),
     }));
   }
 

@@ -53,7 +53,7 @@ export class Outputs {
     private readonly file: FileFacts,
     private readonly comparison: Comparison | undefined,
   ) {
-    this.cuts = new Cuts(diagram.grouping, paths);
+    this.cuts = new Cuts(diagram.hierarchy, paths);
   }
 
   /** The job throws an `InputError` that names the file and the cause. */
@@ -61,7 +61,7 @@ export class Outputs {
     if (saving.what === 'cut')
       return this.saveCut(await this.cuts.cutter(), saving, target, draftId);
     if (saving.what === 'conversion') {
-      const { files } = await convert(this.paths.structure.model, saving);
+      const { files } = await convert(this.paths.hierarchy.model, saving);
       return writeOutput(target, { modelFiles: files }, draftId);
     }
     return writeOutput(target, { fill: await this.writerOf(saving), isModel: holdsModel }, draftId);
@@ -77,7 +77,7 @@ export class Outputs {
       case 'listing':
         return textWriter(listingAsCsv(this.listingOf(saving.subject)));
       case 'header': {
-        const { model } = this.paths.structure;
+        const { model } = this.paths.hierarchy;
         return textWriter(cppHeader([namesOfModel(modelNameOf(this.file.name), model)]));
       }
       case 'tensor': {
@@ -94,7 +94,7 @@ export class Outputs {
 
   private *rust(element: ElementRef, spelling: BurnSpelling): Job<string> {
     const typing = yield* this.answers.types.current();
-    return rustFor(this.paths.structure, typing, element, spelling).signature;
+    return rustFor(this.paths.hierarchy, typing, element, spelling).signature;
   }
 
   private *previewCut(cut: CutOut, request: CutRequest, isAnonymous: boolean): Job<CutPreview> {
@@ -117,10 +117,10 @@ export class Outputs {
   private async judgeConversion(
     choices: ConversionChoices = { opset: OPSETS.usual, anySize: false },
   ): Promise<ConversionReport> {
-    const { structure } = this.paths;
-    const conversion = await convert(structure.model, choices);
+    const { hierarchy } = this.paths;
+    const conversion = await convert(hierarchy.model, choices);
     this.answers.measures.set('conversion', conversionMeasures(conversion, choices.opset));
-    return conversionReport(structure, conversion, choices);
+    return conversionReport(hierarchy, conversion, choices);
   }
 
   private pictureWriter(request: PictureRequest, isCopy: boolean): Promise<Fill> {

@@ -1,6 +1,5 @@
 import { countOperators, isConstant, isListed, takeCensus } from '../analysis/census';
 import type { Overview } from '../contract/document-api';
-import { isModuleTree } from '../model/holders';
 import type { Model } from '../model/model';
 import type { FileFacts } from './details/details';
 
@@ -14,7 +13,7 @@ export function describeModel(model: Model, file: FileFacts): Omit<Overview, 'fi
     operations: operations.length,
     delegated: takeCensus(model).delegated.length,
     constants: operations.filter(isConstant).length,
-    tensors: isModuleTree(model) ? model.values.length : undefined,
+    tensors: model.isWeightsOnly ? model.values.length : undefined,
     warnings: model.warnings.length,
     operators: countOperators({ operations }),
     canBeCut: model.loadCutter !== undefined,

@@ -3,13 +3,14 @@ import { constantsLast } from '../analysis/census';
 import type { Notice, PathMatch, SearchHit, Spelling } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import { PathSyntaxError, parsePath, printPath } from '../contract/structure-path';
+import type { Hierarchy } from '../hierarchy/hierarchy';
+import { pathOf, resolvePath } from '../hierarchy/paths';
 import { prefixOf } from '../io/byte-source';
 import { FileSource } from '../io/file-source';
 import { InputError, unlessRefused } from '../io/input-error';
 import { readJson } from '../io/json';
 import type { DebugHandle, ForeignPaths } from '../model/foreign-paths';
 import type { Operation, Value } from '../model/model';
-import type { Structure } from '../model/structure';
 import { hitOf } from './entries';
 
 /** What the files of debug handles say near their start, and no model does. */
@@ -20,12 +21,12 @@ const JSON_PATH = /^\s*(\[\s*\{|\{\s*["'])/;
 export class Paths {
   private readonly foreign: ForeignPaths | undefined;
 
-  constructor(readonly structure: Structure) {
-    this.foreign = structure.model.foreignPaths;
+  constructor(readonly hierarchy: Hierarchy) {
+    this.foreign = hierarchy.model.foreignPaths;
   }
 
   textOf(element: ElementRef): string {
-    return printPath(this.structure.pathOf(element));
+    return printPath(pathOf(this.hierarchy, element));
   }
 
   spellingsOf(element: ElementRef): Spelling[] {
@@ -75,7 +76,7 @@ export class Paths {
   /** An error message names an operation or a value without its path. */
   private resolveName(name: string): PathMatch | undefined {
     if (name === '') return undefined;
-    const { operations, values } = this.structure.model;
+    const { operations, values } = this.hierarchy.model;
     const named = (
       kind: 'operation' | 'value',
       all: readonly (Operation | Value)[],
@@ -87,18 +88,25 @@ export class Paths {
 
   /** Where there are several, each says its place, so that they can be told apart. */
   private hitsOf(elements: readonly ElementRef[]): SearchHit[] {
-    const { structure } = this;
-    const graphs = new Set(elements.map((each) => structure.parentOf(each)?.id));
-    return constantsLast(structure.model, elements).map((each) =>
-      hitOf(structure, each, graphs.size > 1),
+    const { hierarchy } = this;
+    const graphs = new Set(elements.map((each) => hierarchy.parentInFile(each)?.id));
+    return constantsLast(hierarchy.model, elements).map((each) =>
+      hitOf(hierarchy, each, graphs.size > 1),
     );
   }
 
   private resolveOwnForm(text: string): PathMatch {
     try {
-      const { element, missing } = this.structure.resolve(parsePath(text));
-      const hits = element.kind === 'model' ? [] : [hitOf(this.structure, element)];
+      const { element, missing } = resolvePath(this.hierarchy, parsePath(text));
+      const hits = element.kind === 'model' ? [] : [hitOf(this.hierarchy, element)];
       if (missing.length === 0) return { hits, isSet: false };
+      if (element.kind === 'group') {
+        return {
+          hits,
+          isSet: false,
+          fault: `${hits[0].label} has no group ${printPath(missing.slice(0, 1))}.`,
+        };
+      }
       const place = this.textOf(element) || 'The model';
       return { hits, isSet: false, fault: `${place} has no ${printPath(missing.slice(0, 1))}.` };
     } catch (error) {

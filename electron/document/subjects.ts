@@ -4,11 +4,11 @@ import type { ElementRef } from '../contract/element';
 import type { View } from '../contract/picture/view';
 import { printable } from '../contract/wording';
 import type { Diagram } from '../diagram/diagram';
-import { sizeOf } from '../diagram/grouping/group';
-import { nameByOperators, nameOfRange, withoutNumbers } from '../diagram/grouping/names';
-import { findLike, findPatterns, type Occurrence } from '../diagram/grouping/patterns';
 import { Highlighter } from '../diagram/highlight';
-import { elementFor } from '../model/holders';
+import { sizeOf } from '../hierarchy/group';
+import type { GroupInGraph } from '../hierarchy/hierarchy';
+import { nameByOperators, nameOfRange, withoutNumbers } from '../hierarchy/names';
+import { findLike, findPatterns } from '../hierarchy/patterns';
 import type { OperationId } from '../model/model';
 
 /** A region counts as its operations, unless it says otherwise. */
@@ -17,33 +17,33 @@ type Found = { readonly elements: readonly ElementRef[] } | (Region & { readonly
 /** Works out which elements a subject is, and lights them up in a picture. */
 export class Subjects {
   private readonly tracer: Tracer;
-  private lazyPatterns: Occurrence[][] | undefined;
+  private lazyPatterns: GroupInGraph[][] | undefined;
 
   constructor(
     private readonly diagram: Diagram,
     private readonly search: (query: SearchQuery) => readonly ElementRef[],
   ) {
-    this.tracer = new Tracer(diagram.grouping.model, diagram.grouping.captures);
+    this.tracer = new Tracer(diagram.hierarchy.model);
   }
 
   patterns(): Pattern[] {
     return this.occurrences.map((occurrences, id) => {
-      const [{ outline, group }] = occurrences;
-      const note = printable(nameByOperators(outline.operationsIn(group)));
+      const [{ grouping, group }] = occurrences;
+      const note = printable(nameByOperators(grouping.flow.operationsIn(group)));
       return {
         id,
         label: printable(commonName(occurrences)) || note,
         note,
         size: sizeOf(group),
         count: occurrences.length,
-        element: this.diagram.grouping.elementOf(outline, group),
+        element: grouping.elementOf(group),
       };
     });
   }
 
   highlight(subject: Subject, view: View): Highlight {
     const found = this.find(subject);
-    const highlighter = new Highlighter(this.diagram.grouping, view);
+    const highlighter = new Highlighter(this.diagram.hierarchy, view);
     const { picture } = this.diagram.layOut(view);
     if ('elements' in found) {
       for (const element of found.elements) highlighter.add(element);
@@ -59,8 +59,7 @@ export class Subjects {
   elementsOf(subject: Subject): readonly ElementRef[] {
     const found = this.find(subject);
     if ('elements' in found) return found.elements;
-    const { operations } = this.diagram.grouping.model;
-    return [...found.operations].sort((a, b) => a - b).map((id) => elementFor(operations[id]));
+    return [...found.operations].sort((a, b) => a - b).map((id) => ({ kind: 'operation', id }));
   }
 
   private find(subject: Subject): Found {
@@ -77,36 +76,35 @@ export class Subjects {
         return tracer.between(this.regionOf(subject.from), this.regionOf(subject.to));
       case 'like': {
         const sample = subject.elements.flatMap((element) => this.sampleOf(element));
-        return allOf(findLike(this.diagram.grouping, sample));
+        return allOf(findLike(this.diagram.hierarchy, sample));
       }
       case 'pattern':
         return allOf((this.occurrences[subject.id] ?? []).map(operationsOf));
     }
   }
 
-  private get occurrences(): Occurrence[][] {
-    return (this.lazyPatterns ??= findPatterns(this.diagram.grouping));
+  private get occurrences(): GroupInGraph[][] {
+    return (this.lazyPatterns ??= findPatterns(this.diagram.hierarchy));
   }
 
   private regionOf(element: ElementRef): Region {
-    const { grouping } = this.diagram;
+    const { hierarchy } = this.diagram;
     const { kind, id } = element;
-    const { outline, group } = grouping.find(element) ?? {};
-    if (group?.kind === 'bundle')
+    if (kind === 'bundle')
       return regionFrom(
         [],
-        group.values.map((value) => value.id),
+        hierarchy.bundleOf(id).bundle.values.map((value) => value.id),
       );
-    if (outline && group) return regionFrom(operationsOf({ outline, group }), []);
-    if (kind === 'graph') return regionFrom(grouping.model.graphs[id].operations, []);
+    if (kind === 'group') return regionFrom(operationsOf(hierarchy.groupOf(id)), []);
+    if (kind === 'graph') return regionFrom(hierarchy.model.graphs[id].operations, []);
     return regionFrom(kind === 'operation' ? [id] : [], kind === 'value' ? [id] : []);
   }
 
   /** What is like a stack is what is like its members. */
   private sampleOf(element: ElementRef): OperationId[] {
-    const { outline, group } = this.diagram.grouping.find(element) ?? {};
-    if (outline && group?.kind === 'stack')
-      return outline.operationsIn(group.parts[0]).map(({ id }) => id);
+    const { grouping, group } = this.diagram.hierarchy.asGroup(element) ?? {};
+    if (grouping && group?.kind === 'stack')
+      return grouping.flow.operationsIn(group.parts[0]).map(({ id }) => id);
     return [...this.regionOf(element).operations];
   }
 }
@@ -119,13 +117,13 @@ function regionFrom(operations: readonly number[], values: readonly number[]): R
   return { operations: new Set(operations), values: new Set(values) };
 }
 
-function operationsOf({ outline, group }: Occurrence): OperationId[] {
-  return outline.operationsIn(group).map(({ id }) => id);
+function operationsOf({ grouping, group }: GroupInGraph): OperationId[] {
+  return grouping.flow.operationsIn(group).map(({ id }) => id);
 }
 
 /** `self_attn`, or `layers.0–47`; nothing if the file does not name them. */
-function commonName(occurrences: readonly Occurrence[]): string {
-  const names = occurrences.map(({ outline, group }) => outline.names.stated(group));
+function commonName(occurrences: readonly GroupInGraph[]): string {
+  const names = occurrences.map(({ grouping, group }) => grouping.names.stated(group));
   const distinct = [...new Set(names.filter(Boolean))];
   const namesakes = distinct.filter((name) => withoutNumbers(name) === withoutNumbers(distinct[0]));
   if (namesakes.length === 0) return '';

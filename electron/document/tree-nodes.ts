@@ -3,12 +3,12 @@ import type { Terms } from '../analysis/search';
 import type { Entry, TreeState } from '../contract/document-api';
 import { elementKey, elementOfKey, type ElementRef } from '../contract/element';
 import { formatCount } from '../contract/wording';
-import type { Group } from '../diagram/grouping/group';
-import type { Outline } from '../diagram/grouping/outline';
-import { elementFor, isModuleTree } from '../model/holders';
-import { NONE, type GraphId, type Model, type OperationId } from '../model/model';
-import { entryOf } from './entries';
-import type { Hierarchy } from './groups/hierarchy';
+import type { Group } from '../hierarchy/group';
+import type { Grouping } from '../hierarchy/grouping';
+import type { Hierarchy } from '../hierarchy/hierarchy';
+import { leafElement, leavesOfGraph, type LeafId } from '../model/leaves';
+import { NONE, type GraphId, type Model } from '../model/model';
+import { entryInGroupOf, entryOf, listedLineageOf, listsGroups } from './entries';
 
 const SIDES = ['inputs', 'weights', 'outputs'] as const;
 const FOLDERS = [...SIDES, 'tucked'] as const;
@@ -39,7 +39,7 @@ export class TreeNodes {
   private readonly model: Model;
 
   constructor(private readonly hierarchy: Hierarchy) {
-    this.model = hierarchy.structure.model;
+    this.model = hierarchy.model;
   }
 
   childrenOf(key: RowKey, state: TreeState): RowKey[] {
@@ -47,7 +47,7 @@ export class TreeNodes {
     const element = elementOfKey(key);
     const level = this.levelAt(element, state);
     if (!level && element.kind !== 'graph') {
-      return this.hierarchy.structure.nestedIn(element).map(elementKey);
+      return this.hierarchy.nestedIn(element).map(elementKey);
     }
 
     const folder = (name: Folder): RowKey[] => {
@@ -55,32 +55,32 @@ export class TreeNodes {
       return this.contentsOf(own, state).length > 0 ? [own] : [];
     };
     const body = level
-      ? this.hierarchy
-          .elementsIn(level.outline, level.group)
-          .map(elementKey)
-          .concat(folder('tucked'))
-      : this.listed(this.model.graphs[element.id].operations, state);
-    if (element.kind !== 'graph' || isModuleTree(this.model, element.id)) return body;
+      ? level.grouping.elementsIn(level.group).map(elementKey).concat(folder('tucked'))
+      : this.listed(leavesOfGraph(this.model, element.id), state);
+    if (element.kind !== 'graph' || this.model.isWeightsOnly) return body;
     return folder('inputs').concat(folder('weights'), body, folder('outputs'));
   }
 
   /** The rows from the top down to the one at which an element is found; none if there is no such. */
   keysDownTo(element: ElementRef, state: TreeState): RowKey[] {
-    const { structure, grouping } = this.hierarchy;
-    const found = grouping.find(element);
-    if (found) {
-      const { outline, group } = found;
-      const graph: ElementRef = { kind: 'graph', id: outline.graph.id };
-      if (group.kind === 'bundle')
-        return [...this.keysDownTo(graph, state), folderKey(graph, `${group.side}s`)];
-      // Where groups have no rows, their first operation stands for them.
-      const [first] = outline.operationsIn(group);
-      if (!this.outlineOf(graph.id, state)) return this.keysDownTo(elementFor(first), state);
+    const { hierarchy, model } = this;
+    if (element.kind === 'bundle') {
+      const { grouping, bundle } = hierarchy.bundleOf(element.id);
+      const graph: ElementRef = { kind: 'graph', id: grouping.graph.id };
+      return [...this.keysDownTo(graph, state), folderKey(graph, `${bundle.side}s`)];
     }
-    if (element.kind === 'value' && !isModuleTree(this.model, this.model.values[element.id].graph))
+    const found = hierarchy.asGroup(element);
+    // Where groups have no rows, their first leaf stands for them.
+    if (found && !this.groupingOf(found.grouping.graph.id, state)) {
+      return this.keysDownTo(
+        leafElement(model, found.grouping.flow.leaves[found.group.start]),
+        state,
+      );
+    }
+    if (element.kind === 'value' && !model.isWeightsOnly)
       return this.keysDownToValue(element, state);
-    if (state.hidesGroups) return structure.lineage(element).map(elementKey);
-    return this.hierarchy.lineage(element).flatMap((each, depth, lineage) => {
+    if (state.hidesGroups) return hierarchy.lineageOf(element, () => false).map(elementKey);
+    return listedLineageOf(hierarchy, element).flatMap((each, depth, lineage) => {
       const own = elementKey(each);
       return this.isTucked(each, state) ? [folderKey(lineage[depth - 1], 'tucked'), own] : own;
     });
@@ -102,8 +102,8 @@ export class TreeNodes {
     if (key >= 0) {
       const element = elementOfKey(key);
       const entry = state.hidesGroups
-        ? entryOf(hierarchy.structure, element)
-        : hierarchy.entryOf(element);
+        ? entryOf(hierarchy, element)
+        : entryInGroupOf(hierarchy, element);
       return { ...entry, isFolder: false };
     }
     const { owner, folder } = folderOfKey(key);
@@ -127,32 +127,33 @@ export class TreeNodes {
       return this.model.graphs[owner.id][folder].map((id) => elementKey({ kind: 'value', id }));
     }
     const level = this.levelAt(owner, state);
-    return level ? this.listed(level.outline.homes.residentsOf(level.group), state) : [];
+    return level ? this.listed(level.grouping.hidden.directlyIn(level.group), state) : [];
   }
 
-  private listed(operations: readonly OperationId[], { showsConstants }: TreeState): RowKey[] {
-    const keys = operations.map((id) => elementKey(elementFor(this.model.operations[id])));
+  private listed(leaves: readonly LeafId[], { showsConstants }: TreeState): RowKey[] {
+    const keys = leaves.map((id) => elementKey(leafElement(this.model, id)));
     return showsConstants ? keys : keys.filter((key) => !this.isConstant(key));
   }
 
-  /** The level of an outline that lies under a group, or under a graph that is listed by groups. */
+  /** The level that lies under a group, or under a graph that is listed by groups. */
   private levelAt(
     element: ElementRef,
     state: TreeState,
-  ): { outline: Outline; group?: Group } | undefined {
-    const found = this.hierarchy.grouping.find(element);
-    if (found && found.group.kind !== 'bundle')
-      return { outline: found.outline, group: found.group };
-    const outline = element.kind === 'graph' ? this.outlineOf(element.id, state) : undefined;
-    return outline && { outline };
+  ): { grouping: Grouping; group?: Group } | undefined {
+    if (element.kind === 'group') return this.hierarchy.groupOf(element.id);
+    const grouping = element.kind === 'graph' ? this.groupingOf(element.id, state) : undefined;
+    return grouping && { grouping };
   }
 
-  private outlineOf(graph: GraphId, { hidesGroups }: TreeState): Outline | undefined {
-    return hidesGroups ? undefined : this.hierarchy.listedOutline(graph);
+  private groupingOf(graph: GraphId, { hidesGroups }: TreeState): Grouping | undefined {
+    return !hidesGroups && listsGroups(this.hierarchy, graph)
+      ? this.hierarchy.groupingOf(graph)
+      : undefined;
   }
 
   private isTucked({ kind, id }: ElementRef, state: TreeState): boolean {
-    const outline = kind === 'operation' && this.outlineOf(this.model.operations[id].graph, state);
-    return outline ? outline.stepOf(id) === undefined : false;
+    const grouping =
+      kind === 'operation' && this.groupingOf(this.model.operations[id].graph, state);
+    return grouping ? grouping.flow.stepOf(id) === undefined : false;
   }
 }

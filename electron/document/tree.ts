@@ -1,9 +1,8 @@
 import { Terms } from '../analysis/search';
 import type { Page, Range, TreeRow, TreeState } from '../contract/document-api';
 import { THE_MODEL, elementKey, type ElementRef } from '../contract/element';
-import { sizeOf } from '../diagram/grouping/group';
-import { isModuleTree } from '../model/holders';
-import type { Hierarchy } from './groups/hierarchy';
+import { lineageOf, sizeOf } from '../hierarchy/group';
+import type { Hierarchy } from '../hierarchy/hierarchy';
 import { TreeNodes, type RowKey } from './tree-nodes';
 
 /** A row that shows. Its texts are made only when it comes into view. */
@@ -25,9 +24,11 @@ export class Tree {
   }
 
   firstState(): TreeState {
-    const { structure } = this.hierarchy;
-    const main: ElementRef = { kind: 'graph', id: structure.model.mainGraph };
-    const expanded = [...structure.lineage(main), ...this.wrappers()].map(elementKey);
+    const { hierarchy } = this;
+    const main: ElementRef = { kind: 'graph', id: hierarchy.model.mainGraph };
+    const expanded = [...hierarchy.lineageOf(main, () => false), ...this.wrappers()].map(
+      elementKey,
+    );
     return { expanded, filter: '', showsConstants: false };
   }
 
@@ -59,14 +60,13 @@ export class Tree {
 
   /** The modules that hold most of a module tree, as `model` does. Closed, they would be all of it. */
   private wrappers(): ElementRef[] {
-    const { grouping } = this.hierarchy;
-    if (!isModuleTree(grouping.model)) return [];
-    const outline = grouping.outlineOf(grouping.model.mainGraph);
-    const { levels } = outline;
-    return levels
-      .lineageOf(levels.leafAt(levels.flow.size >> 1))
+    const { model } = this.hierarchy;
+    if (!model.isWeightsOnly) return [];
+    const grouping = this.hierarchy.groupingOf(model.mainGraph);
+    const { levels } = grouping;
+    return lineageOf(levels.leafAt(levels.flow.size >> 1))
       .filter((item) => item.kind === 'module' && 2 * sizeOf(item) > levels.flow.size)
-      .map((item) => grouping.elementOf(outline, item));
+      .map((item) => grouping.elementOf(item));
   }
 
   private slotsOf(state: TreeState): Slot[] {

@@ -2,9 +2,9 @@ import { isInferred, openSizesOf, typesOf } from '../analysis/types';
 import { NO_ASSUMPTIONS, type Assumptions } from '../contract/assumptions';
 import type { Job } from '../contract/job';
 import type { TypesReport } from '../contract/types-api';
+import type { Hierarchy } from '../hierarchy/hierarchy';
 import { partOf } from '../model/job';
 import { bestTypeOf, type Model } from '../model/model';
-import type { Structure } from '../model/structure';
 import type { Conflict, Inference } from '../model/typing';
 import { formatShape, isFullyKnown, type Dimension, type ValueType } from '../model/value-type';
 import { entryOf } from './entries';
@@ -20,8 +20,8 @@ export class Types {
 
   private readonly model: Model;
 
-  constructor(private readonly structure: Structure) {
-    this.model = structure.model;
+  constructor(private readonly hierarchy: Hierarchy) {
+    this.model = hierarchy.model;
   }
 
   /** Nothing changes until its last step, so a job that is dropped leaves all as it was. */
@@ -46,7 +46,7 @@ export class Types {
   }
 
   private report(conflicts: readonly Conflict[]): TypesReport {
-    const { model, structure } = this;
+    const { model, hierarchy } = this;
     const { inputs, symbols } = openSizesOf(model);
     const given = model.graphs[model.mainGraph].inputs.map((id) => model.values[id]);
     const types = new Map(given.map((value) => [value.name, bestTypeOf(value)]));
@@ -65,7 +65,7 @@ export class Types {
       known: results.filter((value) => isFullyKnown(bestTypeOf(value))).length,
       inferred: results.filter(({ inferredType }) => inferredType).length,
       conflicts: conflicts.slice(0, MOST_CONFLICTS).map(({ operation: id, message }) => ({
-        ...entryOf(structure, { kind: 'operation', id }),
+        ...entryOf(hierarchy, { kind: 'operation', id }),
         message,
       })),
       conflictCount: conflicts.length,

@@ -2,7 +2,7 @@ import { AFTER, BEFORE, both } from '../analysis/diff/both';
 import type { Comparison } from '../analysis/diff/comparison';
 import { byError } from '../analysis/diff/weights';
 import { contrastsOf, sourceText, typesOfWeights } from '../analysis/diff/wording';
-import { operationLabel } from '../model/structure';
+import { operationLabel } from '../model/model';
 import { csvTable, type Cell } from './csv';
 
 const MOST_ITEMS = 256;

@@ -1,7 +1,6 @@
 // Warnings that every format words alike.
 import type { ModelBuilder } from '../model/builder';
-import type { Operation, Value } from '../model/model';
-import { operationLabel } from '../model/structure';
+import { operationLabel, type Operation, type Value } from '../model/model';
 
 export function warnOfUnreadable(builder: ModelBuilder, operation: Operation): void {
   for (const { name, value } of operation.attributes) {

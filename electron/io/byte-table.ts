@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { LIMITS, checkLimit } from './limits';
 import { decodeName } from './text';
 
@@ -35,6 +34,14 @@ export class ByteTable {
     return this.commit(end - start);
   }
 
+  /** As `add`, for a name. Bytes that are not UTF-8 are stored as the text that they are shown as. */
+  addName(bytes: Buffer, start: number, end: number): ByteStringId {
+    this.stage(bytes, start, end);
+    return this.isLatestAscii
+      ? this.commit(end - start)
+      : this.addText(decodeName(bytes.subarray(start, end)));
+  }
+
   addText(text: string): ByteStringId {
     this.reserve(Buffer.byteLength(text));
     return this.commit(this.buffer.write(text, this.byteLength));
@@ -45,11 +52,9 @@ export class ByteTable {
     return this.findOrCommit(this.stage(bytes, start, end), end - start);
   }
 
-  /** As `intern`, and with the id of its text also where the bytes are not UTF-8. */
   internName(bytes: Buffer, start: number, end: number): ByteStringId {
     const hash = this.stage(bytes, start, end);
-    const isText = this.isLatestAscii || isUtf8(bytes.subarray(start, end));
-    return isText
+    return this.isLatestAscii
       ? this.findOrCommit(hash, end - start)
       : this.internText(decodeName(bytes.subarray(start, end)));
   }
@@ -71,8 +76,7 @@ export class ByteTable {
   /** Of its first `length` bytes, or of all. */
   textOf(id: ByteStringId, length = this.lengthOf(id)): string {
     const start = this.offsets[id];
-    const text = this.buffer.toString('utf8', start, start + length);
-    return text.includes('\ufffd') ? decodeName(this.bytesOf(id).subarray(0, length)) : text;
+    return this.buffer.toString('utf8', start, start + length);
   }
 
   /** The position in a string of the last such byte, or -1. */
@@ -88,9 +92,17 @@ export class ByteTable {
     return this.areEqual(this.offsets[a], this.offsets[b], length);
   }
 
-  equals(a: ByteStringId, b: ByteStringId): boolean {
-    const length = this.lengthOf(a);
-    return length === this.lengthOf(b) && this.startAlike(a, b, length);
+  /** A test of whether a string is this text, which need not decode it. */
+  matcherOf(text: string): (id: ByteStringId) => boolean {
+    const bytes = Buffer.from(text);
+    return (id) => {
+      const start = this.offsets[id];
+      let at = this.offsets[id + 1] - start;
+      if (at !== bytes.length) return false;
+      // Names that are alike mostly differ near their ends.
+      while (at > 0 && this.buffer[start + at - 1] === bytes[at - 1]) at--;
+      return at === 0;
+    };
   }
 
   /** Copies bytes to the end of the buffer, a word at a time, and gives their hash. */

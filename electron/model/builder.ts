@@ -47,7 +47,7 @@ export type OperationDraft = OperationKind & Pick<Operation, 'name' | 'inputs' |
 export type ModelDraft = Draft<
   Model,
   'format' | 'formatLabel' | 'mainGraph',
-  'properties' | 'lists' | 'inputs' | 'outputs' | keyof Capabilities
+  'properties' | 'lists' | 'isWeightsOnly' | 'inputs' | 'outputs' | keyof Capabilities
 >;
 
 const NOTHING: readonly never[] = Object.freeze([]);

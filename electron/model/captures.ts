@@ -1,30 +1,55 @@
-import { NONE, type GraphId, type Model, type Operation, type ValueId } from './model';
+// The outer values that subgraphs read. They are not among their owner's inputs.
+import { IdLists } from './id-lists';
+import { memoized } from './lazily';
+import {
+  NONE,
+  type GraphId,
+  type Model,
+  type Operation,
+  type OperationId,
+  type ValueId,
+} from './model';
 
-/** The outer values that subgraphs read. They are not among their owner's inputs. */
-export class Captures {
-  private readonly byGraph = new Map<GraphId, readonly ValueId[]>();
+const knownCaptures = memoized<Model, Map<GraphId, readonly ValueId[]>>(() => new Map());
 
-  constructor(private readonly model: Model) {}
+export function capturesOfGraph(model: Model, id: GraphId): readonly ValueId[] {
+  const known = knownCaptures(model).get(id);
+  if (known) return known;
 
-  ofGraph(id: GraphId): readonly ValueId[] {
-    const known = this.byGraph.get(id);
-    if (known) return known;
+  const { graphs, operations, columns } = model;
+  const read = graphs[id].operations.flatMap((each) => allReadBy(model, operations[each]));
+  const isOuter = (value: ValueId): boolean => value !== NONE && columns.valueGraph[value] !== id;
+  const captured = [...new Set([...read, ...graphs[id].outputs].filter(isOuter))];
+  knownCaptures(model).set(id, captured);
+  return captured;
+}
 
-    const { graphs, operations, values } = this.model;
-    const read = graphs[id].operations.flatMap((each) => this.allReadBy(operations[each]));
-    const isOuter = (value: ValueId): boolean => value !== NONE && values[value].graph !== id;
-    const captured = [...new Set([...read, ...graphs[id].outputs].filter(isOuter))];
-    this.byGraph.set(id, captured);
-    return captured;
-  }
+export function capturedBy(model: Model, { subgraphs }: Operation): ValueId[] {
+  return [...new Set(subgraphs.flatMap((graph) => capturesOfGraph(model, graph)))];
+}
 
-  ofOperation({ subgraphs }: Operation): ValueId[] {
-    return [...new Set(subgraphs.flatMap((graph) => this.ofGraph(graph)))];
-  }
+/** An operation's inputs, then what its subgraphs capture. */
+export function allReadBy(model: Model, operation: Operation): readonly ValueId[] {
+  if (operation.subgraphs.length === 0) return operation.inputs;
+  return [...operation.inputs, ...capturedBy(model, operation)];
+}
 
-  /** An operation's inputs, then what its subgraphs capture. */
-  allReadBy(operation: Operation): readonly ValueId[] {
-    if (operation.subgraphs.length === 0) return operation.inputs;
-    return [...operation.inputs, ...this.ofOperation(operation)];
-  }
+/** `allReadBy` for every operation. */
+export const readsOf = memoized((model: Model): IdLists => {
+  if (model.columns.subgraphs.isEmpty) return model.columns.inputs;
+  const reads = new IdLists();
+  for (const operation of model.operations) reads.addRow(allReadBy(model, operation));
+  return reads;
+});
+
+/** The operation of a graph that is the given one, or holds it in its subgraphs. Else `NONE`. */
+export function ownerIn(
+  { graphs, columns }: Model,
+  graph: GraphId,
+  operation: OperationId,
+): OperationId {
+  let id = operation;
+  while (id !== NONE && columns.operationGraph[id] !== graph)
+    id = graphs[columns.operationGraph[id]].owner;
+  return id;
 }

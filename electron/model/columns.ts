@@ -4,6 +4,7 @@ import { ByteTable, doubled, type ByteStringId } from '../io/byte-table';
 import type { Attribute } from './attribute';
 import { IdLists } from './id-lists';
 import { NONE, type GraphId, type OperationId, type ValueId } from './ids';
+import { memoized } from './lazily';
 import type { Operator } from './operator';
 import type { PropertyGroup } from './properties';
 import { typeOfTensor, type Tensor } from './tensor/tensor';
@@ -13,7 +14,17 @@ import type { ValueType } from './value-type';
 export const ORIGINS = ['result', 'input', 'weight', 'undefined'] as const;
 export type ValueOrigin = (typeof ORIGINS)[number];
 
+/** What can be known of a value's data without reading it. */
+export type TensorLayout = Pick<Tensor, 'elementType' | 'shape' | 'fault' | 'place'>;
+
+/** Stands for many tensors of one layout, each of which is made when it is first asked for. */
+export interface DeferredTensor extends TensorLayout {
+  make(id: ValueId): Tensor;
+}
+
 const FIRST_CAPACITY = 64;
+/** Thousands of constants may share one tensor. */
+const sharedTypeOf = memoized(typeOfTensor);
 
 /** A column that most formats, or most rows, leave empty. It takes no room until it is set. */
 class SparseColumn<Item> {
@@ -66,8 +77,7 @@ export class Columns {
   producer: Int32Array = new Int32Array(FIRST_CAPACITY);
   readonly type = new SparseColumn<ValueType>();
   readonly inferredType = new SparseColumn<ValueType>();
-  /** A function makes the tensor when it is first asked for. */
-  readonly tensor = new SparseColumn<Tensor | ((id: ValueId) => Tensor)>();
+  readonly tensor = new SparseColumn<Tensor | DeferredTensor>();
   readonly isOverridable = new SparseColumn<boolean>();
   readonly valueProperties = new SparseColumn<readonly PropertyGroup[]>();
 
@@ -120,6 +130,27 @@ export class Columns {
     return this.operators[this.operator[id]];
   }
 
+  runsGraphs(id: OperationId): boolean {
+    return this.subgraphs.get(id) !== undefined || this.callee.get(id) !== undefined;
+  }
+
+  /** The operations whose operator passes a test, which is made once for each operator. */
+  operationsWhere(test: (operator: Operator) => boolean): OperationId[] {
+    const passes = this.operators.map(test);
+    const ids: OperationId[] = [];
+    if (!passes.includes(true)) return ids;
+    for (let id = 0; id < this.operationCount; id++) if (passes[this.operator[id]]) ids.push(id);
+    return ids;
+  }
+
+  valuesOfOrigin(origin: ValueOrigin): ValueId[] {
+    const origins = this.origin.subarray(0, this.valueCount);
+    const code = ORIGINS.indexOf(origin);
+    const ids: ValueId[] = [];
+    for (let id = origins.indexOf(code); id >= 0; id = origins.indexOf(code, id + 1)) ids.push(id);
+    return ids;
+  }
+
   originOf(id: ValueId): ValueOrigin {
     return ORIGINS[this.origin[id]];
   }
@@ -130,8 +161,8 @@ export class Columns {
 
   tensorOf(id: ValueId): Tensor | undefined {
     const stored = this.tensor.get(id);
-    if (typeof stored !== 'function') return stored;
-    const tensor = stored(id);
+    if (!stored || !('make' in stored)) return stored;
+    const tensor = stored.make(id);
     this.tensor.set(id, tensor);
     return tensor;
   }
@@ -140,7 +171,7 @@ export class Columns {
   typeOf(id: ValueId): ValueType | undefined {
     const stated = this.type.get(id);
     const tensor = stated ? undefined : this.tensorOf(id);
-    if (tensor) this.type.set(id, typeOfTensor(tensor));
+    if (tensor) this.type.set(id, sharedTypeOf(tensor));
     return stated ?? this.type.get(id);
   }
 

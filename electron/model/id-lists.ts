@@ -15,6 +15,21 @@ export class IdLists {
     private size = starts[rows],
   ) {}
 
+  static withRoom(rows: number, items: number): IdLists {
+    return new IdLists(new Int32Array(rows + 1), new Int32Array(items + 1));
+  }
+
+  /** Puts each item in the row that `rowOfEach` gives at its position. */
+  static grouping(items: Int32Array, rowOfEach: Int32Array, rows: number): IdLists {
+    const starts = new Int32Array(rows + 1);
+    for (let i = 0; i < items.length; i++) starts[rowOfEach[i] + 1]++;
+    for (let row = 0; row < rows; row++) starts[row + 1] += starts[row];
+    const next = starts.slice();
+    const grouped = new Int32Array(items.length);
+    for (let i = 0; i < items.length; i++) grouped[next[rowOfEach[i]]++] = items[i];
+    return new IdLists(starts, grouped, rows);
+  }
+
   /** Adds to the row that the next `endRow` closes. */
   push(item: number): void {
     if (this.size === this.items.length) this.items = doubled(this.items);
@@ -38,6 +53,11 @@ export class IdLists {
   /** -1 if the row is empty. */
   firstOf(row: number): number {
     return this.lengthOf(row) > 0 ? this.items[this.starts[row]] : -1;
+  }
+
+  /** Without copying. */
+  view(row: number): Int32Array {
+    return this.items.subarray(this.starts[row], this.starts[row + 1]);
   }
 
   of(row: number): readonly number[] {

@@ -69,6 +69,8 @@ export interface Model extends Capabilities {
   readonly lists?: readonly LongList[];
   readonly containers: readonly Container[];
   readonly graphs: readonly Graph[];
+  /** It has no graph, only weights, whose names spell the modules that they belong to. */
+  readonly isWeightsOnly?: boolean;
   readonly columns: Columns;
   readonly operations: readonly Operation[];
   readonly values: readonly Value[];
@@ -81,6 +83,11 @@ export interface Model extends Capabilities {
 
 export function bestTypeOf({ type, inferredType }: Value): ValueType | undefined {
   return inferredType ?? type;
+}
+
+/** An operation's name, or its operator's if it has none. */
+export function operationLabel(operation: Operation): string {
+  return operation.name || operation.operator.name;
 }
 
 export function inputName(operation: Operation, position: number): string {

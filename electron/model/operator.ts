@@ -12,7 +12,6 @@ import type { Attribute } from './attribute';
  * - `closing`: it only ends its graph, and all that it waits for would run anyway.
  * - `leads-back`: its result is for the next round of a loop that is written as a cycle.
  * - `delegate`: its subgraphs are a model of their own, whose operations are counted apart.
- * - `holder`: it only gives a weight a place, in a file that has no graph. See `holders.ts`.
  */
 export type OperatorTrait =
   | 'constant'
@@ -23,8 +22,7 @@ export type OperatorTrait =
   | 'terminal'
   | 'closing'
   | 'leads-back'
-  | 'delegate'
-  | 'holder';
+  | 'delegate';
 
 export interface Parameter {
   readonly name: string;

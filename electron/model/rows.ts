@@ -1,6 +1,6 @@
 // An operation and a value are each a view of one row of the model's columns, and hold no data.
 import type { Attribute } from './attribute';
-import type { Columns, ValueOrigin } from './columns';
+import type { Columns, TensorLayout, ValueOrigin } from './columns';
 import { NONE, type GraphId, type OperationId, type ValueId } from './ids';
 import type { Operator } from './operator';
 import type { PropertyGroup } from './properties';
@@ -121,6 +121,11 @@ export class Value {
   /** Its data, if it is a weight or the result of a constant. */
   get tensor(): Tensor | undefined {
     return this.columns.tensorOf(this.id);
+  }
+
+  /** The same where only its element type and shape matter, which is quicker. */
+  get layout(): TensorLayout | undefined {
+    return this.columns.tensor.get(this.id);
   }
 
   get producer(): OperationId {

@@ -48,7 +48,7 @@ export class TreeModel {
     if (this.active === activeBefore) this.active = index;
     // A group that has no row is only scrolled to; a value is shown by the operation that makes it.
     const [row] = rows;
-    const isOwn = selection.element.kind !== 'container' || row?.element.kind !== 'operation';
+    const isOwn = selection.element.kind !== 'group' || row?.element.kind !== 'operation';
     this.selectedKey = isOwn ? row?.key : undefined;
   }
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Terms, search } from '../../electron/analysis/search';
 import { InputError } from '../../electron/io/input-error';
-import { operationLabel } from '../../electron/model/structure';
+import { operationLabel } from '../../electron/model/model';
 import { onnxModel } from '../support/onnx';
 
 /** The hits in order, with `%` before a value. */

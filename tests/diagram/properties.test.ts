@@ -150,7 +150,7 @@ describe('in any view of any model', () => {
   test('any operation can be revealed, also from a focus on some group', () => {
     forAnyView(4, ({ document, view, boxes, pick }) => {
       const group = pick(
-        boxes.filter(({ kind, element }) => kind === 'group' && element.kind === 'container'),
+        boxes.filter(({ kind, element }) => kind === 'group' && element.kind === 'group'),
       );
       const { id } = pick(
         document.model.operations.filter(({ operator }) => operator.name !== 'Constant'),

@@ -1,14 +1,11 @@
 import { expect, test } from 'vitest';
-import { Grouping } from '../../electron/diagram/grouping/grouping';
 import { differencesFromCounterparts } from '../../electron/document/groups/counterparts';
-import { Hierarchy } from '../../electron/document/groups/hierarchy';
-import { Captures } from '../../electron/model/captures';
-import { Structure } from '../../electron/model/structure';
+import { Hierarchy } from '../../electron/hierarchy/hierarchy';
 import { transformer } from '../support/architectures';
 import { elementNamed, onnxModel } from '../support/onnx';
 
 const model = onnxModel(transformer(4, (layer) => (layer === 2 ? 0 : -1)));
-const hierarchy = new Hierarchy(new Structure(model), new Grouping(model, new Captures(model)));
+const hierarchy = Hierarchy.of(model);
 const named = (name) => elementNamed(model, `/model/${name}`);
 const rowsOf = (name) => differencesFromCounterparts(hierarchy, named(name).id);
 

@@ -2,11 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { THE_MODEL } from '../../electron/contract/element';
 import { parsePath, printPath } from '../../electron/contract/structure-path';
+import { Hierarchy } from '../../electron/hierarchy/hierarchy';
+import { pathOf, resolvePath } from '../../electron/hierarchy/paths';
 import { formatAttribute } from '../../electron/model/attribute';
 import { ModelBuilder, propertyGroup } from '../../electron/model/builder';
 import { NONE } from '../../electron/model/model';
 import { parameterName } from '../../electron/model/operator';
-import { Structure } from '../../electron/model/structure';
 import { formatType, knownElementCount } from '../../electron/model/value-type';
 
 const RELU = { name: 'Relu', kind: 'activation', inputs: [], outputs: [], defaults: [] };
@@ -56,21 +57,21 @@ describe('the structure', () => {
     const { builder, main, add, finish } = start();
     for (const name of ['a', '', 'a', 'Relu']) add(main, name);
     builder.addValue(main, 'a', 'input');
-    const structure = new Structure(finish());
-    const pathOf = (kind, id) => printPath(structure.pathOf({ kind, id }));
-    expect([0, 1, 2, 3].map((id) => pathOf('operation', id))).toEqual([
+    const hierarchy = Hierarchy.of(finish());
+    const textOf = (kind, id) => printPath(pathOf(hierarchy, { kind, id }));
+    expect([0, 1, 2, 3].map((id) => textOf('operation', id))).toEqual([
       'main / a',
       'main / Relu',
       'main / a#2',
       'main / Relu#2',
     ]);
-    expect(pathOf('value', 0)).toBe('main / %a');
+    expect(textOf('value', 0)).toBe('main / %a');
   });
 
   test('leads a path as far as it exists', () => {
-    const structure = new Structure(start().finish());
-    expect(structure.resolve([])).toEqual({ element: THE_MODEL, missing: [] });
-    expect(structure.resolve(parsePath('main / a / b'))).toEqual({
+    const hierarchy = Hierarchy.of(start().finish());
+    expect(resolvePath(hierarchy, [])).toEqual({ element: THE_MODEL, missing: [] });
+    expect(resolvePath(hierarchy, parsePath('main / a / b'))).toEqual({
       element: { kind: 'graph', id: 0 },
       missing: parsePath('a / b'),
     });
@@ -94,10 +95,10 @@ describe('the structure', () => {
         parents.push({ kind, id });
         return { kind, id };
       });
-      const structure = new Structure(finish());
+      const hierarchy = Hierarchy.of(finish());
       for (const element of elements) {
-        const path = parsePath(printPath(structure.pathOf(element)));
-        expect(structure.resolve(path)).toEqual({ element, missing: [] });
+        const path = parsePath(printPath(pathOf(hierarchy, element)));
+        expect(resolvePath(hierarchy, path)).toEqual({ element, missing: [] });
       }
     });
     fc.assert(leadsBack, { seed: 1, numRuns: 200 });

@@ -1,8 +1,9 @@
 // Small profiles, and overlays read from memory.
 import { readOverlay } from '../../electron/analysis/overlays/overlay';
+import { Hierarchy } from '../../electron/hierarchy/hierarchy';
 import { bufferSource } from '../../electron/io/byte-source';
 import { finish } from '../../electron/model/job';
-import { Structure, operationLabel } from '../../electron/model/structure';
+import { operationLabel } from '../../electron/model/model';
 
 /** One execution of a kernel. Its time includes that of the kernels `inside` it. */
 export const kernel = (name: string, operator: string, microseconds: number, more = {}) => ({
@@ -50,7 +51,7 @@ export function profileText(kernels, runs = 1) {
 export function overlayOf(model, content, fileName = 'dropped', decimalMark = undefined) {
   const isRaw = typeof content === 'string' || Buffer.isBuffer(content);
   const file = bufferSource(Buffer.from(isRaw ? content : JSON.stringify(content)));
-  return finish(readOverlay(file, fileName, new Structure(model), { decimalMark }));
+  return finish(readOverlay(file, fileName, Hierarchy.of(model), { decimalMark }));
 }
 
 /** What a measure says of each operation that it covers, by the operation's name. */

@@ -8,7 +8,7 @@
 // A lone call's result is `y`. Results of the main graph are outputs, but for those named `seq…`.
 import { typesOf } from '../../electron/analysis/types';
 import { finish } from '../../electron/model/job';
-import { operationLabel } from '../../electron/model/structure';
+import { operationLabel } from '../../electron/model/model';
 import { formatType } from '../../electron/model/value-type';
 import { onnxBytes, onnxModel, valueNamed } from './onnx';
 

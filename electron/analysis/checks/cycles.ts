@@ -1,6 +1,6 @@
 import type { Job } from '../../contract/job';
 import { counted } from '../../contract/wording';
-import { Captures } from '../../model/captures';
+import { allReadBy } from '../../model/captures';
 import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
 import { isPause } from '../pace';
 import { findingAt, namesOf, type Finding, type Rule } from './finding';
@@ -13,11 +13,10 @@ const CYCLE: Rule = {
 
 export function* cycles(model: Model): Job<Finding[]> {
   const { operations, values } = model;
-  const captures = new Captures(model);
   const needs = (id: OperationId): OperationId[] => {
     const operation = operations[id];
     if (mayCloseLoop(operation)) return [];
-    const producers = captures.allReadBy(operation).map((read) => values[read]?.producer ?? NONE);
+    const producers = allReadBy(model, operation).map((read) => values[read]?.producer ?? NONE);
     return [...producers, ...operation.controlInputs].filter((each) => each !== NONE);
   };
 

@@ -1,8 +1,7 @@
 import type { ElementRef } from '../../contract/element';
 import { formatCount } from '../../contract/wording';
 import { groupBy } from '../../model/group-by';
-import type { Operation, Value } from '../../model/model';
-import { operationLabel } from '../../model/structure';
+import { operationLabel, type Operation, type Value } from '../../model/model';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 

@@ -40,7 +40,7 @@ export function parseSupported(file: string | Uint8Array): Supported {
 export function unsupportedOperations(model: Model, supported: Supported): Operation[] {
   const answers = new Map<Operator, boolean>();
   return takeCensus(model).own.filter(({ operator, callee }) => {
-    const needsKernel = !['constant', 'terminal', 'closing', 'delegate', 'holder'].includes(
+    const needsKernel = !['constant', 'terminal', 'closing', 'delegate'].includes(
       operator.trait ?? '',
     );
     if (!needsKernel || callee !== NONE) return false;

@@ -1,7 +1,7 @@
 // What a model holds but does not need.
 import type { Job } from '../../contract/job';
 import { counted, formatBytes } from '../../contract/wording';
-import { Captures } from '../../model/captures';
+import { allReadBy } from '../../model/captures';
 import { NONE, type Model, type Operation, type OperationId, type Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
 import { isConstant, isListed } from '../census';
@@ -35,9 +35,8 @@ const UNUSED_INPUT: Rule = {
 
 /** One finding for each connected part that leads to no output. */
 export function* deadOperations(model: Model): Job<Finding[]> {
-  const captures = new Captures(model);
   const needs = (operation: Operation): OperationId[] => [
-    ...captures.allReadBy(operation).map((id) => model.values[id]?.producer ?? NONE),
+    ...allReadBy(model, operation).map((id) => model.values[id]?.producer ?? NONE),
     ...operation.controlInputs,
   ];
   const live = new Set(neededOutright(model));

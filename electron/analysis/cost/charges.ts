@@ -1,6 +1,6 @@
 // Each stored value is charged to one operation, and an operation's amount includes its inner graphs'.
 import { NONE, innerGraphs, type GraphId, type Model } from '../../model/model';
-import type { Operation, OperationId, ValueId } from '../../model/model';
+import type { Operation, OperationId } from '../../model/model';
 import { entryPoints } from './entry-points';
 import type { Readers } from './readers';
 import type { Runs } from './runs';
@@ -9,16 +9,16 @@ import type { Runs } from './runs';
  * The operations that apply constants to data, or give them as outputs: first those that the main
  * graph runs, then those that other entry points run, then the rest.
  */
-export function chargingOrder(model: Model, readers: Readers, runs: Runs): Operation[] {
-  const tiers: Operation[][] = [[], [], []];
+export function chargingOrder(model: Model, readers: Readers, runs: Runs): OperationId[] {
+  const tiers: OperationId[][] = [[], [], []];
   const givesOutput = new Uint8Array(model.operations.length);
   for (const { outputs } of model.graphs) {
     for (const id of outputs) givesOutput[model.values[id].producer] = 1;
   }
-  for (const operation of model.operations) {
-    if (readers.isConstant(operation) && !givesOutput[operation.id]) continue;
-    const entry = runs.isTraining[operation.id] ? NONE : runs.entry[operation.id];
-    tiers[entry === model.mainGraph ? 0 : entry === NONE ? 2 : 1].push(operation);
+  for (let id = 0; id < givesOutput.length; id++) {
+    if (readers.isConstant(id) && !givesOutput[id]) continue;
+    const entry = runs.isTraining[id] ? NONE : runs.entry[id];
+    tiers[entry === model.mainGraph ? 0 : entry === NONE ? 2 : 1].push(id);
   }
   return tiers[0].concat(tiers[1], tiers[2]);
 }
@@ -28,28 +28,25 @@ export function chargingOrder(model: Model, readers: Readers, runs: Runs): Opera
  * or `NONE`. Only the inputs that `follows` allows lead there.
  */
 export function firstReaders(
-  { operations, values }: Model,
+  { operations, columns }: Model,
   readers: Readers,
-  order: readonly Operation[],
+  order: readonly OperationId[],
   follows: (operation: Operation, position: number) => boolean = () => true,
 ): Int32Array {
-  const first = new Int32Array(values.length).fill(NONE);
-  const pending: ValueId[] = [];
-  function claim(operation: Operation, reader: OperationId): void {
-    const { inputs } = operation;
-    for (let position = 0; position < inputs.length; position++) {
-      const id = inputs[position];
-      if (id === NONE || first[id] !== NONE || !readers.isFixed(id)) continue;
-      if (!follows(operation, position)) continue;
-      first[id] = reader;
-      pending.push(id);
-    }
-  }
+  const { starts, items } = columns.inputs;
+  const first = new Int32Array(columns.valueCount).fill(NONE);
+  const pending: OperationId[] = [];
   for (const reader of order) {
-    claim(reader, reader.id);
-    for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
-      const producer: Operation | undefined = operations[values[id].producer];
-      if (producer && producer.operator.trait !== 'reads-shape') claim(producer, reader.id);
+    for (let id: number | undefined = reader; id !== undefined; id = pending.pop()) {
+      for (let at = starts[id]; at < starts[id + 1]; at++) {
+        const value = items[at];
+        if (value === NONE || first[value] !== NONE || !readers.isFixed(value)) continue;
+        if (!follows(operations[id], at - starts[id])) continue;
+        first[value] = reader;
+        const producer = columns.producer[value];
+        if (producer !== NONE && columns.operatorOf(producer).trait !== 'reads-shape')
+          pending.push(producer);
+      }
     }
   }
   return first;

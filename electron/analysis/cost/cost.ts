@@ -1,7 +1,6 @@
 import type { Assumptions } from '../../contract/assumptions';
 import type { Job } from '../../contract/job';
 import { counted } from '../../contract/wording';
-import { isModuleTree } from '../../model/holders';
 import { partOf } from '../../model/job';
 import type { Model } from '../../model/model';
 import type { Conflict } from '../../model/typing';
@@ -62,7 +61,7 @@ export function* costOf(model: Model, given: Assumptions): Job<Cost> {
   const work = yield* partOf(meter.measure(main, typing), 0.75, 1);
   for (const graph of others) yield* partOf(meter.measure(graph, typing), 0.75, 1);
 
-  const isRunnable = !isModuleTree(model);
+  const isRunnable = !model.isWeightsOnly;
   if (!isRunnable) work.macs.bound = work.activationBytes.bound = Bound.lower;
   const ofTotals = (part: keyof Figure): Record<Measure, number> => ({
     parameters: parameters.total[part],

@@ -1,12 +1,20 @@
 // Which of a model's stored numbers are its parameters. Every count that is shown comes from here,
 // the first picture's too, so all of it takes linear time.
 import { ELEMENT_TYPES } from '../../model/element-type';
-import { isHolder } from '../../model/holders';
-import { NONE, innerGraphs, type Model, type Operation, type Value } from '../../model/model';
+import { memoized } from '../../model/lazily';
+import { leafCount } from '../../model/leaves';
+import {
+  NONE,
+  innerGraphs,
+  type Model,
+  type Operation,
+  type OperationId,
+  type Value,
+} from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { Bound, lowerBounds, type Figure, type Figures } from '../bounds';
 import { isConstant } from '../census';
-import { isExpanded } from '../weights/stored';
+import { isExpanded, sharingKeyOf } from '../weights/stored';
 import { addInnerGraphs, chargingOrder, firstReaders, graphHolders } from './charges';
 import { Readers } from './readers';
 import { runsOf, type Runs } from './runs';
@@ -24,44 +32,39 @@ export interface Parameters extends Figures {
   readonly runs: Runs;
 }
 
-const counted = new WeakMap<Model, Parameters>();
-
-export function parametersOf(model: Model): Parameters {
-  const parameters = counted.get(model) ?? countParameters(model);
-  counted.set(model, parameters);
-  return parameters;
-}
+export const parametersOf = memoized(countParameters);
 
 function countParameters(model: Model): Parameters {
-  const { operations, values, parameterRules: rules } = model;
+  const { columns, operations, values, parameterRules: rules } = model;
   const readers = Readers.of(model);
   // Only a format that says what a run asks for keeps whole unused towers beside the used one.
   const runs = runsOf(model, model.runRules?.rootsOf !== undefined);
-  const order = chargingOrder(model, readers, runs).filter(({ id }) => !runs.isTraining[id]);
+  const order = chargingOrder(model, readers, runs).filter((id) => !runs.isTraining[id]);
   const follows = (operation: Operation, position: number): boolean =>
     isOperand(model, operation, position);
   const readerOf = firstReaders(model, readers, order, follows);
   const layers = order.filter(
-    (each) => each.operator.kind === 'layer' && isOffered(model, runs, each),
+    (id) => columns.operatorOf(id).kind === 'layer' && isOffered(model, runs, operations[id]),
   );
   const layerOf = firstReaders(model, readers, layers, follows);
   const countsConstants = keepsWeightsInConstants(model, layerOf);
 
   const byValue = new Float64Array(values.length);
-  const byOperation = new Float64Array(operations.length);
-  const gaps = new Float64Array(operations.length);
+  const byOperation = new Float64Array(leafCount(model));
+  const gaps = new Float64Array(leafCount(model));
   const places = new Set<unknown>();
-  for (const value of values) {
-    const { id, tensor, origin, users } = value;
-    const reader = readerOf[id];
-    if (reader === NONE && (origin !== 'weight' || users.length > 0)) continue;
-    const isData = countsConstants || origin === 'weight' || layerOf[id] !== NONE;
-    const counts = (tensor && isData) || isDecompressed(model, value);
+  for (let id = 0; id < values.length; id++) {
+    const isWeight = columns.originOf(id) === 'weight';
+    const reader = model.isWeightsOnly ? id : readerOf[id];
+    if (reader === NONE && (!isWeight || columns.users.lengthOf(id) > 0)) continue;
+    const value = values[id];
+    const isData = countsConstants || isWeight || layerOf[id] !== NONE;
+    const counts = (value.layout && isData) || isDecompressed(model, value);
     if (!counts || !isLearned(model, value)) continue;
     const count = rules?.countIn?.(model, value) ?? elementsOf(value);
     const place = placeOf(model, value);
     if (count === 0 || places.has(place)) continue;
-    places.add(place);
+    if (place !== undefined) places.add(place);
     byValue[id] = Number.isNaN(count) ? elementsOf(value) : count;
     if (reader === NONE) continue;
     byOperation[reader] += byValue[id];
@@ -74,7 +77,7 @@ function countParameters(model: Model): Parameters {
     byOperation[id] += count || 0;
     amount += count || 0;
   }
-  for (const operation of order) if (isOpaque(operation)) gaps[operation.id]++;
+  for (const id of opaqueDelegates(model)) gaps[id]++;
   const holders = graphHolders(model);
   addInnerGraphs(model, holders, byOperation);
   addInnerGraphs(model, holders, gaps);
@@ -101,6 +104,12 @@ export function isOpaque(operation: Operation): boolean {
   return operation.operator.trait === 'delegate' && innerGraphs(operation).length === 0;
 }
 
+export function opaqueDelegates({ columns, operations }: Model): OperationId[] {
+  return columns
+    .operationsWhere(({ trait }) => trait === 'delegate')
+    .filter((id) => isOpaque(operations[id]));
+}
+
 /** A function that nothing calls may be one more trace of the same layers, with their constants again. */
 function isOffered(
   { graphs, mainGraph }: Model,
@@ -117,40 +126,43 @@ function keepsWeightsInConstants({ graphs, values }: Model, layerOf: Int32Array)
   let excess = 0;
   for (let id = 0; id < layerOf.length; id++) {
     const value = values[id];
-    if (layerOf[id] === NONE || !value.tensor) continue;
+    if (layerOf[id] === NONE || !value.layout) continue;
     excess += value.origin === 'weight' ? -elementsOf(value) : elementsOf(value);
   }
   return excess > 0;
 }
 
 /** Tells by type what could be learned from text, masks, indices and the numbers in a formula. */
-function isLearned({ operations, parameterRules }: Model, value: Value): boolean {
-  const { tensor, origin, users } = value;
-  if (!tensor || (users.length > 0 && isHolder(operations[users[0]]))) return true;
+function isLearned({ operations, parameterRules, isWeightsOnly }: Model, value: Value): boolean {
+  const { layout, origin } = value;
+  if (!layout || isWeightsOnly) return true;
   const isVariable = origin === 'weight' && parameterRules?.hasVariables;
-  if (tensor.shape.length === 0 && !isVariable) return false;
-  if (!tensor.elementType) return true;
-  const { family, bits } = ELEMENT_TYPES[tensor.elementType];
+  if (layout.shape.length === 0 && !isVariable) return false;
+  if (!layout.elementType) return true;
+  const { family, bits } = ELEMENT_TYPES[layout.elementType];
   if (family === 'string' || family === 'bool') return false;
-  if (family === 'float' || family === 'complex' || bits < 32 || tensor.dequantized) return true;
+  if (family === 'float' || family === 'complex' || bits < 32 || value.tensor?.dequantized)
+    return true;
   // Of wide integers, only a quantized bias.
-  return users.some((user) => ['layer', 'quantization'].includes(operations[user].operator.kind));
+  return value.users.some((user) =>
+    ['layer', 'quantization'].includes(operations[user].operator.kind),
+  );
 }
 
 function isDecompressed(model: Model, value: Value): boolean {
-  const producer: Operation | undefined = model.operations[value.producer];
-  return producer !== undefined && isConstant(producer) && isExpanded(model, value);
+  const { producer } = value;
+  return producer !== NONE && isConstant(model.operations[producer]) && isExpanded(model, value);
 }
 
 /** Equal for values that share their data. */
 function placeOf(model: Model, value: Value): unknown {
-  if (!isDecompressed(model, value)) return value.tensor?.place ?? value.tensor;
+  if (!isDecompressed(model, value)) return sharingKeyOf(value);
   const parts = model.operations[value.producer].inputs.flatMap((id) => model.values[id] ?? []);
   const largest = parts.reduce((a, b) => (elementsOf(b) > elementsOf(a) ? b : a));
   return largest.tensor?.place ?? value;
 }
 
-function elementsOf({ type, tensor }: Value): number {
-  const sizes = sizesIn(type) ?? tensor?.shape;
+function elementsOf({ type, layout }: Value): number {
+  const sizes = sizesIn(type) ?? layout?.shape;
   return sizes?.every((size) => size >= 0) ? elementCount(sizes) : 0;
 }

@@ -1,5 +1,11 @@
-import { isHolder } from '../../model/holders';
-import { NONE, innerGraphs, type Model, type Operation, type ValueId } from '../../model/model';
+import { usersOfResults } from '../../hierarchy/visibility';
+import {
+  NONE,
+  type Model,
+  type Operation,
+  type OperationId,
+  type ValueId,
+} from '../../model/model';
 
 /** Tells the operations that work on constants alone from those that apply them to data. */
 export class Readers {
@@ -15,21 +21,20 @@ export class Readers {
   static of(model: Model): Readers {
     const readers = new Readers(model);
     // The file's order need not be one in which they could run, so users are looked at again.
-    const pending = model.operations.map(({ id }) => id);
-    for (let step = 0; step < pending.length; step++) {
-      const id = pending[step];
-      const operation = model.operations[id];
-      if (readers.isFoldable[id] || !readers.needsNoData(operation)) continue;
-      readers.isFoldable[id] = 1;
-      for (const output of operation.outputs) {
-        for (const user of model.values[output]?.users ?? []) if (user < step) pending.push(user);
+    const { columns } = model;
+    const pending: OperationId[] = [];
+    for (let next = 0; next < columns.operationCount; next++) {
+      for (let id: number | undefined = next; id !== undefined; id = pending.pop()) {
+        if (readers.isFoldable[id] || !readers.needsNoData(id)) continue;
+        readers.isFoldable[id] = 1;
+        for (const user of usersOfResults(model, id)) if (user < next) pending.push(user);
       }
     }
     return readers;
   }
 
   /** Its results are the same in every run. */
-  isConstant({ id }: Operation): boolean {
+  isConstant(id: OperationId): boolean {
     return this.isFoldable[id] === 1;
   }
 
@@ -53,20 +58,22 @@ export class Readers {
 
   /** It is stored, or made from stored values alone. */
   isFixed(id: ValueId): boolean {
-    const { tensor, producer } = this.model.values[id];
-    return tensor !== undefined || this.isFoldable[producer] === 1;
+    const { columns } = this.model;
+    const producer = columns.producer[id];
+    return (producer !== NONE && this.isFoldable[producer] === 1) || columns.hasData(id);
   }
 
-  private needsNoData(operation: Operation): boolean {
-    const { operator, inputs } = operation;
-    if (operator.trait === 'random' || operator.trait === 'delegate') return false;
-    if (innerGraphs(operation).length > 0 || isHolder(operation)) return false;
+  private needsNoData(id: OperationId): boolean {
+    const { columns } = this.model;
+    const { starts, items } = columns.inputs;
     let isSource = true;
-    for (const input of inputs) {
-      if (input === NONE) continue;
-      if (!this.isFixed(input)) return false;
+    for (let at = starts[id]; at < starts[id + 1]; at++) {
+      if (items[at] === NONE) continue;
+      if (!this.isFixed(items[at])) return false;
       isSource = false;
     }
-    return !isSource || operator.trait === 'constant';
+    const { trait } = columns.operatorOf(id);
+    if (trait === 'random' || trait === 'delegate' || columns.runsGraphs(id)) return false;
+    return !isSource || trait === 'constant';
   }
 }

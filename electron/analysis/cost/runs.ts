@@ -34,7 +34,7 @@ export function runsOf(model: Model, prunes = true): Runs {
     // The list grows while it is gone through.
     for (const id of pending) {
       const operation = operations[id];
-      innerGraphs(operation).forEach(enter);
+      if (model.columns.runsGraphs(id)) innerGraphs(operation).forEach(enter);
       if (!prunes) continue;
       for (const input of operation.inputs) if (input !== NONE) need(values[input].producer);
       for (const awaited of operation.controlInputs) need(awaited);

@@ -3,7 +3,7 @@ import type { Job } from '../../contract/job';
 import type { SizesOf } from '../../model/capabilities';
 import { NO_REGIONS, type Regions } from '../../model/cost-rules';
 import { packedSize } from '../../model/element-type';
-import { isHolder } from '../../model/holders';
+import { leafCount } from '../../model/leaves';
 import { NONE, innerGraphs, type GraphId, type Model } from '../../model/model';
 import type { Operation, OperationId, ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
@@ -40,7 +40,7 @@ export class WorkMeter {
     private readonly readers: Readers,
     private readonly runs: Runs,
   ) {
-    const { length } = model.operations;
+    const length = leafCount(model);
     const figures = (): Figures => ({
       byOperation: new Float64Array(length),
       bounds: new Uint8Array(length),
@@ -70,7 +70,7 @@ export class WorkMeter {
     for (const id of model.graphs[graph].operations) {
       if (isPause(this.steps++)) yield this.steps / (this.steps + model.operations.length);
       const operation = model.operations[id];
-      if (runs.entry[id] === NONE || runs.isTraining[id] || isHolder(operation)) continue;
+      if (runs.entry[id] === NONE || runs.isTraining[id]) continue;
       const repetition = repetitions.get(id) ?? ONCE;
       const once =
         innerGraphs(operation).length > 0
@@ -140,7 +140,7 @@ export class WorkMeter {
       });
     }
 
-    if (this.readers.isConstant(operation)) return work;
+    if (this.readers.isConstant(operation.id)) return work;
     for (const id of outputs) {
       if (id === NONE) continue;
       const type = typing.typeOf(id);

@@ -1,10 +1,10 @@
 import { InputError } from '../../io/input-error';
 import type { Attribute, AttributeValue } from '../../model/attribute';
+import { isSetting } from '../../model/hash';
 import { finish } from '../../model/job';
 import type { Operation, Value } from '../../model/model';
 import type { Tensor } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
-import { isSetting } from '../hashes';
 import { AFTER, BEFORE, both, type Both } from './both';
 import { distanceBetween } from './distance';
 import type { Pairing } from './pairing';

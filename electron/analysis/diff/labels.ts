@@ -1,7 +1,6 @@
-import { mix, mixText } from '../../model/hash';
+import { mix, mixText, hashAttributes, isSetting, mixElements } from '../../model/hash';
 import { NONE, type GraphId, type Operation } from '../../model/model';
 import type { Tensor } from '../../model/tensor/tensor';
-import { hashAttributes, isSetting, mixElements } from '../hashes';
 import type { Side } from './side';
 
 /**

@@ -1,5 +1,6 @@
+import { Hierarchy } from '../../hierarchy/hierarchy';
+import { pathOf } from '../../hierarchy/paths';
 import { NONE, type Graph, type Model, type Operation } from '../../model/model';
-import { Structure } from '../../model/structure';
 import { followsFromNeighbour, rewiringOf } from './arguments';
 import { AFTER, BEFORE, both, pairBy, type Both } from './both';
 import { Labels } from './labels';
@@ -37,14 +38,14 @@ function pair(sides: Both<Side>, labels: Both<Labels>, trustsNames: boolean): Pa
   const matcher = new Matcher(sides, labels, trustsNames);
   matcher.matchGraphs(both((side) => sides[side].model.mainGraph));
 
-  const structures = both((side) => new Structure(sides[side].model));
+  const hierarchies = both((side) => Hierarchy.of(sides[side].model));
   const unreached = both((side) =>
     sides[side].model.graphs.filter(
       ({ id, owner }) => owner === NONE && !matcher.pairing.graphs.has(side, id),
     ),
   );
   const { pairs } = pairBy<Graph>(unreached, ({ id }, side) =>
-    JSON.stringify(structures[side].pathOf({ kind: 'graph', id })),
+    JSON.stringify(pathOf(hierarchies[side], { kind: 'graph', id })),
   );
   for (const [before, after] of pairs) matcher.matchGraphs([before.id, after.id]);
   return matcher.pairing;

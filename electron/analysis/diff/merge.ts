@@ -1,8 +1,4 @@
 import { THE_MODEL, type ElementRef } from '../../contract/element';
-import { groupBy } from '../../model/group-by';
-import { NONE, inputName } from '../../model/model';
-import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
-import type { Value, ValueId } from '../../model/model';
 import {
   operationRow,
   storeRows,
@@ -10,6 +6,10 @@ import {
   type OperationRow,
   type ValueRow,
 } from '../../model/copy';
+import { groupBy } from '../../model/group-by';
+import { NONE, inputName } from '../../model/model';
+import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
+import type { Value, ValueId } from '../../model/model';
 import { isListed } from '../census';
 import { isData, nameOfArgument } from './arguments';
 import { AFTER, BEFORE } from './both';
@@ -76,6 +76,7 @@ export class Merger {
       ...{ format, formatLabel, properties, containers, mainGraph, inputs, outputs, dequantize },
       ...{ graphs, ...storeRows(operations, values), warnings: later.warnings },
       parameterRules: later.parameterRules,
+      isWeightsOnly: later.isWeightsOnly,
     };
   }
 

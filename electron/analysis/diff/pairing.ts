@@ -1,4 +1,3 @@
-import { isHolder } from '../../model/holders';
 import { NONE, type Model, type Operation, type Value, type ValueId } from '../../model/model';
 import { AFTER, BEFORE, both, pairBy, zip, type Both, type SideIndex } from './both';
 import type { Side } from './side';
@@ -111,7 +110,7 @@ export class Pairing {
 /** The positions at which two operations take the same argument; `NONE` where one lacks it. */
 export function alignArguments(operations: Both<Operation>): Both<number>[] {
   const [before, after] = operations;
-  if (!(before.inputNames || after.inputNames) || isHolder(after)) {
+  if (!before.inputNames && !after.inputNames) {
     const longer = before.inputs.length > after.inputs.length ? before : after;
     return longer.inputs.map((_, at) => [
       at < before.inputs.length ? at : NONE,

@@ -1,4 +1,4 @@
-import { Captures } from '../../model/captures';
+import { allReadBy } from '../../model/captures';
 import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
 import type { Value, ValueId } from '../../model/model';
 import { isConstant } from '../census';
@@ -16,11 +16,10 @@ export class Side {
     /** The operations that the comparison looks through. */
     readonly hidden: ReadonlySet<OperationId>,
   ) {
-    const captures = new Captures(model);
     const [from, to]: OperationId[][] = [[], []];
     for (const operation of model.operations) {
       if (hidden.has(operation.id)) continue;
-      for (const input of captures.allReadBy(operation)) {
+      for (const input of allReadBy(model, operation)) {
         const value = this.valueAt(input);
         if (value && value.producer !== NONE && !value.tensor) from.push(value.producer);
       }

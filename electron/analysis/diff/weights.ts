@@ -1,11 +1,10 @@
 import type { Job } from '../../contract/job';
 import { InputError } from '../../io/input-error';
-import { isHolder } from '../../model/holders';
+import { isSetting } from '../../model/hash';
 import { partOf } from '../../model/job';
 import type { Operation, Value } from '../../model/model';
 import { isComplex } from '../../model/tensor/chunks';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
-import { isSetting } from '../hashes';
 import { formsOf, hasData, type ValueWithData } from '../weights/stored';
 import { argumentsOf, nameOfArgument } from './arguments';
 import { AFTER, BEFORE, both, pairBy, type Both, type SideIndex } from './both';
@@ -41,12 +40,11 @@ export function pairWeights(pairing: Pairing): PairedWeights {
   };
 
   for (const readers of pairing.inOrder()) {
-    const isHeld = isHolder(readers[AFTER]);
     for (const argument of argumentsOf(pairing, readers)) {
       const values = asWeights(pairing, argument.values);
       if (!values) continue;
       const name = nameOfArgument(readers, argument);
-      add({ values, readers: isHeld ? NO_READERS : readers, argument: name });
+      add({ values, readers, argument: name });
     }
   }
   for (const ends of pairing.outputs) {
@@ -60,10 +58,7 @@ export function pairWeights(pairing: Pairing): PairedWeights {
     add({ values, readers, argument: '' });
   }
   const loose = both((side) =>
-    rest[side].filter(({ users, origin }) => {
-      const readers = users.map((id) => pairing.model(side).operations[id]);
-      return origin === 'weight' && readers.every(isHolder);
-    }),
+    rest[side].filter(({ users, origin }) => origin === 'weight' && users.length === 0),
   );
   return { pairs: [...pairs.values()], loose };
 }

@@ -1,5 +1,6 @@
 // From what a file says of single operations to measures.
-import { NONE, innerGraphs, type GraphId, type Model, type OperationId } from '../../model/model';
+import { graphsRunBy, leafCount } from '../../model/leaves';
+import { NONE, type GraphId, type Model, type OperationId } from '../../model/model';
 import { aggregate, severityOf, type Amounts, type Categories, type Measure } from '../measure';
 import type { Figure, Overlay, Unmatched } from './result';
 
@@ -28,7 +29,7 @@ export class AmountColumn {
   toMeasure(model: Model): Amounts {
     const byGraph = new Map<GraphId, number | undefined>();
     const ofOperation = (id: OperationId): number | undefined =>
-      innerGraphs(model.operations[id]).reduce(
+      graphsRunBy(model, id).reduce(
         (amount, graph) => this.join(amount, ofGraph(graph)),
         this.own.get(id),
       );
@@ -41,7 +42,7 @@ export class AmountColumn {
       byGraph.set(graph, amount);
       return amount;
     };
-    const amounts = model.operations.map(({ id }) => ofOperation(id));
+    const amounts = Array.from({ length: leafCount(model) }, (_, id) => ofOperation(id));
     return {
       kind: 'amounts',
       ...this.style,
@@ -74,7 +75,7 @@ export class LabelColumn {
   toMeasure(model: Model): Categories {
     const names = [...new Set(this.own.values())].sort();
     const indexes = new Map(names.map((name, index) => [name, index]));
-    const byOperation = new Int32Array(model.operations.length).fill(NONE);
+    const byOperation = new Int32Array(leafCount(model)).fill(NONE);
     for (const [id, label] of this.own) byOperation[id] = indexes.get(label) ?? NONE;
     return { kind: 'categories', ...this.style, names, byOperation };
   }

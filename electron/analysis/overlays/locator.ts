@@ -1,9 +1,11 @@
 import type { ElementRef } from '../../contract/element';
 import { PathSyntaxError, parsePath } from '../../contract/structure-path';
 import { counted } from '../../contract/wording';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
+import { resolvePath } from '../../hierarchy/paths';
 import { lazily } from '../../model/lazily';
+import { leafOf } from '../../model/leaves';
 import { NONE, type Model, type OperationId } from '../../model/model';
-import type { Structure } from '../../model/structure';
 import { isConstant } from '../census';
 import { byName } from './names';
 
@@ -22,8 +24,8 @@ export class Locator {
   private readonly operations = lazily(() => byName(this.model.operations, ({ name }) => name));
   private readonly values = lazily(() => byName(this.model.values, ({ name }) => name));
 
-  constructor(private readonly structure: Structure) {
-    this.model = structure.model;
+  constructor(private readonly hierarchy: Hierarchy) {
+    this.model = hierarchy.model;
   }
 
   readonly knows = (text: string): boolean => this.locate(text).ids.length > 0;
@@ -56,7 +58,7 @@ export class Locator {
   private byOwnPath(text: string): ElementRef | undefined {
     if (!/\s\/\s/.test(text)) return undefined;
     try {
-      const { element, missing } = this.structure.resolve(parsePath(text));
+      const { element, missing } = resolvePath(this.hierarchy, parsePath(text));
       return missing.length === 0 ? element : undefined;
     } catch (error) {
       if (error instanceof PathSyntaxError) return undefined;
@@ -73,7 +75,8 @@ export class Locator {
 
   /** A value stands for its producer, and a weight or an input for its readers. */
   private operationsOf({ kind, id }: ElementRef): readonly OperationId[] {
-    if (kind !== 'value') return kind === 'operation' ? [id] : [];
+    if (leafOf(this.model, { kind, id }) !== undefined) return [id];
+    if (kind !== 'value') return [];
     const { producer, users } = this.model.values[id];
     const isHeld =
       producer === NONE || (isConstant(this.model.operations[producer]) && users.length > 0);

@@ -1,8 +1,8 @@
 // Measurements from a file, laid on a model's operations.
+import type { Hierarchy } from '../../hierarchy/hierarchy';
 import type { ByteSource } from '../../io/byte-source';
 import { textPrefixOf } from '../../io/utf8-source';
 import type { Job } from '../../model/job';
-import type { Structure } from '../../model/structure';
 import { Locator } from './locator';
 import { isPlan, readPlan } from './plan';
 import { isProfile } from './profile/kernels';
@@ -20,14 +20,14 @@ const TELLING_BYTES = 1 << 16;
 export function* readOverlay(
   file: ByteSource,
   fileName: string,
-  structure: Structure,
+  hierarchy: Hierarchy,
   options: TableOptions = {},
 ): Job<Overlay | undefined> {
   const start = textPrefixOf(file, TELLING_BYTES);
   if (!start) return undefined;
-  if (isProfile(start)) return yield* readProfile(file, fileName, structure.model);
+  if (isProfile(start)) return yield* readProfile(file, fileName, hierarchy.model);
 
-  const locator = new Locator(structure);
+  const locator = new Locator(hierarchy);
   if (isPlan(start)) return yield* readPlan(file, fileName, locator);
   if (!isTable(start, file.size <= TELLING_BYTES, fileName, locator)) return undefined;
   const grid = gridOf(file, fileName, locator);

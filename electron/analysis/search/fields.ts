@@ -1,12 +1,11 @@
 import { OPERATOR_KINDS } from '../../contract/operator-kind';
-import { holderOf } from '../../model/holders';
 import { NONE } from '../../model/model';
 import type { GraphId, Operation, PropertyGroup, Value, ValueId } from '../../model/model';
+import { modulePathOf } from '../../model/module-path';
 import { attributeTest } from './attribute-field';
 import { negation, type Condition } from './condition';
 import type { Names } from './names';
-import { chosen, equality, numberClause, textClause } from './operands';
-import type { Clause, Test } from './operands';
+import { chosen, equality, numberClause, textClause, type Clause, type Test } from './operands';
 import { byRole } from './role-field';
 import { dimensionTest, dtypeTest, rankTest, shapeTest, sizeTest } from './tensor-fields';
 import { fold } from './terms';
@@ -106,13 +105,11 @@ function byPlace(clause: Clause, { model }: Names): Condition {
   };
   const byGraph = model.graphs.map(({ id }) => isInside(id));
   const isInModule = ({ scope }: Operation): boolean => !!scope && fits(fold(scope.join('.')));
-  const isHeldInModule = (id: ValueId): boolean => {
-    const holder = holderOf(model, { kind: 'value', id });
-    return holder !== undefined && isInModule(model.operations[holder]);
-  };
+  const isWeightInModule = ({ name }: Value): boolean =>
+    !!model.isWeightsOnly && fits(fold(modulePathOf(name).slice(0, -1).join('.')));
   return {
     operation: (operation) => byGraph[operation.graph] || isInModule(operation),
-    value: ({ id, graph }) => byGraph[graph] || isHeldInModule(id),
+    value: (value) => byGraph[value.graph] || isWeightInModule(value),
   };
 }
 

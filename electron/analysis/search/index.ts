@@ -2,7 +2,6 @@ import vm from 'node:vm';
 import type { SearchQuery } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import { InputError } from '../../io/input-error';
-import { isHolder } from '../../model/holders';
 import type { Model } from '../../model/model';
 import { isConstant } from '../census';
 import { operationsOnChains } from './chains';
@@ -48,7 +47,7 @@ function findElements(step: Step, names: Names): ElementRef[] {
   const phrase = fold(words.join(' '));
 
   const byMatch: ElementRef[][] = [[], [], []];
-  const found = operation ? operations.filter((each) => !isHolder(each) && operation(each)) : [];
+  const found = operation ? operations.filter(operation) : [];
   for (const { id } of [
     ...found.filter((each) => !isConstant(each)),
     ...found.filter(isConstant),

@@ -1,7 +1,6 @@
 // Weights that are, or may be, codes for real numbers that cannot be worked out.
 import { isBlockType } from '../../model/block-types';
 import { ELEMENT_TYPES, type ElementType } from '../../model/element-type';
-import { isHolder } from '../../model/holders';
 import { inputName, type Model, type Operation } from '../../model/model';
 import { formsOf, type ValueWithData } from './stored';
 
@@ -25,11 +24,11 @@ function mayBeCodes(model: Model, value: ValueWithData): boolean {
   }
   if (!elementType || !isInteger(elementType)) return false;
 
+  // Without a graph, a matrix of wider integers is likely to be packed codes.
+  if (model.isWeightsOnly) return shape.length > 1 && ELEMENT_TYPES[elementType].bits < 64;
   // Wider integers are mostly shapes and indices, so what reads them decides.
   return readers.some((reader) => {
     const { operator, inputs } = reader;
-    // Without a graph, a matrix of them is likely to be packed codes.
-    if (isHolder(reader)) return shape.length > 1 && ELEMENT_TYPES[elementType].bits < 64;
     if (operator.kind === 'quantization') return inputs[0] === id;
     if (operator.kind !== 'layer') return false;
     if (ELEMENT_TYPES[elementType].bits === 16) return true;

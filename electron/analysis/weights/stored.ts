@@ -12,7 +12,7 @@ export interface Forms {
 }
 
 export function hasData(value: Value): value is ValueWithData {
-  return value.tensor !== undefined;
+  return value.layout !== undefined;
 }
 
 export function formsOf(model: Model, value: ValueWithData): Forms {
@@ -46,20 +46,25 @@ export function isExpanded({ operations }: Model, { producer }: Value): boolean 
   return operation?.inputs.some((input) => input !== NONE) ?? false;
 }
 
+/** Equal for values that share their data. Equal constants may share a tensor, yet each is stored. */
+export function sharingKeyOf({ layout, origin }: Value): unknown {
+  return layout?.place ?? (origin === 'weight' && layout && 'read' in layout ? layout : undefined);
+}
+
 /**
  * The bytes that each value's data takes in the file; null where only reading it would tell. Data
  * that several values share counts for the first, and what is expanded counts for its parts.
  */
 export function bytesInFile(model: Model): Map<ValueWithData, number | null> {
   const bytes = new Map<ValueWithData, number | null>();
-  const places = new Set<string | Tensor>();
+  const places = new Set<unknown>();
   for (const value of model.values.filter(hasData)) {
     const { tensor } = value;
-    const place = tensor.place ?? tensor;
+    const place = sharingKeyOf(value);
     const isSized = tensor.elementType !== undefined && tensor.elementType !== 'string';
     if (places.has(place) || isExpanded(model, value)) bytes.set(value, 0);
     else bytes.set(value, isSized ? storedSize([tensor]) : null);
-    places.add(place);
+    if (place !== undefined) places.add(place);
   }
   return bytes;
 }

@@ -24,7 +24,7 @@ export interface Boxes {
   /** The frame around it, or -1. */
   readonly parent: Int32Array;
   /** The `ElementKey` of what it stands for. */
-  readonly element: Int32Array;
+  readonly element: Float64Array;
   /** How many operations of the picture's own graph it stands for. */
   readonly operations: Int32Array;
   /** How many like things are folded into it: the members of a stack, or bundled inputs. */
@@ -49,7 +49,7 @@ export interface Edges {
   /** 1 for an edge that carries nothing, and only says that its start must run before its end. */
   readonly isControl: Uint8Array;
   /** The `ElementKey` of the value that it carries or, for a control edge, of what it starts at. */
-  readonly element: Int32Array;
+  readonly element: Float64Array;
   /** How many elements that value has at least; NaN if nothing is known. */
   readonly size: Float64Array;
   /** An index into the picture's strings. Of the edges of one value, one has the label. */

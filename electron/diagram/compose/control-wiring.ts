@@ -15,8 +15,8 @@ export class ControlWiring {
   constructor(private readonly stage: Stage) {}
 
   connect(waiter: Operation, to: Spot, instance: Instance): void {
-    for (const id of this.stage.waits.get(waiter.id) ?? []) {
-      const from = instance.operations.get(id) ?? this.stubFor(id);
+    for (const id of this.stage.controlDependencies.get(waiter.id) ?? []) {
+      const from = instance.spotOf(id) ?? this.stubFor(id);
       if (isImplied(from, to)) continue;
       const course = {
         value: undefined,
@@ -51,9 +51,9 @@ export class ControlWiring {
 
   /** For an operation in a part of the model that this picture does not show. */
   private stubFor(id: OperationId): Spot {
-    const { scene, grouping } = this.stage;
+    const { scene, model } = this.stage;
     const spot = this.stubs.get(id) ?? {
-      box: scene.addOperationStub(grouping.model.operations[id], -1),
+      box: scene.addOperationStub(model.operations[id], -1),
       stacks: [],
     };
     this.stubs.set(id, spot);

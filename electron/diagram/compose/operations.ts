@@ -1,7 +1,7 @@
 import { countOperations } from '../../analysis/census';
 import { Fold } from '../../contract/picture/picture';
 import { counted, formatBytes } from '../../contract/wording';
-import { isHolder } from '../../model/holders';
+import type { LeafId } from '../../model/leaves';
 import { NONE, innerGraphs } from '../../model/model';
 import type { GraphId, Model, Operation, Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
@@ -9,7 +9,6 @@ import { elementCount } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
 import { operationFoldKey } from '../folds';
 import { badgeOf } from '../quantization';
-import { Tuck } from '../tuck';
 import { operationCaption } from './captions';
 import { isCounted, type Instance, type Place, type Stage } from './stage';
 
@@ -17,20 +16,34 @@ import { isCounted, type Instance, type Place, type Stage } from './stage';
 const MOST_BOXES_FROM_CALLS = 200_000;
 const LONGEST_NAME = 24;
 
-/** Gives an operation a box of its own. `module` is the name of the module that it is all of. */
-export function addOperation(
+/** Gives a leaf a box of its own. `module` is the name of the module that it is all of. */
+export function addLeaf(
   stage: Stage,
-  operation: Operation,
-  { frame, stacks }: Place,
+  id: LeafId,
+  place: Place,
   instance: Instance,
   module = '',
 ): number {
-  if (isHolder(operation))
-    return addHeldWeight(stage, operation, { frame, stacks }, instance, module);
+  const { isWeightsOnly, operations, values } = stage.model;
+  const shown = isWeightsOnly ? undefined : operations[id];
+  const box = shown
+    ? addOperation(stage, shown, place.frame, instance, module)
+    : addWeight(stage, values[id], place.frame, module);
+  instance.place(id, { box, shown, stacks: place.stacks });
+  return box;
+}
+
+function addOperation(
+  stage: Stage,
+  operation: Operation,
+  frame: number,
+  instance: Instance,
+  module: string,
+): number {
   const { id, operator, graph } = operation;
   const fold = foldOf(stage, operation, instance);
   const isNamed = fold === Fold.none && addsTo(module, operator.name);
-  const box = stage.scene.addBox({
+  return stage.scene.addBox({
     kind: 'operation',
     parent: frame,
     element: { kind: 'operation', id },
@@ -43,26 +56,15 @@ export function addOperation(
     badge: `${weightBadge(stage, operation)} ${operation.badge ?? ''}`.trim(),
     importance: fold === Fold.open ? 2 : importanceOf(largestWeight(stage, operation)),
   });
-  instance.operations.set(id, { box, shown: operation, stacks });
-  return box;
 }
 
-function addHeldWeight(
-  { scene, grouping }: Stage,
-  holder: Operation,
-  { frame, stacks }: Place,
-  instance: Instance,
-  nameInModule: string,
-): number {
-  const weight = grouping.model.values[holder.inputs[0]];
+function addWeight({ scene }: Stage, weight: Value, frame: number, nameInModule: string): number {
   const size = weight.tensor?.elementType ? ` · ${formatBytes(storedSize([weight.tensor]))}` : '';
-  const box = scene.addValueBox('weight', weight, frame, {
+  return scene.addValueBox('weight', weight, frame, {
     title: nameInModule || weight.name || '(unnamed)',
     details: [`${formatType(weight.type, 'short')}${size}`],
-    tint: holder.operator.kind,
+    tint: 'layer',
   });
-  instance.operations.set(holder.id, { box, shown: holder, stacks });
-  return box;
 }
 
 /** The main path is the one through the most boxes, and among such, the one with the weights. */
@@ -70,8 +72,8 @@ export function importanceOf(parameters: number): number {
   return 1 + Math.min(Math.floor(Math.log10(1 + parameters)) / 4, 1);
 }
 
-function largestWeight({ grouping: { model } }: Stage, { inputs }: Operation): number {
-  const sizeOf = (id: number): number => elementCount(model.values[id]?.tensor?.shape ?? []);
+function largestWeight({ model }: Stage, { inputs }: Operation): number {
+  const sizeOf = (id: number): number => elementCount(model.values[id]?.layout?.shape ?? []);
   return inputs.reduce((largest, id) => Math.max(largest, sizeOf(id)), 0);
 }
 
@@ -106,8 +108,8 @@ function foldOf({ view, scene }: Stage, operation: Operation, instance: Instance
 }
 
 function detailsOf(stage: Stage, operation: Operation, fold: Fold, lead?: string): string[] {
-  const { model, tucking } = stage.grouping;
-  const isInline = (value: Value): boolean => tucking.isInline(value, stage.tucks);
+  const { model, visibility } = stage;
+  const isInline = ({ id }: Value): boolean => visibility.isInline(id);
   const caption = operationCaption(model, operation, isInline, lead);
   if (fold === Fold.none) return caption;
   const inner = innerGraphs(operation);
@@ -117,14 +119,11 @@ function detailsOf(stage: Stage, operation: Operation, fold: Fold, lead?: string
   return [[...caption.slice(0, 1), holds].filter(Boolean).join(' · ')];
 }
 
-function weightBadge(
-  { grouping: { model, tucking }, tucks }: Stage,
-  { inputs }: Operation,
-): string {
+function weightBadge({ model, visibility }: Stage, { inputs }: Operation): string {
   for (const id of inputs) {
     const value: Value | undefined = model.values[id];
-    if (!value || value.tensor || !tucking.weightBehind(value)) continue;
-    const badge = badgeOf(model, value, (each) => tucks[each] !== Tuck.drawn);
+    if (!value || value.layout || visibility.weightBehind(id) === NONE) continue;
+    const badge = badgeOf(model, value, visibility);
     if (badge) return badge;
   }
   return '';

@@ -1,17 +1,28 @@
 import type { View } from '../../contract/picture/view';
-import type { GraphId, Operation, OperationId, ValueId } from '../../model/model';
-import type { Group } from '../grouping/group';
-import type { Grouping } from '../grouping/grouping';
+import { indexHolding, holds, type Group, type StepRange } from '../../hierarchy/group';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
+import type { Visibility } from '../../hierarchy/visibility';
+import { graphOfLeaf, type LeafId } from '../../model/leaves';
+import {
+  NONE,
+  type GraphId,
+  type Model,
+  type Operation,
+  type OperationId,
+  type ValueId,
+} from '../../model/model';
 import type { Scene, Source } from '../scene';
-import type { Waits } from '../waits';
 
 /** What all the parts of composing one picture share. */
 export interface Stage {
-  readonly grouping: Grouping;
+  readonly model: Model;
+  readonly hierarchy: Hierarchy;
   readonly view: View;
-  /** A `Tuck` for each operation, in this view. */
-  readonly tucks: Uint8Array;
-  readonly waits: Waits;
+  /** In this view. */
+  readonly visibility: Visibility;
+  readonly controlDependencies: ReadonlyMap<OperationId, readonly OperationId[]>;
+  /** The operations that edges reach apart from groups' boundaries: control edges, and those of extras. */
+  readonly offBoundary: ReadonlyMap<GraphId, readonly OperationId[]>;
   readonly scene: Scene;
 }
 
@@ -41,20 +52,63 @@ export interface Place {
   readonly stacks: readonly Group[];
 }
 
-/** One drawing of a graph with its subgraphs. A function gets one for each call that is open. */
-export interface Instance {
-  /** The start of its boxes' fold keys. */
-  readonly calls: string;
-  /** The functions being drawn around it, which Expand All must not enter again. */
-  readonly functions: readonly GraphId[];
-  readonly operations: Map<OperationId, Spot>;
-  readonly inputs: Map<ValueId, Spot>;
-  /** A value has more than one where some of its users read it quantized. */
-  readonly sources: Map<ValueId, Source[]>;
+/** Steps that have no boxes of their own: those of a closed group, or of the members not shown. */
+interface Cover extends StepRange {
+  spotAt(step: number): Spot;
 }
 
-export function newInstance(calls: string, functions: readonly GraphId[]): Instance {
-  return { calls, functions, operations: new Map(), inputs: new Map(), sources: new Map() };
+/** One drawing of a graph with its subgraphs. A function gets one for each call that is open. */
+export class Instance {
+  readonly inputs = new Map<ValueId, Spot>();
+  /** A value has more than one where some of its users read it quantized. */
+  readonly sources = new Map<ValueId, Source[]>();
+
+  private readonly spots = new Map<LeafId, Spot>();
+  private readonly covers = new Map<GraphId, Cover[]>();
+  private readonly readers = new Map<GraphId, OperationId[]>();
+
+  constructor(
+    private readonly stage: Stage,
+    /** The start of its boxes' fold keys. */
+    readonly calls: string,
+    /** The functions being drawn around it, which Expand All must not enter again. */
+    readonly functions: readonly GraphId[],
+  ) {}
+
+  place(leaf: LeafId, spot: Spot): void {
+    this.spots.set(leaf, spot);
+    this.addReader(leaf);
+  }
+
+  /** A graph's covers must come in the order of their steps. */
+  cover(graph: GraphId, cover: Cover): void {
+    if (cover.start === cover.end) return;
+    if (!this.covers.get(graph)?.push(cover)) this.covers.set(graph, [cover]);
+  }
+
+  /** Notes an operation at which an edge may end. The others are never looked at. */
+  addReader(id: OperationId): void {
+    const graph = graphOfLeaf(this.stage.model, id);
+    if (!this.readers.get(graph)?.push(id)) this.readers.set(graph, [id]);
+  }
+
+  /** Each once, in the file's order. */
+  readersIn(graph: GraphId): Int32Array {
+    const sorted = new Int32Array(this.readers.get(graph) ?? []).sort();
+    return sorted.filter((id, i) => i === 0 || id !== sorted[i - 1]);
+  }
+
+  /** Undefined for a leaf that is hidden, or is not in this drawing. */
+  spotOf(leaf: LeafId): Spot | undefined {
+    const own = this.spots.get(leaf);
+    if (own || leaf === NONE) return own;
+    const graph = graphOfLeaf(this.stage.model, leaf);
+    const covers = this.covers.get(graph);
+    const step = covers && this.stage.hierarchy.groupingOf(graph).flow.stepOf(leaf);
+    if (!covers || step === undefined) return undefined;
+    const cover = covers[indexHolding(covers, step)];
+    return holds(cover, step) ? cover.spotAt(step) : undefined;
+  }
 }
 
 /** Only the operations of the picture's own graph are counted in its boxes. */

@@ -1,9 +1,10 @@
 import { Fold } from '../../contract/picture/picture';
 import { counted } from '../../contract/wording';
+import type { Bundle } from '../../hierarchy/bundles';
+import type { Side } from '../../hierarchy/flow';
 import type { Graph, Value, ValueId } from '../../model/model';
 import { formatType } from '../../model/value-type';
 import type { Folds } from '../folds';
-import type { Bundle, Side } from '../grouping/bundles';
 import { describeInline } from './captions';
 import type { Instance, Place, Spot, Stage } from './stage';
 
@@ -20,12 +21,12 @@ export class Terminals {
 
   /** Returns the spot of each value that `isWanted`, in the graph's order. */
   add(side: Side, isWanted: (value: Value) => boolean): [ValueId, Spot][] {
-    const { model } = this.stage.grouping;
+    const { model } = this.stage;
     const boxes = new Map<Bundle, number | undefined>();
     const ids = side === 'input' ? this.graph.inputs : this.graph.outputs;
     const wanted = ids.map((id) => model.values[id]).filter(isWanted);
     return wanted.map((value) => {
-      const bundle = this.folds?.outline.bundlesOf(value).find((each) => each.side === side);
+      const bundle = this.folds?.grouping.bundlesOf(value).find((each) => each.side === side);
       if (bundle && !boxes.has(bundle)) boxes.set(bundle, this.addBundle(bundle, wanted));
       const box = this.boxFor(side, value, bundle, bundle && boxes.get(bundle));
       return [value.id, { box, stacks: this.place.stacks }];
@@ -34,12 +35,12 @@ export class Terminals {
 
   /** Where the value's edges end. Those of a stack all meet the same boxes, so they stay one edge. */
   private boxFor(side: Side, value: Value, bundle?: Bundle, bundleBox?: number): number {
-    const { grouping, tucks, scene } = this.stage;
+    const { model, visibility, scene } = this.stage;
     if (bundleBox !== undefined && scene.boxes[bundleBox].fold === Fold.closed) return bundleBox;
 
-    const isInline = side === 'output' && grouping.tucking.isInline(value, tucks);
+    const isInline = side === 'output' && visibility.isInline(value.id);
     const box = scene.addValueBox(side, value, bundleBox ?? this.frameFor([value], bundle), {
-      details: isInline ? [describeInline(grouping.model, value)] : undefined,
+      details: isInline ? [describeInline(model, value)] : undefined,
       importance: bundle?.stack ? 0 : 1,
     });
     return bundle?.stack ? (bundleBox ?? box) : box;
@@ -58,7 +59,7 @@ export class Terminals {
     return stage.scene.addBox({
       kind: isOpen ? 'group' : side,
       parent: this.frameFor(values, bundle),
-      element: stage.grouping.elementOf(folds.outline, bundle),
+      element: folds.grouping.elementOfBundle(bundle),
       title: areAlike && !isOpen ? `${name} ×${values.length}` : name,
       details: isOpen ? [counted(values.length, side)] : undefined,
       tint: 'constant',
@@ -74,13 +75,11 @@ export class Terminals {
   private frameFor(values: readonly Value[], bundle: Bundle | undefined): number {
     const { folds, place } = this;
     if (!folds || !bundle?.stack) return place.frame;
-    const { outline } = folds;
+    const { flow } = folds.grouping;
     const { boxes } = this.stage.scene;
     const frames = values
-      .flatMap((value) => outline.stepsAt(value, bundle.side))
-      .flatMap(
-        (step) => this.instance.operations.get(outline.levels.flow.operations[step].id) ?? [],
-      )
+      .flatMap((value) => flow.stepsAt(value.id, bundle.side))
+      .flatMap((step) => this.instance.spotOf(flow.leaves[step]) ?? [])
       .map(({ box }) => boxes[box].parent);
     // A frame comes before what it holds, so the later of two is never around the earlier.
     const around = (a: number, b: number): number =>

@@ -1,8 +1,8 @@
+import { allReadBy } from '../../model/captures';
 import { NONE, type Value, type ValueId } from '../../model/model';
 import { formatType } from '../../model/value-type';
 import { badgeOf } from '../quantization';
 import type { Handover, SceneEdge, Source } from '../scene';
-import { Tuck } from '../tuck';
 import { isImplied, keyOfPair, merge, type Course } from './courses';
 import type { Instance, Spot, Stage } from './stage';
 
@@ -24,17 +24,16 @@ export class Wiring {
 
   /** `isAlone` says that nothing else leads to that box. If not, like edges are drawn once. */
   connect(ids: readonly ValueId[], to: Spot, instance: Instance, isAlone: boolean): void {
-    const { grouping, tucks } = this.stage;
-    const { model, tucking } = grouping;
+    const { model, visibility } = this.stage;
     for (let order = 0; order < ids.length; order++) {
       if (ids[order] === NONE) continue;
       const read = model.values[ids[order]];
-      if (tucking.isInline(read, tucks)) continue;
-      const value = tucking.beforeQuantization(read, tucks);
+      if (visibility.isInline(read.id)) continue;
+      const value = model.values[visibility.beforeQuantization(read.id)];
       const from = this.spotOf(value, instance);
       if (isImplied(from, to)) continue;
 
-      const badge = value === read ? '' : badgeOf(model, read, (id) => tucks[id] !== Tuck.drawn);
+      const badge = value === read ? '' : badgeOf(model, read, visibility);
       const shown = this.twinOf(value, from);
       const leaves = this.exitOf(shown, value !== read, from, instance);
       const course = {
@@ -75,8 +74,8 @@ export class Wiring {
 
   /** A value from a part of the model that this picture does not show comes from a stub. */
   private spotOf(value: Value, instance: Instance): Spot {
-    const { operations, inputs } = instance;
-    const own = value.producer === NONE ? inputs.get(value.id) : operations.get(value.producer);
+    const own =
+      value.producer === NONE ? instance.inputs.get(value.id) : instance.spotOf(value.producer);
     let spot = own ?? this.stubs.get(value.id);
     if (!spot) {
       spot = { box: this.stage.scene.addValueBox('stub', value, -1), stacks: [] };
@@ -95,7 +94,7 @@ export class Wiring {
   /** The value in its place in the member that shows. */
   private twinOf(value: Value, { standIn }: Spot): Value {
     if (!standIn) return value;
-    const { operations, values } = this.stage.grouping.model;
+    const { operations, values } = this.stage.model;
     const port = operations[value.producer].outputs.indexOf(value.id);
     return values[standIn.twin.outputs[port]] ?? value;
   }
@@ -104,22 +103,22 @@ export class Wiring {
     own: Value,
     isQuantized: boolean,
     { standIn }: Spot,
-    { operations }: Instance,
+    instance: Instance,
   ): Handover | undefined {
     if (!standIn) return undefined;
-    const users = this.stage.grouping.tucking.usersPastQuantization(own, this.stage.tucks);
+    const users = this.stage.visibility.usersPastQuantization(own.id);
     const isHandedOn = users.some(
-      (user) => operations.get(user)?.hiddenIn && own.users.includes(user) !== isQuantized,
+      (user) => instance.spotOf(user)?.hiddenIn && own.users.includes(user) !== isQuantized,
     );
     return { frame: standIn.frame, own: isHandedOn ? own : undefined };
   }
 
-  private entryOf({ standIn }: Spot, port: number, { operations }: Instance): Handover | undefined {
+  private entryOf({ standIn }: Spot, port: number, instance: Instance): Handover | undefined {
     if (!standIn) return undefined;
-    const { model, captures, tucking } = this.stage.grouping;
-    const read: Value | undefined = model.values[captures.allReadBy(standIn.twin)[port]];
-    const own = read && tucking.beforeQuantization(read, this.stage.tucks);
-    const isTakenOver = own && operations.get(own.producer)?.hiddenIn;
+    const { model, visibility } = this.stage;
+    const read: Value | undefined = model.values[allReadBy(model, standIn.twin)[port]];
+    const own = read && model.values[visibility.beforeQuantization(read.id)];
+    const isTakenOver = own && instance.spotOf(own.producer)?.hiddenIn;
     return { frame: standIn.frame, own: isTakenOver ? own : undefined };
   }
 

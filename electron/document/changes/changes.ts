@@ -9,10 +9,10 @@ import type * as Api from '../../contract/changes-api';
 import type { Details, Entry, Page, Range, Sorting } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import { printable } from '../../contract/wording';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
 import type { Answers } from '../answers';
 import { Sheet } from '../details/sheet';
 import { entryOf, labelOf } from '../entries';
-import type { Hierarchy } from '../groups/hierarchy';
 import { pageOf, sortedBy, type SortKey } from '../lists';
 import { warningsOf, type Compared } from './compare';
 import { ChangeDetails } from './details';
@@ -78,7 +78,7 @@ export class Changes {
   private report(tolerance: number): Api.ChangesReport {
     const { comparison, merged, hierarchy } = this;
     comparison.tolerance = tolerance;
-    const marks = changeMarks(comparison, merged.merger, hierarchy.grouping.tucking);
+    const marks = changeMarks(comparison, merged.merger, hierarchy.visibility);
     const measures = { [CHANGES_MEASURE]: marks };
     this.answers.measures.set(CHANGES_MEASURE, { title: 'Changes', measures });
     this.list = this.inOrder(listChanges(comparison));
@@ -125,6 +125,6 @@ export class Changes {
   }
 
   private entryAt(place: Place): Entry {
-    return entryOf(this.hierarchy.structure, this.elementAt(place));
+    return entryOf(this.hierarchy, this.elementAt(place));
   }
 }

@@ -1,9 +1,10 @@
-import { AFTER } from '../../analysis/diff/both';
+import { AFTER, BEFORE } from '../../analysis/diff/both';
 import type { Comparison } from '../../analysis/diff/comparison';
 import type { Merger } from '../../analysis/diff/merge';
 import type { Categories } from '../../analysis/measure';
 import { CHANGE_SIGNS } from '../../contract/changes-api';
-import { Tuck, type Tucking } from '../../diagram/tuck';
+import type { Visibility } from '../../hierarchy/visibility';
+import { leafCount } from '../../model/leaves';
 import type { OperationId } from '../../model/model';
 
 const NAMES = ['added', 'removed', 'changed'] as const;
@@ -11,21 +12,38 @@ const [ADDED, REMOVED, CHANGED] = NAMES.keys();
 const UNCHANGED = -1;
 
 /** What became of each operation of the merged model. */
-export function changeMarks(comparison: Comparison, merger: Merger, tucking: Tucking): Categories {
+export function changeMarks(
+  comparison: Comparison,
+  merger: Merger,
+  visibility: Visibility,
+): Categories {
   const { operations, values } = merger.model;
-  const marks = new Int32Array(operations.length).fill(UNCHANGED);
+  const marks = new Int32Array(leafCount(merger.model)).fill(UNCHANGED);
+  const categories = {
+    kind: 'categories',
+    title: 'Changes',
+    names: NAMES,
+    signs: NAMES.map((name) => CHANGE_SIGNS[name]),
+    byOperation: marks,
+  } as const;
+  if (merger.model.isWeightsOnly) {
+    for (const { values } of comparison.changedWeights) marks[values[AFTER].id] = CHANGED;
+    for (const { id } of comparison.weights.loose[AFTER]) marks[id] = ADDED;
+    for (const { id } of comparison.weights.loose[BEFORE])
+      marks[merger.elementFor({ kind: 'value', id }).id] = REMOVED;
+    return categories;
+  }
+
   for (const edit of comparison.edits) if (edit.isOwn) marks[edit.operations[AFTER].id] = CHANGED;
   for (const pair of comparison.changedWeights) {
     const users = comparison.pairing.sides[AFTER].usersOf(pair.values[AFTER]);
     for (const id of users) marks[id] = CHANGED;
   }
   for (const { id } of comparison.areRelated ? comparison.unpaired[AFTER] : []) marks[id] = ADDED;
-  for (const { users } of comparison.weights.loose[AFTER])
-    for (const id of users) marks[id] = ADDED;
   marks.fill(REMOVED, comparison.models[AFTER].operations.length);
 
   // What is tucked away has no box, so those that it is written in show that something differs.
-  const isTucked = (id: OperationId): boolean => tucking.usual[id] !== Tuck.drawn;
+  const isTucked = (id: OperationId): boolean => !visibility.isDrawn(id);
   const tucked = new Set([...marks.keys()].filter((id) => marks[id] !== UNCHANGED && isTucked(id)));
   const holders = new Set<OperationId>();
   for (const id of tucked) {
@@ -43,11 +61,7 @@ export function changeMarks(comparison: Comparison, merger: Merger, tucking: Tuc
     else if (!inputs.has(AFTER, id)) byValue.set(id, ADDED);
   }
   return {
-    kind: 'categories',
-    title: 'Changes',
-    names: NAMES,
-    signs: NAMES.map((name) => CHANGE_SIGNS[name]),
-    byOperation: marks,
+    ...categories,
     byValue,
     implied: { category: CHANGED, operations: implied },
   };

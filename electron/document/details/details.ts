@@ -1,13 +1,13 @@
-import type { DetailRow, Details } from '../../contract/document-api';
-import { sameElement, type ElementRef } from '../../contract/element';
-import { counted, formatBytes, formatCount } from '../../contract/wording';
 import { formatFigure } from '../../analysis/bounds';
 import { countOperations, describeCensus, takeCensus } from '../../analysis/census';
 import { parametersOf } from '../../analysis/cost/parameters';
-import type { Grouping } from '../../diagram/grouping/grouping';
-import { isModuleTree } from '../../model/holders';
+import type { DetailRow, Details } from '../../contract/document-api';
+import { sameElement, type ElementRef } from '../../contract/element';
+import { counted, formatBytes, formatCount } from '../../contract/wording';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
+import { capturesOfGraph } from '../../model/captures';
 import type { Graph } from '../../model/model';
-import type { Structure } from '../../model/structure';
+import { bundleDetails, groupDetails } from '../groups/details';
 import type { Paths } from '../paths';
 import type { Tensors } from '../weights/tensors';
 import { operationDetails } from './operation';
@@ -29,15 +29,14 @@ const FIRST_WARNINGS = 2;
 
 /** What the inspector says about each kind of element. */
 export class Inspector {
-  private readonly structure: Structure;
+  private readonly hierarchy: Hierarchy;
 
   constructor(
     private readonly paths: Paths,
-    private readonly grouping: Grouping,
     private readonly tensors: Tensors,
     private readonly file: FileFacts,
   ) {
-    this.structure = paths.structure;
+    this.hierarchy = paths.hierarchy;
   }
 
   /** `differences` say how an operation differs from its likes in the other members of a stack. */
@@ -46,11 +45,11 @@ export class Inspector {
     inFull: readonly string[],
     differences: readonly DetailRow[],
   ): Details {
-    const { structure, grouping, tensors } = this;
-    const { model } = structure;
+    const { hierarchy, tensors } = this;
+    const { model } = hierarchy;
     const sheet = new Sheet(inFull);
     const own = model.warnings.filter((warning) => sameElement(warning.element, element));
-    sheet.add('Warnings', own, ({ message }) => warningRow(structure, { message }));
+    sheet.add('Warnings', own, ({ message }) => warningRow(hierarchy, { message }));
 
     switch (element.kind) {
       case 'model':
@@ -59,17 +58,17 @@ export class Inspector {
         return this.containerDetails(element, sheet);
       case 'graph':
         return this.graphDetails(model.graphs[element.id], sheet);
+      case 'group':
+        return groupDetails(hierarchy, hierarchy.groupOf(element.id), sheet);
+      case 'bundle':
+        return bundleDetails(hierarchy, hierarchy.bundleOf(element.id).bundle, sheet);
       case 'operation':
         this.addHandles(element, sheet);
         sheet.addRows('Differs from', differences);
-        return operationDetails(
-          { structure, grouping, tensors },
-          model.operations[element.id],
-          sheet,
-        );
+        return operationDetails({ hierarchy, tensors }, model.operations[element.id], sheet);
       case 'value':
         sheet.addRows('Differs from', differences);
-        return valueDetails(structure, tensors, model.values[element.id], sheet);
+        return valueDetails(hierarchy, tensors, model.values[element.id], sheet);
     }
   }
 
@@ -80,14 +79,14 @@ export class Inspector {
   }
 
   private modelDetails(sheet: Sheet): Details {
-    const { model } = this.structure;
+    const { model } = this.hierarchy;
     sheet.add(
       'Warnings',
       model.warnings,
-      (warning) => warningRow(this.structure, warning),
+      (warning) => warningRow(this.hierarchy, warning),
       FIRST_WARNINGS,
     );
-    if (isModuleTree(model)) {
+    if (model.isWeightsOnly) {
       const value = formatFigure(parametersOf(model).total, formatCount);
       sheet.addRows('Size', [{ label: 'Parameters', value }]);
     }
@@ -95,7 +94,7 @@ export class Inspector {
     this.addSignature(model.graphs[model.mainGraph], sheet);
     sheet.addProperties(model.properties.slice(1));
     const size = formatBytes(this.file.size);
-    const content = isModuleTree(model)
+    const content = model.isWeightsOnly
       ? counted(model.values.length, 'tensor')
       : describeCensus(takeCensus(model));
     return {
@@ -107,33 +106,33 @@ export class Inspector {
   }
 
   private containerDetails(element: ElementRef, sheet: Sheet): Details {
-    const { name, tag, properties } = this.structure.model.containers[element.id];
-    const contents = this.structure.nestedIn(element);
-    sheet.add('Contents', contents, (child) => linkRow(this.structure, child));
+    const { name, tag, properties } = this.hierarchy.model.containers[element.id];
+    const contents = this.hierarchy.nestedIn(element);
+    sheet.add('Contents', contents, (child) => linkRow(this.hierarchy, child));
     const isOneGraph = contents.length === 1 && contents[0].kind === 'graph';
-    if (isOneGraph) this.addSignature(this.structure.model.graphs[contents[0].id], sheet);
+    if (isOneGraph) this.addSignature(this.hierarchy.model.graphs[contents[0].id], sheet);
     sheet.addProperties(properties);
     return { title: name, subtitle: tag, sections: sheet.sections };
   }
 
   private graphDetails(graph: Graph, sheet: Sheet): Details {
-    const { structure } = this;
-    const { model } = structure;
+    const { hierarchy } = this;
+    const { model } = hierarchy;
     sheet.addRows('Contents', [
-      !isModuleTree(model, graph.id) && {
+      !model.isWeightsOnly && {
         label: 'Operations',
         value: formatCount(countOperations(model, graph.id)),
       },
       graph.weights.length > 0 && { label: 'Weights', value: formatCount(graph.weights.length) },
     ]);
     this.addSignature(graph, sheet);
-    sheet.add('Captured from outside', this.grouping.captures.ofGraph(graph.id), (id) =>
-      valueRow(structure, model.values[id]),
+    sheet.add('Captured from outside', capturesOfGraph(this.hierarchy.model, graph.id), (id) =>
+      valueRow(hierarchy, model.values[id]),
     );
     const runners = model.operations.filter(
       ({ id, callee }) => callee === graph.id || id === graph.owner,
     );
-    sheet.add('Run by', runners, ({ id }) => linkRow(structure, { kind: 'operation', id }));
+    sheet.add('Run by', runners, ({ id }) => linkRow(hierarchy, { kind: 'operation', id }));
     sheet.addProperties(graph.properties);
     return {
       title: graph.name,
@@ -144,13 +143,13 @@ export class Inspector {
   }
 
   private addSignature(graph: Graph, sheet: Sheet): void {
-    const { values } = this.structure.model;
-    const toRow = (id: number): ReturnType<typeof valueRow> => valueRow(this.structure, values[id]);
+    const { values, isWeightsOnly } = this.hierarchy.model;
+    const toRow = (id: number): ReturnType<typeof valueRow> => valueRow(this.hierarchy, values[id]);
     const overridable = graph.weights.filter((id) => values[id].isOverridable);
     const isState = (id: number): boolean => values[id].type?.kind === 'state';
     sheet.add('Inputs', [...graph.inputs.filter((id) => !isState(id)), ...overridable], toRow);
     sheet.add('States', graph.inputs.filter(isState), toRow);
     sheet.add('Outputs', graph.outputs, toRow);
-    if (graph.operations.length === 0) sheet.add('Weights', graph.weights, toRow);
+    if (graph.operations.length === 0 && !isWeightsOnly) sheet.add('Weights', graph.weights, toRow);
   }
 }

@@ -1,17 +1,16 @@
 import type { DetailRow, Details } from '../../contract/document-api';
-import type { Grouping } from '../../diagram/grouping/grouping';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { formatAttribute, type Attribute } from '../../model/attribute';
+import { capturedBy } from '../../model/captures';
 import { NONE, innerGraphs, inputName } from '../../model/model';
 import type { Operation, Value, ValueId } from '../../model/model';
 import { parameterName } from '../../model/operator';
-import type { Structure } from '../../model/structure';
 import type { Tensors } from '../weights/tensors';
 import { isWorthCharts, linkRow, tensorRow, unreadableRow, valueRow } from './rows';
 import type { Allowance, Sheet } from './sheet';
 
 interface Sources {
-  readonly structure: Structure;
-  readonly grouping: Grouping;
+  readonly hierarchy: Hierarchy;
   readonly tensors: Tensors;
 }
 
@@ -19,21 +18,21 @@ interface Sources {
 const MOST_CHARTED = 8;
 
 export function operationDetails(sources: Sources, operation: Operation, sheet: Sheet): Details {
-  const { structure, grouping } = sources;
-  const { values } = structure.model;
+  const { hierarchy } = sources;
+  const { values } = hierarchy.model;
   const { operator, inputs, outputs, attributes } = operation;
   const argumentRow = (id: ValueId, label?: string): DetailRow =>
     id === NONE
       ? { label, value: 'not given', tone: 'muted' }
-      : valueRow(structure, values[id], label);
+      : valueRow(hierarchy, values[id], label);
 
   const operands = inputs.slice(0, operation.firstSetting);
   sheet.add('Inputs', operands, (id, _, i) => ({
     ...argumentRow(id, inputName(operation, i)),
     tensor: id !== NONE && i < MOST_CHARTED ? chartsOf(sources, values[id]) : undefined,
   }));
-  sheet.add('Captured from outside', grouping.captures.ofOperation(operation), (id) =>
-    valueRow(structure, values[id]),
+  sheet.add('Captured from outside', capturedBy(hierarchy.model, operation), (id) =>
+    valueRow(hierarchy, values[id]),
   );
 
   const stored = new Set(attributes.map(({ name }) => name));
@@ -47,13 +46,13 @@ export function operationDetails(sources: Sources, operation: Operation, sheet: 
   );
 
   sheet.add(operation.callee === NONE ? 'Subgraphs' : 'Calls', innerGraphs(operation), (id) =>
-    linkRow(structure, { kind: 'graph', id }),
+    linkRow(hierarchy, { kind: 'graph', id }),
   );
   const namesOutputs = !operation.inputNames || operator.outputs.length > 0;
   sheet.add('Outputs', outputs, (id, _, i) =>
     argumentRow(id, namesOutputs ? parameterName(operator.outputs, i) : undefined),
   );
-  const operationRow = (id: number): DetailRow => linkRow(structure, { kind: 'operation', id });
+  const operationRow = (id: number): DetailRow => linkRow(hierarchy, { kind: 'operation', id });
   sheet.add('Runs after', operation.controlInputs, operationRow);
   sheet.add('Runs before', operation.waiters, operationRow);
   sheet.addProperties(operation.properties);
@@ -71,8 +70,9 @@ export function operationDetails(sources: Sources, operation: Operation, sheet: 
 }
 
 /** Those of the weight that an input is, or is converted from. */
-function chartsOf({ grouping, tensors }: Sources, input: Value): DetailRow['tensor'] {
-  const weight = grouping.tucking.weightBehind(input);
+function chartsOf({ hierarchy, tensors }: Sources, input: Value): DetailRow['tensor'] {
+  const weight: Value | undefined =
+    hierarchy.model.values[hierarchy.visibility.weightBehind(input.id)];
   const forms = weight?.tensor && isWorthCharts(weight.tensor) ? tensors.factsOf(weight.id) : [];
   return forms.length > 0 ? { forms, isBrief: true } : undefined;
 }

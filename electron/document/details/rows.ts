@@ -1,9 +1,9 @@
 import type { DetailRow } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import { formatBytes } from '../../contract/wording';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { InputError } from '../../io/input-error';
 import { bestTypeOf, type Value, type Warning } from '../../model/model';
-import type { Structure } from '../../model/structure';
 import { formatTensorValues } from '../../model/tensor/format-values';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
@@ -12,19 +12,19 @@ import { entryOf } from '../entries';
 /** A stored value up to this size is spelled out wherever it is listed. */
 const SMALL_TENSOR = 8;
 
-export function linkRow(structure: Structure, element: ElementRef, label?: string): DetailRow {
-  const entry = entryOf(structure, element);
+export function linkRow(hierarchy: Hierarchy, element: ElementRef, label?: string): DetailRow {
+  const entry = entryOf(hierarchy, element);
   // A label such as "1" says nothing without its tag, for which a link has no place.
-  const isNumbered = element.kind === 'graph' && structure.model.graphs[element.id].label;
+  const isNumbered = element.kind === 'graph' && hierarchy.model.graphs[element.id].label;
   const text = isNumbered ? `${entry.tag} ${entry.label}` : entry.label;
   return { label, link: { text, element }, value: entry.note };
 }
 
-export function valueRow(structure: Structure, value: Value, label?: string): DetailRow {
+export function valueRow(hierarchy: Hierarchy, value: Value, label?: string): DetailRow {
   const { id, tensor, inferredType, origin, isOverridable } = value;
   const type = bestTypeOf(value);
   const row: DetailRow = {
-    ...linkRow(structure, { kind: 'value', id }, label),
+    ...linkRow(hierarchy, { kind: 'value', id }, label),
     value: type && formatType(type, 'short'),
     tone: inferredType && 'inferred',
     remark: isOverridable ? 'a default that callers may override' : undefined,
@@ -60,7 +60,7 @@ export function unreadableRow(error: unknown): DetailRow {
   return { remark: `Unreadable: ${error.message}.`, tone: 'warning' };
 }
 
-export function warningRow(structure: Structure, { message, element }: Warning): DetailRow {
-  const link = element && linkRow(structure, element).link;
+export function warningRow(hierarchy: Hierarchy, { message, element }: Warning): DetailRow {
+  const link = element && linkRow(hierarchy, element).link;
   return { link, remark: message, tone: 'warning' };
 }

@@ -1,10 +1,9 @@
 import type { DetailRow, Details } from '../../contract/document-api';
 import type { TensorFacts } from '../../contract/weights-api';
 import { formatBytes, formatCount } from '../../contract/wording';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { packedSize } from '../../model/element-type';
-import { isHolder } from '../../model/holders';
 import { NONE, bestTypeOf, inputName, type Value } from '../../model/model';
-import type { Structure } from '../../model/structure';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { formatShape, formatType, type TensorType } from '../../model/value-type';
 import type { Tensors } from '../weights/tensors';
@@ -12,27 +11,27 @@ import { describeCompression, isWorthCharts, linkRow, tensorRow } from './rows';
 import type { Sheet } from './sheet';
 
 export function valueDetails(
-  structure: Structure,
+  hierarchy: Hierarchy,
   tensors: Tensors,
   value: Value,
   sheet: Sheet,
 ): Details {
-  const { graphs, operations } = structure.model;
+  const { graphs, operations } = hierarchy.model;
   const { id, tensor, producer } = value;
 
   sheet.addRows('Type', typeRows(value));
   if (tensor) addData(tensor, tensors.factsOf(id), sheet);
 
   sheet.addRows('Producer', [
-    producer !== NONE && linkRow(structure, { kind: 'operation', id: producer }),
+    producer !== NONE && linkRow(hierarchy, { kind: 'operation', id: producer }),
   ]);
-  const users = value.users.filter((user) => !isHolder(operations[user]));
+  const users = value.users;
   sheet.add('Users', users, (user) => {
     const parameter = inputName(operations[user], operations[user].inputs.indexOf(id));
-    return linkRow(structure, { kind: 'operation', id: user }, parameter);
+    return linkRow(hierarchy, { kind: 'operation', id: user }, parameter);
   });
   const givers = graphs.filter(({ outputs }) => outputs.includes(id));
-  sheet.add('Output of', givers, (graph) => linkRow(structure, { kind: 'graph', id: graph.id }));
+  sheet.add('Output of', givers, (graph) => linkRow(hierarchy, { kind: 'graph', id: graph.id }));
   sheet.addProperties(value.properties);
 
   return {

@@ -12,11 +12,11 @@ import type { Entry, Page, Range } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import type { MeasureQuery, MeasureRow } from '../../contract/measures-api';
 import { formatCount, printable } from '../../contract/wording';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { groupBy } from '../../model/group-by';
-import { holderOf, isHolder } from '../../model/holders';
+import { leafElement } from '../../model/leaves';
 import { innerGraphs, type Model, type OperationId } from '../../model/model';
-import { entryOf } from '../entries';
-import type { Hierarchy } from '../groups/hierarchy';
+import { entryInGroupOf, entryOf } from '../entries';
 import { pageOf, sortedBy } from '../lists';
 import type { Measures } from './measures';
 
@@ -45,7 +45,7 @@ export class Breakdowns {
     private readonly hierarchy: Hierarchy,
     private readonly measures: Measures,
   ) {
-    this.model = hierarchy.structure.model;
+    this.model = hierarchy.model;
   }
 
   rows(query: MeasureQuery, range: Range): Page<MeasureRow> {
@@ -61,9 +61,9 @@ export class Breakdowns {
 
   trail(within: ElementRef): Entry[] {
     const { hierarchy } = this;
-    const lineage = hierarchy.drawnLineage(within);
+    const lineage = hierarchy.lineageOf(within);
     const start = lineage.findIndex(({ kind }) => kind === 'graph');
-    return lineage.slice(Math.max(start, 0)).map((element) => hierarchy.entryOf(element));
+    return lineage.slice(Math.max(start, 0)).map((element) => entryInGroupOf(hierarchy, element));
   }
 
   private listingFor(query: MeasureQuery): Listing {
@@ -80,7 +80,7 @@ export class Breakdowns {
     const all =
       breakdown === 'groups'
         ? this.partsOf(within)
-        : breakdown === 'operations'
+        : breakdown === 'operations' || this.model.isWeightsOnly
           ? this.asOperations(this.listedIn(within, measures))
           : this.asOperators(this.listedIn(within, measures));
     const telling = all.filter(({ ids }) =>
@@ -133,11 +133,10 @@ export class Breakdowns {
   /** What a picture shows inside a graph, a group or an operation, in running order. */
   private partsOf(within: ElementRef): Part[] {
     const { hierarchy } = this;
-    const { grouping } = hierarchy;
     const asPart = (element: ElementRef, position: number): Part => ({
-      ids: grouping.operationsOf(element),
+      ids: hierarchy.leavesOf(element),
       name: position,
-      entry: () => ({ ...hierarchy.entryOf(element), hasParts: this.hasParts(element) }),
+      entry: () => ({ ...entryInGroupOf(hierarchy, element), hasParts: this.hasParts(element) }),
     });
     if (within.kind === 'operation') {
       const graphs = innerGraphs(this.model.operations[within.id]).map((id): ElementRef => ({
@@ -147,11 +146,9 @@ export class Breakdowns {
       return graphs.length === 1 ? this.partsOf(graphs[0]) : graphs.map(asPart);
     }
 
-    const found = grouping.find(within);
-    const outline = found?.outline ?? grouping.outlineOf(within.id);
-    const group = found?.group.kind === 'bundle' ? undefined : found?.group;
-    const parts = hierarchy.elementsIn(outline, group).map(asPart);
-    const ids = outline.homes.residentsOf(group);
+    const { grouping = hierarchy.groupingOf(within.id), group } = hierarchy.asGroup(within) ?? {};
+    const parts = grouping.elementsIn(group).map(asPart);
+    const ids = grouping.hidden.directlyIn(group);
     const tucked = {
       element: null,
       label: 'Tucked away',
@@ -162,16 +159,16 @@ export class Breakdowns {
   }
 
   private hasParts({ kind, id }: ElementRef): boolean {
-    if (holderOf(this.model, { kind, id }) !== undefined) return false;
+    if (kind === 'value') return false;
     return kind !== 'operation' || innerGraphs(this.model.operations[id]).length > 0;
   }
 
   private asOperations(ids: readonly OperationId[]): Part[] {
-    const { structure } = this.hierarchy;
+    const { hierarchy, model } = this;
     return ids.map((id) => ({
       ids: [id],
-      name: structure.nameOf({ kind: 'operation', id }),
-      entry: () => ({ ...entryOf(structure, { kind: 'operation', id }), hasParts: false }),
+      name: hierarchy.nameOf(leafElement(model, id)),
+      entry: () => ({ ...entryOf(hierarchy, leafElement(model, id)), hasParts: false }),
     }));
   }
 
@@ -193,17 +190,21 @@ export class Breakdowns {
    * A branch or a loop gives way to the operations in it, unless it was measured itself. A call
    * stands for its function.
    */
-  private listedIn(within: ElementRef, measures: readonly (Measure | undefined)[]): OperationId[] {
+  private listedIn(
+    within: ElementRef,
+    measures: readonly (Measure | undefined)[],
+  ): readonly OperationId[] {
     const { model } = this;
-    return this.hierarchy.grouping
-      .operationsOf(within)
+    const leaves = this.hierarchy.leavesOf(within);
+    if (model.isWeightsOnly) return leaves;
+    return leaves
       .flatMap((id) => [
         id,
         ...model.operations[id].subgraphs.flatMap((graph) => operationsWithin(model, graph)),
       ])
       .filter((id) => {
         const operation = model.operations[id];
-        if (operation.subgraphs.length === 0) return isListed(operation) || isHolder(operation);
+        if (operation.subgraphs.length === 0) return isListed(operation);
         return measures.some((measure) => measure && hasOwnFigure(measure, id));
       });
   }

@@ -11,7 +11,7 @@ import type { ElementRef } from '../../contract/element';
 import type { MeasureChoice, MeasureId, MeasureTag } from '../../contract/measures-api';
 import { MOST_CATEGORIES } from '../../contract/picture/shading';
 import { capitalised, formatCount, printable } from '../../contract/wording';
-import type { Grouping } from '../../diagram/grouping/grouping';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
 import type { OperationId } from '../../model/model';
 
 /** Measures that come together, and share a section of the inspector. */
@@ -33,7 +33,7 @@ const MOST_TAGS = 3;
 export class Measures {
   private readonly sets = new Map<string, MeasureSet>();
 
-  constructor(private readonly grouping: Grouping) {}
+  constructor(private readonly hierarchy: Hierarchy) {}
 
   /** Undefined takes the set away. */
   set(key: string, measures: MeasureSet | undefined): void {
@@ -70,9 +70,9 @@ export class Measures {
     const candidates = set ? [set.measures[colouring], ...Object.values(set.measures)] : [];
     const amounts = candidates.find((measure) => measure.kind === 'amounts');
     const categories = candidates.find((measure) => measure.kind === 'categories');
-    const ids = this.grouping.operationsOf(element);
+    const ids = this.hierarchy.leavesOf(element);
     const amount = amounts && amountOf(amounts, ids);
-    const tally = categories ? categoriesOf(categories, ids, this.grouping.model) : [];
+    const tally = categories ? categoriesOf(categories, ids, this.hierarchy.model) : [];
     if (!set || (amount === undefined && tally.length === 0)) return undefined;
     return {
       amount: amounts && amount !== undefined ? formatAmount(amounts, amount, ids) : '',
@@ -89,11 +89,9 @@ export class Measures {
   }
 
   private rowsOf(measure: Measure, element: ElementRef): DetailRow[] {
-    const { model } = this.grouping;
+    const { model } = this.hierarchy;
     const isModel = element.kind === 'model';
-    const ids = this.grouping.operationsOf(
-      isModel ? { kind: 'graph', id: model.mainGraph } : element,
-    );
+    const ids = this.hierarchy.leavesOf(isModel ? { kind: 'graph', id: model.mainGraph } : element);
     const label = printable(measure.title);
     if (measure.kind === 'categories') {
       return categoriesOf(measure, ids, model).map(([category, count]) => {

@@ -5,8 +5,8 @@ import type { Attached, Attachment, Page, Range } from '../../contract/document-
 import type { Job } from '../../contract/job';
 import type { DeviceChangeRow, OverlayFacts, UnmatchedRow } from '../../contract/overlays-api';
 import { formatShare, printable } from '../../contract/wording';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { FileSource } from '../../io/file-source';
-import type { Structure } from '../../model/structure';
 import { entryOf, labelOf } from '../entries';
 import { pageOf } from '../lists';
 import type { Measures } from './measures';
@@ -16,14 +16,14 @@ export class Overlays {
   private readonly loaded = new Map<string, Overlay>();
 
   constructor(
-    private readonly structure: Structure,
+    private readonly hierarchy: Hierarchy,
     private readonly measures: Measures,
   ) {}
 
   /** Null if the file is no overlay. Throws an `InputError` for a broken one. */
   *load({ file, aggregations = {} }: Attachment): Job<Attached | null> {
     const name = path.basename(file);
-    const overlay = yield* readOverlay(new FileSource(file), name, this.structure, {
+    const overlay = yield* readOverlay(new FileSource(file), name, this.hierarchy, {
       aggregationOf: (title) => aggregations[printable(title)],
     });
     if (!overlay) return null;
@@ -84,8 +84,8 @@ export class Overlays {
 
   deviceChanges(file: string, range: Range): Page<DeviceChangeRow> {
     return pageOf(this.loaded.get(file)?.deviceChanges ?? [], range, (change) => ({
-      from: entryOf(this.structure, { kind: 'operation', id: change.from }),
-      to: entryOf(this.structure, { kind: 'operation', id: change.to }),
+      from: entryOf(this.hierarchy, { kind: 'operation', id: change.from }),
+      to: entryOf(this.hierarchy, { kind: 'operation', id: change.to }),
       fromDevice: printable(change.fromDevice),
       toDevice: printable(change.toDevice),
     }));

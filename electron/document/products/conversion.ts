@@ -1,10 +1,10 @@
 import type { Categories } from '../../analysis/measure';
 import { CONVERTIBLE_MEASURE, type ConversionReport } from '../../contract/outputs-api';
 import type { ConversionChoices } from '../../contract/saving';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { InputError } from '../../io/input-error';
 import { OPSETS, obstaclesOf, type Conversion, type Verdict } from '../../model/conversion';
 import type { Model } from '../../model/model';
-import type { Structure } from '../../model/structure';
 import { entryOf } from '../entries';
 import type { MeasureSet } from '../measures/measures';
 
@@ -14,17 +14,17 @@ export function convert(model: Model, { opset, anySize }: ConversionChoices): Pr
 }
 
 export function conversionReport(
-  structure: Structure,
+  hierarchy: Hierarchy,
   conversion: Conversion,
   choices: ConversionChoices,
 ): ConversionReport {
   const { lowest, highest } = OPSETS;
-  const obstacles = obstaclesOf(structure.model, conversion.verdicts).map(
+  const obstacles = obstaclesOf(hierarchy.model, conversion.verdicts).map(
     ({ type, reason, count, first }) => ({
       operator: type,
       reason,
       count,
-      first: entryOf(structure, { kind: 'operation', id: first }),
+      first: entryOf(hierarchy, { kind: 'operation', id: first }),
     }),
   );
   return {

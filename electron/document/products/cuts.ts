@@ -6,8 +6,7 @@ import { THE_MODEL, type ElementRef } from '../../contract/element';
 import type { Job } from '../../contract/job';
 import type { CutPreview, TypedName } from '../../contract/outputs-api';
 import type { CutRequest } from '../../contract/saving';
-import type { Grouping } from '../../diagram/grouping/grouping';
-import { Tuck } from '../../diagram/tuck';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { InputError } from '../../io/input-error';
 import { NONE, type Model, type Operation, type Value } from '../../model/model';
 import type { CutOut, End, Part } from '../../model/part';
@@ -23,10 +22,10 @@ export class Cuts {
   private typing: Typing | undefined;
 
   constructor(
-    private readonly grouping: Grouping,
+    private readonly hierarchy: Hierarchy,
     private readonly paths: Paths,
   ) {
-    this.model = grouping.model;
+    this.model = hierarchy.model;
   }
 
   async cutter(): Promise<CutOut> {
@@ -38,8 +37,8 @@ export class Cuts {
   /** Throws an `InputError` that says what stands in the way. */
   *plan(request: CutRequest): Job<Part> {
     this.typing ??= yield* typesOf(this.model, NO_ASSUMPTIONS);
-    const { model, captures } = this.grouping;
-    const planner = new Planner(model, captures, this.typing, (id) => this.isHelper(id));
+    const { model } = this.hierarchy;
+    const planner = new Planner(model, this.typing, (id) => this.isHelper(id));
     if ('elements' in request) {
       const selected = request.elements.flatMap((element) => this.operationsOf(element));
       return planner.around(selected, request.margin);
@@ -82,13 +81,13 @@ export class Cuts {
       const { producer, users } = values[element.id];
       return (producer === NONE ? users : [producer]).map((id) => operations[id]);
     }
-    const all = this.grouping.operationsOf(element);
+    const all = this.hierarchy.leavesOf(element);
     const working = all.filter((id) => !this.isHelper(id));
     return (working.length > 0 ? working : all).map((id) => operations[id]);
   }
 
   private isHelper(id: number): boolean {
-    return this.grouping.tucking.usual[id] !== Tuck.drawn;
+    return !this.hierarchy.visibility.isDrawn(id);
   }
 }
 

@@ -16,7 +16,7 @@ export interface Listed {
 }
 
 export function listed(paths: Paths, element: ElementRef): Listed {
-  const { operations, values } = paths.structure.model;
+  const { operations, values } = paths.hierarchy.model;
   const path = paths.textOf(element);
   if (element.kind === 'operation') {
     const { name, operator } = operations[element.id];

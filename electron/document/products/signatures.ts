@@ -7,11 +7,10 @@ import {
   type Port,
   type RustSignature,
 } from '../../export/signatures/rust';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { InputError } from '../../io/input-error';
-import { isModuleTree } from '../../model/holders';
 import { NONE, type Declaration, type Graph, type Value } from '../../model/model';
 import type { Operator } from '../../model/operator';
-import type { Structure } from '../../model/structure';
 import type { Typing } from '../../model/typing';
 import { isFullyKnown } from '../../model/value-type';
 
@@ -22,12 +21,12 @@ export function modelNameOf(file: string): string {
 
 /** Of a value, or of the model, a function or a call of one. Throws an `InputError` that says why not. */
 export function rustFor(
-  structure: Structure,
+  hierarchy: Hierarchy,
   typing: Typing,
   element: ElementRef,
   spelling: BurnSpelling,
 ): Pick<RustSignature, 'signature'> & Partial<RustSignature> {
-  const { model } = structure;
+  const { model } = hierarchy;
   const portOf = ({ id, name, producer }: Value, types = typing): Port => ({
     name,
     type: types.typeOf(id),
@@ -37,9 +36,9 @@ export function rustFor(
     return { signature: rustBinding(portOf(model.values[element.id]), spelling) };
   }
 
-  const graph = graphAt(structure, element);
+  const graph = graphAt(hierarchy, element);
   if (!graph) throw new InputError('only a value, a function or the model has one');
-  if (isModuleTree(model, graph.id)) throw new InputError('it holds tensors and no graph');
+  if (model.isWeightsOnly) throw new InputError('it holds tensors and no graph');
   const types = element.kind === 'operation' ? typing.inside(element.id) : typing;
   const isMain = graph.id === model.mainGraph;
   const portsOf = (ids: readonly number[], declared: readonly Declaration[]): Port[] => {
@@ -63,21 +62,20 @@ function isMeasure({ trait, kind }: Operator): boolean {
   return trait === 'reads-shape' && kind === 'reshaping';
 }
 
-export function hasSignature(structure: Structure, element: ElementRef): boolean {
+export function hasSignature(hierarchy: Hierarchy, element: ElementRef): boolean {
   if (element.kind === 'value') return true;
-  const graph = graphAt(structure, element);
-  return graph !== undefined && !isModuleTree(structure.model, graph.id);
+  const graph = graphAt(hierarchy, element);
+  return graph !== undefined && !hierarchy.model.isWeightsOnly;
 }
 
 /** The graph whose signature an element has, if any. */
-function graphAt(structure: Structure, element: ElementRef): Graph | undefined {
-  const { graphs, operations, containers, mainGraph } = structure.model;
+function graphAt(hierarchy: Hierarchy, element: ElementRef): Graph | undefined {
+  const { graphs, operations, mainGraph } = hierarchy.model;
   if (element.kind === 'model') return graphs[mainGraph];
   if (element.kind === 'graph') return graphs[element.id];
   if (element.kind === 'operation' && operations[element.id].callee !== NONE) {
     return graphs[operations[element.id].callee];
   }
-  const isOfFile = element.kind === 'container' && element.id < containers.length;
-  const [only, other] = isOfFile ? structure.nestedIn(element) : [];
-  return only && !other ? graphAt(structure, only) : undefined;
+  const [only, other] = element.kind === 'container' ? hierarchy.nestedIn(element) : [];
+  return only && !other ? graphAt(hierarchy, only) : undefined;
 }

@@ -2,7 +2,8 @@ import type { ValueWithData } from '../../analysis/weights/stored';
 import { THE_MODEL, elementKey, type ElementKey, type ElementRef } from '../../contract/element';
 import type { ByteMap, ByteShare } from '../../contract/weights-api';
 import { counted } from '../../contract/wording';
-import type { Hierarchy } from '../groups/hierarchy';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
+import { entryInGroupOf } from '../entries';
 
 interface Part {
   readonly element: ElementRef;
@@ -72,16 +73,15 @@ export class Shares {
   }
 
   private labelOf({ element }: Part): string {
-    return element.kind === 'model' ? this.modelName : this.hierarchy.entryOf(element).label;
+    return element.kind === 'model'
+      ? this.modelName
+      : entryInGroupOf(this.hierarchy, element).label;
   }
 
-  private lineageOf({ id, graph, users }: ValueWithData): ElementRef[] {
+  private lineageOf({ id, users }: ValueWithData): ElementRef[] {
     const self: ElementRef = { kind: 'value', id };
-    const around =
-      users.length > 0
-        ? this.hierarchy.drawnLineage({ kind: 'operation', id: users[0] }).slice(0, -1)
-        : this.hierarchy.drawnLineage({ kind: 'graph', id: graph });
-    return [...around, self];
+    const beside: ElementRef = users.length > 0 ? { kind: 'operation', id: users[0] } : self;
+    return this.hierarchy.lineageOf(beside).with(-1, self);
   }
 
   private partOf(element: ElementRef, parent: Part | undefined): Part {

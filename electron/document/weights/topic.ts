@@ -1,8 +1,8 @@
 import { channelRangesOf } from '../../analysis/weights/channel-ranges';
 import { cellsOf, heatMapOf } from '../../analysis/weights/slices';
 import type { WeightsApi } from '../../contract/weights-api';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { lazily } from '../../model/lazily';
-import type { Hierarchy } from '../groups/hierarchy';
 import type { Tensors } from './tensors';
 import { WeightList } from './weight-list';
 

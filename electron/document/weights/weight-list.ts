@@ -4,12 +4,11 @@ import type { Page, Range } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import type { ByteMap, WeightColumn, WeightQuery, WeightRow } from '../../contract/weights-api';
 import { printable } from '../../contract/wording';
-import { isHolder } from '../../model/holders';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
 import type { Model } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatShape } from '../../model/value-type';
 import { labelOf } from '../entries';
-import type { Hierarchy } from '../groups/hierarchy';
 import { pageOf, sortedBy, type SortKey } from '../lists';
 import { Shares } from './shares';
 
@@ -33,7 +32,7 @@ export class WeightList {
   };
 
   constructor(hierarchy: Hierarchy, modelName: string) {
-    this.model = hierarchy.structure.model;
+    this.model = hierarchy.model;
     this.bytes = bytesInFile(this.model);
     this.shares = new Shares(hierarchy, this.bytes, modelName);
   }
@@ -91,6 +90,6 @@ export class WeightList {
 
   private userOf({ users }: ValueWithData): string {
     const user = users.length > 0 ? this.model.operations[users[0]] : undefined;
-    return user && !isHolder(user) ? user.operator.name : '';
+    return user?.operator.name ?? '';
   }
 }

@@ -11,8 +11,8 @@ import {
   type PropertyGroup,
   type ValueId,
 } from '../../model/model';
+import { operationLabel } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
-import { operationLabel } from '../../model/structure';
 import type { Tensor } from '../../model/tensor/tensor';
 import type { ValueType } from '../../model/value-type';
 import { warnOfUndefined } from '../faults';
@@ -46,7 +46,7 @@ const VALUE_NAME = tagOf(VALUE_INFO, 'name');
 
 export function sharedDescriptions(): GraphContext['descriptions'] {
   return new SharedFields(schema, VALUE_INFO, (rest) =>
-    rest.name ? undefined : descriptionOf(rest),
+    rest.name != null ? undefined : descriptionOf(rest),
   );
 }
 

@@ -38,7 +38,7 @@ export class NodeReader {
   private readonly scanner = new FieldScanner();
   /** A rest that has further names is not in the usual order, and is left to the decoder. */
   private readonly kinds = new SharedFields(schema, NODE, (rest: NodeProto) =>
-    rest.input?.length || rest.output?.length || rest.name ? undefined : this.kindOf(rest),
+    rest.input?.length || rest.output?.length || rest.name != null ? undefined : this.kindOf(rest),
   );
 
   constructor(
@@ -78,7 +78,7 @@ export class NodeReader {
     }
     nodes.inputs.endRow();
     nodes.outputs.endRow();
-    nodes.names.push(this.names.add(bytes, nameStart, nameEnd));
+    nodes.names.push(this.names.addName(bytes, nameStart, nameEnd));
     nodes.kinds.push(kind);
     return true;
   }

@@ -1,18 +1,19 @@
 // A model of many layers has hundreds of thousands of tiny weights, of which few are ever looked at.
 import { bisectLeft } from 'd3';
 import { bufferSource } from '../../io/byte-source';
-import { ByteTable, type ByteStringId } from '../../io/byte-table';
+import { ByteTable } from '../../io/byte-table';
 import { FieldScanner, SharedFields, tagOf } from '../../io/protobuf/scan';
 import type { ModelBuilder } from '../../model/builder';
+import type { DeferredTensor } from '../../model/columns';
 import { packedSize } from '../../model/element-type';
 import type { Graph, ValueId } from '../../model/model';
-import { elementCount, packedTensor, type Tensor } from '../../model/tensor/tensor';
+import { elementCount, packedTensor, typeOfTensor } from '../../model/tensor/tensor';
 import type { TensorType } from '../../model/value-type';
 import { schema, type TensorProto } from './messages';
 import { elementTypeOf } from './types';
 
-interface Layout {
-  readonly type: TensorType & { readonly shape: readonly number[] };
+interface Layout extends DeferredTensor {
+  readonly type: TensorType;
   readonly bytes: number;
 }
 
@@ -23,7 +24,9 @@ const MAX_BYTES = 1 << 30;
 /** Keeps the data of such weights in one buffer, and makes their tensors when they are asked for. */
 export class SmallWeights {
   private readonly scanner = new FieldScanner();
-  private readonly layouts = new SharedFields(schema, TENSOR, layoutOf);
+  private readonly layouts = new SharedFields(schema, TENSOR, (head: TensorProto) =>
+    this.layoutOf(head),
+  );
   private readonly data = new ByteTable();
   /** The value that each entry of `data` belongs to, in rising order. */
   private readonly owners: ValueId[] = [];
@@ -47,26 +50,25 @@ export class SmallWeights {
     this.data.add(bytes, scanner.start, end);
     this.owners.push(id);
     builder.columns.type.set(id, layout.type);
-    builder.columns.tensor.set(id, this.tensorOf);
+    builder.columns.tensor.set(id, layout);
     return id;
   }
 
-  private readonly tensorOf = (id: ValueId): Tensor => {
-    const { name, type } = this.builder.values[id];
-    const { elementType, shape } = type as Layout['type'];
-    const entry: ByteStringId = bisectLeft(this.owners, id);
-    const header = { name, elementType, shape, storage: 'in the model file' };
-    return packedTensor(header, bufferSource(this.data.bytesOf(entry)));
-  };
-}
-
-function layoutOf({ dims, dataType, dataLocation }: TensorProto): Layout | undefined {
-  const elementType = elementTypeOf(dataType);
-  const shape = (dims ?? []).map((size) => size.toNumber());
-  const isPlain = elementType && elementType !== 'string' && !dataLocation;
-  if (!isPlain || shape.some((size) => size <= 0)) return undefined;
-  return {
-    type: { kind: 'tensor', elementType, shape, isSparse: undefined },
-    bytes: packedSize(elementType, elementCount(shape)),
-  };
+  private layoutOf({ dims, dataType, dataLocation }: TensorProto): Layout | undefined {
+    const elementType = elementTypeOf(dataType);
+    const shape = (dims ?? []).map((size) => size.toNumber());
+    const isPlain = elementType && elementType !== 'string' && !dataLocation;
+    if (!isPlain || shape.some((size) => size <= 0)) return undefined;
+    const header = { name: '', elementType, shape, storage: 'in the model file' };
+    return {
+      elementType,
+      shape,
+      type: typeOfTensor(header),
+      bytes: packedSize(elementType, elementCount(shape)),
+      make: (id) => {
+        const bytes = this.data.bytesOf(bisectLeft(this.owners, id));
+        return packedTensor({ ...header, name: this.builder.values[id].name }, bufferSource(bytes));
+      },
+    };
+  }
 }

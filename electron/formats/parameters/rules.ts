@@ -1,6 +1,8 @@
 // The rules that formats share, since they name an operator's inputs and an optimizer's state alike.
 import type { ParameterRules } from '../../model/cost-rules';
-import { innerGraphs, inputName, type Model, type Operation, type Value } from '../../model/model';
+import { memoized } from '../../model/lazily';
+import { innerGraphs, type Model, type Operation, type Value } from '../../model/model';
+import { parameterName, type Operator } from '../../model/operator';
 import { Inestimable, Operands } from '../macs/operands';
 import { isOptimizerState } from './training';
 
@@ -53,7 +55,16 @@ function isUsualSetting(operation: Operation, position: number): boolean {
   if (kind === 'quantization') return true;
   // The names of what these take are the author's, not the operator's.
   if (kind === 'control' || innerGraphs(operation).length > 0) return false;
-  const name = inputName(operation, position).replace(/\[\d+\]$/, '');
+  const { operator, inputNames } = operation;
+  const name = inputNames?.[position] ?? parameterName(operator.inputs, position);
+  const verdicts = settingsOf(operator);
+  if (!verdicts.has(name)) verdicts.set(name, namesSetting(name.replace(/\[\d+\]$/, ''), kind));
+  return verdicts.get(name) === true;
+}
+
+const settingsOf = memoized<Operator, Map<string, boolean>>(() => new Map());
+
+function namesSetting(name: string, kind: Operator['kind']): boolean {
   // Elsewhere a scale is learned, as a normalization's is.
   if (name.toLowerCase() === 'scale') return kind === 'layer' || kind === 'attention';
   return SETTING.test(name) && !NORMALIZATION_SCALE.test(name);

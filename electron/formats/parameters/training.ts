@@ -1,5 +1,6 @@
 // What a file holds only for training. Converters keep these names, so they turn up in any format.
 import type { Model, Operation, OperationId } from '../../model/model';
+import type { Operator } from '../../model/operator';
 
 /** The names under which each framework's optimizers keep their state. */
 const OPTIMIZER_STATE = [
@@ -29,18 +30,13 @@ export function isOptimizer({ operator }: Operation): boolean {
 }
 
 /** Without an optimizer, a gradient is what the model is there to compute. */
-export function findTraining({ operations }: Model): OperationId[] {
-  const names = new Set<string>();
-  for (const { operator } of operations) names.add(operator.name);
-  const isTrained = [...names].some((name) => OPTIMIZER.test(name));
-  const isOfTraining = (name: string): boolean =>
-    SETS_OR_SAVES.test(name) || OPTIMIZER.test(name) || (isTrained && name.endsWith('_grad'));
-  const training = new Set([...names].filter(isOfTraining));
-  if (training.size === 0) return [];
+export function findTraining({ columns, operations }: Model): OperationId[] {
+  const setsOrSaves = ({ name }: Operator): boolean => SETS_OR_SAVES.test(name);
+  if (!columns.operators.some(({ name }) => OPTIMIZER.test(name)))
+    return columns.operationsWhere(setsOrSaves);
+  const isGradient = ({ name, scope, operator }: Operation): boolean =>
+    operator.name.endsWith('_grad') || GRADIENT_SCOPE.test(`${scope?.[0]}/${name}`);
   return operations
-    .filter(
-      ({ name, scope, operator }) =>
-        training.has(operator.name) || (isTrained && GRADIENT_SCOPE.test(`${scope?.[0]}/${name}`)),
-    )
+    .filter((each) => setsOrSaves(each.operator) || isOptimizer(each) || isGradient(each))
     .map(({ id }) => id);
 }

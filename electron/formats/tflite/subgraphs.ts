@@ -1,8 +1,7 @@
 // The file lists its subgraphs side by side. Here, each branch and body goes into its operation.
 import type { ElementRef } from '../../contract/element';
 import { propertyGroup, type GraphDraft } from '../../model/builder';
-import type { Graph, Operation } from '../../model/model';
-import { operationLabel } from '../../model/structure';
+import { operationLabel, type Graph, type Operation } from '../../model/model';
 import { warnOfUnreadable } from '../faults';
 import { appended } from '../shared-messages';
 import type { Context } from './context';

@@ -2,8 +2,8 @@
 import { counted, formatBytes, formatCount } from '../../contract/wording';
 import { ModelBuilder, propertyGroup } from '../../model/builder';
 import { groupBy } from '../../model/group-by';
-import { addHeldWeights } from '../../model/holders';
 import type { LongList, Model, PropertyGroup } from '../../model/model';
+import { sortByModule } from '../../model/module-path';
 import { storedSize } from '../../model/tensor/derived';
 import type { Tensor } from '../../model/tensor/tensor';
 import type { Shards } from './shards';
@@ -26,7 +26,7 @@ export function weightsModel(draft: WeightsDraft): Model {
   for (const fault of shards.faults) builder.warn(`A shard's tensors are left out: ${fault}.`);
   for (const warning of warnings) builder.warn(warning);
   const graph = builder.addGraph({ name: 'tensors' });
-  addHeldWeights(builder, graph, tensors);
+  for (const { weight } of sortByModule(tensors)) builder.addWeight(graph, weight);
 
   const properties = [
     ...propertyGroup('Model', [...facts, ['Shards', describeShards(shards)]]),
@@ -40,6 +40,7 @@ export function weightsModel(draft: WeightsDraft): Model {
     mainGraph,
     properties,
     lists,
+    isWeightsOnly: true,
     definesNamesOnce: true,
     parameterRules: { countIn: (_, { tensor }) => counts?.get(tensor) },
     lacksTensors: shards.faults.length > 0 || draft.lacksTensors,

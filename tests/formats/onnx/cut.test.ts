@@ -3,8 +3,8 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { search } from '../../../electron/analysis/search';
-import { Cuts } from '../../../electron/document/products/cuts';
 import { Document } from '../../../electron/document/document';
+import { Cuts } from '../../../electron/document/products/cuts';
 import { writeOutput } from '../../../electron/export/files/write-output';
 import { cutterOf } from '../../../electron/formats/onnx/cut/cut';
 import { bufferSource } from '../../../electron/io/byte-source';
@@ -168,8 +168,8 @@ describe('what a part holds', () => {
     const bytes = onnxBytes(`
       input x: float32[600]; weight w: float32[600] = [${values.map((each) => each.toExponential())}]
       y = Add(x, w); output y`);
-    const { model, diagram, paths } = await Document.open(onnxFile(bytes));
-    const part = finish(new Cuts(diagram.grouping, paths).plan({ from: [], to: [] }));
+    const { model, hierarchy, paths } = await Document.open(onnxFile(bytes));
+    const part = finish(new Cuts(hierarchy, paths).plan({ from: [], to: [] }));
     const target = path.join(scratchFolder(), 'part.onnx');
     const cut = cutterOf(model, bufferSource(bytes), undefined, 2000);
     finish(writeOutput(target, { modelFiles: (name) => cut(part, false, name) }));

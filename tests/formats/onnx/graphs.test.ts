@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Captures } from '../../../electron/model/captures';
+import { capturedBy } from '../../../electron/model/captures';
 import { NONE, inputName } from '../../../electron/model/model';
 import { formatTensorValues } from '../../../electron/model/tensor/format-values';
 import { formatType } from '../../../electron/model/value-type';
@@ -160,7 +160,7 @@ describe('subgraphs', () => {
       'else_branch',
     ]);
     expect(owner.attributes).toEqual([]);
-    expect(names(model, new Captures(model).ofOperation(owner))).toEqual(['x', 'w']);
+    expect(names(model, capturedBy(model, owner))).toEqual(['x', 'w']);
     expect(valueNamed(model, 'w').users).toHaveLength(2);
   });
 
@@ -175,13 +175,13 @@ describe('subgraphs', () => {
     `);
     const homes = operationNamed(model, 'Add').inputs.map((id) => model.values[id].graph);
     expect(homes).toEqual([graphNamed(model, 'body').id, model.mainGraph]);
-    expect(names(model, new Captures(model).ofOperation(model.operations[0]))).toEqual(['far']);
+    expect(names(model, capturedBy(model, model.operations[0]))).toEqual(['far']);
   });
 
   test('capture a value that they only pass on, or that is written further down', () => {
     const model = onnxModel('input c; y = If(c, then_branch={ output late }); late = Not(c)');
     expect(graphNamed(model, 'then_branch').outputs).toEqual([valueNamed(model, 'late').id]);
-    expect(names(model, new Captures(model).ofOperation(model.operations[0]))).toEqual(['late']);
+    expect(names(model, capturedBy(model, model.operations[0]))).toEqual(['late']);
   });
 
   test('read the outer value of a name that they go on to hide', () => {

@@ -3,7 +3,6 @@ import { readModel } from '../../../electron/document/read';
 import { onnxFormat } from '../../../electron/formats/onnx/format';
 import { decodeSyntax } from '../../../electron/formats/onnx/syntax/model';
 import { bufferSource } from '../../../electron/io/byte-source';
-import { elementCount } from '../../../electron/model/tensor/tensor';
 import { plainModel, elementsOf, tensorNamed, warningsOf } from '../../support/inspect';
 import { encodeOnnx, onnxModel } from '../../support/onnx';
 import { onnxType } from '../../support/onnx-encoding';

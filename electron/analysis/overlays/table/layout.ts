@@ -20,7 +20,7 @@ export interface Layout {
 
 const TELLING_ROWS = 2000;
 const NAME_HEADING =
-  /^((node|op|operation|layer|tensor|value|weight|structure)[ _-]?)?(name|path)$|^(node|op|operation|layer|tensor)$/i;
+  /^((node|op|operation|layer|tensor|value|weight|hierarchy)[ _-]?)?(name|path)$|^(node|op|operation|layer|tensor)$/i;
 const MISSING = /^(|[-–—?]|n\/?a|null|none|#[A-Z/0]+[!?]?)$/i;
 /** As Python, C, MSVC and Java print them, with or without a unit. */
 const NON_FINITE =

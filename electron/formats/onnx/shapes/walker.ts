@@ -1,3 +1,5 @@
+import { allReadBy } from '../../../model/captures';
+import { executionOrder } from '../../../model/execution-order';
 import type { Job } from '../../../model/job';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../../model/model';
 import type { Bindings } from '../../../model/sizes/bindings';
@@ -11,7 +13,6 @@ import { Constants } from './constants';
 import { ABSENT, type Fact } from './facts';
 import type { Frame, Outcome } from './frame';
 import { Node } from './node';
-import { RunningOrder } from './order';
 import type { Subgraphs } from './repetition';
 import { controlRuleFor } from './rules/control';
 import { StoredTypes, contradiction, toType } from './stored';
@@ -28,7 +29,6 @@ export class Walker {
   readonly calls: Calls;
   /** How many graphs are open, one inside the other. */
   depth = 0;
-  private readonly order: RunningOrder;
   private readonly constants: Constants;
   private steps = 0;
 
@@ -39,7 +39,6 @@ export class Walker {
     this.stored = new StoredTypes(model, bindings);
     this.calls = new Calls(this);
     this.constants = new Constants(model);
-    this.order = new RunningOrder(model);
   }
 
   get isOverBudget(): boolean {
@@ -63,7 +62,8 @@ export class Walker {
 
     this.depth++;
     const conflicts: Conflict[] = [];
-    for (const operation of yield* this.order.of(graph, this.progress)) {
+    for (const id of executionOrder(this.model, graph.id)) {
+      const operation = this.model.operations[id];
       const node = this.nodeOf(operation, frame);
       const readsDoubted = this.readsDoubted(operation, frame);
       const runsGraphs = operation.callee !== NONE || operation.subgraphs.length > 0;
@@ -96,9 +96,7 @@ export class Walker {
   }
 
   private readsDoubted(operation: Operation, { doubted }: Frame): boolean {
-    return (
-      doubted.size > 0 && this.order.captures.allReadBy(operation).some((id) => doubted.has(id))
-    );
+    return doubted.size > 0 && allReadBy(this.model, operation).some((id) => doubted.has(id));
   }
 
   /** The reader has given most Constants their tensor already. */

@@ -1,16 +1,12 @@
 // ONNX joins nodes by names, which must be defined once, and before they are read.
-import { Captures } from '../../../model/captures';
+import { allReadBy } from '../../../model/captures';
 import { groupBy } from '../../../model/group-by';
 import { NONE, type Graph, type Model, type Operation } from '../../../model/model';
 import type { Violation } from '../../../model/validation';
 
 /** Goes through graphs in the file's order, with the names that are defined so far. */
 export class NameValidator {
-  private readonly captures: Captures;
-
-  constructor(private readonly model: Model) {
-    this.captures = new Captures(model);
-  }
+  constructor(private readonly model: Model) {}
 
   /** Of a graph and its subgraphs. `outer` has the names of the graphs around it. */
   *violations(graph: Graph, outer: readonly ReadonlySet<string>[] = []): Generator<Violation> {
@@ -25,7 +21,7 @@ export class NameValidator {
         values[id].graph === graph.id &&
         values[id].producer !== NONE &&
         !defined.has(values[id].name);
-      if (this.captures.allReadBy(place).some(isEarly)) {
+      if (allReadBy(this.model, place).some(isEarly)) {
         const message = 'A node comes before one whose result it reads';
         // ONNX Runtime sorts the main graph itself.
         yield { kind: 'order', place, message, isTolerated: graph.id === mainGraph };

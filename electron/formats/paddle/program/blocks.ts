@@ -1,7 +1,7 @@
 import type { ModelBuilder } from '../../../model/builder';
 import { NONE, type Graph, type Operation, type ValueId } from '../../../model/model';
+import { operationLabel } from '../../../model/model';
 import type { MutableValue } from '../../../model/rows';
-import { operationLabel } from '../../../model/structure';
 import { warnOfUndefined, warnOfUnreadable } from '../../faults';
 import { setConstant } from '../constants';
 import { subBlocksOf, type AttributeReader } from './attributes';

@@ -3,9 +3,8 @@
 import type { Kept } from '../../../../contract/outputs-api';
 import { InputError } from '../../../../io/input-error';
 import { NONE, type Graph, type Model, type Operation } from '../../../../model/model';
-import type { Value, ValueId } from '../../../../model/model';
+import { operationLabel, type Value, type ValueId } from '../../../../model/model';
 import type { End, Part } from '../../../../model/part';
-import { operationLabel } from '../../../../model/structure';
 import { referencedName } from '../../attributes';
 import { AttributeType, type FunctionProto, type NodeProto } from '../../messages';
 import type { OpsetProto, ValueInfoProto } from '../../messages';

@@ -1,7 +1,6 @@
 import { InputError } from '../../../../io/input-error';
 import { formatAttribute, type Attribute } from '../../../../model/attribute';
-import { NONE, type Model, type Operation } from '../../../../model/model';
-import { operationLabel } from '../../../../model/structure';
+import { NONE, operationLabel, type Model, type Operation } from '../../../../model/model';
 import { elementCount, type Tensor } from '../../../../model/tensor/tensor';
 import { attributeTypeOf, referencedName } from '../../attributes';
 import { constantTensor } from '../../constants';

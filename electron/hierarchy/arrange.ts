@@ -1,0 +1,220 @@
+import { IdLists } from '../model/id-lists';
+import type { Flow } from './flow';
+import { Group, newGroup, newLeaf, shifted, type Item } from './group';
+import { orderByWiring } from './order';
+import type { Scope } from './scope';
+
+/** A flow in an order in which each module is one range, and the items at its top. */
+export interface Arrangement {
+  readonly flow: Flow;
+  readonly parts: readonly Item[];
+}
+
+/** The steps of one level that stay together: for each part a module, a piece of one, or a single step. */
+interface Parts {
+  readonly scopes: (Scope | undefined)[];
+  readonly steps: IdLists;
+}
+
+/** A module that has been arranged. */
+interface Template {
+  readonly steps: Int32Array;
+  readonly items: readonly Item[];
+}
+
+export function arrange(flow: Flow, scopes: readonly Scope[] | undefined): Arrangement {
+  const arranger = new Arranger(flow, scopes);
+  const parts = arranger.level(
+    flow.leaves.map((_, step) => step),
+    0,
+  );
+  return { flow: flow.reordered(arranger.order), parts };
+}
+
+const OUTSIDE = -1;
+
+class Arranger {
+  readonly order: number[] = [];
+  /** For the steps of the level at hand, the index of their part. */
+  private readonly partOf: Int32Array;
+  /** The latest module of each depth and size. */
+  private readonly templates = new Map<string, Template>();
+
+  constructor(
+    private readonly flow: Flow,
+    private readonly scopes: readonly Scope[] | undefined,
+  ) {
+    this.partOf = new Int32Array(flow.size).fill(OUTSIDE);
+  }
+
+  level(steps: Int32Array, depth: number): Item[] {
+    let parts = this.partsOf(steps, depth);
+    let dag = this.dagOf(parts);
+    if (!dag.leadsForwards) dag = this.dagOf((parts = this.withoutCycles(parts, steps)));
+    for (let i = 0; i < steps.length; i++) this.partOf[steps[i]] = OUTSIDE;
+    return orderByWiring(dag).map((part) => this.itemOf(parts, part, depth));
+  }
+
+  private itemOf(parts: Parts, part: number, depth: number): Item {
+    const scope = parts.scopes[part];
+    if (!scope || parts.steps.lengthOf(part) === 1) {
+      return newLeaf(this.order.push(parts.steps.firstOf(part)) - 1, scope?.name ?? '');
+    }
+    // A module that holds only another is one group with it.
+    const steps = parts.steps.view(part);
+    let name = scope.name;
+    let inner = depth + 1;
+    for (let only; (only = this.sharedScope(steps, inner)); inner++) {
+      name = only.name.startsWith(name) ? only.name : `${name}.${only.name}`;
+    }
+    return this.module(name, steps, inner);
+  }
+
+  private module(name: string, steps: Int32Array, depth: number): Group {
+    const { order, templates } = this;
+    const key = `${depth} ${steps.length}`;
+    const template = templates.get(key);
+    if (!template || !this.follows(template, steps, depth)) {
+      const items = this.level(steps, depth);
+      templates.set(key, { steps, items });
+      return newGroup('module', items, name);
+    }
+    const [start, from] = [order.length, template.items[0].start];
+    const shift = steps[0] - template.steps[0];
+    for (let i = 0; i < steps.length; i++) order.push(order[from + i] + shift);
+    const parts = (): Item[] => template.items.map((item) => shifted(item, start - from));
+    return new Group('module', start, order.length, name, false, parts);
+  }
+
+  /**
+   * Whether a module's steps are the template's, moved along the flow, with the same names within.
+   * Most layers of a model are, and so need not be arranged again.
+   */
+  private follows(template: Template, steps: Int32Array, depth: number): boolean {
+    const { scopes = [], flow } = this;
+    const { starts, items } = flow.sources;
+    const shift = steps[0] - template.steps[0];
+    for (let i = 0; i < steps.length; i++) {
+      const step = steps[i];
+      const model = template.steps[i];
+      if (step !== model + shift || flow.labels[step] !== flow.labels[model]) return false;
+      if (flow.sources.lengthOf(step) !== flow.sources.lengthOf(model)) return false;
+      for (
+        let ours = starts[step], theirs = starts[model];
+        ours < starts[step + 1];
+        ours++, theirs++
+      ) {
+        const isAlike =
+          items[ours] < steps[0]
+            ? items[theirs] < template.steps[0]
+            : items[ours] === items[theirs] + shift;
+        if (!isAlike) return false;
+      }
+      if (!scopes[step].isNamedLike(scopes[model], depth)) return false;
+    }
+    return true;
+  }
+
+  private sharedScope(steps: Int32Array, depth: number): Scope | undefined {
+    const scope = this.scopeAt(steps[0], depth);
+    return steps.every((step) => this.scopeAt(step, depth) === scope) ? scope : undefined;
+  }
+
+  private scopeAt(step: number, depth: number): Scope | undefined {
+    const path = this.scopes?.[step].path;
+    return path && depth < path.length ? path[depth] : undefined;
+  }
+
+  /** In the order of their last steps, in which the modules of most files follow one another. */
+  private partsOf(steps: Int32Array, depth: number): Parts {
+    const scopes: (Scope | undefined)[] = [];
+    const byScope = new Map<Scope, number>();
+    // Going backwards meets each part at its last step.
+    const fromLast = new Int32Array(steps.length);
+    for (let i = steps.length - 1, previous; i >= 0; i--) {
+      const scope = this.scopeAt(steps[i], depth);
+      const known = scope && (scope === previous ? fromLast[i + 1] : byScope.get(scope));
+      fromLast[i] = known ?? scopes.push(scope) - 1;
+      if (scope && known === undefined) byScope.set(scope, fromLast[i]);
+      previous = scope;
+    }
+    const partOfEach = fromLast.map((part) => scopes.length - 1 - part);
+    return { scopes: scopes.reverse(), steps: IdLists.grouping(steps, partOfEach, scopes.length) };
+  }
+
+  private dagOf({ steps }: Parts): {
+    producers: IdLists;
+    labels: Int32Array;
+    leadsForwards: boolean;
+  } {
+    const { flow, partOf } = this;
+    const { starts, items } = flow.sources;
+    for (let part = 0; part < steps.rows; part++) {
+      for (let i = steps.starts[part]; i < steps.starts[part + 1]; i++)
+        partOf[steps.items[i]] = part;
+    }
+    const producers = new IdLists();
+    const labels = new Int32Array(steps.rows);
+    const lastReader = new Int32Array(steps.rows).fill(OUTSIDE);
+    let leadsForwards = true;
+    for (let part = 0; part < steps.rows; part++) {
+      for (let i = steps.starts[part]; i < steps.starts[part + 1]; i++) {
+        const step = steps.items[i];
+        // A sum does not depend on the order that the file has a part's steps in.
+        labels[part] += flow.labels[step];
+        for (let at = starts[step]; at < starts[step + 1]; at++) {
+          const producer = items[at] < 0 ? OUTSIDE : partOf[items[at]];
+          if (producer === OUTSIDE || producer === part || lastReader[producer] === part) continue;
+          lastReader[producer] = part;
+          producers.push(producer);
+          leadsForwards &&= producer < part;
+        }
+      }
+      producers.endRow();
+    }
+    return { producers, labels, leadsForwards };
+  }
+
+  /**
+   * Gives out each part once all that it reads from others is out. Where two modules wait for each
+   * other, it gives out what is ready of the one with the earliest step.
+   */
+  private withoutCycles(parts: Parts, steps: Int32Array): Parts {
+    const { flow, partOf } = this;
+    const awaited = new Map(Array.from(steps, (step) => [step, 0]));
+    const awaitedFromOthers = new Int32Array(parts.scopes.length);
+    const count = (step: number, by: number, onCount?: (user: number) => void): void => {
+      for (const user of flow.users.of(step)) {
+        if (partOf[user] === OUTSIDE) continue;
+        awaited.set(user, (awaited.get(user) ?? 0) + by);
+        if (partOf[user] !== partOf[step]) awaitedFromOthers[partOf[user]] += by;
+        onCount?.(user);
+      }
+    };
+    for (const step of steps) count(step, 1);
+
+    const ready = parts.scopes.map((_, part) =>
+      parts.steps.of(part).filter((step) => awaited.get(step) === 0),
+    );
+    const whole = [...ready.keys()].filter((part) => awaitedFromOthers[part] === 0);
+    const pieces: Parts = { scopes: [], steps: new IdLists() };
+    let earliest = 0;
+    while (awaited.size > 0) {
+      while (!awaited.has(steps[earliest])) earliest++;
+      const part = whole.pop() ?? partOf[steps[earliest]];
+      const piece = ready[part];
+      for (const step of piece) {
+        awaited.delete(step);
+        count(step, -1, (user) => {
+          if (awaited.get(user) === 0) ready[partOf[user]].push(user);
+          if (partOf[user] !== part && awaitedFromOthers[partOf[user]] === 0)
+            whole.push(partOf[user]);
+        });
+      }
+      ready[part] = [];
+      pieces.scopes.push(parts.scopes[part]);
+      pieces.steps.addRow(piece.sort((a, b) => a - b));
+    }
+    return pieces;
+  }
+}

@@ -1,0 +1,130 @@
+import { countCrossings } from './crossings';
+import type { Flow } from './flow';
+import { isGroup, newGroup, type GroupKind, type Item } from './group';
+
+/** A level of up to this many items is left as it is. What a module holds is what its author wrote. */
+const MOST_ITEMS: Record<GroupKind | 'graph', number> = {
+  graph: 30,
+  module: 64,
+  copy: 16,
+  block: 24,
+  stack: Infinity,
+};
+/** Beside groups, this many loose operations are put in blocks to match. */
+const LOOSE_BESIDE_GROUPS = 8;
+const BLOCK = { least: 4, longestChain: 12 };
+/**
+ * A cut that leaves a larger share in one piece has not divided anything. The top of a graph is cut
+ * finer if that stays tidy, so that a U-Net shows as a U and not as blocks within blocks.
+ */
+const LARGEST_SHARE = { anywhere: 0.8, atTop: 0.3 };
+const MOST_CROSSINGS = 8;
+/** No level has more items than this, or than it is allowed anyway. */
+const MOST_AFTER_BLOCKS = 36;
+const CHUNKS = 12;
+
+/** Puts the loose operations of a crowded level in blocks, cutting where few values cross. */
+export function makeBlocks(
+  flow: Flow,
+  items: readonly Item[],
+  kind: GroupKind | 'graph',
+): readonly Item[] {
+  const loose = items.filter((item) => !isGroup(item)).length;
+  const isMixed = kind === 'graph' && flow.size > MOST_ITEMS.graph && loose < items.length;
+  if (items.length <= MOST_ITEMS[kind] && !(isMixed && loose >= LOOSE_BESIDE_GROUPS)) return items;
+
+  const stretches = cutWhere(items, (at) => isGroup(items[at - 1]) || isGroup(items[at]));
+  const pieces = stretches.flatMap((stretch) =>
+    piecesOf(flow, stretch, items.length, kind === 'graph'),
+  );
+  return pieces.flatMap((piece) => (isBlock(piece, items) ? newGroup('block', piece) : piece));
+}
+
+export function isCrowded(items: readonly Item[], kind: GroupKind | 'graph'): boolean {
+  return items.length > Math.max(MOST_AFTER_BLOCKS, MOST_ITEMS[kind]);
+}
+
+function isBlock(piece: readonly Item[], level: readonly Item[]): boolean {
+  // An operation that is a module of its own, such as `conv1`, is a landmark.
+  const areAllNamed =
+    piece.length <= BLOCK.least + 2 && piece.filter(({ name }) => name).length > 1;
+  return piece.length >= BLOCK.least && piece.length < level.length && !areAllNamed;
+}
+
+function cutWhere(items: readonly Item[], isCut: (before: number) => boolean): Item[][] {
+  const pieces: Item[][] = [];
+  items.forEach((item, at) => {
+    if (at === 0 || isCut(at)) pieces.push([]);
+    pieces[pieces.length - 1].push(item);
+  });
+  return pieces;
+}
+
+function piecesOf(flow: Flow, stretch: Item[], levelSize: number, isTop: boolean): Item[][] {
+  if (stretch.length < BLOCK.least) return [stretch];
+  const crossings = countCrossings(flow, stretch);
+  const apart = cutWhere(stretch, (at) => crossings[at] === 0);
+  if (apart.length > 1) return apart.flatMap((piece) => piecesOf(flow, piece, levelSize, isTop));
+  if (stretch.length <= BLOCK.longestChain) return [stretch];
+
+  const divide = (share: number): Item[][] | undefined => {
+    for (let limit = 1; limit <= MOST_CROSSINGS; limit++) {
+      const pieces = cutWhere(stretch, (at) => crossings[at] <= limit);
+      if (pieces.every(({ length }) => length <= share * levelSize))
+        return joinChains(flow, pieces);
+    }
+    return undefined;
+  };
+  const fine = isTop && stretch.length === levelSize ? divide(LARGEST_SHARE.atTop) : undefined;
+  const boxesOf = ({ length }: Item[]): number => (length < BLOCK.least ? length : 1);
+  if (fine && fine.reduce((sum, piece) => sum + boxesOf(piece), 0) <= MOST_ITEMS.block) return fine;
+  return divide(LARGEST_SHARE.anywhere) ?? stretch.map((item) => [item]);
+}
+
+/** Joins single operations that follow one another without a fork. */
+function joinChains(flow: Flow, pieces: readonly Item[][]): Item[][] {
+  const leadsOnlyToNext = ({ start }: Item): boolean =>
+    flow.users.lengthOf(start) === 1 && flow.users.firstOf(start) === start + 1;
+  const joined: Item[][] = [];
+  let chain: Item[] | undefined;
+  for (const piece of pieces) {
+    if (chain && piece.length === 1) chain.push(piece[0]);
+    else joined.push((chain = [...piece]));
+    if (piece.length > 1 || !leadsOnlyToNext(piece[0])) chain = undefined;
+  }
+  const starts = new Set(pieces.filter(({ length }) => length > 1).map(([first]) => first));
+  return joined.flatMap((piece) => (starts.has(piece[0]) ? [piece] : shorten(flow, piece)));
+}
+
+/** A long chain is cut after each pooling, and where it is still too long, before a layer. */
+function shorten(flow: Flow, chain: Item[]): Item[][] {
+  if (chain.length <= BLOCK.longestChain) return [chain];
+  const kindAt = (at: number): string => flow.operationAt(chain[at].start).operator.kind;
+  let start = 0;
+  return cutWhere(chain, (at) => {
+    const length = at - start;
+    const isCut =
+      length >= BLOCK.longestChain ||
+      (length >= BLOCK.least && kindAt(at - 1) === 'pooling') ||
+      (length >= 2 * BLOCK.least && kindAt(at) === 'layer');
+    if (isCut) start = at;
+    return isCut;
+  });
+}
+
+/** Even pieces, each ending at the narrowest place near where it should. */
+export function chunk(flow: Flow, items: readonly Item[]): Item[] {
+  const crossings = countCrossings(flow, items);
+  const size = Math.max(BLOCK.least + 2, items.length / CHUNKS);
+  const leeway = Math.floor(size / 3);
+  const cuts = new Set<number>();
+  for (let aim = size; aim + leeway + 1 < items.length; aim += size) {
+    let best = Math.round(aim);
+    for (let at = Math.round(aim) - leeway; at <= aim + leeway; at++) {
+      if (crossings[at] < crossings[best]) best = at;
+    }
+    cuts.add(best);
+  }
+  const pieces = cutWhere(items, (at) => cuts.has(at));
+  return pieces.map((piece) => (piece.length > 1 ? newGroup('block', piece) : piece[0]));
+}

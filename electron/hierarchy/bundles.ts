@@ -1,0 +1,86 @@
+import { counted } from '../contract/wording';
+import { groupBy } from '../model/group-by';
+import { NONE, type Value } from '../model/model';
+import type { Side } from './flow';
+import { holds, indexHolding, isGroup, type Group } from './group';
+import type { Levels } from './levels';
+import { nameOfRange, withoutNumbers } from './names';
+
+/** Inputs or outputs of a graph that are drawn as one. */
+export interface Bundle {
+  readonly side: Side;
+  readonly name: string;
+  readonly values: readonly Value[];
+  /** They are one of a sort, rather than just the rest. */
+  readonly areAlike: boolean;
+  /** The stack whose members have one each. */
+  readonly stack: Group | undefined;
+}
+
+const MOST_BOXES = 12;
+const LEAST_BY_NAME = 3;
+/** With more bundles than this, as where weights are inputs, a stack gets one for all of them. */
+const MOST_FOR_A_STACK = 4;
+
+/**
+ * Bundles the values that meet a stack's members at the same place. If the side is still crowded,
+ * it bundles those whose names differ only in numbers, and at last all beyond the first few.
+ */
+export function findBundles(levels: Levels, side: Side): Bundle[] {
+  const { model, graph } = levels.flow.context;
+  const values = (side === 'input' ? graph.inputs : graph.outputs).map((id) => model.values[id]);
+  const alike = (members: Value[], stack?: Group): Bundle => {
+    const name = nameOfRange(members[0].name, members[members.length - 1].name);
+    return { side, name, values: members, areAlike: true, stack };
+  };
+  const mixed = (members: Value[], noun: string, stack?: Group): Bundle => {
+    const name = counted(members.length, noun);
+    return { side, name, values: members, areAlike: false, stack };
+  };
+
+  const meetings = [...new Set(values)].map((value) => ({
+    value,
+    ...meetingOf(levels, side, value),
+  }));
+  const ofStacks = [...groupBy(meetings, ({ stack }) => stack)].flatMap(([stack, met]) => {
+    const places = [...groupBy(met, ({ place }) => place).values()]
+      .map((each) => each.map(({ value }) => value))
+      .filter(({ length }) => length > 1);
+    if (places.length > MOST_FOR_A_STACK) return mixed(places.flat(), side, stack);
+    return places.map((members) => alike(members, stack));
+  });
+  const bundled = new Set(ofStacks.flatMap((bundle) => bundle.values));
+  const loose = meetings.map(({ value }) => value).filter((value) => !bundled.has(value));
+  if (loose.length <= MOST_BOXES) return ofStacks;
+
+  const namesakes = [...groupBy(loose, ({ name }) => withoutNumbers(name, '*')).values()];
+  const boxes = namesakes.flatMap((members) =>
+    members.length >= LEAST_BY_NAME ? [members] : members.map((value) => [value]),
+  );
+  const rest = boxes.length > MOST_BOXES ? boxes.splice(MOST_BOXES / 2).flat() : [];
+  return [
+    ...ofStacks,
+    ...boxes.filter(({ length }) => length > 1).map((members) => alike(members)),
+    ...(rest.length > 0 ? [mixed(rest, `more ${side}`)] : []),
+  ];
+}
+
+/** Where a value meets a stack, if it meets nothing but one member of it. */
+function meetingOf(
+  levels: Levels,
+  side: Side,
+  value: Value,
+): { stack: Group; place: string } | undefined {
+  const steps = levels.flow.stepsAt(value.id, side);
+  if (steps.length === 0) return undefined;
+  const first = steps.reduce((a, b) => Math.min(a, b));
+  let item = levels.itemHolding(first, undefined);
+  while (isGroup(item) && item.kind !== 'stack') item = levels.itemHolding(first, item);
+  if (!isGroup(item)) return undefined;
+
+  const member = item.parts[indexHolding(item.parts, first)];
+  if (!steps.every((step) => holds(member, step))) return undefined;
+  const { inputs, outputs } = levels.flow.operationAt(first);
+  const port = value.producer === NONE ? inputs.indexOf(value.id) : outputs.indexOf(value.id);
+  return { stack: item, place: `${first - member.start} ${port}` };
+}

@@ -1,0 +1,167 @@
+// Decides which operations are hidden unless a view asks for them.
+import { NONE, type Model, type Operation, type OperationId, type ValueId } from '../model/model';
+import { Traversal } from '../model/traversal';
+import { Hidden, Visibility, isJoining, usersOfResults } from './visibility';
+
+export function defaultVisibility(model: Model): Visibility {
+  const handlesData = findDataOperations(model);
+  const visibility = new Visibility(model, handlesData, hideWhatServesData(model, handlesData));
+  hideQuantization(model, visibility, handlesData);
+  hideTerminals(model, visibility);
+  return visibility;
+}
+
+function findDataOperations(model: Model): Uint8Array {
+  const { columns, graphs } = model;
+  const traversal = new Traversal(model);
+  const handlesData = new Uint8Array(columns.operationCount);
+  const enter = (id: OperationId): boolean => {
+    if (handlesData[id] || columns.operatorOf(id).trait === 'reads-shape') return false;
+    handlesData[id] = 1;
+    return true;
+  };
+  const spreadFrom = (id: OperationId): void => {
+    if (enter(id)) traversal.downstream(id, enter);
+  };
+  for (const { inputs } of graphs)
+    for (const id of inputs) columns.users.of(id).forEach(spreadFrom);
+  for (const id of columns.valuesOfOrigin('undefined')) columns.users.of(id).forEach(spreadFrom);
+  for (let id = 0; id < handlesData.length; id++)
+    if (!handlesData[id] && makesData(model, id)) spreadFrom(id);
+  const indexings = columns.operationsWhere(({ kind }) => kind === 'indexing');
+  indexings.filter((id) => !handlesData[id] && looksUp(model, id)).forEach(spreadFrom);
+  return handlesData;
+}
+
+function makesData({ columns }: Model, id: OperationId): boolean {
+  const { trait } = columns.operatorOf(id);
+  if (trait === 'random' || columns.subgraphs.get(id)) return true;
+  if (trait === 'constant' || columns.inputs.firstOf(id) !== NONE) return false;
+  return columns.inputs.of(id).every((input) => input === NONE);
+}
+
+/** Takes rows of a stored table by the size of the data, as a position embedding does. */
+function looksUp(model: Model, lookup: OperationId): boolean {
+  const { columns } = model;
+  const first = columns.inputs.firstOf(lookup);
+  const table = first === NONE ? undefined : columns.tensorOf(first);
+  if (table?.shape.length !== 2 || !table.elementType?.includes('float')) return false;
+  const seen = new Set<OperationId>();
+  let isMeasured = false;
+  new Traversal(model).upstream(lookup, (id) => {
+    isMeasured ||= columns.operatorOf(id).trait === 'reads-shape';
+    return !isMeasured && !seen.has(id) && Boolean(seen.add(id));
+  });
+  return isMeasured;
+}
+
+function hideWhatServesData(model: Model, handlesData: Uint8Array): Uint8Array {
+  const { columns, graphs, operations } = model;
+  const traversal = new Traversal(model);
+  const hidden = new Uint8Array(columns.operationCount);
+  const hide = (id: OperationId): boolean => {
+    if (handlesData[id] || hidden[id] !== Hidden.no) return false;
+    hidden[id] = Hidden.shapeArithmetic;
+    return true;
+  };
+  for (let id = 0; id < hidden.length; id++) if (handlesData[id]) traversal.upstream(id, hide);
+  for (const id of columns.operationsWhere(({ trait }) => trait === 'constant')) {
+    // Without a user to take over a constant's control edges, they need its box to end at.
+    const isOnlyAnEnd = hasControlEdges(operations[id]) && usersOfResults(model, id).length === 0;
+    if (!isOnlyAnEnd) hidden[id] = Hidden.constant;
+  }
+
+  // An operation that gives an output or leads nowhere has no box to be hidden in. It is drawn, and
+  // so are the operations that it reads, so that none floats without an input.
+  const givesOutput = new Uint8Array(hidden.length);
+  for (const { outputs } of graphs) for (const id of outputs) givesOutput[columns.producer[id]] = 1;
+  const drawIfJoining = (id: OperationId): boolean => {
+    if (!isJoining(hidden[id])) return false;
+    hidden[id] = Hidden.no;
+    return true;
+  };
+  for (let id = 0; id < hidden.length; id++) {
+    if (handlesData[id] || (hidden[id] !== Hidden.no && !givesOutput[id])) continue;
+    hidden[id] = Hidden.no;
+    traversal.upstream(id, drawIfJoining);
+  }
+
+  // A slice of the data that is taken only for its shape is shape arithmetic too.
+  const onlyMeasures = (id: OperationId): boolean => !handlesData[id] && hidden[id] !== Hidden.no;
+  for (const id of columns.operationsWhere(
+    ({ kind }) => kind === 'indexing' || kind === 'reshaping',
+  )) {
+    if (!handlesData[id] || givesOutput[id] || columns.waiters.get(id)) continue;
+    const users = usersOfResults(model, id);
+    if (users.length > 0 && users.every(onlyMeasures)) hidden[id] = Hidden.shapeArithmetic;
+  }
+  return hidden;
+}
+
+function hideQuantization(model: Model, visibility: Visibility, handlesData: Uint8Array): void {
+  const { hidden } = visibility;
+  const candidates = model.columns.operationsWhere(({ kind }) => kind === 'quantization');
+  for (const id of candidates)
+    if (hidden[id] === Hidden.shapeArithmetic) hidden[id] = Hidden.quantization;
+  const pairable = candidates
+    .map((id) => model.operations[id])
+    .filter(({ waiters }) => waiters.length === 0);
+  for (const id of findPairs(
+    model,
+    pairable,
+    (value) => value === NONE || visibility.isInline(value),
+  )) {
+    if (handlesData[id]) hidden[id] = Hidden.quantization;
+  }
+}
+
+/** The boxes of inputs and outputs say all that these would, unless they have control edges. */
+function hideTerminals({ columns, operations }: Model, { hidden }: Visibility): void {
+  for (const id of columns.operationsWhere(
+    ({ trait }) => trait === 'terminal' || trait === 'closing',
+  )) {
+    const { operator, inputs } = operations[id];
+    const onlyMarks = inputs.some((input) => input !== NONE) && !hasControlEdges(operations[id]);
+    if (operator.trait === 'closing' || onlyMarks) hidden[id] = Hidden.terminal;
+  }
+}
+
+function hasControlEdges({ controlInputs, waiters }: Operation): boolean {
+  return controlInputs.length > 0 || waiters.length > 0;
+}
+
+export function dequantizes({ operator }: Operation): boolean {
+  return /dequant/i.test(operator.name);
+}
+
+/** The operations that only round data to a narrow type and back, by a fixed scale. */
+function findPairs(
+  model: Model,
+  candidates: readonly Operation[],
+  isInline: (value: ValueId) => boolean,
+): OperationId[] {
+  const { operations, values, graphs } = model;
+  const isPlain = ({ operator, inputs, outputs }: Operation): boolean =>
+    operator.kind === 'quantization' &&
+    outputs.length === 1 &&
+    outputs[0] !== NONE &&
+    inputs.length > 0 &&
+    inputs.every((input, port) => isInline(input) === port > 0);
+  const outputs = new Set(graphs.flatMap((graph) => graph.outputs));
+
+  const paired: OperationId[] = [];
+  for (const first of candidates) {
+    if (!isPlain(first) || dequantizes(first) || outputs.has(first.outputs[0])) continue;
+    const seconds = values[first.outputs[0]].users.map((id) => operations[id]);
+    const undoes = (second: Operation): boolean =>
+      isPlain(second) && dequantizes(second) && second.graph === first.graph;
+    // A pair whose result nothing reads has no edge to sit on.
+    const isRead = ({ outputs: [result] }: Operation): boolean =>
+      values[result].users.length > 0 || outputs.has(result);
+    if (seconds.length === 0 || !seconds.every((second) => undoes(second) && isRead(second)))
+      continue;
+    paired.push(first.id);
+    for (const { id } of seconds) paired.push(id);
+  }
+  return paired;
+}

@@ -1,0 +1,133 @@
+import type { ElementRef } from '../contract/element';
+import { readsOf } from '../model/captures';
+import { memoized } from '../model/lazily';
+import { leafElement, type LeafId } from '../model/leaves';
+import type { Graph, Model, OperationId, Value } from '../model/model';
+import { findBundles, type Bundle } from './bundles';
+import { findDifferences } from './differences';
+import type { Fingerprints } from './fingerprints';
+import { NO_SOURCE, type Flow } from './flow';
+import { isGroup, lineageOf, sizeOf, type Group, type Item } from './group';
+import type { Levels } from './levels';
+import { Naming } from './naming';
+import { OwningGroups } from './owning-groups';
+import { weightsInBoxes, weightsOfHidden } from './weights';
+
+/** A group's id is made of its first leaf and its depth, and a bundle's of its graph and its index. */
+export const MAX_GROUP_DEPTH = 2 ** 10;
+export const MAX_BUNDLES = 2 ** 24;
+
+/** The part of the hierarchy that lies in one graph. All of it is worked out on demand. */
+export class Grouping {
+  readonly model: Model;
+  readonly graph: Graph;
+  readonly flow: Flow;
+  readonly names: Naming;
+  private lazyHidden: OwningGroups | undefined;
+  private lazyBundles: readonly Bundle[] | undefined;
+  private bundlesByValue: Map<Value, Bundle[]> | undefined;
+
+  constructor(
+    readonly levels: Levels,
+    private readonly fingerprints: Fingerprints,
+  ) {
+    this.flow = levels.flow;
+    this.model = this.flow.context.model;
+    this.graph = this.flow.context.graph;
+    this.names = new Naming(this.flow);
+  }
+
+  /** Where the graph's hidden operations belong. */
+  get hidden(): OwningGroups {
+    return (this.lazyHidden ??= new OwningGroups(this.levels));
+  }
+
+  get bundles(): readonly Bundle[] {
+    return (this.lazyBundles ??= [
+      ...findBundles(this.levels, 'input'),
+      ...findBundles(this.levels, 'output'),
+    ]);
+  }
+
+  readonly differencesOf = memoized((stack: Group) =>
+    findDifferences(stack, this.flow, this.fingerprints),
+  );
+
+  /**
+   * The operations at which edges enter a group, which is all that drawing it closed needs: the
+   * first reader of each outer value or, for a stack, the first at each place in its members.
+   */
+  readonly boundaryOf = memoized((group: Group): OperationId[] => {
+    const { leaves, sources } = this.flow;
+    const reads = readsOf(this.model);
+    const period = group.kind === 'stack' ? sizeOf(group.parts[0]) : 1;
+    const met = new Set<number>();
+    const readers: OperationId[] = [];
+    for (let step = group.start; step < group.end; step++) {
+      for (let at = sources.starts[step]; at < sources.starts[step + 1]; at++) {
+        if (sources.items[at] >= group.start || sources.items[at] === NO_SOURCE) continue;
+        const port = at - sources.starts[step];
+        if (port >= reads.lengthOf(leaves[step])) break;
+        const key =
+          reads.items[reads.starts[leaves[step]] + port] * period + ((step - group.start) % period);
+        if (!met.has(key)) readers.push(leaves[step]);
+        met.add(key);
+      }
+    }
+    return readers;
+  });
+
+  elementOf(item: Item): ElementRef {
+    const first = this.flow.leaves[item.start];
+    if (!isGroup(item)) return leafElement(this.model, first);
+    let depth = 0;
+    for (let outer = item.parent; outer; outer = outer.parent) depth++;
+    return { kind: 'group', id: first * MAX_GROUP_DEPTH + depth };
+  }
+
+  elementOfBundle(bundle: Bundle): ElementRef {
+    return { kind: 'bundle', id: this.graph.id * MAX_BUNDLES + this.bundles.indexOf(bundle) };
+  }
+
+  /** The leaves and groups directly in a group, or at the top of the graph. */
+  elementsIn(group: Group | undefined): ElementRef[] {
+    return this.levels.itemsOf(group).map((item) => this.elementOf(item));
+  }
+
+  /** Hidden ones included. */
+  leavesIn(group: Group): LeafId[] {
+    const leaves: LeafId[] = [];
+    for (let step = group.start; step < group.end; step++) leaves.push(this.flow.leaves[step]);
+    return leaves.concat(this.hidden.within(group));
+  }
+
+  /** A weight that several operations share is listed once. */
+  weightsIn(group: Group): Set<Value> {
+    const ofHidden = weightsOfHidden(this.flow.context, this.hidden.within(group));
+    return new Set([...weightsInBoxes(this.flow, group), ...ofHidden]);
+  }
+
+  /** A value that is both an input and an output can be in two. */
+  bundlesOf(value: Value): readonly Bundle[] {
+    if (!this.bundlesByValue) {
+      const index = (this.bundlesByValue = new Map<Value, Bundle[]>());
+      for (const bundle of this.bundles) {
+        for (const each of bundle.values) index.set(each, [...(index.get(each) ?? []), bundle]);
+      }
+    }
+    return this.bundlesByValue.get(value) ?? [];
+  }
+
+  /** The innermost group that a leaf is in, hidden or not. */
+  groupAround(leaf: LeafId): Group | undefined {
+    const step = this.flow.stepOf(leaf);
+    return step === undefined ? this.hidden.ownerOf(leaf) : this.levels.leafAt(step).parent;
+  }
+
+  /** The groups around a leaf, outermost first, and then its own item unless it is hidden. */
+  lineageOf(leaf: LeafId): Item[] {
+    const step = this.flow.stepOf(leaf);
+    const item = step === undefined ? this.hidden.ownerOf(leaf) : this.levels.leafAt(step);
+    return item ? lineageOf(item) : [];
+  }
+}

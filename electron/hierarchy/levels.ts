@@ -1,0 +1,84 @@
+import { arrange, type Arrangement } from './arrange';
+import { chunk, isCrowded, makeBlocks } from './blocks';
+import type { Flow } from './flow';
+import { indexHolding, isGroup, type Group, type Item } from './group';
+import { findScopes } from './scopes';
+import { foldRepeats } from './stacks';
+
+/** Names are doubted if they leave this share unfolded, and dropped if the wiring does this much better. */
+const DOUBT = { share: 0.1, gain: 2.5, leastSize: 100 };
+
+/** A graph's groups within groups. A level is worked out when it is first looked at. */
+export class Levels {
+  readonly flow: Flow;
+  readonly top: readonly Item[];
+  private readonly isChunked: boolean;
+  private readonly items = new Map<Group, readonly Item[]>();
+
+  /** By the file's names, unless they hide repeats that the wiring shows, or shatter the graph. */
+  static of(flow: Flow): Levels {
+    const scopes = findScopes(flow);
+    const levels = new Levels(arrange(flow, scopes), scopes !== undefined);
+    if (!scopes || flow.size < DOUBT.leastSize) return levels;
+    const unfolded = levels.unfoldedSize(levels.top);
+    if (unfolded <= DOUBT.share * flow.size && !levels.isChunked) return levels;
+    const nameless = new Levels(arrange(flow, undefined), false);
+    const gain = levels.isChunked && !nameless.isChunked ? 1 : DOUBT.gain;
+    return nameless.unfoldedSize(nameless.top) * gain <= unfolded ? nameless : levels;
+  }
+
+  constructor(
+    { flow, parts }: Arrangement,
+    readonly followsNames: boolean,
+  ) {
+    this.flow = flow;
+    const { isWeightsOnly } = flow.context.model;
+    const top = isWeightsOnly ? parts : makeBlocks(flow, foldRepeats(flow, parts), 'graph');
+    this.isChunked = !isWeightsOnly && isCrowded(top, 'graph');
+    this.top = this.isChunked ? chunk(flow, top) : top;
+  }
+
+  itemsOf(group: Group | undefined): readonly Item[] {
+    if (!group) return this.top;
+    let items = this.items.get(group);
+    if (!items) {
+      // Weights alone have no wiring to find more groups in.
+      items = this.flow.context.model.isWeightsOnly ? group.parts : this.regrouped(group);
+      this.items.set(group, items);
+      for (const item of items) item.parent = group;
+    }
+    return items;
+  }
+
+  /** The item directly in a group, or at the top, that holds a step. */
+  itemHolding(step: number, group: Group | undefined): Item {
+    const items = this.itemsOf(group);
+    return items[indexHolding(items, step)];
+  }
+
+  leafAt(step: number): Item {
+    let item = this.itemHolding(step, undefined);
+    while (isGroup(item)) item = this.itemHolding(step, item);
+    return item;
+  }
+
+  private regrouped({ kind, parts }: Group): readonly Item[] {
+    // A block is cut from a level whose repeats are folded already.
+    const folded = kind === 'stack' || kind === 'block' ? parts : foldRepeats(this.flow, parts);
+    const blocks = makeBlocks(this.flow, folded, kind);
+    return isCrowded(blocks, kind) ? chunk(this.flow, blocks) : blocks;
+  }
+
+  /** How many operations there are to see, if each stack shows one member. */
+  private unfoldedSize(items: readonly Item[]): number {
+    let size = 0;
+    for (const item of items) {
+      if (!isGroup(item)) size++;
+      else
+        size += this.unfoldedSize(
+          this.itemsOf(item).slice(0, item.kind === 'stack' ? 1 : undefined),
+        );
+    }
+    return size;
+  }
+}

@@ -1,0 +1,77 @@
+import { hashAttributes } from '../model/hash';
+import type { IdLists } from '../model/id-lists';
+import type { Flow } from './flow';
+import { holds, sizeOf, type StepRange } from './group';
+
+/** Copies this large are alike by their wiring alone; smaller ones need equal attributes too. */
+export const LARGE_COPY = 6;
+/** This many copies that each have a branch of their own are time steps or heads, not a U-Net. */
+const MANY_COPIES = 6;
+
+export function reads(flow: Flow, reader: StepRange, other: StepRange): boolean {
+  for (let step = reader.start; step < reader.end; step++) {
+    if (flow.sources.of(step).some((source) => holds(other, source))) return true;
+  }
+  return false;
+}
+
+/**
+ * For each of some successive stretches, whether the one before could stand for it: they are wired
+ * alike inside, and a fold would hide no edge that only some of them have, such as a U-Net's skips.
+ */
+export function findLikeNeighbours(flow: Flow, copies: readonly StepRange[]): boolean[] {
+  const whole = { start: copies[0].start, end: copies[copies.length - 1].end };
+  const outside = ({ starts, items }: IdLists, { start, end }: StepRange): Set<number> => {
+    const found = new Set<number>();
+    for (let at = starts[start]; at < starts[end]; at++) {
+      if (items[at] >= 0 && !holds(whole, items[at])) found.add(items[at]);
+    }
+    return found;
+  };
+  const read = copies.map((copy) => outside(flow.sources, copy));
+  const fed = copies.map((copy) => outside(flow.users, copy));
+  const fedByAll = new Set([...fed[0]].filter((user) => fed.every((own) => own.has(user))));
+  const taps = fed.map((own) => [...own].filter((user) => !fedByAll.has(user)));
+
+  const areMany = copies.length >= MANY_COPIES;
+  const mayTap = areMany && areTappedAlike(flow, copies.slice(0, -1), taps);
+  const mayReadApart = areMany && !reads(flow, copies[1], copies[0]);
+  return copies.map(
+    (copy, i) =>
+      i > 0 &&
+      areCopies(flow, copies[i - 1], copy) &&
+      (mayTap || taps[i - 1].length === 0) &&
+      (mayReadApart || [...read[i]].every((source) => read[i - 1].has(source))),
+  );
+}
+
+/** Each copy feeds the same operators from the same steps, and those read nothing else. */
+function areTappedAlike(
+  flow: Flow,
+  copies: readonly StepRange[],
+  taps: readonly number[][],
+): boolean {
+  const shapes = copies.map((copy, i) => {
+    const sourcesOf = (tap: number): number[] =>
+      flow.sources.of(tap).filter((source) => source >= 0);
+    const isOwn = taps[i].every((tap) => sourcesOf(tap).every((source) => holds(copy, source)));
+    const describe = (tap: number): string =>
+      `${flow.labels[tap]}@${sourcesOf(tap)[0] - copy.start}`;
+    return isOwn ? taps[i].map(describe).join() : undefined;
+  });
+  return shapes.every((shape) => shape !== undefined && shape === shapes[0]);
+}
+
+function areCopies(flow: Flow, a: StepRange, b: StepRange): boolean {
+  const size = sizeOf(a);
+  if (size !== sizeOf(b) || !flow.areAlike(a.start, b.start, size)) return false;
+  const attributesOf = (range: StepRange): string =>
+    flow.operationsIn(range).map(hashAttributes).join();
+  return size >= LARGE_COPY || mixesLayers(flow, a) || attributesOf(a) === attributesOf(b);
+}
+
+/** Where normalization and activations are fused into the layers, these few make a whole block. */
+function mixesLayers(flow: Flow, range: StepRange): boolean {
+  const layers = flow.operationsIn(range).filter(({ operator }) => operator.kind === 'layer');
+  return layers.some(({ operator }) => operator.name !== layers[0].operator.name);
+}

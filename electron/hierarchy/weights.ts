@@ -1,0 +1,44 @@
+// The weights that belong to a group, as opposed to the shapes, indexes and masks that it reads.
+import { isSetting } from '../model/hash';
+import { NONE, type OperationId, type Value } from '../model/model';
+import { elementCount } from '../model/tensor/tensor';
+import type { Flow, FlowContext } from './flow';
+import type { StepRange } from './group';
+
+/** Those that its drawn operations read, at most converted or reshaped. */
+export function weightsInBoxes({ context, leaves }: Flow, { start, end }: StepRange): Set<Value> {
+  const ids = Array.from(leaves.subarray(start, end));
+  const { model } = context;
+  return new Set(
+    model.isWeightsOnly
+      ? ids.map((id) => model.values[id])
+      : ids.flatMap((id) => weightsReadBy(context, id)),
+  );
+}
+
+/** Those that hidden operations work on. */
+export function weightsOfHidden(context: FlowContext, ids: readonly OperationId[]): Value[] {
+  const usesWeights = (id: OperationId): boolean => {
+    const { trait, kind } = context.model.columns.operatorOf(id);
+    // A weight that is only measured is not used, and a scale is part of how one is stored.
+    return trait !== 'reads-shape' && kind !== 'quantization';
+  };
+  const read = ids.filter(usesWeights).flatMap((id) => weightsReadBy(context, id));
+  // Arithmetic on shapes is full of tables of indexes.
+  return read.filter(({ layout }) => layout?.elementType !== 'int32');
+}
+
+function weightsReadBy({ model, visibility }: FlowContext, id: OperationId): Value[] {
+  return model.columns.inputs
+    .of(id)
+    .map((input) => visibility.weightBehind(input))
+    .filter((stored) => stored !== NONE)
+    .map((stored) => model.values[stored])
+    .filter(isLearned);
+}
+
+function isLearned(value: Value): boolean {
+  const { elementType, shape = [] } = value.layout ?? {};
+  const isNumeric = elementType !== 'int64' && elementType !== 'bool' && elementType !== 'string';
+  return isNumeric && elementCount(shape) > 1 && !isSetting(value);
+}

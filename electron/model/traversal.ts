@@ -1,0 +1,42 @@
+import { readsOf } from './captures';
+import type { IdLists } from './id-lists';
+import { NONE, type Model, type OperationId } from './model';
+
+/** Says whether to go on from an operation. It must record that, so as to say no the next time. */
+type Enter = (id: OperationId) => boolean;
+
+/** Follows a model's data edges from an operation, which itself is not entered. */
+export class Traversal {
+  private readonly reads: IdLists;
+  private readonly pending: OperationId[] = [];
+
+  constructor(private readonly model: Model) {
+    this.reads = readsOf(model);
+  }
+
+  downstream(start: OperationId, enter: Enter): void {
+    const { outputs, users } = this.model.columns;
+    const { pending } = this;
+    for (let id: number | undefined = start; id !== undefined; id = pending.pop()) {
+      for (let port = outputs.starts[id]; port < outputs.starts[id + 1]; port++) {
+        const value = outputs.items[port];
+        if (value === NONE) continue;
+        for (let at = users.starts[value]; at < users.starts[value + 1]; at++) {
+          if (enter(users.items[at])) pending.push(users.items[at]);
+        }
+      }
+    }
+  }
+
+  /** It includes the producers of what subgraphs capture. */
+  upstream(start: OperationId, enter: Enter): void {
+    const { producer } = this.model.columns;
+    const { pending, reads } = this;
+    for (let id: number | undefined = start; id !== undefined; id = pending.pop()) {
+      for (let port = reads.starts[id]; port < reads.starts[id + 1]; port++) {
+        const source = reads.items[port] === NONE ? NONE : producer[reads.items[port]];
+        if (source !== NONE && enter(source)) pending.push(source);
+      }
+    }
+  }
+}
