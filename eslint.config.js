@@ -21,7 +21,10 @@ const LAYERS = [
 
 const NO_ELECTRON = { regex: '^electron(/|$)', message: 'Only shell/ imports electron.' };
 const NO_NODE = { regex: '^node:', message: 'This code also runs in the window, without Node.' };
-const NO_FORMATS = { regex: '^(\\.\\./)+formats/', message: 'Only document/ imports formats/.' };
+const NO_FORMATS = {
+  regex: '^(\\.\\./)+formats/',
+  message: 'Only document/ and export/ import formats/.',
+};
 
 /** Node's calls that change files. */
 const FILE_WRITES = ['writeFile', 'appendFile', 'copyFile', 'cp', 'rename', 'truncate', 'write']
@@ -36,7 +39,7 @@ function importRules(layer, index) {
   }));
   patterns.push({ regex: '^(\\.\\./)+renderer/', message: 'Nothing imports renderer/.' });
   if (layer !== 'shell') patterns.push(NO_ELECTRON);
-  if (layer !== 'document' && layer !== 'formats') patterns.push(NO_FORMATS);
+  if (!['document', 'export', 'formats'].includes(layer)) patterns.push(NO_FORMATS);
   if (layer === 'contract') patterns.push(NO_NODE);
   return {
     files: [`electron/${layer}/**`],

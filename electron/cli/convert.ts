@@ -1,7 +1,12 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { counted, formatCount, printable } from '../contract/wording';
 import { writeOutput } from '../export/files/write-output';
-import { OPSETS, obstaclesOf, type ConversionOptions, type Obstacle } from '../model/conversion';
+import {
+  OPSETS,
+  obstaclesOf,
+  type ConversionOptions,
+  type Obstacle,
+} from '../export/paddle-to-onnx/conversion';
 import { Refusal, emit, modelCommand, openModel, printBeside, runWrite, toJson } from './command';
 import type { OutputOptions } from './command';
 import { formatTable } from './table';

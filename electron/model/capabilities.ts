@@ -1,10 +1,10 @@
 import type { Assumptions } from '../contract/assumptions';
-import type { Conversion, ConversionOptions } from './conversion';
+import type { Conversion, ConversionOptions } from '../export/paddle-to-onnx/conversion';
+import type { CutOut } from '../export/subgraph/part';
 import type { ParameterRules, RunRules } from './cost-rules';
 import type { ForeignPaths } from './foreign-paths';
 import type { Job } from './job';
 import type { Model, Operation, Value, ValueId } from './model';
-import type { CutOut } from './part';
 import type { Tensor } from './tensor/tensor';
 import type { Inference, Typing } from './typing';
 import type { Validation } from './validation';

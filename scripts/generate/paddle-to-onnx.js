@@ -4,7 +4,7 @@ import { load } from 'js-yaml';
 import { ROOT } from '../setup/process.js';
 
 const TABLE = 'resources/paddle-to-onnx.yaml';
-const CONVERTER = '../electron/formats/paddle/to-onnx';
+const CONVERTER = '../electron/export/paddle-to-onnx';
 
 /** @typedef {{ paddle?: string[], pir?: string[], function?: string, [key: string]: unknown }} Row */
 /** @typedef {{ notes: string[], rows: Row[] }} Table */

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { expect } from 'vitest';
 import { Document } from '../../electron/document/document';
-import { obstaclesOf } from '../../electron/model/conversion';
+import { obstaclesOf } from '../../electron/export/paddle-to-onnx/conversion';
 import { finish } from '../../electron/model/job';
 import { valuesInRun } from './onnxruntime';
 import { feed, fetch, op, programBytes, record, variable, weight } from './paddle';

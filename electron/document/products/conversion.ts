@@ -1,9 +1,14 @@
 import type { Categories } from '../../analysis/measure';
 import { CONVERTIBLE_MEASURE, type ConversionReport } from '../../contract/outputs-api';
 import type { ConversionChoices } from '../../contract/saving';
+import {
+  OPSETS,
+  obstaclesOf,
+  type Conversion,
+  type Verdict,
+} from '../../export/paddle-to-onnx/conversion';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { InputError } from '../../io/input-error';
-import { OPSETS, obstaclesOf, type Conversion, type Verdict } from '../../model/conversion';
 import type { Model } from '../../model/model';
 import { entryOf } from '../entries';
 import type { MeasureSet } from '../measures/measures';

@@ -1,4 +1,3 @@
-import { Planner } from '../../analysis/cut';
 import { typesOf } from '../../analysis/types';
 import { hasData } from '../../analysis/weights/stored';
 import { NO_ASSUMPTIONS } from '../../contract/assumptions';
@@ -6,10 +5,11 @@ import { THE_MODEL, type ElementRef } from '../../contract/element';
 import type { Job } from '../../contract/job';
 import type { CutPreview, TypedName } from '../../contract/outputs-api';
 import type { CutRequest } from '../../contract/saving';
+import type { CutOut, End, Part } from '../../export/subgraph/part';
+import { Planner } from '../../export/subgraph/plan';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { InputError } from '../../io/input-error';
 import { NONE, type Model, type Operation, type Value } from '../../model/model';
-import type { CutOut, End, Part } from '../../model/part';
 import { storedSize } from '../../model/tensor/derived';
 import type { Typing } from '../../model/typing';
 import type { Paths } from '../paths';

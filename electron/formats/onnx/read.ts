@@ -64,7 +64,7 @@ export function readOnnx(input: ModelInput): Model {
   readTraining(model, context, mainReader);
 
   const loadCutter: Model['loadCutter'] = async (read) =>
-    (await import('./cut/cut')).cutterOf(read, source, input.folder);
+    (await import('../../export/subgraph/cut')).cutterOf(read, source, input.folder);
   const opset = opsets.versionOf(STANDARD_DOMAIN);
   const variant = outermost === 'model' ? opset && `opset ${opset}` : `lone ${outermost}`;
   return builder.finish({

@@ -1,0 +1,94 @@
+import type { Job } from '../../contract/job';
+import {
+  DataLocation,
+  type GraphProto,
+  type ModelProto,
+  type TensorProto,
+} from '../../formats/onnx/messages';
+import type { ByteSource } from '../../io/byte-source';
+import { InputError } from '../../io/input-error';
+import type { ModelFiles, Write } from '../../io/write';
+import { encodeModel, isPiece, sizeOf, type Piece } from './encode';
+
+/** A message whose inner messages may also be encoded bytes, which are copied as they are. */
+export type Draft<Message> = { [Field in keyof Message]?: DraftField<Message[Field]> } & {
+  /** Further fields, encoded. */
+  verbatim?: readonly Piece[];
+};
+type DraftField<Field> = Field extends Uint8Array
+  ? Piece
+  : Field extends (infer Item)[]
+    ? readonly DraftField<Item>[]
+    : Field extends { toNumber(): number }
+      ? Field | number
+      : Field extends object
+        ? Draft<Field> | Piece
+        : Field;
+
+export type WeightDraft = Omit<Draft<TensorProto>, 'rawData'> & { rawData?: ByteSource };
+export type GraphDraft = Omit<Draft<GraphProto>, 'initializer'> & {
+  initializer?: readonly (WeightDraft | Piece)[];
+};
+export type ModelDraft = Omit<Draft<ModelProto>, 'graph'> & { graph: GraphDraft };
+
+/** Protobuf's readers take no more. */
+const LARGEST_MODEL = 2 ** 31 - 1;
+/** Shape inference needs the values of small tensors, and does not read data files. */
+const SMALLEST_EXTERNAL = 1024;
+/** So that a runtime can map each weight into memory. */
+const ALIGNMENT = 4096;
+const CHUNK = 1 << 22;
+
+/** Past `limit` bytes, the main graph's weights go to a data file called `dataName`. */
+export function onnxFiles(model: ModelDraft, dataName: string, limit = LARGEST_MODEL): ModelFiles {
+  const whole = encodeModel(model);
+  if (sizeOf(whole) <= limit) return { model: (write) => stream(whole, write) };
+
+  const data: Piece[] = [];
+  let end = 0;
+  const initializer = model.graph.initializer?.map((weight) => {
+    if (isPiece(weight) || !weight.rawData || weight.rawData.size < SMALLEST_EXTERNAL)
+      return weight;
+    const offset = Math.ceil(end / ALIGNMENT) * ALIGNMENT;
+    const place = { location: dataName, offset, length: weight.rawData.size };
+    data.push(new Uint8Array(offset - end), weight.rawData);
+    end = offset + place.length;
+    const externalData = Object.entries(place).map(([key, value]) => ({ key, value: `${value}` }));
+    return { ...weight, rawData: undefined, externalData, dataLocation: DataLocation.EXTERNAL };
+  });
+  const rest = encodeModel({ ...model, graph: { ...model.graph, initializer } });
+  if (sizeOf(rest) > LARGEST_MODEL) {
+    throw new InputError('the model passes 2 GB even without the weights of its main graph');
+  }
+  return {
+    model: (write) => stream(rest, write),
+    data: { name: dataName, fill: (write) => stream(data, write) },
+  };
+}
+
+function* stream(pieces: readonly Piece[], write: Write): Job<void> {
+  const total = sizeOf(pieces);
+  let pending: Uint8Array[] = [];
+  let [done, flushed] = [0, 0];
+  for (const chunk of chunksOf(pieces)) {
+    pending.push(chunk);
+    done += chunk.length;
+    if (done - flushed < CHUNK) continue;
+    write(Buffer.concat(pending));
+    [pending, flushed] = [[], done];
+    yield done / total;
+  }
+  write(Buffer.concat(pending));
+}
+
+function* chunksOf(pieces: readonly Piece[]): Generator<Uint8Array> {
+  for (const piece of pieces) {
+    if (piece instanceof Uint8Array) {
+      yield piece;
+      continue;
+    }
+    for (let at = 0; at < piece.size; at += CHUNK) {
+      yield piece.read(at, Math.min(CHUNK, piece.size - at));
+    }
+  }
+}

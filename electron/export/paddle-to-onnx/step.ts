@@ -1,0 +1,169 @@
+import { elementTypeCode } from '../../formats/onnx/types';
+import type { ElementType } from '../../model/element-type';
+import type { Operation } from '../../model/model';
+import { listedTensor } from '../../model/tensor/listed';
+import { Arguments } from './arguments';
+import type { Body, Node, Settings, Wire } from './nodes';
+import { refuse, type Row } from './row';
+import { canStore } from './tensors';
+import type { Translator } from './translator';
+import { isFloat, range, typeOf } from './wires';
+
+/** A number stands for a constant of the type of the node's first input. */
+type Operand = Wire | number | undefined;
+
+/** The conversion of one operation: what it is given, and the nodes that it becomes. */
+export class Step extends Arguments {
+  nodes: Node[] = [];
+
+  constructor(
+    operation: Operation,
+    row: Row,
+    slots: ReadonlyMap<string, readonly Wire[]>,
+    /** What the program declares of the operation's results. */
+    readonly results: readonly Wire[],
+    readonly translator: Translator,
+  ) {
+    super(operation, row, slots);
+  }
+
+  get opset(): number {
+    return this.translator.target.opset;
+  }
+
+  /** The operator that the row names. */
+  get onnx(): string {
+    return this.row.onnx ?? refuse('its row names no ONNX operator');
+  }
+
+  get resultType(): ElementType {
+    return typeOf(this.results[0]);
+  }
+
+  /** Adds a node, and returns its result. */
+  add(operator: string, operands: readonly Operand[], settings: Settings = {}): Wire {
+    return this.addWithResults(1, operator, operands, settings)[0];
+  }
+
+  addWithResults(
+    count: number,
+    operator: string,
+    operands: readonly Operand[],
+    settings: Settings,
+  ): Wire[] {
+    const first = operands.find((each) => typeof each === 'object');
+    const inputs = operands.map((each) =>
+      typeof each === 'number' ? this.constant(each, typeOf(first)) : each,
+    );
+    const outputs = range(0, count).map(() => ({ type: resultTypeOf(operator, inputs) }));
+    this.nodes.push({ type: operator, inputs, outputs, settings });
+    return outputs;
+  }
+
+  /** A scalar or a vector. */
+  constant(
+    values: number | bigint | readonly (number | bigint)[],
+    type: ElementType = 'int64',
+  ): Wire {
+    if (!canStore(type)) return this.cast(this.constant(values, 'float64'), type);
+    const shape = typeof values === 'object' ? [values.length] : [];
+    const items = [values].flat().map((item) => (isFloat(type) ? item : toInteger(item)));
+    const tensor = listedTensor({ name: '', elementType: type, shape, storage: '' }, items);
+    return { type, shape, tensor };
+  }
+
+  cast(wire: Wire, type: ElementType): Wire {
+    if (wire.type === type) return wire;
+    const result = this.add('Cast', [wire], { to: elementTypeCode(type) });
+    return Object.assign(result, { type, shape: wire.shape });
+  }
+
+  reshape(wire: Wire, sizes: readonly number[]): Wire {
+    return this.add('Reshape', [wire, this.constant(sizes)]);
+  }
+
+  transpose(wire: Wire, perm: number[]): Wire {
+    return this.add('Transpose', [wire], { perm });
+  }
+
+  concat(wires: readonly Wire[], axis = 0): Wire {
+    if (wires.length === 0) refuse('it has nothing to join');
+    return wires.length === 1 ? wires[0] : this.add('Concat', wires, { axis });
+  }
+
+  squeeze(wire: Wire, axes: readonly number[]): Wire {
+    return axes.length > 0 ? this.add('Squeeze', [wire, this.constant(axes)]) : wire;
+  }
+
+  unsqueeze(wire: Wire, axes: readonly number[]): Wire {
+    return axes.length > 0 ? this.add('Unsqueeze', [wire, this.constant(axes)]) : wire;
+  }
+
+  /** The part from `start` to before `end` along one axis. */
+  part(wire: Wire, start: number, end: number, axis = 0): Wire {
+    return this.add('Slice', [wire, ...[start, end, axis].map((each) => this.constant([each]))]);
+  }
+
+  /** The sizes of a tensor at run time, or those of a range of its axes. */
+  sizes(wire: Wire, axes?: readonly [start: number, end: number]): Wire {
+    const all = this.add('Shape', [wire]);
+    return axes ? this.part(all, ...axes) : all;
+  }
+
+  /** A setting that may be computed at run time, as an int64 vector. */
+  vector(name: string): Wire {
+    if (!this.isComputed(name)) return this.constant(this.numbers(name));
+    const parts = this.list(name).map((wire) => this.cast(wire, 'int64'));
+    return this.concat(
+      parts.map((part) => (part.shape?.length === 1 ? part : this.reshape(part, [-1]))),
+    );
+  }
+
+  /** The same as a scalar. */
+  scalar(name: string, type: ElementType, usual?: number): Wire {
+    if (!this.isComputed(name)) return this.constant(this.number(name, usual), type);
+    return this.reshape(this.cast(this.input(name), type), []);
+  }
+
+  /** Before Paddle 2.5 a single number had one axis, so the declared rank decides. */
+  asDeclared(wire: Wire, rank: number): Wire {
+    return rank === 0 && this.results[0]?.shape?.length === 1 ? this.reshape(wire, [1]) : wire;
+  }
+
+  /** The nodes that `build` adds make a graph of their own. */
+  body(inputs: readonly Wire[], build: () => readonly Wire[]): Body {
+    const outer = this.nodes;
+    const nodes = (this.nodes = []);
+    // A graph's outputs must be results of its own nodes.
+    const outputs = build().map((wire) => this.add('Identity', [wire]));
+    this.nodes = outer;
+    return { inputs, nodes, outputs };
+  }
+}
+
+const RESULT_TYPES: Partial<Record<string, ElementType>> = {
+  ArgMax: 'int64',
+  ArgMin: 'int64',
+  Shape: 'int64',
+  Size: 'int64',
+  Equal: 'bool',
+  Less: 'bool',
+  LessOrEqual: 'bool',
+  Greater: 'bool',
+  GreaterOrEqual: 'bool',
+  ConstantOfShape: 'float32',
+};
+
+function resultTypeOf(operator: string, inputs: Node['inputs']): ElementType | undefined {
+  const source = operator === 'Where' || operator === 'OneHot' ? inputs[2] : inputs[0];
+  return RESULT_TYPES[operator] ?? source?.type;
+}
+
+const LARGEST_INTEGER = 2n ** 63n - 1n;
+
+function toInteger(item: number | bigint): bigint {
+  if (typeof item === 'bigint') return item;
+  if (!Number.isInteger(item)) refuse(`it applies ${item} to integers`);
+  // As a double, the largest int64 is rounded up to one that is too large.
+  return item >= 2 ** 63 ? LARGEST_INTEGER : BigInt(item);
+}

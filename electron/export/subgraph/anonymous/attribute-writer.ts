@@ -1,0 +1,135 @@
+import { attributeTypeOf, referencedName } from '../../../formats/onnx/attributes';
+import { constantTensor } from '../../../formats/onnx/constants';
+import { AttributeType, type AttributeProto } from '../../../formats/onnx/messages';
+import { schemaOf } from '../../../formats/onnx/schemas';
+import { InputError } from '../../../io/input-error';
+import { formatAttribute, type Attribute } from '../../../model/attribute';
+import { NONE, operationLabel, type Model, type Operation } from '../../../model/model';
+import { elementCount, type Tensor } from '../../../model/tensor/tensor';
+import { writeType } from '../../onnx/types';
+import type { Draft } from '../../onnx/write';
+import type { Aliases } from './aliases';
+import { areKeys, attributeTypeCode, isStructural, madeUpValue, valueField } from './attributes';
+import type { ConstantWriter } from './constants';
+import type { DataFlow } from './data-flow';
+import type { ConstantKey } from './needs';
+import { madeUpSparse, tensorOf } from './tensors';
+import { holdsTrees, smallestTree } from './trees';
+
+type AttributeDraft = Draft<AttributeProto>;
+
+/** The attribute of an operator that a call's attribute ends up as. */
+interface Use {
+  readonly operation: Operation;
+  readonly name: string;
+}
+
+/** Writes all attributes but subgraphs. One that no schema has is left out. */
+export class AttributeWriter {
+  private readonly uses = new Map<Attribute, Use[]>();
+
+  constructor(
+    private readonly model: Model,
+    private readonly flow: DataFlow,
+    private readonly constants: ConstantWriter,
+    private readonly aliases: Aliases,
+  ) {
+    for (const { operation, origins } of flow.operations) {
+      for (const [name, origin] of origins) {
+        const uses = this.uses.get(origin) ?? [];
+        uses.push({ operation, name });
+        this.uses.set(origin, uses);
+      }
+    }
+  }
+
+  ofOperation(operation: Operation): AttributeDraft[] {
+    if (operation.callee !== NONE) return this.ofCall(operation.attributes);
+    const schema = schemaOf(operation.operator);
+    if (!schema) return [];
+    const isConstant = operation.operator.trait === 'constant';
+    const key = this.model.values[operation.outputs[0]];
+
+    const own = operation.attributes.flatMap((attribute): AttributeDraft | [] => {
+      const { name } = attribute;
+      if (holdsTrees(operation, name) || name === 'locale') return [];
+      if (!isConstant && !schema.attributes.has(name)) return [];
+      const draft =
+        this.reference(attribute, this.typeOf({ operation, name })) ??
+        this.value(attribute, { operation, name }, key);
+      if (!isConstant) return { ...draft, name };
+      return { ...draft, name: draft.type === AttributeType.TENSOR ? 'value' : 'sparse_value' };
+    });
+    return [...own, ...smallestTree(operation)];
+  }
+
+  /** A function's defaults, or what a call gives it. Those that no operation takes are left out. */
+  ofCall(attributes: readonly Attribute[]): AttributeDraft[] {
+    return attributes.flatMap((attribute): AttributeDraft | [] => {
+      const name = this.aliases.of('attribute', attribute.name);
+      const origins = this.flow.forwarded.get(attribute) ?? [attribute];
+      const uses = origins
+        .flatMap((origin) => this.uses.get(origin) ?? [])
+        .filter((use) => this.typeOf(use));
+      const use =
+        uses.find((each) => isStructural(each.name, this.typeOf(each) ?? '')) ?? uses.at(0);
+      if (!use) return [];
+      const draft =
+        this.reference(attribute, this.typeOf(use)) ?? this.value(attribute, use, attribute);
+      return { ...draft, name };
+    });
+  }
+
+  /** As the part has it: every Constant holds a tensor there. */
+  private typeOf({ operation: { operator }, name }: Use): string | undefined {
+    if (operator.trait === 'constant') return 'tensor';
+    return schemaOf(operator)?.attributes.get(name)?.type;
+  }
+
+  private reference(attribute: Attribute, type = 'undefined'): AttributeDraft | undefined {
+    const name = referencedName(attribute);
+    if (name === undefined) return undefined;
+    return { type: attributeTypeCode(type), refAttrName: this.aliases.of('attribute', name) };
+  }
+
+  private value(attribute: Attribute, use: Use, key: ConstantKey): AttributeDraft {
+    const { operation, name } = use;
+    const { operator } = operation;
+    const named = { ...attribute, name };
+    const type = this.typeOf(use) ?? '';
+    const tensor = type === 'tensor' ? constantTensor([named]) : undefined;
+    if (tensor) return this.tensor(tensor, name, key);
+
+    const { value } = attribute;
+    const isOfType =
+      attributeTypeOf(attribute) === type || (Array.isArray(value) && value.length === 0);
+    if (!isOfType || type === 'tensor') {
+      throw new InputError(
+        `the attribute “${name}” of ${operationLabel(operation)} is not what its operator takes`,
+      );
+    }
+    const draft = { type: attributeTypeCode(type) };
+    if (typeof value === 'object' && 'type' in value) {
+      return { ...draft, tp: writeType(value.type, (symbol) => this.aliases.of('size', symbol)) };
+    }
+    if (!isStructural(name, type)) {
+      return { ...draft, ...valueField(madeUpValue(operator, named, type), type) };
+    }
+    this.constants.noteKept(`${operator.name} ${name}`, formatAttribute(attribute, Infinity));
+    return { ...draft, ...valueField(value, type) };
+  }
+
+  private tensor(tensor: Tensor, name: string, key: ConstantKey): AttributeDraft {
+    const { constants } = this;
+    // A reference to a call's attribute is declared as one to a dense tensor.
+    if ('users' in key && constants.staysSparse(key, tensor)) {
+      const sparseTensor = madeUpSparse(tensor, '', constants.nextSeed());
+      return { type: AttributeType.SPARSE_TENSOR, sparseTensor };
+    }
+    if (!areKeys(name) || tensor.elementType === 'string') {
+      return { type: AttributeType.TENSOR, t: constants.tensor(key, tensor) };
+    }
+    const positions = Array.from({ length: elementCount(tensor.shape) }, (_, i) => i);
+    return { type: AttributeType.TENSOR, t: tensorOf(tensor, positions) };
+  }
+}

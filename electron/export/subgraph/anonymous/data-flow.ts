@@ -1,0 +1,160 @@
+import { referencedName } from '../../../formats/onnx/attributes';
+import { InputError } from '../../../io/input-error';
+import type { Attribute } from '../../../model/attribute';
+import { NONE, type Graph, type Model, type Operation } from '../../../model/model';
+import type { Value, ValueId } from '../../../model/model';
+import type { Part } from '../part';
+
+/** Calls within calls can multiply without end, as a function that calls itself does. */
+const MAX_CALL_DEPTH = 100;
+const MAX_STEPS = 2_000_000;
+
+/** A value in one call of its function. */
+export interface FlowValue {
+  readonly value: Value;
+  /** What it is computed from, or handed over from. Of a Shape's result, nothing. */
+  readonly sources: FlowValue[];
+  readonly targets: FlowValue[];
+  /** Undefined where it is only handed over, into or out of a graph. */
+  producer?: FlowOperation;
+  /** It depends on the elements of the part's inputs, not only on their sizes. */
+  isDynamic: boolean;
+  /** It depends on the size of some value. */
+  followsSizes: boolean;
+}
+
+/** An operation in one call of its function. */
+export interface FlowOperation {
+  readonly operation: Operation;
+  readonly inputs: readonly (FlowValue | undefined)[];
+  /** For each attribute that refers to a caller's, the one that gives the value. */
+  readonly origins: ReadonlyMap<string, Attribute>;
+}
+
+interface Call {
+  readonly values: Map<ValueId, FlowValue>;
+  readonly attributes: ReadonlyMap<string, Attribute>;
+  readonly depth: number;
+}
+
+/** A part with every call expanded, since one function may serve both sizes and data. */
+export class DataFlow {
+  /** All but the calls. */
+  readonly operations: FlowOperation[] = [];
+  /** What the bodies of Loops give to say whether they go on. */
+  readonly loopConditions: FlowValue[] = [];
+  /** For each attribute by which a call passes on one of its caller's, those that give the value. */
+  readonly forwarded = new Map<Attribute, Attribute[]>();
+  private readonly sizes: FlowValue[] = [];
+  private steps = 0;
+
+  constructor(
+    private readonly model: Model,
+    part: Part,
+  ) {
+    const call: Call = { values: new Map(), attributes: new Map(), depth: 0 };
+    for (const operation of part.operations) this.add(operation, call);
+
+    const inputs = part.inputs.flatMap(({ value }) => this.valueIn(call, value.id) ?? []);
+    for (const value of downstreamOf(inputs)) value.isDynamic = true;
+    for (const value of downstreamOf(this.sizes)) value.followsSizes = true;
+  }
+
+  private add(operation: Operation, call: Call): void {
+    if (++this.steps > MAX_STEPS || call.depth > MAX_CALL_DEPTH) {
+      throw new InputError('its functions call one another too often to tell what they need');
+    }
+    const [inputs, outputs] = [operation.inputs, operation.outputs].map((ids) =>
+      ids.map((id) => this.valueIn(call, id)),
+    );
+    const origins = new Map<string, Attribute>();
+    for (const attribute of operation.attributes) {
+      const reference = referencedName(attribute);
+      const origin = reference === undefined ? undefined : call.attributes.get(reference);
+      if (!origin) continue;
+      origins.set(attribute.name, origin);
+      const known = this.forwarded.get(attribute) ?? [];
+      if (!known.includes(origin)) this.forwarded.set(attribute, [...known, origin]);
+    }
+    const added = { operation, inputs, origins };
+    for (const id of operation.subgraphs)
+      this.addSubgraph(this.model.graphs[id], added, outputs, call);
+    if (operation.callee !== NONE) return this.addCall(added, outputs, call.depth + 1);
+
+    this.operations.push(added);
+    if (operation.subgraphs.length > 0) return;
+    const { name, trait } = operation.operator;
+    // A CastLike takes only the type of its second input.
+    const sources = name === 'CastLike' ? inputs.slice(0, 1) : inputs;
+    for (const output of outputs.filter((each) => each !== undefined)) {
+      output.producer = added;
+      if (trait === 'reads-shape') this.sizes.push(output);
+      else for (const source of sources) link(source, output);
+    }
+  }
+
+  private addCall(
+    { operation, inputs, origins }: FlowOperation,
+    outputs: readonly (FlowValue | undefined)[],
+    depth: number,
+  ): void {
+    const own = operation.attributes.filter((each) => referencedName(each) === undefined);
+    const named = [...operation.operator.defaults, ...own].map(
+      (each) => [each.name, each] as const,
+    );
+    const call: Call = { values: new Map(), attributes: new Map([...named, ...origins]), depth };
+    const graph = this.model.graphs[operation.callee];
+    graph.inputs.forEach((id, i) => link(inputs[i], this.valueIn(call, id)));
+    for (const id of graph.operations) this.add(this.model.operations[id], call);
+    graph.outputs.forEach((id, i) => link(this.valueIn(call, id), outputs[i]));
+  }
+
+  private addSubgraph(
+    graph: Graph,
+    { operation, inputs }: FlowOperation,
+    outputs: readonly (FlowValue | undefined)[],
+    call: Call,
+  ): void {
+    for (const id of graph.operations) this.add(this.model.operations[id], call);
+    const [taken, given] = [graph.inputs, graph.outputs].map((ids) =>
+      ids.map((id) => this.valueIn(call, id)),
+    );
+    // A Loop's body takes the step number first, and gives its condition first.
+    const isLoop = operation.operator.name === 'Loop';
+    const offset = isLoop ? 1 : 0;
+    for (let i = offset; i < taken.length; i++) link(inputs[i], taken[i]);
+    given.forEach((value, i) => link(value, outputs[i - offset]));
+    if (!isLoop) return;
+    given.forEach((value, i) => link(value, taken[i + 1]));
+    if (given[0]) this.loopConditions.push(given[0]);
+  }
+
+  private valueIn({ values }: Call, id: ValueId): FlowValue | undefined {
+    if (id === NONE) return undefined;
+    let value = values.get(id);
+    if (!value) {
+      value = {
+        value: this.model.values[id],
+        sources: [],
+        targets: [],
+        isDynamic: false,
+        followsSizes: false,
+      };
+      values.set(id, value);
+    }
+    return value;
+  }
+}
+
+function downstreamOf(values: readonly FlowValue[]): Set<FlowValue> {
+  const reached = new Set(values);
+  // The set grows while it is gone through.
+  for (const { targets } of reached) for (const target of targets) reached.add(target);
+  return reached;
+}
+
+function link(source: FlowValue | undefined, target: FlowValue | undefined): void {
+  if (!source || !target) return;
+  source.targets.push(target);
+  target.sources.push(source);
+}

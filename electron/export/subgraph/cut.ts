@@ -1,0 +1,135 @@
+import { referencedName } from '../../formats/onnx/attributes';
+import type { ByteSource } from '../../io/byte-source';
+import type { Folder } from '../../io/folder';
+import { InputError } from '../../io/input-error';
+import type { RawField } from '../../io/protobuf/raw-message';
+import type { ModelFiles } from '../../io/write';
+import { NONE, operationLabel, type Model, type Value } from '../../model/model';
+import type { Piece } from '../onnx/encode';
+import { writeType } from '../onnx/types';
+import { onnxFiles, type GraphDraft } from '../onnx/write';
+import { anonymousModel } from './anonymous/anonymous';
+import { Copier } from './copier';
+import { Originals } from './originals';
+import type { CutOut, End, Part } from './part';
+
+const REPLACED_FIELDS = new Set(['graph', 'functions', 'trainingInfo']);
+
+/** `source` is the model in binary form. */
+export function cutterOf(model: Model, source: ByteSource, folder: Folder, limit?: number): CutOut {
+  return (part, isAnonymous, dataName) => {
+    refuseFaults(part, isAnonymous);
+    const originals = new Originals(model, source);
+    if (!isAnonymous) {
+      return new PartWriter(model, part, originals, new Copier(folder)).files(dataName, limit);
+    }
+    const { draft, kept } = anonymousModel(model, part, originals.irVersion);
+    return { ...onnxFiles(draft, dataName, limit), kept };
+  };
+}
+
+function refuseFaults({ operations, inputs, weights }: Part, isAnonymous: boolean): void {
+  const unreadable = isAnonymous ? undefined : weights.find(({ tensor }) => tensor?.fault);
+  if (unreadable) {
+    throw new InputError(`“${unreadable.name}” cannot be read: ${unreadable.tensor?.fault}`);
+  }
+  const referring = operations.find(({ attributes }) =>
+    attributes.some((attribute) => referencedName(attribute) !== undefined),
+  );
+  if (referring) {
+    throw new InputError(
+      `${operationLabel(referring)} takes an attribute from its caller; cut out the call instead`,
+    );
+  }
+  const names = new Set<string>();
+  for (const { name } of [...inputs.map(({ value }) => value), ...weights]) {
+    if (names.has(name)) throw new InputError(`the part would have two values named “${name}”`);
+    names.add(name);
+  }
+}
+
+class PartWriter {
+  constructor(
+    private readonly model: Model,
+    private readonly part: Part,
+    private readonly originals: Originals,
+    private readonly copier: Copier,
+  ) {}
+
+  files(dataName: string, limit: number | undefined): ModelFiles {
+    const { originals, part } = this;
+    const called = new Set(part.functions);
+    const graphs = this.model.graphs.filter(({ tag }) => tag === 'function');
+    const functions = originals.model.all('functions').filter((_, i) => called.has(graphs[i]));
+    const kept = originals.model.fields.filter(({ name }) => !REPLACED_FIELDS.has(name));
+    const verbatim = this.copy([...kept, ...functions]);
+    return onnxFiles(
+      { verbatim, opsetImport: this.furtherOpsets(), graph: this.graph() },
+      dataName,
+      limit,
+    );
+  }
+
+  private graph(): GraphDraft {
+    const { model, part, originals, copier } = this;
+    const { graph, operations, inputs, outputs, weights } = part;
+    const stored = (list: string, values: readonly Value[]): RawField[] =>
+      values.flatMap((value) => originals.named(value.graph, list, value.name) ?? []);
+    const ends = new Set(outputs.map(({ value }) => value));
+    const results = operations.flatMap(({ outputs }) =>
+      outputs.flatMap((id) => model.values[id] ?? []),
+    );
+    const inner = results.filter((value) => !ends.has(value));
+
+    return {
+      verbatim: this.copy([
+        ...operations.map((operation) => originals.node(operation)),
+        ...stored('sparseInitializer', weights),
+        ...stored('valueInfo', inner),
+        ...stored('quantizationAnnotation', [...results, ...weights]),
+      ]),
+      name: originals.graph(graph).text('name') || graph.name,
+      initializer: stored('initializer', weights).flatMap(({ message }) =>
+        message ? copier.tensor(message) : [],
+      ),
+      input: [
+        ...inputs.map((end) => this.declaration(end, 'input')),
+        // Up to IR 3 a weight must be listed as an input too, and from then on it may be.
+        ...stored('input', weights).map((field) => this.contentOf(field)),
+      ],
+      output: outputs.map((end) => this.declaration(end, 'output')),
+    };
+  }
+
+  /** The model's own stay as they are, with their descriptions. */
+  private declaration(
+    { value, type }: End,
+    list: 'input' | 'output',
+  ): NonNullable<GraphDraft['input']>[number] {
+    const isOwn = value.graph === this.model.mainGraph && value.type !== undefined;
+    const original = isOwn ? this.originals.named(value.graph, list, value.name) : undefined;
+    if (original) return this.contentOf(original);
+    return { name: value.name, type: writeType(type, (symbol) => symbol) };
+  }
+
+  /** A function may import operator sets that the model does not. */
+  private furtherOpsets(): { verbatim: Piece[] }[] {
+    const { model, originals } = this;
+    let { graph } = this.part;
+    while (graph.owner !== NONE) graph = model.graphs[model.operations[graph.owner].graph];
+    const known = originals.model.messages('opsetImport').map((each) => each.text('domain'));
+    return originals
+      .graph(graph)
+      .all('opsetImport')
+      .filter(({ message }) => !known.includes(message?.text('domain') ?? ''))
+      .map((field) => this.contentOf(field));
+  }
+
+  private contentOf({ message }: RawField): { verbatim: Piece[] } {
+    return { verbatim: this.copy(message?.fields ?? []) };
+  }
+
+  private copy(fields: readonly RawField[]): Piece[] {
+    return fields.flatMap((field) => this.copier.field(field));
+  }
+}
