@@ -1,18 +1,15 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { counted, formatCount, printable } from '../contract/wording';
 import { writeOutput } from '../export/files/write-output';
-import {
-  OPSETS,
-  obstaclesOf,
-  type ConversionOptions,
-  type Obstacle,
-} from '../export/paddle-to-onnx/conversion';
+import { canBeConverted, convert } from '../export/models';
+import { OPSETS, obstaclesOf, type Obstacle } from '../export/paddle-to-onnx/conversion';
 import { Refusal, emit, modelCommand, openModel, printBeside, runWrite, toJson } from './command';
 import type { OutputOptions } from './command';
 import { formatTable } from './table';
 
-interface ConvertOptions extends OutputOptions, ConversionOptions {
+interface ConvertOptions extends OutputOptions {
   readonly opset: number;
+  readonly anySize?: boolean;
   readonly report?: boolean;
 }
 
@@ -27,20 +24,20 @@ export function convertCommand(): Command {
     .option('--opset <version>', `${OPSETS.lowest} to ${OPSETS.highest}`, toOpset, OPSETS.usual)
     .option('--any-size', 'accept images of any height and width, whatever the model declares')
     .option('--report', 'only list what cannot be converted; exit status 1 if there is any')
-    .action(convert);
+    .action(run);
 }
 
-async function convert(file: string, options: ConvertOptions): Promise<void> {
-  const { opset, anySize, report, output, json } = options;
+async function run(file: string, options: ConvertOptions): Promise<void> {
+  const { opset, anySize = false, report, output, json } = options;
   const target = report ? undefined : output;
   if (!report && target === undefined) {
     throw new Refusal('name the ONNX file with -o, or ask for a --report');
   }
   const { model } = await openModel(file);
-  if (!model.toOnnx) {
+  if (!canBeConverted(model)) {
     throw new Refusal(`cannot convert ${file}: there is no conversion from ${model.formatLabel}`);
   }
-  const conversion = await model.toOnnx(model, opset, { anySize });
+  const conversion = await convert(model, { opset, anySize });
   const obstacles = obstaclesOf(model, conversion.verdicts);
   const text = json ? toJson(toReport(obstacles, opset)) : describe(obstacles, opset);
   if (obstacles.length > 0) process.exitCode = NOT_CONVERTIBLE;

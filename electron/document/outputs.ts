@@ -13,6 +13,7 @@ import type { Diagram } from '../diagram/diagram';
 import { changesAsCsv } from '../export/changes';
 import { writeCsv } from '../export/csv';
 import { writeOutput } from '../export/files/write-output';
+import { convert, loadCutter } from '../export/models';
 import { writeNpy } from '../export/npy';
 import { OPSETS } from '../export/paddle-to-onnx/conversion';
 import { cppHeader, namesOfModel } from '../export/signatures/header';
@@ -24,7 +25,7 @@ import type { FileFacts } from './details/details';
 import { holdsModel } from './holds-model';
 import type { Paths } from './paths';
 import { inMemory, pictureWriter } from './pictures';
-import { conversionMeasures, conversionReport, convert } from './products/conversion';
+import { conversionMeasures, conversionReport } from './products/conversion';
 import { Cuts, previewOf } from './products/cuts';
 import { listed, listingAsCsv, listingAsNames, type Listed } from './products/listing';
 import { modelNameOf, rustFor } from './products/signatures';
@@ -39,7 +40,7 @@ export class Outputs {
     names: (subject) => listingAsNames(this.listingOf(subject)),
     rust: (element, spelling) => this.rust(element, spelling),
     previewCut: async (request, isAnonymous) =>
-      this.previewCut(await this.cuts.cutter(), request, isAnonymous),
+      this.previewCut(await loadCutter(this.paths.hierarchy.model), request, isAnonymous),
     judgeConversion: (choices) => this.judgeConversion(choices),
   };
 
@@ -59,7 +60,7 @@ export class Outputs {
   /** The job throws an `InputError` that names the file and the cause. */
   async save(saving: Saving, target: string, draftId?: string): Promise<Job<void>> {
     if (saving.what === 'cut')
-      return this.saveCut(await this.cuts.cutter(), saving, target, draftId);
+      return this.saveCut(await loadCutter(this.paths.hierarchy.model), saving, target, draftId);
     if (saving.what === 'conversion') {
       const { files } = await convert(this.paths.hierarchy.model, saving);
       return writeOutput(target, { modelFiles: files }, draftId);

@@ -1,5 +1,6 @@
 import { countOperators, isConstant, isListed, takeCensus } from '../analysis/census';
 import type { Overview } from '../contract/document-api';
+import { canBeConverted, canBeCut } from '../export/models';
 import type { Model } from '../model/model';
 import type { FileFacts } from './details/details';
 
@@ -16,7 +17,7 @@ export function describeModel(model: Model, file: FileFacts): Omit<Overview, 'fi
     tensors: model.isWeightsOnly ? model.values.length : undefined,
     warnings: model.warnings.length,
     operators: countOperators({ operations }),
-    canBeCut: model.loadCutter !== undefined,
-    canBeConverted: model.toOnnx !== undefined,
+    canBeCut: canBeCut(model),
+    canBeConverted: canBeConverted(model),
   };
 }

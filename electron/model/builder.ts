@@ -47,7 +47,14 @@ export type OperationDraft = OperationKind & Pick<Operation, 'name' | 'inputs' |
 export type ModelDraft = Draft<
   Model,
   'format' | 'formatLabel' | 'mainGraph',
-  'properties' | 'lists' | 'isWeightsOnly' | 'inputs' | 'outputs' | keyof Capabilities
+  | 'dialect'
+  | 'source'
+  | 'properties'
+  | 'lists'
+  | 'isWeightsOnly'
+  | 'inputs'
+  | 'outputs'
+  | keyof Capabilities
 >;
 
 const NOTHING: readonly never[] = Object.freeze([]);

@@ -1,6 +1,4 @@
 import type { Assumptions } from '../contract/assumptions';
-import type { Conversion, ConversionOptions } from '../export/paddle-to-onnx/conversion';
-import type { CutOut } from '../export/subgraph/part';
 import type { ParameterRules, RunRules } from './cost-rules';
 import type { ForeignPaths } from './foreign-paths';
 import type { Job } from './job';
@@ -33,14 +31,6 @@ export interface Capabilities {
   readonly runRules?: RunRules;
   /** Some of its tensors are not even listed, as those of a missing shard. */
   readonly lacksTensors?: boolean;
-  /** Loads what writes a part of the model as a model, which opening it does not need. */
-  readonly loadCutter?: (model: Model) => Promise<CutOut>;
-  /** Loads the converter, which opening a model does not need. The opset lies within `OPSETS`. */
-  readonly toOnnx?: (
-    model: Model,
-    opset: number,
-    options?: ConversionOptions,
-  ) => Promise<Conversion>;
   /** Callers pass inputs and take outputs only by name, so their order means nothing. */
   readonly isCalledByName?: boolean;
   /** A name may be defined only once in a graph. Other formats write to their variables again. */

@@ -1,4 +1,6 @@
 import type { ElementRef } from '../contract/element';
+import type { ByteSource } from '../io/byte-source';
+import type { Folder } from '../io/folder';
 import type { Capabilities } from './capabilities';
 import type { Columns } from './columns';
 import { NONE, type ContainerId, type GraphId, type OperationId, type ValueId } from './ids';
@@ -61,8 +63,12 @@ export interface Warning {
 }
 
 export interface Model extends Capabilities {
-  /** The format's key in JSON output. Nothing outside formats/ branches on it. */
+  /** The format's key in JSON output. Only formats/ and export/ branch on it. */
   readonly format: string;
+  /** Which set of operators it uses, where the format has several. */
+  readonly dialect?: string;
+  /** The model in binary form and the files beside it, from which parts are copied unchanged. */
+  readonly source?: { readonly bytes: ByteSource; readonly folder: Folder };
   /** The format and its version, for people. */
   readonly formatLabel: string;
   readonly properties: readonly PropertyGroup[];

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { expect } from 'vitest';
 import { Document } from '../../electron/document/document';
+import { convert } from '../../electron/export/models';
 import { obstaclesOf } from '../../electron/export/paddle-to-onnx/conversion';
 import { finish } from '../../electron/model/job';
 import { valuesInRun } from './onnxruntime';
@@ -111,13 +112,13 @@ export async function modelOf(files: object) {
 
 export async function onnxOf(model, opset: number, options?): Promise<Buffer> {
   const chunks = [];
-  const conversion = await model.toOnnx(model, opset, options);
+  const conversion = await convert(model, { opset, anySize: false, ...options });
   finish(conversion.files('m.onnx.data').model((chunk) => chunks.push(chunk)));
   return Buffer.concat(chunks);
 }
 
 export async function reasonsOf(model, opset: number): Promise<string[]> {
-  const { verdicts } = await model.toOnnx(model, opset);
+  const { verdicts } = await convert(model, { opset, anySize: false });
   return obstaclesOf(model, verdicts).map(({ reason }) => reason);
 }
 

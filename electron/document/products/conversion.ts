@@ -9,14 +9,8 @@ import {
 } from '../../export/paddle-to-onnx/conversion';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { InputError } from '../../io/input-error';
-import type { Model } from '../../model/model';
 import { entryOf } from '../entries';
 import type { MeasureSet } from '../measures/measures';
-
-export function convert(model: Model, { opset, anySize }: ConversionChoices): Promise<Conversion> {
-  if (model.toOnnx) return model.toOnnx(model, opset, { anySize });
-  throw new InputError(`there is no conversion from ${model.formatLabel}`);
-}
 
 export function conversionReport(
   hierarchy: Hierarchy,

@@ -5,7 +5,7 @@ import { THE_MODEL, type ElementRef } from '../../contract/element';
 import type { Job } from '../../contract/job';
 import type { CutPreview, TypedName } from '../../contract/outputs-api';
 import type { CutRequest } from '../../contract/saving';
-import type { CutOut, End, Part } from '../../export/subgraph/part';
+import type { End, Part } from '../../export/subgraph/part';
 import { Planner } from '../../export/subgraph/plan';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { InputError } from '../../io/input-error';
@@ -26,12 +26,6 @@ export class Cuts {
     private readonly paths: Paths,
   ) {
     this.model = hierarchy.model;
-  }
-
-  async cutter(): Promise<CutOut> {
-    const { model } = this;
-    if (model.loadCutter) return model.loadCutter(model);
-    throw new InputError(`no part can be cut from ${model.formatLabel}`);
   }
 
   /** Throws an `InputError` that says what stands in the way. */

@@ -3,11 +3,6 @@ import type { Model, OperationId } from '../../model/model';
 
 export const OPSETS = { lowest: 13, usual: 17, highest: 21 } as const;
 
-export interface ConversionOptions {
-  /** Leaves the height and width of images open, even where the model declares them. */
-  readonly anySize?: boolean;
-}
-
 /** What becomes of an operation in ONNX. */
 export type Verdict =
   | { readonly kind: 'dropped' }

@@ -1,15 +1,16 @@
 import { version } from '../../../package.json';
+import type { ConversionChoices } from '../../contract/saving';
 import { InputError } from '../../io/input-error';
 import type { Model } from '../../model/model';
 import { onnxFiles } from '../onnx/write';
 import { assemble } from './assemble';
 import { obstaclesOf, type Conversion, type Obstacle } from './conversion';
 import type { Body } from './nodes';
-import { Translator, type Form, type Target } from './translator';
+import { Translator } from './translator';
 
-export function convert(model: Model, form: Form, target: Target): Conversion {
+export function convertPaddle(model: Model, target: ConversionChoices): Conversion {
   const { opset } = target;
-  const translator = new Translator(model, form, target);
+  const translator = new Translator(model, model.dialect === 'pir' ? 'pir' : 'paddle', target);
   const main = translateMain(translator);
   const { verdicts } = translator;
   return {

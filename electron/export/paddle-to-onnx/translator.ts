@@ -1,4 +1,5 @@
 import { ROWS } from '#generated/paddle-to-onnx.js';
+import type { ConversionChoices } from '../../contract/saving';
 import { entryOfOperator } from '../../formats/paddle/pir/operators';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
 import type { Verdict } from './conversion';
@@ -9,11 +10,6 @@ import { Step } from './step';
 
 /** The table's two columns of operator names. */
 export type Form = 'paddle' | 'pir';
-
-export interface Target {
-  readonly opset: number;
-  readonly anySize: boolean;
-}
 
 const DROPPED: Verdict = { kind: 'dropped' };
 const MAIN_SLOTS = ['Out', 'Output', 'Y'];
@@ -28,7 +24,7 @@ export class Translator {
   constructor(
     readonly model: Model,
     readonly form: Form,
-    readonly target: Target,
+    readonly target: ConversionChoices,
   ) {
     this.verdicts = model.operations.map(() => DROPPED);
     for (const row of ROWS) {

@@ -63,8 +63,6 @@ export function readOnnx(input: ModelInput): Model {
   }
   readTraining(model, context, mainReader);
 
-  const loadCutter: Model['loadCutter'] = async (read) =>
-    (await import('../../export/subgraph/cut')).cutterOf(read, source, input.folder);
   const opset = opsets.versionOf(STANDARD_DOMAIN);
   const variant = outermost === 'model' ? opset && `opset ${opset}` : `lone ${outermost}`;
   return builder.finish({
@@ -82,7 +80,7 @@ export function readOnnx(input: ModelInput): Model {
     countMacs,
     parameterRules,
     runRules,
-    loadCutter: outermost === 'model' ? loadCutter : undefined,
+    source: outermost === 'model' ? { bytes: source, folder: input.folder } : undefined,
     definesNamesOnce: true,
   });
 }

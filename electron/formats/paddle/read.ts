@@ -18,10 +18,6 @@ export function readPaddle(input: ModelInput): Model {
     );
   }
   const model = form === 'pir' ? readPir(input) : readProgram(input);
-  const toOnnx: Model['toOnnx'] = async (source, opset, { anySize = false } = {}) => {
-    const { convert } = await import('../../export/paddle-to-onnx/convert');
-    return convert(source, form === 'pir' ? 'pir' : 'paddle', { opset, anySize });
-  };
   const costRules = { countMacs, parameterRules, runRules: runRulesOf(form === 'pir') };
-  return { ...model, ...costRules, dequantize, hasEffect: effectsOf(model), toOnnx };
+  return { ...model, ...costRules, dequantize, hasEffect: effectsOf(model) };
 }

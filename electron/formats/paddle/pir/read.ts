@@ -25,6 +25,7 @@ export function readPir(input: ModelInput): Model {
 
   return builder.finish({
     format: 'paddle',
+    dialect: 'pir',
     formatLabel: 'Paddle · PIR',
     mainGraph: main.id,
     outputs: blocks.outputs,

@@ -1,0 +1,28 @@
+// The models that can be written from a model. Their writers are loaded only when they are used.
+import type { ConversionChoices } from '../contract/saving';
+import { InputError } from '../io/input-error';
+import type { Model } from '../model/model';
+import type { Conversion } from './paddle-to-onnx/conversion';
+import type { CutOut } from './subgraph/part';
+
+export function canBeCut({ format, source }: Model): boolean {
+  return format === 'onnx' && source !== undefined;
+}
+
+export function canBeConverted({ format }: Model): boolean {
+  return format === 'paddle';
+}
+
+export async function loadCutter(model: Model): Promise<CutOut> {
+  const source = canBeCut(model) && model.source;
+  if (!source) throw new InputError(`no part can be cut from ${model.formatLabel}`);
+  return (await import('./subgraph/cut')).cutterOf(model, source.bytes, source.folder);
+}
+
+/** To ONNX, of an opset within `OPSETS`. */
+export async function convert(model: Model, choices: ConversionChoices): Promise<Conversion> {
+  if (!canBeConverted(model)) {
+    throw new InputError(`there is no conversion from ${model.formatLabel}`);
+  }
+  return (await import('./paddle-to-onnx/convert')).convertPaddle(model, choices);
+}
