@@ -1,8 +1,8 @@
 // Authors keep labels, preprocessing and hyperparameters in free-form metadata, beside provenance.
 import { formatBytes } from '../contract/wording';
 import type { ByteSource } from '../io/byte-source';
-import { binding, type Fact } from '../model/builder';
 import type { PropertyGroup } from '../model/model';
+import { binding, type Fact } from '../model/properties';
 import { packedTensor } from '../model/tensor/tensor';
 
 /** Keys that say who made a model, when and with what. */

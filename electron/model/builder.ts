@@ -12,8 +12,6 @@ import type {
   Model,
   Operation,
   OperationId,
-  Property,
-  PropertyGroup,
   Value,
   ValueOrigin,
   Warning,
@@ -226,31 +224,4 @@ export class ModelBuilder {
     }
     return depth;
   }
-}
-
-export type Fact = readonly [
-  name: string,
-  value: string | number | bigint | null | undefined,
-  readData?: Property['readData'],
-];
-
-/** A group of the facts that have a value, or no group if none has. */
-export function propertyGroup(title: string, facts: readonly Fact[]): PropertyGroup[] {
-  const properties = facts.flatMap(([name, value, readData]): Property[] =>
-    value == null || value === ''
-      ? []
-      : [{ name, value: String(value), ...(readData && { readData }) }],
-  );
-  return properties.length > 0 ? [{ title, properties }] : [];
-}
-
-/** Marks the properties that a comparison counts: all, or those whose names pass the test. */
-export function binding(
-  groups: readonly PropertyGroup[],
-  test: (name: string) => boolean = () => true,
-): PropertyGroup[] {
-  return groups.map(({ title, properties }) => ({
-    title,
-    properties: properties.map((each) => (test(each.name) ? { ...each, isBinding: true } : each)),
-  }));
 }

@@ -5,9 +5,10 @@ import { parsePath, printPath } from '../../electron/contract/structure-path';
 import { Hierarchy } from '../../electron/hierarchy/hierarchy';
 import { pathOf, resolvePath } from '../../electron/hierarchy/paths';
 import { formatAttribute } from '../../electron/model/attribute';
-import { ModelBuilder, propertyGroup } from '../../electron/model/builder';
+import { ModelBuilder } from '../../electron/model/builder';
 import { NONE } from '../../electron/model/model';
 import { parameterName } from '../../electron/model/operator';
+import { propertyGroup } from '../../electron/model/properties';
 import { formatType, knownElementCount } from '../../electron/model/value-type';
 
 const RELU = { name: 'Relu', kind: 'activation', inputs: [], outputs: [], defaults: [] };

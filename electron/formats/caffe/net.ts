@@ -1,7 +1,8 @@
 import { formatAttribute, type Attribute } from '../../model/attribute';
-import { binding, propertyGroup, type ModelBuilder } from '../../model/builder';
+import type { ModelBuilder } from '../../model/builder';
 import type { Graph, OperationId, PropertyGroup, Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';
+import { binding, propertyGroup } from '../../model/properties';
 import { warnOfUnreadable } from '../faults';
 import { Blobs } from './blobs';
 import type { Layer, Net } from './layers';

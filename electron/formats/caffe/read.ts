@@ -1,6 +1,7 @@
 import { decodeMessage } from '../../io/protobuf/read';
-import { ModelBuilder, binding, propertyGroup } from '../../model/builder';
+import { ModelBuilder } from '../../model/builder';
 import type { Model, PropertyGroup, Value } from '../../model/model';
+import { binding, propertyGroup } from '../../model/properties';
 import type { ModelInput } from '../format';
 import { parameterRulesOf, runRules } from './cost-rules';
 import { fieldsOf } from './fields';

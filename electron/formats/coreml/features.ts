@@ -1,8 +1,8 @@
 // Features are a model's inputs, outputs and states as an app sees them.
 import type Long from 'long';
 import { exactInteger } from '../../io/protobuf/numbers';
-import { binding, propertyGroup } from '../../model/builder';
 import type { ElementType } from '../../model/element-type';
+import { binding, propertyGroup } from '../../model/properties';
 import type { MutableValue } from '../../model/rows';
 import { formatShape, formatType, type Dimension, type ValueType } from '../../model/value-type';
 import { ArrayDataType, ColorSpace } from './messages';

@@ -1,7 +1,7 @@
 // What the inspector says about a whole model.
 import type { DecodingNotes } from '../../io/protobuf/decode';
-import { binding, propertyGroup, type Fact } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
+import { binding, propertyGroup, type Fact } from '../../model/properties';
 import { listedTensor } from '../../model/tensor/listed';
 import { asMetadata } from '../metadata';
 import { allowedShapes, describeImage, interfaceOf } from './features';

@@ -1,6 +1,6 @@
 import type { Attribute } from '../../model/attribute';
-import { binding, propertyGroup } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
+import { binding, propertyGroup } from '../../model/properties';
 import { TreeNodeBehavior, type TreeNodeProto, type TreesProto } from './messages';
 
 const COMPARISONS: Partial<Record<number, string>> = {

@@ -1,5 +1,4 @@
 import type { Attribute } from '../../model/attribute';
-import { propertyGroup } from '../../model/builder';
 import type { Regions } from '../../model/cost-rules';
 import {
   NONE,
@@ -8,6 +7,7 @@ import {
   type PropertyGroup,
   type ValueId,
 } from '../../model/model';
+import { propertyGroup } from '../../model/properties';
 import type { MutableOperation } from '../../model/rows';
 import type { Context } from './context';
 import { regionsOf, type Jump } from './cost-rules';

@@ -1,11 +1,12 @@
 import { formatBytes } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import { formatAttribute } from '../../model/attribute';
-import { ModelBuilder, binding, propertyGroup } from '../../model/builder';
+import { ModelBuilder } from '../../model/builder';
 import { NO_REGIONS, type Regions } from '../../model/cost-rules';
 import type { Graph, GraphId, Model, PropertyGroup } from '../../model/model';
-import { PathIndex } from '../coreml/paths/path-index';
+import { binding, propertyGroup } from '../../model/properties';
 import { countRounds } from '../control/while-loops';
+import { PathIndex } from '../coreml/paths/path-index';
 import type { ModelInput } from '../format';
 import type { Context } from './context';
 import { parameterRules } from './cost-rules';

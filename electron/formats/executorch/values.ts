@@ -1,7 +1,7 @@
 import { formatCount } from '../../contract/wording';
 import type { AttributeValue } from '../../model/attribute';
-import { binding, propertyGroup } from '../../model/builder';
 import type { Graph, PropertyGroup, Value, ValueOrigin } from '../../model/model';
+import { binding, propertyGroup } from '../../model/properties';
 import { listedTensor } from '../../model/tensor/listed';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import type { ValueType } from '../../model/value-type';

@@ -4,8 +4,8 @@ import { counted, formatBytes, formatCount } from '../../contract/wording';
 import { bufferSource, sliceSource, type ByteSource } from '../../io/byte-source';
 import { InputError, unlessRefused } from '../../io/input-error';
 import { decodeName } from '../../io/text';
-import { binding, propertyGroup, type Fact } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
+import { binding, propertyGroup, type Fact } from '../../model/properties';
 import { opaqueFact } from '../metadata';
 
 export interface Container {

@@ -1,15 +1,16 @@
 import { InputError } from '../../io/input-error';
 import { decodeByOffset } from '../../io/protobuf/decode';
 import { decodeMessage } from '../../io/protobuf/read';
-import { ModelBuilder, propertyGroup } from '../../model/builder';
+import { ModelBuilder } from '../../model/builder';
 import type { Model, PropertyGroup } from '../../model/model';
+import { propertyGroup } from '../../model/properties';
 import type { ModelInput } from '../format';
 import { readContainer } from './container';
 import { parameterRules, runRules } from './cost-rules';
 import { GraphsReader } from './graphs';
 import { countMacs } from './macs';
-import { hasEffect } from './operators';
 import type { Contents, ModelDef } from './messages';
+import { hasEffect } from './operators';
 import { recognise } from './recognise';
 import { newSchema } from './schema';
 import { untile } from './untile';

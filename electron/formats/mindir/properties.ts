@@ -1,5 +1,5 @@
-import { binding, propertyGroup } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
+import { binding, propertyGroup } from '../../model/properties';
 import { asMetadata } from '../metadata';
 import type { AttributeReader } from './attributes';
 import type { AttributeProto, ModelProto, TensorProto } from './messages';

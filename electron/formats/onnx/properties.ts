@@ -1,7 +1,7 @@
 // The descriptive fields of ONNX messages, which only the inspector shows.
 import { exactInteger } from '../../io/protobuf/numbers';
-import { binding, propertyGroup } from '../../model/builder';
 import type { PropertyGroup } from '../../model/model';
+import { binding, propertyGroup } from '../../model/properties';
 import { asMetadata } from '../metadata';
 import type { EntryProto, FunctionProto, GraphProto, ModelProto } from './messages';
 import type { NodeProto, OpsetProto, ValueInfoProto } from './messages';

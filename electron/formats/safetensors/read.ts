@@ -1,7 +1,7 @@
 import { counted } from '../../contract/wording';
 import type { JsonObject } from '../../io/json';
-import { propertyGroup } from '../../model/builder';
 import type { Model, PropertyGroup } from '../../model/model';
+import { propertyGroup } from '../../model/properties';
 import type { ModelInput } from '../format';
 import { asMetadata } from '../metadata';
 import { weightsModel } from '../weights-only/model';

@@ -1,8 +1,9 @@
 import type { ElementRef } from '../../contract/element';
 import { LIMITS } from '../../io/limits';
-import { propertyGroup, type GraphDraft } from '../../model/builder';
+import type { GraphDraft } from '../../model/builder';
 import { lazily } from '../../model/lazily';
 import type { Graph, GraphId, Operation, ValueId } from '../../model/model';
+import { propertyGroup } from '../../model/properties';
 import type { Body } from './body';
 import type { Context } from './context';
 import { isCall, isLoop, type Use } from './library';

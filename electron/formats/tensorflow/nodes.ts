@@ -1,7 +1,7 @@
 import { formatAttribute, type Attribute } from '../../model/attribute';
-import { propertyGroup } from '../../model/builder';
 import type { GraphId, Operation, PropertyGroup, Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';
+import { propertyGroup } from '../../model/properties';
 import { warnOfUnreadable } from '../faults';
 import { operatorFor } from './arguments';
 import { controlInputs, dataInputs } from './body';

@@ -1,7 +1,7 @@
 import type { Folder } from '../../io/folder';
 import { unlessRefused } from '../../io/input-error';
-import { binding, propertyGroup, type Fact } from '../../model/builder';
 import type { Declaration, PropertyGroup } from '../../model/model';
+import { binding, propertyGroup, type Fact } from '../../model/properties';
 import { formatType } from '../../model/value-type';
 import { opaqueFact } from '../metadata';
 import type { MetaGraphProto } from './messages';

@@ -1,5 +1,5 @@
-import { propertyGroup } from '../../model/builder';
 import type { Graph, Value, ValueOrigin } from '../../model/model';
+import { propertyGroup } from '../../model/properties';
 import type { Dimension } from '../../model/value-type';
 import { warnOfUndefined } from '../faults';
 import { resultTypes } from './arguments';

@@ -1,6 +1,7 @@
 import type { Attribute } from '../../model/attribute';
-import { propertyGroup, type OperationDraft } from '../../model/builder';
+import type { OperationDraft } from '../../model/builder';
 import { NONE } from '../../model/model';
+import { propertyGroup } from '../../model/properties';
 import { plainOperator } from '../operator-table';
 import type { Context } from './context';
 import { inputNamesOf } from './operators';

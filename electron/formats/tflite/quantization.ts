@@ -1,7 +1,7 @@
 import { formatCount } from '../../contract/wording';
-import { binding, propertyGroup } from '../../model/builder';
 import { ELEMENT_TYPES, type ElementType } from '../../model/element-type';
 import type { PropertyGroup } from '../../model/model';
+import { binding, propertyGroup } from '../../model/properties';
 import { readNumbers } from '../../model/tensor/derived';
 import { formatFloat32 } from '../../model/tensor/format-values';
 import { dequantizedTensor } from '../../model/tensor/quantized';

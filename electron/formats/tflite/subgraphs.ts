@@ -1,7 +1,8 @@
 // The file lists its subgraphs side by side. Here, each branch and body goes into its operation.
 import type { ElementRef } from '../../contract/element';
-import { propertyGroup, type GraphDraft } from '../../model/builder';
+import type { GraphDraft } from '../../model/builder';
 import { operationLabel, type Graph, type Operation } from '../../model/model';
+import { propertyGroup } from '../../model/properties';
 import { warnOfUnreadable } from '../faults';
 import { appended } from '../shared-messages';
 import type { Context } from './context';

@@ -1,6 +1,6 @@
 import { InputError } from '../../io/input-error';
-import { propertyGroup } from '../../model/builder';
 import type { Graph, ValueOrigin } from '../../model/model';
+import { propertyGroup } from '../../model/properties';
 import type { MutableValue } from '../../model/rows';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { warnOfUndefined } from '../faults';

@@ -1,9 +1,10 @@
 // What the formats that hold tensors and no graph have in common.
 import { counted, formatBytes, formatCount } from '../../contract/wording';
-import { ModelBuilder, propertyGroup } from '../../model/builder';
+import { ModelBuilder } from '../../model/builder';
 import { groupBy } from '../../model/group-by';
 import type { LongList, Model, PropertyGroup } from '../../model/model';
 import { sortByModule } from '../../model/module-path';
+import { propertyGroup } from '../../model/properties';
 import { storedSize } from '../../model/tensor/derived';
 import type { Tensor } from '../../model/tensor/tensor';
 import type { Shards } from './shards';

@@ -1,9 +1,9 @@
 import families from '#resources/operators/coreml-program.json';
 import type { ElementRef } from '../../../contract/element';
-import { propertyGroup } from '../../../model/builder';
 import type { Graph, ValueOrigin } from '../../../model/model';
-import type { MutableValue } from '../../../model/rows';
 import { NameScope } from '../../../model/name-scope';
+import { propertyGroup } from '../../../model/properties';
+import type { MutableValue } from '../../../model/rows';
 import { OperatorTable } from '../../operator-table';
 import { undefinedValue, type Context } from '../context';
 import {

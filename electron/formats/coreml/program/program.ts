@@ -1,7 +1,7 @@
 import type { ElementRef } from '../../../contract/element';
 import { InputError } from '../../../io/input-error';
-import { binding, propertyGroup } from '../../../model/builder';
 import type { Graph } from '../../../model/model';
+import { binding, propertyGroup } from '../../../model/properties';
 import type { Context, Site } from '../context';
 import { describeFeature, interfaceOf, type Interface } from '../features';
 import type { FunctionProto, ModelProto, ProgramProto } from '../messages';

@@ -1,7 +1,7 @@
 import type { ByteSource } from '../../../io/byte-source';
-import { binding, propertyGroup } from '../../../model/builder';
 import { packedSize, type ElementType } from '../../../model/element-type';
 import type { PropertyGroup } from '../../../model/model';
+import { binding, propertyGroup } from '../../../model/properties';
 import { formatFloat32 } from '../../../model/tensor/format-values';
 import { dequantizedTensor, scalarTensor } from '../../../model/tensor/quantized';
 import { packedTensor, tensorOrFault, type Tensor } from '../../../model/tensor/tensor';

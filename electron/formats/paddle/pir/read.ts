@@ -1,7 +1,8 @@
 import { InputError } from '../../../io/input-error';
 import { asArray, asObject, isObject } from '../../../io/json';
-import { ModelBuilder, propertyGroup } from '../../../model/builder';
+import { ModelBuilder } from '../../../model/builder';
 import type { Model } from '../../../model/model';
+import { propertyGroup } from '../../../model/properties';
 import type { ModelInput } from '../../format';
 import { Annotator } from '../annotations';
 import { attachWeights } from '../weights';

@@ -1,7 +1,8 @@
 import { InputError } from '../../../io/input-error';
 import { decodeMessage } from '../../../io/protobuf/read';
-import { ModelBuilder, binding, propertyGroup } from '../../../model/builder';
+import { ModelBuilder } from '../../../model/builder';
 import type { Model } from '../../../model/model';
+import { binding, propertyGroup } from '../../../model/properties';
 import type { ModelInput } from '../../format';
 import { Annotator } from '../annotations';
 import { attachWeights } from '../weights';

@@ -1,5 +1,5 @@
 import { exactInteger } from '../../../io/protobuf/numbers';
-import { binding, propertyGroup } from '../../../model/builder';
+import { binding, propertyGroup } from '../../../model/properties';
 import type { MutableValue } from '../../../model/rows';
 import type { TensorType, ValueType } from '../../../model/value-type';
 import { memoized } from '../../shared-messages';
