@@ -19,8 +19,8 @@ export default defineConfig({
         input: {
           main: 'electron/shell/main.ts',
           cli: 'electron/cli/main.ts',
-          worker: 'electron/document/worker.ts',
-          'sides-worker': 'electron/document/changes/sides-worker.ts',
+          worker: 'electron/document/worker/worker.ts',
+          'sides-worker': 'electron/document/worker/sides-worker.ts',
         },
         checks,
       },

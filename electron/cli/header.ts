@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
-import type { FileFacts } from '../document/details/details';
-import { modelNameOf } from '../document/products/signatures';
+import type { FileFacts } from '../document/panels/inspector/details';
+import { modelNameOf } from '../export/signatures/elements';
 import {
   DEFAULT_NAMESPACE,
   cppHeader,

@@ -3,7 +3,7 @@ import { typesOf } from '../analysis/types';
 import { THE_MODEL } from '../contract/element';
 import { BURN_SPELLINGS, type BurnSpelling } from '../contract/outputs-api';
 import { printable } from '../contract/wording';
-import { rustFor } from '../document/products/signatures';
+import { rustFor } from '../export/signatures/elements';
 import { InputError } from '../io/input-error';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
 import { elementAt, emit, modelCommand, openModel, toJson, withProgress } from './command';

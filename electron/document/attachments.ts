@@ -9,7 +9,7 @@ import { InputError, unlessRefused } from '../io/input-error';
 import { checkLimit } from '../io/limits';
 import type { Answers } from './answers';
 import type { SupportedList } from './findings';
-import { locate } from './locate';
+import { locate } from './open/locate';
 import type { Paths } from './paths';
 
 /** A file that was dropped and is any larger is not taken for a list of operators. */

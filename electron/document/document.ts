@@ -9,6 +9,7 @@ import type { Picture } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
 import type { Topics } from '../contract/topics';
 import { Diagram } from '../diagram/diagram';
+import { hasSignature } from '../export/signatures/elements';
 import { Hierarchy } from '../hierarchy/hierarchy';
 import { leafOf } from '../model/leaves';
 import type { Model } from '../model/model';
@@ -17,19 +18,18 @@ import { attach } from './attachments';
 import { bookmarkOf, restore } from './bookmark';
 import { Changes, type Merged } from './changes/changes';
 import { compareFiles, namesOf } from './changes/compare';
-import { Inspector, type FileFacts } from './details/details';
-import { entryInGroupOf, hitOf, listedLineageOf } from './entries';
-import { differencesFromCounterparts } from './groups/counterparts';
-import { pageOf } from './lists';
-import { LongLists } from './long-lists';
+import { differencesFromCounterparts } from './counterparts';
+import { readModel } from './open/read';
 import { Outputs } from './outputs';
-import { describeModel } from './overview';
+import { entryInGroupOf, hitOf, listedLineageOf } from './panels/entries';
+import { Inspector, type FileFacts } from './panels/inspector/details';
+import { pageOf } from './panels/lists';
+import { LongLists } from './panels/long-lists';
+import { describeModel } from './panels/overview';
+import { siblingsNamed } from './panels/siblings';
+import { Tree } from './panels/tree';
 import { Paths } from './paths';
-import { hasSignature } from './products/signatures';
-import { readModel } from './read';
-import { siblingsNamed } from './siblings';
 import { Subjects } from './subjects';
-import { Tree } from './tree';
 
 /** An open model, and the questions that can be asked of it. */
 export class Document implements Api.DocumentApi {

@@ -18,8 +18,8 @@ import { printable } from '../contract/wording';
 import type { Hierarchy } from '../hierarchy/hierarchy';
 import type { Model } from '../model/model';
 import type { Inference } from '../model/typing';
-import { entryOf } from './entries';
-import { pageOf } from './lists';
+import { entryOf } from './panels/entries';
+import { pageOf } from './panels/lists';
 
 export interface SupportedList extends Supported {
   readonly name: string;

@@ -11,7 +11,7 @@ import { InputError, unlessRefused } from '../io/input-error';
 import { readJson } from '../io/json';
 import type { DebugHandle, ForeignPaths } from '../model/foreign-paths';
 import type { Operation, Value } from '../model/model';
-import { hitOf } from './entries';
+import { hitOf } from './panels/entries';
 
 /** What the files of debug handles say near their start, and no model does. */
 const DEBUG_FILE = /^\s*\{[^]*"(debugSymbolTo\w+"|mapping"\s*:\s*\{\s*("\d+"|\}))/;

@@ -7,7 +7,7 @@ import { partOf } from '../model/job';
 import { bestTypeOf, type Model } from '../model/model';
 import type { Conflict, Inference } from '../model/typing';
 import { formatShape, isFullyKnown, type Dimension, type ValueType } from '../model/value-type';
-import { entryOf } from './entries';
+import { entryOf } from './panels/entries';
 
 const MOST_CONFLICTS = 200;
 const VALUES_AT_ONCE = 2000;

@@ -1,7 +1,13 @@
 import path from 'node:path';
 import { Worker } from 'node:worker_threads';
 import type { Answer, DocumentId, Ticket } from '../contract/shell-api';
-import type { Opening, Task, Wanted, WorkerReply, WorkerRequest } from '../document/protocol';
+import type {
+  Opening,
+  Task,
+  Wanted,
+  WorkerReply,
+  WorkerRequest,
+} from '../document/worker/protocol';
 import { removeDrafts } from '../export/files/drafts';
 import { causeOf } from '../io/input-error';
 import { REHEARSAL_MODEL } from './resources';

@@ -9,7 +9,7 @@ import {
   type Ticket,
 } from '../contract/shell-api';
 import { asSentence } from '../contract/wording';
-import type { Opened, Opening, Task, Wanted } from '../document/protocol';
+import type { Opened, Opening, Task, Wanted } from '../document/worker/protocol';
 import { takeHost, warmHostLater, type DocumentHost } from './document-host';
 import { fileEntry } from './file-entry';
 import { Saves } from './saves';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { app, dialog, type OpenDialogOptions } from 'electron';
 import { isShellCommand, type CommandId, type ShellCommandId } from '../contract/commands';
 import type { AttachmentKind } from '../contract/document-api';
-import { OPENABLE_EXTENSIONS, PACKAGE_MARKERS } from '../document/openable';
+import { OPENABLE_EXTENSIONS, PACKAGE_MARKERS } from '../document/open/openable';
 import type { AppWindow } from './app-window';
 import type { Windows } from './windows';
 

@@ -24,7 +24,7 @@ export function besideProtobufjs({
   return {
     cases: {
       async read(file) {
-        const { readModel } = await import('../../electron/document/read');
+        const { readModel } = await import('../../electron/document/open/read');
         await loadReader();
         const { figures, timed } = stopwatch();
         await timed('total', () => readModel(file));

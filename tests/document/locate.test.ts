@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { ChoiceError, locate } from '../../electron/document/locate';
-import { readModel } from '../../electron/document/read';
+import { ChoiceError, locate } from '../../electron/document/open/locate';
+import { readModel } from '../../electron/document/open/read';
 import { symlinkOrSkip } from '../support/links';
 import { encodeOnnx, onnxBytes, onnxWithExternalWeight } from '../support/onnx';
 import { scratchFile, scratchFolder } from '../support/scratch';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { seriesOf } from '../../electron/document/series';
+import { seriesOf } from '../../electron/document/open/series';
 import { scratchFolder } from '../support/scratch';
 
 test('the dumps of one compilation are listed by their numbers, and other files are not', () => {

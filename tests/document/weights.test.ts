@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { THE_MODEL } from '../../electron/contract/element';
 import { Document } from '../../electron/document/document';
-import { runInTurns } from '../../electron/document/job-runner';
+import { runInTurns } from '../../electron/document/worker/job-runner';
 import { finish } from '../../electron/model/job';
 import { elementNamed, onnxBytes, onnxDocument, onnxFile, valueNamed } from '../support/onnx';
 

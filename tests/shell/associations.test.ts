@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { OPENABLE } from '../../electron/document/openable';
+import { OPENABLE } from '../../electron/document/open/openable';
 
 test('the packaged app is associated with each format’s files and packages', () => {
   const config = fs.readFileSync(new URL('../../electron-builder.yml', import.meta.url), 'utf8');

@@ -11,11 +11,11 @@ import type { ElementRef } from '../../contract/element';
 import { printable } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import type { Answers } from '../answers';
-import { Sheet } from '../details/sheet';
-import { entryOf, labelOf } from '../entries';
-import { pageOf, sortedBy, type SortKey } from '../lists';
+import { entryOf, labelOf } from '../panels/entries';
+import { ChangeDetails } from '../panels/inspector/change';
+import { Sheet } from '../panels/inspector/sheet';
+import { pageOf, sortedBy, type SortKey } from '../panels/lists';
 import { warningsOf, type Compared } from './compare';
-import { ChangeDetails } from './details';
 import { changeMarks } from './marks';
 
 export interface Merged extends Compared {

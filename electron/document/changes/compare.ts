@@ -2,8 +2,8 @@ import path from 'node:path';
 import { AFTER, BEFORE, both, type Both } from '../../analysis/diff/both';
 import { Comparison } from '../../analysis/diff/comparison';
 import { InputError, causeOf } from '../../io/input-error';
-import type { FileFacts } from '../details/details';
-import { readModel } from '../read';
+import { readModel } from '../open/read';
+import type { FileFacts } from '../panels/inspector/details';
 
 export interface Compared {
   readonly comparison: Comparison;

@@ -16,8 +16,8 @@ import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { groupBy } from '../../model/group-by';
 import { leafElement } from '../../model/leaves';
 import { innerGraphs, type Model, type OperationId } from '../../model/model';
-import { entryInGroupOf, entryOf } from '../entries';
-import { pageOf, sortedBy } from '../lists';
+import { entryInGroupOf, entryOf } from '../panels/entries';
+import { pageOf, sortedBy } from '../panels/lists';
 import type { Measures } from './measures';
 
 /** What one row stands for. Its entry is made only if the row is shown. */

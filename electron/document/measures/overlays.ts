@@ -7,8 +7,8 @@ import type { DeviceChangeRow, OverlayFacts, UnmatchedRow } from '../../contract
 import { formatShare, printable } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { FileSource } from '../../io/file-source';
-import { entryOf, labelOf } from '../entries';
-import { pageOf } from '../lists';
+import { entryOf, labelOf } from '../panels/entries';
+import { pageOf } from '../panels/lists';
 import type { Measures } from './measures';
 
 /** The files of measurements that are loaded, by their paths. */

@@ -9,8 +9,8 @@ import {
 } from '../../export/paddle-to-onnx/conversion';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { InputError } from '../../io/input-error';
-import { entryOf } from '../entries';
 import type { MeasureSet } from '../measures/measures';
+import { entryOf } from '../panels/entries';
 
 export function conversionReport(
   hierarchy: Hierarchy,

@@ -3,7 +3,7 @@ import { THE_MODEL, elementKey, type ElementKey, type ElementRef } from '../../c
 import type { ByteMap, ByteShare } from '../../contract/weights-api';
 import { counted } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
-import { entryInGroupOf } from '../entries';
+import { entryInGroupOf } from '../panels/entries';
 
 interface Part {
   readonly element: ElementRef;

@@ -8,8 +8,8 @@ import type { Hierarchy } from '../../hierarchy/hierarchy';
 import type { Model } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatShape } from '../../model/value-type';
-import { labelOf } from '../entries';
-import { pageOf, sortedBy, type SortKey } from '../lists';
+import { labelOf } from '../panels/entries';
+import { pageOf, sortedBy, type SortKey } from '../panels/lists';
 import { Shares } from './shares';
 
 /** These find the operations that touch such a tensor too, whose other weights are not meant. */

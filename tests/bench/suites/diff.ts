@@ -29,7 +29,7 @@ async function writeEditedCopy(file: string, target: string) {
 }
 
 async function compare(earlier: string, later: string) {
-  const { readModel } = await import('../../../electron/document/read');
+  const { readModel } = await import('../../../electron/document/open/read');
   const { Comparison } = await import('../../../electron/analysis/diff/comparison');
   const { listChanges } = await import('../../../electron/analysis/diff/changes');
   const { finish } = await import('../../../electron/model/job');

@@ -4,7 +4,7 @@ import type { Bench, Suite } from '../suite';
 import { cell, table, time, times } from '../table';
 
 async function infer(file: string) {
-  const { readModel } = await import('../../../electron/document/read');
+  const { readModel } = await import('../../../electron/document/open/read');
   const { typesOf } = await import('../../../electron/analysis/types');
   const { NO_ASSUMPTIONS } = await import('../../../electron/contract/assumptions');
   const { finish } = await import('../../../electron/model/job');

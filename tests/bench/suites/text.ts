@@ -12,7 +12,7 @@ const SIZES = [100e6, 400e6];
 export default {
   cases: {
     async read(file) {
-      const { readModel } = await import('../../../electron/document/read');
+      const { readModel } = await import('../../../electron/document/open/read');
       const { figures, timed } = stopwatch();
       await timed('total', () => readModel(file));
       return figures;

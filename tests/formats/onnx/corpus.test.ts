@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { readModel } from '../../../electron/document/read';
+import { readModel } from '../../../electron/document/open/read';
 import { elementCount } from '../../../electron/model/tensor/tensor';
 import { corpusJson, corpusPath, corpusRecords, describeCorpus } from '../../support/corpus';
 import { scratchFile } from '../../support/scratch';

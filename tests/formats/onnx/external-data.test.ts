@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { bytesInFile } from '../../../electron/analysis/weights/stored';
-import { readModel } from '../../../electron/document/read';
+import { readModel } from '../../../electron/document/open/read';
 import { formatTensorValues } from '../../../electron/model/tensor/format-values';
 import { onnxBytes, onnxFile, onnxWithExternalWeight } from '../../support/onnx';
 import { bytesOf } from '../../support/protobuf';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { readModel } from '../../../electron/document/read';
+import { readModel } from '../../../electron/document/open/read';
 import { DataField, heavyOnnx, writeSparse } from '../../support/heavy-onnx';
 import { onnxWithExternalWeight, valueNamed } from '../../support/onnx';
 import { bytesOf } from '../../support/protobuf';

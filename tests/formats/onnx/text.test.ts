@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readModel } from '../../../electron/document/read';
+import { readModel } from '../../../electron/document/open/read';
 import { onnxFormat } from '../../../electron/formats/onnx/format';
 import { decodeSyntax } from '../../../electron/formats/onnx/syntax/model';
 import { bufferSource } from '../../../electron/io/byte-source';

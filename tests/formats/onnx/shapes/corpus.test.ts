@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { readModel } from '../../../../electron/document/read';
+import { readModel } from '../../../../electron/document/open/read';
 import { InputError } from '../../../../electron/io/input-error';
 import { storeRows, valueRow } from '../../../../electron/model/copy';
 import { corpusJson, corpusPath, describeCorpus, hasCorpus } from '../../../support/corpus';

@@ -1,0 +1,28 @@
+// What the Open dialog and the file associations offer. Importing this loads no reader.
+import { FORMATS } from '../../formats/registry';
+
+/** All without the dot. */
+export interface Openable {
+  readonly label: string;
+  readonly extensions: readonly string[];
+  /** Of folders that are one model each. macOS shows them as files. */
+  readonly packageExtensions: readonly string[];
+}
+
+export const OPENABLE: readonly Openable[] = FORMATS.map(({ label, extensions, packaging }) => ({
+  label,
+  extensions,
+  packageExtensions: packaging?.extensions ?? [],
+})).sort((a, b) => a.label.localeCompare(b.label));
+
+/** Everything that is worth offering in a dialog, archives included. */
+export const OPENABLE_EXTENSIONS: readonly string[] = [
+  ...OPENABLE.flatMap(({ extensions, packageExtensions }) => [...extensions, ...packageExtensions]),
+  ...FORMATS.flatMap(({ furtherExtensions }) => furtherExtensions ?? []),
+  ...['zip', 'tar', 'tgz', 'gz'],
+];
+
+/** The files that stand for their package, for dialogs that cannot pick a folder. */
+export const PACKAGE_MARKERS: readonly string[] = FORMATS.flatMap(
+  ({ packaging }) => packaging?.markers ?? [],
+);

@@ -1,0 +1,23 @@
+import path from 'node:path';
+import { DiskFolder } from '../../io/folder';
+import { recordPackage } from '../../io/inputs';
+import { localPath } from '../../io/local-path';
+import type { Model } from '../../model/model';
+import type { FileFacts } from '../panels/inspector/details';
+import { locate } from './locate';
+import { withBlankEnd } from './unrecognised';
+
+/** Reads the model that a file is or a folder holds. Throws an `InputError` that names the cause. */
+export async function readModel(
+  target: string,
+  onProgress?: (fraction: number) => void,
+): Promise<{ model: Model; file: FileFacts }> {
+  const { path: found, format, input, self, outer } = locate(localPath(target));
+  if (self instanceof DiskFolder) recordPackage(found);
+  const model = await format.read({ ...input, onProgress }).catch((error: unknown) => {
+    throw withBlankEnd(error, input.file);
+  });
+  const sideFiles = [...(self instanceof DiskFolder ? self.files : []), ...outer.files];
+  const size = self.size + outer.size;
+  return { model, file: { name: path.basename(found), path: found, size, sideFiles } };
+}

@@ -1,0 +1,124 @@
+import { countOperations } from '../../analysis/census';
+import type { Entry, SearchHit } from '../../contract/document-api';
+import { THE_MODEL, sameElement, type ElementRef } from '../../contract/element';
+import { printPath } from '../../contract/structure-path';
+import { formatCount, printable } from '../../contract/wording';
+import { indexHolding, isGroup, sizeOf } from '../../hierarchy/group';
+import type { GroupInGraph, Hierarchy } from '../../hierarchy/hierarchy';
+import { pathOf } from '../../hierarchy/paths';
+import { leafOf, graphOfLeaf } from '../../model/leaves';
+import type { Graph, GraphId } from '../../model/model';
+import { formatType } from '../../model/value-type';
+
+/** No list has room for more, and a name may be as long as a file. */
+const LONGEST_LABEL = 500;
+
+export function labelOf(name: string): string {
+  if (name === '') return '(unnamed)';
+  const text = printable(name.slice(0, LONGEST_LABEL));
+  return text.trim() === '' ? `"${text}"` : text;
+}
+
+/** How an element appears in the tree, the breadcrumb and the results of a search. */
+export function entryOf(hierarchy: Hierarchy, element: ElementRef): Entry {
+  const { model } = hierarchy;
+  const label = labelOf(hierarchy.nameOf(element));
+  const { kind, id } = element;
+  switch (kind) {
+    case 'model':
+      return { element, label: 'model', note: '' };
+    case 'container': {
+      const note = formatCount(operationsBelow(hierarchy, element));
+      return { element, label, tag: model.containers[id].tag, note };
+    }
+    case 'graph': {
+      const graph = model.graphs[id];
+      return {
+        element,
+        label: graph.label ?? label,
+        tag: graph.tag,
+        note: noteOn(hierarchy, graph),
+      };
+    }
+    case 'group':
+      return { element, label, note: noteOnGroup(hierarchy.groupOf(id)) };
+    case 'bundle':
+      return { element, label, note: formatCount(hierarchy.bundleOf(id).bundle.values.length) };
+    case 'operation': {
+      const { name, operator, graph } = model.operations[id];
+      const note = name ? printable(operator.name) : '';
+      return { element, label, tag: model.graphs[graph].operationTag, note, tint: operator.kind };
+    }
+    case 'value': {
+      const { type } = model.values[id];
+      return { element, label, note: type ? printable(formatType(type, 'short')) : '' };
+    }
+  }
+}
+
+/**
+ * Whether lists show a graph's groups. A graph in a container is part of a hierarchy that the format
+ * defines, such as program, function and block, and tools name its operations by that: it is listed
+ * as the file has it.
+ */
+export function listsGroups(hierarchy: Hierarchy, graph: GraphId): boolean {
+  const lineage = hierarchy.lineageOf({ kind: 'graph', id: graph }, () => false);
+  if (lineage.some(({ kind }) => kind === 'container')) return false;
+  return hierarchy.groupingOf(graph).levels.top.some(isGroup);
+}
+
+/** As the tree and the breadcrumb have it. */
+export function listedLineageOf(hierarchy: Hierarchy, element: ElementRef): ElementRef[] {
+  return hierarchy.lineageOf(element, (graph) => listsGroups(hierarchy, graph));
+}
+
+/** Among groups, a leaf goes by the part of its name that they do not tell. */
+export function entryInGroupOf(hierarchy: Hierarchy, element: ElementRef): Entry {
+  const entry = entryOf(hierarchy, element);
+  const leaf = leafOf(hierarchy.model, element);
+  if (leaf === undefined || !listsGroups(hierarchy, graphOfLeaf(hierarchy.model, leaf)))
+    return entry;
+  const grouping = hierarchy.groupingAround(leaf);
+  if (!grouping.levels.followsNames) return entry;
+  const last = grouping.lineageOf(leaf).at(-1);
+  const name = (last?.kind === 'leaf' && last.name) || hierarchy.nameOf(element).split('/').at(-1);
+  return name ? { ...entry, label: labelOf(name) } : entry;
+}
+
+/** An entry that also says where the element is, for lists that span graphs. */
+export function hitOf(
+  hierarchy: Hierarchy,
+  element: ElementRef,
+  namesMainGraph = false,
+): SearchHit {
+  const parent = hierarchy.parentInFile(element) ?? THE_MODEL;
+  const isInMain = sameElement(parent, { kind: 'graph', id: hierarchy.model.mainGraph });
+  const place = isInMain && !namesMainGraph ? '' : printable(printPath(pathOf(hierarchy, parent)));
+  return { ...entryOf(hierarchy, element), place };
+}
+
+/** A graph's size, unless the row above gives just that; and its role, where it has only a number. */
+function noteOn(hierarchy: Hierarchy, { id, parent, label, note }: Graph): string {
+  if (hierarchy.model.isWeightsOnly) return formatCount(hierarchy.model.graphs[id].weights.length);
+  const isOnlyChild = parent.kind === 'container' && hierarchy.nestedIn(parent).length === 1;
+  if (note && isOnlyChild) return printable(note);
+  const size = formatCount(countOperations(hierarchy.model, id));
+  return note && label ? `${note} · ${size}` : size;
+}
+
+function noteOnGroup({ grouping, group }: GroupInGraph): string {
+  const { parent } = group;
+  if (group.kind === 'stack')
+    return `${grouping.differencesOf(group).odd.size > 0 ? '≠ ' : ''}×${group.parts.length}`;
+  const isOdd =
+    parent?.kind === 'stack' &&
+    grouping.differencesOf(parent).odd.has(indexHolding(parent.parts, group.start));
+  return `${isOdd ? '≠ ' : ''}${formatCount(sizeOf(group))}`;
+}
+
+function operationsBelow(hierarchy: Hierarchy, element: ElementRef): number {
+  if (element.kind === 'graph') return countOperations(hierarchy.model, element.id);
+  return hierarchy
+    .nestedIn(element)
+    .reduce((sum, child) => sum + operationsBelow(hierarchy, child), 0);
+}

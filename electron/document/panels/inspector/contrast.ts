@@ -1,0 +1,50 @@
+import { describeInline } from '../../../diagram/compose/captions';
+import type { Hierarchy } from '../../../hierarchy/hierarchy';
+import { formatAttribute } from '../../../model/attribute';
+import { isSetting } from '../../../model/hash';
+import type { LeafId } from '../../../model/leaves';
+import { innerGraphs, inputName, type Operation, type Value } from '../../../model/model';
+import { modulePathOf } from '../../../model/module-path';
+import { parameterName } from '../../../model/operator';
+import { areAtOdds, formatType } from '../../../model/value-type';
+
+const MOST_ITEMS = 8;
+const ABSENT = 'none';
+
+/** How one leaf differs from another in its place: `strides: [2, 2], not [1, 1]`. */
+export function contrast(hierarchy: Hierarchy, leaf: LeafId, otherLeaf: LeafId): string[] {
+  const { isWeightsOnly, operations, values } = hierarchy.model;
+  if (isWeightsOnly) {
+    const [type, usual] = [leaf, otherLeaf].map((id) => formatType(values[id].type, 'short'));
+    return [`${modulePathOf(values[leaf].name).at(-1)}: ${type}, not ${usual}`];
+  }
+  const [own, other] = [operations[leaf], operations[otherLeaf]];
+  const [ours, theirs] = [factsOf(hierarchy, own), factsOf(hierarchy, other)];
+  const differences = [...new Set([...ours.keys(), ...theirs.keys()])]
+    .filter((name) => ours.get(name) !== theirs.get(name))
+    .map((name) => `${name}: ${ours.get(name) ?? ABSENT}, not ${theirs.get(name) ?? ABSENT}`);
+  own.outputs.forEach((id, port) => {
+    const [type, usual] = [id, other.outputs[port]].map(
+      (each) => hierarchy.model.values[each]?.type,
+    );
+    if (!areAtOdds(type, usual)) return;
+    const name = parameterName(own.operator.outputs, port);
+    differences.push(`${name}: ${formatType(type, 'short')}, not ${formatType(usual, 'short')}`);
+  });
+  if (differences.length > 0) return differences;
+  return [innerGraphs(own).length > 0 ? 'the operations in it differ' : 'a long attribute differs'];
+}
+
+function factsOf({ model, visibility }: Hierarchy, operation: Operation): Map<string, string> {
+  const facts = new Map<string, string>();
+  for (const attribute of operation.attributes) {
+    facts.set(attribute.name, formatAttribute(attribute, MOST_ITEMS));
+  }
+  operation.inputs.forEach((id, port) => {
+    const stored: Value | undefined = model.values[visibility.weightBehind(id)];
+    if (!stored) return;
+    const setting = isSetting(stored) ? ` ${describeInline(model, stored)}` : '';
+    facts.set(inputName(operation, port), formatType(stored.type, 'short') + setting);
+  });
+  return facts;
+}

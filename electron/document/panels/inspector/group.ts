@@ -1,0 +1,162 @@
+import { formatFigure, isUnknown, sumOf } from '../../../analysis/bounds';
+import { parametersOf } from '../../../analysis/cost/parameters';
+import type { DetailRow, Details } from '../../../contract/document-api';
+import type { ElementRef } from '../../../contract/element';
+import { counted, formatCount } from '../../../contract/wording';
+import type { Bundle } from '../../../hierarchy/bundles';
+import { holds, sizeOf, type Group } from '../../../hierarchy/group';
+import type { Grouping } from '../../../hierarchy/grouping';
+import type { GroupInGraph, Hierarchy } from '../../../hierarchy/hierarchy';
+import { allReadBy } from '../../../model/captures';
+import { leafElement, type LeafId } from '../../../model/leaves';
+import { NONE, type Value } from '../../../model/model';
+import { entryInGroupOf } from '../entries';
+import { contrast } from './contrast';
+import { valueRow } from './rows';
+import type { Sheet } from './sheet';
+
+export function groupDetails(
+  hierarchy: Hierarchy,
+  { grouping, group }: GroupInGraph,
+  sheet: Sheet,
+): Details {
+  new GroupSheet(hierarchy, grouping, group, sheet).fill();
+  return {
+    title: grouping.names.of(group),
+    ...introduce(grouping, group),
+    sections: sheet.sections,
+  };
+}
+
+export function bundleDetails(hierarchy: Hierarchy, bundle: Bundle, sheet: Sheet): Details {
+  const { name, side, values, stack } = bundle;
+  sheet.add(side === 'input' ? 'Inputs' : 'Outputs', values, (value) => valueRow(hierarchy, value));
+  return {
+    title: name,
+    subtitle: counted(values.length, side),
+    summary: stack && 'Each belongs to one member of a stack.',
+    sections: sheet.sections,
+  };
+}
+
+function introduce({ model }: Grouping, group: Group): Pick<Details, 'subtitle' | 'summary'> {
+  if (group.kind === 'stack') {
+    const wiring = group.isParallel ? 'side by side' : 'that each read the one before';
+    const arrangement = model.isWeightsOnly ? 'whose tensors have the same names' : wiring;
+    return {
+      subtitle: 'stack',
+      summary: `${counted(group.parts.length, 'like member')} ${arrangement}.`,
+    };
+  }
+  const stack = group.parent;
+  if (stack?.kind === 'stack') {
+    return { subtitle: `member ${stack.parts.indexOf(group) + 1} of ${stack.parts.length}` };
+  }
+  if (group.kind === 'module') return { subtitle: 'module' };
+  return { subtitle: 'block', summary: 'Found in the wiring: the file does not group these.' };
+}
+
+class GroupSheet {
+  constructor(
+    private readonly hierarchy: Hierarchy,
+    private readonly grouping: Grouping,
+    private readonly group: Group,
+    private readonly sheet: Sheet,
+  ) {}
+
+  fill(): void {
+    const { hierarchy, grouping, group, sheet } = this;
+    const toRow = (value: Value): DetailRow => valueRow(hierarchy, value);
+    const isStack = group.kind === 'stack';
+    const { isWeightsOnly } = grouping.model;
+    const tucked = grouping.hidden.within(group).length;
+    const parameters = sumOf(parametersOf(grouping.model), grouping.leavesIn(group));
+    sheet.addRows('Size', [
+      { label: isWeightsOnly ? 'Tensors' : 'Operations', value: formatCount(sizeOf(group)) },
+      isStack && { label: 'In each member', value: formatCount(sizeOf(group.parts[0])) },
+      tucked > 0 && { label: 'Tucked away', value: formatCount(tucked) },
+      (parameters.amount > 0 || isUnknown(parameters)) && {
+        label: 'Parameters',
+        value: formatFigure(parameters, formatCount),
+      },
+    ]);
+    this.addDifferences();
+    sheet.add('Inputs', this.inputs(), toRow);
+    sheet.add('Outputs', this.outputs(), toRow);
+    sheet.add(isStack ? 'Members' : 'Contents', grouping.elementsIn(group), (each) => ({
+      link: this.linkTo(each),
+      value: entryInGroupOf(hierarchy, each).note,
+    }));
+    if (isWeightsOnly) return;
+    sheet.add('Operators', this.operators(), ([label, count]) => ({
+      label,
+      value: formatCount(count),
+    }));
+    sheet.add('Weights', [...grouping.weightsIn(group)], toRow);
+  }
+
+  /** For a stack, how each odd member differs from the usual one; for a member, how it does. */
+  private addDifferences(): void {
+    const { grouping, group } = this;
+    const { hierarchy } = this;
+    const stack = group.kind === 'stack' ? group : group.parent;
+    if (stack?.kind !== 'stack') return;
+    const { usual, odd, offsets } = grouping.differencesOf(stack);
+    const names = grouping.names.ofMembers(stack);
+    const leafOf = (member: number, offset: number): LeafId =>
+      grouping.flow.leaves[stack.parts[member].start + offset];
+
+    const members = [...odd].filter((member) => stack === group || stack.parts[member] === group);
+    const pairs = members.flatMap((member) =>
+      offsets
+        .map((offset) => ({
+          member,
+          own: leafOf(member, offset),
+          other: leafOf(usual, offset),
+        }))
+        .filter(({ own, other }) => hierarchy.fingerprints.differ(own, other)),
+    );
+    this.sheet.add(`Differences from ${names[usual]}`, pairs, ({ member, own, other }) => ({
+      label: stack === group ? names[member] : undefined,
+      link: this.linkTo(leafElement(hierarchy.model, own)),
+      remark: contrast(hierarchy, own, other).join('; '),
+    }));
+  }
+
+  private inputs(): Value[] {
+    const { model, visibility } = this.hierarchy;
+    const { flow } = this.grouping;
+    const read = flow
+      .operationsIn(this.group)
+      .flatMap((operation) => allReadBy(model, operation))
+      .filter((id) => id !== NONE && !visibility.isInline(id))
+      .map((id) => model.values[visibility.beforeQuantization(id)]);
+    return [...new Set(read)].filter(({ producer }) => !this.isInside(flow.stepOf(producer)));
+  }
+
+  private outputs(): Value[] {
+    const { model, visibility } = this.hierarchy;
+    const { flow, graph } = this.grouping;
+    const given = new Set(graph.outputs.map((id) => visibility.beforeQuantization(id)));
+    const leaves = ({ id }: Value): boolean =>
+      given.has(id) || flow.stepsAt(id, 'input').some((step) => !this.isInside(step));
+    const results = flow.operationsIn(this.group).flatMap(({ outputs }) => outputs);
+    return results.flatMap((id) => model.values[id] ?? []).filter(leaves);
+  }
+
+  private operators(): [name: string, count: number][] {
+    const counts = new Map<string, number>();
+    for (const { operator } of this.grouping.flow.operationsIn(this.group)) {
+      counts.set(operator.name, (counts.get(operator.name) ?? 0) + 1);
+    }
+    return [...counts].sort(([, a], [, b]) => b - a);
+  }
+
+  private isInside(step: number | undefined): boolean {
+    return step !== undefined && holds(this.group, step);
+  }
+
+  private linkTo(element: ElementRef): DetailRow['link'] {
+    return { text: entryInGroupOf(this.hierarchy, element).label, element };
+  }
+}

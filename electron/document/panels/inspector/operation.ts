@@ -1,0 +1,103 @@
+import type { DetailRow, Details } from '../../../contract/document-api';
+import type { Hierarchy } from '../../../hierarchy/hierarchy';
+import { formatAttribute, type Attribute } from '../../../model/attribute';
+import { capturedBy } from '../../../model/captures';
+import { NONE, innerGraphs, inputName } from '../../../model/model';
+import type { Operation, Value, ValueId } from '../../../model/model';
+import { parameterName } from '../../../model/operator';
+import type { Tensors } from '../../weights/tensors';
+import { isWorthCharts, linkRow, tensorRow, unreadableRow, valueRow } from './rows';
+import type { Allowance, Sheet } from './sheet';
+
+interface Sources {
+  readonly hierarchy: Hierarchy;
+  readonly tensors: Tensors;
+}
+
+/** Only an operation's first inputs get charts, each of which reads a whole weight. */
+const MOST_CHARTED = 8;
+
+export function operationDetails(sources: Sources, operation: Operation, sheet: Sheet): Details {
+  const { hierarchy } = sources;
+  const { values } = hierarchy.model;
+  const { operator, inputs, outputs, attributes } = operation;
+  const argumentRow = (id: ValueId, label?: string): DetailRow =>
+    id === NONE
+      ? { label, value: 'not given', tone: 'muted' }
+      : valueRow(hierarchy, values[id], label);
+
+  const operands = inputs.slice(0, operation.firstSetting);
+  sheet.add('Inputs', operands, (id, _, i) => ({
+    ...argumentRow(id, inputName(operation, i)),
+    tensor: id !== NONE && i < MOST_CHARTED ? chartsOf(sources, values[id]) : undefined,
+  }));
+  sheet.add('Captured from outside', capturedBy(hierarchy.model, operation), (id) =>
+    valueRow(hierarchy, values[id]),
+  );
+
+  const stored = new Set(attributes.map(({ name }) => name));
+  const defaults = operator.defaults.filter(({ name }) => !stored.has(name));
+  const settings = inputs.map((_, position) => position).slice(operation.firstSetting);
+  const title = operation.inputNames ? 'Arguments' : 'Attributes';
+  sheet.add(title, [...settings, ...attributes, ...defaults], (item, allowance) =>
+    typeof item === 'number'
+      ? settingRow(values[inputs[item]], inputName(operation, item), allowance)
+      : attributeRow(item, allowance, !stored.has(item.name)),
+  );
+
+  sheet.add(operation.callee === NONE ? 'Subgraphs' : 'Calls', innerGraphs(operation), (id) =>
+    linkRow(hierarchy, { kind: 'graph', id }),
+  );
+  const namesOutputs = !operation.inputNames || operator.outputs.length > 0;
+  sheet.add('Outputs', outputs, (id, _, i) =>
+    argumentRow(id, namesOutputs ? parameterName(operator.outputs, i) : undefined),
+  );
+  const operationRow = (id: number): DetailRow => linkRow(hierarchy, { kind: 'operation', id });
+  sheet.add('Runs after', operation.controlInputs, operationRow);
+  sheet.add('Runs before', operation.waiters, operationRow);
+  sheet.addProperties(operation.properties);
+  sheet.addRows('Defined at', [definedAtRow(operation)]);
+
+  return {
+    title: operator.name || '(no operator)',
+    subtitle: operation.name,
+    summary: operator.summary,
+    reference: operator.origin
+      ? { text: operator.origin, url: operator.documentationUrl }
+      : undefined,
+    sections: sheet.sections,
+  };
+}
+
+/** Those of the weight that an input is, or is converted from. */
+function chartsOf({ hierarchy, tensors }: Sources, input: Value): DetailRow['tensor'] {
+  const weight: Value | undefined =
+    hierarchy.model.values[hierarchy.visibility.weightBehind(input.id)];
+  const forms = weight?.tensor && isWorthCharts(weight.tensor) ? tensors.factsOf(weight.id) : [];
+  return forms.length > 0 ? { forms, isBrief: true } : undefined;
+}
+
+function definedAtRow({ readDefinedAt }: Operation): DetailRow | undefined {
+  try {
+    const block = readDefinedAt?.();
+    return block ? { block } : undefined;
+  } catch (error) {
+    return unreadableRow(error);
+  }
+}
+
+/** A constant that configures an operation reads as its value: its name tells nothing. */
+function settingRow({ tensor }: Value, label: string, { items }: Allowance): DetailRow {
+  const { block, ...fault } = tensor ? tensorRow(tensor, items) : {};
+  const isWord = tensor?.elementType === 'string' && /^"\w+"$/.test(block ?? '');
+  return { label, value: isWord ? block?.slice(1, -1) : block, ...fault };
+}
+
+function attributeRow(attribute: Attribute, { items }: Allowance, isDefault: boolean): DetailRow {
+  const { name: label, value, meaning } = attribute;
+  if (typeof value === 'object' && !Array.isArray(value) && value.kind === 'unreadable') {
+    return { label, remark: `Unreadable: ${value.fault}.`, tone: 'warning' };
+  }
+  const text = meaning ? `${meaning} (${String(value)})` : formatAttribute(attribute, items);
+  return isDefault ? { label, value: `${text} (default)`, tone: 'muted' } : { label, value: text };
+}

@@ -1,0 +1,66 @@
+import type { DetailRow } from '../../../contract/document-api';
+import type { ElementRef } from '../../../contract/element';
+import { formatBytes } from '../../../contract/wording';
+import type { Hierarchy } from '../../../hierarchy/hierarchy';
+import { InputError } from '../../../io/input-error';
+import { bestTypeOf, type Value, type Warning } from '../../../model/model';
+import { formatTensorValues } from '../../../model/tensor/format-values';
+import { elementCount, type Tensor } from '../../../model/tensor/tensor';
+import { formatType } from '../../../model/value-type';
+import { entryOf } from '../entries';
+
+/** A stored value up to this size is spelled out wherever it is listed. */
+const SMALL_TENSOR = 8;
+
+export function linkRow(hierarchy: Hierarchy, element: ElementRef, label?: string): DetailRow {
+  const entry = entryOf(hierarchy, element);
+  // A label such as "1" says nothing without its tag, for which a link has no place.
+  const isNumbered = element.kind === 'graph' && hierarchy.model.graphs[element.id].label;
+  const text = isNumbered ? `${entry.tag} ${entry.label}` : entry.label;
+  return { label, link: { text, element }, value: entry.note };
+}
+
+export function valueRow(hierarchy: Hierarchy, value: Value, label?: string): DetailRow {
+  const { id, tensor, inferredType, origin, isOverridable } = value;
+  const type = bestTypeOf(value);
+  const row: DetailRow = {
+    ...linkRow(hierarchy, { kind: 'value', id }, label),
+    value: type && formatType(type, 'short'),
+    tone: inferredType && 'inferred',
+    remark: isOverridable ? 'a default that callers may override' : undefined,
+  };
+  if (origin === 'undefined') return { ...row, remark: 'nothing defines it', tone: 'warning' };
+  if (tensor?.compression && !tensor.fault) {
+    return { ...row, remark: `Stored as ${describeCompression(tensor.compression)}` };
+  }
+  const isWorthShowing = tensor && (tensor.fault || !isWorthCharts(tensor));
+  return isWorthShowing ? { ...row, ...tensorRow(tensor, SMALL_TENSOR) } : row;
+}
+
+export function isWorthCharts({ shape }: Tensor): boolean {
+  return elementCount(shape) > SMALL_TENSOR;
+}
+
+export function describeCompression({ method, bytes }: NonNullable<Tensor['compression']>): string {
+  return `${method}, ${formatBytes(bytes)}`;
+}
+
+/** A tensor's values, or why they cannot be read. */
+export function tensorRow(tensor: Tensor, limit: number): DetailRow {
+  try {
+    return { block: formatTensorValues(tensor, limit) };
+  } catch (error) {
+    return unreadableRow(error);
+  }
+}
+
+/** Throws again what is no fault of the file. */
+export function unreadableRow(error: unknown): DetailRow {
+  if (!(error instanceof InputError)) throw error;
+  return { remark: `Unreadable: ${error.message}.`, tone: 'warning' };
+}
+
+export function warningRow(hierarchy: Hierarchy, { message, element }: Warning): DetailRow {
+  const link = element && linkRow(hierarchy, element).link;
+  return { link, remark: message, tone: 'warning' };
+}
