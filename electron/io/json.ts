@@ -1,8 +1,10 @@
-import { prefixOf, type ByteSource } from './byte-source';
+// JSON from files: whole, too long to parse at once, or cut off.
+import type { Job } from '../contract/job';
 import { messageOf } from '../contract/wording';
+import { prefixOf, type ByteSource } from './byte-source';
 import { InputError } from './input-error';
 import { checkLimit } from './limits';
-import { utf8Source } from './utf8-source';
+import { utf8Source } from './text';
 
 export type JsonObject = Partial<Record<string, unknown>>;
 
@@ -48,4 +50,79 @@ export function asArray(value: unknown): unknown[] {
 
 export function asString(value: unknown): string {
   return typeof value === 'string' ? value : '';
+}
+
+const CHUNK = 1 << 20;
+const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] =
+  Buffer.from('"\\,[]{}');
+
+/** Visits the objects of the list that starts at `start`. A list that is cut off gives its whole ones. */
+export function* eachInJsonList(
+  text: ByteSource,
+  start: number,
+  subject: string,
+  visit: (item: unknown) => void,
+): Job<{ isCutOff: boolean }> {
+  let offset = start + 1;
+  for (let length = CHUNK; ;) {
+    const chunk = text.read(offset, Math.min(length, text.size - offset));
+    const { end, isClosed } = wholeItemsIn(chunk);
+    const items = chunk.toString('utf8', 0, end).replace(/^\s*,/, '');
+    parseItems(items, subject).forEach(visit);
+    if (isClosed || offset + chunk.length === text.size) return { isCutOff: !isClosed };
+
+    offset += end;
+    length = end === 0 ? length * 2 : CHUNK;
+    checkLimit('fieldBytes', length);
+    yield offset / text.size;
+  }
+}
+
+/** The start of a JSON text, ended after its last whole value and with its brackets closed. */
+export function closeJson(start: Buffer): string {
+  const closers: string[] = [];
+  let end = 0;
+  for (let at = 0; at < start.length; at++) {
+    const byte = start[at];
+    if (byte === QUOTE) at = endOfString(start, at);
+    else if (byte === COMMA) end = at;
+    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
+      closers.push(byte === OPEN_LIST ? ']' : '}');
+      end = at + 1;
+    } else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) {
+      closers.pop();
+      end = at + 1;
+    }
+  }
+  return start.toString('utf8', 0, end) + closers.reverse().join('');
+}
+
+function wholeItemsIn(chunk: Buffer): { end: number; isClosed: boolean } {
+  let end = 0;
+  for (let at = 0, depth = 0; at < chunk.length; at++) {
+    const byte = chunk[at];
+    if (byte === QUOTE) at = endOfString(chunk, at);
+    else if (byte === OPEN_OBJECT || byte === OPEN_LIST) depth++;
+    else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) {
+      if (--depth < 0) return { end, isClosed: true };
+      if (depth === 0) end = at + 1;
+    }
+  }
+  return { end, isClosed: false };
+}
+
+function endOfString(bytes: Buffer, opening: number): number {
+  let at = opening + 1;
+  while (at < bytes.length && bytes[at] !== QUOTE) at += bytes[at] === BACKSLASH ? 2 : 1;
+  return at;
+}
+
+function parseItems(items: string, subject: string): unknown[] {
+  try {
+    return JSON.parse(`[${items}]`) as unknown[];
+  } catch (error) {
+    // The position would be one in this piece of the file.
+    const cause = messageOf(error).replace(/ (in JSON )?at position.*/s, '');
+    throw new InputError(`${subject} is not valid JSON (${cause})`);
+  }
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { localPath } from '../io/local-path';
+import { localPath } from '../io/paths';
 
 export interface OpenRequest {
   /** Absolute paths of files or folders. */

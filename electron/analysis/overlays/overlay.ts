@@ -1,7 +1,7 @@
 // Measurements from a file, laid on a model's operations.
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import type { ByteSource } from '../../io/byte-source';
-import { textPrefixOf } from '../../io/utf8-source';
+import { textPrefixOf } from '../../io/text';
 import type { Job } from '../../model/job';
 import { Locator } from './locator';
 import { isPlan, readPlan } from './plan';

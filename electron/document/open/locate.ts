@@ -7,7 +7,7 @@ import { FileSource, accessing } from '../../io/file-source';
 import { DiskFolder } from '../../io/folder';
 import { InputError, unlessRefused } from '../../io/input-error';
 import { withoutRecording } from '../../io/inputs';
-import { foldersOfLinks, isBrokenLink } from '../../io/links';
+import { foldersOfLinks, isBrokenLink } from '../../io/paths';
 import { isNamedAsGzippedModel, isPacked, unpackModel } from './archives';
 import { hasPackageExtension, openPackage, packageAround, packageFolder } from './packages';
 import { describeSeveral, hasModelExtension, recognise, suspectsFor } from './recognise';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { DiskFolder } from '../../io/folder';
 import { recordPackage } from '../../io/inputs';
-import { localPath } from '../../io/local-path';
+import { localPath } from '../../io/paths';
 import type { Model } from '../../model/model';
 import type { FileFacts } from '../panels/inspector/details';
 import { locate } from './locate';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { targetOfLink } from '../../io/links';
+import { targetOfLink } from '../../io/paths';
 
 /** What a path leads to, past all links. Only a `file` is replaced; the others are written into. */
 export type Destination = { readonly path: string } & (

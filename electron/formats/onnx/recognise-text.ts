@@ -1,6 +1,6 @@
 import type { ByteSource } from '../../io/byte-source';
 import type { TextPeek } from '../../io/protobuf/peek-text';
-import { textPrefixOf } from '../../io/utf8-source';
+import { textPrefixOf } from '../../io/text';
 
 /** What the outermost message of a file is. */
 export type OnnxMessage = 'model' | 'graph' | 'tensor';

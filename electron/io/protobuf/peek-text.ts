@@ -1,7 +1,7 @@
 import { bufferSource, type ByteSource } from '../byte-source';
 import { InputError } from '../input-error';
+import { textPrefixOf } from '../text';
 import { TextCursor } from '../text-cursor';
-import { textPrefixOf } from '../utf8-source';
 import { snakeCase } from './text/names';
 import { syntaxOf, type Closer, type Syntax, type TextEncoding } from './text/syntax';
 

@@ -1,6 +1,6 @@
 import type { ByteSource } from '../byte-source';
+import { utf8Source } from '../text';
 import { TextCursor } from '../text-cursor';
-import { utf8Source } from '../utf8-source';
 import { decodeByOffset, decodeOutlined, type Decoded } from './decode';
 import { peekText } from './peek-text';
 import type { ProtobufSchema } from './schema';

@@ -1,9 +1,8 @@
 // The trace events of an ONNX Runtime profile, summed by kernel.
 import { prefixOf, type ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
-import { asObject, asString, type JsonObject } from '../../../io/json';
-import { eachInJsonList } from '../../../io/json-list';
-import { utf8Source } from '../../../io/utf8-source';
+import { asObject, asString, eachInJsonList, type JsonObject } from '../../../io/json';
+import { utf8Source } from '../../../io/text';
 import type { Job } from '../../../model/job';
 
 export interface Kernel {

@@ -2,9 +2,9 @@
 import { prefixOf, type ByteSource } from '../../../io/byte-source';
 import { decodeTable, evenRows, parseDelimited } from '../../../io/delimited';
 import { InputError } from '../../../io/input-error';
-import { closeJson } from '../../../io/json-list';
+import { closeJson } from '../../../io/json';
 import { checkLimit } from '../../../io/limits';
-import { utf8Source } from '../../../io/utf8-source';
+import { utf8Source } from '../../../io/text';
 import type { Locator } from '../locator';
 import { jsonGrid, parseLooseJson, type Grid } from './grid';
 import { filledIn, isNameHeading, isNumeric, layoutOf, type Line } from './layout';

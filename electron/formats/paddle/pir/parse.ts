@@ -4,8 +4,8 @@ import { InputError } from '../../../io/input-error';
 import { checkJsonDepth } from '../../../io/json';
 import { checkLimit } from '../../../io/limits';
 import { syntaxOf } from '../../../io/protobuf/text/syntax';
+import { utf8Source } from '../../../io/text';
 import { TextCursor } from '../../../io/text-cursor';
-import { utf8Source } from '../../../io/utf8-source';
 
 const LONG_INTEGER = /(?<![\d.])\d{16,}(?![\d.e])/i;
 /** Strings are matched so that nothing in them is taken for one of the others. */

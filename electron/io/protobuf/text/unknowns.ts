@@ -1,6 +1,6 @@
 import { counted, formatCount } from '../../../contract/wording';
 import type { ByteSource } from '../../byte-source';
-import { positionsIn } from '../../text-position';
+import { positionsIn } from '../../text-cursor';
 
 const MOST_KINDS = 20;
 const LONGEST_NAME = 80;

@@ -1,6 +1,5 @@
-import type { ByteSource } from '../../byte-source';
+import { piecedSource, type ByteSource, type Piece } from '../../byte-source';
 import { checkLimit } from '../../limits';
-import { piecedSource, type Piece } from '../../pieced-source';
 import type { TextCursor } from '../../text-cursor';
 import type { OutlinedSource } from '../decode';
 import { SMALL_FIELD, WireType } from '../wire';
