@@ -17,7 +17,7 @@ await bundle({ main: 'tests/bench/main.ts', measure: 'tests/bench/measure.ts' },
 const args = process.argv.slice(2);
 const bench = [process.execPath, path.join(OUTPUT, 'main.mjs'), ...args];
 const isChoosing = args.some((arg) => arg.startsWith('--suite'));
-const usesApp = !isChoosing || args.some((arg) => /^(--suite=)?(models|memory)$/.test(arg));
+const usesApp = !isChoosing || args.some((arg) => /^(--suite=)?(core|models|memory)$/.test(arg));
 const needsWindow = usesApp && !args.some((arg) => ['--no-window', '--help', '-h'].includes(arg));
 if (needsWindow) ensureRuntime();
 run(needsWindow ? onVirtualDisplay(bench) : bench);

@@ -6,24 +6,42 @@ import { bytesField, intField } from '../support/protobuf';
 
 export const OPERATIONS_A_LAYER = 50;
 
-export function transformerOnnx(layers: number) {
+/** `rename` rewrites the names, in the text notation. */
+export function transformerOnnx(layers: number, rename = (text: string) => text) {
   const ends = `
     input /layers.-1/out: float32[batch, length, 8], mask: float32[batch, 1, length, length]
     output /layers.${layers - 1}/out: float32[batch, length, 8]
   `;
+  // Parsing is slow, so layers whose numbers are equally long are copied from one template.
+  const templates = new Map<string, string[]>();
   // Encoded graphs that follow one another read as one. Writers put all nodes before all weights.
   const [nodes, weights] = [[], []];
   for (let index = 0; index < layers; index++) {
-    const { node, initializer } = parseOnnx(layer(index)).graph;
-    nodes.push(encodeOnnx('GraphProto', { node }));
-    weights.push(encodeOnnx('GraphProto', { initializer }));
+    const [own, previous] = [`${index}`, `${index - 1}`];
+    const [ownMark, previousMark] = ['X'.repeat(own.length), 'Y'.repeat(previous.length)];
+    const key = ownMark + previousMark;
+    if (!templates.has(key)) templates.set(key, encodeLayer(rename(layer(ownMark, previousMark))));
+    const [node, initializer] = templates
+      .get(key)
+      .map((each) => each.replaceAll(`.${ownMark}`, `.${own}`))
+      .map((each) => Buffer.from(each.replaceAll(`.${previousMark}`, `.${previous}`), 'latin1'));
+    nodes.push(node);
+    weights.push(initializer);
   }
-  const graph = nodes.concat(weights, [encodeOnnx('GraphProto', parseOnnx(ends).graph)]);
+  const graph = nodes.concat(weights, [encodeOnnx('GraphProto', parseOnnx(rename(ends)).graph)]);
   const opset = bytesField(8, intField(2, 21));
   return Buffer.concat([intField(1, 10), bytesField(7, Buffer.concat(graph)), opset]);
 }
 
-function layer(index: number) {
+/** A layer's nodes and its weights, each as a string of bytes. */
+function encodeLayer(text: string) {
+  const { node, initializer } = parseOnnx(text).graph;
+  return [{ node }, { initializer }].map((part) =>
+    Buffer.from(encodeOnnx('GraphProto', part)).toString('latin1'),
+  );
+}
+
+function layer(index: string, previous: string) {
   const lines = [];
   const taken = new Map<string, number>();
 
@@ -58,7 +76,7 @@ function layer(index: number) {
   }
   const transpose = (x: string, order: string) => add('attention', 'Transpose', x, `perm=${order}`);
 
-  const input = `/layers.${index - 1}/out`;
+  const input = `/layers.${previous}/out`;
   const normed = norm('attention_norm', input);
   const heads = (name: string, order: string) =>
     transpose(reshape(linear(`attention/${name}`, normed), 2, 4), order);

@@ -79,9 +79,9 @@ async function measureAll(bench: Bench, name: string, file: string) {
     taken.dagre = { failure: 'not tried' };
   }
   if (bench.window) {
-    const { inWindow } = await import('../window');
+    const { expandingAndZooming, inWindow } = await import('../window');
     taken.window = await bench.repeat(name, 'window', () =>
-      inWindow(file, bench.folder, bench.limit),
+      inWindow(expandingAndZooming, file, bench),
     );
   }
   return taken;
