@@ -196,10 +196,6 @@ export interface TextPosition {
   readonly column: number;
 }
 
-const WINDOW = 1 << 20;
-const LINE_FEED = 0x0a;
-const RETURN = 0x0d;
-
 /**
  * Where ascending offsets lie in UTF-8 text. Lines are counted only here, for a message, so that
  * reading a sound file does not pay for them.
@@ -213,8 +209,8 @@ export function positionsIn(text: ByteSource, offsets: readonly number[]): TextP
   function pass(bytes: Buffer): void {
     for (let at = 0; at < bytes.length; at++) {
       const byte = bytes[at];
-      if (byte === LINE_FEED || byte === RETURN) {
-        if (byte === RETURN || previous !== RETURN) line++;
+      if (byte === Char.lineFeed || byte === Char.return) {
+        if (byte === Char.return || previous !== Char.return) line++;
         column = 1;
       } else if ((byte & 0xc0) !== 0x80) {
         column++;
