@@ -1,51 +1,71 @@
 import type { OperatorCount } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import { counted, formatCount } from '../contract/wording';
+import { groupBy } from '../model/group-by';
+import { memoized } from '../model/lazily';
 import { NONE, type GraphId, type Model, type Operation, type OperationId } from '../model/model';
 import type { Operator } from '../model/operator';
 
-/** The operations that a file lists. */
+/** Of the operations that a file lists. */
 export interface Census {
-  readonly own: readonly Operation[];
+  readonly own: Tally;
   /** Those of the models that its delegates embed. */
-  readonly delegated: readonly Operation[];
+  readonly delegated: Tally;
+  readonly all: Tally;
 }
 
-export function takeCensus({ graphs, operations }: Model): Census {
+export interface Tally {
+  readonly operations: number;
+  readonly constants: number;
+  /** The most frequent first. */
+  readonly operators: readonly OperatorCount[];
+}
+
+export const takeCensus = memoized((model: Model): Census => {
+  const { columns, graphs } = model;
+  const tallyIn = (isCounted: (graph: GraphId) => boolean): Tally => {
+    const counts = new Int32Array(columns.operators.length);
+    for (const { operations } of graphs.filter(({ id }) => isCounted(id))) {
+      for (let i = 0; i < operations.length; i++) counts[columns.operator[operations[i]]]++;
+    }
+    return tallyOf(columns.operators.map((operator, i) => [operator, counts[i]]));
+  };
+  const isDelegated = findDelegated(model);
+  const own = tallyIn((graph) => !isDelegated[graph]);
+  const delegated = tallyIn((graph) => isDelegated[graph]);
+  return { own, delegated, all: delegated.operations > 0 ? tallyIn(() => true) : own };
+});
+
+/** For each graph, whether it lies inside a delegate. */
+export function findDelegated({ graphs, operations }: Model): boolean[] {
   // An owner's graph always comes before the graphs that it owns.
   const isDelegated: boolean[] = [];
   for (const { owner } of graphs) {
     const { operator, graph } = operations[owner] ?? {};
     isDelegated.push(owner !== NONE && (operator.trait === 'delegate' || isDelegated[graph]));
   }
-  const listed = operations.filter(isListed);
-  return {
-    own: listed.filter(({ graph }) => !isDelegated[graph]),
-    delegated: listed.filter(({ graph }) => isDelegated[graph]),
-  };
+  return isDelegated;
+}
+
+function tallyOf(counts: readonly (readonly [Operator, number])[]): Tally {
+  const listed = counts.filter(([{ trait }, count]) => trait !== 'implied' && count > 0);
+  const sumOf = (some: typeof counts): number => some.reduce((sum, [, count]) => sum + count, 0);
+  const operators = [...groupBy(listed, ([{ name }]) => name)]
+    .map(([name, alike]) => ({ name, kind: alike[0][0].kind, count: sumOf(alike) }))
+    .sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1));
+  const constants = sumOf(listed.filter(([{ trait }]) => trait === 'constant'));
+  return { operations: sumOf(listed), constants, operators };
 }
 
 /** "3 operations", or "3 operations, and 27 in delegates". */
 export function describeCensus({ own, delegated }: Census): string {
-  const inside = delegated.length > 0 ? `, and ${formatCount(delegated.length)} in delegates` : '';
-  return `${counted(own.length, 'operation')}${inside}`;
+  const inside =
+    delegated.operations > 0 ? `, and ${formatCount(delegated.operations)} in delegates` : '';
+  return `${counted(own.operations, 'operation')}${inside}`;
 }
 
 export function isListed({ operator }: Operation): boolean {
   return operator.trait !== 'implied';
-}
-
-/** How often each operator occurs, the most frequent first. */
-export function countOperators({ operations }: Pick<Model, 'operations'>): OperatorCount[] {
-  const tallies = new Map<string, { operator: Operator; count: number }>();
-  for (const { operator } of operations) {
-    const tally = tallies.get(operator.name);
-    if (tally) tally.count++;
-    else tallies.set(operator.name, { operator, count: 1 });
-  }
-  return [...tallies.values()]
-    .map(({ operator: { name, kind }, count }) => ({ name, kind, count }))
-    .sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1));
 }
 
 /** A graph's operations and those of the subgraphs they own. A called function counts apart. */

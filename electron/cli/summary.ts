@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { formatFigure } from '../analysis/bounds';
-import { countOperators, takeCensus } from '../analysis/census';
+import { takeCensus, type Tally } from '../analysis/census';
 import { parametersOf } from '../analysis/cost/parameters';
 import { formatBytes, formatCount, printable } from '../contract/wording';
 import type { Document } from '../document/document';
 import { typedName } from '../document/products/typed-name';
-import type { Declaration, Model, Operation, PropertyGroup } from '../model/model';
+import type { Declaration, Model, PropertyGroup } from '../model/model';
 import { formatType } from '../model/value-type';
 import { emit, modelCommand, openModel, toJson, type OutputOptions } from './command';
 import { formatTable } from './table';
@@ -41,7 +41,7 @@ function asData(document: Document): object {
     bytes: document.file.size,
     ...tally(own),
     tensors: model.isWeightsOnly ? model.values.length : undefined,
-    delegated: delegated.length > 0 ? tally(delegated) : undefined,
+    delegated: delegated.operations > 0 ? tally(delegated) : undefined,
     inputs: inputs.map(typed),
     outputs: outputs.map(typed),
     warnings: model.warnings.map(({ message }) => message),
@@ -58,16 +58,16 @@ function metadataOf({ properties: groups, lists = [] }: Model): object[] {
   );
 }
 
-function tally(operations: readonly Operation[]): object {
-  const counts = countOperators({ operations }).map(({ name, count }) => [name, count]);
-  return { operations: operations.length, operators: Object.fromEntries(counts) };
+function tally({ operations, operators }: Tally): object {
+  const counts = operators.map(({ name, count }) => [name, count]);
+  return { operations, operators: Object.fromEntries(counts) };
 }
 
 function asText(document: Document, { metadata }: Options): string {
   const { formatLabel, inputs, outputs } = document.model;
   const { own, delegated } = takeCensus(document.model);
-  const counts = (operations: readonly Operation[]): string[][] =>
-    countOperators({ operations }).map(({ name, count }) => [name, formatCount(count)]);
+  const counts = ({ operators }: Tally): string[][] =>
+    operators.map(({ name, count }) => [name, formatCount(count)]);
   const typed = (value: Declaration): string[] => [value.name, formatType(value.type)];
   const section = (title: string, rows: string[][]): string =>
     rows.length > 0 ? `\n${title}\n${formatTable(rows, '  ')}` : '';
@@ -82,9 +82,9 @@ function asText(document: Document, { metadata }: Options): string {
     ['Size', formatBytes(document.file.size)],
     document.model.isWeightsOnly
       ? ['Tensors', formatCount(document.model.values.length)]
-      : ['Operations', formatCount(own.length)],
+      : ['Operations', formatCount(own.operations)],
     ['Parameters', formatFigure(parametersOf(document.model).total, formatCount)],
-    ...(delegated.length > 0 ? [['In delegates', formatCount(delegated.length)]] : []),
+    ...(delegated.operations > 0 ? [['In delegates', formatCount(delegated.operations)]] : []),
     ...rowsOf(first),
   ];
   return [

@@ -27,7 +27,7 @@ export interface MeasuredBox extends LayoutBox {
 }
 
 const WIDEST_TEXT = { title: 280, detail: 240, pill: 240, stub: 170, note: 240 };
-const STEPPER = { widestText: 130, padding: 8 };
+const STEPPER = { widestText: 130, padding: 8, measuredLabels: 256 };
 const NARROWEST = { card: 76, pill: 64 };
 
 /** Enough for `batch×seq×4096`. Most labels find more room than they were promised. */
@@ -107,10 +107,11 @@ export class Measurer {
 
   /** The stepper is as wide for every member, so that its buttons stay under the pointer. */
   private stack({ labels, hasOddMembers, ...state }: SceneStack): Stack {
-    const lines = labels.map(this.member);
-    const widest = lines.reduce((most, { width }) => Math.max(most, width), 0);
+    const current = this.member(labels[state.member] ?? '');
+    const longest = labels.toSorted((a, b) => b.length - a.length).slice(0, STEPPER.measuredLabels);
+    const widest = Math.max(current.width, ...longest.map((label) => this.member(label).width));
     const labelWidth = widest + 2 * STEPPER.padding + (hasOddMembers ? 2 * MARK_RADIUS : 0);
-    return { ...state, label: lines[state.member]?.text ?? '', labelWidth };
+    return { ...state, label: current.text, labelWidth };
   }
 }
 

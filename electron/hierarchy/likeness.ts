@@ -21,17 +21,17 @@ export function reads(flow: Flow, reader: StepRange, other: StepRange): boolean 
  */
 export function findLikeNeighbours(flow: Flow, copies: readonly StepRange[]): boolean[] {
   const whole = { start: copies[0].start, end: copies[copies.length - 1].end };
-  const outside = ({ starts, items }: IdLists, { start, end }: StepRange): Set<number> => {
-    const found = new Set<number>();
+  const outside = ({ starts, items }: IdLists, { start, end }: StepRange): number[] => {
+    const found: number[] = [];
     for (let at = starts[start]; at < starts[end]; at++) {
-      if (items[at] >= 0 && !holds(whole, items[at])) found.add(items[at]);
+      if (items[at] >= 0 && !holds(whole, items[at])) found.push(items[at]);
     }
-    return found;
+    return found.length > 1 ? [...new Set(found)] : found;
   };
   const read = copies.map((copy) => outside(flow.sources, copy));
   const fed = copies.map((copy) => outside(flow.users, copy));
-  const fedByAll = new Set([...fed[0]].filter((user) => fed.every((own) => own.has(user))));
-  const taps = fed.map((own) => [...own].filter((user) => !fedByAll.has(user)));
+  const fedByAll = new Set(fed.reduce(intersect));
+  const taps = fed.map((own) => own.filter((user) => !fedByAll.has(user)));
 
   const areMany = copies.length >= MANY_COPIES;
   const mayTap = areMany && areTappedAlike(flow, copies.slice(0, -1), taps);
@@ -41,8 +41,14 @@ export function findLikeNeighbours(flow: Flow, copies: readonly StepRange[]): bo
       i > 0 &&
       areCopies(flow, copies[i - 1], copy) &&
       (mayTap || taps[i - 1].length === 0) &&
-      (mayReadApart || [...read[i]].every((source) => read[i - 1].has(source))),
+      (mayReadApart || intersect(read[i], read[i - 1]).length === read[i].length),
   );
+}
+
+function intersect(a: number[], b: number[]): number[] {
+  if (a.length <= 1) return b.includes(a[0]) ? a : [];
+  const other = new Set(b);
+  return a.filter((item) => other.has(item));
 }
 
 /** Each copy feeds the same operators from the same steps, and those read nothing else. */
@@ -65,13 +71,21 @@ function areTappedAlike(
 function areCopies(flow: Flow, a: StepRange, b: StepRange): boolean {
   const size = sizeOf(a);
   if (size !== sizeOf(b) || !flow.areAlike(a.start, b.start, size)) return false;
-  const attributesOf = (range: StepRange): string =>
-    flow.operationsIn(range).map(hashAttributes).join();
-  return size >= LARGE_COPY || mixesLayers(flow, a) || attributesOf(a) === attributesOf(b);
+  if (size >= LARGE_COPY || mixesLayers(flow, a)) return true;
+  for (let i = 0; i < size; i++) {
+    const [ours, theirs] = [flow.operationAt(a.start + i), flow.operationAt(b.start + i)];
+    if (ours.attributes !== theirs.attributes && hashAttributes(ours) !== hashAttributes(theirs))
+      return false;
+  }
+  return true;
 }
 
 /** Where normalization and activations are fused into the layers, these few make a whole block. */
-function mixesLayers(flow: Flow, range: StepRange): boolean {
-  const layers = flow.operationsIn(range).filter(({ operator }) => operator.kind === 'layer');
-  return layers.some(({ operator }) => operator.name !== layers[0].operator.name);
+function mixesLayers(flow: Flow, { start, end }: StepRange): boolean {
+  let first: string | undefined;
+  for (let step = start; step < end; step++) {
+    const { kind, name } = flow.operationAt(step).operator;
+    if (kind === 'layer' && name !== (first ??= name)) return true;
+  }
+  return false;
 }

@@ -36,11 +36,15 @@ export class Naming {
   ofMembers(stack: Group): readonly string[] {
     let names = this.memberNames.get(stack);
     if (!names) {
-      names = stack.parts.map((member) => this.given(member));
-      const isUnfit = (name: string): boolean => name === '' || name.includes(NAME_DASH);
-      if (names.some(isUnfit) || new Set(names).size < names.length) {
-        names = names.map((_, index) => `${index + 1} of ${stack.parts.length}`);
-      }
+      const own = new Set<string>();
+      const isTelling = (member: Item): boolean => {
+        const name = this.given(member);
+        return name !== '' && !name.includes(NAME_DASH) && own.size < own.add(name).size;
+      };
+      const { parts } = stack;
+      names = parts.every(isTelling)
+        ? [...own]
+        : parts.map((_, i) => `${i + 1} of ${parts.length}`);
       this.memberNames.set(stack, names);
     }
     return names;

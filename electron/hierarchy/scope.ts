@@ -1,10 +1,15 @@
 import { withoutNumbers } from './names';
 
+/** A few children are quicker to search than to index. */
+const MIN_INDEXED = 12;
+
 /** A module that operations were written in. */
 export class Scope {
   /** From the outermost scope below the root down to this one. */
   path: readonly Scope[];
-  private children: Map<string, Scope> | undefined;
+  private readonly children: Scope[] = [];
+  private byName: Map<string, Scope> | undefined;
+  private latest: Scope | undefined;
   /** How many children have each name, numbers aside. */
   private stems: Map<string, number> | undefined;
 
@@ -12,18 +17,26 @@ export class Scope {
     readonly name: string,
     readonly parent?: Scope,
   ) {
-    this.path = parent ? parent.path.concat(this) : [];
+    this.path = parent ? [...parent.path, this] : [];
   }
 
   get stem(): string {
     return withoutNumbers(this.name);
   }
 
-  child(name: string): Scope {
-    this.children ??= new Map();
-    let child = this.children.get(name);
-    if (!child) this.children.set(name, (child = new Scope(name, this)));
-    return child;
+  /** The one that is named by a part of a text. Mostly that is the latest, which costs no look-up. */
+  child(text: string, start: number, end: number): Scope {
+    const { latest } = this;
+    if (latest?.name.length === end - start && text.startsWith(latest.name, start)) return latest;
+    const name = text.slice(start, end);
+    const isFew = this.children.length < MIN_INDEXED;
+    if (!isFew) this.byName ??= new Map(this.children.map((each) => [each.name, each]));
+    this.latest = isFew ? this.children.find((each) => each.name === name) : this.byName?.get(name);
+    if (!this.latest) {
+      this.children.push((this.latest = new Scope(name, this)));
+      this.byName?.set(name, this.latest);
+    }
+    return this.latest;
   }
 
   commonWith(other: Scope): Scope {
@@ -48,7 +61,7 @@ export class Scope {
   private childrenWithStem(wanted: string): number {
     if (!this.stems) {
       this.stems = new Map();
-      for (const { stem } of this.children?.values() ?? []) {
+      for (const { stem } of this.children) {
         this.stems.set(stem, (this.stems.get(stem) ?? 0) + 1);
       }
     }

@@ -77,7 +77,7 @@ export function findScopes(flow: Flow): Scope[] | undefined {
   for (const source of sourcesFor(flow)) {
     const root = new Scope('');
     const stated = readScopes(flow, source, root);
-    if (!isTelling(stated, source)) continue;
+    if (!stated || !isTelling(stated, source)) continue;
     const scopes = adopt(flow, stated, root);
     evictSharedWork(flow, scopes);
     dissolveWrappers(scopes);
@@ -86,28 +86,33 @@ export function findScopes(flow: Flow): Scope[] | undefined {
   return undefined;
 }
 
-function readScopes({ size }: Flow, source: ScopeSource, root: Scope): (Scope | undefined)[] {
-  const known = new Map([['', root]]);
-  const scopeOf = (text: string): Scope => {
-    let scope = known.get(text);
-    if (!scope) {
-      const cut = text.lastIndexOf('/');
-      const outer = scopeOf(text.slice(0, Math.max(cut, 0)));
-      const name = text.slice(cut + 1);
-      scope = name === '' || outer.path.length === DEEPEST ? outer : outer.child(name);
-      known.set(text, scope);
-    }
-    return scope;
-  };
+/** Undefined as soon as half of the steps are seen to have none. */
+function readScopes(
+  { size }: Flow,
+  source: ScopeSource,
+  root: Scope,
+): (Scope | undefined)[] | undefined {
   const scopes: (Scope | undefined)[] = [];
+  let unscoped = 0;
   for (let step = 0, previous; step < size; step++) {
     const text = source.read(step);
+    if (text === undefined && 2 * ++unscoped > size) return undefined;
     scopes.push(
-      text === undefined ? undefined : text === previous ? scopes[step - 1] : scopeOf(text),
+      text === undefined ? undefined : text === previous ? scopes[step - 1] : scopeAt(root, text),
     );
     previous = text;
   }
   return scopes;
+}
+
+function scopeAt(root: Scope, text: string): Scope {
+  let scope = root;
+  for (let start = 0, end; start < text.length && scope.path.length < DEEPEST; start = end + 1) {
+    end = text.indexOf('/', start);
+    if (end < 0) end = text.length;
+    if (end > start) scope = scope.child(text, start, end);
+  }
+  return scope;
 }
 
 /** Half of the operations must lie in modules of some size. */

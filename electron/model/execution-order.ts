@@ -3,6 +3,8 @@ import { memoized } from './lazily';
 import { NONE, type GraphId, type Model, type OperationId } from './model';
 
 const knownOrders = memoized<Model, Map<GraphId, readonly OperationId[]>>(() => new Map());
+/** Each graph is sorted once, so all share one array. */
+const metIn = memoized(({ operations }: Model) => new Uint8Array(operations.length));
 
 /**
  * A graph's operations in topological order, which is the file's own where that is one. A cycle is
@@ -34,25 +36,24 @@ function isSorted(model: Model, operations: readonly OperationId[]): boolean {
 function sort(model: Model, graph: GraphId): OperationId[] {
   const { columns } = model;
   const reads = readsOf(model);
-  const met = new Set<OperationId>();
+  const isMet = metIn(model);
   const order: OperationId[] = [];
-  const isEarlier = (id: OperationId): boolean =>
-    id !== NONE &&
-    columns.operationGraph[id] === graph &&
-    columns.operatorOf(id).trait !== 'leads-back';
   // An operation is on the stack as its id until it is met, and then as the complement.
   const stack = model.graphs[graph].operations.toReversed();
+  const visit = (id: OperationId): void => {
+    const isOwn = id !== NONE && columns.operationGraph[id] === graph;
+    if (isOwn && columns.operatorOf(id).trait !== 'leads-back') stack.push(id);
+  };
   for (let top = stack.pop(); top !== undefined; top = stack.pop()) {
     if (top < 0) {
       order.push(~top);
-    } else if (!met.has(top)) {
-      met.add(top);
+    } else if (!isMet[top]) {
+      isMet[top] = 1;
       stack.push(~top);
-      const producers = reads
-        .of(top)
-        .map((value) => (value === NONE ? NONE : columns.producer[value]));
-      const sources = producers.concat(columns.controlInputs.get(top) ?? []);
-      for (const source of sources.filter(isEarlier).reverse()) stack.push(source);
+      for (const awaited of columns.controlInputs.get(top) ?? []) visit(awaited);
+      for (let at = reads.starts[top + 1] - 1; at >= reads.starts[top]; at--) {
+        if (reads.items[at] !== NONE) visit(columns.producer[reads.items[at]]);
+      }
     }
   }
   return order;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { countOperators, takeCensus } from '../../electron/analysis/census';
+import { takeCensus } from '../../electron/analysis/census';
 import { Document } from '../../electron/document/document';
 import { NONE } from '../../electron/model/model';
 import { elementCount } from '../../electron/model/tensor/tensor';
@@ -9,8 +9,8 @@ import { warningsOf } from '../support/inspect';
 const records = corpusRecords('coreml', 'executorch');
 const sound = records.filter(({ error }) => !error);
 
-const tally = (operations) =>
-  Object.fromEntries(countOperators({ operations }).map(({ name, count }) => [name, count]));
+const tally = ({ operators }) =>
+  Object.fromEntries(operators.map(({ name, count }) => [name, count]));
 
 function declared({ name, type }) {
   const { elementType, shape } = type?.kind === 'tensor' ? type : {};
@@ -55,7 +55,7 @@ describeCorpus('real Core ML and ExecuTorch files', () => {
     const counts = embedded.map(
       ({ operations = 0, functions }) => operations / (functions?.length ?? 1),
     );
-    expect(delegated.length).toBe(counts.reduce((a, b) => a + b, 0));
+    expect(delegated.operations).toBe(counts.reduce((a, b) => a + b, 0));
 
     for (const { path, operator } of [record, ...embedded].flatMap((each) => each.paths ?? [])) {
       const { hits, fault } = paths.resolve(JSON.stringify(path));

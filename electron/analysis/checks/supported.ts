@@ -2,7 +2,7 @@
 import { InputError } from '../../io/input-error';
 import { NONE, type Model, type Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
-import { takeCensus } from '../census';
+import { findDelegated } from '../census';
 
 export interface Supported {
   /** How many different names the list has. */
@@ -39,7 +39,9 @@ export function parseSupported(file: string | Uint8Array): Supported {
 /** The operations that the runtime itself would have to run, and cannot. */
 export function unsupportedOperations(model: Model, supported: Supported): Operation[] {
   const answers = new Map<Operator, boolean>();
-  return takeCensus(model).own.filter(({ operator, callee }) => {
+  const isDelegated = findDelegated(model);
+  return model.operations.filter(({ operator, callee, graph }) => {
+    if (isDelegated[graph] || operator.trait === 'implied') return false;
     const needsKernel = !['constant', 'terminal', 'closing', 'delegate'].includes(
       operator.trait ?? '',
     );

@@ -5,7 +5,7 @@ import { groupBy } from '../../model/group-by';
 import type { Declaration, PropertyGroup } from '../../model/model';
 import { formatType, type ValueType } from '../../model/value-type';
 import { formatFigure } from '../bounds';
-import { countOperators, isListed } from '../census';
+import { takeCensus } from '../census';
 import { parametersOf } from '../cost/parameters';
 import { bytesInFile } from '../weights/stored';
 import { AFTER, BEFORE, both, pairBy, zip, type Both } from './both';
@@ -16,12 +16,12 @@ const MAX_WHOLE_GROUP = 6;
 
 export function summarise(pairing: Pairing, fileSizes: Both<number>): SummarySection[] {
   const models = both((side) => pairing.model(side));
-  const listed = both((side) => models[side].operations.filter(isListed));
+  const tallies = both((side) => takeCensus(models[side]).all);
   const weightBytes = both((side) =>
     [...bytesInFile(models[side]).values()].reduce<number>((sum, bytes) => sum + (bytes ?? 0), 0),
   );
   const operators = both((side) =>
-    countOperators({ operations: listed[side] }).map(({ name, count }) => ({
+    tallies[side].operators.map(({ name, count }) => ({
       name,
       value: formatCount(count),
     })),
@@ -31,11 +31,11 @@ export function summarise(pairing: Pairing, fileSizes: Both<number>): SummarySec
       title: 'Size',
       rows: [
         rowOf('Format', [models[BEFORE].formatLabel, models[AFTER].formatLabel]),
-        ...(listed.flat().length > 0
+        ...(tallies.some(({ operations }) => operations > 0)
           ? [
               rowOf(
                 'Operations',
-                both((side) => formatCount(listed[side].length)),
+                both((side) => formatCount(tallies[side].operations)),
               ),
             ]
           : []),

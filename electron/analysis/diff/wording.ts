@@ -1,10 +1,11 @@
 // Differences in words, the same in the window and on the command line.
 import { counted, formatCount, formatMeasure } from '../../contract/wording';
 import { formatAttribute, type Attribute } from '../../model/attribute';
+import { groupBy } from '../../model/group-by';
 import { NONE, type Operation, type Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatElementType, formatShape, formatType } from '../../model/value-type';
-import { countOperators, isConstant } from '../census';
+import { isConstant } from '../census';
 import { nameOfArgument } from './arguments';
 import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
 import type { Comparison } from './comparison';
@@ -54,13 +55,11 @@ export function contrastsOf(pairing: Pairing, edit: Edit, mostItems: number): Co
 export function listOperators(operations: readonly Operation[]): string {
   const working = operations.filter((each) => !isConstant(each));
   const named = working.length > 0 ? working : operations;
-  const counts = new Map(countOperators({ operations: named }).map((each) => [each.name, each]));
-  const names = [...new Set(named.map(({ operator }) => operator.name))];
-  const texts = names.slice(0, MOST_OPERATORS).map((name) => {
-    const count = counts.get(name)?.count ?? 1;
-    return count > 1 ? `${formatCount(count)} × ${name}` : name;
-  });
-  const others = named.filter(({ operator }) => names.indexOf(operator.name) >= MOST_OPERATORS);
+  const byName = [...groupBy(named, ({ operator }) => operator.name)];
+  const texts = byName
+    .slice(0, MOST_OPERATORS)
+    .map(([name, { length }]) => (length > 1 ? `${formatCount(length)} × ${name}` : name));
+  const others = byName.slice(MOST_OPERATORS).flatMap(([, alike]) => alike);
   return texts.join(', ') + (others.length > 0 ? ` and ${formatCount(others.length)} more` : '');
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { takeCensus } from '../../../electron/analysis/census';
+import { isListed } from '../../../electron/analysis/census';
 import { binaryLayer, binaryNet, input, layer, openFiles, openNet } from '../../support/caffe';
 import { factsOf, listing, warningsOf } from '../../support/inspect';
 import { bytesField, intField } from '../../support/protobuf';
@@ -34,7 +34,7 @@ describe('blobs', () => {
     );
     expect(sourcesOf(document)).toEqual([[], [], [0], [0, 1], [3], [3]]);
     expect(listing(document)[3]).toBe('x = Phase(TRAIN: x, TEST: x)');
-    expect(takeCensus(document.model).own.map(({ badge }) => badge)).toEqual([
+    expect(document.model.operations.filter(isListed).map(({ badge }) => badge)).toEqual([
       ...['TRAIN', 'TEST', 'TRAIN', undefined, undefined],
     ]);
   });

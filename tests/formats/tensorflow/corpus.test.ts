@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { countOperators, takeCensus } from '../../../electron/analysis/census';
+import { takeCensus } from '../../../electron/analysis/census';
 import { checkStructure } from '../../../electron/analysis/checks/checks';
 import { costOf } from '../../../electron/analysis/cost/cost';
 import { typesOf } from '../../../electron/analysis/types';
@@ -24,7 +24,7 @@ describeCorpus('real TensorFlow files', () => {
   test.each(sound)('$file is as recorded, and has no errors', async (record) => {
     const document = await Document.open(record.path);
     const { model } = document;
-    const counts = countOperators({ operations: takeCensus(model).own });
+    const counts = takeCensus(model).own.operators;
     expect(Object.fromEntries(counts.map(({ name, count }) => [name, count]))).toEqual(
       record.operators,
     );
