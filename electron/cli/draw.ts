@@ -56,8 +56,9 @@ async function draw(file: string, options: DrawOptions): Promise<void> {
   const document = await openModel(file);
   const assumptions = assumptionsFrom(options, document.model);
   const view = viewFor(options, document.firstView());
+  const picture = withProgress('laying out', document.layOut(view));
   // Geometry is the same with inferred types as without.
-  if (json) return emit(toJson(toGeometry(document.draw(view)), 0), options);
+  if (json) return emit(toJson(toGeometry(picture), 0), options);
 
   const { types, measures } = document.topics;
   withProgress('inferring types', types.assume(assumptions));

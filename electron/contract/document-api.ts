@@ -244,7 +244,7 @@ export interface DocumentApi {
   overview(): Overview;
   firstView(): View;
   /** Without a view, the first one. Without a measure, it is coloured by kind. */
-  draw(view?: View, colouring?: MeasureId): Picture;
+  layOut(view?: View, colouring?: MeasureId): Job<Picture>;
   reveal(element: ElementRef, view: View): Revelation;
   highlight(subject: Subject, view: View): Highlight;
   /** Those that cover the most operations come first. */

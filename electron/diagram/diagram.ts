@@ -6,6 +6,7 @@ import type { Picture, Tucked } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
 import type { Hierarchy } from '../hierarchy/hierarchy';
 import { Hidden } from '../hierarchy/visibility';
+import { finish, partOf, type Job } from '../model/job';
 import type { GraphId, OperationId } from '../model/model';
 import { compose } from './compose/compose';
 import { firstView } from './first-view';
@@ -22,7 +23,8 @@ interface LaidOut {
 
 /** The pictures of one model. */
 export class Diagram {
-  private latest: ({ view: string } & LaidOut) | undefined;
+  /** The latest two, by view: the window goes on asking about one while the next is on its way. */
+  private readonly layouts = new Map<string, LaidOut>();
 
   constructor(readonly hierarchy: Hierarchy) {}
 
@@ -30,17 +32,22 @@ export class Diagram {
     return firstView(this.hierarchy, graph);
   }
 
-  draw(view: View, colouring?: Measure): Picture {
-    const { picture, labelled } = this.layOut(view);
+  *draw(view: View, colouring?: Measure): Job<Picture> {
+    const { picture, labelled } = yield* this.layOut(view);
     const typed = withInferredLabels(picture, labelled, this.hierarchy.model);
     return colouring ? shaded(typed, colouring, this.hierarchy) : typed;
   }
 
-  /** Only what the file states. The latest is kept, since highlights are asked for in its terms. */
-  layOut(view: View): LaidOut {
-    const text = JSON.stringify(view);
-    if (this.latest?.view !== text) this.latest = { view: text, ...this.layOutAnew(view) };
-    return this.latest;
+  /** Only what the file states. */
+  *layOut(view: View): Job<LaidOut> {
+    const { layouts } = this;
+    const key = JSON.stringify(view);
+    const laidOut = layouts.get(key) ?? (yield* this.layOutAnew(view));
+    layouts.delete(key);
+    layouts.set(key, laidOut);
+    const [oldest] = layouts.keys();
+    if (layouts.size > 2) layouts.delete(oldest);
+    return laidOut;
   }
 
   reveal(element: ElementRef, view: View): Revelation {
@@ -48,18 +55,22 @@ export class Diagram {
     // A function is revealed in a picture of its own, unless an open call shows it already.
     const turnsAway = revelation.view !== null && revelation.view.graph !== view.graph;
     const isShown =
-      turnsAway && this.layOut(view).picture.boxes.element.includes(elementKey(element));
+      turnsAway && finish(this.layOut(view)).picture.boxes.element.includes(elementKey(element));
     return isShown ? { ...revelation, view: null } : revelation;
   }
 
-  private layOutAnew(view: View): LaidOut {
+  private *layOutAnew(view: View): Job<LaidOut> {
     const { hierarchy } = this;
     const visibility = hierarchy.visibility.showing(view);
-    const scene = compose(hierarchy, view, visibility);
-    stubFarEdges(scene);
+    const scene = yield* partOf(compose(hierarchy, view, visibility), 0, 0.2);
+    yield* partOf(stubFarEdges(scene), 0.2, 0.25);
 
     const { model } = hierarchy;
-    const { picture, labelled } = render(scene, view.direction === 'right', model);
+    const { picture, labelled } = yield* partOf(
+      render(scene, view.direction === 'right', model),
+      0.25,
+      1,
+    );
     const tucked = countHidden(model.graphs[view.graph].operations, visibility.hidden);
     const tuckedAtAnyDepth = countHidden(operationsWithin(model, view.graph), visibility.hidden);
     return { picture: { ...picture, tucked, tuckedAtAnyDepth }, labelled };

@@ -1,5 +1,6 @@
 // An edge of a stack's hidden member is laid out as if it were the shown member's, which keeps the
 // main path straight. Here it is cut at the stack's frame, so that no box has another's edge.
+import { mapping, type Job } from '../model/job';
 import type { Value } from '../model/model';
 import { formatType } from '../model/value-type';
 import type { Layout } from './layout/layout';
@@ -35,12 +36,12 @@ export function sourcesAtFrames({ edges }: Scene): Map<SceneEdge, Source> {
   return found;
 }
 
-export function cutAtFrames(
+export function* cutAtFrames(
   scene: Scene,
   atFrames: ReadonlyMap<SceneEdge, Source>,
   { boxes, routes }: Layout,
   isSideways: boolean,
-): Piece[] {
+): Job<Piece[]> {
   const isIn = (box: number, frame: number): boolean =>
     box > frame && (scene.boxes[box].parent === frame || isIn(scene.boxes[box].parent, frame));
   const crosses = ({ frame }: Handover, inner: number, outer: number): boolean =>
@@ -54,7 +55,7 @@ export function cutAtFrames(
 
   const pieces: Piece[] = [];
   const handedOn = new Set<Source>();
-  scene.edges.forEach((edge, index) => {
+  yield* mapping(scene.edges, (edge, index) => {
     const { source, to, value, leaves, enters } = edge;
     const [first, end] = [routes.firstPoint[index], routes.firstPoint[index + 1]];
     const route = { x: routes.x.slice(first, end), y: routes.y.slice(first, end) };

@@ -1,6 +1,7 @@
 import { elementKey, type ElementRef } from '../contract/element';
 import { OPERATOR_KINDS } from '../contract/operator-kind';
 import { BOX_KINDS, type Boxes, type Edges, type Picture } from '../contract/picture/picture';
+import { mapping, partOf, type Job } from '../model/job';
 import type { Model } from '../model/model';
 import { knownElementCount } from '../model/value-type';
 import { layOut, type Layout } from './layout/layout';
@@ -25,13 +26,17 @@ export interface Rendering {
  * Measures a scene, lays it out, and packs the result for painting. If types are inferred, edges of
  * unknown type keep some room for one.
  */
-export function render(scene: Scene, isSideways: boolean, model: Model): Rendering {
+export function* render(scene: Scene, isSideways: boolean, model: Model): Job<Rendering> {
   const measurer = new Measurer('inferTypes' in model);
-  const boxes = scene.boxes.map((box) => measurer.box(box));
+  const boxes = yield* partOf(
+    mapping(scene.boxes, (box) => measurer.box(box)),
+    0,
+    0.08,
+  );
   const atFrames = sourcesAtFrames(scene);
-  const labels = labelSources(scene, atFrames, measurer);
+  const labels = yield* partOf(labelSources(scene, atFrames, measurer), 0.08, 0.16);
   const signals = new Map([...labels.keys()].map((source, index) => [source, index]));
-  const layout = (scene.isWeightsOnly ? shelve : layOut)({
+  const input = {
     boxes,
     signals: [...labels].map(([{ box }, { width }]) => ({ box, labelWidth: width })),
     edges: scene.edges.map(({ source, value, to, order }) => ({
@@ -41,15 +46,19 @@ export function render(scene: Scene, isSideways: boolean, model: Model): Renderi
       leadsBack: value && model.operations[value.producer]?.operator.trait === 'leads-back',
     })),
     isSideways,
-  });
+  };
+  const layout = scene.isWeightsOnly ? shelve(input) : yield* partOf(layOut(input), 0.2, 0.8);
 
   const strings = new StringTable();
-  const pieces = cutAtFrames(scene, atFrames, layout, isSideways);
+  const pieces = yield* partOf(cutAtFrames(scene, atFrames, layout, isSideways), 0.8, 0.85);
   const labelBearers = firstOfEachSource(pieces);
+  yield 0.87;
+  const packedBoxes = packBoxes(scene, boxes, layout, strings);
+  yield 0.93;
   const picture = {
     width: layout.width,
     height: layout.height,
-    boxes: packBoxes(scene, boxes, layout, strings),
+    boxes: packedBoxes,
     edges: {
       ...packEdges(scene, pieces, labelBearers, labels, strings),
       isSideways,
@@ -74,23 +83,24 @@ function isAside({ boxes }: Scene, box: number): boolean {
 }
 
 /** The label of each source that has an edge, with each box's sources in their order. */
-function labelSources(
+function* labelSources(
   scene: Scene,
   atFrames: ReadonlyMap<SceneEdge, Source>,
   measurer: Measurer,
-): Map<Source, Label> {
+): Job<Map<Source, Label>> {
   const sources = [...new Set(scene.edges.map(({ source }) => source)), ...atFrames.values()];
   // The types of a stack's caches are long, and would push its boxes far apart.
   const inMainFlow = scene.edges.filter(
     ({ source, to }) => !isAside(scene, source.box) && !isAside(scene, to),
   );
   const deservesLabel = new Set(inMainFlow.flatMap((edge) => [edge.source, atFrames.get(edge)]));
+  yield 0;
   sources.sort((a, b) => a.box - b.box || a.order - b.order);
   const counts = new Int32Array(scene.boxes.length);
   for (const { box, value } of sources) if (value) counts[box]++;
   const showsDevices = spansDevices(sources);
   return new Map(
-    sources.map((source) => {
+    yield* mapping(sources, (source): [Source, Label] => {
       const hasRoom = deservesLabel.has(source) && counts[source.box] <= MOST_LABELS;
       return [
         source,

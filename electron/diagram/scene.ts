@@ -1,6 +1,7 @@
 import type { ElementRef } from '../contract/element';
 import type { OperatorKind } from '../contract/operator-kind';
 import { Fold, type BoxKind, type Stack } from '../contract/picture/picture';
+import { checkLimit } from '../io/limits';
 import { NONE, type Operation, type Value } from '../model/model';
 
 export interface SceneBox {
@@ -78,6 +79,7 @@ export class Scene {
   constructor(readonly isWeightsOnly = false) {}
 
   addBox(draft: BoxDraft): number {
+    checkLimit('pictureBoxes', this.boxes.length + 1);
     this.boxes.push({
       kind: draft.kind,
       parent: draft.parent,
@@ -95,6 +97,10 @@ export class Scene {
       stack: draft.stack,
     });
     return this.boxes.length - 1;
+  }
+
+  addEdge(edge: SceneEdge): void {
+    checkLimit('pictureEdges', this.edges.push(edge));
   }
 
   /** A stand-in for a far box, which goes by the name of that box if it has several values. */

@@ -1,3 +1,4 @@
+import type { Job } from '../model/job';
 import { assignRanks } from './layout/ranks';
 import type { Scene, SceneEdge, Source } from './scene';
 
@@ -15,8 +16,9 @@ interface Fan {
 }
 
 /** Replaces the far edges of widely shared values by stubs next to their users. */
-export function stubFarEdges(scene: Scene): void {
+export function* stubFarEdges(scene: Scene): Job<void> {
   const ranks = rankAcrossFrames(scene);
+  yield 0.4;
   const lengthOf = ({ source, to }: SceneEdge): number => ranks[to] - ranks[source.box];
   const farInputs = new Int32Array(scene.boxes.length);
   const fans = new Map<Source, Fan>();
@@ -45,6 +47,7 @@ export function stubFarEdges(scene: Scene): void {
     }
   }
 
+  yield 0.8;
   const farFans = [...fans.values()].filter(({ longest }) => longest > FAR);
   let lanes = 0;
   for (const fan of farFans) {

@@ -11,6 +11,7 @@ import type { Topics } from '../contract/topics';
 import { Diagram } from '../diagram/diagram';
 import { hasSignature } from '../export/signatures/elements';
 import { Hierarchy } from '../hierarchy/hierarchy';
+import { finish } from '../model/job';
 import { leafOf } from '../model/leaves';
 import type { Model } from '../model/model';
 import { Answers } from './answers';
@@ -105,7 +106,11 @@ export class Document implements Api.DocumentApi {
     return (this.knownFirstView ??= this.diagram.firstView(this.model.mainGraph));
   }
 
-  draw(view = this.firstView(), colouring?: MeasureId): Picture {
+  draw(view?: View, colouring?: MeasureId): Picture {
+    return finish(this.layOut(view, colouring));
+  }
+
+  layOut(view = this.firstView(), colouring?: MeasureId): Job<Picture> {
     return this.diagram.draw(view, colouring ? this.answers.measures.get(colouring) : undefined);
   }
 

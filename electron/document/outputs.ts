@@ -21,7 +21,7 @@ import { modelNameOf, rustFor } from '../export/signatures/elements';
 import { cppHeader, namesOfModel } from '../export/signatures/header';
 import type { CutOut } from '../export/subgraph/part';
 import { textWriter, type Fill } from '../io/write';
-import { partOf } from '../model/job';
+import { finish, partOf } from '../model/job';
 import type { Answers } from './answers';
 import { holdsModel } from './open/holds-model';
 import type { FileFacts } from './panels/inspector/details';
@@ -127,6 +127,6 @@ export class Outputs {
   private pictureWriter(request: PictureRequest, isCopy: boolean): Promise<Fill> {
     const { view, colouring } = request;
     const measure = colouring ? this.answers.measures.get(colouring) : undefined;
-    return pictureWriter(this.diagram.draw(view, measure), request, isCopy);
+    return pictureWriter(finish(this.diagram.draw(view, measure)), request, isCopy);
   }
 }

@@ -9,6 +9,7 @@ import { sizeOf } from '../hierarchy/group';
 import type { GroupInGraph } from '../hierarchy/hierarchy';
 import { nameByOperators, nameOfRange, withoutNumbers } from '../hierarchy/names';
 import { findLike, findPatterns } from '../hierarchy/patterns';
+import { finish } from '../model/job';
 import type { OperationId } from '../model/model';
 
 /** A region counts as its operations, unless it says otherwise. */
@@ -44,7 +45,7 @@ export class Subjects {
   highlight(subject: Subject, view: View): Highlight {
     const found = this.find(subject);
     const highlighter = new Highlighter(this.diagram.hierarchy, view);
-    const { picture } = this.diagram.layOut(view);
+    const { picture } = finish(this.diagram.layOut(view));
     if ('elements' in found) {
       for (const element of found.elements) highlighter.add(element);
       return { ...highlighter.applyTo(picture, false), count: found.elements.length };

@@ -4,10 +4,13 @@ import { InputError } from './input-error';
 interface Limit {
   readonly most: number;
   readonly unit: string;
+  /** What exceeds it, if that is not the file. */
+  readonly subject?: string;
   readonly remedy?: string;
 }
 
 const remedy = 'unpack it first';
+const OF_PICTURE = { subject: 'this view', remedy: 'leave more of it folded' };
 
 /** What a file may ask of the program. docs/limits.md lists the same, and a test compares them. */
 export const LIMITS = {
@@ -31,6 +34,8 @@ export const LIMITS = {
   },
   archiveEntries: { most: 200_000, unit: 'entries in one archive', remedy },
   archiveDepth: { most: 4, unit: 'levels of archives and compression', remedy },
+  pictureBoxes: { most: 500_000, unit: 'boxes in one picture', ...OF_PICTURE },
+  pictureEdges: { most: 1_000_000, unit: 'edges in one picture', ...OF_PICTURE },
 } as const satisfies Record<string, Limit>;
 
 export type LimitName = keyof typeof LIMITS;
@@ -38,8 +43,8 @@ export type LimitName = keyof typeof LIMITS;
 /** Unlike damage, this is never reduced to a warning. */
 export class LimitError extends InputError {
   constructor(name: LimitName) {
-    const { most, unit, remedy }: Limit = LIMITS[name];
-    const fault = `it exceeds Netloupe's limit of ${formatCount(most)} ${unit}`;
+    const { most, unit, subject = 'it', remedy }: Limit = LIMITS[name];
+    const fault = `${subject} exceeds Netloupe's limit of ${formatCount(most)} ${unit}`;
     super(remedy ? `${fault}; ${remedy}` : fault);
   }
 }

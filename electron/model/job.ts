@@ -25,3 +25,19 @@ export function* partOf<Result>(job: Job<Result>, from: number, to: number): Job
     throw error;
   }
 }
+
+/** Items of a few microseconds each, so that this many take a few milliseconds. */
+const ITEMS_PER_STEP = 1024;
+
+/** `Array.map` as a job. */
+export function* mapping<Item, Result>(
+  items: readonly Item[],
+  convert: (item: Item, index: number) => Result,
+): Job<Result[]> {
+  const results: Result[] = [];
+  for (let i = 0; i < items.length; i++) {
+    results.push(convert(items[i], i));
+    if ((i + 1) % ITEMS_PER_STEP === 0) yield i / items.length;
+  }
+  return results;
+}

@@ -2,9 +2,10 @@
   import { NOISE_SWITCHES, type CommandSections } from '$contract/commands';
   import { counted, formatCount } from '$contract/wording';
   import type { Commands } from '../commands/commands.svelte';
+  import Progress from '../controls/Progress.svelte';
   import type { Session } from '../session/session.svelte';
-  import FileProgress from './FileProgress.svelte';
   import { shell } from './bridge';
+  import FileProgress from './FileProgress.svelte';
   import { describeTucked } from './tucked';
 
   const { session, commands }: { session: Session; commands: Commands } = $props();
@@ -37,7 +38,12 @@
     </button>
   {/if}
   <FileProgress {session} />
-  <span class={['busy', { shown: stage.isDrawing }]}>Laying out…</span>
+  <span class="layout">
+    {#if stage.layout.state.phase === 'running'}
+      {const { fraction } = $derived(stage.layout.state)}
+      <Progress label="Laying out…" {fraction} oncancel={() => stage.cancelLayout()} />
+    {/if}
+  </span>
   <button title="Zoom" aria-haspopup="menu" onclick={() => shell.showMenu(ZOOMS)}>
     {percent < 1 ? percent.toPrecision(1) : Math.round(percent)}%
   </button>
@@ -66,13 +72,7 @@
     color: var(--warning);
   }
 
-  .busy {
+  .layout {
     margin-left: auto;
-    visibility: hidden;
-  }
-
-  .busy.shown {
-    visibility: visible;
-    transition: visibility 0s 0.2s;
   }
 </style>

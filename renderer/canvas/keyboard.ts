@@ -61,7 +61,8 @@ export class Keyboard {
 
   private backOut(): void {
     const { session } = this;
-    if (session.marks.isEmpty) void session.select(THE_MODEL, { remember: true });
+    if (session.stage.isDrawing) session.stage.cancelLayout();
+    else if (session.marks.isEmpty) void session.select(THE_MODEL, { remember: true });
     else session.marks.clear();
   }
 

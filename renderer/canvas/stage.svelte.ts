@@ -4,7 +4,10 @@ import type { MeasureId } from '$contract/measures-api';
 import type { Point } from '$contract/picture/curve';
 import { Fold, boundsOf, type Picture, type Rectangle } from '$contract/picture/picture';
 import { withFold, type View } from '$contract/picture/view';
+import { asSentence } from '$contract/wording';
 import type { RemoteDocument } from '../app/bridge';
+import { notices } from '../app/notices.svelte';
+import { Work } from '../app/work.svelte';
 import { anchorOn, anchorsIn, carriedOver, type Anchor } from './anchor';
 import { Camera } from './camera.svelte';
 import { counterpartOf } from './counterparts';
@@ -36,9 +39,8 @@ export class Stage {
   colouring = $state<MeasureId>();
 
   readonly camera = new Camera(() => this.scene.bounds);
+  readonly layout = new Work<Picture>();
   readonly morphProgress = new Tween(1, { duration: MORPH_MS, easing: easeCubicOut });
-
-  private latestDrawing = 0;
 
   constructor(
     private document: RemoteDocument,
@@ -87,6 +89,13 @@ export class Stage {
     await this.morphTo(view, point ? { box, point } : anchorOn(this.scene, box));
   }
 
+  /** The picture that shows stays, with its view. */
+  cancelLayout(): void {
+    this.layout.cancel();
+    this.wantedView = this.view;
+    this.isDrawing = false;
+  }
+
   colourBy(measure: MeasureId | undefined): Promise<void> {
     this.colouring = measure;
     return this.refresh();
@@ -95,16 +104,17 @@ export class Stage {
   /** Asks again for the picture, whose labels or colours have changed while nothing has moved. */
   async refresh(): Promise<void> {
     await this.drawn;
-    const { scene, view, latestDrawing } = this;
-    const picture = await this.document.draw(view, this.colouring);
-    if (latestDrawing !== this.latestDrawing) return;
+    const { view } = this;
+    const picture = await this.document.layOut(view, this.colouring);
+    if (view !== this.view) return;
+    const { scene } = this;
     this.scene = new Scene(picture);
     if (this.painted === scene) this.painted = this.scene;
   }
 
   /** Shows a new reading of the file, and leaves the camera where it is. */
   turnTo(document: RemoteDocument, view: View, picture: Picture): void {
-    this.latestDrawing++;
+    this.layout.cancel();
     this.document = document;
     this.setPicture(view, picture);
     if (this.scene.boxesIn(this.camera.visibleArea).length === 0) this.camera.jumpTo(this.start);
@@ -145,24 +155,24 @@ export class Stage {
     return { scene: this.scene, transform: this.camera.transform, area: this.camera.visibleArea };
   }
 
-  /** Gives the shot that the new picture replaced, or nothing if a later drawing overtook it. */
+  /** Gives the shot that the new picture replaced, or nothing if it failed or was cancelled. */
   private draw(view: View): Promise<Shot | undefined> {
-    const drawing = ++this.latestDrawing;
     this.wantedView = view;
     this.isDrawing = true;
-    // One at a time, so that the worker never lays out a view that has been overtaken.
-    const result = this.drawn.then(async () => {
-      const picture =
-        drawing === this.latestDrawing && (await this.document.draw(view, this.colouring));
-      if (!picture || drawing !== this.latestDrawing) return undefined;
-      const before = this.shot;
-      this.setPicture(view, picture);
-      return before;
-    });
-    this.drawn = result.catch(() => {
-      if (drawing === this.latestDrawing) this.setPicture(this.view, this.scene.picture);
-    });
-    return result;
+    const result = this.layout
+      .follow(this.document.layOut(view, this.colouring))
+      .then((picture) => {
+        const { state } = this.layout;
+        if (picture) {
+          const before = this.shot;
+          this.setPicture(view, picture);
+          return before;
+        }
+        if (state.phase === 'failed') notices.warn(asSentence(state.cause));
+        if (this.drawn === result) this.cancelLayout();
+        return undefined;
+      });
+    return (this.drawn = result);
   }
 
   private setPicture(view: View, picture: Picture): void {

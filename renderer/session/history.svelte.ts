@@ -62,7 +62,7 @@ export class History {
     if (place.document !== document) return session.select(element, { reveal: true });
 
     if (place.view !== stage.wantedView) await stage.show(place.view);
-    if (place !== this.destination) return;
+    if (place !== this.destination || place.view !== stage.wantedView) return;
     stage.camera.glideTo(place.transform);
     await session.select(element);
   }

@@ -60,7 +60,7 @@ export class Session {
   static async open(document: RemoteDocument): Promise<Session> {
     // Only a comparison has changes, and any other model is coloured by kind.
     const [picture, view, overview, selection] = await Promise.all([
-      document.draw(undefined, CHANGES_MEASURE),
+      document.layOut(undefined, CHANGES_MEASURE),
       document.firstView(),
       document.overview(),
       document.select(THE_MODEL, []),
@@ -104,7 +104,7 @@ export class Session {
     const { view, selection: element } = await document.restore(bookmark);
     const [overview, picture, selection, { holders }] = await Promise.all([
       document.overview(),
-      document.draw(view),
+      document.layOut(view),
       document.select(element ?? THE_MODEL, []),
       document.reveal(element ?? THE_MODEL, view),
     ]);

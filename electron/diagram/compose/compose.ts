@@ -1,3 +1,4 @@
+import { isPause } from '../../analysis/pace';
 import { Fold } from '../../contract/picture/picture';
 import type { View } from '../../contract/picture/view';
 import type { Group } from '../../hierarchy/group';
@@ -5,6 +6,7 @@ import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { usersOfResults, type Visibility } from '../../hierarchy/visibility';
 import { allReadBy, capturesOfGraph, ownerIn } from '../../model/captures';
 import { groupBy } from '../../model/group-by';
+import type { Job } from '../../model/job';
 import { leavesOfGraph } from '../../model/leaves';
 import {
   NONE,
@@ -21,12 +23,12 @@ import { Scene } from '../scene';
 import { ControlWiring } from './control-wiring';
 import { GroupComposer } from './groups';
 import { addLeaf, describeSize } from './operations';
-import { Instance, type Place, type Spot, type Stage } from './stage';
+import { Instance, progressOf, type Place, type Spot, type Stage } from './stage';
 import { Terminals } from './terminals';
 import { Wiring } from './wiring';
 
 /** Decides which boxes and edges show a view of a model. */
-export function compose(hierarchy: Hierarchy, view: View, visibility: Visibility): Scene {
+export function* compose(hierarchy: Hierarchy, view: View, visibility: Visibility): Job<Scene> {
   const { model } = hierarchy;
   const controlDependencies = visibility.controlDependencies();
   const stage = {
@@ -38,7 +40,7 @@ export function compose(hierarchy: Hierarchy, view: View, visibility: Visibility
     offBoundary: findOffBoundary(model, visibility, controlDependencies),
     scene: new Scene(model.isWeightsOnly),
   };
-  new Composer(stage).compose();
+  yield* new Composer(stage).compose();
   return stage.scene;
 }
 
@@ -53,45 +55,46 @@ class Composer {
     this.controlWiring = new ControlWiring(stage);
   }
 
-  compose(): void {
+  *compose(): Job<void> {
     const { model, hierarchy, view } = this.stage;
     const instance = new Instance(this.stage, '', [view.graph]);
     const focus = view.showsGroups ? hierarchy.asGroup(view.focus) : undefined;
     if (focus) {
-      this.addFocus(new Folds(view, focus.grouping, '', focus.group), focus.group, instance);
+      yield* this.addFocus(new Folds(view, focus.grouping, '', focus.group), focus.group, instance);
     } else {
-      this.addGraph(model.graphs[view.graph], TOP, instance);
+      yield* this.addGraph(model.graphs[view.graph], TOP, instance);
     }
     this.wiring.finish();
     this.controlWiring.finish();
   }
 
   /** All operations need their boxes before any edge, since a file's order may be any order. */
-  private addGraph(graph: Graph, place: Place, instance: Instance): void {
+  private *addGraph(graph: Graph, place: Place, instance: Instance): Job<void> {
     const { stage } = this;
     const { model, hierarchy, view, visibility } = stage;
     const folds = view.showsGroups
       ? new Folds(view, hierarchy.groupingOf(graph.id), instance.calls)
       : undefined;
     if (folds) {
-      new GroupComposer(stage, folds, instance).addInside(undefined, place);
+      yield* new GroupComposer(stage, folds, instance).addInside(undefined, place);
     } else {
       for (const id of leavesOfGraph(model, graph.id)) {
         if (model.isWeightsOnly || visibility.isDrawn(id)) addLeaf(stage, id, place, instance);
+        if (isPause(id)) yield progressOf(stage);
       }
     }
     const terminals = new Terminals(stage, graph, place, instance, folds);
-    this.wireGraph(graph, terminals, instance, () => true);
+    yield* this.wireGraph(graph, terminals, instance, () => true);
     if (graph.operations.length === 0 && !model.isWeightsOnly)
       this.addLoneWeights(graph, place.frame);
   }
 
   /** One group, with the inputs and outputs that it meets, and stubs for the rest of the graph. */
-  private addFocus(folds: Folds, group: Group, instance: Instance): void {
+  private *addFocus(folds: Folds, group: Group, instance: Instance): Job<void> {
     const { stage } = this;
     const { model, visibility } = stage;
     const { graph } = folds.grouping;
-    new GroupComposer(stage, folds, instance).addGroup(group, TOP, true);
+    yield* new GroupComposer(stage, folds, instance).addGroup(group, TOP, true);
     const inside = folds.grouping.leavesIn(group).filter((id) => visibility.isDrawn(id));
     const isInside = (id: OperationId): boolean => !!instance.spotOf(ownerIn(model, graph.id, id));
     const meets = ({ id }: Value): boolean => {
@@ -100,7 +103,12 @@ class Composer {
         ? visibility.usersPastQuantization(id).some(isInside)
         : isInside(producer);
     };
-    this.wireGraph(graph, new Terminals(stage, graph, TOP, instance, folds), instance, meets);
+    yield* this.wireGraph(
+      graph,
+      new Terminals(stage, graph, TOP, instance, folds),
+      instance,
+      meets,
+    );
 
     const leaves = (user: OperationId): boolean => visibility.isDrawn(user) && !isInside(user);
     for (const id of inside.flatMap((each) => model.operations[each].outputs)) {
@@ -110,50 +118,56 @@ class Composer {
     }
   }
 
-  private wireGraph(
+  private *wireGraph(
     graph: Graph,
     terminals: Terminals,
     instance: Instance,
     isWanted: (value: Value) => boolean,
-  ): void {
+  ): Job<void> {
     const { model } = this.stage;
     if (model.isWeightsOnly) return;
     for (const [id, spot] of terminals.add('input', isWanted)) instance.inputs.set(id, spot);
     for (const id of this.stage.offBoundary.get(graph.id) ?? []) instance.addReader(id);
+    let wired = 0;
     for (const id of instance.readersIn(graph.id)) {
       const spot = instance.spotOf(id);
-      if (spot) this.wireOperation(model.operations[id], spot, instance);
+      if (spot) yield* this.wireOperation(model.operations[id], spot, instance);
+      if (isPause(wired++)) yield progressOf(this.stage);
     }
     for (const [id, spot] of terminals.add('output', isWanted)) {
       this.wiring.connect([id], spot, instance, false);
     }
   }
 
-  private wireOperation(operation: Operation, spot: Spot, instance: Instance): void {
+  private *wireOperation(operation: Operation, spot: Spot, instance: Instance): Job<void> {
     const { scene, model } = this.stage;
     this.controlWiring.connect(operation, spot, instance);
     const isOwnBox = spot.shown === operation;
     const isAlone = isOwnBox && spot.stacks.length === 0;
     if (isOwnBox && scene.boxes[spot.box].fold === Fold.open) {
       this.wiring.connect(operation.inputs, spot, instance, isAlone);
-      return this.addInnerGraphs(operation, { frame: spot.box, stacks: spot.stacks }, instance);
+      return yield* this.addInnerGraphs(
+        operation,
+        { frame: spot.box, stacks: spot.stacks },
+        instance,
+      );
     }
     // What closed subgraphs capture is drawn to their owner; in open ones it goes to its user.
     const read = allReadBy(model, operation);
     this.wiring.connect(read, spot, instance, isAlone && operation.subgraphs.length === 0);
   }
 
-  private addInnerGraphs(operation: Operation, place: Place, outer: Instance): void {
+  private *addInnerGraphs(operation: Operation, place: Place, outer: Instance): Job<void> {
     const inner = innerGraphs(operation);
     for (const id of inner) {
       const graph = this.stage.model.graphs[id];
       const instance = id === operation.callee ? this.callFrom(outer, operation) : outer;
-      if (inner.length === 1) this.addGraph(graph, place, instance);
-      else this.addFramedGraph(graph, place, instance);
+      if (inner.length === 1) yield* this.addGraph(graph, place, instance);
+      else yield* this.addFramedGraph(graph, place, instance);
     }
   }
 
-  private addFramedGraph(graph: Graph, { frame, stacks }: Place, instance: Instance): void {
+  private *addFramedGraph(graph: Graph, { frame, stacks }: Place, instance: Instance): Job<void> {
     const { scene, view, model } = this.stage;
     const foldKey = graphFoldKey(instance.calls, graph.id);
     const isOpen = view.folds[foldKey] ?? true;
@@ -167,7 +181,7 @@ class Composer {
       fold: isOpen ? Fold.open : Fold.closed,
       foldKey,
     });
-    if (isOpen) this.addGraph(graph, { frame: box, stacks }, instance);
+    if (isOpen) yield* this.addGraph(graph, { frame: box, stacks }, instance);
     else this.wiring.connect(capturesOfGraph(model, graph.id), { box, stacks }, instance, false);
   }
 

@@ -1,17 +1,19 @@
 import { formatFigure, sumOf, type Figure } from '../../analysis/bounds';
 import { parametersOf } from '../../analysis/cost/parameters';
+import { isPause } from '../../analysis/pace';
 import type { OperatorKind } from '../../contract/operator-kind';
 import { Fold } from '../../contract/picture/picture';
 import { counted, formatCompact } from '../../contract/wording';
 import { isGroup, sizeOf, type Group, type Item } from '../../hierarchy/group';
 import type { Grouping } from '../../hierarchy/grouping';
 import { mainKindOf } from '../../hierarchy/names';
+import type { Job } from '../../model/job';
 import { memoized } from '../../model/lazily';
 import type { OperationId } from '../../model/model';
 import type { Folds } from '../folds';
 import type { SceneStack } from '../scene';
 import { addLeaf, importanceOf } from './operations';
-import { isCounted, type Instance, type Place, type Spot, type Stage } from './stage';
+import { isCounted, progressOf, type Instance, type Place, type Spot, type Stage } from './stage';
 
 /** A closed group's colour and parameters take a walk through it, which no redrawing repeats. */
 const summariesIn = memoized((grouping: Grouping) =>
@@ -35,14 +37,14 @@ export class GroupComposer {
   }
 
   /** Adds what a group holds, or the whole graph does. */
-  addInside(group: Group | undefined, place: Place): void {
-    for (const item of this.grouping.levels.itemsOf(group)) this.addItem(item, place);
+  *addInside(group: Group | undefined, place: Place): Job<void> {
+    for (const item of this.grouping.levels.itemsOf(group)) yield* this.addItem(item, place);
     for (const id of this.extrasAmong(() => this.grouping.hidden.directlyIn(group))) {
       addLeaf(this.stage, id, place, this.instance);
     }
   }
 
-  addGroup(group: Group, place: Place, isOpen: boolean): number {
+  *addGroup(group: Group, place: Place, isOpen: boolean): Job<number> {
     const { stage, grouping, folds } = this;
     const { isWeightsOnly } = stage.model;
     const isStack = group.kind === 'stack';
@@ -70,14 +72,15 @@ export class GroupComposer {
 
     const inside = { frame: box, stacks: place.stacks };
     if (!isOpen) this.cover(group, extras, { box, stacks: place.stacks });
-    else if (isUnrolled) this.addMembers(group, inside);
-    else if (isStack) this.addOneMember(group, extras, inside);
-    else this.addInside(group, inside);
+    else if (isUnrolled) yield* this.addMembers(group, inside);
+    else if (isStack) yield* this.addOneMember(group, extras, inside);
+    else yield* this.addInside(group, inside);
     return box;
   }
 
-  private addItem(item: Item, place: Place): number {
-    if (isGroup(item)) return this.addGroup(item, place, this.folds.isOpen(item));
+  private *addItem(item: Item, place: Place): Job<number> {
+    if (isPause(this.stage.scene.boxes.length)) yield progressOf(this.stage);
+    if (isGroup(item)) return yield* this.addGroup(item, place, this.folds.isOpen(item));
     return addLeaf(
       this.stage,
       this.grouping.flow.leaves[item.start],
@@ -94,16 +97,16 @@ export class GroupComposer {
     for (const id of extras) instance.place(id, spot);
   }
 
-  private addMembers(stack: Group, place: Place): void {
+  private *addMembers(stack: Group, place: Place): Job<void> {
     const { odd } = this.grouping.differencesOf(stack);
-    this.grouping.levels.itemsOf(stack).forEach((member, index) => {
-      const box = this.addItem(member, place);
+    for (const [index, member] of this.grouping.levels.itemsOf(stack).entries()) {
+      const box = yield* this.addItem(member, place);
       if (odd.has(index)) this.stage.scene.boxes[box].differs = true;
-    });
+    }
   }
 
   /** Each box of that member also stands for what the other members have in its place. */
-  private addOneMember(stack: Group, extras: readonly OperationId[], outer: Place): void {
+  private *addOneMember(stack: Group, extras: readonly OperationId[], outer: Place): Job<void> {
     const { grouping, instance } = this;
     const { flow, graph } = grouping;
     const shown = grouping.levels.itemsOf(stack)[this.folds.memberOf(stack)];
@@ -122,8 +125,8 @@ export class GroupComposer {
     for (const id of extras) instance.place(id, whole);
     for (const id of grouping.boundaryOf(stack)) instance.addReader(id);
     instance.cover(graph.id, { start: stack.start, end: shown.start, spotAt });
-    if (isGroup(shown)) this.addInside(shown, place);
-    else this.addItem(shown, place);
+    if (isGroup(shown)) yield* this.addInside(shown, place);
+    else yield* this.addItem(shown, place);
     instance.cover(graph.id, { start: shown.end, end: stack.end, spotAt });
     for (const offset of grouping.differencesOf(stack).offsets) {
       this.stage.scene.boxes[spotInShown(offset).box].differs = true;

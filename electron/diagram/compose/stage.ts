@@ -115,3 +115,8 @@ export class Instance {
 export function isCounted({ view }: Stage, graph: GraphId, { calls }: Instance): boolean {
   return graph === view.graph && calls === '';
 }
+
+/** An estimate, from the box and the edge that each operation has when all is open. */
+export function progressOf({ scene, model }: Stage): number {
+  return Math.min(1, (scene.boxes.length + scene.edges.length) / (2 * model.operations.length + 1));
+}

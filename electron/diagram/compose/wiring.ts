@@ -146,7 +146,7 @@ export class Wiring {
       if (known) return merge(known, course);
       this.targets.set(source, targets.set(edge.to, edge));
     }
-    this.stage.scene.edges.push(edge);
+    this.stage.scene.addEdge(edge);
   }
 
   private addToCable(value: Value, badge: string, from: number, course: Course): void {
@@ -158,7 +158,7 @@ export class Wiring {
     }
     const edge = { source: { box: from, value, order: this.cables.size, badge }, ...course };
     this.cables.set(key, { edge, values: new Set([value]) });
-    this.stage.scene.edges.push(edge);
+    this.stage.scene.addEdge(edge);
   }
 }
 

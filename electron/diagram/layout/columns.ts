@@ -1,3 +1,4 @@
+import type { Job } from '../../model/job';
 import { xOf, type Level, type Node } from './level';
 import { sortTopologically } from './ranks';
 
@@ -47,7 +48,7 @@ interface Neighbour {
 }
 
 /** Gives each node its x: packed against the main path, then eased towards what it is joined to. */
-export function placeColumns(level: Level, onMainPath: Node): void {
+export function* placeColumns(level: Level, onMainPath: Node): Job<void> {
   const { columns, columnOf } = formColumns(level);
   const main = columnOf[onMainPath.index];
   const leftToRight = sortLeftToRight(columns);
@@ -64,6 +65,7 @@ export function placeColumns(level: Level, onMainPath: Node): void {
   }
 
   for (let pass = 0; pass < RELAXATION_PASSES; pass++) {
+    yield (pass + 1) / (RELAXATION_PASSES + 1);
     let hasMoved = false;
     for (const column of pass % 2 === 0 ? leftToRight : rightToLeft) {
       if (column !== main && relax(column)) hasMoved = true;

@@ -1,5 +1,6 @@
-import type { Rectangle } from '../../contract/picture/picture';
 import { EDGE } from '../../contract/picture/metrics';
+import type { Rectangle } from '../../contract/picture/picture';
+import { mapping, partOf, type Job } from '../../model/job';
 import { Frame, type Header } from './frame';
 import { Node, newInlet, newOutlet, type Link, type Outlet } from './level';
 import { PORT_SPACING, WIDEST_FOR_PORTS, reachOverLabels } from './ports';
@@ -54,8 +55,8 @@ export const MARGIN = 24;
  * A layered layout of boxes in nested frames. Each frame is laid out on its own, from the inside
  * out, and an edge passes from one to the next through ports on their borders.
  */
-export function layOut(input: LayoutInput): Layout {
-  const layout = new Nesting(input).layOut();
+export function* layOut(input: LayoutInput): Job<Layout> {
+  const layout = yield* new Nesting(input).layOut();
   return input.isSideways ? transposed(layout) : layout;
 }
 
@@ -74,29 +75,57 @@ class Nesting {
   private readonly nodes: Node[] = [];
   private readonly frames = new Map<number, Frame>();
   /** Each signal's outlet at its own box. */
-  private readonly sources: Outlet[];
+  private sources: Outlet[] = [];
 
-  constructor(private readonly input: LayoutInput) {
-    input.boxes.forEach((box, index) => this.addBox(box, index));
-    this.sources = input.signals.map((signal) => this.outletFor(signal));
-  }
+  constructor(private readonly input: LayoutInput) {}
 
-  layOut(): Layout {
-    const lastLinks = this.input.edges.map((edge) => this.connect(edge));
-    const outlets = this.outletsByBox();
-    this.sizeLeaves(outlets);
-    for (const [box, frame] of [...this.frames].reverse()) {
-      frame.ownOutlets.push(...(outlets[box] ?? []));
-      frame.arrange(this.input.isSideways);
-      reachOverLabels(frame.node, frame.ownOutlets);
-    }
-    this.root.arrange(this.input.isSideways);
-
+  *layOut(): Job<Layout> {
+    const lastLinks = yield* partOf(this.build(), 0, 0.15);
+    yield* partOf(this.arrange(), 0.15, 0.85);
     const boxes = this.toPictureCoordinates();
     const routes = new Routes();
-    for (const link of lastLinks) routes.add(link);
+    yield* partOf(
+      mapping(lastLinks, (link) => routes.add(link)),
+      0.85,
+      1,
+    );
     const { width, height } = this.root.node;
     return { width: width + 2 * MARGIN, height: height + 2 * MARGIN, boxes, routes };
+  }
+
+  /** Fills the levels with nodes and links. Gives the last link of each edge. */
+  private *build(): Job<Link[]> {
+    const { boxes, signals, edges } = this.input;
+    yield* partOf(
+      mapping(boxes, (box, index) => this.addBox(box, index)),
+      0,
+      0.4,
+    );
+    this.sources = signals.map((signal) => this.outletFor(signal));
+    return yield* partOf(
+      mapping(edges, (edge) => this.connect(edge)),
+      0.4,
+      1,
+    );
+  }
+
+  /** A frame's share of the progress is its share of the nodes. */
+  private *arrange(): Job<void> {
+    const outlets = this.outletsByBox();
+    this.sizeLeaves(outlets);
+    const total = [...this.frames.values()].reduce(
+      (sum, { level }) => sum + level.nodes.length,
+      this.root.level.nodes.length,
+    );
+    let done = 0;
+    for (const [box, frame] of [...this.frames].reverse()) {
+      const before = done;
+      done += frame.level.nodes.length;
+      frame.ownOutlets.push(...(outlets[box] ?? []));
+      yield* partOf(frame.arrange(this.input.isSideways), before / total, done / total);
+      reachOverLabels(frame.node, frame.ownOutlets);
+    }
+    yield* partOf(this.root.arrange(this.input.isSideways), done / (total || 1), 1);
   }
 
   private addBox(box: LayoutBox, index: number): void {

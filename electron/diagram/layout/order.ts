@@ -1,3 +1,4 @@
+import type { Job } from '../../model/job';
 import { countCrossings, gainFromSwapping } from './crossings';
 import { placeOf, type Level, type Node, type Row } from './level';
 
@@ -7,17 +8,20 @@ const SMALL_LEVEL = 5000;
 const MOST_PAIRS_TO_COMPARE = 400;
 
 /** Orders each row from left to right, with few crossings. */
-export function orderRows(level: Level): void {
+export function* orderRows(level: Level): Job<void> {
   const { rows } = level;
   orderDepthFirst(level);
+  yield 0;
   let fewest = countCrossings(rows);
   let best = rows.map(({ nodes }) => nodes);
 
   const sweeps = level.nodes.length <= SMALL_LEVEL ? SWEEPS.small : SWEEPS.large;
   for (let sweep = 0; sweep < sweeps && fewest > 0; sweep++) {
+    yield sweep / sweeps;
     const isDownwards = sweep % 2 === 0;
     const inTurn = isDownwards ? rows : rows.toReversed();
     for (const row of inTurn) sortByNeighbours(row, isDownwards, sweep % 4 >= 2);
+    yield (sweep + 0.5) / sweeps;
     for (const row of inTurn) swapNeighbours(row);
     const crossings = countCrossings(rows);
     if (crossings < fewest) {

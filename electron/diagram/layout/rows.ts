@@ -1,10 +1,11 @@
+import { mapping, partOf, type Job } from '../../model/job';
 import { newInlet, newOutlet, type Inlet, type Level, type Link, type Port } from './level';
 import { assignRanks, sortTopologically, type Wiring } from './ranks';
 
 const LEAST_LOOSE_IN_A_ROW = 4;
 
 /** Puts a level's nodes in rows, and cuts its links into segments between neighbouring rows. */
-export function fillRows(level: Level): void {
+export function* fillRows(level: Level): Job<void> {
   let links = level.links;
   let wiring = wiringOf(level, links);
   let ordering = sortTopologically(wiring);
@@ -15,8 +16,9 @@ export function fillRows(level: Level): void {
     ordering = sortTopologically(wiring);
   }
 
+  yield 0.2;
   const rowCount = rankNodes(level, links, assignRanks(wiring, ordering));
-  for (const link of links) cutIntoSegments(link);
+  yield* partOf(mapping(links, cutIntoSegments), 0.5, 1);
   level.rows = Array.from({ length: rowCount }, () => ({ nodes: [], top: 0, bottom: 0 }));
 }
 

@@ -18,7 +18,7 @@ const SMALLEST_PROGRESS_STEP = 0.02;
 const QUESTIONS: Record<keyof DocumentApi, true> = {
   overview: true,
   firstView: true,
-  draw: true,
+  layOut: true,
   reveal: true,
   highlight: true,
   patterns: true,

@@ -1,7 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { layOut } from '../../../electron/diagram/layout/layout';
+import { finish } from '../../../electron/model/job';
 import { contains, overlap, touches } from '../../support/rectangles';
+
+const laidOut = (input) => finish(layOut(input));
 
 const leaf = (parent = -1, width = 80, height = 30) => ({
   parent,
@@ -42,7 +45,7 @@ const inputs = fc
   });
 
 function forAnyInput(check) {
-  const property = fc.property(inputs, (input) => void check(input, layOut(input)));
+  const property = fc.property(inputs, (input) => void check(input, laidOut(input)));
   fc.assert(property, { seed: 4, numRuns: 200 });
 }
 
@@ -88,7 +91,7 @@ describe('any layout', () => {
 
 test('the main path is straight, and a skip goes round it', () => {
   const boxes = [leaf(), leaf(-1, 200), leaf(-1, 120), leaf()];
-  const layout = layOut(
+  const layout = laidOut(
     inputOf(boxes, [
       [0, 3],
       [0, 1],
@@ -101,7 +104,7 @@ test('the main path is straight, and a skip goes round it', () => {
 
 test('branches of unequal length start in one row', () => {
   const boxes = [leaf(), leaf(), leaf(), leaf(), leaf()];
-  const layout = layOut(
+  const layout = laidOut(
     inputOf(boxes, [
       [0, 1],
       [1, 2],
@@ -115,7 +118,7 @@ test('branches of unequal length start in one row', () => {
 
 test('two branches stand side by side when only one reads from outside', () => {
   const boxes = [leaf(), frame(), frame(1), leaf(2), frame(1), leaf(4)];
-  const layout = layOut(inputOf(boxes, [[0, 3]]));
+  const layout = laidOut(inputOf(boxes, [[0, 3]]));
   const [, , reader, , other] = layout.boxes;
   expect(overlap({ ...other, x: reader.x }, reader)).toBe(true);
 });
@@ -123,5 +126,5 @@ test('two branches stand side by side when only one reads from outside', () => {
 test('a chain deeper than the call stack is laid out', () => {
   const boxes = Array.from({ length: 30_000 }, () => leaf());
   const pairs = boxes.slice(1).map((_, box) => [box, box + 1]);
-  expect(layOut(inputOf(boxes, pairs)).height).toBeGreaterThan(30_000 * 30);
+  expect(laidOut(inputOf(boxes, pairs)).height).toBeGreaterThan(30_000 * 30);
 });

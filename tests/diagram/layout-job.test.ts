@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { withAllFolds } from '../../electron/contract/picture/view';
+import { Scene } from '../../electron/diagram/scene';
+import { LIMITS } from '../../electron/io/limits';
+import { finish } from '../../electron/model/job';
+import { transformerOnnx } from '../bench/transformer';
+import { onnxDocument } from '../support/onnx';
+
+const MODEL = transformerOnnx(60);
+const allOpen = (document) => withAllFolds(document.firstView(), true);
+
+test('a layout reports progress that never goes back', () => {
+  const document = onnxDocument(MODEL);
+  const fractions = [...document.layOut(allOpen(document))];
+  const falls = fractions.filter((each, i) => !(each >= (fractions[i - 1] ?? 0) - 1e-9));
+  expect(falls).toEqual([]);
+  expect(fractions.at(-1)).toBeGreaterThan(0.9);
+  expect(fractions.at(-1)).toBeLessThanOrEqual(1);
+});
+
+test.each([0.01, 0.3, 0.6, 0.9])('a layout that pauses at %f disturbs no other', (fraction) => {
+  const [document, undisturbed] = [onnxDocument(MODEL), onnxDocument(MODEL)];
+  const view = allOpen(document);
+  const [cancelled, paused] = [document.layOut(view), document.layOut(view)];
+  for (const job of [cancelled, paused]) while (job.next().value < fraction);
+  expect(() => cancelled.throw(new Error('cancelled'))).toThrow('cancelled');
+  expect(document.draw()).toEqual(undisturbed.draw());
+  expect(finish(paused)).toEqual(undisturbed.draw(view));
+});
+
+test('a picture of too many boxes is refused while it is composed', () => {
+  const scene = new Scene();
+  const box = { kind: 'stub', parent: -1, element: { kind: 'value', id: 0 }, title: '' } as const;
+  scene.boxes.length = LIMITS.pictureBoxes.most - 1;
+  scene.addBox(box);
+  expect(() => scene.addBox(box)).toThrow(
+    "this view exceeds Netloupe's limit of 500,000 boxes in one picture; leave more of it folded",
+  );
+});
