@@ -74,7 +74,7 @@ export class Scene {
   }
 }
 
-export function indexesOf(column: Int32Array, value: number): number[] {
+export function indexesOf(column: Int32Array | Float64Array, value: number): number[] {
   const found: number[] = [];
   for (let at = column.indexOf(value); at >= 0; at = column.indexOf(value, at + 1)) found.push(at);
   return found;
