@@ -1,3 +1,4 @@
+import { bisectRight } from 'd3';
 import { InputError } from './input-error';
 
 /** Bytes that are read by offset, so that a source may be far larger than any buffer. */
@@ -76,22 +77,12 @@ export function piecedSource(pieces: readonly Piece[]): ByteSource {
     return last.bytes;
   }
 
-  function indexAt(offset: number): number {
-    let [low, high] = [0, ends.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (ends[middle] <= offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  }
-
   return {
     size,
     read(offset, length) {
       checkRange(size, offset, length);
       const result = Buffer.allocUnsafe(length);
-      for (let index = indexAt(offset), filled = 0; filled < length; index++) {
+      for (let index = bisectRight(ends, offset), filled = 0; filled < length; index++) {
         const start = ends[index] - pieces[index].size;
         filled += bytesOf(index).copy(result, filled, offset + filled - start);
       }

@@ -1,5 +1,4 @@
 // Tables as spreadsheets save them.
-import { isUtf8 } from 'node:buffer';
 import { dsvFormat } from 'd3';
 
 export interface Delimited {
@@ -12,11 +11,6 @@ export interface Delimited {
 const DELIMITERS = ['\t', ';', '|', ','];
 const DECLARATION = /^"?sep=(.)"?[^\S\r\n]*[,;]*(?:\r\n?|\n)/i;
 const TELLING_CHARACTERS = 1 << 16;
-
-/** What is not UTF-8 is in the code page of Excel's plain “CSV”. */
-export function decodeTable(bytes: Buffer): string {
-  return new TextDecoder(isUtf8(bytes) ? 'utf-8' : 'windows-1252').decode(bytes);
-}
 
 /** `isKey` knows cells that the table is expected to hold, which only the right delimiter frees. */
 export function parseDelimited(text: string, isKey: (cell: string) => boolean): Delimited {

@@ -4,14 +4,14 @@ import { messageOf } from '../contract/wording';
 import { prefixOf, type ByteSource } from './byte-source';
 import { InputError } from './input-error';
 import { checkLimit } from './limits';
-import { utf8Source } from './text';
+import { decodeText } from './text';
 
 export type JsonObject = Partial<Record<string, unknown>>;
 
 /** `subject` is how messages refer to the file. */
 export function readJson(source: ByteSource, subject: string): unknown {
   checkLimit('fieldBytes', source.size);
-  const text = prefixOf(utf8Source(source), Infinity).toString();
+  const text = decodeText(prefixOf(source, Infinity));
   checkJsonDepth(text);
   try {
     return JSON.parse(text);

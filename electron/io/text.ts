@@ -1,27 +1,37 @@
+// The one place where a file's bytes become text.
 import { isUtf8 } from 'node:buffer';
-import { bufferSource, prefixOf, sliceSource, type ByteSource } from './byte-source';
-import { piecedSource, type Piece } from './byte-source';
+// Only the detectors, since the library's conversion tables would slow every start.
+import { isUTF16BE, isUTF16LE, isUTF8 } from 'encoding-japanese/src/encoding-detect.js';
+import { bufferSource, piecedSource, prefixOf, sliceSource, type ByteSource } from './byte-source';
 
-type Charset = 'utf8' | 'utf16le' | 'utf16be';
-
-const MARKS: Record<Charset, Buffer> = {
-  utf8: Buffer.from([0xef, 0xbb, 0xbf]),
-  utf16le: Buffer.from([0xff, 0xfe]),
-  utf16be: Buffer.from([0xfe, 0xff]),
-};
-
-const PIECE = 1 << 18;
+const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+const PIECE_BYTES = 1 << 18;
 /** Binary files have a control character among their first bytes, and text files have none. */
-const TELLING_BYTES = 256;
+const SNIFF_BYTES = 256;
 
-/** A text file as UTF-8 without a byte-order mark. Windows' shells write UTF-16. */
+/** Windows' shells write UTF-16. Excel's plain “CSV” is Windows-1252, which any bytes can be. */
+const DETECTORS = { 'utf-16le': isUTF16LE, 'utf-16be': isUTF16BE, 'utf-8': isUTF8 };
+
+function encodingOf(bytes: Uint8Array): string {
+  return Object.entries(DETECTORS).find(([, detect]) => detect(bytes))?.[0] ?? 'windows-1252';
+}
+
+/** All of a text, in whichever encoding it was saved. */
+export function decodeText(bytes: Uint8Array): string {
+  // Unless it streams, Node 20 takes Windows-1252 for Latin-1.
+  return new TextDecoder(encodingOf(bytes)).decode(bytes, { stream: true });
+}
+
+/**
+ * A text of any size as UTF-8 without a byte-order mark. Only UTF-16 is converted, since the
+ * strings of a model stand for their bytes. Every syntax starts with an ASCII character, so the
+ * first code unit tells it.
+ */
 export function utf8Source(file: ByteSource): ByteSource {
-  const start = prefixOf(file, 8);
-  const marked = (Object.keys(MARKS) as Charset[]).find((name) => start.indexOf(MARKS[name]) === 0);
-  const markSize = marked ? MARKS[marked].length : 0;
-  const text = sliceSource(file, markSize, file.size - markSize);
-  const charset = marked ?? unmarkedCharset(start);
-  return charset === 'utf8' ? text : fromUtf16(text, charset);
+  const encoding = encodingOf(prefixOf(file, 2));
+  if (encoding.startsWith('utf-16')) return transcoded(file, encoding);
+  const start = prefixOf(file, 3).equals(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
+  return sliceSource(file, start, file.size - start);
 }
 
 /** The start of a text file as UTF-8, or undefined for a binary file. */
@@ -29,37 +39,23 @@ export function textPrefixOf(file: ByteSource, length: number): Buffer | undefin
   const decode = (count: number): Buffer =>
     prefixOf(utf8Source(bufferSource(prefixOf(file, count))), Infinity);
   const isControl = (byte: number): boolean => byte < 0x09 || (byte > 0x0d && byte < 0x20);
-  return decode(TELLING_BYTES).some(isControl) ? undefined : decode(length);
+  return decode(SNIFF_BYTES).some(isControl) ? undefined : decode(length);
 }
 
-/** Every syntax that is read starts with an ASCII character, half of which is 0 in UTF-16. */
-function unmarkedCharset([first, second]: Buffer): Charset {
-  if (first > 0 && second === 0) return 'utf16le';
-  return first === 0 && second > 0 ? 'utf16be' : 'utf8';
-}
-
-function fromUtf16(text: ByteSource, charset: Charset): ByteSource {
-  function decode(start: number, length: number): string {
-    const units = text.read(start, length);
-    return (charset === 'utf16be' ? Buffer.from(units).swap16() : units).toString('utf16le');
+function transcoded(file: ByteSource, encoding: string): ByteSource {
+  function decode(start: number): string {
+    const decoder = new TextDecoder(encoding);
+    // The code unit before a piece may be the first half of its first character.
+    if (start > 0) decoder.decode(file.read(start - 2, 2), { stream: true });
+    const piece = file.read(start, Math.min(PIECE_BYTES, file.size - start));
+    return decoder.decode(piece, { stream: true });
   }
 
-  const pieces: Piece[] = [];
-  const end = text.size - (text.size % 2);
-  for (let offset = 0; offset < end;) {
-    const start = offset;
-    let part = decode(start, Math.min(PIECE, end - start));
-    const splitsPair = start + PIECE < end && /[\ud800-\udbff]/.test(part.slice(-1));
-    if (splitsPair) part = part.slice(0, -1);
-    const length = part.length * 2;
-    pieces.push(pieceOf(Buffer.byteLength(part), start, length));
-    offset += length;
-  }
+  const pieces = Array.from({ length: Math.ceil(file.size / PIECE_BYTES) }, (_, index) => ({
+    size: Buffer.byteLength(decode(index * PIECE_BYTES)),
+    bytes: () => Buffer.from(decode(index * PIECE_BYTES)),
+  }));
   return piecedSource(pieces);
-
-  function pieceOf(size: number, start: number, length: number): Piece {
-    return { size, bytes: () => Buffer.from(decode(start, length)) };
-  }
 }
 
 /**

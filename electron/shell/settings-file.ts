@@ -3,6 +3,7 @@ import path from 'node:path';
 import { DEFAULT_SETTINGS, THEMES, type Settings } from '../contract/settings';
 import { messageOf } from '../contract/wording';
 import { writeAtomically } from '../export/files/drafts';
+import { decodeText } from '../io/text';
 
 /** Raise this, and migrate, when a key changes its meaning. New keys need neither. */
 const VERSION = 1;
@@ -62,7 +63,7 @@ function validPart(values: Stored): Partial<Settings> {
 function readOrSetAside(file: string): Stored {
   if (!fs.existsSync(file)) return {};
   try {
-    const stored: unknown = JSON.parse(fs.readFileSync(file, 'utf8').replace(/^\ufeff/, ''));
+    const stored: unknown = JSON.parse(decodeText(fs.readFileSync(file)));
     if (stored?.constructor === Object) return stored as Stored;
     throw new Error('it holds no object');
   } catch (error) {

@@ -1,5 +1,7 @@
 // A runtime's list of operators, as people write and save one.
+import { parseDelimited } from '../../io/delimited';
 import { InputError } from '../../io/input-error';
+import { decodeText } from '../../io/text';
 import { NONE, type Model, type Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { findDelegated } from '../census';
@@ -10,24 +12,22 @@ export interface Supported {
   supports(operator: Operator): boolean;
 }
 
-const ENCODINGS: Partial<Record<number, string>> = { 0xff: 'utf-16le', 0xfe: 'utf-16be' };
-const COMMENT = /(#|\/\/).*/;
-const DELIMITER = /[\t,;|]/;
+const QUOTED_OR_COMMENT = /("[^"\r\n]*")|(?:#|\/\/).*/g;
 const HEADING = /^((op|operator|operation)s?([ _]?(name|type))?|name)$/i;
 const SEPARATOR = /[\s,;|]+/;
 /** Quotes, and the brackets and bullets of JSON, Python and Markdown. */
-const DECORATION = /["'`“”‘’„[\]{}\u200b\ufeff]|^\s*[-*•]\s/g;
+const DECORATION = /["'`“”‘’„[\]{}\u200b]|^\s*[-*•]\s/g;
 const NAME = /^[\w.:/-]*[a-z][\w.:/-]*$/i;
 
 /** Throws an `InputError` if the file is no list of names. */
 export function parseSupported(file: string | Uint8Array): Supported {
-  const text = typeof file === 'string' ? file : decode(file);
+  const text = typeof file === 'string' ? file : decodeText(file);
   if (text.includes('\0')) throw new InputError('it is not a text file');
-  const lines = text
-    .split(/\r\n?|\n/)
-    .map((line) => line.replace(COMMENT, '').replace(DECORATION, ' '))
-    .filter((line) => line.trim() !== '' && !line.startsWith('sep='));
-  const cells = headedColumn(lines) ?? namesIn(lines);
+  const table = parseDelimited(text.replace(QUOTED_OR_COMMENT, '$1'), isHeading);
+  const rows = table.rows
+    .map((row) => row.map((cell) => cell.replace(DECORATION, ' ').trim()))
+    .filter((row) => row.some(Boolean));
+  const cells = headedColumn(rows) ?? namesIn(rows);
   const names = new Set(cells.filter((cell) => NAME.test(cell)).map(canonical));
   if (names.size === 0) throw new InputError('it lists no operators');
   return {
@@ -56,23 +56,21 @@ export function domainOf({ origin }: Operator): string | undefined {
   return origin?.split(' ')[0];
 }
 
-/** Windows tools save UTF-16, with a byte-order mark. */
-function decode(bytes: Uint8Array): string {
-  return new TextDecoder(ENCODINGS[bytes[0]] ?? 'utf-8').decode(bytes);
+function isHeading(cell: string): boolean {
+  return HEADING.test(cell);
 }
 
 /** The operators of a table whose heading says where they are. Titles may come before that. */
-function headedColumn(lines: readonly string[]): string[] | undefined {
-  const rows = lines.map((line) => line.split(DELIMITER).map((cell) => cell.trim()));
-  const head = rows.findIndex((row) => row.length > 1 && row.some((cell) => HEADING.test(cell)));
+function headedColumn(rows: readonly string[][]): string[] | undefined {
+  const head = rows.findIndex((row) => row.length > 1 && row.some(isHeading));
   if (head < 0) return undefined;
-  const column = rows[head].findIndex((cell) => HEADING.test(cell));
+  const column = rows[head].findIndex(isHeading);
   return rows.slice(head + 1).flatMap((row) => row[column] ?? []);
 }
 
 /** A list has each name once. In a table, the second column repeats itself or holds numbers. */
-function namesIn(lines: readonly string[]): string[] {
-  const rows = lines.map((line) => line.split(SEPARATOR).filter((cell) => cell !== ''));
+function namesIn(table: readonly string[][]): string[] {
+  const rows = table.map((row) => row.flatMap((cell) => cell.split(SEPARATOR)).filter(Boolean));
   const seconds = rows.flatMap((row) => row.slice(1, 2));
   const holdsNoNames =
     new Set(seconds).size * 2 <= rows.length || seconds.every((cell) => !NAME.test(cell));

@@ -18,6 +18,13 @@ test.each([
   ['from Notepad', Buffer.from('\ufeffAdd\r\nRelu\r\nGelu\r\n')],
   ['from PowerShell', Buffer.from('\ufeffAdd\r\nRelu\r\nGelu\r\n', 'utf16le')],
   ['in big-endian UTF-16', Buffer.from('\ufeffAdd\nRelu\nGelu', 'utf16le').swap16()],
+  ['in UTF-16 without a mark', Buffer.from('Add\r\nRelu\r\nGelu\r\n', 'utf16le')],
+  ['in Windows-1252', Buffer.from('\x93Add\x94, \x93Relu\x94, \x93Gelu\x94', 'latin1')],
+  ['as a table with quoted notes', 'note,op\n"a, Tanh",Add\n"2\n,Tanh",Relu\n"see //b",Gelu'],
+  [
+    'as a Markdown table',
+    '| op | since |\n| --- | --- |\n| `Add` | 7 |\n| Relu | 6 |\n| Gelu | 1 |',
+  ],
   ['with domains', 'ai.onnx::Add\nai.onnx.Relu\ncom.microsoft:Gelu\ncom.example::Tanh'],
   ['as a table', 'operator,instead of\nAdd,Sum\nRelu,Tanh\nGelu,Erf'],
   ['as a table without a heading', '"Add";13;Tanh\n"Relu";14;\n"Gelu";1;'],

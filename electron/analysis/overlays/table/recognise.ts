@@ -1,10 +1,10 @@
 // Every file that is dropped comes here first, so models and lists of operators must pass by.
 import { prefixOf, type ByteSource } from '../../../io/byte-source';
-import { decodeTable, evenRows, parseDelimited } from '../../../io/delimited';
+import { evenRows, parseDelimited } from '../../../io/delimited';
 import { InputError } from '../../../io/input-error';
 import { closeJson } from '../../../io/json';
 import { checkLimit } from '../../../io/limits';
-import { utf8Source } from '../../../io/text';
+import { decodeText } from '../../../io/text';
 import type { Locator } from '../locator';
 import { jsonGrid, parseLooseJson, type Grid } from './grid';
 import { filledIn, isNameHeading, isNumeric, layoutOf, type Line } from './layout';
@@ -20,7 +20,9 @@ export function isTable(
   fileName: string,
   locator: Locator,
 ): boolean {
-  const text = decodeTable(isWhole ? start : wholeCharacters(start));
+  // The start of a file may end inside a character, and would then not count as UTF-8.
+  const end = isWhole ? start.length : start.findLastIndex((byte) => byte < 0x80) + 1;
+  const text = decodeText(start.subarray(0, end));
   return JSON_START.test(text)
     ? isJsonTable(isWhole ? text : closeJson(Buffer.from(text)), locator)
     : isDelimitedTable(delimitedGrid(text, locator), TABLE_NAME.test(fileName), locator);
@@ -28,7 +30,7 @@ export function isTable(
 
 export function gridOf(file: ByteSource, fileName: string, locator: Locator): Grid {
   checkLimit('fieldBytes', file.size);
-  const text = decodeTable(prefixOf(utf8Source(file), Infinity));
+  const text = decodeText(prefixOf(file, Infinity));
   if (!JSON_START.test(text)) return delimitedGrid(text, locator);
   const grid = jsonGrid(parseLooseJson(text, fileName));
   if (grid) return grid;
@@ -93,9 +95,4 @@ function hasNumberColumn(lines: readonly Line[]): boolean {
     lines[0].cells.some(isNumbers) &&
     !lines.every(({ name }) => isNumeric(name))
   );
-}
-
-/** The start of a file may end inside a character, and would then not count as UTF-8. */
-function wholeCharacters(start: Buffer): Buffer {
-  return start.subarray(0, start.findLastIndex((byte) => byte < 0x80) + 1);
 }
