@@ -20,7 +20,7 @@ export function listing({ model }, graph = model.mainGraph) {
 export function plainModel(model) {
   const spell = (key, value) => {
     if (typeof value === 'bigint') return String(value);
-    if (key === 'columns') return undefined;
+    if (key === 'columns' || value === model.source) return undefined;
     if (value instanceof Operation) return operationRow(value);
     if (value instanceof Value) return valueRow(value);
     if (!value?.read || value.fault) return value;
