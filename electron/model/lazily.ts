@@ -5,7 +5,7 @@ export function lazily<Made extends object>(make: () => Made): () => Made {
 }
 
 /** Works out something about an object that never changes once, and keeps it as long as that lives. */
-export function memoized<Key extends object, Made extends object>(
+export function memoized<Key extends object, Made extends object | undefined>(
   make: (key: Key) => Made,
 ): (key: Key) => Made {
   const known = new WeakMap<Key, Made>();

@@ -5,7 +5,7 @@ import type { DecodingNotes } from '../../io/protobuf/decode';
 import { exactInteger } from '../../io/protobuf/numbers';
 import { snakeCase } from '../../io/protobuf/text/names';
 import type { Attribute, AttributeValue } from '../../model/attribute';
-import { appended } from '../shared-messages';
+import { addTo } from '../../model/group-by';
 import { SCHEMA, sizesOf, type ForkField, type ShapeMessage } from './messages';
 
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
@@ -56,7 +56,7 @@ export function forkFieldsOf(fields: readonly ForkField[]): Attribute[] {
   const byPath = new Map<string, AttributeValue[]>();
   for (const { path, word, text } of fields) {
     const name = path ?? '';
-    byPath.set(name, appended(byPath.get(name), word ? valueOfWord(word) : (text ?? '')));
+    addTo(byPath, name, word ? valueOfWord(word) : (text ?? ''));
   }
   return [...byPath].map(([name, values]) => ({
     name,

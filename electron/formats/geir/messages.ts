@@ -1,6 +1,8 @@
+import descriptor from '#generated/geir.json';
 import { geir } from '#generated/geir.js';
 import type { ByteSource } from '../../io/byte-source';
 import type { DecodingNotes } from '../../io/protobuf/decode';
+import { ProtobufSchema } from '../../io/protobuf/schema';
 import { asBuffer, decodeName } from '../../io/text';
 
 export type ModelDef = geir.ModelDef.$Properties;
@@ -13,6 +15,28 @@ export type TensorDef = geir.TensorDef.$Properties;
 export type TensorDescriptor = geir.TensorDescriptor.$Properties;
 
 export const { DataType } = geir;
+
+export function modelSchema(): ProtobufSchema {
+  return new ProtobufSchema({
+    descriptor,
+    decoders: { geir },
+    nodeMessages: {
+      'geir.GraphDef': {},
+      'geir.OpDef': {
+        shared: ['type', 'attr', 'inputDesc', 'outputDesc'],
+        // Most of these only repeat its edges.
+        skipped: [
+          ...['inputName', 'srcName', 'srcIndex', 'dstName', 'dstIndex', 'isInputConst'],
+          ...['id', 'attrGroups', 'hasOutAttr', 'workspace'],
+        ],
+      },
+    },
+    operationLists: ['geir.GraphDef.op'],
+    bulkFields: ['geir.TensorDef.data', 'geir.AttrDef.bt'],
+    tolerantMessages: ['geir.AttrEntry'],
+    namedIntegers: { 'geir.TensorDescriptor.dtype': 'geir.DataType' },
+  });
+}
 
 /** What any form of the format comes down to. */
 export interface Contents {

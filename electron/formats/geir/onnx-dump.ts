@@ -20,7 +20,6 @@ const schema = new ProtobufSchema({
   decoders: { onnx },
   operationLists: ['onnx.GraphProto.node'],
   bulkFields: ['onnx.AttributeProto.s'],
-  tolerantMessages: [],
 });
 
 const { AttributeType } = onnx.AttributeProto;

@@ -33,7 +33,8 @@ export function addOperation(
     inputs: inputs.map((value) => value?.id ?? NONE),
     outputs: results.filter(({ origin }) => origin === 'result').map(({ id }) => id),
     attributes: ownAttributes(context, node),
-    properties: facts.ofCall(node),
+    // The model keeps this, so it has nothing else of the node, and no spare room.
+    properties: facts.ofCall({ op, operator, inputs: inputs.slice() }),
   });
   for (const { name, value } of operation.attributes) {
     if (typeof value === 'object' && 'fault' in value) {

@@ -9,10 +9,9 @@ import { readContainer } from './container';
 import { parameterRules, runRules } from './cost-rules';
 import { GraphsReader } from './graphs';
 import { countMacs } from './macs';
-import type { Contents, ModelDef } from './messages';
+import { modelSchema, type Contents, type ModelDef } from './messages';
 import { hasEffect } from './operators';
 import { recognise } from './recognise';
-import { newSchema } from './schema';
 import { untile } from './untile';
 
 const ROOT = 'geir.ModelDef';
@@ -35,7 +34,7 @@ export async function readGeIr(input: ModelInput): Promise<Model> {
 function readCompiled({ file, onProgress }: ModelInput): Model {
   const { models, properties, warnings } = readContainer(file);
   const [first, ...others] = models.map(({ graph, weights }): Contents => {
-    const { message, notes } = decodeByOffset<ModelDef>(graph, newSchema(), ROOT, onProgress);
+    const { message, notes } = decodeByOffset<ModelDef>(graph, modelSchema(), ROOT, onProgress);
     return { model: message, notes, weights, warnings };
   });
   return toModel(first, 'GE IR · offline model', properties, others);
@@ -44,7 +43,7 @@ function readCompiled({ file, onProgress }: ModelInput): Model {
 function readBare({ file, onProgress }: ModelInput): Model {
   const { message, encoding, ...rest } = decodeMessage<ModelDef>(
     file,
-    newSchema(),
+    modelSchema(),
     ROOT,
     onProgress,
   );

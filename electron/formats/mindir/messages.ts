@@ -1,7 +1,6 @@
 import descriptor from '#generated/mindir.json';
 import { mindir } from '#generated/mindir.js';
 import { ProtobufSchema } from '../../io/protobuf/schema';
-import { NodeDecoder } from './decode-nodes';
 
 export type ModelProto = mindir.ModelProto.$Properties;
 export type GraphProto = mindir.GraphProto.$Properties;
@@ -17,12 +16,17 @@ export const REFERENCE = 'REF::';
 export const { AttributeType } = mindir.AttributeProto;
 export const { CompressionType } = mindir.TensorProto;
 
-/** One for each file that is read, since its decoder remembers what it has seen. */
 export function modelSchema(): ProtobufSchema {
-  const decoder = new NodeDecoder();
   return new ProtobufSchema({
     descriptor,
-    decoders: { mindir: { ...mindir, GraphProto: { decode: decoder.graph.bind(decoder) } } },
+    decoders: { mindir },
+    nodeMessages: {
+      'mindir.GraphProto': {},
+      'mindir.NodeProto': {
+        shared: ['opType', 'attribute', 'nodeAttr', 'primalAttr'],
+        skipped: ['docString'],
+      },
+    },
     operationLists: ['mindir.GraphProto.node'],
     bulkFields: ['mindir.TensorProto.rawData'],
     namedIntegers: { 'mindir.TensorProto.dataType': 'mindir.TensorProto.DataType' },

@@ -1,7 +1,7 @@
 import { exactInteger } from '../../io/protobuf/numbers';
 import type { ElementType } from '../../model/element-type';
+import { memoized } from '../../model/lazily';
 import { formatType, type TensorType, type ValueType } from '../../model/value-type';
-import { memoized } from '../shared-messages';
 import { AttributeType } from './messages';
 import type { AttributeProto, TensorProto, ValueInfoProto } from './messages';
 

@@ -1,7 +1,7 @@
 import type { ElementRef } from '../../contract/element';
 import type { ByteStringId } from '../../io/byte-table';
 import type { DecodingNotes } from '../../io/protobuf/decode';
-import { FieldScanner, SharedFields, tagOf } from '../../io/protobuf/scan';
+import { FieldScanner, type SharedBytes, tagOf } from '../../io/protobuf/scan';
 import type { ModelBuilder } from '../../model/builder';
 import { IdMap } from '../../model/id-map';
 import {
@@ -29,7 +29,7 @@ export interface GraphContext {
   readonly notes: DecodingNotes;
   readonly tensors: TensorReader;
   readonly smallWeights: SmallWeights;
-  readonly descriptions: SharedFields<ValueInfoProto, Description>;
+  readonly descriptions: SharedBytes<Description | undefined>;
   readonly nodes: NodeReader;
   /** Up to IR 3 every weight had to be listed as an input, so being listed meant nothing. */
   readonly listedWeightsAreDefaults: boolean;
@@ -45,7 +45,7 @@ const VALUE_INFO = schema.type('onnx.ValueInfoProto');
 const VALUE_NAME = tagOf(VALUE_INFO, 'name');
 
 export function sharedDescriptions(): GraphContext['descriptions'] {
-  return new SharedFields(schema, VALUE_INFO, (rest) =>
+  return schema.sharing(VALUE_INFO, (rest: ValueInfoProto) =>
     rest.name != null ? undefined : descriptionOf(rest),
   );
 }

@@ -1,7 +1,7 @@
 // A graph's nodes as columns, with their edges still by name.
 import type { ByteStringId, ByteTable } from '../../io/byte-table';
 import type { DecodingNotes } from '../../io/protobuf/decode';
-import { FieldScanner, SharedFields, tagOf } from '../../io/protobuf/scan';
+import { FieldScanner, tagOf } from '../../io/protobuf/scan';
 import type { OperationKind } from '../../model/builder';
 import { IdLists } from '../../model/id-lists';
 import { NONE } from '../../model/model';
@@ -37,7 +37,7 @@ const [INPUT, OUTPUT, NAME] = ['input', 'output', 'name'].map((field) => tagOf(N
 export class NodeReader {
   private readonly scanner = new FieldScanner();
   /** A rest that has further names is not in the usual order, and is left to the decoder. */
-  private readonly kinds = new SharedFields(schema, NODE, (rest: NodeProto) =>
+  private readonly kinds = schema.sharing(NODE, (rest: NodeProto) =>
     rest.input?.length || rest.output?.length || rest.name != null ? undefined : this.kindOf(rest),
   );
 

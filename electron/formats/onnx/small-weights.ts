@@ -2,7 +2,7 @@
 import { bisectLeft } from 'd3';
 import { bufferSource } from '../../io/byte-source';
 import { ByteTable } from '../../io/byte-table';
-import { FieldScanner, SharedFields, tagOf } from '../../io/protobuf/scan';
+import { FieldScanner, tagOf } from '../../io/protobuf/scan';
 import type { ModelBuilder } from '../../model/builder';
 import type { DeferredTensor } from '../../model/columns';
 import { packedSize } from '../../model/element-type';
@@ -24,9 +24,7 @@ const MAX_BYTES = 1 << 30;
 /** Keeps the data of such weights in one buffer, and makes their tensors when they are asked for. */
 export class SmallWeights {
   private readonly scanner = new FieldScanner();
-  private readonly layouts = new SharedFields(schema, TENSOR, (head: TensorProto) =>
-    this.layoutOf(head),
-  );
+  private readonly layouts = schema.sharing(TENSOR, (head: TensorProto) => this.layoutOf(head));
   private readonly data = new ByteTable();
   /** The value that each entry of `data` belongs to, in rising order. */
   private readonly owners: ValueId[] = [];

@@ -1,7 +1,6 @@
 import descriptor from '#generated/tensorflow.json';
 import { tensorflow } from '#generated/tensorflow.js';
 import { ProtobufSchema } from '../../io/protobuf/schema';
-import { NodeDecoder } from './decode-nodes';
 
 export type SavedModelProto = tensorflow.SavedModel.$Properties;
 export type MetaGraphProto = tensorflow.MetaGraphDef.$Properties;
@@ -39,14 +38,15 @@ const TENSOR_DATA = [
   'float8Val',
 ];
 
-/** One for each file that is read, since its decoder remembers what it has seen. */
 export function modelSchema(): ProtobufSchema {
-  const decoder = new NodeDecoder();
-  const GraphDef = { decode: decoder.graph.bind(decoder) };
-  const FunctionDef = { ...tensorflow.FunctionDef, decode: decoder.function.bind(decoder) };
   return new ProtobufSchema({
     descriptor,
-    decoders: { tensorflow: { ...tensorflow, GraphDef, FunctionDef } },
+    decoders: { tensorflow },
+    nodeMessages: {
+      'tensorflow.GraphDef': {},
+      'tensorflow.FunctionDef': {},
+      'tensorflow.NodeDef': { shared: ['op', 'device', 'attr'], skipped: ['experimentalType'] },
+    },
     operationLists: ['tensorflow.GraphDef.node', 'tensorflow.FunctionDef.nodeDef'],
     bulkFields: [
       ...TENSOR_DATA.map((field) => `tensorflow.TensorProto.${field}`),

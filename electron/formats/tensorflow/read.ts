@@ -71,9 +71,13 @@ export function readTensorFlow(input: ModelInput): Model {
     countMacs,
     parameterRules,
     runRules: runRulesOf(metaGraphs),
-    // Any node can be asked for by name, and tracing leaves unused ones in most sound functions.
-    hasEffect: () => true,
+    hasEffect,
   });
+}
+
+/** Any node can be asked for by name, and tracing leaves unused ones in most sound functions. */
+function hasEffect(): boolean {
+  return true;
 }
 
 function metaGraphsIn(message: object, form: Form): MetaGraphProto[] {

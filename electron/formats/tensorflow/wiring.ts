@@ -1,4 +1,4 @@
-import { appended } from '../shared-messages';
+import { addTo } from '../../model/group-by';
 import { lengthOf, startOfOutput } from './arguments';
 import { dataInputs, type Body, type Port } from './body';
 import type { NodeProto } from './messages';
@@ -102,8 +102,4 @@ export class Wiring {
   private gathersReads(noOp: NodeProto): boolean {
     return this.body.awaitedBy(noOp).every((each) => this.read.has(each));
   }
-}
-
-function addTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  lists.set(key, appended(lists.get(key), item));
 }

@@ -1,10 +1,10 @@
 // The file lists its subgraphs side by side. Here, each branch and body goes into its operation.
 import type { ElementRef } from '../../contract/element';
 import type { GraphDraft } from '../../model/builder';
+import { addTo } from '../../model/group-by';
 import { operationLabel, type Graph, type Operation } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import { warnOfUnreadable } from '../faults';
-import { appended } from '../shared-messages';
 import type { Context } from './context';
 import { UNLISTED_OPERATOR, draftOperation } from './operations';
 import { IMPLIED_CALL } from './operators';
@@ -20,7 +20,7 @@ export class SubgraphReader {
   constructor(private readonly context: Context) {
     for (const signature of context.model.signatures) {
       const { subgraph } = signature;
-      this.signatures.set(subgraph, appended(this.signatures.get(subgraph), signature));
+      addTo(this.signatures, subgraph, signature);
     }
   }
 

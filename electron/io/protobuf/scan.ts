@@ -2,11 +2,10 @@
 // names are taken as ranges of bytes, and each distinct rest is decoded once.
 import type protobuf from 'protobufjs/light.js';
 import { ByteTable } from '../byte-table';
-import type { ProtobufSchema } from './schema';
 import { WireType } from './wire';
 
 /** Longer stretches are seldom repeated. */
-const MAX_SHARED_BYTES = 512;
+const MAX_SHARED_BYTES = 1024;
 
 /** The one-byte tag of a length-delimited field. */
 export function tagOf(type: protobuf.Type, field: string): number {
@@ -52,27 +51,16 @@ export class FieldScanner {
   }
 }
 
-/** Decodes stretches of a message's fields, and gives the same result for the same bytes. */
-export class SharedFields<Message, Result> {
+/** Gives the same result for the same bytes. */
+export class SharedBytes<Result> {
   private readonly known = new ByteTable();
-  private readonly results: (Result | undefined)[] = [];
+  private readonly results: Result[] = [];
 
-  constructor(
-    private readonly schema: ProtobufSchema,
-    private readonly type: protobuf.Type,
-    private readonly convert: (message: Message) => Result | undefined,
-  ) {}
+  constructor(private readonly decode: (bytes: Buffer) => Result) {}
 
-  /** Undefined if they are damaged, or `convert` declines them. */
-  of(bytes: Buffer, start: number, end: number): Result | undefined {
+  of(bytes: Buffer, start: number, end: number): Result {
     if (end - start > MAX_SHARED_BYTES) return this.decode(bytes.subarray(start, end));
     const id = this.known.intern(bytes, start, end);
-    if (id === this.results.length) this.results.push(this.decode(this.known.bytesOf(id)));
-    return this.results[id];
-  }
-
-  private decode(bytes: Buffer): Result | undefined {
-    const message = this.schema.tryToDecode(this.type, bytes);
-    return message && this.convert(message as Message);
+    return (this.results[id] ??= this.decode(this.known.bytesOf(id)));
   }
 }

@@ -1,11 +1,9 @@
 import protobuf from 'protobufjs/light.js';
-import { decodeName } from '../text';
+import { NodeDecoder, type Decoder, type FieldRules, type Message } from './node-decoder';
+import { SharedBytes } from './scan';
+import { NameReader } from './wire';
 
-export type Message = Record<string, unknown>;
-
-interface Decoder {
-  decode(reader: protobuf.Reader): Message;
-}
+export type { Message };
 
 export interface SchemaOptions {
   /** The JSON descriptor that the build generates from proto/. */
@@ -16,11 +14,16 @@ export interface SchemaOptions {
    * Fields, as `package.Message.fieldName`, that stay in the file where their message is large: weights,
    * and lists that are read one item at a time.
    */
-  bulkFields: string[];
+  bulkFields?: string[];
   /** Repeated fields that hold operations. A long one is counted before it is decoded. */
   operationLists?: string[];
+  /**
+   * The messages that make up most of a large file and those that list them, each with its rules.
+   * A schema that shares fields remembers what it has seen, so each file needs its own.
+   */
+  nodeMessages?: Record<string, FieldRules>;
   /** Messages whose damage spoils only themselves. */
-  tolerantMessages: string[];
+  tolerantMessages?: string[];
   /** Integer fields whose values a text may give by name, each with the enum of those names. */
   namedIntegers?: Record<string, string>;
   /**
@@ -44,9 +47,9 @@ export class ProtobufSchema {
   constructor(private readonly options: SchemaOptions) {
     this.root = protobuf.Root.fromJSON(options.descriptor as protobuf.INamespace);
     this.root.resolveAll();
-    this.bulkFields = new Set(options.bulkFields.map((name) => this.field(name)));
+    this.bulkFields = new Set(options.bulkFields?.map((name) => this.field(name)));
     this.operationLists = (options.operationLists ?? []).map((name) => this.field(name));
-    this.tolerantMessages = new Set(options.tolerantMessages.map((name) => this.type(name)));
+    this.tolerantMessages = new Set(options.tolerantMessages?.map((name) => this.type(name)));
     for (const [field, names] of Object.entries(options.namedIntegers ?? {})) {
       this.namedIntegers.set(this.field(field), this.root.lookupEnum(names));
     }
@@ -86,11 +89,9 @@ export class ProtobufSchema {
   }
 
   decode(type: protobuf.Type, bytes: Buffer): Message {
-    const decoder = this.decoders.get(type) ?? this.findDecoder(type);
-    this.decoders.set(type, decoder);
     const reader = new NameReader(bytes);
     reader.discardUnknown = this.options.keepingField === undefined;
-    return decoder.decode(reader);
+    return this.decoderOf(type).decode(reader);
   }
 
   /** Undefined for bytes that are damaged. */
@@ -100,6 +101,17 @@ export class ProtobufSchema {
     } catch {
       return undefined;
     }
+  }
+
+  /** Converts stretches of a message's fields, each once. Damaged ones give undefined. */
+  sharing<Fields, Result>(
+    type: protobuf.Type,
+    convert: (fields: Fields) => Result | undefined,
+  ): SharedBytes<Result | undefined> {
+    return new SharedBytes((bytes) => {
+      const fields = this.tryToDecode(type, bytes);
+      return fields && convert(fields as Fields);
+    });
   }
 
   private entryTypeOf(map: protobuf.Field & protobuf.MapField): protobuf.Type {
@@ -121,30 +133,27 @@ export class ProtobufSchema {
     return field;
   }
 
-  private findDecoder(type: protobuf.Type): Decoder {
-    const names = type.fullName.slice(1).split('.');
-    const step = (namespace: unknown, name: string): unknown => (namespace as Message)[name];
-    return names.reduce(step, this.options.decoders) as Decoder;
+  private decoderOf(type: protobuf.Type): Decoder {
+    const decoder = this.decoders.get(type) ?? this.makeDecoder(type);
+    this.decoders.set(type, decoder);
+    return decoder;
+  }
+
+  private makeDecoder(type: protobuf.Type): Decoder {
+    const name = type.fullName.slice(1);
+    const step = (namespace: unknown, key: string): unknown => (namespace as Message)[key];
+    const generated = name.split('.').reduce(step, this.options.decoders) as Decoder | undefined;
+    const rules = this.options.nodeMessages?.[name];
+    if (generated && !rules) return generated;
+    const decoderOfField = (field: protobuf.Field): Decoder | undefined => {
+      const inner = this.messageTypeOf(field);
+      return inner && this.decoderOf(inner);
+    };
+    return new NodeDecoder(type, rules ?? {}, decoderOfField, generated);
   }
 }
 
 /** The numbers of the fields of a small binary message that its schema could not take. */
 export function unknownFieldsOf({ $unknowns = [] }: { $unknowns?: Uint8Array[] }): number[] {
   return [...new Set($unknowns.map((field) => protobuf.Reader.create(field).uint32() >>> 3))];
-}
-
-/** Keeps names that are not valid UTF-8 distinct from one another. */
-class NameReader extends protobuf.BufferReader {
-  override string(): string {
-    const start = this.pos;
-    const text = super.string();
-    if (!text.includes('\ufffd')) return text;
-    this.pos = start;
-    return decodeName(this.bytes() as Buffer);
-  }
-
-  /** proto3's decoders would refuse such a name, and the model with it. */
-  override stringVerify(): string {
-    return this.string();
-  }
 }

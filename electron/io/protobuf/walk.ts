@@ -29,8 +29,8 @@ interface Target {
 
 /** Takes large messages apart field by field, and hands the small fields to the decoders. */
 export class Walk implements DecodingNotes {
-  private readonly bulk = new Map<object, Map<string, BulkField>>();
-  private readonly damaged = new Map<object, string>();
+  private readonly bulk = new WeakMap<object, Map<string, BulkField>>();
+  private readonly damaged = new WeakMap<object, string>();
   private decodedBytes = 0;
 
   constructor(

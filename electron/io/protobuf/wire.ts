@@ -2,6 +2,7 @@ import protobuf from 'protobufjs/light.js';
 import { formatCount } from '../../contract/wording';
 import type { ByteSource } from '../byte-source';
 import { InputError } from '../input-error';
+import { decodeName } from '../text';
 
 export const WireType = { varint: 0, fixed64: 1, delimited: 2, fixed32: 5 } as const;
 
@@ -32,6 +33,22 @@ export function contentOf({ payload, end }: WireField): Stretch {
 export class DamageError extends InputError {
   constructor(offset: number, fault: string) {
     super(`it is damaged at byte ${formatCount(offset)}: ${fault}`);
+  }
+}
+
+/** Keeps names that are not valid UTF-8 distinct from one another. */
+export class NameReader extends protobuf.BufferReader {
+  override string(): string {
+    const start = this.pos;
+    const text = super.string();
+    if (!text.includes('\ufffd')) return text;
+    this.pos = start;
+    return decodeName(this.bytes() as Buffer);
+  }
+
+  /** proto3's decoders would refuse such a name, and the model with it. */
+  override stringVerify(): string {
+    return this.string();
   }
 }
 

@@ -1,8 +1,8 @@
 import type { DecodingNotes } from '../../../io/protobuf/decode';
 import { exactInteger } from '../../../io/protobuf/numbers';
 import type { Attribute, AttributeValue } from '../../../model/attribute';
+import { memoized } from '../../../model/lazily';
 import type { Operation } from '../../../model/model';
-import { memoized } from '../../shared-messages';
 import { TRACEBACK, type Annotated, type Annotator } from '../annotations';
 import { elementTypeOf } from '../element-types';
 import { AttrType, type Attr, type OpDesc, type Scalar } from './messages';

@@ -1,3 +1,4 @@
+import type { DecodingNotes } from '../../../io/protobuf/decode';
 import type { ModelBuilder } from '../../../model/builder';
 import { NONE, type Graph, type Operation, type ValueId } from '../../../model/model';
 import { operationLabel } from '../../../model/model';
@@ -17,7 +18,7 @@ export class BlockReader {
   private readonly signatures = new Signatures();
   private readonly unread: Set<number>;
   /** A program that was not exported for inference reads its inputs without feeding them. */
-  private readonly feedsInputs: boolean;
+  private readonly feedsInputs: boolean = false;
   /** The positions that callers know the inputs and outputs by, which need not be the file's. */
   private readonly inputColumns = new Map<ValueId, number>();
   private readonly fetched: { id: ValueId; column: number }[] = [];
@@ -25,10 +26,13 @@ export class BlockReader {
   constructor(
     private readonly builder: ModelBuilder,
     private readonly blocks: readonly BlockDesc[],
+    private readonly notes: DecodingNotes,
     private readonly attributes: AttributeReader,
   ) {
     this.unread = new Set(blocks.keys());
-    this.feedsInputs = blocks[0].ops?.some(({ type }) => type === 'feed') ?? false;
+    for (const { type } of notes.each(blocks[0], 'ops')) {
+      if ((this.feedsInputs = type === 'feed')) break;
+    }
   }
 
   /** Returns the main block's graph. */
@@ -48,12 +52,12 @@ export class BlockReader {
   }
 
   private readBlock(index: number, scope: BlockScope): BlockScope {
-    const { vars, ops } = this.blocks[index];
+    const block = this.blocks[index];
     this.unread.delete(index);
-    for (const variable of vars ?? []) {
+    for (const variable of block.vars ?? []) {
       if (isWeight(variable)) this.weights.push(scope.write(variable.name ?? '', 'weight'));
     }
-    for (const operation of ops ?? []) {
+    for (const operation of this.notes.each(block, 'ops')) {
       if (isTerminal(operation.type)) this.readTerminal(operation, scope);
       else this.readOperation(operation, scope);
     }
@@ -133,9 +137,11 @@ export class BlockReader {
 
   /** The variables that a block writes but does not declare. */
   private writtenOutside(index: number): string[] {
-    const { vars, ops } = this.unread.has(index) ? this.blocks[index] : {};
-    const own = new Set(vars?.map(({ name }) => name));
-    const written = (ops ?? []).flatMap((each) => this.signatures.of(each).outputs);
+    const block: BlockDesc = this.unread.has(index) ? this.blocks[index] : {};
+    const own = new Set(block.vars?.map(({ name }) => name));
+    const written = [...this.notes.each(block, 'ops')].flatMap(
+      (each) => this.signatures.of(each).outputs,
+    );
     return [...new Set(written.map(({ variable }) => variable))].filter((name) => !own.has(name));
   }
 

@@ -1,7 +1,6 @@
 import descriptor from '#generated/paddle.json';
 import { paddle } from '#generated/paddle.js';
 import { ProtobufSchema } from '../../../io/protobuf/schema';
-import { BlockDecoder } from './decode-blocks';
 
 export type ProgramDesc = paddle.ProgramDesc.$Properties;
 export type BlockDesc = paddle.BlockDesc.$Properties;
@@ -16,21 +15,24 @@ export type Scalar = paddle.Scalar.$Properties;
 export const { AttrType } = paddle;
 export const VariableKind = paddle.VarType.Type;
 
-/** One for each file that is read, since its decoder remembers what it has seen. */
 export function programSchema(): ProtobufSchema {
-  const decoder = new BlockDecoder();
-  const decoders = {
-    ...paddle,
-    ProgramDesc: { decode: decoder.program.bind(decoder) },
-    BlockDesc: { decode: decoder.block.bind(decoder) },
-    OpDesc: { ...paddle.OpDesc, decode: decoder.operation.bind(decoder) },
-  };
   return new ProtobufSchema({
     descriptor,
-    decoders: { paddle: decoders },
+    decoders: { paddle },
+    nodeMessages: {
+      'paddle.ProgramDesc': {},
+      'paddle.BlockDesc': {},
+      'paddle.VarDesc': {
+        shared: ['type'],
+        skipped: ['needCheckFeed', 'isParameter', 'stopGradient', 'attrs'],
+      },
+      'paddle.OpDesc': { shared: ['type', 'attrs'] },
+      'paddle.OpDesc.Var': { shared: ['parameter'] },
+      // Tracebacks are most of a program.
+      'paddle.OpDesc.Attr': { deferred: ['strings'] },
+    },
     operationLists: ['paddle.BlockDesc.ops'],
-    // The lines of a long traceback.
-    bulkFields: ['paddle.OpDesc.Attr.strings'],
+    bulkFields: ['paddle.BlockDesc.ops', 'paddle.OpDesc.Attr.strings'],
     tolerantMessages: ['paddle.OpDesc.Attr'],
   });
 }

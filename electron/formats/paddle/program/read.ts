@@ -27,14 +27,19 @@ export function readProgram(input: ModelInput): Model {
   const builder = new ModelBuilder();
   for (const warning of warnings) builder.warn(warning);
   const annotator = new Annotator();
-  const blocks = new BlockReader(builder, program.blocks, new AttributeReader(notes, annotator));
+  const blocks = new BlockReader(
+    builder,
+    program.blocks,
+    notes,
+    new AttributeReader(notes, annotator),
+  );
   const main = blocks.readAll();
   annotator.numberFirstSiblings();
   attachWeights(builder, blocks.weights, input);
 
   const release = releaseOf(program);
   const versions = program.opVersionMap?.pair ?? [];
-  const used = new Set(program.blocks.flatMap(({ ops }) => ops?.map(({ type }) => type)));
+  const used = new Set(builder.operations.map(({ operator }) => operator.name));
   return builder.finish({
     format: 'paddle',
     formatLabel: release ? `Paddle · ${release}` : 'Paddle',
@@ -48,7 +53,7 @@ export function readProgram(input: ModelInput): Model {
         propertyGroup(
           'Operator versions',
           versions
-            .filter(({ opName }) => used.has(opName))
+            .filter(({ opName }) => used.has(opName ?? ''))
             .map(({ opName, opVersion }) => [opName ?? '', opVersion?.version]),
         ),
       ),

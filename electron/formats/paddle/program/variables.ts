@@ -1,8 +1,8 @@
 import { exactInteger } from '../../../io/protobuf/numbers';
+import { memoized } from '../../../model/lazily';
 import { binding, propertyGroup } from '../../../model/properties';
 import type { MutableValue } from '../../../model/rows';
 import type { TensorType, ValueType } from '../../../model/value-type';
-import { memoized } from '../../shared-messages';
 import { elementTypeOf } from '../element-types';
 import { VariableKind, type TensorDesc, type VarDesc, type VarType } from './messages';
 

@@ -5,9 +5,9 @@ import { openWeights } from '../../../io/impostors';
 import { FileError, InputError } from '../../../io/input-error';
 import { checkLimit } from '../../../io/limits';
 import { decodeName } from '../../../io/text';
+import { addTo } from '../../../model/group-by';
 import { packedTensor, tensorOrFault } from '../../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
-import { appended } from '../../shared-messages';
 import { BundleEntry, BundleHeader, Endianness, TrackableObjectGraph } from '../messages';
 import type { BundleEntryProto, BundleHeaderProto, ObjectGraphProto } from '../messages';
 import { stringBounds, stringTensor } from '../strings';
@@ -55,7 +55,7 @@ export class Checkpoint {
     this.keysOfObjects = values.map((value) => value?.checkpointKey ?? undefined);
     for (const { fullName, checkpointKey } of values.flatMap((value) => value ?? [])) {
       if (!fullName || !checkpointKey) continue;
-      this.keysOfNames.set(fullName, appended(this.keysOfNames.get(fullName), checkpointKey));
+      addTo(this.keysOfNames, fullName, checkpointKey);
     }
     entries.delete(OBJECT_GRAPH);
     for (const [key, entry] of entries) this.tensors.set(key, this.tensorOf(key, entry));
