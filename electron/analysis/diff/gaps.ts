@@ -55,7 +55,7 @@ export function hashOfPairsBeyond(
 ): number {
   const free = [...freeBeyond(pairing, side, [id], direction).keys()];
   const reached = free.flatMap((each) => [
-    ...pairing.sides[side][direction].of(each).subarray(0, WIDEST_GAP),
+    ...pairing.sides[side][direction].view(each).subarray(0, WIDEST_GAP),
   ]);
   const keys = new Set(reached.map((each) => pairing.operations.keyOf(side, each)));
   return [...keys].reduce((sum, key) => (key === NONE ? sum : (sum + mix(1, key)) | 0), 0);

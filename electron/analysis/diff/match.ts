@@ -1,5 +1,6 @@
 import { Hierarchy } from '../../hierarchy/hierarchy';
 import { pathOf } from '../../hierarchy/paths';
+import { groupBy } from '../../model/group-by';
 import { NONE, type Graph, type Model, type Operation } from '../../model/model';
 import { followsFromNeighbour, rewiringOf } from './arguments';
 import { AFTER, BEFORE, both, pairBy, type Both } from './both';
@@ -53,14 +54,14 @@ function pair(sides: Both<Side>, labels: Both<Labels>, trustsNames: boolean): Pa
 
 /** Whether some operation has a namesake that is not its partner. */
 function namesDisagree({ sides: [before, after], operations }: Pairing): boolean {
-  const namesakes = new Map<string, Operation>();
-  for (const each of after.model.operations) namesakes.set(after.nameOf(each), each);
-  return before.model.operations.some((each) => {
-    const name = before.nameOf(each);
+  const renamed = before.model.operations.filter((each) => {
     const partner = after.model.operations[operations.partnerOf(BEFORE, each.id)];
-    const isKept = partner !== undefined && after.nameOf(partner) === name;
-    return !isKept && name !== '' && namesakes.get(name)?.operator.name === each.operator.name;
+    return !partner || after.nameOf(partner) !== before.nameOf(each);
   });
+  const byName = groupBy(renamed, (each) => before.nameOf(each) || undefined);
+  const hasNamesake = (operation: Operation): boolean =>
+    !!byName.get(after.nameOf(operation))?.some((each) => each.operator.name === operation.operator.name);
+  return byName.size > 0 && after.model.operations.some(hasNamesake);
 }
 
 function countEdits(pairing: Pairing, labels: Both<Labels>): number {

@@ -1,4 +1,5 @@
 import { allReadBy } from '../../model/captures';
+import { IdLists } from '../../model/id-lists';
 import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
 import type { Value, ValueId } from '../../model/model';
 import { isConstant } from '../census';
@@ -8,8 +9,8 @@ import { both, type Both } from './both';
 export class Side {
   /** From each operation to those that read it. Constants are part of their readers, and have none. */
   readonly edges: { readonly from: Int32Array; readonly to: Int32Array };
-  readonly sources: Neighbours;
-  readonly readers: Neighbours;
+  readonly sources: IdLists;
+  readonly readers: IdLists;
 
   constructor(
     readonly model: Model,
@@ -21,14 +22,14 @@ export class Side {
       if (hidden.has(operation.id)) continue;
       for (const input of allReadBy(model, operation)) {
         const value = this.valueAt(input);
-        if (value && value.producer !== NONE && !value.tensor) from.push(value.producer);
+        if (value && value.producer !== NONE && !value.layout) from.push(value.producer);
       }
       for (const awaited of operation.controlInputs) from.push(awaited);
       while (to.length < from.length) to.push(operation.id);
     }
     this.edges = { from: Int32Array.from(from), to: Int32Array.from(to) };
-    this.sources = new Neighbours(model.operations.length, this.edges.to, this.edges.from);
-    this.readers = new Neighbours(model.operations.length, this.edges.from, this.edges.to);
+    this.sources = IdLists.grouping(this.edges.from, this.edges.to, model.operations.length);
+    this.readers = IdLists.grouping(this.edges.to, this.edges.from, model.operations.length);
   }
 
   /** What an argument is, once the hidden operations are looked through. */
@@ -60,25 +61,6 @@ export class Side {
   /** Many formats name only results. */
   nameOf({ name, outputs }: Operation): string {
     return name || (this.model.values[outputs[0]]?.name ?? '');
-  }
-}
-
-/** The far ends of each operation's edges. An array for each would cost more than the matching. */
-class Neighbours {
-  private readonly starts: Int32Array;
-  private readonly ends: Int32Array;
-
-  constructor(count: number, near: Int32Array, far: Int32Array) {
-    const starts = (this.starts = new Int32Array(count + 1));
-    for (const id of near) starts[id + 1]++;
-    for (let id = 0; id < count; id++) starts[id + 1] += starts[id];
-    const filled = starts.slice();
-    this.ends = new Int32Array(far.length);
-    near.forEach((id, edge) => (this.ends[filled[id]++] = far[edge]));
-  }
-
-  of(id: OperationId): Int32Array {
-    return this.ends.subarray(this.starts[id], this.starts[id + 1]);
   }
 }
 
