@@ -1,5 +1,5 @@
 import type { ByteSource } from '../io/byte-source';
-import type { Folder } from '../io/folder';
+import type { Folder, ListedFolder } from '../io/folder';
 import type { Model } from '../model/model';
 
 /** A file that may be a model, and its surroundings. */
@@ -9,6 +9,8 @@ export interface ModelInput {
   readonly file: ByteSource;
   /** Where its side files are: its package, or else the folder that holds it. */
   readonly folder: Folder;
+  /** What the file holds, if its format `matchesArchive`. */
+  readonly archive?: ListedFolder;
   /** For a package: the file's path in it. */
   readonly pathInPackage?: string;
   /** For a package: the folders that hold it, innermost first. */
@@ -66,6 +68,8 @@ export interface Format {
   placeInSeries?(fileName: string): PlaceInSeries | undefined;
   /** Cheap: it looks at little of the file, and loads no decoder. */
   matches(input: ModelInput): boolean;
+  /** For a format whose files are zip or tar archives. It is asked before any is searched. */
+  matchesArchive?(archive: ListedFolder): boolean;
   /** Throws an `InputError` that names the cause. */
   read(input: ModelInput): Promise<Model>;
 }

@@ -3,7 +3,7 @@
 import { basename } from 'node:path';
 import { prefixOf, type ByteSource } from '../io/byte-source';
 import { int32, readRoot, string, table, unread, vector } from '../io/flatbuffers/schema';
-import type { Folder } from '../io/folder';
+import type { Folder, ListedFolder } from '../io/folder';
 import { unlessRefused } from '../io/input-error';
 import { isZip, openZip } from '../io/zip';
 
@@ -71,13 +71,12 @@ const SIGNATURES: readonly [start: RegExp, cause: string][] = [
   [/^Rar!\x1a\x07/, packedWith('RAR')],
 ];
 
-/** Each is matched against the paths in a zip archive. */
-const MEMBERS: readonly [path: RegExp, cause: string][] = [
-  [/(^|\/)(archive_format|serialized_exported_program\.json)$/, CAUSES.exported],
-  [/(^|\/)constants\.pkl$/, CAUSES.torchScript],
-  [/(^|\/)data\.pkl$/, CAUSES.checkpoint],
-  [/^model\.weights\.(h5|npz)$/, CAUSES.keras],
-  [/(^|\/)graph\.nnef$/, CAUSES.nnef],
+/** The members that an archive must all have. One alone may lie in a zip beside a model that opens. */
+const MEMBERS: readonly [paths: readonly RegExp[], cause: string][] = [
+  [[/(^|\/)(archive_format|serialized_exported_program\.json)$/], CAUSES.exported],
+  [[/^[^/]+\/data\.pkl$/, /^[^/]+\/constants\.pkl$/], CAUSES.torchScript],
+  [[/^[^/]+\/data\.pkl$/, /^[^/]+\/(\.data\/)?version$/], CAUSES.checkpoint],
+  [[/^model\.weights\.(h5|npz)$/, /^config\.json$/, /^metadata\.json$/], CAUSES.keras],
 ];
 
 const LONGEST_PREAMBLE = 65_536;
@@ -121,8 +120,14 @@ export function explainUnread(file: ByteSource): string | undefined {
   const start = prefixOf(file, LONGEST_PREAMBLE).toString('latin1');
   const cause = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
   if (cause) return cause;
-  if (isZip(file)) return explainArchive(file);
+  if (isZip(file)) return unlessRefused(() => explainUnreadArchive(openZip(file)));
   return isMnn(file) ? CAUSES.mnn : undefined;
+}
+
+/** The same for the formats whose files are archives. */
+export function explainUnreadArchive({ paths }: ListedFolder): string | undefined {
+  const has = (member: RegExp): boolean => paths.some((path) => member.test(path));
+  return MEMBERS.find(([members]) => members.every(has))?.[1];
 }
 
 /** ncnn and OpenVINO keep their weights in a .bin without a signature, beside their graph. */
@@ -140,11 +145,4 @@ function isMnn(file: ByteSource): boolean {
   const { operations = [], tensorNames = [] } = unlessRefused(() => readRoot(file, MNN_NET)) ?? {};
   const tensors = operations.flatMap(({ inputs, outputs }) => [...inputs, ...outputs]);
   return tensors.length > 0 && tensors.every((index) => index >= -1 && index < tensorNames.length);
-}
-
-function explainArchive(file: ByteSource): string | undefined {
-  return unlessRefused(() => {
-    const { paths } = openZip(file);
-    return MEMBERS.find(([member]) => paths.some((path) => member.test(path)))?.[1];
-  });
 }

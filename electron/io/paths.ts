@@ -36,3 +36,12 @@ export function foldersOfLinks(file: string): string[] {
   const next = targetOfLink(file);
   return [fs.realpathSync.native(path.dirname(next)), ...foldersOfLinks(next)];
 }
+
+/** Sorted. None for a file, or for a folder that cannot be listed. */
+export function namesIn(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}

@@ -130,7 +130,10 @@ describe('what cannot be opened says why', () => {
     ['it holds 2 models (a.onnx, b.onnx)', tarGzOf({ 'a.onnx': MODEL, 'b.onnx': MODEL })],
     ['it holds 2 models (a.onnx.gz, b.onnx.gz)', zipOf({ 'a.onnx.gz': '', 'b.onnx.gz': '' })],
     ['it is a tar archive that holds no model', tarGzOf({ a: '', b: '' })],
-    ['it is a PyTorch checkpoint', tarGzOf({ a: '', 'model.pth': zipOf({ 'm/data.pkl': '' }) })],
+    [
+      'it is a PyTorch checkpoint',
+      tarGzOf({ a: '', 'model.pth': zipOf({ 'm/data.pkl': '', 'm/version': '3' }) }),
+    ],
     ['it is packed with xz', Buffer.from('fd377a585a000004', 'hex')],
   ])('%s', async (cause, bytes) => {
     await expect(open(bytes)).rejects.toThrow(cause);

@@ -1,10 +1,13 @@
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { ChoiceError, locate } from '../../electron/document/open/locate';
 import { readModel } from '../../electron/document/open/read';
+import { FORMATS } from '../../electron/formats/registry';
 import { symlinkOrSkip } from '../support/links';
 import { encodeOnnx, onnxBytes, onnxWithExternalWeight } from '../support/onnx';
 import { scratchFile, scratchFolder } from '../support/scratch';
+import { tarGzOf } from '../support/tar';
+import { zipOf } from '../support/zip';
 
 const MODEL = onnxBytes('input x; y = Relu(x); output y');
 const LFS_POINTER = 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1500000000\n';
@@ -69,5 +72,44 @@ describe('a folder', () => {
 
   test('with none says so', () => {
     expect(() => locate(folderOf('notes.txt'))).toThrow('the folder holds no model');
+  });
+});
+
+describe('an archive', () => {
+  test('is offered to the formats before it is searched, wherever it lies', () => {
+    const format = {
+      label: 'Bundle',
+      extensions: ['bundle'],
+      matches: () => false,
+      matchesArchive: (archive) => archive.has('bundle.json'),
+    };
+    const formats = FORMATS as unknown[];
+    formats.push(format);
+    onTestFinished(() => void formats.pop());
+
+    const bundle = zipOf({ 'bundle.json': '{}', 'inner.onnx': MODEL });
+    const files = { 'm.bundle': bundle, 'notes.txt': '' };
+    const places = [
+      scratchFile('m', bundle),
+      scratchFolder(files),
+      scratchFile('m', tarGzOf(files)),
+    ];
+    for (const { format: found, input } of places.map((place) => locate(place))) {
+      expect([found, input.archive.paths]).toEqual([format, ['bundle.json', 'inner.onnx']]);
+    }
+  });
+
+  test('that is a checkpoint is not taken for a model that it carries', () => {
+    const checkpoint = zipOf({ 'm/data.pkl': '', 'm/version': '3', 'm/extra/a.onnx': MODEL });
+    expect(() => locate(scratchFile('m.pt', checkpoint))).toThrow('it is a PyTorch checkpoint');
+  });
+
+  test.each([
+    [{ 'net/data.pkl': '' }],
+    [{ 'model.weights.h5': '', 'config.json': '{}' }],
+    [{ 'net/large.onnx': LFS_POINTER }],
+  ])('opens its model beside %j', (others) => {
+    const { input } = locate(scratchFile('net.zip', zipOf({ ...others, 'net/m.onnx': MODEL })));
+    expect(input.name).toBe('m.onnx');
   });
 });

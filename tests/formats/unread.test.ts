@@ -5,7 +5,7 @@ import { scratchFile, scratchFolder } from '../support/scratch';
 import { zipOf } from '../support/zip';
 
 const bytes = (text: string) => Buffer.concat([Buffer.from(text, 'latin1')], 200);
-const CHECKPOINT = zipOf({ 'archive/data.pkl': '', 'archive/data/0': '' });
+const CHECKPOINT = zipOf({ 'archive/data.pkl': '', 'archive/data/0': '', 'archive/version': '3' });
 const NCNN = '7767517\n1 1\nInput input 0 1 input\n';
 const OPENVINO = '<?xml version="1.0" ?>\n<net name="m" version="11">\n<layers></layers></net>';
 const NNEF = '# exported\nversion 1.0;\n\ngraph main(x) -> (y)\n{\n}';
@@ -23,7 +23,11 @@ test.each([
   ['TorchScript', zipOf({ 'm/data.pkl': '', 'm/constants.pkl': '' }), 'torch.onnx.export'],
   ['exported program', zipOf({ 'm/archive_format': 'pt2' }), 'torch.export.load'],
   ['an HDF5 file', bytes('\x89HDF\r\n\x1a\n'), 'model.export'],
-  ['a Keras archive', zipOf({ 'config.json': '{}', 'model.weights.h5': '' }), 'model.export'],
+  [
+    'a Keras archive',
+    zipOf({ 'config.json': '{}', 'metadata.json': '{}', 'model.weights.h5': '' }),
+    'model.export',
+  ],
   ['a TensorRT engine', bytes('ftrt'), 'ONNX model'],
   ['a TensorRT engine', bytes('\x0c\0\0\0{"batch": 1}ptrt'), 'ONNX model'],
   ['ORT format', bytes('\x14\0\0\0ORTM'), '.onnx file'],

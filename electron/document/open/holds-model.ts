@@ -6,9 +6,8 @@ import { prefixOf } from '../../io/byte-source';
 import { FileSource } from '../../io/file-source';
 import { unlessRefused } from '../../io/input-error';
 import { withoutRecording } from '../../io/inputs';
-import { isPacked } from './archives';
 import { locate } from './locate';
-import { hasModelExtension } from './recognise';
+import { extensionOf, hasModelExtension, isPacked } from './recognise';
 
 /** A data file is called as its model, with this added. */
 const DATA_SUFFIX = /[._]data$/;
@@ -34,6 +33,6 @@ export function holdsModel(file: string): boolean {
 
 /** Bare weights have no header and any name, so all binary data counts but an earlier result. */
 function mayBeWeights(source: FileSource): boolean {
-  const extension = path.extname(source.path).slice(1).toLowerCase();
+  const extension = extensionOf(source.path);
   return !RESULT_EXTENSIONS.includes(extension) && prefixOf(source, SNIFF_BYTES).includes(0);
 }

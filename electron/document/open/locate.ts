@@ -1,24 +1,25 @@
+// From a path on disk to the model that it stands for.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Format, ModelInput } from '../../formats/format';
 import { FORMATS } from '../../formats/registry';
-import { explainUnreadWeights, unreadAmong } from '../../formats/unread';
+import { explainUnreadWeights } from '../../formats/unread';
 import { FileSource, accessing } from '../../io/file-source';
 import { DiskFolder } from '../../io/folder';
 import { InputError, unlessRefused } from '../../io/input-error';
 import { withoutRecording } from '../../io/inputs';
-import { foldersOfLinks, isBrokenLink } from '../../io/paths';
-import { isNamedAsGzippedModel, isPacked, unpackModel } from './archives';
-import { hasPackageExtension, openPackage, packageAround, packageFolder } from './packages';
-import { describeSeveral, hasModelExtension, recognise, suspectsFor } from './recognise';
-import { wholeOf, type Whole } from './shards';
-import { explainUnrecognised } from './unrecognised';
+import { foldersOfLinks, isBrokenLink, namesIn } from '../../io/paths';
+import { PACKAGE_MARKERS } from './openable';
+import { explainUnrecognised, hasPackageExtension, isPacked, leadShardOf } from './recognise';
+import { recognise, recognisePackage, type Recognised } from './recognise';
+import { describeSeveral, findModels, unpackModel } from './search';
 
-export interface Located {
+/** How far below its package's folder a file may lie. */
+const MAX_PACKAGE_DEPTH = 4;
+
+export interface Located extends Recognised {
   /** The model's file, or its package: the same by whichever part of it the model was opened. */
   readonly path: string;
-  readonly format: Format;
-  readonly input: ModelInput;
   /** What is on disk at `path`: the file, or the folder of the package. */
   readonly self: FileSource | DiskFolder;
   /** The folder that holds `path`. */
@@ -48,17 +49,11 @@ export function locate(target: string): Located {
 
 /** A shard stands for its model. */
 function locateWhole(located: Located): Located {
-  if (located.input.file !== located.self) return located;
-  const { lead, parts } = wholeOnDisk(located.format, located.path);
-  return parts.length < 2 ? located : locateFile(lead);
-}
-
-/** It looks through a folder of its own, so that what it only tries is no side file of the model. */
-function wholeOnDisk(format: Format, file: string): Whole {
-  if (!format.partsOf) return { lead: file, parts: [file] };
-  const { lead, parts } = wholeOf(format, inputAt(file));
-  const beside = (name: string): string => path.join(path.dirname(file), name);
-  return { lead: beside(lead), parts: parts.map(beside) };
+  const { format, input, self, path: file } = located;
+  if (input.file !== self || !format.partsOf) return located;
+  // It looks through a folder of its own, so that what it only tries is no side file of the model.
+  const lead = leadShardOf({ format, input: { ...input, folder: folderAround(file) } });
+  return lead === input.name ? located : locateFile(path.join(path.dirname(file), lead));
 }
 
 function inputAt(file: string): ModelInput {
@@ -73,7 +68,7 @@ function folderAround(file: string, fallbacks?: readonly string[]): DiskFolder {
 function locatePackage(root: string): Located | undefined {
   const self = packageFolder(root);
   const outer = new DiskFolder(path.dirname(root));
-  const found = openPackage(path.basename(root), self, [outer]);
+  const found = recognisePackage(path.basename(root), self, [outer]);
   return found && { ...found, path: root, self, outer };
 }
 
@@ -108,51 +103,54 @@ function locateByWeights(file: FileSource): Located {
 
 /** False also for what is missing, or is no file that can be read. */
 function isModelOf(format: Format, file: string): boolean {
-  return withoutRecording(() => unlessRefused(() => format.matches(inputAt(file)))) ?? false;
-}
-
-function isListedAsModel(file: string): boolean {
-  return hasModelExtension(file) || suspectsFor(file).some((format) => isModelOf(format, file));
-}
-
-/** The shards of a model count as one. */
-function modelsAmong(entries: readonly string[]): string[] {
-  const models = new Set(entries.filter(isListedAsModel));
-  for (const file of models) {
-    const format = FORMATS.find((each) => each.partsOf && isModelOf(each, file));
-    const { parts = [] } = format ? wholeOnDisk(format, file) : {};
-    for (const part of parts) if (part !== file) models.delete(part);
-  }
-  return [...models];
+  return !!withoutRecording(() => unlessRefused(() => recognise(inputAt(file), [format])));
 }
 
 /** Looks in the folder and, failing that, one level down, where model hubs keep their exports. */
 function onlyModelIn(folder: string): string {
-  const entries = accessing('it', () => entriesOf(folder));
-  let models = modelsAmong(entries);
-  if (models.length === 0) models = entries.filter(isNamedAsGzippedModel);
-  if (models.length === 0) models = modelsAmong(entries.flatMap(entriesIfFolder));
-
-  if (models.length === 0) {
-    // Opening it says what it is, and how to get a model from it.
-    const unread = unreadAmong(entries);
-    if (unread) return unread;
-    const fault = hasPackageExtension(folder) ? 'the package is incomplete: it' : 'the folder';
-    throw new InputError(`${fault} holds no model that Netloupe reads`);
-  }
+  const inFolder = (file: string): string => path.join(folder, file);
+  const names = accessing('it', () => fs.readdirSync(folder)).sort();
+  const deeper = (): string[] =>
+    names.flatMap((name) => namesIn(inFolder(name)).map((inner) => `${name}/${inner}`));
+  const search = (): string[] => findModels(names, (file) => inputAt(inFolder(file)), deeper);
+  const models = withoutRecording(search).map(inFolder);
   if (models.length > 1) throw new ChoiceError(folder, models);
-  return models[0];
+  if (models.length === 1) return models[0];
+  const subject = hasPackageExtension(folder) ? 'the package is incomplete: it' : 'the folder';
+  throw new InputError(`${subject} holds no model that Netloupe reads`);
 }
 
-function entriesOf(folder: string): string[] {
-  const names = fs.readdirSync(folder).filter((name) => !name.startsWith('.'));
-  return names.sort().map((name) => path.join(folder, name));
+/** A download cache links every file of a package to one folder elsewhere. */
+function packageFolder(root: string): DiskFolder {
+  const marker = PACKAGE_MARKERS.map((name) => path.join(root, name)).find((file) =>
+    fs.existsSync(file),
+  );
+  return new DiskFolder(root, marker && path.dirname(fs.realpathSync(marker)));
 }
 
-function entriesIfFolder(entry: string): string[] {
+/**
+ * The package that a file stands for: the one that it marks, or whose model it is. A file that is
+ * no model itself, such as one of weights, stands for the package around it.
+ */
+function packageAround(file: string, isModel: boolean): string | undefined {
+  let root = path.dirname(file);
+  for (let depth = 1; depth <= MAX_PACKAGE_DEPTH; depth++, root = path.dirname(root)) {
+    const modelFile = modelFileIn(root);
+    if (modelFile === undefined) continue;
+    const isMarker = depth === 1 && PACKAGE_MARKERS.includes(path.basename(file));
+    const isPart = !isModel && (hasPackageExtension(root) || isMarker);
+    if (isPart || modelFile === file) return root;
+  }
+  return undefined;
+}
+
+/** Null for a broken package. */
+function modelFileIn(root: string): string | null | undefined {
   try {
-    return entriesOf(entry);
-  } catch {
-    return [];
+    const found = recognisePackage('', packageFolder(root))?.input.pathInPackage;
+    return found && path.join(root, found);
+  } catch (error) {
+    if (error instanceof InputError) return null;
+    throw error;
   }
 }

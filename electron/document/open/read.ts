@@ -5,7 +5,7 @@ import { localPath } from '../../io/paths';
 import type { Model } from '../../model/model';
 import type { FileFacts } from '../panels/inspector/details';
 import { locate } from './locate';
-import { withBlankEnd } from './unrecognised';
+import { withBlankEnd } from './recognise';
 
 /** Reads the model that a file is or a folder holds. Throws an `InputError` that names the cause. */
 export async function readModel(

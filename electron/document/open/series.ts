@@ -1,6 +1,6 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { FORMATS } from '../../formats/registry';
+import { namesIn } from '../../io/paths';
 
 /** The numbered dumps of the compilation that a file is from, in order; none if it has no others. */
 export function seriesOf(file: string): string[] {
@@ -16,13 +16,4 @@ export function seriesOf(file: string): string[] {
     return members.length > 1 ? members.map(({ name }) => path.join(folder, name)) : [];
   }
   return [];
-}
-
-/** A file can be readable in a folder that cannot be listed. */
-function namesIn(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
 }
