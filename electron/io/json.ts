@@ -11,7 +11,10 @@ export type JsonObject = Partial<Record<string, unknown>>;
 /** `subject` is how messages refer to the file. */
 export function readJson(source: ByteSource, subject: string): unknown {
   checkLimit('fieldBytes', source.size);
-  const text = decodeText(prefixOf(source, Infinity));
+  return parseJson(decodeText(prefixOf(source, Infinity)), subject);
+}
+
+export function parseJson(text: string, subject: string): unknown {
   checkJsonDepth(text);
   try {
     return JSON.parse(text);

@@ -3,11 +3,13 @@ import { PathSyntaxError, parsePath } from '../../contract/structure-path';
 import { counted } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { resolvePath } from '../../hierarchy/paths';
+import { groupBy } from '../../model/group-by';
+import type { Job } from '../../model/job';
 import { lazily } from '../../model/lazily';
 import { leafOf } from '../../model/leaves';
 import { NONE, type Model, type OperationId } from '../../model/model';
 import { isConstant } from '../census';
-import { byName } from './names';
+import { isPause } from '../pace';
 
 export interface Location {
   readonly ids: readonly OperationId[];
@@ -36,6 +38,14 @@ export class Locator {
     if (location === NOT_FOUND && text.normalize() !== text) return this.locate(text.normalize());
     if (location !== NOT_FOUND) this.known.set(text, location);
     return location;
+  }
+
+  *locateAll(texts: readonly string[]): Job<Location[]> {
+    const locations: Location[] = [];
+    for (const text of texts) {
+      if (isPause(locations.push(this.locate(text)))) yield locations.length / texts.length;
+    }
+    return locations;
   }
 
   private search(text: string): Location {
@@ -82,4 +92,12 @@ export class Locator {
       producer === NONE || (isConstant(this.model.operations[producer]) && users.length > 0);
     return isHeld ? users : [producer];
   }
+}
+
+/** Everything that bears each name. Names are empty or repeated in real files. */
+export function byName<Named>(
+  items: readonly Named[],
+  nameOf: (item: Named) => string,
+): Map<string, Named[]> {
+  return groupBy(items, (item) => nameOf(item) || undefined);
 }

@@ -12,7 +12,7 @@ import type { TableOptions } from './table/grid';
 import { gridOf, isTable } from './table/recognise';
 import { readTable } from './table/table';
 
-export type { DeviceChange, Overlay, Unmatched } from './result';
+export type { Overlay } from './result';
 
 const TELLING_BYTES = 1 << 16;
 

@@ -1,14 +1,13 @@
 // Compute plans: coremltools' list of “infos”, and the records of ExecuTorch's Core ML profiler.
+import { sum } from 'd3';
 import { counted, formatCount, formatShare } from '../../contract/wording';
 import type { ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import { asArray, asObject, asString, isObject, readJson, type JsonObject } from '../../io/json';
 import type { Job } from '../../model/job';
 import { NONE, type OperationId } from '../../model/model';
-import { isPause } from '../pace';
-import { AmountColumn, LabelColumn, measuresOf, ranked } from './columns';
-import { deviceChangesOf } from './device-changes';
 import type { Location, Locator } from './locator';
+import { AmountColumn, LabelColumn, measuresOf, ranked, deviceChangesOf } from './result';
 import type { Overlay } from './result';
 
 interface Entry {
@@ -42,10 +41,7 @@ export function* readPlan(file: ByteSource, fileName: string, locator: Locator):
   );
   if (entries.length === 0) throw new InputError(`${fileName} is a compute plan without entries`);
 
-  const locations: Location[] = [];
-  for (const { key } of entries) {
-    if (isPause(locations.push(locator.locate(key)))) yield locations.length / entries.length;
-  }
+  const locations = yield* locator.locateAll(entries.map(({ key }) => key));
 
   const cost = new AmountColumn({
     title: 'Estimated cost',
@@ -77,7 +73,7 @@ export function* readPlan(file: ByteSource, fileName: string, locator: Locator):
   const hasSupport = entries.some((entry) => entry.supported.length > 0);
   const columns = [...(hasCost ? [cost] : []), device, ...(hasSupport ? [supported] : [])];
   const matched = entries.length - unmatched.length;
-  const share = cost.shareOf([...cost.own.values()].reduce((sum, each) => sum + each, 0));
+  const share = cost.shareOf(sum(cost.own.values()));
   const isPoorMatch = matched <= entries.length / 2;
   return {
     kind: 'plan',

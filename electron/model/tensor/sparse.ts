@@ -1,3 +1,4 @@
+import { bisectLeft } from 'd3';
 import { InputError } from '../../io/input-error';
 import { ELEMENT_TYPES } from '../element-type';
 import { storedSize } from './derived';
@@ -31,7 +32,7 @@ export function sparseTensor(header: TensorHeader, values: Tensor, indices: Tens
   function read(start: number, count: number): Elements {
     const { offsets, order, ...rest } = (entries ??= readEntries(values, indices, axes));
     const dense = zerosLike(rest.values, count * places);
-    for (let i = firstFrom(offsets, start); offsets[i] < start + count; i++) {
+    for (let i = bisectLeft(offsets, start); offsets[i] < start + count; i++) {
       for (let place = 0; place < places; place++) {
         dense[(offsets[i] - start) * places + place] = rest.values[order[i] * places + place];
       }
@@ -50,16 +51,6 @@ function readEntries(values: Tensor, indices: Tensor, axes: readonly number[]): 
   );
   const order = Uint32Array.from(offsets.keys()).sort((a, b) => offsets[a] - offsets[b]);
   return { values: values.read(0, length), offsets: offsets.sort(), order };
-}
-
-function firstFrom(offsets: Float64Array, start: number): number {
-  let [low, high] = [0, offsets.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (offsets[middle] < start) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 function flatOffset(coordinates: Elements, from: number, axes: readonly number[]): number {

@@ -1,3 +1,4 @@
+import { median } from 'd3';
 import { counted, formatCount, formatShare } from '../../../contract/wording';
 import type { ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
@@ -10,8 +11,7 @@ import {
   type OperationId,
 } from '../../../model/model';
 import { isPause } from '../../pace';
-import { AmountColumn, LabelColumn, measuresOf, ranked } from '../columns';
-import { deviceChangesOf } from '../device-changes';
+import { AmountColumn, LabelColumn, measuresOf, ranked, deviceChangesOf } from '../result';
 import type { Overlay } from '../result';
 import { readTrace, type Kernel, type Kernels, type Trace } from './kernels';
 import { Tracer } from './tracer';
@@ -74,7 +74,7 @@ export function* readProfile(file: ByteSource, fileName: string, model: Model): 
       tally.microseconds += microseconds;
     }
     if (id === NONE) {
-      const amount = hasMedian ? median(byRun) : microseconds;
+      const amount = (hasMedian ? median(byRun) : undefined) ?? microseconds;
       const figures = columns.map((column) =>
         column === time ? microseconds : column === typical ? amount : undefined,
       );
@@ -89,7 +89,7 @@ export function* readProfile(file: ByteSource, fileName: string, model: Model): 
     }
     if (isPause(all.kernels)) yield 0.9;
   }
-  for (const [id, byRun] of hasMedian ? runsOf : []) typical.add(id, median(byRun));
+  for (const [id, byRun] of hasMedian ? runsOf : []) typical.add(id, median(byRun) ?? NaN);
 
   const isPoorMatch =
     matched.microseconds <= POOR_SHARE * all.microseconds &&
@@ -137,11 +137,6 @@ function* traceAll(
     const subgraphs = origins.flatMap(({ subgraphs }) => subgraphs);
     if (kernel.inner) yield* traceAll(kernel.inner, subgraphs, tracer, runs);
   }
-}
-
-function median(numbers: readonly number[]): number {
-  const sorted = numbers.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
 /** The operator that ran, which optimisation may have put in place of the model's. */

@@ -1,7 +1,7 @@
 // ONNX Runtime profiles the graph that its optimisers leave. Their names often tell the origin.
 import { NONE, type GraphId, type Model, type Operation } from '../../../model/model';
 import { isConstant } from '../../census';
-import { byName } from '../names';
+import { byName } from '../locator';
 import type { Kernel } from './kernels';
 
 /** A way in which a kernel's name is made from another, which is the pattern's group. */

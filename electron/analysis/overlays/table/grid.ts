@@ -1,8 +1,7 @@
 // A user's table as rows of cells, whichever way it was saved.
+import { max } from 'd3';
 import type { Aggregation } from '../../../contract/measures-api';
-import { messageOf } from '../../../contract/wording';
-import { InputError } from '../../../io/input-error';
-import { checkJsonDepth, isObject, type JsonObject } from '../../../io/json';
+import { isObject, parseJson, type JsonObject } from '../../../io/json';
 import type { DecimalMark } from '../../../io/written-number';
 
 /** Only JSON has cells that are numbers already. */
@@ -28,14 +27,9 @@ const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?Infinity|NaN)/g;
 
 /** Also one record on each line, and the NaN that Python writes. */
 export function parseLooseJson(text: string, fileName: string): unknown {
-  checkJsonDepth(text);
   const strict = text.replace(STRING_OR_NON_FINITE, (all, word) => (word ? `"${all}"` : all));
   const isLines = /^\s*\{.*\}\s*\n\s*\{/.test(strict);
-  try {
-    return JSON.parse(isLines ? `[${strict.replace(/\}\s*\n\s*\{/g, '},{')}]` : strict);
-  } catch (error) {
-    throw new InputError(`${fileName} is not valid JSON (${messageOf(error)})`);
-  }
+  return parseJson(isLines ? `[${strict.replace(/\}\s*\n\s*\{/g, '},{')}]` : strict, fileName);
 }
 
 /** Undefined for JSON that is nested more deeply than a table is, as every model's is. */
@@ -64,9 +58,12 @@ export function jsonGrid(json: unknown): Grid | undefined {
   return jsonGrid(nested[0]);
 }
 
+export function widthOf(rows: readonly Row[]): number {
+  return max(rows, (row) => row.length) ?? 0;
+}
+
 export function transposed({ rows, ...rest }: Grid): Grid {
-  const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
-  const columns = Array.from({ length: width }, (_, column) =>
+  const columns = Array.from({ length: widthOf(rows) }, (_, column) =>
     rows.map((row) => row[column] ?? ''),
   );
   return { ...rest, rows: columns, isKeyed: false };

@@ -1,7 +1,7 @@
 // Where in a grid the names, the headings and the data are.
 import { parseWrittenNumber } from '../../../io/written-number';
 import type { Locator } from '../locator';
-import { transposed, type Cell, type Grid, type Row } from './grid';
+import { transposed, widthOf, type Cell, type Grid, type Row } from './grid';
 
 export interface Line {
   /** As a spreadsheet numbers it. */
@@ -90,10 +90,9 @@ function upright(grid: Grid, locator: Locator): Grid {
 
 /** The column that identifies the most operations; without any, the one that looks like names. */
 function nameColumnOf(rows: readonly Row[], locator: Locator): number {
-  const width = rows.reduce((most, row) => Math.max(most, row.length), 1);
   const found = (texts: string[]): number =>
     texts.filter((text) => !locator.locate(text).fault).length;
-  const merits = Array.from({ length: width }, (_, column) => {
+  const merits = Array.from({ length: widthOf(rows) || 1 }, (_, column) => {
     const cells = [...new Set(rows.map((row) => String(row[column] ?? '')))];
     const words = cells.filter((cell) => cell !== '' && !isNumeric(cell));
     const isHeaded = words.some(isNameHeading);

@@ -2,14 +2,12 @@ import { counted, formatCount } from '../../../contract/wording';
 import { InputError } from '../../../io/input-error';
 import { checkLimit } from '../../../io/limits';
 import { decimalMarkOf } from '../../../io/written-number';
-import type { Job } from '../../../model/job';
+import { partOf, type Job } from '../../../model/job';
 import { NONE, type OperationId } from '../../../model/model';
-import { isPause } from '../../pace';
-import { LabelColumn, measuresOf, ranked, type Column } from '../columns';
-import { deviceChangesOf } from '../device-changes';
-import type { Location, Locator } from '../locator';
+import type { Locator } from '../locator';
+import { LabelColumn, measuresOf, ranked, deviceChangesOf, type Column } from '../result';
 import type { Overlay } from '../result';
-import type { Grid } from './grid';
+import { widthOf, type Grid } from './grid';
 import { layoutOf, type Layout } from './layout';
 import { amountsOf, cellsOf, strayCells, type Cells } from './values';
 
@@ -19,10 +17,7 @@ const IDENTITY_HEADING = /^(name|path|components|#|no\.?|index|idx|id)$/i;
 export function* readTable(grid: Grid, fileName: string, locator: Locator): Job<Overlay> {
   const layout = layoutOf(grid, locator);
   const { lines, nameless } = layout;
-  const locations: Location[] = [];
-  for (const { name } of lines) {
-    if (isPause(locations.push(locator.locate(name)))) yield locations.length / lines.length / 2;
-  }
+  const locations = yield* partOf(locator.locateAll(lines.map(({ name }) => name)), 0, 0.5);
   const targets = locations.map(({ ids, fault }): readonly OperationId[] => (fault ? [NONE] : ids));
 
   const all = valueColumns(layout);
@@ -76,7 +71,7 @@ export function* readTable(grid: Grid, fileName: string, locator: Locator): Job<
 
 /** Numbers first. Empty columns, and those that only number or name the rows, are left out. */
 function valueColumns({ headings, nameColumn, lines }: Layout): Cells[] {
-  const width = lines.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+  const width = widthOf(lines.map(({ cells }) => cells));
   const positions = Array.from({ length: width }, (_, position) => position).filter((position) => {
     const heading = headings[position] ?? '';
     const isIndex =

@@ -1,4 +1,6 @@
 // What a column of a user's table holds.
+import { sum } from 'd3';
+import type { Aggregation } from '../../../contract/measures-api';
 import { formatMeasure } from '../../../contract/wording';
 import { InputError } from '../../../io/input-error';
 import {
@@ -8,8 +10,7 @@ import {
   type DecimalMark,
   type WrittenNumber,
 } from '../../../io/written-number';
-import { AmountColumn } from '../columns';
-import { describeAggregation, guessAggregation } from './aggregation';
+import { AmountColumn } from '../result';
 import type { Cell, Grid } from './grid';
 import { isMissing, nonFiniteIn, type Line } from './layout';
 
@@ -109,4 +110,46 @@ function commonUnit(numbers: readonly WrittenNumber[]): {
   const fits = (other: string): boolean =>
     other === named[0] || (other === '' && named.length === 1 && named[0] !== '%');
   return { unit: named[0] ?? '', factorOf: (other) => (fits(other) ? 1 : undefined) };
+}
+
+const words = (list: string): RegExp => new RegExp(`(?<![a-z])(${list})s?(?![a-z])`);
+
+/** What is lost. It outweighs a quality in the same heading, as in “cosine distance”. */
+const ERROR = words('err|error|loss|diff|difference|distance|dist|drop|mse|rmse|mae');
+const QUALITY = words(
+  '[a-z]?s[a-z]?nr|signal to noise|db|cos|cosine|cossim|sim|similarity|ssim|corr|correlation|pcc|' +
+    'pearson|accuracy|speedup|throughput|utili[sz]ation',
+);
+const INTENSIVE = words(
+  'ratio|rate|sparsity|density|score|scale|std|stddev|variance|bit|rank|id|index|peak',
+);
+const ADDITIVE = words(
+  'time|latency|duration|[nuµm]?s|cost|share|byte|size|memory|flop|mac|param|parameter|count|call|cycle|energy',
+);
+const STATISTIC = words(
+  '(abs|a)?(min|max|mean)(imum)?(abs)?|avg|average|median|range|norm|rms|abs|magnitude|largest|percent|pct',
+);
+const MINIMUM = words('min(imum)?');
+const PER_SECOND_OR_FACTOR = /\/s\b| [x×]$/;
+
+/** The heading includes the unit. */
+function guessAggregation(heading: string, amounts: readonly number[]): Aggregation {
+  const text = heading.replace(/([a-z]{2})([A-Z])/g, '$1 $2').toLowerCase();
+  const has = (pattern: RegExp): boolean => pattern.test(text);
+  if (has(ERROR) || has(/^1 ?[-−] ?cos/)) return { combine: 'worst', worst: 'high' };
+  if (has(QUALITY)) return { combine: 'worst', worst: 'low' };
+
+  const isShare = has(/%|percent|pct/) ? Math.abs(sum(amounts) - 100) < 1 : !has(STATISTIC);
+  const addsUp =
+    !has(INTENSIVE) &&
+    !has(PER_SECOND_OR_FACTOR) &&
+    amounts.every((amount) => amount >= 0) &&
+    (has(ADDITIVE) || isShare);
+  if (addsUp) return { combine: 'sum', worst: 'high' };
+  return { combine: 'worst', worst: has(MINIMUM) ? 'low' : 'high' };
+}
+
+function describeAggregation({ combine, worst }: Aggregation): string {
+  const figure = combine === 'sum' ? 'sum' : `${worst}est value`;
+  return `A group shows its ${figure}; ${worst} is bad.`;
 }
