@@ -18,6 +18,7 @@ export default defineConfig({
       rollupOptions: {
         input: {
           main: 'electron/shell/main.ts',
+          'utility-process': 'electron/shell/utility-process.ts',
           cli: 'electron/cli/main.ts',
           worker: 'electron/document/worker/worker.ts',
           'sides-worker': 'electron/document/worker/sides-worker.ts',

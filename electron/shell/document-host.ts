@@ -1,27 +1,21 @@
 import path from 'node:path';
-import { Worker } from 'node:worker_threads';
+import { utilityProcess } from 'electron';
 import type { Answer, DocumentId, Ticket } from '../contract/shell-api';
-import type {
-  Opening,
-  Task,
-  Wanted,
-  WorkerReply,
-  WorkerRequest,
-} from '../document/worker/protocol';
+import type { Opening, Task, Wanted } from '../document/worker/protocol';
 import { removeDrafts } from '../export/files/drafts';
-import { causeOf } from '../io/input-error';
 import { REHEARSAL_MODEL } from './resources';
+import { startThread, type WorkerEvent, type WorkerHandle } from './thread';
 
 const WORKER = path.join(import.meta.dirname, 'worker.js');
-
-/** A worker that outgrows its heap ends alone, and the app lives on. */
-const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 3500, maxYoungGenerationSizeMb: 96 };
+const UTILITY_PROCESS = path.join(import.meta.dirname, 'utility-process.js');
 
 /** The next worker starts this long after a file is read, so as not to compete with its picture. */
 const WARM_UP_DELAY_MS = 2000;
 
 let latestId: DocumentId = 0;
 let spare: DocumentHost | undefined;
+let ahead: { target: string; host: DocumentHost } | undefined;
+let isThreadTaken = false;
 
 export function warmHostLater(): void {
   setTimeout(keepHostWarm, WARM_UP_DELAY_MS);
@@ -34,103 +28,121 @@ export function keepHostWarm(): void {
   spare.rehearse(REHEARSAL_MODEL);
 }
 
-export function takeHost(): DocumentHost {
+/** Starts on a launch's file while Electron is still starting. */
+export function readAhead(target: string): void {
+  ahead ??= { target, host: hostFor({ target }) };
+}
+
+/** Gives a host that is opening the file. */
+export function hostFor(wanted: Wanted): DocumentHost {
+  if (ahead?.target === wanted.target) {
+    const { host } = ahead;
+    ahead = undefined;
+    return host;
+  }
   const host = spare ?? new DocumentHost();
   spare = undefined;
+  host.open(wanted);
   return host;
 }
 
-interface Waiter<Result> {
-  settle(result: Result): void;
-  onProgress(fraction: number): void;
+/**
+ * In Electron, the threads of a process share one heap of 4 GB, in which two large models would
+ * starve each other. So only one worker is a thread of the main process, which starts soonest.
+ */
+function startWorker(onEvent: (event: WorkerEvent) => void): WorkerHandle {
+  if (!isThreadTaken) {
+    isThreadTaken = true;
+    return startThread(WORKER, (event) => {
+      if (event.type === 'exit') isThreadTaken = false;
+      onEvent(event);
+    });
+  }
+  const child = utilityProcess.fork(UTILITY_PROCESS, [WORKER], {
+    serviceName: 'Netloupe document',
+  });
+  child.on('message', onEvent);
+  child.on('exit', () =>
+    onEvent({ type: 'exit', reason: 'the process that held it ended unexpectedly' }),
+  );
+  return {
+    post: (request) => child.postMessage(request),
+    terminate: () => void (child.kill() || child.once('spawn', () => child.kill())),
+  };
+}
+
+interface PendingTask {
+  readonly task: Task;
+  readonly settle: (answer: Answer) => void;
+  readonly onProgress: (fraction: number) => void;
 }
 
 /** The main thread's end of the worker that holds one document. */
 export class DocumentHost {
+  private settleOpening!: (opening: Opening) => void;
+
   readonly id: DocumentId = ++latestId;
+  readonly opening = new Promise<Opening>((settle) => (this.settleOpening = settle));
+  /** Of the opening. */
+  onProgress?: (fraction: number) => void;
   /** Called if the worker dies after its document has opened. */
   onDeath?: (cause: string) => void;
 
-  private readonly worker = new Worker(WORKER, { resourceLimits: RESOURCE_LIMITS });
-  private readonly tasks = new Map<Ticket, Waiter<Answer> & { task: Task }>();
-  private opening?: Waiter<Opening>;
-  private causeOfEnd: string | undefined;
-
-  constructor() {
-    this.worker.on('message', (reply: WorkerReply) => this.receive(reply));
-    this.worker.on('error', (error: NodeJS.ErrnoException) => {
-      const isFull = error.code === 'ERR_WORKER_OUT_OF_MEMORY';
-      this.die(isFull ? 'it needs too much memory' : causeOf(error));
-    });
-    this.worker.on('exit', () => this.die('the thread that held it ended unexpectedly'));
-  }
+  private readonly worker = startWorker((event) => this.receive(event));
+  private readonly tasks = new Map<Ticket, PendingTask>();
+  private hasEnded = false;
 
   rehearse(target: string): void {
-    this.post({ type: 'rehearse', target });
+    this.worker.post({ type: 'rehearse', target });
   }
 
-  open(wanted: Wanted, onProgress: (fraction: number) => void): Promise<Opening> {
-    return new Promise((settle) => {
-      if (this.causeOfEnd) return settle({ type: 'refused', cause: this.causeOfEnd, choices: [] });
-      this.opening = { settle, onProgress };
-      this.post({ type: 'open', ...wanted });
-    });
+  open(wanted: Wanted): void {
+    this.worker.post({ type: 'open', ...wanted });
   }
 
   ask(task: Task, onProgress: (fraction: number) => void): Promise<Answer> {
     return new Promise((settle) => {
       this.tasks.set(task.ticket, { task, settle, onProgress });
-      this.post(task);
+      this.worker.post(task);
     });
   }
 
   cancel(ticket: Ticket): void {
-    if (this.tasks.has(ticket)) this.post({ type: 'cancel', ticket });
+    if (this.tasks.has(ticket)) this.worker.post({ type: 'cancel', ticket });
   }
 
   /** Stops whatever the worker is doing, and frees all that it holds. */
-  close(): void {
-    void this.worker.terminate();
-    this.end('it was closed');
-  }
-
-  private die(cause: string): void {
-    if (this.causeOfEnd !== undefined) return;
-    if (spare === this) spare = undefined;
-    this.end(cause);
-    this.onDeath?.(cause);
-  }
-
-  private end(cause: string): void {
-    this.causeOfEnd = cause;
-    this.opening?.settle({ type: 'refused', cause, choices: [] });
+  close(cause = 'it was closed'): void {
+    this.hasEnded = true;
+    this.worker.terminate();
+    this.settleOpening({ type: 'refused', cause, choices: [] });
     for (const { task, settle } of this.tasks.values()) {
-      if (task.type === 'save') this.abandonSave(task.target, task.draftId);
+      // At once, since the app may be quitting.
+      if (task.type === 'save') removeDrafts(task.target, task.draftId);
       const message = `the file was not saved: ${cause}`;
       settle(task.type === 'save' ? { kind: 'fault', message } : { kind: 'stale' });
     }
-    this.tasks.clear();
   }
 
-  /** At once, since the app may be quitting, and again for a draft that was just being created. */
-  private abandonSave(target: string, draftId: string): void {
-    removeDrafts(target, draftId);
-    this.worker.once('exit', () => removeDrafts(target, draftId));
+  private handleExit(cause: string): void {
+    if (spare === this) spare = undefined;
+    const hasDied = !this.hasEnded;
+    // Also after a close, for a draft that was just being created then.
+    this.close(cause);
+    if (hasDied) this.onDeath?.(cause);
   }
 
-  private post(request: WorkerRequest): void {
-    this.worker.postMessage(request);
-  }
-
-  private receive(reply: WorkerReply): void {
-    if (reply.type === 'progress') {
-      const waiter = reply.ticket === undefined ? this.opening : this.tasks.get(reply.ticket);
-      waiter?.onProgress(reply.fraction);
-    } else if (reply.type === 'answer') {
-      this.tasks.get(reply.ticket)?.settle(reply.answer);
-      this.tasks.delete(reply.ticket);
+  private receive(event: WorkerEvent): void {
+    if (event.type === 'exit') {
+      this.handleExit(event.reason);
+    } else if (event.type === 'progress') {
+      const listener = event.ticket === undefined ? this : this.tasks.get(event.ticket);
+      listener?.onProgress?.(event.fraction);
+    } else if (event.type === 'answer') {
+      this.tasks.get(event.ticket)?.settle(event.answer);
+      this.tasks.delete(event.ticket);
     } else {
-      this.opening?.settle(reply);
+      this.settleOpening(event);
     }
   }
 }

@@ -1,8 +1,8 @@
 // Every restriction on the window, each with its reason. A model is untrusted input.
-import fs from 'node:fs/promises';
+import fs from 'node:fs';
 import path from 'node:path';
 import { app, protocol, session, shell } from 'electron';
-import type { WebFrameMain, WebPreferences } from 'electron';
+import type { ProtocolResponse, WebFrameMain, WebPreferences } from 'electron';
 
 const SCHEME = 'netloupe';
 const PAGES = path.join(import.meta.dirname, '../renderer');
@@ -59,7 +59,8 @@ export function lockDownApp(): void {
 
 export function lockDownSession(): void {
   const { defaultSession } = session;
-  protocol.handle(SCHEME, servePage);
+  // `protocol.handle` would load Node's `fetch`, which delays the first window by some 50 ms.
+  protocol.registerBufferProtocol(SCHEME, ({ url }, respond) => respond(servePage(url)));
   defaultSession.setSpellCheckerLanguages([]);
   defaultSession.setPermissionRequestHandler((_contents, _permission, grant) => grant(false));
   defaultSession.setPermissionCheckHandler(() => false);
@@ -81,7 +82,7 @@ export function openKnownLink(address: string): void {
   if (KNOWN_LINKS.some((prefix) => href.startsWith(prefix))) void shell.openExternal(href);
 }
 
-async function servePage({ url }: Request): Promise<Response> {
+function servePage(url: string): ProtocolResponse {
   // Parsing has removed every `..`, and nothing is decoded, so the file lies among the pages.
   const { pathname } = new URL(url);
   const file = path.join(PAGES, pathname === '/' ? 'index.html' : pathname);
@@ -89,8 +90,9 @@ async function servePage({ url }: Request): Promise<Response> {
     'content-type': CONTENT_TYPES[path.extname(file)] ?? 'application/octet-stream',
     'content-security-policy': CONTENT_SECURITY_POLICY,
   };
-  return fs.readFile(file).then(
-    (content) => new Response(content, { headers }),
-    () => new Response(null, { status: 404 }),
-  );
+  try {
+    return { headers, data: fs.readFileSync(file) };
+  } catch {
+    return { statusCode: 404, data: Buffer.alloc(0) };
+  }
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { app, nativeTheme } from 'electron';
 import { parseArguments, type OpenRequest } from './arguments';
-import { keepHostWarm } from './document-host';
+import { keepHostWarm, readAhead } from './document-host';
 import { lockDownApp, lockDownSession } from './lockdown';
 import { Menus } from './menus';
 import { serveWindows } from './messages';
@@ -21,10 +21,15 @@ else app.quit();
 
 function start(): void {
   lockDownApp();
+  // Workers inherit this, and keep their compiled code from one launch to the next.
+  process.env.NODE_COMPILE_CACHE = path.join(app.getPath('userData'), 'Code Cache', 'node');
   if (launch.targets.length === 0) keepHostWarm();
 
   const windows = app.whenReady().then(setUp);
-  const open = (request: OpenRequest): void => void windows.then((all) => all.open(request));
+  const open = (request: OpenRequest): void => {
+    if (!app.isReady() && request.targets.length > 0) readAhead(request.targets[0]);
+    void windows.then((all) => all.open(request));
+  };
   open(launch);
 
   // A double-click or a drop on the dock icon, which on macOS may come before `ready`.

@@ -10,7 +10,7 @@ import {
 } from '../contract/shell-api';
 import { asSentence } from '../contract/wording';
 import type { Opened, Opening, Task, Wanted } from '../document/worker/protocol';
-import { takeHost, warmHostLater, type DocumentHost } from './document-host';
+import { hostFor, warmHostLater, type DocumentHost } from './document-host';
 import { fileEntry } from './file-entry';
 import { Saves } from './saves';
 import { watchRewrites } from './watch-rewrites';
@@ -159,10 +159,11 @@ export class ModelSlot {
     onProgress: (fraction: number) => void,
   ): Promise<{ host: DocumentHost; opening?: Opening }> {
     this.reading?.close();
-    const host = (this.reading = takeHost());
-    const opening = await host.open({ target, earlier: this.earlier }, (fraction) => {
+    const host = (this.reading = hostFor({ target, earlier: this.earlier }));
+    host.onProgress = (fraction) => {
       if (this.reading === host) onProgress(fraction);
-    });
+    };
+    const opening = await host.opening;
     warmHostLater();
     if (this.reading !== host) return { host };
     this.reading = undefined;

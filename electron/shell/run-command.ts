@@ -2,25 +2,28 @@ import path from 'node:path';
 import { app, dialog, type OpenDialogOptions } from 'electron';
 import { isShellCommand, type CommandId, type ShellCommandId } from '../contract/commands';
 import type { AttachmentKind } from '../contract/document-api';
-import { OPENABLE_EXTENSIONS, PACKAGE_MARKERS } from '../document/open/openable';
 import type { AppWindow } from './app-window';
 import type { Windows } from './windows';
 
 type Action = (windows: Windows, window: AppWindow | undefined) => void;
 
-const FILE_DIALOG: OpenDialogOptions = {
-  title: 'Open a Model',
-  properties: ['openFile', 'multiSelections'],
-  filters: [
-    { name: 'Models', extensions: [...OPENABLE_EXTENSIONS] },
-    // Where a package is a folder, which this dialog cannot pick, a file in it stands for it.
-    {
-      name: `Packages (${PACKAGE_MARKERS.join(', ')})`,
-      extensions: PACKAGE_MARKERS.map((marker) => path.extname(marker).slice(1)),
-    },
-    { name: 'All Files', extensions: ['*'] },
-  ],
-};
+/** The formats are loaded only now, since they would delay the first window. */
+async function fileDialog(): Promise<OpenDialogOptions> {
+  const { OPENABLE_EXTENSIONS, PACKAGE_MARKERS } = await import('../document/open/openable');
+  return {
+    title: 'Open a Model',
+    properties: ['openFile', 'multiSelections'],
+    filters: [
+      { name: 'Models', extensions: [...OPENABLE_EXTENSIONS] },
+      // Where a package is a folder, which this dialog cannot pick, a file in it stands for it.
+      {
+        name: `Packages (${PACKAGE_MARKERS.join(', ')})`,
+        extensions: PACKAGE_MARKERS.map((marker) => path.extname(marker).slice(1)),
+      },
+      { name: 'All Files', extensions: ['*'] },
+    ],
+  };
+}
 
 /** On Windows and Linux, one dialog cannot pick both files and folders. */
 const FOLDER_DIALOG: OpenDialogOptions = {
@@ -34,7 +37,7 @@ const ATTACHMENT_DIALOGS: Record<AttachmentKind, OpenDialogOptions> = {
 };
 
 const ACTIONS: Record<ShellCommandId, Action> = {
-  open: (windows, window) => void openByDialog(FILE_DIALOG, windows, window),
+  open: (windows, window) => void fileDialog().then((kind) => openByDialog(kind, windows, window)),
   'open-folder': (windows, window) => void openByDialog(FOLDER_DIALOG, windows, window),
   compare: (windows, window) => void compareByDialog(windows, window),
   'swap-compared': (_windows, window) => {
@@ -77,7 +80,7 @@ async function compareByDialog(windows: Windows, window: AppWindow | undefined):
   const earlier = window?.slot.earlier ?? window?.slot.path;
   if (!window || earlier === undefined) return;
   const { filePaths } = await dialog.showOpenDialog(window.frame, {
-    ...FILE_DIALOG,
+    ...(await fileDialog()),
     title: `Compare ${path.basename(earlier)} With`,
     properties: ['openFile'],
     defaultPath: path.dirname(earlier),

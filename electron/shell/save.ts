@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { dialog } from 'electron';
 import { FILE_KINDS } from '../contract/saving';
@@ -26,7 +25,7 @@ async function askAndSave(request: SaveRequest, window: AppWindow): Promise<Answ
   if (canceled) return { kind: 'stale' };
 
   latestFolder = path.dirname(target);
-  const task = { type: 'save', ticket, saving, target, draftId: randomUUID() } as const;
+  const task = { type: 'save', ticket, saving, target, draftId: crypto.randomUUID() } as const;
   const answer = await window.slot.ask(document, task);
   return answer.kind === 'value' ? { kind: 'value', value: path.basename(target) } : answer;
 }

@@ -1,6 +1,6 @@
-import type { ElectronApplication } from 'playwright-core';
+import type { ElectronApplication, Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { clickMenu, emitOpenFile, expectSelected, find, launchWith, until } from './app';
+import { clickMenu, emitOpenFile, expectSelected, find, launch, launchWith, until } from './app';
 import { RESIDUAL, modelFile } from './models';
 
 /** Gives a handle on the worker that is next told to open a file. */
@@ -18,24 +18,38 @@ function nextWorker(app: ElectronApplication) {
 }
 
 test('a window whose worker dies says so and offers Reload, and the others go on', async () => {
-  const { app, page: bystander } = await launchWith(modelFile('bystander.onnx'));
+  const { app, page: inThread } = await launch();
+  await until(inThread, 'empty');
   const seen = await nextWorker(app);
+  await emitOpenFile(app, modelFile('first.onnx'));
+  await until(inThread, 'ready');
   const opened = app.waitForEvent('window');
-  await emitOpenFile(app, modelFile('victim.onnx'));
-  const page = await opened;
-  await until(page, 'ready');
+  await emitOpenFile(app, modelFile('second.onnx'));
+  const inProcess = await opened;
+  await until(inProcess, 'ready');
 
-  await page.getByRole('combobox', { name: 'Find anything' }).fill('cl');
+  async function expectRecovery(victim: Page, name: string, bystander: Page) {
+    await until(victim, 'error');
+    const alert = await victim.getByRole('alert').innerText();
+    expect(alert).toMatch(new RegExp(`close ${name}[^]*unexpectedly`));
+    await find(bystander, 'clip');
+    await expectSelected(bystander, 'main / clip');
+
+    await victim.getByRole('button', { name: 'Reload' }).click();
+    await until(victim, 'ready');
+    await find(victim, 'merge');
+    await expectSelected(victim, 'main / merge');
+  }
+
+  await inProcess.getByRole('combobox', { name: 'Find anything' }).fill('cl');
+  await app.evaluate(({ app }) => {
+    for (const { name, pid } of app.getAppMetrics()) {
+      if (name === 'Netloupe document') process.kill(pid, 'SIGKILL');
+    }
+  });
+  await expectRecovery(inProcess, 'second.onnx', inThread);
   await seen.evaluate(({ worker }) => worker.terminate());
-  await until(page, 'error');
-  expect(await page.getByRole('alert').innerText()).toMatch(/close victim\.onnx[^]*unexpectedly/);
-  await find(bystander, 'clip');
-  await expectSelected(bystander, 'main / clip');
-
-  await page.getByRole('button', { name: 'Reload' }).click();
-  await until(page, 'ready');
-  await find(page, 'merge');
-  await expectSelected(page, 'main / merge');
+  await expectRecovery(inThread, 'first.onnx', inProcess);
 });
 
 test('a pattern that never ends is given up, wherever it is typed', async () => {

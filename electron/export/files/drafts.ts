@@ -1,6 +1,5 @@
 // A file is filled under a hidden name beside its place and then renamed, so that a write that
 // fails or is cancelled leaves no half file and harms none.
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Job } from '../../contract/job';
@@ -22,7 +21,7 @@ export interface Replacement {
  */
 export function* replaceFiles(
   replacements: readonly Replacement[],
-  draftId: string = randomUUID(),
+  draftId: string = crypto.randomUUID(),
   beforeRename?: () => void,
 ): Job<void> {
   const drafts = replacements.map(({ file }, index) =>
