@@ -26,6 +26,11 @@ const NO_FORMATS = {
   message: 'Only document/ and export/ import formats/.',
 };
 
+const ONLY_THE_API = {
+  regex: '^(\\.\\./)+(diagram|analysis|hierarchy|model(?!/job$))/',
+  message: 'A command asks the document’s API.',
+};
+
 /** Node's calls that change files. */
 const FILE_WRITES = ['writeFile', 'appendFile', 'copyFile', 'cp', 'rename', 'truncate', 'write']
   .flatMap((name) => [name, `${name}Sync`])
@@ -40,6 +45,7 @@ function importRules(layer, index) {
   patterns.push({ regex: '^(\\.\\./)+renderer/', message: 'Nothing imports renderer/.' });
   if (layer !== 'shell') patterns.push(NO_ELECTRON);
   if (!['document', 'export', 'formats'].includes(layer)) patterns.push(NO_FORMATS);
+  if (layer === 'cli') patterns.push(ONLY_THE_API);
   if (layer === 'contract') patterns.push(NO_NODE);
   return {
     files: [`electron/${layer}/**`],

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { openSizesOf } from '../analysis/types';
+import type { DocumentApi } from '../contract/api';
 import type { Assumptions } from '../contract/assumptions';
-import type { Model } from '../model/model';
 import { Refusal } from './command';
 
 export interface AssumptionOptions {
@@ -20,14 +19,13 @@ export function withAssumptionOptions(command: Command): Command {
 }
 
 /** What the options say, once they are checked against the model. */
-export function assumptionsFrom(options: AssumptionOptions, model: Model): Assumptions {
-  const open = openSizesOf(model);
-  const inputNames = open.inputs.map(({ name }) => name);
+export function assumptionsFrom(options: AssumptionOptions, { types }: DocumentApi): Assumptions {
+  const open = types.openSizes();
 
   const inputs = (options.input ?? []).map((text) => {
     const option = `--input ${text}`;
     const [name, sizes] = split(text, option, 'NAME=1,3,224,224');
-    checkName(name, inputNames, option, 'input');
+    checkName(name, open.inputs, option, 'input');
     // Nothing after the sign is the shape of a scalar.
     const shape = sizes === '' ? [] : sizes.split(/[,x×]/).map((size) => toSize(size, option));
     return [name, shape] as const;

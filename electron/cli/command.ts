@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
+import type { DocumentApi, Context } from '../contract/api';
 import type { ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
+import type { ReportFormat, Report } from '../contract/reports-api';
 import type { Saving } from '../contract/saving';
 import { printable } from '../contract/wording';
 import { Document } from '../document/document';
@@ -22,6 +24,9 @@ export interface OutputOptions {
   readonly json?: boolean;
   readonly output?: string;
 }
+
+/** The exit status of a command that ran, and found something. */
+export const FINDINGS = 1;
 
 const MOST_WARNINGS = 10;
 
@@ -53,8 +58,8 @@ export async function openQuietly(file: string): Promise<Document> {
 /** Opens a model and reports its warnings on standard error. */
 export async function openModel(file: string): Promise<Document> {
   const document = await openQuietly(file);
-  const { warnings } = document.model;
-  for (const { message } of warnings.slice(0, MOST_WARNINGS)) {
+  const warnings = document.api.model.warnings();
+  for (const message of warnings.slice(0, MOST_WARNINGS)) {
     console.error(`warning: ${printable(message)}`);
   }
   if (warnings.length > MOST_WARNINGS) {
@@ -64,11 +69,11 @@ export async function openModel(file: string): Promise<Document> {
 }
 
 /** The one element that a name or a path stands for. */
-export function elementAt(text: string, document: Document): ElementRef {
-  const { hits = [], fault } = document.resolvePath(text) ?? {};
+export function elementAt(text: string, { model }: DocumentApi): ElementRef {
+  const { hits = [], fault } = model.resolvePath(text) ?? {};
   if (fault || hits.length === 0) throw new Refusal(fault ?? `the model has no “${text}”`);
   if (hits.length === 1) return hits[0].element;
-  const example = document.paths.textOf(hits[0].element);
+  const example = model.pathOf(hits[0].element);
   throw new Refusal(`“${text}” names ${hits.length} elements; give a path, such as “${example}”`);
 }
 
@@ -86,37 +91,45 @@ function clearProgressLine(): void {
   if (process.stderr.isTTY) process.stderr.clearLine(0);
 }
 
-/** Runs a job to its end, with its progress on a terminal. A fault of the input is a refusal. */
-export function withProgress<Result>(activity: string, job: Job<Result>): Result {
+/** Runs a job to its end, with its progress on a terminal. */
+export function run<Result>(
+  activity: string,
+  job: Job<Result>,
+  signal?: AbortSignal,
+): Promise<Result> {
+  return runInTurns(job, signal, progressLine(activity)).finally(clearProgressLine);
+}
+
+/** Puts what could not be done before the reason for it. */
+export async function refusing<Result>(
+  action: string,
+  attempt: () => Result | Promise<Result>,
+): Promise<Result> {
   try {
-    return finish(job, progressLine(activity));
+    return await attempt();
   } catch (error) {
-    throw asRefusal(error);
-  } finally {
-    clearProgressLine();
+    throw error instanceof InputError ? new Refusal(`${action}: ${error.message}`) : error;
   }
 }
 
-function asRefusal(error: unknown): unknown {
-  return error instanceof InputError ? new Refusal(error.message) : error;
+export function formatOf(options: OutputOptions): ReportFormat {
+  return options.json ? 'json' : extensionOf(options) === 'csv' ? 'csv' : 'text';
 }
 
-/** JSON in which the numbers that it cannot hold are strings: large integers, NaN and infinities. */
-export function toJson(value: unknown, indent = 2): string {
-  return `${JSON.stringify(value, (_, each) => exactly(each), indent)}\n`;
-}
-
-function exactly(value: unknown): unknown {
-  if (typeof value === 'bigint')
-    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
+export function printReport(
+  { text, messages = [], hasFindings }: Report,
+  options: OutputOptions,
+): void {
+  emit(text, options);
+  for (const message of messages) console.error(printable(message));
+  if (hasFindings) process.exitCode = FINDINGS;
 }
 
 export function emit(text: string, { output }: OutputOptions): void {
   if (output === undefined) return print(text);
   const held = holdSignalsFor(output);
   try {
-    withProgress('writing', writeOutput(output, { fill: textWriter(text), isModel: holdsModel }));
+    finish(writeOutput(output, { fill: textWriter(text), isModel: holdsModel }));
   } finally {
     held?.release();
   }
@@ -135,19 +148,21 @@ export function extensionOf({ output = '' }: OutputOptions): string {
   return path.extname(output).slice(1).toLowerCase();
 }
 
-export async function saveTo(target: string, saving: Saving, { outputs }: Document): Promise<void> {
-  await runWrite(target, await outputs.save(saving, target));
-}
-
-/** Runs a long `writeOutput` in turns, so that a signal can cancel it. */
-export async function runWrite(target: string, job: Job<void>): Promise<void> {
+/** A signal cancels the job, which then removes its draft. */
+export async function saveTo(
+  target: string,
+  saving: Saving,
+  document: Document,
+  context?: Context,
+): Promise<void> {
   const held = holdSignalsFor(target);
   try {
-    await runInTurns(job, held?.signal, progressLine(`writing ${path.basename(target)}`));
-  } catch (error) {
-    throw asRefusal(error);
+    await run(
+      `writing ${path.basename(target)}`,
+      document.save(saving, target, context),
+      held?.signal,
+    );
   } finally {
-    clearProgressLine();
     held?.release();
   }
 }

@@ -1,19 +1,17 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import type { Obstacle } from '../contract/outputs-api';
+import { OPSETS } from '../contract/saving';
 import { counted, formatCount, printable } from '../contract/wording';
-import { writeOutput } from '../export/files/write-output';
-import { canBeConverted, convert } from '../export/models';
-import { OPSETS, obstaclesOf, type Obstacle } from '../export/paddle-to-onnx/conversion';
-import { Refusal, emit, modelCommand, openModel, printBeside, runWrite, toJson } from './command';
-import type { OutputOptions } from './command';
-import { formatTable } from './table';
+import { convert } from '../export/models';
+import { toJson, formatTable } from '../export/text';
+import { saveTo, run, refusing, FINDINGS } from './command';
+import { Refusal, emit, modelCommand, openModel, printBeside, type OutputOptions } from './command';
 
 interface ConvertOptions extends OutputOptions {
   readonly opset: number;
   readonly anySize?: boolean;
   readonly report?: boolean;
 }
-
-const NOT_CONVERTIBLE = 1;
 
 export function convertCommand(): Command {
   return modelCommand(
@@ -24,27 +22,26 @@ export function convertCommand(): Command {
     .option('--opset <version>', `${OPSETS.lowest} to ${OPSETS.highest}`, toOpset, OPSETS.usual)
     .option('--any-size', 'accept images of any height and width, whatever the model declares')
     .option('--report', 'only list what cannot be converted; exit status 1 if there is any')
-    .action(run);
+    .action(convertModel);
 }
 
-async function run(file: string, options: ConvertOptions): Promise<void> {
+async function convertModel(file: string, options: ConvertOptions): Promise<void> {
   const { opset, anySize = false, report, output, json } = options;
   const target = report ? undefined : output;
   if (!report && target === undefined) {
     throw new Refusal('name the ONNX file with -o, or ask for a --report');
   }
-  const { model } = await openModel(file);
-  if (!canBeConverted(model)) {
-    throw new Refusal(`cannot convert ${file}: there is no conversion from ${model.formatLabel}`);
-  }
-  const conversion = await convert(model, { opset, anySize });
-  const obstacles = obstaclesOf(model, conversion.verdicts);
+  const document = await openModel(file);
+  const choices = { opset, anySize };
+  const { obstacles } = await refusing(`cannot convert ${file}`, () =>
+    run('converting', document.api.outputs.conversion(choices)),
+  );
   const text = json ? toJson(toReport(obstacles, opset)) : describe(obstacles, opset);
-  if (obstacles.length > 0) process.exitCode = NOT_CONVERTIBLE;
+  if (obstacles.length > 0) process.exitCode = FINDINGS;
   if (target === undefined) return emit(text, options);
 
   if (obstacles.length === 0) {
-    await runWrite(target, writeOutput(target, { modelFiles: conversion.files }));
+    await saveTo(target, { what: 'conversion', kind: 'onnx', ...choices }, document);
   }
   if (json) printBeside(text, options);
   else if (obstacles.length > 0) process.stderr.write(`netloupe: nothing was written. ${text}`);
@@ -58,8 +55,9 @@ function toOpset(text: string): number {
 
 function toReport(obstacles: readonly Obstacle[], opset: number): object {
   const counts = new Map<string, number>();
-  for (const { type, count } of obstacles) counts.set(type, (counts.get(type) ?? 0) + count);
-  const reasons = obstacles.map(({ type, reason, count }) => ({ type, reason, count }));
+  for (const { operator: type, count } of obstacles)
+    counts.set(type, (counts.get(type) ?? 0) + count);
+  const reasons = obstacles.map(({ operator: type, reason, count }) => ({ type, reason, count }));
   const unsupported = Object.fromEntries(counts);
   return { convertible: obstacles.length === 0, opset, unsupported, reasons };
 }
@@ -67,8 +65,8 @@ function toReport(obstacles: readonly Obstacle[], opset: number): object {
 function describe(obstacles: readonly Obstacle[], opset: number): string {
   if (obstacles.length === 0) return `Every operation can be converted to opset ${opset}.\n`;
   const total = obstacles.reduce((sum, { count }) => sum + count, 0);
-  const rows = obstacles.map(({ type, count, reason }) =>
-    [type, formatCount(count), reason].map(printable),
+  const rows = obstacles.map(({ operator, count, reason }) =>
+    [operator, formatCount(count), reason].map(printable),
   );
   const table = formatTable(rows, '  ').trimEnd();
   return `${counted(total, 'operation')} cannot be converted to opset ${opset}:\n${table}\n`;

@@ -4,17 +4,9 @@ import { PALETTES, type ColourScheme } from '../contract/picture/palette';
 import { withAllFolds, withDirection, withGroups } from '../contract/picture/view';
 import type { Direction, View } from '../contract/picture/view';
 import { toGeometry } from '../export/picture/geometry';
+import { toJson } from '../export/text';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
-import {
-  Refusal,
-  emit,
-  extensionOf,
-  modelCommand,
-  openModel,
-  saveTo,
-  toJson,
-  withProgress,
-} from './command';
+import { run, Refusal, emit, extensionOf, modelCommand, openModel, saveTo } from './command';
 import type { OutputOptions } from './command';
 import { print } from './stdout';
 
@@ -54,20 +46,19 @@ async function draw(file: string, options: DrawOptions): Promise<void> {
     );
   }
   const document = await openModel(file);
-  const assumptions = assumptionsFrom(options, document.model);
-  const view = viewFor(options, document.firstView());
-  const picture = withProgress('laying out', document.layOut(view));
+  const assumptions = assumptionsFrom(options, document.api);
+  const { diagram } = document.api;
+  const view = viewFor(options, diagram.firstView());
+  const picture = await run('laying out', diagram.draw(view));
   // Geometry is the same with inferred types as without.
   if (json) return emit(toJson(toGeometry(picture), 0), options);
 
-  const { types, measures } = document.topics;
-  withProgress('inferring types', types.assume(assumptions));
-  if (colouring) withProgress('estimating cost', measures.estimateCost());
+  const context = { types: assumptions, cost: colouring ? assumptions : undefined };
+  const outputs = await run('inferring types', document.outputsAt(context));
   const kind = extensionOf(options) === 'png' ? 'png' : 'svg';
   const request = { what: 'picture', kind, view, colouring, scheme, scale } as const;
-  if (output !== undefined) return saveTo(output, request, document);
-  const fill = await document.outputs.writerOf(request);
-  withProgress('drawing', fill(print));
+  if (output !== undefined) return saveTo(output, request, document, context);
+  await run('drawing', outputs.writerOf(request)(print));
 }
 
 function positive(text: string): number {

@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { DocumentApi } from '../contract/api';
 import { summariseCut, summariseKept, type CutPreview } from '../contract/outputs-api';
 import type { CutRequest } from '../contract/saving';
-import type { Document } from '../document/document';
-import { InputError } from '../io/input-error';
-import { finish } from '../model/job';
+import { toJson, formatTable } from '../export/text';
+import { run, refusing } from './command';
 import {
   Refusal,
   elementAt,
@@ -11,11 +11,8 @@ import {
   openModel,
   printBeside,
   saveTo,
-  toJson,
   type OutputOptions,
 } from './command';
-import { elementsMatching } from './find';
-import { formatTable } from './table';
 
 interface ExtractOptions extends OutputOptions {
   readonly from?: readonly string[];
@@ -58,28 +55,28 @@ async function extract(file: string, options: ExtractOptions): Promise<void> {
   }
   const document = await openModel(file);
   const isAnonymous = options.anonymous ?? false;
-  try {
-    const request = requestOf(options, document);
-    const preview = finish(await document.outputs.topic.previewCut(request, isAnonymous));
-    if (options.output !== undefined) {
-      await saveTo(options.output, { what: 'cut', kind: 'onnx', request, isAnonymous }, document);
-    }
-    printBeside(options.json ? toJson(preview) : describe(preview), options);
-  } catch (error) {
-    if (error instanceof InputError) throw new Refusal(`cannot cut ${file}: ${error.message}`);
-    throw error;
+  const request = await requestOf(options, document.api);
+  const preview = await refusing(`cannot cut ${file}`, () =>
+    run('planning', document.api.outputs.previewCut(request, isAnonymous)),
+  );
+  if (options.output !== undefined) {
+    await saveTo(options.output, { what: 'cut', kind: 'onnx', request, isAnonymous }, document);
   }
+  printBeside(options.json ? toJson(preview) : describe(preview), options);
 }
 
 function selects({ select, match }: ExtractOptions): boolean {
   return select !== undefined || match !== undefined;
 }
 
-function requestOf(options: ExtractOptions, document: Document): CutRequest {
-  const { from = [], to = [], select = [], match, margin } = options;
+async function requestOf(options: ExtractOptions, api: DocumentApi): Promise<CutRequest> {
+  const { from = [], to = [], select = [], match = '', margin } = options;
   if (!selects(options)) return { from, to };
-  const named = select.map((text) => elementAt(text, document));
-  const found = match === undefined ? [] : elementsMatching(match, document);
+  const named = select.map((text) => elementAt(text, api));
+  const { rows } = await refusing('cannot search', () =>
+    api.model.search({ text: match }, { start: 0, count: Infinity }),
+  );
+  const found = rows.map(({ element }) => element);
   return { elements: [...named, ...found.filter(({ kind }) => kind === 'operation')], margin };
 }
 

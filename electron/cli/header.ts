@@ -1,16 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
-import type { FileFacts } from '../document/panels/inspector/details';
+import type { ModelNames } from '../contract/outputs-api';
+import type { FileFacts } from '../document/open/read';
 import { modelNameOf } from '../export/signatures/elements';
-import {
-  DEFAULT_NAMESPACE,
-  cppHeader,
-  isNamespace,
-  namesOfModel,
-} from '../export/signatures/header';
-import type { ModelNames } from '../export/signatures/header';
-import { emit, openModel, toJson, type OutputOptions } from './command';
+import { DEFAULT_NAMESPACE, cppHeader, isNamespace } from '../export/signatures/header';
+import { toJson } from '../export/text';
+import { emit, openModel, type OutputOptions } from './command';
 
 interface HeaderOptions extends OutputOptions {
   readonly namespace: string;
@@ -35,9 +31,9 @@ function toNamespace(text: string): string {
 async function printHeader(targets: string[], options: HeaderOptions): Promise<void> {
   const models = new Map<string, { file: FileFacts; names: ModelNames }>();
   for (const target of targets) {
-    const { file, model } = await openModel(target);
+    const { file, api } = await openModel(target);
     const key = fs.realpathSync(file.path);
-    if (!models.has(key)) models.set(key, { file, names: namesOfModel('', model) });
+    if (!models.has(key)) models.set(key, { file, names: api.outputs.modelNames('') });
   }
 
   const files = [...models.values()].map(({ file }) => file);

@@ -2,23 +2,17 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf, printable } from '../contract/wording';
-import { checkCommand } from './check';
+import { InputError } from '../io/input-error';
+import { shapesCommand, profileCommand, diffCommand, costCommand, checkCommand } from './analyse';
 import { Refusal } from './command';
 import { convertCommand } from './convert';
-import { costCommand } from './cost';
 import { desktopCommand } from './desktop';
-import { diffCommand } from './diff';
 import { drawCommand } from './draw';
 import { extractCommand } from './extract';
-import { findCommand } from './find';
 import { headerCommand } from './header';
-import { pathsCommand } from './paths';
-import { profileCommand } from './profile';
-import { shapesCommand } from './shapes';
+import { tensorsCommand, summaryCommand, pathsCommand, findCommand } from './inspect';
 import { signatureCommand } from './signature';
 import { onStdoutError } from './stdout';
-import { summaryCommand } from './summary';
-import { tensorsCommand } from './tensors';
 import { openWindow } from './window';
 
 const WRONG_USAGE_OR_INPUT = 2;
@@ -66,7 +60,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE_OR_INPUT;
   } else {
-    const kind = error instanceof Refusal ? '' : 'internal error: ';
+    const kind = error instanceof Refusal || error instanceof InputError ? '' : 'internal error: ';
     console.error(`netloupe: ${kind}${printable(messageOf(error))}`);
     process.exitCode = WRONG_USAGE_OR_INPUT;
   }

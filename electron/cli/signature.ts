@@ -1,19 +1,16 @@
 import { Option, type Command } from 'commander';
-import { typesOf } from '../analysis/types';
 import { THE_MODEL } from '../contract/element';
 import { BURN_SPELLINGS, type BurnSpelling } from '../contract/outputs-api';
 import { printable } from '../contract/wording';
-import { rustFor } from '../export/signatures/elements';
+import { toJson } from '../export/text';
 import { InputError } from '../io/input-error';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
-import { elementAt, emit, modelCommand, openModel, toJson, withProgress } from './command';
+import { run, FINDINGS, elementAt, emit, modelCommand, openModel } from './command';
 import type { OutputOptions } from './command';
 
 interface SignatureOptions extends OutputOptions, AssumptionOptions {
   readonly burn: BurnSpelling;
 }
-
-const NO_SPELLING = 1;
 
 export function signatureCommand(): Command {
   const command = modelCommand(
@@ -36,17 +33,19 @@ async function printSignature(
   options: SignatureOptions,
 ): Promise<void> {
   const document = await openModel(file);
-  const { model, hierarchy } = document;
-  const element = path === undefined ? THE_MODEL : elementAt(path, document);
-  const typing = withProgress('inferring', typesOf(model, assumptionsFrom(options, model)));
+  const element = path === undefined ? THE_MODEL : elementAt(path, document.api);
+  const types = assumptionsFrom(options, document.api);
+  const { outputs } = await run('inferring', document.at({ types }));
+  let rust;
   try {
-    const rust = rustFor(hierarchy, typing, element, options.burn);
-    emit(options.json ? toJson(rust) : `${rust.signature}\n`, options);
+    rust = await run('inferring', outputs.rust(element, options.burn));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     console.error(
       `netloupe: ${printable(file)} has no such signature: ${printable(error.message)}`,
     );
-    process.exitCode = NO_SPELLING;
+    process.exitCode = FINDINGS;
+    return;
   }
+  emit(options.json ? toJson(rust) : `${rust.signature}\n`, options);
 }

@@ -1,6 +1,7 @@
-import type { Entry, Page, Range, Sorting } from './document-api';
 import type { ElementRef } from './element';
 import type { Job } from './job';
+import type { Entry, Page, Range, Sorting } from './lists';
+import type { ReportFormat, Report } from './reports-api';
 
 /** The measure that marks what was added, removed and changed. */
 export const CHANGES_MEASURE = 'changes';
@@ -50,12 +51,18 @@ export type WeightChangeRow = Readonly<Record<WeightChangeColumn, string>> & {
   readonly types: string;
 };
 
-/** For a document that is two models compared. */
+export interface ChangeOptions {
+  /** Weights whose elements differ by no more than this count as equal. */
+  readonly tolerance: number;
+  readonly readsWeights: boolean;
+}
+
+/** For a document that is two models compared. Its lists are those of the context. */
 export interface ChangesApi {
   summary(): readonly SummarySection[];
-  /** With what is known so far. Weights count as equal within the tolerance. */
-  report(tolerance: number): ChangesReport;
-  compareWeights(): Job<void>;
+  report(options: ChangeOptions): Job<ChangesReport>;
+  /** All of it, as `ReportsApi` gives other answers. */
+  describe(format: ReportFormat, options: ChangeOptions, top: number): Job<Report>;
   /** In the order of the graph, and then the weights. */
   rows(range: Range): Page<ChangeRow>;
   occurrences(change: number, range: Range): Page<Entry>;

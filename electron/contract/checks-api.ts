@@ -1,6 +1,8 @@
-import type { Entry, Page, Range } from './document-api';
+import type { Assumptions } from './assumptions';
+import type { Attachment } from './attachments-api';
 import type { ElementRef } from './element';
 import type { Job } from './job';
+import type { Entry, Page, Range } from './lists';
 
 export type Severity = 'error' | 'warning' | 'info';
 
@@ -35,10 +37,15 @@ export function describeUnchecked(unchecked: readonly string[]): string {
   return `Not checked: ${unchecked.join('; ')}.`;
 }
 
+export interface CheckOptions {
+  readonly assumptions: Assumptions;
+  /** A list of the operators that a runtime has. */
+  readonly supported?: Attachment;
+  readonly readsWeights?: boolean;
+}
+
 export interface ChecksApi {
-  /** The rules that read no weights, with the types that hold now. */
-  checkStructure(): Job<ChecksReport>;
-  checkWeights(): Job<ChecksReport>;
-  /** The worst first. */
+  report(options: CheckOptions): Job<ChecksReport>;
+  /** Those of the context's checks, the worst first. */
   findings(range: Range): Page<FindingRow>;
 }

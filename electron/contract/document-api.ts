@@ -1,6 +1,7 @@
 import type { ElementRef } from './element';
 import type { Job } from './job';
-import type { Aggregation, MeasureId, MeasureTag } from './measures-api';
+import type { Entry, Page, Range } from './lists';
+import type { MeasureId, MeasureTag } from './measures-api';
 import type { OperatorKind } from './operator-kind';
 import type { Picture } from './picture/picture';
 import type { View } from './picture/view';
@@ -29,33 +30,6 @@ export interface Overview {
   readonly compared?: readonly [before: string, after: string];
   readonly canBeCut: boolean;
   readonly canBeConverted: boolean;
-}
-
-/** A stretch of a list that may be too long to send whole. */
-export interface Page<Row> {
-  readonly total: number;
-  readonly rows: readonly Row[];
-}
-
-export interface Range {
-  readonly start: number;
-  readonly count: number;
-}
-
-export interface Sorting<Column extends string> {
-  readonly column: Column;
-  readonly isDescending: boolean;
-}
-
-/** How an element appears in a list. */
-export interface Entry {
-  readonly element: ElementRef;
-  readonly label: string;
-  /** The format's word for this kind of element, where that helps. */
-  readonly tag?: string;
-  /** Its operator, type or size. */
-  readonly note: string;
-  readonly tint?: OperatorKind;
 }
 
 export interface TreeState {
@@ -223,28 +197,20 @@ export interface Notice {
   readonly tone: 'plain' | 'warning';
 }
 
-export type AttachmentKind = 'overlay' | 'supported';
-
-/** A file that says something about a model. Of one that was dropped, the kind is not known. */
-export interface Attachment {
-  readonly file: string;
-  readonly kind?: AttachmentKind;
-  /** For a table: what the user chose in place of the guesses, by the column's title. */
-  readonly aggregations?: Readonly<Record<string, Aggregation>>;
-}
-
-export interface Attached extends Notice {
-  /** What the file gives to colour the picture by. */
-  readonly measure?: MeasureId;
-  readonly isOverlay?: boolean;
-}
-
-/** The questions that an open model answers. The window and the command line both ask these. */
-export interface DocumentApi {
+export interface ModelApi {
   overview(): Overview;
+  /** What the reader could not make sense of. */
+  warnings(): string[];
+  /** Null for plain words that name nothing and are no attempt at a path. */
+  resolvePath(text: string): PathMatch | null;
+  pathOf(element: ElementRef): string;
+  search(query: SearchQuery, range: Range): Page<SearchHit>;
+}
+
+export interface DiagramApi {
   firstView(): View;
   /** Without a view, the first one. Without a measure, it is coloured by kind. */
-  layOut(view?: View, colouring?: MeasureId): Job<Picture>;
+  draw(view?: View, colouring?: MeasureId): Job<Picture>;
   reveal(element: ElementRef, view: View): Revelation;
   highlight(subject: Subject, view: View): Highlight;
   /** Those that cover the most operations come first. */
@@ -252,18 +218,19 @@ export interface DocumentApi {
   /** Ask the old document for this, and give it to `restore` of the one that replaces it. */
   bookmark(view: View, selection: ElementRef | null): Bookmark;
   restore(bookmark: Bookmark): Restored;
+}
+
+export interface InspectorApi {
   /** `inFull` lists the titles of the sections not to abridge. */
   select(element: ElementRef, inFull: readonly string[]): Selection;
   /** The items of a row's `list` that hold `filter`, after the one that it is the index of. */
   listItems(list: number, filter: string, range: Range): Page<ListItem>;
-  /** Null for plain words that name nothing and are no attempt at a path. */
-  resolvePath(text: string): PathMatch | null;
-  /** Null for a file of no stated kind that turns out to be of none. */
-  attach(attachment: Attachment): Job<Attached | null>;
-  search(query: SearchQuery, range: Range): Page<SearchHit>;
-  treeRows(state: TreeState, range: Range, colouring?: MeasureId): Page<TreeRow>;
+}
+
+export interface TreeApi {
+  rows(state: TreeState, range: Range, colouring?: MeasureId): Page<TreeRow>;
   /** The state in which the element's row shows, and that row's index or -1. */
-  revealInTree(element: ElementRef, state: TreeState): { state: TreeState; index: number };
+  reveal(element: ElementRef, state: TreeState): { state: TreeState; index: number };
   /** The elements at the same level as this one whose names hold `filter`, and its index. */
   siblings(element: ElementRef, filter: string, range: Range): Page<Entry> & { index: number };
 }

@@ -1,6 +1,7 @@
-import type { Entry, Page, Range, Sorting } from './document-api';
+import type { Assumptions } from './assumptions';
 import type { ElementRef } from './element';
 import type { Job } from './job';
+import type { Entry, Page, Range, Sorting } from './lists';
 
 /** Names one thing that is known about each operation, such as its MACs. */
 export type MeasureId = string;
@@ -58,9 +59,8 @@ export interface MeasureRow extends Omit<Entry, 'element'> {
 }
 
 export interface MeasuresApi {
-  /** Works out the cost at the sizes that are assumed now, and makes it a measure. */
-  estimateCost(): Job<CostReport>;
-  /** What a picture can be coloured by. */
+  cost(assumptions: Assumptions): Job<CostReport>;
+  /** What a picture can be coloured by, in the context. */
   choices(): MeasureChoice[];
   rows(query: MeasureQuery, range: Range): Page<MeasureRow>;
   /** From the graph that a part is in down to the part. */

@@ -1,6 +1,7 @@
-import type { Entry, Subject } from './document-api';
+import type { Subject } from './document-api';
 import type { ElementRef } from './element';
 import type { Job } from './job';
+import type { Entry } from './lists';
 import type { ConversionChoices, CutRequest, PictureRequest } from './saving';
 import { counted, formatBytes } from './wording';
 
@@ -65,14 +66,25 @@ export interface ConversionReport extends ConversionChoices {
   readonly fault?: string;
 }
 
+/** What a header says of one model. */
+export interface ModelNames {
+  readonly name: string;
+  readonly entryPoints: readonly {
+    readonly name: string;
+    readonly inputs: readonly string[];
+    readonly outputs: readonly string[];
+  }[];
+}
+
 /** What is made from a model for the clipboard, and what saving a model would give. */
 export interface OutputsApi {
-  picture(request: PictureRequest): Promise<Job<Uint8Array>>;
+  picture(request: PictureRequest): Job<Uint8Array>;
   /** Of the hits of a search, or of other marks, one on each line. */
   names(subject: Subject): string;
   /** A value's type or a signature, in Rust as Burn spells it. */
-  rust(element: ElementRef, spelling: BurnSpelling): Job<string>;
-  previewCut(request: CutRequest, isAnonymous: boolean): Promise<Job<CutPreview>>;
-  /** Also makes each operation's verdict a measure. Without choices, at the usual opset. */
-  judgeConversion(choices?: ConversionChoices): Promise<ConversionReport>;
+  rust(element: ElementRef, spelling: BurnSpelling): Job<{ readonly signature: string }>;
+  /** For a C++ header, in which the model has this name. */
+  modelNames(name: string): ModelNames;
+  previewCut(request: CutRequest, isAnonymous: boolean): Job<CutPreview>;
+  conversion(choices: ConversionChoices): Job<ConversionReport>;
 }

@@ -36,6 +36,8 @@ export type CutRequest =
   /** Names or structure paths of values. None stands for the model's own inputs, or outputs. */
   | { readonly from: readonly string[]; readonly to: readonly string[] };
 
+export const OPSETS = { lowest: 13, usual: 17, highest: 21 } as const;
+
 export interface ConversionChoices {
   readonly opset: number;
   /** The height and width of images are left open, even where the model declares them. */

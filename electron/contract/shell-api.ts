@@ -1,8 +1,9 @@
+import type { DocumentApi, Context } from './api';
+import type { Attachment } from './attachments-api';
 import type { CommandSections, CommandStates, ShellCommandId, WindowCommandId } from './commands';
-import type { Attachment, Notice } from './document-api';
+import type { Notice } from './document-api';
 import type { Saving } from './saving';
 import type { Settings } from './settings';
-import type { Topic } from './topics';
 
 /** A file as lists show it. */
 export interface FileEntry {
@@ -21,14 +22,14 @@ export type Ticket = number;
 export interface Question {
   readonly document: DocumentId;
   readonly ticket: Ticket;
-  /** Without one, it is a method of `DocumentApi`. */
-  readonly topic?: Topic;
+  readonly context: Context;
+  readonly namespace: keyof DocumentApi;
   readonly method: string;
   readonly args: readonly unknown[];
 }
 
 /** The main process asks the user where to save, so that no page names a file to write. */
-export interface SaveRequest extends Pick<Question, 'document' | 'ticket'> {
+export interface SaveRequest extends Pick<Question, 'document' | 'ticket' | 'context'> {
   readonly saving: Saving;
   /** The name to suggest, without its extension. */
   readonly name: string;

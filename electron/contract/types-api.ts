@@ -1,6 +1,6 @@
 import type { Assumptions } from './assumptions';
-import type { Entry } from './document-api';
 import type { Job } from './job';
+import type { Entry } from './lists';
 
 export interface OpenInput {
   readonly name: string;
@@ -30,6 +30,7 @@ export interface TypesReport {
 }
 
 export interface TypesApi {
-  /** From then on, every answer has the types that follow from these sizes. */
-  assume(assumptions: Assumptions): Job<TypesReport>;
+  /** The names whose sizes can be assumed. */
+  openSizes(): { readonly inputs: readonly string[]; readonly symbols: readonly string[] };
+  report(assumptions: Assumptions): Job<TypesReport>;
 }

@@ -1,6 +1,6 @@
-import type { Page, Range, Sorting } from './document-api';
 import type { ElementRef } from './element';
 import type { Job } from './job';
+import type { Page, Range, Sorting } from './lists';
 
 export type TensorForm = 'stored' | 'dequantized';
 
@@ -8,6 +8,12 @@ export type TensorForm = 'stored' | 'dequantized';
 export interface TensorRef {
   readonly value: number;
   readonly form: TensorForm;
+}
+
+/** Tensors by their names or paths, or all of them. Each is in the form that it is listed in, unless told. */
+export interface TensorChoice {
+  readonly names: readonly string[];
+  readonly form?: TensorForm;
 }
 
 export interface TensorFacts extends TensorRef {
@@ -115,6 +121,8 @@ export interface ByteMap extends ByteShare {
 
 export interface WeightsApi {
   rows(query: WeightQuery, range: Range): Page<WeightRow> & { readonly bytes: number };
+  /** Throws an `InputError` unless that is one tensor, and it can be read. */
+  resolve(choice: TensorChoice): TensorRef;
   byteMap(element: ElementRef): ByteMap;
   statistics(tensor: TensorRef): Job<Statistics>;
   channelRanges(tensor: TensorRef, axis: number): Job<ChannelRanges>;

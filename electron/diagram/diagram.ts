@@ -7,7 +7,9 @@ import type { View } from '../contract/picture/view';
 import type { Hierarchy } from '../hierarchy/hierarchy';
 import { Hidden } from '../hierarchy/visibility';
 import { finish, partOf, type Job } from '../model/job';
+import { memoizeJob } from '../model/memo';
 import type { GraphId, OperationId } from '../model/model';
+import type { InferredTypes } from '../model/typing';
 import { compose } from './compose/compose';
 import { firstView } from './first-view';
 import { withInferredLabels } from './inferred-labels';
@@ -23,8 +25,8 @@ interface LaidOut {
 
 /** The pictures of one model. */
 export class Diagram {
-  /** The latest two, by view: the window goes on asking about one while the next is on its way. */
-  private readonly layouts = new Map<string, LaidOut>();
+  /** Only what the file states. The window goes on asking about one view while the next is on its way. */
+  readonly layOut = memoizeJob((view: View) => this.layOutAnew(view));
 
   constructor(readonly hierarchy: Hierarchy) {}
 
@@ -32,22 +34,10 @@ export class Diagram {
     return firstView(this.hierarchy, graph);
   }
 
-  *draw(view: View, colouring?: Measure): Job<Picture> {
+  *draw(view: View, inferred: InferredTypes = [], colouring?: Measure): Job<Picture> {
     const { picture, labelled } = yield* this.layOut(view);
-    const typed = withInferredLabels(picture, labelled, this.hierarchy.model);
+    const typed = withInferredLabels(picture, labelled, inferred);
     return colouring ? shaded(typed, colouring, this.hierarchy) : typed;
-  }
-
-  /** Only what the file states. */
-  *layOut(view: View): Job<LaidOut> {
-    const { layouts } = this;
-    const key = JSON.stringify(view);
-    const laidOut = layouts.get(key) ?? (yield* this.layOutAnew(view));
-    layouts.delete(key);
-    layouts.set(key, laidOut);
-    const [oldest] = layouts.keys();
-    if (layouts.size > 2) layouts.delete(oldest);
-    return laidOut;
   }
 
   reveal(element: ElementRef, view: View): Revelation {

@@ -4,7 +4,7 @@ import Flatbush from 'flatbush';
 import { elementOfKey } from '../contract/element';
 import { BADGE, EDGE, badgeWidth } from '../contract/picture/metrics';
 import { Fold, type Picture } from '../contract/picture/picture';
-import type { Model } from '../model/model';
+import type { InferredTypes } from '../model/typing';
 import { formatType, knownElementCount } from '../model/value-type';
 import { StringTable } from './string-table';
 import { WIDEST_LABEL, typeLabel } from './type-label';
@@ -16,11 +16,11 @@ const CLEARANCE = 6;
 export function withInferredLabels(
   picture: Picture,
   labelled: readonly number[],
-  { values }: Model,
+  inferred: InferredTypes,
 ): Picture {
   const { edges } = picture;
   const types = Array.from(edges.element, (key, edge) =>
-    edges.isControl[edge] ? undefined : values[elementOfKey(key).id].inferredType,
+    edges.isControl[edge] ? undefined : inferred[elementOfKey(key).id],
   );
   if (!types.some(Boolean)) return picture;
 

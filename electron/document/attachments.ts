@@ -1,56 +1,109 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { isConstant } from '../analysis/census';
 import { parseSupported } from '../analysis/checks/checks';
-import type { Attached, Attachment } from '../contract/document-api';
+import { unsupportedOperations, type Supported } from '../analysis/checks/supported';
+import type { Categories } from '../analysis/measure';
+import { readOverlay } from '../analysis/overlays/overlay';
+import type { Overlay } from '../analysis/overlays/result';
+import type { Attached, Attachment } from '../contract/attachments-api';
 import type { Job } from '../contract/job';
-import { prefixOf } from '../io/byte-source';
-import { FileSource } from '../io/file-source';
-import { InputError, unlessRefused } from '../io/input-error';
+import { printable, counted } from '../contract/wording';
+import type { Hierarchy } from '../hierarchy/hierarchy';
+import { readWhole, FileSource } from '../io/file-source';
+import { unlessRefused } from '../io/input-error';
 import { checkLimit } from '../io/limits';
-import type { Answers } from './answers';
-import type { SupportedList } from './findings';
+import type { Model } from '../model/model';
+import type { MeasureSet } from './measures/measures';
 import { locate } from './open/locate';
+import { measuresOf } from './panels/overlays';
 import type { Paths } from './paths';
 
 /** A file that was dropped and is any larger is not taken for a list of operators. */
 const LONGEST_LIST = 1 << 20;
 
-/**
- * Gives a model a file that says something about it. Null for a dropped one that does not, and so
- * is for opening. Throws an `InputError` that names the file and the cause.
- */
-export function* attach(
-  attachment: Attachment,
-  paths: Paths,
-  answers: Answers,
-): Job<Attached | null> {
-  const { file, kind } = attachment;
-  try {
-    if (kind === 'supported') return answers.useSupported(supportedListIn(file));
-    if (!kind && (!fs.statSync(file, { throwIfNoEntry: false })?.isFile() || isModel(file)))
-      return null;
-
-    const attached = (yield* answers.overlays.load(attachment)) ?? paths.attach(file);
-    if (attached || !kind) return attached ?? guessSupported(file, paths, answers);
-    throw new InputError('it is no profile, compute plan or table of names with values');
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    throw new InputError(`cannot load ${path.basename(file)}: ${error.message}`);
-  }
+/** An attached file, read. */
+export interface Loaded {
+  readonly file: string;
+  readonly attached: Attached;
+  readonly measures?: MeasureSet;
+  readonly overlay?: Overlay;
+  readonly supported?: Supported;
 }
 
-function supportedListIn(file: string): SupportedList {
-  const source = new FileSource(file);
-  checkLimit('fieldBytes', source.size);
-  return { ...parseSupported(prefixOf(source, Infinity)), name: path.basename(file) };
+/** Null for a file that is not of its kind, or of none. Throws an `InputError` for a broken one. */
+export function* readAttachment(attachment: Attachment, paths: Paths): Job<Loaded | null> {
+  const { file, kind } = attachment;
+  const { model } = paths.hierarchy;
+  if (kind === 'supported') return asSupported(file, supportedIn(file), model);
+  if (kind === 'handles') return readHandles(file, paths);
+  if (!kind && (!fs.statSync(file, { throwIfNoEntry: false })?.isFile() || isModel(file)))
+    return null;
+
+  const loaded = (yield* loadOverlay(attachment, paths.hierarchy)) ?? readHandles(file, paths);
+  return loaded ?? (kind ? null : guessSupported(file, model));
+}
+
+function* loadOverlay(attachment: Attachment, hierarchy: Hierarchy): Job<Loaded | null> {
+  const { file, aggregation, aggregations = {}, decimalMark } = attachment;
+  const name = path.basename(file);
+  const overlay = yield* readOverlay(new FileSource(file), name, hierarchy, {
+    decimalMark,
+    aggregationOf: (title) => aggregations[printable(title)] ?? aggregation,
+  });
+  if (!overlay) return null;
+
+  const measures = Object.fromEntries(measuresOf(file, overlay));
+  const arrivals = new Map(overlay.deviceChanges.map(({ to, fromDevice }) => [to, fromDevice]));
+  const attached: Attached = {
+    kind: 'overlay',
+    text: printable(overlay.summary),
+    tone: overlay.isPoorMatch ? 'warning' : 'plain',
+    measure: Object.keys(measures).at(0),
+  };
+  return { file, attached, overlay, measures: { title: printable(name), measures, arrivals } };
+}
+
+function readHandles(file: string, paths: Paths): Loaded | null {
+  const notice = paths.attach(file);
+  return notice && { file, attached: { ...notice, kind: 'handles' } };
+}
+
+/** The file may be a pipe, whose size is not known. */
+function supportedIn(file: string): Supported {
+  checkLimit('fieldBytes', unlessRefused(() => new FileSource(file))?.size ?? 0);
+  return parseSupported(readWhole(file));
 }
 
 /** Any text is a list of words, so this one has to name some of the model's operators. */
-function guessSupported(file: string, { hierarchy }: Paths, answers: Answers): Attached | null {
+function guessSupported(file: string, model: Model): Loaded | null {
   const list =
-    fs.statSync(file).size <= LONGEST_LIST ? unlessRefused(() => supportedListIn(file)) : undefined;
-  const isApt = hierarchy.model.operations.some(({ operator }) => list?.supports(operator));
-  return list && isApt ? answers.useSupported(list) : null;
+    fs.statSync(file).size <= LONGEST_LIST ? unlessRefused(() => supportedIn(file)) : undefined;
+  const isApt = model.operations.some(({ operator }) => list?.supports(operator));
+  return list && isApt ? asSupported(file, list, model) : null;
+}
+
+function asSupported(file: string, supported: Supported, model: Model): Loaded {
+  const name = path.basename(file);
+  const byOperation = Int32Array.from(model.operations, (each) => (isConstant(each) ? -1 : 0));
+  const lacking = unsupportedOperations(model, supported);
+  for (const { id } of lacking) byOperation[id] = 1;
+  const support: Categories = {
+    kind: 'categories',
+    title: 'Runtime support',
+    note: printable(`By ${name}.`),
+    names: ['supported', 'unsupported'],
+    byOperation,
+    isVerdict: true,
+  };
+  const needs = counted(lacking.length, 'operation needs', 'operations need');
+  const text = `${name} lists ${counted(supported.count, 'operator')}. ${needs} another.`;
+  return {
+    file,
+    supported,
+    attached: { kind: 'supported', text, tone: 'plain', measure: 'support' },
+    measures: { title: 'Runtime', measures: { support } },
+  };
 }
 
 /** A file in a model's package stands for the model only if it is no more than that. */

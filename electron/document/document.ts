@@ -1,52 +1,60 @@
+import path from 'node:path';
 import { AFTER, type Both } from '../analysis/diff/both';
-import { Merger } from '../analysis/diff/merge';
+import type { Overlay } from '../analysis/overlays/result';
 import { search } from '../analysis/search';
-import type * as Api from '../contract/document-api';
-import { sameElement, type ElementRef } from '../contract/element';
+import { openSizesOf } from '../analysis/types';
+import { channelRangesOf } from '../analysis/weights/channel-ranges';
+import { cellsOf, heatMapOf } from '../analysis/weights/slices';
+import type { DocumentApi, Context } from '../contract/api';
+import type { AttachmentsApi } from '../contract/attachments-api';
+import type { TreeRow, TreeApi, ModelApi, DiagramApi } from '../contract/document-api';
+import { sameElement } from '../contract/element';
 import type { Job } from '../contract/job';
-import type { MeasureId, MeasureTag } from '../contract/measures-api';
-import type { Picture } from '../contract/picture/picture';
-import type { View } from '../contract/picture/view';
-import type { Topics } from '../contract/topics';
+import type { MeasureTag } from '../contract/measures-api';
+import type { Saving } from '../contract/saving';
+import type { WeightsApi } from '../contract/weights-api';
 import { Diagram } from '../diagram/diagram';
-import { hasSignature } from '../export/signatures/elements';
-import { Hierarchy } from '../hierarchy/hierarchy';
-import { finish } from '../model/job';
-import { leafOf } from '../model/leaves';
+import { InputError } from '../io/input-error';
+import { explaining, mapJob, finish } from '../model/job';
+import { lazily } from '../model/lazily';
+import { memoizeJob } from '../model/memo';
 import type { Model } from '../model/model';
-import { Answers } from './answers';
-import { attach } from './attachments';
+import { Analyses, type Results } from './analyses';
 import { bookmarkOf, restore } from './bookmark';
-import { Changes, type Merged } from './changes/changes';
-import { compareFiles, namesOf } from './changes/compare';
-import { differencesFromCounterparts } from './counterparts';
-import { readModel } from './open/read';
+import { Changes } from './changes/changes';
+import { findingRow, checksReport } from './findings';
+import { Breakdowns } from './measures/breakdown';
+import { costReport } from './measures/cost';
+import { readModel, type FileFacts } from './open/read';
 import { Outputs } from './outputs';
-import { entryInGroupOf, hitOf, listedLineageOf } from './panels/entries';
-import { Inspector, type FileFacts } from './panels/inspector/details';
+import { entryInGroupOf, hitOf } from './panels/entries';
+import { Inspector } from './panels/inspector/details';
 import { pageOf } from './panels/lists';
 import { LongLists } from './panels/long-lists';
+import { unmatchedRows, overlayFacts, deviceChangeRow } from './panels/overlays';
 import { describeModel } from './panels/overview';
 import { siblingsNamed } from './panels/siblings';
 import { Tree } from './panels/tree';
-import { Paths } from './paths';
+import type { Paths } from './paths';
+import { reportsApi } from './reports/reports';
+import { onlyTensor } from './reports/tensors';
 import { Subjects } from './subjects';
+import { typesReport } from './types';
+import { WeightList } from './weights/weight-list';
 
-/** An open model, and the questions that can be asked of it. */
-export class Document implements Api.DocumentApi {
-  readonly hierarchy: Hierarchy;
+/** An open model. `at` gives its API in a context, and does the analyses that this takes in. */
+export class Document {
   readonly paths: Paths;
-  readonly topics: Topics;
-  readonly outputs: Outputs;
+  private readonly analyses: Analyses;
   private readonly diagram: Diagram;
   private readonly subjects: Subjects;
   private readonly tree: Tree;
-  private readonly inspector: Inspector;
-  private readonly answers: Answers;
   private readonly lists: LongLists;
-  private readonly changes: Changes | undefined;
-  private knownFirstView: View | undefined;
-  private latestSearch: { query: string; hits: ElementRef[] } | undefined;
+  private readonly firstView = lazily(() => this.diagram.firstView(this.model.mainGraph));
+  private readonly weights = lazily(() => new WeightList(this.analyses.hierarchy, this.file.name));
+  private readonly answersAt = memoizeJob((context: Context) =>
+    mapJob(this.analyses.resultsOf(context), (results) => this.answersFrom(results, context)),
+  );
 
   /** Throws an `InputError` that names the cause. */
   static async open(target: string, onProgress?: (fraction: number) => void): Promise<Document> {
@@ -59,145 +67,165 @@ export class Document implements Api.DocumentApi {
     targets: Both<string>,
     onProgress?: (fraction: number) => void,
   ): Promise<Document> {
-    const compared = await compareFiles(targets, onProgress);
-    const merger = new Merger(compared.comparison);
-    return new Document(merger.model, compared.file, { ...compared, merger });
+    const changes = await Changes.open(targets, onProgress);
+    return new Document(changes.merger().model, changes.file, changes);
   }
 
   constructor(
     readonly model: Model,
     readonly file: FileFacts,
-    private readonly merged?: Merged,
+    changes?: Changes,
   ) {
-    this.hierarchy = Hierarchy.of(model);
-    this.paths = new Paths(this.hierarchy);
-    this.diagram = new Diagram(this.hierarchy);
-    this.subjects = new Subjects(this.diagram, (query) => this.hitsOf(query));
+    this.analyses = new Analyses(model, file, changes);
+    this.paths = this.analyses.paths;
+    this.diagram = new Diagram(this.analyses.hierarchy);
+    this.subjects = new Subjects(this.diagram);
+    this.tree = new Tree(this.analyses.hierarchy);
     this.lists = new LongLists(model);
-    this.tree = new Tree(this.hierarchy);
-    this.answers = new Answers(this.hierarchy, file.name);
-    this.changes = merged && new Changes(merged, this.hierarchy, this.answers);
-    this.outputs = new Outputs(
-      this.diagram,
-      this.paths,
-      this.subjects,
-      this.answers,
-      file,
-      merged?.comparison,
-    );
-    this.topics = {
-      ...this.answers.topics,
-      outputs: this.outputs.topic,
-      changes: this.changes?.topic,
-    };
-    this.inspector = new Inspector(this.paths, this.answers.tensors, file);
   }
 
-  overview(): Api.Overview {
-    const { merged } = this;
+  /** In the empty context, which has only what the file says. */
+  get api(): DocumentApi {
+    return finish(this.at({}));
+  }
+
+  *at(context: Context): Job<DocumentApi> {
+    return (yield* this.answersAt(context)).api;
+  }
+
+  /** Writing is no part of the API, so that no page can name a file to write. */
+  *outputsAt(context: Context): Job<Outputs> {
+    return (yield* this.answersAt(context)).outputs;
+  }
+
+  *save(saving: Saving, target: string, context: Context = {}, draftId?: string): Job<void> {
+    yield* (yield* this.outputsAt(context)).save(saving, target, draftId);
+  }
+
+  private answersFrom(results: Results, context: Context): { api: DocumentApi; outputs: Outputs } {
+    const { analyses } = this;
+    const { model, hierarchy } = analyses;
+    const diagram = this.diagramApi(results);
+    const outputs = new Outputs(analyses, results, diagram, this.subjects, context.types);
+    const inspector = new Inspector(analyses, results);
+    const breakdowns = new Breakdowns(hierarchy, results.measures);
+    const api: DocumentApi = {
+      model: this.modelApi(results),
+      diagram,
+      inspector: {
+        select: (element, inFull) => inspector.select(element, inFull),
+        listItems: (list, filter, range) => this.lists.items(list, filter, range),
+      },
+      tree: this.treeApi(results),
+      weights: this.weightsApi(),
+      types: {
+        openSizes() {
+          const { inputs, symbols } = openSizesOf(model);
+          return { inputs: inputs.map(({ name }) => name), symbols };
+        },
+        *report(sizes) {
+          const inferred = yield* analyses.inferredTypes(sizes);
+          return typesReport(hierarchy, sizes, inferred, yield* analyses.inference(sizes));
+        },
+      },
+      checks: {
+        report: (options) =>
+          mapJob(analyses.checks(options), (checked) => checksReport(model, checked, options)),
+        findings: (range) => pageOf(results.findings, range, (each) => findingRow(hierarchy, each)),
+      },
+      measures: {
+        cost: (sizes) => mapJob(analyses.cost(sizes), (cost) => costReport(cost, sizes)),
+        choices: () => results.measures.choices(),
+        rows: (query, range) => breakdowns.rows(query, range),
+        trail: (within) => breakdowns.trail(within),
+      },
+      attachments: attachmentsApi(analyses, results),
+      outputs: outputs.api,
+      reports: reportsApi(analyses, results),
+      changes: analyses.changes?.api(results.comparison),
+    };
+    return { api, outputs };
+  }
+
+  private modelApi({ search }: Results): ModelApi {
+    const { model, file, hierarchy, paths, changes } = this.analyses;
     return {
-      ...describeModel(merged?.comparison.models[AFTER] ?? this.model, this.file),
-      firstTree: this.tree.firstState(),
-      ...(merged && { compared: namesOf(merged.files), canBeCut: false, canBeConverted: false }),
+      overview: () => ({
+        ...describeModel(changes?.structure.models[AFTER] ?? model, file),
+        firstTree: this.tree.firstState(),
+        ...(changes && { compared: changes.names, canBeCut: false, canBeConverted: false }),
+      }),
+      warnings: () => model.warnings.map(({ message }) => message),
+      resolvePath: (text) => paths.resolve(text),
+      pathOf: (element) => paths.textOf(element),
+      search: (query, range) => pageOf(search(query), range, (each) => hitOf(hierarchy, each)),
     };
   }
 
-  firstView(): View {
-    return (this.knownFirstView ??= this.diagram.firstView(this.model.mainGraph));
-  }
-
-  draw(view?: View, colouring?: MeasureId): Picture {
-    return finish(this.layOut(view, colouring));
-  }
-
-  layOut(view = this.firstView(), colouring?: MeasureId): Job<Picture> {
-    return this.diagram.draw(view, colouring ? this.answers.measures.get(colouring) : undefined);
-  }
-
-  reveal(element: ElementRef, view: View): Api.Revelation {
-    return this.diagram.reveal(element, view);
-  }
-
-  highlight(subject: Api.Subject, view: View): Api.Highlight {
-    return this.subjects.highlight(subject, view);
-  }
-
-  patterns(): Api.Pattern[] {
-    return this.subjects.patterns();
-  }
-
-  bookmark(view: View, selection: ElementRef | null): Api.Bookmark {
-    return bookmarkOf(view, selection, this.hierarchy);
-  }
-
-  restore(bookmark: Api.Bookmark): Api.Restored {
-    return restore(bookmark, this.hierarchy, () => this.firstView());
-  }
-
-  select(element: ElementRef, inFull: readonly string[]): Api.Selection {
-    const { hierarchy } = this;
-    const crumbs = listedLineageOf(hierarchy, element).map((each) =>
-      entryInGroupOf(hierarchy, each),
-    );
-    const id = leafOf(this.model, element);
-    const differences = id === undefined ? [] : differencesFromCounterparts(hierarchy, id);
-    const own = this.inspector.detailsOf(element, inFull, differences);
-    const details = this.answers.addTo(own, element, inFull);
+  private diagramApi({ inferred, measures, search }: Results): DiagramApi {
+    const { diagram, subjects, firstView } = this;
     return {
-      element,
-      path: this.paths.textOf(element),
-      spellings: this.paths.spellingsOf(element),
-      canFocus: element.kind === 'group',
-      hasSignature: hasSignature(this.hierarchy, element),
-      crumbs,
-      details: this.changes?.addTo(details, element, inFull) ?? details,
+      firstView,
+      draw: (view = firstView(), colouring) =>
+        diagram.draw(view, inferred, measures.get(colouring)),
+      reveal: (element, view) => diagram.reveal(element, view),
+      highlight: (subject, view) => subjects.highlight(subject, view, search),
+      patterns: () => subjects.patterns(),
+      bookmark: (view, selection) => bookmarkOf(view, selection, diagram.hierarchy),
+      restore: (bookmark) => restore(bookmark, diagram.hierarchy, firstView),
     };
   }
 
-  listItems(list: number, filter: string, range: Api.Range): Api.Page<Api.ListItem> {
-    return this.lists.items(list, filter, range);
+  private treeApi({ measures }: Results): TreeApi {
+    const { hierarchy } = this.analyses;
+    return {
+      rows: (state, range, colouring) => {
+        const { total, rows } = this.tree.rows(state, range);
+        const tagOf = ({ element, isFolder }: TreeRow): MeasureTag | undefined =>
+          colouring && !isFolder ? measures.tagOf(element, colouring) : undefined;
+        return { total, rows: rows.map((row) => ({ ...row, measured: tagOf(row) })) };
+      },
+      reveal: (element, state) => this.tree.reveal(element, state),
+      siblings(element, filter, range) {
+        const siblings = siblingsNamed(hierarchy, element, filter);
+        const index = siblings.findIndex((each) => sameElement(each, element));
+        return { ...pageOf(siblings, range, (each) => entryInGroupOf(hierarchy, each)), index };
+      },
+    };
   }
 
-  resolvePath(text: string): Api.PathMatch | null {
-    return this.paths.resolve(text);
+  private weightsApi(): WeightsApi {
+    const { tensors, paths } = this.analyses;
+    return {
+      rows: (query, range) => this.weights().rows(query, range),
+      resolve: (choice) => onlyTensor(paths, choice),
+      byteMap: (element) => this.weights().mapOf(element),
+      statistics: ({ value, form }) => tensors.statistics(value, form),
+      channelRanges: (tensor, axis) => channelRangesOf(tensors.get(tensor), axis),
+      heatMap: (tensor, slice) => heatMapOf(tensors.get(tensor), slice),
+      cells: (tensor, slice, rows, columns) => cellsOf(tensors.get(tensor), slice, rows, columns),
+    };
   }
+}
 
-  attach(attachment: Api.Attachment): Job<Api.Attached | null> {
-    return attach(attachment, this.paths, this.answers);
-  }
-
-  search(query: Api.SearchQuery, range: Api.Range): Api.Page<Api.SearchHit> {
-    return pageOf(this.hitsOf(query), range, (element) => hitOf(this.hierarchy, element));
-  }
-
-  treeRows(state: Api.TreeState, range: Api.Range, colouring?: MeasureId): Api.Page<Api.TreeRow> {
-    const { total, rows } = this.tree.rows(state, range);
-    const tagOf = ({ element, isFolder }: Api.TreeRow): MeasureTag | undefined =>
-      colouring && !isFolder ? this.answers.measures.tagOf(element, colouring) : undefined;
-    return { total, rows: rows.map((row) => ({ ...row, measured: tagOf(row) })) };
-  }
-
-  revealInTree(element: ElementRef, state: Api.TreeState): { state: Api.TreeState; index: number } {
-    return this.tree.reveal(element, state);
-  }
-
-  siblings(
-    element: ElementRef,
-    filter: string,
-    range: Api.Range,
-  ): Api.Page<Api.Entry> & { index: number } {
-    const siblings = siblingsNamed(this.hierarchy, element, filter);
-    const index = siblings.findIndex((each) => sameElement(each, element));
-    return { ...pageOf(siblings, range, (each) => entryInGroupOf(this.hierarchy, each)), index };
-  }
-
-  private hitsOf(query: Api.SearchQuery): readonly ElementRef[] {
-    // A search by type finds more once types are inferred, and other things at other sizes.
-    const { assumptions, inference } = this.answers.types;
-    const key = JSON.stringify([query, inference && assumptions]);
-    if (this.latestSearch?.query !== key) {
-      this.latestSearch = { query: key, hits: search(this.model, query) };
-    }
-    return this.latestSearch.hits;
-  }
+function attachmentsApi(analyses: Analyses, { attachments }: Results): AttachmentsApi {
+  const overlayIn = (file: string): Overlay | undefined =>
+    attachments.find((each) => each.file === file)?.overlay;
+  return {
+    *load(attachment) {
+      const action = `cannot load ${path.basename(attachment.file)}`;
+      const loaded = yield* explaining(action, analyses.attachment(attachment));
+      if (loaded || attachment.kind !== 'overlay') return loaded?.attached ?? null;
+      throw new InputError(
+        `${action}: it is no profile, compute plan or table of names with values`,
+      );
+    },
+    overlays: () =>
+      attachments.flatMap(({ file, overlay }) => (overlay ? overlayFacts(file, overlay) : [])),
+    unmatched: (file, range) => unmatchedRows(overlayIn(file), range),
+    deviceChanges: (file, range) =>
+      pageOf(overlayIn(file)?.deviceChanges ?? [], range, (change) =>
+        deviceChangeRow(analyses.hierarchy, change),
+      ),
+  };
 }

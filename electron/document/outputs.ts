@@ -1,88 +1,86 @@
-import type { Comparison } from '../analysis/diff/comparison';
-import type { Subject } from '../contract/document-api';
-import type { ElementRef } from '../contract/element';
+import { NO_ASSUMPTIONS } from '../contract/assumptions';
+import type { DiagramApi, Subject } from '../contract/document-api';
 import type { Job } from '../contract/job';
-import type {
-  BurnSpelling,
-  ConversionReport,
-  CutPreview,
-  OutputsApi,
-} from '../contract/outputs-api';
-import type { ConversionChoices, CutRequest, PictureRequest, Saving } from '../contract/saving';
-import type { Diagram } from '../diagram/diagram';
+import type { OutputsApi } from '../contract/outputs-api';
+import type { CutRequest, PictureRequest, Saving } from '../contract/saving';
 import { changesAsCsv } from '../export/changes';
 import { writeCsv } from '../export/csv';
-import { writeOutput } from '../export/files/write-output';
-import { convert, loadCutter } from '../export/models';
+import { writeOutput, type Output } from '../export/files/write-output';
+import { loadCutter } from '../export/models';
 import { writeNpy } from '../export/npy';
-import { OPSETS } from '../export/paddle-to-onnx/conversion';
 import { inMemory, pictureWriter } from '../export/picture/writer';
 import { modelNameOf, rustFor } from '../export/signatures/elements';
 import { cppHeader, namesOfModel } from '../export/signatures/header';
-import type { CutOut } from '../export/subgraph/part';
-import { textWriter, type Fill } from '../io/write';
-import { finish, partOf } from '../model/job';
-import type { Answers } from './answers';
+import type { Part, CutOut } from '../export/subgraph/part';
+import { textWriter, type Write, type Fill } from '../io/write';
+import { waitFor, mapJob, partOf } from '../model/job';
+import type { Results, Analyses } from './analyses';
 import { holdsModel } from './open/holds-model';
-import type { FileFacts } from './panels/inspector/details';
-import type { Paths } from './paths';
-import { conversionMeasures, conversionReport } from './products/conversion';
+import { conversionReport } from './products/conversion';
 import { Cuts, previewOf } from './products/cuts';
 import { listed, listingAsCsv, listingAsNames, type Listed } from './products/listing';
 import type { Subjects } from './subjects';
 
-type CutSaving = Extract<Saving, { what: 'cut' }>;
-
-/** What is made from a model, for a file or for the clipboard. */
+/** What is made from a model in one context, for a file or for the clipboard. */
 export class Outputs {
-  readonly topic: OutputsApi = {
-    picture: async (request) => inMemory(await this.pictureWriter(request, true)),
+  readonly api: OutputsApi = {
+    picture: (request) => inMemory((write) => this.drawInto(write, request, true)),
     names: (subject) => listingAsNames(this.listingOf(subject)),
-    rust: (element, spelling) => this.rust(element, spelling),
-    previewCut: async (request, isAnonymous) =>
-      this.previewCut(await loadCutter(this.paths.hierarchy.model), request, isAnonymous),
-    judgeConversion: (choices) => this.judgeConversion(choices),
+    rust: (element, spelling) =>
+      mapJob(this.analyses.inference(this.sizes), (typing) =>
+        rustFor(this.analyses.hierarchy, typing, element, spelling),
+      ),
+    modelNames: (name) => namesOfModel(name, this.analyses.model),
+    previewCut: (request, isAnonymous) =>
+      // Whatever would refuse the saving refuses it now, before a file is chosen.
+      mapJob(this.plan(request), ({ part, cut }) => ({
+        ...previewOf(part),
+        kept: cut(part, isAnonymous, '').kept,
+      })),
+    conversion: (choices) =>
+      mapJob(this.analyses.conversion(choices.opset, choices.anySize), (conversion) =>
+        conversionReport(this.analyses.hierarchy, conversion, choices),
+      ),
   };
 
-  private readonly cuts: Cuts;
-
   constructor(
-    private readonly diagram: Diagram,
-    private readonly paths: Paths,
+    private readonly analyses: Analyses,
+    private readonly results: Results,
+    private readonly diagram: DiagramApi,
     private readonly subjects: Subjects,
-    private readonly answers: Answers,
-    private readonly file: FileFacts,
-    private readonly comparison: Comparison | undefined,
-  ) {
-    this.cuts = new Cuts(diagram.hierarchy, paths);
+    private readonly sizes = NO_ASSUMPTIONS,
+  ) {}
+
+  /** Throws an `InputError` that names the file and the cause. */
+  *save(saving: Saving, target: string, draftId?: string): Job<void> {
+    yield* writeOutput(target, yield* partOf(this.outputOf(saving), 0, 0), draftId);
   }
 
-  /** The job throws an `InputError` that names the file and the cause. */
-  async save(saving: Saving, target: string, draftId?: string): Promise<Job<void>> {
-    if (saving.what === 'cut')
-      return this.saveCut(await loadCutter(this.paths.hierarchy.model), saving, target, draftId);
-    if (saving.what === 'conversion') {
-      const { files } = await convert(this.paths.hierarchy.model, saving);
-      return writeOutput(target, { modelFiles: files }, draftId);
+  private *outputOf(saving: Saving): Job<Output> {
+    if (saving.what === 'cut') {
+      const { part, cut } = yield* this.plan(saving.request);
+      return { modelFiles: (name) => cut(part, saving.isAnonymous, name) };
     }
-    return writeOutput(target, { fill: await this.writerOf(saving), isModel: holdsModel }, draftId);
+    if (saving.what === 'conversion') {
+      return { modelFiles: (yield* this.analyses.conversion(saving.opset, saving.anySize)).files };
+    }
+    return { fill: this.writerOf(saving), isModel: holdsModel };
   }
 
-  async writerOf(saving: Exclude<Saving, { kind: 'onnx' }>): Promise<Fill> {
+  writerOf(saving: Exclude<Saving, { kind: 'onnx' }>): Fill {
+    const { model, file, tensors } = this.analyses;
     switch (saving.what) {
       case 'picture':
-        return this.pictureWriter(saving, false);
+        return (write) => this.drawInto(write, saving, false);
       case 'changes':
-        if (!this.comparison) throw new Error('No models are compared');
-        return textWriter(changesAsCsv(this.comparison));
+        if (!this.results.comparison) throw new Error('No models are compared');
+        return textWriter(changesAsCsv(this.results.comparison));
       case 'listing':
         return textWriter(listingAsCsv(this.listingOf(saving.subject)));
-      case 'header': {
-        const { model } = this.paths.hierarchy;
-        return textWriter(cppHeader([namesOfModel(modelNameOf(this.file.name), model)]));
-      }
+      case 'header':
+        return textWriter(cppHeader([namesOfModel(modelNameOf(file.name), model)]));
       case 'tensor': {
-        const tensor = this.answers.tensors.get(saving.tensor);
+        const tensor = tensors.get(saving.tensor);
         return (write) =>
           saving.kind === 'npy' ? writeNpy(tensor, write) : writeCsv(tensor, saving.slice, write);
       }
@@ -90,43 +88,21 @@ export class Outputs {
   }
 
   private listingOf(subject: Subject): Listed[] {
-    return this.subjects.elementsOf(subject).map((element) => listed(this.paths, element));
+    const { search, inferred } = this.results;
+    const elements = this.subjects.elementsOf(subject, search);
+    return elements.map((element) => listed(this.analyses.paths, element, inferred));
   }
 
-  private *rust(element: ElementRef, spelling: BurnSpelling): Job<string> {
-    const typing = yield* this.answers.types.current();
-    return rustFor(this.paths.hierarchy, typing, element, spelling).signature;
+  private *plan(request: CutRequest): Job<{ part: Part; cut: CutOut }> {
+    const { model, paths, inference } = this.analyses;
+    const cut = yield* waitFor(loadCutter(model));
+    // Without the user's sizes, so that a part takes all the sizes that the model does.
+    return { part: new Cuts(paths).plan(request, yield* inference(NO_ASSUMPTIONS)), cut };
   }
 
-  private *previewCut(cut: CutOut, request: CutRequest, isAnonymous: boolean): Job<CutPreview> {
-    const part = yield* this.cuts.plan(request);
-    // Whatever would refuse the saving refuses it now, before a file is chosen.
-    const { kept } = cut(part, isAnonymous, '');
-    return { ...previewOf(part), kept };
-  }
-
-  private *saveCut(
-    cut: CutOut,
-    { request, isAnonymous }: CutSaving,
-    target: string,
-    draftId?: string,
-  ): Job<void> {
-    const part = yield* partOf(this.cuts.plan(request), 0, 0);
-    yield* writeOutput(target, { modelFiles: (name) => cut(part, isAnonymous, name) }, draftId);
-  }
-
-  private async judgeConversion(
-    choices: ConversionChoices = { opset: OPSETS.usual, anySize: false },
-  ): Promise<ConversionReport> {
-    const { hierarchy } = this.paths;
-    const conversion = await convert(hierarchy.model, choices);
-    this.answers.measures.set('conversion', conversionMeasures(conversion, choices.opset));
-    return conversionReport(hierarchy, conversion, choices);
-  }
-
-  private pictureWriter(request: PictureRequest, isCopy: boolean): Promise<Fill> {
-    const { view, colouring } = request;
-    const measure = colouring ? this.answers.measures.get(colouring) : undefined;
-    return pictureWriter(finish(this.diagram.draw(view, measure)), request, isCopy);
+  private *drawInto(write: Write, request: PictureRequest, isCopy: boolean): Job<void> {
+    const picture = yield* partOf(this.diagram.draw(request.view, request.colouring), 0, 0);
+    const fill = yield* waitFor(pictureWriter(picture, request, isCopy));
+    yield* fill(write);
   }
 }

@@ -15,15 +15,14 @@ import type { OperationId } from '../model/model';
 /** A region counts as its operations, unless it says otherwise. */
 type Found = { readonly elements: readonly ElementRef[] } | (Region & { readonly count?: number });
 
+type Search = (query: SearchQuery) => readonly ElementRef[];
+
 /** Works out which elements a subject is, and lights them up in a picture. */
 export class Subjects {
   private readonly tracer: Tracer;
   private lazyPatterns: GroupInGraph[][] | undefined;
 
-  constructor(
-    private readonly diagram: Diagram,
-    private readonly search: (query: SearchQuery) => readonly ElementRef[],
-  ) {
+  constructor(private readonly diagram: Diagram) {
     this.tracer = new Tracer(diagram.hierarchy.model);
   }
 
@@ -42,8 +41,8 @@ export class Subjects {
     });
   }
 
-  highlight(subject: Subject, view: View): Highlight {
-    const found = this.find(subject);
+  highlight(subject: Subject, view: View, search: Search): Highlight {
+    const found = this.find(subject, search);
     const highlighter = new Highlighter(this.diagram.hierarchy, view);
     const { picture } = finish(this.diagram.layOut(view));
     if ('elements' in found) {
@@ -57,17 +56,17 @@ export class Subjects {
   }
 
   /** Of a trace or of occurrences, the operations, in the file's order. */
-  elementsOf(subject: Subject): readonly ElementRef[] {
-    const found = this.find(subject);
+  elementsOf(subject: Subject, search: Search): readonly ElementRef[] {
+    const found = this.find(subject, search);
     if ('elements' in found) return found.elements;
     return [...found.operations].sort((a, b) => a - b).map((id) => ({ kind: 'operation', id }));
   }
 
-  private find(subject: Subject): Found {
+  private find(subject: Subject, search: Search): Found {
     const { tracer } = this;
     switch (subject.kind) {
       case 'search':
-        return { elements: this.search(subject.query) };
+        return { elements: search(subject.query) };
       case 'elements':
         return subject;
       case 'upstream':

@@ -76,7 +76,6 @@ export class Columns {
   origin: Int32Array = new Int32Array(FIRST_CAPACITY);
   producer: Int32Array = new Int32Array(FIRST_CAPACITY);
   readonly type = new SparseColumn<ValueType>();
-  readonly inferredType = new SparseColumn<ValueType>();
   readonly tensor = new SparseColumn<Tensor | DeferredTensor>();
   readonly isOverridable = new SparseColumn<boolean>();
   readonly valueProperties = new SparseColumn<readonly PropertyGroup[]>();

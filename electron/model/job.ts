@@ -1,12 +1,14 @@
 import type { Job } from '../contract/job';
+import { InputError } from '../io/input-error';
 
 export type { Job };
 
-/** Runs a job to its end. */
+/** Runs a job that never waits to its end. */
 export function finish<Result>(job: Job<Result>, onProgress?: (fraction: number) => void): Result {
   for (;;) {
     const step = job.next();
     if (step.done) return step.value;
+    if (typeof step.value !== 'number') throw new Error('This job must be run in turns');
     onProgress?.(step.value);
   }
 }
@@ -17,7 +19,7 @@ export function* partOf<Result>(job: Job<Result>, from: number, to: number): Job
     for (;;) {
       const step = job.next();
       if (step.done) return step.value;
-      yield from + step.value * (to - from);
+      yield typeof step.value === 'number' ? from + step.value * (to - from) : step.value;
     }
   } catch (error) {
     // A cancellation must reach the job's own `finally` blocks.
@@ -40,4 +42,28 @@ export function* mapping<Item, Result>(
     if ((i + 1) % ITEMS_PER_STEP === 0) yield i / items.length;
   }
   return results;
+}
+
+/** A job's `then`. */
+export function* mapJob<From, To>(job: Job<From>, transform: (result: From) => To): Job<To> {
+  return transform(yield* job);
+}
+
+/** Puts what could not be done before the reason that an `InputError` gives. */
+export function* explaining<Result>(action: string, job: Job<Result>): Job<Result> {
+  try {
+    return yield* job;
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${action}: ${error.message}`) : error;
+  }
+}
+
+/** A job's `await`. */
+export function* waitFor<Result>(promise: Promise<Result>): Job<Result> {
+  let outcome: PromiseSettledResult<Result> | undefined;
+  const settled = Promise.allSettled([promise]).then((outcomes) => void ([outcome] = outcomes));
+  // A job that several askers share is resumed by each of them.
+  while (!outcome) yield settled;
+  if (outcome.status === 'rejected') throw outcome.reason;
+  return outcome.value;
 }

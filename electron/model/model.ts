@@ -87,10 +87,6 @@ export interface Model extends Capabilities {
   readonly warnings: readonly Warning[];
 }
 
-export function bestTypeOf({ type, inferredType }: Value): ValueType | undefined {
-  return inferredType ?? type;
-}
-
 /** An operation's name, or its operator's if it has none. */
 export function operationLabel(operation: Operation): string {
   return operation.name || operation.operator.name;

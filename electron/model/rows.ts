@@ -114,11 +114,6 @@ export class Value {
   }
 
   /** Set once types have been inferred, where that or the user's sizes say something else. */
-  get inferredType(): ValueType | undefined {
-    return this.columns.inferredType.get(this.id);
-  }
-
-  /** Its data, if it is a weight or the result of a constant. */
   get tensor(): Tensor | undefined {
     return this.columns.tensorOf(this.id);
   }

@@ -1,6 +1,9 @@
 import type { GraphId, OperationId, ValueId } from './model';
 import type { ValueType } from './value-type';
 
+/** By value: the types that say more than the file does. Empty where nothing was inferred. */
+export type InferredTypes = readonly (ValueType | undefined)[];
+
 /** The best that is known of the type of each value. */
 export interface Typing {
   /** In a function's body: what holds for all its calls. */

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { app, dialog, type OpenDialogOptions } from 'electron';
 import { isShellCommand, type CommandId, type ShellCommandId } from '../contract/commands';
-import type { AttachmentKind } from '../contract/document-api';
 import type { AppWindow } from './app-window';
 import type { Windows } from './windows';
 
@@ -31,10 +30,10 @@ const FOLDER_DIALOG: OpenDialogOptions = {
   properties: ['openDirectory'],
 };
 
-const ATTACHMENT_DIALOGS: Record<AttachmentKind, OpenDialogOptions> = {
+const ATTACHMENT_DIALOGS = {
   overlay: { title: 'Load a Profile, a Compute Plan or a Table', properties: ['openFile'] },
   supported: { title: 'Load a List of Supported Operators', properties: ['openFile'] },
-};
+} satisfies Record<string, OpenDialogOptions>;
 
 const ACTIONS: Record<ShellCommandId, Action> = {
   open: (windows, window) => void fileDialog().then((kind) => openByDialog(kind, windows, window)),
@@ -69,7 +68,10 @@ export function runCommand(id: CommandId, windows: Windows, window: AppWindow | 
   else window?.send('command', id);
 }
 
-async function attachByDialog(kind: AttachmentKind, window: AppWindow | undefined): Promise<void> {
+async function attachByDialog(
+  kind: keyof typeof ATTACHMENT_DIALOGS,
+  window: AppWindow | undefined,
+): Promise<void> {
   if (!window?.slot.path) return;
   const options = { ...ATTACHMENT_DIALOGS[kind], defaultPath: path.dirname(window.slot.path) };
   const { filePaths } = await dialog.showOpenDialog(window.frame, options);

@@ -15,7 +15,7 @@ export function saveByDialog(request: SaveRequest, window: AppWindow): Promise<A
 }
 
 async function askAndSave(request: SaveRequest, window: AppWindow): Promise<Answer> {
-  const { document, ticket, saving, name } = request;
+  const { document, ticket, context, saving, name } = request;
   const folder = latestFolder ?? path.dirname(window.slot.path ?? '');
   const { canceled, filePath: target } = await dialog.showSaveDialog(window.frame, {
     defaultPath: path.join(folder, `${asFileName(name)}.${saving.kind}`),
@@ -25,7 +25,14 @@ async function askAndSave(request: SaveRequest, window: AppWindow): Promise<Answ
   if (canceled) return { kind: 'stale' };
 
   latestFolder = path.dirname(target);
-  const task = { type: 'save', ticket, saving, target, draftId: crypto.randomUUID() } as const;
+  const task = {
+    type: 'save',
+    ticket,
+    context,
+    saving,
+    target,
+    draftId: crypto.randomUUID(),
+  } as const;
   const answer = await window.slot.ask(document, task);
   return answer.kind === 'value' ? { kind: 'value', value: path.basename(target) } : answer;
 }

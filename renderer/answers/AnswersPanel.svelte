@@ -31,7 +31,7 @@
   const isOpen = $derived(session.answerTab !== undefined);
   /** Of what is wrong, which shows while the tab is closed too. */
   const counts: Partial<Record<AnswerTab, number>> = $derived.by(() => {
-    const { types, checks } = session.analysis;
+    const [types, checks] = [session.analyses.types.report, session.analyses.checks.report];
     return {
       Shapes: types?.conflictCount,
       Checks: checks && checks.counts.error + checks.counts.warning,

@@ -104,6 +104,10 @@ export class AppState {
 
   private selectWhenOpen(path: string | undefined): void {
     this.pathToSelect = this.session ? undefined : path;
-    if (path !== undefined) void this.session?.pathFinder.goToOrWarn(path);
+    const { session } = this;
+    if (path === undefined || !session) return;
+    void session.goToPath(path).then((isPath) => {
+      if (!isPath) notices.warn(`${session.overview.name} has nothing at “${path}”.`);
+    });
   }
 }

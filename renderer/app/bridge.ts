@@ -1,10 +1,9 @@
 // The window's end of the contract with the main process.
-import type { DocumentApi } from '$contract/document-api';
+import type { Context, DocumentApi } from '$contract/api';
 import type { Job } from '$contract/job';
 import type { Saving } from '$contract/saving';
 import { BRIDGE_NAME } from '$contract/shell-api';
 import type { Answer, Bridge, DocumentId, ShellApi, Ticket } from '$contract/shell-api';
-import { TOPICS, type Topic, type Topics } from '$contract/topics';
 
 /** An answer on its way. Only a job reports progress, and stops when it is called off. */
 export interface Pending<Result> extends Promise<Result> {
@@ -17,13 +16,15 @@ type Outcome<Result> = Result extends Job<infer Final> ? Final : Result;
 /** An interface as seen from the window. */
 type Remote<Api> = {
   [Method in keyof Api]: Api[Method] extends (...args: infer Args) => infer Result
-    ? (...args: Args) => Pending<Outcome<Awaited<Result>>>
+    ? (...args: Args) => Pending<Outcome<Result>>
     : never;
 };
 
-export type RemoteDocument = Remote<DocumentApi> & {
-  [Name in Topic]: Remote<Required<Topics>[Name]>;
+export type RemoteDocument = {
+  readonly [Name in keyof DocumentApi]-?: Remote<NonNullable<DocumentApi[Name]>>;
 } & {
+  /** It goes with every question. An analysis joins it when it is done, so that no answer waits for one. */
+  context: Context;
   /** Gives the name of the file that the user chose. */
   save(saving: Saving, suggestedName: string): Pending<string>;
 };
@@ -35,7 +36,11 @@ const bridge = Reflect.get(window, BRIDGE_NAME) as Bridge;
 
 export const { listen, pathOf } = bridge;
 
-export const shell = forwarding<ShellApi>((method, args) => bridge.tell(method, args));
+export const shell = forwarding<ShellApi>(
+  (method) =>
+    (...args: unknown[]) =>
+      bridge.tell(method, args),
+);
 
 const unanswered = new Map<Ticket, Pending<unknown>>();
 let latestTicket: Ticket = 0;
@@ -43,19 +48,30 @@ let latestTicket: Ticket = 0;
 listen('progress', ({ ticket, fraction }) => unanswered.get(ticket)?.onProgress?.(fraction));
 
 export function remoteDocument(document: DocumentId): RemoteDocument {
-  const asking = (topic?: Topic) => (method: string, args: unknown[]) =>
-    pending((ticket) => bridge.ask({ document, ticket, topic, method, args }));
   const save: RemoteDocument['save'] = (saving, name) =>
-    pending((ticket) => bridge.save({ document, ticket, saving, name })) as Pending<string>;
-  const topics = TOPICS.map((topic) => [topic, forwarding(asking(topic))]);
-  return forwarding<RemoteDocument>(asking(), { ...Object.fromEntries(topics), save });
+    pending((ticket) => bridge.save({ document, ticket, context: remote.context, saving, name }));
+  const remote = forwarding<RemoteDocument>(
+    (name) =>
+      forwarding((method) => (...args: unknown[]) => {
+        const question = {
+          document,
+          context: remote.context,
+          namespace: name as keyof DocumentApi,
+          method,
+          args,
+        };
+        return pending((ticket) => bridge.ask({ ...question, ticket }));
+      }),
+    { context: {}, save },
+  );
+  return remote;
 }
 
-function pending(ask: (ticket: Ticket) => Promise<Answer>): Pending<unknown> {
+function pending<Result>(ask: (ticket: Ticket) => Promise<Answer>): Pending<Result> {
   const ticket = ++latestTicket;
   const result = ask(ticket)
     .finally(() => unanswered.delete(ticket))
-    .then(valueOf);
+    .then(valueOf) as Promise<Result>;
   const cancel = (): void => void (unanswered.has(ticket) && shell.cancel(ticket));
   const asked = Object.assign(result, { cancel });
   unanswered.set(ticket, asked);
@@ -68,14 +84,14 @@ function valueOf(answer: Answer): unknown {
   return answer.value;
 }
 
-/** An object that has the `members`, and sends every other call on. */
+/** An object that has the `members`, and makes up any other when it is asked for. */
 function forwarding<Api extends object>(
-  send: (method: keyof Api & string, args: unknown[]) => unknown,
+  memberOf: (name: keyof Api & string) => unknown,
   members: Partial<Api> = {},
 ): Api {
   return new Proxy(members as Api, {
     get(target, name: keyof Api & string) {
-      return Object.hasOwn(target, name) ? target[name] : (...args: unknown[]) => send(name, args);
+      return Object.hasOwn(target, name) ? target[name] : memberOf(name);
     },
   });
 }

@@ -17,7 +17,7 @@
   {#if focus}
     <div role="status" aria-label="Focus">
       <span class="muted">Showing only</span>
-      {#await session.document.select(focus, []) then { details }}
+      {#await session.document.inspector.select(focus, []) then { details }}
         <span class="ellipsis">{details.title}</span>
       {/await}
       <CommandButton {commands} id="leave-focus" icon="close" />

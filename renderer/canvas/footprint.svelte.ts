@@ -1,8 +1,19 @@
 import { elementKey, type ElementRef } from '$contract/element';
 import { boundsOf, type Rectangle } from '$contract/picture/picture';
-import type { Session } from '../session/session.svelte';
+import type { Selection } from '$contract/document-api';
+import type { RemoteDocument } from '../app/bridge';
 import type { Emphasis } from './emphasis';
 import { indexesOf, type Scene } from './scene';
+import type { Stage } from './stage.svelte';
+
+interface Host {
+  readonly document: RemoteDocument;
+  readonly stage: Stage;
+  readonly hasGraph: boolean;
+  readonly selection: Selection;
+  readonly alsoSelected: readonly ElementRef[];
+  readonly holders: readonly ElementRef[];
+}
 
 /** The parts of the picture that show the selection. */
 export class Footprint implements Emphasis {
@@ -37,7 +48,7 @@ export class Footprint implements Emphasis {
       : this.scene.edgesTouching(source);
   });
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: Host) {}
 
   /** What to bring into view. */
   get focus(): Rectangle | undefined {
@@ -55,7 +66,10 @@ export class Footprint implements Emphasis {
     const isTensor = element.kind === 'value' && !hasGraph;
     const canBeHidden = element.kind === 'operation' || selection.canFocus || isTensor;
     if (isDrawing || this.focus || !canBeHidden) return;
-    const { boxes } = await document.highlight({ kind: 'elements', elements: [element] }, view);
+    const { boxes } = await document.diagram.highlight(
+      { kind: 'elements', elements: [element] },
+      view,
+    );
     this.hiding = { scene, element, boxes: [...boxes].slice(0, 1) };
   }
 

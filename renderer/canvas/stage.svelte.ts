@@ -105,7 +105,7 @@ export class Stage {
   async refresh(): Promise<void> {
     await this.drawn;
     const { view } = this;
-    const picture = await this.document.layOut(view, this.colouring);
+    const picture = await this.document.diagram.draw(view, this.colouring);
     if (view !== this.view) return;
     const { scene } = this;
     this.scene = new Scene(picture);
@@ -160,7 +160,7 @@ export class Stage {
     this.wantedView = view;
     this.isDrawing = true;
     const result = this.layout
-      .follow(this.document.layOut(view, this.colouring))
+      .follow(this.document.diagram.draw(view, this.colouring))
       .then((picture) => {
         const { state } = this.layout;
         if (picture) {

@@ -1,12 +1,12 @@
 <!-- Each change once. One that was made in several places lists them beside it. -->
 <script lang="ts">
   import { CHANGE_SIGNS, type ChangeRow } from '$contract/changes-api';
-  import type { Entry } from '$contract/document-api';
+  import type { Entry } from '$contract/lists';
   import { counted, formatCount } from '$contract/wording';
   import { appearance } from '../app/appearance.svelte';
   import Name from '../controls/Name.svelte';
-  import VirtualList from '../controls/VirtualList.svelte';
   import type { RowSource } from '../controls/rows';
+  import VirtualList from '../controls/VirtualList.svelte';
   import type { Session } from '../session/session.svelte';
 
   const { session }: { session: Session } = $props();

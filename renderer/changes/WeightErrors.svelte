@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { WeightChangeColumn, WeightChangeRow } from '$contract/changes-api';
-  import type { Sorting } from '$contract/document-api';
+  import type { Sorting } from '$contract/lists';
   import Name from '../controls/Name.svelte';
-  import Table, { type Column } from '../controls/Table.svelte';
   import type { RowSource } from '../controls/rows';
+  import Table, { type Column } from '../controls/Table.svelte';
   import type { Session } from '../session/session.svelte';
 
   const { session }: { session: Session } = $props();

@@ -5,16 +5,17 @@
   import { counted, formatBytes } from '$contract/wording';
   import { shell } from '../app/bridge';
   import Icon from '../controls/Icon.svelte';
+  import type { RowSource } from '../controls/rows';
   import VirtualList from '../controls/VirtualList.svelte';
   import WorkStatus from '../controls/WorkStatus.svelte';
-  import type { RowSource } from '../controls/rows';
   import type { Session } from '../session/session.svelte';
 
   const { session }: { session: Session } = $props();
 
   const id = $props.id();
-  const { analysis, document } = $derived(session);
-  const { checks, checkingWeights } = $derived(analysis);
+  const { analyses, document } = $derived(session);
+  const { readingWeights } = $derived(analyses);
+  const checks = $derived(analyses.checks.report);
 
   // A new report may put the findings in another order.
   let chosen: FindingRow | undefined = $derived(void checks);
@@ -40,18 +41,17 @@
 
 <header>
   <span role="status">{checks && summarise(checks)}</span>
-  <WorkStatus work={analysis.inferring} label="Inferring…" onstart={() => analysis.run()} />
-  <WorkStatus work={analysis.checking} label="Checking…" onstart={() => analysis.check()} />
+  <WorkStatus work={analyses.checks} label="Checking…" onstart={() => analyses.check()} />
   <WorkStatus
-    work={checkingWeights}
+    work={readingWeights}
     label="Reading weights…"
-    onstart={() => analysis.checkWeights()}
+    onstart={() => analyses.checkWeights()}
   />
-  {#if checks?.unreadBytes && checkingWeights.state.phase === 'idle'}
+  {#if checks?.unreadBytes && readingWeights.state.phase === 'idle'}
     <button
       class="button"
       title="Looks for NaN, infinities and duplicates"
-      onclick={() => analysis.checkWeights()}
+      onclick={() => analyses.checkWeights()}
     >
       Check {formatBytes(checks.unreadBytes)} of weights
     </button>

@@ -29,7 +29,7 @@ export function graphActions(session: Session): Record<GraphCommandId, Action> {
     },
     'first-picture': {
       async run() {
-        const first = await session.document.firstView();
+        const first = await session.document.diagram.firstView();
         await stage.show(views.withDirection(first, view.direction), 'start');
       },
     },

@@ -1,6 +1,6 @@
 <!-- How an element reads in a row of any list. -->
 <script lang="ts">
-  import type { Entry } from '$contract/document-api';
+  import type { Entry } from '$contract/lists';
   import Name from './Name.svelte';
   import Swatch from './Swatch.svelte';
   import Tag from './Tag.svelte';

@@ -12,11 +12,11 @@
 
 <script lang="ts" generics="Row, Key extends string">
   import type { Snippet } from 'svelte';
-  import type { Sorting } from '$contract/document-api';
+  import type { Sorting } from '$contract/lists';
   import { copyNames } from '../export/outputs';
   import Icon from './Icon.svelte';
-  import VirtualList from './VirtualList.svelte';
   import type { RowSource } from './rows';
+  import VirtualList from './VirtualList.svelte';
 
   interface Props {
     label: string;

@@ -1,4 +1,4 @@
-import type { Page, Range } from '$contract/document-api';
+import type { Page, Range } from '$contract/lists';
 
 /** A list of any length, of which stretches are asked for. */
 export type RowSource<Row> = (range: Range) => Promise<Page<Row>>;

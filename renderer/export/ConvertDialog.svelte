@@ -8,8 +8,8 @@
 
   const { session, onclose }: { session: Session; onclose(): void } = $props();
 
-  const { analysis } = $derived(session);
-  const report = $derived(analysis.conversion);
+  const { analyses } = $derived(session);
+  const report = $derived(analyses.conversion.report);
 
   function choicesOf({ opset, anySize }: ConversionReport): ConversionChoices {
     return { opset, anySize };
@@ -35,7 +35,7 @@
       class="field"
       aria-label="Opset"
       bind:value={
-        () => report.opset, (opset) => analysis.judgeConversion({ ...choicesOf(report), opset })
+        () => report.opset, (opset) => analyses.conversion.run({ ...choicesOf(report), opset })
       }
     >
       {#each report.opsets as opset (opset)}<option value={opset}>{opset}</option>{/each}
@@ -45,7 +45,7 @@
         type="checkbox"
         bind:checked={
           () => report.anySize,
-          (anySize) => analysis.judgeConversion({ ...choicesOf(report), anySize })
+          (anySize) => analyses.conversion.run({ ...choicesOf(report), anySize })
         }
       />
       Take images of any height and width

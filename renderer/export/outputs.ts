@@ -24,8 +24,8 @@ export async function copyNames(lines: Promise<string>): Promise<void> {
 
 export function copyRust(session: Session, spelling: BurnSpelling): Promise<void> {
   const pending = session.document.outputs.rust(session.selection.element, spelling);
-  return session.produce(pending, (text) => {
-    shell.copy(text);
+  return session.produce(pending, ({ signature }) => {
+    shell.copy(signature);
     return 'Copied as Rust.';
   });
 }

@@ -1,8 +1,8 @@
 <!-- All the items of a list such as a vocabulary, by index, however many they are. -->
 <script lang="ts">
   import type { ListItem } from '$contract/document-api';
-  import VirtualList from '../controls/VirtualList.svelte';
   import type { RowSource } from '../controls/rows';
+  import VirtualList from '../controls/VirtualList.svelte';
   import type { Session } from '../session/session.svelte';
 
   const { session, list, name }: { session: Session; list: number; name: string } = $props();
@@ -13,7 +13,7 @@
 
   const source = $derived.by((): RowSource<ListItem> => {
     const [{ document }, text] = [session, filter];
-    return (range) => document.listItems(list, text, range);
+    return (range) => document.inspector.listItems(list, text, range);
   });
 </script>
 

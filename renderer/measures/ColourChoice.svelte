@@ -4,8 +4,8 @@
 
   const { session }: { session: Session } = $props();
 
-  const { stage, analysis } = $derived(session);
-  const title = $derived(analysis.measures.find(({ id }) => id === stage.colouring)?.title);
+  const { stage, measures } = $derived(session);
+  const title = $derived(measures.find(({ id }) => id === stage.colouring)?.title);
 </script>
 
 <!-- The list lies unseen over a label that is only as wide as the present choice. -->
@@ -17,7 +17,7 @@
     bind:value={() => stage.colouring ?? '', (id) => stage.colourBy(id || undefined)}
   >
     <option value="">Kind of operator</option>
-    {#each analysis.measures as { id, title } (id)}
+    {#each measures as { id, title } (id)}
       <option value={id}>{title}</option>
     {/each}
   </select>

@@ -1,6 +1,6 @@
 <!-- The model's cost at the sizes that are set, and where in it that lies. -->
 <script lang="ts">
-  import type { Sorting } from '$contract/document-api';
+  import type { Sorting } from '$contract/lists';
   import type { Breakdown } from '$contract/measures-api';
   import { printable } from '$contract/wording';
   import Name from '../controls/Name.svelte';
@@ -22,8 +22,9 @@
   /** More are set in the Shapes tab. */
   const MOST_SYMBOLS = 4;
 
-  const { analysis, stage, hasGraph } = $derived(session);
-  const { cost, types } = $derived(analysis);
+  const { analyses, stage, hasGraph } = $derived(session);
+  const cost = $derived(analyses.cost.report);
+  const types = $derived(analyses.types.report);
   const columns: Column<string>[] = $derived([
     ...Object.entries(TITLES)
       .filter(([key]) => cost?.totals.some(({ id }) => id === key))
@@ -45,12 +46,7 @@
 
 <div class="split">
   <section class="summary" aria-label="Totals">
-    <WorkStatus work={analysis.inferring} label="Inferring…" onstart={() => analysis.run()} />
-    <WorkStatus
-      work={analysis.estimating}
-      label="Estimating…"
-      onstart={() => analysis.estimate()}
-    />
+    <WorkStatus work={analyses.cost} label="Estimating…" onstart={() => analyses.run()} />
     {#each cost?.totals ?? [] as { id, title, text } (id)}
       <button
         class="total"
@@ -64,7 +60,7 @@
     {#each types?.symbols.slice(0, MOST_SYMBOLS) ?? [] as name (name)}
       <div class="symbol">
         <Name text={printable(name)} />
-        <SymbolField {analysis} {name} placeholder="1" />
+        <SymbolField {analyses} {name} placeholder="1" />
       </div>
     {/each}
     <p>

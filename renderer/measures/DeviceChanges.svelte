@@ -14,7 +14,7 @@
     {id}
     aria-label="Changes of device"
     rowHeight={24}
-    source={(range) => session.document.overlays.deviceChanges(file, range)}
+    source={(range) => session.document.attachments.deviceChanges(file, range)}
     onpick={({ to }) => session.goTo(to.element)}
     onmove={({ to }) => session.select(to.element, { reveal: true })}
   >

@@ -1,14 +1,14 @@
 <!-- Measures by group, by operation or by operator. A row leads to its place in the graph. -->
 <script lang="ts">
-  import type { Entry, Sorting } from '$contract/document-api';
+  import type { Entry, Sorting } from '$contract/lists';
   import type { ElementRef } from '$contract/element';
   import type { Breakdown, MeasureRow } from '$contract/measures-api';
   import EntryLabel from '../controls/EntryLabel.svelte';
   import Icon from '../controls/Icon.svelte';
+  import type { RowSource } from '../controls/rows';
   import Segments from '../controls/Segments.svelte';
   import Table, { type Column } from '../controls/Table.svelte';
   import Trail from '../controls/Trail.svelte';
-  import type { RowSource } from '../controls/rows';
   import type { Session } from '../session/session.svelte';
 
   interface Props {

@@ -1,8 +1,8 @@
 <!-- A file of measurements: its totals, its top list, and what of it found no operation. -->
 <script lang="ts">
-  import type { Sorting } from '$contract/document-api';
+  import type { Sorting } from '$contract/lists';
   import type { Breakdown } from '$contract/measures-api';
-  import type { OverlayFacts } from '$contract/overlays-api';
+  import type { OverlayFacts } from '$contract/attachments-api';
   import { formatCount } from '$contract/wording';
   import IconButton from '../controls/IconButton.svelte';
   import Name from '../controls/Name.svelte';

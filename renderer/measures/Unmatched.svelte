@@ -21,7 +21,7 @@
     {id}
     aria-label="Unmatched"
     rowHeight={24}
-    source={(range) => session.document.overlays.unmatched(file, range)}
+    source={(range) => session.document.attachments.unmatched(file, range)}
     onpick={({ name }) => copy(name)}
   >
     {#snippet row({ name, detail, figure })}

@@ -4,9 +4,9 @@
   import { formatCount, printable } from '$contract/wording';
   import { appearance } from '../app/appearance.svelte';
   import EntryLabel from '../controls/EntryLabel.svelte';
+  import { rowsOf } from '../controls/rows';
   import Swatch from '../controls/Swatch.svelte';
   import VirtualList from '../controls/VirtualList.svelte';
-  import { rowsOf } from '../controls/rows';
   import type { Session } from '../session/session.svelte';
   import Drawer from './Drawer.svelte';
 
@@ -58,7 +58,7 @@
       <VirtualList
         id="{id}-operations"
         aria-label="{chosen} operations"
-        source={(range) => document.search(query, range)}
+        source={(range) => document.model.search(query, range)}
         onpick={({ element }) => session.goTo(element)}
         onmove={({ element }) => session.select(element, { reveal: true })}
       >

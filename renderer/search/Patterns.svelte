@@ -2,8 +2,8 @@
 <script lang="ts">
   import type { Pattern } from '$contract/document-api';
   import { counted, formatCount } from '$contract/wording';
-  import VirtualList from '../controls/VirtualList.svelte';
   import { rowsOf, type RowSource } from '../controls/rows';
+  import VirtualList from '../controls/VirtualList.svelte';
   import type { Session } from '../session/session.svelte';
 
   const { session }: { session: Session } = $props();
@@ -11,7 +11,7 @@
   const id = $props.id();
 
   const source: RowSource<Pattern> = $derived.by(() => {
-    const patterns = session.document.patterns();
+    const patterns = session.document.diagram.patterns();
     return async (range) => rowsOf(await patterns)(range);
   });
 

@@ -8,8 +8,8 @@
   import { spellKeys } from '../commands/keys';
   import EntryLabel from '../controls/EntryLabel.svelte';
   import Icon from '../controls/Icon.svelte';
-  import VirtualList from '../controls/VirtualList.svelte';
   import type { RowSource } from '../controls/rows';
+  import VirtualList from '../controls/VirtualList.svelte';
   import type { Session } from '../session/session.svelte';
   import SearchHints from './SearchHints.svelte';
 
@@ -28,7 +28,7 @@
   const isEmpty = $derived(text.trim() === '');
   const source: RowSource<SearchHit> = $derived.by(() => {
     const [{ document }, query] = [session, { text }];
-    return (range) => document.search(query, range);
+    return (range) => document.model.search(query, range);
   });
 
   $effect(() =>

@@ -1,86 +1,96 @@
 import { NO_ASSUMPTIONS, type Assumptions } from '$contract/assumptions';
 import type { ChecksReport } from '$contract/checks-api';
-import type { CostReport, MeasureChoice } from '$contract/measures-api';
+import type { CostReport } from '$contract/measures-api';
 import type { ConversionReport } from '$contract/outputs-api';
-import type { ConversionChoices } from '$contract/saving';
 import type { TypesReport } from '$contract/types-api';
+import type { Context } from '$contract/api';
+import type { Attachment } from '$contract/attachments-api';
+import type { Pending, RemoteDocument } from '../app/bridge';
 import { Work } from '../app/work.svelte';
-import type { Session } from './session.svelte';
 
-/**
- * What the document works out after the first picture, and again when the user's sizes change:
- * types, then checks, then cost. Each report stays until the next one comes.
- */
-export class Analysis {
+/** What the parts of a session that run analyses need of it. */
+export interface AnalysisHost {
+  readonly document: RemoteDocument;
+  /** Has the picture and the panels take in a change of the document's context. */
+  catchUp(changed: keyof Context): Promise<void>;
+}
+
+/** One analysis of the context. Its report stays until the next one comes. */
+export class Analysis<Key extends keyof Context, Report> extends Work<Report> {
+  report = $state.raw<Report>();
+
+  constructor(
+    private readonly host: AnalysisHost,
+    private readonly key: Key,
+    private readonly ask: (options: Required<Context>[Key]) => Pending<Report>,
+  ) {
+    super();
+  }
+
+  async run(options: Required<Context>[Key]): Promise<void> {
+    const { document } = this.host;
+    const report = await this.follow(this.ask(options));
+    if (!report) return;
+    document.context = { ...document.context, [this.key]: options };
+    this.report = report;
+    await this.host.catchUp(this.key);
+  }
+
+  /** The report on one reading of a file says nothing about the next. */
+  forget(): void {
+    this.cancel();
+    this.report = undefined;
+  }
+}
+
+/** What the document works out after the first picture, and again when the user's sizes change. */
+export class Analyses {
   assumptions = $state.raw<Assumptions>(NO_ASSUMPTIONS);
-  types = $state.raw<TypesReport>();
-  checks = $state.raw<ChecksReport>();
-  cost = $state.raw<CostReport>();
-  conversion = $state.raw<ConversionReport>();
-  /** What the picture can be coloured by. */
-  measures = $state.raw<readonly MeasureChoice[]>([]);
+  /** The attached list of the operators that a runtime has. */
+  supported: Attachment | undefined;
 
-  readonly inferring = new Work<TypesReport>();
-  readonly checking = new Work<ChecksReport>();
-  readonly estimating = new Work<CostReport>();
-  readonly checkingWeights = new Work<ChecksReport>();
+  readonly types: Analysis<'types', TypesReport>;
+  readonly checks: Analysis<'checks', ChecksReport>;
+  readonly cost: Analysis<'cost', CostReport>;
+  readonly conversion: Analysis<'conversion', ConversionReport>;
+  readonly readingWeights = new Work<ChecksReport>();
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly host: AnalysisHost) {
+    this.types = new Analysis(host, 'types', (sizes) => host.document.types.report(sizes));
+    this.checks = new Analysis(host, 'checks', (options) => host.document.checks.report(options));
+    this.cost = new Analysis(host, 'cost', (sizes) => host.document.measures.cost(sizes));
+    this.conversion = new Analysis(host, 'conversion', (choices) =>
+      host.document.outputs.conversion(choices),
+    );
+  }
 
   async run(assumptions = this.assumptions): Promise<void> {
-    const { session } = this;
-    const { document } = session;
     this.assumptions = assumptions;
-    this.checking.cancel();
-    this.estimating.cancel();
-
-    const types = await this.inferring.follow(document.types.assume(assumptions));
-    if (!types) return;
-    this.types = types;
-    await session.refresh();
-    // A later run may have begun meanwhile, and does the rest itself.
-    if (this.inferring.result === types) await this.check();
-    if (this.inferring.result === types) await this.estimate();
-    if (session.overview.canBeConverted && !this.conversion) await this.judgeConversion();
+    await Promise.all([this.types.run(assumptions), this.check(), this.cost.run(assumptions)]);
   }
 
-  async check(): Promise<void> {
-    const pending = this.session.document.checks.checkStructure();
-    this.checks = (await this.checking.follow(pending)) ?? this.checks;
-    await this.session.refreshDetails();
+  check(): Promise<void> {
+    const { assumptions, supported, readingWeights } = this;
+    return this.checks.run({
+      assumptions,
+      supported,
+      readsWeights: readingWeights.state.phase === 'done',
+    });
   }
 
+  /** The sizes may change while the weights are read, so the report that is shown is asked for afterwards. */
   async checkWeights(): Promise<void> {
-    const pending = this.session.document.checks.checkWeights();
-    this.checks = (await this.checkingWeights.follow(pending)) ?? this.checks;
-    await this.session.refreshDetails();
+    const { assumptions, supported } = this;
+    const pending = this.host.document.checks.report({
+      assumptions,
+      supported,
+      readsWeights: true,
+    });
+    if (await this.readingWeights.follow(pending)) await this.check();
   }
 
-  async estimate(): Promise<void> {
-    const cost = await this.estimating.follow(this.session.document.measures.estimateCost());
-    if (!cost) return;
-    this.cost = cost;
-    await this.showMeasures();
-  }
-
-  async judgeConversion(choices?: ConversionChoices): Promise<void> {
-    this.conversion = await this.session.document.outputs.judgeConversion(choices);
-    await this.showMeasures();
-  }
-
-  async listMeasures(): Promise<void> {
-    this.measures = await this.session.document.measures.choices();
-  }
-
-  /** The reports of one reading of a file say nothing about the next. */
   forget(): void {
-    this.checkingWeights.cancel();
-    this.types = this.checks = this.cost = this.conversion = undefined;
-  }
-
-  private async showMeasures(): Promise<void> {
-    const { session } = this;
-    await this.listMeasures();
-    await (session.stage.colouring ? session.refresh() : session.refreshDetails());
+    this.readingWeights.cancel();
+    for (const each of [this.types, this.checks, this.cost, this.conversion]) each.forget();
   }
 }

@@ -1,11 +1,19 @@
-import type { Attached, Attachment } from '$contract/document-api';
+import type { Attached, Attachment } from '$contract/attachments-api';
 import type { Aggregation, MeasureId } from '$contract/measures-api';
-import type { OverlayFacts } from '$contract/overlays-api';
+import type { OverlayFacts } from '$contract/attachments-api';
 import { asSentence } from '$contract/wording';
 import type { RemoteDocument } from '../app/bridge';
 import { notices } from '../app/notices.svelte';
 import { Work } from '../app/work.svelte';
-import type { Session } from './session.svelte';
+import type { Stage } from '../canvas/stage.svelte';
+import type { Analyses, AnalysisHost } from './analysis.svelte';
+
+interface Host extends AnalysisHost {
+  readonly stage: Stage;
+  readonly analyses: Analyses;
+  readonly isComparison: boolean;
+  answerTab: string | undefined;
+}
 
 /** The files that say something about the model: debug handles, overlays, supported operators. */
 export class Attachments {
@@ -13,26 +21,30 @@ export class Attachments {
   readonly loading = new Work<Attached | null>();
 
   private all: readonly Attachment[] = [];
+  private latestVersion = 0;
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly host: Host) {}
 
   /** False for a dropped file that is none of those. */
-  async add(attachment: Attachment, colouring?: MeasureId): Promise<boolean> {
-    const { session, loading } = this;
-    const attached = await loading.follow(session.document.attach(attachment));
+  async add(given: Attachment, colouring?: MeasureId): Promise<boolean> {
+    const { host, loading } = this;
+    const attachment = { ...given, version: ++this.latestVersion };
+    const attached = await loading.follow(host.document.attachments.load(attachment));
     if (loading.state.phase === 'failed') notices.warn(asSentence(loading.state.cause));
     if (!attached) return attached !== null;
 
-    this.all = [...this.all.filter(({ file }) => file !== attachment.file), attachment];
     // An overlay's tab says the same.
-    if (attached.isOverlay) session.answerTab = 'Overlay';
+    if (attached.kind === 'overlay') host.answerTab = 'Overlay';
     else notices.show(attached);
+    const isList = attached.kind === 'supported';
+    const others = this.all.filter((each) => !isList || each !== host.analyses.supported);
+    const byFile = new Map([...others, attachment].map((each) => [each.file, each]));
+    if (isList) host.analyses.supported = attachment;
+    host.stage.colouring = colouring ?? attached.measure ?? host.stage.colouring;
     await Promise.all([
-      this.catchUp(),
-      session.stage.colourBy(colouring ?? attached.measure ?? session.stage.colouring),
+      this.use([...byFile.values()]),
+      isList && !host.isComparison && host.analyses.check(),
     ]);
-    const bearsOnChecks = !attached.isOverlay && !session.isComparison;
-    await (bearsOnChecks ? session.analysis.check() : session.refreshDetails());
     return true;
   }
 
@@ -40,28 +52,41 @@ export class Attachments {
   async aggregate({ file }: OverlayFacts, title: string, aggregation: Aggregation): Promise<void> {
     const earlier = this.all.find((each) => each.file === file)?.aggregations;
     const aggregations = { ...earlier, [title]: aggregation };
-    await this.add({ file, kind: 'overlay', aggregations }, this.session.stage.colouring);
+    await this.add({ file, kind: 'overlay', aggregations }, this.host.stage.colouring);
   }
 
   async remove({ file, measures }: OverlayFacts): Promise<void> {
-    const { session } = this;
-    this.all = this.all.filter((each) => each.file !== file);
-    await session.document.overlays.remove(file);
-    if (measures.some(({ id }) => id === session.stage.colouring))
-      session.stage.colouring = undefined;
-    await Promise.all([this.catchUp(), session.refresh()]);
+    const { stage } = this.host;
+    if (measures.some(({ id }) => id === stage.colouring)) void stage.colourBy(undefined);
+    await this.use(this.all.filter((each) => each.file !== file));
   }
 
-  /** Gives them to another reading of the file. One that has gone is no reason to refuse that. */
+  /** Gives those that it can load to another reading of the file. */
   async giveTo(document: RemoteDocument): Promise<void> {
-    for (const attachment of this.all) await document.attach(attachment).catch(() => {});
+    const loads = this.all.map((each) => document.attachments.load(each).catch(() => null));
+    const loaded = await Promise.all(loads);
+    document.context = { attachments: this.all.filter((_, index) => loaded[index]) };
   }
 
-  async catchUp(): Promise<void> {
-    const { session } = this;
-    this.overlays = await session.document.overlays.list();
-    if (this.overlays.length === 0 && session.answerTab === 'Overlay')
-      session.answerTab = undefined;
-    await session.analysis.listMeasures();
+  /** Takes on those that `giveTo` gave to what is now the host's document. */
+  adopt(): Promise<void> {
+    const { analyses, document } = this.host;
+    const { attachments = [] } = document.context;
+    analyses.supported = attachments.find((each) => each === analyses.supported);
+    return this.use(attachments);
+  }
+
+  private async use(attachments: readonly Attachment[]): Promise<void> {
+    const { host } = this;
+    const { document } = host;
+    this.all = attachments;
+    document.context = { ...document.context, attachments };
+    const [overlays] = await Promise.all([
+      document.attachments.overlays(),
+      host.catchUp('attachments'),
+    ]);
+    if (attachments !== this.all) return;
+    this.overlays = overlays;
+    if (overlays.length === 0 && host.answerTab === 'Overlay') host.answerTab = undefined;
   }
 }

@@ -1,27 +1,46 @@
 import type { ChangeRow, ChangesReport } from '$contract/changes-api';
+import type { ElementRef } from '$contract/element';
 import { Work } from '../app/work.svelte';
-import type { Session } from './session.svelte';
+import { Analysis, type AnalysisHost } from './analysis.svelte';
+import type { Marks } from './marks.svelte';
 
 export type ChangeList = 'summary' | 'changes' | 'weights';
 
+interface Host extends AnalysisHost {
+  readonly marks: Marks;
+  answerTab: string | undefined;
+  goTo(element: ElementRef): Promise<void>;
+}
+
 /** The way through what differs, where the document is two models compared. */
 export class Changes {
-  report = $state.raw<ChangesReport>();
   tolerance = $state(0);
   list = $state<ChangeList>('summary');
   /** The index of the change that is shown, or -1. */
   index = $state(-1);
   current = $state.raw<ChangeRow>();
 
-  readonly reading = new Work<void>();
+  readonly reading = new Work<ChangesReport>();
 
-  constructor(private readonly session: Session) {}
+  private readonly analysis: Analysis<'changes', ChangesReport>;
+
+  constructor(private readonly session: Host) {
+    this.analysis = new Analysis(session, 'changes', (options) =>
+      session.document.changes.report(options),
+    );
+  }
+
+  get report(): ChangesReport | undefined {
+    return this.analysis.report;
+  }
 
   /** The structure is reported at once, and the weights when they have been read. */
   async run(): Promise<void> {
+    this.reading.cancel();
     await this.catchUp();
-    await this.reading.follow(this.session.document.changes.compareWeights());
-    if (this.reading.state.phase !== 'idle') await this.catchUp();
+    const { changes } = this.session.document;
+    const pending = changes.report({ tolerance: this.tolerance, readsWeights: true });
+    if (await this.reading.follow(pending)) await this.catchUp();
   }
 
   async setTolerance(tolerance: number): Promise<void> {
@@ -55,11 +74,10 @@ export class Changes {
 
   private async catchUp(): Promise<void> {
     const { session, index } = this;
-    const report = await session.document.changes.report(this.tolerance);
+    const readsWeights = this.reading.state.phase === 'done';
+    await this.analysis.run({ tolerance: this.tolerance, readsWeights });
     const { rows } = await session.document.changes.rows({ start: Math.max(index, 0), count: 1 });
     const isStillThere = JSON.stringify(rows[0]) === JSON.stringify(this.current);
     if (!isStillThere && index === this.index) [this.index, this.current] = [-1, undefined];
-    this.report = report;
-    await Promise.all([session.analysis.listMeasures(), session.refresh()]);
   }
 }

@@ -1,8 +1,9 @@
 import type { ZoomTransform } from 'd3';
-import { THE_MODEL } from '$contract/element';
+import { THE_MODEL, type ElementRef } from '$contract/element';
 import type { View } from '$contract/picture/view';
+import type { Selection } from '$contract/document-api';
 import type { RemoteDocument } from '../app/bridge';
-import type { Session } from './session.svelte';
+import type { Stage } from '../canvas/stage.svelte';
 
 const LONGEST = 200;
 
@@ -14,6 +15,13 @@ interface Place {
   readonly transform: ZoomTransform;
 }
 
+interface Host {
+  readonly document: RemoteDocument;
+  readonly selection: Selection;
+  readonly stage: Stage;
+  select(element: ElementRef, options?: { reveal: boolean }): Promise<void>;
+}
+
 /** The places that jumps have left, for Back and Forward. */
 export class History {
   private back = $state.raw<readonly Place[]>([]);
@@ -21,7 +29,7 @@ export class History {
   /** Where a step is still on its way to. */
   private destination: Place | undefined;
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: Host) {}
 
   canGo(direction: 'back' | 'forward'): boolean {
     return this[direction].length > 0;
@@ -57,7 +65,7 @@ export class History {
   private async returnTo(place: Place): Promise<void> {
     const { session } = this;
     const { document, stage } = session;
-    const match = place.path === '' ? null : await document.resolvePath(place.path);
+    const match = place.path === '' ? null : await document.model.resolvePath(place.path);
     const element = match?.hits[0]?.element ?? THE_MODEL;
     if (place.document !== document) return session.select(element, { reveal: true });
 

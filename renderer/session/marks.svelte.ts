@@ -62,7 +62,7 @@ export class Marks {
     const find = async (): Promise<void> => {
       if (!isWanted) return;
       try {
-        const highlight = await document.highlight(subject, view);
+        const highlight = await document.diagram.highlight(subject, view);
         if (!isWanted) return;
         const count = counted(highlight.count, noun);
         this.found = { ...marking(highlight, dimsTheRest), scene, title, count };

@@ -1,20 +1,21 @@
 import { CHANGES_MEASURE } from '$contract/changes-api';
-import type { Overview, Selection } from '$contract/document-api';
+import type { Overview, PathMatch, Selection } from '$contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '$contract/element';
 import type { View } from '$contract/picture/view';
-import type { Saving } from '$contract/saving';
+import { OPSETS, type Saving } from '$contract/saving';
 import { asSentence } from '$contract/wording';
+import type { Context } from '$contract/api';
+import type { MeasureChoice } from '$contract/measures-api';
 import { shell, type Pending, type RemoteDocument } from '../app/bridge';
 import { notices } from '../app/notices.svelte';
 import { Work } from '../app/work.svelte';
 import { Footprint } from '../canvas/footprint.svelte';
 import { Stage } from '../canvas/stage.svelte';
-import { Analysis } from './analysis.svelte';
+import { Analyses } from './analysis.svelte';
 import { Attachments } from './attachments.svelte';
 import { Changes } from './changes.svelte';
 import { History } from './history.svelte';
 import { Marks } from './marks.svelte';
-import { PathFinder } from './path-finder.svelte';
 
 const ANSWER_TABS = ['Weights', 'Shapes', 'Cost', 'Checks', 'Overlay'] as const;
 
@@ -41,15 +42,18 @@ export class Session {
   /** The tab that is open under the picture. */
   answerTab = $state<AnswerTab>();
   dialog = $state<ExportDialog>();
+  /** What came of the latest path that was gone to, for the structure panel to show. */
+  pathMatch = $state.raw<PathMatch>();
+  /** What the picture can be coloured by. */
+  measures = $state.raw<readonly MeasureChoice[]>([]);
   /** The files and copies that are being made. */
   producing = $state.raw<readonly Work<unknown>[]>([]);
 
   readonly stage: Stage;
   readonly marks = new Marks();
   readonly history = new History(this);
-  readonly pathFinder = new PathFinder(this);
   readonly footprint = new Footprint(this);
-  readonly analysis = new Analysis(this);
+  readonly analyses = new Analyses(this);
   readonly changes = new Changes(this);
   readonly attachments = new Attachments(this);
 
@@ -60,10 +64,10 @@ export class Session {
   static async open(document: RemoteDocument): Promise<Session> {
     // Only a comparison has changes, and any other model is coloured by kind.
     const [picture, view, overview, selection] = await Promise.all([
-      document.layOut(undefined, CHANGES_MEASURE),
-      document.firstView(),
-      document.overview(),
-      document.select(THE_MODEL, []),
+      document.diagram.draw(undefined, CHANGES_MEASURE),
+      document.diagram.firstView(),
+      document.model.overview(),
+      document.inspector.select(THE_MODEL, []),
     ]);
     return new Session(document, overview, selection, new Stage(document, view, picture));
   }
@@ -99,14 +103,17 @@ export class Session {
 
   /** Turns to a new reading of the file, or to another dump, and keeps the zoom, the folds and the selection. */
   async carryOver(document: RemoteDocument): Promise<void> {
-    const bookmark = await this.document.bookmark(this.stage.wantedView, this.selection.element);
+    const bookmark = await this.document.diagram.bookmark(
+      this.stage.wantedView,
+      this.selection.element,
+    );
     await this.attachments.giveTo(document);
-    const { view, selection: element } = await document.restore(bookmark);
+    const { view, selection: element } = await document.diagram.restore(bookmark);
     const [overview, picture, selection, { holders }] = await Promise.all([
-      document.overview(),
-      document.layOut(view),
-      document.select(element ?? THE_MODEL, []),
-      document.reveal(element ?? THE_MODEL, view),
+      document.model.overview(),
+      document.diagram.draw(view),
+      document.inspector.select(element ?? THE_MODEL, []),
+      document.diagram.reveal(element ?? THE_MODEL, view),
     ]);
 
     // All at once, since no index of one reading means anything in the other.
@@ -116,29 +123,36 @@ export class Session {
     this.overview = overview;
     this.stage.turnTo(document, view, picture);
     this.setSelection(selection, holders);
-    this.pathFinder.clear();
+    this.clearPathMatch();
     this.marks.clearUnlessSearch();
     notices.tell(`${isSameFile ? 'Reloaded' : 'Showing'} ${overview.name}.`);
-    this.analysis.forget();
+    this.analyses.forget();
+    void this.attachments.adopt();
     void this.analyse();
-    void this.attachments.catchUp();
   }
 
   /** Works out what the first picture does not wait for. */
-  analyse(): Promise<void> {
-    return this.isComparison ? this.changes.run() : this.analysis.run();
+  async analyse(): Promise<void> {
+    if (this.isComparison) return this.changes.run();
+    const { analyses, overview } = this;
+    await Promise.all([
+      analyses.run(),
+      overview.canBeConverted && analyses.conversion.run({ opset: OPSETS.usual, anySize: false }),
+    ]);
   }
 
   async select(element: ElementRef, { reveal, remember }: SelectOptions = {}): Promise<void> {
     const { document, stage } = this;
     if (remember && !sameElement(element, this.selection.element)) this.history.remember();
     const wish = ++this.latestWish;
+    const { context } = document;
     const [selection, { view, holders }] = await Promise.all([
-      document.select(element, []),
-      document.reveal(element, stage.wantedView),
+      document.inspector.select(element, []),
+      document.diagram.reveal(element, stage.wantedView),
     ]);
     if (wish !== this.latestWish) return;
     this.setSelection(selection, holders);
+    if (context !== document.context) void this.refreshDetails();
     if (!reveal) return;
 
     await (view ? stage.show(view) : stage.drawn);
@@ -148,6 +162,24 @@ export class Session {
 
   goTo(element: ElementRef): Promise<void> {
     return this.select(element, { reveal: true, remember: true });
+  }
+
+  /** Goes to the first that a path, a debug symbol or a debug handle names. False if the text is none. */
+  async goToPath(text: string): Promise<boolean> {
+    const match = text.trim() === '' ? null : await this.document.model.resolvePath(text);
+    this.clearPathMatch();
+    if (!match) return false;
+
+    this.pathMatch = match;
+    const elements = match.hits.map(({ element }) => element);
+    if (match.isSet) this.marks.set({ kind: 'elements', elements }, `Handle ${text.trim()}`);
+    if (elements.length > 0) await this.goTo(elements[0]);
+    return true;
+  }
+
+  clearPathMatch(): void {
+    this.pathMatch = undefined;
+    this.marks.clear('elements');
   }
 
   /** Selects an element besides what is selected already. One that is, drops out. */
@@ -164,9 +196,14 @@ export class Session {
     await this.stage.show(view, this.stage.anchorAmong(this.footprint.boxes));
   }
 
-  /** Catches up with what the document has learnt. */
-  async refresh(): Promise<void> {
-    await Promise.all([this.stage.refresh(), this.refreshDetails()]);
+  async catchUp(changed: keyof Context): Promise<void> {
+    const { document, stage } = this;
+    const isDrawn = changed === 'types' || (changed !== 'checks' && stage.colouring !== undefined);
+    await Promise.all([
+      document.measures.choices().then((measures) => (this.measures = measures)),
+      isDrawn && stage.refresh(),
+      this.refreshDetails(),
+    ]);
   }
 
   async showSectionInFull(title: string): Promise<void> {
@@ -193,10 +230,12 @@ export class Session {
     notices.tell('Copied the structure path.');
   }
 
-  async refreshDetails(): Promise<void> {
-    const before = this.selection;
-    const selection = await this.document.select(before.element, this.sectionsInFull);
-    if (before === this.selection) this.selection = selection;
+  private async refreshDetails(): Promise<void> {
+    const { document } = this;
+    const selection = await document.inspector.select(this.selection.element, this.sectionsInFull);
+    const isCurrent =
+      document === this.document && sameElement(selection.element, this.selection.element);
+    if (isCurrent) this.selection = selection;
   }
 
   private setSelection(selection: Selection, holders: readonly ElementRef[]): void {

@@ -13,8 +13,9 @@
 
   const { session }: { session: Session } = $props();
 
-  const { analysis } = $derived(session);
-  const { types: report, inferring, assumptions } = $derived(analysis);
+  const { analyses } = $derived(session);
+  const { types, assumptions } = $derived(analyses);
+  const { report } = $derived(types);
 
   function summarise({ results, known, inferred, isInferring }: TypesReport): string {
     const counts = `${formatCount(known)} of ${counted(results, 'result has', 'results have')} a known shape`;
@@ -29,7 +30,7 @@
       <h2 class="heading">Symbols</h2>
       {#each report.symbols as name (name)}
         <Name text={printable(name)} />
-        <SymbolField {analysis} {name} placeholder="any size" />
+        <SymbolField {analyses} {name} placeholder="any size" />
       {/each}
     {/if}
     {#if report}
@@ -41,7 +42,7 @@
           placeholder={assumed}
           isShape
           sizes={entryOf(assumptions.inputs, name)}
-          onchange={(shape) => analysis.run(withInput(assumptions, name, shape))}
+          onchange={(shape) => analyses.run(withInput(assumptions, name, shape))}
         />
         {#if overruled}
           <p class="overruled">The file declares {printable(overruled)}.</p>
@@ -54,7 +55,7 @@
 
   <section class="outcome" aria-label="Shape conflicts">
     <header>
-      <WorkStatus work={inferring} label="Inferring…" onstart={() => analysis.run()} />
+      <WorkStatus work={types} label="Inferring…" onstart={() => analyses.run()} />
       {#if report}
         <p role="status">
           {summarise(report)}
@@ -64,7 +65,7 @@
         </p>
       {/if}
       {#if areAnySet(assumptions)}
-        <button class="link" onclick={() => analysis.run(NO_ASSUMPTIONS)}>Clear the sizes</button>
+        <button class="link" onclick={() => analyses.run(NO_ASSUMPTIONS)}>Clear the sizes</button>
       {/if}
     </header>
     {#if report?.isInferring}

@@ -1,17 +1,17 @@
 <script lang="ts">
-  import type { Analysis } from '../session/analysis.svelte';
+  import type { Analyses } from '../session/analysis.svelte';
   import { entryOf, withSymbol } from '../session/sizes';
   import SizeField from './SizeField.svelte';
 
-  const { analysis, name, placeholder }: { analysis: Analysis; name: string; placeholder: string } =
+  const { analyses, name, placeholder }: { analyses: Analyses; name: string; placeholder: string } =
     $props();
 
-  const size = $derived(entryOf(analysis.assumptions.symbols, name));
+  const size = $derived(entryOf(analyses.assumptions.symbols, name));
 </script>
 
 <SizeField
   label="Size of {name}"
   {placeholder}
   sizes={size === undefined ? undefined : [size]}
-  onchange={(sizes) => analysis.run(withSymbol(analysis.assumptions, name, sizes?.[0]))}
+  onchange={(sizes) => analyses.run(withSymbol(analyses.assumptions, name, sizes?.[0]))}
 />

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Entry } from '$contract/document-api';
+  import type { Entry } from '$contract/lists';
   import Icon from '../controls/Icon.svelte';
   import Name from '../controls/Name.svelte';
   import Tag from '../controls/Tag.svelte';
@@ -22,8 +22,8 @@
       label="Siblings of {label}"
       {session}
       findCurrent={async () =>
-        (await session.document.siblings(element, '', { start: 0, count: 0 })).index}
-      sourceFor={(filter) => (range) => session.document.siblings(element, filter, range)}
+        (await session.document.tree.siblings(element, '', { start: 0, count: 0 })).index}
+      sourceFor={(filter) => (range) => session.document.tree.siblings(element, filter, range)}
     >
       <Icon name="down" size={11} />
     </EntryMenu>

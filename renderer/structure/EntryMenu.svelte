@@ -1,7 +1,7 @@
 <!-- A button that drops down elements to go to, with type-ahead. -->
 <script lang="ts">
   import { flushSync, type Snippet } from 'svelte';
-  import type { Entry } from '$contract/document-api';
+  import type { Entry } from '$contract/lists';
   import EntryLabel from '../controls/EntryLabel.svelte';
   import Picker from '../controls/Picker.svelte';
   import type { RowSource } from '../controls/rows';

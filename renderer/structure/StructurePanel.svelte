@@ -2,13 +2,13 @@
   import { counted } from '$contract/wording';
   import type { Session } from '../session/session.svelte';
   import PathMatches from './PathMatches.svelte';
-  import Tree from './Tree.svelte';
   import { TreeModel } from './tree-model.svelte';
+  import Tree from './Tree.svelte';
 
   const { session }: { session: Session } = $props();
 
   const model = $derived(new TreeModel(session));
-  const { match } = $derived(session.pathFinder);
+  const match = $derived(session.pathMatch);
   const { constants } = $derived(session.overview);
 
   let input: HTMLInputElement;
@@ -22,13 +22,13 @@
   }
 
   function filter(): void {
-    session.pathFinder.clear();
+    session.clearPathMatch();
     void model.filterBy(text);
   }
 
   /** Text that is no path stays a filter. */
   async function jump(): Promise<void> {
-    const isPath = await session.pathFinder.goTo(text);
+    const isPath = await session.goToPath(text);
     await model.filterBy(isPath ? '' : text);
   }
 

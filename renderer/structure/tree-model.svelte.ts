@@ -16,12 +16,12 @@ export class TreeModel {
   private document: RemoteDocument;
 
   readonly source: RowSource<TreeRow> = $derived.by(() => {
-    const { document, stage, analysis } = this.session;
+    const { document, stage } = this.session;
     const { state } = this;
     const { colouring } = stage;
     // The list of measures is made anew whenever their figures change.
-    if (colouring) void analysis.measures;
-    return (range) => document.treeRows(state, range, colouring);
+    if (colouring) void this.session.measures;
+    return (range) => document.tree.rows(state, range, colouring);
   });
 
   constructor(private readonly session: Session) {
@@ -39,8 +39,9 @@ export class TreeModel {
     const activeBefore = this.active;
     const before = this.state;
     const wanted = { ...before, hidesGroups: !stage.view.showsGroups };
-    const { state, index } = await document.revealInTree(selection.element, wanted);
-    const rows = index < 0 ? [] : (await document.treeRows(state, { start: index, count: 1 })).rows;
+    const { state, index } = await document.tree.reveal(selection.element, wanted);
+    const rows =
+      index < 0 ? [] : (await document.tree.rows(state, { start: index, count: 1 })).rows;
     if (selection !== this.session.selection) return;
     if (before !== this.state) return this.followSelection();
     this.state = state;

@@ -1,13 +1,13 @@
 <!-- Every tensor in a table, beside a treemap of where the bytes are. The treemap narrows the table. -->
 <script lang="ts">
-  import type { Sorting } from '$contract/document-api';
+  import type { Sorting } from '$contract/lists';
   import { THE_MODEL, type ElementRef } from '$contract/element';
   import type { WeightColumn, WeightRow } from '$contract/weights-api';
   import { asSentence, counted, formatBytes, formatCount } from '$contract/wording';
   import Icon from '../controls/Icon.svelte';
   import Name from '../controls/Name.svelte';
-  import Table, { type Column } from '../controls/Table.svelte';
   import type { RowSource } from '../controls/rows';
+  import Table, { type Column } from '../controls/Table.svelte';
   import type { Session } from '../session/session.svelte';
   import Treemap from './Treemap.svelte';
 

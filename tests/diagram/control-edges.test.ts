@@ -9,6 +9,7 @@ import { ModelBuilder } from '../../electron/model/builder';
 import { operationRow, storeRows } from '../../electron/model/copy';
 import { finish } from '../../electron/model/job';
 import { times } from '../support/architectures';
+import { drawPicture } from '../support/documents';
 import { onnxModel, operationNamed } from '../support/onnx';
 import { boxTitled, boxesOf, edgesOf, firstPicture, outlineOf } from '../support/pictures';
 import { overlap } from '../support/rectangles';
@@ -74,14 +75,20 @@ test('a tucked constant hands what it waits for on to its user', () => {
   const text = `input x; a = Relu(x); k = Constant(value=int64[1] = [1]); b = Add(x, k); output a, b`;
   const document = documentOf(text, 'Relu ⇢ Constant');
   expect(controlEdgesOf(firstPicture(document))).toEqual(['Relu → Add']);
-  const shown = document.draw({ ...document.firstView(), showsConstants: true });
+  const shown = drawPicture(document, {
+    ...document.api.diagram.firstView(),
+    showsConstants: true,
+  });
   expect(controlEdgesOf(shown)).toEqual(['Relu → Constant']);
 });
 
 test('waiting for data does not turn shape arithmetic into work on data', () => {
   const text = `input x; a = Relu(x); s = Shape(x); t = Neg(s); b = Reshape(x, t); output a, b`;
   const document = documentOf(text, 'Relu ⇢ Neg');
-  const picture = document.draw({ ...document.firstView(), showsShapeArithmetic: false });
+  const picture = drawPicture(document, {
+    ...document.api.diagram.firstView(),
+    showsShapeArithmetic: false,
+  });
   expect(picture.tucked.shapeArithmetic).toBe(2);
   expect(controlEdgesOf(picture)).toEqual(['Relu → Reshape']);
 });
@@ -89,23 +96,24 @@ test('waiting for data does not turn shape arithmetic into work on data', () => 
 test('closed groups have one control edge between them, and none within', () => {
   const waits = ['/left/l1 ⇢ /right/r1', '/left/l5 ⇢ /right/r9', '/left/l1 ⇢ /left/l9'];
   const document = documentOf(TWO_MODULES, ...waits);
-  const closed = withAllFolds(document.firstView(), false);
-  expect(controlEdgesOf(document.draw(closed))).toEqual(['left → right']);
-  expect(controlEdgesOf(document.draw(withAllFolds(closed, true)))).toHaveLength(3);
+  const closed = withAllFolds(document.api.diagram.firstView(), false);
+  expect(controlEdgesOf(drawPicture(document, closed))).toEqual(['left → right']);
+  expect(controlEdgesOf(drawPicture(document, withAllFolds(closed, true)))).toHaveLength(3);
 });
 
 test('a data edge between two groups stands for the control edges beside it', () => {
   const document = documentOf(TWO_MODULES.replace('R0(g0)', 'R0(h20)'), '/left/l1 ⇢ /right/r5');
-  const picture = document.draw(withAllFolds(document.firstView(), false));
+  const picture = drawPicture(document, withAllFolds(document.api.diagram.firstView(), false));
   expect(edgesOf(picture).filter((edge) => edge === 'left → right')).toHaveLength(1);
   expect(controlEdgesOf(picture)).toEqual([]);
 });
 
 test('in a focus on one group, what it waits for elsewhere is a stub that leads there', () => {
   const document = documentOf(TWO_MODULES, '/left/l1 ⇢ /right/r1');
-  const closed = withAllFolds(document.firstView(), false);
-  const picture = document.draw(
-    withFocus(closed, boxTitled(document.draw(closed), 'right').element),
+  const closed = withAllFolds(document.api.diagram.firstView(), false);
+  const picture = drawPicture(
+    document,
+    withFocus(closed, boxTitled(drawPicture(document, closed), 'right').element),
   );
   expect(boxTitled(picture, 'L1')).toMatchObject({
     kind: 'stub',
@@ -118,17 +126,17 @@ test('layers that all are awaited by one operation still fold', () => {
     /l.${i}/c: h${i + 1} = Add(a${i}, b${i})`;
   const waits = Array.from({ length: 12 }, (_, i) => `/l.${i}/b ⇢ Done`);
   const document = documentOf(`input h0\n${times(12, layer)}\nd = Done()\noutput h12`, ...waits);
-  const picture = document.draw(withAllFolds(document.firstView(), false));
+  const picture = drawPicture(document, withAllFolds(document.api.diagram.firstView(), false));
   expect(outlineOf(picture)).toBe('l.0–11 ×12, Done');
   expect(controlEdgesOf(picture)).toEqual(['l.0–11 ×12 → Done']);
 });
 
 test('traces follow control edges, and a search hit does not light them', () => {
   const document = documentOf(TWO_BRANCHES, 'Neg ⇢ Relu');
-  const view = withGroups(document.firstView(), false);
-  const picture = document.draw(view);
+  const view = withGroups(document.api.diagram.firstView(), false);
+  const picture = drawPicture(document, view);
   const lit = (subject) =>
-    [...document.highlight(subject, view).edges].map((i) => edgesOf(picture)[i]).sort();
+    [...document.api.diagram.highlight(subject, view).edges].map((i) => edgesOf(picture)[i]).sort();
   expect(lit({ kind: 'upstream', element: elementOf(document, 'Relu') })).toEqual([
     'Neg → Relu',
     'x → Relu',
@@ -148,7 +156,7 @@ test('any control edges, cycles included, leave every operation counted and no b
       model,
       pairs.map((pair) => pair.map(pick)),
     );
-    const picture = document.draw(viewAfter(document, actions));
+    const picture = drawPicture(document, viewAfter(document, actions));
     const boxes = boxesOf(picture);
     const counts = boxes.filter(({ parent }) => parent < 0).map((box) => box.operations);
     const all = [...counts, ...Object.values(picture.tucked)].reduce((a, b) => a + b);

@@ -17,7 +17,7 @@ describeCorpus('a Core ML program', () => {
   test('has no groups in its crumbs, although its picture has', async () => {
     const document = await Document.open(corpusPath('coreml', 'transformer_64.mlpackage'));
     const { id } = document.model.operations.find(({ operator }) => operator.name === 'gelu');
-    const { crumbs } = document.select({ kind: 'operation', id }, []);
+    const { crumbs } = document.api.inspector.select({ kind: 'operation', id }, []);
     expect(crumbs.map(({ label }) => label).slice(0, -1)).toEqual(['program', 'main', 'block']);
   });
 });

@@ -4,14 +4,15 @@ import { Scene } from '../../electron/diagram/scene';
 import { LIMITS } from '../../electron/io/limits';
 import { finish } from '../../electron/model/job';
 import { transformerOnnx } from '../bench/transformer';
+import { drawPicture } from '../support/documents';
 import { onnxDocument } from '../support/onnx';
 
 const MODEL = transformerOnnx(60);
-const allOpen = (document) => withAllFolds(document.firstView(), true);
+const allOpen = (document) => withAllFolds(document.api.diagram.firstView(), true);
 
 test('a layout reports progress that never goes back', () => {
   const document = onnxDocument(MODEL);
-  const fractions = [...document.layOut(allOpen(document))];
+  const fractions = [...document.api.diagram.draw(allOpen(document))];
   const falls = fractions.filter((each, i) => !(each >= (fractions[i - 1] ?? 0) - 1e-9));
   expect(falls).toEqual([]);
   expect(fractions.at(-1)).toBeGreaterThan(0.9);
@@ -21,11 +22,11 @@ test('a layout reports progress that never goes back', () => {
 test.each([0.01, 0.3, 0.6, 0.9])('a layout that pauses at %f disturbs no other', (fraction) => {
   const [document, undisturbed] = [onnxDocument(MODEL), onnxDocument(MODEL)];
   const view = allOpen(document);
-  const [cancelled, paused] = [document.layOut(view), document.layOut(view)];
+  const [cancelled, paused] = [document.api.diagram.draw(view), document.api.diagram.draw(view)];
   for (const job of [cancelled, paused]) while (job.next().value < fraction);
   expect(() => cancelled.throw(new Error('cancelled'))).toThrow('cancelled');
-  expect(document.draw()).toEqual(undisturbed.draw());
-  expect(finish(paused)).toEqual(undisturbed.draw(view));
+  expect(drawPicture(document)).toEqual(drawPicture(undisturbed));
+  expect(finish(paused)).toEqual(drawPicture(undisturbed, view));
 });
 
 test('a picture of too many boxes is refused while it is composed', () => {

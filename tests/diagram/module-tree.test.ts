@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { withAllFolds } from '../../electron/contract/picture/view';
+import { drawPicture } from '../support/documents';
 import { boxTitled, boxesOf } from '../support/pictures';
 import { named, openTensors, transformerNames, upTo } from '../support/weight-files';
 
@@ -16,14 +17,14 @@ function outlineOf(picture) {
 
 async function topOf(names: string[]) {
   const document = await openTensors(named(names));
-  return outlineOf(document.draw({ ...document.firstView(), folds: {} }));
+  return outlineOf(drawPicture(document, { ...document.api.diagram.firstView(), folds: {} }));
 }
 
 const layers = (numbers: number[], namesIn: (layer: number) => string = () => 'abcdefgh') =>
   numbers.flatMap((layer) => [...namesIn(layer)].map((name) => `h.${layer}.${name}`));
 
 test('the first picture has the layers folded, one of them open, and no edge', async () => {
-  const picture = (await openTensors(named(transformerNames(upTo(32))))).draw();
+  const picture = drawPicture(await openTensors(named(transformerNames(upTo(32)))));
   expect(outlineOf(picture)).toBe(
     'model [embed.weight, layers.0–31 ×32 [attn, input_norm.weight, mlp, post_norm.weight]], head.weight',
   );
@@ -70,7 +71,7 @@ test('a member with another shape is marked, and one with other values is not', 
     ),
     'h.2.c': { shape: [5] },
   });
-  const marked = boxesOf(document.draw()).filter(({ differs }) => differs);
+  const marked = boxesOf(drawPicture(document)).filter(({ differs }) => differs);
   expect(marked.map(({ title }) => title)).toEqual(['h.0–2 ×3', 'c']);
 });
 
@@ -78,7 +79,10 @@ test.each(['down', 'right'])(
   'opened %s, boxes are in order, apart, and inside their frames',
   async (direction) => {
     const document = await openTensors(named(transformerNames(upTo(12))));
-    const picture = document.draw({ ...withAllFolds(document.firstView(), true), direction });
+    const picture = drawPicture(document, {
+      ...withAllFolds(document.api.diagram.firstView(), true),
+      direction,
+    });
     const boxes = boxesOf(picture);
     expect(boxes.filter(({ kind }) => kind === 'weight')).toHaveLength(98);
     expect(boxes.map(({ title }) => title).filter((title) => /^layers\.\d+$/.test(title))).toEqual(

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { elementKey, elementOfKey } from '../../electron/contract/element';
 import { withFocus } from '../../electron/contract/picture/view';
+import { drawPicture } from '../support/documents';
 import { onnxDocument } from '../support/onnx';
 import { boxesOf, hasBoxFor } from '../support/pictures';
 import { contains, overlap } from '../support/rectangles';
@@ -13,7 +14,7 @@ function forAnyView(seed: number, check) {
   const property = fc.property(randomModels, randomActions, fc.nat(), (text, actions, number) => {
     const document = onnxDocument(text);
     const view = viewAfter(document, actions);
-    const picture = document.draw(view);
+    const picture = drawPicture(document, view);
     const pick = (items) => items[number % items.length];
     check({ text, document, view, picture, boxes: boxesOf(picture), pick });
   });
@@ -100,7 +101,9 @@ describe('in any view of any model', () => {
         box === frame || (box >= 0 && isWithin(boxes[box].parent, frame));
       /** Its own box, or the closed box or the stack that hides it. */
       const holdersOf = (element) => {
-        const lit = [...document.highlight({ kind: 'elements', elements: [element] }, view).boxes];
+        const lit = [
+          ...document.api.diagram.highlight({ kind: 'elements', elements: [element] }, view).boxes,
+        ];
         const isItsKind = ({ kind }) =>
           element.kind === 'operation' ? kind !== 'stub' : kind === 'input' || kind === 'output';
         return lit.filter((box) => isItsKind(boxes[box]));
@@ -157,9 +160,9 @@ describe('in any view of any model', () => {
       );
       const element = { kind: 'operation', id };
       for (const start of group ? [view, withFocus(view, group.element)] : [view]) {
-        const shown = document.reveal(element, start).view ?? start;
-        expect(hasBoxFor(document.draw(shown), element)).toBe(true);
-        expect(document.reveal(element, shown).view).toBeNull();
+        const shown = document.api.diagram.reveal(element, start).view ?? start;
+        expect(hasBoxFor(drawPicture(document, shown), element)).toBe(true);
+        expect(document.api.diagram.reveal(element, shown).view).toBeNull();
       }
     });
   });
@@ -167,8 +170,8 @@ describe('in any view of any model', () => {
   test('each box has a path that leads back to it', () => {
     forAnyView(5, ({ document, picture }) => {
       for (const element of Array.from(picture.boxes.element, elementOfKey)) {
-        const { path } = document.select(element, []);
-        expect(document.resolvePath(path)).toMatchObject({ hits: [{ element }] });
+        const { path } = document.api.inspector.select(element, []);
+        expect(document.api.model.resolvePath(path)).toMatchObject({ hits: [{ element }] });
       }
     });
   });
@@ -176,7 +179,10 @@ describe('in any view of any model', () => {
   test('a bookmark gives the same picture when the file is read again', () => {
     forAnyView(6, ({ text, document, view, picture }) => {
       const again = onnxDocument(text);
-      const restored = again.draw(again.restore(document.bookmark(view, null)).view);
+      const restored = drawPicture(
+        again,
+        again.api.diagram.restore(document.api.diagram.bookmark(view, null)).view,
+      );
       const looks = (each) => boxesOf(each).map(({ title, x, y, isOpen }) => [title, x, y, isOpen]);
       expect(looks(restored)).toEqual(looks(picture));
     });
@@ -185,15 +191,15 @@ describe('in any view of any model', () => {
   test('the tree has one row for each operation', () => {
     forAnyView(7, ({ document, pick }) => {
       const elements = document.model.operations.map(({ id }) => ({ kind: 'operation', id }));
-      let state = document.overview().firstTree;
-      for (const element of elements) ({ state } = document.revealInTree(element, state));
-      const { rows } = document.treeRows(state, { start: 0, count: Infinity });
+      let state = document.api.model.overview().firstTree;
+      for (const element of elements) ({ state } = document.api.tree.reveal(element, state));
+      const { rows } = document.api.tree.rows(state, { start: 0, count: Infinity });
       const listed = rows
         .filter(({ element }) => element.kind === 'operation')
         .map(({ element }) => element);
       expect(listed.toSorted((a, b) => a.id - b.id)).toEqual(elements);
       const one = pick(elements);
-      expect(rows[document.revealInTree(one, state).index].element).toEqual(one);
+      expect(rows[document.api.tree.reveal(one, state).index].element).toEqual(one);
     });
   });
 });

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { controlsOf } from '../../electron/contract/picture/controls';
 import * as views from '../../electron/contract/picture/view';
+import { drawPicture } from '../support/documents';
 import { boxesOf } from '../support/pictures';
 
 const OPERATORS = ['Relu', 'Add', 'Mul', 'Conv', 'Reshape', 'Quantized', 'If'];
@@ -91,8 +92,9 @@ export const randomActions = fc.array(
 );
 
 export function viewAfter(document, actions) {
-  let view = document.firstView();
-  for (const [action, number] of actions) view = act(action, number, view, document.draw(view));
+  let view = document.api.diagram.firstView();
+  for (const [action, number] of actions)
+    view = act(action, number, view, drawPicture(document, view));
   return view;
 }
 

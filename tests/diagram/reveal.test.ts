@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { Document } from '../../electron/document/document';
 import { op, packageOnDisk, program } from '../support/coreml';
+import { drawPicture } from '../support/documents';
 import { elementNamed, onnxDocument } from '../support/onnx';
 import { outlineOf } from '../support/pictures';
 
@@ -11,18 +12,24 @@ test('a function is revealed by its graph, unless that shows already', async () 
     kind: 'container',
     id: document.model.containers.find((each) => each.name === name).id,
   });
-  const { view } = document.reveal(container('prefill'), document.firstView());
-  expect(outlineOf(document.draw(view))).toBe('tanh');
-  expect(document.reveal(container('prefill'), view).view).toBeNull();
-  expect(document.reveal(container('program'), view).view).toBeNull();
+  const { view } = document.api.diagram.reveal(
+    container('prefill'),
+    document.api.diagram.firstView(),
+  );
+  expect(outlineOf(drawPicture(document, view))).toBe('tanh');
+  expect(document.api.diagram.reveal(container('prefill'), view).view).toBeNull();
+  expect(document.api.diagram.reveal(container('program'), view).view).toBeNull();
 });
 
 test('a weight that a tucked operation passes on is revealed by the box that takes it', () => {
   const document = onnxDocument(`
     input x: float32[2, 2]; weight w: float32[2, 2]
     read = Identity(w); product: y = MatMul(x, read); output y`);
-  const tucking = { ...document.firstView(), showsShapeArithmetic: false };
-  const { view, holders } = document.reveal(elementNamed(document.model, '%w'), tucking);
+  const tucking = { ...document.api.diagram.firstView(), showsShapeArithmetic: false };
+  const { view, holders } = document.api.diagram.reveal(
+    elementNamed(document.model, '%w'),
+    tucking,
+  );
   expect(view).toBeNull();
   expect(holders).toEqual([elementNamed(document.model, 'product')]);
 });

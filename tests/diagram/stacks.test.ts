@@ -4,6 +4,7 @@ import { controlsOf } from '../../electron/contract/picture/controls';
 import { withFocus, withFold, withGroups } from '../../electron/contract/picture/view';
 import { withDirection, withLevelLess, withLevelMore } from '../../electron/contract/picture/view';
 import { times, transformer } from '../support/architectures';
+import { drawPicture } from '../support/documents';
 import { elementNamed, onnxDocument, valueNamed } from '../support/onnx';
 import { boxTitled, boxesOf, edgesOf, hasBoxFor, outlineOf } from '../support/pictures';
 import { contains } from '../support/rectangles';
@@ -13,15 +14,15 @@ const STACK = 'layers.0–3 ×4';
 function open(text = transformer(4)) {
   const document = onnxDocument(text);
   const controlsIn = (view) => {
-    const picture = document.draw(view);
+    const picture = drawPicture(document, view);
     return controlsOf(picture, boxTitled(picture, STACK).index);
   };
   const press = (view, kind) =>
     controlsIn(view)
       .find((each) => each.kind === kind)
       .apply(view);
-  const stackIn = (view) => [...document.draw(view).stacks.values()][0];
-  return { document, view: document.firstView(), controlsIn, press, stackIn };
+  const stackIn = (view) => [...drawPicture(document, view).stacks.values()][0];
+  return { document, view: document.api.diagram.firstView(), controlsIn, press, stackIn };
 }
 
 describe('an open stack', () => {
@@ -33,21 +34,21 @@ describe('an open stack', () => {
 
   test('keeps what is open, and its buttons in their places, as it steps', () => {
     const { document, view, press, controlsIn } = open();
-    const opened = withFold(view, boxTitled(document.draw(view), 'mlp').foldKey, true);
+    const opened = withFold(view, boxTitled(drawPicture(document, view), 'mlp').foldKey, true);
     const stepped = press(opened, 'next');
     const gelu = elementNamed(document.model, '/model/layers.1/mlp/Gelu');
-    expect(hasBoxFor(document.draw(stepped), gelu)).toBe(true);
+    expect(hasBoxFor(drawPicture(document, stepped), gelu)).toBe(true);
 
     const places = (each) => controlsIn(each).map(({ bounds }) => bounds);
     expect(places(stepped)).toEqual(places(opened));
-    const frame = boxTitled(document.draw(stepped), STACK);
+    const frame = boxTitled(drawPicture(document, stepped), STACK);
     expect(places(stepped).every((bounds) => contains(frame, bounds))).toBe(true);
   });
 
   test.each(['down', 'right'])('ends the edges of other members at its frame, %s', (direction) => {
     const { document, view, press } = open();
     const carrying = (each, name) => {
-      const picture = document.draw(withDirection(each, direction));
+      const picture = drawPicture(document, withDirection(each, direction));
       const key = elementKey({ kind: 'value', id: valueNamed(document.model, name).id });
       return edgesOf(picture).filter((_, edge) => picture.edges.element[edge] === key);
     };
@@ -66,7 +67,7 @@ describe('an open stack', () => {
   test('labels what leaves it with that type, and its member with its own', () => {
     const types = 'value h1: float32[1, 8], h4: float32[2, 8]';
     const { document, view } = open(`${transformer(4)}\n ${types}`);
-    const picture = document.draw(view);
+    const picture = drawPicture(document, view);
     const labelOf = (edge) => picture.strings[picture.edges.label[edgesOf(picture).indexOf(edge)]];
     expect(labelOf(`Add → ${STACK}`)).toBe('f32 1×8');
     expect(labelOf(`${STACK} → lm_head`)).toBe('f32 2×8');
@@ -75,21 +76,21 @@ describe('an open stack', () => {
   test('unrolls, with each cache at its own member, and rolls up again', () => {
     const { document, view, press } = open();
     const unrolled = press(view, 'unroll');
-    expect(outlineOf(document.draw(unrolled))).toContain(
+    expect(outlineOf(drawPicture(document, unrolled))).toContain(
       '[layers.0, layers.1, layers.2, layers.3]',
     );
-    expect(edgesOf(document.draw(unrolled))).toContain('past.2 → layers.2');
-    expect(outlineOf(document.draw(press(unrolled, 'roll-up')))).toBe(
-      outlineOf(document.draw(view)),
+    expect(edgesOf(drawPicture(document, unrolled))).toContain('past.2 → layers.2');
+    expect(outlineOf(drawPicture(document, press(unrolled, 'roll-up')))).toBe(
+      outlineOf(drawPicture(document, view)),
     );
   });
 });
 
 test('an open bundle lists its values in rows, and keeps its one edge', () => {
   const document = onnxDocument(transformer(12));
-  const view = document.firstView();
-  const { foldKey } = boxTitled(document.draw(view), 'past.0–11 ×12');
-  const picture = document.draw(withFold(view, foldKey, true));
+  const view = document.api.diagram.firstView();
+  const { foldKey } = boxTitled(drawPicture(document, view), 'past.0–11 ×12');
+  const picture = drawPicture(document, withFold(view, foldKey, true));
   expect(edgesOf(picture).filter((edge) => edge.startsWith('past'))).toEqual(['past.0–11 → attn']);
   expect(boxTitled(picture, 'past.11').y).toBeGreaterThan(boxTitled(picture, 'past.0').y);
 });
@@ -103,8 +104,8 @@ describe('a member that differs', () => {
 
   test('is marked, with the place where it does', () => {
     const { document, view, press, stackIn } = open(odd);
-    expect(marked(document.draw(view))).toEqual([STACK, 'attn']);
-    expect(marked(document.draw(press(view, 'unroll')))).toEqual([STACK, 'layers.2']);
+    expect(marked(drawPicture(document, view))).toEqual([STACK, 'attn']);
+    expect(marked(drawPicture(document, press(view, 'unroll')))).toEqual([STACK, 'layers.2']);
     expect(stackIn(view).isOdd).toBe(false);
     expect(stackIn(press(press(view, 'next'), 'next')).isOdd).toBe(true);
   });
@@ -123,42 +124,48 @@ describe('a member that differs', () => {
     ],
   ])('in %s has that spelled out', (_, text, remark) => {
     const { document, view } = open(text);
-    const { sections } = document.select(boxTitled(document.draw(view), STACK).element, []).details;
+    const { sections } = document.api.inspector.select(
+      boxTitled(drawPicture(document, view), STACK).element,
+      [],
+    ).details;
     const { rows } = sections.find(({ title }) => title === 'Differences from layers.0');
     expect(rows).toMatchObject([{ label: 'layers.2', remark }]);
   });
 
   test('is not one whose result alone has a type', () => {
     const { document, view } = open(`${transformer(4)}\n value h4: float32[1, 8]`);
-    expect(marked(document.draw(view))).toEqual([]);
+    expect(marked(drawPicture(document, view))).toEqual([]);
   });
 });
 
 test('one level more opens every closed box, and one less closes the innermost', () => {
   const { document, view } = open();
-  const more = withLevelMore(view, document.draw(view));
-  expect(outlineOf(document.draw(more))).toContain('mlp [up, Gelu, down, Dropout]');
-  const less = withLevelLess(more, document.draw(more));
-  expect(outlineOf(document.draw(less))).toBe(outlineOf(document.draw(view)));
+  const more = withLevelMore(view, drawPicture(document, view));
+  expect(outlineOf(drawPicture(document, more))).toContain('mlp [up, Gelu, down, Dropout]');
+  const less = withLevelLess(more, drawPicture(document, more));
+  expect(outlineOf(drawPicture(document, less))).toBe(outlineOf(drawPicture(document, view)));
 });
 
 test('a focus shows one group, with stubs for what it meets', () => {
   const { document, view } = open();
-  const picture = document.draw(withFocus(view, boxTitled(document.draw(view), 'mlp').element));
+  const picture = drawPicture(
+    document,
+    withFocus(view, boxTitled(drawPicture(document, view), 'mlp').element),
+  );
   expect(outlineOf(picture)).toBe('mlp [up, Gelu, down, Dropout]');
   expect(edgesOf(picture)).toEqual(expect.arrayContaining(['r0 → up', 'Dropout → o0']));
 });
 
 test('without groups, every operation on data has a box', () => {
   const { document, view } = open();
-  const boxes = boxesOf(document.draw(withGroups(view, false)));
+  const boxes = boxesOf(drawPicture(document, withGroups(view, false)));
   expect(boxes.filter(({ kind }) => kind === 'group')).toEqual([]);
   expect(boxes.filter(({ kind }) => kind === 'operation')).toHaveLength(4 * 14 + 3);
 });
 
 test('left to right, each edge ends right of its start', () => {
   const { document, view } = open();
-  const { edges } = document.draw(withDirection(view, 'right'));
+  const { edges } = drawPicture(document, withDirection(view, 'right'));
   const advance = (edge) =>
     edges.x[edges.firstPoint[edge + 1] - 1] - edges.x[edges.firstPoint[edge]];
   expect(Math.min(...Array.from(edges.from.keys(), advance))).toBeGreaterThan(0);
@@ -171,7 +178,7 @@ test('a member hands on its result only in the form in which the next one reads 
   const document = onnxDocument(
     `input h0; weight s: float32[] ${times(12, layer)}\n output c11, h12`,
   );
-  const picture = document.draw(document.firstView());
+  const picture = drawPicture(document, document.api.diagram.firstView());
   const badges = edgesOf(picture).flatMap((edge, index) =>
     edge.startsWith('Neg →') ? picture.strings[picture.edges.badge[index]] : [],
   );

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { withGroups } from '../../electron/contract/picture/view';
 import { times } from '../support/architectures';
+import { drawPicture } from '../support/documents';
 import { onnxDocument } from '../support/onnx';
 import { boxesOf } from '../support/pictures';
 
@@ -13,7 +14,7 @@ test('a far mask comes by short-named stubs, also to boxes with many near inputs
     /model/mask/Not_output_0 = Not(mask)
     ${times(20, layer)}
     output h20`);
-  const boxes = boxesOf(document.draw(withGroups(document.firstView(), false)));
+  const boxes = boxesOf(drawPicture(document, withGroups(document.api.diagram.firstView(), false)));
   const stubs = boxes.filter(({ kind }) => kind === 'stub').map(({ title }) => title);
   // The first eight layers are near enough for an edge.
   expect(stubs).toEqual(Array(12).fill('mask/Not'));

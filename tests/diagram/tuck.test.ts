@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { withNoise } from '../../electron/contract/picture/view';
+import { drawPicture } from '../support/documents';
 import { elementNamed, onnxDocument } from '../support/onnx';
 import { boxTitled, edgesOf, firstPicture, outlineOf } from '../support/pictures';
 
@@ -12,10 +13,10 @@ describe('quantization', () => {
     real = DequantizeLinear(w, scale)
     y = Conv(d, real)
     output y`);
-  const view = document.firstView();
+  const view = document.api.diagram.firstView();
 
   test('is a badge on its edge or its weight, and is counted', () => {
-    const picture = document.draw(view);
+    const picture = drawPicture(document, view);
     expect(edgesOf(picture)).toEqual(['x → Conv', 'Conv → y']);
     expect(picture.strings[picture.edges.badge[0]]).toBe('QDQ uint8');
     expect(boxTitled(picture, 'Conv')).toMatchObject({ badge: 'DQ int8', details: 'W 4×2×3×3' });
@@ -23,15 +24,15 @@ describe('quantization', () => {
   });
 
   test('has boxes when it is switched on', () => {
-    const picture = document.draw(withNoise(view, 'showsQuantization', true));
+    const picture = drawPicture(document, withNoise(view, 'showsQuantization', true));
     expect(edgesOf(picture)).toContain('QuantizeLinear → DequantizeLinear');
     expect(boxTitled(picture, 'Conv').badge).toBe('');
     expect(picture.tucked.quantization).toBe(0);
   });
 
   test('is revealed a pair at a time', () => {
-    const shown = document.reveal(elementNamed(document.model, 'quantize'), view).view;
-    expect(document.draw(shown).tucked.quantization).toBe(1);
+    const shown = document.api.diagram.reveal(elementNamed(document.model, 'quantize'), view).view;
+    expect(drawPicture(document, shown).tucked.quantization).toBe(1);
   });
 
   test('stays drawn where the narrow value is used', () => {
@@ -50,11 +51,11 @@ describe('shape arithmetic', () => {
     target = Concat(size, one)
     y = Reshape(x, target)
     output y`);
-  const view = withNoise(document.firstView(), 'showsShapeArithmetic', false);
+  const view = withNoise(document.api.diagram.firstView(), 'showsShapeArithmetic', false);
 
   test('includes a slice that is taken only for its shape', () => {
-    expect(outlineOf(document.draw(view))).toBe('Reshape');
-    expect(document.draw(view).tucked).toEqual({
+    expect(outlineOf(drawPicture(document, view))).toBe('Reshape');
+    expect(drawPicture(document, view).tucked).toEqual({
       constants: 1,
       shapeArithmetic: 3,
       quantization: 0,
@@ -63,7 +64,9 @@ describe('shape arithmetic', () => {
   });
 
   test('keeps its constants with it, so that they do not float', () => {
-    expect(outlineOf(document.draw(withNoise(view, 'showsConstants', true)))).toBe('Reshape');
+    expect(outlineOf(drawPicture(document, withNoise(view, 'showsConstants', true)))).toBe(
+      'Reshape',
+    );
   });
 });
 
@@ -85,8 +88,8 @@ describe('a weight that no data reaches', () => {
       /embed/Shape: size = Shape(ids)
       /embed/Range: steps = Range(size)
       /embed/Gather_1: p = Gather(places, steps)`);
-    const view = withNoise(document.firstView(), 'showsShapeArithmetic', false);
-    expect(outlineOf(document.draw(view))).toContain(
+    const view = withNoise(document.api.diagram.firstView(), 'showsShapeArithmetic', false);
+    expect(outlineOf(drawPicture(document, view))).toContain(
       'embed [Gather, Gather, Add, LayerNormalization]',
     );
   });
@@ -96,7 +99,7 @@ describe('a weight that no data reaches', () => {
       /embed/Mul: squares = Mul(places, places)
       /embed/MatMul: p = MatMul(squares, words)`);
     const { element } = boxTitled(firstPicture(document), 'embed');
-    const { sections } = document.select(element, []).details;
+    const { sections } = document.api.inspector.select(element, []).details;
     const rowsOf = (title) => sections.find((each) => each.title === title).rows;
     expect(rowsOf('Size')).toContainEqual({ label: 'Parameters', value: `${10 * 4 + 6 * 4}` });
     expect(rowsOf('Weights').map(({ link }) => link.text)).toEqual(['words', 'places']);

@@ -1,20 +1,20 @@
 import { expect, test } from 'vitest';
 import { Document } from '../../electron/document/document';
 import { changesAsCsv } from '../../electron/export/changes';
-import { finish } from '../../electron/model/job';
 import { compared } from '../support/comparisons';
+import { inContext } from '../support/documents';
 import { onnxFile, operationNamed } from '../support/onnx';
 
 test('the inspector calls a value of a removed operation removed only if it is gone', async () => {
   const start = `input x; weight kept: float32[2] = [1, 2]; k = Constant(value=float32[] = [3])
     a = Sum(x, kept, k)`;
-  const document = await Document.compare([
+  const opened = await Document.compare([
     onnxFile(`${start}; weight gone: float32[3]; b = Max(a, kept, k, gone); y = Abs(b); output y`),
     onnxFile(`${start}; y = Abs(a); output y`),
   ]);
-  finish(document.topics.changes.compareWeights());
+  const document = inContext(opened, { changes: { tolerance: 0, readsWeights: true } });
   const remarkOn = (id) =>
-    document
+    document.api.inspector
       .select({ kind: 'value', id }, [])
       .details.sections.find(({ title }) => title === 'Before and after')?.rows[0].remark;
   expect(operationNamed(document.model, 'Max').inputs.map(remarkOn)).toEqual([

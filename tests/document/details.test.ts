@@ -5,7 +5,7 @@ import { elementNamed, graphNamed, onnxDocument } from '../support/onnx';
 /** The inspector's content, with each row as the line that a reader sees. */
 function inspect(document, target, inFull = []) {
   const element = typeof target === 'string' ? elementNamed(document.model, target) : target;
-  const { details } = document.select(element, inFull);
+  const { details } = document.api.inspector.select(element, inFull);
   const line = ({ label, link, value, block, remark }) =>
     [label, link?.text, value, block, remark].filter(Boolean).join(' | ');
   const lines = details.sections.map(({ title, rows }) => [title, rows.map(line)]);
@@ -176,7 +176,7 @@ describe('what is long is abridged until it is asked for', () => {
 
   test("a weight's values, which are read as its table scrolls", () => {
     const [tensor] = inspect(document, '%w').section('Values').rows[0].tensor.forms;
-    const cells = document.topics.weights.cells(
+    const cells = document.api.weights.cells(
       tensor,
       [],
       { start: 98, count: 5 },

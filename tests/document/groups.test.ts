@@ -2,22 +2,23 @@ import { describe, expect, test } from 'vitest';
 import { controlsOf } from '../../electron/contract/picture/controls';
 import { withFocus, withFold } from '../../electron/contract/picture/view';
 import { transformer } from '../support/architectures';
+import { drawPicture } from '../support/documents';
 import { elementNamed, onnxDocument } from '../support/onnx';
 import { boxTitled, hasBoxFor, outlineOf } from '../support/pictures';
 
 const ALL = { start: 0, count: 1000 };
 const document = onnxDocument(transformer(4));
-const { firstTree } = document.overview();
-const firstView = document.firstView();
+const { firstTree } = document.api.model.overview();
+const firstView = document.api.diagram.firstView();
 const named = (name: string) => elementNamed(document.model, name);
-const at = (path: string) => document.resolvePath(path).hits[0].element;
+const at = (path: string) => document.api.model.resolvePath(path).hits[0].element;
 const labels = (entries) => entries.map(({ label }) => label);
 
 describe('a group', () => {
   const mlp = at('main / layers.0–3 / layers.2 / mlp');
 
   test('has a path, crumbs and details', () => {
-    const { path, crumbs, details, canFocus } = document.select(mlp, []);
+    const { path, crumbs, details, canFocus } = document.api.inspector.select(mlp, []);
     expect(path).toBe('main / layers.0–3 / layers.2 / mlp');
     expect(labels(crumbs)).toEqual(['main', 'layers.0–3', 'layers.2', 'mlp']);
     expect(canFocus).toBe(true);
@@ -31,13 +32,13 @@ describe('a group', () => {
   });
 
   test('is among the crumbs of its operations, but not in their paths', () => {
-    const { path, crumbs } = document.select(named('/model/layers.2/mlp/Gelu'), []);
+    const { path, crumbs } = document.api.inspector.select(named('/model/layers.2/mlp/Gelu'), []);
     expect(path).toBe('main / /model/layers.2/mlp/Gelu');
     expect(labels(crumbs)).toEqual(['main', 'layers.0–3', 'layers.2', 'mlp', 'Gelu']);
   });
 
   test('has the rest of its level as siblings', () => {
-    expect(labels(document.siblings(mlp, '', ALL).rows)).toEqual([
+    expect(labels(document.api.tree.siblings(mlp, '', ALL).rows)).toEqual([
       'norm',
       'attn',
       'Add',
@@ -47,25 +48,27 @@ describe('a group', () => {
   });
 
   test('is revealed by stepping to its member', () => {
-    const picture = document.draw(document.reveal(mlp, firstView).view);
+    const picture = drawPicture(document, document.api.diagram.reveal(mlp, firstView).view);
     expect(boxTitled(picture, 'mlp')).toMatchObject({ element: mlp, isOpen: false });
   });
 
   test('that the model lacks is named as missing', () => {
-    const { hits, fault } = document.resolvePath('main / layers.0–3 / layers.9');
+    const { hits, fault } = document.api.model.resolvePath('main / layers.0–3 / layers.9');
     expect([hits[0].label, fault]).toEqual(['layers.0–3', 'layers.0–3 has no group layers.9.']);
   });
 });
 
 test('an input in a bundle is revealed by opening that', () => {
   const past = named('%past.2');
-  expect(hasBoxFor(document.draw(firstView), past)).toBe(false);
-  expect(hasBoxFor(document.draw(document.reveal(past, firstView).view), past)).toBe(true);
+  expect(hasBoxFor(drawPicture(document, firstView), past)).toBe(false);
+  expect(
+    hasBoxFor(drawPicture(document, document.api.diagram.reveal(past, firstView).view), past),
+  ).toBe(true);
 });
 
 describe('the tree', () => {
   const rowsOf = (state) =>
-    document.treeRows(state, ALL).rows.map(({ label, note }) => `${label} ${note}`);
+    document.api.tree.rows(state, ALL).rows.map(({ label, note }) => `${label} ${note}`);
 
   test('lists groups', () => {
     expect(rowsOf(firstTree)).toEqual([
@@ -81,7 +84,10 @@ describe('the tree', () => {
   });
 
   test('keeps what is tucked away in a folder of its group', () => {
-    const { state, index } = document.revealInTree(named('/model/layers.1/attn/Shape'), firstTree);
+    const { state, index } = document.api.tree.reveal(
+      named('/model/layers.1/attn/Shape'),
+      firstTree,
+    );
     expect(rowsOf(state).slice(index - 1, index + 1)).toEqual(['Tucked away 1', 'Shape Shape']);
   });
 
@@ -92,21 +98,23 @@ describe('the tree', () => {
 
 describe('after the file is rewritten with a layer more', () => {
   const longer = onnxDocument(`unused = Constant(value=int64[] = [0])\n${transformer(5)}`);
-  const picture = document.draw(firstView);
+  const picture = drawPicture(document, firstView);
   const [, next] = controlsOf(picture, boxTitled(picture, 'layers.0–3 ×4').index);
   const view = next.apply(withFold(firstView, boxTitled(picture, 'mlp').foldKey, true));
 
   test('folds, the member and the selection are kept', () => {
     const name = '/model/layers.1/mlp/Gelu';
-    const restored = longer.restore(document.bookmark(view, named(name)));
+    const restored = longer.api.diagram.restore(document.api.diagram.bookmark(view, named(name)));
     expect(restored.selection).toEqual(elementNamed(longer.model, name));
-    expect(hasBoxFor(longer.draw(restored.view), restored.selection)).toBe(true);
+    expect(hasBoxFor(drawPicture(longer, restored.view), restored.selection)).toBe(true);
   });
 
   test('what is gone is dropped', () => {
     const stack = at('main / layers.0–3');
-    const restored = longer.restore(document.bookmark(withFocus(view, stack), stack));
+    const restored = longer.api.diagram.restore(
+      document.api.diagram.bookmark(withFocus(view, stack), stack),
+    );
     expect(restored.selection).toEqual({ kind: 'graph', id: 0 });
-    expect(outlineOf(longer.draw(restored.view))).toContain('lm_head');
+    expect(outlineOf(drawPicture(longer, restored.view))).toContain('lm_head');
   });
 });

@@ -1,15 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { withAllFolds } from '../../electron/contract/picture/view';
 import { transformer } from '../support/architectures';
+import { drawPicture } from '../support/documents';
 import { elementNamed, onnxDocument } from '../support/onnx';
 import { boxTitled, boxesOf, edgesOf } from '../support/pictures';
 
 function open(text: string, change = (view) => view) {
   const document = onnxDocument(text);
-  const view = change(document.firstView());
-  const picture = document.draw(view);
+  const view = change(document.api.diagram.firstView());
+  const picture = drawPicture(document, view);
   const lit = (subject) => {
-    const { boxes, edges, count } = document.highlight(subject, view);
+    const { boxes, edges, count } = document.api.diagram.highlight(subject, view);
     return {
       boxes: Array.from(boxes, (box) => boxesOf(picture)[box].title).sort(),
       edges: Array.from(edges, (edge) => edgesOf(picture)[edge]).sort(),
@@ -104,7 +105,7 @@ describe('all like', () => {
 
 test('patterns come with their size and count, and can be lit', () => {
   const { document, lit } = open(transformer(4));
-  const patterns = document.patterns();
+  const patterns = document.api.diagram.patterns();
   expect(patterns.map(({ label, size, count }) => [label, size, count])).toEqual([
     ['layers.0–3', 14, 4],
     ['attn', 7, 4],
@@ -117,5 +118,5 @@ test('the names of a trace are those of its operations, in the file’s order', 
   const { document, named } = open(
     'input x; a: p = Neg(x); b: q = Abs(x); c: y = Exp(p); output y, q',
   );
-  expect(document.topics.outputs.names({ kind: 'upstream', element: named('c') })).toBe('a\nc');
+  expect(document.api.outputs.names({ kind: 'upstream', element: named('c') })).toBe('a\nc');
 });

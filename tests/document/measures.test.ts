@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { NO_ASSUMPTIONS } from '../../electron/contract/assumptions';
 import { THE_MODEL } from '../../electron/contract/element';
+import { FONTS } from '../../electron/contract/picture/metrics';
 import { withAllFolds, withDirection } from '../../electron/contract/picture/view';
 import { textWidth } from '../../electron/diagram/text-width';
 import { typeLabel } from '../../electron/diagram/type-label';
-import { FONTS } from '../../electron/contract/picture/metrics';
 import { finish } from '../../electron/model/job';
+import { inContext, drawPicture } from '../support/documents';
 import { elementNamed, onnxDocument, onnxFile } from '../support/onnx';
 import { scratchFile } from '../support/scratch';
 
@@ -27,9 +28,9 @@ const CHOICE = `input x: float32[2], c: bool[]; first: a = Relu(x)
   output y, a`;
 
 function analysed(symbols = {}, source = MODEL) {
-  const document = onnxDocument(source);
-  const report = finish(document.topics.types.assume({ inputs: {}, symbols }));
-  return { document, report, cost: finish(document.topics.measures.estimateCost()) };
+  const sizes = { inputs: {}, symbols };
+  const document = inContext(onnxDocument(source), { types: sizes, cost: sizes });
+  return { document, cost: finish(document.api.measures.cost(sizes)) };
 }
 
 const labelsOf = ({ edges, strings }) =>
@@ -46,17 +47,18 @@ function figuresOf({ boxes, strings, shading }) {
 }
 
 const sectionOf = (document, element, title) =>
-  document.select(element, []).details.sections.find((section) => section.title === title);
+  document.api.inspector
+    .select(element, [])
+    .details.sections.find((section) => section.title === title);
 
 describe('inferred types', () => {
   test.each(['down', 'right'] as const)(
     'label the edges and move nothing, going %s',
     (direction) => {
       const document = onnxDocument(MODEL);
-      const view = withDirection(withAllFolds(document.firstView(), true), direction);
-      const before = document.draw(view);
-      finish(document.topics.types.assume(NO_ASSUMPTIONS));
-      const after = document.draw(view);
+      const view = withDirection(withAllFolds(document.api.diagram.firstView(), true), direction);
+      const before = drawPicture(document, view);
+      const after = drawPicture(inContext(document, { types: NO_ASSUMPTIONS }), view);
 
       expect(labelsOf(before).filter(Boolean)).toEqual(['f32 batch×4']);
       expect(labelsOf(after)).toEqual(expect.arrayContaining(['f32 batch×4', '~f32 batch×30']));
@@ -65,7 +67,7 @@ describe('inferred types', () => {
         before.edges.x,
         before.edges.y,
       ]);
-      expect(analysed({ batch: 8 }).document.draw(view).boxes).toEqual(before.boxes);
+      expect(drawPicture(analysed({ batch: 8 }).document, view).boxes).toEqual(before.boxes);
     },
   );
 
@@ -86,11 +88,13 @@ describe('inferred types', () => {
   });
 
   test('are searched, and are told from stored ones in the inspector', () => {
-    const document = onnxDocument(MODEL);
     const query = { text: 'is:value shape:8x30' };
-    expect(document.search(query, ALL).total).toBe(0);
-    finish(document.topics.types.assume({ inputs: {}, symbols: { batch: 8 } }));
-    expect(document.search(query, ALL).rows.map(({ label }) => label)).toEqual(['a', 'b']);
+    expect(onnxDocument(MODEL).api.model.search(query, ALL).total).toBe(0);
+    const { document } = analysed({ batch: 8 });
+    expect(document.api.model.search(query, ALL).rows.map(({ label }) => label)).toEqual([
+      'a',
+      'b',
+    ]);
     expect(
       sectionOf(document, { kind: 'value', id: document.model.graphs[0].inputs[0] }, 'Type').rows,
     ).toEqual([
@@ -102,7 +106,7 @@ describe('inferred types', () => {
 
   test('an input that the file would not take is pointed out, with the conflict that follows', () => {
     const report = finish(
-      onnxDocument(MODEL).topics.types.assume({ inputs: { x: [1, 5] }, symbols: {} }),
+      onnxDocument(MODEL).api.types.report({ inputs: { x: [1, 5] }, symbols: {} }),
     );
     expect(report.inputs).toEqual([{ name: 'x', assumed: '1×5', overruled: 'batch×4' }]);
     expect(report.conflicts.map(({ label }) => label)).toEqual(['/encoder/MatMul']);
@@ -112,7 +116,7 @@ describe('inferred types', () => {
 describe('cost', () => {
   const { document, cost } = analysed({ batch: 2 });
   const rows = (breakdown, within = { kind: 'graph', id: 0 }) =>
-    document.topics.measures
+    document.api.measures
       .rows(
         { measures: ['macs'], breakdown, within, sorting: { column: 'macs', isDescending: true } },
         ALL,
@@ -133,7 +137,11 @@ describe('cost', () => {
   });
 
   test('colours closed groups by their sums, and says at which sizes', () => {
-    const picture = document.draw(withAllFolds(document.firstView(), false), 'macs');
+    const picture = drawPicture(
+      document,
+      withAllFolds(document.api.diagram.firstView(), false),
+      'macs',
+    );
     expect(figuresOf(picture)).toEqual([
       ['encoder', '240 · 67%'],
       ['head', '120 · 33%'],
@@ -164,7 +172,11 @@ describe('cost', () => {
 
   test('is marked on boxes, in the legend, the table and the inspector', () => {
     const { document } = analysed({}, MODEL.replace('Tanh(c)', 'com.example.Mystery(c)'));
-    const picture = document.draw(withAllFolds(document.firstView(), true), 'macs');
+    const picture = drawPicture(
+      document,
+      withAllFolds(document.api.diagram.firstView(), true),
+      'macs',
+    );
     expect(Object.fromEntries(figuresOf(picture))).toMatchObject({
       head: '≥ 60',
       encoder: '120',
@@ -175,7 +187,7 @@ describe('cost', () => {
     const within = { kind: 'graph', id: document.model.mainGraph };
     const sorting = { column: 'macs', isDescending: true };
     const query = { measures: ['macs'], breakdown: 'groups', within, sorting };
-    const { rows } = document.topics.measures.rows(query, ALL);
+    const { rows } = document.api.measures.rows(query, ALL);
     expect(rows.map(({ figures }) => figures.macs.text)).toEqual(['120', '≥ 60']);
 
     const macsOf = (element) =>
@@ -191,46 +203,46 @@ describe('cost', () => {
 });
 
 describe('a dropped file', () => {
-  const drop = (document, name, content) =>
-    finish(document.attach({ file: scratchFile(name, content) }));
-  const closed = (document) => withAllFolds(document.firstView(), false);
+  function drop(source, name, content) {
+    const [opened, attachment] = [onnxDocument(source), { file: scratchFile(name, content) }];
+    const attached = finish(opened.api.attachments.load(attachment));
+    const document = inContext(opened, { attachments: [attachment] });
+    return { opened, document, attached, measure: attached?.measure };
+  }
+  const closed = (document) => withAllFolds(document.api.diagram.firstView(), false);
 
   test('that lists operators marks the groups with any other', () => {
-    const document = onnxDocument(MODEL);
-    const { measure } = drop(document, 'ops.txt', 'MatMul\nRelu\nNeg\nAbs\n');
-    expect(figuresOf(document.draw(closed(document), measure))).toEqual([
+    const { document, measure } = drop(MODEL, 'ops.txt', 'MatMul\nRelu\nNeg\nAbs\n');
+    expect(figuresOf(drawPicture(document, closed(document), measure))).toEqual([
       ['head', '1 of 3 unsupported'],
     ]);
   });
 
-  test('that is a table becomes an overlay, with what it does not match, until it is removed', () => {
-    const document = onnxDocument(MODEL);
+  test('that is a table becomes an overlay, with what it does not match, only in its context', () => {
     const table =
       'name,device\n/encoder/MatMul,NPU\n/encoder/Relu,NPU\n/head/MatMul,CPU\nghost,CPU\n';
-    const { measure } = drop(document, 'devices.csv', table);
-    expect(figuresOf(document.draw(closed(document), measure))).toEqual([
+    const { opened, document, measure } = drop(MODEL, 'devices.csv', table);
+    expect(figuresOf(drawPicture(document, closed(document), measure))).toEqual([
       ['encoder', 'NPU'],
       ['head', 'CPU'],
     ]);
-    const { rows } = document.treeRows(document.overview().firstTree, ALL, measure);
+    const { rows } = document.api.tree.rows(document.api.model.overview().firstTree, ALL, measure);
     expect(rows.find(({ label }) => label === 'head').measured.categories).toMatchObject([
       { name: 'CPU' },
     ]);
 
-    const { overlays, measures } = document.topics;
-    const [{ file }] = overlays.list();
-    expect(overlays.unmatched(file, ALL).rows).toMatchObject([{ name: 'ghost' }]);
-    overlays.remove(file);
-    expect([overlays.list(), measures.choices()]).toEqual([[], []]);
+    const { attachments } = document.api;
+    const [{ file }] = attachments.overlays();
+    expect(attachments.unmatched(file, ALL).rows).toMatchObject([{ name: 'ghost' }]);
+    expect([opened.api.attachments.overlays(), opened.api.measures.choices()]).toEqual([[], []]);
   });
 
   test('that measures a choice or a loop itself has that in its top list, without what is inside', () => {
-    const document = onnxDocument(CHOICE);
     const topList = (table, breakdown) => {
-      const { measure } = drop(document, 'times.csv', table);
+      const { document, measure } = drop(CHOICE, 'times.csv', table);
       const sorting = { column: measure, isDescending: true };
       const query = { measures: [measure], breakdown, within: { kind: 'graph', id: 0 }, sorting };
-      const { rows } = document.topics.measures.rows(query, ALL);
+      const { rows } = document.api.measures.rows(query, ALL);
       return rows.map(({ label, figures }) => `${label} ${figures[measure].text}`);
     };
     const table = 'name,ms\nfirst,1\nchoice,50\nyes,2\n';
@@ -243,7 +255,7 @@ describe('a dropped file', () => {
 
   test('that is a model, or says nothing about this one, is left to be opened', () => {
     const document = onnxDocument(MODEL);
-    expect(finish(document.attach({ file: onnxFile(MODEL) }))).toBeNull();
-    expect(drop(document, 'notes.txt', 'Remember the milk')).toBeNull();
+    expect(finish(document.api.attachments.load({ file: onnxFile(MODEL) }))).toBeNull();
+    expect(drop(MODEL, 'notes.txt', 'Remember the milk').attached).toBeNull();
   });
 });

@@ -24,7 +24,7 @@ const MODEL = `
 
 function listed(document, query) {
   const sorting = { column: 'bytes', isDescending: true };
-  const { rows } = document.topics.weights.rows(
+  const { rows } = document.api.weights.rows(
     { filter: '', within: THE_MODEL, sorting, ...query },
     ALL,
   );
@@ -46,7 +46,7 @@ describe('the list of weights', () => {
   });
 
   test('the treemap puts each weight once in its group, which narrows the list', () => {
-    const map = document.topics.weights.byteMap(THE_MODEL);
+    const map = document.api.weights.byteMap(THE_MODEL);
     expect(map.bytes).toBe(400 + 20 + 200 + 12);
     expect(map.parts.map(({ label, bytes }) => [label, bytes])).toEqual([
       ['enc', 420],
@@ -55,7 +55,7 @@ describe('the list of weights', () => {
     ]);
     const within = map.parts[0].element;
     expect(listed(document, { within })).toEqual(['enc.10.w', 'enc.2.w']);
-    expect(document.topics.weights.byteMap(within).trail.map(({ label }) => label)).toEqual([
+    expect(document.api.weights.byteMap(within).trail.map(({ label }) => label)).toEqual([
       'model.onnx',
       'enc',
     ]);
@@ -66,7 +66,8 @@ test('an operation shows charts of the weight behind a conversion, in both forms
   const document = onnxDocument(`
     input x; weight w: int8[3, 3]; weight s: float32[3]
     f = DequantizeLinear(w, s); mix: y = MatMul(x, f); output y`);
-  const [inputs] = document.select(elementNamed(document.model, 'mix'), []).details.sections;
+  const [inputs] = document.api.inspector.select(elementNamed(document.model, 'mix'), []).details
+    .sections;
   expect(inputs.rows[1].tensor.forms).toMatchObject([
     { name: 'w', form: 'stored', type: 'int8 3×3', channelAxis: 1 },
     { name: 'w', form: 'dequantized', type: 'f32 3×3', channelAxis: 1 },
@@ -86,7 +87,7 @@ describe('long work', () => {
   test('a file that changed since it was opened is not read', async () => {
     const { file, document, tensor } = await open();
     fs.writeFileSync(file, onnxBytes(`${HEAVY}; input more`));
-    expect(() => finish(document.topics.weights.statistics(tensor))).toThrow(
+    expect(() => finish(document.api.weights.statistics(tensor))).toThrow(
       'has changed since it was opened',
     );
   });
@@ -95,10 +96,7 @@ describe('long work', () => {
     const { folder, document, tensor } = await open();
     const target = path.join(folder, 'w.npy');
     fs.writeFileSync(target, 'before');
-    const job = await document.outputs.save(
-      { what: 'tensor', kind: 'npy', tensor, slice: [] },
-      target,
-    );
+    const job = document.save({ what: 'tensor', kind: 'npy', tensor, slice: [] }, target);
     job.next();
     expect(fs.readdirSync(folder)).toHaveLength(3);
 
@@ -109,10 +107,7 @@ describe('long work', () => {
 
   test('the model itself is never written', async () => {
     const { file, document, tensor } = await open();
-    const job = await document.outputs.save(
-      { what: 'tensor', kind: 'npy', tensor, slice: [] },
-      file,
-    );
+    const job = document.save({ what: 'tensor', kind: 'npy', tensor, slice: [] }, file);
     expect(() => finish(job)).toThrow('part of the model');
   });
 
@@ -120,8 +115,8 @@ describe('long work', () => {
     const { folder, document } = await open();
     const file = path.join(folder, 'operators.h');
     fs.writeFileSync(file, 'Relu');
-    finish(document.attach({ file, kind: 'supported' }));
-    const job = await document.outputs.save({ what: 'header', kind: 'h' }, file);
+    finish(document.api.attachments.load({ file, kind: 'supported' }));
+    const job = document.save({ what: 'header', kind: 'h' }, file);
     expect(() => finish(job)).toThrow('another input');
     expect(fs.readFileSync(file, 'utf8')).toBe('Relu');
   });

@@ -2,10 +2,12 @@ import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { NO_ASSUMPTIONS } from '../../electron/contract/assumptions';
 import { PALETTES } from '../../electron/contract/picture/palette';
+import { runInTurns } from '../../electron/document/worker/job-runner';
 import { loadFontFiles } from '../../electron/export/picture/fonts';
 import { loadRenderer, writePng } from '../../electron/export/picture/png';
 import { posterOf } from '../../electron/export/picture/poster';
 import { finish } from '../../electron/model/job';
+import { inContext, drawPicture } from '../support/documents';
 import { onnxDocument } from '../support/onnx';
 
 const MODEL =
@@ -15,11 +17,11 @@ async function svgOf(document, more = {}) {
   const request = {
     what: 'picture',
     kind: 'svg',
-    view: document.firstView(),
+    view: document.api.diagram.firstView(),
     scheme: 'light',
     ...more,
   };
-  return Buffer.from(finish(await document.topics.outputs.picture(request))).toString();
+  return Buffer.from(await runInTurns(document.api.outputs.picture(request))).toString();
 }
 
 const textsOf = (svg: string) =>
@@ -49,16 +51,14 @@ test('an SVG holds the fonts for the scripts that it uses, and refers to nothing
 });
 
 test('a coloured picture brings its figures, its inferred types and its legend', async () => {
-  const document = onnxDocument(MODEL);
-  finish(document.topics.types.assume(NO_ASSUMPTIONS));
-  finish(document.topics.measures.estimateCost());
+  const document = inContext(onnxDocument(MODEL), { types: NO_ASSUMPTIONS, cost: NO_ASSUMPTIONS });
   const texts = textsOf(await svgOf(document, { colouring: 'macs' }));
   expect(texts).toEqual(expect.arrayContaining(['6 · 100%', 'f32 1×3', 'MACs', 'to 6']));
 });
 
 test('a crop leaves out what is not in it', async () => {
   const document = onnxDocument(MODEL);
-  const { boxes, strings } = document.draw();
+  const { boxes, strings } = drawPicture(document);
   const box = boxes.title.indexOf(strings.indexOf('Relu'));
   const crop = {
     x: boxes.x[box],
@@ -70,7 +70,7 @@ test('a crop leaves out what is not in it', async () => {
 });
 
 test('a PNG made of tiles has no seams', async () => {
-  const poster = finish(posterOf(onnxDocument(MODEL).draw(), PALETTES.dark));
+  const poster = finish(posterOf(drawPicture(onnxDocument(MODEL)), PALETTES.dark));
   const whole = await pngOf(poster, { scale: 2 });
   const tiled = await pngOf(poster, { scale: 2, tileWidth: 150, bandPixels: 100 * whole.width });
   expect([tiled.width, tiled.height]).toEqual([2 * poster.area.width, 2 * poster.area.height]);

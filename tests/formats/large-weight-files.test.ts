@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { NO_ASSUMPTIONS } from '../../electron/contract/assumptions';
 import { THE_MODEL } from '../../electron/contract/element';
 import { Document } from '../../electron/document/document';
 import { finish } from '../../electron/model/job';
+import { drawPicture } from '../support/documents';
 import { elementsOf } from '../support/inspect';
 import { float32, gguf, safetensorsHeader, sparseFile, upTo } from '../support/weight-files';
 
@@ -35,12 +37,12 @@ describe.skipIf(process.platform === 'win32')('40 GB', () => {
     onTestFinished(() => readSync.mockRestore());
 
     const document = await Document.open(file);
-    document.draw();
-    document.select(THE_MODEL, []);
-    finish(document.topics.checks.checkStructure());
-    const { totals } = finish(document.topics.measures.estimateCost());
+    drawPicture(document);
+    document.api.inspector.select(THE_MODEL, []);
+    finish(document.api.checks.report({ assumptions: NO_ASSUMPTIONS }));
+    const { totals } = finish(document.api.measures.cost(NO_ASSUMPTIONS));
     expect(totals.map(({ text }) => text)).toEqual(['10 G', '40 GB']);
-    expect(document.topics.weights.byteMap(THE_MODEL).bytes).toBe(40e9 + 8);
+    expect(document.api.weights.byteMap(THE_MODEL).bytes).toBe(40e9 + 8);
 
     // A header of unstated length is read 64 KiB at a time.
     const bytesRead = readSync.mock.results.reduce((sum, { value }) => sum + value, 0);

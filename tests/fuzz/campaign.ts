@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Document } from '../../electron/document/document';
 import { finish } from '../../electron/model/job';
+import { inContext, drawPicture } from '../support/documents';
 import { checkWording, exercise, expectRefusal } from './exercise';
 import { mutate } from './mutate';
 import { Random } from './random';
@@ -59,24 +60,25 @@ export class Campaign {
 
 const ASKING = {
   path(document: Document, file: string): Outcome {
-    const match = document.resolvePath(fs.readFileSync(file, 'utf8'));
+    const match = document.api.model.resolvePath(fs.readFileSync(file, 'utf8'));
     checkWording(match?.fault ?? '');
-    for (const { element } of match?.hits ?? []) document.select(element, []);
+    for (const { element } of match?.hits ?? []) document.api.inspector.select(element, []);
     return match && !match.fault ? 'opened' : 'refused';
   },
 
   overlay(document: Document, file: string): Outcome {
     let attached;
     try {
-      attached = finish(document.attach({ file }));
+      attached = finish(document.api.attachments.load({ file }));
     } catch (error) {
       expectRefusal(error);
     }
     if (!attached) return 'refused';
     checkWording(attached.text);
-    document.topics.overlays.list();
-    for (const { id } of document.topics.measures.choices()) document.draw(undefined, id);
-    exercise(document);
+    const overlaid = inContext(document, { attachments: [{ file }] });
+    overlaid.api.attachments.overlays();
+    for (const { id } of overlaid.api.measures.choices()) drawPicture(overlaid, undefined, id);
+    exercise(document, [{ file }]);
     return 'opened';
   },
 };

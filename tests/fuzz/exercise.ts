@@ -5,6 +5,7 @@ import { withAllFolds } from '../../electron/contract/picture/view';
 import type { Document } from '../../electron/document/document';
 import { InputError } from '../../electron/io/input-error';
 import { finish } from '../../electron/model/job';
+import { inContext, drawPicture } from '../support/documents';
 
 const ROWS = { start: 0, count: 50 };
 const MOST_SELECTED = 24;
@@ -25,27 +26,32 @@ export function expectRefusal(error: unknown) {
   checkWording(error.message);
 }
 
-export function exercise(document: Document) {
-  const { model, topics } = document;
+export function exercise(opened: Document, attachments = []) {
+  const { model } = opened;
   for (const { message } of model.warnings) checkWording(message);
-  document.treeRows(document.overview().firstTree, ROWS);
-  document.draw();
-  finish(topics.types.assume(NO_ASSUMPTIONS));
-  document.draw(withAllFolds(document.firstView(), true));
-  finish(topics.checks.checkStructure());
-  finish(topics.measures.estimateCost());
-  begin(topics.checks.checkWeights(), MOST_STEPS + 2 * model.values.length);
-  for (const { message } of topics.checks.findings(ROWS).rows) checkWording(message);
+  opened.api.tree.rows(opened.api.model.overview().firstTree, ROWS);
+  drawPicture(opened);
+  const sizes = NO_ASSUMPTIONS;
+  const checks = { assumptions: sizes };
+  const document = inContext(opened, { attachments, types: sizes, checks, cost: sizes });
+  const { api } = document;
+  finish(api.types.report(sizes));
+  finish(api.measures.cost(sizes));
+  drawPicture(document, withAllFolds(api.diagram.firstView(), true));
+  const reading = opened.at({ checks: { ...checks, readsWeights: true } });
+  const { findings } = (begin(reading, MOST_STEPS + 2 * model.values.length) ?? api).checks;
+  for (const { message } of findings(ROWS).rows) checkWording(message);
 
-  document.select(THE_MODEL, []);
+  api.inspector.select(THE_MODEL, []);
   const lists = { graph: model.graphs, operation: model.operations, value: model.values };
   for (const [kind, list] of Object.entries(lists)) {
-    for (const { id } of list.slice(0, MOST_SELECTED)) document.select({ kind, id }, []);
+    for (const { id } of list.slice(0, MOST_SELECTED))
+      document.api.inspector.select({ kind, id }, []);
   }
   readWeights(document);
 }
 
-function readWeights({ model, topics: { weights } }: Document) {
+function readWeights({ model, api: { weights } }) {
   const sorting = { column: 'bytes', isDescending: true };
   weights.rows({ filter: '', within: THE_MODEL, sorting }, ROWS);
   weights.byteMap(THE_MODEL);
@@ -61,6 +67,9 @@ function readWeights({ model, topics: { weights } }: Document) {
 }
 
 function begin(job, steps: number) {
-  for (let step = 0; step < steps; step++) if (job.next().done) return;
+  for (let step = 0; step < steps; step++) {
+    const { done, value } = job.next();
+    if (done) return value;
+  }
   job.return();
 }

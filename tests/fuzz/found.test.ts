@@ -10,10 +10,10 @@ import { scratchFile } from '../support/scratch';
 const open = (content) => Document.open(scratchFile('model', content));
 
 test('the statistics of a weight with a negative size are refused with that cause', () => {
-  const { topics } = onnxDocument('weight w: int8[2]', ({ graph }) => {
+  const { api } = onnxDocument('weight w: int8[2]', ({ graph }) => {
     graph.initializer[0].dims = [-2];
   });
-  expect(() => finish(topics.weights.statistics({ value: 0, form: 'stored' }))).toThrow(
+  expect(() => finish(api.weights.statistics({ value: 0, form: 'stored' }))).toThrow(
     'it has a negative dimension',
   );
 });
@@ -28,7 +28,7 @@ test('a MindIR list of numbers with one that has no value is no tensor', async (
 test('an overlay table with thousands of columns is refused', () => {
   const document = onnxDocument('input x; a: y = Relu(x)');
   const file = scratchFile('wide.csv', `name,time\na${',1'.repeat(5000)}\n`);
-  expect(() => finish(document.attach({ file }))).toThrow('limit of 1,000 columns');
+  expect(() => finish(document.api.attachments.load({ file }))).toThrow('limit of 1,000 columns');
 });
 
 test('JSON that is nested beyond the call stack is refused', async () => {
@@ -39,7 +39,7 @@ test('JSON that is nested beyond the call stack is refused', async () => {
 
   const file = scratchFile('deep.json', `{"a":${nested}}`);
   const document = onnxDocument('input x; a: y = Relu(x)');
-  expect(() => finish(document.attach({ file }))).toThrow(limit);
+  expect(() => finish(document.api.attachments.load({ file }))).toThrow(limit);
 });
 
 test.each(['{}', 'null', '[1]'])('a PIR value with the id %s is refused', async (id) => {

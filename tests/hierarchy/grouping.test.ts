@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { withAllFolds } from '../../electron/contract/picture/view';
 import { experts, times, transformer, unet, withoutNames } from '../support/architectures';
+import { drawPicture } from '../support/documents';
 import { onnxDocument } from '../support/onnx';
 import { boxTitled, boxesOf, edgesOf, firstPicture, outlineOf } from '../support/pictures';
 
@@ -14,7 +15,7 @@ const stacksOf = (text: string) =>
 
 function collapsed(text: string) {
   const document = onnxDocument(text);
-  return outlineOf(document.draw(withAllFolds(document.firstView(), false)));
+  return outlineOf(drawPicture(document, withAllFolds(document.api.diagram.firstView(), false)));
 }
 
 describe('a transformer', () => {

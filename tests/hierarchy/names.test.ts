@@ -31,7 +31,10 @@ test('a group does not repeat the name that one around it took from it', () => {
     /experts.${i}/down: e${i} = Gemm(a${i})
     /Add_${i}: s${i + 1} = Add(s${i}, e${i})`;
   const document = onnxDocument(`input x, s0 ${times(6, expert)}\n output s6`);
-  const { crumbs } = document.select(elementNamed(document.model, '/experts.2/act'), []);
+  const { crumbs } = document.api.inspector.select(
+    elementNamed(document.model, '/experts.2/act'),
+    [],
+  );
   expect(crumbs.map(({ label }) => label).slice(1, -1)).toEqual([
     'experts.0–5',
     'experts.2',

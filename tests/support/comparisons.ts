@@ -6,8 +6,7 @@ import { onnxModel } from './onnx';
 /** Two models in the ONNX notation, compared with their weights. */
 export function compared(before, after, edit?) {
   const comparison = new Comparison([onnxModel(before), onnxModel(after, edit)], [0, 0]);
-  finish(comparison.compareWeights());
-  return comparison;
+  return finish(comparison.withWeightsRead());
 }
 
 /** Each change as `kind title: detail ×times`. */

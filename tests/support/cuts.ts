@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
 import { Document } from '../../electron/document/document';
-import { finish } from '../../electron/model/job';
+import { runInTurns } from '../../electron/document/worker/job-runner';
 import { encodeOnnx, onnxType } from './onnx-encoding';
 import { valuesInRun } from './onnxruntime';
 import { scratchFolder } from './scratch';
@@ -14,7 +14,7 @@ export async function cutOut(file: string, request, isAnonymous = false) {
   const asked = typeof request === 'function' ? request(document) : request;
   const target = path.join(scratchFolder(), 'part.onnx');
   const saving = { what: 'cut', kind: 'onnx', request: asked, isAnonymous } as const;
-  finish(await document.outputs.save(saving, target));
+  await runInTurns(document.save(saving, target));
   return fs.readFileSync(target);
 }
 

@@ -41,22 +41,24 @@ export const warningsOf = ({ model }) => model.warnings.map(({ message }) => mes
 
 /** The paths of what a pasted text leads to, and the fault if there is one. */
 export function resolved(document, text: string | object) {
-  const match = document.resolvePath(typeof text === 'string' ? text : JSON.stringify(text));
+  const match = document.api.model.resolvePath(
+    typeof text === 'string' ? text : JSON.stringify(text),
+  );
   return (
     match && {
       ...match,
       hits: undefined,
-      paths: match.hits.map(({ element }) => document.paths.textOf(element)),
+      paths: match.hits.map(({ element }) => document.api.model.pathOf(element)),
     }
   );
 }
 
 export const elementAt = (document, path: string) =>
-  path ? document.resolvePath(path).hits[0].element : THE_MODEL;
+  path ? document.api.model.resolvePath(path).hits[0].element : THE_MODEL;
 
 /** The inspector's values for the element at a path, by section and label. */
 export function factsOf(document, path = '') {
-  const { sections } = document.select(elementAt(document, path), []).details;
+  const { sections } = document.api.inspector.select(elementAt(document, path), []).details;
   const facts = (rows) => rows.map((row) => [row.label ?? row.link?.text, row.value ?? row.block]);
   return Object.fromEntries(
     sections.map(({ title, rows }) => [title, Object.fromEntries(facts(rows))]),

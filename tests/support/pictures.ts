@@ -1,5 +1,6 @@
 import { elementKey, elementOfKey } from '../../electron/contract/element';
 import { Fold, boundsOf, kindOf, type Picture } from '../../electron/contract/picture/picture';
+import { drawPicture } from './documents';
 
 /** A picture's boxes as plain objects. */
 export function boxesOf(picture: Picture) {
@@ -48,4 +49,4 @@ export function hasBoxFor({ boxes }: Picture, element) {
   return boxes.element.includes(elementKey(element));
 }
 
-export const firstPicture = (document) => document.draw(document.firstView());
+export const firstPicture = (document) => drawPicture(document, document.api.diagram.firstView());

@@ -46,9 +46,13 @@ export interface Cost {
   readonly conflicts: readonly Conflict[];
 }
 
-export function* costOf(model: Model, given: Assumptions): Job<Cost> {
+export function* costOf(
+  model: Model,
+  given: Assumptions,
+  infer = (sizes: Assumptions) => typesOf(model, sizes),
+): Job<Cost> {
   const { assumptions, assumed } = completeAssumptions(model, given);
-  const inference = yield* partOf(typesOf(model, assumptions), 0, 0.5);
+  const inference = yield* partOf(infer(assumptions), 0, 0.5);
   const typing = model.inferTypes
     ? inference
     : yield* partOf(withCarriedSizes(model, inference), 0.5, 0.55);

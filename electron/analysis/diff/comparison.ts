@@ -14,7 +14,7 @@ import { summarise } from './summary';
 import { compareWeights, isChanged, pairWeights } from './weights';
 import type { PairedWeights, WeightPair } from './weights';
 
-/** What differs between two models of one format. Their weights are read only when asked for. */
+/** What differs between two models of one format. Only `withWeightsRead` reads their weights. */
 export class Comparison {
   readonly pairing: Pairing;
   readonly areRelated: boolean;
@@ -26,10 +26,10 @@ export class Comparison {
   readonly redirected: readonly Both<Value>[];
   readonly weights: PairedWeights;
   /** The largest difference that two elements of a weight may have without its counting. */
-  tolerance = 0;
+  readonly tolerance: number = 0;
 
   private readonly unreadAttributes: number;
-  private areWeightsCompared: boolean;
+  private readonly areWeightsCompared: boolean;
 
   /** Throws an `InputError` for models of two formats. */
   constructor(
@@ -111,9 +111,18 @@ export class Comparison {
     return this.lookedThrough > 0 || lists.some(({ length }) => length > 0);
   }
 
-  *compareWeights(): Job<void> {
-    yield* compareWeights(this.pairing, this.weights.pairs);
-    this.areWeightsCompared = true;
+  *withWeightsRead(): Job<Comparison> {
+    const pairs = yield* compareWeights(this.pairing, this.weights.pairs);
+    return this.copyWith({ weights: { ...this.weights, pairs }, areWeightsCompared: true });
+  }
+
+  withTolerance(tolerance: number): Comparison {
+    return this.copyWith({ tolerance });
+  }
+
+  /** The constructor would match the models again. */
+  private copyWith(changes: object): Comparison {
+    return Object.assign(Object.create(Comparison.prototype) as Comparison, this, changes);
   }
 
   /** A float weight that became codes and a Dequantize has changed, and was not removed. */

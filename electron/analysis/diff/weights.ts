@@ -22,8 +22,8 @@ export interface WeightPair {
   readonly readers: Both<Operation | undefined>;
   readonly argument: string;
   /** Set once they are compared, unless their shapes differ, just one is complex, or there is a `fault`. */
-  distance?: Distance;
-  fault?: string;
+  readonly distance?: Distance;
+  readonly fault?: string;
 }
 
 export interface PairedWeights {
@@ -108,24 +108,29 @@ function realTensorOf(pairing: Pairing, side: SideIndex, value: ValueWithData): 
   return formsOf(pairing.model(side), value).dequantized ?? value.tensor;
 }
 
-/** Reads every pair, and notes its `distance` or `fault`. What was compared already is skipped. */
-export function* compareWeights(pairing: Pairing, pairs: readonly WeightPair[]): Job<void> {
+/** Reads every pair, and gives it with its `distance` or `fault`. */
+export function* compareWeights(pairing: Pairing, pairs: readonly WeightPair[]): Job<WeightPair[]> {
   const sizeOf = ({ values }: WeightPair): number => elementCount(values[BEFORE].tensor.shape) + 1;
   const total = pairs.reduce((sum, pair) => sum + sizeOf(pair), 0);
+  const compared: WeightPair[] = [];
   let done = 0;
   for (const pair of pairs) {
     const [from, to] = [done / total, (done += sizeOf(pair)) / total];
     yield from;
-    if (pair.distance) continue;
-    try {
-      const tensors = both((side) => realTensorOf(pairing, side, pair.values[side]));
-      if (tensors[BEFORE].shape.join() !== tensors[AFTER].shape.join()) continue;
-      if (isComplex(tensors[BEFORE]) !== isComplex(tensors[AFTER])) continue;
-      pair.distance = yield* partOf(distanceBetween(tensors), from, to);
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      pair.fault = error.message;
-    }
+    compared.push(yield* partOf(comparePair(pairing, pair), from, to));
+  }
+  return compared;
+}
+
+function* comparePair(pairing: Pairing, pair: WeightPair): Job<WeightPair> {
+  try {
+    const tensors = both((side) => realTensorOf(pairing, side, pair.values[side]));
+    if (tensors[BEFORE].shape.join() !== tensors[AFTER].shape.join()) return pair;
+    if (isComplex(tensors[BEFORE]) !== isComplex(tensors[AFTER])) return pair;
+    return { ...pair, distance: yield* distanceBetween(tensors) };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { ...pair, fault: error.message };
   }
 }
 

@@ -7,6 +7,7 @@ import { negation, type Condition } from './condition';
 import type { Names } from './names';
 import { chosen, equality, numberClause, textClause, type Clause, type Test } from './operands';
 import { byRole } from './role-field';
+import type { TypeTest } from './tensor-fields';
 import { dimensionTest, dtypeTest, rankTest, shapeTest, sizeTest } from './tensor-fields';
 import { fold } from './terms';
 
@@ -76,8 +77,8 @@ function byAttribute(clause: Clause, { model }: Names): Condition {
   return { operation: attributeTest(clause, model) };
 }
 
-function byType(toTest: (clause: Clause) => Test<Value>): Field['condition'] {
-  return (clause) => ({ tensor: toTest(clause) });
+function byType(toTest: (clause: Clause) => TypeTest): Field['condition'] {
+  return (clause, names) => ({ tensor: names.byType(toTest(clause)) });
 }
 
 function byArgument(side: 'inputs' | 'outputs'): Field['condition'] {

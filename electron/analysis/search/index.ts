@@ -3,6 +3,7 @@ import type { SearchQuery } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import { InputError } from '../../io/input-error';
 import type { Model } from '../../model/model';
+import type { InferredTypes } from '../../model/typing';
 import { isConstant } from '../census';
 import { operationsOnChains } from './chains';
 import { Names } from './names';
@@ -25,9 +26,13 @@ const GIVEN_UP = new WeakMap<Model, string>();
  * Better matches come first; among equals, operations do, in the file's order and constants last. Throws an
  * `InputError` that says what is wrong with a query.
  */
-export function search(model: Model, { text, operator }: SearchQuery): ElementRef[] {
+export function search(
+  model: Model,
+  { text, operator }: SearchQuery,
+  inferred: InferredTypes = [],
+): ElementRef[] {
   if (text.trim() === '' && operator === undefined) return [];
-  const names = Names.of(model);
+  const names = new Names(model, inferred);
   const steps = parseQuery(text, names);
   const find = (): ElementRef[] =>
     steps.length > 1 ? findChains(steps, names) : findElements(steps[0], names);

@@ -1,28 +1,40 @@
+import { memoized } from '../../model/lazily';
 import type { Model } from '../../model/model';
+import type { Value } from '../../model/rows';
+import type { InferredTypes } from '../../model/typing';
+import type { TypeTest } from './tensor-fields';
 import { fold } from './terms';
 
-const KNOWN = new WeakMap<Model, Names>();
+/** A model's names are folded once, rather than at every keystroke. */
+const foldedNames = memoized(({ operations, values }: Model) => {
+  const spellings = new Set(operations.map(({ operator }) => operator.name));
+  const folded = new Map([...spellings].map((name) => [name, fold(name)]));
+  return {
+    operations: operations.map(({ name }) => fold(name)),
+    operators: operations.map(({ operator }) => folded.get(operator.name) ?? ''),
+    values: values.map(({ name }) => fold(name)),
+    distinctOperators: new Set(folded.values()),
+  };
+});
 
-/** A model's names, folded once rather than at every keystroke. Each list goes by id. */
+/** What a query is matched against: folded names and types. Each list goes by id. */
 export class Names {
   readonly operations: readonly string[];
   readonly operators: readonly string[];
   readonly values: readonly string[];
   private readonly distinctOperators: ReadonlySet<string>;
 
-  static of(model: Model): Names {
-    const names = KNOWN.get(model) ?? new Names(model);
-    KNOWN.set(model, names);
-    return names;
+  constructor(
+    readonly model: Model,
+    private readonly inferred: InferredTypes,
+  ) {
+    const { operations, operators, values, distinctOperators } = foldedNames(model);
+    [this.operations, this.operators, this.values] = [operations, operators, values];
+    this.distinctOperators = distinctOperators;
   }
 
-  private constructor(readonly model: Model) {
-    const spellings = new Set(model.operations.map(({ operator }) => operator.name));
-    const folded = new Map([...spellings].map((name) => [name, fold(name)]));
-    this.operations = model.operations.map(({ name }) => fold(name));
-    this.operators = model.operations.map(({ operator }) => folded.get(operator.name) ?? '');
-    this.values = model.values.map(({ name }) => fold(name));
-    this.distinctOperators = new Set(folded.values());
+  byType(test: TypeTest): (value: Value) => boolean {
+    return (value) => test(this.inferred[value.id] ?? value.type);
   }
 
   hasOperator(name: string): boolean {

@@ -1,17 +1,19 @@
 import { elementKey, type ElementKind } from '../../contract/element';
-import { NONE, type Model, type Operation, type Value, type ValueId } from '../../model/model';
+import { NONE, type Operation, type Value, type ValueId } from '../../model/model';
 import { anyOf, negation, type Condition } from './condition';
 import type { Names } from './names';
 import { chosen, isNegative, type Clause, type Test } from './operands';
 import { isDynamic } from './tensor-fields';
 
 /** `is:weight`, `is:unused` and the like. */
-export function byRole(clause: Clause, { model }: Names): Condition {
-  const condition = anyOf(chosen(clause, rolesIn(model)), model);
+export function byRole(clause: Clause, names: Names): Condition {
+  const { model } = names;
+  const condition = anyOf(chosen(clause, rolesIn(names)), model);
   return isNegative(clause) ? negation(condition, model) : condition;
 }
 
-function rolesIn(model: Model): Map<string, Condition> {
+function rolesIn(names: Names): Map<string, Condition> {
+  const { model } = names;
   const outputs = new Set(model.graphs.flatMap((graph) => graph.outputs));
   const warned = new Set(model.warnings.map(({ element }) => element && elementKey(element)));
   const isWarned = (kind: ElementKind, id: number): boolean => warned.has(elementKey({ kind, id }));
@@ -36,7 +38,7 @@ function rolesIn(model: Model): Map<string, Condition> {
         ({ tensor }) => !!tensor,
       ),
     ],
-    ['dynamic', { tensor: isDynamic }],
+    ['dynamic', { tensor: names.byType(isDynamic) }],
     [
       'unused',
       role(

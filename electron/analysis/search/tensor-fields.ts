@@ -1,13 +1,13 @@
 // The fields that ask about a value's type. What is neither stated nor inferred never matches.
 import { isBlockType } from '../../model/block-types';
 import { ELEMENT_TYPES, type ElementType } from '../../model/element-type';
-import { bestTypeOf, type Value } from '../../model/model';
 import { knownElementCount } from '../../model/value-type';
 import type { Dimension, TensorType, ValueType } from '../../model/value-type';
 import { alternatives, compare, equality, fault, isOrdering, numberClause } from './operands';
 import { parseQuantity, textTest, unquote, type Clause, type Test } from './operands';
 import { fold } from './terms';
 
+export type TypeTest = Test<ValueType | undefined>;
 type Shape = readonly Dimension[];
 
 const OTHER_SPELLINGS: Partial<Record<ElementType, readonly string[]>> = {
@@ -26,11 +26,8 @@ function tensorIn(type: ValueType | undefined): TensorType | undefined {
   return tensorIn(type.kind === 'map' ? type.value : type.element);
 }
 
-function onShape(test: Test<Shape>): Test<Value> {
-  return (value) => {
-    const type = bestTypeOf(value);
-    return type?.kind === 'tensor' && type.shape !== undefined && test(type.shape);
-  };
+function onShape(test: Test<Shape>): TypeTest {
+  return (type) => type?.kind === 'tensor' && type.shape !== undefined && test(type.shape);
 }
 
 function isSize(dimension: Dimension): dimension is number | bigint {
@@ -39,7 +36,7 @@ function isSize(dimension: Dimension): dimension is number | bigint {
 
 export const isDynamic = onShape((shape) => !shape.every(isSize));
 
-export function dtypeTest(clause: Clause): Test<Value> {
+export function dtypeTest(clause: Clause): TypeTest {
   const isWanted = equality(
     clause,
     alternatives(clause).map((word): Test<string> => {
@@ -48,8 +45,8 @@ export function dtypeTest(clause: Clause): Test<Value> {
       throw fault(clause, `“${word}” is not an element type such as float32, f16, int or uint8`);
     }),
   );
-  return (value) => {
-    const elementType = tensorIn(bestTypeOf(value))?.elementType;
+  return (type) => {
+    const elementType = tensorIn(type)?.elementType;
     return elementType !== undefined && isWanted(elementType);
   };
 }
@@ -66,18 +63,18 @@ function elementTypesCalled(word: string): string[] {
     .map(([name]) => name);
 }
 
-export function rankTest(clause: Clause): Test<Value> {
+export function rankTest(clause: Clause): TypeTest {
   const test = numberClause(clause);
   return onShape((shape) => test(shape.length));
 }
 
-export function sizeTest(clause: Clause): Test<Value> {
+export function sizeTest(clause: Clause): TypeTest {
   const test = numberClause(clause);
   const isStatic = onShape((shape) => shape.every(isSize));
-  return (value) => isStatic(value) && test(knownElementCount(bestTypeOf(value)) ?? NaN);
+  return (type) => isStatic(type) && test(knownElementCount(type) ?? NaN);
 }
 
-export function dimensionTest(clause: Clause): Test<Value> {
+export function dimensionTest(clause: Clause): TypeTest {
   if (isOrdering(clause)) {
     const test = numberClause(clause);
     return onShape((shape) => shape.some((each) => isSize(each) && test(each)));
@@ -89,7 +86,7 @@ export function dimensionTest(clause: Clause): Test<Value> {
 }
 
 /** In a pattern, `?` stands for one dimension and `*` for any number of them. */
-export function shapeTest(clause: Clause): Test<Value> {
+export function shapeTest(clause: Clause): TypeTest {
   const text = fold(unquote(clause.operand)).replace(/^[[(]|,?[\])]$/g, '');
   const parts = /^(scalar)?$/.test(text) ? [] : text.split(/[,×]/.test(text) ? /[,×]/ : TIMES);
   const pattern = parts.map((part) => {

@@ -1,6 +1,6 @@
 // A slice of a tensor, as a picture and as text.
-import type { Range } from '../../contract/document-api';
 import type { Job } from '../../contract/job';
+import type { Range } from '../../contract/lists';
 import { SliceTable } from '../../contract/tensor-slice';
 import type { HeatMap, Slice } from '../../contract/weights-api';
 import { InputError } from '../../io/input-error';

@@ -1,96 +1,116 @@
-import { AFTER, BEFORE } from '../../analysis/diff/both';
+import path from 'node:path';
+import { both, AFTER, BEFORE, type SideIndex, type Both } from '../../analysis/diff/both';
 import { listChanges, type Change, type Place } from '../../analysis/diff/changes';
-import type { Comparison } from '../../analysis/diff/comparison';
-import type { Merger } from '../../analysis/diff/merge';
+import { Comparison } from '../../analysis/diff/comparison';
+import { Merger } from '../../analysis/diff/merge';
 import { byError, type WeightPair } from '../../analysis/diff/weights';
 import { figuresOf, retypingOf, typesOfWeights, verdictOf } from '../../analysis/diff/wording';
-import { CHANGES_MEASURE } from '../../contract/changes-api';
-import type * as Api from '../../contract/changes-api';
-import type { Details, Entry, Page, Range, Sorting } from '../../contract/document-api';
+import type { WeightChangeRow, WeightChangeColumn, ChangesApi } from '../../contract/changes-api';
+import type { ChangeRow, ChangeOptions } from '../../contract/changes-api';
 import type { ElementRef } from '../../contract/element';
+import type { Job } from '../../contract/job';
+import type { Entry, Page, Range, Sorting } from '../../contract/lists';
 import { printable } from '../../contract/wording';
-import type { Hierarchy } from '../../hierarchy/hierarchy';
-import type { Answers } from '../answers';
+import { Hierarchy } from '../../hierarchy/hierarchy';
+import { causeOf, InputError } from '../../io/input-error';
+import { mapJob } from '../../model/job';
+import { memoized, lazily } from '../../model/lazily';
+import { memoizeJob } from '../../model/memo';
+import { readModel, type FileFacts } from '../open/read';
 import { entryOf, labelOf } from '../panels/entries';
-import { ChangeDetails } from '../panels/inspector/change';
-import { Sheet } from '../panels/inspector/sheet';
 import { pageOf, sortedBy, type SortKey } from '../panels/lists';
-import { warningsOf, type Compared } from './compare';
-import { changeMarks } from './marks';
+import { diffReport } from '../reports/diff';
 
-export interface Merged extends Compared {
-  readonly merger: Merger;
-}
+const STRUCTURE_ONLY: ChangeOptions = { tolerance: 0, readsWeights: false };
 
-const SORT_KEYS: Record<Api.WeightChangeColumn, SortKey<WeightPair>> = {
+const SORT_KEYS: Record<WeightChangeColumn, SortKey<WeightPair>> = {
   name: ({ values }) => values[AFTER].name,
   largest: ({ distance }) => distance?.largest ?? null,
   cosine: ({ distance }) => distance?.cosine ?? null,
   signalToNoise: ({ distance }) => distance?.signalToNoise ?? null,
 };
 
-/** What the window asks about two models, in terms of the one that is merged from them. */
+/** Two models compared. Lists are in terms of the one that is merged from them, which reports do without. */
 export class Changes {
-  readonly topic: Api.ChangesApi = {
-    summary: () => this.comparison.summary,
-    report: (tolerance) => this.report(tolerance),
-    compareWeights: () => this.comparison.compareWeights(),
-    rows: (range) => pageOf(this.list, range, (change) => this.rowOf(change)),
-    occurrences: (change, range) =>
-      pageOf(this.list[change]?.occurrences ?? [], range, ([first]) => this.entryAt(first)),
-    elements: (change) =>
-      (this.list[change]?.occurrences ?? []).flat().map((place) => this.elementAt(place)),
-    weights: (sorting, range) => this.weights(sorting, range),
-  };
+  readonly merger = lazily(() => new Merger(this.structure));
+  /** Two exports often have one name, and then their folders tell them apart. */
+  readonly names: Both<string>;
+  /** What reading either file warned of, under that file's name. */
+  readonly warnings: readonly string[];
 
-  private readonly comparison: Comparison;
-  private readonly details: ChangeDetails;
-  private list: readonly Change[] = [];
+  private readonly withWeights = memoizeJob(() => this.structure.withWeightsRead());
+  private readonly listOf = memoized((each: Comparison) => this.inOrder(listChanges(each)));
+
+  /** Reads two models and compares their structure. Throws an `InputError` that names the cause. */
+  static async open(
+    targets: Both<string>,
+    onProgress?: (fraction: number) => void,
+  ): Promise<Changes> {
+    const read = (side: SideIndex): ReturnType<typeof readModel> =>
+      readModel(targets[side], (fraction) => onProgress?.((side + fraction) / 2)).catch((error) => {
+        throw new InputError(`${path.basename(targets[side])} cannot be opened: ${causeOf(error)}`);
+      });
+    const [before, after] = [await read(BEFORE), await read(AFTER)];
+    const structure = new Comparison(
+      [before.model, after.model],
+      [before.file.size, after.file.size],
+    );
+    return new Changes(structure, [before.file, after.file]);
+  }
 
   constructor(
-    private readonly merged: Merged,
-    private readonly hierarchy: Hierarchy,
-    private readonly answers: Answers,
+    readonly structure: Comparison,
+    readonly files: Both<FileFacts>,
   ) {
-    this.comparison = merged.comparison;
-    this.details = new ChangeDetails(this.comparison, merged.merger, answers.tensors);
-    this.report(0);
+    const areNamesakes = files[BEFORE].name === files[AFTER].name;
+    this.names = both((side) => {
+      const { name, path: file } = files[side];
+      return areNamesakes ? path.join(path.basename(path.dirname(file)), name) : name;
+    });
+    this.warnings = structure.models.flatMap(({ warnings }, side) =>
+      warnings.map(({ message }) => `${this.names[side]}: ${message}`),
+    );
   }
 
-  /** The model's own details would be those of the merged one, which is in no file. */
-  addTo(details: Details, element: ElementRef, inFull: readonly string[]): Details {
-    const sheet = new Sheet(inFull);
-    if (element.kind !== 'model') {
-      this.details.addTo(sheet, element);
-      const own = details.sections.filter(({ title }) => title !== 'Changes' || !sheet.sections[0]);
-      return { ...details, sections: [...sheet.sections, ...own] };
-    }
-    const { files } = this.merged;
-    sheet.addRows('Files', [
-      { label: 'Before', block: files[BEFORE].path },
-      { label: 'After', block: files[AFTER].path },
-    ]);
-    sheet.add('Warnings', warningsOf(this.merged), (remark) => ({ remark, tone: 'warning' }));
-    const summary = verdictOf(this.comparison).join(' ');
-    return { title: 'Comparison', summary, sections: sheet.sections };
+  /** Both as one, so that all their files are watched. */
+  get file(): FileFacts {
+    const [before, after] = this.files;
+    const sideFiles = [before.path, ...before.sideFiles, ...after.sideFiles];
+    return { ...after, name: this.names.join(' → '), sideFiles };
   }
 
-  private report(tolerance: number): Api.ChangesReport {
-    const { comparison, merged, hierarchy } = this;
-    comparison.tolerance = tolerance;
-    const marks = changeMarks(comparison, merged.merger, hierarchy.visibility);
-    const measures = { [CHANGES_MEASURE]: marks };
-    this.answers.measures.set(CHANGES_MEASURE, { title: 'Changes', measures });
-    this.list = this.inOrder(listChanges(comparison));
+  *comparison({ tolerance, readsWeights } = STRUCTURE_ONLY): Job<Comparison> {
+    const comparison = readsWeights ? yield* this.withWeights() : this.structure;
+    return tolerance > 0 ? comparison.withTolerance(tolerance) : comparison;
+  }
+
+  /** The namespace in the context that gave this comparison. */
+  api(comparison = this.structure): ChangesApi {
+    const placesOf = (change: number): Change['occurrences'] =>
+      this.listOf(comparison)[change]?.occurrences ?? [];
     return {
-      verdict: verdictOf(comparison),
-      changes: this.list.length,
-      weights: comparison.changedWeights.length,
+      summary: () => comparison.summary,
+      report: (options) =>
+        mapJob(this.comparison(options), (each) => ({
+          verdict: verdictOf(each),
+          changes: this.listOf(each).length,
+          weights: each.changedWeights.length,
+        })),
+      describe: (format, options, top) =>
+        mapJob(this.comparison(options), (each) => diffReport(each, this, format, top)),
+      rows: (range) => pageOf(this.listOf(comparison), range, (change) => this.rowOf(change)),
+      occurrences: (change, range) =>
+        pageOf(placesOf(change), range, ([first]) => this.entryAt(first)),
+      elements: (change) =>
+        placesOf(change)
+          .flat()
+          .map((place) => this.elementAt(place)),
+      weights: (sorting, range) => this.weights(comparison, sorting, range),
     };
   }
 
   private inOrder(changes: readonly Change[]): Change[] {
-    const { graphs, operations } = this.merged.merger.model;
+    const { graphs, operations } = this.merger().model;
     const positions = new Int32Array(operations.length);
     graphs.flatMap((graph) => graph.operations).forEach((id, index) => (positions[id] = index));
     const positionOf = ({ occurrences: [[first]], isOfWeights }: Change): number | null => {
@@ -100,16 +120,17 @@ export class Changes {
     return sortedBy(changes, positionOf, false);
   }
 
-  private rowOf({ kind, title, detail, occurrences }: Change): Api.ChangeRow {
+  private rowOf({ kind, title, detail, occurrences }: Change): ChangeRow {
     const [count, place] = [occurrences.length, this.entryAt(occurrences[0][0])];
     return { kind, title: labelOf(title), detail: detail && labelOf(detail), count, place };
   }
 
   private weights(
-    { column, isDescending }: Sorting<Api.WeightChangeColumn>,
+    comparison: Comparison,
+    { column, isDescending }: Sorting<WeightChangeColumn>,
     range: Range,
-  ): Page<Api.WeightChangeRow> {
-    const ranked = this.comparison.changedWeights.sort(byError);
+  ): Page<WeightChangeRow> {
+    const ranked = comparison.changedWeights.sort(byError);
     const isByError = column === 'signalToNoise' && !isDescending;
     const pairs = isByError ? ranked : sortedBy(ranked, SORT_KEYS[column], isDescending);
     return pageOf(pairs, range, (pair) => ({
@@ -121,10 +142,10 @@ export class Changes {
   }
 
   private elementAt({ side, element }: Place): ElementRef {
-    return side === BEFORE ? this.merged.merger.elementFor(element) : element;
+    return side === BEFORE ? this.merger().elementFor(element) : element;
   }
 
   private entryAt(place: Place): Entry {
-    return entryOf(this.hierarchy, this.elementAt(place));
+    return entryOf(Hierarchy.of(this.merger().model), this.elementAt(place));
   }
 }

@@ -2,21 +2,23 @@ import { AFTER, BEFORE } from '../../analysis/diff/both';
 import type { Comparison } from '../../analysis/diff/comparison';
 import type { Merger } from '../../analysis/diff/merge';
 import type { Categories } from '../../analysis/measure';
-import { CHANGE_SIGNS } from '../../contract/changes-api';
-import type { Visibility } from '../../hierarchy/visibility';
+import { CHANGES_MEASURE, CHANGE_SIGNS } from '../../contract/changes-api';
+import { Hierarchy } from '../../hierarchy/hierarchy';
 import { leafCount } from '../../model/leaves';
 import type { OperationId } from '../../model/model';
+import type { MeasureSet } from '../measures/measures';
 
 const NAMES = ['added', 'removed', 'changed'] as const;
 const [ADDED, REMOVED, CHANGED] = NAMES.keys();
 const UNCHANGED = -1;
 
+export function changeMeasures(comparison: Comparison, merger: Merger): MeasureSet {
+  return { title: 'Changes', measures: { [CHANGES_MEASURE]: changeMarks(comparison, merger) } };
+}
+
 /** What became of each operation of the merged model. */
-export function changeMarks(
-  comparison: Comparison,
-  merger: Merger,
-  visibility: Visibility,
-): Categories {
+function changeMarks(comparison: Comparison, merger: Merger): Categories {
+  const { visibility } = Hierarchy.of(merger.model);
   const { operations, values } = merger.model;
   const marks = new Int32Array(leafCount(merger.model)).fill(UNCHANGED);
   const categories = {

@@ -8,13 +8,14 @@ import {
   withoutSubgraphs,
 } from '../../analysis/measure';
 import type { Measure } from '../../analysis/measure';
-import type { Entry, Page, Range } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
+import type { Entry, Page, Range } from '../../contract/lists';
 import type { MeasureQuery, MeasureRow } from '../../contract/measures-api';
 import { formatCount, printable } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { groupBy } from '../../model/group-by';
 import { leafElement } from '../../model/leaves';
+import { memoizeLatest } from '../../model/memo';
 import { innerGraphs, type Model, type OperationId } from '../../model/model';
 import { entryInGroupOf, entryOf } from '../panels/entries';
 import { pageOf, sortedBy } from '../panels/lists';
@@ -28,9 +29,7 @@ interface Part {
 }
 
 interface Listing {
-  readonly query: string;
-  /** The measures that it was made from, and those as its rows show them. */
-  readonly sources: readonly (Measure | undefined)[];
+  /** As its rows show them. */
   readonly measures: readonly (Measure | undefined)[];
   readonly parts: readonly Part[];
   readonly largest: readonly number[];
@@ -39,7 +38,7 @@ interface Listing {
 /** Tables of measures: by group, by operation or by operator. */
 export class Breakdowns {
   private readonly model: Model;
-  private latest: Listing | undefined;
+  private readonly listingFor = memoizeLatest((query: MeasureQuery) => this.list(query));
 
   constructor(
     private readonly hierarchy: Hierarchy,
@@ -66,17 +65,11 @@ export class Breakdowns {
     return lineage.slice(Math.max(start, 0)).map((element) => entryInGroupOf(hierarchy, element));
   }
 
-  private listingFor(query: MeasureQuery): Listing {
-    const key = JSON.stringify(query);
-    const sources = query.measures.map((id) => this.measures.get(id));
-    const { latest } = this;
-    if (latest?.query === key && sources.every((each, i) => each === latest.sources[i]))
-      return latest;
-
+  private list(query: MeasureQuery): Listing {
     const { breakdown, within, sorting } = query;
     const asListed = (measure: Measure | undefined): Measure | undefined =>
       measure && breakdown !== 'groups' ? withoutSubgraphs(measure, this.model) : measure;
-    const measures = sources.map(asListed);
+    const measures = query.measures.map((id) => asListed(this.measures.get(id)));
     const all =
       breakdown === 'groups'
         ? this.partsOf(within)
@@ -98,7 +91,7 @@ export class Breakdowns {
         : 0,
     );
     const parts = sortedBy(telling, keyOf, sorting.isDescending);
-    return (this.latest = { query: key, sources, measures, parts, largest });
+    return { measures, parts, largest };
   }
 
   private keyOf(measure: Measure | undefined, ids: readonly OperationId[]): number | string | null {

@@ -29,31 +29,29 @@ export interface MeasureSet {
 
 const MOST_TAGS = 3;
 
-/** All that has been worked out or loaded about a model's operations. */
+/** All that one context says about a model's operations. */
 export class Measures {
-  private readonly sets = new Map<string, MeasureSet>();
+  constructor(
+    private readonly hierarchy: Hierarchy,
+    private readonly sets: readonly MeasureSet[],
+  ) {}
 
-  constructor(private readonly hierarchy: Hierarchy) {}
-
-  /** Undefined takes the set away. */
-  set(key: string, measures: MeasureSet | undefined): void {
-    if (measures) this.sets.set(key, measures);
-    else this.sets.delete(key);
-  }
-
-  get(id: MeasureId): Measure | undefined {
-    const all = [...this.sets.values()].map(({ measures, asides }) => ({ ...measures, ...asides }));
+  get(id: MeasureId | undefined): Measure | undefined {
+    if (!id) return undefined;
+    const all = this.sets.map(({ measures, asides }) => ({ ...measures, ...asides }));
     return all.find((each) => Object.hasOwn(each, id))?.[id];
   }
 
   choices(): MeasureChoice[] {
-    const entries = [...this.sets.values()].flatMap(({ measures }) => Object.entries(measures));
+    const entries = this.sets.flatMap(({ measures }) => Object.entries(measures));
     return entries.map(([id, { title }]) => ({ id, title: printable(title) }));
   }
 
-  sectionsOf(element: ElementRef): DetailSection[] {
-    return [...this.sets.values()].flatMap((set) => {
+  /** One for each set, but for that which has the measure `except`. */
+  sectionsOf(element: ElementRef, except?: MeasureId): DetailSection[] {
+    return this.sets.flatMap((set) => {
       const { title, measures, asides = {}, note } = set;
+      if (except && Object.hasOwn(measures, except)) return [];
       const hasAsides = !set.isOnlyForOperations || element.kind === 'operation';
       const all = [...Object.values(measures), ...Object.values(hasAsides ? asides : {})];
       const rows = all.flatMap((measure) => this.rowsOf(measure, element));
@@ -66,7 +64,7 @@ export class Measures {
 
   /** For a row of the tree: one amount and one category of the set that colours the picture. */
   tagOf(element: ElementRef, colouring: MeasureId): MeasureTag | undefined {
-    const set = [...this.sets.values()].find(({ measures }) => Object.hasOwn(measures, colouring));
+    const set = this.sets.find(({ measures }) => Object.hasOwn(measures, colouring));
     const candidates = set ? [set.measures[colouring], ...Object.values(set.measures)] : [];
     const amounts = candidates.find((measure) => measure.kind === 'amounts');
     const categories = candidates.find((measure) => measure.kind === 'categories');

@@ -3,9 +3,17 @@ import { DiskFolder } from '../../io/folder';
 import { recordPackage } from '../../io/inputs';
 import { localPath } from '../../io/paths';
 import type { Model } from '../../model/model';
-import type { FileFacts } from '../panels/inspector/details';
 import { locate } from './locate';
 import { withBlankEnd } from './recognise';
+
+export interface FileFacts {
+  readonly name: string;
+  readonly path: string;
+  /** With its side files. */
+  readonly size: number;
+  /** The other files that hold parts of the model. */
+  readonly sideFiles: readonly string[];
+}
 
 /** Reads the model that a file is or a folder holds. Throws an `InputError` that names the cause. */
 export async function readModel(

@@ -1,6 +1,7 @@
 import { countOperations } from '../../analysis/census';
-import type { Entry, SearchHit } from '../../contract/document-api';
+import type { SearchHit } from '../../contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '../../contract/element';
+import type { Entry } from '../../contract/lists';
 import { printPath } from '../../contract/structure-path';
 import { formatCount, printable } from '../../contract/wording';
 import { indexHolding, isGroup, sizeOf } from '../../hierarchy/group';

@@ -1,5 +1,5 @@
 // Long lists, of which the window asks for a stretch at a time.
-import type { Page, Range } from '../../contract/document-api';
+import type { Page, Range } from '../../contract/lists';
 
 /** Null comes last, whichever way a list is sorted. */
 export type SortKey<Item> = (item: Item) => number | string | null;

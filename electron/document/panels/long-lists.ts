@@ -1,6 +1,8 @@
-import type { ListItem, Page, Range } from '../../contract/document-api';
+import type { ListItem } from '../../contract/document-api';
+import type { Page, Range } from '../../contract/lists';
 import { printable } from '../../contract/wording';
 import { formatAttribute, type AttributeValue } from '../../model/attribute';
+import { memoizeLatest } from '../../model/memo';
 import type { Model } from '../../model/model';
 import { pageOf } from './lists';
 
@@ -9,19 +11,18 @@ const LONGEST_ITEM = 500;
 
 /** The lists among a model's properties, a stretch at a time. The latest is kept. */
 export class LongLists {
-  private read: { list: number; items: readonly string[] } | undefined;
-  private found: { filter: string; indexes: number[] } | undefined;
+  private readonly itemsOf = memoizeLatest(
+    (list: number) => this.model.lists?.[list].read().map(textOf) ?? [],
+  );
+  private readonly matching = memoizeLatest((list: number, filter: string) =>
+    matching(this.itemsOf(list), filter),
+  );
 
   constructor(private readonly model: Model) {}
 
   items(list: number, filter: string, range: Range): Page<ListItem> {
-    if (this.read?.list !== list) {
-      this.read = { list, items: this.model.lists?.[list].read().map(textOf) ?? [] };
-      this.found = undefined;
-    }
-    const { items } = this.read;
-    if (this.found?.filter !== filter) this.found = { filter, indexes: matching(items, filter) };
-    return pageOf(this.found.indexes, range, (index) => ({
+    const items = this.itemsOf(list);
+    return pageOf(this.matching(list, filter), range, (index) => ({
       index,
       text: printable(items[index].slice(0, LONGEST_ITEM)),
     }));

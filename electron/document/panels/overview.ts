@@ -2,7 +2,7 @@ import { takeCensus } from '../../analysis/census';
 import type { Overview } from '../../contract/document-api';
 import { canBeConverted, canBeCut } from '../../export/models';
 import type { Model } from '../../model/model';
-import type { FileFacts } from './inspector/details';
+import type { FileFacts } from '../open/read';
 
 /** The figures that the status bar and the list of operators show. */
 export function describeModel(model: Model, file: FileFacts): Omit<Overview, 'firstTree'> {

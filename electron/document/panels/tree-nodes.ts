@@ -1,7 +1,8 @@
 import { isConstantElement } from '../../analysis/census';
 import type { Terms } from '../../analysis/search';
-import type { Entry, TreeState } from '../../contract/document-api';
+import type { TreeState } from '../../contract/document-api';
 import { elementKey, elementOfKey, type ElementRef } from '../../contract/element';
+import type { Entry } from '../../contract/lists';
 import { formatCount } from '../../contract/wording';
 import type { Group } from '../../hierarchy/group';
 import type { Grouping } from '../../hierarchy/grouping';

@@ -1,8 +1,10 @@
 import { Terms } from '../../analysis/search';
-import type { Page, Range, TreeRow, TreeState } from '../../contract/document-api';
+import type { TreeRow, TreeState } from '../../contract/document-api';
 import { THE_MODEL, elementKey, type ElementRef } from '../../contract/element';
+import type { Page, Range } from '../../contract/lists';
 import { lineageOf, sizeOf } from '../../hierarchy/group';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
+import { memoizeLatest } from '../../model/memo';
 import { TreeNodes, type RowKey } from './tree-nodes';
 
 /** A row that shows. Its texts are made only when it comes into view. */
@@ -16,7 +18,7 @@ interface Slot {
 
 /** The structure as the rows of a tree, any stretch of which can be asked for. */
 export class Tree {
-  private latest: { state: string; slots: Slot[] } | undefined;
+  private readonly slotsOf = memoizeLatest((state: TreeState) => this.flatten(state));
   private readonly nodes: TreeNodes;
 
   constructor(private readonly hierarchy: Hierarchy) {
@@ -67,12 +69,6 @@ export class Tree {
     return lineageOf(levels.leafAt(levels.flow.size >> 1))
       .filter((item) => item.kind === 'module' && 2 * sizeOf(item) > levels.flow.size)
       .map((item) => grouping.elementOf(item));
-  }
-
-  private slotsOf(state: TreeState): Slot[] {
-    const text = JSON.stringify(state);
-    if (this.latest?.state !== text) this.latest = { state: text, slots: this.flatten(state) };
-    return this.latest.slots;
   }
 
   private flatten(state: TreeState): Slot[] {

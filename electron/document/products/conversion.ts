@@ -1,12 +1,7 @@
 import type { Categories } from '../../analysis/measure';
 import { CONVERTIBLE_MEASURE, type ConversionReport } from '../../contract/outputs-api';
-import type { ConversionChoices } from '../../contract/saving';
-import {
-  OPSETS,
-  obstaclesOf,
-  type Conversion,
-  type Verdict,
-} from '../../export/paddle-to-onnx/conversion';
+import { OPSETS, type ConversionChoices } from '../../contract/saving';
+import { obstaclesOf, type Conversion, type Verdict } from '../../export/paddle-to-onnx/conversion';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { InputError } from '../../io/input-error';
 import type { MeasureSet } from '../measures/measures';

@@ -1,8 +1,5 @@
-import { typesOf } from '../../analysis/types';
 import { hasData } from '../../analysis/weights/stored';
-import { NO_ASSUMPTIONS } from '../../contract/assumptions';
 import { THE_MODEL, type ElementRef } from '../../contract/element';
-import type { Job } from '../../contract/job';
 import type { CutPreview, TypedName } from '../../contract/outputs-api';
 import type { CutRequest } from '../../contract/saving';
 import type { End, Part } from '../../export/subgraph/part';
@@ -18,21 +15,16 @@ import { typedName } from './typed-name';
 /** From what the user points at to the part that it stands for. */
 export class Cuts {
   private readonly model: Model;
-  /** Without the user's sizes, so that a part takes all the sizes that the model does. */
-  private typing: Typing | undefined;
+  private readonly hierarchy: Hierarchy;
 
-  constructor(
-    private readonly hierarchy: Hierarchy,
-    private readonly paths: Paths,
-  ) {
-    this.model = hierarchy.model;
+  constructor(private readonly paths: Paths) {
+    this.hierarchy = paths.hierarchy;
+    this.model = paths.hierarchy.model;
   }
 
   /** Throws an `InputError` that says what stands in the way. */
-  *plan(request: CutRequest): Job<Part> {
-    this.typing ??= yield* typesOf(this.model, NO_ASSUMPTIONS);
-    const { model } = this.hierarchy;
-    const planner = new Planner(model, this.typing, (id) => this.isHelper(id));
+  plan(request: CutRequest, typing: Typing): Part {
+    const planner = new Planner(this.model, typing, (id) => this.isHelper(id));
     if ('elements' in request) {
       const selected = request.elements.flatMap((element) => this.operationsOf(element));
       return planner.around(selected, request.margin);

@@ -1,6 +1,6 @@
 import type { ElementRef } from '../../contract/element';
 import { csvTable } from '../../export/csv';
-import { bestTypeOf } from '../../model/model';
+import type { InferredTypes } from '../../model/typing';
 import { formatType } from '../../model/value-type';
 import type { Paths } from '../paths';
 
@@ -15,7 +15,7 @@ export interface Listed {
   readonly type: string | null;
 }
 
-export function listed(paths: Paths, element: ElementRef): Listed {
+export function listed(paths: Paths, element: ElementRef, inferred: InferredTypes): Listed {
   const { operations, values } = paths.hierarchy.model;
   const path = paths.textOf(element);
   if (element.kind === 'operation') {
@@ -24,7 +24,7 @@ export function listed(paths: Paths, element: ElementRef): Listed {
   }
   const value = values[element.id];
   const { name, origin } = value;
-  const type = bestTypeOf(value);
+  const type = inferred[value.id] ?? value.type;
   const kind = origin === 'weight' ? 'weight' : 'value';
   return { name, operator: null, path, kind, type: type ? formatType(type) : null };
 }

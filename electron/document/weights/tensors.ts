@@ -1,18 +1,23 @@
 import { explainCodes } from '../../analysis/weights/codes';
 import { statisticsOf } from '../../analysis/weights/statistics';
 import { formsOf, hasData, type Forms } from '../../analysis/weights/stored';
-import type { Job } from '../../contract/job';
-import type { Statistics, TensorFacts, TensorForm, TensorRef } from '../../contract/weights-api';
+import type { TensorFacts, TensorForm, TensorRef } from '../../contract/weights-api';
 import { InputError } from '../../io/input-error';
+import { memoizeJob } from '../../model/memo';
 import type { Model, ValueId } from '../../model/model';
 import { isComplex } from '../../model/tensor/chunks';
 import { typeOfTensor, type Tensor } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
 
+const MAX_STATISTICS = 1000;
+
 /** A model's tensors as the window refers to them, and what has been measured of each. */
 export class Tensors {
   private readonly forms = new Map<ValueId, Forms>();
-  private readonly measured = new Map<Tensor, Statistics>();
+  readonly statistics = memoizeJob(
+    (value: ValueId, form: TensorForm) => statisticsOf(this.get({ value, form })),
+    MAX_STATISTICS,
+  );
 
   constructor(private readonly model: Model) {}
 
@@ -44,13 +49,6 @@ export class Tensors {
       const label = form === 'stored' ? 'Stored' : isTiled ? 'Untiled' : 'Dequantized';
       return { value, form, label, caution, name, type, shape, content, channelAxis };
     });
-  }
-
-  *statistics(reference: TensorRef): Job<Statistics> {
-    const tensor = this.get(reference);
-    const statistics = this.measured.get(tensor) ?? (yield* statisticsOf(tensor));
-    this.measured.set(tensor, statistics);
-    return statistics;
   }
 
   private formsOf(id: ValueId): Forms | undefined {

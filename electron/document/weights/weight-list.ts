@@ -1,10 +1,11 @@
 import { search } from '../../analysis/search';
 import { bytesInFile, type ValueWithData } from '../../analysis/weights/stored';
-import type { Page, Range } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
+import type { Page, Range } from '../../contract/lists';
 import type { ByteMap, WeightColumn, WeightQuery, WeightRow } from '../../contract/weights-api';
 import { printable } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
+import { memoizeLatest } from '../../model/memo';
 import type { Model } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatShape } from '../../model/value-type';
@@ -20,7 +21,10 @@ export class WeightList {
   private readonly model: Model;
   private readonly bytes: ReadonlyMap<ValueWithData, number | null>;
   private readonly shares: Shares;
-  private latest: { query: string; values: ValueWithData[]; bytes: number } | undefined;
+  private readonly listing = memoizeLatest((query: WeightQuery) => {
+    const values = this.matching(query);
+    return { values, bytes: values.reduce((sum, value) => sum + (this.bytes.get(value) ?? 0), 0) };
+  });
 
   private readonly sortKeys: Record<WeightColumn, SortKey<ValueWithData>> = {
     name: ({ name }) => name,
@@ -38,13 +42,7 @@ export class WeightList {
   }
 
   rows(query: WeightQuery, range: Range): Page<WeightRow> & { bytes: number } {
-    const key = JSON.stringify(query);
-    if (this.latest?.query !== key) {
-      const values = this.matching(query);
-      const bytes = values.reduce((sum, value) => sum + (this.bytes.get(value) ?? 0), 0);
-      this.latest = { query: key, values, bytes };
-    }
-    const { values, bytes } = this.latest;
+    const { values, bytes } = this.listing(query);
     return { ...pageOf(values, range, (value) => this.rowOf(value)), bytes };
   }
 

@@ -20,6 +20,10 @@ export async function runInTurns<Result>(
   for (;;) {
     const step = signal?.aborted ? job.throw(signal.reason) : job.next();
     if (step.done) return step.value;
+    if (typeof step.value !== 'number') {
+      await (signal ? untilAborted(step.value, signal) : step.value);
+      continue;
+    }
     const now = performance.now();
     if (now - turnBegan < TURN_MS) continue;
     if (now - reported > REPORT_MS) {
@@ -29,4 +33,15 @@ export async function runInTurns<Result>(
     await nextTurn();
     turnBegan = performance.now();
   }
+}
+
+function untilAborted(waiting: Promise<void>, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const resume = (): void => {
+      signal.removeEventListener('abort', resume);
+      resolve();
+    };
+    signal.addEventListener('abort', resume);
+    void waiting.then(resume);
+  });
 }

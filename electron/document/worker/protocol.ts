@@ -31,16 +31,17 @@ interface Refused {
 export type Opening = Opened | Refused;
 
 /** What gets an answer. */
-export type Task = { readonly ticket: Ticket } & (
-  | ({ readonly type: 'call' } & Pick<Question, 'topic' | 'method' | 'args'>)
-  | {
-      readonly type: 'save';
-      readonly saving: Saving;
-      readonly target: string;
-      /** By which the main thread finds the drafts of a worker that has ended. */
-      readonly draftId: string;
-    }
-);
+export type Task = Pick<Question, 'ticket' | 'context'> &
+  (
+    | ({ readonly type: 'call' } & Pick<Question, 'namespace' | 'method' | 'args'>)
+    | {
+        readonly type: 'save';
+        readonly saving: Saving;
+        readonly target: string;
+        /** By which the main thread finds the drafts of a worker that has ended. */
+        readonly draftId: string;
+      }
+  );
 
 export type WorkerRequest =
   | Task

@@ -1,11 +1,12 @@
 // The thread that hosts one document. It starts before there is a file to open, so as to be warm.
 import { parentPort } from 'node:worker_threads';
-import type { DocumentApi } from '../../contract/document-api';
 import { THE_MODEL } from '../../contract/element';
+import type { Job } from '../../contract/job';
 import { withAllFolds } from '../../contract/picture/view';
 import type { Answer, Ticket } from '../../contract/shell-api';
 import { messageOf } from '../../contract/wording';
 import { causeOf } from '../../io/input-error';
+import { finish } from '../../model/job';
 import { Document } from '../document';
 import { ChoiceError } from '../open/locate';
 import { seriesOf } from '../open/series';
@@ -13,26 +14,6 @@ import { isJob, runInTurns } from './job-runner';
 import type { Task, Wanted, WorkerReply, WorkerRequest } from './protocol';
 
 const SMALLEST_PROGRESS_STEP = 0.02;
-
-/** A document has further members, which are not for a page to call. */
-const QUESTIONS: Record<keyof DocumentApi, true> = {
-  overview: true,
-  firstView: true,
-  layOut: true,
-  reveal: true,
-  highlight: true,
-  patterns: true,
-  bookmark: true,
-  restore: true,
-  select: true,
-  listItems: true,
-  resolvePath: true,
-  attach: true,
-  search: true,
-  treeRows: true,
-  revealInTree: true,
-  siblings: true,
-};
 
 let document: Document | undefined;
 const running = new Map<Ticket, AbortController>();
@@ -67,7 +48,7 @@ async function open({ target, earlier }: Wanted): Promise<void> {
 /** The window may still be starting, and the first picture is what it will ask for. */
 function drawAhead(opened: Document): void {
   try {
-    opened.draw();
+    finish(opened.api.diagram.draw());
   } catch {
     // The window meets the same fault when it asks, and shows it.
   }
@@ -75,22 +56,29 @@ function drawAhead(opened: Document): void {
 
 /** Reads and draws a model for nothing, so that the code is loaded and compiled for the real one. */
 async function rehearse(target: string): Promise<void> {
-  const sample = await Document.open(target);
-  sample.overview();
-  sample.select(THE_MODEL, []);
-  sample.draw();
-  sample.draw(withAllFolds(sample.firstView(), true));
+  const { model, diagram, inspector } = (await Document.open(target)).api;
+  model.overview();
+  inspector.select(THE_MODEL, []);
+  finish(diagram.draw());
+  finish(diagram.draw(withAllFolds(diagram.firstView(), true)));
 }
 
-function begin(task: Task): unknown {
+function* perform(task: Task): Job<unknown> {
   if (!document) throw new Error('No model is open');
-  if (task.type === 'save') return document.outputs.save(task.saving, task.target, task.draftId);
-  const { topic, method, args } = task;
-  const answerer = topic ? document.topics[topic] : document;
-  if (!answerer || !Object.hasOwn(topic ? answerer : QUESTIONS, method)) {
-    throw new Error(`There is no question “${method}”`);
-  }
-  return Reflect.apply(Reflect.get(answerer, method), answerer, args);
+  const { context } = task;
+  if (task.type === 'save')
+    return yield* document.save(task.saving, task.target, context, task.draftId);
+
+  const api = yield* document.at(context);
+  const method = ownMember(ownMember(api, task.namespace), task.method);
+  if (typeof method !== 'function') throw new Error(`There is no question “${task.method}”`);
+  const result: unknown = Reflect.apply(method, undefined, task.args);
+  return isJob(result) ? yield* result : result;
+}
+
+/** A page names the member, so what an object inherits is out of its reach. */
+function ownMember(owner: unknown, name: string): unknown {
+  return Object.getOwnPropertyDescriptor(owner ?? {}, name)?.value;
 }
 
 async function answer(task: Task): Promise<Answer> {
@@ -98,10 +86,8 @@ async function answer(task: Task): Promise<Answer> {
   const controller = new AbortController();
   try {
     running.set(ticket, controller);
-    const result = await begin(task);
-    if (!isJob(result)) return { kind: 'value', value: result };
     const onProgress = (fraction: number): void => reply({ type: 'progress', ticket, fraction });
-    return { kind: 'value', value: await runInTurns(result, controller.signal, onProgress) };
+    return { kind: 'value', value: await runInTurns(perform(task), controller.signal, onProgress) };
   } catch (error) {
     if (controller.signal.aborted) return { kind: 'stale' };
     return { kind: 'fault', message: messageOf(error) };

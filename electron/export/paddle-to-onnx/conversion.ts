@@ -1,8 +1,6 @@
 import type { ModelFiles } from '../../io/write';
 import type { Model, OperationId } from '../../model/model';
 
-export const OPSETS = { lowest: 13, usual: 17, highest: 21 } as const;
-
 /** What becomes of an operation in ONNX. */
 export type Verdict =
   | { readonly kind: 'dropped' }

@@ -1,18 +1,9 @@
 import { createHash } from 'node:crypto';
+import type { ModelNames } from '../../contract/outputs-api';
 import { entryPointsOf } from '../../model/entry-points';
 import type { Model } from '../../model/model';
 
 export const DEFAULT_NAMESPACE = 'netloupe';
-
-/** What a header says of one model. */
-export interface ModelNames {
-  readonly name: string;
-  readonly entryPoints: readonly {
-    readonly name: string;
-    readonly inputs: readonly string[];
-    readonly outputs: readonly string[];
-  }[];
-}
 
 const KEYWORDS = new Set(
   `alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t

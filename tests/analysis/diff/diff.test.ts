@@ -161,7 +161,7 @@ describe('weights', () => {
 
   test('the tolerance sets what counts, and never hides another shape', () => {
     const comparison = compared(model('float32[2] = [1, 2]'), model('float32[2] = [1, 2.25]'));
-    const within = (each, tolerance) => Object.assign(each, { tolerance }).areSame;
+    const within = (each, tolerance) => each.withTolerance(tolerance).areSame;
     expect([within(comparison, 0.2), within(comparison, 0.25)]).toEqual([false, true]);
     expect(within(compared(model('float32[2, 1]'), model('float32[1, 2]')), 9)).toBe(false);
   });

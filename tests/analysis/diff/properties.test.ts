@@ -5,6 +5,7 @@ import { withAllFolds } from '../../../electron/contract/picture/view';
 import { Document } from '../../../electron/document/document';
 import { randomModels } from '../../diagram/random-models';
 import { changesOf, compared } from '../../support/comparisons';
+import { drawPicture } from '../../support/documents';
 
 const OPERATORS = ['Relu', 'Relu', 'Elu', 'Add', 'Add', 'Mul', 'Conv', 'Conv'];
 const EDITS = ['insert', 'remove', 'replace', 'attribute', 'weight'];
@@ -149,7 +150,9 @@ test('the merged model of any two has each operation once, and can be drawn', ()
       ...Array(comparison.models[1].operations.length + restored).keys(),
     ]);
     const document = new Document(model, { name: '', path: '', size: 0, sideFiles: [] });
-    expect(document.draw(withAllFolds(document.firstView(), true)).boxes.x).not.toContain(NaN);
+    expect(
+      drawPicture(document, withAllFolds(document.api.diagram.firstView(), true)).boxes.x,
+    ).not.toContain(NaN);
   });
   fc.assert(property, { seed: 9, numRuns: 25, endOnFailure: true });
 });

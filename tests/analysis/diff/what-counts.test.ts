@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { Comparison } from '../../../electron/analysis/diff/comparison';
 import { verdictOf } from '../../../electron/analysis/diff/wording';
-import { compareFiles } from '../../../electron/document/changes/compare';
+import { Changes } from '../../../electron/document/changes/changes';
 import { finish } from '../../../electron/model/job';
 import { arrayFeature, coreMlBytes, features, op, program } from '../../support/coreml';
 import * as pte from '../../support/executorch';
@@ -20,9 +20,7 @@ async function compare(...models) {
     const files = Buffer.isBuffer(model) ? { model } : model;
     return `${scratchFolder(files)}/${Object.keys(files)[0]}`;
   });
-  const { comparison } = await compareFiles(paths);
-  finish(comparison.compareWeights());
-  return comparison;
+  return finish((await Changes.open(paths)).structure.withWeightsRead());
 }
 
 const ADD = 'input a, b; y = Add(a, b); z = Neg(y); output y, z';
@@ -188,7 +186,6 @@ describe('models are not the same', () => {
       onnxModel('input x; weight w: float32[2] = [1, 2]; y = Add(x, w); output y');
     const comparison = new Comparison([model(), model()], [0, 0]);
     expect(comparison.areSame).toBe(false);
-    finish(comparison.compareWeights());
-    expect(comparison.areSame).toBe(true);
+    expect(finish(comparison.withWeightsRead()).areSame).toBe(true);
   });
 });

@@ -39,8 +39,7 @@ async function compare(earlier: string, later: string) {
   const start = performance.now();
   const models = [(await readModel(earlier)).model, (await readModel(later)).model] as const;
   const read = performance.now();
-  const comparison = new Comparison(models, [0, 0]);
-  finish(comparison.compareWeights());
+  const comparison = finish(new Comparison(models, [0, 0]).withWeightsRead());
   const changes = listChanges(comparison).length;
   const [reading, comparing] = [read - start, performance.now() - read];
   const [removed, added] = comparison.unpaired.map(({ length }) => length);

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import v8 from 'node:v8';
 import { withAllFolds, withGroups } from '../../../electron/contract/picture/view';
+import { drawPicture } from '../../support/documents';
 import { report, type Results } from '../model-tables';
 import { GROWING, WEIGHTED, onDisk, realModels } from '../models';
 import type { Bench, Suite } from '../suite';
@@ -13,15 +14,15 @@ async function open(file: string) {
   const { Document } = await timed('start', () => import('../../../electron/document/document'));
   const document = await timed('read', () => Document.open(file));
   // Copying the overview, as sending it does, works out the parts of it that are lazy.
-  const firstView = await timed('group', () => document.firstView());
-  const { operations } = document.overview();
+  const firstView = await timed('group', () => document.api.diagram.firstView());
+  const { operations } = document.api.model.overview();
   figures.operations = operations;
   return { document, firstView };
 }
 
 async function draw(file: string, viewOf) {
   const { document, firstView } = await open(file);
-  const picture = await timed('layout', () => document.draw(viewOf(firstView)));
+  const picture = await timed('layout', () => drawPicture(document, viewOf(firstView)));
   figures.boxes = picture.boxes.count;
   // A picture is copied twice: out of the worker, and into the window.
   await timed('transfer', () => v8.deserialize(v8.serialize(structuredClone(picture))));

@@ -38,7 +38,7 @@ export default {
       const document = await Document.open(file);
       const { figures, timed } = stopwatch();
       await timed('total', () =>
-        finish(document.topics.weights.statistics({ value: 0, form: 'stored' })),
+        finish(document.api.weights.statistics({ value: 0, form: 'stored' })),
       );
       return figures;
     },

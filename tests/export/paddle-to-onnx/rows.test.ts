@@ -1,7 +1,7 @@
 // Each row's result runs in ONNX Runtime, against values from the operator's definition.
 import { expect, test } from 'vitest';
 import { ROWS } from '#generated/paddle-to-onnx.js';
-import { OPSETS } from '../../../electron/export/paddle-to-onnx/conversion';
+import { OPSETS } from '../../../electron/contract/saving';
 import { expectOutputs, modelOf, onnxOf, reasonsOf } from '../../support/paddle-conversion';
 import control from './cases/control';
 import elementwise from './cases/elementwise';

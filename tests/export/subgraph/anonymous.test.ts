@@ -1,6 +1,6 @@
 // An anonymous part holds none of a model's secrets, and still runs in onnxruntime.
 import { describe, expect, test } from 'vitest';
-import { finish } from '../../../electron/model/job';
+import { runInTurns } from '../../../electron/document/worker/job-runner';
 import { cutOut, decoded, namesOf } from '../../support/cuts';
 import { encodeOnnx, onnxBytes, onnxDocument, onnxFile } from '../../support/onnx';
 import { typesInRuns } from '../../support/onnxruntime';
@@ -151,7 +151,7 @@ test('no description, denotation or unknown field passes, and a custom operator 
 
 describe('the preview', () => {
   const preview = async (body: string) =>
-    finish(await onnxDocument(modelOf(body).bytes).outputs.topic.previewCut(WHOLE, true));
+    runInTurns(onnxDocument(modelOf(body).bytes).api.outputs.previewCut(WHOLE, true));
 
   test('lists the values that are kept', async () => {
     const { kept } = await preview(`

@@ -3,6 +3,8 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { search } from '../../../electron/analysis/search';
+import { typesOf } from '../../../electron/analysis/types';
+import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { Document } from '../../../electron/document/document';
 import { Cuts } from '../../../electron/document/products/cuts';
 import { writeOutput } from '../../../electron/export/files/write-output';
@@ -168,8 +170,8 @@ describe('what a part holds', () => {
     const bytes = onnxBytes(`
       input x: float32[600]; weight w: float32[600] = [${values.map((each) => each.toExponential())}]
       y = Add(x, w); output y`);
-    const { model, hierarchy, paths } = await Document.open(onnxFile(bytes));
-    const part = finish(new Cuts(hierarchy, paths).plan({ from: [], to: [] }));
+    const { model, paths } = await Document.open(onnxFile(bytes));
+    const part = new Cuts(paths).plan({ from: [], to: [] }, finish(typesOf(model, NO_ASSUMPTIONS)));
     const target = path.join(scratchFolder(), 'part.onnx');
     const cut = cutterOf(model, bufferSource(bytes), undefined, 2000);
     finish(writeOutput(target, { modelFiles: (name) => cut(part, false, name) }));

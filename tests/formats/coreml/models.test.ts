@@ -139,7 +139,7 @@ describe('a neural network', () => {
       'p = copy(input: x)',
       'p, label = classify(probabilities: p)',
     ]);
-    expect(document.overview().operations).toBe(1);
+    expect(document.api.model.overview().operations).toBe(1);
     expect(factsOf(document)['Class labels']).toEqual({ 0: '7', 1: '9' });
   });
 });
@@ -179,7 +179,10 @@ describe('a pipeline', () => {
   test('joins its models by feature, and is the sum of them', async () => {
     const document = await open();
     expect(listing(document)).toEqual(['x = scaler(feature: in)', 'y = mlProgram(feature: x)']);
-    expect(document.overview().operators.map(({ name }) => name)).toEqual(['relu', 'scaler']);
+    expect(document.api.model.overview().operators.map(({ name }) => name)).toEqual([
+      'relu',
+      'scaler',
+    ]);
   });
 
   test("finds a program's own path inside it", async () => {

@@ -33,7 +33,7 @@ test('data comes first in a fixed order, and small constants are arguments', asy
     ['weight', 'f32 1×2'],
   ]);
   expect(Arguments).toEqual({ pad_type: 'same', strides: '[2, 2]', groups: '[1]' });
-  expect(document.overview()).toMatchObject({ operations: 4, constants: 3 });
+  expect(document.api.model.overview()).toMatchObject({ operations: 4, constants: 3 });
 });
 
 test("a loop's blocks have their own inputs of one name, and read outer values", async () => {

@@ -17,7 +17,7 @@ describe('a pasted path', () => {
     const document = await Document.open(CONTROL_FLOW);
     const { paths } = resolved(document, execuTorchPath([...TO_CHOICE, 1, 'grown']));
     expect(paths).toEqual([`${CHOICE} / block[1] / grown`]);
-    const { crumbs, details } = document.select(elementAt(document, paths[0]), []);
+    const { crumbs, details } = document.api.inspector.select(elementAt(document, paths[0]), []);
     expect(details.title).toBe('linear');
     expect(crumbs.map(({ tag, label }) => [tag, label].join(' ').trim()).join(', ')).toBe(
       'program, function main, block, op outer_0, block 1, op inner_0, block 1, op choice, block 1, op grown',

@@ -39,7 +39,7 @@ describe('a Core ML delegate', () => {
     ]);
     expect(listing(document)).toEqual(['#1 = CoreMLBackend(x: #0)']);
     expect(resolved(document, '7').paths).toEqual([`forward / CoreMLBackend / ${Y}`]);
-    expect(document.select({ kind: 'model', id: 0 }, []).details.summary).toContain(
+    expect(document.api.inspector.select({ kind: 'model', id: 0 }, []).details.summary).toContain(
       '1 operation, and 1 in delegates',
     );
   });

@@ -76,7 +76,7 @@ test('a tensor in the memory of another is a view of it, which is not counted', 
     '#2 = view(self: #1)',
     '#3 = relu(self: #2)',
   ]);
-  expect(document.overview().operations).toBe(2);
+  expect(document.api.model.overview().operations).toBe(2);
 });
 
 test('both sides of a jump reach the output', async () => {

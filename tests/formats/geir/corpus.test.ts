@@ -3,6 +3,7 @@ import { withAllFolds } from '../../../electron/contract/picture/view';
 import { Document } from '../../../electron/document/document';
 import { formatType } from '../../../electron/model/value-type';
 import { corpusPath, corpusRecords, describeCorpus } from '../../support/corpus';
+import { drawPicture } from '../../support/documents';
 import { elementsOf, listing, tensorNamed, warningsOf } from '../../support/inspect';
 import { boxesOf } from '../../support/pictures';
 import { overlap } from '../../support/rectangles';
@@ -32,9 +33,9 @@ describeCorpus('real GE IR models', () => {
       expect(elements.reduce((a, b) => a + b) / elements.length).toBeCloseTo(mean, 6);
     }
 
-    const view = document.firstView();
-    expect(document.draw(view).boxes.count).toBeLessThanOrEqual(60);
-    const boxes = boxesOf(document.draw(withAllFolds(view, true)));
+    const view = document.api.diagram.firstView();
+    expect(drawPicture(document, view).boxes.count).toBeLessThanOrEqual(60);
+    const boxes = boxesOf(drawPicture(document, withAllFolds(view, true)));
     const clash = (a, b) => a.index < b.index && a.parent === b.parent && overlap(a, b);
     expect(boxes.filter((a) => boxes.some((b) => clash(a, b)))).toEqual([]);
   });
@@ -61,7 +62,10 @@ describeCorpus('real GE IR models', () => {
     const document = await Document.open(
       corpusPath('geir', 'ge_proto_00001_AfterInsertEventNodes.txt'),
     );
-    const { edges } = document.draw({ ...document.firstView(), showsGroups: false });
+    const { edges } = drawPicture(document, {
+      ...document.api.diagram.firstView(),
+      showsGroups: false,
+    });
     expect(edges.isControl.filter(Boolean)).toHaveLength(187);
   });
 });

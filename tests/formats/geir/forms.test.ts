@@ -5,6 +5,7 @@ import { bufferSource } from '../../../electron/io/byte-source';
 import { InputError } from '../../../electron/io/input-error';
 import { formatAttribute } from '../../../electron/model/attribute';
 import { formatType } from '../../../electron/model/value-type';
+import { drawPicture } from '../../support/documents';
 import { airBytes, attrs, constant, data, desc, modelOf, netOutput, op } from '../../support/geir';
 import { omBytes, onnxDumpText, protoText } from '../../support/geir';
 import { elementsOf, factsOf, listing, tensorNamed, warningsOf } from '../../support/inspect';
@@ -292,7 +293,7 @@ test('a file with any few bytes changed opens and draws, or is refused with a ca
     const bytes = Buffer.from(whole);
     for (const [offset, byte] of pairs) bytes[offset] = byte;
     try {
-      expect((await openGeIr(bytes)).draw().width).toBeGreaterThan(0);
+      expect(drawPicture(await openGeIr(bytes)).width).toBeGreaterThan(0);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
     }

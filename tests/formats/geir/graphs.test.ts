@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { formatType } from '../../../electron/model/value-type';
+import { drawPicture } from '../../support/documents';
 import { airBytes, attrs, constant, data, desc, modelOf, netOutput, op } from '../../support/geir';
 import { elementsOf, factsOf, listing, warningsOf } from '../../support/inspect';
 import { boxTitled, edgesOf, firstPicture, outlineOf } from '../../support/pictures';
@@ -51,10 +52,19 @@ describe('inputs and outputs', () => {
     expect(edgesOf(picture)).toEqual(['x → Relu', 'Relu → y:0']);
     expect(picture.tucked.terminals).toBe(2);
 
-    const [element, view] = [{ kind: 'operation', id: 0 } as const, document.firstView()];
+    const [element, view] = [
+      { kind: 'operation', id: 0 } as const,
+      document.api.diagram.firstView(),
+    ];
     const pill = boxTitled(picture, 'x');
-    expect(document.reveal(element, view)).toEqual({ view: null, holders: [pill.element] });
-    const { boxes } = document.highlight({ kind: 'elements', elements: [element] }, view);
+    expect(document.api.diagram.reveal(element, view)).toEqual({
+      view: null,
+      holders: [pill.element],
+    });
+    const { boxes } = document.api.diagram.highlight(
+      { kind: 'elements', elements: [element] },
+      view,
+    );
     expect([...boxes]).toEqual([pill.index]);
   });
 
@@ -146,7 +156,7 @@ describe('types', () => {
     });
     const outputDesc = [desc([1, 1, 8, 8, 16], { dtype: 'DT_FLOAT16', layout: 'NC1HWC0', attr })];
     const document = await open(op('y = TransData', [], {}, { outputDesc }));
-    const path = document.paths.textOf({ kind: 'value', id: 0 });
+    const path = document.api.model.pathOf({ kind: 'value', id: 0 });
     expect(factsOf(document, path)['Before compilation']).toEqual({
       Element: 'float32',
       Shape: '1×3×8×8',
@@ -260,7 +270,11 @@ describe('scopes', () => {
       ...layer('down', 'x:0'),
       ...layer('up', 'down:0'),
     );
-    const closed = document.draw({ ...document.firstView(), isAllOpen: false, folds: {} });
+    const closed = drawPicture(document, {
+      ...document.api.diagram.firstView(),
+      isAllOpen: false,
+      folds: {},
+    });
     expect(outlineOf(closed)).toBe('MemSet, down, up');
   });
 });
@@ -272,6 +286,9 @@ test('an operation that is left to its framework is not tucked away if it draws 
     op('noise = FrameworkOp', ['shape:0'], { original_type: 'RandomUniform' }),
     op('y = Add', ['x:0', 'noise:0']),
   );
-  const picture = document.draw({ ...document.firstView(), showsShapeArithmetic: false });
+  const picture = drawPicture(document, {
+    ...document.api.diagram.firstView(),
+    showsShapeArithmetic: false,
+  });
   expect(outlineOf(picture)).toBe('FrameworkOp, Add');
 });

@@ -55,11 +55,12 @@ test('a vocabulary of 150,000 is one short row, and each token can be reached an
     .map((index) => `t${index}`)
     .with(70_000, 'Line\n');
   const document = await open(gguf({ metadata: { 'tokenizer.tokens': tokens, after: 1 } }));
-  const { sections } = document.select(THE_MODEL, []).details;
+  const { sections } = document.api.inspector.select(THE_MODEL, []).details;
   const [{ value, block, list }] = sections.find(
     ({ title }) => title === 'Metadata: tokenizer',
   ).rows;
-  const items = (filter, start = 0) => document.listItems(list, filter, { start, count: 2 });
+  const items = (filter, start = 0) =>
+    document.api.inspector.listItems(list, filter, { start, count: 2 });
 
   expect(value).toBe('150,000 items');
   expect(block).toBe('["t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7", …]');

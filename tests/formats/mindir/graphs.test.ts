@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Document } from '../../../electron/document/document';
 import { formatType } from '../../../electron/model/value-type';
+import { drawPicture } from '../../support/documents';
 import { plainModel, elementsOf, listing, warningsOf } from '../../support/inspect';
 import { MODEL, constant, graph, integers, mindIrBytes, node } from '../../support/mindir';
 import { parameter, primitive, shaped, texts } from '../../support/mindir';
@@ -48,7 +49,10 @@ describe('a primitive', () => {
     ];
     const main = graph('main', ['x'], nodes, 'y', { parameter: [parameter('w', [1, 2], [2, 1])] });
     const document = await openBytes(mindIrBytes(main));
-    const picture = document.draw({ ...document.firstView(), showsShapeArithmetic: false });
+    const picture = drawPicture(document, {
+      ...document.api.diagram.firstView(),
+      showsShapeArithmetic: false,
+    });
     expect(edgesOf(picture)).toEqual(['x → MatMul', 'MatMul → y']);
     expect(boxTitled(picture, 'MatMul').details).toBe('y 2×1');
   });
@@ -127,8 +131,11 @@ describe('functions', () => {
 
   test('are counted as the file lists them, and a recursive one opens once', async () => {
     const document = await open(nodes, { functions });
-    expect(document.overview().operations).toBe(6);
-    const expanded = document.draw({ ...document.firstView(), isAllOpen: true });
+    expect(document.api.model.overview().operations).toBe(6);
+    const expanded = drawPicture(document, {
+      ...document.api.diagram.firstView(),
+      isAllOpen: true,
+    });
     expect(boxTitled(expanded, 'Neg').kind).toBe('operation');
   });
 

@@ -107,8 +107,8 @@ describe('a model', () => {
       outcomes.add(document.model.warnings.length > 0 ? 'warned' : 'opened');
       for (const kind of ['graph', 'operation', 'value']) {
         for (const { id } of document.model[`${kind}s`]) {
-          const { path } = document.select({ kind, id }, []);
-          expect(document.resolvePath(path).hits[0].element).toEqual({ kind, id });
+          const { path } = document.api.inspector.select({ kind, id }, []);
+          expect(document.api.model.resolvePath(path).hits[0].element).toEqual({ kind, id });
         }
       }
     });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Document } from '../../../electron/document/document';
+import { drawPicture } from '../../support/documents';
 import { elementsOf, factsOf, tensorNamed, warningsOf } from '../../support/inspect';
 import { scratchFile } from '../../support/scratch';
 import { openTensors, safetensors, safetensorsHeader } from '../../support/weight-files';
@@ -34,7 +35,7 @@ test('the metadata is no tensor, and is shown with the totals', async () => {
 });
 
 test('a file without tensors opens', async () => {
-  expect((await open(safetensors({}))).draw().boxes.count).toBe(0);
+  expect(drawPicture(await open(safetensors({}))).boxes.count).toBe(0);
 });
 
 test.each([

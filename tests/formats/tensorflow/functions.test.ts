@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { takeCensus } from '../../../electron/analysis/census';
 import { withAllFolds } from '../../../electron/contract/picture/view';
+import { drawPicture } from '../../support/documents';
 import { listing, warningsOf } from '../../support/inspect';
 import { firstPicture, outlineOf } from '../../support/pictures';
 import { call, constant, definition, func, node } from '../../support/tensorflow';
@@ -15,7 +16,8 @@ const choice = (name: string, yes: string, no: string) =>
 
 const listingOf = (document, name: string) =>
   listing(document, document.model.graphs.find((graph) => graph.name === name).id);
-const allOpen = (document) => outlineOf(document.draw(withAllFolds(document.firstView(), true)));
+const allOpen = (document) =>
+  outlineOf(drawPicture(document, withAllFolds(document.api.diagram.firstView(), true)));
 
 describe('in a function', () => {
   const bodyOf = async (...nodes) =>

@@ -6,6 +6,7 @@ import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { withGroups } from '../../../electron/contract/picture/view';
 import { finish } from '../../../electron/model/job';
 import { formatType } from '../../../electron/model/value-type';
+import { drawPicture } from '../../support/documents';
 import { listing, warningsOf } from '../../support/inspect';
 import { boxTitled, boxesOf, edgesOf, firstPicture, outlineOf } from '../../support/pictures';
 import { bytesField } from '../../support/protobuf';
@@ -151,7 +152,7 @@ describe('a control input', () => {
       node('all = NoOp(^read0, ^read11)'),
       node('y = Identity(h12, ^all)'),
     ]);
-    const picture = document.draw(withGroups(document.firstView(), false));
+    const picture = drawPicture(document, withGroups(document.api.diagram.firstView(), false));
     expect(outlineOf(picture)).toBe(`${'MatMul, '.repeat(12)}Identity`);
     expect(boxTitled(picture, 'MatMul').details).toBe('b 4×4');
   });
@@ -183,7 +184,7 @@ describe('a loop of TensorFlow 1', () => {
 
   test('runs upwards only from each NextIteration', async () => {
     const document = await openGraph(LOOP);
-    const picture = document.draw(withGroups(document.firstView(), false));
+    const picture = drawPicture(document, withGroups(document.api.diagram.firstView(), false));
     const { from, to } = picture.edges;
     const boxes = boxesOf(picture);
     const upwards = edgesOf(picture).filter((_, i) => boxes[from[i]].y > boxes[to[i]].y);

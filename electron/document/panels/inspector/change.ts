@@ -14,10 +14,8 @@ import { NONE, type Operation, type OperationId, type ValueId } from '../../../m
 import { formatTensorValues } from '../../../model/tensor/format-values';
 import type { Tensors } from '../../weights/tensors';
 import { isWorthCharts } from './rows';
-import type { Sheet } from './sheet';
 
 const MOST_ITEMS = 64;
-const TITLE = 'Before and after';
 const ADDED: DetailRow = { remark: 'Only the later model has it.' };
 const REMOVED: DetailRow = { remark: 'Only the earlier model has it.' };
 
@@ -28,10 +26,13 @@ export class ChangeDetails {
     private readonly tensors: Tensors,
   ) {}
 
-  addTo(sheet: Sheet, { kind, id }: ElementRef): void {
-    if (!this.comparison.areRelated) return;
-    if (kind === 'operation') sheet.addRows(TITLE, this.operationRows(id));
-    if (kind === 'value') sheet.addRows(TITLE, this.valueRows(id));
+  rowsAt({ kind, id }: ElementRef): DetailRow[] {
+    if (!this.comparison.areRelated) return [];
+    return kind === 'operation'
+      ? this.operationRows(id)
+      : kind === 'value'
+        ? this.valueRows(id)
+        : [];
   }
 
   /** A removed operation reads copies of the earlier data, which the later model may have too. */

@@ -1,28 +1,29 @@
 import { formatFigure } from '../../../analysis/bounds';
 import { countOperations, describeCensus, takeCensus } from '../../../analysis/census';
 import { parametersOf } from '../../../analysis/cost/parameters';
-import type { DetailRow, Details } from '../../../contract/document-api';
+import { BEFORE, AFTER } from '../../../analysis/diff/both';
+import type { Comparison } from '../../../analysis/diff/comparison';
+import { verdictOf } from '../../../analysis/diff/wording';
+import { CHANGES_MEASURE } from '../../../contract/changes-api';
+import type { Selection, DetailSection, Details } from '../../../contract/document-api';
 import { sameElement, type ElementRef } from '../../../contract/element';
 import { counted, formatBytes, formatCount } from '../../../contract/wording';
+import { hasSignature } from '../../../export/signatures/elements';
 import type { Hierarchy } from '../../../hierarchy/hierarchy';
 import { capturesOfGraph } from '../../../model/captures';
+import { leafOf } from '../../../model/leaves';
 import type { Graph } from '../../../model/model';
-import type { Paths } from '../../paths';
-import type { Tensors } from '../../weights/tensors';
+import type { Results, Analyses } from '../../analyses';
+import type { Changes } from '../../changes/changes';
+import { differencesFromCounterparts } from '../../counterparts';
+import { findingsAt } from '../../findings';
+import { listedLineageOf, entryInGroupOf } from '../entries';
+import { ChangeDetails } from './change';
 import { bundleDetails, groupDetails } from './group';
 import { operationDetails } from './operation';
-import { linkRow, valueRow, warningRow } from './rows';
-import { Sheet } from './sheet';
+import { linkRow, valueRow, warningRow, type Sources } from './rows';
+import { Sheet, type Heading } from './sheet';
 import { valueDetails } from './value';
-
-export interface FileFacts {
-  readonly name: string;
-  readonly path: string;
-  /** With its side files. */
-  readonly size: number;
-  /** The other files that hold parts of the model. */
-  readonly sideFiles: readonly string[];
-}
 
 /** More would push the model's own facts out of view. */
 const FIRST_WARNINGS = 2;
@@ -30,26 +31,68 @@ const FIRST_WARNINGS = 2;
 /** What the inspector says about each kind of element. */
 export class Inspector {
   private readonly hierarchy: Hierarchy;
+  private readonly sources: Sources;
 
   constructor(
-    private readonly paths: Paths,
-    private readonly tensors: Tensors,
-    private readonly file: FileFacts,
+    private readonly analyses: Analyses,
+    private readonly results: Results,
   ) {
-    this.hierarchy = paths.hierarchy;
+    this.hierarchy = analyses.hierarchy;
+    this.sources = {
+      hierarchy: analyses.hierarchy,
+      tensors: analyses.tensors,
+      inferred: results.inferred,
+    };
   }
 
-  /** `differences` say how an operation differs from its likes in the other members of a stack. */
-  detailsOf(
-    element: ElementRef,
-    inFull: readonly string[],
-    differences: readonly DetailRow[],
-  ): Details {
-    const { hierarchy, tensors } = this;
+  select(element: ElementRef, inFull: readonly string[]): Selection {
+    const { hierarchy, paths } = this.analyses;
+    return {
+      element,
+      path: paths.textOf(element),
+      spellings: paths.spellingsOf(element),
+      canFocus: element.kind === 'group',
+      hasSignature: hasSignature(hierarchy, element),
+      crumbs: listedLineageOf(hierarchy, element).map((each) => entryInGroupOf(hierarchy, each)),
+      details: this.detailsOf(element, inFull),
+    };
+  }
+
+  /** What changed and what is wrong come first. Measures follow an element's first section, or its outputs. */
+  private detailsOf(element: ElementRef, inFull: readonly string[]): Details {
+    const { hierarchy, sources } = this;
+    const { changes } = this.analyses;
+    const { comparison, measures } = this.results;
+    const [head, sheet] = [new Sheet(inFull), new Sheet(inFull)];
+    const isModel = element.kind === 'model';
+    if (changes && comparison && isModel) return comparisonDetails(changes, comparison, sheet);
+
+    const changed =
+      changes && comparison
+        ? new ChangeDetails(comparison, changes.merger(), sources.tensors).rowsAt(element)
+        : [];
+    const findings = isModel ? [] : findingsAt(this.results.findings, element);
+    head.addRows('Before and after', changed);
+    head.addRows('Findings', findings);
+    // The reader's warnings are among the findings.
+    if (findings.length === 0) {
+      const own = hierarchy.model.warnings.filter((each) => sameElement(each.element, element));
+      sheet.add('Warnings', own, ({ message }) => warningRow(hierarchy, { message }));
+    }
+
+    const measured = measures.sectionsOf(element, changed.length > 0 ? CHANGES_MEASURE : undefined);
+    const details = this.fill(sheet, element, measured);
+    if (element.kind !== 'operation') sheet.sections.splice(1, 0, ...measured);
+    return { ...details, sections: [...head.sections, ...sheet.sections] };
+  }
+
+  private fill(sheet: Sheet, element: ElementRef, measured: readonly DetailSection[]): Heading {
+    const { hierarchy, sources } = this;
     const { model } = hierarchy;
-    const sheet = new Sheet(inFull);
-    const own = model.warnings.filter((warning) => sameElement(warning.element, element));
-    sheet.add('Warnings', own, ({ message }) => warningRow(hierarchy, { message }));
+    const leaf = leafOf(model, element);
+    if (element.kind === 'operation') this.addHandles(element, sheet);
+    if (leaf !== undefined)
+      sheet.addRows('Differs from', differencesFromCounterparts(hierarchy, leaf));
 
     switch (element.kind) {
       case 'model':
@@ -59,26 +102,23 @@ export class Inspector {
       case 'graph':
         return this.graphDetails(model.graphs[element.id], sheet);
       case 'group':
-        return groupDetails(hierarchy, hierarchy.groupOf(element.id), sheet);
+        return groupDetails(sources, hierarchy.groupOf(element.id), sheet);
       case 'bundle':
-        return bundleDetails(hierarchy, hierarchy.bundleOf(element.id).bundle, sheet);
+        return bundleDetails(sources, hierarchy.bundleOf(element.id).bundle, sheet);
       case 'operation':
-        this.addHandles(element, sheet);
-        sheet.addRows('Differs from', differences);
-        return operationDetails({ hierarchy, tensors }, model.operations[element.id], sheet);
+        return operationDetails(sources, model.operations[element.id], sheet, measured);
       case 'value':
-        sheet.addRows('Differs from', differences);
-        return valueDetails(hierarchy, tensors, model.values[element.id], sheet);
+        return valueDetails(sources, model.values[element.id], sheet);
     }
   }
 
   private addHandles(operation: ElementRef, sheet: Sheet): void {
-    const handles = this.paths.handlesOf(operation);
+    const handles = this.analyses.paths.handlesOf(operation);
     const label = handles.length === 1 ? 'Debug handle' : 'Debug handles';
     sheet.addRows('Debugging', [handles.length > 0 && { label, value: handles.join(', ') }]);
   }
 
-  private modelDetails(sheet: Sheet): Details {
+  private modelDetails(sheet: Sheet): Heading {
     const { model } = this.hierarchy;
     sheet.add(
       'Warnings',
@@ -93,29 +133,28 @@ export class Inspector {
     sheet.addProperties(model.properties.slice(0, 1));
     this.addSignature(model.graphs[model.mainGraph], sheet);
     sheet.addProperties(model.properties.slice(1));
-    const size = formatBytes(this.file.size);
+    const size = formatBytes(this.analyses.file.size);
     const content = model.isWeightsOnly
       ? counted(model.values.length, 'tensor')
       : describeCensus(takeCensus(model));
     return {
-      title: this.file.name,
-      subtitle: this.file.path,
+      title: this.analyses.file.name,
+      subtitle: this.analyses.file.path,
       summary: [model.formatLabel, content, size].join(' · '),
-      sections: sheet.sections,
     };
   }
 
-  private containerDetails(element: ElementRef, sheet: Sheet): Details {
+  private containerDetails(element: ElementRef, sheet: Sheet): Heading {
     const { name, tag, properties } = this.hierarchy.model.containers[element.id];
     const contents = this.hierarchy.nestedIn(element);
     sheet.add('Contents', contents, (child) => linkRow(this.hierarchy, child));
     const isOneGraph = contents.length === 1 && contents[0].kind === 'graph';
     if (isOneGraph) this.addSignature(this.hierarchy.model.graphs[contents[0].id], sheet);
     sheet.addProperties(properties);
-    return { title: name, subtitle: tag, sections: sheet.sections };
+    return { title: name, subtitle: tag };
   }
 
-  private graphDetails(graph: Graph, sheet: Sheet): Details {
+  private graphDetails(graph: Graph, sheet: Sheet): Heading {
     const { hierarchy } = this;
     const { model } = hierarchy;
     sheet.addRows('Contents', [
@@ -127,7 +166,7 @@ export class Inspector {
     ]);
     this.addSignature(graph, sheet);
     sheet.add('Captured from outside', capturesOfGraph(this.hierarchy.model, graph.id), (id) =>
-      valueRow(hierarchy, model.values[id]),
+      valueRow(this.sources, model.values[id]),
     );
     const runners = model.operations.filter(
       ({ id, callee }) => callee === graph.id || id === graph.owner,
@@ -138,13 +177,12 @@ export class Inspector {
       title: graph.name,
       subtitle: graph.tag ?? 'graph',
       summary: graph.note,
-      sections: sheet.sections,
     };
   }
 
   private addSignature(graph: Graph, sheet: Sheet): void {
     const { values, isWeightsOnly } = this.hierarchy.model;
-    const toRow = (id: number): ReturnType<typeof valueRow> => valueRow(this.hierarchy, values[id]);
+    const toRow = (id: number): ReturnType<typeof valueRow> => valueRow(this.sources, values[id]);
     const overridable = graph.weights.filter((id) => values[id].isOverridable);
     const isState = (id: number): boolean => values[id].type?.kind === 'state';
     sheet.add('Inputs', [...graph.inputs.filter((id) => !isState(id)), ...overridable], toRow);
@@ -152,4 +190,22 @@ export class Inspector {
     sheet.add('Outputs', graph.outputs, toRow);
     if (graph.operations.length === 0 && !isWeightsOnly) sheet.add('Weights', graph.weights, toRow);
   }
+}
+
+/** The model's own details would be those of the merged one, which is in no file. */
+function comparisonDetails(
+  { files, warnings }: Changes,
+  comparison: Comparison,
+  sheet: Sheet,
+): Details {
+  sheet.addRows('Files', [
+    { label: 'Before', block: files[BEFORE].path },
+    { label: 'After', block: files[AFTER].path },
+  ]);
+  sheet.add('Warnings', warnings, (remark) => ({ remark, tone: 'warning' }));
+  return {
+    title: 'Comparison',
+    summary: verdictOf(comparison).join(' '),
+    sections: sheet.sections,
+  };
 }

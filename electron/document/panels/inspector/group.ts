@@ -1,6 +1,6 @@
 import { formatFigure, isUnknown, sumOf } from '../../../analysis/bounds';
 import { parametersOf } from '../../../analysis/cost/parameters';
-import type { DetailRow, Details } from '../../../contract/document-api';
+import type { DetailRow } from '../../../contract/document-api';
 import type { ElementRef } from '../../../contract/element';
 import { counted, formatCount } from '../../../contract/wording';
 import type { Bundle } from '../../../hierarchy/bundles';
@@ -12,34 +12,32 @@ import { leafElement, type LeafId } from '../../../model/leaves';
 import { NONE, type Value } from '../../../model/model';
 import { entryInGroupOf } from '../entries';
 import { contrast } from './contrast';
-import { valueRow } from './rows';
-import type { Sheet } from './sheet';
+import { valueRow, type Sources } from './rows';
+import type { Heading, Sheet } from './sheet';
 
 export function groupDetails(
-  hierarchy: Hierarchy,
+  sources: Sources,
   { grouping, group }: GroupInGraph,
   sheet: Sheet,
-): Details {
-  new GroupSheet(hierarchy, grouping, group, sheet).fill();
+): Heading {
+  new GroupSheet(sources, grouping, group, sheet).fill();
   return {
     title: grouping.names.of(group),
     ...introduce(grouping, group),
-    sections: sheet.sections,
   };
 }
 
-export function bundleDetails(hierarchy: Hierarchy, bundle: Bundle, sheet: Sheet): Details {
+export function bundleDetails(sources: Sources, bundle: Bundle, sheet: Sheet): Heading {
   const { name, side, values, stack } = bundle;
-  sheet.add(side === 'input' ? 'Inputs' : 'Outputs', values, (value) => valueRow(hierarchy, value));
+  sheet.add(side === 'input' ? 'Inputs' : 'Outputs', values, (value) => valueRow(sources, value));
   return {
     title: name,
     subtitle: counted(values.length, side),
     summary: stack && 'Each belongs to one member of a stack.',
-    sections: sheet.sections,
   };
 }
 
-function introduce({ model }: Grouping, group: Group): Pick<Details, 'subtitle' | 'summary'> {
+function introduce({ model }: Grouping, group: Group): Omit<Heading, 'title'> {
   if (group.kind === 'stack') {
     const wiring = group.isParallel ? 'side by side' : 'that each read the one before';
     const arrangement = model.isWeightsOnly ? 'whose tensors have the same names' : wiring;
@@ -57,16 +55,20 @@ function introduce({ model }: Grouping, group: Group): Pick<Details, 'subtitle' 
 }
 
 class GroupSheet {
+  private readonly hierarchy: Hierarchy;
+
   constructor(
-    private readonly hierarchy: Hierarchy,
+    private readonly sources: Sources,
     private readonly grouping: Grouping,
     private readonly group: Group,
     private readonly sheet: Sheet,
-  ) {}
+  ) {
+    this.hierarchy = sources.hierarchy;
+  }
 
   fill(): void {
     const { hierarchy, grouping, group, sheet } = this;
-    const toRow = (value: Value): DetailRow => valueRow(hierarchy, value);
+    const toRow = (value: Value): DetailRow => valueRow(this.sources, value);
     const isStack = group.kind === 'stack';
     const { isWeightsOnly } = grouping.model;
     const tucked = grouping.hidden.within(group).length;

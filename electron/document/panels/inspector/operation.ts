@@ -1,30 +1,28 @@
-import type { DetailRow, Details } from '../../../contract/document-api';
-import type { Hierarchy } from '../../../hierarchy/hierarchy';
+import type { DetailSection, DetailRow } from '../../../contract/document-api';
 import { formatAttribute, type Attribute } from '../../../model/attribute';
 import { capturedBy } from '../../../model/captures';
 import { NONE, innerGraphs, inputName } from '../../../model/model';
 import type { Operation, Value, ValueId } from '../../../model/model';
 import { parameterName } from '../../../model/operator';
-import type { Tensors } from '../../weights/tensors';
-import { isWorthCharts, linkRow, tensorRow, unreadableRow, valueRow } from './rows';
-import type { Allowance, Sheet } from './sheet';
-
-interface Sources {
-  readonly hierarchy: Hierarchy;
-  readonly tensors: Tensors;
-}
+import { isWorthCharts, linkRow, tensorRow, unreadableRow, valueRow, type Sources } from './rows';
+import type { Heading, Allowance, Sheet } from './sheet';
 
 /** Only an operation's first inputs get charts, each of which reads a whole weight. */
 const MOST_CHARTED = 8;
 
-export function operationDetails(sources: Sources, operation: Operation, sheet: Sheet): Details {
+export function operationDetails(
+  sources: Sources,
+  operation: Operation,
+  sheet: Sheet,
+  measured: readonly DetailSection[],
+): Heading {
   const { hierarchy } = sources;
   const { values } = hierarchy.model;
   const { operator, inputs, outputs, attributes } = operation;
   const argumentRow = (id: ValueId, label?: string): DetailRow =>
     id === NONE
       ? { label, value: 'not given', tone: 'muted' }
-      : valueRow(hierarchy, values[id], label);
+      : valueRow(sources, values[id], label);
 
   const operands = inputs.slice(0, operation.firstSetting);
   sheet.add('Inputs', operands, (id, _, i) => ({
@@ -32,7 +30,7 @@ export function operationDetails(sources: Sources, operation: Operation, sheet: 
     tensor: id !== NONE && i < MOST_CHARTED ? chartsOf(sources, values[id]) : undefined,
   }));
   sheet.add('Captured from outside', capturedBy(hierarchy.model, operation), (id) =>
-    valueRow(hierarchy, values[id]),
+    valueRow(sources, values[id]),
   );
 
   const stored = new Set(attributes.map(({ name }) => name));
@@ -52,6 +50,7 @@ export function operationDetails(sources: Sources, operation: Operation, sheet: 
   sheet.add('Outputs', outputs, (id, _, i) =>
     argumentRow(id, namesOutputs ? parameterName(operator.outputs, i) : undefined),
   );
+  sheet.sections.push(...measured);
   const operationRow = (id: number): DetailRow => linkRow(hierarchy, { kind: 'operation', id });
   sheet.add('Runs after', operation.controlInputs, operationRow);
   sheet.add('Runs before', operation.waiters, operationRow);
@@ -65,7 +64,6 @@ export function operationDetails(sources: Sources, operation: Operation, sheet: 
     reference: operator.origin
       ? { text: operator.origin, url: operator.documentationUrl }
       : undefined,
-    sections: sheet.sections,
   };
 }
 

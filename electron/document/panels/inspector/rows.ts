@@ -3,14 +3,23 @@ import type { ElementRef } from '../../../contract/element';
 import { formatBytes } from '../../../contract/wording';
 import type { Hierarchy } from '../../../hierarchy/hierarchy';
 import { InputError } from '../../../io/input-error';
-import { bestTypeOf, type Value, type Warning } from '../../../model/model';
+import type { Value, Warning } from '../../../model/model';
 import { formatTensorValues } from '../../../model/tensor/format-values';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
+import type { InferredTypes } from '../../../model/typing';
 import { formatType } from '../../../model/value-type';
+import type { Tensors } from '../../weights/tensors';
 import { entryOf } from '../entries';
 
 /** A stored value up to this size is spelled out wherever it is listed. */
 const SMALL_TENSOR = 8;
+
+/** What the inspector's rows are made from. */
+export interface Sources {
+  readonly hierarchy: Hierarchy;
+  readonly tensors: Tensors;
+  readonly inferred: InferredTypes;
+}
 
 export function linkRow(hierarchy: Hierarchy, element: ElementRef, label?: string): DetailRow {
   const entry = entryOf(hierarchy, element);
@@ -20,13 +29,17 @@ export function linkRow(hierarchy: Hierarchy, element: ElementRef, label?: strin
   return { label, link: { text, element }, value: entry.note };
 }
 
-export function valueRow(hierarchy: Hierarchy, value: Value, label?: string): DetailRow {
-  const { id, tensor, inferredType, origin, isOverridable } = value;
-  const type = bestTypeOf(value);
+export function valueRow(
+  { hierarchy, inferred }: Sources,
+  value: Value,
+  label?: string,
+): DetailRow {
+  const { id, tensor, origin, isOverridable } = value;
+  const type = inferred[id] ?? value.type;
   const row: DetailRow = {
     ...linkRow(hierarchy, { kind: 'value', id }, label),
     value: type && formatType(type, 'short'),
-    tone: inferredType && 'inferred',
+    tone: inferred[id] && 'inferred',
     remark: isOverridable ? 'a default that callers may override' : undefined,
   };
   if (origin === 'undefined') return { ...row, remark: 'nothing defines it', tone: 'warning' };

@@ -1,6 +1,9 @@
-import type { DetailRow, DetailSection } from '../../../contract/document-api';
+import type { Details, DetailRow, DetailSection } from '../../../contract/document-api';
 import { formatCount } from '../../../contract/wording';
 import type { PropertyGroup } from '../../../model/model';
+
+/** What stands above the sections. */
+export type Heading = Omit<Details, 'sections'>;
 
 /** How much of a long list or text is given. */
 export interface Allowance {

@@ -1,25 +1,23 @@
-import type { DetailRow, Details } from '../../../contract/document-api';
+import type { DetailRow } from '../../../contract/document-api';
 import type { TensorFacts } from '../../../contract/weights-api';
 import { formatBytes, formatCount } from '../../../contract/wording';
-import type { Hierarchy } from '../../../hierarchy/hierarchy';
 import { packedSize } from '../../../model/element-type';
-import { NONE, bestTypeOf, inputName, type Value } from '../../../model/model';
+import { NONE, inputName, type Value } from '../../../model/model';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
+import type { ValueType } from '../../../model/value-type';
 import { formatShape, formatType, type TensorType } from '../../../model/value-type';
-import type { Tensors } from '../../weights/tensors';
-import { describeCompression, isWorthCharts, linkRow, tensorRow } from './rows';
-import type { Sheet } from './sheet';
+import { describeCompression, isWorthCharts, linkRow, tensorRow, type Sources } from './rows';
+import type { Heading, Sheet } from './sheet';
 
 export function valueDetails(
-  hierarchy: Hierarchy,
-  tensors: Tensors,
+  { hierarchy, tensors, inferred }: Sources,
   value: Value,
   sheet: Sheet,
-): Details {
+): Heading {
   const { graphs, operations } = hierarchy.model;
   const { id, tensor, producer } = value;
 
-  sheet.addRows('Type', typeRows(value));
+  sheet.addRows('Type', typeRows(value.type, inferred[id]));
   if (tensor) addData(tensor, tensors.factsOf(id), sheet);
 
   sheet.addRows('Producer', [
@@ -40,13 +38,11 @@ export function valueDetails(
     summary: value.isOverridable
       ? 'Also listed as an input: a default that callers may override.'
       : undefined,
-    sections: sheet.sections,
   };
 }
 
-function typeRows(value: Value): (DetailRow | false | undefined)[] {
-  const { type: stored, inferredType } = value;
-  const type = bestTypeOf(value);
+function typeRows(stored?: ValueType, inferredType?: ValueType): (DetailRow | false | undefined)[] {
+  const type = inferredType ?? stored;
   const stated = inferredType && stored && { label: 'In the file', value: formatType(stored) };
   if (type?.kind !== 'tensor') {
     const tone = inferredType ? 'inferred' : type ? undefined : 'muted';

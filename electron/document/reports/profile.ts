@@ -1,93 +1,38 @@
-import path from 'node:path';
-import { Option, type Command } from 'commander';
-import { hasShares, severityOf, type Measure } from '../analysis/measure';
-import { readOverlay, type Overlay } from '../analysis/overlays/overlay';
-import type { Figure } from '../analysis/overlays/result';
-import type { Aggregation } from '../contract/measures-api';
-import { formatCount, formatShare, printable } from '../contract/wording';
-import type { Document } from '../document/document';
-import { csvTable } from '../export/csv';
-import { FileSource } from '../io/file-source';
-import { causeOf } from '../io/input-error';
-import type { DecimalMark } from '../io/written-number';
-import { leafElement, operatorNameOf } from '../model/leaves';
-import type { OperationId } from '../model/model';
-import {
-  Refusal,
-  emit,
-  modelCommand,
-  openModel,
-  toCount,
-  toJson,
-  withProgress,
-  type OutputOptions,
-} from './command';
-import { formatTable } from './table';
-
-interface ProfileOptions extends OutputOptions, Partial<Aggregation> {
-  readonly top: number;
-  readonly decimal?: DecimalMark;
-}
+import { hasShares, severityOf, type Measure } from '../../analysis/measure';
+import type { Overlay } from '../../analysis/overlays/overlay';
+import type { Figure } from '../../analysis/overlays/result';
+import type { Attachment } from '../../contract/attachments-api';
+import type { Job } from '../../contract/job';
+import type { Aggregation } from '../../contract/measures-api';
+import type { ReportFormat, Report } from '../../contract/reports-api';
+import { formatCount, formatShare, printable } from '../../contract/wording';
+import { csvTable } from '../../export/csv';
+import { toJson, formatTable } from '../../export/text';
+import { InputError } from '../../io/input-error';
+import { leafElement, operatorNameOf } from '../../model/leaves';
+import type { OperationId } from '../../model/model';
+import type { Analyses } from '../analyses';
+import type { Paths } from '../paths';
 
 type Row = readonly [id: OperationId, figures: readonly Figure[]];
 
-export function profileCommand(): Command {
-  return modelCommand(
-    'profile',
-    'Lay measurements on the operations, and list the worst. “-o x.csv” saves them all.',
-    'netloupe profile model.onnx onnxruntime_profile.json --top 10',
-  )
-    .argument(
-      '<profile>',
-      'an ONNX Runtime profile, a Core ML compute plan, or a CSV or JSON table',
-    )
-    .option('--top <count>', 'how many rows each list shows', toCount, 20)
-    .addOption(
-      new Option('--decimal <mark>', 'the decimal mark of a table that leaves it open').choices([
-        '.',
-        ',',
-      ]),
-    )
-    .addOption(
-      new Option('--combine <how>', "how a table's rows make a total").choices(['sum', 'worst']),
-    )
-    .addOption(
-      new Option('--worst <end>', "which end of a table's numbers is bad").choices(['high', 'low']),
-    )
-    .action(printProfile);
-}
-
-async function printProfile(file: string, profile: string, options: ProfileOptions): Promise<void> {
-  const document = await openModel(file);
-  const overlay = openOverlay(profile, document, options);
-  const isCsv = !options.json && /\.csv$/i.test(options.output ?? '');
-  const print = options.json ? asJson : isCsv ? asCsv : asText;
-  emit(print(overlay, document, options), options);
-  if (overlay.isPoorMatch && print !== asText) {
-    console.error(`warning: ${printable(overlay.summary)}`);
+export function* profileReport(
+  analyses: Analyses,
+  format: ReportFormat,
+  attachment: Attachment,
+  top: number,
+): Job<Report> {
+  const { overlay } = (yield* analyses.attachment(attachment)) ?? {};
+  if (!overlay) {
+    throw new InputError(
+      `${attachment.file} is not an ONNX Runtime profile, a Core ML compute plan, ` +
+        'or a table of names with numbers or labels',
+    );
   }
-}
-
-function openOverlay(file: string, { paths }: Document, options: ProfileOptions): Overlay {
-  let source: FileSource;
-  try {
-    source = new FileSource(file);
-  } catch (error) {
-    throw new Refusal(`cannot open ${file}: ${causeOf(error)}`);
-  }
-  const name = path.basename(file);
-  const overlay = withProgress(
-    `reading ${name}`,
-    readOverlay(source, name, paths.hierarchy, {
-      decimalMark: options.decimal,
-      aggregationOf: () => options,
-    }),
-  );
-  if (overlay) return overlay;
-  throw new Refusal(
-    `${file} is not an ONNX Runtime profile, a Core ML compute plan, ` +
-      'or a table of names with numbers or labels',
-  );
+  const print = { json: asJson, csv: asCsv, text: asText }[format];
+  // The text starts with the summary.
+  const messages = overlay.isPoorMatch && format !== 'text' ? [`warning: ${overlay.summary}`] : [];
+  return { text: print(overlay, analyses.paths, top), messages };
 }
 
 /** The worst first, where the measure that ranks is a number. */
@@ -100,16 +45,14 @@ function rowsOf({ figures, measures, order: [ranking] }: Overlay): Row[] {
   return [...figures].sort((a, b) => rank(b) - rank(a) || a[0] - b[0]);
 }
 
-function identify(
-  { model, paths }: Document,
-  id: OperationId,
-): { name: string; operator: string; path: string } {
+function identify(paths: Paths, id: OperationId): { name: string; operator: string; path: string } {
+  const { model } = paths.hierarchy;
   const element = leafElement(model, id);
   const operator = operatorNameOf(model, id);
   return { name: paths.hierarchy.nameOf(element), operator, path: paths.textOf(element) };
 }
 
-function asJson(overlay: Overlay, document: Document): string {
+function asJson(overlay: Overlay, paths: Paths): string {
   const {
     kind,
     summary,
@@ -137,7 +80,7 @@ function asJson(overlay: Overlay, document: Document): string {
       note: each.note,
     })),
     operations: rowsOf(overlay).map(([id, figures]) => ({
-      ...identify(document, id),
+      ...identify(paths, id),
       ...timed('microseconds', figures[0]),
       ...timed('medianMicroseconds', figures[ranking]),
       ...timed('kernel', figures.at(-1)),
@@ -150,13 +93,13 @@ function asJson(overlay: Overlay, document: Document): string {
     })),
     deviceChanges: overlay.deviceChanges.map((change) => ({
       ...change,
-      from: identify(document, change.from).path,
-      to: identify(document, change.to).path,
+      from: identify(paths, change.from).path,
+      to: identify(paths, change.to).path,
     })),
   });
 }
 
-function asCsv(overlay: Overlay, document: Document): string {
+function asCsv(overlay: Overlay, paths: Paths): string {
   const { kind, measures, unmatched } = overlay;
   const titles = measures.map(({ title, kind: holds }) =>
     kind === 'profile' && holds === 'amounts' ? `${title} (µs)` : title,
@@ -164,7 +107,7 @@ function asCsv(overlay: Overlay, document: Document): string {
   const rows: Figure[][] = [
     ['Name', 'Operator', 'Path', ...titles, 'Unmatched'],
     ...rowsOf(overlay).map(([id, figures]) => [
-      ...Object.values(identify(document, id)),
+      ...Object.values(identify(paths, id)),
       ...figures,
       undefined,
     ]),
@@ -179,7 +122,7 @@ function asCsv(overlay: Overlay, document: Document): string {
   return csvTable(rows);
 }
 
-function asText(overlay: Overlay, document: Document, { top }: ProfileOptions): string {
+function asText(overlay: Overlay, paths: Paths, top: number): string {
   const { summary, order, unmatched, deviceChanges } = overlay;
   const measures = order.map((index) => overlay.measures[index]);
   const [first] = measures;
@@ -209,7 +152,7 @@ function asText(overlay: Overlay, document: Document, { top }: ProfileOptions): 
   const sections = [
     `${printable(summary)}\n`,
     list([...titles, 'Operator', 'Path'], rowsOf(overlay), ([id, figures]) => {
-      const { operator, path } = identify(document, id);
+      const { operator, path } = identify(paths, id);
       return [...cellsOf(order.map((index) => figures[index])), operator, path];
     }),
     list([...amountTitles, 'Unmatched', ''], unmatched, ({ name, detail, amount }) => [
@@ -219,8 +162,8 @@ function asText(overlay: Overlay, document: Document, { top }: ProfileOptions): 
     ]),
     list(['Device change', 'From', 'To'], deviceChanges, ({ from, to, fromDevice, toDevice }) => [
       `${fromDevice} → ${toDevice}`,
-      identify(document, from).name,
-      identify(document, to).name,
+      identify(paths, from).name,
+      identify(paths, to).name,
     ]),
   ];
   return sections.filter(Boolean).join('\n');

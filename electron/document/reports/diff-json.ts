@@ -1,16 +1,16 @@
-import { AFTER, BEFORE, both, type SideIndex } from '../analysis/diff/both';
-import { listChanges } from '../analysis/diff/changes';
-import type { Comparison } from '../analysis/diff/comparison';
-import type { Edit } from '../analysis/diff/edits';
-import { byError, type WeightPair } from '../analysis/diff/weights';
-import { verdictOf } from '../analysis/diff/wording';
-import { Hierarchy } from '../hierarchy/hierarchy';
-import { formatAttribute, type Attribute, type AttributeValue } from '../model/attribute';
-import type { Operation } from '../model/model';
-import { formatFloat32 } from '../model/tensor/format-values';
-import { elementCount } from '../model/tensor/tensor';
-import { formatType } from '../model/value-type';
-import { toJson } from './command';
+import { AFTER, BEFORE, both, type SideIndex } from '../../analysis/diff/both';
+import { listChanges } from '../../analysis/diff/changes';
+import type { Comparison } from '../../analysis/diff/comparison';
+import type { Edit } from '../../analysis/diff/edits';
+import { byError, type WeightPair } from '../../analysis/diff/weights';
+import { verdictOf } from '../../analysis/diff/wording';
+import { toJson } from '../../export/text';
+import { Hierarchy } from '../../hierarchy/hierarchy';
+import { formatAttribute, type Attribute, type AttributeValue } from '../../model/attribute';
+import type { Operation } from '../../model/model';
+import { formatFloat32 } from '../../model/tensor/format-values';
+import { elementCount } from '../../model/tensor/tensor';
+import { formatType } from '../../model/value-type';
 
 const MOST_ITEMS = 256;
 

@@ -1,31 +1,18 @@
-import type { Command } from 'commander';
-import { Bound, boundName, formatFigure, isUnknown, sumOf, type Figure } from '../analysis/bounds';
-import { caveatsOf, costOf, totalOf, type Cost, type Measure } from '../analysis/cost/cost';
-import { COST_MEASURES } from '../contract/measures-api';
 import {
-  formatBytes,
-  formatCompact,
-  formatCount,
-  formatShare,
-  printable,
-} from '../contract/wording';
-import type { Document } from '../document/document';
-import { graphsRunBy, leafElement, operatorNameOf } from '../model/leaves';
-import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
-import {
-  emit,
-  modelCommand,
-  openModel,
-  toCount,
-  toJson,
-  withProgress,
-  type OutputOptions,
-} from './command';
-import { formatTable } from './table';
-
-interface CostOptions extends OutputOptions, AssumptionOptions {
-  readonly top?: number;
-}
+  Bound,
+  boundName,
+  formatFigure,
+  isUnknown,
+  sumOf,
+  type Figure,
+} from '../../analysis/bounds';
+import { caveatsOf, totalOf, type Cost, type Measure } from '../../analysis/cost/cost';
+import { COST_MEASURES } from '../../contract/measures-api';
+import type { ReportFormat, Report } from '../../contract/reports-api';
+import { formatBytes, formatCompact, formatCount, formatShare } from '../../contract/wording';
+import { toJson, formatTable } from '../../export/text';
+import { graphsRunBy, leafElement, operatorNameOf } from '../../model/leaves';
+import type { Paths } from '../paths';
 
 interface Row {
   readonly path: string;
@@ -33,30 +20,23 @@ interface Row {
   readonly figures: Readonly<Record<Measure, Figure>>;
 }
 
-export function costCommand(): Command {
-  const command = modelCommand(
-    'cost',
-    'Count parameters, weight bytes, multiply-accumulates (MACs) and activation bytes.',
-    'netloupe cost model.onnx --dim batch=8 --top 10',
-  ).option('--top <count>', 'also list this many of the costliest operations', toCount);
-  return withAssumptionOptions(command).action(printCost);
-}
-
-async function printCost(file: string, options: CostOptions): Promise<void> {
-  const document = await openModel(file);
-  const { model, paths } = document;
-  const cost = withProgress('counting', costOf(model, assumptionsFrom(options, model)));
-  const top = options.top === undefined ? undefined : costliest(document, cost, options.top);
-  emit(options.json ? asJson(cost, top) : asText(cost, top), options);
-
+export function fullCostReport(
+  paths: Paths,
+  cost: Cost,
+  format: ReportFormat,
+  count?: number,
+): Report {
+  const top = count === undefined ? undefined : costliest(paths, cost, count);
+  const text = format === 'json' ? asJson(cost, top) : asText(cost, top);
   const conflict = cost.conflicts.find(({ isWithStoredType }) => !isWithStoredType);
-  if (!conflict) return;
+  if (!conflict) return { text };
   const path = paths.textOf({ kind: 'operation', id: conflict.operation });
-  console.error(printable(`warning: these sizes do not fit at ${path}: ${conflict.message}`));
+  return { text, messages: [`warning: these sizes do not fit at ${path}: ${conflict.message}`] };
 }
 
 /** By MACs, and then by parameters. Those that only hold others would count them twice. */
-function costliest({ model, paths }: Document, { figures }: Cost, count: number): Row[] {
+function costliest(paths: Paths, { figures }: Cost, count: number): Row[] {
+  const { model } = paths.hierarchy;
   const [macs, parameters] = [figures.macs.byOperation, figures.parameters.byOperation];
   return [...parameters.keys()]
     .filter((id) => graphsRunBy(model, id).length === 0 && macs[id] + parameters[id] > 0)

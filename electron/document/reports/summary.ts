@@ -1,44 +1,31 @@
-import type { Command } from 'commander';
-import { formatFigure } from '../analysis/bounds';
-import { takeCensus, type Tally } from '../analysis/census';
-import { parametersOf } from '../analysis/cost/parameters';
-import { formatBytes, formatCount, printable } from '../contract/wording';
-import type { Document } from '../document/document';
-import { typedName } from '../document/products/typed-name';
-import type { Declaration, Model, PropertyGroup } from '../model/model';
-import { formatType } from '../model/value-type';
-import { emit, modelCommand, openModel, toJson, type OutputOptions } from './command';
-import { formatTable } from './table';
+import { formatFigure } from '../../analysis/bounds';
+import { takeCensus, type Tally } from '../../analysis/census';
+import { parametersOf } from '../../analysis/cost/parameters';
+import type { ReportFormat, Report } from '../../contract/reports-api';
+import { formatBytes, formatCount, printable } from '../../contract/wording';
+import { toJson, formatTable } from '../../export/text';
+import type { Declaration, Model, PropertyGroup } from '../../model/model';
+import { formatType } from '../../model/value-type';
+import type { Analyses } from '../analyses';
+import { typedName } from '../products/typed-name';
 
-interface Options extends OutputOptions {
-  readonly metadata?: boolean;
+export function summaryReport(
+  analyses: Analyses,
+  format: ReportFormat,
+  withMetadata: boolean,
+): Report {
+  if (format !== 'json') return { text: asText(analyses, withMetadata) };
+  const metadata = withMetadata ? metadataOf(analyses.model) : undefined;
+  return { text: toJson({ ...asData(analyses), metadata }) };
 }
 
-export function summaryCommand(): Command {
-  return modelCommand(
-    'summary',
-    "Print a model's format, inputs, outputs and operator counts.",
-    'netloupe summary model.onnx --json',
-  )
-    .option('--metadata', 'add all that the file says about the model; in JSON, long lists in full')
-    .action(async (file: string, options: Options) => {
-      const document = await openModel(file);
-      const { model } = document;
-      const text = options.json
-        ? toJson({ ...asData(document), metadata: options.metadata && metadataOf(model) })
-        : asText(document, options);
-      emit(text, options);
-    });
-}
-
-function asData(document: Document): object {
-  const { model } = document;
+function asData({ model, file }: Analyses): object {
   const { own, delegated } = takeCensus(model);
   const { inputs, outputs } = model;
   const typed = ({ name, type }: Declaration): object => typedName(name, type);
   return {
     format: model.format,
-    bytes: document.file.size,
+    bytes: file.size,
     ...tally(own),
     tensors: model.isWeightsOnly ? model.values.length : undefined,
     delegated: delegated.operations > 0 ? tally(delegated) : undefined,
@@ -63,15 +50,15 @@ function tally({ operations, operators }: Tally): object {
   return { operations, operators: Object.fromEntries(counts) };
 }
 
-function asText(document: Document, { metadata }: Options): string {
-  const { formatLabel, inputs, outputs } = document.model;
-  const { own, delegated } = takeCensus(document.model);
+function asText({ model, file }: Analyses, metadata: boolean): string {
+  const { formatLabel, inputs, outputs } = model;
+  const { own, delegated } = takeCensus(model);
   const counts = ({ operators }: Tally): string[][] =>
     operators.map(({ name, count }) => [name, formatCount(count)]);
   const typed = (value: Declaration): string[] => [value.name, formatType(value.type)];
   const section = (title: string, rows: string[][]): string =>
     rows.length > 0 ? `\n${title}\n${formatTable(rows, '  ')}` : '';
-  const [first, ...further] = document.model.properties;
+  const [first, ...further] = model.properties;
   const rowsOf = (group?: PropertyGroup): string[][] =>
     group?.properties.map(({ name, value, list }) => [
       name,
@@ -79,16 +66,16 @@ function asText(document: Document, { metadata }: Options): string {
     ]) ?? [];
   const facts = [
     ['Format', formatLabel],
-    ['Size', formatBytes(document.file.size)],
-    document.model.isWeightsOnly
-      ? ['Tensors', formatCount(document.model.values.length)]
+    ['Size', formatBytes(file.size)],
+    model.isWeightsOnly
+      ? ['Tensors', formatCount(model.values.length)]
       : ['Operations', formatCount(own.operations)],
-    ['Parameters', formatFigure(parametersOf(document.model).total, formatCount)],
+    ['Parameters', formatFigure(parametersOf(model).total, formatCount)],
     ...(delegated.operations > 0 ? [['In delegates', formatCount(delegated.operations)]] : []),
     ...rowsOf(first),
   ];
   return [
-    `${printable(document.file.name)}\n${formatTable(facts, '  ')}`,
+    `${printable(file.name)}\n${formatTable(facts, '  ')}`,
     section('Inputs', inputs.map(typed)),
     section('Outputs', outputs.map(typed)),
     section('Operators', counts(own)),

@@ -23,3 +23,14 @@ function columnsOf(text: string): number {
   for (const character of text) columns += eastAsianWidth(character.codePointAt(0) ?? 0);
   return columns;
 }
+
+/** JSON in which the numbers that it cannot hold are strings: large integers, NaN and infinities. */
+export function toJson(value: unknown, indent = 2): string {
+  return `${JSON.stringify(value, (_, each) => exactly(each), indent)}\n`;
+}
+
+function exactly(value: unknown): unknown {
+  if (typeof value === 'bigint')
+    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  return typeof value === 'number' && !Number.isFinite(value) ? String(value) : value;
+}

@@ -1,0 +1,29 @@
+import type { ElementRef } from './element';
+import type { OperatorKind } from './operator-kind';
+
+/** A stretch of a list that may be too long to send whole. */
+export interface Page<Row> {
+  readonly total: number;
+  readonly rows: readonly Row[];
+}
+
+export interface Range {
+  readonly start: number;
+  readonly count: number;
+}
+
+export interface Sorting<Column extends string> {
+  readonly column: Column;
+  readonly isDescending: boolean;
+}
+
+/** How an element appears in a list. */
+export interface Entry {
+  readonly element: ElementRef;
+  readonly label: string;
+  /** The format's word for this kind of element, where that helps. */
+  readonly tag?: string;
+  /** Its operator, type or size. */
+  readonly note: string;
+  readonly tint?: OperatorKind;
+}

@@ -1,0 +1,134 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  checkStructure,
+  checkWeights,
+  uncheckedParts,
+  worstFirst,
+  type Finding,
+} from '../analysis/checks/checks';
+import { costOf } from '../analysis/cost/cost';
+import type { Comparison } from '../analysis/diff/comparison';
+import { search } from '../analysis/search';
+import { typesOf } from '../analysis/types';
+import type { Context } from '../contract/api';
+import type { Assumptions } from '../contract/assumptions';
+import type { Attachment } from '../contract/attachments-api';
+import type { CheckOptions } from '../contract/checks-api';
+import type { SearchQuery } from '../contract/document-api';
+import type { ElementRef } from '../contract/element';
+import type { Job } from '../contract/job';
+import { convert } from '../export/models';
+import { Hierarchy } from '../hierarchy/hierarchy';
+import { waitFor, partOf } from '../model/job';
+import { memoizeLatest, memoizeJob } from '../model/memo';
+import type { Model } from '../model/model';
+import type { InferredTypes } from '../model/typing';
+import { readAttachment, type Loaded } from './attachments';
+import type { Changes } from './changes/changes';
+import { changeMeasures } from './changes/marks';
+import type { Checked } from './findings';
+import { costMeasures } from './measures/cost';
+import { Measures, type MeasureSet } from './measures/measures';
+import type { FileFacts } from './open/read';
+import { Paths } from './paths';
+import { conversionMeasures } from './products/conversion';
+import { inferredTypesOf } from './types';
+import { Tensors } from './weights/tensors';
+
+/** More attached files than this are read again when the context changes. */
+const MAX_ATTACHMENTS = 32;
+
+/** What the analyses of one context give. Of one that it leaves out, there is nothing. */
+export interface Results {
+  readonly inferred: InferredTypes;
+  readonly findings: readonly Finding[];
+  readonly measures: Measures;
+  readonly attachments: readonly Loaded[];
+  readonly comparison?: Comparison;
+  readonly search: (query: SearchQuery) => readonly ElementRef[];
+}
+
+/** What is worked out about a model beyond its structure: each a memoised job of its options. */
+export class Analyses {
+  readonly inference = memoizeJob((sizes: Assumptions) => typesOf(this.model, sizes));
+  readonly inferredTypes = memoizeJob((sizes: Assumptions) =>
+    inferredTypesOf(this.model, this.inference(sizes)),
+  );
+  readonly checks = memoizeJob((options: CheckOptions) => this.check(options));
+  readonly cost = memoizeJob((given: Assumptions) =>
+    // Cost takes open sizes as 1. Where there are none, it shares the inference of the others.
+    costOf(this.model, given, (sizes) =>
+      isDeepStrictEqual(sizes, given) ? this.inference(given) : typesOf(this.model, sizes),
+    ),
+  );
+  readonly conversion = memoizeJob((opset: number, anySize: boolean) =>
+    waitFor(convert(this.model, { opset, anySize })),
+  );
+  readonly attachment = memoizeJob(
+    (attachment: Attachment) => readAttachment(attachment, this.paths),
+    MAX_ATTACHMENTS,
+  );
+
+  readonly hierarchy: Hierarchy;
+  readonly paths: Paths;
+  readonly tensors: Tensors;
+
+  private readonly structureFindings = memoizeJob((sizes: Assumptions, list?: Attachment) =>
+    this.checkStructure(sizes, list),
+  );
+  private readonly weightFindings = memoizeJob(() => checkWeights(this.model));
+
+  constructor(
+    readonly model: Model,
+    readonly file: FileFacts,
+    readonly changes?: Changes,
+  ) {
+    this.hierarchy = Hierarchy.of(model);
+    this.paths = new Paths(this.hierarchy);
+    this.tensors = new Tensors(model);
+  }
+
+  *resultsOf({ types, checks, cost, conversion, ...context }: Context): Job<Results> {
+    const { model, changes } = this;
+    const sets: MeasureSet[] = [];
+    const comparison = changes && (yield* changes.comparison(context.changes));
+    if (comparison) sets.push(changeMeasures(comparison, changes.merger()));
+    if (cost) sets.push(costMeasures(yield* this.cost(cost), cost));
+    if (conversion) {
+      const { opset, anySize } = conversion;
+      sets.push(conversionMeasures(yield* this.conversion(opset, anySize), opset));
+    }
+    const attachments: Loaded[] = [];
+    for (const attachment of context.attachments ?? []) {
+      const loaded = yield* this.attachment(attachment);
+      if (loaded) attachments.push(loaded);
+    }
+    sets.push(...attachments.flatMap(({ measures }) => measures ?? []));
+
+    const inferred = types ? yield* this.inferredTypes(types) : [];
+    return {
+      inferred,
+      findings: checks ? (yield* this.checks(checks)).findings : [],
+      measures: new Measures(this.hierarchy, sets),
+      attachments,
+      comparison,
+      search: memoizeLatest((query: SearchQuery) => search(model, query, inferred)),
+    };
+  }
+
+  private *check({ assumptions, supported, readsWeights }: CheckOptions): Job<Checked> {
+    const share = readsWeights ? 0.2 : 1;
+    const structure = yield* partOf(this.structureFindings(assumptions, supported), 0, share);
+    if (!readsWeights) return structure;
+    const inWeights = yield* partOf(this.weightFindings(), share, 1);
+    return { ...structure, findings: worstFirst([...structure.findings, ...inWeights]) };
+  }
+
+  private *checkStructure(sizes: Assumptions, list?: Attachment): Job<Checked> {
+    const { model } = this;
+    const supported = list && (yield* this.attachment(list))?.supported;
+    const inference = yield* partOf(this.inference(sizes), 0, 0.5);
+    const findings = yield* partOf(checkStructure(model, inference, supported), 0.5, 1);
+    return { findings, unchecked: uncheckedParts(model, inference) };
+  }
+}

@@ -1,0 +1,140 @@
+import { explainCodes } from '../../analysis/weights/codes';
+import { statisticsOf } from '../../analysis/weights/statistics';
+import { bytesInFile, formsOf, type ValueWithData } from '../../analysis/weights/stored';
+import type { Job } from '../../contract/job';
+import type { ReportFormat, Report } from '../../contract/reports-api';
+import type { TensorRef, TensorChoice, Statistics, TensorForm } from '../../contract/weights-api';
+import { counted, formatBytes, formatCount, formatMeasure } from '../../contract/wording';
+import { toJson, formatTable } from '../../export/text';
+import { InputError } from '../../io/input-error';
+import { isComplex } from '../../model/tensor/chunks';
+import { formatTensorValues } from '../../model/tensor/format-values';
+import { elementCount, unreadableTensor, type Tensor } from '../../model/tensor/tensor';
+import { formatShape } from '../../model/value-type';
+import type { Paths } from '../paths';
+
+/** A value's data in the form that was asked for. */
+interface Chosen {
+  readonly value: ValueWithData;
+  readonly form: TensorForm;
+  readonly tensor: Tensor;
+  readonly bytes: number | null;
+}
+
+const FIRST_VALUES = 8;
+
+/** Without names, a list of all. With names, their statistics. */
+export function* tensorsReport(
+  paths: Paths,
+  format: ReportFormat,
+  choice: TensorChoice,
+): Job<Report> {
+  const chosen = choose(paths, choice);
+  const isJson = format === 'json';
+  if (choice.names.length > 0) return yield* describe(paths, chosen, isJson);
+  return { text: isJson ? toJson(chosen.map((each) => header(paths, each))) : list(chosen) };
+}
+
+function choose(paths: Paths, { names, form: wanted }: TensorChoice): Chosen[] {
+  const { model } = paths.hierarchy;
+  const bytes = bytesInFile(model);
+  const all = [...bytes.keys()];
+  const bearing = (name: string): ValueWithData[] => {
+    const named = all.filter((value) => value.name === name);
+    if (named.length > 0) return named;
+    const atPath = all.find(({ id }) => paths.textOf({ kind: 'value', id }) === name);
+    if (atPath) return [atPath];
+    throw new InputError(`there is no tensor “${name}”; “netloupe tensors FILE” lists them`);
+  };
+  return (names.length > 0 ? names.flatMap(bearing) : all).map((value) => {
+    const { stored, dequantized } = formsOf(model, value);
+    const wantsReals = wanted ? wanted === 'dequantized' : value.tensor !== stored;
+    const reason = wanted === 'dequantized' && !stored.fault && explainCodes(model, value);
+    const reals = reason ? unreadableTensor(stored, reason) : dequantized;
+    const tensor = (wantsReals && reals) || stored;
+    const form = tensor === stored ? 'stored' : 'dequantized';
+    return { value, form, tensor, bytes: bytes.get(value) ?? null };
+  });
+}
+
+export function onlyTensor(paths: Paths, choice: TensorChoice): TensorRef {
+  const chosen = choose(paths, choice);
+  if (chosen.length !== 1) {
+    const found = counted(chosen.length, 'tensor');
+    throw new InputError(`such a file holds one tensor, not ${found}; name one, or give its path`);
+  }
+  const [{ value, form, tensor }] = chosen;
+  if (tensor.fault) throw new InputError(`“${value.name}” cannot be saved: ${tensor.fault}`);
+  return { value: value.id, form };
+}
+
+function header(paths: Paths, { value, tensor, bytes }: Chosen): object {
+  return {
+    name: value.name,
+    dtype: tensor.elementType ?? null,
+    shape: tensor.shape,
+    bytes,
+    path: paths.textOf({ kind: 'value', id: value.id }),
+    error: tensor.fault,
+  };
+}
+
+function list(chosen: readonly Chosen[]): string {
+  const total = chosen.reduce((sum, { bytes }) => sum + (bytes ?? 0), 0);
+  const rows = chosen.map(({ value, tensor, bytes }) => [
+    value.name,
+    tensor.elementType ?? '?',
+    formatShape(tensor.shape),
+    bytes === null ? '?' : formatBytes(bytes),
+    tensor.fault ? `unreadable: ${tensor.fault}` : '',
+  ]);
+  return `${formatTable(rows)}${counted(chosen.length, 'tensor')}, ${formatBytes(total)}\n`;
+}
+
+/** One that cannot be read says why, and leaves the others their answers. */
+function* describe(paths: Paths, chosen: readonly Chosen[], isJson: boolean): Job<Report> {
+  const rows: object[] = [];
+  const sheets: string[] = [];
+  let hasFindings = false;
+  for (const each of chosen) {
+    const { value, tensor } = each;
+    try {
+      const statistics = yield* statisticsOf(tensor);
+      if (isJson) rows.push({ ...header(paths, each), ...figures(tensor, statistics) });
+      else sheets.push(sheet(each, statistics));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      hasFindings = true;
+      rows.push({ ...header(paths, each), error: error.message });
+      sheets.push(formatTable([[value.name, `unreadable: ${error.message}`]]));
+    }
+  }
+  return { text: isJson ? toJson(rows) : sheets.join('\n'), hasFindings };
+}
+
+function figures(tensor: Tensor, { distribution, ...counts }: Statistics): object {
+  const first = [...tensor.read(0, Math.min(FIRST_VALUES, elementCount(tensor.shape)))];
+  if (tensor.elementType === 'string') return { first, count: counts.count };
+  if (isComplex(tensor)) {
+    const pairs = first.flatMap((real, i) => (i % 2 === 0 ? [[real, first[i + 1]]] : []));
+    return { first: pairs, ...counts, magnitudes: distribution };
+  }
+  return { first, ...counts, ...distribution };
+}
+
+function sheet({ value, tensor }: Chosen, statistics: Statistics): string {
+  const { distribution: spread, zeros, nans, infinities } = statistics;
+  const of = isComplex(tensor) ? ' magnitude' : '';
+  const rows = [
+    ['type', `${tensor.elementType} ${formatShape(tensor.shape)}`],
+    ['values', formatTensorValues(tensor, FIRST_VALUES)],
+  ];
+  if (spread) {
+    const keys = ['min', 'max', 'mean', 'deviation'] as const;
+    rows.push(...keys.map((key) => [key + of, formatMeasure(spread[key], 7)]));
+  }
+  if (tensor.elementType !== 'string') {
+    rows.push(['zeros, NaN, Inf', [zeros, nans, infinities].map(formatCount).join(', ')]);
+  }
+  return formatTable([[value.name]]) + formatTable(rows, '  ');
+}
