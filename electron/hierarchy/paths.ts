@@ -6,6 +6,7 @@ import { groupBy } from '../model/group-by';
 import { IdLists } from '../model/id-lists';
 import { memoized } from '../model/lazily';
 import type { Model } from '../model/model';
+import { indexByName } from '../model/names';
 import { isGroup } from './group';
 import type { Hierarchy } from './hierarchy';
 
@@ -96,7 +97,8 @@ const MAX_SCANS = 50;
 /** Finds the children of one element by name. */
 class NameIndex {
   private readonly scanned = new Map<string, readonly ElementRef[]>();
-  private all: Map<string, ElementRef[]> | undefined;
+  private readonly nested: Map<string, ElementRef[]> | undefined;
+  private index: ((name: string) => readonly number[]) | undefined;
   private readonly ids: readonly number[];
   private readonly kind: 'operation' | 'value';
 
@@ -113,24 +115,23 @@ class NameIndex {
         : model.graphs[parent.id].operations;
     } else {
       this.ids = [];
-      this.all = groupBy(hierarchy.nestedIn(parent), (child) => hierarchy.nameOf(child));
+      this.nested = groupBy(hierarchy.nestedIn(parent), (child) => hierarchy.nameOf(child));
     }
   }
 
   named(name: string): readonly ElementRef[] {
     const { hierarchy, kind, scanned } = this;
+    const known = this.nested ? (this.nested.get(name) ?? []) : scanned.get(name);
+    if (known) return known;
     if (scanned.size >= MAX_SCANS) {
-      this.all ??= groupBy(
-        this.ids.map((id) => ({ kind, id })),
-        (child) => hierarchy.nameOf(child),
-      );
+      this.index ??= indexByName(this.ids, (id) => hierarchy.nameOf({ kind, id }));
     }
-    if (this.all) return this.all.get(name) ?? [];
-    if (!scanned.has(name)) scanned.set(name, this.scan(name));
-    return scanned.get(name) ?? [];
+    const found = this.scan(name, this.index?.(name) ?? this.ids);
+    if (!this.index || found.length > 1) scanned.set(name, found);
+    return found;
   }
 
-  private scan(name: string): ElementRef[] {
+  private scan(name: string, ids: readonly number[]): ElementRef[] {
     const { kind } = this;
     const { columns } = this.hierarchy.model;
     const { names } = columns;
@@ -140,7 +141,7 @@ class NameIndex {
       kind === 'operation' && names.lengthOf(column[id]) === 0
         ? columns.operatorOf(id).name === name
         : matches(column[id]);
-    return this.ids.filter(isNamed).map((id) => ({ kind, id }));
+    return ids.filter(isNamed).map((id) => ({ kind, id }));
   }
 }
 

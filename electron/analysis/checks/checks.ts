@@ -32,7 +32,8 @@ export function* checkStructure(
   inference: Inference,
   supported?: Supported,
 ): Job<Finding[]> {
-  const faults = [undefinedValues(model), duplicateValues(model), knownDataFaults(model)].flat();
+  const duplicated = yield* partOf(duplicateValues(model), 0, 0.1);
+  const faults = [undefinedValues(model), duplicated, knownDataFaults(model)].flat();
   const knots = yield* partOf(cycles(model), 0.1, 0.3);
   const { violations, uncalledGraphs } = model.validate
     ? yield* partOf(model.validate(model, inference), 0.3, 0.7)

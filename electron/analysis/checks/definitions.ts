@@ -1,5 +1,7 @@
 // Each value that is read has exactly one definition.
+import type { Job } from '../../model/job';
 import type { Model } from '../../model/model';
+import { namesakesAmong } from '../../model/names';
 import { findingAt, groupsOf, namesOf, type Finding, type Rule } from './finding';
 
 const UNDEFINED: Rule = {
@@ -27,11 +29,10 @@ export function undefinedValues({ values, operations }: Model): Finding[] {
     });
 }
 
-export function duplicateValues({ values, operations, definesNamesOnce }: Model): Finding[] {
+export function* duplicateValues({ values, operations, definesNamesOnce }: Model): Job<Finding[]> {
   if (!definesNamesOnce) return [];
-  const named = values.filter(({ name }) => name !== '');
-  return groupsOf(named, ({ graph }) => graph)
-    .flatMap((inGraph) => groupsOf(inGraph, ({ name }) => name))
+  return (yield* namesakesAmong(values))
+    .flatMap((inAnyGraph) => groupsOf(inAnyGraph, ({ graph }) => graph))
     .filter((namesakes) => namesakes.length > 1)
     .map((namesakes) => {
       const producers = namesakes.flatMap(({ producer }) => operations[producer] ?? []);

@@ -39,15 +39,18 @@ export function* deadOperations(model: Model): Job<Finding[]> {
     ...allReadBy(model, operation).map((id) => model.values[id]?.producer ?? NONE),
     ...operation.controlInputs,
   ];
-  const live = new Set(neededOutright(model));
-  let step = 0;
-  // The set grows while it is gone through.
-  for (const id of live) {
-    if (isPause(step++)) yield step / model.operations.length;
-    if (id !== NONE) for (const needed of needs(model.operations[id])) live.add(needed);
+  const isLive = new Uint8Array(model.operations.length);
+  yield 0;
+  const pending = neededOutright(model);
+  let found = 0;
+  for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
+    if (id === NONE || isLive[id]) continue;
+    isLive[id] = 1;
+    if (isPause(found++)) yield found / isLive.length;
+    for (const needed of needs(model.operations[id])) pending.push(needed);
   }
 
-  const dead = model.operations.filter(({ id }) => !live.has(id));
+  const dead = model.operations.filter(({ id }) => !isLive[id]);
   const parts = connectedParts(dead, needs).map((part) => part.filter(isListed));
   const findings = parts
     .filter((part) => !part.every(isConstant))

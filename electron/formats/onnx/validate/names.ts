@@ -1,7 +1,9 @@
 // ONNX joins nodes by names, which must be defined once, and before they are read.
 import { allReadBy } from '../../../model/captures';
 import { groupBy } from '../../../model/group-by';
+import type { Job } from '../../../model/job';
 import { NONE, type Graph, type Model, type Operation } from '../../../model/model';
+import { namesakesAmong } from '../../../model/names';
 import type { Violation } from '../../../model/validation';
 
 /** Goes through graphs in the file's order, with the names that are defined so far. */
@@ -12,8 +14,8 @@ export class NameValidator {
   *violations(graph: Graph, outer: readonly ReadonlySet<string>[] = []): Generator<Violation> {
     const { graphs, values, mainGraph } = this.model;
     const operations = graph.operations.map((id) => this.model.operations[id]);
+    if (outer.length === 0 && operations.every((each) => this.readsOnlyEarlier(each))) return;
     const defined = new Set([...graph.inputs, ...graph.weights].map((id) => values[id].name));
-    yield* duplicateNames(operations);
 
     for (const place of operations) {
       const isEarly = (id: number): boolean =>
@@ -44,16 +46,22 @@ export class NameValidator {
       yield { kind: 'interface', place: this.model.operations[graph.owner], message };
     }
   }
+
+  /** Where all nodes do, as in most models, there is no need to collect millions of names. */
+  private readsOnlyEarlier({ id, inputs, subgraphs }: Operation): boolean {
+    const { producer } = this.model.columns;
+    return subgraphs.length === 0 && inputs.every((read) => read === NONE || producer[read] < id);
+  }
 }
 
 /** Runtimes turn Constants into weights, so their names do not count. */
-function duplicateNames(operations: readonly Operation[]): Violation[] {
-  const named = operations.filter(({ name, operator }) => name && operator.trait !== 'constant');
-  if (new Set(named.map(({ name }) => name)).size === named.length) return [];
-  return [...groupBy(named, ({ name }) => name)]
-    .filter(([, namesakes]) => namesakes.length > 1)
-    .flatMap(([name, namesakes]) => {
-      const message = `Several nodes of one graph are named “${name}”`;
+export function* duplicateNames({ operations }: Model): Job<Violation[]> {
+  const nodes = operations.filter(({ operator }) => operator.trait !== 'constant');
+  return (yield* namesakesAmong(nodes))
+    .flatMap((inAnyGraph) => [...groupBy(inAnyGraph, ({ graph }) => graph).values()])
+    .filter((namesakes) => namesakes.length > 1)
+    .flatMap((namesakes) => {
+      const message = `Several nodes of one graph are named “${namesakes[0].name}”`;
       return namesakes.map((place) => ({ kind: 'duplicate-name', place, message }));
     });
 }

@@ -1,5 +1,5 @@
 import type { Attribute } from '../../../model/attribute';
-import type { Job } from '../../../model/job';
+import { partOf, type Job } from '../../../model/job';
 import { NONE, type GraphId, type Model, type Operation } from '../../../model/model';
 import type { Typing } from '../../../model/typing';
 import type { Validation, Violation } from '../../../model/validation';
@@ -9,7 +9,7 @@ import { schemaOf } from '../schemas';
 import { countViolations, typeViolation } from './arguments';
 import { attributeViolations } from './attributes';
 import { callViolations, subgraphViolations, untypedInputs } from './interfaces';
-import { NameValidator } from './names';
+import { NameValidator, duplicateNames } from './names';
 
 const NODES_BETWEEN_PAUSES = 500;
 
@@ -43,6 +43,7 @@ function* validate(model: Model, typing: Typing, imported: ReadonlySet<string>):
   const violations = [
     ...untypedInputs(model),
     ...validator.violations,
+    ...(yield* partOf(duplicateNames(model), 1, 1)),
     ...outermost.flatMap((graph) => [...names.violations(graph)]),
   ];
   return { violations, uncalledGraphs };
