@@ -10,10 +10,12 @@ const PIECE_BYTES = 1 << 18;
 const SNIFF_BYTES = 256;
 
 /** Windows' shells write UTF-16. Excel's plain “CSV” is Windows-1252, which any bytes can be. */
-const DETECTORS = { 'utf-16le': isUTF16LE, 'utf-16be': isUTF16BE, 'utf-8': isUTF8 };
-
 function encodingOf(bytes: Uint8Array): string {
-  return Object.entries(DETECTORS).find(([, detect]) => detect(bytes))?.[0] ?? 'windows-1252';
+  // Given more than the first code unit, the detectors take a stray zero in UTF-8 for UTF-16.
+  const start = bytes.subarray(0, 2);
+  if (isUTF16LE(start)) return 'utf-16le';
+  if (isUTF16BE(start)) return 'utf-16be';
+  return isUTF8(bytes) ? 'utf-8' : 'windows-1252';
 }
 
 /** All of a text, in whichever encoding it was saved. */
@@ -24,8 +26,7 @@ export function decodeText(bytes: Uint8Array): string {
 
 /**
  * A text of any size as UTF-8 without a byte-order mark. Only UTF-16 is converted, since the
- * strings of a model stand for their bytes. Every syntax starts with an ASCII character, so the
- * first code unit tells it.
+ * strings of a model stand for their bytes.
  */
 export function utf8Source(file: ByteSource): ByteSource {
   const encoding = encodingOf(prefixOf(file, 2));

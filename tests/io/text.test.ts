@@ -36,3 +36,7 @@ test.each(UNICODE)('a text with %s may be short, and nearly all digits', (name) 
     expect(decodeText(SAVINGS[name](text))).toBe(text);
   }
 });
+
+test.each(['conv,1\0', 'conv,12\0'])('a stray zero does not make %j UTF-16', (text) => {
+  expect(decodeText(Buffer.from(text))).toBe(text);
+});
