@@ -11,7 +11,9 @@ const SEXTETS = Int8Array.from({ length: 256 }, (_, byte) => {
   return Math.max(`${LETTERS}+/`.indexOf(character), `${LETTERS}-_`.indexOf(character));
 });
 
-const RUN = 3 * 1024;
+/** Short, since a writer that breaks lines ends a run every few groups. */
+const MAX_RUN_GROUPS = 1024;
+const PLAIN = /^[\w+/-]*/;
 /** Four characters make three bytes, and a step ends after a whole group. */
 const PART = STEP_BYTES - (STEP_BYTES % 3);
 
@@ -73,23 +75,10 @@ export class Base64Reader {
 }
 
 function copyPlainGroups(cursor: TextCursor, out: ByteWriter, full: number): void {
-  out.reserve(RUN);
-  const { bytes } = cursor;
-  const target = out.bytes;
-  const stop = Math.min(full, out.length + RUN);
-  let { at } = cursor;
-  let { length } = out;
-  for (; at + 4 <= bytes.length && length < stop; at += 4) {
-    const bits =
-      (SEXTETS[bytes[at]] << 18) |
-      (SEXTETS[bytes[at + 1]] << 12) |
-      (SEXTETS[bytes[at + 2]] << 6) |
-      SEXTETS[bytes[at + 3]];
-    if (bits < 0) break;
-    target[length++] = bits >>> 16;
-    target[length++] = bits >>> 8;
-    target[length++] = bits;
-  }
-  cursor.at = at;
-  out.length = length;
+  const wanted = Math.min((full - out.length) / 3, MAX_RUN_GROUPS);
+  const text = cursor.bytes.toString('latin1', cursor.at, cursor.at + 4 * wanted);
+  const groups = (PLAIN.exec(text)?.[0].length ?? 0) >> 2;
+  const at = out.claim(3 * groups);
+  out.bytes.write(text.slice(0, 4 * groups), at, 'base64');
+  cursor.at += 4 * groups;
 }
