@@ -3,7 +3,7 @@ import path from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Attachment } from '../contract/attachments-api';
 import type { Aggregation } from '../contract/measures-api';
-import { Changes } from '../document/changes/changes';
+import { Changes } from '../document/changes';
 import { FileSource } from '../io/file-source';
 import { causeOf } from '../io/input-error';
 import { withAssumptionOptions, assumptionsFrom, type AssumptionOptions } from './assumptions';

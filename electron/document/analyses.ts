@@ -24,14 +24,13 @@ import { memoizeLatest, memoizeJob } from '../model/memo';
 import type { Model } from '../model/model';
 import type { InferredTypes } from '../model/typing';
 import { readAttachment, type Loaded } from './attachments';
-import type { Changes } from './changes/changes';
-import { changeMeasures } from './changes/marks';
+import { changeMeasures, type Changes } from './changes';
 import type { Checked } from './findings';
 import { costMeasures } from './measures/cost';
 import { Measures, type MeasureSet } from './measures/measures';
 import type { FileFacts } from './open/read';
+import { conversionMeasures } from './outputs/conversion';
 import { Paths } from './paths';
-import { conversionMeasures } from './products/conversion';
 import { inferredTypesOf } from './types';
 import { Tensors } from './weights/tensors';
 

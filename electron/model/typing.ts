@@ -1,4 +1,4 @@
-import type { GraphId, OperationId, ValueId } from './model';
+import type { GraphId, OperationId, ValueId } from './ids';
 import type { ValueType } from './value-type';
 
 /** By value: the types that say more than the file does. Empty where nothing was inferred. */

@@ -1,4 +1,5 @@
-import type { GraphId, Operation, Value } from './model';
+import type { GraphId } from './ids';
+import type { Operation, Value } from './rows';
 
 /** A place where a model breaks the rules of its format. */
 export interface Violation {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { differencesFromCounterparts } from '../../electron/document/counterparts';
+import { differencesFromCounterparts } from '../../electron/document/panels/inspector/counterparts';
 import { Hierarchy } from '../../electron/hierarchy/hierarchy';
 import { transformer } from '../support/architectures';
 import { elementNamed, onnxModel } from '../support/onnx';

@@ -1,5 +1,4 @@
 import type { Palette } from './palette';
-import type { Picture } from './picture';
 
 /** What a picture's colours stand for, where they do not stand for the kinds of operators. */
 export interface Legend {
@@ -25,6 +24,10 @@ export const SCALE_STEPS = 5;
 export const MOST_CATEGORIES = 8;
 
 /** Undefined for a box that the picture's shading, if it has any, leaves plain. */
-export function fillOf({ shading }: Picture, box: number, palette: Palette): string | undefined {
+export function fillOf(
+  { shading }: { shading?: Shading },
+  box: number,
+  palette: Palette,
+): string | undefined {
   return shading && palette.shades[shading.legend.kind][shading.shade[box]];
 }

@@ -2,7 +2,7 @@ import type { ReportsApi } from '../../contract/reports-api';
 import { toJson, formatTable } from '../../export/text';
 import { mapJob } from '../../model/job';
 import type { Results, Analyses } from '../analyses';
-import { listingAsCsv, listed } from '../products/listing';
+import { listingAsCsv, listed } from '../outputs/listing';
 import { checkReport } from './check';
 import { fullCostReport } from './cost';
 import { pathsReport } from './paths';

@@ -4,8 +4,8 @@ import type { ReportFormat, Report } from '../../contract/reports-api';
 import { toJson, formatTable } from '../../export/text';
 import type { Model, Value } from '../../model/model';
 import type { Inference, Conflict, Typing } from '../../model/typing';
+import { typedName } from '../outputs/listing';
 import type { Paths } from '../paths';
-import { typedName } from '../products/typed-name';
 
 interface Row extends TypedName {
   readonly inferred: boolean;

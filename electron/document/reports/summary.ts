@@ -7,7 +7,7 @@ import { toJson, formatTable } from '../../export/text';
 import type { Declaration, Model, PropertyGroup } from '../../model/model';
 import { formatType } from '../../model/value-type';
 import type { Analyses } from '../analyses';
-import { typedName } from '../products/typed-name';
+import { typedName } from '../outputs/listing';
 
 export function summaryReport(
   analyses: Analyses,

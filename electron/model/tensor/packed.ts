@@ -1,7 +1,9 @@
 import type { ByteSource } from '../../io/byte-source';
 import { ELEMENT_TYPES, type ElementType } from '../element-type';
 import { smallFloatTable } from './small-floats';
-import type { Elements } from './tensor';
+
+/** Decoded elements in row-major order. A complex element takes two places: real, imaginary. */
+export type Elements = Float64Array | BigInt64Array | BigUint64Array | string[];
 
 interface NumberView {
   new (buffer: ArrayBufferLike, offset: number, length: number): ArrayLike<number>;

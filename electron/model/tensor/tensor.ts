@@ -2,10 +2,9 @@ import type { ByteSource } from '../../io/byte-source';
 import { FileError, InputError, type FaultKind } from '../../io/input-error';
 import { packedSize, type ElementType } from '../element-type';
 import type { TensorType } from '../value-type';
-import { readPacked } from './packed';
+import { readPacked, type Elements } from './packed';
 
-/** Decoded elements in row-major order. A complex element takes two places: real, imaginary. */
-export type Elements = Float64Array | BigInt64Array | BigUint64Array | string[];
+export type { Elements };
 
 export interface TensorHeader {
   readonly name: string;

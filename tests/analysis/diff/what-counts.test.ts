@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { Comparison } from '../../../electron/analysis/diff/comparison';
 import { verdictOf } from '../../../electron/analysis/diff/wording';
-import { Changes } from '../../../electron/document/changes/changes';
+import { Changes } from '../../../electron/document/changes';
 import { finish } from '../../../electron/model/job';
 import { arrayFeature, coreMlBytes, features, op, program } from '../../support/coreml';
 import * as pte from '../../support/executorch';

@@ -6,7 +6,7 @@ import { search } from '../../../electron/analysis/search';
 import { typesOf } from '../../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { Document } from '../../../electron/document/document';
-import { Cuts } from '../../../electron/document/products/cuts';
+import { Cuts } from '../../../electron/document/outputs/cuts';
 import { writeOutput } from '../../../electron/export/files/write-output';
 import { cutterOf } from '../../../electron/export/subgraph/cut';
 import { bufferSource } from '../../../electron/io/byte-source';

@@ -11,7 +11,7 @@ import { allReadBy } from '../../../model/captures';
 import { leafElement, type LeafId } from '../../../model/leaves';
 import { NONE, type Value } from '../../../model/model';
 import { entryInGroupOf } from '../entries';
-import { contrast } from './contrast';
+import { contrast } from './counterparts';
 import { valueRow, type Sources } from './rows';
 import type { Heading, Sheet } from './sheet';
 

@@ -10,7 +10,7 @@ import { NONE, type Model, type Operation, type Value } from '../../model/model'
 import { storedSize } from '../../model/tensor/derived';
 import type { Typing } from '../../model/typing';
 import type { Paths } from '../paths';
-import { typedName } from './typed-name';
+import { typedName } from './listing';
 
 /** From what the user points at to the part that it stands for. */
 export class Cuts {

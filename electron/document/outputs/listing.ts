@@ -1,7 +1,8 @@
 import type { ElementRef } from '../../contract/element';
+import type { TypedName } from '../../contract/outputs-api';
 import { csvTable } from '../../export/csv';
 import type { InferredTypes } from '../../model/typing';
-import { formatType } from '../../model/value-type';
+import { formatType, type ValueType } from '../../model/value-type';
 import type { Paths } from '../paths';
 
 /** An operation or a value, in a list that leaves the app. */
@@ -39,4 +40,14 @@ export function listingAsCsv(listing: readonly Listed[]): string {
 /** One on each line. What has no name goes by its path. */
 export function listingAsNames(listing: readonly Listed[]): string {
   return listing.map(({ name, path }) => name || path).join('\n');
+}
+
+export function typedName(name: string, type: ValueType | undefined): TypedName {
+  const tensor = type?.kind === 'tensor' ? type : undefined;
+  return {
+    name,
+    dtype: tensor?.elementType ?? null,
+    shape: tensor?.shape ?? null,
+    type: formatType(type),
+  };
 }

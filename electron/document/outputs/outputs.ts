@@ -1,25 +1,25 @@
-import { NO_ASSUMPTIONS } from '../contract/assumptions';
-import type { DiagramApi, Subject } from '../contract/document-api';
-import type { Job } from '../contract/job';
-import type { OutputsApi } from '../contract/outputs-api';
-import type { CutRequest, PictureRequest, Saving } from '../contract/saving';
-import { changesAsCsv } from '../export/changes';
-import { writeCsv } from '../export/csv';
-import { writeOutput, type Output } from '../export/files/write-output';
-import { loadCutter } from '../export/models';
-import { writeNpy } from '../export/npy';
-import { inMemory, pictureWriter } from '../export/picture/writer';
-import { modelNameOf, rustFor } from '../export/signatures/elements';
-import { cppHeader, namesOfModel } from '../export/signatures/header';
-import type { Part, CutOut } from '../export/subgraph/part';
-import { textWriter, type Write, type Fill } from '../io/write';
-import { waitFor, mapJob, partOf } from '../model/job';
-import type { Results, Analyses } from './analyses';
-import { holdsModel } from './open/holds-model';
-import { conversionReport } from './products/conversion';
-import { Cuts, previewOf } from './products/cuts';
-import { listed, listingAsCsv, listingAsNames, type Listed } from './products/listing';
-import type { Subjects } from './subjects';
+import { NO_ASSUMPTIONS } from '../../contract/assumptions';
+import type { DiagramApi, Subject } from '../../contract/document-api';
+import type { Job } from '../../contract/job';
+import type { OutputsApi } from '../../contract/outputs-api';
+import type { CutRequest, PictureRequest, Saving } from '../../contract/saving';
+import { changesAsCsv } from '../../export/changes';
+import { writeCsv } from '../../export/csv';
+import { writeOutput, type Output } from '../../export/files/write-output';
+import { loadCutter } from '../../export/models';
+import { writeNpy } from '../../export/npy';
+import { inMemory, pictureWriter } from '../../export/picture/writer';
+import { modelNameOf, rustFor } from '../../export/signatures/elements';
+import { cppHeader, namesOfModel } from '../../export/signatures/header';
+import type { Part, CutOut } from '../../export/subgraph/part';
+import { textWriter, type Write, type Fill } from '../../io/write';
+import { waitFor, mapJob, partOf } from '../../model/job';
+import type { Results, Analyses } from '../analyses';
+import { holdsModel } from '../open/holds-model';
+import type { Subjects } from '../subjects';
+import { conversionReport } from './conversion';
+import { Cuts, previewOf } from './cuts';
+import { listed, listingAsCsv, listingAsNames, type Listed } from './listing';
 
 /** What is made from a model in one context, for a file or for the clipboard. */
 export class Outputs {
