@@ -3,9 +3,9 @@ import type { Attribute, AttributeValue } from '../../model/attribute';
 import { ELEMENT_TYPES } from '../../model/element-type';
 import { NONE, inputName, type Model, type Operation } from '../../model/model';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
+import { fold } from './names';
 import { compare, isOrdering, parseQuantity, quantityIn, textTest } from './operands';
 import type { Clause, Quantity, Relation, Test } from './operands';
-import { fold } from './terms';
 
 /** A constant input of up to this many elements can be asked about as an attribute. */
 const LARGEST_SETTING = 64;

@@ -1,15 +1,34 @@
+import { elementKey, type ElementKind } from '../../contract/element';
 import { OPERATOR_KINDS } from '../../contract/operator-kind';
-import { NONE } from '../../model/model';
-import type { GraphId, Operation, PropertyGroup, Value, ValueId } from '../../model/model';
+import {
+  NONE,
+  type GraphId,
+  type Operation,
+  type PropertyGroup,
+  type Value,
+  type ValueId,
+} from '../../model/model';
 import { modulePathOf } from '../../model/module-path';
 import { attributeTest } from './attribute-field';
-import { negation, type Condition } from './condition';
-import type { Names } from './names';
-import { chosen, equality, numberClause, textClause, type Clause, type Test } from './operands';
-import { byRole } from './role-field';
-import type { TypeTest } from './tensor-fields';
-import { dimensionTest, dtypeTest, rankTest, shapeTest, sizeTest } from './tensor-fields';
-import { fold } from './terms';
+import { anyOf, negation, type Condition } from './condition';
+import { fold, type Names, type TypeTest } from './names';
+import {
+  chosen,
+  equality,
+  isNegative,
+  numberClause,
+  textClause,
+  type Clause,
+  type Test,
+} from './operands';
+import {
+  dimensionTest,
+  dtypeTest,
+  isDynamic,
+  rankTest,
+  shapeTest,
+  sizeTest,
+} from './tensor-fields';
 
 export interface Field {
   readonly example: string;
@@ -121,4 +140,43 @@ function byMetadata(clause: Clause): Condition {
       properties.some(({ name, value }) => fits(fold(name)) || fits(fold(value))),
     );
   return { operation: test, value: test };
+}
+
+/** `is:weight`, `is:unused` and the like. */
+function byRole(clause: Clause, names: Names): Condition {
+  const { model } = names;
+  const condition = anyOf(chosen(clause, rolesIn(names)), model);
+  return isNegative(clause) ? negation(condition, model) : condition;
+}
+
+function rolesIn(names: Names): Map<string, Condition> {
+  const { model } = names;
+  const outputs = new Set(model.graphs.flatMap((graph) => graph.outputs));
+  const warned = new Set(model.warnings.map(({ element }) => element && elementKey(element)));
+  const isWarned = (kind: ElementKind, id: number): boolean => warned.has(elementKey({ kind, id }));
+  const isUnused = (id: ValueId): boolean =>
+    id === NONE || (model.values[id].users.length === 0 && !outputs.has(id));
+  const [always, never] = [() => true, () => false];
+
+  const roles: Record<string, Condition> = {
+    operation: { operation: always, value: never },
+    value: { operation: never, value: always },
+    input: { operation: never, value: ({ origin }) => origin === 'input' },
+    output: { operation: never, value: ({ id }) => outputs.has(id) },
+    weight: { operation: never, value: ({ origin }) => origin === 'weight' },
+    constant: {
+      operation: ({ operator }) => operator.trait === 'constant',
+      value: ({ tensor }) => !!tensor,
+    },
+    dynamic: { tensor: names.byType(isDynamic) },
+    unused: {
+      operation: ({ outputs }) => outputs.every(isUnused),
+      value: ({ id }) => isUnused(id),
+    },
+    warned: {
+      operation: ({ id }) => isWarned('operation', id),
+      value: ({ id }) => isWarned('value', id),
+    },
+  };
+  return new Map(Object.entries(roles));
 }

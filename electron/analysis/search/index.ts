@@ -2,16 +2,15 @@ import vm from 'node:vm';
 import type { SearchQuery } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import { InputError } from '../../io/input-error';
-import type { Model } from '../../model/model';
+import type { Model, Operation, ValueId } from '../../model/model';
 import type { InferredTypes } from '../../model/typing';
 import { isConstant } from '../census';
-import { operationsOnChains } from './chains';
-import { Names } from './names';
-import { parseQuery, type Step } from './query';
-import { conditionOf } from './steps';
-import { fold, matchOf } from './terms';
+import { allOf, negation, type Condition, type ElementCondition } from './condition';
+import { Names, fold, matchOf } from './names';
+import { escapeForExpression, textTest, type Test } from './operands';
+import { parseQuery, type Step, type Term } from './query';
 
-export { Terms } from './terms';
+export { Terms } from './names';
 
 /** A pattern may take this many milliseconds, and one more for every hundred operations. */
 const PATTERN_TIME = 1000;
@@ -87,4 +86,81 @@ function inTime(model: Model, text: string, find: () => ElementRef[]): ElementRe
     GIVEN_UP.set(model, text);
     throw new InputError(TOO_SLOW);
   }
+}
+
+type Place = 'alone' | 'in a chain';
+
+/** What one step of a query asks of an element. */
+function conditionOf(step: Step, names: Names, place: Place): ElementCondition {
+  const conditions = step.map((term) => {
+    const condition = termCondition(term, names, place);
+    return term.isNegated ? negation(condition, names.model) : condition;
+  });
+  return allOf(conditions, names.model);
+}
+
+function termCondition(term: Term, names: Names, place: Place): Condition {
+  if (term.kind === 'field') return term.field.condition(term.clause, names);
+  if (term.kind === 'pattern') return byText(textTest(term.text, 'part'), names);
+  const word = fold(term.text);
+  if (place === 'alone') return byText((text) => text.includes(word), names);
+
+  // `Mul > Add` must not find a MatMul, by its operator or by its name.
+  if (names.hasOperator(word)) return { operation: ({ id }) => names.operators[id] === word };
+  const wholeWord = wholeWordExpression(word);
+  return byText((text) => wholeWord.test(text), names);
+}
+
+function byText(fits: Test<string>, { operations, operators, values }: Names): Condition {
+  return {
+    operation: ({ id }) => fits(operators[id]) || fits(operations[id]),
+    value: ({ id }) => fits(values[id]),
+  };
+}
+
+/** Finds the word where no further letters are joined to it. */
+function wholeWordExpression(word: string): RegExp {
+  const start = /^[a-z]/.test(word) ? '(?<![a-z])' : '';
+  const end = /[a-z]$/.test(word) ? '(?![a-z])' : '';
+  return new RegExp(start + escapeForExpression(word) + end);
+}
+
+/**
+ * The operations, in the file's order, that lie on a path on which each step reads a result of the
+ * step before. Paths are never listed, since a graph with many forks has too many.
+ */
+function operationsOnChains(model: Model, steps: readonly Test<Operation>[]): Operation[] {
+  // Forwards: for each step, the operations that the steps before it lead to.
+  const reached: Operation[][] = [];
+  for (const holds of steps) {
+    const before = reached.at(-1);
+    reached.push(joined(model, before, 'outputs', model.operations, 'inputs').filter(holds));
+  }
+
+  // Backwards: of those, the ones from which the chain goes on to its end.
+  const isMember = new Uint8Array(model.operations.length);
+  let after: readonly Operation[] | undefined;
+  for (const candidates of reached.toReversed()) {
+    after = joined(model, after, 'inputs', candidates, 'outputs');
+    for (const { id } of after) isMember[id] = 1;
+  }
+  return model.operations.filter(({ id }) => isMember[id]);
+}
+
+type Side = 'inputs' | 'outputs';
+
+/** The candidates that share a value with the neighbouring step; all, if there is no such step. */
+function joined(
+  { values }: Model,
+  neighbours: readonly Operation[] | undefined,
+  theirSide: Side,
+  candidates: readonly Operation[],
+  ownSide: Side,
+): readonly Operation[] {
+  if (!neighbours) return candidates;
+  // An argument that is left out has a negative id, which a typed array does not store.
+  const isShared = new Uint8Array(values.length);
+  for (const neighbour of neighbours) for (const id of neighbour[theirSide]) isShared[id] = 1;
+  const links = (id: ValueId): boolean => isShared[id] === 1;
+  return candidates.filter((candidate) => candidate[ownSide].some(links));
 }

@@ -1,7 +1,7 @@
 // What follows a field's name: text, patterns, numbers and choices, each turned into a test.
 import { messageOf } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
-import { fold } from './terms';
+import { fold } from './names';
 
 export type Relation = ':' | '=' | '!=' | '<' | '<=' | '>' | '>=';
 

@@ -3,11 +3,10 @@ import { isBlockType } from '../../model/block-types';
 import { ELEMENT_TYPES, type ElementType } from '../../model/element-type';
 import { knownElementCount } from '../../model/value-type';
 import type { Dimension, TensorType, ValueType } from '../../model/value-type';
+import { fold, type TypeTest } from './names';
 import { alternatives, compare, equality, fault, isOrdering, numberClause } from './operands';
 import { parseQuantity, textTest, unquote, type Clause, type Test } from './operands';
-import { fold } from './terms';
 
-export type TypeTest = Test<ValueType | undefined>;
 type Shape = readonly Dimension[];
 
 const OTHER_SPELLINGS: Partial<Record<ElementType, readonly string[]>> = {
