@@ -62,7 +62,7 @@ export function plainOperator(name: string): Operator {
   return { name, kind: 'other', inputs: [], outputs: [], defaults: [] };
 }
 
-function toParameter(spelling: string): Parameter {
+export function toParameter(spelling: string): Parameter {
   return spelling.endsWith('...')
     ? { name: spelling.slice(0, -3), isVariadic: true }
     : { name: spelling };
@@ -71,4 +71,12 @@ function toParameter(spelling: string): Parameter {
 function isSmallConstant(value: Value | undefined): boolean {
   if (!value?.tensor || value.origin === 'weight') return false;
   return elementCount(value.tensor.shape) <= LONGEST_SETTING;
+}
+
+/** Of a table whose keys each list several operators, with spaces between them. */
+export function byOperator<Entry>(table: Readonly<Record<string, Entry>>): Map<string, Entry> {
+  const entries = Object.entries(table);
+  return new Map(
+    entries.flatMap(([names, entry]) => names.split(' ').map((name) => [name, entry])),
+  );
 }

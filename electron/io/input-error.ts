@@ -1,4 +1,4 @@
-import { messageOf } from '../contract/wording';
+import { formatCount, messageOf } from '../contract/wording';
 
 /** The ways in which a tensor's data can be at fault that have a remedy of their own. */
 export type FaultKind =
@@ -42,4 +42,11 @@ export function unlessRefused<Result>(attempt: () => Result): Result | undefined
     if (error instanceof InputError) return undefined;
     throw error;
   }
+}
+
+export function endsEarly(size: number, declaredSize?: number): InputError {
+  const expected = declaredSize ? ` of at least ${formatCount(declaredSize)}` : '';
+  return new InputError(
+    `it ends early, after ${formatCount(size)} bytes${expected}; the download or export may not have finished`,
+  );
 }

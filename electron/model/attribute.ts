@@ -25,6 +25,13 @@ export interface Attribute {
   readonly meaning?: string;
 }
 
+export function attributeValue(
+  attributes: readonly Attribute[],
+  name: string,
+): AttributeValue | undefined {
+  return attributes.find((attribute) => attribute.name === name)?.value;
+}
+
 /** An attribute's value as text. Lists and tensors end in `…` after `limit` items. */
 export function formatAttribute({ value, isFloat32, meaning }: Attribute, limit: number): string {
   const formatNumber = isFloat32 ? formatFloat32 : formatFloat64;

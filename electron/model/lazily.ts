@@ -15,3 +15,13 @@ export function memoized<Key extends object, Made extends object | undefined>(
     return made;
   };
 }
+
+/** As `memoized`, for keys of any kind. It keeps all that it has made for as long as it lives. */
+export function cached<Key, Made extends object>(make: (key: Key) => Made): (key: Key) => Made {
+  const known = new Map<Key, Made>();
+  return (key) => {
+    let made = known.get(key);
+    if (!made) known.set(key, (made = make(key)));
+    return made;
+  };
+}

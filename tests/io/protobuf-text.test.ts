@@ -8,7 +8,7 @@ import { bytesOf, varint } from '../support/protobuf';
 import { PRINTERS, SAVINGS } from '../support/text-encodings';
 
 const sourceOf = (text) => bufferSource(Buffer.from(text));
-const decode = (text) => decodeMessage(sourceOf(text), everySchema, 'Every');
+const decode = (text) => decodeMessage({ file: sourceOf(text) }, everySchema, 'Every');
 const read = (text) => plain(decode(text).message);
 const whole = (source) => source.read(0, source.size);
 
@@ -63,7 +63,7 @@ describe.each(Object.entries(PRINTERS))('as %s', (encoding, print) => {
     const file = sourceOf(print(Every, everyBytes({ weight: Buffer.alloc(1_500_000, 1) })));
     let cost = 0;
     const counting = { ...file, read: (at, length) => ((cost += length), file.read(at, length)) };
-    const { message, notes } = decodeMessage(counting, everySchema, 'Every');
+    const { message, notes } = decodeMessage({ file: counting }, everySchema, 'Every');
     cost = 0;
     expect([...notes.skipped(message, 'weight').payload.read(1_000_000, 2)]).toEqual([1, 1]);
     expect(cost).toBeGreaterThan(0);

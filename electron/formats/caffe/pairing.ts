@@ -3,6 +3,7 @@ import { counted } from '../../contract/wording';
 import { explainImpostor } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
 import { decodeMessage } from '../../io/protobuf/read';
+import { attributeValue } from '../../model/attribute';
 import type { ModelInput } from '../format';
 import { weightsFileOf } from './file-names';
 import { layersOf, type Layer, type Net } from './layers';
@@ -50,7 +51,7 @@ export function pair({ name, folder, onProgress }: ModelInput, layers: readonly 
     const impostor = explainImpostor(file);
     if (impostor) return refused(`holds none, since ${impostor}`);
     if (recognise(file) !== 'binary') return refused('is not a Caffe model');
-    net = decodeMessage<NetMessage>(file, SCHEMA, 'caffe.NetParameter', onProgress);
+    net = decodeMessage<NetMessage>({ file, onProgress }, SCHEMA, 'caffe.NetParameter');
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return refused(`cannot be read, as ${error.message}`);
@@ -76,7 +77,7 @@ export function pair({ name, folder, onProgress }: ModelInput, layers: readonly 
 function fits(layer: Layer, stored: Layer | undefined): boolean {
   const type = typeOf(layer.type);
   if (!stored) return !ALWAYS_LEARN.includes(type);
-  const outputs = layer.attributes.find(({ name }) => name === 'num_output')?.value;
+  const outputs = attributeValue(layer.attributes, 'num_output');
   if (!SIZED_BY_OUTPUTS.includes(type) || typeof outputs !== 'number') return true;
   const shape = shapeOfBlob(stored.blobs[0]);
   return type === 'Convolution' ? shape[0] === outputs : shape.slice(-2).includes(outputs);

@@ -20,7 +20,7 @@ const NET_SETTINGS = ['forceBackward', 'state', 'debugInfo', 'forkField'];
 export function readCaffe(input: ModelInput): Model {
   const form = recognise(input.file);
   const solver = form === 'solver' ? readSolver(input) : undefined;
-  const net = solver?.net ?? decodeMessage<NetMessage>(input.file, SCHEMA, NET, input.onProgress);
+  const net = solver?.net ?? decodeMessage<NetMessage>(input, SCHEMA, NET);
   const layers = layersOf(net);
   const pairing: Pairing = form === 'text' ? pair(input, layers) : { warnings: [] };
 

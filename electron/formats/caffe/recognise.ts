@@ -1,6 +1,6 @@
 import type { ByteSource } from '../../io/byte-source';
 import { peekText, type TextPeek } from '../../io/protobuf/peek-text';
-import { WireCursor, WireType, peekFields, type WireField } from '../../io/protobuf/wire';
+import { WireCursor, WireType, isText, peekFields, type WireField } from '../../io/protobuf/wire';
 
 export type Form = 'binary' | 'text' | 'solver';
 
@@ -9,8 +9,6 @@ const LAYER = { name: 1, type: 2 };
 const OLD_LAYER = { oldest: 1, name: 4, type: 5 };
 const SOLVER_NETS = ['net', 'train_net', 'net_param', 'train_net_param'];
 const SOLVER_SETTINGS = ['base_lr', 'max_iter', 'lr_policy'];
-/** How much of a name is looked at. */
-const LONGEST_TEXT = 1024;
 
 export function recognise(file: ByteSource): Form | undefined {
   const text = peekText(file);
@@ -58,12 +56,4 @@ function isOldLayer(cursor: WireCursor, layer: WireField): boolean {
     if (field.number > OLD_LAYER.name || !isText(cursor, field)) return false;
   }
   return false;
-}
-
-/** An embedded message has control characters for its tags and lengths. */
-function isText(cursor: WireCursor, { wireType, payload, end }: WireField): boolean {
-  const last = Math.min(end, payload + LONGEST_TEXT, cursor.source.size);
-  return (
-    wireType === WireType.delimited && cursor.bytes(payload, last).every((byte) => byte >= 0x20)
-  );
 }

@@ -11,11 +11,9 @@ import { recognise } from './recognise';
 
 const SOLVER = 'caffe.SolverParameter';
 
-export function readSolver({ file, folder, onProgress }: ModelInput): {
-  net: Net;
-  settings: Attribute[];
-} {
-  const solver = decodeMessage<SolverMessage>(file, SCHEMA, SOLVER, onProgress);
+export function readSolver(input: ModelInput): { net: Net; settings: Attribute[] } {
+  const { folder } = input;
+  const solver = decodeMessage<SolverMessage>(input, SCHEMA, SOLVER);
   const { message, notes } = solver;
   const settings = fieldsOf(
     message,
@@ -34,7 +32,10 @@ export function readSolver({ file, folder, onProgress }: ModelInput): {
     throw new InputError(`it is a Caffe solver, and its net “${named}” is not beside it`);
   }
   try {
-    return { net: decodeMessage<NetMessage>(text, SCHEMA, 'caffe.NetParameter'), settings };
+    return {
+      net: decodeMessage<NetMessage>({ file: text }, SCHEMA, 'caffe.NetParameter'),
+      settings,
+    };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`its net “${place}” cannot be read, as ${error.message}`);

@@ -2,9 +2,15 @@ import { counted } from '../../contract/wording';
 import { bufferSource, lazySource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import type { DecodingNotes } from '../../io/protobuf/decode';
+import { packFloats } from '../../io/protobuf/numbers';
 import { packedSize } from '../../model/element-type';
-import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
-import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
+import {
+  elementCount,
+  packedTensor,
+  tensorOrFault,
+  type Tensor,
+  type TensorHeader,
+} from '../../model/tensor/tensor';
 import { sizesOf, type BlobMessage } from './messages';
 
 const OLD_SIZES = ['num', 'channels', 'height', 'width'] as const;
@@ -24,8 +30,7 @@ export function tensorOfBlob(
   const elementType = isDouble ? 'float64' : 'float32';
   const field = isDouble ? 'doubleData' : 'data';
   const header = { ...known, elementType, shape: shapeOfBlob(blob) } as const;
-  const pack = (numbers?: number[] | null): Uint8Array =>
-    new Uint8Array((isDouble ? Float64Array : Float32Array).from(numbers ?? []).buffer);
+  const pack = (numbers?: number[] | null): Uint8Array => packFloats(numbers, isDouble ? 8 : 4);
 
   return tensorOrFault(header, () => {
     const damage = notes.damage(blob);

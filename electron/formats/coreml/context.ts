@@ -1,8 +1,6 @@
 import type { ElementRef } from '../../contract/element';
 import type { DecodingNotes } from '../../io/protobuf/decode';
 import type { ModelBuilder } from '../../model/builder';
-import type { Graph } from '../../model/model';
-import type { MutableValue } from '../../model/rows';
 import type { PathIndex } from './paths/path-index';
 import type { Place } from './paths/place';
 import type { BlobFiles } from './program/blob-files';
@@ -22,14 +20,4 @@ export interface Site {
   readonly place?: Place;
   /** Of a program's functions, read only this one. */
   readonly onlyFunction?: string;
-}
-
-/** Stands in for a name that is read but that nothing defines. */
-export function undefinedValue(builder: ModelBuilder, graph: Graph, name: string): MutableValue {
-  const value = builder.addValue(graph, name, 'undefined');
-  builder.warnOfDefect(`“${name}” is read, but nothing defines it.`, {
-    kind: 'value',
-    id: value.id,
-  });
-  return value;
 }

@@ -19,8 +19,8 @@ import { attachDebugFileNear } from './paths/find-debug-file';
 import { PathIndex } from './paths/path-index';
 import { BlobFiles } from './program/blob-files';
 import { formatLabel, modelProperties } from './properties';
-import { writesState } from './state';
 import { isModelMessage, isProgramText } from './recognise';
+import { writesState } from './state';
 
 export interface Embedded {
   readonly proto: ModelProto;
@@ -88,7 +88,7 @@ function decode(input: ModelInput, builder: ModelBuilder): Omit<Decoded<ModelPro
     const cause = explainImpostor(input.file) ?? 'it is no Core ML model, or its start is damaged';
     throw new InputError(`${input.pathInPackage}: ${cause}`);
   }
-  const decoded = decodeMessage<ModelProto>(input.file, schema, 'coreml.Model', input.onProgress);
+  const decoded = decodeMessage<ModelProto>(input, schema, 'coreml.Model');
   for (const warning of decoded.warnings) builder.warn(warning);
   return decoded;
 }

@@ -4,13 +4,21 @@ import { formatCount } from '../../contract/wording';
 import { placeOf, prefixOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { readRoot } from '../../io/flatbuffers/schema';
 import { explainImpostor } from '../../io/impostors';
-import { FileError, InputError } from '../../io/input-error';
+import { FileError, InputError, endsEarly } from '../../io/input-error';
 import { packedSize } from '../../model/element-type';
 import { offsetsInOrder, reorderedTensor } from '../../model/tensor/reordered';
 import { elementCount, packedTensor, tensorOrFault, type Tensor } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
-import { EXTERNAL_TENSOR, PAYLOAD_IN_SEGMENT, PROGRAM, SCALAR_TYPES, TENSOR_FILE } from './tables';
-import type { DelegateTable, ProgramTable, TensorTable } from './tables';
+import {
+  EXTERNAL_TENSOR,
+  PAYLOAD_IN_SEGMENT,
+  PROGRAM,
+  SCALAR_TYPES,
+  TENSOR_FILE,
+  type DelegateTable,
+  type ProgramTable,
+  type TensorTable,
+} from './tables';
 
 const PROGRAM_HEADER = { magic: 'eh00', length: 32, programSize: 16, segmentBase: 24 };
 const TENSOR_FILE_HEADER = { magic: 'FT01FH01', length: 40, segmentBase: 32 };
@@ -152,9 +160,5 @@ export function itemOf<T>(items: readonly T[], index: number, what: string): T {
 }
 
 function checkComplete(file: ByteSource, needed: number): void {
-  if (needed <= file.size) return;
-  const sizes = `${formatCount(file.size)} bytes of at least ${formatCount(needed)}`;
-  throw new InputError(
-    `it ends early, after ${sizes}; the download or export may not have finished`,
-  );
+  if (needed > file.size) throw endsEarly(file.size, needed);
 }

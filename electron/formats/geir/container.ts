@@ -2,7 +2,7 @@
 // and the partitions.
 import { counted, formatBytes, formatCount } from '../../contract/wording';
 import { bufferSource, sliceSource, type ByteSource } from '../../io/byte-source';
-import { InputError, unlessRefused } from '../../io/input-error';
+import { InputError, endsEarly, unlessRefused } from '../../io/input-error';
 import { decodeName } from '../../io/text';
 import type { PropertyGroup } from '../../model/model';
 import { binding, propertyGroup, type Fact } from '../../model/properties';
@@ -33,7 +33,7 @@ const PARTITION_NAMES = ['graph', 'weights', 'tasks', 'compiled kernels'];
 const MOST_PARTITIONS = 1024;
 
 export function readContainer(file: ByteSource): Container {
-  if (file.size < HEADER_SIZE + 4) throw new InputError(endsEarly(file, HEADER_SIZE + 4));
+  if (file.size < HEADER_SIZE + 4) throw endsEarly(file.size, HEADER_SIZE + 4);
   const header = file.read(0, HEADER_SIZE);
   if (header[Header.isEncrypted] === 1) {
     throw new InputError('it is an encrypted Ascend model, which cannot be read without its key');
@@ -51,7 +51,7 @@ export function readContainer(file: ByteSource): Container {
       weights: whatIsThere(file, weights),
     };
   });
-  if (models.length === 0) throw new InputError(endsEarly(file, end));
+  if (models.length === 0) throw endsEarly(file.size, end);
 
   const warnings = [];
   if (models.length < count) {
@@ -59,7 +59,7 @@ export function readContainer(file: ByteSource): Container {
     const read = `${formatCount(models.length)} of the file's ${counted(count, 'model')}`;
     warnings.push(`Only ${read} can be read: ${reason}.`);
   } else if (end > file.size) {
-    warnings.push(`The graph is whole, but the file is not: ${endsEarly(file, end)}.`);
+    warnings.push(`The graph is whole, but the file is not: ${endsEarly(file.size, end).message}.`);
   }
   return {
     models,
@@ -166,9 +166,4 @@ function partitionProperties(
 function textAt(header: Buffer, offset: number, length: number): string {
   const bytes = header.subarray(offset, offset + length);
   return decodeName(bytes.includes(0) ? bytes.subarray(0, bytes.indexOf(0)) : bytes);
-}
-
-function endsEarly({ size }: ByteSource, declared: number): string {
-  const sizes = `${formatCount(size)} bytes of at least ${formatCount(declared)}`;
-  return `it ends early, after ${sizes}; the download or export may not have finished`;
 }

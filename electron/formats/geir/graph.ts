@@ -1,3 +1,4 @@
+import { cached } from '../../model/lazily';
 import { NONE, type Declaration, type Graph, type Operation } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
 import type { GraphContext } from './context';
@@ -14,7 +15,12 @@ const MOST_UNDESCRIBED = 1024;
 /** Reads one graph, without the subgraphs of its operators. */
 export class GraphReader {
   private readonly indexes = new Map<string, number>();
-  private readonly undefinedValues = new Map<string, MutableValue>();
+  private readonly undefinedValue = cached((name: string) => {
+    const value = this.context.builder.addValue(this.graph, name, 'undefined');
+    const message = `“${name}” is read, but nothing in its graph gives it.`;
+    this.context.builder.warnOfDefect(message, { kind: 'value', id: value.id });
+    return value;
+  });
   private nodes: Node[] = [];
 
   constructor(
@@ -116,19 +122,6 @@ export class GraphReader {
     const node: Node | undefined = this.nodes[this.indexes.get(producer) ?? NONE];
     if (node && port < MOST_UNDESCRIBED) this.addResults(node, port + 1);
     return node?.results[port];
-  }
-
-  private undefinedValue(name: string): MutableValue {
-    const { builder } = this.context;
-    let value = this.undefinedValues.get(name);
-    if (!value) {
-      this.undefinedValues.set(name, (value = builder.addValue(this.graph, name, 'undefined')));
-      builder.warnOfDefect(`“${name}” is read, but nothing in its graph gives it.`, {
-        kind: 'value',
-        id: value.id,
-      });
-    }
-    return value;
   }
 
   /** The graph's own list is empty or repeats itself in many files, so it is the last resort. */

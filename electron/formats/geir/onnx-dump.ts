@@ -45,13 +45,8 @@ const DESCRIPTOR_ATTRIBUTES = new Map([
   ['origin_dtype', 'origin_data_type'],
 ]);
 
-export function readOnnxDump({ file, onProgress }: ModelInput): Contents {
-  const { message, notes, warnings } = decodeMessage<ModelProto>(
-    file,
-    schema,
-    'onnx.ModelProto',
-    onProgress,
-  );
+export function readOnnxDump(input: ModelInput): Contents {
+  const { message, notes, warnings } = decodeMessage<ModelProto>(input, schema, 'onnx.ModelProto');
   const restorer = new Restorer(notes);
   return { model: { graph: [restorer.graph(message.graph ?? {})] }, notes: restorer, warnings };
 }

@@ -1,6 +1,7 @@
 import type { Attribute } from '../../model/attribute';
 import { NONE, type Graph, type Operation, type Value } from '../../model/model';
 import type { Operator } from '../../model/operator';
+import { warnOfUnreadable } from '../faults';
 import { isBookkeeping } from './bookkeeping';
 import type { GraphContext } from './context';
 import type { AttrEntry, OpDef } from './messages';
@@ -36,12 +37,7 @@ export function addOperation(
     // The model keeps this, so it has nothing else of the node, and no spare room.
     properties: facts.ofCall({ op, operator, inputs: inputs.slice() }),
   });
-  for (const { name, value } of operation.attributes) {
-    if (typeof value === 'object' && 'fault' in value) {
-      const message = `The attribute “${name}” of “${operation.name}” cannot be read: ${value.fault}.`;
-      builder.warn(message, { kind: 'operation', id: operation.id });
-    }
-  }
+  warnOfUnreadable(builder, operation);
   return operation;
 }
 

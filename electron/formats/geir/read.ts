@@ -40,13 +40,8 @@ function readCompiled({ file, onProgress }: ModelInput): Model {
   return toModel(first, 'GE IR · offline model', properties, others);
 }
 
-function readBare({ file, onProgress }: ModelInput): Model {
-  const { message, encoding, ...rest } = decodeMessage<ModelDef>(
-    file,
-    modelSchema(),
-    ROOT,
-    onProgress,
-  );
+function readBare(input: ModelInput): Model {
+  const { message, encoding, ...rest } = decodeMessage<ModelDef>(input, modelSchema(), ROOT);
   const label = encoding === 'binary' ? 'GE IR' : 'GE IR · text dump';
   return toModel({ model: message, ...rest }, label);
 }

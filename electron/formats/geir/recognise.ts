@@ -1,6 +1,6 @@
 import { prefixOf, type ByteSource } from '../../io/byte-source';
 import { peekText, type TextPeek } from '../../io/protobuf/peek-text';
-import { WireCursor, WireType, peekFields, type WireField } from '../../io/protobuf/wire';
+import { WireCursor, WireType, isText, peekFields, type WireField } from '../../io/protobuf/wire';
 
 /** The ways in which a file holds a GE graph. `pico` only shares the extension `.om`. */
 export type Form = 'container' | 'binary' | 'text' | 'onnx-dump' | 'pico';
@@ -11,8 +11,6 @@ const MODEL = { fields: [1, 2, 3, 7, 11, 12], version: 2, graph: 7 };
 const GRAPH = { fields: [1, 4, 5, 6, 11, 12], texts: [1, 4, 5], name: 1, op: 6 };
 const OP = { name: 1, type: 2 };
 const MODEL_FIELD_NAMES = ['name', 'version', 'custom_version', 'graph', 'attr', 'attr_groups'];
-/** How much of a name is looked at. */
-const LONGEST_TEXT = 1024;
 
 export function recognise(file: ByteSource): Form | undefined {
   const byMagic = MAGIC[prefixOf(file, 4).toString('latin1')];
@@ -57,10 +55,4 @@ function isOperator(cursor: WireCursor, op: WireField): boolean {
 
 function liesIn(field: WireField, outer: WireField): boolean {
   return field.wireType === WireType.delimited && field.end <= outer.end;
-}
-
-/** An embedded message has control characters for its tags and lengths. */
-function isText(cursor: WireCursor, { payload, end }: WireField): boolean {
-  const last = Math.min(end, payload + LONGEST_TEXT, cursor.source.size);
-  return cursor.bytes(payload, last).every((byte) => byte >= 0x20);
 }

@@ -1,15 +1,16 @@
-import { bufferSource, placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
-import { FileError, InputError } from '../../io/input-error';
-import type { SkippedField } from '../../io/protobuf/decode';
 import { formatCount } from '../../contract/wording';
+import { placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
+import { FileError, InputError } from '../../io/input-error';
+import { fieldBytes } from '../../io/protobuf/decode';
 import { packedSize } from '../../model/element-type';
 import {
   elementCount,
   packedTensor,
   tensorOrFault,
   unreadableTensor,
+  type Tensor,
+  type TensorHeader,
 } from '../../model/tensor/tensor';
-import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
 import { integerAttr, type Contents, type TensorDef, type TensorDescriptor } from './messages';
 import { elementTypeOf, foreignElementType } from './types';
 
@@ -38,10 +39,9 @@ export class TensorReader {
     const descriptor = tensor.desc ?? {};
     const header = headerOf(name, descriptor);
     const { notes, weights } = this.contents;
-    const inline = bytesIn(tensor.data, notes.skipped(tensor, 'data'), ({ data }) => data);
-    if (inline || elementCount(header.shape) === 0) {
-      const bytes = inline ?? bufferSource(new Uint8Array());
-      return storedTensor(placed(header, 'in the graph', descriptor), descriptor, () => bytes);
+    const inline = fieldBytes(notes, tensor, 'data');
+    if (inline.size > 0 || elementCount(header.shape) === 0) {
+      return storedTensor(placed(header, 'in the graph', descriptor), descriptor, () => inline);
     }
 
     const offset = this.offsetOf(descriptor);
@@ -73,18 +73,6 @@ export function absentTensor(name: string, descriptor: TensorDescriptor): Tensor
   const header = headerOf(name, descriptor);
   if (!descriptor.dtype || header.shape.some((size) => size < 0)) return undefined;
   return unreadableTensor(header, 'the file leaves its data out', 'left-out');
-}
-
-/** The bytes of a bulk field, whether they were decoded or left in the file. None if empty. */
-export function bytesIn<T>(
-  decoded: Uint8Array | null | undefined,
-  skipped: SkippedField<T> | undefined,
-  fieldOf: (message: T) => Uint8Array | null | undefined,
-): ByteSource | undefined {
-  const bytes =
-    skipped?.payload ??
-    bufferSource((skipped ? fieldOf(skipped.decode()) : decoded) ?? new Uint8Array());
-  return bytes.size > 0 ? bytes : undefined;
 }
 
 function headerOf(name: string, descriptor: TensorDescriptor): TensorHeader {

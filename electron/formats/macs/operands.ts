@@ -1,7 +1,7 @@
-import type { AttributeValue } from '../../model/attribute';
+import { attributeValue, type AttributeValue } from '../../model/attribute';
 import type { SizesOf } from '../../model/capabilities';
 import { NONE, inputName, type Model, type Operation, type Value } from '../../model/model';
-import { elementCount } from '../../model/tensor/tensor';
+import { elementCount, type Tensor } from '../../model/tensor/tensor';
 
 export type Sizes = readonly number[];
 
@@ -19,12 +19,12 @@ export function known<Item>(item: Item | undefined): Item {
   return item;
 }
 
-/** An operation as a formula sees it. Whatever is asked for and not known throws `Inestimable`. */
+/** An operation's inputs and attributes. What is required and not known throws `Inestimable`. */
 export class Operands {
   constructor(
     readonly model: Model,
     readonly operation: Operation,
-    private readonly sizesOf: SizesOf,
+    private readonly sizesOf: SizesOf = (id) => model.values[id].tensor?.shape,
   ) {}
 
   value(slot: Slot): Value | undefined {
@@ -34,6 +34,10 @@ export class Operands {
         ? slot
         : inputs.findIndex((_, each) => inputName(this.operation, each) === slot);
     return this.model.values[inputs[position] ?? NONE];
+  }
+
+  stored(slot: Slot): Tensor | undefined {
+    return this.value(slot)?.tensor;
   }
 
   has(slot: Slot): boolean {
@@ -56,25 +60,26 @@ export class Operands {
 
   attribute(name: string): AttributeValue | undefined {
     const { attributes, operator } = this.operation;
-    const isNamed = (each: { name: string }): boolean => each.name === name;
-    return (attributes.find(isNamed) ?? operator.defaults.find(isNamed))?.value;
+    return attributeValue(attributes, name) ?? attributeValue(operator.defaults, name);
+  }
+
+  optionalNumber(name: string): number | undefined {
+    const value = this.attribute(name);
+    return ['number', 'bigint', 'boolean'].includes(typeof value) ? Number(value) : undefined;
   }
 
   number(name: string, usual?: number): number {
-    const value = this.attribute(name) ?? usual;
-    return known(
-      ['number', 'bigint', 'boolean'].includes(typeof value) ? Number(value) : undefined,
-    );
+    return known(this.attribute(name) === undefined ? usual : this.optionalNumber(name));
   }
 
   /** The first number of an input that is stored. */
   constant(slot: Slot): number {
-    return Number(known(this.value(slot)?.tensor).read(0, 1)[0]);
+    return Number(known(this.stored(slot)).read(0, 1)[0]);
   }
 
   /** An attribute, or else a constant input of that name. */
   text(name: string): string {
-    const value = this.attribute(name) ?? this.value(name)?.tensor?.read(0, 1)[0];
+    const value = this.attribute(name) ?? this.stored(name)?.read(0, 1)[0];
     return known(typeof value === 'string' ? value : undefined);
   }
 }

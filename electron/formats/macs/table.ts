@@ -2,6 +2,7 @@ import { InputError } from '../../io/input-error';
 import type { CountMacs } from '../../model/capabilities';
 import { innerGraphs, type Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
+import { byOperator } from '../operator-table';
 import type { Formulas } from './formulas';
 import { Inestimable, Operands } from './operands';
 
@@ -10,11 +11,7 @@ export function macCounter(
   formulas: Formulas,
   keyOf = (operator: Operator): string => operator.name,
 ): CountMacs {
-  const table = new Map(
-    Object.entries(formulas).flatMap(([names, formula]) =>
-      names.split(' ').map((name) => [name, formula] as const),
-    ),
-  );
+  const table = byOperator(formulas);
   return (model, operation, sizesOf) => {
     if (innerGraphs(operation).length > 0) return 0;
     const formula = table.get(keyOf(operation.operator));

@@ -1,3 +1,4 @@
+import { cached } from '../../model/lazily';
 import type { Graph, Value } from '../../model/model';
 import { REFERENCE, type GraphProto } from './messages';
 
@@ -12,20 +13,20 @@ export function findClosures(
 ): Map<Graph, Set<Value>> {
   const closures = new Map<Graph, Set<Value>>();
   if (bodies.size === 1) return closures;
-  const users = new Map<Graph, Set<Graph>>();
+  const usersOf = cached<Graph, Set<Graph>>(() => new Set());
   const pending: [Graph, Value][] = [];
   for (const [graph, body] of bodies) {
     for (const name of namesUsedIn(body)) {
       const value = values.get(name);
       const used = graphs.get(name);
       if (value && value.origin !== 'weight') pending.push([graph, value]);
-      else if (used) setIn(users, used).add(graph);
+      else if (used) usersOf(used).add(graph);
     }
   }
   for (const [graph, value] of pending) {
     if (value.graph === graph.id || closures.get(graph)?.has(value)) continue;
-    setIn(closures, graph).add(value);
-    for (const user of users.get(graph) ?? []) pending.push([user, value]);
+    closures.set(graph, (closures.get(graph) ?? new Set<Value>()).add(value));
+    for (const user of usersOf(graph)) pending.push([user, value]);
   }
   return closures;
 }
@@ -36,10 +37,4 @@ function* namesUsedIn({ node, output }: GraphProto): Generator<string> {
     yield* input ?? [];
   }
   for (const { name } of output ?? []) yield name ?? '';
-}
-
-function setIn<Item>(sets: Map<Graph, Set<Item>>, graph: Graph): Set<Item> {
-  let set = sets.get(graph);
-  if (!set) sets.set(graph, (set = new Set()));
-  return set;
 }

@@ -1,13 +1,13 @@
 import type { ModelBuilder } from '../../model/builder';
 import type { Graph } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
+import type { AttributeReader } from './attributes';
 import { findClosures } from './closures';
 import type { GraphProto, ModelProto } from './messages';
 import { BodyReader, type ModelContext } from './nodes';
 import { primitiveOf } from './operators';
 import { attributeGroup, weightProperties } from './properties';
-import type { AttributeReader } from './attributes';
-import { Scopes } from './scopes';
+import { scopeReader } from './scopes';
 import type { TensorReader } from './tensors';
 import { typeOfInfo } from './types';
 
@@ -41,7 +41,7 @@ export class GraphReader {
       attributes,
       graphs,
       values,
-      scopes: new Scopes(),
+      scopeOf: scopeReader(),
       closures: findClosures(bodies, graphs, values),
       primitives: new Map(
         primitives?.map(({ name, opType, attribute }) => [

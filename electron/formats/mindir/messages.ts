@@ -5,7 +5,6 @@ import { ProtobufSchema } from '../../io/protobuf/schema';
 export type ModelProto = mindir.ModelProto.$Properties;
 export type GraphProto = mindir.GraphProto.$Properties;
 export type NodeProto = mindir.NodeProto.$Properties;
-export type PrimitiveProto = mindir.PrimitiveProto.$Properties;
 export type AttributeProto = mindir.AttributeProto.$Properties;
 export type TensorProto = mindir.TensorProto.$Properties;
 export type ValueInfoProto = mindir.ValueInfoProto.$Properties;

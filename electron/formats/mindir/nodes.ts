@@ -2,20 +2,19 @@ import type { Attribute } from '../../model/attribute';
 import type { ModelBuilder, OperationDraft } from '../../model/builder';
 import { NONE, type Graph } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
-import { warnOfUndefined, warnOfUnreadable } from '../faults';
+import { undefinedValue, warnOfUnreadable } from '../faults';
 import type { AttributeReader } from './attributes';
 import { setConstant } from './constants';
 import { REFERENCE, type GraphProto, type NodeProto } from './messages';
 import { firstSetting, operatorNamed, primitiveOf, type Primitive } from './operators';
 import { attributeGroup } from './properties';
-import type { Scopes } from './scopes';
 import { FUNCTION, MONAD, NOTHING, isResultType, readType, typeOfInfo } from './types';
 
 /** What all the graphs of a model share. The maps go by name. */
 export interface ModelContext {
   readonly builder: ModelBuilder;
   readonly attributes: AttributeReader;
-  readonly scopes: Scopes;
+  readonly scopeOf: (scopedName: string) => string[] | undefined;
   readonly primitives: ReadonlyMap<string, Primitive>;
   readonly graphs: ReadonlyMap<string, Graph>;
   readonly values: Map<string, MutableValue>;
@@ -46,7 +45,7 @@ export class BodyReader {
   }
 
   private readNode(node: NodeProto, results: readonly MutableValue[]): void {
-    const { builder, attributes, scopes } = this.context;
+    const { builder, attributes, scopeOf } = this.context;
     const result: MutableValue | undefined = results[0];
     const own: Attribute[] = [];
     for (const proto of node.attribute ?? []) {
@@ -62,7 +61,7 @@ export class BodyReader {
 
     const passed = (node.input ?? []).map((name) => this.use(name));
     const applied = this.apply(node.opType ?? '', own, passed);
-    const scope = scopes.of(node.domain ?? '');
+    const scope = scopeOf(node.domain ?? '');
     const notes = node.primalAttr?.length
       ? node.primalAttr.concat(node.nodeAttr ?? [])
       : node.nodeAttr;
@@ -135,9 +134,8 @@ export class BodyReader {
     if (known) return known;
     const passed = graphs.get(name);
     if (passed) return this.functionValues.get(passed) ?? this.addFunctionValue(passed);
-    const value = builder.addValue(this.graph, name, 'undefined');
+    const value = undefinedValue(builder, this.graph, name);
     values.set(name, value);
-    warnOfUndefined(builder, value);
     return value;
   }
 

@@ -1,11 +1,11 @@
 import families from '#resources/operators/mindir.json';
 import type { Attribute } from '../../model/attribute';
+import { cached } from '../../model/lazily';
 import type { Value } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { OperatorTable } from '../operator-table';
 
 const TABLE = new OperatorTable(families, { origin: 'MindSpore' });
-const BY_NAME = new Map<string, Operator>();
 
 /** What unspecialised graphs put before a primitive's name, and what marks a built-in function. */
 const PREFIX = /^(S[-_]Prim[-_]|PrimFunc_|MetaFuncGraph::)/;
@@ -14,14 +14,10 @@ export function withoutPrefix(name: string): string {
   return name.replace(PREFIX, '');
 }
 
-export function operatorNamed(name: string): Operator {
-  let operator = BY_NAME.get(name);
-  if (!operator) {
-    const entry = name.startsWith('ClassType::') ? 'ClassType' : withoutPrefix(name);
-    BY_NAME.set(name, (operator = { ...TABLE.get(entry), name }));
-  }
-  return operator;
-}
+export const operatorNamed = cached((name: string): Operator => {
+  const entry = name.startsWith('ClassType::') ? 'ClassType' : withoutPrefix(name);
+  return { ...TABLE.get(entry), name };
+});
 
 export function firstSetting({ name }: Operator, inputs: readonly (Value | undefined)[]): number {
   return TABLE.firstSetting(name, inputs);

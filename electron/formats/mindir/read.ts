@@ -4,33 +4,30 @@ import { ModelBuilder } from '../../model/builder';
 import type { Model } from '../../model/model';
 import type { ModelInput } from '../format';
 import { AttributeReader } from './attributes';
-import { GraphReader } from './graphs';
-import { modelSchema, type ModelProto } from './messages';
 import { parameterRules, runRules } from './cost-rules';
+import { GraphReader } from './graphs';
 import { countMacs } from './macs';
+import { modelSchema, type ModelProto } from './messages';
 import { modelProperties } from './properties';
 import { cipherOf } from './recognise';
 import { TensorReader } from './tensors';
 import { typeOfInfo } from './types';
 
-export function readMindIr({ file, folder, onProgress }: ModelInput): Model {
-  const cipher = cipherOf(file);
+export function readMindIr(input: ModelInput): Model {
+  const cipher = cipherOf(input.file);
   if (cipher) {
     throw new InputError(
       `it is an encrypted MindIR model (${cipher}), which cannot be read without its key; ` +
         'export it again without enc_key',
     );
   }
-  const {
-    message: model,
-    notes,
-    warnings,
-  } = decodeMessage<ModelProto>(file, modelSchema(), 'mindir.ModelProto', onProgress);
+  const decoded = decodeMessage<ModelProto>(input, modelSchema(), 'mindir.ModelProto');
+  const { message: model, notes, warnings } = decoded;
   if (!model.graph) throw new InputError('it has no graph; the export may not have finished');
 
   const builder = new ModelBuilder();
   for (const warning of warnings) builder.warn(warning);
-  const tensors = new TensorReader(notes, folder, model.littleEndian === false);
+  const tensors = new TensorReader(notes, input.folder, model.littleEndian === false);
   const main = new GraphReader(builder, new AttributeReader(notes, tensors), tensors).readAll(
     model,
   );

@@ -1,19 +1,13 @@
-/** Reads the cells out of scoped names such as `Default/layer1-SequentialCell/0-Block/Add-op7`. */
-export class Scopes {
-  private readonly known = new Map<string, string[]>();
+import { cached } from '../../model/lazily';
 
-  /** Undefined for constants, and for the calls whose scoped name is a bare number. */
-  of(scopedName: string): string[] | undefined {
-    const end = scopedName.lastIndexOf('/');
-    if (end < 0) return undefined;
-    const path = scopedName.slice(0, end);
-    let scope = this.known.get(path);
-    if (!scope) {
-      const steps = path.split('/');
-      this.known.set(path, (scope = steps.slice(steps[0] === 'Default' ? 1 : 0).map(cellName)));
-    }
-    return scope;
-  }
+/** For one model: reads the cells out of names such as `Default/layer1-Cell/0-Block/Add-op7`. */
+export function scopeReader(): (scopedName: string) => string[] | undefined {
+  const scopeAt = cached((path: string) => {
+    const steps = path.split('/');
+    return steps.slice(steps[0] === 'Default' ? 1 : 0).map(cellName);
+  });
+  // Constants have no scope, and nor have the calls whose scoped name is a bare number.
+  return (name) => (name.includes('/') ? scopeAt(name.slice(0, name.lastIndexOf('/'))) : undefined);
 }
 
 /** A cell is its member's name and its class. In a list it has only a number: `Block_0`. */

@@ -1,15 +1,21 @@
 import { formatCount } from '../../contract/wording';
-import { bufferSource, placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
+import { placeOf, type ByteSource } from '../../io/byte-source';
 import type { Folder } from '../../io/folder';
 import { openWeights } from '../../io/impostors';
 import { FileError, InputError } from '../../io/input-error';
-import type { DecodingNotes } from '../../io/protobuf/decode';
+import { fieldBytes, type DecodingNotes } from '../../io/protobuf/decode';
 import { exactInteger } from '../../io/protobuf/numbers';
 import { asBuffer, decodeName } from '../../io/text';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import { listedTensor } from '../../model/tensor/listed';
-import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
-import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
+import {
+  elementCount,
+  packedTensor,
+  tensorOrFault,
+  type Tensor,
+  type TensorHeader,
+} from '../../model/tensor/tensor';
+import { sliceOfFile } from '../faults';
 import { CompressionType, type TensorProto } from './messages';
 import { elementTypeOf } from './types';
 
@@ -54,7 +60,7 @@ export class TensorReader {
 
     const count = elementCount(shape);
     const external = this.external(proto, packedSize(elementType, count));
-    const bytes = external ?? this.inline(proto);
+    const bytes = external ?? fieldBytes(this.notes, proto, 'rawData');
     if (bytes.size > 0 || count === 0) {
       const located = { ...header, place: external && placeOf(external) };
       return packedTensor(located, this.isBigEndian ? byteSwapped(bytes, elementType) : bytes);
@@ -67,23 +73,9 @@ export class TensorReader {
 
   private external({ externalData }: TensorProto, needed: number): ByteSource | undefined {
     if (!externalData?.location) return undefined;
-    const { location } = externalData;
+    const { location, offset, length } = externalData;
     const file = openWeights(this.folder, location);
-    const offset = externalData.offset?.toNumber() ?? 0;
-    const length = externalData.length?.toNumber() || needed;
-    if (offset + length > file.size) {
-      throw new FileError(
-        `the file “${location}” ends early, after ${formatCount(file.size)} bytes`,
-        'short-file',
-      );
-    }
-    return sliceSource(file, offset, length);
-  }
-
-  private inline(proto: TensorProto): ByteSource {
-    const skipped = this.notes.skipped(proto, 'rawData');
-    if (skipped?.payload) return skipped.payload;
-    return bufferSource((skipped?.decode() ?? proto).rawData ?? new Uint8Array());
+    return sliceOfFile(file, location, offset?.toNumber() ?? 0, length?.toNumber() || needed);
   }
 }
 

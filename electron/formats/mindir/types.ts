@@ -2,31 +2,17 @@ import { exactInteger } from '../../io/protobuf/numbers';
 import type { ElementType } from '../../model/element-type';
 import { memoized } from '../../model/lazily';
 import { formatType, type TensorType, type ValueType } from '../../model/value-type';
-import { AttributeType } from './messages';
-import type { AttributeProto, TensorProto, ValueInfoProto } from './messages';
+import { elementTypeOf as onnxElementType } from '../onnx/types';
+import {
+  AttributeType,
+  type AttributeProto,
+  type TensorProto,
+  type ValueInfoProto,
+} from './messages';
 
-/** By the numbers of `TensorProto.DataType`. Attributes number their scalar types alike, up to 16. */
-const ELEMENT_TYPES: readonly (ElementType | undefined)[] = [
-  undefined,
-  'float32',
-  'uint8',
-  'int8',
-  'uint16',
-  'int16',
-  'int32',
-  'int64',
-  'string',
-  'bool',
-  'float16',
-  'float64',
-  'uint32',
-  'uint64',
-  'complex64',
-  'complex128',
-  'bfloat16',
-  'float64',
-  'int4',
-];
+/** Up to 16, tensors and attributes number their element types as ONNX does. */
+const LAST_ONNX_TYPE = 16;
+const LATER_TYPES: Partial<Record<number, ElementType>> = { 17: 'float64', 18: 'int4' };
 
 const UNKNOWN_RANK = -2;
 const MOST_MEMBERS = 4;
@@ -36,7 +22,7 @@ export const NOTHING: ValueType = { kind: 'other', description: 'None' };
 export const FUNCTION: ValueType = { kind: 'other', description: 'function' };
 
 export function elementTypeOf(code: number | null | undefined): ElementType | undefined {
-  return ELEMENT_TYPES[code ?? 0];
+  return code && code > LAST_ONNX_TYPE ? LATER_TYPES[code] : onnxElementType(code);
 }
 
 /** Up to 1.6 this attribute has no name. Then `shape` is an operator's own, as of `BroadcastTo`. */

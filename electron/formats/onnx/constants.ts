@@ -1,6 +1,7 @@
 import type { Attribute, AttributeValue } from '../../model/attribute';
 import type { ElementType } from '../../model/element-type';
-import type { Elements, Tensor } from '../../model/tensor/tensor';
+import { listedTensor } from '../../model/tensor/listed';
+import type { Tensor } from '../../model/tensor/tensor';
 
 /** The element type of each attribute in which a Constant can hold plain numbers or strings. */
 const PLAIN_VALUES = new Map<string, ElementType>([
@@ -23,22 +24,11 @@ export function constantTensor(attributes: readonly Attribute[]): Tensor | undef
   const elementType = PLAIN_VALUES.get(name);
   const items = Array.isArray(value) ? value : [value];
   if (!elementType || !items.every((item) => isOfType(item, elementType))) return undefined;
-  return {
-    name: '',
-    elementType,
-    shape: Array.isArray(value) ? [value.length] : [],
-    storage: `in the attribute ${name}`,
-    read: (start, count) => toElements(items.slice(start, start + count), elementType),
-  };
+  const shape = Array.isArray(value) ? [value.length] : [];
+  return listedTensor({ name: '', elementType, shape, storage: `in the attribute ${name}` }, items);
 }
 
-function isOfType(item: AttributeValue, type: ElementType): boolean {
+function isOfType(item: AttributeValue, type: ElementType): item is number | bigint | string {
   if (type === 'int64') return typeof item === 'bigint' || Number.isInteger(item);
   return typeof item === (type === 'string' ? 'string' : 'number');
-}
-
-function toElements(items: AttributeValue[], type: ElementType): Elements {
-  if (type === 'string') return items as string[];
-  if (type === 'int64') return BigInt64Array.from(items as (number | bigint)[], BigInt);
-  return Float64Array.from(items as number[]);
 }

@@ -4,6 +4,7 @@ import type { Model, Operation, Value } from '../../model/model';
 import { unpackedRows } from '../../model/tensor/padded-rows';
 import { dequantizedTensor, scalarTensor, type Quantization } from '../../model/tensor/quantized';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
+import { Operands } from '../macs/operands';
 import { elementTypeOf } from './types';
 
 /** The positions of an input's scale and zero point, and the axis that several scales run along. */
@@ -45,12 +46,7 @@ export function dequantize(model: Model, value: Value): Tensor | undefined {
 }
 
 /** How one operation reads its quantized inputs. */
-class Reading {
-  constructor(
-    private readonly model: Model,
-    private readonly operation: Operation,
-  ) {}
-
+class Reading extends Operands {
   of(codes: Tensor, position: number): Tensor | undefined {
     const name = this.operation.operator.name;
     const slots = SLOTS[name]?.[position];
@@ -61,12 +57,12 @@ class Reading {
     }
     switch (`${name} ${position}`) {
       case 'DequantizeLinear 0':
-        return this.linear(codes, [1, 2, this.number('axis') ?? 1], {
-          blockSize: this.number('block_size'),
-          elementType: elementTypeOf(this.number('output_dtype')),
+        return this.linear(codes, [1, 2, this.optionalNumber('axis') ?? 1], {
+          blockSize: this.optionalNumber('block_size'),
+          elementType: elementTypeOf(this.optionalNumber('output_dtype')),
         });
       case 'QGemm 3':
-        return this.linear(codes, [4, 5, this.number('transB') ? 0 : 1]);
+        return this.linear(codes, [4, 5, this.optionalNumber('transB') ? 0 : 1]);
       case 'QGemm 6':
       case 'QLinearConv 8':
         return this.bias(codes);
@@ -88,7 +84,7 @@ class Reading {
 
   private linear(codes: Tensor, slots: Slots, more?: Partial<Quantization>): Tensor | undefined {
     const [scale, zeroPoint] = [this.stored(slots[0]), this.stored(slots[1])];
-    if (!scale || (!zeroPoint && this.isGiven(slots[1]))) return undefined;
+    if (!scale || (!zeroPoint && this.has(slots[1]))) return undefined;
     return dequantizedTensor(codes, { scale, zeroPoint, axis: slots[2], ...more });
   }
 
@@ -96,7 +92,7 @@ class Reading {
   private bias(codes: Tensor): Tensor | undefined {
     const [inputScale, scale] = [this.stored(1), this.stored(4)];
     if (!scale || !inputScale || elementCount(inputScale.shape) !== 1) return undefined;
-    const factors = [inputScale, scalarTensor(this.number('alpha') ?? 1)];
+    const factors = [inputScale, scalarTensor(this.optionalNumber('alpha') ?? 1)];
     return dequantizedTensor(codes, { scale, factors, axis: -1 });
   }
 
@@ -126,15 +122,17 @@ class Reading {
       ?.inputs.flatMap((id) => values[id]?.tensor ?? []);
     const zeroPoint = this.stored(3);
     // Of two stored scales, nothing says which is the weight's.
-    if (scales?.length !== 1 || (!zeroPoint && this.isGiven(3))) return undefined;
+    if (scales?.length !== 1 || (!zeroPoint && this.has(3))) return undefined;
     const axis = this.operation.operator.name === 'ConvInteger' ? 0 : -1;
     return dequantizedTensor(codes, { scale: scales[0], zeroPoint, axis });
   }
 
   /** N rows of K codes. Each row is padded to whole blocks. */
   private matrixInBlocks(bytes: Tensor): Tensor | undefined {
-    const [rows, columns, blockSize] = ['N', 'K', 'block_size'].map((name) => this.number(name));
-    const isReordered = this.isGiven(4);
+    const [rows, columns, blockSize] = ['N', 'K', 'block_size'].map((name) =>
+      this.optionalNumber(name),
+    );
+    const isReordered = this.has(4);
     if (!rows || !columns || !blockSize || isReordered) return undefined;
     return this.packedInBlocks(bytes, [rows, columns], blockSize);
   }
@@ -142,7 +140,10 @@ class Reading {
   /** The codes have a 4-bit type, or are packed into bytes along the last axis. */
   private tableInBlocks(codes: Tensor): Tensor | undefined {
     const { elementType, shape } = codes;
-    const [axis, blockSize] = [this.number('quantize_axis') ?? 1, this.number('block_size') ?? 128];
+    const [axis, blockSize] = [
+      this.optionalNumber('quantize_axis') ?? 1,
+      this.optionalNumber('block_size') ?? 128,
+    ];
     if (elementType !== 'uint8') return this.linear(codes, [2, 3, axis], { blockSize });
     if (axis !== -1 && axis !== shape.length - 1) return undefined;
     const columns = ((shape.at(-1) ?? 0) * 8) / this.bits;
@@ -152,7 +153,7 @@ class Reading {
   /** Codes that are packed into bytes. Without zero points, zero is in the middle of their range. */
   private packedInBlocks(bytes: Tensor, shape: number[], blockSize: number): Tensor | undefined {
     const [type, scale, zeros] = [PACKED_TYPES[this.bits], this.stored(2), this.stored(3)];
-    if (!type || !scale || (!zeros && this.isGiven(3))) return undefined;
+    if (!type || !scale || (!zeros && this.has(3))) return undefined;
     const blocks = shape.with(-1, Math.ceil(shape[shape.length - 1] / blockSize));
     const zeroPoint =
       zeros?.elementType === 'uint8'
@@ -163,25 +164,12 @@ class Reading {
   }
 
   private get bits(): number {
-    return this.number('bits') ?? 4;
+    return this.optionalNumber('bits') ?? 4;
   }
 
   private next(operator: string): Reading | undefined {
     const users = this.model.values[this.operation.outputs[0]]?.users ?? [];
     const user = users.find((id) => this.model.operations[id].operator.name === operator);
     return user === undefined ? undefined : new Reading(this.model, this.model.operations[user]);
-  }
-
-  private isGiven(position: number): boolean {
-    return this.operation.inputs[position] >= 0;
-  }
-
-  private stored(position: number): Tensor | undefined {
-    return this.model.values[this.operation.inputs[position]]?.tensor;
-  }
-
-  private number(name: string): number | undefined {
-    const value = this.operation.attributes.find((each) => each.name === name)?.value;
-    return typeof value === 'number' ? value : undefined;
   }
 }

@@ -1,21 +1,21 @@
 import type { ElementRef } from '../../contract/element';
 import type { ByteStringId } from '../../io/byte-table';
 import type { DecodingNotes } from '../../io/protobuf/decode';
-import { FieldScanner, type SharedBytes, tagOf } from '../../io/protobuf/scan';
+import { FieldScanner, tagOf, type SharedBytes } from '../../io/protobuf/scan';
 import type { ModelBuilder } from '../../model/builder';
 import { IdMap } from '../../model/id-map';
 import {
   NONE,
+  operationLabel,
   type Graph,
   type Operation,
   type PropertyGroup,
   type ValueId,
 } from '../../model/model';
-import { operationLabel } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
 import type { Tensor } from '../../model/tensor/tensor';
 import type { ValueType } from '../../model/value-type';
-import { warnOfUndefined } from '../faults';
+import { undefinedValue } from '../faults';
 import { schema, type FunctionProto, type GraphProto, type ValueInfoProto } from './messages';
 import type { NodeKind, NodeReader, Nodes } from './nodes';
 import { graphProperties, valueProperties } from './properties';
@@ -233,8 +233,7 @@ export class GraphReader {
   private use(name: ByteStringId): ValueId {
     const known = this.find(name);
     if (known !== NONE) return known;
-    const value = this.context.builder.addValue(this.graph, name, 'undefined');
-    warnOfUndefined(this.context.builder, value);
+    const value = undefinedValue(this.context.builder, this.graph, name);
     this.scope.set(name, value.id);
     return value.id;
   }

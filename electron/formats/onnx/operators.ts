@@ -2,7 +2,9 @@ import families from '#resources/operators/onnx-families.json';
 import signaturesText from '#resources/operators/onnx-signatures.json?raw';
 import type { OperatorKind } from '../../contract/operator-kind';
 import type { Attribute, AttributeValue } from '../../model/attribute';
-import type { Operator, OperatorFault, OperatorTrait, Parameter } from '../../model/operator';
+import { cached } from '../../model/lazily';
+import type { Operator, OperatorFault, OperatorTrait } from '../../model/operator';
+import { toParameter } from '../operator-table';
 import { standardAttribute } from './attributes';
 import type { OpsetProto } from './messages';
 
@@ -66,7 +68,9 @@ export function domainName(domain: string | null | undefined): string {
 /** The operators that a model or a function imports. */
 export class Opsets {
   private readonly versions: Map<string, number | undefined>;
-  private readonly known = new Map<string, Map<string, Operator>>();
+  private readonly operatorsOf = cached((domain: string) =>
+    cached((name: string) => this.describe(domain, name)),
+  );
 
   /** Lone graphs, and models from before IR 3, have no imports. */
   constructor(
@@ -83,11 +87,7 @@ export class Opsets {
   }
 
   operator(domain: string, name: string): Operator {
-    let inDomain = this.known.get(domain);
-    if (!inDomain) this.known.set(domain, (inDomain = new Map()));
-    let operator = inDomain.get(name);
-    if (!operator) inDomain.set(name, (operator = this.describe(domain, name)));
-    return operator;
+    return this.operatorsOf(domain)(name);
   }
 
   private describe(domain: string, name: string): OnnxOperator {
@@ -150,12 +150,6 @@ function faultOf(domain: string, name: string, version: number): OperatorFault |
   const message = `${name} is deprecated in opset ${signature.since} of ${domain}, ${imported}`;
   // Its first version was retired years after it came out, and ONNX Runtime still runs that.
   return { kind: 'deprecated', message, isTolerated: name === 'GroupNormalization' };
-}
-
-function toParameter(spelling: string): Parameter {
-  return spelling.endsWith('...')
-    ? { name: spelling.slice(0, -3), isVariadic: true }
-    : { name: spelling };
 }
 
 /** The table spells a float with the fewest digits; a file that states it holds the float32. */

@@ -22,14 +22,10 @@ import { validatorOf } from './validate/validate';
 
 export function readOnnx(input: ModelInput): Model {
   const outermost = recognise(input.file) ?? 'model';
-  const {
-    message: model,
-    notes,
-    warnings,
-    source,
-  } = isOnnxSyntax(input.file)
+  const decoded = isOnnxSyntax(input.file)
     ? decodeSyntax(input.file, input.onProgress)
     : decodeAsModel(input, outermost);
+  const { message: model, notes, warnings, source } = decoded;
   const builder = new ModelBuilder();
   for (const warning of warnings) builder.warn(warning);
   const tensors = new TensorReader(notes, input.folder);
@@ -87,8 +83,7 @@ export function readOnnx(input: ModelInput): Model {
 
 /** A lone graph or tensor is read as the model that holds only that. */
 function decodeAsModel(input: ModelInput, outermost: OnnxMessage): DecodedFile<ModelProto> {
-  const decode = <T>(type: string): DecodedFile<T> =>
-    decodeMessage<T>(input.file, schema, type, input.onProgress);
+  const decode = <T>(type: string): DecodedFile<T> => decodeMessage<T>(input, schema, type);
   if (outermost === 'model') return decode<ModelProto>('onnx.ModelProto');
   if (outermost === 'graph') {
     const decoded = decode<GraphProto>('onnx.GraphProto');

@@ -1,6 +1,6 @@
 // What operators accept. Opening a model needs none of it, so the table is parsed on first use.
 import schemasText from '#resources/operators/onnx-schemas.json?raw';
-import { lazily } from '../../model/lazily';
+import { cached, lazily } from '../../model/lazily';
 import type { Operator } from '../../model/operator';
 import { isOnnxOperator } from './operators';
 
@@ -52,17 +52,14 @@ export interface OperatorSchema {
 }
 
 const table = lazily(() => JSON.parse(schemasText) as SchemaTable);
-const parsed = new Map<SchemaRecord, OperatorSchema>();
+const parsed = cached(parseSchema);
 
 /** The schema at the imported opset. Undefined for a function or a custom operator. */
 export function schemaOf(operator: Operator): OperatorSchema | undefined {
   if (!isOnnxOperator(operator)) return undefined;
   const { domain, name, opset } = operator;
   const record = table().operators[`${domain}:${name}`]?.findLast(({ since }) => since <= opset);
-  if (!record) return undefined;
-  let schema = parsed.get(record);
-  if (!schema) parsed.set(record, (schema = parseSchema(record)));
-  return schema;
+  return record && parsed(record);
 }
 
 export function parameterAt(list: ParameterList, position: number): ParameterSchema | undefined {

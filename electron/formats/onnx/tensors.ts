@@ -1,22 +1,22 @@
 import type Long from 'long';
 import { counted, formatCount } from '../../contract/wording';
-import {
-  bufferSource,
-  lazySource,
-  placeOf,
-  sliceSource,
-  type ByteSource,
-} from '../../io/byte-source';
+import { lazySource, placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import type { Folder } from '../../io/folder';
 import { openWeights } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
-import type { DecodingNotes } from '../../io/protobuf/decode';
-import { fixedWidthVarints, writeLowBytes } from '../../io/protobuf/numbers';
+import { fieldBytes, type DecodingNotes } from '../../io/protobuf/decode';
+import { fixedWidthVarints, packFloats, packIntegers } from '../../io/protobuf/numbers';
 import { asBuffer, decodeName } from '../../io/text';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import { sparseTensor } from '../../model/tensor/sparse';
-import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
-import { unreadableTensor, type Tensor, type TensorHeader } from '../../model/tensor/tensor';
+import {
+  elementCount,
+  packedTensor,
+  tensorOrFault,
+  unreadableTensor,
+  type Tensor,
+  type TensorHeader,
+} from '../../model/tensor/tensor';
 import { DataLocation, type SparseTensorProto, type TensorProto } from './messages';
 import { elementTypeOf } from './types';
 
@@ -79,7 +79,8 @@ export class TensorReader {
 
     const count = elementCount(shape);
     if (proto.dataLocation === DataLocation.EXTERNAL) return this.external(header, proto);
-    const bytes = this.rawBytes(proto) ?? this.typedBytes(proto, elementType, count);
+    const raw = fieldBytes(this.notes, proto, 'rawData');
+    const bytes = raw.size > 0 ? raw : this.typedBytes(proto, elementType, count);
     if (bytes.size === 0 && count > 0) throw new InputError(NO_DATA, 'left-out');
     return packedTensor(header, bytes);
   }
@@ -94,13 +95,6 @@ export class TensorReader {
       if (!(error instanceof InputError) || error.kind !== 'short-file') throw error;
       return unreadableTensor(located, error.message, error.kind);
     }
-  }
-
-  private rawBytes(proto: TensorProto): ByteSource | undefined {
-    const skipped = this.notes.skipped(proto, 'rawData');
-    const inline = skipped && !skipped.payload ? skipped.decode().rawData : proto.rawData;
-    const bytes = skipped?.payload ?? (inline ? bufferSource(inline) : undefined);
-    return bytes?.size ? bytes : undefined;
   }
 
   /**
@@ -187,13 +181,6 @@ function byteCount(key: string, text: string | null | undefined): number | undef
 }
 
 function packNumbers(proto: TensorProto, field: NumberField, width: number): Uint8Array {
-  if (field === 'floatData') return new Uint8Array(Float32Array.from(proto[field] ?? []).buffer);
-  if (field === 'doubleData') return new Uint8Array(Float64Array.from(proto[field] ?? []).buffer);
-  const entries = proto[field] ?? [];
-  const bytes = Buffer.alloc(entries.length * width);
-  entries.forEach((entry, i) => {
-    const halves = typeof entry === 'number' ? { low: entry, high: 0 } : entry;
-    writeLowBytes(bytes, i * width, width, halves);
-  });
-  return bytes;
+  if (field === 'floatData' || field === 'doubleData') return packFloats(proto[field], width);
+  return packIntegers(proto[field] ?? [], width);
 }

@@ -1,5 +1,5 @@
 // Constants are written as attributes: one value to repeat, or a list of them.
-import type { Attribute, AttributeValue } from '../../model/attribute';
+import { attributeValue, type Attribute, type AttributeValue } from '../../model/attribute';
 import type { ModelBuilder } from '../../model/builder';
 import { ELEMENT_TYPES, type ElementType } from '../../model/element-type';
 import type { Value } from '../../model/model';
@@ -25,7 +25,7 @@ function constantOf(result: Value, attributes: readonly Attribute[]): Tensor | u
   if (family === 'complex' || family === 'string') return undefined;
 
   // A variable that is written twice is declared with only one of its shapes.
-  const sizes = attributes.find(({ name }) => name === 'shape')?.value;
+  const sizes = attributeValue(attributes, 'shape');
   if (Array.isArray(sizes) && elementCount(sizes.map(Number)) !== elementCount(shape))
     return undefined;
 
@@ -52,13 +52,13 @@ export function statedElement(
 }
 
 function statedValue(attributes: readonly Attribute[]): AttributeValue | undefined {
-  const valueOf = (name: string): AttributeValue | undefined =>
-    attributes.find((each) => each.name === name)?.value;
   const list = attributes.find(
     ({ name, value }) => name.endsWith('values') && Array.isArray(value) && value.length > 0,
   );
   // `value` is only a float32 where there is also the exact text.
-  return list?.value ?? (valueOf('str_value') || valueOf('value'));
+  return (
+    list?.value ?? (attributeValue(attributes, 'str_value') || attributeValue(attributes, 'value'))
+  );
 }
 
 /** The element that a stated number becomes in a tensor of this type. */

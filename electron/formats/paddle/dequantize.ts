@@ -1,4 +1,5 @@
 // Paddle stores the largest magnitude of a weight as its scale, with the operation that undoes it.
+import { attributeValue } from '../../model/attribute';
 import { inputName, type Model, type Operation, type Value } from '../../model/model';
 import { readNumbers } from '../../model/tensor/derived';
 import { dequantizedTensor, scalarTensor } from '../../model/tensor/quantized';
@@ -78,6 +79,6 @@ function divided(tensor: Tensor, divisor: number): Tensor {
 
 /** Of a list, the first: that is the weight's. */
 function numberOf({ attributes }: Operation, name: string): number | undefined {
-  const [first] = [attributes.find((each) => each.name === name)?.value].flat();
+  const [first] = [attributeValue(attributes, name)].flat();
   return ['number', 'bigint', 'boolean'].includes(typeof first) ? Number(first) : undefined;
 }

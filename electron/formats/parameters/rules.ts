@@ -80,7 +80,7 @@ function countPacked(
     const packing = packings.get(operation.operator.name);
     const position = packing?.positions.find((each) => operation.inputs[each] === id);
     if (!packing || position === undefined) continue;
-    const operands = new Operands(model, operation, (each) => model.values[each].tensor?.shape);
+    const operands = new Operands(model, operation);
     try {
       const count = packing.count(operands, position);
       return Number.isSafeInteger(count) && count >= 0 ? count : NaN;

@@ -1,6 +1,6 @@
 // The format knows nothing of quantization, so each library's habit is told by the names of tensors.
-import { InputError } from '../../io/input-error';
 import type { Folder } from '../../io/folder';
+import { unlessRefused } from '../../io/input-error';
 import { asObject, readJson, type JsonObject } from '../../io/json';
 import { ELEMENT_TYPES } from '../../model/element-type';
 import { lazily } from '../../model/lazily';
@@ -76,13 +76,8 @@ function productOf(sizes: Tensor | undefined): number {
 
 function quantizationIn(folder: Folder): JsonObject {
   const CONFIG = 'config.json';
-  try {
-    if (!folder.has(CONFIG)) return {};
-    const file = folder.open(CONFIG);
-    folder.disown?.(CONFIG);
-    return asObject(asObject(readJson(file, CONFIG)).quantization);
-  } catch (error) {
-    if (error instanceof InputError) return {};
-    throw error;
-  }
+  const file = folder.has(CONFIG) && unlessRefused(() => folder.open(CONFIG));
+  if (!file) return {};
+  folder.disown?.(CONFIG);
+  return asObject(asObject(unlessRefused(() => readJson(file, CONFIG))).quantization);
 }

@@ -1,6 +1,7 @@
 import signatures from '#resources/operators/tensorflow-signatures.json';
 import families from '#resources/operators/tensorflow.json';
 import type { Attribute, AttributeValue } from '../../model/attribute';
+import { cached } from '../../model/lazily';
 import type { Operator, Parameter } from '../../model/operator';
 import { OperatorTable } from '../operator-table';
 import type { AttributeReader } from './attributes';
@@ -60,7 +61,7 @@ export function isInTable({ name }: Operator): boolean {
 
 /** The operators of one graph: the table's, those that the file defines, and its functions. */
 export class Definitions {
-  private readonly known = new Map<string, Definition>();
+  readonly get = cached((name: string) => this.define(name));
   private readonly inFile: ReadonlyMap<string, DefinitionProto>;
 
   constructor(
@@ -69,12 +70,6 @@ export class Definitions {
     private readonly attributes: AttributeReader,
   ) {
     this.inFile = new Map(listed.map((proto) => [proto.name ?? '', proto]));
-  }
-
-  get(name: string): Definition {
-    let definition = this.known.get(name);
-    if (!definition) this.known.set(name, (definition = this.define(name)));
-    return definition;
   }
 
   private define(name: string): Definition {

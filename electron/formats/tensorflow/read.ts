@@ -32,10 +32,9 @@ const NO_VARIABLE = /-(keys|values)$|\/\.ATTRIBUTES\/(?!VARIABLE_VALUE)/;
 export function readTensorFlow(input: ModelInput): Model {
   const form = recognise(input.file) ?? 'SavedModel';
   const { message, notes, warnings } = decodeMessage<object>(
-    input.file,
+    input,
     modelSchema(),
     `tensorflow.${form}`,
-    input.onProgress,
   );
   const protos = metaGraphsIn(message, form);
   if (!protos.some(({ graphDef }) => graphDef)) {

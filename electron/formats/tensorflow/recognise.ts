@@ -1,6 +1,13 @@
 import type { ByteSource } from '../../io/byte-source';
 import { peekText, type TextPeek } from '../../io/protobuf/peek-text';
-import { WireCursor, WireType, contentOf, peekFields, type Stretch } from '../../io/protobuf/wire';
+import {
+  WireCursor,
+  WireType,
+  contentOf,
+  peekFields,
+  peekString,
+  type Stretch,
+} from '../../io/protobuf/wire';
 
 /** What the outermost message of a file is. */
 export type Form = 'SavedModel' | 'MetaGraphDef' | 'GraphDef';
@@ -20,8 +27,6 @@ const NODE_TEXTS = new Map([
 ]);
 /** How many fields of a message are looked through. */
 const MOST_FIELDS = 64;
-/** How much of a name is looked at. */
-const LONGEST_TEXT = 1024;
 const TABLE_MAGIC = Buffer.from('57fb808b247547db', 'hex');
 
 /** There is no magic number. A file that is cut off still counts, so that reading names the fault. */
@@ -54,12 +59,15 @@ function isSavedModel(cursor: WireCursor, model: Stretch): boolean {
   if (!metaGraph) return false;
   // Some writers put the Python objects first, and a file may end within them.
   const member = descend(cursor, metaGraph, ...META_GRAPH.firstMemberName);
-  return isMetaGraph(cursor, metaGraph) || (member !== undefined && isText(cursor, member, NAME));
+  return (
+    isMetaGraph(cursor, metaGraph) ||
+    (member !== undefined && NAME.test(peekString(cursor, member)))
+  );
 }
 
 function isMetaGraph(cursor: WireCursor, metaGraph: Stretch): boolean {
   const operator = descend(cursor, metaGraph, ...META_GRAPH.firstOperatorName);
-  if (operator && isText(cursor, operator, OPERATOR)) return true;
+  if (operator && OPERATOR.test(peekString(cursor, operator))) return true;
   const graph = descend(cursor, metaGraph, META_GRAPH.graph);
   return graph !== undefined && isGraph(cursor, graph);
 }
@@ -72,7 +80,8 @@ function isGraph(cursor: WireCursor, graph: Stretch): boolean {
     const { number, wireType, end } = field;
     if (number > NODE.lastField || wireType !== WireType.delimited || end > node.end) return false;
     const pattern = NODE_TEXTS.get(number);
-    if (pattern && (seen.has(number) || !isText(cursor, contentOf(field), pattern))) return false;
+    if (pattern && (seen.has(number) || !pattern.test(peekString(cursor, contentOf(field)))))
+      return false;
     seen.add(number);
   }
   return seen.has(NODE.name) && seen.has(NODE.operator);
@@ -89,9 +98,4 @@ function descend(cursor: WireCursor, outer: Stretch, ...path: number[]): Stretch
     return descend(cursor, contentOf(field), ...path.slice(1));
   }
   return undefined;
-}
-
-function isText(cursor: WireCursor, { start, end }: Stretch, pattern: RegExp): boolean {
-  const last = Math.min(end, start + LONGEST_TEXT, cursor.source.size);
-  return pattern.test(cursor.bytes(start, last).toString());
 }

@@ -1,3 +1,4 @@
+import { cached } from '../../model/lazily';
 import type { Body } from './body';
 
 /** A node's builder adds these in a scope of the node's name, to bring it its inputs. */
@@ -7,7 +8,7 @@ const SUPPLIERS = ['Const', 'ReadVariableOp', 'Identity', 'Enter', 'Switch'];
 export class Scopes {
   /** The scopes that hold more than suppliers. */
   private readonly working = new Set<string>();
-  private readonly known = new Map<string, string[]>();
+  private readonly scopeAt = cached((path: string) => (path === '' ? [] : path.split('/')));
 
   constructor(private readonly body: Body) {
     for (const { name, op } of body.nodes) {
@@ -19,9 +20,7 @@ export class Scopes {
   of(name: string): string[] {
     let path = this.working.has(name) ? name : parentOf(name);
     if (!this.working.has(path) && this.body.nodeNamed(path)) path = parentOf(path);
-    let scope = this.known.get(path);
-    if (!scope) this.known.set(path, (scope = path === '' ? [] : path.split('/')));
-    return scope;
+    return this.scopeAt(path);
   }
 }
 

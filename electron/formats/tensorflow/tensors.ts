@@ -1,12 +1,17 @@
 import { bufferSource, checkRange, type ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
-import type { DecodingNotes } from '../../io/protobuf/decode';
-import { writeLowBytes } from '../../io/protobuf/numbers';
+import { fieldBytes, type DecodingNotes } from '../../io/protobuf/decode';
+import { packFloats, packIntegers } from '../../io/protobuf/numbers';
 import { asBuffer, decodeName } from '../../io/text';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import { lazily } from '../../model/lazily';
-import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
-import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
+import {
+  elementCount,
+  packedTensor,
+  tensorOrFault,
+  type Tensor,
+  type TensorHeader,
+} from '../../model/tensor/tensor';
 import type { TensorProto } from './messages';
 import { stringTensor } from './strings';
 import { elementTypeOf, isOpaque, sizesOf, typeName } from './types';
@@ -54,18 +59,12 @@ export class TensorReader {
     const damage = this.notes.damage(proto);
     if (damage) throw new InputError(damage);
     const type = readableType(proto.dtype);
-    const content = this.content(proto);
+    const content = fieldBytes(this.notes, proto, 'tensorContent');
     if (content.size > 0 && type === 'string') {
       return stringTensor(header, content, { checksumBytes: 0 });
     }
     if (content.size > 0) return packedTensor(header, content);
     return type === 'string' ? this.strings(header, proto) : this.numbers(header, proto, type);
-  }
-
-  private content(proto: TensorProto): ByteSource {
-    const skipped = this.notes.skipped(proto, 'tensorContent');
-    if (skipped?.payload) return skipped.payload;
-    return bufferSource((skipped?.decode() ?? proto).tensorContent ?? new Uint8Array());
   }
 
   private numbers(header: TensorHeader, proto: TensorProto, type: ElementType): Tensor {
@@ -123,20 +122,11 @@ function entryWidth(type: ElementType): number {
 
 /** A list as the bytes that raw elements would be. Small floats are listed as bit patterns. */
 function packList(proto: TensorProto, list: List, type: ElementType): Uint8Array {
-  if (list === 'floatVal' || list === 'scomplexVal') {
-    return new Uint8Array(Float32Array.from(proto[list] ?? []).buffer);
-  }
-  if (list === 'doubleVal' || list === 'dcomplexVal') {
-    return new Uint8Array(Float64Array.from(proto[list] ?? []).buffer);
-  }
+  const isFloat = list !== 'float8Val' && FIXED_WIDTH.includes(list);
   const entries = proto[list] ?? [];
-  const width = entryWidth(type);
-  const bytes = Buffer.alloc(entries.length * width);
-  entries.forEach((entry, i) => {
-    const halves = typeof entry === 'object' ? entry : { low: Number(entry), high: 0 };
-    writeLowBytes(bytes, i * width, width, halves);
-  });
-  return bytes;
+  return isFloat
+    ? packFloats(entries as number[], entryWidth(type))
+    : packIntegers(entries, entryWidth(type));
 }
 
 /** A list that is shorter than its tensor repeats its last element, and an empty one means zeros. */

@@ -1,7 +1,8 @@
+import { cached } from '../../model/lazily';
 import type { Graph, Value, ValueOrigin } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import type { Dimension } from '../../model/value-type';
-import { warnOfUndefined } from '../faults';
+import { undefinedValue } from '../faults';
 import { resultTypes } from './arguments';
 import { isVariable } from './bindings';
 import { dataInputs, type Body, type Source } from './body';
@@ -20,7 +21,9 @@ export class Values {
   readonly wiring: Wiring;
   /** A parameter that is always one variable or constant is that very value, and no input. */
   parameters: readonly Value[] = [];
-  private readonly undefinedValues = new Map<string, Value>();
+  private readonly undefinedValue = cached((name: string) =>
+    undefinedValue(this.context.builder, this.graph, name),
+  );
   /** A signature's keys for its outputs. */
   private readonly keys = new Map<NodeProto, Map<number | undefined, string>>();
 
@@ -62,7 +65,7 @@ export class Values {
       typeof source === 'object'
         ? this.context.results.get(source.node)?.[this.wiring.positionOf(source) ?? -1]
         : this.parameters[source ?? -1];
-    return value ?? this.undefinedValues.get(reference) ?? this.addUndefined(reference);
+    return value ?? this.undefinedValue(reference);
   }
 
   /** A return mark has no result, so what refers to one means the value that it marks. */
@@ -70,13 +73,6 @@ export class Values {
     const source = this.body.sourceOf(reference);
     const isMark = typeof source === 'object' && this.wiring.isReturnMark(source.node);
     return isMark ? this.body.sourceOf(dataInputs(source.node)[0]) : source;
-  }
-
-  private addUndefined(reference: string): Value {
-    const value = this.context.builder.addValue(this.graph, reference, 'undefined');
-    this.undefinedValues.set(reference, value);
-    warnOfUndefined(this.context.builder, value);
-    return value;
   }
 
   private declare(node: NodeProto): Value[] {

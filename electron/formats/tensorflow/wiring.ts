@@ -1,4 +1,5 @@
 import { addTo } from '../../model/group-by';
+import { cached } from '../../model/lazily';
 import { lengthOf, startOfOutput } from './arguments';
 import { dataInputs, type Body, type Port } from './body';
 import type { NodeProto } from './messages';
@@ -10,7 +11,7 @@ export class Wiring {
   private readonly read = new Map<NodeProto, Port[]>();
   private readonly waiters = new Map<NodeProto, NodeProto[]>();
   private readonly returnMarks = new Set<NodeProto>();
-  private readonly guessed = new Map<NodeProto, Map<string, number>>();
+  private readonly guessedStarts = cached((node: NodeProto) => this.guess(node));
 
   constructor(
     private readonly body: Body,
@@ -59,7 +60,9 @@ export class Wiring {
   positionOf({ node, output, index }: Port): number | undefined {
     if (output === undefined) return index;
     const outputs = this.definitions.get(node.op ?? '').signature?.outputs;
-    const start = outputs ? startOfOutput(node, outputs, output) : this.guess(node).get(output);
+    const start = outputs
+      ? startOfOutput(node, outputs, output)
+      : this.guessedStarts(node).get(output);
     return start === undefined ? undefined : start + index;
   }
 
@@ -77,9 +80,7 @@ export class Wiring {
 
   /** Puts the named outputs one after the other, in the order in which they are first read. */
   private guess(node: NodeProto): Map<string, number> {
-    let starts = this.guessed.get(node);
-    if (starts) return starts;
-    this.guessed.set(node, (starts = new Map()));
+    const starts = new Map<string, number>();
     const lengths = new Map<string, number>();
     for (const { output = '', index } of this.read.get(node) ?? []) {
       lengths.set(output, Math.max(lengths.get(output) ?? 0, index + 1));

@@ -1,4 +1,4 @@
-import type { Attribute } from '../../model/attribute';
+import { attributeValue, type Attribute } from '../../model/attribute';
 import type { OperationDraft } from '../../model/builder';
 import { NONE } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
@@ -57,6 +57,6 @@ export function draftOperation(
 }
 
 function fusedActivation(attributes: readonly Attribute[]): string | undefined {
-  const value = attributes.find(({ name }) => name === 'fused_activation_function')?.value;
+  const value = attributeValue(attributes, 'fused_activation_function');
   return typeof value === 'string' && /^(?!NONE$)\w{1,16}$/.test(value) ? `+${value}` : undefined;
 }

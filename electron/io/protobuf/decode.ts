@@ -4,7 +4,7 @@ import type { ProtobufSchema } from './schema';
 import { Walk } from './walk';
 import { WireCursor } from './wire';
 
-export { NO_NOTES, type DecodingNotes, type SkippedField } from './notes';
+export { NO_NOTES, fieldBytes, type DecodingNotes, type SkippedField } from './notes';
 
 export interface Decoded<T> {
   readonly message: T;

@@ -1,4 +1,4 @@
-import type { ByteSource } from '../byte-source';
+import { bufferSource, type ByteSource } from '../byte-source';
 import type { TakeBytes } from './wire';
 
 /** A bulk field that was left in the file. */
@@ -33,3 +33,13 @@ export const NO_NOTES: DecodingNotes = {
   each: (message, field) => (message[field] ?? []) as never[],
   damage: () => undefined,
 };
+
+/** The content of a field of bytes, whether it was decoded or left in the file. */
+export function fieldBytes<Field extends string>(
+  notes: Pick<DecodingNotes, 'skipped'>,
+  message: Partial<Record<Field, Uint8Array | null>>,
+  field: Field,
+): ByteSource {
+  const skipped = notes.skipped(message, field);
+  return skipped?.payload ?? bufferSource((skipped?.decode() ?? message)[field] ?? Buffer.alloc(0));
+}

@@ -9,8 +9,29 @@ export function exactInteger(value: Long): number | bigint {
   return Number.isSafeInteger(approximate) ? approximate : BigInt(value.toString());
 }
 
+/** A list of floats as the bytes that it would be if it were raw. */
+export function packFloats(
+  entries: readonly number[] | null | undefined,
+  width: number,
+): Uint8Array {
+  return new Uint8Array((width === 8 ? Float64Array : Float32Array).from(entries ?? []).buffer);
+}
+
+/** The same for integers, each cut to `width` bytes. */
+export function packIntegers(
+  entries: Uint8Array | readonly (number | boolean | Long)[],
+  width: number,
+): Buffer {
+  const bytes = Buffer.alloc(entries.length * width);
+  entries.forEach((entry, i) => {
+    const halves = typeof entry === 'object' ? entry : { low: Number(entry), high: 0 };
+    writeLowBytes(bytes, i * width, width, halves);
+  });
+  return bytes;
+}
+
 /** Writes the low `width` bytes of an integer, little-endian. */
-export function writeLowBytes(
+function writeLowBytes(
   target: Buffer,
   offset: number,
   width: number,

@@ -20,17 +20,16 @@ export interface DecodedFile<T> extends Decoded<T> {
  * same messages, and leave large bulk fields in the file.
  */
 export function decodeMessage<T>(
-  source: ByteSource,
+  { file, onProgress }: { file: ByteSource; onProgress?: (fraction: number) => void },
   schema: ProtobufSchema,
   typeName: string,
-  onProgress?: (fraction: number) => void,
 ): DecodedFile<T> {
-  const encoding = peekText(source)?.encoding;
+  const encoding = peekText(file)?.encoding;
   if (!encoding) {
-    const decoded = decodeByOffset<T>(source, schema, typeName, onProgress);
+    const decoded = decodeByOffset<T>(file, schema, typeName, onProgress);
     return { ...decoded, encoding: 'binary', warnings: [] };
   }
-  const text = utf8Source(source);
+  const text = utf8Source(file);
   const transcriber = new Transcriber(syntaxOf(encoding, new TextCursor(text, onProgress)), schema);
   const transcript = transcriber.transcribe(schema.type(typeName));
   const warnings = transcriber.unknowns.warnings(text);

@@ -1,14 +1,23 @@
 import protobuf from 'protobufjs/light.js';
 import type { ByteSource } from '../byte-source';
-import { InputError } from '../input-error';
+import { InputError, endsEarly } from '../input-error';
 import { checkLimit } from '../limits';
 import { asBuffer } from '../text';
 import { BulkField } from './bulk-field';
 import { isSingularMessage, mergeField, singularMessagesIn } from './merge';
 import { NO_NOTES, type DecodingNotes, type ItemOf, type SkippedField } from './notes';
 import type { Message, ProtobufSchema } from './schema';
-import { DamageError, SMALL_FIELD, WireType, contentOf, peekFields } from './wire';
-import type { Stretch, TakeBytes, WireCursor, WireField } from './wire';
+import {
+  SMALL_FIELD,
+  DamageError,
+  WireType,
+  contentOf,
+  peekFields,
+  type Stretch,
+  type TakeBytes,
+  type WireCursor,
+  type WireField,
+} from './wire';
 
 /** How many bytes of small fields go to a decoder at once. */
 const BATCH = 1 << 18;
@@ -145,7 +154,7 @@ export class Walk implements DecodingNotes {
       throw new DamageError(offset, `a malformed field in a ${target.type.name}`);
     }
     if (field.end <= end) return field;
-    if (target.depth === 0) throw this.cursor.cutOff(field.end);
+    if (target.depth === 0) throw endsEarly(this.cursor.source.size, field.end);
     throw new DamageError(offset, `a field runs past the end of its ${target.type.name}`);
   }
 

@@ -1,7 +1,7 @@
 import protobuf from 'protobufjs/light.js';
 import { formatCount } from '../../contract/wording';
 import type { ByteSource } from '../byte-source';
-import { InputError } from '../input-error';
+import { InputError, endsEarly } from '../input-error';
 import { decodeName } from '../text';
 
 export const WireType = { varint: 0, fixed64: 1, delimited: 2, fixed32: 5 } as const;
@@ -81,7 +81,7 @@ export class WireCursor {
       length = declared ?? scalarLength(reader, tag & 7);
     } catch {
       const isCutOff = start + LONGEST_HEADER > this.source.size;
-      throw isCutOff ? this.cutOff() : new DamageError(start, 'a malformed number');
+      throw isCutOff ? endsEarly(this.source.size) : new DamageError(start, 'a malformed number');
     }
     if (length === undefined || tag >>> 3 === 0) {
       throw new DamageError(start, 'no protobuf field starts there');
@@ -133,14 +133,6 @@ export class WireCursor {
     const isInWindow = from >= 0 && to <= this.window.length;
     return isInWindow ? this.window.subarray(from, to) : this.source.read(start, end - start);
   }
-
-  cutOff(declaredSize?: number): InputError {
-    const size = formatCount(this.source.size);
-    const expected = declaredSize ? ` of at least ${formatCount(declaredSize)}` : '';
-    return new InputError(
-      `it ends early, after ${size} bytes${expected}; the download or export may not have finished`,
-    );
-  }
 }
 
 /** Lengths are read as 64 bits, because a field may be longer than protobuf's own 2 GiB. */
@@ -175,4 +167,17 @@ export function* peekFields(cursor: WireCursor, start: number, end: number): Gen
     yield field;
     offset = field.end;
   }
+}
+
+/** How much of a name is looked at, when recognising a format. */
+const MAX_PEEKED_TEXT = 1024;
+
+export function peekString(cursor: WireCursor, { start, end }: Stretch): string {
+  return cursor.bytes(start, Math.min(end, start + MAX_PEEKED_TEXT, cursor.source.size)).toString();
+}
+
+/** An embedded message has control characters for its tags and lengths. */
+export function isText(cursor: WireCursor, field: WireField): boolean {
+  const isDelimited = field.wireType === WireType.delimited;
+  return isDelimited && !/[^ -\uffff]/.test(peekString(cursor, contentOf(field)));
 }

@@ -1,5 +1,6 @@
 // Every list of a tree ensemble is learned, also its length. So one smallest tree stands in for all.
 import { AttributeType, type AttributeProto } from '../../../formats/onnx/messages';
+import { attributeValue } from '../../../model/attribute';
 import type { Operation } from '../../../model/model';
 import type { Draft } from '../../onnx/write';
 import { tensorOf } from './tensors';
@@ -24,7 +25,7 @@ export function smallestTree({ operator, attributes }: Operation): AttributeDraf
   if (operator.name !== 'TreeEnsemble') return [];
 
   // This operator has no lone leaves, and its numbers must have the type of its input.
-  const splits = attributes.find(({ name }) => name === 'nodes_splits')?.value;
+  const splits = attributeValue(attributes, 'nodes_splits');
   const elementType =
     typeof splits === 'object' && 'tensor' in splits ? splits.tensor.elementType : 'float32';
   const tensor = (name: string, type: typeof elementType, number: number): AttributeDraft => ({

@@ -1,5 +1,6 @@
 // The shape rule of each type of layer.
 import { elementCount } from '../../../model/tensor/tensor';
+import { byOperator } from '../../operator-table';
 import { LAYOUT_RULES } from './layout';
 import { Misfit, axisIn, differ, shown, type Rule, type Rules, type Shape } from './rule';
 import { SOURCE_RULES } from './sources';
@@ -42,10 +43,5 @@ const OTHER_RULES: Rules = {
   ],
 };
 
-function byType(rules: Rules): Map<string, Rule> {
-  const entries = Object.entries(rules);
-  return new Map(entries.flatMap(([types, rule]) => types.split(' ').map((type) => [type, rule])));
-}
-
-export const RULES_WITH_INPUTS = byType({ ...WINDOW_RULES, ...LAYOUT_RULES, ...OTHER_RULES });
-export const RULES_WITHOUT_INPUTS = byType(SOURCE_RULES);
+export const RULES_WITH_INPUTS = byOperator({ ...WINDOW_RULES, ...LAYOUT_RULES, ...OTHER_RULES });
+export const RULES_WITHOUT_INPUTS = byOperator(SOURCE_RULES);

@@ -1,6 +1,6 @@
 import Long from 'long';
 import type { Folder } from '../../../io/folder';
-import { InputError } from '../../../io/input-error';
+import { unlessRefused } from '../../../io/input-error';
 import { asArray, asObject, asString, readJson, type JsonObject } from '../../../io/json';
 import { ColorSpace, type FeatureProto, type ModelProto } from '../messages';
 
@@ -42,12 +42,8 @@ export function readMetadata(folder: Folder, model: ModelProto): ModelProto {
 }
 
 function metadataIn(folder: Folder): JsonObject {
-  try {
-    return asObject(asArray(readJson(folder.open(METADATA), METADATA))[0]);
-  } catch (error) {
-    if (error instanceof InputError) return {};
-    throw error;
-  }
+  const list = unlessRefused(() => readJson(folder.open(METADATA), METADATA));
+  return asObject(asArray(list)[0]);
 }
 
 function described(feature: FeatureProto, schemas: unknown): FeatureProto {

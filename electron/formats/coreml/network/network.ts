@@ -1,10 +1,11 @@
 import families from '#resources/operators/coreml-network.json';
 import type { ElementRef } from '../../../contract/element';
 import type { Graph } from '../../../model/model';
-import type { MutableValue } from '../../../model/rows';
 import { NameScope } from '../../../model/name-scope';
+import type { MutableValue } from '../../../model/rows';
+import { undefinedValue } from '../../faults';
 import { OperatorTable } from '../../operator-table';
-import { undefinedValue, type Context, type Site } from '../context';
+import type { Context, Site } from '../context';
 import { describeFeature, interfaceOf, type Interface } from '../features';
 import { schema, type LayerProto, type ModelProto, type NetworkProto } from '../messages';
 import { readParameters } from '../parameters';

@@ -1,14 +1,16 @@
 import { bufferSource, type ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
 import type { DecodingNotes } from '../../../io/protobuf/decode';
+import { packFloats } from '../../../io/protobuf/numbers';
 import { packedSize } from '../../../model/element-type';
 import {
   elementCount,
   packedTensor,
   tensorOrFault,
   unreadableTensor,
+  type Tensor,
+  type TensorHeader,
 } from '../../../model/tensor/tensor';
-import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
 import type { WeightsProto } from '../messages';
 import type { WeightLayout } from './weight-shapes';
 
@@ -58,9 +60,7 @@ function bytesOf(
   const skipped = notes.skipped(proto, field);
   if (skipped?.payload) return skipped.payload;
   const stored = (skipped?.decode() ?? proto)[field] ?? [];
-  return bufferSource(
-    Array.isArray(stored) ? new Uint8Array(Float32Array.from(stored).buffer) : stored,
-  );
+  return bufferSource(Array.isArray(stored) ? packFloats(stored, 4) : stored);
 }
 
 /** A code stands for an entry of a table, or for `code * scale + bias` with its channel's pair. */

@@ -5,19 +5,21 @@ import { leadsOutside, outsideError, type Folder } from '../../../io/folder';
 import { openWeights } from '../../../io/impostors';
 import { FileError, InputError } from '../../../io/input-error';
 import { packedSize, type ElementType } from '../../../model/element-type';
+import { cached } from '../../../model/lazily';
 import {
   elementCount,
   packedTensor,
   type Tensor,
   type TensorHeader,
 } from '../../../model/tensor/tensor';
+import { sliceOfFile } from '../../faults';
 import { MIL_TYPES } from './types';
 
 const RECORD = { length: 64, sentinel: 0xdeadbeef, type: 4, size: 8, offset: 16 };
 
 /** The files, such as `weights/weight.bin`, that hold an ML Program's larger constants. */
 export class BlobFiles {
-  private readonly opened = new Map<string, ByteSource | FileError>();
+  private readonly open = cached((name: string) => this.openOrFault(name));
 
   /** `modelFolder` is where in `folder` the model's file is. */
   constructor(
@@ -29,26 +31,14 @@ export class BlobFiles {
   tensor(header: TensorHeader, elementType: ElementType, fileName: string, offset: number): Tensor {
     const name = fileName.replace(/^@model_path\//, '');
     const file = this.open(name);
+    if (file instanceof FileError) throw file;
     const size = packedSize(elementType, elementCount(header.shape));
-    if (offset + RECORD.length + size > file.size) {
-      throw new FileError(
-        `the file “${name}” ends early, after ${formatCount(file.size)} bytes`,
-        'short-file',
-      );
-    }
+    const place = placeOf(sliceOfFile(file, name, offset, RECORD.length + size));
     let data: ByteSource | undefined;
     const read: ByteSource['read'] = (start, length) =>
       (data ??= dataOf(file, offset, elementType, size)).read(start, length);
     const storage = `in ${name}, record at byte ${formatCount(offset)}`;
-    const place = placeOf(sliceSource(file, offset, RECORD.length + size));
     return packedTensor({ ...header, storage, place }, { size, read });
-  }
-
-  private open(name: string): ByteSource {
-    const file = this.opened.get(name) ?? this.openOrFault(name);
-    this.opened.set(name, file);
-    if (file instanceof FileError) throw file;
-    return file;
   }
 
   private openOrFault(name: string): ByteSource | FileError {

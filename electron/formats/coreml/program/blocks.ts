@@ -4,8 +4,9 @@ import type { Graph, ValueOrigin } from '../../../model/model';
 import { NameScope } from '../../../model/name-scope';
 import { propertyGroup } from '../../../model/properties';
 import type { MutableValue } from '../../../model/rows';
+import { undefinedValue } from '../../faults';
 import { OperatorTable } from '../../operator-table';
-import { undefinedValue, type Context } from '../context';
+import type { Context } from '../context';
 import {
   operationsOf,
   type BlockProto,

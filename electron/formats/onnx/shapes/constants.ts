@@ -1,9 +1,10 @@
 import { unlessRefused } from '../../../io/input-error';
 import { ELEMENT_TYPES, type ElementType } from '../../../model/element-type';
+import { cached } from '../../../model/lazily';
 import type { Model, Value } from '../../../model/model';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
-import { LONGEST_LIST, type Element, type Shape, type TensorFact } from './facts';
 import { MOST_ELEMENTS } from './elements';
+import { LONGEST_LIST, type Element, type Shape, type TensorFact } from './facts';
 
 /** A stored tensor. Its elements are read if a rule asks for them and they could be sizes. */
 export class Constant implements TensorFact {
@@ -27,7 +28,7 @@ export class Constant implements TensorFact {
 
 /** A model's weights and the results of its Constants, each read at most once. */
 export class Constants {
-  private readonly known = new Map<Tensor, Constant>();
+  private readonly constantOf = cached((tensor: Tensor) => new Constant(tensor));
   /** Of several constants with one name, onnxruntime gives all readers the last. */
   private readonly lastNamed = new Map<string, Tensor>();
 
@@ -42,10 +43,7 @@ export class Constants {
   of(value: Value): Constant | undefined {
     if (!value.tensor) return undefined;
     const last = this.lastNamed.size > 0 ? this.lastNamed.get(scopedName(value)) : undefined;
-    const stored = last ?? value.tensor;
-    let constant = this.known.get(stored);
-    if (!constant) this.known.set(stored, (constant = new Constant(stored)));
-    return constant;
+    return this.constantOf(last ?? value.tensor);
   }
 }
 

@@ -1,13 +1,21 @@
 import { counted } from '../../../contract/wording';
-import type { Attribute, AttributeValue } from '../../../model/attribute';
+import { attributeValue, type Attribute, type AttributeValue } from '../../../model/attribute';
 import { ELEMENT_TYPES, type ElementType } from '../../../model/element-type';
 import { inputName, type Operation } from '../../../model/model';
 import type { Size } from '../../../model/sizes/expression';
 import { elementTypeOf } from '../types';
 import { Constant } from './constants';
+import {
+  ABSENT,
+  asSize,
+  repeated,
+  tensor,
+  type Fact,
+  type SequenceFact,
+  type Shape,
+  type TensorFact,
+} from './facts';
 import { Disagreement, Malformed, showShape } from './faults';
-import { ABSENT, asSize, repeated, tensor } from './facts';
-import type { Fact, SequenceFact, Shape, TensorFact } from './facts';
 
 /** Gives what is known of an operation's outputs: of the first, or of each. */
 export type Rule = (node: Node) => Fact | Fact[];
@@ -122,7 +130,7 @@ export class Node {
   }
 
   attribute(name: string): AttributeValue | undefined {
-    const value = this.attributes.find((attribute) => attribute.name === name)?.value;
+    const value = attributeValue(this.attributes, name);
     const kind = typeof value === 'object' && !Array.isArray(value) ? value.kind : undefined;
     if (kind === 'reference' || kind === 'unreadable') throw new Malformed();
     return value;

@@ -1,4 +1,4 @@
-import type { Attribute } from '../../../model/attribute';
+import { attributeValue, type Attribute } from '../../../model/attribute';
 import type { Model, Operation } from '../../../model/model';
 import type { Violation } from '../../../model/validation';
 import { attributeTypeOf } from '../attributes';
@@ -49,7 +49,7 @@ export function* attributeViolations(
 
   if (isConstant && given.length === 0) yield violation('needs a value', false);
   const isCast = operator.domain === STANDARD_DOMAIN && operator.name === 'Cast';
-  const target = isCast ? attributes.find(({ name }) => name === 'to')?.value : undefined;
+  const target = isCast ? attributeValue(attributes, 'to') : undefined;
   if (typeof target === 'number' && !elementTypeOf(target)) {
     yield violation(`has ${target} as “to”, which is no element type`);
   }

@@ -1,23 +1,19 @@
 import families from '#resources/operators/paddle-pir.json';
+import { cached } from '../../../model/lazily';
 import type { Value } from '../../../model/model';
 import type { Operator } from '../../../model/operator';
 import { OperatorTable } from '../../operator-table';
 import { withoutDialect } from './parse';
 
 const TABLE = new OperatorTable(families, { origin: 'Paddle PIR' });
-const BY_LABEL = new Map<string, Operator>();
 const ENTRIES = new Map<Operator, string>();
 
 /** The operator of an operation's `#`, such as `1.conv2d`. */
-export function operatorOf(label: string): Operator {
-  let operator = BY_LABEL.get(label);
-  if (!operator) {
-    operator = { ...TABLE.get(entryOf(label)), name: withoutDialect(label) };
-    BY_LABEL.set(label, operator);
-    ENTRIES.set(operator, entryOf(label));
-  }
+export const operatorOf = cached((label: string): Operator => {
+  const operator = { ...TABLE.get(entryOf(label)), name: withoutDialect(label) };
+  ENTRIES.set(operator, entryOf(label));
   return operator;
-}
+});
 
 /** What tables call an operator, which unlike its name tells `0.split` from `split`. */
 export function entryOfOperator(operator: Operator): string {

@@ -1,7 +1,13 @@
 import type { DecodingNotes } from '../../../io/protobuf/decode';
+import { attributeValue } from '../../../model/attribute';
 import type { ModelBuilder } from '../../../model/builder';
-import { NONE, type Graph, type Operation, type ValueId } from '../../../model/model';
-import { operationLabel } from '../../../model/model';
+import {
+  NONE,
+  operationLabel,
+  type Graph,
+  type Operation,
+  type ValueId,
+} from '../../../model/model';
 import type { MutableValue } from '../../../model/rows';
 import { warnOfUndefined, warnOfUnreadable } from '../../faults';
 import { setConstant } from '../constants';
@@ -111,7 +117,7 @@ export class BlockReader {
       readDefinedAt: this.attributes.tracebackOf(proto),
       ...this.attributes.read(proto),
     });
-    const column = Number(attributes.find(({ name }) => name === 'col')?.value ?? 0);
+    const column = Number(attributeValue(attributes, 'col') ?? 0);
     for (const { id } of values) {
       if (isFeed) this.inputColumns.set(id, column);
       else this.fetched.push({ id, column });

@@ -12,16 +12,8 @@ import { programSchema, type ProgramDesc } from './messages';
 
 /** Reads a ProgramDesc, the form of Paddle 1 and 2. */
 export function readProgram(input: ModelInput): Model {
-  const {
-    message: program,
-    notes,
-    warnings,
-  } = decodeMessage<ProgramDesc>(
-    input.file,
-    programSchema(),
-    'paddle.ProgramDesc',
-    input.onProgress,
-  );
+  const decoded = decodeMessage<ProgramDesc>(input, programSchema(), 'paddle.ProgramDesc');
+  const { message: program, notes, warnings } = decoded;
   if (!program.blocks?.length) throw new InputError('its program has no block');
 
   const builder = new ModelBuilder();

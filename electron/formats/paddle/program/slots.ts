@@ -1,5 +1,6 @@
 // An operation's arguments go by slot, and the file lists the slots alphabetically.
 import families from '#resources/operators/paddle.json';
+import { cached } from '../../../model/lazily';
 import type { Operator, Parameter } from '../../../model/operator';
 import { OperatorTable } from '../../operator-table';
 import { AttrType, type OpDesc, type Slot } from './messages';
@@ -26,7 +27,7 @@ const NO_VARIABLE = '@EMPTY@';
 
 /** Puts the arguments of a program's operations in the order in which people think of them. */
 export class Signatures {
-  private readonly variants = new Map<Operator, Operator[]>();
+  private readonly variantsOf = cached<Operator, Operator[]>(() => []);
 
   of(operation: OpDesc): Signature {
     const operator = TABLE.get(operation.type ?? '');
@@ -47,8 +48,7 @@ export class Signatures {
     // A constant that is given its shape or its value is none.
     const isComputed = operator.trait === 'constant' && inputs.length > 0;
     const trait = isComputed ? undefined : operator.trait;
-    let variants = this.variants.get(operator);
-    if (!variants) this.variants.set(operator, (variants = []));
+    const variants = this.variantsOf(operator);
     const fits = (variant: Operator): boolean =>
       variant.trait === trait &&
       variant.outputs.length === outputs.length &&

@@ -1,15 +1,27 @@
 import { formatCount } from '../../../contract/wording';
-import { sliceSource, type ByteSource } from '../../../io/byte-source';
+import type { ByteSource } from '../../../io/byte-source';
 import type { Folder } from '../../../io/folder';
 import { openWeights } from '../../../io/impostors';
-import { FileError, InputError } from '../../../io/input-error';
+import { FileError, InputError, unlessRefused } from '../../../io/input-error';
 import { checkLimit } from '../../../io/limits';
 import { decodeName } from '../../../io/text';
 import { addTo } from '../../../model/group-by';
-import { packedTensor, tensorOrFault } from '../../../model/tensor/tensor';
-import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
-import { BundleEntry, BundleHeader, Endianness, TrackableObjectGraph } from '../messages';
-import type { BundleEntryProto, BundleHeaderProto, ObjectGraphProto } from '../messages';
+import {
+  packedTensor,
+  tensorOrFault,
+  type Tensor,
+  type TensorHeader,
+} from '../../../model/tensor/tensor';
+import { sliceOfFile } from '../../faults';
+import {
+  BundleEntry,
+  BundleHeader,
+  Endianness,
+  TrackableObjectGraph,
+  type BundleEntryProto,
+  type BundleHeaderProto,
+  type ObjectGraphProto,
+} from '../messages';
 import { stringBounds, stringTensor } from '../strings';
 import { readableType } from '../tensors';
 import { elementTypeOf, sizesOf } from '../types';
@@ -87,26 +99,19 @@ export class Checkpoint {
     }
     const name = this.shardOf(entry);
     const shard = openWeights(this.folder, name);
-    const [offset, size] = [entry.offset?.toNumber() ?? 0, entry.size?.toNumber() ?? 0];
-    if (offset + size > shard.size) {
-      const fault = `the file “${name}” ends early, after ${formatCount(shard.size)} bytes`;
-      throw new FileError(fault, 'short-file');
-    }
-    return sliceSource(shard, offset, size);
+    return sliceOfFile(shard, name, entry.offset?.toNumber() ?? 0, entry.size?.toNumber() ?? 0);
   }
 
   /** Empty where it cannot be read: the graph's saver also says which variable has which key. */
   private objectsIn(entry: BundleEntryProto | undefined): ObjectGraphProto {
     if (!entry) return {};
-    try {
+    const objects = unlessRefused(() => {
       const data = this.dataOf(entry);
       checkLimit('fieldBytes', data.size);
       const [start, end] = stringBounds(data, 1, STRINGS);
       return decode(TrackableObjectGraph, data.read(start, end - start));
-    } catch (error) {
-      if (error instanceof InputError) return {};
-      throw error;
-    }
+    });
+    return objects ?? {};
   }
 }
 

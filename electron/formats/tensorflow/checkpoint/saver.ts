@@ -1,4 +1,4 @@
-import { InputError } from '../../../io/input-error';
+import { unlessRefused } from '../../../io/input-error';
 import { lazily } from '../../../model/lazily';
 import { elementCount } from '../../../model/tensor/tensor';
 import { Bindings, isVariable } from '../bindings';
@@ -40,12 +40,7 @@ function keysOf(restore: NodeProto, body: Body, tensors: TensorReader): string[]
     const proto = body.nodeBehind(reference)?.attr?.value?.tensor;
     const tensor = proto && tensors.read(proto, '');
     if (tensor?.elementType !== 'string' || elementCount(tensor.shape) !== count) return [];
-    try {
-      return Array.from<unknown, string>(tensor.read(0, count), String);
-    } catch (error) {
-      if (error instanceof InputError) return [];
-      throw error;
-    }
+    return unlessRefused(() => Array.from<unknown, string>(tensor.read(0, count), String)) ?? [];
   };
   const [, names, slices] = dataInputs(restore);
   const spellings = textsAt(slices);
