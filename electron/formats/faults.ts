@@ -7,11 +7,15 @@ import type { ModelBuilder } from '../model/builder';
 import { operationLabel, type Graph, type Operation, type Value } from '../model/model';
 import type { MutableValue } from '../model/rows';
 
-export function warnOfUnreadable(builder: ModelBuilder, operation: Operation): void {
+export function warnOfUnreadable(
+  builder: ModelBuilder,
+  operation: Operation,
+  label?: string,
+): void {
   for (const { name, value } of operation.attributes) {
     if (typeof value !== 'object' || Array.isArray(value) || value.kind !== 'unreadable') continue;
     builder.warn(
-      `The attribute “${name}” of ${operationLabel(operation)} cannot be read: ${value.fault}.`,
+      `The attribute “${name}” of ${label ?? operationLabel(operation)} cannot be read: ${value.fault}.`,
       { kind: 'operation', id: operation.id },
     );
   }

@@ -44,7 +44,8 @@ export interface PlaceInSeries {
   readonly position: number;
 }
 
-export interface Format {
+/** What tells a format's files, without its reader. */
+export interface Recogniser {
   /** The name that people know it by. */
   readonly label: string;
   /** Without the dot. Content decides the format; these only order the guesses. */
@@ -70,6 +71,9 @@ export interface Format {
   matches(input: ModelInput): boolean;
   /** For a format whose files are zip or tar archives. It is asked before any is searched. */
   matchesArchive?(archive: ListedFolder): boolean;
+}
+
+export interface Format extends Recogniser {
   /** Throws an `InputError` that names the cause. */
   read(input: ModelInput): Promise<Model>;
 }

@@ -1,7 +1,8 @@
+import type { Model } from '../model/model';
 import { caffeFormat } from './caffe/format';
 import { coreMlFormat } from './coreml/format';
 import { execuTorchFormat } from './executorch/format';
-import type { Format } from './format';
+import type { Format, ModelInput, Recogniser } from './format';
 import { geIrFormat } from './geir/format';
 import { ggufFormat } from './gguf/format';
 import { mindIrFormat } from './mindir/format';
@@ -13,15 +14,23 @@ import { tfLiteFormat } from './tflite/format';
 
 /** Those that are surest of their files come first. */
 export const FORMATS: readonly Format[] = [
-  execuTorchFormat,
-  ggufFormat,
-  safetensorsFormat,
-  tfLiteFormat,
-  geIrFormat,
-  mindIrFormat,
-  paddleFormat,
-  caffeFormat,
-  tensorFlowFormat,
-  coreMlFormat,
-  onnxFormat,
+  withReader(execuTorchFormat, async () => (await import('./executorch/read')).readExecuTorch),
+  withReader(ggufFormat, async () => (await import('./gguf/read')).readGguf),
+  withReader(safetensorsFormat, async () => (await import('./safetensors/read')).readSafetensors),
+  withReader(tfLiteFormat, async () => (await import('./tflite/read')).readTfLite),
+  withReader(geIrFormat, async () => (await import('./geir/read')).readGeIr),
+  withReader(mindIrFormat, async () => (await import('./mindir/read')).readMindIr),
+  withReader(paddleFormat, async () => (await import('./paddle/read')).readPaddle),
+  withReader(caffeFormat, async () => (await import('./caffe/read')).readCaffe),
+  withReader(tensorFlowFormat, async () => (await import('./tensorflow/read')).readTensorFlow),
+  withReader(coreMlFormat, async () => (await import('./coreml/read')).readCoreMl),
+  withReader(onnxFormat, async () => (await import('./onnx/read')).readOnnx),
 ];
+
+/** A reader is loaded with the first file of its format. */
+function withReader(
+  recogniser: Recogniser,
+  load: () => Promise<(input: ModelInput) => Model | Promise<Model>>,
+): Format {
+  return { ...recogniser, read: async (input) => (await load())(input) };
+}

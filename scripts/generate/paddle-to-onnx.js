@@ -32,10 +32,10 @@ export function dispatchOf(yaml) {
     name ? `{ ...${JSON.stringify(facts)}, function: ${name} }` : JSON.stringify(facts),
   );
   return [
-    `import type { Row } from '${CONVERTER}/row';`,
+    `import type { RowWithRule } from '${CONVERTER}/step';`,
     `import { ${[...functions].join(', ')} } from '${CONVERTER}/rules';`,
     `export const NOTES = /^(${notes.join('|').replaceAll('*', '.*')})$/;`,
-    `export const ROWS: readonly Row[] = [\n${lines.join(',\n')}\n];\n`,
+    `export const ROWS: readonly RowWithRule[] = [\n${lines.join(',\n')}\n];\n`,
   ].join('\n');
 }
 

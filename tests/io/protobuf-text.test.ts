@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { bufferSource } from '../../electron/io/byte-source';
+import { decodeMessage } from '../../electron/io/protobuf/decode';
 import { peekText } from '../../electron/io/protobuf/peek-text';
-import { decodeMessage } from '../../electron/io/protobuf/read';
 import { Every, anyEvery, everyBytes, everySchema, plain } from '../support/every-field';
 import { bytesOf, varint } from '../support/protobuf';
 import { PRINTERS, SAVINGS } from '../support/text-encodings';

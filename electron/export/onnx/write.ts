@@ -1,13 +1,11 @@
 import type { Job } from '../../contract/job';
-import {
-  DataLocation,
-  type GraphProto,
-  type ModelProto,
-  type TensorProto,
-} from '../../formats/onnx/messages';
+import { DataLocation, type GraphProto, type ModelProto } from '../../formats/onnx/messages';
+import type { TensorProto, TensorShapeProto, TypeProto } from '../../formats/onnx/messages';
+import { elementTypeCode } from '../../formats/onnx/types';
 import type { ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import type { ModelFiles, Write } from '../../io/write';
+import type { Dimension, ValueType } from '../../model/value-type';
 import { encodeModel, isPiece, sizeOf, type Piece } from './encode';
 
 /** A message whose inner messages may also be encoded bytes, which are copied as they are. */
@@ -91,4 +89,37 @@ function* chunksOf(pieces: readonly Piece[]): Generator<Uint8Array> {
       yield piece.read(at, Math.min(CHUNK, piece.size - at));
     }
   }
+}
+
+/** Undefined for a type that is not known, or that ONNX cannot spell from what is known of it. */
+export function writeType(
+  type: ValueType | undefined,
+  nameOf: (symbol: string) => string,
+): Draft<TypeProto> | undefined {
+  switch (type?.kind) {
+    case 'tensor': {
+      if (!type.elementType) return undefined;
+      const shape = type.shape && { dim: type.shape.map((size) => writeSize(size, nameOf)) };
+      const tensor = { elemType: elementTypeCode(type.elementType), shape };
+      return type.isSparse ? { sparseTensorType: tensor } : { tensorType: tensor };
+    }
+    case 'sequence':
+      return { sequenceType: { elemType: writeType(type.element, nameOf) } };
+    case 'optional':
+      return { optionalType: { elemType: writeType(type.element, nameOf) } };
+    case 'map': {
+      const keyType = type.key && elementTypeCode(type.key);
+      return { mapType: { keyType, valueType: writeType(type.value, nameOf) } };
+    }
+    default:
+      return undefined;
+  }
+}
+
+function writeSize(
+  size: Dimension,
+  nameOf: (symbol: string) => string,
+): Draft<NonNullable<TensorShapeProto['dim']>[number]> {
+  if (size === null) return {};
+  return typeof size === 'string' ? { dimParam: nameOf(size) } : { dimValue: Number(size) };
 }

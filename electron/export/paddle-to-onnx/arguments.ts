@@ -1,10 +1,9 @@
-import { NOTES } from '#generated/paddle-to-onnx.js';
 import { InputError } from '../../io/input-error';
 import type { AttributeValue } from '../../model/attribute';
 import type { Operation } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
-import type { Wire } from './nodes';
-import { refuse, type Row } from './row';
+import { refuse, type Wire } from './nodes';
+import type { Row } from './row';
 
 /** What an attribute holds while it asks for nothing. */
 const SWITCHED_OFF = new Set<AttributeValue>([false, 0, '', 'AnyLayout', 'NCHW']);
@@ -81,14 +80,14 @@ export class Arguments {
     for (const name of names) this.take(name);
   }
 
-  /** Refuses an operation that has more to it than its rule has looked at. */
-  checkAllTaken(): void {
+  /** Refuses an operation that has more to it than its rule has looked at, `notes` aside. */
+  checkAllTaken(notes: RegExp): void {
     for (const slot of this.slots.keys()) {
       if (!this.taken.has(slot)) refuse(`its input ${slot} has no counterpart`);
     }
     for (const { name, value } of this.operation.attributes) {
       const isOff = Array.isArray(value) ? value.length === 0 : SWITCHED_OFF.has(value);
-      if (isOff || this.taken.has(name) || NOTES.test(name)) continue;
+      if (isOff || this.taken.has(name) || notes.test(name)) continue;
       refuse(`its attribute ${name} has no counterpart`);
     }
   }

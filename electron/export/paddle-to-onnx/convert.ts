@@ -1,11 +1,13 @@
 import { version } from '../../../package.json';
 import type { ConversionChoices } from '../../contract/saving';
+import { AttributeType } from '../../formats/onnx/messages';
+import type { AttributeProto, NodeProto, ValueInfoProto } from '../../formats/onnx/messages';
+import { elementTypeCode } from '../../formats/onnx/types';
 import { InputError } from '../../io/input-error';
 import type { Model } from '../../model/model';
-import { onnxFiles } from '../onnx/write';
-import { assemble } from './assemble';
+import { onnxFiles, type Draft, type GraphDraft, type WeightDraft } from '../onnx/write';
 import { obstaclesOf, type Conversion, type Obstacle } from './conversion';
-import type { Body } from './nodes';
+import { bytesOf, isBody, type Body, type Node, type Setting, type Wire } from './nodes';
 import { Translator } from './translator';
 
 export function convertPaddle(model: Model, target: ConversionChoices): Conversion {
@@ -61,4 +63,100 @@ function irVersionOf(opset: number): number {
   if (opset >= 21) return 10;
   if (opset >= 19) return 9;
   return opset >= 15 ? 8 : 7;
+}
+
+/** The main graph without the nodes and weights that no output needs, each wire named uniquely. */
+function assemble(main: Body): GraphDraft {
+  return new Assembler(main).main();
+}
+
+class Assembler {
+  private readonly needed = new Set<Wire | undefined>();
+  private readonly names = new Map<Wire, string>();
+  /** How often each name has been asked for. */
+  private readonly uses = new Map<string, number>();
+  private readonly initializer: WeightDraft[] = [];
+
+  constructor(private readonly body: Body) {}
+
+  main(): GraphDraft {
+    const { inputs, outputs } = this.body;
+    this.markNeeded(this.body);
+    // Callers know these names, so they get the first choice.
+    for (const wire of [...inputs, ...outputs]) this.nameOf(wire);
+    return {
+      ...this.graph(this.body, 'main'),
+      input: inputs.map((wire) => this.declare(wire, (axis) => `${this.nameOf(wire)}_${axis}`)),
+      initializer: this.initializer,
+    };
+  }
+
+  private markNeeded({ nodes, outputs }: Body): void {
+    for (const wire of outputs) this.needed.add(wire);
+    for (const node of [...nodes].reverse()) {
+      if (!this.isNeeded(node)) continue;
+      for (const wire of node.inputs) this.needed.add(wire);
+      for (const body of Object.values(node.settings).filter(isBody)) this.markNeeded(body);
+    }
+  }
+
+  private isNeeded({ outputs }: Node): boolean {
+    return outputs.some((wire) => this.needed.has(wire));
+  }
+
+  private graph({ inputs, nodes, outputs }: Body, name: string): GraphDraft {
+    return {
+      node: nodes.filter((node) => this.isNeeded(node)).map((node) => this.node(node)),
+      name,
+      input: inputs.map((wire) => this.declare(wire)),
+      output: outputs.map((wire) => this.declare(wire)),
+    };
+  }
+
+  private node({ type, inputs, outputs, settings }: Node): Draft<NodeProto> {
+    const output = outputs.map((wire) => this.nameOf(wire, type));
+    const input = inputs.map((wire) => (wire ? this.nameOf(wire) : ''));
+    while (input.at(-1) === '') input.pop();
+    const attribute = Object.entries(settings).flatMap(([name, setting]) =>
+      setting === undefined ? [] : { name, ...this.attribute(name, setting) },
+    );
+    return { input, output, name: output[0], opType: type, attribute };
+  }
+
+  private attribute(name: string, setting: Setting): Draft<AttributeProto> {
+    if (typeof setting === 'string') return { type: AttributeType.STRING, s: Buffer.from(setting) };
+    if (typeof setting !== 'object') return { type: AttributeType.INT, i: Number(setting) };
+    if (Array.isArray(setting)) return { type: AttributeType.INTS, ints: setting };
+    if (isBody(setting)) return { type: AttributeType.GRAPH, g: this.graph(setting, name) };
+    return { type: AttributeType.FLOAT, f: setting.float };
+  }
+
+  private declare(wire: Wire, symbolOf?: (axis: number) => string): Draft<ValueInfoProto> {
+    const dim = wire.shape?.map((size, axis) =>
+      size === null ? { dimParam: symbolOf?.(axis) } : { dimValue: size },
+    );
+    const type = wire.type && {
+      tensorType: { elemType: elementTypeCode(wire.type), shape: dim && { dim } },
+    };
+    return { name: this.nameOf(wire), type };
+  }
+
+  private nameOf(wire: Wire, fallback = wire.tensor ? 'constant' : 'value'): string {
+    const known = this.names.get(wire);
+    if (known) return known;
+    const name = this.unique(wire.name || fallback);
+    this.names.set(wire, name);
+    if (wire.tensor) {
+      const { shape: dims, elementType } = wire.tensor;
+      const dataType = elementType && elementTypeCode(elementType);
+      this.initializer.push({ dims, dataType, name, rawData: bytesOf(wire.tensor) });
+    }
+    return name;
+  }
+
+  private unique(wish: string): string {
+    const uses = this.uses.get(wish) ?? 0;
+    this.uses.set(wish, uses + 1);
+    return uses === 0 ? wish : this.unique(`${wish}.${uses}`);
+  }
 }

@@ -1,7 +1,10 @@
 // The ONNX graph while it is built. Nodes refer to wires, which are named only at the end.
-import type { ElementType } from '../../model/element-type';
+import { storedBytesOf } from '../../formats/paddle/weights';
+import { lazySource, type ByteSource } from '../../io/byte-source';
+import { InputError } from '../../io/input-error';
+import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import type { Value } from '../../model/model';
-import type { Tensor } from '../../model/tensor/tensor';
+import { elementCount, type Tensor } from '../../model/tensor/tensor';
 
 export interface Wire {
   /** The name that it would like to have. */
@@ -47,4 +50,79 @@ export function wireFor({ name, origin, type, tensor }: Value, anySize: boolean)
 
 export function isBody(setting: Setting | undefined): setting is Body {
   return typeof setting === 'object' && 'nodes' in setting;
+}
+
+// What rules ask about wires and axes. What a program leaves open or gets wrong is refused.
+
+const LONGEST_LIST = 1 << 16;
+
+export function typeOf(wire: Wire | undefined): ElementType {
+  return wire?.type ?? refuse('the program does not declare an element type that it needs');
+}
+
+export function shapeOf(wire: Wire | undefined): readonly (number | null)[] {
+  return wire?.shape ?? refuse('the program does not declare a rank that it needs');
+}
+
+export function rankOf(wire: Wire | undefined): number {
+  return shapeOf(wire).length;
+}
+
+/** An axis counted from the front. */
+export function axisOf(wire: Wire, axis: number): number {
+  const rank = rankOf(wire);
+  if (axis < -rank || axis >= rank) refuse(`its input has no axis ${axis}`);
+  return axis < 0 ? axis + rank : axis;
+}
+
+export function isFloat(type: ElementType): boolean {
+  return ELEMENT_TYPES[type].family === 'float';
+}
+
+export function range(start: number, end: number): number[] {
+  const length = end - start;
+  if (length > LONGEST_LIST) refuse(`it asks for a list of ${length} items`);
+  return Array.from({ length }, (_, i) => start + i);
+}
+
+export function repeat(value: number, count: number): number[] {
+  return range(0, count).fill(value);
+}
+
+type Items = readonly (number | bigint | string)[];
+
+const PACKERS: Partial<Record<ElementType, (items: Items) => ArrayBufferView>> = {
+  float64: (items) => Float64Array.from(items, Number),
+  float32: (items) => Float32Array.from(items, Number),
+  int64: (items) => BigInt64Array.from(items, BigInt),
+  int32: (items) => Int32Array.from(items, Number),
+  int16: (items) => Int16Array.from(items, Number),
+  int8: (items) => Int8Array.from(items, Number),
+  uint8: (items) => Uint8Array.from(items, Number),
+  bool: (items) => Uint8Array.from(items, Number),
+};
+
+/** Whether a constant can have this type. Others are cast from one that can. */
+export function canStore(type: ElementType): boolean {
+  return type in PACKERS;
+}
+
+/** A tensor's data as ONNX stores it, which for weights is as Paddle does. */
+export function bytesOf(tensor: Tensor): ByteSource {
+  const { name, elementType, shape, fault } = tensor;
+  if (fault) throw new InputError(`the weight “${name}” cannot be read: ${fault}`);
+  const stored = storedBytesOf(tensor);
+  if (stored) return stored;
+  const pack = elementType && PACKERS[elementType];
+  if (!pack) throw new InputError(`the constant “${name}” has a type that cannot be written`);
+  const count = elementCount(shape);
+  const make = (): Uint8Array => new Uint8Array(pack([...tensor.read(0, count)]).buffer);
+  return lazySource(packedSize(elementType, count), make);
+}
+
+/** An operation that has no exact counterpart. The message is a clause that says why. */
+export class Unconvertible extends Error {}
+
+export function refuse(reason: string): never {
+  throw new Unconvertible(reason);
 }

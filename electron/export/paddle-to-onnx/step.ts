@@ -1,13 +1,31 @@
+import type { ConversionChoices } from '../../contract/saving';
 import { elementTypeCode } from '../../formats/onnx/types';
 import type { ElementType } from '../../model/element-type';
-import type { Operation } from '../../model/model';
+import type { Graph, Model, Operation, ValueId } from '../../model/model';
 import { listedTensor } from '../../model/tensor/listed';
 import { Arguments } from './arguments';
+import { canStore, isFloat, range, refuse, typeOf } from './nodes';
 import type { Body, Node, Settings, Wire } from './nodes';
-import { refuse, type Row } from './row';
-import { canStore } from './tensors';
-import type { Translator } from './translator';
-import { isFloat, range, typeOf } from './wires';
+import type { Row } from './row';
+
+/** In the order of the row's `outputs`. One that is undefined has no counterpart. */
+export type Results = readonly (Wire | undefined)[];
+
+export interface RowWithRule extends Row {
+  /** Adds an operation's nodes, and returns its results. */
+  readonly function?: (step: Step) => Wire | Results;
+}
+
+/** The whole program, as rules that run its blocks see it. */
+export interface Program {
+  readonly model: Model;
+  /** Which of the table's two columns names its operators. */
+  readonly form: 'paddle' | 'pir';
+  readonly target: ConversionChoices;
+  translate(graph: Graph): Node[];
+  wireOf(id: ValueId): Wire;
+  define(id: ValueId, wire: Wire): void;
+}
 
 /** A number stands for a constant of the type of the node's first input. */
 type Operand = Wire | number | undefined;
@@ -22,13 +40,13 @@ export class Step extends Arguments {
     slots: ReadonlyMap<string, readonly Wire[]>,
     /** What the program declares of the operation's results. */
     readonly results: readonly Wire[],
-    readonly translator: Translator,
+    readonly program: Program,
   ) {
     super(operation, row, slots);
   }
 
   get opset(): number {
-    return this.translator.target.opset;
+    return this.program.target.opset;
   }
 
   /** The operator that the row names. */

@@ -1,29 +1,25 @@
-import { ROWS } from '#generated/paddle-to-onnx.js';
+import { NOTES, ROWS } from '#generated/paddle-to-onnx.js';
 import type { ConversionChoices } from '../../contract/saving';
 import { entryOfOperator } from '../../formats/paddle/pir/operators';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
 import type { Verdict } from './conversion';
-import { wireFor, type Node, type Wire } from './nodes';
-import { plain } from './plain';
-import { Unconvertible, bareSlot, refuse, type Results, type Row } from './row';
-import { Step } from './step';
-
-/** The table's two columns of operator names. */
-export type Form = 'paddle' | 'pir';
+import { Unconvertible, refuse, wireFor, type Node, type Setting, type Wire } from './nodes';
+import { bareSlot, type AttributeRow, type Row } from './row';
+import { Step, type Program, type Results, type RowWithRule } from './step';
 
 const DROPPED: Verdict = { kind: 'dropped' };
 const MAIN_SLOTS = ['Out', 'Output', 'Y'];
 
 /** Turns operations into nodes, row by row, and notes what became of each. */
-export class Translator {
+export class Translator implements Program {
   readonly verdicts: Verdict[];
-  private readonly rows = new Map<string, Row>();
+  private readonly rows = new Map<string, RowWithRule>();
   /** One wire for a tensor, several for one of PIR's lists. */
   private readonly wires = new Map<ValueId, readonly Wire[]>();
 
   constructor(
     readonly model: Model,
-    readonly form: Form,
+    readonly form: Program['form'],
     readonly target: ConversionChoices,
   ) {
     this.verdicts = model.operations.map(() => DROPPED);
@@ -82,12 +78,12 @@ export class Translator {
     const declared = ids.map((id) => this.declared(id));
     const step = new Step(operation, row, this.slotsOf(operation, row), declared, this);
     const results = [(row.function ?? plain)(step)].flat();
-    step.checkAllTaken();
+    step.checkAllTaken(NOTES);
     this.defineResults(operation, ids, results);
     return step.nodes;
   }
 
-  private rowOf({ operator }: Operation): Row {
+  private rowOf({ operator }: Operation): RowWithRule {
     const row = this.rows.get(this.form === 'pir' ? entryOfOperator(operator) : operator.name);
     if (!row) refuse('no counterpart of this operator is known');
     if (row.refuse) refuse(row.refuse);
@@ -150,5 +146,28 @@ export class Translator {
   private isRead(id: ValueId): boolean {
     const { users, graph } = this.model.values[id];
     return users.length > 0 || this.model.graphs[graph].outputs.includes(id);
+  }
+}
+
+/** The rule of a row without a function: one node, with the same inputs and renamed attributes. */
+function plain(step: Step): Wire {
+  const { inputs = ['X'], attributes = {} } = step.row;
+  const operands = inputs.flatMap((slot) =>
+    slot === bareSlot(slot) ? step.input(slot) : step.list(bareSlot(slot)),
+  );
+  const settings = Object.entries(attributes).map(([name, row]) => [name, settingOf(step, row)]);
+  return step.add(step.onnx, operands, Object.fromEntries(settings));
+}
+
+function settingOf(step: Step, { from, type, default: usual }: AttributeRow): Setting {
+  switch (type) {
+    case 'string':
+      return step.text(from);
+    case 'ints':
+      return step.numbers(from);
+    case 'int':
+      return step.number(from, usual);
+    case 'float':
+      return { float: step.number(from, usual) };
   }
 }

@@ -1,6 +1,6 @@
 // The three generations of layers, brought into one form. Types and settings keep their spelling.
 import type protobuf from 'protobufjs/light.js';
-import type { DecodedFile } from '../../io/protobuf/read';
+import type { DecodedFile } from '../../io/protobuf/decode';
 import { unknownFieldsOf } from '../../io/protobuf/schema';
 import type { Attribute } from '../../model/attribute';
 import { fieldsOf, forkFieldsOf } from './fields';

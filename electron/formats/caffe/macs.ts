@@ -1,8 +1,7 @@
 // A text has no weights, so these go by a layer's settings. A NaN leaves it unestimated.
 import { elementCount } from '../../model/tensor/tensor';
-import { convolution, noMacs, type Formula } from '../macs/formulas';
+import { convolution, macCounter, noMacs, type Formula } from '../macs/formulas';
 import { known, type Operands, type Sizes } from '../macs/operands';
-import { macCounter } from '../macs/table';
 import { STATIC_INPUT, hasStaticInput } from './cost-rules';
 import { typeOf } from './operators';
 import { Settings } from './settings';

@@ -10,7 +10,6 @@ import { sizesOf, type BlobMessage } from './messages';
 import { Operators, typeOf } from './operators';
 import type { Partner } from './pairing';
 import { ALWAYS, onlyPhaseOf, type Presence } from './phases';
-import { scopesOf } from './scopes';
 import { tensorOfBlob } from './tensors';
 
 const OLD_INPUT_RANK = 4;
@@ -129,4 +128,30 @@ function inputNamesOf(
       kind === 'layer' ? parameterName(inputs, i + 1) : `blobs[${i}]`,
     ),
   ];
+}
+
+// Modules are a habit of naming, `conv3_1/expand`, which layers that work in place often break.
+
+type Scope = readonly string[] | undefined;
+
+/** For each layer, the modules that it lies in, or undefined if its name does not tell. */
+function scopesOf(layers: readonly Layer[]): Scope[] {
+  const modules = new Set(layers.map(({ name }) => name.split('/').slice(0, -1).join('/')));
+  const ofBlobs = new Map<string, Scope>();
+
+  function stated({ name, type }: Layer): Scope {
+    // Caffe names a Split by joining the names of a blob and a layer.
+    if (name === '' || typeOf(type) === 'Split') return undefined;
+    const parts = name.split('/');
+    if (parts.length > 1) return parts.slice(0, -1);
+    return modules.has(name) ? parts : undefined;
+  }
+
+  return layers.map((layer) => {
+    const { bottoms, tops } = layer;
+    const isInPlace = tops.length > 0 && tops[0] === bottoms[0];
+    const scope = (isInPlace ? ofBlobs.get(tops[0]) : undefined) ?? stated(layer);
+    for (const top of tops) ofBlobs.set(top, scope);
+    return scope;
+  });
 }

@@ -2,14 +2,13 @@
 import { counted } from '../../contract/wording';
 import { explainImpostor } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
-import { decodeMessage } from '../../io/protobuf/read';
+import { decodeMessage } from '../../io/protobuf/decode';
 import { attributeValue } from '../../model/attribute';
 import type { ModelInput } from '../format';
-import { weightsFileOf } from './file-names';
+import { recognise, weightsFileOf } from './format';
 import { layersOf, type Layer, type Net } from './layers';
 import { SCHEMA, type NetMessage } from './messages';
 import { typeOf } from './operators';
-import { recognise } from './recognise';
 import { shapeOfBlob } from './tensors';
 
 /** A file of weights that a text takes in. */

@@ -1,18 +1,20 @@
-import { decodeMessage } from '../../io/protobuf/read';
+import path from 'node:path';
+import { InputError } from '../../io/input-error';
+import { decodeMessage } from '../../io/protobuf/decode';
+import type { Attribute } from '../../model/attribute';
 import { ModelBuilder } from '../../model/builder';
 import type { Model, PropertyGroup, Value } from '../../model/model';
 import { binding, propertyGroup } from '../../model/properties';
 import type { ModelInput } from '../format';
 import { parameterRulesOf, runRules } from './cost-rules';
 import { fieldsOf } from './fields';
+import { recognise } from './format';
 import { layersOf, type Layer, type Net } from './layers';
 import { countMacs } from './macs';
-import { SCHEMA, type NetMessage } from './messages';
+import { SCHEMA, type NetMessage, type SolverMessage } from './messages';
 import { NetReader, asProperties } from './net';
 import { pair, type Pairing } from './pairing';
-import { recognise } from './recognise';
 import { typeInference } from './shapes/infer';
-import { readSolver } from './solver';
 
 const NET = 'caffe.NetParameter';
 const NET_SETTINGS = ['forceBackward', 'state', 'debugInfo', 'forkField'];
@@ -69,4 +71,39 @@ function netProperties({ message, notes }: Net, { outcome }: Pairing): PropertyG
 function lastOfEachName(values: readonly Value[]): Value[] {
   const last = new Map(values.map((value) => [value.name, value]));
   return values.filter((value) => last.get(value.name) === value);
+}
+
+// A solver holds a net or names the file of one, and opens as that net.
+
+const SOLVER = 'caffe.SolverParameter';
+
+function readSolver(input: ModelInput): { net: Net; settings: Attribute[] } {
+  const { folder } = input;
+  const solver = decodeMessage<SolverMessage>(input, SCHEMA, SOLVER);
+  const { message, notes } = solver;
+  const settings = fieldsOf(
+    message,
+    SCHEMA.type(SOLVER),
+    notes,
+    ({ name }) => !/netParam$/i.test(name),
+  );
+  const embedded = message.netParam ?? message.trainNetParam;
+  if (embedded) return { net: { ...solver, message: embedded }, settings };
+
+  // The path starts where training was run, which is seldom the solver's folder.
+  const named = message.net || message.trainNet || '';
+  const place = [named, path.win32.basename(named)].find((each) => each && folder.has(each));
+  const text = place === undefined ? undefined : folder.open(place);
+  if (!text || recognise(text) !== 'text') {
+    throw new InputError(`it is a Caffe solver, and its net “${named}” is not beside it`);
+  }
+  try {
+    return {
+      net: decodeMessage<NetMessage>({ file: text }, SCHEMA, 'caffe.NetParameter'),
+      settings,
+    };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(`its net “${place}” cannot be read, as ${error.message}`);
+  }
 }

@@ -4,13 +4,8 @@ import { InputError } from '../../io/input-error';
 import type { DecodingNotes } from '../../io/protobuf/decode';
 import { packFloats } from '../../io/protobuf/numbers';
 import { packedSize } from '../../model/element-type';
-import {
-  elementCount,
-  packedTensor,
-  tensorOrFault,
-  type Tensor,
-  type TensorHeader,
-} from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
 import { sizesOf, type BlobMessage } from './messages';
 
 const OLD_SIZES = ['num', 'channels', 'height', 'width'] as const;

@@ -1,11 +1,104 @@
-import type { Format } from '../format';
-import { packaging } from './packaging';
-import { isModelMessage, isProgramText } from './recognise';
+import { prefixOf, type ByteSource } from '../../io/byte-source';
+import { leadsOutside, normalised, type Folder } from '../../io/folder';
+import { InputError } from '../../io/input-error';
+import { asObject, asString, readJson } from '../../io/json';
+import { peekText, type TextPeek } from '../../io/protobuf/peek-text';
+import { WireCursor, WireType, peekFields } from '../../io/protobuf/wire';
+import type { Packaging, Recogniser } from '../format';
 
-export const coreMlFormat: Format = {
+const MANIFEST = 'Manifest.json';
+const USUAL_MODEL = 'Data/com.apple.CoreML/model.mlmodel';
+export const PROGRAM_TEXT = 'model.mil';
+/** Every compiled model has this, although nothing in it is read. */
+const COMPILED_DATA = 'coremldata.bin';
+
+export const packaging: Packaging = {
+  extensions: ['mlpackage', 'mlmodelc'],
+  markers: [MANIFEST, PROGRAM_TEXT, COMPILED_DATA],
+  modelFileIn(folder) {
+    if (folder.has(PROGRAM_TEXT)) return PROGRAM_TEXT;
+    if (folder.has(COMPILED_DATA)) return firstProgramOfPipeline(folder);
+    const listed = hasManifest(folder) ? modelInManifest(folder) : undefined;
+    return listed ?? (folder.has(USUAL_MODEL) ? USUAL_MODEL : undefined);
+  },
+};
+
+/** Many tools write a file of this name, so a damaged one is Core ML's only beside a model. */
+function hasManifest(folder: Folder): boolean {
+  if (!folder.has(MANIFEST)) return false;
+  return (
+    folder.has(USUAL_MODEL) || prefixOf(folder.open(MANIFEST), 4096).includes('"itemInfoEntries"')
+  );
+}
+
+/** Undefined for a file of the same name that is not Core ML's. */
+function modelInManifest(folder: Folder): string | undefined {
+  const manifest = asObject(readJson(folder.open(MANIFEST), MANIFEST));
+  if (manifest.itemInfoEntries === undefined) return undefined;
+  const entries = asObject(manifest.itemInfoEntries);
+  const pathOf = (entry: unknown): string => asString(asObject(entry).path);
+
+  const outside = Object.values(entries).map(pathOf).find(leadsOutside);
+  if (outside) throw new InputError(`${MANIFEST} points outside the package, to “${outside}”`);
+  const root = pathOf(entries[asString(manifest.rootModelIdentifier)]);
+  if (!root) throw new InputError(`${MANIFEST} does not say which of its items is the model`);
+  return normalised(`Data/${root}`);
+}
+
+function firstProgramOfPipeline(folder: Folder): string {
+  const first = `model0/${PROGRAM_TEXT}`;
+  if (folder.has(first)) return first;
+  throw new InputError(
+    `it is a compiled Core ML model without a ${PROGRAM_TEXT}; only ML Programs can be read ` +
+      'once compiled, so open the .mlmodel that it was made from',
+  );
+}
+
+export const coreMlFormat: Recogniser = {
   label: 'Core ML',
   extensions: ['mlmodel'],
   packaging,
   matches: ({ file }) => isModelMessage(file) || isProgramText(file),
-  read: async (input) => (await import('./read')).readCoreMl(input),
 };
+
+const MODEL = { version: 1, description: 2, isUpdatable: 10, firstType: 200 };
+const DESCRIPTION_FIELDS = [1, 10, 11, 12, 13, 20, 21, 50, 100];
+
+/**
+ * There is no magic number: a model is a version, a description and one field that gives its type.
+ * One that is cut off still counts, so that reading names the fault.
+ */
+export function isModelMessage(file: ByteSource): boolean {
+  const peek = peekText(file);
+  if (peek) return isModelText(peek);
+  const cursor = new WireCursor(file);
+  for (const { number, wireType, payload, end } of peekFields(cursor, 0, file.size)) {
+    const isNumber = number === MODEL.version || number === MODEL.isUpdatable;
+    if (wireType !== (isNumber ? WireType.varint : WireType.delimited)) return false;
+    if (number >= MODEL.firstType) return cursor.fieldAt(0).number <= MODEL.description;
+    if (isNumber) continue;
+    if (number !== MODEL.description) return false;
+
+    const [first] = peekFields(cursor, payload, end);
+    const isSound =
+      first?.wireType === WireType.delimited && DESCRIPTION_FIELDS.includes(first.number);
+    if (first && (!isSound || first.end > end)) return false;
+    if (end >= file.size) return isSound && cursor.fieldAt(0).number === MODEL.version;
+  }
+  return false;
+}
+
+/** In JSON with sorted keys, the version comes after the weights. */
+function isModelText(peek: TextPeek): boolean {
+  const hasVersion = peek.has('specificationVersion');
+  const isDescribed = peek.has('description') && peek.value('description') === undefined;
+  return (
+    (hasVersion && (isDescribed || peek.encoding === 'text')) ||
+    peek.has('description', 'input', 'type')
+  );
+}
+
+/** The `model.mil` of a compiled model. */
+export function isProgramText(file: ByteSource): boolean {
+  return /^\s*program\(\d/.test(prefixOf(file, 64).toString());
+}

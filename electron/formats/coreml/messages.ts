@@ -10,7 +10,7 @@ export type FeatureTypeProto = coreml.FeatureType.$Properties;
 export type ArrayTypeProto = coreml.ArrayFeatureType.$Properties;
 export type ImageTypeProto = coreml.ImageFeatureType.$Properties;
 export type SizeRangeProto = coreml.SizeRange.$Properties;
-export type PipelineProto = coreml.Pipeline.$Properties;
+type PipelineProto = coreml.Pipeline.$Properties;
 export type TreesProto = coreml.TreeEnsembleParameters.$Properties;
 export type TreeNodeProto = coreml.TreeEnsembleParameters.TreeNode.$Properties;
 
@@ -57,4 +57,25 @@ export const schema = new ProtobufSchema({
 
 export function operationsOf(block: BlockProto, notes: DecodingNotes): Iterable<OperationProto> {
   return notes.each(block, 'operations');
+}
+
+// Pipelines and networks each come as a plain model, a classifier and a regressor.
+
+export function networkOf(model: ModelProto): NetworkProto | undefined {
+  return (
+    model.neuralNetwork ??
+    model.neuralNetworkClassifier ??
+    model.neuralNetworkRegressor ??
+    undefined
+  );
+}
+
+export function pipelineOf(model: ModelProto): PipelineProto | undefined {
+  const wrapper = model.pipelineClassifier ?? model.pipelineRegressor;
+  return wrapper ? (wrapper.pipeline ?? {}) : (model.pipeline ?? undefined);
+}
+
+/** The message that the model's type names. */
+export function contentOf(model: ModelProto): object {
+  return (model.Type && model[model.Type]) ?? {};
 }

@@ -1,21 +1,22 @@
 // A model of any type, and pipelines, which are made of whole models.
 import families from '#resources/operators/coreml-models.json';
 import type { ElementRef } from '../../contract/element';
-import type { Graph, Operation } from '../../model/model';
+import type { Attribute } from '../../model/attribute';
+import type { Graph, Operation, PropertyGroup } from '../../model/model';
+import { binding, propertyGroup } from '../../model/properties';
 import type { MutableValue } from '../../model/rows';
 import { undefinedValue } from '../faults';
 import { OperatorTable } from '../operator-table';
 import type { Context, Site } from './context';
 import { describeFeature, interfaceOf } from './features';
-import { contentOf, networkOf, pipelineOf } from './kinds';
-import { schema, type FeatureProto, type ModelProto } from './messages';
+import { TreeNodeBehavior, contentOf, networkOf, pipelineOf, schema } from './messages';
+import type { FeatureProto, ModelProto, TreeNodeProto, TreesProto } from './messages';
 import { readNetwork } from './network/network';
 import { readParameters } from './parameters';
 import { stepOf } from './paths/path';
 import type { Place } from './paths/place';
 import { readProgram } from './program/program';
 import { modelProperties } from './properties';
-import { describeTrees } from './trees';
 
 const OPERATORS = new OperatorTable(families);
 
@@ -123,4 +124,54 @@ class Steps {
     this.features.set(name, value);
     return value;
   }
+}
+
+const COMPARISONS: Partial<Record<number, string>> = {
+  [TreeNodeBehavior.BranchOnValueLessThanEqual]: '≤',
+  [TreeNodeBehavior.BranchOnValueLessThan]: '<',
+  [TreeNodeBehavior.BranchOnValueGreaterThanEqual]: '≥',
+  [TreeNodeBehavior.BranchOnValueGreaterThan]: '>',
+  [TreeNodeBehavior.BranchOnValueEqual]: '=',
+  [TreeNodeBehavior.BranchOnValueNotEqual]: '≠',
+};
+
+/** The size of an ensemble, and each of its nodes as a rule. */
+function describeTrees(ensemble: TreesProto | null | undefined): {
+  attributes: Attribute[];
+  properties: PropertyGroup[];
+} {
+  if (!ensemble) return { attributes: [], properties: [] };
+  const nodes = ensemble.nodes ?? [];
+  return {
+    attributes: [
+      { name: 'trees', value: new Set(nodes.map(({ treeId }) => String(treeId ?? 0))).size },
+      { name: 'nodes', value: nodes.length },
+      { name: 'leaves', value: nodes.filter(isLeaf).length },
+    ],
+    properties: binding(
+      propertyGroup(
+        'Tree nodes',
+        nodes.map((node) => [`tree ${node.treeId ?? 0}, node ${node.nodeId ?? 0}`, ruleOf(node)]),
+      ),
+    ),
+  };
+}
+
+function isLeaf({ nodeBehavior }: TreeNodeProto): boolean {
+  return nodeBehavior === TreeNodeBehavior.LeafNode;
+}
+
+/** `x[3] ≤ 0.5 ? 1 : 2`, which names the nodes that follow; or for a leaf `y[0] += 0.25`. */
+function ruleOf(node: TreeNodeProto): string {
+  if (isLeaf(node)) {
+    const terms = node.evaluationInfo?.map(
+      ({ evaluationIndex, evaluationValue }) =>
+        `y[${evaluationIndex ?? 0}] += ${evaluationValue ?? 0}`,
+    );
+    return terms?.join(', ') || 'leaf';
+  }
+  const comparison = COMPARISONS[node.nodeBehavior ?? 0] ?? '(unknown test)';
+  const test = `x[${node.branchFeatureIndex ?? 0}] ${comparison} ${node.branchFeatureValue ?? 0}`;
+  const orMissing = node.missingValueTracksTrueChild ? ' or missing' : '';
+  return `${test}${orMissing} ? ${node.trueChildNodeId ?? 0} : ${node.falseChildNodeId ?? 0}`;
 }

@@ -5,10 +5,10 @@ import { binding, propertyGroup, type Fact } from '../../model/properties';
 import { listedTensor } from '../../model/tensor/listed';
 import { asMetadata } from '../metadata';
 import { allowedShapes, describeImage, interfaceOf } from './features';
-import { contentOf, networkOf, pipelineOf } from './kinds';
+import { contentOf, networkOf, pipelineOf } from './messages';
 import type { ModelProto, NetworkProto, ProgramProto } from './messages';
 import { describeMessage } from './parameters';
-import { attributeFacts, classLabelsOf } from './program/facts';
+import { attributeFacts, classLabelsOf } from './program/values';
 
 /** The first iOS and macOS to run each specification version, from 1. */
 const FIRST_SYSTEMS = [

@@ -8,8 +8,7 @@ import type { PropertyGroup } from '../../model/model';
 import { binding, propertyGroup } from '../../model/properties';
 import { opaqueFact } from '../metadata';
 import type { Context, Payload } from './context';
-import type { Step } from './kernels';
-import { delegateOperator } from './operators';
+import { delegateOperator, type Step } from './operators';
 import type { DelegateTable } from './tables';
 import type { Slots } from './values';
 

@@ -1,19 +1,13 @@
 import type { Attribute } from '../../model/attribute';
 import type { Regions } from '../../model/cost-rules';
-import {
-  NONE,
-  type Graph,
-  type OperationId,
-  type PropertyGroup,
-  type ValueId,
-} from '../../model/model';
+import { NONE } from '../../model/model';
+import type { Graph, OperationId, PropertyGroup, ValueId } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import type { MutableOperation } from '../../model/rows';
 import type { Context } from './context';
 import { regionsOf, type Jump } from './cost-rules';
 import { DelegateCall } from './delegates';
-import { kernelStep, parameterNames, type Step } from './kernels';
-import { OPERATORS } from './operators';
+import { OPERATORS, kernelStep, parameterNames, type Step } from './operators';
 import { itemOf } from './storage';
 import type { Call, ChainTable, MethodTable } from './tables';
 import { Slots } from './values';
@@ -71,7 +65,7 @@ class ChainReader {
       case 'KernelCall': {
         const { name, overload } = itemOf(this.method.operators, call.operator, 'operator');
         return this.add(
-          kernelStep(name, call.args, this.slots),
+          kernelStep(name, call.args, (slot) => this.slots.itemsOf(slot)),
           [],
           overload ? `${name}.${overload}` : name,
         );

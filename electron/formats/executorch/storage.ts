@@ -9,16 +9,8 @@ import { packedSize } from '../../model/element-type';
 import { offsetsInOrder, reorderedTensor } from '../../model/tensor/reordered';
 import { elementCount, packedTensor, tensorOrFault, type Tensor } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
-import {
-  EXTERNAL_TENSOR,
-  PAYLOAD_IN_SEGMENT,
-  PROGRAM,
-  SCALAR_TYPES,
-  TENSOR_FILE,
-  type DelegateTable,
-  type ProgramTable,
-  type TensorTable,
-} from './tables';
+import { EXTERNAL_TENSOR, PAYLOAD_IN_SEGMENT, PROGRAM, SCALAR_TYPES, TENSOR_FILE } from './tables';
+import type { DelegateTable, ProgramTable, TensorTable } from './tables';
 
 const PROGRAM_HEADER = { magic: 'eh00', length: 32, programSize: 16, segmentBase: 24 };
 const TENSOR_FILE_HEADER = { magic: 'FT01FH01', length: 40, segmentBase: 32 };

@@ -8,13 +8,8 @@ import type { ValueType } from '../../model/value-type';
 import type { Context } from './context';
 import { OPERATORS } from './operators';
 import { isRowMajor, itemOf } from './storage';
-import {
-  SCALAR_TYPES,
-  STATIC_SHAPE,
-  type MethodTable,
-  type TensorTable,
-  type ValueTable,
-} from './tables';
+import { SCALAR_TYPES, STATIC_SHAPE } from './tables';
+import type { MethodTable, TensorTable, ValueTable } from './tables';
 
 const SCALARS = { Int: 'int64', Bool: 'bool', Double: 'float64', String: 'string' } as const;
 

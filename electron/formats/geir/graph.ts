@@ -1,13 +1,29 @@
+import type { Attribute } from '../../model/attribute';
+import type { ModelBuilder } from '../../model/builder';
 import { cached } from '../../model/lazily';
-import { NONE, type Declaration, type Graph, type Operation } from '../../model/model';
+import { NONE, type Declaration, type Graph, type Operation, type Value } from '../../model/model';
+import type { Operator } from '../../model/operator';
 import type { MutableValue } from '../../model/rows';
-import type { GraphContext } from './context';
-import { CONTROL, parseLink, type Link } from './links';
-import { attrOf, integerAttr, type GraphDef, type OpDef } from './messages';
-import { addOperation, type Node } from './operation';
+import { warnOfUnreadable } from '../faults';
+import type { AttributeReader } from './attributes';
+import { isBookkeeping, type Facts } from './facts';
+import { CONTROL, attrOf, integerAttr, parseLink } from './messages';
+import type { AttrEntry, GraphDef, Link, OpDef } from './messages';
+import { FUSED, type Operators } from './operators';
 import { fusedNames, scopesOf } from './scopes';
-import { absentTensor } from './tensors';
+import { absentTensor, type TensorReader } from './tensors';
 import { readType } from './types';
+
+/** What reading a graph needs of the model around it. */
+export interface GraphContext {
+  readonly builder: ModelBuilder;
+  readonly operators: Operators;
+  readonly tensors: TensorReader;
+  readonly attributes: AttributeReader;
+  readonly facts: Facts;
+  /** The constants whose data the file leaves out. */
+  readonly absentWeights: Value[];
+}
 
 /** No operator has more results than this that its file does not describe. */
 const MOST_UNDESCRIBED = 1024;
@@ -158,4 +174,51 @@ export class GraphReader {
 
 function isData({ op }: Node): boolean {
   return op.type === 'Data';
+}
+
+/** An operator of the file while its edges are being found. */
+interface Node {
+  readonly op: OpDef;
+  readonly operator: Operator;
+  /** The names of the operations that it was fused from, if its own name is made of them. */
+  readonly parts: readonly string[];
+  /** Undefined for a slot that is not connected. */
+  readonly inputs: (Value | undefined)[];
+  readonly results: Value[];
+  readonly awaited: number[];
+}
+
+function addOperation(
+  context: GraphContext,
+  graph: Graph,
+  node: Node,
+  scope: readonly string[] | undefined,
+): Operation {
+  const { builder, facts } = context;
+  const { op, operator, inputs, results } = node;
+  const operation = builder.addOperation(graph, {
+    name: op.name ?? '',
+    scope,
+    operator,
+    inputs: inputs.map((value) => value?.id ?? NONE),
+    outputs: results.filter(({ origin }) => origin === 'result').map(({ id }) => id),
+    attributes: ownAttributes(context, node),
+    // The model keeps this, so it has nothing else of the node, and no spare room.
+    properties: facts.ofCall({ op, operator, inputs: inputs.slice() }),
+  });
+  warnOfUnreadable(builder, operation, `“${op.name ?? ''}”`);
+  return operation;
+}
+
+/** Without the compiler's bookkeeping, and without a constant's tensor, which is its result's. */
+function ownAttributes({ attributes }: GraphContext, { op, operator, parts }: Node): Attribute[] {
+  const isResult = ({ key, value }: AttrEntry): boolean =>
+    operator.trait === 'constant' && key === 'value' && Boolean(value?.t);
+  const entries = (op.attr ?? []).filter(
+    (entry) => !isBookkeeping(entry.key ?? '') && !isResult(entry),
+  );
+  const own = attributes.read(entries, operator.name);
+  if (parts.length === 0) return own;
+  const names = parts.map((name) => name.slice(name.lastIndexOf('/') + 1));
+  return [{ name: FUSED, value: names.join(' + ') }, ...own];
 }

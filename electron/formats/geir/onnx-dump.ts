@@ -4,14 +4,12 @@ import protobuf from 'protobufjs/light.js';
 import type Long from 'long';
 import descriptor from '#generated/onnx.json';
 import { onnx } from '#generated/onnx.js';
-import type { DecodingNotes, SkippedField } from '../../io/protobuf/decode';
-import { decodeMessage } from '../../io/protobuf/read';
+import { decodeMessage, type DecodingNotes, type SkippedField } from '../../io/protobuf/decode';
 import { ProtobufSchema } from '../../io/protobuf/schema';
 import type { ModelInput } from '../format';
 import type { AttributeProto, GraphProto, ModelProto, NodeProto } from '../onnx/messages';
-import { CONTROL, parseLink } from './links';
-import { textOf, type AttrDef, type AttrEntry, type Contents, type GraphDef } from './messages';
-import type { OpDef, TensorDef, TensorDescriptor } from './messages';
+import { CONTROL, parseLink, textOf, type AttrDef, type AttrEntry } from './messages';
+import type { Contents, GraphDef, OpDef, TensorDef, TensorDescriptor } from './messages';
 import { dataTypeNamed } from './types';
 
 /** Unlike a real ONNX model, a dump has its weights in string attributes. */

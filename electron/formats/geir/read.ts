@@ -1,17 +1,15 @@
 import { InputError } from '../../io/input-error';
-import { decodeByOffset } from '../../io/protobuf/decode';
-import { decodeMessage } from '../../io/protobuf/read';
+import { decodeByOffset, decodeMessage } from '../../io/protobuf/decode';
 import { ModelBuilder } from '../../model/builder';
 import type { Model, PropertyGroup } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import type { ModelInput } from '../format';
 import { readContainer } from './container';
-import { parameterRules, runRules } from './cost-rules';
+import { countMacs, parameterRules, runRules } from './cost-rules';
+import { recognise } from './format';
 import { GraphsReader } from './graphs';
-import { countMacs } from './macs';
 import { modelSchema, type Contents, type ModelDef } from './messages';
 import { hasEffect } from './operators';
-import { recognise } from './recognise';
 import { untile } from './untile';
 
 const ROOT = 'geir.ModelDef';

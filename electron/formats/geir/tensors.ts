@@ -3,14 +3,8 @@ import { placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { FileError, InputError } from '../../io/input-error';
 import { fieldBytes } from '../../io/protobuf/decode';
 import { packedSize } from '../../model/element-type';
-import {
-  elementCount,
-  packedTensor,
-  tensorOrFault,
-  unreadableTensor,
-  type Tensor,
-  type TensorHeader,
-} from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import { unreadableTensor, type Tensor, type TensorHeader } from '../../model/tensor/tensor';
 import { integerAttr, type Contents, type TensorDef, type TensorDescriptor } from './messages';
 import { elementTypeOf, foreignElementType } from './types';
 

@@ -3,8 +3,8 @@ import { ELEMENT_TYPES } from '../../model/element-type';
 import type { Model, Operation, Value } from '../../model/model';
 import { reorderedTensor, type AxisOffset } from '../../model/tensor/reordered';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
+import { untiledSizes } from './cost-rules';
 import { originOf } from './facts';
-import { untiledSizes } from './macs';
 import { isStoredTensor } from './tensors';
 
 type Sizes = readonly number[];

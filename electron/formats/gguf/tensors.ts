@@ -3,9 +3,8 @@ import { placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import { BLOCK_SIZES, isBlockType } from '../../model/block-types';
 import { packedSize, type ElementType } from '../../model/element-type';
-import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
-import type { Tensor } from '../../model/tensor/tensor';
-import { endsEarly, tensorOfUnreadType } from '../weights-only/faults';
+import { elementCount, packedTensor, tensorOrFault, type Tensor } from '../../model/tensor/tensor';
+import { endsEarly, tensorOfUnreadType } from '../weights-only/shards';
 import { blockTensor } from './blocks/block-tensor';
 import { TENSOR_TYPES } from './codes';
 

@@ -1,6 +1,11 @@
 // The multiply-accumulates of each family of operators. Biases count nothing.
+import { InputError } from '../../io/input-error';
+import type { CountMacs } from '../../model/capabilities';
+import { innerGraphs, type Operation } from '../../model/model';
+import type { Operator } from '../../model/operator';
 import { elementCount } from '../../model/tensor/tensor';
-import { known, type Operands, type Sizes, type Slot } from './operands';
+import { byOperator } from '../operator-table';
+import { Inestimable, Operands, known, type Sizes, type Slot } from './operands';
 
 export type Formula = (operands: Operands) => number;
 
@@ -101,4 +106,30 @@ export function recurrence(input: Slot, weights: readonly Slot[]): Formula {
     const steps = elementCount(operands.input(input).slice(0, -1));
     return steps * given.reduce<number>((sum, slot) => sum + operands.count(slot), 0);
   };
+}
+
+/** Counts by a table of formulas. `keyOf` gives an operator's name in that table. */
+export function macCounter(
+  formulas: Formulas,
+  keyOf = (operator: Operator): string => operator.name,
+): CountMacs {
+  const table = byOperator(formulas);
+  return (model, operation, sizesOf) => {
+    if (innerGraphs(operation).length > 0) return 0;
+    const formula = table.get(keyOf(operation.operator));
+    if (!formula) return mayMultiply(operation) ? undefined : 0;
+    try {
+      const macs = formula(new Operands(model, operation, sizesOf));
+      return Number.isInteger(macs) && macs >= 0 ? macs : undefined;
+    } catch (error) {
+      if (error instanceof Inestimable || error instanceof InputError) return undefined;
+      throw error;
+    }
+  };
+}
+
+/** A layer, a delegate that cannot be looked into, or an operator of which nothing is known. */
+function mayMultiply({ operator: { kind, trait, summary, inputs } }: Operation): boolean {
+  if (kind === 'layer' || kind === 'attention' || trait === 'delegate') return true;
+  return kind === 'other' && !trait && !summary && inputs.length === 0;
 }

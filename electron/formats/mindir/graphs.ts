@@ -1,13 +1,12 @@
 import type { ModelBuilder } from '../../model/builder';
-import type { Graph } from '../../model/model';
+import { cached } from '../../model/lazily';
+import type { Graph, Value } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
 import type { AttributeReader } from './attributes';
-import { findClosures } from './closures';
-import type { GraphProto, ModelProto } from './messages';
-import { BodyReader, type ModelContext } from './nodes';
+import { REFERENCE, type GraphProto, type ModelProto } from './messages';
+import { BodyReader, scopeReader, type ModelContext } from './nodes';
 import { primitiveOf } from './operators';
 import { attributeGroup, weightProperties } from './properties';
-import { scopeReader } from './scopes';
 import type { TensorReader } from './tensors';
 import { typeOfInfo } from './types';
 
@@ -83,4 +82,41 @@ export class GraphReader {
     this.values.set(value.name, value);
     return value;
   }
+}
+
+/**
+ * For each function, the values of other graphs that it reads, itself or through the functions
+ * that it uses. Weights are left out, since they have no edges.
+ */
+function findClosures(
+  bodies: ReadonlyMap<Graph, GraphProto>,
+  graphs: ReadonlyMap<string, Graph>,
+  values: ReadonlyMap<string, Value>,
+): Map<Graph, Set<Value>> {
+  const closures = new Map<Graph, Set<Value>>();
+  if (bodies.size === 1) return closures;
+  const usersOf = cached<Graph, Set<Graph>>(() => new Set());
+  const pending: [Graph, Value][] = [];
+  for (const [graph, body] of bodies) {
+    for (const name of namesUsedIn(body)) {
+      const value = values.get(name);
+      const used = graphs.get(name);
+      if (value && value.origin !== 'weight') pending.push([graph, value]);
+      else if (used) usersOf(used).add(graph);
+    }
+  }
+  for (const [graph, value] of pending) {
+    if (value.graph === graph.id || closures.get(graph)?.has(value)) continue;
+    closures.set(graph, (closures.get(graph) ?? new Set<Value>()).add(value));
+    for (const user of usersOf(graph)) pending.push([user, value]);
+  }
+  return closures;
+}
+
+function* namesUsedIn({ node, output }: GraphProto): Generator<string> {
+  for (const { input, opType } of node ?? []) {
+    if (opType?.startsWith(REFERENCE)) yield opType.slice(REFERENCE.length);
+    yield* input ?? [];
+  }
+  for (const { name } of output ?? []) yield name ?? '';
 }

@@ -1,10 +1,10 @@
 import type { Attribute } from '../../model/attribute';
 import type { ModelBuilder, OperationDraft } from '../../model/builder';
+import { cached } from '../../model/lazily';
 import { NONE, type Graph } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
 import { undefinedValue, warnOfUnreadable } from '../faults';
-import type { AttributeReader } from './attributes';
-import { setConstant } from './constants';
+import { setConstant, type AttributeReader } from './attributes';
 import { REFERENCE, type GraphProto, type NodeProto } from './messages';
 import { firstSetting, operatorNamed, primitiveOf, type Primitive } from './operators';
 import { attributeGroup } from './properties';
@@ -149,4 +149,21 @@ export class BodyReader {
     builder.addOperation(this.graph, { name: passed.name, outputs: [value.id], ...application });
     return value;
   }
+}
+
+/** For one model: reads the cells out of names such as `Default/layer1-Cell/0-Block/Add-op7`. */
+export function scopeReader(): (scopedName: string) => string[] | undefined {
+  const scopeAt = cached((path: string) => {
+    const steps = path.split('/');
+    return steps.slice(steps[0] === 'Default' ? 1 : 0).map(cellName);
+  });
+  // Constants have no scope, and nor have the calls whose scoped name is a bare number.
+  return (name) => (name.includes('/') ? scopeAt(name.slice(0, name.lastIndexOf('/'))) : undefined);
+}
+
+/** A cell is its member's name and its class. In a list it has only a number: `Block_0`. */
+function cellName(step: string): string {
+  const [, member, type] = /^([^-]+)-(.+)$/.exec(step) ?? [];
+  if (member === undefined) return step;
+  return /^\d+$/.test(member) ? `${type}_${member}` : member;
 }

@@ -1,15 +1,14 @@
 import { InputError } from '../../io/input-error';
-import { decodeMessage } from '../../io/protobuf/read';
+import { decodeMessage } from '../../io/protobuf/decode';
 import { ModelBuilder } from '../../model/builder';
 import type { Model } from '../../model/model';
 import type { ModelInput } from '../format';
 import { AttributeReader } from './attributes';
-import { parameterRules, runRules } from './cost-rules';
+import { countMacs, parameterRules, runRules } from './cost-rules';
+import { cipherOf } from './format';
 import { GraphReader } from './graphs';
-import { countMacs } from './macs';
 import { modelSchema, type ModelProto } from './messages';
 import { modelProperties } from './properties';
-import { cipherOf } from './recognise';
 import { TensorReader } from './tensors';
 import { typeOfInfo } from './types';
 

@@ -8,13 +8,8 @@ import { exactInteger } from '../../io/protobuf/numbers';
 import { asBuffer, decodeName } from '../../io/text';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import { listedTensor } from '../../model/tensor/listed';
-import {
-  elementCount,
-  packedTensor,
-  tensorOrFault,
-  type Tensor,
-  type TensorHeader,
-} from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
 import { sliceOfFile } from '../faults';
 import { CompressionType, type TensorProto } from './messages';
 import { elementTypeOf } from './types';

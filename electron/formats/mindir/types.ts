@@ -3,12 +3,8 @@ import type { ElementType } from '../../model/element-type';
 import { memoized } from '../../model/lazily';
 import { formatType, type TensorType, type ValueType } from '../../model/value-type';
 import { elementTypeOf as onnxElementType } from '../onnx/types';
-import {
-  AttributeType,
-  type AttributeProto,
-  type TensorProto,
-  type ValueInfoProto,
-} from './messages';
+import { AttributeType } from './messages';
+import type { AttributeProto, TensorProto, ValueInfoProto } from './messages';
 
 /** Up to 16, tensors and attributes number their element types as ONNX does. */
 const LAST_ONNX_TYPE = 16;

@@ -4,14 +4,8 @@ import type { DecodingNotes } from '../../io/protobuf/decode';
 import { FieldScanner, tagOf, type SharedBytes } from '../../io/protobuf/scan';
 import type { ModelBuilder } from '../../model/builder';
 import { IdMap } from '../../model/id-map';
-import {
-  NONE,
-  operationLabel,
-  type Graph,
-  type Operation,
-  type PropertyGroup,
-  type ValueId,
-} from '../../model/model';
+import { NONE, operationLabel } from '../../model/model';
+import type { Graph, Operation, PropertyGroup, ValueId } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
 import type { Tensor } from '../../model/tensor/tensor';
 import type { ValueType } from '../../model/value-type';

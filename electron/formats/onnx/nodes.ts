@@ -2,13 +2,15 @@
 import type { ByteStringId, ByteTable } from '../../io/byte-table';
 import type { DecodingNotes } from '../../io/protobuf/decode';
 import { FieldScanner, tagOf } from '../../io/protobuf/scan';
+import type { Attribute, AttributeValue } from '../../model/attribute';
 import type { OperationKind } from '../../model/builder';
 import { IdLists } from '../../model/id-lists';
 import { NONE } from '../../model/model';
+import type { Tensor } from '../../model/tensor/tensor';
+import { constantTensor, readAttribute, subgraphsOf } from './attributes';
 import type { FunctionTable } from './functions';
-import { schema, type FunctionProto, type GraphProto, type NodeProto } from './messages';
-import { scopeOf } from './module-scopes';
-import { readNodeAttributes, type NodeAttributes } from './node-attributes';
+import { schema } from './messages';
+import type { AttributeProto, FunctionProto, GraphProto, NodeProto } from './messages';
 import { STANDARD_DOMAIN, domainName, type Opsets } from './operators';
 import { nodeProperties } from './properties';
 import type { TensorReader } from './tensors';
@@ -96,4 +98,76 @@ export class NodeReader {
       ...readNodeAttributes(node.attribute ?? [], isStandard, this.context),
     };
   }
+}
+
+/** All that a node's list of attributes holds. */
+interface NodeAttributes {
+  readonly attributes: readonly Attribute[];
+  readonly subgraphs: readonly (readonly [name: string, graph: GraphProto])[];
+  /** What the node yields, if it is a Constant. */
+  readonly constant: Tensor | undefined;
+  readonly faults: readonly (readonly [name: string, fault: string])[];
+}
+
+function readNodeAttributes(
+  protos: readonly AttributeProto[],
+  isStandard: boolean,
+  { notes, tensors }: { notes: DecodingNotes; tensors: TensorReader },
+): NodeAttributes {
+  const attributes: Attribute[] = [];
+  const subgraphs: [string, GraphProto][] = [];
+  const faults: [string, string][] = [];
+  for (const proto of protos) {
+    const damage = notes.damage(proto);
+    const held = damage ? undefined : subgraphsOf(proto);
+    if (held) {
+      subgraphs.push(...held);
+      continue;
+    }
+    const attribute: Attribute = damage
+      ? { name: proto.name ?? '', value: { kind: 'unreadable', fault: damage } }
+      : readAttribute(proto, tensors, isStandard);
+    attributes.push(attribute);
+    const fault = faultOf(attribute.value);
+    if (fault) faults.push([attribute.name, fault]);
+  }
+  // Writers sort attributes by name, which would put an If's branches the wrong way round.
+  subgraphs.sort(([a], [b]) => Number(b === 'then_branch') - Number(a === 'then_branch'));
+  return { attributes, subgraphs, constant: constantTensor(attributes), faults };
+}
+
+function faultOf(value: AttributeValue): string | undefined {
+  if (typeof value !== 'object') return undefined;
+  if (Array.isArray(value)) {
+    return typeof value[0] === 'object' ? value.map(faultOf).find(Boolean) : undefined;
+  }
+  if (value.kind === 'unreadable') return value.fault;
+  return value.kind === 'tensor' ? value.tensor.fault : undefined;
+}
+
+const PYTHON_STRING = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/g;
+
+/** The modules that PyTorch's dynamo exporter says a node was written in, outermost first. */
+function scopeOf(node: NodeProto): string[] | undefined {
+  const modules = listedPaths(node)?.slice(0, -1).filter(Boolean);
+  return modules?.map((module, depth) => {
+    const prefix = `${modules[depth - 1]}.`;
+    return depth > 0 && module.startsWith(prefix) ? module.slice(prefix.length) : module;
+  });
+}
+
+/**
+ * The root, each module by its whole path, and the node itself. They are written as
+ * `['', 'vit', 'vit.layers.2', 'add']`, and again as `: Net/vit: ViT/…` with their classes.
+ */
+function listedPaths({ metadataProps }: NodeProto): string[] | undefined {
+  if (!metadataProps?.length) return undefined;
+  const entry = (name: string): string =>
+    metadataProps.find(({ key }) => key === name)?.value ?? '';
+
+  const literal = entry('pkg.torch.onnx.name_scopes');
+  if (literal) return [...literal.matchAll(PYTHON_STRING)].map((match) => match[1] ?? match[2]);
+  const namespace = entry('namespace');
+  if (!namespace.startsWith(': ')) return undefined;
+  return namespace.split('/').map((segment) => segment.split(': ')[0]);
 }

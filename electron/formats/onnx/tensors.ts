@@ -9,14 +9,8 @@ import { fixedWidthVarints, packFloats, packIntegers } from '../../io/protobuf/n
 import { asBuffer, decodeName } from '../../io/text';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import { sparseTensor } from '../../model/tensor/sparse';
-import {
-  elementCount,
-  packedTensor,
-  tensorOrFault,
-  unreadableTensor,
-  type Tensor,
-  type TensorHeader,
-} from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import { unreadableTensor, type Tensor, type TensorHeader } from '../../model/tensor/tensor';
 import { DataLocation, type SparseTensorProto, type TensorProto } from './messages';
 import { elementTypeOf } from './types';
 

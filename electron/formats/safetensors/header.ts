@@ -6,8 +6,8 @@ import { checkLimit } from '../../io/limits';
 import { packedSize, type ElementType } from '../../model/element-type';
 import { elementCount, packedTensor, type Tensor } from '../../model/tensor/tensor';
 import { formatShape } from '../../model/value-type';
-import { endsEarly, tensorOfUnreadType } from '../weights-only/faults';
-import { LENGTH_BYTES, isTensorFile } from './recognise';
+import { endsEarly, tensorOfUnreadType } from '../weights-only/shards';
+import { LENGTH_BYTES, isTensorFile } from './format';
 
 export interface Header {
   readonly name: string;

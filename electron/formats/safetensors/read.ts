@@ -6,9 +6,9 @@ import type { ModelInput } from '../format';
 import { asMetadata } from '../metadata';
 import { weightsModel } from '../weights-only/model';
 import { readShards } from '../weights-only/shards';
+import { shardingOf, type Index } from './format';
 import { readHeader, type Header } from './header';
 import { parameterCounts } from './parameters';
-import { shardingOf, type Index } from './sharding';
 
 export function readSafetensors(input: ModelInput): Model {
   const { index, shards: names } = shardingOf(input);

@@ -1,15 +1,14 @@
 import { formatAttribute, type Attribute } from '../../model/attribute';
+import { cached } from '../../model/lazily';
 import type { GraphId, Operation, PropertyGroup, Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';
 import { propertyGroup } from '../../model/properties';
 import { warnOfUnreadable } from '../faults';
-import { operatorFor } from './arguments';
-import { controlInputs, dataInputs } from './body';
+import { controlInputs, dataInputs, type Body } from './body';
 import type { Context } from './context';
 import type { Use } from './library';
 import type { NodeProto } from './messages';
-import { FUNCTION, GATE, RETURN } from './operators';
-import { Scopes } from './scopes';
+import { FUNCTION, GATE, RETURN, operatorFor } from './operators';
 import { isPlaceholder, type Values } from './values';
 
 const MOST_ITEMS = 32;
@@ -138,4 +137,31 @@ function nodeProperties(
     ]),
     ...attributeGroup('Internal attributes', internal),
   ];
+}
+
+/** A node's builder adds these in a scope of the node's name, to bring it its inputs. */
+const SUPPLIERS = ['Const', 'ReadVariableOp', 'Identity', 'Enter', 'Switch'];
+
+/** Reads the scopes out of the names of one body's nodes. A name may be a node's and a scope's. */
+class Scopes {
+  /** The scopes that hold more than suppliers. */
+  private readonly working = new Set<string>();
+  private readonly scopeAt = cached((path: string) => (path === '' ? [] : path.split('/')));
+
+  constructor(private readonly body: Body) {
+    for (const { name, op } of body.nodes) {
+      if (!SUPPLIERS.includes(op ?? '')) this.working.add(parentOf(name ?? ''));
+    }
+  }
+
+  /** `dropout` ends what `dropout/mul` is part of, whereas `MatMul/Enter` only serves `MatMul`. */
+  of(name: string): string[] {
+    let path = this.working.has(name) ? name : parentOf(name);
+    if (!this.working.has(path) && this.body.nodeNamed(path)) path = parentOf(path);
+    return this.scopeAt(path);
+  }
+}
+
+function parentOf(name: string): string {
+  return name.slice(0, Math.max(name.lastIndexOf('/'), 0));
 }

@@ -1,22 +1,21 @@
 import { formatCount } from '../../contract/wording';
-import { FileError, InputError } from '../../io/input-error';
-import { decodeMessage } from '../../io/protobuf/read';
+import type { Folder } from '../../io/folder';
+import { FileError, InputError, unlessRefused } from '../../io/input-error';
+import { decodeMessage } from '../../io/protobuf/decode';
 import { ModelBuilder } from '../../model/builder';
-import type { Model } from '../../model/model';
+import type { Declaration, Model, PropertyGroup } from '../../model/model';
+import { binding, propertyGroup, type Fact } from '../../model/properties';
+import { formatType } from '../../model/value-type';
 import type { ModelInput } from '../format';
+import { opaqueFact } from '../metadata';
 import { Checkpoint } from './checkpoint/checkpoint';
 import type { Context } from './context';
-import { parameterRules, runRulesOf } from './cost-rules';
-import { countMacs } from './macs';
-import {
-  modelSchema,
-  type GraphProto,
-  type MetaGraphProto,
-  type SavedModelProto,
-} from './messages';
-import { readMetaGraph } from './meta-graph';
-import { assetProperties, metaGraphProperties, tagsOf } from './properties';
-import { recognise, type Form } from './recognise';
+import { countMacs, parameterRules, runRulesOf } from './cost-rules';
+import { recognise, type Form } from './format';
+import { modelSchema } from './messages';
+import type { GraphProto, MetaGraphProto, SavedModelProto } from './messages';
+import { declarationsOf, readMetaGraph } from './meta-graph';
+import { signaturesOf } from './serving';
 
 const LABELS: Record<Form, string> = {
   SavedModel: 'TensorFlow SavedModel',
@@ -109,4 +108,49 @@ function openCheckpoint({ name, folder }: ModelInput, form: Form): Checkpoint | 
     if (error instanceof InputError) return new FileError(error.message, error.kind);
     throw error;
   }
+}
+
+function tagsOf({ metaInfoDef }: MetaGraphProto): string {
+  return metaInfoDef?.tags?.join(', ') ?? '';
+}
+
+/** A SavedModel's vocabularies and the like. */
+function assetProperties({ assetFileDef }: MetaGraphProto, folder: Folder): PropertyGroup[] {
+  const facts = (assetFileDef ?? []).map(({ filename }): Fact => {
+    const name = `assets/${filename}`;
+    const bytes = unlessRefused(() => folder.open(name));
+    return bytes ? opaqueFact(name, bytes) : [name, 'missing'];
+  });
+  return binding(propertyGroup('Assets', facts));
+}
+
+function metaGraphProperties(metaGraph: MetaGraphProto): PropertyGroup[] {
+  const { metaInfoDef, graphDef } = metaGraph;
+  const signatures = signaturesOf(metaGraph);
+  const typed = (side: string, declared: Declaration[]): [string, string][] =>
+    declared.map(({ name, type }) => [`${side} ${name}`, formatType(type)]);
+  return [
+    ...binding(
+      propertyGroup('Model', [
+        [
+          'Written by',
+          metaInfoDef?.tensorflowVersion && `TensorFlow ${metaInfoDef.tensorflowVersion}`,
+        ],
+        ['Graph version', graphDef?.versions?.producer || undefined],
+        ['Tags', tagsOf(metaGraph)],
+        ['Signatures', signatures.map(([name]) => name).join(', ')],
+        ['Functions', graphDef?.library?.function?.length || undefined],
+      ]),
+      (name) => name === 'Tags',
+    ),
+    ...signatures.flatMap(([name, { methodName, inputs, outputs }]) =>
+      binding(
+        propertyGroup(`Signature ${name}`, [
+          ['Method', methodName],
+          ...typed('Input', declarationsOf(inputs)),
+          ...typed('Output', declarationsOf(outputs)),
+        ]),
+      ),
+    ),
+  ];
 }

@@ -2,18 +2,13 @@ import { bufferSource, checkRange, type ByteSource } from '../../io/byte-source'
 import { InputError } from '../../io/input-error';
 import { fieldBytes, type DecodingNotes } from '../../io/protobuf/decode';
 import { packFloats, packIntegers } from '../../io/protobuf/numbers';
+import { WireCursor, readLength } from '../../io/protobuf/wire';
 import { asBuffer, decodeName } from '../../io/text';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import { lazily } from '../../model/lazily';
-import {
-  elementCount,
-  packedTensor,
-  tensorOrFault,
-  type Tensor,
-  type TensorHeader,
-} from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
 import type { TensorProto } from './messages';
-import { stringTensor } from './strings';
 import { elementTypeOf, isOpaque, sizesOf, typeName } from './types';
 
 /** Where each type's elements are when they are not raw. All the others use `intVal`. */
@@ -143,4 +138,45 @@ function repeatingLast(listed: () => ByteSource, width: number, size: number): B
       return bytes;
     },
   };
+}
+
+/** Raw strings are all their lengths as varints, in a checkpoint a checksum, and then their bytes. */
+interface StringLayout {
+  readonly checksumBytes: number;
+}
+
+export function stringTensor(header: TensorHeader, data: ByteSource, layout: StringLayout): Tensor {
+  const bounds = lazily(() => stringBounds(data, elementCount(header.shape), layout));
+  return {
+    ...header,
+    read(start, count) {
+      const at = bounds().subarray(start, start + count + 1);
+      const bytes = data.read(at[0], at[count] - at[0]);
+      return Array.from({ length: count }, (_, i) =>
+        decodeName(bytes.subarray(at[i] - at[0], at[i + 1] - at[0])),
+      );
+    },
+  };
+}
+
+/** Where each string starts, and where the last one ends. */
+export function stringBounds(data: ByteSource, count: number, layout: StringLayout): Float64Array {
+  const misfit = new InputError('the lengths of its strings do not fit its data', 'length');
+  if (count > data.size) throw misfit;
+  const cursor = new WireCursor(data);
+  const bounds = new Float64Array(count + 1);
+  let offset = 0;
+  for (let i = 0; i < count; i++) {
+    const reader = cursor.readerAt(offset);
+    const before = reader.pos;
+    try {
+      bounds[i + 1] = bounds[i] + readLength(reader);
+    } catch {
+      throw misfit;
+    }
+    offset += reader.pos - before;
+  }
+  const first = offset + layout.checksumBytes;
+  if (first + bounds[count] !== data.size) throw misfit;
+  return bounds.map((bound) => first + bound);
 }

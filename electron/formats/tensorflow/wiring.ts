@@ -1,9 +1,8 @@
 import { addTo } from '../../model/group-by';
 import { cached } from '../../model/lazily';
-import { lengthOf, startOfOutput } from './arguments';
 import { dataInputs, type Body, type Port } from './body';
 import type { NodeProto } from './messages';
-import type { Definitions } from './operators';
+import { lengthOf, startOfOutput, type Definitions } from './operators';
 
 /** How the nodes of a body are used. A file declares no results, so only that shows some of them. */
 export class Wiring {

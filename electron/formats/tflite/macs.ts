@@ -1,8 +1,7 @@
 import { elementCount } from '../../model/tensor/tensor';
-import { convolution, matrixProduct, noMacs, recurrence } from '../macs/formulas';
-import { bySlice, transposedConvolution, type Formula } from '../macs/formulas';
+import { bySlice, convolution, macCounter, matrixProduct, noMacs } from '../macs/formulas';
+import { recurrence, transposedConvolution, type Formula } from '../macs/formulas';
 import { known } from '../macs/operands';
-import { macCounter } from '../macs/table';
 
 /** The matrices of a recurrent layer. Peepholes and normalization are only vectors. */
 const MATRIX = /(weights|[WR]_[ifco])$/;

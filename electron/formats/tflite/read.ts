@@ -2,7 +2,7 @@ import { readRoot } from '../../io/flatbuffers/schema';
 import { InputError } from '../../io/input-error';
 import { ModelBuilder } from '../../model/builder';
 import type { Declaration, Model } from '../../model/model';
-import { countRounds } from '../control/while-loops';
+import { countRounds } from '../control/rounds';
 import type { ModelInput } from '../format';
 import { parameterRulesWith } from '../parameters/rules';
 import type { Context } from './context';

@@ -3,12 +3,12 @@ import { formatCount } from '../../contract/wording';
 import { placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { openWeights } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
+import { decodeName } from '../../io/text';
 import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
 import { placed, type Extent } from './field-types';
 import { densified } from './sparsity';
-import { stringTensor } from './strings';
 import type { ModelTable, TensorTable } from './tables';
 import { TENSOR_TYPES } from './types';
 
@@ -83,4 +83,25 @@ function within(file: ByteSource, { offset, size }: Extent, subject: string): By
     `${subject} ends after ${formatCount(file.size)} of at least ${formatCount(offset + size)} bytes`,
     'short-file',
   );
+}
+
+const INT32 = 4;
+
+/** The buffer holds a count, the offset of each string and of the end, and then the text. */
+function stringTensor(header: TensorHeader, bytes: ByteSource): Tensor {
+  const total = elementCount(header.shape);
+  if (total === 0) return { ...header, read: () => [] };
+  if (bytes.size < (total + 2) * INT32 || bytes.read(0, INT32).readInt32LE() !== total) {
+    throw new InputError(`its data does not list the ${total} strings of its shape`, 'length');
+  }
+  return {
+    ...header,
+    read(start, count) {
+      const offsets = bytes.read((start + 1) * INT32, (count + 1) * INT32);
+      const offsetOf = (index: number): number => offsets.readInt32LE(index * INT32);
+      return Array.from({ length: count }, (_, i) =>
+        decodeName(bytes.read(offsetOf(i), offsetOf(i + 1) - offsetOf(i))),
+      );
+    },
+  };
 }

@@ -1,15 +1,18 @@
 // The file lists its subgraphs side by side. Here, each branch and body goes into its operation.
 import type { ElementRef } from '../../contract/element';
-import type { GraphDraft } from '../../model/builder';
+import { attributeValue, type Attribute } from '../../model/attribute';
+import type { GraphDraft, OperationDraft } from '../../model/builder';
 import { addTo } from '../../model/group-by';
-import { operationLabel, type Graph, type Operation } from '../../model/model';
+import { NONE, operationLabel, type Graph, type Operation } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import { warnOfUnreadable } from '../faults';
+import { plainOperator } from '../operator-table';
 import type { Context } from './context';
-import { UNLISTED_OPERATOR, draftOperation } from './operations';
-import { IMPLIED_CALL } from './operators';
-import { referencesOf, type Reference } from './references';
+import { IMPLIED_CALL, inputNamesOf } from './operators';
+import { optionsOf } from './options';
+import { describeQuantization } from './quantization';
 import type { OperatorEntry, SignatureTable } from './tables';
+import { TENSOR_TYPES } from './types';
 import { Values } from './values';
 
 export class SubgraphReader {
@@ -125,4 +128,80 @@ export class SubgraphReader {
       { kind: 'operation', id: operation.id },
     );
   }
+}
+
+// The options by which operators refer to subgraphs.
+
+interface Reference {
+  /** What the subgraph is to the operator: `then`, `body`, `branch 2`. */
+  readonly role: string;
+  readonly index: number;
+  /** The operator does nothing but run it, as it would a function. */
+  readonly isCall: boolean;
+}
+
+const REFERRING = /^(?:(\w+)_)?subgraph(?:_index|_indices)?$|^called_computations$/;
+const CALLS = ['subgraph', 'init_subgraph_index', 'decomposition_subgraph_index'];
+
+function referencesOf(entry: OperatorEntry): Reference[] {
+  return Object.entries(optionsOf(entry)?.fields ?? {}).flatMap(([field, stored]) => {
+    const match = REFERRING.exec(field);
+    if (!match) return [];
+    const role = match[1] ?? 'computation';
+    const isCall = CALLS.includes(field);
+    if (!field.endsWith('s')) return [{ role, index: Number(stored ?? 0), isCall }];
+    const indexes: number[] = Array.isArray(stored) ? stored : [];
+    return indexes.map((index, i) => ({ role: `${role} ${i}`, index, isCall }));
+  });
+}
+
+const OMITTED = -1;
+const MAY_BE_HYBRID = /^(CONV_2D|FULLY_CONNECTED|EMBEDDING_LOOKUP|SVDF)$|LSTM|RNN/;
+
+const UNLISTED_OPERATOR = plainOperator('unknown');
+
+/** Reads the entry's inputs and defines its outputs. `position` is its place in its subgraph. */
+function draftOperation(
+  { operators, options }: Context,
+  values: Values,
+  entry: OperatorEntry,
+  position: number,
+): OperationDraft {
+  const operator = operators.of(entry) ?? UNLISTED_OPERATOR;
+  const isCustom = operator.origin === 'custom';
+  const attributes = options.attributesOf(entry);
+  const intermediates = entry.intermediates.flatMap((index) => {
+    const table = values.tableAt(index);
+    const title = `Intermediate ${values.nameOf(index)}`;
+    return table ? describeQuantization(table).map((group) => ({ ...group, title })) : [];
+  });
+  const resultType = TENSOR_TYPES[values.tableAt(entry.outputs[0])?.type ?? -1];
+  const isHybrid = resultType === 'float32' && MAY_BE_HYBRID.test(operator.name);
+  return {
+    // Operators have no names. A fused one's result joins those of its parts, the last part first.
+    name: values.tableAt(entry.outputs[0])?.name.split(';', 1)[0] ?? '',
+    operator,
+    inputs: entry.inputs.map((index) =>
+      index === OMITTED ? NONE : values.read(index, { isHybrid, isCustom }).id,
+    ),
+    inputNames: inputNamesOf(entry),
+    outputs: entry.outputs.map((index) =>
+      index === OMITTED ? NONE : values.define(index, 'result').id,
+    ),
+    attributes,
+    // A recurrent layer uses its activation inside, and not on its result.
+    badge: /LSTM|RNN/.test(operator.name) ? undefined : fusedActivation(attributes),
+    properties: [
+      ...propertyGroup('Operator', [
+        ['Index', position],
+        ['Version', operators.versionOf(entry)],
+      ]),
+      ...intermediates,
+    ],
+  };
+}
+
+function fusedActivation(attributes: readonly Attribute[]): string | undefined {
+  const value = attributeValue(attributes, 'fused_activation_function');
+  return typeof value === 'string' && /^(?!NONE$)\w{1,16}$/.test(value) ? `+${value}` : undefined;
 }

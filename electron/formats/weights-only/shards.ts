@@ -1,6 +1,8 @@
+import { formatCount } from '../../contract/wording';
 import type { ByteSource } from '../../io/byte-source';
 import { explainImpostor } from '../../io/impostors';
-import { FileError, InputError } from '../../io/input-error';
+import { FileError, InputError, type FaultKind } from '../../io/input-error';
+import { unreadableTensor, type Tensor, type TensorHeader } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
 import { explainUnread } from '../unread';
 
@@ -37,4 +39,14 @@ export function readShards<Content>(
   });
   if (contents.length === 0) throw new InputError(`none of its shards opens; ${faults[0]}`);
   return { contents, faults };
+}
+
+export function endsEarly({ size }: ByteSource, needed: number): InputError {
+  const sizes = `it has ${formatCount(size)} bytes and needs ${formatCount(needed)}`;
+  return new InputError(`it ends early (${sizes}); the download may not have finished`);
+}
+
+/** As with a missing file, all the tensors of a type that cannot be read share one warning. */
+export function tensorOfUnreadType(header: TensorHeader, fault: string, kind: FaultKind): Tensor {
+  return { ...unreadableTensor(header, fault, kind), lacksFile: true };
 }

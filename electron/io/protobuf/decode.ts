@@ -1,8 +1,13 @@
 import type { ByteSource } from '../byte-source';
+import { utf8Source } from '../text';
+import { TextCursor } from '../text-cursor';
 import type { DecodingNotes } from './notes';
+import { peekText } from './peek-text';
 import type { ProtobufSchema } from './schema';
+import { syntaxOf, type TextEncoding } from './text/syntax';
+import { Transcriber } from './text/transcribe';
 import { Walk } from './walk';
-import { WireCursor } from './wire';
+import { WireCursor, type OutlinedSource } from './wire';
 
 export { NO_NOTES, fieldBytes, type DecodingNotes, type SkippedField } from './notes';
 
@@ -11,13 +16,6 @@ export interface Decoded<T> {
   readonly notes: DecodingNotes;
   /** The message in binary form, however the file has it. */
   readonly source: ByteSource;
-}
-
-/** A binary message whose bulk fields are costly to read. */
-export interface OutlinedSource {
-  readonly source: ByteSource;
-  /** The same with zeros for the large bulk fields, which is all that finding the fields takes. */
-  readonly outline: ByteSource;
 }
 
 /** Decodes a message of any size, without reading its large bulk fields. */
@@ -39,4 +37,33 @@ export function decodeOutlined<T>(
   const walk = new Walk(source, new WireCursor(outline), schema, onProgress);
   const message = walk.message(schema.type(typeName), [{ start: 0, end: source.size }], 0);
   return { message: message as T, notes: walk, source };
+}
+
+type Encoding = 'binary' | TextEncoding;
+
+export interface DecodedFile<T> extends Decoded<T> {
+  readonly encoding: Encoding;
+  /** Sentences for the user, about fields that the schema does not know. */
+  readonly warnings: string[];
+}
+
+/**
+ * Decodes a message that is written in binary, as protobuf text or as JSON. All three give the
+ * same messages, and leave large bulk fields in the file.
+ */
+export function decodeMessage<T>(
+  { file, onProgress }: { file: ByteSource; onProgress?: (fraction: number) => void },
+  schema: ProtobufSchema,
+  typeName: string,
+): DecodedFile<T> {
+  const encoding = peekText(file)?.encoding;
+  if (!encoding) {
+    const decoded = decodeByOffset<T>(file, schema, typeName, onProgress);
+    return { ...decoded, encoding: 'binary', warnings: [] };
+  }
+  const text = utf8Source(file);
+  const transcriber = new Transcriber(syntaxOf(encoding, new TextCursor(text, onProgress)), schema);
+  const transcript = transcriber.transcribe(schema.type(typeName));
+  const warnings = transcriber.unknowns.warnings(text);
+  return { ...decodeOutlined<T>(transcript, schema, typeName), encoding, warnings };
 }

@@ -7,17 +7,8 @@ import { BulkField } from './bulk-field';
 import { isSingularMessage, mergeField, singularMessagesIn } from './merge';
 import { NO_NOTES, type DecodingNotes, type ItemOf, type SkippedField } from './notes';
 import type { Message, ProtobufSchema } from './schema';
-import {
-  SMALL_FIELD,
-  DamageError,
-  WireType,
-  contentOf,
-  peekFields,
-  type Stretch,
-  type TakeBytes,
-  type WireCursor,
-  type WireField,
-} from './wire';
+import { SMALL_FIELD, DamageError, WireType, contentOf, peekFields } from './wire';
+import type { Stretch, TakeBytes, WireCursor, WireField } from './wire';
 
 /** How many bytes of small fields go to a decoder at once. */
 const BATCH = 1 << 18;

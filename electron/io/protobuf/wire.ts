@@ -23,6 +23,13 @@ export interface Stretch {
   readonly end: number;
 }
 
+/** A binary message whose bulk fields are costly to read. */
+export interface OutlinedSource {
+  readonly source: ByteSource;
+  /** The same with zeros for the large bulk fields, which is all that finding the fields takes. */
+  readonly outline: ByteSource;
+}
+
 /** Is offered the content of a field, and says whether it took it. */
 export type TakeBytes = (bytes: Buffer, start: number, end: number) => boolean;
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { recognise } from '../../../electron/formats/onnx/recognise';
+import { recognise } from '../../../electron/formats/onnx/format';
 import { bufferSource } from '../../../electron/io/byte-source';
 import { InputError } from '../../../electron/io/input-error';
 import { encodeOnnx, onnxBytes, onnxDocument, onnxModel } from '../../support/onnx';

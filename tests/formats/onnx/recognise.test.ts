@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { recognise } from '../../../electron/formats/onnx/recognise';
+import { recognise } from '../../../electron/formats/onnx/format';
 import { bufferSource } from '../../../electron/io/byte-source';
 import { encodeOnnx, onnxBytes, onnxModel } from '../../support/onnx';
 import { parseOnnx } from '../../support/onnx-notation';

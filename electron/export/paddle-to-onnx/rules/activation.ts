@@ -1,7 +1,5 @@
-import type { Wire } from '../nodes';
-import { refuse } from '../row';
+import { rankOf, refuse, type Wire } from '../nodes';
 import type { Step } from '../step';
-import { rankOf } from '../wires';
 import { hasChannelsLast, perChannel } from './windows';
 
 export function relu6(step: Step): Wire {

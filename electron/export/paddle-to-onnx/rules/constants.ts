@@ -1,11 +1,8 @@
 import { statedElement } from '../../../formats/paddle/constants';
 import type { ElementType } from '../../../model/element-type';
 import { elementCount } from '../../../model/tensor/tensor';
-import type { Wire } from '../nodes';
-import { refuse } from '../row';
+import { axisOf, canStore, refuse, type Wire } from '../nodes';
 import type { Step } from '../step';
-import { canStore } from '../tensors';
-import { axisOf } from '../wires';
 
 /** A larger constant of one value is made at run time, to keep the file small. */
 const LARGEST_STORED = 1024;

@@ -1,7 +1,5 @@
-import type { Settings, Wire } from '../nodes';
-import { refuse } from '../row';
+import { refuse, repeat, shapeOf, type Settings, type Wire } from '../nodes';
 import type { Step } from '../step';
-import { repeat, shapeOf } from '../wires';
 import { numbersPerAxis, padsAtRunTime, padsOf, windowOf, withChannelsFirst } from './windows';
 import type { Window } from './windows';
 

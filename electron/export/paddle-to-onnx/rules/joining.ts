@@ -1,7 +1,5 @@
-import type { Wire } from '../nodes';
-import { refuse } from '../row';
+import { axisOf, range, rankOf, refuse, shapeOf, type Wire } from '../nodes';
 import type { Step } from '../step';
-import { axisOf, range, rankOf, shapeOf } from '../wires';
 
 export function concat(step: Step): Wire {
   return step.concat(step.list('X'), step.number('axis', 0));

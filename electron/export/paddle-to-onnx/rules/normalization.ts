@@ -1,7 +1,5 @@
-import type { Wire } from '../nodes';
-import { refuse } from '../row';
+import { axisOf, range, rankOf, refuse, repeat, typeOf, type Wire } from '../nodes';
 import type { Step } from '../step';
-import { axisOf, range, rankOf, repeat, typeOf } from '../wires';
 import { reduceOver } from './reduction';
 import { hasChannelsLast, perChannel, withChannelsFirst } from './windows';
 

@@ -1,7 +1,5 @@
-import type { Wire } from '../nodes';
-import { refuse } from '../row';
+import { rankOf, refuse, typeOf, type Wire } from '../nodes';
 import type { Step } from '../step';
-import { rankOf, typeOf } from '../wires';
 import { hasChannelsLast, unpair } from './windows';
 
 const MODES = {

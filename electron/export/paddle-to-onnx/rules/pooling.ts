@@ -1,7 +1,5 @@
-import type { Wire } from '../nodes';
-import { refuse } from '../row';
+import { range, rankOf, refuse, repeat, shapeOf, typeOf, type Wire } from '../nodes';
 import type { Step } from '../step';
-import { range, rankOf, repeat, shapeOf, typeOf } from '../wires';
 import { reduceOver } from './reduction';
 import { padsAtRunTime, padsOf, windowOf, withChannelsFirst, type Window } from './windows';
 

@@ -1,7 +1,5 @@
-import type { Settings, Wire } from '../nodes';
-import { refuse, type Results } from '../row';
-import type { Step } from '../step';
-import { range } from '../wires';
+import { range, refuse, type Settings, type Wire } from '../nodes';
+import type { Results, Step } from '../step';
 
 interface Cell {
   readonly operator: string;

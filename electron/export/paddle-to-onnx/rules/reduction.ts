@@ -1,7 +1,5 @@
-import type { Settings, Wire } from '../nodes';
-import { refuse } from '../row';
+import { axisOf, rankOf, refuse, repeat, type Settings, type Wire } from '../nodes';
 import type { Step } from '../step';
-import { axisOf, rankOf, repeat } from '../wires';
 
 export function reduce(step: Step): Wire {
   const axes = step.numbers('dim');

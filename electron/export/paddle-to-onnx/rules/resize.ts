@@ -1,7 +1,5 @@
-import type { Settings, Wire } from '../nodes';
-import { refuse } from '../row';
+import { rankOf, refuse, type Settings, type Wire } from '../nodes';
 import type { Step } from '../step';
-import { rankOf } from '../wires';
 import { withChannelsFirst } from './windows';
 
 export function resizeNearest(step: Step): Wire {
@@ -52,7 +50,7 @@ function targetOf(step: Step, x: Wire): number[] | Wire {
   // The first version finds its pixels by the ratio of the rounded sizes, not by the scale.
   const goesBySizes =
     step.flag('align_corners', true) ||
-    (step.translator.form === 'paddle' && !step.operation.operator.name.endsWith('_v2'));
+    (step.program.form === 'paddle' && !step.operation.operator.name.endsWith('_v2'));
 
   if (step.list('size').length > 0) {
     const heedsScale = scales.length > 0 && !goesBySizes && !step.optional('SizeTensor');

@@ -1,8 +1,6 @@
 // What the operators on images share: the place of the channels, and padding.
-import type { Wire } from '../nodes';
-import { refuse } from '../row';
+import { range, rankOf, refuse, repeat, shapeOf, type Wire } from '../nodes';
 import type { Step } from '../step';
-import { range, rankOf, repeat, shapeOf } from '../wires';
 
 export function hasChannelsLast(step: Step): boolean {
   const layouts = ['data_format', 'data_layout'].map((name) => step.text(name, 'NCHW'));

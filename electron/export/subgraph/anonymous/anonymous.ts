@@ -7,14 +7,12 @@ import type { OpsetProto, ValueInfoProto } from '../../../formats/onnx/messages'
 import { STANDARD_DOMAIN, isOnnxOperator } from '../../../formats/onnx/operators';
 import { schemaOf } from '../../../formats/onnx/schemas';
 import { InputError } from '../../../io/input-error';
-import { NONE, type Graph, type Model, type Operation } from '../../../model/model';
-import { operationLabel, type Value, type ValueId } from '../../../model/model';
-import { writeType } from '../../onnx/types';
-import type { Draft, GraphDraft, ModelDraft } from '../../onnx/write';
+import { NONE, operationLabel } from '../../../model/model';
+import type { Graph, Model, Operation, Value, ValueId } from '../../../model/model';
+import { writeType, type Draft, type GraphDraft, type ModelDraft } from '../../onnx/write';
 import type { End, Part } from '../part';
-import { Aliases } from './aliases';
 import { AttributeWriter } from './attribute-writer';
-import { ConstantWriter } from './constants';
+import { Aliases, ConstantWriter } from './constants';
 import { DataFlow } from './data-flow';
 import { Needs } from './needs';
 import { wordsOf } from './operands';

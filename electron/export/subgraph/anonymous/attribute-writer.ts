@@ -1,20 +1,16 @@
-import { attributeTypeOf, referencedName } from '../../../formats/onnx/attributes';
-import { constantTensor } from '../../../formats/onnx/constants';
+import { attributeTypeOf, constantTensor, referencedName } from '../../../formats/onnx/attributes';
 import { AttributeType, type AttributeProto } from '../../../formats/onnx/messages';
 import { schemaOf } from '../../../formats/onnx/schemas';
 import { InputError } from '../../../io/input-error';
-import { formatAttribute, type Attribute } from '../../../model/attribute';
+import { attributeValue, formatAttribute, type Attribute } from '../../../model/attribute';
 import { NONE, operationLabel, type Model, type Operation } from '../../../model/model';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
-import { writeType } from '../../onnx/types';
-import type { Draft } from '../../onnx/write';
-import type { Aliases } from './aliases';
+import { writeType, type Draft } from '../../onnx/write';
 import { areKeys, attributeTypeCode, isStructural, madeUpValue, valueField } from './attributes';
-import type { ConstantWriter } from './constants';
+import type { Aliases, ConstantWriter } from './constants';
 import type { DataFlow } from './data-flow';
 import type { ConstantKey } from './needs';
 import { madeUpSparse, tensorOf } from './tensors';
-import { holdsTrees, smallestTree } from './trees';
 
 type AttributeDraft = Draft<AttributeProto>;
 
@@ -132,4 +128,61 @@ export class AttributeWriter {
     const positions = Array.from({ length: elementCount(tensor.shape) }, (_, i) => i);
     return { type: AttributeType.TENSOR, t: tensorOf(tensor, positions) };
   }
+}
+
+// Every list of a tree ensemble is learned, also its length. So one smallest tree stands in for all.
+
+const LEAF_WEIGHT = 0.5;
+
+/** The attributes that hold the trees. Labels and the number of targets are not among them. */
+function holdsTrees({ operator }: Operation, attribute: string): boolean {
+  const isOfTrees = /^(nodes|class|target|leaf|tree|base|membership)_/.test(attribute);
+  return isOfTrees && operator.name.startsWith('TreeEnsemble');
+}
+
+/** What stands in for those. Nothing, for an operation that has no trees. */
+function smallestTree({ operator, attributes }: Operation): AttributeDraft[] {
+  if (operator.name === 'TreeEnsembleRegressor') return loneLeaf('target', 1);
+  if (operator.name === 'TreeEnsembleClassifier') {
+    const labels = attributes.filter(({ name }) => name.startsWith('classlabels_'));
+    return loneLeaf('class', labels.flatMap(({ value }) => value).length);
+  }
+  if (operator.name !== 'TreeEnsemble') return [];
+
+  // This operator has no lone leaves, and its numbers must have the type of its input.
+  const splits = attributeValue(attributes, 'nodes_splits');
+  const elementType =
+    typeof splits === 'object' && 'tensor' in splits ? splits.tensor.elementType : 'float32';
+  const tensor = (name: string, type: typeof elementType, number: number): AttributeDraft => ({
+    name,
+    type: AttributeType.TENSOR,
+    t: tensorOf({ name, elementType: type, shape: [1] }, [number]),
+  });
+  return [
+    ...['featureids', 'truenodeids', 'falsenodeids'].map((name) => ints(`nodes_${name}`, [0])),
+    ...['trueleafs', 'falseleafs'].map((name) => ints(`nodes_${name}`, [1])),
+    ints('tree_roots', [0]),
+    ints('leaf_targetids', [0]),
+    tensor('nodes_modes', 'uint8', 0),
+    tensor('nodes_splits', elementType, 0),
+    tensor('leaf_weights', elementType, LEAF_WEIGHT),
+  ];
+}
+
+function loneLeaf(prefix: string, scoreCount: number): AttributeDraft[] {
+  const zeros = new Array<number>(scoreCount).fill(0);
+  const ofNodes = ['treeids', 'nodeids', 'featureids', 'truenodeids', 'falsenodeids'];
+  return [
+    ...ofNodes.map((name) => ints(`nodes_${name}`, [0])),
+    { name: 'nodes_modes', type: AttributeType.STRINGS, strings: [Buffer.from('LEAF')] },
+    { name: 'nodes_values', type: AttributeType.FLOATS, floats: [0] },
+    ints(`${prefix}_treeids`, zeros),
+    ints(`${prefix}_nodeids`, zeros),
+    ints(`${prefix}_ids`, [...zeros.keys()]),
+    { name: `${prefix}_weights`, type: AttributeType.FLOATS, floats: zeros.map(() => LEAF_WEIGHT) },
+  ];
+}
+
+function ints(name: string, values: readonly number[]): AttributeDraft {
+  return { name, type: AttributeType.INTS, ints: values };
 }

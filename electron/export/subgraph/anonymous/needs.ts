@@ -1,5 +1,5 @@
 // Which of a part's constants it cannot run without, and what may stand in for the others.
-import { constantTensor } from '../../../formats/onnx/constants';
+import { constantTensor } from '../../../formats/onnx/attributes';
 import { InputError } from '../../../io/input-error';
 import type { Attribute } from '../../../model/attribute';
 import { ELEMENT_TYPES } from '../../../model/element-type';

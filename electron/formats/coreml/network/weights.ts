@@ -3,14 +3,8 @@ import { InputError } from '../../../io/input-error';
 import type { DecodingNotes } from '../../../io/protobuf/decode';
 import { packFloats } from '../../../io/protobuf/numbers';
 import { packedSize } from '../../../model/element-type';
-import {
-  elementCount,
-  packedTensor,
-  tensorOrFault,
-  unreadableTensor,
-  type Tensor,
-  type TensorHeader,
-} from '../../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrFault } from '../../../model/tensor/tensor';
+import { unreadableTensor, type Tensor, type TensorHeader } from '../../../model/tensor/tensor';
 import type { WeightsProto } from '../messages';
 import type { WeightLayout } from './weight-shapes';
 

@@ -6,12 +6,8 @@ import { openWeights } from '../../../io/impostors';
 import { FileError, InputError } from '../../../io/input-error';
 import { packedSize, type ElementType } from '../../../model/element-type';
 import { cached } from '../../../model/lazily';
-import {
-  elementCount,
-  packedTensor,
-  type Tensor,
-  type TensorHeader,
-} from '../../../model/tensor/tensor';
+import { elementCount, packedTensor } from '../../../model/tensor/tensor';
+import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
 import { sliceOfFile } from '../../faults';
 import { MIL_TYPES } from './types';
 

@@ -7,12 +7,8 @@ import type { MutableValue } from '../../../model/rows';
 import { undefinedValue } from '../../faults';
 import { OperatorTable } from '../../operator-table';
 import type { Context } from '../context';
-import {
-  operationsOf,
-  type BlockProto,
-  type NamedTypeProto,
-  type OperationProto,
-} from '../messages';
+import { operationsOf } from '../messages';
+import type { BlockProto, NamedTypeProto, OperationProto } from '../messages';
 import { FUNCTION_BODY, stepOf, type Component } from '../paths/path';
 import type { Place } from '../paths/place';
 import { Arguments } from './arguments';

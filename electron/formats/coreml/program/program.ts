@@ -9,7 +9,7 @@ import { FUNCTION_BODY, stepOf, type Component } from '../paths/path';
 import type { Place } from '../paths/place';
 import { programProperties } from '../properties';
 import { BlockReader } from './blocks';
-import { attributeFacts } from './facts';
+import { attributeFacts } from './values';
 
 /** Returns the block of the default function. */
 export function readProgram(

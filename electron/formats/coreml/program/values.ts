@@ -6,11 +6,12 @@ import type { DecodingNotes } from '../../../io/protobuf/decode';
 import { exactInteger, fixedWidthVarints } from '../../../io/protobuf/numbers';
 import { formatAttribute, type AttributeValue } from '../../../model/attribute';
 import { packedSize, type ElementType } from '../../../model/element-type';
+import { listedTensor } from '../../../model/tensor/listed';
 import { elementCount, packedTensor, tensorOrFault } from '../../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
-import { listedTensor } from '../../../model/tensor/listed';
 import type { Context } from '../context';
-import type { TensorValueProto, ValueProto } from '../messages';
+import { operationsOf, type AttributeProto, type OperationProto } from '../messages';
+import type { ProgramProto, TensorValueProto, ValueProto } from '../messages';
 import { readType } from './types';
 
 const STORAGE = 'in the model file';
@@ -118,7 +119,35 @@ export function plainText(value: ValueProto): string {
   return formatAttribute({ name: '', value: plainValue(value) }, MOST_ITEMS_IN_TEXT);
 }
 
-export function dictionaryEntries({ immediateValue }: ValueProto): [string, string][] {
+function dictionaryEntries({ immediateValue }: ValueProto): [string, string][] {
   const pairs = immediateValue?.dictionary?.values ?? [];
   return pairs.map(({ key, value }) => [plainText(key ?? {}), plainText(value ?? {})]);
+}
+
+// What the inspector says about programs, functions and blocks.
+
+/** A dictionary, such as `buildInfo`, gives a fact for each entry. */
+export function attributeFacts(
+  attributes: AttributeProto[] | null | undefined,
+): [string, string][] {
+  return (attributes ?? []).flatMap(({ key, value }): [string, string][] =>
+    value?.immediateValue?.dictionary
+      ? dictionaryEntries(value)
+      : [[key ?? '', plainText(value ?? {})]],
+  );
+}
+
+/** A classifier lists its labels as an argument of its `classify` operation. */
+export function classLabelsOf({ functions }: ProgramProto, notes: DecodingNotes): string[] {
+  const operations = (functions ?? [])
+    .flatMap(({ value }) => value?.blockSpecializations ?? [])
+    .flatMap(({ value }) => [...operationsOf(value ?? {}, notes)]);
+  const classify = operations.find(({ type }) => type === 'classify');
+  const binding = classify?.inputs?.find(({ key }) => key === 'classes')?.value?.arguments?.[0];
+  if (!binding) return [];
+
+  const isSource = ({ outputs }: OperationProto): boolean => outputs?.[0]?.name === binding.name;
+  const labels =
+    binding.value ?? operations.find(isSource)?.attributes?.find(({ key }) => key === 'val')?.value;
+  return inlineItems(labels ?? {}).map(String);
 }

@@ -10,14 +10,8 @@ import { elementCount, packedTensor, tensorOrFault } from '../../../model/tensor
 import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
 import { OperatorTable } from '../../operator-table';
 import { dequantized, describeQuantization, quantizationOf } from './quantization';
-import {
-  DATA_TYPES,
-  NO_VALUE,
-  type GraphTable,
-  type NodeTable,
-  type TensorTable,
-  type ValueTable,
-} from './tables';
+import { DATA_TYPES, NO_VALUE } from './tables';
+import type { GraphTable, NodeTable, TensorTable, ValueTable } from './tables';
 
 type Field = number | readonly number[] | undefined;
 

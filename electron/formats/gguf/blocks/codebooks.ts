@@ -1,7 +1,6 @@
 // Blocks of 256 elements whose codes each pick a point of 4 or 8 values from a codebook. They are
 // gone through in 32 runs of 8 values, and every four runs are a group.
-import type { Block, Decoder } from './block';
-import { codebook } from './levels';
+import { codebook, type Block, type Decoder } from './block';
 
 const RUNS = 32;
 /** The 1-bit types move a whole run up or down by this much. */

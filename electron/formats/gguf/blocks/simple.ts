@@ -1,8 +1,7 @@
 // Types with one scale for a block's codes. Of 4-bit codes, all the low halves of the bytes come
 // first, and then all the high ones.
 import { smallFloatTable } from '../../../model/tensor/small-floats';
-import type { Block, Decoder } from './block';
-import { UNEVEN_LEVELS } from './levels';
+import { UNEVEN_LEVELS, type Block, type Decoder } from './block';
 
 const FLOAT4 = smallFloatTable('float4_e2m1fn') as Float32Array;
 const FLOAT8 = smallFloatTable('float8_e4m3fn') as Float32Array;

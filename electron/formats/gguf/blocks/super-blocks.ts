@@ -1,6 +1,5 @@
 // Blocks of 256 elements, in groups of 16 or 32 whose own small scales multiply the block's.
-import type { Block, Decoder } from './block';
-import { UNEVEN_LEVELS } from './levels';
+import { UNEVEN_LEVELS, type Block, type Decoder } from './block';
 
 /** Where the 2-bit codes of a group of 16 lie: 32 bytes hold 128 codes, a pair of bits at a time. */
 function pairsOf(group: number): { offset: number; index: number } {

@@ -1,5 +1,5 @@
 import type { Attribute } from '../../../model/attribute';
-import type { GraphId, OperationId, ValueId } from '../../../model/model';
+import type { GraphId, Model, Operation, OperationId, ValueId } from '../../../model/model';
 import type { Size } from '../../../model/sizes/expression';
 import type { Conflict } from '../../../model/typing';
 import { resolveReferences } from '../attributes';
@@ -30,4 +30,49 @@ export interface Outcome {
   readonly taken?: GraphId;
   /** How often a loop runs its body. */
   readonly rounds?: Size;
+}
+
+// Conflicts in graphs that need not run: a branch of an If, or the body of a Loop of no steps.
+
+/** Element types are held against every graph when a model is loaded, whether it runs or not. */
+function dependsOnSizes({ kind, isWithStoredType }: Conflict): boolean {
+  return kind === 'shape' && !isWithStoredType;
+}
+
+export function stopsEveryRun(conflict: Conflict): boolean {
+  return dependsOnSizes(conflict) && !conflict.isConditional;
+}
+
+export function asConditional(conflicts: readonly Conflict[]): Conflict[] {
+  return conflicts.map((each) => (dependsOnSizes(each) ? { ...each, isConditional: true } : each));
+}
+
+/** One for each operation: the first, unless a later one stops more runs. */
+export function onePerOperation(conflicts: readonly Conflict[]): Conflict[] {
+  const chosen = new Map<number, Conflict>();
+  for (const conflict of conflicts) {
+    const known = chosen.get(conflict.operation);
+    if (!known || (known.isConditional && !conflict.isConditional)) {
+      chosen.set(conflict.operation, conflict);
+    }
+  }
+  return [...chosen.values()];
+}
+
+/**
+ * Whether ONNX Runtime finds an operation's conflict while it loads the model, and so refuses it
+ * even in a branch. It knows declared sizes, but not computed ones, and counts no Reshape's elements.
+ */
+export function showsOnLoading(model: Model, operation: Operation, hasUserSizes: boolean): boolean {
+  if (operation.operator.name === 'Reshape') return false;
+  const upstream = new Set(operation.inputs);
+  // The set grows while it is gone through.
+  for (const id of upstream) {
+    const value = model.values[id];
+    if (value?.origin === 'input' && (hasUserSizes || !value.type)) return false;
+    const producer = model.operations[value?.producer];
+    if (producer?.operator.trait === 'reads-shape' || producer?.subgraphs.length) return false;
+    for (const input of producer?.inputs ?? []) upstream.add(input);
+  }
+  return true;
 }

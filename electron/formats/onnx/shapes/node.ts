@@ -5,16 +5,8 @@ import { inputName, type Operation } from '../../../model/model';
 import type { Size } from '../../../model/sizes/expression';
 import { elementTypeOf } from '../types';
 import { Constant } from './constants';
-import {
-  ABSENT,
-  asSize,
-  repeated,
-  tensor,
-  type Fact,
-  type SequenceFact,
-  type Shape,
-  type TensorFact,
-} from './facts';
+import { ABSENT, asSize, repeated, tensor } from './facts';
+import type { Fact, SequenceFact, Shape, TensorFact } from './facts';
 import { Disagreement, Malformed, showShape } from './faults';
 
 /** Gives what is known of an operation's outputs: of the first, or of each. */

@@ -1,7 +1,6 @@
 import type { MessageWriter } from '../../../io/protobuf/text/message-writer';
 import { characterClass } from '../../../io/text-cursor';
-import { AttributeParser } from './attributes';
-import { parseTensor } from './tensors';
+import { AttributeParser, parseTensor } from './attributes';
 import type { Tokens } from './tokens';
 import { parseValue } from './types';
 

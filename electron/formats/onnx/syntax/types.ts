@@ -75,7 +75,7 @@ function tensorType(tokens: Tokens): TensorType {
   return { elemType, shape: dim.length > 0 ? { dim } : undefined };
 }
 
-export function isAtExternalData(tokens: Tokens): boolean {
+function isAtExternalData(tokens: Tokens): boolean {
   const { cursor } = tokens;
   return tokens.ahead(
     () => cursor.take('[') && cursor.isAt('"') && tokens.string() !== '' && cursor.isAt(':'),

@@ -6,8 +6,7 @@ import type { Validation, Violation } from '../../../model/validation';
 import { resolveReferences } from '../attributes';
 import { isOnnxOperator } from '../operators';
 import { schemaOf } from '../schemas';
-import { countViolations, typeViolation } from './arguments';
-import { attributeViolations } from './attributes';
+import { attributeViolations, countViolations, typeViolation } from './arguments';
 import { callViolations, subgraphViolations, untypedInputs } from './interfaces';
 import { NameValidator, duplicateNames } from './names';
 

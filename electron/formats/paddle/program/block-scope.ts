@@ -2,6 +2,7 @@ import type { ModelBuilder } from '../../../model/builder';
 import type { Graph, ValueOrigin } from '../../../model/model';
 import type { MutableValue } from '../../../model/rows';
 import type { BlockDesc, VarDesc } from './messages';
+import type { Argument } from './slots';
 import { describe } from './variables';
 
 /** A block's variables. One may be written many times, and each write makes a value of its own. */
@@ -48,4 +49,44 @@ export class BlockScope {
     if (own) return own;
     return this.carried?.has(name) ? this.write(name, 'input') : this.outer?.read(name);
   }
+}
+
+export const LOOP = 'while';
+const BRANCH = 'conditional_block';
+
+/**
+ * What an operation depends on. A loop or a branch lists all the outer variables that its block
+ * reads, and those edges go to the readers instead. A write that may be skipped, or that
+ * changes only part of a variable, also depends on the earlier value.
+ */
+export function readsOf(
+  type: string,
+  inputs: Argument[],
+  outputs: readonly Argument[],
+  writtenByBlock: readonly string[],
+  scope: BlockScope,
+): Argument[] {
+  const earlier = (slot: string, variables: readonly string[]): Argument[] =>
+    variables.filter((each) => scope.read(each)).map((variable) => ({ slot, variable }));
+  switch (type) {
+    case LOOP: {
+      const isCarried = ({ variable }: Argument): boolean =>
+        writtenByBlock.includes(variable) && scope.read(variable) !== undefined;
+      return inputs.filter((input) => !isCapture(input) || isCarried(input));
+    }
+    case BRANCH:
+      return inputs
+        .filter((input) => !isCapture(input))
+        .concat(earlier('if skipped', writtenByBlock));
+    case 'write_to_array': {
+      const arrays = outputs.map(({ variable }) => variable);
+      return inputs.concat(earlier('array', arrays));
+    }
+    default:
+      return inputs;
+  }
+}
+
+function isCapture({ slot }: Argument): boolean {
+  return /^(X|Input)(\[|$)/.test(slot);
 }

@@ -1,19 +1,13 @@
 import type { DecodingNotes } from '../../../io/protobuf/decode';
 import { attributeValue } from '../../../model/attribute';
 import type { ModelBuilder } from '../../../model/builder';
-import {
-  NONE,
-  operationLabel,
-  type Graph,
-  type Operation,
-  type ValueId,
-} from '../../../model/model';
+import { NONE, operationLabel } from '../../../model/model';
+import type { Graph, Operation, ValueId } from '../../../model/model';
 import type { MutableValue } from '../../../model/rows';
 import { warnOfUndefined, warnOfUnreadable } from '../../faults';
 import { setConstant } from '../constants';
 import { subBlocksOf, type AttributeReader } from './attributes';
-import { BlockScope } from './block-scope';
-import { LOOP, readsOf } from './dependencies';
+import { LOOP, BlockScope, readsOf } from './block-scope';
 import type { BlockDesc, OpDesc } from './messages';
 import { Signatures, isTerminal } from './slots';
 import { isArray, isWeight } from './variables';

@@ -1,5 +1,5 @@
 import { InputError } from '../../../io/input-error';
-import { decodeMessage } from '../../../io/protobuf/read';
+import { decodeMessage } from '../../../io/protobuf/decode';
 import { ModelBuilder } from '../../../model/builder';
 import type { Model } from '../../../model/model';
 import { binding, propertyGroup } from '../../../model/properties';

@@ -6,24 +6,12 @@ import { FileError, InputError, unlessRefused } from '../../../io/input-error';
 import { checkLimit } from '../../../io/limits';
 import { decodeName } from '../../../io/text';
 import { addTo } from '../../../model/group-by';
-import {
-  packedTensor,
-  tensorOrFault,
-  type Tensor,
-  type TensorHeader,
-} from '../../../model/tensor/tensor';
+import { packedTensor, tensorOrFault } from '../../../model/tensor/tensor';
+import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
 import { sliceOfFile } from '../../faults';
-import {
-  BundleEntry,
-  BundleHeader,
-  Endianness,
-  TrackableObjectGraph,
-  type BundleEntryProto,
-  type BundleHeaderProto,
-  type ObjectGraphProto,
-} from '../messages';
-import { stringBounds, stringTensor } from '../strings';
-import { readableType } from '../tensors';
+import { BundleEntry, BundleHeader, Endianness, TrackableObjectGraph } from '../messages';
+import type { BundleEntryProto, BundleHeaderProto, ObjectGraphProto } from '../messages';
+import { readableType, stringBounds, stringTensor } from '../tensors';
 import { elementTypeOf, sizesOf } from '../types';
 import { sliceKey, sliceName } from './slices';
 import { readTable, type Row } from './table';

@@ -5,7 +5,7 @@ import type { ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
 import { checkLimit } from '../../../io/limits';
 import { readLength } from '../../../io/protobuf/wire';
-import { isTable } from '../recognise';
+import { isTable } from '../format';
 
 export interface Row {
   readonly key: Buffer;

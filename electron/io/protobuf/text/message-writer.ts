@@ -1,7 +1,6 @@
 import type protobuf from 'protobufjs/light.js';
-import type { OutlinedSource } from '../decode';
 import type { ProtobufSchema } from '../schema';
-import { WireType } from '../wire';
+import { WireType, type OutlinedSource } from '../wire';
 import type { Step } from './step';
 import type { WireWriter } from './wire-writer';
 

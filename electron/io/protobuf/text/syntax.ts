@@ -81,7 +81,7 @@ export abstract class Syntax {
 /** The name of an extension, or the URL of the type in an Any. */
 const TYPE_NAME = characterClass(/[\w./%~:-]/);
 
-export class TextSyntax extends Syntax {
+class TextSyntax extends Syntax {
   readonly encoding = 'text';
   readonly strings = new StringReader(this.cursor, true);
 
@@ -138,7 +138,7 @@ export class TextSyntax extends Syntax {
   }
 }
 
-export class JsonSyntax extends Syntax {
+class JsonSyntax extends Syntax {
   readonly encoding = 'json';
   readonly strings = new StringReader(this.cursor, false);
   private readonly base64 = new Base64Reader(this.cursor);

@@ -1,8 +1,7 @@
 import { piecedSource, type ByteSource, type Piece } from '../../byte-source';
 import { checkLimit } from '../../limits';
 import type { TextCursor } from '../../text-cursor';
-import type { OutlinedSource } from '../decode';
-import { SMALL_FIELD, WireType } from '../wire';
+import { SMALL_FIELD, WireType, type OutlinedSource } from '../wire';
 import { ByteWriter } from './byte-writer';
 import { STEP_BYTES, type Step } from './step';
 

@@ -7,10 +7,9 @@ import { max, min } from '../../../../model/sizes/comparison';
 import { latestUnknown, unknown, type Size } from '../../../../model/sizes/expression';
 import { STANDARD_DOMAIN, isOnnxOperator } from '../../operators';
 import { agreed, axisOf } from '../axes';
-import { asConditional, stopsEveryRun } from '../conditional';
-import { Disagreement, Malformed } from '../faults';
 import { either, forgetAfter, sequence, tensor, type Fact } from '../facts';
-import type { Outcome } from '../frame';
+import { Disagreement, Malformed } from '../faults';
+import { asConditional, stopsEveryRun, type Outcome } from '../frame';
 import type { Node } from '../node';
 import { repeat, type Subgraphs } from '../repetition';
 

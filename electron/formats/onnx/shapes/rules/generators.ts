@@ -3,7 +3,7 @@ import { add, multiply, product, subtract } from '../../../../model/sizes/arithm
 import { max } from '../../../../model/sizes/comparison';
 import { ceilDivide } from '../../../../model/sizes/division';
 import type { Size } from '../../../../model/sizes/expression';
-import { constantTensor } from '../../constants';
+import { constantTensor } from '../../attributes';
 import { axisOf } from '../axes';
 import { held } from '../calculation';
 import { Constant } from '../constants';

@@ -1,7 +1,6 @@
 import { STANDARD_DOMAIN, type OnnxOperator } from '../../operators';
 import type { Rule, Rules } from '../node';
 import { ATTENTION, RUNTIME_ATTENTION } from './attention';
-import { BLOCKED } from './blocked';
 import { CONVOLUTION, RUNTIME_CONVOLUTION } from './convolution';
 import { ELEMENTWISE, RUNTIME_ELEMENTWISE } from './elementwise';
 import { GENERATORS, RUNTIME_GENERATORS } from './generators';
@@ -12,7 +11,7 @@ import { LAYOUT, RUNTIME_LAYOUT } from './layout';
 import { MACHINE_LEARNING } from './machine-learning';
 import { MATRICES, RUNTIME_MATRICES } from './matrices';
 import { NORMALIZATION, RUNTIME_NORMALIZATION } from './normalization';
-import { POOLING, RUNTIME_POOLING } from './pooling';
+import { BLOCKED, POOLING, RUNTIME_POOLING } from './pooling';
 import { QUANTIZATION, RUNTIME_QUANTIZATION } from './quantization';
 import { RECURRENT, RUNTIME_RECURRENT } from './recurrent';
 import { REDUCTION, RUNTIME_REDUCTION } from './reduction';

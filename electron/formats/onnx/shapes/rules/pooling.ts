@@ -1,8 +1,13 @@
+import { multiply } from '../../../../model/sizes/arithmetic';
 import { isLess } from '../../../../model/sizes/comparison';
+import { modulo } from '../../../../model/sizes/division';
+import { reshaping } from '../axes';
 import { tensor, type Shape, type TensorFact } from '../facts';
 import { Malformed } from '../faults';
 import { each, type Node, type Rules } from '../node';
-import { positions, roomIn, sliding, spread, tooSmall, windowsOf } from '../windows';
+import { channelsSecond, positions, roomIn, sliding, spread, tooSmall } from '../windows';
+import { windowsOf } from '../windows';
+import { convolved } from './convolution';
 
 function kernelOf(node: Node): number[] {
   const kernel = node.ints('kernel_shape');
@@ -10,7 +15,7 @@ function kernelOf(node: Node): number[] {
   return kernel;
 }
 
-export function pooled(node: Node, input: Shape | undefined): Shape {
+function pooled(node: Node, input: Shape | undefined): Shape {
   const kernel = kernelOf(node);
   const ranked = node.ranked(0, kernel.length + 2);
   const shape = input ?? ranked;
@@ -31,7 +36,7 @@ export function pooled(node: Node, input: Shape | undefined): Shape {
   return [batch, channels, ...counts];
 }
 
-export function pooledWhole(_: Node, input: Shape | undefined): Shape | undefined {
+function pooledWhole(_: Node, input: Shape | undefined): Shape | undefined {
   return input?.map((size, axis) => (axis < 2 ? size : 1));
 }
 
@@ -59,4 +64,29 @@ export const RUNTIME_POOLING: Rules = {
   ...each('MaxpoolWithMask QLinearAveragePool', sliding(pooled)),
   NhwcMaxPool: sliding(pooled, { channelsLast: true }),
   QLinearGlobalAveragePool: sliding(pooledWhole),
+};
+
+// onnxruntime's layout for x86, whose channels are padded to a block size that is not stated.
+
+const LARGEST_BLOCK = 16;
+
+export const BLOCKED: Rules = {
+  Conv: sliding(convolved),
+  ...each('AveragePool MaxPool', sliding(pooled)),
+  ...each('GlobalAveragePool GlobalMaxPool', sliding(pooledWhole)),
+  ReorderInput: reshaping((shape, node) => {
+    const [batch, channels, ...spatial] = node.flag('channels_last')
+      ? channelsSecond(shape)
+      : shape;
+    return [batch, modulo(channels, LARGEST_BLOCK) === 0 ? channels : null, ...spatial];
+  }),
+  ReorderOutput: reshaping(([batch, , ...spatial], node) => {
+    const channels = node.positive('channels');
+    return node.flag('channels_last')
+      ? [batch, ...spatial, channels]
+      : [batch, channels, ...spatial];
+  }),
+  Upsample: reshaping((shape, node) =>
+    shape.map((size, axis) => multiply(size, node.ints('scales')?.[axis] ?? null)),
+  ),
 };

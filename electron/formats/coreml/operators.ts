@@ -1,16 +1,7 @@
-import {
-  convolution,
-  dotProductAttention,
-  einsumOf,
-  matrixProduct,
-  noMacs,
-  opaque,
-  recurrence,
-  transposedConvolution,
-  type Formula,
-  type Formulas,
-} from '../macs/formulas';
-import { macCounter } from '../macs/table';
+import type { Operation } from '../../model/model';
+import { convolution, dotProductAttention, einsumOf, macCounter } from '../macs/formulas';
+import { matrixProduct, noMacs, opaque, recurrence, transposedConvolution } from '../macs/formulas';
+import type { Formula, Formulas } from '../macs/formulas';
 
 const PROGRAM: Formulas = {
   'conv conv_quantized linear': convolution('weight'),
@@ -46,3 +37,8 @@ const OTHER_MODELS: Formulas = {
 export const CORE_ML_FORMULAS: Formulas = { ...PROGRAM, ...NETWORK, ...OTHER_MODELS };
 
 export const countMacs = macCounter(CORE_ML_FORMULAS);
+
+/** It also gives the new state, which need not be read. */
+export function writesState({ operator }: Operation): boolean {
+  return operator.name === 'coreml_update_state';
+}
