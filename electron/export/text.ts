@@ -1,5 +1,6 @@
 import { eastAsianWidth } from 'get-east-asian-width';
 import { printable } from '../contract/wording';
+import { InputError } from '../io/input-error';
 
 /** One long name should not push every other row's columns off the screen. */
 const WIDEST_COLUMN = 60;
@@ -26,7 +27,12 @@ function columnsOf(text: string): number {
 
 /** JSON in which the numbers that it cannot hold are strings: large integers, NaN and infinities. */
 export function toJson(value: unknown, indent = 2): string {
-  return `${JSON.stringify(value, (_, each) => exactly(each), indent)}\n`;
+  try {
+    return `${JSON.stringify(value, (_, each) => exactly(each), indent)}\n`;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new InputError('the result is too large to write as JSON; narrow it down');
+  }
 }
 
 function exactly(value: unknown): unknown {

@@ -36,6 +36,27 @@ export const LIMITS = {
   archiveDepth: { most: 4, unit: 'levels of archives and compression', remedy },
   pictureBoxes: { most: 500_000, unit: 'boxes in one picture', ...OF_PICTURE },
   pictureEdges: { most: 1_000_000, unit: 'edges in one picture', ...OF_PICTURE },
+  listedRows: {
+    most: 2_000_000,
+    unit: 'rows in one listing',
+    subject: 'the result',
+    remedy: 'narrow it down, or browse the model in the window',
+  },
+  comparedOperations: {
+    most: 1_500_000,
+    unit: 'operations for a comparison',
+    subject: 'one model',
+  },
+  costedOperations: {
+    most: 2_500_000,
+    unit: 'operations for a cost estimate',
+    subject: 'the model',
+  },
+  cutOperations: {
+    most: 2_500_000,
+    unit: 'operations for cutting a part out',
+    subject: 'the model',
+  },
 } as const satisfies Record<string, Limit>;
 
 export type LimitName = keyof typeof LIMITS;

@@ -3,12 +3,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
+import { NO_ASSUMPTIONS } from '../../electron/contract/assumptions';
 import { formatCount } from '../../electron/contract/wording';
 import { Document } from '../../electron/document/document';
 import { bufferSource } from '../../electron/io/byte-source';
 import * as flat from '../../electron/io/flatbuffers/schema';
 import { LIMITS, type LimitName } from '../../electron/io/limits';
 import { ModelBuilder } from '../../electron/model/builder';
+import { finish } from '../../electron/model/job';
 import { MODEL_SEEDS } from '../fuzz/seeds';
 import { writeSparse } from '../support/heavy-onnx';
 import { onnxBytes } from '../support/onnx';
@@ -120,4 +122,24 @@ describe('packing', () => {
     expect((await open(four)).model.operations).toHaveLength(1);
     await expect(open(gzipSync(four))).rejects.toThrow('limit of 4 levels of archives');
   });
+});
+
+test.each([
+  ['pictureEdges', ({ diagram }) => finish(diagram.draw())],
+  ['listedRows', ({ reports }) => reports.paths('text')],
+  ['listedRows', ({ reports }) => reports.search('json', 'Relu')],
+  ['listedRows', ({ reports }) => finish(reports.shapes('text', NO_ASSUMPTIONS))],
+  ['costedOperations', ({ measures }) => finish(measures.cost(NO_ASSUMPTIONS))],
+  ['cutOperations', ({ outputs }) => finish(outputs.previewCut({ from: [], to: [] }, false))],
+] as const)('a request past %s is refused, and the model stays open', async (name, ask) => {
+  const { api } = await open(MODEL);
+  lower(name, 0);
+  expect(() => ask(api)).toThrow(`exceeds Netloupe's limit of 0 ${LIMITS[name].unit}`);
+  expect(api.model.overview().operations).toBe(1);
+});
+
+test('models too large to compare are refused', async () => {
+  const file = scratchFile('model', MODEL);
+  lower('comparedOperations', 0);
+  await expect(Document.compare([file, file])).rejects.toThrow('0 operations for a comparison');
 });

@@ -1,6 +1,7 @@
 import type { Assumptions } from '../../contract/assumptions';
 import type { Job } from '../../contract/job';
 import { counted } from '../../contract/wording';
+import { checkLimit } from '../../io/limits';
 import { partOf } from '../../model/job';
 import type { Model } from '../../model/model';
 import type { Conflict } from '../../model/typing';
@@ -51,6 +52,7 @@ export function* costOf(
   given: Assumptions,
   infer = (sizes: Assumptions) => typesOf(model, sizes),
 ): Job<Cost> {
+  checkLimit('costedOperations', model.operations.length);
   const { assumptions, assumed } = completeAssumptions(model, given);
   const inference = yield* partOf(infer(assumptions), 0, 0.5);
   const typing = model.inferTypes

@@ -2,6 +2,7 @@ import type { SummarySection } from '../../contract/changes-api';
 import type { Job } from '../../contract/job';
 import { counted } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
+import { checkLimit } from '../../io/limits';
 import type { Model, Operation, Value } from '../../model/model';
 import { isConstant, isListed } from '../census';
 import { isSameSource } from './arguments';
@@ -43,6 +44,7 @@ export class Comparison {
           'and only models of one format can be compared',
       );
     }
+    for (const { operations } of models) checkLimit('comparedOperations', operations.length);
     const { pairing, areRelated } = match(models);
     this.pairing = pairing;
     this.areRelated = areRelated;

@@ -12,6 +12,7 @@ import { inMemory, pictureWriter } from '../../export/picture/writer';
 import { modelNameOf, rustFor } from '../../export/signatures/elements';
 import { cppHeader, namesOfModel } from '../../export/signatures/header';
 import type { Part, CutOut } from '../../export/subgraph/part';
+import { checkLimit } from '../../io/limits';
 import { textWriter, type Write, type Fill } from '../../io/write';
 import { waitFor, mapJob, partOf } from '../../model/job';
 import type { Results, Analyses } from '../analyses';
@@ -90,11 +91,13 @@ export class Outputs {
   private listingOf(subject: Subject): Listed[] {
     const { search, inferred } = this.results;
     const elements = this.subjects.elementsOf(subject, search);
+    checkLimit('listedRows', elements.length);
     return elements.map((element) => listed(this.analyses.paths, element, inferred));
   }
 
   private *plan(request: CutRequest): Job<{ part: Part; cut: CutOut }> {
     const { model, paths, inference } = this.analyses;
+    checkLimit('cutOperations', model.operations.length);
     const cut = yield* waitFor(loadCutter(model));
     // Without the user's sizes, so that a part takes all the sizes that the model does.
     return { part: new Cuts(paths).plan(request, yield* inference(NO_ASSUMPTIONS)), cut };

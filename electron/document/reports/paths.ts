@@ -1,6 +1,7 @@
 import type { ElementRef } from '../../contract/element';
 import type { ReportFormat, Report } from '../../contract/reports-api';
 import { toJson, formatTable } from '../../export/text';
+import { checkLimit } from '../../io/limits';
 import { leafCount, leafElement } from '../../model/leaves';
 import type { Model } from '../../model/model';
 import type { Paths } from '../paths';
@@ -19,6 +20,7 @@ export function pathsReport(
   chosen?: readonly ElementRef[],
 ): Report {
   const { model } = paths.hierarchy;
+  checkLimit('listedRows', chosen?.length ?? leafCount(model));
   const elements =
     chosen ?? Array.from({ length: leafCount(model) }, (_, id) => leafElement(model, id));
   const rows = elements.map((element) => describe(model, paths, element));

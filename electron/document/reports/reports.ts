@@ -1,5 +1,6 @@
 import type { ReportsApi } from '../../contract/reports-api';
 import { toJson, formatTable } from '../../export/text';
+import { checkLimit } from '../../io/limits';
 import { mapJob } from '../../model/job';
 import type { Results, Analyses } from '../analyses';
 import { listingAsCsv, listed } from '../outputs/listing';
@@ -16,7 +17,9 @@ export function reportsApi(analyses: Analyses, results: Results): ReportsApi {
   return {
     summary: (format, withMetadata) => summaryReport(analyses, format, withMetadata),
     search(format, text) {
-      const hits = results.search({ text }).map((each) => listed(paths, each, results.inferred));
+      const found = results.search({ text });
+      checkLimit('listedRows', found.length);
+      const hits = found.map((each) => listed(paths, each, results.inferred));
       if (format === 'json') return { text: toJson(hits) };
       const messages = hits.length === 0 ? ['Nothing matches.'] : [];
       if (format === 'csv') return { text: listingAsCsv(hits), messages };
@@ -29,8 +32,10 @@ export function reportsApi(analyses: Analyses, results: Results): ReportsApi {
     },
     paths: (format, elements) => pathsReport(paths, format, elements),
     tensors: (format, choice) => tensorsReport(paths, format, choice),
-    shapes: (format, sizes) =>
-      mapJob(analyses.inference(sizes), (inference) => shapesReport(paths, inference, format)),
+    *shapes(format, sizes) {
+      checkLimit('listedRows', analyses.model.values.length);
+      return shapesReport(paths, yield* analyses.inference(sizes), format);
+    },
     cost: (format, sizes, top) =>
       mapJob(analyses.cost(sizes), (cost) => fullCostReport(paths, cost, format, top)),
     checks: (format, options, isStrict) => checkReport(analyses, format, options, isStrict),

@@ -7,6 +7,7 @@ import type { TensorRef, TensorChoice, Statistics, TensorForm } from '../../cont
 import { counted, formatBytes, formatCount, formatMeasure } from '../../contract/wording';
 import { toJson, formatTable } from '../../export/text';
 import { InputError } from '../../io/input-error';
+import { checkLimit } from '../../io/limits';
 import { isComplex } from '../../model/tensor/chunks';
 import { formatTensorValues } from '../../model/tensor/format-values';
 import { elementCount, unreadableTensor, type Tensor } from '../../model/tensor/tensor';
@@ -30,6 +31,7 @@ export function* tensorsReport(
   choice: TensorChoice,
 ): Job<Report> {
   const chosen = choose(paths, choice);
+  checkLimit('listedRows', chosen.length);
   const isJson = format === 'json';
   if (choice.names.length > 0) return yield* describe(paths, chosen, isJson);
   return { text: isJson ? toJson(chosen.map((each) => header(paths, each))) : list(chosen) };
