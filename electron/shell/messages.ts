@@ -10,6 +10,9 @@ import { runCommand } from './run-command';
 import { saveByDialog } from './save';
 import type { Windows } from './windows';
 
+/** Listing a recent file rebuilds the menus, which would compete with the first frames. */
+const REMEMBER_DELAY_MS = 150;
+
 /** Answers what the pages send. */
 export function serveWindows(windows: Windows, menus: Menus): void {
   const senderOf = (event: IpcMainEvent | IpcMainInvokeEvent): AppWindow | undefined => {
@@ -51,7 +54,8 @@ function shellApi(window: AppWindow, windows: Windows, menus: Menus): ShellApi {
     cancel: (ticket) => window.slot.cancel(ticket),
     reportShown(document) {
       void window.slot.confirmShown(document);
-      if (window.slot.path) windows.remember(window.slot.path);
+      const { path } = window.slot;
+      if (path) setTimeout(() => windows.remember(path), REMEMBER_DELAY_MS);
     },
     reportFailure: (cause) => window.slot.fail(cause),
     run: (command) => runCommand(command, windows, window),

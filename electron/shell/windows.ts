@@ -60,7 +60,6 @@ export class Windows {
     if (await saving.closeAfterAsking('Quit')) app.quit();
   }
 
-  /** Rebuilds the menus, which is slow, so it waits until the window has its picture. */
   remember(file: string): void {
     if (SAMPLES.some((sample) => sample.path === file)) return;
     const others = this.settings.current.recentFiles.filter((other) => other !== file);

@@ -5,7 +5,7 @@ import type { Job } from '../../contract/job';
 import { InputError } from '../../io/input-error';
 
 /** How long a job works before other questions get their turn, and how often it reports. */
-const TURN_MS = 10;
+const TURN_MS = 3;
 const REPORT_MS = 80;
 
 /** Past this share of the heap, V8 does little but collect garbage, and soon aborts. */
@@ -36,6 +36,7 @@ export async function runInTurns<Result>(
   job: Job<Result>,
   signal?: AbortSignal,
   onProgress?: (fraction: number) => void,
+  turnMs = TURN_MS,
 ): Promise<Result> {
   const heapFull = watchHeap();
   let turnBegan = performance.now();
@@ -49,7 +50,7 @@ export async function runInTurns<Result>(
       continue;
     }
     const now = performance.now();
-    if (now - turnBegan < TURN_MS) continue;
+    if (now - turnBegan < turnMs) continue;
     if (now - reported > REPORT_MS) {
       reported = now;
       onProgress?.(step.value);

@@ -14,6 +14,8 @@ import { isJob, runInTurns } from './job-runner';
 import type { Task, Wanted, WorkerReply, WorkerRequest } from './protocol';
 
 const SMALLEST_PROGRESS_STEP = 0.02;
+/** Longer than other jobs' turns: the user waits for a picture, while analyses run unasked. */
+const DIAGRAM_TURN_MS = 30;
 
 let document: Document | undefined;
 const running = new Map<Ticket, AbortController>();
@@ -87,7 +89,9 @@ async function answer(task: Task): Promise<Answer> {
   try {
     running.set(ticket, controller);
     const onProgress = (fraction: number): void => reply({ type: 'progress', ticket, fraction });
-    return { kind: 'value', value: await runInTurns(perform(task), controller.signal, onProgress) };
+    const turnMs = task.type === 'call' && task.namespace === 'diagram' ? DIAGRAM_TURN_MS : undefined;
+    const value = await runInTurns(perform(task), controller.signal, onProgress, turnMs);
+    return { kind: 'value', value };
   } catch (error) {
     if (controller.signal.aborted) return { kind: 'stale' };
     return { kind: 'fault', message: messageOf(error) };
