@@ -127,7 +127,7 @@ export class Analyses {
     const { model } = this;
     const supported = list && (yield* this.attachment(list))?.supported;
     const inference = yield* partOf(this.inference(sizes), 0, 0.5);
-    const findings = yield* partOf(checkStructure(model, inference, supported), 0.5, 1);
-    return { findings, unchecked: uncheckedParts(model, inference) };
+    const findings = yield* partOf(checkStructure(model, inference, supported), 0.5, 0.9);
+    return { findings, unchecked: yield* partOf(uncheckedParts(model, inference), 0.9, 1) };
   }
 }

@@ -1,4 +1,5 @@
 import { counted, formatCount } from '../../contract/wording';
+import { mapping, type Job } from '../../model/job';
 import { NONE, type Model } from '../../model/model';
 import type { Typing } from '../../model/typing';
 import { isListed } from '../census';
@@ -6,7 +7,7 @@ import { isListed } from '../census';
 const MAX_NAMES = 3;
 
 /** What the rules on structure cannot examine in this model, which no all-clear may cover. */
-export function uncheckedParts(model: Model, typing: Typing): string[] {
+export function* uncheckedParts(model: Model, typing: Typing): Job<string[]> {
   const operations = model.operations.filter(isListed);
   if (operations.length === 0) return [];
   if (!model.validate) {
@@ -24,11 +25,12 @@ export function uncheckedParts(model: Model, typing: Typing): string[] {
     const rest = more > 0 ? ` and ${formatCount(more)} more` : '';
     parts.push(`${counted(custom.length, 'operation')} without a schema (${listed}${rest})`);
   }
-  const unknown = model.values.filter(({ id, users }) => {
+  const areUnknown = yield* mapping(model.values, ({ id, users }) => {
     if (users.length === 0) return false;
     const type = typing.typeOf(id);
     return !type || (type.kind === 'tensor' && !(type.elementType && type.shape));
   });
-  if (unknown.length > 0) parts.push(`${counted(unknown.length, 'value')} of unknown type or rank`);
+  const unknown = areUnknown.filter(Boolean).length;
+  if (unknown > 0) parts.push(`${counted(unknown, 'value')} of unknown type or rank`);
   return parts;
 }
