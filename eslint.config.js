@@ -19,6 +19,9 @@ const LAYERS = [
   'contract',
 ];
 
+/** Only these are linted with their types. */
+const SOURCES = ['{electron,renderer}/**/*.{ts,svelte}'];
+
 const NO_ELECTRON = { regex: '^electron(/|$)', message: 'Only shell/ imports electron.' };
 const NO_NODE = { regex: '^node:', message: 'This code also runs in the window, without Node.' };
 const NO_FORMATS = {
@@ -57,14 +60,35 @@ export default defineConfig(
   { ignores: ['generated/', 'out/', 'dist/'] },
   js.configs.recommended,
   typescript.configs.strict,
+  {
+    files: SOURCES,
+    extends: [typescript.configs.recommendedTypeCheckedOnly],
+    languageOptions: { parserOptions: { projectService: true, extraFileExtensions: ['.svelte'] } },
+  },
   svelte.configs.recommended,
   { rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] } },
   { ignores: ['renderer/**'], languageOptions: { globals: globals.node } },
   {
-    files: ['electron/**', 'renderer/**'],
+    files: SOURCES,
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
     },
+  },
+  {
+    // ESLint cannot see the types that pass between components, which svelte-check holds them to.
+    // Nor is a callback among the props a method.
+    files: ['renderer/**/*.svelte'],
+    rules: Object.fromEntries(
+      [
+        'no-unsafe-argument',
+        'no-unsafe-assignment',
+        'no-unsafe-call',
+        'no-unsafe-member-access',
+        'no-unsafe-return',
+        'no-redundant-type-constituents',
+        'unbound-method',
+      ].map((rule) => [`@typescript-eslint/${rule}`, 'off']),
+    ),
   },
   ...LAYERS.map(importRules),
   {

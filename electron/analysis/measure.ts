@@ -25,7 +25,7 @@ export interface Amounts extends Described, Partial<Aggregation>, Partial<Figure
   readonly totalBound?: number;
   /** False where a part's share of the total would mean nothing. */
   readonly hasShares?: boolean;
-  format(amount: number): string;
+  readonly format: (amount: number) => string;
 }
 
 export interface Categories extends Described {

@@ -2,7 +2,6 @@ import { InvalidArgumentError, type Command } from 'commander';
 import type { Obstacle } from '../contract/outputs-api';
 import { OPSETS } from '../contract/saving';
 import { counted, formatCount, printable } from '../contract/wording';
-import { convert } from '../export/models';
 import { toJson, formatTable } from '../export/text';
 import { saveTo, run, refusing, FINDINGS } from './command';
 import { Refusal, emit, modelCommand, openModel, printBeside, type OutputOptions } from './command';

@@ -11,6 +11,8 @@ export interface Attachment {
   readonly kind?: AttachmentKind;
   /** Each version of a file is read once, so another number has it read again. */
   readonly version?: number;
+  /** The debug handles that it is read with, and that it adds to if it has any itself. */
+  readonly handles?: Attachment;
   /** For a table: what the user chose in place of the guesses, for all columns and by title. */
   readonly aggregation?: Partial<Aggregation>;
   readonly aggregations?: Readonly<Record<string, Aggregation>>;

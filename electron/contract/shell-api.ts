@@ -134,12 +134,12 @@ export interface Bridge {
   ask(question: Question): Promise<Answer>;
   /** Its value is the name of the file that was written. */
   save(request: SaveRequest): Promise<Answer>;
-  listen<Name extends keyof ShellEvents>(
+  readonly listen: <Name extends keyof ShellEvents>(
     name: Name,
     listener: (payload: ShellEvents[Name]) => void,
-  ): void;
+  ) => void;
   /** The path of a dropped `File`; empty if it is not on the disk. */
-  pathOf(file: unknown): string;
+  readonly pathOf: (file: unknown) => string;
 }
 
 export const BRIDGE_NAME = 'netloupe';

@@ -39,6 +39,8 @@ const MAX_ATTACHMENTS = 32;
 
 /** What the analyses of one context give. Of one that it leaves out, there is nothing. */
 export interface Results {
+  /** With the debug handles that are attached. */
+  readonly paths: Paths;
   readonly inferred: InferredTypes;
   readonly findings: readonly Finding[];
   readonly measures: Measures;
@@ -64,7 +66,7 @@ export class Analyses {
     waitFor(convert(this.model, { opset, anySize })),
   );
   readonly attachment = memoizeJob(
-    (attachment: Attachment) => readAttachment(attachment, this.paths),
+    (attachment: Attachment) => this.read(attachment),
     MAX_ATTACHMENTS,
   );
 
@@ -106,6 +108,7 @@ export class Analyses {
 
     const inferred = types ? yield* this.inferredTypes(types) : [];
     return {
+      paths: attachments.findLast(({ paths }) => paths)?.paths ?? this.paths,
       inferred,
       findings: checks ? (yield* this.checks(checks)).findings : [],
       measures: new Measures(this.hierarchy, sets),
@@ -113,6 +116,11 @@ export class Analyses {
       comparison,
       search: memoizeLatest((query: SearchQuery) => search(model, query, inferred)),
     };
+  }
+
+  private *read(attachment: Attachment): Job<Loaded | null> {
+    const handles = attachment.handles && (yield* this.attachment(attachment.handles));
+    return yield* readAttachment(attachment, handles?.paths ?? this.paths);
   }
 
   private *check({ assumptions, supported, readsWeights }: CheckOptions): Job<Checked> {

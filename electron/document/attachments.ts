@@ -9,7 +9,6 @@ import type { Overlay } from '../analysis/overlays/result';
 import type { Attached, Attachment } from '../contract/attachments-api';
 import type { Job } from '../contract/job';
 import { printable, counted } from '../contract/wording';
-import type { Hierarchy } from '../hierarchy/hierarchy';
 import { readWhole, FileSource } from '../io/file-source';
 import { unlessRefused } from '../io/input-error';
 import { checkLimit } from '../io/limits';
@@ -29,6 +28,7 @@ export interface Loaded {
   readonly measures?: MeasureSet;
   readonly overlay?: Overlay;
   readonly supported?: Supported;
+  readonly paths?: Paths;
 }
 
 /** Null for a file that is not of its kind, or of none. Throws an `InputError` for a broken one. */
@@ -40,14 +40,15 @@ export function* readAttachment(attachment: Attachment, paths: Paths): Job<Loade
   if (!kind && (!fs.statSync(file, { throwIfNoEntry: false })?.isFile() || isModel(file)))
     return null;
 
-  const loaded = (yield* loadOverlay(attachment, paths.hierarchy)) ?? readHandles(file, paths);
+  const loaded = (yield* loadOverlay(attachment, paths)) ?? readHandles(file, paths);
   return loaded ?? (kind ? null : guessSupported(file, model));
 }
 
-function* loadOverlay(attachment: Attachment, hierarchy: Hierarchy): Job<Loaded | null> {
+function* loadOverlay(attachment: Attachment, { hierarchy, foreign }: Paths): Job<Loaded | null> {
   const { file, aggregation, aggregations = {}, decimalMark } = attachment;
   const name = path.basename(file);
   const overlay = yield* readOverlay(new FileSource(file), name, hierarchy, {
+    foreignPaths: foreign,
     decimalMark,
     aggregationOf: (title) => aggregations[printable(title)] ?? aggregation,
   });
@@ -65,8 +66,8 @@ function* loadOverlay(attachment: Attachment, hierarchy: Hierarchy): Job<Loaded 
 }
 
 function readHandles(file: string, paths: Paths): Loaded | null {
-  const notice = paths.attach(file);
-  return notice && { file, attached: { ...notice, kind: 'handles' } };
+  const found = paths.withHandles(file);
+  return found && { file, paths: found.paths, attached: { ...found.notice, kind: 'handles' } };
 }
 
 /** The file may be a pipe, whose size is not known. */

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { AFTER, type Both } from '../analysis/diff/both';
 import type { Overlay } from '../analysis/overlays/result';
-import { search } from '../analysis/search';
 import { openSizesOf } from '../analysis/types';
 import { channelRangesOf } from '../analysis/weights/channel-ranges';
 import { cellsOf, heatMapOf } from '../analysis/weights/slices';
@@ -145,8 +144,8 @@ export class Document {
     return { api, outputs };
   }
 
-  private modelApi({ search }: Results): ModelApi {
-    const { model, file, hierarchy, paths, changes } = this.analyses;
+  private modelApi({ search, paths }: Results): ModelApi {
+    const { model, file, hierarchy, changes } = this.analyses;
     return {
       overview: () => ({
         ...describeModel(changes?.structure.models[AFTER] ?? model, file),

@@ -9,7 +9,7 @@ import { prefixOf } from '../io/byte-source';
 import { FileSource } from '../io/file-source';
 import { InputError, unlessRefused } from '../io/input-error';
 import { readJson } from '../io/json';
-import type { DebugHandle, ForeignPaths } from '../model/foreign-paths';
+import type { DebugHandle } from '../model/foreign-paths';
 import type { Operation, Value } from '../model/model';
 import { hitOf } from './panels/entries';
 
@@ -19,11 +19,10 @@ const JSON_PATH = /^\s*(\[\s*\{|\{\s*["'])/;
 
 /** From a model's elements to the texts that name them, and back. */
 export class Paths {
-  private readonly foreign: ForeignPaths | undefined;
-
-  constructor(readonly hierarchy: Hierarchy) {
-    this.foreign = hierarchy.model.foreignPaths;
-  }
+  constructor(
+    readonly hierarchy: Hierarchy,
+    readonly foreign = hierarchy.model.foreignPaths,
+  ) {}
 
   textOf(element: ElementRef): string {
     return printPath(pathOf(this.hierarchy, element));
@@ -59,18 +58,20 @@ export class Paths {
     return this.resolveName(text.trim()) ?? (hasSeveralSteps ? own : null);
   }
 
-  /** Takes the debug handles from a file, and says how that went. Null if it is no debug file. */
-  attach(file: string): Notice | null {
+  /** These paths with the debug handles of a file, and how that went. Null if it is no debug file. */
+  withHandles(file: string): { paths: Paths; notice: Notice } | null {
     const source = debugFileAt(file);
     if (!source) return null;
     const name = path.basename(file);
+    let text = `None of the paths in ${name} match this model.`;
     try {
-      const notice = this.foreign?.attach(name, readJson(source, name));
-      return notice ?? { text: `None of the paths in ${name} match this model.`, tone: 'warning' };
+      const found = this.foreign?.withHandles(name, readJson(source, name));
+      if (found) return { paths: new Paths(this.hierarchy, found.paths), notice: found.notice };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return { text: `${error.message}.`, tone: 'warning' };
+      text = `${error.message}.`;
     }
+    return { paths: this, notice: { text, tone: 'warning' } };
   }
 
   /** An error message names an operation or a value without its path. */

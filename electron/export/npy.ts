@@ -9,7 +9,7 @@ import type { Elements, Tensor } from '../model/tensor/tensor';
 interface Encoding {
   /** NumPy's code for the type. */
   readonly descr: string;
-  encode(elements: Elements): ArrayBufferView;
+  readonly encode: (elements: Elements) => ArrayBufferView;
 }
 
 type NumberArray = new (numbers: Float64Array) => ArrayBufferView;

@@ -64,7 +64,7 @@ export interface Recogniser {
    * For a file that `matches`: all the files of the model that it may be a shard of, as paths from
    * its folder. The model is read by the first of them that matches too.
    */
-  partsOf?(input: ModelInput): readonly string[];
+  readonly partsOf?: (input: ModelInput) => readonly string[];
   /** By the file's name alone. Undefined if it is of no series. */
   placeInSeries?(fileName: string): PlaceInSeries | undefined;
   /** Cheap: it looks at little of the file, and loads no decoder. */

@@ -40,6 +40,9 @@ export function listArchive(entries: Iterable<ArchiveEntry>): ListedFolder {
 
 /** Its `target` counts from its own folder. */
 export function symbolicLink(name: string, target: string): ArchiveEntry {
-  const { dirname, isAbsolute, join } = path.posix;
-  return { name, link: isAbsolute(target) ? target : join(dirname(name), target) };
+  const { posix } = path;
+  return {
+    name,
+    link: posix.isAbsolute(target) ? target : posix.join(posix.dirname(name), target),
+  };
 }

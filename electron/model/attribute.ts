@@ -72,3 +72,9 @@ function describeValues(tensor: Tensor, limit: number): string {
     return `(unreadable: ${(error as Error).message})`;
   }
 }
+
+/** A value that should be a word or a number, without quotes. Anything else is its kind. */
+export function plainText(value: AttributeValue): string {
+  if (Array.isArray(value)) return value.map(plainText).join();
+  return typeof value === 'object' ? value.kind : String(value);
+}

@@ -2,9 +2,8 @@ import { THE_MODEL, type ElementRef } from '../contract/element';
 import { counted } from '../contract/wording';
 import type { ByteStringId } from '../io/byte-table';
 import { checkLimit } from '../io/limits';
-import type { Capabilities } from './capabilities';
 import { Columns } from './columns';
-import { NONE } from './model';
+import { NONE, type Capabilities } from './model';
 import type {
   Container,
   Graph,

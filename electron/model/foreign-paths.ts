@@ -20,6 +20,6 @@ export interface ForeignPaths {
   handlesOf(element: ElementRef): readonly DebugHandle[];
   /** Null if the text is in none of these spellings. */
   resolve(text: string): ForeignMatch | null;
-  /** Takes the debug handles from a file. Null if it is no file of theirs. */
-  attach(fileName: string, content: unknown): Notice | null;
+  /** These paths with the debug handles of a file. Null if it is no file of theirs. */
+  withHandles(fileName: string, content: unknown): { paths: ForeignPaths; notice: Notice } | null;
 }

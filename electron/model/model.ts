@@ -1,12 +1,17 @@
+import type { Assumptions } from '../contract/assumptions';
 import type { ElementRef } from '../contract/element';
 import type { ByteSource } from '../io/byte-source';
 import type { Folder } from '../io/folder';
-import type { Capabilities } from './capabilities';
 import type { Columns } from './columns';
+import type { ForeignPaths } from './foreign-paths';
 import { NONE, type ContainerId, type GraphId, type OperationId, type ValueId } from './ids';
+import type { Job } from './job';
 import { parameterName } from './operator';
 import type { LongList, PropertyGroup } from './properties';
 import type { Operation, Value } from './rows';
+import type { Tensor } from './tensor/tensor';
+import type { Inference, Typing } from './typing';
+import type { Validation } from './validation';
 import type { ValueType } from './value-type';
 
 export type { ValueOrigin } from './columns';
@@ -85,6 +90,79 @@ export interface Model extends Capabilities {
   readonly inputs: readonly Declaration[];
   readonly outputs: readonly Declaration[];
   readonly warnings: readonly Warning[];
+}
+
+/** All of a tensor's sizes, if they are all known. */
+export type SizesOf = (value: ValueId) => readonly number[] | undefined;
+
+/** An operation's multiply-accumulates, apart from the graphs that it runs; undefined if unknown. */
+export type CountMacs = (
+  model: Model,
+  operation: Operation,
+  sizesOf: SizesOf,
+) => number | undefined;
+
+/** What only a format can know about its models. Each format offers those that it has. */
+export interface Capabilities {
+  readonly foreignPaths?: ForeignPaths;
+  /** Works out the types that the file does not store. */
+  readonly inferTypes?: (model: Model, assumptions: Assumptions) => Job<Inference>;
+  /** Holds the model to its format's rules, such as the schemas of its operators. */
+  readonly validate?: (model: Model, typing: Typing) => Job<Validation>;
+  /** The real numbers that a weight stands for, where it takes the graph to work them out. */
+  readonly dequantize?: (model: Model, value: Value) => Tensor | undefined;
+  readonly countMacs?: CountMacs;
+  readonly parameterRules?: ParameterRules;
+  readonly runRules?: RunRules;
+  /** Some of its tensors are not even listed, as those of a missing shard. */
+  readonly lacksTensors?: boolean;
+  /** Callers pass inputs and take outputs only by name, so their order means nothing. */
+  readonly isCalledByName?: boolean;
+  /** A name may be defined only once in a graph. Other formats write to their variables again. */
+  readonly definesNamesOnce?: boolean;
+  /** Whether an operation matters although nothing reads its results, as one that writes state. */
+  readonly hasEffect?: (operation: Operation) => boolean;
+}
+
+export interface ParameterRules {
+  /** Whether an input only configures its operation, as a shape, a scale or a zero point does. */
+  readonly isSetting?: (model: Model, operation: Operation, position: number) => boolean;
+  /**
+   * The parameters in a stored value, where they are not its elements: more if it is packed, fewer
+   * if it is padded, 0 if it is no parameter. NaN if it is packed in a way that cannot be told.
+   */
+  readonly countIn?: (model: Model, value: Value) => number | undefined;
+  /** The parameters of layers that the file describes but holds no weights for; NaN if unknown. */
+  readonly countUnstored?: (model: Model) => ReadonlyMap<OperationId, number>;
+  /** Its weights are variables and not just any constant, so that even a single number is one. */
+  readonly hasVariables?: boolean;
+}
+
+/** Operations of one graph that run together. */
+export type Region = readonly OperationId[];
+
+/** Control flow that is written among a graph's operations, and not as their subgraphs. */
+export interface Regions {
+  /** Of each, one alternative runs. */
+  readonly choices: readonly (readonly Region[])[];
+  /** `rounds` is undefined where it cannot be told. */
+  readonly loops: readonly { readonly body: Region; readonly rounds: number | undefined }[];
+}
+
+export const NO_REGIONS: Regions = { choices: [], loops: [] };
+
+export interface RunRules {
+  /** The operations that a run of a graph asks for, if not those that give outputs or have effects. */
+  readonly rootsOf?: (model: Model, graph: Graph) => readonly OperationId[] | undefined;
+  /** The operations that only initialize, train or save the model. */
+  readonly findTraining?: (model: Model) => readonly OperationId[];
+  /** How often an operation runs its inner graphs: 1 unless it is a loop, undefined if unknown. */
+  readonly countRounds?: (
+    model: Model,
+    operation: Operation,
+    sizesOf: SizesOf,
+  ) => number | undefined;
+  readonly findRegions?: (model: Model, graph: Graph, sizesOf: SizesOf) => Regions;
 }
 
 /** An operation's name, or its operator's if it has none. */

@@ -25,7 +25,8 @@ export function serveWindows(windows: Windows, menus: Menus): void {
     const window = senderOf(event);
     const api = window && shellApi(window, windows, menus);
     try {
-      if (api && Object.hasOwn(api, method)) Reflect.apply(api[method], undefined, args);
+      if (api && Object.hasOwn(api, method))
+        Reflect.apply(Reflect.get(api, method), undefined, args);
     } catch (error) {
       window?.send('notice', { text: messageOf(error), tone: 'warning' });
     }

@@ -1,12 +1,12 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
-import { BRIDGE_NAME, CHANNELS, type Bridge } from '../contract/shell-api';
+import { BRIDGE_NAME, CHANNELS, type Bridge, type ShellEvents } from '../contract/shell-api';
 
 const bridge: Bridge = {
   tell: (method, args) => ipcRenderer.send(CHANNELS.shell, method, args),
   ask: (question) => ipcRenderer.invoke(CHANNELS.document, question),
   save: (request) => ipcRenderer.invoke(CHANNELS.save, request),
   listen(name, listener) {
-    ipcRenderer.on(CHANNELS.event, (_event, sentName, payload) => {
+    ipcRenderer.on(CHANNELS.event, (_event, sentName, payload: ShellEvents[typeof name]) => {
       if (sentName === name) listener(payload);
     });
   },

@@ -11,5 +11,5 @@ export async function sidesOf(files: readonly string[]): Promise<Both<string> | 
   const answer = once(new Worker(WORKER, { workerData: files }), 'message');
   // Should the worker die, opening each file says what is wrong with it.
   const [sides] = await answer.catch(() => []);
-  return sides;
+  return sides as Both<string> | undefined;
 }

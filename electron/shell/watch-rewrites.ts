@@ -31,7 +31,7 @@ export function watchRewrites(
     const stats = await statsOf(files);
     if (isStopped) return;
     const pause = (performance.now() - began) * PAUSE_PER_LOOK_TIME;
-    timer = setTimeout(look, files.length > BATCH_SIZE ? clampPause(pause) : POLL_MS);
+    timer = setTimeout(() => void look(), files.length > BATCH_SIZE ? clampPause(pause) : POLL_MS);
 
     const stamp = stats.map((each) => each && [each.ino, each.size, each.mtimeMs]).join(';');
     looksAlike = stamp === latest ? looksAlike + 1 : 0;

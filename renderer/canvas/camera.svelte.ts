@@ -58,7 +58,7 @@ export class Camera {
   }
 
   jumpTo(transform: ZoomTransform): void {
-    this.surface?.call(this.behaviour.transform, transform);
+    if (this.surface) this.behaviour.transform(this.surface, transform);
   }
 
   glideTo(transform: ZoomTransform): void {
@@ -67,7 +67,7 @@ export class Camera {
     const isFar = Math.hypot(x / width - 0.5, y / height - 0.5) > LONGEST_GLIDE;
     if (isFar || prefersReducedMotion.current) return this.jumpTo(transform);
     const glide = this.surface?.transition().duration(GLIDE_MS).ease(easeCubicOut);
-    glide?.call(this.behaviour.transform, transform);
+    if (glide) this.behaviour.transform(glide, transform);
   }
 
   zoomBy(factor: number): void {
@@ -76,13 +76,13 @@ export class Camera {
 
   zoomTo(scale: number): void {
     this.limitScale();
-    this.surface?.call(this.behaviour.scaleTo, scale);
+    if (this.surface) this.behaviour.scaleTo(this.surface, scale);
   }
 
   /** By pixels of the viewport. */
   panBy(dx: number, dy: number): void {
     const { k } = this.transform;
-    this.surface?.call(this.behaviour.translateBy, -dx / k, -dy / k);
+    if (this.surface) this.behaviour.translateBy(this.surface, -dx / k, -dy / k);
   }
 
   private scroll(event: WheelEvent): void {

@@ -55,7 +55,7 @@ export class Commands {
   }
 
   /** Lets a component do its part of a command, such as taking the focus. Gives the undoing. */
-  provide(id: CommandId, run: () => void): () => void {
+  provide(id: CommandId, run: () => unknown): () => void {
     this.provided[id] = run;
     return () => (this.provided[id] = undefined);
   }

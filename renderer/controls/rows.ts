@@ -4,7 +4,8 @@ import type { Page, Range } from '$contract/lists';
 export type RowSource<Row> = (range: Range) => Promise<Page<Row>>;
 
 export function rowsOf<Row>(all: readonly Row[]): RowSource<Row> {
-  return async ({ start, count }) => ({ total: all.length, rows: all.slice(start, start + count) });
+  return ({ start, count }) =>
+    Promise.resolve({ total: all.length, rows: all.slice(start, start + count) });
 }
 
 /** The row that a key leads to, or nothing if the key does not move in a list. */

@@ -21,6 +21,7 @@ export class Attachments {
   readonly loading = new Work<Attached | null>();
 
   private all: readonly Attachment[] = [];
+  private handles: Attachment | undefined;
   private latestVersion = 0;
 
   constructor(private readonly host: Host) {}
@@ -28,7 +29,7 @@ export class Attachments {
   /** False for a dropped file that is none of those. */
   async add(given: Attachment, colouring?: MeasureId): Promise<boolean> {
     const { host, loading } = this;
-    const attachment = { ...given, version: ++this.latestVersion };
+    const attachment = { ...given, handles: this.handles, version: ++this.latestVersion };
     const attached = await loading.follow(host.document.attachments.load(attachment));
     if (loading.state.phase === 'failed') notices.warn(asSentence(loading.state.cause));
     if (!attached) return attached !== null;
@@ -36,15 +37,19 @@ export class Attachments {
     // An overlay's tab says the same.
     if (attached.kind === 'overlay') host.answerTab = 'Overlay';
     else notices.show(attached);
+    if (attached.kind === 'handles') this.handles = attachment;
     const isList = attached.kind === 'supported';
+    const isSameFile = ({ file }: Attachment): boolean => file === attachment.file;
     const others = this.all.filter((each) => !isList || each !== host.analyses.supported);
-    const byFile = new Map([...others, attachment].map((each) => [each.file, each]));
+    // An overlay that is loaded again keeps its place.
+    const place = attached.kind === 'overlay' ? others.findIndex(isSameFile) : -1;
+    const all =
+      place < 0
+        ? [...others.filter((each) => !isSameFile(each)), attachment]
+        : others.with(place, attachment);
     if (isList) host.analyses.supported = attachment;
     host.stage.colouring = colouring ?? attached.measure ?? host.stage.colouring;
-    await Promise.all([
-      this.use([...byFile.values()]),
-      isList && !host.isComparison && host.analyses.check(),
-    ]);
+    await Promise.all([this.use(all), isList && !host.isComparison && host.analyses.check()]);
     return true;
   }
 

@@ -18,7 +18,7 @@
 
   $effect(() => {
     void [crumbs, width];
-    untrack(foldUntilItFits);
+    void untrack(foldUntilItFits);
   });
 
   async function foldUntilItFits(): Promise<void> {

@@ -25,7 +25,7 @@
 
   $effect(() => {
     void [session.selection.element, showsGroups];
-    untrack(() => model.followSelection());
+    void untrack(() => model.followSelection());
   });
 
   export function focus(): void {

@@ -1,9 +1,8 @@
 // What a run computes and produces. Unlike weights, that depends on each call's shapes.
 import type { Job } from '../../contract/job';
-import type { SizesOf } from '../../model/capabilities';
-import { NO_REGIONS, type Regions } from '../../model/cost-rules';
 import { packedSize } from '../../model/element-type';
 import { leafCount } from '../../model/leaves';
+import { NO_REGIONS, type SizesOf, type Regions } from '../../model/model';
 import { NONE, innerGraphs, type GraphId, type Model } from '../../model/model';
 import type { Operation, OperationId, ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';

@@ -26,7 +26,10 @@ export class Locator {
   private readonly operations = lazily(() => byName(this.model.operations, ({ name }) => name));
   private readonly values = lazily(() => byName(this.model.values, ({ name }) => name));
 
-  constructor(private readonly hierarchy: Hierarchy) {
+  constructor(
+    private readonly hierarchy: Hierarchy,
+    private readonly foreignPaths = hierarchy.model.foreignPaths,
+  ) {
     this.model = hierarchy.model;
   }
 
@@ -58,7 +61,7 @@ export class Locator {
 
     const own = this.byOwnPath(text);
     if (own) return this.oneOf([own]);
-    const foreign = this.model.foreignPaths?.resolve(text);
+    const foreign = this.foreignPaths?.resolve(text);
     if (!foreign) return NOT_FOUND;
     if (foreign.fault) return { ids: [], fault: foreign.fault };
     if (!foreign.isSet) return this.oneOf(foreign.elements);

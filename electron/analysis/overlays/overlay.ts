@@ -2,6 +2,7 @@
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import type { ByteSource } from '../../io/byte-source';
 import { textPrefixOf } from '../../io/text';
+import type { ForeignPaths } from '../../model/foreign-paths';
 import type { Job } from '../../model/job';
 import { Locator } from './locator';
 import { isPlan, readPlan } from './plan';
@@ -21,13 +22,13 @@ export function* readOverlay(
   file: ByteSource,
   fileName: string,
   hierarchy: Hierarchy,
-  options: TableOptions = {},
+  { foreignPaths, ...options }: TableOptions & { foreignPaths?: ForeignPaths } = {},
 ): Job<Overlay | undefined> {
   const start = textPrefixOf(file, TELLING_BYTES);
   if (!start) return undefined;
   if (isProfile(start)) return yield* readProfile(file, fileName, hierarchy.model);
 
-  const locator = new Locator(hierarchy);
+  const locator = new Locator(hierarchy, foreignPaths);
   if (isPlan(start)) return yield* readPlan(file, fileName, locator);
   if (!isTable(start, file.size <= TELLING_BYTES, fileName, locator)) return undefined;
   const grid = gridOf(file, fileName, locator);

@@ -64,7 +64,8 @@ function remove(data: string): void {
 function refreshCaches(data: string): void {
   for (const { folder, program } of CACHES) {
     const { status, error, stderr } = spawnSync(program, [path.join(data, folder)]);
-    if (status !== 0) throw new Refusal(`${program} failed: ${error?.message ?? stderr}`.trim());
+    if (status !== 0)
+      throw new Refusal(`${program} failed: ${error?.message ?? stderr.toString()}`.trim());
   }
   // An icon cache counts as outdated once its theme's folder is newer.
   const theme = path.join(data, 'icons/hicolor');

@@ -25,7 +25,7 @@ import type { Measures } from './measures';
 interface Part {
   readonly ids: readonly OperationId[];
   readonly name: string | number;
-  entry(): Omit<MeasureRow, 'figures'>;
+  readonly entry: () => Omit<MeasureRow, 'figures'>;
 }
 
 interface Listing {
@@ -50,10 +50,9 @@ export class Breakdowns {
   rows(query: MeasureQuery, range: Range): Page<MeasureRow> {
     const { parts, measures, largest } = this.listingFor(query);
     return pageOf(parts, range, ({ ids, entry }) => {
-      const figures = measures.map((measure, i) => [
-        query.measures[i],
-        this.figureOf(measure, ids, largest[i]),
-      ]);
+      const figures = measures.map(
+        (measure, i) => [query.measures[i], this.figureOf(measure, ids, largest[i])] as const,
+      );
       return { ...entry(), figures: Object.fromEntries(figures) };
     });
   }

@@ -1,5 +1,5 @@
 // Finds the model among files, in a folder on disk or in an archive.
-import path from 'node:path';
+import { basename, dirname, join } from 'node:path/posix';
 import type { ModelInput } from '../../formats/format';
 import { FORMATS } from '../../formats/registry';
 import { explainUnreadArchive, unreadAmong } from '../../formats/unread';
@@ -11,8 +11,6 @@ import { isZip } from '../../io/zip';
 import { PACKAGE_MARKERS } from './openable';
 import { explainUnrecognised, hasModelExtension, isPacked, leadShardOf } from './recognise';
 import { openArchive, recognise, recognisePackage, shardsOf, type Recognised } from './recognise';
-
-const { basename, dirname, join } = path.posix;
 
 /** Opens one of the files that are searched, by its relative path with forward slashes. */
 type InputAt = (file: string) => ModelInput;

@@ -96,11 +96,14 @@ export class Outputs {
   }
 
   private *plan(request: CutRequest): Job<{ part: Part; cut: CutOut }> {
-    const { model, paths, inference } = this.analyses;
+    const { model, inference } = this.analyses;
     checkLimit('cutOperations', model.operations.length);
     const cut = yield* waitFor(loadCutter(model));
     // Without the user's sizes, so that a part takes all the sizes that the model does.
-    return { part: new Cuts(paths).plan(request, yield* inference(NO_ASSUMPTIONS)), cut };
+    return {
+      part: new Cuts(this.results.paths).plan(request, yield* inference(NO_ASSUMPTIONS)),
+      cut,
+    };
   }
 
   private *drawInto(write: Write, request: PictureRequest, isCopy: boolean): Job<void> {

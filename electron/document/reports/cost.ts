@@ -63,7 +63,9 @@ function figuresAsJson(figures: Row['figures']): object {
 
 function asJson(cost: Cost, top: readonly Row[] | undefined): string {
   const { totals, unsized, assumed, hasBranches, hasUncountedLoops } = cost;
-  const byOperator = [...cost.macsByOperator].map(([operator, { amount }]) => [operator, amount]);
+  const byOperator = [...cost.macsByOperator].map(
+    ([operator, { amount }]) => [operator, amount] as const,
+  );
   return toJson({
     ...figuresAsJson(byMeasure((measure) => totalOf(cost, measure))),
     unestimated: totals.unestimated,

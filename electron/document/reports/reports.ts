@@ -13,7 +13,7 @@ import { summaryReport } from './summary';
 import { tensorsReport } from './tensors';
 
 export function reportsApi(analyses: Analyses, results: Results): ReportsApi {
-  const { paths } = analyses;
+  const { paths } = results;
   return {
     summary: (format, withMetadata) => summaryReport(analyses, format, withMetadata),
     search(format, text) {

@@ -46,7 +46,7 @@ function metadataOf({ properties: groups, lists = [] }: Model): object[] {
 }
 
 function tally({ operations, operators }: Tally): object {
-  const counts = operators.map(({ name, count }) => [name, count]);
+  const counts = operators.map(({ name, count }) => [name, count] as const);
   return { operations, operators: Object.fromEntries(counts) };
 }
 

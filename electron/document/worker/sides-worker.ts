@@ -16,4 +16,4 @@ function asComparable(files: Both<string>): Both<string> | undefined {
   }
 }
 
-parentPort?.postMessage(asComparable(workerData));
+parentPort?.postMessage(asComparable(workerData as Both<string>));

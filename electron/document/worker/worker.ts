@@ -100,7 +100,7 @@ async function answer(task: Task): Promise<Answer> {
   }
 }
 
-parentPort?.on('message', async (request: WorkerRequest) => {
+async function handle(request: WorkerRequest): Promise<void> {
   switch (request.type) {
     case 'rehearse':
       return rehearse(request.target).catch(console.warn);
@@ -111,4 +111,6 @@ parentPort?.on('message', async (request: WorkerRequest) => {
     default:
       return reply({ type: 'answer', ticket: request.ticket, answer: await answer(request) });
   }
-});
+}
+
+parentPort?.on('message', (request: WorkerRequest) => void handle(request));

@@ -1,5 +1,5 @@
 import { InputError } from '../../io/input-error';
-import type { AttributeValue } from '../../model/attribute';
+import { plainText, type AttributeValue } from '../../model/attribute';
 import type { Operation } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { refuse, type Wire } from './nodes';
@@ -48,7 +48,7 @@ export class Arguments {
   }
 
   text(name: string, usual?: string): string {
-    return String(this.attribute(name) ?? usual ?? refuse(`it lacks ${name}`));
+    return plainText(this.attribute(name) ?? usual ?? refuse(`it lacks ${name}`));
   }
 
   /** A text that must be one of those that the rule handles. The first is the usual one. */

@@ -14,7 +14,7 @@ export interface Conversion {
   /** By the operations' ids. */
   readonly verdicts: readonly Verdict[];
   /** Throws an `InputError` that lists what cannot be converted, or says which weights are missing. */
-  files(dataName: string): ModelFiles;
+  readonly files: (dataName: string) => ModelFiles;
 }
 
 /** Operations of one type that cannot be converted, for one reason. */

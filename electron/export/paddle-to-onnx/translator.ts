@@ -155,7 +155,9 @@ function plain(step: Step): Wire {
   const operands = inputs.flatMap((slot) =>
     slot === bareSlot(slot) ? step.input(slot) : step.list(bareSlot(slot)),
   );
-  const settings = Object.entries(attributes).map(([name, row]) => [name, settingOf(step, row)]);
+  const settings = Object.entries(attributes).map(
+    ([name, row]) => [name, settingOf(step, row)] as const,
+  );
   return step.add(step.onnx, operands, Object.fromEntries(settings));
 }
 

@@ -1,6 +1,6 @@
 // A text has no weights, but its settings and the shapes of its blobs say how large they are.
-import type { ParameterRules, RunRules } from '../../model/cost-rules';
 import { finish } from '../../model/job';
+import type { ParameterRules, RunRules } from '../../model/model';
 import type { Model, Operation, OperationId, ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { isKnownType, typeOf } from './operators';

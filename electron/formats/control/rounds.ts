@@ -1,8 +1,7 @@
 // How often a loop runs whose condition compares a counter with a constant. Nothing is run: each
 // number is worked out as a straight line over the rounds.
 import { InputError } from '../../io/input-error';
-import type { SizesOf } from '../../model/capabilities';
-import { NONE, type Model, type Operation, type ValueId } from '../../model/model';
+import { NONE, type SizesOf, type Model, type Operation, type ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { Inestimable, Operands, known } from '../macs/operands';
 

@@ -1,8 +1,7 @@
 // Control flow as TensorFlow 1 writes it, and GE IR after it: a `Switch` sends its data to one of
 // two results, and what lies behind the other does not run, up to a `Merge`.
-import type { SizesOf } from '../../model/capabilities';
-import type { Region, Regions } from '../../model/cost-rules';
 import { groupBy } from '../../model/group-by';
+import type { SizesOf, Region, Regions } from '../../model/model';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
 import { countRoundsOf, type Carried } from './rounds';
 

@@ -151,7 +151,10 @@ function describeTrees(ensemble: TreesProto | null | undefined): {
     properties: binding(
       propertyGroup(
         'Tree nodes',
-        nodes.map((node) => [`tree ${node.treeId ?? 0}, node ${node.nodeId ?? 0}`, ruleOf(node)]),
+        nodes.map((node) => [
+          `tree ${String(node.treeId ?? 0)}, node ${String(node.nodeId ?? 0)}`,
+          ruleOf(node),
+        ]),
       ),
     ),
   };
@@ -166,12 +169,12 @@ function ruleOf(node: TreeNodeProto): string {
   if (isLeaf(node)) {
     const terms = node.evaluationInfo?.map(
       ({ evaluationIndex, evaluationValue }) =>
-        `y[${evaluationIndex ?? 0}] += ${evaluationValue ?? 0}`,
+        `y[${String(evaluationIndex ?? 0)}] += ${evaluationValue ?? 0}`,
     );
     return terms?.join(', ') || 'leaf';
   }
   const comparison = COMPARISONS[node.nodeBehavior ?? 0] ?? '(unknown test)';
-  const test = `x[${node.branchFeatureIndex ?? 0}] ${comparison} ${node.branchFeatureValue ?? 0}`;
+  const test = `x[${String(node.branchFeatureIndex ?? 0)}] ${comparison} ${node.branchFeatureValue ?? 0}`;
   const orMissing = node.missingValueTracksTrueChild ? ' or missing' : '';
-  return `${test}${orMissing} ? ${node.trueChildNodeId ?? 0} : ${node.falseChildNodeId ?? 0}`;
+  return `${test}${orMissing} ? ${String(node.trueChildNodeId ?? 0)} : ${String(node.falseChildNodeId ?? 0)}`;
 }

@@ -1,5 +1,4 @@
-import type { CountMacs } from '../../model/capabilities';
-import type { Region, Regions } from '../../model/cost-rules';
+import type { CountMacs, Region, Regions } from '../../model/model';
 import { NONE, inputName, type Model, type Operation, type OperationId } from '../../model/model';
 import { CORE_ML_FORMULAS } from '../coreml/operators';
 import { convolution, dotProductAttention, macCounter, matrixProduct } from '../macs/formulas';

@@ -1,6 +1,5 @@
 import type { Attribute } from '../../model/attribute';
-import type { Regions } from '../../model/cost-rules';
-import { NONE } from '../../model/model';
+import { NONE, type Regions } from '../../model/model';
 import type { Graph, OperationId, PropertyGroup, ValueId } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import type { MutableOperation } from '../../model/rows';

@@ -2,7 +2,7 @@ import { formatBytes } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import { formatAttribute } from '../../model/attribute';
 import { ModelBuilder } from '../../model/builder';
-import { NO_REGIONS, type Regions } from '../../model/cost-rules';
+import { NO_REGIONS, type Regions } from '../../model/model';
 import type { Graph, GraphId, Model, PropertyGroup } from '../../model/model';
 import { binding, propertyGroup } from '../../model/properties';
 import { countRounds } from '../control/rounds';

@@ -1,6 +1,4 @@
-import type { CountMacs } from '../../model/capabilities';
-import type { RunRules } from '../../model/cost-rules';
-import type { Model, OperationId, Value } from '../../model/model';
+import type { CountMacs, RunRules, Model, OperationId, Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { countRounds } from '../control/rounds';
 import { findSwitchRegions } from '../control/switches';

@@ -32,7 +32,7 @@ export class Operators {
     const foreign = name === 'FrameworkOp' ? stringAttr(op, 'original_type') : undefined;
     const inputs = portNames(op, PORT_LISTS.inputs);
     const outputs = portNames(op, PORT_LISTS.outputs);
-    const key = `${name} ${foreign} ${isFused} ${inputs} ${outputs}`;
+    const key = `${name} ${foreign} ${isFused} ${inputs.join()} ${outputs.join()}`;
     let operator = this.known.get(key);
     if (!operator) {
       const listed = foreign ? wrapping(TABLE.get(name), TABLE.get(foreign)) : TABLE.get(name);

@@ -1,5 +1,5 @@
 import { counted, formatCount } from '../../contract/wording';
-import { formatAttribute, type AttributeValue } from '../../model/attribute';
+import { plainText, formatAttribute, type AttributeValue } from '../../model/attribute';
 import type { LongList, Model, Property, PropertyGroup } from '../../model/model';
 import { listedTensor } from '../../model/tensor/listed';
 import type { Tensor } from '../../model/tensor/tensor';
@@ -23,7 +23,10 @@ export function readGguf(input: ModelInput): Model {
   // Only the first shard says anything about the model.
   const [{ version, isLittleEndian, metadata }] = shards.contents;
   const { groups, lists } = describeMetadata(metadata);
-  const textOf = (key: string): string | undefined => metadata.get(key)?.value.toString();
+  const textOf = (key: string): string | undefined => {
+    const entry = metadata.get(key);
+    return entry && plainText(entry.value);
+  };
   return weightsModel({
     format: 'gguf',
     formatLabel: `GGUF v${version}`,

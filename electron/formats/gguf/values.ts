@@ -14,7 +14,7 @@ export interface MetadataValue {
 
 interface Scalar {
   readonly size: number;
-  get(view: DataView, at: number, little: boolean): AttributeValue;
+  readonly get: (view: DataView, at: number, little: boolean) => AttributeValue;
 }
 
 const STRING = 8;

@@ -1,7 +1,6 @@
 // The multiply-accumulates of each family of operators. Biases count nothing.
 import { InputError } from '../../io/input-error';
-import type { CountMacs } from '../../model/capabilities';
-import { innerGraphs, type Operation } from '../../model/model';
+import { innerGraphs, type CountMacs, type Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { elementCount } from '../../model/tensor/tensor';
 import { byOperator } from '../operator-table';

@@ -1,5 +1,5 @@
 import { attributeValue, type AttributeValue } from '../../model/attribute';
-import type { SizesOf } from '../../model/capabilities';
+import type { SizesOf } from '../../model/model';
 import { NONE, inputName, type Model, type Operation, type Value } from '../../model/model';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 

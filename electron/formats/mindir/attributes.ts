@@ -163,7 +163,7 @@ function elementTypeFor(proto: AttributeProto, items: readonly Scalar[]): Elemen
   const texts = items.filter((item) => typeof item === 'string');
   if (texts.length > 0) return texts.length === items.length ? 'string' : undefined;
   const [code] = codes;
-  return code <= AttributeType.BFLOAT16 ? elementTypeOf(code) : undefined;
+  return code <= Number(AttributeType.BFLOAT16) ? elementTypeOf(code) : undefined;
 }
 
 function leafTypes({ type, values }: AttributeProto): number[] {

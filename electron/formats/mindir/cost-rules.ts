@@ -1,4 +1,4 @@
-import type { Region, Regions, RunRules } from '../../model/cost-rules';
+import type { Region, Regions, RunRules } from '../../model/model';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { bySlice, convolution, macCounter, matrixProduct, noMacs } from '../macs/formulas';

@@ -1,5 +1,5 @@
 import families from '#resources/operators/mindir.json';
-import type { Attribute } from '../../model/attribute';
+import { plainText, type Attribute } from '../../model/attribute';
 import { cached } from '../../model/lazily';
 import type { Value } from '../../model/model';
 import type { Operator } from '../../model/operator';
@@ -38,7 +38,7 @@ export function primitiveOf(name: string, all: readonly Attribute[]): Primitive 
   let operator = operatorNamed(name);
   const names = all.find((each) => each.name === 'input_names')?.value;
   if (operator.inputs.length === 0 && Array.isArray(names)) {
-    operator = { ...operator, inputs: names.map((each) => ({ name: String(each) })) };
+    operator = { ...operator, inputs: names.map((each) => ({ name: plainText(each) })) };
   }
   return { operator, attributes };
 }

@@ -1,5 +1,4 @@
-import type { SizesOf } from '../../model/capabilities';
-import type { RunRules } from '../../model/cost-rules';
+import type { SizesOf, RunRules } from '../../model/model';
 import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { elementCount } from '../../model/tensor/tensor';

@@ -1,5 +1,5 @@
 // Paddle keeps notes for itself among an operation's attributes. They say nothing of what it computes.
-import { formatAttribute, type Attribute } from '../../model/attribute';
+import { plainText, formatAttribute, type Attribute } from '../../model/attribute';
 import type { Operation, Property } from '../../model/model';
 
 export const TRACEBACK = 'op_callstack';
@@ -39,7 +39,7 @@ export class Annotator {
     let scope: string[] | undefined;
     for (const attribute of all) {
       const { name, value } = attribute;
-      if (SCOPES.has(name)) scope = this.scopeAt(String(value)) ?? scope;
+      if (SCOPES.has(name)) scope = this.scopeAt(plainText(value)) ?? scope;
       if (SCOPES.has(name) || BOOKKEEPING.has(name)) notes.push(propertyOf(attribute));
       else attributes.push(attribute);
     }

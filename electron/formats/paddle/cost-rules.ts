@@ -1,6 +1,5 @@
-import type { SizesOf } from '../../model/capabilities';
-import type { Regions, RunRules } from '../../model/cost-rules';
 import { groupBy } from '../../model/group-by';
+import type { SizesOf, Regions, RunRules } from '../../model/model';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { countRoundsOf, type Loop } from '../control/rounds';

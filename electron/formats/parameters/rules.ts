@@ -1,6 +1,6 @@
 // The rules that formats share, since they name an operator's inputs and an optimizer's state alike.
-import type { ParameterRules } from '../../model/cost-rules';
 import { memoized } from '../../model/lazily';
+import type { ParameterRules } from '../../model/model';
 import { innerGraphs, type Model, type Operation, type Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';
 import { Inestimable, Operands } from '../macs/operands';

@@ -1,7 +1,5 @@
-import type { SizesOf } from '../../model/capabilities';
-import type { Regions, RunRules } from '../../model/cost-rules';
 import { groupBy } from '../../model/group-by';
-import { NONE } from '../../model/model';
+import { NONE, type SizesOf, type Regions, type RunRules } from '../../model/model';
 import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { countRounds, countRoundsOf, isWhile } from '../control/rounds';

@@ -12,8 +12,7 @@ import { Checkpoint } from './checkpoint/checkpoint';
 import type { Context } from './context';
 import { countMacs, parameterRules, runRulesOf } from './cost-rules';
 import { recognise, type Form } from './format';
-import { modelSchema } from './messages';
-import type { GraphProto, MetaGraphProto, SavedModelProto } from './messages';
+import { modelSchema, type MetaGraphProto, type SavedModelProto } from './messages';
 import { declarationsOf, readMetaGraph } from './meta-graph';
 import { signaturesOf } from './serving';
 
@@ -80,7 +79,7 @@ function hasEffect(): boolean {
 
 function metaGraphsIn(message: object, form: Form): MetaGraphProto[] {
   if (form === 'SavedModel') return (message as SavedModelProto).metaGraphs ?? [];
-  return [form === 'GraphDef' ? { graphDef: message as GraphProto } : message];
+  return [form === 'GraphDef' ? { graphDef: message } : message];
 }
 
 /** One number in a node can ask for any amount of results, but using one takes several bytes. */

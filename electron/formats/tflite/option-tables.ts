@@ -16,7 +16,7 @@ export interface OptionField {
   readonly type: FlatType<Stored>;
   /** What applies where it is left out, unless it is text or a list. */
   readonly usual: Attribute | undefined;
-  toAttribute(stored: Scalar | readonly Scalar[]): Attribute;
+  readonly toAttribute: (stored: Scalar | readonly Scalar[]) => Attribute;
 }
 
 const SCALARS: Record<string, FlatType<Scalar>> = {

@@ -150,7 +150,7 @@ function referencesOf(entry: OperatorEntry): Reference[] {
     const role = match[1] ?? 'computation';
     const isCall = CALLS.includes(field);
     if (!field.endsWith('s')) return [{ role, index: Number(stored ?? 0), isCall }];
-    const indexes: number[] = Array.isArray(stored) ? stored : [];
+    const indexes = Array.isArray(stored) ? (stored as number[]) : [];
     return indexes.map((index, i) => ({ role: `${role} ${i}`, index, isCall }));
   });
 }

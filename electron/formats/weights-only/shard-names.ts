@@ -7,7 +7,7 @@ export interface ShardName {
   readonly stem: string;
   readonly count: number;
   /** What the shard of a number is called. */
-  nameOf(number: number): string;
+  readonly nameOf: (number: number) => string;
 }
 
 /** Undefined for a file that is not named as one of several. */

@@ -42,7 +42,7 @@ export const int16 = scalar(2, 0, (page, at) => page.readInt16LE(at));
 export const uint16 = scalar(2, 0, (page, at) => page.readUInt16LE(at));
 export const int32 = scalar(4, 0, (page, at) => page.readInt32LE(at));
 export const uint32 = scalar(4, 0, (page, at) => page.readUInt32LE(at));
-export const int64 = scalar(8, 0n as bigint, (page, at) => page.readBigInt64LE(at));
+export const int64 = scalar(8, 0n, (page, at) => page.readBigInt64LE(at));
 export const float32 = scalar(4, 0, (page, at) => page.readFloatLE(at));
 export const float64 = scalar(8, 0, (page, at) => page.readDoubleLE(at));
 /** A uint64 that is an offset or a size, and so is exact as a number in any file that can exist. */

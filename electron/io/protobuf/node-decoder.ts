@@ -39,7 +39,10 @@ export class NodeDecoder implements Decoder {
     private readonly decoderOf: (field: protobuf.Field) => Decoder | undefined,
     private readonly generated?: Decoder,
   ) {
-    const defaults = type.fieldsArray.map(({ name, typeDefault }) => [name, typeDefault]);
+    const defaults = type.fieldsArray.map(({ name, typeDefault }) => [
+      name,
+      typeDefault as unknown,
+    ]);
     this.prototype = generated?.prototype ?? (Object.fromEntries(defaults) as object);
   }
 

@@ -45,7 +45,7 @@ export class ProtobufSchema {
   private readonly decoders = new Map<protobuf.Type, Decoder>();
 
   constructor(private readonly options: SchemaOptions) {
-    this.root = protobuf.Root.fromJSON(options.descriptor as protobuf.INamespace);
+    this.root = protobuf.Root.fromJSON(options.descriptor);
     this.root.resolveAll();
     this.bulkFields = new Set(options.bulkFields?.map((name) => this.field(name)));
     this.operationLists = (options.operationLists ?? []).map((name) => this.field(name));

@@ -50,7 +50,7 @@ export class Walk implements DecodingNotes {
     take?: TakeBytes,
   ): Iterable<ItemOf<T[Field]>> {
     const bulk = this.bulk.get(message)?.get(field);
-    if (!bulk) return yield* NO_NOTES.each(message, field);
+    if (!bulk) return void (yield* NO_NOTES.each(message, field));
     const type = bulk.declared.resolvedType as protobuf.Type;
     for (const { start, end } of bulk.stretches()) {
       for (let offset = start; offset < end;) {

@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Document } from '../../../electron/document/document';
+import { finish } from '../../../electron/model/job';
 import { CONTROL_FLOW, block, debugInfo, execuTorchPath, op } from '../../support/coreml';
 import { openCoreMl, packageOnDisk, program } from '../../support/coreml';
+import { inContext } from '../../support/documents';
 import { elementAt, factsOf, resolved, warningsOf } from '../../support/inspect';
 import { onnxFile } from '../../support/onnx';
 import { scratchFile } from '../../support/scratch';
@@ -126,28 +128,31 @@ describe('debug handles', () => {
     expect(resolved(document, 'handle 6').fault).toBe('No operation has the debug handle 6.');
   });
 
+  function drop(document, content) {
+    const attachment = { file: scratchFile('x.json', content) };
+    const { text, tone } = finish(document.api.attachments.load(attachment));
+    return { notice: { text, tone }, attached: inContext(document, { attachments: [attachment] }) };
+  }
+
   test('come from a dropped file, whatever its name', async () => {
     const document = await openCoreMl(model);
-    const notice = document.paths.attach(scratchFile('x.json', mapping));
+    const { notice, attached } = drop(document, mapping);
     expect(notice).toEqual({ text: 'Matched all 2 paths in x.json.', tone: 'plain' });
-    expect(resolved(document, '5').paths).toEqual([`${MAIN} / b`]);
+    expect(resolved(attached, '5').paths).toEqual([`${MAIN} / b`]);
+    expect(resolved(document, '5')).toBeNull();
   });
 
   test("of another model say how many paths matched, and do not replace the model's own", async () => {
     const document = await Document.open(packageOnDisk(model, { 'debug_info.json': info }));
-    const notice = document.paths.attach(
-      scratchFile('x.json', debugInfo({ 'a:conv': [1], 'c:relu': [2] })),
-    );
+    const { notice, attached } = drop(document, debugInfo({ 'a:conv': [1], 'c:relu': [2] }));
     expect(notice).toEqual({
       text: "None of the 2 paths in x.json matched; it may be another model's.",
       tone: 'warning',
     });
-    expect(resolved(document, '5').paths).toEqual([`${MAIN} / b`]);
+    expect(resolved(attached, '5').paths).toEqual([`${MAIN} / b`]);
 
     const partly = debugInfo({ 'a:relu': [1], 'c:relu': [2], 'd:relu': [3] });
-    expect(document.paths.attach(scratchFile('x.json', partly)).text).toMatch(
-      /^Only 1 of the 3 paths/,
-    );
+    expect(drop(document, partly).notice.text).toMatch(/^Only 1 of the 3 paths/);
   });
 
   test("are not taken from a stranger's file that happens to lie beside the package", async () => {
@@ -169,7 +174,7 @@ describe('debug handles', () => {
   test('a dropped model, manifest or folder is no debug file', async () => {
     const { paths } = await openCoreMl(model);
     const others = [scratchFile('m.onnx', '\b\n'), `${CONTROL_FLOW}/Manifest.json`, CONTROL_FLOW];
-    expect(others.filter(fs.existsSync).map((file) => paths.attach(file))).toEqual([
+    expect(others.filter(fs.existsSync).map((file) => paths.withHandles(file))).toEqual([
       null,
       null,
       null,
@@ -178,7 +183,7 @@ describe('debug handles', () => {
 
   test('a model of another format says that it has no such paths', async () => {
     const document = await Document.open(onnxFile('input x: float32[1]; y = Relu(x); output y'));
-    expect(document.paths.attach(scratchFile('x.json', info)).tone).toBe('warning');
+    expect(drop(document, info).notice.tone).toBe('warning');
     expect(resolved(document, a).fault).toBe('No part of this model has a path in JSON.');
   });
 });

@@ -101,7 +101,8 @@ function claimInner({ kernel, start }: Execution, earlier: Execution[]): void {
   const isInside = (other: Execution): boolean =>
     other.start > start || (other.start === start && other.kernel.microseconds > 0);
   const first = earlier.findLastIndex((other) => !isInside(other)) + 1;
-  for (const inner of earlier.splice(first)) merge((kernel.inner ??= new Map()), inner.kernel);
+  for (const inner of earlier.splice(first))
+    merge((kernel.inner ??= new Map<string, Kernel>()), inner.kernel);
 }
 
 /** `run` is undefined while the kernel is only gathered under the one that runs it. */
@@ -111,5 +112,6 @@ function merge(kernels: Kernels, kernel: Kernel, run?: number): void {
   if (!known) kernels.set(key, (known = { ...kernel, microseconds: 0, inner: undefined }));
   known.microseconds += kernel.microseconds;
   if (run !== undefined) known.byRun.set(run, (known.byRun.get(run) ?? 0) + kernel.microseconds);
-  for (const inner of kernel.inner?.values() ?? []) merge((known.inner ??= new Map()), inner, run);
+  for (const inner of kernel.inner?.values() ?? [])
+    merge((known.inner ??= new Map<string, Kernel>()), inner, run);
 }

@@ -97,7 +97,7 @@ function formatAmount(amount: number): string {
 
 function commonUnit(numbers: readonly WrittenNumber[]): {
   unit: string;
-  factorOf(unit: string): number | undefined;
+  readonly factorOf: (unit: string) => number | undefined;
 } {
   const units = [...new Set(numbers.map(({ unit }) => unit))];
   const scale = SCALES.find((each) => units.every((unit) => Object.hasOwn(each, unit)));

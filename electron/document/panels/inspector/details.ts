@@ -113,7 +113,7 @@ export class Inspector {
   }
 
   private addHandles(operation: ElementRef, sheet: Sheet): void {
-    const handles = this.analyses.paths.handlesOf(operation);
+    const handles = this.results.paths.handlesOf(operation);
     const label = handles.length === 1 ? 'Debug handle' : 'Debug handles';
     sheet.addRows('Debugging', [handles.length > 0 && { label, value: handles.join(', ') }]);
   }

@@ -1,5 +1,5 @@
 import type { DetailSection, DetailRow } from '../../../contract/document-api';
-import { formatAttribute, type Attribute } from '../../../model/attribute';
+import { plainText, formatAttribute, type Attribute } from '../../../model/attribute';
 import { capturedBy } from '../../../model/captures';
 import { NONE, innerGraphs, inputName } from '../../../model/model';
 import type { Operation, Value, ValueId } from '../../../model/model';
@@ -96,6 +96,6 @@ function attributeRow(attribute: Attribute, { items }: Allowance, isDefault: boo
   if (typeof value === 'object' && !Array.isArray(value) && value.kind === 'unreadable') {
     return { label, remark: `Unreadable: ${value.fault}.`, tone: 'warning' };
   }
-  const text = meaning ? `${meaning} (${String(value)})` : formatAttribute(attribute, items);
+  const text = meaning ? `${meaning} (${plainText(value)})` : formatAttribute(attribute, items);
   return isDefault ? { label, value: `${text} (default)`, tone: 'muted' } : { label, value: text };
 }

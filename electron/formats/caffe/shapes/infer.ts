@@ -1,7 +1,7 @@
 // A file states only the shapes of its inputs. The rest follow layer by layer.
 import type { Assumptions } from '../../../contract/assumptions';
-import type { Capabilities } from '../../../model/capabilities';
 import type { Job } from '../../../model/job';
+import type { Capabilities } from '../../../model/model';
 import type { Model, Operation, OperationId, Value, ValueId } from '../../../model/model';
 import type { Conflict, Inference } from '../../../model/typing';
 import type { ValueType } from '../../../model/value-type';

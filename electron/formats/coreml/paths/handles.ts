@@ -8,7 +8,11 @@ type Assignment = Map<Place, DebugHandle[]>;
 
 /** The debug handles of operations. Each program has those of one debug file. */
 export class Handles {
-  private readonly byProgram = new Map<Place, Assignment>();
+  constructor(private readonly byProgram = new Map<Place, Assignment>()) {}
+
+  copy(): Handles {
+    return new Handles(new Map(this.byProgram));
+  }
 
   get isEmpty(): boolean {
     return this.byProgram.size === 0;

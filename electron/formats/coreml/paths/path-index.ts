@@ -85,6 +85,14 @@ export class PathIndex implements ForeignPaths {
     return entries ? this.handles.apply(fileName, entries, programs, mustFitWholly) : null;
   }
 
+  withHandles(fileName: string, content: unknown): { paths: PathIndex; notice: Notice } | null {
+    const paths: PathIndex = Object.assign(new PathIndex(), this, {
+      handles: this.handles.copy(),
+    } as object);
+    const notice = paths.attach(fileName, content);
+    return notice && { paths, notice };
+  }
+
   resolve(text: string): ForeignMatch | null {
     if (/^(\[\s*[{\]]|\{)/.test(text)) return this.resolveJson(text);
     const handle = /^(handle\s*)?(\d+)$/i.exec(text);
@@ -120,7 +128,7 @@ export class PathIndex implements ForeignPaths {
     const most = reached.reduce((deepest, { depth }) => Math.max(deepest, depth), 0);
     const places = reached.filter(({ depth }) => depth === most).map(({ place }) => place);
     if (most === components.length) return matchOf(places);
-    const found = most === 0 ? 'The model' : new CoreMlPath(components.slice(0, most));
+    const found = most === 0 ? 'The model' : new CoreMlPath(components.slice(0, most)).toString();
     return matchOf(places, `${found} has no ${describe(components[most])}.`);
   }
 

@@ -10,9 +10,9 @@ import { sparse, spread, widenedMask, type Given, type Reader } from './expansio
 /** A way to compress. Opening a model only asks for `method`; `reader` runs when values are wanted. */
 interface Scheme {
   method(given: Given): string;
-  reader(given: Given, shape: readonly number[]): Reader;
+  readonly reader: (given: Given, shape: readonly number[]) => Reader;
   /** For one that stays sparse: its results are this mask, and the dense values where that is 1. */
-  mask?(given: Given, shape: readonly number[]): Reader;
+  readonly mask?: (given: Given, shape: readonly number[]) => Reader;
 }
 
 const SCHEMES = new Map<string, Scheme>([

@@ -102,7 +102,7 @@ const times = binary((a, b) => a * b, multiply);
 export const CALCULATIONS = {
   Add: binary((a, b) => a + b, add),
   Sub: binary((a, b) => a - b, subtract),
-  Mul(operands, type) {
+  Mul: (operands, type) => {
     const [factor, other] = isNumber(operands[0]) ? operands : operands.toReversed();
     if (!isNumber(factor) || isNumber(other) || Number.isInteger(factor)) {
       // What is not known may be infinite, so that even times 0 it is not known.
@@ -111,7 +111,7 @@ export const CALCULATIONS = {
     const parts = asSize(factor * EXACT_PARTS);
     return new Fraction(multiply(asSize(other), parts), EXACT_PARTS);
   },
-  Div([a, b], type) {
+  Div: ([a, b], type) => {
     if (!isFloat(type)) return binary((x, y) => Math.trunc(x / y), truncated)([a, b], type);
     if (isNumber(a) && isNumber(b)) return a / b;
     return isNumber(b) && Number.isInteger(b) && b > 0 ? new Fraction(asSize(a), b) : null;

@@ -130,10 +130,10 @@ export function keyOf(fact: Fact): string {
     case 'tensor': {
       const { elementType, shape, elements, progression } = fact;
       const rise = progression && [progression.first, progression.step].map(textOf);
-      return `${elementType}[${shape?.map(textOf)}]{${elements?.map(elementKey)}}{${rise}}`;
+      return `${elementType}[${shape?.map(textOf).join()}]{${elements?.map(elementKey).join()}}{${rise?.join()}}`;
     }
     case 'sequence':
-      return `sequence<${keyOf(fact.element)}>[${textOf(fact.length)}]{${fact.items?.map(keyOf)}}`;
+      return `sequence<${keyOf(fact.element)}>[${textOf(fact.length)}]{${fact.items?.map(keyOf).join()}}`;
     case 'optional':
       return `optional<${keyOf(fact.element)}>`;
     case 'map':

@@ -102,7 +102,8 @@ class NodeValidator {
       yield* callViolations(place);
       if (this.imported.has(operator.origin ?? '')) return;
       const message = `A function is called from ${operator.origin}, which is not imported`;
-      return yield { kind: 'not-imported', place, message };
+      yield { kind: 'not-imported', place, message };
+      return;
     }
     const schema = operator.hasSchema ? schemaOf(operator) : undefined;
     if (!schema) return;

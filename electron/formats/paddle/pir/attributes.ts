@@ -1,5 +1,5 @@
 import { asArray, asObject, asString, type JsonObject } from '../../../io/json';
-import type { Attribute, AttributeValue } from '../../../model/attribute';
+import { plainText, type Attribute, type AttributeValue } from '../../../model/attribute';
 import type { Operation } from '../../../model/model';
 import { TRACEBACK, type Annotated, type Annotator } from '../annotations';
 import { exactInteger, withoutDialect } from './parse';
@@ -22,7 +22,8 @@ export function readAttributes(
   for (const entry of entries) {
     const name = asString(asObject(entry).N);
     const typed = asObject(asObject(entry).AT);
-    if (name === TRACEBACK) readDefinedAt = () => [valueOf(typed)].flat().join('\n') || undefined;
+    if (name === TRACEBACK)
+      readDefinedAt = () => [valueOf(typed)].flat().map(plainText).join('\n') || undefined;
     else all.push({ name, value: valueOf(typed), isFloat32: holdsFloat32(typed) });
   }
   return { ...annotator.annotate(all), readDefinedAt };
