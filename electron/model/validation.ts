@@ -11,8 +11,10 @@ export interface Violation {
     | 'duplicate-name'
     | 'shadowed-name'
     | 'order'
-    | 'not-imported';
-  readonly place: Operation | Value;
+    | 'not-imported'
+    | 'version';
+  /** Undefined for the model as a whole. */
+  readonly place?: Operation | Value;
   /** A sentence without its full stop. Violations with the same one have the same cause. */
   readonly message: string;
   /** The format's own runtime loads the model all the same, or a later version of it may. */

@@ -1,4 +1,5 @@
 // Where a model breaks the rules of its format, such as the schemas of its operators.
+import { THE_MODEL } from '../../contract/element';
 import { counted } from '../../contract/wording';
 import type { GraphId, Model } from '../../model/model';
 import type { Violation } from '../../model/validation';
@@ -37,6 +38,10 @@ const RULES: Record<Violation['kind'], Omit<Rule, 'severity'>> = {
     rule: 'opset-not-imported',
     advice: "Add the domain and its version to the model's opset imports.",
   },
+  version: {
+    rule: 'version-missing',
+    advice: 'State the version that the model was written for, or export it again.',
+  },
 };
 
 /** One finding for each cause. */
@@ -44,8 +49,10 @@ export function reportViolations(violations: readonly Violation[]): Finding[] {
   return groupsOf(violations, ({ message, isTolerated }) => `${!isTolerated} ${message}`).map(
     (alike) => {
       const [{ kind, message, isTolerated }] = alike;
-      const places = [...new Set(alike.map(({ place }) => place))];
+      const places = [...new Set(alike.flatMap(({ place }) => place ?? []))];
       const rule: Rule = { ...RULES[kind], severity: isTolerated ? 'warning' : 'error' };
+      if (places.length === 0)
+        return { ...rule, element: THE_MODEL, others: [], message: `${message}.` };
       const where = kind === 'duplicate-name' ? counted(places.length, 'node') : namesOf(places);
       return findingAt(places, rule, `${message} (${where}).`);
     },

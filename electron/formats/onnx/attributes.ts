@@ -45,6 +45,12 @@ function valueField(proto: AttributeProto): keyof AttributeProto | undefined {
   return [...VALUE_FIELDS.values()].find((field) => isSet(proto[field])) ?? declared;
 }
 
+/** A reference takes its type from the caller's attribute. */
+export function isMistyped(proto: AttributeProto): boolean {
+  const declared = VALUE_FIELDS.get(proto.type ?? 0);
+  return !proto.refAttrName && (!declared || declared !== valueField(proto));
+}
+
 function isSet(field: unknown): boolean {
   return Array.isArray(field) ? field.length > 0 : field != null;
 }

@@ -8,6 +8,7 @@ import { NONE, operationLabel } from '../../model/model';
 import type { Graph, Operation, PropertyGroup, ValueId } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
 import type { Tensor } from '../../model/tensor/tensor';
+import type { Violation } from '../../model/validation';
 import type { ValueType } from '../../model/value-type';
 import { undefinedValue } from '../faults';
 import { schema, type FunctionProto, type GraphProto, type ValueInfoProto } from './messages';
@@ -25,6 +26,8 @@ export interface GraphContext {
   readonly smallWeights: SmallWeights;
   readonly descriptions: SharedBytes<Description | undefined>;
   readonly nodes: NodeReader;
+  /** What runtimes refuse although it can be read. */
+  readonly violations: Violation[];
   /** Up to IR 3 every weight had to be listed as an input, so being listed meant nothing. */
   readonly listedWeightsAreDefaults: boolean;
 }
@@ -191,6 +194,10 @@ export class GraphReader {
     if (isConstant && kind.constant)
       builder.setTensor(builder.values[results[first]], kind.constant);
     else if (kind.faults.length > 0) this.warnOfFaults(operation, kind);
+    for (const name of kind.mistyped) {
+      const message = `${kind.operator.name} does not state the type that its attribute “${name}” has`;
+      this.context.violations.push({ kind: 'attribute', place: operation, message });
+    }
     if (kind.subgraphs.length > 0) this.readSubgraphs(operation, kind);
   }
 

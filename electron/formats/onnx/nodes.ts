@@ -7,7 +7,7 @@ import type { OperationKind } from '../../model/builder';
 import { IdLists } from '../../model/id-lists';
 import { NONE } from '../../model/model';
 import type { Tensor } from '../../model/tensor/tensor';
-import { constantTensor, readAttribute, subgraphsOf } from './attributes';
+import { constantTensor, isMistyped, readAttribute, subgraphsOf } from './attributes';
 import type { FunctionTable } from './functions';
 import { schema } from './messages';
 import type { AttributeProto, FunctionProto, GraphProto, NodeProto } from './messages';
@@ -107,6 +107,8 @@ interface NodeAttributes {
   /** What the node yields, if it is a Constant. */
   readonly constant: Tensor | undefined;
   readonly faults: readonly (readonly [name: string, fault: string])[];
+  /** The names of those that state no type, or another than their value has. */
+  readonly mistyped: readonly string[];
 }
 
 function readNodeAttributes(
@@ -133,7 +135,10 @@ function readNodeAttributes(
   }
   // Writers sort attributes by name, which would put an If's branches the wrong way round.
   subgraphs.sort(([a], [b]) => Number(b === 'then_branch') - Number(a === 'then_branch'));
-  return { attributes, subgraphs, constant: constantTensor(attributes), faults };
+  const mistyped = protos
+    .filter((each) => !notes.damage(each) && isMistyped(each))
+    .map(({ name }) => name ?? '');
+  return { attributes, subgraphs, constant: constantTensor(attributes), faults, mistyped };
 }
 
 function faultOf(value: AttributeValue): string | undefined {

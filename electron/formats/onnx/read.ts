@@ -1,6 +1,7 @@
 import { decodeMessage, type DecodedFile } from '../../io/protobuf/decode';
 import { ModelBuilder } from '../../model/builder';
 import type { Model } from '../../model/model';
+import type { Violation } from '../../model/validation';
 import type { ModelInput } from '../format';
 import { TRAINING, countMacs, parameterRules, runRules } from './cost-rules';
 import { dequantize } from './dequantize';
@@ -17,6 +18,8 @@ import { decodeSyntax } from './syntax/model';
 import { TensorReader } from './tensors';
 import { readType } from './types';
 import { validatorOf } from './validate/validate';
+
+const NO_IR_VERSION: Violation = { kind: 'version', message: 'The model states no IR version' };
 
 export function readOnnx(input: ModelInput): Model {
   const outermost = recognise(input.file) ?? 'model';
@@ -38,6 +41,8 @@ export function readOnnx(input: ModelInput): Model {
   const opsets = new Opsets(model.opsetImport ?? [], irVersion >= 3);
   const nodesWith = (opsets: Opsets): NodeReader =>
     new NodeReader({ notes, tensors, functions, opsets }, builder.columns.names);
+  const lacksVersion = outermost === 'model' && model.irVersion == null;
+  const violations: Violation[] = lacksVersion ? [NO_IR_VERSION] : [];
   const context: GraphContext = {
     builder,
     notes,
@@ -45,6 +50,7 @@ export function readOnnx(input: ModelInput): Model {
     smallWeights: new SmallWeights(builder),
     descriptions: sharedDescriptions(),
     nodes: nodesWith(opsets),
+    violations,
     listedWeightsAreDefaults: irVersion >= 4,
   };
   const mainReader = new GraphReader(context, main);
@@ -69,7 +75,7 @@ export function readOnnx(input: ModelInput): Model {
     })),
     properties: modelProperties(model),
     inferTypes,
-    validate: validatorOf(importedDomains(model)),
+    validate: validatorOf({ imported: importedDomains(model), violations }),
     dequantize,
     countMacs,
     parameterRules,

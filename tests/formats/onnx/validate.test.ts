@@ -4,7 +4,7 @@ import { checkStructure } from '../../../electron/analysis/checks/checks';
 import { typesOf } from '../../../electron/analysis/types';
 import { finish } from '../../../electron/model/job';
 import { onnxBytes, onnxModel } from '../../support/onnx';
-import { loadingError } from '../../support/onnxruntime';
+import { loadingError, typesInRuns } from '../../support/onnxruntime';
 
 const INPUTS = `
   input x: float32[2]; input h: float16[2]; input h1: float16[1]; input n: int64[1]; input c: bool[]
@@ -12,7 +12,7 @@ const INPUTS = `
 
 const IMPORTS = { '': 21, local: 1, 'ai.onnx.ml': 3, 'com.microsoft': 1 };
 
-function bytesOf(body: string, imports: object = IMPORTS) {
+function bytesOf(body: string, imports: object = IMPORTS, change = (model) => model) {
   const nameSubgraphs = ({ node }) => {
     for (const { g } of node.flatMap(({ attribute }) => attribute).filter(({ g }) => g)) {
       nameSubgraphs(Object.assign(g, { name: 'inner' }));
@@ -22,6 +22,7 @@ function bytesOf(body: string, imports: object = IMPORTS) {
     model.opsetImport = Object.entries(imports).map(([domain, version]) => ({ domain, version }));
     for (const each of model.functions) each.opsetImport = model.opsetImport;
     [model.graph, ...model.functions].forEach(nameSubgraphs);
+    change(model);
   });
 }
 
@@ -128,11 +129,85 @@ const CASES: [body: string, rules: string, imports?: object][] = [
   [calling('y = Neg(x)', 'q = Cast(p)'), 'warning invalid-attribute'],
 ];
 
-test.each(CASES)('%s: %s', async (body, rules, imports = IMPORTS) => {
-  const bytes = bytesOf(body, imports);
+async function expectRules(bytes: Buffer, rules: string) {
   expect(rulesIn(bytes)).toBe(rules);
   const error = await loadingError(bytes);
   expect(error !== undefined, error).toBe(rules.startsWith('error'));
+}
+
+test.each(CASES)('%s: %s', (body, rules, imports = IMPORTS) =>
+  expectRules(bytesOf(body, imports), rules),
+);
+
+const GRID = 'input grid: float32[1, 2, 2, 2]; y = GridSample(image, grid';
+const RESIZE = 'weight s: int64[4] = [1, 2, 4, 4]; y = Resize(image, _, _, s';
+const recurrent = (type: string, rows: number) =>
+  `input t: float32[1, 1, 1]; input w: float32[1, ${rows}, 1]; y = ${type}(t, w, w, hidden_size=1`;
+
+test.each<[call: string, attribute: string, taken: string, refused: string, opset?: number]>([
+  [RESIZE, 'mode', '"cubic"', '"bilinear"'],
+  [RESIZE, 'nearest_mode', '""', '"FLOOR"'],
+  [RESIZE, 'keep_aspect_ratio_policy', '"stretch"', '"fit"'],
+  [RESIZE, 'coordinate_transformation_mode', '"tf_half_pixel_for_nn"', '"centre"'],
+  ['weight p: int64[2] = [1, 1]; y = Pad(x, p', 'mode', '"wrap"', '"symmetric"'],
+  ['y = Conv(image, image', 'auto_pad', '""', '"SAME"'],
+  ['y = MaxPool(image, kernel_shape=[1, 1]', 'auto_pad', '"SAME_LOWER"', '"valid"'],
+  [GRID, 'mode', '"linear"', '"bilinear"'],
+  [GRID, 'mode', '"bilinear"', '"linear"', 16],
+  [GRID, 'padding_mode', '"border"', '"edge"', 16],
+  ['y = DepthToSpace(image, blocksize=1', 'mode', '"CRD"', '"crd"'],
+  ['input r: float32[1, 4]; y = RoiAlign(image, r, n', 'mode', '"AVG"', '"mean"'],
+  ['input u: uint8[2]; y = BitShift(u, u', 'direction', '"LEFT"', '"left"'],
+  [recurrent('LSTM', 4), 'direction', '"reverse"', '"backward"'],
+  [recurrent('RNN', 1), 'activations', '["Relu"]', '["relu"]'],
+  [recurrent('GRU', 3), 'activations', '["sigmoid", "relu"]', '["Sigmoid", "Gelu"]'],
+])('%s, %s) takes %s and not %s', async (call, attribute, taken, refused, opset = 21) => {
+  await expectRules(bytesOf(`${call}, ${attribute}=${taken})`, { '': opset }), '');
+  const bytes = bytesOf(`${call}, ${attribute}=${refused})`, { '': opset });
+  await expectRules(bytes, 'error invalid-attribute');
+});
+
+test('a word that the operation has no use for is a warning', () =>
+  expectRules(
+    bytesOf(`${RESIZE}, mode="linear", nearest_mode="up")`),
+    'warning invalid-attribute',
+  ));
+
+test('an unknown approximation of Gelu, which loads and then fails every run, is an error', async () => {
+  const [taken, refused] = ['tanh', 'erf'].map((word) =>
+    onnxBytes(`input x: float32[2]; y = Gelu(x, approximate="${word}"); output y`),
+  );
+  const runs = [{ x: { elementType: 'float32', shape: [2] } }];
+  expect([rulesIn(taken), rulesIn(refused)]).toEqual(['', 'error invalid-attribute']);
+  await expect(typesInRuns(taken, runs)).resolves.toHaveLength(1);
+  await expect(typesInRuns(refused, runs)).rejects.toThrow();
+});
+
+test.each([
+  [undefined, 'error version-missing'],
+  [0, ''],
+])('the IR version %s: %s', (irVersion, rules) =>
+  expectRules(
+    bytesOf('y = Neg(x)', IMPORTS, (model) => Object.assign(model, { irVersion })),
+    rules,
+  ),
+);
+
+test.each<[body: string, type: number | undefined, rules: string]>([
+  ['y = Softmax(x, axis=0)', undefined, 'error invalid-attribute'],
+  ['y = Softmax(x, axis=0)', 0, 'error invalid-attribute'],
+  ['y = Softmax(x, axis=0)', 1, 'error invalid-attribute'],
+  ['y = Softmax(x, axis=0)', 2, ''],
+  ['k = Constant(value=float32[1] = [2]); y = Add(x, k)', undefined, 'error invalid-attribute'],
+  [branch('a = Neg(x)'), undefined, 'error invalid-attribute'],
+  [
+    'y = local.F(x, t=6); function local.F(p, t=1) { q = Cast(p, to=@t); output q }',
+    undefined,
+    'error invalid-attribute',
+  ],
+])('%s, whose first attribute states the type %s: %s', (body, type, rules) => {
+  const retype = ({ graph }) => Object.assign(graph.node[0].attribute[0], { type });
+  return expectRules(bytesOf(body, IMPORTS, retype), rules);
 });
 
 test('what a later onnxruntime may have added to an operator of its own is a warning', () => {

@@ -9,6 +9,7 @@ import { schemaOf } from '../schemas';
 import { attributeViolations, countViolations, typeViolation } from './arguments';
 import { callViolations, subgraphViolations, untypedInputs } from './interfaces';
 import { NameValidator, duplicateNames } from './names';
+import { wordViolations } from './words';
 
 const NODES_BETWEEN_PAUSES = 500;
 
@@ -20,14 +21,22 @@ interface Visit {
   readonly callAttributes?: readonly Attribute[];
 }
 
-/** Holds a model to the standard. `imported` has the domains that it and its functions import. */
-export function validatorOf(imported: ReadonlySet<string>): Model['validate'] {
-  return (model, typing) => validate(model, typing, imported);
+/** What validating needs of the file, and the model does not hold. */
+interface FileFacts {
+  /** The domains that the model and its functions import. */
+  readonly imported: ReadonlySet<string>;
+  /** Those that reading came across. */
+  readonly violations: readonly Violation[];
 }
 
-function* validate(model: Model, typing: Typing, imported: ReadonlySet<string>): Job<Validation> {
+/** Holds a model to the standard. */
+export function validatorOf(file: FileFacts): Model['validate'] {
+  return (model, typing) => validate(model, typing, file);
+}
+
+function* validate(model: Model, typing: Typing, file: FileFacts): Job<Validation> {
   const outermost = model.graphs.filter(({ owner }) => owner === NONE);
-  const validator = new NodeValidator(model, imported);
+  const validator = new NodeValidator(model, file.imported);
   for (const { id, tag } of outermost) {
     if (tag !== 'function') yield* validator.visit({ graph: id, typing });
   }
@@ -40,6 +49,7 @@ function* validate(model: Model, typing: Typing, imported: ReadonlySet<string>):
 
   const names = new NameValidator(model);
   const violations = [
+    ...file.violations,
     ...untypedInputs(model),
     ...validator.violations,
     ...(yield* partOf(duplicateNames(model), 1, 1)),
@@ -108,6 +118,7 @@ class NodeValidator {
     const schema = operator.hasSchema ? schemaOf(operator) : undefined;
     if (!schema) return;
     yield* attributeViolations(this.model, place, operator, schema, attributes);
+    yield* wordViolations(place, operator, attributes);
     yield* countViolations(place, operator, schema);
     yield* subgraphViolations(this.model, place, operator, typing);
     // Runtimes take a Constant of any type, also at the opsets that allowed only floats.
