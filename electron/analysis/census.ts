@@ -2,7 +2,7 @@ import type { OperatorCount } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import { counted, formatCount } from '../contract/wording';
 import { groupBy } from '../model/group-by';
-import { memoized } from '../model/lazily';
+import { memoized } from '../model/memoize';
 import { NONE, type GraphId, type Model, type Operation, type OperationId } from '../model/model';
 import type { Operator } from '../model/operator';
 

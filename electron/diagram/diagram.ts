@@ -7,7 +7,7 @@ import type { View } from '../contract/picture/view';
 import type { Hierarchy } from '../hierarchy/hierarchy';
 import { Hidden } from '../hierarchy/visibility';
 import { finish, partOf, type Job } from '../model/job';
-import { memoizeJob } from '../model/memo';
+import { memoizeJob } from '../model/memoize';
 import type { GraphId, OperationId } from '../model/model';
 import type { InferredTypes } from '../model/typing';
 import { compose } from './compose/compose';

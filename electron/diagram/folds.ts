@@ -6,7 +6,7 @@ import type { View } from '../contract/picture/view';
 import type { Bundle } from '../hierarchy/bundles';
 import { isGroup, type Group } from '../hierarchy/group';
 import type { Grouping } from '../hierarchy/grouping';
-import { withoutNumbers } from '../hierarchy/names';
+import { withoutNumbers } from '../hierarchy/naming';
 import type { GraphId, OperationId } from '../model/model';
 
 export function operationFoldKey(calls: string, operation: OperationId): string {

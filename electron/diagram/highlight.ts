@@ -6,6 +6,7 @@ import type { Group } from '../hierarchy/group';
 import type { Grouping } from '../hierarchy/grouping';
 import type { Hierarchy } from '../hierarchy/hierarchy';
 import { Hidden, type Visibility } from '../hierarchy/visibility';
+import { callersOf } from '../model/entry-points';
 import { graphOfLeaf, type LeafId } from '../model/leaves';
 import { NONE, type GraphId, type Model, type OperationId, type Value } from '../model/model';
 
@@ -17,7 +18,6 @@ export class Highlighter {
   /** Operations, graphs and groups with a hit somewhere inside. */
   private readonly holders = new Set<ElementKey>();
   private readonly servedByTucked = new Set<OperationId>();
-  private callers: Map<GraphId, OperationId[]> | undefined;
 
   constructor(
     private readonly hierarchy: Hierarchy,
@@ -154,20 +154,9 @@ export class Highlighter {
     if (this.holders.has(key)) return;
     this.holders.add(key);
     const { owner } = this.model.graphs[graph];
-    this.callers ??= callersIn(this.model);
-    for (const id of owner === NONE ? (this.callers.get(graph) ?? []) : [owner]) {
+    for (const id of owner === NONE ? callersOf(this.model, graph) : [owner]) {
       this.holders.add(elementKey({ kind: 'operation', id }));
       this.holdAround(id);
     }
   }
-}
-
-function callersIn({ operations, columns }: Model): Map<GraphId, OperationId[]> {
-  const callers = new Map<GraphId, OperationId[]>();
-  for (const { id, callee } of columns.callee.isEmpty ? [] : operations) {
-    if (callee === NONE) continue;
-    if (!callers.has(callee)) callers.set(callee, []);
-    callers.get(callee)?.push(id);
-  }
-  return callers;
 }

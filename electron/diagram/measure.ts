@@ -3,6 +3,7 @@ import { BADGE, CARD, CHEVRON_WIDTH, CONTROL, FONTS } from '../contract/picture/
 import { MARK_RADIUS, PILL, badgeWidth, type Font } from '../contract/picture/metrics';
 import { Fold, type Stack } from '../contract/picture/picture';
 import { counted } from '../contract/wording';
+import { cached } from '../model/memoize';
 import { isFullyKnown, type ValueType } from '../model/value-type';
 import type { LayoutBox } from './layout/layout';
 import type { SceneBox, SceneStack, Source } from './scene';
@@ -120,14 +121,8 @@ function withoutDevice(type: ValueType | undefined): ValueType | undefined {
 }
 
 function fitter(font: Font, maxWidth: number): (text: string) => Line {
-  const lines = new Map<string, Line>();
-  return (text) => {
-    let line = lines.get(text);
-    if (!line) {
-      const fitted = fitText(text, font, maxWidth);
-      line = { text: fitted, width: Math.ceil(textWidth(fitted, font)) };
-      lines.set(text, line);
-    }
-    return line;
-  };
+  return cached((text) => {
+    const fitted = fitText(text, font, maxWidth);
+    return { text: fitted, width: Math.ceil(textWidth(fitted, font)) };
+  });
 }

@@ -20,7 +20,7 @@ import type { Job } from '../contract/job';
 import { convert } from '../export/models';
 import { Hierarchy } from '../hierarchy/hierarchy';
 import { waitFor, partOf } from '../model/job';
-import { memoizeLatest, memoizeJob } from '../model/memo';
+import { memoizeLatest, memoizeJob } from '../model/memoize';
 import type { Model } from '../model/model';
 import type { InferredTypes } from '../model/typing';
 import { readAttachment, type Loaded } from './attachments';

@@ -6,9 +6,15 @@ import { Merger } from '../analysis/diff/merge';
 import { byError, type WeightPair } from '../analysis/diff/weights';
 import { figuresOf, retypingOf, typesOfWeights, verdictOf } from '../analysis/diff/wording';
 import type { Categories } from '../analysis/measure';
-import type { WeightChangeRow, WeightChangeColumn, ChangesApi } from '../contract/changes-api';
-import type { ChangeRow, ChangeOptions } from '../contract/changes-api';
-import { CHANGES_MEASURE, CHANGE_SIGNS } from '../contract/changes-api';
+import {
+  CHANGES_MEASURE,
+  CHANGE_SIGNS,
+  type WeightChangeRow,
+  type WeightChangeColumn,
+  type ChangesApi,
+  type ChangeRow,
+  type ChangeOptions,
+} from '../contract/changes-api';
 import type { ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
 import type { Entry, Page, Range, Sorting } from '../contract/lists';
@@ -16,9 +22,8 @@ import { printable } from '../contract/wording';
 import { Hierarchy } from '../hierarchy/hierarchy';
 import { causeOf, InputError } from '../io/input-error';
 import { mapJob } from '../model/job';
-import { memoized, lazily } from '../model/lazily';
 import { leafCount } from '../model/leaves';
-import { memoizeJob } from '../model/memo';
+import { memoizeJob, memoized, lazily } from '../model/memoize';
 import type { OperationId } from '../model/model';
 import type { MeasureSet } from './measures/measures';
 import { readModel, type FileFacts } from './open/read';

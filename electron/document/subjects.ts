@@ -7,7 +7,7 @@ import type { Diagram } from '../diagram/diagram';
 import { Highlighter } from '../diagram/highlight';
 import { sizeOf } from '../hierarchy/group';
 import type { GroupInGraph } from '../hierarchy/hierarchy';
-import { nameByOperators, nameOfRange, withoutNumbers } from '../hierarchy/names';
+import { nameByOperators, nameOfRange, withoutNumbers } from '../hierarchy/naming';
 import { findLike, findPatterns } from '../hierarchy/patterns';
 import { finish } from '../model/job';
 import type { OperationId } from '../model/model';

@@ -4,7 +4,7 @@ import { NONE, type Value } from '../model/model';
 import type { Side } from './flow';
 import { holds, indexHolding, isGroup, type Group } from './group';
 import type { Levels } from './levels';
-import { nameOfRange, withoutNumbers } from './names';
+import { nameOfRange, withoutNumbers } from './naming';
 
 /** Inputs or outputs of a graph that are drawn as one. */
 export interface Bundle {

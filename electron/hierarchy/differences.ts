@@ -1,8 +1,97 @@
-import { mix } from '../model/hash';
-import { NONE } from '../model/model';
-import type { Fingerprints } from './fingerprints';
+import type { Attribute } from '../model/attribute';
+import { countBy } from '../model/group-by';
+import { mix, hashAttributes, isSetting, mixElements, mixType } from '../model/hash';
+import { graphsRunBy, leafCount, type LeafId } from '../model/leaves';
+import { cached } from '../model/memoize';
+import { NONE, type Model } from '../model/model';
+import type { Tensor } from '../model/tensor/tensor';
+import { areAtOdds, type ValueType } from '../model/value-type';
 import type { Flow } from './flow';
 import { sizeOf, type Group } from './group';
+import type { Visibility } from './visibility';
+
+/** A chain of calls may be deeper than the call stack. */
+const MAX_GRAPH_DEPTH = 200;
+
+/**
+ * Hashes all that can differ between leaves that stand for one another in a stack: attributes,
+ * settings, and the types and shapes of weights. The types of results are compared apart.
+ */
+export class Fingerprints {
+  /** 0 until it is known. */
+  private readonly known: Int32Array;
+  /** Readers share equal attributes, types and constants between operations. */
+  private readonly ofAttributes = cached((attributes: readonly Attribute[]) =>
+    hashAttributes({ attributes }),
+  );
+  private readonly ofType = cached((type: ValueType | undefined) => (type ? mixType(0, type) : 0));
+  private readonly ofElements = cached((tensor: Tensor) => mixElements(0, tensor));
+
+  constructor(
+    private readonly model: Model,
+    private readonly visibility: Visibility,
+  ) {
+    this.known = new Int32Array(leafCount(model));
+  }
+
+  of(leaf: LeafId, depth = 0): number {
+    const { known, model } = this;
+    if (known[leaf] === 0) {
+      // A function that calls itself finds this meanwhile.
+      known[leaf] = 1;
+      known[leaf] =
+        (model.isWeightsOnly
+          ? this.ofType(model.columns.typeOf(leaf))
+          : this.ofOperation(leaf, depth)) || 1;
+    }
+    return known[leaf];
+  }
+
+  /** 0 if the results fit those of `reference`. A file often types only some, or only in part. */
+  ofResults(leaf: LeafId, reference: LeafId): number {
+    const { values, operations } = this.model;
+    const usual = operations[reference]?.outputs ?? [];
+    return (operations[leaf]?.outputs ?? []).reduce((hash, id, port) => {
+      const type = values[id]?.type;
+      return areAtOdds(type, values[usual[port]]?.type) ? mixType(hash, type) : hash;
+    }, 0);
+  }
+
+  hasTypedResult(leaf: LeafId): boolean {
+    const { columns, isWeightsOnly } = this.model;
+    const { starts, items } = columns.outputs;
+    for (let at = starts[leaf]; !isWeightsOnly && at < starts[leaf + 1]; at++) {
+      if (items[at] !== NONE && columns.typeOf(items[at])) return true;
+    }
+    return false;
+  }
+
+  differ(a: LeafId, b: LeafId): boolean {
+    return this.of(a) !== this.of(b) || this.ofResults(a, b) !== 0;
+  }
+
+  private ofOperation(id: LeafId, depth: number): number {
+    const { model } = this;
+    const { columns } = model;
+    const attributes = columns.attributes.get(id);
+    let hash = attributes ? this.ofAttributes(attributes) : 0;
+    for (let at = columns.inputs.starts[id]; at < columns.inputs.starts[id + 1]; at++) {
+      const stored = this.visibility.weightBehind(columns.inputs.items[at]);
+      if (stored === NONE) continue;
+      const tensor = isSetting(model.values[stored]) && columns.tensorOf(stored);
+      hash = mix(
+        mix(hash, this.ofType(columns.typeOf(stored))),
+        tensor ? this.ofElements(tensor) : 0,
+      );
+    }
+    if (model.graphs.length === 1 || depth >= MAX_GRAPH_DEPTH) return hash;
+    for (const graph of graphsRunBy(model, id)) {
+      for (const inner of model.graphs[graph].operations)
+        hash = mix(hash, this.of(inner, depth + 1));
+    }
+    return hash;
+  }
+}
 
 /** How the members of a stack differ. */
 export interface Differences {
@@ -46,8 +135,7 @@ export function findDifferences(stack: Group, flow: Flow, prints: Fingerprints):
     if (!isPassedOn) offsets.push(offset);
   }
 
-  const counts = new Map<number, number>();
-  for (const sort of sorts) counts.set(sort, (counts.get(sort) ?? 0) + 1);
+  const counts = countBy(sorts, Number);
   const [commonest] = [...counts].reduce((best, next) => (next[1] > best[1] ? next : best));
   return {
     usual: sorts.indexOf(commonest),

@@ -1,11 +1,11 @@
 import type { ElementRef } from '../contract/element';
 import { readsOf } from '../model/captures';
-import { memoized } from '../model/lazily';
+import { addTo } from '../model/group-by';
 import { leafElement, type LeafId } from '../model/leaves';
+import { lazily, memoized } from '../model/memoize';
 import type { Graph, Model, OperationId, Value } from '../model/model';
 import { findBundles, type Bundle } from './bundles';
-import { findDifferences } from './differences';
-import type { Fingerprints } from './fingerprints';
+import { findDifferences, type Fingerprints } from './differences';
 import { NO_SOURCE, type Flow } from './flow';
 import { isGroup, lineageOf, sizeOf, type Group, type Item } from './group';
 import type { Levels } from './levels';
@@ -25,7 +25,11 @@ export class Grouping {
   readonly names: Naming;
   private lazyHidden: OwningGroups | undefined;
   private lazyBundles: readonly Bundle[] | undefined;
-  private bundlesByValue: Map<Value, Bundle[]> | undefined;
+  private readonly bundlesByValue = lazily(() => {
+    const index = new Map<Value, Bundle[]>();
+    for (const bundle of this.bundles) for (const each of bundle.values) addTo(index, each, bundle);
+    return index;
+  });
 
   constructor(
     readonly levels: Levels,
@@ -109,19 +113,12 @@ export class Grouping {
 
   /** A value that is both an input and an output can be in two. */
   bundlesOf(value: Value): readonly Bundle[] {
-    if (!this.bundlesByValue) {
-      const index = (this.bundlesByValue = new Map<Value, Bundle[]>());
-      for (const bundle of this.bundles) {
-        for (const each of bundle.values) index.set(each, [...(index.get(each) ?? []), bundle]);
-      }
-    }
-    return this.bundlesByValue.get(value) ?? [];
+    return this.bundlesByValue().get(value) ?? [];
   }
 
   /** The innermost group that a leaf is in, hidden or not. */
   groupAround(leaf: LeafId): Group | undefined {
-    const step = this.flow.stepOf(leaf);
-    return step === undefined ? this.hidden.ownerOf(leaf) : this.levels.leafAt(step).parent;
+    return this.lineageOf(leaf).findLast(isGroup);
   }
 
   /** The groups around a leaf, outermost first, and then its own item unless it is hidden. */

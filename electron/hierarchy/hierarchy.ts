@@ -1,10 +1,11 @@
 import { elementKey, type ElementKey, type ElementRef } from '../contract/element';
-import { lazily, memoized } from '../model/lazily';
+import { addTo } from '../model/group-by';
 import { graphOfLeaf, leafOf, leavesOfGraph, type LeafId } from '../model/leaves';
+import { cached, lazily, memoized } from '../model/memoize';
 import { operationLabel, type GraphId, type Model } from '../model/model';
 import type { Bundle } from './bundles';
 import { defaultVisibility } from './default-visibility';
-import { Fingerprints } from './fingerprints';
+import { Fingerprints } from './differences';
 import { flowOf } from './flow';
 import { isGroup, lineageOf, type Group } from './group';
 import { Grouping, MAX_BUNDLES, MAX_GROUP_DEPTH } from './grouping';
@@ -31,7 +32,6 @@ export class Hierarchy {
   static readonly of = memoized((model: Model) => new Hierarchy(model));
 
   private readonly nested = new Map<ElementKey, ElementRef[]>();
-  private readonly groupings = new Map<GraphId, Grouping>();
   private readonly shared = lazily(() => {
     const visibility = defaultVisibility(this.model);
     return {
@@ -43,10 +43,8 @@ export class Hierarchy {
   });
 
   private constructor(readonly model: Model) {
-    const add = (parent: ElementRef, child: ElementRef): void => {
-      if (!this.nested.get(elementKey(parent))?.push(child))
-        this.nested.set(elementKey(parent), [child]);
-    };
+    const add = (parent: ElementRef, child: ElementRef): void =>
+      addTo(this.nested, elementKey(parent), child);
     for (const { id, parent } of model.graphs) add(parent, { kind: 'graph', id });
     for (const { id, parent } of model.containers) add(parent, { kind: 'container', id });
   }
@@ -60,19 +58,15 @@ export class Hierarchy {
     return this.shared().fingerprints;
   }
 
-  groupingOf(id: GraphId): Grouping {
-    let grouping = this.groupings.get(id);
-    if (!grouping) {
-      const { model } = this;
-      const { visibility, fingerprints, hashes, dependencies } = this.shared();
-      const context = { model, graph: model.graphs[id], visibility };
-      const levels = model.isWeightsOnly
-        ? new Levels(moduleTree(context), true)
-        : Levels.of(flowOf(context, hashes, dependencies));
-      this.groupings.set(id, (grouping = new Grouping(levels, fingerprints)));
-    }
-    return grouping;
-  }
+  readonly groupingOf = cached((id: GraphId): Grouping => {
+    const { model } = this;
+    const { visibility, fingerprints, hashes, dependencies } = this.shared();
+    const context = { model, graph: model.graphs[id], visibility };
+    const levels = model.isWeightsOnly
+      ? new Levels(moduleTree(context), true)
+      : Levels.of(flowOf(context, hashes, dependencies));
+    return new Grouping(levels, fingerprints);
+  });
 
   groupingAround(leaf: LeafId): Grouping {
     return this.groupingOf(graphOfLeaf(this.model, leaf));

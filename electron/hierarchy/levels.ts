@@ -1,3 +1,4 @@
+import { cached } from '../model/memoize';
 import { arrange, type Arrangement } from './arrange';
 import { chunk, isCrowded, makeBlocks } from './blocks';
 import type { Flow } from './flow';
@@ -13,7 +14,6 @@ export class Levels {
   readonly flow: Flow;
   readonly top: readonly Item[];
   private readonly isChunked: boolean;
-  private readonly items = new Map<Group, readonly Item[]>();
 
   /** By the file's names, unless they hide repeats that the wiring shows, or shatter the graph. */
   static of(flow: Flow): Levels {
@@ -38,17 +38,13 @@ export class Levels {
     this.top = this.isChunked ? chunk(flow, top) : top;
   }
 
-  itemsOf(group: Group | undefined): readonly Item[] {
+  readonly itemsOf = cached((group: Group | undefined): readonly Item[] => {
     if (!group) return this.top;
-    let items = this.items.get(group);
-    if (!items) {
-      // Weights alone have no wiring to find more groups in.
-      items = this.flow.context.model.isWeightsOnly ? group.parts : this.regrouped(group);
-      this.items.set(group, items);
-      for (const item of items) item.parent = group;
-    }
+    // Weights alone have no wiring to find more groups in.
+    const items = this.flow.context.model.isWeightsOnly ? group.parts : this.regrouped(group);
+    for (const item of items) item.parent = group;
     return items;
-  }
+  });
 
   /** The item directly in a group, or at the top, that holds a step. */
   itemHolding(step: number, group: Group | undefined): Item {

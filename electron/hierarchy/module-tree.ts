@@ -5,7 +5,7 @@ import { sortByModule } from '../model/module-path';
 import type { Arrangement } from './arrange';
 import { Flow, type FlowContext } from './flow';
 import { newGroup, newLeaf, shifted, sizeOf, type Item, type StepRange } from './group';
-import { nameOfRange } from './names';
+import { nameOfRange } from './naming';
 
 /** A fold must spare this many tensors, which keeps `norm1`, `norm2` and `w1` to `w3` in sight. */
 const LEAST_HIDDEN = 8;

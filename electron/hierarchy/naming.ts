@@ -1,54 +1,33 @@
-import { NONE, type ValueId } from '../model/model';
+import type { OperatorKind } from '../contract/operator-kind';
+import { countBy } from '../model/group-by';
+import { cached } from '../model/memoize';
+import { NONE, type ValueId, type Operation } from '../model/model';
+import type { Operator } from '../model/operator';
 import type { Flow } from './flow';
-import {
-  indexHolding,
-  isGroup,
-  lineageOf,
-  sizeOf,
-  type Group,
-  type Item,
-  type StepRange,
-} from './group';
-import { NAME_DASH, nameByOperators, nameByWeights, nameOfRange, withoutNumbers } from './names';
+import { indexHolding, isGroup, lineageOf, sizeOf } from './group';
+import type { Group, Item, StepRange } from './group';
 import { weightsInBoxes } from './weights';
 
 /** What one graph's groups are called: by their modules, else their weights, else their operators. */
 export class Naming {
-  private readonly names = new Map<Item, string>();
-  private readonly statedNames = new Map<Group, string>();
-  private readonly memberNames = new Map<Group, readonly string[]>();
-
   constructor(private readonly flow: Flow) {}
 
-  of(item: Item): string {
-    let name = this.names.get(item);
-    if (name === undefined) {
-      const stack = item.parent;
-      const isMember = stack?.kind === 'stack' && isGroup(item);
-      const inStack = isMember && this.ofMembers(stack)[indexHolding(stack.parts, item.start)];
-      name = inStack || this.stated(item) || this.nameByWiring(item);
-      this.names.set(item, name);
-    }
-    return name;
-  }
+  readonly of = cached((item: Item): string => {
+    const stack = item.parent;
+    const isMember = stack?.kind === 'stack' && isGroup(item);
+    const inStack = isMember && this.ofMembers(stack)[indexHolding(stack.parts, item.start)];
+    return inStack || this.stated(item) || this.nameByWiring(item);
+  });
 
   /** Their own names if each has one that tells it apart, else `3 of 12`. */
-  ofMembers(stack: Group): readonly string[] {
-    let names = this.memberNames.get(stack);
-    if (!names) {
-      const own = new Set<string>();
-      const isTelling = (member: Item): boolean => {
-        const name = this.given(member);
-        return name !== '' && !name.includes(NAME_DASH) && own.size < own.add(name).size;
-      };
-      const { parts } = stack;
-      names = parts.every(isTelling)
-        ? [...own]
-        : parts.map((_, i) => `${i + 1} of ${parts.length}`);
-      this.memberNames.set(stack, names);
-    }
-    return names;
-  }
+  readonly ofMembers = cached(({ parts }: Group): readonly string[] => {
+    const own = new Set<string>();
+    const isTelling = (member: Item): boolean => {
+      const name = this.given(member);
+      return name !== '' && !name.includes(NAME_DASH) && own.size < own.add(name).size;
+    };
+    return parts.every(isTelling) ? [...own] : parts.map((_, i) => `${i + 1} of ${parts.length}`);
+  });
 
   /** The name that the file gives or suggests, unless a group around it has said as much. */
   stated(item: Item): string {
@@ -64,13 +43,10 @@ export class Naming {
   }
 
   private given(item: Item): string {
-    if (!isGroup(item) || item.name) return item.name;
-    let name = this.statedNames.get(item);
-    if (name === undefined) this.statedNames.set(item, (name = this.suggestedName(item)));
-    return name;
+    return !isGroup(item) || item.name ? item.name : this.suggestedName(item);
   }
 
-  private suggestedName(item: Group): string {
+  private readonly suggestedName = cached((item: Group): string => {
     const { kind, parts } = item;
     if (kind === 'stack') {
       const [first, last] = [parts[0], parts[parts.length - 1]].map((each) => this.given(each));
@@ -84,7 +60,7 @@ export class Naming {
     const areModules = parts.some((part) => part.kind === 'module');
     if (areModules && isMostlyNamed) return nameOfRange(named[0], named[named.length - 1]);
     return nameByWeights(this.weightNamesIn(item));
-  }
+  });
 
   /** The same for like groups in like members, and after most changes to the file. */
   stable(item: Item): string {
@@ -111,4 +87,93 @@ export class Naming {
     // Only calls, whose functions have names of their own, make these two differ.
     return nameOfRange(nameOf(item.parts[0]), nameOf(item.parts[item.parts.length - 1]));
   }
+}
+
+/** The kinds that say most about a block come first. */
+const TELLING_KINDS: readonly OperatorKind[] = [
+  'attention',
+  'layer',
+  'control',
+  'pooling',
+  'activation',
+  'normalization',
+  'other',
+  'indexing',
+  'arithmetic',
+  'quantization',
+  'reshaping',
+  'constant',
+];
+const OPERATORS = { most: 3, characters: 27 };
+const LEAST_WEIGHT_SHARE = 0.6;
+
+/** The operators that say most about some operations, the most telling first. */
+function mainOperators(operations: readonly Operation[]): Operator[] {
+  const rankOf = ({ kind }: Operator): number => TELLING_KINDS.indexOf(kind);
+  return [...countBy(operations, ({ operator }) => operator)]
+    .sort(([a, countA], [b, countB]) => rankOf(a) - rankOf(b) || countB - countA)
+    .map(([operator]) => operator);
+}
+
+/** The most telling kind of operator among some steps. Weights alone count as layers. */
+export function mainKindOf(
+  { context: { model }, leaves }: Flow,
+  { start, end }: StepRange,
+): OperatorKind {
+  if (model.isWeightsOnly) return 'layer';
+  const kinds = new Set<OperatorKind>();
+  for (let step = start; step < end; step++) kinds.add(model.columns.operatorOf(leaves[step]).kind);
+  return TELLING_KINDS.find((kind) => kinds.has(kind)) ?? 'other';
+}
+
+/** The most telling operators, in the order in which they occur: `Conv · Relu · MaxPool`. */
+export function nameByOperators(operations: readonly Operation[]): string {
+  const chosen = new Set<string>();
+  let length = 0;
+  for (const name of new Set(mainOperators(operations).map((operator) => operator.name))) {
+    length += name.length;
+    if (chosen.size === OPERATORS.most || (chosen.size > 0 && length > OPERATORS.characters)) break;
+    chosen.add(name);
+  }
+  const inOrder = new Set(operations.map(({ operator }) => operator.name));
+  return [...inOrder].filter((name) => chosen.has(name)).join(' · ');
+}
+
+/** `h.3.attn` for `h.3.attn.qkv.weight` and `h.3.attn.out.bias`, or nothing if they share no module. */
+export function nameByWeights(names: readonly string[]): string {
+  // Exporters number the weights that they rewrite, as in `onnx::MatMul_1830`.
+  const telling = names.filter((name) => /[./]/.test(name) && !name.includes('::'));
+  const prefixes = telling.flatMap((name) =>
+    Array.from(name.matchAll(/(?<=.)[./]/g), ({ index }) => name.slice(0, index)),
+  );
+  let best = '';
+  for (const [prefix, count] of countBy(prefixes, String)) {
+    const isShared = count > LEAST_WEIGHT_SHARE * telling.length && count >= 2;
+    if (isShared && prefix.length > best.length) best = prefix;
+  }
+  return best;
+}
+
+/** A number such as `5` or `5b`, perhaps the second of a range, and what follows. */
+const NUMBERED = /^(\d+[a-z]\b|\d+)(?:–(\d+[a-z]\b|\d+))?(.*)$/s;
+
+const NAME_DASH = ' – ';
+
+/** `layers.0–47`, `Mixed_5b–5d`, or `stem – head` for names that do not part at a number. */
+export function nameOfRange(first: string, last: string): string {
+  if (first === last || last.startsWith(`${first}.`)) return first;
+  if (first.startsWith(`${last}.`)) return last;
+  let shared = 0;
+  while (first[shared] === last[shared]) shared++;
+  const stem = first.slice(0, shared).replace(/\d+$/, '');
+  const [from, to] = [first, last].map((name) => NUMBERED.exec(name.slice(stem.length)));
+  if (!from || !to || from[1] === to[1]) return `${first}${NAME_DASH}${last}`;
+  // A backward pass meets the layers in reverse.
+  const ends = [from[1], from[2], to[1], to[2]].filter(Boolean);
+  ends.sort((a, b) => parseInt(a) - parseInt(b) || a.localeCompare(b));
+  return `${stem}${ends[0]}–${ends.at(-1)}${from[3] === to[3] ? to[3] : ''}`;
+}
+
+export function withoutNumbers(name: string, replacement = ''): string {
+  return name.replace(/\d+/g, replacement);
 }

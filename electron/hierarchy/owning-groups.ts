@@ -1,3 +1,5 @@
+import { addTo } from '../model/group-by';
+import { cached } from '../model/memoize';
 import { NONE, type OperationId } from '../model/model';
 import { Traversal } from '../model/traversal';
 import { holds, isGroup, type Group, type Item } from './group';
@@ -16,7 +18,6 @@ export class OwningGroups {
   private readonly first: Int32Array;
   private readonly last: Int32Array;
   private readonly base: number;
-  private readonly shares = new Map<Group | undefined, Shares>();
 
   constructor(private readonly levels: Levels) {
     const { graph, visibility } = levels.flow.context;
@@ -44,17 +45,15 @@ export class OwningGroups {
     return group ? (this.sharesOf(group.parent).byItem.get(group) ?? []) : this.hidden;
   }
 
-  private sharesOf(group: Group | undefined): Shares {
-    let shares = this.shares.get(group);
-    if (shares) return shares;
-    this.shares.set(group, (shares = { own: [], byItem: new Map() }));
+  private readonly sharesOf = cached((group: Group | undefined): Shares => {
+    const shares: Shares = { own: [], byItem: new Map() };
     for (const id of this.within(group)) {
       const inner = this.innerHolding(id, group);
-      if (!inner) shares.own.push(id);
-      else if (!shares.byItem.get(inner)?.push(id)) shares.byItem.set(inner, [id]);
+      if (inner) addTo(shares.byItem, inner, id);
+      else shares.own.push(id);
     }
     return shares;
-  }
+  });
 
   /** The group directly in this one that holds all the steps which an operation serves. */
   private innerHolding(id: OperationId, group: Group | undefined): Group | undefined {

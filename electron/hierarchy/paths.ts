@@ -4,7 +4,7 @@ import { THE_MODEL, elementKey, sameElement, type ElementRef } from '../contract
 import type { PathSegment, StructurePath } from '../contract/structure-path';
 import { groupBy } from '../model/group-by';
 import { IdLists } from '../model/id-lists';
-import { memoized } from '../model/lazily';
+import { memoized } from '../model/memoize';
 import type { Model } from '../model/model';
 import { indexByName } from '../model/names';
 import { isGroup } from './group';

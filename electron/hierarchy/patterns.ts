@@ -1,3 +1,4 @@
+import { addTo } from '../model/group-by';
 import type { OperationId } from '../model/model';
 import { isGroup, sizeOf, type Item } from './group';
 import type { Grouping } from './grouping';
@@ -16,8 +17,7 @@ export function findPatterns(hierarchy: Hierarchy): GroupInGraph[][] {
     const { levels } = grouping;
     if (item.kind !== 'stack') {
       const key = `${sizeOf(item)} ${levels.flow.hashOf(item.start, item.end)}`;
-      if (!byWiring.has(key)) byWiring.set(key, []);
-      byWiring.get(key)?.push({ grouping, group: item });
+      addTo(byWiring, key, { grouping, group: item });
     }
     for (const inner of levels.itemsOf(item)) visit(grouping, inner);
   };

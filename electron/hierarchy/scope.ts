@@ -1,4 +1,5 @@
-import { withoutNumbers } from './names';
+import { countBy } from '../model/group-by';
+import { withoutNumbers } from './naming';
 
 /** A few children are quicker to search than to index. */
 const MIN_INDEXED = 12;
@@ -59,12 +60,7 @@ export class Scope {
   }
 
   private childrenWithStem(wanted: string): number {
-    if (!this.stems) {
-      this.stems = new Map();
-      for (const { stem } of this.children) {
-        this.stems.set(stem, (this.stems.get(stem) ?? 0) + 1);
-      }
-    }
+    this.stems ??= countBy(this.children, ({ stem }) => stem);
     return this.stems.get(wanted) ?? 0;
   }
 }

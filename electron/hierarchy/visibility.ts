@@ -1,6 +1,7 @@
 // Which operations have boxes. Constants, and arithmetic on shapes and weights, only prepare the
 // arguments of others and are hidden in those boxes; pairs of Quantize and Dequantize, in their edges.
 import type { View } from '../contract/picture/view';
+import { addTo } from '../model/group-by';
 import { NONE, type Model, type OperationId, type ValueId } from '../model/model';
 import { Traversal } from '../model/traversal';
 
@@ -130,7 +131,7 @@ export class Visibility {
         if (!this.isDrawn(id)) {
           for (const next of [...usersOfResults(model, id), ...model.operations[id].waiters])
             reached.add(next);
-        } else if (!dependencies.get(id)?.push(awaited)) dependencies.set(id, [awaited]);
+        } else addTo(dependencies, id, awaited);
       }
     }
     return dependencies;

@@ -1,27 +1,20 @@
 // The outer values that subgraphs read. They are not among their owner's inputs.
 import { IdLists } from './id-lists';
-import { memoized } from './lazily';
-import {
-  NONE,
-  type GraphId,
-  type Model,
-  type Operation,
-  type OperationId,
-  type ValueId,
-} from './model';
+import { cached, memoized } from './memoize';
+import { NONE } from './model';
+import type { GraphId, Model, Operation, OperationId, ValueId } from './model';
 
-const knownCaptures = memoized<Model, Map<GraphId, readonly ValueId[]>>(() => new Map());
+const capturesIn = memoized((model: Model) =>
+  cached((id: GraphId): readonly ValueId[] => {
+    const { graphs, operations, columns } = model;
+    const read = graphs[id].operations.flatMap((each) => allReadBy(model, operations[each]));
+    const isOuter = (value: ValueId): boolean => value !== NONE && columns.valueGraph[value] !== id;
+    return [...new Set([...read, ...graphs[id].outputs].filter(isOuter))];
+  }),
+);
 
 export function capturesOfGraph(model: Model, id: GraphId): readonly ValueId[] {
-  const known = knownCaptures(model).get(id);
-  if (known) return known;
-
-  const { graphs, operations, columns } = model;
-  const read = graphs[id].operations.flatMap((each) => allReadBy(model, operations[each]));
-  const isOuter = (value: ValueId): boolean => value !== NONE && columns.valueGraph[value] !== id;
-  const captured = [...new Set([...read, ...graphs[id].outputs].filter(isOuter))];
-  knownCaptures(model).set(id, captured);
-  return captured;
+  return capturesIn(model)(id);
 }
 
 export function capturedBy(model: Model, { subgraphs }: Operation): ValueId[] {

@@ -4,7 +4,7 @@ import { ByteTable, doubled, type ByteStringId } from '../io/byte-table';
 import type { Attribute } from './attribute';
 import { IdLists } from './id-lists';
 import { NONE, type GraphId, type OperationId, type ValueId } from './ids';
-import { memoized } from './lazily';
+import { memoized } from './memoize';
 import type { Operator } from './operator';
 import type { PropertyGroup } from './properties';
 import { typeOfTensor, type Tensor } from './tensor/tensor';

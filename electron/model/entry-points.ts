@@ -1,4 +1,7 @@
-import { NONE, type Declaration, type Graph, type Model } from './model';
+import { groupBy } from './group-by';
+import { memoized } from './memoize';
+import { type OperationId } from './model';
+import { NONE, type Declaration, type Graph, type Model, type GraphId } from './model';
 
 /** A graph that a program can run, with its ends as callers see them. */
 export interface EntryPoint {
@@ -21,3 +24,18 @@ function endsOf(model: Model, { id, inputs, outputs }: Graph): Omit<EntryPoint, 
   const valuesOf = (ids: readonly number[]): Declaration[] => ids.map((each) => model.values[each]);
   return { inputs: valuesOf(inputs), outputs: valuesOf(outputs) };
 }
+
+/** The graphs that no operation runs, the main one first. */
+export function rootGraphs(model: Model): GraphId[] {
+  const isRoot = ({ id, owner }: Graph): boolean =>
+    owner === NONE && callersOf(model, id).length === 0;
+  return [...new Set([model.mainGraph, ...model.graphs.filter(isRoot).map(({ id }) => id)])];
+}
+
+export function callersOf(model: Model, graph: GraphId): readonly OperationId[] {
+  return callsIn(model).get(graph) ?? [];
+}
+
+const callsIn = memoized(({ columns, operations }: Model) =>
+  groupBy(columns.callee.isEmpty ? [] : operations.keys(), (id) => columns.callee.get(id)),
+);

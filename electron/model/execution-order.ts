@@ -1,5 +1,5 @@
 import { readsOf } from './captures';
-import { memoized } from './lazily';
+import { memoized } from './memoize';
 import { NONE, type GraphId, type Model, type OperationId } from './model';
 
 const knownOrders = memoized<Model, Map<GraphId, readonly OperationId[]>>(() => new Map());

@@ -14,3 +14,12 @@ export function groupBy<Item, Key>(
 export function addTo<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
   if (!groups.get(key)?.push(item)) groups.set(key, [item]);
 }
+
+export function countBy<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Map<Key, number> {
+  const counts = new Map<Key, number>();
+  for (const item of items) counts.set(keyOf(item), (counts.get(keyOf(item)) ?? 0) + 1);
+  return counts;
+}

@@ -1,6 +1,14 @@
 import type { Job } from '../contract/job';
 import { InputError } from '../io/input-error';
 
+/** Steps of a few microseconds each, so that this many take a few milliseconds. */
+const STEPS_BETWEEN_PAUSES = 1024;
+
+/** Whether a job that goes through operations or values should yield at this step. */
+export function isPause(step: number): boolean {
+  return step % STEPS_BETWEEN_PAUSES === 0;
+}
+
 export type { Job };
 
 /** Runs a job that never waits to its end. */
@@ -28,9 +36,6 @@ export function* partOf<Result>(job: Job<Result>, from: number, to: number): Job
   }
 }
 
-/** Items of a few microseconds each, so that this many take a few milliseconds. */
-const ITEMS_PER_STEP = 1024;
-
 /** `Array.map` as a job. */
 export function* mapping<Item, Result>(
   items: readonly Item[],
@@ -39,7 +44,7 @@ export function* mapping<Item, Result>(
   const results: Result[] = [];
   for (let i = 0; i < items.length; i++) {
     results.push(convert(items[i], i));
-    if ((i + 1) % ITEMS_PER_STEP === 0) yield i / items.length;
+    if (isPause(i + 1)) yield i / items.length;
   }
   return results;
 }

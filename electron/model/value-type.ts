@@ -102,3 +102,10 @@ export function areAtOdds(a: ValueType | undefined, b: ValueType | undefined): b
 export function isKnownSize(size: Dimension): size is number | bigint {
   return size !== null && typeof size !== 'string';
 }
+
+/** All of a tensor's sizes, if they are all known. */
+export function sizesIn(type: ValueType | undefined): readonly number[] | undefined {
+  const shape = type?.kind === 'tensor' ? type.shape : undefined;
+  const isKnown = (size: Dimension): size is number => typeof size === 'number' && size >= 0;
+  return shape?.every(isKnown) ? shape : undefined;
+}

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nameByWeights, nameOfRange } from '../../electron/hierarchy/names';
+import { nameByWeights, nameOfRange } from '../../electron/hierarchy/naming';
 import { times } from '../support/architectures';
 import { elementNamed, onnxDocument } from '../support/onnx';
 

@@ -1,8 +1,8 @@
 import type { Job } from '../../contract/job';
 import { counted } from '../../contract/wording';
 import { allReadBy } from '../../model/captures';
+import { isPause } from '../../model/job';
 import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
-import { isPause } from '../pace';
 import { findingAt, namesOf, type Finding, type Rule } from './finding';
 
 const CYCLE: Rule = {

@@ -2,10 +2,10 @@
 import type { Job } from '../../contract/job';
 import { counted, formatBytes } from '../../contract/wording';
 import { allReadBy } from '../../model/captures';
+import { isPause } from '../../model/job';
 import { NONE, type Model, type Operation, type OperationId, type Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
 import { isConstant, isListed } from '../census';
-import { isPause } from '../pace';
 import { hasData } from '../weights/stored';
 import { findingAt, groupsOf, namesOf, type Finding, type Rule } from './finding';
 

@@ -2,25 +2,15 @@
 // Such a size is filled in only where the operator must have carried it over from its inputs.
 import type { Job } from '../../contract/job';
 import type { OperatorKind } from '../../contract/operator-kind';
-import {
-  NONE,
-  type Model,
-  type Operation,
-  type OperationId,
-  type ValueId,
-} from '../../model/model';
+import { isPause } from '../../model/job';
+import { NONE } from '../../model/model';
+import type { Model, Operation, OperationId, ValueId } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { elementCount } from '../../model/tensor/tensor';
 import type { Typing } from '../../model/typing';
-import {
-  knownElementCount,
-  type Dimension,
-  type TensorType,
-  type ValueType,
-} from '../../model/value-type';
+import { knownElementCount, sizesIn } from '../../model/value-type';
+import type { Dimension, TensorType, ValueType } from '../../model/value-type';
 import { operationsWithin } from '../census';
-import { isPause } from '../pace';
-import { sizesIn } from './sizes';
 
 type Shape = readonly Dimension[];
 

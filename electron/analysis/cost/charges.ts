@@ -1,7 +1,7 @@
 // Each stored value is charged to one operation, and an operation's amount includes its inner graphs'.
+import { rootGraphs } from '../../model/entry-points';
 import { NONE, innerGraphs, type GraphId, type Model } from '../../model/model';
 import type { Operation, OperationId } from '../../model/model';
-import { entryPoints } from './entry-points';
 import type { Readers } from './readers';
 import type { Runs } from './runs';
 
@@ -54,7 +54,7 @@ export function firstReaders(
 
 /** The operation that each graph is charged to, outer graphs first: a function's is its first call. */
 export function graphHolders(model: Model): Map<GraphId, OperationId> {
-  const holders = new Map(entryPoints(model).map((graph) => [graph, NONE]));
+  const holders = new Map(rootGraphs(model).map((graph) => [graph, NONE]));
   if (holders.size === model.graphs.length) return holders;
   // The map grows while it is gone through.
   for (const graph of holders.keys()) {

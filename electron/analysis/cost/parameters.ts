@@ -1,24 +1,18 @@
 // Which of a model's stored numbers are its parameters. Every count that is shown comes from here,
 // the first picture's too, so all of it takes linear time.
 import { ELEMENT_TYPES } from '../../model/element-type';
-import { memoized } from '../../model/lazily';
 import { leafCount } from '../../model/leaves';
-import {
-  NONE,
-  innerGraphs,
-  type Model,
-  type Operation,
-  type OperationId,
-  type Value,
-} from '../../model/model';
+import { memoized } from '../../model/memoize';
+import { NONE, innerGraphs } from '../../model/model';
+import type { Model, Operation, OperationId, Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
+import { sizesIn } from '../../model/value-type';
 import { Bound, lowerBounds, type Figure, type Figures } from '../bounds';
 import { isConstant } from '../census';
 import { isExpanded, sharingKeyOf } from '../weights/stored';
 import { addInnerGraphs, chargingOrder, firstReaders, graphHolders } from './charges';
 import { Readers } from './readers';
 import { runsOf, type Runs } from './runs';
-import { sizesIn } from './sizes';
 
 /** An operation's figure includes what its subgraphs and its callee hold. */
 export interface Parameters extends Figures {

@@ -1,6 +1,6 @@
 // Which operations a run executes.
+import { rootGraphs } from '../../model/entry-points';
 import { NONE, innerGraphs, type GraphId, type Model, type OperationId } from '../../model/model';
-import { entryPoints } from './entry-points';
 
 /** By operation id. */
 export interface Runs {
@@ -18,7 +18,7 @@ export function runsOf(model: Model, prunes = true): Runs {
 
   const entry = new Int32Array(operations.length).fill(NONE);
   const isEntered = new Uint8Array(graphs.length);
-  for (const start of entryPoints(model)) {
+  for (const start of rootGraphs(model)) {
     const pending: OperationId[] = [];
     const need = (id: OperationId): void => {
       if (id === NONE || entry[id] !== NONE) return;

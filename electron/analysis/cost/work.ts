@@ -1,17 +1,17 @@
 // What a run computes and produces. Unlike weights, that depends on each call's shapes.
 import type { Job } from '../../contract/job';
 import { packedSize } from '../../model/element-type';
+import { isPause } from '../../model/job';
 import { leafCount } from '../../model/leaves';
 import { NO_REGIONS, type SizesOf, type Regions } from '../../model/model';
 import { NONE, innerGraphs, type GraphId, type Model } from '../../model/model';
 import type { Operation, OperationId, ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import type { Typing } from '../../model/typing';
+import { sizesIn } from '../../model/value-type';
 import { Bound, type Figures } from '../bounds';
-import { isPause } from '../pace';
 import type { Readers } from './readers';
 import type { Runs } from './runs';
-import { sizesIn } from './sizes';
 import { ONCE, Work, costliestOf, repeated, within, type Repetition } from './work-sum';
 
 /** Calls inside one another, and operations gone through. Real models stay far below both. */

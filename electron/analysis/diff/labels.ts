@@ -1,4 +1,5 @@
 import { mix, mixText, hashAttributes, isSetting, mixElements } from '../../model/hash';
+import { cached } from '../../model/memoize';
 import { NONE, type GraphId, type Operation } from '../../model/model';
 import type { Tensor } from '../../model/tensor/tensor';
 import type { Side } from './side';
@@ -20,8 +21,7 @@ export class Labels {
   readonly own: Readonly<Record<Likeness, Int32Array>>;
   readonly hasWeights: Uint8Array;
 
-  private readonly surrounded = new Map<Likeness, Int32Array>();
-  private readonly samples = new Map<Tensor, number>();
+  private readonly sampleOf = cached((tensor: Tensor) => mixElements(0, tensor));
 
   constructor(private readonly side: Side) {
     const { operations } = side.model;
@@ -32,17 +32,12 @@ export class Labels {
   }
 
   /** The same with the operations before and after each. */
-  withSurroundings(likeness: Likeness): Int32Array {
-    let labels = this.surrounded.get(likeness);
-    if (!labels) {
-      const own = this.own[likeness];
-      const { from, to } = this.side.edges;
-      const below = spread(own, to, from);
-      labels = spread(own, from, to).map((above, id) => mix(above, below[id]));
-      this.surrounded.set(likeness, labels);
-    }
-    return labels;
-  }
+  readonly withSurroundings = cached((likeness: Likeness): Int32Array => {
+    const own = this.own[likeness];
+    const { from, to } = this.side.edges;
+    const below = spread(own, to, from);
+    return spread(own, from, to).map((above, id) => mix(above, below[id]));
+  });
 
   private label(operation: Operation): void {
     const { id, inputs, inputNames, outputs } = operation;
@@ -84,12 +79,6 @@ export class Labels {
     const add = (sum: number, id: number): number =>
       (sum + mixText(0, operations[id].operator.name)) | 0;
     return ids.reduce((hash, id) => mix(hash, graphs[id].operations.reduce(add, 0)), 0);
-  }
-
-  private sampleOf(tensor: Tensor): number {
-    let sample = this.samples.get(tensor);
-    if (sample === undefined) this.samples.set(tensor, (sample = mixElements(0, tensor)));
-    return sample;
   }
 }
 

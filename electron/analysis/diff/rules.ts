@@ -1,7 +1,7 @@
 // The evidence on which operations are paired, from the strongest to the weakest.
 import { groupBy } from '../../model/group-by';
 import { mix, mixText } from '../../model/hash';
-import { lazily } from '../../model/lazily';
+import { lazily } from '../../model/memoize';
 import type { Operation, OperationId } from '../../model/model';
 import { isConstant } from '../census';
 import { both, type Both, type SideIndex } from './both';

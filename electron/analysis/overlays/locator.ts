@@ -4,12 +4,11 @@ import { counted } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { resolvePath } from '../../hierarchy/paths';
 import { groupBy } from '../../model/group-by';
-import type { Job } from '../../model/job';
-import { lazily } from '../../model/lazily';
+import { isPause, type Job } from '../../model/job';
 import { leafOf } from '../../model/leaves';
+import { lazily } from '../../model/memoize';
 import { NONE, type Model, type OperationId } from '../../model/model';
 import { isConstant } from '../census';
-import { isPause } from '../pace';
 
 export interface Location {
   readonly ids: readonly OperationId[];

@@ -1,4 +1,4 @@
-import { memoized } from '../../model/lazily';
+import { memoized } from '../../model/memoize';
 import type { Model } from '../../model/model';
 import type { Value } from '../../model/rows';
 import type { InferredTypes } from '../../model/typing';

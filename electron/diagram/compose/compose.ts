@@ -1,4 +1,3 @@
-import { isPause } from '../../analysis/pace';
 import { Fold } from '../../contract/picture/picture';
 import type { View } from '../../contract/picture/view';
 import type { Group } from '../../hierarchy/group';
@@ -6,17 +5,10 @@ import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { usersOfResults, type Visibility } from '../../hierarchy/visibility';
 import { allReadBy, capturesOfGraph, ownerIn } from '../../model/captures';
 import { groupBy } from '../../model/group-by';
-import type { Job } from '../../model/job';
+import { isPause, type Job } from '../../model/job';
 import { leavesOfGraph } from '../../model/leaves';
-import {
-  NONE,
-  innerGraphs,
-  type Graph,
-  type Model,
-  type Operation,
-  type OperationId,
-  type Value,
-} from '../../model/model';
+import { NONE, innerGraphs } from '../../model/model';
+import type { Graph, Model, Operation, OperationId, Value } from '../../model/model';
 import { formatType } from '../../model/value-type';
 import { Folds, callsThrough, graphFoldKey } from '../folds';
 import { Scene } from '../scene';

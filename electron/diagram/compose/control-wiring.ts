@@ -1,3 +1,4 @@
+import { cached } from '../../model/memoize';
 import type { Operation, OperationId } from '../../model/model';
 import type { Handover, SceneEdge, Source } from '../scene';
 import { isImplied, keyOfPair, merge } from './courses';
@@ -9,8 +10,16 @@ const AFTER_DATA = 1e5;
 /** Turns what each operation waits for into control edges, at most one from a box to another. */
 export class ControlWiring {
   private readonly edges = new Map<number, SceneEdge>();
-  private readonly sources = new Map<number, Source>();
-  private readonly stubs = new Map<OperationId, Spot>();
+  private readonly sourceAt = cached((box: number): Source => ({
+    box,
+    value: undefined,
+    order: AFTER_DATA,
+  }));
+  /** A stub stands for an operation in a part of the model that this picture does not show. */
+  private readonly stubFor = cached((id: OperationId): Spot => {
+    const { scene, model } = this.stage;
+    return { box: scene.addOperationStub(model.operations[id], -1), stacks: [] };
+  });
 
   constructor(private readonly stage: Stage) {}
 
@@ -41,23 +50,6 @@ export class ControlWiring {
       if (joinsGroup) this.edges.delete(keyOfPair(source.box, to));
     }
     for (const edge of this.edges.values()) edges.push(edge);
-  }
-
-  private sourceAt(box: number): Source {
-    const source = this.sources.get(box) ?? { box, value: undefined, order: AFTER_DATA };
-    this.sources.set(box, source);
-    return source;
-  }
-
-  /** For an operation in a part of the model that this picture does not show. */
-  private stubFor(id: OperationId): Spot {
-    const { scene, model } = this.stage;
-    const spot = this.stubs.get(id) ?? {
-      box: scene.addOperationStub(model.operations[id], -1),
-      stacks: [],
-    };
-    this.stubs.set(id, spot);
-    return spot;
   }
 }
 

@@ -1,14 +1,13 @@
 import { formatFigure, sumOf, type Figure } from '../../analysis/bounds';
 import { parametersOf } from '../../analysis/cost/parameters';
-import { isPause } from '../../analysis/pace';
 import type { OperatorKind } from '../../contract/operator-kind';
 import { Fold } from '../../contract/picture/picture';
 import { counted, formatCompact } from '../../contract/wording';
 import { isGroup, sizeOf, type Group, type Item } from '../../hierarchy/group';
 import type { Grouping } from '../../hierarchy/grouping';
-import { mainKindOf } from '../../hierarchy/names';
-import type { Job } from '../../model/job';
-import { memoized } from '../../model/lazily';
+import { mainKindOf } from '../../hierarchy/naming';
+import { isPause, type Job } from '../../model/job';
+import { memoized } from '../../model/memoize';
 import type { OperationId } from '../../model/model';
 import type { Folds } from '../folds';
 import type { SceneStack } from '../scene';

@@ -8,8 +8,7 @@ import { storedSize } from '../../model/tensor/derived';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
 import { operationFoldKey } from '../folds';
-import { badgeOf } from '../quantization';
-import { operationCaption } from './captions';
+import { badgeOf, operationCaption } from './captions';
 import { isCounted, type Instance, type Place, type Stage } from './stage';
 
 /** Expand All stops opening calls here: functions that call functions multiply without bound. */

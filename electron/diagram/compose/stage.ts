@@ -2,15 +2,10 @@ import type { View } from '../../contract/picture/view';
 import { indexHolding, holds, type Group, type StepRange } from '../../hierarchy/group';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import type { Visibility } from '../../hierarchy/visibility';
+import { addTo } from '../../model/group-by';
 import { graphOfLeaf, type LeafId } from '../../model/leaves';
-import {
-  NONE,
-  type GraphId,
-  type Model,
-  type Operation,
-  type OperationId,
-  type ValueId,
-} from '../../model/model';
+import { NONE } from '../../model/model';
+import type { GraphId, Model, Operation, OperationId, ValueId } from '../../model/model';
 import type { Scene, Source } from '../scene';
 
 /** What all the parts of composing one picture share. */
@@ -82,14 +77,12 @@ export class Instance {
 
   /** A graph's covers must come in the order of their steps. */
   cover(graph: GraphId, cover: Cover): void {
-    if (cover.start === cover.end) return;
-    if (!this.covers.get(graph)?.push(cover)) this.covers.set(graph, [cover]);
+    if (cover.start < cover.end) addTo(this.covers, graph, cover);
   }
 
   /** Notes an operation at which an edge may end. The others are never looked at. */
   addReader(id: OperationId): void {
-    const graph = graphOfLeaf(this.stage.model, id);
-    if (!this.readers.get(graph)?.push(id)) this.readers.set(graph, [id]);
+    addTo(this.readers, graphOfLeaf(this.stage.model, id), id);
   }
 
   /** Each once, in the file's order. */

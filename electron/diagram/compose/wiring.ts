@@ -1,8 +1,10 @@
 import { allReadBy } from '../../model/captures';
+import { groupBy } from '../../model/group-by';
+import { cached } from '../../model/memoize';
 import { NONE, type Value, type ValueId } from '../../model/model';
 import { formatType } from '../../model/value-type';
-import { badgeOf } from '../quantization';
 import type { Handover, SceneEdge, Source } from '../scene';
+import { badgeOf } from './captions';
 import { isImplied, keyOfPair, merge, type Course } from './courses';
 import type { Instance, Spot, Stage } from './stage';
 
@@ -18,7 +20,10 @@ interface Cable {
 export class Wiring {
   private readonly cables = new Map<number, Cable>();
   private readonly targets = new Map<Source, Map<number, SceneEdge>>();
-  private readonly stubs = new Map<ValueId, Spot>();
+  private readonly stubFor = cached((value: Value): Spot => ({
+    box: this.stage.scene.addValueBox('stub', value, -1),
+    stacks: [],
+  }));
 
   constructor(private readonly stage: Stage) {}
 
@@ -54,19 +59,10 @@ export class Wiring {
 
   /** Cables that carry the same values share their way out of a box, as do all if there are many. */
   finish(): void {
-    const byBox = new Map<number, Map<string, Cable[]>>();
-    for (const cable of this.cables.values()) {
-      const { box, badge } = cable.edge.source;
-      const key = `${badge} ${[...cable.values]
-        .map(({ id }) => id)
-        .sort()
-        .join()}`;
-      const outlets = byBox.get(box) ?? new Map<string, Cable[]>();
-      if (!outlets.has(key)) outlets.set(key, []);
-      outlets.get(key)?.push(cable);
-      byBox.set(box, outlets);
-    }
-    for (const [box, outlets] of byBox) {
+    const keyOf = ({ edge, values }: Cable): string =>
+      `${edge.source.badge} ${Array.from(values, ({ id }) => id).sort()}`;
+    for (const [box, all] of groupBy(this.cables.values(), ({ edge }) => edge.source.box)) {
+      const outlets = groupBy(all, keyOf);
       const isOne = outlets.size > MOST_OUTLETS || this.stage.scene.boxes[box].kind === 'input';
       for (const cables of isOne ? [[...outlets.values()].flat()] : outlets.values()) join(cables);
     }
@@ -76,12 +72,7 @@ export class Wiring {
   private spotOf(value: Value, instance: Instance): Spot {
     const own =
       value.producer === NONE ? instance.inputs.get(value.id) : instance.spotOf(value.producer);
-    let spot = own ?? this.stubs.get(value.id);
-    if (!spot) {
-      spot = { box: this.stage.scene.addValueBox('stub', value, -1), stacks: [] };
-      this.stubs.set(value.id, spot);
-    }
-    return spot;
+    return own ?? this.stubFor(value);
   }
 
   /** From a closed group or a bundle; or from a Split into many, to a box that stands for many. */

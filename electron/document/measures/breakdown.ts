@@ -15,7 +15,7 @@ import { formatCount, printable } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { groupBy } from '../../model/group-by';
 import { leafElement } from '../../model/leaves';
-import { memoizeLatest } from '../../model/memo';
+import { memoizeLatest } from '../../model/memoize';
 import { innerGraphs, type Model, type OperationId } from '../../model/model';
 import { entryInGroupOf, entryOf } from '../panels/entries';
 import { pageOf, sortedBy } from '../panels/lists';

@@ -11,7 +11,7 @@ import { InputError, unlessRefused } from '../../io/input-error';
 import { LimitError } from '../../io/limits';
 import { isTar, openTar } from '../../io/tar';
 import { isZip, openZip } from '../../io/zip';
-import { memoized } from '../../model/lazily';
+import { memoized } from '../../model/memoize';
 import { OPENABLE } from './openable';
 
 export interface Recognised {

@@ -3,7 +3,7 @@ import type { ListItem } from '../../contract/document-api';
 import type { Page, Range } from '../../contract/lists';
 import { printable } from '../../contract/wording';
 import { formatAttribute, type AttributeValue } from '../../model/attribute';
-import { memoizeLatest } from '../../model/memo';
+import { memoizeLatest } from '../../model/memoize';
 import type { Model } from '../../model/model';
 
 /** Null comes last, whichever way a list is sorted. */

@@ -7,7 +7,7 @@ import { lineageOf, sizeOf } from '../../hierarchy/group';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { valuesByGraph } from '../../hierarchy/paths';
 import { leafOf } from '../../model/leaves';
-import { memoizeLatest } from '../../model/memo';
+import { memoizeLatest } from '../../model/memoize';
 import { listsGroups } from './entries';
 import { TreeNodes, type RowKey } from './tree-nodes';
 

@@ -3,7 +3,7 @@ import { statisticsOf } from '../../analysis/weights/statistics';
 import { formsOf, hasData, type Forms } from '../../analysis/weights/stored';
 import type { TensorFacts, TensorForm, TensorRef } from '../../contract/weights-api';
 import { InputError } from '../../io/input-error';
-import { memoizeJob } from '../../model/memo';
+import { memoizeJob } from '../../model/memoize';
 import type { Model, ValueId } from '../../model/model';
 import { isComplex } from '../../model/tensor/chunks';
 import { typeOfTensor, type Tensor } from '../../model/tensor/tensor';

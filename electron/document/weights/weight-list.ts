@@ -5,7 +5,7 @@ import type { Page, Range } from '../../contract/lists';
 import type { ByteMap, WeightColumn, WeightQuery, WeightRow } from '../../contract/weights-api';
 import { printable } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
-import { memoizeLatest } from '../../model/memo';
+import { memoizeLatest } from '../../model/memoize';
 import type { Model } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatShape } from '../../model/value-type';

@@ -1,5 +1,5 @@
 import families from '#resources/operators/executorch.json';
-import { cached } from '../../model/lazily';
+import { cached } from '../../model/memoize';
 import type { Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { writesState } from '../coreml/operators';

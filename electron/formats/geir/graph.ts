@@ -1,6 +1,6 @@
 import type { Attribute } from '../../model/attribute';
 import type { ModelBuilder } from '../../model/builder';
-import { cached } from '../../model/lazily';
+import { cached } from '../../model/memoize';
 import { NONE, type Declaration, type Graph, type Operation, type Value } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import type { MutableValue } from '../../model/rows';

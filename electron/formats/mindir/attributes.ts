@@ -4,7 +4,7 @@ import { asBuffer, decodeName } from '../../io/text';
 import { formatAttribute, type Attribute, type AttributeValue } from '../../model/attribute';
 import type { ModelBuilder } from '../../model/builder';
 import type { ElementType } from '../../model/element-type';
-import { memoized } from '../../model/lazily';
+import { memoized } from '../../model/memoize';
 import type { Property } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
 import { listedTensor } from '../../model/tensor/listed';

@@ -1,5 +1,5 @@
 import type { ModelBuilder } from '../../model/builder';
-import { cached } from '../../model/lazily';
+import { cached } from '../../model/memoize';
 import type { Graph, Value } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
 import type { AttributeReader } from './attributes';

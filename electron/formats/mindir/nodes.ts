@@ -1,6 +1,6 @@
 import type { Attribute } from '../../model/attribute';
 import type { ModelBuilder, OperationDraft } from '../../model/builder';
-import { cached } from '../../model/lazily';
+import { cached } from '../../model/memoize';
 import { NONE, type Graph } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
 import { undefinedValue, warnOfUnreadable } from '../faults';

@@ -1,6 +1,6 @@
 import families from '#resources/operators/mindir.json';
 import { plainText, type Attribute } from '../../model/attribute';
-import { cached } from '../../model/lazily';
+import { cached } from '../../model/memoize';
 import type { Value } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { OperatorTable } from '../operator-table';

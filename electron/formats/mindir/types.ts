@@ -1,6 +1,6 @@
 import { exactInteger } from '../../io/protobuf/numbers';
 import type { ElementType } from '../../model/element-type';
-import { memoized } from '../../model/lazily';
+import { memoized } from '../../model/memoize';
 import { formatType, type TensorType, type ValueType } from '../../model/value-type';
 import { elementTypeOf as onnxElementType } from '../onnx/types';
 import { AttributeType } from './messages';

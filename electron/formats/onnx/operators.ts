@@ -2,7 +2,7 @@ import families from '#resources/operators/onnx-families.json';
 import signaturesText from '#resources/operators/onnx-signatures.json?raw';
 import type { OperatorKind } from '../../contract/operator-kind';
 import type { Attribute, AttributeValue } from '../../model/attribute';
-import { cached } from '../../model/lazily';
+import { cached } from '../../model/memoize';
 import type { Operator, OperatorFault, OperatorTrait } from '../../model/operator';
 import { toParameter } from '../operator-table';
 import { standardAttribute } from './attributes';

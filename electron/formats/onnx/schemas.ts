@@ -1,6 +1,6 @@
 // What operators accept. Opening a model needs none of it, so the table is parsed on first use.
 import schemasText from '#resources/operators/onnx-schemas.json?raw';
-import { cached, lazily } from '../../model/lazily';
+import { cached, lazily } from '../../model/memoize';
 import type { Operator } from '../../model/operator';
 import { isOnnxOperator } from './operators';
 

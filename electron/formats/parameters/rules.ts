@@ -1,5 +1,5 @@
 // The rules that formats share, since they name an operator's inputs and an optimizer's state alike.
-import { memoized } from '../../model/lazily';
+import { memoized } from '../../model/memoize';
 import type { ParameterRules } from '../../model/model';
 import { innerGraphs, type Model, type Operation, type Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';

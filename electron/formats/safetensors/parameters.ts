@@ -3,7 +3,7 @@ import type { Folder } from '../../io/folder';
 import { unlessRefused } from '../../io/input-error';
 import { asObject, readJson, type JsonObject } from '../../io/json';
 import { ELEMENT_TYPES } from '../../model/element-type';
-import { lazily } from '../../model/lazily';
+import { lazily } from '../../model/memoize';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { isOptimizerState } from '../parameters/training';
 

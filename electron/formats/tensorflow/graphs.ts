@@ -1,7 +1,7 @@
 import type { ElementRef } from '../../contract/element';
 import { LIMITS } from '../../io/limits';
 import type { GraphDraft } from '../../model/builder';
-import { lazily } from '../../model/lazily';
+import { lazily } from '../../model/memoize';
 import type { Graph, GraphId, Operation, ValueId } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import type { Body } from './body';

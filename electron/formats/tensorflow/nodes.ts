@@ -1,5 +1,5 @@
 import { formatAttribute, type Attribute } from '../../model/attribute';
-import { cached } from '../../model/lazily';
+import { cached } from '../../model/memoize';
 import type { GraphId, Operation, PropertyGroup, Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';
 import { propertyGroup } from '../../model/properties';

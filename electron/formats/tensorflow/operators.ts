@@ -1,7 +1,7 @@
 import signatures from '#resources/operators/tensorflow-signatures.json';
 import families from '#resources/operators/tensorflow.json';
 import type { Attribute, AttributeValue } from '../../model/attribute';
-import { cached } from '../../model/lazily';
+import { cached } from '../../model/memoize';
 import type { Operator, Parameter } from '../../model/operator';
 import { OperatorTable } from '../operator-table';
 import type { AttributeReader } from './attributes';

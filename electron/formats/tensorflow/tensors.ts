@@ -5,7 +5,7 @@ import { packFloats, packIntegers } from '../../io/protobuf/numbers';
 import { WireCursor, readLength } from '../../io/protobuf/wire';
 import { asBuffer, decodeName } from '../../io/text';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
-import { lazily } from '../../model/lazily';
+import { lazily } from '../../model/memoize';
 import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
 import type { TensorProto } from './messages';

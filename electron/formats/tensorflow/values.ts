@@ -1,4 +1,4 @@
-import { cached } from '../../model/lazily';
+import { cached } from '../../model/memoize';
 import type { Graph, Value, ValueOrigin } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import type { Dimension } from '../../model/value-type';

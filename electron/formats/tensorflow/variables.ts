@@ -1,5 +1,5 @@
 import { FileError, unlessRefused } from '../../io/input-error';
-import { lazily } from '../../model/lazily';
+import { lazily } from '../../model/memoize';
 import { elementCount, tensorOrFault, type Tensor } from '../../model/tensor/tensor';
 import { isOptimizerState } from '../parameters/training';
 import { textAttribute } from './attributes';

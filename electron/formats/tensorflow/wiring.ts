@@ -1,5 +1,5 @@
 import { addTo } from '../../model/group-by';
-import { cached } from '../../model/lazily';
+import { cached } from '../../model/memoize';
 import { dataInputs, type Body, type Port } from './body';
 import type { NodeProto } from './messages';
 import { lengthOf, startOfOutput, type Definitions } from './operators';

@@ -3,7 +3,7 @@
 import type { ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import { packedSize } from '../../model/element-type';
-import { lazily } from '../../model/lazily';
+import { lazily } from '../../model/memoize';
 import { readNumbers } from '../../model/tensor/derived';
 import { sparseTensor } from '../../model/tensor/sparse';
 import { elementCount, packedTensor } from '../../model/tensor/tensor';

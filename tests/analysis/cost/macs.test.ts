@@ -1,7 +1,6 @@
 // Each format's table of formulas, on one operation with stated shapes.
 import { describe, expect, test } from 'vitest';
 import { withCarriedSizes } from '../../../electron/analysis/cost/carried-sizes';
-import { sizesIn } from '../../../electron/analysis/cost/sizes';
 import { typesOf } from '../../../electron/analysis/types';
 import { countMacs as coreMl } from '../../../electron/formats/coreml/operators';
 import { countMacs as execuTorch } from '../../../electron/formats/executorch/cost-rules';
@@ -14,6 +13,7 @@ import { countMacs as paddle } from '../../../electron/formats/paddle/cost-rules
 import { ModelBuilder } from '../../../electron/model/builder';
 import { finish } from '../../../electron/model/job';
 import { NONE } from '../../../electron/model/model';
+import { sizesIn } from '../../../electron/model/value-type';
 
 /** Shapes are written `2x3`, with `?` for unknown, `name:` before and a layout after. */
 function oneOperation(operator, signature: string, attributes = {}) {

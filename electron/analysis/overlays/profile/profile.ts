@@ -2,15 +2,9 @@ import { median } from 'd3';
 import { counted, formatCount, formatShare } from '../../../contract/wording';
 import type { ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
-import { partOf, type Job } from '../../../model/job';
-import {
-  NONE,
-  type GraphId,
-  type Model,
-  type Operation,
-  type OperationId,
-} from '../../../model/model';
-import { isPause } from '../../pace';
+import { partOf, isPause, type Job } from '../../../model/job';
+import { NONE } from '../../../model/model';
+import type { GraphId, Model, Operation, OperationId } from '../../../model/model';
 import { AmountColumn, LabelColumn, measuresOf, ranked, deviceChangesOf } from '../result';
 import type { Overlay } from '../result';
 import { readTrace, type Kernel, type Kernels, type Trace } from './kernels';

@@ -8,6 +8,7 @@ import { holds, sizeOf, type Group } from '../../../hierarchy/group';
 import type { Grouping } from '../../../hierarchy/grouping';
 import type { GroupInGraph, Hierarchy } from '../../../hierarchy/hierarchy';
 import { allReadBy } from '../../../model/captures';
+import { countBy } from '../../../model/group-by';
 import { leafElement, type LeafId } from '../../../model/leaves';
 import { NONE, type Value } from '../../../model/model';
 import { entryInGroupOf } from '../entries';
@@ -147,10 +148,10 @@ class GroupSheet {
   }
 
   private operators(): [name: string, count: number][] {
-    const counts = new Map<string, number>();
-    for (const { operator } of this.grouping.flow.operationsIn(this.group)) {
-      counts.set(operator.name, (counts.get(operator.name) ?? 0) + 1);
-    }
+    const counts = countBy(
+      this.grouping.flow.operationsIn(this.group),
+      (each) => each.operator.name,
+    );
     return [...counts].sort(([, a], [, b]) => b - a);
   }
 

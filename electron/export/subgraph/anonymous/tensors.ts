@@ -5,7 +5,7 @@ import { elementTypeCode } from '../../../formats/onnx/types';
 import { bufferSource, type ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../../model/element-type';
-import { lazily } from '../../../model/lazily';
+import { lazily } from '../../../model/memoize';
 import { float16Bits, roundTo } from '../../../model/tensor/small-floats';
 import { elementCount, type Tensor, type TensorHeader } from '../../../model/tensor/tensor';
 import type { Draft, WeightDraft } from '../../onnx/write';

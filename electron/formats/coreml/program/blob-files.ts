@@ -5,7 +5,7 @@ import { leadsOutside, outsideError, type Folder } from '../../../io/folder';
 import { openWeights } from '../../../io/impostors';
 import { FileError, InputError } from '../../../io/input-error';
 import { packedSize, type ElementType } from '../../../model/element-type';
-import { cached } from '../../../model/lazily';
+import { cached } from '../../../model/memoize';
 import { elementCount, packedTensor } from '../../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
 import { sliceOfFile } from '../../faults';

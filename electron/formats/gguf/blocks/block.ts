@@ -1,5 +1,5 @@
 import codebooks from '../../../../resources/codebooks/gguf.json';
-import { lazily } from '../../../model/lazily';
+import { lazily } from '../../../model/memoize';
 import { smallFloatTable } from '../../../model/tensor/small-floats';
 
 /** Writes the values of one block into `out`, from `to` on. */

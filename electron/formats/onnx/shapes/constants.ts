@@ -1,6 +1,6 @@
 import { unlessRefused } from '../../../io/input-error';
 import { ELEMENT_TYPES, type ElementType } from '../../../model/element-type';
-import { cached } from '../../../model/lazily';
+import { cached } from '../../../model/memoize';
 import type { Model, Value } from '../../../model/model';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
 import { MOST_ELEMENTS } from './elements';

@@ -1,9 +1,9 @@
 // Whether graphs take and give what those who run them pass and expect.
 import { counted } from '../../../contract/wording';
+import type { ElementType } from '../../../model/element-type';
 import type { Graph, Model, Operation } from '../../../model/model';
 import type { Typing } from '../../../model/typing';
 import type { Violation } from '../../../model/validation';
-import type { ElementType } from '../../../model/element-type';
 import type { ValueType } from '../../../model/value-type';
 import { STANDARD_DOMAIN, type OnnxOperator } from '../operators';
 

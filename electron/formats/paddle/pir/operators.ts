@@ -1,5 +1,5 @@
 import families from '#resources/operators/paddle-pir.json';
-import { cached } from '../../../model/lazily';
+import { cached } from '../../../model/memoize';
 import type { Value } from '../../../model/model';
 import type { Operator } from '../../../model/operator';
 import { OperatorTable } from '../../operator-table';

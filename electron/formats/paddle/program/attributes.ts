@@ -1,7 +1,7 @@
 import type { DecodingNotes } from '../../../io/protobuf/decode';
 import { exactInteger } from '../../../io/protobuf/numbers';
 import type { Attribute, AttributeValue } from '../../../model/attribute';
-import { memoized } from '../../../model/lazily';
+import { memoized } from '../../../model/memoize';
 import type { Operation } from '../../../model/model';
 import { TRACEBACK, type Annotated, type Annotator } from '../annotations';
 import { elementTypeOf } from '../element-types';

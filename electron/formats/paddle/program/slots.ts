@@ -1,6 +1,6 @@
 // An operation's arguments go by slot, and the file lists the slots alphabetically.
 import families from '#resources/operators/paddle.json';
-import { cached } from '../../../model/lazily';
+import { cached } from '../../../model/memoize';
 import type { Operator, Parameter } from '../../../model/operator';
 import { OperatorTable } from '../../operator-table';
 import { AttrType, type OpDesc, type Slot } from './messages';

@@ -1,5 +1,5 @@
 import { exactInteger } from '../../../io/protobuf/numbers';
-import { memoized } from '../../../model/lazily';
+import { memoized } from '../../../model/memoize';
 import { binding, propertyGroup } from '../../../model/properties';
 import type { MutableValue } from '../../../model/rows';
 import type { TensorType, ValueType } from '../../../model/value-type';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { runInTurns } from '../../electron/document/worker/job-runner';
 import { finish, waitFor } from '../../electron/model/job';
-import { memoizeJob } from '../../electron/model/memo';
+import { memoizeJob } from '../../electron/model/memoize';
 
 function doubling() {
   const log = [];

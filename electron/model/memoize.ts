@@ -1,10 +1,36 @@
-// Results that are kept by their arguments, which are plain data.
 import type { Job } from '../contract/job';
+/** Makes something when it is first wanted, and keeps it. */
+export function lazily<Made extends object>(make: () => Made): () => Made {
+  let made: Made | undefined;
+  return () => (made ??= make());
+}
+
+/** Computes the result for an immutable object once, and keeps it as long as that lives. */
+export function memoized<Key extends object, Made extends object | undefined>(
+  make: (key: Key) => Made,
+): (key: Key) => Made {
+  const known = new WeakMap<Key, Made>();
+  return (key) => {
+    let made = known.get(key);
+    if (!made) known.set(key, (made = make(key)));
+    return made;
+  };
+}
+
+/** Computes the result for each key once, and keeps it as long as the function lives. */
+export function cached<Key, Made>(make: (key: Key) => Made): (key: Key) => Made {
+  const known = new Map<Key, Made>();
+  return (key) => {
+    let made = known.get(key);
+    if (made === undefined) known.set(key, (made = make(key)));
+    return made;
+  };
+}
 
 /** The options that are shown, and those that are about to replace them. */
 const DEFAULT_CAPACITY = 2;
 
-/** Keeps the latest result, for a list that is asked for a page at a time. */
+/** Keeps the latest result by its plain arguments, for a list that is asked for a page at a time. */
 export function memoizeLatest<Args extends unknown[], Result>(
   compute: (...args: Args) => Result,
 ): (...args: Args) => Result {
