@@ -8,7 +8,7 @@ export interface AssumptionOptions {
   readonly dim?: readonly string[];
 }
 
-const MOST_NAMES = 12;
+const MAX_NAMES = 12;
 
 /** Adds `--input` and `--dim`, which may be repeated. */
 export function withAssumptionOptions(command: Command): Command {
@@ -48,8 +48,8 @@ function split(text: string, option: string, form: string): [string, string] {
 
 function checkName(name: string, known: readonly string[], option: string, noun: string): void {
   if (known.includes(name)) return;
-  const listed = known.slice(0, MOST_NAMES).map((each) => `“${each}”`);
-  if (known.length > MOST_NAMES) listed.push(`and ${known.length - MOST_NAMES} more`);
+  const listed = known.slice(0, MAX_NAMES).map((each) => `“${each}”`);
+  if (known.length > MAX_NAMES) listed.push(`and ${known.length - MAX_NAMES} more`);
   const choices = known.length > 0 ? `it has ${listed.join(', ')}` : 'it has none';
   throw new Refusal(`${option}: the model has no ${noun} “${name}”; ${choices}`);
 }

@@ -28,7 +28,7 @@ export interface OutputOptions {
 /** The exit status of a command that ran, and found something. */
 export const FINDINGS = 1;
 
-const MOST_WARNINGS = 10;
+const MAX_WARNINGS = 10;
 
 /** A command that takes a model, with the options that all of them share. */
 export function modelCommand(name: string, description: string, example: string): Command {
@@ -59,11 +59,11 @@ export async function openQuietly(file: string): Promise<Document> {
 export async function openModel(file: string): Promise<Document> {
   const document = await openQuietly(file);
   const warnings = document.api.model.warnings();
-  for (const message of warnings.slice(0, MOST_WARNINGS)) {
+  for (const message of warnings.slice(0, MAX_WARNINGS)) {
     console.error(`warning: ${printable(message)}`);
   }
-  if (warnings.length > MOST_WARNINGS) {
-    console.error(`and ${warnings.length - MOST_WARNINGS} more; “summary --json” lists them all`);
+  if (warnings.length > MAX_WARNINGS) {
+    console.error(`and ${warnings.length - MAX_WARNINGS} more; “summary --json” lists them all`);
   }
   return document;
 }

@@ -10,7 +10,7 @@ import { Folds, callsThrough, operationFoldKey } from './folds';
 /** Up to this many operations there is no clutter to spare anyone: all is open and drawn. */
 const SMALL_GRAPH = 30;
 const BOXES = { least: 8, withGroups: 45, withSubgraphs: 60 };
-const DEEPEST_SUBGRAPH = 4;
+const MAX_SUBGRAPH_DEPTH = 4;
 /** The stack that is the model's body shows its member, if there is much to see in that. */
 const MAIN_STACK = { leastMember: 12, leastModules: 4, share: 0.5, shareIfLong: 0.3, long: 6 };
 /** A large module opens if much of it is stacks, and any group if it hides a large stack. */
@@ -118,7 +118,7 @@ class Opener {
     if (callee !== NONE && (this.boxes >= BOXES.least || !this.isModule(callee))) return;
     const graphs = innerGraphs(operation);
     const added = graphs.reduce((sum, graph) => sum + this.boxesOf(graph), 0);
-    if (depth >= DEEPEST_SUBGRAPH || this.boxes + added > BOXES.withSubgraphs) return;
+    if (depth >= MAX_SUBGRAPH_DEPTH || this.boxes + added > BOXES.withSubgraphs) return;
     this.boxes += added;
     this.opened[operationFoldKey(folds.calls, id)] = true;
     for (const graph of graphs) {

@@ -7,7 +7,7 @@ import { Fold, type Picture } from '../contract/picture/picture';
 import type { InferredTypes } from '../model/typing';
 import { formatType, knownElementCount } from '../model/value-type';
 import { StringTable } from './string-table';
-import { WIDEST_LABEL, typeLabel } from './type-label';
+import { MAX_LABEL_WIDTH, typeLabel } from './type-label';
 
 /** What a label keeps between itself and the next thing. */
 const CLEARANCE = 6;
@@ -73,8 +73,8 @@ function roomFinder({ boxes, edges, strings }: Picture): (edge: number) => numbe
     const left =
       x[firstPoint[edge]] + EDGE.labelOffset + (badge ? badgeWidth(badge) + BADGE.gap : 0);
     const middle = y[firstPoint[edge]] + EDGE.labelHeight * 0.6;
-    const inTheWay = index.search(left, middle, left + WIDEST_LABEL + CLEARANCE, middle);
+    const inTheWay = index.search(left, middle, left + MAX_LABEL_WIDTH + CLEARANCE, middle);
     const gaps = inTheWay.map((item) => lefts[item] - left - CLEARANCE).filter((gap) => gap > 0);
-    return Math.floor(Math.min(WIDEST_LABEL, ...gaps));
+    return Math.floor(Math.min(MAX_LABEL_WIDTH, ...gaps));
   };
 }

@@ -8,7 +8,7 @@ import { isFullyKnown, type ValueType } from '../model/value-type';
 import type { LayoutBox } from './layout/layout';
 import type { SceneBox, SceneStack, Source } from './scene';
 import { fitText, textWidth } from './text-width';
-import { WIDEST_LABEL, typeLabel } from './type-label';
+import { MAX_LABEL_WIDTH, typeLabel } from './type-label';
 
 /** A text as it will be drawn. */
 export interface Line {
@@ -27,9 +27,9 @@ export interface MeasuredBox extends LayoutBox {
   readonly stack?: Stack;
 }
 
-const WIDEST_TEXT = { title: 280, detail: 240, pill: 240, stub: 170, note: 240 };
+const MAX_TEXT_WIDTH = { title: 280, detail: 240, pill: 240, stub: 170, note: 240 };
 const STEPPER = { widestText: 130, padding: 8, measuredLabels: 256 };
-const NARROWEST = { card: 76, pill: 64 };
+const MIN_WIDTH = { card: 76, pill: 64 };
 
 /** Enough for `batch×seq×4096`. Most labels find more room than they were promised. */
 const ROOM_FOR_TYPE = 92;
@@ -38,13 +38,13 @@ export const NO_LABEL: Label = { text: '', width: 0, isOfType: false };
 
 /** Fits texts and sizes boxes. Most texts of a model recur, so each is measured once. */
 export class Measurer {
-  private readonly title = fitter(FONTS.title, WIDEST_TEXT.title);
-  private readonly detail = fitter(FONTS.detail, WIDEST_TEXT.detail);
-  private readonly pill = fitter(FONTS.pill, WIDEST_TEXT.pill);
-  private readonly stub = fitter(FONTS.pill, WIDEST_TEXT.stub);
-  private readonly note = fitter(FONTS.note, WIDEST_TEXT.note);
+  private readonly title = fitter(FONTS.title, MAX_TEXT_WIDTH.title);
+  private readonly detail = fitter(FONTS.detail, MAX_TEXT_WIDTH.detail);
+  private readonly pill = fitter(FONTS.pill, MAX_TEXT_WIDTH.pill);
+  private readonly stub = fitter(FONTS.pill, MAX_TEXT_WIDTH.stub);
+  private readonly note = fitter(FONTS.note, MAX_TEXT_WIDTH.note);
   private readonly member = fitter(FONTS.note, STEPPER.widestText);
-  private readonly label = fitter(FONTS.detail, WIDEST_LABEL);
+  private readonly label = fitter(FONTS.detail, MAX_LABEL_WIDTH);
 
   constructor(private readonly expectsTypes: boolean) {}
 
@@ -59,8 +59,8 @@ export class Measurer {
     const titleWidth = chevron + title.width + (box.badge ? badgeWidth(box.badge) : 0);
     const widest = details.reduce((most, { width }) => Math.max(most, width), titleWidth);
     const width = isPill
-      ? Math.max(NARROWEST.pill, widest + 2 * PILL.padding)
-      : Math.max(NARROWEST.card, CARD.textLeft + widest + CARD.paddingRight);
+      ? Math.max(MIN_WIDTH.pill, widest + 2 * PILL.padding)
+      : Math.max(MIN_WIDTH.card, CARD.textLeft + widest + CARD.paddingRight);
     const titleHeight = box.kind === 'stub' ? PILL.stubHeight : isPill ? PILL.height : CARD.height;
     return {
       parent: box.parent,
@@ -77,7 +77,7 @@ export class Measurer {
   /** The width includes the badge before the text. */
   edgeLabel({ value, mixed, badge }: Source, showsDevice: boolean): Label {
     const type = showsDevice ? value?.type : withoutDevice(value?.type);
-    const text = mixed ? counted(mixed, 'value') : type && typeLabel(type, WIDEST_LABEL);
+    const text = mixed ? counted(mixed, 'value') : type && typeLabel(type, MAX_LABEL_WIDTH);
     const line = this.label(text ?? '');
     const isOfType = value !== undefined && !mixed;
     const awaitsType = isOfType && this.expectsTypes && !isFullyKnown(type);

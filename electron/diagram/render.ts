@@ -12,7 +12,7 @@ import type { Scene, SceneEdge, Source } from './scene';
 import { StringTable } from './string-table';
 
 /** With more results than this, a box has no room to label each. */
-const MOST_LABELS = 3;
+const MAX_LABELS = 3;
 /** Puts an input after all others, so that their edges need not go round its box. */
 const OUTERMOST = 1e6;
 
@@ -101,7 +101,7 @@ function* labelSources(
   const showsDevices = spansDevices(sources);
   return new Map(
     yield* mapping(sources, (source): [Source, Label] => {
-      const hasRoom = deservesLabel.has(source) && counts[source.box] <= MOST_LABELS;
+      const hasRoom = deservesLabel.has(source) && counts[source.box] <= MAX_LABELS;
       return [
         source,
         hasRoom || source.badge ? measurer.edgeLabel(source, showsDevices) : NO_LABEL,

@@ -21,7 +21,7 @@ import { firstView } from './first-view';
 import { Folds, graphFoldKey, operationFoldKey } from './folds';
 
 /** A shared constant may sit in thousands of boxes; this many are enough to find it by. */
-const MOST_HOLDERS = 200;
+const MAX_HOLDERS = 200;
 
 interface Showing {
   readonly shown: View;
@@ -70,7 +70,7 @@ export class Revealer {
     view: View,
   ): Showing {
     const holders = values
-      .slice(0, MOST_HOLDERS)
+      .slice(0, MAX_HOLDERS)
       .map(({ id }): ElementRef => ({ kind: 'value', id }));
     const isInFocus =
       stack && values.every((value) => this.meetsFocus(grouping, value, side, view));
@@ -103,7 +103,7 @@ export class Revealer {
 
   /** An operation that marks inputs or outputs is shown by their boxes. */
   private showMarked(inputs: readonly ValueId[], view: View): Showing {
-    const marked = inputs.filter((id) => id !== NONE).slice(0, MOST_HOLDERS);
+    const marked = inputs.filter((id) => id !== NONE).slice(0, MAX_HOLDERS);
     return {
       shown: this.withTerminal(this.model.values[marked[0]], view),
       holders: marked.map((id) => ({ kind: 'value', id })),
@@ -114,7 +114,7 @@ export class Revealer {
   private showHolders(value: Value, view: View): Showing {
     const visibility = this.visibilityIn(view);
     // A weight is written in the box after its Dequantize, or after what only reads it out.
-    const users = value.users.slice(0, MOST_HOLDERS).flatMap((id) => {
+    const users = value.users.slice(0, MAX_HOLDERS).flatMap((id) => {
       const { inputs, outputs } = this.model.operations[id];
       const passesOn = !visibility.isDrawn(id) && inputs[0] === value.id;
       return passesOn ? (this.model.values[outputs[0]]?.users ?? id) : id;

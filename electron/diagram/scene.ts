@@ -66,7 +66,7 @@ export interface SceneEdge {
 
 export type BoxDraft = Pick<SceneBox, 'kind' | 'parent' | 'element' | 'title'> & Partial<SceneBox>;
 
-const LONGEST_STUB_NAME = 24;
+const MAX_STUB_NAME_LENGTH = 24;
 const STUB = { kind: 'stub', tint: 'constant', importance: 0 } as const;
 const NO_DETAILS: readonly string[] = [];
 
@@ -133,5 +133,5 @@ function shortName({ name, producer }: Value): string {
     .split('/')
     .filter(Boolean);
   const withModule = steps.slice(-2).join('/');
-  return withModule.length <= LONGEST_STUB_NAME ? withModule : steps[steps.length - 1];
+  return withModule.length <= MAX_STUB_NAME_LENGTH ? withModule : steps[steps.length - 1];
 }

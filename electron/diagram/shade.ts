@@ -10,7 +10,7 @@ import {
 } from '../analysis/measure';
 import { elementOfKey, type ElementRef } from '../contract/element';
 import { Fold, kindOf, type Picture } from '../contract/picture/picture';
-import { MOST_CATEGORIES, SCALE_STEPS, type Legend } from '../contract/picture/shading';
+import { MAX_CATEGORIES, SCALE_STEPS, type Legend } from '../contract/picture/shading';
 import { formatCount, printable } from '../contract/wording';
 import type { Hierarchy } from '../hierarchy/hierarchy';
 import type { Model, OperationId } from '../model/model';
@@ -33,7 +33,7 @@ type Tally = readonly (readonly [category: number, count: number])[];
 const PLAIN: Look = { shade: -1, figure: '' };
 /** Each step of a scale ends at this many times the one before. */
 const STEP_FACTOR = 3;
-const LONGEST_NAME = 24;
+const MAX_NAME_LENGTH = 24;
 
 /** The picture with its boxes coloured by a measure of the operations that they stand for. */
 export function shaded(picture: Picture, measure: Measure, hierarchy: Hierarchy): Picture {
@@ -145,14 +145,14 @@ function bySign(
 
 /** A box with several categories in it says how much of it is of the rarest, or is not in order. */
 function byCategory(tallies: readonly Tally[], { names, isVerdict }: Categories): Scheme {
-  const labels = names.slice(0, MOST_CATEGORIES).map(printable);
-  if (names.length > MOST_CATEGORIES) labels[MOST_CATEGORIES - 1] = 'others';
-  const nameOf = (category: number): string => printable(names[category]).slice(0, LONGEST_NAME);
+  const labels = names.slice(0, MAX_CATEGORIES).map(printable);
+  if (names.length > MAX_CATEGORIES) labels[MAX_CATEGORIES - 1] = 'others';
+  const nameOf = (category: number): string => printable(names[category]).slice(0, MAX_NAME_LENGTH);
 
   const looks = tallies.map((ranked): Look => {
     if (ranked.length === 0) return PLAIN;
     const [[most]] = ranked;
-    const shade = Math.min(most, MOST_CATEGORIES - 1);
+    const shade = Math.min(most, MAX_CATEGORIES - 1);
     if (ranked.length === 1) return { shade, figure: isVerdict && most === 0 ? '' : nameOf(most) };
 
     const [told, count] =

@@ -6,7 +6,7 @@ import type { Scene, SceneEdge, Source } from './scene';
 const FAR = 8;
 const WIDELY_SHARED = 8;
 /** A box with more far edges keeps them, or it would be buried in stubs. */
-const MOST_STUBS = 4;
+const MAX_STUBS = 4;
 /** How many rows all edges together may pass: beyond it the longest are cut, shared or not. */
 const LANE_BUDGET = { least: 50_000, perBox: 4 };
 
@@ -51,7 +51,7 @@ export function* stubFarEdges(scene: Scene): Job<void> {
   const farFans = [...fans.values()].filter(({ longest }) => longest > FAR);
   let lanes = 0;
   for (const fan of farFans) {
-    if (fan.edges.length >= WIDELY_SHARED) cut(fan, ({ to }) => farInputs[to] <= MOST_STUBS);
+    if (fan.edges.length >= WIDELY_SHARED) cut(fan, ({ to }) => farInputs[to] <= MAX_STUBS);
     lanes += fan.longest;
   }
 

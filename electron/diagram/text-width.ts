@@ -1,5 +1,5 @@
-import advances from '#generated/font-metrics.json';
 import { eastAsianWidth } from 'get-east-asian-width';
+import advances from '#generated/font-metrics.json';
 import type { Font } from '../contract/picture/metrics';
 import { printable } from '../contract/wording';
 
@@ -24,13 +24,16 @@ function fallbackAdvance(character: string, codePoint: number): number {
 }
 
 /** No line in a picture is longer, so a huge name is not measured in full. */
-const LONGEST = 200;
+const MAX_MEASURED_LENGTH = 200;
 
 /** A text made printable and, if it is too wide, shortened in the middle: names differ at both ends. */
 export function fitText(text: string, font: Font, maxWidth: number): string {
-  const ends = text.length > LONGEST ? text.slice(0, LONGEST / 2) + text.slice(-LONGEST / 2) : text;
+  const ends =
+    text.length > MAX_MEASURED_LENGTH
+      ? text.slice(0, MAX_MEASURED_LENGTH / 2) + text.slice(-MAX_MEASURED_LENGTH / 2)
+      : text;
   const whole = printable(ends);
-  if (text.length <= LONGEST && textWidth(whole, font) <= maxWidth) return whole;
+  if (text.length <= MAX_MEASURED_LENGTH && textWidth(whole, font) <= maxWidth) return whole;
 
   const rest = [...whole];
   let [head, tail] = ['', ''];

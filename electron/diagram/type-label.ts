@@ -2,11 +2,11 @@ import { FONTS } from '../contract/picture/metrics';
 import { formatShape, formatType, type Dimension, type ValueType } from '../model/value-type';
 import { fitText, textWidth } from './text-width';
 
-export const WIDEST_LABEL = 230;
+export const MAX_LABEL_WIDTH = 230;
 
 /** The lengths to which symbols are cut, in turn. */
 const SYMBOL_LENGTHS = [Infinity, 12, 7, 4];
-const SHORTEST_IN_FORMULA = 7;
+const MIN_SYMBOL_LENGTH = 7;
 const FORMULA = /[ (*/+]/;
 
 /** A type as an edge's label. To fit, it loses its element type, its formulas, and letters. */
@@ -19,7 +19,7 @@ export function typeLabel(type: ValueType, room: number): string {
   const { shape } = type;
   const withoutFormulas = shape.map((size) => (FORMULA.test(String(size)) ? '…' : size));
   const shapes = [
-    ...SYMBOL_LENGTHS.filter((length) => length >= SHORTEST_IN_FORMULA).map((length) =>
+    ...SYMBOL_LENGTHS.filter((length) => length >= MIN_SYMBOL_LENGTH).map((length) =>
       shape.map((dimension) => shortened(dimension, length)),
     ),
     ...SYMBOL_LENGTHS.map((length) =>

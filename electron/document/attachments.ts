@@ -19,7 +19,7 @@ import { measuresOf } from './panels/overlays';
 import type { Paths } from './paths';
 
 /** A file that was dropped and is any larger is not taken for a list of operators. */
-const LONGEST_LIST = 1 << 20;
+const MAX_LIST_LENGTH = 1 << 20;
 
 /** An attached file, read. */
 export interface Loaded {
@@ -79,7 +79,7 @@ function supportedIn(file: string): Supported {
 /** Any text is a list of words, so this one has to name some of the model's operators. */
 function guessSupported(file: string, model: Model): Loaded | null {
   const list =
-    fs.statSync(file).size <= LONGEST_LIST ? unlessRefused(() => supportedIn(file)) : undefined;
+    fs.statSync(file).size <= MAX_LIST_LENGTH ? unlessRefused(() => supportedIn(file)) : undefined;
   const isApt = model.operations.some(({ operator }) => list?.supports(operator));
   return list && isApt ? asSupported(file, list, model) : null;
 }

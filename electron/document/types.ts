@@ -10,7 +10,7 @@ import type { InferredTypes, Inference } from '../model/typing';
 import { formatShape, isFullyKnown, type Dimension, type ValueType } from '../model/value-type';
 import { entryOf } from './panels/entries';
 
-const MOST_CONFLICTS = 200;
+const MAX_CONFLICTS = 200;
 const VALUES_AT_ONCE = 2000;
 
 export function* inferredTypesOf({ values }: Model, inferring: Job<Inference>): Job<InferredTypes> {
@@ -49,7 +49,7 @@ export function typesReport(
     results: results.length,
     known: results.filter((value) => isFullyKnown(typeOf(value))).length,
     inferred: results.filter(({ id }) => inferred[id]).length,
-    conflicts: conflicts.slice(0, MOST_CONFLICTS).map(({ operation: id, message }) => ({
+    conflicts: conflicts.slice(0, MAX_CONFLICTS).map(({ operation: id, message }) => ({
       ...entryOf(hierarchy, { kind: 'operation', id }),
       message,
     })),

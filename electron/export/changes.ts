@@ -5,7 +5,7 @@ import { contrastsOf, sourceText, typesOfWeights } from '../analysis/diff/wordin
 import { operationLabel } from '../model/model';
 import { csvTable, type Cell } from './csv';
 
-const MOST_ITEMS = 256;
+const MAX_ITEMS = 256;
 const HEADINGS = ['Change', 'Name', 'Operator', 'What', 'Before', 'After'];
 const FIGURES = ['Elements changed', 'Largest difference', 'Cosine', 'Signal to noise (dB)'];
 
@@ -30,7 +30,7 @@ export function changesAsCsv(comparison: Comparison): string {
   for (const edit of edits) {
     const operation = edit.operations[AFTER];
     const subject = ['changed', operationLabel(operation), operation.operator.name];
-    for (const { name, texts } of contrastsOf(pairing, edit, MOST_ITEMS)) {
+    for (const { name, texts } of contrastsOf(pairing, edit, MAX_ITEMS)) {
       rows.push([...subject, name, ...texts]);
     }
   }

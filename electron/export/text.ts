@@ -3,7 +3,7 @@ import { printable } from '../contract/wording';
 import { InputError } from '../io/input-error';
 
 /** One long name should not push every other row's columns off the screen. */
-const WIDEST_COLUMN = 60;
+const MAX_COLUMN_WIDTH = 60;
 
 /** Rows as aligned lines. Cells are made printable, so a model's text cannot drive the terminal. */
 export function formatTable(rows: readonly (readonly string[])[], indent = ''): string {
@@ -11,7 +11,7 @@ export function formatTable(rows: readonly (readonly string[])[], indent = ''): 
   const widths: number[] = [];
   for (const row of cells) {
     row.forEach((cell, column) => {
-      widths[column] = Math.max(widths[column] ?? 0, Math.min(columnsOf(cell), WIDEST_COLUMN));
+      widths[column] = Math.max(widths[column] ?? 0, Math.min(columnsOf(cell), MAX_COLUMN_WIDTH));
     });
   }
   const pad = (cell: string, column: number): string =>

@@ -18,7 +18,7 @@ interface Description {
 type Families = Record<string, Record<string, Description>>;
 
 /** A constant with more elements than this is data, wherever it is passed. */
-const LONGEST_SETTING = 16;
+const MAX_OPERAND_ELEMENTS = 16;
 
 /** Gives all operations of one type the same `Operator`, whether the table knows it or not. */
 export class OperatorTable {
@@ -70,7 +70,7 @@ export function toParameter(spelling: string): Parameter {
 
 function isSmallConstant(value: Value | undefined): boolean {
   if (!value?.tensor || value.origin === 'weight') return false;
-  return elementCount(value.tensor.shape) <= LONGEST_SETTING;
+  return elementCount(value.tensor.shape) <= MAX_OPERAND_ELEMENTS;
 }
 
 /** Of a table whose keys each list several operators, with spaces between them. */

@@ -79,7 +79,7 @@ const MEMBERS: readonly [paths: readonly RegExp[], cause: string][] = [
   [[/^model\.weights\.(h5|npz)$/, /^config\.json$/, /^metadata\.json$/], CAUSES.keras],
 ];
 
-const LONGEST_PREAMBLE = 65_536;
+const MAX_PREAMBLE_LENGTH = 65_536;
 
 const UNREAD_EXTENSION =
   /\.(pt|pth|pt2|ckpt|h5|hdf5|keras|engine|plan|trt|ort|param(\.bin)?|mnn|ms|nnef|litertlm)$/i;
@@ -117,7 +117,7 @@ export function unreadAmong(files: readonly string[]): string | undefined {
 
 /** Names the format, and the way to a file that opens. Undefined if it is none of these. */
 export function explainUnread(file: ByteSource): string | undefined {
-  const start = prefixOf(file, LONGEST_PREAMBLE).toString('latin1');
+  const start = prefixOf(file, MAX_PREAMBLE_LENGTH).toString('latin1');
   const cause = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
   if (cause) return cause;
   if (isZip(file)) return unlessRefused(() => explainUnreadArchive(openZip(file)));

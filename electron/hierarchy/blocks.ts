@@ -3,7 +3,7 @@ import type { Flow } from './flow';
 import { isGroup, newGroup, type GroupKind, type Item } from './group';
 
 /** A level of up to this many items is left as it is. What a module holds is what its author wrote. */
-const MOST_ITEMS: Record<GroupKind | 'graph', number> = {
+const MAX_ITEMS: Record<GroupKind | 'graph', number> = {
   graph: 30,
   module: 64,
   copy: 16,
@@ -17,10 +17,10 @@ const BLOCK = { least: 4, longestChain: 12 };
  * A cut that leaves a larger share in one piece has not divided anything. The top of a graph is cut
  * finer if that stays tidy, so that a U-Net shows as a U and not as blocks within blocks.
  */
-const LARGEST_SHARE = { anywhere: 0.8, atTop: 0.3 };
-const MOST_CROSSINGS = 8;
+const MAX_SHARE = { anywhere: 0.8, atTop: 0.3 };
+const MAX_CROSSINGS = 8;
 /** No level has more items than this, or than it is allowed anyway. */
-const MOST_AFTER_BLOCKS = 36;
+const MAX_AFTER_BLOCKS = 36;
 const CHUNKS = 12;
 
 /** Puts the loose operations of a crowded level in blocks, cutting where few values cross. */
@@ -30,8 +30,8 @@ export function makeBlocks(
   kind: GroupKind | 'graph',
 ): readonly Item[] {
   const loose = items.filter((item) => !isGroup(item)).length;
-  const isMixed = kind === 'graph' && flow.size > MOST_ITEMS.graph && loose < items.length;
-  if (items.length <= MOST_ITEMS[kind] && !(isMixed && loose >= LOOSE_BESIDE_GROUPS)) return items;
+  const isMixed = kind === 'graph' && flow.size > MAX_ITEMS.graph && loose < items.length;
+  if (items.length <= MAX_ITEMS[kind] && !(isMixed && loose >= LOOSE_BESIDE_GROUPS)) return items;
 
   const stretches = cutWhere(items, (at) => isGroup(items[at - 1]) || isGroup(items[at]));
   const pieces = stretches.flatMap((stretch) =>
@@ -41,7 +41,7 @@ export function makeBlocks(
 }
 
 export function isCrowded(items: readonly Item[], kind: GroupKind | 'graph'): boolean {
-  return items.length > Math.max(MOST_AFTER_BLOCKS, MOST_ITEMS[kind]);
+  return items.length > Math.max(MAX_AFTER_BLOCKS, MAX_ITEMS[kind]);
 }
 
 function isBlock(piece: readonly Item[], level: readonly Item[]): boolean {
@@ -68,17 +68,17 @@ function piecesOf(flow: Flow, stretch: Item[], levelSize: number, isTop: boolean
   if (stretch.length <= BLOCK.longestChain) return [stretch];
 
   const divide = (share: number): Item[][] | undefined => {
-    for (let limit = 1; limit <= MOST_CROSSINGS; limit++) {
+    for (let limit = 1; limit <= MAX_CROSSINGS; limit++) {
       const pieces = cutWhere(stretch, (at) => crossings[at] <= limit);
       if (pieces.every(({ length }) => length <= share * levelSize))
         return joinChains(flow, pieces);
     }
     return undefined;
   };
-  const fine = isTop && stretch.length === levelSize ? divide(LARGEST_SHARE.atTop) : undefined;
+  const fine = isTop && stretch.length === levelSize ? divide(MAX_SHARE.atTop) : undefined;
   const boxesOf = ({ length }: Item[]): number => (length < BLOCK.least ? length : 1);
-  if (fine && fine.reduce((sum, piece) => sum + boxesOf(piece), 0) <= MOST_ITEMS.block) return fine;
-  return divide(LARGEST_SHARE.anywhere) ?? stretch.map((item) => [item]);
+  if (fine && fine.reduce((sum, piece) => sum + boxesOf(piece), 0) <= MAX_ITEMS.block) return fine;
+  return divide(MAX_SHARE.anywhere) ?? stretch.map((item) => [item]);
 }
 
 /** Joins single operations that follow one another without a fork. */

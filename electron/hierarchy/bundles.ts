@@ -17,10 +17,10 @@ export interface Bundle {
   readonly stack: Group | undefined;
 }
 
-const MOST_BOXES = 12;
-const LEAST_BY_NAME = 3;
+const MAX_BOXES = 12;
+const MIN_NAMED_MEMBERS = 3;
 /** With more bundles than this, as where weights are inputs, a stack gets one for all of them. */
-const MOST_FOR_A_STACK = 4;
+const MAX_PER_STACK = 4;
 
 /**
  * Bundles the values that meet a stack's members at the same place. If the side is still crowded,
@@ -46,18 +46,18 @@ export function findBundles(levels: Levels, side: Side): Bundle[] {
     const places = [...groupBy(met, ({ place }) => place).values()]
       .map((each) => each.map(({ value }) => value))
       .filter(({ length }) => length > 1);
-    if (places.length > MOST_FOR_A_STACK) return mixed(places.flat(), side, stack);
+    if (places.length > MAX_PER_STACK) return mixed(places.flat(), side, stack);
     return places.map((members) => alike(members, stack));
   });
   const bundled = new Set(ofStacks.flatMap((bundle) => bundle.values));
   const loose = meetings.map(({ value }) => value).filter((value) => !bundled.has(value));
-  if (loose.length <= MOST_BOXES) return ofStacks;
+  if (loose.length <= MAX_BOXES) return ofStacks;
 
   const namesakes = [...groupBy(loose, ({ name }) => withoutNumbers(name, '*')).values()];
   const boxes = namesakes.flatMap((members) =>
-    members.length >= LEAST_BY_NAME ? [members] : members.map((value) => [value]),
+    members.length >= MIN_NAMED_MEMBERS ? [members] : members.map((value) => [value]),
   );
-  const rest = boxes.length > MOST_BOXES ? boxes.splice(MOST_BOXES / 2).flat() : [];
+  const rest = boxes.length > MAX_BOXES ? boxes.splice(MAX_BOXES / 2).flat() : [];
   return [
     ...ofStacks,
     ...boxes.filter(({ length }) => length > 1).map((members) => alike(members)),

@@ -8,9 +8,9 @@ import { newGroup, newLeaf, shifted, sizeOf, type Item, type StepRange } from '.
 import { nameOfRange } from './naming';
 
 /** A fold must spare this many tensors, which keeps `norm1`, `norm2` and `w1` to `w3` in sight. */
-const LEAST_HIDDEN = 8;
+const MIN_HIDDEN = 8;
 /** Layers of several sorts may take turns, as linear and full attention do. */
-const LONGEST_ROTATION = 8;
+const MAX_ROTATION = 8;
 
 /** A module or a tensor among its siblings. */
 interface Sibling {
@@ -90,14 +90,14 @@ function foldNamesakes(siblings: readonly Sibling[]): Item[] {
 /** The repeat that reaches furthest from here, as its members; none if nothing is worth folding. */
 function bestMembersFrom(siblings: readonly Sibling[], start: number): Item[][] {
   let best = { period: 1, copies: 0 };
-  for (let period = 1; period <= LONGEST_ROTATION; period++) {
+  for (let period = 1; period <= MAX_ROTATION; period++) {
     const copies = Math.floor(runLength(siblings, start, period) / period);
     if (copies < 2 || copies * period <= best.copies * best.period) continue;
     const hidden = {
       start: siblings[start + period].item.start,
       end: siblings[start + copies * period - 1].item.end,
     };
-    if (sizeOf(hidden) >= LEAST_HIDDEN) best = { period, copies };
+    if (sizeOf(hidden) >= MIN_HIDDEN) best = { period, copies };
   }
   const { period, copies } = best;
   return Array.from({ length: copies }, (_, copy) =>

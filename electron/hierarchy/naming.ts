@@ -105,7 +105,7 @@ const TELLING_KINDS: readonly OperatorKind[] = [
   'constant',
 ];
 const OPERATORS = { most: 3, characters: 27 };
-const LEAST_WEIGHT_SHARE = 0.6;
+const MIN_WEIGHT_SHARE = 0.6;
 
 /** The operators that say most about some operations, the most telling first. */
 function mainOperators(operations: readonly Operation[]): Operator[] {
@@ -148,7 +148,7 @@ export function nameByWeights(names: readonly string[]): string {
   );
   let best = '';
   for (const [prefix, count] of countBy(prefixes, String)) {
-    const isShared = count > LEAST_WEIGHT_SHARE * telling.length && count >= 2;
+    const isShared = count > MIN_WEIGHT_SHARE * telling.length && count >= 2;
     if (isShared && prefix.length > best.length) best = prefix;
   }
   return best;

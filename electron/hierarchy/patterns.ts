@@ -5,15 +5,15 @@ import type { Grouping } from './grouping';
 import type { GroupInGraph, Hierarchy } from './hierarchy';
 import { connectedParts, findOccurrences } from './occurrences';
 
-const LEAST_SIZE = 3;
+const MIN_SIZE = 3;
 /** A selection in more pieces than this is matched by its largest ones. */
-const MOST_PARTS = 8;
+const MAX_PARTS = 8;
 
 /** The groups of all graphs that occur more than once, those that cover most first. */
 export function findPatterns(hierarchy: Hierarchy): GroupInGraph[][] {
   const byWiring = new Map<string, GroupInGraph[]>();
   const visit = (grouping: Grouping, item: Item): void => {
-    if (!isGroup(item) || sizeOf(item) < LEAST_SIZE) return;
+    if (!isGroup(item) || sizeOf(item) < MIN_SIZE) return;
     const { levels } = grouping;
     if (item.kind !== 'stack') {
       const key = `${sizeOf(item)} ${levels.flow.hashOf(item.start, item.end)}`;
@@ -49,7 +49,7 @@ export function findLike(
   samples.sort((a, b) => b.part.length - a.part.length);
 
   const found = new Map<string, OperationId[]>();
-  for (const { flow, part } of samples.slice(0, MOST_PARTS)) {
+  for (const { flow, part } of samples.slice(0, MAX_PARTS)) {
     for (const { id } of model.graphs) {
       const target = hierarchy.groupingOf(id).flow;
       for (const steps of findOccurrences(flow, part, target)) {

@@ -3,9 +3,9 @@ import { NONE } from '../model/model';
 import { NO_SOURCE, type Flow } from './flow';
 import { Scope } from './scope';
 
-const DEEPEST = 16;
+const MAX_DEPTH = 16;
 /** Work that several modules share is a few operations. More than this belongs where it is. */
-const MOST_SHARED_WORK = 32;
+const MAX_SHARED_WORK = 32;
 /** A top module with this share of the operations only wraps the model, unless it has a rival. */
 const WRAPPER = { share: 0.7, rival: 0.2 };
 
@@ -20,14 +20,14 @@ interface ScopeSource {
 }
 
 /** No module's name is longer, and the patterns below need not be quick on more. */
-const LONGEST_NAME = 1000;
+const MAX_NAME_LENGTH = 1000;
 const [SLASH, DOT, UNDERSCORE] = Buffer.from('/._');
 
 /** What the file states comes first, then the names of operations, then those of their results. */
 function sourcesFor({ context, leaves }: Flow): ScopeSource[] {
   const { scope, names, operationName, valueName, outputs } = context.model.columns;
   const stated: ScopeSource = {
-    read: (step) => scope.get(leaves[step])?.join('/').slice(0, LONGEST_NAME),
+    read: (step) => scope.get(leaves[step])?.join('/').slice(0, MAX_NAME_LENGTH),
     leastModule: 2,
   };
   return [
@@ -42,13 +42,13 @@ function spellingsOf(names: ByteTable, nameAt: (step: number) => ByteStringId): 
     const name = nameAt(step);
     return name === NONE || names.lastIndexOf(name, mark) < 0
       ? ''
-      : names.textOf(name).slice(0, LONGEST_NAME);
+      : names.textOf(name).slice(0, MAX_NAME_LENGTH);
   };
   // Most names start as the one before does, and so need not be decoded.
   let latest = { name: NONE, length: -1, text: '' };
   function beforeLastSlash(step: number): string | undefined {
     const name = nameAt(step);
-    const length = name === NONE ? -1 : Math.min(names.lastIndexOf(name, SLASH), LONGEST_NAME);
+    const length = name === NONE ? -1 : Math.min(names.lastIndexOf(name, SLASH), MAX_NAME_LENGTH);
     if (length < 0) return undefined;
     if (length !== latest.length || !names.startAlike(name, latest.name, length)) {
       latest = { name, length, text: names.textOf(name, length) };
@@ -107,7 +107,7 @@ function readScopes(
 
 function scopeAt(root: Scope, text: string): Scope {
   let scope = root;
-  for (let start = 0, end; start < text.length && scope.path.length < DEEPEST; start = end + 1) {
+  for (let start = 0, end; start < text.length && scope.path.length < MAX_DEPTH; start = end + 1) {
     end = text.indexOf('/', start);
     if (end < 0) end = text.length;
     if (end > start) scope = scope.child(text, start, end);
@@ -204,7 +204,7 @@ function workBehind(
   for (const step of work) {
     for (const source of flow.sources.of(step))
       if (source >= 0 && isInside(source)) work.add(source);
-    if (work.size > MOST_SHARED_WORK) return undefined;
+    if (work.size > MAX_SHARED_WORK) return undefined;
   }
   const servesOnlyIt = (step: number): boolean =>
     step === last || flow.users.of(step).every((user) => work.has(user));

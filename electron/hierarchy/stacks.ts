@@ -4,11 +4,11 @@ import { newGroup, sizeOf, type Item, type StepRange } from './group';
 import { LARGE_COPY, findLikeNeighbours, reads } from './likeness';
 import { findRuns, type Run } from './runs';
 
-const LEAST_HIDDEN = 6;
+const MIN_HIDDEN = 6;
 /** Three parallel copies are q, k and v, which are better seen. Two large ones in a row are enough. */
-const LEAST_COPIES = { chained: 3, parallel: 4 };
+const MIN_COPIES = { chained: 3, parallel: 4 };
 /** Layers that look alike may take turns, as local and global attention do. */
-const LONGEST_ROTATION = 6;
+const MAX_ROTATION = 6;
 
 /** The items of a level, with each true repeat among them folded into a stack. */
 export function foldRepeats(flow: Flow, items: readonly Item[]): readonly Item[] {
@@ -56,7 +56,7 @@ class Chooser {
   choose(): Run[] {
     const byPromise = (a: Run, b: Run): number =>
       this.hiddenBy(a) - this.hiddenBy(b) || b.period - a.period || b.start - a.start;
-    const isWorthwhile = (run: Run): boolean => this.hiddenBy(run) >= LEAST_HIDDEN;
+    const isWorthwhile = (run: Run): boolean => this.hiddenBy(run) >= MIN_HIDDEN;
     const queue = this.runs.filter(isWorthwhile).sort(byPromise);
     const chosen: Run[] = [];
     for (let run = queue.pop(); run; run = queue.pop()) {
@@ -95,7 +95,7 @@ class Chooser {
 
   private bestFoldsOf(run: Run): Run[] {
     let best = { folds: [] as Run[], hidden: 0 };
-    for (let turns = 1; turns <= LONGEST_ROTATION; turns++) {
+    for (let turns = 1; turns <= MAX_ROTATION; turns++) {
       const candidate = { ...run, period: turns * run.period };
       if (this.hiddenBy(candidate) <= best.hidden) break;
       const folds = this.trueParts(this.aligned(candidate)).filter((fold) => this.isWorthy(fold));
@@ -132,11 +132,11 @@ class Chooser {
   }
 
   private isWorthy(fold: Run): boolean {
-    if (this.hiddenBy(fold) < LEAST_HIDDEN) return false;
+    if (this.hiddenBy(fold) < MIN_HIDDEN) return false;
     const copies = copiesOf(fold);
     const [first, second] = copies.slice(0, 2).map((copy) => this.stepsOf(copy));
-    if (!reads(this.flow, second, first)) return copies.length >= LEAST_COPIES.parallel;
-    if (copies.length >= LEAST_COPIES.chained) return true;
+    if (!reads(this.flow, second, first)) return copies.length >= MIN_COPIES.parallel;
+    if (copies.length >= MIN_COPIES.chained) return true;
     return sizeOf(first) >= LARGE_COPY && !this.cutsShorterRun(fold);
   }
 

@@ -13,7 +13,7 @@ export interface ArchiveEntry {
   readonly link?: string;
 }
 
-const MOST_LINKS_IN_A_ROW = 8;
+const MAX_LINK_DEPTH = 8;
 
 /** A link that leads to no file of the archive is left out. */
 export function listArchive(entries: Iterable<ArchiveEntry>): ListedFolder {
@@ -30,7 +30,7 @@ export function listArchive(entries: Iterable<ArchiveEntry>): ListedFolder {
   const files = new Map<string, ByteSource>();
   for (const name of byName.keys()) {
     let entry = byName.get(name);
-    for (let step = 0; entry?.link !== undefined && step < MOST_LINKS_IN_A_ROW; step++) {
+    for (let step = 0; entry?.link !== undefined && step < MAX_LINK_DEPTH; step++) {
       entry = byName.get(normalised(entry.link));
     }
     if (entry?.content) files.set(name, entry.content);

@@ -4,10 +4,10 @@ import { InputError } from './input-error';
 import { LIMITS, LimitError, checkLimit } from './limits';
 
 const SIGNATURE = Buffer.of(0x1f, 0x8b, 0x08);
-const SMALLEST_CHUNK = 1 << 16;
+const MIN_CHUNK_BYTES = 1 << 16;
 
 /** No deflated stream grows by more than this factor. */
-export const MOST_EXPANSION = 1032;
+export const MAX_EXPANSION = 1032;
 
 export function isGzip(source: ByteSource): boolean {
   return prefixOf(source, SIGNATURE.length).equals(SIGNATURE);
@@ -38,6 +38,6 @@ export function gunzip(source: ByteSource): ByteSource {
  */
 function chunkSizeFor(packed: Buffer): number {
   const stated = packed.length < 4 ? 0 : packed.readUInt32LE(packed.length - 4);
-  const isPossible = stated <= Math.min(packed.length * MOST_EXPANSION, LIMITS.unpackedBytes.most);
-  return Math.max(isPossible ? stated + 1 : 0, SMALLEST_CHUNK);
+  const isPossible = stated <= Math.min(packed.length * MAX_EXPANSION, LIMITS.unpackedBytes.most);
+  return Math.max(isPossible ? stated + 1 : 0, MIN_CHUNK_BYTES);
 }

@@ -6,7 +6,7 @@ import { FileError } from './input-error';
 
 const TELLING_BYTES = 1024;
 /** A larger file is not looked at, since in an archive that would unpack it. */
-const LARGEST_IMPOSTOR = 1 << 22;
+const MAX_IMPOSTOR_BYTES = 1 << 22;
 const BLANK_STRETCH = 4096;
 
 const WEB_PAGE = /^(<\?xml[^>]*>\s*|<!--[^>]*-->\s*)*<(!doctype html|html|head|body)\b/i;
@@ -44,7 +44,7 @@ export function explainImpostor(file: ByteSource): string | undefined {
 export function openWeights(folder: Folder, name: string): ByteSource {
   const file = folder.open(name);
   // An empty file is enough for empty weights, and too short for any others.
-  if (file.size === 0 || file.size > LARGEST_IMPOSTOR) return file;
+  if (file.size === 0 || file.size > MAX_IMPOSTOR_BYTES) return file;
   if (!explanations.has(file)) explanations.set(file, explainImpostor(file));
   const impostor = explanations.get(file);
   if (impostor) throw new FileError(`the file “${name}” holds no weights, since ${impostor}`);

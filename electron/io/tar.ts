@@ -10,7 +10,7 @@ import { InputError } from './input-error';
 const BLOCK = 512;
 const MAGIC = { offset: 257, text: /^ustar(\0| {2}\0)/, end: 265 };
 /** Long names and extended headers hold a few paths and attributes. */
-const LONGEST_EXTENSION = 1 << 20;
+const MAX_EXTENSION_LENGTH = 1 << 20;
 
 export function isTar(source: ByteSource): boolean {
   const hasMagic = MAGIC.text.test(prefixOf(source, MAGIC.end).toString('latin1', MAGIC.offset));
@@ -32,7 +32,7 @@ function* entriesOf(source: ByteSource): Generator<ArchiveEntry> {
     const { type, size = 0 } = header;
     const content = partOf(source, offset + BLOCK, size);
     const text = (): string => {
-      if (size > LONGEST_EXTENSION) throw damaged(offset);
+      if (size > MAX_EXTENSION_LENGTH) throw damaged(offset);
       return prefixOf(content, size).toString().replace(/\0$/, '');
     };
 

@@ -33,7 +33,7 @@ export function characterClass(pattern: RegExp): Uint8Array {
 const WORD = characterClass(/\w/);
 const WINDOW = 1 << 18;
 const REMEMBERED_WORDS = 1024;
-const LONGEST_QUOTED = 40;
+const MAX_QUOTED_LENGTH = 40;
 
 export class TextSyntaxError extends InputError {}
 
@@ -125,9 +125,9 @@ export class TextCursor {
   unexpected(expected: string, offset = this.offset): TextSyntaxError {
     const [{ line, column }] = positionsIn(this.text, [offset]);
     const place = `line ${formatCount(line)}, column ${formatCount(column)}`;
-    const rest = this.text.read(offset, Math.min(LONGEST_QUOTED, this.text.size - offset));
+    const rest = this.text.read(offset, Math.min(MAX_QUOTED_LENGTH, this.text.size - offset));
     const found = /^(?:[\w.+-]+|"[^"\r\n]*"|.)/su.exec(rest.toString())?.[0];
-    const isLastWord = /^[\w.+-]*$/.test(rest.toString()) && rest.length < LONGEST_QUOTED;
+    const isLastWord = /^[\w.+-]*$/.test(rest.toString()) && rest.length < MAX_QUOTED_LENGTH;
     return new TextSyntaxError(
       found === undefined || isLastWord
         ? `it ends early, at ${place}, where ${expected} should follow; the download or export may not have finished`

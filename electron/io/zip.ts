@@ -4,7 +4,7 @@ import { constants, crc32, inflateRawSync } from 'node:zlib';
 import { listArchive, symbolicLink, type ArchiveEntry } from './archive';
 import { lazySource, prefixOf, sliceSource, type ByteSource } from './byte-source';
 import type { ListedFolder } from './folder';
-import { MOST_EXPANSION } from './gzip';
+import { MAX_EXPANSION } from './gzip';
 import { InputError } from './input-error';
 import { checkLimit } from './limits';
 import { decodeName } from './text';
@@ -17,7 +17,7 @@ const SEE_ZIP64 = 0xffffffff;
 const ZIP64_RECORD = 1;
 /** The type of file, in the top four bits of a Unix mode. */
 const UNIX_LINK = 0xa;
-const LONGEST_LINK = 4096;
+const MAX_LINK_LENGTH = 4096;
 
 interface Entry {
   readonly name: string;
@@ -51,7 +51,7 @@ export function openZip(source: ByteSource): ListedFolder {
       const { name, isLink } = entry;
       const content = contentOf(source, entry, unpack);
       if (/[/\\]$/.test(name)) yield { name };
-      else if (isLink) yield symbolicLink(name, prefixOf(content, LONGEST_LINK).toString());
+      else if (isLink) yield symbolicLink(name, prefixOf(content, MAX_LINK_LENGTH).toString());
       else yield { name, content };
     }
   }
@@ -132,7 +132,7 @@ function contentOf(archive: ByteSource, entry: Entry, unpack: typeof inflate): B
 
 function inflate(packed: ByteSource, { name, size, checksum }: Entry): Buffer {
   const fault = new InputError(`“${name}” is damaged in the zip archive`);
-  if (size > packed.size * MOST_EXPANSION) throw fault;
+  if (size > packed.size * MAX_EXPANSION) throw fault;
   const deflated = packed.read(0, packed.size);
   let bytes: Buffer;
   try {

@@ -6,7 +6,7 @@ import { elementCount, type Tensor } from './tensor/tensor';
 import { isKnownSize, type ValueType } from './value-type';
 
 /** A constant up to this size is a setting, such as an axis or a stride, and its values count. */
-const LONGEST_SETTING = 8;
+const MAX_OPERAND_ELEMENTS = 8;
 const QUANTIZED = new Set(['int8', 'uint8', 'int4', 'uint4', 'int2', 'uint2']);
 
 /** Stirs an integer into a hash. That has 30 bits, so that V8 keeps it as a small integer. */
@@ -26,7 +26,7 @@ export function isSetting({ layout, origin }: Value): boolean {
   if (!layout || layout.fault || layout.shape.length > 1) return false;
   const { elementType = '', shape } = layout;
   if (!elementType.includes('float'))
-    return !QUANTIZED.has(elementType) && elementCount(shape) <= LONGEST_SETTING;
+    return !QUANTIZED.has(elementType) && elementCount(shape) <= MAX_OPERAND_ELEMENTS;
   return shape.length === 0 || (origin !== 'weight' && shape[0] === 1);
 }
 
@@ -47,7 +47,9 @@ function mixAttribute(hash: number, value: AttributeValue): number {
     case 'tensor': {
       const { tensor } = value;
       const shaped = tensor.shape.reduce(mix, mixText(hash, tensor.elementType ?? ''));
-      return elementCount(tensor.shape) <= LONGEST_SETTING ? mixElements(shaped, tensor) : shaped;
+      return elementCount(tensor.shape) <= MAX_OPERAND_ELEMENTS
+        ? mixElements(shaped, tensor)
+        : shaped;
     }
     case 'type':
       return mixType(hash, value.type);
@@ -67,7 +69,10 @@ function mixScalar(hash: number, value: number | bigint | string | boolean): num
 export function mixElements(hash: number, tensor: Tensor): number {
   try {
     let mixed = hash;
-    for (const element of tensor.read(0, Math.min(elementCount(tensor.shape), LONGEST_SETTING))) {
+    for (const element of tensor.read(
+      0,
+      Math.min(elementCount(tensor.shape), MAX_OPERAND_ELEMENTS),
+    )) {
       mixed = mixScalar(mixed, element);
     }
     return mixed;

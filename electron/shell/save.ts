@@ -4,7 +4,7 @@ import { FILE_KINDS } from '../contract/saving';
 import type { Answer, SaveRequest } from '../contract/shell-api';
 import type { AppWindow } from './app-window';
 
-const LONGEST_NAME = 120;
+const MAX_NAME_LENGTH = 120;
 
 /** Where the latest file was saved, which is where the next one is offered. */
 let latestFolder: string | undefined;
@@ -39,6 +39,6 @@ async function askAndSave(request: SaveRequest, window: AppWindow): Promise<Answ
 
 /** Names in models hold slashes, colons and anything else. */
 function asFileName(name: string): string {
-  const plain = name.slice(-LONGEST_NAME).replace(/[^\p{L}\p{N}._-]+/gu, '_');
+  const plain = name.slice(-MAX_NAME_LENGTH).replace(/[^\p{L}\p{N}._-]+/gu, '_');
   return plain.replace(/^[._]+/, '') || 'untitled';
 }

@@ -8,7 +8,7 @@ import { SAMPLES } from './resources';
 import type { SettingsFile } from './settings-file';
 import { sidesOf } from './sides';
 
-const MOST_RECENT_FILES = 10;
+const MAX_RECENT_FILES = 10;
 
 /** The app's windows: one a model. */
 export class Windows {
@@ -63,7 +63,7 @@ export class Windows {
   remember(file: string): void {
     if (SAMPLES.some((sample) => sample.path === file)) return;
     const others = this.settings.current.recentFiles.filter((other) => other !== file);
-    this.settings.change({ recentFiles: [file, ...others].slice(0, MOST_RECENT_FILES) });
+    this.settings.change({ recentFiles: [file, ...others].slice(0, MAX_RECENT_FILES) });
     app.addRecentDocument(file);
   }
 

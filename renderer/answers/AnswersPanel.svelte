@@ -23,11 +23,11 @@
     Overlay: OverlayTab,
     Changes: ChangesTab,
   };
-  const LOWEST = 160;
-  const HIGHEST = 1200;
+  const MIN_HEIGHT = 160;
+  const MAX_HEIGHT = 1200;
 
   let dragged = $state<number>();
-  const height = $derived(dragged ?? Math.max(app.settings.answersHeight, LOWEST));
+  const height = $derived(dragged ?? Math.max(app.settings.answersHeight, MIN_HEIGHT));
   const isOpen = $derived(session.answerTab !== undefined);
   /** Of what is wrong, which shows while the tab is closed too. */
   const counts: Partial<Record<AnswerTab, number>> = $derived.by(() => {
@@ -63,8 +63,8 @@
       label="Answers height"
       side="bottom"
       size={height}
-      least={LOWEST}
-      most={HIGHEST}
+      least={MIN_HEIGHT}
+      most={MAX_HEIGHT}
       ondrag={(size) => (dragged = size)}
       onresize={(answersHeight) => app.changeSettings({ answersHeight })}
       oncollapse={close}

@@ -9,17 +9,17 @@
 
   const { session }: { session: Session } = $props();
 
-  const LONGEST_SIDE = 150;
+  const MAX_SIDE = 150;
   /** A long, narrow picture is stretched to this, or it would be a line. */
-  const SHORTEST_SIDE = 64;
-  const SMALLEST_WINDOW = 5;
+  const MIN_SIDE = 64;
+  const MIN_WINDOW = 5;
 
   const { scene, camera } = $derived(session.stage);
 
   const size = $derived.by(() => {
     const { width, height } = scene.bounds;
-    const scale = Math.min(LONGEST_SIDE / Math.max(width, height), 0.11);
-    const side = (length: number): number => Math.max(Math.round(length * scale), SHORTEST_SIDE);
+    const scale = Math.min(MAX_SIDE / Math.max(width, height), 0.11);
+    const side = (length: number): number => Math.max(Math.round(length * scale), MIN_SIDE);
     return { width: side(width), height: side(height) };
   });
   const scaleX = $derived(size.width / scene.bounds.width);
@@ -29,8 +29,8 @@
   const down = $derived(span(camera.visibleArea.y, camera.visibleArea.height, scaleY, size.height));
 
   function span(start: number, length: number, scale: number, room: number): [number, number] {
-    const from = clamp(start * scale, 0, room - SMALLEST_WINDOW);
-    return [from, clamp((start + length) * scale, from + SMALLEST_WINDOW, room) - from];
+    const from = clamp(start * scale, 0, room - MIN_WINDOW);
+    return [from, clamp((start + length) * scale, from + MIN_WINDOW, room) - from];
   }
 
   function paint(canvas: HTMLCanvasElement): () => void {

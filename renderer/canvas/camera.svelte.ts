@@ -6,11 +6,11 @@ import { isSecondaryClick } from './buttons';
 import { fitting } from './framing';
 import { clamp, type Size } from './geometry';
 
-const LARGEST_SCALE = 4;
+const MAX_SCALE = 4;
 const GLIDE_MS = 220;
 
 /** A longer way than this many viewports is a blur, so the camera jumps. */
-const LONGEST_GLIDE = 3;
+const MAX_GLIDE = 3;
 
 /** Dragging stops while this much of the picture is still in view. */
 const KEPT_IN_VIEW = 60;
@@ -64,7 +64,7 @@ export class Camera {
   glideTo(transform: ZoomTransform): void {
     const { width, height } = this.viewport;
     const [x, y] = this.transform.apply(transform.invert([width / 2, height / 2]));
-    const isFar = Math.hypot(x / width - 0.5, y / height - 0.5) > LONGEST_GLIDE;
+    const isFar = Math.hypot(x / width - 0.5, y / height - 0.5) > MAX_GLIDE;
     if (isFar || prefersReducedMotion.current) return this.jumpTo(transform);
     const glide = this.surface?.transition().duration(GLIDE_MS).ease(easeCubicOut);
     if (glide) this.behaviour.transform(glide, transform);
@@ -94,7 +94,7 @@ export class Camera {
 
   private limitScale(): void {
     const smallest = fitting(this.pictureBounds(), this.viewport).k / 2;
-    this.behaviour.scaleExtent([Math.min(smallest, 0.25), LARGEST_SCALE]);
+    this.behaviour.scaleExtent([Math.min(smallest, 0.25), MAX_SCALE]);
   }
 
   private keptInView({ k, x, y }: ZoomTransform): ZoomTransform {

@@ -20,10 +20,10 @@ export interface Outline {
 }
 
 /** Sizes on the screen, under which a thing is not worth painting. */
-const SMALLEST = { edge: 2.5, frame: 6, block: 1.5, titledFrame: 44 };
+const MIN_SIZE = { edge: 2.5, frame: 6, block: 1.5, titledFrame: 44 };
 
 /** So small a selection would be lost without a ring this large. */
-const SMALLEST_RING = 9;
+const MIN_RING = 9;
 
 /** The context's units are pixels of the screen. */
 export function paintOutline(context: CanvasRenderingContext2D, outline: Outline): void {
@@ -68,7 +68,7 @@ class OutlinePainter {
     context.lineWidth = 0.6;
     for (const frame of frames) {
       const { x, y, width, height } = this.onScreen(frame);
-      if (Math.min(width, height) < SMALLEST.frame) continue;
+      if (Math.min(width, height) < MIN_SIZE.frame) continue;
       if (this.outline.scene.picture.boxes.parent[frame] < 0) context.fillRect(x, y, width, height);
       context.strokeRect(x, y, width, height);
     }
@@ -84,11 +84,11 @@ class OutlinePainter {
     context.beginPath();
     for (const edge of edges) {
       const [first, last] = [firstPoint[edge], firstPoint[edge + 1] - 1];
-      if (distance(first, last) < SMALLEST.edge) continue;
+      if (distance(first, last) < MIN_SIZE.edge) continue;
       let from = first;
       context.moveTo((x[from] - area.x) * scale, (y[from] - area.y) * scaleY);
       for (let to = first + 1; to <= last; to++) {
-        if (distance(from, to) < SMALLEST.edge && to < last) continue;
+        if (distance(from, to) < MIN_SIZE.edge && to < last) continue;
         context.lineTo((x[to] - area.x) * scale, (y[to] - area.y) * scaleY);
         from = to;
       }
@@ -102,7 +102,7 @@ class OutlinePainter {
   blocks(boxes: Int32Array): void {
     const { context } = this;
     const { scene, palette } = this.outline;
-    for (const box of this.distinct(boxes, SMALLEST.block)) {
+    for (const box of this.distinct(boxes, MIN_SIZE.block)) {
       if (scene.isStub(box)) continue;
       const { x, y, width, height } = this.onScreen(box);
       const kind = kindOf(scene.picture, box);
@@ -110,7 +110,7 @@ class OutlinePainter {
         ? (fillOf(scene.picture, box, palette) ?? palette.cardBorder)
         : palette.tints[OPERATOR_KINDS[scene.picture.boxes.tint[box]]];
       context.fillStyle = kind === 'input' || kind === 'output' ? palette.pill : tint;
-      context.fillRect(x, y, Math.max(width, SMALLEST.block), Math.max(height, SMALLEST.block));
+      context.fillRect(x, y, Math.max(width, MIN_SIZE.block), Math.max(height, MIN_SIZE.block));
     }
   }
 
@@ -125,7 +125,7 @@ class OutlinePainter {
     context.textAlign = 'left';
     for (const frame of frames) {
       const { x, y, width, height } = this.onScreen(frame);
-      if (Math.min(width, height) < SMALLEST.titledFrame) continue;
+      if (Math.min(width, height) < MIN_SIZE.titledFrame) continue;
       const title = strings[boxes.title[frame]];
       const label = {
         x: x + 1,
@@ -146,10 +146,10 @@ class OutlinePainter {
     const { context } = this;
     context.strokeStyle = colour;
     context.lineWidth = 2;
-    for (const box of this.distinct(boxes, SMALLEST_RING / 2)) {
+    for (const box of this.distinct(boxes, MIN_RING / 2)) {
       const { x, y, width, height } = this.onScreen(box);
-      const dx = Math.max((SMALLEST_RING - width) / 2, 1);
-      const dy = Math.max((SMALLEST_RING - height) / 2, 1);
+      const dx = Math.max((MIN_RING - width) / 2, 1);
+      const dy = Math.max((MIN_RING - height) / 2, 1);
       context.strokeRect(x - dx, y - dy, width + 2 * dx, height + 2 * dy);
     }
   }

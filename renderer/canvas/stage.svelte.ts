@@ -20,7 +20,7 @@ import { startBox } from './walk';
 const MORPH_MS = 200;
 
 /** When the picture changes, this many boxes near the middle are tried as its anchor. */
-const MOST_ANCHORS = 12;
+const MAX_ANCHORS = 12;
 
 /** The picture on the canvas, and the way from each to the next. */
 export class Stage {
@@ -197,7 +197,7 @@ export class Stage {
     // Who can see the input is looking at the start, and goes on doing so.
     const start = wanted ? undefined : startBox(scene);
     const atStart = nearest.filter(({ box }) => box === start);
-    const anchors = [...atStart, ...nearest.slice(0, MOST_ANCHORS)];
+    const anchors = [...atStart, ...nearest.slice(0, MAX_ANCHORS)];
     for (const anchor of anchors) {
       const point = carriedOver(anchor, scene, this.scene);
       if (!point) continue;

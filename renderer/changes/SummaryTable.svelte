@@ -6,8 +6,8 @@
   const { session }: { session: Session } = $props();
 
   /** A model may have thousands of inputs. Those that differ are listed first. */
-  const MOST_ROWS = 200;
-  const LONGEST_TEXT = 300;
+  const MAX_ROWS = 200;
+  const MAX_TEXT_LENGTH = 300;
 
   const { report } = $derived(session.changes);
 
@@ -18,13 +18,13 @@
   }
 
   function shown(rows: readonly SummaryRow[]): readonly SummaryRow[] {
-    if (rows.length <= MOST_ROWS) return rows;
-    return rows.toSorted((a, b) => Number(b.differs) - Number(a.differs)).slice(0, MOST_ROWS);
+    if (rows.length <= MAX_ROWS) return rows;
+    return rows.toSorted((a, b) => Number(b.differs) - Number(a.differs)).slice(0, MAX_ROWS);
   }
 </script>
 
 {#snippet text(content: string | null)}
-  {const line = $derived(printable(content?.slice(0, LONGEST_TEXT) ?? '–'))}
+  {const line = $derived(printable(content?.slice(0, MAX_TEXT_LENGTH) ?? '–'))}
   <td title={line}>{line}</td>
 {/snippet}
 
@@ -54,8 +54,8 @@
               {@render text(row.after)}
             </tr>
           {/each}
-          {#if rows.length > MOST_ROWS}
-            <tr><td colspan="3"><b></b>and {formatCount(rows.length - MOST_ROWS)} more</td></tr>
+          {#if rows.length > MAX_ROWS}
+            <tr><td colspan="3"><b></b>and {formatCount(rows.length - MAX_ROWS)} more</td></tr>
           {/if}
         </tbody>
       {/each}

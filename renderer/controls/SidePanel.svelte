@@ -14,11 +14,11 @@
 
   const { label, side, isOpen, width, onresize, oncollapse, children }: Props = $props();
 
-  const NARROWEST = 240;
-  const WIDEST = 800;
+  const MIN_WIDTH = 240;
+  const MAX_WIDTH = 800;
 
   let dragged = $state<number>();
-  const shownWidth = $derived(dragged ?? Math.min(Math.max(width, NARROWEST), WIDEST));
+  const shownWidth = $derived(dragged ?? Math.min(Math.max(width, MIN_WIDTH), MAX_WIDTH));
 </script>
 
 <aside
@@ -26,15 +26,15 @@
   aria-label={label}
   hidden={!isOpen}
   style:width="{shownWidth}px"
-  style:min-width="{NARROWEST}px"
+  style:min-width="{MIN_WIDTH}px"
 >
   {@render children()}
   <Splitter
     label="{label} width"
     {side}
     size={shownWidth}
-    least={NARROWEST}
-    most={WIDEST}
+    least={MIN_WIDTH}
+    most={MAX_WIDTH}
     ondrag={(size) => (dragged = size)}
     {onresize}
     {oncollapse}

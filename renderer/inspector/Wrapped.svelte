@@ -2,9 +2,9 @@
 <script lang="ts">
   const { text }: { text: string } = $props();
 
-  const MOST_PARTS = 40;
+  const MAX_PARTS = 40;
 
   const parts = $derived(text.split(/(?<=[^ ]\/)/));
 </script>
 
-{#each parts.length > MOST_PARTS ? [text] : parts as part, index (index)}{part}<wbr />{/each}
+{#each parts.length > MAX_PARTS ? [text] : parts as part, index (index)}{part}<wbr />{/each}

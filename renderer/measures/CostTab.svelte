@@ -20,7 +20,7 @@
   };
   const UNESTIMATED = { key: 'unestimated', title: 'Unknown', width: '62px', isNumeric: true };
   /** More are set in the Shapes tab. */
-  const MOST_SYMBOLS = 4;
+  const MAX_SYMBOLS = 4;
 
   const { analyses, stage, hasGraph } = $derived(session);
   const cost = $derived(analyses.cost.report);
@@ -57,7 +57,7 @@
         {title}<strong>{text}</strong>
       </button>
     {/each}
-    {#each types?.symbols.slice(0, MOST_SYMBOLS) ?? [] as name (name)}
+    {#each types?.symbols.slice(0, MAX_SYMBOLS) ?? [] as name (name)}
       <div class="symbol">
         <Name text={printable(name)} />
         <SymbolField {analyses} {name} placeholder="1" />

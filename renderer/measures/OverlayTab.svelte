@@ -14,7 +14,7 @@
   const { session }: { session: Session } = $props();
 
   /** A table has no room for more beside the one that colours the picture. */
-  const MOST_COLUMNS = 4;
+  const MAX_COLUMNS = 4;
 
   const { stage, attachments } = $derived(session);
   const { overlays } = $derived(attachments);
@@ -26,7 +26,7 @@
   const measures = $derived(overlay?.measures ?? []);
   const columns = $derived(
     measures
-      .filter(({ id }, index) => index < MOST_COLUMNS || id === stage.colouring)
+      .filter(({ id }, index) => index < MAX_COLUMNS || id === stage.colouring)
       .map(({ id, title, total }) => ({
         key: id,
         title,

@@ -5,7 +5,7 @@ import type { Selection } from '$contract/document-api';
 import type { RemoteDocument } from '../app/bridge';
 import type { Stage } from '../canvas/stage.svelte';
 
-const LONGEST = 200;
+const MAX_ENTRIES = 200;
 
 /** The path still holds after the file is read again; the view and the camera may not. */
 interface Place {
@@ -37,7 +37,7 @@ export class History {
 
   /** Call this before a jump. */
   remember(): void {
-    this.back = [...this.back, this.here].slice(-LONGEST);
+    this.back = [...this.back, this.here].slice(-MAX_ENTRIES);
     this.forward = [];
   }
 

@@ -13,7 +13,7 @@
   const { histogram, height, range }: Props = $props();
 
   /** A few bins stay bars, in the middle, rather than fill the chart. */
-  const FEWEST_PLACES = 16;
+  const MIN_SLOTS = 16;
 
   let width = $state(0);
   let isLogarithmic = $state(false);
@@ -21,7 +21,7 @@
 
   const { start, width: binWidth, counts, isOfIntegers } = $derived(histogram);
   const places = $derived(
-    range ? (range[1] - range[0]) / binWidth : Math.max(counts.length, FEWEST_PLACES),
+    range ? (range[1] - range[0]) / binWidth : Math.max(counts.length, MIN_SLOTS),
   );
   const step = $derived(width / places);
   const left = $derived(

@@ -18,7 +18,7 @@
   const ROW_HEIGHT = 20;
   const CHARACTER = 6.6;
   const PADDING = 14;
-  const WIDEST_CELL = 320;
+  const MAX_CELL_WIDTH = 320;
 
   const table = $derived(new SliceTable(tensor.shape, slice));
   const rows = $derived(new GridAxis(table.rows, ROW_HEIGHT));
@@ -31,7 +31,7 @@
   let shown = $state.raw<{ row: number; labels: string[]; cells: string[][]; fault?: string }>();
 
   function widthOf(text: string): number {
-    return Math.min(Math.ceil(text.length * CHARACTER + PADDING), WIDEST_CELL);
+    return Math.min(Math.ceil(text.length * CHARACTER + PADDING), MAX_CELL_WIDTH);
   }
 
   $effect(() => {
@@ -133,7 +133,7 @@
             <div role="row">
               <span role="rowheader">{shown.row + offset}</span>
               {#each texts as text, i (i)}
-                <span role="gridcell" title={widthOf(text) === WIDEST_CELL ? text : undefined}>
+                <span role="gridcell" title={widthOf(text) === MAX_CELL_WIDTH ? text : undefined}>
                   {text}
                 </span>
               {/each}

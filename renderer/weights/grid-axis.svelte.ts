@@ -1,5 +1,5 @@
 /** Browsers cannot scroll an element much longer than this. */
-const LONGEST_SCROLL = 8_000_000;
+const MAX_SCROLL = 8_000_000;
 
 /** The rows, or the columns, of a grid that scrolls by whole cells however many it has. */
 export class GridAxis {
@@ -26,7 +26,7 @@ export class GridAxis {
   }
 
   get scrollLength(): number {
-    return Math.min(this.lastFirst * this.cellSize, LONGEST_SCROLL);
+    return Math.min(this.lastFirst * this.cellSize, MAX_SCROLL);
   }
 
   /** Where the scroll bar stands for the first cell. */

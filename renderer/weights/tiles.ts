@@ -17,12 +17,12 @@ export interface Tile {
 type Node = HierarchyRectangularNode<ByteShare>;
 
 const TITLE_HEIGHT = 18;
-const SMALLEST_FRAME = { width: 70, height: 56 };
+const MIN_FRAME = { width: 70, height: 56 };
 
 /** Tiles for the parts of a share, each frame before what is in it. */
 export function tilesOf(top: ByteShare, width: number, height: number): Tile[] {
   const isFrame = ({ children, x0, x1, y0, y1 }: Node): boolean =>
-    children !== undefined && x1 - x0 >= SMALLEST_FRAME.width && y1 - y0 >= SMALLEST_FRAME.height;
+    children !== undefined && x1 - x0 >= MIN_FRAME.width && y1 - y0 >= MIN_FRAME.height;
   const root = treemap<ByteShare>()
     .tile(treemapSquarify.ratio(1))
     .size([width, height])

@@ -8,9 +8,9 @@ import { finish } from '../../electron/model/job';
 import { inContext, drawPicture } from '../support/documents';
 
 const ROWS = { start: 0, count: 50 };
-const MOST_SELECTED = 24;
+const MAX_SELECTED = 24;
 /** A small sparse weight may rightly stand for 10¹⁵ zeros. A user would cancel such a job. */
-const MOST_STEPS = 4;
+const MAX_STEPS = 4;
 
 /** What the runtime says of a fault of the program, should that be passed on as the input's. */
 const RUNTIME_WORDS =
@@ -39,13 +39,13 @@ export function exercise(opened: Document, attachments = []) {
   finish(api.measures.cost(sizes));
   drawPicture(document, withAllFolds(api.diagram.firstView(), true));
   const reading = opened.at({ checks: { ...checks, readsWeights: true } });
-  const { findings } = (begin(reading, MOST_STEPS + 2 * model.values.length) ?? api).checks;
+  const { findings } = (begin(reading, MAX_STEPS + 2 * model.values.length) ?? api).checks;
   for (const { message } of findings(ROWS).rows) checkWording(message);
 
   api.inspector.select(THE_MODEL, []);
   const lists = { graph: model.graphs, operation: model.operations, value: model.values };
   for (const [kind, list] of Object.entries(lists)) {
-    for (const { id } of list.slice(0, MOST_SELECTED))
+    for (const { id } of list.slice(0, MAX_SELECTED))
       document.api.inspector.select({ kind, id }, []);
   }
   readWeights(document);
@@ -55,10 +55,10 @@ function readWeights({ model, api: { weights } }) {
   const sorting = { column: 'bytes', isDescending: true };
   weights.rows({ filter: '', within: THE_MODEL, sorting }, ROWS);
   weights.byteMap(THE_MODEL);
-  for (const { id } of model.values.filter(({ tensor }) => tensor).slice(0, MOST_SELECTED)) {
+  for (const { id } of model.values.filter(({ tensor }) => tensor).slice(0, MAX_SELECTED)) {
     for (const form of ['stored', 'dequantized']) {
       try {
-        begin(weights.statistics({ value: id, form }), MOST_STEPS);
+        begin(weights.statistics({ value: id, form }), MAX_STEPS);
       } catch (error) {
         expectRefusal(error);
       }

@@ -10,7 +10,7 @@ const DUPLICATE: Rule = {
 };
 
 /** Smaller tensors are often alike, and sharing them saves next to nothing. */
-const SMALLEST_BYTES = 1024;
+const MIN_BYTES = 1024;
 
 function formOf({ tensor }: ValueWithData): string {
   return `${tensor.elementType} ${tensor.shape.join()}`;
@@ -18,7 +18,7 @@ function formOf({ tensor }: ValueWithData): string {
 
 /** Those that have the type and shape of another. Only they need hashing. */
 export function possibleDuplicates(values: readonly ValueWithData[]): Set<ValueWithData> {
-  const large = values.filter(({ tensor }) => storedSize([tensor]) >= SMALLEST_BYTES);
+  const large = values.filter(({ tensor }) => storedSize([tensor]) >= MIN_BYTES);
   return new Set(
     groupsOf(large, formOf)
       .filter(({ length }) => length > 1)

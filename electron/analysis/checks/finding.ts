@@ -23,7 +23,7 @@ export type Rule = Pick<Finding, 'rule' | 'severity' | 'advice'>;
 
 type Place = Operation | Value;
 
-const MOST_NAMES = 3;
+const MAX_NAMES = 3;
 
 /** One finding for all these places, which leads to the first. */
 export function findingAt(places: readonly Place[], rule: Rule, message: string): Finding {
@@ -37,9 +37,9 @@ export function findingAt(places: readonly Place[], rule: Rule, message: string)
 /** `“a”`, `“a” and “b”`, or `“a”, “b”, “c” and 4 more`. */
 export function namesOf(places: readonly Place[]): string {
   const names = places
-    .slice(0, MOST_NAMES)
+    .slice(0, MAX_NAMES)
     .map((place) => `“${'operator' in place ? operationLabel(place) : place.name}”`);
-  if (places.length > MOST_NAMES) names.push(`${formatCount(places.length - MOST_NAMES)} more`);
+  if (places.length > MAX_NAMES) names.push(`${formatCount(places.length - MAX_NAMES)} more`);
   return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names[0];
 }
 

@@ -33,8 +33,8 @@ const RESIZES = /interp|resize|upsample/i;
 const SLIDES = /conv|pool|roi/i;
 
 /** Calls inside one another, and calls that are followed. Real models stay far below both. */
-const DEEPEST = 50;
-const MOST_CALLS = 2000;
+const MAX_DEPTH = 50;
+const MAX_CALLS = 2000;
 
 export function withCarriedSizes(model: Model, stored: Typing): Job<Typing> {
   return new Carrier(model, stored).carry(model.operations, new Map(), 0);
@@ -64,7 +64,7 @@ class Carrier {
     for (const operation of operations) {
       if (isPause(operation.id)) yield operation.id / model.operations.length;
       const passed = this.passedBy(operation, typing);
-      if (passed.size > 0 && depth < DEEPEST && this.calls++ < MOST_CALLS) {
+      if (passed.size > 0 && depth < MAX_DEPTH && this.calls++ < MAX_CALLS) {
         const body = operationsWithin(model, operation.callee).map((id) => model.operations[id]);
         const inside = yield* this.carry(body, passed, depth + 1);
         insides.set(operation.id, inside);

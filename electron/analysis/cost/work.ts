@@ -15,8 +15,8 @@ import type { Runs } from './runs';
 import { ONCE, Work, costliestOf, repeated, within, type Repetition } from './work-sum';
 
 /** Calls inside one another, and operations gone through. Real models stay far below both. */
-const DEEPEST = 200;
-const MOST_STEPS = 20_000_000;
+const MAX_DEPTH = 200;
+const MAX_STEPS = 20_000_000;
 
 /** Operators that run just one of their subgraphs. Formats spell them alike. */
 const BRANCHES = /^(_|stateless|stablehlo_)?(if|cond|case|branch)$/i;
@@ -106,7 +106,7 @@ export class WorkMeter {
     const parts: Work[] = [];
     const taken = typing.takenBranch?.(id);
     for (const graph of taken === undefined ? innerGraphs(operation) : [taken]) {
-      if (this.running.has(graph) || this.running.size > DEEPEST || this.steps > MOST_STEPS) {
+      if (this.running.has(graph) || this.running.size > MAX_DEPTH || this.steps > MAX_STEPS) {
         work.addUnestimated(operator.name);
       } else {
         const inside = graph === callee ? typing.inside(id) : typing;

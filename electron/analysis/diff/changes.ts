@@ -30,7 +30,7 @@ interface Occurrence extends Omit<Change, 'occurrences'> {
   readonly role?: string;
 }
 
-const MOST_ITEMS = 8;
+const MAX_ITEMS = 8;
 
 export function listChanges(comparison: Comparison): Change[] {
   if (!comparison.areRelated) return [];
@@ -142,7 +142,7 @@ function edits({ pairing, edits }: Comparison): Occurrence[] {
       return {
         kind: 'changed',
         title: operation.operator.name + (reader ? ` of ${reader.operator.name}` : ''),
-        detail: contrastsOf(pairing, cause, MOST_ITEMS).map(inOneLine).join('; '),
+        detail: contrastsOf(pairing, cause, MAX_ITEMS).map(inOneLine).join('; '),
         places: [placeOf(AFTER, operation)],
       };
     });

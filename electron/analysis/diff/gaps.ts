@@ -8,8 +8,8 @@ import type { Pairing } from './pairing';
 export type Direction = 'sources' | 'readers';
 
 /** How many operations past an edit are looked at. */
-const WIDEST_GAP = 64;
-const MOST_OPTIONS = 4;
+const MAX_GAP = 64;
+const MAX_OPTIONS = 4;
 
 /** In steps: how much further away a pair may lie for being more alike. */
 const HANDICAPS = [
@@ -30,7 +30,7 @@ export function pairAcrossGap(
   for (const [likeness, handicap] of HANDICAPS) {
     const alike = groupBy(distances[AFTER], ([id]) => labels[AFTER].own[likeness][id]);
     for (const [before, distance] of distances[BEFORE]) {
-      const nearest = alike.get(labels[BEFORE].own[likeness][before])?.slice(0, MOST_OPTIONS);
+      const nearest = alike.get(labels[BEFORE].own[likeness][before])?.slice(0, MAX_OPTIONS);
       for (const [after, other] of nearest ?? []) {
         // A replacement is likelier than as many removals or insertions.
         const cost = handicap + distance + other + Math.abs(distance - other) / 2;
@@ -38,7 +38,7 @@ export function pairAcrossGap(
       }
     }
   }
-  const best = options.sort((a, b) => a.cost - b.cost).slice(0, MOST_OPTIONS);
+  const best = options.sort((a, b) => a.cost - b.cost).slice(0, MAX_OPTIONS);
   const leadsAlike = ({ pair }: (typeof best)[number]): boolean => {
     const [ours, theirs] = both((side) => hashOfPairsBeyond(pairing, side, pair[side], direction));
     return ours === theirs;
@@ -55,7 +55,7 @@ export function hashOfPairsBeyond(
 ): number {
   const free = [...freeBeyond(pairing, side, [id], direction).keys()];
   const reached = free.flatMap((each) => [
-    ...pairing.sides[side][direction].view(each).subarray(0, WIDEST_GAP),
+    ...pairing.sides[side][direction].view(each).subarray(0, MAX_GAP),
   ]);
   const keys = new Set(reached.map((each) => pairing.operations.keyOf(side, each)));
   return [...keys].reduce((sum, key) => (key === NONE ? sum : (sum + mix(1, key)) | 0), 0);
@@ -68,10 +68,10 @@ function freeBeyond(
   first: readonly OperationId[],
   direction: Direction,
 ): Map<OperationId, number> {
-  const distances = new Map(first.slice(0, WIDEST_GAP).map((id) => [id, 0]));
+  const distances = new Map(first.slice(0, MAX_GAP).map((id) => [id, 0]));
   for (const [id, distance] of distances) {
     for (const next of sides[side][direction].of(id)) {
-      if (distances.size >= WIDEST_GAP) return distances;
+      if (distances.size >= MAX_GAP) return distances;
       if (!operations.has(side, next) && !distances.has(next)) distances.set(next, distance + 1);
     }
   }

@@ -5,7 +5,7 @@ import type { Labels } from './labels';
 import type { Pairing } from './pairing';
 
 /** How much of a model must be in the other: some of the larger, or nearly all of the smaller. */
-const LEAST_SHARE = { ofLarger: 0.25, ofSmaller: 0.9 };
+const MIN_SHARE = { ofLarger: 0.25, ofSmaller: 0.9 };
 /** Unrelated networks share stretches such as Conv, Relu, Conv, Relu, but seldom longer ones. */
 const TELLING_STRETCH = 12;
 
@@ -38,7 +38,7 @@ export function areRelated(pairing: Pairing, labels: Both<Labels>): boolean {
       (stretches.get(pair[BEFORE]) ?? 0) >= Math.min(TELLING_STRETCH, smaller)
     );
   });
-  return telling.length >= Math.min(LEAST_SHARE.ofLarger * larger, LEAST_SHARE.ofSmaller * smaller);
+  return telling.length >= Math.min(MIN_SHARE.ofLarger * larger, MIN_SHARE.ofSmaller * smaller);
 }
 
 /** For each paired operation of the earlier model, how many it is joined to by edges that stayed. */

@@ -14,7 +14,7 @@ import type { Pairing } from './pairing';
 import { ABSENT, type Contrast } from './properties';
 import type { WeightPair } from './weights';
 
-const MOST_OPERATORS = 4;
+const MAX_OPERATORS = 4;
 const MAX_SECTIONS = 4;
 
 export function inOneLine({ name, texts }: Contrast): string {
@@ -57,9 +57,9 @@ export function listOperators(operations: readonly Operation[]): string {
   const named = working.length > 0 ? working : operations;
   const byName = [...groupBy(named, ({ operator }) => operator.name)];
   const texts = byName
-    .slice(0, MOST_OPERATORS)
+    .slice(0, MAX_OPERATORS)
     .map(([name, { length }]) => (length > 1 ? `${formatCount(length)} × ${name}` : name));
-  const others = byName.slice(MOST_OPERATORS).flatMap(([, alike]) => alike);
+  const others = byName.slice(MAX_OPERATORS).flatMap(([, alike]) => alike);
   return texts.join(', ') + (others.length > 0 ? ` and ${formatCount(others.length)} more` : '');
 }
 

@@ -47,7 +47,7 @@ export type Figure = number | string | undefined;
 
 type AmountsStyle = Omit<Amounts, 'kind' | 'byOperation' | 'nans' | 'own' | 'total'>;
 
-const MOST_LABELS = 4;
+const MAX_LABELS = 4;
 
 /** A number for some of the operations. Several for one operation are combined as a group's are. */
 export class AmountColumn {
@@ -110,7 +110,7 @@ export class LabelColumn {
     if (id === NONE || label === '') return;
     const labels = (this.given.get(id) ?? new Set<string>()).add(label);
     this.given.set(id, labels);
-    this.own.set(id, labels.size > MOST_LABELS ? 'several' : [...labels].sort().join(' + '));
+    this.own.set(id, labels.size > MAX_LABELS ? 'several' : [...labels].sort().join(' + '));
   }
 
   toMeasure(model: Model): Categories {

@@ -8,7 +8,7 @@ import { compare, isOrdering, parseQuantity, quantityIn, textTest } from './oper
 import type { Clause, Quantity, Relation, Test } from './operands';
 
 /** A constant input of up to this many elements can be asked about as an attribute. */
-const LARGEST_SETTING = 64;
+const MAX_OPERAND_ELEMENTS = 64;
 
 /**
  * `attr:group` asks what an operation sets. A comparison also sees the defaults that apply. Many
@@ -36,7 +36,7 @@ export function attributeTest(clause: Clause, { values }: Model): Test<Operation
 }
 
 function asAttribute(name: string, tensor: Tensor | undefined): Attribute | undefined {
-  if (!tensor?.elementType || elementCount(tensor.shape) > LARGEST_SETTING) return undefined;
+  if (!tensor?.elementType || elementCount(tensor.shape) > MAX_OPERAND_ELEMENTS) return undefined;
   const { family, bits } = ELEMENT_TYPES[tensor.elementType];
   return unlessRefused(() => {
     const items = [...tensor.read(0, elementCount(tensor.shape))];

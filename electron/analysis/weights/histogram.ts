@@ -1,8 +1,8 @@
 import type { Histogram } from '../../contract/weights-api';
 
 const FINE_BINS = 1024;
-const FEWEST_BINS = 24;
-const MOST_BINS = 96;
+const MIN_BINS = 24;
+const MAX_BINS = 96;
 
 /**
  * An exact histogram in one pass, although the range is not known beforehand. Bins are as wide as a
@@ -21,7 +21,7 @@ export class GrowingHistogram {
 
   /** A small tensor gets few bins, or most would be empty. */
   finish(min: number, max: number, count: number): Histogram {
-    this.cover(min, max, Math.min(Math.max(3 * Math.sqrt(count), FEWEST_BINS), MOST_BINS));
+    this.cover(min, max, Math.min(Math.max(3 * Math.sqrt(count), MIN_BINS), MAX_BINS));
     const { first, width, isOfIntegers } = this;
     const counts = [...this.counts.subarray(0, Math.floor(max / width) - first + 1)];
     return { start: first * width, width, counts, isOfIntegers };

@@ -9,7 +9,7 @@ import { formatElements } from '../../model/tensor/format-values';
 import type { Tensor } from '../../model/tensor/tensor';
 
 /** Along each side of a heat map. */
-const MOST_CELLS = 384;
+const MAX_CELLS = 384;
 
 /** Throws an `InputError` for an index outside the tensor. */
 export function tableOf({ shape }: Tensor, slice: Slice): SliceTable {
@@ -22,8 +22,8 @@ export function tableOf({ shape }: Tensor, slice: Slice): SliceTable {
 
 export function* heatMapOf(tensor: Tensor, slice: Slice): Job<HeatMap> {
   const table = tableOf(tensor, slice);
-  const rowsInCell = Math.ceil(table.rows / MOST_CELLS) || 1;
-  const columnsInCell = Math.ceil(table.columns / MOST_CELLS) || 1;
+  const rowsInCell = Math.ceil(table.rows / MAX_CELLS) || 1;
+  const columnsInCell = Math.ceil(table.columns / MAX_CELLS) || 1;
   const rows = Math.ceil(table.rows / rowsInCell);
   const columns = Math.ceil(table.columns / columnsInCell);
   const cells = new Float64Array(rows * columns);

@@ -21,7 +21,7 @@ export interface Shading {
 export const SCALE_STEPS = 5;
 
 /** Further categories share the last colour. */
-export const MOST_CATEGORIES = 8;
+export const MAX_CATEGORIES = 8;
 
 /** Undefined for a box that the picture's shading, if it has any, leaves plain. */
 export function fillOf(

@@ -9,12 +9,12 @@ import { formatTensorValues } from '../../model/tensor/format-values';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { formatShape, formatType } from '../../model/value-type';
 
-const MOST_LINES = 2;
-const LONGEST_SHARED_LINE = 28;
+const MAX_LINES = 2;
+const MAX_SHARED_LINE_LENGTH = 28;
 /** A longer list is given by its shape. */
-const MOST_ELEMENTS = 6;
-const LONGEST_LITERAL = 28;
-const LONGEST_CONVERSION = 4;
+const MAX_ELEMENTS = 6;
+const MAX_LITERAL_LENGTH = 28;
+const MAX_CONVERSION_STEPS = 4;
 
 /** The arguments that reach an operation by no edge, or else the attribute that tells most. */
 export function operationCaption(
@@ -44,7 +44,7 @@ export function operationCaption(
   const texts = lines.map(({ names, description }) => `${listNames(names)} ${description}`);
 
   const telling = operator.caption && attributes.find(({ name }) => name === operator.caption);
-  if (telling) texts.push(`${telling.name} = ${formatAttribute(telling, MOST_ELEMENTS)}`);
+  if (telling) texts.push(`${telling.name} = ${formatAttribute(telling, MAX_ELEMENTS)}`);
   return toLines(lead ? [lead, ...texts] : texts);
 }
 
@@ -53,8 +53,8 @@ function toLines(texts: readonly string[]): string[] {
   const lines: string[] = [];
   for (const [index, text] of texts.entries()) {
     const joined = `${lines.at(-1)} · ${text}`;
-    if (index > 0 && joined.length <= LONGEST_SHARED_LINE) lines[lines.length - 1] = joined;
-    else if (lines.length < MOST_LINES) lines.push(text);
+    if (index > 0 && joined.length <= MAX_SHARED_LINE_LENGTH) lines[lines.length - 1] = joined;
+    else if (lines.length < MAX_LINES) lines.push(text);
     else return lines.with(-1, `${lines.at(-1)} · ${texts.length - index} more`);
   }
   return lines;
@@ -80,7 +80,7 @@ export function describeInline(model: Model, value: Value): string {
 function storedForm(model: Model, converted: Value): string | undefined {
   let value = converted;
   let isSameType = true;
-  for (let step = 0; step < LONGEST_CONVERSION && !value.tensor; step++) {
+  for (let step = 0; step < MAX_CONVERSION_STEPS && !value.tensor; step++) {
     const producer: Operation | undefined = model.operations[value.producer];
     const source: Value | undefined = model.values[producer?.inputs[0] ?? NONE];
     if (producer?.operator.trait !== 'converts' || !source) return undefined;
@@ -103,12 +103,12 @@ function keepsType({ attributes }: Operation, from: Value, to: Value): boolean {
 function describeTensor(tensor: Tensor): string {
   const { shape, elementType } = tensor;
   const isFloatList = shape.length === 1 && shape[0] > 1 && elementType?.includes('float');
-  if (shape.length > 1 || elementCount(shape) > MOST_ELEMENTS || tensor.fault) {
+  if (shape.length > 1 || elementCount(shape) > MAX_ELEMENTS || tensor.fault) {
     return formatShape(shape);
   }
   try {
-    const literal = formatTensorValues(tensor, MOST_ELEMENTS);
-    const isShort = literal.length <= (isFloatList ? LONGEST_LITERAL / 1.5 : LONGEST_LITERAL);
+    const literal = formatTensorValues(tensor, MAX_ELEMENTS);
+    const isShort = literal.length <= (isFloatList ? MAX_LITERAL_LENGTH / 1.5 : MAX_LITERAL_LENGTH);
     return isShort ? `= ${literal}` : formatShape(shape);
   } catch (error) {
     if (error instanceof InputError) return formatShape(shape);
@@ -117,12 +117,12 @@ function describeTensor(tensor: Tensor): string {
 }
 
 /** More conversions in a row than this are not looked through for a badge. */
-const LONGEST_CHAIN = 4;
+const MAX_CHAIN_LENGTH = 4;
 
 /** `QDQ u8` for the result of a hidden pair, `DQ i4` for a dequantized weight; else nothing. */
 export function badgeOf(model: Model, value: Value, visibility: Visibility): string {
   let result: Value | undefined = value;
-  for (let step = 0; step < LONGEST_CHAIN && result && result.producer !== NONE; step++) {
+  for (let step = 0; step < MAX_CHAIN_LENGTH && result && result.producer !== NONE; step++) {
     if (visibility.isDrawn(result.producer)) break;
     const operation: Operation = model.operations[result.producer];
     result = model.values[operation.inputs[0]];

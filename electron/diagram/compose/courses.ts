@@ -3,12 +3,12 @@ import type { SceneEdge } from '../scene';
 import type { Spot } from './stage';
 
 /** Two box numbers below this make one exact key. */
-const MOST_BOXES = 2 ** 26;
+const MAX_BOXES = 2 ** 26;
 
 export type Course = Omit<SceneEdge, 'source'>;
 
 export function keyOfPair(from: number, to: number): number {
-  return from * MOST_BOXES + to;
+  return from * MAX_BOXES + to;
 }
 
 /** An edge that stands for several reaches a box if any of them is that box's own. */

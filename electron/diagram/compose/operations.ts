@@ -12,8 +12,8 @@ import { badgeOf, operationCaption } from './captions';
 import { isCounted, type Instance, type Place, type Stage } from './stage';
 
 /** Expand All stops opening calls here: functions that call functions multiply without bound. */
-const MOST_BOXES_FROM_CALLS = 200_000;
-const LONGEST_NAME = 24;
+const MAX_BOXES_FROM_CALLS = 200_000;
+const MAX_NAME_LENGTH = 24;
 
 /** Gives a leaf a box of its own. `module` is the name of the module that it is all of. */
 export function addLeaf(
@@ -83,7 +83,7 @@ export function describeSize(model: Model, graphs: readonly GraphId[]): string {
 
 /** A frame has room for a name that says which loop or which model of a pipeline it is. */
 function titleOf({ name, operator }: Operation, fold: Fold): string {
-  const isTelling = name !== '' && name.length <= LONGEST_NAME && !name.includes(operator.name);
+  const isTelling = name !== '' && name.length <= MAX_NAME_LENGTH && !name.includes(operator.name);
   return fold === Fold.open && isTelling
     ? `${operator.name} ${name}`
     : operator.name || '(no operator)';
@@ -101,7 +101,7 @@ function foldOf({ view, scene }: Stage, operation: Operation, instance: Instance
   if (callee === NONE && subgraphs.length === 0) return Fold.none;
   const isEndless =
     callee !== NONE &&
-    (instance.functions.includes(callee) || scene.boxes.length > MOST_BOXES_FROM_CALLS);
+    (instance.functions.includes(callee) || scene.boxes.length > MAX_BOXES_FROM_CALLS);
   const chosen = view.folds[operationFoldKey(instance.calls, id)];
   return (chosen ?? (view.isAllOpen && !isEndless)) ? Fold.open : Fold.closed;
 }

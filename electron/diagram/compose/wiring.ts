@@ -8,7 +8,7 @@ import { badgeOf } from './captions';
 import { isImplied, keyOfPair, merge, type Course } from './courses';
 import type { Instance, Spot, Stage } from './stage';
 
-const MOST_OUTLETS = 3;
+const MAX_OUTLETS = 3;
 
 /** The one edge for all that passes from a box with many values to another. */
 interface Cable {
@@ -63,7 +63,7 @@ export class Wiring {
       `${edge.source.badge} ${Array.from(values, ({ id }) => id).sort()}`;
     for (const [box, all] of groupBy(this.cables.values(), ({ edge }) => edge.source.box)) {
       const outlets = groupBy(all, keyOf);
-      const isOne = outlets.size > MOST_OUTLETS || this.stage.scene.boxes[box].kind === 'input';
+      const isOne = outlets.size > MAX_OUTLETS || this.stage.scene.boxes[box].kind === 'input';
       for (const cables of isOne ? [[...outlets.values()].flat()] : outlets.values()) join(cables);
     }
   }
@@ -77,7 +77,7 @@ export class Wiring {
 
   /** From a closed group or a bundle; or from a Split into many, to a box that stands for many. */
   private takesCable({ producer }: Value, { box, shown }: Spot, isAlone: boolean): boolean {
-    if (shown) return !isAlone && shown.outputs.length > MOST_OUTLETS;
+    if (shown) return !isAlone && shown.outputs.length > MAX_OUTLETS;
     const { kind, foldKey } = this.stage.scene.boxes[box];
     return kind !== 'stub' && (producer !== NONE || foldKey !== '');
   }

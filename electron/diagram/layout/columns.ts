@@ -4,7 +4,7 @@ import { sortTopologically } from './ranks';
 
 const GAPS = { betweenBoxes: 26, besideLane: 20, betweenLanes: 11 };
 /** Frames that are entered and left at different places would make a staircase; past this, an edge leads back. */
-const MOST_DRIFT = 200;
+const MAX_DRIFT = 200;
 const RELAXATION_PASSES = 6;
 
 /** Nodes joined by straight segments, which move as one. */
@@ -89,7 +89,7 @@ function formColumns({ nodes, rows }: Level): { columns: Column[]; columnOf: Col
         const leaves = shifts[upper.node.index] + upper.offset;
         column.axis ??= leaves;
         // A long edge leads back at its end: doing so on the way could be a detour.
-        const leadsBack = node.role !== 'lane' && Math.abs(leaves - column.axis) > MOST_DRIFT;
+        const leadsBack = node.role !== 'lane' && Math.abs(leaves - column.axis) > MAX_DRIFT;
         const arrives = leadsBack ? column.axis : leaves;
         shifts[node.index] = arrives - lower.offset;
       } else {

@@ -3,7 +3,7 @@ import type { Rectangle } from '../../contract/picture/picture';
 import { mapping, partOf, type Job } from '../../model/job';
 import { Frame, type Header } from './frame';
 import { Node, newInlet, newOutlet, type Link, type Outlet } from './level';
-import { PORT_SPACING, WIDEST_FOR_PORTS, reachOverLabels } from './ports';
+import { PORT_SPACING, MAX_PORTS_WIDTH, reachOverLabels } from './ports';
 import { Routes, findStretches } from './routes';
 
 export interface LayoutBox {
@@ -206,7 +206,7 @@ class Nesting {
     for (const { to } of this.input.edges) inputCounts[to]++;
     this.nodes.forEach((node, box) => {
       if (this.frames.has(box)) return;
-      const forInputs = Math.min(inputCounts[box] * PORT_SPACING, WIDEST_FOR_PORTS);
+      const forInputs = Math.min(inputCounts[box] * PORT_SPACING, MAX_PORTS_WIDTH);
       node.width = Math.max(node.width, forInputs);
       node.movableOutlets = outlets[box] ?? node.movableOutlets;
     });

@@ -5,7 +5,7 @@ import { placeOf, type Level, type Node, type Row } from './level';
 /** Small levels are cheap to polish, and are the ones that are seen whole. */
 const SWEEPS = { small: 12, large: 4 };
 const SMALL_LEVEL = 5000;
-const MOST_PAIRS_TO_COMPARE = 400;
+const MAX_PAIRS_TO_COMPARE = 400;
 
 /** Orders each row from left to right, with few crossings. */
 export function* orderRows(level: Level): Job<void> {
@@ -90,7 +90,7 @@ function swapNeighbours(row: Row): void {
   const degree = (node: Node): number => node.above.length + node.below.length;
   const trySwap = (i: number): void => {
     const [left, right] = [nodes[i - 1], nodes[i]];
-    if (degree(left) * degree(right) > MOST_PAIRS_TO_COMPARE) return;
+    if (degree(left) * degree(right) > MAX_PAIRS_TO_COMPARE) return;
     if (gainFromSwapping(left, right) > 0) [nodes[i - 1], nodes[i]] = [right, left];
   };
   for (let i = 1; i < nodes.length; i++) trySwap(i);

@@ -3,7 +3,7 @@ import { placeOf, type Level, type Node, type Outlet, type Port, type Segment } 
 
 export const PORT_SPACING = 14;
 /** A box grows to give its many edges room, but only so far. */
-export const WIDEST_FOR_PORTS = 420;
+export const MAX_PORTS_WIDTH = 420;
 const INLET_SPACING = 16;
 const MARGIN = 10;
 
@@ -40,7 +40,7 @@ function spreadOutlets(node: Node): void {
   };
   const outlets = node.movableOutlets.toSorted((a, b) => pullOn(a) - pullOn(b));
 
-  const spacing = Math.min(INLET_SPACING, WIDEST_FOR_PORTS / outlets.length);
+  const spacing = Math.min(INLET_SPACING, MAX_PORTS_WIDTH / outlets.length);
   let span = 0;
   outlets.forEach((outlet, i) => {
     outlet.offset = span;

@@ -2,7 +2,7 @@ import { mapping, partOf, type Job } from '../../model/job';
 import { newInlet, newOutlet, type Inlet, type Level, type Link, type Port } from './level';
 import { assignRanks, sortTopologically, type Wiring } from './ranks';
 
-const LEAST_LOOSE_IN_A_ROW = 4;
+const MIN_LOOSE_PER_ROW = 4;
 
 /** Puts a level's nodes in rows, and cuts its links into segments between neighbouring rows. */
 export function* fillRows(level: Level): Job<void> {
@@ -63,7 +63,7 @@ function rankNodes(level: Level, links: readonly Link[], ranks: Int32Array): num
 
   // Boxes without links, such as the other branch of an If, fill rows from the top.
   const loose = inner.filter(({ index }) => !isLinked[index]);
-  const perRow = Math.max(LEAST_LOOSE_IN_A_ROW, Math.floor(Math.sqrt(loose.length) / 2));
+  const perRow = Math.max(MIN_LOOSE_PER_ROW, Math.floor(Math.sqrt(loose.length) / 2));
   loose.forEach((node, i) => (node.rank = entryRows + Math.floor(i / perRow)));
 
   const exitRank = inner.reduce((most, { rank }) => Math.max(most, rank + 1), entryRows);

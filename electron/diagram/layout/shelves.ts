@@ -7,9 +7,9 @@ import { Routes } from './routes';
 const GAP = 8 + 2 * DECK_STEP;
 const HEADER = { height: FRAME.headerHeight + 8, margins: 2 * FRAME.textInset + 24 };
 /** Up to this height, a frame's boxes are one list. */
-const TALLEST_LIST = 1100;
+const MAX_LIST_HEIGHT = 1100;
 /** A list's cards are as wide as it is, unless that would leave them mostly empty. */
-const WIDEST_CARD = 620;
+const MAX_CARD_WIDTH = 620;
 /** Of what is too long for a list: its width to its height. */
 const ASPECT = { upright: 1.5, sideways: 5 };
 
@@ -78,7 +78,7 @@ function fill(frame: Slot, isSideways: boolean): void {
 function roomFor(slots: readonly Slot[], isSideways: boolean): number {
   const widest = widestOf(slots);
   const height = slots.reduce((sum, slot) => sum + slot.height + GAP, 0);
-  if (!isSideways && height <= TALLEST_LIST) return widest > WIDEST_CARD ? widest : 0;
+  if (!isSideways && height <= MAX_LIST_HEIGHT) return widest > MAX_CARD_WIDTH ? widest : 0;
   const area = slots.reduce((sum, slot) => sum + (slot.width + GAP) * (slot.height + GAP), 0);
   const wanted = Math.sqrt(area * (isSideways ? ASPECT.sideways : ASPECT.upright));
   const columns = Math.max(1, Math.round(wanted / (widest + GAP)));
@@ -92,7 +92,7 @@ function settle({ inside, isList }: Slot, left: number, top: number, width: numb
   for (const slot of inside) {
     slot.x += left;
     slot.y += top;
-    if (isList && width <= WIDEST_CARD) slot.width = width;
+    if (isList && width <= MAX_CARD_WIDTH) slot.width = width;
   }
 }
 

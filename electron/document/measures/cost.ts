@@ -6,7 +6,7 @@ import { COST_MEASURES, type CostReport } from '../../contract/measures-api';
 import { asSentence, formatBytes, formatCompact, formatCount } from '../../contract/wording';
 import type { MeasureSet } from './measures';
 
-const MOST_SIZES = 4;
+const MAX_SIZES = 4;
 
 const COLUMNS = {
   parameters: { title: 'Parameters', format: formatCompact },
@@ -87,6 +87,6 @@ function describeSizes({ assumed }: Cost, { inputs, symbols }: Assumptions): str
 }
 
 function listed(items: readonly string[]): string {
-  const more = items.length > MOST_SIZES ? ` and ${items.length - MOST_SIZES} more` : '';
-  return items.slice(0, MOST_SIZES).join(', ') + more;
+  const more = items.length > MAX_SIZES ? ` and ${items.length - MAX_SIZES} more` : '';
+  return items.slice(0, MAX_SIZES).join(', ') + more;
 }

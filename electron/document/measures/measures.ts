@@ -9,7 +9,7 @@ import {
 import type { DetailRow, DetailSection } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import type { MeasureChoice, MeasureId, MeasureTag } from '../../contract/measures-api';
-import { MOST_CATEGORIES } from '../../contract/picture/shading';
+import { MAX_CATEGORIES } from '../../contract/picture/shading';
 import { capitalised, formatCount, printable } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import type { OperationId } from '../../model/model';
@@ -27,7 +27,7 @@ export interface MeasureSet {
   readonly arrivals?: ReadonlyMap<OperationId, string>;
 }
 
-const MOST_TAGS = 3;
+const MAX_TAGS = 3;
 
 /** All that one context says about a model's operations. */
 export class Measures {
@@ -74,12 +74,12 @@ export class Measures {
     if (!set || (amount === undefined && tally.length === 0)) return undefined;
     return {
       amount: amounts && amount !== undefined ? formatAmount(amounts, amount, ids) : '',
-      categories: tally.slice(0, MOST_TAGS).map(([category, count]) => ({
+      categories: tally.slice(0, MAX_TAGS).map(([category, count]) => ({
         name:
           categories?.signs && element.kind !== 'operation'
             ? `${categories.signs[category]}${formatCount(count)}`
             : printable(categories?.names[category] ?? ''),
-        shade: Math.min(category, MOST_CATEGORIES - 1),
+        shade: Math.min(category, MAX_CATEGORIES - 1),
       })),
       scheme: categories?.signs ? 'changes' : categories?.isVerdict ? 'verdict' : 'categories',
       arrivesFrom: arrivalAt(set, element),

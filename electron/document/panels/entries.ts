@@ -12,11 +12,11 @@ import type { Graph, GraphId } from '../../model/model';
 import { formatType } from '../../model/value-type';
 
 /** No list has room for more, and a name may be as long as a file. */
-const LONGEST_LABEL = 500;
+const MAX_LABEL_LENGTH = 500;
 
 export function labelOf(name: string): string {
   if (name === '') return '(unnamed)';
-  const text = printable(name.slice(0, LONGEST_LABEL));
+  const text = printable(name.slice(0, MAX_LABEL_LENGTH));
   return text.trim() === '' ? `"${text}"` : text;
 }
 

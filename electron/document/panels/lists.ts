@@ -38,7 +38,7 @@ export function sortedBy<Item>(
 }
 
 /** No row has room for more. */
-const LONGEST_ITEM = 500;
+const MAX_ITEM_LENGTH = 500;
 
 /** The lists among a model's properties, a stretch at a time. The latest is kept. */
 export class LongLists {
@@ -55,7 +55,7 @@ export class LongLists {
     const items = this.itemsOf(list);
     return pageOf(this.matching(list, filter), range, (index) => ({
       index,
-      text: printable(items[index].slice(0, LONGEST_ITEM)),
+      text: printable(items[index].slice(0, MAX_ITEM_LENGTH)),
     }));
   }
 }
@@ -72,5 +72,7 @@ function matching(items: readonly string[], filter: string): number[] {
 }
 
 function textOf(item: AttributeValue): string {
-  return typeof item === 'string' ? item : formatAttribute({ name: '', value: item }, LONGEST_ITEM);
+  return typeof item === 'string'
+    ? item
+    : formatAttribute({ name: '', value: item }, MAX_ITEM_LENGTH);
 }

@@ -10,7 +10,7 @@ import { explaining } from '../../model/job';
 import type { Analyses } from '../analyses';
 import type { Paths } from '../paths';
 
-const MOST_OF_A_RULE = 20;
+const MAX_PER_RULE = 20;
 
 export function* checkReport(
   analyses: Analyses,
@@ -49,7 +49,7 @@ function asText(findings: readonly Finding[], unchecked: readonly string[], path
     return [`${severity}: ${rule}${place}`, `  ${message}`, `  ${advice}`, ''];
   };
   const entries = groupsOf(findings, ({ rule }) => rule).flatMap((alike) => {
-    const shown = alike.slice(0, MOST_OF_A_RULE).map(describe);
+    const shown = alike.slice(0, MAX_PER_RULE).map(describe);
     const more = alike.length - shown.length;
     return more > 0
       ? [...shown, [`and ${more} more of ${alike[0].rule}; --json lists them all`, '']]

@@ -16,7 +16,7 @@ import { formatFloat32 } from '../../model/tensor/format-values';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
 
-const LONGEST_CELL = 60;
+const MAX_CELL_LENGTH = 60;
 
 interface Files {
   readonly names: Both<string>;
@@ -44,7 +44,7 @@ function asText(comparison: Comparison, names: Both<string>, top: number): strin
     return rows.length > 0 ? formatTable([head, ...rows.slice(0, top)]) + more : '';
   };
   const cell = (text: string | null): string =>
-    text && text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL)}…` : (text ?? '–');
+    text && text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH)}…` : (text ?? '–');
   const summary = comparison.summary.flatMap(({ title, rows }) => [
     [title],
     ...rows
@@ -87,7 +87,7 @@ function weightRows({ changedWeights }: Comparison): string[][] {
   });
 }
 
-const MOST_ITEMS = 256;
+const MAX_ITEMS = 256;
 
 /** What both models have goes by its name in the first. */
 function diffAsJson(comparison: Comparison, warnings: readonly string[]): string {
@@ -177,7 +177,7 @@ function plain(attribute: Attribute | undefined): unknown {
   if (!attribute) return null;
   const convert = (value: AttributeValue): unknown => {
     if (Array.isArray(value)) return value.map(convert);
-    if (typeof value === 'object') return formatAttribute({ name: '', value }, MOST_ITEMS);
+    if (typeof value === 'object') return formatAttribute({ name: '', value }, MAX_ITEMS);
     return typeof value === 'number' && attribute.isFloat32 ? Number(formatFloat32(value)) : value;
   };
   return convert(attribute.value);

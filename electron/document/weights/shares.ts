@@ -14,7 +14,7 @@ interface Part {
 
 /** A treemap shows this many levels, and no tile under this share of the whole. */
 const DEPTH = 3;
-const SMALLEST_SHARE = 1 / 2000;
+const MIN_SHARE = 1 / 2000;
 
 /** The bytes of a model's weights, each in the groups around the operation that first reads it. */
 export class Shares {
@@ -48,7 +48,7 @@ export class Shares {
       if (!isPassedThrough) trail.unshift(part);
     }
     return {
-      ...this.shareOf(top, DEPTH, top.bytes * SMALLEST_SHARE),
+      ...this.shareOf(top, DEPTH, top.bytes * MIN_SHARE),
       trail: trail.map((part) => ({ element: part.element, label: this.labelOf(part) })),
     };
   }

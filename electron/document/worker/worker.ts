@@ -13,7 +13,7 @@ import { seriesOf } from '../open/series';
 import { isJob, runInTurns } from './job-runner';
 import type { Task, Wanted, WorkerReply, WorkerRequest } from './protocol';
 
-const SMALLEST_PROGRESS_STEP = 0.02;
+const MIN_PROGRESS_STEP = 0.02;
 /** Longer than other jobs' turns: the user waits for a picture, while analyses run unasked. */
 const DIAGRAM_TURN_MS = 30;
 
@@ -28,7 +28,7 @@ async function open({ target, earlier }: Wanted): Promise<void> {
   const readSince = Date.now();
   let reported = 0;
   const onProgress = (fraction: number): void => {
-    if (fraction - reported < SMALLEST_PROGRESS_STEP) return;
+    if (fraction - reported < MIN_PROGRESS_STEP) return;
     reported = fraction;
     reply({ type: 'progress', fraction });
   };
@@ -89,7 +89,8 @@ async function answer(task: Task): Promise<Answer> {
   try {
     running.set(ticket, controller);
     const onProgress = (fraction: number): void => reply({ type: 'progress', ticket, fraction });
-    const turnMs = task.type === 'call' && task.namespace === 'diagram' ? DIAGRAM_TURN_MS : undefined;
+    const turnMs =
+      task.type === 'call' && task.namespace === 'diagram' ? DIAGRAM_TURN_MS : undefined;
     const value = await runInTurns(perform(task), controller.signal, onProgress, turnMs);
     return { kind: 'value', value };
   } catch (error) {

@@ -30,22 +30,26 @@ export type GraphDraft = Omit<Draft<GraphProto>, 'initializer'> & {
 export type ModelDraft = Omit<Draft<ModelProto>, 'graph'> & { graph: GraphDraft };
 
 /** Protobuf's readers take no more. */
-const LARGEST_MODEL = 2 ** 31 - 1;
+const MAX_MODEL_BYTES = 2 ** 31 - 1;
 /** Shape inference needs the values of small tensors, and does not read data files. */
-const SMALLEST_EXTERNAL = 1024;
+const MIN_EXTERNAL_BYTES = 1024;
 /** So that a runtime can map each weight into memory. */
 const ALIGNMENT = 4096;
 const CHUNK = 1 << 22;
 
 /** Past `limit` bytes, the main graph's weights go to a data file called `dataName`. */
-export function onnxFiles(model: ModelDraft, dataName: string, limit = LARGEST_MODEL): ModelFiles {
+export function onnxFiles(
+  model: ModelDraft,
+  dataName: string,
+  limit = MAX_MODEL_BYTES,
+): ModelFiles {
   const whole = encodeModel(model);
   if (sizeOf(whole) <= limit) return { model: (write) => stream(whole, write) };
 
   const data: Piece[] = [];
   let end = 0;
   const initializer = model.graph.initializer?.map((weight) => {
-    if (isPiece(weight) || !weight.rawData || weight.rawData.size < SMALLEST_EXTERNAL)
+    if (isPiece(weight) || !weight.rawData || weight.rawData.size < MIN_EXTERNAL_BYTES)
       return weight;
     const offset = Math.ceil(end / ALIGNMENT) * ALIGNMENT;
     const place = { location: dataName, offset, length: weight.rawData.size };
@@ -55,7 +59,7 @@ export function onnxFiles(model: ModelDraft, dataName: string, limit = LARGEST_M
     return { ...weight, rawData: undefined, externalData, dataLocation: DataLocation.EXTERNAL };
   });
   const rest = encodeModel({ ...model, graph: { ...model.graph, initializer } });
-  if (sizeOf(rest) > LARGEST_MODEL) {
+  if (sizeOf(rest) > MAX_MODEL_BYTES) {
     throw new InputError('the model passes 2 GB even without the weights of its main graph');
   }
   return {

@@ -7,7 +7,7 @@ import type { Row } from './row';
 
 /** What an attribute holds while it asks for nothing. */
 const SWITCHED_OFF = new Set<AttributeValue>([false, 0, '', 'AnyLayout', 'NCHW']);
-const LONGEST_SETTING = 1024;
+const MAX_OPERAND_ELEMENTS = 1024;
 
 /**
  * An operation's inputs and attributes. Paddle lets most settings be either, so both go by one
@@ -102,7 +102,7 @@ export class Arguments {
 function numbersIn({ tensor }: Wire, name: string): number[] {
   if (!tensor) refuse(`its ${name} is computed at run time`);
   const count = elementCount(tensor.shape);
-  if (count > LONGEST_SETTING) refuse(`its ${name} has too many elements`);
+  if (count > MAX_OPERAND_ELEMENTS) refuse(`its ${name} has too many elements`);
   try {
     return [...tensor.read(0, count)].map(Number);
   } catch (error) {

@@ -54,7 +54,7 @@ export function isBody(setting: Setting | undefined): setting is Body {
 
 // What rules ask about wires and axes. What a program leaves open or gets wrong is refused.
 
-const LONGEST_LIST = 1 << 16;
+const MAX_LIST_LENGTH = 1 << 16;
 
 export function typeOf(wire: Wire | undefined): ElementType {
   return wire?.type ?? refuse('the program does not declare an element type that it needs');
@@ -81,7 +81,7 @@ export function isFloat(type: ElementType): boolean {
 
 export function range(start: number, end: number): number[] {
   const length = end - start;
-  if (length > LONGEST_LIST) refuse(`it asks for a list of ${length} items`);
+  if (length > MAX_LIST_LENGTH) refuse(`it asks for a list of ${length} items`);
   return Array.from({ length }, (_, i) => start + i);
 }
 

@@ -177,11 +177,11 @@ function resultTypeOf(operator: string, inputs: Node['inputs']): ElementType | u
   return RESULT_TYPES[operator] ?? source?.type;
 }
 
-const LARGEST_INTEGER = 2n ** 63n - 1n;
+const MAX_INT64 = 2n ** 63n - 1n;
 
 function toInteger(item: number | bigint): bigint {
   if (typeof item === 'bigint') return item;
   if (!Number.isInteger(item)) refuse(`it applies ${item} to integers`);
   // As a double, the largest int64 is rounded up to one that is too large.
-  return item >= 2 ** 63 ? LARGEST_INTEGER : BigInt(item);
+  return item >= 2 ** 63 ? MAX_INT64 : BigInt(item);
 }

@@ -18,9 +18,9 @@ interface PngOptions {
 }
 
 /** Few programs open a larger image. */
-const MOST_PIXELS = 1_000_000_000;
+const MAX_PIXELS = 1_000_000_000;
 /** A picture is drawn at twice its size, for sharpness, while that stays under this. */
-const MOST_SHARP_PIXELS = 64_000_000;
+const MAX_SHARP_PIXELS = 64_000_000;
 
 let loading: Promise<Renderer> | undefined;
 
@@ -33,7 +33,7 @@ export function loadRenderer(): Promise<Renderer> {
 }
 
 export function usualScale({ area }: Poster): number {
-  return 4 * area.width * area.height <= MOST_SHARP_PIXELS ? 2 : 1;
+  return 4 * area.width * area.height <= MAX_SHARP_PIXELS ? 2 : 1;
 }
 
 /** Throws an `InputError` if the image would be too large to be of use. */
@@ -45,7 +45,7 @@ export function* writePng(
 ): Job<void> {
   const { area } = poster;
   const [width, height] = [area.width, area.height].map((side) => Math.ceil(side * scale));
-  if (width * height > MOST_PIXELS) {
+  if (width * height > MAX_PIXELS) {
     const size = `${formatCount(width)}×${formatCount(height)} pixels`;
     throw new InputError(`it would have ${size}; save it as SVG, or close some groups`);
   }
@@ -152,10 +152,10 @@ function uint32(number: number): Buffer {
 }
 
 function adler32(bytes: Uint8Array, before: number): number {
-  const [MODULUS, LONGEST_RUN] = [65521, 2048];
+  const [MODULUS, MAX_RUN_LENGTH] = [65521, 2048];
   let [low, high] = [before & 0xffff, before >>> 16];
-  for (let start = 0; start < bytes.length; start += LONGEST_RUN) {
-    const end = Math.min(start + LONGEST_RUN, bytes.length);
+  for (let start = 0; start < bytes.length; start += MAX_RUN_LENGTH) {
+    const end = Math.min(start + MAX_RUN_LENGTH, bytes.length);
     for (let i = start; i < end; i++) high += low += bytes[i];
     [low, high] = [low % MODULUS, high % MODULUS];
   }

@@ -11,7 +11,7 @@ import { posterOf } from './poster';
 import { writeSvg } from './svg';
 
 /** More than this, and a clipboard or the program that is pasted into gives up. */
-const MOST_COPIED = { pixels: 64_000_000, marks: 200_000 };
+const MAX_COPIED = { pixels: 64_000_000, marks: 200_000 };
 
 /** Loads what it takes, and gives the work of writing a picture. */
 export async function pictureWriter(
@@ -25,8 +25,8 @@ export async function pictureWriter(
     const poster = yield* partOf(posterOf(picture, PALETTES[request.scheme], request.crop), 0, 0.1);
     const { area, marks } = poster;
     const isLarge = renderer
-      ? area.width * area.height > MOST_COPIED.pixels
-      : marks.length > MOST_COPIED.marks;
+      ? area.width * area.height > MAX_COPIED.pixels
+      : marks.length > MAX_COPIED.marks;
     if (isCopy && isLarge)
       throw new InputError('the picture is too large to copy; save it instead');
 

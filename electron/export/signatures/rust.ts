@@ -46,7 +46,7 @@ const TENSOR_KINDS: Partial<Record<string, string>> = {
   uint: ', Int',
   bool: ', Bool',
 };
-const MOST_FAULTS = 5;
+const MAX_ERRORS = 5;
 
 /** `name: Type`. Throws an `InputError` that says why a value has no spelling. */
 export function rustBinding(port: Port, spelling: BurnSpelling): string {
@@ -75,8 +75,8 @@ export function rustSignature(
   }));
   const results = outputs.map((port) => ({ name: port.name, type: typeOf(port) }));
   if (faults.length > 0) {
-    const more = faults.length > MOST_FAULTS ? `; and ${faults.length - MOST_FAULTS} more` : '';
-    throw new InputError(faults.slice(0, MOST_FAULTS).join('; ') + more);
+    const more = faults.length > MAX_ERRORS ? `; and ${faults.length - MAX_ERRORS} more` : '';
+    throw new InputError(faults.slice(0, MAX_ERRORS).join('; ') + more);
   }
 
   const [functionName] = new Identifiers(spelling).forAll([name]);

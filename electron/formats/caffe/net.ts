@@ -13,7 +13,7 @@ import { ALWAYS, onlyPhaseOf, type Presence } from './phases';
 import { tensorOfBlob } from './tensors';
 
 const OLD_INPUT_RANK = 4;
-const MOST_ITEMS_IN_TEXT = 16;
+const MAX_ITEMS_IN_TEXT = 16;
 /** They take a second input in place of their first weight. */
 const WEIGHT_OR_INPUT = ['Scale', 'Bias'];
 
@@ -108,7 +108,7 @@ export class NetReader {
 
 export function asProperties(title: string, attributes: readonly Attribute[]): PropertyGroup[] {
   const facts = attributes.map(
-    (attribute) => [attribute.name, formatAttribute(attribute, MOST_ITEMS_IN_TEXT)] as const,
+    (attribute) => [attribute.name, formatAttribute(attribute, MAX_ITEMS_IN_TEXT)] as const,
   );
   return propertyGroup(title, facts);
 }

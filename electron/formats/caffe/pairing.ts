@@ -29,7 +29,7 @@ export interface Pairing {
 /** These have the number of their outputs among the sizes of their first blob. */
 const SIZED_BY_OUTPUTS = ['Convolution', 'InnerProduct', 'Embed'];
 const ALWAYS_LEARN = [...SIZED_BY_OUTPUTS, 'Deconvolution', 'BatchNorm', 'PReLU', 'LSTM', 'RNN'];
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 
 export function pair({ name, folder, onProgress }: ModelInput, layers: readonly Layer[]): Pairing {
   if (layers.some(({ blobs }) => blobs.length > 0)) return { warnings: [] };
@@ -63,8 +63,8 @@ export function pair({ name, folder, onProgress }: ModelInput, layers: readonly 
   const sharesNone = !layers.some((layer) => stored.has(layer.name));
   if (sharesNone || (isGuess && lacking.length > 0)) return refused('belongs to another net');
 
-  const names = lacking.slice(0, MOST_NAMED).map((layer) => `“${layer.name}”`);
-  const list = `${names.join(', ')}${lacking.length > MOST_NAMED ? ', …' : ''}`;
+  const names = lacking.slice(0, MAX_NAMED).map((layer) => `“${layer.name}”`);
+  const list = `${names.join(', ')}${lacking.length > MAX_NAMED ? ', …' : ''}`;
   const warning = `“${fileName}” has no weights that fit ${counted(lacking.length, 'layer')}: ${list}.`;
   return {
     partner: { fileName, net, layers: stored },

@@ -12,7 +12,7 @@ import { delegateOperator, type Step } from './operators';
 import type { DelegateTable } from './tables';
 import type { Slots } from './values';
 
-const LONGEST_SPEC = 1 << 16;
+const MAX_SPEC_LENGTH = 1 << 16;
 
 /** One call of a delegate. A payload that cannot be read costs a warning, and stays one box. */
 export class DelegateCall {
@@ -48,7 +48,7 @@ export class DelegateCall {
   /** The options that it was compiled with: often text, but any bytes are allowed. */
   get attributes(): Attribute[] {
     return this.delegate.specs.map(({ key, value }) => {
-      const bytes = prefixOf(value, LONGEST_SPEC);
+      const bytes = prefixOf(value, MAX_SPEC_LENGTH);
       const isText = isUtf8(bytes) && !/[^\P{Cc}\s]/u.test(bytes.toString());
       return { name: key, value: isText ? bytes.toString() : { kind: 'bytes', bytes } };
     });

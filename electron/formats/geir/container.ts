@@ -30,7 +30,7 @@ const HIAI_KINDS = [3, 4];
 const [GRAPH, WEIGHTS] = [0, 1];
 /** What higher types mean differs between toolkits. */
 const PARTITION_NAMES = ['graph', 'weights', 'tasks', 'compiled kernels'];
-const MOST_PARTITIONS = 1024;
+const MAX_PARTITIONS = 1024;
 
 export function readContainer(file: ByteSource): Container {
   if (file.size < HEADER_SIZE + 4) throw endsEarly(file.size, HEADER_SIZE + 4);
@@ -99,7 +99,7 @@ function readTable(file: ByteSource, offset: number): Partition[] {
   const count = file.read(offset, 4).readUInt32LE();
   const readings = ([4, 8] as const).flatMap((width) => {
     const start = offset + width + count * 3 * width;
-    if (count > MOST_PARTITIONS || start > file.size) return [];
+    if (count > MAX_PARTITIONS || start > file.size) return [];
     const partitions = readEntries(file.read(offset + width, count * 3 * width), width, start);
     const gaps = gapsBefore(partitions, start);
     if (!firstOf(partitions, GRAPH) || gaps.some((gap) => gap < 0)) return [];

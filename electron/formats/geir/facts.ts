@@ -21,7 +21,7 @@ interface Call {
   readonly inputs: readonly (Value | undefined)[];
 }
 
-const MOST_ITEMS = 256;
+const MAX_ITEMS = 256;
 
 class LazyGroup<Subject> implements PropertyGroup {
   constructor(
@@ -75,7 +75,7 @@ export class Facts {
   }
 
   private readonly describeEntries = (entries: readonly AttrEntry[]): Fact[] =>
-    this.attributes.read(entries).map((each) => [each.name, formatAttribute(each, MOST_ITEMS)]);
+    this.attributes.read(entries).map((each) => [each.name, formatAttribute(each, MAX_ITEMS)]);
 
   private readonly describeBookkeeping = ({ attr }: OpDef): Fact[] =>
     this.describeEntries((attr ?? []).filter(({ key }) => isBookkeeping(key ?? '')));

@@ -26,7 +26,7 @@ export interface GraphContext {
 }
 
 /** No operator has more results than this that its file does not describe. */
-const MOST_UNDESCRIBED = 1024;
+const MAX_UNDESCRIBED = 1024;
 
 /** Reads one graph, without the subgraphs of its operators. */
 export class GraphReader {
@@ -136,7 +136,7 @@ export class GraphReader {
   /** The briefest dumps describe no results, which then show only by being read. */
   private resultAt({ producer, port }: Link): MutableValue | undefined {
     const node: Node | undefined = this.nodes[this.indexes.get(producer) ?? NONE];
-    if (node && port < MOST_UNDESCRIBED) this.addResults(node, port + 1);
+    if (node && port < MAX_UNDESCRIBED) this.addResults(node, port + 1);
     return node?.results[port];
   }
 

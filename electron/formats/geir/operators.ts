@@ -20,7 +20,7 @@ export const FUSED = 'fused';
 
 /** What GE calls a port that has no name. */
 const NAMELESS = /^__(in|out)put\d+$/;
-const MOST_PORTS = 1 << 16;
+const MAX_PORTS = 1 << 16;
 
 /** Each operator of a file names its own ports. Those that agree share an `Operator`. */
 export class Operators {
@@ -67,7 +67,7 @@ function portNames(op: OpDef, spellings: readonly string[][]): string[] {
     if (!positions) continue;
     listOf(keys)?.s?.forEach((bytes, i) => {
       const [name, position] = [textOf(bytes), positions[i]?.toNumber()];
-      if (position >= 0 && position < MOST_PORTS && !NAMELESS.test(name)) names[position] = name;
+      if (position >= 0 && position < MAX_PORTS && !NAMELESS.test(name)) names[position] = name;
     });
     break;
   }

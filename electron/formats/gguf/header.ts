@@ -18,9 +18,9 @@ export interface Header {
 const VERSIONS = [2, 3];
 const USUAL_ALIGNMENT = 32;
 /** The format allows four. Some programs that use it for other models write five. */
-const HIGHEST_RANK = 8;
+const MAX_RANK = 8;
 /** With an empty name, and a value of one byte or no dimensions. */
-const LEAST_BYTES = { entry: 13, tensor: 24 };
+const MIN_BYTES = { entry: 13, tensor: 24 };
 
 export function readHeader(file: ByteSource, fileName: string): Header {
   const start = prefixOf(file, 8);
@@ -35,8 +35,8 @@ export function readHeader(file: ByteSource, fileName: string): Header {
       `it is GGUF version ${version}, and Netloupe reads ${VERSIONS.join(' and ')}`,
     );
   }
-  const tensorCount = cursor.count(LEAST_BYTES.tensor);
-  const entryCount = cursor.count(LEAST_BYTES.entry);
+  const tensorCount = cursor.count(MIN_BYTES.tensor);
+  const entryCount = cursor.count(MIN_BYTES.entry);
   checkLimit('listItems', Math.max(tensorCount, entryCount));
 
   const metadata = new Map<string, MetadataValue>();
@@ -61,7 +61,7 @@ export function numberIn(metadata: Metadata, key: string): number | undefined {
 function readTensorEntry(cursor: Cursor): TensorEntry {
   const name = cursor.string();
   const rank = cursor.uint32();
-  if (rank > HIGHEST_RANK) throw new InputError(`the tensor “${name}” claims ${rank} dimensions`);
+  if (rank > MAX_RANK) throw new InputError(`the tensor “${name}” claims ${rank} dimensions`);
   // They are stored innermost first.
   const shape = Array.from({ length: rank }, () => cursor.uint64()).reverse();
   return { name, shape, type: cursor.uint32(), offset: cursor.uint64() };

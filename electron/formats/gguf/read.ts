@@ -12,7 +12,7 @@ import { FILE_TYPES } from './codes';
 import { numberIn, readHeader, type Header, type Metadata } from './header';
 
 /** Of a list within a list. */
-const MOST_ITEMS = 64;
+const MAX_ITEMS = 64;
 
 /** Keys that say nothing of how the model runs: its name and origin, and how it was packed. */
 const DESCRIPTIVE = /^(general\.(?!architecture$|type$|sampling\.)|split\.|quantize\.)/;
@@ -53,7 +53,7 @@ function describeMetadata(metadata: Metadata): { groups: PropertyGroup[]; lists:
   const lists: LongList[] = [];
   const rankOf = (key: string): number => Number(key.startsWith('tokenizer.'));
   for (const [name, { value, list }] of [...metadata].sort(([a], [b]) => rankOf(a) - rankOf(b))) {
-    const text = formatAttribute({ name, value }, MOST_ITEMS);
+    const text = formatAttribute({ name, value }, MAX_ITEMS);
     const property = list
       ? {
           name,

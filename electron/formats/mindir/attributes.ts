@@ -13,7 +13,7 @@ import { AttributeType, type AttributeProto } from './messages';
 import type { TensorReader } from './tensors';
 import { MONAD, NOTHING, elementTypeOf, readType, typeName } from './types';
 
-const MOST_LISTED = 16;
+const MAX_LISTED = 16;
 
 /** Reads attributes of both styles: typed by `type`, and up to 1.6 described by `ref_attr_name`. */
 export class AttributeReader {
@@ -21,7 +21,7 @@ export class AttributeReader {
   /** An attribute that is only worth reading, as text. */
   readonly property = memoized((proto: AttributeProto): Property => {
     const attribute = this.read(proto);
-    return { name: attribute.name, value: formatAttribute(attribute, MOST_LISTED) };
+    return { name: attribute.name, value: formatAttribute(attribute, MAX_LISTED) };
   });
 
   constructor(

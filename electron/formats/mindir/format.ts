@@ -24,7 +24,7 @@ const CIPHERS = new Map([
 
 const MODEL = { irVersion: 1, producer: 2, graph: 7 };
 const VERSION = /^\d+\.\d+\.\d+$/;
-const LONGEST_VERSION = 16;
+const MAX_VERSION_LENGTH = 16;
 
 /** What an encrypted file was encrypted with. */
 export function cipherOf(file: ByteSource): string | undefined {
@@ -36,7 +36,7 @@ function isModelMessage(file: ByteSource): boolean {
   const cursor = new WireCursor(file);
   const [version, next] = peekFields(cursor, 0, file.size);
   if (version?.number !== MODEL.irVersion || next?.wireType !== WireType.delimited) return false;
-  if (version.end > LONGEST_VERSION || next.number < MODEL.producer) return false;
+  if (version.end > MAX_VERSION_LENGTH || next.number < MODEL.producer) return false;
   const text = cursor.bytes(version.payload, version.end).toString('latin1');
   return next.number <= MODEL.graph && VERSION.test(text);
 }

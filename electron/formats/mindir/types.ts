@@ -11,7 +11,7 @@ const LAST_ONNX_TYPE = 16;
 const LATER_TYPES: Partial<Record<number, ElementType>> = { 17: 'float64', 18: 'int4' };
 
 const UNKNOWN_RANK = -2;
-const MOST_MEMBERS = 4;
+const MAX_MEMBERS = 4;
 
 export const MONAD: ValueType = { kind: 'other', description: 'monad' };
 export const NOTHING: ValueType = { kind: 'other', description: 'None' };
@@ -87,7 +87,7 @@ function tensorType({ dataType, dims }: TensorProto): TensorType {
 }
 
 function tupleOf(members: readonly (ValueType | undefined)[]): ValueType {
-  const shown = members.slice(0, MOST_MEMBERS).map((member) => formatType(member, 'short'));
-  if (members.length > MOST_MEMBERS) shown.push(`${members.length - MOST_MEMBERS} more`);
+  const shown = members.slice(0, MAX_MEMBERS).map((member) => formatType(member, 'short'));
+  if (members.length > MAX_MEMBERS) shown.push(`${members.length - MAX_MEMBERS} more`);
   return { kind: 'other', description: `(${shown.join(', ')})` };
 }

@@ -55,7 +55,7 @@ const DESCRIPTIONS = new Map(
 export const STANDARD_DOMAIN = 'ai.onnx';
 
 /** The domains whose operators are all in the table, with the last version that it covers. */
-const NEWEST_OPSETS = new Map([
+const LATEST_OPSETS = new Map([
   [STANDARD_DOMAIN, 27],
   ['ai.onnx.ml', 5],
 ]);
@@ -123,7 +123,7 @@ export class Opsets {
   private isVersionKnown(domain: string): boolean {
     const version = this.versions.get(domain);
     if (version === undefined) return this.versions.size > 0;
-    return version <= (NEWEST_OPSETS.get(domain) ?? Infinity);
+    return version <= (LATEST_OPSETS.get(domain) ?? Infinity);
   }
 
   /** ONNX Runtime imports the domains that it knows by itself, if the model imports any. */
@@ -137,7 +137,7 @@ export class Opsets {
 function faultOf(domain: string, name: string, version: number): OperatorFault | undefined {
   const signatures = SIGNATURES.get(`${domain}:${name}`);
   if (!signatures) {
-    if (version > (NEWEST_OPSETS.get(domain) ?? -Infinity)) return undefined;
+    if (version > (LATEST_OPSETS.get(domain) ?? -Infinity)) return undefined;
     return { kind: 'unknown', message: `${domain} has no operator ${name}` };
   }
   const imported = `and opset ${version} is imported`;

@@ -25,7 +25,7 @@ const BOOKKEEPING = new Set([
   'origin_id',
   'stop_gradient',
 ]);
-const MOST_LISTED = 16;
+const MAX_LISTED = 16;
 
 export type Annotated = Pick<Operation, 'attributes' | 'properties' | 'scope'>;
 
@@ -73,5 +73,5 @@ export class Annotator {
 }
 
 function propertyOf(attribute: Attribute): Property {
-  return { name: attribute.name, value: formatAttribute(attribute, MOST_LISTED) };
+  return { name: attribute.name, value: formatAttribute(attribute, MAX_LISTED) };
 }

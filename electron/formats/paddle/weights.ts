@@ -148,8 +148,8 @@ interface WeightRecord {
 }
 
 /** Both are far above real use, and keep a file of another kind from being read at length. */
-const MOST_LEVELS = 16;
-const LONGEST_DESCRIPTION = 1024;
+const MAX_LEVELS = 16;
+const MAX_DESCRIPTION_LENGTH = 1024;
 
 /** Undefined if the file ends within the header. Throws a `fault` if no record lies there. */
 function recordAt(
@@ -170,14 +170,14 @@ function recordAt(
 
   if (next(4) !== 0) throw noRecord();
   const levels = next(8);
-  if (levels > MOST_LEVELS) throw noRecord();
+  if (levels > MAX_LEVELS) throw noRecord();
   for (let level = 0; level < levels; level++) {
     const length = next(8);
     offset += length;
   }
   if (next(4) !== 0) throw noRecord();
   const length = next(4);
-  if (length > LONGEST_DESCRIPTION) throw noRecord();
+  if (length > MAX_DESCRIPTION_LENGTH) throw noRecord();
   const elements = offset + length;
   if (elements > size) return undefined;
 

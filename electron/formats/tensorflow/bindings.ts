@@ -7,7 +7,7 @@ import { DataType, type NodeProto } from './messages';
 export type Bound = readonly (NodeProto | undefined)[];
 
 /** Calls inside one another. Real models stay far below. */
-const DEEPEST = 200;
+const MAX_DEPTH = 200;
 const VARIABLES = ['VarHandleOp', 'VariableV2', 'Variable'];
 
 export function isVariable({ op }: NodeProto): boolean {
@@ -27,7 +27,7 @@ export class Bindings {
 
   of(body: Body): Bound {
     const known = this.known.get(body);
-    if (known || this.depth === DEEPEST) return known ?? [];
+    if (known || this.depth === MAX_DEPTH) return known ?? [];
     // While it is being worked out, a function that calls itself finds nothing bound.
     this.known.set(body, []);
     this.depth++;

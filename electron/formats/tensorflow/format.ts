@@ -48,7 +48,7 @@ const NODE_TEXTS = new Map([
   [NODE.device, /^$|[/:]/],
 ]);
 /** How many fields of a message are looked through. */
-const MOST_FIELDS = 64;
+const MAX_FIELDS = 64;
 const TABLE_MAGIC = Buffer.from('57fb808b247547db', 'hex');
 
 /** There is no magic number. A file that is cut off still counts, so that reading names the fault. */
@@ -114,7 +114,7 @@ function descend(cursor: WireCursor, outer: Stretch, ...path: number[]): Stretch
   if (path.length === 0) return outer;
   let passed = 0;
   for (const field of peekFields(cursor, outer.start, outer.end)) {
-    if (field.end > outer.end || passed++ === MOST_FIELDS) break;
+    if (field.end > outer.end || passed++ === MAX_FIELDS) break;
     if (field.number !== path[0]) continue;
     if (field.wireType !== WireType.delimited) break;
     return descend(cursor, contentOf(field), ...path.slice(1));

@@ -11,7 +11,7 @@ import type { NodeProto } from './messages';
 import { FUNCTION, GATE, RETURN, operatorFor } from './operators';
 import { isPlaceholder, type Values } from './values';
 
-const MOST_ITEMS = 32;
+const MAX_ITEMS = 32;
 
 /** How the functions that nodes run become graphs. */
 export interface Functions {
@@ -121,7 +121,7 @@ function isInternal({ name }: Attribute): boolean {
 export function attributeGroup(title: string, attributes: readonly Attribute[]): PropertyGroup[] {
   return propertyGroup(
     title,
-    attributes.map((attribute) => [attribute.name, formatAttribute(attribute, MOST_ITEMS)]),
+    attributes.map((attribute) => [attribute.name, formatAttribute(attribute, MAX_ITEMS)]),
   );
 }
 

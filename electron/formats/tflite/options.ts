@@ -12,7 +12,7 @@ import { OPTION_FIELDS, type OptionsTable } from './option-tables';
 import type { OperatorEntry } from './tables';
 
 /** More than this is a compiled model or a vocabulary, and stays in the file as a weight does. */
-const MOST_DECODED_BYTES = 1 << 16;
+const MAX_DECODED_BYTES = 1 << 16;
 
 export function optionsOf({ options, options2 }: OperatorEntry): OptionsTable | undefined {
   return options ?? options2;
@@ -48,7 +48,7 @@ export class OptionReader {
     if (size === 0) return [];
     try {
       const source = sliceSource(this.file, offset, size);
-      if (size > MOST_DECODED_BYTES) {
+      if (size > MAX_DECODED_BYTES) {
         const header = {
           name,
           elementType: 'uint8',

@@ -8,7 +8,7 @@ import { asMetadata, opaqueFact } from '../metadata';
 import type { Context } from './context';
 import { MODEL_CARD, type ModelTable, type SignatureTable } from './tables';
 
-const LONGEST_TEXT = 1024;
+const MAX_TEXT_LENGTH = 1024;
 /** Text may be padded with zeros. */
 const PADDED_TEXT = /^([\t\n\r -~]+)\0*$/;
 
@@ -55,7 +55,7 @@ function signatureProperties(model: ModelTable, signature: SignatureTable): Prop
 }
 
 function metadataFacts(name: string, bytes: ByteSource): Fact[] {
-  const start = prefixOf(bytes, LONGEST_TEXT).toString('latin1');
+  const start = prefixOf(bytes, MAX_TEXT_LENGTH).toString('latin1');
   if (start.slice(4, 8) === 'M001') {
     const card = readRoot(bytes, MODEL_CARD);
     return [
@@ -68,7 +68,7 @@ function metadataFacts(name: string, bytes: ByteSource): Fact[] {
       opaqueFact(name, bytes),
     ];
   }
-  const text = bytes.size <= LONGEST_TEXT ? PADDED_TEXT.exec(start)?.[1] : undefined;
+  const text = bytes.size <= MAX_TEXT_LENGTH ? PADDED_TEXT.exec(start)?.[1] : undefined;
   return [text ? [name, text] : opaqueFact(name, bytes)];
 }
 

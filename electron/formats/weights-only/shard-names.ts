@@ -1,7 +1,7 @@
 /** `model-00002-of-00003.gguf` */
 const NUMBERED = /^(.*)-(\d{1,6})-of-(\d{1,6})(\.\w+)$/;
 /** Far more than any model is cut into. */
-const MOST_SHARDS = 10_000;
+const MAX_SHARDS = 10_000;
 
 export interface ShardName {
   readonly stem: string;
@@ -14,7 +14,7 @@ export interface ShardName {
 export function parseShardName(name: string): ShardName | undefined {
   const [, stem, own, total, extension] = NUMBERED.exec(name) ?? [];
   const count = Number(total);
-  if (!(count <= MOST_SHARDS && Number(own) <= count)) return undefined;
+  if (!(count <= MAX_SHARDS && Number(own) <= count)) return undefined;
   const padded = (number: number): string => String(number).padStart(own.length, '0');
   return { stem, count, nameOf: (number) => `${stem}-${padded(number)}-of-${total}${extension}` };
 }

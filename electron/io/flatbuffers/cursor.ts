@@ -4,9 +4,9 @@ import { InputError } from '../input-error';
 
 const PAGE = 1 << 14;
 /** Pages overlap by the widest scalar, so that none lies across two. */
-const WIDEST_SCALAR = 8;
+const MAX_SCALAR_BYTES = 8;
 /** Tables may be shared, so a small file can describe a huge tree. Real ones share next to nothing. */
-const MOST_WORK_PER_BYTE = 16;
+const MAX_WORK_PER_BYTE = 16;
 
 /** Reads a FlatBuffer by offset, a page at a time, so that weights inside it stay unread. */
 export class FlatCursor {
@@ -21,7 +21,7 @@ export class FlatCursor {
     const start = position - (position % PAGE);
     let page = this.pages.get(start);
     if (!page) {
-      page = this.source.read(start, Math.min(PAGE + WIDEST_SCALAR, this.source.size - start));
+      page = this.source.read(start, Math.min(PAGE + MAX_SCALAR_BYTES, this.source.size - start));
       this.pages.set(start, page);
     }
     return read(page, position - start);
@@ -65,7 +65,7 @@ export class FlatCursor {
 
   private spend(position: number, bytes: number): void {
     this.work += bytes;
-    if (this.work > PAGE + this.source.size * MOST_WORK_PER_BYTE) {
+    if (this.work > PAGE + this.source.size * MAX_WORK_PER_BYTE) {
       throw new InputError(
         `it is damaged near byte ${formatCount(position)}: its tables repeat without end`,
       );

@@ -37,9 +37,9 @@ const Kind = {
 } as const;
 
 const WIDTHS = [1, 2, 4, 8];
-const DEEPEST = 64;
+const MAX_DEPTH = 64;
 /** Items may be shared, so a few bytes can describe a huge tree. Real ones share only keys and strings. */
-const MOST_WORK_PER_BYTE = 16;
+const MAX_WORK_PER_BYTE = 16;
 
 /** Whether the bytes end as a FlexBuffer does that holds a map or a vector. It has no other mark. */
 export function endsLikeFlexBuffer(bytes: Uint8Array): boolean {
@@ -60,7 +60,7 @@ class FlexReader {
 
   /** What the slot at `at` holds or refers to. `type` packs its kind and the width of its target. */
   value(at: number, slotWidth: number, type: number, depth: number): FlexValue {
-    if (depth > DEEPEST) throw new InputError('its FlexBuffer is nested without end');
+    if (depth > MAX_DEPTH) throw new InputError('its FlexBuffer is nested without end');
     const kind = type >> 2;
     if (kind <= Kind.float || kind === Kind.bool) return this.scalar(at, slotWidth, kind);
 
@@ -135,7 +135,7 @@ class FlexReader {
       throw new InputError('its FlexBuffer refers to bytes that it does not have');
     }
     this.work += length;
-    if (this.work > this.bytes.length * MOST_WORK_PER_BYTE) {
+    if (this.work > this.bytes.length * MAX_WORK_PER_BYTE) {
       throw new InputError('its FlexBuffer repeats without end');
     }
     return this.bytes.subarray(start, start + length);

@@ -7,8 +7,8 @@ import { syntaxOf, type Closer, type Syntax, type TextEncoding } from './text/sy
 
 /** How much of a file is looked at. */
 const PREFIX = 1 << 16;
-const DEEPEST = 6;
-const LONGEST_VALUE = 256;
+const MAX_DEPTH = 6;
+const MAX_VALUE_LENGTH = 256;
 
 /** The fields at one path. Those of all the messages of a repeated field are seen as one. */
 class Outline {
@@ -80,7 +80,7 @@ function peek(file: ByteSource): TextPeek | undefined {
  * says where the fault is. Only a name of several words counts, since prose starts with none.
  */
 function noteBrokenField(text: Buffer, outline: Outline): void {
-  const name = snakeCase(/^"?(\w*)/.exec(text.toString('latin1', 0, LONGEST_VALUE))?.[1] ?? '');
+  const name = snakeCase(/^"?(\w*)/.exec(text.toString('latin1', 0, MAX_VALUE_LENGTH))?.[1] ?? '');
   if (/^[a-z]+_[a-z]/.test(name)) outline.fields.set(name, new Outline());
 }
 
@@ -94,9 +94,9 @@ function noteFields(syntax: Syntax, closer: Closer, owner: Outline, depth: numbe
 }
 
 function noteValue(syntax: Syntax, outline: Outline, depth: number): void {
-  if (depth === DEEPEST || syntax.cursor.isAt('[')) return syntax.skipValue();
+  if (depth === MAX_DEPTH || syntax.cursor.isAt('[')) return syntax.skipValue();
   const closer = syntax.openMessage();
   if (closer) return noteFields(syntax, closer, outline, depth + 1);
   const value = syntax.scalar();
-  if (value.length <= LONGEST_VALUE) outline.value ??= value;
+  if (value.length <= MAX_VALUE_LENGTH) outline.value ??= value;
 }

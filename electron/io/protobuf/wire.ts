@@ -59,10 +59,10 @@ export class NameReader extends protobuf.BufferReader {
   }
 }
 
-const SMALLEST_WINDOW = 4096;
-const LARGEST_WINDOW = 1 << 20;
+const MIN_WINDOW = 4096;
+const MAX_WINDOW = 1 << 20;
 /** A tag and a 64-bit varint. */
-const LONGEST_HEADER = 15;
+const MAX_HEADER_BYTES = 15;
 
 /**
  * Reads protobuf fields at any offset through a window. The window grows while reading goes on in
@@ -87,7 +87,7 @@ export class WireCursor {
       payload = this.windowStart + reader.pos;
       length = declared ?? scalarLength(reader, tag & 7);
     } catch {
-      const isCutOff = start + LONGEST_HEADER > this.source.size;
+      const isCutOff = start + MAX_HEADER_BYTES > this.source.size;
       throw isCutOff ? endsEarly(this.source.size) : new DamageError(start, 'a malformed number');
     }
     if (length === undefined || tag >>> 3 === 0) {
@@ -121,11 +121,11 @@ export class WireCursor {
   /** A reader that stands at `offset` and has at least one number's bytes ahead of it. */
   readerAt(offset: number): protobuf.Reader {
     const windowEnd = this.windowStart + this.window.length;
-    const needed = Math.min(offset + LONGEST_HEADER, this.source.size);
+    const needed = Math.min(offset + MAX_HEADER_BYTES, this.source.size);
     if (offset < this.windowStart || needed > windowEnd) {
-      const isSequential = offset >= this.windowStart && offset < windowEnd + SMALLEST_WINDOW;
-      const wanted = isSequential ? Math.min(this.window.length * 2, LARGEST_WINDOW) : 0;
-      const length = Math.min(Math.max(wanted, SMALLEST_WINDOW), this.source.size - offset);
+      const isSequential = offset >= this.windowStart && offset < windowEnd + MIN_WINDOW;
+      const wanted = isSequential ? Math.min(this.window.length * 2, MAX_WINDOW) : 0;
+      const length = Math.min(Math.max(wanted, MIN_WINDOW), this.source.size - offset);
       this.window = this.source.read(offset, length);
       this.windowStart = offset;
       this.reader = new protobuf.Reader(this.window);
@@ -168,7 +168,7 @@ export function* peekFields(cursor: WireCursor, start: number, end: number): Gen
     try {
       field = cursor.fieldAt(offset);
     } catch (error) {
-      if (error instanceof DamageError || offset + LONGEST_HEADER > limit) return;
+      if (error instanceof DamageError || offset + MAX_HEADER_BYTES > limit) return;
       throw error;
     }
     yield field;

@@ -36,7 +36,7 @@ export interface Expression extends Traits {
 export type Known = NonNullable<Size>;
 
 /** A longer formula tells a reader nothing, and makes each step slower than the last. */
-const HEAVIEST = 48;
+const MAX_COMPLEXITY = 48;
 
 let unknownCount = 0;
 
@@ -111,7 +111,7 @@ function describe(terms: readonly Term[]): Size {
       weight += atom.weight;
     }
   }
-  if (weight > HEAVIEST) return null;
+  if (weight > MAX_COMPLEXITY) return null;
   return { terms, text: print(terms), least, most, newestUnknown, weight };
 }
 

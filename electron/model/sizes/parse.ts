@@ -12,8 +12,8 @@ const PLACEHOLDER = /^(\?|\*|-1|none|null|unk|unknown|dynamic|\s*)$/i;
 /** A hyphen between letters belongs to a name, as in `batch-size`. */
 const TOKEN =
   /"(?:[^"\\]|\\.)*"|[\p{L}_](?:[\p{L}\p{N}_.]|(?<=\p{L})-(?=\p{L}))*|\d+|\/\/|\*\*|\S/gu;
-const LONGEST_FORMULA = 1000;
-const HIGHEST_POWER = 8;
+const MAX_FORMULA_LENGTH = 1000;
+const MAX_POWER = 8;
 
 class NoFormula extends Error {}
 
@@ -33,7 +33,7 @@ export function symbolsIn(text: string): string[] {
 }
 
 function isFormula(text: string): boolean {
-  if (text.length > LONGEST_FORMULA || /^[a-z_]\w*$/i.test(text)) return false;
+  if (text.length > MAX_FORMULA_LENGTH || /^[a-z_]\w*$/i.test(text)) return false;
   try {
     new Parser(text, () => null).whole();
     return true;
@@ -84,7 +84,7 @@ class Parser {
     const base = this.operand();
     if (!this.accept('**')) return base;
     const exponent = Number(this.next());
-    if (!(exponent <= HIGHEST_POWER)) throw new NoFormula();
+    if (!(exponent <= MAX_POWER)) throw new NoFormula();
     return product(Array<Size>(exponent).fill(base));
   }
 

@@ -39,7 +39,7 @@ const ENDING = '_kernel_time';
 const LIST_START = /^\s*(?:\{[^[]*"traceEvents"\s*:\s*)?\[/;
 const OWN_EVENT = /"cat"\s*:\s*"(Session|Node)"/;
 const RUNS_GRAPHS = /^(If|Loop|Scan|SequenceMap|Sampling|\w*(Beam|Greedy)Search)$/;
-const LONGEST_PREAMBLE = 1 << 16;
+const MAX_PREAMBLE_LENGTH = 1 << 16;
 
 export function isProfile(start: Buffer): boolean {
   const text = start.toString('latin1');
@@ -48,7 +48,9 @@ export function isProfile(start: Buffer): boolean {
 
 export function* readTrace(file: ByteSource, fileName: string): Job<Trace> {
   const text = utf8Source(file);
-  const [opening] = LIST_START.exec(prefixOf(text, LONGEST_PREAMBLE).toString('latin1')) ?? ['['];
+  const [opening] = LIST_START.exec(prefixOf(text, MAX_PREAMBLE_LENGTH).toString('latin1')) ?? [
+    '[',
+  ];
   const kernels: Kernels = new Map();
   // An event is written when it ends, so a loop's comes after those of its body.
   const unclaimed = new Map<unknown, Execution[]>();

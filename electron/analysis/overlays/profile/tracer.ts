@@ -25,7 +25,7 @@ const INLINED = /^_inlfunc_(.+)$/s;
 /** What a convolution takes in from the operations after it. */
 const ABSORBED =
   /^(Relu|LeakyRelu|Clip|Sigmoid|HardSigmoid|HardSwish|Tanh|BatchNormalization|Add|Mul|Identity|Dropout)$/;
-const MOST_ABSORBED = 6;
+const MAX_ABSORBED = 6;
 
 /** FusedConv, QLinearConv and NhwcFusedConv all do the work of a Conv. */
 const VARIANT =
@@ -109,7 +109,7 @@ export class Tracer {
   private makersOf(valueName: string, operator: string | undefined): Operation[] {
     return (this.values.get(valueName) ?? []).flatMap(({ producer }) => {
       let operation: Operation | undefined = this.model.operations[producer];
-      for (let step = 0; operation && step <= MOST_ABSORBED; step++) {
+      for (let step = 0; operation && step <= MAX_ABSORBED; step++) {
         if (operator === undefined || doesWorkOf(operator, operation)) return operation;
         operation = ABSORBED.test(operation.operator.name) ? this.soleSource(operation) : undefined;
       }

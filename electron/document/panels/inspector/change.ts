@@ -15,7 +15,7 @@ import { formatTensorValues } from '../../../model/tensor/format-values';
 import type { Tensors } from '../../weights/tensors';
 import { isWorthCharts } from './rows';
 
-const MOST_ITEMS = 64;
+const MAX_ITEMS = 64;
 const ADDED: DetailRow = { remark: 'Only the later model has it.' };
 const REMOVED: DetailRow = { remark: 'Only the earlier model has it.' };
 
@@ -66,7 +66,7 @@ export class ChangeDetails {
 
   private contrastsAt(operations: Both<Operation>): Contrast[] {
     const edit = editBetween(this.comparison.pairing, operations);
-    return edit ? contrastsOf(this.comparison.pairing, edit, MOST_ITEMS) : [];
+    return edit ? contrastsOf(this.comparison.pairing, edit, MAX_ITEMS) : [];
   }
 
   /** Its weights, and the constants that are written in its box. */
@@ -91,7 +91,7 @@ export class ChangeDetails {
 
     const forms = both((side) => this.realFormOf(pair, side));
     if (!values.some(({ tensor }) => isWorthCharts(tensor)) && forms.every(Boolean)) {
-      const texts = both((side) => formatTensorValues(values[side].tensor, MOST_ITEMS));
+      const texts = both((side) => formatTensorValues(values[side].tensor, MAX_ITEMS));
       if (texts[BEFORE] !== texts[AFTER]) return [contrastRow({ name, texts })];
     }
     const [type, newType] = typesOfWeights(pair);

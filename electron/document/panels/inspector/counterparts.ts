@@ -52,7 +52,7 @@ function rowsFor(
   }));
 }
 
-const MOST_ITEMS = 8;
+const MAX_ITEMS = 8;
 const ABSENT = 'none';
 
 /** How one leaf differs from another in its place: `strides: [2, 2], not [1, 1]`. */
@@ -82,7 +82,7 @@ export function contrast(hierarchy: Hierarchy, leaf: LeafId, otherLeaf: LeafId):
 function factsOf({ model, visibility }: Hierarchy, operation: Operation): Map<string, string> {
   const facts = new Map<string, string>();
   for (const attribute of operation.attributes) {
-    facts.set(attribute.name, formatAttribute(attribute, MOST_ITEMS));
+    facts.set(attribute.name, formatAttribute(attribute, MAX_ITEMS));
   }
   operation.inputs.forEach((id, port) => {
     const stored: Value | undefined = model.values[visibility.weightBehind(id)];

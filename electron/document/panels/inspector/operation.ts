@@ -8,7 +8,7 @@ import { isWorthCharts, linkRow, tensorRow, unreadableRow, valueRow, type Source
 import type { Heading, Allowance, Sheet } from './sheet';
 
 /** Only an operation's first inputs get charts, each of which reads a whole weight. */
-const MOST_CHARTED = 8;
+const MAX_CHARTED = 8;
 
 export function operationDetails(
   sources: Sources,
@@ -27,7 +27,7 @@ export function operationDetails(
   const operands = inputs.slice(0, operation.firstSetting);
   sheet.add('Inputs', operands, (id, _, i) => ({
     ...argumentRow(id, inputName(operation, i)),
-    tensor: id !== NONE && i < MOST_CHARTED ? chartsOf(sources, values[id]) : undefined,
+    tensor: id !== NONE && i < MAX_CHARTED ? chartsOf(sources, values[id]) : undefined,
   }));
   sheet.add('Captured from outside', capturedBy(hierarchy.model, operation), (id) =>
     valueRow(sources, values[id]),

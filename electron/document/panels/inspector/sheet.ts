@@ -17,7 +17,7 @@ const ABRIDGED: Allowance = { rows: 24, items: 64, characters: 600 };
 const FULL: Allowance = { rows: 5000, items: 100_000, characters: 1_000_000 };
 
 /** A value any longer gets a line of its own. */
-const LONGEST_BESIDE_LABEL = 60;
+const MAX_INLINE_LENGTH = 60;
 
 /** Collects the sections of the inspector, and keeps each within its allowance. */
 export class Sheet {
@@ -66,8 +66,7 @@ function endsEarly({ block, value, list }: DetailRow): boolean {
 
 function fit(row: DetailRow, { characters }: Allowance): DetailRow {
   const { value } = row;
-  const isLong =
-    value && !row.link && (value.length > LONGEST_BESIDE_LABEL || value.includes('\n'));
+  const isLong = value && !row.link && (value.length > MAX_INLINE_LENGTH || value.includes('\n'));
   const block = isLong ? value : row.block;
   if (block === undefined) return row;
   return {

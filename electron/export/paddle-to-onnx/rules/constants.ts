@@ -5,7 +5,7 @@ import { axisOf, canStore, refuse, type Wire } from '../nodes';
 import type { Step } from '../step';
 
 /** A larger constant of one value is made at run time, to keep the file small. */
-const LARGEST_STORED = 1024;
+const MAX_STORED_ELEMENTS = 1024;
 const VALUE_LISTS = [
   'values',
   'fp32_values',
@@ -17,7 +17,7 @@ const VALUE_LISTS = [
 
 export function fill(step: Step): Wire {
   const stored = storedResult(step);
-  if (stored?.tensor && elementCount(stored.tensor.shape) <= LARGEST_STORED) {
+  if (stored?.tensor && elementCount(stored.tensor.shape) <= MAX_STORED_ELEMENTS) {
     step.ignore('shape', 'value', 'str_value');
     return stored;
   }

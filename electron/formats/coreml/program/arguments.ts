@@ -19,7 +19,7 @@ const OPERANDS = [
 ];
 
 /** Strides, axes, paddings and masks have at most this many elements. */
-const LONGEST_SETTING = 16;
+const MAX_OPERAND_ELEMENTS = 16;
 
 interface Input {
   readonly parameter: string;
@@ -83,7 +83,7 @@ export class Arguments {
 function isSetting(parameter: string, tensor: Tensor | undefined): boolean {
   if (!tensor || tensor.fault) return false;
   if (tensor.elementType === 'string') return true;
-  const isSmall = tensor.shape.length <= 1 && elementCount(tensor.shape) <= LONGEST_SETTING;
+  const isSmall = tensor.shape.length <= 1 && elementCount(tensor.shape) <= MAX_OPERAND_ELEMENTS;
   // A scalar beta bounds a clip; a vector of them is a weight.
   const isOperand =
     OPERANDS.includes(parameter) && !(parameter === 'beta' && tensor.shape.length === 0);

@@ -15,7 +15,7 @@ import type { ProgramProto, TensorValueProto, ValueProto } from '../messages';
 import { readType } from './types';
 
 const STORAGE = 'in the model file';
-const MOST_ITEMS_IN_TEXT = 64;
+const MAX_ITEMS_IN_TEXT = 64;
 
 /** Undefined for a value that is no tensor. A fault stays with its tensor. */
 export function readTensor(
@@ -116,7 +116,7 @@ export function plainValue(value: ValueProto): AttributeValue {
 }
 
 export function plainText(value: ValueProto): string {
-  return formatAttribute({ name: '', value: plainValue(value) }, MOST_ITEMS_IN_TEXT);
+  return formatAttribute({ name: '', value: plainValue(value) }, MAX_ITEMS_IN_TEXT);
 }
 
 function dictionaryEntries({ immediateValue }: ValueProto): [string, string][] {

@@ -48,7 +48,7 @@ export function openCoreMl({ builder, paths, storage }: Context, payload: ByteSo
 
 const FOLDER_KIND = 1;
 /** Far above any real index, with the padding that may follow it. */
-const LONGEST_TAIL = 1 << 20;
+const MAX_TAIL_LENGTH = 1 << 20;
 
 function unflatten(payload: ByteSource): ListedFolder {
   const nodes = asArray(asObject(readJson(bufferSource(indexOf(payload)), 'its index')).nodes);
@@ -78,7 +78,7 @@ function unflatten(payload: ByteSource): ListedFolder {
 
 /** No length is stored, and the file before the index is often JSON too, so braces decide its end. */
 function indexOf(payload: ByteSource): Buffer {
-  const length = Math.min(payload.size, LONGEST_TAIL);
+  const length = Math.min(payload.size, MAX_TAIL_LENGTH);
   const text = Buffer.from(payload.read(payload.size - length, length))
     .reverse()
     .toString('latin1');

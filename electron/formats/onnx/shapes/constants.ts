@@ -3,8 +3,8 @@ import { ELEMENT_TYPES, type ElementType } from '../../../model/element-type';
 import { cached } from '../../../model/memoize';
 import type { Model, Value } from '../../../model/model';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
-import { MOST_ELEMENTS } from './elements';
-import { LONGEST_LIST, type Element, type Shape, type TensorFact } from './facts';
+import { MAX_ELEMENTS } from './elements';
+import { MAX_LIST_LENGTH, type Element, type Shape, type TensorFact } from './facts';
 
 /** A stored tensor. Its elements are read if a rule asks for them and they could be sizes. */
 export class Constant implements TensorFact {
@@ -55,7 +55,7 @@ function readSmall(stored: Tensor): Element[] | undefined {
   const count = elementCount(stored.shape);
   const isList = family === 'int' && stored.shape.length === 1;
   if (family === 'string' || family === 'complex') return undefined;
-  if (count > (isList ? LONGEST_LIST : MOST_ELEMENTS)) return undefined;
+  if (count > (isList ? MAX_LIST_LENGTH : MAX_ELEMENTS)) return undefined;
   return unlessRefused(() => {
     const elements: Element[] = [];
     for (const element of stored.read(0, count)) elements.push(Number(element));

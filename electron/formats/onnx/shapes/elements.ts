@@ -2,7 +2,7 @@
 import type { Element, Shape, TensorFact } from './facts';
 
 /** Sizes come in short lists. Larger tensors are data, and working them out would only cost time. */
-export const MOST_ELEMENTS = 64;
+export const MAX_ELEMENTS = 64;
 
 export const isFixed = (shape: Shape | undefined): shape is readonly number[] =>
   shape !== undefined && shape.every((size) => typeof size === 'number');
@@ -11,7 +11,7 @@ export const isFixed = (shape: Shape | undefined): shape is readonly number[] =>
 export function smallCount(shape: Shape | undefined): number | undefined {
   if (!isFixed(shape) || shape.some((size) => size < 0)) return undefined;
   const count = shape.reduce((product, size) => product * size, 1);
-  return count <= MOST_ELEMENTS ? count : undefined;
+  return count <= MAX_ELEMENTS ? count : undefined;
 }
 
 /** The elements of a small tensor, each from its coordinates. */

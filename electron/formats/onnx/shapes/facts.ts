@@ -46,7 +46,7 @@ export type Fact =
 export const ABSENT: Fact = { kind: 'absent' };
 
 /** Longer than any real shape or list of splits; a file that asks for more is not followed. */
-export const LONGEST_LIST = 4096;
+export const MAX_LIST_LENGTH = 4096;
 
 export function tensor(
   elementType: ElementType | undefined,
@@ -62,7 +62,7 @@ export function sequence(element: Fact, length: Size, items?: readonly Fact[]): 
 
 /** A list of `length` equal sizes, if that is a number and a sensible one. */
 export function repeated(size: Size, length: Size | undefined): Size[] | undefined {
-  const isSensible = typeof length === 'number' && length >= 0 && length <= LONGEST_LIST;
+  const isSensible = typeof length === 'number' && length >= 0 && length <= MAX_LIST_LENGTH;
   return isSensible ? Array<Size>(length).fill(size) : undefined;
 }
 

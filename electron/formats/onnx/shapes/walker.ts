@@ -172,7 +172,7 @@ export class Walker {
 }
 
 /** Graphs inside one another. Real models stay far below it, and the stack holds far more. */
-const DEEPEST = 200;
+const MAX_DEPTH = 200;
 
 /** Follows calls into functions, once for each different set of arguments. */
 export class Calls {
@@ -196,7 +196,7 @@ export class Calls {
 
     let call = this.known.get(key);
     if (!call) {
-      if (this.running.has(callee) || this.walker.depth > DEEPEST || this.walker.isOverBudget) {
+      if (this.running.has(callee) || this.walker.depth > MAX_DEPTH || this.walker.isOverBudget) {
         this.skipped.add(callee);
         caller.calls.delete(id);
         return { outputs: [], conflicts: [] };

@@ -11,7 +11,7 @@ const NOT_FINITE = new Map([
   ['INF', Infinity],
   ['-INF', -Infinity],
 ]);
-const DEEPEST_LIST = 32;
+const MAX_LIST_DEPTH = 32;
 
 export function readAttributes(
   entries: unknown[],
@@ -46,7 +46,7 @@ function holdsFloat32(typed: JsonObject): boolean {
 
 function valueOf(typed: JsonObject, depth = 0): AttributeValue {
   const data = typed.D;
-  if (depth > DEEPEST_LIST) return { kind: 'unreadable', fault: 'it is nested too deeply' };
+  if (depth > MAX_LIST_DEPTH) return { kind: 'unreadable', fault: 'it is nested too deeply' };
   switch (kindOf(typed)) {
     case 'a_array':
       return asArray(data).map((item) => valueOf(asObject(item), depth + 1));

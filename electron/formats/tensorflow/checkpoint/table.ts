@@ -17,8 +17,8 @@ const FOOTER = 48;
 const TRAILER = 5;
 const Compression = { none: 0, snappy: 1 } as const;
 /** Snappy's longest copy gives 64 bytes for 3. */
-const MOST_EXPANSION = 22;
-const LONGEST_KEY = 1 << 16;
+const MAX_EXPANSION = 22;
+const MAX_KEY_LENGTH = 1 << 16;
 
 /** All rows, in the order of their keys. Throws an `InputError` for a damaged table. */
 export function readTable(file: ByteSource): Row[] {
@@ -61,7 +61,7 @@ function readBlock(file: ByteSource, { offset, size }: Handle): Buffer {
     throw new InputError(`a block of it has the unknown compression ${stored[size]}`);
   }
   const declared = new protobuf.Reader(content).uint32();
-  if (declared > size * MOST_EXPANSION) {
+  if (declared > size * MAX_EXPANSION) {
     throw new InputError(
       `a block of ${size} bytes cannot unpack to the ${declared} that it declares`,
     );
@@ -80,7 +80,7 @@ function rowsOf(block: Buffer): Row[] {
   let key = Buffer.alloc(0);
   while (reader.pos < end) {
     const [shared, own, length] = [reader.uint32(), reader.uint32(), reader.uint32()];
-    if (shared > key.length || shared + own > LONGEST_KEY) throw new RangeError('No such key');
+    if (shared > key.length || shared + own > MAX_KEY_LENGTH) throw new RangeError('No such key');
     key = Buffer.concat([key.subarray(0, shared), take(own)]);
     rows.push({ key, value: take(length) });
   }

@@ -1,6 +1,6 @@
 import { checkLimit } from '../../limits';
 
-const LONGEST_NUMBER = 10;
+const MAX_VARINT_BYTES = 10;
 
 /** A buffer that grows, and protobuf's encodings of numbers. */
 export class ByteWriter {
@@ -35,7 +35,7 @@ export class ByteWriter {
   }
 
   varint(value: number | bigint): void {
-    this.reserve(LONGEST_NUMBER);
+    this.reserve(MAX_VARINT_BYTES);
     const isSmall = typeof value === 'number';
     let low = isSmall ? value >>> 0 : Number(BigInt.asUintN(32, value));
     let high = isSmall

@@ -5,7 +5,7 @@ import type { WireWriter } from './wire-writer';
 
 /** The fields of what is written for each value. A word is a value without quotes. */
 const FIELD = { path: 1, word: 2, text: 3 } as const;
-const LONGEST_PATH = 256;
+const MAX_PATH_LENGTH = 256;
 
 /** The values in a message of a text, or in those inside it, that the schema does not know. */
 export class KeptFields {
@@ -54,6 +54,6 @@ export class KeptFields {
   }
 
   private get pathText(): string {
-    return this.path.reduce((text, name) => `${text}.${name}`.slice(0, LONGEST_PATH));
+    return this.path.reduce((text, name) => `${text}.${name}`.slice(0, MAX_PATH_LENGTH));
   }
 }

@@ -7,7 +7,7 @@ const DECIMAL = /^(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?f?$/i;
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 /** A double holds any integer of this many digits. */
 const EXACT_DIGITS = 15;
-const LONGEST_PLAIN = 48;
+const MAX_PLAIN_LENGTH = 48;
 
 export interface IntegerRange {
   readonly least: bigint;
@@ -75,11 +75,11 @@ function magnitudeOf(word: string): bigint | undefined {
  */
 function plainNumber(cursor: TextCursor, isFloat: boolean): number {
   const isNegative = cursor.next() === Char.minus;
-  cursor.ensure(LONGEST_PLAIN);
+  cursor.ensure(MAX_PLAIN_LENGTH);
   const { bytes } = cursor;
   // `| 0` keeps the places in integer registers.
   const start = cursor.at | 0;
-  const end = (start + LONGEST_PLAIN - 1) | 0;
+  const end = (start + MAX_PLAIN_LENGTH - 1) | 0;
   if (end >= bytes.length) return NaN;
 
   const first = isNegative ? start + 1 : start;

@@ -172,7 +172,7 @@ function isMapEntry({ fieldsArray, fieldsById }: protobuf.Type): boolean {
   );
 }
 
-const LONGEST_GAP = 128;
+const MAX_GAP_LENGTH = 128;
 const NUMBER_START = characterClass(/[\d"-]/);
 
 /** Packs all the numbers of a field that follow one another, in lists or each with its name. */
@@ -207,7 +207,7 @@ function numberRun(syntax: Syntax, name: string, scalar: ScalarCopier): Step {
 function gapSince(cursor: TextCursor, start: number): Buffer | undefined {
   cursor.next();
   const length = cursor.offset - start;
-  const isAtHand = length <= LONGEST_GAP && length <= cursor.at;
+  const isAtHand = length <= MAX_GAP_LENGTH && length <= cursor.at;
   return isAtHand ? cursor.bytes.subarray(cursor.at - length, cursor.at) : undefined;
 }
 

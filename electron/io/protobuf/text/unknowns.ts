@@ -2,8 +2,8 @@ import { counted, formatCount } from '../../../contract/wording';
 import type { ByteSource } from '../../byte-source';
 import { positionsIn } from '../../text-cursor';
 
-const MOST_KINDS = 20;
-const LONGEST_NAME = 80;
+const MAX_KINDS = 20;
+const MAX_NAME_LENGTH = 80;
 
 /** What a text holds that its schema does not know: each kind once, with its first place. */
 export class Unknowns {
@@ -11,11 +11,11 @@ export class Unknowns {
   private others = 0;
 
   add(noun: 'field' | 'value', name: string, owner: string, offset: number): void {
-    const shown = name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name;
+    const shown = name.length > MAX_NAME_LENGTH ? `${name.slice(0, MAX_NAME_LENGTH)}…` : name;
     const kind = `${noun} “${shown}” of ${owner}`;
     const known = this.kinds.get(kind);
     if (known) known.count++;
-    else if (this.kinds.size < MOST_KINDS) this.kinds.set(kind, { offset, count: 1 });
+    else if (this.kinds.size < MAX_KINDS) this.kinds.set(kind, { offset, count: 1 });
     else this.others++;
   }
 

@@ -68,7 +68,7 @@ export const RUNTIME_POOLING: Rules = {
 
 // onnxruntime's layout for x86, whose channels are padded to a block size that is not stated.
 
-const LARGEST_BLOCK = 16;
+const MAX_BLOCK_SIZE = 16;
 
 export const BLOCKED: Rules = {
   Conv: sliding(convolved),
@@ -78,7 +78,7 @@ export const BLOCKED: Rules = {
     const [batch, channels, ...spatial] = node.flag('channels_last')
       ? channelsSecond(shape)
       : shape;
-    return [batch, modulo(channels, LARGEST_BLOCK) === 0 ? channels : null, ...spatial];
+    return [batch, modulo(channels, MAX_BLOCK_SIZE) === 0 ? channels : null, ...spatial];
   }),
   ReorderOutput: reshaping(([batch, , ...spatial], node) => {
     const channels = node.positive('channels');

@@ -3,14 +3,14 @@ import { add, multiply, subtract } from '../../../../model/sizes/arithmetic';
 import { ceilDivide, modulo } from '../../../../model/sizes/division';
 import type { Size } from '../../../../model/sizes/expression';
 import { axisOf } from '../axes';
-import { Disagreement, Malformed } from '../faults';
 import { either, repeated, sequence, tensor } from '../facts';
 import type { Fact, SequenceFact, TensorFact } from '../facts';
+import { Disagreement, Malformed } from '../faults';
 import type { Node, Rules } from '../node';
 import { factOfType } from '../stored';
 import { concatenate, part } from './joining';
 
-const LONGEST_BUILT = 256;
+const MAX_BUILT_LENGTH = 256;
 
 function listing(items: readonly Fact[], ifEmpty?: Fact): SequenceFact {
   return sequence(items.length > 0 ? items.reduce(either) : ifEmpty, items.length, items);
@@ -33,7 +33,7 @@ function insert(node: Node): SequenceFact {
   const { element, length, items } = node.sequence(0);
   const item = node.tensor(1);
   // Each insertion copies the list, so a long one is summed up instead.
-  const isListed = items && items.length < LONGEST_BUILT;
+  const isListed = items && items.length < MAX_BUILT_LENGTH;
   const position = isListed
     ? positionIn(items, node.has(2) ? node.scalar(2) : length, items.length + 1)
     : undefined;
