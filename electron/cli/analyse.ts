@@ -5,10 +5,10 @@ import type { Attachment } from '../contract/attachments-api';
 import type { Aggregation } from '../contract/measures-api';
 import { Changes } from '../document/changes';
 import { FileSource } from '../io/file-source';
-import { causeOf } from '../io/input-error';
+import { reasonOf } from '../io/input-error';
 import { withAssumptionOptions, assumptionsFrom, type AssumptionOptions } from './assumptions';
 import { toCount, run, refusing, printReport, openQuietly, openModel } from './command';
-import { modelCommand, formatOf, Refusal, type OutputOptions } from './command';
+import { modelCommand, formatOf, CommandError, type OutputOptions } from './command';
 
 type SizedOptions = OutputOptions & AssumptionOptions;
 
@@ -131,7 +131,7 @@ export function diffCommand(): Command {
       const { tolerance, top } = options;
       // No document is made, since only a picture needs the two models merged.
       const changes = await Changes.open([earlier, later]).catch((error: unknown) => {
-        throw new Refusal(`cannot compare ${earlier} with ${later}: ${causeOf(error)}`);
+        throw new CommandError(`cannot compare ${earlier} with ${later}: ${reasonOf(error)}`);
       });
       const job = changes.api().describe(formatOf(options), { tolerance, readsWeights: true }, top);
       printReport(await run('comparing weights', job), options);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { DocumentApi } from '../contract/api';
 import type { Assumptions } from '../contract/assumptions';
-import { Refusal } from './command';
+import { CommandError } from './command';
 
 export interface AssumptionOptions {
   readonly input?: readonly string[];
@@ -42,7 +42,7 @@ export function assumptionsFrom(options: AssumptionOptions, { types }: DocumentA
 /** At the last sign, since a name may hold one too. */
 function split(text: string, option: string, form: string): [string, string] {
   const sign = text.lastIndexOf('=');
-  if (sign < 0) throw new Refusal(`${option}: write it as ${form}`);
+  if (sign < 0) throw new CommandError(`${option}: write it as ${form}`);
   return [text.slice(0, sign), text.slice(sign + 1)];
 }
 
@@ -51,10 +51,10 @@ function checkName(name: string, known: readonly string[], option: string, noun:
   const listed = known.slice(0, MAX_NAMES).map((each) => `“${each}”`);
   if (known.length > MAX_NAMES) listed.push(`and ${known.length - MAX_NAMES} more`);
   const choices = known.length > 0 ? `it has ${listed.join(', ')}` : 'it has none';
-  throw new Refusal(`${option}: the model has no ${noun} “${name}”; ${choices}`);
+  throw new CommandError(`${option}: the model has no ${noun} “${name}”; ${choices}`);
 }
 
 function toSize(text: string, option: string): number {
   if (/^\d{1,15}$/.test(text.trim())) return Number(text);
-  throw new Refusal(`${option}: “${text}” is no size; give a whole number, 0 or more`);
+  throw new CommandError(`${option}: “${text}” is no size; give a whole number, 0 or more`);
 }

@@ -11,14 +11,14 @@ import { holdsModel } from '../document/open/holds-model';
 import { runInTurns } from '../document/worker/job-runner';
 import { findDestination } from '../export/files/destination';
 import { writeOutput } from '../export/files/write-output';
-import { InputError, causeOf } from '../io/input-error';
+import { InputError, reasonOf } from '../io/input-error';
 import { textWriter } from '../io/write';
 import { finish } from '../model/job';
 import { holdSignals, type HeldSignals } from './signals';
 import { print } from './stdout';
 
 /** Ends the program with this message and exit status 2. */
-export class Refusal extends Error {}
+export class CommandError extends Error {}
 
 export interface OutputOptions {
   readonly json?: boolean;
@@ -49,7 +49,7 @@ export async function openQuietly(file: string): Promise<Document> {
   try {
     return await Document.open(file, progressLine(`reading ${path.basename(file)}`));
   } catch (error) {
-    throw new Refusal(`cannot open ${file}: ${causeOf(error)}`);
+    throw new CommandError(`cannot open ${file}: ${reasonOf(error)}`);
   } finally {
     clearProgressLine();
   }
@@ -70,11 +70,13 @@ export async function openModel(file: string): Promise<Document> {
 
 /** The one element that a name or a path stands for. */
 export function elementAt(text: string, { model }: DocumentApi): ElementRef {
-  const { hits = [], fault } = model.resolvePath(text) ?? {};
-  if (fault || hits.length === 0) throw new Refusal(fault ?? `the model has no “${text}”`);
+  const { hits = [], error } = model.resolvePath(text) ?? {};
+  if (error || hits.length === 0) throw new CommandError(error ?? `the model has no “${text}”`);
   if (hits.length === 1) return hits[0].element;
   const example = model.pathOf(hits[0].element);
-  throw new Refusal(`“${text}” names ${hits.length} elements; give a path, such as “${example}”`);
+  throw new CommandError(
+    `“${text}” names ${hits.length} elements; give a path, such as “${example}”`,
+  );
 }
 
 function progressLine(activity: string): ((fraction: number) => void) | undefined {
@@ -108,7 +110,7 @@ export async function refusing<Result>(
   try {
     return await attempt();
   } catch (error) {
-    throw error instanceof InputError ? new Refusal(`${action}: ${error.message}`) : error;
+    throw error instanceof InputError ? new CommandError(`${action}: ${error.message}`) : error;
   }
 }
 

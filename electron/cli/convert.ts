@@ -4,7 +4,14 @@ import { OPSETS } from '../contract/saving';
 import { counted, formatCount, printable } from '../contract/wording';
 import { toJson, formatTable } from '../export/text';
 import { saveTo, run, refusing, FINDINGS } from './command';
-import { Refusal, emit, modelCommand, openModel, printBeside, type OutputOptions } from './command';
+import {
+  CommandError,
+  emit,
+  modelCommand,
+  openModel,
+  printBeside,
+  type OutputOptions,
+} from './command';
 
 interface ConvertOptions extends OutputOptions {
   readonly opset: number;
@@ -28,7 +35,7 @@ async function convertModel(file: string, options: ConvertOptions): Promise<void
   const { opset, anySize = false, report, output, json } = options;
   const target = report ? undefined : output;
   if (!report && target === undefined) {
-    throw new Refusal('name the ONNX file with -o, or ask for a --report');
+    throw new CommandError('name the ONNX file with -o, or ask for a --report');
   }
   const document = await openModel(file);
   const choices = { opset, anySize };

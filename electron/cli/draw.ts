@@ -6,7 +6,7 @@ import type { Direction, View } from '../contract/picture/view';
 import { toGeometry } from '../export/picture/geometry';
 import { toJson } from '../export/text';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
-import { run, Refusal, emit, extensionOf, modelCommand, openModel, saveTo } from './command';
+import { run, CommandError, emit, extensionOf, modelCommand, openModel, saveTo } from './command';
 import type { OutputOptions } from './command';
 import { print } from './stdout';
 
@@ -41,7 +41,7 @@ export function drawCommand(): Command {
 async function draw(file: string, options: DrawOptions): Promise<void> {
   const { output, json, colour: colouring, theme: scheme, scale } = options;
   if (!json && /^(jpe?g|pdf|gif|webp)$/.test(extensionOf(options))) {
-    throw new Refusal(
+    throw new CommandError(
       `cannot write ${output}: draw writes SVG and PNG, so name the file .svg or .png`,
     );
   }

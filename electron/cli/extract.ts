@@ -5,7 +5,7 @@ import type { CutRequest } from '../contract/saving';
 import { toJson, formatTable } from '../export/text';
 import { run, refusing } from './command';
 import {
-  Refusal,
+  CommandError,
   elementAt,
   modelCommand,
   openModel,
@@ -51,7 +51,7 @@ function toSteps(text: string): number {
 
 async function extract(file: string, options: ExtractOptions): Promise<void> {
   if (options.margin > 0 && !selects(options)) {
-    throw new Refusal('--margin goes with --select or --match');
+    throw new CommandError('--margin goes with --select or --match');
   }
   const document = await openModel(file);
   const isAnonymous = options.anonymous ?? false;

@@ -6,7 +6,7 @@ import type { ElementRef } from '../contract/element';
 import { printable } from '../contract/wording';
 import { withAssumptionOptions, assumptionsFrom, type AssumptionOptions } from './assumptions';
 import { saveTo, run, refusing, printReport, openModel, modelCommand, formatOf } from './command';
-import { extensionOf, Refusal, FINDINGS, type OutputOptions } from './command';
+import { extensionOf, CommandError, FINDINGS, type OutputOptions } from './command';
 
 interface FindOptions extends OutputOptions, AssumptionOptions {
   readonly infer?: boolean;
@@ -88,20 +88,21 @@ export function pathsCommand(): Command {
 async function loadHandles(file: string, { attachments }: DocumentApi): Promise<Attachment> {
   const attachment: Attachment = { file, kind: 'handles' };
   const notice = await run('reading handles', attachments.load(attachment));
-  if (!notice) throw new Refusal(`cannot use ${file}: it is missing, or no file of debug handles`);
+  if (!notice)
+    throw new CommandError(`cannot use ${file}: it is missing, or no file of debug handles`);
   if (notice.tone === 'warning') console.error(`warning: ${printable(notice.text)}`);
   return attachment;
 }
 
 /** Of a path that the model lacks, the deepest part that exists. */
 function resolve(text: string, { model }: DocumentApi): ElementRef[] {
-  const { hits, fault } = model.resolvePath(text) ?? {
+  const { hits, error } = model.resolvePath(text) ?? {
     hits: [],
-    fault: `Nothing has the path ${text}.`,
+    error: `Nothing has the path ${text}.`,
   };
-  if (hits.length === 0) throw new Refusal(fault);
-  if (fault) {
-    console.error(`netloupe: ${printable(fault)}`);
+  if (hits.length === 0) throw new CommandError(error);
+  if (error) {
+    console.error(`netloupe: ${printable(error)}`);
     process.exitCode = FINDINGS;
   }
   return hits.map(({ element }) => element);

@@ -1,7 +1,7 @@
 // Where the app is: in a package with its own runtime, or in a checkout or an npm installation.
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
-import { Refusal } from './command';
+import { CommandError } from './command';
 
 /** The packaged app runs the command line with its own executable. */
 const IS_PACKAGED = process.versions.electron !== undefined;
@@ -23,6 +23,6 @@ function electronRuntime(): string {
     encoding: 'utf8',
     stdio: ['ignore', 'pipe', 'inherit'],
   });
-  if (status !== 0) throw new Refusal('the window needs Electron; the other commands do not');
+  if (status !== 0) throw new CommandError('the window needs Electron; the other commands do not');
   return stdout.trim();
 }

@@ -4,7 +4,7 @@ import { version } from '../../package.json';
 import { messageOf, printable } from '../contract/wording';
 import { InputError } from '../io/input-error';
 import { shapesCommand, profileCommand, diffCommand, costCommand, checkCommand } from './analyse';
-import { Refusal } from './command';
+import { CommandError } from './command';
 import { convertCommand } from './convert';
 import { desktopCommand } from './desktop';
 import { drawCommand } from './draw';
@@ -60,7 +60,8 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE_OR_INPUT;
   } else {
-    const kind = error instanceof Refusal || error instanceof InputError ? '' : 'internal error: ';
+    const kind =
+      error instanceof CommandError || error instanceof InputError ? '' : 'internal error: ';
     console.error(`netloupe: ${kind}${printable(messageOf(error))}`);
     process.exitCode = WRONG_USAGE_OR_INPUT;
   }

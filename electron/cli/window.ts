@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { Refusal } from './command';
+import { CommandError } from './command';
 import { windowCommand } from './installation';
 
 const WATCH_MS = 700;
@@ -12,14 +12,16 @@ export async function openWindow(
   { select }: { select?: string },
 ): Promise<void> {
   if (select !== undefined && files.length !== 1) {
-    throw new Refusal('--select needs exactly one model to select in');
+    throw new CommandError('--select needs exactly one model to select in');
   }
   const missing = files.find((file) => !file.startsWith('file:') && !fs.existsSync(file));
   if (missing !== undefined) {
-    throw new Refusal(`${missing} is neither a file nor a command; see netloupe --help`);
+    throw new CommandError(`${missing} is neither a file nor a command; see netloupe --help`);
   }
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
-    throw new Refusal('there is no display to open a window on; “summary” and “draw” need none');
+    throw new CommandError(
+      'there is no display to open a window on; “summary” and “draw” need none',
+    );
   }
 
   const [program, ...args] = windowCommand();
@@ -32,11 +34,11 @@ export async function openWindow(
     detached: true,
     stdio: 'ignore',
   });
-  const fault = await faultAtStart(app);
+  const error = await startupError(app);
   app.unref();
-  if (fault) {
+  if (error) {
     const command = [program, ...args].join(' ');
-    throw new Refusal(`the window did not start (${fault}); to see why, run ${command}`);
+    throw new CommandError(`the window did not start (${error}); to see why, run ${command}`);
   }
 }
 
@@ -52,7 +54,7 @@ function utf8Locale(): NodeJS.ProcessEnv {
 }
 
 /** A runtime that cannot have its sandbox, a library or the display ends at once. */
-function faultAtStart(app: ChildProcess): Promise<string | undefined> {
+function startupError(app: ChildProcess): Promise<string | undefined> {
   return new Promise((resolve) => {
     setTimeout(resolve, WATCH_MS, undefined).unref();
     app.on('error', (error) => resolve(error.message));

@@ -142,7 +142,7 @@ export interface PathMatch {
   /** The hits belong together, as a debug handle's operations do. Otherwise one of them is meant. */
   readonly isSet: boolean;
   /** What the model lacks, or why the text is no path. */
-  readonly fault?: string;
+  readonly error?: string;
 }
 
 /** What to light up. A group among the elements stands for all its operations. */

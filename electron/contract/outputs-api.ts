@@ -63,7 +63,7 @@ export interface ConversionReport extends ConversionChoices {
   /** Empty if the model converts. */
   readonly obstacles: readonly Obstacle[];
   /** What else keeps it from being written, such as missing weights. */
-  readonly fault?: string;
+  readonly error?: string;
 }
 
 /** What a header says of one model. */

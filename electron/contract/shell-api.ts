@@ -52,7 +52,7 @@ export type Status =
     })
   | (Held & {
       readonly phase: 'failed';
-      readonly cause: string;
+      readonly reason: string;
       /** The models that a folder holds, if there were several. */
       readonly choices: readonly FileEntry[];
       /** The model had been read, and was lost afterwards. */
@@ -69,8 +69,8 @@ export function titleOf({ file, earlier }: Held): string {
   return earlier ? `${earlier.name} → ${file.name}` : file.name;
 }
 
-export function reloadFailure(name: string, cause: string): Notice {
-  const text = `Cannot reload ${name}: ${cause}. This is the model as it was before.`;
+export function reloadFailure(name: string, reason: string): Notice {
+  const text = `Cannot reload ${name}: ${reason}. This is the model as it was before.`;
   return { text, tone: 'warning' };
 }
 
@@ -93,7 +93,7 @@ export interface ShellApi {
   /** The page shows this document now, and needs no earlier one. */
   reportShown(document: DocumentId): void;
   /** The page cannot show the model at all. */
-  reportFailure(cause: string): void;
+  reportFailure(reason: string): void;
   run(command: ShellCommandId): void;
   reportCommands(states: CommandStates): void;
   showMenu(sections: CommandSections, position?: { x: number; y: number }): void;
@@ -117,7 +117,7 @@ export interface ShellEvents {
 
 export type Answer =
   | { readonly kind: 'value'; readonly value: unknown }
-  | { readonly kind: 'fault'; readonly message: string }
+  | { readonly kind: 'error'; readonly message: string }
   /** Its document is gone, or it was called off. */
   | { readonly kind: 'stale' };
 

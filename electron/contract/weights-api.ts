@@ -91,7 +91,7 @@ export interface WeightRow {
   readonly bytes: number | null;
   /** The operator that reads it. */
   readonly user: string;
-  readonly fault?: string;
+  readonly error?: string;
 }
 
 export interface WeightQuery {

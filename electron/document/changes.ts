@@ -20,7 +20,7 @@ import type { Job } from '../contract/job';
 import type { Entry, Page, Range, Sorting } from '../contract/lists';
 import { printable } from '../contract/wording';
 import { Hierarchy } from '../hierarchy/hierarchy';
-import { causeOf, InputError } from '../io/input-error';
+import { reasonOf, InputError } from '../io/input-error';
 import { mapJob } from '../model/job';
 import { leafCount } from '../model/leaves';
 import { memoizeJob, memoized, lazily } from '../model/memoize';
@@ -58,7 +58,9 @@ export class Changes {
   ): Promise<Changes> {
     const read = (side: SideIndex): ReturnType<typeof readModel> =>
       readModel(targets[side], (fraction) => onProgress?.((side + fraction) / 2)).catch((error) => {
-        throw new InputError(`${path.basename(targets[side])} cannot be opened: ${causeOf(error)}`);
+        throw new InputError(
+          `${path.basename(targets[side])} cannot be opened: ${reasonOf(error)}`,
+        );
       });
     const [before, after] = [await read(BEFORE), await read(AFTER)];
     const structure = new Comparison(

@@ -26,7 +26,7 @@ export function checksReport(
   for (const { severity } of findings) counts[severity]++;
   const unread = readsWeights
     ? []
-    : [...bytesInFile(model)].filter(([{ tensor }]) => !tensor.fault);
+    : [...bytesInFile(model)].filter(([{ tensor }]) => !tensor.error);
   const unreadBytes = unread.reduce((sum, [, bytes]) => sum + (bytes ?? 0), 0);
   return {
     counts,

@@ -43,16 +43,16 @@ export class Paths {
 
   resolve(text: string): PathMatch | null {
     const own = this.resolveOwnForm(text);
-    if (!own.fault) return own;
+    if (!own.error) return own;
 
     // Where both fall short, our own form says more about a path that it can follow at all.
     const foreign = this.foreign?.resolve(text.trim());
-    if (foreign && !(foreign.fault && own.hits.length > 0)) {
+    if (foreign && !(foreign.error && own.hits.length > 0)) {
       const { elements, ...rest } = foreign;
       return { hits: this.hitsOf(elements), ...rest };
     }
     if (JSON_PATH.test(text)) {
-      return { hits: [], isSet: false, fault: 'No part of this model has a path in JSON.' };
+      return { hits: [], isSet: false, error: 'No part of this model has a path in JSON.' };
     }
     const hasSeveralSteps = /\s\/\s/.test(text);
     return this.resolveName(text.trim()) ?? (hasSeveralSteps ? own : null);
@@ -105,14 +105,14 @@ export class Paths {
         return {
           hits,
           isSet: false,
-          fault: `${hits[0].label} has no group ${printPath(missing.slice(0, 1))}.`,
+          error: `${hits[0].label} has no group ${printPath(missing.slice(0, 1))}.`,
         };
       }
       const place = this.textOf(element) || 'The model';
-      return { hits, isSet: false, fault: `${place} has no ${printPath(missing.slice(0, 1))}.` };
+      return { hits, isSet: false, error: `${place} has no ${printPath(missing.slice(0, 1))}.` };
     } catch (error) {
       if (!(error instanceof PathSyntaxError)) throw error;
-      return { hits: [], isSet: false, fault: error.message };
+      return { hits: [], isSet: false, error: error.message };
     }
   }
 }

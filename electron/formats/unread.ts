@@ -44,7 +44,7 @@ const CAUSES = {
 
 /* eslint-disable no-control-regex -- these are bytes, not text */
 /** Each is matched against a file's first bytes, one character a byte. */
-const SIGNATURES: readonly [start: RegExp, cause: string][] = [
+const SIGNATURES: readonly [start: RegExp, reason: string][] = [
   [/^\x80.(\x95.{8})?\x8a\nl\xfc\x9cF\xf9 j\xa8P\x19/s, CAUSES.checkpoint],
   [/^\x80([\x02\x03][c(}\])X]|[\x04\x05]\x95)/, CAUSES.pickle],
   [/^\x89HDF\r\n/, CAUSES.hdf5],
@@ -72,7 +72,7 @@ const SIGNATURES: readonly [start: RegExp, cause: string][] = [
 ];
 
 /** The members that an archive must all have. One alone may lie in a zip beside a model that opens. */
-const MEMBERS: readonly [paths: readonly RegExp[], cause: string][] = [
+const MEMBERS: readonly [paths: readonly RegExp[], reason: string][] = [
   [[/(^|\/)(archive_format|serialized_exported_program\.json)$/], CAUSES.exported],
   [[/^[^/]+\/data\.pkl$/, /^[^/]+\/constants\.pkl$/], CAUSES.torchScript],
   [[/^[^/]+\/data\.pkl$/, /^[^/]+\/(\.data\/)?version$/], CAUSES.checkpoint],
@@ -118,8 +118,8 @@ export function unreadAmong(files: readonly string[]): string | undefined {
 /** Names the format, and the way to a file that opens. Undefined if it is none of these. */
 export function explainUnread(file: ByteSource): string | undefined {
   const start = prefixOf(file, MAX_PREAMBLE_LENGTH).toString('latin1');
-  const cause = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
-  if (cause) return cause;
+  const reason = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
+  if (reason) return reason;
   if (isZip(file)) return unlessRefused(() => explainUnreadArchive(openZip(file)));
   return isMnn(file) ? CAUSES.mnn : undefined;
 }
@@ -135,8 +135,8 @@ export function explainUnreadWeights(name: string, folder: Folder): string | und
   if (!name.endsWith('.bin')) return undefined;
   for (const extension of ['param', 'param.bin', 'xml']) {
     const graph = name.replace(/bin$/, extension);
-    const cause = folder.has(graph) && unlessRefused(() => explainUnread(folder.open(graph)));
-    if (cause) return `it holds the weights of “${graph}”, and ${cause.replace(/^it/, 'that')}`;
+    const reason = folder.has(graph) && unlessRefused(() => explainUnread(folder.open(graph)));
+    if (reason) return `it holds the weights of “${graph}”, and ${reason.replace(/^it/, 'that')}`;
   }
   return undefined;
 }

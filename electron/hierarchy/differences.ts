@@ -5,7 +5,7 @@ import { graphsRunBy, leafCount, type LeafId } from '../model/leaves';
 import { cached } from '../model/memoize';
 import { NONE, type Model } from '../model/model';
 import type { Tensor } from '../model/tensor/tensor';
-import { areAtOdds, type ValueType } from '../model/value-type';
+import { typesConflict, type ValueType } from '../model/value-type';
 import type { Flow } from './flow';
 import { sizeOf, type Group } from './group';
 import type { Visibility } from './visibility';
@@ -53,7 +53,7 @@ export class Fingerprints {
     const usual = operations[reference]?.outputs ?? [];
     return (operations[leaf]?.outputs ?? []).reduce((hash, id, port) => {
       const type = values[id]?.type;
-      return areAtOdds(type, values[usual[port]]?.type) ? mixType(hash, type) : hash;
+      return typesConflict(type, values[usual[port]]?.type) ? mixType(hash, type) : hash;
     }, 0);
   }
 

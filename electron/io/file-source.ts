@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import { checkRange, type ByteSource } from './byte-source';
 import { messageOf } from '../contract/wording';
+import { checkRange, type ByteSource } from './byte-source';
 import { FileError, InputError } from './input-error';
 import { recordInput } from './inputs';
 
@@ -18,8 +18,8 @@ export function accessing<T>(subject: string, call: () => T): T {
     return call();
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const cause = FILE_SYSTEM_CAUSES[(error as NodeJS.ErrnoException).code ?? ''];
-    throw new FileError(`${subject} ${cause ?? `cannot be read (${messageOf(error)})`}`);
+    const reason = FILE_SYSTEM_CAUSES[(error as NodeJS.ErrnoException).code ?? ''];
+    throw new FileError(`${subject} ${reason ?? `cannot be read (${messageOf(error)})`}`);
   }
 }
 

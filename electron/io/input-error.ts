@@ -1,7 +1,7 @@
 import { formatCount, messageOf } from '../contract/wording';
 
 /** The ways in which a tensor's data can be at fault that have a remedy of their own. */
-export type FaultKind =
+export type DataErrorKind =
   | 'missing-file'
   | 'escaping-file'
   | 'short-file'
@@ -16,7 +16,7 @@ export class InputError extends Error {
 
   constructor(
     message: string,
-    readonly kind?: FaultKind,
+    readonly kind?: DataErrorKind,
   ) {
     super(message);
   }
@@ -24,13 +24,13 @@ export class InputError extends Error {
 
 /** A file that a model refers to is missing, or may not be read. */
 export class FileError extends InputError {
-  constructor(message: string, kind: FaultKind = 'missing-file') {
+  constructor(message: string, kind: DataErrorKind = 'missing-file') {
     super(message, kind);
   }
 }
 
 /** Why a file did not open, as a clause that can follow its name. */
-export function causeOf(error: unknown): string {
+export function reasonOf(error: unknown): string {
   return error instanceof InputError ? error.message : `reading it failed (${messageOf(error)})`;
 }
 

@@ -125,7 +125,7 @@ function parseItems(items: string, subject: string): unknown[] {
     return JSON.parse(`[${items}]`) as unknown[];
   } catch (error) {
     // The position would be one in this piece of the file.
-    const cause = messageOf(error).replace(/ (in JSON )?at position.*/s, '');
-    throw new InputError(`${subject} is not valid JSON (${cause})`);
+    const reason = messageOf(error).replace(/ (in JSON )?at position.*/s, '');
+    throw new InputError(`${subject} is not valid JSON (${reason})`);
   }
 }

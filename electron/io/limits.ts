@@ -65,8 +65,8 @@ export type LimitName = keyof typeof LIMITS;
 export class LimitError extends InputError {
   constructor(name: LimitName) {
     const { most, unit, subject = 'it', remedy }: Limit = LIMITS[name];
-    const fault = `${subject} exceeds Netloupe's limit of ${formatCount(most)} ${unit}`;
-    super(remedy ? `${fault}; ${remedy}` : fault);
+    const error = `${subject} exceeds Netloupe's limit of ${formatCount(most)} ${unit}`;
+    super(remedy ? `${error}; ${remedy}` : error);
   }
 }
 

@@ -131,8 +131,8 @@ function contentOf(archive: ByteSource, entry: Entry, unpack: typeof inflate): B
 }
 
 function inflate(packed: ByteSource, { name, size, checksum }: Entry): Buffer {
-  const fault = new InputError(`“${name}” is damaged in the zip archive`);
-  if (size > packed.size * MAX_EXPANSION) throw fault;
+  const error = new InputError(`“${name}” is damaged in the zip archive`);
+  if (size > packed.size * MAX_EXPANSION) throw error;
   const deflated = packed.read(0, packed.size);
   let bytes: Buffer;
   try {
@@ -140,9 +140,9 @@ function inflate(packed: ByteSource, { name, size, checksum }: Entry): Buffer {
     const chunkSize = size + constants.Z_MIN_CHUNK;
     bytes = inflateRawSync(deflated, { maxOutputLength: Math.max(size, 1), chunkSize });
   } catch {
-    throw fault;
+    throw error;
   }
-  if (bytes.length !== size || crc32(bytes) !== checksum) throw fault;
+  if (bytes.length !== size || crc32(bytes) !== checksum) throw error;
   return bytes;
 }
 

@@ -14,7 +14,7 @@ export type AttributeValue =
   | { readonly kind: 'type'; readonly type: ValueType | undefined }
   /** In a function's body: whatever the caller gives for its attribute of this name. */
   | { readonly kind: 'reference'; readonly name: string }
-  | { readonly kind: 'unreadable'; readonly fault: string };
+  | { readonly kind: 'unreadable'; readonly error: string };
 
 export interface Attribute {
   readonly name: string;
@@ -54,7 +54,7 @@ export function formatAttribute({ value, isFloat32, meaning }: Attribute, limit:
       case 'reference':
         return `@${item.name}`;
       case 'unreadable':
-        return `unreadable: ${item.fault}`;
+        return `unreadable: ${item.error}`;
     }
   }
   return meaning ?? format(value, false);

@@ -118,14 +118,14 @@ export class ModelBuilder {
   setTensor(value: Value, tensor: Tensor): void {
     this.columns.tensor.set(value.id, tensor);
     this.columns.type.set(value.id, undefined);
-    if (tensor.fault && tensor.lacksFile) {
-      this.missingFiles.set(tensor.fault, (this.missingFiles.get(tensor.fault) ?? 0) + 1);
-    } else if (tensor.fault && tensor.faultKind === 'left-out') {
-      const { first = value, count = 0 } = this.leftOut.get(tensor.fault) ?? {};
-      this.leftOut.set(tensor.fault, { first, count: count + 1 });
-    } else if (tensor.fault) {
+    if (tensor.error && tensor.lacksFile) {
+      this.missingFiles.set(tensor.error, (this.missingFiles.get(tensor.error) ?? 0) + 1);
+    } else if (tensor.error && tensor.errorKind === 'left-out') {
+      const { first = value, count = 0 } = this.leftOut.get(tensor.error) ?? {};
+      this.leftOut.set(tensor.error, { first, count: count + 1 });
+    } else if (tensor.error) {
       const element: ElementRef = { kind: 'value', id: value.id };
-      this.warn(`The data of “${value.name}” cannot be read: ${tensor.fault}.`, element);
+      this.warn(`The data of “${value.name}” cannot be read: ${tensor.error}.`, element);
     }
   }
 
@@ -183,12 +183,12 @@ export class ModelBuilder {
   /** Inputs and outputs that the draft does not declare are those of the main graph. */
   finish(draft: ModelDraft): Model {
     const { columns, containers, graphs, operations, values } = this;
-    const missingFiles = [...this.missingFiles].map(([fault, count]) => ({
-      message: `The data of ${counted(count, 'weight')} cannot be read: ${fault}.`,
+    const missingFiles = [...this.missingFiles].map(([error, count]) => ({
+      message: `The data of ${counted(count, 'weight')} cannot be read: ${error}.`,
     }));
-    const leftOut = [...this.leftOut].map(([fault, { first, count }]): Warning => {
+    const leftOut = [...this.leftOut].map(([error, { first, count }]): Warning => {
       const others = count > 1 ? ` and ${counted(count - 1, 'other weight')}` : '';
-      const message = `The data of “${first.name}”${others} cannot be read: ${fault}.`;
+      const message = `The data of “${first.name}”${others} cannot be read: ${error}.`;
       return { message, element: { kind: 'value', id: first.id } };
     });
     const main = graphs[draft.mainGraph];

@@ -15,7 +15,7 @@ export const ORIGINS = ['result', 'input', 'weight', 'undefined'] as const;
 export type ValueOrigin = (typeof ORIGINS)[number];
 
 /** What can be known of a value's data without reading it. */
-export type TensorLayout = Pick<Tensor, 'elementType' | 'shape' | 'fault' | 'place'>;
+export type TensorLayout = Pick<Tensor, 'elementType' | 'shape' | 'error' | 'place'>;
 
 /** Stands for many tensors of one layout, each of which is made when it is first asked for. */
 export interface DeferredTensor extends TensorLayout {

@@ -9,7 +9,7 @@ export interface ForeignMatch {
   readonly elements: readonly ElementRef[];
   /** They belong together, as a debug handle's operations do. Otherwise one of them is meant. */
   readonly isSet: boolean;
-  readonly fault?: string;
+  readonly error?: string;
 }
 
 /** How a format's own tools name the parts of a model. A format offers this if they have a way. */

@@ -23,7 +23,7 @@ export function mixText(hash: number, text: string): number {
 
 /** A few floats are a setting only if they are a single number: a short list is a small bias. */
 export function isSetting({ layout, origin }: Value): boolean {
-  if (!layout || layout.fault || layout.shape.length > 1) return false;
+  if (!layout || layout.error || layout.shape.length > 1) return false;
   const { elementType = '', shape } = layout;
   if (!elementType.includes('float'))
     return !QUANTIZED.has(elementType) && elementCount(shape) <= MAX_OPERAND_ELEMENTS;

@@ -30,7 +30,7 @@ export interface Parameter {
   readonly isVariadic?: boolean;
 }
 
-export interface OperatorFault {
+export interface OperatorError {
   readonly kind: 'unknown' | 'too-new' | 'deprecated' | 'not-imported';
   /** A clause that names the operator and the versions. */
   readonly message: string;
@@ -56,7 +56,7 @@ export interface Operator {
   readonly origin?: string;
   readonly documentationUrl?: string;
   /** Set where the model may not use it, going by the operator sets that it declares. */
-  readonly fault?: OperatorFault;
+  readonly error?: OperatorError;
   /** Its format's `validate` knows which arguments and attributes it takes. */
   readonly hasSchema?: boolean;
 }

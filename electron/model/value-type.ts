@@ -87,7 +87,7 @@ export function knownElementCount(type: ValueType | undefined): number | undefin
 }
 
 /** Exporters number their symbols afresh in each layer, so only known sizes can disagree. */
-export function areAtOdds(a: ValueType | undefined, b: ValueType | undefined): boolean {
+export function typesConflict(a: ValueType | undefined, b: ValueType | undefined): boolean {
   if (!a || !b) return false;
   if (a.kind !== 'tensor' || b.kind !== 'tensor') return a.kind !== b.kind;
   if (a.elementType && b.elementType && a.elementType !== b.elementType) return true;

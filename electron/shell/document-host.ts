@@ -86,7 +86,7 @@ export class DocumentHost {
   /** Of the opening. */
   onProgress?: (fraction: number) => void;
   /** Called if the worker dies after its document has opened. */
-  onDeath?: (cause: string) => void;
+  onDeath?: (reason: string) => void;
 
   private readonly worker = startWorker((event) => this.receive(event));
   private readonly tasks = new Map<Ticket, PendingTask>();
@@ -112,24 +112,24 @@ export class DocumentHost {
   }
 
   /** Stops whatever the worker is doing, and frees all that it holds. */
-  close(cause = 'it was closed'): void {
+  close(reason = 'it was closed'): void {
     this.hasEnded = true;
     this.worker.terminate();
-    this.settleOpening({ type: 'refused', cause, choices: [] });
+    this.settleOpening({ type: 'refused', reason, choices: [] });
     for (const { task, settle } of this.tasks.values()) {
       // At once, since the app may be quitting.
       if (task.type === 'save') removeDrafts(task.target, task.draftId);
-      const message = `the file was not saved: ${cause}`;
-      settle(task.type === 'save' ? { kind: 'fault', message } : { kind: 'stale' });
+      const message = `the file was not saved: ${reason}`;
+      settle(task.type === 'save' ? { kind: 'error', message } : { kind: 'stale' });
     }
   }
 
-  private handleExit(cause: string): void {
+  private handleExit(reason: string): void {
     if (spare === this) spare = undefined;
     const hasDied = !this.hasEnded;
     // Also after a close, for a draft that was just being created then.
-    this.close(cause);
-    if (hasDied) this.onDeath?.(cause);
+    this.close(reason);
+    if (hasDied) this.onDeath?.(reason);
   }
 
   private receive(event: WorkerEvent): void {

@@ -58,7 +58,7 @@ function shellApi(window: AppWindow, windows: Windows, menus: Menus): ShellApi {
       const { path } = window.slot;
       if (path) setTimeout(() => windows.remember(path), REMEMBER_DELAY_MS);
     },
-    reportFailure: (cause) => window.slot.fail(cause),
+    reportFailure: (reason) => window.slot.fail(reason),
     run: (command) => runCommand(command, windows, window),
     reportCommands(states) {
       window.commandStates = states;

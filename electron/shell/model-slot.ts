@@ -59,7 +59,7 @@ export class ModelSlot {
     showProgress(0);
 
     const { host, opening } = await this.read(target, showProgress);
-    if (opening?.type === 'refused') this.fail(opening.cause, opening.choices);
+    if (opening?.type === 'refused') this.fail(opening.reason, opening.choices);
     if (opening?.type !== 'opened') return undefined;
     this.show(host, opening);
     return opening.path;
@@ -68,8 +68,8 @@ export class ModelSlot {
   async reload(): Promise<void> {
     if (this.status.phase !== 'open') return;
     const { path, name } = this.status.file;
-    const cause = await this.turnTo(path, `Reloading ${name}…`);
-    if (cause) this.listener.onNotice(reloadFailure(name, cause));
+    const reason = await this.turnTo(path, `Reloading ${name}…`);
+    if (reason) this.listener.onNotice(reloadFailure(name, reason));
   }
 
   /** Counts from the dump last asked for, so that a slow or a broken one can be stepped over. */
@@ -78,23 +78,24 @@ export class ModelSlot {
     if (this.status.phase !== 'open' || !target) return;
     this.wantedInSeries += step;
     const { name } = fileEntry(target);
-    const cause = await this.turnTo(target, `Reading ${name}…`);
-    if (cause) this.listener.onNotice({ text: `Cannot open ${name}: ${cause}.`, tone: 'warning' });
+    const reason = await this.turnTo(target, `Reading ${name}…`);
+    if (reason)
+      this.listener.onNotice({ text: `Cannot open ${name}: ${reason}.`, tone: 'warning' });
   }
 
-  fail(cause: string, choices: readonly string[] = []): void {
+  fail(reason: string, choices: readonly string[] = []): void {
     if (this.status.phase === 'empty') return;
     this.release();
     const { file, earlier } = this.status;
-    this.set({ phase: 'failed', file, earlier, cause, choices: choices.map(fileEntry) });
+    this.set({ phase: 'failed', file, earlier, reason, choices: choices.map(fileEntry) });
   }
 
   /** The model was open, and what held or showed it has died. */
-  lose(cause: string): void {
-    if (this.status.phase !== 'open') return this.fail(cause);
+  lose(reason: string): void {
+    if (this.status.phase !== 'open') return this.fail(reason);
     this.release();
     const { file, earlier } = this.status;
-    this.set({ phase: 'failed', file, earlier, cause, choices: [], wasOpen: true });
+    this.set({ phase: 'failed', file, earlier, reason, choices: [], wasOpen: true });
   }
 
   empty(): void {
@@ -150,7 +151,7 @@ export class ModelSlot {
     this.listener.onNotice({ text, tone: 'plain' });
     const { host, opening } = await this.read(target, () => {});
     if (opening?.type === 'opened') this.show(host, opening);
-    return opening?.type === 'refused' ? opening.cause : undefined;
+    return opening?.type === 'refused' ? opening.reason : undefined;
   }
 
   /** There is no `opening` if something else was asked for meanwhile. */
@@ -179,10 +180,10 @@ export class ModelSlot {
     this.hosts.set(host.id, host);
     this.stopWatching?.();
     this.stopWatching = watchRewrites(files, readSince, () => void this.reload());
-    host.onDeath = (cause) => {
+    host.onDeath = (reason) => {
       this.hosts.delete(host.id);
-      if (this.hosts.size === 0) this.lose(cause);
-      else this.listener.onNotice(reloadFailure(titleOf(held), cause));
+      if (this.hosts.size === 0) this.lose(reason);
+      else this.listener.onNotice(reloadFailure(titleOf(held), reason));
     };
     const index = series.indexOf(path);
     [this.series, this.wantedInSeries] = [series, index];

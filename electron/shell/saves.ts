@@ -24,7 +24,7 @@ export class Saves {
     while (this.isBusy) {
       for (const result of await Promise.allSettled(this.running)) {
         if (result.status === 'rejected') error = messageOf(result.reason);
-        else if (result.value.kind === 'fault') error = result.value.message;
+        else if (result.value.kind === 'error') error = result.value.message;
       }
     }
     return error;

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import type { WorkerReply, WorkerRequest } from '../document/worker/protocol';
-import { causeOf } from '../io/input-error';
+import { reasonOf } from '../io/input-error';
 
 /** A worker that outgrows its heap ends alone, and the app lives on. */
 const RESOURCE_LIMITS = { maxOldGenerationSizeMb: 3500, maxYoungGenerationSizeMb: 96 };
@@ -19,7 +19,7 @@ export function startThread(script: string, onEvent: (event: WorkerEvent) => voi
   worker.on('message', onEvent);
   worker.on('error', (error: NodeJS.ErrnoException) => {
     reason =
-      error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? 'it needs too much memory' : causeOf(error);
+      error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? 'it needs too much memory' : reasonOf(error);
   });
   worker.on('exit', () => onEvent({ type: 'exit', reason }));
   return {

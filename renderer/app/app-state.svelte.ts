@@ -96,9 +96,9 @@ export class AppState {
       this.selectWhenOpen(this.pathToSelect);
     } catch (error) {
       if (error instanceof StaleError) return;
-      const cause = `drawing it failed (${messageOf(error)})`;
-      if (this.session) notices.show(reloadFailure(this.session.overview.name, cause));
-      else shell.reportFailure(cause);
+      const reason = `drawing it failed (${messageOf(error)})`;
+      if (this.session) notices.show(reloadFailure(this.session.overview.name, reason));
+      else shell.reportFailure(reason);
     }
   }
 

@@ -79,7 +79,7 @@ function pending<Result>(ask: (ticket: Ticket) => Promise<Answer>): Pending<Resu
 }
 
 function valueOf(answer: Answer): unknown {
-  if (answer.kind === 'fault') throw new Error(answer.message);
+  if (answer.kind === 'error') throw new Error(answer.message);
   if (answer.kind === 'stale') throw new StaleError('The model has been closed or reloaded.');
   return answer.value;
 }

@@ -6,7 +6,7 @@ export type WorkState<Result> =
   | { readonly phase: 'idle' | 'stopped' }
   | { readonly phase: 'running'; readonly fraction: number }
   | { readonly phase: 'done'; readonly result: Result }
-  | { readonly phase: 'failed'; readonly cause: string };
+  | { readonly phase: 'failed'; readonly reason: string };
 
 /** One question at a time, and how it stands. Asking again calls off the one before. */
 export class Work<Result> {
@@ -33,7 +33,7 @@ export class Work<Result> {
       return this.current === pending ? result : undefined;
     } catch (error) {
       const isStale = error instanceof StaleError;
-      report(isStale ? { phase: 'idle' } : { phase: 'failed', cause: messageOf(error) });
+      report(isStale ? { phase: 'idle' } : { phase: 'failed', reason: messageOf(error) });
       return undefined;
     }
   }

@@ -168,7 +168,7 @@ export class Stage {
           this.setPicture(view, picture);
           return before;
         }
-        if (state.phase === 'failed') notices.warn(asSentence(state.cause));
+        if (state.phase === 'failed') notices.warn(asSentence(state.reason));
         if (this.drawn === result) this.cancelLayout();
         return undefined;
       });

@@ -40,7 +40,7 @@
   let scroller: HTMLDivElement;
   let scrollTop = $state(0);
   let height = $state(0);
-  let fetched = $state.raw<{ start: number; rows: readonly Row[]; fault?: string }>();
+  let fetched = $state.raw<{ start: number; rows: readonly Row[]; error?: string }>();
 
   const pageSize = $derived(Math.ceil(height / rowHeight));
   const start = $derived(Math.max(Math.floor(scrollTop / rowHeight / STEP) - 1, 0) * STEP);
@@ -52,7 +52,7 @@
     let isWanted = true;
     const [rowsIn, range] = [source, { start, count }];
     fetching = fetching.then(async () => {
-      const page = isWanted && (await rowsIn(range).catch(faultPage));
+      const page = isWanted && (await rowsIn(range).catch(errorPage));
       if (!page || !isWanted) return;
       total = page.total;
       fetched = { ...page, start: range.start };
@@ -60,8 +60,8 @@
     return () => (isWanted = false);
   });
 
-  function faultPage(error: unknown): { total: 0; rows: []; fault: string } {
-    return { total: 0, rows: [], fault: asSentence(messageOf(error)) };
+  function errorPage(error: unknown): { total: 0; rows: []; error: string } {
+    return { total: 0, rows: [], error: asSentence(messageOf(error)) };
   }
 
   // Also once the list has grown to hold the active row, or has come into view.
@@ -142,7 +142,7 @@
     {/if}
   </div>
   {#if fetched && total === 0}
-    <p class={{ fault: fetched.fault }}>{fetched.fault ?? emptyText}</p>
+    <p class={{ error: fetched.error }}>{fetched.error ?? emptyText}</p>
   {/if}
 </div>
 
@@ -187,7 +187,7 @@
     overflow-wrap: anywhere;
   }
 
-  .fault {
+  .error {
     color: var(--warning);
   }
 </style>

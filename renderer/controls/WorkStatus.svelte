@@ -11,7 +11,7 @@
 {#if work.state.phase === 'running'}
   <Progress {label} fraction={work.state.fraction} oncancel={() => work.stop()} />
 {:else if work.state.phase === 'failed'}
-  <p role="alert">{asSentence(work.state.cause)}</p>
+  <p role="alert">{asSentence(work.state.reason)}</p>
 {:else if work.state.phase === 'stopped'}
   <button class="link" onclick={onstart}>Cancelled. Start again</button>
 {/if}

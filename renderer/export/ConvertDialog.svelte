@@ -15,8 +15,8 @@
     return { opset, anySize };
   }
 
-  function summarise({ obstacles, fault }: ConversionReport): string {
-    if (fault) return asSentence(fault);
+  function summarise({ obstacles, error }: ConversionReport): string {
+    if (error) return asSentence(error);
     const count = obstacles.reduce((sum, obstacle) => sum + obstacle.count, 0);
     if (count === 0) return 'Every operation has an exact counterpart.';
     return `${counted(count, 'operation')} cannot be converted, and so neither can the model.`;
@@ -68,7 +68,7 @@
   {#snippet buttons()}
     <button
       class="button primary"
-      disabled={report?.obstacles.length !== 0 || report.fault !== undefined}
+      disabled={report?.obstacles.length !== 0 || report.error !== undefined}
       onclick={() =>
         report &&
         session.save({ what: 'conversion', kind: 'onnx', ...choicesOf(report) }, stemOf(session))}

@@ -9,12 +9,12 @@
   interface Props {
     file: FileEntry;
     earlier?: FileEntry;
-    cause: string;
+    reason: string;
     choices: readonly FileEntry[];
     wasOpen?: boolean;
   }
 
-  const { file, earlier, cause, choices, wasOpen = false }: Props = $props();
+  const { file, earlier, reason, choices, wasOpen = false }: Props = $props();
 
   const heading = $derived.by(() => {
     if (wasOpen) return `Had to close ${titleOf({ file, earlier })}`;
@@ -30,7 +30,7 @@
     <span class="sign"><Icon name="warning" size={40} /></span>
     <div role="alert">
       <h1>{heading}</h1>
-      <p>{asSentence(cause)}</p>
+      <p>{asSentence(reason)}</p>
     </div>
     <p class="path">{file.path}</p>
   {/if}

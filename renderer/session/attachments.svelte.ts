@@ -31,7 +31,7 @@ export class Attachments {
     const { host, loading } = this;
     const attachment = { ...given, handles: this.handles, version: ++this.latestVersion };
     const attached = await loading.follow(host.document.attachments.load(attachment));
-    if (loading.state.phase === 'failed') notices.warn(asSentence(loading.state.cause));
+    if (loading.state.phase === 'failed') notices.warn(asSentence(loading.state.reason));
     if (!attached) return attached !== null;
 
     // An overlay's tab says the same.

@@ -222,7 +222,7 @@ export class Session {
     const made = await work.follow(pending);
     this.producing = this.producing.filter((other) => other !== work);
     if (made !== undefined) notices.tell(deliver(made));
-    if (work.state.phase === 'failed') notices.warn(asSentence(work.state.cause));
+    if (work.state.phase === 'failed') notices.warn(asSentence(work.state.reason));
   }
 
   copyPath(text = this.selection.path): void {

@@ -3,14 +3,14 @@
   import type { PathMatch, SearchHit } from '$contract/document-api';
   import { counted } from '$contract/wording';
   import EntryLabel from '../controls/EntryLabel.svelte';
-  import VirtualList from '../controls/VirtualList.svelte';
   import { rowsOf } from '../controls/rows';
+  import VirtualList from '../controls/VirtualList.svelte';
   import type { Session } from '../session/session.svelte';
 
   const { session, match }: { session: Session; match: PathMatch } = $props();
 
   const id = $props.id();
-  const { hits, isSet, fault } = $derived(match);
+  const { hits, isSet, error } = $derived(match);
   const source = $derived(rowsOf(hits));
   const title = $derived(
     isSet ? `It names ${counted(hits.length, 'operation')}` : `It fits in ${hits.length} places`,
@@ -23,8 +23,8 @@
   }
 </script>
 
-{#if fault}
-  <p role="alert">{fault}</p>
+{#if error}
+  <p role="alert">{error}</p>
 {/if}
 {#if hits.length > 1}
   <section>

@@ -28,7 +28,7 @@
   let scroller: HTMLElement;
   let width = $state(0);
   let height = $state(0);
-  let shown = $state.raw<{ row: number; labels: string[]; cells: string[][]; fault?: string }>();
+  let shown = $state.raw<{ row: number; labels: string[]; cells: string[][]; error?: string }>();
 
   function widthOf(text: string): number {
     return Math.min(Math.ceil(text.length * CHARACTER + PADDING), MAX_CELL_WIDTH);
@@ -53,7 +53,7 @@
         const cells = isWanted ? await document.weights.cells(...question) : [];
         if (isWanted) show(cells, down.start, across.start);
       } catch (error) {
-        shown = { row: 0, labels: [], cells: [], fault: asSentence(messageOf(error)) };
+        shown = { row: 0, labels: [], cells: [], error: asSentence(messageOf(error)) };
       }
     });
     return () => (isWanted = false);
@@ -122,8 +122,8 @@
         style:--heading="{headingWidth}px"
         style:--cell="{columns.cellSize}px"
       >
-        {#if shown?.fault}
-          <p role="alert">{shown.fault}</p>
+        {#if shown?.error}
+          <p role="alert">{shown.error}</p>
         {:else if shown}
           <div role="row">
             <span role="columnheader" class="corner"></span>

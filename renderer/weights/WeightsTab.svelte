@@ -69,8 +69,8 @@
     >
       {#snippet cell(row, column)}
         {#if column === 'name'}
-          {#if row.fault}
-            <span class="fault" title={asSentence(row.fault)}>
+          {#if row.error}
+            <span class="error" title={asSentence(row.error)}>
               <Icon name="warning" size={13} />
             </span>
           {/if}
@@ -128,7 +128,7 @@
     color: var(--muted);
   }
 
-  .fault {
+  .error {
     display: flex;
     color: var(--warning);
   }

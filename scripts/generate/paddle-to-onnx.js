@@ -24,8 +24,8 @@ export function dispatchOf(yaml) {
   const { notes, rows } = /** @type {Table} */ (load(yaml, { filename: TABLE }));
   const seen = new Set();
   for (const row of rows) {
-    const fault = faultOf(row, seen);
-    if (fault) throw new Error(`${TABLE}: the row ${JSON.stringify(row)} ${fault}`);
+    const error = errorOf(row, seen);
+    if (error) throw new Error(`${TABLE}: the row ${JSON.stringify(row)} ${error}`);
   }
   const functions = new Set(rows.flatMap((row) => row.function ?? []));
   const lines = rows.map(({ function: name, ...facts }) =>
@@ -47,7 +47,7 @@ const KEYS = [...ACTIONS, ...LISTS, 'aliases', 'attributes', 'since'];
  * @param {Row} row
  * @param {Set<string>} seen The operators of the rows before it.
  */
-function faultOf(row, seen) {
+function errorOf(row, seen) {
   const unknown = Object.keys(row).find((key) => !KEYS.includes(key));
   if (unknown) return `has the unknown key “${unknown}”`;
   const actions = ACTIONS.filter((key) => key in row && !(key === 'onnx' && row.function));

@@ -15,9 +15,9 @@ test.each([
 });
 
 test.each(['a Git LFS pointer', 'half a gzip file'])('%s is refused in one line', (kind) => {
-  const [content, cause] = FAILED_DOWNLOADS[kind];
+  const [content, reason] = FAILED_DOWNLOADS[kind];
   const { status, stdout, stderr } = netloupe('summary', scratchFile('m.onnx', content));
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' });
   expect(stderr).toMatch(/^netloupe: cannot open .*m\.onnx: .*\n$/);
-  expect(stderr).toMatch(cause);
+  expect(stderr).toMatch(reason);
 });

@@ -45,7 +45,7 @@ describe('every format', () => {
   const contentOf = ({ model }) => ({
     format: model.format,
     operations: listing({ model }),
-    weights: model.values.flatMap(({ tensor }) => (tensor ? [[tensor.name, tensor.fault]] : [])),
+    weights: model.values.flatMap(({ tensor }) => (tensor ? [[tensor.name, tensor.error]] : [])),
   });
 
   test.each(seeds)('%s is the same in a tar.gz and a zip', async (_, files) => {
@@ -76,11 +76,11 @@ describe('every format', () => {
 });
 
 describe('a failed download is named', () => {
-  test.each(Object.entries(FAILED_DOWNLOADS))('%s', async (_, [content, cause]) => {
-    await expect(open(content)).rejects.toThrow(cause);
-    await expect(open(gzipSync(content))).rejects.toThrow(cause);
+  test.each(Object.entries(FAILED_DOWNLOADS))('%s', async (_, [content, reason]) => {
+    await expect(open(content)).rejects.toThrow(reason);
+    await expect(open(gzipSync(content))).rejects.toThrow(reason);
     const repository = zipOf({ 'repo/README.md': '', 'repo/m.onnx': content });
-    await expect(open(repository)).rejects.toThrow(cause);
+    await expect(open(repository)).rejects.toThrow(reason);
   });
 
   test.each([
@@ -90,8 +90,8 @@ describe('a failed download is named', () => {
     ['404: Not Found', 'error message (“404: Not Found”)'],
     ['Entry not found', 'error message (“Entry not found”)'],
     [LFS_POINTER.replaceAll('\n', '\r\n'), 'Git LFS pointer, not the model (1.5 GB)'],
-  ])('%j', async (content, cause) => {
-    await expect(open(content)).rejects.toThrow(cause);
+  ])('%j', async (content, reason) => {
+    await expect(open(content)).rejects.toThrow(reason);
   });
 
   test.each([0, 20_000])('one of full size that was filled up to byte %i', async (filled) => {
@@ -105,9 +105,9 @@ describe('a failed download is named', () => {
   ])('in the place of weights, whose values it does not become: %#', async (content, what) => {
     const files = { 'm.onnx': onnxWithExternalWeight({ location: 'w.bin' }), 'w.bin': content };
     const document = await openFirst(files);
-    const cause = `the file “w.bin” holds no weights, since it is ${what}`;
-    expect(warningsOf(document)).toEqual([expect.stringContaining(cause)]);
-    expect(() => elementsOf(document, 'w')).toThrow(cause);
+    const reason = `the file “w.bin” holds no weights, since it is ${what}`;
+    expect(warningsOf(document)).toEqual([expect.stringContaining(reason)]);
+    expect(() => elementsOf(document, 'w')).toThrow(reason);
   });
 
   test.each([
@@ -135,8 +135,8 @@ describe('what cannot be opened says why', () => {
       tarGzOf({ a: '', 'model.pth': zipOf({ 'm/data.pkl': '', 'm/version': '3' }) }),
     ],
     ['it is packed with xz', Buffer.from('fd377a585a000004', 'hex')],
-  ])('%s', async (cause, bytes) => {
-    await expect(open(bytes)).rejects.toThrow(cause);
+  ])('%s', async (reason, bytes) => {
+    await expect(open(bytes)).rejects.toThrow(reason);
   });
 
   test('a link whose file has left the cache', async () => {
@@ -148,7 +148,7 @@ describe('what cannot be opened says why', () => {
   test.each([
     ['https://models.invalid/m.onnx', 'it is a web address'],
     ['file:///100%.onnx', 'it is no valid URL of a file'],
-  ])('%s', async (target, cause) => {
-    await expect(Document.open(target)).rejects.toThrow(cause);
+  ])('%s', async (target, reason) => {
+    await expect(Document.open(target)).rejects.toThrow(reason);
   });
 });

@@ -53,8 +53,8 @@ describe('a group', () => {
   });
 
   test('that the model lacks is named as missing', () => {
-    const { hits, fault } = document.api.model.resolvePath('main / layers.0–3 / layers.9');
-    expect([hits[0].label, fault]).toEqual(['layers.0–3', 'layers.0–3 has no group layers.9.']);
+    const { hits, error } = document.api.model.resolvePath('main / layers.0–3 / layers.9');
+    expect([hits[0].label, error]).toEqual(['layers.0–3', 'layers.0–3 has no group layers.9.']);
   });
 });
 

@@ -22,8 +22,8 @@ describe('a file', () => {
     ['a pointer', LFS_POINTER, 'a Git LFS pointer, not the model (1.5 GB); run “git lfs pull”'],
     ['a web page', '\n<!DOCTYPE html><html></html>', 'it is a saved web page'],
     ['anything else', 'Dear reader,', 'it is not a model in a format that Netloupe reads'],
-  ])('that is %s is refused with that cause', (_, content, cause) => {
-    expect(() => locate(scratchFile('m.onnx', content))).toThrow(cause);
+  ])('that is %s is refused with that cause', (_, content, reason) => {
+    expect(() => locate(scratchFile('m.onnx', content))).toThrow(reason);
   });
 
   test('named .pb may be a lone tensor', async () => {

@@ -43,9 +43,9 @@ describe('paths', () => {
   test('one that goes astray leads as far as it can, and says what is missing', () => {
     expect(document.api.model.resolvePath('main / If / else_branch / Neg')).toMatchObject({
       hits: [{ element: named('If') }],
-      fault: 'main / If has no else_branch.',
+      error: 'main / If has no else_branch.',
     });
-    expect(document.api.model.resolvePath('main / "open').fault).toContain('Step 2');
+    expect(document.api.model.resolvePath('main / "open').error).toContain('Step 2');
   });
 
   test.each(['relu', 'two words', '/layer1/conv'])('%j is no attempt at a path', (text) => {

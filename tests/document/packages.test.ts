@@ -65,10 +65,10 @@ describe('a package', () => {
       { [MODEL_IN_PACKAGE]: 'version https://git-lfs.github.com/spec/v1' },
       'model.mlmodel: it is a Git LFS pointer',
     ],
-  ])('that is broken is refused: %j', async (files, cause) => {
+  ])('that is broken is refused: %j', async (files, reason) => {
     const root = packageOnDisk(model, { ...files, '../other.mlmodel': coreMlBytes(model) });
-    await expect(Document.open(root)).rejects.toThrow(cause);
-    await expect(Document.open(path.join(root, 'Manifest.json'))).rejects.toThrow(cause);
+    await expect(Document.open(root)).rejects.toThrow(reason);
+    await expect(Document.open(path.join(root, 'Manifest.json'))).rejects.toThrow(reason);
   });
 
   test('is not made of a folder that has some other manifest', async () => {
@@ -113,7 +113,7 @@ describe('a zip archive', () => {
       'it holds 2 models (m.mlpackage, b.mlmodel)',
     ],
     [{ 'notes.txt': '' }, 'it is a zip archive that holds no model'],
-  ])('is refused: %#', async (files, cause) => {
-    await expect(open(files)).rejects.toThrow(cause);
+  ])('is refused: %#', async (files, reason) => {
+    await expect(open(files)).rejects.toThrow(reason);
   });
 });

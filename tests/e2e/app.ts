@@ -29,13 +29,13 @@ export async function launch(
     executablePath: entry === ROOT ? ELECTRON : RUNTIME,
     args: [...electronArguments(profile, entry), ...args],
   });
-  const faults: string[] = [];
+  const errors: string[] = [];
   onTestFinished(async () => {
     await app.close();
-    expect(faults).toEqual([]);
+    expect(errors).toEqual([]);
   });
   const page = await app.firstWindow();
-  const watch = (each: Page) => each.on('pageerror', (error) => faults.push(error.message));
+  const watch = (each: Page) => each.on('pageerror', (error) => errors.push(error.message));
   watch(page);
   app.on('window', watch);
   return { app, page, profile };

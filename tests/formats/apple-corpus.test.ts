@@ -58,8 +58,8 @@ describeCorpus('real Core ML and ExecuTorch files', () => {
     expect(delegated.operations).toBe(counts.reduce((a, b) => a + b, 0));
 
     for (const { path, operator } of [record, ...embedded].flatMap((each) => each.paths ?? [])) {
-      const { hits, fault } = paths.resolve(JSON.stringify(path));
-      expect([fault, hits[0].note]).toEqual([undefined, operator]);
+      const { hits, error } = paths.resolve(JSON.stringify(path));
+      expect([error, hits[0].note]).toEqual([undefined, operator]);
     }
     for (const { id } of model.operations) {
       const element = { kind: 'operation', id };
@@ -87,8 +87,8 @@ describeCorpus('real Core ML and ExecuTorch files', () => {
       const exported = Object.entries(info.debugSymbolToOperationPath);
       expect(exported).toHaveLength(250);
       for (const [symbol, path] of exported) {
-        const { hits, fault } = paths.resolve(JSON.stringify(path));
-        expect([fault, ...hits.map(({ label, note }) => `${label}:${note}`)]).toEqual([
+        const { hits, error } = paths.resolve(JSON.stringify(path));
+        expect([error, ...hits.map(({ label, note }) => `${label}:${note}`)]).toEqual([
           undefined,
           symbol,
         ]);

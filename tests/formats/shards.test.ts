@@ -76,12 +76,12 @@ describe.each([
     ['missing', undefined, 'does not exist'],
     ['cut off', files[names[1]].subarray(0, -30), 'cannot be read: it ends early'],
     ['a pointer', POINTER, 'cannot be read: it is a Git LFS pointer'],
-  ])('names a shard that is %s, and opens the rest', async (_, content, cause) => {
+  ])('names a shard that is %s, and opens the rest', async (_, content, reason) => {
     const folder = scratchFolder({ ...files, [names[1]]: content ?? '' });
     if (!content) fs.rmSync(path.join(folder, names[1]));
     const document = await Document.open(folder);
     expect(namesIn(document)).toEqual(['a', 'c']);
-    expect(warningsOf(document)).toEqual([expect.stringContaining(`“${names[1]}” ${cause}`)]);
+    expect(warningsOf(document)).toEqual([expect.stringContaining(`“${names[1]}” ${reason}`)]);
     expect(factsOf(document).Model.Shards).toBe('2 of 3');
   });
 });

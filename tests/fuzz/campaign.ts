@@ -61,9 +61,9 @@ export class Campaign {
 const ASKING = {
   path(document: Document, file: string): Outcome {
     const match = document.api.model.resolvePath(fs.readFileSync(file, 'utf8'));
-    checkWording(match?.fault ?? '');
+    checkWording(match?.error ?? '');
     for (const { element } of match?.hits ?? []) document.api.inspector.select(element, []);
-    return match && !match.fault ? 'opened' : 'refused';
+    return match && !match.error ? 'opened' : 'refused';
   },
 
   overlay(document: Document, file: string): Outcome {

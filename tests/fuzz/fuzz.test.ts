@@ -15,8 +15,8 @@ test('a damaged input ends in a model that can be used, or in a clear refusal', 
   const inputs = INPUTS_OF_A_SEED * SEEDS.length;
   const counts = { opened: 0, refused: 0 };
   for (let input = 0; input < inputs; input++) {
-    const outcome = await campaign.run(input).catch((cause) => {
-      throw new Error(`Repeat it with: npm run fuzz -- --from ${input} --inputs 1`, { cause });
+    const outcome = await campaign.run(input).catch((reason) => {
+      throw new Error(`Repeat it with: npm run fuzz -- --from ${input} --inputs 1`, { reason });
     });
     counts[outcome]++;
   }

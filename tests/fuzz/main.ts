@@ -17,17 +17,17 @@ const { inputs, from, match } = new Command('npm run fuzz --')
   .opts();
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'netloupe-fuzz-'));
-const counts = { opened: 0, refused: 0, faults: 0 };
+const counts = { opened: 0, refused: 0, errors: 0 };
 const kinds = new Set<string>();
 let slowest = { milliseconds: 0 };
 
 /** Faults are of one kind if they are thrown at one place. The first of each is printed. */
-function report({ input, seed }, fault: string) {
-  counts.faults++;
-  const [message, ...frames] = fault.split('\n');
+function report({ input, seed }, error: string) {
+  counts.errors++;
+  const [message, ...frames] = error.split('\n');
   const place = frames.find((frame) => frame.includes('electron'));
   const kind = place && !message.includes('our words') ? place : seed + message.slice(0, 40);
-  if (!kinds.has(kind)) console.log(`\nInput ${input} (${seed}): ${fault.slice(0, 1500)}`);
+  if (!kinds.has(kind)) console.log(`\nInput ${input} (${seed}): ${error.slice(0, 1500)}`);
   kinds.add(kind);
 }
 
@@ -38,10 +38,10 @@ function runFrom(first: number, end: number) {
     resourceLimits: { maxOldGenerationSizeMb: CAPS.heapMb, stackSizeMb: CAPS.stackMb },
   });
   let [current, timer, next, isStopped] = [undefined, undefined, end, false];
-  function stop(fault: string) {
+  function stop(error: string) {
     if (isStopped) return;
     isStopped = true;
-    report(current, fault);
+    report(current, error);
     next = current.input + 1;
     worker.removeAllListeners('message').terminate();
   }
@@ -49,7 +49,7 @@ function runFrom(first: number, end: number) {
   const watch = setInterval(() => {
     if (process.memoryUsage.rss() > CAPS.totalBytes) stop('it fills the memory');
   }, 50);
-  worker.on('message', ({ begun, outcome, fault, milliseconds, arrayBuffers }) => {
+  worker.on('message', ({ begun, outcome, error, milliseconds, arrayBuffers }) => {
     clearTimeout(timer);
     if (begun) {
       current = begun;
@@ -59,7 +59,7 @@ function runFrom(first: number, end: number) {
     }
     if (milliseconds > slowest.milliseconds) slowest = { ...current, milliseconds };
     if (arrayBuffers > CAPS.bufferBytes) stop(`it allocates ${formatBytes(arrayBuffers)}`);
-    else if (fault) report(current, fault);
+    else if (error) report(current, error);
     else counts[outcome]++;
   });
   return new Promise<number>((resolve, reject) => {
@@ -74,16 +74,16 @@ function runFrom(first: number, end: number) {
 
 for (let next = from; next < from + inputs;) next = await runFrom(next, from + inputs);
 
-const { opened, refused, faults } = counts;
+const { opened, refused, errors } = counts;
 console.log(`
-inputs       ${formatCount(opened + refused + faults)}
+inputs       ${formatCount(opened + refused + errors)}
 opened       ${formatCount(opened)}
 refused      ${formatCount(refused)}
-faults       ${formatCount(faults)}, of ${kinds.size} kinds
+faults       ${formatCount(errors)}, of ${kinds.size} kinds
 slowest      ${Math.round(slowest.milliseconds)} ms: input ${slowest.input} (${slowest.seed})
 peak memory  ${formatBytes(process.resourceUsage().maxRSS * 1024)}
 duration     ${Math.round(process.uptime())} s`);
 
 if (inputs === 1) console.log(`Its files are in ${folder}`);
 else fs.rmSync(folder, { recursive: true });
-process.exitCode = faults > 0 ? 1 : 0;
+process.exitCode = errors > 0 ? 1 : 0;

@@ -14,7 +14,7 @@ for (let input = from; input < end; input++) {
   const start = performance.now();
   const result = await campaign.run(input).then(
     (outcome) => ({ outcome }),
-    (error) => ({ fault: error.stack ?? String(error) }),
+    (error) => ({ error: error.stack ?? String(error) }),
   );
   // Buffers count here as soon as they are allocated, even if their pages are never touched.
   const arrayBuffers = v8.getHeapStatistics().external_memory;

@@ -49,6 +49,6 @@ test.each([
     /without end/,
   ],
   ['declares 4 billion items', [255, 255, 255, 255, 0, 46, 1], /does not have/],
-])('a vector that %s is refused', (_, bytes, fault) => {
-  expect(() => read(bytes)).toThrow(fault);
+])('a vector that %s is refused', (_, bytes, error) => {
+  expect(() => read(bytes)).toThrow(error);
 });

@@ -49,8 +49,8 @@ test.each([
   ['its entry “../a” points outside the archive', tarOf({ '../a': '' })],
   ['holds a sparse file', tarOf({}, SPARSE, tarEntry({ path: 'a' }))],
   ['holds a sparse file', tarOf({}, tarEntry({ path: 'a', type: 'SparseFile' }))],
-])('a fault is named: %s', (cause, bytes) => {
-  expect(() => contentsOf(bytes)).toThrow(cause);
+])('a fault is named: %s', (reason, bytes) => {
+  expect(() => contentsOf(bytes)).toThrow(reason);
 });
 
 test('its mark alone does not make a file an archive', () => {

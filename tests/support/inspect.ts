@@ -23,7 +23,7 @@ export function plainModel(model) {
     if (key === 'columns' || value === model.source) return undefined;
     if (value instanceof Operation) return operationRow(value);
     if (value instanceof Value) return valueRow(value);
-    if (!value?.read || value.fault) return value;
+    if (!value?.read || value.error) return value;
     return { ...value, read: [...value.read(0, elementCount(value.shape))] };
   };
   return JSON.parse(JSON.stringify(model, spell));

@@ -8,12 +8,12 @@ import type { Validation, Violation } from '../../model/validation';
 import { hasData, isExpanded, type ValueWithData } from '../weights/stored';
 import { typeConflicts } from './conflicts';
 import { cycles } from './cycles';
-import { knownDataFaults, reportDataFaults, type DataFault } from './data-faults';
+import { knownDataErrors, reportDataErrors, type DataError } from './data-errors';
 import { duplicateValues, undefinedValues } from './definitions';
 import { duplicates, possibleDuplicates } from './duplicates';
 import { groupsOf, worstFirst, type Finding } from './finding';
 import { nonFinite, type Scanned } from './non-finite';
-import { operatorFaults, unsupportedOperators } from './operators';
+import { operatorErrors, unsupportedOperators } from './operators';
 import { readerWarnings } from './reading';
 import { scan } from './scan';
 import type { Supported } from './supported';
@@ -33,7 +33,7 @@ export function* checkStructure(
   supported?: Supported,
 ): Job<Finding[]> {
   const duplicated = yield* partOf(duplicateValues(model), 0, 0.1);
-  const faults = [undefinedValues(model), duplicated, knownDataFaults(model)].flat();
+  const errors = [undefinedValues(model), duplicated, knownDataErrors(model)].flat();
   const knots = yield* partOf(cycles(model), 0.1, 0.3);
   const { violations, uncalledGraphs } = model.validate
     ? yield* partOf(model.validate(model, inference), 0.3, 0.7)
@@ -47,13 +47,13 @@ export function* checkStructure(
   const isRepeat = ({ kind, place }: Violation): boolean =>
     kind === 'order' ? knots.length > 0 : kind === 'element-type' && mistyped.has(place);
   const findings = [
-    faults,
+    errors,
     knots,
     reportViolations(violations.filter((violation) => !isRepeat(violation))),
     typeConflicts(model, inference),
-    operatorFaults(model),
+    operatorErrors(model),
     supported ? unsupportedOperators(model, supported) : [],
-    readerWarnings(model, faults),
+    readerWarnings(model, errors),
     yield* partOf(deadOperations(model), 0.7, 1),
     unusedValues(model),
   ];
@@ -69,7 +69,7 @@ export function* checkWeights(model: Model): Job<Finding[]> {
 
   const scans: Scanned[] = [];
   const digests = new Map<ValueWithData, string>();
-  const faults: DataFault[] = [];
+  const errors: DataError[] = [];
   let done = 0;
   for (const value of values) {
     const from = done / total;
@@ -81,11 +81,11 @@ export function* checkWeights(model: Model): Job<Finding[]> {
       if (found.digest) digests.set(value, found.digest);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      faults.push({ value, kind: error.kind, cause: error.message });
+      errors.push({ value, kind: error.kind, reason: error.message });
     }
   }
   return worstFirst([
-    ...reportDataFaults(faults),
+    ...reportDataErrors(errors),
     ...nonFinite(model, scans),
     ...duplicates(digests),
   ]);
@@ -95,6 +95,6 @@ export function* checkWeights(model: Model): Job<Finding[]> {
 function storedOnce(model: Model): ValueWithData[] {
   const readable = model.values
     .filter(hasData)
-    .filter((value) => !value.tensor.fault && !isExpanded(model, value));
+    .filter((value) => !value.tensor.error && !isExpanded(model, value));
   return groupsOf(readable, ({ tensor }) => tensor.place ?? tensor).map(([first]) => first);
 }

@@ -1,11 +1,11 @@
 // Operators that the model may not use, or that a runtime lacks.
 import { counted } from '../../contract/wording';
 import type { Model, Operation } from '../../model/model';
-import type { OperatorFault } from '../../model/operator';
+import type { OperatorError } from '../../model/operator';
 import { findingAt, groupsOf, type Finding, type Rule } from './finding';
 import { domainOf, unsupportedOperations, type Supported } from './supported';
 
-const RULES: Record<OperatorFault['kind'], Rule> = {
+const RULES: Record<OperatorError['kind'], Rule> = {
   'too-new': {
     rule: 'operator-outside-opset',
     severity: 'error',
@@ -34,19 +34,19 @@ const UNSUPPORTED: Rule = {
   advice: 'Rewrite it with supported operators, or give the runtime a kernel for it.',
 };
 
-export function operatorFaults({ operations }: Model): Finding[] {
-  const faulty = operations.filter(({ operator }) => operator.fault);
-  return groupsOf(faulty, causeOf).flatMap((uses) => {
-    const { fault } = uses[0].operator;
-    if (!fault) return [];
-    const rule: Rule = { ...RULES[fault.kind], ...(fault.isTolerated && { severity: 'warning' }) };
-    return findingAt(uses, rule, `${fault.message} (${times(uses)}).`);
+export function operatorErrors({ operations }: Model): Finding[] {
+  const invalid = operations.filter(({ operator }) => operator.error);
+  return groupsOf(invalid, reasonOf).flatMap((uses) => {
+    const { error } = uses[0].operator;
+    if (!error) return [];
+    const rule: Rule = { ...RULES[error.kind], ...(error.isTolerated && { severity: 'warning' }) };
+    return findingAt(uses, rule, `${error.message} (${times(uses)}).`);
   });
 }
 
 /** A missing import is one cause, whichever of the domain's operators are used. */
-function causeOf({ operator }: Operation): string | undefined {
-  return operator.fault?.kind === 'not-imported' ? domainOf(operator) : operator.fault?.message;
+function reasonOf({ operator }: Operation): string | undefined {
+  return operator.error?.kind === 'not-imported' ? domainOf(operator) : operator.error?.message;
 }
 
 export function unsupportedOperators(model: Model, supported: Supported): Finding[] {

@@ -8,13 +8,13 @@ export function readerWarnings({ warnings, values }: Model, found: readonly Find
     found.flatMap(({ element, others }) => [element, ...others].map(elementKey)),
   );
   // The warning for a whole file of weights has no place, and quotes the fault of its tensors.
-  const fileFaults = [
-    ...new Set(values.flatMap(({ tensor }) => (tensor?.lacksFile && tensor.fault) || [])),
+  const fileErrors = [
+    ...new Set(values.flatMap(({ tensor }) => (tensor?.lacksFile && tensor.error) || [])),
   ];
   const isCovered = ({ element, message }: Warning): boolean =>
     element
       ? covered.has(elementKey(element))
-      : fileFaults.some((fault) => message.includes(fault));
+      : fileErrors.some((error) => message.includes(error));
   return warnings
     .filter((warning) => !isCovered(warning))
     .map(({ message, element = THE_MODEL }) => ({

@@ -58,7 +58,7 @@ export function hasUnreadableAttribute({ attributes }: Operation): boolean {
 function isUnreadable(value: AttributeValue): boolean {
   if (typeof value !== 'object') return false;
   if (Array.isArray(value)) return value.some(isUnreadable);
-  return value.kind === 'unreadable' || (value.kind === 'tensor' && !!value.tensor.fault);
+  return value.kind === 'unreadable' || (value.kind === 'tensor' && !!value.tensor.error);
 }
 
 function hasNoAttributes({ attributes, operator }: Operation): boolean {
@@ -102,7 +102,7 @@ function areEqualTensors([a, b]: Both<Tensor>): boolean {
     return changed === 0;
   } catch (error) {
     // A fault that both files show is reported as not compared. Any other must not pass.
-    if (error instanceof InputError) return a.fault !== undefined && a.fault === b.fault;
+    if (error instanceof InputError) return a.error !== undefined && a.error === b.error;
     throw error;
   }
 }

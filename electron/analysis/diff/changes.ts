@@ -138,11 +138,11 @@ function edits({ pairing, edits }: Comparison): Occurrence[] {
       const result = values[operation.outputs[0]];
       const reader = result?.tensor && operations[result.users[0]];
       const rewired = edit.rewired.filter((each) => !followsFromNeighbour(pairing, each));
-      const cause = { ...edit, rewired, types: edit.attributes.length > 0 ? [] : edit.types };
+      const reason = { ...edit, rewired, types: edit.attributes.length > 0 ? [] : edit.types };
       return {
         kind: 'changed',
         title: operation.operator.name + (reader ? ` of ${reader.operator.name}` : ''),
-        detail: contrastsOf(pairing, cause, MAX_ITEMS).map(inOneLine).join('; '),
+        detail: contrastsOf(pairing, reason, MAX_ITEMS).map(inOneLine).join('; '),
         places: [placeOf(AFTER, operation)],
       };
     });

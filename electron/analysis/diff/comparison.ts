@@ -70,7 +70,7 @@ export class Comparison {
   }
 
   get unreadWeights(): WeightPair[] {
-    return this.weights.pairs.filter(({ fault }) => fault !== undefined);
+    return this.weights.pairs.filter(({ error }) => error !== undefined);
   }
 
   /** How many Quantize and Dequantize operations, with their constants, were looked through. */
@@ -92,7 +92,7 @@ export class Comparison {
     return [
       !this.areWeightsCompared && 'The weights are not compared yet.',
       unread.length > 0 &&
-        `${counted(unread.length, 'weight')} could not be compared: ${unread[0].fault}.`,
+        `${counted(unread.length, 'weight')} could not be compared: ${unread[0].error}.`,
       this.unreadAttributes > 0 &&
         `The attributes of ${counted(this.unreadAttributes, 'operation')} could not be compared.`,
       isPartlyRead && 'Not all of the files could be read: see the warnings.',
@@ -107,7 +107,7 @@ export class Comparison {
       this.redirected,
       this.changedWeights,
       // An export that has lost its weights must not pass for the one before.
-      this.unreadWeights.filter(({ values: [a, b] }) => !a.tensor.fault !== !b.tensor.fault),
+      this.unreadWeights.filter(({ values: [a, b] }) => !a.tensor.error !== !b.tensor.error),
       this.summary.flatMap(({ rows }) => rows.filter(({ counts }) => counts)),
     ];
     return this.lookedThrough > 0 || lists.some(({ length }) => length > 0);

@@ -1,7 +1,7 @@
 // How an operation that both models have differs between them.
 import { NONE, type Operation, type Value } from '../../model/model';
 import { parameterName } from '../../model/operator';
-import { areAtOdds, type ValueType } from '../../model/value-type';
+import { typesConflict, type ValueType } from '../../model/value-type';
 import {
   argumentsOf,
   followsFromNeighbour,
@@ -42,7 +42,7 @@ export function editBetween(pairing: Pairing, operations: Both<Operation>): Edit
 
   const isPassedOn =
     rewired.length > 0 ||
-    args.some(({ values: [before, after] }) => areAtOdds(before?.type, after?.type)) ||
+    args.some(({ values: [before, after] }) => typesConflict(before?.type, after?.type)) ||
     // What is not typed in both files, or is stored, may be what differs.
     args.some(({ values }) => values.some((value) => value && (!value.type || value.tensor)));
   const isOwn =
@@ -58,7 +58,7 @@ function typeChanges(pairing: Pairing, operations: Both<Operation>): TypeChange[
   const changes: TypeChange[] = [];
   before.outputs.forEach((id, port) => {
     const [old, now]: (Value | undefined)[] = [earlier[id], later[after.outputs[port]]];
-    if (old?.tensor || !areAtOdds(old?.type, now?.type)) return;
+    if (old?.tensor || !typesConflict(old?.type, now?.type)) return;
     changes.push({
       name: parameterName(after.operator.outputs, port),
       types: [old?.type, now?.type],
@@ -76,7 +76,7 @@ function propertyChanges(
   const ofValues = ([before, after]: Both<Value | undefined>, nameOf: () => string): Contrast[] => {
     if (!before?.properties.length && !after?.properties.length) return [];
     // A value of another type has other scales as a matter of course.
-    if (!before || !after || areAtOdds(before.type, after.type)) return [];
+    if (!before || !after || typesConflict(before.type, after.type)) return [];
     return propertyContrasts([before.properties, after.properties], `${nameOf()} · `);
   };
   const results = operations[AFTER].outputs.flatMap((_, port) =>

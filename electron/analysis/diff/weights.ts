@@ -21,9 +21,9 @@ export interface WeightPair {
   /** The first operations that read them, and as which argument. */
   readonly readers: Both<Operation | undefined>;
   readonly argument: string;
-  /** Set once they are compared, unless their shapes differ, just one is complex, or there is a `fault`. */
+  /** Set once they are compared, unless their shapes differ, just one is complex, or there is a `error`. */
   readonly distance?: Distance;
-  readonly fault?: string;
+  readonly error?: string;
 }
 
 export interface PairedWeights {
@@ -108,7 +108,7 @@ function realTensorOf(pairing: Pairing, side: SideIndex, value: ValueWithData): 
   return formsOf(pairing.model(side), value).dequantized ?? value.tensor;
 }
 
-/** Reads every pair, and gives it with its `distance` or `fault`. */
+/** Reads every pair, and gives it with its `distance` or `error`. */
 export function* compareWeights(pairing: Pairing, pairs: readonly WeightPair[]): Job<WeightPair[]> {
   const sizeOf = ({ values }: WeightPair): number => elementCount(values[BEFORE].tensor.shape) + 1;
   const total = pairs.reduce((sum, pair) => sum + sizeOf(pair), 0);
@@ -130,7 +130,7 @@ function* comparePair(pairing: Pairing, pair: WeightPair): Job<WeightPair> {
     return { ...pair, distance: yield* distanceBetween(tensors) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return { ...pair, fault: error.message };
+    return { ...pair, error: error.message };
   }
 }
 

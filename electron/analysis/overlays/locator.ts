@@ -13,10 +13,10 @@ import { isConstant } from '../census';
 export interface Location {
   readonly ids: readonly OperationId[];
   /** Why `ids` are not what was meant: there are none, or one of them is meant. */
-  readonly fault?: string;
+  readonly error?: string;
 }
 
-const NOT_FOUND: Location = { ids: [], fault: 'nothing in the model has this name' };
+const NOT_FOUND: Location = { ids: [], error: 'nothing in the model has this name' };
 
 /** Finds the operations that a name, or a path in any spelling, stands for. */
 export class Locator {
@@ -62,7 +62,7 @@ export class Locator {
     if (own) return this.oneOf([own]);
     const foreign = this.foreignPaths?.resolve(text);
     if (!foreign) return NOT_FOUND;
-    if (foreign.fault) return { ids: [], fault: foreign.fault };
+    if (foreign.error) return { ids: [], error: foreign.error };
     if (!foreign.isSet) return this.oneOf(foreign.elements);
     return { ids: foreign.elements.flatMap((element) => this.operationsOf(element)) };
   }
@@ -80,9 +80,9 @@ export class Locator {
 
   private oneOf(elements: readonly ElementRef[]): Location {
     const ids = [...new Set(elements.flatMap((element) => this.operationsOf(element)))];
-    if (ids.length === 0) return { ids, fault: 'stands for no operation' };
+    if (ids.length === 0) return { ids, error: 'stands for no operation' };
     const isAmbiguous = elements.length > 1 && ids.length > 1;
-    return isAmbiguous ? { ids, fault: `fits ${counted(ids.length, 'operation')}` } : { ids };
+    return isAmbiguous ? { ids, error: `fits ${counted(ids.length, 'operation')}` } : { ids };
   }
 
   /** A value stands for its producer, and a weight or an input for its readers. */

@@ -57,7 +57,7 @@ export function* readPlan(file: ByteSource, fileName: string, locator: Locator):
   for (const [i, entry] of entries.entries()) {
     const id = ids[i];
     if (id === NONE) {
-      const detail = [entry.device, locations[i].fault].filter(Boolean).join(': ');
+      const detail = [entry.device, locations[i].error].filter(Boolean).join(': ');
       unmatched.push({ name: entry.name, detail, amount: entry.cost });
     } else if (seen.has(id)) {
       // coremltools lists an operation once for each of its outputs.
@@ -91,7 +91,7 @@ export function* readPlan(file: ByteSource, fileName: string, locator: Locator):
 /** Names repeat between functions and partitions. The entries that fit only one tell which is meant. */
 function settle(locations: readonly Location[], { model }: Locator): OperationId[] {
   const graphOf = (id: OperationId): number => model.operations[id].graph;
-  const meant = new Set(locations.flatMap(({ ids, fault }) => (fault ? [] : ids.map(graphOf))));
+  const meant = new Set(locations.flatMap(({ ids, error }) => (error ? [] : ids.map(graphOf))));
   return locations.map(({ ids }) => {
     const near = ids.filter((id) => meant.has(graphOf(id)));
     return near.length === 1 ? near[0] : NONE;

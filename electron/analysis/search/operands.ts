@@ -23,7 +23,7 @@ const REGULAR_EXPRESSION = /^\/(?=.*[\\^$*+?()[\]{}|]).+\/$/;
 const NUMBER = /^(-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)([kmgb]?)$/i;
 const MULTIPLES: Partial<Record<string, number>> = { k: 1e3, m: 1e6, g: 1e9, b: 1e9 };
 
-export function fault({ text }: Clause, problem: string): InputError {
+export function error({ text }: Clause, problem: string): InputError {
   return new InputError(`in “${text}”, ${problem}`);
 }
 
@@ -55,8 +55,8 @@ function regularExpression(operand: string): RegExp {
   try {
     return new RegExp(operand.slice(1, -1).normalize(), 'i');
   } catch (error) {
-    const cause = messageOf(error).split(': ').at(-1)?.toLowerCase();
-    throw new InputError(`${operand} is not a valid regular expression: ${cause}`);
+    const reason = messageOf(error).split(': ').at(-1)?.toLowerCase();
+    throw new InputError(`${operand} is not a valid regular expression: ${reason}`);
   }
 }
 
@@ -75,7 +75,7 @@ export function alternatives(clause: Clause): string[] {
   const { operand } = clause;
   const isOne = operand.startsWith('"') || REGULAR_EXPRESSION.test(operand);
   const choices = isOne ? [operand] : operand.split(',').filter(Boolean);
-  if (choices.length === 0) throw fault(clause, 'a value is missing');
+  if (choices.length === 0) throw error(clause, 'a value is missing');
   return choices;
 }
 
@@ -85,7 +85,7 @@ export function isOrdering({ relation }: Clause): boolean {
 
 /** For a field whose values have no order: whether it asks for those that differ. */
 export function isNegative(clause: Clause): boolean {
-  if (isOrdering(clause)) throw fault(clause, `${clause.field} takes only “:”, “=” and “!=”`);
+  if (isOrdering(clause)) throw error(clause, `${clause.field} takes only “:”, “=” and “!=”`);
   return clause.relation === '!=';
 }
 
@@ -107,7 +107,7 @@ export function chosen<Meaning>(clause: Clause, choices: ReadonlyMap<string, Mea
   return alternatives(clause).map((word) => {
     const meaning = choices.get(fold(word));
     if (meaning !== undefined) return meaning;
-    throw fault(clause, `“${word}” is none of ${[...choices.keys()].join(', ')}`);
+    throw error(clause, `“${word}” is none of ${[...choices.keys()].join(', ')}`);
   });
 }
 
@@ -130,7 +130,7 @@ export function compare(actual: Quantity, relation: Relation, wanted: Quantity):
 
 export function quantityIn(clause: Clause, text: string): Quantity {
   const quantity = parseQuantity(text);
-  if (quantity === undefined) throw fault(clause, `“${text}” is not a number`);
+  if (quantity === undefined) throw error(clause, `“${text}” is not a number`);
   return quantity;
 }
 

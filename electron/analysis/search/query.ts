@@ -87,8 +87,8 @@ class Parser {
     const misspelt = LIKE_A_FIELD.exec(typed)?.[1];
     if (misspelt) {
       const fields = [...FIELDS.keys()].join(', ');
-      const fault = `no name has “${typed}” in it, and “${misspelt}” is not a field`;
-      throw new InputError(`${fault}; the fields are ${fields}`);
+      const error = `no name has “${typed}” in it, and “${misspelt}” is not a field`;
+      throw new InputError(`${error}; the fields are ${fields}`);
     }
     const word = this.take('word')?.[0] ?? '';
     if (isPattern(word)) return { kind: 'pattern', text: word, isNegated };

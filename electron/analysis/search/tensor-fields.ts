@@ -4,7 +4,7 @@ import { ELEMENT_TYPES, type ElementType } from '../../model/element-type';
 import { knownElementCount } from '../../model/value-type';
 import type { Dimension, TensorType, ValueType } from '../../model/value-type';
 import { fold, type TypeTest } from './names';
-import { alternatives, compare, equality, fault, isOrdering, numberClause } from './operands';
+import { alternatives, compare, equality, error, isOrdering, numberClause } from './operands';
 import { parseQuantity, textTest, unquote, type Clause, type Test } from './operands';
 
 type Shape = readonly Dimension[];
@@ -41,7 +41,7 @@ export function dtypeTest(clause: Clause): TypeTest {
     alternatives(clause).map((word): Test<string> => {
       const types = elementTypesCalled(word);
       if (types.length > 0) return (type) => types.includes(type);
-      throw fault(clause, `“${word}” is not an element type such as float32, f16, int or uint8`);
+      throw error(clause, `“${word}” is not an element type such as float32, f16, int or uint8`);
     }),
   );
   return (type) => {
@@ -89,7 +89,7 @@ export function shapeTest(clause: Clause): TypeTest {
   const text = fold(unquote(clause.operand)).replace(/^[[(]|,?[\])]$/g, '');
   const parts = /^(scalar)?$/.test(text) ? [] : text.split(/[,×]/.test(text) ? /[,×]/ : TIMES);
   const pattern = parts.map((part) => {
-    if (part.trim() === '') throw fault(clause, 'a dimension is missing');
+    if (part.trim() === '') throw error(clause, 'a dimension is missing');
     return part.trim() === '*' ? undefined : dimensionPattern(part.trim());
   });
   return onShape(equality<Shape>(clause, [(shape) => fitsPattern(shape, pattern)]));

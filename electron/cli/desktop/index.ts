@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { Command } from 'commander';
 import { messageOf } from '../../contract/wording';
-import { Refusal } from '../command';
+import { CommandError } from '../command';
 import { ICONS, windowCommand } from '../installation';
 import { EXTENSIONS, NAME, desktopEntry, mimePackage } from './documents';
 
@@ -41,7 +41,7 @@ export function desktopCommand(): Command {
 function install(data: string): void {
   const missing = CACHES.filter(({ program }) => spawnSync(program, ['-h']).error);
   if (missing.length > 0) {
-    throw new Refusal(`install ${missing.map(({ from }) => from).join(' and ')} first`);
+    throw new CommandError(`install ${missing.map(({ from }) => from).join(' and ')} first`);
   }
   for (const [name, make] of Object.entries(FILES)) {
     const [file, content] = [path.join(data, name), make()];
@@ -65,7 +65,7 @@ function refreshCaches(data: string): void {
   for (const { folder, program } of CACHES) {
     const { status, error, stderr } = spawnSync(program, [path.join(data, folder)]);
     if (status !== 0)
-      throw new Refusal(`${program} failed: ${error?.message ?? stderr.toString()}`.trim());
+      throw new CommandError(`${program} failed: ${error?.message ?? stderr.toString()}`.trim());
   }
   // An icon cache counts as outdated once its theme's folder is newer.
   const theme = path.join(data, 'icons/hicolor');
@@ -74,14 +74,14 @@ function refreshCaches(data: string): void {
 
 function inDataFolder(change: (data: string) => void): void {
   if (process.platform !== 'linux') {
-    throw new Refusal('this is for Linux; here, the installer registers the app');
+    throw new CommandError('this is for Linux; here, the installer registers the app');
   }
   const data = process.env.XDG_DATA_HOME || path.join(os.homedir(), '.local/share');
   try {
     change(data);
   } catch (error) {
-    if (error instanceof Refusal) throw error;
-    throw new Refusal(`cannot change ${data}: ${messageOf(error)}`);
+    if (error instanceof CommandError) throw error;
+    throw new CommandError(`cannot change ${data}: ${messageOf(error)}`);
   }
 }
 

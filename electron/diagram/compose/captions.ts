@@ -103,7 +103,7 @@ function keepsType({ attributes }: Operation, from: Value, to: Value): boolean {
 function describeTensor(tensor: Tensor): string {
   const { shape, elementType } = tensor;
   const isFloatList = shape.length === 1 && shape[0] > 1 && elementType?.includes('float');
-  if (shape.length > 1 || elementCount(shape) > MAX_ELEMENTS || tensor.fault) {
+  if (shape.length > 1 || elementCount(shape) > MAX_ELEMENTS || tensor.error) {
     return formatShape(shape);
   }
   try {

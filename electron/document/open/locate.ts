@@ -97,8 +97,8 @@ function locateByWeights(file: FileSource): Located {
       `it holds only weights, and their ${format.label} model (${places.join(' or ')}) is missing`,
     );
   }
-  const cause = explainUnreadWeights(weights.name, folderAround(file.path));
-  throw new InputError(cause ?? explainUnrecognised(file));
+  const reason = explainUnreadWeights(weights.name, folderAround(file.path));
+  throw new InputError(reason ?? explainUnrecognised(file));
 }
 
 /** False also for what is missing, or is no file that can be read. */

@@ -90,8 +90,8 @@ export function extensionOf(file: string): string {
 export function explainUnrecognised(file: ByteSource): string {
   const labels = OPENABLE.map(({ label }) => label).join(', ');
   const unknown = `it is not a model in a format that Netloupe reads (${labels}), or its start is damaged`;
-  const cause = explainImpostor(file) ?? explainUnread(file);
-  return cause ?? (endsBlank(file) ? `${unknown}; ${BLANK_END}` : unknown);
+  const reason = explainImpostor(file) ?? explainUnread(file);
+  return reason ?? (endsBlank(file) ? `${unknown}; ${BLANK_END}` : unknown);
 }
 
 /** Adds the likely reason to a reader's refusal, if the file has not been filled to its end. */

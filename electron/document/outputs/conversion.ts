@@ -25,12 +25,12 @@ export function conversionReport(
     ...choices,
     opsets: Array.from({ length: highest - lowest + 1 }, (_, index) => lowest + index),
     obstacles,
-    fault: obstacles.length === 0 ? faultOf(conversion) : undefined,
+    error: obstacles.length === 0 ? errorOf(conversion) : undefined,
   };
 }
 
 /** Such as missing weights. */
-function faultOf(conversion: Conversion): string | undefined {
+function errorOf(conversion: Conversion): string | undefined {
   try {
     conversion.files('');
     return undefined;

@@ -56,7 +56,7 @@ export class Cuts {
 
   private elementsAt(text: string): ElementRef[] {
     const match = this.paths.resolve(text);
-    return match && !match.fault ? match.hits.map(({ element }) => element) : [];
+    return match && !match.error ? match.hits.map(({ element }) => element) : [];
   }
 
   /** A group's helpers are left to the plan, which takes those that the part needs. */

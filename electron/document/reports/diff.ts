@@ -163,9 +163,9 @@ function diffAsJson(comparison: Comparison, warnings: readonly string[]): string
     weights: comparison.changedWeights.sort(byError).map(weightEntry),
     addedWeights: weights.loose[AFTER].map(({ name }) => name),
     removedWeights: weights.loose[BEFORE].map(({ name }) => name),
-    unreadWeights: comparison.unreadWeights.map(({ values: [{ name }], fault }) => ({
+    unreadWeights: comparison.unreadWeights.map(({ values: [{ name }], error }) => ({
       name,
-      fault,
+      fault: error,
     })),
     lookedThrough: comparison.lookedThrough,
     renamed: renamed.map(([a, b]) => ({ a, b })),

@@ -51,7 +51,7 @@ function choose(paths: Paths, { names, form: wanted }: TensorChoice): Chosen[] {
   return (names.length > 0 ? names.flatMap(bearing) : all).map((value) => {
     const { stored, dequantized } = formsOf(model, value);
     const wantsReals = wanted ? wanted === 'dequantized' : value.tensor !== stored;
-    const reason = wanted === 'dequantized' && !stored.fault && explainCodes(model, value);
+    const reason = wanted === 'dequantized' && !stored.error && explainCodes(model, value);
     const reals = reason ? unreadableTensor(stored, reason) : dequantized;
     const tensor = (wantsReals && reals) || stored;
     const form = tensor === stored ? 'stored' : 'dequantized';
@@ -66,7 +66,7 @@ export function onlyTensor(paths: Paths, choice: TensorChoice): TensorRef {
     throw new InputError(`such a file holds one tensor, not ${found}; name one, or give its path`);
   }
   const [{ value, form, tensor }] = chosen;
-  if (tensor.fault) throw new InputError(`“${value.name}” cannot be saved: ${tensor.fault}`);
+  if (tensor.error) throw new InputError(`“${value.name}” cannot be saved: ${tensor.error}`);
   return { value: value.id, form };
 }
 
@@ -77,7 +77,7 @@ function header(paths: Paths, { value, tensor, bytes }: Chosen): object {
     shape: tensor.shape,
     bytes,
     path: paths.textOf({ kind: 'value', id: value.id }),
-    error: tensor.fault,
+    error: tensor.error,
   };
 }
 
@@ -88,7 +88,7 @@ function list(chosen: readonly Chosen[]): string {
     tensor.elementType ?? '?',
     formatShape(tensor.shape),
     bytes === null ? '?' : formatBytes(bytes),
-    tensor.fault ? `unreadable: ${tensor.fault}` : '',
+    tensor.error ? `unreadable: ${tensor.error}` : '',
   ]);
   return `${formatTable(rows)}${counted(chosen.length, 'tensor')}, ${formatBytes(total)}\n`;
 }

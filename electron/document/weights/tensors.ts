@@ -31,7 +31,7 @@ export class Tensors {
   factsOf(value: ValueId): TensorFacts[] {
     const forms = this.formsOf(value);
     const owner = this.model.values[value];
-    if (!forms || !hasData(owner) || owner.tensor.fault) return [];
+    if (!forms || !hasData(owner) || owner.tensor.error) return [];
     const { name, tensor: own } = owner;
     const isTiled = owner.type?.kind === 'tensor' && owner.type.layout !== undefined;
     const caution = explainCodes(this.model, owner);

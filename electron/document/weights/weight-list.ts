@@ -82,7 +82,7 @@ export class WeightList {
       user:
         printable(this.userOf(value)) +
         (value.users.length > 1 ? ` +${value.users.length - 1}` : ''),
-      fault: tensor.fault,
+      error: tensor.error,
     };
   }
 

@@ -23,7 +23,7 @@ export interface Opened {
 interface Refused {
   readonly type: 'refused';
   /** A clause that can follow the file's name. */
-  readonly cause: string;
+  readonly reason: string;
   /** The models that a folder holds, if there were several. */
   readonly choices: readonly string[];
 }

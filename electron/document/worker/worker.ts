@@ -5,7 +5,7 @@ import type { Job } from '../../contract/job';
 import { withAllFolds } from '../../contract/picture/view';
 import type { Answer, Ticket } from '../../contract/shell-api';
 import { messageOf } from '../../contract/wording';
-import { causeOf } from '../../io/input-error';
+import { reasonOf } from '../../io/input-error';
 import { finish } from '../../model/job';
 import { Document } from '../document';
 import { ChoiceError } from '../open/locate';
@@ -39,9 +39,9 @@ async function open({ target, earlier }: Wanted): Promise<void> {
     const { path, sideFiles } = document.file;
     reply({ type: 'opened', path, files: [path, ...sideFiles], readSince, series: seriesOf(path) });
   } catch (error) {
-    const cause = causeOf(error);
+    const reason = reasonOf(error);
     const choices = error instanceof ChoiceError ? error.choices : [];
-    reply({ type: 'refused', cause, choices });
+    reply({ type: 'refused', reason, choices });
     return;
   }
   drawAhead(document);
@@ -95,7 +95,7 @@ async function answer(task: Task): Promise<Answer> {
     return { kind: 'value', value };
   } catch (error) {
     if (controller.signal.aborted) return { kind: 'stale' };
-    return { kind: 'fault', message: messageOf(error) };
+    return { kind: 'error', message: messageOf(error) };
   } finally {
     running.delete(ticket);
   }

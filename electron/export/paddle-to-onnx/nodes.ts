@@ -109,8 +109,8 @@ export function canStore(type: ElementType): boolean {
 
 /** A tensor's data as ONNX stores it, which for weights is as Paddle does. */
 export function bytesOf(tensor: Tensor): ByteSource {
-  const { name, elementType, shape, fault } = tensor;
-  if (fault) throw new InputError(`the weight “${name}” cannot be read: ${fault}`);
+  const { name, elementType, shape, error } = tensor;
+  if (error) throw new InputError(`the weight “${name}” cannot be read: ${error}`);
   const stored = storedBytesOf(tensor);
   if (stored) return stored;
   const pack = elementType && PACKERS[elementType];
@@ -121,8 +121,8 @@ export function bytesOf(tensor: Tensor): ByteSource {
 }
 
 /** An operation that has no exact counterpart. The message is a clause that says why. */
-export class Unconvertible extends Error {}
+export class UnsupportedError extends Error {}
 
 export function refuse(reason: string): never {
-  throw new Unconvertible(reason);
+  throw new UnsupportedError(reason);
 }

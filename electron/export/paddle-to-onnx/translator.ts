@@ -3,7 +3,7 @@ import type { ConversionChoices } from '../../contract/saving';
 import { entryOfOperator } from '../../formats/paddle/pir/operators';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
 import type { Verdict } from './conversion';
-import { Unconvertible, refuse, wireFor, type Node, type Setting, type Wire } from './nodes';
+import { UnsupportedError, refuse, wireFor, type Node, type Setting, type Wire } from './nodes';
 import { bareSlot, type AttributeRow, type Row } from './row';
 import { Step, type Program, type Results, type RowWithRule } from './step';
 
@@ -38,7 +38,7 @@ export class Translator implements Program {
         if (counterpart) this.verdicts[id] = { kind: 'converted', counterpart };
         return nodes;
       } catch (error) {
-        if (!(error instanceof Unconvertible)) throw error;
+        if (!(error instanceof UnsupportedError)) throw error;
         this.verdicts[id] = { kind: 'unconvertible', reason: error.message };
         for (const graph of operation.subgraphs) this.translate(this.model.graphs[graph]);
         return [];

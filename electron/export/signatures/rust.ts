@@ -61,10 +61,10 @@ export function rustSignature(
   outputs: readonly Port[],
   spelling: BurnSpelling,
 ): RustSignature {
-  const faults: string[] = [];
+  const errors: string[] = [];
   const typeOf = (port: Port): string => {
-    const { text = '', fault } = spell(port, spelling);
-    if (fault) faults.push(`“${port.name}” ${fault}`);
+    const { text = '', error } = spell(port, spelling);
+    if (error) errors.push(`“${port.name}” ${error}`);
     return text;
   };
   const identifiers = new Identifiers(spelling).forAll(inputs.map((port) => port.name));
@@ -74,9 +74,9 @@ export function rustSignature(
     type: typeOf(port),
   }));
   const results = outputs.map((port) => ({ name: port.name, type: typeOf(port) }));
-  if (faults.length > 0) {
-    const more = faults.length > MAX_ERRORS ? `; and ${faults.length - MAX_ERRORS} more` : '';
-    throw new InputError(faults.slice(0, MAX_ERRORS).join('; ') + more);
+  if (errors.length > 0) {
+    const more = errors.length > MAX_ERRORS ? `; and ${errors.length - MAX_ERRORS} more` : '';
+    throw new InputError(errors.slice(0, MAX_ERRORS).join('; ') + more);
   }
 
   const [functionName] = new Identifiers(spelling).forAll([name]);
@@ -87,15 +87,15 @@ export function rustSignature(
   return { signature, inputs: given, outputs: results };
 }
 
-function spell({ type, isShape }: Port, spelling: BurnSpelling): { text?: string; fault?: string } {
+function spell({ type, isShape }: Port, spelling: BurnSpelling): { text?: string; error?: string } {
   // A state is a tensor that the function writes to.
   const held = type?.kind === 'state' ? type.element : type;
-  if (!held) return { fault: 'has an unknown type and rank' };
-  const none = { fault: `is ${formatType(held)}, which Burn has no type for` };
+  if (!held) return { error: 'has an unknown type and rank' };
+  const none = { error: `is ${formatType(held)}, which Burn has no type for` };
   if (held.kind !== 'tensor') return none;
   const { elementType, shape } = held;
-  if (!shape) return { fault: 'has an unknown rank' };
-  if (!elementType) return { fault: 'has an unknown element type' };
+  if (!shape) return { error: 'has an unknown rank' };
+  if (!elementType) return { error: 'has an unknown element type' };
 
   if (isShape && shape.length === 1 && typeof shape[0] === 'number') {
     return { text: `[${spelling === '0.14' ? 'usize' : 'i64'}; ${shape[0]}]` };

@@ -18,7 +18,7 @@ const REPLACED_FIELDS = new Set(['graph', 'functions', 'trainingInfo']);
 /** `source` is the model in binary form. */
 export function cutterOf(model: Model, source: ByteSource, folder: Folder, limit?: number): CutOut {
   return (part, isAnonymous, dataName) => {
-    refuseFaults(part, isAnonymous);
+    throwErrors(part, isAnonymous);
     const originals = new Originals(model, source);
     if (!isAnonymous) {
       return new PartWriter(model, part, originals, new Copier(folder)).files(dataName, limit);
@@ -28,10 +28,10 @@ export function cutterOf(model: Model, source: ByteSource, folder: Folder, limit
   };
 }
 
-function refuseFaults({ operations, inputs, weights }: Part, isAnonymous: boolean): void {
-  const unreadable = isAnonymous ? undefined : weights.find(({ tensor }) => tensor?.fault);
+function throwErrors({ operations, inputs, weights }: Part, isAnonymous: boolean): void {
+  const unreadable = isAnonymous ? undefined : weights.find(({ tensor }) => tensor?.error);
   if (unreadable) {
-    throw new InputError(`“${unreadable.name}” cannot be read: ${unreadable.tensor?.fault}`);
+    throw new InputError(`“${unreadable.name}” cannot be read: ${unreadable.tensor?.error}`);
   }
   const referring = operations.find(({ attributes }) =>
     attributes.some((attribute) => referencedName(attribute) !== undefined),

@@ -81,8 +81,8 @@ export class Planner {
   private inputOf(value: Value): End {
     const type = this.typing.typeOf(value.id);
     if (type && (type.kind !== 'tensor' || type.elementType)) return { value, type };
-    const cause = value.origin === 'undefined' ? 'nothing defines it' : 'its type is not known';
-    throw new InputError(`“${value.name}” would be an input, and ${cause}; start further up`);
+    const reason = value.origin === 'undefined' ? 'nothing defines it' : 'its type is not known';
+    throw new InputError(`“${value.name}” would be an input, and ${reason}; start further up`);
   }
 
   /** Depth first, so that each comes after those that it reads, and otherwise in the file's order. */

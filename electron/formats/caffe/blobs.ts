@@ -2,7 +2,7 @@
 import type { ModelBuilder } from '../../model/builder';
 import type { Graph, ValueOrigin } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
-import { warnOfUndefined } from '../faults';
+import { warnOfUndefined } from '../warnings';
 import { PHASE_OPERATOR } from './operators';
 import { ALWAYS, describePresence, type Presence } from './phases';
 

@@ -28,8 +28,8 @@ export function fieldsOf(
     if (!inner || inner.name === 'BlobShape') return [attributeOf(field, items)];
     return (items as object[]).flatMap((item, i): Attribute[] => {
       const path = items.length > 1 ? `${name}[${i}]` : name;
-      const fault = notes.damage(item);
-      if (fault) return [{ name: path, value: { kind: 'unreadable', fault } }];
+      const error = notes.damage(item);
+      if (error) return [{ name: path, value: { kind: 'unreadable', error } }];
       return fieldsOf(item, inner, notes).map((each) => ({
         ...each,
         name: `${path}.${each.name}`,

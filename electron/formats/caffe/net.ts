@@ -3,7 +3,7 @@ import type { ModelBuilder } from '../../model/builder';
 import type { Graph, OperationId, PropertyGroup, Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';
 import { binding, propertyGroup } from '../../model/properties';
-import { warnOfUnreadable } from '../faults';
+import { warnOfUnreadable } from '../warnings';
 import { Blobs } from './blobs';
 import type { Layer, Net } from './layers';
 import { sizesOf, type BlobMessage } from './messages';

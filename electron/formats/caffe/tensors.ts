@@ -4,7 +4,7 @@ import { InputError } from '../../io/input-error';
 import type { DecodingNotes } from '../../io/protobuf/decode';
 import { packFloats } from '../../io/protobuf/numbers';
 import { packedSize } from '../../model/element-type';
-import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrError } from '../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
 import { sizesOf, type BlobMessage } from './messages';
 
@@ -27,7 +27,7 @@ export function tensorOfBlob(
   const header = { ...known, elementType, shape: shapeOfBlob(blob) } as const;
   const pack = (numbers?: number[] | null): Uint8Array => packFloats(numbers, isDouble ? 8 : 4);
 
-  return tensorOrFault(header, () => {
+  return tensorOrError(header, () => {
     const damage = notes.damage(blob);
     if (damage) throw new InputError(damage);
     const count = elementCount(header.shape);
@@ -41,8 +41,8 @@ export function tensorOfBlob(
     const decoded = (): Uint8Array => {
       const numbers = skipped.decode()[field] ?? [];
       if (numbers.length === count) return pack(numbers);
-      const fault = `it has ${counted(numbers.length, 'element')}, and its shape needs ${count}`;
-      throw new InputError(fault, 'length');
+      const error = `it has ${counted(numbers.length, 'element')}, and its shape needs ${count}`;
+      throw new InputError(error, 'length');
     };
     return packedTensor(
       header,

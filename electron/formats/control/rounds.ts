@@ -3,7 +3,7 @@
 import { InputError } from '../../io/input-error';
 import { NONE, type SizesOf, type Model, type Operation, type ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
-import { Inestimable, Operands, known } from '../macs/operands';
+import { UnknownOperandError, Operands, known } from '../macs/operands';
 
 /** A value that a loop hands from round to round. */
 export interface Carried {
@@ -51,7 +51,7 @@ export function countRoundsOf(model: Model, loop: Loop, sizesOf: SizesOf): numbe
     const rounds = Math.min(allowed, limit === undefined ? Infinity : solver.constant(limit));
     return Number.isSafeInteger(rounds) ? Math.max(rounds, 0) : undefined;
   } catch (error) {
-    if (error instanceof Inestimable || error instanceof InputError) return undefined;
+    if (error instanceof UnknownOperandError || error instanceof InputError) return undefined;
     throw error;
   }
 }
@@ -61,7 +61,7 @@ function gistOf({ operator }: Operation): string {
   return operator.name.toLowerCase().replace(/^elementwise|_|v2$/g, '');
 }
 
-/** Whatever cannot be worked out throws `Inestimable`. */
+/** Whatever cannot be worked out throws `UnknownOperandError`. */
 class Solver {
   private readonly carried = new Map<ValueId, Carried>();
   /** The counters whose steps are being worked out. */
@@ -127,7 +127,7 @@ class Solver {
       case 'stridedslice':
         return [this.pickedSize(operands), 0];
       default:
-        throw new Inestimable();
+        throw new UnknownOperandError();
     }
   }
 
@@ -136,7 +136,7 @@ class Solver {
     const [shape, begin] = slice.operation.inputs;
     const reader = known(this.producerOf(shape));
     if (gistOf(reader) !== 'shape' || slice.number('shrink_axis_mask') !== 1) {
-      throw new Inestimable();
+      throw new UnknownOperandError();
     }
     return known(new Operands(this.model, reader, this.sizesOf).input(0).at(this.constant(begin)));
   }
@@ -144,12 +144,12 @@ class Solver {
   /** With the counter taken as the round's number, its next value must be that plus a constant. */
   private counter(carried: Carried): Line {
     if (this.pending.at(-1) === carried) return [0, 1];
-    if (this.pending.includes(carried)) throw new Inestimable();
+    if (this.pending.includes(carried)) throw new UnknownOperandError();
     this.pending.push(carried);
     const [step, slope] = this.line(carried.next);
     this.pending.pop();
     // A step may only use the other values that never change.
-    if (slope !== 1 || (this.pending.length > 0 && step !== 0)) throw new Inestimable();
+    if (slope !== 1 || (this.pending.length > 0 && step !== 0)) throw new UnknownOperandError();
     return [this.constant(carried.initial), step];
   }
 
@@ -160,7 +160,8 @@ class Solver {
 
   private stored(id: ValueId): number {
     const { tensor, isOverridable } = this.model.values[id];
-    if (!tensor || isOverridable || elementCount(tensor.shape) !== 1) throw new Inestimable();
+    if (!tensor || isOverridable || elementCount(tensor.shape) !== 1)
+      throw new UnknownOperandError();
     return whole(Number(tensor.read(0, 1)[0]));
   }
 

@@ -83,8 +83,8 @@ export function embedCoreMl(
 function decode(input: ModelInput, builder: ModelBuilder): Omit<Decoded<ModelProto>, 'source'> {
   if (isProgramText(input.file)) return { message: readCompiled(input), notes: NO_NOTES };
   if (input.pathInPackage && !isModelMessage(input.file)) {
-    const cause = explainImpostor(input.file) ?? 'it is no Core ML model, or its start is damaged';
-    throw new InputError(`${input.pathInPackage}: ${cause}`);
+    const reason = explainImpostor(input.file) ?? 'it is no Core ML model, or its start is damaged';
+    throw new InputError(`${input.pathInPackage}: ${reason}`);
   }
   const decoded = decodeMessage<ModelProto>(input, schema, 'coreml.Model');
   for (const warning of decoded.warnings) builder.warn(warning);

@@ -18,7 +18,7 @@ const MAX_SPEC_LENGTH = 1 << 16;
 export class DelegateCall {
   private payload: Payload | undefined;
   private bytes: ByteSource | undefined;
-  private fault: string | undefined;
+  private error: string | undefined;
 
   constructor(
     private readonly context: Context,
@@ -60,9 +60,9 @@ export class DelegateCall {
     // A payload that opens is compared by its operations, and any other by its bytes.
     const properties = binding(propertyGroup('Delegate', facts), () => !this.payload);
     this.tolerating(() => properties.push(...(this.payload?.embed(call) ?? [])));
-    if (this.fault) {
+    if (this.error) {
       this.context.builder.warn(
-        `The payload of ${this.delegate.id} cannot be read: ${this.fault}.`,
+        `The payload of ${this.delegate.id} cannot be read: ${this.error}.`,
         call,
       );
     }
@@ -74,7 +74,7 @@ export class DelegateCall {
       read();
     } catch (error) {
       if (!(error instanceof InputError) || error instanceof LimitError) throw error;
-      this.fault = error.message;
+      this.error = error.message;
     }
   }
 }

@@ -7,7 +7,7 @@ import { explainImpostor } from '../../io/impostors';
 import { FileError, InputError, endsEarly } from '../../io/input-error';
 import { packedSize } from '../../model/element-type';
 import { offsetsInOrder, reorderedTensor } from '../../model/tensor/reordered';
-import { elementCount, packedTensor, tensorOrFault, type Tensor } from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrError, type Tensor } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
 import { EXTERNAL_TENSOR, PAYLOAD_IN_SEGMENT, PROGRAM, SCALAR_TYPES, TENSOR_FILE } from './tables';
 import type { DelegateTable, ProgramTable, TensorTable } from './tables';
@@ -71,7 +71,7 @@ export class Storage {
     const { scalarType, sizes, dimOrder, dataBuffer, extra } = table;
     if (dataBuffer === 0 && extra?.location !== EXTERNAL_TENSOR) return undefined;
     const header = { name, elementType: SCALAR_TYPES[scalarType], shape: sizes, storage: '' };
-    return tensorOrFault(header, () => {
+    return tensorOrError(header, () => {
       if (!header.elementType)
         throw new InputError(`its element type ${scalarType} is unknown`, 'element-type');
       const { bytes, offset, holder } = this.locate(table);

@@ -21,10 +21,10 @@ export class AttributeReader {
   }
 
   private add(attributes: Attribute[], name: string, entry: AttrEntry, operator: string): void {
-    const fault = this.notes.damage(entry);
+    const error = this.notes.damage(entry);
     const { g, func, list } = entry.value ?? {};
-    if (fault) {
-      attributes.push({ name, value: { kind: 'unreadable', fault } });
+    if (error) {
+      attributes.push({ name, value: { kind: 'unreadable', error } });
     } else if (func?.attr?.length) {
       for (const inner of func.attr) this.add(attributes, `${name}.${inner.key}`, inner, '');
     } else if (list?.na?.length) {

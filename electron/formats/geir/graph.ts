@@ -4,7 +4,7 @@ import { cached } from '../../model/memoize';
 import { NONE, type Declaration, type Graph, type Operation, type Value } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import type { MutableValue } from '../../model/rows';
-import { warnOfUnreadable } from '../faults';
+import { warnOfUnreadable } from '../warnings';
 import type { AttributeReader } from './attributes';
 import { isBookkeeping, type Facts } from './facts';
 import { CONTROL, attrOf, integerAttr, parseLink } from './messages';

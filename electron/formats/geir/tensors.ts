@@ -3,7 +3,7 @@ import { placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { FileError, InputError } from '../../io/input-error';
 import { fieldBytes } from '../../io/protobuf/decode';
 import { packedSize } from '../../model/element-type';
-import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrError } from '../../model/tensor/tensor';
 import { unreadableTensor, type Tensor, type TensorHeader } from '../../model/tensor/tensor';
 import { integerAttr, type Contents, type TensorDef, type TensorDescriptor } from './messages';
 import { elementTypeOf, foreignElementType } from './types';
@@ -87,7 +87,7 @@ function storedTensor(
   descriptor: TensorDescriptor,
   bytesFor: (size: number) => ByteSource,
 ): Tensor {
-  return tensorOrFault(header, () => {
+  return tensorOrError(header, () => {
     const { elementType, shape } = header;
     if (!elementType || elementType === 'string') {
       const type = elementType ?? foreignElementType(descriptor) ?? 'an undefined type';
@@ -99,6 +99,6 @@ function storedTensor(
     const bytes = bytesFor(size);
     const data = bytes.size > size ? sliceSource(bytes, 0, size) : bytes;
     const tensor = packedTensor({ ...header, place: placeOf(data) }, data);
-    return tensor.fault ? tensor : { ...tensor, bytes: data };
+    return tensor.error ? tensor : { ...tensor, bytes: data };
   });
 }

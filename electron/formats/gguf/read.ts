@@ -77,16 +77,16 @@ function asTexts(items: readonly AttributeValue[]): Tensor {
 }
 
 /** What the shards say of the whole, where that is not what their names led to. */
-function splitWarnings({ contents, faults }: Shards<Header>): string[] {
+function splitWarnings({ contents, errors }: Shards<Header>): string[] {
   const [{ metadata }] = contents;
   const shards = numberIn(metadata, 'split.count') ?? 0;
-  if (shards > contents.length + faults.length) {
+  if (shards > contents.length + errors.length) {
     const place = `${(numberIn(metadata, 'split.no') ?? 0) + 1} of ${shards}`;
     const names = `NAME-00001-of-${String(shards).padStart(5, '0')}.gguf`;
     return [`This is shard ${place}. The others are found only if all are named like ${names}.`];
   }
   const stated = numberIn(metadata, 'split.tensors.count');
   const found = contents.reduce((sum, { tensors }) => sum + tensors.length, 0);
-  if (shards < 2 || faults.length > 0 || stated === undefined || stated === found) return [];
+  if (shards < 2 || errors.length > 0 || stated === undefined || stated === found) return [];
   return [`The shards hold ${counted(found, 'tensor')}, and should hold ${formatCount(stated)}.`];
 }

@@ -3,7 +3,7 @@ import { placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import { BLOCK_SIZES, isBlockType } from '../../model/block-types';
 import { packedSize, type ElementType } from '../../model/element-type';
-import { elementCount, packedTensor, tensorOrFault, type Tensor } from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrError, type Tensor } from '../../model/tensor/tensor';
 import { endsEarly, tensorOfUnreadType } from '../weights-only/shards';
 import { blockTensor } from './blocks/block-tensor';
 import { TENSOR_TYPES } from './codes';
@@ -68,7 +68,7 @@ function tensorOf(
   if (!isBlockType(elementType)) {
     return packedTensor(header, isLittleEndian ? bytes : swapped(bytes, elementType));
   }
-  return tensorOrFault(header, () => {
+  return tensorOrError(header, () => {
     const { elements } = BLOCK_SIZES[elementType];
     if ((shape.at(-1) ?? 1) % elements !== 0) {
       throw new InputError(`its rows do not divide into blocks of ${elements}`, 'length');

@@ -4,7 +4,7 @@ import { innerGraphs, type CountMacs, type Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { elementCount } from '../../model/tensor/tensor';
 import { byOperator } from '../operator-table';
-import { Inestimable, Operands, known, type Sizes, type Slot } from './operands';
+import { UnknownOperandError, Operands, known, type Sizes, type Slot } from './operands';
 
 export type Formula = (operands: Operands) => number;
 
@@ -121,7 +121,7 @@ export function macCounter(
       const macs = formula(new Operands(model, operation, sizesOf));
       return Number.isInteger(macs) && macs >= 0 ? macs : undefined;
     } catch (error) {
-      if (error instanceof Inestimable || error instanceof InputError) return undefined;
+      if (error instanceof UnknownOperandError || error instanceof InputError) return undefined;
       throw error;
     }
   };

@@ -9,17 +9,17 @@ export type Sizes = readonly number[];
 export type Slot = number | string;
 
 /** Something that a formula needs is not known, or makes no sense. */
-export class Inestimable extends Error {}
+export class UnknownOperandError extends Error {}
 
 /** Errors are slow to make, and a model may have a great many operations that lack shapes. */
-const INESTIMABLE = new Inestimable();
+const INESTIMABLE = new UnknownOperandError();
 
 export function known<Item>(item: Item | undefined): Item {
   if (item === undefined) throw INESTIMABLE;
   return item;
 }
 
-/** An operation's inputs and attributes. What is required and not known throws `Inestimable`. */
+/** An operation's inputs and attributes. What is required and not known throws `UnknownOperandError`. */
 export class Operands {
   constructor(
     readonly model: Model,

@@ -40,8 +40,8 @@ export class AttributeReader {
   }
 
   private valueOf(proto: AttributeProto, tensorName: string): AttributeValue {
-    const fault = this.notes.damage(proto);
-    if (fault) return { kind: 'unreadable', fault };
+    const error = this.notes.damage(proto);
+    if (error) return { kind: 'unreadable', error };
     const form = proto.refAttrName ?? '';
     if (form.startsWith('Monad:')) return form.slice('Monad:'.length);
     if (form === 'none') return 'None';
@@ -70,7 +70,7 @@ export class AttributeReader {
     if (items.length > 0) return items.length === 1 ? items[0] : items;
     return proto.type
       ? `(${typeName(proto)})`
-      : { kind: 'unreadable', fault: 'its type is unknown' };
+      : { kind: 'unreadable', error: 'its type is unknown' };
   }
 
   private tensorsOf({ t, tensors }: AttributeProto, name: string): AttributeValue[] {

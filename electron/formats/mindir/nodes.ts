@@ -3,7 +3,7 @@ import type { ModelBuilder, OperationDraft } from '../../model/builder';
 import { cached } from '../../model/memoize';
 import { NONE, type Graph } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
-import { undefinedValue, warnOfUnreadable } from '../faults';
+import { undefinedValue, warnOfUnreadable } from '../warnings';
 import { setConstant, type AttributeReader } from './attributes';
 import { REFERENCE, type GraphProto, type NodeProto } from './messages';
 import { firstSetting, operatorNamed, primitiveOf, type Primitive } from './operators';

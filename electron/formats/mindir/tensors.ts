@@ -8,9 +8,9 @@ import { exactInteger } from '../../io/protobuf/numbers';
 import { asBuffer, decodeName } from '../../io/text';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import { listedTensor } from '../../model/tensor/listed';
-import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrError } from '../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
-import { sliceOfFile } from '../faults';
+import { sliceOfFile } from '../warnings';
 import { CompressionType, type TensorProto } from './messages';
 import { elementTypeOf } from './types';
 
@@ -36,7 +36,7 @@ export class TensorReader {
       shape: (proto.dims ?? []).map((size) => size.toNumber()),
       storage: location ? `in ${location}, from byte ${formatCount(offset)}` : 'in the model file',
     };
-    return tensorOrFault(header, () => this.withData(header, proto));
+    return tensorOrError(header, () => this.withData(header, proto));
   }
 
   private withData(header: TensorHeader, proto: TensorProto): Tensor {

@@ -141,7 +141,7 @@ function readValue(
     case 'typeProtos':
       return (proto.typeProtos ?? []).map((type) => ({ kind: 'type', type: readType(type) }));
     default:
-      return { kind: 'unreadable', fault: 'it holds no value of a known type' };
+      return { kind: 'unreadable', error: 'it holds no value of a known type' };
   }
 }
 

@@ -10,7 +10,7 @@ import type { MutableValue } from '../../model/rows';
 import type { Tensor } from '../../model/tensor/tensor';
 import type { Violation } from '../../model/validation';
 import type { ValueType } from '../../model/value-type';
-import { undefinedValue } from '../faults';
+import { undefinedValue } from '../warnings';
 import { schema, type FunctionProto, type GraphProto, type ValueInfoProto } from './messages';
 import type { NodeKind, NodeReader, Nodes } from './nodes';
 import { graphProperties, valueProperties } from './properties';
@@ -193,7 +193,7 @@ export class GraphReader {
       kind.operator.trait === 'constant' && first < last && results[first] !== NONE;
     if (isConstant && kind.constant)
       builder.setTensor(builder.values[results[first]], kind.constant);
-    else if (kind.faults.length > 0) this.warnOfFaults(operation, kind);
+    else if (kind.errors.length > 0) this.warnOfErrors(operation, kind);
     for (const name of kind.mistyped) {
       const message = `${kind.operator.name} does not state the type that its attribute “${name}” has`;
       this.context.violations.push({ kind: 'attribute', place: operation, message });
@@ -201,10 +201,10 @@ export class GraphReader {
     if (kind.subgraphs.length > 0) this.readSubgraphs(operation, kind);
   }
 
-  private warnOfFaults(operation: Operation, { faults }: NodeKind): void {
-    for (const [name, fault] of faults) {
+  private warnOfErrors(operation: Operation, { errors }: NodeKind): void {
+    for (const [name, error] of errors) {
       this.context.builder.warn(
-        `The attribute “${name}” of ${operationLabel(operation)} cannot be read: ${fault}.`,
+        `The attribute “${name}” of ${operationLabel(operation)} cannot be read: ${error}.`,
         { kind: 'operation', id: operation.id },
       );
     }
@@ -241,9 +241,9 @@ export class GraphReader {
 
   private describe(id: ValueId, info: ValueInfoProto): void {
     const { builder, notes } = this.context;
-    const fault = id !== NONE && notes.damage(info);
-    if (!fault) return this.apply(id, descriptionOf(info));
-    builder.warn(`The type of “${builder.values[id].name}” cannot be read: ${fault}.`, refer(id));
+    const error = id !== NONE && notes.damage(info);
+    if (!error) return this.apply(id, descriptionOf(info));
+    builder.warn(`The type of “${builder.values[id].name}” cannot be read: ${error}.`, refer(id));
   }
 
   /** The first type stated for a value holds, and later ones fill its gaps. Data overrules all. */

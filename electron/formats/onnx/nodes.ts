@@ -106,7 +106,7 @@ interface NodeAttributes {
   readonly subgraphs: readonly (readonly [name: string, graph: GraphProto])[];
   /** What the node yields, if it is a Constant. */
   readonly constant: Tensor | undefined;
-  readonly faults: readonly (readonly [name: string, fault: string])[];
+  readonly errors: readonly (readonly [name: string, error: string])[];
   /** The names of those that state no type, or another than their value has. */
   readonly mistyped: readonly string[];
 }
@@ -118,7 +118,7 @@ function readNodeAttributes(
 ): NodeAttributes {
   const attributes: Attribute[] = [];
   const subgraphs: [string, GraphProto][] = [];
-  const faults: [string, string][] = [];
+  const errors: [string, string][] = [];
   for (const proto of protos) {
     const damage = notes.damage(proto);
     const held = damage ? undefined : subgraphsOf(proto);
@@ -127,27 +127,27 @@ function readNodeAttributes(
       continue;
     }
     const attribute: Attribute = damage
-      ? { name: proto.name ?? '', value: { kind: 'unreadable', fault: damage } }
+      ? { name: proto.name ?? '', value: { kind: 'unreadable', error: damage } }
       : readAttribute(proto, tensors, isStandard);
     attributes.push(attribute);
-    const fault = faultOf(attribute.value);
-    if (fault) faults.push([attribute.name, fault]);
+    const error = errorOf(attribute.value);
+    if (error) errors.push([attribute.name, error]);
   }
   // Writers sort attributes by name, which would put an If's branches the wrong way round.
   subgraphs.sort(([a], [b]) => Number(b === 'then_branch') - Number(a === 'then_branch'));
   const mistyped = protos
     .filter((each) => !notes.damage(each) && isMistyped(each))
     .map(({ name }) => name ?? '');
-  return { attributes, subgraphs, constant: constantTensor(attributes), faults, mistyped };
+  return { attributes, subgraphs, constant: constantTensor(attributes), errors, mistyped };
 }
 
-function faultOf(value: AttributeValue): string | undefined {
+function errorOf(value: AttributeValue): string | undefined {
   if (typeof value !== 'object') return undefined;
   if (Array.isArray(value)) {
-    return typeof value[0] === 'object' ? value.map(faultOf).find(Boolean) : undefined;
+    return typeof value[0] === 'object' ? value.map(errorOf).find(Boolean) : undefined;
   }
-  if (value.kind === 'unreadable') return value.fault;
-  return value.kind === 'tensor' ? value.tensor.fault : undefined;
+  if (value.kind === 'unreadable') return value.error;
+  return value.kind === 'tensor' ? value.tensor.error : undefined;
 }
 
 const PYTHON_STRING = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/g;

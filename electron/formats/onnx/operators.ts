@@ -3,7 +3,7 @@ import signaturesText from '#resources/operators/onnx-signatures.json?raw';
 import type { OperatorKind } from '../../contract/operator-kind';
 import type { Attribute, AttributeValue } from '../../model/attribute';
 import { cached } from '../../model/memoize';
-import type { Operator, OperatorFault, OperatorTrait } from '../../model/operator';
+import type { Operator, OperatorError, OperatorTrait } from '../../model/operator';
 import { toParameter } from '../operator-table';
 import { standardAttribute } from './attributes';
 import type { OpsetProto } from './messages';
@@ -103,8 +103,8 @@ export class Opsets {
       opset: version,
       isUnversioned: signature?.runtime ?? false,
       hasSchema: signature !== undefined && this.isVersionKnown(domain),
-      fault: this.versions.has(domain)
-        ? faultOf(domain, name, version)
+      error: this.versions.has(domain)
+        ? errorOf(domain, name, version)
         : this.missingImport(domain, name),
     };
     if (!signature) return { ...family, inputs: [], outputs: [], defaults: [], origin: domain };
@@ -127,14 +127,14 @@ export class Opsets {
   }
 
   /** ONNX Runtime imports the domains that it knows by itself, if the model imports any. */
-  private missingImport(domain: string, name: string): OperatorFault {
+  private missingImport(domain: string, name: string): OperatorError {
     const isImplied = this.versions.size > 0 && SIGNATURES.has(`${domain}:${name}`);
     const message = `${name} is from ${domain}, which is not imported`;
     return { kind: 'not-imported', message, isTolerated: isImplied || !this.needsImports };
   }
 }
 
-function faultOf(domain: string, name: string, version: number): OperatorFault | undefined {
+function errorOf(domain: string, name: string, version: number): OperatorError | undefined {
   const signatures = SIGNATURES.get(`${domain}:${name}`);
   if (!signatures) {
     if (version > (LATEST_OPSETS.get(domain) ?? -Infinity)) return undefined;

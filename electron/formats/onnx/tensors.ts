@@ -9,7 +9,7 @@ import { fixedWidthVarints, packFloats, packIntegers } from '../../io/protobuf/n
 import { asBuffer, decodeName } from '../../io/text';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import { sparseTensor } from '../../model/tensor/sparse';
-import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrError } from '../../model/tensor/tensor';
 import { unreadableTensor, type Tensor, type TensorHeader } from '../../model/tensor/tensor';
 import { DataLocation, type SparseTensorProto, type TensorProto } from './messages';
 import { elementTypeOf } from './types';
@@ -49,7 +49,7 @@ export class TensorReader {
     };
     const damage = this.notes.damage(proto);
     if (damage) return unreadableTensor(header, damage);
-    return tensorOrFault(header, () => this.withData(header, proto));
+    return tensorOrError(header, () => this.withData(header, proto));
   }
 
   sparse(proto: SparseTensorProto): Tensor {
@@ -62,7 +62,7 @@ export class TensorReader {
       isSparse: true,
     };
     const indices = this.dense(proto.indices ?? {});
-    return tensorOrFault(header, () => sparseTensor(header, values, indices));
+    return tensorOrError(header, () => sparseTensor(header, values, indices));
   }
 
   private withData(header: TensorHeader, proto: TensorProto): Tensor {

@@ -2,7 +2,7 @@ import { paddle } from '#generated/paddle.js';
 import { counted, formatCount } from '../../contract/wording';
 import { sliceSource, type ByteSource } from '../../io/byte-source';
 import { explainImpostor } from '../../io/impostors';
-import { InputError, type FaultKind } from '../../io/input-error';
+import { InputError, type DataErrorKind } from '../../io/input-error';
 import { WireCursor } from '../../io/protobuf/wire';
 import type { ModelBuilder } from '../../model/builder';
 import { packedSize, type ElementType } from '../../model/element-type';
@@ -45,7 +45,7 @@ export function attachWeights(
     if (!tensor) continue;
     const declared = weight.type;
     builder.setTensor(weight, tensor);
-    if (tensor.fault) weight.type = declared;
+    if (tensor.error) weight.type = declared;
   }
 }
 
@@ -88,9 +88,9 @@ function readRecords(file: ByteSource, name: string, weights: readonly MutableVa
     }
     const record = recordFor(weight, cursor, offset, mismatch);
     if (!record || record.end > file.size) {
-      const fault = `${subject} ends early, after ${counted(file.size, 'byte')}`;
+      const error = `${subject} ends early, after ${counted(file.size, 'byte')}`;
       const rest = weights.slice(tensors.length);
-      return tensors.concat(rest.map((each) => lacking(each, name, fault, 'short-file')));
+      return tensors.concat(rest.map((each) => lacking(each, name, error, 'short-file')));
     }
     const { elementType, shape, start, end } = record;
     const storage = `in ${name}, from byte ${formatCount(start)}`;
@@ -128,13 +128,13 @@ function recordFor(
 function lacking(
   { name, type }: MutableValue,
   fileName: string,
-  fault: string,
-  kind?: FaultKind,
+  error: string,
+  kind?: DataErrorKind,
 ): Tensor {
   const { elementType, shape = [] } = type?.kind === 'tensor' ? type : {};
   const sizes = shape.map((size) => (typeof size === 'number' ? size : 0));
   const header = { name, elementType, shape: sizes, storage: `in ${fileName}` };
-  return { ...unreadableTensor(header, fault, kind), lacksFile: true };
+  return { ...unreadableTensor(header, error, kind), lacksFile: true };
 }
 
 // A weights file is a run of records, each a header and then the elements. They have no names.
@@ -151,14 +151,14 @@ interface WeightRecord {
 const MAX_LEVELS = 16;
 const MAX_DESCRIPTION_LENGTH = 1024;
 
-/** Undefined if the file ends within the header. Throws a `fault` if no record lies there. */
+/** Undefined if the file ends within the header. Throws a `error` if no record lies there. */
 function recordAt(
   cursor: WireCursor,
   start: number,
-  fault: (clause: string) => InputError,
+  error: (clause: string) => InputError,
 ): WeightRecord | undefined {
   const { size } = cursor.source;
-  const noRecord = (): InputError => fault(`has no tensor at byte ${formatCount(start)}`);
+  const noRecord = (): InputError => error(`has no tensor at byte ${formatCount(start)}`);
   let offset = start;
   /** Beyond the end there are zeros, so that one check of the offset serves for all reads. */
   const next = (width: 4 | 8): number => {

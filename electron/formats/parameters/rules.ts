@@ -3,7 +3,7 @@ import { memoized } from '../../model/memoize';
 import type { ParameterRules } from '../../model/model';
 import { innerGraphs, type Model, type Operation, type Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';
-import { Inestimable, Operands } from '../macs/operands';
+import { UnknownOperandError, Operands } from '../macs/operands';
 import { isOptimizerState } from './training';
 
 /** The names of inputs that say how a weight is quantized, or what shape or range a result has. */
@@ -85,7 +85,7 @@ function countPacked(
       const count = packing.count(operands, position);
       return Number.isSafeInteger(count) && count >= 0 ? count : NaN;
     } catch (error) {
-      if (error instanceof Inestimable) return NaN;
+      if (error instanceof UnknownOperandError) return NaN;
       throw error;
     }
   }

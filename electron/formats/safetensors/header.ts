@@ -64,8 +64,8 @@ export function readHeader(file: ByteSource, fileName: string): Header {
   const needed = start + entries.reduce((most, { end }) => Math.max(most, end), 0);
   if (needed > file.size) throw endsEarly(file, needed);
   const tensors = entries.map((entry) => tensorOf(entry, file, start, fileName));
-  const fault = layoutFault(entries, file.size - start);
-  const warnings = fault ? [`The safetensors library will refuse “${fileName}”: ${fault}.`] : [];
+  const error = layoutError(entries, file.size - start);
+  const warnings = error ? [`The safetensors library will refuse “${fileName}”: ${error}.`] : [];
   return { name: fileName, metadata: asObject(json.__metadata__), tensors, warnings };
 }
 
@@ -102,7 +102,7 @@ function tensorOf(entry: Entry, file: ByteSource, start: number, fileName: strin
 }
 
 /** The tensors must fill the data exactly, so that nothing else can hide in the file. */
-function layoutFault(inOrder: readonly Entry[], size: number): string | undefined {
+function layoutError(inOrder: readonly Entry[], size: number): string | undefined {
   let covered = 0;
   for (const { name, begin, end } of inOrder) {
     if (begin < covered) return `“${name}” overlaps the tensor before it`;

@@ -69,7 +69,7 @@ function countIn(
 }
 
 function productOf(sizes: Tensor | undefined): number {
-  if (!sizes || sizes.fault || elementCount(sizes.shape) !== 2) return NaN;
+  if (!sizes || sizes.error || elementCount(sizes.shape) !== 2) return NaN;
   const [rows, columns] = sizes.read(0, 2);
   return Number(rows) * Number(columns);
 }

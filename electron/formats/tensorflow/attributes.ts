@@ -29,10 +29,10 @@ export class AttributeReader {
   read(name: string, proto: AttributeProto): Attribute {
     let attribute = this.known.get(proto);
     if (!attribute) {
-      const fault = this.notes.damage(proto);
+      const error = this.notes.damage(proto);
       const isFloat32 = proto.f != null || Boolean(proto.list?.f?.length);
-      const value: AttributeValue = fault
-        ? { kind: 'unreadable', fault }
+      const value: AttributeValue = error
+        ? { kind: 'unreadable', error }
         : this.valueOf(proto, name);
       this.known.set(proto, (attribute = { name, value, isFloat32 }));
     }

@@ -3,7 +3,7 @@ import { cached } from '../../model/memoize';
 import type { GraphId, Operation, PropertyGroup, Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';
 import { propertyGroup } from '../../model/properties';
-import { warnOfUnreadable } from '../faults';
+import { warnOfUnreadable } from '../warnings';
 import { controlInputs, dataInputs, type Body } from './body';
 import type { Context } from './context';
 import type { Use } from './library';

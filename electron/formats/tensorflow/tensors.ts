@@ -6,7 +6,7 @@ import { WireCursor, readLength } from '../../io/protobuf/wire';
 import { asBuffer, decodeName } from '../../io/text';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import { lazily } from '../../model/memoize';
-import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrError } from '../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
 import type { TensorProto } from './messages';
 import { elementTypeOf, isOpaque, sizesOf, typeName } from './types';
@@ -47,7 +47,7 @@ export class TensorReader {
       shape: sizesOf(proto.tensorShape),
       storage: 'in the model file',
     };
-    return tensorOrFault(header, () => this.withData(header, proto));
+    return tensorOrError(header, () => this.withData(header, proto));
   }
 
   private withData(header: TensorHeader, proto: TensorProto): Tensor {
@@ -161,8 +161,8 @@ export function stringTensor(header: TensorHeader, data: ByteSource, layout: Str
 
 /** Where each string starts, and where the last one ends. */
 export function stringBounds(data: ByteSource, count: number, layout: StringLayout): Float64Array {
-  const misfit = new InputError('the lengths of its strings do not fit its data', 'length');
-  if (count > data.size) throw misfit;
+  const shapeError = new InputError('the lengths of its strings do not fit its data', 'length');
+  if (count > data.size) throw shapeError;
   const cursor = new WireCursor(data);
   const bounds = new Float64Array(count + 1);
   let offset = 0;
@@ -172,11 +172,11 @@ export function stringBounds(data: ByteSource, count: number, layout: StringLayo
     try {
       bounds[i + 1] = bounds[i] + readLength(reader);
     } catch {
-      throw misfit;
+      throw shapeError;
     }
     offset += reader.pos - before;
   }
   const first = offset + layout.checksumBytes;
-  if (first + bounds[count] !== data.size) throw misfit;
+  if (first + bounds[count] !== data.size) throw shapeError;
   return bounds.map((bound) => first + bound);
 }

@@ -2,7 +2,7 @@ import { cached } from '../../model/memoize';
 import type { Graph, Value, ValueOrigin } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import type { Dimension } from '../../model/value-type';
-import { undefinedValue } from '../faults';
+import { undefinedValue } from '../warnings';
 import { isVariable } from './bindings';
 import { dataInputs, type Body, type Source } from './body';
 import type { Context } from './context';

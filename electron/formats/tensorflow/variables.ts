@@ -1,6 +1,6 @@
 import { FileError, unlessRefused } from '../../io/input-error';
 import { lazily } from '../../model/memoize';
-import { elementCount, tensorOrFault, type Tensor } from '../../model/tensor/tensor';
+import { elementCount, tensorOrError, type Tensor } from '../../model/tensor/tensor';
 import { isOptimizerState } from '../parameters/training';
 import { textAttribute } from './attributes';
 import { Bindings, isVariable, type Bound } from './bindings';
@@ -82,12 +82,12 @@ export class Variables {
   }
 }
 
-function withoutData({ attr }: NodeProto, name: string, cause: FileError): Tensor | undefined {
+function withoutData({ attr }: NodeProto, name: string, reason: FileError): Tensor | undefined {
   if (shapeOf(attr?.shape?.shape)?.includes(null) !== false) return undefined;
   const elementType = elementTypeOf(attr?.dtype?.type);
   const header = { name, elementType, shape: sizesOf(attr?.shape?.shape), storage: 'nowhere' };
-  return tensorOrFault(header, () => {
-    throw cause;
+  return tensorOrError(header, () => {
+    throw reason;
   });
 }
 

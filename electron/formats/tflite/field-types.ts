@@ -52,7 +52,7 @@ export function sampled<Item>(item: FlatType<Item>): FlatType<Sampled<Item> | un
 /** Reads as `{ fields }` or, where the table is damaged, as `{ fault }`. */
 export function tolerant<Row>(
   type: FlatType<Row | undefined>,
-): FlatType<{ fields?: Row; fault?: string } | undefined> {
+): FlatType<{ fields?: Row; error?: string } | undefined> {
   return {
     size: OFFSET_SIZE,
     absent: undefined,
@@ -61,7 +61,7 @@ export function tolerant<Row>(
         return { fields: type.read(cursor, position) };
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
-        return { fault: error.message };
+        return { error: error.message };
       }
     },
   };

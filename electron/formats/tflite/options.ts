@@ -33,8 +33,8 @@ export class OptionReader {
 
   private builtin(options: OptionsTable | undefined): Attribute[] {
     if (!options) return [];
-    const { kind, fields, fault } = options;
-    if (fault) return [{ name: kind, value: { kind: 'unreadable', fault } }];
+    const { kind, fields, error } = options;
+    if (error) return [{ name: kind, value: { kind: 'unreadable', error } }];
     return (OPTION_FIELDS.get(kind) ?? []).flatMap(({ name, toAttribute }) => {
       const stored = fields?.[name];
       if (stored === undefined) return [];
@@ -63,7 +63,7 @@ export class OptionReader {
       return flattened(root instanceof Map ? prefix : name, root);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return [{ name, value: { kind: 'unreadable', fault: error.message } }];
+      return [{ name, value: { kind: 'unreadable', error: error.message } }];
     }
   }
 }

@@ -5,7 +5,7 @@ import { binding, propertyGroup } from '../../model/properties';
 import { readNumbers } from '../../model/tensor/derived';
 import { formatFloat32 } from '../../model/tensor/format-values';
 import { dequantizedTensor } from '../../model/tensor/quantized';
-import { packedTensor, tensorOrFault, type Tensor } from '../../model/tensor/tensor';
+import { packedTensor, tensorOrError, type Tensor } from '../../model/tensor/tensor';
 import type { Sampled } from './field-types';
 import type { QuantizationTable, TensorTable } from './tables';
 
@@ -45,7 +45,7 @@ export function dequantized(
   const { scale, zeroPoint, details } = quantization;
   if (details?.kind === 'by block') {
     // Blocks lie along the input channels, which come last.
-    return tensorOrFault(codes, () =>
+    return tensorOrError(codes, () =>
       dequantizedTensor(codes, {
         scale: tensorAt(details.scales),
         zeroPoint: details.zeroPoints < 0 ? undefined : tensorAt(details.zeroPoints),

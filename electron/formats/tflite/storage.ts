@@ -4,7 +4,7 @@ import { placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { openWeights } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
 import { decodeName } from '../../io/text';
-import { elementCount, packedTensor, tensorOrFault } from '../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrError } from '../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
 import { placed, type Extent } from './field-types';
@@ -48,7 +48,7 @@ export class Storage {
       storage: `in ${place}${isAppended ? ', after the FlatBuffer' : ''}`,
       place: elementCount(shape) > 0 ? place : undefined,
     };
-    return tensorOrFault(header, () => {
+    return tensorOrError(header, () => {
       const { elementType } = header;
       if (!elementType) throw new InputError(`its element type ${type} is unknown`, 'element-type');
       const bytes = externalBuffer ? this.externalBytes(externalBuffer) : this.buffer(buffer);
@@ -70,8 +70,8 @@ export class Storage {
     const name = buffer && this.model.externalFiles.at(buffer.file)?.name;
     if (!buffer || !name) throw new InputError(`the model names no file for external buffer ${id}`);
     if (!PLAIN_PACKINGS.includes(buffer.packing)) {
-      const fault = `it is packed as “${buffer.packing}”, which Netloupe cannot decode`;
-      throw new InputError(fault, 'encoding');
+      const error = `it is packed as “${buffer.packing}”, which Netloupe cannot decode`;
+      throw new InputError(error, 'encoding');
     }
     return within(openWeights(this.input.folder, name), buffer, `the file “${name}”`);
   }

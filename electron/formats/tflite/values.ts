@@ -3,7 +3,7 @@ import type { Graph, ValueOrigin } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import type { MutableValue } from '../../model/rows';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
-import { warnOfUndefined } from '../faults';
+import { warnOfUndefined } from '../warnings';
 import type { Context } from './context';
 import { asSigned, dequantized, describeQuantization, quantizationTensorsOf } from './quantization';
 import type { SignatureTable, SubgraphTable, TensorTable } from './tables';

@@ -24,7 +24,7 @@ export function weightsModel(draft: WeightsDraft): Model {
   const { format, formatLabel, shards, facts = [], metadata, lists, warnings, counts } = draft;
   const tensors = shards.contents.flatMap((shard) => shard.tensors);
   const builder = new ModelBuilder();
-  for (const fault of shards.faults) builder.warn(`A shard's tensors are left out: ${fault}.`);
+  for (const error of shards.errors) builder.warn(`A shard's tensors are left out: ${error}.`);
   for (const warning of warnings) builder.warn(warning);
   const graph = builder.addGraph({ name: 'tensors' });
   for (const { weight } of sortByModule(tensors)) builder.addWeight(graph, weight);
@@ -44,13 +44,13 @@ export function weightsModel(draft: WeightsDraft): Model {
     isWeightsOnly: true,
     definesNamesOnce: true,
     parameterRules: { countIn: (_, { tensor }) => counts?.get(tensor) },
-    lacksTensors: shards.faults.length > 0 || draft.lacksTensors,
+    lacksTensors: shards.errors.length > 0 || draft.lacksTensors,
   });
 }
 
-function describeShards({ contents, faults }: Shards<unknown>): string | undefined {
-  const count = contents.length + faults.length;
-  if (faults.length > 0) return `${formatCount(contents.length)} of ${formatCount(count)}`;
+function describeShards({ contents, errors }: Shards<unknown>): string | undefined {
+  const count = contents.length + errors.length;
+  if (errors.length > 0) return `${formatCount(contents.length)} of ${formatCount(count)}`;
   return count > 1 ? formatCount(count) : undefined;
 }
 

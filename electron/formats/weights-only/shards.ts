@@ -1,7 +1,7 @@
 import { formatCount } from '../../contract/wording';
 import type { ByteSource } from '../../io/byte-source';
 import { explainImpostor } from '../../io/impostors';
-import { FileError, InputError, type FaultKind } from '../../io/input-error';
+import { FileError, InputError, type DataErrorKind } from '../../io/input-error';
 import { unreadableTensor, type Tensor, type TensorHeader } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
 import { explainUnread } from '../unread';
@@ -10,7 +10,7 @@ import { explainUnread } from '../unread';
 export interface Shards<Content> {
   readonly contents: readonly Content[];
   /** For each of the others, a clause that names it and says why not. */
-  readonly faults: readonly string[];
+  readonly errors: readonly string[];
 }
 
 /** A shard that is missing or damaged costs only its own tensors. Throws if none can be read. */
@@ -20,10 +20,10 @@ export function readShards<Content>(
   read: (file: ByteSource, name: string) => Content,
 ): Shards<Content> {
   if (names.length === 1 && names[0] === input.name) {
-    return { contents: [read(input.file, input.name)], faults: [] };
+    return { contents: [read(input.file, input.name)], errors: [] };
   }
   const contents: Content[] = [];
-  const faults: string[] = [];
+  const errors: string[] = [];
   names.forEach((name, index) => {
     input.onProgress?.(index / names.length);
     let file: ByteSource | undefined;
@@ -32,13 +32,13 @@ export function readShards<Content>(
       contents.push(read(file, name));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      const cause = (file && (explainImpostor(file) ?? explainUnread(file))) ?? error.message;
+      const reason = (file && (explainImpostor(file) ?? explainUnread(file))) ?? error.message;
       const isNamed = error instanceof FileError;
-      faults.push(isNamed ? cause : `the file “${name}” cannot be read: ${cause}`);
+      errors.push(isNamed ? reason : `the file “${name}” cannot be read: ${reason}`);
     }
   });
-  if (contents.length === 0) throw new InputError(`none of its shards opens; ${faults[0]}`);
-  return { contents, faults };
+  if (contents.length === 0) throw new InputError(`none of its shards opens; ${errors[0]}`);
+  return { contents, errors };
 }
 
 export function endsEarly({ size }: ByteSource, needed: number): InputError {
@@ -47,6 +47,10 @@ export function endsEarly({ size }: ByteSource, needed: number): InputError {
 }
 
 /** As with a missing file, all the tensors of a type that cannot be read share one warning. */
-export function tensorOfUnreadType(header: TensorHeader, fault: string, kind: FaultKind): Tensor {
-  return { ...unreadableTensor(header, fault, kind), lacksFile: true };
+export function tensorOfUnreadType(
+  header: TensorHeader,
+  error: string,
+  kind: DataErrorKind,
+): Tensor {
+  return { ...unreadableTensor(header, error, kind), lacksFile: true };
 }

@@ -38,8 +38,8 @@ export function contentOf({ payload, end }: WireField): Stretch {
 }
 
 export class DamageError extends InputError {
-  constructor(offset: number, fault: string) {
-    super(`it is damaged at byte ${formatCount(offset)}: ${fault}`);
+  constructor(offset: number, error: string) {
+    super(`it is damaged at byte ${formatCount(offset)}: ${error}`);
   }
 }
 

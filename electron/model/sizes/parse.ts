@@ -15,7 +15,7 @@ const TOKEN =
 const MAX_FORMULA_LENGTH = 1000;
 const MAX_POWER = 8;
 
-class NoFormula extends Error {}
+class FormulaError extends Error {}
 
 /** Text that is no formula is the name of one symbol. */
 export function parseSize(text: string, lookUp: SymbolLookup): Size {
@@ -38,7 +38,7 @@ function isFormula(text: string): boolean {
     new Parser(text, () => null).whole();
     return true;
   } catch (error) {
-    if (error instanceof NoFormula || error instanceof SyntaxError) return false;
+    if (error instanceof FormulaError || error instanceof SyntaxError) return false;
     throw error;
   }
 }
@@ -56,7 +56,7 @@ class Parser {
 
   whole(): Size {
     const size = this.sum();
-    if (this.position < this.tokens.length) throw new NoFormula();
+    if (this.position < this.tokens.length) throw new FormulaError();
     return size;
   }
 
@@ -84,7 +84,7 @@ class Parser {
     const base = this.operand();
     if (!this.accept('**')) return base;
     const exponent = Number(this.next());
-    if (!(exponent <= MAX_POWER)) throw new NoFormula();
+    if (!(exponent <= MAX_POWER)) throw new FormulaError();
     return product(Array<Size>(exponent).fill(base));
   }
 
@@ -93,7 +93,7 @@ class Parser {
     const token = this.next();
     if (/^\d{1,15}$/.test(token)) return Number(token);
     if (token.startsWith('"')) return this.lookUp(JSON.parse(token) as string);
-    if (!/^[\p{L}_]/u.test(token)) throw new NoFormula();
+    if (!/^[\p{L}_]/u.test(token)) throw new FormulaError();
     return this.accept('(') ? this.closed(this.call(token.toLowerCase())) : this.lookUp(token);
   }
 
@@ -105,7 +105,7 @@ class Parser {
     if (name === 'min') return operands.reduce(min);
     if (name === 'max') return operands.reduce(max);
     if (name === 'mod' && operands.length === 2) return operands.reduce(modulo);
-    throw new NoFormula();
+    throw new FormulaError();
   }
 
   /** A sum of quotients, such as `height/2 - 1/2`, over one denominator. */
@@ -121,12 +121,12 @@ class Parser {
   }
 
   private closed(size: Size): Size {
-    if (!this.accept(')')) throw new NoFormula();
+    if (!this.accept(')')) throw new FormulaError();
     return size;
   }
 
   private next(): string {
-    if (this.position === this.tokens.length) throw new NoFormula();
+    if (this.position === this.tokens.length) throw new FormulaError();
     return this.tokens[this.position++];
   }
 

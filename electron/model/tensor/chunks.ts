@@ -12,7 +12,7 @@ export function* eachChunk(
   visit: (elements: Elements, start: number) => void,
 ): Job<void> {
   // The shape of one that is at fault may be anything.
-  const total = tensor.fault ? 0 : elementCount(tensor.shape);
+  const total = tensor.error ? 0 : elementCount(tensor.shape);
   const room = new Float64Array(Math.min(CHUNK, total));
   // An empty tensor is read too, since that may be at fault.
   for (let start = 0; start === 0 || start < total; start += CHUNK) {

@@ -15,8 +15,8 @@ export function listedTensor(header: TensorHeader, items: Listed): Tensor {
   const { name, elementType, shape, storage } = header;
   const needed = elementCount(shape);
   if (items.length !== needed) {
-    const fault = `it has ${counted(items.length, 'element')}, and its shape needs ${needed}`;
-    return unreadableTensor(header, fault);
+    const error = `it has ${counted(items.length, 'element')}, and its shape needs ${needed}`;
+    return unreadableTensor(header, error);
   }
   const read: Tensor['read'] = (start, count) =>
     convert(elementType, items.slice(start, start + count));

@@ -3,7 +3,7 @@ import { InputError } from '../../io/input-error';
 import { packedSize, type ElementType } from '../element-type';
 import { readNumbers } from './derived';
 import { readPacked } from './packed';
-import { elementCount, tensorOrFault, type Tensor } from './tensor';
+import { elementCount, tensorOrError, type Tensor } from './tensor';
 
 /** A tensor of bytes as the sub-byte elements packed into it. Each row starts on a byte of its own. */
 export function unpackedRows(
@@ -27,8 +27,8 @@ export function unpackedRows(
     }
     return codes.subarray(start % columns, (start % columns) + count);
   };
-  return tensorOrFault(header, () => {
-    if (bytes.fault) throw new InputError(bytes.fault, bytes.faultKind);
+  return tensorOrError(header, () => {
+    if (bytes.error) throw new InputError(bytes.error, bytes.errorKind);
     if (!Number.isInteger(rowBytes) || rowBytes < packedSize(elementType, columns)) {
       throw new InputError(`it is too short for ${rows} rows of ${columns}`, 'length');
     }

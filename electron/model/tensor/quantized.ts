@@ -5,7 +5,7 @@ import { realsOf } from './chunks';
 import { readNumbers } from './derived';
 import { listedTensor } from './listed';
 import { roundTo } from './small-floats';
-import { elementCount, tensorOrFault, type Tensor } from './tensor';
+import { elementCount, tensorOrError, type Tensor } from './tensor';
 
 export interface Quantization {
   readonly scale: Tensor;
@@ -44,9 +44,9 @@ export function dequantizedTensor(codes: Tensor, quantization: Quantization): Te
     channelAxis: isByChannel ? along : undefined,
   };
 
-  return tensorOrFault(header, () => {
-    const fault = [codes, scale, zeroPoint, ...factors].find((part) => part?.fault)?.fault;
-    if (fault) throw new InputError(fault);
+  return tensorOrError(header, () => {
+    const error = [codes, scale, zeroPoint, ...factors].find((part) => part?.error)?.error;
+    if (error) throw new InputError(error);
     const scaleIndex = indexer(shape, scale, along, blockSize);
     const zeroIndex = zeroPoint ? indexer(shape, zeroPoint, along, blockSize) : () => 0;
     let tables: { scales: Float64Array; zeros: ArrayLike<number> } | undefined;

@@ -20,8 +20,8 @@ interface Entries {
 export function sparseTensor(header: TensorHeader, values: Tensor, indices: Tensor): Tensor {
   const stored = elementCount(values.shape);
   const axes = indices.shape.length === 2 ? header.shape : [elementCount(header.shape)];
-  const fault = values.fault ?? (stored > 0 ? indices.fault : undefined);
-  if (fault) return unreadableTensor(header, fault);
+  const error = values.error ?? (stored > 0 ? indices.error : undefined);
+  if (error) return unreadableTensor(header, error);
   if (stored > 0 && elementCount(indices.shape) !== stored * axes.length) {
     return unreadableTensor(header, 'its indices do not match its values in number');
   }

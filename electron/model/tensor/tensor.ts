@@ -1,5 +1,5 @@
 import type { ByteSource } from '../../io/byte-source';
-import { FileError, InputError, type FaultKind } from '../../io/input-error';
+import { FileError, InputError, type DataErrorKind } from '../../io/input-error';
 import { packedSize, type ElementType } from '../element-type';
 import type { TensorType } from '../value-type';
 import { readPacked, type Elements } from './packed';
@@ -24,8 +24,8 @@ export interface TensorHeader {
 /** A stored tensor. Its data stays in the file until it is read. */
 export interface Tensor extends TensorHeader {
   /** Why the data cannot be read, where that shows without reading it. */
-  readonly fault?: string;
-  readonly faultKind?: FaultKind;
+  readonly error?: string;
+  readonly errorKind?: DataErrorKind;
   /** The fault is that of a whole file, and so is reported once for all its tensors. */
   readonly lacksFile?: boolean;
   /** The real numbers that its elements are codes for, where the file says so with the tensor. */
@@ -46,21 +46,21 @@ export function typeOfTensor({ elementType, shape, isSparse }: TensorHeader): Te
 
 export function unreadableTensor(
   header: TensorHeader,
-  fault: string,
-  faultKind?: FaultKind,
+  error: string,
+  errorKind?: DataErrorKind,
 ): Tensor {
   return {
     ...header,
-    fault,
-    faultKind,
+    error,
+    errorKind,
     read() {
-      throw new InputError(fault, faultKind);
+      throw new InputError(error, errorKind);
     },
   };
 }
 
 /** The tensor that `make` gives or, if that finds the input at fault, one that says why. */
-export function tensorOrFault(header: TensorHeader, make: () => Tensor): Tensor {
+export function tensorOrError(header: TensorHeader, make: () => Tensor): Tensor {
   try {
     if (header.shape.some((size) => size < 0)) throw new InputError('it has a negative dimension');
     if (!Number.isSafeInteger(elementCount(header.shape))) {
@@ -83,8 +83,8 @@ export function packedTensor(header: TensorHeader, bytes: ByteSource): Tensor {
   if (elementType === 'string') return unreadableTensor(header, 'strings cannot be packed');
   const needed = packedSize(elementType, elementCount(shape));
   if (bytes.size !== needed) {
-    const fault = `it has ${bytes.size} bytes of data, and its type and shape need ${needed}`;
-    return unreadableTensor(header, fault, 'length');
+    const error = `it has ${bytes.size} bytes of data, and its type and shape need ${needed}`;
+    return unreadableTensor(header, error, 'length');
   }
   return {
     ...header,

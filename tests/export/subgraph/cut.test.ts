@@ -247,6 +247,6 @@ test.each([
     { from: ['a'], to: [] },
     'the part needs another result of Split',
   ],
-])('a part that could not run is refused, case %#', async (source, request, cause) => {
-  await expect(cutOut(onnxFile(source), request)).rejects.toThrow(cause);
+])('a part that could not run is refused, case %#', async (source, request, reason) => {
+  await expect(cutOut(onnxFile(source), request)).rejects.toThrow(reason);
 });

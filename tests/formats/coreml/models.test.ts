@@ -39,7 +39,7 @@ describe('a neural network', () => {
       network(layer('a', ['x'], ['y']), layer('if', ['x'], [], { branch })),
     );
     expect(listing(document)).toEqual(['y = copy(input: x)', 'y = branch(input: x, before: y)']);
-    expect(resolved(document, 'neuralNetwork / if / ifBranch / u').fault).toBeUndefined();
+    expect(resolved(document, 'neuralNetwork / if / ifBranch / u').error).toBeUndefined();
     expect(warningsOf(document)).toEqual([]);
   });
 

@@ -130,10 +130,10 @@ describe('weights in a blob file', () => {
       'the file “weights/weight.bin” ends early, after 130 bytes',
     ],
     ['version https://git-lfs.github.com/spec/v1\nsize 5000\n', 'Git LFS pointer'],
-  ])('that are missing cost one warning, which names the file', async (weights, cause) => {
+  ])('that are missing cost one warning, which names the file', async (weights, reason) => {
     const [warning, ...others] = warningsOf(await open(model(), weights));
     expect(warning).toMatch(/^The data of 2 weights cannot be read: /);
-    expect(warning).toContain(cause);
+    expect(warning).toContain(reason);
     expect(others).toEqual([]);
   });
 

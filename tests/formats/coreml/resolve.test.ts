@@ -30,11 +30,11 @@ describe('a pasted path', () => {
     const document = await Document.open(CONTROL_FLOW);
     expect(resolved(document, execuTorchPath([...TO_CHOICE, 2, 'grown']))).toMatchObject({
       paths: [CHOICE],
-      fault: `${CHOICE} has no block[2].`,
+      error: `${CHOICE} has no block[2].`,
     });
     expect(resolved(document, execuTorchPath(['y'], 'decode'))).toMatchObject({
       paths: ['program'],
-      fault: 'program has no function “decode”.',
+      error: 'program has no function “decode”.',
     });
   });
 
@@ -43,18 +43,18 @@ describe('a pasted path', () => {
     for (const text of [execuTorchPath(['halves_1']), 'halves_1:split', `${MAIN} / halves_1`]) {
       expect(resolved(document, text)).toMatchObject({
         paths: [`${MAIN} / halves_0`],
-        fault: undefined,
+        error: undefined,
       });
     }
   });
 
   test('that is malformed says why, and plain words are no path', async () => {
     const document = await Document.open(CONTROL_FLOW);
-    expect(resolved(document, '[{"Type": ').fault).toMatch(/^The path is not valid JSON/);
-    expect(resolved(document, 'grown:conv').fault).toBe(
+    expect(resolved(document, '[{"Type": ').error).toMatch(/^The path is not valid JSON/);
+    expect(resolved(document, 'grown:conv').error).toBe(
       '“grown” is the output of linear, not of conv.',
     );
-    expect(resolved(document, 'nothing:linear').fault).toBe(
+    expect(resolved(document, 'nothing:linear').error).toBe(
       'No operation has the output “nothing”.',
     );
     expect(resolved(document, 'grown').paths).toEqual([`${CHOICE} / block[1] / grown`]);
@@ -125,7 +125,7 @@ describe('debug handles', () => {
       paths: [`${MAIN} / a`, `${MAIN} / b`],
       isSet: true,
     });
-    expect(resolved(document, 'handle 6').fault).toBe('No operation has the debug handle 6.');
+    expect(resolved(document, 'handle 6').error).toBe('No operation has the debug handle 6.');
   });
 
   function drop(document, content) {
@@ -184,6 +184,6 @@ describe('debug handles', () => {
   test('a model of another format says that it has no such paths', async () => {
     const document = await Document.open(onnxFile('input x: float32[1]; y = Relu(x); output y'));
     expect(drop(document, info).notice.tone).toBe('warning');
-    expect(resolved(document, a).fault).toBe('No part of this model has a path in JSON.');
+    expect(resolved(document, a).error).toBe('No part of this model has a path in JSON.');
   });
 });

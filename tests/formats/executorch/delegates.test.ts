@@ -53,7 +53,7 @@ describe('a Core ML delegate', () => {
       expect(resolved(document, text)).toMatchObject({
         paths: [`forward / CoreMLBackend / ${Y}`, `forward / CoreMLBackend#3 / ${Y}`],
         isSet: false,
-        fault: undefined,
+        error: undefined,
       });
     }
   });
@@ -89,10 +89,10 @@ describe('a Core ML delegate', () => {
     [flattened({ '../x': '' }), 'its entry “..” points outside its folder'],
     [backwards([{ kind: 1, children: { self: 0 } }]), 'its index is not a tree of files'],
     [flattened(metadata), 'it holds neither model.mlpackage nor model.mlmodelc'],
-  ])('that is damaged stays one box, with a warning: %#', async (bytes, cause) => {
+  ])('that is damaged stays one box, with a warning: %#', async (bytes, reason) => {
     const document = await open('CoreMLBackend', [bytes]);
     expect(warningsOf(document)).toEqual([
-      `The payload of CoreMLBackend cannot be read: ${cause}.`,
+      `The payload of CoreMLBackend cannot be read: ${reason}.`,
     ]);
     expect(document.model.operations).toMatchObject([{ inputs: [0], outputs: [1], subgraphs: [] }]);
   });

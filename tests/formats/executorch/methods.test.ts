@@ -143,7 +143,7 @@ describe('weights', () => {
   });
 
   test('with a dim order that is none are not read', async () => {
-    expect(tensorNamed(await inOrder([3, 4], [1, 1]), '#0').fault).toBe(
+    expect(tensorNamed(await inOrder([3, 4], [1, 1]), '#0').error).toBe(
       'its dim order 1, 1 is no order of its 2 axes',
     );
   });
@@ -190,9 +190,9 @@ describe('weights', () => {
       { 'model.ptd': 'text' },
       'the file “model.ptd” cannot be used, since it is no ExecuTorch tensor file',
     ],
-  ])('that are missing cost a warning', async (beside, cause) => {
+  ])('that are missing cost a warning', async (beside, reason) => {
     expect(warningsOf(await open(external, {}, beside))).toEqual([
-      `The data of 1 weight cannot be read: ${cause}.`,
+      `The data of 1 weight cannot be read: ${reason}.`,
     ]);
   });
 });

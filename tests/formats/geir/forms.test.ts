@@ -201,8 +201,8 @@ describe('a container', () => {
     ['cut off in its graph', omBytes([[0, graph]]).subarray(0, -9), /ends early/],
     ['without a graph', omBytes([[1, floats(1)]]), /lists no graph/],
     ['of an absurd table', omBytes([[0, graph]]).fill(0xff, 256, 260), /table of partitions/],
-  ])('that is %s is refused as such', async (_, bytes, cause) => {
-    await expect(openGeIr(bytes)).rejects.toThrow(cause);
+  ])('that is %s is refused as such', async (_, bytes, reason) => {
+    await expect(openGeIr(bytes)).rejects.toThrow(reason);
   });
 });
 

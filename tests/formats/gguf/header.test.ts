@@ -99,8 +99,8 @@ describe('is refused', () => {
       gguf({ tensors: { w: { shape: [2 ** 40, 2 ** 40], size: 1 } } }),
       'impossibly large',
     ],
-  ])('with %s', async (_, bytes, cause) => {
-    await expect(open(bytes)).rejects.toThrow(cause);
+  ])('with %s', async (_, bytes, reason) => {
+    await expect(open(bytes)).rejects.toThrow(reason);
   });
 
   test('wherever it is cut off', async () => {

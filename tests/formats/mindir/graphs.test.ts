@@ -162,6 +162,6 @@ test.each([
   ['an encrypted MindIR model (AES-GCM)', Buffer.from('d85e3a7f00', 'hex')],
   ['an encrypted MindIR model (SM4-CBC)', Buffer.from('da5e3a7f00', 'hex')],
   ['it ends early', mindIrBytes(graph('main', ['x'], [], 'x')).subarray(0, -5)],
-])('a refusal names its cause: %s', async (cause, bytes) => {
-  await expect(openBytes(bytes)).rejects.toThrow(cause);
+])('a refusal names its cause: %s', async (reason, bytes) => {
+  await expect(openBytes(bytes)).rejects.toThrow(reason);
 });

@@ -49,8 +49,8 @@ test.each([
   ['saved without it', { [MODEL]: holding({}) }],
   ['compressed (FSE)', { [MODEL]: holding({ rawData: ONE_TWO, compressionType: 'FSE' }) }],
   ['element type 99', { [MODEL]: holding({ rawData: ONE_TWO, dataType: 99 }) }],
-])('a weight that cannot be read costs a warning: %s', async (fault, files) => {
+])('a weight that cannot be read costs a warning: %s', async (error, files) => {
   const document = await openIn(files);
-  expect(warningsOf(document)).toEqual([expect.stringContaining(fault)]);
-  expect(() => elementsOf(document, 'w')).toThrow(fault);
+  expect(warningsOf(document)).toEqual([expect.stringContaining(error)]);
+  expect(() => elementsOf(document, 'w')).toThrow(error);
 });

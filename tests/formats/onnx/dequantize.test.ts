@@ -100,5 +100,5 @@ test('nothing is guessed where the scale or the zero point comes only at run tim
 
 test('scales that do not fit say so', () => {
   const tensor = dequantized(`${W}; ${BY_ROW}; y = DequantizeLinear(w, s, z, axis=1)`);
-  expect(tensor.fault).toBe('its 2 scales or zero points do not fit its axis 1');
+  expect(tensor.error).toBe('its 2 scales or zero points do not fit its axis 1');
 });

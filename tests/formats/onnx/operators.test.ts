@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import families from '../../../resources/operators/onnx-families.json';
-import signatures from '../../../resources/operators/onnx-signatures.json';
 import { OPERATOR_KINDS } from '../../../electron/contract/operator-kind';
 import { formatAttribute } from '../../../electron/model/attribute';
+import families from '../../../resources/operators/onnx-families.json';
+import signatures from '../../../resources/operators/onnx-signatures.json';
 import { onnxModel } from '../../support/onnx';
 
 function operatorOf(name, opsetImport = [{ version: 21 }]) {
@@ -94,15 +94,15 @@ describe('the fault of an operator', () => {
     ],
     ['com.example.Thing', 21, 'not-imported', 'Thing is from com.example, which is not imported'],
   ])('%s in opset %i is %s', (name, version, kind, message) => {
-    const { isTolerated = false, ...fault } = operatorOf(name, [{ version }]).fault;
-    expect([fault, isTolerated]).toEqual([{ kind, message }, false]);
+    const { isTolerated = false, ...error } = operatorOf(name, [{ version }]).error;
+    expect([error, isTolerated]).toEqual([{ kind, message }, false]);
   });
 
   test('is not claimed for an opset or a domain that the table does not cover', () => {
-    expect(operatorOf('Later', [{ version: 99 }]).fault).toBeUndefined();
+    expect(operatorOf('Later', [{ version: 99 }]).error).toBeUndefined();
     expect(
-      operatorOf('com.example.Thing', [{ domain: 'com.example', version: 1 }]).fault,
+      operatorOf('com.example.Thing', [{ domain: 'com.example', version: 1 }]).error,
     ).toBeUndefined();
-    expect(operatorOf('Upsample', [{ version: 9 }]).fault).toBeUndefined();
+    expect(operatorOf('Upsample', [{ version: 9 }]).error).toBeUndefined();
   });
 });

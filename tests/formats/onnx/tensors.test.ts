@@ -104,13 +104,13 @@ describe('a faulty weight', () => {
     ['int8', [-1], raw(1), 'it has a negative dimension'],
     ['int8', [2 ** 40, 2 ** 40], raw(1), 'its shape is impossibly large'],
     ['string', [2], raw(1, 2), 'it has 0 strings, and its shape needs 2'],
-  ])('(%s %j) costs a warning, and the others can be read', (type, dims, data, fault) => {
+  ])('(%s %j) costs a warning, and the others can be read', (type, dims, data, error) => {
     const sound = { ...tensorProto('int8', [1], raw(7)), name: 'sound' };
     const { values, warnings } = withWeights(tensorProto(type, dims, data), sound);
     expect(warnings).toEqual([
-      { message: `The data of “w” cannot be read: ${fault}.`, element: { kind: 'value', id: 0 } },
+      { message: `The data of “w” cannot be read: ${error}.`, element: { kind: 'value', id: 0 } },
     ]);
-    expect(() => values[0].tensor.read(0, 1)).toThrow(fault);
+    expect(() => values[0].tensor.read(0, 1)).toThrow(error);
     expect([...values[1].tensor.read(0, 1)]).toEqual([7]);
   });
 });

@@ -262,8 +262,8 @@ describe('ONNX’s syntax', () => {
   test('keeps a weight whose data was not printed, and an input’s default', async () => {
     const document = await open('g (float k = {2}) => () <bool[2] a = ..., float16[2] b = > {}');
     expect(elementsOf(document, 'k')).toEqual([2]);
-    const faults = ['a', 'b'].map((name) => tensorNamed(document, name).fault);
-    expect(faults).toEqual(Array(2).fill('the file holds no data for it'));
+    const errors = ['a', 'b'].map((name) => tensorNamed(document, name).error);
+    expect(errors).toEqual(Array(2).fill('the file holds no data for it'));
   });
 
   test('warns of an unknown key in the header', async () => {

@@ -70,10 +70,10 @@ test.each([
   ['after the last weight', [B, W, W]],
   ['has no tensor at byte 0', [Buffer.alloc(64, 1)]],
   ['Git LFS pointer', [Buffer.from('version https://git-lfs.github.com/spec/v1\nsize 99\n')]],
-])('nothing is read from a file of which it is said: %s', async (fault, records) => {
+])('nothing is read from a file of which it is said: %s', async (error, records) => {
   const document = await withWeights(Buffer.concat(records));
-  expect(warningsOf(document)).toEqual([expect.stringContaining(fault)]);
-  expect(() => elementsOf(document, 'b')).toThrow(fault);
+  expect(warningsOf(document)).toEqual([expect.stringContaining(error)]);
+  expect(() => elementsOf(document, 'b')).toThrow(error);
 });
 
 test('a weight whose name leads out of the folder is not read', async () => {

@@ -65,6 +65,6 @@ test.each([
   ['a negative size', withData({ a: { ...pairAt(0), shape: [-2] } }, 8), 'no valid shape'],
   ['no range', withData({ a: { dtype: 'F32', shape: [] } }, 8), 'no valid range'],
   ['broken JSON', safetensors({ a: {} }).fill('"', 20, 30), 'its header is not valid JSON'],
-])('a file with %s is refused', async (_, bytes, cause) => {
-  await expect(open(bytes)).rejects.toThrow(cause);
+])('a file with %s is refused', async (_, bytes, reason) => {
+  await expect(open(bytes)).rejects.toThrow(reason);
 });

@@ -42,7 +42,7 @@ test('one number that fills a huge shape takes no more room than it does in the 
 test.each([
   ['DT_FLOAT', 'it has 3 bytes of data, and its type and shape need 8'],
   [99, 'its element type 99 is unknown'],
-])('a faulty constant of %s costs a warning', async (dtype, fault) => {
+])('a faulty constant of %s costs a warning', async (dtype, error) => {
   const document = await open(dtype, [2], { tensorContent: Buffer.alloc(3) });
-  expect(warningsOf(document)).toEqual([`The data of “c” cannot be read: ${fault}.`]);
+  expect(warningsOf(document)).toEqual([`The data of “c” cannot be read: ${error}.`]);
 });

@@ -149,10 +149,10 @@ describe('a checkpoint', () => {
   test.each([
     ['missing', without(SECOND), 'does not exist'],
     ['cut off', { ...files, [SECOND]: Buffer.alloc(3) }, 'ends early, after 3 bytes'],
-  ])('names a shard that is %s, and gives the rest', async (_, given, fault) => {
+  ])('names a shard that is %s, and gives the rest', async (_, given, error) => {
     const document = await openSavedModel(MODEL, given);
     expect(warningsOf(document)).toEqual([
-      `The data of 1 weight cannot be read: the file “${SECOND}” ${fault}.`,
+      `The data of 1 weight cannot be read: the file “${SECOND}” ${error}.`,
     ]);
     expect(elementsOf(document, KERNEL)).toEqual([1, 2, 3, 4]);
   });
@@ -162,9 +162,9 @@ describe('a checkpoint', () => {
     ['cut off', { ...files, [INDEX]: files[INDEX].subarray(0, -1) }, /may be cut off/],
     ['changed', { ...files, [INDEX]: Buffer.from(files[INDEX]).fill(0, 9, 12) }, /checksum/],
     ['a bomb', checkpoint(SHARDS, { pack: () => varint(4e9) }), /cannot unpack to the 4000000000/],
-  ])('whose index is %s costs one warning', async (_, given, fault) => {
+  ])('whose index is %s costs one warning', async (_, given, error) => {
     const document = await openSavedModel(MODEL, given);
-    expect(warningsOf(document)).toEqual([expect.stringMatching(fault)]);
+    expect(warningsOf(document)).toEqual([expect.stringMatching(error)]);
     expect(totalsOf(document)).toMatchObject({ parameters: 4, macs: 4 });
   });
 

@@ -32,8 +32,8 @@ const POOR_SHARE = 0.5;
 export function* readProfile(file: ByteSource, fileName: string, model: Model): Job<Overlay> {
   const trace = yield* partOf(readTrace(file, fileName), 0, 0.9);
   if (trace.kernels.size === 0) {
-    const cause = trace.isCutOff ? 'it is cut off before the first' : 'the model was never run';
-    throw new InputError(`${fileName} is an ONNX Runtime profile without kernel times: ${cause}`);
+    const reason = trace.isCutOff ? 'it is cut off before the first' : 'the model was never run';
+    throw new InputError(`${fileName} is an ONNX Runtime profile without kernel times: ${reason}`);
   }
 
   const note = `Kernel time ${describeRuns(trace)}. A group shows its sum; high is bad.`;

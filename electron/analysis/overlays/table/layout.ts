@@ -91,7 +91,7 @@ function upright(grid: Grid, locator: Locator): Grid {
 /** The column that identifies the most operations; without any, the one that looks like names. */
 function nameColumnOf(rows: readonly Row[], locator: Locator): number {
   const found = (texts: string[]): number =>
-    texts.filter((text) => !locator.locate(text).fault).length;
+    texts.filter((text) => !locator.locate(text).error).length;
   const merits = Array.from({ length: widthOf(rows) || 1 }, (_, column) => {
     const cells = [...new Set(rows.map((row) => String(row[column] ?? '')))];
     const words = cells.filter((cell) => cell !== '' && !isNumeric(cell));

@@ -18,7 +18,7 @@ export function* readTable(grid: Grid, fileName: string, locator: Locator): Job<
   const layout = layoutOf(grid, locator);
   const { lines, nameless } = layout;
   const locations = yield* partOf(locator.locateAll(lines.map(({ name }) => name)), 0, 0.5);
-  const targets = locations.map(({ ids, fault }): readonly OperationId[] => (fault ? [NONE] : ids));
+  const targets = locations.map(({ ids, error }): readonly OperationId[] => (error ? [NONE] : ids));
 
   const all = valueColumns(layout);
   if (all.length === 0)
@@ -43,8 +43,8 @@ export function* readTable(grid: Grid, fileName: string, locator: Locator): Job<
     if (columns.push(column) === 1) firstAmounts = amounts;
   }
 
-  const unmatched = locations.flatMap(({ fault }, i) =>
-    fault ? { name: lines[i].name, detail: fault, amount: firstAmounts[i] ?? null } : [],
+  const unmatched = locations.flatMap(({ error }, i) =>
+    error ? { name: lines[i].name, detail: error, amount: firstAmounts[i] ?? null } : [],
   );
   const matched = lines.length - unmatched.length;
   const isPoorMatch = matched < lines.length / 2;

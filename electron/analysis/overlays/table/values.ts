@@ -57,8 +57,8 @@ export function amountsOf(
   const { unit, factorOf } = commonUnit(present);
   const amounts = numbers.map((number, i) => {
     if (!number) return nonFiniteIn(texts[i]);
-    const refuse = (fault: string): InputError =>
-      new InputError(`“${texts[i]}” in row ${lines[i].number} of ${fileName} ${fault}`);
+    const refuse = (error: string): InputError =>
+      new InputError(`“${texts[i]}” in row ${lines[i].number} of ${fileName} ${error}`);
     // Between commas, a point is a decimal one. A comma in quotes there may still be either.
     const value = valueOf(number, mark ?? (texts[i].includes('.') ? grid.usualMark : undefined));
     if (value === undefined) {

@@ -85,8 +85,8 @@ export class ChangeDetails {
   }
 
   private weightRows(pair: WeightPair, name = 'Type'): DetailRow[] {
-    const { values, fault, distance } = pair;
-    if (fault) return [{ label: name, remark: `Not compared: ${fault}.`, tone: 'warning' }];
+    const { values, error, distance } = pair;
+    if (error) return [{ label: name, remark: `Not compared: ${error}.`, tone: 'warning' }];
     if (!isChanged(pair, 0)) return [{ remark: distance ? 'Unchanged.' : 'Not compared yet.' }];
 
     const forms = both((side) => this.realFormOf(pair, side));

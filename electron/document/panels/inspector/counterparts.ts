@@ -10,7 +10,7 @@ import { leafElement, type LeafId } from '../../../model/leaves';
 import { innerGraphs, inputName, type Operation, type Value } from '../../../model/model';
 import { modulePathOf } from '../../../model/module-path';
 import { parameterName } from '../../../model/operator';
-import { areAtOdds, formatType } from '../../../model/value-type';
+import { typesConflict, formatType } from '../../../model/value-type';
 
 /**
  * Explains an operation's `≠` mark: a row for each way in which it differs from what other members
@@ -71,7 +71,7 @@ export function contrast(hierarchy: Hierarchy, leaf: LeafId, otherLeaf: LeafId):
     const [type, usual] = [id, other.outputs[port]].map(
       (each) => hierarchy.model.values[each]?.type,
     );
-    if (!areAtOdds(type, usual)) return;
+    if (!typesConflict(type, usual)) return;
     const name = parameterName(own.operator.outputs, port);
     differences.push(`${name}: ${formatType(type, 'short')}, not ${formatType(usual, 'short')}`);
   });

@@ -86,15 +86,15 @@ function definedAtRow({ readDefinedAt }: Operation): DetailRow | undefined {
 
 /** A constant that configures an operation reads as its value: its name tells nothing. */
 function settingRow({ tensor }: Value, label: string, { items }: Allowance): DetailRow {
-  const { block, ...fault } = tensor ? tensorRow(tensor, items) : {};
+  const { block, ...error } = tensor ? tensorRow(tensor, items) : {};
   const isWord = tensor?.elementType === 'string' && /^"\w+"$/.test(block ?? '');
-  return { label, value: isWord ? block?.slice(1, -1) : block, ...fault };
+  return { label, value: isWord ? block?.slice(1, -1) : block, ...error };
 }
 
 function attributeRow(attribute: Attribute, { items }: Allowance, isDefault: boolean): DetailRow {
   const { name: label, value, meaning } = attribute;
   if (typeof value === 'object' && !Array.isArray(value) && value.kind === 'unreadable') {
-    return { label, remark: `Unreadable: ${value.fault}.`, tone: 'warning' };
+    return { label, remark: `Unreadable: ${value.error}.`, tone: 'warning' };
   }
   const text = meaning ? `${meaning} (${plainText(value)})` : formatAttribute(attribute, items);
   return isDefault ? { label, value: `${text} (default)`, tone: 'muted' } : { label, value: text };

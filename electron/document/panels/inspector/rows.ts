@@ -43,10 +43,10 @@ export function valueRow(
     remark: isOverridable ? 'a default that callers may override' : undefined,
   };
   if (origin === 'undefined') return { ...row, remark: 'nothing defines it', tone: 'warning' };
-  if (tensor?.compression && !tensor.fault) {
+  if (tensor?.compression && !tensor.error) {
     return { ...row, remark: `Stored as ${describeCompression(tensor.compression)}` };
   }
-  const isWorthShowing = tensor && (tensor.fault || !isWorthCharts(tensor));
+  const isWorthShowing = tensor && (tensor.error || !isWorthCharts(tensor));
   return isWorthShowing ? { ...row, ...tensorRow(tensor, SMALL_TENSOR) } : row;
 }
 

@@ -82,7 +82,7 @@ function addData(tensor: Tensor, forms: readonly TensorFacts[], sheet: Sheet): v
       value: formatBytes(bytes),
     },
     tensor.compression && { label: 'Stored as', value: describeCompression(tensor.compression) },
-    !tensor.fault && { label: 'Stored', value: tensor.storage },
+    !tensor.error && { label: 'Stored', value: tensor.storage },
   ]);
   const isCharted = forms.length > 1 || (forms.length === 1 && isWorthCharts(tensor));
   sheet.add('Values', [tensor], (each, { items }) =>

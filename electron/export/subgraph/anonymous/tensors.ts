@@ -22,7 +22,7 @@ const FLOAT_ENCODERS: Partial<Record<ElementType, (numbers: number[]) => ArrayBu
 };
 
 export function keptTensor(tensor: Tensor): WeightDraft {
-  if (tensor.fault) throw new InputError(`“${tensor.name}” cannot be read: ${tensor.fault}`);
+  if (tensor.error) throw new InputError(`“${tensor.name}” cannot be read: ${tensor.error}`);
   const elements = tensor.read(0, elementCount(tensor.shape));
   if (Array.isArray(elements)) {
     throw new InputError(`a size in the part depends on the text in “${tensor.name}”`);

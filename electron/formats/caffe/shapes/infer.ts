@@ -7,7 +7,7 @@ import type { Conflict, Inference } from '../../../model/typing';
 import type { ValueType } from '../../../model/value-type';
 import { PHASE_OPERATOR, typeOf } from '../operators';
 import { Settings } from '../settings';
-import { Misfit, toDimensions, type Shape } from './rule';
+import { ShapeError, toDimensions, type Shape } from './rule';
 import { RULES_WITHOUT_INPUTS, RULES_WITH_INPUTS, givesScalar, keepsShape } from './rules';
 
 type Shapes = (Shape | undefined)[];
@@ -36,7 +36,7 @@ export function typeInference(
         const results = resultsOf(model, operation, shapes, isAltered);
         outputs.forEach((output, i) => (shapes[output] = results[i]));
       } catch (error) {
-        if (!(error instanceof Misfit)) throw error;
+        if (!(error instanceof ShapeError)) throw error;
         if (reportsConflicts)
           conflicts.push({ operation: id, kind: 'shape', message: error.message });
       }

@@ -1,6 +1,6 @@
 // Layers that join, cut and rearrange.
 import { elementCount } from '../../../model/tensor/tensor';
-import { Misfit, axisIn, differ, shown, type Rule, type Rules, type Shape } from './rule';
+import { ShapeError, axisIn, differ, shown, type Rule, type Rules, type Shape } from './rule';
 
 /** What is known of shapes that must be equal, apart from one axis. */
 function agreed(shapes: readonly Shape[], freeAxis?: number): Shape {
@@ -8,7 +8,7 @@ function agreed(shapes: readonly Shape[], freeAxis?: number): Shape {
     const clashes = (size: number, axis: number): boolean =>
       axis !== freeAxis && differ(size, b[axis]);
     if (a.length !== b.length || a.some(clashes)) {
-      throw new Misfit(`its inputs of ${shown(a)} and ${shown(b)} do not match`);
+      throw new ShapeError(`its inputs of ${shown(a)} and ${shown(b)} do not match`);
     }
     return a.map((size, axis) => (Number.isNaN(size) ? b[axis] : size));
   });
@@ -28,7 +28,9 @@ const slice: Rule = ({ settings, inputs: [input], outputCount }) => {
       ? [...points, input[axis]].map((end, i) => end - (points[i - 1] ?? 0))
       : new Array<number>(outputCount).fill(input[axis] / outputCount);
   if (sizes.length !== outputCount || sizes.some((size) => size < 0 || size % 1 > 0)) {
-    throw new Misfit(`its input of ${shown(input)} cannot be cut into its ${outputCount} results`);
+    throw new ShapeError(
+      `its input of ${shown(input)} cannot be cut into its ${outputCount} results`,
+    );
   }
   return sizes.map((size) => input.with(axis, size));
 };
@@ -51,7 +53,9 @@ const reshape: Rule = ({ settings, inputs: [input] }) => {
     elementCount(replaced.filter((_, i) => asked[i] !== 0)) /
     elementCount(asked.filter((size) => size > 0));
   if (asked.includes(-1) ? rest % 1 > 0 : differ(rest, 1)) {
-    throw new Misfit(`its input of ${shown(input)} does not fit the shape [${asked.join(', ')}]`);
+    throw new ShapeError(
+      `its input of ${shown(input)} does not fit the shape [${asked.join(', ')}]`,
+    );
   }
   const sizes = asked.map((size, i) =>
     size === 0 ? (replaced[i] ?? NaN) : size < 0 ? rest : size,

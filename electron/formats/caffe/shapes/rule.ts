@@ -19,7 +19,7 @@ export type Rule = (site: Site) => readonly Shape[];
 export type Rules = Readonly<Record<string, Rule>>;
 
 /** A layer cannot take its inputs. The message is a clause. */
-export class Misfit extends Error {}
+export class ShapeError extends Error {}
 
 export function differ(a: number, b: number): boolean {
   return a !== b && !Number.isNaN(a) && !Number.isNaN(b);
@@ -36,5 +36,5 @@ export function shown(shape: Shape): string {
 /** An axis, which may count from the end. */
 export function axisIn(shape: Shape, axis: number): number {
   if (axis >= -shape.length && axis < shape.length) return axis < 0 ? axis + shape.length : axis;
-  throw new Misfit(`its input of ${shown(shape)} has no axis ${axis}`);
+  throw new ShapeError(`its input of ${shown(shape)} has no axis ${axis}`);
 }

@@ -3,7 +3,7 @@ import { elementCount } from '../../../model/tensor/tensor';
 import { byOperator } from '../../operator-table';
 import type { Settings } from '../settings';
 import { LAYOUT_RULES } from './layout';
-import { Misfit, axisIn, differ, shown, type Rule, type Rules, type Shape } from './rule';
+import { ShapeError, axisIn, differ, shown, type Rule, type Rules, type Shape } from './rule';
 import { WINDOW_RULES } from './windows';
 
 // Layers without inputs. Their data is not in the file, so they tell only some of its sizes.
@@ -55,7 +55,7 @@ const innerProduct: Rule = ({ settings, inputs: [input], weights }) => {
   const outputs = settings.number('num_output');
   const expected = weights.length > 0 ? elementCount(weights[0]) / outputs : NaN;
   if (differ(elementCount(input.slice(axis)), expected)) {
-    throw new Misfit(`its weight takes ${expected} numbers, and its input is ${shown(input)}`);
+    throw new ShapeError(`its weight takes ${expected} numbers, and its input is ${shown(input)}`);
   }
   return [[...input.slice(0, axis), outputs]];
 };

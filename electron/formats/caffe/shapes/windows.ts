@@ -1,6 +1,6 @@
 // Layers that slide a window.
 import type { Settings } from '../settings';
-import { Misfit, axisIn, differ, shown, type Rule, type Rules, type Shape } from './rule';
+import { ShapeError, axisIn, differ, shown, type Rule, type Rules, type Shape } from './rule';
 
 interface Window {
   /** What the kernel spans, with its dilation. */
@@ -26,7 +26,8 @@ function slid(
   round: (steps: number) => number,
 ): number {
   const count = round((size + 2 * pad - extent) / stride) + 1;
-  if (count < 1) throw new Misfit(`its window of ${extent} is larger than its input of ${size}`);
+  if (count < 1)
+    throw new ShapeError(`its window of ${extent} is larger than its input of ${size}`);
   return count;
 }
 
@@ -48,7 +49,9 @@ const convolution: Rule = (site) => {
   const { settings, inputs, weights } = site;
   const expected = (weights[0]?.[1] ?? NaN) * settings.number('group', 1);
   if (differ(inputs[0][axisIn(inputs[0], settings.number('axis', 1))], expected)) {
-    throw new Misfit(`its weight takes ${expected} channels, and its input is ${shown(inputs[0])}`);
+    throw new ShapeError(
+      `its weight takes ${expected} channels, and its input is ${shown(inputs[0])}`,
+    );
   }
   return convolved(site);
 };

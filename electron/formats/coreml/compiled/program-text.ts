@@ -20,7 +20,7 @@ export class ProgramParser {
       scanner.expect('func');
       return { key: scanner.word(), value: this.function() };
     });
-    if (!scanner.isAtEnd) throw scanner.fault('nothing');
+    if (!scanner.isAtEnd) throw scanner.error('nothing');
     return { attributes, functions };
   }
 
@@ -59,7 +59,7 @@ export class ProgramParser {
     const attributes = this.attributes();
     const blocks = this.blocks();
     if (blocks.length > 0) attributes.push(...this.attributes());
-    if (!scanner.take(';') && blocks.length === 0) throw scanner.fault('“;”');
+    if (!scanner.take(';') && blocks.length === 0) throw scanner.error('“;”');
     return { type, inputs, outputs, attributes, blocks };
   }
 

@@ -45,13 +45,13 @@ export class Scanner {
   }
 
   expect(token: string): void {
-    if (!this.take(token)) throw this.fault(`“${token}”`);
+    if (!this.take(token)) throw this.error(`“${token}”`);
   }
 
   /** A name or a number. */
   word(what = 'a name'): string {
     const word = this.match(WORD);
-    if (word === undefined) throw this.fault(what);
+    if (word === undefined) throw this.error(what);
     return word;
   }
 
@@ -61,12 +61,12 @@ export class Scanner {
     const value = read(this.word(what));
     if (value !== undefined) return value;
     this.position = start;
-    throw this.fault(what);
+    throw this.error(what);
   }
 
   string(): string {
     const literal = this.match(STRING);
-    if (literal === undefined) throw this.fault('a string');
+    if (literal === undefined) throw this.error('a string');
     return literal
       .slice(1, -1)
       .replace(/\\([^])/g, (_, escaped: string) => ESCAPES[escaped] ?? escaped);
@@ -92,7 +92,7 @@ export class Scanner {
     return content;
   }
 
-  fault(expected: string): InputError {
+  error(expected: string): InputError {
     const lines = this.text.slice(0, this.position).split('\n');
     const place = `line ${lines.length}, column ${lines[lines.length - 1].length + 1}`;
     const next = this.text.slice(this.position, this.position + 20).split('\n')[0];

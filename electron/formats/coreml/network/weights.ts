@@ -3,7 +3,7 @@ import { InputError } from '../../../io/input-error';
 import type { DecodingNotes } from '../../../io/protobuf/decode';
 import { packFloats } from '../../../io/protobuf/numbers';
 import { packedSize } from '../../../model/element-type';
-import { elementCount, packedTensor, tensorOrFault } from '../../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrError } from '../../../model/tensor/tensor';
 import { unreadableTensor, type Tensor, type TensorHeader } from '../../../model/tensor/tensor';
 import type { WeightsProto } from '../messages';
 import type { WeightLayout } from './weight-shapes';
@@ -37,7 +37,7 @@ export function readWeights(
       bits ? (bytes.size * 8) / bits : bytes.size / packedSize(elementType, 1),
     );
     const header = { name, elementType, shape: shape?.length ? shape : [count], storage };
-    return tensorOrFault(header, () =>
+    return tensorOrError(header, () =>
       bits
         ? dequantized(header, bytes, bits, proto, transposedGroups)
         : packedTensor(header, bytes),

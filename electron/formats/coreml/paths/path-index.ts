@@ -150,15 +150,15 @@ export class PathIndex implements ForeignPaths {
     const places = this.handles.placesOf(handle);
     if (places.length > 0) return { ...matchOf(places), isSet: true };
     if (!isSpelledOut) return null;
-    const fault = this.handles.isEmpty
+    const error = this.handles.isEmpty
       ? 'The model has no debug handles; they come from its debug_info.json.'
       : `No operation has the debug handle ${handle}.`;
-    return matchOf([], fault);
+    return matchOf([], error);
   }
 }
 
-function matchOf(places: readonly Place[], fault?: string): ForeignMatch {
-  return { elements: places.map(({ element }) => element), isSet: false, fault };
+function matchOf(places: readonly Place[], error?: string): ForeignMatch {
+  return { elements: places.map(({ element }) => element), isSet: false, error };
 }
 
 function describe(component: Component): string {

@@ -108,8 +108,8 @@ export function stepOf(component: Component): string {
   return component.index === FUNCTION_BODY ? 'block' : `block[${component.index}]`;
 }
 
-export function componentError(position: number, fault: string): PathSyntaxError {
-  return new PathSyntaxError(`Component ${position + 1} of the path ${fault}.`);
+export function componentError(position: number, error: string): PathSyntaxError {
+  return new PathSyntaxError(`Component ${position + 1} of the path ${error}.`);
 }
 
 function roleOf(component: Component): Role {

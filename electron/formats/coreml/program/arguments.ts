@@ -81,7 +81,7 @@ export class Arguments {
 }
 
 function isSetting(parameter: string, tensor: Tensor | undefined): boolean {
-  if (!tensor || tensor.fault) return false;
+  if (!tensor || tensor.error) return false;
   if (tensor.elementType === 'string') return true;
   const isSmall = tensor.shape.length <= 1 && elementCount(tensor.shape) <= MAX_OPERAND_ELEMENTS;
   // A scalar beta bounds a clip; a vector of them is a weight.

@@ -8,14 +8,14 @@ import { packedSize, type ElementType } from '../../../model/element-type';
 import { cached } from '../../../model/memoize';
 import { elementCount, packedTensor } from '../../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
-import { sliceOfFile } from '../../faults';
+import { sliceOfFile } from '../../warnings';
 import { MIL_TYPES } from './types';
 
 const RECORD = { length: 64, sentinel: 0xdeadbeef, type: 4, size: 8, offset: 16 };
 
 /** The files, such as `weights/weight.bin`, that hold an ML Program's larger constants. */
 export class BlobFiles {
-  private readonly open = cached((name: string) => this.openOrFault(name));
+  private readonly open = cached((name: string) => this.tryOpen(name));
 
   /** `modelFolder` is where in `folder` the model's file is. */
   constructor(
@@ -37,7 +37,7 @@ export class BlobFiles {
     return packedTensor({ ...header, storage, place }, { size, read });
   }
 
-  private openOrFault(name: string): ByteSource | FileError {
+  private tryOpen(name: string): ByteSource | FileError {
     const inFolder = path.posix.join(this.modelFolder, name);
     if (path.win32.isAbsolute(name) || leadsOutside(inFolder)) return outsideError(name);
     try {
@@ -51,18 +51,18 @@ export class BlobFiles {
 
 function dataOf(file: ByteSource, offset: number, type: ElementType, size: number): ByteSource {
   const record = file.read(offset, RECORD.length);
-  const fault = (text: string): InputError =>
+  const error = (text: string): InputError =>
     new InputError(
       `its record at byte ${formatCount(offset)} ${text}; the weights may be another model's`,
     );
-  if (record.readUInt32LE(0) !== RECORD.sentinel) throw fault('is missing');
+  if (record.readUInt32LE(0) !== RECORD.sentinel) throw error('is missing');
 
   const storedType = MIL_TYPES.find(
     ([, , , blob]) => blob === record.readUInt32LE(RECORD.type),
   )?.[0];
   const storedSize = Number(record.readBigUInt64LE(RECORD.size));
   if (storedType !== type || storedSize !== size) {
-    throw fault(
+    throw error(
       `holds ${storedSize} bytes of ${storedType ?? 'an unknown type'}, not ${size} of ${type}`,
     );
   }

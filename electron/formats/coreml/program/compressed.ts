@@ -3,7 +3,7 @@ import { InputError } from '../../../io/input-error';
 import type { MutableValue } from '../../../model/rows';
 import { readNumbers, storedSize } from '../../../model/tensor/derived';
 import { roundTo } from '../../../model/tensor/small-floats';
-import { elementCount, tensorOrFault, type TensorHeader } from '../../../model/tensor/tensor';
+import { elementCount, tensorOrError, type TensorHeader } from '../../../model/tensor/tensor';
 import { affine, blockwise, cast, gathered, need, palette, paletteBits } from './expansion';
 import { sparse, spread, widenedMask, type Given, type Reader } from './expansion';
 
@@ -80,9 +80,9 @@ export function expand(operator: string, results: readonly MutableValue[], given
     : [() => reader(given, shape)];
   const parts = [...given.values()];
   headers.forEach((header, i) => {
-    results[i].tensor = tensorOrFault(header, () => {
-      const fault = parts.find((part) => part.fault)?.fault;
-      if (fault) throw new InputError(fault);
+    results[i].tensor = tensorOrError(header, () => {
+      const error = parts.find((part) => part.error)?.error;
+      if (error) throw new InputError(error);
       // The parts count once, with the last result.
       const bytes = i === headers.length - 1 ? storedSize(parts) : 0;
       let read: Reader | undefined;

@@ -7,7 +7,7 @@ import { exactInteger, fixedWidthVarints } from '../../../io/protobuf/numbers';
 import { formatAttribute, type AttributeValue } from '../../../model/attribute';
 import { packedSize, type ElementType } from '../../../model/element-type';
 import { listedTensor } from '../../../model/tensor/listed';
-import { elementCount, packedTensor, tensorOrFault } from '../../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrError } from '../../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
 import type { Context } from '../context';
 import { operationsOf, type AttributeProto, type OperationProto } from '../messages';
@@ -41,7 +41,7 @@ export function readTensor(
     storage: STORAGE,
   };
 
-  return tensorOrFault(header, () => {
+  return tensorOrError(header, () => {
     if (damage) throw new InputError(damage);
     if (!elementType) throw new InputError('its element type is unknown');
     if (!blobFileValue)

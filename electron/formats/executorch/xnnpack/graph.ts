@@ -6,7 +6,7 @@ import type { ModelBuilder } from '../../../model/builder';
 import { NONE, type Graph, type Value, type ValueOrigin } from '../../../model/model';
 import { propertyGroup } from '../../../model/properties';
 import { unpackedRows } from '../../../model/tensor/padded-rows';
-import { elementCount, packedTensor, tensorOrFault } from '../../../model/tensor/tensor';
+import { elementCount, packedTensor, tensorOrError } from '../../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
 import { OperatorTable } from '../../operator-table';
 import { dequantized, describeQuantization, quantizationOf } from './quantization';
@@ -115,7 +115,7 @@ export class GraphReader {
       shape: dims,
       storage: 'with the delegate',
     };
-    return tensorOrFault(header, () => {
+    return tensorOrError(header, () => {
       if (!header.elementType) throw new InputError(`its element type ${dataType} is unknown`);
       const data = this.constant(constant);
       const codes = codesIn({ ...header, place: placeOf(data) }, data);

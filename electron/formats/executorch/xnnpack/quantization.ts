@@ -4,7 +4,7 @@ import type { PropertyGroup } from '../../../model/model';
 import { binding, propertyGroup } from '../../../model/properties';
 import { formatFloat32 } from '../../../model/tensor/format-values';
 import { dequantizedTensor, scalarTensor } from '../../../model/tensor/quantized';
-import { packedTensor, tensorOrFault, type Tensor } from '../../../model/tensor/tensor';
+import { packedTensor, tensorOrError, type Tensor } from '../../../model/tensor/tensor';
 import type { ValueTable } from './tables';
 
 type Quantization = NonNullable<Extract<ValueTable, { kind: 'quantized' }>['quantization']>;
@@ -46,7 +46,7 @@ export function dequantized(
 
   const { scales, scaleConstant, channelAxis } = quantization;
   const isByGroup = quantization.kind === 'by group';
-  return tensorOrFault(codes, () => {
+  return tensorOrError(codes, () => {
     const scale = scaleConstant
       ? vectorIn(constant(scaleConstant), isByGroup ? 'bfloat16' : 'float32')
       : vectorIn(scales, 'float32');

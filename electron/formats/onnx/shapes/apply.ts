@@ -1,7 +1,7 @@
 import { isExpression, knownAtLeast, unknown, type Size } from '../../../model/sizes/expression';
 import { isOnnxOperator, type OnnxOperator } from '../operators';
 import { parameterAt, schemaOf } from '../schemas';
-import { Disagreement, showShape } from './faults';
+import { ShapeError, showShape } from './errors';
 import { sequence, tensor, type Fact } from './facts';
 import type { Outcome } from './frame';
 import type { Node } from './node';
@@ -26,7 +26,7 @@ export function applyRule(node: Node): Outcome {
 
 /** Whatever stops a rule costs only the outputs of its operation. */
 export function failure({ operation }: Node, error: unknown): Outcome {
-  if (!(error instanceof Disagreement)) return { outputs: [], conflicts: NO_CONFLICTS };
+  if (!(error instanceof ShapeError)) return { outputs: [], conflicts: NO_CONFLICTS };
   const { kind, message } = error;
   return { outputs: [], conflicts: [{ operation: operation.id, kind, message }] };
 }
@@ -43,13 +43,13 @@ function checkElementTypes(node: Node, operator: OnnxOperator): void {
     firstWith.set(variable, first);
     if (fact.elementType === node.type(first)) return;
     const [one, other] = [first, input].map((i) => `${node.nameOf(i)} is ${node.type(i)}`);
-    throw new Disagreement(`${one} and ${other}, but they must be of one type`, 'type');
+    throw new ShapeError(`${one} and ${other}, but they must be of one type`, 'type');
   });
 }
 
 function checkSizes(fact: Fact): void {
   if (fact?.kind === 'tensor' && fact.shape?.some((size) => typeof size === 'number' && size < 0)) {
-    throw new Disagreement(`the result would be ${showShape(fact.shape)}, with a negative size`);
+    throw new ShapeError(`the result would be ${showShape(fact.shape)}, with a negative size`);
   }
 }
 

@@ -3,7 +3,7 @@ import { counted } from '../../../contract/wording';
 import { differ, max } from '../../../model/sizes/comparison';
 import { isExpression, isSame, isStatable, leastOf } from '../../../model/sizes/expression';
 import { weightOf, type Size } from '../../../model/sizes/expression';
-import { Disagreement, showShape, showSize } from './faults';
+import { ShapeError, showShape, showSize } from './errors';
 import { repeated, tensor, type Shape, type TensorFact } from './facts';
 import type { Node, Rule } from './node';
 
@@ -28,19 +28,19 @@ export function reshaping(change: (shape: Shape, node: Node) => Shape | undefine
 /** An axis as counted from the front. */
 export function axisOf(axis: number, rank: number): number {
   if (axis >= -rank && axis < rank) return axis < 0 ? axis + rank : axis;
-  throw new Disagreement(`there is no axis ${axis} among ${counted(rank, 'axis', 'axes')}`);
+  throw new ShapeError(`there is no axis ${axis} among ${counted(rank, 'axis', 'axes')}`);
 }
 
 export function needRank(shape: Shape, least: number): void {
   if (shape.length >= least) return;
   const axes = counted(least, 'axis', 'axes');
-  throw new Disagreement(`${showShape(shape)} must have at least ${axes}`);
+  throw new ShapeError(`${showShape(shape)} must have at least ${axes}`);
 }
 
 /** The better known of two sizes that are equal in any run. */
 export function agreed(a: Size, b: Size, subject: () => string): Size {
   if (a === null || b === null || isSame(a, b)) return a ?? b;
-  if (differ(a, b)) throw new Disagreement(`${subject()}: ${showSize(a)} is not ${showSize(b)}`);
+  if (differ(a, b)) throw new ShapeError(`${subject()}: ${showSize(a)} is not ${showSize(b)}`);
   if (isStatable(a) !== isStatable(b)) return isStatable(a) ? a : b;
   return weightOf(b) < weightOf(a) ? b : a;
 }

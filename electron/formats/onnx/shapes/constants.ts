@@ -36,7 +36,7 @@ export class Constants {
     // The reader has warned of each value that repeats a name.
     for (const { element } of warnings) {
       const value = element?.kind === 'value' ? values[element.id] : undefined;
-      if (value?.tensor && !value.tensor.fault) this.lastNamed.set(scopedName(value), value.tensor);
+      if (value?.tensor && !value.tensor.error) this.lastNamed.set(scopedName(value), value.tensor);
     }
   }
 
@@ -50,7 +50,7 @@ export class Constants {
 const scopedName = ({ graph, name }: Value): string => `${graph} ${name}`;
 
 function readSmall(stored: Tensor): Element[] | undefined {
-  if (!stored.elementType || stored.fault) return undefined;
+  if (!stored.elementType || stored.error) return undefined;
   const { family } = ELEMENT_TYPES[stored.elementType];
   const count = elementCount(stored.shape);
   const isList = family === 'int' && stored.shape.length === 1;

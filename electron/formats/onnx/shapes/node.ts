@@ -5,9 +5,9 @@ import { inputName, type Operation } from '../../../model/model';
 import type { Size } from '../../../model/sizes/expression';
 import { elementTypeOf } from '../types';
 import { Constant } from './constants';
+import { ShapeError, MalformedError, showShape } from './errors';
 import { ABSENT, asSize, repeated, tensor } from './facts';
 import type { Fact, SequenceFact, Shape, TensorFact } from './facts';
-import { Disagreement, Malformed, showShape } from './faults';
 
 /** Gives what is known of an operation's outputs: of the first, or of each. */
 export type Rule = (node: Node) => Fact | Fact[];
@@ -27,7 +27,7 @@ export function each(names: string, rule: Rule): Rules {
 
 const ANY_TENSOR = tensor(undefined);
 
-/** An operation as a rule sees it. What a rule needs and the operation lacks throws `Malformed`. */
+/** An operation as a rule sees it. What a rule needs and the operation lacks throws `MalformedError`. */
 export class Node {
   constructor(
     readonly operation: Operation,
@@ -46,14 +46,14 @@ export class Node {
   }
 
   input(input: number): Fact {
-    if (!this.has(input)) throw new Malformed();
+    if (!this.has(input)) throw new MalformedError();
     return this.inputs[input];
   }
 
   tensor(input: number): TensorFact {
     const fact = this.input(input) ?? ANY_TENSOR;
     if (fact.kind === 'tensor') return fact;
-    throw new Disagreement(
+    throw new ShapeError(
       `${this.nameOf(input)} must be a tensor, but is of kind ${fact.kind}`,
       'type',
     );
@@ -61,14 +61,14 @@ export class Node {
 
   /** All inputs, of an operator that takes any number of tensors. */
   tensors(): TensorFact[] {
-    if (this.inputs.length === 0) throw new Malformed();
+    if (this.inputs.length === 0) throw new MalformedError();
     return this.inputs.map((_, input) => this.tensor(input));
   }
 
   sequence(input: number): SequenceFact {
     const fact = this.input(input) ?? { kind: 'sequence', element: undefined, length: null };
     if (fact.kind === 'sequence') return fact;
-    throw new Disagreement(
+    throw new ShapeError(
       `${this.nameOf(input)} must be a sequence, but is of kind ${fact.kind}`,
       'type',
     );
@@ -85,10 +85,10 @@ export class Node {
   /** The shape of an input that must have this rank. */
   ranked(input: number, rank: number): Shape {
     const shape = this.shape(input) ?? repeated(null, rank);
-    if (!shape) throw new Malformed();
+    if (!shape) throw new MalformedError();
     if (shape.length === rank) return shape;
     const axes = counted(rank, 'axis', 'axes');
-    throw new Disagreement(`${this.nameOf(input)} must have ${axes}, but is ${showShape(shape)}`);
+    throw new ShapeError(`${this.nameOf(input)} must have ${axes}, but is ${showShape(shape)}`);
   }
 
   /** An input's elements, of which any may be unknown. Undefined if even their number is. */
@@ -124,7 +124,7 @@ export class Node {
   attribute(name: string): AttributeValue | undefined {
     const value = attributeValue(this.attributes, name);
     const kind = typeof value === 'object' && !Array.isArray(value) ? value.kind : undefined;
-    if (kind === 'reference' || kind === 'unreadable') throw new Malformed();
+    if (kind === 'reference' || kind === 'unreadable') throw new MalformedError();
     return value;
   }
 
@@ -136,7 +136,7 @@ export class Node {
   /** A count or a step. */
   positive(name: string, fallback?: number): number {
     const value = this.int(name, fallback);
-    if (value < 1) throw new Malformed();
+    if (value < 1) throw new MalformedError();
     return value;
   }
 
@@ -157,13 +157,13 @@ export class Node {
   tensorAttribute(name: string): TensorFact | undefined {
     const value = this.attribute(name);
     if (value === undefined) return undefined;
-    if (typeof value !== 'object' || !('tensor' in value)) throw new Malformed();
+    if (typeof value !== 'object' || !('tensor' in value)) throw new MalformedError();
     return new Constant(value.tensor);
   }
 
   text(name: string, fallback?: string): string {
     const value = this.attribute(name) ?? fallback;
-    if (typeof value !== 'string') throw new Malformed();
+    if (typeof value !== 'string') throw new MalformedError();
     return value;
   }
 
@@ -191,5 +191,5 @@ function elementTypeNamed(name: string): ElementType | undefined {
 
 function wholeNumber(value: AttributeValue | undefined): number {
   if (typeof value === 'bigint' || Number.isInteger(value)) return Number(value);
-  throw new Malformed();
+  throw new MalformedError();
 }

@@ -3,8 +3,8 @@ import { add, multiply, subtract, sum } from '../../../model/sizes/arithmetic';
 import { min } from '../../../model/sizes/comparison';
 import { ceilDivide, floorDivide } from '../../../model/sizes/division';
 import type { Size } from '../../../model/sizes/expression';
+import { ShapeError, MalformedError, showShape, showSize } from './errors';
 import { tensor, type Shape } from './facts';
-import { Disagreement, Malformed, showShape, showSize } from './faults';
 import type { Node, Rule } from './node';
 
 /** How the window moves along one axis. */
@@ -24,7 +24,7 @@ export function windowsOf(node: Node, kernel: Shape): Window[] {
     const given = node.ints(name);
     if (!given?.length) return Array<number>(length).fill(fallback);
     if (given.length !== length || (fallback > 0 && given.some((each) => each < 1))) {
-      throw new Malformed();
+      throw new MalformedError();
     }
     return given;
   };
@@ -54,8 +54,8 @@ export function positions(size: Size, window: Window, roundsUp = false): Size {
   return add(floorDivide(lastStart, stride), 1);
 }
 
-export function tooSmall(shape: Shape, { extent }: Window): Disagreement {
-  return new Disagreement(`${showShape(shape)} is too small for a window of ${showSize(extent)}`);
+export function tooSmall(shape: Shape, { extent }: Window): ShapeError {
+  return new ShapeError(`${showShape(shape)} is too small for a window of ${showSize(extent)}`);
 }
 
 export function spread(

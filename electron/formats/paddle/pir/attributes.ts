@@ -46,7 +46,7 @@ function holdsFloat32(typed: JsonObject): boolean {
 
 function valueOf(typed: JsonObject, depth = 0): AttributeValue {
   const data = typed.D;
-  if (depth > MAX_LIST_DEPTH) return { kind: 'unreadable', fault: 'it is nested too deeply' };
+  if (depth > MAX_LIST_DEPTH) return { kind: 'unreadable', error: 'it is nested too deeply' };
   switch (kindOf(typed)) {
     case 'a_array':
       return asArray(data).map((item) => valueOf(asObject(item), depth + 1));
@@ -72,7 +72,7 @@ function floatOf({ D: data, VD: spelled }: JsonObject): AttributeValue {
 }
 
 function plain(data: unknown): AttributeValue {
-  if (data == null) return { kind: 'unreadable', fault: 'it has no value' };
+  if (data == null) return { kind: 'unreadable', error: 'it has no value' };
   if (typeof data === 'boolean') return data;
   return exactInteger(data) ?? (typeof data === 'string' ? data : JSON.stringify(data));
 }

@@ -4,7 +4,7 @@ import type { ModelBuilder } from '../../../model/builder';
 import { NONE, type Declaration, type Graph, type Operation } from '../../../model/model';
 import type { ValueOrigin } from '../../../model/model';
 import type { MutableValue } from '../../../model/rows';
-import { warnOfUndefined, warnOfUnreadable } from '../../faults';
+import { warnOfUndefined, warnOfUnreadable } from '../../warnings';
 import type { Annotator } from '../annotations';
 import { setConstant } from '../constants';
 import { nameIn, readAttributes } from './attributes';

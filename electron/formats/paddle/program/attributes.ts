@@ -48,8 +48,8 @@ export class AttributeReader {
 
   private readAttribute(attr: Attr): Attribute {
     const name = attr.name ?? '';
-    const fault = this.notes.damage(attr);
-    const value: AttributeValue = fault ? { kind: 'unreadable', fault } : valueOf(attr, this.notes);
+    const error = this.notes.damage(attr);
+    const value: AttributeValue = error ? { kind: 'unreadable', error } : valueOf(attr, this.notes);
     const isType = name.endsWith('dtype') && typeof value === 'number';
     return {
       name,
@@ -118,7 +118,7 @@ function valueOf(attr: Attr, notes: DecodingNotes): AttributeValue {
     case AttrType.SCALARS:
       return attr.scalars?.map(scalarOf) ?? [];
     default:
-      return { kind: 'unreadable', fault: 'its type is unknown' };
+      return { kind: 'unreadable', error: 'its type is unknown' };
   }
 }
 

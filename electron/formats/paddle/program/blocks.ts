@@ -4,7 +4,7 @@ import type { ModelBuilder } from '../../../model/builder';
 import { NONE, operationLabel } from '../../../model/model';
 import type { Graph, Operation, ValueId } from '../../../model/model';
 import type { MutableValue } from '../../../model/rows';
-import { warnOfUndefined, warnOfUnreadable } from '../../faults';
+import { warnOfUndefined, warnOfUnreadable } from '../../warnings';
 import { setConstant } from '../constants';
 import { subBlocksOf, type AttributeReader } from './attributes';
 import { LOOP, BlockScope, readsOf } from './block-scope';
@@ -121,9 +121,9 @@ export class BlockReader {
   private readSubBlock(owner: Operation, name: string, index: number, outer: BlockScope): void {
     const element = { kind: 'operation', id: owner.id } as const;
     if (!this.unread.has(index)) {
-      const fault = this.blocks[index] ? 'is run from elsewhere' : 'the program lacks';
+      const error = this.blocks[index] ? 'is run from elsewhere' : 'the program lacks';
       return this.builder.warn(
-        `${operationLabel(owner)} runs block ${index}, which ${fault}.`,
+        `${operationLabel(owner)} runs block ${index}, which ${error}.`,
         element,
       );
     }

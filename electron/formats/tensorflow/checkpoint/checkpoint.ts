@@ -6,9 +6,9 @@ import { FileError, InputError, unlessRefused } from '../../../io/input-error';
 import { checkLimit } from '../../../io/limits';
 import { decodeName } from '../../../io/text';
 import { addTo } from '../../../model/group-by';
-import { packedTensor, tensorOrFault } from '../../../model/tensor/tensor';
+import { packedTensor, tensorOrError } from '../../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
-import { sliceOfFile } from '../../faults';
+import { sliceOfFile } from '../../warnings';
 import { BundleEntry, BundleHeader, Endianness, TrackableObjectGraph } from '../messages';
 import type { BundleEntryProto, BundleHeaderProto, ObjectGraphProto } from '../messages';
 import { readableType, stringBounds, stringTensor } from '../tensors';
@@ -69,7 +69,7 @@ export class Checkpoint {
       shape: sizesOf(entry.shape),
       storage: `in ${this.shardOf(entry)}, from byte ${offset}`,
     };
-    return tensorOrFault(header, () => {
+    return tensorOrError(header, () => {
       const type = readableType(entry.dtype);
       const data = this.dataOf(entry);
       return type === 'string' ? stringTensor(header, data, STRINGS) : packedTensor(header, data);

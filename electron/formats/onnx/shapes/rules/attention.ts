@@ -3,7 +3,7 @@ import { max } from '../../../../model/sizes/comparison';
 import { floorDivide } from '../../../../model/sizes/division';
 import type { Size } from '../../../../model/sizes/expression';
 import { agreed, likeInput } from '../axes';
-import { showShape } from '../faults';
+import { showShape } from '../errors';
 import { tensor, type Shape, type TensorFact } from '../facts';
 import { each, type Node, type Rules } from '../node';
 

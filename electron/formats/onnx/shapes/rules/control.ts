@@ -7,8 +7,8 @@ import { max, min } from '../../../../model/sizes/comparison';
 import { latestUnknown, unknown, type Size } from '../../../../model/sizes/expression';
 import { STANDARD_DOMAIN, isOnnxOperator } from '../../operators';
 import { agreed, axisOf } from '../axes';
+import { ShapeError, MalformedError } from '../errors';
 import { either, forgetAfter, sequence, tensor, type Fact } from '../facts';
-import { Disagreement, Malformed } from '../faults';
 import { asConditional, stopsEveryRun, type Outcome } from '../frame';
 import type { Node } from '../node';
 import { repeat, type Subgraphs } from '../repetition';
@@ -17,7 +17,7 @@ type ControlRule = (node: Node, subgraphs: Subgraphs) => Job<Outcome>;
 
 function required(subgraphs: Subgraphs, name: string): Graph {
   const graph = subgraphs.named(name);
-  if (!graph) throw new Malformed();
+  if (!graph) throw new MalformedError();
   return graph;
 }
 
@@ -49,7 +49,7 @@ function* branch(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   const outputs = yes.outputs.map((fact, i) => {
     const [a, b] = [fact, no.outputs[i]].map((each) => each?.kind === 'tensor' && each.elementType);
     if (a && b && a !== b) {
-      throw new Disagreement(`output ${i} is ${a} in one branch and ${b} in the other`, 'type');
+      throw new ShapeError(`output ${i} is ${a} in one branch and ${b} in the other`, 'type');
     }
     const common = either(fact, no.outputs[i]);
     return common?.kind === 'tensor' && !common.elementType
@@ -109,7 +109,7 @@ function* scan(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   const isBatched = node.opset < 9;
   const inputs = isBatched ? node.inputs.slice(1).map((each) => unstacked(each)) : node.inputs;
   const stateCount = inputs.length - node.positive('num_scan_inputs');
-  if (stateCount < 0) throw new Malformed();
+  if (stateCount < 0) throw new MalformedError();
   const [inputAxes, outputAxes] = [node.ints('scan_input_axes'), node.ints('scan_output_axes')];
 
   const scanned = inputs.slice(stateCount);

@@ -2,8 +2,8 @@ import { multiply, subtract } from '../../../../model/sizes/arithmetic';
 import { isLess } from '../../../../model/sizes/comparison';
 import { knownAtLeast } from '../../../../model/sizes/expression';
 import { agreed, likeInput, needRank } from '../axes';
+import { showShape } from '../errors';
 import { tensor, type Shape, type TensorFact } from '../facts';
-import { showShape } from '../faults';
 import { each, type Node, type Rules } from '../node';
 import { positions, roomIn, sliding, spread, tooSmall, windowsOf } from '../windows';
 

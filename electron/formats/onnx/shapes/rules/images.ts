@@ -5,7 +5,7 @@ import type { Size } from '../../../../model/sizes/expression';
 import { axisOf, needRank, reshaping } from '../axes';
 import { CALCULATIONS, cast, held } from '../calculation';
 import { isFixed } from '../elements';
-import { Disagreement, Malformed, showShape } from '../faults';
+import { ShapeError, MalformedError, showShape } from '../errors';
 import { asSize, repeated, tensor, type Element, type Shape, type TensorFact } from '../facts';
 import { each, type Node, type Rules } from '../node';
 
@@ -34,7 +34,7 @@ function resize(node: Node): TensorFact {
   if (!shape) return tensor(node.type(0));
 
   const axes = stated?.map((axis) => axisOf(axis, shape.length)) ?? [...shape.keys()];
-  if (given && given.length !== axes.length) throw new Malformed();
+  if (given && given.length !== axes.length) throw new MalformedError();
   const from = axes.map((axis) => shape[axis]);
   // Whether the region of interest scales the result is not agreed between runtimes.
   const isCropped = node.text('coordinate_transformation_mode', '') === 'tf_crop_and_resize';
@@ -58,7 +58,7 @@ function keepAspect(node: Node, from: Shape, sizes: Shape): Shape | undefined {
 
 function evenly(size: Size, parts: Size, shape: Shape): Size {
   if (typeof size === 'number' && typeof parts === 'number' && size % parts !== 0) {
-    throw new Disagreement(`in ${showShape(shape)}, ${size} does not divide by ${parts}`);
+    throw new ShapeError(`in ${showShape(shape)}, ${size} does not divide by ${parts}`);
   }
   return floorDivide(size, parts);
 }
@@ -91,7 +91,7 @@ function gridSample(node: Node): TensorFact {
 
 /** One image of this size for each region. */
 function regions(node: Node, size: Shape | undefined): TensorFact {
-  if (size && size.length !== 2) throw new Malformed();
+  if (size && size.length !== 2) throw new MalformedError();
   const [count, channels] = [node.ranked(1, 2)[0], node.ranked(0, 4)[1]];
   return tensor(node.type(0), [count, channels, ...(size ?? [null, null])]);
 }

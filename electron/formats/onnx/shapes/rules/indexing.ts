@@ -5,7 +5,7 @@ import { floorDivide } from '../../../../model/sizes/division';
 import { unknown, type Size } from '../../../../model/sizes/expression';
 import { axisOf, likeInput, reshaping } from '../axes';
 import { elementAt, smallCount, tabulate } from '../elements';
-import { Disagreement, showShape, showSize } from '../faults';
+import { ShapeError, showShape, showSize } from '../errors';
 import { tensor, type Shape, type TensorFact } from '../facts';
 import { each, type Node, type Rules } from '../node';
 
@@ -37,7 +37,7 @@ function gather(node: Node): TensorFact {
 
   const outside = node.numbers(1)?.find((index) => index < -size || index >= size);
   if (outside !== undefined) {
-    throw new Disagreement(`axis ${axis} of ${showShape(data.shape)} has no index ${outside}`);
+    throw new ShapeError(`axis ${axis} of ${showShape(data.shape)} has no index ${outside}`);
   }
   if (smallCount(shape) === undefined || !data.elements) return tensor(data.elementType, shape);
   const rank = indices.shape.length;
@@ -55,9 +55,7 @@ const gatherND = reshaping((data, node) => {
   if (!indices || typeof depth !== 'number') return undefined;
   const indexed = node.int('batch_dims', 0) + depth;
   if (indexed > data.length) {
-    throw new Disagreement(
-      `${showShape(data)} has fewer than the ${indexed} axes that are indexed`,
-    );
+    throw new ShapeError(`${showShape(data)} has fewer than the ${indexed} axes that are indexed`);
   }
   return [...indices.slice(0, -1), ...data.slice(indexed)];
 });
@@ -79,7 +77,7 @@ function topK(node: Node): TensorFact[] {
   const axis = axisOf(node.int('axis', -1), shape.length);
   const count = node.list('k', 1)?.[0] ?? null;
   if (isLess(shape[axis], count)) {
-    throw new Disagreement(
+    throw new ShapeError(
       `axis ${axis} of ${showShape(shape)} has fewer than ${showSize(count)} elements`,
     );
   }

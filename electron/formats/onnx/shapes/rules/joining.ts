@@ -5,7 +5,7 @@ import { ceilDivide, floorDivide } from '../../../../model/sizes/division';
 import type { Size } from '../../../../model/sizes/expression';
 import { agreed, axisOf } from '../axes';
 import { elementAt, isFixed, rearrange, smallCount, tabulate } from '../elements';
-import { Disagreement, Malformed, showShape } from '../faults';
+import { ShapeError, MalformedError, showShape } from '../errors';
 import { repeated, tensor, type Element, type Shape, type TensorFact } from '../facts';
 import type { Node, Rules } from '../node';
 
@@ -22,7 +22,7 @@ export function concatenate(parts: readonly TensorFact[], givenAxis: number): Te
   for (const other of others) {
     const subject = (): string =>
       `${showShape(first)} and ${showShape(other)} cannot be joined along axis ${axis}`;
-    if (other.length !== first.length) throw new Disagreement(`${subject()}: their ranks differ`);
+    if (other.length !== first.length) throw new ShapeError(`${subject()}: their ranks differ`);
     common = common.map((size, i) => (i === axis ? size : agreed(size, other[i], subject)));
   }
   const lengths = parts.map(({ shape }) => (shape?.length === first.length ? shape[axis] : null));
@@ -66,7 +66,7 @@ function split(node: Node): TensorFact[] {
   const given = node.isGiven('split', 1) ? node.list('split', 1) : [];
   const lengths = given?.length === 0 ? evenLengths(node, shape[axis]) : given;
   const all = lengths ?? repeated(null, node.outputCount);
-  if (all?.length !== node.outputCount) throw new Malformed();
+  if (all?.length !== node.outputCount) throw new MalformedError();
   return part(node.tensor(0), shape, axis, all);
 }
 

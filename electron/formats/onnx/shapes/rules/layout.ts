@@ -5,7 +5,7 @@ import { floorDivide } from '../../../../model/sizes/division';
 import { isSame, type Size } from '../../../../model/sizes/expression';
 import { axisOf, broadcast, ofSameRank } from '../axes';
 import { isFixed, rearrange, smallCount } from '../elements';
-import { Disagreement, Malformed, showShape, showSize } from '../faults';
+import { ShapeError, MalformedError, showShape, showSize } from '../errors';
 import { repeated, tensor, type Shape, type TensorFact } from '../facts';
 import type { Node, Rules } from '../node';
 
@@ -19,16 +19,16 @@ function reshape(node: Node): TensorFact {
   const from = node.shape(0);
   const target = node.list('shape', 1);
   if (!target) return tensor(node.type(0));
-  const misfit = (reason: string): Disagreement =>
-    new Disagreement(
+  const shapeError = (reason: string): ShapeError =>
+    new ShapeError(
       `${showShape(from)} cannot be reshaped to [${target.map(showSize).join(', ')}]: ${reason}`,
     );
 
   const hasWildcard = target.includes(-1);
-  if (target.indexOf(-1) !== target.lastIndexOf(-1)) throw misfit('only one size may be -1');
+  if (target.indexOf(-1) !== target.lastIndexOf(-1)) throw shapeError('only one size may be -1');
   const sizes = target.map((size, axis) => {
     if (size === 0 && !node.flag('allowzero')) {
-      if (from && axis >= from.length) throw misfit(`there is no axis ${axis} to copy`);
+      if (from && axis >= from.length) throw shapeError(`there is no axis ${axis} to copy`);
       return from?.[axis] ?? null;
     }
     if (typeof size === 'number') return size === -1 ? null : size;
@@ -44,7 +44,7 @@ function reshape(node: Node): TensorFact {
     const fits = open < 0 ? have === want : want <= 0 || have % want === 0;
     if (!fits) {
       const [all, asked] = [from, stated].map(product).map(showSize);
-      throw misfit(`${all} elements ${open < 0 ? 'are not' : 'do not divide by'} ${asked}`);
+      throw shapeError(`${all} elements ${open < 0 ? 'are not' : 'do not divide by'} ${asked}`);
     }
   }
   return viewed(node, open < 0 ? sizes : sizes.with(open, floorDivide(have, want)));
@@ -81,7 +81,7 @@ function squeeze(node: Node): TensorFact {
   const removed = axes.map((axis) => axisOf(axis, shape.length));
   const wide = removed.find((axis) => differ(shape[axis], 1));
   if (wide !== undefined) {
-    throw new Disagreement(`axis ${wide} of ${showShape(shape)} cannot be removed, as it is not 1`);
+    throw new ShapeError(`axis ${wide} of ${showShape(shape)} cannot be removed, as it is not 1`);
   }
   const kept = shape.filter((_, axis) => !removed.includes(axis));
   return viewed(node, kept);
@@ -94,7 +94,7 @@ function unsqueeze(node: Node): TensorFact {
   const rank = shape.length + axes.length;
   if (!isFixed(axes)) return tensor(node.type(0), repeated(null, rank));
   const added = axes.map((axis) => axisOf(axis, rank)).sort((a, b) => a - b);
-  if (new Set(added).size < added.length) throw new Malformed();
+  if (new Set(added).size < added.length) throw new MalformedError();
   const result = added.reduce((sizes, axis) => sizes.toSpliced(axis, 0, 1), shape);
   return viewed(node, result);
 }
@@ -106,7 +106,7 @@ function transpose(node: Node): TensorFact {
   const order = given?.length
     ? given.map((axis) => axisOf(axis, shape.length))
     : [...shape.keys()].reverse();
-  if (new Set(order).size < order.length) throw new Malformed();
+  if (new Set(order).size < order.length) throw new MalformedError();
   const result = order.map((axis) => shape[axis]);
   const from = (at: readonly number[]): number[] => at.map((_, axis) => at[order.indexOf(axis)]);
   return tensor(node.type(0), result, rearrange(node.tensor(0), result, from));

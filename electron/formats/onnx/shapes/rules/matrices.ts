@@ -1,7 +1,7 @@
 import { product } from '../../../../model/sizes/arithmetic';
 import type { Size } from '../../../../model/sizes/expression';
 import { agreed, broadcast, broadcastSize, likeInput, needRank, reshaping } from '../axes';
-import { Malformed, showShape } from '../faults';
+import { MalformedError, showShape } from '../errors';
 import { tensor, type Shape, type TensorFact } from '../facts';
 import { each, type Node, type Rule, type Rules } from '../node';
 
@@ -63,7 +63,7 @@ function einsum(node: Node): TensorFact {
     .split('->');
   const terms = left.split(',');
   const operands = node.tensors();
-  if (terms.length !== operands.length) throw new Malformed();
+  if (terms.length !== operands.length) throw new MalformedError();
 
   const sizes = new Map<string, Size>();
   let batch: Shape | undefined = [];
@@ -84,7 +84,7 @@ function einsum(node: Node): TensorFact {
 
   const once = [...sizes.keys()].filter((each) => left.indexOf(each) === left.lastIndexOf(each));
   const result = [...(right ?? `.${once.sort().join('')}`)];
-  if (result.some((letter) => letter !== '.' && !sizes.has(letter))) throw new Malformed();
+  if (result.some((letter) => letter !== '.' && !sizes.has(letter))) throw new MalformedError();
   if (result.includes('.') && !batch) return tensor(node.type(0));
   const sizesOf = (letter: string): Shape =>
     letter === '.' ? (batch ?? []) : [sizes.get(letter) ?? null];

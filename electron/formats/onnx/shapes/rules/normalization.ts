@@ -1,5 +1,5 @@
 import { agreed, axisOf, broadcast, likeInput } from '../axes';
-import { showShape } from '../faults';
+import { showShape } from '../errors';
 import { tensor, type TensorFact } from '../facts';
 import { each, type Node, type Rules } from '../node';
 

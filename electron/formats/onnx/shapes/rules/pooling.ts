@@ -2,8 +2,8 @@ import { multiply } from '../../../../model/sizes/arithmetic';
 import { isLess } from '../../../../model/sizes/comparison';
 import { modulo } from '../../../../model/sizes/division';
 import { reshaping } from '../axes';
+import { MalformedError } from '../errors';
 import { tensor, type Shape, type TensorFact } from '../facts';
-import { Malformed } from '../faults';
 import { each, type Node, type Rules } from '../node';
 import { channelsSecond, positions, roomIn, sliding, spread, tooSmall } from '../windows';
 import { windowsOf } from '../windows';
@@ -11,7 +11,7 @@ import { convolved } from './convolution';
 
 function kernelOf(node: Node): number[] {
   const kernel = node.ints('kernel_shape');
-  if (!kernel?.length || kernel.some((size) => size < 1)) throw new Malformed();
+  if (!kernel?.length || kernel.some((size) => size < 1)) throw new MalformedError();
   return kernel;
 }
 

@@ -3,9 +3,9 @@ import { add, multiply, subtract } from '../../../../model/sizes/arithmetic';
 import { ceilDivide, modulo } from '../../../../model/sizes/division';
 import type { Size } from '../../../../model/sizes/expression';
 import { axisOf } from '../axes';
+import { ShapeError, MalformedError } from '../errors';
 import { either, repeated, sequence, tensor } from '../facts';
 import type { Fact, SequenceFact, TensorFact } from '../facts';
-import { Disagreement, Malformed } from '../faults';
 import type { Node, Rules } from '../node';
 import { factOfType } from '../stored';
 import { concatenate, part } from './joining';
@@ -24,7 +24,7 @@ function positionIn(
 ): number | undefined {
   if (typeof position !== 'number') return undefined;
   if (position < -items.length || position >= slots) {
-    throw new Disagreement(`a sequence of ${items.length} has no position ${position}`);
+    throw new ShapeError(`a sequence of ${items.length} has no position ${position}`);
   }
   return position < 0 ? position + items.length : position;
 }
@@ -100,7 +100,7 @@ function concatFromSequence(node: Node): TensorFact {
 }
 
 function optional(node: Node): Fact {
-  if (node.inputs[0]?.kind === 'optional') throw new Malformed();
+  if (node.inputs[0]?.kind === 'optional') throw new MalformedError();
   if (node.has(0)) return { kind: 'optional', element: node.input(0) };
   const stated = node.attribute('type');
   const type = typeof stated === 'object' && 'type' in stated ? stated.type : undefined;

@@ -5,7 +5,7 @@ import { ceilDivide } from '../../../../model/sizes/division';
 import { leastOf, mostOf, type Size } from '../../../../model/sizes/expression';
 import { axisOf, ofSameRank, reshaping } from '../axes';
 import { isFixed, rearrange, smallCount, tabulate } from '../elements';
-import { Disagreement, Malformed, showShape } from '../faults';
+import { ShapeError, MalformedError, showShape } from '../errors';
 import { repeated, tensor, type Shape, type TensorFact } from '../facts';
 import type { Node, Rules } from '../node';
 
@@ -28,7 +28,7 @@ function position(index: Size, size: Size): Size {
 }
 
 function span(size: Size, start: Size, end: Size, step: Size): Span {
-  if (step === 0) throw new Malformed();
+  if (step === 0) throw new MalformedError();
   if (typeof step !== 'number') return { first: null, length: null };
   const [from, to] = [position(start, size), position(end, size)];
   if (step > 0) {
@@ -53,7 +53,7 @@ function slice(node: Node): TensorFact {
   if (!isFixed(axes)) return ofSameRank(node);
   const steps = node.has(4) ? node.sizes(4) : repeated(1, axes.length);
   if ([starts, ends, steps].some((list) => list && list.length !== axes.length)) {
-    throw new Malformed();
+    throw new MalformedError();
   }
 
   const result = [...shape];
@@ -84,9 +84,7 @@ function pad(node: Node): TensorFact {
   const axes = given.map((axis) => axisOf(axis, shape.length));
   const pads = node.ints('paddings') ?? node.list('pads', 1) ?? repeated(null, 2 * axes.length);
   if (pads?.length !== 2 * axes.length) {
-    throw new Disagreement(
-      `${showShape(shape)} needs ${2 * axes.length} pads, not ${pads?.length}`,
-    );
+    throw new ShapeError(`${showShape(shape)} needs ${2 * axes.length} pads, not ${pads?.length}`);
   }
   const result = shape.map((size, axis) => {
     const i = axes.indexOf(axis);

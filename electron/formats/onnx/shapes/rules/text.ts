@@ -1,5 +1,5 @@
 import { broadcast, reshaping } from '../axes';
-import { Malformed } from '../faults';
+import { MalformedError } from '../errors';
 import { tensor, type TensorFact } from '../facts';
 import { each, type Node, type Rules } from '../node';
 
@@ -18,7 +18,7 @@ export const TEXT: Rules = {
   StringSplit: (node) => [parted(node), tensor('int64', node.shape(0))],
   TfIdfVectorizer(node) {
     const indices = node.ints('ngram_indexes');
-    if (!indices?.length) throw new Malformed();
+    if (!indices?.length) throw new MalformedError();
     const width = indices.reduce((a, b) => Math.max(a, b)) + 1;
     const shape = node.shape(0);
     return tensor('float32', shape && [...shape.slice(0, -1), width]);

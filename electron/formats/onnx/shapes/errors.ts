@@ -4,10 +4,10 @@ import { formatShape } from '../../../model/value-type';
 import type { Shape } from './facts';
 
 /** An operation lacks an input or an attribute, or has one that makes no sense. */
-export class Malformed extends Error {}
+export class MalformedError extends Error {}
 
 /** No run can get past this operation. The message is a clause that says why. */
-export class Disagreement extends Error {
+export class ShapeError extends Error {
   constructor(
     message: string,
     readonly kind: Conflict['kind'] = 'shape',

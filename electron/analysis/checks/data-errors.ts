@@ -1,18 +1,18 @@
 // Weights whose data cannot be read.
 import { counted } from '../../contract/wording';
-import type { FaultKind } from '../../io/input-error';
+import type { DataErrorKind } from '../../io/input-error';
 import type { Model, Value } from '../../model/model';
 import { hasData, isExpanded } from '../weights/stored';
 import { findingAt, groupsOf, namesOf, type Finding, type Rule } from './finding';
 
-export interface DataFault {
+export interface DataError {
   readonly value: Value;
-  readonly kind: FaultKind | undefined;
+  readonly kind: DataErrorKind | undefined;
   /** A clause. */
-  readonly cause: string;
+  readonly reason: string;
 }
 
-const RULES: Record<FaultKind, Rule> = {
+const RULES: Record<DataErrorKind, Rule> = {
   'missing-file': {
     rule: 'external-data-missing',
     severity: 'error',
@@ -58,23 +58,23 @@ const UNREADABLE: Rule = {
 };
 
 /** The faults that show without reading any data. What is expanded has those of its parts. */
-export function knownDataFaults(model: Model): Finding[] {
-  const faults = model.values.filter(hasData).flatMap((value): DataFault[] => {
-    const { fault, faultKind } = value.tensor;
-    return fault && !isExpanded(model, value) ? [{ value, kind: faultKind, cause: fault }] : [];
+export function knownDataErrors(model: Model): Finding[] {
+  const errors = model.values.filter(hasData).flatMap((value): DataError[] => {
+    const { error, errorKind } = value.tensor;
+    return error && !isExpanded(model, value) ? [{ value, kind: errorKind, reason: error }] : [];
   });
-  return reportDataFaults(faults);
+  return reportDataErrors(errors);
 }
 
 /** One finding for each cause. A file that is cut off lacks another amount for each tensor. */
-export function reportDataFaults(faults: readonly DataFault[]): Finding[] {
-  return groupsOf(faults, ({ kind, cause }) => (kind === 'short-file' ? kind : cause)).map(
+export function reportDataErrors(errors: readonly DataError[]): Finding[] {
+  return groupsOf(errors, ({ kind, reason }) => (kind === 'short-file' ? kind : reason)).map(
     (alike) => {
-      const [{ kind, cause }] = alike;
+      const [{ kind, reason }] = alike;
       const values = alike.map(({ value }) => value);
       const names = namesOf(values);
       const subject = values.length > 1 ? `${counted(values.length, 'weight')} (${names})` : names;
-      const message = `The data of ${subject} cannot be read: ${cause}.`;
+      const message = `The data of ${subject} cannot be read: ${reason}.`;
       return findingAt(values, kind ? RULES[kind] : UNREADABLE, message);
     },
   );

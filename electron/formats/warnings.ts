@@ -15,7 +15,7 @@ export function warnOfUnreadable(
   for (const { name, value } of operation.attributes) {
     if (typeof value !== 'object' || Array.isArray(value) || value.kind !== 'unreadable') continue;
     builder.warn(
-      `The attribute “${name}” of ${label ?? operationLabel(operation)} cannot be read: ${value.fault}.`,
+      `The attribute “${name}” of ${label ?? operationLabel(operation)} cannot be read: ${value.error}.`,
       { kind: 'operation', id: operation.id },
     );
   }
