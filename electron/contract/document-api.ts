@@ -129,11 +129,11 @@ export interface Selection {
   readonly hasSignature?: boolean;
 }
 
-export interface Revelation {
+export interface RevealResult {
   /** Null if the given view shows the element already. */
   readonly view: View | null;
   /** The boxes that hold it, for an element without a box or an edge of its own. */
-  readonly holders: readonly ElementRef[];
+  readonly proxies: readonly ElementRef[];
 }
 
 export interface PathMatch {
@@ -211,7 +211,7 @@ export interface DiagramApi {
   firstView(): View;
   /** Without a view, the first one. Without a measure, it is coloured by kind. */
   draw(view?: View, colouring?: MeasureId): Job<Picture>;
-  reveal(element: ElementRef, view: View): Revelation;
+  reveal(element: ElementRef, view: View): RevealResult;
   highlight(subject: Subject, view: View): Highlight;
   /** Those that cover the most operations come first. */
   patterns(): Pattern[];

@@ -1,8 +1,8 @@
 import { operationsWithin } from '../analysis/census';
 import type { Measure } from '../analysis/measure';
-import type { Revelation } from '../contract/document-api';
+import type { RevealResult } from '../contract/document-api';
 import { elementKey, type ElementRef } from '../contract/element';
-import type { Picture, Tucked } from '../contract/picture/picture';
+import type { Picture, HiddenCounts } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
 import type { Hierarchy } from '../hierarchy/hierarchy';
 import { Hidden } from '../hierarchy/visibility';
@@ -40,34 +40,34 @@ export class Diagram {
     return colouring ? shaded(typed, colouring, this.hierarchy) : typed;
   }
 
-  reveal(element: ElementRef, view: View): Revelation {
-    const revelation = new Revealer(this.hierarchy).reveal(element, view);
+  reveal(element: ElementRef, view: View): RevealResult {
+    const revealResult = new Revealer(this.hierarchy).reveal(element, view);
     // A function is revealed in a picture of its own, unless an open call shows it already.
-    const turnsAway = revelation.view !== null && revelation.view.graph !== view.graph;
+    const turnsAway = revealResult.view !== null && revealResult.view.graph !== view.graph;
     const isShown =
       turnsAway && finish(this.layOut(view)).picture.boxes.element.includes(elementKey(element));
-    return isShown ? { ...revelation, view: null } : revelation;
+    return isShown ? { ...revealResult, view: null } : revealResult;
   }
 
   private *layOutAnew(view: View): Job<LaidOut> {
     const { hierarchy } = this;
     const visibility = hierarchy.visibility.showing(view);
-    const scene = yield* partOf(compose(hierarchy, view, visibility), 0, 0.2);
-    yield* partOf(stubFarEdges(scene), 0.2, 0.25);
+    const draft = yield* partOf(compose(hierarchy, view, visibility), 0, 0.2);
+    yield* partOf(stubFarEdges(draft), 0.2, 0.25);
 
     const { model } = hierarchy;
     const { picture, labelled } = yield* partOf(
-      render(scene, view.direction === 'right', model),
+      render(draft, view.direction === 'right', model),
       0.25,
       1,
     );
-    const tucked = countHidden(model.graphs[view.graph].operations, visibility.hidden);
-    const tuckedAtAnyDepth = countHidden(operationsWithin(model, view.graph), visibility.hidden);
-    return { picture: { ...picture, tucked, tuckedAtAnyDepth }, labelled };
+    const hidden = countHidden(model.graphs[view.graph].operations, visibility.hidden);
+    const hiddenAtAnyDepth = countHidden(operationsWithin(model, view.graph), visibility.hidden);
+    return { picture: { ...picture, hidden, hiddenAtAnyDepth }, labelled };
   }
 }
 
-function countHidden(operations: readonly OperationId[], hidden: Uint8Array): Tucked {
+function countHidden(operations: readonly OperationId[], hidden: Uint8Array): HiddenCounts {
   const counts = new Int32Array(Object.keys(Hidden).length);
   for (let i = 0; i < operations.length; i++) counts[hidden[operations[i]]]++;
   return {

@@ -16,8 +16,8 @@ export class Highlighter {
   private readonly visibility: Visibility;
   private readonly hits = new Set<ElementKey>();
   /** Operations, graphs and groups with a hit somewhere inside. */
-  private readonly holders = new Set<ElementKey>();
-  private readonly servedByTucked = new Set<OperationId>();
+  private readonly ancestors = new Set<ElementKey>();
+  private readonly visitedHidden = new Set<OperationId>();
 
   constructor(
     private readonly hierarchy: Hierarchy,
@@ -33,13 +33,13 @@ export class Highlighter {
     const found = this.hierarchy.asGroup(element);
     this.hits.add(elementKey(element));
     if (kind === 'operation') this.addOperation(id);
-    else if (kind === 'value' && this.model.isWeightsOnly) this.holdAround(id);
+    else if (kind === 'value' && this.model.isWeightsOnly) this.markAncestors(id);
     else if (kind === 'value') this.addValue(this.model.values[id]);
-    else if (kind === 'graph') this.holdIn(id);
-    else if (kind === 'bundle') this.holdIn(this.hierarchy.bundleOf(id).grouping.graph.id);
+    else if (kind === 'graph') this.markGraph(id);
+    else if (kind === 'bundle') this.markGraph(this.hierarchy.bundleOf(id).grouping.graph.id);
     else if (found) {
-      this.holdFrom(found.grouping, found.group);
-      this.holdIn(found.grouping.graph.id);
+      this.markGroups(found.grouping, found.group);
+      this.markGraph(found.grouping.graph.id);
     }
   }
 
@@ -49,7 +49,7 @@ export class Highlighter {
     if (kind === 'operation' && this.visibility.isDrawn(id)) this.add(element);
     if (kind !== 'value') return;
     this.hits.add(elementKey(element));
-    this.holdInBundles(this.model.values[id]);
+    this.markBundles(this.model.values[id]);
   }
 
   /** With `joinsBoxes`, the edges are those between lit boxes; else those of the values added. */
@@ -60,7 +60,7 @@ export class Highlighter {
     const standsIn = (box: number): boolean =>
       kindOf(picture, box) === 'stub' || boxes.fold[box] === Fold.open;
     const isReached = (box: number): boolean =>
-      isLit[box] === 1 || (standsIn(box) && this.holders.has(boxes.element[box]));
+      isLit[box] === 1 || (standsIn(box) && this.ancestors.has(boxes.element[box]));
     const isEdgeLit = (edge: number): boolean =>
       joinsBoxes
         ? isReached(edges.from[edge]) && isReached(edges.to[edge])
@@ -74,7 +74,7 @@ export class Highlighter {
   private isLit({ boxes, stacks }: Picture, box: number): boolean {
     const key = boxes.element[box];
     if (this.hits.has(key)) return true;
-    if (!this.holders.has(key)) return false;
+    if (!this.ancestors.has(key)) return false;
     if (boxes.fold[box] !== Fold.open) return true;
 
     const stack = stacks.get(box);
@@ -84,7 +84,7 @@ export class Highlighter {
       const own = elementKey(found.grouping.elementOf(member));
       const isFrameless = index === stack.member && member.kind !== 'leaf';
       if (isFrameless) return this.hits.has(own);
-      return index !== stack.member && (this.hits.has(own) || this.holders.has(own));
+      return index !== stack.member && (this.hits.has(own) || this.ancestors.has(own));
     });
   }
 
@@ -94,12 +94,12 @@ export class Highlighter {
     for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
       if (this.visibility.isDrawn(id)) {
         this.hits.add(elementKey({ kind: 'operation', id }));
-        this.holdAround(id);
+        this.markAncestors(id);
       } else if (this.visibility.hidden[id] === Hidden.terminal) {
         for (const input of operations[id].inputs)
           if (input !== NONE) this.addTerminal(values[input]);
-      } else if (!this.servedByTucked.has(id)) {
-        this.servedByTucked.add(id);
+      } else if (!this.visitedHidden.has(id)) {
+        this.visitedHidden.add(id);
         for (const output of operations[id].outputs) {
           for (const user of values[output]?.users ?? []) pending.push(user);
         }
@@ -108,55 +108,55 @@ export class Highlighter {
   }
 
   private addValue(value: Value): void {
-    this.holdInBundles(value);
-    this.holdIn(value.graph);
+    this.markBundles(value);
+    this.markGraph(value.graph);
     if (this.visibility.isInline(value.id))
       return value.users.forEach((id) => this.addOperation(id));
     const data = this.model.values[this.visibility.beforeQuantization(value.id)];
     this.hits.add(elementKey({ kind: 'value', id: data.id }));
-    if (data.producer !== NONE) this.holdAround(data.producer);
+    if (data.producer !== NONE) this.markAncestors(data.producer);
   }
 
   private addTerminal(value: Value): void {
     this.hits.add(elementKey({ kind: 'value', id: value.id }));
-    this.holdInBundles(value);
-    this.holdIn(value.graph);
+    this.markBundles(value);
+    this.markGraph(value.graph);
   }
 
-  private holdInBundles(value: Value): void {
+  private markBundles(value: Value): void {
     if (!this.view.showsGroups) return;
     const grouping = this.hierarchy.groupingOf(value.graph);
     for (const bundle of grouping.bundlesOf(value)) {
-      this.holders.add(elementKey(grouping.elementOfBundle(bundle)));
+      this.ancestors.add(elementKey(grouping.elementOfBundle(bundle)));
     }
   }
 
-  private holdAround(id: LeafId): void {
+  private markAncestors(id: LeafId): void {
     const graph = graphOfLeaf(this.model, id);
-    this.holdIn(graph);
+    this.markGraph(graph);
     if (!this.view.showsGroups) return;
     const grouping = this.hierarchy.groupingOf(graph);
-    this.holdFrom(grouping, grouping.groupAround(id));
+    this.markGroups(grouping, grouping.groupAround(id));
   }
 
   /** Stops at the first group that holds a hit already, since all around it do too. */
-  private holdFrom(grouping: Grouping, innermost: Group | undefined): void {
+  private markGroups(grouping: Grouping, innermost: Group | undefined): void {
     for (let group = innermost; group; group = group.parent) {
       const key = elementKey(grouping.elementOf(group));
-      if (this.holders.has(key)) return;
-      this.holders.add(key);
+      if (this.ancestors.has(key)) return;
+      this.ancestors.add(key);
     }
   }
 
   /** A graph is held by the operation that owns it, and by all that call it. */
-  private holdIn(graph: GraphId): void {
+  private markGraph(graph: GraphId): void {
     const key = elementKey({ kind: 'graph', id: graph });
-    if (this.holders.has(key)) return;
-    this.holders.add(key);
+    if (this.ancestors.has(key)) return;
+    this.ancestors.add(key);
     const { owner } = this.model.graphs[graph];
     for (const id of owner === NONE ? callersOf(this.model, graph) : [owner]) {
-      this.holders.add(elementKey({ kind: 'operation', id }));
-      this.holdAround(id);
+      this.ancestors.add(elementKey({ kind: 'operation', id }));
+      this.markAncestors(id);
     }
   }
 }

@@ -5,8 +5,8 @@ import { Fold, type Stack } from '../contract/picture/picture';
 import { counted } from '../contract/wording';
 import { cached } from '../model/memoize';
 import { isFullyKnown, type ValueType } from '../model/value-type';
+import type { DraftBox, DraftStack, Source } from './draft';
 import type { LayoutBox } from './layout/layout';
-import type { SceneBox, SceneStack, Source } from './scene';
 import { fitText, textWidth } from './text-width';
 import { MAX_LABEL_WIDTH, typeLabel } from './type-label';
 
@@ -48,7 +48,7 @@ export class Measurer {
 
   constructor(private readonly expectsTypes: boolean) {}
 
-  box(box: SceneBox): MeasuredBox {
+  box(box: DraftBox): MeasuredBox {
     if (box.fold === Fold.open) return this.frame(box);
     const isPill = box.kind === 'input' || box.kind === 'output' || box.kind === 'stub';
     const fitTitle = box.kind === 'stub' ? this.stub : isPill ? this.pill : this.title;
@@ -89,7 +89,7 @@ export class Measurer {
     };
   }
 
-  private frame(box: SceneBox): MeasuredBox {
+  private frame(box: DraftBox): MeasuredBox {
     const title = this.title(box.title);
     const note = this.note(box.details[0] ?? '');
     const stack = box.stack && this.stack(box.stack);
@@ -107,7 +107,7 @@ export class Measurer {
   }
 
   /** The stepper is as wide for every member, so that its buttons stay under the pointer. */
-  private stack({ labels, hasOddMembers, ...state }: SceneStack): Stack {
+  private stack({ labels, hasOddMembers, ...state }: DraftStack): Stack {
     const current = this.member(labels[state.member] ?? '');
     const longest = labels.toSorted((a, b) => b.length - a.length).slice(0, STEPPER.measuredLabels);
     const widest = Math.max(current.width, ...longest.map((label) => this.member(label).width));

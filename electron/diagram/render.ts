@@ -4,11 +4,11 @@ import { BOX_KINDS, type Boxes, type Edges, type Picture } from '../contract/pic
 import { mapping, partOf, type Job } from '../model/job';
 import type { Model } from '../model/model';
 import { knownElementCount } from '../model/value-type';
+import type { PictureDraft, DraftEdge, Source } from './draft';
 import { layOut, type Layout } from './layout/layout';
 import { shelve } from './layout/shelves';
 import { Measurer, NO_LABEL, type Label, type MeasuredBox } from './measure';
-import { cutAtFrames, sourcesAtFrames, type Piece } from './pieces';
-import type { Scene, SceneEdge, Source } from './scene';
+import { cutAtFrames, sourcesAtFrames, type EdgeSegment } from './segments';
 import { StringTable } from './string-table';
 
 /** With more results than this, a box has no room to label each. */
@@ -17,7 +17,7 @@ const MAX_LABELS = 3;
 const OUTERMOST = 1e6;
 
 export interface Rendering {
-  readonly picture: Omit<Picture, 'tucked' | 'tuckedAtAnyDepth'>;
+  readonly picture: Omit<Picture, 'hidden' | 'hiddenAtAnyDepth'>;
   /** The edges that have a place for the type of their value. */
   readonly labelled: readonly number[];
 }
@@ -26,41 +26,41 @@ export interface Rendering {
  * Measures a scene, lays it out, and packs the result for painting. If types are inferred, edges of
  * unknown type keep some room for one.
  */
-export function* render(scene: Scene, isSideways: boolean, model: Model): Job<Rendering> {
+export function* render(draft: PictureDraft, isSideways: boolean, model: Model): Job<Rendering> {
   const measurer = new Measurer('inferTypes' in model);
   const boxes = yield* partOf(
-    mapping(scene.boxes, (box) => measurer.box(box)),
+    mapping(draft.boxes, (box) => measurer.box(box)),
     0,
     0.08,
   );
-  const atFrames = sourcesAtFrames(scene);
-  const labels = yield* partOf(labelSources(scene, atFrames, measurer), 0.08, 0.16);
+  const atFrames = sourcesAtFrames(draft);
+  const labels = yield* partOf(labelSources(draft, atFrames, measurer), 0.08, 0.16);
   const signals = new Map([...labels.keys()].map((source, index) => [source, index]));
   const input = {
     boxes,
     signals: [...labels].map(([{ box }, { width }]) => ({ box, labelWidth: width })),
-    edges: scene.edges.map(({ source, value, to, order }) => ({
+    edges: draft.edges.map(({ source, value, to, order }) => ({
       signal: signals.get(source) ?? 0,
       to,
-      order: isAside(scene, source.box) ? OUTERMOST + order : order,
+      order: isAside(draft, source.box) ? OUTERMOST + order : order,
       leadsBack: value && model.operations[value.producer]?.operator.trait === 'leads-back',
     })),
     isSideways,
   };
-  const layout = scene.isWeightsOnly ? shelve(input) : yield* partOf(layOut(input), 0.2, 0.8);
+  const layout = draft.isWeightsOnly ? shelve(input) : yield* partOf(layOut(input), 0.2, 0.8);
 
   const strings = new StringTable();
-  const pieces = yield* partOf(cutAtFrames(scene, atFrames, layout, isSideways), 0.8, 0.85);
-  const labelBearers = firstOfEachSource(pieces);
+  const segments = yield* partOf(cutAtFrames(draft, atFrames, layout, isSideways), 0.8, 0.85);
+  const labelBearers = firstOfEachSource(segments);
   yield 0.87;
-  const packedBoxes = packBoxes(scene, boxes, layout, strings);
+  const packedBoxes = packBoxes(draft, boxes, layout, strings);
   yield 0.93;
   const picture = {
     width: layout.width,
     height: layout.height,
     boxes: packedBoxes,
     edges: {
-      ...packEdges(scene, pieces, labelBearers, labels, strings),
+      ...packEdges(draft, segments, labelBearers, labels, strings),
       isSideways,
     },
     stacks: new Map(boxes.flatMap(({ stack }, box) => (stack ? [[box, stack]] : []))),
@@ -73,30 +73,30 @@ export function* render(scene: Scene, isSideways: boolean, model: Model): Job<Re
 }
 
 /** For each edge its source, if it is the first edge of that. */
-function firstOfEachSource(edges: readonly Piece[]): (Source | undefined)[] {
+function firstOfEachSource(edges: readonly EdgeSegment[]): (Source | undefined)[] {
   const seen = new Set<Source | undefined>();
   return edges.map(({ source }) => (seen.has(source) ? undefined : seen.add(source) && source));
 }
 
-function isAside({ boxes }: Scene, box: number): boolean {
+function isAside({ boxes }: PictureDraft, box: number): boolean {
   return boxes[box].importance === 0;
 }
 
 /** The label of each source that has an edge, with each box's sources in their order. */
 function* labelSources(
-  scene: Scene,
-  atFrames: ReadonlyMap<SceneEdge, Source>,
+  draft: PictureDraft,
+  atFrames: ReadonlyMap<DraftEdge, Source>,
   measurer: Measurer,
 ): Job<Map<Source, Label>> {
-  const sources = [...new Set(scene.edges.map(({ source }) => source)), ...atFrames.values()];
+  const sources = [...new Set(draft.edges.map(({ source }) => source)), ...atFrames.values()];
   // The types of a stack's caches are long, and would push its boxes far apart.
-  const inMainFlow = scene.edges.filter(
-    ({ source, to }) => !isAside(scene, source.box) && !isAside(scene, to),
+  const inMainFlow = draft.edges.filter(
+    ({ source, to }) => !isAside(draft, source.box) && !isAside(draft, to),
   );
   const deservesLabel = new Set(inMainFlow.flatMap((edge) => [edge.source, atFrames.get(edge)]));
   yield 0;
   sources.sort((a, b) => a.box - b.box || a.order - b.order);
-  const counts = new Int32Array(scene.boxes.length);
+  const counts = new Int32Array(draft.boxes.length);
   for (const { box, value } of sources) if (value) counts[box]++;
   const showsDevices = spansDevices(sources);
   return new Map(
@@ -120,7 +120,7 @@ function spansDevices(sources: readonly Source[]): boolean {
 }
 
 function packBoxes(
-  { boxes }: Scene,
+  { boxes }: PictureDraft,
   measured: readonly MeasuredBox[],
   layout: Layout,
   strings: StringTable,
@@ -147,15 +147,15 @@ function packBoxes(
 }
 
 function packEdges(
-  { boxes }: Scene,
-  edges: readonly Piece[],
+  { boxes }: PictureDraft,
+  edges: readonly EdgeSegment[],
   labelBearers: readonly (Source | undefined)[],
   labels: ReadonlyMap<Source, Label>,
   strings: StringTable,
 ): Omit<Edges, 'isSideways'> {
   const once = (textOf: (source: Source) => string | undefined): Int32Array =>
     new Int32Array(labelBearers.map((source) => strings.indexOf((source && textOf(source)) ?? '')));
-  const elementOf = ({ value, from }: Piece): ElementRef =>
+  const elementOf = ({ value, from }: EdgeSegment): ElementRef =>
     value ? { kind: 'value', id: value.id } : boxes[from].element;
   const firstPoint = new Int32Array(edges.length + 1);
   edges.forEach(({ route }, i) => (firstPoint[i + 1] = firstPoint[i] + route.x.length));

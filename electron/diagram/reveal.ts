@@ -1,4 +1,4 @@
-import type { Revelation } from '../contract/document-api';
+import type { RevealResult } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import { withFocus, withFold, withGroups, withMember, type View } from '../contract/picture/view';
 import type { Bundle } from '../hierarchy/bundles';
@@ -21,11 +21,11 @@ import { firstView } from './first-view';
 import { Folds, graphFoldKey, operationFoldKey } from './folds';
 
 /** A shared constant may sit in thousands of boxes; this many are enough to find it by. */
-const MAX_HOLDERS = 200;
+const MAX_PROXIES = 200;
 
 interface Showing {
   readonly shown: View;
-  readonly holders: readonly ElementRef[];
+  readonly proxies: readonly ElementRef[];
 }
 
 /** Changes a view as little as it takes for an element to show. */
@@ -36,9 +36,9 @@ export class Revealer {
     this.model = hierarchy.model;
   }
 
-  reveal(element: ElementRef, view: View): Revelation {
-    const { shown, holders } = this.show(element, view);
-    return { view: shown === view ? null : shown, holders };
+  reveal(element: ElementRef, view: View): RevealResult {
+    const { shown, proxies } = this.show(element, view);
+    return { view: shown === view ? null : shown, proxies };
   }
 
   private show(element: ElementRef, view: View): Showing {
@@ -47,74 +47,74 @@ export class Revealer {
     if (kind === 'group') return this.showGroup(this.hierarchy.groupOf(id), grouped());
     if (kind === 'bundle') return this.showBundle(this.hierarchy.bundleOf(id), grouped());
     if (kind === 'value' && this.model.isWeightsOnly)
-      return { shown: this.withLeaf(id, view), holders: [] };
+      return { shown: this.withLeaf(id, view), proxies: [] };
     if (kind === 'value') return this.showValue(this.model.values[id], view);
     if (kind === 'operation') return this.showOperation(id, view);
-    if (kind === 'model') return { shown: this.withGraph(this.model.mainGraph, view), holders: [] };
-    if (kind === 'container') return { shown: this.withContainer(id, view), holders: [] };
+    if (kind === 'model') return { shown: this.withGraph(this.model.mainGraph, view), proxies: [] };
+    if (kind === 'container') return { shown: this.withContainer(id, view), proxies: [] };
     const { owner } = this.model.graphs[id];
-    const holders: ElementRef[] = owner === NONE ? [] : [{ kind: 'operation', id: owner }];
-    return { shown: this.withGraph(id, view), holders };
+    const proxies: ElementRef[] = owner === NONE ? [] : [{ kind: 'operation', id: owner }];
+    return { shown: this.withGraph(id, view), proxies };
   }
 
   private showGroup({ grouping, group }: GroupInGraph, view: View): Showing {
     const lineage = lineageOf(group);
     // The member that a stack shows has no box but the stack's.
     const parent = lineage.at(-2);
-    const holders = parent?.kind === 'stack' ? [grouping.elementOf(parent)] : [];
-    return { shown: this.withLineage(grouping, lineage, view), holders };
+    const proxies = parent?.kind === 'stack' ? [grouping.elementOf(parent)] : [];
+    return { shown: this.withLineage(grouping, lineage, view), proxies };
   }
 
   private showBundle(
     { grouping, bundle: { values, side, stack } }: BundleInGraph,
     view: View,
   ): Showing {
-    const holders = values
-      .slice(0, MAX_HOLDERS)
+    const proxies = values
+      .slice(0, MAX_PROXIES)
       .map(({ id }): ElementRef => ({ kind: 'value', id }));
     const isInFocus =
       stack && values.every((value) => this.meetsFocus(grouping, value, side, view));
-    return { shown: isInFocus ? view : this.withGraph(grouping.graph.id, view), holders };
+    return { shown: isInFocus ? view : this.withGraph(grouping.graph.id, view), proxies };
   }
 
   private showOperation(id: OperationId, view: View): Showing {
     const { inputs, outputs } = this.model.operations[id];
     const result: Value | undefined = this.model.values[outputs[0]];
     const hidden = this.visibilityIn(view).hidden[id];
-    if (hidden === Hidden.constant && result?.users.length) return this.showHolders(result, view);
+    if (hidden === Hidden.constant && result?.users.length) return this.showUsers(result, view);
     if (hidden === Hidden.terminal) return this.showMarked(inputs, view);
-    return { shown: this.withOperation(id, view), holders: [{ kind: 'operation', id }] };
+    return { shown: this.withOperation(id, view), proxies: [{ kind: 'operation', id }] };
   }
 
   private showValue(value: Value, view: View): Showing {
     const data = this.model.values[this.visibilityIn(view).beforeQuantization(value.id)];
     if (data.origin === 'input') {
-      const holders: ElementRef[] = data === value ? [] : [{ kind: 'value', id: data.id }];
-      return { shown: this.withTerminal(data, view), holders };
+      const proxies: ElementRef[] = data === value ? [] : [{ kind: 'value', id: data.id }];
+      return { shown: this.withTerminal(data, view), proxies };
     }
     if (data.producer === NONE) {
-      if (data.users.length > 0) return this.showHolders(data, view);
-      return { shown: this.withGraph(data.graph, view), holders: [] };
+      if (data.users.length > 0) return this.showUsers(data, view);
+      return { shown: this.withGraph(data.graph, view), proxies: [] };
     }
     const isOutput = this.model.graphs[value.graph].outputs.includes(value.id);
-    if (isOutput) return { shown: this.withTerminal(value, view), holders: [] };
+    if (isOutput) return { shown: this.withTerminal(value, view), proxies: [] };
     return this.showOperation(data.producer, view);
   }
 
   /** An operation that marks inputs or outputs is shown by their boxes. */
   private showMarked(inputs: readonly ValueId[], view: View): Showing {
-    const marked = inputs.filter((id) => id !== NONE).slice(0, MAX_HOLDERS);
+    const marked = inputs.filter((id) => id !== NONE).slice(0, MAX_PROXIES);
     return {
       shown: this.withTerminal(this.model.values[marked[0]], view),
-      holders: marked.map((id) => ({ kind: 'value', id })),
+      proxies: marked.map((id) => ({ kind: 'value', id })),
     };
   }
 
   /** A weight or a constant is shown by the boxes that use it. */
-  private showHolders(value: Value, view: View): Showing {
+  private showUsers(value: Value, view: View): Showing {
     const visibility = this.visibilityIn(view);
     // A weight is written in the box after its Dequantize, or after what only reads it out.
-    const users = value.users.slice(0, MAX_HOLDERS).flatMap((id) => {
+    const users = value.users.slice(0, MAX_PROXIES).flatMap((id) => {
       const { inputs, outputs } = this.model.operations[id];
       const passesOn = !visibility.isDrawn(id) && inputs[0] === value.id;
       return passesOn ? (this.model.values[outputs[0]]?.users ?? id) : id;
@@ -122,7 +122,7 @@ export class Revealer {
     const first = users.find((id) => visibility.isDrawn(id)) ?? users[0] ?? value.users[0];
     return {
       shown: this.withOperation(first, view),
-      holders: [...new Set([first, ...users])].map((id) => ({ kind: 'operation', id })),
+      proxies: [...new Set([first, ...users])].map((id) => ({ kind: 'operation', id })),
     };
   }
 
@@ -190,8 +190,8 @@ export class Revealer {
     const { owner } = this.model.graphs[graph];
     if (owner === NONE) {
       const { direction, showsGroups, showsConstants, showsQuantization } = view;
-      const habits = { direction, showsGroups, showsConstants, showsQuantization };
-      return { ...firstView(this.hierarchy, graph), ...habits };
+      const switches = { direction, showsGroups, showsConstants, showsQuantization };
+      return { ...firstView(this.hierarchy, graph), ...switches };
     }
 
     let shown = this.withOperation(owner, view);

@@ -17,20 +17,20 @@ import type { Model, OperationId } from '../model/model';
 import { StringTable } from './string-table';
 
 /** How one box is shown. */
-interface Look {
+interface BoxShade {
   readonly shade: number;
   readonly figure: string;
 }
 
 interface Scheme {
   readonly legend: Pick<Legend, 'kind' | 'labels'>;
-  readonly looks: readonly Look[];
+  readonly looks: readonly BoxShade[];
 }
 
 /** The most frequent first. */
-type Tally = readonly (readonly [category: number, count: number])[];
+type CategoryCounts = readonly (readonly [category: number, count: number])[];
 
-const PLAIN: Look = { shade: -1, figure: '' };
+const PLAIN: BoxShade = { shade: -1, figure: '' };
 /** Each step of a scale ends at this many times the one before. */
 const STEP_FACTOR = 3;
 const MAX_NAME_LENGTH = 24;
@@ -81,7 +81,7 @@ function byAmount(
   );
   const ends = stepEnds(closed, measure);
   const bounds = ends.map((end) => severityOf(measure, end));
-  const looks = amounts.map((amount, box): Look => {
+  const looks = amounts.map((amount, box): BoxShade => {
     if (amount === undefined) return PLAIN;
     const figure = describeAmount(measure, amount, contents[box]);
     if (!isKnown(amount, box)) return { ...PLAIN, figure };
@@ -114,7 +114,7 @@ function tallyOf(
   { kind, id }: ElementRef,
   measure: Categories,
   model: Model,
-): Tally {
+): CategoryCounts {
   const own = kind === 'value' ? measure.byValue?.get(id) : undefined;
   if (own !== undefined) return [[own, 1]];
   const tally = categoriesOf(measure, ids, model);
@@ -126,11 +126,11 @@ function tallyOf(
 /** `+ added`, or `+2 −1 ~3` for a box that opens. One with several kinds has the last colour. */
 function bySign(
   { boxes }: Picture,
-  tallies: readonly Tally[],
+  tallies: readonly CategoryCounts[],
   { names, signs = [] }: Categories,
 ): Scheme {
   const labels = names.map((name, category) => `${signs[category]} ${name}`);
-  const looks = tallies.map((tally, box): Look => {
+  const looks = tallies.map((tally, box): BoxShade => {
     if (tally.length === 0) return PLAIN;
     const [[first]] = tally;
     if (boxes.fold[box] === Fold.none) return { shade: first, figure: labels[first] };
@@ -144,12 +144,12 @@ function bySign(
 }
 
 /** A box with several categories in it says how much of it is of the rarest, or is not in order. */
-function byCategory(tallies: readonly Tally[], { names, isVerdict }: Categories): Scheme {
+function byCategory(tallies: readonly CategoryCounts[], { names, isVerdict }: Categories): Scheme {
   const labels = names.slice(0, MAX_CATEGORIES).map(printable);
   if (names.length > MAX_CATEGORIES) labels[MAX_CATEGORIES - 1] = 'others';
   const nameOf = (category: number): string => printable(names[category]).slice(0, MAX_NAME_LENGTH);
 
-  const looks = tallies.map((ranked): Look => {
+  const looks = tallies.map((ranked): BoxShade => {
     if (ranked.length === 0) return PLAIN;
     const [[most]] = ranked;
     const shade = Math.min(most, MAX_CATEGORIES - 1);

@@ -1,6 +1,6 @@
 import type { Job } from '../model/job';
+import type { PictureDraft, DraftEdge, Source } from './draft';
 import { assignRanks } from './layout/ranks';
-import type { Scene, SceneEdge, Source } from './scene';
 
 /** An edge is far when it passes more rows than this. */
 const FAR = 8;
@@ -11,18 +11,18 @@ const MAX_STUBS = 4;
 const LANE_BUDGET = { least: 50_000, perBox: 4 };
 
 interface Fan {
-  edges: SceneEdge[];
+  edges: DraftEdge[];
   longest: number;
 }
 
 /** Replaces the far edges of widely shared values by stubs next to their users. */
-export function* stubFarEdges(scene: Scene): Job<void> {
-  const ranks = rankAcrossFrames(scene);
+export function* stubFarEdges(draft: PictureDraft): Job<void> {
+  const ranks = rankAcrossFrames(draft);
   yield 0.4;
-  const lengthOf = ({ source, to }: SceneEdge): number => ranks[to] - ranks[source.box];
-  const farInputs = new Int32Array(scene.boxes.length);
+  const lengthOf = ({ source, to }: DraftEdge): number => ranks[to] - ranks[source.box];
+  const farInputs = new Int32Array(draft.boxes.length);
   const fans = new Map<Source, Fan>();
-  for (const edge of scene.edges) {
+  for (const edge of draft.edges) {
     if (lengthOf(edge) > FAR) farInputs[edge.to]++;
     const fan = fans.get(edge.source) ?? { edges: [], longest: 0 };
     fan.edges.push(edge);
@@ -30,7 +30,7 @@ export function* stubFarEdges(scene: Scene): Job<void> {
     fans.set(edge.source, fan);
   }
 
-  function cut(fan: Fan, isCuttable: (edge: SceneEdge) => boolean): void {
+  function cut(fan: Fan, isCuttable: (edge: DraftEdge) => boolean): void {
     const { source } = fan.edges[0];
     const far = fan.edges.filter((edge) => lengthOf(edge) > FAR && isCuttable(edge));
     const cutOff = new Set(far);
@@ -39,9 +39,9 @@ export function* stubFarEdges(scene: Scene): Job<void> {
     // Two arguments of one box share a stub.
     const stubs = new Map<number, Source>();
     for (const edge of far) {
-      const frame = scene.boxes[edge.to].parent;
+      const frame = draft.boxes[edge.to].parent;
       const origin = edge.leaves ? { ...source, box: edge.leaves.frame } : source;
-      edge.source = stubs.get(edge.to) ?? { ...source, box: scene.addStub(origin, frame) };
+      edge.source = stubs.get(edge.to) ?? { ...source, box: draft.addStub(origin, frame) };
       edge.leaves = undefined;
       stubs.set(edge.to, edge.source);
     }
@@ -64,7 +64,7 @@ export function* stubFarEdges(scene: Scene): Job<void> {
 }
 
 /** Rows as if there were no frames, with each frame placed after all that it holds. */
-function rankAcrossFrames({ boxes, edges }: Scene): Int32Array {
+function rankAcrossFrames({ boxes, edges }: PictureDraft): Int32Array {
   const from = edges.map(({ source }) => source.box);
   const to = edges.map((edge) => edge.to);
   boxes.forEach(({ parent }, box) => {

@@ -199,12 +199,12 @@ function changeMarks(comparison: Comparison, merger: Merger): Categories {
   marks.fill(REMOVED, comparison.models[AFTER].operations.length);
 
   // What is tucked away has no box, so those that it is written in show that something differs.
-  const isTucked = (id: OperationId): boolean => !visibility.isDrawn(id);
-  const tucked = new Set([...marks.keys()].filter((id) => marks[id] !== UNCHANGED && isTucked(id)));
+  const isHidden = (id: OperationId): boolean => !visibility.isDrawn(id);
+  const hidden = new Set([...marks.keys()].filter((id) => marks[id] !== UNCHANGED && isHidden(id)));
   const holders = new Set<OperationId>();
-  for (const id of tucked) {
+  for (const id of hidden) {
     for (const user of operations[id].outputs.flatMap((output) => values[output]?.users ?? [])) {
-      (isTucked(user) ? tucked : holders).add(user);
+      (isHidden(user) ? hidden : holders).add(user);
     }
   }
   const implied = new Set([...holders].filter((id) => marks[id] === UNCHANGED));

@@ -6,14 +6,14 @@
   import type { Session } from '../session/session.svelte';
   import { shell } from './bridge';
   import FileProgress from './FileProgress.svelte';
-  import { describeTucked } from './tucked';
+  import { describeHidden } from './hidden-counts';
 
   const { session, commands }: { session: Session; commands: Commands } = $props();
 
   const ZOOMS: CommandSections = [['zoom-in', 'zoom-out', 'actual-size', 'fit']];
 
   const { overview, stage } = $derived(session);
-  const tucked = $derived(describeTucked(stage.scene.picture.tuckedAtAnyDepth));
+  const hidden = $derived(describeHidden(stage.scene.picture.hiddenAtAnyDepth));
   const delegated = $derived(
     overview.delegated > 0 ? `, and ${formatCount(overview.delegated)} in delegates` : '',
   );
@@ -27,9 +27,9 @@
   {:else}
     <span>{counted(overview.tensors, 'tensor')}, no graph</span>
   {/if}
-  {#if tucked}
+  {#if hidden}
     <button class="ellipsis" aria-haspopup="menu" onclick={() => shell.showMenu([NOISE_SWITCHES])}>
-      {tucked}
+      {hidden}
     </button>
   {/if}
   {#if overview.warnings > 0}

@@ -10,7 +10,7 @@
 
   const focus = $derived(session.stage.view.focus);
   const legend = $derived(session.stage.scene.picture.shading?.legend);
-  const caption = $derived(session.marks.caption);
+  const caption = $derived(session.highlights.caption);
 </script>
 
 <div class="banners">

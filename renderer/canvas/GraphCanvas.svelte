@@ -30,7 +30,7 @@
     return () => observer.disconnect();
   });
 
-  $effect(() => session.marks.findIn(session.document, stage));
+  $effect(() => session.highlights.findIn(session.document, stage));
   $effect(() => void session.footprint.findWhatHidesIt());
 
   // Input and animation both come once a frame, so painting at each change paints no more often.
@@ -44,7 +44,7 @@
       scale: camera.transform.k,
       selected: session.footprint,
       hovered: pointer.hovered,
-      marked: session.marks.in(scene),
+      highlighted: session.highlights.in(scene),
       morphing: morph && { morph, progress: stage.morphProgress.current },
     });
     stage.painted = scene;

@@ -42,7 +42,7 @@
       area: scene.bounds,
       scale: scaleX,
       scaleY,
-      marked: session.marks.in(scene),
+      highlighted: session.highlights.in(scene),
     };
     // After the picture itself, which it must not hold up.
     const frame = requestAnimationFrame(() => {

@@ -7,13 +7,13 @@ export interface Emphasis {
 }
 
 /** Hits, which get a halo, or a trace, beside which all else is dimmed. */
-export interface Marked {
+export interface Highlighted {
   readonly boxes: ReadonlySet<number>;
   readonly edges: ReadonlySet<number>;
   readonly dimsTheRest: boolean;
 }
 
-export function marking({ boxes, edges }: Highlight, dimsTheRest: boolean): Marked {
+export function marking({ boxes, edges }: Highlight, dimsTheRest: boolean): Highlighted {
   return { boxes: new Set(boxes), edges: new Set(edges), dimsTheRest };
 }
 

@@ -12,7 +12,7 @@ interface Host {
   readonly hasGraph: boolean;
   readonly selection: Selection;
   readonly alsoSelected: readonly ElementRef[];
-  readonly holders: readonly ElementRef[];
+  readonly proxies: readonly ElementRef[];
 }
 
 /** The parts of the picture that show the selection. */
@@ -23,7 +23,7 @@ export class Footprint implements Emphasis {
   private readonly own = $derived.by(() => this.boxesOf([this.session.selection.element]));
   private readonly source = $derived(this.own.find((box) => !this.scene.isStub(box)));
   private readonly holding = $derived.by(() =>
-    this.source === undefined ? this.boxesOf(this.session.holders) : [],
+    this.source === undefined ? this.boxesOf(this.session.proxies) : [],
   );
   private readonly carrying = $derived.by(() =>
     this.scene.edgesCarrying(elementKey(this.session.selection.element)),

@@ -62,8 +62,8 @@ export class Keyboard {
   private backOut(): void {
     const { session } = this;
     if (session.stage.isDrawing) session.stage.cancelLayout();
-    else if (session.marks.isEmpty) void session.select(THE_MODEL, { remember: true });
-    else session.marks.clear();
+    else if (session.highlights.isEmpty) void session.select(THE_MODEL, { remember: true });
+    else session.highlights.clear();
   }
 
   private get currentBox(): number | undefined {

@@ -4,7 +4,7 @@ import { identityOf } from './counterparts';
 import type { Scene } from './scene';
 
 /** A picture as it stood in the viewport. */
-export interface Shot {
+export interface Snapshot {
   readonly scene: Scene;
   readonly transform: ZoomTransform;
   readonly area: Rectangle;
@@ -19,8 +19,8 @@ export class Morph {
   private readonly starts = new Map<number, Rectangle>();
 
   constructor(
-    before: Shot,
-    private readonly after: Shot,
+    before: Snapshot,
+    private readonly after: Snapshot,
   ) {
     const { picture } = after.scene;
     const { x, y, width, height } = picture.boxes;

@@ -5,7 +5,7 @@ import type { Palette } from '$contract/picture/palette';
 import { kindOf, type Rectangle } from '$contract/picture/picture';
 import { fillOf } from '$contract/picture/shading';
 import { cssFont } from './canvas-surface';
-import { DIMMED, HALO, type Emphasis, type Marked } from './emphasis';
+import { DIMMED, HALO, type Emphasis, type Highlighted } from './emphasis';
 import type { Scene } from './scene';
 
 export interface Outline {
@@ -16,7 +16,7 @@ export interface Outline {
   readonly scale: number;
   readonly scaleY: number;
   readonly selected?: Emphasis;
-  readonly marked?: Marked;
+  readonly highlighted?: Highlighted;
 }
 
 /** Sizes on the screen, under which a thing is not worth painting. */
@@ -27,7 +27,7 @@ const MIN_RING = 9;
 
 /** The context's units are pixels of the screen. */
 export function paintOutline(context: CanvasRenderingContext2D, outline: Outline): void {
-  const { scene, area, palette, selected, marked } = outline;
+  const { scene, area, palette, selected, highlighted } = outline;
   const painter = new OutlinePainter(context, outline);
   const boxes = scene.boxesIn(area);
   const frames = boxes.filter((box) => scene.isFrame(box));
@@ -35,18 +35,18 @@ export function paintOutline(context: CanvasRenderingContext2D, outline: Outline
   const edges = scene.edgesIn(area);
 
   painter.frames(frames);
-  context.globalAlpha = marked?.dimsTheRest ? DIMMED : 1;
+  context.globalAlpha = highlighted?.dimsTheRest ? DIMMED : 1;
   painter.edges(edges, palette.edge);
   painter.blocks(blocks);
   context.globalAlpha = 1;
-  if (marked) {
-    const lit = blocks.filter((box) => marked.boxes.has(box));
-    const colour = marked.dimsTheRest ? palette.mutedText : HALO;
+  if (highlighted) {
+    const lit = blocks.filter((box) => highlighted.boxes.has(box));
+    const colour = highlighted.dimsTheRest ? palette.mutedText : HALO;
     painter.edges(
-      edges.filter((edge) => marked.edges.has(edge)),
+      edges.filter((edge) => highlighted.edges.has(edge)),
       colour,
     );
-    if (marked.dimsTheRest) painter.blocks(lit);
+    if (highlighted.dimsTheRest) painter.blocks(lit);
     else painter.rings(lit, HALO);
   }
   if (selected) painter.edges(selected.edges, palette.accent);

@@ -2,7 +2,7 @@ import { Painter } from '$contract/picture/painter';
 import type { Palette } from '$contract/picture/palette';
 import type { Rectangle } from '$contract/picture/picture';
 import { CanvasSurface } from './canvas-surface';
-import { DIMMED, HALO, type Emphasis, type Marked } from './emphasis';
+import { DIMMED, HALO, type Emphasis, type Highlighted } from './emphasis';
 import { grown } from './geometry';
 import type { Morph } from './morph';
 import { paintOutline } from './paint-outline';
@@ -18,7 +18,7 @@ export interface Frame {
   readonly scale: number;
   readonly selected: Emphasis;
   readonly hovered: Emphasis;
-  readonly marked?: Marked;
+  readonly highlighted?: Highlighted;
   readonly morphing?: { readonly morph: Morph; readonly progress: number };
 }
 
@@ -44,7 +44,7 @@ export function paint(context: CanvasRenderingContext2D, frame: Frame): void {
 }
 
 function paintInDetail(context: CanvasRenderingContext2D, frame: Frame): void {
-  const { scene, palette, area, scale, selected, hovered, marked, morphing } = frame;
+  const { scene, palette, area, scale, selected, hovered, highlighted, morphing } = frame;
   const picture = morphing?.morph.at(morphing.progress) ?? scene.picture;
   const painter = new Painter(picture, new CanvasSurface(context, area.x, area.y), palette);
   const boxes = morphing?.morph.boxes ?? scene.boxesIn(grown(area, 20));
@@ -52,18 +52,18 @@ function paintInDetail(context: CanvasRenderingContext2D, frame: Frame): void {
   const fadeIn = (morphing?.progress ?? 1) ** 4;
 
   const paintBox = (box: number): void => {
-    const isMarked = marked?.boxes.has(box) ?? false;
-    const isDimmed = marked?.dimsTheRest && !isMarked && !scene.isFrame(box);
+    const isMarked = highlighted?.boxes.has(box) ?? false;
+    const isDimmed = highlighted?.dimsTheRest && !isMarked && !scene.isFrame(box);
     context.globalAlpha = (morphing?.morph.isNew(box) ? fadeIn : 1) * (isDimmed ? DIMMED : 1);
-    if (isMarked && !marked?.dimsTheRest) painter.outline(box, HALO, HALO_WIDTH);
+    if (isMarked && !highlighted?.dimsTheRest) painter.outline(box, HALO, HALO_WIDTH);
     painter.shape(box);
     painter.text(box, titleShift(picture, box, area));
   };
   const paintEdge = (edge: number): void => {
-    const isMarked = marked?.edges.has(edge) ?? false;
-    context.globalAlpha = fadeIn * (marked?.dimsTheRest && !isMarked ? DIMMED : 1);
-    if (isMarked && !marked?.dimsTheRest) painter.edge(edge, HALO, HALO_WIDTH / 2);
-    painter.edge(edge, isMarked && marked?.dimsTheRest ? palette.mutedText : palette.edge);
+    const isMarked = highlighted?.edges.has(edge) ?? false;
+    context.globalAlpha = fadeIn * (highlighted?.dimsTheRest && !isMarked ? DIMMED : 1);
+    if (isMarked && !highlighted?.dimsTheRest) painter.edge(edge, HALO, HALO_WIDTH / 2);
+    painter.edge(edge, isMarked && highlighted?.dimsTheRest ? palette.mutedText : palette.edge);
     if (scale >= DETAIL.edgeLabels) painter.edgeLabel(edge);
   };
 

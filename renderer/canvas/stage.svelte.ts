@@ -13,7 +13,7 @@ import { Camera } from './camera.svelte';
 import { counterpartOf } from './counterparts';
 import { fitting, isLost, makingRoom, pinning, revealing, starting } from './framing';
 import { contains } from './geometry';
-import { Morph, type Shot } from './morph';
+import { Morph, type Snapshot } from './morph';
 import { Scene } from './scene';
 import { startBox } from './walk';
 
@@ -74,7 +74,7 @@ export class Stage {
     this.makeRoomFor(anchor, before);
     if (prefersReducedMotion.current) return;
 
-    const morph = (this.morph = new Morph(before, this.shot));
+    const morph = (this.morph = new Morph(before, this.snapshot));
     void this.morphProgress.set(0, { duration: 0 });
     void this.morphProgress.set(1);
     // A timer, since a hidden window gets no frames and would never settle.
@@ -144,19 +144,19 @@ export class Stage {
     this.camera.glideTo(this.start);
   }
 
-  private get start(): Shot['transform'] {
+  private get start(): Snapshot['transform'] {
     const { bounds, picture } = this.scene;
     const box = startBox(this.scene);
     const start = box === undefined ? bounds : boundsOf(picture, box);
     return starting(bounds, start, this.camera.viewport);
   }
 
-  private get shot(): Shot {
+  private get snapshot(): Snapshot {
     return { scene: this.scene, transform: this.camera.transform, area: this.camera.visibleArea };
   }
 
   /** Gives the shot that the new picture replaced, or nothing if it failed or was cancelled. */
-  private draw(view: View): Promise<Shot | undefined> {
+  private draw(view: View): Promise<Snapshot | undefined> {
     this.wantedView = view;
     this.isDrawing = true;
     const result = this.layout
@@ -164,7 +164,7 @@ export class Stage {
       .then((picture) => {
         const { state } = this.layout;
         if (picture) {
-          const before = this.shot;
+          const before = this.snapshot;
           this.setPicture(view, picture);
           return before;
         }
@@ -183,7 +183,7 @@ export class Stage {
   }
 
   /** Slides a box that has grown into view, as far as it can go with the pointer still on it. */
-  private makeRoomFor(anchor: Anchor, before: Shot): void {
+  private makeRoomFor(anchor: Anchor, before: Snapshot): void {
     const box = counterpartOf(before.scene, anchor.box, this.scene);
     const point = carriedOver(anchor, before.scene, this.scene);
     if (box === undefined || !point || anchor.holdsRight) return;
@@ -192,7 +192,7 @@ export class Stage {
   }
 
   /** Fails if the two pictures have nothing in common. */
-  private holdStill({ scene, transform, area }: Shot, wanted: Anchor | undefined): boolean {
+  private holdStill({ scene, transform, area }: Snapshot, wanted: Anchor | undefined): boolean {
     const nearest = wanted ? [wanted] : anchorsIn(scene, area);
     // Who can see the input is looking at the start, and goes on doing so.
     const start = wanted ? undefined : startBox(scene);

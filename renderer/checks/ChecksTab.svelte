@@ -34,8 +34,8 @@
     const { place, others, rule } = finding;
     chosen = finding;
     void session.select(place.element, { reveal: true, remember });
-    if (others.length === 0) session.marks.clear('elements');
-    else session.marks.set({ kind: 'elements', elements: [place.element, ...others] }, rule);
+    if (others.length === 0) session.highlights.clear('elements');
+    else session.highlights.set({ kind: 'elements', elements: [place.element, ...others] }, rule);
   }
 </script>
 

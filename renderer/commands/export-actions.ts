@@ -8,7 +8,7 @@ export function exportActions(session: Session): Record<ExportCommandId, Action>
   const { canBeCut, canBeConverted } = session.overview;
   const hasNames = session.hasGraph && !session.isComparison;
   const hasRust = !session.isComparison && session.selection.hasSignature === true;
-  const { subject } = session.marks;
+  const { subject } = session.highlights;
   return {
     'copy-marked': {
       isEnabled: subject !== undefined,

@@ -8,14 +8,14 @@ import type { Action } from './action';
 
 /** The commands that act on the selection. */
 export function selectionActions(session: Session): Record<SelectionCommandId, Action> {
-  const { stage, marks, selection, hasGraph, selectedElements: elements } = session;
+  const { stage, highlights, selection, hasGraph, selectedElements: elements } = session;
   const { element, canFocus = false } = selection;
   const name = selection.crumbs.at(-1)?.label;
   const isOfOperations = hasGraph && (element.kind === 'operation' || canFocus);
 
   const trace = (kind: 'upstream' | 'downstream', title: string): Action => ({
     isEnabled: isOfOperations || (hasGraph && element.kind === 'value'),
-    run: () => marks.set({ kind, element }, `${title} of ${name}`),
+    run: () => highlights.set({ kind, element }, `${title} of ${name}`),
   });
   const stackControl = (...kinds: ControlKind[]): Action => {
     const found = controlAtHand(session, ...kinds);
@@ -32,14 +32,15 @@ export function selectionActions(session: Session): Record<SelectionCommandId, A
     'trace-downstream': trace('downstream', 'Downstream'),
     'trace-between': {
       isEnabled: hasGraph && elements.length === 2,
-      run: () => marks.set({ kind: 'between', from: elements[0], to: element }, 'Between the two'),
+      run: () =>
+        highlights.set({ kind: 'between', from: elements[0], to: element }, 'Between the two'),
     },
     'find-like': {
       isEnabled: isOfOperations,
       run: () =>
-        marks.set({ kind: 'like', elements }, `Like ${elements.length > 1 ? 'these' : name}`),
+        highlights.set({ kind: 'like', elements }, `Like ${elements.length > 1 ? 'these' : name}`),
     },
-    'clear-marks': { isEnabled: !marks.isEmpty, run: () => marks.clear() },
+    'clear-marks': { isEnabled: !highlights.isEmpty, run: () => highlights.clear() },
     'focus-group': {
       isEnabled: canFocus && !sameElement(element, stage.view.focus ?? undefined),
       run: () => stage.show(withFocus(stage.wantedView, element), 'start'),

@@ -53,7 +53,7 @@
     if (element) void session.goTo(element);
     if (element && hasParts) within = element;
     if (breakdown === 'operators') {
-      session.marks.set({ kind: 'search', query: { text: '', operator: label } }, label);
+      session.highlights.set({ kind: 'search', query: { text: '', operator: label } }, label);
     }
   }
 </script>

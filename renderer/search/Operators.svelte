@@ -19,12 +19,12 @@
 
   function choose({ name }: OperatorCount): void {
     chosen = name;
-    session.marks.set({ kind: 'search', query: { text: '', operator: name } }, name);
+    session.highlights.set({ kind: 'search', query: { text: '', operator: name } }, name);
   }
 
   function close(): void {
     chosen = undefined;
-    session.marks.clear('search');
+    session.highlights.clear('search');
   }
 </script>
 

@@ -16,7 +16,7 @@
   });
 
   function choose({ id, label, element }: Pattern): void {
-    session.marks.set({ kind: 'pattern', id }, label);
+    session.highlights.set({ kind: 'pattern', id }, label);
     void session.goTo(element);
   }
 </script>

@@ -41,8 +41,11 @@
   // Marking takes longer than listing, so it waits for a pause in the typing.
   $effect(() => {
     const query = { text };
-    if (isEmpty) return untrack(() => session.marks.clear('search'));
-    const timer = setTimeout(() => session.marks.set({ kind: 'search', query }, text), PAUSE_MS);
+    if (isEmpty) return untrack(() => session.highlights.clear('search'));
+    const timer = setTimeout(
+      () => session.highlights.set({ kind: 'search', query }, text),
+      PAUSE_MS,
+    );
     return () => clearTimeout(timer);
   });
 

@@ -2,12 +2,12 @@ import type { ChangeRow, ChangesReport } from '$contract/changes-api';
 import type { ElementRef } from '$contract/element';
 import { Work } from '../app/work.svelte';
 import { Analysis, type AnalysisHost } from './analysis.svelte';
-import type { Marks } from './marks.svelte';
+import type { Highlights } from './highlights.svelte';
 
 export type ChangeList = 'summary' | 'changes' | 'weights';
 
 interface Host extends AnalysisHost {
-  readonly marks: Marks;
+  readonly highlights: Highlights;
   answerTab: string | undefined;
   goTo(element: ElementRef): Promise<void>;
 }
@@ -67,8 +67,8 @@ export class Changes {
     if (index !== this.index || rows.length === 0) return;
     const [change] = rows;
     this.current = change;
-    if (elements.length > 1) session.marks.set({ kind: 'elements', elements }, change.title);
-    else session.marks.clear('elements');
+    if (elements.length > 1) session.highlights.set({ kind: 'elements', elements }, change.title);
+    else session.highlights.clear('elements');
     await session.goTo(change.place.element);
   }
 

@@ -8,7 +8,7 @@ import type { Stage } from '../canvas/stage.svelte';
 const MAX_ENTRIES = 200;
 
 /** The path still holds after the file is read again; the view and the camera may not. */
-interface Place {
+interface HistoryEntry {
   readonly path: string;
   readonly document: RemoteDocument;
   readonly view: View;
@@ -24,10 +24,10 @@ interface Host {
 
 /** The places that jumps have left, for Back and Forward. */
 export class History {
-  private back = $state.raw<readonly Place[]>([]);
-  private forward = $state.raw<readonly Place[]>([]);
+  private back = $state.raw<readonly HistoryEntry[]>([]);
+  private forward = $state.raw<readonly HistoryEntry[]>([]);
   /** Where a step is still on its way to. */
-  private destination: Place | undefined;
+  private destination: HistoryEntry | undefined;
 
   constructor(private readonly session: Host) {}
 
@@ -54,7 +54,7 @@ export class History {
     });
   }
 
-  private get here(): Place {
+  private get here(): HistoryEntry {
     const { selection, document, stage } = this.session;
     const { view, camera } = stage;
     return (
@@ -62,7 +62,7 @@ export class History {
     );
   }
 
-  private async returnTo(place: Place): Promise<void> {
+  private async returnTo(place: HistoryEntry): Promise<void> {
     const { session } = this;
     const { document, stage } = session;
     const match = place.path === '' ? null : await document.model.resolvePath(place.path);

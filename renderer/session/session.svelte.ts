@@ -14,8 +14,8 @@ import { Stage } from '../canvas/stage.svelte';
 import { Analyses } from './analysis.svelte';
 import { Attachments } from './attachments.svelte';
 import { Changes } from './changes.svelte';
+import { Highlights } from './highlights.svelte';
 import { History } from './history.svelte';
-import { Marks } from './marks.svelte';
 
 const ANSWER_TABS = ['Weights', 'Shapes', 'Cost', 'Checks', 'Overlay'] as const;
 
@@ -38,7 +38,7 @@ export class Session {
   /** What was selected before the selection was extended, oldest first. */
   alsoSelected = $state.raw<readonly ElementRef[]>([]);
   /** The elements whose boxes stand in for a selection that has none of its own. */
-  holders = $state.raw<readonly ElementRef[]>([]);
+  proxies = $state.raw<readonly ElementRef[]>([]);
   /** The tab that is open under the picture. */
   answerTab = $state<AnswerTab>();
   dialog = $state<ExportDialog>();
@@ -50,7 +50,7 @@ export class Session {
   producing = $state.raw<readonly Work<unknown>[]>([]);
 
   readonly stage: Stage;
-  readonly marks = new Marks();
+  readonly highlights = new Highlights();
   readonly history = new History(this);
   readonly footprint = new Footprint(this);
   readonly analyses = new Analyses(this);
@@ -109,7 +109,7 @@ export class Session {
     );
     await this.attachments.giveTo(document);
     const { view, selection: element } = await document.diagram.restore(bookmark);
-    const [overview, picture, selection, { holders }] = await Promise.all([
+    const [overview, picture, selection, { proxies }] = await Promise.all([
       document.model.overview(),
       document.diagram.draw(view),
       document.inspector.select(element ?? THE_MODEL, []),
@@ -122,9 +122,9 @@ export class Session {
     this.document = document;
     this.overview = overview;
     this.stage.turnTo(document, view, picture);
-    this.setSelection(selection, holders);
+    this.setSelection(selection, proxies);
     this.clearPathMatch();
-    this.marks.clearUnlessSearch();
+    this.highlights.clearUnlessSearch();
     notices.tell(`${isSameFile ? 'Reloaded' : 'Showing'} ${overview.name}.`);
     this.analyses.forget();
     void this.attachments.adopt();
@@ -146,12 +146,12 @@ export class Session {
     if (remember && !sameElement(element, this.selection.element)) this.history.remember();
     const wish = ++this.latestWish;
     const { context } = document;
-    const [selection, { view, holders }] = await Promise.all([
+    const [selection, { view, proxies }] = await Promise.all([
       document.inspector.select(element, []),
       document.diagram.reveal(element, stage.wantedView),
     ]);
     if (wish !== this.latestWish) return;
-    this.setSelection(selection, holders);
+    this.setSelection(selection, proxies);
     if (context !== document.context) void this.refreshDetails();
     if (!reveal) return;
 
@@ -172,14 +172,14 @@ export class Session {
 
     this.pathMatch = match;
     const elements = match.hits.map(({ element }) => element);
-    if (match.isSet) this.marks.set({ kind: 'elements', elements }, `Handle ${text.trim()}`);
+    if (match.isSet) this.highlights.set({ kind: 'elements', elements }, `Handle ${text.trim()}`);
     if (elements.length > 0) await this.goTo(elements[0]);
     return true;
   }
 
   clearPathMatch(): void {
     this.pathMatch = undefined;
-    this.marks.clear('elements');
+    this.highlights.clear('elements');
   }
 
   /** Selects an element besides what is selected already. One that is, drops out. */
@@ -238,9 +238,9 @@ export class Session {
     if (isCurrent) this.selection = selection;
   }
 
-  private setSelection(selection: Selection, holders: readonly ElementRef[]): void {
+  private setSelection(selection: Selection, proxies: readonly ElementRef[]): void {
     this.selection = selection;
-    this.holders = holders;
+    this.proxies = proxies;
     this.alsoSelected = [];
     this.sectionsInFull = [];
   }

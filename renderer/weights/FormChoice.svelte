@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { TensorForm } from '$contract/weights-api';
   import Segments from '../controls/Segments.svelte';
-  import type { TensorLook } from './tensor-look.svelte';
+  import type { TensorViewState } from './tensor-view-state.svelte';
 
-  const { look }: { look: TensorLook } = $props();
+  const { look }: { look: TensorViewState } = $props();
   const labelOf = (form: TensorForm): string =>
     look.forms.find((each) => each.form === form)?.label ?? '';
   const choices = $derived({ stored: labelOf('stored'), dequantized: labelOf('dequantized') });

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { SliceTable } from '$contract/tensor-slice';
   import type { Session } from '../session/session.svelte';
-  import type { TensorLook } from './tensor-look.svelte';
+  import type { TensorViewState } from './tensor-view-state.svelte';
 
-  const { session, look }: { session: Session; look: TensorLook } = $props();
+  const { session, look }: { session: Session; look: TensorViewState } = $props();
 
   const { tensor, slice } = $derived(look);
 </script>

@@ -5,9 +5,9 @@
   import Figures from './Figures.svelte';
   import FormChoice from './FormChoice.svelte';
   import SaveLinks from './SaveLinks.svelte';
+  import { TensorViewState, type TensorView } from './tensor-view-state.svelte';
   import TensorDialog from './TensorDialog.svelte';
   import TensorViews from './TensorViews.svelte';
-  import { TensorLook, type TensorView } from './tensor-look.svelte';
 
   interface Props {
     session: Session;
@@ -19,7 +19,7 @@
 
   // The inspector makes a new card for each selection, and keeps it while the details are refreshed.
   // svelte-ignore state_referenced_locally
-  const look = new TensorLook(forms);
+  const look = new TensorViewState(forms);
   const { document } = $derived(session);
 
   let isEnlarged = $state(false);

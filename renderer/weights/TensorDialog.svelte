@@ -3,16 +3,16 @@
   import { printable } from '$contract/wording';
   import FileProgress from '../app/FileProgress.svelte';
   import IconButton from '../controls/IconButton.svelte';
-  import Name from '../controls/Name.svelte';
   import { showModal } from '../controls/modals.svelte';
+  import Name from '../controls/Name.svelte';
   import type { Session } from '../session/session.svelte';
   import Figures from './Figures.svelte';
   import FormChoice from './FormChoice.svelte';
   import SaveLinks from './SaveLinks.svelte';
+  import type { TensorViewState } from './tensor-view-state.svelte';
   import TensorViews from './TensorViews.svelte';
-  import type { TensorLook } from './tensor-look.svelte';
 
-  const { session, look, onclose }: { session: Session; look: TensorLook; onclose(): void } =
+  const { session, look, onclose }: { session: Session; look: TensorViewState; onclose(): void } =
     $props();
 
   const { document } = $derived(session);

@@ -8,10 +8,10 @@
   import ChannelChart from './ChannelChart.svelte';
   import HeatMap from './HeatMap.svelte';
   import SlicePicker from './SlicePicker.svelte';
+  import type { TensorViewState } from './tensor-view-state.svelte';
   import ValueGrid from './ValueGrid.svelte';
-  import type { TensorLook } from './tensor-look.svelte';
 
-  const { document, look }: { document: RemoteDocument; look: TensorLook } = $props();
+  const { document, look }: { document: RemoteDocument; look: TensorViewState } = $props();
 
   const { tensor, slice, channelAxis } = $derived(look);
 </script>

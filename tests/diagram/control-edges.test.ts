@@ -89,7 +89,7 @@ test('waiting for data does not turn shape arithmetic into work on data', () => 
     ...document.api.diagram.firstView(),
     showsShapeArithmetic: false,
   });
-  expect(picture.tucked.shapeArithmetic).toBe(2);
+  expect(picture.hidden.shapeArithmetic).toBe(2);
   expect(controlEdgesOf(picture)).toEqual(['Relu → Reshape']);
 });
 
@@ -159,7 +159,7 @@ test('any control edges, cycles included, leave every operation counted and no b
     const picture = drawPicture(document, viewAfter(document, actions));
     const boxes = boxesOf(picture);
     const counts = boxes.filter(({ parent }) => parent < 0).map((box) => box.operations);
-    const all = [...counts, ...Object.values(picture.tucked)].reduce((a, b) => a + b);
+    const all = [...counts, ...Object.values(picture.hidden)].reduce((a, b) => a + b);
     expect(all).toBe(operations.length);
     const clash = (a, b) => a.index < b.index && a.parent === b.parent && overlap(a, b);
     expect(boxes.filter((a) => boxes.some((b) => clash(a, b)))).toEqual([]);

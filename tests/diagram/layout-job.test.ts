@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { withAllFolds } from '../../electron/contract/picture/view';
-import { Scene } from '../../electron/diagram/scene';
+import { PictureDraft } from '../../electron/diagram/draft';
 import { LIMITS } from '../../electron/io/limits';
 import { finish } from '../../electron/model/job';
 import { transformerOnnx } from '../bench/transformer';
@@ -30,11 +30,11 @@ test.each([0.01, 0.3, 0.6, 0.9])('a layout that pauses at %f disturbs no other',
 });
 
 test('a picture of too many boxes is refused while it is composed', () => {
-  const scene = new Scene();
+  const draft = new PictureDraft();
   const box = { kind: 'stub', parent: -1, element: { kind: 'value', id: 0 }, title: '' } as const;
-  scene.boxes.length = LIMITS.pictureBoxes.most - 1;
-  scene.addBox(box);
-  expect(() => scene.addBox(box)).toThrow(
+  draft.boxes.length = LIMITS.pictureBoxes.most - 1;
+  draft.addBox(box);
+  expect(() => draft.addBox(box)).toThrow(
     "this view exceeds Netloupe's limit of 500,000 boxes in one picture; leave more of it folded",
   );
 });

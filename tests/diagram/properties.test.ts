@@ -60,7 +60,7 @@ describe('in any view of any model', () => {
       const countIn = (parent) =>
         sum(boxes.filter((box) => box.parent === parent).map((box) => box.operations));
       const all = model.graphs[model.mainGraph].operations.length;
-      expect(countIn(-1) + sum(Object.values(picture.tucked))).toBe(all);
+      expect(countIn(-1) + sum(Object.values(picture.hidden))).toBe(all);
 
       const drawn = boxes
         .filter(({ kind }) => kind === 'operation')
@@ -89,7 +89,7 @@ describe('in any view of any model', () => {
     forAnyView(3, ({ document, view, picture: { edges }, boxes }) => {
       const { model } = document;
       const isBadge = ({ operator }) => operator.kind === 'quantization' && !view.showsQuantization;
-      const isTucked = ({ kind, id }) => {
+      const isHidden = ({ kind, id }) => {
         if (kind === 'value') return model.values[id].origin === 'weight';
         const { name } = model.operations[id].operator;
         if (name === 'Constant') return !view.showsConstants || !view.showsShapeArithmetic;
@@ -109,7 +109,7 @@ describe('in any view of any model', () => {
         return lit.filter((box) => isItsKind(boxes[box]));
       };
       const dependencies = dependenciesOf(model, isBadge)
-        .filter(({ from, to }) => !isTucked(from) && !isTucked(to))
+        .filter(({ from, to }) => !isHidden(from) && !isHidden(to))
         .map(({ from, to, isInner }) => ({ from: holdersOf(from), to: holdersOf(to), isInner }))
         .filter(({ to, isInner }) => !(isInner && to.length === 0));
 
@@ -130,8 +130,8 @@ describe('in any view of any model', () => {
       }));
       const isListedIn = (pill, frame) =>
         boxes[pill].parent === frame && /^\d+ (in|out)puts$/.test(boxes[frame].details);
-      const standsFor = (box, holders) =>
-        holders.some(
+      const standsFor = (box, proxies) =>
+        proxies.some(
           (holder) =>
             box === holder ||
             isListedIn(holder, box) ||

@@ -26,10 +26,10 @@ test('a weight that a tucked operation passes on is revealed by the box that tak
     input x: float32[2, 2]; weight w: float32[2, 2]
     read = Identity(w); product: y = MatMul(x, read); output y`);
   const tucking = { ...document.api.diagram.firstView(), showsShapeArithmetic: false };
-  const { view, holders } = document.api.diagram.reveal(
+  const { view, proxies } = document.api.diagram.reveal(
     elementNamed(document.model, '%w'),
     tucking,
   );
   expect(view).toBeNull();
-  expect(holders).toEqual([elementNamed(document.model, 'product')]);
+  expect(proxies).toEqual([elementNamed(document.model, 'product')]);
 });

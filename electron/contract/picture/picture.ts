@@ -80,7 +80,7 @@ export interface Stack {
 }
 
 /** Counts of operations that have no box. */
-export interface Tucked {
+export interface HiddenCounts {
   readonly constants: number;
   readonly shapeArithmetic: number;
   readonly quantization: number;
@@ -99,9 +99,9 @@ export interface Picture {
   /** By box. */
   readonly stacks: ReadonlyMap<number, Stack>;
   /** Of the picture's own graph. */
-  readonly tucked: Tucked;
+  readonly hidden: HiddenCounts;
   /** With those of its subgraphs. */
-  readonly tuckedAtAnyDepth: Tucked;
+  readonly hiddenAtAnyDepth: HiddenCounts;
   readonly shading?: Shading;
 }
 

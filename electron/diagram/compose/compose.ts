@@ -10,46 +10,56 @@ import { leavesOfGraph } from '../../model/leaves';
 import { NONE, innerGraphs } from '../../model/model';
 import type { Graph, Model, Operation, OperationId, Value } from '../../model/model';
 import { formatType } from '../../model/value-type';
+import { PictureDraft } from '../draft';
 import { Folds, callsThrough, graphFoldKey } from '../folds';
-import { Scene } from '../scene';
+import {
+  Instance,
+  progressOf,
+  type Placement,
+  type Endpoint,
+  type ComposeContext,
+} from './context';
 import { ControlWiring } from './control-wiring';
 import { GroupComposer } from './groups';
 import { addLeaf, describeSize } from './operations';
-import { Instance, progressOf, type Place, type Spot, type Stage } from './stage';
 import { Terminals } from './terminals';
 import { Wiring } from './wiring';
 
 /** Decides which boxes and edges show a view of a model. */
-export function* compose(hierarchy: Hierarchy, view: View, visibility: Visibility): Job<Scene> {
+export function* compose(
+  hierarchy: Hierarchy,
+  view: View,
+  visibility: Visibility,
+): Job<PictureDraft> {
   const { model } = hierarchy;
   const controlDependencies = visibility.controlDependencies();
-  const stage = {
+  const context = {
     model,
     hierarchy,
     view,
     visibility,
     controlDependencies,
     offBoundary: findOffBoundary(model, visibility, controlDependencies),
-    scene: new Scene(model.isWeightsOnly),
+    draft: new PictureDraft(model.isWeightsOnly),
   };
-  yield* new Composer(stage).compose();
-  return stage.scene;
+  yield* new Composer(context).compose();
+  return context.draft;
 }
 
-const TOP: Place = { frame: -1, stacks: [] };
+const TOP: Placement = { frame: -1, stacks: [] };
 
 class Composer {
   private readonly wiring: Wiring;
   private readonly controlWiring: ControlWiring;
 
-  constructor(private readonly stage: Stage) {
-    this.wiring = new Wiring(stage);
-    this.controlWiring = new ControlWiring(stage);
+  constructor(private readonly context: ComposeContext) {
+    this.wiring = new Wiring(context);
+    this.controlWiring = new ControlWiring(context);
   }
 
   *compose(): Job<void> {
-    const { model, hierarchy, view } = this.stage;
-    const instance = new Instance(this.stage, '', [view.graph]);
+    const { model, hierarchy, view } = this.context;
+    const instance = new Instance(this.context, '', [view.graph]);
     const focus = view.showsGroups ? hierarchy.asGroup(view.focus) : undefined;
     if (focus) {
       yield* this.addFocus(new Folds(view, focus.grouping, '', focus.group), focus.group, instance);
@@ -61,21 +71,21 @@ class Composer {
   }
 
   /** All operations need their boxes before any edge, since a file's order may be any order. */
-  private *addGraph(graph: Graph, place: Place, instance: Instance): Job<void> {
-    const { stage } = this;
-    const { model, hierarchy, view, visibility } = stage;
+  private *addGraph(graph: Graph, place: Placement, instance: Instance): Job<void> {
+    const { context } = this;
+    const { model, hierarchy, view, visibility } = context;
     const folds = view.showsGroups
       ? new Folds(view, hierarchy.groupingOf(graph.id), instance.calls)
       : undefined;
     if (folds) {
-      yield* new GroupComposer(stage, folds, instance).addInside(undefined, place);
+      yield* new GroupComposer(context, folds, instance).addInside(undefined, place);
     } else {
       for (const id of leavesOfGraph(model, graph.id)) {
-        if (model.isWeightsOnly || visibility.isDrawn(id)) addLeaf(stage, id, place, instance);
-        if (isPause(id)) yield progressOf(stage);
+        if (model.isWeightsOnly || visibility.isDrawn(id)) addLeaf(context, id, place, instance);
+        if (isPause(id)) yield progressOf(context);
       }
     }
-    const terminals = new Terminals(stage, graph, place, instance, folds);
+    const terminals = new Terminals(context, graph, place, instance, folds);
     yield* this.wireGraph(graph, terminals, instance, () => true);
     if (graph.operations.length === 0 && !model.isWeightsOnly)
       this.addLoneWeights(graph, place.frame);
@@ -83,12 +93,13 @@ class Composer {
 
   /** One group, with the inputs and outputs that it meets, and stubs for the rest of the graph. */
   private *addFocus(folds: Folds, group: Group, instance: Instance): Job<void> {
-    const { stage } = this;
-    const { model, visibility } = stage;
+    const { context } = this;
+    const { model, visibility } = context;
     const { graph } = folds.grouping;
-    yield* new GroupComposer(stage, folds, instance).addGroup(group, TOP, true);
+    yield* new GroupComposer(context, folds, instance).addGroup(group, TOP, true);
     const inside = folds.grouping.leavesIn(group).filter((id) => visibility.isDrawn(id));
-    const isInside = (id: OperationId): boolean => !!instance.spotOf(ownerIn(model, graph.id, id));
+    const isInside = (id: OperationId): boolean =>
+      !!instance.endpointOf(ownerIn(model, graph.id, id));
     const meets = ({ id }: Value): boolean => {
       const producer = model.columns.producer[visibility.beforeQuantization(id)];
       return producer === NONE
@@ -97,7 +108,7 @@ class Composer {
     };
     yield* this.wireGraph(
       graph,
-      new Terminals(stage, graph, TOP, instance, folds),
+      new Terminals(context, graph, TOP, instance, folds),
       instance,
       meets,
     );
@@ -105,7 +116,7 @@ class Composer {
     const leaves = (user: OperationId): boolean => visibility.isDrawn(user) && !isInside(user);
     for (const id of inside.flatMap((each) => model.operations[each].outputs)) {
       if (id === NONE || !visibility.usersPastQuantization(id).some(leaves)) continue;
-      const box = stage.scene.addValueBox('stub', model.values[id], TOP.frame);
+      const box = context.draft.addValueBox('stub', model.values[id], TOP.frame);
       this.wiring.connect([id], { box, stacks: [] }, instance, true);
     }
   }
@@ -116,54 +127,59 @@ class Composer {
     instance: Instance,
     isWanted: (value: Value) => boolean,
   ): Job<void> {
-    const { model } = this.stage;
+    const { model } = this.context;
     if (model.isWeightsOnly) return;
-    for (const [id, spot] of terminals.add('input', isWanted)) instance.inputs.set(id, spot);
-    for (const id of this.stage.offBoundary.get(graph.id) ?? []) instance.addReader(id);
+    for (const [id, endpoint] of terminals.add('input', isWanted))
+      instance.inputs.set(id, endpoint);
+    for (const id of this.context.offBoundary.get(graph.id) ?? []) instance.addReader(id);
     let wired = 0;
     for (const id of instance.readersIn(graph.id)) {
-      const spot = instance.spotOf(id);
-      if (spot) yield* this.wireOperation(model.operations[id], spot, instance);
-      if (isPause(wired++)) yield progressOf(this.stage);
+      const endpoint = instance.endpointOf(id);
+      if (endpoint) yield* this.wireOperation(model.operations[id], endpoint, instance);
+      if (isPause(wired++)) yield progressOf(this.context);
     }
-    for (const [id, spot] of terminals.add('output', isWanted)) {
-      this.wiring.connect([id], spot, instance, false);
+    for (const [id, endpoint] of terminals.add('output', isWanted)) {
+      this.wiring.connect([id], endpoint, instance, false);
     }
   }
 
-  private *wireOperation(operation: Operation, spot: Spot, instance: Instance): Job<void> {
-    const { scene, model } = this.stage;
-    this.controlWiring.connect(operation, spot, instance);
-    const isOwnBox = spot.shown === operation;
-    const isAlone = isOwnBox && spot.stacks.length === 0;
-    if (isOwnBox && scene.boxes[spot.box].fold === Fold.open) {
-      this.wiring.connect(operation.inputs, spot, instance, isAlone);
+  private *wireOperation(operation: Operation, endpoint: Endpoint, instance: Instance): Job<void> {
+    const { draft, model } = this.context;
+    this.controlWiring.connect(operation, endpoint, instance);
+    const isOwnBox = endpoint.shown === operation;
+    const isAlone = isOwnBox && endpoint.stacks.length === 0;
+    if (isOwnBox && draft.boxes[endpoint.box].fold === Fold.open) {
+      this.wiring.connect(operation.inputs, endpoint, instance, isAlone);
       return yield* this.addInnerGraphs(
         operation,
-        { frame: spot.box, stacks: spot.stacks },
+        { frame: endpoint.box, stacks: endpoint.stacks },
         instance,
       );
     }
     // What closed subgraphs capture is drawn to their owner; in open ones it goes to its user.
     const read = allReadBy(model, operation);
-    this.wiring.connect(read, spot, instance, isAlone && operation.subgraphs.length === 0);
+    this.wiring.connect(read, endpoint, instance, isAlone && operation.subgraphs.length === 0);
   }
 
-  private *addInnerGraphs(operation: Operation, place: Place, outer: Instance): Job<void> {
+  private *addInnerGraphs(operation: Operation, place: Placement, outer: Instance): Job<void> {
     const inner = innerGraphs(operation);
     for (const id of inner) {
-      const graph = this.stage.model.graphs[id];
+      const graph = this.context.model.graphs[id];
       const instance = id === operation.callee ? this.callFrom(outer, operation) : outer;
       if (inner.length === 1) yield* this.addGraph(graph, place, instance);
       else yield* this.addFramedGraph(graph, place, instance);
     }
   }
 
-  private *addFramedGraph(graph: Graph, { frame, stacks }: Place, instance: Instance): Job<void> {
-    const { scene, view, model } = this.stage;
+  private *addFramedGraph(
+    graph: Graph,
+    { frame, stacks }: Placement,
+    instance: Instance,
+  ): Job<void> {
+    const { draft, view, model } = this.context;
     const foldKey = graphFoldKey(instance.calls, graph.id);
     const isOpen = view.folds[foldKey] ?? true;
-    const box = scene.addBox({
+    const box = draft.addBox({
       kind: 'group',
       parent: frame,
       element: { kind: 'graph', id: graph.id },
@@ -181,15 +197,15 @@ class Composer {
   private addLoneWeights(graph: Graph, frame: number): void {
     const outputs = new Set(graph.outputs);
     for (const id of graph.weights.filter((weight) => !outputs.has(weight))) {
-      const value = this.stage.model.values[id];
-      this.stage.scene.addValueBox('weight', value, frame, {
+      const value = this.context.model.values[id];
+      this.context.draft.addValueBox('weight', value, frame, {
         details: [formatType(value.type, 'short')],
       });
     }
   }
 
   private callFrom(caller: Instance, call: Operation): Instance {
-    return new Instance(this.stage, callsThrough(caller.calls, call.id), [
+    return new Instance(this.context, callsThrough(caller.calls, call.id), [
       ...caller.functions,
       call.callee,
     ]);
@@ -199,8 +215,8 @@ class Composer {
 function findOffBoundary(
   model: Model,
   { extras }: Visibility,
-  controlDependencies: Stage['controlDependencies'],
-): Stage['offBoundary'] {
+  controlDependencies: ComposeContext['controlDependencies'],
+): ComposeContext['offBoundary'] {
   const { graphs, columns } = model;
   const readers = new Set([
     ...extras.flatMap((id) => usersOfResults(model, id)),

@@ -9,10 +9,17 @@ import { mainKindOf } from '../../hierarchy/naming';
 import { isPause, type Job } from '../../model/job';
 import { memoized } from '../../model/memoize';
 import type { OperationId } from '../../model/model';
+import type { DraftStack } from '../draft';
 import type { Folds } from '../folds';
-import type { SceneStack } from '../scene';
+import {
+  isCounted,
+  progressOf,
+  type Instance,
+  type Placement,
+  type Endpoint,
+  type ComposeContext,
+} from './context';
 import { addLeaf, importanceOf } from './operations';
-import { isCounted, progressOf, type Instance, type Place, type Spot, type Stage } from './stage';
 
 /** A closed group's colour and parameters take a walk through it, which no redrawing repeats. */
 const summariesIn = memoized((grouping: Grouping) =>
@@ -27,7 +34,7 @@ export class GroupComposer {
   private readonly grouping: Grouping;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly context: ComposeContext,
     private readonly folds: Folds,
     private readonly instance: Instance,
   ) {
@@ -36,21 +43,21 @@ export class GroupComposer {
   }
 
   /** Adds what a group holds, or the whole graph does. */
-  *addInside(group: Group | undefined, place: Place): Job<void> {
+  *addInside(group: Group | undefined, place: Placement): Job<void> {
     for (const item of this.grouping.levels.itemsOf(group)) yield* this.addItem(item, place);
     for (const id of this.extrasAmong(() => this.grouping.hidden.directlyIn(group))) {
-      addLeaf(this.stage, id, place, this.instance);
+      addLeaf(this.context, id, place, this.instance);
     }
   }
 
-  *addGroup(group: Group, place: Place, isOpen: boolean): Job<number> {
-    const { stage, grouping, folds } = this;
-    const { isWeightsOnly } = stage.model;
+  *addGroup(group: Group, place: Placement, isOpen: boolean): Job<number> {
+    const { context, grouping, folds } = this;
+    const { isWeightsOnly } = context.model;
     const isStack = group.kind === 'stack';
     const isUnrolled = isStack && isOpen && folds.isUnrolled(group);
     const extras = this.extrasAmong(() => grouping.hidden.within(group));
     const { tint, parameters } = isOpen ? {} : summariesIn(grouping)(group);
-    const box = stage.scene.addBox({
+    const box = context.draft.addBox({
       kind: 'group',
       parent: place.frame,
       element: grouping.elementOf(group),
@@ -60,7 +67,7 @@ export class GroupComposer {
       fold: isOpen ? Fold.open : Fold.closed,
       foldKey: folds.keyOf(group),
       operations:
-        !isWeightsOnly && isCounted(stage, grouping.graph.id, this.instance)
+        !isWeightsOnly && isCounted(context, grouping.graph.id, this.instance)
           ? sizeOf(group) + extras.length
           : 0,
       repeat: isStack && !isUnrolled ? group.parts.length : 1,
@@ -77,11 +84,11 @@ export class GroupComposer {
     return box;
   }
 
-  private *addItem(item: Item, place: Place): Job<number> {
-    if (isPause(this.stage.scene.boxes.length)) yield progressOf(this.stage);
+  private *addItem(item: Item, place: Placement): Job<number> {
+    if (isPause(this.context.draft.boxes.length)) yield progressOf(this.context);
     if (isGroup(item)) return yield* this.addGroup(item, place, this.folds.isOpen(item));
     return addLeaf(
-      this.stage,
+      this.context,
       this.grouping.flow.leaves[item.start],
       place,
       this.instance,
@@ -89,50 +96,54 @@ export class GroupComposer {
     );
   }
 
-  private cover(group: Group, extras: readonly OperationId[], spot: Spot): void {
+  private cover(group: Group, extras: readonly OperationId[], endpoint: Endpoint): void {
     const { grouping, instance } = this;
-    instance.cover(grouping.graph.id, { start: group.start, end: group.end, spotAt: () => spot });
+    instance.cover(grouping.graph.id, {
+      start: group.start,
+      end: group.end,
+      endpointAt: () => endpoint,
+    });
     for (const id of grouping.boundaryOf(group)) instance.addReader(id);
-    for (const id of extras) instance.place(id, spot);
+    for (const id of extras) instance.place(id, endpoint);
   }
 
-  private *addMembers(stack: Group, place: Place): Job<void> {
+  private *addMembers(stack: Group, place: Placement): Job<void> {
     const { odd } = this.grouping.differencesOf(stack);
     for (const [index, member] of this.grouping.levels.itemsOf(stack).entries()) {
       const box = yield* this.addItem(member, place);
-      if (odd.has(index)) this.stage.scene.boxes[box].differs = true;
+      if (odd.has(index)) this.context.draft.boxes[box].differs = true;
     }
   }
 
   /** Each box of that member also stands for what the other members have in its place. */
-  private *addOneMember(stack: Group, extras: readonly OperationId[], outer: Place): Job<void> {
+  private *addOneMember(stack: Group, extras: readonly OperationId[], outer: Placement): Job<void> {
     const { grouping, instance } = this;
     const { flow, graph } = grouping;
     const shown = grouping.levels.itemsOf(stack)[this.folds.memberOf(stack)];
     const stacks = [...outer.stacks, stack];
     const place = { frame: outer.frame, stacks };
-    const whole: Spot = { box: outer.frame, stacks, hiddenIn: stack };
-    const spotInShown = (offset: number): Spot =>
-      instance.spotOf(flow.leaves[shown.start + offset]) ?? whole;
-    const spotAt = (step: number): Spot => {
+    const whole: Endpoint = { box: outer.frame, stacks, hiddenIn: stack };
+    const endpointInShown = (offset: number): Endpoint =>
+      instance.endpointOf(flow.leaves[shown.start + offset]) ?? whole;
+    const endpointAt = (step: number): Endpoint => {
       const offset = (step - stack.start) % sizeOf(shown);
-      const spot = spotInShown(offset);
-      const twin = spot.standIn?.twin ?? flow.operationAt(shown.start + offset);
-      return { ...spot, hiddenIn: stack, standIn: { frame: outer.frame, twin } };
+      const endpoint = endpointInShown(offset);
+      const twin = endpoint.standIn?.twin ?? flow.operationAt(shown.start + offset);
+      return { ...endpoint, hiddenIn: stack, standIn: { frame: outer.frame, twin } };
     };
 
     for (const id of extras) instance.place(id, whole);
     for (const id of grouping.boundaryOf(stack)) instance.addReader(id);
-    instance.cover(graph.id, { start: stack.start, end: shown.start, spotAt });
+    instance.cover(graph.id, { start: stack.start, end: shown.start, endpointAt });
     if (isGroup(shown)) yield* this.addInside(shown, place);
     else yield* this.addItem(shown, place);
-    instance.cover(graph.id, { start: shown.end, end: stack.end, spotAt });
+    instance.cover(graph.id, { start: shown.end, end: stack.end, endpointAt });
     for (const offset of grouping.differencesOf(stack).offsets) {
-      this.stage.scene.boxes[spotInShown(offset).box].differs = true;
+      this.context.draft.boxes[endpointInShown(offset).box].differs = true;
     }
   }
 
-  private stateOf(stack: Group, isUnrolled: boolean): SceneStack {
+  private stateOf(stack: Group, isUnrolled: boolean): DraftStack {
     const { grouping } = this;
     const { odd } = grouping.differencesOf(stack);
     const member = this.folds.memberOf(stack);
@@ -148,7 +159,7 @@ export class GroupComposer {
 
   /** Of operations that are hidden by default, those that this view draws. */
   private extrasAmong(hidden: () => readonly OperationId[]): OperationId[] {
-    const { visibility } = this.stage;
+    const { visibility } = this.context;
     return visibility.extras.length > 0 ? hidden().filter((id) => visibility.isDrawn(id)) : [];
   }
 }

@@ -9,7 +9,7 @@ import { elementCount } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
 import { operationFoldKey } from '../folds';
 import { badgeOf, operationCaption } from './captions';
-import { isCounted, type Instance, type Place, type Stage } from './stage';
+import { isCounted, type Instance, type Placement, type ComposeContext } from './context';
 
 /** Expand All stops opening calls here: functions that call functions multiply without bound. */
 const MAX_BOXES_FROM_CALLS = 200_000;
@@ -17,49 +17,54 @@ const MAX_NAME_LENGTH = 24;
 
 /** Gives a leaf a box of its own. `module` is the name of the module that it is all of. */
 export function addLeaf(
-  stage: Stage,
+  context: ComposeContext,
   id: LeafId,
-  place: Place,
+  place: Placement,
   instance: Instance,
   module = '',
 ): number {
-  const { isWeightsOnly, operations, values } = stage.model;
+  const { isWeightsOnly, operations, values } = context.model;
   const shown = isWeightsOnly ? undefined : operations[id];
   const box = shown
-    ? addOperation(stage, shown, place.frame, instance, module)
-    : addWeight(stage, values[id], place.frame, module);
+    ? addOperation(context, shown, place.frame, instance, module)
+    : addWeight(context, values[id], place.frame, module);
   instance.place(id, { box, shown, stacks: place.stacks });
   return box;
 }
 
 function addOperation(
-  stage: Stage,
+  context: ComposeContext,
   operation: Operation,
   frame: number,
   instance: Instance,
   module: string,
 ): number {
   const { id, operator, graph } = operation;
-  const fold = foldOf(stage, operation, instance);
+  const fold = foldOf(context, operation, instance);
   const isNamed = fold === Fold.none && addsTo(module, operator.name);
-  return stage.scene.addBox({
+  return context.draft.addBox({
     kind: 'operation',
     parent: frame,
     element: { kind: 'operation', id },
     title: isNamed ? module : titleOf(operation, fold),
-    details: detailsOf(stage, operation, fold, isNamed ? operator.name : undefined),
+    details: detailsOf(context, operation, fold, isNamed ? operator.name : undefined),
     tint: operator.kind,
     fold,
     foldKey: fold === Fold.none ? '' : operationFoldKey(instance.calls, id),
-    operations: isCounted(stage, graph, instance) ? 1 : 0,
-    badge: `${weightBadge(stage, operation)} ${operation.badge ?? ''}`.trim(),
-    importance: fold === Fold.open ? 2 : importanceOf(largestWeight(stage, operation)),
+    operations: isCounted(context, graph, instance) ? 1 : 0,
+    badge: `${weightBadge(context, operation)} ${operation.badge ?? ''}`.trim(),
+    importance: fold === Fold.open ? 2 : importanceOf(largestWeight(context, operation)),
   });
 }
 
-function addWeight({ scene }: Stage, weight: Value, frame: number, nameInModule: string): number {
+function addWeight(
+  { draft }: ComposeContext,
+  weight: Value,
+  frame: number,
+  nameInModule: string,
+): number {
   const size = weight.tensor?.elementType ? ` · ${formatBytes(storedSize([weight.tensor]))}` : '';
-  return scene.addValueBox('weight', weight, frame, {
+  return draft.addValueBox('weight', weight, frame, {
     title: nameInModule || weight.name || '(unnamed)',
     details: [`${formatType(weight.type, 'short')}${size}`],
     tint: 'layer',
@@ -71,7 +76,7 @@ export function importanceOf(parameters: number): number {
   return 1 + Math.min(Math.floor(Math.log10(1 + parameters)) / 4, 1);
 }
 
-function largestWeight({ model }: Stage, { inputs }: Operation): number {
+function largestWeight({ model }: ComposeContext, { inputs }: Operation): number {
   const sizeOf = (id: number): number => elementCount(model.values[id]?.layout?.shape ?? []);
   return inputs.reduce((largest, id) => Math.max(largest, sizeOf(id)), 0);
 }
@@ -96,18 +101,23 @@ function addsTo(module: string, operator: string): boolean {
   return !lettersOf(operator).includes(lettersOf(module));
 }
 
-function foldOf({ view, scene }: Stage, operation: Operation, instance: Instance): Fold {
+function foldOf({ view, draft }: ComposeContext, operation: Operation, instance: Instance): Fold {
   const { id, callee, subgraphs } = operation;
   if (callee === NONE && subgraphs.length === 0) return Fold.none;
   const isEndless =
     callee !== NONE &&
-    (instance.functions.includes(callee) || scene.boxes.length > MAX_BOXES_FROM_CALLS);
+    (instance.functions.includes(callee) || draft.boxes.length > MAX_BOXES_FROM_CALLS);
   const chosen = view.folds[operationFoldKey(instance.calls, id)];
   return (chosen ?? (view.isAllOpen && !isEndless)) ? Fold.open : Fold.closed;
 }
 
-function detailsOf(stage: Stage, operation: Operation, fold: Fold, lead?: string): string[] {
-  const { model, visibility } = stage;
+function detailsOf(
+  context: ComposeContext,
+  operation: Operation,
+  fold: Fold,
+  lead?: string,
+): string[] {
+  const { model, visibility } = context;
   const isInline = ({ id }: Value): boolean => visibility.isInline(id);
   const caption = operationCaption(model, operation, isInline, lead);
   if (fold === Fold.none) return caption;
@@ -118,7 +128,7 @@ function detailsOf(stage: Stage, operation: Operation, fold: Fold, lead?: string
   return [[...caption.slice(0, 1), holds].filter(Boolean).join(' · ')];
 }
 
-function weightBadge({ model, visibility }: Stage, { inputs }: Operation): string {
+function weightBadge({ model, visibility }: ComposeContext, { inputs }: Operation): string {
   for (const id of inputs) {
     const value: Value | undefined = model.values[id];
     if (!value || value.layout || visibility.weightBehind(id) === NONE) continue;

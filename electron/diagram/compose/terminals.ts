@@ -6,22 +6,22 @@ import type { Graph, Value, ValueId } from '../../model/model';
 import { formatType } from '../../model/value-type';
 import type { Folds } from '../folds';
 import { describeInline } from './captions';
-import type { Instance, Place, Spot, Stage } from './stage';
+import type { Instance, Placement, Endpoint, ComposeContext } from './context';
 
 /** Gives one graph's inputs and outputs their boxes, once its operations have theirs. */
 export class Terminals {
   constructor(
-    private readonly stage: Stage,
+    private readonly context: ComposeContext,
     private readonly graph: Graph,
-    private readonly place: Place,
+    private readonly place: Placement,
     private readonly instance: Instance,
     /** Undefined in a picture without groups. */
     private readonly folds: Folds | undefined,
   ) {}
 
   /** Returns the spot of each value that `isWanted`, in the graph's order. */
-  add(side: Side, isWanted: (value: Value) => boolean): [ValueId, Spot][] {
-    const { model } = this.stage;
+  add(side: Side, isWanted: (value: Value) => boolean): [ValueId, Endpoint][] {
+    const { model } = this.context;
     const boxes = new Map<Bundle, number | undefined>();
     const ids = side === 'input' ? this.graph.inputs : this.graph.outputs;
     const wanted = ids.map((id) => model.values[id]).filter(isWanted);
@@ -35,11 +35,11 @@ export class Terminals {
 
   /** Where the value's edges end. Those of a stack all meet the same boxes, so they stay one edge. */
   private boxFor(side: Side, value: Value, bundle?: Bundle, bundleBox?: number): number {
-    const { model, visibility, scene } = this.stage;
-    if (bundleBox !== undefined && scene.boxes[bundleBox].fold === Fold.closed) return bundleBox;
+    const { model, visibility, draft } = this.context;
+    if (bundleBox !== undefined && draft.boxes[bundleBox].fold === Fold.closed) return bundleBox;
 
     const isInline = side === 'output' && visibility.isInline(value.id);
-    const box = scene.addValueBox(side, value, bundleBox ?? this.frameFor([value], bundle), {
+    const box = draft.addValueBox(side, value, bundleBox ?? this.frameFor([value], bundle), {
       details: isInline ? [describeInline(model, value)] : undefined,
       importance: bundle?.stack ? 0 : 1,
     });
@@ -48,15 +48,15 @@ export class Terminals {
 
   /** Undefined where its values stand alone. */
   private addBundle(bundle: Bundle, wanted: readonly Value[]): number | undefined {
-    const { stage, folds } = this;
+    const { context, folds } = this;
     const { side, name, values, stack, areAlike } = bundle;
     const shown = new Set(wanted);
     if (!folds || !values.every((value) => shown.has(value))) return undefined;
     if (folds.isDissolved(bundle)) return undefined;
 
     const foldKey = folds.keyOfBundle(bundle);
-    const isOpen = stage.view.folds[foldKey] ?? false;
-    return stage.scene.addBox({
+    const isOpen = context.view.folds[foldKey] ?? false;
+    return context.draft.addBox({
       kind: isOpen ? 'group' : side,
       parent: this.frameFor(values, bundle),
       element: folds.grouping.elementOfBundle(bundle),
@@ -76,10 +76,10 @@ export class Terminals {
     const { folds, place } = this;
     if (!folds || !bundle?.stack) return place.frame;
     const { flow } = folds.grouping;
-    const { boxes } = this.stage.scene;
+    const { boxes } = this.context.draft;
     const frames = values
       .flatMap((value) => flow.stepsAt(value.id, bundle.side))
-      .flatMap((step) => this.instance.spotOf(flow.leaves[step]) ?? [])
+      .flatMap((step) => this.instance.endpointOf(flow.leaves[step]) ?? [])
       .map(({ box }) => boxes[box].parent);
     // A frame comes before what it holds, so the later of two is never around the earlier.
     const around = (a: number, b: number): number =>

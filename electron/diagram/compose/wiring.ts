@@ -3,89 +3,90 @@ import { groupBy } from '../../model/group-by';
 import { cached } from '../../model/memoize';
 import { NONE, type Value, type ValueId } from '../../model/model';
 import { formatType } from '../../model/value-type';
-import type { Handover, SceneEdge, Source } from '../scene';
+import type { FrameCrossing, DraftEdge, Source } from '../draft';
 import { badgeOf } from './captions';
-import { isImplied, keyOfPair, merge, type Course } from './courses';
-import type { Instance, Spot, Stage } from './stage';
+import type { Instance, Endpoint, ComposeContext } from './context';
+import { isImplied, keyOfPair, merge, type EdgeTarget } from './edges';
 
 const MAX_OUTLETS = 3;
 
 /** The one edge for all that passes from a box with many values to another. */
-interface Cable {
-  readonly edge: SceneEdge;
+interface MultiEdge {
+  readonly edge: DraftEdge;
   readonly values: Set<Value>;
 }
 
 /** Turns what each operation reads into edges between the boxes that stand for them. */
 export class Wiring {
-  private readonly cables = new Map<number, Cable>();
-  private readonly targets = new Map<Source, Map<number, SceneEdge>>();
-  private readonly stubFor = cached((value: Value): Spot => ({
-    box: this.stage.scene.addValueBox('stub', value, -1),
+  private readonly multiEdges = new Map<number, MultiEdge>();
+  private readonly targets = new Map<Source, Map<number, DraftEdge>>();
+  private readonly stubFor = cached((value: Value): Endpoint => ({
+    box: this.context.draft.addValueBox('stub', value, -1),
     stacks: [],
   }));
 
-  constructor(private readonly stage: Stage) {}
+  constructor(private readonly context: ComposeContext) {}
 
   /** `isAlone` says that nothing else leads to that box. If not, like edges are drawn once. */
-  connect(ids: readonly ValueId[], to: Spot, instance: Instance, isAlone: boolean): void {
-    const { model, visibility } = this.stage;
+  connect(ids: readonly ValueId[], to: Endpoint, instance: Instance, isAlone: boolean): void {
+    const { model, visibility } = this.context;
     for (let order = 0; order < ids.length; order++) {
       if (ids[order] === NONE) continue;
       const read = model.values[ids[order]];
       if (visibility.isInline(read.id)) continue;
       const value = model.values[visibility.beforeQuantization(read.id)];
-      const from = this.spotOf(value, instance);
+      const from = this.endpointOf(value, instance);
       if (isImplied(from, to)) continue;
 
       const badge = value === read ? '' : badgeOf(model, read, visibility);
       const shown = this.twinOf(value, from);
       const leaves = this.exitOf(shown, value !== read, from, instance);
-      const course = {
+      const target = {
         value,
         to: to.box,
         order,
         leaves,
         enters: this.entryOf(to, order, instance),
       };
-      if (this.takesCable(value, from, isAlone)) {
-        this.addToCable(shown, badge, from.box, course);
+      if (this.takesMultiEdge(value, from, isAlone)) {
+        this.addToMultiEdge(shown, badge, from.box, target);
       } else {
         const source = this.sourceOf(shown, badge, from, instance);
-        this.addEdge(source, course, isAlone && from.stacks.length === 0);
+        this.addEdge(source, target, isAlone && from.stacks.length === 0);
       }
     }
   }
 
   /** Cables that carry the same values share their way out of a box, as do all if there are many. */
   finish(): void {
-    const keyOf = ({ edge, values }: Cable): string =>
+    const keyOf = ({ edge, values }: MultiEdge): string =>
       `${edge.source.badge} ${Array.from(values, ({ id }) => id).sort()}`;
-    for (const [box, all] of groupBy(this.cables.values(), ({ edge }) => edge.source.box)) {
+    for (const [box, all] of groupBy(this.multiEdges.values(), ({ edge }) => edge.source.box)) {
       const outlets = groupBy(all, keyOf);
-      const isOne = outlets.size > MAX_OUTLETS || this.stage.scene.boxes[box].kind === 'input';
-      for (const cables of isOne ? [[...outlets.values()].flat()] : outlets.values()) join(cables);
+      const isOne = outlets.size > MAX_OUTLETS || this.context.draft.boxes[box].kind === 'input';
+      for (const multiEdges of isOne ? [[...outlets.values()].flat()] : outlets.values())
+        join(multiEdges);
     }
   }
 
   /** A value from a part of the model that this picture does not show comes from a stub. */
-  private spotOf(value: Value, instance: Instance): Spot {
+  private endpointOf(value: Value, instance: Instance): Endpoint {
     const own =
-      value.producer === NONE ? instance.inputs.get(value.id) : instance.spotOf(value.producer);
+      value.producer === NONE ? instance.inputs.get(value.id) : instance.endpointOf(value.producer);
     return own ?? this.stubFor(value);
   }
 
   /** From a closed group or a bundle; or from a Split into many, to a box that stands for many. */
-  private takesCable({ producer }: Value, { box, shown }: Spot, isAlone: boolean): boolean {
+  private takesMultiEdge({ producer }: Value, { box, shown }: Endpoint, isAlone: boolean): boolean {
     if (shown) return !isAlone && shown.outputs.length > MAX_OUTLETS;
-    const { kind, foldKey } = this.stage.scene.boxes[box];
+    const { kind, foldKey } = this.context.draft.boxes[box];
     return kind !== 'stub' && (producer !== NONE || foldKey !== '');
   }
 
   /** The value in its place in the member that shows. */
-  private twinOf(value: Value, { standIn }: Spot): Value {
+  private twinOf(value: Value, { standIn }: Endpoint): Value {
     if (!standIn) return value;
-    const { operations, values } = this.stage.model;
+    const { operations, values } = this.context.model;
     const port = operations[value.producer].outputs.indexOf(value.id);
     return values[standIn.twin.outputs[port]] ?? value;
   }
@@ -93,30 +94,34 @@ export class Wiring {
   private exitOf(
     own: Value,
     isQuantized: boolean,
-    { standIn }: Spot,
+    { standIn }: Endpoint,
     instance: Instance,
-  ): Handover | undefined {
+  ): FrameCrossing | undefined {
     if (!standIn) return undefined;
-    const users = this.stage.visibility.usersPastQuantization(own.id);
+    const users = this.context.visibility.usersPastQuantization(own.id);
     const isHandedOn = users.some(
-      (user) => instance.spotOf(user)?.hiddenIn && own.users.includes(user) !== isQuantized,
+      (user) => instance.endpointOf(user)?.hiddenIn && own.users.includes(user) !== isQuantized,
     );
     return { frame: standIn.frame, own: isHandedOn ? own : undefined };
   }
 
-  private entryOf({ standIn }: Spot, port: number, instance: Instance): Handover | undefined {
+  private entryOf(
+    { standIn }: Endpoint,
+    port: number,
+    instance: Instance,
+  ): FrameCrossing | undefined {
     if (!standIn) return undefined;
-    const { model, visibility } = this.stage;
+    const { model, visibility } = this.context;
     const read: Value | undefined = model.values[allReadBy(model, standIn.twin)[port]];
     const own = read && model.values[visibility.beforeQuantization(read.id)];
-    const isTakenOver = own && instance.spotOf(own.producer)?.hiddenIn;
+    const isTakenOver = own && instance.endpointOf(own.producer)?.hiddenIn;
     return { frame: standIn.frame, own: isTakenOver ? own : undefined };
   }
 
   private sourceOf(
     value: Value,
     badge: string,
-    { box, shown }: Spot,
+    { box, shown }: Endpoint,
     { sources }: Instance,
   ): Source {
     const order = shown ? shown.outputs.indexOf(value.id) : 0;
@@ -129,39 +134,39 @@ export class Wiring {
     return source;
   }
 
-  private addEdge(source: Source, course: Course, isAlone: boolean): void {
-    const edge = { source, ...course };
+  private addEdge(source: Source, target: EdgeTarget, isAlone: boolean): void {
+    const edge = { source, ...target };
     if (!isAlone) {
-      const targets = this.targets.get(source) ?? new Map<number, SceneEdge>();
+      const targets = this.targets.get(source) ?? new Map<number, DraftEdge>();
       const known = targets.get(edge.to);
-      if (known) return merge(known, course);
+      if (known) return merge(known, target);
       this.targets.set(source, targets.set(edge.to, edge));
     }
-    this.stage.scene.addEdge(edge);
+    this.context.draft.addEdge(edge);
   }
 
-  private addToCable(value: Value, badge: string, from: number, course: Course): void {
-    const key = keyOfPair(from, course.to);
-    const cable = this.cables.get(key);
-    if (cable) {
-      cable.values.add(value);
-      return merge(cable.edge, course);
+  private addToMultiEdge(value: Value, badge: string, from: number, target: EdgeTarget): void {
+    const key = keyOfPair(from, target.to);
+    const multiEdge = this.multiEdges.get(key);
+    if (multiEdge) {
+      multiEdge.values.add(value);
+      return merge(multiEdge.edge, target);
     }
-    const edge = { source: { box: from, value, order: this.cables.size, badge }, ...course };
-    this.cables.set(key, { edge, values: new Set([value]) });
-    this.stage.scene.addEdge(edge);
+    const edge = { source: { box: from, value, order: this.multiEdges.size, badge }, ...target };
+    this.multiEdges.set(key, { edge, values: new Set([value]) });
+    this.context.draft.addEdge(edge);
   }
 }
 
-function join(cables: readonly Cable[]): void {
-  const values = new Set(cables.flatMap((cable) => [...cable.values]));
+function join(multiEdges: readonly MultiEdge[]): void {
+  const values = new Set(multiEdges.flatMap((multiEdge) => [...multiEdge.values]));
   const types = new Set([...values].map(({ type }) => formatType(type)));
-  const [{ edge: first }] = cables;
-  const isBadged = cables.every(({ edge }) => edge.source.badge === first.source.badge);
+  const [{ edge: first }] = multiEdges;
+  const isBadged = multiEdges.every(({ edge }) => edge.source.badge === first.source.badge);
   const source = {
     ...first.source,
     mixed: types.size > 1 ? values.size : undefined,
     badge: isBadged ? first.source.badge : '',
   };
-  for (const { edge } of cables) edge.source = source;
+  for (const { edge } of multiEdges) edge.source = source;
 }

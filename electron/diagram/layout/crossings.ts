@@ -1,6 +1,6 @@
-import { placeOf, type Node, type Row, type Segment } from './level';
+import { placeOf, type Node, type LayoutRow, type Segment } from './level';
 
-export function countCrossings(rows: readonly Row[]): number {
+export function countCrossings(rows: readonly LayoutRow[]): number {
   let crossings = 0;
   for (const { nodes } of rows) {
     if (nodes.length > 1 || nodes[0]?.below.length > 1) crossings += crossingsBelow(nodes);

@@ -1,5 +1,5 @@
 import { EDGE } from '../../contract/picture/metrics';
-import { xOf, type Level, type Row } from './level';
+import { xOf, type Level, type LayoutRow } from './level';
 
 const GAP = { betweenBoxes: 30, besideFrame: 12, leastForCurve: 20 };
 /** An edge that goes far sideways gets more height, up to a limit, so that it does not lie flat. */
@@ -26,11 +26,11 @@ export function placeRows({ rows }: Level, isSideways: boolean): number {
 }
 
 /** A row of entries or exits, which lies on the frame around the level. */
-function isBorder({ nodes }: Row): boolean {
+function isBorder({ nodes }: LayoutRow): boolean {
   return nodes[0]?.role === 'entry' || nodes[0]?.role === 'exit';
 }
 
-function nextRowStart(row: Row, boxesEnd: number, next: Row): number {
+function nextRowStart(row: LayoutRow, boxesEnd: number, next: LayoutRow): number {
   let widest = 0;
   for (const node of row.nodes) {
     for (const { upper, lower } of node.below) {

@@ -79,7 +79,7 @@ export interface Segment {
   isStraight: boolean;
 }
 
-export interface Row {
+export interface LayoutRow {
   nodes: Node[];
   /** Between these heights every edge in the row runs vertically. */
   top: number;
@@ -89,7 +89,7 @@ export interface Row {
 export class Level {
   readonly nodes: Node[] = [];
   readonly links: Link[] = [];
-  rows: Row[] = [];
+  rows: LayoutRow[] = [];
   /** Where the level's own coordinates have their origin, in the whole picture. */
   originX = 0;
   originY = 0;

@@ -1,6 +1,6 @@
 import type { Job } from '../../model/job';
 import { countCrossings, gainFromSwapping } from './crossings';
-import { placeOf, type Level, type Node, type Row } from './level';
+import { placeOf, type Level, type Node, type LayoutRow } from './level';
 
 /** Small levels are cheap to polish, and are the ones that are seen whole. */
 const SWEEPS = { small: 12, large: 4 };
@@ -33,7 +33,7 @@ export function* orderRows(level: Level): Job<void> {
 }
 
 /** A row's array is replaced rather than changed, so that keeping an order costs no copy. */
-function setOrder(row: Row, nodes: Node[]): void {
+function setOrder(row: LayoutRow, nodes: Node[]): void {
   row.nodes = nodes;
   nodes.forEach((node, position) => (node.position = position));
 }
@@ -64,7 +64,7 @@ function orderDepthFirst({ nodes, rows }: Level): void {
 }
 
 /** Sorts by the mean place of each node's neighbours on one side. A node with none stays put. */
-function sortByNeighbours(row: Row, byUpper: boolean, flipsTies: boolean): void {
+function sortByNeighbours(row: LayoutRow, byUpper: boolean, flipsTies: boolean): void {
   if (row.nodes.length < 2) return;
   const segmentsOf = (node: Node): Node['above'] => (byUpper ? node.above : node.below);
   const movable: { node: Node; centre: number }[] = [];
@@ -84,7 +84,7 @@ function sortByNeighbours(row: Row, byUpper: boolean, flipsTies: boolean): void 
   );
 }
 
-function swapNeighbours(row: Row): void {
+function swapNeighbours(row: LayoutRow): void {
   if (row.nodes.length < 2) return;
   const nodes = [...row.nodes];
   const degree = (node: Node): number => node.above.length + node.below.length;

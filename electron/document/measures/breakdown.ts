@@ -141,13 +141,13 @@ export class Breakdowns {
     const { grouping = hierarchy.groupingOf(within.id), group } = hierarchy.asGroup(within) ?? {};
     const parts = grouping.elementsIn(group).map(asPart);
     const ids = grouping.hidden.directlyIn(group);
-    const tucked = {
+    const hidden = {
       element: null,
       label: 'Tucked away',
       note: formatCount(ids.length),
       hasParts: false,
     };
-    return [...parts, { ids, name: parts.length, entry: () => tucked }];
+    return [...parts, { ids, name: parts.length, entry: () => hidden }];
   }
 
   private hasParts({ kind, id }: ElementRef): boolean {

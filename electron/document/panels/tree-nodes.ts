@@ -12,12 +12,12 @@ import { NONE, type GraphId, type Model } from '../../model/model';
 import { entryInGroupOf, entryOf, listedLineageOf, listsGroups } from './entries';
 
 const SIDES = ['inputs', 'weights', 'outputs'] as const;
-const FOLDERS = [...SIDES, 'tucked'] as const;
+const FOLDERS = [...SIDES, 'hidden'] as const;
 const FOLDER_LABELS = {
   inputs: 'Inputs',
   weights: 'Weights',
   outputs: 'Outputs',
-  tucked: 'Tucked away',
+  hidden: 'Tucked away',
 };
 
 type Folder = (typeof FOLDERS)[number];
@@ -56,7 +56,7 @@ export class TreeNodes {
       return this.contentsOf(own, state).length > 0 ? [own] : [];
     };
     const body = level
-      ? level.grouping.elementsIn(level.group).map(elementKey).concat(folder('tucked'))
+      ? level.grouping.elementsIn(level.group).map(elementKey).concat(folder('hidden'))
       : this.listed(leavesOfGraph(this.model, element.id), state);
     if (element.kind !== 'graph' || this.model.isWeightsOnly) return body;
     return folder('inputs').concat(folder('weights'), body, folder('outputs'));
@@ -83,7 +83,7 @@ export class TreeNodes {
     if (state.hidesGroups) return hierarchy.lineageOf(element, () => false).map(elementKey);
     return listedLineageOf(hierarchy, element).flatMap((each, depth, lineage) => {
       const own = elementKey(each);
-      return this.isTucked(each, state) ? [folderKey(lineage[depth - 1], 'tucked'), own] : own;
+      return this.isHidden(each, state) ? [folderKey(lineage[depth - 1], 'hidden'), own] : own;
     });
   }
 
@@ -124,7 +124,7 @@ export class TreeNodes {
 
   private contentsOf(key: RowKey, state: TreeState): RowKey[] {
     const { owner, folder } = folderOfKey(key);
-    if (folder !== 'tucked') {
+    if (folder !== 'hidden') {
       return this.model.graphs[owner.id][folder].map((id) => elementKey({ kind: 'value', id }));
     }
     const level = this.levelAt(owner, state);
@@ -152,7 +152,7 @@ export class TreeNodes {
       : undefined;
   }
 
-  private isTucked({ kind, id }: ElementRef, state: TreeState): boolean {
+  private isHidden({ kind, id }: ElementRef, state: TreeState): boolean {
     const grouping =
       kind === 'operation' && this.groupingOf(this.model.operations[id].graph, state);
     return grouping ? grouping.flow.stepOf(id) === undefined : false;

@@ -36,7 +36,7 @@ export interface Geometry {
  * frame, and in that group as the title bar at which its own inputs end.
  */
 export function toGeometry(picture: Picture): Geometry {
-  const { edges, strings, tucked } = picture;
+  const { edges, strings, hidden } = picture;
   const boxes = Array.from({ length: picture.boxes.count }, (_, box) => describeBox(picture, box));
   const titleBars = new Map<number, number>();
   for (const frame of [...boxes]) {
@@ -56,7 +56,7 @@ export function toGeometry(picture: Picture): Geometry {
       label: strings[edges.label[edge]],
       points: flattenEdge(edges, edge).map(([x, y]): Point => [round(x), round(y)]),
     })),
-    tucked: tucked.constants + tucked.shapeArithmetic + tucked.quantization + tucked.terminals,
+    tucked: hidden.constants + hidden.shapeArithmetic + hidden.quantization + hidden.terminals,
   };
 }
 

@@ -50,7 +50,7 @@ describe('inputs and outputs', () => {
     const document = await open(...plain);
     const picture = firstPicture(document);
     expect(edgesOf(picture)).toEqual(['x → Relu', 'Relu → y:0']);
-    expect(picture.tucked.terminals).toBe(2);
+    expect(picture.hidden.terminals).toBe(2);
 
     const [element, view] = [
       { kind: 'operation', id: 0 } as const,

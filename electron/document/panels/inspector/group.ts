@@ -72,12 +72,12 @@ class GroupSheet {
     const toRow = (value: Value): DetailRow => valueRow(this.sources, value);
     const isStack = group.kind === 'stack';
     const { isWeightsOnly } = grouping.model;
-    const tucked = grouping.hidden.within(group).length;
+    const hidden = grouping.hidden.within(group).length;
     const parameters = sumOf(parametersOf(grouping.model), grouping.leavesIn(group));
     sheet.addRows('Size', [
       { label: isWeightsOnly ? 'Tensors' : 'Operations', value: formatCount(sizeOf(group)) },
       isStack && { label: 'In each member', value: formatCount(sizeOf(group.parts[0])) },
-      tucked > 0 && { label: 'Tucked away', value: formatCount(tucked) },
+      hidden > 0 && { label: 'Tucked away', value: formatCount(hidden) },
       (parameters.amount > 0 || isUnknown(parameters)) && {
         label: 'Parameters',
         value: formatFigure(parameters, formatCount),

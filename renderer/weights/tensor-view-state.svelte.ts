@@ -5,7 +5,7 @@ const TENSOR_VIEWS = { values: 'Values', map: 'Heat map', channels: 'Channels' }
 export type TensorView = keyof typeof TENSOR_VIEWS;
 
 /** How one weight is being looked at. The inspector and the enlarged view share it. */
-export class TensorLook {
+export class TensorViewState {
   view = $state<TensorView>('values');
   /** Undefined for the tensor's own choice. */
   axis = $state<number>();

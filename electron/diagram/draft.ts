@@ -4,7 +4,7 @@ import { Fold, type BoxKind, type Stack } from '../contract/picture/picture';
 import { checkLimit } from '../io/limits';
 import { NONE, type Operation, type Value } from '../model/model';
 
-export interface SceneBox {
+export interface DraftBox {
   readonly kind: BoxKind;
   /** The frame around it, which comes earlier in the list, or -1. */
   readonly parent: number;
@@ -21,10 +21,10 @@ export interface SceneBox {
   differs: boolean;
   /** The path with the greatest sum of this runs straight. An aside, such as a stub, has 0. */
   readonly importance: number;
-  readonly stack: SceneStack | undefined;
+  readonly stack: DraftStack | undefined;
 }
 
-export interface SceneStack extends Omit<Stack, 'label' | 'labelWidth'> {
+export interface DraftStack extends Omit<Stack, 'label' | 'labelWidth'> {
   /** What the stepper calls each member. */
   readonly labels: readonly string[];
   readonly hasOddMembers: boolean;
@@ -43,13 +43,13 @@ export interface Source {
 }
 
 /** Where an edge of a member that does not show meets the frame of its stack. */
-export interface Handover {
+export interface FrameCrossing {
   readonly frame: number;
   /** What the member that shows takes from another there, or hands to one, if anything. */
   readonly own: Value | undefined;
 }
 
-export interface SceneEdge {
+export interface DraftEdge {
   source: Source;
   /**
    * What it carries, or the first of that; undefined for a control edge. Edges from a closed group
@@ -60,25 +60,25 @@ export interface SceneEdge {
   /** Its place among the inputs of its target. */
   readonly order: number;
   /** Present if the box at its start, or at its end, only stands in for another member's. */
-  leaves: Handover | undefined;
-  enters: Handover | undefined;
+  leaves: FrameCrossing | undefined;
+  enters: FrameCrossing | undefined;
 }
 
-export type BoxDraft = Pick<SceneBox, 'kind' | 'parent' | 'element' | 'title'> & Partial<SceneBox>;
+export type NewBox = Pick<DraftBox, 'kind' | 'parent' | 'element' | 'title'> & Partial<DraftBox>;
 
 const MAX_STUB_NAME_LENGTH = 24;
 const STUB = { kind: 'stub', tint: 'constant', importance: 0 } as const;
 const NO_DETAILS: readonly string[] = [];
 
 /** What a picture shows, before anything has a size or a place. */
-export class Scene {
-  readonly boxes: SceneBox[] = [];
-  readonly edges: SceneEdge[] = [];
+export class PictureDraft {
+  readonly boxes: DraftBox[] = [];
+  readonly edges: DraftEdge[] = [];
 
   /** A module tree has no edges, and is laid out in the order of its boxes. */
   constructor(readonly isWeightsOnly = false) {}
 
-  addBox(draft: BoxDraft): number {
+  addBox(draft: NewBox): number {
     checkLimit('pictureBoxes', this.boxes.length + 1);
     this.boxes.push({
       kind: draft.kind,
@@ -99,7 +99,7 @@ export class Scene {
     return this.boxes.length - 1;
   }
 
-  addEdge(edge: SceneEdge): void {
+  addEdge(edge: DraftEdge): void {
     checkLimit('pictureEdges', this.edges.push(edge));
   }
 
@@ -117,7 +117,7 @@ export class Scene {
   }
 
   /** A box that is a value rather than an operation. */
-  addValueBox(kind: BoxKind, value: Value, parent: number, more?: Partial<SceneBox>): number {
+  addValueBox(kind: BoxKind, value: Value, parent: number, more?: Partial<DraftBox>): number {
     const element: ElementRef = { kind: 'value', id: value.id };
     const title = (kind === 'stub' ? shortName(value) : value.name) || '(unnamed)';
     const importance = kind === 'stub' ? 0 : 1;

@@ -20,19 +20,19 @@ describe('quantization', () => {
     expect(edgesOf(picture)).toEqual(['x → Conv', 'Conv → y']);
     expect(picture.strings[picture.edges.badge[0]]).toBe('QDQ uint8');
     expect(boxTitled(picture, 'Conv')).toMatchObject({ badge: 'DQ int8', details: 'W 4×2×3×3' });
-    expect(picture.tucked.quantization).toBe(3);
+    expect(picture.hidden.quantization).toBe(3);
   });
 
   test('has boxes when it is switched on', () => {
     const picture = drawPicture(document, withNoise(view, 'showsQuantization', true));
     expect(edgesOf(picture)).toContain('QuantizeLinear → DequantizeLinear');
     expect(boxTitled(picture, 'Conv').badge).toBe('');
-    expect(picture.tucked.quantization).toBe(0);
+    expect(picture.hidden.quantization).toBe(0);
   });
 
   test('is revealed a pair at a time', () => {
     const shown = document.api.diagram.reveal(elementNamed(document.model, 'quantize'), view).view;
-    expect(drawPicture(document, shown).tucked.quantization).toBe(1);
+    expect(drawPicture(document, shown).hidden.quantization).toBe(1);
   });
 
   test('stays drawn where the narrow value is used', () => {
@@ -55,7 +55,7 @@ describe('shape arithmetic', () => {
 
   test('includes a slice that is taken only for its shape', () => {
     expect(outlineOf(drawPicture(document, view))).toBe('Reshape');
-    expect(drawPicture(document, view).tucked).toEqual({
+    expect(drawPicture(document, view).hidden).toEqual({
       constants: 1,
       shapeArithmetic: 3,
       quantization: 0,

@@ -1,7 +1,7 @@
 import type { Subject } from '$contract/document-api';
 import { counted } from '$contract/wording';
 import type { RemoteDocument } from '../app/bridge';
-import { marking, type Marked } from '../canvas/emphasis';
+import { marking, type Highlighted } from '../canvas/emphasis';
 import type { Scene } from '../canvas/scene';
 import type { Stage } from '../canvas/stage.svelte';
 
@@ -16,9 +16,9 @@ const KINDS: Record<Subject['kind'], { noun: string; dimsTheRest: boolean }> = {
 };
 
 /** What is lit up in the picture: the hits of a search, a trace, or a pattern's occurrences. */
-export class Marks {
+export class Highlights {
   private wanted = $state.raw<{ subject: Subject; title: string }>();
-  private found = $state.raw<Marked & { scene: Scene; title: string; count: string }>();
+  private found = $state.raw<Highlighted & { scene: Scene; title: string; count: string }>();
   /** One question at a time, so that those typed over during a slow pattern are never asked. */
   private turn: Promise<void> = Promise.resolve();
 
@@ -35,7 +35,7 @@ export class Marks {
     return this.wanted === undefined;
   }
 
-  in(scene: Scene): Marked | undefined {
+  in(scene: Scene): Highlighted | undefined {
     return this.wanted && this.found?.scene === scene ? this.found : undefined;
   }
 

@@ -6,10 +6,10 @@ import { addTo } from '../../model/group-by';
 import { graphOfLeaf, type LeafId } from '../../model/leaves';
 import { NONE } from '../../model/model';
 import type { GraphId, Model, Operation, OperationId, ValueId } from '../../model/model';
-import type { Scene, Source } from '../scene';
+import type { PictureDraft, Source } from '../draft';
 
 /** What all the parts of composing one picture share. */
-export interface Stage {
+export interface ComposeContext {
   readonly model: Model;
   readonly hierarchy: Hierarchy;
   readonly view: View;
@@ -18,11 +18,11 @@ export interface Stage {
   readonly controlDependencies: ReadonlyMap<OperationId, readonly OperationId[]>;
   /** The operations that edges reach apart from groups' boundaries: control edges, and those of extras. */
   readonly offBoundary: ReadonlyMap<GraphId, readonly OperationId[]>;
-  readonly scene: Scene;
+  readonly draft: PictureDraft;
 }
 
 /** The box that stands for an operation, an input or an output. */
-export interface Spot {
+export interface Endpoint {
   readonly box: number;
   /** The operation that the box shows: this one, or its like in the member that shows. */
   readonly shown?: Operation;
@@ -42,36 +42,36 @@ export interface StandIn {
 }
 
 /** Where boxes are being put. */
-export interface Place {
+export interface Placement {
   readonly frame: number;
   readonly stacks: readonly Group[];
 }
 
 /** Steps that have no boxes of their own: those of a closed group, or of the members not shown. */
 interface Cover extends StepRange {
-  spotAt(step: number): Spot;
+  endpointAt(step: number): Endpoint;
 }
 
 /** One drawing of a graph with its subgraphs. A function gets one for each call that is open. */
 export class Instance {
-  readonly inputs = new Map<ValueId, Spot>();
+  readonly inputs = new Map<ValueId, Endpoint>();
   /** A value has more than one where some of its users read it quantized. */
   readonly sources = new Map<ValueId, Source[]>();
 
-  private readonly spots = new Map<LeafId, Spot>();
+  private readonly endpoints = new Map<LeafId, Endpoint>();
   private readonly covers = new Map<GraphId, Cover[]>();
   private readonly readers = new Map<GraphId, OperationId[]>();
 
   constructor(
-    private readonly stage: Stage,
+    private readonly context: ComposeContext,
     /** The start of its boxes' fold keys. */
     readonly calls: string,
     /** The functions being drawn around it, which Expand All must not enter again. */
     readonly functions: readonly GraphId[],
   ) {}
 
-  place(leaf: LeafId, spot: Spot): void {
-    this.spots.set(leaf, spot);
+  place(leaf: LeafId, endpoint: Endpoint): void {
+    this.endpoints.set(leaf, endpoint);
     this.addReader(leaf);
   }
 
@@ -82,7 +82,7 @@ export class Instance {
 
   /** Notes an operation at which an edge may end. The others are never looked at. */
   addReader(id: OperationId): void {
-    addTo(this.readers, graphOfLeaf(this.stage.model, id), id);
+    addTo(this.readers, graphOfLeaf(this.context.model, id), id);
   }
 
   /** Each once, in the file's order. */
@@ -92,24 +92,24 @@ export class Instance {
   }
 
   /** Undefined for a leaf that is hidden, or is not in this drawing. */
-  spotOf(leaf: LeafId): Spot | undefined {
-    const own = this.spots.get(leaf);
+  endpointOf(leaf: LeafId): Endpoint | undefined {
+    const own = this.endpoints.get(leaf);
     if (own || leaf === NONE) return own;
-    const graph = graphOfLeaf(this.stage.model, leaf);
+    const graph = graphOfLeaf(this.context.model, leaf);
     const covers = this.covers.get(graph);
-    const step = covers && this.stage.hierarchy.groupingOf(graph).flow.stepOf(leaf);
+    const step = covers && this.context.hierarchy.groupingOf(graph).flow.stepOf(leaf);
     if (!covers || step === undefined) return undefined;
     const cover = covers[indexHolding(covers, step)];
-    return holds(cover, step) ? cover.spotAt(step) : undefined;
+    return holds(cover, step) ? cover.endpointAt(step) : undefined;
   }
 }
 
 /** Only the operations of the picture's own graph are counted in its boxes. */
-export function isCounted({ view }: Stage, graph: GraphId, { calls }: Instance): boolean {
+export function isCounted({ view }: ComposeContext, graph: GraphId, { calls }: Instance): boolean {
   return graph === view.graph && calls === '';
 }
 
 /** An estimate, from the box and the edge that each operation has when all is open. */
-export function progressOf({ scene, model }: Stage): number {
-  return Math.min(1, (scene.boxes.length + scene.edges.length) / (2 * model.operations.length + 1));
+export function progressOf({ draft, model }: ComposeContext): number {
+  return Math.min(1, (draft.boxes.length + draft.edges.length) / (2 * model.operations.length + 1));
 }

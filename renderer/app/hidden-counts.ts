@@ -1,8 +1,8 @@
-import type { Tucked } from '$contract/picture/picture';
+import type { HiddenCounts } from '$contract/picture/picture';
 import { counted } from '$contract/wording';
 
 /** "512 constants and 9 shape operations tucked away"; empty if nothing is. */
-export function describeTucked({ constants, shapeArithmetic, quantization }: Tucked): string {
+export function describeHidden({ constants, shapeArithmetic, quantization }: HiddenCounts): string {
   const parts = [
     constants > 0 && counted(constants, 'constant'),
     shapeArithmetic > 0 && counted(shapeArithmetic, 'shape operation'),

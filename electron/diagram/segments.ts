@@ -3,8 +3,8 @@
 import { mapping, type Job } from '../model/job';
 import type { Value } from '../model/model';
 import { formatType } from '../model/value-type';
+import type { FrameCrossing, PictureDraft, DraftEdge, Source } from './draft';
 import type { Layout } from './layout/layout';
-import type { Handover, Scene, SceneEdge, Source } from './scene';
 
 export interface Route {
   readonly x: readonly number[];
@@ -12,7 +12,7 @@ export interface Route {
 }
 
 /** An edge as it is drawn. */
-export interface Piece {
+export interface EdgeSegment {
   readonly from: number;
   readonly to: number;
   /** Undefined for a control edge. */
@@ -23,8 +23,8 @@ export interface Piece {
 }
 
 /** For each edge that leaves a stack with another type than the shown member's, a source to say so. */
-export function sourcesAtFrames({ edges }: Scene): Map<SceneEdge, Source> {
-  const found = new Map<SceneEdge, Source>();
+export function sourcesAtFrames({ edges }: PictureDraft): Map<DraftEdge, Source> {
+  const found = new Map<DraftEdge, Source>();
   const labelled = new Set<Source>();
   for (const edge of edges) {
     const { source, value, leaves } = edge;
@@ -37,14 +37,14 @@ export function sourcesAtFrames({ edges }: Scene): Map<SceneEdge, Source> {
 }
 
 export function* cutAtFrames(
-  scene: Scene,
-  atFrames: ReadonlyMap<SceneEdge, Source>,
+  draft: PictureDraft,
+  atFrames: ReadonlyMap<DraftEdge, Source>,
   { boxes, routes }: Layout,
   isSideways: boolean,
-): Job<Piece[]> {
+): Job<EdgeSegment[]> {
   const isIn = (box: number, frame: number): boolean =>
-    box > frame && (scene.boxes[box].parent === frame || isIn(scene.boxes[box].parent, frame));
-  const crosses = ({ frame }: Handover, inner: number, outer: number): boolean =>
+    box > frame && (draft.boxes[box].parent === frame || isIn(draft.boxes[box].parent, frame));
+  const crosses = ({ frame }: FrameCrossing, inner: number, outer: number): boolean =>
     isIn(inner, frame) && !isIn(outer, frame);
   const cut = (route: Route, frame: number, side: 'start' | 'end'): Route[] => {
     const { x, y, width, height } = boxes[frame];
@@ -53,30 +53,30 @@ export function* cutAtFrames(
     return isSideways ? cutAt(turned(route), level).map(turned) : cutAt(route, level);
   };
 
-  const pieces: Piece[] = [];
+  const segments: EdgeSegment[] = [];
   const handedOn = new Set<Source>();
-  yield* mapping(scene.edges, (edge, index) => {
+  yield* mapping(draft.edges, (edge, index) => {
     const { source, to, value, leaves, enters } = edge;
     const [first, end] = [routes.firstPoint[index], routes.firstPoint[index + 1]];
     const route = { x: routes.x.slice(first, end), y: routes.y.slice(first, end) };
-    let piece: Piece = { from: source.box, to, value, source, route };
+    let segment: EdgeSegment = { from: source.box, to, value, source, route };
     if (leaves && crosses(leaves, source.box, to)) {
-      const [inner, outer] = cut(piece.route, leaves.frame, 'end');
+      const [inner, outer] = cut(segment.route, leaves.frame, 'end');
       if (leaves.own && !handedOn.has(source)) {
         handedOn.add(source);
-        pieces.push({ ...piece, to: leaves.frame, value: leaves.own, route: inner });
+        segments.push({ ...segment, to: leaves.frame, value: leaves.own, route: inner });
       }
-      piece = { ...piece, from: leaves.frame, source: atFrames.get(edge), route: outer };
+      segment = { ...segment, from: leaves.frame, source: atFrames.get(edge), route: outer };
     }
     if (enters && crosses(enters, to, source.box)) {
-      const [outer, inner] = cut(piece.route, enters.frame, 'start');
+      const [outer, inner] = cut(segment.route, enters.frame, 'start');
       const { frame, own } = enters;
-      if (own) pieces.push({ from: frame, to, value: own, source: undefined, route: inner });
-      piece = { ...piece, to: frame, route: outer };
+      if (own) segments.push({ from: frame, to, value: own, source: undefined, route: inner });
+      segment = { ...segment, to: frame, route: outer };
     }
-    pieces.push(piece);
+    segments.push(segment);
   });
-  return pieces;
+  return segments;
 }
 
 /** The parts before and after a route passes a height on its way down, as it does vertically. */
