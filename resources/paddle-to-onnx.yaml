@@ -32,7 +32,7 @@ rows:
   - paddle: [assign, share_data]
     pir: [assign, share_data, 0.combine, 0.split]
     inputs: [X...]
-    function: passOn
+    function: identity
   - { pir: [if], inputs: [Cond], function: ifElse }
   - { paddle: [conditional_block], ignores: [if skipped], function: conditionalBlock }
   - { paddle: [select_input], function: selectInput }
@@ -174,7 +174,7 @@ rows:
   - { paddle: [elementwise_floordiv], pir: [floor_divide], inputs: [X, Y], function: floorDivide }
   - { paddle: [pow], pir: [pow], aliases: { factor: [FactorTensor, y] }, function: power }
   - { paddle: [square], pir: [square], function: square }
-  - { paddle: [rsqrt], pir: [rsqrt], function: reciprocalRoot }
+  - { paddle: [rsqrt], pir: [rsqrt], function: rsqrt }
   - paddle: [scale]
     pir: [scale]
     inputs: [X, scale]
@@ -245,8 +245,8 @@ rows:
     aliases: { keep_dim: [keepdim] }
     ignores: [epsilon]
     function: vectorNorm
-  - { paddle: [arg_max], pir: [argmax], inputs: [X, axis], function: placeOfExtreme, onnx: ArgMax }
-  - { paddle: [arg_min], pir: [argmin], inputs: [X, axis], function: placeOfExtreme, onnx: ArgMin }
+  - { paddle: [arg_max], pir: [argmax], inputs: [X, axis], function: argMinMax, onnx: ArgMax }
+  - { paddle: [arg_min], pir: [argmin], inputs: [X, axis], function: argMinMax, onnx: ArgMin }
   - paddle: [top_k, top_k_v2]
     pir: [topk]
     inputs: [X, k]
@@ -261,7 +261,7 @@ rows:
       ignores: [stable],
       function: sort,
     }
-  - { paddle: [cumsum], pir: [cumsum], inputs: [X, axis], function: runningSum }
+  - { paddle: [cumsum], pir: [cumsum], inputs: [X, axis], function: cumSum }
 
   # Constants
   - paddle: [fill_constant]
@@ -387,7 +387,7 @@ rows:
     aliases: { axis: [Axis, dim] }
     ignores: [overwrite]
     function: gather
-  - { paddle: [gather_nd], pir: [gather_nd], inputs: [X, Index], function: gatherPoints }
+  - { paddle: [gather_nd], pir: [gather_nd], inputs: [X, Index], function: gatherNd }
   - paddle: [take_along_axis]
     pir: [take_along_axis]
     inputs: [Input, Index]

@@ -11,7 +11,7 @@ export interface Figure {
 
 /** By operation id. */
 export interface Figures {
-  readonly byOperation: Float64Array;
+  readonly byLeaf: Float64Array;
   readonly bounds: Uint8Array;
   /** What holds for any group of operations, besides the bounds of those in it. */
   readonly groupBound?: number;
@@ -49,6 +49,6 @@ export function boundOf(
 }
 
 export function sumOf(figures: Figures, ids: readonly OperationId[]): Figure {
-  const amount = ids.reduce((sum, id) => sum + figures.byOperation[id], 0);
+  const amount = ids.reduce((sum, id) => sum + figures.byLeaf[id], 0);
   return { amount, bound: boundOf(figures, ids) };
 }

@@ -15,7 +15,7 @@ interface Described {
 export interface Amounts extends Described, Partial<Aggregation>, Partial<Figures> {
   readonly kind: 'amounts';
   /** NaN for an operation that has none, unless it is among `nans`. */
-  readonly byOperation: Float64Array;
+  readonly byLeaf: Float64Array;
   /** The operations for which NaN is what was measured. */
   readonly nans?: ReadonlySet<OperationId>;
   /** What was measured of operations themselves, apart from the graphs that they run. */
@@ -32,7 +32,7 @@ export interface Categories extends Described {
   readonly kind: 'categories';
   readonly names: readonly string[];
   /** An index into `names`, or -1. */
-  readonly byOperation: Int32Array;
+  readonly byLeaf: Int32Array;
   /** There are two: what is in order, and then what calls for attention. */
   readonly isVerdict?: boolean;
   /** For what became of operations: a sign for each name, by which a box counts what it holds. */
@@ -59,11 +59,11 @@ export function aggregate(aggregation: Partial<Aggregation>, a: number, b: numbe
 
 /** Undefined where there is nothing to show: a sum that is known to be 0, or no amount to take the worst of. */
 export function amountOf(measure: Amounts, ids: readonly OperationId[]): number | undefined {
-  const { byOperation, nans, combine } = measure;
+  const { byLeaf, nans, combine } = measure;
   if (nans?.size && ids.some((id) => nans.has(id))) return NaN;
   let amount: number | undefined;
   for (const id of ids) {
-    const own = byOperation[id];
+    const own = byLeaf[id];
     if (!Number.isNaN(own)) amount = amount === undefined ? own : aggregate(measure, amount, own);
   }
   const isNothing =
@@ -91,19 +91,17 @@ export function hasShares({ hasShares = true, combine, total, totalBound }: Amou
 
 /** Whether a measure says something of an operation itself, and not only of the graphs that it runs. */
 export function hasOwnFigure(measure: Measure, id: OperationId): boolean {
-  return measure.kind === 'amounts'
-    ? (measure.own?.has(id) ?? false)
-    : measure.byOperation[id] >= 0;
+  return measure.kind === 'amounts' ? (measure.own?.has(id) ?? false) : measure.byLeaf[id] >= 0;
 }
 
 /** For a list that has the operations of subgraphs too, which their owners must not count again. */
 export function withoutSubgraphs(measure: Measure, { columns, operations }: Model): Measure {
   if (measure.kind !== 'amounts' || columns.subgraphs.isEmpty) return measure;
-  const byOperation = measure.byOperation.map((amount, id) =>
+  const byLeaf = measure.byLeaf.map((amount, id) =>
     operations[id].subgraphs.length === 0 ? amount : (measure.own?.get(id) ?? NaN),
   );
   const nans = [...(measure.nans ?? [])].filter((id) => Number.isNaN(measure.own?.get(id) ?? 0));
-  return { ...measure, byOperation, nans: new Set(nans) };
+  return { ...measure, byLeaf, nans: new Set(nans) };
 }
 
 /** An amount with its share of the total, where it has one that is worth saying. */
@@ -120,14 +118,14 @@ export function describeAmount(
 
 /** How many of these operations, and of those that they run, are in each category; the most first. */
 export function categoriesOf(
-  { byOperation }: Categories,
+  { byLeaf }: Categories,
   ids: readonly OperationId[],
   model: Model,
 ): [category: number, count: number][] {
   const counts = new Map<number, number>();
   const reached = new Set(ids);
   for (const id of reached) {
-    const category = byOperation[id];
+    const category = byLeaf[id];
     if (category >= 0) counts.set(category, (counts.get(category) ?? 0) + 1);
     for (const graph of graphsRunBy(model, id)) {
       for (const inner of model.graphs[graph].operations) reached.add(inner);

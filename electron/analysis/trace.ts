@@ -46,7 +46,7 @@ export class Tracer {
       },
       operationsAt: (id) => values[id].users,
       acrossFrame: (id) => leaving.get(id) ?? [],
-      byControl: (id) => operations[id].waiters,
+      byControl: (id) => operations[id].controlUsers,
     });
   }
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import type { Obstacle } from '../contract/outputs-api';
+import type { UnsupportedOperator } from '../contract/outputs-api';
 import { OPSETS } from '../contract/saving';
 import { counted, formatCount, printable } from '../contract/wording';
 import { toJson, formatTable } from '../export/text';
@@ -39,18 +39,18 @@ async function convertModel(file: string, options: ConvertOptions): Promise<void
   }
   const document = await openModel(file);
   const choices = { opset, anySize };
-  const { obstacles } = await refusing(`cannot convert ${file}`, () =>
+  const { unsupported } = await refusing(`cannot convert ${file}`, () =>
     run('converting', document.api.outputs.conversion(choices)),
   );
-  const text = json ? toJson(toReport(obstacles, opset)) : describe(obstacles, opset);
-  if (obstacles.length > 0) process.exitCode = FINDINGS;
+  const text = json ? toJson(toReport(unsupported, opset)) : describe(unsupported, opset);
+  if (unsupported.length > 0) process.exitCode = FINDINGS;
   if (target === undefined) return emit(text, options);
 
-  if (obstacles.length === 0) {
+  if (unsupported.length === 0) {
     await saveTo(target, { what: 'conversion', kind: 'onnx', ...choices }, document);
   }
   if (json) printBeside(text, options);
-  else if (obstacles.length > 0) process.stderr.write(`netloupe: nothing was written. ${text}`);
+  else if (unsupported.length > 0) process.stderr.write(`netloupe: nothing was written. ${text}`);
 }
 
 function toOpset(text: string): number {
@@ -59,19 +59,19 @@ function toOpset(text: string): number {
   throw new InvalidArgumentError(`Give a whole number from ${lowest} to ${highest}.`);
 }
 
-function toReport(obstacles: readonly Obstacle[], opset: number): object {
+function toReport(unsupported: readonly UnsupportedOperator[], opset: number): object {
   const counts = new Map<string, number>();
-  for (const { operator: type, count } of obstacles)
+  for (const { operator: type, count } of unsupported)
     counts.set(type, (counts.get(type) ?? 0) + count);
-  const reasons = obstacles.map(({ operator: type, reason, count }) => ({ type, reason, count }));
-  const unsupported = Object.fromEntries(counts);
-  return { convertible: obstacles.length === 0, opset, unsupported, reasons };
+  const reasons = unsupported.map(({ operator: type, reason, count }) => ({ type, reason, count }));
+  const byType = Object.fromEntries(counts);
+  return { convertible: unsupported.length === 0, opset, unsupported: byType, reasons };
 }
 
-function describe(obstacles: readonly Obstacle[], opset: number): string {
-  if (obstacles.length === 0) return `Every operation can be converted to opset ${opset}.\n`;
-  const total = obstacles.reduce((sum, { count }) => sum + count, 0);
-  const rows = obstacles.map(({ operator, count, reason }) =>
+function describe(unsupported: readonly UnsupportedOperator[], opset: number): string {
+  if (unsupported.length === 0) return `Every operation can be converted to opset ${opset}.\n`;
+  const total = unsupported.reduce((sum, { count }) => sum + count, 0);
+  const rows = unsupported.map(({ operator, count, reason }) =>
     [operator, formatCount(count), reason].map(printable),
   );
   const table = formatTable(rows, '  ').trimEnd();

@@ -51,7 +51,7 @@ export function summariseCut({ operations, weights, weightBytes }: CutPreview): 
 }
 
 /** Operations of one operator that cannot be converted, for one reason. */
-export interface Obstacle {
+export interface UnsupportedOperator {
   readonly operator: string;
   readonly reason: string;
   readonly count: number;
@@ -61,7 +61,7 @@ export interface Obstacle {
 export interface ConversionReport extends ConversionChoices {
   readonly opsets: readonly number[];
   /** Empty if the model converts. */
-  readonly obstacles: readonly Obstacle[];
+  readonly unsupported: readonly UnsupportedOperator[];
   /** What else keeps it from being written, such as missing weights. */
   readonly error?: string;
 }

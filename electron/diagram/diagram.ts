@@ -1,5 +1,5 @@
-import { operationsWithin } from '../analysis/census';
 import type { Measure } from '../analysis/measure';
+import { operationsWithin } from '../analysis/operator-counts';
 import type { RevealResult } from '../contract/document-api';
 import { elementKey, type ElementRef } from '../contract/element';
 import type { Picture, HiddenCounts } from '../contract/picture/picture';

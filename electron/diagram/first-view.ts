@@ -1,4 +1,4 @@
-import { countOperations } from '../analysis/census';
+import { countOperations } from '../analysis/operator-counts';
 import type { View } from '../contract/picture/view';
 import { isGroup, sizeOf, type Group, type Item } from '../hierarchy/group';
 import type { Grouping } from '../hierarchy/grouping';
@@ -9,7 +9,7 @@ import { Folds, callsThrough, operationFoldKey } from './folds';
 
 /** Up to this many operations there is no clutter to spare anyone: all is open and drawn. */
 const SMALL_GRAPH = 30;
-const BOXES = { least: 8, withGroups: 45, withSubgraphs: 60 };
+const BOXES = { min: 8, withGroups: 45, withSubgraphs: 60 };
 const MAX_SUBGRAPH_DEPTH = 4;
 /** The stack that is the model's body shows its member, if there is much to see in that. */
 const MAIN_STACK = { leastMember: 12, leastModules: 4, share: 0.5, shareIfLong: 0.3, long: 6 };
@@ -68,7 +68,7 @@ class Opener {
       if (!isGroup(next.item)) this.openOperation(next);
       else if (isTelling(next) && !this.open(this.withNamesakes(next))) this.open([next]);
     }
-    while (this.boxes < BOXES.least) {
+    while (this.boxes < BOXES.min) {
       const largest = this.largest(({ item }) => isGroup(item));
       if (!largest || !this.open([largest])) break;
     }
@@ -99,7 +99,7 @@ class Opener {
   private open(groups: readonly Shown[]): boolean {
     const insides = groups.map(({ item, folds }) => insideOf(item, folds.grouping));
     const added = insides.reduce((sum, items) => sum + items.length, 0);
-    const isSmall = groups[0].folds.grouping.flow.size <= SMALL_GRAPH;
+    const isSmall = groups[0].folds.grouping.order.size <= SMALL_GRAPH;
     if (this.boxes + added > (isSmall ? BOXES.withSubgraphs : BOXES.withGroups)) return false;
     this.boxes += added;
     this.closed = this.closed.filter((each) => !groups.includes(each));
@@ -113,9 +113,9 @@ class Opener {
   }
 
   private openOperation({ item, folds, depth }: Shown): void {
-    const operation = folds.grouping.flow.operationAt(item.start);
+    const operation = folds.grouping.order.operationAt(item.start);
     const { id, callee } = operation;
-    if (callee !== NONE && (this.boxes >= BOXES.least || !this.isModule(callee))) return;
+    if (callee !== NONE && (this.boxes >= BOXES.min || !this.isModule(callee))) return;
     const graphs = innerGraphs(operation);
     const added = graphs.reduce((sum, graph) => sum + this.boxesOf(graph), 0);
     if (depth >= MAX_SUBGRAPH_DEPTH || this.boxes + added > BOXES.withSubgraphs) return;
@@ -134,7 +134,7 @@ class Opener {
   private isModule(graph: GraphId): boolean {
     const { graphs, operations } = this.hierarchy.model;
     const calls = graphs[graph].operations.filter((id) => operations[id].callee !== NONE);
-    return calls.length > 1 || this.hierarchy.groupingOf(graph).levels.flow.size > SMALL_GRAPH;
+    return calls.length > 1 || this.hierarchy.groupingOf(graph).levels.order.size > SMALL_GRAPH;
   }
 
   private boxesOf(graph: GraphId): number {
@@ -150,8 +150,8 @@ class Opener {
 
   private show(items: readonly Item[], place: Omit<Shown, 'item'>): void {
     for (const item of items) {
-      const { model, flow } = place.folds.grouping;
-      if (isGroup(item) || graphsRunBy(model, flow.leaves[item.start]).length > 0)
+      const { model, order } = place.folds.grouping;
+      if (isGroup(item) || graphsRunBy(model, order.leaves[item.start]).length > 0)
         this.closed.push({ item, ...place });
     }
   }
@@ -167,8 +167,8 @@ function insideOf(item: Item, { levels }: Grouping): readonly Item[] {
 
 function isTelling({ item, copies, folds: { grouping } }: Shown): boolean {
   const { levels } = grouping;
-  if (!isGroup(item) || levels.flow.size <= SMALL_GRAPH) return true;
-  const share = (sizeOf(item) * copies) / levels.flow.size;
+  if (!isGroup(item) || levels.order.size <= SMALL_GRAPH) return true;
+  const share = (sizeOf(item) * copies) / levels.order.size;
   if (item.kind === 'stack') {
     const isLong = item.parts.length >= MAIN_STACK.long;
     const isBody = share >= (isLong ? MAIN_STACK.shareIfLong : MAIN_STACK.share);
@@ -184,5 +184,5 @@ function isTelling({ item, copies, folds: { grouping } }: Shown): boolean {
   if (share < STAGE.share) return false;
   const sizes = stacksIn(item);
   const isStage = item.kind === 'module' && 3 * sizes.reduce((a, b) => a + b, 0) >= sizeOf(item);
-  return isStage || sizes.some((size) => size * copies >= STAGE.stackShare * levels.flow.size);
+  return isStage || sizes.some((size) => size * copies >= STAGE.stackShare * levels.order.size);
 }

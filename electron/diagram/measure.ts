@@ -28,7 +28,7 @@ export interface MeasuredBox extends LayoutBox {
 }
 
 const MAX_TEXT_WIDTH = { title: 280, detail: 240, pill: 240, stub: 170, note: 240 };
-const STEPPER = { widestText: 130, padding: 8, measuredLabels: 256 };
+const STEPPER = { maxTextWidth: 130, padding: 8, measuredLabels: 256 };
 const MIN_WIDTH = { card: 76, pill: 64 };
 
 /** Enough for `batch×seq×4096`. Most labels find more room than they were promised. */
@@ -43,7 +43,7 @@ export class Measurer {
   private readonly pill = fitter(FONTS.pill, MAX_TEXT_WIDTH.pill);
   private readonly stub = fitter(FONTS.pill, MAX_TEXT_WIDTH.stub);
   private readonly note = fitter(FONTS.note, MAX_TEXT_WIDTH.note);
-  private readonly member = fitter(FONTS.note, STEPPER.widestText);
+  private readonly member = fitter(FONTS.note, STEPPER.maxTextWidth);
   private readonly label = fitter(FONTS.detail, MAX_LABEL_WIDTH);
 
   constructor(private readonly expectsTypes: boolean) {}
@@ -57,7 +57,7 @@ export class Measurer {
 
     const chevron = box.fold === Fold.closed ? CHEVRON_WIDTH : 0;
     const titleWidth = chevron + title.width + (box.badge ? badgeWidth(box.badge) : 0);
-    const widest = details.reduce((most, { width }) => Math.max(most, width), titleWidth);
+    const widest = details.reduce((max, { width }) => Math.max(max, width), titleWidth);
     const width = isPill
       ? Math.max(MIN_WIDTH.pill, widest + 2 * PILL.padding)
       : Math.max(MIN_WIDTH.card, CARD.textLeft + widest + CARD.paddingRight);

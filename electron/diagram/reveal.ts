@@ -143,7 +143,7 @@ export class Revealer {
     const focus = this.focusOf(view);
     const isFocused = (step: number): boolean =>
       lineageOf(grouping.levels.leafAt(step)).some((item) => item === focus);
-    return focus !== undefined && grouping.flow.stepsAt(value.id, side).some(isFocused);
+    return focus !== undefined && grouping.order.stepsAt(value.id, side).some(isFocused);
   }
 
   private withOperation(id: OperationId, view: View): View {

@@ -99,13 +99,13 @@ function byAmount(
 function stepEnds(amounts: readonly number[], { combine, worst }: Amounts): number[] {
   const finite = amounts.filter(Number.isFinite);
   if (finite.length === 0) return [];
-  const least = finite.reduce((a, b) => Math.min(a, b));
-  const most = finite.reduce((a, b) => Math.max(a, b));
+  const min = finite.reduce((a, b) => Math.min(a, b));
+  const max = finite.reduce((a, b) => Math.max(a, b));
   return Array.from({ length: SCALE_STEPS }, (_, step) => {
     const fromWorst = SCALE_STEPS - 1 - step;
-    const distance = ((most - least) * fromWorst) / SCALE_STEPS;
-    if (worst === 'low') return least + distance;
-    return combine === 'worst' ? most - distance : most / STEP_FACTOR ** fromWorst;
+    const distance = ((max - min) * fromWorst) / SCALE_STEPS;
+    if (worst === 'low') return min + distance;
+    return combine === 'worst' ? max - distance : max / STEP_FACTOR ** fromWorst;
   });
 }
 
@@ -151,9 +151,9 @@ function byCategory(tallies: readonly CategoryCounts[], { names, isVerdict }: Ca
 
   const looks = tallies.map((ranked): BoxShade => {
     if (ranked.length === 0) return PLAIN;
-    const [[most]] = ranked;
-    const shade = Math.min(most, MAX_CATEGORIES - 1);
-    if (ranked.length === 1) return { shade, figure: isVerdict && most === 0 ? '' : nameOf(most) };
+    const [[max]] = ranked;
+    const shade = Math.min(max, MAX_CATEGORIES - 1);
+    if (ranked.length === 1) return { shade, figure: isVerdict && max === 0 ? '' : nameOf(max) };
 
     const [told, count] =
       (isVerdict && ranked.find(([category]) => category === 1)) || ranked[ranked.length - 1];

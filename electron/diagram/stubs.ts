@@ -8,7 +8,7 @@ const WIDELY_SHARED = 8;
 /** A box with more far edges keeps them, or it would be buried in stubs. */
 const MAX_STUBS = 4;
 /** How many rows all edges together may pass: beyond it the longest are cut, shared or not. */
-const LANE_BUDGET = { least: 50_000, perBox: 4 };
+const LANE_BUDGET = { min: 50_000, perBox: 4 };
 
 interface Fan {
   edges: DraftEdge[];
@@ -55,7 +55,7 @@ export function* stubFarEdges(draft: PictureDraft): Job<void> {
     lanes += fan.longest;
   }
 
-  const budget = Math.max(LANE_BUDGET.least, LANE_BUDGET.perBox * ranks.length);
+  const budget = Math.max(LANE_BUDGET.min, LANE_BUDGET.perBox * ranks.length);
   for (const fan of farFans.sort((a, b) => b.longest - a.longest)) {
     if (lanes <= budget || fan.longest <= FAR) break;
     lanes -= fan.longest;

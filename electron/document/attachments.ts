@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isConstant } from '../analysis/census';
 import { parseSupported } from '../analysis/checks/checks';
 import { unsupportedOperations, type Supported } from '../analysis/checks/supported';
 import type { Categories } from '../analysis/measure';
+import { isConstant } from '../analysis/operator-counts';
 import { readOverlay } from '../analysis/overlays/overlay';
 import type { Overlay } from '../analysis/overlays/result';
 import type { Attached, Attachment } from '../contract/attachments-api';
@@ -86,15 +86,15 @@ function guessSupported(file: string, model: Model): Loaded | null {
 
 function asSupported(file: string, supported: Supported, model: Model): Loaded {
   const name = path.basename(file);
-  const byOperation = Int32Array.from(model.operations, (each) => (isConstant(each) ? -1 : 0));
+  const byLeaf = Int32Array.from(model.operations, (each) => (isConstant(each) ? -1 : 0));
   const lacking = unsupportedOperations(model, supported);
-  for (const { id } of lacking) byOperation[id] = 1;
+  for (const { id } of lacking) byLeaf[id] = 1;
   const support: Categories = {
     kind: 'categories',
     title: 'Runtime support',
     note: printable(`By ${name}.`),
     names: ['supported', 'unsupported'],
-    byOperation,
+    byLeaf,
     isVerdict: true,
   };
   const needs = counted(lacking.length, 'operation needs', 'operations need');

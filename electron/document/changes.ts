@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { both, AFTER, BEFORE, type SideIndex, type Both } from '../analysis/diff/both';
-import { listChanges, type Change, type Place } from '../analysis/diff/changes';
+import { listChanges, type Change, type SidedElement } from '../analysis/diff/changes';
 import { Comparison } from '../analysis/diff/comparison';
 import { Merger } from '../analysis/diff/merge';
 import { byError, type WeightPair } from '../analysis/diff/weights';
@@ -153,11 +153,11 @@ export class Changes {
     }));
   }
 
-  private elementAt({ side, element }: Place): ElementRef {
+  private elementAt({ side, element }: SidedElement): ElementRef {
     return side === BEFORE ? this.merger().elementFor(element) : element;
   }
 
-  private entryAt(place: Place): Entry {
+  private entryAt(place: SidedElement): Entry {
     return entryOf(Hierarchy.of(this.merger().model), this.elementAt(place));
   }
 }
@@ -180,7 +180,7 @@ function changeMarks(comparison: Comparison, merger: Merger): Categories {
     title: 'Changes',
     names: NAMES,
     signs: NAMES.map((name) => CHANGE_SIGNS[name]),
-    byOperation: marks,
+    byLeaf: marks,
   } as const;
   if (merger.model.isWeightsOnly) {
     for (const { values } of comparison.changedWeights) marks[values[AFTER].id] = CHANGED;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { constantsLast } from '../analysis/census';
+import { constantsLast } from '../analysis/operator-counts';
 import type { Notice, PathMatch, SearchHit, Spelling } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import { PathSyntaxError, parsePath, printPath } from '../contract/structure-path';

@@ -29,7 +29,7 @@ export class Subjects {
   patterns(): Pattern[] {
     return this.occurrences.map((occurrences, id) => {
       const [{ grouping, group }] = occurrences;
-      const note = printable(nameByOperators(grouping.flow.operationsIn(group)));
+      const note = printable(nameByOperators(grouping.order.operationsIn(group)));
       return {
         id,
         label: printable(commonName(occurrences)) || note,
@@ -104,7 +104,7 @@ export class Subjects {
   private sampleOf(element: ElementRef): OperationId[] {
     const { grouping, group } = this.diagram.hierarchy.asGroup(element) ?? {};
     if (grouping && group?.kind === 'stack')
-      return grouping.flow.operationsIn(group.parts[0]).map(({ id }) => id);
+      return grouping.order.operationsIn(group.parts[0]).map(({ id }) => id);
     return [...this.regionOf(element).operations];
   }
 }
@@ -118,7 +118,7 @@ function regionFrom(operations: readonly number[], values: readonly number[]): R
 }
 
 function operationsOf({ grouping, group }: GroupInGraph): OperationId[] {
-  return grouping.flow.operationsIn(group).map(({ id }) => id);
+  return grouping.order.operationsIn(group).map(({ id }) => id);
 }
 
 /** `self_attn`, or `layers.0–47`; nothing if the file does not name them. */

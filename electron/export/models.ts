@@ -3,7 +3,7 @@ import type { ConversionChoices } from '../contract/saving';
 import { InputError } from '../io/input-error';
 import type { Model } from '../model/model';
 import type { Conversion } from './paddle-to-onnx/conversion';
-import type { CutOut } from './subgraph/part';
+import type { CutOut } from './subgraph/subgraph';
 
 export function canBeCut({ format, source }: Model): boolean {
   return format === 'onnx' && source !== undefined;

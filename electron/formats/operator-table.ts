@@ -50,7 +50,7 @@ export class OperatorTable {
   }
 
   /** Where the small constants begin that end these inputs and that the table lists as settings. */
-  firstSetting(name: string, inputs: readonly (Value | undefined)[]): number {
+  firstConstantOperand(name: string, inputs: readonly (Value | undefined)[]): number {
     const operands = this.operandCounts.get(name) ?? inputs.length;
     let first = inputs.length;
     while (first > operands && isSmallConstant(inputs[first - 1])) first--;

@@ -1,12 +1,12 @@
 import { IdLists } from '../model/id-lists';
-import type { Flow } from './flow';
 import { Group, newGroup, newLeaf, shifted, type Item } from './group';
-import { orderByWiring } from './order';
 import type { Scope } from './scope';
+import type { TopologicalOrder } from './topological-order';
+import { orderByWiring } from './wiring-order';
 
 /** A flow in an order in which each module is one range, and the items at its top. */
 export interface Arrangement {
-  readonly flow: Flow;
+  readonly order: TopologicalOrder;
   readonly parts: readonly Item[];
 }
 
@@ -22,29 +22,32 @@ interface Template {
   readonly items: readonly Item[];
 }
 
-export function arrange(flow: Flow, scopes: readonly Scope[] | undefined): Arrangement {
-  const arranger = new Arranger(flow, scopes);
+export function arrange(
+  order: TopologicalOrder,
+  scopes: readonly Scope[] | undefined,
+): Arrangement {
+  const arranger = new Arranger(order, scopes);
   const parts = arranger.level(
-    flow.leaves.map((_, step) => step),
+    order.leaves.map((_, step) => step),
     0,
   );
-  return { flow: flow.reordered(arranger.order), parts };
+  return { order: order.reordered(arranger.permutation), parts };
 }
 
 const OUTSIDE = -1;
 
 class Arranger {
-  readonly order: number[] = [];
+  readonly permutation: number[] = [];
   /** For the steps of the level at hand, the index of their part. */
   private readonly partOf: Int32Array;
   /** The latest module of each depth and size. */
   private readonly templates = new Map<string, Template>();
 
   constructor(
-    private readonly flow: Flow,
+    private readonly order: TopologicalOrder,
     private readonly scopes: readonly Scope[] | undefined,
   ) {
-    this.partOf = new Int32Array(flow.size).fill(OUTSIDE);
+    this.partOf = new Int32Array(order.size).fill(OUTSIDE);
   }
 
   level(steps: Int32Array, depth: number): Item[] {
@@ -58,7 +61,7 @@ class Arranger {
   private itemOf(parts: Parts, part: number, depth: number): Item {
     const scope = parts.scopes[part];
     if (!scope || parts.steps.lengthOf(part) === 1) {
-      return newLeaf(this.order.push(parts.steps.firstOf(part)) - 1, scope?.name ?? '');
+      return newLeaf(this.permutation.push(parts.steps.firstOf(part)) - 1, scope?.name ?? '');
     }
     // A module that holds only another is one group with it.
     const steps = parts.steps.view(part);
@@ -71,7 +74,7 @@ class Arranger {
   }
 
   private module(name: string, steps: Int32Array, depth: number): Group {
-    const { order, templates } = this;
+    const { permutation, templates } = this;
     const key = `${depth} ${steps.length}`;
     const template = templates.get(key);
     if (!template || !this.follows(template, steps, depth)) {
@@ -79,11 +82,11 @@ class Arranger {
       templates.set(key, { steps, items });
       return newGroup('module', items, name);
     }
-    const [start, from] = [order.length, template.items[0].start];
+    const [start, from] = [permutation.length, template.items[0].start];
     const shift = steps[0] - template.steps[0];
-    for (let i = 0; i < steps.length; i++) order.push(order[from + i] + shift);
+    for (let i = 0; i < steps.length; i++) permutation.push(permutation[from + i] + shift);
     const parts = (): Item[] => template.items.map((item) => shifted(item, start - from));
-    return new Group('module', start, order.length, name, false, parts);
+    return new Group('module', start, permutation.length, name, false, parts);
   }
 
   /**
@@ -91,14 +94,14 @@ class Arranger {
    * Most layers of a model are, and so need not be arranged again.
    */
   private follows(template: Template, steps: Int32Array, depth: number): boolean {
-    const { scopes = [], flow } = this;
-    const { starts, items } = flow.sources;
+    const { scopes = [], order } = this;
+    const { starts, items } = order.sources;
     const shift = steps[0] - template.steps[0];
     for (let i = 0; i < steps.length; i++) {
       const step = steps[i];
       const model = template.steps[i];
-      if (step !== model + shift || flow.labels[step] !== flow.labels[model]) return false;
-      if (flow.sources.lengthOf(step) !== flow.sources.lengthOf(model)) return false;
+      if (step !== model + shift || order.hashes[step] !== order.hashes[model]) return false;
+      if (order.sources.lengthOf(step) !== order.sources.lengthOf(model)) return false;
       for (
         let ours = starts[step], theirs = starts[model];
         ours < starts[step + 1];
@@ -144,24 +147,24 @@ class Arranger {
 
   private dagOf({ steps }: Parts): {
     producers: IdLists;
-    labels: Int32Array;
+    hashes: Int32Array;
     leadsForwards: boolean;
   } {
-    const { flow, partOf } = this;
-    const { starts, items } = flow.sources;
+    const { order, partOf } = this;
+    const { starts, items } = order.sources;
     for (let part = 0; part < steps.rows; part++) {
       for (let i = steps.starts[part]; i < steps.starts[part + 1]; i++)
         partOf[steps.items[i]] = part;
     }
     const producers = new IdLists();
-    const labels = new Int32Array(steps.rows);
+    const hashes = new Int32Array(steps.rows);
     const lastReader = new Int32Array(steps.rows).fill(OUTSIDE);
     let leadsForwards = true;
     for (let part = 0; part < steps.rows; part++) {
       for (let i = steps.starts[part]; i < steps.starts[part + 1]; i++) {
         const step = steps.items[i];
         // A sum does not depend on the order that the file has a part's steps in.
-        labels[part] += flow.labels[step];
+        hashes[part] += order.hashes[step];
         for (let at = starts[step]; at < starts[step + 1]; at++) {
           const producer = items[at] < 0 ? OUTSIDE : partOf[items[at]];
           if (producer === OUTSIDE || producer === part || lastReader[producer] === part) continue;
@@ -172,7 +175,7 @@ class Arranger {
       }
       producers.endRow();
     }
-    return { producers, labels, leadsForwards };
+    return { producers, hashes, leadsForwards };
   }
 
   /**
@@ -180,11 +183,11 @@ class Arranger {
    * other, it gives out what is ready of the one with the earliest step.
    */
   private withoutCycles(parts: Parts, steps: Int32Array): Parts {
-    const { flow, partOf } = this;
+    const { order, partOf } = this;
     const awaited = new Map(Array.from(steps, (step) => [step, 0]));
     const awaitedFromOthers = new Int32Array(parts.scopes.length);
     const count = (step: number, by: number, onCount?: (user: number) => void): void => {
-      for (const user of flow.users.of(step)) {
+      for (const user of order.users.of(step)) {
         if (partOf[user] === OUTSIDE) continue;
         awaited.set(user, (awaited.get(user) ?? 0) + by);
         if (partOf[user] !== partOf[step]) awaitedFromOthers[partOf[user]] += by;

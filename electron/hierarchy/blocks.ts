@@ -1,6 +1,6 @@
 import { countCrossings } from './crossings';
-import type { Flow } from './flow';
 import { isGroup, newGroup, type GroupKind, type Item } from './group';
+import type { TopologicalOrder } from './topological-order';
 
 /** A level of up to this many items is left as it is. What a module holds is what its author wrote. */
 const MAX_ITEMS: Record<GroupKind | 'graph', number> = {
@@ -12,7 +12,7 @@ const MAX_ITEMS: Record<GroupKind | 'graph', number> = {
 };
 /** Beside groups, this many loose operations are put in blocks to match. */
 const LOOSE_BESIDE_GROUPS = 8;
-const BLOCK = { least: 4, longestChain: 12 };
+const BLOCK = { min: 4, maxChain: 12 };
 /**
  * A cut that leaves a larger share in one piece has not divided anything. The top of a graph is cut
  * finer if that stays tidy, so that a U-Net shows as a U and not as blocks within blocks.
@@ -25,18 +25,16 @@ const CHUNKS = 12;
 
 /** Puts the loose operations of a crowded level in blocks, cutting where few values cross. */
 export function makeBlocks(
-  flow: Flow,
+  order: TopologicalOrder,
   items: readonly Item[],
   kind: GroupKind | 'graph',
 ): readonly Item[] {
   const loose = items.filter((item) => !isGroup(item)).length;
-  const isMixed = kind === 'graph' && flow.size > MAX_ITEMS.graph && loose < items.length;
+  const isMixed = kind === 'graph' && order.size > MAX_ITEMS.graph && loose < items.length;
   if (items.length <= MAX_ITEMS[kind] && !(isMixed && loose >= LOOSE_BESIDE_GROUPS)) return items;
 
-  const stretches = cutWhere(items, (at) => isGroup(items[at - 1]) || isGroup(items[at]));
-  const pieces = stretches.flatMap((stretch) =>
-    piecesOf(flow, stretch, items.length, kind === 'graph'),
-  );
+  const ranges = cutWhere(items, (at) => isGroup(items[at - 1]) || isGroup(items[at]));
+  const pieces = ranges.flatMap((range) => piecesOf(order, range, items.length, kind === 'graph'));
   return pieces.flatMap((piece) => (isBlock(piece, items) ? newGroup('block', piece) : piece));
 }
 
@@ -46,9 +44,8 @@ export function isCrowded(items: readonly Item[], kind: GroupKind | 'graph'): bo
 
 function isBlock(piece: readonly Item[], level: readonly Item[]): boolean {
   // An operation that is a module of its own, such as `conv1`, is a landmark.
-  const areAllNamed =
-    piece.length <= BLOCK.least + 2 && piece.filter(({ name }) => name).length > 1;
-  return piece.length >= BLOCK.least && piece.length < level.length && !areAllNamed;
+  const areAllNamed = piece.length <= BLOCK.min + 2 && piece.filter(({ name }) => name).length > 1;
+  return piece.length >= BLOCK.min && piece.length < level.length && !areAllNamed;
 }
 
 function cutWhere(items: readonly Item[], isCut: (before: number) => boolean): Item[][] {
@@ -60,31 +57,36 @@ function cutWhere(items: readonly Item[], isCut: (before: number) => boolean): I
   return pieces;
 }
 
-function piecesOf(flow: Flow, stretch: Item[], levelSize: number, isTop: boolean): Item[][] {
-  if (stretch.length < BLOCK.least) return [stretch];
-  const crossings = countCrossings(flow, stretch);
-  const apart = cutWhere(stretch, (at) => crossings[at] === 0);
-  if (apart.length > 1) return apart.flatMap((piece) => piecesOf(flow, piece, levelSize, isTop));
-  if (stretch.length <= BLOCK.longestChain) return [stretch];
+function piecesOf(
+  order: TopologicalOrder,
+  range: Item[],
+  levelSize: number,
+  isTop: boolean,
+): Item[][] {
+  if (range.length < BLOCK.min) return [range];
+  const crossings = countCrossings(order, range);
+  const apart = cutWhere(range, (at) => crossings[at] === 0);
+  if (apart.length > 1) return apart.flatMap((piece) => piecesOf(order, piece, levelSize, isTop));
+  if (range.length <= BLOCK.maxChain) return [range];
 
   const divide = (share: number): Item[][] | undefined => {
     for (let limit = 1; limit <= MAX_CROSSINGS; limit++) {
-      const pieces = cutWhere(stretch, (at) => crossings[at] <= limit);
+      const pieces = cutWhere(range, (at) => crossings[at] <= limit);
       if (pieces.every(({ length }) => length <= share * levelSize))
-        return joinChains(flow, pieces);
+        return joinChains(order, pieces);
     }
     return undefined;
   };
-  const fine = isTop && stretch.length === levelSize ? divide(MAX_SHARE.atTop) : undefined;
-  const boxesOf = ({ length }: Item[]): number => (length < BLOCK.least ? length : 1);
+  const fine = isTop && range.length === levelSize ? divide(MAX_SHARE.atTop) : undefined;
+  const boxesOf = ({ length }: Item[]): number => (length < BLOCK.min ? length : 1);
   if (fine && fine.reduce((sum, piece) => sum + boxesOf(piece), 0) <= MAX_ITEMS.block) return fine;
-  return divide(MAX_SHARE.anywhere) ?? stretch.map((item) => [item]);
+  return divide(MAX_SHARE.anywhere) ?? range.map((item) => [item]);
 }
 
 /** Joins single operations that follow one another without a fork. */
-function joinChains(flow: Flow, pieces: readonly Item[][]): Item[][] {
+function joinChains(order: TopologicalOrder, pieces: readonly Item[][]): Item[][] {
   const leadsOnlyToNext = ({ start }: Item): boolean =>
-    flow.users.lengthOf(start) === 1 && flow.users.firstOf(start) === start + 1;
+    order.users.lengthOf(start) === 1 && order.users.firstOf(start) === start + 1;
   const joined: Item[][] = [];
   let chain: Item[] | undefined;
   for (const piece of pieces) {
@@ -93,29 +95,29 @@ function joinChains(flow: Flow, pieces: readonly Item[][]): Item[][] {
     if (piece.length > 1 || !leadsOnlyToNext(piece[0])) chain = undefined;
   }
   const starts = new Set(pieces.filter(({ length }) => length > 1).map(([first]) => first));
-  return joined.flatMap((piece) => (starts.has(piece[0]) ? [piece] : shorten(flow, piece)));
+  return joined.flatMap((piece) => (starts.has(piece[0]) ? [piece] : shorten(order, piece)));
 }
 
 /** A long chain is cut after each pooling, and where it is still too long, before a layer. */
-function shorten(flow: Flow, chain: Item[]): Item[][] {
-  if (chain.length <= BLOCK.longestChain) return [chain];
-  const kindAt = (at: number): string => flow.operationAt(chain[at].start).operator.kind;
+function shorten(order: TopologicalOrder, chain: Item[]): Item[][] {
+  if (chain.length <= BLOCK.maxChain) return [chain];
+  const kindAt = (at: number): string => order.operationAt(chain[at].start).operator.kind;
   let start = 0;
   return cutWhere(chain, (at) => {
     const length = at - start;
     const isCut =
-      length >= BLOCK.longestChain ||
-      (length >= BLOCK.least && kindAt(at - 1) === 'pooling') ||
-      (length >= 2 * BLOCK.least && kindAt(at) === 'layer');
+      length >= BLOCK.maxChain ||
+      (length >= BLOCK.min && kindAt(at - 1) === 'pooling') ||
+      (length >= 2 * BLOCK.min && kindAt(at) === 'layer');
     if (isCut) start = at;
     return isCut;
   });
 }
 
 /** Even pieces, each ending at the narrowest place near where it should. */
-export function chunk(flow: Flow, items: readonly Item[]): Item[] {
-  const crossings = countCrossings(flow, items);
-  const size = Math.max(BLOCK.least + 2, items.length / CHUNKS);
+export function chunk(order: TopologicalOrder, items: readonly Item[]): Item[] {
+  const crossings = countCrossings(order, items);
+  const size = Math.max(BLOCK.min + 2, items.length / CHUNKS);
   const leeway = Math.floor(size / 3);
   const cuts = new Set<number>();
   for (let aim = size; aim + leeway + 1 < items.length; aim += size) {

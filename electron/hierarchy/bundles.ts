@@ -1,10 +1,10 @@
 import { counted } from '../contract/wording';
 import { groupBy } from '../model/group-by';
 import { NONE, type Value } from '../model/model';
-import type { Side } from './flow';
 import { holds, indexHolding, isGroup, type Group } from './group';
 import type { Levels } from './levels';
 import { nameOfRange, withoutNumbers } from './naming';
+import type { Side } from './topological-order';
 
 /** Inputs or outputs of a graph that are drawn as one. */
 export interface Bundle {
@@ -27,7 +27,7 @@ const MAX_PER_STACK = 4;
  * it bundles those whose names differ only in numbers, and at last all beyond the first few.
  */
 export function findBundles(levels: Levels, side: Side): Bundle[] {
-  const { model, graph } = levels.flow.context;
+  const { model, graph } = levels.order.context;
   const values = (side === 'input' ? graph.inputs : graph.outputs).map((id) => model.values[id]);
   const alike = (members: Value[], stack?: Group): Bundle => {
     const name = nameOfRange(members[0].name, members[members.length - 1].name);
@@ -71,7 +71,7 @@ function meetingOf(
   side: Side,
   value: Value,
 ): { stack: Group; place: string } | undefined {
-  const steps = levels.flow.stepsAt(value.id, side);
+  const steps = levels.order.stepsAt(value.id, side);
   if (steps.length === 0) return undefined;
   const first = steps.reduce((a, b) => Math.min(a, b));
   let item = levels.itemHolding(first, undefined);
@@ -80,7 +80,7 @@ function meetingOf(
 
   const member = item.parts[indexHolding(item.parts, first)];
   if (!steps.every((step) => holds(member, step))) return undefined;
-  const { inputs, outputs } = levels.flow.operationAt(first);
+  const { inputs, outputs } = levels.order.operationAt(first);
   const port = value.producer === NONE ? inputs.indexOf(value.id) : outputs.indexOf(value.id);
   return { stack: item, place: `${first - member.start} ${port}` };
 }

@@ -1,13 +1,13 @@
-import { NO_SOURCE, type Flow } from './flow';
 import type { Item } from './group';
-import { HUB } from './order';
+import { NO_SOURCE, type TopologicalOrder } from './topological-order';
+import { HUB } from './wiring-order';
 
 /**
  * For each place between neighbouring items, how many values pass it: entry `i` is for the place
  * before item `i`. A value from outside counts where it has users on both sides. Hubs pass
  * everywhere and so do not count, unless they are made here.
  */
-export function countCrossings(flow: Flow, items: readonly Item[]): Int32Array {
+export function countCrossings(order: TopologicalOrder, items: readonly Item[]): Int32Array {
   const first = items[0].start;
   const itemOf = new Int32Array(items[items.length - 1].end - first);
   items.forEach(({ start, end }, item) => itemOf.fill(item, start - first, end - first));
@@ -19,7 +19,7 @@ export function countCrossings(flow: Flow, items: readonly Item[]): Int32Array {
   };
   const lastUser = itemOf.slice();
   const outer = new Map<number, { from: number; to: number; users: number }>();
-  const { starts, items: sources } = flow.sources;
+  const { starts, items: sources } = order.sources;
   for (let offset = 0; offset < itemOf.length; offset++) {
     const item = itemOf[offset];
     for (let at = starts[first + offset]; at < starts[first + offset + 1]; at++) {

@@ -91,7 +91,7 @@ function hideWhatServesData(model: Model, handlesData: Uint8Array): Uint8Array {
   for (const id of columns.operationsWhere(
     ({ kind }) => kind === 'indexing' || kind === 'reshaping',
   )) {
-    if (!handlesData[id] || givesOutput[id] || columns.waiters.get(id)) continue;
+    if (!handlesData[id] || givesOutput[id] || columns.controlUsers.get(id)) continue;
     const users = usersOfResults(model, id);
     if (users.length > 0 && users.every(onlyMeasures)) hidden[id] = Hidden.shapeArithmetic;
   }
@@ -105,7 +105,7 @@ function hideQuantization(model: Model, visibility: Visibility, handlesData: Uin
     if (hidden[id] === Hidden.shapeArithmetic) hidden[id] = Hidden.quantization;
   const pairable = candidates
     .map((id) => model.operations[id])
-    .filter(({ waiters }) => waiters.length === 0);
+    .filter(({ controlUsers }) => controlUsers.length === 0);
   for (const id of findPairs(
     model,
     pairable,
@@ -126,8 +126,8 @@ function hideTerminals({ columns, operations }: Model, { hidden }: Visibility): 
   }
 }
 
-function hasControlEdges({ controlInputs, waiters }: Operation): boolean {
-  return controlInputs.length > 0 || waiters.length > 0;
+function hasControlEdges({ controlInputs, controlUsers }: Operation): boolean {
+  return controlInputs.length > 0 || controlUsers.length > 0;
 }
 
 export function dequantizes({ operator }: Operation): boolean {

@@ -1,13 +1,13 @@
 import type { Attribute } from '../model/attribute';
 import { countBy } from '../model/group-by';
-import { mix, hashAttributes, isSetting, mixElements, mixType } from '../model/hash';
+import { mix, hashAttributes, isConstantOperand, mixElements, mixType } from '../model/hash';
 import { graphsRunBy, leafCount, type LeafId } from '../model/leaves';
 import { cached } from '../model/memoize';
 import { NONE, type Model } from '../model/model';
 import type { Tensor } from '../model/tensor/tensor';
 import { typesConflict, type ValueType } from '../model/value-type';
-import type { Flow } from './flow';
 import { sizeOf, type Group } from './group';
+import type { TopologicalOrder } from './topological-order';
 import type { Visibility } from './visibility';
 
 /** A chain of calls may be deeper than the call stack. */
@@ -78,7 +78,7 @@ export class Fingerprints {
     for (let at = columns.inputs.starts[id]; at < columns.inputs.starts[id + 1]; at++) {
       const stored = this.visibility.weightBehind(columns.inputs.items[at]);
       if (stored === NONE) continue;
-      const tensor = isSetting(model.values[stored]) && columns.tensorOf(stored);
+      const tensor = isConstantOperand(model.values[stored]) && columns.tensorOf(stored);
       hash = mix(
         mix(hash, this.ofType(columns.typeOf(stored))),
         tensor ? this.ofElements(tensor) : 0,
@@ -106,9 +106,13 @@ export interface Differences {
   readonly offsets: readonly number[];
 }
 
-export function findDifferences(stack: Group, flow: Flow, prints: Fingerprints): Differences {
+export function findDifferences(
+  stack: Group,
+  order: TopologicalOrder,
+  prints: Fingerprints,
+): Differences {
   const size = sizeOf(stack.parts[0]);
-  const leaves = flow.leaves.subarray(stack.start, stack.end);
+  const leaves = order.leaves.subarray(stack.start, stack.end);
   // At each offset, the first operation whose results have types is the one to compare with.
   const references = new Int32Array(size).fill(NONE);
   const hashes = new Int32Array(leaves.length);
@@ -131,7 +135,7 @@ export function findDifferences(stack: Group, flow: Flow, prints: Fingerprints):
     alike.forEach((i, member) => (sorts[member] = mix(sorts[member], hashes[i])));
     const isPassedOn =
       alike.every((i) => prints.of(leaves[i]) === prints.of(leaves[offset])) &&
-      flow.argumentsOf(stack.start + offset).some((source) => varies[source - stack.start]);
+      order.argumentsOf(stack.start + offset).some((source) => varies[source - stack.start]);
     if (!isPassedOn) offsets.push(offset);
   }
 

@@ -6,11 +6,11 @@ import { lazily, memoized } from '../model/memoize';
 import type { Graph, Model, OperationId, Value } from '../model/model';
 import { findBundles, type Bundle } from './bundles';
 import { findDifferences, type Fingerprints } from './differences';
-import { NO_SOURCE, type Flow } from './flow';
 import { isGroup, lineageOf, sizeOf, type Group, type Item } from './group';
 import type { Levels } from './levels';
 import { Naming } from './naming';
 import { OwningGroups } from './owning-groups';
+import { NO_SOURCE, type TopologicalOrder } from './topological-order';
 import { weightsInBoxes, weightsOfHidden } from './weights';
 
 /** A group's id is made of its first leaf and its depth, and a bundle's of its graph and its index. */
@@ -21,7 +21,7 @@ export const MAX_BUNDLES = 2 ** 24;
 export class Grouping {
   readonly model: Model;
   readonly graph: Graph;
-  readonly flow: Flow;
+  readonly order: TopologicalOrder;
   readonly names: Naming;
   private lazyHidden: OwningGroups | undefined;
   private lazyBundles: readonly Bundle[] | undefined;
@@ -35,10 +35,10 @@ export class Grouping {
     readonly levels: Levels,
     private readonly fingerprints: Fingerprints,
   ) {
-    this.flow = levels.flow;
-    this.model = this.flow.context.model;
-    this.graph = this.flow.context.graph;
-    this.names = new Naming(this.flow);
+    this.order = levels.order;
+    this.model = this.order.context.model;
+    this.graph = this.order.context.graph;
+    this.names = new Naming(this.order);
   }
 
   /** Where the graph's hidden operations belong. */
@@ -54,7 +54,7 @@ export class Grouping {
   }
 
   readonly differencesOf = memoized((stack: Group) =>
-    findDifferences(stack, this.flow, this.fingerprints),
+    findDifferences(stack, this.order, this.fingerprints),
   );
 
   /**
@@ -62,7 +62,7 @@ export class Grouping {
    * first reader of each outer value or, for a stack, the first at each place in its members.
    */
   readonly boundaryOf = memoized((group: Group): OperationId[] => {
-    const { leaves, sources } = this.flow;
+    const { leaves, sources } = this.order;
     const reads = readsOf(this.model);
     const period = group.kind === 'stack' ? sizeOf(group.parts[0]) : 1;
     const met = new Set<number>();
@@ -82,7 +82,7 @@ export class Grouping {
   });
 
   elementOf(item: Item): ElementRef {
-    const first = this.flow.leaves[item.start];
+    const first = this.order.leaves[item.start];
     if (!isGroup(item)) return leafElement(this.model, first);
     let depth = 0;
     for (let outer = item.parent; outer; outer = outer.parent) depth++;
@@ -101,14 +101,14 @@ export class Grouping {
   /** Hidden ones included. */
   leavesIn(group: Group): LeafId[] {
     const leaves: LeafId[] = [];
-    for (let step = group.start; step < group.end; step++) leaves.push(this.flow.leaves[step]);
+    for (let step = group.start; step < group.end; step++) leaves.push(this.order.leaves[step]);
     return leaves.concat(this.hidden.within(group));
   }
 
   /** A weight that several operations share is listed once. */
   weightsIn(group: Group): Set<Value> {
-    const ofHidden = weightsOfHidden(this.flow.context, this.hidden.within(group));
-    return new Set([...weightsInBoxes(this.flow, group), ...ofHidden]);
+    const ofHidden = weightsOfHidden(this.order.context, this.hidden.within(group));
+    return new Set([...weightsInBoxes(this.order, group), ...ofHidden]);
   }
 
   /** A value that is both an input and an output can be in two. */
@@ -123,7 +123,7 @@ export class Grouping {
 
   /** The groups around a leaf, outermost first, and then its own item unless it is hidden. */
   lineageOf(leaf: LeafId): Item[] {
-    const step = this.flow.stepOf(leaf);
+    const step = this.order.stepOf(leaf);
     const item = step === undefined ? this.hidden.ownerOf(leaf) : this.levels.leafAt(step);
     return item ? lineageOf(item) : [];
   }

@@ -6,12 +6,12 @@ import { operationLabel, type GraphId, type Model } from '../model/model';
 import type { Bundle } from './bundles';
 import { defaultVisibility } from './default-visibility';
 import { Fingerprints } from './differences';
-import { flowOf } from './flow';
 import { isGroup, lineageOf, type Group } from './group';
 import { Grouping, MAX_BUNDLES, MAX_GROUP_DEPTH } from './grouping';
 import { Levels } from './levels';
 import { moduleTree } from './module-tree';
 import { StructuralHashes } from './structural-hashes';
+import { topologicalOrderOf } from './topological-order';
 import type { Visibility } from './visibility';
 
 export interface GroupInGraph {
@@ -64,7 +64,7 @@ export class Hierarchy {
     const context = { model, graph: model.graphs[id], visibility };
     const levels = model.isWeightsOnly
       ? new Levels(moduleTree(context), true)
-      : Levels.of(flowOf(context, hashes, dependencies));
+      : Levels.of(topologicalOrderOf(context, hashes, dependencies));
     return new Grouping(levels, fingerprints);
   });
 

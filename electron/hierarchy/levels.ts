@@ -1,47 +1,47 @@
 import { cached } from '../model/memoize';
 import { arrange, type Arrangement } from './arrange';
 import { chunk, isCrowded, makeBlocks } from './blocks';
-import type { Flow } from './flow';
 import { indexHolding, isGroup, type Group, type Item } from './group';
 import { findScopes } from './scopes';
 import { foldRepeats } from './stacks';
+import type { TopologicalOrder } from './topological-order';
 
 /** Names are doubted if they leave this share unfolded, and dropped if the wiring does this much better. */
-const DOUBT = { share: 0.1, gain: 2.5, leastSize: 100 };
+const DOUBT = { share: 0.1, gain: 2.5, minSize: 100 };
 
 /** A graph's groups within groups. A level is worked out when it is first looked at. */
 export class Levels {
-  readonly flow: Flow;
+  readonly order: TopologicalOrder;
   readonly top: readonly Item[];
   private readonly isChunked: boolean;
 
   /** By the file's names, unless they hide repeats that the wiring shows, or shatter the graph. */
-  static of(flow: Flow): Levels {
-    const scopes = findScopes(flow);
-    const levels = new Levels(arrange(flow, scopes), scopes !== undefined);
-    if (!scopes || flow.size < DOUBT.leastSize) return levels;
+  static of(order: TopologicalOrder): Levels {
+    const scopes = findScopes(order);
+    const levels = new Levels(arrange(order, scopes), scopes !== undefined);
+    if (!scopes || order.size < DOUBT.minSize) return levels;
     const unfolded = levels.unfoldedSize(levels.top);
-    if (unfolded <= DOUBT.share * flow.size && !levels.isChunked) return levels;
-    const nameless = new Levels(arrange(flow, undefined), false);
+    if (unfolded <= DOUBT.share * order.size && !levels.isChunked) return levels;
+    const nameless = new Levels(arrange(order, undefined), false);
     const gain = levels.isChunked && !nameless.isChunked ? 1 : DOUBT.gain;
     return nameless.unfoldedSize(nameless.top) * gain <= unfolded ? nameless : levels;
   }
 
   constructor(
-    { flow, parts }: Arrangement,
+    { order, parts }: Arrangement,
     readonly followsNames: boolean,
   ) {
-    this.flow = flow;
-    const { isWeightsOnly } = flow.context.model;
-    const top = isWeightsOnly ? parts : makeBlocks(flow, foldRepeats(flow, parts), 'graph');
+    this.order = order;
+    const { isWeightsOnly } = order.context.model;
+    const top = isWeightsOnly ? parts : makeBlocks(order, foldRepeats(order, parts), 'graph');
     this.isChunked = !isWeightsOnly && isCrowded(top, 'graph');
-    this.top = this.isChunked ? chunk(flow, top) : top;
+    this.top = this.isChunked ? chunk(order, top) : top;
   }
 
   readonly itemsOf = cached((group: Group | undefined): readonly Item[] => {
     if (!group) return this.top;
     // Weights alone have no wiring to find more groups in.
-    const items = this.flow.context.model.isWeightsOnly ? group.parts : this.regrouped(group);
+    const items = this.order.context.model.isWeightsOnly ? group.parts : this.regrouped(group);
     for (const item of items) item.parent = group;
     return items;
   });
@@ -60,9 +60,9 @@ export class Levels {
 
   private regrouped({ kind, parts }: Group): readonly Item[] {
     // A block is cut from a level whose repeats are folded already.
-    const folded = kind === 'stack' || kind === 'block' ? parts : foldRepeats(this.flow, parts);
-    const blocks = makeBlocks(this.flow, folded, kind);
-    return isCrowded(blocks, kind) ? chunk(this.flow, blocks) : blocks;
+    const folded = kind === 'stack' || kind === 'block' ? parts : foldRepeats(this.order, parts);
+    const blocks = makeBlocks(this.order, folded, kind);
+    return isCrowded(blocks, kind) ? chunk(this.order, blocks) : blocks;
   }
 
   /** How many operations there are to see, if each stack shows one member. */

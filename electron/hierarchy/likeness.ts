@@ -1,16 +1,16 @@
 import { hashAttributes } from '../model/hash';
 import type { IdLists } from '../model/id-lists';
-import type { Flow } from './flow';
 import { holds, sizeOf, type StepRange } from './group';
+import type { TopologicalOrder } from './topological-order';
 
 /** Copies this large are alike by their wiring alone; smaller ones need equal attributes too. */
 export const LARGE_COPY = 6;
 /** This many copies that each have a branch of their own are time steps or heads, not a U-Net. */
 const MANY_COPIES = 6;
 
-export function reads(flow: Flow, reader: StepRange, other: StepRange): boolean {
+export function reads(order: TopologicalOrder, reader: StepRange, other: StepRange): boolean {
   for (let step = reader.start; step < reader.end; step++) {
-    if (flow.sources.of(step).some((source) => holds(other, source))) return true;
+    if (order.sources.of(step).some((source) => holds(other, source))) return true;
   }
   return false;
 }
@@ -19,7 +19,10 @@ export function reads(flow: Flow, reader: StepRange, other: StepRange): boolean 
  * For each of some successive stretches, whether the one before could stand for it: they are wired
  * alike inside, and a fold would hide no edge that only some of them have, such as a U-Net's skips.
  */
-export function findLikeNeighbours(flow: Flow, copies: readonly StepRange[]): boolean[] {
+export function findLikeNeighbours(
+  order: TopologicalOrder,
+  copies: readonly StepRange[],
+): boolean[] {
   const whole = { start: copies[0].start, end: copies[copies.length - 1].end };
   const outside = ({ starts, items }: IdLists, { start, end }: StepRange): number[] => {
     const found: number[] = [];
@@ -28,18 +31,18 @@ export function findLikeNeighbours(flow: Flow, copies: readonly StepRange[]): bo
     }
     return found.length > 1 ? [...new Set(found)] : found;
   };
-  const read = copies.map((copy) => outside(flow.sources, copy));
-  const fed = copies.map((copy) => outside(flow.users, copy));
+  const read = copies.map((copy) => outside(order.sources, copy));
+  const fed = copies.map((copy) => outside(order.users, copy));
   const fedByAll = new Set(fed.reduce(intersect));
   const taps = fed.map((own) => own.filter((user) => !fedByAll.has(user)));
 
   const areMany = copies.length >= MANY_COPIES;
-  const mayTap = areMany && areTappedAlike(flow, copies.slice(0, -1), taps);
-  const mayReadApart = areMany && !reads(flow, copies[1], copies[0]);
+  const mayTap = areMany && areTappedAlike(order, copies.slice(0, -1), taps);
+  const mayReadApart = areMany && !reads(order, copies[1], copies[0]);
   return copies.map(
     (copy, i) =>
       i > 0 &&
-      areCopies(flow, copies[i - 1], copy) &&
+      areCopies(order, copies[i - 1], copy) &&
       (mayTap || taps[i - 1].length === 0) &&
       (mayReadApart || intersect(read[i], read[i - 1]).length === read[i].length),
   );
@@ -53,27 +56,27 @@ function intersect(a: number[], b: number[]): number[] {
 
 /** Each copy feeds the same operators from the same steps, and those read nothing else. */
 function areTappedAlike(
-  flow: Flow,
+  order: TopologicalOrder,
   copies: readonly StepRange[],
   taps: readonly number[][],
 ): boolean {
   const shapes = copies.map((copy, i) => {
     const sourcesOf = (tap: number): number[] =>
-      flow.sources.of(tap).filter((source) => source >= 0);
+      order.sources.of(tap).filter((source) => source >= 0);
     const isOwn = taps[i].every((tap) => sourcesOf(tap).every((source) => holds(copy, source)));
     const describe = (tap: number): string =>
-      `${flow.labels[tap]}@${sourcesOf(tap)[0] - copy.start}`;
+      `${order.hashes[tap]}@${sourcesOf(tap)[0] - copy.start}`;
     return isOwn ? taps[i].map(describe).join() : undefined;
   });
   return shapes.every((shape) => shape !== undefined && shape === shapes[0]);
 }
 
-function areCopies(flow: Flow, a: StepRange, b: StepRange): boolean {
+function areCopies(order: TopologicalOrder, a: StepRange, b: StepRange): boolean {
   const size = sizeOf(a);
-  if (size !== sizeOf(b) || !flow.areAlike(a.start, b.start, size)) return false;
-  if (size >= LARGE_COPY || mixesLayers(flow, a)) return true;
+  if (size !== sizeOf(b) || !order.areAlike(a.start, b.start, size)) return false;
+  if (size >= LARGE_COPY || mixesLayers(order, a)) return true;
   for (let i = 0; i < size; i++) {
-    const [ours, theirs] = [flow.operationAt(a.start + i), flow.operationAt(b.start + i)];
+    const [ours, theirs] = [order.operationAt(a.start + i), order.operationAt(b.start + i)];
     if (ours.attributes !== theirs.attributes && hashAttributes(ours) !== hashAttributes(theirs))
       return false;
   }
@@ -81,10 +84,10 @@ function areCopies(flow: Flow, a: StepRange, b: StepRange): boolean {
 }
 
 /** Where normalization and activations are fused into the layers, these few make a whole block. */
-function mixesLayers(flow: Flow, { start, end }: StepRange): boolean {
+function mixesLayers(order: TopologicalOrder, { start, end }: StepRange): boolean {
   let first: string | undefined;
   for (let step = start; step < end; step++) {
-    const { kind, name } = flow.operationAt(step).operator;
+    const { kind, name } = order.operationAt(step).operator;
     if (kind === 'layer' && name !== (first ??= name)) return true;
   }
   return false;

@@ -3,9 +3,9 @@ import { mix, mixText } from '../model/hash';
 import { IdLists } from '../model/id-lists';
 import { sortByModule } from '../model/module-path';
 import type { Arrangement } from './arrange';
-import { Flow, type FlowContext } from './flow';
 import { newGroup, newLeaf, shifted, sizeOf, type Item, type StepRange } from './group';
 import { nameOfRange } from './naming';
+import { TopologicalOrder, type GraphContext } from './topological-order';
 
 /** A fold must spare this many tensors, which keeps `norm1`, `norm2` and `w1` to `w3` in sight. */
 const MIN_HIDDEN = 8;
@@ -25,14 +25,14 @@ interface Sibling {
 
 type Path = readonly string[];
 
-export function moduleTree(context: FlowContext): Arrangement {
+export function moduleTree(context: GraphContext): Arrangement {
   const { model, graph } = context;
   const sorted = sortByModule(graph.weights.map((id) => model.values[id]));
   const leaves = Int32Array.from(sorted, ({ weight }) => weight.id);
   const unwired = new IdLists(new Int32Array(leaves.length + 1), undefined, leaves.length);
   const paths = sorted.map(({ path }) => path);
   return {
-    flow: new Flow(context, leaves, unwired, new Int32Array(leaves.length)),
+    order: new TopologicalOrder(context, leaves, unwired, new Int32Array(leaves.length)),
     parts: foldNamesakes(siblingsIn(paths, { start: 0, end: paths.length }, 0)),
   };
 }

@@ -3,14 +3,14 @@ import { countBy } from '../model/group-by';
 import { cached } from '../model/memoize';
 import { NONE, type ValueId, type Operation } from '../model/model';
 import type { Operator } from '../model/operator';
-import type { Flow } from './flow';
 import { indexHolding, isGroup, lineageOf, sizeOf } from './group';
 import type { Group, Item, StepRange } from './group';
+import type { TopologicalOrder } from './topological-order';
 import { weightsInBoxes } from './weights';
 
 /** What one graph's groups are called: by their modules, else their weights, else their operators. */
 export class Naming {
-  constructor(private readonly flow: Flow) {}
+  constructor(private readonly order: TopologicalOrder) {}
 
   readonly of = cached((item: Item): string => {
     const stack = item.parent;
@@ -68,21 +68,21 @@ export class Naming {
   }
 
   /** With those of weights that are generated rather than stored. */
-  private weightNamesIn(stretch: StepRange): string[] {
-    const { model, visibility } = this.flow.context;
+  private weightNamesIn(range: StepRange): string[] {
+    const { model, visibility } = this.order.context;
     const isGenerated = (id: ValueId): boolean =>
       id !== NONE && visibility.isInline(id) && visibility.weightBehind(id) === NONE;
-    const generated = this.flow
-      .operationsIn(stretch)
+    const generated = this.order
+      .operationsIn(range)
       .filter(({ operator }) => operator.kind === 'layer')
       .flatMap(({ inputs }) => inputs.filter(isGenerated).map((id) => model.values[id]));
     // Exporters merge equal weights, which then bear the name of just one of their modules.
-    const own = [...weightsInBoxes(this.flow, stretch)].filter(({ users }) => users.length <= 1);
+    const own = [...weightsInBoxes(this.order, range)].filter(({ users }) => users.length <= 1);
     return [...own, ...generated].map(({ name }) => name);
   }
 
   private nameByWiring(item: Item): string {
-    const nameOf = (stretch: StepRange): string => nameByOperators(this.flow.operationsIn(stretch));
+    const nameOf = (range: StepRange): string => nameByOperators(this.order.operationsIn(range));
     if (item.kind !== 'stack') return nameOf(item);
     // Only calls, whose functions have names of their own, make these two differ.
     return nameOfRange(nameOf(item.parts[0]), nameOf(item.parts[item.parts.length - 1]));
@@ -104,7 +104,7 @@ const TELLING_KINDS: readonly OperatorKind[] = [
   'reshaping',
   'constant',
 ];
-const OPERATORS = { most: 3, characters: 27 };
+const OPERATORS = { max: 3, characters: 27 };
 const MIN_WEIGHT_SHARE = 0.6;
 
 /** The operators that say most about some operations, the most telling first. */
@@ -117,7 +117,7 @@ function mainOperators(operations: readonly Operation[]): Operator[] {
 
 /** The most telling kind of operator among some steps. Weights alone count as layers. */
 export function mainKindOf(
-  { context: { model }, leaves }: Flow,
+  { context: { model }, leaves }: TopologicalOrder,
   { start, end }: StepRange,
 ): OperatorKind {
   if (model.isWeightsOnly) return 'layer';
@@ -132,7 +132,7 @@ export function nameByOperators(operations: readonly Operation[]): string {
   let length = 0;
   for (const name of new Set(mainOperators(operations).map((operator) => operator.name))) {
     length += name.length;
-    if (chosen.size === OPERATORS.most || (chosen.size > 0 && length > OPERATORS.characters)) break;
+    if (chosen.size === OPERATORS.max || (chosen.size > 0 && length > OPERATORS.characters)) break;
     chosen.add(name);
   }
   const inOrder = new Set(operations.map(({ operator }) => operator.name));

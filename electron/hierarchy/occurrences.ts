@@ -1,4 +1,4 @@
-import type { Flow } from './flow';
+import type { TopologicalOrder } from './topological-order';
 
 /** How a step of the sample is reached from one that is matched before it. */
 interface Move {
@@ -12,7 +12,10 @@ interface Move {
 const PATIENCE = 20;
 
 /** The parts of a set of steps that edges hold together. */
-export function connectedParts({ sources, users }: Flow, steps: readonly number[]): number[][] {
+export function connectedParts(
+  { sources, users }: TopologicalOrder,
+  steps: readonly number[],
+): number[][] {
   const left = new Set(steps);
   const parts: number[][] = [];
   for (const seed of left) {
@@ -28,13 +31,17 @@ export function connectedParts({ sources, users }: Flow, steps: readonly number[
 }
 
 /**
- * Finds where `target` has the labels and edges that some connected steps of `home` have. No two
+ * Finds where `target` has the labels and edges that some connected steps of `origin` have. No two
  * occurrences share a step; where the two are one graph, the sample itself comes first.
  */
-export function findOccurrences(home: Flow, sample: readonly number[], target: Flow): number[][] {
-  const matcher = new Matcher(home, sample, target);
-  const found = target === home ? [matcher.take([...sample])] : [];
-  for (let anchor = 0; anchor < target.labels.length; anchor++) {
+export function findOccurrences(
+  origin: TopologicalOrder,
+  sample: readonly number[],
+  target: TopologicalOrder,
+): number[][] {
+  const matcher = new Matcher(origin, sample, target);
+  const found = target === origin ? [matcher.take([...sample])] : [];
+  for (let anchor = 0; anchor < target.hashes.length; anchor++) {
     const match = matcher.matchAt(anchor);
     if (match) found.push(matcher.take(match));
   }
@@ -49,11 +56,11 @@ class Matcher {
   private readonly images = new Map<number, number>();
 
   constructor(
-    private readonly home: Flow,
+    private readonly origin: TopologicalOrder,
     sample: readonly number[],
-    private readonly target: Flow,
+    private readonly target: TopologicalOrder,
   ) {
-    this.isTaken = new Uint8Array(target.labels.length);
+    this.isTaken = new Uint8Array(target.hashes.length);
     this.last = sample.reduce((a, b) => Math.max(a, b));
     this.plan(new Set(sample));
   }
@@ -95,7 +102,7 @@ class Matcher {
 
   /** A step has one source at a port but many users, so moves to sources go first. */
   private plan(left: Set<number>): void {
-    const { sources, users } = this.home;
+    const { sources, users } = this.origin;
     const reached = [this.last];
     left.delete(this.last);
     const add = (move: Move): void => {
@@ -130,14 +137,14 @@ class Matcher {
 
   /** Every edge between the step and those matched so far must be there too. */
   private fits(step: number, image: number): boolean {
-    const { home, target, images } = this;
-    if (this.isTaken[image] || home.labels[step] !== target.labels[image]) return false;
+    const { origin, target, images } = this;
+    if (this.isTaken[image] || origin.hashes[step] !== target.hashes[image]) return false;
     const agrees = (reader: number, readerImage: number): boolean =>
-      home.sources.of(reader).every((source, port) => {
+      origin.sources.of(reader).every((source, port) => {
         const expected = source === step ? image : images.get(source);
         return expected === undefined || target.sources.of(readerImage)[port] === expected;
       });
-    const matchedUsers = home.users.of(step).filter((user) => images.has(user));
+    const matchedUsers = origin.users.of(step).filter((user) => images.has(user));
     return (
       agrees(step, image) && matchedUsers.every((user) => agrees(user, images.get(user) ?? -1))
     );

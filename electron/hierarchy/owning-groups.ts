@@ -20,10 +20,10 @@ export class OwningGroups {
   private readonly base: number;
 
   constructor(private readonly levels: Levels) {
-    const { graph, visibility } = levels.flow.context;
+    const { graph, visibility } = levels.order.context;
     const hidden = (this.hidden = graph.operations.filter((id) => !visibility.isDrawn(id)));
-    this.base = hidden.reduce((least, id) => Math.min(least, id), hidden[0] ?? 0);
-    const span = hidden.reduce((most, id) => Math.max(most, id - this.base + 1), 0);
+    this.base = hidden.reduce((min, id) => Math.min(min, id), hidden[0] ?? 0);
+    const span = hidden.reduce((max, id) => Math.max(max, id - this.base + 1), 0);
     this.first = this.firstToReach(span, 1);
     this.last = this.firstToReach(span, -1);
   }
@@ -67,7 +67,7 @@ export class OwningGroups {
 
   private firstToReach(span: number, direction: 1 | -1): Int32Array {
     const { base } = this;
-    const { leaves, context } = this.levels.flow;
+    const { leaves, context } = this.levels.order;
     const served = new Int32Array(span).fill(NONE);
     if (span === 0) return served;
     const isWaiting = new Uint8Array(span);

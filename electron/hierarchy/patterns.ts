@@ -16,7 +16,7 @@ export function findPatterns(hierarchy: Hierarchy): GroupInGraph[][] {
     if (!isGroup(item) || sizeOf(item) < MIN_SIZE) return;
     const { levels } = grouping;
     if (item.kind !== 'stack') {
-      const key = `${sizeOf(item)} ${levels.flow.hashOf(item.start, item.end)}`;
+      const key = `${sizeOf(item)} ${levels.order.hashOf(item.start, item.end)}`;
       addTo(byWiring, key, { grouping, group: item });
     }
     for (const inner of levels.itemsOf(item)) visit(grouping, inner);
@@ -41,18 +41,18 @@ export function findLike(
   const { model } = hierarchy;
   const samples = [...new Set(operations.map((id) => model.operations[id].graph))].flatMap(
     (graph) => {
-      const { flow } = hierarchy.groupingOf(graph);
-      const steps = operations.flatMap((id) => flow.stepOf(id) ?? []);
-      return connectedParts(flow, steps).map((part) => ({ flow, part }));
+      const { order } = hierarchy.groupingOf(graph);
+      const steps = operations.flatMap((id) => order.stepOf(id) ?? []);
+      return connectedParts(order, steps).map((part) => ({ order, part }));
     },
   );
   samples.sort((a, b) => b.part.length - a.part.length);
 
   const found = new Map<string, OperationId[]>();
-  for (const { flow, part } of samples.slice(0, MAX_PARTS)) {
+  for (const { order, part } of samples.slice(0, MAX_PARTS)) {
     for (const { id } of model.graphs) {
-      const target = hierarchy.groupingOf(id).flow;
-      for (const steps of findOccurrences(flow, part, target)) {
+      const target = hierarchy.groupingOf(id).order;
+      for (const steps of findOccurrences(order, part, target)) {
         const ids = steps.map((step) => target.leaves[step]).sort((a, b) => a - b);
         found.set(ids.join(), ids);
       }

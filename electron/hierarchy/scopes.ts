@@ -1,7 +1,7 @@
 import type { ByteStringId, ByteTable } from '../io/byte-table';
 import { NONE } from '../model/model';
-import { NO_SOURCE, type Flow } from './flow';
 import { Scope } from './scope';
+import { NO_SOURCE, type TopologicalOrder } from './topological-order';
 
 const MAX_DEPTH = 16;
 /** Work that several modules share is a few operations. More than this belongs where it is. */
@@ -14,7 +14,7 @@ interface ScopeSource {
   /** A step's modules, joined by `/`, or undefined if this source does not tell. */
   read(step: number): string | undefined;
   /** Tools that add operations name them after a neighbour, which makes small false modules. */
-  readonly leastModule: number;
+  readonly minModuleSize: number;
   /** The spelling is so common that only numbered siblings, `layers_0` and `layers_1`, prove it. */
   readonly needsNamesakes?: boolean;
 }
@@ -24,11 +24,11 @@ const MAX_NAME_LENGTH = 1000;
 const [SLASH, DOT, UNDERSCORE] = Buffer.from('/._');
 
 /** What the file states comes first, then the names of operations, then those of their results. */
-function sourcesFor({ context, leaves }: Flow): ScopeSource[] {
+function sourcesFor({ context, leaves }: TopologicalOrder): ScopeSource[] {
   const { scope, names, operationName, valueName, outputs } = context.model.columns;
   const stated: ScopeSource = {
     read: (step) => scope.get(leaves[step])?.join('/').slice(0, MAX_NAME_LENGTH),
-    leastModule: 2,
+    minModuleSize: 2,
   };
   return [
     ...(scope.isEmpty ? [] : [stated]),
@@ -56,30 +56,30 @@ function spellingsOf(names: ByteTable, nameAt: (step: number) => ByteStringId): 
     return latest.text;
   }
   return [
-    { read: beforeLastSlash, leastModule: 3 },
+    { read: beforeLastSlash, minModuleSize: 3 },
     {
       // `layers.3.attn.q`: an index stays with the name before it.
       read: (step) => /^(.+)\.\D[^.]*$/.exec(textWith(DOT, step))?.[1].replace(/\.(?=\D)/g, '/'),
-      leastModule: 4,
+      minModuleSize: 4,
     },
     {
       // `layers_3_attn_q`
       read: (step) =>
         /^(\D+\d+)_(?:([a-z]+)_)?./i.exec(textWith(UNDERSCORE, step))?.slice(1).join('/'),
-      leastModule: 8,
+      minModuleSize: 8,
       needsNamesakes: true,
     },
   ];
 }
 
 /** Each step's scope, or undefined if the graph's names tell of no modules. */
-export function findScopes(flow: Flow): Scope[] | undefined {
-  for (const source of sourcesFor(flow)) {
+export function findScopes(order: TopologicalOrder): Scope[] | undefined {
+  for (const source of sourcesFor(order)) {
     const root = new Scope('');
-    const stated = readScopes(flow, source, root);
+    const stated = readScopes(order, source, root);
     if (!stated || !isTelling(stated, source)) continue;
-    const scopes = adopt(flow, stated, root);
-    evictSharedWork(flow, scopes);
+    const scopes = adopt(order, stated, root);
+    evictSharedWork(order, scopes);
     dissolveWrappers(scopes);
     return scopes;
   }
@@ -88,7 +88,7 @@ export function findScopes(flow: Flow): Scope[] | undefined {
 
 /** Undefined as soon as half of the steps are seen to have none. */
 function readScopes(
-  { size }: Flow,
+  { size }: TopologicalOrder,
   source: ScopeSource,
   root: Scope,
 ): (Scope | undefined)[] | undefined {
@@ -117,7 +117,7 @@ function scopeAt(root: Scope, text: string): Scope {
 
 /** Half of the operations must lie in modules of some size. */
 function isTelling(scopes: readonly (Scope | undefined)[], source: ScopeSource): boolean {
-  const modules = [...topSizes(scopes)].filter(([, size]) => size >= source.leastModule);
+  const modules = [...topSizes(scopes)].filter(([, size]) => size >= source.minModuleSize);
   const stems = new Set(modules.map(([{ stem }]) => stem));
   if (source.needsNamesakes && stems.size === modules.length) return false;
   return (
@@ -139,31 +139,31 @@ function topSizes(scopes: readonly (Scope | undefined)[]): Map<Scope, number> {
  * A step without a scope joins the one that its nearest scoped sources and users all lie in. Control
  * edges count only for a step that has no others, which may well have them on one side only.
  */
-function adopt(flow: Flow, stated: (Scope | undefined)[], root: Scope): Scope[] {
+function adopt(order: TopologicalOrder, stated: (Scope | undefined)[], root: Scope): Scope[] {
   if (!stated.includes(undefined)) return stated as Scope[];
   const common = (scopes: Scope[]): Scope =>
     scopes.reduce((all, scope) => all.commonWith(scope), scopes[0] ?? root);
   const onlyOrders = (step: number): boolean =>
-    flow.argumentsOf(step).length === 0 && flow.operationAt(step).outputs.length === 0;
+    order.argumentsOf(step).length === 0 && order.operationAt(step).outputs.length === 0;
   const above = [...stated] as Scope[];
   const below = [...stated] as Scope[];
-  for (let step = 0; step < flow.size; step++) {
+  for (let step = 0; step < order.size; step++) {
     if (above[step]) continue;
-    const all = onlyOrders(step) ? flow.sources.of(step) : flow.argumentsOf(step);
+    const all = onlyOrders(step) ? order.sources.of(step) : order.argumentsOf(step);
     const sources = all.filter((source) => source !== NO_SOURCE);
     above[step] = common(sources.map((source) => (source < 0 ? root : above[source])));
   }
-  for (let step = flow.size - 1; step >= 0; step--) {
+  for (let step = order.size - 1; step >= 0; step--) {
     if (below[step]) continue;
-    const isAwaited = flow.operationAt(step).waiters.length > 0 && !onlyOrders(step);
-    const users = flow.users
+    const isAwaited = order.operationAt(step).controlUsers.length > 0 && !onlyOrders(step);
+    const users = order.users
       .of(step)
-      .filter((user) => !isAwaited || flow.argumentsOf(user).includes(step));
+      .filter((user) => !isAwaited || order.argumentsOf(user).includes(step));
     below[step] = common(users.map((user) => below[user]));
   }
   return above.map((scope, step) => {
-    if (onlyOrders(step) && flow.users.of(step).length === 0) return scope;
-    if (onlyOrders(step) && flow.sources.of(step).length === 0) return below[step];
+    if (onlyOrders(step) && order.users.of(step).length === 0) return scope;
+    if (onlyOrders(step) && order.sources.of(step).length === 0) return below[step];
     return scope.commonWith(below[step]);
   });
 }
@@ -172,42 +172,42 @@ function adopt(flow: Flow, stated: (Scope | undefined)[], root: Scope): Scope[] 
  * An exporter files work that all layers share, such as preparing a mask, under the first layer
  * that needs it. Moving it out makes that layer like the others.
  */
-function evictSharedWork(flow: Flow, scopes: Scope[]): void {
-  for (let step = 0; step < flow.size; step++) {
-    if (flow.users.lengthOf(step) < 2) continue;
-    const users = flow.users.of(step);
+function evictSharedWork(order: TopologicalOrder, scopes: Scope[]): void {
+  for (let step = 0; step < order.size; step++) {
+    if (order.users.lengthOf(step) < 2) continue;
+    const users = order.users.of(step);
     const parent = users.reduce((all, user) => all.commonWith(scopes[user]), scopes[step]);
     const moduleOf = (each: number): Scope | undefined => scopes[each].path[parent.path.length];
-    const home = moduleOf(step);
-    if (!home || !users.some((user) => moduleOf(user) === home)) continue;
+    const module = moduleOf(step);
+    if (!module || !users.some((user) => moduleOf(user) === module)) continue;
     const served = new Set(users.flatMap((user) => moduleOf(user) ?? []));
-    served.delete(home);
-    if (served.size < 2 && ![...served].some((other) => other.isTwinOf(home))) continue;
+    served.delete(module);
+    if (served.size < 2 && ![...served].some((other) => other.isTwinOf(module))) continue;
 
-    const work = workBehind(flow, step, (each) => moduleOf(each) === home);
+    const work = workBehind(order, step, (each) => moduleOf(each) === module);
     if (!work) continue;
-    const feeders = [...work].flatMap((each) => flow.sources.of(each).filter((s) => s >= 0));
+    const feeders = [...work].flatMap((each) => order.sources.of(each).filter((s) => s >= 0));
     const [feeder, ...others] = new Set(feeders.filter((each) => !work.has(each)));
     const isSequel =
-      feeder !== undefined && others.length === 0 && flow.users.of(feeder).length === 1;
+      feeder !== undefined && others.length === 0 && order.users.of(feeder).length === 1;
     for (const each of work) scopes[each] = isSequel ? scopes[feeder] : parent;
   }
 }
 
 /** A step and all that leads to it inside its module, unless some of that serves other ends too. */
 function workBehind(
-  flow: Flow,
+  order: TopologicalOrder,
   last: number,
   isInside: (step: number) => boolean,
 ): Set<number> | undefined {
   const work = new Set([last]);
   for (const step of work) {
-    for (const source of flow.sources.of(step))
+    for (const source of order.sources.of(step))
       if (source >= 0 && isInside(source)) work.add(source);
     if (work.size > MAX_SHARED_WORK) return undefined;
   }
   const servesOnlyIt = (step: number): boolean =>
-    step === last || flow.users.of(step).every((user) => work.has(user));
+    step === last || order.users.of(step).every((user) => work.has(user));
   return [...work].every(servesOnlyIt) ? work : undefined;
 }
 

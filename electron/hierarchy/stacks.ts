@@ -1,8 +1,8 @@
 import { countCrossings } from './crossings';
-import type { Flow } from './flow';
 import { newGroup, sizeOf, type Item, type StepRange } from './group';
 import { LARGE_COPY, findLikeNeighbours, reads } from './likeness';
 import { findRuns, type Run } from './runs';
+import type { TopologicalOrder } from './topological-order';
 
 const MIN_HIDDEN = 6;
 /** Three parallel copies are q, k and v, which are better seen. Two large ones in a row are enough. */
@@ -11,10 +11,10 @@ const MIN_COPIES = { chained: 3, parallel: 4 };
 const MAX_ROTATION = 6;
 
 /** The items of a level, with each true repeat among them folded into a stack. */
-export function foldRepeats(flow: Flow, items: readonly Item[]): readonly Item[] {
+export function foldRepeats(order: TopologicalOrder, items: readonly Item[]): readonly Item[] {
   if (items.length < 2) return items;
-  const runs = findRuns(items.map(({ start, end }) => flow.hashOf(start, end)));
-  const folds = new Chooser(flow, items, runs).choose();
+  const runs = findRuns(items.map(({ start, end }) => order.hashOf(start, end)));
+  const folds = new Chooser(order, items, runs).choose();
   if (folds.length === 0) return items;
 
   const folded: Item[][] = [];
@@ -23,7 +23,7 @@ export function foldRepeats(flow: Flow, items: readonly Item[]): readonly Item[]
     const members = copiesOf(fold).map(({ start, end }) =>
       fold.period === 1 ? items[start] : newGroup('copy', items.slice(start, end)),
     );
-    const isParallel = !reads(flow, members[1], members[0]);
+    const isParallel = !reads(order, members[1], members[0]);
     folded.push(items.slice(done, fold.start), [newGroup('stack', members, '', isParallel)]);
     done = fold.end;
   }
@@ -44,7 +44,7 @@ class Chooser {
   private crossings: Int32Array | undefined;
 
   constructor(
-    private readonly flow: Flow,
+    private readonly order: TopologicalOrder,
     private readonly items: readonly Item[],
     private readonly runs: readonly Run[],
   ) {
@@ -107,12 +107,12 @@ class Chooser {
 
   /** Copies start where few values cross, then so that there are most, then after a fork. */
   private aligned({ start, end, period }: Run): Run {
-    const crossings = (this.crossings ??= countCrossings(this.flow, this.items));
+    const crossings = (this.crossings ??= countCrossings(this.order, this.items));
     const phases = Math.min(period, end - start - 2 * period + 1);
     const options = Array.from({ length: phases }, (_, phase) => {
       const seam = start + phase + period;
       const copies = Math.floor((end - start - phase) / period);
-      const fork = this.flow.users.lengthOf(this.items[seam].start - 1);
+      const fork = this.order.users.lengthOf(this.items[seam].start - 1);
       return { first: start + phase, copies, crossing: crossings[seam], fork };
     });
     options.sort((a, b) => a.crossing - b.crossing || b.copies - a.copies || b.fork - a.fork);
@@ -124,7 +124,7 @@ class Chooser {
   private trueParts(run: Run): Run[] {
     const copies = copiesOf(run);
     const isLike = findLikeNeighbours(
-      this.flow,
+      this.order,
       copies.map((copy) => this.stepsOf(copy)),
     );
     const starts = copies.filter((_, i) => !isLike[i]).map(({ start }) => start);
@@ -135,7 +135,7 @@ class Chooser {
     if (this.hiddenBy(fold) < MIN_HIDDEN) return false;
     const copies = copiesOf(fold);
     const [first, second] = copies.slice(0, 2).map((copy) => this.stepsOf(copy));
-    if (!reads(this.flow, second, first)) return copies.length >= MIN_COPIES.parallel;
+    if (!reads(this.order, second, first)) return copies.length >= MIN_COPIES.parallel;
     if (copies.length >= MIN_COPIES.chained) return true;
     return sizeOf(first) >= LARGE_COPY && !this.cutsShorterRun(fold);
   }

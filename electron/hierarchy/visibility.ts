@@ -123,13 +123,15 @@ export class Visibility {
   controlDependencies(): Map<OperationId, OperationId[]> {
     const { model } = this;
     const dependencies = new Map<OperationId, OperationId[]>();
-    for (const { id: awaited, waiters } of model.columns.waiters.isEmpty ? [] : model.operations) {
-      if (waiters.length === 0 || !this.isDrawn(awaited)) continue;
+    for (const { id: awaited, controlUsers } of model.columns.controlUsers.isEmpty
+      ? []
+      : model.operations) {
+      if (controlUsers.length === 0 || !this.isDrawn(awaited)) continue;
       // A set's iterator also visits what is added on the way.
-      const reached = new Set(waiters);
+      const reached = new Set(controlUsers);
       for (const id of reached) {
         if (!this.isDrawn(id)) {
-          for (const next of [...usersOfResults(model, id), ...model.operations[id].waiters])
+          for (const next of [...usersOfResults(model, id), ...model.operations[id].controlUsers])
             reached.add(next);
         } else addTo(dependencies, id, awaited);
       }

@@ -1,12 +1,15 @@
 // The weights that belong to a group, as opposed to the shapes, indexes and masks that it reads.
-import { isSetting } from '../model/hash';
+import { isConstantOperand } from '../model/hash';
 import { NONE, type OperationId, type Value } from '../model/model';
 import { elementCount } from '../model/tensor/tensor';
-import type { Flow, FlowContext } from './flow';
 import type { StepRange } from './group';
+import type { TopologicalOrder, GraphContext } from './topological-order';
 
 /** Those that its drawn operations read, at most converted or reshaped. */
-export function weightsInBoxes({ context, leaves }: Flow, { start, end }: StepRange): Set<Value> {
+export function weightsInBoxes(
+  { context, leaves }: TopologicalOrder,
+  { start, end }: StepRange,
+): Set<Value> {
   const ids = Array.from(leaves.subarray(start, end));
   const { model } = context;
   return new Set(
@@ -17,7 +20,7 @@ export function weightsInBoxes({ context, leaves }: Flow, { start, end }: StepRa
 }
 
 /** Those that hidden operations work on. */
-export function weightsOfHidden(context: FlowContext, ids: readonly OperationId[]): Value[] {
+export function weightsOfHidden(context: GraphContext, ids: readonly OperationId[]): Value[] {
   const usesWeights = (id: OperationId): boolean => {
     const { trait, kind } = context.model.columns.operatorOf(id);
     // A weight that is only measured is not used, and a scale is part of how one is stored.
@@ -28,7 +31,7 @@ export function weightsOfHidden(context: FlowContext, ids: readonly OperationId[
   return read.filter(({ layout }) => layout?.elementType !== 'int32');
 }
 
-function weightsReadBy({ model, visibility }: FlowContext, id: OperationId): Value[] {
+function weightsReadBy({ model, visibility }: GraphContext, id: OperationId): Value[] {
   return model.columns.inputs
     .of(id)
     .map((input) => visibility.weightBehind(input))
@@ -40,5 +43,5 @@ function weightsReadBy({ model, visibility }: FlowContext, id: OperationId): Val
 function isLearned(value: Value): boolean {
   const { elementType, shape = [] } = value.layout ?? {};
   const isNumeric = elementType !== 'int64' && elementType !== 'bool' && elementType !== 'string';
-  return isNumeric && elementCount(shape) > 1 && !isSetting(value);
+  return isNumeric && elementCount(shape) > 1 && !isConstantOperand(value);
 }

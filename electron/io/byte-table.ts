@@ -166,7 +166,7 @@ export class ByteTable {
     const needed = this.offsets[this.count] + length;
     if (needed <= this.buffer.length) return;
     checkLimit('nameBytes', needed);
-    const buffer = Buffer.allocUnsafeSlow(Math.min(2 * needed, LIMITS.nameBytes.most));
+    const buffer = Buffer.allocUnsafeSlow(Math.min(2 * needed, LIMITS.nameBytes.max));
     this.buffer.copy(buffer, 0, 0, this.byteLength);
     [this.buffer, this.view] = [buffer, viewOf(buffer)];
   }

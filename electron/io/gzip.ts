@@ -17,7 +17,7 @@ export function isGzip(source: ByteSource): boolean {
 export function gunzip(source: ByteSource): ByteSource {
   checkLimit('unpackedBytes', source.size);
   const packed = source.read(0, source.size);
-  const maxOutputLength = LIMITS.unpackedBytes.most;
+  const maxOutputLength = LIMITS.unpackedBytes.max;
   try {
     return bufferSource(gunzipSync(packed, { maxOutputLength, chunkSize: chunkSizeFor(packed) }));
   } catch (error) {
@@ -38,6 +38,6 @@ export function gunzip(source: ByteSource): ByteSource {
  */
 function chunkSizeFor(packed: Buffer): number {
   const stated = packed.length < 4 ? 0 : packed.readUInt32LE(packed.length - 4);
-  const isPossible = stated <= Math.min(packed.length * MAX_EXPANSION, LIMITS.unpackedBytes.most);
+  const isPossible = stated <= Math.min(packed.length * MAX_EXPANSION, LIMITS.unpackedBytes.max);
   return Math.max(isPossible ? stated + 1 : 0, MIN_CHUNK_BYTES);
 }

@@ -108,7 +108,7 @@ export class TextCursor {
     this.next();
     let length = 0;
     let hash = 0;
-    const longest = LIMITS.wordLength.most;
+    const longest = LIMITS.wordLength.max;
     for (let byte; (byte = this.peek(length)) !== END && characters[byte] === 1; length++) {
       hash = (hash * 31 + byte) & (REMEMBERED_WORDS - 1);
       if (length >= longest) checkLimit('wordLength', length + 1);

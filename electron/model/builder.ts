@@ -33,7 +33,7 @@ export type OperationKind = Draft<
   'operator',
   | 'scope'
   | 'inputNames'
-  | 'firstSetting'
+  | 'firstConstantOperand'
   | 'attributes'
   | 'badge'
   | 'callee'
@@ -144,7 +144,7 @@ export class ModelBuilder {
       attributes,
       scope,
       inputNames,
-      firstSetting,
+      firstConstantOperand,
       badge,
       callee,
       readDefinedAt,
@@ -153,7 +153,8 @@ export class ModelBuilder {
     if (attributes?.length) columns.attributes.set(id, attributes);
     if (scope) columns.scope.set(id, scope);
     if (inputNames) columns.inputNames.set(id, inputNames);
-    if (firstSetting !== undefined) columns.firstSetting.set(id, firstSetting);
+    if (firstConstantOperand !== undefined)
+      columns.firstConstantOperand.set(id, firstConstantOperand);
     if (badge) columns.badge.set(id, badge);
     if (callee !== undefined && callee !== NONE) columns.callee.set(id, callee);
     if (readDefinedAt) columns.readDefinedAt.set(id, readDefinedAt);
@@ -164,10 +165,10 @@ export class ModelBuilder {
 
   /** Once for an operation, when all that it waits for are added: they may follow it in the file. */
   setControlInputs(operation: Operation, awaited: readonly OperationId[]): void {
-    const { controlInputs, waiters } = this.columns;
+    const { controlInputs, controlUsers } = this.columns;
     controlInputs.set(operation.id, awaited.length > 0 ? [...new Set(awaited)] : undefined);
     for (const id of operation.controlInputs) {
-      if (!waiters.get(id)?.push(operation.id)) waiters.set(id, [operation.id]);
+      if (!controlUsers.get(id)?.push(operation.id)) controlUsers.set(id, [operation.id]);
     }
   }
 

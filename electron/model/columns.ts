@@ -60,9 +60,9 @@ export class Columns {
   readonly attributes = new SparseColumn<readonly Attribute[]>();
   readonly scope = new SparseColumn<readonly string[]>();
   readonly inputNames = new SparseColumn<readonly string[]>();
-  readonly firstSetting = new SparseColumn<number>();
+  readonly firstConstantOperand = new SparseColumn<number>();
   readonly controlInputs = new SparseColumn<readonly OperationId[]>();
-  readonly waiters = new SparseColumn<OperationId[]>();
+  readonly controlUsers = new SparseColumn<OperationId[]>();
   readonly badge = new SparseColumn<string>();
   readonly subgraphs = new SparseColumn<readonly GraphId[]>();
   readonly callee = new SparseColumn<GraphId>();

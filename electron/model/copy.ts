@@ -2,7 +2,7 @@
 import { ModelBuilder } from './builder';
 import type { Model, Operation, Value } from './model';
 
-export type OperationRow = Omit<Operation, 'id' | 'waiters'>;
+export type OperationRow = Omit<Operation, 'id' | 'controlUsers'>;
 export type ValueRow = Pick<
   Value,
   'graph' | 'name' | 'origin' | 'type' | 'tensor' | 'isOverridable' | 'properties'
@@ -10,11 +10,30 @@ export type ValueRow = Pick<
 
 /** A plain object, which can be spread. */
 export function operationRow(row: OperationRow): OperationRow {
-  const { graph, name, operator, inputs, outputs, attributes, scope, inputNames, firstSetting } =
-    row;
+  const {
+    graph,
+    name,
+    operator,
+    inputs,
+    outputs,
+    attributes,
+    scope,
+    inputNames,
+    firstConstantOperand,
+  } = row;
   const { controlInputs, badge, subgraphs, callee, readDefinedAt, properties } = row;
   return {
-    ...{ graph, name, operator, inputs, outputs, attributes, scope, inputNames, firstSetting },
+    ...{
+      graph,
+      name,
+      operator,
+      inputs,
+      outputs,
+      attributes,
+      scope,
+      inputNames,
+      firstConstantOperand,
+    },
     ...{ controlInputs, badge, subgraphs, callee, readDefinedAt, properties },
   };
 }

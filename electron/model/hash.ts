@@ -22,7 +22,7 @@ export function mixText(hash: number, text: string): number {
 }
 
 /** A few floats are a setting only if they are a single number: a short list is a small bias. */
-export function isSetting({ layout, origin }: Value): boolean {
+export function isConstantOperand({ layout, origin }: Value): boolean {
   if (!layout || layout.error || layout.shape.length > 1) return false;
   const { elementType = '', shape } = layout;
   if (!elementType.includes('float'))

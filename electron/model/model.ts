@@ -126,7 +126,7 @@ export interface Capabilities {
 
 export interface ParameterRules {
   /** Whether an input only configures its operation, as a shape, a scale or a zero point does. */
-  readonly isSetting?: (model: Model, operation: Operation, position: number) => boolean;
+  readonly isConstantOperand?: (model: Model, operation: Operation, position: number) => boolean;
   /**
    * The parameters in a stored value, where they are not its elements: more if it is packed, fewer
    * if it is padded, 0 if it is no parameter. NaN if it is packed in a way that cannot be told.
@@ -145,8 +145,8 @@ export type Region = readonly OperationId[];
 export interface Regions {
   /** Of each, one alternative runs. */
   readonly choices: readonly (readonly Region[])[];
-  /** `rounds` is undefined where it cannot be told. */
-  readonly loops: readonly { readonly body: Region; readonly rounds: number | undefined }[];
+  /** `iterations` is undefined where it cannot be told. */
+  readonly loops: readonly { readonly body: Region; readonly iterations: number | undefined }[];
 }
 
 export const NO_REGIONS: Regions = { choices: [], loops: [] };
@@ -157,11 +157,7 @@ export interface RunRules {
   /** The operations that only initialize, train or save the model. */
   readonly findTraining?: (model: Model) => readonly OperationId[];
   /** How often an operation runs its inner graphs: 1 unless it is a loop, undefined if unknown. */
-  readonly countRounds?: (
-    model: Model,
-    operation: Operation,
-    sizesOf: SizesOf,
-  ) => number | undefined;
+  readonly tripCount?: (model: Model, operation: Operation, sizesOf: SizesOf) => number | undefined;
   readonly findRegions?: (model: Model, graph: Graph, sizesOf: SizesOf) => Regions;
 }
 

@@ -46,8 +46,8 @@ export class Operation {
   }
 
   /** The inputs from this position on are small constants that only configure it, like strides. */
-  get firstSetting(): number {
-    return this.columns.firstSetting.get(this.id) ?? this.columns.inputs.lengthOf(this.id);
+  get firstConstantOperand(): number {
+    return this.columns.firstConstantOperand.get(this.id) ?? this.columns.inputs.lengthOf(this.id);
   }
 
   /** The operations that must run first although it reads nothing from them, each once. */
@@ -56,8 +56,8 @@ export class Operation {
   }
 
   /** The operations that have it among their control inputs. */
-  get waiters(): readonly OperationId[] {
-    return this.columns.waiters.get(this.id) ?? NOTHING;
+  get controlUsers(): readonly OperationId[] {
+    return this.columns.controlUsers.get(this.id) ?? NOTHING;
   }
 
   get attributes(): readonly Attribute[] {

@@ -13,7 +13,7 @@ export interface Typing {
   /** The one subgraph that an operation runs, where its condition is known beforehand. */
   takenBranch?(operation: OperationId): GraphId | undefined;
   /** How often a loop runs its body, where that is known beforehand. */
-  roundsOf?(operation: OperationId): number | undefined;
+  tripCountOf?(operation: OperationId): number | undefined;
 }
 
 /** An operation whose inputs, attributes or stored result types cannot all be right. */

@@ -63,8 +63,8 @@
       label="Answers height"
       side="bottom"
       size={height}
-      least={MIN_HEIGHT}
-      most={MAX_HEIGHT}
+      min={MIN_HEIGHT}
+      max={MAX_HEIGHT}
       ondrag={(size) => (dragged = size)}
       onresize={(answersHeight) => app.changeSettings({ answersHeight })}
       oncollapse={close}

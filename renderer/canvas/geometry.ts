@@ -18,8 +18,8 @@ export function contains({ x, y, width, height }: Rectangle, [px, py]: Point): b
   return px >= x && px <= x + width && py >= y && py <= y + height;
 }
 
-export function clamp(value: number, least: number, most: number): number {
-  return Math.min(Math.max(value, least), most);
+export function clamp(value: number, min: number, max: number): number {
+  return Math.min(Math.max(value, min), max);
 }
 
 export function distanceToSegment([x, y]: Point, [x1, y1]: Point, [x2, y2]: Point): number {

@@ -52,12 +52,12 @@ function nearestEdge(
   reach: number,
 ): number | undefined {
   let nearest: number | undefined;
-  let least = reach;
+  let min = reach;
   for (const edge of edges) {
     const line = flattenEdge(picture.edges, edge);
     for (let i = 1; i < line.length; i++) {
       const distance = distanceToSegment(point, line[i - 1], line[i]);
-      if (distance < least) [nearest, least] = [edge, distance];
+      if (distance < min) [nearest, min] = [edge, distance];
     }
   }
   return nearest;

@@ -33,8 +33,8 @@
     label="{label} width"
     {side}
     size={shownWidth}
-    least={MIN_WIDTH}
-    most={MAX_WIDTH}
+    min={MIN_WIDTH}
+    max={MAX_WIDTH}
     ondrag={(size) => (dragged = size)}
     {onresize}
     {oncollapse}

@@ -7,15 +7,15 @@
     /** Where the panel lies. */
     side: 'left' | 'right' | 'bottom';
     size: number;
-    least: number;
-    most: number;
+    min: number;
+    max: number;
     /** The size while it is being dragged, and then undefined. */
     ondrag(size: number | undefined): void;
     onresize(size: number): void;
     oncollapse(): void;
   }
 
-  const { label, side, size, least, most, ondrag, onresize, oncollapse }: Props = $props();
+  const { label, side, size, min, max, ondrag, onresize, oncollapse }: Props = $props();
 
   const COLLAPSES_UNDER = 100;
   const KEY_STEP = 20;
@@ -30,7 +30,7 @@
   let wanted = 0;
 
   function limited(pixels: number): number {
-    return Math.round(Math.min(Math.max(pixels, least), most));
+    return Math.round(Math.min(Math.max(pixels, min), max));
   }
 
   function positionOf({ clientX, clientY }: PointerEvent): number {
@@ -73,8 +73,8 @@
   aria-label={label}
   aria-orientation={side === 'bottom' ? 'horizontal' : 'vertical'}
   aria-valuenow={size}
-  aria-valuemin={least}
-  aria-valuemax={most}
+  aria-valuemin={min}
+  aria-valuemax={max}
   onpointerdown={grab}
   onpointermove={drag}
   onlostpointercapture={drop}

@@ -1,5 +1,9 @@
 <script lang="ts">
-  import { CONVERTIBLE_MEASURE, type ConversionReport, type Obstacle } from '$contract/outputs-api';
+  import {
+    CONVERTIBLE_MEASURE,
+    type ConversionReport,
+    type UnsupportedOperator,
+  } from '$contract/outputs-api';
   import type { ConversionChoices } from '$contract/saving';
   import { asSentence, counted, formatCount, printable } from '$contract/wording';
   import FormDialog from '../controls/FormDialog.svelte';
@@ -15,14 +19,17 @@
     return { opset, anySize };
   }
 
-  function summarise({ obstacles, error }: ConversionReport): string {
+  function summarise({ unsupported, error }: ConversionReport): string {
     if (error) return asSentence(error);
-    const count = obstacles.reduce((sum, obstacle) => sum + obstacle.count, 0);
+    const count = unsupported.reduce(
+      (sum, unsupportedOperator) => sum + unsupportedOperator.count,
+      0,
+    );
     if (count === 0) return 'Every operation has an exact counterpart.';
     return `${counted(count, 'operation')} cannot be converted, and so neither can the model.`;
   }
 
-  function show({ first }: Obstacle): void {
+  function show({ first }: UnsupportedOperator): void {
     void session.stage.colourBy(CONVERTIBLE_MEASURE);
     void session.goTo(first.element);
   }
@@ -51,13 +58,13 @@
       Take images of any height and width
     </label>
     <p role="status">{summarise(report)}</p>
-    {#if report.obstacles.length > 0}
+    {#if report.unsupported.length > 0}
       <div class="wide" role="group" aria-label="Obstacles">
-        {#each report.obstacles as obstacle, index (index)}
-          <button onclick={() => show(obstacle)}>
-            <strong>{printable(obstacle.operator)}</strong>
-            ×{formatCount(obstacle.count)}
-            <span>{asSentence(obstacle.reason)}</span>
+        {#each report.unsupported as unsupportedOperator, index (index)}
+          <button onclick={() => show(unsupportedOperator)}>
+            <strong>{printable(unsupportedOperator.operator)}</strong>
+            ×{formatCount(unsupportedOperator.count)}
+            <span>{asSentence(unsupportedOperator.reason)}</span>
           </button>
         {/each}
       </div>
@@ -68,7 +75,7 @@
   {#snippet buttons()}
     <button
       class="button primary"
-      disabled={report?.obstacles.length !== 0 || report.error !== undefined}
+      disabled={report?.unsupported.length !== 0 || report.error !== undefined}
       onclick={() =>
         report &&
         session.save({ what: 'conversion', kind: 'onnx', ...choicesOf(report) }, stemOf(session))}

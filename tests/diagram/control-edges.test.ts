@@ -54,7 +54,7 @@ test('the builder lists control inputs and waiters, each once, whatever their or
   builder.setControlInputs(a, [c.id, b.id, c.id]);
   builder.setControlInputs(b, [c.id]);
   expect([a, b, c].map(({ controlInputs }) => controlInputs)).toEqual([[2, 1], [2], []]);
-  expect([a, b, c].map(({ waiters }) => waiters)).toEqual([[], [0], [0, 1]]);
+  expect([a, b, c].map(({ controlUsers }) => controlUsers)).toEqual([[], [0], [0, 1]]);
 });
 
 test('an operation lies below what it waits for, even if that comes later in the file', () => {

@@ -32,7 +32,7 @@ test.each([0.01, 0.3, 0.6, 0.9])('a layout that pauses at %f disturbs no other',
 test('a picture of too many boxes is refused while it is composed', () => {
   const draft = new PictureDraft();
   const box = { kind: 'stub', parent: -1, element: { kind: 'value', id: 0 }, title: '' } as const;
-  draft.boxes.length = LIMITS.pictureBoxes.most - 1;
+  draft.boxes.length = LIMITS.pictureBoxes.max - 1;
   draft.addBox(box);
   expect(() => draft.addBox(box)).toThrow(
     "this view exceeds Netloupe's limit of 500,000 boxes in one picture; leave more of it folded",

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { takeCensus } from '../../electron/analysis/census';
+import { countOperators } from '../../electron/analysis/operator-counts';
 import { Document } from '../../electron/document/document';
 import { NONE } from '../../electron/model/model';
 import { elementCount } from '../../electron/model/tensor/tensor';
@@ -42,7 +42,7 @@ describeCorpus('real Core ML and ExecuTorch files', () => {
   test.each(sound)('$file is as its own tools read it', async (record) => {
     const document = await Document.open(record.path);
     const { model, paths } = document;
-    const { own, delegated } = takeCensus(model);
+    const { own, delegated } = countOperators(model);
     expect(warningsOf(document)).toEqual([]);
     expect(tally(own)).toEqual(record.operators);
     expect(record.inputs).toMatchObject(model.inputs.map(declared));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { takeCensus } from '../../electron/analysis/census';
+import { countOperators } from '../../electron/analysis/operator-counts';
 import { Document } from '../../electron/document/document';
 import { corpusRecords, describeCorpus } from '../support/corpus';
 import { elementsOf, tensorNamed, warningsOf } from '../support/inspect';
@@ -30,7 +30,7 @@ describeCorpus('real files', () => {
   test.each(records.filter(({ error }) => !error))('$file is as recorded', async (record) => {
     const document = await Document.open(record.path);
     const { model } = document;
-    const counts = takeCensus(model).own.operators;
+    const counts = countOperators(model).own.operators;
     expect(Object.fromEntries(counts.map(({ name, count }) => [name, count]))).toEqual(
       record.operators,
     );

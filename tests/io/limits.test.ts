@@ -24,14 +24,14 @@ const MODEL = onnxBytes('input x; y = Relu(x); output y');
 const open = (content) => Document.open(scratchFile('model', content));
 
 /** For a limit that would take gigabytes to reach. */
-function lower(name: LimitName, most: number) {
-  vi.spyOn(LIMITS[name], 'most', 'get').mockReturnValue(most);
+function lower(name: LimitName, max: number) {
+  vi.spyOn(LIMITS[name], 'max', 'get').mockReturnValue(max);
 }
 
 test('the manual states the limits as they are', () => {
   const manual = fs.readFileSync(new URL('../../docs/limits.md', import.meta.url), 'utf8');
   const rows = [...manual.matchAll(/^\| +([\d,]+) \| ([^|]+?) +\|$/gm)].map((row) => row.slice(1));
-  expect(rows).toEqual(Object.values(LIMITS).map(({ most, unit }) => [formatCount(most), unit]));
+  expect(rows).toEqual(Object.values(LIMITS).map(({ max, unit }) => [formatCount(max), unit]));
 });
 
 describe('operations', () => {

@@ -4,8 +4,8 @@ import protobuf from 'protobufjs';
 import { ProtobufSchema } from '../../electron/io/protobuf/schema';
 
 const integer = (bits: number, isSigned: boolean) => {
-  const least = isSigned ? -(2n ** BigInt(bits - 1)) : 0n;
-  const any = fc.oneof(fc.bigInt(0n, 300n), fc.bigInt(least, least + 2n ** BigInt(bits) - 1n));
+  const min = isSigned ? -(2n ** BigInt(bits - 1)) : 0n;
+  const any = fc.oneof(fc.bigInt(0n, 300n), fc.bigInt(min, min + 2n ** BigInt(bits) - 1n));
   return any.map(bits === 64 ? String : Number);
 };
 

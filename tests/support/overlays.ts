@@ -58,7 +58,7 @@ export function overlayOf(model, content, fileName = 'dropped', decimalMark = un
 export function painted(model, overlay, title = overlay.measures[0].title) {
   const measure = overlay.measures.find((each) => each.title === title);
   const entries = model.operations.map((operation) => {
-    const figure = measure.byOperation[operation.id];
+    const figure = measure.byLeaf[operation.id];
     return [operationLabel(operation), measure.kind === 'amounts' ? figure : measure.names[figure]];
   });
   return Object.fromEntries(entries.filter(([, figure]) => figure));

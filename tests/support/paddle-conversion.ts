@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect } from 'vitest';
 import { Document } from '../../electron/document/document';
 import { convert } from '../../electron/export/models';
-import { obstaclesOf } from '../../electron/export/paddle-to-onnx/conversion';
+import { unsupportedOperatorsOf } from '../../electron/export/paddle-to-onnx/conversion';
 import { finish } from '../../electron/model/job';
 import { valuesInRun } from './onnxruntime';
 import { feed, fetch, op, programBytes, record, variable, weight } from './paddle';
@@ -118,8 +118,8 @@ export async function onnxOf(model, opset: number, options?): Promise<Buffer> {
 }
 
 export async function reasonsOf(model, opset: number): Promise<string[]> {
-  const { verdicts } = await convert(model, { opset, anySize: false });
-  return obstaclesOf(model, verdicts).map(({ reason }) => reason);
+  const { statuses } = await convert(model, { opset, anySize: false });
+  return unsupportedOperatorsOf(model, statuses).map(({ reason }) => reason);
 }
 
 /** Runs a model, and expects these outputs in this order. */

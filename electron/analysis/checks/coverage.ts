@@ -2,7 +2,7 @@ import { counted, formatCount } from '../../contract/wording';
 import { mapping, type Job } from '../../model/job';
 import { NONE, type Model } from '../../model/model';
 import type { Typing } from '../../model/typing';
-import { isListed } from '../census';
+import { isListed } from '../operator-counts';
 
 const MAX_NAMES = 3;
 

@@ -20,9 +20,9 @@ export function* cycles(model: Model): Job<Finding[]> {
     return [...producers, ...operation.controlInputs].filter((each) => each !== NONE);
   };
 
-  const knots = yield* knotsOf(operations.length, needs);
-  return knots.map((knot) => {
-    const members = knot.sort((a, b) => a - b).map((id) => operations[id]);
+  const components = yield* cyclicComponents(operations.length, needs);
+  return components.map((component) => {
+    const members = component.sort((a, b) => a - b).map((id) => operations[id]);
     const message =
       members.length === 1
         ? `${namesOf(members)} reads its own result, so it can never run.`
@@ -47,12 +47,12 @@ interface Visit {
 }
 
 /** The strongly connected components that hold a cycle, by Tarjan's algorithm without recursion. */
-function* knotsOf(count: number, edgesOf: (node: number) => number[]): Job<number[][]> {
+function* cyclicComponents(count: number, edgesOf: (node: number) => number[]): Job<number[][]> {
   const UNSEEN = 0;
   const DONE = count + 1;
   const lowest = new Int32Array(count);
   const open: number[] = [];
-  const knots: number[][] = [];
+  const components: number[][] = [];
   let seen = 0;
 
   function enter(node: number): Visit {
@@ -71,7 +71,7 @@ function* knotsOf(count: number, edgesOf: (node: number) => number[]): Job<numbe
         if (lowest[step.node] < step.number) continue;
         const members = open.splice(step.start);
         for (const member of members) lowest[member] = DONE;
-        if (members.length > 1 || step.edges.includes(step.node)) knots.push(members);
+        if (members.length > 1 || step.edges.includes(step.node)) components.push(members);
       } else if (lowest[target] === UNSEEN) {
         if (isPause(seen)) yield seen / count;
         path.push(enter(target));
@@ -81,5 +81,5 @@ function* knotsOf(count: number, edgesOf: (node: number) => number[]): Job<numbe
       }
     }
   }
-  return knots;
+  return components;
 }

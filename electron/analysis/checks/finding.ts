@@ -21,12 +21,16 @@ export interface Finding {
 
 export type Rule = Pick<Finding, 'rule' | 'severity' | 'advice'>;
 
-type Place = Operation | Value;
+type OperationOrValue = Operation | Value;
 
 const MAX_NAMES = 3;
 
 /** One finding for all these places, which leads to the first. */
-export function findingAt(places: readonly Place[], rule: Rule, message: string): Finding {
+export function findingAt(
+  places: readonly OperationOrValue[],
+  rule: Rule,
+  message: string,
+): Finding {
   const [element, ...others] = places.map((place): ElementRef => ({
     kind: 'operator' in place ? 'operation' : 'value',
     id: place.id,
@@ -35,7 +39,7 @@ export function findingAt(places: readonly Place[], rule: Rule, message: string)
 }
 
 /** `“a”`, `“a” and “b”`, or `“a”, “b”, “c” and 4 more`. */
-export function namesOf(places: readonly Place[]): string {
+export function namesOf(places: readonly OperationOrValue[]): string {
   const names = places
     .slice(0, MAX_NAMES)
     .map((place) => `“${'operator' in place ? operationLabel(place) : place.name}”`);

@@ -4,7 +4,7 @@ import { InputError } from '../../io/input-error';
 import { decodeText } from '../../io/text';
 import { NONE, type Model, type Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
-import { findDelegated } from '../census';
+import { findDelegated } from '../operator-counts';
 
 export interface Supported {
   /** How many different names the list has. */

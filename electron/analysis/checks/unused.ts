@@ -5,7 +5,7 @@ import { allReadBy } from '../../model/captures';
 import { isPause } from '../../model/job';
 import { NONE, type Model, type Operation, type OperationId, type Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
-import { isConstant, isListed } from '../census';
+import { isConstant, isListed } from '../operator-counts';
 import { hasData } from '../weights/stored';
 import { findingAt, groupsOf, namesOf, type Finding, type Rule } from './finding';
 

@@ -10,7 +10,7 @@ import { elementCount } from '../../model/tensor/tensor';
 import type { Typing } from '../../model/typing';
 import { knownElementCount, sizesIn } from '../../model/value-type';
 import type { Dimension, TensorType, ValueType } from '../../model/value-type';
-import { operationsWithin } from '../census';
+import { operationsWithin } from '../operator-counts';
 
 type Shape = readonly Dimension[];
 

@@ -2,21 +2,21 @@
 import { rootGraphs } from '../../model/entry-points';
 import { NONE, innerGraphs, type GraphId, type Model } from '../../model/model';
 import type { Operation, OperationId } from '../../model/model';
-import type { Readers } from './readers';
+import type { ConstantFolding } from './constant-folding';
 import type { Runs } from './runs';
 
 /**
  * The operations that apply constants to data, or give them as outputs: first those that the main
  * graph runs, then those that other entry points run, then the rest.
  */
-export function chargingOrder(model: Model, readers: Readers, runs: Runs): OperationId[] {
+export function chargingOrder(model: Model, folding: ConstantFolding, runs: Runs): OperationId[] {
   const tiers: OperationId[][] = [[], [], []];
   const givesOutput = new Uint8Array(model.operations.length);
   for (const { outputs } of model.graphs) {
     for (const id of outputs) givesOutput[model.values[id].producer] = 1;
   }
   for (let id = 0; id < givesOutput.length; id++) {
-    if (readers.isConstant(id) && !givesOutput[id]) continue;
+    if (folding.isConstant(id) && !givesOutput[id]) continue;
     const entry = runs.isTraining[id] ? NONE : runs.entry[id];
     tiers[entry === model.mainGraph ? 0 : entry === NONE ? 2 : 1].push(id);
   }
@@ -29,7 +29,7 @@ export function chargingOrder(model: Model, readers: Readers, runs: Runs): Opera
  */
 export function firstReaders(
   { operations, columns }: Model,
-  readers: Readers,
+  folding: ConstantFolding,
   order: readonly OperationId[],
   follows: (operation: Operation, position: number) => boolean = () => true,
 ): Int32Array {
@@ -40,7 +40,7 @@ export function firstReaders(
     for (let id: number | undefined = reader; id !== undefined; id = pending.pop()) {
       for (let at = starts[id]; at < starts[id + 1]; at++) {
         const value = items[at];
-        if (value === NONE || first[value] !== NONE || !readers.isFixed(value)) continue;
+        if (value === NONE || first[value] !== NONE || !folding.isFixed(value)) continue;
         if (!follows(operations[id], at - starts[id])) continue;
         first[value] = reader;
         const producer = columns.producer[value];
@@ -53,27 +53,27 @@ export function firstReaders(
 }
 
 /** The operation that each graph is charged to, outer graphs first: a function's is its first call. */
-export function graphHolders(model: Model): Map<GraphId, OperationId> {
-  const holders = new Map(rootGraphs(model).map((graph) => [graph, NONE]));
-  if (holders.size === model.graphs.length) return holders;
+export function graphOwners(model: Model): Map<GraphId, OperationId> {
+  const owners = new Map(rootGraphs(model).map((graph) => [graph, NONE]));
+  if (owners.size === model.graphs.length) return owners;
   // The map grows while it is gone through.
-  for (const graph of holders.keys()) {
+  for (const graph of owners.keys()) {
     for (const id of model.graphs[graph].operations) {
       for (const inner of innerGraphs(model.operations[id])) {
-        if (!holders.has(inner)) holders.set(inner, id);
+        if (!owners.has(inner)) owners.set(inner, id);
       }
     }
   }
-  return holders;
+  return owners;
 }
 
 export function addInnerGraphs(
   model: Model,
-  holders: ReadonlyMap<GraphId, OperationId>,
+  owners: ReadonlyMap<GraphId, OperationId>,
   amounts: Float64Array,
 ): void {
-  for (const [graph, holder] of [...holders].reverse()) {
-    if (holder !== NONE) amounts[holder] += sumIn(model, graph, amounts);
+  for (const [graph, owner] of [...owners].reverse()) {
+    if (owner !== NONE) amounts[owner] += sumIn(model, graph, amounts);
   }
 }
 

@@ -11,7 +11,7 @@ import { Bound, lowerBounds, type Figure, type Figures } from '../bounds';
 import { typesOf } from '../types';
 import { bytesInFile } from '../weights/stored';
 import { withCarriedSizes } from './carried-sizes';
-import { addInnerGraphs, chargingOrder, firstReaders, graphHolders, sumIn } from './charges';
+import { addInnerGraphs, chargingOrder, firstReaders, graphOwners, sumIn } from './charges';
 import { completeAssumptions } from './open-sizes';
 import { parametersOf, opaqueDelegates, type Parameters } from './parameters';
 import { runsOf } from './runs';
@@ -64,7 +64,7 @@ export function* costOf(
   const sharedParameters = yield* partOf(sharedParametersOf(model, parameters), 0.55, 0.7);
   const weightBytes = weightBytesOf(model, parameters);
 
-  const meter = new WorkMeter(model, parameters.readers, runsOf(model));
+  const meter = new WorkMeter(model, parameters.folding, runsOf(model));
   const [main, ...others] = rootGraphs(model);
   const work = yield* partOf(meter.measure(main, typing), 0.75, 1);
   for (const graph of others) yield* partOf(meter.measure(graph, typing), 0.75, 1);
@@ -121,10 +121,10 @@ export function caveatsOf(cost: Cost): string[] {
 /** The total is with the weights that nothing applies to data. */
 export function weightBytesOf(
   model: Model,
-  { readers, runs, groupBound = Bound.exact }: Parameters,
+  { folding, runs, groupBound = Bound.exact }: Parameters,
 ): Figures & { readonly total: Figure } {
-  const readerOf = firstReaders(model, readers, chargingOrder(model, readers, runs));
-  const byOperation = new Float64Array(leafCount(model));
+  const readerOf = firstReaders(model, folding, chargingOrder(model, folding, runs));
+  const byLeaf = new Float64Array(leafCount(model));
   // What a delegate that cannot be opened holds is no tensor.
   const gaps = new Float64Array(leafCount(model));
   for (const id of opaqueDelegates(model)) gaps[id] = 1;
@@ -132,34 +132,34 @@ export function weightBytesOf(
   for (const [{ id }, bytes] of bytesInFile(model)) {
     amount += bytes ?? 0;
     const leaf = model.isWeightsOnly ? id : readerOf[id];
-    if (leaf !== NONE) byOperation[leaf] += bytes ?? 0;
+    if (leaf !== NONE) byLeaf[leaf] += bytes ?? 0;
   }
-  const holders = graphHolders(model);
-  addInnerGraphs(model, holders, byOperation);
-  addInnerGraphs(model, holders, gaps);
+  const owners = graphOwners(model);
+  addInnerGraphs(model, owners, byLeaf);
+  addInnerGraphs(model, owners, gaps);
   const bounds = lowerBounds(gaps);
   const bound = bounds.includes(Bound.lower) ? Bound.lower : groupBound;
-  return { byOperation, bounds, groupBound, total: { amount, bound } };
+  return { byLeaf, bounds, groupBound, total: { amount, bound } };
 }
 
 /** What a function holds counts at its first call, and is shared at the others. */
 export function* sharedParametersOf(model: Model, parameters: Parameters): Job<Float64Array> {
   const { operations } = model;
-  const { readers, readerOf, byValue, byOperation } = parameters;
+  const { folding, readerOf, byValue, byLeaf } = parameters;
   const shared = new Float64Array(leafCount(model));
   for (const operation of operations) {
     const { id } = operation;
     if (isPause(id)) yield id / operations.length;
-    if (readers.isConstant(operation.id)) continue;
-    for (const source of readers.sourcesOf(operation)) {
+    if (folding.isConstant(operation.id)) continue;
+    for (const source of folding.sourcesOf(operation)) {
       if (readerOf[source] !== id) shared[id] += byValue[source];
     }
   }
-  const holders = graphHolders(model);
-  addInnerGraphs(model, holders, shared);
-  const held = new Map([...holders.keys()].map((id) => [id, sumIn(model, id, byOperation)]));
+  const owners = graphOwners(model);
+  addInnerGraphs(model, owners, shared);
+  const held = new Map([...owners.keys()].map((id) => [id, sumIn(model, id, byLeaf)]));
   for (const { id, callee } of operations) {
-    if (callee !== NONE && holders.get(callee) !== id) shared[id] += held.get(callee) ?? 0;
+    if (callee !== NONE && owners.get(callee) !== id) shared[id] += held.get(callee) ?? 0;
   }
   return shared;
 }

@@ -8,10 +8,10 @@ import type { Model, Operation, OperationId, Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { sizesIn } from '../../model/value-type';
 import { Bound, lowerBounds, type Figure, type Figures } from '../bounds';
-import { isConstant } from '../census';
+import { isConstant } from '../operator-counts';
 import { isExpanded, sharingKeyOf } from '../weights/stored';
-import { addInnerGraphs, chargingOrder, firstReaders, graphHolders } from './charges';
-import { Readers } from './readers';
+import { addInnerGraphs, chargingOrder, firstReaders, graphOwners } from './charges';
+import { ConstantFolding } from './constant-folding';
 import { runsOf, type Runs } from './runs';
 
 /** An operation's figure includes what its subgraphs and its callee hold. */
@@ -22,7 +22,7 @@ export interface Parameters extends Figures {
   /** With the weights that nothing reads. */
   readonly total: Figure;
   /** What was worked out on the way. */
-  readonly readers: Readers;
+  readonly folding: ConstantFolding;
   readonly runs: Runs;
 }
 
@@ -30,21 +30,21 @@ export const parametersOf = memoized(countParameters);
 
 function countParameters(model: Model): Parameters {
   const { columns, operations, values, parameterRules: rules } = model;
-  const readers = Readers.of(model);
+  const folding = ConstantFolding.of(model);
   // Only a format that says what a run asks for keeps whole unused towers beside the used one.
   const runs = runsOf(model, model.runRules?.rootsOf !== undefined);
-  const order = chargingOrder(model, readers, runs).filter((id) => !runs.isTraining[id]);
+  const order = chargingOrder(model, folding, runs).filter((id) => !runs.isTraining[id]);
   const follows = (operation: Operation, position: number): boolean =>
     isOperand(model, operation, position);
-  const readerOf = firstReaders(model, readers, order, follows);
+  const readerOf = firstReaders(model, folding, order, follows);
   const layers = order.filter(
     (id) => columns.operatorOf(id).kind === 'layer' && isOffered(model, runs, operations[id]),
   );
-  const layerOf = firstReaders(model, readers, layers, follows);
+  const layerOf = firstReaders(model, folding, layers, follows);
   const countsConstants = keepsWeightsInConstants(model, layerOf);
 
   const byValue = new Float64Array(values.length);
-  const byOperation = new Float64Array(leafCount(model));
+  const byLeaf = new Float64Array(leafCount(model));
   const gaps = new Float64Array(leafCount(model));
   const places = new Set<unknown>();
   for (let id = 0; id < values.length; id++) {
@@ -61,36 +61,38 @@ function countParameters(model: Model): Parameters {
     if (place !== undefined) places.add(place);
     byValue[id] = Number.isNaN(count) ? elementsOf(value) : count;
     if (reader === NONE) continue;
-    byOperation[reader] += byValue[id];
+    byLeaf[reader] += byValue[id];
     if (Number.isNaN(count)) gaps[reader]++;
   }
 
   let amount = byValue.reduce((sum, count) => sum + count, 0);
   for (const [id, count] of rules?.countUnstored?.(model) ?? []) {
     if (Number.isNaN(count)) gaps[id]++;
-    byOperation[id] += count || 0;
+    byLeaf[id] += count || 0;
     amount += count || 0;
   }
   for (const id of opaqueDelegates(model)) gaps[id]++;
-  const holders = graphHolders(model);
-  addInnerGraphs(model, holders, byOperation);
-  addInnerGraphs(model, holders, gaps);
+  const owners = graphOwners(model);
+  addInnerGraphs(model, owners, byLeaf);
+  addInnerGraphs(model, owners, gaps);
 
   const bounds = lowerBounds(gaps);
   const isPartial = model.lacksTensors || bounds.includes(Bound.lower);
   const total = { amount, bound: isPartial ? Bound.lower : Bound.exact };
   // A shard that is missing may hold tensors of any module.
   const groupBound = model.lacksTensors ? Bound.lower : Bound.exact;
-  return { byValue, byOperation, bounds, groupBound, readerOf, total, readers, runs };
+  return { byValue, byLeaf, bounds, groupBound, readerOf, total, folding, runs };
 }
 
 /** Whether an input is something that its operation computes with, and not how or from what. */
 function isOperand(model: Model, operation: Operation, position: number): boolean {
-  if (position >= operation.firstSetting || operation.operator.trait === 'reads-shape')
+  if (position >= operation.firstConstantOperand || operation.operator.trait === 'reads-shape')
     return false;
   // Codes, a palette and scales count as the weight that they are expanded to.
   if (isConstant(operation) && operation.outputs.length > 0) return false;
-  return !isOpaque(operation) && !model.parameterRules?.isSetting?.(model, operation, position);
+  return (
+    !isOpaque(operation) && !model.parameterRules?.isConstantOperand?.(model, operation, position)
+  );
 }
 
 /** A delegate that cannot be opened. Its weights are somewhere in its compiled code. */

@@ -3,24 +3,26 @@ import { Bound, type Figure } from '../bounds';
 
 /** How often something runs. A loop whose count is unknown counts one round, as a lower bound. */
 export interface Repetition {
-  readonly rounds: number;
+  readonly iterations: number;
   readonly bound: number;
 }
 
-export const ONCE: Repetition = { rounds: 1, bound: Bound.exact };
+export const ONCE: Repetition = { iterations: 1, bound: Bound.exact };
 
-export function repeated(rounds: number | undefined): Repetition {
-  return rounds === undefined ? { rounds: 1, bound: Bound.lower } : { rounds, bound: Bound.exact };
+export function repeated(iterations: number | undefined): Repetition {
+  return iterations === undefined
+    ? { iterations: 1, bound: Bound.lower }
+    : { iterations, bound: Bound.exact };
 }
 
 export function within(outer: Repetition, inner: Repetition): Repetition {
-  return { rounds: outer.rounds * inner.rounds, bound: outer.bound | inner.bound };
+  return { iterations: outer.iterations * inner.iterations, bound: outer.bound | inner.bound };
 }
 
 /** Nothing stays nothing, however often it is done. */
 function scaled({ amount, bound }: Figure, repetition: Repetition): Figure {
   return {
-    amount: amount * repetition.rounds,
+    amount: amount * repetition.iterations,
     bound: amount > 0 ? bound | repetition.bound : bound,
   };
 }
@@ -77,10 +79,10 @@ export class Work {
   }
 
   times(repetition: Repetition): Work {
-    const { rounds, bound } = repetition;
-    if (rounds === 1 && bound === Bound.exact) return this;
+    const { iterations, bound } = repetition;
+    if (iterations === 1 && bound === Bound.exact) return this;
     const work = new Work();
-    if (rounds > 0) work.add(this, repetition);
+    if (iterations > 0) work.add(this, repetition);
     work.hasUncountedLoops ||= (bound & Bound.lower) !== 0 && !work.isEmpty;
     return work;
   }

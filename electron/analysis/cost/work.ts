@@ -10,7 +10,7 @@ import { elementCount } from '../../model/tensor/tensor';
 import type { Typing } from '../../model/typing';
 import { sizesIn } from '../../model/value-type';
 import { Bound, type Figures } from '../bounds';
-import type { Readers } from './readers';
+import type { ConstantFolding } from './constant-folding';
 import type { Runs } from './runs';
 import { ONCE, Work, costliestOf, repeated, within, type Repetition } from './work-sum';
 
@@ -36,12 +36,12 @@ export class WorkMeter {
 
   constructor(
     private readonly model: Model,
-    private readonly readers: Readers,
+    private readonly folding: ConstantFolding,
     private readonly runs: Runs,
   ) {
     const length = leafCount(model);
     const figures = (): Figures => ({
-      byOperation: new Float64Array(length),
+      byLeaf: new Float64Array(length),
       bounds: new Uint8Array(length),
     });
     this.macs = figures();
@@ -91,7 +91,7 @@ export class WorkMeter {
 
   private record(id: OperationId, work: Work): void {
     for (const measure of ['macs', 'activationBytes'] as const) {
-      this[measure].byOperation[id] = work[measure].amount;
+      this[measure].byLeaf[id] = work[measure].amount;
       this[measure].bounds[id] = work[measure].bound;
     }
     this.unestimated[id] = work.unestimated;
@@ -101,7 +101,10 @@ export class WorkMeter {
     const { id, callee, operator, inputs } = operation;
     // The graph of a delegate does not say that the sizes that it is given may be smaller.
     const bound = boundOfSizes(inputs, typing);
-    const repetition = within(repeated(this.roundsOf(operation, typing)), { rounds: 1, bound });
+    const repetition = within(repeated(this.tripCountOf(operation, typing)), {
+      iterations: 1,
+      bound,
+    });
     const work = new Work();
     const parts: Work[] = [];
     const taken = typing.takenBranch?.(id);
@@ -118,12 +121,12 @@ export class WorkMeter {
     return work.times(repetition);
   }
 
-  private roundsOf(operation: Operation, typing: Typing): number | undefined {
+  private tripCountOf(operation: Operation, typing: Typing): number | undefined {
     const { model } = this;
-    const countRounds = model.runRules?.countRounds;
-    if (!countRounds || operation.subgraphs.length === 0) return 1;
-    const inferred = typing.roundsOf?.(operation.id);
-    return inferred ?? countRounds(model, operation, (id) => sizesIn(typing.typeOf(id)));
+    const tripCount = model.runRules?.tripCount;
+    if (!tripCount || operation.subgraphs.length === 0) return 1;
+    const inferred = typing.tripCountOf?.(operation.id);
+    return inferred ?? tripCount(model, operation, (id) => sizesIn(typing.typeOf(id)));
   }
 
   private ownWork(operation: Operation, typing: Typing, sizesOf: SizesOf): Work {
@@ -139,7 +142,7 @@ export class WorkMeter {
       });
     }
 
-    if (this.readers.isConstant(operation.id)) return work;
+    if (this.folding.isConstant(operation.id)) return work;
     for (const id of outputs) {
       if (id === NONE) continue;
       const type = typing.typeOf(id);
@@ -165,9 +168,9 @@ function boundOfSizes(ids: readonly ValueId[], typing: Typing): number {
 
 function repetitionsIn(loops: Regions['loops']): Map<OperationId, Repetition> {
   const repetitions = new Map<OperationId, Repetition>();
-  for (const { body, rounds } of loops) {
+  for (const { body, iterations } of loops) {
     for (const id of body)
-      repetitions.set(id, within(repetitions.get(id) ?? ONCE, repeated(rounds)));
+      repetitions.set(id, within(repetitions.get(id) ?? ONCE, repeated(iterations)));
   }
   return repetitions;
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../../io/input-error';
 import type { Attribute, AttributeValue } from '../../model/attribute';
-import { isSetting } from '../../model/hash';
+import { isConstantOperand } from '../../model/hash';
 import { finish } from '../../model/job';
 import type { Operation, Value } from '../../model/model';
 import type { Tensor } from '../../model/tensor/tensor';
@@ -23,7 +23,7 @@ export function attributeChanges(pairing: Pairing, operations: Both<Operation>):
   // However a format spells a constant, it is its value that counts. A large one is a weight.
   if (result?.tensor && newResult?.tensor) {
     const tensors = [result.tensor, newResult.tensor] as const;
-    const isWeight = !isSetting(result) || !isSetting(newResult);
+    const isWeight = !isConstantOperand(result) || !isConstantOperand(newResult);
     if (isWeight || areEqualTensors(tensors)) return [];
     const versions = both<Attribute>((side) => ({
       name: 'value',

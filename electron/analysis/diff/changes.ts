@@ -10,7 +10,7 @@ import type { Pairing } from './pairing';
 import { contrastsOf, inOneLine, listOperators, retypingOf, sourceText } from './wording';
 
 /** An element of one of the two models. */
-export interface Place {
+export interface SidedElement {
   readonly side: SideIndex;
   readonly element: ElementRef;
 }
@@ -21,11 +21,11 @@ export interface Change {
   readonly detail: string;
   readonly isOfWeights?: boolean;
   /** For each time that it was made, all that it touches; the most telling first. */
-  readonly occurrences: readonly (readonly Place[])[];
+  readonly occurrences: readonly (readonly SidedElement[])[];
 }
 
 interface Occurrence extends Omit<Change, 'occurrences'> {
-  readonly places: readonly Place[];
+  readonly places: readonly SidedElement[];
   /** Tells apart what reads the same and is not. */
   readonly role?: string;
 }
@@ -49,13 +49,13 @@ export function listChanges(comparison: Comparison): Change[] {
   });
 }
 
-function placeOf(side: SideIndex, { id }: Operation): Place {
+function placeOf(side: SideIndex, { id }: Operation): SidedElement {
   return { side, element: { kind: 'operation', id } };
 }
 
 /** Joined operations were added or removed together, and one stretch may take another's place. */
 function splices({ pairing, unpaired, edits }: Comparison): Occurrence[] {
-  const stretches = both((side) => stretchesOf(pairing, side, unpaired[side]));
+  const components = both((side) => componentsOf(pairing, side, unpaired[side]));
   const outputs = pairing.outputs.map((ends) => pairing.sourcesOf(ends));
   const seams = [
     ...edits.flatMap(({ rewired }) => rewired.map(({ values }) => values)),
@@ -63,17 +63,17 @@ function splices({ pairing, unpaired, edits }: Comparison): Occurrence[] {
   ];
 
   const spliced: Both<readonly Operation[]>[] = [];
-  const open = new Set(stretches.flatMap((each) => [...each.values()]));
+  const open = new Set(components.flatMap((each) => [...each.values()]));
   for (const values of seams) {
-    const [old, now] = both((side) => stretches[side].get(values[side]?.producer ?? -1));
+    const [old, now] = both((side) => components[side].get(values[side]?.producer ?? -1));
     if (!old || !now || !open.has(old) || !open.has(now)) continue;
     spliced.push([old, now]);
     open.delete(old);
     open.delete(now);
   }
-  for (const stretch of open) {
-    const isRemoved = stretches[BEFORE].get(stretch[0].id) === stretch;
-    spliced.push(isRemoved ? [stretch, []] : [[], stretch]);
+  for (const component of open) {
+    const isRemoved = components[BEFORE].get(component[0].id) === component;
+    spliced.push(isRemoved ? [component, []] : [[], component]);
   }
 
   return spliced.map(([old, now]) => {
@@ -95,7 +95,7 @@ function constantsLast(operations: readonly Operation[]): Operation[] {
 }
 
 /** For each of these operations, all of them that it is joined to, in the file's order. */
-function stretchesOf(
+function componentsOf(
   pairing: Pairing,
   side: SideIndex,
   members: readonly Operation[],
@@ -103,7 +103,7 @@ function stretchesOf(
   const { model, sources, readers } = pairing.sides[side];
   const { operations, values, graphs } = model;
   const free = new Set(members.map(({ id }) => id));
-  const stretches = new Map<OperationId, readonly Operation[]>();
+  const components = new Map<OperationId, readonly Operation[]>();
   const neighboursOf = ({ id, inputs, outputs, subgraphs, graph }: Operation): OperationId[] => {
     const { users = [], tensor } = values[outputs[0]] ?? {};
     const constants = inputs.flatMap((input) => values[input] ?? []);
@@ -118,15 +118,15 @@ function stretchesOf(
     ];
   };
   for (const first of free) {
-    const stretch = [operations[first]];
+    const component = [operations[first]];
     free.delete(first);
-    for (const operation of stretch) {
-      for (const id of neighboursOf(operation)) if (free.delete(id)) stretch.push(operations[id]);
+    for (const operation of component) {
+      for (const id of neighboursOf(operation)) if (free.delete(id)) component.push(operations[id]);
     }
-    stretch.sort((a, b) => a.id - b.id);
-    for (const { id } of stretch) stretches.set(id, stretch);
+    component.sort((a, b) => a.id - b.id);
+    for (const { id } of component) components.set(id, component);
   }
-  return stretches;
+  return components;
 }
 
 function edits({ pairing, edits }: Comparison): Occurrence[] {

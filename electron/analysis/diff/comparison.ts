@@ -4,7 +4,7 @@ import { counted } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import { checkLimit } from '../../io/limits';
 import type { Model, Operation, Value } from '../../model/model';
-import { isConstant, isListed } from '../census';
+import { isConstant, isListed } from '../operator-counts';
 import { isSameSource } from './arguments';
 import { hasUnreadableAttribute } from './attributes';
 import { AFTER, BEFORE, both, type Both } from './both';

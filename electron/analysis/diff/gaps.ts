@@ -2,7 +2,7 @@ import { groupBy } from '../../model/group-by';
 import { mix } from '../../model/hash';
 import { NONE, type OperationId } from '../../model/model';
 import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
-import type { Labels } from './labels';
+import type { OperationHashes } from './hashes';
 import type { Pairing } from './pairing';
 
 export type Direction = 'sources' | 'readers';
@@ -21,16 +21,16 @@ const HANDICAPS = [
 /** The nearest like operations beyond those that have no partner, as when one was replaced. */
 export function pairAcrossGap(
   pairing: Pairing,
-  labels: Both<Labels>,
+  hashes: Both<OperationHashes>,
   first: Both<readonly OperationId[]>,
   direction: Direction,
 ): Both<OperationId> | undefined {
   const distances = both((side) => freeBeyond(pairing, side, first[side], direction));
   const options: { pair: Both<OperationId>; cost: number }[] = [];
   for (const [likeness, handicap] of HANDICAPS) {
-    const alike = groupBy(distances[AFTER], ([id]) => labels[AFTER].own[likeness][id]);
+    const alike = groupBy(distances[AFTER], ([id]) => hashes[AFTER].own[likeness][id]);
     for (const [before, distance] of distances[BEFORE]) {
-      const nearest = alike.get(labels[BEFORE].own[likeness][before])?.slice(0, MAX_OPTIONS);
+      const nearest = alike.get(hashes[BEFORE].own[likeness][before])?.slice(0, MAX_OPTIONS);
       for (const [after, other] of nearest ?? []) {
         // A replacement is likelier than as many removals or insertions.
         const cost = handicap + distance + other + Math.abs(distance - other) / 2;

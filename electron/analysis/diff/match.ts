@@ -4,7 +4,7 @@ import { groupBy } from '../../model/group-by';
 import { NONE, type Graph, type Model, type Operation } from '../../model/model';
 import { followsFromNeighbour, rewiringOf } from './arguments';
 import { AFTER, BEFORE, both, pairBy, type Both } from './both';
-import { Labels } from './labels';
+import { OperationHashes } from './hashes';
 import { Matcher } from './matcher';
 import { Pairing } from './pairing';
 import { areRelated } from './relatedness';
@@ -22,21 +22,21 @@ export interface Match {
  */
 export function match(models: Both<Model>): Match {
   const sides = sidesOf(models);
-  const labels = both((side) => new Labels(sides[side]));
-  let pairing = pair(sides, labels, false);
+  const hashes = both((side) => new OperationHashes(sides[side]));
+  let pairing = pair(sides, hashes, false);
   if (namesDisagree(pairing)) {
-    const byNames = pair(sides, labels, true);
-    if (countEdits(byNames, labels) <= countEdits(pairing, labels)) pairing = byNames;
+    const byNames = pair(sides, hashes, true);
+    if (countEdits(byNames, hashes) <= countEdits(pairing, hashes)) pairing = byNames;
   }
-  if (areRelated(pairing, labels)) return { pairing, areRelated: true };
+  if (areRelated(pairing, hashes)) return { pairing, areRelated: true };
 
   const ends = new Pairing(sides);
   ends.addGraphs(both((side) => models[side].mainGraph));
   return { pairing: ends, areRelated: false };
 }
 
-function pair(sides: Both<Side>, labels: Both<Labels>, trustsNames: boolean): Pairing {
-  const matcher = new Matcher(sides, labels, trustsNames);
+function pair(sides: Both<Side>, hashes: Both<OperationHashes>, trustsNames: boolean): Pairing {
+  const matcher = new Matcher(sides, hashes, trustsNames);
   matcher.matchGraphs(both((side) => sides[side].model.mainGraph));
 
   const hierarchies = both((side) => Hierarchy.of(sides[side].model));
@@ -60,15 +60,17 @@ function namesDisagree({ sides: [before, after], operations }: Pairing): boolean
   });
   const byName = groupBy(renamed, (each) => before.nameOf(each) || undefined);
   const hasNamesake = (operation: Operation): boolean =>
-    !!byName.get(after.nameOf(operation))?.some((each) => each.operator.name === operation.operator.name);
+    !!byName
+      .get(after.nameOf(operation))
+      ?.some((each) => each.operator.name === operation.operator.name);
   return byName.size > 0 && after.model.operations.some(hasNamesake);
 }
 
-function countEdits(pairing: Pairing, labels: Both<Labels>): number {
+function countEdits(pairing: Pairing, hashes: Both<OperationHashes>): number {
   let edits = pairing.unpaired(BEFORE).length + pairing.unpaired(AFTER).length;
   for (const pair of pairing.operations.all) {
     for (const likeness of ['form', 'content'] as const) {
-      const [before, after] = both((side) => labels[side].own[likeness][pair[side]]);
+      const [before, after] = both((side) => hashes[side].own[likeness][pair[side]]);
       if (before !== after) edits++;
     }
     for (const argument of rewiringOf(pairing, pairing.operationsAt(pair))) {

@@ -5,13 +5,13 @@ import type { Value } from '../../model/model';
 import { argumentsOf } from './arguments';
 import { AFTER, BEFORE, both, pairBy, zip, type Both, type SideIndex } from './both';
 import { pairAcrossGap, type Direction } from './gaps';
-import type { Labels } from './labels';
+import type { OperationHashes } from './hashes';
 import { Pairing } from './pairing';
 import { rulesFor, type KeyOf, type Rule } from './rules';
 import type { Side } from './side';
 
 /** Operations among which there may be pairs. */
-interface Lead {
+interface CandidateSet {
   readonly candidates: Both<readonly OperationId[]>;
   /** How they lie from the pair that led to them. Without it, they are whole graphs. */
   readonly direction?: Direction;
@@ -26,15 +26,15 @@ export class Matcher {
 
   private readonly rules: readonly Rule[];
   /** The leads that wait for each rule. */
-  private readonly waiting: Lead[][];
+  private readonly waiting: CandidateSet[][];
 
   constructor(
     private readonly sides: Both<Side>,
-    private readonly labels: Both<Labels>,
+    private readonly hashes: Both<OperationHashes>,
     trustsNames: boolean,
   ) {
     this.pairing = new Pairing(sides);
-    this.rules = rulesFor(this.pairing, labels, trustsNames);
+    this.rules = rulesFor(this.pairing, hashes, trustsNames);
     this.waiting = this.rules.map(() => []);
   }
 
@@ -57,14 +57,14 @@ export class Matcher {
         this.enqueue({ ...lead, candidates }, rank + 1);
         this.apply(keyOf, rank, candidates);
       } else if (lead.direction) {
-        const pair = pairAcrossGap(this.pairing, this.labels, candidates, lead.direction);
+        const pair = pairAcrossGap(this.pairing, this.hashes, candidates, lead.direction);
         this.enqueue(lead, pair && this.pair(pair) ? rank : rank + 1);
       }
     }
   }
 
   /** Most leads are of one operation on each side. */
-  private pairsAtOnce(keyOf: KeyOf, [before, after]: Lead['candidates']): boolean {
+  private pairsAtOnce(keyOf: KeyOf, [before, after]: CandidateSet['candidates']): boolean {
     if (before.length > 1 || after.length > 1) return false;
     const key = keyOf(BEFORE, before[0]);
     return key !== undefined && key === keyOf(AFTER, after[0]) && this.pair([before[0], after[0]]);
@@ -111,7 +111,7 @@ export class Matcher {
       this.leadToReaders([earlier[id], later[after.outputs[port]]]),
     );
     this.enqueue({ candidates: [before.controlInputs, after.controlInputs], direction: 'sources' });
-    this.enqueue({ candidates: [before.waiters, after.waiters], direction: 'readers' });
+    this.enqueue({ candidates: [before.controlUsers, after.controlUsers], direction: 'readers' });
     for (const graphs of zip([before.subgraphs, after.subgraphs])) this.pairGraphs(graphs);
     if (areCalls && this.callAlike(operations)) this.pairGraphs([before.callee, after.callee]);
     return true;
@@ -119,7 +119,7 @@ export class Matcher {
 
   /** A call may have turned to another function, which both models have. */
   private callAlike(calls: Both<Operation>): boolean {
-    const forms = both((side) => this.labels[side].own.form[calls[side].id]);
+    const forms = both((side) => this.hashes[side].own.form[calls[side].id]);
     const [name, newName] = both((side) => this.sides[side].model.graphs[calls[side].callee].name);
     if (forms[BEFORE] === forms[AFTER] || name === newName) return true;
     return !this.sides[AFTER].model.graphs.some((graph) => graph.name === name);
@@ -163,7 +163,7 @@ export class Matcher {
     this.enqueue({ candidates, direction: 'readers' });
   }
 
-  private enqueue(lead: Lead, firstRank = 0): void {
+  private enqueue(lead: CandidateSet, firstRank = 0): void {
     const { candidates, direction } = lead;
     if (candidates[BEFORE].length === 0 || candidates[AFTER].length === 0) return;
     const rank = this.rules.findIndex(
@@ -174,7 +174,9 @@ export class Matcher {
   }
 
   /** Undefined unless both sides have some. */
-  private stillFree(candidates: Lead['candidates']): Lead['candidates'] | undefined {
+  private stillFree(
+    candidates: CandidateSet['candidates'],
+  ): CandidateSet['candidates'] | undefined {
     const before = candidates[BEFORE].filter((id) => this.isFree(BEFORE, id));
     if (before.length === 0) return undefined;
     const after = candidates[AFTER].filter((id) => this.isFree(AFTER, id));

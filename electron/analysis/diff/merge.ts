@@ -10,7 +10,7 @@ import { groupBy } from '../../model/group-by';
 import { NONE, inputName } from '../../model/model';
 import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
 import type { Value, ValueId } from '../../model/model';
-import { isListed } from '../census';
+import { isListed } from '../operator-counts';
 import { isData, nameOfArgument } from './arguments';
 import { AFTER, BEFORE } from './both';
 import type { Comparison } from './comparison';
@@ -138,16 +138,16 @@ export class Merger {
     if (former.length === 0) return;
 
     const reader = operations[AFTER];
-    const { id, inputs, inputNames, operator, firstSetting } = reader;
+    const { id, inputs, inputNames, operator, firstConstantOperand } = reader;
     const names = inputs
       .map((_, position) => inputName(reader, position))
-      .toSpliced(firstSetting, 0, ...former.map(({ name }) => name));
+      .toSpliced(firstConstantOperand, 0, ...former.map(({ name }) => name));
     this.operations[id] = {
       ...operationRow(this.operations[id]),
       operator: { ...operator, inputs: names.map((name) => ({ name })) },
-      inputs: inputs.toSpliced(firstSetting, 0, ...former.map((each) => each.id)),
+      inputs: inputs.toSpliced(firstConstantOperand, 0, ...former.map((each) => each.id)),
       inputNames: inputNames && names,
-      firstSetting: firstSetting + former.length,
+      firstConstantOperand: firstConstantOperand + former.length,
     };
   }
 

@@ -1,16 +1,16 @@
 import { NONE, type OperationId } from '../../model/model';
-import { isConstant } from '../census';
+import { isConstant } from '../operator-counts';
 import { AFTER, BEFORE, both, type Both } from './both';
-import type { Labels } from './labels';
+import type { OperationHashes } from './hashes';
 import type { Pairing } from './pairing';
 
 /** How much of a model must be in the other: some of the larger, or nearly all of the smaller. */
 const MIN_SHARE = { ofLarger: 0.25, ofSmaller: 0.9 };
 /** Unrelated networks share stretches such as Conv, Relu, Conv, Relu, but seldom longer ones. */
-const TELLING_STRETCH = 12;
+const MIN_TELLING_COMPONENT = 12;
 
 /** Whether the pairs are more than chance. */
-export function areRelated(pairing: Pairing, labels: Both<Labels>): boolean {
+export function areRelated(pairing: Pairing, hashes: Both<OperationHashes>): boolean {
   const { sides } = pairing;
   const sizes = both((side) => {
     const { model, hidden } = sides[side];
@@ -21,28 +21,28 @@ export function areRelated(pairing: Pairing, labels: Both<Labels>): boolean {
     ([id]) => !isConstant(sides[BEFORE].model.operations[id]),
   );
   // In a handful of operations there is little chance, and little to be misled about.
-  if (larger <= TELLING_STRETCH || smaller === 0) return true;
+  if (larger <= MIN_TELLING_COMPONENT || smaller === 0) return true;
 
   const forms = (pair: Both<OperationId>): Both<number> =>
-    both((side) => labels[side].own.form[pair[side]]);
+    both((side) => hashes[side].own.form[pair[side]]);
   const alike = pairs.filter((pair) => forms(pair)[BEFORE] === forms(pair)[AFTER]);
   if (alike.length > larger / 2) return true;
 
-  const stretches = stretchSizes(pairing, pairs);
+  const components = componentSizes(pairing, pairs);
   const telling = pairs.filter((pair) => {
     const [name, newName] = both((side) => sides[side].nameOf(pairing.operationsAt(pair)[side]));
     const [form, newForm] = forms(pair);
     return (
       (name !== '' && name === newName) ||
-      (labels[BEFORE].hasWeights[pair[BEFORE]] && form === newForm) ||
-      (stretches.get(pair[BEFORE]) ?? 0) >= Math.min(TELLING_STRETCH, smaller)
+      (hashes[BEFORE].hasWeights[pair[BEFORE]] && form === newForm) ||
+      (components.get(pair[BEFORE]) ?? 0) >= Math.min(MIN_TELLING_COMPONENT, smaller)
     );
   });
   return telling.length >= Math.min(MIN_SHARE.ofLarger * larger, MIN_SHARE.ofSmaller * smaller);
 }
 
 /** For each paired operation of the earlier model, how many it is joined to by edges that stayed. */
-function stretchSizes(
+function componentSizes(
   { sides, operations }: Pairing,
   pairs: readonly Both<OperationId>[],
 ): Map<OperationId, number> {
@@ -53,14 +53,14 @@ function stretchSizes(
   const sizes = new Map<OperationId, number>();
   for (const [first] of pairs) {
     if (sizes.has(first)) continue;
-    const stretch = new Set([first]);
-    for (const id of stretch) {
+    const component = new Set([first]);
+    for (const id of component) {
       for (const source of sides[BEFORE].sources.of(id))
-        if (stayed(source, id)) stretch.add(source);
+        if (stayed(source, id)) component.add(source);
       for (const reader of sides[BEFORE].readers.of(id))
-        if (stayed(id, reader)) stretch.add(reader);
+        if (stayed(id, reader)) component.add(reader);
     }
-    for (const id of stretch) sizes.set(id, stretch.size);
+    for (const id of component) sizes.set(id, component.size);
   }
   return sizes;
 }

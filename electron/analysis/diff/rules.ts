@@ -3,10 +3,10 @@ import { groupBy } from '../../model/group-by';
 import { mix, mixText } from '../../model/hash';
 import { lazily } from '../../model/memoize';
 import type { Operation, OperationId } from '../../model/model';
-import { isConstant } from '../census';
+import { isConstant } from '../operator-counts';
 import { both, type Both, type SideIndex } from './both';
 import { hashOfPairsBeyond } from './gaps';
-import type { Labels, Likeness } from './labels';
+import type { OperationHashes, Likeness } from './hashes';
 import type { Pairing } from './pairing';
 
 /** Undefined for an operation that the rule is not about. */
@@ -21,7 +21,11 @@ export interface Rule {
   readonly guesses?: boolean;
 }
 
-export function rulesFor(pairing: Pairing, labels: Both<Labels>, trustsNames: boolean): Rule[] {
+export function rulesFor(
+  pairing: Pairing,
+  hashes: Both<OperationHashes>,
+  trustsNames: boolean,
+): Rule[] {
   const { sides } = pairing;
   const operationAt = (side: SideIndex, id: OperationId): Operation =>
     sides[side].model.operations[id];
@@ -29,11 +33,11 @@ export function rulesFor(pairing: Pairing, labels: Both<Labels>, trustsNames: bo
   const own =
     (likeness: Likeness): KeyOf =>
     (side, id) =>
-      labels[side].own[likeness][id];
+      hashes[side].own[likeness][id];
   const surrounded =
     (likeness: Likeness): KeyOf =>
     (side, id) =>
-      labels[side].withSurroundings(likeness)[id];
+      hashes[side].withNeighbours(likeness)[id];
   const fedAlike =
     (likeness: Likeness): KeyOf =>
     (side, id) =>
@@ -41,20 +45,20 @@ export function rulesFor(pairing: Pairing, labels: Both<Labels>, trustsNames: bo
         .of(id)
         .reduce(
           (hash, source) => mix(hash, pairing.operations.keyOf(side, source)),
-          labels[side].own[likeness][id],
+          hashes[side].own[likeness][id],
         );
   const leadingAlike: KeyOf = (side, id) =>
-    mix(labels[side].own.operator[id], hashOfPairsBeyond(pairing, side, id, 'readers'));
+    mix(hashes[side].own.operator[id], hashOfPairsBeyond(pairing, side, id, 'readers'));
   const named: KeyOf = (side, id) => {
     const name = sides[side].nameOf(operationAt(side, id));
-    return name ? mixText(labels[side].own.operator[id], name) : undefined;
+    return name ? mixText(hashes[side].own.operator[id], name) : undefined;
   };
 
   const only =
     (applies: (side: SideIndex, id: OperationId) => boolean, keyOf: KeyOf): KeyOf =>
     (side, id) =>
       applies(side, id) ? keyOf(side, id) : undefined;
-  const hasWeights = (side: SideIndex, id: OperationId): boolean => labels[side].hasWeights[id] > 0;
+  const hasWeights = (side: SideIndex, id: OperationId): boolean => hashes[side].hasWeights[id] > 0;
   const isAlone = (side: SideIndex, id: OperationId): boolean =>
     sides[side].sources.of(id).length === 0 &&
     sides[side].readers.of(id).length === 0 &&
@@ -67,12 +71,12 @@ export function rulesFor(pairing: Pairing, labels: Both<Labels>, trustsNames: bo
   }
 
   const alike = both((side) =>
-    lazily(() => groupBy(labels[side].withSurroundings('content'), (label) => label)),
+    lazily(() => groupBy(hashes[side].withNeighbours('content'), (label) => label)),
   );
   /** To be the last of many that are alike is no evidence. */
   const isLandmark = (side: SideIndex, id: OperationId): boolean =>
     standsForItself(side, id) &&
-    alike[side]().get(labels[side].withSurroundings('content')[id])?.length === 1;
+    alike[side]().get(hashes[side].withNeighbours('content')[id])?.length === 1;
 
   const all = (keyOf: KeyOf): Rule => ({ among: 'all', keyOf });
   const neighbours = (keyOf: KeyOf): Rule => ({ among: 'neighbours', keyOf });

@@ -2,7 +2,7 @@ import { allReadBy } from '../../model/captures';
 import { IdLists } from '../../model/id-lists';
 import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
 import type { Value, ValueId } from '../../model/model';
-import { isConstant } from '../census';
+import { isConstant } from '../operator-counts';
 import { both, type Both } from './both';
 
 /** One of the two models, wired as the comparison sees it. */

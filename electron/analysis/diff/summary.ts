@@ -5,8 +5,8 @@ import { groupBy } from '../../model/group-by';
 import type { Declaration, PropertyGroup } from '../../model/model';
 import { formatType, type ValueType } from '../../model/value-type';
 import { formatFigure } from '../bounds';
-import { takeCensus } from '../census';
 import { parametersOf } from '../cost/parameters';
+import { countOperators } from '../operator-counts';
 import { bytesInFile } from '../weights/stored';
 import { AFTER, BEFORE, both, pairBy, zip, type Both } from './both';
 import type { Pairing } from './pairing';
@@ -16,7 +16,7 @@ const MAX_WHOLE_GROUP = 6;
 
 export function summarise(pairing: Pairing, fileSizes: Both<number>): SummarySection[] {
   const models = both((side) => pairing.model(side));
-  const tallies = both((side) => takeCensus(models[side]).all);
+  const tallies = both((side) => countOperators(models[side]).all);
   const weightBytes = both((side) =>
     [...bytesInFile(models[side]).values()].reduce<number>((sum, bytes) => sum + (bytes ?? 0), 0),
   );

@@ -1,6 +1,6 @@
 import type { Job } from '../../contract/job';
 import { InputError } from '../../io/input-error';
-import { isSetting } from '../../model/hash';
+import { isConstantOperand } from '../../model/hash';
 import { partOf } from '../../model/job';
 import type { Operation, Value } from '../../model/model';
 import { isComplex } from '../../model/tensor/chunks';
@@ -70,7 +70,9 @@ function asWeights(
 ): Both<ValueWithData> | undefined {
   if (!before || !after || !hasData(before) || !hasData(after)) return undefined;
   const isKept = before.origin === 'result' && pairing.successorOf(before) === after.id;
-  return isKept && isSetting(before) && isSetting(after) ? undefined : [before, after];
+  return isKept && isConstantOperand(before) && isConstantOperand(after)
+    ? undefined
+    : [before, after];
 }
 
 /** Weights that nothing reads, and those whose operator was replaced, as Conv by QLinearConv. */
@@ -82,7 +84,7 @@ function pairLeftovers(
     const paired = new Set(pairs.map(({ values }) => values[side]));
     const stored = pairing.model(side).values.filter(hasData);
     return stored.filter(
-      (value) => !paired.has(value) && (value.origin === 'weight' || !isSetting(value)),
+      (value) => !paired.has(value) && (value.origin === 'weight' || !isConstantOperand(value)),
     );
   });
   const { pairs: constants, rest: unplaced } = pairBy(leftovers, ({ producer }, side) =>

@@ -5,7 +5,7 @@ import { groupBy } from '../../model/group-by';
 import { NONE, type Operation, type Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatElementType, formatShape, formatType } from '../../model/value-type';
-import { isConstant } from '../census';
+import { isConstant } from '../operator-counts';
 import { nameOfArgument } from './arguments';
 import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
 import type { Comparison } from './comparison';
@@ -21,8 +21,8 @@ export function inOneLine({ name, texts }: Contrast): string {
   return `${name}: ${texts.join(' → ')}`;
 }
 
-function attributeText(attribute: Attribute | undefined, mostItems: number): string {
-  return attribute ? formatAttribute(attribute, mostItems) : ABSENT;
+function attributeText(attribute: Attribute | undefined, maxItems: number): string {
+  return attribute ? formatAttribute(attribute, maxItems) : ABSENT;
 }
 
 /** By its operator, so that the same edit reads the same in every layer. */
@@ -33,11 +33,11 @@ export function sourceText(pairing: Pairing, side: SideIndex, value: Value | und
   return value.producer === NONE ? value.name : operations[value.producer].operator.name;
 }
 
-export function contrastsOf(pairing: Pairing, edit: Edit, mostItems: number): Contrast[] {
+export function contrastsOf(pairing: Pairing, edit: Edit, maxItems: number): Contrast[] {
   return [
     ...edit.attributes.map(({ name, versions }) => ({
       name,
-      texts: both((side) => attributeText(versions[side], mostItems)),
+      texts: both((side) => attributeText(versions[side], maxItems)),
     })),
     ...edit.facts,
     ...edit.rewired.map((argument) => ({

@@ -8,7 +8,7 @@ import { isPause, type Job } from '../../model/job';
 import { leafOf } from '../../model/leaves';
 import { lazily } from '../../model/memoize';
 import { NONE, type Model, type OperationId } from '../../model/model';
-import { isConstant } from '../census';
+import { isConstant } from '../operator-counts';
 
 export interface Location {
   readonly ids: readonly OperationId[];

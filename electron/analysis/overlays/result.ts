@@ -45,7 +45,7 @@ export interface Overlay {
 /** A number or a label; undefined where the file gives none. */
 export type Figure = number | string | undefined;
 
-type AmountsStyle = Omit<Amounts, 'kind' | 'byOperation' | 'nans' | 'own' | 'total'>;
+type AmountsStyle = Omit<Amounts, 'kind' | 'byLeaf' | 'nans' | 'own' | 'total'>;
 
 const MAX_LABELS = 4;
 
@@ -87,7 +87,7 @@ export class AmountColumn {
     return {
       kind: 'amounts',
       ...this.style,
-      byOperation: Float64Array.from(amounts, (amount) => amount ?? NaN),
+      byLeaf: Float64Array.from(amounts, (amount) => amount ?? NaN),
       nans: new Set([...amounts.keys()].filter((id) => Number.isNaN(amounts[id]))),
       own: this.own,
       total: this.total ?? 0,
@@ -116,9 +116,9 @@ export class LabelColumn {
   toMeasure(model: Model): Categories {
     const names = [...new Set(this.own.values())].sort();
     const indexes = new Map(names.map((name, index) => [name, index]));
-    const byOperation = new Int32Array(leafCount(model)).fill(NONE);
-    for (const [id, label] of this.own) byOperation[id] = indexes.get(label) ?? NONE;
-    return { kind: 'categories', ...this.style, names, byOperation };
+    const byLeaf = new Int32Array(leafCount(model)).fill(NONE);
+    for (const [id, label] of this.own) byLeaf[id] = indexes.get(label) ?? NONE;
+    return { kind: 'categories', ...this.style, names, byLeaf };
   }
 }
 

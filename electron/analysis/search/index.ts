@@ -4,7 +4,7 @@ import type { ElementRef } from '../../contract/element';
 import { InputError } from '../../io/input-error';
 import type { Model, Operation, ValueId } from '../../model/model';
 import type { InferredTypes } from '../../model/typing';
-import { isConstant } from '../census';
+import { isConstant } from '../operator-counts';
 import { allOf, negation, type Condition, type ElementCondition } from './condition';
 import { Names, fold, matchOf } from './names';
 import { escapeForExpression, textTest, type Test } from './operands';
@@ -88,10 +88,10 @@ function inTime(model: Model, text: string, find: () => ElementRef[]): ElementRe
   }
 }
 
-type Place = 'alone' | 'in a chain';
+type StepRole = 'alone' | 'in a chain';
 
 /** What one step of a query asks of an element. */
-function conditionOf(step: Step, names: Names, place: Place): ElementCondition {
+function conditionOf(step: Step, names: Names, place: StepRole): ElementCondition {
   const conditions = step.map((term) => {
     const condition = termCondition(term, names, place);
     return term.isNegated ? negation(condition, names.model) : condition;
@@ -99,7 +99,7 @@ function conditionOf(step: Step, names: Names, place: Place): ElementCondition {
   return allOf(conditions, names.model);
 }
 
-function termCondition(term: Term, names: Names, place: Place): Condition {
+function termCondition(term: Term, names: Names, place: StepRole): Condition {
   if (term.kind === 'field') return term.field.condition(term.clause, names);
   if (term.kind === 'pattern') return byText(textTest(term.text, 'part'), names);
   const word = fold(term.text);

@@ -35,7 +35,7 @@ export function operationCaption(
     if (id === NONE || !isInline(model.values[id])) return;
     const name = inputName(operation, position);
     // Strides and the like are in the inspector. Only the one that tells most is worth a line.
-    if (position >= operation.firstSetting && name !== operator.caption) return;
+    if (position >= operation.firstConstantOperand && name !== operator.caption) return;
     const description = describeInline(model, model.values[id]);
     const last = lines.at(-1);
     if (last?.description === description) last.names.push(name);

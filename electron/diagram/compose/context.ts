@@ -97,7 +97,7 @@ export class Instance {
     if (own || leaf === NONE) return own;
     const graph = graphOfLeaf(this.context.model, leaf);
     const covers = this.covers.get(graph);
-    const step = covers && this.context.hierarchy.groupingOf(graph).flow.stepOf(leaf);
+    const step = covers && this.context.hierarchy.groupingOf(graph).order.stepOf(leaf);
     if (!covers || step === undefined) return undefined;
     const cover = covers[indexHolding(covers, step)];
     return holds(cover, step) ? cover.endpointAt(step) : undefined;

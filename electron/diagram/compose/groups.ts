@@ -24,7 +24,7 @@ import { addLeaf, importanceOf } from './operations';
 /** A closed group's colour and parameters take a walk through it, which no redrawing repeats. */
 const summariesIn = memoized((grouping: Grouping) =>
   memoized((group: Group): { tint: OperatorKind; parameters: Figure } => ({
-    tint: mainKindOf(grouping.flow, sampleOf(group)),
+    tint: mainKindOf(grouping.order, sampleOf(group)),
     parameters: sumOf(parametersOf(grouping.model), grouping.leavesIn(group)),
   })),
 );
@@ -39,7 +39,7 @@ export class GroupComposer {
     private readonly instance: Instance,
   ) {
     this.grouping = folds.grouping;
-    for (const id of this.grouping.flow.loopHeads) instance.addReader(id);
+    for (const id of this.grouping.order.loopHeads) instance.addReader(id);
   }
 
   /** Adds what a group holds, or the whole graph does. */
@@ -89,7 +89,7 @@ export class GroupComposer {
     if (isGroup(item)) return yield* this.addGroup(item, place, this.folds.isOpen(item));
     return addLeaf(
       this.context,
-      this.grouping.flow.leaves[item.start],
+      this.grouping.order.leaves[item.start],
       place,
       this.instance,
       item.name,
@@ -118,17 +118,17 @@ export class GroupComposer {
   /** Each box of that member also stands for what the other members have in its place. */
   private *addOneMember(stack: Group, extras: readonly OperationId[], outer: Placement): Job<void> {
     const { grouping, instance } = this;
-    const { flow, graph } = grouping;
+    const { order, graph } = grouping;
     const shown = grouping.levels.itemsOf(stack)[this.folds.memberOf(stack)];
     const stacks = [...outer.stacks, stack];
     const place = { frame: outer.frame, stacks };
     const whole: Endpoint = { box: outer.frame, stacks, hiddenIn: stack };
     const endpointInShown = (offset: number): Endpoint =>
-      instance.endpointOf(flow.leaves[shown.start + offset]) ?? whole;
+      instance.endpointOf(order.leaves[shown.start + offset]) ?? whole;
     const endpointAt = (step: number): Endpoint => {
       const offset = (step - stack.start) % sizeOf(shown);
       const endpoint = endpointInShown(offset);
-      const twin = endpoint.standIn?.twin ?? flow.operationAt(shown.start + offset);
+      const twin = endpoint.standIn?.twin ?? order.operationAt(shown.start + offset);
       return { ...endpoint, hiddenIn: stack, standIn: { frame: outer.frame, twin } };
     };
 

@@ -1,4 +1,4 @@
-import { countOperations } from '../../analysis/census';
+import { countOperations } from '../../analysis/operator-counts';
 import { Fold } from '../../contract/picture/picture';
 import { counted, formatBytes } from '../../contract/wording';
 import type { LeafId } from '../../model/leaves';

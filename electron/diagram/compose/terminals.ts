@@ -1,7 +1,7 @@
 import { Fold } from '../../contract/picture/picture';
 import { counted } from '../../contract/wording';
 import type { Bundle } from '../../hierarchy/bundles';
-import type { Side } from '../../hierarchy/flow';
+import type { Side } from '../../hierarchy/topological-order';
 import type { Graph, Value, ValueId } from '../../model/model';
 import { formatType } from '../../model/value-type';
 import type { Folds } from '../folds';
@@ -75,11 +75,11 @@ export class Terminals {
   private frameFor(values: readonly Value[], bundle: Bundle | undefined): number {
     const { folds, place } = this;
     if (!folds || !bundle?.stack) return place.frame;
-    const { flow } = folds.grouping;
+    const { order } = folds.grouping;
     const { boxes } = this.context.draft;
     const frames = values
-      .flatMap((value) => flow.stepsAt(value.id, bundle.side))
-      .flatMap((step) => this.instance.endpointOf(flow.leaves[step]) ?? [])
+      .flatMap((value) => order.stepsAt(value.id, bundle.side))
+      .flatMap((step) => this.instance.endpointOf(order.leaves[step]) ?? [])
       .map(({ box }) => boxes[box].parent);
     // A frame comes before what it holds, so the later of two is never around the earlier.
     const around = (a: number, b: number): number =>

@@ -1,9 +1,9 @@
 import { EDGE } from '../../contract/picture/metrics';
 import { xOf, type Level, type LayoutRow } from './level';
 
-const GAP = { betweenBoxes: 30, besideFrame: 12, leastForCurve: 20 };
+const GAP = { betweenBoxes: 30, besideFrame: 12, minForCurve: 20 };
 /** An edge that goes far sideways gets more height, up to a limit, so that it does not lie flat. */
-const SLOPE = { rise: 0.14, most: 110 };
+const SLOPE = { rise: 0.14, max: 110 };
 /** Boxes are centred in their row, but a box beside a tall frame stays near the top. */
 const CENTRING_BAND = { upright: 90, sideways: 300 };
 
@@ -37,7 +37,7 @@ function nextRowStart(row: LayoutRow, boxesEnd: number, next: LayoutRow): number
       widest = Math.max(widest, Math.abs(xOf(upper) - xOf(lower)));
     }
   }
-  const curve = widest < 1 ? 0 : Math.min(GAP.leastForCurve + widest * SLOPE.rise, SLOPE.most);
-  const least = isBorder(row) || isBorder(next) ? GAP.besideFrame : GAP.betweenBoxes;
-  return Math.round(Math.max(boxesEnd + least, row.bottom + curve + EDGE.arrowLength));
+  const curve = widest < 1 ? 0 : Math.min(GAP.minForCurve + widest * SLOPE.rise, SLOPE.max);
+  const min = isBorder(row) || isBorder(next) ? GAP.besideFrame : GAP.betweenBoxes;
+  return Math.round(Math.max(boxesEnd + min, row.bottom + curve + EDGE.arrowLength));
 }

@@ -57,7 +57,7 @@ function rankNodes(level: Level, links: readonly Link[], ranks: Int32Array): num
     isLinked[outlet.node.index] = isLinked[inlet.node.index] = 1;
   }
   const linked = inner.filter(({ index }) => isLinked[index]);
-  const first = linked.reduce((least, { index }) => Math.min(least, ranks[index]), Infinity);
+  const first = linked.reduce((min, { index }) => Math.min(min, ranks[index]), Infinity);
   const entryRows = has('entry');
   for (const node of linked) node.rank = entryRows + ranks[node.index] - first;
 
@@ -66,7 +66,7 @@ function rankNodes(level: Level, links: readonly Link[], ranks: Int32Array): num
   const perRow = Math.max(MIN_LOOSE_PER_ROW, Math.floor(Math.sqrt(loose.length) / 2));
   loose.forEach((node, i) => (node.rank = entryRows + Math.floor(i / perRow)));
 
-  const exitRank = inner.reduce((most, { rank }) => Math.max(most, rank + 1), entryRows);
+  const exitRank = inner.reduce((max, { rank }) => Math.max(max, rank + 1), entryRows);
   for (const node of level.nodes) if (node.role === 'exit') node.rank = exitRank;
   return exitRank + has('exit');
 }

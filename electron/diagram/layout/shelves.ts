@@ -97,5 +97,5 @@ function settle({ inside, isList }: Slot, left: number, top: number, width: numb
 }
 
 function widestOf(slots: readonly Slot[]): number {
-  return slots.reduce((most, { width }) => Math.max(most, width), 0);
+  return slots.reduce((max, { width }) => Math.max(max, width), 0);
 }

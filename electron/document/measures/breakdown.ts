@@ -1,4 +1,3 @@
-import { isListed, operationsWithin } from '../../analysis/census';
 import {
   amountOf,
   categoriesOf,
@@ -8,6 +7,7 @@ import {
   withoutSubgraphs,
 } from '../../analysis/measure';
 import type { Measure } from '../../analysis/measure';
+import { isListed, operationsWithin } from '../../analysis/operator-counts';
 import type { ElementRef } from '../../contract/element';
 import type { Entry, Page, Range } from '../../contract/lists';
 import type { MeasureQuery, MeasureRow } from '../../contract/measures-api';
@@ -86,7 +86,7 @@ export class Breakdowns {
         ? telling
             .map(({ ids }) => amountOf(measure, ids) ?? 0)
             .filter(Number.isFinite)
-            .reduce((most, amount) => Math.max(most, amount), 0)
+            .reduce((max, amount) => Math.max(max, amount), 0)
         : 0,
     );
     const parts = sortedBy(telling, keyOf, sorting.isDescending);

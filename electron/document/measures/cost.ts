@@ -26,21 +26,21 @@ function measuresOf({ isRunnable }: Cost): Measure[] {
 export function costMeasures(cost: Cost, assumptions: Assumptions): MeasureSet {
   const note = describeSizes(cost, assumptions);
   const measures = measuresOf(cost).map((id): [string, Amounts] => {
-    const { byOperation, bounds, groupBound } = cost.figures[id];
+    const { byLeaf, bounds, groupBound } = cost.figures[id];
     const [total, totalBound] = [cost.totals[id], cost.bounds[id]];
     const notes = [
       totalBound !== Bound.exact && `In all: ${describeTotal(cost, id)}.`,
       isOfRun(id) && note,
     ];
-    const figures = { byOperation, bounds, groupBound, total, totalBound };
+    const figures = { byLeaf, bounds, groupBound, total, totalBound };
     return [
       id,
       { kind: 'amounts', ...COLUMNS[id], ...figures, note: notes.filter(Boolean).join(' ') },
     ];
   });
   const aside = (title: string, counts: ArrayLike<number>, total: number): Amounts => {
-    const byOperation = Float64Array.from(counts);
-    return { kind: 'amounts', title, byOperation, total, format: formatCompact, hasShares: false };
+    const byLeaf = Float64Array.from(counts);
+    return { kind: 'amounts', title, byLeaf, total, format: formatCompact, hasShares: false };
   };
   const asides = {
     shared: aside('Parameters counted elsewhere', cost.sharedParameters, 0),

@@ -1,7 +1,11 @@
 import type { Categories } from '../../analysis/measure';
 import { CONVERTIBLE_MEASURE, type ConversionReport } from '../../contract/outputs-api';
 import { OPSETS, type ConversionChoices } from '../../contract/saving';
-import { obstaclesOf, type Conversion, type Verdict } from '../../export/paddle-to-onnx/conversion';
+import {
+  unsupportedOperatorsOf,
+  type Conversion,
+  type ConversionStatus,
+} from '../../export/paddle-to-onnx/conversion';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { InputError } from '../../io/input-error';
 import type { MeasureSet } from '../measures/measures';
@@ -13,7 +17,7 @@ export function conversionReport(
   choices: ConversionChoices,
 ): ConversionReport {
   const { lowest, highest } = OPSETS;
-  const obstacles = obstaclesOf(hierarchy.model, conversion.verdicts).map(
+  const unsupported = unsupportedOperatorsOf(hierarchy.model, conversion.statuses).map(
     ({ type, reason, count, first }) => ({
       operator: type,
       reason,
@@ -24,8 +28,8 @@ export function conversionReport(
   return {
     ...choices,
     opsets: Array.from({ length: highest - lowest + 1 }, (_, index) => lowest + index),
-    obstacles,
-    error: obstacles.length === 0 ? errorOf(conversion) : undefined,
+    unsupported,
+    error: unsupported.length === 0 ? errorOf(conversion) : undefined,
   };
 }
 
@@ -40,15 +44,15 @@ function errorOf(conversion: Conversion): string | undefined {
   }
 }
 
-export function conversionMeasures({ verdicts }: Conversion, opset: number): MeasureSet {
-  const texts = verdicts.map(counterpartOf);
+export function conversionMeasures({ statuses }: Conversion, opset: number): MeasureSet {
+  const texts = statuses.map(counterpartOf);
   const names = [...new Set(texts)];
   const indexes = new Map(names.map((name, index) => [name, index]));
   const counterpart: Categories = {
     kind: 'categories',
     title: 'Becomes',
     names,
-    byOperation: Int32Array.from(texts, (text) => indexes.get(text) ?? -1),
+    byLeaf: Int32Array.from(texts, (text) => indexes.get(text) ?? -1),
   };
   const convertible: Categories = {
     kind: 'categories',
@@ -56,7 +60,7 @@ export function conversionMeasures({ verdicts }: Conversion, opset: number): Mea
     note: `To ONNX opset ${opset}.`,
     names: ['converts', 'cannot convert'],
     isVerdict: true,
-    byOperation: Int32Array.from(verdicts, ({ kind }) => Number(kind === 'unconvertible')),
+    byLeaf: Int32Array.from(statuses, ({ kind }) => Number(kind === 'unconvertible')),
   };
   return {
     title: `In ONNX opset ${opset}`,
@@ -66,7 +70,7 @@ export function conversionMeasures({ verdicts }: Conversion, opset: number): Mea
   };
 }
 
-function counterpartOf(verdict: Verdict): string {
-  if (verdict.kind === 'converted') return verdict.counterpart;
-  return verdict.kind === 'dropped' ? 'nothing: it is dropped' : `nothing: ${verdict.reason}`;
+function counterpartOf(status: ConversionStatus): string {
+  if (status.kind === 'converted') return status.counterpart;
+  return status.kind === 'dropped' ? 'nothing: it is dropped' : `nothing: ${status.reason}`;
 }

@@ -2,8 +2,8 @@ import { hasData } from '../../analysis/weights/stored';
 import { THE_MODEL, type ElementRef } from '../../contract/element';
 import type { CutPreview, TypedName } from '../../contract/outputs-api';
 import type { CutRequest } from '../../contract/saving';
-import type { End, Part } from '../../export/subgraph/part';
 import { Planner } from '../../export/subgraph/plan';
+import type { BoundaryValue, Subgraph } from '../../export/subgraph/subgraph';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { InputError } from '../../io/input-error';
 import { NONE, type Model, type Operation, type Value } from '../../model/model';
@@ -23,7 +23,7 @@ export class Cuts {
   }
 
   /** Throws an `InputError` that says what stands in the way. */
-  plan(request: CutRequest, typing: Typing): Part {
+  plan(request: CutRequest, typing: Typing): Subgraph {
     const planner = new Planner(this.model, typing, (id) => this.isHelper(id));
     if ('elements' in request) {
       const selected = request.elements.flatMap((element) => this.operationsOf(element));
@@ -77,8 +77,8 @@ export class Cuts {
   }
 }
 
-export function previewOf({ operations, inputs, outputs, weights }: Part): CutPreview {
-  const describe = ({ value, type }: End): TypedName => typedName(value.name, type);
+export function previewOf({ operations, inputs, outputs, weights }: Subgraph): CutPreview {
+  const describe = ({ value, type }: BoundaryValue): TypedName => typedName(value.name, type);
   return {
     operations: operations.length,
     weights: weights.length,

@@ -11,7 +11,7 @@ import { writeNpy } from '../../export/npy';
 import { inMemory, pictureWriter } from '../../export/picture/writer';
 import { modelNameOf, rustFor } from '../../export/signatures/elements';
 import { cppHeader, namesOfModel } from '../../export/signatures/header';
-import type { Part, CutOut } from '../../export/subgraph/part';
+import type { Subgraph, CutOut } from '../../export/subgraph/subgraph';
 import { checkLimit } from '../../io/limits';
 import { textWriter, type Write, type Fill } from '../../io/write';
 import { waitFor, mapJob, partOf } from '../../model/job';
@@ -95,7 +95,7 @@ export class Outputs {
     return elements.map((element) => listed(this.analyses.paths, element, inferred));
   }
 
-  private *plan(request: CutRequest): Job<{ part: Part; cut: CutOut }> {
+  private *plan(request: CutRequest): Job<{ part: Subgraph; cut: CutOut }> {
     const { model, inference } = this.analyses;
     checkLimit('cutOperations', model.operations.length);
     const cut = yield* waitFor(loadCutter(model));

@@ -1,4 +1,4 @@
-import { countOperations } from '../../analysis/census';
+import { countOperations } from '../../analysis/operator-counts';
 import type { SearchHit } from '../../contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '../../contract/element';
 import type { Entry } from '../../contract/lists';

@@ -1,4 +1,4 @@
-import { takeCensus } from '../../analysis/census';
+import { countOperators } from '../../analysis/operator-counts';
 import type { Overview } from '../../contract/document-api';
 import { canBeConverted, canBeCut } from '../../export/models';
 import type { Model } from '../../model/model';
@@ -7,7 +7,7 @@ import type { FileFacts } from '../open/read';
 /** The figures that the status bar and the list of operators show. */
 export function describeModel(model: Model, file: FileFacts): Omit<Overview, 'firstTree'> {
   // What is inside delegates can be browsed like the rest, so here it counts with the rest.
-  const { all, delegated } = takeCensus(model);
+  const { all, delegated } = countOperators(model);
   return {
     name: file.name,
     formatLabel: model.formatLabel,

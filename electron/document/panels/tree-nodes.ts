@@ -1,4 +1,4 @@
-import { isConstantElement } from '../../analysis/census';
+import { isConstantElement } from '../../analysis/operator-counts';
 import type { Terms } from '../../analysis/search';
 import type { TreeState } from '../../contract/document-api';
 import { elementKey, elementOfKey, type ElementRef } from '../../contract/element';
@@ -74,7 +74,7 @@ export class TreeNodes {
     // Where groups have no rows, their first leaf stands for them.
     if (found && !this.groupingOf(found.grouping.graph.id, state)) {
       return this.keysDownTo(
-        leafElement(model, found.grouping.flow.leaves[found.group.start]),
+        leafElement(model, found.grouping.order.leaves[found.group.start]),
         state,
       );
     }
@@ -155,6 +155,6 @@ export class TreeNodes {
   private isHidden({ kind, id }: ElementRef, state: TreeState): boolean {
     const grouping =
       kind === 'operation' && this.groupingOf(this.model.operations[id].graph, state);
-    return grouping ? grouping.flow.stepOf(id) === undefined : false;
+    return grouping ? grouping.order.stepOf(id) === undefined : false;
   }
 }

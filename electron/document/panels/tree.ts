@@ -1,4 +1,4 @@
-import { isConstantElement } from '../../analysis/census';
+import { isConstantElement } from '../../analysis/operator-counts';
 import { Terms } from '../../analysis/search';
 import type { TreeRow, TreeState } from '../../contract/document-api';
 import { THE_MODEL, elementKey, type ElementRef } from '../../contract/element';
@@ -70,8 +70,8 @@ export class Tree {
     if (!model.isWeightsOnly) return [];
     const grouping = this.hierarchy.groupingOf(model.mainGraph);
     const { levels } = grouping;
-    return lineageOf(levels.leafAt(levels.flow.size >> 1))
-      .filter((item) => item.kind === 'module' && 2 * sizeOf(item) > levels.flow.size)
+    return lineageOf(levels.leafAt(levels.order.size >> 1))
+      .filter((item) => item.kind === 'module' && 2 * sizeOf(item) > levels.order.size)
       .map((item) => grouping.elementOf(item));
   }
 
@@ -127,6 +127,6 @@ function siblingsOf(hierarchy: Hierarchy, element: ElementRef): readonly Element
   if (kind === 'bundle') return grouping.bundles.map((bundle) => grouping.elementOfBundle(bundle));
   if (kind === 'group') return grouping.elementsIn(hierarchy.groupOf(element.id).group.parent);
   const group = grouping.groupAround(element.id);
-  if (grouping.flow.stepOf(element.id) !== undefined) return grouping.elementsIn(group);
+  if (grouping.order.stepOf(element.id) !== undefined) return grouping.elementsIn(group);
   return grouping.hidden.directlyIn(group).map((id) => ({ kind, id }));
 }

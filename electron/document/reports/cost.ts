@@ -37,7 +37,7 @@ export function fullCostReport(
 /** By MACs, and then by parameters. Those that only hold others would count them twice. */
 function costliest(paths: Paths, { figures }: Cost, count: number): Row[] {
   const { model } = paths.hierarchy;
-  const [macs, parameters] = [figures.macs.byOperation, figures.parameters.byOperation];
+  const [macs, parameters] = [figures.macs.byLeaf, figures.parameters.byLeaf];
   return [...parameters.keys()]
     .filter((id) => graphsRunBy(model, id).length === 0 && macs[id] + parameters[id] > 0)
     .sort((a, b) => macs[b] - macs[a] || parameters[b] - parameters[a])

@@ -1,6 +1,6 @@
 import { formatFigure } from '../../analysis/bounds';
-import { takeCensus, type Tally } from '../../analysis/census';
 import { parametersOf } from '../../analysis/cost/parameters';
+import { countOperators, type Counts } from '../../analysis/operator-counts';
 import type { ReportFormat, Report } from '../../contract/reports-api';
 import { formatBytes, formatCount, printable } from '../../contract/wording';
 import { toJson, formatTable } from '../../export/text';
@@ -20,7 +20,7 @@ export function summaryReport(
 }
 
 function asData({ model, file }: Analyses): object {
-  const { own, delegated } = takeCensus(model);
+  const { own, delegated } = countOperators(model);
   const { inputs, outputs } = model;
   const typed = ({ name, type }: Declaration): object => typedName(name, type);
   return {
@@ -45,15 +45,15 @@ function metadataOf({ properties: groups, lists = [] }: Model): object[] {
   );
 }
 
-function tally({ operations, operators }: Tally): object {
+function tally({ operations, operators }: Counts): object {
   const counts = operators.map(({ name, count }) => [name, count] as const);
   return { operations, operators: Object.fromEntries(counts) };
 }
 
 function asText({ model, file }: Analyses, metadata: boolean): string {
   const { formatLabel, inputs, outputs } = model;
-  const { own, delegated } = takeCensus(model);
-  const counts = ({ operators }: Tally): string[][] =>
+  const { own, delegated } = countOperators(model);
+  const counts = ({ operators }: Counts): string[][] =>
     operators.map(({ name, count }) => [name, formatCount(count)]);
   const typed = (value: Declaration): string[] => [value.name, formatType(value.type)];
   const section = (title: string, rows: string[][]): string =>

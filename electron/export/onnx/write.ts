@@ -6,26 +6,26 @@ import type { ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import type { ModelFiles, Write } from '../../io/write';
 import type { Dimension, ValueType } from '../../model/value-type';
-import { encodeModel, isPiece, sizeOf, type Piece } from './encode';
+import { encodeModel, isChunk, sizeOf, type Chunk } from './encode';
 
 /** A message whose inner messages may also be encoded bytes, which are copied as they are. */
 export type Draft<Message> = { [Field in keyof Message]?: DraftField<Message[Field]> } & {
   /** Further fields, encoded. */
-  verbatim?: readonly Piece[];
+  verbatim?: readonly Chunk[];
 };
 type DraftField<Field> = Field extends Uint8Array
-  ? Piece
+  ? Chunk
   : Field extends (infer Item)[]
     ? readonly DraftField<Item>[]
     : Field extends { toNumber(): number }
       ? Field | number
       : Field extends object
-        ? Draft<Field> | Piece
+        ? Draft<Field> | Chunk
         : Field;
 
 export type WeightDraft = Omit<Draft<TensorProto>, 'rawData'> & { rawData?: ByteSource };
 export type GraphDraft = Omit<Draft<GraphProto>, 'initializer'> & {
-  initializer?: readonly (WeightDraft | Piece)[];
+  initializer?: readonly (WeightDraft | Chunk)[];
 };
 export type ModelDraft = Omit<Draft<ModelProto>, 'graph'> & { graph: GraphDraft };
 
@@ -46,10 +46,10 @@ export function onnxFiles(
   const whole = encodeModel(model);
   if (sizeOf(whole) <= limit) return { model: (write) => stream(whole, write) };
 
-  const data: Piece[] = [];
+  const data: Chunk[] = [];
   let end = 0;
   const initializer = model.graph.initializer?.map((weight) => {
-    if (isPiece(weight) || !weight.rawData || weight.rawData.size < MIN_EXTERNAL_BYTES)
+    if (isChunk(weight) || !weight.rawData || weight.rawData.size < MIN_EXTERNAL_BYTES)
       return weight;
     const offset = Math.ceil(end / ALIGNMENT) * ALIGNMENT;
     const place = { location: dataName, offset, length: weight.rawData.size };
@@ -68,11 +68,11 @@ export function onnxFiles(
   };
 }
 
-function* stream(pieces: readonly Piece[], write: Write): Job<void> {
-  const total = sizeOf(pieces);
+function* stream(chunks: readonly Chunk[], write: Write): Job<void> {
+  const total = sizeOf(chunks);
   let pending: Uint8Array[] = [];
   let [done, flushed] = [0, 0];
-  for (const chunk of chunksOf(pieces)) {
+  for (const chunk of chunksOf(chunks)) {
     pending.push(chunk);
     done += chunk.length;
     if (done - flushed < CHUNK) continue;
@@ -83,14 +83,14 @@ function* stream(pieces: readonly Piece[], write: Write): Job<void> {
   write(Buffer.concat(pending));
 }
 
-function* chunksOf(pieces: readonly Piece[]): Generator<Uint8Array> {
-  for (const piece of pieces) {
-    if (piece instanceof Uint8Array) {
-      yield piece;
+function* chunksOf(chunks: readonly Chunk[]): Generator<Uint8Array> {
+  for (const chunk of chunks) {
+    if (chunk instanceof Uint8Array) {
+      yield chunk;
       continue;
     }
-    for (let at = 0; at < piece.size; at += CHUNK) {
-      yield piece.read(at, Math.min(CHUNK, piece.size - at));
+    for (let at = 0; at < chunk.size; at += CHUNK) {
+      yield chunk.read(at, Math.min(CHUNK, chunk.size - at));
     }
   }
 }

@@ -3,7 +3,7 @@ import { plainText, type AttributeValue } from '../../model/attribute';
 import type { Operation } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { refuse, type Wire } from './nodes';
-import type { Row } from './row';
+import type { RuleRow } from './row';
 
 /** What an attribute holds while it asks for nothing. */
 const SWITCHED_OFF = new Set<AttributeValue>([false, 0, '', 'AnyLayout', 'NCHW']);
@@ -18,7 +18,7 @@ export class Arguments {
 
   constructor(
     readonly operation: Operation,
-    readonly row: Row,
+    readonly row: RuleRow,
     private readonly slots: ReadonlyMap<string, readonly Wire[]>,
   ) {
     this.ignore(...(row.ignores ?? []));

@@ -6,19 +6,19 @@ import { elementTypeCode } from '../../formats/onnx/types';
 import { InputError } from '../../io/input-error';
 import type { Model } from '../../model/model';
 import { onnxFiles, type Draft, type GraphDraft, type WeightDraft } from '../onnx/write';
-import { obstaclesOf, type Conversion, type Obstacle } from './conversion';
-import { bytesOf, isBody, type Body, type Node, type Setting, type Wire } from './nodes';
+import { unsupportedOperatorsOf, type Conversion, type UnsupportedOperator } from './conversion';
+import { bytesOf, isBody, type Body, type Node, type OnnxAttribute, type Wire } from './nodes';
 import { Translator } from './translator';
 
 export function convertPaddle(model: Model, target: ConversionChoices): Conversion {
   const { opset } = target;
   const translator = new Translator(model, model.dialect === 'pir' ? 'pir' : 'paddle', target);
   const main = translateMain(translator);
-  const { verdicts } = translator;
+  const { statuses } = translator;
   return {
-    verdicts,
+    statuses,
     files(dataName) {
-      checkComplete(main, obstaclesOf(model, verdicts));
+      checkComplete(main, unsupportedOperatorsOf(model, statuses));
       const header = {
         irVersion: irVersionOf(opset),
         producerName: 'Netloupe',
@@ -46,9 +46,12 @@ function translateMain(translator: Translator): Body {
   return { inputs, nodes, outputs: [...new Set(outputs)] };
 }
 
-function checkComplete({ inputs, outputs }: Body, obstacles: readonly Obstacle[]): void {
-  if (obstacles.length > 0) {
-    const list = obstacles.map(({ type, count, reason }) => `${count} × ${type} (${reason})`);
+function checkComplete(
+  { inputs, outputs }: Body,
+  unsupported: readonly UnsupportedOperator[],
+): void {
+  if (unsupported.length > 0) {
+    const list = unsupported.map(({ type, count, reason }) => `${count} × ${type} (${reason})`);
     throw new InputError(`these cannot be converted: ${list.join('; ')}`);
   }
   if (outputs.length === 0) {
@@ -123,7 +126,7 @@ class Assembler {
     return { input, output, name: output[0], opType: type, attribute };
   }
 
-  private attribute(name: string, setting: Setting): Draft<AttributeProto> {
+  private attribute(name: string, setting: OnnxAttribute): Draft<AttributeProto> {
     if (typeof setting === 'string') return { type: AttributeType.STRING, s: Buffer.from(setting) };
     if (typeof setting !== 'object') return { type: AttributeType.INT, i: Number(setting) };
     if (Array.isArray(setting)) return { type: AttributeType.INTS, ints: setting };

@@ -23,14 +23,14 @@ export interface Body {
 }
 
 /** A bare number is an integer. */
-export type Setting = number | boolean | string | number[] | { float: number } | Body;
-export type Settings = Readonly<Record<string, Setting | undefined>>;
+export type OnnxAttribute = number | boolean | string | number[] | { float: number } | Body;
+export type OnnxAttributes = Readonly<Record<string, OnnxAttribute | undefined>>;
 
 export interface Node {
   readonly type: string;
   readonly inputs: readonly (Wire | undefined)[];
   readonly outputs: readonly Wire[];
-  readonly settings: Settings;
+  readonly settings: OnnxAttributes;
 }
 
 /** With `anySize`, the sizes that follow from an image's height and width are left open. */
@@ -48,7 +48,7 @@ export function wireFor({ name, origin, type, tensor }: Value, anySize: boolean)
   return { name, type: elementType, shape: sizes, tensor };
 }
 
-export function isBody(setting: Setting | undefined): setting is Body {
+export function isBody(setting: OnnxAttribute | undefined): setting is Body {
   return typeof setting === 'object' && 'nodes' in setting;
 }
 

@@ -1,5 +1,5 @@
 /** A row of resources/paddle-to-onnx.yaml, but for its function. docs/convert.md explains its keys. */
-export interface Row {
+export interface RuleRow {
   readonly paddle?: readonly string[];
   readonly pir?: readonly string[];
   readonly inputs?: readonly string[];

@@ -5,13 +5,13 @@ import type { Graph, Model, Operation, ValueId } from '../../model/model';
 import { listedTensor } from '../../model/tensor/listed';
 import { Arguments } from './arguments';
 import { canStore, isFloat, range, refuse, typeOf } from './nodes';
-import type { Body, Node, Settings, Wire } from './nodes';
-import type { Row } from './row';
+import type { Body, Node, OnnxAttributes, Wire } from './nodes';
+import type { RuleRow } from './row';
 
 /** In the order of the row's `outputs`. One that is undefined has no counterpart. */
 export type Results = readonly (Wire | undefined)[];
 
-export interface RowWithRule extends Row {
+export interface RowWithRule extends RuleRow {
   /** Adds an operation's nodes, and returns its results. */
   readonly function?: (step: Step) => Wire | Results;
 }
@@ -36,7 +36,7 @@ export class Step extends Arguments {
 
   constructor(
     operation: Operation,
-    row: Row,
+    row: RuleRow,
     slots: ReadonlyMap<string, readonly Wire[]>,
     /** What the program declares of the operation's results. */
     readonly results: readonly Wire[],
@@ -59,7 +59,7 @@ export class Step extends Arguments {
   }
 
   /** Adds a node, and returns its result. */
-  add(operator: string, operands: readonly Operand[], settings: Settings = {}): Wire {
+  add(operator: string, operands: readonly Operand[], settings: OnnxAttributes = {}): Wire {
     return this.addWithResults(1, operator, operands, settings)[0];
   }
 
@@ -67,7 +67,7 @@ export class Step extends Arguments {
     count: number,
     operator: string,
     operands: readonly Operand[],
-    settings: Settings,
+    settings: OnnxAttributes,
   ): Wire[] {
     const first = operands.find((each) => typeof each === 'object');
     const inputs = operands.map((each) =>

@@ -2,17 +2,24 @@ import { NOTES, ROWS } from '#generated/paddle-to-onnx.js';
 import type { ConversionChoices } from '../../contract/saving';
 import { entryOfOperator } from '../../formats/paddle/pir/operators';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
-import type { Verdict } from './conversion';
-import { UnsupportedError, refuse, wireFor, type Node, type Setting, type Wire } from './nodes';
-import { bareSlot, type AttributeRow, type Row } from './row';
+import type { ConversionStatus } from './conversion';
+import {
+  UnsupportedError,
+  refuse,
+  wireFor,
+  type Node,
+  type OnnxAttribute,
+  type Wire,
+} from './nodes';
+import { bareSlot, type AttributeRow, type RuleRow } from './row';
 import { Step, type Program, type Results, type RowWithRule } from './step';
 
-const DROPPED: Verdict = { kind: 'dropped' };
+const DROPPED: ConversionStatus = { kind: 'dropped' };
 const MAIN_SLOTS = ['Out', 'Output', 'Y'];
 
 /** Turns operations into nodes, row by row, and notes what became of each. */
 export class Translator implements Program {
-  readonly verdicts: Verdict[];
+  readonly statuses: ConversionStatus[];
   private readonly rows = new Map<string, RowWithRule>();
   /** One wire for a tensor, several for one of PIR's lists. */
   private readonly wires = new Map<ValueId, readonly Wire[]>();
@@ -22,7 +29,7 @@ export class Translator implements Program {
     readonly form: Program['form'],
     readonly target: ConversionChoices,
   ) {
-    this.verdicts = model.operations.map(() => DROPPED);
+    this.statuses = model.operations.map(() => DROPPED);
     for (const row of ROWS) {
       for (const name of row[form] ?? []) this.rows.set(name, row);
     }
@@ -35,11 +42,11 @@ export class Translator implements Program {
       try {
         const nodes = this.translateOperation(operation);
         const counterpart = nodes.map(({ type }) => type).join(', ');
-        if (counterpart) this.verdicts[id] = { kind: 'converted', counterpart };
+        if (counterpart) this.statuses[id] = { kind: 'converted', counterpart };
         return nodes;
       } catch (error) {
         if (!(error instanceof UnsupportedError)) throw error;
-        this.verdicts[id] = { kind: 'unconvertible', reason: error.message };
+        this.statuses[id] = { kind: 'unconvertible', reason: error.message };
         for (const graph of operation.subgraphs) this.translate(this.model.graphs[graph]);
         return [];
       }
@@ -104,7 +111,7 @@ export class Translator implements Program {
     }
   }
 
-  private slotsOf({ inputs, inputNames }: Operation, row: Row): Map<string, Wire[]> {
+  private slotsOf({ inputs, inputNames }: Operation, row: RuleRow): Map<string, Wire[]> {
     const slots = new Map<string, Wire[]>();
     const names = row.inputs ?? ['X'];
     const rest = names.find((name) => name !== bareSlot(name));
@@ -117,7 +124,7 @@ export class Translator implements Program {
   }
 
   /** The values that a rule's results stand for. PIR lists them in that order already. */
-  private resultsOf({ operator, outputs, subgraphs }: Operation, row: Row): readonly ValueId[] {
+  private resultsOf({ operator, outputs, subgraphs }: Operation, row: RuleRow): readonly ValueId[] {
     if (this.form === 'pir' || subgraphs.length > 0) return outputs;
     const inSlots = (slots: readonly string[]): ValueId[] => {
       const ids = outputs.filter((_, i) => slots.includes(bareSlot(operator.outputs[i].name)));
@@ -161,7 +168,7 @@ function plain(step: Step): Wire {
   return step.add(step.onnx, operands, Object.fromEntries(settings));
 }
 
-function settingOf(step: Step, { from, type, default: usual }: AttributeRow): Setting {
+function settingOf(step: Step, { from, type, default: usual }: AttributeRow): OnnxAttribute {
   switch (type) {
     case 'string':
       return step.text(from);

@@ -47,7 +47,7 @@ export function* posterOf(picture: Picture, palette: Palette, crop?: Rectangle):
 
   // Inferred types and figures take no room in the layout, and may reach past it.
   const right = surface.marks.reduce(
-    (most, { bounds }) => Math.max(most, bounds.x + bounds.width + MARGIN),
+    (max, { bounds }) => Math.max(max, bounds.x + bounds.width + MARGIN),
     picture.width,
   );
   const area = crop ?? { x: 0, y: 0, width: Math.ceil(right), height: Math.ceil(picture.height) };

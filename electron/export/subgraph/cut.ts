@@ -7,11 +7,11 @@ import { InputError } from '../../io/input-error';
 import type { RawField, RawMessage } from '../../io/protobuf/raw-message';
 import type { ModelFiles } from '../../io/write';
 import { NONE, operationLabel, type Model, type Value } from '../../model/model';
-import { delimited, type Piece } from '../onnx/encode';
+import { delimited, type Chunk } from '../onnx/encode';
 import { onnxFiles, writeType, type GraphDraft } from '../onnx/write';
 import { anonymousModel } from './anonymous/anonymous';
 import { Originals } from './originals';
-import type { CutOut, End, Part } from './part';
+import type { CutOut, BoundaryValue, Subgraph } from './subgraph';
 
 const REPLACED_FIELDS = new Set(['graph', 'functions', 'trainingInfo']);
 
@@ -21,14 +21,14 @@ export function cutterOf(model: Model, source: ByteSource, folder: Folder, limit
     throwErrors(part, isAnonymous);
     const originals = new Originals(model, source);
     if (!isAnonymous) {
-      return new PartWriter(model, part, originals, new Copier(folder)).files(dataName, limit);
+      return new SubgraphWriter(model, part, originals, new Copier(folder)).files(dataName, limit);
     }
     const { draft, kept } = anonymousModel(model, part, originals.irVersion);
     return { ...onnxFiles(draft, dataName, limit), kept };
   };
 }
 
-function throwErrors({ operations, inputs, weights }: Part, isAnonymous: boolean): void {
+function throwErrors({ operations, inputs, weights }: Subgraph, isAnonymous: boolean): void {
   const unreadable = isAnonymous ? undefined : weights.find(({ tensor }) => tensor?.error);
   if (unreadable) {
     throw new InputError(`“${unreadable.name}” cannot be read: ${unreadable.tensor?.error}`);
@@ -48,10 +48,10 @@ function throwErrors({ operations, inputs, weights }: Part, isAnonymous: boolean
   }
 }
 
-class PartWriter {
+class SubgraphWriter {
   constructor(
     private readonly model: Model,
-    private readonly part: Part,
+    private readonly part: Subgraph,
     private readonly originals: Originals,
     private readonly copier: Copier,
   ) {}
@@ -103,7 +103,7 @@ class PartWriter {
 
   /** The model's own stay as they are, with their descriptions. */
   private declaration(
-    { value, type }: End,
+    { value, type }: BoundaryValue,
     list: 'input' | 'output',
   ): NonNullable<GraphDraft['input']>[number] {
     const isOwn = value.graph === this.model.mainGraph && value.type !== undefined;
@@ -113,7 +113,7 @@ class PartWriter {
   }
 
   /** A function may import operator sets that the model does not. */
-  private furtherOpsets(): { verbatim: Piece[] }[] {
+  private furtherOpsets(): { verbatim: Chunk[] }[] {
     const { model, originals } = this;
     let { graph } = this.part;
     while (graph.owner !== NONE) graph = model.graphs[model.operations[graph.owner].graph];
@@ -125,18 +125,18 @@ class PartWriter {
       .map((field) => this.contentOf(field));
   }
 
-  private contentOf({ message }: RawField): { verbatim: Piece[] } {
+  private contentOf({ message }: RawField): { verbatim: Chunk[] } {
     return { verbatim: this.copy(message?.fields ?? []) };
   }
 
-  private copy(fields: readonly RawField[]): Piece[] {
+  private copy(fields: readonly RawField[]): Chunk[] {
     return fields.flatMap((field) => this.copier.field(field));
   }
 }
 
 /** A tensor with its raw data apart, so that the writer can put that in a file of its own. */
 interface CopiedTensor {
-  readonly verbatim: readonly Piece[];
+  readonly verbatim: readonly Chunk[];
   readonly rawData?: ByteSource;
 }
 
@@ -147,7 +147,7 @@ class Copier {
   constructor(private readonly folder: Folder) {}
 
   /** With its tag. */
-  field(field: RawField): Piece[] {
+  field(field: RawField): Chunk[] {
     const { wire } = field;
     const message = this.looksInto(field) ? field.message : undefined;
     return message ? delimited(wire.number, this.content(message)) : [field.whole];
@@ -169,14 +169,14 @@ class Copier {
   }
 
   /** Without the tag of the field that holds it. */
-  private content(message: RawMessage): Piece[] {
+  private content(message: RawMessage): Chunk[] {
     const isExternal =
       message.type.name === 'TensorProto' && message.all('externalData').length > 0;
     if (isExternal) return this.wholeTensor(message);
     return message.fields.flatMap((field) => this.field(field));
   }
 
-  private wholeTensor(tensor: RawMessage): Piece[] {
+  private wholeTensor(tensor: RawMessage): Chunk[] {
     const { verbatim, rawData } = this.tensor(tensor);
     return [...verbatim, ...(rawData ? delimited(tensor.type.fields.rawData.id, [rawData]) : [])];
   }

@@ -1,10 +1,10 @@
-import { operationsWithin } from '../../analysis/census';
+import { operationsWithin } from '../../analysis/operator-counts';
 import { InputError } from '../../io/input-error';
 import { allReadBy } from '../../model/captures';
 import { NONE, type Graph, type GraphId, type Model, type Operation } from '../../model/model';
 import { operationLabel, type OperationId, type Value } from '../../model/model';
 import type { Typing } from '../../model/typing';
-import type { End, Part } from './part';
+import type { BoundaryValue, Subgraph } from './subgraph';
 
 /** Works out what a part of a model needs, to run on its own. Throws an `InputError` if it cannot. */
 export class Planner {
@@ -16,7 +16,7 @@ export class Planner {
   ) {}
 
   /** All that the end values are computed by, back to the start values or the graph's inputs. */
-  between(from: readonly Value[], to: readonly Value[]): Part {
+  between(from: readonly Value[], to: readonly Value[]): Subgraph {
     const graph = this.graphOf(to.length > 0 ? to : from.slice(-1));
     const ends = to.length > 0 ? to : this.outputsAfter(from, graph);
     const starts = new Set(from);
@@ -29,7 +29,7 @@ export class Planner {
   }
 
   /** These operations with their helpers, and what lies within `margin` steps of them. */
-  around(selected: readonly Operation[], margin: number): Part {
+  around(selected: readonly Operation[], margin: number): Subgraph {
     const chosen = this.grown(this.outermostOf(selected), margin);
     const graph = this.graphOf([...chosen]);
     const results = [...chosen].map((operation) => this.resultsOf(operation));
@@ -53,7 +53,7 @@ export class Planner {
     operations: readonly Operation[],
     starts: readonly Value[],
     ends: readonly Value[],
-  ): Part {
+  ): Subgraph {
     if (operations.length === 0) throw new InputError('the part holds no operation');
     const made = new Set(operations.flatMap((operation) => this.resultsOf(operation)));
     const remade = starts.find((value) => made.has(value));
@@ -78,7 +78,7 @@ export class Planner {
     };
   }
 
-  private inputOf(value: Value): End {
+  private inputOf(value: Value): BoundaryValue {
     const type = this.typing.typeOf(value.id);
     if (type && (type.kind !== 'tensor' || type.elementType)) return { value, type };
     const reason = value.origin === 'undefined' ? 'nothing defines it' : 'its type is not known';

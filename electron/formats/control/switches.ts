@@ -3,7 +3,7 @@
 import { groupBy } from '../../model/group-by';
 import type { SizesOf, Region, Regions } from '../../model/model';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
-import { countRoundsOf, type Carried } from './rounds';
+import { tripCountOf, type Carried } from './trip-count';
 
 const WHEN_TRUE = 1;
 
@@ -25,8 +25,8 @@ export function findSwitchRegions(model: Model, graph: Graph, sizesOf: SizesOf):
       );
     if (is(producerOf(model, condition), 'LoopCond')) {
       const carried = group.flatMap((each) => carriedBy(model, each));
-      const rounds = countRoundsOf(model, { carried, condition }, sizesOf);
-      loops.push({ body: behind(WHEN_TRUE), rounds });
+      const iterations = tripCountOf(model, { carried, condition }, sizesOf);
+      loops.push({ body: behind(WHEN_TRUE), iterations });
     } else {
       choices.push([behind(0), behind(WHEN_TRUE)]);
     }
@@ -66,7 +66,7 @@ function regionBehind(model: Model, starts: readonly ValueId[]): Region {
       region.delete(id);
       continue;
     }
-    for (const waiter of operation.waiters) region.add(waiter);
+    for (const waiter of operation.controlUsers) region.add(waiter);
     for (const output of operation.outputs) {
       withheld.add(output);
       for (const user of values[output]?.users ?? []) region.add(user);

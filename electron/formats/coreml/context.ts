@@ -2,7 +2,7 @@ import type { ElementRef } from '../../contract/element';
 import type { DecodingNotes } from '../../io/protobuf/decode';
 import type { ModelBuilder } from '../../model/builder';
 import type { PathIndex } from './paths/path-index';
-import type { Place } from './paths/place';
+import type { PathNode } from './paths/path-node';
 import type { BlobFiles } from './program/blob-files';
 
 /** What all parts of one Core ML model share while it is read. */
@@ -17,7 +17,7 @@ export interface Context {
 export interface Site {
   readonly parent: ElementRef;
   /** That of a pipeline's model. */
-  readonly place?: Place;
+  readonly place?: PathNode;
   /** Of a program's functions, read only this one. */
   readonly onlyFunction?: string;
 }

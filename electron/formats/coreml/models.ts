@@ -14,7 +14,7 @@ import type { FeatureProto, ModelProto, TreeNodeProto, TreesProto } from './mess
 import { readNetwork } from './network/network';
 import { readParameters } from './parameters';
 import { stepOf } from './paths/path';
-import type { Place } from './paths/place';
+import type { PathNode } from './paths/path-node';
 import { readProgram } from './program/program';
 import { modelProperties } from './properties';
 
@@ -63,7 +63,7 @@ class Steps {
     for (const feature of [...(input ?? []), ...(state ?? [])]) this.define(feature, 'input');
   }
 
-  addMember(model: ModelProto, name: string, pipeline: Place): void {
+  addMember(model: ModelProto, name: string, pipeline: PathNode): void {
     const operation = this.add(model, name);
     const parent: ElementRef = { kind: 'operation', id: operation.id };
     const place = this.context.paths.add(pipeline, { type: 'model', name }, parent);

@@ -5,7 +5,7 @@ import { InputError } from '../../io/input-error';
 import { NO_NOTES, decodeMessage, type Decoded } from '../../io/protobuf/decode';
 import { ModelBuilder } from '../../model/builder';
 import type { Declaration, Graph, Model, PropertyGroup } from '../../model/model';
-import { countRounds } from '../control/rounds';
+import { tripCount } from '../control/trip-count';
 import type { ModelInput } from '../format';
 import { parameterRulesWith } from '../parameters/rules';
 import { readCompiled } from './compiled/compiled';
@@ -38,7 +38,7 @@ export function readCoreMl(input: ModelInput): Model {
     foreignPaths: paths,
     countMacs,
     parameterRules: parameterRulesWith(),
-    runRules: { countRounds },
+    runRules: { tripCount },
     hasEffect: writesState,
     isCalledByName: true,
   });

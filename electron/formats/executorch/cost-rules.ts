@@ -11,7 +11,7 @@ function packed(perByte: number): Packing {
 }
 
 export const parameterRules = parameterRulesWith({
-  isSetting: isQuantizationArgument,
+  isConstantOperand: isQuantizationArgument,
   // Exporters leave in the originals of the weights that they fold or reorder, and their scales.
   countIn: (_, { users }) => (users.length === 0 ? 0 : undefined),
   packings: { embedding_4bit: packed(2), embedding_2bit: packed(4) },
@@ -41,7 +41,7 @@ export function regionsOf(operations: readonly OperationId[], jumps: readonly Ju
   for (const { position, destination, isUnconditional } of jumps) {
     const last = byPosition.get(destination - 1);
     if (destination <= position) {
-      loops.push({ body: operations.slice(destination, position + 1), rounds: undefined });
+      loops.push({ body: operations.slice(destination, position + 1), iterations: undefined });
     } else if (!isUnconditional && last?.isUnconditional && last.destination > destination) {
       choices.push([
         operations.slice(position + 1, destination),

@@ -5,7 +5,7 @@ import { ModelBuilder } from '../../model/builder';
 import { NO_REGIONS, type Regions } from '../../model/model';
 import type { Graph, GraphId, Model, PropertyGroup } from '../../model/model';
 import { binding, propertyGroup } from '../../model/properties';
-import { countRounds } from '../control/rounds';
+import { tripCount } from '../control/trip-count';
 import { PathIndex } from '../coreml/paths/path-index';
 import type { ModelInput } from '../format';
 import type { Context } from './context';
@@ -66,7 +66,7 @@ export async function readExecuTorch(input: ModelInput): Promise<Model> {
     foreignPaths: paths.programs.length > 0 ? paths : undefined,
     countMacs,
     parameterRules,
-    runRules: { countRounds, findRegions: (_, { id }) => regions.get(id) ?? NO_REGIONS },
+    runRules: { tripCount, findRegions: (_, { id }) => regions.get(id) ?? NO_REGIONS },
     dequantize,
     hasEffect,
   });

@@ -1,7 +1,7 @@
 import type { CountMacs, RunRules, Model, OperationId, Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
-import { countRounds } from '../control/rounds';
 import { findSwitchRegions } from '../control/switches';
+import { tripCount } from '../control/trip-count';
 import { bySlice, flatteningProjection, macCounter, matrixProduct, noMacs } from '../macs/formulas';
 import { opaque, type Formula } from '../macs/formulas';
 import { known, type Operands, type Sizes } from '../macs/operands';
@@ -18,7 +18,7 @@ export const parameterRules = parameterRulesWith({
   countUnstored: countVariables,
 });
 
-export const runRules: RunRules = { findTraining, countRounds, findRegions: findSwitchRegions };
+export const runRules: RunRules = { findTraining, tripCount, findRegions: findSwitchRegions };
 
 /** A graph for training has variables, whose values are in no file. */
 function countVariables({ operations, values }: Model): Map<OperationId, number> {

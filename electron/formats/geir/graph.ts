@@ -69,9 +69,9 @@ export class GraphReader {
     const node: Node = { op, operator, parts, inputs: [], results: [], awaited: [] };
     if (!this.indexes.has(op.name ?? '')) this.indexes.set(op.name ?? '', index);
 
-    const least = isData(node) || operator.trait === 'constant' ? 1 : 0;
+    const min = isData(node) || operator.trait === 'constant' ? 1 : 0;
     const described = op.type === 'NetOutput' ? 0 : (op.outputDesc?.length ?? 0);
-    this.addResults(node, isData(node) ? 1 : Math.max(least, described));
+    this.addResults(node, isData(node) ? 1 : Math.max(min, described));
     if (operator.trait === 'constant') this.addData(op, node.results[0]);
     return node;
   }

@@ -45,9 +45,9 @@ export class Cursor {
   }
 
   /** A number of items, which the rest of the file must have room for. */
-  count(leastBytesEach: number): number {
+  count(minBytesEach: number): number {
     const count = this.uint64();
-    this.expect(count * leastBytesEach);
+    this.expect(count * minBytesEach);
     return count;
   }
 

@@ -29,7 +29,7 @@ export function tensorsOf(entries: readonly TensorEntry[], data: Data): Tensor[]
   const types = typesOf(entries);
   const endOf = (entry: TensorEntry): number =>
     data.dataStart + entry.offset + sizeOf(entry, types[entry.type]);
-  const needed = entries.reduce((most, entry) => Math.max(most, endOf(entry)), 0);
+  const needed = entries.reduce((max, entry) => Math.max(max, endOf(entry)), 0);
   if (needed > data.file.size) throw endsEarly(data.file, needed);
   return entries.map((entry) => tensorOf(entry, types[entry.type], data));
 }

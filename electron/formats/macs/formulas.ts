@@ -78,8 +78,10 @@ export function einsum(equation: string, operands: readonly Sizes[]): number {
 /** An einsum of all the operation's inputs but its settings. */
 export function einsumOf(equation: string): Formula {
   return (operands) => {
-    const { inputs, firstSetting } = operands.operation;
-    const shapes = inputs.slice(0, firstSetting).map((_, position) => operands.input(position));
+    const { inputs, firstConstantOperand } = operands.operation;
+    const shapes = inputs
+      .slice(0, firstConstantOperand)
+      .map((_, position) => operands.input(position));
     return einsum(operands.text(equation), shapes);
   };
 }

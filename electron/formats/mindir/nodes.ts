@@ -6,7 +6,7 @@ import type { MutableValue } from '../../model/rows';
 import { undefinedValue, warnOfUnreadable } from '../warnings';
 import { setConstant, type AttributeReader } from './attributes';
 import { REFERENCE, type GraphProto, type NodeProto } from './messages';
-import { firstSetting, operatorNamed, primitiveOf, type Primitive } from './operators';
+import { firstConstantOperand, operatorNamed, primitiveOf, type Primitive } from './operators';
 import { attributeGroup } from './properties';
 import { FUNCTION, MONAD, NOTHING, isResultType, readType, typeOfInfo } from './types';
 
@@ -72,7 +72,7 @@ export class BodyReader {
       operator: applied.operator,
       inputs: applied.inputs,
       inputNames: applied.inputNames,
-      firstSetting: applied.firstSetting,
+      firstConstantOperand: applied.firstConstantOperand,
       attributes: applied.attributes,
       callee: applied.callee,
       properties: attributeGroup('Compiler notes', notes, attributes),
@@ -107,7 +107,12 @@ export class BodyReader {
     const given = passed.map((value) => (isLeftOut(value) ? undefined : value));
     while (given.length > 0 && given.at(-1) === undefined) given.pop();
     const inputs = given.map((value) => value?.id ?? NONE);
-    return { operator, attributes, inputs, firstSetting: firstSetting(operator, given) };
+    return {
+      operator,
+      attributes,
+      inputs,
+      firstConstantOperand: firstConstantOperand(operator, given),
+    };
   }
 
   /** The values of this graph that the function reads directly follow its arguments. */

@@ -19,8 +19,11 @@ export const operatorNamed = cached((name: string): Operator => {
   return { ...TABLE.get(entry), name };
 });
 
-export function firstSetting({ name }: Operator, inputs: readonly (Value | undefined)[]): number {
-  return TABLE.firstSetting(name, inputs);
+export function firstConstantOperand(
+  { name }: Operator,
+  inputs: readonly (Value | undefined)[],
+): number {
+  return TABLE.firstConstantOperand(name, inputs);
 }
 
 /** An operator with the attributes that it was made with. Many operations may share one. */

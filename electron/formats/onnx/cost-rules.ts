@@ -2,7 +2,7 @@ import type { SizesOf, RunRules } from '../../model/model';
 import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { elementCount } from '../../model/tensor/tensor';
-import { countRoundsOf } from '../control/rounds';
+import { tripCountOf } from '../control/trip-count';
 import { attention, convolution, einsumOf, flatteningProjection } from '../macs/formulas';
 import { macCounter, matrixProduct, noMacs, opaque, projection } from '../macs/formulas';
 import { recurrence, transposedConvolution, type Formula } from '../macs/formulas';
@@ -25,7 +25,7 @@ function inBytes(bits: string): Packing['count'] {
 }
 
 export const parameterRules = parameterRulesWith({
-  isSetting: isWeightScale,
+  isConstantOperand: isWeightScale,
   packings: {
     MatMulNBits: MATRIX,
     MatMulBnb4: MATRIX,
@@ -50,7 +50,7 @@ export const TRAINING = 'training';
 
 export const runRules: RunRules = {
   findTraining: (model) => [...findTraining(model), ...inTrainingGraphs(model)],
-  countRounds,
+  tripCount,
 };
 
 function inTrainingGraphs({ graphs, containers }: Model): OperationId[] {
@@ -60,7 +60,7 @@ function inTrainingGraphs({ graphs, containers }: Model): OperationId[] {
 }
 
 /** A `Loop` that keeps a counter of its own, as those converted from a while loop do. */
-function countRounds(model: Model, operation: Operation, sizesOf: SizesOf): number | undefined {
+function tripCount(model: Model, operation: Operation, sizesOf: SizesOf): number | undefined {
   const { operator, inputs, subgraphs } = operation;
   if (operator.name !== 'Loop') return REPEATS.test(operator.name) ? undefined : 1;
   const [limit = NONE, firstCondition = NONE] = inputs;
@@ -71,7 +71,7 @@ function countRounds(model: Model, operation: Operation, sizesOf: SizesOf): numb
     next: body.outputs[i],
   }));
   const loop = { carried, firstCondition, condition: body.outputs[0] };
-  return countRoundsOf(model, limit === NONE ? loop : { ...loop, limit }, sizesOf);
+  return tripCountOf(model, limit === NONE ? loop : { ...loop, limit }, sizesOf);
 }
 
 /** Of keys with the heads side by side, by head, or packed with their values. */

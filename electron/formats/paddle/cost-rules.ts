@@ -2,7 +2,7 @@ import { groupBy } from '../../model/group-by';
 import type { SizesOf, Regions, RunRules } from '../../model/model';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
-import { countRoundsOf, type Loop } from '../control/rounds';
+import { tripCountOf, type Loop } from '../control/trip-count';
 import { convolution, dotProductAttention, einsumOf, macCounter } from '../macs/formulas';
 import { matrixProduct, noMacs, projection, recurrence } from '../macs/formulas';
 import { transposedConvolution, type Formula } from '../macs/formulas';
@@ -12,7 +12,7 @@ import { findTraining } from '../parameters/training';
 export const parameterRules = parameterRulesWith({
   hasVariables: true,
   // PIR passes as a constant what a program has as an attribute.
-  isSetting: (_, { operator }, position) =>
+  isConstantOperand: (_, { operator }, position) =>
     operator.name.startsWith('full_') || (position > 0 && /^scale_?$/.test(operator.name)),
   packings: {
     weight_only_linear: {
@@ -24,7 +24,7 @@ export const parameterRules = parameterRulesWith({
 });
 
 export function runRulesOf(isPir: boolean): RunRules {
-  function countRounds(model: Model, operation: Operation, sizesOf: SizesOf): number | undefined {
+  function tripCount(model: Model, operation: Operation, sizesOf: SizesOf): number | undefined {
     const { operator, subgraphs } = operation;
     if (operator.name !== 'while') return operator.name === 'recurrent' ? undefined : 1;
     const loop = (isPir ? loopByPosition : loopByName)(
@@ -32,9 +32,9 @@ export function runRulesOf(isPir: boolean): RunRules {
       operation,
       model.graphs[subgraphs[0]],
     );
-    return countRoundsOf(model, loop, sizesOf);
+    return tripCountOf(model, loop, sizesOf);
   }
-  return { findTraining, countRounds, findRegions };
+  return { findTraining, tripCount, findRegions };
 }
 
 /** In PIR, the condition comes first among the loop's inputs and among its body's results. */

@@ -29,27 +29,28 @@ export interface Packing {
   count(operands: Operands, position: number): number;
 }
 
-interface Habits extends ParameterRules {
+interface FormatRules extends ParameterRules {
   /** By the operator's name. */
   readonly packings?: Readonly<Record<string, Packing>>;
 }
 
 /** The shared rules, with a format's own. */
-export function parameterRulesWith(habits: Habits = {}): ParameterRules {
-  const packings = new Map(Object.entries(habits.packings ?? {}));
+export function parameterRulesWith(own: FormatRules = {}): ParameterRules {
+  const packings = new Map(Object.entries(own.packings ?? {}));
   return {
-    hasVariables: habits.hasVariables,
-    countUnstored: habits.countUnstored,
-    isSetting: (model, operation, position) =>
-      isUsualSetting(operation, position) || !!habits.isSetting?.(model, operation, position),
+    hasVariables: own.hasVariables,
+    countUnstored: own.countUnstored,
+    isConstantOperand: (model, operation, position) =>
+      isUsualConstantOperand(operation, position) ||
+      !!own.isConstantOperand?.(model, operation, position),
     countIn: (model, value) =>
       isOptimizerState(value.name)
         ? 0
-        : (habits.countIn?.(model, value) ?? countPacked(model, value, packings)),
+        : (own.countIn?.(model, value) ?? countPacked(model, value, packings)),
   };
 }
 
-function isUsualSetting(operation: Operation, position: number): boolean {
+function isUsualConstantOperand(operation: Operation, position: number): boolean {
   const { kind } = operation.operator;
   if (position === 0) return false;
   if (kind === 'quantization') return true;
@@ -58,13 +59,14 @@ function isUsualSetting(operation: Operation, position: number): boolean {
   const { operator, inputNames } = operation;
   const name = inputNames?.[position] ?? parameterName(operator.inputs, position);
   const verdicts = settingsOf(operator);
-  if (!verdicts.has(name)) verdicts.set(name, namesSetting(name.replace(/\[\d+\]$/, ''), kind));
+  if (!verdicts.has(name))
+    verdicts.set(name, namesConstantOperand(name.replace(/\[\d+\]$/, ''), kind));
   return verdicts.get(name) === true;
 }
 
 const settingsOf = memoized<Operator, Map<string, boolean>>(() => new Map());
 
-function namesSetting(name: string, kind: Operator['kind']): boolean {
+function namesConstantOperand(name: string, kind: Operator['kind']): boolean {
   // Elsewhere a scale is learned, as a normalization's is.
   if (name.toLowerCase() === 'scale') return kind === 'layer' || kind === 'attention';
   return SETTING.test(name) && !NORMALIZATION_SCALE.test(name);

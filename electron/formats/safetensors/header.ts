@@ -61,7 +61,7 @@ export function readHeader(file: ByteSource, fileName: string): Header {
     .map((name) => entryOf(name, asObject(json[name])))
     .sort((a, b) => a.begin - b.begin || a.end - b.end);
 
-  const needed = start + entries.reduce((most, { end }) => Math.max(most, end), 0);
+  const needed = start + entries.reduce((max, { end }) => Math.max(max, end), 0);
   if (needed > file.size) throw endsEarly(file, needed);
   const tensors = entries.map((entry) => tensorOf(entry, file, start, fileName));
   const error = layoutError(entries, file.size - start);

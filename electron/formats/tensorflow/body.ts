@@ -61,7 +61,7 @@ export class Body {
     return this.byName.get(name);
   }
 
-  awaitedBy(node: NodeProto): NodeProto[] {
+  dependenciesOf(node: NodeProto): NodeProto[] {
     return controlInputs(node).flatMap((name) => this.byName.get(name) ?? []);
   }
 

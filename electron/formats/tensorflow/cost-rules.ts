@@ -2,8 +2,8 @@ import { groupBy } from '../../model/group-by';
 import { NONE, type SizesOf, type Regions, type RunRules } from '../../model/model';
 import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
-import { countRounds, countRoundsOf, isWhile } from '../control/rounds';
 import { findSwitchRegions } from '../control/switches';
+import { tripCount, tripCountOf, isWhile } from '../control/trip-count';
 import { bySlice, convolution, einsumOf, macCounter, matrixProduct } from '../macs/formulas';
 import { opaque, recurrence, transposedConvolution, type Formula } from '../macs/formulas';
 import { parameterRulesWith } from '../parameters/rules';
@@ -45,7 +45,7 @@ export function runRulesOf(metaGraphs: readonly MetaGraph[]): RunRules {
   }
 
   /** A body's graph leaves out the stored values that it only hands on, so positions differ. */
-  function roundsOf(
+  function whileTripCount(
     model: Model,
     { inputs }: Operation,
     [test, body]: readonly GraphId[],
@@ -58,7 +58,7 @@ export function runRulesOf(metaGraphs: readonly MetaGraph[]): RunRules {
       const position = passed.indexOf(id);
       return { initial: inputs[position], current: [tested[position], id], next: outputs[i] };
     });
-    return countRoundsOf(model, { carried, condition: model.graphs[test].outputs[0] }, sizesOf);
+    return tripCountOf(model, { carried, condition: model.graphs[test].outputs[0] }, sizesOf);
   }
 
   /** A function that several nodes run is an operation beside each of them. */
@@ -71,8 +71,8 @@ export function runRulesOf(metaGraphs: readonly MetaGraph[]): RunRules {
     for (const [id, shared] of groupBy(functions, runnerOf)) {
       const runner = operations[id];
       if (isWhile(runner)) {
-        const rounds = roundsOf(model, runner, graphsOf(model, runner), sizesOf);
-        loops.push({ body: shared, rounds });
+        const iterations = whileTripCount(model, runner, graphsOf(model, runner), sizesOf);
+        loops.push({ body: shared, iterations });
       } else if (CHOICE.test(runner.operator.name)) {
         const owner = runner.subgraphs.length > 0 ? [id] : [];
         choices.push([...shared, ...owner].map((each) => [each]));
@@ -85,10 +85,10 @@ export function runRulesOf(metaGraphs: readonly MetaGraph[]): RunRules {
     rootsOf,
     findTraining,
     findRegions,
-    countRounds: (model, operation, sizesOf) =>
+    tripCount: (model, operation, sizesOf) =>
       isWhile(operation)
-        ? roundsOf(model, operation, graphsOf(model, operation), sizesOf)
-        : countRounds(model, operation, sizesOf),
+        ? whileTripCount(model, operation, graphsOf(model, operation), sizesOf)
+        : tripCount(model, operation, sizesOf),
   };
 }
 

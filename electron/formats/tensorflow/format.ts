@@ -1,7 +1,7 @@
 import type { ByteSource } from '../../io/byte-source';
 import { peekText, type TextPeek } from '../../io/protobuf/peek-text';
 import { WireCursor, WireType, contentOf, peekFields, peekString } from '../../io/protobuf/wire';
-import type { Stretch } from '../../io/protobuf/wire';
+import type { ByteRange } from '../../io/protobuf/wire';
 import type { Recogniser, WeightsFile } from '../format';
 
 const SAVED_MODEL_FILES = ['saved_model.pb', 'saved_model.pbtxt'];
@@ -76,7 +76,7 @@ function formOfText(text: TextPeek): Form | undefined {
   return hasNodes || text.has('library', 'function') ? 'GraphDef' : undefined;
 }
 
-function isSavedModel(cursor: WireCursor, model: Stretch): boolean {
+function isSavedModel(cursor: WireCursor, model: ByteRange): boolean {
   const metaGraph = descend(cursor, model, SAVED_MODEL.metaGraph);
   if (!metaGraph) return false;
   // Some writers put the Python objects first, and a file may end within them.
@@ -87,14 +87,14 @@ function isSavedModel(cursor: WireCursor, model: Stretch): boolean {
   );
 }
 
-function isMetaGraph(cursor: WireCursor, metaGraph: Stretch): boolean {
+function isMetaGraph(cursor: WireCursor, metaGraph: ByteRange): boolean {
   const operator = descend(cursor, metaGraph, ...META_GRAPH.firstOperatorName);
   if (operator && OPERATOR.test(peekString(cursor, operator))) return true;
   const graph = descend(cursor, metaGraph, META_GRAPH.graph);
   return graph !== undefined && isGraph(cursor, graph);
 }
 
-function isGraph(cursor: WireCursor, graph: Stretch): boolean {
+function isGraph(cursor: WireCursor, graph: ByteRange): boolean {
   const node = descend(cursor, graph, GRAPH.node);
   if (!node) return false;
   const seen = new Set<number>();
@@ -110,7 +110,7 @@ function isGraph(cursor: WireCursor, graph: Stretch): boolean {
 }
 
 /** The content of the first field with each of these numbers in turn. Fields come in any order. */
-function descend(cursor: WireCursor, outer: Stretch, ...path: number[]): Stretch | undefined {
+function descend(cursor: WireCursor, outer: ByteRange, ...path: number[]): ByteRange | undefined {
   if (path.length === 0) return outer;
   let passed = 0;
   for (const field of peekFields(cursor, outer.start, outer.end)) {

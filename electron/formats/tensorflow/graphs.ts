@@ -72,7 +72,7 @@ export class GraphReader implements Functions {
     };
     let outer = ownerOf(body);
     if (!outer) return false;
-    for (let depth = 1; outer && depth < LIMITS.subgraphDepth.most; depth++) outer = ownerOf(outer);
+    for (let depth = 1; outer && depth < LIMITS.subgraphDepth.max; depth++) outer = ownerOf(outer);
     return outer === undefined;
   }
 

@@ -8,7 +8,7 @@ import { lengthOf, startOfOutput, type Definitions } from './operators';
 export class Wiring {
   /** For each node that is read, its ports that are, some of them more than once. */
   private readonly read = new Map<NodeProto, Port[]>();
-  private readonly waiters = new Map<NodeProto, NodeProto[]>();
+  private readonly controlUsers = new Map<NodeProto, NodeProto[]>();
   private readonly returnMarks = new Set<NodeProto>();
   private readonly guessedStarts = cached((node: NodeProto) => this.guess(node));
 
@@ -20,7 +20,7 @@ export class Wiring {
       references.map((each) => body.sourceOf(each)).filter((each) => typeof each === 'object');
     for (const node of body.nodes) {
       for (const port of portsAt(dataInputs(node))) addTo(this.read, port.node, port);
-      for (const awaited of body.awaitedBy(node)) addTo(this.waiters, awaited, node);
+      for (const awaited of body.dependenciesOf(node)) addTo(this.controlUsers, awaited, node);
     }
     const returned = portsAt(body.returned);
     for (const { node } of returned) {
@@ -39,12 +39,14 @@ export class Wiring {
   isGate(node: NodeProto): boolean {
     const isLast = (each: NodeProto): boolean =>
       this.isReturnMark(each) || (each.op === 'Identity' && this.isEnd(each));
-    return node.op === 'NoOp' && !!this.waiters.get(node)?.every(isLast) && this.gathersReads(node);
+    return (
+      node.op === 'NoOp' && !!this.controlUsers.get(node)?.every(isLast) && this.gathersReads(node)
+    );
   }
 
   /** Nothing reads it, and nothing waits for it. */
   isEnd(node: NodeProto): boolean {
-    return !this.read.has(node) && !this.waiters.has(node);
+    return !this.read.has(node) && !this.controlUsers.has(node);
   }
 
   resultCount(node: NodeProto): number {
@@ -96,10 +98,10 @@ export class Wiring {
   private waitsForEffect(node: NodeProto): boolean {
     const runsAnyway = (each: NodeProto): boolean =>
       each.op === 'NoOp' ? this.gathersReads(each) : this.read.has(each);
-    return !this.body.awaitedBy(node).every(runsAnyway);
+    return !this.body.dependenciesOf(node).every(runsAnyway);
   }
 
   private gathersReads(noOp: NodeProto): boolean {
-    return this.body.awaitedBy(noOp).every((each) => this.read.has(each));
+    return this.body.dependenciesOf(noOp).every((each) => this.read.has(each));
   }
 }

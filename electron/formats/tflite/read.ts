@@ -2,7 +2,7 @@ import { readRoot } from '../../io/flatbuffers/schema';
 import { InputError } from '../../io/input-error';
 import { ModelBuilder } from '../../model/builder';
 import type { Declaration, Model } from '../../model/model';
-import { countRounds } from '../control/rounds';
+import { tripCount } from '../control/trip-count';
 import type { ModelInput } from '../format';
 import { parameterRulesWith } from '../parameters/rules';
 import type { Context } from './context';
@@ -35,7 +35,7 @@ export function readTfLite(input: ModelInput): Model {
     properties: modelProperties(context, input.file),
     countMacs,
     parameterRules: parameterRulesWith(),
-    runRules: { countRounds },
+    runRules: { tripCount },
   });
   return {
     ...read,

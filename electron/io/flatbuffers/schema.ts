@@ -21,7 +21,7 @@ export interface FlatUnion<T> {
 
 type Field = FlatType<unknown> | FlatUnion<unknown>;
 export type Decoded<Type extends Field> = NonNullable<Type['absent']>;
-type Row<Fields extends Record<string, Field>> = {
+type TableFields<Fields extends Record<string, Field>> = {
   readonly [Name in keyof Fields]: Fields[Name]['absent'];
 };
 
@@ -96,7 +96,7 @@ export function vector<T>(
 /** The fields are given in the order of their slots. */
 export function table<Fields extends Record<string, Field>>(
   fields: Fields,
-): FlatType<Row<Fields> | undefined> {
+): FlatType<TableFields<Fields> | undefined> {
   const entries = Object.entries(fields);
   return {
     size: OFFSET_SIZE,
@@ -110,7 +110,7 @@ export function table<Fields extends Record<string, Field>>(
             ? readUnion(cursor, field, nextSlot(), nextSlot())
             : readField(cursor, field, nextSlot());
       }
-      return row as Row<Fields>;
+      return row as TableFields<Fields>;
     },
   };
 }

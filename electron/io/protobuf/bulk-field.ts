@@ -3,8 +3,7 @@ import { sliceSource, type ByteSource } from '../byte-source';
 import { checkLimit } from '../limits';
 import type { SkippedField } from './notes';
 import type { ProtobufSchema } from './schema';
-import { DamageError, WireType } from './wire';
-import type { Stretch, WireField } from './wire';
+import { DamageError, WireType, type ByteRange, type WireField } from './wire';
 
 /** From the first occurrence of a bulk field in its message to the last. */
 export class BulkField {
@@ -16,19 +15,19 @@ export class BulkField {
     readonly declared: protobuf.Field,
     private readonly first: WireField,
     readonly depth: number,
-    private readonly owner: readonly Stretch[],
+    private readonly owner: readonly ByteRange[],
   ) {
     this.end = first.end;
   }
 
   in<T>(source: ByteSource, schema: ProtobufSchema): SkippedField<T> {
     const { declared, first, end } = this;
-    const isOneStretch = first.end === end && first.wireType === WireType.delimited;
+    const isOneRange = first.end === end && first.wireType === WireType.delimited;
     return {
-      payload: isOneStretch ? sliceSource(source, first.payload, end - first.payload) : undefined,
+      payload: isOneRange ? sliceSource(source, first.payload, end - first.payload) : undefined,
       decode: () => {
         checkLimit('fieldBytes', end - first.start);
-        const parts = this.stretches().map(({ start, end }) => source.read(start, end - start));
+        const parts = this.ranges().map(({ start, end }) => source.read(start, end - start));
         const bytes = parts.length === 1 ? parts[0] : Buffer.concat(parts);
         try {
           return schema.decode(declared.parent as protobuf.Type, bytes) as T;
@@ -39,7 +38,7 @@ export class BulkField {
     };
   }
 
-  stretches(): Stretch[] {
+  ranges(): ByteRange[] {
     return this.owner
       .map(({ start, end }) => ({
         start: Math.max(start, this.first.start),

@@ -1,7 +1,7 @@
 // Protobuf's rules for a field that occurs more than once in a message.
 import protobuf from 'protobufjs/light.js';
 import type { Message } from './schema';
-import { WireType, peekFields, type Stretch, type WireCursor, type WireField } from './wire';
+import { WireType, peekFields, type ByteRange, type WireCursor, type WireField } from './wire';
 
 /** Lists and maps grow, and any other field is replaced, as are the others of its oneof. */
 export function mergeField(message: Message, field: protobuf.Field, value: unknown): void {
@@ -25,10 +25,10 @@ export function isSingularMessage(field: protobuf.Field): boolean {
 export function singularMessagesIn(
   cursor: WireCursor,
   type: protobuf.Type,
-  stretches: readonly Stretch[],
+  ranges: readonly ByteRange[],
 ): Map<protobuf.Field, WireField[]> {
   const parts = new Map<protobuf.Field, WireField[]>();
-  for (const { start, end } of stretches) {
+  for (const { start, end } of ranges) {
     for (const wire of peekFields(cursor, start, end)) {
       const field: protobuf.Field | undefined = type.fieldsById[wire.number];
       if (!field || wire.end > end) continue;

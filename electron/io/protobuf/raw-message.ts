@@ -3,7 +3,7 @@ import { sliceSource, type ByteSource } from '../byte-source';
 import { checkLimit } from '../limits';
 import { decodeName } from '../text';
 import { SMALL_FIELD, WireType, contentOf, peekFields } from './wire';
-import type { Stretch, WireCursor, WireField } from './wire';
+import type { ByteRange, WireCursor, WireField } from './wire';
 
 /** One occurrence of a field, as it is stored. */
 export class RawField {
@@ -55,11 +55,11 @@ export class RawMessage {
   constructor(
     readonly cursor: WireCursor,
     readonly type: protobuf.Type,
-    private readonly stretches: readonly Stretch[],
+    private readonly ranges: readonly ByteRange[],
     readonly depth = 0,
   ) {
     checkLimit('messageDepth', depth);
-    this.fields = stretches
+    this.fields = ranges
       .flatMap(({ start, end }) => [...peekFields(cursor, start, end)])
       .map((wire) => new RawField(this, wire));
   }
@@ -80,8 +80,8 @@ export class RawMessage {
   message(name: string): RawMessage | undefined {
     const parts = this.messages(name);
     if (parts.length < 2) return parts[0];
-    const stretches = parts.flatMap((part) => part.stretches);
-    return new RawMessage(this.cursor, parts[0].type, stretches, this.depth + 1);
+    const ranges = parts.flatMap((part) => part.ranges);
+    return new RawMessage(this.cursor, parts[0].type, ranges, this.depth + 1);
   }
 
   /** The stored bytes of the fields that `isWanted`, to decode. */

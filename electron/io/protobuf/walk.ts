@@ -8,7 +8,7 @@ import { isSingularMessage, mergeField, singularMessagesIn } from './merge';
 import { NO_NOTES, type DecodingNotes, type ItemOf, type SkippedField } from './notes';
 import type { Message, ProtobufSchema } from './schema';
 import { SMALL_FIELD, DamageError, WireType, contentOf, peekFields } from './wire';
-import type { Stretch, TakeBytes, WireCursor, WireField } from './wire';
+import type { ByteRange, TakeBytes, WireCursor, WireField } from './wire';
 
 /** How many bytes of small fields go to a decoder at once. */
 const BATCH = 1 << 18;
@@ -23,7 +23,7 @@ interface Target {
   readonly message: Message;
   readonly depth: number;
   /** Where it is stored: in one stretch, unless its field occurs more than once. */
-  readonly stretches: readonly Stretch[];
+  readonly ranges: readonly ByteRange[];
   singularMessages?: Map<protobuf.Field, WireField[]>;
 }
 
@@ -52,7 +52,7 @@ export class Walk implements DecodingNotes {
     const bulk = this.bulk.get(message)?.get(field);
     if (!bulk) return void (yield* NO_NOTES.each(message, field));
     const type = bulk.declared.resolvedType as protobuf.Type;
-    for (const { start, end } of bulk.stretches()) {
+    for (const { start, end } of bulk.ranges()) {
       for (let offset = start; offset < end;) {
         const from = offset;
         if (take) offset = this.cursor.scanRun(bulk.declared.id, offset, end, take);
@@ -72,11 +72,11 @@ export class Walk implements DecodingNotes {
     return this.damaged.get(message);
   }
 
-  message(type: protobuf.Type, stretches: readonly Stretch[], depth: number): Message {
+  message(type: protobuf.Type, ranges: readonly ByteRange[], depth: number): Message {
     checkLimit('messageDepth', depth);
-    const target = { type, message: this.schema.decode(type, Buffer.alloc(0)), depth, stretches };
+    const target = { type, message: this.schema.decode(type, Buffer.alloc(0)), depth, ranges };
     try {
-      for (const stretch of stretches) this.fill(target, stretch);
+      for (const range of ranges) this.fill(target, range);
     } catch (error) {
       if (!(error instanceof DamageError) || !this.schema.isTolerant(type)) throw error;
       this.damaged.set(target.message, error.message);
@@ -87,17 +87,17 @@ export class Walk implements DecodingNotes {
   /** The message that the contents of `parts` make together. */
   private child(type: protobuf.Type, parts: readonly WireField[], depth: number): Message {
     const size = parts.reduce((sum, { start, end }) => sum + end - start, 0);
-    const stretches = parts.map(contentOf);
-    if (size > SMALL_FIELD) return this.message(type, stretches, depth);
-    const bytes = stretches.map(({ start, end }) => this.cursor.bytes(start, end));
+    const ranges = parts.map(contentOf);
+    if (size > SMALL_FIELD) return this.message(type, ranges, depth);
+    const bytes = ranges.map(({ start, end }) => this.cursor.bytes(start, end));
     const whole = this.schema.tryToDecode(
       type,
       bytes.length === 1 ? bytes[0] : Buffer.concat(bytes),
     );
-    return whole ?? this.message(type, stretches, depth);
+    return whole ?? this.message(type, ranges, depth);
   }
 
-  private fill(target: Target, { start, end }: Stretch): void {
+  private fill(target: Target, { start, end }: ByteRange): void {
     let batchStart = start;
     let offset = start;
     const flush = (next: number): void => {
@@ -126,7 +126,7 @@ export class Walk implements DecodingNotes {
   }
 
   /** Refuses too many of them while little memory has been spent. */
-  private countOperations(type: protobuf.Type, { start, end }: Stretch): void {
+  private countOperations(type: protobuf.Type, { start, end }: ByteRange): void {
     const lists = this.schema.operationListsOf(type);
     if (lists.length === 0) return;
     let count = 0;
@@ -158,7 +158,7 @@ export class Walk implements DecodingNotes {
 
   private partsOf(target: Target, field: protobuf.Field): readonly WireField[] {
     if (!isSingularMessage(field)) return NO_PARTS;
-    target.singularMessages ??= singularMessagesIn(this.cursor, target.type, target.stretches);
+    target.singularMessages ??= singularMessagesIn(this.cursor, target.type, target.ranges);
     return target.singularMessages.get(field) ?? NO_PARTS;
   }
 
@@ -239,7 +239,7 @@ export class Walk implements DecodingNotes {
   private skip(target: Target, declared: protobuf.Field, field: WireField): void {
     const fields = this.bulk.get(target.message) ?? new Map<string, BulkField>();
     const bulk =
-      fields.get(declared.name) ?? new BulkField(declared, field, target.depth, target.stretches);
+      fields.get(declared.name) ?? new BulkField(declared, field, target.depth, target.ranges);
     bulk.end = field.end;
     this.bulk.set(target.message, fields.set(declared.name, bulk));
     if (!(declared.resolvedType instanceof protobuf.Type)) this.advance(field.end - field.start);

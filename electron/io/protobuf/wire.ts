@@ -18,7 +18,7 @@ export interface WireField {
   readonly end: number;
 }
 
-export interface Stretch {
+export interface ByteRange {
   readonly start: number;
   readonly end: number;
 }
@@ -33,7 +33,7 @@ export interface OutlinedSource {
 /** Is offered the content of a field, and says whether it took it. */
 export type TakeBytes = (bytes: Buffer, start: number, end: number) => boolean;
 
-export function contentOf({ payload, end }: WireField): Stretch {
+export function contentOf({ payload, end }: WireField): ByteRange {
   return { start: payload, end };
 }
 
@@ -179,7 +179,7 @@ export function* peekFields(cursor: WireCursor, start: number, end: number): Gen
 /** How much of a name is looked at, when recognising a format. */
 const MAX_PEEKED_TEXT = 1024;
 
-export function peekString(cursor: WireCursor, { start, end }: Stretch): string {
+export function peekString(cursor: WireCursor, { start, end }: ByteRange): string {
   return cursor.bytes(start, Math.min(end, start + MAX_PEEKED_TEXT, cursor.source.size)).toString();
 }
 

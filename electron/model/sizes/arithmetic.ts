@@ -2,7 +2,7 @@ import {
   byText,
   fromTerms,
   knownAtLeast,
-  leastOf,
+  lowerBoundOf,
   termsOf,
   type Size,
   type Term,
@@ -12,7 +12,7 @@ export function add(a: Size, b: Size): Size {
   if (a === null || b === null) return null;
   if (typeof a === 'number' && typeof b === 'number') return exact(a + b);
   if (a === 0 || b === 0) return a === 0 ? b : a;
-  return knownAtLeast(fromTerms([...termsOf(a), ...termsOf(b)]), leastOf(a) + leastOf(b));
+  return knownAtLeast(fromTerms([...termsOf(a), ...termsOf(b)]), lowerBoundOf(a) + lowerBoundOf(b));
 }
 
 export function subtract(a: Size, b: Size): Size {
@@ -26,8 +26,8 @@ export function multiply(a: Size, b: Size): Size {
   if (typeof a === 'number' && typeof b === 'number') return exact(a * b);
   const others = termsOf(b);
   const result = fromTerms(termsOf(a).flatMap((term) => others.map((other) => times(term, other))));
-  return leastOf(a) >= 0 && leastOf(b) >= 0
-    ? knownAtLeast(result, leastOf(a) * leastOf(b))
+  return lowerBoundOf(a) >= 0 && lowerBoundOf(b) >= 0
+    ? knownAtLeast(result, lowerBoundOf(a) * lowerBoundOf(b))
     : result;
 }
 

@@ -1,6 +1,6 @@
 import { add, multiply, subtract } from './arithmetic';
-import { byText, compound, fromTerms, isExpression, isSame, leastOf } from './expression';
-import { loneAtom, mostOf, textOf, type Known, type Size } from './expression';
+import { byText, compound, fromTerms, isExpression, isSame, lowerBoundOf } from './expression';
+import { loneAtom, upperBoundOf, textOf, type Known, type Size } from './expression';
 
 /** How many `floor`, `min` and `max` a proof may take apart. Each can double its work. */
 const PROOF_DEPTH = 4;
@@ -8,12 +8,12 @@ const PROOF_DEPTH = 4;
 /** True only if it holds for all values of the symbols. */
 export function isAtMost(a: Size, b: Size): boolean {
   if (a === null || b === null) return false;
-  if (mostOf(a) <= leastOf(b) || isSame(a, b)) return true;
-  return leastOf(a) <= mostOf(b) && exceeds(subtract(b, a), -1, PROOF_DEPTH);
+  if (upperBoundOf(a) <= lowerBoundOf(b) || isSame(a, b)) return true;
+  return lowerBoundOf(a) <= upperBoundOf(b) && exceeds(subtract(b, a), -1, PROOF_DEPTH);
 }
 
 export function isLess(a: Size, b: Size): boolean {
-  return mostOf(a) < leastOf(b) || isAtMost(add(a, 1), b);
+  return upperBoundOf(a) < lowerBoundOf(b) || isAtMost(add(a, 1), b);
 }
 
 /** True only if they differ for all values of the symbols. */
@@ -27,7 +27,7 @@ export function isNonNegative(size: Size): boolean {
 }
 
 function exceeds(size: Size, bound: number, depth: number): boolean {
-  if (leastOf(size) > bound) return true;
+  if (lowerBoundOf(size) > bound) return true;
   if (!isExpression(size) || depth === 0) return false;
   const term = size.terms.find(({ atoms }) => atoms.length === 1 && atoms[0].operands.length > 0);
   if (!term) return false;
@@ -71,7 +71,10 @@ function extreme(kind: 'min' | 'max', a: Size, b: Size): Size {
   if (kept.length === 1) return kept[0];
   const formulas = kept.filter(isExpression).sort(byText);
   const operands = [...formulas, ...kept.filter((operand) => !isExpression(operand))];
-  const range = [Math[kind](leastOf(a), leastOf(b)), Math[kind](mostOf(a), mostOf(b))] as const;
+  const range = [
+    Math[kind](lowerBoundOf(a), lowerBoundOf(b)),
+    Math[kind](upperBoundOf(a), upperBoundOf(b)),
+  ] as const;
   return compound(kind, operands, `${kind}(${operands.map(textOf).join(', ')})`, range);
 }
 

@@ -3,9 +3,9 @@ import {
   compound,
   fromTerms,
   knownAtLeast,
-  leastOf,
+  lowerBoundOf,
   loneAtom,
-  mostOf,
+  upperBoundOf,
   termsOf,
   textOf,
 } from './expression';
@@ -19,7 +19,7 @@ export function floorDivide(dividend: Size, divisor: Size): Size {
   if (!Number.isSafeInteger(divisor)) return null;
   if (divisor < 0) return floorDivide(multiply(dividend, -1), -divisor);
   if (typeof dividend !== 'number') {
-    return knownAtLeast(divideByNumber(dividend, divisor), Math.floor(dividend.least / divisor));
+    return knownAtLeast(divideByNumber(dividend, divisor), Math.floor(dividend.lower / divisor));
   }
   return Number.isSafeInteger(dividend) ? Math.floor(dividend / divisor) : null;
 }
@@ -38,7 +38,7 @@ export function modulo(dividend: Size, divisor: Size): Size {
     divisor === 2
       ? subtract(multiply(ceilDivide(dividend, 2), 2), dividend)
       : subtract(dividend, multiply(divisor, floorDivide(dividend, divisor)));
-  return leastOf(divisor) > 0 ? knownAtLeast(remainder, 0) : remainder;
+  return lowerBoundOf(divisor) > 0 ? knownAtLeast(remainder, 0) : remainder;
 }
 
 /** Takes out what divides evenly, so that what stays under `floor` is canonical. */
@@ -120,17 +120,17 @@ function floorOf(dividend: Known, divisor: Known): Size {
   const top = termsOf(dividend).length > 1 ? `(${textOf(dividend)})` : textOf(dividend);
   const isPlain = typeof divisor === 'number' || loneAtom(divisor);
   const text = `floor(${top}/${isPlain ? textOf(divisor) : `(${textOf(divisor)})`})`;
-  const [least, most] = [leastOf(dividend), mostOf(dividend)];
+  const [lower, upper] = [lowerBoundOf(dividend), upperBoundOf(dividend)];
   if (typeof divisor === 'number') {
-    const range = [Math.floor(least / divisor), Math.floor(most / divisor)] as const;
+    const range = [Math.floor(lower / divisor), Math.floor(upper / divisor)] as const;
     return range[0] === range[1] ? range[0] : compound('floor', [dividend, divisor], text, range);
   }
-  const isPositive = least >= 0 && divisor.least >= 0;
+  const isPositive = lower >= 0 && divisor.lower >= 0;
   return compound(
     'floor',
     [dividend, divisor],
     text,
-    isPositive ? [0, most] : [-Infinity, Infinity],
+    isPositive ? [0, upper] : [-Infinity, Infinity],
   );
 }
 

@@ -6,8 +6,8 @@ export type Size = number | Expression | null;
 interface Traits {
   /** Canonical, and readable unless it has unknowns. */
   readonly text: string;
-  readonly least: number;
-  readonly most: number;
+  readonly lower: number;
+  readonly upper: number;
   /** The highest serial number among its unknowns; 0 if it has none. */
   readonly newestUnknown: number;
   /** How many atoms it takes to write. */
@@ -40,15 +40,15 @@ const MAX_COMPLEXITY = 48;
 
 let unknownCount = 0;
 
-export function symbol(name: string, least: number): Size {
+export function symbol(name: string, lower: number): Size {
   const text = /^[\p{L}_][\p{L}\p{N}_.]*$/u.test(name) ? name : JSON.stringify(name);
-  return fromAtom(leaf('symbol', name, text, least, 0));
+  return fromAtom(leaf('symbol', name, text, lower, 0));
 }
 
 /** A new unknown, which is shown by its name if it has one. */
-export function unknown(least = 0, name?: string): Size {
+export function unknown(lower = 0, name?: string): Size {
   unknownCount++;
-  return fromAtom(leaf('unknown', name, `?${unknownCount}`, least, unknownCount));
+  return fromAtom(leaf('unknown', name, `?${unknownCount}`, lower, unknownCount));
 }
 
 /** Unknowns that are made from now on have a higher serial number than this. */
@@ -60,21 +60,21 @@ function leaf(
   kind: Atom['kind'],
   name: string | undefined,
   text: string,
-  least: number,
+  lower: number,
   newestUnknown: number,
 ): Atom {
-  return { kind, name, operands: [], text, least, most: Infinity, newestUnknown, weight: 1 };
+  return { kind, name, operands: [], text, lower, upper: Infinity, newestUnknown, weight: 1 };
 }
 
 export function compound(
   kind: Atom['kind'],
   operands: readonly Known[],
   text: string,
-  [least, most]: readonly [number, number],
+  [lower, upper]: readonly [number, number],
 ): Size {
   const newestUnknown = Math.max(...operands.map(newestUnknownIn));
   const weight = operands.reduce<number>((sum, operand) => sum + weightOf(operand), 1);
-  return fromAtom({ kind, name: undefined, operands, text, least, most, newestUnknown, weight });
+  return fromAtom({ kind, name: undefined, operands, text, lower, upper, newestUnknown, weight });
 }
 
 function fromAtom(atom: Atom): Size {
@@ -101,26 +101,26 @@ export function fromTerms(unsorted: readonly Term[]): Size {
 }
 
 function describe(terms: readonly Term[]): Size {
-  let [least, most, newestUnknown, weight] = [0, 0, 0, 0];
+  let [lower, upper, newestUnknown, weight] = [0, 0, 0, 0];
   for (const term of terms) {
     const [low, high] = rangeOf(term);
-    least += low;
-    most += high;
+    lower += low;
+    upper += high;
     for (const atom of term.atoms) {
       newestUnknown = Math.max(newestUnknown, atom.newestUnknown);
       weight += atom.weight;
     }
   }
   if (weight > MAX_COMPLEXITY) return null;
-  return { terms, text: print(terms), least, most, newestUnknown, weight };
+  return { terms, text: print(terms), lower, upper, newestUnknown, weight };
 }
 
 function rangeOf({ coefficient, atoms }: Term): [number, number] {
-  if (atoms.length > 1 && atoms.some(({ least }) => least < 0)) return [-Infinity, Infinity];
+  if (atoms.length > 1 && atoms.some(({ lower }) => lower < 0)) return [-Infinity, Infinity];
   let [low, high] = [coefficient, coefficient];
-  for (const { least, most } of atoms) {
-    low *= least;
-    high = most === 0 || high === 0 ? 0 : high * most;
+  for (const { lower, upper } of atoms) {
+    low *= lower;
+    high = upper === 0 || high === 0 ? 0 : high * upper;
   }
   return coefficient > 0 ? [low, high] : [high, low];
 }
@@ -155,10 +155,11 @@ export const isExpression = (size: Size): size is Expression =>
 export const textOf = (size: Size): string =>
   isExpression(size) ? size.text : String(size ?? '?');
 
-export const leastOf = (size: Size): number =>
-  isExpression(size) ? size.least : (size ?? -Infinity);
+export const lowerBoundOf = (size: Size): number =>
+  isExpression(size) ? size.lower : (size ?? -Infinity);
 
-export const mostOf = (size: Size): number => (isExpression(size) ? size.most : (size ?? Infinity));
+export const upperBoundOf = (size: Size): number =>
+  isExpression(size) ? size.upper : (size ?? Infinity);
 
 export const weightOf = (size: Size): number => (isExpression(size) ? size.weight : 0);
 
@@ -179,9 +180,9 @@ export function loneAtom(size: Size): Atom | undefined {
   return coefficient === 1 && atoms.length === 1 ? atoms[0] : undefined;
 }
 
-/** The same size, with the knowledge that it is not below `least`. */
-export function knownAtLeast(size: Size, least: number): Size {
-  return isExpression(size) && size.least < least ? { ...size, least } : size;
+/** The same size, with the knowledge that it is not below `lower`. */
+export function knownAtLeast(size: Size, lower: number): Size {
+  return isExpression(size) && size.lower < lower ? { ...size, lower } : size;
 }
 
 /** As a type states it. */

@@ -20,7 +20,7 @@ describeCorpus('cost', () => {
       // The exporter of `vit` stores three numbers of its formulas among the weights.
       const parameters = truth.float_parameters - (name === 'vit' ? 3 : 0);
       expect(totals).toMatchObject({ parameters, unestimated: 0 });
-      const byNode = model.operations.map(({ id, name }) => [name, figures.macs.byOperation[id]]);
+      const byNode = model.operations.map(({ id, name }) => [name, figures.macs.byLeaf[id]]);
       expect(Object.fromEntries(byNode)).toMatchObject(run.macs_by_node);
     }
   });
@@ -76,7 +76,7 @@ describeCorpus('cost', () => {
   test('of a tiled convolution goes by the framework’s shapes', async () => {
     const { model, figures } = await costAt('geir/autoencoder.om');
     const { id } = model.operations.find(({ operator }) => operator.name === 'Conv2D');
-    expect(figures.macs.byOperation[id]).toBe(100 * 14 * 14 * 16 * 5 * 5);
-    expect(figures.parameters.byOperation[id]).toBe(5 * 5 * 16 + 16);
+    expect(figures.macs.byLeaf[id]).toBe(100 * 14 * 14 * 16 * 5 * 5);
+    expect(figures.parameters.byLeaf[id]).toBe(5 * 5 * 16 + 16);
   });
 });

@@ -22,8 +22,8 @@ describe('weights', () => {
       d = DequantizeLinear(w, s)
       second: y = MatMul(a, d)
       output y`);
-    expect(at(figures.parameters.byOperation, 'first', 'turn', 'second')).toEqual([16, 0, 0]);
-    expect(at(figures.weightBytes.byOperation, 'first', 'turn', 'second')).toEqual([20, 0, 0]);
+    expect(at(figures.parameters.byLeaf, 'first', 'turn', 'second')).toEqual([16, 0, 0]);
+    expect(at(figures.weightBytes.byLeaf, 'first', 'turn', 'second')).toEqual([20, 0, 0]);
     expect(at(sharedParameters, 'first', 'second')).toEqual([0, 16]);
     expect(totals).toEqual({
       parameters: 19,
@@ -38,7 +38,7 @@ describe('weights', () => {
     const { figures, at } = costFor(`
       input x: float32[4]; weight w: float32[2, 2]
       s = Shape(w); fold: r = Reshape(x, s); use: y = Mul(r, w); output y`);
-    expect(at(figures.parameters.byOperation, 'fold', 'use')).toEqual([0, 4]);
+    expect(at(figures.parameters.byLeaf, 'fold', 'use')).toEqual([0, 4]);
   });
 
   test('leave out constants, however large, where the layers have weights', () => {
@@ -103,8 +103,8 @@ describe('inner graphs', () => {
       function local.Dense(v) {
         w = Constant(value=float32[2, 3] = ${zeros(6)}); inner: r = MatMul(v, w); output r
       }`);
-    expect(at(figures.macs.byOperation, 'one', 'five', 'inner')).toEqual([6, 30, 6]);
-    expect(at(figures.parameters.byOperation, 'one', 'five', 'inner')).toEqual([6, 0, 6]);
+    expect(at(figures.macs.byLeaf, 'one', 'five', 'inner')).toEqual([6, 30, 6]);
+    expect(at(figures.parameters.byLeaf, 'one', 'five', 'inner')).toEqual([6, 0, 6]);
     expect(at(sharedParameters, 'one', 'five')).toEqual([0, 6]);
     expect([...macsByOperator]).toEqual([['MatMul', { amount: 36, bound: 0 }]]);
   });
@@ -115,10 +115,10 @@ describe('inner graphs', () => {
       choice: y = If(c, then_branch={ p = MatMul(x, u); output p },
         else_branch={ q = MatMul(x, v); output q })
       output y`);
-    expect([
-      at(figures.macs.byOperation, 'choice'),
-      at(figures.parameters.byOperation, 'choice'),
-    ]).toEqual([[10], [16]]);
+    expect([at(figures.macs.byLeaf, 'choice'), at(figures.parameters.byLeaf, 'choice')]).toEqual([
+      [10],
+      [16],
+    ]);
     expect(hasBranches).toBe(true);
   });
 

@@ -83,8 +83,8 @@ describe('in TensorFlow', () => {
 
   test('an optimizer’s slots and initial values are none, and a variable is its layer’s', async () => {
     const { model } = await tf.openGraph(nodes);
-    const { total, byOperation } = parametersOf(model);
-    expect([total.amount, byOperation[operationNamed(model, 'y').id]]).toEqual([8, 8]);
+    const { total, byLeaf } = parametersOf(model);
+    expect([total.amount, byLeaf[operationNamed(model, 'y').id]]).toEqual([8, 8]);
   });
 
   test('what initializes or only reads a variable is no output', async () => {

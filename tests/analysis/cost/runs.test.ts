@@ -45,7 +45,7 @@ describe('in ONNX', () => {
   test('an operation in a loop has the work of all rounds', () => {
     const model = onnxModel(`${HEAD}; ${loop('five')}; output y`);
     const { macs } = finish(costOf(model, NO_ASSUMPTIONS)).figures;
-    expect(macs.byOperation[operationNamed(model, 'inner').id]).toBe(20);
+    expect(macs.byLeaf[operationNamed(model, 'inner').id]).toBe(20);
   });
 });
 

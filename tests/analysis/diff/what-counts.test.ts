@@ -69,7 +69,7 @@ describe('these count', () => {
       'b',
     ],
     ['an alpha in safetensors metadata', (alpha) => safetensors({ w: {} }, { alpha }), '8', '16'],
-    ['class labels', (labels) => coreMlBytes(labelled(labels)), ['a', 'b'], ['b', 'a']],
+    ['class labels', (hashes) => coreMlBytes(labelled(hashes)), ['a', 'b'], ['b', 'a']],
     [
       'the scaler of a pipeline’s model',
       (redBias) =>
@@ -122,7 +122,7 @@ describe('these count', () => {
     ],
     [
       'labels that are packed behind a TFLite model',
-      (labels) => zipOf({ 'labels.txt': labels }, { appendedTo: tfLite({}) }),
+      (hashes) => zipOf({ 'labels.txt': hashes }, { appendedTo: tfLite({}) }),
       'cat dog',
       'dog cat',
     ],

@@ -93,7 +93,7 @@ describe('an ONNX Runtime profile', () => {
     const [time] = overlayOf(looping, text).measures;
     const main = looping.graphs[looping.mainGraph].operations;
     const body = looping.graphs.find(({ owner }) => owner >= 0).operations;
-    expect(main.map((id) => time.byOperation[id])).toEqual([NaN, 14, 200]);
+    expect(main.map((id) => time.byLeaf[id])).toEqual([NaN, 14, 200]);
     expect([amountOf(time, body), time.total]).toEqual([120, 214]);
   });
 

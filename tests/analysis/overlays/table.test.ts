@@ -130,8 +130,8 @@ describe("the user's table", () => {
   });
 
   it('tells 0 from no amount where a group shows its largest', () => {
-    const [{ byOperation, total }] = read('name,error\nconv,-2\nAdd,0').measures;
-    expect([...byOperation, total]).toEqual([-2, NaN, NaN, 0, 0]);
+    const [{ byLeaf, total }] = read('name,error\nconv,-2\nAdd,0').measures;
+    expect([...byLeaf, total]).toEqual([-2, NaN, NaN, 0, 0]);
   });
 
   it('reads an ambiguous number only by evidence or by choice', () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { isListed } from '../../../electron/analysis/census';
+import { isListed } from '../../../electron/analysis/operator-counts';
 import { binaryLayer, binaryNet, input, layer, openFiles, openNet } from '../../support/caffe';
 import { factsOf, listing, warningsOf } from '../../support/inspect';
 import { bytesField, intField } from '../../support/protobuf';

@@ -37,7 +37,7 @@ describe('a primitive', () => {
 
   test('takes constant inputs as settings', async () => {
     const document = await open([constant('c', integers(1, -1)), node('y', 'Reshape', ['x', 'c'])]);
-    expect(document.model.operations[1].firstSetting).toBe(1);
+    expect(document.model.operations[1].firstConstantOperand).toBe(1);
     expect(elementsOf(document, 'c')).toEqual([1n, -1n]);
   });
 

@@ -44,7 +44,7 @@ test('a constant operand is a setting, with every digit', async () => {
   const document = await openText(text.replace('"LARGEST"', '9223372036854775807'));
   expect(elementsOf(document, '%2')).toEqual([-1n, 2n ** 63n - 1n]);
   expect(document.model.operations[2]).toMatchObject({
-    firstSetting: 1,
+    firstConstantOperand: 1,
     attributes: [{ value: '12345678901234567890 a' }],
   });
 });

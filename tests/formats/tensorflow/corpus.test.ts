@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { takeCensus } from '../../../electron/analysis/census';
 import { checkStructure } from '../../../electron/analysis/checks/checks';
 import { costOf } from '../../../electron/analysis/cost/cost';
+import { countOperators } from '../../../electron/analysis/operator-counts';
 import { typesOf } from '../../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { Document } from '../../../electron/document/document';
@@ -24,7 +24,7 @@ describeCorpus('real TensorFlow files', () => {
   test.each(sound)('$file is as recorded, and has no errors', async (record) => {
     const document = await Document.open(record.path);
     const { model } = document;
-    const counts = takeCensus(model).own.operators;
+    const counts = countOperators(model).own.operators;
     expect(Object.fromEntries(counts.map(({ name, count }) => [name, count]))).toEqual(
       record.operators,
     );

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { takeCensus } from '../../../electron/analysis/census';
+import { countOperators } from '../../../electron/analysis/operator-counts';
 import { withAllFolds } from '../../../electron/contract/picture/view';
 import { drawPicture } from '../../support/documents';
 import { listing, warningsOf } from '../../support/inspect';
@@ -65,13 +65,13 @@ test('a branch that two operations share opens beside each, and counts once', as
   const nodes = [x, choice('If', 'a', 'both'), choice('If_1', 'b', 'both')];
   const document = await openGraph(nodes, functions);
   expect(allOpen(document).match(/function both \[Neg\]/g)).toHaveLength(2);
-  expect(takeCensus(document.model).own.operations).toBe(6);
+  expect(countOperators(document.model).own.operations).toBe(6);
 });
 
 test('functions that only run each other are read once', async () => {
   const running = (name, other) => definition(`${name}(x)`, [choice('c', other, 'none')], []);
   const document = await openGraph([x], [running('f', 'g'), running('g', 'f')]);
-  expect(takeCensus(document.model).own.operations).toBe(3);
+  expect(countOperators(document.model).own.operations).toBe(3);
   expect(warningsOf(document)).toEqual([
     'The function “none” is used, but the file does not hold it.',
   ]);

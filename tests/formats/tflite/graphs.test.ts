@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { takeCensus } from '../../../electron/analysis/census';
 import { costOf } from '../../../electron/analysis/cost/cost';
+import { countOperators } from '../../../electron/analysis/operator-counts';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { finish } from '../../../electron/model/job';
 import { formatType } from '../../../electron/model/value-type';
@@ -147,14 +147,14 @@ describe('subgraphs', () => {
   test('that are shared are counted once, and called from each branch', async () => {
     const document = await open([branching(1, 1), unary('RELU', {}, 'both')]);
     const { model } = document;
-    expect(takeCensus(model).own.operators.map(({ name }) => name)).toEqual(['IF', 'RELU']);
+    expect(countOperators(model).own.operators.map(({ name }) => name)).toEqual(['IF', 'RELU']);
     const calls = model.operations.filter(({ callee }) => model.graphs[callee]?.name === 'both');
     expect(calls.map(({ graph }) => model.graphs[graph].name)).toEqual(['then', 'else']);
   });
 
   test('may refer to themselves, or be missing', async () => {
     const document = await open([unary('RELU'), branching(1, 9)]);
-    expect(takeCensus(document.model).own.operations).toBe(2);
+    expect(countOperators(document.model).own.operations).toBe(2);
     expect(warningsOf(document)).toEqual([
       'The operation “y” refers to subgraph 9, which the model does not have.',
     ]);

@@ -3,7 +3,12 @@ import { describe, expect, test } from 'vitest';
 import { add, multiply, subtract } from '../../../electron/model/sizes/arithmetic';
 import { differ, isAtMost, max, min } from '../../../electron/model/sizes/comparison';
 import { ceilDivide, floorDivide, modulo } from '../../../electron/model/sizes/division';
-import { leastOf, mostOf, symbol, toDimension } from '../../../electron/model/sizes/expression';
+import {
+  lowerBoundOf,
+  upperBoundOf,
+  symbol,
+  toDimension,
+} from '../../../electron/model/sizes/expression';
 import { unknown } from '../../../electron/model/sizes/expression';
 import { parseSize, symbolsIn } from '../../../electron/model/sizes/parse';
 import { evaluate } from '../../support/shapes';
@@ -108,7 +113,7 @@ describe('any formula', () => {
       },
     ),
   }));
-  const from = (least) => fc.integer({ min: least, max: 12 });
+  const from = (lower) => fc.integer({ min: lower, max: 12 });
   const symbols = fc.record({ a: from(1), b: from(1), p: from(0) });
   const check = (property) => fc.assert(property, { seed: 1, numRuns: 500 });
 
@@ -119,7 +124,7 @@ describe('any formula', () => {
         fc.pre(size !== null && !Number.isNaN(value));
         const text = String(toDimension(size));
         expect(evaluate(text, all)).toBe(value);
-        expect(leastOf(size) <= value && value <= mostOf(size)).toBe(true);
+        expect(lowerBoundOf(size) <= value && value <= upperBoundOf(size)).toBe(true);
         if (text !== '-1') expect(parseSize(text, (name) => all[name]) + 0).toBe(value);
       }),
     );

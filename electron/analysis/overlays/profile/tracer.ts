@@ -1,6 +1,6 @@
 // ONNX Runtime profiles the graph that its optimisers leave. Their names often tell the origin.
 import { NONE, type GraphId, type Model, type Operation } from '../../../model/model';
-import { isConstant } from '../../census';
+import { isConstant } from '../../operator-counts';
 import { byName } from '../locator';
 import type { Kernel } from './kernels';
 

@@ -6,7 +6,7 @@ import type { DecimalMark } from '../../../io/written-number';
 
 /** Only JSON has cells that are numbers already. */
 export type Cell = string | number;
-export type Row = readonly Cell[];
+export type GridRow = readonly Cell[];
 
 /** What the user states, in place of a guess. */
 export interface TableOptions {
@@ -16,7 +16,7 @@ export interface TableOptions {
 }
 
 export interface Grid extends TableOptions {
-  readonly rows: readonly Row[];
+  readonly rows: readonly GridRow[];
   /** The first row holds the keys of JSON records. Otherwise any row may be the headings, or none. */
   readonly isKeyed: boolean;
   /** The decimal mark that goes with this way of saving, if its numbers show none. */
@@ -58,7 +58,7 @@ export function jsonGrid(json: unknown): Grid | undefined {
   return jsonGrid(nested[0]);
 }
 
-export function widthOf(rows: readonly Row[]): number {
+export function widthOf(rows: readonly GridRow[]): number {
   return max(rows, (row) => row.length) ?? 0;
 }
 

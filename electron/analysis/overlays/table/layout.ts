@@ -1,13 +1,13 @@
 // Where in a grid the names, the headings and the data are.
 import { parseWrittenNumber } from '../../../io/written-number';
 import type { Locator } from '../locator';
-import { transposed, widthOf, type Cell, type Grid, type Row } from './grid';
+import { transposed, widthOf, type Cell, type Grid, type GridRow } from './grid';
 
 export interface Line {
   /** As a spreadsheet numbers it. */
   readonly number: number;
   readonly name: string;
-  readonly cells: Row;
+  readonly cells: GridRow;
 }
 
 export interface Layout {
@@ -47,7 +47,7 @@ export function nonFiniteIn(cell: Cell): number | undefined {
   return sign === '' || sign === '+' ? Infinity : -Infinity;
 }
 
-export function filledIn(row: Row): number {
+export function filledIn(row: GridRow): number {
   return row.filter((cell) => cell !== '').length;
 }
 
@@ -76,7 +76,7 @@ export function layoutOf(given: Grid, locator: Locator): Layout {
 /** Names may run along a row instead of down a column. */
 function upright(grid: Grid, locator: Locator): Grid {
   const sample = grid.rows.slice(0, TELLING_ROWS);
-  const namesIn = (row: Row): number =>
+  const namesIn = (row: GridRow): number =>
     row.filter((cell) => !isNumeric(cell) && locator.knows(String(cell))).length;
   const counts = sample.map(namesIn);
   const isAcross =
@@ -89,7 +89,7 @@ function upright(grid: Grid, locator: Locator): Grid {
 }
 
 /** The column that identifies the most operations; without any, the one that looks like names. */
-function nameColumnOf(rows: readonly Row[], locator: Locator): number {
+function nameColumnOf(rows: readonly GridRow[], locator: Locator): number {
   const found = (texts: string[]): number =>
     texts.filter((text) => !locator.locate(text).error).length;
   const merits = Array.from({ length: widthOf(rows) || 1 }, (_, column) => {

@@ -5,7 +5,7 @@ import { indexHolding, type Group } from '../../../hierarchy/group';
 import type { Grouping } from '../../../hierarchy/grouping';
 import type { Hierarchy } from '../../../hierarchy/hierarchy';
 import { formatAttribute } from '../../../model/attribute';
-import { isSetting } from '../../../model/hash';
+import { isConstantOperand } from '../../../model/hash';
 import { leafElement, type LeafId } from '../../../model/leaves';
 import { innerGraphs, inputName, type Operation, type Value } from '../../../model/model';
 import { modulePathOf } from '../../../model/module-path';
@@ -18,7 +18,7 @@ import { typesConflict, formatType } from '../../../model/value-type';
  */
 export function differencesFromCounterparts(hierarchy: Hierarchy, id: LeafId): DetailRow[] {
   const grouping = hierarchy.groupingAround(id);
-  const step = grouping.flow.stepOf(id);
+  const step = grouping.order.stepOf(id);
   if (step === undefined) return [];
   return grouping
     .lineageOf(id)
@@ -31,7 +31,7 @@ function rowsFor(
   stack: Group,
   step: number,
 ): DetailRow[] {
-  const { leaves } = grouping.flow;
+  const { leaves } = grouping.order;
   const offset = step - stack.parts[indexHolding(stack.parts, step)].start;
   if (!grouping.differencesOf(stack).offsets.includes(offset)) return [];
 
@@ -87,7 +87,7 @@ function factsOf({ model, visibility }: Hierarchy, operation: Operation): Map<st
   operation.inputs.forEach((id, port) => {
     const stored: Value | undefined = model.values[visibility.weightBehind(id)];
     if (!stored) return;
-    const setting = isSetting(stored) ? ` ${describeInline(model, stored)}` : '';
+    const setting = isConstantOperand(stored) ? ` ${describeInline(model, stored)}` : '';
     facts.set(inputName(operation, port), formatType(stored.type, 'short') + setting);
   });
   return facts;

@@ -1,9 +1,9 @@
 import { formatFigure } from '../../../analysis/bounds';
-import { countOperations, describeCensus, takeCensus } from '../../../analysis/census';
 import { parametersOf } from '../../../analysis/cost/parameters';
 import { BEFORE, AFTER } from '../../../analysis/diff/both';
 import type { Comparison } from '../../../analysis/diff/comparison';
 import { verdictOf } from '../../../analysis/diff/wording';
+import { countOperations, describeCounts, countOperators } from '../../../analysis/operator-counts';
 import { CHANGES_MEASURE } from '../../../contract/changes-api';
 import type { Selection, DetailSection, Details } from '../../../contract/document-api';
 import { sameElement, type ElementRef } from '../../../contract/element';
@@ -136,7 +136,7 @@ export class Inspector {
     const size = formatBytes(this.analyses.file.size);
     const content = model.isWeightsOnly
       ? counted(model.values.length, 'tensor')
-      : describeCensus(takeCensus(model));
+      : describeCounts(countOperators(model));
     return {
       title: this.analyses.file.name,
       subtitle: this.analyses.file.path,

@@ -107,7 +107,7 @@ class GroupSheet {
     const { usual, odd, offsets } = grouping.differencesOf(stack);
     const names = grouping.names.ofMembers(stack);
     const leafOf = (member: number, offset: number): LeafId =>
-      grouping.flow.leaves[stack.parts[member].start + offset];
+      grouping.order.leaves[stack.parts[member].start + offset];
 
     const members = [...odd].filter((member) => stack === group || stack.parts[member] === group);
     const pairs = members.flatMap((member) =>
@@ -128,28 +128,28 @@ class GroupSheet {
 
   private inputs(): Value[] {
     const { model, visibility } = this.hierarchy;
-    const { flow } = this.grouping;
-    const read = flow
+    const { order } = this.grouping;
+    const read = order
       .operationsIn(this.group)
       .flatMap((operation) => allReadBy(model, operation))
       .filter((id) => id !== NONE && !visibility.isInline(id))
       .map((id) => model.values[visibility.beforeQuantization(id)]);
-    return [...new Set(read)].filter(({ producer }) => !this.isInside(flow.stepOf(producer)));
+    return [...new Set(read)].filter(({ producer }) => !this.isInside(order.stepOf(producer)));
   }
 
   private outputs(): Value[] {
     const { model, visibility } = this.hierarchy;
-    const { flow, graph } = this.grouping;
+    const { order, graph } = this.grouping;
     const given = new Set(graph.outputs.map((id) => visibility.beforeQuantization(id)));
     const leaves = ({ id }: Value): boolean =>
-      given.has(id) || flow.stepsAt(id, 'input').some((step) => !this.isInside(step));
-    const results = flow.operationsIn(this.group).flatMap(({ outputs }) => outputs);
+      given.has(id) || order.stepsAt(id, 'input').some((step) => !this.isInside(step));
+    const results = order.operationsIn(this.group).flatMap(({ outputs }) => outputs);
     return results.flatMap((id) => model.values[id] ?? []).filter(leaves);
   }
 
   private operators(): [name: string, count: number][] {
     const counts = countBy(
-      this.grouping.flow.operationsIn(this.group),
+      this.grouping.order.operationsIn(this.group),
       (each) => each.operator.name,
     );
     return [...counts].sort(([, a], [, b]) => b - a);

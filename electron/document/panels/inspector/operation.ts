@@ -24,7 +24,7 @@ export function operationDetails(
       ? { label, value: 'not given', tone: 'muted' }
       : valueRow(sources, values[id], label);
 
-  const operands = inputs.slice(0, operation.firstSetting);
+  const operands = inputs.slice(0, operation.firstConstantOperand);
   sheet.add('Inputs', operands, (id, _, i) => ({
     ...argumentRow(id, inputName(operation, i)),
     tensor: id !== NONE && i < MAX_CHARTED ? chartsOf(sources, values[id]) : undefined,
@@ -35,11 +35,11 @@ export function operationDetails(
 
   const stored = new Set(attributes.map(({ name }) => name));
   const defaults = operator.defaults.filter(({ name }) => !stored.has(name));
-  const settings = inputs.map((_, position) => position).slice(operation.firstSetting);
+  const settings = inputs.map((_, position) => position).slice(operation.firstConstantOperand);
   const title = operation.inputNames ? 'Arguments' : 'Attributes';
   sheet.add(title, [...settings, ...attributes, ...defaults], (item, allowance) =>
     typeof item === 'number'
-      ? settingRow(values[inputs[item]], inputName(operation, item), allowance)
+      ? constantOperandRow(values[inputs[item]], inputName(operation, item), allowance)
       : attributeRow(item, allowance, !stored.has(item.name)),
   );
 
@@ -53,7 +53,7 @@ export function operationDetails(
   sheet.sections.push(...measured);
   const operationRow = (id: number): DetailRow => linkRow(hierarchy, { kind: 'operation', id });
   sheet.add('Runs after', operation.controlInputs, operationRow);
-  sheet.add('Runs before', operation.waiters, operationRow);
+  sheet.add('Runs before', operation.controlUsers, operationRow);
   sheet.addProperties(operation.properties);
   sheet.addRows('Defined at', [definedAtRow(operation)]);
 
@@ -85,7 +85,7 @@ function definedAtRow({ readDefinedAt }: Operation): DetailRow | undefined {
 }
 
 /** A constant that configures an operation reads as its value: its name tells nothing. */
-function settingRow({ tensor }: Value, label: string, { items }: Allowance): DetailRow {
+function constantOperandRow({ tensor }: Value, label: string, { items }: Allowance): DetailRow {
   const { block, ...error } = tensor ? tensorRow(tensor, items) : {};
   const isWord = tensor?.elementType === 'string' && /^"\w+"$/.test(block ?? '');
   return { label, value: isWord ? block?.slice(1, -1) : block, ...error };

@@ -29,11 +29,11 @@ export class Sheet {
     title: string,
     items: readonly Item[],
     toRow: (item: Item, allowance: Allowance, index: number) => DetailRow,
-    mostRows = ABRIDGED.rows,
+    maxRows = ABRIDGED.rows,
   ): void {
     if (items.length === 0) return;
     const isFull = this.inFull.includes(title);
-    const allowance = isFull ? FULL : { ...ABRIDGED, rows: mostRows };
+    const allowance = isFull ? FULL : { ...ABRIDGED, rows: maxRows };
     const rows = items
       .slice(0, allowance.rows)
       .map((item, index) => fit(toRow(item, allowance, index), allowance));

@@ -46,7 +46,7 @@ export function square(step: Step): Wire {
   return step.add('Mul', [step.input(), step.input()]);
 }
 
-export function reciprocalRoot(step: Step): Wire {
+export function rsqrt(step: Step): Wire {
   return step.add('Reciprocal', [step.add('Sqrt', [step.input()])]);
 }
 

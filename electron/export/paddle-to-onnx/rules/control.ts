@@ -29,7 +29,7 @@ function resultsByVariable(
 }
 
 /** From the carried values to the next condition, followed by the next carried values. */
-type Round = (carried: readonly Wire[]) => readonly Wire[];
+type Iteration = (carried: readonly Wire[]) => readonly Wire[];
 
 /** PIR passes the carried values as its block's arguments. */
 export function loopOverValues(step: Step): Wire[] {
@@ -64,7 +64,7 @@ export function loopOverVariables(step: Step): Results {
   return resultsByVariable(step, variables, results);
 }
 
-function loop(step: Step, initial: readonly Wire[], round: Round): Wire[] {
+function loop(step: Step, initial: readonly Wire[], round: Iteration): Wire[] {
   const types = initial.map(typeOf);
   const [counter, proceeds] = (['int64', 'bool'] as const).map((type) => ({ type, shape: [] }));
   const carried = types.map((type) => ({ type }));

@@ -1,4 +1,4 @@
-import { refuse, repeat, shapeOf, type Settings, type Wire } from '../nodes';
+import { refuse, repeat, shapeOf, type OnnxAttributes, type Wire } from '../nodes';
 import type { Step } from '../step';
 import { numbersPerAxis, padsAtRunTime, padsOf, windowOf, withChannelsFirst } from './windows';
 import type { Window } from './windows';
@@ -51,7 +51,13 @@ function filterOf(step: Step): Filter {
   return { ...window, dilations: window.isSame ? repeat(1, kernel.length) : dilations };
 }
 
-function convolve(step: Step, operator: string, x: Wire, filter: Filter, more: Settings): Wire {
+function convolve(
+  step: Step,
+  operator: string,
+  x: Wire,
+  filter: Filter,
+  more: OnnxAttributes,
+): Wire {
   const weights = step.input('Filter');
   if (weights.type !== x.type) refuse('its filter and its input differ in type');
   return step.add(operator, [x, weights, step.optional('Bias')], {

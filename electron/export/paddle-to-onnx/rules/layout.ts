@@ -4,7 +4,7 @@ import type { Step } from '../step';
 import { withChannelsFirst } from './windows';
 
 /** Also packs and unpacks PIR's lists, which exist only while a model is converted. */
-export function passOn(step: Step): readonly Wire[] {
+export function identity(step: Step): readonly Wire[] {
   return step.list('X');
 }
 

@@ -1,4 +1,4 @@
-import { range, refuse, type Settings, type Wire } from '../nodes';
+import { range, refuse, type OnnxAttributes, type Wire } from '../nodes';
 import type { Results, Step } from '../step';
 
 interface Cell {
@@ -6,7 +6,7 @@ interface Cell {
   /** For each of ONNX's gates, its place among Paddle's. */
   readonly gates: readonly number[];
   readonly states: number;
-  readonly settings?: Settings;
+  readonly settings?: OnnxAttributes;
 }
 
 const CELLS: Record<'LSTM' | 'GRU' | 'RNN_TANH', Cell> = {

@@ -1,4 +1,4 @@
-import { axisOf, rankOf, refuse, repeat, type Settings, type Wire } from '../nodes';
+import { axisOf, rankOf, refuse, repeat, type OnnxAttributes, type Wire } from '../nodes';
 import type { Step } from '../step';
 
 export function reduce(step: Step): Wire {
@@ -40,7 +40,7 @@ export function reduceOver(
     : step.add(operator, [x], { axes, keepdims });
 }
 
-export function placeOfExtreme(step: Step): Wire {
+export function argMinMax(step: Step): Wire {
   const [x, axis, keepdims] = [step.input(), step.number('axis', -1), step.flag('keepdims')];
   if (step.flag('flatten')) {
     const place = step.add(step.onnx, [step.reshape(x, [-1])], { axis: 0 });
@@ -61,13 +61,13 @@ export function sort(step: Step): Wire[] {
   return firstInOrder(step, count, { axis, largest: step.flag('descending') });
 }
 
-function firstInOrder(step: Step, count: Wire, settings: Settings): Wire[] {
+function firstInOrder(step: Step, count: Wire, settings: OnnxAttributes): Wire[] {
   const [values, indices] = step.addWithResults(2, 'TopK', [step.input(), count], settings);
   indices.type = 'int64';
   return [values, indices];
 }
 
-export function runningSum(step: Step): Wire {
+export function cumSum(step: Step): Wire {
   const x = step.cast(step.input(), step.resultType);
   const inputs = [
     step.flag('flatten') ? step.reshape(x, [-1]) : x,

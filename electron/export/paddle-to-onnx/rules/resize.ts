@@ -1,4 +1,4 @@
-import { rankOf, refuse, type Settings, type Wire } from '../nodes';
+import { rankOf, refuse, type OnnxAttributes, type Wire } from '../nodes';
 import type { Step } from '../step';
 import { withChannelsFirst } from './windows';
 
@@ -32,7 +32,7 @@ export function gridSample(step: Step): Wire {
   });
 }
 
-function resize(step: Step, settings: Settings): Wire {
+function resize(step: Step, settings: OnnxAttributes): Wire {
   if (rankOf(step.input()) !== 4) refuse('its input is not a batch of images');
   return withChannelsFirst(step, step.input(), (x) => {
     const target = targetOf(step, x);

@@ -87,7 +87,7 @@ export function gather(step: Step): Wire {
   return step.add('Gather', [step.input(), indices], { axis: step.number('axis', 0) });
 }
 
-export function gatherPoints(step: Step): Wire {
+export function gatherNd(step: Step): Wire {
   return step.add('GatherND', [step.input(), step.cast(step.input('Index'), 'int64')]);
 }
 

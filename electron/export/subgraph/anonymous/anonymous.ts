@@ -10,7 +10,7 @@ import { InputError } from '../../../io/input-error';
 import { NONE, operationLabel } from '../../../model/model';
 import type { Graph, Model, Operation, Value, ValueId } from '../../../model/model';
 import { writeType, type Draft, type GraphDraft, type ModelDraft } from '../../onnx/write';
-import type { End, Part } from '../part';
+import type { BoundaryValue, Subgraph } from '../subgraph';
 import { AttributeWriter } from './attribute-writer';
 import { Aliases, ConstantWriter } from './constants';
 import { DataFlow } from './data-flow';
@@ -30,7 +30,7 @@ const OPAQUE_OPERATORS = wordsOf(
 /** Throws an `InputError` if the part needs something that may be private. */
 export function anonymousModel(
   model: Model,
-  part: Part,
+  part: Subgraph,
   irVersion: number,
 ): { draft: ModelDraft; kept: Kept[] } {
   const writer = new AnonymousWriter(model, part);
@@ -51,7 +51,7 @@ class AnonymousWriter {
 
   constructor(
     private readonly model: Model,
-    private readonly part: Part,
+    private readonly part: Subgraph,
   ) {
     const flow = new DataFlow(model, part);
     this.constants = new ConstantWriter(new Needs(flow, part.typing));
@@ -70,8 +70,8 @@ class AnonymousWriter {
 
   private graph(
     operations: readonly Operation[],
-    inputs: readonly End[],
-    outputs: readonly End[],
+    inputs: readonly BoundaryValue[],
+    outputs: readonly BoundaryValue[],
     weights: readonly Value[],
   ): GraphDraft {
     const { constants } = this;
@@ -170,7 +170,7 @@ class AnonymousWriter {
     return { domain: domain === STANDARD_DOMAIN ? '' : domain, opType: name, version: opset };
   }
 
-  private declaration({ value, type }: End): Draft<ValueInfoProto> {
+  private declaration({ value, type }: BoundaryValue): Draft<ValueInfoProto> {
     return {
       name: this.name(value.id),
       type: writeType(type, (symbol) => this.aliases.of('size', symbol)),
@@ -190,12 +190,12 @@ class AnonymousWriter {
   }
 }
 
-function asDeclared(value: Value): End {
+function asDeclared(value: Value): BoundaryValue {
   return { value, type: value.type };
 }
 
 /** Operators get a sparse weight as a dense tensor. */
-function asDense(value: Value): End {
+function asDense(value: Value): BoundaryValue {
   const { type } = value;
   return { value, type: type?.kind === 'tensor' ? { ...type, isSparse: false } : type };
 }

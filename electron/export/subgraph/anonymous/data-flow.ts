@@ -3,7 +3,7 @@ import { InputError } from '../../../io/input-error';
 import type { Attribute } from '../../../model/attribute';
 import { NONE, type Graph, type Model, type Operation } from '../../../model/model';
 import type { Value, ValueId } from '../../../model/model';
-import type { Part } from '../part';
+import type { Subgraph } from '../subgraph';
 
 /** Calls within calls can multiply without end, as a function that calls itself does. */
 const MAX_CALL_DEPTH = 100;
@@ -50,7 +50,7 @@ export class DataFlow {
 
   constructor(
     private readonly model: Model,
-    part: Part,
+    part: Subgraph,
   ) {
     const call: Call = { values: new Map(), attributes: new Map(), depth: 0 };
     for (const operation of part.operations) this.add(operation, call);

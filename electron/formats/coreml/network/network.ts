@@ -10,7 +10,7 @@ import { describeFeature, interfaceOf, type Interface } from '../features';
 import { schema, type LayerProto, type ModelProto, type NetworkProto } from '../messages';
 import { readParameters } from '../parameters';
 import { stepOf } from '../paths/path';
-import type { Place } from '../paths/place';
+import type { PathNode } from '../paths/path-node';
 import { BlobUsage, innerNetworks } from './blob-usage';
 import { weightLayout } from './weight-shapes';
 import { readWeights } from './weights';
@@ -63,7 +63,7 @@ class NetworkReader {
     private readonly usage: BlobUsage,
     private readonly scope: NameScope,
     /** Only the layers of the outermost network have Core ML paths. */
-    private readonly place?: Place,
+    private readonly place?: PathNode,
   ) {}
 
   readLayers({ layers }: NetworkProto): void {

@@ -3,7 +3,7 @@ import { InputError } from '../../../io/input-error';
 import { readJson } from '../../../io/json';
 import type { ModelInput } from '../../format';
 import type { PathIndex } from './path-index';
-import type { Place } from './place';
+import type { PathNode } from './path-node';
 
 const NAMES = ['debug_info.json', 'executorch_debug_handle_mapping.json'];
 
@@ -18,7 +18,7 @@ interface Candidate {
 export function attachDebugFileNear(
   input: ModelInput,
   paths: PathIndex,
-  programs: Place[],
+  programs: PathNode[],
 ): string[] {
   const warnings: string[] = [];
   for (const { folder, name, mayBeStray } of programs.length > 0 ? candidatesFor(input) : []) {

@@ -2,13 +2,13 @@ import type { Notice } from '../../../contract/document-api';
 import { counted, formatCount } from '../../../contract/wording';
 import type { DebugHandle } from '../../../model/foreign-paths';
 import type { DebugEntry } from './debug-files';
-import type { Place } from './place';
+import type { PathNode } from './path-node';
 
-type Assignment = Map<Place, DebugHandle[]>;
+type Assignment = Map<PathNode, DebugHandle[]>;
 
 /** The debug handles of operations. Each program has those of one debug file. */
 export class Handles {
-  constructor(private readonly byProgram = new Map<Place, Assignment>()) {}
+  constructor(private readonly byProgram = new Map<PathNode, Assignment>()) {}
 
   copy(): Handles {
     return new Handles(new Map(this.byProgram));
@@ -18,12 +18,12 @@ export class Handles {
     return this.byProgram.size === 0;
   }
 
-  of(place: Place): readonly DebugHandle[] {
+  of(place: PathNode): readonly DebugHandle[] {
     const { program } = place;
     return (program && this.byProgram.get(program)?.get(place)) ?? [];
   }
 
-  placesOf(handle: DebugHandle): Place[] {
+  placesOf(handle: DebugHandle): PathNode[] {
     return [...this.byProgram.values()]
       .flatMap((assignment) => [...assignment].filter(([, handles]) => handles.includes(handle)))
       .map(([place]) => place)
@@ -34,20 +34,20 @@ export class Handles {
   apply(
     fileName: string,
     entries: readonly DebugEntry[],
-    programs: readonly Place[],
+    programs: readonly PathNode[],
     mustFitWholly: boolean,
   ): Notice {
     const fits = programs.map((program) => ({ program, ...fit(entries, program) }));
-    const most = fits.reduce((best, { matched }) => Math.max(best, matched), 0);
-    const isTaken = mustFitWholly ? most === entries.length : most > 0;
+    const max = fits.reduce((best, { matched }) => Math.max(best, matched), 0);
+    const isTaken = mustFitWholly ? max === entries.length : max > 0;
     for (const { program, assignment, matched } of fits) {
-      if (isTaken && matched === most) this.byProgram.set(program, assignment);
+      if (isTaken && matched === max) this.byProgram.set(program, assignment);
     }
 
     const paths = `${counted(entries.length, 'path')} in ${fileName}`;
     if (entries.length === 0) return { text: `${fileName} lists no paths.`, tone: 'warning' };
-    if (most === entries.length) return { text: `Matched all ${paths}.`, tone: 'plain' };
-    const share = most === 0 ? 'None' : `Only ${formatCount(most)}`;
+    if (max === entries.length) return { text: `Matched all ${paths}.`, tone: 'plain' };
+    const share = max === 0 ? 'None' : `Only ${formatCount(max)}`;
     return {
       text: `${share} of the ${paths} matched; it may be another model's.`,
       tone: 'warning',
@@ -57,7 +57,7 @@ export class Handles {
 
 function fit(
   entries: readonly DebugEntry[],
-  program: Place,
+  program: PathNode,
 ): { assignment: Assignment; matched: number } {
   const assignment: Assignment = new Map();
   let matched = 0;

@@ -5,7 +5,7 @@ import type { DebugHandle, ForeignMatch, ForeignPaths } from '../../../model/for
 import { readDebugFile } from './debug-files';
 import { Handles } from './handles';
 import { CoreMlPath, stepOf, type Component } from './path';
-import { Place } from './place';
+import { PathNode } from './path-node';
 import {
   parseDebugSymbol,
   parseJsonPath,
@@ -18,29 +18,29 @@ import type { DebugSymbol } from './spellings';
 /** The Core ML paths of a file, which may hold several models: a .pte has one for each delegate. */
 export class PathIndex implements ForeignPaths {
   /** Where paths may start: each model, and each program in a pipeline. */
-  private readonly starts: Place[] = [];
-  private readonly places = new Map<ElementKey, Place>();
-  private readonly byOutput = new Map<string, Place[]>();
+  private readonly starts: PathNode[] = [];
+  private readonly places = new Map<ElementKey, PathNode>();
+  private readonly byOutput = new Map<string, PathNode[]>();
   private readonly operators = new Set<string>();
   private readonly handles = new Handles();
 
-  get programs(): Place[] {
+  get programs(): PathNode[] {
     return this.starts.filter(({ component }) => component.type === 'program');
   }
 
-  add(parent: Place | undefined, component: Component, element: ElementRef): Place {
-    return this.register(new Place(element, component, parent));
+  add(parent: PathNode | undefined, component: Component, element: ElementRef): PathNode {
+    return this.register(new PathNode(element, component, parent));
   }
 
   /** An operation goes by its first output and is found by any. One without outputs has no path. */
   addOperation(
-    block: Place,
+    block: PathNode,
     element: ElementRef,
     operator: string,
     outputs: readonly string[],
-  ): Place | undefined {
+  ): PathNode | undefined {
     if (outputs.length === 0) return undefined;
-    const place = new Place(element, { type: 'operation', name: outputs[0] }, block, operator);
+    const place = new PathNode(element, { type: 'operation', name: outputs[0] }, block, operator);
     this.operators.add(operator);
     for (const name of outputs) {
       block.adopt({ type: 'operation', name }, place);
@@ -103,7 +103,7 @@ export class PathIndex implements ForeignPaths {
     return symbol ? this.resolveSymbol(symbol) : null;
   }
 
-  private register(place: Place): Place {
+  private register(place: PathNode): PathNode {
     const { parent, component, element } = place;
     parent?.adopt(component, place);
     if (!parent || component.type === 'program') this.starts.push(place);
@@ -125,11 +125,11 @@ export class PathIndex implements ForeignPaths {
     const reached = this.starts
       .filter(({ component }) => component.type === components[0].type)
       .map((start) => start.follow(path));
-    const most = reached.reduce((deepest, { depth }) => Math.max(deepest, depth), 0);
-    const places = reached.filter(({ depth }) => depth === most).map(({ place }) => place);
-    if (most === components.length) return matchOf(places);
-    const found = most === 0 ? 'The model' : new CoreMlPath(components.slice(0, most)).toString();
-    return matchOf(places, `${found} has no ${describe(components[most])}.`);
+    const max = reached.reduce((deepest, { depth }) => Math.max(deepest, depth), 0);
+    const places = reached.filter(({ depth }) => depth === max).map(({ place }) => place);
+    if (max === components.length) return matchOf(places);
+    const found = max === 0 ? 'The model' : new CoreMlPath(components.slice(0, max)).toString();
+    return matchOf(places, `${found} has no ${describe(components[max])}.`);
   }
 
   private resolveSymbol({ output, operator }: DebugSymbol): ForeignMatch | null {
@@ -157,7 +157,7 @@ export class PathIndex implements ForeignPaths {
   }
 }
 
-function matchOf(places: readonly Place[], error?: string): ForeignMatch {
+function matchOf(places: readonly PathNode[], error?: string): ForeignMatch {
   return { elements: places.map(({ element }) => element), isSet: false, error };
 }
 

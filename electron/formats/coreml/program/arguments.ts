@@ -48,17 +48,17 @@ export class Arguments {
       const value = 'id' in binding ? binding : this.readLiteral(parameter, label, binding);
       if (!value) return;
       if (value.tensor) this.tensors.set(parameter, value.tensor);
-      const inputs = isSetting(parameter, value.tensor) ? this.settings : this.operands;
+      const inputs = isConstantOperand(parameter, value.tensor) ? this.settings : this.operands;
       inputs.push({ parameter, label, value });
     });
   }
 
-  inOrder(): Pick<OperationDraft, 'inputs' | 'inputNames' | 'firstSetting' | 'attributes'> {
+  inOrder(): Pick<OperationDraft, 'inputs' | 'inputNames' | 'firstConstantOperand' | 'attributes'> {
     const inputs = [...this.operands.sort(byParameter), ...this.settings.sort(byParameter)];
     return {
       inputs: inputs.map(({ value }) => value.id),
       inputNames: inputs.map(({ label }) => label),
-      firstSetting: this.operands.length,
+      firstConstantOperand: this.operands.length,
       attributes: this.attributes.sort((a, b) => (a.name < b.name ? -1 : 1)),
     };
   }
@@ -66,11 +66,11 @@ export class Arguments {
   /** Data becomes a weight. A setting becomes an attribute, and so gives no value. */
   private readLiteral(parameter: string, name: string, proto: ValueProto): Value | undefined {
     const tensor = readTensor(this.context, `${this.owner}.${name}`, proto);
-    if (tensor && (proto.blobFileValue || !isSetting(parameter, tensor))) {
+    if (tensor && (proto.blobFileValue || !isConstantOperand(parameter, tensor))) {
       return this.context.builder.addWeight(this.graph, tensor);
     }
     if (tensor) this.tensors.set(parameter, tensor);
-    const value = tensor ? settingValue(tensor) : plainValue(proto);
+    const value = tensor ? operandValue(tensor) : plainValue(proto);
     this.attributes.push({
       name,
       value,
@@ -80,7 +80,7 @@ export class Arguments {
   }
 }
 
-function isSetting(parameter: string, tensor: Tensor | undefined): boolean {
+function isConstantOperand(parameter: string, tensor: Tensor | undefined): boolean {
   if (!tensor || tensor.error) return false;
   if (tensor.elementType === 'string') return true;
   const isSmall = tensor.shape.length <= 1 && elementCount(tensor.shape) <= MAX_OPERAND_ELEMENTS;
@@ -90,7 +90,7 @@ function isSetting(parameter: string, tensor: Tensor | undefined): boolean {
   return isSmall && !isOperand;
 }
 
-function settingValue(tensor: Tensor): AttributeValue {
+function operandValue(tensor: Tensor): AttributeValue {
   const elements = tensor.read(0, elementCount(tensor.shape));
   const items = Array.from<AttributeValue, AttributeValue>(elements, (item) =>
     tensor.elementType === 'bool' ? item !== 0 : item,

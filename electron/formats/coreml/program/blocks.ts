@@ -10,7 +10,7 @@ import type { Context } from '../context';
 import { operationsOf } from '../messages';
 import type { BlockProto, NamedTypeProto, OperationProto } from '../messages';
 import { FUNCTION_BODY, stepOf, type Component } from '../paths/path';
-import type { Place } from '../paths/place';
+import type { PathNode } from '../paths/path-node';
 import { Arguments } from './arguments';
 import { expand } from './compressed';
 import { readType } from './types';
@@ -31,7 +31,7 @@ export interface BlockSite {
   /** The function or operation that holds the block. */
   readonly parent: ElementRef;
   /** The parent's place. An operation without outputs has none, and so nothing in it has. */
-  readonly place: Place | undefined;
+  readonly place: PathNode | undefined;
   readonly index: number;
   readonly note?: string;
   readonly outer?: NameScope;
@@ -41,7 +41,7 @@ export interface BlockSite {
 export class BlockReader {
   readonly graph: Graph;
   readonly scope: NameScope;
-  private readonly place: Place | undefined;
+  private readonly place: PathNode | undefined;
 
   constructor(
     private readonly context: Context,
@@ -91,14 +91,14 @@ export class BlockReader {
     }
     expand(operator.name, results, given.tensors);
 
-    const { inputs, inputNames, firstSetting, attributes } = given.inOrder();
+    const { inputs, inputNames, firstConstantOperand, attributes } = given.inOrder();
     const { id } = context.builder.addOperation(graph, {
       name,
       operator,
       outputs: results.map((result) => result.id),
       inputs,
       inputNames,
-      firstSetting,
+      firstConstantOperand,
       attributes,
       properties:
         statedName === name ? undefined : propertyGroup('Notes', [['Name attribute', statedName]]),

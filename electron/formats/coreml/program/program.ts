@@ -6,7 +6,7 @@ import type { Context, Site } from '../context';
 import { describeFeature, interfaceOf, type Interface } from '../features';
 import type { FunctionProto, ModelProto, ProgramProto } from '../messages';
 import { FUNCTION_BODY, stepOf, type Component } from '../paths/path';
-import type { Place } from '../paths/place';
+import type { PathNode } from '../paths/path-node';
 import { programProperties } from '../properties';
 import { BlockReader } from './blocks';
 import { attributeFacts } from './values';
@@ -56,7 +56,7 @@ export function readProgram(
 
 function readFunction(
   context: Context,
-  program: Place,
+  program: PathNode,
   name: string,
   proto: FunctionProto,
   features: Interface,

@@ -35,8 +35,8 @@ export const Q4_0: Decoder = (block, out, to) => {
 };
 
 export const Q4_1: Decoder = (block, out, to) => {
-  const [scale, least] = [block.float16(0), block.float16(2)];
-  for (let i = 0; i < 32; i++) out[to + i] = scale * code(block, 4, i) + least;
+  const [scale, min] = [block.float16(0), block.float16(2)];
+  for (let i = 0; i < 32; i++) out[to + i] = scale * code(block, 4, i) + min;
 };
 
 export const Q5_0: Decoder = (block, out, to) => {
@@ -47,9 +47,9 @@ export const Q5_0: Decoder = (block, out, to) => {
 };
 
 export const Q5_1: Decoder = (block, out, to) => {
-  const [scale, least, fifthBits] = [block.float16(0), block.float16(2), block.uint32(4)];
+  const [scale, min, fifthBits] = [block.float16(0), block.float16(2), block.uint32(4)];
   for (let i = 0; i < 32; i++) {
-    out[to + i] = scale * (code(block, 8, i) + 16 * ((fifthBits >>> i) & 1)) + least;
+    out[to + i] = scale * (code(block, 8, i) + 16 * ((fifthBits >>> i) & 1)) + min;
   }
 };
 

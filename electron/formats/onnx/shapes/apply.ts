@@ -65,5 +65,5 @@ export function identified(fact: Fact): Fact {
 }
 
 function isSettled(size: Size): boolean {
-  return Number.isSafeInteger(size) || (!!size && isExpression(size) && size.least >= 0);
+  return Number.isSafeInteger(size) || (!!size && isExpression(size) && size.lower >= 0);
 }

@@ -1,7 +1,7 @@
 // What rules of all families do with axes and their sizes.
 import { counted } from '../../../contract/wording';
 import { differ, max } from '../../../model/sizes/comparison';
-import { isExpression, isSame, isStatable, leastOf } from '../../../model/sizes/expression';
+import { isExpression, isSame, isStatable, lowerBoundOf } from '../../../model/sizes/expression';
 import { weightOf, type Size } from '../../../model/sizes/expression';
 import { ShapeError, showShape, showSize } from './errors';
 import { repeated, tensor, type Shape, type TensorFact } from './facts';
@@ -31,9 +31,9 @@ export function axisOf(axis: number, rank: number): number {
   throw new ShapeError(`there is no axis ${axis} among ${counted(rank, 'axis', 'axes')}`);
 }
 
-export function needRank(shape: Shape, least: number): void {
-  if (shape.length >= least) return;
-  const axes = counted(least, 'axis', 'axes');
+export function needRank(shape: Shape, lower: number): void {
+  if (shape.length >= lower) return;
+  const axes = counted(lower, 'axis', 'axes');
   throw new ShapeError(`${showShape(shape)} must have at least ${axes}`);
 }
 
@@ -63,7 +63,7 @@ export function broadcast(
 export function broadcastSize(a: Size, b: Size, subject: () => string): Size {
   if (a === 1 || b === 1) return a === 1 ? b : a;
   if (isSame(a, b)) return a;
-  const [aStays, bStays] = [a, b].map((size) => size === 0 || leastOf(size) > 1);
+  const [aStays, bStays] = [a, b].map((size) => size === 0 || lowerBoundOf(size) > 1);
   if (aStays && bStays) return agreed(a, b, subject);
   if (aStays || bStays) return aStays ? a : b;
   // Either may be 1. The result is then the larger, except that 0 with 1 gives 0.
@@ -72,7 +72,7 @@ export function broadcastSize(a: Size, b: Size, subject: () => string): Size {
 
 /** What pooling or slicing leaves of an input's axis is taken not to be empty. */
 function mayBeEmpty(size: Size): boolean {
-  if (leastOf(size) > 0) return false;
+  if (lowerBoundOf(size) > 0) return false;
   if (!isExpression(size) || !isStatable(size)) return true;
   return size.terms.every(({ atoms }) => atoms.every(({ kind }) => kind === 'symbol'));
 }

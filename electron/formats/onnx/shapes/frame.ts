@@ -12,7 +12,7 @@ export class Frame {
   readonly doubted = new Set<ValueId>();
   readonly calls = new Map<OperationId, Frame>();
   readonly taken = new Map<OperationId, GraphId | undefined>();
-  readonly rounds = new Map<OperationId, Size | undefined>();
+  readonly iterations = new Map<OperationId, Size | undefined>();
 
   /** `given` has the caller's attributes before the defaults. Without a caller, they are unknown. */
   constructor(private readonly given?: readonly Attribute[]) {}
@@ -29,7 +29,7 @@ export interface Outcome {
   /** The branch that every run takes. */
   readonly taken?: GraphId;
   /** How often a loop runs its body. */
-  readonly rounds?: Size;
+  readonly iterations?: Size;
 }
 
 // Conflicts in graphs that need not run: a branch of an If, or the body of a Loop of no steps.

@@ -96,9 +96,11 @@ class Typings {
       typeOf: (id) => this.typeIn(frame?.facts.has(id) ? [frame] : this.framesAround(id), id),
       inside: (call) => this.within(frame?.calls.get(call)),
       takenBranch: (operation) => frame?.taken.get(operation),
-      roundsOf(operation) {
-        const rounds = frame?.rounds.get(operation);
-        return typeof rounds === 'number' && Number.isSafeInteger(rounds) ? rounds : undefined;
+      tripCountOf(operation) {
+        const iterations = frame?.iterations.get(operation);
+        return typeof iterations === 'number' && Number.isSafeInteger(iterations)
+          ? iterations
+          : undefined;
       },
     };
     this.byFrame.set(frame, typing);

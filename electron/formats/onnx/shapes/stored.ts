@@ -29,8 +29,8 @@ export class StoredTypes {
     const inputs = model.graphs[model.mainGraph].inputs.map((id) => model.values[id]);
     const filled = new Set(symbolsOf(inputs.filter(({ name }) => !MAY_BE_EMPTY.test(name))));
     for (const name of symbolsOf(inputs)) {
-      const least = filled.has(name) && !MAY_BE_EMPTY.test(name) ? 1 : 0;
-      this.symbols.set(name, bindings.sizeOf(name) ?? symbol(name, least));
+      const lower = filled.has(name) && !MAY_BE_EMPTY.test(name) ? 1 : 0;
+      this.symbols.set(name, bindings.sizeOf(name) ?? symbol(name, lower));
     }
   }
 
@@ -38,9 +38,9 @@ export class StoredTypes {
   input({ name, type }: Value): Fact {
     const declared = this.complete(undefined, type, true);
     if (declared && declared.kind !== 'tensor') return declared;
-    const least = MAY_BE_EMPTY.test(name) ? 0 : 1;
+    const lower = MAY_BE_EMPTY.test(name) ? 0 : 1;
     const shape =
-      this.bindings.shapeOf(name) ?? declared?.shape?.map((size) => size ?? unknown(least));
+      this.bindings.shapeOf(name) ?? declared?.shape?.map((size) => size ?? unknown(lower));
     return shape ? tensor(declared?.elementType, shape) : declared;
   }
 

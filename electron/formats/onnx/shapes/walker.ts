@@ -129,7 +129,7 @@ export class Walker {
       outcome = failure(node, error);
     }
     frame.taken.set(operation.id, outcome.taken);
-    if (rule) frame.rounds.set(operation.id, outcome.rounds);
+    if (rule) frame.iterations.set(operation.id, outcome.iterations);
     // Where no rule says what a subgraph is given, its stored input types do.
     for (const graph of unvisited) {
       const { conflicts } = yield* subgraphs.walk(graph, []);

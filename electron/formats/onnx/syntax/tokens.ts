@@ -4,7 +4,7 @@ import { Char, END, characterClass, type TextCursor } from '../../../io/text-cur
 
 /** More than identifiers: older versions of onnx printed any name without quotes. */
 const BARE_NAME = characterClass(/[\w./:$-]/);
-const INT64 = { least: -(2n ** 63n), most: 2n ** 63n - 1n };
+const INT64 = { min: -(2n ** 63n), max: 2n ** 63n - 1n };
 
 /** The names, literals and lists of ONNX's textual syntax. */
 export class Tokens {

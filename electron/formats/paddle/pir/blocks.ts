@@ -8,7 +8,7 @@ import { warnOfUndefined, warnOfUnreadable } from '../../warnings';
 import type { Annotator } from '../annotations';
 import { setConstant } from '../constants';
 import { nameIn, readAttributes } from './attributes';
-import { firstSetting, operatorOf } from './operators';
+import { firstConstantOperand, operatorOf } from './operators';
 import { readType } from './types';
 
 const PARAMETER = 'p';
@@ -86,7 +86,7 @@ export class BlockReader {
       operator,
       inputs: inputs.map((input) => input?.id ?? NONE),
       outputs: outputs.map(({ id }) => id),
-      firstSetting: firstSetting(label, inputs),
+      firstConstantOperand: firstConstantOperand(label, inputs),
       ...annotated,
     });
     warnOfUnreadable(this.builder, operation);

@@ -20,8 +20,11 @@ export function entryOfOperator(operator: Operator): string {
   return ENTRIES.get(operator) ?? operator.name;
 }
 
-export function firstSetting(label: string, inputs: readonly (Value | undefined)[]): number {
-  return TABLE.firstSetting(entryOf(label), inputs);
+export function firstConstantOperand(
+  label: string,
+  inputs: readonly (Value | undefined)[],
+): number {
+  return TABLE.firstConstantOperand(entryOf(label), inputs);
 }
 
 /**

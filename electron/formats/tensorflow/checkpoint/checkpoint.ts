@@ -14,7 +14,7 @@ import type { BundleEntryProto, BundleHeaderProto, ObjectGraphProto } from '../m
 import { readableType, stringBounds, stringTensor } from '../tensors';
 import { elementTypeOf, sizesOf } from '../types';
 import { sliceKey, sliceName } from './slices';
-import { readTable, type Row } from './table';
+import { readTable, type TableEntry } from './table';
 
 const OBJECT_GRAPH = '_CHECKPOINTABLE_OBJECT_GRAPH';
 const STRINGS = { checksumBytes: 4 };
@@ -104,8 +104,8 @@ export class Checkpoint {
 }
 
 /** A partitioned variable gives an entry for each of its slices. */
-function entriesOf(rows: readonly Row[]): Map<string, BundleEntryProto> {
-  const isSlice = ({ key }: Row): boolean => key[0] === 0;
+function entriesOf(rows: readonly TableEntry[]): Map<string, BundleEntryProto> {
+  const isSlice = ({ key }: TableEntry): boolean => key[0] === 0;
   const slices = new Map(
     rows.filter(isSlice).map(({ key, value }) => [key.toString('hex'), value]),
   );

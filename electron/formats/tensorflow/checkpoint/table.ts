@@ -7,7 +7,7 @@ import { checkLimit } from '../../../io/limits';
 import { readLength } from '../../../io/protobuf/wire';
 import { isTable } from '../format';
 
-export interface Row {
+export interface TableEntry {
   readonly key: Buffer;
   readonly value: Buffer;
 }
@@ -21,7 +21,7 @@ const MAX_EXPANSION = 22;
 const MAX_KEY_LENGTH = 1 << 16;
 
 /** All rows, in the order of their keys. Throws an `InputError` for a damaged table. */
-export function readTable(file: ByteSource): Row[] {
+export function readTable(file: ByteSource): TableEntry[] {
   if (file.size < FOOTER || !isTable(file)) {
     throw new InputError('it does not end as an index does, and may be cut off');
   }
@@ -71,12 +71,12 @@ function readBlock(file: ByteSource, { offset, size }: Handle): Buffer {
 }
 
 /** A key starts as the one before it does. The restart points at the end only serve seeking. */
-function rowsOf(block: Buffer): Row[] {
+function rowsOf(block: Buffer): TableEntry[] {
   const end = block.length - 4 * (block.readUInt32LE(block.length - 4) + 1);
   if (end < 0) throw new RangeError('More restart points than bytes');
   const reader = new protobuf.Reader(block.subarray(0, end));
   const take = (length: number): Buffer => block.subarray(reader.pos, reader.skip(length).pos);
-  const rows: Row[] = [];
+  const rows: TableEntry[] = [];
   let key = Buffer.alloc(0);
   while (reader.pos < end) {
     const [shared, own, length] = [reader.uint32(), reader.uint32(), reader.uint32()];

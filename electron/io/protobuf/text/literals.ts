@@ -10,8 +10,8 @@ const EXACT_DIGITS = 15;
 const MAX_PLAIN_LENGTH = 48;
 
 export interface IntegerRange {
-  readonly least: bigint;
-  readonly most: bigint;
+  readonly min: bigint;
+  readonly max: bigint;
 }
 
 export function readFloat(cursor: TextCursor): number {
@@ -29,9 +29,9 @@ export function readFloat(cursor: TextCursor): number {
 /** Decimal, hexadecimal or octal. JSON may also write an integer as `1.0` or `1e3`. */
 export function integerReader(
   cursor: TextCursor,
-  { least, most }: IntegerRange,
+  { min, max }: IntegerRange,
 ): () => number | bigint {
-  const [lowest, highest] = [Number(least), Number(most)];
+  const [lowest, highest] = [Number(min), Number(max)];
   return () => {
     cursor.next();
     const start = cursor.offset;
@@ -42,8 +42,8 @@ export function integerReader(
     const magnitude = magnitudeOf(word);
     if (magnitude === undefined) throw cursor.unexpected('an integer', start);
     const value = BigInt(sign) * magnitude;
-    if (value >= least && value <= most) return value;
-    throw cursor.unexpected(`an integer from ${least} to ${most}`, start);
+    if (value >= min && value <= max) return value;
+    throw cursor.unexpected(`an integer from ${min} to ${max}`, start);
   };
 }
 

@@ -12,10 +12,10 @@ export interface ScalarCopier {
 const { varint, fixed32, fixed64 } = WireType;
 
 const signed = (bits: bigint): IntegerRange => ({
-  least: -(1n << (bits - 1n)),
-  most: (1n << (bits - 1n)) - 1n,
+  min: -(1n << (bits - 1n)),
+  max: (1n << (bits - 1n)) - 1n,
 });
-const unsigned = (bits: bigint): IntegerRange => ({ least: 0n, most: (1n << bits) - 1n });
+const unsigned = (bits: bigint): IntegerRange => ({ min: 0n, max: (1n << bits) - 1n });
 
 const INTEGERS = {
   int32: [signed(32n), varint, 'varint'],

@@ -121,10 +121,10 @@ function codePoint(cursor: TextCursor): string {
   return String.fromCodePoint(value);
 }
 
-function digits(cursor: TextCursor, base: number, fewest: number, most: number): number {
+function digits(cursor: TextCursor, base: number, fewest: number, max: number): number {
   let value = 0;
   let count = 0;
-  for (let digit; count < most && (digit = digitValue(cursor.peek())) < base; count++) {
+  for (let digit; count < max && (digit = digitValue(cursor.peek())) < base; count++) {
     value = value * base + digit;
     cursor.at++;
   }

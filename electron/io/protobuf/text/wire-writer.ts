@@ -79,7 +79,7 @@ export class WireWriter {
   }
 
   finish(): OutlinedSource {
-    const zeros = Buffer.alloc(this.gaps.reduce((most, { size }) => Math.max(most, size), 0));
+    const zeros = Buffer.alloc(this.gaps.reduce((max, { size }) => Math.max(max, size), 0));
     // Reading a weight later on is no part of opening the file.
     this.cursor.onProgress = undefined;
     return {

@@ -100,7 +100,7 @@ function* loop(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   return {
     outputs,
     conflicts: mustRun ? result.conflicts : asConditional(result.conflicts),
-    rounds: count,
+    iterations: count,
   };
 }
 
@@ -132,7 +132,7 @@ function* scan(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   return {
     outputs: isBatched ? outputs.map((each) => stacked(each, batch)) : outputs,
     conflicts: result.conflicts,
-    rounds: isBatched ? multiply(batch, count) : count,
+    iterations: isBatched ? multiply(batch, count) : count,
   };
 }
 
@@ -147,7 +147,7 @@ function* sequenceMap(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   return {
     outputs: results.map((item) => sequence(item, length)),
     conflicts: isPositive(length) ? conflicts : asConditional(conflicts),
-    rounds: length,
+    iterations: length,
   };
 }
 

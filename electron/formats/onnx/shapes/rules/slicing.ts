@@ -2,7 +2,7 @@
 import { add, subtract, sum } from '../../../../model/sizes/arithmetic';
 import { isLess, isNonNegative, max, min } from '../../../../model/sizes/comparison';
 import { ceilDivide } from '../../../../model/sizes/division';
-import { leastOf, mostOf, type Size } from '../../../../model/sizes/expression';
+import { lowerBoundOf, upperBoundOf, type Size } from '../../../../model/sizes/expression';
 import { axisOf, ofSameRank, reshaping } from '../axes';
 import { isFixed, rearrange, smallCount, tabulate } from '../elements';
 import { ShapeError, MalformedError, showShape } from '../errors';
@@ -20,8 +20,8 @@ interface Span {
 /** An index as counted from the front. It may still lie outside the axis. */
 function position(index: Size, size: Size): Size {
   if (typeof size !== 'number' || size < ENDLESS) {
-    if (leastOf(index) >= ENDLESS) return size;
-    if (mostOf(index) <= -ENDLESS) return -1;
+    if (lowerBoundOf(index) >= ENDLESS) return size;
+    if (upperBoundOf(index) <= -ENDLESS) return -1;
   }
   if (isNonNegative(index)) return index;
   return isLess(index, 0) ? add(size, index) : null;
@@ -37,7 +37,7 @@ function span(size: Size, start: Size, end: Size, step: Size): Span {
     return { first: max(from, 0), length: ceilDivide(max(distance, 0), Math.min(step, ENDLESS)) };
   }
   // Backwards to the largest integer is nothing by the standard, and everything in onnxruntime.
-  if (leastOf(end) >= ENDLESS) return { first: null, length: null };
+  if (lowerBoundOf(end) >= ENDLESS) return { first: null, length: null };
   const first = min(max(from, 0), subtract(size, 1));
   const distance = subtract(first, max(to, -1));
   return { first, length: ceilDivide(max(distance, 0), Math.min(-step, ENDLESS)) };

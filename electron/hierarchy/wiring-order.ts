@@ -11,13 +11,13 @@ export interface Dag {
   /** For each item, the items that it reads, each once, by port. */
   readonly producers: IdLists;
   /** Breaks ties between side branches. */
-  readonly labels: Int32Array;
+  readonly hashes: Int32Array;
 }
 
 /** Depth first from the deepest sink, with hubs ahead and side branches right where they fork. */
 export function orderByWiring(dag: Dag): number[] {
-  const { producers, labels } = dag;
-  const items = Array.from(labels, (_, item) => item);
+  const { producers, hashes } = dag;
+  const items = Array.from(hashes, (_, item) => item);
   if (items.every((item) => item === 0 || producers.of(item).includes(item - 1))) return items;
 
   const users = producers.inverted(items.length);
@@ -33,7 +33,7 @@ export function orderByWiring(dag: Dag): number[] {
     deepestFirst.addRow(own.length > 1 ? own.toSorted((a, b) => depths[b] - depths[a]) : own);
   }
   const sinks = items.filter((item) => users.lengthOf(item) === 0);
-  sinks.sort((a, b) => ranks[b] - ranks[a] || labels[a] - labels[b]);
+  sinks.sort((a, b) => ranks[b] - ranks[a] || hashes[a] - hashes[b]);
 
   const trunkOf = (roots: readonly number[]): number[] => {
     const walk = new Walk(deepestFirst);
@@ -72,13 +72,13 @@ function isSpreadOut(users: readonly number[], ranks: Int32Array): boolean {
 function walkWithBranches(
   walk: Walk,
   trunk: readonly number[],
-  { producers, labels }: Dag,
+  { producers, hashes }: Dag,
   users: IdLists,
 ): void {
   const isTrunk = new Uint8Array(producers.rows);
   for (const item of trunk) isTrunk[item] = 1;
   const followsTrunk = isTrunk.slice();
-  const awaited = labels.map((_, item) => {
+  const awaited = hashes.map((_, item) => {
     const count = producers.of(item).reduce((sum, producer) => sum + followsTrunk[producer], 0);
     if (count > 0) followsTrunk[item] = 1;
     return count;
@@ -89,7 +89,7 @@ function walkWithBranches(
     for (let item = pending.pop(); item !== undefined; item = pending.pop()) {
       walk.visit(item);
       const freed = users.of(item).filter((user) => !isTrunk[user] && --awaited[user] === 0);
-      for (const user of freed.sort((a, b) => labels[b] - labels[a] || b - a)) pending.push(user);
+      for (const user of freed.sort((a, b) => hashes[b] - hashes[a] || b - a)) pending.push(user);
     }
   }
 }

@@ -42,14 +42,14 @@ const COMPARISONS = new Map<string, readonly [a: number, b: number, allowsEqual:
 const HANDS_ON = /^(assign|reshape2?|(un)?squeeze2?|expanddims|loopcond)$/;
 
 /** Undefined unless the count is the same in every run, and finite. */
-export function countRoundsOf(model: Model, loop: Loop, sizesOf: SizesOf): number | undefined {
+export function tripCountOf(model: Model, loop: Loop, sizesOf: SizesOf): number | undefined {
   const solver = new Solver(model, loop, sizesOf);
   try {
     const { condition, firstCondition, limit } = loop;
     if (firstCondition !== undefined && solver.roundsWhile(firstCondition) === 0) return 0;
     const allowed = solver.roundsWhile(condition) + (firstCondition === undefined ? 0 : 1);
-    const rounds = Math.min(allowed, limit === undefined ? Infinity : solver.constant(limit));
-    return Number.isSafeInteger(rounds) ? Math.max(rounds, 0) : undefined;
+    const iterations = Math.min(allowed, limit === undefined ? Infinity : solver.constant(limit));
+    return Number.isSafeInteger(iterations) ? Math.max(iterations, 0) : undefined;
   } catch (error) {
     if (error instanceof UnknownOperandError || error instanceof InputError) return undefined;
     throw error;
@@ -195,14 +195,14 @@ export function isWhile({ operator }: Operation): boolean {
   return WHILE.test(operator.name);
 }
 
-export function countRounds(
+export function tripCount(
   model: Model,
   operation: Operation,
   sizesOf: SizesOf,
 ): number | undefined {
   if (!isWhile(operation)) return OTHER_LOOP.test(operation.operator.name) ? undefined : 1;
   const loop = whileLoopOf(model, operation);
-  return loop && countRoundsOf(model, loop, sizesOf);
+  return loop && tripCountOf(model, loop, sizesOf);
 }
 
 function whileLoopOf({ graphs }: Model, { inputs, subgraphs }: Operation): Loop | undefined {

@@ -8,7 +8,7 @@ import {
 } from '../../model/model';
 
 /** Tells the operations that work on constants alone from those that apply them to data. */
-export class Readers {
+export class ConstantFolding {
   private readonly isFoldable: Uint8Array;
   /** For each value, the last operation whose sources it was found among. */
   private readonly metFrom: Int32Array;
@@ -18,19 +18,19 @@ export class Readers {
     this.metFrom = new Int32Array(model.values.length).fill(NONE);
   }
 
-  static of(model: Model): Readers {
-    const readers = new Readers(model);
+  static of(model: Model): ConstantFolding {
+    const folding = new ConstantFolding(model);
     // The file's order need not be one in which they could run, so users are looked at again.
     const { columns } = model;
     const pending: OperationId[] = [];
     for (let next = 0; next < columns.operationCount; next++) {
       for (let id: number | undefined = next; id !== undefined; id = pending.pop()) {
-        if (readers.isFoldable[id] || !readers.needsNoData(id)) continue;
-        readers.isFoldable[id] = 1;
+        if (folding.isFoldable[id] || !folding.needsNoData(id)) continue;
+        folding.isFoldable[id] = 1;
         for (const user of usersOfResults(model, id)) if (user < next) pending.push(user);
       }
     }
-    return readers;
+    return folding;
   }
 
   /** Its results are the same in every run. */

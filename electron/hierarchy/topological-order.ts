@@ -20,19 +20,19 @@ export const NO_SOURCE = -1;
 
 export type Side = 'input' | 'output';
 
-export interface FlowContext {
+export interface GraphContext {
   readonly model: Model;
   readonly graph: Graph;
   readonly visibility: Visibility;
 }
 
 /** The leaves of a graph that have boxes, as steps numbered so that every edge leads forwards. */
-export class Flow {
+export class TopologicalOrder {
   private lazyUsers: IdLists | undefined;
   private lazySteps: StepIndex | undefined;
 
   constructor(
-    readonly context: FlowContext,
+    readonly context: GraphContext,
     readonly leaves: Int32Array,
     /**
      * For each argument of each step: the step that gives it, `NO_SOURCE`, or a lower number that
@@ -41,7 +41,7 @@ export class Flow {
      */
     readonly sources: IdLists,
     /** Equal for steps that can stand for one another, whatever their attributes. */
-    readonly labels: Int32Array,
+    readonly hashes: Int32Array,
     /** The operations that read by an edge which closes a cycle. */
     readonly loopHeads: readonly OperationId[] = [],
   ) {}
@@ -88,23 +88,23 @@ export class Flow {
   }
 
   /** The flow whose step `i` is this one's `order[i]`. */
-  reordered(order: readonly number[]): Flow {
+  reordered(permutation: readonly number[]): TopologicalOrder {
     const { starts, items } = this.sources;
-    const placeOf = new Int32Array(order.length);
-    for (let place = 0; place < order.length; place++) placeOf[order[place]] = place;
-    const leaves = new Int32Array(order.length);
-    const labels = new Int32Array(order.length);
-    const sources = IdLists.withRoom(order.length, starts[order.length]);
-    for (let place = 0; place < order.length; place++) {
-      const step = order[place];
+    const placeOf = new Int32Array(permutation.length);
+    for (let place = 0; place < permutation.length; place++) placeOf[permutation[place]] = place;
+    const leaves = new Int32Array(permutation.length);
+    const hashes = new Int32Array(permutation.length);
+    const sources = IdLists.withRoom(permutation.length, starts[permutation.length]);
+    for (let place = 0; place < permutation.length; place++) {
+      const step = permutation[place];
       leaves[place] = this.leaves[step];
-      labels[place] = this.labels[step];
+      hashes[place] = this.hashes[step];
       for (let at = starts[step]; at < starts[step + 1]; at++) {
         sources.push(items[at] < 0 ? items[at] : placeOf[items[at]]);
       }
       sources.endRow();
     }
-    return new Flow(this.context, leaves, sources, labels, this.loopHeads);
+    return new TopologicalOrder(this.context, leaves, sources, hashes, this.loopHeads);
   }
 
   /** Of a range's operators and the edges within it. What it reads from outside does not count. */
@@ -112,7 +112,7 @@ export class Flow {
     const { starts, items } = this.sources;
     let hash = 0;
     for (let step = start; step < end; step++) {
-      hash = mix(hash, this.labels[step]);
+      hash = mix(hash, this.hashes[step]);
       for (let at = starts[step]; at < starts[step + 1]; at++) {
         if (items[at] >= start) hash = mix(mix(hash, at - starts[step]), step - items[at]);
       }
@@ -128,7 +128,7 @@ export class Flow {
       return at < starts[step + 1] && items[at] >= start ? items[at] - start : NO_SOURCE;
     };
     for (let a = first, b = second; a < first + length; a++, b++) {
-      if (this.labels[a] !== this.labels[b]) return false;
+      if (this.hashes[a] !== this.hashes[b]) return false;
       const ports = Math.max(starts[a + 1] - starts[a], starts[b + 1] - starts[b]);
       for (let port = 0; port < ports; port++) {
         if (within(first, a, port) !== within(second, b, port)) return false;
@@ -144,14 +144,14 @@ class StepIndex {
   private readonly steps: Int32Array;
 
   constructor(leaves: Int32Array) {
-    let [least, most] = [leaves[0] ?? 0, NONE];
+    let [min, max] = [leaves[0] ?? 0, NONE];
     for (let step = 0; step < leaves.length; step++) {
-      least = Math.min(least, leaves[step]);
-      most = Math.max(most, leaves[step]);
+      min = Math.min(min, leaves[step]);
+      max = Math.max(max, leaves[step]);
     }
-    this.base = least;
-    this.steps = new Int32Array(most + 1 - least).fill(NONE);
-    for (let step = 0; step < leaves.length; step++) this.steps[leaves[step] - least] = step;
+    this.base = min;
+    this.steps = new Int32Array(max + 1 - min).fill(NONE);
+    for (let step = 0; step < leaves.length; step++) this.steps[leaves[step] - min] = step;
   }
 
   get(leaf: LeafId): number {
@@ -160,11 +160,11 @@ class StepIndex {
   }
 }
 
-export function flowOf(
-  context: FlowContext,
-  hashes: StructuralHashes,
+export function topologicalOrderOf(
+  context: GraphContext,
+  hasher: StructuralHashes,
   dependencies: ReadonlyMap<OperationId, readonly OperationId[]>,
-): Flow {
+): TopologicalOrder {
   const { model, graph, visibility } = context;
   const { columns } = model;
   const reads = readsOf(model);
@@ -172,7 +172,7 @@ export function flowOf(
     executionOrder(model, graph.id).filter((id) => visibility.isDrawn(id)),
   );
   const steps = new StepIndex(leaves);
-  const labels = new Int32Array(leaves.length);
+  const hashes = new Int32Array(leaves.length);
   const sources = new IdLists();
   const loopHeads: OperationId[] = [];
 
@@ -188,7 +188,7 @@ export function flowOf(
   };
   for (let step = 0; step < leaves.length; step++) {
     const id = leaves[step];
-    labels[step] = hashes.of(id);
+    hashes[step] = hasher.of(id);
     for (let at = reads.starts[id]; at < reads.starts[id + 1]; at++)
       sources.push(sourceOf(reads.items[at], step));
     const awaited = dependencies.size > 0 ? dependencies.get(id) : undefined;
@@ -199,7 +199,7 @@ export function flowOf(
     }
     sources.endRow();
   }
-  return new Flow(context, leaves, sources, labels, loopHeads);
+  return new TopologicalOrder(context, leaves, sources, hashes, loopHeads);
 }
 
 let byName: Intl.Collator | undefined;

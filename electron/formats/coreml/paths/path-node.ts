@@ -2,13 +2,13 @@ import type { ElementRef } from '../../../contract/element';
 import { CoreMlPath, stepOf, type Component } from './path';
 
 /** An element that has a Core ML path, in the tree of all those of its model. */
-export class Place {
-  private children: Map<string, Place> | undefined;
+export class PathNode {
+  private children: Map<string, PathNode> | undefined;
 
   constructor(
     readonly element: ElementRef,
     readonly component: Component,
-    readonly parent: Place | undefined,
+    readonly parent: PathNode | undefined,
     /** For an operation of an ML Program. */
     readonly operator?: string,
   ) {}
@@ -18,25 +18,25 @@ export class Place {
   }
 
   /** The ML Program that it is part of. */
-  get program(): Place | undefined {
+  get program(): PathNode | undefined {
     return this.component.type === 'program' ? this : this.parent?.program;
   }
 
   /** The first to claim a component keeps it. */
-  adopt(component: Component, child: Place): void {
+  adopt(component: Component, child: PathNode): void {
     this.children ??= new Map();
     if (!this.children.has(stepOf(component))) this.children.set(stepOf(component), child);
   }
 
   /** Follows a path that starts here as far as it goes. `depth` counts the components found. */
-  follow({ components }: CoreMlPath): { place: Place; depth: number } {
+  follow({ components }: CoreMlPath): { place: PathNode; depth: number } {
     return this.descend(components, 1);
   }
 
   private descend(
     components: readonly Component[],
     depth: number,
-  ): { place: Place; depth: number } {
+  ): { place: PathNode; depth: number } {
     const next = depth < components.length && this.children?.get(stepOf(components[depth]));
     return next ? next.descend(components, depth + 1) : { place: this, depth };
   }

@@ -5,26 +5,26 @@ import type { Typing } from '../../model/typing';
 import type { ValueType } from '../../model/value-type';
 
 /** An input or an output of a part. */
-export interface End {
+export interface BoundaryValue {
   readonly value: Value;
   readonly type: ValueType | undefined;
 }
 
 /** Some of a model's operations, with all that they need to run on their own. */
-export interface Part {
+export interface Subgraph {
   /** Where it is cut from. The constants that it captures come along from the graphs around that. */
   readonly graph: Graph;
   /** In an order in which they can run. */
   readonly operations: readonly Operation[];
-  readonly inputs: readonly End[];
-  readonly outputs: readonly End[];
+  readonly inputs: readonly BoundaryValue[];
+  readonly outputs: readonly BoundaryValue[];
   readonly weights: readonly Value[];
   /** Those that it calls, at any depth. */
   readonly functions: readonly Graph[];
   readonly typing: Typing;
 }
 
-export interface PartFiles extends ModelFiles {
+export interface SubgraphFiles extends ModelFiles {
   /** Of an anonymous part: every value of the model that it still holds. */
   readonly kept?: readonly Kept[];
 }
@@ -33,4 +33,4 @@ export interface PartFiles extends ModelFiles {
  * Makes a part a model of its own, whose weights are read only while its files are written. An
  * anonymous one has other weights and names. Throws an `InputError` that says what stands in the way.
  */
-export type CutOut = (part: Part, isAnonymous: boolean, dataName: string) => PartFiles;
+export type CutOut = (part: Subgraph, isAnonymous: boolean, dataName: string) => SubgraphFiles;

@@ -1,4 +1,4 @@
-import { mix, mixText, hashAttributes, isSetting, mixElements } from '../../model/hash';
+import { mix, mixText, hashAttributes, isConstantOperand, mixElements } from '../../model/hash';
 import { cached } from '../../model/memoize';
 import { NONE, type GraphId, type Operation } from '../../model/model';
 import type { Tensor } from '../../model/tensor/tensor';
@@ -17,7 +17,7 @@ const REACH = 3;
 const ANY_CALL = 1;
 
 /** Hashes that are equal for like operations, whatever they are named. */
-export class Labels {
+export class OperationHashes {
   readonly own: Readonly<Record<Likeness, Int32Array>>;
   readonly hasWeights: Uint8Array;
 
@@ -32,7 +32,7 @@ export class Labels {
   }
 
   /** The same with the operations before and after each. */
-  readonly withSurroundings = cached((likeness: Likeness): Int32Array => {
+  readonly withNeighbours = cached((likeness: Likeness): Int32Array => {
     const own = this.own[likeness];
     const { from, to } = this.side.edges;
     const below = spread(own, to, from);
@@ -53,7 +53,7 @@ export class Labels {
       const port = inputNames && !isStored ? mixText(0, inputNames[position]) : position;
       const shaped = value.tensor.shape.reduce(mix, port);
       const filled = mix(shaped, this.sampleOf(value.tensor));
-      const isWeight = !isSetting(value);
+      const isWeight = !isConstantOperand(value);
       // Sums, since named arguments come in any order.
       form = (form + (isWeight ? mix(shaped, 0) : filled)) | 0;
       content = (content + filled) | 0;
@@ -83,10 +83,10 @@ export class Labels {
 }
 
 /** Stirs into each label those that lie up to `REACH` edges before it. */
-function spread(labels: Int32Array, from: Int32Array, to: Int32Array): Int32Array {
-  let known = labels;
+function spread(hashes: Int32Array, from: Int32Array, to: Int32Array): Int32Array {
+  let known = hashes;
   for (let step = 0; step < REACH; step++) {
-    const next = labels.slice();
+    const next = hashes.slice();
     for (let edge = 0; edge < from.length; edge++) next[to[edge]] += mix(1, known[from[edge]]);
     known = next;
   }

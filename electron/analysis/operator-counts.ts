@@ -7,33 +7,33 @@ import { NONE, type GraphId, type Model, type Operation, type OperationId } from
 import type { Operator } from '../model/operator';
 
 /** Of the operations that a file lists. */
-export interface Census {
-  readonly own: Tally;
+export interface OperatorCounts {
+  readonly own: Counts;
   /** Those of the models that its delegates embed. */
-  readonly delegated: Tally;
-  readonly all: Tally;
+  readonly delegated: Counts;
+  readonly all: Counts;
 }
 
-export interface Tally {
+export interface Counts {
   readonly operations: number;
   readonly constants: number;
   /** The most frequent first. */
   readonly operators: readonly OperatorCount[];
 }
 
-export const takeCensus = memoized((model: Model): Census => {
+export const countOperators = memoized((model: Model): OperatorCounts => {
   const { columns, graphs } = model;
-  const tallyIn = (isCounted: (graph: GraphId) => boolean): Tally => {
+  const countIn = (isCounted: (graph: GraphId) => boolean): Counts => {
     const counts = new Int32Array(columns.operators.length);
     for (const { operations } of graphs.filter(({ id }) => isCounted(id))) {
       for (let i = 0; i < operations.length; i++) counts[columns.operator[operations[i]]]++;
     }
-    return tallyOf(columns.operators.map((operator, i) => [operator, counts[i]]));
+    return countsOf(columns.operators.map((operator, i) => [operator, counts[i]]));
   };
   const isDelegated = findDelegated(model);
-  const own = tallyIn((graph) => !isDelegated[graph]);
-  const delegated = tallyIn((graph) => isDelegated[graph]);
-  return { own, delegated, all: delegated.operations > 0 ? tallyIn(() => true) : own };
+  const own = countIn((graph) => !isDelegated[graph]);
+  const delegated = countIn((graph) => isDelegated[graph]);
+  return { own, delegated, all: delegated.operations > 0 ? countIn(() => true) : own };
 });
 
 /** For each graph, whether it lies inside a delegate. */
@@ -47,7 +47,7 @@ export function findDelegated({ graphs, operations }: Model): boolean[] {
   return isDelegated;
 }
 
-function tallyOf(counts: readonly (readonly [Operator, number])[]): Tally {
+function countsOf(counts: readonly (readonly [Operator, number])[]): Counts {
   const listed = counts.filter(([{ trait }, count]) => trait !== 'implied' && count > 0);
   const sumOf = (some: typeof counts): number => some.reduce((sum, [, count]) => sum + count, 0);
   const operators = [...groupBy(listed, ([{ name }]) => name)]
@@ -58,7 +58,7 @@ function tallyOf(counts: readonly (readonly [Operator, number])[]): Tally {
 }
 
 /** "3 operations", or "3 operations, and 27 in delegates". */
-export function describeCensus({ own, delegated }: Census): string {
+export function describeCounts({ own, delegated }: OperatorCounts): string {
   const inside =
     delegated.operations > 0 ? `, and ${formatCount(delegated.operations)} in delegates` : '';
   return `${counted(own.operations, 'operation')}${inside}`;
