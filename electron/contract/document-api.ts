@@ -146,7 +146,7 @@ export interface PathMatch {
 }
 
 /** What to light up. A group among the elements stands for all its operations. */
-export type Subject =
+export type HighlightQuery =
   | { readonly kind: 'search'; readonly query: SearchQuery }
   | { readonly kind: 'elements'; readonly elements: readonly ElementRef[] }
   | { readonly kind: 'upstream' | 'downstream'; readonly element: ElementRef }
@@ -212,7 +212,7 @@ export interface DiagramApi {
   /** Without a view, the first one. Without a measure, it is coloured by kind. */
   draw(view?: View, colouring?: MeasureId): Job<Picture>;
   reveal(element: ElementRef, view: View): RevealResult;
-  highlight(subject: Subject, view: View): Highlight;
+  highlight(highlightQuery: HighlightQuery, view: View): Highlight;
   /** Those that cover the most operations come first. */
   patterns(): Pattern[];
   /** Ask the old document for this, and give it to `restore` of the one that replaces it. */

@@ -1,4 +1,4 @@
-import type { Subject } from './document-api';
+import type { HighlightQuery } from './document-api';
 import type { ElementRef } from './element';
 import type { Job } from './job';
 import type { Entry } from './lists';
@@ -80,7 +80,7 @@ export interface ModelNames {
 export interface OutputsApi {
   picture(request: PictureRequest): Job<Uint8Array>;
   /** Of the hits of a search, or of other marks, one on each line. */
-  names(subject: Subject): string;
+  names(highlightQuery: HighlightQuery): string;
   /** A value's type or a signature, in Rust as Burn spells it. */
   rust(element: ElementRef, spelling: BurnSpelling): Job<{ readonly signature: string }>;
   /** For a C++ header, in which the model has this name. */

@@ -1,4 +1,4 @@
-import type { Subject } from './document-api';
+import type { HighlightQuery } from './document-api';
 import type { ElementRef } from './element';
 import type { MeasureId } from './measures-api';
 import type { ColourScheme } from './picture/palette';
@@ -55,7 +55,7 @@ export type Saving =
       readonly isAnonymous: boolean;
     }
   | ({ readonly what: 'conversion'; readonly kind: 'onnx' } & ConversionChoices)
-  | { readonly what: 'listing'; readonly kind: 'csv'; readonly subject: Subject }
+  | { readonly what: 'listing'; readonly kind: 'csv'; readonly highlightQuery: HighlightQuery }
   | { readonly what: 'header'; readonly kind: 'h' }
   | {
       readonly what: 'tensor';

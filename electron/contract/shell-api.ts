@@ -17,11 +17,11 @@ export interface FileEntry {
 export type DocumentId = number;
 
 /** Names one question of a page, for its progress and for calling it off. */
-export type Ticket = number;
+export type RequestId = number;
 
-export interface Question {
+export interface ApiRequest {
   readonly document: DocumentId;
-  readonly ticket: Ticket;
+  readonly requestId: RequestId;
   readonly context: Context;
   readonly namespace: keyof DocumentApi;
   readonly method: string;
@@ -29,7 +29,7 @@ export interface Question {
 }
 
 /** The main process asks the user where to save, so that no page names a file to write. */
-export interface SaveRequest extends Pick<Question, 'document' | 'ticket' | 'context'> {
+export interface SaveRequest extends Pick<ApiRequest, 'document' | 'requestId' | 'context'> {
   readonly saving: Saving;
   /** The name to suggest, without its extension. */
   readonly name: string;
@@ -44,13 +44,13 @@ export interface PlaceInSeries {
 /** What a window holds. */
 export type Status =
   | { readonly phase: 'empty' }
-  | (Held & { readonly phase: 'loading'; readonly fraction: number })
-  | (Held & {
+  | (OpenFiles & { readonly phase: 'loading'; readonly fraction: number })
+  | (OpenFiles & {
       readonly phase: 'open';
       readonly document: DocumentId;
       readonly place?: PlaceInSeries;
     })
-  | (Held & {
+  | (OpenFiles & {
       readonly phase: 'failed';
       readonly reason: string;
       /** The models that a folder holds, if there were several. */
@@ -59,13 +59,13 @@ export type Status =
       readonly wasOpen?: boolean;
     });
 
-export interface Held {
+export interface OpenFiles {
   readonly file: FileEntry;
   /** The model that it is compared with. */
   readonly earlier?: FileEntry;
 }
 
-export function titleOf({ file, earlier }: Held): string {
+export function titleOf({ file, earlier }: OpenFiles): string {
   return earlier ? `${earlier.name} → ${file.name}` : file.name;
 }
 
@@ -75,7 +75,7 @@ export function reloadFailure(name: string, reason: string): Notice {
 }
 
 /** What is the same in every window. */
-export interface Surroundings {
+export interface SharedState {
   readonly settings: Settings;
   readonly recentFiles: readonly FileEntry[];
   readonly samples: readonly FileEntry[];
@@ -89,7 +89,7 @@ export interface ShellApi {
   /** Two models of one format are compared, and any other files are opened. */
   openTogether(paths: readonly string[]): void;
   cancelLoad(): void;
-  cancel(ticket: Ticket): void;
+  cancel(requestId: RequestId): void;
   /** The page shows this document now, and needs no earlier one. */
   reportShown(document: DocumentId): void;
   /** The page cannot show the model at all. */
@@ -106,16 +106,16 @@ export interface ShellApi {
 /** What the main process tells a window. */
 export interface ShellEvents {
   status: Status;
-  surroundings: Surroundings;
+  sharedState: SharedState;
   command: WindowCommandId;
   /** A structure path to go to, in any spelling. */
   select: string;
   notice: Notice;
   attach: Attachment;
-  progress: { readonly ticket: Ticket; readonly fraction: number };
+  progress: { readonly requestId: RequestId; readonly fraction: number };
 }
 
-export type Answer =
+export type ApiResponse =
   | { readonly kind: 'value'; readonly value: unknown }
   | { readonly kind: 'error'; readonly message: string }
   /** Its document is gone, or it was called off. */
@@ -131,9 +131,9 @@ export const CHANNELS = {
 /** All that the preload script lets the page reach. */
 export interface Bridge {
   tell(method: keyof ShellApi, args: readonly unknown[]): void;
-  ask(question: Question): Promise<Answer>;
+  ask(apiRequest: ApiRequest): Promise<ApiResponse>;
   /** Its value is the name of the file that was written. */
-  save(request: SaveRequest): Promise<Answer>;
+  save(request: SaveRequest): Promise<ApiResponse>;
   readonly listen: <Name extends keyof ShellEvents>(
     name: Name,
     listener: (payload: ShellEvents[Name]) => void,

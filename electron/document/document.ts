@@ -21,6 +21,7 @@ import { Analyses, type Results } from './analyses';
 import { bookmarkOf, restore } from './bookmark';
 import { Changes } from './changes';
 import { findingRow, checksReport } from './findings';
+import { HighlightFinder } from './highlights';
 import { Breakdowns } from './measures/breakdown';
 import { costReport } from './measures/cost';
 import { readModel, type FileFacts } from './open/read';
@@ -34,7 +35,6 @@ import { siblingsNamed, Tree } from './panels/tree';
 import type { Paths } from './paths';
 import { reportsApi } from './reports/reports';
 import { onlyTensor } from './reports/tensors';
-import { Subjects } from './subjects';
 import { typesReport } from './types';
 import { WeightList } from './weights/weight-list';
 
@@ -43,13 +43,13 @@ export class Document {
   readonly paths: Paths;
   private readonly analyses: Analyses;
   private readonly diagram: Diagram;
-  private readonly subjects: Subjects;
+  private readonly highlights: HighlightFinder;
   private readonly tree: Tree;
   private readonly lists: LongLists;
   private readonly firstView = lazily(() => this.diagram.firstView(this.model.mainGraph));
   private readonly weights = lazily(() => new WeightList(this.analyses.hierarchy, this.file.name));
-  private readonly answersAt = memoizeJob((context: Context) =>
-    mapJob(this.analyses.resultsOf(context), (results) => this.answersFrom(results, context)),
+  private readonly apiAt = memoizeJob((context: Context) =>
+    mapJob(this.analyses.resultsOf(context), (results) => this.apiFrom(results, context)),
   );
 
   /** Throws an `InputError` that names the cause. */
@@ -75,7 +75,7 @@ export class Document {
     this.analyses = new Analyses(model, file, changes);
     this.paths = this.analyses.paths;
     this.diagram = new Diagram(this.analyses.hierarchy);
-    this.subjects = new Subjects(this.diagram);
+    this.highlights = new HighlightFinder(this.diagram);
     this.tree = new Tree(this.analyses.hierarchy);
     this.lists = new LongLists(model);
   }
@@ -86,23 +86,23 @@ export class Document {
   }
 
   *at(context: Context): Job<DocumentApi> {
-    return (yield* this.answersAt(context)).api;
+    return (yield* this.apiAt(context)).api;
   }
 
   /** Writing is no part of the API, so that no page can name a file to write. */
   *outputsAt(context: Context): Job<Outputs> {
-    return (yield* this.answersAt(context)).outputs;
+    return (yield* this.apiAt(context)).outputs;
   }
 
   *save(saving: Saving, target: string, context: Context = {}, draftId?: string): Job<void> {
     yield* (yield* this.outputsAt(context)).save(saving, target, draftId);
   }
 
-  private answersFrom(results: Results, context: Context): { api: DocumentApi; outputs: Outputs } {
+  private apiFrom(results: Results, context: Context): { api: DocumentApi; outputs: Outputs } {
     const { analyses } = this;
     const { model, hierarchy } = analyses;
     const diagram = this.diagramApi(results);
-    const outputs = new Outputs(analyses, results, diagram, this.subjects, context.types);
+    const outputs = new Outputs(analyses, results, diagram, this.highlights, context.types);
     const inspector = new Inspector(analyses, results);
     const breakdowns = new Breakdowns(hierarchy, results.measures);
     const api: DocumentApi = {
@@ -159,14 +159,14 @@ export class Document {
   }
 
   private diagramApi({ inferred, measures, search }: Results): DiagramApi {
-    const { diagram, subjects, firstView } = this;
+    const { diagram, highlights, firstView } = this;
     return {
       firstView,
       draw: (view = firstView(), colouring) =>
         diagram.draw(view, inferred, measures.get(colouring)),
       reveal: (element, view) => diagram.reveal(element, view),
-      highlight: (subject, view) => subjects.highlight(subject, view, search),
-      patterns: () => subjects.patterns(),
+      highlight: (highlightQuery, view) => highlights.highlight(highlightQuery, view, search),
+      patterns: () => highlights.patterns(),
       bookmark: (view, selection) => bookmarkOf(view, selection, diagram.hierarchy),
       restore: (bookmark) => restore(bookmark, diagram.hierarchy, firstView),
     };

@@ -6,7 +6,7 @@ import {
   titleOf,
   type ShellEvents,
   type Status,
-  type Surroundings,
+  type SharedState,
 } from '../contract/shell-api';
 import { confirmClose } from './confirm-close';
 import { PAGE_URL, WEB_PREFERENCES } from './lockdown';
@@ -23,7 +23,7 @@ export class AppWindow {
   readonly slot = new ModelSlot({
     onStatus: (status) => this.showStatus(status),
     onNotice: (notice) => this.send('notice', notice),
-    onProgress: (ticket, fraction) => this.send('progress', { ticket, fraction }),
+    onProgress: (requestId, fraction) => this.send('progress', { requestId, fraction }),
   });
   /** As the page last reported them, for the menus. */
   commandStates: CommandStates = {};
@@ -63,9 +63,9 @@ export class AppWindow {
   }
 
   /** The page listens from now on. */
-  connect(surroundings: Surroundings): void {
+  connect(sharedState: SharedState): void {
     this.isConnected = true;
-    this.send('surroundings', surroundings);
+    this.send('sharedState', sharedState);
     this.send('status', this.slot.status);
     if (this.pathToSelect !== undefined) this.select(this.pathToSelect);
   }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { localPath } from '../io/paths';
 
-export interface OpenRequest {
+export interface LaunchRequest {
   /** Absolute paths of files or folders. */
   readonly targets: readonly string[];
   /** A structure path to select once a model is open. */
@@ -16,7 +16,7 @@ interface Launch {
 }
 
 /** What a launch asks for. Chromium and test drivers add switches of their own, anywhere. */
-export function parseArguments({ argv, cwd, namesTheApp }: Launch): OpenRequest {
+export function parseArguments({ argv, cwd, namesTheApp }: Launch): LaunchRequest {
   const words: string[] = [];
   let select: string | undefined;
   const rest = argv.slice(1);

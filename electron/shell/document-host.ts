@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { utilityProcess } from 'electron';
-import type { Answer, DocumentId, Ticket } from '../contract/shell-api';
-import type { Opening, Task, Wanted } from '../document/worker/protocol';
+import type { ApiResponse, DocumentId, RequestId } from '../contract/shell-api';
+import type { OpenResult, Task, OpenRequest } from '../document/worker/protocol';
 import { removeDrafts } from '../export/files/drafts';
-import { REHEARSAL_MODEL } from './resources';
+import { WARM_UP_MODEL } from './resources';
 import { startThread, type WorkerEvent, type WorkerHandle } from './thread';
 
 const WORKER = path.join(import.meta.dirname, 'worker.js');
@@ -25,7 +25,7 @@ export function warmHostLater(): void {
 export function keepHostWarm(): void {
   if (spare) return;
   spare = new DocumentHost();
-  spare.rehearse(REHEARSAL_MODEL);
+  spare.warmUp(WARM_UP_MODEL);
 }
 
 /** Starts on a launch's file while Electron is still starting. */
@@ -34,7 +34,7 @@ export function readAhead(target: string): void {
 }
 
 /** Gives a host that is opening the file. */
-export function hostFor(wanted: Wanted): DocumentHost {
+export function hostFor(wanted: OpenRequest): DocumentHost {
   if (ahead?.target === wanted.target) {
     const { host } = ahead;
     ahead = undefined;
@@ -73,49 +73,49 @@ function startWorker(onEvent: (event: WorkerEvent) => void): WorkerHandle {
 
 interface PendingTask {
   readonly task: Task;
-  readonly settle: (answer: Answer) => void;
+  readonly settle: (response: ApiResponse) => void;
   readonly onProgress: (fraction: number) => void;
 }
 
 /** The main thread's end of the worker that holds one document. */
 export class DocumentHost {
-  private settleOpening!: (opening: Opening) => void;
+  private settleOpening!: (opening: OpenResult) => void;
 
   readonly id: DocumentId = ++latestId;
-  readonly opening = new Promise<Opening>((settle) => (this.settleOpening = settle));
+  readonly opening = new Promise<OpenResult>((settle) => (this.settleOpening = settle));
   /** Of the opening. */
   onProgress?: (fraction: number) => void;
   /** Called if the worker dies after its document has opened. */
   onDeath?: (reason: string) => void;
 
   private readonly worker = startWorker((event) => this.receive(event));
-  private readonly tasks = new Map<Ticket, PendingTask>();
+  private readonly tasks = new Map<RequestId, PendingTask>();
   private hasEnded = false;
 
-  rehearse(target: string): void {
-    this.worker.post({ type: 'rehearse', target });
+  warmUp(target: string): void {
+    this.worker.post({ type: 'warm-up', target });
   }
 
-  open(wanted: Wanted): void {
+  open(wanted: OpenRequest): void {
     this.worker.post({ type: 'open', ...wanted });
   }
 
-  ask(task: Task, onProgress: (fraction: number) => void): Promise<Answer> {
+  ask(task: Task, onProgress: (fraction: number) => void): Promise<ApiResponse> {
     return new Promise((settle) => {
-      this.tasks.set(task.ticket, { task, settle, onProgress });
+      this.tasks.set(task.requestId, { task, settle, onProgress });
       this.worker.post(task);
     });
   }
 
-  cancel(ticket: Ticket): void {
-    if (this.tasks.has(ticket)) this.worker.post({ type: 'cancel', ticket });
+  cancel(requestId: RequestId): void {
+    if (this.tasks.has(requestId)) this.worker.post({ type: 'cancel', requestId });
   }
 
   /** Stops whatever the worker is doing, and frees all that it holds. */
   close(reason = 'it was closed'): void {
     this.hasEnded = true;
     this.worker.terminate();
-    this.settleOpening({ type: 'refused', reason, choices: [] });
+    this.settleOpening({ type: 'failed', reason, choices: [] });
     for (const { task, settle } of this.tasks.values()) {
       // At once, since the app may be quitting.
       if (task.type === 'save') removeDrafts(task.target, task.draftId);
@@ -136,11 +136,11 @@ export class DocumentHost {
     if (event.type === 'exit') {
       this.handleExit(event.reason);
     } else if (event.type === 'progress') {
-      const listener = event.ticket === undefined ? this : this.tasks.get(event.ticket);
+      const listener = event.requestId === undefined ? this : this.tasks.get(event.requestId);
       listener?.onProgress?.(event.fraction);
-    } else if (event.type === 'answer') {
-      this.tasks.get(event.ticket)?.settle(event.answer);
-      this.tasks.delete(event.ticket);
+    } else if (event.type === 'response') {
+      this.tasks.get(event.requestId)?.settle(event.response);
+      this.tasks.delete(event.requestId);
     } else {
       this.settleOpening(event);
     }

@@ -66,8 +66,8 @@ export function lockDownSession(): void {
   defaultSession.setPermissionCheckHandler(() => false);
 
   const urls = ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*', 'file:///*'];
-  defaultSession.webRequest.onBeforeRequest({ urls }, ({ url }, answer) => {
-    answer({ cancel: !DEV_SERVER || new URL(url).host !== new URL(DEV_SERVER).host });
+  defaultSession.webRequest.onBeforeRequest({ urls }, ({ url }, response) => {
+    response({ cancel: !DEV_SERVER || new URL(url).host !== new URL(DEV_SERVER).host });
   });
 }
 

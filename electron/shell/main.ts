@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { app, nativeTheme } from 'electron';
-import { parseArguments, type OpenRequest } from './arguments';
+import { parseArguments, type LaunchRequest } from './arguments';
 import { keepHostWarm, readAhead } from './document-host';
 import { lockDownApp, lockDownSession } from './lockdown';
 import { Menus } from './menus';
@@ -26,7 +26,7 @@ function start(): void {
   if (launch.targets.length === 0) keepHostWarm();
 
   const windows = app.whenReady().then(setUp);
-  const open = (request: OpenRequest): void => {
+  const open = (request: LaunchRequest): void => {
     if (!app.isReady() && request.targets.length > 0) readAhead(request.targets[0]);
     void windows.then((all) => all.open(request));
   };
@@ -41,7 +41,7 @@ function start(): void {
     // On macOS, focusing a window does not bring the app in front of the terminal.
     if (process.platform === 'darwin') app.focus({ steal: true });
     const namesTheApp = process.defaultApp === true;
-    open((request as OpenRequest | undefined) ?? parseArguments({ argv, cwd, namesTheApp }));
+    open((request as LaunchRequest | undefined) ?? parseArguments({ argv, cwd, namesTheApp }));
   });
   app.on('activate', () => open({ targets: [] }));
   app.on('window-all-closed', () => {

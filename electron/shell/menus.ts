@@ -39,7 +39,7 @@ export class Menus {
   }
 
   private bar(): Item[] {
-    const { recentFiles, samples } = this.windows.surroundings;
+    const { recentFiles, samples } = this.windows.sharedState;
     const recent = this.sections(
       recentFiles.map((file) => this.fileItem(file, `${file.name}  –  ${file.note}`)),
       ['clear-recent'],

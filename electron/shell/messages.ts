@@ -1,6 +1,6 @@
 import { BrowserWindow, clipboard, ipcMain } from 'electron';
 import type { IpcMainEvent, IpcMainInvokeEvent } from 'electron';
-import { CHANNELS, type Question, type SaveRequest, type ShellApi } from '../contract/shell-api';
+import { CHANNELS, type ApiRequest, type SaveRequest, type ShellApi } from '../contract/shell-api';
 import { messageOf } from '../contract/wording';
 import type { AppWindow } from './app-window';
 import { copyImage } from './copy-image';
@@ -34,8 +34,8 @@ export function serveWindows(windows: Windows, menus: Menus): void {
 
   ipcMain.handle(
     CHANNELS.document,
-    (event, { document, ...question }: Question) =>
-      senderOf(event)?.slot.ask(document, { ...question, type: 'call' }) ?? {
+    (event, { document, ...apiRequest }: ApiRequest) =>
+      senderOf(event)?.slot.ask(document, { ...apiRequest, type: 'call' }) ?? {
         kind: 'stale',
       },
   );
@@ -48,11 +48,11 @@ export function serveWindows(windows: Windows, menus: Menus): void {
 
 function shellApi(window: AppWindow, windows: Windows, menus: Menus): ShellApi {
   return {
-    connect: () => window.connect(windows.surroundings),
+    connect: () => window.connect(windows.sharedState),
     open: (targets) => windows.open({ targets }, window),
     openTogether: (targets) => void windows.openTogether(targets, window),
     cancelLoad: () => window.slot.empty(),
-    cancel: (ticket) => window.slot.cancel(ticket),
+    cancel: (requestId) => window.slot.cancel(requestId),
     reportShown(document) {
       void window.slot.confirmShown(document);
       const { path } = window.slot;

@@ -2,14 +2,14 @@ import type { Notice } from '../contract/document-api';
 import {
   reloadFailure,
   titleOf,
-  type Held,
-  type Answer,
+  type OpenFiles,
+  type ApiResponse,
   type DocumentId,
   type Status,
-  type Ticket,
+  type RequestId,
 } from '../contract/shell-api';
 import { asSentence } from '../contract/wording';
-import type { Opened, Opening, Task, Wanted } from '../document/worker/protocol';
+import type { Opened, OpenResult, Task, OpenRequest } from '../document/worker/protocol';
 import { hostFor, warmHostLater, type DocumentHost } from './document-host';
 import { fileEntry } from './file-entry';
 import { Saves } from './saves';
@@ -18,7 +18,7 @@ import { watchRewrites } from './watch-rewrites';
 interface Listener {
   onStatus(status: Status): void;
   onNotice(notice: Notice): void;
-  onProgress(ticket: Ticket, fraction: number): void;
+  onProgress(requestId: RequestId, fraction: number): void;
 }
 
 /** The place for one model in a window: loads it, keeps it up to date and lets it go. */
@@ -50,16 +50,16 @@ export class ModelSlot {
   }
 
   /** Gives the model's own path, or nothing if it was refused or the load was cancelled. */
-  async load({ target, earlier }: Wanted): Promise<string | undefined> {
+  async load({ target, earlier }: OpenRequest): Promise<string | undefined> {
     if (this.saves.isBusy && !(await this.waitForSaves())) return undefined;
     this.release();
-    const held = heldOf(target, earlier);
+    const openFiles = openFilesOf(target, earlier);
     const showProgress = (fraction: number): void =>
-      this.set({ phase: 'loading', ...held, fraction });
+      this.set({ phase: 'loading', ...openFiles, fraction });
     showProgress(0);
 
     const { host, opening } = await this.read(target, showProgress);
-    if (opening?.type === 'refused') this.fail(opening.reason, opening.choices);
+    if (opening?.type === 'failed') this.fail(opening.reason, opening.choices);
     if (opening?.type !== 'opened') return undefined;
     this.show(host, opening);
     return opening.path;
@@ -103,13 +103,14 @@ export class ModelSlot {
     this.set({ phase: 'empty' });
   }
 
-  async ask(id: DocumentId, task: Task): Promise<Answer> {
-    const onProgress = (fraction: number): void => this.listener.onProgress(task.ticket, fraction);
+  async ask(id: DocumentId, task: Task): Promise<ApiResponse> {
+    const onProgress = (fraction: number): void =>
+      this.listener.onProgress(task.requestId, fraction);
     return this.hosts.get(id)?.ask(task, onProgress) ?? { kind: 'stale' };
   }
 
-  cancel(ticket: Ticket): void {
-    for (const host of this.hosts.values()) host.cancel(ticket);
+  cancel(requestId: RequestId): void {
+    for (const host of this.hosts.values()) host.cancel(requestId);
   }
 
   /** The page has turned to this document. A save that began during the reading needs the old one. */
@@ -151,14 +152,14 @@ export class ModelSlot {
     this.listener.onNotice({ text, tone: 'plain' });
     const { host, opening } = await this.read(target, () => {});
     if (opening?.type === 'opened') this.show(host, opening);
-    return opening?.type === 'refused' ? opening.reason : undefined;
+    return opening?.type === 'failed' ? opening.reason : undefined;
   }
 
   /** There is no `opening` if something else was asked for meanwhile. */
   private async read(
     target: string,
     onProgress: (fraction: number) => void,
-  ): Promise<{ host: DocumentHost; opening?: Opening }> {
+  ): Promise<{ host: DocumentHost; opening?: OpenResult }> {
     this.reading?.close();
     const host = (this.reading = hostFor({ target, earlier: this.earlier }));
     host.onProgress = (fraction) => {
@@ -168,7 +169,7 @@ export class ModelSlot {
     warmHostLater();
     if (this.reading !== host) return { host };
     this.reading = undefined;
-    if (opening.type === 'refused') {
+    if (opening.type === 'failed') {
       host.close();
       this.saveError = undefined;
     }
@@ -176,19 +177,19 @@ export class ModelSlot {
   }
 
   private show(host: DocumentHost, { path, files, readSince, series }: Opened): void {
-    const held = heldOf(path, this.earlier);
+    const openFiles = openFilesOf(path, this.earlier);
     this.hosts.set(host.id, host);
     this.stopWatching?.();
     this.stopWatching = watchRewrites(files, readSince, () => void this.reload());
     host.onDeath = (reason) => {
       this.hosts.delete(host.id);
       if (this.hosts.size === 0) this.lose(reason);
-      else this.listener.onNotice(reloadFailure(titleOf(held), reason));
+      else this.listener.onNotice(reloadFailure(titleOf(openFiles), reason));
     };
     const index = series.indexOf(path);
     [this.series, this.wantedInSeries] = [series, index];
     const place = index >= 0 ? { index, count: series.length } : undefined;
-    this.set({ phase: 'open', document: host.id, ...held, place });
+    this.set({ phase: 'open', document: host.id, ...openFiles, place });
   }
 
   private set(status: Status): void {
@@ -197,7 +198,7 @@ export class ModelSlot {
   }
 }
 
-function heldOf(target: string, earlier: string | undefined): Held {
+function openFilesOf(target: string, earlier: string | undefined): OpenFiles {
   return {
     file: fileEntry(target),
     earlier: earlier === undefined ? undefined : fileEntry(earlier),

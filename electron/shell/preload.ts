@@ -3,7 +3,7 @@ import { BRIDGE_NAME, CHANNELS, type Bridge, type ShellEvents } from '../contrac
 
 const bridge: Bridge = {
   tell: (method, args) => ipcRenderer.send(CHANNELS.shell, method, args),
-  ask: (question) => ipcRenderer.invoke(CHANNELS.document, question),
+  ask: (apiRequest) => ipcRenderer.invoke(CHANNELS.document, apiRequest),
   save: (request) => ipcRenderer.invoke(CHANNELS.save, request),
   listen(name, listener) {
     ipcRenderer.on(CHANNELS.event, (_event, sentName, payload: ShellEvents[typeof name]) => {

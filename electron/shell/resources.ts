@@ -10,7 +10,7 @@ const RESOURCES = app.isPackaged
 export const ICON = path.join(RESOURCES, 'icons/512x512.png');
 
 /** What a spare worker warms up on. */
-export const REHEARSAL_MODEL = path.join(RESOURCES, 'samples/bert-1k.onnx');
+export const WARM_UP_MODEL = path.join(RESOURCES, 'samples/bert-1k.onnx');
 
 export const SAMPLES: readonly FileEntry[] = [
   { name: 'resnet50-narrow.onnx', note: 'Image classifier with residual blocks' },

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { dialog } from 'electron';
 import { FILE_KINDS } from '../contract/saving';
-import type { Answer, SaveRequest } from '../contract/shell-api';
+import type { ApiResponse, SaveRequest } from '../contract/shell-api';
 import type { AppWindow } from './app-window';
 
 const MAX_NAME_LENGTH = 120;
@@ -10,12 +10,12 @@ const MAX_NAME_LENGTH = 120;
 let latestFolder: string | undefined;
 
 /** Asks where to save, and has the window's document write there. */
-export function saveByDialog(request: SaveRequest, window: AppWindow): Promise<Answer> {
+export function saveByDialog(request: SaveRequest, window: AppWindow): Promise<ApiResponse> {
   return window.slot.saves.track(askAndSave(request, window));
 }
 
-async function askAndSave(request: SaveRequest, window: AppWindow): Promise<Answer> {
-  const { document, ticket, context, saving, name } = request;
+async function askAndSave(request: SaveRequest, window: AppWindow): Promise<ApiResponse> {
+  const { document, requestId, context, saving, name } = request;
   const folder = latestFolder ?? path.dirname(window.slot.path ?? '');
   const { canceled, filePath: target } = await dialog.showSaveDialog(window.frame, {
     defaultPath: path.join(folder, `${asFileName(name)}.${saving.kind}`),
@@ -27,14 +27,14 @@ async function askAndSave(request: SaveRequest, window: AppWindow): Promise<Answ
   latestFolder = path.dirname(target);
   const task = {
     type: 'save',
-    ticket,
+    requestId,
     context,
     saving,
     target,
     draftId: crypto.randomUUID(),
   } as const;
-  const answer = await window.slot.ask(document, task);
-  return answer.kind === 'value' ? { kind: 'value', value: path.basename(target) } : answer;
+  const response = await window.slot.ask(document, task);
+  return response.kind === 'value' ? { kind: 'value', value: path.basename(target) } : response;
 }
 
 /** Names in models hold slashes, colons and anything else. */

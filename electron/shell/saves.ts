@@ -1,15 +1,15 @@
-import type { Answer } from '../contract/shell-api';
+import type { ApiResponse } from '../contract/shell-api';
 import { messageOf } from '../contract/wording';
 
 /** The saves of one window that are under way, each from the moment that its dialog opens. */
 export class Saves {
-  private readonly running = new Set<Promise<Answer>>();
+  private readonly running = new Set<Promise<ApiResponse>>();
 
   get isBusy(): boolean {
     return this.running.size > 0;
   }
 
-  async track(save: Promise<Answer>): Promise<Answer> {
+  async track(save: Promise<ApiResponse>): Promise<ApiResponse> {
     this.running.add(save);
     try {
       return await save;

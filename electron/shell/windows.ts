@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { BrowserWindow, app, type BaseWindow, type Event } from 'electron';
-import type { Surroundings } from '../contract/shell-api';
+import type { SharedState } from '../contract/shell-api';
 import { AppWindow } from './app-window';
-import type { OpenRequest } from './arguments';
+import type { LaunchRequest } from './arguments';
 import { fileEntry } from './file-entry';
 import { SAMPLES } from './resources';
 import type { SettingsFile } from './settings-file';
@@ -16,11 +16,11 @@ export class Windows {
 
   constructor(readonly settings: SettingsFile) {
     settings.onChange(() => {
-      for (const window of this.all) window.send('surroundings', this.surroundings);
+      for (const window of this.all) window.send('sharedState', this.sharedState);
     });
   }
 
-  get surroundings(): Surroundings {
+  get sharedState(): SharedState {
     const settings = this.settings.current;
     return { settings, recentFiles: settings.recentFiles.map(fileEntry), samples: SAMPLES };
   }
@@ -33,7 +33,7 @@ export class Windows {
   }
 
   /** Every way of opening a file ends here. With no targets, some window comes forward. */
-  open({ targets, select }: OpenRequest, origin?: AppWindow): void {
+  open({ targets, select }: LaunchRequest, origin?: AppWindow): void {
     if (targets.length === 0) (this.of(undefined) ?? this.create()).bringForward();
     for (const target of targets) void this.openOne(target, select, origin);
   }

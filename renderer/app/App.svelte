@@ -6,13 +6,13 @@
   import Failure from '../screens/Failure.svelte';
   import Loading from '../screens/Loading.svelte';
   import Welcome from '../screens/Welcome.svelte';
-  import DropTarget from './DropTarget.svelte';
-  import Toast from './Toast.svelte';
-  import Workspace from './Workspace.svelte';
   import type { AppState } from './app-state.svelte';
   import { appearance } from './appearance.svelte';
   import { StaleError, listen, shell } from './bridge';
+  import DropTarget from './DropTarget.svelte';
   import { notices } from './notices.svelte';
+  import Toast from './Toast.svelte';
+  import Workspace from './Workspace.svelte';
 
   const { app }: { app: AppState } = $props();
 
@@ -46,7 +46,7 @@
 {#if app.session}
   <Workspace {app} session={app.session} {commands} />
 {:else if app.status.phase === 'empty' || (app.wasEmpty && isLoading && !isSlow)}
-  <Welcome surroundings={app.surroundings} />
+  <Welcome sharedState={app.sharedState} />
 {:else if app.status.phase === 'failed'}
   <Failure {...app.status} />
 {:else if isSlow}

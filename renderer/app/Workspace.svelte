@@ -1,6 +1,5 @@
 <script lang="ts">
   import { onMount, untrack } from 'svelte';
-  import AnswersPanel from '../answers/AnswersPanel.svelte';
   import Banners from '../canvas/Banners.svelte';
   import GraphCanvas from '../canvas/GraphCanvas.svelte';
   import Minimap from '../canvas/Minimap.svelte';
@@ -9,10 +8,11 @@
   import ExportDialogs from '../export/ExportDialogs.svelte';
   import Inspector from '../inspector/Inspector.svelte';
   import type { Session } from '../session/session.svelte';
+  import AnalysisPanel from './AnalysisPanel.svelte';
+  import type { AppState } from './app-state.svelte';
   import Sidebar from './Sidebar.svelte';
   import StatusBar from './StatusBar.svelte';
   import Toolbar from './Toolbar.svelte';
-  import type { AppState } from './app-state.svelte';
 
   const { app, session, commands }: { app: AppState; session: Session; commands: Commands } =
     $props();
@@ -45,7 +45,7 @@
           <Minimap {session} />
         {/if}
       </main>
-      <AnswersPanel {app} {session} />
+      <AnalysisPanel {app} {session} />
     </div>
     <SidePanel
       label="Inspector"

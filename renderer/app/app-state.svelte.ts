@@ -4,7 +4,7 @@ import {
   type DocumentId,
   type PlaceInSeries,
   type Status,
-  type Surroundings,
+  type SharedState,
 } from '$contract/shell-api';
 import { messageOf } from '$contract/wording';
 import { Session } from '../session/session.svelte';
@@ -15,7 +15,7 @@ import { notices } from './notices.svelte';
 /** What the window shows, as the main process tells it. */
 export class AppState {
   status = $state.raw<Status>({ phase: 'empty' });
-  surroundings = $state.raw<Surroundings>({
+  sharedState = $state.raw<SharedState>({
     settings: DEFAULT_SETTINGS,
     recentFiles: [],
     samples: [],
@@ -32,9 +32,9 @@ export class AppState {
   static connect(): Promise<AppState> {
     const app = new AppState();
     return new Promise((resolve) => {
-      listen('surroundings', (surroundings) => {
-        app.surroundings = surroundings;
-        appearance.theme = surroundings.settings.theme;
+      listen('sharedState', (sharedState) => {
+        app.sharedState = sharedState;
+        appearance.theme = sharedState.settings.theme;
       });
       listen('status', (status) => {
         app.setStatus(status);
@@ -48,7 +48,7 @@ export class AppState {
   }
 
   get settings(): Settings {
-    return this.surroundings.settings;
+    return this.sharedState.settings;
   }
 
   get placeInSeries(): PlaceInSeries | undefined {
@@ -63,7 +63,7 @@ export class AppState {
   }
 
   changeSettings(change: Partial<Settings>): void {
-    this.surroundings = { ...this.surroundings, settings: { ...this.settings, ...change } };
+    this.sharedState = { ...this.sharedState, settings: { ...this.settings, ...change } };
     shell.changeSettings(change);
   }
 

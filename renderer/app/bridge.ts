@@ -3,7 +3,7 @@ import type { Context, DocumentApi } from '$contract/api';
 import type { Job } from '$contract/job';
 import type { Saving } from '$contract/saving';
 import { BRIDGE_NAME } from '$contract/shell-api';
-import type { Answer, Bridge, DocumentId, ShellApi, Ticket } from '$contract/shell-api';
+import type { ApiResponse, Bridge, DocumentId, ShellApi, RequestId } from '$contract/shell-api';
 
 /** An answer on its way. Only a job reports progress, and stops when it is called off. */
 export interface Pending<Result> extends Promise<Result> {
@@ -42,46 +42,50 @@ export const shell = forwarding<ShellApi>(
       bridge.tell(method, args),
 );
 
-const unanswered = new Map<Ticket, Pending<unknown>>();
-let latestTicket: Ticket = 0;
+const pendingRequests = new Map<RequestId, Pending<unknown>>();
+let latestRequestId: RequestId = 0;
 
-listen('progress', ({ ticket, fraction }) => unanswered.get(ticket)?.onProgress?.(fraction));
+listen('progress', ({ requestId, fraction }) =>
+  pendingRequests.get(requestId)?.onProgress?.(fraction),
+);
 
 export function remoteDocument(document: DocumentId): RemoteDocument {
   const save: RemoteDocument['save'] = (saving, name) =>
-    pending((ticket) => bridge.save({ document, ticket, context: remote.context, saving, name }));
+    pending((requestId) =>
+      bridge.save({ document, requestId, context: remote.context, saving, name }),
+    );
   const remote = forwarding<RemoteDocument>(
     (name) =>
       forwarding((method) => (...args: unknown[]) => {
-        const question = {
+        const apiRequest = {
           document,
           context: remote.context,
           namespace: name as keyof DocumentApi,
           method,
           args,
         };
-        return pending((ticket) => bridge.ask({ ...question, ticket }));
+        return pending((requestId) => bridge.ask({ ...apiRequest, requestId }));
       }),
     { context: {}, save },
   );
   return remote;
 }
 
-function pending<Result>(ask: (ticket: Ticket) => Promise<Answer>): Pending<Result> {
-  const ticket = ++latestTicket;
-  const result = ask(ticket)
-    .finally(() => unanswered.delete(ticket))
+function pending<Result>(ask: (requestId: RequestId) => Promise<ApiResponse>): Pending<Result> {
+  const requestId = ++latestRequestId;
+  const result = ask(requestId)
+    .finally(() => pendingRequests.delete(requestId))
     .then(valueOf) as Promise<Result>;
-  const cancel = (): void => void (unanswered.has(ticket) && shell.cancel(ticket));
+  const cancel = (): void => void (pendingRequests.has(requestId) && shell.cancel(requestId));
   const asked = Object.assign(result, { cancel });
-  unanswered.set(ticket, asked);
+  pendingRequests.set(requestId, asked);
   return asked;
 }
 
-function valueOf(answer: Answer): unknown {
-  if (answer.kind === 'error') throw new Error(answer.message);
-  if (answer.kind === 'stale') throw new StaleError('The model has been closed or reloaded.');
-  return answer.value;
+function valueOf(response: ApiResponse): unknown {
+  if (response.kind === 'error') throw new Error(response.message);
+  if (response.kind === 'stale') throw new StaleError('The model has been closed or reloaded.');
+  return response.value;
 }
 
 /** An object that has the `members`, and makes up any other when it is asked for. */

@@ -1,7 +1,7 @@
 import type { WindowCommandId } from '$contract/commands';
 import { THE_MODEL } from '$contract/element';
 import type { AppState } from '../app/app-state.svelte';
-import type { AnswerTab, Session } from '../session/session.svelte';
+import type { AnalysisTab, Session } from '../session/session.svelte';
 import type { Action } from './action';
 import { exportActions } from './export-actions';
 import { graphActions } from './graph-actions';
@@ -22,10 +22,10 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     run: () => app.changeSettings({ [key]: !app.settings[key] }),
   });
 
-  const tabSwitch = (tab: AnswerTab): Action => ({
-    isEnabled: session.answerTabs.includes(tab),
-    isOn: session.answerTab === tab,
-    run: () => (session.answerTab = session.answerTab === tab ? undefined : tab),
+  const tabSwitch = (tab: AnalysisTab): Action => ({
+    isEnabled: session.analysisTabs.includes(tab),
+    isOn: session.analysisTab === tab,
+    run: () => (session.analysisTab = session.analysisTab === tab ? undefined : tab),
   });
 
   return {

@@ -8,17 +8,17 @@ export function exportActions(session: Session): Record<ExportCommandId, Action>
   const { canBeCut, canBeConverted } = session.overview;
   const hasNames = session.hasGraph && !session.isComparison;
   const hasRust = !session.isComparison && session.selection.hasSignature === true;
-  const { subject } = session.highlights;
+  const { highlightQuery } = session.highlights;
   return {
     'copy-marked': {
-      isEnabled: subject !== undefined,
-      run: () => subject && copyNames(session.document.outputs.names(subject)),
+      isEnabled: highlightQuery !== undefined,
+      run: () => highlightQuery && copyNames(session.document.outputs.names(highlightQuery)),
     },
     'save-marked': {
-      isEnabled: subject !== undefined,
+      isEnabled: highlightQuery !== undefined,
       run: () =>
-        subject &&
-        session.save({ what: 'listing', kind: 'csv', subject }, `${stemOf(session)}-marked`),
+        highlightQuery &&
+        session.save({ what: 'listing', kind: 'csv', highlightQuery }, `${stemOf(session)}-marked`),
     },
     'cut-out': { isEnabled: canBeCut, run: () => (session.dialog = 'cut') },
     convert: { isEnabled: canBeConverted, run: () => (session.dialog = 'conversion') },

@@ -65,7 +65,7 @@
     {/each}
     <p>
       {cost?.notes.join(' ')}
-      {#if hasGraph}<button class="link" onclick={() => (session.answerTab = 'Shapes')}>
+      {#if hasGraph}<button class="link" onclick={() => (session.analysisTab = 'Shapes')}>
           Set input shapes
         </button>{/if}
     </p>

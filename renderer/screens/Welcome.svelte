@@ -1,13 +1,13 @@
 <script lang="ts">
   import icon from '#resources/icons/icon.svg';
   import { COMMANDS } from '$contract/commands';
-  import type { Surroundings } from '$contract/shell-api';
+  import type { SharedState } from '$contract/shell-api';
   import { shell } from '../app/bridge';
   import { spellKeys } from '../commands/keys';
   import FileList from './FileList.svelte';
   import Screen from './Screen.svelte';
 
-  const { surroundings }: { surroundings: Surroundings } = $props();
+  const { sharedState }: { sharedState: SharedState } = $props();
 
   const paletteKeys = spellKeys(COMMANDS['command-palette'].keys?.[0] ?? '');
 </script>
@@ -23,10 +23,10 @@
     <button class="button large" onclick={() => shell.run('open-folder')}>Open Folder…</button>
   </div>
   <div class="lists">
-    {#if surroundings.recentFiles.length > 0}
-      <FileList title="Recent files" files={surroundings.recentFiles} />
+    {#if sharedState.recentFiles.length > 0}
+      <FileList title="Recent files" files={sharedState.recentFiles} />
     {/if}
-    <FileList title="Samples" files={surroundings.samples} />
+    <FileList title="Samples" files={sharedState.samples} />
   </div>
   <p class="hint"><kbd>{paletteKeys}</kbd> lists every command.</p>
 </Screen>

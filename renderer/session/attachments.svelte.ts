@@ -12,7 +12,7 @@ interface Host extends AnalysisHost {
   readonly stage: Stage;
   readonly analyses: Analyses;
   readonly isComparison: boolean;
-  answerTab: string | undefined;
+  analysisTab: string | undefined;
 }
 
 /** The files that say something about the model: debug handles, overlays, supported operators. */
@@ -35,7 +35,7 @@ export class Attachments {
     if (!attached) return attached !== null;
 
     // An overlay's tab says the same.
-    if (attached.kind === 'overlay') host.answerTab = 'Overlay';
+    if (attached.kind === 'overlay') host.analysisTab = 'Overlay';
     else notices.show(attached);
     if (attached.kind === 'handles') this.handles = attachment;
     const isList = attached.kind === 'supported';
@@ -92,6 +92,6 @@ export class Attachments {
     ]);
     if (attachments !== this.all) return;
     this.overlays = overlays;
-    if (overlays.length === 0 && host.answerTab === 'Overlay') host.answerTab = undefined;
+    if (overlays.length === 0 && host.analysisTab === 'Overlay') host.analysisTab = undefined;
   }
 }

@@ -8,7 +8,7 @@ export type ChangeList = 'summary' | 'changes' | 'weights';
 
 interface Host extends AnalysisHost {
   readonly highlights: Highlights;
-  answerTab: string | undefined;
+  analysisTab: string | undefined;
   goTo(element: ElementRef): Promise<void>;
 }
 
@@ -51,7 +51,7 @@ export class Changes {
   /** It goes round at either end. */
   async step(by: 1 | -1): Promise<void> {
     const total = this.report?.changes ?? 0;
-    this.session.answerTab = 'Changes';
+    this.session.analysisTab = 'Changes';
     this.list = 'changes';
     await this.show(this.index < 0 && by < 0 ? total - 1 : (this.index + by + total) % total);
   }

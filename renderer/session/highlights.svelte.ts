@@ -1,11 +1,11 @@
-import type { Subject } from '$contract/document-api';
+import type { HighlightQuery } from '$contract/document-api';
 import { counted } from '$contract/wording';
 import type { RemoteDocument } from '../app/bridge';
 import { marking, type Highlighted } from '../canvas/emphasis';
 import type { Scene } from '../canvas/scene';
 import type { Stage } from '../canvas/stage.svelte';
 
-const KINDS: Record<Subject['kind'], { noun: string; dimsTheRest: boolean }> = {
+const KINDS: Record<HighlightQuery['kind'], { noun: string; dimsTheRest: boolean }> = {
   search: { noun: 'hit', dimsTheRest: false },
   elements: { noun: 'operation', dimsTheRest: false },
   like: { noun: 'occurrence', dimsTheRest: false },
@@ -17,7 +17,7 @@ const KINDS: Record<Subject['kind'], { noun: string; dimsTheRest: boolean }> = {
 
 /** What is lit up in the picture: the hits of a search, a trace, or a pattern's occurrences. */
 export class Highlights {
-  private wanted = $state.raw<{ subject: Subject; title: string }>();
+  private wanted = $state.raw<{ highlightQuery: HighlightQuery; title: string }>();
   private found = $state.raw<Highlighted & { scene: Scene; title: string; count: string }>();
   /** One question at a time, so that those typed over during a slow pattern are never asked. */
   private turn: Promise<void> = Promise.resolve();
@@ -27,8 +27,8 @@ export class Highlights {
     return this.wanted && this.found;
   }
 
-  get subject(): Subject | undefined {
-    return this.wanted?.subject;
+  get highlightQuery(): HighlightQuery | undefined {
+    return this.wanted?.highlightQuery;
   }
 
   get isEmpty(): boolean {
@@ -39,37 +39,37 @@ export class Highlights {
     return this.wanted && this.found?.scene === scene ? this.found : undefined;
   }
 
-  set(subject: Subject, title: string): void {
-    this.wanted = { subject, title };
+  set(highlightQuery: HighlightQuery, title: string): void {
+    this.wanted = { highlightQuery, title };
   }
 
   /** With a kind, only marks of that kind. */
-  clear(kind = this.wanted?.subject.kind): void {
-    if (this.wanted?.subject.kind === kind) this.wanted = this.found = undefined;
+  clear(kind = this.wanted?.highlightQuery.kind): void {
+    if (this.wanted?.highlightQuery.kind === kind) this.wanted = this.found = undefined;
   }
 
   /** All but a search are of elements, by indexes that another reading of the file need not share. */
   clearUnlessSearch(): void {
-    if (this.wanted?.subject.kind !== 'search') this.clear();
+    if (this.wanted?.highlightQuery.kind !== 'search') this.clear();
   }
 
   /** For an effect: finds the marks in the stage's picture, and gives the way to call that off. */
   findIn(document: RemoteDocument, { view, scene }: Stage): (() => void) | undefined {
     if (!this.wanted) return undefined;
-    const { subject, title } = this.wanted;
-    const { noun, dimsTheRest } = KINDS[subject.kind];
+    const { highlightQuery, title } = this.wanted;
+    const { noun, dimsTheRest } = KINDS[highlightQuery.kind];
     let isWanted = true;
     const find = async (): Promise<void> => {
       if (!isWanted) return;
       try {
-        const highlight = await document.diagram.highlight(subject, view);
+        const highlight = await document.diagram.highlight(highlightQuery, view);
         if (!isWanted) return;
         const count = counted(highlight.count, noun);
         this.found = { ...marking(highlight, dimsTheRest), scene, title, count };
       } catch (error) {
         if (isWanted) this.clear();
         // The list of results says what is wrong with a query.
-        if (subject.kind !== 'search') throw error;
+        if (highlightQuery.kind !== 'search') throw error;
       }
     };
     // The promise of `finally` is left to reject, which reports the fault.

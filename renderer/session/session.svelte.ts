@@ -19,7 +19,7 @@ import { History } from './history.svelte';
 
 const ANSWER_TABS = ['Weights', 'Shapes', 'Cost', 'Checks', 'Overlay'] as const;
 
-export type AnswerTab = (typeof ANSWER_TABS)[number] | 'Changes';
+export type AnalysisTab = (typeof ANSWER_TABS)[number] | 'Changes';
 
 export type ExportDialog = 'picture' | 'cut' | 'conversion';
 
@@ -40,7 +40,7 @@ export class Session {
   /** The elements whose boxes stand in for a selection that has none of its own. */
   proxies = $state.raw<readonly ElementRef[]>([]);
   /** The tab that is open under the picture. */
-  answerTab = $state<AnswerTab>();
+  analysisTab = $state<AnalysisTab>();
   dialog = $state<ExportDialog>();
   /** What came of the latest path that was gone to, for the structure panel to show. */
   pathMatch = $state.raw<PathMatch>();
@@ -77,7 +77,7 @@ export class Session {
     this.overview = $state.raw(overview);
     this.selection = $state.raw(selection);
     this.stage = stage;
-    if (this.isComparison) [stage.colouring, this.answerTab] = [CHANGES_MEASURE, 'Changes'];
+    if (this.isComparison) [stage.colouring, this.analysisTab] = [CHANGES_MEASURE, 'Changes'];
   }
 
   get isComparison(): boolean {
@@ -85,8 +85,8 @@ export class Session {
   }
 
   /** Shapes, cost and checks would be those of a model that is merged from two, and so of neither. */
-  get answerTabs(): AnswerTab[] {
-    const tabs: readonly AnswerTab[] = this.isComparison ? ['Changes', 'Overlay'] : ANSWER_TABS;
+  get analysisTabs(): AnalysisTab[] {
+    const tabs: readonly AnalysisTab[] = this.isComparison ? ['Changes', 'Overlay'] : ANSWER_TABS;
     return tabs.filter((tab) =>
       tab === 'Overlay' ? this.attachments.overlays.length > 0 : tab !== 'Shapes' || this.hasGraph,
     );

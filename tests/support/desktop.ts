@@ -37,7 +37,7 @@ export async function scratchDesktop(variables: Record<string, string> = {}) {
   /** The app's windows, each with the process that owns it. */
   function windows() {
     const ids = run('xdotool', 'search', '--onlyvisible', '--class', '^netloupe$').stdout;
-    const ask = (question: string, id: string) => run('xdotool', question, id).stdout.trim();
+    const ask = (apiRequest: string, id: string) => run('xdotool', apiRequest, id).stdout.trim();
     return (ids.match(/\d+/g) ?? [])
       .map((id) => ({ title: ask('getwindowname', id), pid: Number(ask('getwindowpid', id)) }))
       .sort((a, b) => a.title.localeCompare(b.title));

@@ -1,5 +1,5 @@
 import { NO_ASSUMPTIONS } from '../../contract/assumptions';
-import type { DiagramApi, Subject } from '../../contract/document-api';
+import type { DiagramApi, HighlightQuery } from '../../contract/document-api';
 import type { Job } from '../../contract/job';
 import type { OutputsApi } from '../../contract/outputs-api';
 import type { CutRequest, PictureRequest, Saving } from '../../contract/saving';
@@ -16,8 +16,8 @@ import { checkLimit } from '../../io/limits';
 import { textWriter, type Write, type Fill } from '../../io/write';
 import { waitFor, mapJob, partOf } from '../../model/job';
 import type { Results, Analyses } from '../analyses';
+import type { HighlightFinder } from '../highlights';
 import { holdsModel } from '../open/holds-model';
-import type { Subjects } from '../subjects';
 import { conversionReport } from './conversion';
 import { Cuts, previewOf } from './cuts';
 import { listed, listingAsCsv, listingAsNames, type Listed } from './listing';
@@ -26,7 +26,7 @@ import { listed, listingAsCsv, listingAsNames, type Listed } from './listing';
 export class Outputs {
   readonly api: OutputsApi = {
     picture: (request) => inMemory((write) => this.drawInto(write, request, true)),
-    names: (subject) => listingAsNames(this.listingOf(subject)),
+    names: (highlightQuery) => listingAsNames(this.listingOf(highlightQuery)),
     rust: (element, spelling) =>
       mapJob(this.analyses.inference(this.sizes), (typing) =>
         rustFor(this.analyses.hierarchy, typing, element, spelling),
@@ -48,7 +48,7 @@ export class Outputs {
     private readonly analyses: Analyses,
     private readonly results: Results,
     private readonly diagram: DiagramApi,
-    private readonly subjects: Subjects,
+    private readonly highlights: HighlightFinder,
     private readonly sizes = NO_ASSUMPTIONS,
   ) {}
 
@@ -77,7 +77,7 @@ export class Outputs {
         if (!this.results.comparison) throw new Error('No models are compared');
         return textWriter(changesAsCsv(this.results.comparison));
       case 'listing':
-        return textWriter(listingAsCsv(this.listingOf(saving.subject)));
+        return textWriter(listingAsCsv(this.listingOf(saving.highlightQuery)));
       case 'header':
         return textWriter(cppHeader([namesOfModel(modelNameOf(file.name), model)]));
       case 'tensor': {
@@ -88,9 +88,9 @@ export class Outputs {
     }
   }
 
-  private listingOf(subject: Subject): Listed[] {
+  private listingOf(highlightQuery: HighlightQuery): Listed[] {
     const { search, inferred } = this.results;
-    const elements = this.subjects.elementsOf(subject, search);
+    const elements = this.highlights.elementsOf(highlightQuery, search);
     checkLimit('listedRows', elements.length);
     return elements.map((element) => listed(this.analyses.paths, element, inferred));
   }

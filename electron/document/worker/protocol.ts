@@ -1,9 +1,9 @@
 // The messages between the main process and a document's worker thread.
 import type { Saving } from '../../contract/saving';
-import type { Answer, Question, Ticket } from '../../contract/shell-api';
+import type { ApiResponse, ApiRequest, RequestId } from '../../contract/shell-api';
 
 /** What a worker is to open. */
-export interface Wanted {
+export interface OpenRequest {
   readonly target: string;
   /** The model to compare it with. */
   readonly earlier?: string;
@@ -20,20 +20,20 @@ export interface Opened {
   readonly series: readonly string[];
 }
 
-interface Refused {
-  readonly type: 'refused';
+interface OpenFailure {
+  readonly type: 'failed';
   /** A clause that can follow the file's name. */
   readonly reason: string;
   /** The models that a folder holds, if there were several. */
   readonly choices: readonly string[];
 }
 
-export type Opening = Opened | Refused;
+export type OpenResult = Opened | OpenFailure;
 
 /** What gets an answer. */
-export type Task = Pick<Question, 'ticket' | 'context'> &
+export type Task = Pick<ApiRequest, 'requestId' | 'context'> &
   (
-    | ({ readonly type: 'call' } & Pick<Question, 'namespace' | 'method' | 'args'>)
+    | ({ readonly type: 'call' } & Pick<ApiRequest, 'namespace' | 'method' | 'args'>)
     | {
         readonly type: 'save';
         readonly saving: Saving;
@@ -45,12 +45,12 @@ export type Task = Pick<Question, 'ticket' | 'context'> &
 
 export type WorkerRequest =
   | Task
-  | ({ readonly type: 'open' } & Wanted)
-  | { readonly type: 'rehearse'; readonly target: string }
-  | { readonly type: 'cancel'; readonly ticket: Ticket };
+  | ({ readonly type: 'open' } & OpenRequest)
+  | { readonly type: 'warm-up'; readonly target: string }
+  | { readonly type: 'cancel'; readonly requestId: RequestId };
 
 export type WorkerReply =
-  | Opening
+  | OpenResult
   /** Without a ticket, of the opening. */
-  | { readonly type: 'progress'; readonly ticket?: Ticket; readonly fraction: number }
-  | { readonly type: 'answer'; readonly ticket: Ticket; readonly answer: Answer };
+  | { readonly type: 'progress'; readonly requestId?: RequestId; readonly fraction: number }
+  | { readonly type: 'response'; readonly requestId: RequestId; readonly response: ApiResponse };

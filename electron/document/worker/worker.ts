@@ -3,7 +3,7 @@ import { parentPort } from 'node:worker_threads';
 import { THE_MODEL } from '../../contract/element';
 import type { Job } from '../../contract/job';
 import { withAllFolds } from '../../contract/picture/view';
-import type { Answer, Ticket } from '../../contract/shell-api';
+import type { ApiResponse, RequestId } from '../../contract/shell-api';
 import { messageOf } from '../../contract/wording';
 import { reasonOf } from '../../io/input-error';
 import { finish } from '../../model/job';
@@ -11,20 +11,20 @@ import { Document } from '../document';
 import { ChoiceError } from '../open/locate';
 import { seriesOf } from '../open/series';
 import { isJob, runInTurns } from './job-runner';
-import type { Task, Wanted, WorkerReply, WorkerRequest } from './protocol';
+import type { Task, OpenRequest, WorkerReply, WorkerRequest } from './protocol';
 
 const MIN_PROGRESS_STEP = 0.02;
 /** Longer than other jobs' turns: the user waits for a picture, while analyses run unasked. */
 const DIAGRAM_TURN_MS = 30;
 
 let document: Document | undefined;
-const running = new Map<Ticket, AbortController>();
+const running = new Map<RequestId, AbortController>();
 
 function reply(message: WorkerReply): void {
   parentPort?.postMessage(message);
 }
 
-async function open({ target, earlier }: Wanted): Promise<void> {
+async function open({ target, earlier }: OpenRequest): Promise<void> {
   const readSince = Date.now();
   let reported = 0;
   const onProgress = (fraction: number): void => {
@@ -41,7 +41,7 @@ async function open({ target, earlier }: Wanted): Promise<void> {
   } catch (error) {
     const reason = reasonOf(error);
     const choices = error instanceof ChoiceError ? error.choices : [];
-    reply({ type: 'refused', reason, choices });
+    reply({ type: 'failed', reason, choices });
     return;
   }
   drawAhead(document);
@@ -57,7 +57,7 @@ function drawAhead(opened: Document): void {
 }
 
 /** Reads and draws a model for nothing, so that the code is loaded and compiled for the real one. */
-async function rehearse(target: string): Promise<void> {
+async function warmUp(target: string): Promise<void> {
   const { model, diagram, inspector } = (await Document.open(target)).api;
   model.overview();
   inspector.select(THE_MODEL, []);
@@ -83,12 +83,12 @@ function ownMember(owner: unknown, name: string): unknown {
   return Object.getOwnPropertyDescriptor(owner ?? {}, name)?.value;
 }
 
-async function answer(task: Task): Promise<Answer> {
-  const { ticket } = task;
+async function respond(task: Task): Promise<ApiResponse> {
+  const { requestId } = task;
   const controller = new AbortController();
   try {
-    running.set(ticket, controller);
-    const onProgress = (fraction: number): void => reply({ type: 'progress', ticket, fraction });
+    running.set(requestId, controller);
+    const onProgress = (fraction: number): void => reply({ type: 'progress', requestId, fraction });
     const turnMs =
       task.type === 'call' && task.namespace === 'diagram' ? DIAGRAM_TURN_MS : undefined;
     const value = await runInTurns(perform(task), controller.signal, onProgress, turnMs);
@@ -97,20 +97,24 @@ async function answer(task: Task): Promise<Answer> {
     if (controller.signal.aborted) return { kind: 'stale' };
     return { kind: 'error', message: messageOf(error) };
   } finally {
-    running.delete(ticket);
+    running.delete(requestId);
   }
 }
 
 async function handle(request: WorkerRequest): Promise<void> {
   switch (request.type) {
-    case 'rehearse':
-      return rehearse(request.target).catch(console.warn);
+    case 'warm-up':
+      return warmUp(request.target).catch(console.warn);
     case 'open':
       return open(request);
     case 'cancel':
-      return running.get(request.ticket)?.abort();
+      return running.get(request.requestId)?.abort();
     default:
-      return reply({ type: 'answer', ticket: request.ticket, answer: await answer(request) });
+      return reply({
+        type: 'response',
+        requestId: request.requestId,
+        response: await respond(request),
+      });
   }
 }
 

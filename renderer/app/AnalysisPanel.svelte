@@ -1,7 +1,6 @@
 <!-- The tabs under the picture. Their row is always there, and a tab opens upwards when chosen. -->
 <script lang="ts">
   import { formatCount } from '$contract/wording';
-  import type { AppState } from '../app/app-state.svelte';
   import ChangesTab from '../changes/ChangesTab.svelte';
   import ChecksTab from '../checks/ChecksTab.svelte';
   import IconButton from '../controls/IconButton.svelte';
@@ -9,9 +8,10 @@
   import Tabs from '../controls/Tabs.svelte';
   import CostTab from '../measures/CostTab.svelte';
   import OverlayTab from '../measures/OverlayTab.svelte';
-  import type { AnswerTab, Session } from '../session/session.svelte';
+  import type { AnalysisTab, Session } from '../session/session.svelte';
   import ShapesTab from '../shapes/ShapesTab.svelte';
   import WeightsTab from '../weights/WeightsTab.svelte';
+  import type { AppState } from './app-state.svelte';
 
   const { app, session }: { app: AppState; session: Session } = $props();
 
@@ -28,9 +28,9 @@
 
   let dragged = $state<number>();
   const height = $derived(dragged ?? Math.max(app.settings.answersHeight, MIN_HEIGHT));
-  const isOpen = $derived(session.answerTab !== undefined);
+  const isOpen = $derived(session.analysisTab !== undefined);
   /** Of what is wrong, which shows while the tab is closed too. */
-  const counts: Partial<Record<AnswerTab, number>> = $derived.by(() => {
+  const counts: Partial<Record<AnalysisTab, number>> = $derived.by(() => {
     const [types, checks] = [session.analyses.types.report, session.analyses.checks.report];
     return {
       Shapes: types?.conflictCount,
@@ -39,12 +39,12 @@
   });
 
   function close(): void {
-    session.answerTab = undefined;
+    session.analysisTab = undefined;
   }
 </script>
 
 <section aria-label="Answers" style:height={isOpen ? `${height}px` : undefined}>
-  <Tabs tabs={session.answerTabs} bind:current={session.answerTab} isLazy>
+  <Tabs tabs={session.analysisTabs} bind:current={session.analysisTab} isLazy>
     {#snippet beside()}
       {#if isOpen}<IconButton icon="down" label="Close the Tab" onclick={close} />{/if}
     {/snippet}

@@ -1,5 +1,5 @@
 import { Tracer, type Region } from '../analysis/trace';
-import type { Highlight, Pattern, SearchQuery, Subject } from '../contract/document-api';
+import type { Highlight, Pattern, SearchQuery, HighlightQuery } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import type { View } from '../contract/picture/view';
 import { printable } from '../contract/wording';
@@ -18,7 +18,7 @@ type Found = { readonly elements: readonly ElementRef[] } | (Region & { readonly
 type Search = (query: SearchQuery) => readonly ElementRef[];
 
 /** Works out which elements a subject is, and lights them up in a picture. */
-export class Subjects {
+export class HighlightFinder {
   private readonly tracer: Tracer;
   private lazyPatterns: GroupInGraph[][] | undefined;
 
@@ -41,8 +41,8 @@ export class Subjects {
     });
   }
 
-  highlight(subject: Subject, view: View, search: Search): Highlight {
-    const found = this.find(subject, search);
+  highlight(highlightQuery: HighlightQuery, view: View, search: Search): Highlight {
+    const found = this.find(highlightQuery, search);
     const highlighter = new Highlighter(this.diagram.hierarchy, view);
     const { picture } = finish(this.diagram.layOut(view));
     if ('elements' in found) {
@@ -56,30 +56,30 @@ export class Subjects {
   }
 
   /** Of a trace or of occurrences, the operations, in the file's order. */
-  elementsOf(subject: Subject, search: Search): readonly ElementRef[] {
-    const found = this.find(subject, search);
+  elementsOf(highlightQuery: HighlightQuery, search: Search): readonly ElementRef[] {
+    const found = this.find(highlightQuery, search);
     if ('elements' in found) return found.elements;
     return [...found.operations].sort((a, b) => a - b).map((id) => ({ kind: 'operation', id }));
   }
 
-  private find(subject: Subject, search: Search): Found {
+  private find(highlightQuery: HighlightQuery, search: Search): Found {
     const { tracer } = this;
-    switch (subject.kind) {
+    switch (highlightQuery.kind) {
       case 'search':
-        return { elements: search(subject.query) };
+        return { elements: search(highlightQuery.query) };
       case 'elements':
-        return subject;
+        return highlightQuery;
       case 'upstream':
       case 'downstream':
-        return tracer[subject.kind](this.regionOf(subject.element));
+        return tracer[highlightQuery.kind](this.regionOf(highlightQuery.element));
       case 'between':
-        return tracer.between(this.regionOf(subject.from), this.regionOf(subject.to));
+        return tracer.between(this.regionOf(highlightQuery.from), this.regionOf(highlightQuery.to));
       case 'like': {
-        const sample = subject.elements.flatMap((element) => this.sampleOf(element));
+        const sample = highlightQuery.elements.flatMap((element) => this.sampleOf(element));
         return allOf(findLike(this.diagram.hierarchy, sample));
       }
       case 'pattern':
-        return allOf((this.occurrences[subject.id] ?? []).map(operationsOf));
+        return allOf((this.occurrences[highlightQuery.id] ?? []).map(operationsOf));
     }
   }
 
