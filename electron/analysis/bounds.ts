@@ -9,11 +9,11 @@ export interface Figure {
   readonly bound: number;
 }
 
-/** By operation id. */
+/** One amount and its bound for each leaf, by id. */
 export interface Figures {
   readonly byLeaf: Float64Array;
   readonly bounds: Uint8Array;
-  /** What holds for any group of operations, besides the bounds of those in it. */
+  /** The bound that applies to any group of operations, besides the bounds of those in it. */
   readonly groupBound?: number;
 }
 
@@ -30,7 +30,7 @@ export function formatFigure(figure: Figure, format: (amount: number) => string)
   return isUnknown(figure) ? 'unknown' : SIGNS[figure.bound] + format(figure.amount);
 }
 
-/** For JSON. */
+/** The name of a figure's bound in JSON output. */
 export function boundName(figure: Figure): string {
   return isUnknown(figure) ? 'unknown' : NAMES[figure.bound];
 }

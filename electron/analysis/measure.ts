@@ -1,4 +1,4 @@
-// Something that is known about each operation, by which a picture can be coloured.
+// A measure is an amount or a category for each operation, by which a picture can be coloured.
 import type { Aggregation } from '../contract/measures-api';
 import { formatShare } from '../contract/wording';
 import { graphsRunBy } from '../model/leaves';
@@ -7,7 +7,7 @@ import { Bound, boundOf, formatFigure, isUnknown, type Figures } from './bounds'
 
 interface Described {
   readonly title: string;
-  /** What it rests on, or leaves out. */
+  /** The assumptions or omissions behind the measure. */
   readonly note?: string;
 }
 
@@ -18,7 +18,7 @@ export interface Amounts extends Described, Partial<Aggregation>, Partial<Figure
   readonly byLeaf: Float64Array;
   /** The operations for which NaN is what was measured. */
   readonly nans?: ReadonlySet<OperationId>;
-  /** What was measured of operations themselves, apart from the graphs that they run. */
+  /** The amounts of operations themselves, apart from the graphs that they run. */
   readonly own?: ReadonlyMap<OperationId, number>;
   /** The whole model's. */
   readonly total: number;
@@ -35,7 +35,7 @@ export interface Categories extends Described {
   readonly byLeaf: Int32Array;
   /** There are two: what is in order, and then what calls for attention. */
   readonly isVerdict?: boolean;
-  /** For what became of operations: a sign for each name, by which a box counts what it holds. */
+  /** A sign for each category of change, by which a box counts the changes that it holds. */
   readonly signs?: readonly string[];
   /** The categories of some inputs. */
   readonly byValue?: ReadonlyMap<ValueId, number>;
@@ -57,7 +57,7 @@ export function aggregate(aggregation: Partial<Aggregation>, a: number, b: numbe
   return severityOf(aggregation, b) > severityOf(aggregation, a) ? b : a;
 }
 
-/** Undefined where there is nothing to show: a sum that is known to be 0, or no amount to take the worst of. */
+/** The combined amount of operations; undefined for a known 0, or no amount to take the worst of. */
 export function amountOf(measure: Amounts, ids: readonly OperationId[]): number | undefined {
   const { byLeaf, nans, combine } = measure;
   if (nans?.size && ids.some((id) => nans.has(id))) return NaN;
@@ -94,7 +94,7 @@ export function hasOwnFigure(measure: Measure, id: OperationId): boolean {
   return measure.kind === 'amounts' ? (measure.own?.has(id) ?? false) : measure.byLeaf[id] >= 0;
 }
 
-/** For a list that has the operations of subgraphs too, which their owners must not count again. */
+/** A measure for a list with the operations of subgraphs, which owners must not count again. */
 export function withoutSubgraphs(measure: Measure, { columns, operations }: Model): Measure {
   if (measure.kind !== 'amounts' || columns.subgraphs.isEmpty) return measure;
   const byLeaf = measure.byLeaf.map((amount, id) =>

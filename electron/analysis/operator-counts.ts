@@ -6,10 +6,10 @@ import { memoized } from '../model/memoize';
 import { NONE, type GraphId, type Model, type Operation, type OperationId } from '../model/model';
 import type { Operator } from '../model/operator';
 
-/** Of the operations that a file lists. */
+/** Counts of the operations that a file lists. */
 export interface OperatorCounts {
   readonly own: Counts;
-  /** Those of the models that its delegates embed. */
+  /** The operations of the models that its delegates embed. */
   readonly delegated: Counts;
   readonly all: Counts;
 }
@@ -95,7 +95,7 @@ export function isConstantElement(model: Model, { kind, id }: ElementRef): boole
   return kind === 'operation' && isConstant(model.operations[id]);
 }
 
-/** In the same order but for the constants, which are seldom what is looked for. */
+/** Moves constants to the end, since they are seldom what is looked for. */
 export function constantsLast(model: Model, elements: readonly ElementRef[]): ElementRef[] {
   const rank = (element: ElementRef): number => Number(isConstantElement(model, element));
   return elements.toSorted((a, b) => rank(a) - rank(b));

@@ -63,7 +63,7 @@ export class Tracer {
   }
 }
 
-/** What comes next in one direction. */
+/** The neighbours of an operation or a value in one direction. */
 interface Steps {
   valuesAt(id: OperationId): readonly ValueId[];
   operationsAt(id: ValueId): readonly OperationId[];

@@ -8,7 +8,7 @@ import { symbolsIn } from '../model/sizes/parse';
 import type { Inference } from '../model/typing';
 import type { Dimension, ValueType } from '../model/value-type';
 
-/** What a user can set. */
+/** The sizes that a user can set. */
 export interface OpenSizes {
   /** The main inputs that are tensors. The shape is undefined where not even a rank is declared. */
   readonly inputs: readonly {

@@ -18,7 +18,7 @@ export function withAssumptionOptions(command: Command): Command {
     .option('--dim <symbol=size>', 'set the size of a symbol, such as batch=8', collect);
 }
 
-/** What the options say, once they are checked against the model. */
+/** The sizes that the options set, checked against the model. */
 export function assumptionsFrom(options: AssumptionOptions, { types }: DocumentApi): Assumptions {
   const open = types.openSizes();
 
@@ -39,7 +39,7 @@ export function assumptionsFrom(options: AssumptionOptions, { types }: DocumentA
   return { inputs: Object.fromEntries(inputs), symbols: Object.fromEntries(symbols) };
 }
 
-/** At the last sign, since a name may hold one too. */
+/** Splits at the last sign, since a name may hold one too. */
 function split(text: string, option: string, form: string): [string, string] {
   const sign = text.lastIndexOf('=');
   if (sign < 0) throw new CommandError(`${option}: write it as ${form}`);

@@ -145,7 +145,7 @@ export function printBeside(text: string, { output }: OutputOptions): void {
   } else print(text);
 }
 
-/** In lower case, without the dot. */
+/** The output file's extension, in lower case and without the dot. */
 export function extensionOf({ output = '' }: OutputOptions): string {
   return path.extname(output).slice(1).toLowerCase();
 }

@@ -94,7 +94,7 @@ async function loadHandles(file: string, { attachments }: DocumentApi): Promise<
   return attachment;
 }
 
-/** Of a path that the model lacks, the deepest part that exists. */
+/** Resolves a path; if the model lacks it, to the deepest part that exists. */
 function resolve(text: string, { model }: DocumentApi): ElementRef[] {
   const { hits, error } = model.resolvePath(text) ?? {
     hits: [],

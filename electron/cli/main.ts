@@ -49,7 +49,7 @@ for (const command of commands) {
 
 onStdoutError((message) => {
   console.error(`netloupe: ${printable(message)}`);
-  // At the exit, since the command may yet set a status for its findings.
+  // The status is set at the exit, since the command may yet set one for its findings.
   process.on('exit', () => (process.exitCode = WRONG_USAGE_OR_INPUT));
 });
 

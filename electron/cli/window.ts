@@ -25,7 +25,7 @@ export async function openWindow(
   }
 
   const [program, ...args] = windowCommand();
-  // As one argument, because Chromium reorders those that it hands to a running app.
+  // This is one argument, because Chromium reorders those that it hands to a running app.
   const selection = select === undefined ? [] : [`--select=${select}`];
   const targets = files.map((file) => (file.startsWith('file:') ? file : path.resolve(file)));
   const env = { ...process.env, ...utf8Locale(), ELECTRON_RUN_AS_NODE: undefined };

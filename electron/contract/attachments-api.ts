@@ -21,7 +21,7 @@ export interface Attachment {
 
 export interface Attached extends Notice {
   readonly kind: AttachmentKind;
-  /** What the file gives to colour the picture by. */
+  /** The measure that the file gives to colour the picture by. */
   readonly measure?: MeasureId;
 }
 
@@ -32,7 +32,7 @@ export interface OverlayFacts {
   /** How much of it matched. */
   readonly summary: string;
   readonly isPoorMatch: boolean;
-  /** Its aggregations are guesses, which the user can switch. */
+  /** A table's aggregations are guesses, which the user can switch. */
   readonly isTable: boolean;
   /** The one to rank by comes first. An amount has the whole model's figure. */
   readonly measures: readonly (MeasureChoice & {
@@ -47,7 +47,7 @@ export interface OverlayFacts {
 export interface UnmatchedRow {
   readonly name: string;
   readonly detail: string;
-  /** Its amount, and that amount's share. */
+  /** The row's amount, and that amount's share. */
   readonly figure: string;
 }
 

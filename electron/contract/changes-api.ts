@@ -13,7 +13,7 @@ export type ChangeKind = keyof typeof CHANGE_SIGNS;
 
 export interface SummaryRow {
   readonly label: string;
-  /** Null where that model lacks it. */
+  /** The earlier model's text; null if that model lacks it. */
   readonly before: string | null;
   readonly after: string | null;
   readonly differs: boolean;
@@ -63,7 +63,7 @@ export interface ChangesApi {
   report(options: ChangeOptions): Job<ChangesReport>;
   /** All of it, as `ReportsApi` gives other answers. */
   describe(format: ReportFormat, options: ChangeOptions, top: number): Job<Report>;
-  /** In the order of the graph, and then the weights. */
+  /** The changes in the order of the graph, and then those of the weights. */
   rows(range: Range): Page<ChangeRow>;
   occurrences(change: number, range: Range): Page<Entry>;
   /** All that a change touches. */

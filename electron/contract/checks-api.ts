@@ -20,7 +20,7 @@ export interface ChecksReport {
   readonly counts: Readonly<Record<Severity, number>>;
   /** The bytes that the rules on weights' values would read; 0 once they have. */
   readonly unreadBytes: number;
-  /** What the rules could not examine, or have not yet. */
+  /** The parts that the rules could not examine, or have not yet. */
   readonly unchecked: readonly string[];
   /** The name of the list of supported operators, if one is loaded. */
   readonly supportedList?: string;
@@ -28,7 +28,7 @@ export interface ChecksReport {
 
 export const UNCHECKED_WEIGHTS = 'the weights’ values';
 
-/** What to say where there are no findings. */
+/** The message for a model without findings. */
 export function describeAllClear(unchecked: readonly string[]): string {
   return unchecked.length > 0 ? 'No problems found in what was checked.' : 'No problems found.';
 }

@@ -1,8 +1,8 @@
 export interface Command {
   readonly label: string;
-  /** In Electron's spelling. Menus show the first. */
+  /** The shortcuts, in Electron's spelling. Menus show the first. */
   readonly keys?: readonly string[];
-  /** It is on or off, and menus tick it. */
+  /** The command is on or off, and menus tick it. */
   readonly isSwitch?: boolean;
 }
 
@@ -129,7 +129,7 @@ export const NOISE_SWITCHES: readonly CommandId[] = [
   'show-quantization',
 ];
 
-/** What can be done with the selection, which a right click offers too. */
+/** The commands on the selection, which a right click offers too. */
 export const SELECTION_MENU: CommandSections = [
   ['trace-upstream', 'trace-downstream', 'trace-between', 'find-like'],
   ['copy-marked', 'save-marked', 'clear-marks'],

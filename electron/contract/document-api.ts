@@ -26,7 +26,7 @@ export interface Overview {
   /** The most frequent first. */
   readonly operators: readonly OperatorCount[];
   readonly firstTree: TreeState;
-  /** For a comparison, whose other figures are the later model's: the names of the two files. */
+  /** The names of the two files in a comparison, whose other figures are the later model's. */
   readonly compared?: readonly [before: string, after: string];
   readonly canBeCut: boolean;
   readonly canBeConverted: boolean;
@@ -46,7 +46,7 @@ export interface TreeRow extends Entry {
   readonly key: number;
   /** A heading such as "Inputs", which is no element of its own. */
   readonly isFolder: boolean;
-  /** From 1, as are `position` and its count of `siblings`. */
+  /** The depth counts from 1, as does `position` among its `siblings`. */
   readonly level: number;
   readonly position: number;
   readonly siblings: number;
@@ -59,7 +59,7 @@ export interface TreeRow extends Entry {
 
 export interface SearchQuery {
   readonly text: string;
-  /** Only operations of exactly this operator. */
+  /** Keeps only the operations of exactly this operator. */
   readonly operator?: string;
 }
 
@@ -73,12 +73,12 @@ export interface DetailRow {
   /** A name that leads to another element. */
   readonly link?: { readonly text: string; readonly element: ElementRef };
   readonly value?: string;
-  /** Set beneath the row, for values that need the width. */
+  /** Text that is set beneath the row, for values that need the width. */
   readonly block?: string;
   readonly remark?: string;
   /** `muted`: not stored in the file, such as a default. */
   readonly tone?: 'muted' | 'warning' | 'inferred';
-  /** In place of a value, where two models are compared. */
+  /** Both sides' texts in place of a value, where two models are compared. */
   readonly versions?: readonly [before: string, after: string];
   readonly histograms?: readonly [before: TensorFacts, after: TensorFacts];
   /** The forms of a tensor whose charts go beneath the row: in brief, or with all its values. */
@@ -120,32 +120,32 @@ export interface Selection {
   readonly path: string;
   readonly spellings: readonly Spelling[];
   readonly element: ElementRef;
-  /** From the outermost element below the model down to this one. */
+  /** The lineage, from the outermost element below the model down to this one. */
   readonly crumbs: readonly Entry[];
   readonly details: Details;
-  /** It is a group of operations, which `withFocus` can show alone. */
+  /** The element is a group of operations, which `withFocus` can show alone. */
   readonly canFocus?: boolean;
-  /** It is a value, a function, a call of one, or the model. */
+  /** The element is a value, a function, a call of one, or the model. */
   readonly hasSignature?: boolean;
 }
 
 export interface RevealResult {
-  /** Null if the given view shows the element already. */
+  /** A view that shows the element; null if the given one does already. */
   readonly view: View | null;
   /** The boxes that hold it, for an element without a box or an edge of its own. */
   readonly proxies: readonly ElementRef[];
 }
 
 export interface PathMatch {
-  /** What the text names; with a fault, the deepest part of that which exists, if any does. */
+  /** The elements that the text names; with an error, the deepest one on its path, if any. */
   readonly hits: readonly SearchHit[];
   /** The hits belong together, as a debug handle's operations do. Otherwise one of them is meant. */
   readonly isSet: boolean;
-  /** What the model lacks, or why the text is no path. */
+  /** The part that the model lacks, or why the text is no path. */
   readonly error?: string;
 }
 
-/** What to light up. A group among the elements stands for all its operations. */
+/** The elements to highlight. A group among them stands for all its operations. */
 export type HighlightQuery =
   | { readonly kind: 'search'; readonly query: SearchQuery }
   | { readonly kind: 'elements'; readonly elements: readonly ElementRef[] }
@@ -157,7 +157,7 @@ export type HighlightQuery =
 
 /** Parts of one view's picture, by index. */
 export interface Highlight {
-  /** With each closed box, and each stack that shows one member, that hides a hit. */
+  /** The boxes to highlight, with each closed box or stack that hides a hit. */
   readonly boxes: Int32Array;
   readonly edges: Int32Array;
   /** How many there are in the whole model: hits, traced operations, or occurrences. */
@@ -168,7 +168,7 @@ export interface Highlight {
 export interface Pattern {
   readonly id: number;
   readonly label: string;
-  /** Its main operators. */
+  /** The pattern's main operators. */
   readonly note: string;
   /** The operations of one occurrence, without those that are tucked away. */
   readonly size: number;
@@ -185,7 +185,7 @@ export interface Bookmark {
   readonly selection: string | null;
 }
 
-/** What a model still has of a bookmark. */
+/** The part of a bookmark that still exists in the model. */
 export interface Restored {
   readonly view: View;
   readonly selection: ElementRef | null;
@@ -201,7 +201,7 @@ export interface ModelApi {
   overview(): Overview;
   /** What the reader could not make sense of. */
   warnings(): string[];
-  /** Null for plain words that name nothing and are no attempt at a path. */
+  /** Resolves a path; null for plain words that name nothing and are no attempt at one. */
   resolvePath(text: string): PathMatch | null;
   pathOf(element: ElementRef): string;
   search(query: SearchQuery, range: Range): Page<SearchHit>;
@@ -209,11 +209,11 @@ export interface ModelApi {
 
 export interface DiagramApi {
   firstView(): View;
-  /** Without a view, the first one. Without a measure, it is coloured by kind. */
+  /** Lays out a view, by default the first one. Without a measure, it is coloured by kind. */
   draw(view?: View, colouring?: MeasureId): Job<Picture>;
   reveal(element: ElementRef, view: View): RevealResult;
   highlight(highlightQuery: HighlightQuery, view: View): Highlight;
-  /** Those that cover the most operations come first. */
+  /** The repeated patterns; those that cover the most operations come first. */
   patterns(): Pattern[];
   /** Ask the old document for this, and give it to `restore` of the one that replaces it. */
   bookmark(view: View, selection: ElementRef | null): Bookmark;

@@ -20,7 +20,7 @@ export interface MeasureChoice {
   readonly title: string;
 }
 
-/** What a row of the tree says of its part while the picture is coloured by a measure. */
+/** The figure on a row of the tree while the picture is coloured by a measure. */
 export interface MeasureTag {
   readonly amount: string;
   /** The most frequent first, with their colours in the scheme. */
@@ -31,9 +31,9 @@ export interface MeasureTag {
 }
 
 export interface CostReport {
-  /** For each of `COST_MEASURES` that the model has. */
+  /** The total of each of `COST_MEASURES` that the model has. */
   readonly totals: readonly (MeasureChoice & { readonly text: string })[];
-  /** What the totals rest on and leave out, as sentences. */
+  /** The assumptions and omissions behind the totals, as sentences. */
   readonly notes: readonly string[];
   readonly unestimated: number;
 }
@@ -45,16 +45,16 @@ export interface MeasureQuery {
   readonly breakdown: Breakdown;
   /** The graph or group to break down. */
   readonly within: ElementRef;
-  /** By a measure, or by `name`, which for groups is the order in which they run. */
+  /** Rows sort by a measure, or by `name`, which for groups is the order in which they run. */
   readonly sorting: Sorting<string>;
 }
 
 export interface MeasureRow extends Omit<Entry, 'element'> {
-  /** Null for an operator, and for what is tucked away. */
+  /** Null for an operator's row, and for the row of hidden operations. */
   readonly element: ElementRef | null;
-  /** It can be broken down in turn. */
+  /** The row can be broken down in turn. */
   readonly hasParts: boolean;
-  /** By measure. The share is of the largest row. */
+  /** The row's figure in each measure. The share is of the largest row. */
   readonly figures: Readonly<Record<MeasureId, { readonly text: string; readonly share: number }>>;
 }
 
@@ -63,6 +63,6 @@ export interface MeasuresApi {
   /** What a picture can be coloured by, in the context. */
   choices(): MeasureChoice[];
   rows(query: MeasureQuery, range: Range): Page<MeasureRow>;
-  /** From the graph that a part is in down to the part. */
+  /** The lineage of a part, from the graph that it is in. */
   trail(within: ElementRef): Entry[];
 }

@@ -33,14 +33,14 @@ export function summariseKept(kept: readonly Kept[]): string {
   return kept.length > 0 ? `${structure}, and these values` : structure;
 }
 
-/** What a cut-out would hold. */
+/** A summary of the subgraph that would be extracted. */
 export interface CutPreview {
   readonly operations: number;
   readonly weights: number;
   readonly weightBytes: number;
   readonly inputs: readonly TypedName[];
   readonly outputs: readonly TypedName[];
-  /** Only of an anonymous part. */
+  /** The original values that an anonymous subgraph keeps. */
   readonly kept?: readonly Kept[];
 }
 
@@ -62,11 +62,11 @@ export interface ConversionReport extends ConversionChoices {
   readonly opsets: readonly number[];
   /** Empty if the model converts. */
   readonly unsupported: readonly UnsupportedOperator[];
-  /** What else keeps it from being written, such as missing weights. */
+  /** Any other reason why it cannot be written, such as missing weights. */
   readonly error?: string;
 }
 
-/** What a header says of one model. */
+/** The names that a header gives for one model. */
 export interface ModelNames {
   readonly name: string;
   readonly entryPoints: readonly {
@@ -76,10 +76,10 @@ export interface ModelNames {
   }[];
 }
 
-/** What is made from a model for the clipboard, and what saving a model would give. */
+/** Text for the clipboard, and previews of what saving a model would give. */
 export interface OutputsApi {
   picture(request: PictureRequest): Job<Uint8Array>;
-  /** Of the hits of a search, or of other marks, one on each line. */
+  /** The names of the highlighted elements, one on each line. */
   names(highlightQuery: HighlightQuery): string;
   /** A value's type or a signature, in Rust as Burn spells it. */
   rust(element: ElementRef, spelling: BurnSpelling): Job<{ readonly signature: string }>;

@@ -24,9 +24,9 @@ export interface PictureRequest {
   readonly view: View;
   readonly colouring?: MeasureId;
   readonly scheme: ColourScheme;
-  /** Without it, all of the view. */
+  /** The area to save; by default all of the view. */
   readonly crop?: Rectangle;
-  /** For PNG: pixels to one of the picture's. */
+  /** A PNG's pixels to one of the picture's. */
   readonly scale?: number;
 }
 
@@ -44,7 +44,7 @@ export interface ConversionChoices {
   readonly anySize: boolean;
 }
 
-/** Something of a model that can be written to a file of its `kind`. */
+/** A request to write something of a model to a file of its `kind`. */
 export type Saving =
   | PictureRequest
   | { readonly what: 'changes'; readonly kind: 'csv' }

@@ -2,7 +2,7 @@ export const THEMES = ['system', 'light', 'dark'] as const;
 
 export type Theme = (typeof THEMES)[number];
 
-/** What the app remembers from one run to the next. Sizes are in pixels. */
+/** The state that the app remembers from one run to the next. Sizes are in pixels. */
 export interface Settings {
   readonly theme: Theme;
   /** The latest first. */

@@ -9,7 +9,7 @@ import type { Settings } from './settings';
 export interface FileEntry {
   readonly path: string;
   readonly name: string;
-  /** Its folder, or what it is. */
+  /** The file's folder, or a description of it. */
   readonly note: string;
 }
 
@@ -41,7 +41,7 @@ export interface PlaceInSeries {
   readonly count: number;
 }
 
-/** What a window holds. */
+/** The state of a window's model. */
 export type Status =
   | { readonly phase: 'empty' }
   | (OpenFiles & { readonly phase: 'loading'; readonly fraction: number })
@@ -74,14 +74,14 @@ export function reloadFailure(name: string, reason: string): Notice {
   return { text, tone: 'warning' };
 }
 
-/** What is the same in every window. */
+/** The state that all windows share. */
 export interface SharedState {
   readonly settings: Settings;
   readonly recentFiles: readonly FileEntry[];
   readonly samples: readonly FileEntry[];
 }
 
-/** What a window asks of the main process. */
+/** The calls from a window to the main process. */
 export interface ShellApi {
   /** The page listens now: send it the state of things. */
   connect(): void;
@@ -103,7 +103,7 @@ export interface ShellApi {
   openLink(url: string): void;
 }
 
-/** What the main process tells a window. */
+/** The events from the main process to a window. */
 export interface ShellEvents {
   status: Status;
   sharedState: SharedState;
@@ -118,7 +118,7 @@ export interface ShellEvents {
 export type ApiResponse =
   | { readonly kind: 'value'; readonly value: unknown }
   | { readonly kind: 'error'; readonly message: string }
-  /** Its document is gone, or it was called off. */
+  /** The request's document is gone, or the request was cancelled. */
   | { readonly kind: 'stale' };
 
 export const CHANNELS = {
@@ -132,7 +132,7 @@ export const CHANNELS = {
 export interface Bridge {
   tell(method: keyof ShellApi, args: readonly unknown[]): void;
   ask(apiRequest: ApiRequest): Promise<ApiResponse>;
-  /** Its value is the name of the file that was written. */
+  /** Saves a file, and answers with the name that was written. */
   save(request: SaveRequest): Promise<ApiResponse>;
   readonly listen: <Name extends keyof ShellEvents>(
     name: Name,

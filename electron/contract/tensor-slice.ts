@@ -54,7 +54,7 @@ export class SliceTable {
     return this.columnAxes.map((axis) => indexes[axis]).join(',');
   }
 
-  /** As NumPy spells it: `[3, :, :]`. */
+  /** The slice as NumPy spells it: `[3, :, :]`. */
   toString(): string {
     return `[${this.shape.map((_, axis) => this.slice[axis] ?? ':').join(', ')}]`;
   }

@@ -15,7 +15,7 @@ export interface TypeConflict extends Entry {
 }
 
 export interface TypesReport {
-  /** What a user can set. */
+  /** The inputs whose sizes a user can set. */
   readonly inputs: readonly OpenInput[];
   readonly symbols: readonly string[];
   /** The format has rules by which types are worked out. */

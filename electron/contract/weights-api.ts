@@ -18,11 +18,11 @@ export interface TensorChoice {
 
 export interface TensorFacts extends TensorRef {
   readonly name: string;
-  /** What its form is called. */
+  /** The name of this form of the tensor. */
   readonly label: string;
   /** Why its values may not be the real numbers, if there is no form that has those. */
   readonly caution?: string;
-  /** As in `f16 4096×4096`. */
+  /** The type, as in `f16 4096×4096`. */
   readonly type: string;
   readonly shape: readonly number[];
   /** Charts show the magnitudes of complex numbers, and there are none of text. */
@@ -44,7 +44,7 @@ export interface Distribution {
   readonly max: number | bigint;
   /** Null where the sum exceeds the largest float. */
   readonly mean: number | null;
-  /** Of the population, as NumPy's `std`. */
+  /** The population's standard deviation, as NumPy's `std`. */
   readonly deviation: number | null;
   readonly histogram: Histogram;
 }
@@ -54,7 +54,7 @@ export interface Statistics {
   readonly zeros: number;
   readonly nans: number;
   readonly infinities: number;
-  /** Of the finite values; null if there are none. */
+  /** The distribution of the finite values; null if there are none. */
   readonly distribution: Distribution | null;
 }
 
@@ -87,7 +87,7 @@ export interface WeightRow {
   readonly type: string;
   readonly shape: string;
   readonly elements: number;
-  /** What it takes in the file; null if that is not known without reading it. */
+  /** The weight's size in the file; null if that is not known without reading it. */
   readonly bytes: number | null;
   /** The operator that reads it. */
   readonly user: string;
@@ -95,9 +95,9 @@ export interface WeightRow {
 }
 
 export interface WeightQuery {
-  /** In the language of the search. */
+  /** A query in the language of the search. */
   readonly filter: string;
-  /** Only those in this part of the treemap. */
+  /** Keeps only the weights in this part of the treemap. */
   readonly within: ElementRef;
   readonly sorting: Sorting<WeightColumn>;
 }
@@ -108,14 +108,14 @@ export interface ByteShare {
   readonly element: ElementRef | null;
   readonly label: string;
   readonly bytes: number;
-  /** It has parts, whether or not `parts` lists them. */
+  /** The share has parts, whether or not `parts` lists them. */
   readonly isGroup: boolean;
   /** The largest first. */
   readonly parts: readonly ByteShare[];
 }
 
 export interface ByteMap extends ByteShare {
-  /** From the model down to this part. */
+  /** The lineage, from the model down to this part. */
   readonly trail: readonly { readonly element: ElementRef; readonly label: string }[];
 }
 

@@ -25,7 +25,7 @@ export interface DraftBox {
 }
 
 export interface DraftStack extends Omit<Stack, 'label' | 'labelWidth'> {
-  /** What the stepper calls each member. */
+  /** The stepper's label for each member. */
   readonly labels: readonly string[];
   readonly hasOddMembers: boolean;
 }
@@ -35,7 +35,7 @@ export interface Source {
   readonly box: number;
   /** Undefined where the box's control edges start. */
   readonly value: Value | undefined;
-  /** Its place among that box's results. */
+  /** The source's position among that box's results. */
   readonly order: number;
   /** How many values of different types it stands for, if it does. */
   readonly mixed?: number;
@@ -45,19 +45,19 @@ export interface Source {
 /** Where an edge of a member that does not show meets the frame of its stack. */
 export interface FrameCrossing {
   readonly frame: number;
-  /** What the member that shows takes from another there, or hands to one, if anything. */
+  /** The value that the shown member takes from another member there, or hands to one, if any. */
   readonly own: Value | undefined;
 }
 
 export interface DraftEdge {
   source: Source;
   /**
-   * What it carries, or the first of that; undefined for a control edge. Edges from a closed group
-   * may share a source.
+   * The value that the edge carries, or the first of them; undefined for a control edge. Edges from
+   * a closed group may share a source.
    */
   value: Value | undefined;
   readonly to: number;
-  /** Its place among the inputs of its target. */
+  /** The edge's position among the inputs of its target. */
   readonly order: number;
   /** Present if the box at its start, or at its end, only stands in for another member's. */
   leaves: FrameCrossing | undefined;
@@ -70,7 +70,7 @@ const MAX_STUB_NAME_LENGTH = 24;
 const STUB = { kind: 'stub', tint: 'constant', importance: 0 } as const;
 const NO_DETAILS: readonly string[] = [];
 
-/** What a picture shows, before anything has a size or a place. */
+/** The boxes and edges of a picture, before anything has a size or a place. */
 export class PictureDraft {
   readonly boxes: DraftBox[] = [];
   readonly edges: DraftEdge[] = [];

@@ -157,7 +157,7 @@ class Opener {
   }
 }
 
-/** What shows when a group opens. A stack shows the inside of its first member. */
+/** The items that show when a group opens. A stack shows the inside of its first member. */
 function insideOf(item: Item, { levels }: Grouping): readonly Item[] {
   if (!isGroup(item)) return [item];
   const items = levels.itemsOf(item);

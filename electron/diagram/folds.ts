@@ -22,7 +22,7 @@ export function graphFoldKey(calls: string, graph: GraphId): string {
   return `${calls}g${graph}`;
 }
 
-/** The same key for a model that numbers its elements otherwise; undefined if it lacks one. */
+/** Translates a fold key to a model with other ids; undefined if that lacks the element. */
 export function translateFoldKey(
   key: string,
   translate: (element: ElementRef) => number | undefined,
@@ -38,7 +38,7 @@ export function translateFoldKey(
   return steps.includes(undefined) ? undefined : [steps.join('/'), ...names].join(':');
 }
 
-/** What a view says about the groups of one drawing of a graph. */
+/** Which groups a view opens in one drawing of a graph. */
 export class Folds {
   private readonly keys = new Map<Group, string>();
   private readonly graphKey: string;
@@ -67,7 +67,7 @@ export class Folds {
     return group === this.focus || (this.view.folds[this.keyOf(group)] ?? this.view.isAllOpen);
   }
 
-  /** Its values stand alone, as each does beside its member of an unrolled stack. */
+  /** Whether a bundle's values are drawn apart, each beside its member of an unrolled stack. */
   isDissolved({ stack }: Bundle): boolean {
     return stack ? this.isOpen(stack) && this.isUnrolled(stack) : this.view.isAllOpen;
   }

@@ -27,7 +27,7 @@ export class Highlighter {
     this.visibility = hierarchy.visibility.showing(view);
   }
 
-  /** What has no box of its own lights up the boxes that it is written in. */
+  /** Highlights an element. One without a box highlights the boxes that it is written in. */
   add(element: ElementRef): void {
     const { kind, id } = element;
     const found = this.hierarchy.asGroup(element);
@@ -43,7 +43,7 @@ export class Highlighter {
     }
   }
 
-  /** For a trace: only what has a box lights up, and a value only where it enters or leaves. */
+  /** Highlights a traced element if it has a box, and a value where it enters or leaves. */
   addIfDrawn(element: ElementRef): void {
     const { kind, id } = element;
     if (kind === 'operation' && this.visibility.isDrawn(id)) this.add(element);

@@ -9,7 +9,7 @@ import { formatType, knownElementCount } from '../model/value-type';
 import { StringTable } from './string-table';
 import { MAX_LABEL_WIDTH, typeLabel } from './type-label';
 
-/** What a label keeps between itself and the next thing. */
+/** The gap between a label and the next thing. */
 const CLEARANCE = 6;
 
 /** `labelled` are the edges that have a place for the type of their value. */

@@ -17,7 +17,7 @@ export interface Line {
 }
 
 export interface Label extends Line {
-  /** It gives the type of one value, or keeps the place for that. */
+  /** The label gives the type of one value, or keeps the place for that. */
   readonly isOfType: boolean;
 }
 

@@ -72,7 +72,7 @@ export function* render(draft: PictureDraft, isSideways: boolean, model: Model):
   return { picture, labelled };
 }
 
-/** For each edge its source, if it is the first edge of that. */
+/** Each edge's source if it is the first edge of that source, else undefined. */
 function firstOfEachSource(edges: readonly EdgeSegment[]): (Source | undefined)[] {
   const seen = new Set<Source | undefined>();
   return edges.map(({ source }) => (seen.has(source) ? undefined : seen.add(source) && source));

@@ -22,7 +22,7 @@ export interface EdgeSegment {
   readonly route: Route;
 }
 
-/** For each edge that leaves a stack with another type than the shown member's, a source to say so. */
+/** A source to label for each edge that leaves a stack with another type than is shown. */
 export function sourcesAtFrames({ edges }: PictureDraft): Map<DraftEdge, Source> {
   const found = new Map<DraftEdge, Source>();
   const labelled = new Set<Source>();

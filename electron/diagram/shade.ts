@@ -95,7 +95,7 @@ function byAmount(
   return { legend: { kind: 'scale', labels: ends.map(measure.format) }, looks };
 }
 
-/** From good to bad. Sums differ by orders of magnitude; other amounts may be close, or negative. */
+/** A scale's steps, from good to bad. Sums span magnitudes; other amounts may be close or negative. */
 function stepEnds(amounts: readonly number[], { combine, worst }: Amounts): number[] {
   const finite = amounts.filter(Number.isFinite);
   if (finite.length === 0) return [];

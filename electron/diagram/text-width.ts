@@ -3,7 +3,7 @@ import advances from '#generated/font-metrics.json';
 import type { Font } from '../contract/picture/metrics';
 import { printable } from '../contract/wording';
 
-/** In ems, for characters that the bundled fonts lack and some system font will draw. */
+/** Widths in ems of characters that the bundled fonts lack and some system font will draw. */
 const FALLBACK = { narrow: 0.65, wide: 1, emoji: 1.3 };
 
 /** The width of a text from the bundled fonts' metrics, the same in the window and out of it. */

@@ -25,7 +25,7 @@ export function bookmarkOf(
   };
 }
 
-/** What the model no longer has is dropped; a selection that is gone becomes what was around it. */
+/** Restores a bookmark without what is gone. A lost selection becomes its nearest ancestor. */
 export function restore(bookmark: Bookmark, hierarchy: Hierarchy, firstView: () => View): Restored {
   const view = translateView(bookmark.view, (old) => {
     const { element, missing } = resolvePath(
@@ -44,7 +44,7 @@ export function restore(bookmark: Bookmark, hierarchy: Hierarchy, firstView: () 
   };
 }
 
-/** Undefined if the view's graph is gone. */
+/** Translates a view to the reloaded model; undefined if its graph is gone. */
 function translateView(view: View, translate: Translate): View | undefined {
   const idOf = (element: ElementRef): number | undefined => translate(element)?.id;
   const rekeyed = <State>(states: Readonly<Record<string, State>>): Record<string, State> =>

@@ -45,7 +45,7 @@ export class Changes {
   readonly merger = lazily(() => new Merger(this.structure));
   /** Two exports often have one name, and then their folders tell them apart. */
   readonly names: Both<string>;
-  /** What reading either file warned of, under that file's name. */
+  /** The warnings from reading either file, under that file's name. */
   readonly warnings: readonly string[];
 
   private readonly withWeights = memoizeJob(() => this.structure.withWeightsRead());
@@ -84,7 +84,7 @@ export class Changes {
     );
   }
 
-  /** Both as one, so that all their files are watched. */
+  /** The two files as one, so that all their side files are watched. */
   get file(): FileFacts {
     const [before, after] = this.files;
     const sideFiles = [before.path, ...before.sideFiles, ...after.sideFiles];
@@ -170,7 +170,7 @@ export function changeMeasures(comparison: Comparison, merger: Merger): MeasureS
   return { title: 'Changes', measures: { [CHANGES_MEASURE]: changeMarks(comparison, merger) } };
 }
 
-/** What became of each operation of the merged model. */
+/** The kind of change of each operation of the merged model. */
 function changeMarks(comparison: Comparison, merger: Merger): Categories {
   const { visibility } = Hierarchy.of(merger.model);
   const { operations, values } = merger.model;
@@ -198,7 +198,7 @@ function changeMarks(comparison: Comparison, merger: Merger): Categories {
   for (const { id } of comparison.areRelated ? comparison.unpaired[AFTER] : []) marks[id] = ADDED;
   marks.fill(REMOVED, comparison.models[AFTER].operations.length);
 
-  // What is tucked away has no box, so those that it is written in show that something differs.
+  // A hidden operation has no box, so the boxes that it is written in show that something differs.
   const isHidden = (id: OperationId): boolean => !visibility.isDrawn(id);
   const hidden = new Set([...marks.keys()].filter((id) => marks[id] !== UNCHANGED && isHidden(id)));
   const holders = new Set<OperationId>();

@@ -55,7 +55,7 @@ export class HighlightFinder {
     return { ...highlighter.applyTo(picture, true), count };
   }
 
-  /** Of a trace or of occurrences, the operations, in the file's order. */
+  /** The elements that a query highlights; a region's operations come in the file's order. */
   elementsOf(highlightQuery: HighlightQuery, search: Search): readonly ElementRef[] {
     const found = this.find(highlightQuery, search);
     if ('elements' in found) return found.elements;
@@ -100,7 +100,7 @@ export class HighlightFinder {
     return regionFrom(kind === 'operation' ? [id] : [], kind === 'value' ? [id] : []);
   }
 
-  /** What is like a stack is what is like its members. */
+  /** For a stack, search for occurrences of one layer. */
   private sampleOf(element: ElementRef): OperationId[] {
     const { grouping, group } = this.diagram.hierarchy.asGroup(element) ?? {};
     if (grouping && group?.kind === 'stack')

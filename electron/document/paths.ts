@@ -13,11 +13,11 @@ import type { DebugHandle } from '../model/foreign-paths';
 import type { Operation, Value } from '../model/model';
 import { hitOf } from './panels/entries';
 
-/** What the files of debug handles say near their start, and no model does. */
+/** The keys that files of debug handles have near their start, and no model does. */
 const DEBUG_FILE = /^\s*\{[^]*"(debugSymbolTo\w+"|mapping"\s*:\s*\{\s*("\d+"|\}))/;
 const JSON_PATH = /^\s*(\[\s*\{|\{\s*["'])/;
 
-/** From a model's elements to the texts that name them, and back. */
+/** Turns a model's elements into the paths that name them, and back. */
 export class Paths {
   constructor(
     readonly hierarchy: Hierarchy,

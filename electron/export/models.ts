@@ -19,7 +19,7 @@ export async function loadCutter(model: Model): Promise<CutOut> {
   return (await import('./subgraph/cut')).cutterOf(model, source.bytes, source.folder);
 }
 
-/** To ONNX, of an opset within `OPSETS`. */
+/** Converts a model to ONNX, of an opset within `OPSETS`. */
 export async function convert(model: Model, choices: ConversionChoices): Promise<Conversion> {
   if (!canBeConverted(model)) {
     throw new InputError(`there is no conversion from ${model.formatLabel}`);

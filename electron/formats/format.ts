@@ -11,18 +11,18 @@ export interface ModelInput {
   readonly folder: Folder;
   /** What the file holds, if its format `matchesArchive`. */
   readonly archive?: ListedFolder;
-  /** For a package: the file's path in it. */
+  /** The file's path in its package. */
   readonly pathInPackage?: string;
-  /** For a package: the folders that hold it, innermost first. */
+  /** The folders that hold a package, innermost first. */
   readonly surroundings?: readonly Folder[];
-  /** Its surroundings hold no other model, so all that is in them belongs to it. */
+  /** Those folders hold no other model, so all that is in them belongs to this one. */
   readonly isAlone?: boolean;
   readonly onProgress?: (fraction: number) => void;
 }
 
 /** How a format keeps one model as a folder of files. */
 export interface Packaging {
-  /** Of the folder's name, without the dot. */
+  /** The extensions of the folder's name, without the dot. */
   readonly extensions: readonly string[];
   /** The files, at its top, that a package may be known by. */
   readonly markers: readonly string[];
@@ -39,7 +39,7 @@ export interface WeightsFile {
 
 /** Where a file stands among the numbered dumps of one run of a compiler. */
 export interface PlaceInSeries {
-  /** The same for all the files of one series. */
+  /** A name that all the files of one series share. */
   readonly series: string;
   readonly position: number;
 }
@@ -48,9 +48,9 @@ export interface PlaceInSeries {
 export interface Recogniser {
   /** The name that people know it by. */
   readonly label: string;
-  /** Without the dot. Content decides the format; these only order the guesses. */
+  /** The extensions, without the dot. Content decides the format; these only order the guesses. */
   readonly extensions: readonly string[];
-  /** Those that the Open dialog offers too, although they do not prove a file to be a model. */
+  /** Extensions that the Open dialog offers too, although they do not prove a model. */
   readonly furtherExtensions?: readonly string[];
   readonly packaging?: Packaging;
   /**
@@ -58,14 +58,14 @@ export interface Recogniser {
    * name. It counts as a model only if it `matches`.
    */
   mayBeNamed?(fileName: string): boolean;
-  /** For a file of weights: where its model may lie, as paths from its folder, the likeliest first. */
+  /** Where the model of a weights file may lie, as paths from its folder, the likeliest first. */
   modelsOfWeights?(weights: WeightsFile): readonly string[];
   /**
-   * For a file that `matches`: all the files of the model that it may be a shard of, as paths from
-   * its folder. The model is read by the first of them that matches too.
+   * All the files of the model that a matching file may be a shard of, as paths from its folder.
+   * The model is read by the first of them that matches too.
    */
   readonly partsOf?: (input: ModelInput) => readonly string[];
-  /** By the file's name alone. Undefined if it is of no series. */
+  /** A file's place in a series, by its name alone; undefined if it is of none. */
   placeInSeries?(fileName: string): PlaceInSeries | undefined;
   /** Cheap: it looks at little of the file, and loads no decoder. */
   matches(input: ModelInput): boolean;

@@ -9,12 +9,12 @@ interface Description {
   trait?: string;
   caption?: string;
   inputs?: string[];
-  /** Further inputs, which only configure the operation. */
+  /** The trailing inputs, which only configure the operation. */
   settings?: string[];
   outputs?: string[];
 }
 
-/** As in resources/operators: for each kind, its operators by name. */
+/** A table of resources/operators: for each kind, its operators by name. */
 type Families = Record<string, Record<string, Description>>;
 
 /** A constant with more elements than this is data, wherever it is passed. */

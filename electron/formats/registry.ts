@@ -12,7 +12,7 @@ import { safetensorsFormat } from './safetensors/format';
 import { tensorFlowFormat } from './tensorflow/format';
 import { tfLiteFormat } from './tflite/format';
 
-/** Those that are surest of their files come first. */
+/** The formats that are surest of their files come first. */
 export const FORMATS: readonly Format[] = [
   withReader(execuTorchFormat, async () => (await import('./executorch/read')).readExecuTorch),
   withReader(ggufFormat, async () => (await import('./gguf/read')).readGguf),

@@ -38,7 +38,7 @@ const OUTSIDE = -1;
 
 class Arranger {
   readonly permutation: number[] = [];
-  /** For the steps of the level at hand, the index of their part. */
+  /** The index of each step's part, for the level at hand. */
   private readonly partOf: Int32Array;
   /** The latest module of each depth and size. */
   private readonly templates = new Map<string, Template>();
@@ -128,7 +128,7 @@ class Arranger {
     return path && depth < path.length ? path[depth] : undefined;
   }
 
-  /** In the order of their last steps, in which the modules of most files follow one another. */
+  /** A level's parts by their last steps, the order in which most files' modules follow. */
   private partsOf(steps: Int32Array, depth: number): Parts {
     const scopes: (Scope | undefined)[] = [];
     const byScope = new Map<Scope, number>();

@@ -11,7 +11,7 @@ export interface Bundle {
   readonly side: Side;
   readonly name: string;
   readonly values: readonly Value[];
-  /** They are one of a sort, rather than just the rest. */
+  /** The values are one of a sort, rather than just the rest. */
   readonly areAlike: boolean;
   /** The stack whose members have one each. */
   readonly stack: Group | undefined;

@@ -9,7 +9,7 @@ export interface Leaf extends StepRange {
   readonly kind: 'leaf';
   /** The module that it is all of, if any. */
   readonly name: string;
-  /** Undefined at the top of a graph. It is set when that group's level is worked out. */
+  /** The enclosing group, set with that group's level; undefined at the top of a graph. */
   parent: Group | undefined;
 }
 
@@ -28,15 +28,15 @@ export class Group implements StepRange {
     readonly kind: GroupKind,
     readonly start: number,
     readonly end: number,
-    /** Empty unless the file gives one. */
+    /** The module's name; empty unless the file gives one. */
     readonly name: string,
-    /** For a stack: no member reads another. */
+    /** No member of this stack reads another. */
     readonly isParallel: boolean,
     /** Most modules are copies of the one before, and are never opened. */
     private content: readonly Item[] | (() => readonly Item[]),
   ) {}
 
-  /** What it holds, before repeats and blocks are looked for in there. */
+  /** The group's contents, before repeats and blocks are looked for in there. */
   get parts(): readonly Item[] {
     if (typeof this.content === 'function') this.content = this.content();
     return this.content;
@@ -77,7 +77,7 @@ export function holds({ start, end }: StepRange, step: number): boolean {
   return step >= start && step < end;
 }
 
-/** From the top of the graph down to the item itself. */
+/** An item's ancestors from the top of the graph, and then the item itself. */
 export function lineageOf(item: Item): Item[] {
   return item.parent ? [...lineageOf(item.parent), item] : [item];
 }

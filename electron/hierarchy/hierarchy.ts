@@ -49,7 +49,7 @@ export class Hierarchy {
     for (const { id, parent } of model.containers) add(parent, { kind: 'container', id });
   }
 
-  /** With nothing asked to be shown. Groups are made of the operations that are drawn then. */
+  /** The default visibility. Groups are made of the operations that it draws. */
   get visibility(): Visibility {
     return this.shared().visibility;
   }
@@ -80,7 +80,7 @@ export class Hierarchy {
     return { grouping, group };
   }
 
-  /** Undefined for an element of any other kind. */
+  /** The group that an element is; undefined for one of any other kind. */
   asGroup(element: ElementRef | null): GroupInGraph | undefined {
     return element?.kind === 'group' ? this.groupOf(element.id) : undefined;
   }
@@ -118,8 +118,8 @@ export class Hierarchy {
   }
 
   /**
-   * From the outermost element below the model down to `element` itself. The groups around a leaf
-   * are left out in the graphs that fail the test.
+   * An element's ancestors below the model, and then `element` itself. The groups around a leaf are
+   * left out in the graphs that fail the test.
    */
   lineageOf(
     element: ElementRef,

@@ -15,7 +15,7 @@ export class Levels {
   readonly top: readonly Item[];
   private readonly isChunked: boolean;
 
-  /** By the file's names, unless they hide repeats that the wiring shows, or shatter the graph. */
+  /** Groups by the file's names, unless they hide repeats in the wiring, or shatter the graph. */
   static of(order: TopologicalOrder): Levels {
     const scopes = findScopes(order);
     const levels = new Levels(arrange(order, scopes), scopes !== undefined);

@@ -16,7 +16,7 @@ export function reads(order: TopologicalOrder, reader: StepRange, other: StepRan
 }
 
 /**
- * For each of some successive stretches, whether the one before could stand for it: they are wired
+ * For each of some successive ranges, whether the one before could stand for it: they are wired
  * alike inside, and a fold would hide no edge that only some of them have, such as a U-Net's skips.
  */
 export function findLikeNeighbours(

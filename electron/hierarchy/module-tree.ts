@@ -19,7 +19,7 @@ interface Sibling {
   readonly number: number;
   /** Equal for those with the same name but for that number, and the same names inside. */
   readonly sort: number;
-  /** Of its name and all the names in it. */
+  /** A hash of its name and all the names in it. */
   readonly hash: number;
 }
 

@@ -8,7 +8,7 @@ import type { Group, Item, StepRange } from './group';
 import type { TopologicalOrder } from './topological-order';
 import { weightsInBoxes } from './weights';
 
-/** What one graph's groups are called: by their modules, else their weights, else their operators. */
+/** Names one graph's groups: by their modules, else their weights, else their operators. */
 export class Naming {
   constructor(private readonly order: TopologicalOrder) {}
 
@@ -19,7 +19,7 @@ export class Naming {
     return inStack || this.stated(item) || this.nameByWiring(item);
   });
 
-  /** Their own names if each has one that tells it apart, else `3 of 12`. */
+  /** The labels of a stack's members: their names if these tell them apart, else `3 of 12`. */
   readonly ofMembers = cached(({ parts }: Group): readonly string[] => {
     const own = new Set<string>();
     const isTelling = (member: Item): boolean => {
@@ -51,7 +51,7 @@ export class Naming {
     if (kind === 'stack') {
       const [first, last] = [parts[0], parts[parts.length - 1]].map((each) => this.given(each));
       const range = first && last ? nameOfRange(first, last) : '';
-      // From one stretch of modules to another would be four names, which say less than operators.
+      // A range of two ranges of modules would be four names, which say less than operators.
       return range.split(NAME_DASH).length > 2 ? '' : range;
     }
     const modules = parts.filter((part) => part.kind === 'module' || part.kind === 'stack');
@@ -62,12 +62,12 @@ export class Naming {
     return nameByWeights(this.weightNamesIn(item));
   });
 
-  /** The same for like groups in like members, and after most changes to the file. */
+  /** A name that like groups in like members share, and that survives most changes to the file. */
   stable(item: Item): string {
     return withoutNumbers(this.of(item));
   }
 
-  /** With those of weights that are generated rather than stored. */
+  /** The names of the weights in a range, with those that are generated rather than stored. */
   private weightNamesIn(range: StepRange): string[] {
     const { model, visibility } = this.order.context;
     const isGenerated = (id: ValueId): boolean =>

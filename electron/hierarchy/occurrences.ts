@@ -52,7 +52,7 @@ class Matcher {
   private readonly last: number;
   private readonly moves: Move[] = [];
   private readonly isTaken: Uint8Array;
-  /** From the sample's steps to the target's, for the attempt at hand. */
+  /** Maps the sample's steps to the target's, for the attempt at hand. */
   private readonly images = new Map<number, number>();
 
   constructor(

@@ -14,7 +14,7 @@ interface Shares {
 /** A hidden operation belongs to the smallest group that holds all the steps which it serves. */
 export class OwningGroups {
   private readonly hidden: OperationId[];
-  /** By operation, from `base` on: the first and last step that it serves, or `NONE`. */
+  /** The first and last step that each operation from `base` on serves, or `NONE`. */
   private readonly first: Int32Array;
   private readonly last: Int32Array;
   private readonly base: number;
@@ -28,7 +28,7 @@ export class OwningGroups {
     this.last = this.firstToReach(span, -1);
   }
 
-  /** Undefined for the top of the graph. */
+  /** The group that owns a hidden operation; undefined for the top of the graph. */
   ownerOf(id: OperationId): Group | undefined {
     let owner: Group | undefined;
     for (let inner = this.innerHolding(id, owner); inner; inner = this.innerHolding(id, owner))
@@ -40,7 +40,7 @@ export class OwningGroups {
     return this.sharesOf(group).own;
   }
 
-  /** At any depth. */
+  /** The hidden operations in a group, at any depth. */
   within(group: Group | undefined): readonly OperationId[] {
     return group ? (this.sharesOf(group.parent).byItem.get(group) ?? []) : this.hidden;
   }

@@ -60,7 +60,7 @@ function namesakesInFile(
   return index.named(step.name);
 }
 
-/** At the top of a graph they are counted after the operations of the same name. */
+/** The groups of a name. At the top of a graph they count after operations of that name. */
 function groupsNamed(
   hierarchy: Hierarchy,
   parent: ElementRef,

@@ -27,7 +27,7 @@ export function findRuns(sequence: readonly number[]): Run[] {
           if (!other || other.end - other.start < run.end - run.start) longestAt[place] = run;
         }
       }
-      // On to the last multiple whose partner lies in this run.
+      // Skip to the last multiple whose partner lies in this run.
       at = Math.max(at, Math.floor((run.end - period - 1) / period) * period);
     }
   }

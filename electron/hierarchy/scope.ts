@@ -6,7 +6,7 @@ const MIN_INDEXED = 12;
 
 /** A module that operations were written in. */
 export class Scope {
-  /** From the outermost scope below the root down to this one. */
+  /** The scopes from the outermost below the root down to this one. */
   path: readonly Scope[];
   private readonly children: Scope[] = [];
   private byName: Map<string, Scope> | undefined;
@@ -54,7 +54,7 @@ export class Scope {
     return true;
   }
 
-  /** They are the only two of their name, as in a model of two layers. */
+  /** Whether two scopes are the only two of their name, as in a model of two layers. */
   isTwinOf({ stem }: Scope): boolean {
     return stem === this.stem && this.parent?.childrenWithStem(stem) === 2;
   }

@@ -23,7 +23,7 @@ interface ScopeSource {
 const MAX_NAME_LENGTH = 1000;
 const [SLASH, DOT, UNDERSCORE] = Buffer.from('/._');
 
-/** What the file states comes first, then the names of operations, then those of their results. */
+/** The sources of scopes, best first: the file's own, operations' names, results' names. */
 function sourcesFor({ context, leaves }: TopologicalOrder): ScopeSource[] {
   const { scope, names, operationName, valueName, outputs } = context.model.columns;
   const stated: ScopeSource = {
@@ -86,7 +86,7 @@ export function findScopes(order: TopologicalOrder): Scope[] | undefined {
   return undefined;
 }
 
-/** Undefined as soon as half of the steps are seen to have none. */
+/** Reads each step's scope; undefined as soon as half of the steps are seen to have none. */
 function readScopes(
   { size }: TopologicalOrder,
   source: ScopeSource,

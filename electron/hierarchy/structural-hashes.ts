@@ -31,7 +31,7 @@ export class StructuralHashes {
     return graphs.reduce((hash, graph) => mix(hash, this.ofGraph(graph, depth)), own);
   }
 
-  /** Of its operations and the edges among them, in the file's order. */
+  /** Hashes a graph's operations and the edges among them, in the file's order. */
   private ofGraph(id: GraphId, depth: number): number {
     const known = this.byGraph.get(id);
     if (known !== undefined) return known;

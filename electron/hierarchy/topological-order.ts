@@ -35,9 +35,9 @@ export class TopologicalOrder {
     readonly context: GraphContext,
     readonly leaves: Int32Array,
     /**
-     * For each argument of each step: the step that gives it, `NO_SOURCE`, or a lower number that
-     * tells apart the values which come from outside the graph. After the arguments, the steps
-     * that it waits for.
+     * The sources of each step's arguments: the step that gives one, `NO_SOURCE`, or a lower number
+     * that tells apart the values which come from outside the graph. The step's control
+     * dependencies follow.
      */
     readonly sources: IdLists,
     /** Equal for steps that can stand for one another, whatever their attributes. */
@@ -66,7 +66,7 @@ export class TopologicalOrder {
       : Array.from(this.leaves.subarray(start, end), (id) => model.operations[id]);
   }
 
-  /** Undefined for an operation that is hidden, or is of another graph. */
+  /** A leaf's step; undefined if it is hidden, or is of another graph. */
   stepOf(leaf: LeafId): number | undefined {
     const step = (this.lazySteps ??= new StepIndex(this.leaves)).get(leaf);
     return step === NONE ? undefined : step;
@@ -107,7 +107,7 @@ export class TopologicalOrder {
     return new TopologicalOrder(this.context, leaves, sources, hashes, this.loopHeads);
   }
 
-  /** Of a range's operators and the edges within it. What it reads from outside does not count. */
+  /** Hashes a range's operators and inner edges. Values from outside do not count. */
   hashOf(start: number, end: number): number {
     const { starts, items } = this.sources;
     let hash = 0;
@@ -138,7 +138,7 @@ export class TopologicalOrder {
   }
 }
 
-/** From a leaf to its step, over just the span of ids that the graph has. */
+/** Maps a leaf to its step, over just the span of ids that the graph has. */
 class StepIndex {
   private readonly base: number;
   private readonly steps: Int32Array;

@@ -78,7 +78,7 @@ export class Visibility {
     return new Visibility(model, this.handlesData, hidden, extras);
   }
 
-  /** Such a value is written inside the box that uses it, and has no edge. */
+  /** Whether a value is written inside the box that uses it, and has no edge. */
   isInline(value: ValueId): boolean {
     const { columns } = this.model;
     const data = this.beforeQuantization(value);
@@ -119,7 +119,7 @@ export class Visibility {
     return value;
   }
 
-  /** For each drawn operation, the drawn ones that it waits for. A hidden one hands its own on. */
+  /** The control dependencies among drawn operations. A hidden one hands its own on. */
   controlDependencies(): Map<OperationId, OperationId[]> {
     const { model } = this;
     const dependencies = new Map<OperationId, OperationId[]>();

@@ -5,7 +5,7 @@ import { elementCount } from '../model/tensor/tensor';
 import type { StepRange } from './group';
 import type { TopologicalOrder, GraphContext } from './topological-order';
 
-/** Those that its drawn operations read, at most converted or reshaped. */
+/** The weights that a range's drawn operations read, at most converted or reshaped. */
 export function weightsInBoxes(
   { context, leaves }: TopologicalOrder,
   { start, end }: StepRange,
@@ -19,7 +19,7 @@ export function weightsInBoxes(
   );
 }
 
-/** Those that hidden operations work on. */
+/** The weights that hidden operations work on. */
 export function weightsOfHidden(context: GraphContext, ids: readonly OperationId[]): Value[] {
   const usesWeights = (id: OperationId): boolean => {
     const { trait, kind } = context.model.columns.operatorOf(id);

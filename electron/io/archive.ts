@@ -1,4 +1,4 @@
-// What zip and tar archives have in common. Nothing in one is ever written to disk.
+// Code that zip and tar archives share. Nothing in one is ever written to disk.
 import path from 'node:path';
 import type { ByteSource } from './byte-source';
 import { ListedFolder, leadsOutside, normalised } from './folder';
@@ -38,7 +38,7 @@ export function listArchive(entries: Iterable<ArchiveEntry>): ListedFolder {
   return new ListedFolder(files);
 }
 
-/** Its `target` counts from its own folder. */
+/** A link's `target` counts from its own folder. */
 export function symbolicLink(name: string, target: string): ArchiveEntry {
   const { posix } = path;
   return {

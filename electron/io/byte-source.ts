@@ -4,7 +4,7 @@ import { InputError } from './input-error';
 /** Bytes that are read by offset, so that a source may be far larger than any buffer. */
 export interface ByteSource {
   readonly size: number;
-  /** For a slice: the source that is itself no slice, and where in that it starts. */
+  /** The source that a slice is cut from, which is itself no slice, and where in that it starts. */
   readonly origin?: { readonly root: ByteSource; readonly start: number };
   /** Exactly `length` bytes, or an `InputError`. The result must not be changed. */
   read(offset: number, length: number): Buffer;

@@ -34,7 +34,7 @@ export class ByteTable {
     return this.commit(end - start);
   }
 
-  /** As `add`, for a name. Bytes that are not UTF-8 are stored as the text that they are shown as. */
+  /** Adds a name. Bytes that are not UTF-8 are stored as the text that they are shown as. */
   addName(bytes: Buffer, start: number, end: number): ByteStringId {
     this.stage(bytes, start, end);
     return this.isLatestAscii
@@ -47,7 +47,7 @@ export class ByteTable {
     return this.commit(this.buffer.write(text, this.byteLength));
   }
 
-  /** As `add`, but equal bytes get the same id. */
+  /** Adds bytes so that equal ones get the same id. */
   intern(bytes: Buffer, start: number, end: number): ByteStringId {
     return this.findOrCommit(this.stage(bytes, start, end), end - start);
   }
@@ -73,7 +73,7 @@ export class ByteTable {
     return this.offsets[id + 1] - this.offsets[id];
   }
 
-  /** Of its first `length` bytes, or of all. */
+  /** Decodes a string, or only its first `length` bytes. */
   textOf(id: ByteStringId, length = this.lengthOf(id)): string {
     const start = this.offsets[id];
     return this.buffer.toString('utf8', start, start + length);

@@ -46,7 +46,7 @@ function closeUpQuotes(text: string, delimiter: string): string {
   return text.replace(quoted, '$1');
 }
 
-/** Without what keeps a cell from being taken for a formula or a number. */
+/** A cell's text, without the marks that keep it from being taken for a formula or a number. */
 function cellText(cell: string): string {
   return cell
     .trim()

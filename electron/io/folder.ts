@@ -10,7 +10,7 @@ export interface Folder {
   /** Throws an `InputError` for a file that is missing or lies outside the folder. */
   open(relativePath: string): ByteSource;
   has(relativePath: string): boolean;
-  /** Of what lies directly in it. */
+  /** The names of the entries that lie directly in the folder. */
   names(): string[];
   /** Says that a file that was opened turned out to be no part of the model. */
   disown?(relativePath: string): void;
@@ -19,7 +19,7 @@ export interface Folder {
 export class DiskFolder implements Folder {
   private readonly allowed: string[];
   private readonly opened = new Map<string, FileSource>();
-  /** By real path, so that a file is one source under all its names. */
+  /** The open files by real path, so that a file is one source under all its names. */
   private readonly sources = new Map<string, FileSource>();
   private readonly disowned = new Set<ByteSource | undefined>();
   private readonly sought = new Set<string>();
@@ -59,7 +59,7 @@ export class DiskFolder implements Folder {
     return [...this.sources.keys(), ...this.sought];
   }
 
-  /** Of the files that were opened and are part of the model. */
+  /** The size of the files that were opened and are part of the model. */
   get size(): number {
     const parts = [...this.sources.values()].filter((source) => !this.disowned.has(source));
     return parts.reduce((sum, source) => sum + source.size, 0);

@@ -1,4 +1,4 @@
-// What a failed download leaves in the place of a model or of its weights.
+// Recognises the files that a failed download leaves in the place of a model or of its weights.
 import { formatBytes } from '../contract/wording';
 import { prefixOf, type ByteSource } from './byte-source';
 import type { Folder } from './folder';
@@ -17,7 +17,7 @@ const SERVER_ERRORS = [
   /^(Invalid username or password|Access to model \S+ is restricted)\b/,
 ];
 
-/** Of the side files that were looked at. A model may have thousands of weights in one. */
+/** The explanation for each side file so far. A model may have thousands of weights in one. */
 const explanations = new WeakMap<ByteSource, string | undefined>();
 
 /** Says what a file is and what to do, if it is no more than a stand-in. */

@@ -34,7 +34,7 @@ export function reasonOf(error: unknown): string {
   return error instanceof InputError ? error.message : `reading it failed (${messageOf(error)})`;
 }
 
-/** Undefined if the attempt finds the input at fault. Any other error is thrown. */
+/** An attempt's result; undefined if it throws an `InputError`. Any other error is rethrown. */
 export function unlessRefused<Result>(attempt: () => Result): Result | undefined {
   try {
     return attempt();

@@ -16,7 +16,7 @@ export function recordPackage(folder: string): void {
   packages.add(folder);
 }
 
-/** For a probe that only asks what a file is. */
+/** Runs a probe that only asks what a file is, without recording the file as an input. */
 export function withoutRecording<Result>(probe: () => Result): Result {
   const wasRecording = isRecording;
   isRecording = false;
@@ -42,7 +42,7 @@ function isAmong(paths: ReadonlySet<string>, file: string): boolean {
   return identity !== undefined && [...paths].some((each) => identityOf(each) === identity);
 }
 
-/** The same for every link to a file. Undefined for what cannot be overwritten, such as a pipe. */
+/** An id that all links to a file share; undefined if it cannot be overwritten, as a pipe. */
 function identityOf(file: string): string | undefined {
   try {
     const stats = fs.statSync(file, { bigint: true });

@@ -4,7 +4,7 @@ import { InputError } from './input-error';
 interface Limit {
   readonly max: number;
   readonly unit: string;
-  /** What exceeds it, if that is not the file. */
+  /** The thing that exceeds the limit, if that is not the file. */
   readonly subject?: string;
   readonly remedy?: string;
 }
@@ -12,7 +12,7 @@ interface Limit {
 const remedy = 'unpack it first';
 const OF_PICTURE = { subject: 'this view', remedy: 'leave more of it folded' };
 
-/** What a file may ask of the program. docs/limits.md lists the same, and a test compares them. */
+/** The limits on an input. docs/limits.md lists the same, and a test compares them. */
 export const LIMITS = {
   operations: { max: 5_000_000, unit: 'operations' },
   subgraphDepth: { max: 100, unit: 'levels of subgraphs' },
@@ -22,7 +22,7 @@ export const LIMITS = {
   nameBytes: { max: 2_000_000_000, unit: 'bytes in all names together' },
   textStructureBytes: { max: 2_000_000_000, unit: 'bytes of text that are not weights' },
   listItems: { max: 20_000_000, unit: 'items in one list of a GGUF header or a FlatBuffer' },
-  // As in the format's own reader.
+  // The format's own reader has this limit too.
   safetensorsHeaderBytes: { max: 100_000_000, unit: 'bytes in a safetensors header' },
   wordLength: { max: 65_536, unit: 'characters in one number or unquoted name' },
   overlayColumns: { max: 1000, unit: 'columns of values in an overlay table' },
@@ -61,7 +61,7 @@ export const LIMITS = {
 
 export type LimitName = keyof typeof LIMITS;
 
-/** Unlike damage, this is never reduced to a warning. */
+/** Unlike damage, an exceeded limit is never reduced to a warning. */
 export class LimitError extends InputError {
   constructor(name: LimitName) {
     const { max, unit, subject = 'it', remedy }: Limit = LIMITS[name];

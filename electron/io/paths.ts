@@ -26,7 +26,7 @@ export function isBrokenLink(file: string): boolean {
 
 export function targetOfLink(link: string): string {
   const target = fs.readlinkSync(link);
-  // Not joined, since the system must resolve each `..`: it may follow a link to a folder.
+  // The path is not joined: the system must resolve each `..`, which may follow a link.
   return path.isAbsolute(target) ? target : `${path.dirname(link)}${path.sep}${target}`;
 }
 

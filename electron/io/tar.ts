@@ -48,7 +48,7 @@ function* entriesOf(source: ByteSource): Generator<ArchiveEntry> {
 }
 
 function extensionIn(text: string): HeaderData {
-  // Such a file is stored without its holes, so its offsets would all be wrong.
+  // A sparse file is stored without its holes, so its offsets would all be wrong.
   if (/^\d+ GNU\.sparse\./m.test(text)) throw sparse();
   const { path, linkpath, size } = Pax.parse(text);
   return { path, linkpath, size };
@@ -73,13 +73,13 @@ function entryOf(header: Header, extension: HeaderData, content: ByteSource): Ar
   }
 }
 
-/** Undefined for a block that is no header. */
+/** Decodes a header; undefined for a block that is none. */
 function decoded(block: Buffer, extension?: HeaderData): Header | undefined {
   try {
     const header = new Header(block, 0, extension);
     return header.cksumValid ? header : undefined;
   } catch {
-    // It throws for a number that is not well formed.
+    // The library throws for a number that is not well formed.
     return undefined;
   }
 }

@@ -3,7 +3,7 @@ import type { ByteSource } from './byte-source';
 import { InputError } from './input-error';
 import { LIMITS, checkLimit } from './limits';
 
-/** What `peek` and `next` give after the last byte. */
+/** The result of `peek` and `next` after the last byte. */
 export const END = -1;
 
 const code = (character: string): number => character.charCodeAt(0);
@@ -190,7 +190,7 @@ function describe(found: string): string {
   return /^[\p{C}\p{Z}]/u.test(found) ? `the character U+${hex}` : `“${found}”`;
 }
 
-/** Both count from 1, and the column counts characters. */
+/** Line and column count from 1, and the column counts characters. */
 export interface TextPosition {
   readonly line: number;
   readonly column: number;

@@ -1,4 +1,4 @@
-// What a writer produces. Only export/files puts it on disk.
+// The output of a writer. Only export/files puts it on disk.
 import type { Job } from '../contract/job';
 
 /** Appends to a file. */
@@ -6,7 +6,7 @@ export type Write = (content: string | Uint8Array) => void;
 
 export type Fill = (write: Write) => Job<void>;
 
-/** What fills a model's file and, if it has one, the data file beside it. */
+/** The writers of a model's file and, if it has one, of the data file beside it. */
 export interface ModelFiles {
   readonly model: Fill;
   readonly data?: { readonly name: string; readonly fill: Fill };

@@ -3,7 +3,7 @@
 export type DecimalMark = '.' | ',';
 
 export interface WrittenNumber {
-  /** What it is under each decimal mark. “1,234” has two readings that differ; “1,5” has one. */
+  /** The number under each decimal mark. “1,234” has two readings that differ; “1,5” has one. */
   readonly readings: Readonly<Record<DecimalMark, number | undefined>>;
   readonly unit: string;
 }
@@ -55,7 +55,7 @@ export function decimalMarkOf(numbers: readonly WrittenNumber[]): DecimalMark | 
   return needsPoint ? '.' : ',';
 }
 
-/** Undefined if that depends on the decimal mark, and none is given. */
+/** A number's value; undefined if that depends on the decimal mark, and none is given. */
 export function valueOf(
   { readings }: WrittenNumber,
   mark: DecimalMark | undefined,

@@ -12,7 +12,7 @@ import { decodeName } from './text';
 const SIGNATURE = { file: 0x04034b50, entry: 0x02014b50, end: 0x06054b50, locator64: 0x07064b50 };
 const LENGTH = { file: 30, entry: 46, end: 22, locator64: 20, end64: 56, longestComment: 0xffff };
 const METHOD = { stored: 0, deflated: 8 };
-/** In a 32-bit field: the number is in the entry's zip64 record. */
+/** This value in a 32-bit field means that the number is in the entry's zip64 record. */
 const SEE_ZIP64 = 0xffffffff;
 const ZIP64_RECORD = 1;
 /** The type of file, in the top four bits of a Unix mode. */

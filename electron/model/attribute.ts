@@ -12,16 +12,16 @@ export type AttributeValue =
   | { readonly kind: 'bytes'; readonly bytes: Uint8Array }
   | { readonly kind: 'tensor'; readonly tensor: Tensor }
   | { readonly kind: 'type'; readonly type: ValueType | undefined }
-  /** In a function's body: whatever the caller gives for its attribute of this name. */
+  /** A reference, in a function's body, to the caller's attribute of this name. */
   | { readonly kind: 'reference'; readonly name: string }
   | { readonly kind: 'unreadable'; readonly error: string };
 
 export interface Attribute {
   readonly name: string;
   readonly value: AttributeValue;
-  /** Its numbers are float32, and are shown with only the digits that those have. */
+  /** The attribute's numbers are float32, and are shown with only the digits that those have. */
   readonly isFloat32?: boolean;
-  /** What a coded number stands for. */
+  /** The name of a coded number. */
   readonly meaning?: string;
 }
 

@@ -56,7 +56,7 @@ export type ModelDraft = Draft<
 
 const NOTHING: readonly never[] = Object.freeze([]);
 
-/** What every format fills. It keeps producers, users, waiters and owners consistent. */
+/** Every reader fills a builder, which keeps producers, users and owners consistent. */
 export class ModelBuilder {
   readonly columns = new Columns();
   readonly operations: MutableOperation[] = [];
@@ -135,7 +135,7 @@ export class ModelBuilder {
     return this.endOperation(graph, draft.name, draft);
   }
 
-  /** For a reader that has pushed the operation's edges to `columns.inputs` and `outputs` itself. */
+  /** Adds an operation whose edges the reader has pushed to `columns.inputs` and `outputs`. */
   endOperation(graph: Graph, name: string | ByteStringId, kind: OperationKind): MutableOperation {
     const { columns } = this;
     checkLimit('operations', columns.operationCount + 1);
@@ -163,7 +163,7 @@ export class ModelBuilder {
     return (this.operations[id] = new MutableOperation(columns, id));
   }
 
-  /** Once for an operation, when all that it waits for are added: they may follow it in the file. */
+  /** Sets control dependencies, once all are added: they may follow the operation in the file. */
   setControlInputs(operation: Operation, awaited: readonly OperationId[]): void {
     const { controlInputs, controlUsers } = this.columns;
     controlInputs.set(operation.id, awaited.length > 0 ? [...new Set(awaited)] : undefined);
@@ -176,7 +176,7 @@ export class ModelBuilder {
     this.warnings.push({ message, element });
   }
 
-  /** For a fault that leaves nothing of the file unread, such as a name that is defined twice. */
+  /** Warns of an error that leaves nothing unread, such as a name that is defined twice. */
   warnOfDefect(message: string, element?: ElementRef): void {
     this.warnings.push({ message, element, isFullyRead: true });
   }

@@ -14,7 +14,7 @@ import type { ValueType } from './value-type';
 export const ORIGINS = ['result', 'input', 'weight', 'undefined'] as const;
 export type ValueOrigin = (typeof ORIGINS)[number];
 
-/** What can be known of a value's data without reading it. */
+/** The facts about a value's data that are known without reading it. */
 export type TensorLayout = Pick<Tensor, 'elementType' | 'shape' | 'error' | 'place'>;
 
 /** Stands for many tensors of one layout, each of which is made when it is first asked for. */
@@ -83,7 +83,7 @@ export class Columns {
   private readonly operatorIds = new Map<Operator, number>();
   private knownUsers: IdLists | undefined;
 
-  /** By value: each operation that reads it, once. */
+  /** The users of each value: each operation that reads it, once. */
   get users(): IdLists {
     return (this.knownUsers ??= this.inputs.inverted(this.valueCount));
   }

@@ -1,4 +1,4 @@
-// For making a model out of the rows of others, with changes.
+// Builds a model out of the rows of others, with changes.
 import { ModelBuilder } from './builder';
 import type { Model, Operation, Value } from './model';
 

@@ -10,7 +10,7 @@ interface ElementTypeFacts {
   readonly short: string;
 }
 
-/** Their elements are read as the real numbers that they stand for, and share their block's bits. */
+/** A block type's elements are read as real numbers, and share their block's bits. */
 const BLOCK_TYPES = Object.fromEntries(
   Object.entries(BLOCK_SIZES).map(([name, { elements, bytes }]) => [
     name,

@@ -5,9 +5,9 @@ import type { ElementRef } from '../contract/element';
 export type DebugHandle = number;
 
 export interface ForeignMatch {
-  /** What the text names; with a fault, the deepest part of that which exists, if any does. */
+  /** The elements that the text names; with an error, the deepest one on its path, if any. */
   readonly elements: readonly ElementRef[];
-  /** They belong together, as a debug handle's operations do. Otherwise one of them is meant. */
+  /** The elements belong together, as a debug handle's do. Otherwise one of them is meant. */
   readonly isSet: boolean;
   readonly error?: string;
 }
@@ -18,7 +18,7 @@ export interface ForeignPaths {
   /** The element's path as those tools' JSON, if it has one. */
   componentsOf(element: ElementRef): readonly object[] | undefined;
   handlesOf(element: ElementRef): readonly DebugHandle[];
-  /** Null if the text is in none of these spellings. */
+  /** Resolves a path; null if the text is in none of these spellings. */
   resolve(text: string): ForeignMatch | null;
   /** These paths with the debug handles of a file. Null if it is no file of theirs. */
   withHandles(fileName: string, content: unknown): { paths: ForeignPaths; notice: Notice } | null;

@@ -65,7 +65,7 @@ function mixScalar(hash: number, value: number | bigint | string | boolean): num
   return (number | 0) === number ? mix(hash, number) : mixText(hash, String(value));
 }
 
-/** Its first elements, if they can be read. */
+/** Mixes a tensor's first elements into a hash, if they can be read. */
 export function mixElements(hash: number, tensor: Tensor): number {
   try {
     let mixed = hash;

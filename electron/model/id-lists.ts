@@ -55,7 +55,7 @@ export class IdLists {
     return this.lengthOf(row) > 0 ? this.items[this.starts[row]] : -1;
   }
 
-  /** Without copying. */
+  /** A row's ids, without copying. */
   view(row: number): Int32Array {
     return this.items.subarray(this.starts[row], this.starts[row + 1]);
   }

@@ -10,7 +10,7 @@ export class IdMap {
   private dense = new Int32Array(0);
   private size = 0;
 
-  /** `NONE` if it has no such key. */
+  /** A key's id; `NONE` if the map has no such key. */
   get(key: number): number {
     return key < this.dense.length ? this.dense[key] : (this.sparse.get(key) ?? NONE);
   }

@@ -4,5 +4,5 @@ export type GraphId = number;
 export type OperationId = number;
 export type ValueId = number;
 
-/** In a list of arguments: an optional one that is left out. Elsewhere: no such element. */
+/** The id of no element. In a list of arguments it is an optional one that is left out. */
 export const NONE = -1;

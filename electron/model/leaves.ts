@@ -17,7 +17,7 @@ export function leafElement({ isWeightsOnly }: Model, id: LeafId): ElementRef {
   return { kind: isWeightsOnly ? 'value' : 'operation', id };
 }
 
-/** Undefined for an element that is no leaf. */
+/** The leaf that an element is, if it is one. */
 export function leafOf(model: Model, { kind, id }: ElementRef): LeafId | undefined {
   return kind === leafElement(model, id).kind ? id : undefined;
 }
@@ -30,7 +30,7 @@ export function graphsRunBy({ isWeightsOnly, operations }: Model, id: LeafId): r
   return isWeightsOnly ? [] : innerGraphs(operations[id]);
 }
 
-/** What a table says in its column of operators. */
+/** A leaf's entry in a table's column of operators. */
 export function operatorNameOf({ isWeightsOnly, operations }: Model, id: LeafId): string {
   return isWeightsOnly ? 'weight' : operations[id].operator.name;
 }

@@ -31,15 +31,15 @@ export interface Container {
 
 export interface Graph {
   readonly id: GraphId;
-  /** Its step in structure paths. */
+  /** The container's step in structure paths. */
   readonly name: string;
   /** The format's word for it, where its name does not say. */
   readonly tag?: string;
-  /** What follows the tag in lists, where the name would repeat the tag. */
+  /** The text after the tag in lists, where the name would repeat the tag. */
   readonly label?: string;
   /** The format's word for its operations, where the format has paths that name them so. */
   readonly operationTag?: string;
-  /** What programs call it by, if it is one of the functions or methods that the model offers. */
+  /** The name that programs call the graph by, if the model offers it as an entry point. */
   entryName?: string;
   /** A few words on its role or origin. */
   readonly note?: string;
@@ -49,7 +49,7 @@ export interface Graph {
   readonly inputs: ValueId[];
   readonly outputs: ValueId[];
   readonly weights: ValueId[];
-  /** In the file's order, which need not be one in which they could run. */
+  /** The operations in the file's order, which need not be a topological one. */
   readonly operations: OperationId[];
   readonly properties: readonly PropertyGroup[];
 }
@@ -80,7 +80,7 @@ export interface Model extends Capabilities {
   readonly lists?: readonly LongList[];
   readonly containers: readonly Container[];
   readonly graphs: readonly Graph[];
-  /** It has no graph, only weights, whose names spell the modules that they belong to. */
+  /** The model has no graph, only weights, whose names spell the modules that they belong to. */
   readonly isWeightsOnly?: boolean;
   readonly columns: Columns;
   readonly operations: readonly Operation[];
@@ -102,7 +102,7 @@ export type CountMacs = (
   sizesOf: SizesOf,
 ) => number | undefined;
 
-/** What only a format can know about its models. Each format offers those that it has. */
+/** The knowledge that only a format has about its models. Each offers what it can. */
 export interface Capabilities {
   readonly foreignPaths?: ForeignPaths;
   /** Works out the types that the file does not store. */
@@ -134,7 +134,7 @@ export interface ParameterRules {
   readonly countIn?: (model: Model, value: Value) => number | undefined;
   /** The parameters of layers that the file describes but holds no weights for; NaN if unknown. */
   readonly countUnstored?: (model: Model) => ReadonlyMap<OperationId, number>;
-  /** Its weights are variables and not just any constant, so that even a single number is one. */
+  /** The format's weights are variables, so that even a single number is one. */
   readonly hasVariables?: boolean;
 }
 

@@ -9,7 +9,7 @@ const HEAD = /(^|_)head$|^(output|classifier)$/;
 
 export interface InModule<Weight> {
   readonly weight: Weight;
-  /** Its modules, and then its own name in the innermost. */
+  /** The weight's modules, and then its own name in the innermost. */
   readonly path: readonly string[];
 }
 

@@ -26,7 +26,7 @@ export type OperatorTrait =
 
 export interface Parameter {
   readonly name: string;
-  /** It is last, and takes all remaining arguments. */
+  /** The parameter is last, and takes all remaining arguments. */
   readonly isVariadic?: boolean;
 }
 
@@ -43,21 +43,21 @@ export interface Operator {
   readonly name: string;
   readonly kind: OperatorKind;
   readonly trait?: OperatorTrait;
-  /** Empty where the operator is unknown. */
+  /** The operator's parameters; empty where it is unknown. */
   readonly inputs: readonly Parameter[];
   readonly outputs: readonly Parameter[];
-  /** What applies where an operation does not set the attribute. */
+  /** The attributes that apply where an operation does not set them. */
   readonly defaults: readonly Attribute[];
   /** The attribute that is worth showing in the operation's box. */
   readonly caption?: string;
-  /** What it computes, in a sentence. */
+  /** A sentence on what the operator computes. */
   readonly summary?: string;
   /** Where it is defined, such as "ai.onnx v13". */
   readonly origin?: string;
   readonly documentationUrl?: string;
-  /** Set where the model may not use it, going by the operator sets that it declares. */
+  /** Why the model may not use the operator, going by the operator sets that it declares. */
   readonly error?: OperatorError;
-  /** Its format's `validate` knows which arguments and attributes it takes. */
+  /** The format's `validate` knows which arguments and attributes the operator takes. */
   readonly hasSchema?: boolean;
 }
 

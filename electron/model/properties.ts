@@ -7,7 +7,7 @@ export interface Property {
   readonly value: string;
   /** Where `value` only counts the items: the list's place in the model's `lists`, and its start. */
   readonly list?: { readonly id: number; readonly start: string };
-  /** It bears on what the model computes or how it is called, so a comparison counts it. */
+  /** The property bears on what the model computes or how it is called, so `diff` counts it. */
   readonly isBinding?: boolean;
   /** All the data that `value` only describes. Throws an `InputError` if it cannot be read. */
   readonly readData?: () => Tensor;

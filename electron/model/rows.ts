@@ -40,7 +40,7 @@ export class Operation {
     return this.columns.outputs.of(this.id);
   }
 
-  /** For formats whose arguments go by name: one for each input. */
+  /** One name for each input, in formats whose arguments go by name. */
   get inputNames(): readonly string[] | undefined {
     return this.columns.inputNames.get(this.id);
   }
@@ -108,7 +108,7 @@ export class Value {
     return this.columns.originOf(this.id);
   }
 
-  /** As the file states it. */
+  /** The type that the file states. */
   get type(): ValueType | undefined {
     return this.columns.typeOf(this.id);
   }
@@ -118,7 +118,7 @@ export class Value {
     return this.columns.tensorOf(this.id);
   }
 
-  /** The same where only its element type and shape matter, which is quicker. */
+  /** The element type and shape of that data, which are quicker to get than `tensor`. */
   get layout(): TensorLayout | undefined {
     return this.columns.tensor.get(this.id);
   }

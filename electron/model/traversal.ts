@@ -28,7 +28,7 @@ export class Traversal {
     }
   }
 
-  /** It includes the producers of what subgraphs capture. */
+  /** Visits an operation's ancestors, with the producers of the values that subgraphs capture. */
   upstream(start: OperationId, enter: Enter): void {
     const { producer } = this.model.columns;
     const { pending, reads } = this;

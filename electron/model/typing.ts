@@ -6,7 +6,7 @@ export type InferredTypes = readonly (ValueType | undefined)[];
 
 /** The best that is known of the type of each value. */
 export interface Typing {
-  /** In a function's body: what holds for all its calls. */
+  /** A value's type; in a function's body, the one that holds for all its calls. */
   typeOf(value: ValueId): ValueType | undefined;
   /** The types in the body of the function that this operation calls, for this call alone. */
   inside(call: OperationId): Typing;
@@ -22,16 +22,16 @@ export interface Conflict {
   readonly kind: 'shape' | 'type';
   /** A clause that gives the sizes or types that disagree. */
   readonly message: string;
-  /** Only the type that the file stores for a result is at odds, so the model may well run. */
+  /** Only the type that the file stores for a result conflicts, so the model may well run. */
   readonly isWithStoredType?: boolean;
-  /** With a stored type that runtimes enforce, and so refuse the model for. */
+  /** The conflict is with a stored type that runtimes enforce, and so refuse the model for. */
   readonly isEnforced?: boolean;
-  /** It lies in a branch or a loop's body that need not run. */
+  /** The operation lies in a branch or a loop's body that need not run. */
   readonly isConditional?: boolean;
 }
 
 export interface Inference extends Typing {
-  /** In running order, without those that only follow from an earlier one. */
+  /** The conflicts in running order, without those that only follow from an earlier one. */
   readonly conflicts: readonly Conflict[];
   /** Apart from those, the conflicts that stop only the runs that take their branch. */
   readonly conditionalConflicts?: readonly Conflict[];

@@ -11,7 +11,7 @@ export interface TensorType {
   readonly isSparse?: boolean;
   /** The sizes are the largest that the tensor may have. */
   readonly isUpperBound?: boolean;
-  /** What its axes mean and how they lie in memory, such as `NCHW` or `NC1HWC0`. */
+  /** The meaning of the axes and how they lie in memory, such as `NCHW` or `NC1HWC0`. */
   readonly layout?: string;
   /** Where it is kept, such as `NPU`. */
   readonly device?: string;

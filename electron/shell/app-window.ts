@@ -25,7 +25,7 @@ export class AppWindow {
     onNotice: (notice) => this.send('notice', notice),
     onProgress: (requestId, fraction) => this.send('progress', { requestId, fraction }),
   });
-  /** As the page last reported them, for the menus. */
+  /** The commands' states as the page last reported them, for the menus. */
   commandStates: CommandStates = {};
 
   private isConnected = false;
@@ -85,7 +85,7 @@ export class AppWindow {
     this.frame.focus();
   }
 
-  /** For a window that is saving. Tells whether it has closed. */
+  /** Asks whether to close a window that is saving, and tells whether it has closed. */
   async closeAfterAsking(verb: 'Close' | 'Quit'): Promise<boolean> {
     if (this.isAsking) return false;
     this.isAsking = true;
@@ -95,7 +95,7 @@ export class AppWindow {
     return mayClose;
   }
 
-  /** After a resize too, since a logout or a crash ends the app without closing its windows. */
+  /** The size is saved on resizing too, since a logout or a crash closes no window. */
   private keepSizeIn(settings: SettingsFile): void {
     let pause: NodeJS.Timeout | undefined;
     const keep = (): void => {

@@ -15,7 +15,7 @@ interface Launch {
   readonly namesTheApp: boolean;
 }
 
-/** What a launch asks for. Chromium and test drivers add switches of their own, anywhere. */
+/** Reads a launch's request. Chromium and test drivers add switches of their own, anywhere. */
 export function parseArguments({ argv, cwd, namesTheApp }: Launch): LaunchRequest {
   const words: string[] = [];
   let select: string | undefined;

@@ -7,7 +7,7 @@ import type { ProtocolResponse, WebFrameMain, WebPreferences } from 'electron';
 const SCHEME = 'netloupe';
 const PAGES = path.join(import.meta.dirname, '../renderer');
 
-/** Set by `npm run dev`. */
+/** The address that `npm run dev` serves the page at. */
 const DEV_SERVER = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL;
 
 /** A scheme of our own, since a `file://` page could read any file. */

@@ -34,7 +34,7 @@ export class ModelSlot {
   private wantedInSeries = 0;
   /** Counts the requests for another reading, of which only the latest is carried out. */
   private latestRequest = 0;
-  /** Of a save that a reading waited for. The reading's own notices cover it, so it is repeated. */
+  /** The error of a save that a reload waited for. The reload's notices cover it, so it is repeated. */
   private saveError: string | undefined;
 
   constructor(private readonly listener: Listener) {}
@@ -138,7 +138,7 @@ export class ModelSlot {
     }
   }
 
-  /** False if the slot was released or asked for something else meanwhile. */
+  /** Waits for saves; false if the slot was released or asked for something else meanwhile. */
   private async waitForSaves(): Promise<boolean> {
     const request = ++this.latestRequest;
     this.listener.onNotice({ text: 'Waiting until the file is saved…', tone: 'plain' });

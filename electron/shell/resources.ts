@@ -9,7 +9,7 @@ const RESOURCES = app.isPackaged
 
 export const ICON = path.join(RESOURCES, 'icons/512x512.png');
 
-/** What a spare worker warms up on. */
+/** The model that a spare worker warms up on. */
 export const WARM_UP_MODEL = path.join(RESOURCES, 'samples/bert-1k.onnx');
 
 export const SAMPLES: readonly FileEntry[] = [

@@ -36,7 +36,7 @@ export function watchRewrites(
     const stamp = stats.map((each) => each && [each.ino, each.size, each.mtimeMs]).join(';');
     looksAlike = stamp === latest ? looksAlike + 1 : 0;
     latest = stamp;
-    // What was written after the reading began may not have been read.
+    // A file that was written after the reading began may not have been read.
     const isNewer = (each?: Stats): boolean =>
       each !== undefined && each.mtimeMs > readSince && each.mtimeMs <= Date.now();
     known ??= stats.some(isNewer) ? '' : stamp;

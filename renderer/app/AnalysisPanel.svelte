@@ -29,7 +29,7 @@
   let dragged = $state<number>();
   const height = $derived(dragged ?? Math.max(app.settings.answersHeight, MIN_HEIGHT));
   const isOpen = $derived(session.analysisTab !== undefined);
-  /** Of what is wrong, which shows while the tab is closed too. */
+  /** The number of problems in each tab, which shows while the tab is closed too. */
   const counts: Partial<Record<AnalysisTab, number>> = $derived.by(() => {
     const [types, checks] = [session.analyses.types.report, session.analyses.checks.report];
     return {

@@ -12,7 +12,7 @@ import { appearance } from './appearance.svelte';
 import { StaleError, listen, remoteDocument, shell } from './bridge';
 import { notices } from './notices.svelte';
 
-/** What the window shows, as the main process tells it. */
+/** The window's state, as the main process reports it. */
 export class AppState {
   status = $state.raw<Status>({ phase: 'empty' });
   sharedState = $state.raw<SharedState>({

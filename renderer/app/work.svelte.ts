@@ -2,7 +2,7 @@ import { messageOf } from '$contract/wording';
 import { StaleError, type Pending } from './bridge';
 
 export type WorkState<Result> =
-  /** It is `stopped` where it was the user who called it off. */
+  /** The phase is `stopped` where it was the user who cancelled. */
   | { readonly phase: 'idle' | 'stopped' }
   | { readonly phase: 'running'; readonly fraction: number }
   | { readonly phase: 'done'; readonly result: Result }

@@ -44,7 +44,7 @@
       scaleY,
       highlighted: session.highlights.in(scene),
     };
-    // After the picture itself, which it must not hold up.
+    // The minimap is painted after the picture itself, which it must not hold up.
     const frame = requestAnimationFrame(() => {
       context.reset();
       context.scale(ratio, ratio);

@@ -33,7 +33,7 @@ export class Camera {
 
   constructor(private readonly pictureBounds: () => Rectangle) {}
 
-  /** In the picture's coordinates. */
+  /** The visible area in the picture's coordinates. */
   get visibleArea(): Rectangle {
     const { k, x, y } = this.transform;
     const { width, height } = this.viewport;
@@ -46,7 +46,7 @@ export class Camera {
     this.surface.on('wheel.pan', (event: WheelEvent) => this.scroll(event), { passive: false });
   }
 
-  /** What was in the middle stays there, except that a tall picture holds on to the top. */
+  /** Resizing keeps the middle in place, except that a tall picture holds on to the top. */
   resize(viewport: Size): void {
     const { k, x, y } = this.transform;
     const isTall = this.pictureBounds().height * k > viewport.height;
@@ -79,7 +79,7 @@ export class Camera {
     if (this.surface) this.behaviour.scaleTo(this.surface, scale);
   }
 
-  /** By pixels of the viewport. */
+  /** Pans by pixels of the viewport. */
   panBy(dx: number, dy: number): void {
     const { k } = this.transform;
     if (this.surface) this.behaviour.translateBy(this.surface, -dx / k, -dy / k);

@@ -1,7 +1,7 @@
-// The same box in two pictures of one model.
+// Finds the same box in two pictures of one model.
 import { indexesOf, type Scene } from './scene';
 
-/** What stays the same about a box from one picture to the next. */
+/** A key for a box that stays the same from one picture to the next. */
 export function identityOf(scene: Scene, box: number): string {
   const { element, parent } = scene.picture.boxes;
   if (box < 0) return '';

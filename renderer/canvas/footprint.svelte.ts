@@ -50,7 +50,7 @@ export class Footprint implements Emphasis {
 
   constructor(private readonly session: Host) {}
 
-  /** What to bring into view. */
+  /** The area to bring into view. */
   get focus(): Rectangle | undefined {
     const { picture } = this.scene;
     const starts = this.carrying.map((edge) => picture.edges.from[edge]);
@@ -58,7 +58,7 @@ export class Footprint implements Emphasis {
     return box === undefined ? undefined : boundsOf(picture, box);
   }
 
-  /** For an effect: asks what hides a selection that has no part of its own in the picture. */
+  /** An effect that asks which closed boxes hide a selection that is not in the picture. */
   async findWhatHidesIt(): Promise<void> {
     const { document, stage, selection, hasGraph } = this.session;
     const { scene, view, isDrawing } = stage;

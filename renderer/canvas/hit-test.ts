@@ -13,7 +13,7 @@ export type Hit =
 
 export const CHEVRON_REACH = CARD.textLeft + CHEVRON_WIDTH;
 
-/** What lies under a point: a box or a frame's header, else an edge within `reach`, else a frame. */
+/** Hits a box or a frame's header, else an edge within `reach`, else a frame. */
 export function hitTest(
   scene: Scene,
   point: Point,

@@ -15,7 +15,7 @@ const ARROWS: Partial<Record<string, { down: Step; right: Step; pan: Point }>> =
   ArrowRight: { down: 'next', right: 'downstream', pan: [PAN_STEP, 0] },
 };
 
-/** What the keys do while the canvas has the focus. */
+/** Handles keys while the canvas has the focus. */
 export class Keyboard {
   /** The box last clicked or walked to. A function's operation has a box at each call. */
   private cursor: { scene: Scene; box: number; leaving: Selection } | undefined;

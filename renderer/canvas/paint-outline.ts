@@ -22,7 +22,7 @@ export interface Outline {
 /** Sizes on the screen, under which a thing is not worth painting. */
 const MIN_SIZE = { edge: 2.5, frame: 6, block: 1.5, titledFrame: 44 };
 
-/** So small a selection would be lost without a ring this large. */
+/** A tiny selection would be lost without a ring this large. */
 const MIN_RING = 9;
 
 /** The context's units are pixels of the screen. */
@@ -154,7 +154,7 @@ class OutlinePainter {
     }
   }
 
-  /** Of the boxes that begin on one spot of the screen, the first. */
+  /** Keeps only the first of the boxes that begin on one spot of the screen. */
   private distinct(boxes: Iterable<number>, spotSize: number): Iterable<number> {
     const { scene, area, scale, scaleY } = this.outline;
     const { x, y } = scene.picture.boxes;

@@ -12,7 +12,7 @@ import { press } from './stacks';
 /** How near to an edge the pointer must be, in pixels of the screen. */
 const EDGE_REACH = 6;
 
-/** What the pointer does on the canvas, apart from moving the camera. */
+/** Handles the pointer on the canvas, apart from moving the camera. */
 export class Pointer {
   private spot = $state.raw<Point>();
 

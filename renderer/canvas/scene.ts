@@ -18,7 +18,7 @@ export class Scene {
     return { x: 0, y: 0, width: this.picture.width, height: this.picture.height };
   }
 
-  /** In the picture's order, which has a frame before what it holds. */
+  /** The boxes in an area, in the picture's order, which has a frame before its contents. */
   boxesIn(area: Rectangle): Int32Array {
     return search(this.boxIndex, area);
   }
@@ -39,7 +39,7 @@ export class Scene {
     return elementOfKey(this.picture.boxes.element[box]);
   }
 
-  /** Empty for a box that does not open. */
+  /** A box's fold key; empty if it does not open. */
   foldKeyOf(box: number): string {
     return this.picture.strings[this.picture.boxes.foldKey[box]];
   }

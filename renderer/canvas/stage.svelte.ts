@@ -35,7 +35,7 @@ export class Stage {
   /** The scene that the canvas painted last. */
   painted = $state.raw<Scene>();
   isDrawing = $state(false);
-  /** Undefined for the kinds of the operators. */
+  /** The measure that colours the picture; undefined for the kinds of the operators. */
   colouring = $state<MeasureId>();
 
   readonly camera = new Camera(() => this.scene.bounds);
@@ -56,7 +56,7 @@ export class Stage {
     return !this.isDrawing && !this.morph && this.painted === this.scene;
   }
 
-  /** Without an anchor, what is in the middle stays there. */
+  /** Shows a view. Without an anchor, the middle of the viewport stays in place. */
   async show(view: View, anchor?: Anchor | 'start'): Promise<void> {
     const before = await this.draw(view);
     if (!before) return;
@@ -66,7 +66,7 @@ export class Stage {
     }
   }
 
-  /** Like `show`, with a short animation. */
+  /** Shows a view with a short animation. */
   async morphTo(view: View, anchor: Anchor): Promise<void> {
     const before = await this.draw(view);
     if (!before) return;
@@ -194,7 +194,7 @@ export class Stage {
   /** Fails if the two pictures have nothing in common. */
   private holdStill({ scene, transform, area }: Snapshot, wanted: Anchor | undefined): boolean {
     const nearest = wanted ? [wanted] : anchorsIn(scene, area);
-    // Who can see the input is looking at the start, and goes on doing so.
+    // If the model's input is in view, keep it there after the relayout.
     const start = wanted ? undefined : startBox(scene);
     const atStart = nearest.filter(({ box }) => box === start);
     const anchors = [...atStart, ...nearest.slice(0, MAX_ANCHORS)];

@@ -2,7 +2,7 @@ import { controlsWidth } from '$contract/picture/controls';
 import { CHEVRON_WIDTH, FRAME } from '$contract/picture/metrics';
 import { Fold, type Picture, type Rectangle } from '$contract/picture/picture';
 
-/** More than a header's letters take on average. */
+/** This width is more than a header's letters take on average. */
 const LETTER_WIDTH = 8;
 
 /**

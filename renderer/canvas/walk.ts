@@ -46,7 +46,7 @@ export function walk(scene: Scene, box: number, step: Step): number | undefined 
   return isDown ? afterFrame(scene, frame) : frame;
 }
 
-/** Without the edges between a stack's frame and the member in it, which lead nowhere new. */
+/** A box's neighbours. Edges between a stack's frame and its member lead nowhere new. */
 function linkedTo(scene: Scene, box: number, isDown: boolean): number[] {
   const { from, to } = scene.picture.edges;
   const [near, far] = isDown ? [from, to] : [to, from];

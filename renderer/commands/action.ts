@@ -2,7 +2,7 @@
 export interface Action {
   /** The app reports a promise that is rejected. */
   run?(): unknown;
-  /** True unless it says otherwise. */
+  /** An action is enabled by default. */
   readonly isEnabled?: boolean;
   readonly isOn?: boolean;
 }

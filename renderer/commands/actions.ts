@@ -11,7 +11,7 @@ type ModelCommandId = Exclude<WindowCommandId, 'command-palette'>;
 
 const ZOOM_STEP = 1.4;
 
-/** What each command does to an open model, and whether it can be done now. */
+/** The action of each command on an open model, and whether it is enabled. */
 export function actionsOf(app: AppState, session: Session): Record<ModelCommandId, Action> {
   const { stage, history, changes } = session;
   const hasChanges = (changes.report?.changes ?? 0) > 0;

@@ -43,7 +43,7 @@ export class Commands {
 
   constructor(private readonly app: () => AppState) {}
 
-  /** For the menus. Under a dialog all are disabled, or on macOS their keys would still fire. */
+  /** The menus' states. Under a dialog all are disabled, or on macOS their keys would fire. */
   get states(): CommandStates {
     const override = isModalOpen() ? { isEnabled: false } : {};
     return Object.fromEntries(COMMAND_IDS.map((id) => [id, { ...this.stateOf(id), ...override }]));

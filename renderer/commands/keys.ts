@@ -32,7 +32,7 @@ export function isPressed(keys: string, press: KeyPress, isMac = IS_MAC): boolea
   return (
     latinKey(press).toLowerCase() === key.toLowerCase() &&
     commandKey === modifiers.includes('CmdOrCtrl') &&
-    // Those are the system's, as Ctrl+Cmd+F is for full screen.
+    // Shortcuts with both modifiers are the system's, as Ctrl+Cmd+F is for full screen.
     !otherKey &&
     altKey === modifiers.includes('Alt') &&
     (isSign || press.shiftKey === modifiers.includes('Shift'))

@@ -6,7 +6,7 @@
   import WorkStatus from './WorkStatus.svelte';
 
   interface Props {
-    /** What is being done, as in "Reading…". */
+    /** The work in progress, as in "Reading…". */
     label: string;
     /** The room that the answer will take, so that nothing moves when it comes. */
     height?: string;

@@ -4,7 +4,7 @@
 
   const PATH = /\S\/|\/\S/;
   const NUMBER_NEAR_THE_END = /[._]\d+([._]\D.{0,9})?$/;
-  /** Such as the `/VARIABLE_VALUE` that all of a checkpoint's names end in. */
+  /** A suffix such as the `/VARIABLE_VALUE` that all of a checkpoint's names end in. */
   const FIXED_END = /\/[A-Z]+_[A-Z]+$/;
 
   const keepsEnd = $derived(

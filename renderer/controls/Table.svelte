@@ -3,9 +3,9 @@
   export interface Column<Key extends string> {
     readonly key: Key;
     readonly title: string;
-    /** As a grid track. */
+    /** The column's width, as a grid track. */
     readonly width: string;
-    /** It is set to the right, and first sorted from the largest down. */
+    /** A numeric column is set to the right, and first sorted from the largest down. */
     readonly isNumeric?: boolean;
   }
 </script>

@@ -4,7 +4,7 @@
 
   interface Props {
     tabs: readonly Name[];
-    /** Undefined while no panel is open. */
+    /** The open tab; undefined while no panel is open. */
     current: Name | undefined;
     /** A panel is made when its tab is first chosen. */
     isLazy?: boolean;

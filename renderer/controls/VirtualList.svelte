@@ -64,7 +64,7 @@
     return { total: 0, rows: [], error: asSentence(messageOf(error)) };
   }
 
-  // Also once the list has grown to hold the active row, or has come into view.
+  // The active row is also shown once the list has grown to hold it, or has come into view.
   const canShowActive = $derived(active >= 0 && active < total && height > 0);
   $effect(() => {
     const top = active * rowHeight;
@@ -93,7 +93,7 @@
     if (found !== undefined) onmove?.(found);
   }
 
-  /** For the list's own keys, and those of a text box that steers it. */
+  /** Handles the list's own keys, and those of a text box that steers it. */
   export async function handleKey(event: KeyboardEvent): Promise<void> {
     if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     const movesCaret = event.target !== scroller && ['Home', 'End'].includes(event.key);

@@ -19,7 +19,7 @@
     activationBytes: 'Activations',
   };
   const UNESTIMATED = { key: 'unestimated', title: 'Unknown', width: '62px', isNumeric: true };
-  /** More are set in the Shapes tab. */
+  /** Further symbols are set in the Shapes tab. */
   const MAX_SYMBOLS = 4;
 
   const { analyses, stage, hasGraph } = $derived(session);

@@ -26,7 +26,7 @@ export class Attachments {
 
   constructor(private readonly host: Host) {}
 
-  /** False for a dropped file that is none of those. */
+  /** Attaches a file; false for a dropped one that is of no known kind. */
   async add(given: Attachment, colouring?: MeasureId): Promise<boolean> {
     const { host, loading } = this;
     const attachment = { ...given, handles: this.handles, version: ++this.latestVersion };

@@ -48,7 +48,7 @@ export class Changes {
     await this.catchUp();
   }
 
-  /** It goes round at either end. */
+  /** Steps to the next or previous change, and wraps around at either end. */
   async step(by: 1 | -1): Promise<void> {
     const total = this.report?.changes ?? 0;
     this.session.analysisTab = 'Changes';

@@ -15,7 +15,7 @@ const KINDS: Record<HighlightQuery['kind'], { noun: string; dimsTheRest: boolean
   between: { noun: 'operation', dimsTheRest: true },
 };
 
-/** What is lit up in the picture: the hits of a search, a trace, or a pattern's occurrences. */
+/** The highlights in the picture: the hits of a search, a trace, or a pattern's occurrences. */
 export class Highlights {
   private wanted = $state.raw<{ highlightQuery: HighlightQuery; title: string }>();
   private found = $state.raw<Highlighted & { scene: Scene; title: string; count: string }>();
@@ -43,7 +43,7 @@ export class Highlights {
     this.wanted = { highlightQuery, title };
   }
 
-  /** With a kind, only marks of that kind. */
+  /** Clears the highlights, or only those of one kind. */
   clear(kind = this.wanted?.highlightQuery.kind): void {
     if (this.wanted?.highlightQuery.kind === kind) this.wanted = this.found = undefined;
   }
@@ -53,7 +53,7 @@ export class Highlights {
     if (this.wanted?.highlightQuery.kind !== 'search') this.clear();
   }
 
-  /** For an effect: finds the marks in the stage's picture, and gives the way to call that off. */
+  /** An effect that finds the highlights in the stage's picture, and returns its cancellation. */
   findIn(document: RemoteDocument, { view, scene }: Stage): (() => void) | undefined {
     if (!this.wanted) return undefined;
     const { highlightQuery, title } = this.wanted;

@@ -26,7 +26,7 @@ export type ExportDialog = 'picture' | 'cut' | 'conversion';
 interface SelectOptions {
   /** Opens whatever hides the element, and brings it into view. */
   readonly reveal?: boolean;
-  /** It is a jump that Back retraces. */
+  /** The selection is a jump that Back retraces. */
   readonly remember?: boolean;
 }
 
@@ -35,7 +35,7 @@ export class Session {
   document: RemoteDocument;
   overview: Overview;
   selection: Selection;
-  /** What was selected before the selection was extended, oldest first. */
+  /** The elements that were selected before the selection was extended, oldest first. */
   alsoSelected = $state.raw<readonly ElementRef[]>([]);
   /** The elements whose boxes stand in for a selection that has none of its own. */
   proxies = $state.raw<readonly ElementRef[]>([]);
@@ -44,7 +44,7 @@ export class Session {
   dialog = $state<ExportDialog>();
   /** What came of the latest path that was gone to, for the structure panel to show. */
   pathMatch = $state.raw<PathMatch>();
-  /** What the picture can be coloured by. */
+  /** The measures that the picture can be coloured by. */
   measures = $state.raw<readonly MeasureChoice[]>([]);
   /** The files and copies that are being made. */
   producing = $state.raw<readonly Work<unknown>[]>([]);

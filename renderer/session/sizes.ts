@@ -4,7 +4,7 @@ export function areAnySet({ inputs, symbols }: Assumptions): boolean {
   return Object.keys(inputs).length + Object.keys(symbols).length > 0;
 }
 
-/** Undefined leaves it open again. */
+/** Sets a symbol's size; undefined leaves it open again. */
 export function withSymbol(
   given: Assumptions,
   name: string,

@@ -8,7 +8,7 @@
 
   const { map, table }: { map: HeatMap; table: SliceTable } = $props();
 
-  /** From the most negative through zero to the most positive. */
+  /** The colours from the most negative through zero to the most positive. */
   const RAMPS: Record<ColourScheme, readonly string[]> = {
     light: ['#123f9c', '#5c93ea', '#f7f8fa', '#f08f56', '#a3290f'],
     dark: ['#b5d4ff', '#3f7ce0', '#15171c', '#e06a2e', '#ffd9a8'],

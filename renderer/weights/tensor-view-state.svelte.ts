@@ -7,7 +7,7 @@ export type TensorView = keyof typeof TENSOR_VIEWS;
 /** How one weight is being looked at. The inspector and the enlarged view share it. */
 export class TensorViewState {
   view = $state<TensorView>('values');
-  /** Undefined for the tensor's own choice. */
+  /** The chosen channel axis; undefined for the tensor's default. */
   axis = $state<number>();
   slice = $state.raw<Slice>([]);
 

@@ -7,9 +7,9 @@ export interface Tile {
   readonly y: number;
   readonly width: number;
   readonly height: number;
-  /** It has a title, and its parts are drawn beneath that. */
+  /** The tile has a title, and its parts are drawn beneath that. */
   readonly isFrame: boolean;
-  /** From 0, as is the position of the outermost part that it is in, which gives its colour. */
+  /** The depth from 0. The position of the tile's outermost part, also from 0, gives its colour. */
   readonly depth: number;
   readonly family: number;
 }

@@ -91,7 +91,7 @@ export function* checkWeights(model: Model): Job<Finding[]> {
   ]);
 }
 
-/** Of values that share their bytes, the first; and of what is expanded, its parts. */
+/** Each stored tensor once: one of the values that share bytes, and an expanded one's parts. */
 function storedOnce(model: Model): ValueWithData[] {
   const readable = model.values
     .filter(hasData)

@@ -6,7 +6,7 @@ import { isListed } from '../operator-counts';
 
 const MAX_NAMES = 3;
 
-/** What the rules on structure cannot examine in this model, which no all-clear may cover. */
+/** The parts that the structural rules cannot examine, which no all-clear may cover. */
 export function* uncheckedParts(model: Model, typing: Typing): Job<string[]> {
   const operations = model.operations.filter(isListed);
   if (operations.length === 0) return [];

@@ -38,7 +38,7 @@ function mayCloseLoop({ operator, subgraphs, callee }: Operation): boolean {
 
 interface Visit {
   readonly node: number;
-  /** Its place in the order of discovery. */
+  /** The operation's index in the order of discovery. */
   readonly number: number;
   readonly edges: readonly number[];
   /** Where it is in the list of nodes that belong to no component yet. */

@@ -16,7 +16,7 @@ function formOf({ tensor }: ValueWithData): string {
   return `${tensor.elementType} ${tensor.shape.join()}`;
 }
 
-/** Those that have the type and shape of another. Only they need hashing. */
+/** The tensors that have the type and shape of another. Only they need hashing. */
 export function possibleDuplicates(values: readonly ValueWithData[]): Set<ValueWithData> {
   const large = values.filter(({ tensor }) => storedSize([tensor]) >= MIN_BYTES);
   return new Set(

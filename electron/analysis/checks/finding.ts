@@ -13,9 +13,9 @@ export interface Finding {
   readonly element: ElementRef;
   /** The further places that have the same cause. */
   readonly others: readonly ElementRef[];
-  /** What is wrong, as a sentence. It holds the model's own text. */
+  /** The problem, as a sentence. It holds the model's own text. */
   readonly message: string;
-  /** What to do about it. */
+  /** How to fix the problem. */
   readonly advice: string;
 }
 

@@ -2,7 +2,7 @@ import { THE_MODEL, elementKey } from '../../contract/element';
 import type { Model, Warning } from '../../model/model';
 import type { Finding } from './finding';
 
-/** What the reader warned of, such as a file that ends early, where no rule has said it already. */
+/** The reader's warnings, such as a file that ends early, that no rule has reported already. */
 export function readerWarnings({ warnings, values }: Model, found: readonly Finding[]): Finding[] {
   const covered = new Set(
     found.flatMap(({ element, others }) => [element, ...others].map(elementKey)),

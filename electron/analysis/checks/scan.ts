@@ -3,11 +3,11 @@ import type { Job } from '../../contract/job';
 import { eachChunk } from '../../model/tensor/chunks';
 import type { Elements, Tensor } from '../../model/tensor/tensor';
 
-/** What one pass over a tensor's data finds. */
+/** The result of one pass over a tensor's data. */
 export interface Scan {
   readonly nans: number;
   readonly infinities: number;
-  /** Of its elements, if that was asked for. */
+  /** A hash of the elements, if one was asked for. */
   readonly digest: string | undefined;
 }
 

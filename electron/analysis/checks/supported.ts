@@ -83,7 +83,7 @@ function canonical(name: string): string {
   return name.toLowerCase().replace(/[:/]+/g, '.').replace(/^\./, '');
 }
 
-/** With and without its domain or namespace, and with and without an overload. */
+/** An operator's name with and without its domain or namespace, and its overload. */
 function spellingsOf(operator: Operator): string[] {
   const { name } = operator;
   const domain = domainOf(operator);

@@ -1,4 +1,4 @@
-// What a model holds but does not need.
+// Finds the operations, weights and inputs that a model holds but does not need.
 import type { Job } from '../../contract/job';
 import { counted, formatBytes } from '../../contract/wording';
 import { allReadBy } from '../../model/captures';
@@ -65,7 +65,7 @@ export function* deadOperations(model: Model): Job<Finding[]> {
   return [...findings, findingAt(constants, UNUSED_CONSTANT, message)];
 }
 
-/** What gives an output, and what can only be there for its effect. */
+/** The operations that produce an output, and those that can only be there for a side effect. */
 function neededOutright({ graphs, operations, values, hasEffect }: Model): OperationId[] {
   const givers = graphs.flatMap(({ outputs }) => outputs.map((id) => values[id].producer));
   const acts = (operation: Operation): boolean =>

@@ -59,7 +59,7 @@ export function reportViolations(violations: readonly Violation[]): Finding[] {
   );
 }
 
-/** What is wrong only in functions that nothing calls keeps no model from running. */
+/** Downgrades violations in functions that nothing calls, since they keep no model from running. */
 export function excusingUncalled(
   { operations, values }: Model,
   uncalled: ReadonlySet<GraphId>,

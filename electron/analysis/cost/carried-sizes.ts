@@ -97,7 +97,7 @@ class Carrier {
     return this.completed(parameters, given, typing);
   }
 
-  /** Those of the open types that the sizes of their counterparts fit, with these sizes. */
+  /** Fills in the open types whose counterparts' sizes fit them. */
   private completed(
     open: readonly ValueId[],
     counterparts: readonly ValueId[],

@@ -33,7 +33,7 @@ export class ConstantFolding {
     return folding;
   }
 
-  /** Its results are the same in every run. */
+  /** Whether an operation's results are the same in every run. */
   isConstant(id: OperationId): boolean {
     return this.isFoldable[id] === 1;
   }
@@ -56,7 +56,7 @@ export class ConstantFolding {
     return sources;
   }
 
-  /** It is stored, or made from stored values alone. */
+  /** Whether a value is stored, or computed from stored values alone. */
   isFixed(id: ValueId): boolean {
     const { columns } = this.model;
     const producer = columns.producer[id];

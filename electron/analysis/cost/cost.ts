@@ -101,7 +101,7 @@ export function totalOf({ totals, bounds }: Cost, measure: Measure): Figure {
   return { amount: totals[measure], bound: bounds[measure] };
 }
 
-/** What the figures rest on and leave out, as sentences. */
+/** The assumptions and omissions behind the figures, as sentences. */
 export function caveatsOf(cost: Cost): string[] {
   const { totals, bounds, unsized, isRunnable } = cost;
   return [
@@ -125,7 +125,7 @@ export function weightBytesOf(
 ): Figures & { readonly total: Figure } {
   const readerOf = firstReaders(model, folding, chargingOrder(model, folding, runs));
   const byLeaf = new Float64Array(leafCount(model));
-  // What a delegate that cannot be opened holds is no tensor.
+  // A delegate that cannot be opened holds weights that are no tensors, so their count is unknown.
   const gaps = new Float64Array(leafCount(model));
   for (const id of opaqueDelegates(model)) gaps[id] = 1;
   let amount = 0;
@@ -142,7 +142,7 @@ export function weightBytesOf(
   return { byLeaf, bounds, groupBound, total: { amount, bound } };
 }
 
-/** What a function holds counts at its first call, and is shared at the others. */
+/** A function's weights count at its first call, and are shared at the others. */
 export function* sharedParametersOf(model: Model, parameters: Parameters): Job<Float64Array> {
   const { operations } = model;
   const { folding, readerOf, byValue, byLeaf } = parameters;

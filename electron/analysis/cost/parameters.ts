@@ -19,9 +19,9 @@ export interface Parameters extends Figures {
   readonly byValue: Float64Array;
   /** The operation that each value's parameters are charged to, or `NONE`. */
   readonly readerOf: Int32Array;
-  /** With the weights that nothing reads. */
+  /** The total includes the weights that nothing reads. */
   readonly total: Figure;
-  /** What was worked out on the way. */
+  /** Intermediate results, kept for the callers that need them too. */
   readonly folding: ConstantFolding;
   readonly runs: Runs;
 }
@@ -116,7 +116,7 @@ function isOffered(
   return start === mainGraph || graphs[start].entryName !== undefined;
 }
 
-/** Its layers take more elements from constant operations than from weights, or it has no weights. */
+/** Whether layers take more elements from constants than from weights, or have no weights. */
 function keepsWeightsInConstants({ graphs, values }: Model, layerOf: Int32Array): boolean {
   if (graphs.every(({ weights }) => weights.length === 0)) return true;
   let excess = 0;
@@ -139,7 +139,7 @@ function isLearned({ operations, parameterRules, isWeightsOnly }: Model, value: 
   if (family === 'string' || family === 'bool') return false;
   if (family === 'float' || family === 'complex' || bits < 32 || value.tensor?.dequantized)
     return true;
-  // Of wide integers, only a quantized bias.
+  // A tensor of wide integers is a parameter only as a quantized bias.
   return value.users.some((user) =>
     ['layer', 'quantization'].includes(operations[user].operator.kind),
   );

@@ -2,7 +2,7 @@
 import { rootGraphs } from '../../model/entry-points';
 import { NONE, innerGraphs, type GraphId, type Model, type OperationId } from '../../model/model';
 
-/** By operation id. */
+/** Which operations run, by operation id. */
 export interface Runs {
   /** 1 for those that only initialize, train or save the model. */
   readonly isTraining: Uint8Array;

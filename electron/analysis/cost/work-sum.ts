@@ -88,7 +88,7 @@ export class Work {
   }
 }
 
-/** What the other branches leave unknown might have made them the costliest, so that still counts. */
+/** A branch with unknown work might have been the costliest, so its uncertainty still counts. */
 export function costliestOf(branches: readonly Work[]): [costliest: Work, doubt: Work] {
   const [costliest, ...others] = branches.toSorted(
     (a, b) => b.macs.amount - a.macs.amount || b.activationBytes.amount - a.activationBytes.amount,

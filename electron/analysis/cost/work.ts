@@ -1,4 +1,4 @@
-// What a run computes and produces. Unlike weights, that depends on each call's shapes.
+// The MACs and activation bytes of a run. Unlike weights, they depend on each call's shapes.
 import type { Job } from '../../contract/job';
 import { packedSize } from '../../model/element-type';
 import { isPause } from '../../model/job';

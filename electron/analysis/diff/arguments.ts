@@ -2,7 +2,7 @@ import { NONE, inputName, type Operation, type Value } from '../../model/model';
 import { AFTER, BEFORE, type Both } from './both';
 import { alignArguments, type Pairing } from './pairing';
 
-/** What two paired operations read in the same place. Undefined where it is not given. */
+/** The values that two paired operations read in one position; undefined if omitted. */
 export interface Argument {
   readonly positions: Both<number>;
   readonly values: Both<Value | undefined>;

@@ -11,7 +11,7 @@ import type { Pairing } from './pairing';
 
 export interface AttributeChange {
   readonly name: string;
-  /** Undefined where the operation lacks it, and it has no default. */
+  /** Each side's attribute; undefined where the operation lacks it and it has no default. */
   readonly versions: Both<Attribute | undefined>;
 }
 

@@ -20,7 +20,7 @@ export interface Change {
   readonly title: string;
   readonly detail: string;
   readonly isOfWeights?: boolean;
-  /** For each time that it was made, all that it touches; the most telling first. */
+  /** The elements that each occurrence of the change touches, the most telling first. */
   readonly occurrences: readonly (readonly SidedElement[])[];
 }
 
@@ -94,7 +94,7 @@ function constantsLast(operations: readonly Operation[]): Operation[] {
   return operations.toSorted((a, b) => Number(!a.inputs.length) - Number(!b.inputs.length));
 }
 
-/** For each of these operations, all of them that it is joined to, in the file's order. */
+/** Maps each of these operations to its connected component among them, in the file's order. */
 function componentsOf(
   pairing: Pairing,
   side: SideIndex,

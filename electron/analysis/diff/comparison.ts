@@ -83,7 +83,7 @@ export class Comparison {
     return !this.areDifferent && this.omissions.length === 0;
   }
 
-  /** What was not compared, as sentences. */
+  /** The parts that were not compared, as sentences. */
   get omissions(): string[] {
     const unread = this.unreadWeights;
     const isPartlyRead = this.models.some(({ warnings }) =>

@@ -10,11 +10,11 @@ export interface Distance {
   readonly largest: number;
   /** This and the next are of the finite elements, and null where those do not define them. */
   readonly cosine: number | null;
-  /** In decibels, with the earlier tensor as the signal. */
+  /** The signal-to-noise ratio in decibels, with the earlier tensor as the signal. */
   readonly signalToNoise: number | null;
 }
 
-/** For tensors of one size, both complex or neither. Throws an `InputError` if one cannot be read. */
+/** Compares tensors of one size, both complex or neither. Throws if one cannot be read. */
 export function* distanceBetween(tensors: Both<Tensor>): Job<Distance> {
   const total = elementCount(tensors[0].shape);
   const rooms = both(() => new Float64Array(Math.min(CHUNK, total)));

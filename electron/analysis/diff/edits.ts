@@ -23,15 +23,15 @@ export interface Edit {
   readonly operations: Both<Operation>;
   readonly attributes: readonly AttributeChange[];
   readonly rewired: readonly Argument[];
-  /** Of its results. */
+  /** Changes in the types of its results. */
   readonly types: readonly TypeChange[];
   /** Further differences, as the two sides' texts under a name. */
   readonly facts: readonly Contrast[];
-  /** False if it all follows from changes elsewhere, as a new shape does down the graph. */
+  /** False if the edit only follows from changes elsewhere, as a new shape does down the graph. */
   readonly isOwn: boolean;
 }
 
-/** Undefined if they differ in nothing but weights, which are compared apart. */
+/** How two paired operations differ; undefined if only in weights, which are compared apart. */
 export function editBetween(pairing: Pairing, operations: Both<Operation>): Edit | undefined {
   const attributes = attributeChanges(pairing, operations);
   const args = argumentsOf(pairing, operations);
@@ -43,7 +43,7 @@ export function editBetween(pairing: Pairing, operations: Both<Operation>): Edit
   const isPassedOn =
     rewired.length > 0 ||
     args.some(({ values: [before, after] }) => typesConflict(before?.type, after?.type)) ||
-    // What is not typed in both files, or is stored, may be what differs.
+    // An argument that is stored, or is not typed in both files, may be the cause.
     args.some(({ values }) => values.some((value) => value && (!value.type || value.tensor)));
   const isOwn =
     attributes.length + facts.length > 0 ||
@@ -67,7 +67,7 @@ function typeChanges(pairing: Pairing, operations: Both<Operation>): TypeChange[
   return changes;
 }
 
-/** Of the operation, of its results, and of weights whose real values do not show them. */
+/** Changed properties of the operation, its results, and weights that do not show them. */
 function propertyChanges(
   pairing: Pairing,
   operations: Both<Operation>,

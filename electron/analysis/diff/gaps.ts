@@ -11,7 +11,7 @@ export type Direction = 'sources' | 'readers';
 const MAX_GAP = 64;
 const MAX_OPTIONS = 4;
 
-/** In steps: how much further away a pair may lie for being more alike. */
+/** How many steps further away a pair may lie for being more alike. */
 const HANDICAPS = [
   ['content', 0],
   ['form', 2],
@@ -46,7 +46,7 @@ export function pairAcrossGap(
   return (best.filter(({ cost }) => cost === best[0].cost).find(leadsAlike) ?? best[0])?.pair;
 }
 
-/** Of the pairs that an operation leads to, past others that have no partner. */
+/** A hash of the pairs that an operation leads to, past others that have no partner. */
 export function hashOfPairsBeyond(
   pairing: Pairing,
   side: SideIndex,
@@ -61,7 +61,7 @@ export function hashOfPairsBeyond(
   return [...keys].reduce((sum, key) => (key === NONE ? sum : (sum + mix(1, key)) | 0), 0);
 }
 
-/** With their distances, the nearest first. */
+/** The unpaired operations beyond these, with their distances, the nearest first. */
 function freeBeyond(
   { sides, operations }: Pairing,
   side: SideIndex,

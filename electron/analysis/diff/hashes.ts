@@ -31,7 +31,7 @@ export class OperationHashes {
     for (const operation of operations) this.label(operation);
   }
 
-  /** The same with the operations before and after each. */
+  /** Each operation's hash, mixed with those of the operations before and after it. */
   readonly withNeighbours = cached((likeness: Likeness): Int32Array => {
     const own = this.own[likeness];
     const { from, to } = this.side.edges;
@@ -72,7 +72,7 @@ export class OperationHashes {
     return (hashAttributes({ attributes }) + hashAttributes({ attributes: unset })) | 0;
   }
 
-  /** By the operators in them, in any order. */
+  /** Hashes graphs by the operators in them, in any order. */
   private hashOfGraphs(ids: readonly GraphId[]): number {
     if (ids.length === 0) return 0;
     const { graphs, operations } = this.side.model;

@@ -38,7 +38,7 @@ export class Matcher {
     this.waiting = this.rules.map(() => []);
   }
 
-  /** Further graphs that no pair of operations leads to are given by the caller. */
+  /** Matches two graphs. The caller names any further ones that no pair of operations leads to. */
   matchGraphs(graphs: Both<GraphId>): void {
     this.pairGraphs(graphs);
     this.followLeads(this.waiting.length);
@@ -85,7 +85,7 @@ export class Matcher {
     }
   }
 
-  /** What follows from each guess is settled before the next one. */
+  /** Pairs equal candidates by guessing, and follows up each guess before the next. */
   private guess(alike: Both<readonly OperationId[]>, rank: number): void {
     const { pairs, rest } = pairBy(alike, (id, side) =>
       this.sides[side].nameOf(this.operationAt(side, id)),
@@ -173,7 +173,7 @@ export class Matcher {
     this.waiting[rank]?.push(lead);
   }
 
-  /** Undefined unless both sides have some. */
+  /** The candidates that are still unpaired; undefined unless both sides have some. */
   private stillFree(
     candidates: CandidateSet['candidates'],
   ): CandidateSet['candidates'] | undefined {

@@ -50,7 +50,7 @@ export class Merger {
     this.model = this.assemble(later);
   }
 
-  /** What stands for an element of the earlier model. Only for one that is in the picture. */
+  /** The merged element for one of the earlier model, which must be in the picture. */
   elementFor({ kind, id }: ElementRef): ElementRef {
     if (kind === 'value') return { kind, id: this.valueFor(this.earlier.values[id]) };
     const partner = this.comparison.pairing.operations.partnerOf(BEFORE, id);
@@ -62,7 +62,7 @@ export class Merger {
     return this.originals.get(id);
   }
 
-  /** It has none of the capabilities that reason about a whole model, since it is none. */
+  /** The merged model cannot run, so it has none of the capabilities of a whole one. */
   private assemble(later: Model): Model {
     const { graphs, operations, values, earlier, originals } = this;
     const { format, formatLabel, properties, containers, mainGraph, inputs, outputs } = later;

@@ -25,12 +25,12 @@ export class Pairs {
     return !this.has(BEFORE, before) && !this.has(AFTER, after);
   }
 
-  /** `NONE` if it has none. */
+  /** An element's partner on the other side, or `NONE`. */
   partnerOf(side: SideIndex, id: number): number {
     return this.partners[side][id] ?? NONE;
   }
 
-  /** The same for both of a pair, and `NONE` for what is in none. */
+  /** A key that both elements of a pair share; `NONE` for an unpaired one. */
   keyOf(side: SideIndex, id: number): number {
     return side === AFTER && this.has(side, id) ? id : this.partnerOf(side, id);
   }
@@ -40,7 +40,7 @@ export class Pairs {
 export class Pairing {
   readonly operations: Pairs;
   readonly graphs: Pairs;
-  /** Of graphs. */
+  /** The inputs of paired graphs. */
   readonly inputs: Pairs;
   readonly outputs: Both<Value>[] = [];
 
@@ -82,7 +82,7 @@ export class Pairing {
     return this.model(AFTER).operations[partner]?.outputs[port] ?? NONE;
   }
 
-  /** What a pair of outputs gives out, once the hidden operations are looked through. */
+  /** The values behind a pair of outputs, once the hidden operations are looked through. */
   sourcesOf(ends: Both<Value>): Both<Value> {
     return both((side) => this.sides[side].valueAt(ends[side].id) ?? ends[side]);
   }

@@ -10,12 +10,12 @@ import { distanceBetween } from './distance';
 export interface PropertyPair {
   readonly title: string;
   readonly name: string;
-  /** Null where that side lacks it. */
+  /** Each side's text; null where that side lacks the property. */
   readonly texts: Both<string | null>;
   readonly isBinding: boolean;
 }
 
-/** Something that differs, as each model has it. */
+/** One difference, as each model has it. */
 export interface Contrast {
   readonly name: string;
   readonly texts: Both<string>;

@@ -41,7 +41,7 @@ export function areRelated(pairing: Pairing, hashes: Both<OperationHashes>): boo
   return telling.length >= Math.min(MIN_SHARE.ofLarger * larger, MIN_SHARE.ofSmaller * smaller);
 }
 
-/** For each paired operation of the earlier model, how many it is joined to by edges that stayed. */
+/** The size of each paired operation's component, over the edges that stayed. */
 function componentSizes(
   { sides, operations }: Pairing,
   pairs: readonly Both<OperationId>[],

@@ -9,15 +9,15 @@ import { hashOfPairsBeyond } from './gaps';
 import type { OperationHashes, Likeness } from './hashes';
 import type { Pairing } from './pairing';
 
-/** Undefined for an operation that the rule is not about. */
+/** A rule's matching key for an operation; undefined if the rule does not apply to it. */
 export type KeyOf = (side: SideIndex, id: OperationId) => number | undefined;
 
 export interface Rule {
   /** Whom it looks at: a pair's sources, all its neighbours, or all the operations of a graph. */
   readonly among: 'sources' | 'neighbours' | 'all';
-  /** Without it, the rule looks past the neighbours for the nearest like operations. */
+  /** A rule without a key looks past the neighbours for the nearest like operations. */
   readonly keyOf?: KeyOf;
-  /** Of several with one key, any will do. Otherwise a key counts only where it is unique. */
+  /** Whether any operation with the key will do. Otherwise only a unique key counts. */
   readonly guesses?: boolean;
 }
 
@@ -73,7 +73,7 @@ export function rulesFor(
   const alike = both((side) =>
     lazily(() => groupBy(hashes[side].withNeighbours('content'), (label) => label)),
   );
-  /** To be the last of many that are alike is no evidence. */
+  /** Being the last of many like operations is no evidence. */
   const isLandmark = (side: SideIndex, id: OperationId): boolean =>
     standsForItself(side, id) &&
     alike[side]().get(hashes[side].withNeighbours('content')[id])?.length === 1;

@@ -7,7 +7,7 @@ import { both, type Both } from './both';
 
 /** One of the two models, wired as the comparison sees it. */
 export class Side {
-  /** From each operation to those that read it. Constants are part of their readers, and have none. */
+  /** Edges from each operation to its users. Constants are part of their users, and have none. */
   readonly edges: { readonly from: Int32Array; readonly to: Int32Array };
   readonly sources: IdLists;
   readonly readers: IdLists;
@@ -32,7 +32,7 @@ export class Side {
     this.readers = IdLists.grouping(this.edges.to, this.edges.from, model.operations.length);
   }
 
-  /** What an argument is, once the hidden operations are looked through. */
+  /** The value behind an argument, once the hidden operations are looked through. */
   valueAt(id: ValueId): Value | undefined {
     const { values, operations } = this.model;
     let value: Value | undefined = id === NONE ? undefined : values[id];
@@ -44,7 +44,7 @@ export class Side {
     return value;
   }
 
-  /** With the owners of the subgraphs in which it is read. */
+  /** A value's users, with the owners of the subgraphs in which it is read. */
   usersOf(first: Value): readonly OperationId[] {
     const { values, operations, graphs } = this.model;
     if (this.hidden.size === 0 && graphs.length === 1) return first.users;
@@ -71,7 +71,7 @@ export function sidesOf(models: Both<Model>): Both<Side> {
   return both((side) => new Side(models[side], areTwins ? conversions[side] : new Set()));
 }
 
-/** With the constants that serve nothing else. */
+/** The Quantize and Dequantize operations, with the constants that serve nothing else. */
 function findConversions({ operations, values }: Model): Set<OperationId> {
   const isStored = (id: ValueId): boolean => id === NONE || values[id].tensor !== undefined;
   const isUnread = (id: ValueId): boolean => id === NONE || values[id].users.length === 0;

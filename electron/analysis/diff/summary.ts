@@ -145,7 +145,7 @@ function withoutSymbols(type: ValueType | undefined): string {
   return formatType({ ...type, shape });
 }
 
-/** What differs, and the whole of a short group that all counts, such as the opsets. */
+/** Lists the changed properties, and all of a short group that counts, such as the opsets. */
 function propertySections(groups: Both<readonly PropertyGroup[]>): SummarySection[] {
   return [...groupBy(pairProperties(groups), ({ title }) => title)].map(([title, pairs]) => {
     const isWhole = pairs.length <= MAX_WHOLE_GROUP && pairs.every(({ isBinding }) => isBinding);

@@ -11,7 +11,7 @@ import { AFTER, BEFORE, both, pairBy, type Both, type SideIndex } from './both';
 import { distanceBetween, type Distance } from './distance';
 import type { Pairing } from './pairing';
 
-/** What quantizers add to the name of a weight. */
+/** The suffix that quantizers add to the name of a weight. */
 const QUANTIZED_SUFFIX = /[._](quantized|quant|q|int8)$/i;
 const NO_READERS = [undefined, undefined] as const;
 
@@ -28,7 +28,7 @@ export interface WeightPair {
 
 export interface PairedWeights {
   readonly pairs: readonly WeightPair[];
-  /** Those that only one model has and that no operation reads, so that none stands for them. */
+  /** The weights that only one model has and that no operation reads. */
   readonly loose: Both<readonly ValueWithData[]>;
 }
 
@@ -63,7 +63,7 @@ export function pairWeights(pairing: Pairing): PairedWeights {
   return { pairs: [...pairs.values()], loose };
 }
 
-/** Undefined also for the small value of a constant that both models have: that is its attribute. */
+/** Two arguments as weights. A small constant that both models have counts as an attribute. */
 function asWeights(
   pairing: Pairing,
   [before, after]: Both<Value | undefined>,
@@ -98,7 +98,7 @@ function pairLeftovers(
     const stem = value.name.replace(QUANTIZED_SUFFIX, '');
     return stems.has(`${stem}\n`) ? `${stem}\n${value.tensor.shape.join()}` : undefined;
   });
-  // Those that nothing reads may have been renamed too.
+  // Weights that nothing reads may have been renamed too.
   const { pairs: alike, rest: loose } = pairBy(rest, (value) =>
     isUnread(value) ? `${value.tensor.elementType} ${value.tensor.shape.join()}` : undefined,
   );

@@ -25,7 +25,7 @@ function attributeText(attribute: Attribute | undefined, maxItems: number): stri
   return attribute ? formatAttribute(attribute, maxItems) : ABSENT;
 }
 
-/** By its operator, so that the same edit reads the same in every layer. */
+/** Names a value's source by its operator, so that the same edit reads the same in every layer. */
 export function sourceText(pairing: Pairing, side: SideIndex, value: Value | undefined): string {
   if (!value) return ABSENT;
   if (value.tensor) return formatType(value.type, 'short');
@@ -81,7 +81,7 @@ export function retypingOf(pair: WeightPair): string | undefined {
     .join(' → ');
 }
 
-/** Empty where it is not known, or not defined. */
+/** The error figures of a pair of weights, each empty where it is unknown or undefined. */
 export function figuresOf({ distance, values }: WeightPair): {
   changed: string;
   largest: string;

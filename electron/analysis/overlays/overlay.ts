@@ -17,7 +17,7 @@ export type { Overlay } from './result';
 
 const TELLING_BYTES = 1 << 16;
 
-/** Undefined if the file is no overlay, which its start decides. A broken one is an `InputError`. */
+/** Reads an overlay; undefined if the file is none, and an `InputError` if it is broken. */
 export function* readOverlay(
   file: ByteSource,
   fileName: string,

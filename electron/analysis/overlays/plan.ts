@@ -135,7 +135,7 @@ function entryOf(key: string, event: JsonObject, subject: string): Entry {
   };
 }
 
-/** From `"NE"` or `{"neuralEngine": {…}}`. */
+/** Reads a device's name from `"NE"` or `{"neuralEngine": {…}}`. */
 function deviceOf(json: unknown): string {
   const name = asString(json) || (Object.keys(asObject(json)).at(0) ?? '');
   return DEVICES.get(name.toLowerCase()) ?? name;

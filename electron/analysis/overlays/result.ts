@@ -6,13 +6,13 @@ import { aggregate, severityOf, type Amounts, type Categories, type Measure } fr
 /** A kernel, an entry or a row that belongs to no one operation. */
 export interface Unmatched {
   readonly name: string;
-  /** What it is, or why it was not matched. */
+  /** The row's operator, or why it was not matched. */
   readonly detail: string;
-  /** Of the measure that ranks. */
+  /** Its amount in the measure that ranks. */
   readonly amount: number | null;
-  /** Of that measure's total, from 0 to 1. */
+  /** Its share of that measure's total, from 0 to 1. */
   readonly share: number | null;
-  /** By measure, where the first is not the one that ranks. */
+  /** Its figure in each measure, where the first is not the one that ranks. */
   readonly figures?: readonly Figure[];
 }
 
@@ -31,12 +31,12 @@ export interface Overlay {
   readonly order: readonly number[];
   /** How much of the file matched, in a sentence or two. */
   readonly summary: string;
-  /** So little did that it is probably about another model. */
+  /** So few rows matched that the file is probably about another model. */
   readonly isPoorMatch: boolean;
   /** The worst first. */
   readonly unmatched: readonly Unmatched[];
   readonly deviceChanges: readonly DeviceChange[];
-  /** What the file says of each operation alone, without the graphs that it runs; by measure. */
+  /** Each operation's own figures in the file, by measure, without the graphs that it runs. */
   readonly figures: ReadonlyMap<OperationId, readonly Figure[]>;
   /** How many whole runs a profile covers. */
   readonly runs?: number;
@@ -143,7 +143,7 @@ export function measuresOf(
   };
 }
 
-/** With their shares of the column that ranks them, the worst first. */
+/** Ranks unmatched rows by their shares of a column, the worst first. */
 export function ranked(unmatched: readonly Omit<Unmatched, 'share'>[], by: Column): Unmatched[] {
   if (by instanceof LabelColumn) return unmatched.map((each) => ({ ...each, share: null }));
   const rank = ({ amount }: Unmatched): number =>

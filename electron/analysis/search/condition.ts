@@ -7,7 +7,7 @@ export interface ElementCondition {
   readonly value?: Test<Value>;
 }
 
-/** It holds for a value, and for the operations that read or write that value. */
+/** A condition that holds for a value, and for the operations that read or write that value. */
 export interface TensorCondition {
   readonly tensor: Test<Value>;
 }

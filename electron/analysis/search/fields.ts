@@ -113,7 +113,7 @@ function byUsers(clause: Clause): Condition {
   return { value: ({ users }) => test(users.length) };
 }
 
-/** By the name of any module, graph or operation around an element. */
+/** Matches the name of any module, graph or operation around an element. */
 function byPlace(clause: Clause, { model }: Names): Condition {
   const fits = textClause(clause, 'part');
   const isInside = (id: GraphId): boolean => {

@@ -90,7 +90,7 @@ function inTime(model: Model, text: string, find: () => ElementRef[]): ElementRe
 
 type StepRole = 'alone' | 'in a chain';
 
-/** What one step of a query asks of an element. */
+/** The condition that one step of a query puts on an element. */
 function conditionOf(step: Step, names: Names, place: StepRole): ElementCondition {
   const conditions = step.map((term) => {
     const condition = termCondition(term, names, place);

@@ -6,7 +6,7 @@ import type { ValueType } from '../../model/value-type';
 
 export type TypeTest = (type: ValueType | undefined) => boolean;
 
-/** From the best match to the weakest. */
+/** The kinds of match, from the best to the weakest. */
 const Match = { whole: 0, start: 1, anywhere: 2 } as const;
 
 /** Text as it is compared: without regard to case, or to how an accent is encoded. */

@@ -1,4 +1,4 @@
-// What follows a field's name: text, patterns, numbers and choices, each turned into a test.
+// Turns the operand after a field's name (text, pattern, number or choice) into a test.
 import { messageOf } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import { fold } from './names';
@@ -83,7 +83,7 @@ export function isOrdering({ relation }: Clause): boolean {
   return /[<>]/.test(relation);
 }
 
-/** For a field whose values have no order: whether it asks for those that differ. */
+/** Whether a clause on a field without an order asks for the values that differ. */
 export function isNegative(clause: Clause): boolean {
   if (isOrdering(clause)) throw error(clause, `${clause.field} takes only “:”, “=” and “!=”`);
   return clause.relation === '!=';

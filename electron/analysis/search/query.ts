@@ -23,7 +23,7 @@ const OPERAND = `${QUOTED}|${REGULAR}|${BRACKETED}|${BARE}`;
 const TOKENS = {
   space: /\s*/y,
   arrow: /->|>/y,
-  /** Before a digit, it is a sign or part of a name. */
+  /** Before a digit, `-` is a sign or part of a name. */
   negation: /-(?=[\p{L}"/*_])/uy,
   untilSpace: /\S+/y,
   field: /([a-z]+)(?=:[^:]|:$|\s*(?:!=|[<>=]))/y,

@@ -42,7 +42,7 @@ function mayBeCodes(model: Model, value: ValueWithData): boolean {
   });
 }
 
-/** Of 8 bits or fewer. Blocks are read as real numbers, and a bare exponent is itself a scale. */
+/** Whether a type has 8 bits or fewer. Blocks read as reals, and a bare exponent is a scale. */
 function isNarrow(type: ElementType | undefined): boolean {
   if (!type || isBlockType(type) || type === 'float8_e8m0fnu') return false;
   const { family, bits } = ELEMENT_TYPES[type];

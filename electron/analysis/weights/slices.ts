@@ -8,7 +8,7 @@ import { BlockReader, CHUNK, realsOf } from '../../model/tensor/chunks';
 import { formatElements } from '../../model/tensor/format-values';
 import type { Tensor } from '../../model/tensor/tensor';
 
-/** Along each side of a heat map. */
+/** The cells along each side of a heat map. */
 const MAX_CELLS = 384;
 
 /** Throws an `InputError` for an index outside the tensor. */

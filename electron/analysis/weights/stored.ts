@@ -40,7 +40,7 @@ function expansionBy(
   return codes?.tensor && result?.tensor ? [{ codes, result }] : [];
 }
 
-/** It is worked out from other values of the model, as a palette's weights are from their codes. */
+/** Whether a value is computed from others, as a palette's weights are from their codes. */
 export function isExpanded({ operations }: Model, { producer }: Value): boolean {
   const operation: Operation | undefined = operations[producer];
   return operation?.inputs.some((input) => input !== NONE) ?? false;

@@ -57,7 +57,7 @@ export class Tally {
     return at;
   }
 
-  /** For all of a run at once, since in a rising sequence each number is a new extreme. */
+  /** Widens the range once for a run, since in a rising one each number is a new extreme. */
   private widen(numbers: Float64Array): void {
     if (this.finite === 0) this.mean = numbers[0];
     for (const number of numbers) {

@@ -7,7 +7,7 @@ export type ControlKind = 'previous' | 'next' | 'unroll' | 'roll-up';
 /** A button in the header of an open stack. */
 export interface Control {
   readonly kind: ControlKind;
-  /** For a tooltip or a menu. */
+  /** The control's name in a tooltip or a menu. */
   readonly label: string;
   readonly bounds: Rectangle;
   apply(view: View): View;

@@ -25,7 +25,7 @@ export const CARD = {
   /** Left of the text is the coloured bar. */
   textLeft: 18,
   paddingRight: 14,
-  /** With no lines under the title. */
+  /** A card's height with no lines under the title. */
   height: 30,
   lineHeight: 14,
   radius: 7,

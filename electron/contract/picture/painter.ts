@@ -73,7 +73,7 @@ export class Painter {
   edge(edge: number, colour = this.palette.edge, extraWidth = 0): void {
     const { edges } = this.picture;
     const lineWidth = edgeWidth(edges.size[edge]) + extraWidth;
-    // What a stack's member hands on runs out at the frame, and on to the next member.
+    // The edge from a stack's member to the next one ends at the frame, without a head.
     const hasHead = !isInside(this.picture, edges.from[edge], edges.to[edge]);
     const trim = hasHead ? EDGE.arrowLength - 1 : 0;
     const style = { stroke: colour, lineWidth, isDashed: edges.isControl[edge] === 1 };
@@ -86,7 +86,7 @@ export class Painter {
     this.ornaments.arrowhead([x, y], EDGE.arrowLength, reach, edges.isSideways, colour);
   }
 
-  /** Its badge and its label. */
+  /** Paints an edge's badge and label. */
   edgeLabel(edge: number): void {
     const { edges, strings } = this.picture;
     if (edges.label[edge] === 0 && edges.badge[edge] === 0) return;
@@ -122,7 +122,7 @@ export class Painter {
       : { fill: fillOf(picture, box, palette) ?? palette.card, stroke };
   }
 
-  /** It sits on the top edge, at the right, and so needs no room in the layout. */
+  /** A box's figure sits on its top edge, at the right, and so needs no room in the layout. */
   figure(box: number): void {
     const { boxes, strings, shading } = this.picture;
     const text = strings[shading?.figure[box] ?? 0];

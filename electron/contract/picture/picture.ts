@@ -35,7 +35,7 @@ export interface Boxes {
   readonly title: Int32Array;
   /** Lines under the title; for a frame, the note beside it. */
   readonly details: Int32Array;
-  /** What to toggle in the view to open or close it. */
+  /** The key to toggle in the view to open or close the box. */
   readonly foldKey: Int32Array;
   /** How its weights are quantized. */
   readonly badge: Int32Array;
@@ -56,7 +56,7 @@ export interface Edges {
   readonly label: Int32Array;
   /** 1 where that label is a type that the file does not state. */
   readonly isInferred: Uint8Array;
-  /** Likewise, for the Quantize and Dequantize pair that the edge stands for. */
+  /** The string for the Quantize and Dequantize pair that the edge stands for. */
   readonly badge: Int32Array;
   /** Edges lead to the right, not down. */
   readonly isSideways: boolean;
@@ -72,10 +72,10 @@ export interface Stack {
   readonly isUnrolled: boolean;
   /** The member that shows if it is not unrolled, from 0. */
   readonly member: number;
-  /** That member's name, and the room that the stepper keeps for any of them. */
+  /** The shown member's name, and the room that the stepper keeps for any name. */
   readonly label: string;
   readonly labelWidth: number;
-  /** That member is not like most of the others. */
+  /** The shown member is not like most of the others. */
   readonly isOdd: boolean;
 }
 
@@ -84,7 +84,7 @@ export interface HiddenCounts {
   readonly constants: number;
   readonly shapeArithmetic: number;
   readonly quantization: number;
-  /** Those that only mark inputs and outputs, whose boxes stand for them. */
+  /** The operations that only mark inputs and outputs, whose boxes stand for them. */
   readonly terminals: number;
 }
 
@@ -96,11 +96,11 @@ export interface Picture {
   readonly strings: readonly string[];
   readonly boxes: Boxes;
   readonly edges: Edges;
-  /** By box. */
+  /** The stacks, by box. */
   readonly stacks: ReadonlyMap<number, Stack>;
-  /** Of the picture's own graph. */
+  /** The hidden operations of the picture's own graph. */
   readonly hidden: HiddenCounts;
-  /** With those of its subgraphs. */
+  /** The hidden operations of that graph and its subgraphs. */
   readonly hiddenAtAnyDepth: HiddenCounts;
   readonly shading?: Shading;
 }

@@ -1,12 +1,12 @@
 import type { Palette } from './palette';
 
-/** What a picture's colours stand for, where they do not stand for the kinds of operators. */
+/** The meaning of a picture's colours, where they do not stand for the kinds of operators. */
 export interface Legend {
   /** `scale`: steps from little to much. `verdict`: in order, not in order, and some of both. */
   readonly kind: 'scale' | 'categories' | 'verdict' | 'changes';
   readonly title: string;
   readonly note: string;
-  /** For a scale, where each step ends. */
+  /** The label of each colour: for a scale, where its step ends. */
   readonly labels: readonly string[];
 }
 
@@ -20,10 +20,10 @@ export interface Shading {
 
 export const SCALE_STEPS = 5;
 
-/** Further categories share the last colour. */
+/** Categories past this many share the last colour. */
 export const MAX_CATEGORIES = 8;
 
-/** Undefined for a box that the picture's shading, if it has any, leaves plain. */
+/** A box's fill; undefined if the picture's shading, if it has any, leaves it plain. */
 export function fillOf(
   { shading }: { shading?: Shading },
   box: number,

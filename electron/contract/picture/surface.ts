@@ -15,7 +15,7 @@ export interface TextStyle {
   readonly anchor: 'start' | 'middle' | 'end';
 }
 
-/** Something to paint on. The window's canvas and the SVG file each provide one. */
+/** A target to paint on. The window's canvas and the SVG file each provide one. */
 export interface Surface {
   rectangle(bounds: Rectangle, radius: number, style: Style): void;
   path(trace: (sink: PathSink) => void, style: Style): void;

@@ -64,7 +64,7 @@ function listNames(names: readonly string[]): string {
   return names.length > 3 ? `${names[0]} … ${names.at(-1)}` : names.join(', ');
 }
 
-/** What a value without an edge is: `= [1, -1]`, `64×3×7×7`, `(computed)`. */
+/** The text for a value without an edge: `= [1, -1]`, `64×3×7×7`, `(computed)`. */
 export function describeInline(model: Model, value: Value): string {
   if (value.tensor) return describeTensor(value.tensor);
   if (value.origin === 'undefined') return '(undefined)';

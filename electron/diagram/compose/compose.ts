@@ -156,7 +156,7 @@ class Composer {
         instance,
       );
     }
-    // What closed subgraphs capture is drawn to their owner; in open ones it goes to its user.
+    // A closed subgraph's captures are drawn to its owner, and an open one's to their users.
     const read = allReadBy(model, operation);
     this.wiring.connect(read, endpoint, instance, isAlone && operation.subgraphs.length === 0);
   }

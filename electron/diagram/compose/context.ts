@@ -8,7 +8,7 @@ import { NONE } from '../../model/model';
 import type { GraphId, Model, Operation, OperationId, ValueId } from '../../model/model';
 import type { PictureDraft, Source } from '../draft';
 
-/** What all the parts of composing one picture share. */
+/** The state that all the parts of composing one picture share. */
 export interface ComposeContext {
   readonly model: Model;
   readonly hierarchy: Hierarchy;
@@ -37,7 +37,7 @@ export interface Endpoint {
 export interface StandIn {
   /** The stack's box. */
   readonly frame: number;
-  /** What the member that shows has in the place of the hidden operation. */
+  /** The operation that the shown member has in the place of the hidden one. */
   readonly twin: Operation;
 }
 
@@ -91,7 +91,7 @@ export class Instance {
     return sorted.filter((id, i) => i === 0 || id !== sorted[i - 1]);
   }
 
-  /** Undefined for a leaf that is hidden, or is not in this drawing. */
+  /** A leaf's endpoint; undefined if it is hidden, or is not in this drawing. */
   endpointOf(leaf: LeafId): Endpoint | undefined {
     const own = this.endpoints.get(leaf);
     if (own || leaf === NONE) return own;

@@ -41,7 +41,7 @@ export class ControlWiring {
     }
   }
 
-  /** After all data edges: beside one of those, a control edge of a group tells nothing new. */
+  /** Adds control edges last: beside a data edge, that of a group tells nothing new. */
   finish(): void {
     if (this.edges.size === 0) return;
     const { boxes, edges } = this.context.draft;

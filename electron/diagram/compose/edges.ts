@@ -1,4 +1,4 @@
-// What holds for every edge between two spots, whether it carries a value or not.
+// Rules for every edge between two endpoints, whether it carries a value or not.
 import type { DraftEdge } from '../draft';
 import type { Endpoint } from './context';
 

@@ -157,7 +157,7 @@ export class GroupComposer {
     };
   }
 
-  /** Of operations that are hidden by default, those that this view draws. */
+  /** The operations that are hidden by default but that this view draws. */
   private extrasAmong(hidden: () => readonly OperationId[]): OperationId[] {
     const { visibility } = this.context;
     return visibility.extras.length > 0 ? hidden().filter((id) => visibility.isDrawn(id)) : [];

@@ -46,7 +46,7 @@ export class Terminals {
     return bundle?.stack ? (bundleBox ?? box) : box;
   }
 
-  /** Undefined where its values stand alone. */
+  /** Adds a bundle's box; undefined where its values are drawn one by one. */
   private addBundle(bundle: Bundle, wanted: readonly Value[]): number | undefined {
     const { context, folds } = this;
     const { side, name, values, stack, areAlike } = bundle;
@@ -71,7 +71,7 @@ export class Terminals {
     });
   }
 
-  /** What belongs to a stack's members, such as their cache, goes beside the boxes that it meets. */
+  /** Values of a stack's members, such as their cache, go beside the boxes that they meet. */
   private frameFor(values: readonly Value[], bundle: Bundle | undefined): number {
     const { folds, place } = this;
     if (!folds || !bundle?.stack) return place.frame;

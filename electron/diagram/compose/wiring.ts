@@ -76,7 +76,7 @@ export class Wiring {
     return own ?? this.stubFor(value);
   }
 
-  /** From a closed group or a bundle; or from a Split into many, to a box that stands for many. */
+  /** Values share an edge from a closed group or a bundle, or from a wide Split into a group. */
   private takesMultiEdge({ producer }: Value, { box, shown }: Endpoint, isAlone: boolean): boolean {
     if (shown) return !isAlone && shown.outputs.length > MAX_OUTLETS;
     const { kind, foldKey } = this.context.draft.boxes[box];

@@ -12,13 +12,13 @@ export interface LayoutBox {
   /** The least size of a leaf. A frame's size follows from what it holds. */
   readonly width: number;
   readonly height: number;
-  /** Present for a frame. */
+  /** Only a frame has a header. */
   readonly header: Header | undefined;
   /** The path with the greatest sum of this runs straight. */
   readonly importance: number;
 }
 
-/** What leaves a box at one place, for any number of edges. */
+/** A value that leaves a box at one place, for any number of edges. */
 export interface LayoutSignal {
   readonly box: number;
   /** 0 for no label. */
@@ -28,9 +28,9 @@ export interface LayoutSignal {
 export interface LayoutEdge {
   readonly signal: number;
   readonly to: number;
-  /** Its place among the inputs of its target. */
+  /** The edge's position among the inputs of its target. */
   readonly order: number;
-  /** It carries a value to the next round of a loop. */
+  /** The edge carries a value to the next iteration of a loop. */
   readonly leadsBack?: boolean;
 }
 

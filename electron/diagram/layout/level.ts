@@ -17,20 +17,20 @@ export class Node {
   reach = 0;
   /** How far those labels reach below it. */
   drop = 0;
-  /** What it adds to a path's claim to be the main one. */
+  /** The node's weight in choosing the main path. */
   importance = 0;
   rank = 0;
-  /** Its place in its row, from the left. */
+  /** The node's index in its row, from the left. */
   position = 0;
-  /** Its centre. */
+  /** The node's centre. */
   x = 0;
-  /** Its top. */
+  /** The node's top. */
   y = 0;
   readonly above: Segment[] = [];
   readonly below: Segment[] = [];
-  /** For a leaf: its outlets, which go wherever their edges leave best. */
+  /** A leaf's outlets, which go wherever their edges leave best. */
   movableOutlets: readonly Outlet[] = NO_OUTLETS;
-  /** For a lane, the first one of the straight stretch that it is in. */
+  /** The first lane of the straight run that this lane is in. */
   stretchStart: Node = this;
 
   constructor(
@@ -65,9 +65,9 @@ export interface Link {
   readonly level: Level;
   readonly outlet: Outlet;
   readonly inlet: Inlet;
-  /** It is known to close a cycle. */
+  /** The link is known to close a cycle. */
   readonly leadsBack?: boolean;
-  /** For a link that closes a cycle: the stand-in, leading down, along which it runs back up. */
+  /** The reversed link along which a link that closes a cycle runs back up. */
   detour: Link | undefined;
 }
 
@@ -75,7 +75,7 @@ export interface Link {
 export interface Segment {
   readonly upper: Port;
   readonly lower: Inlet;
-  /** It is drawn vertically, which ties its two nodes together. */
+  /** The segment is drawn vertically, which ties its two nodes together. */
   isStraight: boolean;
 }
 

@@ -3,14 +3,14 @@ import { DECK_STEP, FRAME } from '../../contract/picture/metrics';
 import { MARGIN, type Layout, type LayoutBox, type LayoutInput } from './layout';
 import { Routes } from './routes';
 
-/** With room for the sheets behind a stack, and for the marks and figures on a box's top edge. */
+/** The gap has room for the sheets behind a stack, and for the marks on a box's top edge. */
 const GAP = 8 + 2 * DECK_STEP;
 const HEADER = { height: FRAME.headerHeight + 8, margins: 2 * FRAME.textInset + 24 };
 /** Up to this height, a frame's boxes are one list. */
 const MAX_LIST_HEIGHT = 1100;
 /** A list's cards are as wide as it is, unless that would leave them mostly empty. */
 const MAX_CARD_WIDTH = 620;
-/** Of what is too long for a list: its width to its height. */
+/** The ratio of width to height for boxes that are too many for a list. */
 const ASPECT = { upright: 1.5, sideways: 5 };
 
 /** A box, placed within what its frame holds. */
@@ -82,7 +82,7 @@ function roomFor(slots: readonly Slot[], isSideways: boolean): number {
   const area = slots.reduce((sum, slot) => sum + (slot.width + GAP) * (slot.height + GAP), 0);
   const wanted = Math.sqrt(area * (isSideways ? ASPECT.sideways : ASPECT.upright));
   const columns = Math.max(1, Math.round(wanted / (widest + GAP)));
-  // As few columns as need no further row, so that the last row is as full as it can be.
+  // Use as few columns as need no further row, so that the last row is as full as it can be.
   const rows = Math.ceil(slots.length / columns);
   return Math.ceil(slots.length / rows) * (widest + GAP);
 }

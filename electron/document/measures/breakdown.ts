@@ -21,7 +21,7 @@ import { entryInGroupOf, entryOf } from '../panels/entries';
 import { pageOf, sortedBy } from '../panels/lists';
 import type { Measures } from './measures';
 
-/** What one row stands for. Its entry is made only if the row is shown. */
+/** The operations that one row stands for. Its entry is made only if the row is shown. */
 interface Part {
   readonly ids: readonly OperationId[];
   readonly name: string | number;
@@ -122,7 +122,7 @@ export class Breakdowns {
     return { text: printable(texts.join(' · ')), share: 0 };
   }
 
-  /** What a picture shows inside a graph, a group or an operation, in running order. */
+  /** The parts that a picture shows inside a graph, a group or an operation, in running order. */
   private partsOf(within: ElementRef): Part[] {
     const { hierarchy } = this;
     const asPart = (element: ElementRef, position: number): Part => ({

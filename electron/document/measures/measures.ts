@@ -18,7 +18,7 @@ import type { OperationId } from '../../model/model';
 export interface MeasureSet {
   readonly title: string;
   readonly measures: Readonly<Record<MeasureId, Measure>>;
-  /** Those that qualify the others, and are shown only where they are not zero. */
+  /** Measures that qualify the others, and are shown only where they are not zero. */
   readonly asides?: Readonly<Record<MeasureId, Measure>>;
   readonly note?: string;
   /** The asides are too many to count for a group. */
@@ -62,7 +62,7 @@ export class Measures {
     });
   }
 
-  /** For a row of the tree: one amount and one category of the set that colours the picture. */
+  /** The tag of a tree's row: one amount and one category of the set that colours the picture. */
   tagOf(element: ElementRef, colouring: MeasureId): MeasureTag | undefined {
     const set = this.sets.find(({ measures }) => Object.hasOwn(measures, colouring));
     const candidates = set ? [set.measures[colouring], ...Object.values(set.measures)] : [];

@@ -20,7 +20,7 @@ const MAX_PACKAGE_DEPTH = 4;
 export interface Located extends Recognised {
   /** The model's file, or its package: the same by whichever part of it the model was opened. */
   readonly path: string;
-  /** What is on disk at `path`: the file, or the folder of the package. */
+  /** The file at `path`, or the folder of the package. */
   readonly self: FileSource | DiskFolder;
   /** The folder that holds `path`. */
   readonly outer: DiskFolder;
@@ -51,7 +51,7 @@ export function locate(target: string): Located {
 function locateWhole(located: Located): Located {
   const { format, input, self, path: file } = located;
   if (input.file !== self || !format.partsOf) return located;
-  // It looks through a folder of its own, so that what it only tries is no side file of the model.
+  // Finds a model's shards in a folder of its own, so that files it only tries are no side files.
   const lead = leadShardOf({ format, input: { ...input, folder: folderAround(file) } });
   return lead === input.name ? located : locateFile(path.join(path.dirname(file), lead));
 }
@@ -101,7 +101,7 @@ function locateByWeights(file: FileSource): Located {
   throw new InputError(reason ?? explainUnrecognised(file));
 }
 
-/** False also for what is missing, or is no file that can be read. */
+/** Whether a file is a model of this format; false also if it is missing or cannot be read. */
 function isModelOf(format: Format, file: string): boolean {
   return !!withoutRecording(() => unlessRefused(() => recognise(inputAt(file), [format])));
 }

@@ -1,11 +1,11 @@
-// What the Open dialog and the file associations offer. Importing this loads no reader.
+// The extensions of the Open dialog and the file associations. Importing this loads no reader.
 import { FORMATS } from '../../formats/registry';
 
 /** All without the dot. */
 export interface Openable {
   readonly label: string;
   readonly extensions: readonly string[];
-  /** Of folders that are one model each. macOS shows them as files. */
+  /** The extensions of folders that are one model each. macOS shows them as files. */
   readonly packageExtensions: readonly string[];
 }
 

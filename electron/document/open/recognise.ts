@@ -43,7 +43,7 @@ export function recognise(given: ModelInput, formats = FORMATS): Recognised | un
   return format && { format, input };
 }
 
-/** Undefined if the folder is no package. Throws for a broken one. */
+/** Opens a package; undefined if the folder is none. Throws for a broken one. */
 export function recognisePackage(
   name: string,
   folder: Folder,

@@ -47,7 +47,7 @@ export function describeSeveral(names: readonly string[]): string {
   return `it holds ${names.length} models (${list})`;
 }
 
-/** By their folders. One inside another is part of that. */
+/** The packages in an archive, by their folders. One inside another is part of that. */
 function packagesAmong(files: readonly string[], inputAt: InputAt): Set<string> {
   const markers = files.filter((file) => PACKAGE_MARKERS.includes(basename(file)));
   const packages = new Set<string>();

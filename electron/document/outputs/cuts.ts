@@ -12,7 +12,7 @@ import type { Typing } from '../../model/typing';
 import type { Paths } from '../paths';
 import { typedName } from './listing';
 
-/** From what the user points at to the part that it stands for. */
+/** Turns a selection into the subgraph that it stands for. */
 export class Cuts {
   private readonly model: Model;
   private readonly hierarchy: Hierarchy;
@@ -33,7 +33,7 @@ export class Cuts {
     return planner.between(valuesOf(request.from), valuesOf(request.to));
   }
 
-  /** By its name, the main graph's first, or by its path. An operation stands for its first result. */
+  /** Finds a value by name, the main graph's first, or by path. An operation means its result. */
   private valueAt(text: string): Value {
     const { values, operations, mainGraph } = this.model;
     const all = values.filter(({ name }) => name === text || name === text.trim());

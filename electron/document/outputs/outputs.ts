@@ -99,7 +99,7 @@ export class Outputs {
     const { model, inference } = this.analyses;
     checkLimit('cutOperations', model.operations.length);
     const cut = yield* waitFor(loadCutter(model));
-    // Without the user's sizes, so that a part takes all the sizes that the model does.
+    // The types without the user's sizes, so that a subgraph takes all that the model does.
     return {
       part: new Cuts(this.results.paths).plan(request, yield* inference(NO_ASSUMPTIONS)),
       cut,

@@ -68,7 +68,7 @@ export function listsGroups(hierarchy: Hierarchy, graph: GraphId): boolean {
   return hierarchy.groupingOf(graph).levels.top.some(isGroup);
 }
 
-/** As the tree and the breadcrumb have it. */
+/** An element's lineage, as the tree and the breadcrumb have it. */
 export function listedLineageOf(hierarchy: Hierarchy, element: ElementRef): ElementRef[] {
   return hierarchy.lineageOf(element, (graph) => listsGroups(hierarchy, graph));
 }

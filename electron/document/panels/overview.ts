@@ -6,7 +6,7 @@ import type { FileFacts } from '../open/read';
 
 /** The figures that the status bar and the list of operators show. */
 export function describeModel(model: Model, file: FileFacts): Omit<Overview, 'firstTree'> {
-  // What is inside delegates can be browsed like the rest, so here it counts with the rest.
+  // Operations inside delegates can be browsed like the rest, so here they count with the rest.
   const { all, delegated } = countOperators(model);
   return {
     name: file.name,

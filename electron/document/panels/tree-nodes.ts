@@ -35,7 +35,7 @@ function folderOfKey(key: RowKey): { owner: ElementRef; folder: Folder } {
   return { owner, folder: FOLDERS[index % FOLDERS.length] };
 }
 
-/** What lies under each row of the tree, and what the row says. */
+/** The children and the text of each row of the tree. */
 export class TreeNodes {
   private readonly model: Model;
 

@@ -34,7 +34,7 @@ export function fullCostReport(
   return { text, messages: [`warning: these sizes do not fit at ${path}: ${conflict.message}`] };
 }
 
-/** By MACs, and then by parameters. Those that only hold others would count them twice. */
+/** Ranks operations by MACs, then parameters. Those that only hold others would count twice. */
 function costliest(paths: Paths, { figures }: Cost, count: number): Row[] {
   const { model } = paths.hierarchy;
   const [macs, parameters] = [figures.macs.byLeaf, figures.parameters.byLeaf];

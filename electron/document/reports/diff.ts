@@ -89,7 +89,7 @@ function weightRows({ changedWeights }: Comparison): string[][] {
 
 const MAX_ITEMS = 256;
 
-/** What both models have goes by its name in the first. */
+/** The differences as JSON. An element that both models have goes by its name in the first. */
 function diffAsJson(comparison: Comparison, warnings: readonly string[]): string {
   const { pairing, unpaired, edits, weights } = comparison;
   const hierarchies = both((side) => Hierarchy.of(comparison.models[side]));

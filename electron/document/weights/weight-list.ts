@@ -13,7 +13,7 @@ import { labelOf } from '../panels/entries';
 import { pageOf, sortedBy, type SortKey } from '../panels/lists';
 import { Shares } from './shares';
 
-/** These find the operations that touch such a tensor too, whose other weights are not meant. */
+/** These fields also find a tensor's operations, whose other weights are not meant. */
 const ABOUT_TYPES = /\b(dtype|rank|shape|dim|size)[:<>=]/;
 
 /** All of a model's tensors, as a table and as a treemap. */

@@ -2,7 +2,7 @@
 import type { Saving } from '../../contract/saving';
 import type { ApiResponse, ApiRequest, RequestId } from '../../contract/shell-api';
 
-/** What a worker is to open. */
+/** The model that a worker is to open. */
 export interface OpenRequest {
   readonly target: string;
   /** The model to compare it with. */
@@ -11,7 +11,7 @@ export interface OpenRequest {
 
 export interface Opened {
   readonly type: 'opened';
-  /** The same however the model was reached: by its folder, or by any of its files. */
+  /** The model's path is the same however it was reached: by its folder, or by any of its files. */
   readonly path: string;
   /** Every file that was read or missed for it, and when that began. */
   readonly files: readonly string[];
@@ -30,7 +30,7 @@ interface OpenFailure {
 
 export type OpenResult = Opened | OpenFailure;
 
-/** What gets an answer. */
+/** A request that gets a response. */
 export type Task = Pick<ApiRequest, 'requestId' | 'context'> &
   (
     | ({ readonly type: 'call' } & Pick<ApiRequest, 'namespace' | 'method' | 'args'>)
@@ -38,7 +38,7 @@ export type Task = Pick<ApiRequest, 'requestId' | 'context'> &
         readonly type: 'save';
         readonly saving: Saving;
         readonly target: string;
-        /** By which the main thread finds the drafts of a worker that has ended. */
+        /** The id by which the main thread finds the drafts of a worker that has ended. */
         readonly draftId: string;
       }
   );
@@ -51,6 +51,6 @@ export type WorkerRequest =
 
 export type WorkerReply =
   | OpenResult
-  /** Without a ticket, of the opening. */
+  /** The progress of a request, or without an id that of opening. */
   | { readonly type: 'progress'; readonly requestId?: RequestId; readonly fraction: number }
   | { readonly type: 'response'; readonly requestId: RequestId; readonly response: ApiResponse };

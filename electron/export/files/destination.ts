@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { targetOfLink } from '../../io/paths';
 
-/** What a path leads to, past all links. Only a `file` is replaced; the others are written into. */
+/** The target of a path, past all links. Only a `file` is replaced; the others are written into. */
 export type Destination = { readonly path: string } & (
   | { readonly kind: 'file' }
   /** A device or a named pipe. */
@@ -33,7 +33,7 @@ export function destinationOf(target: string): Destination {
   return { kind: !stats || stats.isFile() ? 'file' : 'stream', path: file };
 }
 
-/** Undefined for a path that cannot be written to; writing to it says why. */
+/** Resolves an output path; undefined if it cannot be written to, and writing to it says why. */
 export function findDestination(target: string): Destination | undefined {
   try {
     return destinationOf(target);

@@ -11,7 +11,7 @@ export interface Replacement {
   /** A real path. */
   readonly file: string;
   readonly fill: Fill;
-  /** Its part of the whole job's progress. */
+  /** The file's share of the whole job's progress. */
   readonly share: number;
 }
 
@@ -39,7 +39,7 @@ export function* replaceFiles(
   }
 }
 
-/** For the app's own files, such as its settings. */
+/** Writes one of the app's own files, such as its settings. */
 export function writeAtomically(target: string, text: string): void {
   finish(replaceFiles([{ file: destinationOf(target).path, fill: textWriter(text), share: 1 }]));
 }

@@ -10,7 +10,7 @@ import { encodeModel, isChunk, sizeOf, type Chunk } from './encode';
 
 /** A message whose inner messages may also be encoded bytes, which are copied as they are. */
 export type Draft<Message> = { [Field in keyof Message]?: DraftField<Message[Field]> } & {
-  /** Further fields, encoded. */
+  /** Further fields that are encoded already. */
   verbatim?: readonly Chunk[];
 };
 type DraftField<Field> = Field extends Uint8Array
@@ -33,7 +33,7 @@ export type ModelDraft = Omit<Draft<ModelProto>, 'graph'> & { graph: GraphDraft 
 const MAX_MODEL_BYTES = 2 ** 31 - 1;
 /** Shape inference needs the values of small tensors, and does not read data files. */
 const MIN_EXTERNAL_BYTES = 1024;
-/** So that a runtime can map each weight into memory. */
+/** Weights are aligned so that a runtime can map each into memory. */
 const ALIGNMENT = 4096;
 const CHUNK = 1 << 22;
 
@@ -95,7 +95,7 @@ function* chunksOf(chunks: readonly Chunk[]): Generator<Uint8Array> {
   }
 }
 
-/** Undefined for a type that is not known, or that ONNX cannot spell from what is known of it. */
+/** A type as ONNX writes it; undefined if it is unknown, or too little is known of it. */
 export function writeType(
   type: ValueType | undefined,
   nameOf: (symbol: string) => string,

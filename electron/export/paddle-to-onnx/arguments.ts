@@ -5,7 +5,7 @@ import { elementCount } from '../../model/tensor/tensor';
 import { refuse, type Wire } from './nodes';
 import type { RuleRow } from './row';
 
-/** What an attribute holds while it asks for nothing. */
+/** The values by which an attribute asks for nothing. */
 const SWITCHED_OFF = new Set<AttributeValue>([false, 0, '', 'AnyLayout', 'NCHW']);
 const MAX_OPERAND_ELEMENTS = 1024;
 
@@ -75,7 +75,7 @@ export class Arguments {
     return this.numbers(name).at(0) ?? usual ?? refuse(`it lacks ${name}`);
   }
 
-  /** For settings that have no bearing on this operation's results. */
+  /** Marks attributes that have no bearing on this operation's results. */
   ignore(...names: string[]): void {
     for (const name of names) this.take(name);
   }

@@ -1,17 +1,17 @@
 import type { ModelFiles } from '../../io/write';
 import type { Model, OperationId } from '../../model/model';
 
-/** What becomes of an operation in ONNX. */
+/** The outcome of converting one operation to ONNX. */
 export type ConversionStatus =
   | { readonly kind: 'dropped' }
-  /** Its operators in order, such as `Sigmoid, Mul`. */
+  /** `counterpart` lists the ONNX operators in order, such as `Sigmoid, Mul`. */
   | { readonly kind: 'converted'; readonly counterpart: string }
   /** The reason is a clause, such as “its axis is computed at run time”. */
   | { readonly kind: 'unconvertible'; readonly reason: string };
 
 /** A model as ONNX of one opset. Its weights are read only while its files are written. */
 export interface Conversion {
-  /** By the operations' ids. */
+  /** Each operation's status, by its id. */
   readonly statuses: readonly ConversionStatus[];
   /** Throws an `InputError` that lists what cannot be converted, or says which weights are missing. */
   readonly files: (dataName: string) => ModelFiles;

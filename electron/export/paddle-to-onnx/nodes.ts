@@ -10,9 +10,9 @@ export interface Wire {
   /** The name that it would like to have. */
   name?: string;
   type?: ElementType;
-  /** As the program declares it; null is a size that is not fixed. */
+  /** The shape that the program declares; null is a size that is not fixed. */
   shape?: readonly (number | null)[];
-  /** Its data, if it is a weight or a constant. */
+  /** The data of a weight or a constant. */
   readonly tensor?: Tensor;
 }
 
@@ -52,7 +52,7 @@ export function isBody(setting: OnnxAttribute | undefined): setting is Body {
   return typeof setting === 'object' && 'nodes' in setting;
 }
 
-// What rules ask about wires and axes. What a program leaves open or gets wrong is refused.
+// Reads ranks, sizes and axes for the rules, and refuses those that are open or wrong.
 
 const MAX_LIST_LENGTH = 1 << 16;
 

@@ -8,7 +8,7 @@ import { canStore, isFloat, range, refuse, typeOf } from './nodes';
 import type { Body, Node, OnnxAttributes, Wire } from './nodes';
 import type { RuleRow } from './row';
 
-/** In the order of the row's `outputs`. One that is undefined has no counterpart. */
+/** A rule's results, in the order of the row's `outputs`; undefined without a counterpart. */
 export type Results = readonly (Wire | undefined)[];
 
 export interface RowWithRule extends RuleRow {
@@ -38,7 +38,7 @@ export class Step extends Arguments {
     operation: Operation,
     row: RuleRow,
     slots: ReadonlyMap<string, readonly Wire[]>,
-    /** What the program declares of the operation's results. */
+    /** The operation's results, as the program declares them. */
     readonly results: readonly Wire[],
     readonly program: Program,
   ) {
@@ -137,7 +137,7 @@ export class Step extends Arguments {
     );
   }
 
-  /** The same as a scalar. */
+  /** An argument as a scalar. */
   scalar(name: string, type: ElementType, usual?: number): Wire {
     if (!this.isComputed(name)) return this.constant(this.number(name, usual), type);
     return this.reshape(this.cast(this.input(name), type), []);

@@ -6,7 +6,7 @@ import type { Mark } from './svg-surface';
 export interface FontFile {
   readonly family: string;
   readonly weight: number;
-  /** As CSS writes it: `U+0000-00FF,U+0131`. */
+  /** The font's range as CSS writes it: `U+0000-00FF,U+0131`. */
   readonly unicodeRange: string;
   /** WOFF2, in base 64. */
   readonly data: string;
@@ -30,7 +30,7 @@ export async function loadFontFiles(): Promise<readonly FontFile[]> {
   return (await import('#generated/font-files.json')).default;
 }
 
-/** Those that have any of the characters of these marks, and whether that leaves some out. */
+/** The fonts that have any of the characters of these marks, and whether that leaves some out. */
 export function fontsFor(
   marks: readonly Mark[],
   files: readonly FontFile[],

@@ -12,7 +12,7 @@ import { SvgSurface, type Mark } from './svg-surface';
 export interface Poster {
   readonly area: Rectangle;
   readonly background: string;
-  /** In the order of painting. */
+  /** The marks in the order of painting. */
   readonly marks: readonly Mark[];
 }
 
@@ -22,7 +22,7 @@ const BLEED = 4;
 const LEGEND = { lineHeight: 20, swatch: { width: 16, height: 11 }, gap: 5, spacing: 14 };
 const PARTS_AT_ONCE = 500;
 
-/** Without `crop`, all of the picture. */
+/** Paints a picture, or only its part within `crop`. */
 export function* posterOf(picture: Picture, palette: Palette, crop?: Rectangle): Job<Poster> {
   const surface = new SvgSurface();
   const painter = new Painter(picture, surface, palette);
@@ -92,7 +92,7 @@ function withLegend({ area, background, marks }: Poster, legend: Legend, palette
     write(printable(legend.note), 'note', palette.mutedText);
   }
 
-  // It covers what a cropped picture would show down here.
+  // The ground covers what a cropped picture would show down here.
   const ground = new SvgSurface();
   const band = {
     x: area.x,

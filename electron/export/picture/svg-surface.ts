@@ -8,7 +8,7 @@ import { textWidth } from '../../diagram/text-width';
 export interface Mark {
   readonly markup: string;
   readonly bounds: Rectangle;
-  /** What it says, if it is a text. */
+  /** The content of a text mark. */
   readonly text?: string;
 }
 

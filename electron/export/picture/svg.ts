@@ -26,7 +26,7 @@ export function* writeSvg(
   write('</svg>\n');
 }
 
-/** The same for a renderer that has the fonts already. */
+/** The SVG without embedded fonts, for a renderer that has them already. */
 export function bareSvg(poster: Poster, scale: number): string {
   return `${opening(poster, [], scale)}${poster.marks.map(({ markup }) => markup).join('')}</svg>`;
 }

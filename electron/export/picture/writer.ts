@@ -10,7 +10,7 @@ import { loadRenderer, usualScale, writePng } from './png';
 import { posterOf } from './poster';
 import { writeSvg } from './svg';
 
-/** More than this, and a clipboard or the program that is pasted into gives up. */
+/** Past these sizes, a clipboard or the program that is pasted into gives up. */
 const MAX_COPIED = { pixels: 64_000_000, marks: 200_000 };
 
 /** Loads what it takes, and gives the work of writing a picture. */

@@ -14,7 +14,7 @@ export function modelNameOf(file: string): string {
   return path.parse(file).name;
 }
 
-/** Of a value, or of the model, a function or a call of one. Throws an `InputError` that says why not. */
+/** The Rust signature of a value, a graph or a call. An `InputError` says why there is none. */
 export function rustFor(
   hierarchy: Hierarchy,
   typing: Typing,

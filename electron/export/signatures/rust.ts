@@ -7,7 +7,7 @@ import { formatType, type ValueType } from '../../model/value-type';
 export interface Port {
   readonly name: string;
   readonly type: ValueType | undefined;
-  /** It holds the sizes of a tensor. */
+  /** The value holds the sizes of a tensor. */
   readonly isShape?: boolean;
 }
 

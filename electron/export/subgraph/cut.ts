@@ -168,7 +168,7 @@ class Copier {
     return !Buffer.isBuffer(whole) || whole.includes('location');
   }
 
-  /** Without the tag of the field that holds it. */
+  /** Copies a message without the tag of the field that holds it. */
   private content(message: RawMessage): Chunk[] {
     const isExternal =
       message.type.name === 'TensorProto' && message.all('externalData').length > 0;

@@ -48,7 +48,7 @@ export class Originals {
     return node;
   }
 
-  /** Of several with one name, the last is the one that is read. */
+  /** Finds a field by name. Of several with one name, the last is the one that is read. */
   named(graph: GraphId, list: string, name: string): RawField | undefined {
     const key = `${graph} ${list}`;
     let entries = this.byName.get(key);

@@ -28,7 +28,7 @@ export class Planner {
     return this.complete(graph, operations, from, ends);
   }
 
-  /** These operations with their helpers, and what lies within `margin` steps of them. */
+  /** The subgraph of these operations, their helpers, and all within `margin` steps of them. */
   around(selected: readonly Operation[], margin: number): Subgraph {
     const chosen = this.grown(this.outermostOf(selected), margin);
     const graph = this.graphOf([...chosen]);
@@ -147,7 +147,7 @@ export class Planner {
     return chosen;
   }
 
-  /** What lies in a subgraph of another of them comes with that. */
+  /** Drops the operations that lie in a subgraph of another of them, since they come with that. */
   private outermostOf(selected: readonly Operation[]): Operation[] {
     const nested = new Set(selected.flatMap((operation) => this.withNested(operation).slice(1)));
     return selected.filter(({ id }) => !nested.has(id));
@@ -173,7 +173,7 @@ export class Planner {
     return model.graphs.filter(({ id }) => called.has(id));
   }
 
-  /** For one that is read in a subgraph, that graph's owner. */
+  /** A value's users in a graph. A user in a subgraph counts as that subgraph's owner. */
   private readersIn(graph: GraphId, { users }: Value): Operation[] {
     const { operations, graphs } = this.model;
     return users.flatMap((id) => {

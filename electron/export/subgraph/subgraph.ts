@@ -14,18 +14,18 @@ export interface BoundaryValue {
 export interface Subgraph {
   /** Where it is cut from. The constants that it captures come along from the graphs around that. */
   readonly graph: Graph;
-  /** In an order in which they can run. */
+  /** The operations in topological order. */
   readonly operations: readonly Operation[];
   readonly inputs: readonly BoundaryValue[];
   readonly outputs: readonly BoundaryValue[];
   readonly weights: readonly Value[];
-  /** Those that it calls, at any depth. */
+  /** The functions that it calls, at any depth. */
   readonly functions: readonly Graph[];
   readonly typing: Typing;
 }
 
 export interface SubgraphFiles extends ModelFiles {
-  /** Of an anonymous part: every value of the model that it still holds. */
+  /** Every value of the model that an anonymous subgraph still holds. */
   readonly kept?: readonly Kept[];
 }
 

@@ -43,7 +43,7 @@ function formOfText(text: TextPeek): Form | undefined {
   return isSolver ? 'solver' : undefined;
 }
 
-/** It is known by its first layer. One that is cut off further on counts, so that reading says so. */
+/** A net is known by its first layer. One that is cut off later counts, so that reading says so. */
 function isNet(cursor: WireCursor): boolean {
   for (const field of peekFields(cursor, 0, cursor.source.size)) {
     if (field.number === NET.layer) return startsWithNameAndType(cursor, field);
@@ -61,7 +61,7 @@ function startsWithNameAndType(cursor: WireCursor, layer: WireField): boolean {
   return type?.number === LAYER.type && type.end <= layer.end && isText(cursor, type);
 }
 
-/** It has the names of its blobs, its own name and a type by number; or else a still older layer. */
+/** An old layer has its blobs' names, its own and a numbered type; or a still older layer. */
 function isOldLayer(cursor: WireCursor, layer: WireField): boolean {
   if (layer.wireType !== WireType.delimited) return false;
   for (const field of peekFields(cursor, layer.payload, layer.end)) {
@@ -79,11 +79,11 @@ function isOldLayer(cursor: WireCursor, layer: WireField): boolean {
 
 interface WeightsFileName {
   readonly name: string;
-  /** It is only the one file of weights in the folder, and so may well belong to another net. */
+  /** The file is just the only weights in the folder, and may well belong to another net. */
   readonly isGuess: boolean;
 }
 
-/** What a text's name may say beyond the model's. */
+/** The words that a prototxt's name may have beyond the model's name. */
 const PURPOSE = /(^|[._-])(deploy|train_val|train_test|train|test)(?=$|[._-])/g;
 
 /** A solver opens too, but is not a second model beside its net. */

@@ -21,7 +21,7 @@ export interface Layer {
   readonly blobs: readonly BlobMessage[];
   /** For each blob, the name under which layers share it; empty if they do not. */
   readonly sharedNames: readonly string[];
-  /** Of an `Input` layer: one for each top, or one for all. */
+  /** The shapes of an `Input` layer: one for each top, or one for all. */
   readonly inputShapes: readonly number[][];
   readonly attributes: readonly Attribute[];
   /** The settings that only matter while it learns. */

@@ -14,7 +14,7 @@ function window({ operation }: Operands, sizes: Sizes, groups?: number): number 
   return (channels / (groups ?? settings.number('group', 1))) * elementCount(kernel);
 }
 
-/** It is applied to each of its inputs. Weights tell the channels that a data layer does not. */
+/** A convolution applies to each input. Weights tell the channels that a data layer does not. */
 const plainConvolution: Formula = (operands) => {
   const once = operands.value('weight')?.tensor
     ? convolution('weight')(operands)

@@ -14,7 +14,7 @@ import { tensorOfBlob } from './tensors';
 
 const OLD_INPUT_RANK = 4;
 const MAX_ITEMS_IN_TEXT = 16;
-/** They take a second input in place of their first weight. */
+/** These layers take a second input in place of their first weight. */
 const WEIGHT_OR_INPUT = ['Scale', 'Bias'];
 
 /** Fills a graph with a net's inputs and layers. */

@@ -7,7 +7,7 @@ import { SCHEMA, SETTINGS_MESSAGES } from './messages';
 
 const TABLE = new OperatorTable(families);
 
-/** What is left of a name in any generation's spelling: `INNER_PRODUCT`, `inner_product_param`. */
+/** The part of a name that all generations share: `INNER_PRODUCT`, `inner_product_param`. */
 export function gistOf(name: string): string {
   return name.replaceAll('_', '').toLowerCase();
 }

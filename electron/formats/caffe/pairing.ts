@@ -15,18 +15,18 @@ import { shapeOfBlob } from './tensors';
 export interface Partner {
   readonly fileName: string;
   readonly net: Net;
-  /** Its layers that have weights which fit the text, by name. */
+  /** The layers whose weights fit the text, by name. */
   readonly layers: ReadonlyMap<string, Layer>;
 }
 
 export interface Pairing {
   readonly partner?: Partner;
-  /** What became of the file beside the text, for the inspector. */
+  /** How the file beside the text was used, for the inspector. */
   readonly outcome?: string;
   readonly warnings: readonly string[];
 }
 
-/** These have the number of their outputs among the sizes of their first blob. */
+/** These layers have the number of their outputs among the sizes of their first blob. */
 const SIZED_BY_OUTPUTS = ['Convolution', 'InnerProduct', 'Embed'];
 const ALWAYS_LEARN = [...SIZED_BY_OUTPUTS, 'Deconvolution', 'BatchNorm', 'PReLU', 'LSTM', 'RNN'];
 const MAX_NAMED = 3;

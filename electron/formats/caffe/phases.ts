@@ -27,7 +27,7 @@ export function presenceOf(
   return { phases: included & ~excluded, condition: conditions.join('; ') };
 }
 
-/** Undefined unless it is limited to one. */
+/** The one phase that a layer is limited to, if there is one. */
 export function onlyPhaseOf({ phases }: Presence): 'TRAIN' | 'TEST' | undefined {
   if (phases === TRAIN) return 'TRAIN';
   return phases === TEST ? 'TEST' : undefined;

@@ -1,7 +1,7 @@
 import type { AttributeValue } from '../../model/attribute';
 import type { Operation } from '../../model/model';
 
-/** What the oldest layers call these settings. */
+/** The names that the oldest layers have for these settings. */
 const OLD_NAMES: Partial<Record<string, string>> = {
   kernel_size: 'kernelsize',
   batch_size: 'batchsize',

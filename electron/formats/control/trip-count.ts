@@ -8,7 +8,7 @@ import { UnknownOperandError, Operands, known } from '../macs/operands';
 /** A value that a loop hands from round to round. */
 export interface Carried {
   readonly initial: ValueId;
-  /** What the condition and the body know it as. */
+  /** The values by which the condition and the body know it. */
   readonly current: readonly ValueId[];
   readonly next: ValueId;
 }
@@ -16,7 +16,7 @@ export interface Carried {
 export interface Loop {
   readonly carried: readonly Carried[];
   readonly condition: ValueId;
-  /** For a loop whose body gives the condition of the next round: that of the first. */
+  /** The first iteration's condition, for a loop whose body gives that of the next. */
   readonly firstCondition?: ValueId;
   /** The most rounds that it may run. */
   readonly limit?: ValueId;
@@ -41,7 +41,7 @@ const COMPARISONS = new Map<string, readonly [a: number, b: number, allowsEqual:
 ]);
 const HANDS_ON = /^(assign|reshape2?|(un)?squeeze2?|expanddims|loopcond)$/;
 
-/** Undefined unless the count is the same in every run, and finite. */
+/** A loop's trip count; undefined unless it is the same in every run, and finite. */
 export function tripCountOf(model: Model, loop: Loop, sizesOf: SizesOf): number | undefined {
   const solver = new Solver(model, loop, sizesOf);
   try {
@@ -141,7 +141,7 @@ class Solver {
     return known(new Operands(this.model, reader, this.sizesOf).input(0).at(this.constant(begin)));
   }
 
-  /** With the counter taken as the round's number, its next value must be that plus a constant. */
+  /** With the counter as the iteration's number, its next value must be that plus a constant. */
   private counter(carried: Carried): Line {
     if (this.pending.at(-1) === carried) return [0, 1];
     if (this.pending.includes(carried)) throw new UnknownOperandError();
@@ -165,7 +165,7 @@ class Solver {
     return whole(Number(tensor.read(0, 1)[0]));
   }
 
-  /** Undefined for a value that is stored or given. */
+  /** A value's producer; undefined if it is stored or an input. */
   private producerOf(id: ValueId | undefined): Operation | undefined {
     const value = this.steps++ < MAX_STEPS ? this.model.values[id ?? NONE] : undefined;
     const { tensor, producer } = known(value);
@@ -181,7 +181,7 @@ function times([start, step]: Line, factor: number): Line {
   return [start * whole(factor), step * factor];
 }
 
-/** With fractions, casts and rounding would decide the count. */
+/** Accepts only whole numbers: with fractions, casts and rounding would decide the count. */
 function whole(number: number): number {
   return known(Number.isInteger(number) ? number : undefined);
 }

@@ -5,7 +5,7 @@ import type { PathIndex } from './paths/path-index';
 import type { PathNode } from './paths/path-node';
 import type { BlobFiles } from './program/blob-files';
 
-/** What all parts of one Core ML model share while it is read. */
+/** The state that all parts of one Core ML model share while it is read. */
 export interface Context {
   readonly builder: ModelBuilder;
   readonly paths: PathIndex;
@@ -16,8 +16,8 @@ export interface Context {
 /** Where a model goes: at the top, into a pipeline, or into a delegate. */
 export interface Site {
   readonly parent: ElementRef;
-  /** That of a pipeline's model. */
+  /** The Core ML path of a pipeline's model. */
   readonly place?: PathNode;
-  /** Of a program's functions, read only this one. */
+  /** Read only this one of a program's functions. */
   readonly onlyFunction?: string;
 }

@@ -31,7 +31,7 @@ function hasManifest(folder: Folder): boolean {
   );
 }
 
-/** Undefined for a file of the same name that is not Core ML's. */
+/** The model that a package's manifest names; undefined if the manifest is not Core ML's. */
 function modelInManifest(folder: Folder): string | undefined {
   const manifest = asObject(readJson(folder.open(MANIFEST), MANIFEST));
   if (manifest.itemInfoEntries === undefined) return undefined;

@@ -49,7 +49,7 @@ export const schema = new ProtobufSchema({
     ...WEIGHT_FIELDS.map((field) => `coreml.WeightParams.${field}`),
     ...LANGUAGE_MODELS.map((model) => `coreml.${model}.modelParameterData`),
     'coreml.SerializedModel.model',
-    // Not weights, but decoded they take many times their size, so they are read one at a time.
+    // Decoded operations take many times their size, so they are read one at a time too.
     'coreml.mil.Block.operations',
   ],
   tolerantMessages: ['coreml.mil.Value', 'coreml.WeightParams'],

@@ -38,7 +38,7 @@ export const CORE_ML_FORMULAS: Formulas = { ...PROGRAM, ...NETWORK, ...OTHER_MOD
 
 export const countMacs = macCounter(CORE_ML_FORMULAS);
 
-/** It also gives the new state, which need not be read. */
+/** Whether an operation writes a state. It also gives the new state, which need not be read. */
 export function writesState({ operator }: Operation): boolean {
   return operator.name === 'coreml_update_state';
 }

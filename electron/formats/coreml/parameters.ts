@@ -13,7 +13,7 @@ import { packedTensor, type Tensor } from '../../model/tensor/tensor';
 import { schema, type WeightsProto } from './messages';
 
 export interface Parameters {
-  /** Those of inner messages have dotted names. */
+  /** The attributes of inner messages have dotted names. */
   readonly attributes: Attribute[];
   /** A layer's weights, whose shapes follow from its other parameters. */
   readonly weights: { name: string; proto: WeightsProto }[];
@@ -21,7 +21,7 @@ export interface Parameters {
   readonly tables: Tensor[];
 }
 
-/** These get more than a list of their fields elsewhere. */
+/** These messages get more than a list of their fields elsewhere. */
 const SHOWN_ELSEWHERE = ['NeuralNetwork', 'TreeNode'];
 
 export function readParameters(

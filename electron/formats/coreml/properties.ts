@@ -1,4 +1,4 @@
-// What the inspector says about a whole model.
+// The inspector's properties of a whole model.
 import type { DecodingNotes } from '../../io/protobuf/decode';
 import type { PropertyGroup } from '../../model/model';
 import { binding, propertyGroup, type Fact } from '../../model/properties';

@@ -50,7 +50,7 @@ export function readCoreMl(input: ModelInput): Model {
   };
 }
 
-/** What the description says, and where it is silent what the graph does. */
+/** The inputs or outputs as the description has them, and where it is silent as the graph does. */
 function declared(
   features: FeatureProto[] | null | undefined,
   values: readonly Declaration[],

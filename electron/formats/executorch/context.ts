@@ -5,13 +5,13 @@ import type { PropertyGroup } from '../../model/model';
 import type { PathIndex } from '../coreml/paths/path-index';
 import type { Storage } from './storage';
 
-/** What all methods of a program share while it is read. */
+/** The state that all methods of a program share while it is read. */
 export interface Context {
   readonly builder: ModelBuilder;
   readonly storage: Storage;
-  /** Of all Core ML delegates together. */
+  /** The paths of all Core ML delegates together. */
   readonly paths: PathIndex;
-  /** By delegate id, for the backends whose payloads can be read. */
+  /** A reader for each backend whose payloads can be read, by delegate id. */
   readonly backends: ReadonlyMap<string, (context: Context, payload: ByteSource) => Payload>;
 }
 

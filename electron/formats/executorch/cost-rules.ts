@@ -25,11 +25,11 @@ function isQuantizationArgument(_: Model, operation: Operation, position: number
   return isQuantized && !/^arg[012]$/.test(inputName(operation, position));
 }
 
-/** By the positions of instructions in their chain. */
+/** A jump between the positions of instructions in their chain. */
 export interface Jump {
   readonly position: number;
   readonly destination: number;
-  /** Its condition is a constant, as that of the jump over an else branch is. */
+  /** The jump's condition is a constant, as that of the jump over an else branch is. */
   readonly isUnconditional: boolean;
 }
 
@@ -66,7 +66,7 @@ const KERNELS: Formulas = {
   'embedding embedding_byte embedding_4bit': noMacs,
 };
 
-/** Its filter lists the output channels of all groups, and an input meets only those of its own. */
+/** The filter lists the output channels of all groups, and an input meets only those of its own. */
 const xnnTransposedConvolution: Formula = (operands) =>
   operands.count('input1') *
   operands.number('kernel_height') *

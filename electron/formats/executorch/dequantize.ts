@@ -39,7 +39,7 @@ function quantizationIn(
   }
 }
 
-/** Undefined if the scale or the zero point comes only at run time. */
+/** The stored quantization; undefined if the scale or the zero point comes only at run time. */
 function stored(
   tensors: readonly (Tensor | undefined)[],
   layout?: Partial<Quantization>,

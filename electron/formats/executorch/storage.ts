@@ -14,7 +14,7 @@ import type { DelegateTable, ProgramTable, TensorTable } from './tables';
 
 const PROGRAM_HEADER = { magic: 'eh00', length: 32, programSize: 16, segmentBase: 24 };
 const TENSOR_FILE_HEADER = { magic: 'FT01FH01', length: 40, segmentBase: 32 };
-/** What the exporter calls a .ptd unless it is told otherwise. */
+/** The exporter's default name for a .ptd file. */
 const DEFAULT_TENSOR_FILE = '_default_external_constant.ptd';
 
 /** The data that follows a file's FlatBuffer. */
@@ -66,7 +66,7 @@ export class Storage {
     return this.segments.named(key) ?? this.externalData(key).bytes;
   }
 
-  /** Undefined if the file stores no data for it. */
+  /** Reads a tensor; undefined if the file stores no data for it. */
   tensorOf(name: string, table: TensorTable): Tensor | undefined {
     const { scalarType, sizes, dimOrder, dataBuffer, extra } = table;
     if (dataBuffer === 0 && extra?.location !== EXTERNAL_TENSOR) return undefined;

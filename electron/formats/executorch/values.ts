@@ -25,7 +25,7 @@ export class Slots {
     private readonly values: MethodTable['values'],
   ) {}
 
-  /** What the slot holds now, if anything has read or written it. */
+  /** The value that a slot holds now, if anything has read or written it. */
   latest(index: number): Value | undefined {
     return this.current.get(index);
   }
@@ -117,7 +117,7 @@ export class Slots {
   }
 }
 
-/** What the file stores in a slot that is no tensor and no list of them. */
+/** The constant that the file stores in a slot that is no tensor and no list of them. */
 export function constantOf(
   values: MethodTable['values'],
   index: number,

@@ -13,7 +13,7 @@ export class AttributeReader {
     private readonly tensors: TensorReader,
   ) {}
 
-  /** By name, since a map has no order. Graphs are left out, and nested maps are spread out. */
+  /** Reads a map's attributes sorted by name, without graphs, and with nested maps spread out. */
   read(entries: readonly AttrEntry[], operator = ''): Attribute[] {
     const attributes: Attribute[] = [];
     for (const entry of entries) this.add(attributes, entry.key ?? '', entry, operator);
@@ -100,7 +100,7 @@ function typeValue(descriptor: TensorDescriptor | null | undefined): AttributeVa
   return { kind: 'type', type: readType(descriptor) };
 }
 
-// What the numbers in some attributes stand for.
+// The names of the numbers in some attributes.
 
 type Codes = Partial<Record<number, string>>;
 

@@ -16,7 +16,7 @@ export interface Container {
 
 interface Partition {
   readonly type: number;
-  /** From the start of the file. */
+  /** The partition's offset from the start of the file. */
   readonly start: number;
   readonly size: number;
 }
@@ -28,7 +28,7 @@ const VERSION_WITH_COUNT = 0x20000000;
 const HIAI_KINDS = [3, 4];
 
 const [GRAPH, WEIGHTS] = [0, 1];
-/** What higher types mean differs between toolkits. */
+/** The meaning of higher partition types differs between toolkits. */
 const PARTITION_NAMES = ['graph', 'weights', 'tasks', 'compiled kernels'];
 const MAX_PARTITIONS = 1024;
 
@@ -147,7 +147,7 @@ function whatIsThere(file: ByteSource, partition: Partition | undefined): ByteSo
   return sliceSource(file, partition.start, Math.min(partition.size, file.size - partition.start));
 }
 
-/** Those that are not read, such as the compiled kernels, are compared by their bytes. */
+/** Describes the partitions. Unread ones, such as compiled kernels, are compared as bytes. */
 function partitionProperties(
   title: string,
   partitions: readonly Partition[],

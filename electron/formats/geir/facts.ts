@@ -1,5 +1,5 @@
-// What the inspector shows beyond the model proper. It is most of a compiled file, so it is only
-// put into words when it is looked at.
+// The inspector's properties beyond the model proper. They are most of a compiled file, so they are
+// only put into words when they are looked at.
 import { formatBytes } from '../../contract/wording';
 import { exactInteger } from '../../io/protobuf/numbers';
 import { formatAttribute } from '../../model/attribute';
@@ -151,7 +151,7 @@ const PREFIXES = [
   'LxFusion',
 ];
 
-/** These follow the operator's own name. */
+/** Attributes with these suffixes follow the operator's own name. */
 const SUFFIXES = ['_kernelname', '_pattern'];
 
 const NAMES = new Set([

@@ -14,7 +14,7 @@ import { fusedNames, scopesOf } from './scopes';
 import { absentTensor, type TensorReader } from './tensors';
 import { readType } from './types';
 
-/** What reading a graph needs of the model around it. */
+/** The parts of the model that reading a graph needs. */
 export interface GraphContext {
   readonly builder: ModelBuilder;
   readonly operators: Operators;
@@ -182,7 +182,7 @@ interface Node {
   readonly operator: Operator;
   /** The names of the operations that it was fused from, if its own name is made of them. */
   readonly parts: readonly string[];
-  /** Undefined for a slot that is not connected. */
+  /** An input is undefined for a slot that is not connected. */
   readonly inputs: (Value | undefined)[];
   readonly results: Value[];
   readonly awaited: number[];
@@ -210,7 +210,7 @@ function addOperation(
   return operation;
 }
 
-/** Without the compiler's bookkeeping, and without a constant's tensor, which is its result's. */
+/** An operation's attributes, without the compiler's bookkeeping and a constant's tensor. */
 function ownAttributes({ attributes }: GraphContext, { op, operator, parts }: Node): Attribute[] {
   const isResult = ({ key, value }: AttrEntry): boolean =>
     operator.trait === 'constant' && key === 'value' && Boolean(value?.t);

@@ -16,7 +16,7 @@ export interface ReadGraph {
 const BRANCHES = ['then branch', 'else branch'];
 const LOOP = ['condition', 'body'];
 
-/** What an operator's subgraphs are to it, by position. */
+/** The roles of an operator's subgraphs, by position. */
 const ROLES = new Map([
   ['If', BRANCHES],
   ['StatelessIf', BRANCHES],
@@ -96,7 +96,7 @@ export class GraphsReader {
     }
     const main = this.read(first, context, place);
 
-    // Those that no operator names go first, since they may name others that come before them.
+    // Graphs that no operator names go first, since they may name others that come before them.
     const rest = [...this.unread.keys()];
     const named = subgraphNamesIn(rest);
     for (const definition of [...rest.filter(({ name }) => !named.has(name ?? '')), ...rest]) {
@@ -114,7 +114,7 @@ export class GraphsReader {
     this.byName.set(definition.name ?? '', definition);
   }
 
-  /** Undefined if it has been read already. */
+  /** Reads a graph; undefined if it has been read already. */
   private readOnce(definition: GraphDef, place: Partial<GraphDraft>): ReadGraph | undefined {
     const context = this.unread.get(definition);
     this.unread.delete(definition);

@@ -38,12 +38,12 @@ export function modelSchema(): ProtobufSchema {
   });
 }
 
-/** What any form of the format comes down to. */
+/** The contents that every form of the format comes down to. */
 export interface Contents {
   readonly model: ModelDef;
   readonly notes: Pick<DecodingNotes, 'skipped' | 'damage'>;
   readonly warnings: readonly string[];
-  /** Of a container: its partition of weights, which may be empty. */
+  /** A container's partition of weights, which may be empty. */
   readonly weights?: ByteSource;
 }
 
@@ -51,7 +51,7 @@ export interface Attributed {
   readonly attr?: AttrEntry[] | null;
 }
 
-/** As in any map, the last entry of a key is the one that counts. */
+/** Finds an attribute. As in any map, the last entry of a key is the one that counts. */
 export function attrOf(owner: Attributed | null | undefined, name: string): AttrDef | undefined {
   return owner?.attr?.findLast(({ key }) => key === name)?.value ?? undefined;
 }
@@ -72,7 +72,7 @@ export function integerAttr(owner: Attributed, name: string): number | undefined
 /** The port of a control edge. */
 export const CONTROL = -1;
 
-/** What an input, `producer:port`, refers to. */
+/** The target of an input, which is written `producer:port`. */
 export interface Link {
   readonly producer: string;
   readonly port: number;

@@ -36,7 +36,7 @@ const LISTS_OF_OPERATOR = new Map<string, 'inputI' | 'outputI' | 'workspaceBytes
   ['workspace_bytes', 'workspaceBytes'],
 ]);
 
-/** Of a descriptor's other fields, these have a place among its attributes. */
+/** These fields of a descriptor have a place among its attributes. */
 const DESCRIPTOR_ATTRIBUTES = new Map([
   ['origin_shape', 'origin_shape'],
   ['origin_layout', 'origin_format'],

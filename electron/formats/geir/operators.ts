@@ -18,7 +18,7 @@ const PORT_LISTS = {
 /** The attribute in which the reader lists the parts of a fused operator. */
 export const FUSED = 'fused';
 
-/** What GE calls a port that has no name. */
+/** GE's name for a port that has none. */
 const NAMELESS = /^__(in|out)put\d+$/;
 const MAX_PORTS = 1 << 16;
 
@@ -48,7 +48,7 @@ export class Operators {
   }
 }
 
-/** It steers streams, talks to other devices, or writes to a variable. */
+/** Whether an operation steers streams, talks to other devices, or writes to a variable. */
 export function hasEffect({ operator: { kind, name } }: Operation): boolean {
   return kind === 'control' || /Assign|Apply|^SGD$|^Scatter/.test(name);
 }
@@ -58,7 +58,7 @@ function wrapping(wrapper: Operator, { kind, trait, inputs }: Operator): Operato
   return { ...wrapper, kind, trait: trait === 'terminal' ? undefined : trait, inputs };
 }
 
-/** By position, with gaps where the file names none. */
+/** The names of ports by position, with gaps where the file names none. */
 function portNames(op: OpDef, spellings: readonly string[][]): string[] {
   const listOf = (name: string): ListValue | null | undefined => attrOf(op, name)?.list;
   const names: string[] = [];

@@ -23,12 +23,12 @@ export class TensorReader {
     private readonly base = 0,
   ) {}
 
-  /** For a part of a HiAI model that was compiled on its own. */
+  /** A reader for a part of a HiAI model that was compiled on its own. */
   within(offset: number): TensorReader {
     return new TensorReader(this.contents, this.base + offset);
   }
 
-  /** Undefined if the file leaves its data out, as dumps do. */
+  /** Reads a tensor; undefined if the file leaves its data out, as dumps do. */
   read(name: string, tensor: TensorDef): Tensor | undefined {
     const descriptor = tensor.desc ?? {};
     const header = headerOf(name, descriptor);
@@ -81,7 +81,7 @@ function placed(header: TensorHeader, place: string, { layout }: TensorDescripto
   };
 }
 
-/** What is stored may end in padding. */
+/** The stored bytes may end in padding. */
 function storedTensor(
   header: TensorHeader,
   descriptor: TensorDescriptor,

@@ -38,7 +38,7 @@ export const TENSOR_TYPES: Partial<Record<number, ElementType>> = {
   42: 'Q2_0',
 };
 
-/** What `general.file_type` stands for: a mix of tensor types, numbered otherwise than they are. */
+/** The names of `general.file_type`: mixes of tensor types, with numbers of their own. */
 export const FILE_TYPES: Partial<Record<number, string>> = {
   0: 'F32',
   1: 'F16',

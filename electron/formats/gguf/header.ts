@@ -19,7 +19,7 @@ const VERSIONS = [2, 3];
 const USUAL_ALIGNMENT = 32;
 /** The format allows four. Some programs that use it for other models write five. */
 const MAX_RANK = 8;
-/** With an empty name, and a value of one byte or no dimensions. */
+/** The size of a record with an empty name, and a value of one byte or no dimensions. */
 const MIN_BYTES = { entry: 13, tensor: 24 };
 
 export function readHeader(file: ByteSource, fileName: string): Header {
@@ -62,7 +62,7 @@ function readTensorEntry(cursor: Cursor): TensorEntry {
   const name = cursor.string();
   const rank = cursor.uint32();
   if (rank > MAX_RANK) throw new InputError(`the tensor “${name}” claims ${rank} dimensions`);
-  // They are stored innermost first.
+  // Dimensions are stored innermost first.
   const shape = Array.from({ length: rank }, () => cursor.uint64()).reverse();
   return { name, shape, type: cursor.uint32(), offset: cursor.uint64() };
 }

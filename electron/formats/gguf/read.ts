@@ -11,7 +11,7 @@ import { readShards, type Shards } from '../weights-only/shards';
 import { FILE_TYPES } from './codes';
 import { numberIn, readHeader, type Header, type Metadata } from './header';
 
-/** Of a list within a list. */
+/** The items that are read of a list within a list. */
 const MAX_ITEMS = 64;
 
 /** Keys that say nothing of how the model runs: its name and origin, and how it was packed. */
@@ -76,7 +76,7 @@ function asTexts(items: readonly AttributeValue[]): Tensor {
   );
 }
 
-/** What the shards say of the whole, where that is not what their names led to. */
+/** Warns where the shards describe another whole than their names led to. */
 function splitWarnings({ contents, errors }: Shards<Header>): string[] {
   const [{ metadata }] = contents;
   const shards = numberIn(metadata, 'split.count') ?? 0;

@@ -13,7 +13,7 @@ export interface TensorEntry {
   /** Outermost first, as NumPy has it. */
   readonly shape: readonly number[];
   readonly type: number;
-  /** From the start of the data. */
+  /** The tensor's offset from the start of the data. */
   readonly offset: number;
 }
 

@@ -7,7 +7,7 @@ import { formatFloat32 } from '../../model/tensor/format-values';
 import { Cursor } from './cursor';
 
 export interface MetadataValue {
-  /** Of a long list, its first items. */
+  /** The value, or the first items of a long list. */
   readonly value: AttributeValue;
   readonly list?: LongList;
 }
@@ -22,7 +22,7 @@ const ARRAY = 9;
 /** The least that a string or an array takes: its length. */
 const LENGTH_BYTES = 8;
 
-/** By their numbers. */
+/** The scalar types, by their numbers. */
 const SCALARS: Partial<Record<number, Scalar>> = {
   0: { size: 1, get: (view, at) => view.getUint8(at) },
   1: { size: 1, get: (view, at) => view.getInt8(at) },

@@ -11,10 +11,10 @@ export type Formula = (operands: Operands) => number;
 /** Each key lists operators, with spaces between them. */
 export type Formulas = Readonly<Record<string, Formula>>;
 
-/** For a layer that only looks up or compares. */
+/** The formula of a layer that only looks up or compares. */
 export const noMacs: Formula = () => 0;
 
-/** For an operator that does work of which the file says too little. */
+/** The formula of an operator that does work of which the file says too little. */
 export const opaque: Formula = () => known<number>(undefined);
 
 /** Each of these elements meets one slice of the weight, taken along `axis`. */
@@ -23,7 +23,7 @@ export function bySlice(data: Sizes, weight: Sizes, axis: number): number {
   return elementCount(data) * elementCount(weight.toSpliced(axis, 1));
 }
 
-/** Also a dense layer. `axis` is the one on which the weight has its output channels. */
+/** A convolution or a dense layer, whose weight has its output channels on `axis`. */
 export function convolution(weight: Slot, axis = 0): Formula {
   return (operands) => bySlice(operands.output(), operands.input(weight), axis);
 }
@@ -43,7 +43,7 @@ export function flatteningProjection(input: Slot): Formula {
   return (operands) => operands.count(input) * known(operands.output().at(-1));
 }
 
-/** As NumPy's matmul. The result tells the rows, so either matrix may be transposed. */
+/** A product as NumPy's matmul. The result tells the rows, so either matrix may be transposed. */
 export function matrixProduct(left: Slot, right: Slot): Formula {
   return (operands) => {
     const [a, b, result] = [operands.input(left), operands.input(right), operands.output()];

@@ -8,7 +8,7 @@ export type Sizes = readonly number[];
 /** An argument, by its position or by its parameter's name. */
 export type Slot = number | string;
 
-/** Something that a formula needs is not known, or makes no sense. */
+/** An operand that a formula needs is not known, or makes no sense. */
 export class UnknownOperandError extends Error {}
 
 /** Errors are slow to make, and a model may have a great many operations that lack shapes. */

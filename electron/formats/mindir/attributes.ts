@@ -155,7 +155,7 @@ function isScalar(value: AttributeValue): value is Scalar {
   return typeof value !== 'object';
 }
 
-/** Undefined for a list of mixed types. An empty one is taken as a list of axes or sizes. */
+/** A list's element type; undefined if mixed. An empty one is taken as axes or sizes. */
 function elementTypeFor(proto: AttributeProto, items: readonly Scalar[]): ElementType | undefined {
   if (items.length === 0) return 'int64';
   const codes = new Set(leafTypes(proto));

@@ -28,7 +28,7 @@ function findRegions({ operations, values }: Model, graph: Graph): Regions {
   return { choices, loops: [] };
 }
 
-/** Its weight is multiplier × channels × height × width. */
+/** A depthwise weight is multiplier × channels × height × width. */
 const depthwise: Formula = (operands) =>
   elementCount(operands.output()) * elementCount(operands.input(1).slice(2));
 

@@ -26,7 +26,7 @@ const MODEL = { irVersion: 1, producer: 2, graph: 7 };
 const VERSION = /^\d+\.\d+\.\d+$/;
 const MAX_VERSION_LENGTH = 16;
 
-/** What an encrypted file was encrypted with. */
+/** The cipher of an encrypted file. */
 export function cipherOf(file: ByteSource): string | undefined {
   return CIPHERS.get(prefixOf(file, 4).toString('hex'));
 }

@@ -10,7 +10,7 @@ import { firstConstantOperand, operatorNamed, primitiveOf, type Primitive } from
 import { attributeGroup } from './properties';
 import { FUNCTION, MONAD, NOTHING, isResultType, readType, typeOfInfo } from './types';
 
-/** What all the graphs of a model share. The maps go by name. */
+/** The state that all the graphs of a model share. The maps go by name. */
 export interface ModelContext {
   readonly builder: ModelBuilder;
   readonly attributes: AttributeReader;
@@ -21,7 +21,7 @@ export interface ModelContext {
   readonly closures: ReadonlyMap<Graph, ReadonlySet<MutableValue>>;
 }
 
-/** What a node runs, and on what. */
+/** A node's operator and its arguments. */
 type Application = Omit<OperationDraft, 'name' | 'outputs'>;
 
 /** Turns one graph's nodes into operations. */

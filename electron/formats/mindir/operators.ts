@@ -7,7 +7,7 @@ import { OperatorTable } from '../operator-table';
 
 const TABLE = new OperatorTable(families, { origin: 'MindSpore' });
 
-/** What unspecialised graphs put before a primitive's name, and what marks a built-in function. */
+/** The prefixes of a primitive's name in unspecialised graphs, and that of a built-in function. */
 const PREFIX = /^(S[-_]Prim[-_]|PrimFunc_|MetaFuncGraph::)/;
 
 export function withoutPrefix(name: string): string {

@@ -44,7 +44,7 @@ function describedType(proto: AttributeProto): ValueType | undefined {
     case AttributeType.TENSORS:
       return tensors.length > 0 ? tensorType(tensors[0]) : undefined;
     case AttributeType.SCALAR:
-      // Its `dims` of 0 do not mean that it is empty.
+      // A scalar's `dims` of 0 do not mean that it is empty.
       return { kind: 'tensor', elementType: elementTypeOf(tensors[0]?.dataType), shape: [] };
     case AttributeType.TUPLE:
     case AttributeType.LIST: {

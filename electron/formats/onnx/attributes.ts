@@ -79,7 +79,7 @@ export function readAttribute(
   return isStandard ? standardAttribute(name, value) : { name, value };
 }
 
-/** In a function's body: the name of the caller's attribute that this one stands for. */
+/** The name of the caller's attribute that an attribute in a function's body stands for. */
 export function referencedName({ value }: Attribute): string | undefined {
   const isReference = typeof value === 'object' && 'kind' in value && value.kind === 'reference';
   return isReference ? value.name : undefined;
@@ -149,7 +149,7 @@ function textOrBytes(bytes: Uint8Array): AttributeValue {
   return isUtf8(bytes) ? asBuffer(bytes).toString('utf8') : { kind: 'bytes', bytes };
 }
 
-/** As schemas spell it. Undefined where the value does not tell, as an empty list does not. */
+/** An attribute's type as schemas spell it; undefined if the value is mute, as an empty list is. */
 export function attributeTypeOf({ value, isFloat32 }: Attribute): string | undefined {
   if (isFloat32) return Array.isArray(value) ? 'floats' : 'float';
   if (!Array.isArray(value)) return itemTypeOf(value);
@@ -175,7 +175,7 @@ const PLAIN_VALUES = new Map<string, ElementType>([
   ['value_strings', 'string'],
 ]);
 
-/** What a Constant yields, unless its caller decides that or it cannot be read. */
+/** The tensor that a Constant yields, unless its caller decides that or it cannot be read. */
 export function constantTensor(attributes: readonly Attribute[]): Tensor | undefined {
   if (attributes.length !== 1) return undefined;
   const [{ name, value }] = attributes;

@@ -74,7 +74,7 @@ function tripCount(model: Model, operation: Operation, sizesOf: SizesOf): number
   return tripCountOf(model, limit === NONE ? loop : { ...loop, limit }, sizesOf);
 }
 
-/** Of keys with the heads side by side, by head, or packed with their values. */
+/** The length of keys that have the heads side by side, by head, or packed with their values. */
 function keyLength(operands: Operands, input: number): number {
   const shape = operands.input(input);
   return known(shape.at(shape.length === 4 ? 2 : 1));
@@ -105,7 +105,7 @@ function presentLength(operands: Operands): number {
   return operands.has(3) ? known(operands.output(1).at(2)) : keyLength(operands, 0);
 }
 
-/** It makes its queries, keys and values with one weight. */
+/** Attention that makes its queries, keys and values with one weight. */
 function projectingAttention(cache: number): Formula {
   return (operands) => {
     if (operands.has('past_sequence_length')) return opaque(operands);

@@ -10,7 +10,7 @@ import { elementTypeOf } from './types';
 /** The positions of an input's scale and zero point, and the axis that several scales run along. */
 type Slots = readonly [scale: number, zeroPoint: number, axis: number];
 
-/** By operator, and then by the position of the quantized input. */
+/** The slots of scales and zero points, by operator and by position of the quantized input. */
 const SLOTS: Partial<Record<string, Partial<Record<number, Slots>>>> = {
   QLinearConv: { 0: [1, 2, 1], 3: [4, 5, 0] },
   QLinearMatMul: { 0: [1, 2, -2], 3: [4, 5, -1] },
@@ -30,7 +30,7 @@ const SLOTS: Partial<Record<string, Partial<Record<number, Slots>>>> = {
   MatMulIntegerToFloat: { 1: [3, 5, -1] },
 };
 
-/** These pass on the elements of their first input as they are. */
+/** These operators pass on the elements of their first input as they are. */
 const MOVERS = ['Gather', 'Identity', 'Reshape', 'Slice', 'Squeeze', 'Transpose', 'Unsqueeze'];
 const PACKED_TYPES: Partial<Record<number, ElementType>> = { 2: 'uint2', 4: 'uint4', 8: 'uint8' };
 
@@ -121,7 +121,7 @@ class Reading extends Operands {
       .find((producer) => producer?.operator.name === 'Mul')
       ?.inputs.flatMap((id) => values[id]?.tensor ?? []);
     const zeroPoint = this.stored(3);
-    // Of two stored scales, nothing says which is the weight's.
+    // With two stored scales, nothing says which is the weight's.
     if (scales?.length !== 1 || (!zeroPoint && this.has(3))) return undefined;
     const axis = this.operation.operator.name === 'ConvInteger' ? 0 : -1;
     return dequantizedTensor(codes, { scale: scales[0], zeroPoint, axis });

@@ -108,7 +108,7 @@ function firstFields(cursor: WireCursor, start: number, end: number): WireField[
   return fields;
 }
 
-/** What the outermost message of a file is. */
+/** The kind of a file's outermost message. */
 export type OnnxMessage = 'model' | 'graph' | 'tensor';
 
 const PREFIX = 1 << 16;
@@ -120,11 +120,11 @@ const SIGNATURE = /^("[^"]*"|[\w./:$-]+)\s*\(\s*([a-z]\w+\s*\[|(?!\()[^;]*?\)\s*
 const TENSOR_FIELD =
   /^(dims|data_(type|location)|segment|\w+_data|name|doc_string|metadata_props)$/;
 
-/** What the outermost message is, if the file is ONNX as protobuf text or JSON. */
+/** The kind of the outermost message, if the file is ONNX as protobuf text or JSON. */
 function recogniseText(peek: TextPeek): OnnxMessage | undefined {
   // Ascend's compiler dumps its own graphs with ONNX's field names.
   if (peek.encoding === 'text' && peek.value('producer_name') === 'GE') return undefined;
-  // So does MindIR, whose version is no number.
+  // MindIR has an `ir_version` too, which is no number.
   if (/^\d+\.\d+\.\d+$/.test(peek.value('ir_version') ?? '')) return undefined;
   if (peek.has('ir_version') || peek.has('opset_import') || isGraph(peek, 'graph')) return 'model';
   if (isGraph(peek)) return 'graph';

@@ -18,7 +18,7 @@ import type { SmallWeights } from './small-weights';
 import type { TensorReader } from './tensors';
 import { completeType, readType } from './types';
 
-/** What all the graphs of one model or function share. */
+/** The state that all the graphs of one model or function share. */
 export interface GraphContext {
   readonly builder: ModelBuilder;
   readonly notes: DecodingNotes;
@@ -32,7 +32,7 @@ export interface GraphContext {
   readonly listedWeightsAreDefaults: boolean;
 }
 
-/** What a `ValueInfoProto` says of its value. */
+/** The type and properties that a `ValueInfoProto` gives its value. */
 interface Description {
   readonly type: ValueType | undefined;
   readonly properties: readonly PropertyGroup[];
@@ -112,7 +112,7 @@ export class GraphReader {
   private readOutput(info: ValueInfoProto): void {
     const id = this.use(this.intern(info.name));
     this.graph.outputs.push(id);
-    // What a branch says of an outer value may hold in that branch only.
+    // A type that a branch states for an outer value may hold in that branch only.
     if (this.context.builder.values[id].graph === this.graph.id) this.describe(id, info);
   }
 
@@ -158,7 +158,7 @@ export class GraphReader {
     return id;
   }
 
-  /** Of several weights or inputs with one name, the last is the one that is read. */
+  /** Defines a name. Of several weights or inputs with one name, the last is read. */
   private introduce(id: ValueId): void {
     const { names, valueName } = this.context.builder.columns;
     if (this.scope.get(valueName[id]) !== NONE && names.lengthOf(valueName[id]) > 0)

@@ -38,7 +38,7 @@ export const schema = new ProtobufSchema({
     'onnx.FunctionProto.node',
   ],
   tolerantMessages: ['onnx.AttributeProto', 'onnx.TensorProto', 'onnx.ValueInfoProto'],
-  // These were enums once, and texts of that time say `elem_type: FLOAT`.
+  // These fields were enums once, and texts of that time say `elem_type: FLOAT`.
   namedIntegers: {
     'onnx.TensorProto.dataType': 'onnx.TensorProto.DataType',
     'onnx.TypeProto.Tensor.elemType': 'onnx.TensorProto.DataType',

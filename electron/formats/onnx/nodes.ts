@@ -104,7 +104,7 @@ export class NodeReader {
 interface NodeAttributes {
   readonly attributes: readonly Attribute[];
   readonly subgraphs: readonly (readonly [name: string, graph: GraphProto])[];
-  /** What the node yields, if it is a Constant. */
+  /** The tensor that the node yields, if it is a Constant. */
   readonly constant: Tensor | undefined;
   readonly errors: readonly (readonly [name: string, error: string])[];
   /** The names of those that state no type, or another than their value has. */

@@ -38,7 +38,7 @@ interface Description {
   caption?: string;
 }
 
-/** By `domain:name`, oldest version first. */
+/** The signatures by `domain:name`, oldest version first. */
 const SIGNATURES = new Map(
   Object.entries(JSON.parse(signaturesText) as Record<string, Signature[]>),
 );
@@ -148,7 +148,7 @@ function errorOf(domain: string, name: string, version: number): OperatorError |
   }
   if (!signature.deprecated) return undefined;
   const message = `${name} is deprecated in opset ${signature.since} of ${domain}, ${imported}`;
-  // Its first version was retired years after it came out, and ONNX Runtime still runs that.
+  // ONNX Runtime still runs GroupNormalization's first version, which was retired late.
   return { kind: 'deprecated', message, isTolerated: name === 'GroupNormalization' };
 }
 

@@ -7,7 +7,7 @@ import type { EntryProto, FunctionProto, GraphProto, ModelProto } from './messag
 import type { NodeProto, OpsetProto, ValueInfoProto } from './messages';
 import { domainName } from './operators';
 
-/** What exporters and optimisers note of their own work. */
+/** The metadata keys by which exporters and optimisers note their own work. */
 const EXPORTER_NOTES = /^(pkg\.|onnx\.(infer|quant)\b)/;
 
 export function entryGroup(

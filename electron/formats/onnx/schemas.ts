@@ -1,4 +1,4 @@
-// What operators accept. Opening a model needs none of it, so the table is parsed on first use.
+// The operators' schemas. Opening a model needs none of them, so the table is parsed on first use.
 import schemasText from '#resources/operators/onnx-schemas.json?raw';
 import { cached, lazily } from '../../model/memoize';
 import type { Operator } from '../../model/operator';
@@ -23,12 +23,12 @@ interface SchemaRecord {
 
 interface SchemaTable {
   typeSets: string[];
-  /** By `domain:name`, oldest version first. */
+  /** The schemas by `domain:name`, oldest version first. */
   operators: Partial<Record<string, SchemaRecord[]>>;
 }
 
 export interface ParameterSchema {
-  /** Such as `float32`, `sequence<int64>` or `map<string,float32>`. */
+  /** The accepted types, such as `float32`, `sequence<int64>` or `map<string,float32>`. */
   readonly types: readonly string[];
   /** Arguments with the same variable must have the same type. */
   readonly typeVariable: string | undefined;

@@ -31,7 +31,7 @@ export class SmallWeights {
 
   constructor(private readonly builder: ModelBuilder) {}
 
-  /** Undefined for any weight but a sound one of dimensions, a type, a name and raw data. */
+  /** Adds a weight of just dimensions, a type, a name and sound raw data, and no other. */
   add(graph: Graph, bytes: Buffer, start: number, end: number): ValueId | undefined {
     const { scanner, builder } = this;
     scanner.reset(bytes, start, end);

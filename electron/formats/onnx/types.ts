@@ -3,7 +3,7 @@ import type { ElementType } from '../../model/element-type';
 import type { Dimension, TensorType, ValueType } from '../../model/value-type';
 import type { TensorShapeProto, TypeProto } from './messages';
 
-/** By the number that ONNX gives each. */
+/** The element types, by the number that ONNX gives each. */
 const ELEMENT_TYPES: readonly (ElementType | undefined)[] = [
   undefined,
   'float32',

@@ -80,7 +80,7 @@ function findRegions({ operations, values }: Model, graph: Graph): Regions {
   return { choices, loops: [] };
 }
 
-/** It flattens both operands to matrices. */
+/** `mul` flattens both operands to matrices. */
 const mul: Formula = (operands) => {
   const rows = operands.input(1).slice(0, operands.number('y_num_col_dims', 1));
   return elementCount(operands.output()) * elementCount(rows);
@@ -109,7 +109,7 @@ export const countMacs = macCounter(
     'linear weight_only_linear llm_int8_linear': projection(0),
     einsum: einsumOf('equation'),
 
-    // Their input is projected already, by an operation of its own.
+    // The input of these cells is projected already, by an operation of its own.
     'lstm gru gru_unit': recurrence(0, ['Weight']),
     lstmp: recurrence(0, ['Weight', 'ProjWeight']),
     rnn,

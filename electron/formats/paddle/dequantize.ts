@@ -77,7 +77,7 @@ function divided(tensor: Tensor, divisor: number): Tensor {
   return { ...tensor, read };
 }
 
-/** Of a list, the first: that is the weight's. */
+/** A numeric attribute. Of a list it takes the first, which is the weight's. */
 function numberOf({ attributes }: Operation, name: string): number | undefined {
   const [first] = [attributeValue(attributes, name)].flat();
   return ['number', 'bigint', 'boolean'].includes(typeof first) ? Number(first) : undefined;

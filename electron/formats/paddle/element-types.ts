@@ -1,6 +1,6 @@
 import type { ElementType } from '../../model/element-type';
 
-/** By the numbers of `VarType.Type`. */
+/** The element types, by the numbers of `VarType.Type`. */
 const BY_NUMBER: Partial<Record<number, ElementType>> = {
   0: 'bool',
   1: 'int16',

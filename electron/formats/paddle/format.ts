@@ -57,7 +57,7 @@ function mayNameProgram(fileName: string): boolean {
 
 function programsOfWeights({ name, file }: WeightsFile): string[] {
   const [, stem, info] = /^(.+)\.pdiparams(\.info)?$/i.exec(name) ?? [];
-  // By content too, so that a failed download is named as such.
+  // The content counts too, so that a failed download is named as such.
   if (!info && !startsWithRecord(file)) return [];
   return stem ? [`${stem}.pdmodel`, `${stem}.json`] : OLD_PROGRAMS;
 }

@@ -142,12 +142,12 @@ function lacking(
 interface WeightRecord {
   readonly elementType: ElementType;
   readonly shape: readonly number[];
-  /** Of the elements. The end is as declared, and may lie beyond the file. */
+  /** The byte range of the elements. The end is as declared, and may lie beyond the file. */
   readonly start: number;
   readonly end: number;
 }
 
-/** Both are far above real use, and keep a file of another kind from being read at length. */
+/** These limits are far above real use, and keep another kind of file from being read at length. */
 const MAX_LEVELS = 16;
 const MAX_DESCRIPTION_LENGTH = 1024;
 

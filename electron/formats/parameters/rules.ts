@@ -20,7 +20,7 @@ const SETTING = new RegExp(
   'i',
 );
 
-/** As operators name it that have a normalization fused into them. */
+/** The scale's name in operators that have a normalization fused into them. */
 const NORMALIZATION_SCALE = /(ln|norm)\d?_?scale/i;
 
 /** The elements of the weight that an operator unpacks from an input at one of these positions. */
@@ -30,7 +30,7 @@ export interface Packing {
 }
 
 interface FormatRules extends ParameterRules {
-  /** By the operator's name. */
+  /** How weights are packed, by the operator's name. */
   readonly packings?: Readonly<Record<string, Packing>>;
 }
 

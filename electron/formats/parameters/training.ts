@@ -1,4 +1,4 @@
-// What a file holds only for training. Converters keep these names, so they turn up in any format.
+// Finds the parts that exist only for training. Converters keep these names in any format.
 import type { Model, Operation, OperationId } from '../../model/model';
 import type { Operator } from '../../model/operator';
 

@@ -20,7 +20,7 @@ interface Entry {
   readonly name: string;
   readonly dtype: string;
   readonly shape: readonly number[];
-  /** From the start of the data. */
+  /** The byte range, from the start of the data. */
   readonly begin: number;
   readonly end: number;
 }

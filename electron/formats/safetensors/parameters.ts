@@ -7,7 +7,7 @@ import { lazily } from '../../model/memoize';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { isOptimizerState } from '../parameters/training';
 
-/** What goes with a quantized weight, and counters and tables that nothing learns. */
+/** The names of a quantized weight's companions, and of counters and tables that nothing learns. */
 const NO_PARAMETER = new RegExp(
   [
     /(^|\.)(weight|input|output|[qkv]|kv)_(global_)?(scale(_inv|_2)?|zero_point)$/,

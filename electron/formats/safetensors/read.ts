@@ -47,7 +47,7 @@ function metadataGroup(title: string, all: readonly JsonObject[]): PropertyGroup
   return propertyGroup(title, [...new Map(facts.map((fact) => [fact.join('\0'), fact])).values()]);
 }
 
-/** What the index promises of a shard that was read, and that shard lacks. */
+/** The tensors that the index places in a shard that was read, and that shard lacks. */
 function unkept({ places }: Index, headers: readonly Header[]): string[] {
   const held = new Map(
     headers.map(({ name, tensors }) => [name, new Set(tensors.map((tensor) => tensor.name))]),

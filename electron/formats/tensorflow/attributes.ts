@@ -18,7 +18,7 @@ export class AttributeReader {
     private readonly tensors: TensorReader,
   ) {}
 
-  /** By name, since the order in the file means nothing. */
+  /** Reads attributes sorted by name, since the order in the file means nothing. */
   readAll(protos: NodeProto['attr'], omitted: string): Attribute[] {
     const attributes: Attribute[] = [];
     for (const name in protos) if (name !== omitted) attributes.push(this.read(name, protos[name]));
@@ -63,7 +63,7 @@ export class AttributeReader {
   }
 }
 
-/** Empty where the node has no such text. */
+/** A node's string attribute; empty where it has none. */
 export function textAttribute(node: NodeProto, name: string): string {
   const bytes = node.attr?.[name]?.s;
   return bytes ? asBuffer(bytes).toString() : '';

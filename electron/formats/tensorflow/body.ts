@@ -7,7 +7,7 @@ export interface Port {
   readonly index: number;
 }
 
-/** What an input refers to: a result, or a function's parameter by its position. */
+/** The target of an input: a result, or a function's parameter by its position. */
 export type Source = Port | number;
 
 const CONTROL = '^';
@@ -35,7 +35,7 @@ export class Body {
 
   constructor(
     readonly nodes: readonly NodeProto[],
-    /** Undefined for the top graph. */
+    /** The function that this is the body of; undefined for the top graph. */
     readonly definition?: FunctionProto,
   ) {
     for (const node of nodes) this.byName.set(node.name ?? '', node);
@@ -50,7 +50,7 @@ export class Body {
     return this.definition?.signature?.inputArg?.length ?? 0;
   }
 
-  /** What a function gives back, as references. One that it lacks is the result's own name. */
+  /** A function's return values, as references. One that it lacks is the result's own name. */
   get returned(): string[] {
     const { signature, ret } = this.definition ?? {};
     const references = new Map(Object.entries(ret ?? {}));
@@ -74,10 +74,10 @@ export class Body {
     return parameter ?? (node && { node, output, index: Number(parts?.[3] ?? 0) });
   }
 
-  /** As `sourceOf`, but past the identities that only hand a value on. */
+  /** The `sourceOf` a reference, past the identities that only hand a value on. */
   originOf(reference: string | undefined): Source | undefined {
     let source = reference === undefined ? undefined : this.sourceOf(reference);
-    // In a damaged file they may form a ring.
+    // In a damaged file the identities may form a cycle.
     for (let step = 0; step < this.nodes.length; step++) {
       if (typeof source !== 'object' || source.node.op !== 'Identity') break;
       source = this.sourceOf(dataInputs(source.node)[0] ?? '');

@@ -8,7 +8,7 @@ import type { Definitions } from './operators';
 import type { TensorReader } from './tensors';
 import type { Variables } from './variables';
 
-/** What a graph and its functions share. */
+/** The state that a graph and its functions share. */
 export interface Context {
   readonly builder: ModelBuilder;
   readonly tensors: TensorReader;

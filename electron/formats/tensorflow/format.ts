@@ -31,7 +31,7 @@ function modelsOfWeights({ name, file }: WeightsFile): string[] {
     : [`${prefix}.meta`];
 }
 
-/** What the outermost message of a file is. */
+/** The kind of a file's outermost message. */
 export type Form = 'SavedModel' | 'MetaGraphDef' | 'GraphDef';
 
 const SAVED_MODEL = { metaGraph: 2 };

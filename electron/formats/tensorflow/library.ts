@@ -13,11 +13,11 @@ export interface Use {
 const CALL = /^(Stateful)?PartitionedCall$/;
 const CHOICE = /^(_|Stateless)?(If|Case)$/;
 const LOOP = /^(_|Stateless)?While$/;
-/** These come first, and other roles follow by name. */
+/** These roles come first, and others follow by name. */
 const FIRST_ROLES = ['cond', 'then_branch'];
 const NO_USES: readonly Use[] = [];
 
-/** It runs one function on its inputs, and gives that function's results. */
+/** Whether a node runs one function on its inputs, and gives that function's results. */
 export function isCall({ node, role }: Use): boolean {
   return role === '' || CALL.test(node.op ?? '');
 }

@@ -24,7 +24,7 @@ const NO_OUTPUT = /^(Const|NoOp|Assign|AssignVariableOp|IsVariableInitialized|Va
 /** The nodes that TensorFlow adds to every variable. */
 const VARIABLE_READ = /\/(read|Read\/ReadVariableOp)$/;
 
-/** What all the meta graphs of a file share. */
+/** The state that all the meta graphs of a file share. */
 export interface FileContext extends Pick<Context, 'builder' | 'allowResults'> {
   readonly notes: DecodingNotes;
   readonly checkpoint: Checkpoint | FileError;
@@ -38,7 +38,7 @@ export interface MetaGraph {
   readonly parameters: GraphReader['parameters'];
   /** The values of the top graph that the first signature gives, if there is one. */
   readonly fetched?: readonly ValueId[];
-  /** Undefined where they are those of the main graph. */
+  /** The declared inputs; undefined where they are those of the main graph. */
   readonly inputs?: Declaration[];
   readonly outputs?: Declaration[];
 }

@@ -15,7 +15,7 @@ const MAX_ITEMS = 32;
 
 /** How the functions that nodes run become graphs. */
 export interface Functions {
-  /** Undefined for a branch or a loop's body that only one node runs, and so is part of it. */
+  /** A shared function's graph; undefined for a branch or a body that only one node runs. */
   sharedGraph(use: Use): GraphId | undefined;
   readInto(owner: Operation, use: Use): void;
 }

@@ -141,7 +141,7 @@ function toParameter({ name, isList }: Argument): Parameter {
   return { name, isVariadic: isList };
 }
 
-// What an operator's signature means for one node, whose attributes give lengths and types.
+// Expands an operator's signature for one node, whose attributes give lengths and types.
 
 export function lengthOf({ attr }: NodeProto, { type, length, isList }: Argument): number {
   if (!isList) return 1;

@@ -94,7 +94,7 @@ function resultAllowance(fileSize: number): Context['allowResults'] {
   };
 }
 
-/** Or else why the variables, if there are any, have no values. */
+/** Opens the checkpoint, or says why the variables, if there are any, have no values. */
 function openCheckpoint({ name, folder }: ModelInput, form: Form): Checkpoint | FileError {
   const prefix = form === 'SavedModel' ? 'variables/variables' : name.replace(/\.\w+$/, '');
   if (form !== 'SavedModel' && !folder.has(`${prefix}.index`)) {

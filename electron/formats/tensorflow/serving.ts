@@ -4,7 +4,7 @@ import { isCall, type Library, type Use } from './library';
 import type { MetaGraphProto, NodeProto, SignatureProto, TensorInfoProto } from './messages';
 
 const DEFAULT = 'serving_default';
-/** These only name the operations that prepare or train the model. */
+/** These signatures only name the operations that prepare or train the model. */
 const INTERNAL = /^__saved_model_/;
 const WRAPPING = ['Identity', 'NoOp', 'Const'];
 
@@ -12,9 +12,9 @@ const WRAPPING = ['Identity', 'NoOp', 'Const'];
 export interface Entry {
   readonly name: string;
   readonly body: Body;
-  /** By the position of a parameter. */
+  /** The signature's keys, by the position of a parameter. */
   readonly inputs: ReadonlyMap<number, string>;
-  /** By the position of a result. */
+  /** The signature's keys, by the position of a result. */
   readonly outputs: ReadonlyMap<number, string>;
 }
 

@@ -27,7 +27,7 @@ const LISTS = {
 
 type List = (typeof LISTS)[keyof typeof LISTS] | 'intVal' | 'float8Val';
 
-/** These lie in the file as raw elements would. */
+/** These lists lie in the file as raw elements would. */
 const FIXED_WIDTH: readonly List[] = [
   'floatVal',
   'doubleVal',

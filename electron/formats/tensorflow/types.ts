@@ -47,7 +47,7 @@ export function isOpaque(code: Code): boolean {
   return code === DataType.DT_RESOURCE || code === DataType.DT_VARIANT;
 }
 
-/** As Python spells it: `float32`, `qint8`, `resource`, `int32_ref`. */
+/** A type's name as Python spells it: `float32`, `qint8`, `resource`, `int32_ref`. */
 export function typeName(code: number): string {
   const name: string | undefined = DataType[code];
   if (name === undefined) return `type ${code}`;
@@ -55,7 +55,7 @@ export function typeName(code: number): string {
   return (name.startsWith('DT_Q') ? undefined : ELEMENT_TYPES[code]) ?? name.slice(3).toLowerCase();
 }
 
-/** Undefined for an unknown rank. */
+/** A shape's dimensions; undefined for an unknown rank. */
 export function shapeOf(shape: ShapeProto | null | undefined): Dimension[] | undefined {
   if (!shape || shape.unknownRank) return undefined;
   return (shape.dim ?? []).map(({ size }) => {

@@ -44,7 +44,7 @@ export class Values {
     for (const node of body.nodes) context.results.set(node, this.declare(node));
   }
 
-  /** Once the values of the function's callers are there. */
+  /** Declares a function's parameters, once the values of its callers exist. */
   declareParameters(): void {
     const { builder, bindings, results } = this.context;
     const { signature, argAttr, attr } = this.body.definition ?? {};
@@ -108,7 +108,7 @@ export class Values {
     return value;
   }
 
-  /** Its handle stands for its data, and goes by the key that the data has in the checkpoint. */
+  /** A variable's handle stands for its data, and goes by the data's key in the checkpoint. */
   private declareVariable(node: NodeProto): Value {
     const { builder, variables } = this.context;
     const isTop = !this.body.definition;

@@ -36,7 +36,7 @@ export class Variables {
     this.served = servedNodes(metaGraph, library.top);
   }
 
-  /** Undefined for a variable that is never saved, but is set when the model is loaded or run. */
+  /** A variable's data; undefined if it is not saved, but set when the model loads or runs. */
   tensorOf(node: NodeProto): Tensor | undefined {
     const { checkpoint, keys } = this;
     const key = keys.get(node);
@@ -52,7 +52,7 @@ export class Variables {
     return checkpoint.tensors.get(key) ?? withoutData(node, key, absence());
   }
 
-  /** Such as an optimizer's moments, which are saved with the weights but are no parameters. */
+  /** Whether a variable is saved but is no parameter, such as an optimizer's moments. */
   isTrainingState(node: NodeProto): boolean {
     if (this.served) return !this.served.has(node);
     return isOptimizerState(this.keys.get(node) ?? node.name ?? '');

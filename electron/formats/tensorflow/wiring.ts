@@ -6,7 +6,7 @@ import { lengthOf, startOfOutput, type Definitions } from './operators';
 
 /** How the nodes of a body are used. A file declares no results, so only that shows some of them. */
 export class Wiring {
-  /** For each node that is read, its ports that are, some of them more than once. */
+  /** The ports that are read of each node, some of them more than once. */
   private readonly read = new Map<NodeProto, Port[]>();
   private readonly controlUsers = new Map<NodeProto, NodeProto[]>();
   private readonly returnMarks = new Set<NodeProto>();
@@ -94,7 +94,7 @@ export class Wiring {
     return starts;
   }
 
-  /** Such as an assignment, which runs only because something waits for it. */
+  /** Whether a node waits for a side effect, such as an assignment that runs only for that. */
   private waitsForEffect(node: NodeProto): boolean {
     const runsAnyway = (each: NodeProto): boolean =>
       each.op === 'NoOp' ? this.gathersReads(each) : this.read.has(each);

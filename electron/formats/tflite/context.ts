@@ -4,7 +4,7 @@ import type { OptionReader } from './options';
 import type { Storage } from './storage';
 import type { ModelTable } from './tables';
 
-/** What all subgraphs of a model share while it is read. */
+/** The state that all subgraphs of a model share while it is read. */
 export interface Context {
   readonly builder: ModelBuilder;
   readonly model: ModelTable;

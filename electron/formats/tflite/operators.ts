@@ -20,7 +20,7 @@ export class Operators {
 
   constructor(private readonly codes: readonly OperatorCode[]) {}
 
-  /** Undefined if the entry refers to a code that the model does not list. */
+  /** An entry's operator; undefined if it refers to a code that the model does not list. */
   of(entry: OperatorEntry): Operator | undefined {
     const code = this.codes.at(entry.code);
     if (!code) return undefined;
@@ -39,7 +39,7 @@ export class Operators {
   }
 }
 
-/** For the one operator whose options change what its inputs are. */
+/** The input names of the one operator whose options change what its inputs are. */
 export function inputNamesOf(entry: OperatorEntry): string[] | undefined {
   const isBasicLstm = optionsOf(entry)?.fields?.kernel_type === 1;
   return isBasicLstm ? BASIC_LSTM_INPUTS : undefined;

@@ -8,13 +8,13 @@ import type { Attribute, AttributeValue } from '../../model/attribute';
 import { extent, tolerant, type Extent } from './field-types';
 
 type Scalar = number | bigint | boolean | string;
-/** Undefined where the file leaves the field out. */
+/** A field's stored value; undefined where the file leaves it out. */
 export type Stored = Scalar | readonly Scalar[] | Extent | undefined;
 
 export interface OptionField {
   readonly name: string;
   readonly type: FlatType<Stored>;
-  /** What applies where it is left out, unless it is text or a list. */
+  /** The field's default, unless it is text or a list. */
   readonly usual: Attribute | undefined;
   readonly toAttribute: (stored: Scalar | readonly Scalar[]) => Attribute;
 }
@@ -53,7 +53,7 @@ function parseField(name: string, spelling: string): OptionField {
   };
 }
 
-/** By the name of the table. */
+/** The fields of each table of options, by its name. */
 export const OPTION_FIELDS = new Map(
   Object.entries<Record<string, string>>({ ...schema.options, ...schema.options2 }).map(
     ([name, fields]) => [name, Object.entries(fields).map((field) => parseField(...field))],

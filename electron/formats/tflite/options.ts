@@ -11,7 +11,7 @@ import { placed, type Extent } from './field-types';
 import { OPTION_FIELDS, type OptionsTable } from './option-tables';
 import type { OperatorEntry } from './tables';
 
-/** More than this is a compiled model or a vocabulary, and stays in the file as a weight does. */
+/** Larger options are a compiled model or a vocabulary, and stay in the file as a weight does. */
 const MAX_DECODED_BYTES = 1 << 16;
 
 export function optionsOf({ options, options2 }: OperatorEntry): OptionsTable | undefined {
@@ -19,7 +19,7 @@ export function optionsOf({ options, options2 }: OperatorEntry): OptionsTable | 
 }
 
 export class OptionReader {
-  /** It limits how often operators may refer to the same bytes. */
+  /** The cursor limits how often operators may refer to the same bytes. */
   private readonly cursor: FlatCursor;
 
   constructor(private readonly file: ByteSource) {
@@ -68,7 +68,7 @@ export class OptionReader {
   }
 }
 
-/** What lies in a map gets a path for a name, such as `anchors[0].size`. */
+/** Flattens a map into attributes with paths for names, such as `anchors[0].size`. */
 function flattened(name: string, item: FlexValue): Attribute[] {
   if (item instanceof Map) {
     return [...item].flatMap(([key, inner]) => flattened(name ? `${name}.${key}` : key, inner));

@@ -64,7 +64,7 @@ function metadataFacts(name: string, bytes: ByteSource): Fact[] {
       ['Version', card.version],
       ['Author', card.author],
       ['License', card.license],
-      // It also says how inputs are normalized, and which packed file has the labels.
+      // This metadata also says how inputs are normalized, and which packed file has the labels.
       opaqueFact(name, bytes),
     ];
   }

@@ -82,7 +82,7 @@ function countLeaves(levels: readonly Level[]): number {
   }, 1);
 }
 
-/** From the flat offsets at which the nodes of one level start, those of the next. */
+/** The flat offsets at which the nodes of the next level start, from those of one level. */
 function childrenOf(parents: Float64Array, level: Level, { size, step }: Axis): Float64Array {
   if (!level.isSparse) {
     return Float64Array.from(

@@ -17,7 +17,7 @@ import { Values } from './values';
 
 export class SubgraphReader {
   private readonly graphs = new Map<number, Graph>();
-  /** By the index of their subgraph. */
+  /** The signatures, by the index of their subgraph. */
   private readonly signatures = new Map<number, SignatureTable[]>();
 
   constructor(private readonly context: Context) {
@@ -36,14 +36,14 @@ export class SubgraphReader {
     const outer = [...subgraphs.keys()].filter((index) => !owned.has(index));
     const graphs = outer.map((index) => this.add(index));
     outer.forEach((index, i) => this.fill(graphs[i], index));
-    // What is left is used only from within itself.
+    // The remaining subgraphs are used only from within themselves.
     for (const index of subgraphs.keys()) {
       if (!this.graphs.has(index)) this.fill(this.add(index), index);
     }
     return graphs[0];
   }
 
-  /** Those that are the branch or body of one operation, and have no other use. */
+  /** The subgraphs that are the branch or body of one operation, and have no other use. */
   private ownedSubgraphs(): Set<number> {
     const owned = new Set<number>();
     const used = new Set([0, ...this.signatures.keys()]);
@@ -133,7 +133,7 @@ export class SubgraphReader {
 // The options by which operators refer to subgraphs.
 
 interface Reference {
-  /** What the subgraph is to the operator: `then`, `body`, `branch 2`. */
+  /** The subgraph's role in the operator: `then`, `body`, `branch 2`. */
   readonly role: string;
   readonly index: number;
   /** The operator does nothing but run it, as it would a function. */

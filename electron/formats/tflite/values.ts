@@ -96,7 +96,7 @@ function isOfBytes({ type }: TensorTable): boolean {
   return TENSOR_TYPES[type] === 'uint8' || TENSOR_TYPES[type] === 'int8';
 }
 
-/** Such as the shape that a scalar is reshaped to. It has no bytes to be known by. */
+/** Whether a constant has no elements and so no bytes, as the shape of a scalar. */
 function isEmptyConstant({ shape }: TensorTable): boolean {
   return elementCount(shape) === 0;
 }

@@ -1,4 +1,4 @@
-// What the formats that hold tensors and no graph have in common.
+// Builds the model of a format that holds tensors and no graph.
 import { counted, formatBytes, formatCount } from '../../contract/wording';
 import { ModelBuilder } from '../../model/builder';
 import { groupBy } from '../../model/group-by';
@@ -11,7 +11,7 @@ import type { Shards } from './shards';
 
 export interface WeightsDraft extends Pick<Model, 'format' | 'formatLabel' | 'lacksTensors'> {
   readonly shards: Shards<{ readonly tensors: readonly Tensor[] }>;
-  /** What says most about the model, if the file says anything. */
+  /** The most telling facts about the model, if the file has any. */
   readonly facts?: Parameters<typeof propertyGroup>[1];
   readonly metadata: readonly PropertyGroup[];
   readonly lists?: readonly LongList[];
@@ -54,7 +54,7 @@ function describeShards({ contents, errors }: Shards<unknown>): string | undefin
   return count > 1 ? formatCount(count) : undefined;
 }
 
-/** Those that take the most room come first. */
+/** Counts tensors by type; those that take the most room come first. */
 function byType(tensors: readonly Tensor[]): [type: string, figures: string][] {
   return [...groupBy(tensors, ({ elementType }) => elementType ?? 'unknown')]
     .map(([type, alike]) => ({ type, alike, bytes: storedSize(alike) }))

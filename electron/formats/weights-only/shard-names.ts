@@ -6,11 +6,11 @@ const MAX_SHARDS = 10_000;
 export interface ShardName {
   readonly stem: string;
   readonly count: number;
-  /** What the shard of a number is called. */
+  /** The file name of the shard with a number. */
   readonly nameOf: (number: number) => string;
 }
 
-/** Undefined for a file that is not named as one of several. */
+/** Parses a shard's name; undefined for a file that is not named as one of several. */
 export function parseShardName(name: string): ShardName | undefined {
   const [, stem, own, total, extension] = NUMBERED.exec(name) ?? [];
   const count = Number(total);

@@ -6,10 +6,10 @@ import { unreadableTensor, type Tensor, type TensorHeader } from '../../model/te
 import type { ModelInput } from '../format';
 import { explainUnread } from '../unread';
 
-/** What could be read of a model's files. */
+/** The shards of a model that could be read. */
 export interface Shards<Content> {
   readonly contents: readonly Content[];
-  /** For each of the others, a clause that names it and says why not. */
+  /** For each other shard, a clause that names it and says why it could not be read. */
   readonly errors: readonly string[];
 }
 

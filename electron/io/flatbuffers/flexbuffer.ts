@@ -58,7 +58,7 @@ class FlexReader {
 
   constructor(private readonly bytes: Buffer) {}
 
-  /** What the slot at `at` holds or refers to. `type` packs its kind and the width of its target. */
+  /** The value in or behind the slot at `at`. `type` packs its kind and its target's width. */
   value(at: number, slotWidth: number, type: number, depth: number): FlexValue {
     if (depth > MAX_DEPTH) throw new InputError('its FlexBuffer is nested without end');
     const kind = type >> 2;

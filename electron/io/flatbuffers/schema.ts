@@ -8,7 +8,7 @@ import { FlatCursor } from './cursor';
 export interface FlatType<T> {
   /** The bytes that it takes in a table or a vector. */
   readonly size: number;
-  /** What a field of this type is when a table leaves it out. */
+  /** The value of a field of this type that a table leaves out. */
   readonly absent: T;
   read(cursor: FlatCursor, position: number): T;
 }

@@ -5,7 +5,7 @@ import type { SkippedField } from './notes';
 import type { ProtobufSchema } from './schema';
 import { DamageError, WireType, type ByteRange, type WireField } from './wire';
 
-/** From the first occurrence of a bulk field in its message to the last. */
+/** The bytes from the first occurrence of a bulk field in its message to the last. */
 export class BulkField {
   end: number;
   count = 0;

@@ -3,7 +3,7 @@ import type { TakeBytes } from './wire';
 
 /** A bulk field that was left in the file. */
 export interface SkippedField<T> {
-  /** Its content, if that is one stretch of bytes or packed numbers. */
+  /** The field's content, if that is one range of bytes or packed numbers. */
   readonly payload: ByteSource | undefined;
   /** Reads it after all, into a message of the type that held it. */
   decode(): T;
@@ -11,7 +11,7 @@ export interface SkippedField<T> {
 
 export type ItemOf<List> = List extends readonly (infer Item)[] ? Item : never;
 
-/** What decoding found beyond the messages themselves. */
+/** The findings of decoding beyond the messages themselves. */
 export interface DecodingNotes {
   skipped<T extends object>(message: T, field: keyof T & string): SkippedField<T> | undefined;
   /**
@@ -27,7 +27,7 @@ export interface DecodingNotes {
   damage(message: object): string | undefined;
 }
 
-/** For messages that were not decoded from protobuf. */
+/** The notes of messages that were not decoded from protobuf. */
 export const NO_NOTES: DecodingNotes = {
   skipped: () => undefined,
   each: (message, field) => (message[field] ?? []) as never[],

@@ -50,8 +50,8 @@ export class TextPeek {
 const peeks = new WeakMap<ByteSource, TextPeek | undefined>();
 
 /**
- * Undefined for a file that is neither protobuf text nor a JSON object. It looks at the first
- * 64 KiB, once for all formats, and stops quietly at a syntax error.
+ * Outlines the first 64 KiB of protobuf text or a JSON object, once for all formats, and stops
+ * quietly at a syntax error. Undefined for any other file.
  */
 export function peekText(file: ByteSource): TextPeek | undefined {
   if (!peeks.has(file)) peeks.set(file, peek(file));

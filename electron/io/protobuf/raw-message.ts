@@ -7,7 +7,7 @@ import type { ByteRange, WireCursor, WireField } from './wire';
 
 /** One occurrence of a field, as it is stored. */
 export class RawField {
-  /** Undefined for one that the schema does not know. */
+  /** The field's declaration; undefined if the schema does not know it. */
   readonly declared: protobuf.Field | undefined;
 
   constructor(
@@ -21,7 +21,7 @@ export class RawField {
     return this.declared?.name ?? '';
   }
 
-  /** With its tag. A large one is read only when it is wanted. */
+  /** The field with its tag. A large one is read only when it is wanted. */
   get whole(): Buffer | ByteSource {
     const { start, end } = this.wire;
     const { cursor } = this.owner;
@@ -40,7 +40,7 @@ export class RawField {
     return decodeName(this.owner.cursor.bytes(this.wire.payload, this.wire.end));
   }
 
-  /** Undefined unless it holds one. */
+  /** The message that the field holds, if it holds one. */
   get message(): RawMessage | undefined {
     const type = this.declared?.resolvedType;
     if (!type || !('fields' in type) || this.wire.wireType !== WireType.delimited) return undefined;

@@ -94,7 +94,7 @@ export class ProtobufSchema {
     return this.decoderOf(type).decode(reader);
   }
 
-  /** Undefined for bytes that are damaged. */
+  /** Decodes a message; undefined for bytes that are damaged. */
   tryToDecode(type: protobuf.Type, bytes: Buffer): Message | undefined {
     try {
       return this.decode(type, bytes);

@@ -120,7 +120,7 @@ export class Walk implements DecodingNotes {
         offset = next;
       }
     } finally {
-      // Also after damage, so that a tolerant message keeps the name that came before it.
+      // Flush after damage too, so that a tolerant message keeps the name that came before it.
       flush(end);
     }
   }

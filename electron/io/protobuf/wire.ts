@@ -26,7 +26,7 @@ export interface ByteRange {
 /** A binary message whose bulk fields are costly to read. */
 export interface OutlinedSource {
   readonly source: ByteSource;
-  /** The same with zeros for the large bulk fields, which is all that finding the fields takes. */
+  /** The source with zeros for the large bulk fields, which is enough to find the fields. */
   readonly outline: ByteSource;
 }
 

@@ -19,7 +19,7 @@ export function symbolsOf(inputs: readonly Declaration[]): string[] {
   return [...new Set(texts.flatMap(symbolsIn))];
 }
 
-/** What the user's assumptions mean for a model's inputs and symbols. */
+/** The sizes that the user's assumptions give a model's inputs and symbols. */
 export class Bindings {
   private readonly sizes: Map<string, number>;
   private readonly shapes: Map<string, readonly number[]>;

@@ -5,7 +5,7 @@ import { loneAtom, upperBoundOf, textOf, type Known, type Size } from './express
 /** How many `floor`, `min` and `max` a proof may take apart. Each can double its work. */
 const PROOF_DEPTH = 4;
 
-/** True only if it holds for all values of the symbols. */
+/** Whether a ≤ b for all values of the symbols. */
 export function isAtMost(a: Size, b: Size): boolean {
   if (a === null || b === null) return false;
   if (upperBoundOf(a) <= lowerBoundOf(b) || isSame(a, b)) return true;
@@ -16,7 +16,7 @@ export function isLess(a: Size, b: Size): boolean {
   return upperBoundOf(a) < lowerBoundOf(b) || isAtMost(add(a, 1), b);
 }
 
-/** True only if they differ for all values of the symbols. */
+/** Whether two sizes differ for all values of the symbols. */
 export function differ(a: Size, b: Size): boolean {
   if (typeof a === 'number' && typeof b === 'number') return a !== b;
   return !isSame(a, b) && (isLess(a, b) || isLess(b, a));

@@ -105,7 +105,7 @@ function longDivision(dividend: Known, divisor: Known): Size {
   return quotient;
 }
 
-/** Undefined unless all of `removed` are there. */
+/** Removes atoms from a product; undefined unless all of `removed` are there. */
 function without(atoms: readonly Atom[], removed: readonly Atom[]): Atom[] | undefined {
   const left = [...atoms];
   for (const { text } of removed) {

@@ -14,11 +14,11 @@ interface Traits {
   readonly weight: number;
 }
 
-/** What a polynomial cannot break up. An `unknown` is a size that is equal only to itself. */
+/** A factor that a polynomial cannot break up. An `unknown` is equal only to itself. */
 export interface Atom extends Traits {
   readonly kind: 'symbol' | 'unknown' | 'floor' | 'min' | 'max';
   readonly name?: string;
-  /** Of `floor`: the dividend and the divisor. */
+  /** The dividend and the divisor of a `floor`. */
   readonly operands: readonly Known[];
 }
 
@@ -136,7 +136,7 @@ export function byText(a: Pick<Traits, 'text'>, b: Pick<Traits, 'text'>): number
   return Number(a.text > b.text) - Number(a.text < b.text);
 }
 
-/** What is added comes before what is subtracted: `8 - n`. */
+/** Prints the positive terms before the negative ones: `8 - n`. */
 function print(terms: readonly Term[]): string {
   let [added, subtracted] = ['', ''];
   for (const { coefficient, atoms } of terms) {
@@ -185,7 +185,7 @@ export function knownAtLeast(size: Size, lower: number): Size {
   return isExpression(size) && size.lower < lower ? { ...size, lower } : size;
 }
 
-/** As a type states it. */
+/** A size as a type states it. */
 export function toDimension(size: Size): number | string | null {
   if (!isExpression(size)) return size;
   return loneAtom(size)?.name ?? (isStatable(size) ? size.text : null);

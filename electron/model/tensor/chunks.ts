@@ -3,7 +3,7 @@ import type { Job } from '../../contract/job';
 import { ELEMENT_TYPES } from '../element-type';
 import { elementCount, type Elements, type Tensor } from './tensor';
 
-/** As many elements as stay in a processor's cache while they are worked on. */
+/** A chunk has as many elements as stay in a processor's cache while they are worked on. */
 export const CHUNK = 1 << 16;
 
 /** Hands over all elements in order. They are valid only until `visit` returns. */

@@ -25,8 +25,8 @@ export function readNumbers(
 }
 
 /**
- * For a table that has one entry for each equal block of a tensor: the entry that covers an element,
- * both as flat offsets. An axis of size 1 in the table is covered whole.
+ * Maps an element to the entry that covers it, both as flat offsets, in a table that has one entry
+ * for each equal block of a tensor. An axis of size 1 in the table is covered whole.
  */
 export function blockIndexer(
   shape: readonly number[],

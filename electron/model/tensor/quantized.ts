@@ -11,13 +11,13 @@ export interface Quantization {
   readonly scale: Tensor;
   /** Single numbers that the scales are multiplied by. */
   readonly factors?: readonly Tensor[];
-  /** With as many entries as the scale, or one. */
+  /** The zero point has as many entries as the scale, or one. */
   readonly zeroPoint?: Tensor;
   /** The axis that the scales run along, unless there is only one. It may count from the end. */
   readonly axis?: number;
   /** Each scale covers this many elements along the axis, and one place on every other. */
   readonly blockSize?: number;
-  /** Of the result. Otherwise it has the scale's, where that is a float of 16 bits or more. */
+  /** The result's type. Otherwise it has the scale's, where that is a float of 16 bits or more. */
   readonly elementType?: ElementType;
 }
 

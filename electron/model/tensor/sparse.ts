@@ -9,7 +9,7 @@ import type { Elements, Tensor, TensorHeader } from './tensor';
 interface Entries {
   readonly values: Elements;
   readonly offsets: Float64Array;
-  /** For each offset, which of the values it is for. */
+  /** The index of the value that belongs at each offset. */
   readonly order: Uint32Array;
 }
 

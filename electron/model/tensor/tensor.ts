@@ -17,7 +17,7 @@ export interface TensorHeader {
   readonly isSparse?: boolean;
   /** The axis along which it has scales of its own. */
   readonly channelAxis?: number;
-  /** Set where the file holds a smaller form, from which the elements are worked out. */
+  /** The smaller form that the file holds, if the elements are worked out from one. */
   readonly compression?: { readonly method: string; readonly bytes: number };
 }
 

@@ -9,13 +9,13 @@ export interface Kernel {
   readonly name: string;
   readonly operator: string;
   readonly provider: string;
-  /** Its number in its graph, which optimisation leaves alone and gives no other node. */
+  /** The node's index in its graph, which optimisation leaves alone and gives no other node. */
   readonly index: number;
-  /** Over all its executions, with those of the kernels inside it. */
+  /** The time of all its executions, with those of the kernels inside it. */
   microseconds: number;
-  /** The same for each run in which it ran. */
+  /** That time for each run in which the kernel ran. */
   readonly byRun: Map<number, number>;
-  /** What ran in its branches or its body. */
+  /** The kernels that ran in its branches or its body. */
   inner: Kernels | undefined;
 }
 

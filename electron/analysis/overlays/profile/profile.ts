@@ -14,9 +14,9 @@ import { Tracer } from './tracer';
 interface Traced {
   readonly kernel: Kernel;
   readonly origins: readonly Operation[];
-  /** Without the time of the kernels inside it. */
+  /** The kernel's own time, without that of the kernels inside it. */
   readonly microseconds: number;
-  /** The same in each whole run. */
+  /** That time in each complete run. */
   readonly byRun: readonly number[];
 }
 

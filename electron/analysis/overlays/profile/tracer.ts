@@ -18,11 +18,11 @@ const RENAMINGS: readonly Renaming[] = [
   { pattern: /^(.+)_(?:quant|nhwc)$/s },
 ];
 
-/** These are named after the value that they yield. */
+/** Kernels in the NCHWc layout are named after the value that they yield. */
 const BLOCKED_LAYOUT = /^(.+?)(_bn|_mul)?_nchwc$/s;
 const INLINED = /^_inlfunc_(.+)$/s;
 
-/** What a convolution takes in from the operations after it. */
+/** The operators that a convolution absorbs from after it. */
 const ABSORBED =
   /^(Relu|LeakyRelu|Clip|Sigmoid|HardSigmoid|HardSwish|Tanh|BatchNormalization|Add|Mul|Identity|Dropout)$/;
 const MAX_ABSORBED = 6;

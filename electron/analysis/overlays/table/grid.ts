@@ -8,9 +8,9 @@ import type { DecimalMark } from '../../../io/written-number';
 export type Cell = string | number;
 export type GridRow = readonly Cell[];
 
-/** What the user states, in place of a guess. */
+/** The user's choices, which replace the guesses. */
 export interface TableOptions {
-  /** It settles numbers such as “1,234”. */
+  /** The decimal mark settles numbers such as “1,234”. */
   readonly decimalMark?: DecimalMark;
   aggregationOf?(title: string): Partial<Aggregation> | undefined;
 }
@@ -25,14 +25,14 @@ export interface Grid extends TableOptions {
 
 const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?Infinity|NaN)/g;
 
-/** Also one record on each line, and the NaN that Python writes. */
+/** Parses JSON, also with one record on each line, and with the NaN that Python writes. */
 export function parseLooseJson(text: string, fileName: string): unknown {
   const strict = text.replace(STRING_OR_NON_FINITE, (all, word) => (word ? `"${all}"` : all));
   const isLines = /^\s*\{.*\}\s*\n\s*\{/.test(strict);
   return parseJson(isLines ? `[${strict.replace(/\}\s*\n\s*\{/g, '},{')}]` : strict, fileName);
 }
 
-/** Undefined for JSON that is nested more deeply than a table is, as every model's is. */
+/** The table in some JSON; undefined if it is nested more deeply, as every model's is. */
 export function jsonGrid(json: unknown): Grid | undefined {
   if (Array.isArray(json)) {
     if (json.every(isRecord)) return recordGrid(json);
@@ -94,7 +94,7 @@ function isList(value: unknown): value is unknown[] {
   return Array.isArray(value) && value.every(isScalar);
 }
 
-/** Its fields are plain, or short lists such as a shape; only a path may be more. */
+/** A record's fields are plain, or short lists such as a shape; only a path may be more. */
 function isRecord(value: unknown): value is JsonObject {
   const isPlain = ([key, field]: [string, unknown]): boolean =>
     isScalar(field) || isList(field) || /^(path|components)$/i.test(key);

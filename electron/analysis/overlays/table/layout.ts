@@ -4,7 +4,7 @@ import type { Locator } from '../locator';
 import { transposed, widthOf, type Cell, type Grid, type GridRow } from './grid';
 
 export interface Line {
-  /** As a spreadsheet numbers it. */
+  /** The line's number, as a spreadsheet counts. */
   readonly number: number;
   readonly name: string;
   readonly cells: GridRow;
@@ -22,7 +22,7 @@ const TELLING_ROWS = 2000;
 const NAME_HEADING =
   /^((node|op|operation|layer|tensor|value|weight|hierarchy)[ _-]?)?(name|path)$|^(node|op|operation|layer|tensor)$/i;
 const MISSING = /^(|[-–—?]|n\/?a|null|none|#[A-Z/0]+[!?]?)$/i;
-/** As Python, C, MSVC and Java print them, with or without a unit. */
+/** NaN and infinity as Python, C, MSVC and Java print them, with or without a unit. */
 const NON_FINITE =
   /^([-+−]?)(?:(inf(?:inity)?|∞|1\.#INF0*)|nan(?:\(\w+\))?|1\.#(?:QNAN|IND)0*)(?: \w+)?$/i;
 const FOOTER = /^(grand )?(total|sum|summe|gesamt|average|mean)s?:?$/i;
@@ -40,7 +40,7 @@ export function isMissing(cell: Cell): boolean {
   return MISSING.test(String(cell));
 }
 
-/** Undefined for any cell but NaN and the infinities. */
+/** The NaN or infinity in a cell; undefined for any other cell. */
 export function nonFiniteIn(cell: Cell): number | undefined {
   const [text, sign, infinity] = NON_FINITE.exec(String(cell)) ?? [];
   if (!infinity) return text ? NaN : undefined;

@@ -74,7 +74,7 @@ function isDelimitedTable(grid: Grid, isNamedSo: boolean, locator: Locator): boo
   );
 }
 
-/** Such as “Conv, Relu, Add”, although a model may have operations of these names. */
+/** Whether the names are a list such as “Conv, Relu, Add”, even if operations have them too. */
 function isOperatorList(lines: readonly Line[], { model }: Locator): boolean {
   const cells = lines.flatMap((line) => line.cells).filter((cell) => cell !== '');
   if (cells.some(isNumeric)) return false;

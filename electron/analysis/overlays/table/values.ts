@@ -1,4 +1,4 @@
-// What a column of a user's table holds.
+// Reads a column of a user's table as numbers or labels.
 import { sum } from 'd3';
 import type { Aggregation } from '../../../contract/measures-api';
 import { formatMeasure } from '../../../contract/wording';
@@ -18,7 +18,7 @@ import { isMissing, nonFiniteIn, type Line } from './layout';
 export interface Cells {
   readonly title: string;
   readonly texts: readonly string[];
-  /** Undefined for a column of labels. */
+  /** The cells as numbers; undefined for a column of labels. */
   readonly numbers: readonly (WrittenNumber | undefined)[] | undefined;
 }
 
@@ -114,7 +114,7 @@ function commonUnit(numbers: readonly WrittenNumber[]): {
 
 const words = (list: string): RegExp => new RegExp(`(?<![a-z])(${list})s?(?![a-z])`);
 
-/** What is lost. It outweighs a quality in the same heading, as in “cosine distance”. */
+/** Words for an error. They outweigh a quality in the same heading, as in “cosine distance”. */
 const ERROR = words('err|error|loss|diff|difference|distance|dist|drop|mse|rmse|mae');
 const QUALITY = words(
   '[a-z]?s[a-z]?nr|signal to noise|db|cos|cosine|cossim|sim|similarity|ssim|corr|correlation|pcc|' +

@@ -1,4 +1,4 @@
-// Before and after, in the inspector.
+// The inspector's rows for an element before and after a change.
 import { argumentsOf, nameOfArgument } from '../../../analysis/diff/arguments';
 import { AFTER, BEFORE, both, type Both } from '../../../analysis/diff/both';
 import type { Comparison } from '../../../analysis/diff/comparison';
@@ -69,7 +69,7 @@ export class ChangeDetails {
     return edit ? contrastsOf(this.comparison.pairing, edit, MAX_ITEMS) : [];
   }
 
-  /** Its weights, and the constants that are written in its box. */
+  /** The rows for an operation's weights, and for the constants that are written in its box. */
   private argumentRows(operations: Both<Operation>): DetailRow[] {
     const { pairing, changedWeights } = this.comparison;
     return argumentsOf(pairing, operations).flatMap((argument) => {

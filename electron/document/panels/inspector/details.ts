@@ -25,10 +25,10 @@ import { linkRow, valueRow, warningRow, type Sources } from './rows';
 import { Sheet, type Heading } from './sheet';
 import { valueDetails } from './value';
 
-/** More would push the model's own facts out of view. */
+/** More warnings would push the model's own facts out of view. */
 const FIRST_WARNINGS = 2;
 
-/** What the inspector says about each kind of element. */
+/** Gives the inspector's sections for each kind of element. */
 export class Inspector {
   private readonly hierarchy: Hierarchy;
   private readonly sources: Sources;

@@ -98,7 +98,7 @@ class GroupSheet {
     sheet.add('Weights', [...grouping.weightsIn(group)], toRow);
   }
 
-  /** For a stack, how each odd member differs from the usual one; for a member, how it does. */
+  /** Lists how each odd member of a stack, or this member, differs from the usual one. */
   private addDifferences(): void {
     const { grouping, group } = this;
     const { hierarchy } = this;

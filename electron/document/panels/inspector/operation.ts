@@ -67,7 +67,7 @@ export function operationDetails(
   };
 }
 
-/** Those of the weight that an input is, or is converted from. */
+/** The charts of the weight that an input is, or is converted from. */
 function chartsOf({ hierarchy, tensors }: Sources, input: Value): DetailRow['tensor'] {
   const weight: Value | undefined =
     hierarchy.model.values[hierarchy.visibility.weightBehind(input.id)];

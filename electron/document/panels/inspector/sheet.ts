@@ -13,7 +13,7 @@ export interface Allowance {
 }
 
 const ABRIDGED: Allowance = { rows: 24, items: 64, characters: 600 };
-/** As much as a panel of plain elements can show without stalling. */
+/** The most that a panel of plain elements can show without stalling. */
 const FULL: Allowance = { rows: 5000, items: 100_000, characters: 1_000_000 };
 
 /** A value any longer gets a line of its own. */

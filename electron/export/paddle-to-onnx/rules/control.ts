@@ -13,7 +13,7 @@ function run({ nodes, program }: Step, block: Graph): Wire[] {
   return block.outputs.map((id) => program.wireOf(id));
 }
 
-/** What the variables that an operation reads hold before it. */
+/** The values that an operation's input variables hold before it runs. */
 function inputsByVariable({ operation, program }: Step): Map<string, Wire> {
   const { values } = program.model;
   return new Map(operation.inputs.map((id) => [values[id].name, program.wireOf(id)]));
@@ -28,7 +28,7 @@ function resultsByVariable(
   return results.map(({ name = '' }) => wires[variables.indexOf(name)]);
 }
 
-/** From the carried values to the next condition, followed by the next carried values. */
+/** One iteration: from the carried values to the next condition and the next carried values. */
 type Iteration = (carried: readonly Wire[]) => readonly Wire[];
 
 /** PIR passes the carried values as its block's arguments. */

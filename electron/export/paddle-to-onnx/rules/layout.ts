@@ -3,7 +3,7 @@ import { axisOf, range, rankOf, refuse, repeat, shapeOf, type Wire } from '../no
 import type { Step } from '../step';
 import { withChannelsFirst } from './windows';
 
-/** Also packs and unpacks PIR's lists, which exist only while a model is converted. */
+/** An identity. It also packs and unpacks PIR's lists, which exist only during conversion. */
 export function identity(step: Step): readonly Wire[] {
   return step.list('X');
 }

@@ -17,12 +17,12 @@ export function pad(step: Step): Wire {
   return step.add('Pad', [x, step.constant(unpair(paddings)), value]);
 }
 
-/** Its paddings are top, bottom, left and right. */
+/** The paddings of `pad2d` are top, bottom, left and right. */
 export function padImage(step: Step): Wire {
   return padSpace(step, [0, 1, 2, 3]);
 }
 
-/** Its paddings are left, right, top, bottom, front and back. */
+/** The paddings of `pad3d` are left, right, top, bottom, front and back. */
 export function padVolume(step: Step): Wire {
   return padSpace(step, [4, 5, 2, 3, 0, 1]);
 }

@@ -26,7 +26,7 @@ function reduceAsDeclared(step: Step, operator: string, x: Wire, axes: number[])
   return keeps ? result : step.asDeclared(result, axes.length > 0 ? rankOf(x) - axes.length : 0);
 }
 
-/** Without axes, over all of them. */
+/** Reduces over the given axes, or over all if there are none. */
 export function reduceOver(
   step: Step,
   operator: string,

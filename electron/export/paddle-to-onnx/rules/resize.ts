@@ -20,7 +20,7 @@ export function resizeLinear(step: Step): Wire {
   return resize(step, { mode: 'linear', coordinate_transformation_mode: transformation });
 }
 
-/** Not `nearest`, which rounds halves differently from ONNX. */
+/** The mode `nearest` is refused, since it rounds halves differently from ONNX. */
 export function gridSample(step: Step): Wire {
   const x = step.input();
   if (rankOf(x) !== 4 && step.opset < 20) refuse('on volumes it needs opset 20 or later');

@@ -1,4 +1,4 @@
-// What the operators on images share: the place of the channels, and padding.
+// Code that the operators on images share: the place of the channels, and padding.
 import { range, rankOf, refuse, repeat, shapeOf, type Wire } from '../nodes';
 import type { Step } from '../step';
 
@@ -73,7 +73,7 @@ function paddingAlgorithmOf(step: Step): string {
   return step.choice('padding_algorithm', ['EXPLICIT', 'SAME', 'VALID']);
 }
 
-/** From a beginning and an end for each axis to all beginnings and then all ends. */
+/** Reorders pads from a beginning and an end for each axis to all beginnings and then all ends. */
 export function unpair(pairs: readonly number[]): number[] {
   return [0, 1].flatMap((side) => pairs.filter((_, i) => i % 2 === side));
 }

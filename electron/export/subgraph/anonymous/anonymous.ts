@@ -22,7 +22,7 @@ import { madeUpSparse } from './tensors';
 const MIN_IR_VERSION = 4;
 const FUNCTION_DOMAIN = 'local';
 
-/** Their attributes hold a compiled model, or the runtime finds their values by name. */
+/** Operators whose attributes hold a compiled model, or whose values the runtime finds by name. */
 const OPAQUE_OPERATORS = wordsOf(
   'EPContext Snpe Gradient BeamSearch GreedySearch Sampling WhisperBeamSearch',
 );

@@ -76,7 +76,7 @@ export class AttributeWriter {
     });
   }
 
-  /** As the part has it: every Constant holds a tensor there. */
+  /** An attribute's type in the anonymous subgraph, where every Constant holds a tensor. */
   private typeOf({ operation: { operator }, name }: Use): string | undefined {
     if (operator.trait === 'constant') return 'tensor';
     return schemaOf(operator)?.attributes.get(name)?.type;
@@ -140,7 +140,7 @@ function holdsTrees({ operator }: Operation, attribute: string): boolean {
   return isOfTrees && operator.name.startsWith('TreeEnsemble');
 }
 
-/** What stands in for those. Nothing, for an operation that has no trees. */
+/** The attributes of the smallest tree that can stand in; none for an operation without trees. */
 function smallestTree({ operator, attributes }: Operation): AttributeDraft[] {
   if (operator.name === 'TreeEnsembleRegressor') return loneLeaf('target', 1);
   if (operator.name === 'TreeEnsembleClassifier') {

@@ -6,7 +6,7 @@ import type { Operator } from '../../../model/operator';
 import type { Draft } from '../../onnx/write';
 import { wordsOf } from './operands';
 
-/** By their type in the schema. */
+/** The attributes that describe structure and are kept, by their type in the schema. */
 const STRUCTURAL: Partial<Record<string, ReadonlySet<string>>> = {
   ints: wordsOf(`
     axes border dilations directions ends extra_shape image_size inputdimensions kernel_shape
@@ -37,7 +37,7 @@ export function areKeys(name: string): boolean {
   return KEYS.test(name);
 }
 
-/** For an attribute of numbers or text. Nothing of it remains but the length of a list. */
+/** A made-up value for an attribute of numbers or text. Only the length of a list remains. */
 export function madeUpValue(
   operator: Operator,
   { name, value }: Attribute,

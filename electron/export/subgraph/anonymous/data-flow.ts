@@ -12,14 +12,14 @@ const MAX_STEPS = 2_000_000;
 /** A value in one call of its function. */
 export interface FlowValue {
   readonly value: Value;
-  /** What it is computed from, or handed over from. Of a Shape's result, nothing. */
+  /** The values that it is computed or handed over from. A Shape's result has none. */
   readonly sources: FlowValue[];
   readonly targets: FlowValue[];
-  /** Undefined where it is only handed over, into or out of a graph. */
+  /** Undefined for a value that is only handed over, into or out of a graph. */
   producer?: FlowOperation;
-  /** It depends on the elements of the part's inputs, not only on their sizes. */
+  /** The value depends on the elements of the subgraph's inputs, not only on their sizes. */
   isDynamic: boolean;
-  /** It depends on the size of some value. */
+  /** The value depends on the size of some other. */
   followsSizes: boolean;
 }
 
@@ -41,7 +41,7 @@ interface Call {
 export class DataFlow {
   /** All but the calls. */
   readonly operations: FlowOperation[] = [];
-  /** What the bodies of Loops give to say whether they go on. */
+  /** The values by which the bodies of Loops say whether they go on. */
   readonly loopConditions: FlowValue[] = [];
   /** For each attribute by which a call passes on one of its caller's, those that give the value. */
   readonly forwarded = new Map<Attribute, Attribute[]>();

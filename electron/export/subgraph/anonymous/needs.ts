@@ -15,7 +15,7 @@ export type ConstantKey = Value | Attribute;
 /** A constant in a computation of sizes that has more elements is data. */
 const MAX_SIZES = 64;
 
-/** With an index of 0, these would divide by it, or reach past the end. */
+/** With an index of 0, these operators would divide by it, or reach past the end. */
 const TAKES_AWAY = new Set(['Div', 'Mod', 'Sub']);
 
 export class Needs {
@@ -113,12 +113,12 @@ function constantAt(at: FlowValue): Constant | undefined {
   return tensor && { key: origin ?? value, at, tensor };
 }
 
-/** Such as the 1 in "length - 1", without which the index would lie outside. */
+/** Whether a constant is combined with a size, as the 1 that keeps "length - 1" in range. */
 function isCombinedWithSize({ targets }: FlowValue): boolean {
   return targets.some(({ followsSizes, isDynamic }) => followsSizes && !isDynamic);
 }
 
-/** Such an operand is traced for its own sake. */
+/** Whether an operand gives a size, and so is traced for its own sake. */
 function isSizeOperand(source: FlowValue, { producer }: FlowValue): boolean {
   const { operation, inputs = [] } = producer ?? {};
   return inputs.some(

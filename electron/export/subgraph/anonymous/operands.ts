@@ -1,4 +1,4 @@
-// What operators need of their operands, by the names that their schemas give them.
+// The roles of operands, by the names that their schemas give them.
 import { isOnnxOperator } from '../../../formats/onnx/operators';
 import { inputName, type Operation } from '../../../model/model';
 

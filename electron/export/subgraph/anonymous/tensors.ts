@@ -55,7 +55,7 @@ export function madeUpTensor(header: Header, seed: number, fill?: number): Weigh
   );
 }
 
-/** With one stored value, since the places of the values are data too. */
+/** A sparse tensor with one stored value, since the places of the values are data too. */
 export function madeUpSparse(header: Header, name: string, seed: number): Draft<SparseTensorProto> {
   const shape = [Math.min(elementCount(header.shape), 1)];
   return {
@@ -74,7 +74,7 @@ function typeOf({ name, elementType }: Header): ElementType {
   throw new InputError(`the element type of “${name}” is not known`);
 }
 
-/** Undefined for the types that only weights have. */
+/** Encodes numbers; undefined for the types that only weights have. */
 function encode(type: ElementType, numbers: Numbers): Buffer | undefined {
   const floats = FLOAT_ENCODERS[type]?.(numbers.map(Number));
   if (floats) return Buffer.from(floats.buffer);

@@ -2,7 +2,7 @@
 import { elementCount } from '../../../model/tensor/tensor';
 import { ShapeError, axisIn, differ, shown, type Rule, type Rules, type Shape } from './rule';
 
-/** What is known of shapes that must be equal, apart from one axis. */
+/** Unifies shapes that must be equal, apart from one axis. */
 function agreed(shapes: readonly Shape[], freeAxis?: number): Shape {
   return shapes.reduce((a, b) => {
     const clashes = (size: number, axis: number): boolean =>

@@ -3,7 +3,7 @@ import type { Settings } from '../settings';
 import { ShapeError, axisIn, differ, shown, type Rule, type Rules, type Shape } from './rule';
 
 interface Window {
-  /** What the kernel spans, with its dilation. */
+  /** The kernel's span, with its dilation. */
   readonly extent: number;
   readonly stride: number;
   readonly pad: number;

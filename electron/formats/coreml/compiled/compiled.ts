@@ -38,7 +38,7 @@ function readProgram(file: ByteSource, fileName: string, modelFolder: string): M
   };
 }
 
-/** Its models are in folders of their own. Whatever none of them makes or uses is the pipeline's. */
+/** A pipeline's models have their own folders. Values that none makes or uses are its own. */
 function readPipeline(folder: Folder): ModelProto {
   const models: ModelProto[] = [];
   for (let member = 'model0/'; isMember(folder, member); member = `model${models.length}/`) {

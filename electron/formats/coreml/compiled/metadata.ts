@@ -55,7 +55,7 @@ function described(feature: FeatureProto, schemas: unknown): FeatureProto {
     Long.fromNumber(Number(size)),
   );
   const imageType = { width, height, colorSpace: COLOUR_SPACES.get(asString(schema.colorspace)) };
-  // Of an image of flexible size, the program's own tensor says more.
+  // For an image of flexible size, the program's own tensor says more.
   const isFixedImage =
     schema.type === 'Image' && !width.isZero() && schema.hasSizeFlexibility !== '1';
   return {

@@ -57,7 +57,7 @@ function featureTypeOf(type: TypeProto, flexible: ArrayTypeProto): FeatureTypePr
   return { multiArrayType: flexible.shape ? { dataType, ...flexible } : arrayOf(type) };
 }
 
-/** Undefined where a size is unknown: a description could only say that by giving bounds. */
+/** A tensor's array type; undefined if a size is unknown, since a description needs bounds. */
 function arrayOf({ tensorType }: TypeProto): ArrayTypeProto | undefined {
   const shape = (tensorType?.dimensions ?? []).map(({ constant }) => constant?.size ?? undefined);
   const dataType = ARRAY_TYPES[tensorType?.dataType ?? 0];

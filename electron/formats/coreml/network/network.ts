@@ -121,7 +121,7 @@ class NetworkReader {
     if (layer.isUpdatable) attributes.push({ name: 'isUpdatable', value: true });
 
     const inputs = (layer.input ?? []).map((blob) => ({ label: 'input', value: this.use(blob) }));
-    // What a branch or a loop may leave as it is passes through it.
+    // A blob that a branch or a loop may leave unchanged passes through it.
     const escaping = this.usage.escaping(layer, (blob) => this.scope.find(blob) !== undefined);
     for (const blob of escaping.filter((each) => !this.usage.isAlwaysWritten(layer, each))) {
       const value = this.scope.find(blob);

@@ -9,7 +9,7 @@ const DEFAULT_KERNEL = [3, 3];
 export interface WeightLayout {
   /** Undefined where the layer does not say. */
   readonly shape: number[] | undefined;
-  /** Set for a deconvolution's kernel, whose output channels are its second axis. */
+  /** The groups of a deconvolution's kernel, whose output channels are its second axis. */
   readonly transposedGroups?: number;
 }
 

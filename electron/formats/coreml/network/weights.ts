@@ -15,7 +15,7 @@ const FIELDS = [
   ['rawValue', 'uint8'],
 ] as const;
 
-/** Undefined for an empty message, which writers leave where a layer has no bias. */
+/** Reads weights; undefined for an empty message, which writers leave where a layer has no bias. */
 export function readWeights(
   name: string,
   { shape, transposedGroups }: WeightLayout,

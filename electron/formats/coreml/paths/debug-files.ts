@@ -4,9 +4,9 @@ import type { DebugHandle } from '../../../model/foreign-paths';
 import type { CoreMlPath } from './path';
 import { fromExecuTorch } from './spellings';
 
-/** What a debug file says about one operation. */
+/** A debug file's record of one operation. */
 export interface DebugEntry {
-  /** Undefined if it is malformed. */
+  /** Undefined if the path is malformed. */
   readonly path: CoreMlPath | undefined;
   /** Empty if the file does not say. */
   readonly operator: string;

@@ -38,7 +38,7 @@ export function attachDebugFileNear(
   return warnings;
 }
 
-/** Those that are most surely the model's come first. */
+/** The possible debug files; those that are most surely the model's come first. */
 function candidatesFor({
   name: modelName,
   folder,

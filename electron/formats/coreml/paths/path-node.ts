@@ -9,7 +9,7 @@ export class PathNode {
     readonly element: ElementRef,
     readonly component: Component,
     readonly parent: PathNode | undefined,
-    /** For an operation of an ML Program. */
+    /** Only an operation of an ML Program has an operator. */
     readonly operator?: string,
   ) {}
 

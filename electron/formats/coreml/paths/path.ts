@@ -12,7 +12,7 @@ export const FUNCTION_BODY = -1;
 /** A component's place in the grammar, in which the two kinds of block differ. */
 type Role = Component['type'] | 'body';
 
-/** What each may follow; `start` is the beginning of the path. */
+/** The roles that each role may follow; `start` is the beginning of the path. */
 const FOLLOWS: Record<Role, readonly (Role | 'start')[]> = {
   program: ['start', 'model'],
   network: ['start', 'model'],
@@ -75,7 +75,7 @@ export class CoreMlPath {
     return printPath(this.components.map((component) => segment(stepOf(component))));
   }
 
-  /** For maps: equal paths have equal keys, and no others do. */
+  /** A key for maps: equal paths have equal keys, and no others do. */
   get key(): string {
     return this.toString();
   }

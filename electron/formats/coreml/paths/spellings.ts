@@ -52,7 +52,7 @@ export function fromExecuTorch(components: readonly unknown[]): CoreMlPath {
   );
 }
 
-/** Undefined for a path outside ML Programs, which this spelling cannot say. */
+/** A path as ExecuTorch spells it; undefined outside ML Programs, which it cannot spell. */
 export function toExecuTorch(path: CoreMlPath): object[] | undefined {
   return path.withinProgram?.components.map((component) => {
     if (component.type === 'function') return { Type: 'Function', Name: component.name };
@@ -64,7 +64,7 @@ export function toExecuTorch(path: CoreMlPath): object[] | undefined {
 
 function fromCoremltools(json: readonly unknown[]): CoreMlPath {
   const components = json.map(coremltoolsComponent);
-  // Its writers double the pipeline, and put a nested block's earlier siblings before it.
+  // Debug files double the pipeline, and put a nested block's earlier siblings before it.
   const isLeftOver = (component: Component, next: Component | undefined): boolean =>
     component.type === next?.type && (next.type === 'pipeline' || next.type === 'block');
   return new CoreMlPath(components.filter((each, i) => !isLeftOver(each, components[i + 1])));

@@ -11,7 +11,7 @@ import { sparse, spread, widenedMask, type Given, type Reader } from './expansio
 interface Scheme {
   method(given: Given): string;
   readonly reader: (given: Given, shape: readonly number[]) => Reader;
-  /** For one that stays sparse: its results are this mask, and the dense values where that is 1. */
+  /** A scheme that stays sparse gives this mask, and the dense values where that is 1. */
   readonly mask?: (given: Given, shape: readonly number[]) => Reader;
 }
 

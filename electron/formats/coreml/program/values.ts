@@ -17,7 +17,7 @@ import { readType } from './types';
 const STORAGE = 'in the model file';
 const MAX_ITEMS_IN_TEXT = 64;
 
-/** Undefined for a value that is no tensor. A fault stays with its tensor. */
+/** Reads a value's tensor; undefined if it is none. An error stays with its tensor. */
 export function readTensor(
   { notes, blobs }: Context,
   name: string,
@@ -124,7 +124,7 @@ function dictionaryEntries({ immediateValue }: ValueProto): [string, string][] {
   return pairs.map(({ key, value }) => [plainText(key ?? {}), plainText(value ?? {})]);
 }
 
-// What the inspector says about programs, functions and blocks.
+// The inspector's properties of programs, functions and blocks.
 
 /** A dictionary, such as `buildInfo`, gives a fact for each entry. */
 export function attributeFacts(

@@ -63,7 +63,7 @@ export class Block {
   }
 }
 
-// What codes stand for, where they are not evenly spaced.
+// The levels that codes stand for, where they are not evenly spaced.
 
 export const UNEVEN_LEVELS = Int8Array.from([
   -127, -104, -83, -65, -49, -35, -22, -10, 1, 13, 25, 38, 53, 69, 89, 113,

@@ -32,7 +32,7 @@ function withEighthSign(bits: number): number {
   return seven | (((parity ^ (parity >> 1)) & 1) << 7);
 }
 
-/** Of IQ2_XS and IQ2_S: four bits for every two runs. */
+/** The scale in IQ2_XS and IQ2_S: four bits for every two runs. */
 function halfGroupScale(block: Block, offset: number, run: number): number {
   return (block.float16(0) * (block.nibble(offset + (run >> 2), (run >> 1) & 1) + 0.5)) / 4;
 }

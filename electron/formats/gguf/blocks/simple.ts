@@ -17,7 +17,7 @@ export const Q8_0: Decoder = (block, out, to) => {
   for (let i = 0; i < 32; i++) out[to + i] = scale * block.int8(2 + i);
 };
 
-/** The same, with their sum after the scale. */
+/** Q8_1 is Q8_0 with the codes' sum after the scale. */
 export const Q8_1: Decoder = (block, out, to) => {
   const scale = block.float16(0);
   for (let i = 0; i < 32; i++) out[to + i] = scale * block.int8(4 + i);
@@ -105,7 +105,7 @@ const TERNARY_RUNS = [
   { offset: 48, bytes: 4, digits: 4 },
 ];
 
-/** The same values as digits of base 3, each byte a fraction of 256 that spells several. */
+/** TQ1_0 has digits of base 3, each byte a fraction of 256 that spells several. */
 export const TQ1_0: Decoder = (block, out, to) => {
   const scale = block.float16(52);
   let at = to;

@@ -32,7 +32,7 @@ export const Q3_K: Decoder = (block, out, to) => {
   }
 };
 
-/** Of Q4_K and Q5_K: two factors, and then 12 bytes with a 6-bit scale and minimum for each group. */
+/** Q4_K and Q5_K have two factors, then 12 bytes with each group's 6-bit scale and minimum. */
 function sixBitFactor(block: Block, group: number, which: 0 | 1): number {
   const own = 4 + 4 * which + (group & 3);
   const factor =
@@ -50,7 +50,7 @@ export const Q4_K: Decoder = (block, out, to) => {
   }
 };
 
-/** As Q4_K, with 32 bytes of fifth bits before the codes. */
+/** Q5_K is Q4_K with 32 bytes of fifth bits before the codes. */
 export const Q5_K: Decoder = (block, out, to) => {
   for (let group = 0; group < 8; group++) {
     const [scale, low] = [sixBitFactor(block, group, 0), sixBitFactor(block, group, 1)];

@@ -9,7 +9,7 @@ import { ruleFor } from './rules';
 
 const NO_CONFLICTS: Outcome['conflicts'] = [];
 
-/** What the rule for an operation says, where it has one. */
+/** Applies an operation's shape rule, where it has one. */
 export function applyRule(node: Node): Outcome {
   const { operator } = node.operation;
   if (!isOnnxOperator(operator)) return { outputs: [], conflicts: NO_CONFLICTS };

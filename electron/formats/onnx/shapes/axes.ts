@@ -1,4 +1,4 @@
-// What rules of all families do with axes and their sizes.
+// Functions on axes and their sizes, for the rules of all families.
 import { counted } from '../../../contract/wording';
 import { differ, max } from '../../../model/sizes/comparison';
 import { isExpression, isSame, isStatable, lowerBoundOf } from '../../../model/sizes/expression';
@@ -66,11 +66,11 @@ export function broadcastSize(a: Size, b: Size, subject: () => string): Size {
   const [aStays, bStays] = [a, b].map((size) => size === 0 || lowerBoundOf(size) > 1);
   if (aStays && bStays) return agreed(a, b, subject);
   if (aStays || bStays) return aStays ? a : b;
-  // Either may be 1. The result is then the larger, except that 0 with 1 gives 0.
+  // Either size may be 1. The result is then the larger, except that 0 with 1 gives 0.
   return mayBeEmpty(a) || mayBeEmpty(b) ? null : max(a, b);
 }
 
-/** What pooling or slicing leaves of an input's axis is taken not to be empty. */
+/** The size that pooling or slicing leaves of an input's axis is taken not to be 0. */
 function mayBeEmpty(size: Size): boolean {
   if (lowerBoundOf(size) > 0) return false;
   if (!isExpression(size) || !isStatable(size)) return true;

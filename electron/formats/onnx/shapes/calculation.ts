@@ -60,7 +60,7 @@ function binary(
   };
 }
 
-/** As `binary`, for what only compares, and so is right even if one of the two is not exact. */
+/** A `binary` calculation that only compares, and so is right even for an inexact operand. */
 function ordering(
   ofNumbers: (a: number, b: number) => number,
   ofSizes: (a: Size, b: Size) => Size,
@@ -105,7 +105,7 @@ export const CALCULATIONS = {
   Mul: (operands, type) => {
     const [factor, other] = isNumber(operands[0]) ? operands : operands.toReversed();
     if (!isNumber(factor) || isNumber(other) || Number.isInteger(factor)) {
-      // What is not known may be infinite, so that even times 0 it is not known.
+      // An unknown float may be infinite, so that even times 0 it is not known.
       return isFloat(type) && operands.includes(null) ? null : times(operands, type);
     }
     const parts = asSize(factor * EXACT_PARTS);

@@ -1,4 +1,4 @@
-// What inference knows about a value. Wherever a fact is expected, undefined means nothing.
+// A fact is what inference knows about a value. Wherever one is expected, undefined means nothing.
 import type { ElementType } from '../../../model/element-type';
 import { isSame, newestUnknownIn, textOf, type Size } from '../../../model/sizes/expression';
 
@@ -20,15 +20,15 @@ export interface TensorFact {
   readonly elementType: ElementType | undefined;
   /** Undefined when the rank is unknown. */
   readonly shape: Shape | undefined;
-  /** In row-major order. Only small tensors have them. */
+  /** The elements in row-major order. Only small tensors have them. */
   readonly elements?: readonly Element[];
-  /** Set where the elements rise evenly in row-major order, however many there are. */
+  /** The progression of elements that rise evenly in row-major order, however many there are. */
   readonly progression?: { readonly first: Size; readonly step: Size };
 }
 
 export interface SequenceFact {
   readonly kind: 'sequence';
-  /** What holds for every item. */
+  /** The fact that holds for every item. */
   readonly element: Fact;
   readonly length: Size;
   readonly items?: readonly Fact[];
@@ -71,7 +71,7 @@ export function asSize(element: Element): Size {
   return typeof element === 'number' && !Number.isInteger(element) ? null : element;
 }
 
-/** What holds whichever of the two it is. */
+/** The join of two facts: what holds whichever of the two is true. */
 export function either(a: Fact, b: Fact): Fact {
   if (a === b) return a;
   if (a?.kind === 'tensor' && b?.kind === 'tensor') {
@@ -102,7 +102,7 @@ function inCommon(a?: readonly Element[], b?: readonly Element[]): Size[] | unde
 }
 
 /**
- * Without the unknowns that were made after `serial`. Those of a loop's body or a function differ
+ * Drops the unknowns that were made after `serial`. Those of a loop's body or a function differ
  * from one run of it to the next, and so mean nothing outside.
  */
 export function forgetAfter(serial: number, fact: Fact): Fact {

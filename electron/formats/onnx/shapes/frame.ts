@@ -22,7 +22,7 @@ export class Frame {
   }
 }
 
-/** What a pass over a graph, or over an operation that runs one, has found. */
+/** The result of a pass over a graph, or over an operation that runs one. */
 export interface Outcome {
   readonly outputs: readonly Fact[];
   readonly conflicts: readonly Conflict[];

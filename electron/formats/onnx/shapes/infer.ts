@@ -52,7 +52,7 @@ function* walkUncalled(walker: Walker, typings: Typings): Job<Conflict[]> {
     typings.add(graph, frame);
   }
 
-  // Those that nothing calls come first, since they tell the others what they are given.
+  // Graphs that nothing calls come first, since they tell the others what they are given.
   for (const graph of outermost.toSorted((a, b) => Number(called.has(a)) - Number(called.has(b)))) {
     if (!typings.has(graph) && !walker.calls.skipped.has(graph)) yield* walk(graph);
   }
@@ -90,7 +90,7 @@ class Typings {
     }
   }
 
-  /** What is not in this frame has the type that holds in all frames. */
+  /** The types in one frame. A value that is not in it has the type that holds in all frames. */
   within(frame: Frame | undefined): Typing {
     const typing = this.byFrame.get(frame) ?? {
       typeOf: (id) => this.typeIn(frame?.facts.has(id) ? [frame] : this.framesAround(id), id),

@@ -12,7 +12,7 @@ import type { Fact, SequenceFact, Shape, TensorFact } from './facts';
 /** Gives what is known of an operation's outputs: of the first, or of each. */
 export type Rule = (node: Node) => Fact | Fact[];
 
-/** By the name of the operator. */
+/** Shape rules, by the name of the operator. */
 export type Rules = Readonly<Record<string, Rule>>;
 
 /** One rule for several operators, whose names are separated by white space. */
@@ -33,7 +33,7 @@ export class Node {
     readonly operation: Operation,
     readonly opset: number,
     readonly inputs: readonly Fact[],
-    /** With references to a caller's attributes resolved. */
+    /** The attributes, with references to a caller's resolved. */
     readonly attributes: readonly Attribute[],
   ) {}
 
@@ -111,12 +111,12 @@ export class Node {
     return elements?.length === 1 ? asSize(elements[0]) : null;
   }
 
-  /** For what was an attribute and became an input: whether it is given in either way. */
+  /** Whether an argument that was an attribute and became an input is given in either way. */
   isGiven(name: string, input: number): boolean {
     return this.attribute(name) !== undefined || this.has(input);
   }
 
-  /** For what was an attribute and became an input: as `sizes`. */
+  /** The `sizes` of an argument that was an attribute and became an input. */
   list(name: string, input: number): Shape | undefined {
     return this.ints(name) ?? this.sizes(input);
   }
@@ -128,7 +128,7 @@ export class Node {
     return value;
   }
 
-  /** Without a fallback, the attribute is required. */
+  /** An integer attribute, which is required unless it has a fallback. */
   int(name: string, fallback?: number): number {
     return wholeNumber(this.attribute(name) ?? fallback);
   }

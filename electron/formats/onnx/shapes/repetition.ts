@@ -1,4 +1,4 @@
-// What holds in every step of a body that is run again and again on its own results.
+// Finds the facts that hold in every iteration of a body that runs on its own results.
 import type { Job } from '../../../model/job';
 import type { Graph } from '../../../model/model';
 import { add, multiply, subtract } from '../../../model/sizes/arithmetic';
@@ -12,14 +12,14 @@ import type { Outcome } from './frame';
 /** The subgraphs of one operation. */
 export interface Subgraphs {
   named(name: string): Graph | undefined;
-  /** What the last walk of a graph finds is what its values are said to be. */
+  /** Walks a graph. The last walk decides the types of its values. */
   walk(graph: Graph, inputs: readonly Fact[]): Job<Outcome>;
   declaredInput(graph: Graph, position: number): ValueType | undefined;
   isOverBudget(): boolean;
 }
 
 export interface Repetition {
-  /** What holds for the state before and after every step. */
+  /** The facts that hold for the state before and after every step. */
   readonly invariant: readonly Fact[];
   /** The body's outputs after its state. */
   readonly perStep: readonly Fact[];
@@ -41,7 +41,7 @@ export function* repeat(
     if (subgraphs.isOverBudget()) invariant = first.map((fact) => keepingType(fact, undefined));
     const before = invariant.map(identified);
     const { outputs, conflicts } = yield* subgraphs.walk(body, inputsFor(before));
-    // Not those in its branches, which the first step may not take.
+    // Conflicts in the body's branches are left out, since the first step may not take them.
     ofFirstStep ??= conflicts.filter(({ operation }) => body.operations.includes(operation));
 
     const results = outputs.map((fact) => forgetAfter(serial, fact));

@@ -1,4 +1,4 @@
-// Between the types that a file stores and the facts that inference works with.
+// Converts between the types that a file stores and the facts that inference works with.
 import type { Model, Value } from '../../../model/model';
 import { symbolsOf, type Bindings } from '../../../model/sizes/bindings';
 import {
@@ -76,7 +76,7 @@ export class StoredTypes {
     }
   }
 
-  /** What many items have in common. An unknown would say that they are all of one size. */
+  /** The fact that many items share. An unknown would say that they are all of one size. */
   private shared(fact: Fact, stored: ValueType | undefined, withShape: boolean): Fact {
     const serial = latestUnknown();
     return forgetAfter(serial, this.complete(fact, stored, withShape));
@@ -90,7 +90,7 @@ export class StoredTypes {
     return size ?? (symbolsIn(stored).length > 0 ? unknown(0, stored) : null);
   }
 
-  /** Null unless it can be worked out from the inputs' symbols. */
+  /** Parses a symbolic size; null unless it can be worked out from the inputs' symbols. */
   private parse(text: string): Size {
     let size = this.parsed.get(text);
     if (size === undefined) {
@@ -128,7 +128,7 @@ export function toType(fact: Fact, stored?: ValueType): ValueType | undefined {
   }
 }
 
-/** In what a stored type and a fact cannot both be right, if in anything. */
+/** How a stored type contradicts a fact, if it does. */
 export function contradiction(
   fact: Fact,
   stored: ValueType | undefined,
@@ -153,7 +153,7 @@ export function contradiction(
   return shape.length !== fact.shape.length || fact.shape.some(differs) ? 'shape' : undefined;
 }
 
-/** What a type says, without its symbols. */
+/** The fact that a type states, without its symbols. */
 export function factOfType(type: ValueType | undefined): Fact {
   switch (type?.kind) {
     case 'tensor':

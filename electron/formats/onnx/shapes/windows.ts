@@ -9,7 +9,7 @@ import type { Node, Rule } from './node';
 
 /** How the window moves along one axis. */
 interface Window {
-  /** From its first element to its last, with the gaps of a dilation. */
+  /** The window's span from its first element to its last, with the gaps of a dilation. */
   readonly extent: Size;
   readonly stride: number;
   readonly before: number;

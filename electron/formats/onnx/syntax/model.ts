@@ -48,7 +48,7 @@ function startsWithFunction(tokens: Tokens): boolean {
   });
 }
 
-/** As in `<ir_version: 10, opset_import: ["": 21]>`, whose keys are fields of `owner`. */
+/** Parses `<ir_version: 10, opset_import: ["": 21]>`, whose keys are fields of `owner`. */
 function header(tokens: Tokens, owner: protobuf.Type, unknowns: Unknowns): PlainMessage {
   const { cursor } = tokens;
   const fields: PlainMessage = {};

@@ -2,7 +2,7 @@ import { LITERAL, integerReader } from '../../../io/protobuf/text/literals';
 import { STEP_BYTES, collect, type Step } from '../../../io/protobuf/text/step';
 import { Char, END, characterClass, type TextCursor } from '../../../io/text-cursor';
 
-/** More than identifiers: older versions of onnx printed any name without quotes. */
+/** A bare name is not only an identifier: older versions of onnx printed any without quotes. */
 const BARE_NAME = characterClass(/[\w./:$-]/);
 const INT64 = { min: -(2n ** 63n), max: 2n ** 63n - 1n };
 
@@ -14,7 +14,7 @@ export class Tokens {
     this.integer = integerReader(cursor, INT64);
   }
 
-  /** What `read` gives here, without taking anything. */
+  /** Runs `read` as a lookahead, without consuming anything. */
   ahead<T>(read: () => T): T {
     const { offset } = this.cursor;
     const result = read();
@@ -26,7 +26,7 @@ export class Tokens {
     return this.cursor.isAt('"') || BARE_NAME[this.cursor.next()] === 1;
   }
 
-  /** Empty if there is none. */
+  /** Reads a name; empty if there is none. */
   optionalName(): string {
     return this.cursor.isAt('"') ? this.string() : this.cursor.word(BARE_NAME);
   }
@@ -69,7 +69,7 @@ export class Tokens {
     return items;
   }
 
-  /** As in `["key": "value"]`. */
+  /** Reads pairs such as `["key": "value"]`. */
   pairs<T>(readValue: () => T): { key: string; value: T }[] {
     return this.listOf('[]', () => {
       const key = this.string();

@@ -41,7 +41,7 @@ export function* countViolations(
   }
 }
 
-/** Only the first, since the outputs' types follow from the inputs'. */
+/** Only the first violation is reported, since the outputs' types follow from the inputs'. */
 export function typeViolation(
   place: Operation,
   operator: OnnxOperator,
@@ -71,7 +71,7 @@ export function typeViolation(
   return undefined;
 }
 
-/** As schemas spell it. Undefined if a part of it is unknown. */
+/** A type as schemas spell it; undefined if a part of it is unknown. */
 function spell(type: ValueType | undefined): string | undefined {
   if (!type || type.kind === 'other') return undefined;
   if (type.kind === 'tensor') return type.elementType;

@@ -10,7 +10,7 @@ import type { Violation } from '../../../model/validation';
 export class NameValidator {
   constructor(private readonly model: Model) {}
 
-  /** Of a graph and its subgraphs. `outer` has the names of the graphs around it. */
+  /** Checks the names in a graph and its subgraphs. `outer` has those of the graphs around it. */
   *violations(graph: Graph, outer: readonly ReadonlySet<string>[] = []): Generator<Violation> {
     const { graphs, values, mainGraph } = this.model;
     const operations = graph.operations.map((id) => this.model.operations[id]);

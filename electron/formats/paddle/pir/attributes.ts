@@ -29,7 +29,7 @@ export function readAttributes(
   return { ...annotator.annotate(all), readDefinedAt };
 }
 
-/** What an input or an output is called. */
+/** The name of an input or an output. */
 export function nameIn(entries: unknown[]): string {
   const entry = entries.map(asObject).find((each) => each.N === 'name');
   return asString(asObject(entry?.AT).D);
@@ -55,7 +55,7 @@ function valueOf(typed: JsonObject, depth = 0): AttributeValue {
     case 'a_type':
       return { kind: 'type', type: readType(data) };
     case 'a_scalar':
-      // Its element type, and then its value.
+      // A scalar is its element type, and then its value.
       return plain(asArray(data)[1]);
     case 'a_f32':
       return typeof data === 'number' ? Math.fround(data) : floatOf(typed);

@@ -64,7 +64,7 @@ export class BlockReader {
     while (inputs.length > 0 && inputs.at(-1) === undefined) inputs.pop();
     const results = asArray(json.O).map(asObject);
 
-    // What only marks a graph's input or output gives nothing, and points at that value.
+    // A marker of a graph's input or output has no results, and points at that value.
     let outputs: MutableValue[] = [];
     if (operator.name === 'data' || operator.name === 'feed') {
       const name = nameIn(asArray(json.A));

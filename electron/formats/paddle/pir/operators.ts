@@ -15,7 +15,7 @@ export const operatorOf = cached((label: string): Operator => {
   return operator;
 });
 
-/** What tables call an operator, which unlike its name tells `0.split` from `split`. */
+/** An operator's key in the tables, which unlike its name tells `0.split` from `split`. */
 export function entryOfOperator(operator: Operator): string {
   return ENTRIES.get(operator) ?? operator.name;
 }

@@ -58,7 +58,7 @@ function dimension(json: unknown): Dimension {
   return size === undefined || size < 0 ? null : size;
 }
 
-/** What holds for all the members of a list. */
+/** The type that all the members of a list have in common. */
 function commonType(members: unknown[]): ValueType | undefined {
   if (members.length === 0 || members.some((each) => kindOf(each) !== 't_dtensor'))
     return undefined;

@@ -43,7 +43,7 @@ export class BlockScope {
     return this.assign(this.create(name, origin));
   }
 
-  /** What the variable holds at this point, if anything has written it. */
+  /** The value that a variable holds at this point, if anything has written it. */
   read(name: string): MutableValue | undefined {
     const own = this.latest.get(name);
     if (own) return own;
@@ -55,8 +55,8 @@ export const LOOP = 'while';
 const BRANCH = 'conditional_block';
 
 /**
- * What an operation depends on. A loop or a branch lists all the outer variables that its block
- * reads, and those edges go to the readers instead. A write that may be skipped, or that
+ * The variables that an operation depends on. A loop or a branch lists all the outer variables that
+ * its block reads, and those edges go to the readers instead. A write that may be skipped, or that
  * changes only part of a variable, also depends on the earlier value.
  */
 export function readsOf(

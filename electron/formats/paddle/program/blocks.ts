@@ -89,7 +89,7 @@ export class BlockReader {
     warnOfUnreadable(this.builder, operation);
     if (operator.trait === 'constant') setConstant(this.builder, results[0], attributes);
 
-    // Its blocks read what the variables held before it.
+    // An operation's blocks read the values that the variables held before it.
     for (const [name, index] of subBlocks) this.readSubBlock(operation, name, index, scope);
     for (const result of results) scope.assign(result);
   }

@@ -12,7 +12,7 @@ export interface Argument {
 }
 
 export interface Signature {
-  /** Its `outputs` name the slots of exactly these outputs. */
+  /** The operator's `outputs` name the slots of exactly these outputs. */
   readonly operator: Operator;
   readonly inputs: Argument[];
   readonly outputs: Argument[];
@@ -20,7 +20,7 @@ export interface Signature {
 
 const TABLE = new OperatorTable(families, { origin: 'Paddle' });
 
-/** What operators that the table lacks are most likely to call their main arguments. */
+/** The likeliest names of the main arguments of operators that the table lacks. */
 const USUAL_INPUTS = ['X', 'Input', 'Y', 'Filter'].map((name) => ({ name }));
 const USUAL_OUTPUTS = ['Out', 'Output', 'Y'].map((name) => ({ name }));
 const NO_VARIABLE = '@EMPTY@';
@@ -62,7 +62,7 @@ export class Signatures {
   }
 }
 
-/** Such an operation only marks a variable as the model's input or output. */
+/** Whether an operation only marks a variable as the model's input or output. */
 export function isTerminal(type: string | null | undefined): boolean {
   return TABLE.get(type ?? '').trait === 'terminal';
 }

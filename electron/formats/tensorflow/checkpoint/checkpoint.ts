@@ -21,7 +21,7 @@ const STRINGS = { checksumBytes: 4 };
 
 /** Saved variables: the index `PREFIX.index`, and the shards that it points into. */
 export class Checkpoint {
-  /** By key, in the order of the index. */
+  /** The tensors by key, in the order of the index. */
   readonly tensors = new Map<string, Tensor>();
   /** For each Python object of a TensorFlow 2 model, the key of its value if it is a variable. */
   readonly keysOfObjects: readonly (string | undefined)[] = [];
@@ -90,7 +90,7 @@ export class Checkpoint {
     return sliceOfFile(shard, name, entry.offset?.toNumber() ?? 0, entry.size?.toNumber() ?? 0);
   }
 
-  /** Empty where it cannot be read: the graph's saver also says which variable has which key. */
+  /** The object graph; empty if unreadable, since the graph's saver names the keys too. */
   private objectsIn(entry: BundleEntryProto | undefined): ObjectGraphProto {
     if (!entry) return {};
     const objects = unlessRefused(() => {

@@ -23,7 +23,7 @@ export function parseExtents(spelling: string): Extent[] {
   });
 }
 
-/** Its key in the index: a zero, the variable's key with an end mark, the rank and the extents. */
+/** A slice's index key: a zero, the variable's key with an end mark, the rank and the extents. */
 export function sliceKey(key: Buffer, extents: readonly Extent[]): Buffer {
   const rank = extents.length > 0 ? [1, extents.length] : [0];
   const numbers = extents.flatMap(({ start, length }) => [start, length ?? -1]);

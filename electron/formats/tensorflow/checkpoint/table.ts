@@ -13,7 +13,7 @@ export interface TableEntry {
 }
 
 const FOOTER = 48;
-/** After each block: how it is compressed, and a checksum. */
+/** The bytes after each block: how it is compressed, and a checksum. */
 const TRAILER = 5;
 const Compression = { none: 0, snappy: 1 } as const;
 /** Snappy's longest copy gives 64 bytes for 3. */

@@ -5,7 +5,7 @@ import { unescape } from './strings';
 
 const LETTERS = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
 
-/** By byte, in the standard alphabet and the one for URLs; -1 for others. */
+/** The six bits of each character, in the standard alphabet and the one for URLs; -1 for others. */
 const SEXTETS = Int8Array.from({ length: 256 }, (_, byte) => {
   const character = String.fromCharCode(byte);
   return Math.max(`${LETTERS}+/`.indexOf(character), `${LETTERS}-_`.indexOf(character));
@@ -37,7 +37,7 @@ export class Base64Reader {
     return this.part;
   };
 
-  /** False if the string ends in this group. */
+  /** Decodes one group of four characters; false if the string ends in it. */
   private carefulGroup(out: ByteWriter): boolean {
     let bits = 0;
     for (let count = 0; count < 4; count++) {

@@ -41,7 +41,7 @@ export class KeptFields {
     this.values.push({ path: this.pathText, form, value });
   }
 
-  /** As the messages of the repeated field `number`. */
+  /** Writes the fields as the messages of the repeated field `number`. */
   write(wire: WireWriter, number: number): void {
     const put = (field: number, text: string): void =>
       wire.field(field, (out) => void out.append(Buffer.from(text)), false);

@@ -1,6 +1,6 @@
 import { Char, characterClass, type TextCursor } from '../../text-cursor';
 
-/** What numbers and the other unquoted values are made of. */
+/** The characters of numbers and the other unquoted values. */
 export const LITERAL = characterClass(/[\w.+-]/);
 
 const DECIMAL = /^(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?f?$/i;

@@ -6,7 +6,7 @@ import type { WireWriter } from './wire-writer';
 
 type Plain = string | number | bigint | PlainMessage;
 
-/** By field name. Its numbers are those that are stored as plain varints. */
+/** A message's fields by name. Its numbers are those that are stored as plain varints. */
 export interface PlainMessage {
   [field: string]: Plain | Plain[] | undefined;
 }
@@ -19,7 +19,7 @@ export class MessageWriter {
     private type: protobuf.Type,
   ) {}
 
-  /** What `write` puts goes into a message in the field `name`. */
+  /** Wraps the output of `write` in a message in the field `name`. */
   message(name: string, write: () => void): void {
     const owner = this.type;
     const field = owner.fields[name];

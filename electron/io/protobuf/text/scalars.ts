@@ -46,7 +46,7 @@ export function scalarCopier(cursor: TextCursor, type: ScalarType): ScalarCopier
 
 const LETTER = characterClass(/[A-Za-z_]/);
 
-/** By name or by number. For a name that is not among the `values`, it writes nothing. */
+/** Copies an enum given by name or number, and writes nothing for a name not in `values`. */
 export function enumCopier(
   cursor: TextCursor,
   values: Readonly<Record<string, number>>,

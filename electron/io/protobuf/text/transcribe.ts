@@ -21,7 +21,7 @@ export class Transcriber {
   private readonly cursor: TextCursor;
   private readonly wire: WireWriter;
   private readonly copiers = new Map<protobuf.Type, Map<string, FieldCopier>>();
-  /** Of the innermost open message that keeps unknown fields. */
+  /** The unknown fields of the innermost open message that keeps them. */
   private kept: KeptFields | undefined;
 
   constructor(
@@ -60,7 +60,7 @@ export class Transcriber {
     this.kept = outer;
   }
 
-  /** By each spelling of each field's name. */
+  /** A message's copiers, by each spelling of each field's name. */
   private copiersOf(type: protobuf.Type): Map<string, FieldCopier> {
     let copiers = this.copiers.get(type);
     if (copiers) return copiers;

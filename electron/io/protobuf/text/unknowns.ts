@@ -5,7 +5,7 @@ import { positionsIn } from '../../text-cursor';
 const MAX_KINDS = 20;
 const MAX_NAME_LENGTH = 80;
 
-/** What a text holds that its schema does not know: each kind once, with its first place. */
+/** The fields and values that a text's schema lacks: each kind once, with its first place. */
 export class Unknowns {
   private readonly kinds = new Map<string, { offset: number; count: number }>();
   private others = 0;

@@ -7,7 +7,7 @@ import { showShape } from '../errors';
 import { tensor, type Shape, type TensorFact } from '../facts';
 import { each, type Node, type Rules } from '../node';
 
-/** As batch × heads × length × head size, also where the heads lie side by side in one axis. */
+/** A shape as batch × heads × length × head size, also where the heads share one axis. */
 function byHead(node: Node, input: number, headCount: string): Shape {
   if (!node.shape(input) || node.shape(input)?.length === 4) return node.ranked(input, 4);
   const [batch, length, hidden] = node.ranked(input, 3);
@@ -51,7 +51,7 @@ function linearAttention(node: Node): TensorFact[] {
   ];
 }
 
-/** It makes queries, keys and values with one weight, and caches keys and values in one tensor. */
+/** Attention with one weight for queries, keys and values, and one tensor as its cache. */
 function projectingAttention(node: Node, cache = 4, type = node.type(0)): TensorFact[] {
   const input = node.ranked(0, 3);
   const [batch, length, features] = input;

@@ -81,7 +81,7 @@ function* loop(node: Node, subgraphs: Subgraphs): Job<Outcome> {
     return declared?.kind === 'tensor' && declared.shape?.length === 1 ? [1] : [];
   });
   const limit = node.has(0) ? node.scalar(0) : null;
-  // That it is below the limit tells how long a slice at the step number is.
+  // The step number is below the limit, which tells how long a slice at it is.
   const stepNumber = (): Size => min(unknown(), max(subtract(limit, 1), 0)) ?? unknown();
   const condition = tensor('bool', conditionShape, [node.has(1) ? node.scalar(1) : 1]);
   const result = yield* repeat(subgraphs, body, [condition, ...node.inputs.slice(2)], (carried) => [

@@ -33,7 +33,7 @@ function unary(calculate: Calculation): Rule {
   };
 }
 
-/** For two operands or more. The result is of their type, unless one is given. */
+/** The rule for two operands or more. The result is of their type, unless one is given. */
 function broadcasting(calculate?: Calculation, resultType?: ElementType): Rule {
   return (node) => {
     const operands = node.tensors();
@@ -47,7 +47,7 @@ function broadcasting(calculate?: Calculation, resultType?: ElementType): Rule {
   };
 }
 
-/** As `broadcasting`, for operands of one type, which any of them can therefore tell. */
+/** The `broadcasting` rule for operands of one type, which any of them can therefore tell. */
 function arithmetic(calculate?: Calculation): Rule {
   return (node) => {
     const type = node.tensors().find(({ elementType }) => elementType)?.elementType;

@@ -9,7 +9,7 @@ import { ShapeError, MalformedError, showShape } from '../errors';
 import { asSize, repeated, tensor, type Element, type Shape, type TensorFact } from '../facts';
 import { each, type Node, type Rules } from '../node';
 
-/** In float32, as runtimes do it: 10 times 0.7 is 7 there, and 6.99… in doubles. */
+/** Scales a size in float32, as runtimes do: 10 times 0.7 is 7 there, and 6.99… in doubles. */
 function scaled(size: Size, scale: Element): Size {
   if (scale === 1) return size;
   return asSize(cast(held(CALCULATIONS.Mul([size, scale], 'float32'), 'float32'), 'int64'));

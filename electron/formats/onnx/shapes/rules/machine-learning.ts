@@ -13,7 +13,7 @@ function samples(node: Node): Size {
   return shape.length > 1 ? shape[0] : 1;
 }
 
-/** Of several lists, of which one is set. */
+/** The length of whichever of several list attributes is set. */
 function lengthOf(node: Node, ...names: string[]): number | null {
   return names.map((name) => node.items(name)?.length).find(Boolean) ?? null;
 }

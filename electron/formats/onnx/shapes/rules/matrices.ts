@@ -5,7 +5,7 @@ import { MalformedError, showShape } from '../errors';
 import { tensor, type Shape, type TensorFact } from '../facts';
 import { each, type Node, type Rule, type Rules } from '../node';
 
-/** As NumPy's matmul: a vector is a matrix whose added axis is taken away again. */
+/** The shape of NumPy's matmul: a vector is a matrix whose added axis is taken away again. */
 function matrixProduct(a: Shape | undefined, b: Shape | undefined): Shape | undefined {
   if (!a || !b) return undefined;
   needRank(a, 1);

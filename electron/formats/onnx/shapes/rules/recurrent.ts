@@ -23,6 +23,6 @@ function recurrent(node: Node, featureAxis = 2): TensorFact[] {
 export const RECURRENT: Rules = each('GRU LSTM RNN', recurrent);
 
 export const RUNTIME_RECURRENT: Rules = {
-  // Its weights are transposed.
+  // This operator's weights are transposed.
   DynamicQuantizeLSTM: (node) => recurrent(node, 1),
 };

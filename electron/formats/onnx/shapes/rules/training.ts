@@ -1,7 +1,7 @@
 import { tensor } from '../facts';
 import { each, type Rule, type Rules } from '../node';
 
-/** After rate and step come weights, their gradients, and so many lists of state. */
+/** An optimizer takes rate and step, then weights, gradients, and so many lists of state. */
 function optimizer(stateLists: number): Rule {
   return (node) => {
     const lists = node.tensors().slice(2);
