@@ -39,7 +39,7 @@ export interface Categories extends Described {
   readonly signs?: readonly string[];
   /** The categories of some inputs. */
   readonly byValue?: ReadonlyMap<ValueId, number>;
-  /** Operations whose boxes show a category for the sake of something that is tucked into them. */
+  /** Operations whose boxes show a category for the sake of something that is hidden in them. */
   readonly implied?: { readonly category: number; readonly operations: ReadonlySet<OperationId> };
 }
 

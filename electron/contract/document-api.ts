@@ -170,7 +170,7 @@ export interface Pattern {
   readonly label: string;
   /** The pattern's main operators. */
   readonly note: string;
-  /** The operations of one occurrence, without those that are tucked away. */
+  /** The operations of one occurrence, without those that are hidden. */
   readonly size: number;
   readonly count: number;
   /** The first occurrence. */

@@ -1,7 +1,7 @@
 import type { HiddenCounts } from '$contract/picture/picture';
 import { counted } from '$contract/wording';
 
-/** "512 constants and 9 shape operations tucked away"; empty if nothing is. */
+/** "512 constants and 9 shape operations hidden"; empty if nothing is. */
 export function describeHidden({ constants, shapeArithmetic, quantization }: HiddenCounts): string {
   const parts = [
     constants > 0 && counted(constants, 'constant'),
@@ -10,5 +10,5 @@ export function describeHidden({ constants, shapeArithmetic, quantization }: Hid
   ].filter((part) => part !== false);
   const last = parts.pop();
   if (last === undefined) return '';
-  return `${parts.length > 0 ? `${parts.join(', ')} and ` : ''}${last} tucked away`;
+  return `${parts.length > 0 ? `${parts.join(', ')} and ` : ''}${last} hidden`;
 }

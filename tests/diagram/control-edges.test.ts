@@ -71,7 +71,7 @@ test('a control edge is dashed, has no label, and is marked in the geometry', ()
   expect(marks.filter(({ markup }) => /<path[^>]*stroke-dasharray/.test(markup))).toHaveLength(1);
 });
 
-test('a tucked constant hands what it waits for on to its user', () => {
+test('a hidden constant hands what it waits for on to its user', () => {
   const text = `input x; a = Relu(x); k = Constant(value=int64[1] = [1]); b = Add(x, k); output a, b`;
   const document = documentOf(text, 'Relu ⇢ Constant');
   expect(controlEdgesOf(firstPicture(document))).toEqual(['Relu → Add']);

@@ -94,7 +94,7 @@ describe('a weight that no data reaches', () => {
     );
   });
 
-  test('counts once for the group that its operations are tucked into', () => {
+  test('counts once for the group that its operations are hidden in', () => {
     const document = embeddings(`
       /embed/Mul: squares = Mul(places, places)
       /embed/MatMul: p = MatMul(squares, words)`);

@@ -66,7 +66,7 @@ describe('in any view of any model', () => {
         .filter(({ kind }) => kind === 'operation')
         .map(({ element }) => element.id);
       expect(new Set(drawn).size).toBe(drawn.length);
-      // The members of a stack are alike in all but what is usually tucked away.
+      // The members of a stack are alike in all but what is usually hidden.
       const showsNoise = view.showsConstants || view.showsShapeArithmetic || view.showsQuantization;
       for (const { index, kind, isOpen, repeat, operations } of boxes) {
         if (kind !== 'group' || !isOpen || (showsNoise && repeat > 1)) continue;

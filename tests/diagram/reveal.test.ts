@@ -21,14 +21,14 @@ test('a function is revealed by its graph, unless that shows already', async () 
   expect(document.api.diagram.reveal(container('program'), view).view).toBeNull();
 });
 
-test('a weight that a tucked operation passes on is revealed by the box that takes it', () => {
+test('a weight that a hidden operation passes on is revealed by the box that takes it', () => {
   const document = onnxDocument(`
     input x: float32[2, 2]; weight w: float32[2, 2]
     read = Identity(w); product: y = MatMul(x, read); output y`);
-  const tucking = { ...document.api.diagram.firstView(), showsShapeArithmetic: false };
+  const hiding = { ...document.api.diagram.firstView(), showsShapeArithmetic: false };
   const { view, proxies } = document.api.diagram.reveal(
     elementNamed(document.model, '%w'),
-    tucking,
+    hiding,
   );
   expect(view).toBeNull();
   expect(proxies).toEqual([elementNamed(document.model, 'product')]);

@@ -83,12 +83,12 @@ describe('the tree', () => {
     ]);
   });
 
-  test('keeps what is tucked away in a folder of its group', () => {
+  test('keeps what is hidden in a folder of its group', () => {
     const { state, index } = document.api.tree.reveal(
       named('/model/layers.1/attn/Shape'),
       firstTree,
     );
-    expect(rowsOf(state).slice(index - 1, index + 1)).toEqual(['Tucked away 1', 'Shape Shape']);
+    expect(rowsOf(state).slice(index - 1, index + 1)).toEqual(['Hidden 1', 'Shape Shape']);
   });
 
   test('lists the operations as the file does when groups are off', () => {

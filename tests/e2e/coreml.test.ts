@@ -87,7 +87,7 @@ test('constants have no rows until the switch is on', async () => {
   const constants = page.getByRole('treeitem', { name: / const$/ });
   await page.getByRole('treeitem', { name: /outer_0/ }).waitFor();
   expect(await constants.count()).toBe(0);
-  expect(await page.getByRole('contentinfo').innerText()).toContain('12 constants tucked away');
+  expect(await page.getByRole('contentinfo').innerText()).toContain('12 constants hidden');
   await page.getByRole('checkbox', { name: 'List 12 constants' }).check();
   await expect.poll(() => constants.count()).toBeGreaterThan(0);
 });

@@ -23,7 +23,7 @@ export interface View {
   readonly showsShapeArithmetic: boolean;
   /** Quantize and Dequantize operations are boxes, not badges. */
   readonly showsQuantization: boolean;
-  /** Operations that are drawn although their kind is tucked away. */
+  /** Operations that are drawn although their kind is hidden. */
   readonly revealed: readonly number[];
 }
 
@@ -74,7 +74,7 @@ export function withDirection(view: View, direction: Direction): View {
 
 export type NoiseSwitch = 'showsConstants' | 'showsShapeArithmetic' | 'showsQuantization';
 
-/** Hiding also tucks away again what was revealed one by one. */
+/** Switching a kind off also hides the operations that were revealed one by one. */
 export function withNoise(view: View, noise: NoiseSwitch, isShown: boolean): View {
   return { ...view, [noise]: isShown, revealed: isShown ? view.revealed : [] };
 }

@@ -143,7 +143,7 @@ export class Breakdowns {
     const ids = grouping.hidden.directlyIn(group);
     const hidden = {
       element: null,
-      label: 'Tucked away',
+      label: 'Hidden',
       note: formatCount(ids.length),
       hasParts: false,
     };

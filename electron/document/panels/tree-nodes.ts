@@ -17,7 +17,7 @@ const FOLDER_LABELS = {
   inputs: 'Inputs',
   weights: 'Weights',
   outputs: 'Outputs',
-  hidden: 'Tucked away',
+  hidden: 'Hidden',
 };
 
 type Folder = (typeof FOLDERS)[number];

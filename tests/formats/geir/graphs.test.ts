@@ -279,7 +279,7 @@ describe('scopes', () => {
   });
 });
 
-test('an operation that is left to its framework is not tucked away if it draws random numbers', async () => {
+test('an operation that is left to its framework is not hidden if it draws random numbers', async () => {
   const document = await open(
     data('x'),
     constant('shape', desc([1]), [2]),

@@ -77,7 +77,7 @@ class GroupSheet {
     sheet.addRows('Size', [
       { label: isWeightsOnly ? 'Tensors' : 'Operations', value: formatCount(sizeOf(group)) },
       isStack && { label: 'In each member', value: formatCount(sizeOf(group.parts[0])) },
-      hidden > 0 && { label: 'Tucked away', value: formatCount(hidden) },
+      hidden > 0 && { label: 'Hidden', value: formatCount(hidden) },
       (parameters.amount > 0 || isUnknown(parameters)) && {
         label: 'Parameters',
         value: formatFigure(parameters, formatCount),
