@@ -13,7 +13,7 @@ export interface Attachment {
   readonly version?: number;
   /** The debug handles that it is read with, and that it adds to if it has any itself. */
   readonly handles?: Attachment;
-  /** For a table: what the user chose in place of the guesses, for all columns and by title. */
+  /** The user's choices for a table in place of the guesses, for all columns and by title. */
   readonly aggregation?: Partial<Aggregation>;
   readonly aggregations?: Readonly<Record<string, Aggregation>>;
   readonly decimalMark?: '.' | ',';

@@ -57,7 +57,7 @@ export interface ChangeOptions {
   readonly readsWeights: boolean;
 }
 
-/** For a document that is two models compared. Its lists are those of the context. */
+/** The API of a document that is two models compared. Its lists are those of the context. */
 export interface ChangesApi {
   summary(): readonly SummarySection[];
   report(options: ChangeOptions): Job<ChangesReport>;

@@ -46,6 +46,6 @@ export interface CheckOptions {
 
 export interface ChecksApi {
   report(options: CheckOptions): Job<ChecksReport>;
-  /** Those of the context's checks, the worst first. */
+  /** The findings of the context's checks, the worst first. */
   findings(range: Range): Page<FindingRow>;
 }

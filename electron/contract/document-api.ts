@@ -199,7 +199,7 @@ export interface Notice {
 
 export interface ModelApi {
   overview(): Overview;
-  /** What the reader could not make sense of. */
+  /** The reader's warnings. */
   warnings(): string[];
   /** Resolves a path; null for plain words that name nothing and are no attempt at one. */
   resolvePath(text: string): PathMatch | null;

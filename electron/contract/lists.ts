@@ -1,7 +1,7 @@
 import type { ElementRef } from './element';
 import type { OperatorKind } from './operator-kind';
 
-/** A stretch of a list that may be too long to send whole. */
+/** A range of a list that may be too long to send whole. */
 export interface Page<Row> {
   readonly total: number;
   readonly rows: readonly Row[];
@@ -23,7 +23,7 @@ export interface Entry {
   readonly label: string;
   /** The format's word for this kind of element, where that helps. */
   readonly tag?: string;
-  /** Its operator, type or size. */
+  /** The element's operator, type or size. */
   readonly note: string;
   readonly tint?: OperatorKind;
 }

@@ -60,7 +60,7 @@ export interface MeasureRow extends Omit<Entry, 'element'> {
 
 export interface MeasuresApi {
   cost(assumptions: Assumptions): Job<CostReport>;
-  /** What a picture can be coloured by, in the context. */
+  /** The measures that a picture can be coloured by, in the context. */
   choices(): MeasureChoice[];
   rows(query: MeasureQuery, range: Range): Page<MeasureRow>;
   /** The lineage of a part, from the graph that it is in. */

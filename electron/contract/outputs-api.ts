@@ -83,7 +83,7 @@ export interface OutputsApi {
   names(highlightQuery: HighlightQuery): string;
   /** A value's type or a signature, in Rust as Burn spells it. */
   rust(element: ElementRef, spelling: BurnSpelling): Job<{ readonly signature: string }>;
-  /** For a C++ header, in which the model has this name. */
+  /** The model's names for a C++ header, in which it is called `name`. */
   modelNames(name: string): ModelNames;
   previewCut(request: CutRequest, isAnonymous: boolean): Job<CutPreview>;
   conversion(choices: ConversionChoices): Job<ConversionReport>;

@@ -12,7 +12,7 @@ export interface Report {
   readonly text: string;
   /** Lines that belong beside the text, not in it. */
   readonly messages?: readonly string[];
-  /** It found something that a script should stop for. */
+  /** The report found something that a script should stop for. */
   readonly hasFindings?: boolean;
 }
 

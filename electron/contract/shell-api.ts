@@ -13,10 +13,10 @@ export interface FileEntry {
   readonly note: string;
 }
 
-/** Names one reading of a file. A reload gets a new one, so that no stale question is answered. */
+/** Names one reading of a file. A reload gets a new one, so that no stale request is answered. */
 export type DocumentId = number;
 
-/** Names one question of a page, for its progress and for calling it off. */
+/** Names one request of a page, for its progress and for cancelling it. */
 export type RequestId = number;
 
 export interface ApiRequest {

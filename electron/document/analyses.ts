@@ -37,7 +37,7 @@ import { Tensors } from './weights/tensors';
 /** More attached files than this are read again when the context changes. */
 const MAX_ATTACHMENTS = 32;
 
-/** What the analyses of one context give. Of one that it leaves out, there is nothing. */
+/** The results of one context's analyses. One that the context leaves out is empty. */
 export interface Results {
   /** With the debug handles that are attached. */
   readonly paths: Paths;
@@ -49,7 +49,7 @@ export interface Results {
   readonly search: (query: SearchQuery) => readonly ElementRef[];
 }
 
-/** What is worked out about a model beyond its structure: each a memoised job of its options. */
+/** The analyses of a model beyond its structure: each a memoised job of its options. */
 export class Analyses {
   readonly inference = memoizeJob((sizes: Assumptions) => typesOf(this.model, sizes));
   readonly inferredTypes = memoizeJob((sizes: Assumptions) =>

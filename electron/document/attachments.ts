@@ -31,7 +31,7 @@ export interface Loaded {
   readonly paths?: Paths;
 }
 
-/** Null for a file that is not of its kind, or of none. Throws an `InputError` for a broken one. */
+/** Reads an attachment; null if it is not of its kind. Throws an `InputError` if it is broken. */
 export function* readAttachment(attachment: Attachment, paths: Paths): Job<Loaded | null> {
   const { file, kind } = attachment;
   const { model } = paths.hierarchy;

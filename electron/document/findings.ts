@@ -13,7 +13,7 @@ import { entryOf } from './panels/entries';
 export interface Checked {
   /** The worst first. */
   readonly findings: readonly Finding[];
-  /** What the rules on structure could not examine. */
+  /** The parts that the structural rules could not examine. */
   readonly unchecked: readonly string[];
 }
 
@@ -46,7 +46,7 @@ export function findingRow(
   return { ...rest, message: printable(message), place: entryOf(hierarchy, element) };
 }
 
-/** For the inspector. */
+/** The inspector's rows for the findings at an element. */
 export function findingsAt(findings: readonly Finding[], wanted: ElementRef): DetailRow[] {
   const isAt = ({ element, others }: Finding): boolean =>
     sameElement(element, wanted) || others.some((other) => sameElement(other, wanted));

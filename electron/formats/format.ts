@@ -9,7 +9,7 @@ export interface ModelInput {
   readonly file: ByteSource;
   /** Where its side files are: its package, or else the folder that holds it. */
   readonly folder: Folder;
-  /** What the file holds, if its format `matchesArchive`. */
+  /** The archive's entries, if the file's format `matchesArchive`. */
   readonly archive?: ListedFolder;
   /** The file's path in its package. */
   readonly pathInPackage?: string;
@@ -44,7 +44,7 @@ export interface PlaceInSeries {
   readonly position: number;
 }
 
-/** What tells a format's files, without its reader. */
+/** Recognises a format's files, without its reader. */
 export interface Recogniser {
   /** The name that people know it by. */
   readonly label: string;
@@ -69,7 +69,7 @@ export interface Recogniser {
   placeInSeries?(fileName: string): PlaceInSeries | undefined;
   /** Cheap: it looks at little of the file, and loads no decoder. */
   matches(input: ModelInput): boolean;
-  /** For a format whose files are zip or tar archives. It is asked before any is searched. */
+  /** Recognises a format whose files are zip or tar archives, before any is searched. */
   matchesArchive?(archive: ListedFolder): boolean;
 }
 

@@ -73,7 +73,7 @@ function isSmallConstant(value: Value | undefined): boolean {
   return elementCount(value.tensor.shape) <= MAX_OPERAND_ELEMENTS;
 }
 
-/** Of a table whose keys each list several operators, with spaces between them. */
+/** Indexes a table whose keys each list several operators, with spaces between them. */
 export function byOperator<Entry>(table: Readonly<Record<string, Entry>>): Map<string, Entry> {
   const entries = Object.entries(table);
   return new Map(

@@ -1,6 +1,6 @@
 import type { StepRange } from './group';
 
-/** A stretch of a sequence that repeats itself every `period` places, at least twice over. */
+/** A range of a sequence that repeats itself every `period` places, at least twice over. */
 export interface Run extends StepRange {
   readonly period: number;
 }

@@ -87,7 +87,7 @@ export class TopologicalOrder {
     return this.sources.of(step).slice(0, readsOf(this.context.model).lengthOf(this.leaves[step]));
   }
 
-  /** The flow whose step `i` is this one's `order[i]`. */
+  /** The order whose step `i` is this one's `permutation[i]`. */
   reordered(permutation: readonly number[]): TopologicalOrder {
     const { starts, items } = this.sources;
     const placeOf = new Int32Array(permutation.length);

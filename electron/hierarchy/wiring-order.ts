@@ -1,5 +1,5 @@
 // An order for a level's items that depends on their wiring alone, so that like layers come out as
-// like stretches, whatever order the file has them in.
+// like ranges, whatever order the file has them in.
 
 import { IdLists } from '../model/id-lists';
 

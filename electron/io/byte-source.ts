@@ -60,7 +60,7 @@ export function prefixOf(source: ByteSource, length: number): Buffer {
   return source.read(0, Math.min(length, source.size));
 }
 
-/** A stretch of a source, whose bytes are made whenever they are needed. */
+/** A range of a source, whose bytes are made whenever they are needed. */
 export interface Piece {
   readonly size: number;
   bytes(): Buffer;

@@ -12,7 +12,7 @@ const FILE_SYSTEM_CAUSES: Partial<Record<string, string>> = {
   ELOOP: 'is a link that leads back to itself',
 };
 
-/** Runs a file-system call, and words its failure as a fault of `subject`. */
+/** Runs a file-system call, and words its failure as an error about `subject`. */
 export function accessing<T>(subject: string, call: () => T): T {
   try {
     return call();

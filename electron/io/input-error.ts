@@ -1,6 +1,6 @@
 import { formatCount, messageOf } from '../contract/wording';
 
-/** The ways in which a tensor's data can be at fault that have a remedy of their own. */
+/** The errors in a tensor's data that have a remedy of their own. */
 export type DataErrorKind =
   | 'missing-file'
   | 'escaping-file'
@@ -10,7 +10,7 @@ export type DataErrorKind =
   | 'encoding'
   | 'left-out';
 
-/** A fault of the input rather than of the program. Its message is for the user. */
+/** An error in the input rather than in the program. Its message is for the user. */
 export class InputError extends Error {
   override name = 'InputError';
 

@@ -64,9 +64,9 @@ export class ModelBuilder {
   private readonly containers: Container[] = [];
   private readonly graphs: Graph[] = [];
   private readonly warnings: Warning[] = [];
-  /** How many tensors lack their file, by the fault that names it. */
+  /** How many tensors lack their file, by the error that names it. */
   private readonly missingFiles = new Map<string, number>();
-  /** The values whose data the file leaves out, by the fault that says so. */
+  /** The values whose data the file leaves out, by the error that says so. */
   private readonly leftOut = new Map<string, { first: Value; count: number }>();
 
   addContainer(draft: ContainerDraft): ElementRef {
@@ -114,7 +114,7 @@ export class ModelBuilder {
     return value;
   }
 
-  /** Gives a value its data and the type of that data, and warns if the data is at fault. */
+  /** Gives a value its data and the type of that data, and warns if the data is unreadable. */
   setTensor(value: Value, tensor: Tensor): void {
     this.columns.tensor.set(value.id, tensor);
     this.columns.type.set(value.id, undefined);

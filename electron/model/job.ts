@@ -21,7 +21,7 @@ export function finish<Result>(job: Job<Result>, onProgress?: (fraction: number)
   }
 }
 
-/** A job as the stretch from `from` to `to` of a longer one. */
+/** A job as the range from `from` to `to` of a longer one. */
 export function* partOf<Result>(job: Job<Result>, from: number, to: number): Job<Result> {
   try {
     for (;;) {

@@ -63,7 +63,7 @@ export interface Declaration {
 export interface Warning {
   readonly message: string;
   readonly element?: ElementRef;
-  /** The file is at fault, but nothing of it is missing from the model. */
+  /** The file is invalid, but nothing of it is missing from the model. */
   readonly isFullyRead?: boolean;
 }
 
@@ -143,7 +143,7 @@ export type Region = readonly OperationId[];
 
 /** Control flow that is written among a graph's operations, and not as their subgraphs. */
 export interface Regions {
-  /** Of each, one alternative runs. */
+  /** The sets of alternatives, of each of which one runs. */
   readonly choices: readonly (readonly Region[])[];
   /** `iterations` is undefined where it cannot be told. */
   readonly loops: readonly { readonly body: Region; readonly iterations: number | undefined }[];

@@ -2,7 +2,7 @@ import type { OperatorKind } from '../contract/operator-kind';
 import type { Attribute } from './attribute';
 
 /**
- * What format-neutral code needs to know about an operator's behaviour:
+ * The traits of an operator that format-neutral code needs to know:
  * - `constant`: it only holds a value.
  * - `reads-shape`: its result depends on the shape of its input, not on the data.
  * - `random`: it gives new data although its inputs are constant.
@@ -10,7 +10,7 @@ import type { Attribute } from './attribute';
  * - `implied`: the file implies it rather than lists it, so it is not counted.
  * - `terminal`: it only marks its inputs as inputs or outputs of its graph, and has no results.
  * - `closing`: it only ends its graph, and all that it waits for would run anyway.
- * - `leads-back`: its result is for the next round of a loop that is written as a cycle.
+ * - `leads-back`: its result is for the next iteration of a loop that is written as a cycle.
  * - `delegate`: its subgraphs are a model of their own, whose operations are counted apart.
  */
 export type OperatorTrait =

@@ -1,7 +1,7 @@
 import type { GraphId, OperationId, ValueId } from './ids';
 import type { ValueType } from './value-type';
 
-/** By value: the types that say more than the file does. Empty where nothing was inferred. */
+/** Each value's type where it says more than the file does. Empty if nothing was inferred. */
 export type InferredTypes = readonly (ValueType | undefined)[];
 
 /** The best that is known of the type of each value. */

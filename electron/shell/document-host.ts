@@ -83,7 +83,7 @@ export class DocumentHost {
 
   readonly id: DocumentId = ++latestId;
   readonly opening = new Promise<OpenResult>((settle) => (this.settleOpening = settle));
-  /** Of the opening. */
+  /** The progress of opening. */
   onProgress?: (fraction: number) => void;
   /** Called if the worker dies after its document has opened. */
   onDeath?: (reason: string) => void;

@@ -5,7 +5,7 @@ import type { Saving } from '$contract/saving';
 import { BRIDGE_NAME } from '$contract/shell-api';
 import type { ApiResponse, Bridge, DocumentId, ShellApi, RequestId } from '$contract/shell-api';
 
-/** An answer on its way. Only a job reports progress, and stops when it is called off. */
+/** A response on its way. Only a job reports progress, and stops when it is cancelled. */
 export interface Pending<Result> extends Promise<Result> {
   onProgress?: (fraction: number) => void;
   cancel(): void;
@@ -23,13 +23,13 @@ type Remote<Api> = {
 export type RemoteDocument = {
   readonly [Name in keyof DocumentApi]-?: Remote<NonNullable<DocumentApi[Name]>>;
 } & {
-  /** It goes with every question. An analysis joins it when it is done, so that no answer waits for one. */
+  /** The context of every request. An analysis joins it when it is done, so that none waits for it. */
   context: Context;
   /** Gives the name of the file that the user chose. */
   save(saving: Saving, suggestedName: string): Pending<string>;
 };
 
-/** The document is gone, or the question was called off. That is nothing to report. */
+/** The document is gone, or the request was cancelled. That is nothing to report. */
 export class StaleError extends Error {}
 
 const bridge = Reflect.get(window, BRIDGE_NAME) as Bridge;

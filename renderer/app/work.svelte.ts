@@ -8,7 +8,7 @@ export type WorkState<Result> =
   | { readonly phase: 'done'; readonly result: Result }
   | { readonly phase: 'failed'; readonly reason: string };
 
-/** One question at a time, and how it stands. Asking again calls off the one before. */
+/** One request at a time, and how it stands. Asking again cancels the one before. */
 export class Work<Result> {
   state = $state.raw<WorkState<Result>>({ phase: 'idle' });
 
@@ -18,7 +18,7 @@ export class Work<Result> {
     return this.state.phase === 'done' ? this.state.result : undefined;
   }
 
-  /** Gives the result, or nothing if the question failed or was called off. */
+  /** Gives the result, or nothing if the request failed or was cancelled. */
   async follow(pending: Pending<Result>): Promise<Result | undefined> {
     this.cancel();
     this.current = pending;

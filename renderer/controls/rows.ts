@@ -1,6 +1,6 @@
 import type { Page, Range } from '$contract/lists';
 
-/** A list of any length, of which stretches are asked for. */
+/** A list of any length, of which ranges are asked for. */
 export type RowSource<Row> = (range: Range) => Promise<Page<Row>>;
 
 export function rowsOf<Row>(all: readonly Row[]): RowSource<Row> {

@@ -8,7 +8,7 @@ import type { Attachment } from '$contract/attachments-api';
 import type { Pending, RemoteDocument } from '../app/bridge';
 import { Work } from '../app/work.svelte';
 
-/** What the parts of a session that run analyses need of it. */
+/** The parts of a session that its analyses need. */
 export interface AnalysisHost {
   readonly document: RemoteDocument;
   /** Has the picture and the panels take in a change of the document's context. */
@@ -43,7 +43,7 @@ export class Analysis<Key extends keyof Context, Report> extends Work<Report> {
   }
 }
 
-/** What the document works out after the first picture, and again when the user's sizes change. */
+/** The analyses that run after the first picture, and again when the user's sizes change. */
 export class Analyses {
   assumptions = $state.raw<Assumptions>(NO_ASSUMPTIONS);
   /** The attached list of the operators that a runtime has. */

@@ -19,7 +19,7 @@ const KINDS: Record<HighlightQuery['kind'], { noun: string; dimsTheRest: boolean
 export class Highlights {
   private wanted = $state.raw<{ highlightQuery: HighlightQuery; title: string }>();
   private found = $state.raw<Highlighted & { scene: Scene; title: string; count: string }>();
-  /** One question at a time, so that those typed over during a slow pattern are never asked. */
+  /** One request at a time, so that those typed over during a slow pattern are never asked. */
   private turn: Promise<void> = Promise.resolve();
 
   /** Says what the marks are. */
@@ -72,7 +72,7 @@ export class Highlights {
         if (highlightQuery.kind !== 'search') throw error;
       }
     };
-    // The promise of `finally` is left to reject, which reports the fault.
+    // The promise of `finally` is left to reject, which reports the error.
     const earlier = this.turn;
     this.turn = new Promise((next) => void earlier.then(find).finally(next));
     return () => (isWanted = false);

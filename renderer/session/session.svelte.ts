@@ -42,7 +42,7 @@ export class Session {
   /** The tab that is open under the picture. */
   analysisTab = $state<AnalysisTab>();
   dialog = $state<ExportDialog>();
-  /** What came of the latest path that was gone to, for the structure panel to show. */
+  /** The result of the latest path that was gone to, for the structure panel to show. */
   pathMatch = $state.raw<PathMatch>();
   /** The measures that the picture can be coloured by. */
   measures = $state.raw<readonly MeasureChoice[]>([]);

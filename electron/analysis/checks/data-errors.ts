@@ -57,7 +57,7 @@ const UNREADABLE: Rule = {
   advice: 'The file is damaged or has changed. Copy or export it again.',
 };
 
-/** The faults that show without reading any data. What is expanded has those of its parts. */
+/** The errors that show without reading any data. An expanded weight has those of its parts. */
 export function knownDataErrors(model: Model): Finding[] {
   const errors = model.values.filter(hasData).flatMap((value): DataError[] => {
     const { error, errorKind } = value.tensor;

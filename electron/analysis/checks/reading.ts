@@ -7,7 +7,7 @@ export function readerWarnings({ warnings, values }: Model, found: readonly Find
   const covered = new Set(
     found.flatMap(({ element, others }) => [element, ...others].map(elementKey)),
   );
-  // The warning for a whole file of weights has no place, and quotes the fault of its tensors.
+  // The warning for a whole file of weights has no place, and quotes the error of its tensors.
   const fileErrors = [
     ...new Set(values.flatMap(({ tensor }) => (tensor?.lacksFile && tensor.error) || [])),
   ];

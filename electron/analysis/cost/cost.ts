@@ -41,7 +41,7 @@ export interface Cost {
   readonly unsized: number;
   /** Some of the work is in branches, of which the costliest counts. */
   readonly hasBranches: boolean;
-  /** Some of the work is in loops whose count is unknown, of which one round counts. */
+  /** Some of the work is in loops whose count is unknown, of which one iteration counts. */
   readonly hasUncountedLoops: boolean;
   /** False for weights without a graph: what a run of them would take is not known. */
   readonly isRunnable: boolean;

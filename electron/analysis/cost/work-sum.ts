@@ -1,7 +1,7 @@
-// The arithmetic of work: sums, rounds of loops, and the costliest of branches.
+// The arithmetic of work: sums, iterations of loops, and the costliest of branches.
 import { Bound, type Figure } from '../bounds';
 
-/** How often something runs. A loop whose count is unknown counts one round, as a lower bound. */
+/** How often something runs. A loop whose count is unknown counts one iteration, as a lower bound. */
 export interface Repetition {
   readonly iterations: number;
   readonly bound: number;

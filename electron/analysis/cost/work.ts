@@ -22,8 +22,8 @@ const MAX_STEPS = 20_000_000;
 const BRANCHES = /^(_|stateless|stablehlo_)?(if|cond|case|branch)$/i;
 
 /**
- * Goes through graphs and all that they run. An operation's figures cover all rounds of the loops
- * around it, and a function's operations keep their first call's.
+ * Goes through graphs and all that they run. An operation's figures cover all iterations of the
+ * loops around it, and a function's operations keep their first call's.
  */
 export class WorkMeter {
   readonly macs: Figures;

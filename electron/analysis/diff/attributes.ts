@@ -101,7 +101,7 @@ function areEqualTensors([a, b]: Both<Tensor>): boolean {
     if (changed === 0) knownEqual.set(a, b);
     return changed === 0;
   } catch (error) {
-    // A fault that both files show is reported as not compared. Any other must not pass.
+    // An error that both files show is reported as not compared. Any other must not pass.
     if (error instanceof InputError) return a.error !== undefined && a.error === b.error;
     throw error;
   }

@@ -53,7 +53,7 @@ function placeOf(side: SideIndex, { id }: Operation): SidedElement {
   return { side, element: { kind: 'operation', id } };
 }
 
-/** Joined operations were added or removed together, and one stretch may take another's place. */
+/** Joined operations were added or removed together, and one such set may take another's place. */
 function splices({ pairing, unpaired, edits }: Comparison): Occurrence[] {
   const components = both((side) => componentsOf(pairing, side, unpaired[side]));
   const outputs = pairing.outputs.map((ends) => pairing.sourcesOf(ends));

@@ -15,7 +15,7 @@ import { summarise } from './summary';
 import { compareWeights, isChanged, pairWeights } from './weights';
 import type { PairedWeights, WeightPair } from './weights';
 
-/** What differs between two models of one format. Only `withWeightsRead` reads their weights. */
+/** The differences between two models of one format. Only `withWeightsRead` reads the weights. */
 export class Comparison {
   readonly pairing: Pairing;
   readonly areRelated: boolean;

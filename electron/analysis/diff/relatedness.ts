@@ -6,7 +6,7 @@ import type { Pairing } from './pairing';
 
 /** How much of a model must be in the other: some of the larger, or nearly all of the smaller. */
 const MIN_SHARE = { ofLarger: 0.25, ofSmaller: 0.9 };
-/** Unrelated networks share stretches such as Conv, Relu, Conv, Relu, but seldom longer ones. */
+/** Unrelated networks share chains such as Conv, Relu, Conv, Relu, but seldom longer ones. */
 const MIN_TELLING_COMPONENT = 12;
 
 /** Whether the pairs are more than chance. */

@@ -36,7 +36,7 @@ export class Side {
   valueAt(id: ValueId): Value | undefined {
     const { values, operations } = this.model;
     let value: Value | undefined = id === NONE ? undefined : values[id];
-    // A faulty file may have a cycle of them.
+    // An invalid file may have a cycle of them.
     for (let steps = this.hidden.size; steps > 0; steps--) {
       if (!value || value.tensor || !this.hidden.has(value.producer)) break;
       value = values[operations[value.producer].inputs[0]];

@@ -8,11 +8,11 @@ export interface Unmatched {
   readonly name: string;
   /** The row's operator, or why it was not matched. */
   readonly detail: string;
-  /** Its amount in the measure that ranks. */
+  /** The row's amount in the measure that ranks. */
   readonly amount: number | null;
-  /** Its share of that measure's total, from 0 to 1. */
+  /** The row's share of that measure's total, from 0 to 1. */
   readonly share: number | null;
-  /** Its figure in each measure, where the first is not the one that ranks. */
+  /** The row's figure in each measure, where the first is not the one that ranks. */
   readonly figures?: readonly Figure[];
 }
 

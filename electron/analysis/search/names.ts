@@ -50,7 +50,7 @@ const foldedNames = memoized(({ operations, values }: Model) => {
   };
 });
 
-/** What a query is matched against: folded names and types. Each list goes by id. */
+/** The folded names and types that a query is matched against. Each list goes by id. */
 export class Names {
   readonly operations: readonly string[];
   readonly operators: readonly string[];

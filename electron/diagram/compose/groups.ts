@@ -29,7 +29,7 @@ const summariesIn = memoized((grouping: Grouping) =>
   })),
 );
 
-/** Gives the items of one graph their boxes, and each leaf its spot. */
+/** Gives the items of one graph their boxes, and each leaf its endpoint. */
 export class GroupComposer {
   private readonly grouping: Grouping;
 

@@ -19,7 +19,7 @@ export class Terminals {
     private readonly folds: Folds | undefined,
   ) {}
 
-  /** Returns the spot of each value that `isWanted`, in the graph's order. */
+  /** Returns the endpoint of each value that `isWanted`, in the graph's order. */
   add(side: Side, isWanted: (value: Value) => boolean): [ValueId, Endpoint][] {
     const { model } = this.context;
     const boxes = new Map<Bundle, number | undefined>();

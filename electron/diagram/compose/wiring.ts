@@ -57,7 +57,7 @@ export class Wiring {
     }
   }
 
-  /** Cables that carry the same values share their way out of a box, as do all if there are many. */
+  /** Edges that carry the same values share their way out of a box, as do all if there are many. */
   finish(): void {
     const keyOf = ({ edge, values }: MultiEdge): string =>
       `${edge.source.badge} ${Array.from(values, ({ id }) => id).sort()}`;

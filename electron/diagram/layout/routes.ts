@@ -48,7 +48,7 @@ export class Routes {
   }
 }
 
-/** Notes where each straight stretch of lanes starts, so that a route need not visit each lane. */
+/** Notes where each straight run of lanes starts, so that a route need not visit each lane. */
 export function findStretches({ rows }: Level): void {
   for (const { nodes } of rows) {
     for (const node of nodes) {
@@ -58,7 +58,7 @@ export function findStretches({ rows }: Level): void {
   }
 }
 
-/** The two ends of each straight stretch of a link's lanes, from the top. */
+/** The two ends of each straight run of a link's lanes, from the top. */
 function lanePoints({ level: { rows }, outlet, inlet }: Link): [number, number][] {
   const laneAt = (rank: number): Node | undefined => outlet.lanes[rank - outlet.node.rank - 1];
   const points: [number, number][] = [];

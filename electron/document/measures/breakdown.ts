@@ -29,7 +29,7 @@ interface Part {
 }
 
 interface Listing {
-  /** As its rows show them. */
+  /** The measures in the order of the rows' columns. */
   readonly measures: readonly (Measure | undefined)[];
   readonly parts: readonly Part[];
   readonly largest: readonly number[];

@@ -144,7 +144,7 @@ function packageAround(file: string, isModel: boolean): string | undefined {
   return undefined;
 }
 
-/** Null for a broken package. */
+/** The model's file in a package; null for a broken package. */
 function modelFileIn(root: string): string | null | undefined {
   try {
     const found = recognisePackage('', packageFolder(root))?.input.pathInPackage;

@@ -1,4 +1,4 @@
-// What the formats say of one file, archive or folder.
+// Asks the formats about one file, archive or folder.
 import path from 'node:path';
 import type { Format, ModelInput } from '../../formats/format';
 import { FORMATS } from '../../formats/registry';

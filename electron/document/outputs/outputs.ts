@@ -22,7 +22,7 @@ import { conversionReport } from './conversion';
 import { Cuts, previewOf } from './cuts';
 import { listed, listingAsCsv, listingAsNames, type Listed } from './listing';
 
-/** What is made from a model in one context, for a file or for the clipboard. */
+/** Makes text and files from a model in one context. */
 export class Outputs {
   readonly api: OutputsApi = {
     picture: (request) => inMemory((write) => this.drawInto(write, request, true)),

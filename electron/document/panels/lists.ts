@@ -1,4 +1,4 @@
-// Long lists, of which the window asks for a stretch at a time.
+// Long lists, of which the window asks for a range at a time.
 import type { ListItem } from '../../contract/document-api';
 import type { Page, Range } from '../../contract/lists';
 import { printable } from '../../contract/wording';
@@ -40,7 +40,7 @@ export function sortedBy<Item>(
 /** No row has room for more. */
 const MAX_ITEM_LENGTH = 500;
 
-/** The lists among a model's properties, a stretch at a time. The latest is kept. */
+/** The lists among a model's properties, a range at a time. The latest is kept. */
 export class LongLists {
   private readonly itemsOf = memoizeLatest(
     (list: number) => this.model.lists?.[list].read().map(textOf) ?? [],

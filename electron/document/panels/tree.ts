@@ -20,7 +20,7 @@ interface Slot {
   siblings: number;
 }
 
-/** The structure as the rows of a tree, any stretch of which can be asked for. */
+/** The structure as the rows of a tree, any range of which can be asked for. */
 export class Tree {
   private readonly slotsOf = memoizeLatest((state: TreeState) => this.flatten(state));
   private readonly nodes: TreeNodes;

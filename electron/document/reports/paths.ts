@@ -8,7 +8,7 @@ import type { Paths } from '../paths';
 
 interface Row {
   readonly path: string;
-  /** Null for what is no operation. */
+  /** Null for an element that is no operation. */
   readonly operator: string | null;
   readonly components: readonly object[] | null;
   readonly handles: readonly number[];

@@ -4,7 +4,7 @@ import v8 from 'node:v8';
 import type { Job } from '../../contract/job';
 import { InputError } from '../../io/input-error';
 
-/** How long a job works before other questions get their turn, and how often it reports. */
+/** How long a job works before other requests get their turn, and how often it reports. */
 const TURN_MS = 3;
 const REPORT_MS = 80;
 

@@ -52,7 +52,7 @@ function drawAhead(opened: Document): void {
   try {
     finish(opened.api.diagram.draw());
   } catch {
-    // The window meets the same fault when it asks, and shows it.
+    // The window meets the same error when it asks, and shows it.
   }
 }
 

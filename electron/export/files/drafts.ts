@@ -16,8 +16,8 @@ export interface Replacement {
 }
 
 /**
- * Fills the drafts of files in one folder, and renames none until all are whole. `beforeRename`
- * may throw to call that off.
+ * Fills the drafts of files in one folder, and renames none until all are whole. `beforeRename` may
+ * throw to cancel that.
  */
 export function* replaceFiles(
   replacements: readonly Replacement[],

@@ -2,7 +2,7 @@ import protobuf from 'protobufjs/light.js';
 import descriptor from '#generated/onnx.json';
 import type { ByteSource } from '../../io/byte-source';
 
-/** A stretch of the file: bytes at hand, or bytes that are read only while they are written. */
+/** A range of the file: bytes at hand, or bytes that are read only while they are written. */
 export type Chunk = Uint8Array | ByteSource;
 
 const LENGTH_DELIMITED = 2;

@@ -22,7 +22,7 @@ export interface Loop {
   readonly limit?: ValueId;
 }
 
-/** A number that is `start` in the first round, and grows by `step` in each. */
+/** A number that is `start` in the first iteration, and grows by `step` in each. */
 type Line = readonly [start: number, step: number];
 
 /** Real conditions take a few dozen. This also ends cycles. */
@@ -76,7 +76,7 @@ class Solver {
     for (const each of loop.carried) for (const id of each.current) this.carried.set(id, each);
   }
 
-  /** The first round in which a condition is not `expected`. */
+  /** The first iteration in which a condition is not `expected`. */
   roundsWhile(id: ValueId, expected = true): number {
     const operation = this.carried.has(id) ? undefined : this.producerOf(id);
     if (!operation) return (this.constant(id) !== 0) === expected ? Infinity : 0;

@@ -66,7 +66,7 @@ const DESCRIPTION_FIELDS = [1, 10, 11, 12, 13, 20, 21, 50, 100];
 
 /**
  * There is no magic number: a model is a version, a description and one field that gives its type.
- * One that is cut off still counts, so that reading names the fault.
+ * One that is cut off still counts, so that reading names the error.
  */
 export function isModelMessage(file: ByteSource): boolean {
   const peek = peekText(file);

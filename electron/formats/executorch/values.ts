@@ -16,7 +16,7 @@ const SCALARS = { Int: 'int64', Bool: 'bool', Double: 'float64', String: 'string
 /** A method's table of values. A slot may be written many times, and each writing is a value. */
 export class Slots {
   private readonly current = new Map<number, Value>();
-  /** The latest value in each stretch of planned memory. */
+  /** The latest value in each range of planned memory. */
   private readonly occupants = new Map<string, Value>();
 
   constructor(

@@ -35,7 +35,7 @@ function formOfText(text: TextPeek): Form | undefined {
   return isOwn && text.has('graph', 'op') ? 'text' : undefined;
 }
 
-/** A model that is cut off further on still counts, so that reading names the fault. */
+/** A model that is cut off further on still counts, so that reading names the error. */
 function isModel(cursor: WireCursor): boolean {
   for (const field of peekFields(cursor, 0, cursor.source.size)) {
     const wireType = field.number === MODEL.version ? WireType.varint : WireType.delimited;

@@ -156,7 +156,7 @@ export class BodyReader {
   }
 }
 
-/** For one model: reads the cells out of names such as `Default/layer1-Cell/0-Block/Add-op7`. */
+/** Reads one model's cells out of names such as `Default/layer1-Cell/0-Block/Add-op7`. */
 export function scopeReader(): (scopedName: string) => string[] | undefined {
   const scopeAt = cached((path: string) => {
     const steps = path.split('/');

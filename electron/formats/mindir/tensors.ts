@@ -14,7 +14,7 @@ import { sliceOfFile } from '../warnings';
 import { CompressionType, type TensorProto } from './messages';
 import { elementTypeOf } from './types';
 
-/** Turns tensor messages into tensors. It never throws: a fault stays with its tensor. */
+/** Turns tensor messages into tensors. It never throws: an error stays with its tensor. */
 export class TensorReader {
   constructor(
     private readonly notes: DecodingNotes,

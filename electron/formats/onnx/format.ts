@@ -47,7 +47,7 @@ export function recognise(file: ByteSource): OnnxMessage | undefined {
   return undefined;
 }
 
-/** A model that is cut off or damaged further on still counts, so that reading names the fault. */
+/** A model that is cut off or damaged further on still counts, so that reading names the error. */
 function isModel(cursor: WireCursor): boolean {
   for (const field of firstFields(cursor, 0, cursor.source.size)) {
     if (!fits(field, MODEL.lastField, MODEL.layout)) return false;

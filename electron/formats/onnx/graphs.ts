@@ -26,7 +26,7 @@ export interface GraphContext {
   readonly smallWeights: SmallWeights;
   readonly descriptions: SharedBytes<Description | undefined>;
   readonly nodes: NodeReader;
-  /** What runtimes refuse although it can be read. */
+  /** The violations that runtimes refuse although the file can be read. */
   readonly violations: Violation[];
   /** Up to IR 3 every weight had to be listed as an input, so being listed meant nothing. */
   readonly listedWeightsAreDefaults: boolean;

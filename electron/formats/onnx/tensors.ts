@@ -33,7 +33,7 @@ export function numberFieldOf(type: ElementType): NumberField {
 
 const NO_DATA = 'the file holds no data for it';
 
-/** Turns tensor messages into tensors. It never throws: a fault stays with its tensor. */
+/** Turns tensor messages into tensors. It never throws: an error stays with its tensor. */
 export class TensorReader {
   constructor(
     private readonly notes: DecodingNotes,

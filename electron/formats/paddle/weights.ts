@@ -124,7 +124,7 @@ function recordFor(
   );
 }
 
-/** The fault is the file's, and so is reported once for all the weights that share it. */
+/** The error is the file's, and so is reported once for all the weights that share it. */
 function lacking(
   { name, type }: MutableValue,
   fileName: string,
@@ -151,7 +151,7 @@ interface WeightRecord {
 const MAX_LEVELS = 16;
 const MAX_DESCRIPTION_LENGTH = 1024;
 
-/** Undefined if the file ends within the header. Throws a `error` if no record lies there. */
+/** Reads a record; undefined if the file ends in its header. Throws if no record lies there. */
 function recordAt(
   cursor: WireCursor,
   start: number,

@@ -51,7 +51,7 @@ const NODE_TEXTS = new Map([
 const MAX_FIELDS = 64;
 const TABLE_MAGIC = Buffer.from('57fb808b247547db', 'hex');
 
-/** There is no magic number. A file that is cut off still counts, so that reading names the fault. */
+/** There is no magic number. A file that is cut off still counts, so that reading names the error. */
 export function recognise(file: ByteSource): Form | undefined {
   const text = peekText(file);
   if (text) return formOfText(text);

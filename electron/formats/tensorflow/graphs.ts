@@ -101,7 +101,8 @@ export class GraphReader implements Functions {
       values.parameters.map(({ id }) => id),
     );
     new NodeReader(this.context, values, this).readAll();
-    // A loop's body hands its weights on to the next round, but they are no inputs of it either.
+    // A loop's body hands its weights on to the next iteration, but they are no inputs of it
+    // either.
     const isRound = this.context.library
       .usesOf(body)
       .some((use) => isLoop(use) && use.role === 'body');

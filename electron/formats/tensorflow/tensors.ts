@@ -36,7 +36,7 @@ const FIXED_WIDTH: readonly List[] = [
   'float8Val',
 ];
 
-/** Turns tensor messages into tensors. It never throws: a fault stays with its tensor. */
+/** Turns tensor messages into tensors. It never throws: an error stays with its tensor. */
 export class TensorReader {
   constructor(private readonly notes: DecodingNotes) {}
 

@@ -3,7 +3,7 @@ import { sliceSource, type ByteSource } from '../../io/byte-source';
 import type { FlatType } from '../../io/flatbuffers/schema';
 import { InputError } from '../../io/input-error';
 
-/** A stretch of the file, which has not been checked to lie within it. */
+/** A range of the file, which has not been checked to lie within it. */
 export interface Extent {
   readonly offset: number;
   readonly size: number;
@@ -49,7 +49,7 @@ export function sampled<Item>(item: FlatType<Item>): FlatType<Sampled<Item> | un
   };
 }
 
-/** Reads as `{ fields }` or, where the table is damaged, as `{ fault }`. */
+/** Reads as `{ fields }` or, where the table is damaged, as `{ error }`. */
 export function tolerant<Row>(
   type: FlatType<Row | undefined>,
 ): FlatType<{ fields?: Row; error?: string } | undefined> {

@@ -76,8 +76,8 @@ function peek(file: ByteSource): TextPeek | undefined {
 }
 
 /**
- * A file with a fault in its very first field is still known by that field, so that reading it
- * says where the fault is. Only a name of several words counts, since prose starts with none.
+ * A file with an error in its very first field is still known by that field, so that reading it
+ * says where the error is. Only a name of several words counts, since prose starts with none.
  */
 function noteBrokenField(text: Buffer, outline: Outline): void {
   const name = snakeCase(/^"?(\w*)/.exec(text.toString('latin1', 0, MAX_VALUE_LENGTH))?.[1] ?? '');

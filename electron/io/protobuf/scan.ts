@@ -4,7 +4,7 @@ import type protobuf from 'protobufjs/light.js';
 import { ByteTable } from '../byte-table';
 import { WireType } from './wire';
 
-/** Longer stretches are seldom repeated. */
+/** Longer ranges are seldom repeated. */
 const MAX_SHARED_BYTES = 1024;
 
 /** The one-byte tag of a length-delimited field. */

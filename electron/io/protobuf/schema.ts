@@ -103,7 +103,7 @@ export class ProtobufSchema {
     }
   }
 
-  /** Converts stretches of a message's fields, each once. Damaged ones give undefined. */
+  /** Converts ranges of a message's fields, each once. Damaged ones give undefined. */
   sharing<Fields, Result>(
     type: protobuf.Type,
     convert: (fields: Fields) => Result | undefined,

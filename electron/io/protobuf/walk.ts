@@ -22,7 +22,7 @@ interface Target {
   readonly type: protobuf.Type;
   readonly message: Message;
   readonly depth: number;
-  /** Where it is stored: in one stretch, unless its field occurs more than once. */
+  /** The message is stored in one range, unless its field occurs more than once. */
   readonly ranges: readonly ByteRange[];
   singularMessages?: Map<protobuf.Field, WireField[]>;
 }
@@ -162,7 +162,7 @@ export class Walk implements DecodingNotes {
     return target.singularMessages.get(field) ?? NO_PARTS;
   }
 
-  /** Decodes a stretch of small fields at once, or one by one to get as near to a fault as can be. */
+  /** Decodes a range of small fields at once, or one by one to get as near to an error as can be. */
   private takeBatch(target: Target, start: number, end: number): void {
     this.advance(end - start);
     if (this.tryToMerge(target, start, end)) return;

@@ -11,10 +11,10 @@ export function* eachChunk(
   tensor: Tensor,
   visit: (elements: Elements, start: number) => void,
 ): Job<void> {
-  // The shape of one that is at fault may be anything.
+  // The shape of an unreadable tensor may be anything.
   const total = tensor.error ? 0 : elementCount(tensor.shape);
   const room = new Float64Array(Math.min(CHUNK, total));
-  // An empty tensor is read too, since that may be at fault.
+  // An empty tensor is read too, since that may fail.
   for (let start = 0; start === 0 || start < total; start += CHUNK) {
     if (start > 0) yield start / total;
     visit(tensor.read(start, Math.min(CHUNK, total - start), room), start);

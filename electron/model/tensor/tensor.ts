@@ -26,7 +26,7 @@ export interface Tensor extends TensorHeader {
   /** Why the data cannot be read, where that shows without reading it. */
   readonly error?: string;
   readonly errorKind?: DataErrorKind;
-  /** The fault is that of a whole file, and so is reported once for all its tensors. */
+  /** The error is that of a whole file, and so is reported once for all its tensors. */
   readonly lacksFile?: boolean;
   /** The real numbers that its elements are codes for, where the file says so with the tensor. */
   readonly dequantized?: Tensor;
@@ -59,7 +59,7 @@ export function unreadableTensor(
   };
 }
 
-/** The tensor that `make` gives or, if that finds the input at fault, one that says why. */
+/** The tensor that `make` gives or, if that throws an `InputError`, one that says why. */
 export function tensorOrError(header: TensorHeader, make: () => Tensor): Tensor {
   try {
     if (header.shape.some((size) => size < 0)) throw new InputError('it has a negative dimension');

@@ -14,7 +14,7 @@ import { entryOf } from '../entries';
 /** A stored value up to this size is spelled out wherever it is listed. */
 const SMALL_TENSOR = 8;
 
-/** What the inspector's rows are made from. */
+/** The data that the inspector's rows are made from. */
 export interface Sources {
   readonly hierarchy: Hierarchy;
   readonly tensors: Tensors;
@@ -67,7 +67,7 @@ export function tensorRow(tensor: Tensor, limit: number): DetailRow {
   }
 }
 
-/** Throws again what is no fault of the file. */
+/** The row for an `InputError`. Any other error is rethrown. */
 export function unreadableRow(error: unknown): DetailRow {
   if (!(error instanceof InputError)) throw error;
   return { remark: `Unreadable: ${error.message}.`, tone: 'warning' };

@@ -2,7 +2,7 @@ import type { Details, DetailRow, DetailSection } from '../../../contract/docume
 import { formatCount } from '../../../contract/wording';
 import type { PropertyGroup } from '../../../model/model';
 
-/** What stands above the sections. */
+/** The inspector's heading, above the sections. */
 export type Heading = Omit<Details, 'sections'>;
 
 /** How much of a long list or text is given. */

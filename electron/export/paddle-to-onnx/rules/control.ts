@@ -69,7 +69,8 @@ function loop(step: Step, initial: readonly Wire[], round: Iteration): Wire[] {
   const [counter, proceeds] = (['int64', 'bool'] as const).map((type) => ({ type, shape: [] }));
   const carried = types.map((type) => ({ type }));
   const body = step.body([counter, proceeds, ...carried], () => {
-    // The copies get the declared shapes, so that the body does not insist on them in each round.
+    // The copies get the declared shapes, so that the body does not insist on them in each
+    // iteration.
     const [condition, ...next] = round(carried.map((wire) => step.add('Identity', [wire])));
     if (!condition || next.map(typeOf).join() !== types.join()) {
       refuse('its block changes the type of what it carries');

@@ -44,7 +44,7 @@ class AnonymousWriter {
   readonly constants: ConstantWriter;
   private readonly attributes: AttributeWriter;
   private readonly aliases = new Aliases();
-  /** Of the function or the main graph that is being written: the version of each domain in use, */
+  /** The version of each domain that the function or the main graph being written uses. */
   private imports = new Map<string, number>();
   /** and the attributes of a caller that are referred to. */
   private references = new Set<string>();

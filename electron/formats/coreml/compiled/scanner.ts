@@ -6,7 +6,7 @@ const WORD = /[\w@.+-]+/y;
 const STRING = /"[^"\\]*(?:\\[^][^"\\]*)*"/y;
 const ESCAPES: Partial<Record<string, string>> = { n: '\n', t: '\t', r: '\r' };
 
-/** Steps through MIL text, and words a fault with its line and column. */
+/** Steps through MIL text, and words an error with its line and column. */
 export class Scanner {
   private position = 0;
   private depth = 0;

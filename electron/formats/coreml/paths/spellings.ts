@@ -21,7 +21,7 @@ const COREMLTOOLS_KEYS = {
   model: 'pipelineModel',
 } as const;
 
-/** Reads either JSON spelling. Throws a `PathSyntaxError` that names the component at fault. */
+/** Reads either JSON spelling. Throws a `PathSyntaxError` that names the wrong component. */
 export function parseJsonPath(text: string): CoreMlPath {
   let json: unknown;
   try {

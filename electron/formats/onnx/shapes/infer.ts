@@ -61,7 +61,7 @@ function* walkUncalled(walker: Walker, typings: Typings): Job<Conflict[]> {
   return found;
 }
 
-/** Answers questions about types from the frames that inference has filled. */
+/** Looks types up in the frames that inference has filled. */
 class Typings {
   /** The frames of each function: one for each different call. */
   private readonly frames = new Map<GraphId, Set<Frame>>();

@@ -21,11 +21,11 @@ interface Visit {
   readonly callAttributes?: readonly Attribute[];
 }
 
-/** What validating needs of the file, and the model does not hold. */
+/** The facts of the file that validating needs, and the model does not hold. */
 interface FileFacts {
   /** The domains that the model and its functions import. */
   readonly imported: ReadonlySet<string>;
-  /** Those that reading came across. */
+  /** The violations that reading came across. */
   readonly violations: readonly Violation[];
 }
 

@@ -29,7 +29,7 @@ export class Checkpoint {
   readonly keysOfNames = new Map<string, string[]>();
   private readonly header: BundleHeaderProto;
 
-  /** Throws a `FileError` if the index is missing or damaged. A shard's faults go with its tensors. */
+  /** Throws a `FileError` if the index is missing or damaged. A shard's errors go with its tensors. */
   constructor(
     private readonly folder: Folder,
     private readonly prefix: string,
