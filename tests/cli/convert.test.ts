@@ -77,7 +77,7 @@ test('--report counts what cannot be converted', () => {
   expect(status).toBe(1);
   expect(JSON.parse(stdout)).toMatchObject({
     convertible: false,
-    byType: { gap: 2, lstm: 1 },
+    unsupported: { gap: 2, lstm: 1 },
   });
 });
 
@@ -85,7 +85,7 @@ test('--report needs no weights', () => {
   const { status, stdout } = convert({ 'm.pdmodel': MODEL['m.pdmodel'] }, '--report', '--json');
   expect([status, JSON.parse(stdout)]).toEqual([
     0,
-    { convertible: true, opset: 17, byType: {}, reasons: [] },
+    { convertible: true, opset: 17, unsupported: {}, reasons: [] },
   ]);
 });
 

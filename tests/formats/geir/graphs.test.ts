@@ -59,7 +59,7 @@ describe('inputs and outputs', () => {
     const pill = boxTitled(picture, 'x');
     expect(document.api.diagram.reveal(element, view)).toEqual({
       view: null,
-      holders: [pill.element],
+      proxies: [pill.element],
     });
     const { boxes } = document.api.diagram.highlight(
       { kind: 'elements', elements: [element] },
