@@ -1,5 +1,5 @@
 // Where the arrow keys lead from a box.
-import { min, range } from 'd3';
+import { least, range } from 'd3';
 import { boundsOf, kindOf } from '$contract/picture/picture';
 import { centreOf } from './geometry';
 import { indexesOf, type Scene } from './scene';
@@ -15,7 +15,7 @@ export function startBox(scene: Scene): number | undefined {
   const [centreX, centreY] = centreOf(scene.bounds);
   const middle = scene.picture.edges.isSideways ? centreY : centreX;
   const offCentre = (box: number): number => Math.abs(across[box] + breadth[box] / 2 - middle);
-  return min(
+  return least(
     inputs.length > 0 ? inputs : outermost,
     (a, b) => along[a] - along[b] || offCentre(a) - offCentre(b),
   );
@@ -28,7 +28,7 @@ export function walk(scene: Scene, box: number, step: Step): number | undefined 
   const isDown = step === 'downstream';
   if (isDown && scene.isFrame(box)) {
     const inside = indexesOf(boxes.parent, box).filter((each) => !scene.isStub(each));
-    return min(inside, (each) => axesOf(scene).along[each]);
+    return least(inside, (each) => axesOf(scene).along[each]);
   }
   if (scene.picture.edges.count === 0) {
     // With no edges to follow, the boxes are read in order.
@@ -37,7 +37,7 @@ export function walk(scene: Scene, box: number, step: Step): number | undefined 
   }
   const linked = linkedTo(scene, box, isDown);
   const drawn = linked.filter((each) => !scene.isStub(each));
-  const nearest = min(drawn, (each) => distance(scene, box, each));
+  const nearest = least(drawn, (each) => distance(scene, box, each));
   if (nearest !== undefined) return nearest;
   if (linked.length > 0) return sourceOfStub(scene, linked[0]);
 
@@ -60,7 +60,7 @@ function linkedTo(scene: Scene, box: number, isDown: boolean): number[] {
 function afterFrame(scene: Scene, frame: number): number | undefined {
   for (const box of scene.lineageOf(frame)) {
     const users = linkedTo(scene, box, true);
-    if (users.length > 0) return min(users, (user) => distance(scene, box, user));
+    if (users.length > 0) return least(users, (user) => distance(scene, box, user));
   }
   return undefined;
 }
@@ -84,7 +84,7 @@ function beside(scene: Scene, box: number, side: 1 | -1): number | undefined {
     const [left, right] = side > 0 ? [box, each] : [each, box];
     return across[left] + breadth[left] <= across[right];
   });
-  return min(candidates, (each) => distance(scene, box, each, 4));
+  return least(candidates, (each) => distance(scene, box, each, 4));
 }
 
 function distance({ picture }: Scene, a: number, b: number, weightAlongFlow = 1): number {
