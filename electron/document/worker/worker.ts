@@ -1,4 +1,5 @@
 // The thread that hosts one document. It starts before there is a file to open, so as to be warm.
+import { setImmediate } from 'node:timers/promises';
 import { parentPort } from 'node:worker_threads';
 import { THE_MODEL } from '../../contract/element';
 import type { Job } from '../../contract/job';
@@ -16,7 +17,10 @@ import type { Task, OpenRequest, WorkerReply, WorkerRequest } from './protocol';
 const MIN_PROGRESS_STEP = 0.02;
 /** Longer than other jobs' turns: the user waits for a picture, while analyses run unasked. */
 const DIAGRAM_TURN_MS = 30;
+/** V8 optimises a function only after many calls. */
+const WARM_UP_PASSES = 16;
 
+let isOpening = false;
 let document: Document | undefined;
 const running = new Map<RequestId, AbortController>();
 
@@ -25,6 +29,7 @@ function reply(message: WorkerReply): void {
 }
 
 async function open({ target, earlier }: OpenRequest): Promise<void> {
+  isOpening = true;
   const readSince = Date.now();
   let reported = 0;
   const onProgress = (fraction: number): void => {
@@ -56,13 +61,16 @@ function drawAhead(opened: Document): void {
   }
 }
 
-/** Reads and draws a model for nothing, so that the code is loaded and compiled for the real one. */
+/** Reads and draws a model for nothing, so that the code is loaded and optimised for the real one. */
 async function warmUp(target: string): Promise<void> {
-  const { model, diagram, inspector } = (await Document.open(target)).api;
-  model.overview();
-  inspector.select(THE_MODEL, []);
-  finish(diagram.draw());
-  finish(diagram.draw(withAllFolds(diagram.firstView(), true)));
+  for (let pass = 0; pass < WARM_UP_PASSES && !isOpening; pass++) {
+    const { model, diagram, inspector } = (await Document.open(target)).api;
+    model.overview();
+    inspector.select(THE_MODEL, []);
+    finish(diagram.draw());
+    if (pass === 0) finish(diagram.draw(withAllFolds(diagram.firstView(), true)));
+    await setImmediate();
+  }
 }
 
 function* perform(task: Task): Job<unknown> {
@@ -73,7 +81,7 @@ function* perform(task: Task): Job<unknown> {
 
   const api = yield* document.at(context);
   const method = ownMember(ownMember(api, task.namespace), task.method);
-  if (typeof method !== 'function') throw new Error(`There is no question “${task.method}”`);
+  if (typeof method !== 'function') throw new Error(`There is no method “${task.method}”`);
   const result: unknown = Reflect.apply(method, undefined, task.args);
   return isJob(result) ? yield* result : result;
 }
