@@ -34,7 +34,7 @@ export function* checkStructure(
 ): Job<Finding[]> {
   const duplicated = yield* partOf(duplicateValues(model), 0, 0.1);
   const errors = [undefinedValues(model), duplicated, knownDataErrors(model)].flat();
-  const knots = yield* partOf(cycles(model), 0.1, 0.3);
+  const cyclic = yield* partOf(cycles(model), 0.1, 0.3);
   const { violations, uncalledGraphs } = model.validate
     ? yield* partOf(model.validate(model, inference), 0.3, 0.7)
     : NOT_VALIDATED;
@@ -45,10 +45,10 @@ export function* checkStructure(
       .map(({ operation }) => model.operations[operation]),
   );
   const isRepeat = ({ kind, place }: Violation): boolean =>
-    kind === 'order' ? knots.length > 0 : kind === 'element-type' && mistyped.has(place);
+    kind === 'order' ? cyclic.length > 0 : kind === 'element-type' && mistyped.has(place);
   const findings = [
     errors,
-    knots,
+    cyclic,
     reportViolations(violations.filter((violation) => !isRepeat(violation))),
     typeConflicts(model, inference),
     operatorErrors(model),
