@@ -43,8 +43,8 @@
   }
 </script>
 
-<section aria-label="Answers" style:height={isOpen ? `${height}px` : undefined}>
-  <Tabs tabs={session.analysisTabs} bind:current={session.analysisTab} isLazy>
+<section class="vbox" aria-label="Answers" style:height={isOpen ? `${height}px` : undefined}>
+  <Tabs tabs={session.analysisTabs} bind:current={session.analysisTab}>
     {#snippet beside()}
       {#if isOpen}<IconButton icon="down" label="Close the Tab" onclick={close} />{/if}
     {/snippet}
@@ -75,14 +75,16 @@
 <style>
   section {
     position: relative;
-    display: flex;
     flex: none;
-    flex-direction: column;
     max-height: 75%;
     margin-bottom: -1px;
     border-top: 1px solid var(--border);
     background: var(--panel);
     container-type: inline-size;
+  }
+
+  section :global([role='tabpanel']) {
+    font-size: 12px;
   }
 
   .badge {

@@ -1,12 +1,12 @@
 <script lang="ts">
   import { NOISE_SWITCHES, type CommandSections } from '$contract/commands';
+  import type { HiddenCounts } from '$contract/picture/picture';
   import { counted, formatCount } from '$contract/wording';
   import type { Commands } from '../commands/commands.svelte';
   import Progress from '../controls/Progress.svelte';
   import type { Session } from '../session/session.svelte';
   import { shell } from './bridge';
   import FileProgress from './FileProgress.svelte';
-  import { describeHidden } from './hidden-counts';
 
   const { session, commands }: { session: Session; commands: Commands } = $props();
 
@@ -18,9 +18,21 @@
     overview.delegated > 0 ? `, and ${formatCount(overview.delegated)} in delegates` : '',
   );
   const percent = $derived(stage.camera.transform.k * 100);
+
+  /** "512 constants and 9 shape operations hidden"; empty if nothing is. */
+  function describeHidden({ constants, shapeArithmetic, quantization }: HiddenCounts): string {
+    const parts = [
+      constants > 0 && counted(constants, 'constant'),
+      shapeArithmetic > 0 && counted(shapeArithmetic, 'shape operation'),
+      quantization > 0 && counted(quantization, 'quantization operation'),
+    ].filter((part) => part !== false);
+    const last = parts.pop();
+    if (last === undefined) return '';
+    return `${parts.length > 0 ? `${parts.join(', ')} and ` : ''}${last} hidden`;
+  }
 </script>
 
-<footer>
+<footer class="hbox">
   <span>{overview.formatLabel}</span>
   {#if overview.tensors === undefined}
     <span>{counted(overview.operations - overview.delegated, 'operation')}{delegated}</span>
@@ -51,8 +63,6 @@
 
 <style>
   footer {
-    display: flex;
-    align-items: center;
     gap: 20px;
     height: 27px;
     padding: 0 14px;
@@ -66,10 +76,6 @@
 
   button:hover {
     color: var(--text);
-  }
-
-  .warning {
-    color: var(--warning);
   }
 
   .layout {

@@ -5,7 +5,7 @@
 
 <div role="status" aria-label="Notice">
   {#if notices.current}
-    <div class="toast {notices.current.tone}">
+    <div class="popup hbox" data-tone={notices.current.tone}>
       <p>{notices.current.text}</p>
       <IconButton icon="close" label="Dismiss" onclick={() => notices.dismiss()} />
     </div>
@@ -13,24 +13,18 @@
 </div>
 
 <style>
-  .toast {
+  .popup {
     position: fixed;
     inset: auto 0 48px;
-    display: flex;
-    align-items: center;
     gap: 8px;
     width: fit-content;
     max-width: min(640px, 90vw);
     margin: auto;
     padding: 6px 6px 6px 16px;
-    border: 1px solid var(--border);
-    border-radius: 10px;
-    background: var(--raised);
-    box-shadow: var(--shadow);
     overflow-wrap: anywhere;
   }
 
-  .warning {
+  [data-tone='warning'] {
     border-color: color-mix(in srgb, var(--warning) 45%, transparent);
     background: var(--warning-ground);
   }

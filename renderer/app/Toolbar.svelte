@@ -7,7 +7,6 @@
   import SearchBox from '../search/SearchBox.svelte';
   import type { Session } from '../session/session.svelte';
   import Breadcrumb from '../structure/Breadcrumb.svelte';
-  import SeriesStepper from './SeriesStepper.svelte';
   import type { AppState } from './app-state.svelte';
   import { shell } from './bridge';
 
@@ -20,14 +19,20 @@
   }
 </script>
 
-<header>
-  <div class="icons">
+<header class="hbox">
+  <div class="hbox">
     <CommandButton {commands} id="show-sidebar" icon="sidebar" />
     <CommandButton {commands} id="back" icon="back" />
     <CommandButton {commands} id="forward" icon="forward" />
   </div>
   <Breadcrumb {session} />
-  {#if app.placeInSeries}<SeriesStepper place={app.placeInSeries} {commands} />{/if}
+  {#if app.placeInSeries}
+    <div class="dumps hbox outlined" role="group" aria-label="Dumps">
+      <CommandButton {commands} id="previous-dump" icon="left" />
+      <span>Dump {app.placeInSeries.index + 1} of {app.placeInSeries.count}</span>
+      <CommandButton {commands} id="next-dump" icon="right" />
+    </div>
+  {/if}
   <SearchBox {session} {commands} />
   <button
     class="button"
@@ -43,8 +48,6 @@
 
 <style>
   header {
-    display: flex;
-    align-items: center;
     gap: 8px;
     height: 42px;
     padding: 0 8px;
@@ -52,7 +55,10 @@
     background: var(--panel);
   }
 
-  .icons {
-    display: flex;
+  .dumps {
+    flex: none;
+    height: 28px;
+    font-size: 12px;
+    font-variant-numeric: tabular-nums;
   }
 </style>

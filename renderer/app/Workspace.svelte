@@ -37,7 +37,7 @@
     >
       {#if hasPanels}<Sidebar {session} {commands} />{/if}
     </SidePanel>
-    <div class="centre">
+    <div class="centre vbox">
       <main>
         <GraphCanvas {session} />
         <Banners {session} {commands} />
@@ -74,9 +74,6 @@
   }
 
   .centre {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
     min-width: 240px;
   }
 

@@ -15,7 +15,7 @@
 
 <div class="banners">
   {#if focus}
-    <div role="status" aria-label="Focus">
+    <div class="hbox outlined" role="status" aria-label="Focus">
       <span class="muted">Showing only</span>
       {#await session.document.inspector.select(focus, []) then { details }}
         <span class="ellipsis">{details.title}</span>
@@ -24,10 +24,10 @@
     </div>
   {/if}
   {#if caption}
-    <div role="status" aria-label="Marks">
+    <div class="hbox outlined" role="status" aria-label="Marks">
       <span class="ellipsis">{printable(caption.title)}</span>
       <span class="muted">{caption.count}</span>
-      <span class="buttons">
+      <span class="hbox">
         <CommandButton {commands} id="copy-marked" icon="copy" />
         <CommandButton {commands} id="save-marked" icon="save" />
         <CommandButton {commands} id="clear-marks" icon="close" />
@@ -52,25 +52,16 @@
     pointer-events: none;
   }
 
-  [role='status'] {
-    display: flex;
-    align-items: center;
-    gap: 7px;
-    max-width: 100%;
-    padding: 0 1px 0 11px;
-    border: 1px solid var(--border);
-    border-radius: var(--radius);
+  .banners > :global(*) {
     background: var(--raised);
     box-shadow: 0 1px 4px #00000014;
-    white-space: nowrap;
     pointer-events: auto;
   }
 
-  .buttons {
-    display: flex;
-  }
-
-  .muted {
-    color: var(--muted);
+  [role='status'] {
+    gap: 7px;
+    max-width: 100%;
+    padding: 0 1px 0 11px;
+    white-space: nowrap;
   }
 </style>

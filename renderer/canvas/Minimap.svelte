@@ -63,7 +63,7 @@
 </script>
 
 {#if scene.picture.boxes.count > 0}
-  <div class="minimap" role="img" aria-label="Minimap">
+  <div class="minimap outlined" role="img" aria-label="Minimap">
     <canvas
       {@attach paint}
       style:width="{size.width}px"
@@ -86,8 +86,6 @@
     right: 12px;
     bottom: 12px;
     padding: 6px;
-    border: 1px solid var(--border);
-    border-radius: var(--radius);
     background: var(--panel);
   }
 

@@ -11,7 +11,6 @@
 
   const { session }: { session: Session } = $props();
 
-  const id = $props.id();
   const { changes, document } = $derived(session);
 
   const colours = $derived.by(() => {
@@ -28,9 +27,8 @@
   });
 </script>
 
-<div class="changes">
+<div class="list-and-detail">
   <VirtualList
-    {id}
     aria-label="Changes"
     emptyText={changes.report?.verdict[0]}
     rowHeight={24}
@@ -50,11 +48,10 @@
     {/snippet}
   </VirtualList>
   {#if changes.current && changes.current.count > 1}
-    <div class="listing">
+    <div class="listing vbox">
       <p>{counted(changes.current.count, 'place')}</p>
       {#key changes.index}
         <VirtualList
-          id="{id}-places"
           aria-label="Places"
           rowHeight={24}
           source={places}
@@ -69,14 +66,6 @@
 </div>
 
 <style>
-  .changes {
-    display: grid;
-    grid-auto-columns: minmax(0, 2fr);
-    grid-auto-flow: column;
-    grid-template: minmax(0, 1fr) / minmax(0, 3fr);
-    font-size: 12px;
-  }
-
   .sign {
     flex: none;
     width: 16px;
@@ -97,9 +86,5 @@
     justify-content: end;
     min-width: 0;
     color: var(--muted);
-  }
-
-  .listing {
-    border-left: 1px solid var(--border);
   }
 </style>

@@ -35,7 +35,7 @@
     {@render listButton('summary', 'Summary')}
     {@render listButton('changes', 'Changes', report?.changes)}
     {@render listButton('weights', 'Weights by error', report?.weights)}
-    <div class="line">
+    <div class="line hbox">
       <span role="status">
         {changes.index < 0 ? 'Step through' : `${changes.index + 1} of ${report?.changes}`}
       </span>
@@ -44,10 +44,13 @@
         <IconButton icon="right" label="Next Change" onclick={() => changes.step(1)} />
       {/if}
     </div>
-    <label class="line" title="Weights whose elements differ by no more than this count as equal">
+    <label
+      class="line hbox"
+      title="Weights whose elements differ by no more than this count as equal"
+    >
       <span>Tolerance</span>
       <input
-        class="field"
+        class="field compact"
         placeholder="0"
         value={changes.tolerance || ''}
         aria-invalid={isRefused}
@@ -55,7 +58,7 @@
       />
     </label>
     {#if isRefused}<p role="alert">Give a number, 0 or more.</p>{/if}
-    <div class="line links">
+    <div class="line links hbox">
       <button class="link" onclick={() => shell.run('swap-compared')}>Swap sides</button>
       <button
         class="link"
@@ -77,8 +80,6 @@
 
 <style>
   .line {
-    display: flex;
-    align-items: center;
     min-height: 28px;
     color: var(--muted);
   }
@@ -94,7 +95,6 @@
 
   input {
     width: 84px;
-    height: 24px;
     color: var(--text);
     text-align: right;
   }

@@ -27,7 +27,7 @@
 {#snippet chart(title: string, { distribution }: Statistics, range: [number, number])}
   <h3>
     {title}
-    <span>
+    <span class="muted mono">
       {distribution
         ? `${formatMeasure(distribution.min, 3)} … ${formatMeasure(distribution.max, 3)}`
         : 'no finite value'}
@@ -40,7 +40,7 @@
     />{/if}
 {/snippet}
 
-<div role="group" aria-label="Histograms before and after">
+<div class="outlined" role="group" aria-label="Histograms before and after">
   <Asking label="Reading…" ask={() => document.weights.statistics(tensors[0])}>
     {#snippet children(before)}
       <Asking label="Reading…" ask={() => document.weights.statistics(tensors[1])}>
@@ -57,26 +57,16 @@
 <style>
   div {
     display: grid;
-    flex-basis: 100%;
     grid-template-columns: minmax(0, 1fr);
     gap: 4px;
-    min-width: 0;
     min-height: 190px;
     margin: 4px 0;
     padding: 7px 10px;
-    border: 1px solid var(--border);
-    border-radius: var(--radius);
   }
 
   h3 {
     display: flex;
     justify-content: space-between;
     font-size: 12px;
-    font-weight: 600;
-  }
-
-  span {
-    color: var(--muted);
-    font: 11.5px/1.5 var(--mono);
   }
 </style>

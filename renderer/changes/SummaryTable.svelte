@@ -67,7 +67,6 @@
   section {
     padding: 10px 14px;
     overflow: hidden auto;
-    font-size: 12px;
   }
 
   p {
@@ -94,7 +93,6 @@
 
   thead th {
     color: var(--text);
-    font-weight: 600;
   }
 
   /* Two exports differ at the ends of their names. */

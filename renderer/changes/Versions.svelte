@@ -15,8 +15,6 @@
 
 <style>
   div {
-    flex-basis: 100%;
-    min-width: 0;
     max-height: 260px;
     margin: 3px 0 2px;
     overflow: auto;

@@ -12,7 +12,6 @@
 
   const { session }: { session: Session } = $props();
 
-  const id = $props.id();
   const { analyses, document } = $derived(session);
   const { readingWeights } = $derived(analyses);
   const checks = $derived(analyses.checks.report);
@@ -39,7 +38,7 @@
   }
 </script>
 
-<header>
+<header class="hbox">
   <span role="status">{checks && summarise(checks)}</span>
   <WorkStatus work={analyses.checks} label="Checking…" onstart={() => analyses.check()} />
   <WorkStatus
@@ -65,9 +64,8 @@
   </button>
 </header>
 {#if checks}
-  <div class="findings">
+  <div class="list-and-detail">
     <VirtualList
-      {id}
       aria-label="Findings"
       emptyText={describeAllClear(checks.unchecked)}
       rowHeight={24}
@@ -77,7 +75,11 @@
       onmove={(finding) => choose(finding, false)}
     >
       {#snippet row({ severity, message, rule })}
-        <span class={['severity', severity]} role="img" aria-label={severity}>
+        <span
+          class={['hbox', severity === 'info' ? 'muted' : severity]}
+          role="img"
+          aria-label={severity}
+        >
           <Icon name={severity} size={14} />
         </span>
         <span class="ellipsis">{message}</span>
@@ -99,13 +101,10 @@
 
 <style>
   header {
-    display: flex;
-    align-items: center;
     gap: 8px;
     height: 40px;
     flex: none;
     padding: 0 12px;
-    font-size: 12px;
   }
 
   [role='status'] {
@@ -122,15 +121,8 @@
     white-space: nowrap;
   }
 
-  .findings {
-    display: grid;
-    flex: 1;
-    grid-auto-columns: minmax(0, 2fr);
-    grid-auto-flow: column;
-    grid-template: minmax(0, 1fr) / minmax(0, 3fr);
-    min-height: 0;
+  .list-and-detail {
     border-top: 1px solid var(--border);
-    font-size: 12px;
   }
 
   footer {
@@ -138,21 +130,11 @@
     padding: 5px 12px;
     border-top: 1px solid var(--border);
     color: var(--muted);
-    font-size: 12px;
     overflow-wrap: anywhere;
-  }
-
-  .severity {
-    display: flex;
-    color: var(--muted);
   }
 
   .error {
     color: var(--error);
-  }
-
-  .warning {
-    color: var(--warning);
   }
 
   .rule {
@@ -165,7 +147,6 @@
   section {
     padding: 8px 13px;
     overflow: hidden auto;
-    border-left: 1px solid var(--border);
     overflow-wrap: anywhere;
   }
 

@@ -3,13 +3,12 @@
   import type { Entry } from '$contract/lists';
   import Name from './Name.svelte';
   import Swatch from './Swatch.svelte';
-  import Tag from './Tag.svelte';
 
   const { entry }: { entry: Omit<Entry, 'element'> & { place?: string } } = $props();
 </script>
 
 {#if entry.tag}
-  <Tag text={entry.tag} />
+  <span class="tag">{entry.tag}</span>
 {:else if entry.tint}
   <Swatch kind={entry.tint} />
 {/if}

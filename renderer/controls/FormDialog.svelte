@@ -1,4 +1,4 @@
-<!-- A few choices, and buttons that act on them. It is open for as long as it is there. -->
+<!-- A few choices about a file to save. It is open for as long as it is there. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { showModal } from './modals.svelte';
@@ -7,11 +7,14 @@
     title: string;
     /** Pairs of a label and a control, and paragraphs. */
     children: Snippet;
-    buttons: Snippet;
+    /** Buttons besides Save and Cancel. */
+    buttons?: Snippet;
+    canSave?: boolean;
+    onsave(): void;
     onclose(): void;
   }
 
-  const { title, children, buttons, onclose }: Props = $props();
+  const { title, children, buttons, canSave = true, onsave, onclose }: Props = $props();
 </script>
 
 <dialog {@attach showModal} aria-label={title} closedby="any" {onclose}>
@@ -19,7 +22,8 @@
     <h1>{title}</h1>
     <div class="fields">{@render children()}</div>
     <footer>
-      {@render buttons()}
+      <button class="button primary" disabled={!canSave} onclick={onsave}>Save…</button>
+      {@render buttons?.()}
       <button class="button">Cancel</button>
     </footer>
   </form>
@@ -34,11 +38,6 @@
 
   form {
     padding: 16px 18px;
-  }
-
-  h1 {
-    font-size: 15px;
-    font-weight: 600;
   }
 
   .fields {

@@ -2,8 +2,8 @@
 <script lang="ts" generics="Row">
   import type { Snippet } from 'svelte';
   import type { HTMLAttributes } from 'svelte/elements';
-  import VirtualList from './VirtualList.svelte';
   import type { RowSource } from './rows';
+  import VirtualList from './VirtualList.svelte';
 
   interface Props {
     label: string;
@@ -21,10 +21,7 @@
     placeholder,
     filter = $bindable(),
     active = $bindable(0),
-    source,
-    row,
-    rowAttributes,
-    onpick,
+    ...rows
   }: Props = $props();
 
   const id = $props.id();
@@ -32,7 +29,7 @@
   let total = $state(0);
 </script>
 
-<div class="picker">
+<div class="picker vbox">
   <!-- It is what its dialog or menu opens for. -->
   <!-- svelte-ignore a11y_autofocus -->
   <input
@@ -47,23 +44,11 @@
     oninput={() => (active = 0)}
     onkeydown={(event) => list.handleKey(event)}
   />
-  <VirtualList
-    bind:this={list}
-    bind:active
-    bind:total
-    {rowAttributes}
-    {id}
-    {source}
-    {row}
-    {onpick}
-    aria-label={label}
-  />
+  <VirtualList bind:this={list} bind:active bind:total {id} aria-label={label} {...rows} />
 </div>
 
 <style>
   .picker {
-    display: flex;
-    flex-direction: column;
     max-height: min(462px, 70vh);
     padding-bottom: 4px;
   }

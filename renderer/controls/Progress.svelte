@@ -4,7 +4,7 @@
     $props();
 </script>
 
-<div>
+<div class="hbox">
   <span class="ellipsis">{label}</span>
   <progress aria-label={label} value={fraction}></progress>
   <button class="link" onclick={oncancel}>Cancel</button>
@@ -12,8 +12,6 @@
 
 <style>
   div {
-    display: flex;
-    align-items: center;
     gap: 10px;
     min-width: 0;
     color: var(--muted);
@@ -26,17 +24,6 @@
     min-width: 40px;
     max-width: 240px;
     height: 4px;
-    overflow: hidden;
-    border-radius: 2px;
-    appearance: none;
-  }
-
-  progress::-webkit-progress-bar {
-    background: var(--border);
-  }
-
-  progress::-webkit-progress-value {
-    background: var(--accent);
   }
 
   button {

@@ -14,7 +14,7 @@
 
 <div role="radiogroup" aria-label={label}>
   {#each Object.entries<string | undefined>(choices) as [key, text] (key)}
-    <label>
+    <label class="muted">
       <input class="unseen" type="radio" {name} value={key} bind:group={current} />
       {text}
     </label>
@@ -35,13 +35,8 @@
     position: relative;
     padding: 2px 9px;
     border-radius: 5px;
-    color: var(--muted);
     white-space: nowrap;
     cursor: pointer;
-  }
-
-  label:hover {
-    color: var(--text);
   }
 
   label:has(:checked) {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { clamp } from '../canvas/geometry';
   import Splitter from './Splitter.svelte';
 
   interface Props {
@@ -18,11 +19,11 @@
   const MAX_WIDTH = 800;
 
   let dragged = $state<number>();
-  const shownWidth = $derived(dragged ?? Math.min(Math.max(width, MIN_WIDTH), MAX_WIDTH));
+  const shownWidth = $derived(dragged ?? clamp(width, MIN_WIDTH, MAX_WIDTH));
 </script>
 
 <aside
-  class={side}
+  class={['vbox', side]}
   aria-label={label}
   hidden={!isOpen}
   style:width="{shownWidth}px"
@@ -44,8 +45,7 @@
 <style>
   aside {
     position: relative;
-    display: flex;
-    flex-direction: column;
+    flex: initial;
     background: var(--panel);
   }
 

@@ -32,7 +32,6 @@
 
   let { label, columns, sorting = $bindable(), cell, nameOf, ...list }: Props = $props();
 
-  const id = $props.id();
   const COPY = 'Copy the Names in This Order';
 
   async function allNames(): Promise<string> {
@@ -46,13 +45,13 @@
   }
 </script>
 
-<div class="table" style:--columns={columns.map(({ width }) => width).join(' ')}>
+<div class="table vbox" style:--columns={columns.map(({ width }) => width).join(' ')}>
   <div class="headings cells" role="group" aria-label="Sort by">
     {#each columns as column (column.key)}
       {const isSorted = $derived(sorting.column === column.key)}
       <span class={['cell', { numeric: column.isNumeric }]}>
         <button
-          class={{ numeric: column.isNumeric, ascending: !sorting.isDescending }}
+          class={['muted', { numeric: column.isNumeric, ascending: !sorting.isDescending }]}
           aria-pressed={isSorted}
           onclick={() => sortBy(column)}
         >
@@ -60,7 +59,12 @@
           {#if isSorted}<Icon name="down" size={11} />{/if}
         </button>
         {#if column === columns[0]}
-          <button aria-label={COPY} title={COPY} onclick={() => copyNames(allNames())}>
+          <button
+            class="muted"
+            aria-label={COPY}
+            title={COPY}
+            onclick={() => copyNames(allNames())}
+          >
             <Icon name="copy" size={13} />
           </button>
         {/if}
@@ -68,7 +72,7 @@
     {/each}
   </div>
   {#key sorting}
-    <VirtualList {id} aria-label={label} rowHeight={24} {...list}>
+    <VirtualList aria-label={label} rowHeight={24} {...list}>
       {#snippet row(item)}
         <div class="cells">
           {#each columns as { key, isNumeric } (key)}
@@ -82,12 +86,7 @@
 
 <style>
   .table {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
     min-width: 0;
-    min-height: 0;
-    font-size: 12px;
     font-variant-numeric: tabular-nums;
   }
 
@@ -122,10 +121,8 @@
 
   button {
     height: 26px;
-    color: var(--muted);
   }
 
-  button:hover,
   [aria-pressed='true'] {
     color: var(--text);
   }

@@ -7,7 +7,6 @@
     /** The open tab; undefined while no panel is open. */
     current: Name | undefined;
     /** A panel is made when its tab is first chosen. */
-    isLazy?: boolean;
     panel: Snippet<[Name]>;
     /** Follows a tab's name. */
     badge?: Snippet<[Name]>;
@@ -15,7 +14,7 @@
     beside?: Snippet;
   }
 
-  let { tabs, current = $bindable(), isLazy, panel, badge, beside }: Props = $props();
+  let { tabs, current = $bindable(), panel, badge, beside }: Props = $props();
 
   const id = $props.id();
   const opened = new SvelteSet<Name | undefined>();
@@ -30,10 +29,11 @@
   }
 </script>
 
-<header>
+<header class="hbox">
   <div role="tablist">
     {#each tabs as name (name)}
       <button
+        class="hbox muted"
         id="{id}-{name}"
         role="tab"
         aria-selected={name === current}
@@ -50,20 +50,19 @@
 </header>
 {#each tabs as name (name)}
   <div
+    class="vbox"
     id="{id}-{name}-panel"
     role="tabpanel"
     aria-labelledby="{id}-{name}"
     hidden={name !== current}
   >
-    {#if !isLazy || opened.has(name)}{@render panel(name)}{/if}
+    {#if opened.has(name)}{@render panel(name)}{/if}
   </div>
 {/each}
 
 <style>
   header {
-    display: flex;
     flex: none;
-    align-items: center;
     gap: 4px;
     padding: 0 4px 0 13px;
     overflow: hidden;
@@ -77,28 +76,14 @@
   }
 
   button {
-    display: flex;
-    align-items: center;
     gap: 5px;
     height: 36px;
     border-block: 2px solid transparent;
-    color: var(--muted);
-  }
-
-  button:hover {
-    color: var(--text);
   }
 
   [aria-selected='true'] {
     border-bottom-color: var(--accent);
     color: var(--text);
     font-weight: 600;
-  }
-
-  [role='tabpanel'] {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
-    min-height: 0;
   }
 </style>

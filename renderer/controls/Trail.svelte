@@ -13,7 +13,7 @@
   const { label, steps, onpick }: Props = $props();
 </script>
 
-<nav aria-label={label}>
+<nav class="hbox" aria-label={label}>
   {#each steps as step, index (index)}
     {#if index > 0}<Icon name="right" size={10} />{/if}
     <button onclick={() => onpick(step.element)}><Name text={step.label} /></button>
@@ -22,9 +22,7 @@
 
 <style>
   nav {
-    display: flex;
     flex: 1;
-    align-items: center;
     gap: 4px;
     min-width: 0;
     overflow: hidden;

@@ -5,8 +5,7 @@
   import { asSentence, messageOf } from '$contract/wording';
   import { rowAfterKey, type RowSource } from './rows';
 
-  interface Props extends Omit<HTMLAttributes<HTMLDivElement>, 'id'> {
-    id: string;
+  interface Props extends HTMLAttributes<HTMLDivElement> {
     source: RowSource<Row>;
     row: Snippet<[Row, number]>;
     /** The index of the row that the keys act on, or -1. */
@@ -20,8 +19,9 @@
     onmove?(row: Row): void;
   }
 
+  const ownId = $props.id();
   let {
-    id,
+    id = ownId,
     source,
     row,
     active = $bindable(-1),
@@ -126,7 +126,7 @@
         {const index = $derived(fetched.start + offset)}
         <div
           id="{id}-{index}"
-          class={['row', { active: index === active }]}
+          class={['row hbox hoverable', { active: index === active }]}
           style:top="{index * rowHeight}px"
           style:height="{rowHeight}px"
           role="option"
@@ -142,7 +142,7 @@
     {/if}
   </div>
   {#if fetched && total === 0}
-    <p class={{ error: fetched.error }}>{fetched.error ?? emptyText}</p>
+    <p class={fetched.error ? 'warning' : 'muted'}>{fetched.error ?? emptyText}</p>
   {/if}
 </div>
 
@@ -161,15 +161,9 @@
   .row {
     position: absolute;
     inset-inline: 0;
-    display: flex;
-    align-items: center;
     gap: 7px;
     padding: 0 12px;
     cursor: default;
-  }
-
-  .row:hover {
-    background: var(--hover);
   }
 
   .row[aria-selected='true'] {
@@ -183,11 +177,6 @@
 
   p {
     padding: 8px 12px;
-    color: var(--muted);
     overflow-wrap: anywhere;
-  }
-
-  .error {
-    color: var(--warning);
   }
 </style>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { sum } from 'd3';
   import {
     CONVERTIBLE_MEASURE,
     type ConversionReport,
@@ -14,6 +15,7 @@
 
   const { analyses } = $derived(session);
   const report = $derived(analyses.conversion.report);
+  const canSave = $derived(report?.unsupported.length === 0 && report.error === undefined);
 
   function choicesOf({ opset, anySize }: ConversionReport): ConversionChoices {
     return { opset, anySize };
@@ -21,10 +23,7 @@
 
   function summarise({ unsupported, error }: ConversionReport): string {
     if (error) return asSentence(error);
-    const count = unsupported.reduce(
-      (sum, unsupportedOperator) => sum + unsupportedOperator.count,
-      0,
-    );
+    const count = sum(unsupported, ({ count }) => count);
     if (count === 0) return 'Every operation has an exact counterpart.';
     return `${counted(count, 'operation')} cannot be converted, and so neither can the model.`;
   }
@@ -33,9 +32,14 @@
     void session.stage.colourBy(CONVERTIBLE_MEASURE);
     void session.goTo(first.element);
   }
+
+  function save(): void {
+    if (!report) return;
+    void session.save({ what: 'conversion', kind: 'onnx', ...choicesOf(report) }, stemOf(session));
+  }
 </script>
 
-<FormDialog title="Convert to ONNX" {onclose}>
+<FormDialog title="Convert to ONNX" {canSave} onsave={save} {onclose}>
   {#if report}
     <span>Opset</span>
     <select
@@ -61,7 +65,7 @@
     {#if report.unsupported.length > 0}
       <div class="wide" role="group" aria-label="Obstacles">
         {#each report.unsupported as unsupportedOperator, index (index)}
-          <button onclick={() => show(unsupportedOperator)}>
+          <button class="problem" onclick={() => show(unsupportedOperator)}>
             <strong>{printable(unsupportedOperator.operator)}</strong>
             ×{formatCount(unsupportedOperator.count)}
             <span>{asSentence(unsupportedOperator.reason)}</span>
@@ -72,17 +76,6 @@
   {:else}
     <p role="status">Looking at the operations…</p>
   {/if}
-  {#snippet buttons()}
-    <button
-      class="button primary"
-      disabled={report?.unsupported.length !== 0 || report.error !== undefined}
-      onclick={() =>
-        report &&
-        session.save({ what: 'conversion', kind: 'onnx', ...choicesOf(report) }, stemOf(session))}
-    >
-      Save…
-    </button>
-  {/snippet}
 </FormDialog>
 
 <style>
@@ -98,18 +91,8 @@
     font-size: 12px;
   }
 
-  div button {
-    padding: 5px 9px;
-    border-radius: var(--radius);
-    background: var(--warning-ground);
-  }
-
-  div button:hover {
-    box-shadow: inset 0 0 0 1px var(--warning);
-  }
-
-  strong {
-    font-weight: 600;
+  button {
+    padding-block: 5px;
   }
 
   div span {

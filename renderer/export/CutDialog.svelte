@@ -43,7 +43,7 @@
   }
 </script>
 
-<FormDialog title="Cut Out a Part" {onclose}>
+<FormDialog title="Cut Out a Part" canSave={preview.result !== undefined} onsave={save} {onclose}>
   {#if elements.length > 0}
     <span>From</span>
     <Segments
@@ -63,14 +63,12 @@
       class="field"
       aria-label="Start values"
       placeholder="One on each line; none for the inputs"
-      spellcheck="false"
       bind:value={from}></textarea>
     <span>End values</span>
     <textarea
       class="field"
       aria-label="End values"
       placeholder="One on each line; none for the outputs"
-      spellcheck="false"
       bind:value={to}></textarea>
   {/if}
   <label class="wide">
@@ -86,8 +84,8 @@
         {#each Object.entries({ in: inputs, out: outputs }) as [side, values] (side)}
           {#each values as { name, type }, index (index)}
             <li>
-              <span class="side">{side}</span>
-              <span class="name"><Name text={printable(name)} /></span>
+              <span class="muted">{side}</span>
+              <span class="hbox"><Name text={printable(name)} /></span>
               <code>{type}</code>
             </li>
           {/each}
@@ -104,9 +102,6 @@
       {/if}
     {/if}
   </section>
-  {#snippet buttons()}
-    <button class="button primary" disabled={!preview.result} onclick={save}>Save…</button>
-  {/snippet}
 </FormDialog>
 
 <style>
@@ -134,8 +129,6 @@
 
   h2 {
     margin-bottom: 4px;
-    font: inherit;
-    font-weight: 600;
   }
 
   ul + h2 {
@@ -147,25 +140,12 @@
     grid-template-columns: fit-content(50%) minmax(0, 1fr);
     align-items: baseline;
     column-gap: 10px;
-    margin: 0;
     overflow-wrap: anywhere;
-  }
-
-  dd {
-    margin: 0;
   }
 
   li {
     display: grid;
     grid-template-columns: 28px minmax(0, 1fr);
-  }
-
-  .name {
-    display: flex;
-  }
-
-  .side {
-    color: var(--muted);
   }
 
   code {

@@ -23,7 +23,11 @@
   });
 </script>
 
-<FormDialog title="Export the Picture" {onclose}>
+<FormDialog
+  title="Export the Picture"
+  onsave={() => session.save(request, stemOf(session))}
+  {onclose}
+>
   <span>Format</span>
   <Segments label="Format" choices={{ svg: 'SVG', png: 'PNG' }} bind:current={kind} />
   <span>Extent</span>
@@ -31,9 +35,6 @@
   <span>Colours</span>
   <Segments label="Colours" choices={{ light: 'Light', dark: 'Dark' }} bind:current={scheme} />
   {#snippet buttons()}
-    <button class="button primary" onclick={() => session.save(request, stemOf(session))}>
-      Save…
-    </button>
     <button class="button" onclick={() => copyPicture(session, request)}>Copy</button>
   {/snippet}
 </FormDialog>

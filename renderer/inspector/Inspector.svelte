@@ -3,14 +3,13 @@
   import type { Commands } from '../commands/commands.svelte';
   import Icon from '../controls/Icon.svelte';
   import type { Session } from '../session/session.svelte';
-  import PathBox from './PathBox.svelte';
   import Row from './Row.svelte';
   import SelectionActions from './SelectionActions.svelte';
   import Wrapped from './Wrapped.svelte';
 
   const { session, commands }: { session: Session; commands: Commands } = $props();
 
-  const { path, details } = $derived(session.selection);
+  const { path, spellings, details } = $derived(session.selection);
   const { title, subtitle, summary, reference, sections } = $derived(details);
 
   const { document } = $derived(session);
@@ -30,7 +29,7 @@
 <div bind:this={panel} class="inspector">
   <h1>{title}</h1>
   {#if subtitle}
-    <p class="subtitle"><Wrapped text={subtitle} /></p>
+    <p class="muted mono"><Wrapped text={subtitle} /></p>
   {/if}
   {#if summary || reference}
     <p class="summary">
@@ -52,7 +51,15 @@
   {#if path}
     <section aria-label="Structure path">
       <h2 class="heading">Structure path</h2>
-      <PathBox {session} />
+      <p class="path outlined"><Wrapped text={path} /></p>
+      <div class="spellings">
+        Copy as
+        {#each spellings as { label, text } (label)}
+          <button class="link" aria-label="Copy as {label}" onclick={() => session.copyPath(text)}>
+            {label}
+          </button>
+        {/each}
+      </div>
     </section>
   {/if}
 
@@ -84,13 +91,7 @@
 
   h1 {
     font-size: 16px;
-    font-weight: 600;
     line-height: 1.3;
-  }
-
-  .subtitle {
-    color: var(--muted);
-    font: 11.5px/1.5 var(--mono);
   }
 
   .summary {
@@ -109,5 +110,20 @@
 
   h2 {
     margin-bottom: 4px;
+  }
+
+  .path {
+    margin-top: 6px;
+    padding: 7px 10px;
+    font: 11.5px/1.55 var(--mono);
+  }
+
+  .spellings {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0 10px;
+    margin-top: 5px;
+    color: var(--muted);
+    font-size: 12px;
   }
 </style>

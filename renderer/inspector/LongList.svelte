@@ -7,7 +7,6 @@
 
   const { session, list, name }: { session: Session; list: number; name: string } = $props();
 
-  const id = $props.id();
   let isOpen = $state(false);
   let filter = $state('');
 
@@ -17,18 +16,17 @@
   });
 </script>
 
-<div class="list">
+<div>
   {#if isOpen}
     <input
       class="field"
       aria-label="Filter {name}"
       placeholder="Filter, or type an index"
-      spellcheck="false"
       bind:value={filter}
     />
-    <div class="items">
+    <div class="items vbox">
       {#key filter}
-        <VirtualList {id} aria-label={name} rowHeight={22} {source} onpick={() => {}}>
+        <VirtualList aria-label={name} rowHeight={22} {source} onpick={() => {}}>
           {#snippet row({ index, text })}
             <span class="index">{index}</span>
             <bdi class="ellipsis" title={text}>{text}</bdi>
@@ -43,11 +41,6 @@
 </div>
 
 <style>
-  .list {
-    flex-basis: 100%;
-    min-width: 0;
-  }
-
   .field {
     width: 100%;
     height: 26px;
@@ -55,8 +48,6 @@
   }
 
   .items {
-    display: flex;
-    flex-direction: column;
     height: 264px;
     margin: 4px 0 2px;
     border-radius: var(--radius);

@@ -12,10 +12,10 @@
   const isInferred = $derived(row.tone === 'inferred');
 </script>
 
-<li class={isInferred ? undefined : row.tone}>
+<li data-tone={row.tone}>
   {#if row.label || row.link}
-    <span class="name">
-      <span class="label">{row.label}</span>
+    <span>
+      <span class="muted">{row.label}</span>
       {#if row.link}
         {const { text, element } = $derived(row.link)}
         <!-- A link, unlike a button, wraps with the text around it and can be selected. -->
@@ -70,8 +70,7 @@
     padding: 2.5px 0;
   }
 
-  .label,
-  .muted,
+  [data-tone='muted'],
   p {
     color: var(--muted);
   }
@@ -88,8 +87,7 @@
     text-align: right;
   }
 
-  pre,
-  p {
+  li > :global(:is(div, p, pre)) {
     flex-basis: 100%;
     min-width: 0;
   }
@@ -109,7 +107,7 @@
     font-size: 12px;
   }
 
-  .warning p {
+  [data-tone='warning'] p {
     color: var(--warning);
   }
 </style>

@@ -32,10 +32,6 @@
     line-height: 26px;
   }
 
-  label:hover {
-    background: var(--hover);
-  }
-
   label:has(:focus-visible) {
     outline: 2px solid var(--accent);
     outline-offset: -1px;

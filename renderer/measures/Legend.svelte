@@ -1,10 +1,11 @@
 <script lang="ts">
+  import type { Aggregation } from '$contract/measures-api';
   import type { Legend } from '$contract/picture/shading';
   import { printable } from '$contract/wording';
   import { appearance } from '../app/appearance.svelte';
   import IconButton from '../controls/IconButton.svelte';
+  import Segments from '../controls/Segments.svelte';
   import type { Session } from '../session/session.svelte';
-  import AggregationChoice from './AggregationChoice.svelte';
 
   const { legend, session }: { legend: Legend; session: Session } = $props();
 
@@ -14,26 +15,40 @@
     attachments.overlays.find(({ isTable, measures }) => isTable && measures.some(isShown)),
   );
   const column = $derived(table?.measures.find(isShown));
+  /** Whether groups sum that column, and which end of it is bad. */
+  const aggregation = $derived(column?.aggregation);
   const colours = $derived(appearance.palette.shades[legend.kind]);
 </script>
 
-<section aria-label="Legend">
-  <header>
+<section class="outlined" aria-label="Legend">
+  <header class="hbox">
     <h2 class="ellipsis">{printable(legend.title)}</h2>
     <IconButton icon="close" label="Colour by Kind" onclick={() => stage.colourBy(undefined)} />
   </header>
   <ul class={legend.kind}>
     {#each legend.labels as label, shade (shade)}
-      <li style:--colour={colours[shade]}><span class="ellipsis">{label}</span></li>
+      <li class="hbox" style:--colour={colours[shade]}><span class="ellipsis">{label}</span></li>
     {:else}
       <p>Nothing in this picture has any.</p>
     {/each}
   </ul>
-  {#if table && column?.aggregation}
-    <AggregationChoice
-      aggregation={column.aggregation}
-      onchange={(aggregation) => attachments.aggregate(table, column.title, aggregation)}
-    />
+  {#if table && column && aggregation}
+    {const change = (part: Partial<Aggregation>): void =>
+      void attachments.aggregate(table, column.title, { ...aggregation, ...part })}
+    <div class="aggregation">
+      <span>Groups show</span>
+      <Segments
+        label="Groups show"
+        choices={{ sum: 'Sum', worst: 'Worst' }}
+        bind:current={() => aggregation.combine, (combine) => change({ combine })}
+      />
+      <span>Bad is</span>
+      <Segments
+        label="Bad is"
+        choices={{ high: 'High', low: 'Low' }}
+        bind:current={() => aggregation.worst, (worst) => change({ worst })}
+      />
+    </div>
   {:else if legend.note}
     <p>{legend.note}</p>
   {/if}
@@ -45,17 +60,10 @@
     grid-template-columns: minmax(0, auto);
     max-width: min(262px, 100%);
     padding: 0 10px 7px;
-    border: 1px solid var(--border);
-    border-radius: var(--radius);
-    background: var(--raised);
-    box-shadow: 0 1px 4px #00000014;
     font-size: 11px;
-    pointer-events: auto;
   }
 
   header {
-    display: flex;
-    align-items: center;
     justify-content: space-between;
     gap: 8px;
     margin-right: -9px;
@@ -63,12 +71,9 @@
 
   h2 {
     font-size: 12px;
-    font-weight: 600;
   }
 
   li {
-    display: flex;
-    align-items: center;
     gap: 6px;
   }
 
@@ -104,5 +109,21 @@
     margin-top: 3px;
     color: var(--muted);
     overflow-wrap: anywhere;
+  }
+
+  .aggregation {
+    display: grid;
+    grid-template-columns: 1fr auto;
+    align-items: center;
+    gap: 3px 12px;
+    margin-top: 6px;
+    color: var(--muted);
+  }
+
+  .aggregation :global(label) {
+    width: 54px;
+    padding: 0;
+    font-size: 11px;
+    text-align: center;
   }
 </style>

@@ -58,8 +58,8 @@
   }
 </script>
 
-<div class="measures">
-  <header>
+<div class="vbox">
+  <header class="table-controls hbox">
     <Segments label="Break down by" {choices} bind:current={breakdown} />
     <Trail label="Level" steps={trail} onpick={(element) => (within = element)} />
   </header>
@@ -94,21 +94,6 @@
 </div>
 
 <style>
-  .measures {
-    display: flex;
-    flex-direction: column;
-    min-width: 0;
-    min-height: 0;
-    font-size: 12px;
-  }
-
-  header {
-    display: flex;
-    align-items: center;
-    gap: 12px;
-    padding: 7px 12px 2px;
-  }
-
   .bar {
     flex: 1;
     background: linear-gradient(var(--bar), var(--bar)) right / calc(var(--share) * 100%) 100%

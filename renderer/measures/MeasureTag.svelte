@@ -9,10 +9,10 @@
   const colours = $derived(appearance.palette.shades[tag.scheme]);
 </script>
 
-<span class="tag">
+<span class="measure hbox">
   {#if tag.arrivesFrom}
     <span
-      class="change"
+      class="hbox warning"
       role="img"
       aria-label="Reads from {tag.arrivesFrom}"
       title="Reads from {tag.arrivesFrom}"
@@ -29,21 +29,14 @@
 </span>
 
 <style>
-  .tag {
-    display: flex;
+  .measure {
     flex: none;
-    align-items: center;
     gap: 3px;
     margin-left: auto;
     color: var(--muted);
     font-size: 11px;
     font-variant-numeric: tabular-nums;
     white-space: nowrap;
-  }
-
-  .change {
-    display: flex;
-    color: var(--warning);
   }
 
   .category {

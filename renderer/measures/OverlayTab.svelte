@@ -7,9 +7,8 @@
   import IconButton from '../controls/IconButton.svelte';
   import Name from '../controls/Name.svelte';
   import type { Session } from '../session/session.svelte';
-  import DeviceChanges from './DeviceChanges.svelte';
   import MeasureTable from './MeasureTable.svelte';
-  import Unmatched from './Unmatched.svelte';
+  import OverlayList from './OverlayList.svelte';
 
   const { session }: { session: Session } = $props();
 
@@ -61,9 +60,9 @@
 {#if overlay}
   <div class="split">
     <section class="summary" aria-label="Overlay">
-      <header>
+      <header class="hbox">
         {#if overlays.length > 1}
-          <select class="field" aria-label="Overlay file" bind:value={chosenFile}>
+          <select class="field compact" aria-label="Overlay file" bind:value={chosenFile}>
             {#each overlays as { file, name } (file)}<option value={file}>{name}</option>{/each}
           </select>
         {:else}
@@ -99,10 +98,8 @@
           bind:sorting
           bind:breakdown
         />
-      {:else if list === 'unmatched'}
-        <Unmatched {session} file={overlay.file} />
       {:else}
-        <DeviceChanges {session} file={overlay.file} />
+        <OverlayList {session} file={overlay.file} {list} />
       {/if}
     {/key}
   </div>
@@ -110,15 +107,12 @@
 
 <style>
   header {
-    display: flex;
-    align-items: center;
     justify-content: space-between;
     margin: -4px -10px 0 0;
     font-weight: 600;
   }
 
   select {
-    height: 24px;
     padding: 0 4px;
   }
 

@@ -1,18 +1,12 @@
 <script lang="ts">
-  import { titleOf, type FileEntry } from '$contract/shell-api';
+  import { titleOf, type Status } from '$contract/shell-api';
   import { asSentence } from '$contract/wording';
   import { shell } from '../app/bridge';
   import Icon from '../controls/Icon.svelte';
   import FileList from './FileList.svelte';
   import Screen from './Screen.svelte';
 
-  interface Props {
-    file: FileEntry;
-    earlier?: FileEntry;
-    reason: string;
-    choices: readonly FileEntry[];
-    wasOpen?: boolean;
-  }
+  type Props = Extract<Status, { phase: 'failed' }>;
 
   const { file, earlier, reason, choices, wasOpen = false }: Props = $props();
 
@@ -27,7 +21,7 @@
     <h1>Which model in {file.name}?</h1>
     <FileList title="Models" files={choices} />
   {:else}
-    <span class="sign"><Icon name="warning" size={40} /></span>
+    <span class="warning"><Icon name="warning" size={40} /></span>
     <div role="alert">
       <h1>{heading}</h1>
       <p>{asSentence(reason)}</p>
@@ -48,14 +42,9 @@
 </Screen>
 
 <style>
-  .sign {
-    color: var(--warning);
-  }
-
   h1 {
     margin-bottom: 8px;
     font-size: 19px;
-    font-weight: 600;
   }
 
   p {

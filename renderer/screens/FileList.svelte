@@ -10,7 +10,7 @@
   <ul>
     {#each files as file (file.path)}
       <li>
-        <button title={file.path} onclick={() => shell.open([file.path])}>
+        <button class="hoverable" title={file.path} onclick={() => shell.open([file.path])}>
           <span class="ellipsis">{file.name}</span>
           <span class="note ellipsis">{file.note}</span>
         </button>
@@ -44,10 +44,6 @@
     width: 100%;
     padding: 7px 10px;
     border-radius: var(--radius);
-  }
-
-  button:hover {
-    background: var(--hover);
   }
 
   .note {

@@ -15,25 +15,9 @@
 </Screen>
 
 <style>
-  h1 {
-    font-size: 15px;
-    font-weight: 600;
-  }
-
   progress {
     width: 320px;
     height: 6px;
     margin-bottom: 10px;
-    overflow: hidden;
-    border-radius: 3px;
-    appearance: none;
-  }
-
-  progress::-webkit-progress-bar {
-    background: var(--border);
-  }
-
-  progress::-webkit-progress-value {
-    background: var(--accent);
   }
 </style>

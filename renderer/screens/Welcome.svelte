@@ -34,7 +34,6 @@
 <style>
   h1 {
     font-size: 26px;
-    font-weight: 600;
     letter-spacing: -0.02em;
   }
 

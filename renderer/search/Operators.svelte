@@ -4,15 +4,14 @@
   import { formatCount, printable } from '$contract/wording';
   import { appearance } from '../app/appearance.svelte';
   import EntryLabel from '../controls/EntryLabel.svelte';
+  import IconButton from '../controls/IconButton.svelte';
   import { rowsOf } from '../controls/rows';
   import Swatch from '../controls/Swatch.svelte';
   import VirtualList from '../controls/VirtualList.svelte';
   import type { Session } from '../session/session.svelte';
-  import Drawer from './Drawer.svelte';
 
   const { session }: { session: Session } = $props();
 
-  const id = $props.id();
   const { operators } = $derived(session.overview);
   const source = $derived(rowsOf(operators));
   let chosen = $state<string>();
@@ -28,9 +27,8 @@
   }
 </script>
 
-<div class="operators">
+<div class="operators vbox">
   <VirtualList
-    {id}
     aria-label="Operators"
     emptyText="This model has no operations."
     {source}
@@ -54,9 +52,12 @@
   {const query = $derived({ text: '', operator: chosen })}
   {const document = $derived(session.document)}
   {#key chosen}
-    <Drawer title={printable(chosen)} onclose={close}>
+    <section class="vbox" aria-label={printable(chosen)}>
+      <header class="hbox">
+        <h2 class="ellipsis">{printable(chosen)}</h2>
+        <IconButton icon="close" label="Close" onclick={close} />
+      </header>
       <VirtualList
-        id="{id}-operations"
         aria-label="{chosen} operations"
         source={(range) => document.model.search(query, range)}
         onpick={({ element }) => session.goTo(element)}
@@ -64,15 +65,12 @@
       >
         {#snippet row(entry)}<EntryLabel entry={{ ...entry, note: '' }} />{/snippet}
       </VirtualList>
-    </Drawer>
+    </section>
   {/key}
 {/if}
 
 <style>
   .operators {
-    display: flex;
-    flex: 1;
-    min-height: 0;
     padding-top: 6px;
   }
 
@@ -98,5 +96,14 @@
     font-size: 11.5px;
     font-variant-numeric: tabular-nums;
     text-align: right;
+  }
+
+  section {
+    border-top: 1px solid var(--border);
+  }
+
+  header {
+    justify-content: space-between;
+    padding: 3px 4px 3px 12px;
   }
 </style>

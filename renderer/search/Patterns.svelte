@@ -8,8 +8,6 @@
 
   const { session }: { session: Session } = $props();
 
-  const id = $props.id();
-
   const source: RowSource<Pattern> = $derived.by(() => {
     const patterns = session.document.diagram.patterns();
     return async (range) => rowsOf(await patterns)(range);
@@ -22,7 +20,6 @@
 </script>
 
 <VirtualList
-  {id}
   aria-label="Patterns"
   emptyText="No subgraph occurs twice in this model."
   rowHeight={46}
@@ -49,7 +46,6 @@
   }
 
   .muted {
-    color: var(--muted);
     font-size: 11.5px;
   }
 

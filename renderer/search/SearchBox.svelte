@@ -61,7 +61,7 @@
   }
 </script>
 
-<search>
+<search class="hbox">
   <span class="sign"><Icon name="search" size={14} /></span>
   <!-- Not bind:focused, which throws when the box is removed while it has the focus. -->
   <input
@@ -85,7 +85,11 @@
   {/if}
   {#if hasFocus}
     <!-- The focus stays in the text box, which steers the list. -->
-    <div class="results" role="presentation" onmousedown={(event) => event.preventDefault()}>
+    <div
+      class="results popup vbox"
+      role="presentation"
+      onmousedown={(event) => event.preventDefault()}
+    >
       {#if isEmpty}
         <SearchHints onpick={(example) => (text = example)} />
       {:else}
@@ -112,9 +116,7 @@
 <style>
   search {
     position: relative;
-    display: flex;
     flex: none;
-    align-items: center;
     width: clamp(170px, 19vw, 280px);
   }
 
@@ -143,16 +145,9 @@
     z-index: 2;
     top: 34px;
     right: -150px;
-    display: flex;
-    flex-direction: column;
     width: max(100% + 150px, 480px);
     max-height: min(452px, 75vh);
     padding-top: 4px;
-    overflow: hidden;
-    border: 1px solid var(--border);
-    border-radius: 10px;
-    background: var(--raised);
-    box-shadow: var(--shadow);
   }
 
   p {

@@ -15,7 +15,7 @@
 <ul aria-label="Examples">
   {#each HINTS as [example, meaning] (example)}
     <li>
-      <button tabindex="-1" onclick={() => onpick(example)}>
+      <button class="hbox hoverable" tabindex="-1" onclick={() => onpick(example)}>
         <code>{example}</code>
         {meaning}
       </button>
@@ -29,17 +29,11 @@
   }
 
   button {
-    display: flex;
-    align-items: center;
     width: 100%;
     height: 26px;
     padding: 0 12px;
     color: var(--muted);
     font-size: 12px;
-  }
-
-  button:hover {
-    background: var(--hover);
   }
 
   code {

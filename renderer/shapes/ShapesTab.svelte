@@ -24,7 +24,7 @@
   }
 </script>
 
-<div class="tab">
+<div class="halves">
   <section aria-label="Sizes">
     {#if report && report.symbols.length > 0}
       <h2 class="heading">Symbols</h2>
@@ -73,8 +73,8 @@
         {report.conflictCount > 0 ? counted(report.conflictCount, 'conflict') : 'No conflicts'}
       </h2>
       {#each report.conflicts as conflict, index (index)}
-        <button class="conflict" onclick={() => session.goTo(conflict.element)}>
-          <span class="entry"><EntryLabel entry={conflict} /></span>
+        <button class="problem" onclick={() => session.goTo(conflict.element)}>
+          <span class="entry hbox"><EntryLabel entry={conflict} /></span>
           {asSentence(conflict.message)}
         </button>
       {/each}
@@ -83,14 +83,6 @@
 </div>
 
 <style>
-  .tab {
-    display: grid;
-    flex: 1;
-    grid-template: minmax(0, 1fr) / minmax(0, 11fr) minmax(0, 9fr);
-    min-height: 0;
-    font-size: 12px;
-  }
-
   section {
     display: grid;
     grid-template-columns: fit-content(45%) minmax(0, 1fr);
@@ -124,7 +116,6 @@
 
   .outcome {
     grid-template-columns: minmax(0, 1fr);
-    border-left: 1px solid var(--border);
   }
 
   header {
@@ -134,20 +125,7 @@
     margin-top: 7px;
   }
 
-  .conflict {
-    padding: 6px 9px;
-    border-radius: var(--radius);
-    background: var(--warning-ground);
-    overflow-wrap: anywhere;
-  }
-
-  .conflict:hover {
-    box-shadow: inset 0 0 0 1px var(--warning);
-  }
-
   .entry {
-    display: flex;
-    align-items: center;
     gap: 7px;
     font-weight: 600;
   }

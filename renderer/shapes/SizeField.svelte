@@ -22,11 +22,10 @@
 </script>
 
 <input
-  class="field"
+  class="field compact"
   aria-label={label}
   title={isShape ? placeholder : undefined}
   {placeholder}
-  spellcheck="false"
   value={sizes?.join('×') ?? ''}
   oninput={(event) => event.currentTarget.setCustomValidity('')}
   onchange={(event) => take(event.currentTarget)}
@@ -34,7 +33,6 @@
 
 <style>
   .field {
-    height: 24px;
     padding: 0 7px;
     font: 11.5px var(--mono);
   }

@@ -33,7 +33,7 @@
 
 <nav aria-label="Breadcrumb" bind:clientWidth={width}>
   <ol bind:this={trail}>
-    <li>
+    <li class="hbox">
       <Crumb
         entry={{ element: THE_MODEL, label: session.overview.name, note: '' }}
         isCurrent={crumbs.length === 0}
@@ -41,7 +41,7 @@
       />
     </li>
     {#if folded > 0}
-      <li>
+      <li class="hbox">
         <Icon name="right" size={10} />
         <EntryMenu
           label="Outer levels"
@@ -54,7 +54,7 @@
       </li>
     {/if}
     {#each crumbs.slice(folded) as entry, index (index)}
-      <li>
+      <li class="hbox">
         <Icon name="right" size={10} />
         <Crumb {entry} isCurrent={folded + index === crumbs.length - 1} {session} />
       </li>
@@ -70,15 +70,11 @@
 
   ol {
     display: flex;
-    margin: 0;
-    padding: 0;
     overflow: hidden;
   }
 
   li {
-    display: flex;
     flex: none;
-    align-items: center;
     gap: 2px;
     margin-right: 2px;
     color: var(--muted);

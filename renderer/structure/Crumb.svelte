@@ -2,7 +2,6 @@
   import type { Entry } from '$contract/lists';
   import Icon from '../controls/Icon.svelte';
   import Name from '../controls/Name.svelte';
-  import Tag from '../controls/Tag.svelte';
   import type { Session } from '../session/session.svelte';
   import EntryMenu from './EntryMenu.svelte';
 
@@ -12,9 +11,13 @@
   const { element, label, tag } = $derived(entry);
 </script>
 
-<div class={['crumb', { current: isCurrent }]}>
-  <button aria-current={isCurrent ? 'location' : undefined} onclick={() => session.goTo(element)}>
-    {#if tag}<Tag text={tag} />{/if}
+<div class={['crumb hoverable', { current: isCurrent }]}>
+  <button
+    class="hbox"
+    aria-current={isCurrent ? 'location' : undefined}
+    onclick={() => session.goTo(element)}
+  >
+    {#if tag}<span class="tag">{tag}</span>{/if}
     <Name text={label} />
   </button>
   {#if element.kind !== 'model'}
@@ -37,10 +40,6 @@
     color: var(--text);
   }
 
-  .crumb:hover {
-    background: var(--hover);
-  }
-
   .crumb.current {
     background: var(--selected);
     color: var(--accent);
@@ -48,8 +47,6 @@
   }
 
   button {
-    display: flex;
-    align-items: center;
     gap: 6px;
     max-width: min(300px, 20vw);
     height: 24px;

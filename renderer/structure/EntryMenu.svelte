@@ -41,7 +41,9 @@
   }
 </script>
 
-<button popovertarget={id} aria-label={label} title={label}>{@render children()}</button>
+<button class="hoverable" popovertarget={id} aria-label={label} title={label}>
+  {@render children()}
+</button>
 <div bind:this={menu} {id} popover="auto" onbeforetoggle={prepare}>
   {#if isOpen}
     <Picker
@@ -64,10 +66,6 @@
     min-width: 19px;
     height: 24px;
     border-radius: var(--radius);
-  }
-
-  button:hover {
-    background: var(--hover);
   }
 
   div {

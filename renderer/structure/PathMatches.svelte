@@ -9,7 +9,6 @@
 
   const { session, match }: { session: Session; match: PathMatch } = $props();
 
-  const id = $props.id();
   const { hits, isSet, error } = $derived(match);
   const source = $derived(rowsOf(hits));
   const title = $derived(
@@ -27,11 +26,10 @@
   <p role="alert">{error}</p>
 {/if}
 {#if hits.length > 1}
-  <section>
+  <section class="vbox">
     <h2 class="heading">{title}</h2>
     <VirtualList
       bind:this={list}
-      {id}
       aria-label={title}
       {source}
       active={0}
@@ -58,9 +56,7 @@
   }
 
   section {
-    display: flex;
     flex: none;
-    flex-direction: column;
     max-height: 190px;
     margin-bottom: 4px;
     padding-bottom: 4px;

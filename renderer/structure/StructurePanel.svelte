@@ -61,7 +61,7 @@
 {/if}
 <Tree bind:this={tree} {session} {model} />
 {#if constants > 0}
-  <label>
+  <label class="hbox">
     <input
       type="checkbox"
       checked={model.state.showsConstants}
@@ -77,9 +77,7 @@
   }
 
   label {
-    display: flex;
     flex: none;
-    align-items: center;
     gap: 7px;
     height: 32px;
     padding: 0 13px;

@@ -17,7 +17,6 @@
   /** Deeper rows step in by less, and at last not at all, so that their names keep some room. */
   const LEVELS_IN_FULL = 5;
 
-  const id = $props.id();
   const typeAhead = new TypeAhead();
   let list: VirtualList<TreeRow>;
 
@@ -86,7 +85,6 @@
 <VirtualList
   bind:this={list}
   bind:active={() => model.active, (index) => (model.active = index)}
-  {id}
   role="tree"
   aria-label="Structure"
   source={model.source}

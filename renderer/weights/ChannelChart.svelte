@@ -1,6 +1,6 @@
 <!-- Each channel as a bar from its least to its greatest value. -->
 <script lang="ts">
-  import { max, min, scaleLinear } from 'd3';
+  import { max, maxIndex, min, scaleLinear } from 'd3';
   import type { ChannelRanges } from '$contract/weights-api';
   import { formatMeasure } from '$contract/wording';
 
@@ -20,9 +20,7 @@
       [height - MARGIN.block, MARGIN.block],
     ).nice(4),
   );
-  const widest = $derived(
-    ranges.min.reduce((best, _, band) => (spanOf(band) > spanOf(best) ? band : best), 0),
-  );
+  const widest = $derived(maxIndex(ranges.min, (_, band) => spanOf(band)));
 
   function spanOf(band: number): number {
     return ranges.max[band] - ranges.min[band] || 0;
@@ -48,7 +46,7 @@
   }
 </script>
 
-<figure>
+<figure class="vbox">
   <div bind:clientWidth={width} bind:clientHeight={height}>
     <svg
       role="img"
@@ -80,13 +78,6 @@
 </figure>
 
 <style>
-  figure {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
-    min-height: 0;
-  }
-
   div {
     position: relative;
     flex: 1;

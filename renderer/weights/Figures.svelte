@@ -1,57 +1,89 @@
-<!-- A tensor's histogram and statistics. -->
+<!-- A tensor's histogram and statistics, in the form that is chosen. -->
 <script lang="ts">
-  import type { TensorFacts } from '$contract/weights-api';
+  import type { TensorForm } from '$contract/weights-api';
   import { formatCount, formatMeasure, formatShare } from '$contract/wording';
   import type { RemoteDocument } from '../app/bridge';
   import Asking from '../controls/Asking.svelte';
+  import Segments from '../controls/Segments.svelte';
   import Histogram from './Histogram.svelte';
+  import type { TensorViewState } from './tensor-view-state.svelte';
 
   interface Props {
     document: RemoteDocument;
-    tensor: TensorFacts;
+    look: TensorViewState;
     chartHeight: number;
   }
 
-  const { document, tensor, chartHeight }: Props = $props();
+  const { document, look, chartHeight }: Props = $props();
 
   const HEIGHT_OF_TEXT = 87;
+
+  const { tensor } = $derived(look);
+  const labelOf = (form: TensorForm): string =>
+    look.forms.find((each) => each.form === form)?.label ?? '';
+  const choices = $derived({ stored: labelOf('stored'), dequantized: labelOf('dequantized') });
 </script>
 
-<Asking
-  label="Reading…"
-  height="{chartHeight + HEIGHT_OF_TEXT}px"
-  ask={() => document.weights.statistics(tensor)}
->
-  {#snippet children({ count, zeros, nans, infinities, distribution })}
-    {#if distribution}
-      <Histogram histogram={distribution.histogram} height={chartHeight} />
-    {:else}
-      <p>{count === 0 ? 'It is empty, and has no statistics.' : 'It has no finite value.'}</p>
-    {/if}
-    <dl>
-      {#if distribution}
-        {const { min, max, mean, deviation } = $derived(distribution)}
-        <dt>{tensor.content === 'complex' ? 'magnitude' : 'min … max'}</dt>
-        <dd title="{min} … {max}">{formatMeasure(min)} … {formatMeasure(max)}</dd>
-        <dt>mean ± std</dt>
-        <dd title="{mean} ± {deviation}">
-          {formatMeasure(mean, 3)} ± {formatMeasure(deviation, 3)}
-        </dd>
-      {/if}
-      {#if count > 0}
-        <dt>zeros · NaN · Inf</dt>
-        <dd
-          class={{ warning: nans + infinities > 0 }}
-          title="{formatCount(zeros)} of {formatCount(count)} are zero"
-        >
-          {formatShare(zeros, count)} · {formatCount(nans)} · {formatCount(infinities)}
-        </dd>
-      {/if}
-    </dl>
-  {/snippet}
-</Asking>
+{#if look.forms.length > 1}
+  <div class="form hbox">
+    <Segments label="Form" {choices} bind:current={look.form} />
+    <span class="muted ellipsis" title={tensor.type}>{tensor.type}</span>
+  </div>
+{:else if tensor.caution}
+  <p class="caution">As stored: {tensor.caution}.</p>
+{/if}
+{#if tensor.content !== 'text'}
+  <div>
+    <Asking
+      label="Reading…"
+      height="{chartHeight + HEIGHT_OF_TEXT}px"
+      ask={() => document.weights.statistics(tensor)}
+    >
+      {#snippet children({ count, zeros, nans, infinities, distribution })}
+        {#if distribution}
+          <Histogram histogram={distribution.histogram} height={chartHeight} />
+        {:else}
+          <p>{count === 0 ? 'It is empty, and has no statistics.' : 'It has no finite value.'}</p>
+        {/if}
+        <dl>
+          {#if distribution}
+            {const { min, max, mean, deviation } = $derived(distribution)}
+            <dt>{tensor.content === 'complex' ? 'magnitude' : 'min … max'}</dt>
+            <dd title="{min} … {max}">{formatMeasure(min)} … {formatMeasure(max)}</dd>
+            <dt>mean ± std</dt>
+            <dd title="{mean} ± {deviation}">
+              {formatMeasure(mean, 3)} ± {formatMeasure(deviation, 3)}
+            </dd>
+          {/if}
+          {#if count > 0}
+            <dt>zeros · NaN · Inf</dt>
+            <dd
+              class={{ warning: nans + infinities > 0 }}
+              title="{formatCount(zeros)} of {formatCount(count)} are zero"
+            >
+              {formatShare(zeros, count)} · {formatCount(nans)} · {formatCount(infinities)}
+            </dd>
+          {/if}
+        </dl>
+      {/snippet}
+    </Asking>
+  </div>
+{/if}
 
 <style>
+  .form {
+    justify-content: space-between;
+    gap: 8px;
+  }
+
+  .form span {
+    font: 11px var(--mono);
+  }
+
+  .caution {
+    font-size: 11px;
+  }
+
   dl {
     display: grid;
     grid-template-columns: auto minmax(0, 1fr);
@@ -66,12 +98,7 @@
   }
 
   dd {
-    margin: 0;
     font: 11.5px/1.5 var(--mono);
     text-align: right;
-  }
-
-  .warning {
-    color: var(--warning);
   }
 </style>

@@ -64,7 +64,7 @@
   }
 </script>
 
-<figure>
+<figure class="vbox">
   <div class={['map', { strip: down === 1 }]} role="img" aria-label="Heat map">
     <canvas bind:this={canvas} onpointermove={hover} onpointerleave={() => (hovered = undefined)}
     ></canvas>
@@ -89,13 +89,6 @@
 </figure>
 
 <style>
-  figure {
-    display: flex;
-    flex: 1;
-    flex-direction: column;
-    min-height: 0;
-  }
-
   .map {
     position: relative;
     flex: 1;

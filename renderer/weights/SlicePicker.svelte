@@ -13,11 +13,11 @@
   }
 </script>
 
-<div role="group" aria-label="Slice">
+<div class="hbox" role="group" aria-label="Slice">
   <span>Slice</span>
   {#each shape as size, axis (axis)}
     <input
-      class="field"
+      class="field compact"
       type="number"
       min="-1"
       placeholder=":"
@@ -33,9 +33,7 @@
 
 <style>
   div {
-    display: flex;
     flex-wrap: wrap;
-    align-items: center;
     gap: 4px;
   }
 
@@ -46,7 +44,6 @@
   }
 
   .field {
-    height: 24px;
     padding: 0;
     font: 11.5px var(--mono);
     text-align: center;

@@ -3,7 +3,6 @@
   import type { TensorFacts } from '$contract/weights-api';
   import type { Session } from '../session/session.svelte';
   import Figures from './Figures.svelte';
-  import FormChoice from './FormChoice.svelte';
   import SaveLinks from './SaveLinks.svelte';
   import { TensorViewState, type TensorView } from './tensor-view-state.svelte';
   import TensorDialog from './TensorDialog.svelte';
@@ -30,11 +29,12 @@
   }
 </script>
 
-<div class={['card', { brief: isBrief }]} role="group" aria-label="Data of {look.tensor.name}">
-  <FormChoice {look} />
-  {#if look.tensor.content !== 'text'}
-    <div><Figures {document} tensor={look.tensor} chartHeight={isBrief ? 48 : 72} /></div>
-  {/if}
+<div
+  class={['card', isBrief && 'brief outlined']}
+  role="group"
+  aria-label="Data of {look.tensor.name}"
+>
+  <Figures {document} {look} chartHeight={isBrief ? 48 : 72} />
   {#if !isBrief && !look.isEmpty}
     <div class="views">
       {#if !isEnlarged}<TensorViews {document} {look} />{/if}
@@ -58,10 +58,8 @@
 <style>
   .card {
     display: grid;
-    flex-basis: 100%;
     grid-template-columns: minmax(0, 1fr);
     gap: 10px;
-    min-width: 0;
     margin: 4px 0;
     overflow-wrap: normal;
   }
@@ -69,8 +67,6 @@
   .brief {
     gap: 6px;
     padding: 9px 10px 7px;
-    border: 1px solid var(--border);
-    border-radius: var(--radius);
   }
 
   .views {

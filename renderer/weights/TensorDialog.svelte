@@ -7,7 +7,6 @@
   import Name from '../controls/Name.svelte';
   import type { Session } from '../session/session.svelte';
   import Figures from './Figures.svelte';
-  import FormChoice from './FormChoice.svelte';
   import SaveLinks from './SaveLinks.svelte';
   import type { TensorViewState } from './tensor-view-state.svelte';
   import TensorViews from './TensorViews.svelte';
@@ -20,16 +19,13 @@
 </script>
 
 <dialog {@attach showModal} aria-label="Tensor" closedby="any" {onclose}>
-  <header>
+  <header class="hbox">
     <h1><Name text={printable(tensor.name)} /></h1>
     <span class="type">{tensor.type}</span>
     <IconButton icon="close" label="Close" onclick={onclose} />
   </header>
-  <aside>
-    <FormChoice {look} />
-    {#if tensor.content !== 'text'}
-      <div><Figures {document} {tensor} chartHeight={160} /></div>
-    {/if}
+  <aside class="vbox">
+    <Figures {document} {look} chartHeight={160} />
     <div class="links"><SaveLinks {session} {look} /></div>
     <FileProgress {session} />
   </aside>
@@ -47,9 +43,7 @@
   }
 
   header {
-    display: flex;
     grid-column: 1 / -1;
-    align-items: center;
     gap: 12px;
     margin-right: -8px;
   }
@@ -57,8 +51,6 @@
   h1 {
     display: flex;
     min-width: 0;
-    font-size: 15px;
-    font-weight: 600;
   }
 
   .type {
@@ -68,8 +60,6 @@
   }
 
   aside {
-    display: flex;
-    flex-direction: column;
     gap: 12px;
     overflow: hidden auto;
   }

@@ -16,14 +16,14 @@
   const { tensor, slice, channelAxis } = $derived(look);
 </script>
 
-<div class="views">
-  <div class="controls">
+<div class="views vbox">
+  <div class="controls hbox">
     <Segments label="View" choices={look.views} bind:current={look.view} />
     {#if look.view !== 'channels' && tensor.shape.length > 0}
       <SlicePicker shape={tensor.shape} bind:slice={look.slice} />
     {:else if tensor.shape.length > 1}
       <select
-        class="field"
+        class="field compact"
         aria-label="Channel axis"
         bind:value={() => channelAxis, (axis) => (look.axis = axis)}
       >
@@ -52,23 +52,18 @@
 
 <style>
   .views {
-    display: flex;
-    flex-direction: column;
     gap: 8px;
     min-width: 0;
     height: 100%;
   }
 
   .controls {
-    display: flex;
     flex-wrap: wrap;
-    align-items: center;
     gap: 6px 16px;
   }
 
   select {
     width: auto;
-    height: 24px;
     padding: 0 4px;
     font-size: 12px;
   }

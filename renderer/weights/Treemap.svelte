@@ -34,8 +34,8 @@
   }
 </script>
 
-<section aria-label="Bytes by group">
-  <header>
+<section class="vbox" aria-label="Bytes by group">
+  <header class="hbox">
     <Trail
       label="Treemap level"
       steps={map?.trail ?? []}
@@ -45,7 +45,7 @@
   </header>
   <div class="tiles" bind:clientWidth={width} bind:clientHeight={height}>
     {#if map?.bytes === 0}
-      <p>No bytes of weights to map.</p>
+      <p class="muted">No bytes of weights to map.</p>
     {:else if map}
       {#each tilesOf(map, width, height) as tile, index (index)}
         {const { label, bytes, element } = $derived(tile.share)}
@@ -78,17 +78,11 @@
 
 <style>
   section {
-    display: flex;
-    flex-direction: column;
     padding: 0 10px 10px;
-    border-left: 1px solid var(--border);
-    font-size: 12px;
   }
 
   header {
-    display: flex;
     flex: none;
-    align-items: center;
     gap: 8px;
     height: 38px;
     white-space: nowrap;
@@ -136,9 +130,5 @@
     font-size: 10.5px;
     font-weight: 400;
     opacity: 0.75;
-  }
-
-  p {
-    color: var(--muted);
   }
 </style>

@@ -125,12 +125,12 @@
         {#if shown?.error}
           <p role="alert">{shown.error}</p>
         {:else if shown}
-          <div role="row">
+          <div class="hoverable" role="row">
             <span role="columnheader" class="corner"></span>
             {#each shown.labels as label, i (i)}<span role="columnheader">{label}</span>{/each}
           </div>
           {#each shown.cells as texts, offset (offset)}
-            <div role="row">
+            <div class="hoverable" role="row">
               <span role="rowheader">{shown.row + offset}</span>
               {#each texts as text, i (i)}
                 <span role="gridcell" title={widthOf(text) === MAX_CELL_WIDTH ? text : undefined}>
@@ -171,10 +171,6 @@
   [role='row'] {
     display: flex;
     height: 20px;
-  }
-
-  [role='row']:hover {
-    background: var(--hover);
   }
 
   span {

@@ -45,17 +45,16 @@
   });
 </script>
 
-<div class="tab">
-  <div class="list" bind:clientWidth={width}>
-    <header>
+<div class="halves">
+  <div class="vbox" bind:clientWidth={width}>
+    <header class="table-controls hbox">
       <input
         class="field"
         aria-label="Filter the weights"
         placeholder="Filter: mlp, dtype:int8, op:Conv…"
-        spellcheck="false"
         bind:value={filter}
       />
-      <span role="status">{totals}</span>
+      <span class="muted" role="status">{totals}</span>
     </header>
     <Table
       label="Weights"
@@ -70,7 +69,7 @@
       {#snippet cell(row, column)}
         {#if column === 'name'}
           {#if row.error}
-            <span class="error" title={asSentence(row.error)}>
+            <span class="hbox warning" title={asSentence(row.error)}>
               <Icon name="warning" size={13} />
             </span>
           {/if}
@@ -89,30 +88,10 @@
 </div>
 
 <style>
-  .tab {
-    display: grid;
-    flex: 1;
-    grid-template: minmax(0, 1fr) / minmax(0, 11fr) minmax(0, 9fr);
-    min-height: 0;
-  }
-
   @container (width < 560px) {
-    .tab {
+    .halves {
       grid-template: minmax(0, 3fr) minmax(0, 2fr) / minmax(0, 1fr);
     }
-  }
-
-  .list {
-    display: flex;
-    flex-direction: column;
-  }
-
-  header {
-    display: flex;
-    align-items: center;
-    gap: 12px;
-    padding: 7px 12px 2px;
-    font-size: 12px;
   }
 
   .field {
@@ -121,15 +100,5 @@
 
   header span {
     flex: none;
-  }
-
-  header span,
-  .muted {
-    color: var(--muted);
-  }
-
-  .error {
-    display: flex;
-    color: var(--warning);
   }
 </style>
