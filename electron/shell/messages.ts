@@ -42,7 +42,7 @@ export function serveWindows(windows: Windows, menus: Menus): void {
 
   ipcMain.handle(CHANNELS.save, (event, request: SaveRequest) => {
     const window = senderOf(event);
-    return window ? saveByDialog(request, window) : { kind: 'stale' };
+    return window ? window.slot.saves.track(saveByDialog(request, window)) : { kind: 'stale' };
   });
 }
 

@@ -10,11 +10,7 @@ const MAX_NAME_LENGTH = 120;
 let latestFolder: string | undefined;
 
 /** Asks where to save, and has the window's document write there. */
-export function saveByDialog(request: SaveRequest, window: AppWindow): Promise<ApiResponse> {
-  return window.slot.saves.track(askAndSave(request, window));
-}
-
-async function askAndSave(request: SaveRequest, window: AppWindow): Promise<ApiResponse> {
+export async function saveByDialog(request: SaveRequest, window: AppWindow): Promise<ApiResponse> {
   const { document, requestId, context, saving, name } = request;
   const folder = latestFolder ?? path.dirname(window.slot.path ?? '');
   const { canceled, filePath: target } = await dialog.showSaveDialog(window.frame, {

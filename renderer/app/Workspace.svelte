@@ -5,7 +5,9 @@
   import Minimap from '../canvas/Minimap.svelte';
   import type { Commands } from '../commands/commands.svelte';
   import SidePanel from '../controls/SidePanel.svelte';
-  import ExportDialogs from '../export/ExportDialogs.svelte';
+  import ConvertDialog from '../export/ConvertDialog.svelte';
+  import CutDialog from '../export/CutDialog.svelte';
+  import PictureDialog from '../export/PictureDialog.svelte';
   import Inspector from '../inspector/Inspector.svelte';
   import type { Session } from '../session/session.svelte';
   import AnalysisPanel from './AnalysisPanel.svelte';
@@ -16,6 +18,8 @@
 
   const { app, session, commands }: { app: AppState; session: Session; commands: Commands } =
     $props();
+
+  const DIALOGS = { picture: PictureDialog, cut: CutDialog, conversion: ConvertDialog };
 
   // The panels fill in a frame after the picture, which they would otherwise hold up.
   let hasPanels = $state(false);
@@ -60,7 +64,12 @@
   </div>
   <StatusBar {session} {commands} />
 </div>
-<ExportDialogs {session} />
+{#if session.dialog}
+  {const Dialog = $derived(DIALOGS[session.dialog])}
+  {#key session.document}
+    <Dialog {session} onclose={() => (session.dialog = undefined)} />
+  {/key}
+{/if}
 
 <style>
   .workspace {

@@ -1,7 +1,7 @@
 import type { PathSink } from '$contract/picture/curve';
 import { FACES, FONTS, type Font } from '$contract/picture/metrics';
-import type { Style, Surface, TextStyle } from '$contract/picture/painter';
 import type { Rectangle } from '$contract/picture/picture';
+import type { Style, Surface, TextStyle } from '$contract/picture/surface';
 
 const ALIGNMENTS = { start: 'left', middle: 'center', end: 'right' } as const;
 const DASHES = [3, 3];

@@ -69,11 +69,6 @@
 </dialog>
 
 <style>
-  dialog {
-    width: 520px;
-    margin-top: 72px;
-  }
-
   .tick {
     display: flex;
     width: 14px;

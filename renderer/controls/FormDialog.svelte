@@ -31,8 +31,6 @@
 
 <style>
   dialog {
-    width: 520px;
-    margin-top: 72px;
     overflow-y: auto;
   }
 

@@ -60,13 +60,13 @@
   {:else}
     <span>Start values</span>
     <textarea
-      class="field"
+      class="field mono"
       aria-label="Start values"
       placeholder="One on each line; none for the inputs"
       bind:value={from}></textarea>
     <span>End values</span>
     <textarea
-      class="field"
+      class="field mono"
       aria-label="End values"
       placeholder="One on each line; none for the outputs"
       bind:value={to}></textarea>
@@ -112,9 +112,6 @@
   textarea {
     height: 46px;
     padding-block: 5px;
-    background: none;
-    color: inherit;
-    font: 11.5px/1.5 var(--mono);
     resize: none;
   }
 

@@ -112,10 +112,6 @@
     font-weight: 600;
   }
 
-  select {
-    padding: 0 4px;
-  }
-
   .summary > p.warning {
     color: var(--warning);
   }

@@ -4,23 +4,6 @@ export function areAnySet({ inputs, symbols }: Assumptions): boolean {
   return Object.keys(inputs).length + Object.keys(symbols).length > 0;
 }
 
-/** Sets a symbol's size; undefined leaves it open again. */
-export function withSymbol(
-  given: Assumptions,
-  name: string,
-  size: number | undefined,
-): Assumptions {
-  return { ...given, symbols: withEntry(given.symbols, name, size) };
-}
-
-export function withInput(
-  given: Assumptions,
-  name: string,
-  shape: readonly number[] | undefined,
-): Assumptions {
-  return { ...given, inputs: withEntry(given.inputs, name, shape) };
-}
-
 /** A model may call an input `constructor`. */
 export function entryOf<Value>(
   record: Readonly<Record<string, Value>>,
@@ -29,7 +12,8 @@ export function entryOf<Value>(
   return Object.hasOwn(record, name) ? record[name] : undefined;
 }
 
-function withEntry<Value>(
+/** Sets an entry; undefined removes it. */
+export function withEntry<Value>(
   record: Readonly<Record<string, Value>>,
   name: string,
   value: Value | undefined,

@@ -7,7 +7,7 @@
   import Name from '../controls/Name.svelte';
   import WorkStatus from '../controls/WorkStatus.svelte';
   import type { Session } from '../session/session.svelte';
-  import { areAnySet, entryOf, withInput } from '../session/sizes';
+  import { areAnySet, entryOf, withEntry } from '../session/sizes';
   import SizeField from './SizeField.svelte';
   import SymbolField from './SymbolField.svelte';
 
@@ -42,7 +42,8 @@
           placeholder={assumed}
           isShape
           sizes={entryOf(assumptions.inputs, name)}
-          onchange={(shape) => analyses.run(withInput(assumptions, name, shape))}
+          onchange={(shape) =>
+            analyses.run({ ...assumptions, inputs: withEntry(assumptions.inputs, name, shape) })}
         />
         {#if overruled}
           <p class="overruled">The file declares {printable(overruled)}.</p>

@@ -1,17 +1,19 @@
 <script lang="ts">
   import type { Analyses } from '../session/analysis.svelte';
-  import { entryOf, withSymbol } from '../session/sizes';
+  import { entryOf, withEntry } from '../session/sizes';
   import SizeField from './SizeField.svelte';
 
   const { analyses, name, placeholder }: { analyses: Analyses; name: string; placeholder: string } =
     $props();
 
-  const size = $derived(entryOf(analyses.assumptions.symbols, name));
+  const { assumptions } = $derived(analyses);
+  const size = $derived(entryOf(assumptions.symbols, name));
 </script>
 
 <SizeField
   label="Size of {name}"
   {placeholder}
   sizes={size === undefined ? undefined : [size]}
-  onchange={(sizes) => analyses.run(withSymbol(analyses.assumptions, name, sizes?.[0]))}
+  onchange={(sizes) =>
+    analyses.run({ ...assumptions, symbols: withEntry(assumptions.symbols, name, sizes?.[0]) })}
 />

@@ -90,10 +90,6 @@
     overflow: visible;
   }
 
-  svg * {
-    pointer-events: none;
-  }
-
   line {
     stroke: var(--border);
   }

@@ -65,7 +65,7 @@
 </script>
 
 <figure class="vbox">
-  <div class={['map', { strip: down === 1 }]} role="img" aria-label="Heat map">
+  <div class={['plot', { strip: down === 1 }]} role="img" aria-label="Heat map">
     <canvas bind:this={canvas} onpointermove={hover} onpointerleave={() => (hovered = undefined)}
     ></canvas>
   </div>
@@ -89,14 +89,6 @@
 </figure>
 
 <style>
-  .map {
-    position: relative;
-    flex: 1;
-    overflow: hidden;
-    border: 1px solid var(--border);
-    border-radius: 4px;
-  }
-
   .strip {
     max-height: 56px;
   }

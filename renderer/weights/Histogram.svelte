@@ -94,10 +94,6 @@
     box-sizing: content-box;
   }
 
-  svg * {
-    pointer-events: none;
-  }
-
   line {
     stroke: var(--muted);
     stroke-dasharray: 2 3;

@@ -39,6 +39,7 @@
     gap: 10px 22px;
     width: min(1240px, 92vw);
     height: min(760px, 86vh);
+    margin: auto;
     padding: 10px 18px 18px;
   }
 

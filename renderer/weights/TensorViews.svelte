@@ -64,7 +64,6 @@
 
   select {
     width: auto;
-    padding: 0 4px;
     font-size: 12px;
   }
 </style>

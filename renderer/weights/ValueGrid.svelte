@@ -98,7 +98,7 @@
   }
 </script>
 
-<div class="frame">
+<div class="plot">
   <div
     bind:this={scroller}
     bind:clientWidth={width}
@@ -146,14 +146,6 @@
 </div>
 
 <style>
-  .frame {
-    position: relative;
-    flex: 1;
-    overflow: hidden;
-    border: 1px solid var(--border);
-    border-radius: 4px;
-  }
-
   .scroller {
     position: absolute;
     inset: 0;

@@ -9,8 +9,6 @@ import { Fold, boundsOf, depthOf, isInside, kindOf, type Picture } from './pictu
 import { fillOf } from './shading';
 import type { Style, Surface } from './surface';
 
-export type { Style, Surface, TextStyle } from './surface';
-
 /** Edges grow with the logarithm of their tensor's size, up to 100 million elements. */
 function edgeWidth(size: number): number {
   if (Number.isNaN(size)) return 1.4;
