@@ -8,6 +8,12 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${formatCount(count)} ${count === 1 ? noun : plural}`;
 }
 
+/** "a, b and 3 more". */
+export function listFirst(items: readonly string[], max: number): string {
+  const more = items.length > max ? ` and ${formatCount(items.length - max)} more` : '';
+  return items.slice(0, max).join(', ') + more;
+}
+
 /** "512", "4.1 K", "135 M". */
 export function formatCompact(count: number): string {
   return inThousands(count, ['', ' K', ' M', ' G', ' T']);

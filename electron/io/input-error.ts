@@ -34,12 +34,15 @@ export function reasonOf(error: unknown): string {
   return error instanceof InputError ? error.message : `reading it failed (${messageOf(error)})`;
 }
 
-/** An attempt's result; undefined if it throws an `InputError`. Any other error is rethrown. */
-export function unlessRefused<Result>(attempt: () => Result): Result | undefined {
+/** An attempt's result or, if it throws an `InputError`, the fallback's. Any other is rethrown. */
+export function unlessRefused<Result, Fallback = undefined>(
+  attempt: () => Result,
+  fallback?: (error: InputError) => Fallback,
+): Result | Fallback {
   try {
     return attempt();
   } catch (error) {
-    if (error instanceof InputError) return undefined;
+    if (error instanceof InputError) return fallback?.(error) as Fallback;
     throw error;
   }
 }

@@ -49,6 +49,23 @@ export function* mapping<Item, Result>(
   return results;
 }
 
+/** Runs a job for each item in turn. Each has a share of the progress by its size. */
+export function* mapJobs<Item, Result>(
+  items: readonly Item[],
+  sizeOf: (item: Item) => number,
+  start: (item: Item) => Job<Result>,
+): Job<Result[]> {
+  const total = items.reduce((sum, item) => sum + sizeOf(item), 0);
+  const results: Result[] = [];
+  let done = 0;
+  for (const item of items) {
+    const [from, to] = [done / total, (done += sizeOf(item)) / total];
+    yield from;
+    results.push(yield* partOf(start(item), from, to));
+  }
+  return results;
+}
+
 /** A job's `then`. */
 export function* mapJob<From, To>(job: Job<From>, transform: (result: From) => To): Job<To> {
   return transform(yield* job);

@@ -1,4 +1,4 @@
-import { counted, formatCount } from '../../contract/wording';
+import { listFirst, counted } from '../../contract/wording';
 import { mapping, type Job } from '../../model/job';
 import { NONE, type Model } from '../../model/model';
 import type { Typing } from '../../model/typing';
@@ -20,10 +20,8 @@ export function* uncheckedParts(model: Model, typing: Typing): Job<string[]> {
   );
   if (custom.length > 0) {
     const names = [...new Set(custom.map(({ operator }) => operator.name))];
-    const more = names.length - MAX_NAMES;
-    const listed = names.slice(0, MAX_NAMES).join(', ');
-    const rest = more > 0 ? ` and ${formatCount(more)} more` : '';
-    parts.push(`${counted(custom.length, 'operation')} without a schema (${listed}${rest})`);
+    const listed = listFirst(names, MAX_NAMES);
+    parts.push(`${counted(custom.length, 'operation')} without a schema (${listed})`);
   }
   const areUnknown = yield* mapping(model.values, ({ id, users }) => {
     if (users.length === 0) return false;

@@ -1,24 +1,15 @@
 import type { Job } from '../../contract/job';
 import { counted } from '../../contract/wording';
-import { allReadBy } from '../../model/captures';
 import { isPause } from '../../model/job';
 import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
-import { findingAt, namesOf, type Finding, type Rule } from './finding';
-
-const CYCLE: Rule = {
-  rule: 'cycle',
-  severity: 'error',
-  advice: 'Rewire the input that leads back. Repetition needs a loop operator.',
-};
+import { dependenciesOf } from '../connectivity';
+import { findingAt, namesOf, type Finding } from './finding';
+import { RULES } from './rules';
 
 export function* cycles(model: Model): Job<Finding[]> {
-  const { operations, values } = model;
-  const needs = (id: OperationId): OperationId[] => {
-    const operation = operations[id];
-    if (mayCloseLoop(operation)) return [];
-    const producers = allReadBy(model, operation).map((read) => values[read]?.producer ?? NONE);
-    return [...producers, ...operation.controlInputs].filter((each) => each !== NONE);
-  };
+  const { operations } = model;
+  const needs = (id: OperationId): OperationId[] =>
+    mayCloseLoop(operations[id]) ? [] : dependenciesOf(model, id);
 
   const components = yield* cyclicComponents(operations.length, needs);
   return components.map((component) => {
@@ -27,7 +18,7 @@ export function* cycles(model: Model): Job<Finding[]> {
       members.length === 1
         ? `${namesOf(members)} reads its own result, so it can never run.`
         : `${counted(members.length, 'operation')} wait for one another, so none can run: ${namesOf(members)}.`;
-    return findingAt(members, CYCLE, message);
+    return findingAt(members, RULES.cycle, message);
   });
 }
 

@@ -1,37 +1,30 @@
-import type { ElementRef } from '../../contract/element';
+import { THE_MODEL, type ElementRef } from '../../contract/element';
 import { formatCount } from '../../contract/wording';
 import { groupBy } from '../../model/group-by';
 import { operationLabel, type Operation, type Value } from '../../model/model';
+import type { Rule } from './rules';
 
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 
-export type Severity = (typeof SEVERITIES)[number];
-
-export interface Finding {
-  readonly rule: string;
-  readonly severity: Severity;
+export interface Finding extends Rule {
   readonly element: ElementRef;
   /** The further places that have the same cause. */
   readonly others: readonly ElementRef[];
   /** The problem, as a sentence. It holds the model's own text. */
   readonly message: string;
-  /** How to fix the problem. */
-  readonly advice: string;
 }
-
-export type Rule = Pick<Finding, 'rule' | 'severity' | 'advice'>;
 
 type OperationOrValue = Operation | Value;
 
 const MAX_NAMES = 3;
 
-/** One finding for all these places, which leads to the first. */
+/** One finding for all these places, which leads to the first. Without any, it is about the model. */
 export function findingAt(
   places: readonly OperationOrValue[],
   rule: Rule,
   message: string,
 ): Finding {
-  const [element, ...others] = places.map((place): ElementRef => ({
+  const [element = THE_MODEL, ...others] = places.map((place): ElementRef => ({
     kind: 'operator' in place ? 'operation' : 'value',
     id: place.id,
   }));

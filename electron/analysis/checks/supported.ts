@@ -2,6 +2,7 @@
 import { parseDelimited } from '../../io/delimited';
 import { InputError } from '../../io/input-error';
 import { decodeText } from '../../io/text';
+import { cached } from '../../model/memoize';
 import { NONE, type Model, type Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { findDelegated } from '../operator-counts';
@@ -18,6 +19,8 @@ const SEPARATOR = /[\s,;|]+/;
 /** Quotes, and the brackets and bullets of JSON, Python and Markdown. */
 const DECORATION = /["'`“”‘’„[\]{}\u200b]|^\s*[-*•]\s/g;
 const NAME = /^[\w.:/-]*[a-z][\w.:/-]*$/i;
+
+const WITHOUT_KERNEL = ['implied', 'constant', 'terminal', 'closing', 'delegate'];
 
 /** Throws an `InputError` if the file is no list of names. */
 export function parseSupported(file: string | Uint8Array): Supported {
@@ -38,17 +41,14 @@ export function parseSupported(file: string | Uint8Array): Supported {
 
 /** The operations that the runtime itself would have to run, and cannot. */
 export function unsupportedOperations(model: Model, supported: Supported): Operation[] {
-  const answers = new Map<Operator, boolean>();
+  const lacks = cached(
+    (operator: Operator) =>
+      !WITHOUT_KERNEL.includes(operator.trait ?? '') && !supported.supports(operator),
+  );
   const isDelegated = findDelegated(model);
-  return model.operations.filter(({ operator, callee, graph }) => {
-    if (isDelegated[graph] || operator.trait === 'implied') return false;
-    const needsKernel = !['constant', 'terminal', 'closing', 'delegate'].includes(
-      operator.trait ?? '',
-    );
-    if (!needsKernel || callee !== NONE) return false;
-    if (!answers.has(operator)) answers.set(operator, supported.supports(operator));
-    return !answers.get(operator);
-  });
+  return model.operations.filter(
+    ({ operator, callee, graph }) => !isDelegated[graph] && callee === NONE && lacks(operator),
+  );
 }
 
 /** An origin starts with the domain, as in “ai.onnx v13”. */

@@ -1,44 +1,17 @@
 // Finds the operations, weights and inputs that a model holds but does not need.
 import type { Job } from '../../contract/job';
 import { counted, formatBytes } from '../../contract/wording';
-import { allReadBy } from '../../model/captures';
 import { isPause } from '../../model/job';
 import { NONE, type Model, type Operation, type OperationId, type Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
+import { componentsAmong, dependenciesOf } from '../connectivity';
 import { isConstant, isListed } from '../operator-counts';
 import { hasData } from '../weights/stored';
-import { findingAt, groupsOf, namesOf, type Finding, type Rule } from './finding';
-
-const DEAD: Rule = {
-  rule: 'dead-node',
-  severity: 'warning',
-  advice: 'Remove what is not needed, or declare the result as an output.',
-};
-
-const UNUSED_CONSTANT: Rule = {
-  rule: 'unused-constant',
-  severity: 'info',
-  advice: 'Exporters leave these behind. Removing them only makes the file smaller.',
-};
-
-const UNUSED_WEIGHT: Rule = {
-  rule: 'unused-initializer',
-  severity: 'warning',
-  advice: 'Remove what is not needed, or check whether a layer was lost in export.',
-};
-
-const UNUSED_INPUT: Rule = {
-  rule: 'unused-input',
-  severity: 'info',
-  advice: 'Callers must still pass it. Check whether the export replaced it with a constant.',
-};
+import { findingAt, groupsOf, namesOf, type Finding } from './finding';
+import { RULES } from './rules';
 
 /** One finding for each connected part that leads to no output. */
 export function* deadOperations(model: Model): Job<Finding[]> {
-  const needs = (operation: Operation): OperationId[] => [
-    ...allReadBy(model, operation).map((id) => model.values[id]?.producer ?? NONE),
-    ...operation.controlInputs,
-  ];
   const isLive = new Uint8Array(model.operations.length);
   yield 0;
   const pending = neededOutright(model);
@@ -47,22 +20,22 @@ export function* deadOperations(model: Model): Job<Finding[]> {
     if (id === NONE || isLive[id]) continue;
     isLive[id] = 1;
     if (isPause(found++)) yield found / isLive.length;
-    for (const needed of needs(model.operations[id])) pending.push(needed);
+    for (const needed of dependenciesOf(model, id)) pending.push(needed);
   }
 
-  const dead = model.operations.filter(({ id }) => !isLive[id]);
-  const parts = connectedParts(dead, needs).map((part) => part.filter(isListed));
+  const dead = model.operations.filter(({ id }) => !isLive[id]).map(({ id }) => id);
+  const parts = connectedParts(model, dead).map((part) => part.filter(isListed));
   const findings = parts
     .filter((part) => !part.every(isConstant))
     .map((part) => {
       const working = part.filter((operation) => !isConstant(operation));
       const subject = `${counted(working.length, 'operation leads', 'operations lead')} to no output`;
-      return findingAt(working, DEAD, `${subject}: ${namesOf(working)}.`);
+      return findingAt(working, RULES['dead-node'], `${subject}: ${namesOf(working)}.`);
     });
   const constants = parts.filter((part) => part.every(isConstant)).flat();
   if (constants.length === 0) return findings;
   const message = `${counted(constants.length, 'constant is', 'constants are')} never read: ${namesOf(constants)}.`;
-  return [...findings, findingAt(constants, UNUSED_CONSTANT, message)];
+  return [...findings, findingAt(constants, RULES['unused-constant'], message)];
 }
 
 /** The operations that produce an output, and those that can only be there for a side effect. */
@@ -75,29 +48,13 @@ function neededOutright({ graphs, operations, values, hasEffect }: Model): Opera
   return [...givers, ...operations.filter(acts).map(({ id }) => id)];
 }
 
-function connectedParts(
-  operations: readonly Operation[],
-  needs: (operation: Operation) => OperationId[],
-): Operation[][] {
-  const leaders = new Map(operations.map(({ id }) => [id, id]));
-  function leaderOf(id: OperationId): OperationId {
-    let leader = id;
-    for (
-      let above = leaders.get(id) ?? id;
-      above !== leader;
-      above = leaders.get(leader) ?? leader
-    ) {
-      leaders.set(leader, leaders.get(above) ?? above);
-      leader = above;
-    }
-    return leader;
+function connectedParts(model: Model, ids: readonly OperationId[]): Operation[][] {
+  const neighbours = new Map(ids.map((id) => [id, dependenciesOf(model, id)]));
+  for (const id of ids) {
+    for (const needed of dependenciesOf(model, id)) neighbours.get(needed)?.push(id);
   }
-  for (const operation of operations) {
-    for (const needed of needs(operation)) {
-      if (leaders.has(needed)) leaders.set(leaderOf(operation.id), leaderOf(needed));
-    }
-  }
-  return groupsOf(operations, ({ id }) => leaderOf(id));
+  const parts = componentsAmong(ids, (id) => neighbours.get(id) ?? []);
+  return parts.map((part) => part.map((id) => model.operations[id]));
 }
 
 export function unusedValues({ graphs, values, mainGraph }: Model): Finding[] {
@@ -112,10 +69,14 @@ export function unusedValues({ graphs, values, mainGraph }: Model): Finding[] {
   const ofWeights = groupsOf(weights, ({ graph }) => graph).map((unused) => {
     const size = formatBytes(storedSize(unused.map(({ tensor }) => tensor)));
     const subject = counted(unused.length, `weight of ${size} is`, `weights of ${size} in all are`);
-    return findingAt(unused, UNUSED_WEIGHT, `${subject} never read: ${namesOf(unused)}.`);
+    return findingAt(
+      unused,
+      RULES['unused-initializer'],
+      `${subject} never read: ${namesOf(unused)}.`,
+    );
   });
   const inputs = graphs[mainGraph].inputs.map((id) => values[id]).filter(isUnused);
   if (inputs.length === 0) return ofWeights;
   const message = `${counted(inputs.length, 'input is', 'inputs are')} never read: ${namesOf(inputs)}.`;
-  return [...ofWeights, findingAt(inputs, UNUSED_INPUT, message)];
+  return [...ofWeights, findingAt(inputs, RULES['unused-input'], message)];
 }

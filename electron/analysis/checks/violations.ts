@@ -1,47 +1,29 @@
-// Where a model breaks the rules of its format, such as the schemas of its operators.
-import { THE_MODEL } from '../../contract/element';
+// Where a model breaks the rules of its format, or uses operators that a runtime lacks.
+import { THE_MODEL, elementKey } from '../../contract/element';
 import { counted } from '../../contract/wording';
-import type { GraphId, Model } from '../../model/model';
+import type { Job } from '../../model/job';
+import type { Model, Warning, Operation, GraphId } from '../../model/model';
+import { namesakesAmong } from '../../model/names';
+import type { OperatorError } from '../../model/operator';
+import type { Conflict, Inference } from '../../model/typing';
 import type { Violation } from '../../model/validation';
-import { findingAt, groupsOf, namesOf, type Finding, type Rule } from './finding';
+import { findingAt, namesOf, groupsOf, type Finding } from './finding';
+import { toleratedIf, RULES, type Rule } from './rules';
+import { domainOf, unsupportedOperations, type Supported } from './supported';
 
-const RULES: Record<Violation['kind'], Omit<Rule, 'severity'>> = {
-  attribute: {
-    rule: 'invalid-attribute',
-    advice: 'Write the node as its operator is defined at the imported opset, or export it again.',
-  },
-  'argument-count': {
-    rule: 'argument-count',
-    advice: 'If the opset was changed by hand, convert the model instead, or export it again.',
-  },
-  'element-type': {
-    rule: 'type-not-allowed',
-    advice: 'Cast the value to a type that the operator takes at this opset.',
-  },
-  interface: {
-    rule: 'graph-interface',
-    advice: 'Declare the inputs and outputs of the graph as they are passed and read.',
-  },
-  'duplicate-name': {
-    rule: 'duplicate-node-name',
-    advice: 'Give each node a name of its own, or none.',
-  },
+const BY_VIOLATION: Record<Violation['kind'], Rule> = {
+  attribute: RULES['invalid-attribute'],
+  'argument-count': RULES['argument-count'],
+  'element-type': RULES['type-not-allowed'],
+  interface: RULES['graph-interface'],
+  'duplicate-name': RULES['duplicate-node-name'],
   'shadowed-name': {
-    rule: 'duplicate-value',
+    ...RULES['duplicate-value'],
     advice: 'Give the value in the subgraph a name of its own.',
   },
-  order: {
-    rule: 'node-order',
-    advice: 'Sort the nodes topologically.',
-  },
-  'not-imported': {
-    rule: 'opset-not-imported',
-    advice: "Add the domain and its version to the model's opset imports.",
-  },
-  version: {
-    rule: 'version-missing',
-    advice: 'State the version that the model was written for, or export it again.',
-  },
+  order: RULES['node-order'],
+  'not-imported': RULES['opset-not-imported'],
+  version: RULES['version-missing'],
 };
 
 /** One finding for each cause. */
@@ -50,9 +32,8 @@ export function reportViolations(violations: readonly Violation[]): Finding[] {
     (alike) => {
       const [{ kind, message, isTolerated }] = alike;
       const places = [...new Set(alike.flatMap(({ place }) => place ?? []))];
-      const rule: Rule = { ...RULES[kind], severity: isTolerated ? 'warning' : 'error' };
-      if (places.length === 0)
-        return { ...rule, element: THE_MODEL, others: [], message: `${message}.` };
+      const rule = toleratedIf(isTolerated, BY_VIOLATION[kind]);
+      if (places.length === 0) return findingAt([], rule, `${message}.`);
       const where = kind === 'duplicate-name' ? counted(places.length, 'node') : namesOf(places);
       return findingAt(places, rule, `${message} (${where}).`);
     },
@@ -71,4 +52,103 @@ export function excusingUncalled(
       (kind === 'value' && uncalled.has(values[id].graph)),
   );
   return isUncalled && finding.severity === 'error' ? { ...finding, severity: 'warning' } : finding;
+}
+
+const BY_OPERATOR_ERROR: Record<OperatorError['kind'], Rule> = {
+  'too-new': RULES['operator-outside-opset'],
+  unknown: RULES['unknown-operator'],
+  deprecated: RULES['deprecated-operator'],
+  'not-imported': RULES['opset-not-imported'],
+};
+
+export function operatorErrors({ operations }: Model): Finding[] {
+  const invalid = operations.filter(({ operator }) => operator.error);
+  return groupsOf(invalid, reasonOf).flatMap((uses) => {
+    const { error } = uses[0].operator;
+    if (!error) return [];
+    const rule = toleratedIf(error.isTolerated, BY_OPERATOR_ERROR[error.kind]);
+    return findingAt(uses, rule, `${error.message} (${counted(uses.length, 'operation')}).`);
+  });
+}
+
+/** A missing import is one cause, whichever of the domain's operators are used. */
+function reasonOf({ operator }: Operation): string | undefined {
+  return operator.error?.kind === 'not-imported' ? domainOf(operator) : operator.error?.message;
+}
+
+export function unsupportedOperators(model: Model, supported: Supported): Finding[] {
+  const lacking = unsupportedOperations(model, supported);
+  return groupsOf(lacking, ({ operator }) => operator.name).map((uses) => {
+    const message = `${uses[0].operator.name} is not among the supported operators (${counted(uses.length, 'operation')}).`;
+    return findingAt(uses, RULES['unsupported-operator'], message);
+  });
+}
+
+export function undefinedValues({ values, operations }: Model): Finding[] {
+  return values
+    .filter(({ origin }) => origin === 'undefined')
+    .map((value) => {
+      const readers = value.users.map((id) => operations[id]);
+      const use = readers.length > 0 ? `read by ${namesOf(readers)}` : 'an output';
+      return findingAt(
+        [value],
+        RULES['undefined-value'],
+        `“${value.name}” is ${use}, but nothing defines it.`,
+      );
+    });
+}
+
+export function* duplicateValues({ values, operations, definesNamesOnce }: Model): Job<Finding[]> {
+  if (!definesNamesOnce) return [];
+  return (yield* namesakesAmong(values))
+    .flatMap((inAnyGraph) => groupsOf(inAnyGraph, ({ graph }) => graph))
+    .filter((namesakes) => namesakes.length > 1)
+    .map((namesakes) => {
+      const producers = namesakes.flatMap(({ producer }) => operations[producer] ?? []);
+      const among = producers.length < namesakes.length ? 'among others ' : '';
+      const by = producers.length > 0 ? `, ${among}by ${namesOf(producers)}` : '';
+      const message = `“${namesakes[0].name}” is defined ${namesakes.length} times${by}.`;
+      // ONNX Runtime loads a model whose constants share a name, and takes the last of them.
+      const areStored = namesakes.every(({ tensor }) => tensor !== undefined);
+      return findingAt(namesakes, toleratedIf(areStored, RULES['duplicate-value']), message);
+    });
+}
+
+export function typeConflicts({ operations }: Model, inference: Inference): Finding[] {
+  const { conflicts, conditionalConflicts = [] } = inference;
+  return [...conflicts, ...conditionalConflicts].map((conflict) => {
+    const { operation: id, message } = conflict;
+    const { name, operator } = operations[id];
+    const subject = name ? `${operator.name} ${namesOf([operations[id]])}` : operator.name;
+    return findingAt([operations[id]], ruleFor(conflict), `In ${subject}, ${message}.`);
+  });
+}
+
+function ruleFor({ kind, isWithStoredType, isEnforced, isConditional }: Conflict): Rule {
+  const stale = RULES['stored-type-conflict'];
+  if (isWithStoredType) return isEnforced ? { ...stale, severity: 'error' } : stale;
+  return RULES[isConditional ? 'conditional-shape-conflict' : (`${kind}-conflict` as const)];
+}
+
+/** The reader's warnings, such as a file that ends early, that no rule has reported already. */
+export function readerWarnings({ warnings, values }: Model, found: readonly Finding[]): Finding[] {
+  const covered = new Set(
+    found.flatMap(({ element, others }) => [element, ...others].map(elementKey)),
+  );
+  // The warning for a whole file of weights has no place, and quotes the error of its tensors.
+  const fileErrors = [
+    ...new Set(values.flatMap(({ tensor }) => (tensor?.lacksFile && tensor.error) || [])),
+  ];
+  const isCovered = ({ element, message }: Warning): boolean =>
+    element
+      ? covered.has(elementKey(element))
+      : fileErrors.some((error) => message.includes(error));
+  return warnings
+    .filter((warning) => !isCovered(warning))
+    .map(({ message, element = THE_MODEL }) => ({
+      ...RULES['not-fully-read'],
+      element,
+      others: [],
+      message,
+    }));
 }

@@ -16,11 +16,13 @@ export function zip<Item>([before, after]: Both<readonly Item[]>): Both<Item>[] 
   return before.slice(0, after.length).map((item, index) => [item, after[index]]);
 }
 
+type Paired<Item> = { pairs: Both<Item>[]; rest: Both<Item[]> };
+
 /** Pairs the items that have equal keys, in order, and gives what is left of each list. */
 export function pairBy<Item>(
   lists: Both<readonly Item[]>,
   keyOf: (item: Item, side: SideIndex) => unknown,
-): { pairs: Both<Item>[]; rest: Both<Item[]> } {
+): Paired<Item> {
   const groups = both((side) => groupBy(lists[side], (item) => keyOf(item, side)));
   const pairs = [...groups[BEFORE]].flatMap(([key, items]) =>
     zip([items, groups[AFTER].get(key) ?? []]),
@@ -30,4 +32,16 @@ export function pairBy<Item>(
     return lists[side].filter((item) => !paired.has(item));
   });
   return { pairs, rest };
+}
+
+/** The pairs, and then each item that is left, beside `absent`. */
+export function withUnpaired<Item, Absent>(
+  { pairs, rest }: Paired<Item>,
+  absent: Absent,
+): Both<Item | Absent>[] {
+  return [
+    ...pairs,
+    ...rest[BEFORE].map((item) => [item, absent] as const),
+    ...rest[AFTER].map((item) => [absent, item] as const),
+  ];
 }

@@ -3,6 +3,7 @@ import type { ChangeKind } from '../../contract/changes-api';
 import type { ElementRef } from '../../contract/element';
 import { groupBy } from '../../model/group-by';
 import type { Operation, OperationId } from '../../model/model';
+import { componentsAmong } from '../connectivity';
 import { followsFromNeighbour } from './arguments';
 import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
 import type { Comparison } from './comparison';
@@ -102,9 +103,8 @@ function componentsOf(
 ): Map<OperationId, readonly Operation[]> {
   const { model, sources, readers } = pairing.sides[side];
   const { operations, values, graphs } = model;
-  const free = new Set(members.map(({ id }) => id));
-  const components = new Map<OperationId, readonly Operation[]>();
-  const neighboursOf = ({ id, inputs, outputs, subgraphs, graph }: Operation): OperationId[] => {
+  const neighboursOf = (id: OperationId): OperationId[] => {
+    const { inputs, outputs, subgraphs, graph } = operations[id];
     const { users = [], tensor } = values[outputs[0]] ?? {};
     const constants = inputs.flatMap((input) => values[input] ?? []);
     return [
@@ -117,16 +117,11 @@ function componentsOf(
       graphs[graph].owner,
     ];
   };
-  for (const first of free) {
-    const component = [operations[first]];
-    free.delete(first);
-    for (const operation of component) {
-      for (const id of neighboursOf(operation)) if (free.delete(id)) component.push(operations[id]);
-    }
-    component.sort((a, b) => a.id - b.id);
-    for (const { id } of component) components.set(id, component);
-  }
-  return components;
+  const ids = members.map(({ id }) => id);
+  const components = componentsAmong(ids, neighboursOf).map((each) =>
+    each.map((id) => operations[id]),
+  );
+  return new Map(components.flatMap((each) => each.map(({ id }) => [id, each] as const)));
 }
 
 function edits({ pairing, edits }: Comparison): Occurrence[] {

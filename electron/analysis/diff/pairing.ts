@@ -1,5 +1,5 @@
 import { NONE, type Model, type Operation, type Value, type ValueId } from '../../model/model';
-import { AFTER, BEFORE, both, pairBy, zip, type Both, type SideIndex } from './both';
+import { withUnpaired, AFTER, BEFORE, both, pairBy, zip, type Both, type SideIndex } from './both';
 import type { Side } from './side';
 
 /** Elements of one kind that stand for each other in the two models, by their ids. */
@@ -118,10 +118,6 @@ export function alignArguments(operations: Both<Operation>): Both<number>[] {
     ]);
   }
   const positions = both((side) => [...operations[side].inputs.keys()]);
-  const { pairs, rest } = pairBy(positions, (at, side) => operations[side].inputNames?.[at]);
-  return [
-    ...pairs,
-    ...rest[BEFORE].map((position) => [position, NONE] as const),
-    ...rest[AFTER].map((position) => [NONE, position] as const),
-  ];
+  const paired = pairBy(positions, (at, side) => operations[side].inputNames?.[at]);
+  return withUnpaired(paired, NONE);
 }

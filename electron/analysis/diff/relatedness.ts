@@ -1,4 +1,5 @@
 import { NONE, type OperationId } from '../../model/model';
+import { componentsAmong } from '../connectivity';
 import { isConstant } from '../operator-counts';
 import { AFTER, BEFORE, both, type Both } from './both';
 import type { OperationHashes } from './hashes';
@@ -28,7 +29,7 @@ export function areRelated(pairing: Pairing, hashes: Both<OperationHashes>): boo
   const alike = pairs.filter((pair) => forms(pair)[BEFORE] === forms(pair)[AFTER]);
   if (alike.length > larger / 2) return true;
 
-  const components = componentSizes(pairing, pairs);
+  const components = componentSizes(pairing);
   const telling = pairs.filter((pair) => {
     const [name, newName] = both((side) => sides[side].nameOf(pairing.operationsAt(pair)[side]));
     const [form, newForm] = forms(pair);
@@ -42,25 +43,15 @@ export function areRelated(pairing: Pairing, hashes: Both<OperationHashes>): boo
 }
 
 /** The size of each paired operation's component, over the edges that stayed. */
-function componentSizes(
-  { sides, operations }: Pairing,
-  pairs: readonly Both<OperationId>[],
-): Map<OperationId, number> {
+function componentSizes({ sides, operations }: Pairing): Map<OperationId, number> {
   const stayed = (source: OperationId, reader: OperationId): boolean => {
     const [from, to] = [source, reader].map((id) => operations.partnerOf(BEFORE, id));
     return to !== NONE && sides[AFTER].sources.of(to).includes(from);
   };
-  const sizes = new Map<OperationId, number>();
-  for (const [first] of pairs) {
-    if (sizes.has(first)) continue;
-    const component = new Set([first]);
-    for (const id of component) {
-      for (const source of sides[BEFORE].sources.of(id))
-        if (stayed(source, id)) component.add(source);
-      for (const reader of sides[BEFORE].readers.of(id))
-        if (stayed(id, reader)) component.add(reader);
-    }
-    for (const id of component) sizes.set(id, component.size);
-  }
-  return sizes;
+  const paired = operations.all.map(([id]) => id);
+  const components = componentsAmong(paired, (id) => [
+    ...sides[BEFORE].sources.of(id).filter((source) => stayed(source, id)),
+    ...sides[BEFORE].readers.of(id).filter((reader) => stayed(id, reader)),
+  ]);
+  return new Map(components.flatMap((ids) => ids.map((id) => [id, ids.length] as const)));
 }

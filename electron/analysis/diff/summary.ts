@@ -1,14 +1,15 @@
 // The two models side by side: all that differs apart from operations and weights.
+import { sum } from 'd3';
 import type { SummaryRow, SummarySection } from '../../contract/changes-api';
 import { formatBytes, formatCount } from '../../contract/wording';
 import { groupBy } from '../../model/group-by';
-import type { Declaration, PropertyGroup } from '../../model/model';
+import type { Model, Declaration, PropertyGroup } from '../../model/model';
 import { formatType, type ValueType } from '../../model/value-type';
 import { formatFigure } from '../bounds';
 import { parametersOf } from '../cost/parameters';
 import { countOperators } from '../operator-counts';
 import { bytesInFile } from '../weights/stored';
-import { AFTER, BEFORE, both, pairBy, zip, type Both } from './both';
+import { withUnpaired, AFTER, BEFORE, both, pairBy, zip, type Both } from './both';
 import type { Pairing } from './pairing';
 import { pairProperties, propertyContrasts } from './properties';
 
@@ -16,43 +17,38 @@ const MAX_WHOLE_GROUP = 6;
 
 export function summarise(pairing: Pairing, fileSizes: Both<number>): SummarySection[] {
   const models = both((side) => pairing.model(side));
-  const tallies = both((side) => countOperators(models[side]).all);
-  const weightBytes = both((side) =>
-    [...bytesInFile(models[side]).values()].reduce<number>((sum, bytes) => sum + (bytes ?? 0), 0),
-  );
-  const operators = both((side) =>
-    tallies[side].operators.map(({ name, count }) => ({
-      name,
-      value: formatCount(count),
-    })),
+  const sizes = both((side) => sizeOf(models[side], fileSizes[side]));
+  const hasOperations = models.some((model) => countOperators(model).all.operations > 0);
+  const labels = Object.keys(sizes[BEFORE]).filter(
+    (label) => hasOperations || label !== 'Operations',
   );
   const sections = [
     {
       title: 'Size',
-      rows: [
-        rowOf('Format', [models[BEFORE].formatLabel, models[AFTER].formatLabel]),
-        ...(tallies.some(({ operations }) => operations > 0)
-          ? [
-              rowOf(
-                'Operations',
-                both((side) => formatCount(tallies[side].operations)),
-              ),
-            ]
-          : []),
-        rowOf(
-          'Parameters',
-          both((side) => formatFigure(parametersOf(models[side]).total, formatCount)),
-        ),
-        rowOf('Weights', [formatBytes(weightBytes[BEFORE]), formatBytes(weightBytes[AFTER])]),
-        rowOf('File', [formatBytes(fileSizes[BEFORE]), formatBytes(fileSizes[AFTER])]),
-      ],
+      rows: labels.map((label) => rowOf(label, [sizes[BEFORE][label], sizes[AFTER][label]])),
     },
     ...interfaceSections(pairing),
     ...propertySections(both((side) => models[side].properties)),
     ...graphSections(pairing),
-    ...propertySections(both((side) => [{ title: 'Operators', properties: operators[side] }])),
+    ...propertySections(both((side) => [operatorsOf(models[side])])),
   ];
   return sections.filter(({ rows }) => rows.length > 0);
+}
+
+function sizeOf(model: Model, fileSize: number): Record<string, string> {
+  return {
+    Format: model.formatLabel,
+    Operations: formatCount(countOperators(model).all.operations),
+    Parameters: formatFigure(parametersOf(model).total, formatCount),
+    Weights: formatBytes(sum(bytesInFile(model).values())),
+    File: formatBytes(fileSize),
+  };
+}
+
+function operatorsOf(model: Model): PropertyGroup {
+  const { operators } = countOperators(model).all;
+  const properties = operators.map(({ name, count }) => ({ name, value: formatCount(count) }));
+  return { title: 'Operators', properties };
 }
 
 function rowOf(label: string, [before, after]: Both<string | null>): SummaryRow {
@@ -105,13 +101,7 @@ function interfaceSections(pairing: Pairing): SummarySection[] {
 function declarationRows(declared: Both<readonly Declaration[]>, isOrdered: boolean): SummaryRow[] {
   const { pairs, rest } = pairBy(declared, callersName);
   const areRenamed = rest[BEFORE].length === rest[AFTER].length;
-  const ends: Both<Declaration | undefined>[] = areRenamed
-    ? [...pairs, ...zip(rest)]
-    : [
-        ...pairs,
-        ...rest[BEFORE].map((each) => [each, undefined] as const),
-        ...rest[AFTER].map((each) => [undefined, each] as const),
-      ];
+  const ends = areRenamed ? [...pairs, ...zip(rest)] : withUnpaired({ pairs, rest }, undefined);
   const rows = ends.map((end) => {
     const names = new Set(end.flatMap((each) => each?.name ?? []));
     const row = rowOf(

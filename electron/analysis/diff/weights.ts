@@ -1,7 +1,7 @@
 import type { Job } from '../../contract/job';
 import { InputError } from '../../io/input-error';
 import { isConstantOperand } from '../../model/hash';
-import { partOf } from '../../model/job';
+import { mapJobs } from '../../model/job';
 import type { Operation, Value } from '../../model/model';
 import { isComplex } from '../../model/tensor/chunks';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
@@ -111,17 +111,9 @@ function realTensorOf(pairing: Pairing, side: SideIndex, value: ValueWithData): 
 }
 
 /** Reads every pair, and gives it with its `distance` or `error`. */
-export function* compareWeights(pairing: Pairing, pairs: readonly WeightPair[]): Job<WeightPair[]> {
+export function compareWeights(pairing: Pairing, pairs: readonly WeightPair[]): Job<WeightPair[]> {
   const sizeOf = ({ values }: WeightPair): number => elementCount(values[BEFORE].tensor.shape) + 1;
-  const total = pairs.reduce((sum, pair) => sum + sizeOf(pair), 0);
-  const compared: WeightPair[] = [];
-  let done = 0;
-  for (const pair of pairs) {
-    const [from, to] = [done / total, (done += sizeOf(pair)) / total];
-    yield from;
-    compared.push(yield* partOf(comparePair(pairing, pair), from, to));
-  }
-  return compared;
+  return mapJobs(pairs, sizeOf, (pair) => comparePair(pairing, pair));
 }
 
 function* comparePair(pairing: Pairing, pair: WeightPair): Job<WeightPair> {

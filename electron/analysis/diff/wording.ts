@@ -1,5 +1,5 @@
 // Differences in words, the same in the window and on the command line.
-import { counted, formatCount, formatMeasure } from '../../contract/wording';
+import { listFirst, counted, formatCount, formatMeasure } from '../../contract/wording';
 import { formatAttribute, type Attribute } from '../../model/attribute';
 import { groupBy } from '../../model/group-by';
 import { NONE, type Operation, type Value } from '../../model/model';
@@ -9,6 +9,7 @@ import { isConstant } from '../operator-counts';
 import { nameOfArgument } from './arguments';
 import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
 import type { Comparison } from './comparison';
+import type { Distance } from './distance';
 import type { Edit } from './edits';
 import type { Pairing } from './pairing';
 import { ABSENT, type Contrast } from './properties';
@@ -82,12 +83,7 @@ export function retypingOf(pair: WeightPair): string | undefined {
 }
 
 /** The error figures of a pair of weights, each empty where it is unknown or undefined. */
-export function figuresOf({ distance, values }: WeightPair): {
-  changed: string;
-  largest: string;
-  cosine: string;
-  signalToNoise: string;
-} {
+export function figuresOf({ distance, values }: WeightPair): Record<keyof Distance, string> {
   if (!distance) return { changed: '', largest: '', cosine: '', signalToNoise: '' };
   const { changed, largest, cosine, signalToNoise } = distance;
   // A cosine is 1 only for equal directions, however many nines it has.
@@ -120,8 +116,7 @@ export function verdictOf(comparison: Comparison): string[] {
     .map(([{ length }, noun, verb]) => `${counted(length, noun)} ${verb}`);
   const sections = comparison.summary.filter(({ rows }) => rows.some(({ counts }) => counts));
   const titles = [...new Set(sections.map(({ title }) => title))];
-  const more =
-    titles.length > MAX_SECTIONS ? ` and ${formatCount(titles.length - MAX_SECTIONS)} more` : '';
+
   const plain = comparison.areSame
     ? 'No differences, apart from any in inner names and provenance.'
     : comparison.areDifferent
@@ -129,7 +124,7 @@ export function verdictOf(comparison: Comparison): string[] {
       : 'Not fully compared. What was compared has no differences.';
   return [
     parts.length > 0 ? `${parts.join(', ')}.` : plain,
-    titles.length > 0 && `Differences in: ${titles.slice(0, MAX_SECTIONS).join(', ')}${more}.`,
+    titles.length > 0 && `Differences in: ${listFirst(titles, MAX_SECTIONS)}.`,
     lookedThrough > 0 && `Looked through ${counted(lookedThrough, 'quantization operation')}.`,
     tolerance > 0 && `Weights within ${tolerance} count as equal.`,
     ...omissions,

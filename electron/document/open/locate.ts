@@ -146,11 +146,8 @@ function packageAround(file: string, isModel: boolean): string | undefined {
 
 /** The model's file in a package; null for a broken package. */
 function modelFileIn(root: string): string | null | undefined {
-  try {
-    const found = recognisePackage('', packageFolder(root))?.input.pathInPackage;
-    return found && path.join(root, found);
-  } catch (error) {
-    if (error instanceof InputError) return null;
-    throw error;
-  }
+  const find = (): string | undefined =>
+    recognisePackage('', packageFolder(root))?.input.pathInPackage;
+  const found = unlessRefused(find, () => null);
+  return found && path.join(root, found);
 }

@@ -1,13 +1,14 @@
 import type { Categories } from '../../analysis/measure';
 import { CONVERTIBLE_MEASURE, type ConversionReport } from '../../contract/outputs-api';
 import { OPSETS, type ConversionChoices } from '../../contract/saving';
+import { messageOf } from '../../contract/wording';
 import {
   unsupportedOperatorsOf,
   type Conversion,
   type ConversionStatus,
 } from '../../export/paddle-to-onnx/conversion';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
-import { InputError } from '../../io/input-error';
+import { unlessRefused } from '../../io/input-error';
 import type { MeasureSet } from '../measures/measures';
 import { entryOf } from '../panels/entries';
 
@@ -25,23 +26,14 @@ export function conversionReport(
       first: entryOf(hierarchy, { kind: 'operation', id: first }),
     }),
   );
+  // Weights may be missing, for one.
+  const tryWriting = (): undefined => void conversion.files('');
   return {
     ...choices,
     opsets: Array.from({ length: highest - lowest + 1 }, (_, index) => lowest + index),
     unsupported,
-    error: unsupported.length === 0 ? errorOf(conversion) : undefined,
+    error: unsupported.length === 0 ? unlessRefused(tryWriting, messageOf) : undefined,
   };
-}
-
-/** Such as missing weights. */
-function errorOf(conversion: Conversion): string | undefined {
-  try {
-    conversion.files('');
-    return undefined;
-  } catch (error) {
-    if (error instanceof InputError) return error.message;
-    throw error;
-  }
 }
 
 export function conversionMeasures({ statuses }: Conversion, opset: number): MeasureSet {

@@ -1,4 +1,5 @@
 // ONNX Runtime profiles the graph that its optimisers leave. Their names often tell the origin.
+import { cached } from '../../../model/memoize';
 import { NONE, type GraphId, type Model, type Operation } from '../../../model/model';
 import { isConstant } from '../../operator-counts';
 import { byName } from '../locator';
@@ -36,7 +37,10 @@ export class Tracer {
   private readonly operations;
   private readonly values;
   private readonly functions;
-  private readonly numbered = new Map<GraphId, Operation[]>();
+  private readonly numberedIn = cached((graph: GraphId) => {
+    const { graphs, operations } = this.model;
+    return graphs[graph].operations.map((id) => operations[id]).filter((each) => !isConstant(each));
+  });
 
   constructor(private readonly model: Model) {
     this.operations = byName(model.operations, ({ name }) => name);
@@ -66,15 +70,6 @@ export class Tracer {
       const operation = this.numberedIn(graph).at(index);
       return operation?.name === '' && doesWorkOf(operator, operation) ? operation : [];
     });
-  }
-
-  private numberedIn(graph: GraphId): Operation[] {
-    const { graphs, operations } = this.model;
-    const numbered =
-      this.numbered.get(graph) ??
-      graphs[graph].operations.map((id) => operations[id]).filter((each) => !isConstant(each));
-    this.numbered.set(graph, numbered);
-    return numbered;
   }
 
   private named(name: string, operator: string, isFused: boolean): Operation[] {

@@ -1,4 +1,5 @@
 import type { DetailSection, DetailRow } from '../../../contract/document-api';
+import { unlessRefused } from '../../../io/input-error';
 import { plainText, formatAttribute, type Attribute } from '../../../model/attribute';
 import { capturedBy } from '../../../model/captures';
 import { NONE, innerGraphs, inputName } from '../../../model/model';
@@ -76,12 +77,8 @@ function chartsOf({ hierarchy, tensors }: Sources, input: Value): DetailRow['ten
 }
 
 function definedAtRow({ readDefinedAt }: Operation): DetailRow | undefined {
-  try {
-    const block = readDefinedAt?.();
-    return block ? { block } : undefined;
-  } catch (error) {
-    return unreadableRow(error);
-  }
+  const read = unlessRefused(() => readDefinedAt?.(), unreadableRow);
+  return typeof read === 'object' ? read : read ? { block: read } : undefined;
 }
 
 /** A constant that configures an operation reads as its value: its name tells nothing. */
@@ -94,7 +91,7 @@ function constantOperandRow({ tensor }: Value, label: string, { items }: Allowan
 function attributeRow(attribute: Attribute, { items }: Allowance, isDefault: boolean): DetailRow {
   const { name: label, value, meaning } = attribute;
   if (typeof value === 'object' && !Array.isArray(value) && value.kind === 'unreadable') {
-    return { label, remark: `Unreadable: ${value.error}.`, tone: 'warning' };
+    return { label, ...unreadableRow({ message: value.error }) };
   }
   const text = meaning ? `${meaning} (${plainText(value)})` : formatAttribute(attribute, items);
   return isDefault ? { label, value: `${text} (default)`, tone: 'muted' } : { label, value: text };

@@ -2,7 +2,7 @@ import type { DetailRow } from '../../../contract/document-api';
 import type { ElementRef } from '../../../contract/element';
 import { formatBytes } from '../../../contract/wording';
 import type { Hierarchy } from '../../../hierarchy/hierarchy';
-import { InputError } from '../../../io/input-error';
+import { unlessRefused } from '../../../io/input-error';
 import type { Value, Warning } from '../../../model/model';
 import { formatTensorValues } from '../../../model/tensor/format-values';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
@@ -60,17 +60,11 @@ export function describeCompression({ method, bytes }: NonNullable<Tensor['compr
 
 /** A tensor's values, or why they cannot be read. */
 export function tensorRow(tensor: Tensor, limit: number): DetailRow {
-  try {
-    return { block: formatTensorValues(tensor, limit) };
-  } catch (error) {
-    return unreadableRow(error);
-  }
+  return unlessRefused(() => ({ block: formatTensorValues(tensor, limit) }), unreadableRow);
 }
 
-/** The row for an `InputError`. Any other error is rethrown. */
-export function unreadableRow(error: unknown): DetailRow {
-  if (!(error instanceof InputError)) throw error;
-  return { remark: `Unreadable: ${error.message}.`, tone: 'warning' };
+export function unreadableRow({ message }: { message: string }): DetailRow {
+  return { remark: `Unreadable: ${message}.`, tone: 'warning' };
 }
 
 export function warningRow(hierarchy: Hierarchy, { message, element }: Warning): DetailRow {
