@@ -14,6 +14,7 @@ export function componentsAmong(
   neighboursOf: (id: OperationId) => readonly OperationId[],
 ): OperationId[][] {
   const free = new Set(members);
+  // A set's iterator skips what is deleted on the way.
   return Array.from(free, (first) => {
     const component = [first];
     free.delete(first);

@@ -1,3 +1,5 @@
+// Follows dependencies through a model. An operation with subgraphs is one with them: it depends on
+// all that they capture, and on what happens in them. An operation also depends on its control inputs.
 import { allReadBy } from '../model/captures';
 import { NONE, type Model, type Operation, type OperationId, type ValueId } from '../model/model';
 
@@ -7,60 +9,48 @@ export interface Region {
   readonly values: ReadonlySet<ValueId>;
 }
 
-/**
- * Follows dependencies through a model. An operation with subgraphs is one with them: it depends on
- * all that they capture, and on what happens in them. An operation also depends on its control inputs.
- */
-export class Tracer {
-  constructor(private readonly model: Model) {}
+/** The start, and all that it depends on. */
+export function upstream(model: Model, start: Region): Region {
+  const { operations, values, graphs } = model;
+  const ownerOf = (id: ValueId): Operation | undefined =>
+    operations[graphs[values[id].graph].owner];
+  return spread(start, {
+    valuesAt: (id) => {
+      const results = operations[id].subgraphs.flatMap((graph) => graphs[graph].outputs);
+      return [...allReadBy(model, operations[id]), ...results];
+    },
+    operationsAt: (id) => [values[id].producer],
+    // The input of a body comes from its owner's inputs, but not from the rest of the body.
+    acrossFrame: (id) => (values[id].origin === 'input' ? ownerOf(id)?.inputs : undefined) ?? [],
+    byControl: (id) => operations[id].controlInputs,
+  });
+}
 
-  /** The start, and all that it depends on. */
-  upstream(start: Region): Region {
-    const { operations, values, graphs } = this.model;
-    return spread(start, {
-      valuesAt: (id) => {
-        const results = operations[id].subgraphs.flatMap((graph) => graphs[graph].outputs);
-        return [...allReadBy(this.model, operations[id]), ...results];
-      },
-      operationsAt: (id) => [values[id].producer],
-      // The input of a body comes from its owner's inputs, but not from the rest of the body.
-      acrossFrame: (id) =>
-        (values[id].origin === 'input' ? this.ownerOf(id)?.inputs : undefined) ?? [],
-      byControl: (id) => operations[id].controlInputs,
-    });
-  }
-
-  /** The start, and all that depends on it. */
-  downstream(start: Region): Region {
-    const { operations, values, graphs } = this.model;
-    const leaving = new Map<ValueId, ValueId[]>();
-    for (const { owner, outputs } of graphs) {
-      for (const id of owner === NONE ? [] : outputs) {
-        leaving.set(id, [...(leaving.get(id) ?? []), ...operations[owner].outputs]);
-      }
+/** The start, and all that depends on it. */
+export function downstream(model: Model, start: Region): Region {
+  const { operations, values, graphs } = model;
+  const leaving = new Map<ValueId, ValueId[]>();
+  for (const { owner, outputs } of graphs) {
+    for (const id of owner === NONE ? [] : outputs) {
+      leaving.set(id, [...(leaving.get(id) ?? []), ...operations[owner].outputs]);
     }
-    return spread(start, {
-      valuesAt: (id) => {
-        const { outputs, subgraphs } = operations[id];
-        return [...outputs, ...subgraphs.flatMap((graph) => graphs[graph].inputs)];
-      },
-      operationsAt: (id) => values[id].users,
-      acrossFrame: (id) => leaving.get(id) ?? [],
-      byControl: (id) => operations[id].controlUsers,
-    });
   }
+  return spread(start, {
+    valuesAt: (id) => {
+      const { outputs, subgraphs } = operations[id];
+      return [...outputs, ...subgraphs.flatMap((graph) => graphs[graph].inputs)];
+    },
+    operationsAt: (id) => values[id].users,
+    acrossFrame: (id) => leaving.get(id) ?? [],
+    byControl: (id) => operations[id].controlUsers,
+  });
+}
 
-  /** All that lies on a way from one to the other, whichever of them comes first. */
-  between(a: Region, b: Region): Region {
-    const forwards = intersection(this.downstream(a), this.upstream(b));
-    const isEmpty = forwards.operations.size + forwards.values.size === 0;
-    return isEmpty ? intersection(this.downstream(b), this.upstream(a)) : forwards;
-  }
-
-  private ownerOf(value: ValueId): Operation | undefined {
-    const { operations, values, graphs } = this.model;
-    return operations[graphs[values[value].graph].owner];
-  }
+/** All that lies on a way from one to the other, whichever of them comes first. */
+export function between(model: Model, a: Region, b: Region): Region {
+  const forwards = intersection(downstream(model, a), upstream(model, b));
+  const isEmpty = forwards.operations.size + forwards.values.size === 0;
+  return isEmpty ? intersection(downstream(model, b), upstream(model, a)) : forwards;
 }
 
 /** The neighbours of an operation or a value in one direction. */

@@ -1,13 +1,13 @@
 // The commands that work something out about a model.
 import path from 'node:path';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import type { Attachment } from '../contract/attachments-api';
 import type { Aggregation } from '../contract/measures-api';
 import { Changes } from '../document/changes';
 import { FileSource } from '../io/file-source';
 import { reasonOf } from '../io/input-error';
 import { withAssumptionOptions, assumptionsFrom, type AssumptionOptions } from './assumptions';
-import { toCount, run, refusing, printReport, openQuietly, openModel } from './command';
+import { choice, wholeNumber, run, refusing, printReport, openQuietly, openModel } from './command';
 import { modelCommand, formatOf, CommandError, type OutputOptions } from './command';
 
 type SizedOptions = OutputOptions & AssumptionOptions;
@@ -46,7 +46,7 @@ export function costCommand(): Command {
     'cost',
     'Count parameters, weight bytes, multiply-accumulates (MACs) and activation bytes.',
     'netloupe cost model.onnx --dim batch=8 --top 10',
-  ).option('--top <count>', 'also list this many of the costliest operations', toCount);
+  ).option('--top <count>', 'also list this many of the costliest operations', wholeNumber(1));
   return withAssumptionOptions(command).action(
     async (file: string, options: SizedOptions & { top?: number }) => {
       const { api } = await openModel(file);
@@ -90,19 +90,12 @@ export function profileCommand(): Command {
       '<profile>',
       'an ONNX Runtime profile, a Core ML compute plan, or a CSV or JSON table',
     )
-    .option('--top <count>', 'how many rows each list shows', toCount, 20)
+    .option('--top <count>', 'how many rows each list shows', wholeNumber(1), 20)
     .addOption(
-      new Option('--decimal <mark>', 'the decimal mark of a table that leaves it open').choices([
-        '.',
-        ',',
-      ]),
+      choice('--decimal <mark>', 'the decimal mark of a table that leaves it open', ['.', ',']),
     )
-    .addOption(
-      new Option('--combine <how>', "how a table's rows make a total").choices(['sum', 'worst']),
-    )
-    .addOption(
-      new Option('--worst <end>', "which end of a table's numbers is bad").choices(['high', 'low']),
-    )
+    .addOption(choice('--combine <how>', "how a table's rows make a total", ['sum', 'worst']))
+    .addOption(choice('--worst <end>', "which end of a table's numbers is bad", ['high', 'low']))
     .action(async (model: string, file: string, options: ProfileOptions) => {
       const { top, combine, worst, decimal: decimalMark } = options;
       const { api } = await openModel(model);
@@ -126,7 +119,12 @@ export function diffCommand(): Command {
   )
     .argument('<later>', 'the model that it became')
     .option('--tolerance <difference>', 'weights this close count as equal', toTolerance, 0)
-    .option('--top <count>', 'how many rows each list shows; “-o x.csv” saves all', toCount, 40)
+    .option(
+      '--top <count>',
+      'how many rows each list shows; “-o x.csv” saves all',
+      wholeNumber(1),
+      40,
+    )
     .action(async (earlier: string, later: string, options: DiffOptions) => {
       const { tolerance, top } = options;
       // No document is made, since only a picture needs the two models merged.

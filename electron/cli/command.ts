@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Command, InvalidArgumentError } from 'commander';
+import { Option, Command, InvalidArgumentError } from 'commander';
 import type { DocumentApi, Context } from '../contract/api';
 import type { ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
@@ -40,9 +40,17 @@ export function modelCommand(name: string, description: string, example: string)
     .addHelpText('after', `\nExample:\n  ${example}`);
 }
 
-export function toCount(text: string): number {
-  if (/^[1-9]\d*$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number, 1 or more.');
+/** Parses an option that takes a whole number in a range. */
+export function wholeNumber(min: number, max = Infinity): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    const range = max === Infinity ? `, ${min} or more` : ` from ${min} to ${max}`;
+    throw new InvalidArgumentError(`Give a whole number${range}.`);
+  };
+}
+
+export function choice(flags: string, description: string, choices: readonly string[]): Option {
+  return new Option(flags, description).choices(choices);
 }
 
 export async function openQuietly(file: string): Promise<Document> {
@@ -157,13 +165,10 @@ export async function saveTo(
   document: Document,
   context?: Context,
 ): Promise<void> {
+  const job = document.save(saving, target, context);
   const held = holdSignalsFor(target);
   try {
-    await run(
-      `writing ${path.basename(target)}`,
-      document.save(saving, target, context),
-      held?.signal,
-    );
+    await run(`writing ${path.basename(target)}`, job, held?.signal);
   } finally {
     held?.release();
   }

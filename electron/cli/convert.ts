@@ -1,9 +1,9 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import type { Command } from 'commander';
 import type { UnsupportedOperator } from '../contract/outputs-api';
 import { OPSETS } from '../contract/saving';
 import { counted, formatCount, printable } from '../contract/wording';
 import { toJson, formatTable } from '../export/text';
-import { saveTo, run, refusing, FINDINGS } from './command';
+import { saveTo, run, refusing, FINDINGS, wholeNumber } from './command';
 import {
   CommandError,
   emit,
@@ -20,12 +20,13 @@ interface ConvertOptions extends OutputOptions {
 }
 
 export function convertCommand(): Command {
+  const { lowest, highest, usual } = OPSETS;
   return modelCommand(
     'convert',
     'Convert a Paddle model to ONNX, or report what stands in the way.',
     'netloupe convert inference.pdmodel -o model.onnx',
   )
-    .option('--opset <version>', `${OPSETS.lowest} to ${OPSETS.highest}`, toOpset, OPSETS.usual)
+    .option('--opset <version>', `${lowest} to ${highest}`, wholeNumber(lowest, highest), usual)
     .option('--any-size', 'accept images of any height and width, whatever the model declares')
     .option('--report', 'only list what cannot be converted; exit status 1 if there is any')
     .action(convertModel);
@@ -51,12 +52,6 @@ async function convertModel(file: string, options: ConvertOptions): Promise<void
   }
   if (json) printBeside(text, options);
   else if (unsupported.length > 0) process.stderr.write(`netloupe: nothing was written. ${text}`);
-}
-
-function toOpset(text: string): number {
-  const { lowest, highest } = OPSETS;
-  if (/^\d+$/.test(text) && Number(text) >= lowest && Number(text) <= highest) return Number(text);
-  throw new InvalidArgumentError(`Give a whole number from ${lowest} to ${highest}.`);
 }
 
 function toReport(unsupported: readonly UnsupportedOperator[], opset: number): object {

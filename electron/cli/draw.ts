@@ -7,7 +7,7 @@ import { toGeometry } from '../export/picture/geometry';
 import { toJson } from '../export/text';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
 import { run, CommandError, emit, extensionOf, modelCommand, openModel, saveTo } from './command';
-import type { OutputOptions } from './command';
+import { choice, type OutputOptions } from './command';
 import { print } from './stdout';
 
 interface DrawOptions extends OutputOptions, AssumptionOptions {
@@ -20,9 +20,7 @@ interface DrawOptions extends OutputOptions, AssumptionOptions {
 }
 
 export function drawCommand(): Command {
-  const theme = new Option('--theme <name>', "the picture's colours");
-  const direction = new Option('--direction <way>', 'where edges lead');
-  const colour = new Option('--colour <measure>', 'colour the boxes by a cost');
+  const themes = Object.keys(PALETTES);
   const command = modelCommand(
     'draw',
     'Draw the graph as SVG or PNG or, with --json, give its geometry.',
@@ -31,9 +29,9 @@ export function drawCommand(): Command {
   return withAssumptionOptions(command)
     .addOption(new Option('--flat', 'one box an operation, no groups').conflicts('expandAll'))
     .option('--expand-all', 'open every group, stack, subgraph and function call')
-    .addOption(direction.choices(['down', 'right']).default('down'))
-    .addOption(theme.choices(Object.keys(PALETTES)).default('light'))
-    .addOption(colour.choices(COST_MEASURES))
+    .addOption(choice('--direction <way>', 'where edges lead', ['down', 'right']).default('down'))
+    .addOption(choice('--theme <name>', "the picture's colours", themes).default('light'))
+    .addOption(choice('--colour <measure>', 'colour the boxes by a cost', COST_MEASURES))
     .option('--scale <factor>', 'for PNG: pixels to one of the picture’s', positive)
     .action(draw);
 }

@@ -1,9 +1,9 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { DocumentApi } from '../contract/api';
 import { summariseCut, summariseKept, type CutPreview } from '../contract/outputs-api';
 import type { CutRequest } from '../contract/saving';
 import { toJson, formatTable } from '../export/text';
-import { run, refusing } from './command';
+import { run, refusing, wholeNumber } from './command';
 import {
   CommandError,
   elementAt,
@@ -39,14 +39,9 @@ export function extractCommand(): Command {
     .addOption(
       new Option('--match <query>', 'the operations that a search finds').conflicts(BY_ENDS),
     )
-    .option('--margin <steps>', 'grow the selection by so many steps each way', toSteps, 0)
+    .option('--margin <steps>', 'grow the selection by so many steps each way', wholeNumber(0), 0)
     .option('--anonymous', 'replace all that the part can run without, and list what is kept')
     .action(extract);
-}
-
-function toSteps(text: string): number {
-  if (/^\d+$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number, 0 or more.');
 }
 
 async function extract(file: string, options: ExtractOptions): Promise<void> {

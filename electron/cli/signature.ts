@@ -1,4 +1,4 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { THE_MODEL } from '../contract/element';
 import { BURN_SPELLINGS, type BurnSpelling } from '../contract/outputs-api';
 import { printable } from '../contract/wording';
@@ -6,7 +6,7 @@ import { toJson } from '../export/text';
 import { InputError } from '../io/input-error';
 import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
 import { run, FINDINGS, elementAt, emit, modelCommand, openModel } from './command';
-import type { OutputOptions } from './command';
+import { choice, type OutputOptions } from './command';
 
 interface SignatureOptions extends OutputOptions, AssumptionOptions {
   readonly burn: BurnSpelling;
@@ -19,11 +19,7 @@ export function signatureCommand(): Command {
     'netloupe signature model.onnx --burn current',
   )
     .argument('[path]', 'a function or a value, by name or path, in place of the model')
-    .addOption(
-      new Option('--burn <spelling>', 'the version of Burn')
-        .choices(BURN_SPELLINGS)
-        .default('0.14'),
-    );
+    .addOption(choice('--burn <spelling>', 'the version of Burn', BURN_SPELLINGS).default('0.14'));
   return withAssumptionOptions(command).action(printSignature);
 }
 

@@ -16,8 +16,6 @@ export const FILE_KINDS = {
   h: 'C++ header',
 } as const;
 
-export type FileKind = keyof typeof FILE_KINDS;
-
 export interface PictureRequest {
   readonly what: 'picture';
   readonly kind: 'svg' | 'png';

@@ -1,3 +1,4 @@
+import type { Measure } from '../analysis/measure';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseSupported } from '../analysis/checks/checks';
@@ -15,7 +16,7 @@ import { checkLimit } from '../io/limits';
 import type { Model } from '../model/model';
 import type { MeasureSet } from './measures/measures';
 import { locate } from './open/locate';
-import { measuresOf } from './panels/overlays';
+
 import type { Paths } from './paths';
 
 /** A file that was dropped and is any larger is not taken for a list of operators. */
@@ -110,4 +111,8 @@ function asSupported(file: string, supported: Supported, model: Model): Loaded {
 /** A file in a model's package stands for the model only if it is no more than that. */
 function isModel(file: string): boolean {
   return unlessRefused(() => locate(file))?.path === file;
+}
+
+export function measuresOf(file: string, { measures, order }: Overlay): [id: string, Measure][] {
+  return order.map((index) => [`${index} ${file}`, measures[index]]);
 }

@@ -1,11 +1,14 @@
+import { longListsOf } from './panels/lists';
+import { attachmentsApi } from './panels/overlays';
+import { canBeConverted, canBeCut } from '../export/models';
+import type { Overview } from '../contract/document-api';
+import { countOperators } from '../analysis/operator-counts';
 import path from 'node:path';
 import { AFTER, type Both } from '../analysis/diff/both';
-import type { Overlay } from '../analysis/overlays/result';
 import { openSizesOf } from '../analysis/types';
 import { channelRangesOf } from '../analysis/weights/channel-ranges';
 import { cellsOf, heatMapOf } from '../analysis/weights/slices';
 import type { DocumentApi, Context } from '../contract/api';
-import type { AttachmentsApi } from '../contract/attachments-api';
 import type { TreeRow, TreeApi, ModelApi, DiagramApi } from '../contract/document-api';
 import { sameElement } from '../contract/element';
 import type { Job } from '../contract/job';
@@ -13,8 +16,7 @@ import type { MeasureTag } from '../contract/measures-api';
 import type { Saving } from '../contract/saving';
 import type { WeightsApi } from '../contract/weights-api';
 import { Diagram } from '../diagram/diagram';
-import { InputError } from '../io/input-error';
-import { explaining, mapJob, finish } from '../model/job';
+import { mapJob, finish } from '../model/job';
 import { memoizeJob, lazily } from '../model/memoize';
 import type { Model } from '../model/model';
 import { Analyses, type Results } from './analyses';
@@ -28,9 +30,8 @@ import { readModel, type FileFacts } from './open/read';
 import { Outputs } from './outputs/outputs';
 import { entryInGroupOf, hitOf } from './panels/entries';
 import { Inspector } from './panels/inspector/details';
-import { pageOf, LongLists } from './panels/lists';
-import { unmatchedRows, overlayFacts, deviceChangeRow } from './panels/overlays';
-import { describeModel } from './panels/overview';
+import { pageOf } from './panels/lists';
+
 import { siblingsNamed, Tree } from './panels/tree';
 import type { Paths } from './paths';
 import { reportsApi } from './reports/reports';
@@ -45,7 +46,7 @@ export class Document {
   private readonly diagram: Diagram;
   private readonly highlights: HighlightFinder;
   private readonly tree: Tree;
-  private readonly lists: LongLists;
+  private readonly listItems: DocumentApi['inspector']['listItems'];
   private readonly firstView = lazily(() => this.diagram.firstView(this.model.mainGraph));
   private readonly weights = lazily(() => new WeightList(this.analyses.hierarchy, this.file.name));
   private readonly apiAt = memoizeJob((context: Context) =>
@@ -77,7 +78,7 @@ export class Document {
     this.diagram = new Diagram(this.analyses.hierarchy);
     this.highlights = new HighlightFinder(this.diagram);
     this.tree = new Tree(this.analyses.hierarchy);
-    this.lists = new LongLists(model);
+    this.listItems = longListsOf(model);
   }
 
   /** In the empty context, which has only what the file says. */
@@ -99,7 +100,7 @@ export class Document {
   }
 
   private apiFrom(results: Results, context: Context): { api: DocumentApi; outputs: Outputs } {
-    const { analyses } = this;
+    const { analyses, listItems } = this;
     const { model, hierarchy } = analyses;
     const diagram = this.diagramApi(results);
     const outputs = new Outputs(analyses, results, diagram, this.highlights, context.types);
@@ -108,10 +109,7 @@ export class Document {
     const api: DocumentApi = {
       model: this.modelApi(results),
       diagram,
-      inspector: {
-        select: (element, inFull) => inspector.select(element, inFull),
-        listItems: (list, filter, range) => this.lists.items(list, filter, range),
-      },
+      inspector: { select: (element, inFull) => inspector.select(element, inFull), listItems },
       tree: this.treeApi(results),
       weights: this.weightsApi(),
       types: {
@@ -144,17 +142,32 @@ export class Document {
   }
 
   private modelApi({ search, paths }: Results): ModelApi {
-    const { model, file, hierarchy, changes } = this.analyses;
+    const { model, hierarchy } = this.analyses;
     return {
-      overview: () => ({
-        ...describeModel(changes?.structure.models[AFTER] ?? model, file),
-        firstTree: this.tree.firstState(),
-        ...(changes && { compared: changes.names, canBeCut: false, canBeConverted: false }),
-      }),
+      overview: () => this.overview(),
       warnings: () => model.warnings.map(({ message }) => message),
       resolvePath: (text) => paths.resolve(text),
       pathOf: (element) => paths.textOf(element),
       search: (query, range) => pageOf(search(query), range, (each) => hitOf(hierarchy, each)),
+    };
+  }
+
+  /** Operations inside delegates can be browsed like the rest, so here they count with the rest. */
+  private overview(): Overview {
+    const { file, changes } = this.analyses;
+    const model = changes?.structure.models[AFTER] ?? this.model;
+    const { all, delegated } = countOperators(model);
+    return {
+      name: file.name,
+      formatLabel: model.formatLabel,
+      ...all,
+      delegated: delegated.operations,
+      tensors: model.isWeightsOnly ? model.values.length : undefined,
+      warnings: model.warnings.length,
+      canBeCut: !changes && canBeCut(model),
+      canBeConverted: !changes && canBeConverted(model),
+      firstTree: this.tree.firstState(),
+      compared: changes?.names,
     };
   }
 
@@ -195,33 +208,11 @@ export class Document {
     return {
       rows: (query, range) => this.weights().rows(query, range),
       resolve: (choice) => onlyTensor(paths, choice),
-      byteMap: (element) => this.weights().mapOf(element),
+      byteMap: (element) => this.weights().shares.mapOf(element),
       statistics: ({ value, form }) => tensors.statistics(value, form),
       channelRanges: (tensor, axis) => channelRangesOf(tensors.get(tensor), axis),
       heatMap: (tensor, slice) => heatMapOf(tensors.get(tensor), slice),
       cells: (tensor, slice, rows, columns) => cellsOf(tensors.get(tensor), slice, rows, columns),
     };
   }
-}
-
-function attachmentsApi(analyses: Analyses, { attachments }: Results): AttachmentsApi {
-  const overlayIn = (file: string): Overlay | undefined =>
-    attachments.find((each) => each.file === file)?.overlay;
-  return {
-    *load(attachment) {
-      const action = `cannot load ${path.basename(attachment.file)}`;
-      const loaded = yield* explaining(action, analyses.attachment(attachment));
-      if (loaded || attachment.kind !== 'overlay') return loaded?.attached ?? null;
-      throw new InputError(
-        `${action}: it is no profile, compute plan or table of names with values`,
-      );
-    },
-    overlays: () =>
-      attachments.flatMap(({ file, overlay }) => (overlay ? overlayFacts(file, overlay) : [])),
-    unmatched: (file, range) => unmatchedRows(overlayIn(file), range),
-    deviceChanges: (file, range) =>
-      pageOf(overlayIn(file)?.deviceChanges ?? [], range, (change) =>
-        deviceChangeRow(analyses.hierarchy, change),
-      ),
-  };
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { sum } from 'd3';
 import type { Finding } from '../analysis/checks/checks';
 import { bytesInFile } from '../analysis/weights/stored';
 import { UNCHECKED_WEIGHTS, type CheckOptions } from '../contract/checks-api';
@@ -27,7 +28,7 @@ export function checksReport(
   const unread = readsWeights
     ? []
     : [...bytesInFile(model)].filter(([{ tensor }]) => !tensor.error);
-  const unreadBytes = unread.reduce((sum, [, bytes]) => sum + (bytes ?? 0), 0);
+  const unreadBytes = sum(unread, ([, bytes]) => bytes);
   return {
     counts,
     unreadBytes,

@@ -1,4 +1,4 @@
-import { Tracer, type Region } from '../analysis/trace';
+import { between, downstream, upstream, type Region } from '../analysis/trace';
 import type { Highlight, Pattern, SearchQuery, HighlightQuery } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import type { View } from '../contract/picture/view';
@@ -10,6 +10,7 @@ import type { GroupInGraph } from '../hierarchy/hierarchy';
 import { nameByOperators, nameOfRange, withoutNumbers } from '../hierarchy/naming';
 import { findLike, findPatterns } from '../hierarchy/patterns';
 import { finish } from '../model/job';
+import { lazily } from '../model/memoize';
 import type { OperationId } from '../model/model';
 
 /** A region counts as its operations, unless it says otherwise. */
@@ -19,15 +20,12 @@ type Search = (query: SearchQuery) => readonly ElementRef[];
 
 /** Works out which elements a subject is, and lights them up in a picture. */
 export class HighlightFinder {
-  private readonly tracer: Tracer;
-  private lazyPatterns: GroupInGraph[][] | undefined;
+  private readonly occurrences = lazily(() => findPatterns(this.diagram.hierarchy));
 
-  constructor(private readonly diagram: Diagram) {
-    this.tracer = new Tracer(diagram.hierarchy.model);
-  }
+  constructor(private readonly diagram: Diagram) {}
 
   patterns(): Pattern[] {
-    return this.occurrences.map((occurrences, id) => {
+    return this.occurrences().map((occurrences, id) => {
       const [{ grouping, group }] = occurrences;
       const note = printable(nameByOperators(grouping.order.operationsIn(group)));
       return {
@@ -41,8 +39,8 @@ export class HighlightFinder {
     });
   }
 
-  highlight(highlightQuery: HighlightQuery, view: View, search: Search): Highlight {
-    const found = this.find(highlightQuery, search);
+  highlight(query: HighlightQuery, view: View, search: Search): Highlight {
+    const found = this.find(query, search);
     const highlighter = new Highlighter(this.diagram.hierarchy, view);
     const { picture } = finish(this.diagram.layOut(view));
     if ('elements' in found) {
@@ -56,45 +54,41 @@ export class HighlightFinder {
   }
 
   /** The elements that a query highlights; a region's operations come in the file's order. */
-  elementsOf(highlightQuery: HighlightQuery, search: Search): readonly ElementRef[] {
-    const found = this.find(highlightQuery, search);
+  elementsOf(query: HighlightQuery, search: Search): readonly ElementRef[] {
+    const found = this.find(query, search);
     if ('elements' in found) return found.elements;
     return [...found.operations].sort((a, b) => a - b).map((id) => ({ kind: 'operation', id }));
   }
 
-  private find(highlightQuery: HighlightQuery, search: Search): Found {
-    const { tracer } = this;
-    switch (highlightQuery.kind) {
+  private find(query: HighlightQuery, search: Search): Found {
+    const { model } = this.diagram.hierarchy;
+    switch (query.kind) {
       case 'search':
-        return { elements: search(highlightQuery.query) };
+        return { elements: search(query.query) };
       case 'elements':
-        return highlightQuery;
+        return query;
       case 'upstream':
+        return upstream(model, this.regionOf(query.element));
       case 'downstream':
-        return tracer[highlightQuery.kind](this.regionOf(highlightQuery.element));
+        return downstream(model, this.regionOf(query.element));
       case 'between':
-        return tracer.between(this.regionOf(highlightQuery.from), this.regionOf(highlightQuery.to));
+        return between(model, this.regionOf(query.from), this.regionOf(query.to));
       case 'like': {
-        const sample = highlightQuery.elements.flatMap((element) => this.sampleOf(element));
+        const sample = query.elements.flatMap((element) => this.sampleOf(element));
         return allOf(findLike(this.diagram.hierarchy, sample));
       }
       case 'pattern':
-        return allOf((this.occurrences[highlightQuery.id] ?? []).map(operationsOf));
+        return allOf((this.occurrences()[query.id] ?? []).map(operationsOf));
     }
-  }
-
-  private get occurrences(): GroupInGraph[][] {
-    return (this.lazyPatterns ??= findPatterns(this.diagram.hierarchy));
   }
 
   private regionOf(element: ElementRef): Region {
     const { hierarchy } = this.diagram;
     const { kind, id } = element;
-    if (kind === 'bundle')
-      return regionFrom(
-        [],
-        hierarchy.bundleOf(id).bundle.values.map((value) => value.id),
-      );
+    if (kind === 'bundle') {
+      const values = hierarchy.bundleOf(id).bundle.values.map((value) => value.id);
+      return regionFrom([], values);
+    }
     if (kind === 'group') return regionFrom(operationsOf(hierarchy.groupOf(id)), []);
     if (kind === 'graph') return regionFrom(hierarchy.model.graphs[id].operations, []);
     return regionFrom(kind === 'operation' ? [id] : [], kind === 'value' ? [id] : []);

@@ -33,10 +33,6 @@ export class Paths {
     return text ? [{ label: 'text', text }, ...(this.foreign?.spellingsOf(element) ?? [])] : [];
   }
 
-  componentsOf(element: ElementRef): readonly object[] | undefined {
-    return this.foreign?.componentsOf(element);
-  }
-
   handlesOf(element: ElementRef): readonly DebugHandle[] {
     return this.foreign?.handlesOf(element) ?? [];
   }
@@ -101,15 +97,11 @@ export class Paths {
       const { element, missing } = resolvePath(this.hierarchy, parsePath(text));
       const hits = element.kind === 'model' ? [] : [hitOf(this.hierarchy, element)];
       if (missing.length === 0) return { hits, isSet: false };
-      if (element.kind === 'group') {
-        return {
-          hits,
-          isSet: false,
-          error: `${hits[0].label} has no group ${printPath(missing.slice(0, 1))}.`,
-        };
-      }
-      const place = this.textOf(element) || 'The model';
-      return { hits, isSet: false, error: `${place} has no ${printPath(missing.slice(0, 1))}.` };
+      const lacking =
+        element.kind === 'group'
+          ? `${hits[0].label} has no group`
+          : `${this.textOf(element) || 'The model'} has no`;
+      return { hits, isSet: false, error: `${lacking} ${printPath(missing.slice(0, 1))}.` };
     } catch (error) {
       if (!(error instanceof PathSyntaxError)) throw error;
       return { hits: [], isSet: false, error: error.message };

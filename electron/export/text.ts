@@ -1,5 +1,5 @@
 import { eastAsianWidth } from 'get-east-asian-width';
-import { printable } from '../contract/wording';
+import { formatCount, printable } from '../contract/wording';
 import { InputError } from '../io/input-error';
 
 /** One long name should not push every other row's columns off the screen. */
@@ -17,6 +17,18 @@ export function formatTable(rows: readonly (readonly string[])[], indent = ''): 
   const pad = (cell: string, column: number): string =>
     cell + ' '.repeat(Math.max(0, widths[column] - columnsOf(cell)));
   return cells.map((row) => `${indent}${row.map(pad).join('  ').trimEnd()}\n`).join('');
+}
+
+/** The first `max` items under a heading, and how many more there are. Nothing if there are none. */
+export function formatList<Item>(
+  head: readonly string[],
+  items: readonly Item[],
+  toRow: (item: Item) => readonly string[],
+  max = Infinity,
+): string {
+  if (items.length === 0) return '';
+  const more = items.length > max ? `and ${formatCount(items.length - max)} more\n` : '';
+  return formatTable([head, ...items.slice(0, max).map(toRow)]) + more;
 }
 
 function columnsOf(text: string): number {

@@ -10,12 +10,10 @@ export function weightsInBoxes(
   { context, leaves }: TopologicalOrder,
   { start, end }: StepRange,
 ): Set<Value> {
-  const ids = Array.from(leaves.subarray(start, end));
+  const ids = leaves.subarray(start, end);
   const { model } = context;
   return new Set(
-    model.isWeightsOnly
-      ? ids.map((id) => model.values[id])
-      : ids.flatMap((id) => weightsReadBy(context, id)),
+    model.isWeightsOnly ? Array.from(ids, (id) => model.values[id]) : weightsReadBy(context, ids),
   );
 }
 
@@ -26,18 +24,21 @@ export function weightsOfHidden(context: GraphContext, ids: readonly OperationId
     // A weight that is only measured is not used, and a scale is part of how one is stored.
     return trait !== 'reads-shape' && kind !== 'quantization';
   };
-  const read = ids.filter(usesWeights).flatMap((id) => weightsReadBy(context, id));
+  const read = weightsReadBy(context, ids.filter(usesWeights));
   // Arithmetic on shapes is full of tables of indexes.
   return read.filter(({ layout }) => layout?.elementType !== 'int32');
 }
 
-function weightsReadBy({ model, visibility }: GraphContext, id: OperationId): Value[] {
-  return model.columns.inputs
-    .of(id)
-    .map((input) => visibility.weightBehind(input))
-    .filter((stored) => stored !== NONE)
-    .map((stored) => model.values[stored])
-    .filter(isLearned);
+function weightsReadBy({ model, visibility }: GraphContext, ids: Iterable<OperationId>): Value[] {
+  const { starts, items } = model.columns.inputs;
+  const weights: Value[] = [];
+  for (const id of ids) {
+    for (let at = starts[id]; at < starts[id + 1]; at++) {
+      const stored = visibility.weightBehind(items[at]);
+      if (stored !== NONE && isLearned(model.values[stored])) weights.push(model.values[stored]);
+    }
+  }
+  return weights;
 }
 
 function isLearned(value: Value): boolean {

@@ -3,12 +3,13 @@ import { caveatsOf, totalOf, type Cost, type Measure } from '../../analysis/cost
 import type { Amounts } from '../../analysis/measure';
 import type { Assumptions } from '../../contract/assumptions';
 import { COST_MEASURES, type CostReport } from '../../contract/measures-api';
+import { listFirst } from '../../contract/wording';
 import { asSentence, formatBytes, formatCompact, formatCount } from '../../contract/wording';
 import type { MeasureSet } from './measures';
 
 const MAX_SIZES = 4;
 
-const COLUMNS = {
+export const COLUMNS = {
   parameters: { title: 'Parameters', format: formatCompact },
   weightBytes: { title: 'Weight bytes', format: formatBytes },
   macs: { title: 'MACs', format: formatCompact },
@@ -19,7 +20,7 @@ function isOfRun(id: Measure): boolean {
   return id === 'macs' || id === 'activationBytes';
 }
 
-function measuresOf({ isRunnable }: Cost): Measure[] {
+export function measuresOf({ isRunnable }: Cost): Measure[] {
   return COST_MEASURES.filter((id) => isRunnable || !isOfRun(id));
 }
 
@@ -68,7 +69,7 @@ export function costReport(cost: Cost, assumptions: Assumptions): CostReport {
   };
 }
 
-function describeTotal(cost: Cost, id: Measure): string {
+export function describeTotal(cost: Cost, id: Measure): string {
   return formatFigure(totalOf(cost, id), COLUMNS[id].format);
 }
 
@@ -79,14 +80,9 @@ function describeSizes({ assumed }: Cost, { inputs, symbols }: Assumptions): str
     ...Object.entries(inputs).map(([name, shape]) => `${name} = ${shape.join('×')}`),
   ];
   const clauses = [
-    given.length > 0 && `at ${listed(given)}`,
-    assumed.length > 0 && `with ${listed(assumed)} taken as 1`,
+    given.length > 0 && `at ${listFirst(given, MAX_SIZES)}`,
+    assumed.length > 0 && `with ${listFirst(assumed, MAX_SIZES)} taken as 1`,
   ];
   const text = clauses.filter(Boolean).join(', ');
   return text && asSentence(text);
-}
-
-function listed(items: readonly string[]): string {
-  const more = items.length > MAX_SIZES ? ` and ${items.length - MAX_SIZES} more` : '';
-  return items.slice(0, MAX_SIZES).join(', ') + more;
 }

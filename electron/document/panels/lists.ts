@@ -40,24 +40,17 @@ export function sortedBy<Item>(
 /** No row has room for more. */
 const MAX_ITEM_LENGTH = 500;
 
-/** The lists among a model's properties, a range at a time. The latest is kept. */
-export class LongLists {
-  private readonly itemsOf = memoizeLatest(
-    (list: number) => this.model.lists?.[list].read().map(textOf) ?? [],
-  );
-  private readonly matching = memoizeLatest((list: number, filter: string) =>
-    matching(this.itemsOf(list), filter),
-  );
-
-  constructor(private readonly model: Model) {}
-
-  items(list: number, filter: string, range: Range): Page<ListItem> {
-    const items = this.itemsOf(list);
-    return pageOf(this.matching(list, filter), range, (index) => ({
+/** Gives the lists among a model's properties, a range at a time. The latest is kept. */
+export function longListsOf(
+  model: Model,
+): (list: number, filter: string, range: Range) => Page<ListItem> {
+  const itemsOf = memoizeLatest((list: number) => model.lists?.[list].read().map(textOf) ?? []);
+  const found = memoizeLatest((list: number, filter: string) => matching(itemsOf(list), filter));
+  return (list, filter, range) =>
+    pageOf(found(list, filter), range, (index) => ({
       index,
-      text: printable(items[index].slice(0, MAX_ITEM_LENGTH)),
+      text: printable(itemsOf(list)[index].slice(0, MAX_ITEM_LENGTH)),
     }));
-  }
 }
 
 /** The item that a number is the index of, then those that equal the text, then those that hold it. */

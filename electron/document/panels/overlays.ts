@@ -1,16 +1,43 @@
-// Files of measurements, as the Overlay tab lists them.
+// Attached files, and those of measurements as the Overlay tab lists them.
 import path from 'node:path';
-import type { Amounts, Measure } from '../../analysis/measure';
+import type { Amounts } from '../../analysis/measure';
 import type { Overlay } from '../../analysis/overlays/overlay';
-import type { DeviceChange } from '../../analysis/overlays/result';
-import type { UnmatchedRow, OverlayFacts, DeviceChangeRow } from '../../contract/attachments-api';
+import type { AttachmentsApi, UnmatchedRow, OverlayFacts } from '../../contract/attachments-api';
 import type { Page, Range } from '../../contract/lists';
 import { printable, formatShare } from '../../contract/wording';
-import type { Hierarchy } from '../../hierarchy/hierarchy';
+import { InputError } from '../../io/input-error';
+import { explaining } from '../../model/job';
+import type { Analyses, Results } from '../analyses';
+import { measuresOf } from '../attachments';
 import { labelOf, entryOf } from './entries';
 import { pageOf } from './lists';
 
-export function overlayFacts(file: string, overlay: Overlay): OverlayFacts {
+export function attachmentsApi(analyses: Analyses, { attachments }: Results): AttachmentsApi {
+  const overlayIn = (file: string): Overlay | undefined =>
+    attachments.find((each) => each.file === file)?.overlay;
+  return {
+    *load(attachment) {
+      const action = `cannot load ${path.basename(attachment.file)}`;
+      const loaded = yield* explaining(action, analyses.attachment(attachment));
+      if (loaded || attachment.kind !== 'overlay') return loaded?.attached ?? null;
+      throw new InputError(
+        `${action}: it is no profile, compute plan or table of names with values`,
+      );
+    },
+    overlays: () =>
+      attachments.flatMap(({ file, overlay }) => (overlay ? overlayFacts(file, overlay) : [])),
+    unmatched: (file, range) => unmatchedRows(overlayIn(file), range),
+    deviceChanges: (file, range) =>
+      pageOf(overlayIn(file)?.deviceChanges ?? [], range, ({ from, to, ...devices }) => ({
+        from: entryOf(analyses.hierarchy, { kind: 'operation', id: from }),
+        to: entryOf(analyses.hierarchy, { kind: 'operation', id: to }),
+        fromDevice: printable(devices.fromDevice),
+        toDevice: printable(devices.toDevice),
+      })),
+  };
+}
+
+function overlayFacts(file: string, overlay: Overlay): OverlayFacts {
   return {
     file,
     name: printable(path.basename(file)),
@@ -31,7 +58,7 @@ export function overlayFacts(file: string, overlay: Overlay): OverlayFacts {
   };
 }
 
-export function unmatchedRows(overlay: Overlay | undefined, range: Range): Page<UnmatchedRow> {
+function unmatchedRows(overlay: Overlay | undefined, range: Range): Page<UnmatchedRow> {
   const { unmatched = [], measures = [], order = [] } = overlay ?? {};
   const first = measures.at(order[0]);
   return pageOf(unmatched, range, ({ name, detail, amount, share }) => {
@@ -45,19 +72,6 @@ export function unmatchedRows(overlay: Overlay | undefined, range: Range): Page<
       figure: figures.filter(Boolean).join(' · '),
     };
   });
-}
-
-export function deviceChangeRow(hierarchy: Hierarchy, change: DeviceChange): DeviceChangeRow {
-  return {
-    from: entryOf(hierarchy, { kind: 'operation', id: change.from }),
-    to: entryOf(hierarchy, { kind: 'operation', id: change.to }),
-    fromDevice: printable(change.fromDevice),
-    toDevice: printable(change.toDevice),
-  };
-}
-
-export function measuresOf(file: string, { measures, order }: Overlay): [id: string, Measure][] {
-  return order.map((index) => [`${index} ${file}`, measures[index]]);
 }
 
 function describeTotal({ total, format, combine, worst }: Amounts): string {

@@ -9,9 +9,10 @@ import {
 import { caveatsOf, totalOf, type Cost, type Measure } from '../../analysis/cost/cost';
 import { COST_MEASURES } from '../../contract/measures-api';
 import type { ReportFormat, Report } from '../../contract/reports-api';
-import { formatBytes, formatCompact, formatCount, formatShare } from '../../contract/wording';
-import { toJson, formatTable } from '../../export/text';
+import { formatCompact, formatCount, formatShare } from '../../contract/wording';
+import { formatList, toJson, formatTable } from '../../export/text';
 import { graphsRunBy, leafElement, operatorNameOf } from '../../model/leaves';
+import { COLUMNS, describeTotal, measuresOf } from '../measures/cost';
 import type { Paths } from '../paths';
 
 interface Row {
@@ -79,54 +80,42 @@ function asJson(cost: Cost, top: readonly Row[] | undefined): string {
 
 function asText(cost: Cost, top: readonly Row[] = []): string {
   const { assumed, isRunnable } = cost;
-  const totalRow = (title: string, measure: Measure, format: typeof formatCount): string[] => {
-    const total = totalOf(cost, measure);
-    return [
-      title,
-      formatFigure(total, format),
-      isUnknown(total) ? '' : formatFigure(total, formatCount),
-    ];
-  };
-  const totals = [
-    totalRow('Parameters', 'parameters', formatCompact),
-    totalRow('Weight bytes', 'weightBytes', formatBytes),
-  ];
-  const ofRun = [
-    totalRow('MACs', 'macs', formatCompact),
-    totalRow('Activation bytes', 'activationBytes', formatBytes),
-  ];
+  const totals = measuresOf(cost).map((id) => {
+    const total = totalOf(cost, id);
+    const inFull = isUnknown(total) ? '' : formatFigure(total, formatCount);
+    return [COLUMNS[id].title, describeTotal(cost, id), inFull];
+  });
   const hasShares = cost.bounds.macs === Bound.exact;
-  const byOperator = [...cost.macsByOperator].map(([operator, macs]) => [
+  const operatorRow = ([operator, macs]: [string, Figure]): string[] => [
     operator,
     formatFigure(macs, formatCompact),
     hasShares ? formatShare(macs.amount, cost.totals.macs) : '',
-  ]);
-  const operations = top.map(({ operator, figures, path }) => [
-    operator,
-    formatFigure(figures.macs, formatCompact),
-    formatFigure(figures.parameters, formatCompact),
-    formatFigure(figures.activationBytes, formatBytes),
-    path,
-  ]);
-  const weights = top.map(({ figures, path }) => [
-    formatFigure(figures.parameters, formatCompact),
-    formatFigure(figures.weightBytes, formatBytes),
-    path,
-  ]);
+  ];
+  const cells = ({ figures }: Row, ...ids: Measure[]): string[] =>
+    ids.map((id) => formatFigure(figures[id], COLUMNS[id].format));
   const notes = [
     ...(assumed.length > 0
       ? [`Taken as 1: ${assumed.join(', ')}. Set sizes with --dim or --input.`]
       : []),
     ...caveatsOf(cost),
   ];
-  const headed = (head: string[], rows: string[][]): string =>
-    rows.length > 0 ? formatTable([head, ...rows]) : '';
   const sections = [
-    formatTable(isRunnable ? [...totals, ...ofRun] : totals),
-    headed(['Operator', 'MACs', hasShares ? 'Share' : ''], byOperator),
+    formatTable(totals),
+    formatList(
+      ['Operator', 'MACs', hasShares ? 'Share' : ''],
+      [...cost.macsByOperator],
+      operatorRow,
+    ),
     isRunnable
-      ? headed(['Operator', 'MACs', 'Parameters', 'Activations', 'Path'], operations)
-      : headed(['Parameters', 'Bytes', 'Path'], weights),
+      ? formatList(['Operator', 'MACs', 'Parameters', 'Activations', 'Path'], top, (row) => [
+          row.operator,
+          ...cells(row, 'macs', 'parameters', 'activationBytes'),
+          row.path,
+        ])
+      : formatList(['Parameters', 'Bytes', 'Path'], top, (row) => [
+          ...cells(row, 'parameters', 'weightBytes'),
+          row.path,
+        ]),
     formatTable(notes.map((note) => [note])),
   ];
   return sections.filter(Boolean).join('\n');

@@ -1,5 +1,5 @@
 import { BEFORE, both, AFTER, type Both, type SideIndex } from '../../analysis/diff/both';
-import { listChanges } from '../../analysis/diff/changes';
+import { listChanges, type Change, type SidedElement } from '../../analysis/diff/changes';
 import type { Comparison } from '../../analysis/diff/comparison';
 import type { Edit } from '../../analysis/diff/edits';
 import { byError, type WeightPair } from '../../analysis/diff/weights';
@@ -8,7 +8,7 @@ import { CHANGE_SIGNS } from '../../contract/changes-api';
 import type { ReportFormat, Report } from '../../contract/reports-api';
 import { formatCount, printable } from '../../contract/wording';
 import { changesAsCsv } from '../../export/changes';
-import { formatTable, toJson } from '../../export/text';
+import { formatList, formatTable, toJson } from '../../export/text';
 import { Hierarchy } from '../../hierarchy/hierarchy';
 import { formatAttribute, type Attribute, type AttributeValue } from '../../model/attribute';
 import type { Operation } from '../../model/model';
@@ -17,6 +17,7 @@ import { elementCount } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
 
 const MAX_CELL_LENGTH = 60;
+const WEIGHT_HEADINGS = ['Weight', 'Type', 'Changed', 'Largest', 'Cosine', 'SNR'];
 
 interface Files {
   readonly names: Both<string>;
@@ -39,10 +40,6 @@ export function diffReport(
 }
 
 function asText(comparison: Comparison, names: Both<string>, top: number): string {
-  const list = (head: string[], rows: string[][]): string => {
-    const more = rows.length > top ? `and ${formatCount(rows.length - top)} more\n` : '';
-    return rows.length > 0 ? formatTable([head, ...rows.slice(0, top)]) + more : '';
-  };
   const cell = (text: string | null): string =>
     text && text.length > MAX_CELL_LENGTH ? `${text.slice(0, MAX_CELL_LENGTH)}…` : (text ?? '–');
   const summary = comparison.summary.flatMap(({ title, rows }) => [
@@ -56,35 +53,29 @@ function asText(comparison: Comparison, names: Both<string>, top: number): strin
       ]),
     ...(rows.length > top ? [[`  and ${formatCount(rows.length - top)} more`]] : []),
   ]);
+  const changeRow = ({ kind, title, detail, occurrences }: Change): string[] => [
+    CHANGE_SIGNS[kind],
+    [title, detail].filter(Boolean).join('  '),
+    formatCount(occurrences.length),
+    nameAt(comparison, occurrences[0][0]),
+  ];
   const sections = [
     `${printable(verdictOf(comparison).join(' '))}\n`,
     formatTable([['', ...names], ...summary]),
-    list(['', 'Change', 'Times', 'First at'], changeRows(comparison)),
-    list(['Weight', 'Type', 'Changed', 'Largest', 'Cosine', 'SNR'], weightRows(comparison)),
+    formatList(['', 'Change', 'Times', 'First at'], listChanges(comparison), changeRow, top),
+    formatList(WEIGHT_HEADINGS, comparison.changedWeights.sort(byError), weightRow, top),
   ];
   return sections.filter(Boolean).join('\n');
 }
 
-function changeRows(comparison: Comparison): string[][] {
-  const hierarchies = both((side) => Hierarchy.of(comparison.models[side]));
-  return listChanges(comparison).map(({ kind, title, detail, occurrences }) => {
-    const [[{ side, element }]] = occurrences;
-    const what = [title, detail].filter(Boolean).join('  ');
-    return [
-      CHANGE_SIGNS[kind],
-      what,
-      formatCount(occurrences.length),
-      hierarchies[side].nameOf(element),
-    ];
-  });
+function nameAt({ models }: Comparison, { side, element }: SidedElement): string {
+  return Hierarchy.of(models[side]).nameOf(element);
 }
 
-function weightRows({ changedWeights }: Comparison): string[][] {
-  return changedWeights.sort(byError).map((pair) => {
-    const { changed, largest, cosine, signalToNoise } = figuresOf(pair);
-    const types = [...new Set(typesOfWeights(pair))].join(' → ');
-    return [pair.values[BEFORE].name, types, changed, largest, cosine, signalToNoise];
-  });
+function weightRow(pair: WeightPair): string[] {
+  const { changed, largest, cosine, signalToNoise } = figuresOf(pair);
+  const types = [...new Set(typesOfWeights(pair))].join(' → ');
+  return [pair.values[BEFORE].name, types, changed, largest, cosine, signalToNoise];
 }
 
 const MAX_ITEMS = 256;
@@ -92,7 +83,7 @@ const MAX_ITEMS = 256;
 /** The differences as JSON. An element that both models have goes by its name in the first. */
 function diffAsJson(comparison: Comparison, warnings: readonly string[]): string {
   const { pairing, unpaired, edits, weights } = comparison;
-  const hierarchies = both((side) => Hierarchy.of(comparison.models[side]));
+
   const nameOf = (side: SideIndex, operation: Operation): string =>
     pairing.sides[side].nameOf(operation) || operation.operator.name;
   const eachEdit = (entriesOf: (edit: Edit) => object[]): object[] =>
@@ -134,7 +125,7 @@ function diffAsJson(comparison: Comparison, warnings: readonly string[]): string
       kind,
       title,
       detail,
-      at: occurrences.map(([{ side, element }]) => hierarchies[side].nameOf(element)),
+      at: occurrences.map(([first]) => nameAt(comparison, first)),
     })),
     added: unpaired[AFTER].map((operation) => nameOf(AFTER, operation)),
     removed: unpaired[BEFORE].map((operation) => nameOf(BEFORE, operation)),

@@ -5,9 +5,9 @@ import type { Attachment } from '../../contract/attachments-api';
 import type { Job } from '../../contract/job';
 import type { Aggregation } from '../../contract/measures-api';
 import type { ReportFormat, Report } from '../../contract/reports-api';
-import { formatCount, formatShare, printable } from '../../contract/wording';
+import { formatShare, printable } from '../../contract/wording';
 import { csvTable } from '../../export/csv';
-import { toJson, formatTable } from '../../export/text';
+import { formatList, toJson } from '../../export/text';
 import { InputError } from '../../io/input-error';
 import { leafElement, operatorNameOf } from '../../model/leaves';
 import type { OperationId } from '../../model/model';
@@ -53,14 +53,7 @@ function identify(paths: Paths, id: OperationId): { name: string; operator: stri
 }
 
 function asJson(overlay: Overlay, paths: Paths): string {
-  const {
-    kind,
-    summary,
-    isPoorMatch,
-    runs,
-    measures,
-    order: [ranking],
-  } = overlay;
+  const { kind, summary, isPoorMatch, runs, measures, order } = overlay;
   const timed = (key: string, amount: Figure | null): object =>
     kind === 'profile' ? { [key]: amount } : {};
   const totalsOf = (measure: Measure): { total?: number } & Partial<Aggregation> => {
@@ -82,7 +75,7 @@ function asJson(overlay: Overlay, paths: Paths): string {
     operations: rowsOf(overlay).map(([id, figures]) => ({
       ...identify(paths, id),
       ...timed('microseconds', figures[0]),
-      ...timed('medianMicroseconds', figures[ranking]),
+      ...timed('medianMicroseconds', figures[order[0]]),
       ...timed('kernel', figures.at(-1)),
       values: Object.fromEntries(measures.map(({ title }, i) => [title, figures[i] ?? null])),
     })),
@@ -134,15 +127,7 @@ function asText(overlay: Overlay, paths: Paths, top: number): string {
       figures.map((figure, i) => textOf(figure, measures[i])),
       isShared && typeof figures[0] === 'number' ? formatShare(figures[0], first.total) : '',
     );
-  const list = <Item>(
-    head: string[],
-    items: readonly Item[],
-    row: (item: Item) => string[],
-  ): string => {
-    if (items.length === 0) return '';
-    const more = items.length > top ? `and ${formatCount(items.length - top)} more\n` : '';
-    return formatTable([head, ...items.slice(0, top).map(row)]) + more;
-  };
+  const list: typeof formatList = (head, items, toRow) => formatList(head, items, toRow, top);
 
   const titles = withShare(
     measures.map(({ title }) => title),

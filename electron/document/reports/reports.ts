@@ -1,3 +1,10 @@
+import type { Paths } from '../paths';
+import { typedName } from '../outputs/listing';
+import type { Inference } from '../../model/typing';
+import { leafCount, leafElement } from '../../model/leaves';
+import type { Report, ReportFormat } from '../../contract/reports-api';
+import type { ElementRef } from '../../contract/element';
+import { isInferred } from '../../analysis/types';
 import type { ReportsApi } from '../../contract/reports-api';
 import { toJson, formatTable } from '../../export/text';
 import { checkLimit } from '../../io/limits';
@@ -6,9 +13,9 @@ import type { Results, Analyses } from '../analyses';
 import { listingAsCsv, listed } from '../outputs/listing';
 import { checkReport } from './check';
 import { fullCostReport } from './cost';
-import { pathsReport } from './paths';
+
 import { profileReport } from './profile';
-import { shapesReport } from './shapes';
+
 import { summaryReport } from './summary';
 import { tensorsReport } from './tensors';
 
@@ -16,20 +23,7 @@ export function reportsApi(analyses: Analyses, results: Results): ReportsApi {
   const { paths } = results;
   return {
     summary: (format, withMetadata) => summaryReport(analyses, format, withMetadata),
-    search(format, text) {
-      const found = results.search({ text });
-      checkLimit('listedRows', found.length);
-      const hits = found.map((each) => listed(paths, each, results.inferred));
-      if (format === 'json') return { text: toJson(hits) };
-      const messages = hits.length === 0 ? ['Nothing matches.'] : [];
-      if (format === 'csv') return { text: listingAsCsv(hits), messages };
-      const rows = hits.map(({ operator, kind, path, type }) => [
-        operator ?? `(${kind})`,
-        path,
-        type ?? '',
-      ]);
-      return { text: formatTable(rows), messages };
-    },
+    search: (format, text) => searchReport(results, format, text),
     paths: (format, elements) => pathsReport(paths, format, elements),
     tensors: (format, choice) => tensorsReport(paths, format, choice),
     *shapes(format, sizes) {
@@ -41,4 +35,68 @@ export function reportsApi(analyses: Analyses, results: Results): ReportsApi {
     checks: (format, options, isStrict) => checkReport(analyses, format, options, isStrict),
     profile: (format, attachment, top) => profileReport(analyses, format, attachment, top),
   };
+}
+
+function searchReport(
+  { search, paths, inferred }: Results,
+  format: ReportFormat,
+  text: string,
+): Report {
+  const found = search({ text });
+  checkLimit('listedRows', found.length);
+  const hits = found.map((each) => listed(paths, each, inferred));
+  if (format === 'json') return { text: toJson(hits) };
+  const messages = hits.length === 0 ? ['Nothing matches.'] : [];
+  if (format === 'csv') return { text: listingAsCsv(hits), messages };
+  const rows = hits.map(({ operator, kind, path, type }) => [
+    operator ?? `(${kind})`,
+    path,
+    type ?? '',
+  ]);
+  return { text: formatTable(rows), messages };
+}
+
+function pathsReport(paths: Paths, format: ReportFormat, chosen?: readonly ElementRef[]): Report {
+  const { model } = paths.hierarchy;
+  checkLimit('listedRows', chosen?.length ?? leafCount(model));
+  const elements =
+    chosen ?? Array.from({ length: leafCount(model) }, (_, id) => leafElement(model, id));
+  const rows = elements.map((element) => ({
+    path: paths.textOf(element),
+    operator: element.kind === 'operation' ? model.operations[element.id].operator.name : null,
+    components: paths.foreign?.componentsOf(element) ?? null,
+    handles: paths.handlesOf(element),
+  }));
+  if (format === 'json') return { text: toJson(rows) };
+  const hasHandles = rows.some(({ handles }) => handles.length > 0);
+  // The path comes last, since it is the one column that may be of any length.
+  const cells = rows.map(({ operator, handles, path }) => [
+    operator ?? '-',
+    ...(hasHandles ? [handles.join(',') || '-'] : []),
+    path,
+  ]);
+  return { text: formatTable(cells) };
+}
+
+function shapesReport(paths: Paths, inference: Inference, format: ReportFormat): Report {
+  const { model } = paths.hierarchy;
+  const values = model.values.toSorted((a, b) => a.graph - b.graph);
+  const rows = values.map(({ id, name, type: stored }) => {
+    const best = inference.typeOf(id);
+    const { type, ...named } = typedName(name, best);
+    const path = paths.textOf({ kind: 'value', id });
+    return { ...named, inferred: isInferred(stored, best), type, path };
+  });
+  const cells = (): string[][] =>
+    rows.map(({ name, path, type, inferred }, i) => [
+      values[i].graph === model.mainGraph ? name : path,
+      type,
+      inferred ? 'inferred' : '',
+    ]);
+  const messages = inference.conflicts.map(({ operation: id, message }) => {
+    const path = paths.textOf({ kind: 'operation', id });
+    return `conflict: ${model.operations[id].operator.name} at ${path}: ${message}`;
+  });
+  const text = format === 'json' ? toJson(rows) : formatTable(cells());
+  return { text, messages, hasFindings: messages.length > 0 };
 }

@@ -1,9 +1,9 @@
 import { explainCodes } from '../../analysis/weights/codes';
 import { statisticsOf } from '../../analysis/weights/statistics';
-import { formsOf, hasData, type Forms } from '../../analysis/weights/stored';
+import { formsOf, hasData } from '../../analysis/weights/stored';
 import type { TensorFacts, TensorForm, TensorRef } from '../../contract/weights-api';
 import { InputError } from '../../io/input-error';
-import { memoizeJob } from '../../model/memoize';
+import { cached, memoizeJob } from '../../model/memoize';
 import type { Model, ValueId } from '../../model/model';
 import { isComplex } from '../../model/tensor/chunks';
 import { typeOfTensor, type Tensor } from '../../model/tensor/tensor';
@@ -13,7 +13,10 @@ const MAX_STATISTICS = 1000;
 
 /** A model's tensors as the window refers to them, and what has been measured of each. */
 export class Tensors {
-  private readonly forms = new Map<ValueId, Forms>();
+  private readonly formsOf = cached((id: ValueId) => {
+    const value = this.model.values[id];
+    return hasData(value) ? formsOf(this.model, value) : undefined;
+  });
   readonly statistics = memoizeJob(
     (value: ValueId, form: TensorForm) => statisticsOf(this.get({ value, form })),
     MAX_STATISTICS,
@@ -49,11 +52,5 @@ export class Tensors {
       const label = form === 'stored' ? 'Stored' : isTiled ? 'Untiled' : 'Dequantized';
       return { value, form, label, caution, name, type, shape, content, channelAxis };
     });
-  }
-
-  private formsOf(id: ValueId): Forms | undefined {
-    const value = this.model.values[id];
-    if (!this.forms.has(id) && hasData(value)) this.forms.set(id, formsOf(this.model, value));
-    return this.forms.get(id);
   }
 }

@@ -2,7 +2,7 @@ import { search } from '../../analysis/search';
 import { bytesInFile, type ValueWithData } from '../../analysis/weights/stored';
 import type { ElementRef } from '../../contract/element';
 import type { Page, Range } from '../../contract/lists';
-import type { ByteMap, WeightColumn, WeightQuery, WeightRow } from '../../contract/weights-api';
+import type { WeightColumn, WeightQuery, WeightRow } from '../../contract/weights-api';
 import { printable } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { memoizeLatest } from '../../model/memoize';
@@ -20,7 +20,7 @@ const ABOUT_TYPES = /\b(dtype|rank|shape|dim|size)[:<>=]/;
 export class WeightList {
   private readonly model: Model;
   private readonly bytes: ReadonlyMap<ValueWithData, number | null>;
-  private readonly shares: Shares;
+  readonly shares: Shares;
   private readonly listing = memoizeLatest((query: WeightQuery) => {
     const values = this.matching(query);
     return { values, bytes: values.reduce((sum, value) => sum + (this.bytes.get(value) ?? 0), 0) };
@@ -44,10 +44,6 @@ export class WeightList {
   rows(query: WeightQuery, range: Range): Page<WeightRow> & { bytes: number } {
     const { values, bytes } = this.listing(query);
     return { ...pageOf(values, range, (value) => this.rowOf(value)), bytes };
-  }
-
-  mapOf(element: ElementRef): ByteMap {
-    return this.shares.mapOf(element);
   }
 
   private matching({ filter, within, sorting }: WeightQuery): ValueWithData[] {

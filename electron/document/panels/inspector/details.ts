@@ -9,7 +9,6 @@ import type { Selection, DetailSection, Details } from '../../../contract/docume
 import { sameElement, type ElementRef } from '../../../contract/element';
 import { counted, formatBytes, formatCount } from '../../../contract/wording';
 import { hasSignature } from '../../../export/signatures/elements';
-import type { Hierarchy } from '../../../hierarchy/hierarchy';
 import { capturesOfGraph } from '../../../model/captures';
 import { leafOf } from '../../../model/leaves';
 import type { Graph } from '../../../model/model';
@@ -21,7 +20,7 @@ import { ChangeDetails } from './change';
 import { differencesFromCounterparts } from './counterparts';
 import { bundleDetails, groupDetails } from './group';
 import { operationDetails } from './operation';
-import { linkRow, valueRow, warningRow, type Sources } from './rows';
+import { addValues, linkRow, warningRow, type Sources } from './rows';
 import { Sheet, type Heading } from './sheet';
 import { valueDetails } from './value';
 
@@ -30,19 +29,14 @@ const FIRST_WARNINGS = 2;
 
 /** Gives the inspector's sections for each kind of element. */
 export class Inspector {
-  private readonly hierarchy: Hierarchy;
   private readonly sources: Sources;
 
   constructor(
     private readonly analyses: Analyses,
     private readonly results: Results,
   ) {
-    this.hierarchy = analyses.hierarchy;
-    this.sources = {
-      hierarchy: analyses.hierarchy,
-      tensors: analyses.tensors,
-      inferred: results.inferred,
-    };
+    const { hierarchy, tensors } = analyses;
+    this.sources = { hierarchy, tensors, inferred: results.inferred };
   }
 
   select(element: ElementRef, inFull: readonly string[]): Selection {
@@ -60,8 +54,7 @@ export class Inspector {
 
   /** What changed and what is wrong come first. Measures follow an element's first section, or its outputs. */
   private detailsOf(element: ElementRef, inFull: readonly string[]): Details {
-    const { hierarchy, sources } = this;
-    const { changes } = this.analyses;
+    const { hierarchy, changes, tensors } = this.analyses;
     const { comparison, measures } = this.results;
     const [head, sheet] = [new Sheet(inFull), new Sheet(inFull)];
     const isModel = element.kind === 'model';
@@ -69,7 +62,7 @@ export class Inspector {
 
     const changed =
       changes && comparison
-        ? new ChangeDetails(comparison, changes.merger(), sources.tensors).rowsAt(element)
+        ? new ChangeDetails(comparison, changes.merger(), tensors).rowsAt(element)
         : [];
     const findings = isModel ? [] : findingsAt(this.results.findings, element);
     head.addRows('Before and after', changed);
@@ -87,7 +80,8 @@ export class Inspector {
   }
 
   private fill(sheet: Sheet, element: ElementRef, measured: readonly DetailSection[]): Heading {
-    const { hierarchy, sources } = this;
+    const { sources } = this;
+    const { hierarchy } = sources;
     const { model } = hierarchy;
     const leaf = leafOf(model, element);
     if (element.kind === 'operation') this.addHandles(element, sheet);
@@ -119,13 +113,8 @@ export class Inspector {
   }
 
   private modelDetails(sheet: Sheet): Heading {
-    const { model } = this.hierarchy;
-    sheet.add(
-      'Warnings',
-      model.warnings,
-      (warning) => warningRow(this.hierarchy, warning),
-      FIRST_WARNINGS,
-    );
+    const { model, hierarchy, file } = this.analyses;
+    sheet.add('Warnings', model.warnings, (each) => warningRow(hierarchy, each), FIRST_WARNINGS);
     if (model.isWeightsOnly) {
       const value = formatFigure(parametersOf(model).total, formatCount);
       sheet.addRows('Size', [{ label: 'Parameters', value }]);
@@ -133,29 +122,30 @@ export class Inspector {
     sheet.addProperties(model.properties.slice(0, 1));
     this.addSignature(model.graphs[model.mainGraph], sheet);
     sheet.addProperties(model.properties.slice(1));
-    const size = formatBytes(this.analyses.file.size);
+    const size = formatBytes(file.size);
     const content = model.isWeightsOnly
       ? counted(model.values.length, 'tensor')
       : describeCounts(countOperators(model));
     return {
-      title: this.analyses.file.name,
-      subtitle: this.analyses.file.path,
+      title: file.name,
+      subtitle: file.path,
       summary: [model.formatLabel, content, size].join(' · '),
     };
   }
 
   private containerDetails(element: ElementRef, sheet: Sheet): Heading {
-    const { name, tag, properties } = this.hierarchy.model.containers[element.id];
-    const contents = this.hierarchy.nestedIn(element);
-    sheet.add('Contents', contents, (child) => linkRow(this.hierarchy, child));
+    const { hierarchy } = this.sources;
+    const { name, tag, properties } = hierarchy.model.containers[element.id];
+    const contents = hierarchy.nestedIn(element);
+    sheet.add('Contents', contents, (child) => linkRow(hierarchy, child));
     const isOneGraph = contents.length === 1 && contents[0].kind === 'graph';
-    if (isOneGraph) this.addSignature(this.hierarchy.model.graphs[contents[0].id], sheet);
+    if (isOneGraph) this.addSignature(hierarchy.model.graphs[contents[0].id], sheet);
     sheet.addProperties(properties);
     return { title: name, subtitle: tag };
   }
 
   private graphDetails(graph: Graph, sheet: Sheet): Heading {
-    const { hierarchy } = this;
+    const { hierarchy } = this.sources;
     const { model } = hierarchy;
     sheet.addRows('Contents', [
       !model.isWeightsOnly && {
@@ -165,9 +155,7 @@ export class Inspector {
       graph.weights.length > 0 && { label: 'Weights', value: formatCount(graph.weights.length) },
     ]);
     this.addSignature(graph, sheet);
-    sheet.add('Captured from outside', capturesOfGraph(this.hierarchy.model, graph.id), (id) =>
-      valueRow(this.sources, model.values[id]),
-    );
+    addValues(sheet, this.sources, 'Captured from outside', capturesOfGraph(model, graph.id));
     const runners = model.operations.filter(
       ({ id, callee }) => callee === graph.id || id === graph.owner,
     );
@@ -181,14 +169,15 @@ export class Inspector {
   }
 
   private addSignature(graph: Graph, sheet: Sheet): void {
-    const { values, isWeightsOnly } = this.hierarchy.model;
-    const toRow = (id: number): ReturnType<typeof valueRow> => valueRow(this.sources, values[id]);
+    const { values, isWeightsOnly } = this.sources.hierarchy.model;
+    const add = (title: string, ids: readonly number[]): void =>
+      addValues(sheet, this.sources, title, ids);
     const overridable = graph.weights.filter((id) => values[id].isOverridable);
     const isState = (id: number): boolean => values[id].type?.kind === 'state';
-    sheet.add('Inputs', [...graph.inputs.filter((id) => !isState(id)), ...overridable], toRow);
-    sheet.add('States', graph.inputs.filter(isState), toRow);
-    sheet.add('Outputs', graph.outputs, toRow);
-    if (graph.operations.length === 0 && !isWeightsOnly) sheet.add('Weights', graph.weights, toRow);
+    add('Inputs', [...graph.inputs.filter((id) => !isState(id)), ...overridable]);
+    add('States', graph.inputs.filter(isState));
+    add('Outputs', graph.outputs);
+    if (graph.operations.length === 0 && !isWeightsOnly) add('Weights', graph.weights);
   }
 }
 

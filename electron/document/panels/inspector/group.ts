@@ -7,30 +7,52 @@ import type { Bundle } from '../../../hierarchy/bundles';
 import { holds, sizeOf, type Group } from '../../../hierarchy/group';
 import type { Grouping } from '../../../hierarchy/grouping';
 import type { GroupInGraph, Hierarchy } from '../../../hierarchy/hierarchy';
-import { allReadBy } from '../../../model/captures';
+import type { Side } from '../../../hierarchy/topological-order';
+import { readsOf } from '../../../model/captures';
 import { countBy } from '../../../model/group-by';
 import { leafElement, type LeafId } from '../../../model/leaves';
-import { NONE, type Value } from '../../../model/model';
+import { NONE, type OperationId, type ValueId } from '../../../model/model';
 import { entryInGroupOf } from '../entries';
 import { contrast } from './counterparts';
-import { valueRow, type Sources } from './rows';
+import { addValues, valueRow, type Sources } from './rows';
 import type { Heading, Sheet } from './sheet';
 
-export function groupDetails(
-  sources: Sources,
-  { grouping, group }: GroupInGraph,
-  sheet: Sheet,
-): Heading {
-  new GroupSheet(sources, grouping, group, sheet).fill();
-  return {
-    title: grouping.names.of(group),
-    ...introduce(grouping, group),
-  };
+export function groupDetails(sources: Sources, found: GroupInGraph, sheet: Sheet): Heading {
+  const { hierarchy } = sources;
+  const { grouping, group } = found;
+  const { isWeightsOnly } = grouping.model;
+  const isStack = group.kind === 'stack';
+  const hidden = grouping.hidden.within(group).length;
+  const parameters = sumOf(parametersOf(grouping.model), grouping.leavesIn(group));
+  sheet.addRows('Size', [
+    { label: isWeightsOnly ? 'Tensors' : 'Operations', value: formatCount(sizeOf(group)) },
+    isStack && { label: 'In each member', value: formatCount(sizeOf(group.parts[0])) },
+    hidden > 0 && { label: 'Hidden', value: formatCount(hidden) },
+    (parameters.amount > 0 || isUnknown(parameters)) && {
+      label: 'Parameters',
+      value: formatFigure(parameters, formatCount),
+    },
+  ]);
+  addDifferences(hierarchy, found, sheet);
+  if (!isWeightsOnly) {
+    const { input, output } = endsOf(grouping, group);
+    addValues(sheet, sources, 'Inputs', input);
+    addValues(sheet, sources, 'Outputs', output);
+  }
+  sheet.add(isStack ? 'Members' : 'Contents', grouping.elementsIn(group), (each) => ({
+    link: linkTo(hierarchy, each),
+    value: entryInGroupOf(hierarchy, each).note,
+  }));
+  if (!isWeightsOnly) {
+    sheet.addRows('Operators', operatorsOf(grouping, group));
+    sheet.add('Weights', [...grouping.weightsIn(group)], ({ id }) => valueRow(sources, id));
+  }
+  return { title: grouping.names.of(group), ...introduce(grouping, group) };
 }
 
 export function bundleDetails(sources: Sources, bundle: Bundle, sheet: Sheet): Heading {
   const { name, side, values, stack } = bundle;
-  sheet.add(side === 'input' ? 'Inputs' : 'Outputs', values, (value) => valueRow(sources, value));
+  sheet.add(side === 'input' ? 'Inputs' : 'Outputs', values, ({ id }) => valueRow(sources, id));
   return {
     title: name,
     subtitle: counted(values.length, side),
@@ -55,111 +77,73 @@ function introduce({ model }: Grouping, group: Group): Omit<Heading, 'title'> {
   return { subtitle: 'block', summary: 'Found in the wiring: the file does not group these.' };
 }
 
-class GroupSheet {
-  private readonly hierarchy: Hierarchy;
+/** Lists how each odd member of a stack, or this member, differs from the usual one. */
+function addDifferences(
+  hierarchy: Hierarchy,
+  { grouping, group }: GroupInGraph,
+  sheet: Sheet,
+): void {
+  const stack = group.kind === 'stack' ? group : group.parent;
+  if (stack?.kind !== 'stack') return;
+  const { usual, odd, offsets } = grouping.differencesOf(stack);
+  const names = grouping.names.ofMembers(stack);
+  const leafOf = (member: number, offset: number): LeafId =>
+    grouping.order.leaves[stack.parts[member].start + offset];
 
-  constructor(
-    private readonly sources: Sources,
-    private readonly grouping: Grouping,
-    private readonly group: Group,
-    private readonly sheet: Sheet,
-  ) {
-    this.hierarchy = sources.hierarchy;
+  const members = [...odd].filter((member) => stack === group || stack.parts[member] === group);
+  const pairs = members.flatMap((member) =>
+    offsets
+      .map((offset) => ({
+        member,
+        own: leafOf(member, offset),
+        other: leafOf(usual, offset),
+      }))
+      .filter(({ own, other }) => hierarchy.fingerprints.differ(own, other)),
+  );
+  sheet.add(`Differences from ${names[usual]}`, pairs, ({ member, own, other }) => ({
+    label: stack === group ? names[member] : undefined,
+    link: linkTo(hierarchy, leafElement(hierarchy.model, own)),
+    remark: contrast(hierarchy, own, other).join('; '),
+  }));
+}
+
+/** The values that enter and leave a group. It reads the columns, since a stack may be all of a model. */
+function endsOf({ model, order, graph }: Grouping, group: Group): Record<Side, ValueId[]> {
+  const { visibility } = order.context;
+  const { producer, outputs: results, users } = model.columns;
+  const reads = readsOf(model);
+  const given = new Set(graph.outputs.map((id) => visibility.beforeQuantization(id)));
+  const isInside = (id: OperationId): boolean => holds(group, order.stepOf(id) ?? NONE);
+  const isReadOutside = (id: ValueId): boolean =>
+    !users.of(id).every(isInside) && order.stepsAt(id, 'input').some((step) => !holds(group, step));
+
+  const inputs = new Set<ValueId>();
+  const outputs: ValueId[] = [];
+  for (let step = group.start; step < group.end; step++) {
+    const leaf = order.leaves[step];
+    for (let at = reads.starts[leaf]; at < reads.starts[leaf + 1]; at++) {
+      const id = reads.items[at];
+      if (id === NONE || isInside(producer[id]) || visibility.isInline(id)) continue;
+      const data = visibility.beforeQuantization(id);
+      if (!isInside(producer[data])) inputs.add(data);
+    }
+    for (const id of results.of(leaf)) {
+      if (id !== NONE && (given.has(id) || isReadOutside(id))) outputs.push(id);
+    }
   }
+  return { input: [...inputs], output: outputs };
+}
 
-  fill(): void {
-    const { hierarchy, grouping, group, sheet } = this;
-    const toRow = (value: Value): DetailRow => valueRow(this.sources, value);
-    const isStack = group.kind === 'stack';
-    const { isWeightsOnly } = grouping.model;
-    const hidden = grouping.hidden.within(group).length;
-    const parameters = sumOf(parametersOf(grouping.model), grouping.leavesIn(group));
-    sheet.addRows('Size', [
-      { label: isWeightsOnly ? 'Tensors' : 'Operations', value: formatCount(sizeOf(group)) },
-      isStack && { label: 'In each member', value: formatCount(sizeOf(group.parts[0])) },
-      hidden > 0 && { label: 'Hidden', value: formatCount(hidden) },
-      (parameters.amount > 0 || isUnknown(parameters)) && {
-        label: 'Parameters',
-        value: formatFigure(parameters, formatCount),
-      },
-    ]);
-    this.addDifferences();
-    sheet.add('Inputs', this.inputs(), toRow);
-    sheet.add('Outputs', this.outputs(), toRow);
-    sheet.add(isStack ? 'Members' : 'Contents', grouping.elementsIn(group), (each) => ({
-      link: this.linkTo(each),
-      value: entryInGroupOf(hierarchy, each).note,
-    }));
-    if (isWeightsOnly) return;
-    sheet.add('Operators', this.operators(), ([label, count]) => ({
-      label,
-      value: formatCount(count),
-    }));
-    sheet.add('Weights', [...grouping.weightsIn(group)], toRow);
-  }
+function operatorsOf({ model, order }: Grouping, { start, end }: Group): DetailRow[] {
+  const counts = countBy(
+    order.leaves.subarray(start, end),
+    (id) => model.columns.operatorOf(id).name,
+  );
+  return [...counts]
+    .sort(([, a], [, b]) => b - a)
+    .map(([label, count]) => ({ label, value: formatCount(count) }));
+}
 
-  /** Lists how each odd member of a stack, or this member, differs from the usual one. */
-  private addDifferences(): void {
-    const { grouping, group } = this;
-    const { hierarchy } = this;
-    const stack = group.kind === 'stack' ? group : group.parent;
-    if (stack?.kind !== 'stack') return;
-    const { usual, odd, offsets } = grouping.differencesOf(stack);
-    const names = grouping.names.ofMembers(stack);
-    const leafOf = (member: number, offset: number): LeafId =>
-      grouping.order.leaves[stack.parts[member].start + offset];
-
-    const members = [...odd].filter((member) => stack === group || stack.parts[member] === group);
-    const pairs = members.flatMap((member) =>
-      offsets
-        .map((offset) => ({
-          member,
-          own: leafOf(member, offset),
-          other: leafOf(usual, offset),
-        }))
-        .filter(({ own, other }) => hierarchy.fingerprints.differ(own, other)),
-    );
-    this.sheet.add(`Differences from ${names[usual]}`, pairs, ({ member, own, other }) => ({
-      label: stack === group ? names[member] : undefined,
-      link: this.linkTo(leafElement(hierarchy.model, own)),
-      remark: contrast(hierarchy, own, other).join('; '),
-    }));
-  }
-
-  private inputs(): Value[] {
-    const { model, visibility } = this.hierarchy;
-    const { order } = this.grouping;
-    const read = order
-      .operationsIn(this.group)
-      .flatMap((operation) => allReadBy(model, operation))
-      .filter((id) => id !== NONE && !visibility.isInline(id))
-      .map((id) => model.values[visibility.beforeQuantization(id)]);
-    return [...new Set(read)].filter(({ producer }) => !this.isInside(order.stepOf(producer)));
-  }
-
-  private outputs(): Value[] {
-    const { model, visibility } = this.hierarchy;
-    const { order, graph } = this.grouping;
-    const given = new Set(graph.outputs.map((id) => visibility.beforeQuantization(id)));
-    const leaves = ({ id }: Value): boolean =>
-      given.has(id) || order.stepsAt(id, 'input').some((step) => !this.isInside(step));
-    const results = order.operationsIn(this.group).flatMap(({ outputs }) => outputs);
-    return results.flatMap((id) => model.values[id] ?? []).filter(leaves);
-  }
-
-  private operators(): [name: string, count: number][] {
-    const counts = countBy(
-      this.grouping.order.operationsIn(this.group),
-      (each) => each.operator.name,
-    );
-    return [...counts].sort(([, a], [, b]) => b - a);
-  }
-
-  private isInside(step: number | undefined): boolean {
-    return step !== undefined && holds(this.group, step);
-  }
-
-  private linkTo(element: ElementRef): DetailRow['link'] {
-    return { text: entryInGroupOf(this.hierarchy, element).label, element };
-  }
+function linkTo(hierarchy: Hierarchy, element: ElementRef): DetailRow['link'] {
+  return { text: entryInGroupOf(hierarchy, element).label, element };
 }

@@ -5,6 +5,7 @@ import { capturedBy } from '../../../model/captures';
 import { NONE, innerGraphs, inputName } from '../../../model/model';
 import type { Operation, Value, ValueId } from '../../../model/model';
 import { parameterName } from '../../../model/operator';
+import { addValues } from './rows';
 import { isWorthCharts, linkRow, tensorRow, unreadableRow, valueRow, type Sources } from './rows';
 import type { Heading, Allowance, Sheet } from './sheet';
 
@@ -21,18 +22,14 @@ export function operationDetails(
   const { values } = hierarchy.model;
   const { operator, inputs, outputs, attributes } = operation;
   const argumentRow = (id: ValueId, label?: string): DetailRow =>
-    id === NONE
-      ? { label, value: 'not given', tone: 'muted' }
-      : valueRow(sources, values[id], label);
+    id === NONE ? { label, value: 'not given', tone: 'muted' } : valueRow(sources, id, label);
 
   const operands = inputs.slice(0, operation.firstConstantOperand);
   sheet.add('Inputs', operands, (id, _, i) => ({
     ...argumentRow(id, inputName(operation, i)),
     tensor: id !== NONE && i < MAX_CHARTED ? chartsOf(sources, values[id]) : undefined,
   }));
-  sheet.add('Captured from outside', capturedBy(hierarchy.model, operation), (id) =>
-    valueRow(sources, values[id]),
-  );
+  addValues(sheet, sources, 'Captured from outside', capturedBy(hierarchy.model, operation));
 
   const stored = new Set(attributes.map(({ name }) => name));
   const defaults = operator.defaults.filter(({ name }) => !stored.has(name));

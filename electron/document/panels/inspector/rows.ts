@@ -3,13 +3,14 @@ import type { ElementRef } from '../../../contract/element';
 import { formatBytes } from '../../../contract/wording';
 import type { Hierarchy } from '../../../hierarchy/hierarchy';
 import { unlessRefused } from '../../../io/input-error';
-import type { Value, Warning } from '../../../model/model';
+import type { ValueId, Warning } from '../../../model/model';
 import { formatTensorValues } from '../../../model/tensor/format-values';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
 import type { InferredTypes } from '../../../model/typing';
 import { formatType } from '../../../model/value-type';
 import type { Tensors } from '../../weights/tensors';
 import { entryOf } from '../entries';
+import type { Sheet } from './sheet';
 
 /** A stored value up to this size is spelled out wherever it is listed. */
 const SMALL_TENSOR = 8;
@@ -29,12 +30,9 @@ export function linkRow(hierarchy: Hierarchy, element: ElementRef, label?: strin
   return { label, link: { text, element }, value: entry.note };
 }
 
-export function valueRow(
-  { hierarchy, inferred }: Sources,
-  value: Value,
-  label?: string,
-): DetailRow {
-  const { id, tensor, origin, isOverridable } = value;
+export function valueRow({ hierarchy, inferred }: Sources, id: ValueId, label?: string): DetailRow {
+  const value = hierarchy.model.values[id];
+  const { tensor, origin, isOverridable } = value;
   const type = inferred[id] ?? value.type;
   const row: DetailRow = {
     ...linkRow(hierarchy, { kind: 'value', id }, label),
@@ -48,6 +46,15 @@ export function valueRow(
   }
   const isWorthShowing = tensor && (tensor.error || !isWorthCharts(tensor));
   return isWorthShowing ? { ...row, ...tensorRow(tensor, SMALL_TENSOR) } : row;
+}
+
+export function addValues(
+  sheet: Sheet,
+  sources: Sources,
+  title: string,
+  ids: readonly ValueId[],
+): void {
+  sheet.add(title, ids, (id) => valueRow(sources, id));
 }
 
 export function isWorthCharts({ shape }: Tensor): boolean {
