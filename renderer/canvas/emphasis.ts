@@ -1,3 +1,5 @@
+import type { Highlight } from '$contract/document-api';
+
 /** Boxes and edges that stand out. */
 export interface Emphasis {
   readonly boxes: readonly number[];
@@ -9,6 +11,10 @@ export interface Highlighted {
   readonly boxes: ReadonlySet<number>;
   readonly edges: ReadonlySet<number>;
   readonly dimsTheRest: boolean;
+}
+
+export function marking({ boxes, edges }: Highlight, dimsTheRest: boolean): Highlighted {
+  return { boxes: new Set(boxes), edges: new Set(edges), dimsTheRest };
 }
 
 /** A highlighter's yellow, which shows on both backgrounds and is no operator's colour. */

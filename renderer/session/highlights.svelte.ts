@@ -1,7 +1,7 @@
 import type { HighlightQuery } from '$contract/document-api';
 import { counted } from '$contract/wording';
 import type { RemoteDocument } from '../app/bridge';
-import type { Highlighted } from '../canvas/emphasis';
+import { marking, type Highlighted } from '../canvas/emphasis';
 import type { Scene } from '../canvas/scene';
 import type { Stage } from '../canvas/stage.svelte';
 
@@ -65,8 +65,7 @@ export class Highlights {
         const highlight = await document.diagram.highlight(highlightQuery, view);
         if (!isWanted) return;
         const count = counted(highlight.count, noun);
-        const [boxes, edges] = [new Set(highlight.boxes), new Set(highlight.edges)];
-        this.found = { boxes, edges, dimsTheRest, scene, title, count };
+        this.found = { ...marking(highlight, dimsTheRest), scene, title, count };
       } catch (error) {
         if (isWanted) this.clear();
         // The list of results says what is wrong with a query.
