@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import type { DocumentApi } from '../contract/api';
 import type { Assumptions } from '../contract/assumptions';
 import { CommandError } from './command';
@@ -9,14 +8,6 @@ export interface AssumptionOptions {
 }
 
 const MAX_NAMES = 12;
-
-/** Adds `--input` and `--dim`, which may be repeated. */
-export function withAssumptionOptions(command: Command): Command {
-  const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
-  return command
-    .option('--input <name=sizes>', "set an input's shape, such as image=1,3,224,224", collect)
-    .option('--dim <symbol=size>', 'set the size of a symbol, such as batch=8', collect);
-}
 
 /** The sizes that the options set, checked against the model. */
 export function assumptionsFrom(options: AssumptionOptions, { types }: DocumentApi): Assumptions {

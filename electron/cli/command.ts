@@ -31,13 +31,31 @@ export const FINDINGS = 1;
 const MAX_WARNINGS = 10;
 
 /** A command that takes a model, with the options that all of them share. */
-export function modelCommand(name: string, description: string, example: string): Command {
-  return new Command(name)
-    .description(description)
-    .argument('<file>', 'a model, or the folder that holds it')
-    .option('--json', 'print JSON')
-    .option('-o, --output <file>', 'write to this file instead of standard output')
-    .addHelpText('after', `\nExample:\n  ${example}`);
+export class ModelCommand extends Command {
+  constructor(name: string, description: string, example: string) {
+    super(name);
+    this.description(description)
+      .argument('<file>', 'a model, or the folder that holds it')
+      .option('--json', 'print JSON')
+      .option('-o, --output <file>', 'write to this file instead of standard output')
+      .addHelpText('after', `\nExample:\n  ${example}`);
+  }
+
+  choice(flags: string, description: string, choices: readonly string[], usual?: string): this {
+    return this.addOption(new Option(flags, description).choices(choices).default(usual));
+  }
+
+  /** An option that cannot be given together with others. */
+  exclusive(flags: string, description: string, others: string[]): this {
+    return this.addOption(new Option(flags, description).conflicts(others));
+  }
+
+  /** Adds `--input` and `--dim`, which may be repeated. */
+  sizeOptions(): this {
+    const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+    this.option('--input <name=sizes>', "set an input's shape, such as image=1,3,224,224", collect);
+    return this.option('--dim <symbol=size>', 'set the size of a symbol, such as batch=8', collect);
+  }
 }
 
 /** Parses an option that takes a whole number in a range. */
@@ -47,10 +65,6 @@ export function wholeNumber(min: number, max = Infinity): (text: string) => numb
     const range = max === Infinity ? `, ${min} or more` : ` from ${min} to ${max}`;
     throw new InvalidArgumentError(`Give a whole number${range}.`);
   };
-}
-
-export function choice(flags: string, description: string, choices: readonly string[]): Option {
-  return new Option(flags, description).choices(choices);
 }
 
 export async function openQuietly(file: string): Promise<Document> {

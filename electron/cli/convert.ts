@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import type { UnsupportedOperator } from '../contract/outputs-api';
 import { OPSETS } from '../contract/saving';
 import { counted, formatCount, printable } from '../contract/wording';
@@ -7,7 +6,7 @@ import { saveTo, run, refusing, FINDINGS, wholeNumber } from './command';
 import {
   CommandError,
   emit,
-  modelCommand,
+  ModelCommand,
   openModel,
   printBeside,
   type OutputOptions,
@@ -19,18 +18,17 @@ interface ConvertOptions extends OutputOptions {
   readonly report?: boolean;
 }
 
-export function convertCommand(): Command {
-  const { lowest, highest, usual } = OPSETS;
-  return modelCommand(
-    'convert',
-    'Convert a Paddle model to ONNX, or report what stands in the way.',
-    'netloupe convert inference.pdmodel -o model.onnx',
-  )
-    .option('--opset <version>', `${lowest} to ${highest}`, wholeNumber(lowest, highest), usual)
-    .option('--any-size', 'accept images of any height and width, whatever the model declares')
-    .option('--report', 'only list what cannot be converted; exit status 1 if there is any')
-    .action(convertModel);
-}
+const { lowest, highest, usual } = OPSETS;
+
+export const convertCommand = new ModelCommand(
+  'convert',
+  'Convert a Paddle model to ONNX, or report what stands in the way.',
+  'netloupe convert inference.pdmodel -o model.onnx',
+)
+  .option('--opset <version>', `${lowest} to ${highest}`, wholeNumber(lowest, highest), usual)
+  .option('--any-size', 'accept images of any height and width, whatever the model declares')
+  .option('--report', 'only list what cannot be converted; exit status 1 if there is any')
+  .action(convertModel);
 
 async function convertModel(file: string, options: ConvertOptions): Promise<void> {
   const { opset, anySize = false, report, output, json } = options;

@@ -1,13 +1,13 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError } from 'commander';
 import { COST_MEASURES, type MeasureId } from '../contract/measures-api';
 import { PALETTES, type ColourScheme } from '../contract/picture/palette';
 import { withAllFolds, withDirection, withGroups } from '../contract/picture/view';
 import type { Direction, View } from '../contract/picture/view';
 import { toGeometry } from '../export/picture/geometry';
 import { toJson } from '../export/text';
-import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
-import { run, CommandError, emit, extensionOf, modelCommand, openModel, saveTo } from './command';
-import { choice, type OutputOptions } from './command';
+import { assumptionsFrom, type AssumptionOptions } from './assumptions';
+import { run, CommandError, emit, extensionOf, ModelCommand, openModel, saveTo } from './command';
+import type { OutputOptions } from './command';
 import { print } from './stdout';
 
 interface DrawOptions extends OutputOptions, AssumptionOptions {
@@ -19,22 +19,19 @@ interface DrawOptions extends OutputOptions, AssumptionOptions {
   readonly theme: ColourScheme;
 }
 
-export function drawCommand(): Command {
-  const themes = Object.keys(PALETTES);
-  const command = modelCommand(
-    'draw',
-    'Draw the graph as SVG or PNG or, with --json, give its geometry.',
-    'netloupe draw model.onnx -o model.svg',
-  );
-  return withAssumptionOptions(command)
-    .addOption(new Option('--flat', 'one box an operation, no groups').conflicts('expandAll'))
-    .option('--expand-all', 'open every group, stack, subgraph and function call')
-    .addOption(choice('--direction <way>', 'where edges lead', ['down', 'right']).default('down'))
-    .addOption(choice('--theme <name>', "the picture's colours", themes).default('light'))
-    .addOption(choice('--colour <measure>', 'colour the boxes by a cost', COST_MEASURES))
-    .option('--scale <factor>', 'for PNG: pixels to one of the picture’s', positive)
-    .action(draw);
-}
+export const drawCommand = new ModelCommand(
+  'draw',
+  'Draw the graph as SVG or PNG or, with --json, give its geometry.',
+  'netloupe draw model.onnx -o model.svg',
+)
+  .sizeOptions()
+  .exclusive('--flat', 'one box an operation, no groups', ['expandAll'])
+  .option('--expand-all', 'open every group, stack, subgraph and function call')
+  .choice('--direction <way>', 'where edges lead', ['down', 'right'], 'down')
+  .choice('--theme <name>', "the picture's colours", Object.keys(PALETTES), 'light')
+  .choice('--colour <measure>', 'colour the boxes by a cost', COST_MEASURES)
+  .option('--scale <factor>', 'for PNG: pixels to one of the picture’s', positive)
+  .action(draw);
 
 async function draw(file: string, options: DrawOptions): Promise<void> {
   const { output, json, colour: colouring, theme: scheme, scale } = options;

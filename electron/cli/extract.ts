@@ -1,4 +1,3 @@
-import { Option, type Command } from 'commander';
 import type { DocumentApi } from '../contract/api';
 import { summariseCut, summariseKept, type CutPreview } from '../contract/outputs-api';
 import type { CutRequest } from '../contract/saving';
@@ -7,7 +6,7 @@ import { run, refusing, wholeNumber } from './command';
 import {
   CommandError,
   elementAt,
-  modelCommand,
+  ModelCommand,
   openModel,
   printBeside,
   saveTo,
@@ -25,24 +24,18 @@ interface ExtractOptions extends OutputOptions {
 
 const BY_ENDS = ['from', 'to'];
 
-export function extractCommand(): Command {
-  return modelCommand(
-    'extract',
-    'Cut a part out of an ONNX model, as a model that runs. Without -o, say what it would hold.',
-    'netloupe extract model.onnx --from hidden_3 --to hidden_4 -o part.onnx',
-  )
-    .option('--from <values...>', 'where it starts, by name or path; else at the inputs')
-    .option('--to <values...>', 'where it ends; else at the outputs')
-    .addOption(
-      new Option('--select <paths...>', 'operations or groups, by name or path').conflicts(BY_ENDS),
-    )
-    .addOption(
-      new Option('--match <query>', 'the operations that a search finds').conflicts(BY_ENDS),
-    )
-    .option('--margin <steps>', 'grow the selection by so many steps each way', wholeNumber(0), 0)
-    .option('--anonymous', 'replace all that the part can run without, and list what is kept')
-    .action(extract);
-}
+export const extractCommand = new ModelCommand(
+  'extract',
+  'Cut a part out of an ONNX model, as a model that runs. Without -o, say what it would hold.',
+  'netloupe extract model.onnx --from hidden_3 --to hidden_4 -o part.onnx',
+)
+  .option('--from <values...>', 'where it starts, by name or path; else at the inputs')
+  .option('--to <values...>', 'where it ends; else at the outputs')
+  .exclusive('--select <paths...>', 'operations or groups, by name or path', BY_ENDS)
+  .exclusive('--match <query>', 'the operations that a search finds', BY_ENDS)
+  .option('--margin <steps>', 'grow the selection by so many steps each way', wholeNumber(0), 0)
+  .option('--anonymous', 'replace all that the part can run without, and list what is kept')
+  .action(extract);
 
 async function extract(file: string, options: ExtractOptions): Promise<void> {
   if (options.margin > 0 && !selects(options)) {

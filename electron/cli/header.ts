@@ -12,16 +12,14 @@ interface HeaderOptions extends OutputOptions {
   readonly namespace: string;
 }
 
-export function headerCommand(): Command {
-  return new Command('header')
-    .description('Write a C++ header that maps each model to its entry points and their names.')
-    .argument('<files...>', 'models, or the folders that hold them')
-    .option('--namespace <name>', 'such as app::models', toNamespace, DEFAULT_NAMESPACE)
-    .option('--json', 'print the names as JSON')
-    .option('-o, --output <file>', 'write to this file instead of standard output')
-    .addHelpText('after', '\nExample:\n  netloupe header encoder.mlpackage decoder.pte -o names.h')
-    .action(printHeader);
-}
+export const headerCommand = new Command('header')
+  .description('Write a C++ header that maps each model to its entry points and their names.')
+  .argument('<files...>', 'models, or the folders that hold them')
+  .option('--namespace <name>', 'such as app::models', toNamespace, DEFAULT_NAMESPACE)
+  .option('--json', 'print the names as JSON')
+  .option('-o, --output <file>', 'write to this file instead of standard output')
+  .addHelpText('after', '\nExample:\n  netloupe header encoder.mlpackage decoder.pte -o names.h')
+  .action(printHeader);
 
 function toNamespace(text: string): string {
   if (isNamespace(text)) return text;

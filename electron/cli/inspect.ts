@@ -1,11 +1,10 @@
 // The commands that list what a file holds.
-import { Option, type Command } from 'commander';
 import type { DocumentApi } from '../contract/api';
 import type { Attachment } from '../contract/attachments-api';
 import type { ElementRef } from '../contract/element';
 import { printable } from '../contract/wording';
-import { withAssumptionOptions, assumptionsFrom, type AssumptionOptions } from './assumptions';
-import { saveTo, run, refusing, printReport, openModel, modelCommand, formatOf } from './command';
+import { assumptionsFrom, type AssumptionOptions } from './assumptions';
+import { saveTo, run, refusing, printReport, openModel, ModelCommand, formatOf } from './command';
 import { extensionOf, CommandError, FINDINGS, type OutputOptions } from './command';
 
 interface FindOptions extends OutputOptions, AssumptionOptions {
@@ -32,58 +31,52 @@ Queries:
   conv -op:Constant      a minus excludes; put -- before a query that starts with one
   MatMul > Add > Gelu    a chain of operations, each reading the one before`;
 
-export function summaryCommand(): Command {
-  return modelCommand(
-    'summary',
-    "Print a model's format, inputs, outputs and operator counts.",
-    'netloupe summary model.onnx --json',
-  )
-    .option('--metadata', 'add all that the file says about the model; in JSON, long lists in full')
-    .action(async (file: string, options: OutputOptions & { metadata?: boolean }) => {
-      const { reports } = (await openModel(file)).api;
-      printReport(reports.summary(formatOf(options), options.metadata ?? false), options);
-    });
-}
+export const summaryCommand = new ModelCommand(
+  'summary',
+  "Print a model's format, inputs, outputs and operator counts.",
+  'netloupe summary model.onnx --json',
+)
+  .option('--metadata', 'add all that the file says about the model; in JSON, long lists in full')
+  .action(async (file: string, options: OutputOptions & { metadata?: boolean }) => {
+    const { reports } = (await openModel(file)).api;
+    printReport(reports.summary(formatOf(options), options.metadata ?? false), options);
+  });
 
-export function findCommand(): Command {
-  const command = modelCommand(
-    'find',
-    'Find operations, values and weights in all graphs.',
-    'netloupe find model.onnx "op:Conv attr:group>1"',
-  );
-  return withAssumptionOptions(command)
-    .option('--infer', 'search inferred types too, as --input and --dim do')
-    .argument('<query...>', 'what to find; quote it, since the shell acts on > and *')
-    .addHelpText('after', LANGUAGE)
-    .action(async (file: string, query: string[], options: FindOptions) => {
-      const document = await openModel(file);
-      const infers = options.infer || options.input || options.dim;
-      const types = infers ? assumptionsFrom(options, document.api) : undefined;
-      const { reports } = await run('inferring types', document.at({ types }));
-      const report = await refusing('cannot search', () =>
-        reports.search(formatOf(options), query.join(' ')),
-      );
-      printReport(report, options);
-    });
-}
+export const findCommand = new ModelCommand(
+  'find',
+  'Find operations, values and weights in all graphs.',
+  'netloupe find model.onnx "op:Conv attr:group>1"',
+)
+  .sizeOptions()
+  .option('--infer', 'search inferred types too, as --input and --dim do')
+  .argument('<query...>', 'what to find; quote it, since the shell acts on > and *')
+  .addHelpText('after', LANGUAGE)
+  .action(async (file: string, query: string[], options: FindOptions) => {
+    const document = await openModel(file);
+    const infers = options.infer || options.input || options.dim;
+    const types = infers ? assumptionsFrom(options, document.api) : undefined;
+    const { reports } = await run('inferring types', document.at({ types }));
+    const report = await refusing('cannot search', () =>
+      reports.search(formatOf(options), query.join(' ')),
+    );
+    printReport(report, options);
+  });
 
-export function pathsCommand(): Command {
-  return modelCommand(
-    'paths',
-    'List the structure path of every operation, or resolve one.',
-    'netloupe paths model.mlpackage --resolve "conv_1:conv"',
-  )
-    .option('--resolve <path>', 'a path in any spelling, a debug symbol or a debug handle')
-    .option('--debug-info <file>', 'take debug handles from this file')
-    .action(async (file: string, options: PathsOptions) => {
-      const document = await openModel(file);
-      const attachments =
-        options.debugInfo === undefined ? [] : [await loadHandles(options.debugInfo, document.api)];
-      const api = await run('reading handles', document.at({ attachments }));
-      const elements = options.resolve === undefined ? undefined : resolve(options.resolve, api);
-      printReport(api.reports.paths(formatOf(options), elements), options);
-    });
-}
+export const pathsCommand = new ModelCommand(
+  'paths',
+  'List the structure path of every operation, or resolve one.',
+  'netloupe paths model.mlpackage --resolve "conv_1:conv"',
+)
+  .option('--resolve <path>', 'a path in any spelling, a debug symbol or a debug handle')
+  .option('--debug-info <file>', 'take debug handles from this file')
+  .action(async (file: string, options: PathsOptions) => {
+    const document = await openModel(file);
+    const attachments =
+      options.debugInfo === undefined ? [] : [await loadHandles(options.debugInfo, document.api)];
+    const api = await run('reading handles', document.at({ attachments }));
+    const elements = options.resolve === undefined ? undefined : resolve(options.resolve, api);
+    printReport(api.reports.paths(formatOf(options), elements), options);
+  });
 
 async function loadHandles(file: string, { attachments }: DocumentApi): Promise<Attachment> {
   const attachment: Attachment = { file, kind: 'handles' };
@@ -108,31 +101,25 @@ function resolve(text: string, { model }: DocumentApi): ElementRef[] {
   return hits.map(({ element }) => element);
 }
 
-export function tensorsCommand(): Command {
-  return modelCommand(
-    'tensors',
-    'List the weights. With names, give their statistics, or save one with -o x.npy or -o x.csv.',
-    'netloupe tensors model.onnx conv1.weight -o conv1.npy',
-  )
-    .argument('[names...]', 'names or structure paths of tensors')
-    .option('--dequantize', 'apply scale and zero point')
-    .addOption(
-      new Option('--codes', 'give the codes of a weight that is listed expanded').conflicts(
-        'dequantize',
-      ),
-    )
-    .action(async (file: string, names: string[], options: TensorsOptions) => {
-      const document = await openModel(file);
-      const { weights, reports } = document.api;
-      const form = options.dequantize ? 'dequantized' : options.codes ? 'stored' : undefined;
-      const kind = extensionOf(options);
-      if (options.output && (kind === 'npy' || kind === 'csv')) {
-        const tensor = weights.resolve({ names, form });
-        return saveTo(options.output, { what: 'tensor', kind, tensor, slice: [] }, document);
-      }
-      printReport(
-        await run('reading weights', reports.tensors(formatOf(options), { names, form })),
-        options,
-      );
-    });
-}
+export const tensorsCommand = new ModelCommand(
+  'tensors',
+  'List the weights. With names, give their statistics, or save one with -o x.npy or -o x.csv.',
+  'netloupe tensors model.onnx conv1.weight -o conv1.npy',
+)
+  .argument('[names...]', 'names or structure paths of tensors')
+  .option('--dequantize', 'apply scale and zero point')
+  .exclusive('--codes', 'give the codes of a weight that is listed expanded', ['dequantize'])
+  .action(async (file: string, names: string[], options: TensorsOptions) => {
+    const document = await openModel(file);
+    const { weights, reports } = document.api;
+    const form = options.dequantize ? 'dequantized' : options.codes ? 'stored' : undefined;
+    const kind = extensionOf(options);
+    if (options.output && (kind === 'npy' || kind === 'csv')) {
+      const tensor = weights.resolve({ names, form });
+      return saveTo(options.output, { what: 'tensor', kind, tensor, slice: [] }, document);
+    }
+    printReport(
+      await run('reading weights', reports.tensors(formatOf(options), { names, form })),
+      options,
+    );
+  });

@@ -1,27 +1,25 @@
-import type { Command } from 'commander';
 import { THE_MODEL } from '../contract/element';
 import { BURN_SPELLINGS, type BurnSpelling } from '../contract/outputs-api';
 import { printable } from '../contract/wording';
 import { toJson } from '../export/text';
 import { InputError } from '../io/input-error';
-import { assumptionsFrom, withAssumptionOptions, type AssumptionOptions } from './assumptions';
-import { run, FINDINGS, elementAt, emit, modelCommand, openModel } from './command';
-import { choice, type OutputOptions } from './command';
+import { assumptionsFrom, type AssumptionOptions } from './assumptions';
+import { run, FINDINGS, elementAt, emit, ModelCommand, openModel } from './command';
+import type { OutputOptions } from './command';
 
 interface SignatureOptions extends OutputOptions, AssumptionOptions {
   readonly burn: BurnSpelling;
 }
 
-export function signatureCommand(): Command {
-  const command = modelCommand(
-    'signature',
-    'Print the Rust signature as Burn spells it; exit status 1 if a value has no such type.',
-    'netloupe signature model.onnx --burn current',
-  )
-    .argument('[path]', 'a function or a value, by name or path, in place of the model')
-    .addOption(choice('--burn <spelling>', 'the version of Burn', BURN_SPELLINGS).default('0.14'));
-  return withAssumptionOptions(command).action(printSignature);
-}
+export const signatureCommand = new ModelCommand(
+  'signature',
+  'Print the Rust signature as Burn spells it; exit status 1 if a value has no such type.',
+  'netloupe signature model.onnx --burn current',
+)
+  .argument('[path]', 'a function or a value, by name or path, in place of the model')
+  .choice('--burn <spelling>', 'the version of Burn', BURN_SPELLINGS, '0.14')
+  .sizeOptions()
+  .action(printSignature);
 
 async function printSignature(
   file: string,

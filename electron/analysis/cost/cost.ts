@@ -1,5 +1,6 @@
 import type { Assumptions } from '../../contract/assumptions';
 import type { Job } from '../../contract/job';
+import type { COST_MEASURES } from '../../contract/measures-api';
 import { counted } from '../../contract/wording';
 import { checkLimit } from '../../io/limits';
 import { rootGraphs } from '../../model/entry-points';
@@ -16,14 +17,15 @@ import { completeAssumptions } from './open-sizes';
 import { parametersOf, opaqueDelegates, type Parameters } from './parameters';
 import { runsOf } from './runs';
 import { WorkMeter } from './work';
+import type { Work } from './work-sum';
 
-export type Measure = 'parameters' | 'weightBytes' | 'macs' | 'activationBytes';
+export type Measure = (typeof COST_MEASURES)[number];
 
 /**
  * The arrays go by operation id. An operation's entry includes what its subgraphs and its callee
  * hold, so the sum over the operations directly in a graph or group is its total.
  */
-export interface Cost {
+export interface Cost extends Pick<Work, 'unsized' | 'hasBranches' | 'hasUncountedLoops'> {
   readonly figures: Readonly<Record<Measure, Figures>>;
   /** Operations whose MACs are not known, and so are not in the amounts. */
   readonly unestimated: Int32Array;
@@ -37,12 +39,7 @@ export interface Cost {
   readonly macsByOperator: Map<string, Figure>;
   /** The symbols, and the `input[axis]` without one, that nobody set and that were taken as 1. */
   readonly assumed: string[];
-  /** Results whose size is not known, and so is not in the activation bytes. */
-  readonly unsized: number;
-  /** Some of the work is in branches, of which the costliest counts. */
-  readonly hasBranches: boolean;
-  /** Some of the work is in loops whose count is unknown, of which one iteration counts. */
-  readonly hasUncountedLoops: boolean;
+
   /** False for weights without a graph: what a run of them would take is not known. */
   readonly isRunnable: boolean;
   /** Where the model does not fit the sizes that were given or assumed. */

@@ -31,6 +31,7 @@ export class Work {
   readonly macs = { amount: 0, bound: 0 };
   readonly activationBytes = { amount: 0, bound: 0 };
   unestimated = 0;
+  /** Results whose size is not known, and so is not in the activation bytes. */
   unsized = 0;
   /** Some of it is in branches, of which the costliest counts. */
   hasBranches = false;

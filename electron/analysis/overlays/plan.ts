@@ -7,8 +7,7 @@ import { asArray, asObject, asString, isObject, readJson, type JsonObject } from
 import type { Job } from '../../model/job';
 import { NONE, type OperationId } from '../../model/model';
 import type { Location, Locator } from './locator';
-import { AmountColumn, LabelColumn, measuresOf, ranked, deviceChangesOf } from './result';
-import type { Overlay } from './result';
+import { AmountColumn, LabelColumn, overlayOf, type Overlay } from './result';
 
 interface Entry {
   /** A path in JSON, or a debug symbol. */
@@ -75,17 +74,13 @@ export function* readPlan(file: ByteSource, fileName: string, locator: Locator):
   const matched = entries.length - unmatched.length;
   const share = cost.shareOf(sum(cost.own.values()));
   const isPoorMatch = matched <= entries.length / 2;
-  return {
-    kind: 'plan',
-    ...measuresOf(columns, locator.model),
-    summary:
-      `${formatCount(matched)} of ${counted(entries.length, 'entry', 'entries')} matched` +
-      (share === null ? '.' : `, with ${formatShare(share, 1)} of the estimated cost.`) +
-      (isPoorMatch ? ' The plan may be of another model.' : ''),
-    isPoorMatch,
-    unmatched: ranked(unmatched, columns[0]),
-    deviceChanges: deviceChangesOf(locator.model, device.own),
-  };
+  const sentences = [
+    `${formatCount(matched)} of ${counted(entries.length, 'entry', 'entries')} matched` +
+      (share === null ? '.' : `, with ${formatShare(share, 1)} of the estimated cost.`),
+    isPoorMatch && 'The plan may be of another model.',
+  ];
+  const reading = { columns, devices: device, unmatched, sentences, isPoorMatch };
+  return overlayOf(locator.model, { kind: 'plan', ...reading });
 }
 
 /** Names repeat between functions and partitions. The entries that fit only one tell which is meant. */

@@ -124,27 +124,31 @@ export class LabelColumn {
 
 export type Column = AmountColumn | LabelColumn;
 
-export function measuresOf(
-  columns: readonly Column[],
-  model: Model,
-  mostUsefulFirst = columns,
-): Pick<Overlay, 'measures' | 'order' | 'figures'> {
-  const figures = new Map<OperationId, Figure[]>();
-  for (const id of new Set(columns.flatMap(({ own }) => [...own.keys()]))) {
-    figures.set(
-      id,
-      columns.map(({ own }) => own.get(id)),
-    );
-  }
+/** What a reader has made of a file. */
+interface Reading extends Pick<Overlay, 'kind' | 'isPoorMatch' | 'runs'> {
+  readonly columns: readonly Column[];
+  readonly mostUsefulFirst?: readonly Column[];
+  readonly devices: LabelColumn | undefined;
+  readonly unmatched: readonly Omit<Unmatched, 'share'>[];
+  readonly sentences: readonly (string | false)[];
+}
+
+export function overlayOf(model: Model, reading: Reading): Overlay {
+  const { columns, mostUsefulFirst = columns, devices, unmatched, sentences, ...rest } = reading;
+  const ids = new Set(columns.flatMap(({ own }) => [...own.keys()]));
   return {
+    ...rest,
     measures: columns.map((column): Measure => column.toMeasure(model)),
     order: mostUsefulFirst.map((column) => columns.indexOf(column)),
-    figures,
+    figures: new Map([...ids].map((id) => [id, columns.map(({ own }) => own.get(id))])),
+    summary: sentences.filter(Boolean).join(' '),
+    unmatched: ranked(unmatched, mostUsefulFirst[0]),
+    deviceChanges: devices ? deviceChangesOf(model, devices.own) : [],
   };
 }
 
 /** Ranks unmatched rows by their shares of a column, the worst first. */
-export function ranked(unmatched: readonly Omit<Unmatched, 'share'>[], by: Column): Unmatched[] {
+function ranked(unmatched: readonly Omit<Unmatched, 'share'>[], by: Column): Unmatched[] {
   if (by instanceof LabelColumn) return unmatched.map((each) => ({ ...each, share: null }));
   const rank = ({ amount }: Unmatched): number =>
     amount === null ? -Infinity : severityOf(by.style, amount);
@@ -154,7 +158,7 @@ export function ranked(unmatched: readonly Omit<Unmatched, 'share'>[], by: Colum
 }
 
 /** Data is followed through operations without a device, such as those fused into another. */
-export function deviceChangesOf(
+function deviceChangesOf(
   { operations, values }: Model,
   devices: ReadonlyMap<OperationId, string>,
 ): DeviceChange[] {

@@ -5,8 +5,7 @@ import { InputError } from '../../../io/input-error';
 import { partOf, isPause, type Job } from '../../../model/job';
 import { NONE } from '../../../model/model';
 import type { GraphId, Model, Operation, OperationId } from '../../../model/model';
-import { AmountColumn, LabelColumn, measuresOf, ranked, deviceChangesOf } from '../result';
-import type { Overlay } from '../result';
+import { AmountColumn, LabelColumn, overlayOf, type Overlay } from '../result';
 import { readTrace, type Kernel, type Kernels, type Trace } from './kernels';
 import { Tracer } from './tracer';
 
@@ -97,15 +96,16 @@ export function* readProfile(file: ByteSource, fileName: string, model: Model): 
     trace.isCutOff && 'The file is cut off.',
   ];
   const [ranking, ...others] = [...medians, time];
-  return {
-    kind: 'profile',
-    ...measuresOf(columns, model, [ranking, ran, provider, ...others, ...means]),
-    summary: sentences.filter(Boolean).join(' '),
+  const mostUsefulFirst = [ranking, ran, provider, ...others, ...means];
+  const reading = {
+    columns,
+    mostUsefulFirst,
+    devices: provider,
+    unmatched,
+    sentences,
     isPoorMatch,
-    unmatched: ranked(unmatched, ranking),
-    deviceChanges: deviceChangesOf(model, provider.own),
-    runs: trace.runs,
   };
+  return overlayOf(model, { kind: 'profile', runs: trace.runs, ...reading });
 }
 
 function* traceAll(

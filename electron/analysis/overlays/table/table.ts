@@ -5,8 +5,7 @@ import { decimalMarkOf } from '../../../io/written-number';
 import { partOf, type Job } from '../../../model/job';
 import { NONE, type OperationId } from '../../../model/model';
 import type { Locator } from '../locator';
-import { LabelColumn, measuresOf, ranked, deviceChangesOf, type Column } from '../result';
-import type { Overlay } from '../result';
+import { LabelColumn, overlayOf, type Column, type Overlay } from '../result';
 import { widthOf, type Grid } from './grid';
 import { layoutOf, type Layout } from './layout';
 import { amountsOf, cellsOf, strayCells, type Cells } from './values';
@@ -59,14 +58,8 @@ export function* readTable(grid: Grid, fileName: string, locator: Locator): Job<
   const devices = columns
     .filter((each) => each instanceof LabelColumn)
     .find(({ style }) => DEVICE_HEADING.test(style.title));
-  return {
-    kind: 'table',
-    ...measuresOf(columns, locator.model),
-    summary: sentences.filter(Boolean).join(' '),
-    isPoorMatch,
-    unmatched: ranked(unmatched, columns[0]),
-    deviceChanges: devices ? deviceChangesOf(locator.model, devices.own) : [],
-  };
+  const reading = { columns, devices, unmatched, sentences, isPoorMatch };
+  return overlayOf(locator.model, { kind: 'table', ...reading });
 }
 
 /** Numbers first. Empty columns, and those that only number or name the rows, are left out. */

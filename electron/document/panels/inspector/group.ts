@@ -11,11 +11,26 @@ import type { Side } from '../../../hierarchy/topological-order';
 import { readsOf } from '../../../model/captures';
 import { countBy } from '../../../model/group-by';
 import { leafElement, type LeafId } from '../../../model/leaves';
+import { memoized } from '../../../model/memoize';
 import { NONE, type OperationId, type ValueId } from '../../../model/model';
 import { entryInGroupOf } from '../entries';
 import { contrast } from './counterparts';
 import { addValues, valueRow, type Sources } from './rows';
 import type { Heading, Sheet } from './sheet';
+
+/** A group is selected again whenever an analysis ends, or a section is asked for in full. */
+const contentsIn = memoized((grouping: Grouping) =>
+  memoized((group: Group) => ({
+    parameters: sumOf(parametersOf(grouping.model), grouping.leavesIn(group)),
+    ...(grouping.model.isWeightsOnly
+      ? undefined
+      : {
+          ...endsOf(grouping, group),
+          operators: operatorsOf(grouping, group),
+          weights: Array.from(grouping.weightsIn(group), ({ id }) => id),
+        }),
+  })),
+);
 
 export function groupDetails(sources: Sources, found: GroupInGraph, sheet: Sheet): Heading {
   const { hierarchy } = sources;
@@ -23,7 +38,13 @@ export function groupDetails(sources: Sources, found: GroupInGraph, sheet: Sheet
   const { isWeightsOnly } = grouping.model;
   const isStack = group.kind === 'stack';
   const hidden = grouping.hidden.within(group).length;
-  const parameters = sumOf(parametersOf(grouping.model), grouping.leavesIn(group));
+  const {
+    parameters,
+    inputs = [],
+    outputs = [],
+    operators = [],
+    weights = [],
+  } = contentsIn(grouping)(group);
   sheet.addRows('Size', [
     { label: isWeightsOnly ? 'Tensors' : 'Operations', value: formatCount(sizeOf(group)) },
     isStack && { label: 'In each member', value: formatCount(sizeOf(group.parts[0])) },
@@ -34,19 +55,14 @@ export function groupDetails(sources: Sources, found: GroupInGraph, sheet: Sheet
     },
   ]);
   addDifferences(hierarchy, found, sheet);
-  if (!isWeightsOnly) {
-    const { input, output } = endsOf(grouping, group);
-    addValues(sheet, sources, 'Inputs', input);
-    addValues(sheet, sources, 'Outputs', output);
-  }
+  addValues(sheet, sources, 'Inputs', inputs);
+  addValues(sheet, sources, 'Outputs', outputs);
   sheet.add(isStack ? 'Members' : 'Contents', grouping.elementsIn(group), (each) => ({
     link: linkTo(hierarchy, each),
     value: entryInGroupOf(hierarchy, each).note,
   }));
-  if (!isWeightsOnly) {
-    sheet.addRows('Operators', operatorsOf(grouping, group));
-    sheet.add('Weights', [...grouping.weightsIn(group)], ({ id }) => valueRow(sources, id));
-  }
+  sheet.addRows('Operators', operators);
+  addValues(sheet, sources, 'Weights', weights);
   return { title: grouping.names.of(group), ...introduce(grouping, group) };
 }
 
@@ -108,7 +124,7 @@ function addDifferences(
 }
 
 /** The values that enter and leave a group. It reads the columns, since a stack may be all of a model. */
-function endsOf({ model, order, graph }: Grouping, group: Group): Record<Side, ValueId[]> {
+function endsOf({ model, order, graph }: Grouping, group: Group): Record<`${Side}s`, ValueId[]> {
   const { visibility } = order.context;
   const { producer, outputs: results, users } = model.columns;
   const reads = readsOf(model);
@@ -131,7 +147,7 @@ function endsOf({ model, order, graph }: Grouping, group: Group): Record<Side, V
       if (id !== NONE && (given.has(id) || isReadOutside(id))) outputs.push(id);
     }
   }
-  return { input: [...inputs], output: outputs };
+  return { inputs: [...inputs], outputs };
 }
 
 function operatorsOf({ model, order }: Grouping, { start, end }: Group): DetailRow[] {
