@@ -3,7 +3,6 @@ import { attachmentsApi } from './panels/overlays';
 import { canBeConverted, canBeCut } from '../export/models';
 import type { Overview } from '../contract/document-api';
 import { countOperators } from '../analysis/operator-counts';
-import path from 'node:path';
 import { AFTER, type Both } from '../analysis/diff/both';
 import { openSizesOf } from '../analysis/types';
 import { channelRangesOf } from '../analysis/weights/channel-ranges';
