@@ -5,8 +5,8 @@ import { mount } from 'svelte';
 import { AppState } from './app/app-state.svelte';
 import App from './app/App.svelte';
 import { loadFonts } from './canvas/canvas-surface';
-import './styles/answers.css';
 import './styles/elements.css';
+import './styles/tabs.css';
 import './styles/theme.css';
 
 const [app] = await Promise.all([AppState.connect(), loadFonts()]);

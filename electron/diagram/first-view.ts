@@ -12,7 +12,7 @@ const SMALL_GRAPH = 30;
 const BOXES = { min: 8, withGroups: 45, withSubgraphs: 60 };
 const MAX_SUBGRAPH_DEPTH = 4;
 /** The stack that is the model's body shows its member, if there is much to see in that. */
-const MAIN_STACK = { leastMember: 12, leastModules: 4, share: 0.5, shareIfLong: 0.3, long: 6 };
+const MAIN_STACK = { minMember: 12, minModules: 4, share: 0.5, shareIfLong: 0.3, long: 6 };
 /** A large module opens if much of it is stacks, and any group if it hides a large stack. */
 const STAGE = { share: 0.1, stackShare: 0.2 };
 
@@ -173,8 +173,8 @@ function isTelling({ item, copies, folds: { grouping } }: Shown): boolean {
     const isLong = item.parts.length >= MAIN_STACK.long;
     const isBody = share >= (isLong ? MAIN_STACK.shareIfLong : MAIN_STACK.share);
     const modules = insideOf(item, grouping).filter(({ name }) => name !== '');
-    const isModular = modules.length >= MAIN_STACK.leastModules && modules.some(isGroup);
-    const isRich = isModular || sizeOf(item.parts[0]) >= MAIN_STACK.leastMember;
+    const isModular = modules.length >= MAIN_STACK.minModules && modules.some(isGroup);
+    const isRich = isModular || sizeOf(item.parts[0]) >= MAIN_STACK.minMember;
     return copies === 1 && isBody && isRich;
   }
   const stacksIn = (each: Item): number[] => {

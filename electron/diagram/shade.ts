@@ -151,9 +151,10 @@ function byCategory(tallies: readonly CategoryCounts[], { names, isVerdict }: Ca
 
   const looks = tallies.map((ranked): BoxShade => {
     if (ranked.length === 0) return PLAIN;
-    const [[max]] = ranked;
-    const shade = Math.min(max, MAX_CATEGORIES - 1);
-    if (ranked.length === 1) return { shade, figure: isVerdict && max === 0 ? '' : nameOf(max) };
+    const [[commonest]] = ranked;
+    const shade = Math.min(commonest, MAX_CATEGORIES - 1);
+    if (ranked.length === 1)
+      return { shade, figure: isVerdict && commonest === 0 ? '' : nameOf(commonest) };
 
     const [told, count] =
       (isVerdict && ranked.find(([category]) => category === 1)) || ranked[ranked.length - 1];

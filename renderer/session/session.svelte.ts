@@ -17,9 +17,9 @@ import { Changes } from './changes.svelte';
 import { Highlights } from './highlights.svelte';
 import { History } from './history.svelte';
 
-const ANSWER_TABS = ['Weights', 'Shapes', 'Cost', 'Checks', 'Overlay'] as const;
+const ANALYSIS_TABS = ['Weights', 'Shapes', 'Cost', 'Checks', 'Overlay'] as const;
 
-export type AnalysisTab = (typeof ANSWER_TABS)[number] | 'Changes';
+export type AnalysisTab = (typeof ANALYSIS_TABS)[number] | 'Changes';
 
 export type ExportDialog = 'picture' | 'cut' | 'conversion';
 
@@ -86,7 +86,7 @@ export class Session {
 
   /** Shapes, cost and checks would be those of a model that is merged from two, and so of neither. */
   get analysisTabs(): AnalysisTab[] {
-    const tabs: readonly AnalysisTab[] = this.isComparison ? ['Changes', 'Overlay'] : ANSWER_TABS;
+    const tabs: readonly AnalysisTab[] = this.isComparison ? ['Changes', 'Overlay'] : ANALYSIS_TABS;
     return tabs.filter((tab) =>
       tab === 'Overlay' ? this.attachments.overlays.length > 0 : tab !== 'Shapes' || this.hasGraph,
     );

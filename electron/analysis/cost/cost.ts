@@ -60,6 +60,7 @@ export function* costOf(
   const parameters = parametersOf(model);
   const sharedParameters = yield* partOf(sharedParametersOf(model, parameters), 0.55, 0.7);
   const weightBytes = weightBytesOf(model, parameters);
+  yield 0.72;
 
   const meter = new WorkMeter(model, parameters.folding, runsOf(model));
   const [main, ...others] = rootGraphs(model);

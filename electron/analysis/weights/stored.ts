@@ -1,4 +1,5 @@
 // Which values have data, in which forms, and what that takes in the file.
+import { memoized } from '../../model/memoize';
 import { NONE, type Model, type Operation, type OperationId, type Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
 import type { Tensor } from '../../model/tensor/tensor';
@@ -55,7 +56,7 @@ export function sharingKeyOf({ layout, origin }: Value): unknown {
  * The bytes that each value's data takes in the file; null where only reading it would tell. Data
  * that several values share counts for the first, and what is expanded counts for its parts.
  */
-export function bytesInFile(model: Model): Map<ValueWithData, number | null> {
+export const bytesInFile = memoized((model: Model): ReadonlyMap<ValueWithData, number | null> => {
   const bytes = new Map<ValueWithData, number | null>();
   const places = new Set<unknown>();
   for (const value of model.values.filter(hasData)) {
@@ -67,4 +68,4 @@ export function bytesInFile(model: Model): Map<ValueWithData, number | null> {
     if (place !== undefined) places.add(place);
   }
   return bytes;
-}
+});
