@@ -3,7 +3,7 @@ import { formatBytes } from '../contract/wording';
 import type { ByteSource } from '../io/byte-source';
 import type { PropertyGroup } from '../model/model';
 import { binding, type Fact } from '../model/properties';
-import { packedTensor } from '../model/tensor/tensor';
+import { bytesTensor } from '../model/tensor/tensor';
 
 /** Keys that say who made a model, when and with what. */
 const PROVENANCE = new RegExp(
@@ -22,6 +22,5 @@ export function asMetadata(
 
 /** Bytes that are shown by their size, and compared in full. */
 export function opaqueFact(name: string, bytes: ByteSource): Fact {
-  const header = { name, elementType: 'uint8', shape: [bytes.size], storage: '' } as const;
-  return [name, formatBytes(bytes.size), () => packedTensor(header, bytes)];
+  return [name, formatBytes(bytes.size), () => bytesTensor(name, bytes, '')];
 }

@@ -3,6 +3,7 @@ import { finish } from '../../model/job';
 import type { ParameterRules, RunRules } from '../../model/model';
 import type { Model, Operation, OperationId, ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
+import { byOperator } from '../operator-table';
 import { isKnownType, typeOf } from './operators';
 import { Settings } from './settings';
 import type { Shape } from './shapes/rule';
@@ -71,31 +72,27 @@ function byChannel(usuallyShared: number): Formula {
   ];
 }
 
-const FORMULAS = new Map<string, Formula>(
-  Object.entries({
-    Convolution: convolution,
-    DepthwiseConvolution: convolution,
-    Deconvolution: convolution,
-    ConvolutionDepthwise: withBias(kernelOf),
-    InnerProduct: withBias(({ settings, inputs }) =>
-      countFrom(inputs[0], settings.number('axis', 1)),
-    ),
-    Embed: withBias(({ settings }) => settings.number('input_dim')),
-    LSTM: recurrent(4, 2),
-    RNN: (layer) => {
-      const hidden = layer.settings.number('num_output');
-      return [...recurrent(1, 1)(layer), hidden * hidden, hidden];
-    },
-    BatchNorm: (layer) => [channelsOf(layer), channelsOf(layer), 1],
-    Scale: (layer) => [
-      ...(layer.inputs.length === 1 ? [broadcast(layer)] : []),
-      ...(layer.settings.number('bias_term', 0) ? [broadcast(layer)] : []),
-    ],
-    Bias: (layer) => (layer.inputs.length === 1 ? [broadcast(layer)] : []),
-    PReLU: byChannel(0),
-    Normalize: byChannel(1),
-  } satisfies Record<string, Formula>),
-);
+const FORMULAS = byOperator<Formula>({
+  'Convolution DepthwiseConvolution Deconvolution': convolution,
+  ConvolutionDepthwise: withBias(kernelOf),
+  InnerProduct: withBias(({ settings, inputs }) =>
+    countFrom(inputs[0], settings.number('axis', 1)),
+  ),
+  Embed: withBias(({ settings }) => settings.number('input_dim')),
+  LSTM: recurrent(4, 2),
+  RNN: (layer) => {
+    const hidden = layer.settings.number('num_output');
+    return [...recurrent(1, 1)(layer), hidden * hidden, hidden];
+  },
+  BatchNorm: (layer) => [channelsOf(layer), channelsOf(layer), 1],
+  Scale: (layer) => [
+    ...(layer.inputs.length === 1 ? [broadcast(layer)] : []),
+    ...(layer.settings.number('bias_term', 0) ? [broadcast(layer)] : []),
+  ],
+  Bias: (layer) => (layer.inputs.length === 1 ? [broadcast(layer)] : []),
+  PReLU: byChannel(0),
+  Normalize: byChannel(1),
+});
 
 /** `weightless` has the layers for which no file gives blobs, with the names that they share them by. */
 export function parameterRulesOf(

@@ -5,7 +5,7 @@ import type { DecodingNotes } from '../../io/protobuf/decode';
 import { exactInteger } from '../../io/protobuf/numbers';
 import { snakeCase } from '../../io/protobuf/text/names';
 import type { Attribute, AttributeValue } from '../../model/attribute';
-import { addTo } from '../../model/group-by';
+import { groupBy } from '../../model/group-by';
 import { SCHEMA, sizesOf, type ForkField, type ShapeMessage } from './messages';
 
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
@@ -53,15 +53,10 @@ export function attributeOf(field: protobuf.Field, items: readonly unknown[]): A
 }
 
 export function forkFieldsOf(fields: readonly ForkField[]): Attribute[] {
-  const byPath = new Map<string, AttributeValue[]>();
-  for (const { path, word, text } of fields) {
-    const name = path ?? '';
-    addTo(byPath, name, word ? valueOfWord(word) : (text ?? ''));
-  }
-  return [...byPath].map(([name, values]) => ({
-    name,
-    value: values.length === 1 ? values[0] : values,
-  }));
+  return [...groupBy(fields, ({ path }) => path ?? '')].map(([name, alike]) => {
+    const values = alike.map(({ word, text }) => (word ? valueOfWord(word) : (text ?? '')));
+    return { name, value: values.length === 1 ? values[0] : values };
+  });
 }
 
 function valueOfWord(word: string): AttributeValue {

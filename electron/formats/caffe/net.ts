@@ -7,7 +7,7 @@ import { warnOfUnreadable } from '../warnings';
 import { Blobs } from './blobs';
 import type { Layer, Net } from './layers';
 import { sizesOf, type BlobMessage } from './messages';
-import { Operators, typeOf } from './operators';
+import { oldestOperatorOf, operatorOf, typeOf } from './operators';
 import type { Partner } from './pairing';
 import { ALWAYS, onlyPhaseOf, type Presence } from './phases';
 import { tensorOfBlob } from './tensors';
@@ -24,7 +24,6 @@ export class NetReader {
   /** The layers that no file gives blobs for, with the names under which they would share them. */
   readonly weightless = new Map<OperationId, readonly string[]>();
   private readonly blobs: Blobs;
-  private readonly operators = new Operators();
   /** A layer that is written once for each phase has the same weights in both. */
   private readonly weights = new Map<BlobMessage, Value>();
 
@@ -60,7 +59,7 @@ export class NetReader {
 
   private addLayer(layer: Layer, scope: readonly string[] | undefined): void {
     const { name, tops, presence, inputShapes } = layer;
-    const operator = this.operators.get(layer.type, layer.generation === 'V0');
+    const operator = (layer.generation === 'V0' ? oldestOperatorOf : operatorOf)(layer.type);
     const isInput = operator.trait === 'terminal';
     const bottoms = isInput
       ? tops.map((top, i) =>

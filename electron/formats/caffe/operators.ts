@@ -1,7 +1,8 @@
 import families from '#resources/operators/caffe.json';
 import type { Attribute } from '../../model/attribute';
+import { cached } from '../../model/memoize';
 import type { Operator } from '../../model/operator';
-import { OperatorTable } from '../operator-table';
+import { OperatorTable, byOperator } from '../operator-table';
 import { attributeOf } from './fields';
 import { SCHEMA, SETTINGS_MESSAGES } from './messages';
 
@@ -23,14 +24,11 @@ const TYPES = new Map([
 ]);
 
 /** The types whose settings are not named after them. */
-const BORROWED_SETTINGS = new Map([
-  ...['Deconvolution', 'DepthwiseConvolution', 'ConvolutionDepthwise', 'Im2col'].map(
-    (type) => [type, 'Convolution'] as const,
-  ),
-  ['LSTM', 'Recurrent'],
-  ['RNN', 'Recurrent'],
-  ['SoftmaxWithLoss', 'Softmax'],
-]);
+const BORROWED_SETTINGS = byOperator({
+  'Deconvolution DepthwiseConvolution ConvolutionDepthwise Im2col': 'Convolution',
+  'LSTM RNN': 'Recurrent',
+  SoftmaxWithLoss: 'Softmax',
+});
 
 /** Defaults that another field overrules, or that only choose among kernels. */
 const UNTELLING = /^(engine|pad_[hw]|concat_dim|slice_dim|force_nd_im2col|stable_prod_grad)$/;
@@ -52,28 +50,19 @@ export function settingsNameOf(spelling: string): string {
   return BORROWED_SETTINGS.get(type) ?? type;
 }
 
-/** The operators of one net, which keep the file's spelling. */
-export class Operators {
-  private readonly known = new Map<string, Operator>();
+/** An operator keeps the file's spelling. */
+export const operatorOf = cached((spelling: string): Operator => {
+  const described = TABLE.get(typeOf(spelling));
+  // A fork's layer of this name is not the one that the reader implies.
+  const trait = described === PHASE_OPERATOR ? undefined : described.trait;
+  return { ...described, name: spelling, trait, defaults: defaultsOf(spelling) };
+});
 
-  /** The oldest layers have other names for their settings, to which no defaults are shown. */
-  get(spelling: string, isOldest: boolean): Operator {
-    let operator = this.known.get(spelling);
-    if (!operator) {
-      const described = TABLE.get(typeOf(spelling));
-      operator = {
-        ...described,
-        name: spelling,
-        // A fork's layer of this name is not the one that the reader implies.
-        trait: described === PHASE_OPERATOR ? undefined : described.trait,
-        defaults: isOldest ? [] : defaultsOf(spelling),
-        caption: isOldest && described.caption === 'kernel_size' ? 'kernelsize' : described.caption,
-      };
-      this.known.set(spelling, operator);
-    }
-    return operator;
-  }
-}
+/** The oldest layers have other names for their settings, to which no defaults are shown. */
+export const oldestOperatorOf = cached((spelling: string): Operator => {
+  const { caption, ...operator } = operatorOf(spelling);
+  return { ...operator, defaults: [], caption: caption === 'kernel_size' ? 'kernelsize' : caption };
+});
 
 function defaultsOf(spelling: string): Attribute[] {
   const message = `${settingsNameOf(spelling)}Parameter`;

@@ -98,10 +98,7 @@ function readSolver(input: ModelInput): { net: Net; settings: Attribute[] } {
     throw new InputError(`it is a Caffe solver, and its net “${named}” is not beside it`);
   }
   try {
-    return {
-      net: decodeMessage<NetMessage>({ file: text }, SCHEMA, 'caffe.NetParameter'),
-      settings,
-    };
+    return { net: decodeMessage<NetMessage>({ file: text }, SCHEMA, NET), settings };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     throw new InputError(`its net “${place}” cannot be read, as ${error.message}`);

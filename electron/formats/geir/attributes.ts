@@ -1,17 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { exactInteger } from '../../io/protobuf/numbers';
 import type { Attribute, AttributeValue } from '../../model/attribute';
-import { packedTensor } from '../../model/tensor/tensor';
-import { textOf, type AttrDef, type AttrEntry, type Contents, type ListValue } from './messages';
+import { bytesTensor } from '../../model/tensor/tensor';
+import { byOperator } from '../operator-table';
+import { textOf, type AttrDef, type AttrEntry, type ListValue } from './messages';
 import type { TensorDef, TensorDescriptor } from './messages';
 import type { TensorReader } from './tensors';
 import { readType } from './types';
 
 export class AttributeReader {
-  constructor(
-    private readonly notes: Contents['notes'],
-    private readonly tensors: TensorReader,
-  ) {}
+  constructor(private readonly tensors: TensorReader) {}
 
   /** Reads a map's attributes sorted by name, without graphs, and with nested maps spread out. */
   read(entries: readonly AttrEntry[], operator = ''): Attribute[] {
@@ -21,7 +19,7 @@ export class AttributeReader {
   }
 
   private add(attributes: Attribute[], name: string, entry: AttrEntry, operator: string): void {
-    const error = this.notes.damage(entry);
+    const error = this.tensors.contents.notes.damage(entry);
     const { g, func, list } = entry.value ?? {};
     if (error) {
       attributes.push({ name, value: { kind: 'unreadable', error } });
@@ -80,15 +78,9 @@ export class AttributeReader {
 
   /** A large one, such as a compiled kernel, stays in the file. */
   private blobOf(name: string, attr: AttrDef): AttributeValue | undefined {
-    const payload = this.notes.skipped(attr, 'bt')?.payload;
+    const payload = this.tensors.contents.notes.skipped(attr, 'bt')?.payload;
     if (!payload) return attr.bt ? { kind: 'bytes', bytes: attr.bt } : undefined;
-    const header = {
-      name,
-      elementType: 'uint8',
-      shape: [payload.size],
-      storage: 'in the graph',
-    } as const;
-    return { kind: 'tensor', tensor: packedTensor(header, payload) };
+    return { kind: 'tensor', tensor: bytesTensor(name, payload, 'in the graph') };
   }
 }
 
@@ -133,14 +125,11 @@ const NAMES_OF_TYPES = new Set([
   'out_type',
 ]);
 
-const POOLINGS: Codes = ['max', 'average'];
-
-const MODES = new Map<string, Codes>([
-  ['Activation', ['sigmoid', 'relu', 'tanh', 'clipped relu', 'elu']],
-  ['Eltwise', ['product', 'sum', 'max']],
-  ['Pooling', POOLINGS],
-  ['PoolingD', POOLINGS],
-]);
+const MODES = byOperator<Codes>({
+  Activation: ['sigmoid', 'relu', 'tanh', 'clipped relu', 'elu'],
+  Eltwise: ['product', 'sum', 'max'],
+  'Pooling PoolingD': ['max', 'average'],
+});
 
 function codesFor(operator: string, attribute: string): Codes | undefined {
   if (attribute === 'mode') return MODES.get(operator);

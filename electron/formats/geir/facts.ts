@@ -5,14 +5,13 @@ import { exactInteger } from '../../io/protobuf/numbers';
 import { formatAttribute } from '../../model/attribute';
 import type { Property, PropertyGroup, Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';
+import { propertyGroup, type Fact } from '../../model/properties';
 import { formatShape, formatType, type TensorType } from '../../model/value-type';
 import type { AttributeReader } from './attributes';
 import { attrOf, stringAttr } from './messages';
 import type { AttrEntry, Attributed, OpDef, TensorDescriptor } from './messages';
 import { originalNames } from './scopes';
 import { foreignElementType, nameOfElementType, readShape, readType } from './types';
-
-type Fact = readonly [name: string, value: string | undefined];
 
 /** An operator with the values that it is given. */
 interface Call {
@@ -30,8 +29,8 @@ class LazyGroup<Subject> implements PropertyGroup {
     private readonly describe: (subject: Subject) => readonly Fact[],
   ) {}
 
-  get properties(): Property[] {
-    return this.describe(this.subject).flatMap(([name, value]) => (value ? { name, value } : []));
+  get properties(): readonly Property[] {
+    return propertyGroup(this.title, this.describe(this.subject)).at(0)?.properties ?? [];
   }
 }
 

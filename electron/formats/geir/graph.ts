@@ -9,7 +9,7 @@ import type { AttributeReader } from './attributes';
 import { isBookkeeping, type Facts } from './facts';
 import { CONTROL, attrOf, integerAttr, parseLink } from './messages';
 import type { AttrEntry, GraphDef, Link, OpDef } from './messages';
-import { FUSED, type Operators } from './operators';
+import { FUSED, operatorOf } from './operators';
 import { fusedNames, scopesOf } from './scopes';
 import { absentTensor, type TensorReader } from './tensors';
 import { readType } from './types';
@@ -17,7 +17,6 @@ import { readType } from './types';
 /** The parts of the model that reading a graph needs. */
 export interface GraphContext {
   readonly builder: ModelBuilder;
-  readonly operators: Operators;
   readonly tensors: TensorReader;
   readonly attributes: AttributeReader;
   readonly facts: Facts;
@@ -52,9 +51,7 @@ export class GraphReader {
     if (this.graph.owner !== NONE) this.orderInputs();
 
     const scopes = scopesOf(this.nodes.map(({ op, parts }) => parts[0] ?? op.name ?? ''));
-    const operations = this.nodes.map((node, index) =>
-      addOperation(this.context, this.graph, node, scopes[index]),
-    );
+    const operations = this.nodes.map((node, index) => this.addOperation(node, scopes[index]));
     this.nodes.forEach(({ awaited }, index) => {
       if (awaited.length === 0) return;
       const ids = awaited.map((each) => operations[each].id);
@@ -65,7 +62,7 @@ export class GraphReader {
 
   private define(op: OpDef, index: number): Node {
     const parts = fusedNames(op);
-    const operator = this.context.operators.of(op, parts.length > 0);
+    const operator = operatorOf(op, parts.length > 0);
     const node: Node = { op, operator, parts, inputs: [], results: [], awaited: [] };
     if (!this.indexes.has(op.name ?? '')) this.indexes.set(op.name ?? '', index);
 
@@ -133,6 +130,23 @@ export class GraphReader {
     else builder.warn(`“${op.name}” waits for “${producer}”, which is not in its graph.`);
   }
 
+  private addOperation(node: Node, scope: readonly string[] | undefined): Operation {
+    const { builder, facts } = this.context;
+    const { op, operator, inputs, results } = node;
+    const operation = builder.addOperation(this.graph, {
+      name: op.name ?? '',
+      scope,
+      operator,
+      inputs: inputs.map((value) => value?.id ?? NONE),
+      outputs: results.filter(({ origin }) => origin === 'result').map(({ id }) => id),
+      attributes: ownAttributes(this.context, node),
+      // The model keeps this, so it has nothing else of the node, and no spare room.
+      properties: facts.ofCall({ op, operator, inputs: inputs.slice() }),
+    });
+    warnOfUnreadable(builder, operation, `“${op.name ?? ''}”`);
+    return operation;
+  }
+
   /** The briefest dumps describe no results, which then show only by being read. */
   private resultAt({ producer, port }: Link): MutableValue | undefined {
     const node: Node | undefined = this.nodes[this.indexes.get(producer) ?? NONE];
@@ -186,28 +200,6 @@ interface Node {
   readonly inputs: (Value | undefined)[];
   readonly results: Value[];
   readonly awaited: number[];
-}
-
-function addOperation(
-  context: GraphContext,
-  graph: Graph,
-  node: Node,
-  scope: readonly string[] | undefined,
-): Operation {
-  const { builder, facts } = context;
-  const { op, operator, inputs, results } = node;
-  const operation = builder.addOperation(graph, {
-    name: op.name ?? '',
-    scope,
-    operator,
-    inputs: inputs.map((value) => value?.id ?? NONE),
-    outputs: results.filter(({ origin }) => origin === 'result').map(({ id }) => id),
-    attributes: ownAttributes(context, node),
-    // The model keeps this, so it has nothing else of the node, and no spare room.
-    properties: facts.ofCall({ op, operator, inputs: inputs.slice() }),
-  });
-  warnOfUnreadable(builder, operation, `“${op.name ?? ''}”`);
-  return operation;
 }
 
 /** An operation's attributes, without the compiler's bookkeeping and a constant's tensor. */

@@ -1,59 +1,44 @@
 import { counted } from '../../contract/wording';
 import type { GraphDraft, ModelBuilder } from '../../model/builder';
-import type { Declaration, Graph, Operation, PropertyGroup } from '../../model/model';
+import type { Declaration, Graph, Operation, Value } from '../../model/model';
+import { byOperator } from '../operator-table';
 import { AttributeReader } from './attributes';
 import { Facts } from './facts';
 import { GraphReader, type GraphContext } from './graph';
-import { integerAttr, type Attributed, type Contents, type GraphDef, type OpDef } from './messages';
-import { Operators } from './operators';
+import { integerAttr, type Contents, type GraphDef, type OpDef } from './messages';
 import { TensorReader } from './tensors';
 
 export interface ReadGraph {
   readonly graph: Graph;
   readonly outputs: readonly Declaration[];
+  readonly facts: Facts;
 }
 
-const BRANCHES = ['then branch', 'else branch'];
-const LOOP = ['condition', 'body'];
-
 /** The roles of an operator's subgraphs, by position. */
-const ROLES = new Map([
-  ['If', BRANCHES],
-  ['StatelessIf', BRANCHES],
-  ['_If', BRANCHES],
-  ['While', LOOP],
-  ['StatelessWhile', LOOP],
-  ['_While', LOOP],
-]);
+const ROLES = byOperator({
+  'If StatelessIf _If': ['then branch', 'else branch'],
+  'While StatelessWhile _While': ['condition', 'body'],
+});
 
 /** Reads all the graphs of a model, each under the operator that runs it. */
 export class GraphsReader {
-  private readonly context: GraphContext;
+  /** The constants whose data the file leaves out. */
+  readonly absentWeights: Value[] = [];
   private readonly byName = new Map<string, GraphDef>();
   /** Each with the context of the model that it is stored in. */
   private readonly unread = new Map<GraphDef, GraphContext>();
   private readonly missing: Operation[] = [];
 
-  constructor(
-    private readonly builder: ModelBuilder,
-    private readonly contents: Contents,
-  ) {
-    this.context = {
-      builder,
-      operators: new Operators(),
-      absentWeights: [],
-      ...readersFor(new TensorReader(contents)),
-    };
-  }
+  constructor(private readonly builder: ModelBuilder) {}
 
   /**
    * Returns the main graph, which is the first model's first. A model of dynamic shapes is followed
    * by its subgraphs, each compiled as a model with its own weights, which takes the subgraph's place.
    */
-  readAll(laterModels: readonly Contents[]): ReadGraph {
-    const named = subgraphNamesIn(graphsOf(this.contents));
+  readAll(first: Contents, laterModels: readonly Contents[]): ReadGraph {
+    const named = subgraphNamesIn(graphsOf(first));
     const isPart = (contents: Contents): boolean => named.has(graphsOf(contents)[0].name ?? '');
-    const main = this.readModel(this.contents, laterModels.filter(isPart), {});
+    const main = this.readModel(first, laterModels.filter(isPart), {});
     laterModels.forEach((contents, i) => {
       if (!isPart(contents)) this.readModel(contents, [], { note: `model ${i + 2}` });
     });
@@ -66,28 +51,17 @@ export class GraphsReader {
     return main;
   }
 
-  describeAbsentData(): string | undefined {
-    const { length } = this.context.absentWeights;
-    return length > 0
-      ? `the file leaves out the data of ${counted(length, 'constant')}`
-      : undefined;
-  }
-
-  attributesOf(owner: Attributed): PropertyGroup {
-    return this.context.facts.ofAttributes(owner);
-  }
-
   private readModel(
     contents: Contents,
     parts: readonly Contents[],
     place: Partial<GraphDraft>,
   ): ReadGraph {
     const [first, ...others] = graphsOf(contents);
-    const context = this.contextOf(contents);
+    const context = this.contextOf(new TensorReader(contents));
     this.byName.clear();
     for (const definition of others) this.register(definition, context);
     for (const part of parts) {
-      const partContext = this.contextOf(part);
+      const partContext = this.contextOf(new TensorReader(part));
       for (const definition of graphsOf(part)) {
         const replaced = this.byName.get(definition.name ?? '');
         if (replaced) this.unread.delete(replaced);
@@ -105,8 +79,10 @@ export class GraphsReader {
     return main;
   }
 
-  private contextOf(contents: Contents): GraphContext {
-    return { ...this.context, ...readersFor(new TensorReader(contents)) };
+  private contextOf(tensors: TensorReader): GraphContext {
+    const { builder, absentWeights } = this;
+    const attributes = new AttributeReader(tensors);
+    return { builder, absentWeights, tensors, attributes, facts: new Facts(attributes) };
   }
 
   private register(definition: GraphDef, context: GraphContext): void {
@@ -131,7 +107,7 @@ export class GraphsReader {
         this.readEmbedded(op, operations[index], context);
       }
     });
-    return { graph, outputs };
+    return { graph, outputs, facts: context.facts };
   }
 
   private readNamed(op: OpDef, owner: Operation): void {
@@ -153,18 +129,13 @@ export class GraphsReader {
 
   private readEmbedded(op: OpDef, owner: Operation, outer: GraphContext): void {
     const tensors = outer.tensors.within(integerAttr(op, 'graphop_weight_offset') ?? 0);
-    const context = { ...outer, ...readersFor(tensors) };
+    const context = this.contextOf(tensors);
     for (const { value } of op.attr ?? []) {
       for (const definition of value?.g ? [value.g] : (value?.list?.g ?? [])) {
         this.read(definition, context, { parent: { kind: 'operation', id: owner.id } });
       }
     }
   }
-}
-
-function readersFor(tensors: TensorReader): Pick<GraphContext, 'tensors' | 'attributes' | 'facts'> {
-  const attributes = new AttributeReader(tensors.contents.notes, tensors);
-  return { tensors, attributes, facts: new Facts(attributes) };
 }
 
 function graphsOf({ model }: Contents): readonly GraphDef[] {

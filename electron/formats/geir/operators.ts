@@ -23,29 +23,27 @@ const NAMELESS = /^__(in|out)put\d+$/;
 const MAX_PORTS = 1 << 16;
 
 /** Each operator of a file names its own ports. Those that agree share an `Operator`. */
-export class Operators {
-  private readonly known = new Map<string, Operator>();
+const OPERATORS = new Map<string, Operator>();
 
-  /** A fused operator keeps the type of its first part, so its box has to name the others. */
-  of(op: OpDef, isFused: boolean): Operator {
-    const name = op.type ?? '';
-    const foreign = name === 'FrameworkOp' ? stringAttr(op, 'original_type') : undefined;
-    const inputs = portNames(op, PORT_LISTS.inputs);
-    const outputs = portNames(op, PORT_LISTS.outputs);
-    const key = `${name} ${foreign} ${isFused} ${inputs.join()} ${outputs.join()}`;
-    let operator = this.known.get(key);
-    if (!operator) {
-      const listed = foreign ? wrapping(TABLE.get(name), TABLE.get(foreign)) : TABLE.get(name);
-      operator = {
-        ...listed,
-        ...(isFused && { caption: FUSED, trait: undefined }),
-        inputs: inputs.length > 0 ? toParameters(inputs) : listed.inputs,
-        outputs: toParameters(outputs),
-      };
-      this.known.set(key, operator);
-    }
-    return operator;
+/** A fused operator keeps the type of its first part, so its box has to name the others. */
+export function operatorOf(op: OpDef, isFused: boolean): Operator {
+  const name = op.type ?? '';
+  const foreign = name === 'FrameworkOp' ? stringAttr(op, 'original_type') : undefined;
+  const inputs = portNames(op, PORT_LISTS.inputs);
+  const outputs = portNames(op, PORT_LISTS.outputs);
+  const key = `${name} ${foreign} ${isFused} ${inputs.join()} ${outputs.join()}`;
+  let operator = OPERATORS.get(key);
+  if (!operator) {
+    const listed = foreign ? wrapping(TABLE.get(name), TABLE.get(foreign)) : TABLE.get(name);
+    operator = {
+      ...listed,
+      ...(isFused && { caption: FUSED, trait: undefined }),
+      inputs: inputs.length > 0 ? toParameters(inputs) : listed.inputs,
+      outputs: toParameters(outputs),
+    };
+    OPERATORS.set(key, operator);
   }
+  return operator;
 }
 
 /** Whether an operation steers streams, talks to other devices, or writes to a variable. */

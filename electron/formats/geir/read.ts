@@ -1,3 +1,4 @@
+import { counted } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import { decodeByOffset, decodeMessage } from '../../io/protobuf/decode';
 import { ModelBuilder } from '../../model/builder';
@@ -56,8 +57,9 @@ function toModel(
   }
   const builder = new ModelBuilder();
   for (const warning of contents.warnings) builder.warn(warning);
-  const reader = new GraphsReader(builder, contents);
-  const { graph, outputs } = reader.readAll(laterModels);
+  const reader = new GraphsReader(builder);
+  const { graph, outputs, facts } = reader.readAll(contents, laterModels);
+  const absent = reader.absentWeights.length;
   return builder.finish({
     format: 'geir',
     formatLabel,
@@ -73,10 +75,13 @@ function toModel(
         ['Name', model.name],
         ['Version', model.version || undefined],
         ['Toolkit version', model.customVersion],
-        ['Weights', reader.describeAbsentData()],
+        [
+          'Weights',
+          absent > 0 ? `the file leaves out the data of ${counted(absent, 'constant')}` : '',
+        ],
       ]),
       ...more,
-      reader.attributesOf(model),
+      facts.ofAttributes(model),
     ],
   });
 }

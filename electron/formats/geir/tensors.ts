@@ -32,16 +32,21 @@ export class TensorReader {
   read(name: string, tensor: TensorDef): Tensor | undefined {
     const descriptor = tensor.desc ?? {};
     const header = headerOf(name, descriptor);
+    const tiling = TILED.test(descriptor.layout ?? '') ? `, tiled as ${descriptor.layout}` : '';
     const { notes, weights } = this.contents;
     const inline = fieldBytes(notes, tensor, 'data');
     if (inline.size > 0 || elementCount(header.shape) === 0) {
-      return storedTensor(placed(header, 'in the graph', descriptor), descriptor, () => inline);
+      return storedTensor(
+        { ...header, storage: `in the graph${tiling}` },
+        descriptor,
+        () => inline,
+      );
     }
 
     const offset = this.offsetOf(descriptor);
     if (!weights || offset === undefined) return undefined;
-    const place = `in the partition of weights, at byte ${formatCount(offset)}`;
-    return storedTensor(placed(header, place, descriptor), descriptor, (size) => {
+    const storage = `in the partition of weights, at byte ${formatCount(offset)}${tiling}`;
+    return storedTensor({ ...header, storage }, descriptor, (size) => {
       if (offset < 0 || offset + size > weights.size) {
         throw new FileError('the partition of weights is missing or too short', 'short-file');
       }
@@ -72,13 +77,6 @@ export function absentTensor(name: string, descriptor: TensorDescriptor): Tensor
 function headerOf(name: string, descriptor: TensorDescriptor): TensorHeader {
   const shape = (descriptor.shape?.dim ?? []).map((size) => size.toNumber());
   return { name, elementType: elementTypeOf(descriptor), shape, storage: 'not in the file' };
-}
-
-function placed(header: TensorHeader, place: string, { layout }: TensorDescriptor): TensorHeader {
-  return {
-    ...header,
-    storage: layout && TILED.test(layout) ? `${place}, tiled as ${layout}` : place,
-  };
 }
 
 /** The stored bytes may end in padding. */

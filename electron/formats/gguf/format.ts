@@ -5,6 +5,6 @@ import { shardsNamedLike } from '../weights-only/shard-names';
 export const ggufFormat: Recogniser = {
   label: 'GGUF',
   extensions: ['gguf'],
-  partsOf: ({ name, folder }) => shardsNamedLike(name, (each) => folder.has(each)),
+  partsOf: shardsNamedLike,
   matches: ({ file }) => prefixOf(file, 4).toString('latin1') === 'GGUF',
 };

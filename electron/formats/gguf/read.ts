@@ -1,5 +1,6 @@
 import { counted, formatCount } from '../../contract/wording';
 import { plainText, formatAttribute, type AttributeValue } from '../../model/attribute';
+import { addTo } from '../../model/group-by';
 import type { LongList, Model, Property, PropertyGroup } from '../../model/model';
 import { listedTensor } from '../../model/tensor/listed';
 import type { Tensor } from '../../model/tensor/tensor';
@@ -18,8 +19,7 @@ const MAX_ITEMS = 64;
 const DESCRIPTIVE = /^(general\.(?!architecture$|type$|sampling\.)|split\.|quantize\.)/;
 
 export function readGguf(input: ModelInput): Model {
-  const names = shardsNamedLike(input.name, (name) => input.folder.has(name));
-  const shards = readShards(input, names, readHeader);
+  const shards = readShards(input, shardsNamedLike(input), readHeader);
   // Only the first shard says anything about the model.
   const [{ version, isLittleEndian, metadata }] = shards.contents;
   const { groups, lists } = describeMetadata(metadata);
@@ -34,17 +34,13 @@ export function readGguf(input: ModelInput): Model {
     facts: [
       ['Name', textOf('general.name')],
       ['Architecture', textOf('general.architecture')],
-      ['File type', fileTypeOf(metadata)],
+      ['File type', FILE_TYPES[numberIn(metadata, 'general.file_type') ?? NaN]],
       ['Byte order', isLittleEndian ? undefined : 'big-endian'],
     ],
     metadata: asMetadata(groups, DESCRIPTIVE),
     lists,
     warnings: splitWarnings(shards),
   });
-}
-
-function fileTypeOf(metadata: Metadata): string | undefined {
-  return FILE_TYPES[numberIn(metadata, 'general.file_type') ?? NaN];
 }
 
 /** A group for each first word of the keys. The tokenizer's is the longest, and goes last. */
@@ -63,7 +59,7 @@ function describeMetadata(metadata: Metadata): { groups: PropertyGroup[]; lists:
         }
       : { name, value: text };
     const title = name.includes('.') ? `Metadata: ${name.split('.')[0]}` : 'Metadata';
-    if (!groups.get(title)?.push(property)) groups.set(title, [property]);
+    addTo(groups, title, property);
   }
   return { groups: [...groups].map(([title, properties]) => ({ title, properties })), lists };
 }

@@ -3,6 +3,7 @@ import { placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import { BLOCK_SIZES, isBlockType } from '../../model/block-types';
 import { packedSize, type ElementType } from '../../model/element-type';
+import { byteSwapped } from '../../model/tensor/packed';
 import { elementCount, packedTensor, tensorOrError, type Tensor } from '../../model/tensor/tensor';
 import { endsEarly, tensorOfUnreadType } from '../weights-only/shards';
 import { blockTensor } from './blocks/block-tensor';
@@ -66,7 +67,7 @@ function tensorOf(
     return tensorOfUnreadType(header, `the type ${type} is unknown`, 'element-type');
   }
   if (!isBlockType(elementType)) {
-    return packedTensor(header, isLittleEndian ? bytes : swapped(bytes, elementType));
+    return packedTensor(header, isLittleEndian ? bytes : byteSwapped(bytes, elementType));
   }
   return tensorOrError(header, () => {
     const { elements } = BLOCK_SIZES[elementType];
@@ -75,14 +76,4 @@ function tensorOf(
     }
     return blockTensor(header, elementType, bytes, isLittleEndian);
   });
-}
-
-/** Big-endian elements as little-endian ones. Only whole elements may be read. */
-function swapped(source: ByteSource, type: ElementType): ByteSource {
-  const swap = ({ 2: 'swap16', 4: 'swap32', 8: 'swap64' } as const)[packedSize(type, 1)];
-  if (!swap) return source;
-  return {
-    size: source.size,
-    read: (offset, length) => Buffer.from(source.read(offset, length))[swap](),
-  };
 }

@@ -6,7 +6,7 @@ import type { MutableValue } from '../../model/rows';
 import { undefinedValue, warnOfUnreadable } from '../warnings';
 import { setConstant, type AttributeReader } from './attributes';
 import { REFERENCE, type GraphProto, type NodeProto } from './messages';
-import { firstConstantOperand, operatorNamed, primitiveOf, type Primitive } from './operators';
+import { TABLE, operatorNamed, primitiveOf, type Primitive } from './operators';
 import { attributeGroup } from './properties';
 import { FUNCTION, MONAD, NOTHING, isResultType, readType, typeOfInfo } from './types';
 
@@ -26,7 +26,7 @@ type Application = Omit<OperationDraft, 'name' | 'outputs'>;
 
 /** Turns one graph's nodes into operations. */
 export class BodyReader {
-  private readonly functionValues = new Map<Graph, MutableValue>();
+  private readonly functionValue = cached((passed: Graph) => this.addFunctionValue(passed));
   /** Constants that say nothing: `None` for an argument left out, a monad for no earlier effect. */
   private readonly placeholders = new Set<MutableValue>();
 
@@ -111,7 +111,7 @@ export class BodyReader {
       operator,
       attributes,
       inputs,
-      firstConstantOperand: firstConstantOperand(operator, given),
+      firstConstantOperand: TABLE.firstConstantOperand(operator.name, given),
     };
   }
 
@@ -138,7 +138,7 @@ export class BodyReader {
     const known = values.get(name);
     if (known) return known;
     const passed = graphs.get(name);
-    if (passed) return this.functionValues.get(passed) ?? this.addFunctionValue(passed);
+    if (passed) return this.functionValue(passed);
     const value = undefinedValue(builder, this.graph, name);
     values.set(name, value);
     return value;
@@ -149,7 +149,6 @@ export class BodyReader {
     const { builder } = this.context;
     const value = builder.addValue(this.graph, passed.name, 'result');
     value.type = FUNCTION;
-    this.functionValues.set(passed, value);
     const application = this.applyGraph('function', passed, [], []);
     builder.addOperation(this.graph, { name: passed.name, outputs: [value.id], ...application });
     return value;

@@ -1,11 +1,10 @@
 import families from '#resources/operators/mindir.json';
 import { plainText, type Attribute } from '../../model/attribute';
 import { cached } from '../../model/memoize';
-import type { Value } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { OperatorTable } from '../operator-table';
 
-const TABLE = new OperatorTable(families, { origin: 'MindSpore' });
+export const TABLE = new OperatorTable(families, { origin: 'MindSpore' });
 
 /** The prefixes of a primitive's name in unspecialised graphs, and that of a built-in function. */
 const PREFIX = /^(S[-_]Prim[-_]|PrimFunc_|MetaFuncGraph::)/;
@@ -18,13 +17,6 @@ export const operatorNamed = cached((name: string): Operator => {
   const entry = name.startsWith('ClassType::') ? 'ClassType' : withoutPrefix(name);
   return { ...TABLE.get(entry), name };
 });
-
-export function firstConstantOperand(
-  { name }: Operator,
-  inputs: readonly (Value | undefined)[],
-): number {
-  return TABLE.firstConstantOperand(name, inputs);
-}
 
 /** An operator with the attributes that it was made with. Many operations may share one. */
 export interface Primitive {

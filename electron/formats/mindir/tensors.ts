@@ -8,6 +8,7 @@ import { exactInteger } from '../../io/protobuf/numbers';
 import { asBuffer, decodeName } from '../../io/text';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import { listedTensor } from '../../model/tensor/listed';
+import { byteSwapped } from '../../model/tensor/packed';
 import { elementCount, packedTensor, tensorOrError } from '../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
 import { sliceOfFile } from '../warnings';
@@ -82,15 +83,4 @@ function listedElements(proto: TensorProto, type: ElementType): (number | bigint
   if (family === 'float' || family === 'complex') return [];
   const wide = [...(proto.int64Data ?? []), ...(proto.uint64Data ?? [])];
   return wide.length > 0 ? wide.map(exactInteger) : (proto.int32Data ?? []);
-}
-
-/** Shows big-endian elements as little-endian ones. It is only read in whole elements. */
-function byteSwapped(source: ByteSource, type: ElementType): ByteSource {
-  const { bits, family } = ELEMENT_TYPES[type];
-  const width = family === 'complex' ? bits / 2 : bits;
-  if (width !== 16 && width !== 32 && width !== 64) return source;
-  return {
-    size: source.size,
-    read: (offset, length) => Buffer.from(source.read(offset, length))[`swap${width}`](),
-  };
 }

@@ -12,15 +12,15 @@ const BY_CHANNEL = 'fake_channel_wise_dequantize_max_abs';
 /** The real numbers that a weight stands for, if an operation says how to get them. */
 export function dequantize(model: Model, value: Value): Tensor | undefined {
   const codes = value.tensor;
+  if (!codes) return undefined;
   for (const id of value.users) {
     const user = model.operations[id];
     const position = user.inputs.indexOf(value.id);
     const isLayerWeight = position === 1 && user.operator.kind === 'layer';
     const tensor =
-      codes &&
-      (position === 0
+      position === 0
         ? undone(model, codes, user)
-        : isLayerWeight && undoneAfter(model, codes, user));
+        : isLayerWeight && undoneAfter(model, codes, user);
     if (tensor) return tensor;
   }
   return undefined;

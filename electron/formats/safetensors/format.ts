@@ -1,5 +1,5 @@
 import { prefixOf, type ByteSource } from '../../io/byte-source';
-import { InputError } from '../../io/input-error';
+import { InputError, unlessRefused } from '../../io/input-error';
 import { asObject, asString, readJson, type JsonObject } from '../../io/json';
 import type { ModelInput, Recogniser } from '../format';
 import { parseShardName, shardsNamedLike } from '../weights-only/shard-names';
@@ -57,9 +57,9 @@ function isNamedAsIndex(name: string): boolean {
 }
 
 export function shardingOf(input: ModelInput): Sharding {
-  const { name, file, folder } = input;
+  const { name, file } = input;
   const index = isIndex(file) ? readIndex(name, file) : indexThatLists(input);
-  if (!index) return { shards: shardsNamedLike(name, (each) => folder.has(each)) };
+  if (!index) return { shards: shardsNamedLike(input) };
   return { index, shards: [...new Set(index.places.values())].sort() };
 }
 
@@ -74,12 +74,8 @@ function readIndex(name: string, file: ByteSource): Index {
 /** An index that is damaged, or is left over from another export, is passed over. */
 function indexThatLists({ name: shard, folder }: ModelInput): Index | undefined {
   for (const name of indexNamesFor(shard).filter((each) => folder.has(each))) {
-    try {
-      const index = readIndex(name, folder.open(name));
-      if ([...index.places.values()].includes(shard)) return index;
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-    }
+    const index = unlessRefused(() => readIndex(name, folder.open(name)));
+    if (index && [...index.places.values()].includes(shard)) return index;
   }
   return undefined;
 }

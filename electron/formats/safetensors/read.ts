@@ -1,7 +1,6 @@
 import { counted } from '../../contract/wording';
-import type { JsonObject } from '../../io/json';
 import type { Model, PropertyGroup } from '../../model/model';
-import { propertyGroup } from '../../model/properties';
+import { propertyGroup, type Fact } from '../../model/properties';
 import type { ModelInput } from '../format';
 import { asMetadata } from '../metadata';
 import { weightsModel } from '../weights-only/model';
@@ -25,25 +24,18 @@ export function readSafetensors(input: ModelInput): Model {
     ),
     lacksTensors: broken.length > 0,
     metadata: [
-      ...asMetadata(
-        metadataGroup(
-          'Metadata',
-          headers.map(({ metadata }) => metadata),
-        ),
-      ),
-      ...metadataGroup('Index', index ? [index.metadata] : []),
+      ...asMetadata(metadataGroup('Metadata', headers)),
+      ...metadataGroup('Index', index ? [index] : []),
     ],
     warnings: [...headers.flatMap(({ warnings }) => warnings), ...broken],
   });
 }
 
 /** Shards mostly repeat each other's entries, which are then listed once. */
-function metadataGroup(title: string, all: readonly JsonObject[]): PropertyGroup[] {
-  const facts = all
-    .flatMap((metadata) => Object.entries(metadata))
-    .map(
-      ([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)] as const,
-    );
+function metadataGroup(title: string, files: readonly (Header | Index)[]): PropertyGroup[] {
+  const facts = files
+    .flatMap(({ metadata }) => Object.entries(metadata))
+    .map(([key, value]): Fact => [key, typeof value === 'string' ? value : JSON.stringify(value)]);
   return propertyGroup(title, [...new Map(facts.map((fact) => [fact.join('\0'), fact])).values()]);
 }
 

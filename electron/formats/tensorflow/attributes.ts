@@ -5,7 +5,7 @@ import { asBuffer } from '../../io/text';
 import type { Attribute, AttributeValue } from '../../model/attribute';
 import { formatShape } from '../../model/value-type';
 import type { AttributeProto, NodeProto, ShapeProto } from './messages';
-import type { TensorReader } from './tensors';
+import { readTensor } from './tensors';
 import { shapeOf, typeName } from './types';
 
 const BINARY = /[^\P{Cc}\t\n\r]/u;
@@ -13,10 +13,7 @@ const BINARY = /[^\P{Cc}\t\n\r]/u;
 export class AttributeReader {
   private readonly known = new Map<AttributeProto, Attribute>();
 
-  constructor(
-    private readonly notes: DecodingNotes,
-    private readonly tensors: TensorReader,
-  ) {}
+  constructor(private readonly notes: DecodingNotes) {}
 
   /** Reads attributes sorted by name, since the order in the file means nothing. */
   readAll(protos: NodeProto['attr'], omitted: string): Attribute[] {
@@ -44,7 +41,7 @@ export class AttributeReader {
     if (proto.s != null) return textOrBytes(proto.s);
     if (proto.i != null) return exactInteger(proto.i);
     if (proto.shape) return shapeText(proto.shape);
-    if (proto.tensor) return { kind: 'tensor', tensor: this.tensors.read(proto.tensor, name) };
+    if (proto.tensor) return { kind: 'tensor', tensor: readTensor(this.notes, proto.tensor, name) };
     if (proto.func) return proto.func.name ?? '';
     if (proto.placeholder != null) return { kind: 'reference', name: proto.placeholder };
     return proto.f ?? proto.b ?? this.itemsOf(proto, name);

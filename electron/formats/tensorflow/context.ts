@@ -1,3 +1,4 @@
+import type { DecodingNotes } from '../../io/protobuf/decode';
 import type { ModelBuilder } from '../../model/builder';
 import type { Value } from '../../model/model';
 import type { AttributeReader } from './attributes';
@@ -5,13 +6,12 @@ import type { Bindings } from './bindings';
 import type { Library } from './library';
 import type { NodeProto } from './messages';
 import type { Definitions } from './operators';
-import type { TensorReader } from './tensors';
 import type { Variables } from './variables';
 
 /** The state that a graph and its functions share. */
 export interface Context {
   readonly builder: ModelBuilder;
-  readonly tensors: TensorReader;
+  readonly notes: DecodingNotes;
   readonly attributes: AttributeReader;
   readonly library: Library;
   readonly definitions: Definitions;

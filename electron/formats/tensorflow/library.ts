@@ -1,3 +1,4 @@
+import { addTo } from '../../model/group-by';
 import { Body } from './body';
 import type { GraphProto, NodeProto } from './messages';
 
@@ -46,7 +47,6 @@ export class Library {
     this.top = new Body(node ?? []);
     this.functions = (library?.function ?? []).map((each) => new Body(each.nodeDef ?? [], each));
     this.byName = new Map(this.functions.map((body) => [body.name, body]));
-    for (const body of this.functions) this.byCallee.set(body, []);
     for (const body of this.bodies) {
       for (const each of body.nodes) this.findUses(body, each);
     }
@@ -102,7 +102,7 @@ export class Library {
     }
     if (uses.length === 0) return;
     this.byNode.set(node, uses.sort(inOrderOfRoles));
-    for (const use of uses) this.byCallee.get(use.callee)?.push(use);
+    for (const use of uses) addTo(this.byCallee, use.callee, use);
   }
 }
 

@@ -1,6 +1,5 @@
 import { THE_MODEL, type ElementRef } from '../../contract/element';
 import type { FileError } from '../../io/input-error';
-import type { DecodingNotes } from '../../io/protobuf/decode';
 import type { Declaration, Graph, ValueId } from '../../model/model';
 import { AttributeReader } from './attributes';
 import { Bindings, isVariable } from './bindings';
@@ -12,7 +11,6 @@ import { Library } from './library';
 import type { MetaGraphProto, NodeProto, SignatureProto } from './messages';
 import { Definitions } from './operators';
 import { byKey, entriesOf, referencesOf, signaturesOf } from './serving';
-import { TensorReader } from './tensors';
 import { shapeOf, typeOf } from './types';
 import { isPlaceholder, type Values } from './values';
 import { Variables } from './variables';
@@ -25,8 +23,7 @@ const NO_OUTPUT = /^(Const|NoOp|Assign|AssignVariableOp|IsVariableInitialized|Va
 const VARIABLE_READ = /\/(read|Read\/ReadVariableOp)$/;
 
 /** The state that all the meta graphs of a file share. */
-export interface FileContext extends Pick<Context, 'builder' | 'allowResults'> {
-  readonly notes: DecodingNotes;
+export interface FileContext extends Pick<Context, 'builder' | 'notes' | 'allowResults'> {
   readonly checkpoint: Checkpoint | FileError;
 }
 
@@ -67,23 +64,19 @@ export function readMetaGraph(
   };
 }
 
-function contextFor(file: FileContext, proto: MetaGraphProto): Context {
-  const { builder, notes, checkpoint, allowResults } = file;
-  const tensors = new TensorReader(notes);
-  const attributes = new AttributeReader(notes, tensors);
+function contextFor({ checkpoint, ...file }: FileContext, proto: MetaGraphProto): Context {
+  const attributes = new AttributeReader(file.notes);
   const library = new Library(proto.graphDef ?? {});
-  const variables = new Variables(proto, library, checkpoint, tensors);
+  const variables = new Variables(proto, library, checkpoint, file.notes);
   const producer = proto.graphDef?.versions?.producer;
   return {
-    builder,
-    tensors,
+    ...file,
     attributes,
     library,
     variables,
     definitions: new Definitions(proto.metaInfoDef?.strippedOpList?.op ?? [], library, attributes),
     bindings: new Bindings(library, (body) => variables.capturedBy(body)),
     results: new Map(),
-    allowResults,
     hasAmbiguousScalars: Boolean(producer && producer <= AMBIGUOUS_SCALARS),
   };
 }

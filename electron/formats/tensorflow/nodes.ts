@@ -23,14 +23,14 @@ export interface Functions {
 /** Turns the nodes of one body into operations. */
 export class NodeReader {
   private readonly operations = new Map<NodeProto, Operation>();
-  private readonly scopes: Scopes;
+  private readonly scopeOf: (name: string) => string[];
 
   constructor(
     private readonly context: Context,
     private readonly values: Values,
     private readonly functions: Functions,
   ) {
-    this.scopes = new Scopes(values.body);
+    this.scopeOf = scopeReader(values.body);
   }
 
   readAll(): void {
@@ -56,7 +56,7 @@ export class NodeReader {
 
     const operation = builder.addOperation(values.graph, {
       name,
-      scope: this.scopes.of(name),
+      scope: this.scopeOf(name),
       operator,
       inputs: [...passed, ...shared].map(({ id }) => id),
       inputNames:
@@ -143,23 +143,19 @@ function nodeProperties(
 const SUPPLIERS = ['Const', 'ReadVariableOp', 'Identity', 'Enter', 'Switch'];
 
 /** Reads the scopes out of the names of one body's nodes. A name may be a node's and a scope's. */
-class Scopes {
-  /** The scopes that hold more than suppliers. */
-  private readonly working = new Set<string>();
-  private readonly scopeAt = cached((path: string) => (path === '' ? [] : path.split('/')));
-
-  constructor(private readonly body: Body) {
-    for (const { name, op } of body.nodes) {
-      if (!SUPPLIERS.includes(op ?? '')) this.working.add(parentOf(name ?? ''));
-    }
+function scopeReader(body: Body): (name: string) => string[] {
+  // The scopes that hold more than suppliers.
+  const working = new Set<string>();
+  for (const { name, op } of body.nodes) {
+    if (!SUPPLIERS.includes(op ?? '')) working.add(parentOf(name ?? ''));
   }
+  const scopeAt = cached((path: string) => (path === '' ? [] : path.split('/')));
 
-  /** `dropout` ends what `dropout/mul` is part of, whereas `MatMul/Enter` only serves `MatMul`. */
-  of(name: string): string[] {
-    let path = this.working.has(name) ? name : parentOf(name);
-    if (!this.working.has(path) && this.body.nodeNamed(path)) path = parentOf(path);
-    return this.scopeAt(path);
-  }
+  // `dropout` ends what `dropout/mul` is part of, whereas `MatMul/Enter` only serves `MatMul`.
+  return (name) => {
+    const path = working.has(name) ? name : parentOf(name);
+    return scopeAt(!working.has(path) && body.nodeNamed(path) ? parentOf(path) : path);
+  };
 }
 
 function parentOf(name: string): string {

@@ -68,13 +68,9 @@ export function readTensorFlow(input: ModelInput): Model {
     countMacs,
     parameterRules,
     runRules: runRulesOf(metaGraphs),
-    hasEffect,
+    // Any node can be asked for by name, and tracing leaves unused ones in most sound functions.
+    hasEffect: () => true,
   });
-}
-
-/** Any node can be asked for by name, and tracing leaves unused ones in most sound functions. */
-function hasEffect(): boolean {
-  return true;
 }
 
 function metaGraphsIn(message: object, form: Form): MetaGraphProto[] {
@@ -100,13 +96,10 @@ function openCheckpoint({ name, folder }: ModelInput, form: Form): Checkpoint | 
   if (form !== 'SavedModel' && !folder.has(`${prefix}.index`)) {
     return new FileError('the graph is not frozen, so the file holds no variables', 'left-out');
   }
-  try {
-    return new Checkpoint(folder, prefix);
-  } catch (error) {
-    if (error instanceof FileError) return error;
-    if (error instanceof InputError) return new FileError(error.message, error.kind);
-    throw error;
-  }
+  return unlessRefused(
+    () => new Checkpoint(folder, prefix),
+    ({ message, kind }) => new FileError(message, kind),
+  );
 }
 
 function tagsOf({ metaInfoDef }: MetaGraphProto): string {

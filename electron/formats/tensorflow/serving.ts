@@ -13,9 +13,9 @@ export interface Entry {
   readonly name: string;
   readonly body: Body;
   /** The signature's keys, by the position of a parameter. */
-  readonly inputs: ReadonlyMap<number, string>;
+  readonly inputs?: ReadonlyMap<number, string>;
   /** The signature's keys, by the position of a result. */
-  readonly outputs: ReadonlyMap<number, string>;
+  readonly outputs?: ReadonlyMap<number, string>;
 }
 
 /** A signature's key, and what it stands for in one body. */
@@ -50,16 +50,12 @@ export function entriesOf(metaGraph: MetaGraphProto, library: Library): Entry[] 
       }),
     );
   const entries = signaturesOf(metaGraph).map(([name, { inputs, outputs }]) =>
-    descend(library, unnamed(name, top), keyed(inputs), keyed(outputs)),
+    descend(library, { name, body: top }, keyed(inputs), keyed(outputs)),
   );
   const called = entries.length === 0 ? rootFunction(metaGraph, library) : undefined;
   if (!called) return entries;
   const results = called.returned.map((reference): Keyed => ['', called.originOf(reference)]);
-  return [descend(library, unnamed('__call__', called), [], results)];
-}
-
-function unnamed(name: string, body: Body): Entry {
-  return { name, body, inputs: new Map(), outputs: new Map() };
+  return [descend(library, { name: '__call__', body: called }, [], results)];
 }
 
 function rootFunction({ objectGraphDef }: MetaGraphProto, library: Library): Body | undefined {

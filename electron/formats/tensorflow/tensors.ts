@@ -36,61 +36,57 @@ const FIXED_WIDTH: readonly List[] = [
   'float8Val',
 ];
 
-/** Turns tensor messages into tensors. It never throws: an error stays with its tensor. */
-export class TensorReader {
-  constructor(private readonly notes: DecodingNotes) {}
+/** Never throws: an error stays with its tensor. */
+export function readTensor(notes: DecodingNotes, proto: TensorProto, name: string): Tensor {
+  const header: TensorHeader = {
+    name,
+    elementType: elementTypeOf(proto.dtype),
+    shape: sizesOf(proto.tensorShape),
+    storage: 'in the model file',
+  };
+  return tensorOrError(header, () => withData(notes, header, proto));
+}
 
-  read(proto: TensorProto, name: string): Tensor {
-    const header: TensorHeader = {
-      name,
-      elementType: elementTypeOf(proto.dtype),
-      shape: sizesOf(proto.tensorShape),
-      storage: 'in the model file',
-    };
-    return tensorOrError(header, () => this.withData(header, proto));
+function withData(notes: DecodingNotes, header: TensorHeader, proto: TensorProto): Tensor {
+  const damage = notes.damage(proto);
+  if (damage) throw new InputError(damage);
+  const type = readableType(proto.dtype);
+  const content = fieldBytes(notes, proto, 'tensorContent');
+  if (type === 'string') {
+    return content.size > 0 ? stringTensor(header, content) : listedStrings(notes, header, proto);
   }
+  return content.size > 0 ? packedTensor(header, content) : listedNumbers(notes, header, proto);
+}
 
-  private withData(header: TensorHeader, proto: TensorProto): Tensor {
-    const damage = this.notes.damage(proto);
-    if (damage) throw new InputError(damage);
-    const type = readableType(proto.dtype);
-    const content = fieldBytes(this.notes, proto, 'tensorContent');
-    if (content.size > 0 && type === 'string') {
-      return stringTensor(header, content, { checksumBytes: 0 });
-    }
-    if (content.size > 0) return packedTensor(header, content);
-    return type === 'string' ? this.strings(header, proto) : this.numbers(header, proto, type);
-  }
+function listedNumbers(notes: DecodingNotes, header: TensorHeader, proto: TensorProto): Tensor {
+  const type = readableType(proto.dtype);
+  const list = listOf(type);
+  const skipped = notes.skipped(proto, list);
+  const inPlace = FIXED_WIDTH.includes(list) ? skipped?.payload : undefined;
+  const listed = lazily(
+    () => inPlace ?? bufferSource(packList(skipped?.decode() ?? proto, list, type)),
+  );
+  const size = packedSize(type, elementCount(header.shape));
+  const tensor = packedTensor(header, repeatingLast(listed, packedSize(type, 1), size));
+  if (skipped && !inPlace) return tensor;
+  const bytes = inPlace?.size ?? (proto[list]?.length ?? 0) * entryWidth(type);
+  if (bytes >= size || elementCount(header.shape) === 1) return tensor;
+  const method = bytes === 0 ? 'implied zeros' : 'a list whose last value repeats';
+  return { ...tensor, compression: { method, bytes } };
+}
 
-  private numbers(header: TensorHeader, proto: TensorProto, type: ElementType): Tensor {
-    const list = listOf(type);
-    const skipped = this.notes.skipped(proto, list);
-    const inPlace = FIXED_WIDTH.includes(list) ? skipped?.payload : undefined;
-    const listed = lazily(
-      () => inPlace ?? bufferSource(packList(skipped?.decode() ?? proto, list, type)),
-    );
-    const size = packedSize(type, elementCount(header.shape));
-    const tensor = packedTensor(header, repeatingLast(listed, packedSize(type, 1), size));
-    if (skipped && !inPlace) return tensor;
-    const bytes = inPlace?.size ?? (proto[list]?.length ?? 0) * entryWidth(type);
-    if (bytes >= size || elementCount(header.shape) === 1) return tensor;
-    const method = bytes === 0 ? 'implied zeros' : 'a list whose last value repeats';
-    return { ...tensor, compression: { method, bytes } };
-  }
-
-  private strings(header: TensorHeader, proto: TensorProto): Tensor {
-    const skipped = this.notes.skipped(proto, 'stringVal');
-    const listed = lazily(() => (skipped?.decode() ?? proto).stringVal ?? []);
-    const textOf = (bytes?: Uint8Array): string => (bytes ? decodeName(asBuffer(bytes)) : '');
-    // The last one fills the rest of the shape, which may be huge.
-    let filler: string | undefined;
-    const at = (index: number): string =>
-      index < listed().length ? textOf(listed()[index]) : (filler ??= textOf(listed().at(-1)));
-    return {
-      ...header,
-      read: (start, count) => Array.from({ length: count }, (_, i) => at(start + i)),
-    };
-  }
+function listedStrings(notes: DecodingNotes, header: TensorHeader, proto: TensorProto): Tensor {
+  const skipped = notes.skipped(proto, 'stringVal');
+  const listed = lazily(() => (skipped?.decode() ?? proto).stringVal ?? []);
+  const textOf = (bytes?: Uint8Array): string => (bytes ? decodeName(asBuffer(bytes)) : '');
+  // The last one fills the rest of the shape, which may be huge.
+  let filler: string | undefined;
+  const at = (index: number): string =>
+    index < listed().length ? textOf(listed()[index]) : (filler ??= textOf(listed().at(-1)));
+  return {
+    ...header,
+    read: (start, count) => Array.from({ length: count }, (_, i) => at(start + i)),
+  };
 }
 
 /** Throws for a type whose data cannot be shown. */
@@ -141,12 +137,8 @@ function repeatingLast(listed: () => ByteSource, width: number, size: number): B
 }
 
 /** Raw strings are all their lengths as varints, in a checkpoint a checksum, and then their bytes. */
-interface StringLayout {
-  readonly checksumBytes: number;
-}
-
-export function stringTensor(header: TensorHeader, data: ByteSource, layout: StringLayout): Tensor {
-  const bounds = lazily(() => stringBounds(data, elementCount(header.shape), layout));
+export function stringTensor(header: TensorHeader, data: ByteSource, checksumBytes = 0): Tensor {
+  const bounds = lazily(() => stringBounds(data, elementCount(header.shape), checksumBytes));
   return {
     ...header,
     read(start, count) {
@@ -160,7 +152,7 @@ export function stringTensor(header: TensorHeader, data: ByteSource, layout: Str
 }
 
 /** Where each string starts, and where the last one ends. */
-export function stringBounds(data: ByteSource, count: number, layout: StringLayout): Float64Array {
+export function stringBounds(data: ByteSource, count: number, checksumBytes: number): Float64Array {
   const shapeError = new InputError('the lengths of its strings do not fit its data', 'length');
   if (count > data.size) throw shapeError;
   const cursor = new WireCursor(data);
@@ -176,7 +168,7 @@ export function stringBounds(data: ByteSource, count: number, layout: StringLayo
     }
     offset += reader.pos - before;
   }
-  const first = offset + layout.checksumBytes;
+  const first = offset + checksumBytes;
   if (first + bounds[count] !== data.size) throw shapeError;
   return bounds.map((bound) => first + bound);
 }

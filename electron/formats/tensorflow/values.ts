@@ -9,6 +9,7 @@ import type { Context } from './context';
 import type { NodeProto } from './messages';
 import { resultTypes } from './operators';
 import type { Entry } from './serving';
+import { readTensor } from './tensors';
 import { isOpaque, shapeOf, typeOf } from './types';
 import { Wiring } from './wiring';
 
@@ -52,7 +53,7 @@ export class Values {
     this.parameters = (signature?.inputArg ?? []).map(({ name, type }, i) => {
       const stored = bound[i] && results.get(bound[i])?.at(0);
       if (stored) return stored;
-      const value = builder.addValue(this.graph, this.entry?.inputs.get(i) ?? name ?? '', 'input');
+      const value = builder.addValue(this.graph, this.entry?.inputs?.get(i) ?? name ?? '', 'input');
       const own = argAttr?.[i]?.attr?._output_shapes?.list?.shape?.at(0);
       value.type = typeOf(type, shapeOf(own ?? attr?._input_shapes?.list?.shape?.at(i)));
       return value;
@@ -80,7 +81,7 @@ export class Values {
     if (isPlaceholder(node)) return [this.declarePlaceholder(node)];
     if (isVariable(node)) return [this.declareVariable(node)];
 
-    const { builder, tensors, definitions, allowResults } = this.context;
+    const { builder, notes, definitions, allowResults } = this.context;
     const count = this.wiring.resultCount(node);
     allowResults(node, count);
     const types = resultTypes(node, definitions.get(node.op ?? ''));
@@ -96,7 +97,7 @@ export class Values {
     }
     const data = node.op === 'Const' ? node.attr?.value?.tensor : undefined;
     if (data && count > 0 && !isOpaque(data.dtype)) {
-      builder.setTensor(results[0], tensors.read(data, results[0].name));
+      builder.setTensor(results[0], readTensor(notes, data, results[0].name));
     }
     return results;
   }

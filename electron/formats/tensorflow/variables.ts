@@ -1,4 +1,5 @@
 import { FileError, unlessRefused } from '../../io/input-error';
+import type { DecodingNotes } from '../../io/protobuf/decode';
 import { lazily } from '../../model/memoize';
 import { elementCount, tensorOrError, type Tensor } from '../../model/tensor/tensor';
 import { isOptimizerState } from '../parameters/training';
@@ -10,7 +11,7 @@ import { parseExtents, sliceName } from './checkpoint/slices';
 import type { Library } from './library';
 import type { MetaGraphProto, NodeProto } from './messages';
 import { referencesOf, signaturesOf } from './serving';
-import type { TensorReader } from './tensors';
+import { readTensor } from './tensors';
 import { elementTypeOf, shapeOf, sizesOf } from './types';
 
 /** Joins the variables of a graph to their saved values. */
@@ -24,9 +25,9 @@ export class Variables {
     private readonly metaGraph: MetaGraphProto,
     private readonly library: Library,
     private readonly checkpoint: Checkpoint | FileError,
-    tensors: TensorReader,
+    notes: DecodingNotes,
   ) {
-    this.keys = restoredKeys(library, tensors);
+    this.keys = restoredKeys(library, notes);
     const taken = new Set(this.keys.values());
     for (const node of library.top.nodes.filter(isVariable)) {
       const key = this.keys.has(node) ? undefined : this.keyByName(node);
@@ -111,12 +112,12 @@ const ASSIGNMENTS = ['Assign', 'AssignVariableOp'];
  * The key that the graph's own saver restores each variable from. Names cannot tell as much: they
  * may repeat, and a saver may be given other keys.
  */
-function restoredKeys(library: Library, tensors: TensorReader): Map<NodeProto, string> {
+function restoredKeys(library: Library, notes: DecodingNotes): Map<NodeProto, string> {
   const bindings = new Bindings(library);
   const keys = new Map<NodeProto, string>();
   for (const body of library.bodies) {
     const restores = body.nodes.filter(({ op }) => op === 'RestoreV2');
-    const read = new Map(restores.map((node) => [node, lazily(() => keysOf(node, body, tensors))]));
+    const read = new Map(restores.map((node) => [node, lazily(() => keysOf(node, body, notes))]));
     for (const node of restores.length > 0 ? body.nodes : []) {
       if (!ASSIGNMENTS.includes(node.op ?? '')) continue;
       const [target, value] = dataInputs(node);
@@ -131,11 +132,11 @@ function restoredKeys(library: Library, tensors: TensorReader): Map<NodeProto, s
   return keys;
 }
 
-function keysOf(restore: NodeProto, body: Body, tensors: TensorReader): string[] {
+function keysOf(restore: NodeProto, body: Body, notes: DecodingNotes): string[] {
   const count = restore.attr?.dtypes?.list?.type?.length ?? 0;
   const textsAt = (reference: string | undefined): string[] => {
     const proto = body.nodeBehind(reference)?.attr?.value?.tensor;
-    const tensor = proto && tensors.read(proto, '');
+    const tensor = proto && readTensor(notes, proto, '');
     if (tensor?.elementType !== 'string' || elementCount(tensor.shape) !== count) return [];
     return unlessRefused(() => Array.from<unknown, string>(tensor.read(0, count), String)) ?? [];
   };

@@ -1,5 +1,4 @@
 import type { ModelBuilder } from '../../model/builder';
-import type { Operators } from './operators';
 import type { OptionReader } from './options';
 import type { Storage } from './storage';
 import type { ModelTable } from './tables';
@@ -9,7 +8,6 @@ export interface Context {
   readonly builder: ModelBuilder;
   readonly model: ModelTable;
   readonly storage: Storage;
-  readonly operators: Operators;
   readonly options: OptionReader;
   readonly statesRanks: boolean;
 }

@@ -1,6 +1,6 @@
 // Kinds of fields that keep opening cheap, and keep damage to the part that has it.
 import { sliceSource, type ByteSource } from '../../io/byte-source';
-import type { FlatType } from '../../io/flatbuffers/schema';
+import { indirect, type FlatType } from '../../io/flatbuffers/schema';
 import { InputError } from '../../io/input-error';
 
 /** A range of the file, which has not been checked to lie within it. */
@@ -16,18 +16,13 @@ export interface Sampled<Item> {
   readonly bytes: ByteSource;
 }
 
-const OFFSET_SIZE = 4;
 const SAMPLE = 4;
 
 /** A vector of bytes. */
-export const extent: FlatType<Extent> = {
-  size: OFFSET_SIZE,
-  absent: { offset: 0, size: 0 },
-  read(cursor, position) {
-    const header = cursor.follow(position);
-    return { offset: header + 4, size: cursor.uint32(header) };
-  },
-};
+export const extent = indirect<Extent>({ offset: 0, size: 0 }, (cursor, position) => {
+  const header = cursor.follow(position);
+  return { offset: header + 4, size: cursor.uint32(header) };
+});
 
 /** Large files keep bytes after the FlatBuffer. An offset of 1 is the writer's placeholder. */
 export function placed(inline: Extent, offset: number, size: number): Extent {
@@ -35,34 +30,26 @@ export function placed(inline: Extent, offset: number, size: number): Extent {
 }
 
 export function sampled<Item>(item: FlatType<Item>): FlatType<Sampled<Item> | undefined> {
-  return {
-    size: OFFSET_SIZE,
-    absent: undefined,
-    read(cursor, position) {
-      const { start, length: count } = cursor.vectorAt(position, item.size);
-      if (count === 0) return undefined;
-      const first = Array.from({ length: Math.min(count, SAMPLE) }, (_, i) =>
-        item.read(cursor, start + i * item.size),
-      );
-      return { count, first, bytes: sliceSource(cursor.source, start, count * item.size) };
-    },
-  };
+  return indirect(undefined, (cursor, position) => {
+    const { start, length: count } = cursor.vectorAt(position, item.size);
+    if (count === 0) return undefined;
+    const first = Array.from({ length: Math.min(count, SAMPLE) }, (_, i) =>
+      item.read(cursor, start + i * item.size),
+    );
+    return { count, first, bytes: sliceSource(cursor.source, start, count * item.size) };
+  });
 }
 
 /** Reads as `{ fields }` or, where the table is damaged, as `{ error }`. */
 export function tolerant<Row>(
   type: FlatType<Row | undefined>,
 ): FlatType<{ fields?: Row; error?: string } | undefined> {
-  return {
-    size: OFFSET_SIZE,
-    absent: undefined,
-    read(cursor, position) {
-      try {
-        return { fields: type.read(cursor, position) };
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        return { error: error.message };
-      }
-    },
-  };
+  return indirect(undefined, (cursor, position) => {
+    try {
+      return { fields: type.read(cursor, position) };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { error: error.message };
+    }
+  });
 }

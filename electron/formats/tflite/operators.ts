@@ -13,30 +13,18 @@ const FLEX = 'Flex';
 const BASIC_LSTM_INPUTS = ['input', 'output_state', 'weights', 'bias', 'cell_state'];
 
 export const IMPLIED_CALL = TABLE.get('call');
+const OPERATORS = new Map<string, Operator>();
 
-/** The operators of one model. */
-export class Operators {
-  private readonly known = new Map<string, Operator>();
-
-  constructor(private readonly codes: readonly OperatorCode[]) {}
-
-  /** An entry's operator; undefined if it refers to a code that the model does not list. */
-  of(entry: OperatorEntry): Operator | undefined {
-    const code = this.codes.at(entry.code);
-    if (!code) return undefined;
-    const table = optionsOf(entry)?.kind ?? '';
-    const key = `${table} ${builtinOf(code)} ${code.custom}`;
-    let operator = this.known.get(key);
-    if (!operator) {
-      const defaults = OPTION_FIELDS.get(table)?.flatMap(({ usual }) => usual ?? []) ?? [];
-      this.known.set(key, (operator = { ...operatorFor(code), defaults }));
-    }
-    return operator;
+/** An entry's operator, whose defaults are those of the entry's table of options. */
+export function operatorOf(code: OperatorCode, entry: OperatorEntry): Operator {
+  const table = optionsOf(entry)?.kind ?? '';
+  const key = `${table} ${builtinOf(code)} ${code.custom}`;
+  let operator = OPERATORS.get(key);
+  if (!operator) {
+    const defaults = OPTION_FIELDS.get(table)?.flatMap(({ usual }) => usual ?? []) ?? [];
+    OPERATORS.set(key, (operator = { ...operatorFor(code), defaults }));
   }
-
-  versionOf({ code }: OperatorEntry): number | undefined {
-    return this.codes.at(code)?.version;
-  }
+  return operator;
 }
 
 /** The input names of the one operator whose options change what its inputs are. */

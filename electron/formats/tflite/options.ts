@@ -6,7 +6,7 @@ import type { FlexValue } from '../../io/flatbuffers/flexbuffer';
 import { InputError } from '../../io/input-error';
 import type { Attribute, AttributeValue } from '../../model/attribute';
 import { formatFloat32 } from '../../model/tensor/format-values';
-import { packedTensor } from '../../model/tensor/tensor';
+import { bytesTensor } from '../../model/tensor/tensor';
 import { placed, type Extent } from './field-types';
 import { OPTION_FIELDS, type OptionsTable } from './option-tables';
 import type { OperatorEntry } from './tables';
@@ -49,13 +49,8 @@ export class OptionReader {
     try {
       const source = sliceSource(this.file, offset, size);
       if (size > MAX_DECODED_BYTES) {
-        const header = {
-          name,
-          elementType: 'uint8',
-          shape: [size],
-          storage: 'with its operator',
-        } as const;
-        return [{ name, value: { kind: 'tensor', tensor: packedTensor(header, source) } }];
+        const tensor = bytesTensor(name, source, 'with its operator');
+        return [{ name, value: { kind: 'tensor', tensor } }];
       }
       // Some kernels take a C structure instead.
       const bytes = this.cursor.bytes(offset, size);

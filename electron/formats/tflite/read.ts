@@ -7,7 +7,6 @@ import type { ModelInput } from '../format';
 import { parameterRulesWith } from '../parameters/rules';
 import type { Context } from './context';
 import { countMacs } from './macs';
-import { Operators } from './operators';
 import { OptionReader } from './options';
 import { modelProperties } from './properties';
 import { Storage } from './storage';
@@ -24,7 +23,6 @@ export function readTfLite(input: ModelInput): Model {
     builder: new ModelBuilder(),
     model,
     storage: new Storage(input, model),
-    operators: new Operators(model.codes),
     options: new OptionReader(input.file),
     statesRanks: statesRanks(model),
   };

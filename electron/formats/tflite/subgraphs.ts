@@ -2,13 +2,13 @@
 import type { ElementRef } from '../../contract/element';
 import { attributeValue, type Attribute } from '../../model/attribute';
 import type { GraphDraft, OperationDraft } from '../../model/builder';
-import { addTo } from '../../model/group-by';
+import { groupBy } from '../../model/group-by';
 import { NONE, operationLabel, type Graph, type Operation } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import { plainOperator } from '../operator-table';
 import { warnOfUnreadable } from '../warnings';
 import type { Context } from './context';
-import { IMPLIED_CALL, inputNamesOf } from './operators';
+import { IMPLIED_CALL, inputNamesOf, operatorOf } from './operators';
 import { optionsOf } from './options';
 import { describeQuantization } from './quantization';
 import type { OperatorEntry, SignatureTable } from './tables';
@@ -18,13 +18,10 @@ import { Values } from './values';
 export class SubgraphReader {
   private readonly graphs = new Map<number, Graph>();
   /** The signatures, by the index of their subgraph. */
-  private readonly signatures = new Map<number, SignatureTable[]>();
+  private readonly signatures: ReadonlyMap<number, SignatureTable[]>;
 
   constructor(private readonly context: Context) {
-    for (const signature of context.model.signatures) {
-      const { subgraph } = signature;
-      addTo(this.signatures, subgraph, signature);
-    }
+    this.signatures = groupBy(context.model.signatures, ({ subgraph }) => subgraph);
   }
 
   /** Gives the graph of subgraph 0. */
@@ -162,12 +159,13 @@ const UNLISTED_OPERATOR = plainOperator('unknown');
 
 /** Reads the entry's inputs and defines its outputs. `position` is its place in its subgraph. */
 function draftOperation(
-  { operators, options }: Context,
+  { model, options }: Context,
   values: Values,
   entry: OperatorEntry,
   position: number,
 ): OperationDraft {
-  const operator = operators.of(entry) ?? UNLISTED_OPERATOR;
+  const code = model.codes.at(entry.code);
+  const operator = code ? operatorOf(code, entry) : UNLISTED_OPERATOR;
   const isCustom = operator.origin === 'custom';
   const attributes = options.attributesOf(entry);
   const intermediates = entry.intermediates.flatMap((index) => {
@@ -194,7 +192,7 @@ function draftOperation(
     properties: [
       ...propertyGroup('Operator', [
         ['Index', position],
-        ['Version', operators.versionOf(entry)],
+        ['Version', code?.version],
       ]),
       ...intermediates,
     ],

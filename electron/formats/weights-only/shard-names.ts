@@ -1,3 +1,5 @@
+import type { ModelInput } from '../format';
+
 /** `model-00002-of-00003.gguf` */
 const NUMBERED = /^(.*)-(\d{1,6})-of-(\d{1,6})(\.\w+)$/;
 /** Far more than any model is cut into. */
@@ -20,12 +22,12 @@ export function parseShardName(name: string): ShardName | undefined {
 }
 
 /** All the shards that a file's name implies, itself included, whether or not they exist. */
-export function shardsNamedLike(name: string, exists: (name: string) => boolean): string[] {
+export function shardsNamedLike({ name, folder }: ModelInput): string[] {
   const shard = parseShardName(name);
   if (!shard) return [name];
   const { count, nameOf } = shard;
   const fromOne = Array.from({ length: count }, (_, index) => nameOf(index + 1));
-  if (name !== nameOf(0) && !exists(nameOf(0))) return fromOne;
+  if (name !== nameOf(0) && !folder.has(nameOf(0))) return fromOne;
   // Of the writers that count from 0, some end at the total and some before it.
-  return [nameOf(0), ...fromOne.filter((each) => each !== nameOf(count) || exists(each))];
+  return [nameOf(0), ...fromOne.filter((each) => each !== nameOf(count) || folder.has(each))];
 }

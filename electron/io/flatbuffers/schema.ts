@@ -48,26 +48,23 @@ export const float64 = scalar(8, 0, (page, at) => page.readDoubleLE(at));
 /** A uint64 that is an offset or a size, and so is exact as a number in any file that can exist. */
 export const size64 = scalar(8, 0, (page, at) => Number(page.readBigUInt64LE(at)));
 
-export const string: FlatType<string> = {
-  size: OFFSET_SIZE,
-  absent: '',
-  read(cursor, position) {
-    const { start, length } = cursor.vectorAt(position, 1);
-    checkLimit('fieldBytes', length);
-    return decodeName(cursor.bytes(start, length));
-  },
-};
+/** A type that lies elsewhere, and of which a table or a vector holds only the offset. */
+export function indirect<T>(absent: T, read: FlatType<T>['read']): FlatType<T> {
+  return { size: OFFSET_SIZE, absent, read };
+}
+
+export const string = indirect<string>('', (cursor, position) => {
+  const { start, length } = cursor.vectorAt(position, 1);
+  checkLimit('fieldBytes', length);
+  return decodeName(cursor.bytes(start, length));
+});
 
 /** A vector of scalars, which stays in the file. */
 export function bytesOf(item: FlatType<number>): FlatType<ByteSource> {
-  return {
-    size: OFFSET_SIZE,
-    absent: bufferSource(new Uint8Array()),
-    read(cursor, position) {
-      const { start, length } = cursor.vectorAt(position, item.size);
-      return sliceSource(cursor.source, start, length * item.size);
-    },
-  };
+  return indirect(bufferSource(new Uint8Array()), (cursor, position) => {
+    const { start, length } = cursor.vectorAt(position, item.size);
+    return sliceSource(cursor.source, start, length * item.size);
+  });
 }
 
 export const bytes = bytesOf(uint8);
@@ -79,18 +76,14 @@ export function vector<T>(
   item: FlatType<T>,
   limit: LimitName = 'listItems',
 ): FlatType<readonly NonNullable<T>[]> {
-  return {
-    size: OFFSET_SIZE,
-    absent: [],
-    read(cursor, position) {
-      const { start, length } = cursor.vectorAt(position, item.size);
-      checkLimit(limit, length);
-      return Array.from(
-        { length },
-        (_, i) => item.read(cursor, start + i * item.size) as NonNullable<T>,
-      );
-    },
-  };
+  return indirect([], (cursor, position) => {
+    const { start, length } = cursor.vectorAt(position, item.size);
+    checkLimit(limit, length);
+    return Array.from(
+      { length },
+      (_, i) => item.read(cursor, start + i * item.size) as NonNullable<T>,
+    );
+  });
 }
 
 /** The fields are given in the order of their slots. */
@@ -98,21 +91,17 @@ export function table<Fields extends Record<string, Field>>(
   fields: Fields,
 ): FlatType<TableFields<Fields> | undefined> {
   const entries = Object.entries(fields);
-  return {
-    size: OFFSET_SIZE,
-    absent: undefined,
-    read(cursor, position) {
-      const nextSlot = slotsOf(cursor, cursor.follow(position));
-      const row: Record<string, unknown> = {};
-      for (const [name, field] of entries) {
-        row[name] =
-          'members' in field
-            ? readUnion(cursor, field, nextSlot(), nextSlot())
-            : readField(cursor, field, nextSlot());
-      }
-      return row as TableFields<Fields>;
-    },
-  };
+  return indirect(undefined, (cursor, position) => {
+    const nextSlot = slotsOf(cursor, cursor.follow(position));
+    const row: Record<string, unknown> = {};
+    for (const [name, field] of entries) {
+      row[name] =
+        'members' in field
+          ? readUnion(cursor, field, nextSlot(), nextSlot())
+          : readField(cursor, field, nextSlot());
+    }
+    return row as TableFields<Fields>;
+  });
 }
 
 type Member<Members extends Record<string, FlatType<object | undefined>>> = {

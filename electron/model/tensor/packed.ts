@@ -71,3 +71,14 @@ function unpackBits(
     numbers[i] = isSigned ? atTop >> unused : atTop >>> unused;
   }
 }
+
+/** Shows big-endian elements as little-endian ones. It is only read in whole elements. */
+export function byteSwapped(source: ByteSource, type: ElementType): ByteSource {
+  const { bits, family } = ELEMENT_TYPES[type];
+  const width = family === 'complex' ? bits / 2 : bits;
+  if (width !== 16 && width !== 32 && width !== 64) return source;
+  return {
+    size: source.size,
+    read: (offset, length) => Buffer.from(source.read(offset, length))[`swap${width}`](),
+  };
+}

@@ -91,3 +91,8 @@ export function packedTensor(header: TensorHeader, bytes: ByteSource): Tensor {
     read: (start, count, room) => readPacked(bytes, elementType, start, count, room),
   };
 }
+
+/** Bytes that have no known structure, as a tensor. */
+export function bytesTensor(name: string, bytes: ByteSource, storage: string): Tensor {
+  return packedTensor({ name, elementType: 'uint8', shape: [bytes.size], storage }, bytes);
+}

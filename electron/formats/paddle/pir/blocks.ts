@@ -8,7 +8,7 @@ import { warnOfUndefined, warnOfUnreadable } from '../../warnings';
 import type { Annotator } from '../annotations';
 import { setConstant } from '../constants';
 import { nameIn, readAttributes } from './attributes';
-import { firstConstantOperand, operatorOf } from './operators';
+import { TABLE, entryOfOperator, operatorOf } from './operators';
 import { readType } from './types';
 
 const PARAMETER = 'p';
@@ -57,8 +57,7 @@ export class BlockReader {
   }
 
   private readOperation(json: JsonObject, graph: Graph): void {
-    const label = asString(json['#']);
-    const operator = operatorOf(label);
+    const operator = operatorOf(asString(json['#']));
     const annotated = readAttributes(asArray(json.A), this.annotator);
     const inputs = asArray(json.I).map((operand) => this.use(asObject(operand)['%'], graph));
     while (inputs.length > 0 && inputs.at(-1) === undefined) inputs.pop();
@@ -86,7 +85,7 @@ export class BlockReader {
       operator,
       inputs: inputs.map((input) => input?.id ?? NONE),
       outputs: outputs.map(({ id }) => id),
-      firstConstantOperand: firstConstantOperand(label, inputs),
+      firstConstantOperand: TABLE.firstConstantOperand(entryOfOperator(operator), inputs),
       ...annotated,
     });
     warnOfUnreadable(this.builder, operation);

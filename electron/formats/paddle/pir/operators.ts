@@ -1,11 +1,10 @@
 import families from '#resources/operators/paddle-pir.json';
 import { cached } from '../../../model/memoize';
-import type { Value } from '../../../model/model';
 import type { Operator } from '../../../model/operator';
 import { OperatorTable } from '../../operator-table';
 import { withoutDialect } from './parse';
 
-const TABLE = new OperatorTable(families, { origin: 'Paddle PIR' });
+export const TABLE = new OperatorTable(families, { origin: 'Paddle PIR' });
 const ENTRIES = new Map<Operator, string>();
 
 /** The operator of an operation's `#`, such as `1.conv2d`. */
@@ -18,13 +17,6 @@ export const operatorOf = cached((label: string): Operator => {
 /** An operator's key in the tables, which unlike its name tells `0.split` from `split`. */
 export function entryOfOperator(operator: Operator): string {
   return ENTRIES.get(operator) ?? operator.name;
-}
-
-export function firstConstantOperand(
-  label: string,
-  inputs: readonly (Value | undefined)[],
-): number {
-  return TABLE.firstConstantOperand(entryOf(label), inputs);
 }
 
 /**

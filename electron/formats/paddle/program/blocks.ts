@@ -9,13 +9,12 @@ import { setConstant } from '../constants';
 import { subBlocksOf, type AttributeReader } from './attributes';
 import { LOOP, BlockScope, readsOf } from './block-scope';
 import type { BlockDesc, OpDesc } from './messages';
-import { Signatures, isTerminal } from './slots';
+import { signatureOf, type Signature } from './slots';
 import { isArray, isWeight } from './variables';
 
 /** Turns a program's blocks into graphs, and its reads and writes of variables into edges. */
 export class BlockReader {
   readonly weights: MutableValue[] = [];
-  private readonly signatures = new Signatures();
   private readonly unread: Set<number>;
   /** A program that was not exported for inference reads its inputs without feeding them. */
   private readonly feedsInputs: boolean = false;
@@ -58,14 +57,15 @@ export class BlockReader {
       if (isWeight(variable)) this.weights.push(scope.write(variable.name ?? '', 'weight'));
     }
     for (const operation of this.notes.each(block, 'ops')) {
-      if (isTerminal(operation.type)) this.readTerminal(operation, scope);
-      else this.readOperation(operation, scope);
+      const signature = signatureOf(operation);
+      if (signature.operator.trait === 'terminal') this.readTerminal(operation, signature, scope);
+      else this.readOperation(operation, signature, scope);
     }
     return scope;
   }
 
-  private readOperation(proto: OpDesc, scope: BlockScope): void {
-    const { operator, inputs, outputs } = this.signatures.of(proto);
+  private readOperation(proto: OpDesc, signature: Signature, scope: BlockScope): void {
+    const { operator, inputs, outputs } = signature;
     const subBlocks = subBlocksOf(proto);
     const written = subBlocks.flatMap(([, index]) => this.writtenOutside(index));
     const reads = readsOf(operator.name, inputs, outputs, written, scope);
@@ -95,8 +95,8 @@ export class BlockReader {
   }
 
   /** A feed or fetch gives nothing: it points at the value that is the graph's input or output. */
-  private readTerminal(proto: OpDesc, scope: BlockScope): void {
-    const { operator, inputs, outputs } = this.signatures.of(proto);
+  private readTerminal(proto: OpDesc, signature: Signature, scope: BlockScope): void {
+    const { operator, inputs, outputs } = signature;
     const isFeed = proto.type === 'feed';
     const marked = isFeed ? outputs : inputs;
     const values = marked.map(({ variable }) =>
@@ -139,9 +139,7 @@ export class BlockReader {
   private writtenOutside(index: number): string[] {
     const block: BlockDesc = this.unread.has(index) ? this.blocks[index] : {};
     const own = new Set(block.vars?.map(({ name }) => name));
-    const written = [...this.notes.each(block, 'ops')].flatMap(
-      (each) => this.signatures.of(each).outputs,
-    );
+    const written = [...this.notes.each(block, 'ops')].flatMap((each) => signatureOf(each).outputs);
     return [...new Set(written.map(({ variable }) => variable))].filter((name) => !own.has(name));
   }
 

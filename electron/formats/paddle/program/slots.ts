@@ -24,47 +24,39 @@ const TABLE = new OperatorTable(families, { origin: 'Paddle' });
 const USUAL_INPUTS = ['X', 'Input', 'Y', 'Filter'].map((name) => ({ name }));
 const USUAL_OUTPUTS = ['Out', 'Output', 'Y'].map((name) => ({ name }));
 const NO_VARIABLE = '@EMPTY@';
+const variantsOf = cached<Operator, Operator[]>(() => []);
 
-/** Puts the arguments of a program's operations in the order in which people think of them. */
-export class Signatures {
-  private readonly variantsOf = cached<Operator, Operator[]>(() => []);
+/** Puts an operation's arguments in the order in which people think of them. */
+export function signatureOf(operation: OpDesc): Signature {
+  const operator = TABLE.get(operation.type ?? '');
+  const order = (known: readonly Parameter[], usual: Parameter[]): readonly Parameter[] =>
+    known.length > 0 ? known : usual;
+  const inputs = inOrder(operation.inputs ?? [], order(operator.inputs, USUAL_INPUTS));
+  const outputs = inOrder(operation.outputs ?? [], order(operator.outputs, USUAL_OUTPUTS));
 
-  of(operation: OpDesc): Signature {
-    const operator = TABLE.get(operation.type ?? '');
-    const order = (known: readonly Parameter[], usual: Parameter[]): readonly Parameter[] =>
-      known.length > 0 ? known : usual;
-    const inputs = inOrder(operation.inputs ?? [], order(operator.inputs, USUAL_INPUTS));
-    const outputs = inOrder(operation.outputs ?? [], order(operator.outputs, USUAL_OUTPUTS));
-
-    // An attribute may be computed, and then names the variables that hold it.
-    for (const attr of operation.attrs ?? []) {
-      if (attr.type === AttrType.VAR) addSlot(inputs, attr.name, [attr.varName ?? '']);
-      if (attr.type === AttrType.VARS) addSlot(inputs, attr.name, attr.varsName ?? []);
-    }
-    return { operator: this.variantOf(operator, inputs, outputs), inputs, outputs };
+  // An attribute may be computed, and then names the variables that hold it.
+  for (const attr of operation.attrs ?? []) {
+    if (attr.type === AttrType.VAR) addSlot(inputs, attr.name, [attr.varName ?? '']);
+    if (attr.type === AttrType.VARS) addSlot(inputs, attr.name, attr.varsName ?? []);
   }
-
-  private variantOf(operator: Operator, inputs: Argument[], outputs: Argument[]): Operator {
-    // A constant that is given its shape or its value is none.
-    const isComputed = operator.trait === 'constant' && inputs.length > 0;
-    const trait = isComputed ? undefined : operator.trait;
-    const variants = this.variantsOf(operator);
-    const fits = (variant: Operator): boolean =>
-      variant.trait === trait &&
-      variant.outputs.length === outputs.length &&
-      variant.outputs.every(({ name }, i) => name === outputs[i].slot);
-    let variant = variants.find(fits);
-    if (!variant) {
-      variant = { ...operator, trait, outputs: outputs.map(({ slot }) => ({ name: slot })) };
-      variants.push(variant);
-    }
-    return variant;
-  }
+  return { operator: variantOf(operator, inputs, outputs), inputs, outputs };
 }
 
-/** Whether an operation only marks a variable as the model's input or output. */
-export function isTerminal(type: string | null | undefined): boolean {
-  return TABLE.get(type ?? '').trait === 'terminal';
+function variantOf(operator: Operator, inputs: Argument[], outputs: Argument[]): Operator {
+  // A constant that is given its shape or its value is none.
+  const isComputed = operator.trait === 'constant' && inputs.length > 0;
+  const trait = isComputed ? undefined : operator.trait;
+  const variants = variantsOf(operator);
+  const fits = (variant: Operator): boolean =>
+    variant.trait === trait &&
+    variant.outputs.length === outputs.length &&
+    variant.outputs.every(({ name }, i) => name === outputs[i].slot);
+  let variant = variants.find(fits);
+  if (!variant) {
+    variant = { ...operator, trait, outputs: outputs.map(({ slot }) => ({ name: slot })) };
+    variants.push(variant);
+  }
+  return variant;
 }
 
 function inOrder(slots: readonly Slot[], order: readonly Parameter[]): Argument[] {

@@ -17,7 +17,8 @@ import { sliceKey, sliceName } from './slices';
 import { readTable, type TableEntry } from './table';
 
 const OBJECT_GRAPH = '_CHECKPOINTABLE_OBJECT_GRAPH';
-const STRINGS = { checksumBytes: 4 };
+/** The bytes between the lengths of a tensor's strings and their text. */
+const CHECKSUM = 4;
 
 /** Saved variables: the index `PREFIX.index`, and the shards that it points into. */
 export class Checkpoint {
@@ -72,7 +73,7 @@ export class Checkpoint {
     return tensorOrError(header, () => {
       const type = readableType(entry.dtype);
       const data = this.dataOf(entry);
-      return type === 'string' ? stringTensor(header, data, STRINGS) : packedTensor(header, data);
+      return type === 'string' ? stringTensor(header, data, CHECKSUM) : packedTensor(header, data);
     });
   }
 
@@ -96,7 +97,7 @@ export class Checkpoint {
     const objects = unlessRefused(() => {
       const data = this.dataOf(entry);
       checkLimit('fieldBytes', data.size);
-      const [start, end] = stringBounds(data, 1, STRINGS);
+      const [start, end] = stringBounds(data, 1, CHECKSUM);
       return decode(TrackableObjectGraph, data.read(start, end - start));
     });
     return objects ?? {};
