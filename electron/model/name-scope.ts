@@ -6,8 +6,9 @@ export class NameScope {
 
   constructor(private readonly outer?: NameScope) {}
 
-  define(value: MutableValue): void {
+  define(value: MutableValue): MutableValue {
     this.values.set(value.name, value);
+    return value;
   }
 
   own(name: string): MutableValue | undefined {

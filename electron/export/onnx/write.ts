@@ -98,7 +98,7 @@ function* chunksOf(chunks: readonly Chunk[]): Generator<Uint8Array> {
 /** A type as ONNX writes it; undefined if it is unknown, or too little is known of it. */
 export function writeType(
   type: ValueType | undefined,
-  nameOf: (symbol: string) => string,
+  nameOf = (symbol: string): string => symbol,
 ): Draft<TypeProto> | undefined {
   switch (type?.kind) {
     case 'tensor': {

@@ -1,4 +1,4 @@
-import { InputError } from '../../io/input-error';
+import { unlessRefused } from '../../io/input-error';
 import { plainText, type AttributeValue } from '../../model/attribute';
 import type { Operation } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
@@ -103,10 +103,8 @@ function numbersIn({ tensor }: Wire, name: string): number[] {
   if (!tensor) refuse(`its ${name} is computed at run time`);
   const count = elementCount(tensor.shape);
   if (count > MAX_OPERAND_ELEMENTS) refuse(`its ${name} has too many elements`);
-  try {
-    return [...tensor.read(0, count)].map(Number);
-  } catch (error) {
-    if (error instanceof InputError) refuse(`its ${name} cannot be read: ${error.message}`);
-    throw error;
-  }
+  return unlessRefused(
+    () => [...tensor.read(0, count)].map(Number),
+    ({ message }) => refuse(`its ${name} cannot be read: ${message}`),
+  );
 }

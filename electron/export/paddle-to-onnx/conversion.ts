@@ -1,4 +1,5 @@
 import type { ModelFiles } from '../../io/write';
+import { groupBy } from '../../model/group-by';
 import type { Model, OperationId } from '../../model/model';
 
 /** The outcome of converting one operation to ONNX. */
@@ -22,26 +23,18 @@ export interface UnsupportedOperator {
   readonly type: string;
   readonly reason: string;
   readonly first: OperationId;
-  count: number;
+  readonly count: number;
 }
 
 export function unsupportedOperatorsOf(
   { operations }: Model,
   statuses: readonly ConversionStatus[],
 ): UnsupportedOperator[] {
-  const unsupported = new Map<string, UnsupportedOperator>();
-  statuses.forEach((status, id) => {
-    if (status.kind !== 'unconvertible') return;
-    const type = operations[id].operator.name;
-    const key = `${type}\n${status.reason}`;
-    const unsupportedOperator = unsupported.get(key) ?? {
-      type,
-      reason: status.reason,
-      first: id,
-      count: 0,
-    };
-    unsupportedOperator.count++;
-    unsupported.set(key, unsupportedOperator);
-  });
-  return [...unsupported.values()];
+  const refused = statuses.flatMap((status, id) =>
+    status.kind === 'unconvertible'
+      ? { type: operations[id].operator.name, reason: status.reason, first: id }
+      : [],
+  );
+  const groups = groupBy(refused, ({ type, reason }) => `${type}\n${reason}`);
+  return [...groups.values()].map((group) => ({ ...group[0], count: group.length }));
 }

@@ -5,7 +5,7 @@ import type { AttributeProto, NodeProto, ValueInfoProto } from '../../formats/on
 import { elementTypeCode } from '../../formats/onnx/types';
 import { InputError } from '../../io/input-error';
 import type { Model } from '../../model/model';
-import { onnxFiles, type Draft, type GraphDraft, type WeightDraft } from '../onnx/write';
+import { onnxFiles, writeType, type Draft, type GraphDraft, type WeightDraft } from '../onnx/write';
 import { unsupportedOperatorsOf, type Conversion, type UnsupportedOperator } from './conversion';
 import { bytesOf, isBody, type Body, type Node, type OnnxAttribute, type Wire } from './nodes';
 import { Translator } from './translator';
@@ -25,7 +25,7 @@ export function convertPaddle(model: Model, target: ConversionChoices): Conversi
         producerVersion: version,
       };
       const opsetImport = [{ domain: '', version: opset }];
-      return onnxFiles({ ...header, graph: assemble(main), opsetImport }, dataName);
+      return onnxFiles({ ...header, graph: new Assembler(main).main(), opsetImport }, dataName);
     },
   };
 }
@@ -68,11 +68,7 @@ function irVersionOf(opset: number): number {
   return opset >= 15 ? 8 : 7;
 }
 
-/** The main graph without the nodes and weights that no output needs, each wire named uniquely. */
-function assemble(main: Body): GraphDraft {
-  return new Assembler(main).main();
-}
-
+/** Writes the main graph without the nodes and weights that no output needs, each wire named uniquely. */
 class Assembler {
   private readonly needed = new Set<Wire | undefined>();
   private readonly names = new Map<Wire, string>();
@@ -135,12 +131,8 @@ class Assembler {
   }
 
   private declare(wire: Wire, symbolOf?: (axis: number) => string): Draft<ValueInfoProto> {
-    const dim = wire.shape?.map((size, axis) =>
-      size === null ? { dimParam: symbolOf?.(axis) } : { dimValue: size },
-    );
-    const type = wire.type && {
-      tensorType: { elemType: elementTypeCode(wire.type), shape: dim && { dim } },
-    };
+    const shape = wire.shape?.map((size, axis) => size ?? symbolOf?.(axis) ?? null);
+    const type = writeType({ kind: 'tensor', elementType: wire.type, shape });
     return { name: this.nameOf(wire), type };
   }
 

@@ -5,6 +5,7 @@ import { InputError } from '../../io/input-error';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import type { Value } from '../../model/model';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
+import { pack } from '../pack';
 
 export interface Wire {
   /** The name that it would like to have. */
@@ -89,22 +90,9 @@ export function repeat(value: number, count: number): number[] {
   return range(0, count).fill(value);
 }
 
-type Items = readonly (number | bigint | string)[];
-
-const PACKERS: Partial<Record<ElementType, (items: Items) => ArrayBufferView>> = {
-  float64: (items) => Float64Array.from(items, Number),
-  float32: (items) => Float32Array.from(items, Number),
-  int64: (items) => BigInt64Array.from(items, BigInt),
-  int32: (items) => Int32Array.from(items, Number),
-  int16: (items) => Int16Array.from(items, Number),
-  int8: (items) => Int8Array.from(items, Number),
-  uint8: (items) => Uint8Array.from(items, Number),
-  bool: (items) => Uint8Array.from(items, Number),
-};
-
 /** Whether a constant can have this type. Others are cast from one that can. */
 export function canStore(type: ElementType): boolean {
-  return type in PACKERS;
+  return /^(float(32|64)|int(8|16|32|64)|uint8|bool)$/.test(type);
 }
 
 /** A tensor's data as ONNX stores it, which for weights is as Paddle does. */
@@ -113,11 +101,11 @@ export function bytesOf(tensor: Tensor): ByteSource {
   if (error) throw new InputError(`the weight “${name}” cannot be read: ${error}`);
   const stored = storedBytesOf(tensor);
   if (stored) return stored;
-  const pack = elementType && PACKERS[elementType];
-  if (!pack) throw new InputError(`the constant “${name}” has a type that cannot be written`);
+  if (!elementType || !canStore(elementType)) {
+    throw new InputError(`the constant “${name}” has a type that cannot be written`);
+  }
   const count = elementCount(shape);
-  const make = (): Uint8Array => new Uint8Array(pack([...tensor.read(0, count)]).buffer);
-  return lazySource(packedSize(elementType, count), make);
+  return lazySource(packedSize(elementType, count), () => pack(elementType, tensor.read(0, count)));
 }
 
 /** An operation that has no exact counterpart. The message is a clause that says why. */

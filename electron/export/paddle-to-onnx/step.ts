@@ -1,5 +1,6 @@
 import type { ConversionChoices } from '../../contract/saving';
 import { elementTypeCode } from '../../formats/onnx/types';
+import { byOperator } from '../../formats/operator-table';
 import type { ElementType } from '../../model/element-type';
 import type { Graph, Model, Operation, ValueId } from '../../model/model';
 import { listedTensor } from '../../model/tensor/listed';
@@ -159,22 +160,15 @@ export class Step extends Arguments {
   }
 }
 
-const RESULT_TYPES: Partial<Record<string, ElementType>> = {
-  ArgMax: 'int64',
-  ArgMin: 'int64',
-  Shape: 'int64',
-  Size: 'int64',
-  Equal: 'bool',
-  Less: 'bool',
-  LessOrEqual: 'bool',
-  Greater: 'bool',
-  GreaterOrEqual: 'bool',
+const RESULT_TYPES = byOperator<ElementType>({
+  'ArgMax ArgMin Shape Size': 'int64',
+  'Equal Less LessOrEqual Greater GreaterOrEqual': 'bool',
   ConstantOfShape: 'float32',
-};
+});
 
 function resultTypeOf(operator: string, inputs: Node['inputs']): ElementType | undefined {
   const source = operator === 'Where' || operator === 'OneHot' ? inputs[2] : inputs[0];
-  return RESULT_TYPES[operator] ?? source?.type;
+  return RESULT_TYPES.get(operator) ?? source?.type;
 }
 
 const MAX_INT64 = 2n ** 63n - 1n;

@@ -88,7 +88,7 @@ class SubgraphWriter {
         ...stored('valueInfo', inner),
         ...stored('quantizationAnnotation', [...results, ...weights]),
       ]),
-      name: originals.graph(graph).text('name') || graph.name,
+      name: originals.graph(graph.id).text('name') || graph.name,
       initializer: stored('initializer', weights).flatMap(({ message }) =>
         message ? copier.tensor(message) : [],
       ),
@@ -109,7 +109,7 @@ class SubgraphWriter {
     const isOwn = value.graph === this.model.mainGraph && value.type !== undefined;
     const original = isOwn ? this.originals.named(value.graph, list, value.name) : undefined;
     if (original) return this.contentOf(original);
-    return { name: value.name, type: writeType(type, (symbol) => symbol) };
+    return { name: value.name, type: writeType(type) };
   }
 
   /** A function may import operator sets that the model does not. */
@@ -119,7 +119,7 @@ class SubgraphWriter {
     while (graph.owner !== NONE) graph = model.graphs[model.operations[graph.owner].graph];
     const known = originals.model.messages('opsetImport').map((each) => each.text('domain'));
     return originals
-      .graph(graph)
+      .graph(graph.id)
       .all('opsetImport')
       .filter(({ message }) => !known.includes(message?.text('domain') ?? ''))
       .map((field) => this.contentOf(field));
@@ -172,24 +172,14 @@ class Copier {
   private content(message: RawMessage): Chunk[] {
     const isExternal =
       message.type.name === 'TensorProto' && message.all('externalData').length > 0;
-    if (isExternal) return this.wholeTensor(message);
-    return message.fields.flatMap((field) => this.field(field));
+    if (!isExternal) return message.fields.flatMap((field) => this.field(field));
+    const { verbatim, rawData } = this.tensor(message);
+    return [...verbatim, ...(rawData ? delimited(message.type.fields.rawData.id, [rawData]) : [])];
   }
-
-  private wholeTensor(tensor: RawMessage): Chunk[] {
-    const { verbatim, rawData } = this.tensor(tensor);
-    return [...verbatim, ...(rawData ? delimited(tensor.type.fields.rawData.id, [rawData]) : [])];
-  }
-}
-
-function isData({ name }: RawField): boolean {
-  return DATA_FIELDS.some((field) => field === name);
 }
 
 /** All of a tensor but its data. */
 function headerOf(tensor: RawMessage): TensorProto {
-  return schema.decode(
-    tensor.type,
-    tensor.bytesOf((field) => !isData(field)),
-  );
+  const bytes = tensor.bytesOf(({ name }) => !DATA_FIELDS.some((field) => field === name));
+  return schema.decode(tensor.type, bytes);
 }

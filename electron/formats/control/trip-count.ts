@@ -1,9 +1,9 @@
 // How often a loop runs whose condition compares a counter with a constant. Nothing is run: each
 // number is worked out as a straight line over the rounds.
-import { InputError } from '../../io/input-error';
 import { NONE, type SizesOf, type Model, type Operation, type ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
-import { UnknownOperandError, Operands, known } from '../macs/operands';
+import { UnknownOperandError, Operands, known, unlessUnknown } from '../macs/operands';
+import { byOperator } from '../operator-table';
 
 /** A value that a loop hands from round to round. */
 export interface Carried {
@@ -29,31 +29,25 @@ type Line = readonly [start: number, step: number];
 const MAX_STEPS = 500;
 
 /** `a < b` or `a <= b`, with the positions of a and b. */
-const COMPARISONS = new Map<string, readonly [a: number, b: number, allowsEqual: boolean]>([
-  ['less', [0, 1, false]],
-  ['lessthan', [0, 1, false]],
-  ['lessequal', [0, 1, true]],
-  ['lessorequal', [0, 1, true]],
-  ['greater', [1, 0, false]],
-  ['greaterthan', [1, 0, false]],
-  ['greaterequal', [1, 0, true]],
-  ['greaterorequal', [1, 0, true]],
-]);
+const COMPARISONS = byOperator<readonly [a: number, b: number, allowsEqual: boolean]>({
+  'less lessthan': [0, 1, false],
+  'lessequal lessorequal': [0, 1, true],
+  'greater greaterthan': [1, 0, false],
+  'greaterequal greaterorequal': [1, 0, true],
+});
 const HANDS_ON = /^(assign|reshape2?|(un)?squeeze2?|expanddims|loopcond)$/;
 
 /** A loop's trip count; undefined unless it is the same in every run, and finite. */
 export function tripCountOf(model: Model, loop: Loop, sizesOf: SizesOf): number | undefined {
   const solver = new Solver(model, loop, sizesOf);
-  try {
-    const { condition, firstCondition, limit } = loop;
-    if (firstCondition !== undefined && solver.roundsWhile(firstCondition) === 0) return 0;
-    const allowed = solver.roundsWhile(condition) + (firstCondition === undefined ? 0 : 1);
-    const iterations = Math.min(allowed, limit === undefined ? Infinity : solver.constant(limit));
-    return Number.isSafeInteger(iterations) ? Math.max(iterations, 0) : undefined;
-  } catch (error) {
-    if (error instanceof UnknownOperandError || error instanceof InputError) return undefined;
-    throw error;
-  }
+  const iterations =
+    unlessUnknown(() => {
+      const { condition, firstCondition, limit } = loop;
+      if (firstCondition !== undefined && solver.roundsWhile(firstCondition) === 0) return 0;
+      const allowed = solver.roundsWhile(condition) + (firstCondition === undefined ? 0 : 1);
+      return Math.min(allowed, limit === undefined ? Infinity : solver.constant(limit));
+    }) ?? NaN;
+  return Number.isSafeInteger(iterations) ? Math.max(iterations, 0) : undefined;
 }
 
 /** Formats spell these operators alike, but for case, underscores and a version. */

@@ -3,6 +3,7 @@ import families from '#resources/operators/coreml-models.json';
 import type { ElementRef } from '../../contract/element';
 import type { Attribute } from '../../model/attribute';
 import type { Graph, Operation, PropertyGroup } from '../../model/model';
+import { NameScope } from '../../model/name-scope';
 import { binding, propertyGroup } from '../../model/properties';
 import type { MutableValue } from '../../model/rows';
 import { OperatorTable } from '../operator-table';
@@ -52,7 +53,7 @@ export function readModel(context: Context, model: ModelProto, site: Site): Grap
 
 /** Fills a graph with models, which connect by the names of their features. */
 class Steps {
-  private readonly features = new Map<string, MutableValue>();
+  private readonly features = new NameScope();
 
   constructor(
     private readonly context: Context,
@@ -114,15 +115,13 @@ class Steps {
   private define(feature: FeatureProto, origin: 'input' | 'result'): MutableValue {
     const value = this.context.builder.addValue(this.graph, feature.name ?? '', origin);
     describeFeature(value, feature);
-    this.features.set(value.name, value);
-    return value;
+    return this.features.define(value);
   }
 
   private use(feature: FeatureProto): MutableValue {
     const name = feature.name ?? '';
-    const value = this.features.get(name) ?? undefinedValue(this.context.builder, this.graph, name);
-    this.features.set(name, value);
-    return value;
+    const { features, context, graph } = this;
+    return features.find(name) ?? features.define(undefinedValue(context.builder, graph, name));
   }
 }
 

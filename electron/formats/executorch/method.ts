@@ -1,6 +1,5 @@
 import type { Attribute } from '../../model/attribute';
-import { NONE, type Regions } from '../../model/model';
-import type { Graph, OperationId, PropertyGroup, ValueId } from '../../model/model';
+import { NONE, type Regions, type Graph, type OperationId, type ValueId } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import type { MutableOperation } from '../../model/rows';
 import type { Context } from './context';
@@ -63,11 +62,8 @@ class ChainReader {
     switch (call?.kind) {
       case 'KernelCall': {
         const { name, overload } = itemOf(this.method.operators, call.operator, 'operator');
-        return this.add(
-          kernelStep(name, call.args, (slot) => this.slots.itemsOf(slot)),
-          [],
-          overload ? `${name}.${overload}` : name,
-        );
+        const kernel = kernelStep(name, call.args, (slot) => this.slots.itemsOf(slot));
+        return this.add(kernel, [], overload ? `${name}.${overload}` : name);
       }
       case 'DelegateCall': {
         const delegate = new DelegateCall(
@@ -133,7 +129,10 @@ class ChainReader {
       inputNames: inputs.map(([name]) => name),
       outputs: step.writes.map((slot) => slots.write(slot, 'result').id),
       attributes: [...literals, ...attributes],
-      properties: this.facts(kernel),
+      properties: propertyGroup('Instruction', [
+        ['Index', this.position],
+        ['Kernel', kernel],
+      ]),
     });
   }
 
@@ -145,12 +144,5 @@ class ChainReader {
       ({ operation, destination }) => operation > earlier.producer && destination > this.position,
     );
     return mayBeSkipped ? [earlier.id] : [];
-  }
-
-  private facts(kernel: string | undefined): PropertyGroup[] {
-    return propertyGroup('Instruction', [
-      ['Index', this.position],
-      ['Kernel', kernel],
-    ]);
   }
 }

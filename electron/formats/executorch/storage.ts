@@ -6,6 +6,7 @@ import { readRoot } from '../../io/flatbuffers/schema';
 import { explainImpostor } from '../../io/impostors';
 import { FileError, InputError, endsEarly } from '../../io/input-error';
 import { packedSize } from '../../model/element-type';
+import { lazily } from '../../model/memoize';
 import { offsetsInOrder, reorderedTensor } from '../../model/tensor/reordered';
 import { elementCount, packedTensor, tensorOrError, type Tensor } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
@@ -41,7 +42,7 @@ class Segments {
 export class Storage {
   readonly program: ProgramTable;
   private readonly segments: Segments;
-  private external: { name: string; segments: Segments } | FileError | undefined;
+  private readonly tensorFile = lazily(() => this.openTensorFile());
 
   constructor(private readonly input: ModelInput) {
     const { file } = input;
@@ -110,9 +111,9 @@ export class Storage {
   }
 
   private externalData(key: string): { bytes: ByteSource; holder: string } {
-    this.external ??= this.openTensorFile();
-    if (this.external instanceof FileError) throw this.external;
-    const { name, segments } = this.external;
+    const opened = this.tensorFile();
+    if (opened instanceof FileError) throw opened;
+    const { name, segments } = opened;
     const bytes = segments.named(key);
     if (!bytes)
       throw new InputError(`the file “${name}” holds nothing named “${key}”`, 'missing-file');

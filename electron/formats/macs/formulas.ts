@@ -1,10 +1,9 @@
 // The multiply-accumulates of each family of operators. Biases count nothing.
-import { InputError } from '../../io/input-error';
 import { innerGraphs, type CountMacs, type Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { elementCount } from '../../model/tensor/tensor';
 import { byOperator } from '../operator-table';
-import { UnknownOperandError, Operands, known, type Sizes, type Slot } from './operands';
+import { Operands, known, unlessUnknown, type Sizes, type Slot } from './operands';
 
 export type Formula = (operands: Operands) => number;
 
@@ -119,13 +118,8 @@ export function macCounter(
     if (innerGraphs(operation).length > 0) return 0;
     const formula = table.get(keyOf(operation.operator));
     if (!formula) return mayMultiply(operation) ? undefined : 0;
-    try {
-      const macs = formula(new Operands(model, operation, sizesOf));
-      return Number.isInteger(macs) && macs >= 0 ? macs : undefined;
-    } catch (error) {
-      if (error instanceof UnknownOperandError || error instanceof InputError) return undefined;
-      throw error;
-    }
+    const macs = unlessUnknown(() => formula(new Operands(model, operation, sizesOf))) ?? NaN;
+    return Number.isInteger(macs) && macs >= 0 ? macs : undefined;
   };
 }
 

@@ -1,3 +1,4 @@
+import { InputError } from '../../io/input-error';
 import { attributeValue, type AttributeValue } from '../../model/attribute';
 import type { SizesOf } from '../../model/model';
 import { NONE, inputName, type Model, type Operation, type Value } from '../../model/model';
@@ -17,6 +18,16 @@ const INESTIMABLE = new UnknownOperandError();
 export function known<Item>(item: Item | undefined): Item {
   if (item === undefined) throw INESTIMABLE;
   return item;
+}
+
+/** A count's result; undefined if it needs an operand that is not known or cannot be read. */
+export function unlessUnknown(count: () => number): number | undefined {
+  try {
+    return count();
+  } catch (error) {
+    if (error instanceof UnknownOperandError || error instanceof InputError) return undefined;
+    throw error;
+  }
 }
 
 /** An operation's inputs and attributes. What is required and not known throws `UnknownOperandError`. */

@@ -5,12 +5,13 @@ import type { Attribute, AttributeValue } from '../../model/attribute';
 import type { ElementType } from '../../model/element-type';
 import { listedTensor } from '../../model/tensor/listed';
 import type { Tensor } from '../../model/tensor/tensor';
+import { byOperator } from '../operator-table';
 import { AttributeType, type AttributeProto, type GraphProto } from './messages';
 import type { TensorReader } from './tensors';
 import { elementTypeOf, readType } from './types';
 
 /** The field that holds the value, by the attribute's declared type. */
-const VALUE_FIELDS = new Map<number, keyof AttributeProto>([
+export const VALUE_FIELDS = new Map<number, keyof AttributeProto>([
   [AttributeType.FLOAT, 'f'],
   [AttributeType.INT, 'i'],
   [AttributeType.STRING, 's'],
@@ -166,14 +167,11 @@ function itemTypeOf(value: AttributeValue): string | undefined {
 }
 
 /** The element type of each attribute in which a Constant can hold plain numbers or strings. */
-const PLAIN_VALUES = new Map<string, ElementType>([
-  ['value_int', 'int64'],
-  ['value_ints', 'int64'],
-  ['value_float', 'float32'],
-  ['value_floats', 'float32'],
-  ['value_string', 'string'],
-  ['value_strings', 'string'],
-]);
+const PLAIN_VALUES = byOperator<ElementType>({
+  'value_int value_ints': 'int64',
+  'value_float value_floats': 'float32',
+  'value_string value_strings': 'string',
+});
 
 /** The tensor that a Constant yields, unless its caller decides that or it cannot be read. */
 export function constantTensor(attributes: readonly Attribute[]): Tensor | undefined {

@@ -17,7 +17,7 @@ import { SmallWeights } from './small-weights';
 import { decodeSyntax } from './syntax/model';
 import { TensorReader } from './tensors';
 import { readType } from './types';
-import { validatorOf } from './validate/validate';
+import { validate } from './validate/validate';
 
 const NO_IR_VERSION: Violation = { kind: 'version', message: 'The model states no IR version' };
 
@@ -63,6 +63,7 @@ export function readOnnx(input: ModelInput): Model {
   }
   readTraining(model, context, mainReader);
 
+  const imported = importedDomains(model);
   const opset = opsets.versionOf(STANDARD_DOMAIN);
   const variant = outermost === 'model' ? opset && `opset ${opset}` : `lone ${outermost}`;
   return builder.finish({
@@ -75,7 +76,7 @@ export function readOnnx(input: ModelInput): Model {
     })),
     properties: modelProperties(model),
     inferTypes,
-    validate: validatorOf({ imported: importedDomains(model), violations }),
+    validate: (read, typing) => validate(read, typing, { imported, violations }),
     dequantize,
     countMacs,
     parameterRules,

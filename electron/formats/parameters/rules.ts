@@ -1,9 +1,9 @@
 // The rules that formats share, since they name an operator's inputs and an optimizer's state alike.
-import { memoized } from '../../model/memoize';
+import { memoized, cached } from '../../model/memoize';
 import type { ParameterRules } from '../../model/model';
 import { innerGraphs, type Model, type Operation, type Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';
-import { UnknownOperandError, Operands } from '../macs/operands';
+import { Operands, unlessUnknown } from '../macs/operands';
 import { isOptimizerState } from './training';
 
 /** The names of inputs that say how a weight is quantized, or what shape or range a result has. */
@@ -58,13 +58,12 @@ function isUsualConstantOperand(operation: Operation, position: number): boolean
   if (kind === 'control' || innerGraphs(operation).length > 0) return false;
   const { operator, inputNames } = operation;
   const name = inputNames?.[position] ?? parameterName(operator.inputs, position);
-  const verdicts = settingsOf(operator);
-  if (!verdicts.has(name))
-    verdicts.set(name, namesConstantOperand(name.replace(/\[\d+\]$/, ''), kind));
-  return verdicts.get(name) === true;
+  return isSettingOf(operator)(name);
 }
 
-const settingsOf = memoized<Operator, Map<string, boolean>>(() => new Map());
+const isSettingOf = memoized(({ kind }: Operator) =>
+  cached((name: string) => namesConstantOperand(name.replace(/\[\d+\]$/, ''), kind)),
+);
 
 function namesConstantOperand(name: string, kind: Operator['kind']): boolean {
   // Elsewhere a scale is learned, as a normalization's is.
@@ -83,13 +82,8 @@ function countPacked(
     const position = packing?.positions.find((each) => operation.inputs[each] === id);
     if (!packing || position === undefined) continue;
     const operands = new Operands(model, operation);
-    try {
-      const count = packing.count(operands, position);
-      return Number.isSafeInteger(count) && count >= 0 ? count : NaN;
-    } catch (error) {
-      if (error instanceof UnknownOperandError) return NaN;
-      throw error;
-    }
+    const count = unlessUnknown(() => packing.count(operands, position)) ?? NaN;
+    return Number.isSafeInteger(count) && count >= 0 ? count : NaN;
   }
   return undefined;
 }

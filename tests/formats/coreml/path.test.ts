@@ -68,11 +68,11 @@ describe('every spelling reads back as the path that was written', () => {
   });
 });
 
-test('paths have equal keys exactly when their components are equal', () => {
+test('paths have equal texts exactly when their components are equal', () => {
   const holds = fc.property(pathsOf(inPipelines), pathsOf(inPipelines), (a, b) => {
     const isSame = JSON.stringify(a.components) === JSON.stringify(b.components);
-    expect([a.key === b.key, a.equals(b)]).toEqual([isSame, isSame]);
-    expect(parse(toCoremltools(a)).key).toBe(a.key);
+    expect(String(a) === String(b)).toBe(isSame);
+    expect(String(parse(toCoremltools(a)))).toBe(String(a));
   });
   fc.assert(holds, SEEDED);
 });
@@ -84,7 +84,7 @@ const Y = { Type: 'Operation', Output: 'y' };
 
 test('an absent block index is -1, and further keys are ignored', () => {
   const exported = parse([PROGRAM, MAIN, BODY, { ...Y, Operator: 'relu' }]);
-  expect(exported.equals(parse([PROGRAM, MAIN, { ...BODY, Index: -1 }, Y]))).toBe(true);
+  expect(exported).toEqual(parse([PROGRAM, MAIN, { ...BODY, Index: -1 }, Y]));
   expect(String(exported)).toBe('program / main / block / y');
 });
 

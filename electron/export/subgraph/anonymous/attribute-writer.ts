@@ -3,6 +3,7 @@ import { AttributeType, type AttributeProto } from '../../../formats/onnx/messag
 import { schemaOf } from '../../../formats/onnx/schemas';
 import { InputError } from '../../../io/input-error';
 import { attributeValue, formatAttribute, type Attribute } from '../../../model/attribute';
+import { addTo } from '../../../model/group-by';
 import { NONE, operationLabel, type Model, type Operation } from '../../../model/model';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
 import { writeType, type Draft } from '../../onnx/write';
@@ -31,11 +32,7 @@ export class AttributeWriter {
     private readonly aliases: Aliases,
   ) {
     for (const { operation, origins } of flow.operations) {
-      for (const [name, origin] of origins) {
-        const uses = this.uses.get(origin) ?? [];
-        uses.push({ operation, name });
-        this.uses.set(origin, uses);
-      }
+      for (const [name, origin] of origins) addTo(this.uses, origin, { operation, name });
     }
   }
 
@@ -125,7 +122,7 @@ export class AttributeWriter {
     if (!areKeys(name) || tensor.elementType === 'string') {
       return { type: AttributeType.TENSOR, t: constants.tensor(key, tensor) };
     }
-    const positions = Array.from({ length: elementCount(tensor.shape) }, (_, i) => i);
+    const positions = Float64Array.from({ length: elementCount(tensor.shape) }, (_, i) => i);
     return { type: AttributeType.TENSOR, t: tensorOf(tensor, positions) };
   }
 }
@@ -156,7 +153,7 @@ function smallestTree({ operator, attributes }: Operation): AttributeDraft[] {
   const tensor = (name: string, type: typeof elementType, number: number): AttributeDraft => ({
     name,
     type: AttributeType.TENSOR,
-    t: tensorOf({ name, elementType: type, shape: [1] }, [number]),
+    t: tensorOf({ name, elementType: type, shape: [1] }, Float64Array.of(number)),
   });
   return [
     ...['featureids', 'truenodeids', 'falsenodeids'].map((name) => ints(`nodes_${name}`, [0])),

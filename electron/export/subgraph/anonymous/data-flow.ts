@@ -1,6 +1,7 @@
 import { referencedName } from '../../../formats/onnx/attributes';
 import { InputError } from '../../../io/input-error';
 import type { Attribute } from '../../../model/attribute';
+import { cached } from '../../../model/memoize';
 import { NONE, type Graph, type Model, type Operation } from '../../../model/model';
 import type { Value, ValueId } from '../../../model/model';
 import type { Subgraph } from '../subgraph';
@@ -32,7 +33,7 @@ export interface FlowOperation {
 }
 
 interface Call {
-  readonly values: Map<ValueId, FlowValue>;
+  readonly flowOf: (id: ValueId) => FlowValue | undefined;
   readonly attributes: ReadonlyMap<string, Attribute>;
   readonly depth: number;
 }
@@ -52,10 +53,10 @@ export class DataFlow {
     private readonly model: Model,
     part: Subgraph,
   ) {
-    const call: Call = { values: new Map(), attributes: new Map(), depth: 0 };
+    const call = this.newCall(new Map(), 0);
     for (const operation of part.operations) this.add(operation, call);
 
-    const inputs = part.inputs.flatMap(({ value }) => this.valueIn(call, value.id) ?? []);
+    const inputs = part.inputs.flatMap(({ value }) => call.flowOf(value.id) ?? []);
     for (const value of downstreamOf(inputs)) value.isDynamic = true;
     for (const value of downstreamOf(this.sizes)) value.followsSizes = true;
   }
@@ -65,7 +66,7 @@ export class DataFlow {
       throw new InputError('its functions call one another too often to tell what they need');
     }
     const [inputs, outputs] = [operation.inputs, operation.outputs].map((ids) =>
-      ids.map((id) => this.valueIn(call, id)),
+      ids.map(call.flowOf),
     );
     const origins = new Map<string, Attribute>();
     for (const attribute of operation.attributes) {
@@ -102,11 +103,11 @@ export class DataFlow {
     const named = [...operation.operator.defaults, ...own].map(
       (each) => [each.name, each] as const,
     );
-    const call: Call = { values: new Map(), attributes: new Map([...named, ...origins]), depth };
+    const call = this.newCall(new Map([...named, ...origins]), depth);
     const graph = this.model.graphs[operation.callee];
-    graph.inputs.forEach((id, i) => link(inputs[i], this.valueIn(call, id)));
+    graph.inputs.forEach((id, i) => link(inputs[i], call.flowOf(id)));
     for (const id of graph.operations) this.add(this.model.operations[id], call);
-    graph.outputs.forEach((id, i) => link(this.valueIn(call, id), outputs[i]));
+    graph.outputs.forEach((id, i) => link(call.flowOf(id), outputs[i]));
   }
 
   private addSubgraph(
@@ -116,9 +117,7 @@ export class DataFlow {
     call: Call,
   ): void {
     for (const id of graph.operations) this.add(this.model.operations[id], call);
-    const [taken, given] = [graph.inputs, graph.outputs].map((ids) =>
-      ids.map((id) => this.valueIn(call, id)),
-    );
+    const [taken, given] = [graph.inputs, graph.outputs].map((ids) => ids.map(call.flowOf));
     // A Loop's body takes the step number first, and gives its condition first.
     const isLoop = operation.operator.name === 'Loop';
     const offset = isLoop ? 1 : 0;
@@ -129,20 +128,12 @@ export class DataFlow {
     if (given[0]) this.loopConditions.push(given[0]);
   }
 
-  private valueIn({ values }: Call, id: ValueId): FlowValue | undefined {
-    if (id === NONE) return undefined;
-    let value = values.get(id);
-    if (!value) {
-      value = {
-        value: this.model.values[id],
-        sources: [],
-        targets: [],
-        isDynamic: false,
-        followsSizes: false,
-      };
-      values.set(id, value);
-    }
-    return value;
+  private newCall(attributes: Call['attributes'], depth: number): Call {
+    const flowOf = cached((id: ValueId): FlowValue | undefined => {
+      const value = this.model.values[id];
+      return value && { value, sources: [], targets: [], isDynamic: false, followsSizes: false };
+    });
+    return { flowOf, attributes, depth };
   }
 }
 

@@ -3,6 +3,7 @@ import { constantTensor } from '../../../formats/onnx/attributes';
 import { InputError } from '../../../io/input-error';
 import type { Attribute } from '../../../model/attribute';
 import { ELEMENT_TYPES } from '../../../model/element-type';
+import { cached } from '../../../model/memoize';
 import { inputName, type Value } from '../../../model/model';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
 import type { Typing } from '../../../model/typing';
@@ -23,7 +24,7 @@ export class Needs {
   readonly kept = new Map<ConstantKey, string>();
   /** The constants that noise cannot stand in for, each with the number that can. */
   readonly fills = new Map<ConstantKey, number>();
-  private readonly reached = new Map<OperandRole, Set<FlowValue>>();
+  private readonly reachedAs = cached<OperandRole, Set<FlowValue>>(() => new Set());
 
   /** Throws an `InputError` if the part needs a constant that looks like data. */
   constructor(
@@ -42,8 +43,7 @@ export class Needs {
 
   /** Goes back from an operand to the constants that it is made of. */
   private trace(operand: FlowValue, role: OperandRole, use: string): void {
-    const reached = this.reached.get(role) ?? new Set();
-    this.reached.set(role, reached);
+    const reached = this.reachedAs(role);
     const pending = [{ at: operand, isComputed: false }];
     for (const { at, isComputed } of pending) {
       const constant = constantAt(at);

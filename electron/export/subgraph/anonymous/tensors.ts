@@ -6,20 +6,13 @@ import { bufferSource, type ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../../model/element-type';
 import { lazily } from '../../../model/memoize';
-import { float16Bits, roundTo } from '../../../model/tensor/small-floats';
+import { roundTo } from '../../../model/tensor/small-floats';
 import { elementCount, type Tensor, type TensorHeader } from '../../../model/tensor/tensor';
+import { type Elements } from '../../../model/tensor/tensor';
 import type { Draft, WeightDraft } from '../../onnx/write';
+import { canPack, pack, realTypeOf } from '../../pack';
 
 type Header = Pick<TensorHeader, 'name' | 'elementType' | 'shape'>;
-type Numbers = readonly (number | bigint)[];
-
-const FLOAT_ENCODERS: Partial<Record<ElementType, (numbers: number[]) => ArrayBufferView>> = {
-  float64: (numbers) => Float64Array.from(numbers),
-  float32: (numbers) => Float32Array.from(numbers),
-  float16: (numbers) => Uint16Array.from(numbers, float16Bits),
-  bfloat16: (numbers) =>
-    Uint16Array.from(new Uint32Array(Float32Array.from(numbers).buffer), (word) => word >>> 16),
-};
 
 export function keptTensor(tensor: Tensor): WeightDraft {
   if (tensor.error) throw new InputError(`“${tensor.name}” cannot be read: ${tensor.error}`);
@@ -27,12 +20,12 @@ export function keptTensor(tensor: Tensor): WeightDraft {
   if (Array.isArray(elements)) {
     throw new InputError(`a size in the part depends on the text in “${tensor.name}”`);
   }
-  return tensorOf(tensor, [...elements]);
+  return tensorOf(tensor, elements);
 }
 
-export function tensorOf(header: Header, numbers: Numbers): WeightDraft {
-  const bytes = encode(typeOf(header), numbers);
-  if (bytes) return withData(header, bufferSource(bytes));
+export function tensorOf(header: Header, numbers: Elements): WeightDraft {
+  const type = typeOf(header);
+  if (canPack(type)) return withData(header, bufferSource(pack(type, numbers)));
   throw new InputError(`a size in the part depends on “${header.name}”, of ${header.elementType}`);
 }
 
@@ -47,12 +40,12 @@ export function madeUpTensor(header: Header, seed: number, fill?: number): Weigh
   // Integers may be divisors, and the narrow ones are quantized weights.
   const { family, bits } = ELEMENT_TYPES[type];
   const number = fill ?? (family.endsWith('int') && bits > 8 ? 1 : undefined);
-  const pattern = number === 0 ? Buffer.alloc(1) : number && encode(type, [number]);
-  const size = packedSize(type, count);
-  return withData(
-    header,
-    pattern ? repeating(size, () => pattern) : noiseFor(type, header.shape, seed),
-  );
+  const pattern = (): Buffer => {
+    if (number === 0) return Buffer.alloc(1);
+    if (number && canPack(type)) return pack(type, Float64Array.of(number));
+    return noise(type, header.shape.length > 1, seed);
+  };
+  return withData(header, repeating(packedSize(type, count), pattern));
 }
 
 /** A sparse tensor with one stored value, since the places of the values are data too. */
@@ -74,29 +67,10 @@ function typeOf({ name, elementType }: Header): ElementType {
   throw new InputError(`the element type of “${name}” is not known`);
 }
 
-/** Encodes numbers; undefined for the types that only weights have. */
-function encode(type: ElementType, numbers: Numbers): Buffer | undefined {
-  const floats = FLOAT_ENCODERS[type]?.(numbers.map(Number));
-  if (floats) return Buffer.from(floats.buffer);
-  const { family, bits } = ELEMENT_TYPES[type];
-  if (bits < 8 || family === 'float' || family === 'complex') return undefined;
-  const wide = Buffer.from(BigInt64Array.from(numbers, BigInt).buffer);
-  return Buffer.from(wide.filter((_, i) => i % 8 < bits / 8));
-}
-
 // Made-up weights, with which a model still runs.
 
 /** A prime, so that the rows of a matrix do not repeat in step with it. */
 const PERIOD = 4093;
-
-/**
- * Matrices get small numbers of either sign. Vectors get positive ones, since they may be variances
- * or scales. Booleans are false. It is the same for the same seed.
- */
-function noiseFor(type: ElementType, shape: readonly number[], seed: number): ByteSource {
-  const size = packedSize(type, elementCount(shape));
-  return repeating(size, () => patternOf(type, shape.length > 1, seed));
-}
 
 /** The pattern is made only once it is read. */
 function repeating(size: number, makePattern: () => Buffer): ByteSource {
@@ -110,22 +84,21 @@ function repeating(size: number, makePattern: () => Buffer): ByteSource {
   };
 }
 
-function patternOf(type: ElementType, isSigned: boolean, seed: number): Buffer {
+/**
+ * Matrices get small numbers of either sign. Vectors get positive ones, since they may be variances
+ * or scales. Booleans are false. It is the same for the same seed.
+ */
+function noise(type: ElementType, isSigned: boolean, seed: number): Buffer {
   const { family } = ELEMENT_TYPES[type];
   const random = randomLcg(seed / PERIOD);
   const numbers = Float32Array.from({ length: PERIOD }, () =>
     isSigned ? (random() < 0.5 ? -1 : 1) * (0.01 + 0.09 * random()) : 0.5 + random() / 2,
   );
-  const words = new Uint32Array(numbers.buffer);
-  if (type === 'float32' || type === 'complex64') return Buffer.from(numbers.buffer);
-  if (type === 'float64' || type === 'complex128')
-    return Buffer.from(Float64Array.from(numbers).buffer);
-  if (type === 'bfloat16')
-    return Buffer.from(Uint16Array.from(words, (word) => word >>> 16).buffer);
-  if (type === 'float16')
-    return Buffer.from(
-      Uint16Array.from(numbers, (each) => float16Bits(roundTo(type, each))).buffer,
-    );
+  const real = realTypeOf(type);
+  if (ELEMENT_TYPES[real].family === 'float' && canPack(real)) {
+    const round = (number: number): number => (type === 'float16' ? roundTo(type, number) : number);
+    return pack(real, Float64Array.from(numbers, round));
+  }
   if (family === 'bool') return Buffer.alloc(PERIOD);
   // No 8-bit float with these bits alone is NaN or infinite.
   const mask = family === 'float' ? 0x37 : 0xff;

@@ -1,3 +1,4 @@
+import { countBy } from '../../../model/group-by';
 import type { Interface } from '../features';
 import type { LayerProto, NetworkProto } from '../messages';
 
@@ -19,10 +20,8 @@ export class BlobUsage {
 
   constructor(network: NetworkProto, { output }: Interface) {
     const layers = allLayers(network);
-    this.reads = tally([
-      ...layers.flatMap(readBy),
-      ...(output ?? []).map(({ name }) => name ?? ''),
-    ]);
+    const outputs = (output ?? []).map(({ name }) => name ?? '');
+    this.reads = countBy([...layers.flatMap(readBy), ...outputs], (blob) => blob);
     this.written = new Set(layers.flatMap(writtenBy));
   }
 
@@ -34,7 +33,7 @@ export class BlobUsage {
   escaping(layer: LayerProto, existsOutside: (blob: string) => boolean): string[] {
     const inside = innerNetworks(layer).flatMap(([, network]) => allLayers(network));
     if (inside.length === 0) return [];
-    const readInside = tally([layer, ...inside].flatMap(readBy));
+    const readInside = countBy([layer, ...inside].flatMap(readBy), (blob) => blob);
     const isReadOutside = (blob: string): boolean =>
       (this.reads.get(blob) ?? 0) > (readInside.get(blob) ?? 0);
     return [...new Set(inside.flatMap(writtenBy))].filter(
@@ -63,10 +62,4 @@ function readBy({ input, loop }: LayerProto): string[] {
 
 function writtenBy({ output }: LayerProto): string[] {
   return output ?? [];
-}
-
-function tally(names: readonly string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
-  return counts;
 }

@@ -93,9 +93,7 @@ class NetworkReader {
   }
 
   define(name: string, origin: 'input' | 'result'): MutableValue {
-    const value = this.context.builder.addValue(this.graph, name, origin);
-    this.scope.define(value);
-    return value;
+    return this.scope.define(this.context.builder.addValue(this.graph, name, origin));
   }
 
   use(name: string): MutableValue {
@@ -103,9 +101,7 @@ class NetworkReader {
     if (known) return known;
     // A loop's body may read what its condition, or its own last round, has written.
     if (!this.place && this.usage.isWritten(name)) return this.define(name, 'input');
-    const value = undefinedValue(this.context.builder, this.graph, name);
-    this.scope.define(value);
-    return value;
+    return this.scope.define(undefinedValue(this.context.builder, this.graph, name));
   }
 
   private readLayer(layer: LayerProto): void {

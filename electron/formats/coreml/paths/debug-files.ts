@@ -26,7 +26,7 @@ export function readDebugFile(json: unknown): DebugEntry[] | undefined {
   for (const [handle, covered] of Object.entries(mapping)) {
     for (const path of asArray(covered)) {
       const entry = entryOf(path, [handle]);
-      const key = entry.path?.key ?? JSON.stringify(path);
+      const key = entry.path?.toString() ?? JSON.stringify(path);
       const known = entries.get(key);
       if (known) known.handles.push(...entry.handles);
       else entries.set(key, entry);

@@ -2,6 +2,7 @@ import type { Notice, Spelling } from '../../../contract/document-api';
 import { elementKey, type ElementKey, type ElementRef } from '../../../contract/element';
 import { PathSyntaxError } from '../../../contract/structure-path';
 import type { DebugHandle, ForeignMatch, ForeignPaths } from '../../../model/foreign-paths';
+import { addTo } from '../../../model/group-by';
 import { readDebugFile } from './debug-files';
 import { Handles } from './handles';
 import { CoreMlPath, stepOf, type Component } from './path';
@@ -44,9 +45,7 @@ export class PathIndex implements ForeignPaths {
     this.operators.add(operator);
     for (const name of outputs) {
       block.adopt({ type: 'operation', name }, place);
-      const namesakes = this.byOutput.get(name);
-      if (namesakes) namesakes.push(place);
-      else this.byOutput.set(name, [place]);
+      addTo(this.byOutput, name, place);
     }
     return this.register(place);
   }

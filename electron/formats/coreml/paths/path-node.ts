@@ -29,16 +29,10 @@ export class PathNode {
   }
 
   /** Follows a path that starts here as far as it goes. `depth` counts the components found. */
-  follow({ components }: CoreMlPath): { place: PathNode; depth: number } {
-    return this.descend(components, 1);
-  }
-
-  private descend(
-    components: readonly Component[],
-    depth: number,
-  ): { place: PathNode; depth: number } {
-    const next = depth < components.length && this.children?.get(stepOf(components[depth]));
-    return next ? next.descend(components, depth + 1) : { place: this, depth };
+  follow(path: CoreMlPath, depth = 1): { place: PathNode; depth: number } {
+    const component = path.components.at(depth);
+    const next = component && this.children?.get(stepOf(component));
+    return next ? next.follow(path, depth + 1) : { place: this, depth };
   }
 
   private components(): Component[] {

@@ -70,18 +70,9 @@ export class CoreMlPath {
     }
   }
 
-  /** Our own text form: `program / main / block / loop / block[1] / y`. */
+  /** Our own text form, which no other path has: `program / main / block / loop / block[1] / y`. */
   toString(): string {
     return printPath(this.components.map((component) => segment(stepOf(component))));
-  }
-
-  /** A key for maps: equal paths have equal keys, and no others do. */
-  get key(): string {
-    return this.toString();
-  }
-
-  equals(other: CoreMlPath): boolean {
-    return this.key === other.key;
   }
 
   get parent(): CoreMlPath | undefined {

@@ -3,7 +3,7 @@ import { formatCount } from '../../../contract/wording';
 import { placeOf, sliceSource, type ByteSource } from '../../../io/byte-source';
 import { leadsOutside, outsideError, type Folder } from '../../../io/folder';
 import { openWeights } from '../../../io/impostors';
-import { FileError, InputError } from '../../../io/input-error';
+import { FileError, InputError, unlessRefused } from '../../../io/input-error';
 import { packedSize, type ElementType } from '../../../model/element-type';
 import { cached } from '../../../model/memoize';
 import { elementCount, packedTensor } from '../../../model/tensor/tensor';
@@ -40,12 +40,10 @@ export class BlobFiles {
   private tryOpen(name: string): ByteSource | FileError {
     const inFolder = path.posix.join(this.modelFolder, name);
     if (path.win32.isAbsolute(name) || leadsOutside(inFolder)) return outsideError(name);
-    try {
-      return openWeights(this.folder, inFolder);
-    } catch (error) {
-      if (error instanceof InputError) return new FileError(error.message, error.kind);
-      throw error;
-    }
+    return unlessRefused(
+      () => openWeights(this.folder, inFolder),
+      ({ message, kind }) => new FileError(message, kind),
+    );
   }
 }
 

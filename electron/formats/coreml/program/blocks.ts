@@ -121,10 +121,7 @@ export class BlockReader {
   }
 
   private use(name: string): MutableValue {
-    const known = this.scope.find(name);
-    if (known) return known;
-    const value = undefinedValue(this.context.builder, this.graph, name);
-    this.scope.define(value);
-    return value;
+    const { scope, context, graph } = this;
+    return scope.find(name) ?? scope.define(undefinedValue(context.builder, graph, name));
   }
 }

@@ -4,6 +4,7 @@ import type { MutableValue } from '../../../model/rows';
 import { readNumbers, storedSize } from '../../../model/tensor/derived';
 import { roundTo } from '../../../model/tensor/small-floats';
 import { elementCount, tensorOrError, type TensorHeader } from '../../../model/tensor/tensor';
+import { byOperator } from '../../operator-table';
 import { affine, blockwise, cast, gathered, need, palette, paletteBits } from './expansion';
 import { sparse, spread, widenedMask, type Given, type Reader } from './expansion';
 
@@ -15,53 +16,38 @@ interface Scheme {
   readonly mask?: (given: Given, shape: readonly number[]) => Reader;
 }
 
-const SCHEMES = new Map<string, Scheme>([
-  [
-    'constexpr_cast',
-    { method: (given) => `${need(given, 'source_val').elementType}`, reader: cast },
-  ],
-  [
-    'constexpr_affine_dequantize',
-    {
-      method: (given) => `${need(given, 'quantized_data').elementType} with a scale`,
-      reader: affine,
+const SCHEMES = byOperator<Scheme>({
+  constexpr_cast: { method: (given) => `${need(given, 'source_val').elementType}`, reader: cast },
+  constexpr_affine_dequantize: {
+    method: (given) => `${need(given, 'quantized_data').elementType} with a scale`,
+    reader: affine,
+  },
+  constexpr_blockwise_shift_scale: {
+    method: (given) => `${need(given, 'data').elementType} with scales by block`,
+    reader: blockwise,
+  },
+  constexpr_lut_to_dense: {
+    method: (given) => `${paletteBits(given)}-bit palette`,
+    reader: palette,
+  },
+  constexpr_sparse_to_dense: { method: () => 'sparse with a mask', reader: sparse },
+  constexpr_lut_to_sparse: {
+    method: (given) => `sparse ${paletteBits(given)}-bit palette`,
+    mask: widenedMask,
+    reader(given, shape) {
+      const indices = spread(need(given, 'indices_mask'), need(given, 'indices_nonzero_data'));
+      return palette(new Map(given).set('indices', indices), shape);
     },
-  ],
-  [
-    'constexpr_blockwise_shift_scale',
-    {
-      method: (given) => `${need(given, 'data').elementType} with scales by block`,
-      reader: blockwise,
+  },
+  constexpr_sparse_blockwise_shift_scale: {
+    method: (given) => `sparse ${need(given, 'nonzero_data').elementType} with scales by block`,
+    mask: (given) => (start, count) => readNumbers(need(given, 'data_mask'), start, count),
+    reader(given) {
+      const data = spread(need(given, 'data_mask'), need(given, 'nonzero_data'));
+      return blockwise(new Map(given).set('data', data));
     },
-  ],
-  [
-    'constexpr_lut_to_dense',
-    { method: (given) => `${paletteBits(given)}-bit palette`, reader: palette },
-  ],
-  ['constexpr_sparse_to_dense', { method: () => 'sparse with a mask', reader: sparse }],
-  [
-    'constexpr_lut_to_sparse',
-    {
-      method: (given) => `sparse ${paletteBits(given)}-bit palette`,
-      mask: widenedMask,
-      reader(given, shape) {
-        const indices = spread(need(given, 'indices_mask'), need(given, 'indices_nonzero_data'));
-        return palette(new Map(given).set('indices', indices), shape);
-      },
-    },
-  ],
-  [
-    'constexpr_sparse_blockwise_shift_scale',
-    {
-      method: (given) => `sparse ${need(given, 'nonzero_data').elementType} with scales by block`,
-      mask: (given) => (start, count) => readNumbers(need(given, 'data_mask'), start, count),
-      reader(given) {
-        const data = spread(need(given, 'data_mask'), need(given, 'nonzero_data'));
-        return blockwise(new Map(given).set('data', data));
-      },
-    },
-  ],
-]);
+  },
+});
 
 /** Gives its results their tensors, unless the operator is unknown or their shapes are. */
 export function expand(operator: string, results: readonly MutableValue[], given: Given): void {

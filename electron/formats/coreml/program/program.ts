@@ -43,13 +43,8 @@ export function readProgram(
   const place = paths.add(site.place, component, element);
   const graphs = functions.map(({ name, proto }, i) => {
     const hasOwnFeatures = i === 0 || Boolean(model.description?.functions?.length);
-    return readFunction(
-      context,
-      place,
-      name,
-      proto,
-      hasOwnFeatures ? interfaceOf(model, name) : {},
-    );
+    const features = hasOwnFeatures ? interfaceOf(model, name) : {};
+    return readFunction(context, place, name, proto, features);
   });
   return graphs[0];
 }

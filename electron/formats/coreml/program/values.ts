@@ -1,6 +1,6 @@
 // MIL's stored values: tensors inline or in a blob file, and lists, tuples and dictionaries of them.
 import type Long from 'long';
-import { bufferSource, type ByteSource } from '../../../io/byte-source';
+import { bufferSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
 import type { DecodingNotes } from '../../../io/protobuf/decode';
 import { exactInteger, fixedWidthVarints } from '../../../io/protobuf/numbers';
@@ -74,15 +74,12 @@ function inlineTensor(
   const isFixedWidth = (floats && type === 'float32') || (doubles && type === 'float64');
   if (isFixedWidth) return packedTensor(header, skipped.payload);
   if (floats || doubles) throw mismatch(type);
-  return packedTensor(header, widened(skipped.payload, type, elementCount(header.shape)));
+  const count = elementCount(header.shape);
+  return packedTensor(header, fixedWidthVarints(skipped.payload, count, packedSize(type, 1)));
 }
 
 function mismatch(type: ElementType): InputError {
   return new InputError(`its data does not fit the type ${type}`);
-}
-
-function widened(varints: ByteSource, type: ElementType, count: number): ByteSource {
-  return fixedWidthVarints(varints, count, packedSize(type, 1));
 }
 
 type Item = number | boolean | string | Long;

@@ -2,7 +2,6 @@ import type { Attribute } from '../../../model/attribute';
 import type { GraphId, Model, Operation, OperationId, ValueId } from '../../../model/model';
 import type { Size } from '../../../model/sizes/expression';
 import type { Conflict } from '../../../model/typing';
-import { resolveReferences } from '../attributes';
 import type { Fact } from './facts';
 
 /** The main graph, or a function for one set of arguments, with all subgraphs in it. */
@@ -15,11 +14,7 @@ export class Frame {
   readonly iterations = new Map<OperationId, Size | undefined>();
 
   /** `given` has the caller's attributes before the defaults. Without a caller, they are unknown. */
-  constructor(private readonly given?: readonly Attribute[]) {}
-
-  resolve(attributes: readonly Attribute[]): readonly Attribute[] {
-    return resolveReferences(attributes, this.given);
-  }
+  constructor(readonly given?: readonly Attribute[]) {}
 }
 
 /** The result of a pass over a graph, or over an operation that runs one. */

@@ -1,5 +1,6 @@
 import type { Assumptions } from '../../../contract/assumptions';
 import type { Job } from '../../../model/job';
+import { cached } from '../../../model/memoize';
 import { NONE, type GraphId, type Model, type ValueId } from '../../../model/model';
 import { Bindings } from '../../../model/sizes/bindings';
 import type { Conflict, Inference, Typing } from '../../../model/typing';
@@ -65,8 +66,6 @@ function* walkUncalled(walker: Walker, typings: Typings): Job<Conflict[]> {
 class Typings {
   /** The frames of each function: one for each different call. */
   private readonly frames = new Map<GraphId, Set<Frame>>();
-  /** Calls with the same arguments share a frame, and so a typing. */
-  private readonly byFrame = new Map<Frame | undefined, Typing>();
 
   constructor(
     private readonly model: Model,
@@ -91,21 +90,15 @@ class Typings {
   }
 
   /** The types in one frame. A value that is not in it has the type that holds in all frames. */
-  within(frame: Frame | undefined): Typing {
-    const typing = this.byFrame.get(frame) ?? {
-      typeOf: (id) => this.typeIn(frame?.facts.has(id) ? [frame] : this.framesAround(id), id),
-      inside: (call) => this.within(frame?.calls.get(call)),
-      takenBranch: (operation) => frame?.taken.get(operation),
-      tripCountOf(operation) {
-        const iterations = frame?.iterations.get(operation);
-        return typeof iterations === 'number' && Number.isSafeInteger(iterations)
-          ? iterations
-          : undefined;
-      },
-    };
-    this.byFrame.set(frame, typing);
-    return typing;
-  }
+  readonly within = cached((frame: Frame | undefined): Typing => ({
+    typeOf: (id) => this.typeIn(frame?.facts.has(id) ? [frame] : this.framesAround(id), id),
+    inside: (call) => this.within(frame?.calls.get(call)),
+    takenBranch: (operation) => frame?.taken.get(operation),
+    tripCountOf(operation) {
+      const iterations = frame?.iterations.get(operation);
+      return Number.isSafeInteger(iterations) ? Number(iterations) : undefined;
+    },
+  }));
 
   private framesAround(id: ValueId): Frame[] {
     const { graphs, operations, values } = this.model;

@@ -12,18 +12,8 @@ import type { Fact, SequenceFact, Shape, TensorFact } from './facts';
 /** Gives what is known of an operation's outputs: of the first, or of each. */
 export type Rule = (node: Node) => Fact | Fact[];
 
-/** Shape rules, by the name of the operator. */
+/** Shape rules. Each key lists operators, with spaces between them. */
 export type Rules = Readonly<Record<string, Rule>>;
-
-/** One rule for several operators, whose names are separated by white space. */
-export function each(names: string, rule: Rule): Rules {
-  return Object.fromEntries(
-    names
-      .trim()
-      .split(/\s+/)
-      .map((name) => [name, rule]),
-  );
-}
 
 const ANY_TENSOR = tensor(undefined);
 

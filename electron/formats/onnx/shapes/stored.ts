@@ -1,4 +1,5 @@
 // Converts between the types that a file stores and the facts that inference works with.
+import { cached } from '../../../model/memoize';
 import type { Model, Value } from '../../../model/model';
 import { symbolsOf, type Bindings } from '../../../model/sizes/bindings';
 import {
@@ -20,7 +21,10 @@ const MAY_BE_EMPTY = /past|cache/i;
 /** Reads stored types in terms of the symbols of the model's inputs. */
 export class StoredTypes {
   private readonly symbols = new Map<string, Size>();
-  private readonly parsed = new Map<string, Size>();
+  /** Parses a symbolic size; null unless it can be worked out from the inputs' symbols. */
+  private readonly parse = cached((text: string) =>
+    parseSize(text, (name) => this.symbols.get(name) ?? null),
+  );
 
   constructor(
     model: Model,
@@ -88,16 +92,6 @@ export class StoredTypes {
     // A name that an exporter made up is worth showing, but nothing is built on it.
     const size = this.parse(stored) ?? inferred;
     return size ?? (symbolsIn(stored).length > 0 ? unknown(0, stored) : null);
-  }
-
-  /** Parses a symbolic size; null unless it can be worked out from the inputs' symbols. */
-  private parse(text: string): Size {
-    let size = this.parsed.get(text);
-    if (size === undefined) {
-      size = parseSize(text, (name) => this.symbols.get(name) ?? null);
-      this.parsed.set(text, size);
-    }
-    return size;
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Attribute, AttributeValue } from '../../../model/attribute';
+import type { AttributeValue } from '../../../model/attribute';
 import { allReadBy } from '../../../model/captures';
 import { executionOrder } from '../../../model/execution-order';
 import type { Job } from '../../../model/job';
@@ -8,6 +8,7 @@ import type { Bindings } from '../../../model/sizes/bindings';
 import { latestUnknown } from '../../../model/sizes/expression';
 import type { Conflict } from '../../../model/typing';
 import { formatType } from '../../../model/value-type';
+import { resolveReferences } from '../attributes';
 import { isOnnxOperator } from '../operators';
 import { applyRule, failure, identified } from './apply';
 import { Constant, Constants } from './constants';
@@ -93,7 +94,7 @@ export class Walker {
     const { operator, inputs, attributes } = operation;
     const opset = isOnnxOperator(operator) ? operator.opset : Infinity;
     const facts = inputs.map((id) => this.factOf(id, frame));
-    return new Node(operation, opset, facts, frame.resolve(attributes));
+    return new Node(operation, opset, facts, resolveReferences(attributes, frame.given));
   }
 
   private readsDoubted(operation: Operation, { doubted }: Frame): boolean {
@@ -187,12 +188,8 @@ export class Calls {
     const { id, callee, operator } = node.operation;
     const graph = this.walker.model.graphs[callee];
     const inputs = graph.inputs.map((_, input) => (node.has(input) ? node.input(input) : ABSENT));
-    const key = JSON.stringify([
-      callee,
-      isDoubted,
-      inputs.map(keyOf),
-      node.attributes.map(attributeKey),
-    ]);
+    const attributes = node.attributes.map(({ name, value }) => [name, valueKey(value)]);
+    const key = JSON.stringify([callee, isDoubted, inputs.map(keyOf), attributes]);
 
     let call = this.known.get(key);
     if (!call) {
@@ -214,10 +211,6 @@ export class Calls {
     caller.calls.set(id, call.frame);
     return call.outcome;
   }
-}
-
-function attributeKey({ name, value }: Attribute): unknown {
-  return [name, valueKey(value)];
 }
 
 function valueKey(value: AttributeValue): unknown {

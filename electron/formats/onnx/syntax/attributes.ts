@@ -3,6 +3,7 @@ import type { MessageWriter } from '../../../io/protobuf/text/message-writer';
 import { scalarCopier, type ScalarType } from '../../../io/protobuf/text/scalars';
 import { STEP_BYTES, type Step } from '../../../io/protobuf/text/step';
 import { characterClass } from '../../../io/text-cursor';
+import { VALUE_FIELDS } from '../attributes';
 import { DataLocation, schema } from '../messages';
 import { numberFieldOf } from '../tensors';
 import { elementTypeOf } from '../types';
@@ -11,18 +12,8 @@ import { isTypeWord, keywordsOf, parseType, type ValueType } from './types';
 
 const KINDS = keywordsOf('onnx.AttributeProto', 'AttributeType');
 
-/** The fields for one value of each kind and for a list, whose kind ends in `s`. */
-const FIELDS = {
-  int: ['i', 'ints'],
-  float: ['f', 'floats'],
-  string: ['s', 'strings'],
-  tensor: ['t', 'tensors'],
-  graph: ['g', 'graphs'],
-  type_proto: ['tp', 'typeProtos'],
-  sparse_tensor: ['sparseTensor', 'sparseTensors'],
-} as const;
-
-type Kind = keyof typeof FIELDS;
+/** The kind of one value. That of a list of them ends in `s`. */
+type Kind = 'int' | 'float' | 'string' | 'tensor' | 'graph' | 'type_proto' | 'sparse_tensor';
 
 export class AttributeParser {
   /** `parseGraph` puts the fields of the graph that is next. */
@@ -46,16 +37,17 @@ export class AttributeParser {
 
     let kind = declared?.replace(/s$/, '') as Kind | undefined;
     const isList = declared ? declared.endsWith('s') : cursor.isAt('[');
+    const typeOf = (item: Kind): number => KINDS.get(isList ? `${item}s` : item) ?? 0;
     const readValue = (): void => {
       kind ??= this.kindOfValue();
-      this.value(kind, FIELDS[kind][Number(isList)]);
+      this.value(kind, VALUE_FIELDS.get(typeOf(kind)) ?? '');
     };
     // The syntax has no way to write a sparse tensor, and onnx prints nothing for one.
     if (kind !== 'sparse_tensor') {
       if (isList) tokens.list('[]', readValue);
       else readValue();
     }
-    writer.put({ type: kind && KINDS.get(isList ? `${kind}s` : kind) });
+    writer.put({ type: kind && typeOf(kind) });
   }
 
   private declaredKind(): string | undefined {

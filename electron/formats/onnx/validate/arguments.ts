@@ -11,7 +11,7 @@ import { STANDARD_DOMAIN, type OnnxOperator } from '../operators';
 import { parameterAt, type OperatorSchema, type ParameterList } from '../schemas';
 import { elementTypeOf } from '../types';
 
-const SIDES = [
+export const SIDES = [
   ['inputs', 'input'],
   ['outputs', 'output'],
 ] as const;

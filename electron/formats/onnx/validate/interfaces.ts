@@ -6,6 +6,7 @@ import type { Typing } from '../../../model/typing';
 import type { Violation } from '../../../model/validation';
 import type { ValueType } from '../../../model/value-type';
 import { STANDARD_DOMAIN, type OnnxOperator } from '../operators';
+import { SIDES } from './arguments';
 
 const kind = 'interface';
 
@@ -25,10 +26,7 @@ export function* untypedInputs({ graphs, mainGraph, values }: Model): Generator<
 /** A call may leave arguments out, but not add any. */
 export function* callViolations(place: Operation): Generator<Violation> {
   const { operator } = place;
-  for (const [side, noun] of [
-    ['inputs', 'input'],
-    ['outputs', 'output'],
-  ] as const) {
+  for (const [side, noun] of SIDES) {
     const [declared, given] = [operator[side].length, place[side].length];
     if (given <= declared) continue;
     const message = `The function ${operator.name} has ${counted(declared, noun)}, not ${given}`;

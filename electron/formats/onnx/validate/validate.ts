@@ -8,7 +8,7 @@ import { isOnnxOperator } from '../operators';
 import { schemaOf } from '../schemas';
 import { attributeViolations, countViolations, typeViolation } from './arguments';
 import { callViolations, subgraphViolations, untypedInputs } from './interfaces';
-import { NameValidator, duplicateNames } from './names';
+import { duplicateNames, nameViolations } from './names';
 import { wordViolations } from './words';
 
 const NODES_BETWEEN_PAUSES = 500;
@@ -30,11 +30,7 @@ interface FileFacts {
 }
 
 /** Holds a model to the standard. */
-export function validatorOf(file: FileFacts): Model['validate'] {
-  return (model, typing) => validate(model, typing, file);
-}
-
-function* validate(model: Model, typing: Typing, file: FileFacts): Job<Validation> {
+export function* validate(model: Model, typing: Typing, file: FileFacts): Job<Validation> {
   const outermost = model.graphs.filter(({ owner }) => owner === NONE);
   const validator = new NodeValidator(model, file.imported);
   for (const { id, tag } of outermost) {
@@ -47,13 +43,12 @@ function* validate(model: Model, typing: Typing, file: FileFacts): Job<Validatio
     if (!validator.hasVisited(id)) yield* validator.visit({ graph: id, typing });
   }
 
-  const names = new NameValidator(model);
   const violations = [
     ...file.violations,
     ...untypedInputs(model),
     ...validator.violations,
     ...(yield* partOf(duplicateNames(model), 1, 1)),
-    ...outermost.flatMap((graph) => [...names.violations(graph)]),
+    ...outermost.flatMap((graph) => [...nameViolations(model, graph)]),
   ];
   return { violations, uncalledGraphs };
 }

@@ -5,7 +5,7 @@ import type { Size } from '../../../../model/sizes/expression';
 import { agreed, likeInput } from '../axes';
 import { showShape } from '../errors';
 import { tensor, type Shape, type TensorFact } from '../facts';
-import { each, type Node, type Rules } from '../node';
+import type { Node, Rules } from '../node';
 
 /** A shape as batch × heads × length × head size, also where the heads share one axis. */
 function byHead(node: Node, input: number, headCount: string): Shape {
@@ -118,14 +118,14 @@ function groupQueryAttention(node: Node, totalInput = 6): TensorFact[] {
   ];
 }
 
-export const ATTENTION: Rules = {
+export const STANDARD: Rules = {
   Attention: attention,
   LinearAttention: linearAttention,
   RotaryEmbedding: likeInput,
 };
 
-export const RUNTIME_ATTENTION: Rules = {
-  ...each('Attention DecoderMaskedSelfAttention', projectingAttention),
+export const RUNTIME: Rules = {
+  'Attention DecoderMaskedSelfAttention': projectingAttention,
   GatedRelativePositionBias(node) {
     const [batch, length] = node.has(6) ? node.ranked(6, 2) : node.ranked(0, 3);
     return tensor(node.type(0), [batch, node.positive('num_heads'), length, length]);
@@ -134,7 +134,7 @@ export const RUNTIME_ATTENTION: Rules = {
     [1, 3].map((input) => tensor(node.type(input), node.shape(input))),
   GroupQueryAttention: groupQueryAttention,
   LinearAttention: linearAttention,
-  ...each('DecoderMaskedMultiHeadAttention LongformerAttention RotaryEmbedding', likeInput),
+  'DecoderMaskedMultiHeadAttention LongformerAttention RotaryEmbedding': likeInput,
   MultiHeadAttention: multiHeadAttention,
   QAttention: (node) => projectingAttention(node, 8, node.type(2)),
   RelativePositionBias: (node) =>

@@ -4,7 +4,7 @@ import { knownAtLeast } from '../../../../model/sizes/expression';
 import { agreed, likeInput, needRank } from '../axes';
 import { showShape } from '../errors';
 import { tensor, type Shape, type TensorFact } from '../facts';
-import { each, type Node, type Rules } from '../node';
+import type { Node, Rules } from '../node';
 import { positions, roomIn, sliding, spread, tooSmall, windowsOf } from '../windows';
 
 /** The input's and the weight's shape, which have one rank, and the kernel's. */
@@ -73,7 +73,7 @@ function causalConv(node: Node): TensorFact[] {
   return [likeInput(node), tensor(node.type(0), node.shape(0)?.with(-1, subtract(kernel, 1)))];
 }
 
-export const CONVOLUTION: Rules = {
+export const STANDARD: Rules = {
   CausalConvWithState: causalConv,
   Conv: sliding(convolved),
   ConvInteger: (node) => tensor('int32', convolved(node, node.shape(0), 1, Infinity)),
@@ -82,9 +82,9 @@ export const CONVOLUTION: Rules = {
   QLinearConv: qLinearConv,
 };
 
-export const RUNTIME_CONVOLUTION: Rules = {
+export const RUNTIME: Rules = {
   CausalConvWithState: causalConv,
   FusedConv: sliding(convolved),
-  ...each('NhwcConv NhwcFusedConv', sliding(convolved, { channelsLast: true })),
+  'NhwcConv NhwcFusedConv': sliding(convolved, { channelsLast: true }),
   QLinearConv: qLinearConv,
 };

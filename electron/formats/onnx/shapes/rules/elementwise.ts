@@ -5,7 +5,7 @@ import { axisOf, broadcast, likeInput, reshaping } from '../axes';
 import { CALCULATIONS, cast, held, type Calculation } from '../calculation';
 import { elementAt, smallCount, tabulate } from '../elements';
 import { asSize, tensor, type Element, type Shape, type TensorFact } from '../facts';
-import { each, type Node, type Rule, type Rules } from '../node';
+import type { Node, Rule, Rules } from '../node';
 
 /** Before opset 7, the second operand had to fit the first, and said so with an attribute. */
 function broadcastAll(node: Node, operands: readonly TensorFact[]): Shape | undefined {
@@ -55,6 +55,13 @@ function arithmetic(calculate?: Calculation): Rule {
   };
 }
 
+const predicate = (calculate: Calculation): Rule => broadcasting(calculate, 'bool');
+
+/** The rules of operators that each have a calculation of their own name. */
+function calculated(names: (keyof typeof CALCULATIONS)[], ruleOf: typeof unary): Rules {
+  return Object.fromEntries(names.map((name) => [name, ruleOf(CALCULATIONS[name])]));
+}
+
 function convert(node: Node, to: ElementType | undefined): TensorFact {
   const from = node.tensor(0);
   const elements = combine(from.shape, [from], ([element]) => cast(element, to));
@@ -94,48 +101,24 @@ function alongAxis(node: Node): TensorFact {
   return likeInput(node);
 }
 
-export const ELEMENTWISE: Rules = {
-  ...each('Hardmax LogSoftmax Softmax', alongAxis),
-  ...each(
-    `Acos Acosh Asin Asinh Atan Atanh BitwiseNot Celu Cos Cosh Elu Erf Exp Gelu HardSigmoid
-     HardSwish LeakyRelu Log Mish PRelu Selu Shrink Sigmoid Sin Sinh
-     Softplus Softsign Swish Tan Tanh ThresholdedRelu
-     Affine ImageScaler ParametricSoftplus Scale ScaledTanh`,
-    likeInput,
-  ),
-  ...each('Identity MemcpyFromHost MemcpyToHost', (node) => node.input(0)),
-  ...each('IsInf IsNaN', toBool),
-  ...each('BitShift BitwiseAnd BitwiseOr BitwiseXor Mean', arithmetic()),
+export const STANDARD: Rules = {
+  'Hardmax LogSoftmax Softmax': alongAxis,
+  'Acos Acosh Asin Asinh Atan Atanh Cos Cosh Sin Sinh Tan Tanh Erf Exp Log BitwiseNot': likeInput,
+  'Celu Elu Gelu HardSigmoid HardSwish LeakyRelu Mish PRelu Selu Shrink Sigmoid': likeInput,
+  'Softplus Softsign Swish ThresholdedRelu': likeInput,
+  'Affine ImageScaler ParametricSoftplus Scale ScaledTanh': likeInput,
+  'Identity MemcpyFromHost MemcpyToHost': (node) => node.input(0),
+  'IsInf IsNaN': toBool,
+  'BitShift BitwiseAnd BitwiseOr BitwiseXor Mean': arithmetic(),
 
-  Abs: unary(CALCULATIONS.Abs),
-  Ceil: unary(CALCULATIONS.Ceil),
-  Floor: unary(CALCULATIONS.Floor),
-  Neg: unary(CALCULATIONS.Neg),
-  Not: unary(CALCULATIONS.Not),
-  Reciprocal: unary(CALCULATIONS.Reciprocal),
-  Relu: unary(CALCULATIONS.Relu),
-  Round: unary(CALCULATIONS.Round),
-  Sign: unary(CALCULATIONS.Sign),
-  Sqrt: unary(CALCULATIONS.Sqrt),
-
-  Add: arithmetic(CALCULATIONS.Add),
-  Div: arithmetic(CALCULATIONS.Div),
-  Max: arithmetic(CALCULATIONS.Max),
-  Min: arithmetic(CALCULATIONS.Min),
+  ...calculated(['Abs', 'Neg', 'Not', 'Reciprocal', 'Relu', 'Sign', 'Sqrt'], unary),
+  ...calculated(['Ceil', 'Floor', 'Round'], unary),
+  ...calculated(['Add', 'Div', 'Max', 'Min', 'Mul', 'Sub'], arithmetic),
+  ...calculated(['Equal', 'Greater', 'GreaterOrEqual', 'Less', 'LessOrEqual'], predicate),
+  ...calculated(['And', 'Or', 'Xor'], predicate),
   Mod: (node) => arithmetic(node.flag('fmod') ? CALCULATIONS.Fmod : CALCULATIONS.Mod)(node),
-  Mul: arithmetic(CALCULATIONS.Mul),
   Pow: broadcasting(CALCULATIONS.Pow),
-  Sub: arithmetic(CALCULATIONS.Sub),
   Sum: arithmetic(CALCULATIONS.Add),
-
-  And: broadcasting(CALCULATIONS.And, 'bool'),
-  Equal: broadcasting(CALCULATIONS.Equal, 'bool'),
-  Greater: broadcasting(CALCULATIONS.Greater, 'bool'),
-  GreaterOrEqual: broadcasting(CALCULATIONS.GreaterOrEqual, 'bool'),
-  Less: broadcasting(CALCULATIONS.Less, 'bool'),
-  LessOrEqual: broadcasting(CALCULATIONS.LessOrEqual, 'bool'),
-  Or: broadcasting(CALCULATIONS.Or, 'bool'),
-  Xor: broadcasting(CALCULATIONS.Xor, 'bool'),
 
   BitCast: (node) => tensor(node.codedType('to'), node.shape(0)),
   Cast: (node) => convert(node, node.codedType('to')),
@@ -148,9 +131,9 @@ export const ELEMENTWISE: Rules = {
   Where: where,
 };
 
-export const RUNTIME_ELEMENTWISE: Rules = {
-  ...each('BiasAdd BiasGelu BiasSoftmax FastGelu Gelu MoE QMoE QuickGelu SampleOp', likeInput),
-  ...each('ComplexMul ComplexMulConj', arithmetic()),
+export const RUNTIME: Rules = {
+  'BiasAdd BiasGelu BiasSoftmax FastGelu Gelu MoE QMoE QuickGelu SampleOp': likeInput,
+  'ComplexMul ComplexMulConj': arithmetic(),
   BiasDropout: (node) => [likeInput(node), tensor('bool', node.shape(0))],
   BiasSplitGelu: reshaping((shape) => shape.with(-1, floorDivide(shape.at(-1) ?? null, 2))),
   IsAllFinite: () => tensor('bool', []),

@@ -9,7 +9,7 @@ import { held } from '../calculation';
 import { Constant } from '../constants';
 import { tabulate } from '../elements';
 import { asSize, tensor, type TensorFact } from '../facts';
-import { each, type Node, type Rules } from '../node';
+import type { Node, Rules } from '../node';
 
 function constantOfShape(node: Node): TensorFact {
   const shape = node.sizes(0);
@@ -51,7 +51,7 @@ function shapeOf(node: Node): TensorFact {
   return tensor('int64', [sizes?.length ?? null], sizes);
 }
 
-export const GENERATORS: Rules = {
+export const STANDARD: Rules = {
   Constant(node) {
     const stored = constantTensor(node.attributes);
     return stored && new Constant(stored);
@@ -67,14 +67,12 @@ export const GENERATORS: Rules = {
   },
 
   EyeLike: (node) => tensor(node.codedType('dtype', node.type(0)), node.ranked(0, 2)),
-  ...each('Bernoulli RandomNormalLike RandomUniformLike', (node) =>
+  'Bernoulli RandomNormalLike RandomUniformLike': (node) =>
     tensor(node.codedType('dtype', node.type(0)), node.shape(0)),
-  ),
-  ...each('RandomNormal RandomUniform', (node) =>
+  'RandomNormal RandomUniform': (node) =>
     tensor(node.codedType('dtype', 'float32'), node.ints('shape')),
-  ),
   Multinomial: (node) =>
     tensor(node.codedType('dtype', 'int32'), [node.ranked(0, 2)[0], node.int('sample_size', 1)]),
 };
 
-export const RUNTIME_GENERATORS: Rules = { Range: range };
+export const RUNTIME: Rules = { Range: range };

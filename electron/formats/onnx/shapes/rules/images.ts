@@ -7,7 +7,7 @@ import { CALCULATIONS, cast, held } from '../calculation';
 import { isFixed } from '../elements';
 import { ShapeError, MalformedError, showShape } from '../errors';
 import { asSize, repeated, tensor, type Element, type Shape, type TensorFact } from '../facts';
-import { each, type Node, type Rules } from '../node';
+import type { Node, Rules } from '../node';
 
 /** Scales a size in float32, as runtimes do: 10 times 0.7 is 7 there, and 6.99… in doubles. */
 function scaled(size: Size, scale: Element): Size {
@@ -96,7 +96,7 @@ function regions(node: Node, size: Shape | undefined): TensorFact {
   return tensor(node.type(0), [count, channels, ...(size ?? [null, null])]);
 }
 
-export const IMAGES: Rules = {
+export const STANDARD: Rules = {
   AffineGrid(node) {
     const [batch, rows] = node.ranked(0, 3);
     const spatial = node.sizes(1)?.slice(2) ?? repeated(null, rows);
@@ -118,12 +118,12 @@ export const IMAGES: Rules = {
     tensor('uint8', [null, null, node.text('pixel_format', 'RGB') === 'Grayscale' ? 1 : 3]),
   MaxRoiPool: (node) => regions(node, node.ints('pooled_shape')),
   NonMaxSuppression: () => tensor('int64', [null, 3]),
-  ...each('Resize Upsample', resize),
+  'Resize Upsample': resize,
   RoiAlign: (node) => regions(node, [node.int('output_height', 1), node.int('output_width', 1)]),
   SpaceToDepth: spaceToDepth,
 };
 
-export const RUNTIME_IMAGES: Rules = {
+export const RUNTIME: Rules = {
   CropAndResize: (node) => regions(node, node.sizes(3)),
   GridSample: gridSample,
 };

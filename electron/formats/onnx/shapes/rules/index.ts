@@ -1,77 +1,61 @@
+import { byOperator } from '../../../operator-table';
 import { STANDARD_DOMAIN, type OnnxOperator } from '../../operators';
 import type { Rule, Rules } from '../node';
-import { ATTENTION, RUNTIME_ATTENTION } from './attention';
-import { CONVOLUTION, RUNTIME_CONVOLUTION } from './convolution';
-import { ELEMENTWISE, RUNTIME_ELEMENTWISE } from './elementwise';
-import { GENERATORS, RUNTIME_GENERATORS } from './generators';
-import { IMAGES, RUNTIME_IMAGES } from './images';
-import { INDEXING, RUNTIME_INDEXING } from './indexing';
-import { JOINING, RUNTIME_JOINING } from './joining';
-import { LAYOUT, RUNTIME_LAYOUT } from './layout';
+import * as attention from './attention';
+import * as convolution from './convolution';
+import * as elementwise from './elementwise';
+import * as generators from './generators';
+import * as images from './images';
+import * as indexing from './indexing';
+import * as joining from './joining';
+import * as layout from './layout';
 import { MACHINE_LEARNING } from './machine-learning';
-import { MATRICES, RUNTIME_MATRICES } from './matrices';
-import { NORMALIZATION, RUNTIME_NORMALIZATION } from './normalization';
-import { BLOCKED, POOLING, RUNTIME_POOLING } from './pooling';
-import { QUANTIZATION, RUNTIME_QUANTIZATION } from './quantization';
-import { RECURRENT, RUNTIME_RECURRENT } from './recurrent';
-import { REDUCTION, RUNTIME_REDUCTION } from './reduction';
-import { SEQUENCES } from './sequences';
-import { SIGNALS } from './signals';
-import { RUNTIME_SLICING, SLICING } from './slicing';
-import { RUNTIME_TEXT, TEXT } from './text';
+import * as matrices from './matrices';
+import * as normalization from './normalization';
+import * as pooling from './pooling';
+import * as quantization from './quantization';
+import * as recurrent from './recurrent';
+import * as reduction from './reduction';
+import * as sequences from './sequences';
+import * as signals from './signals';
+import * as slicing from './slicing';
+import * as text from './text';
 import { TRAINING } from './training';
 
-const FAMILIES: Record<string, Rules[]> = {
-  [STANDARD_DOMAIN]: [
-    ATTENTION,
-    CONVOLUTION,
-    ELEMENTWISE,
-    GENERATORS,
-    IMAGES,
-    INDEXING,
-    JOINING,
-    LAYOUT,
-    MATRICES,
-    NORMALIZATION,
-    POOLING,
-    QUANTIZATION,
-    RECURRENT,
-    REDUCTION,
-    SEQUENCES,
-    SIGNALS,
-    SLICING,
-    TEXT,
-  ],
-  'ai.onnx.ml': [MACHINE_LEARNING],
-  'ai.onnx.preview': [{ FlexAttention: ATTENTION.Attention }],
-  'ai.onnx.preview.training': [TRAINING],
-  'com.microsoft.nchwc': [BLOCKED],
-  'com.microsoft': [
-    RUNTIME_ATTENTION,
-    RUNTIME_CONVOLUTION,
-    RUNTIME_ELEMENTWISE,
-    RUNTIME_GENERATORS,
-    RUNTIME_IMAGES,
-    RUNTIME_INDEXING,
-    RUNTIME_JOINING,
-    RUNTIME_LAYOUT,
-    RUNTIME_MATRICES,
-    RUNTIME_NORMALIZATION,
-    RUNTIME_POOLING,
-    RUNTIME_QUANTIZATION,
-    RUNTIME_RECURRENT,
-    RUNTIME_REDUCTION,
-    RUNTIME_SLICING,
-    RUNTIME_TEXT,
-  ],
-};
+/** Each has rules for operators of the standard, and most for ONNX Runtime's own as well. */
+const FAMILIES: { STANDARD: Rules; RUNTIME?: Rules }[] = [
+  attention,
+  convolution,
+  elementwise,
+  generators,
+  images,
+  indexing,
+  joining,
+  layout,
+  matrices,
+  normalization,
+  pooling,
+  quantization,
+  recurrent,
+  reduction,
+  sequences,
+  signals,
+  slicing,
+  text,
+];
 
-const RULES = new Map(
-  Object.entries(FAMILIES).map(([domain, families]) => [
-    domain,
-    new Map(families.flatMap((rules) => Object.entries(rules))),
-  ]),
-);
+const RULES = new Map([
+  [STANDARD_DOMAIN, tableOf(...FAMILIES.map(({ STANDARD }) => STANDARD))],
+  ['com.microsoft', tableOf(...FAMILIES.map(({ RUNTIME = {} }) => RUNTIME))],
+  ['com.microsoft.nchwc', tableOf(pooling.BLOCKED)],
+  ['ai.onnx.ml', tableOf(MACHINE_LEARNING)],
+  ['ai.onnx.preview', tableOf({ FlexAttention: attention.STANDARD.Attention })],
+  ['ai.onnx.preview.training', tableOf(TRAINING)],
+]);
+
+function tableOf(...families: Rules[]): Map<string, Rule> {
+  return new Map(families.flatMap((rules) => [...byOperator(rules)]));
+}
 
 export function ruleFor({ domain, name }: Pick<OnnxOperator, 'domain' | 'name'>): Rule | undefined {
   return RULES.get(domain)?.get(name);

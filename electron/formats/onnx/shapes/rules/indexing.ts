@@ -7,7 +7,7 @@ import { axisOf, likeInput, reshaping } from '../axes';
 import { elementAt, smallCount, tabulate } from '../elements';
 import { ShapeError, showShape, showSize } from '../errors';
 import { tensor, type Shape, type TensorFact } from '../facts';
-import { each, type Node, type Rules } from '../node';
+import type { Node, Rules } from '../node';
 
 function gatheredShape(
   data: Shape | undefined,
@@ -117,19 +117,19 @@ function unique(node: Node): TensorFact[] {
   return [tensor(node.type(0), from?.with(axis, count)), perValue, inverse, perValue];
 }
 
-export const INDEXING: Rules = {
+export const STANDARD: Rules = {
   Compress: compress,
   Gather: gather,
   GatherElements: (node) => tensor(node.type(0), node.shape(1)),
   GatherND: gatherND,
   NonZero: nonZero,
-  ...each('Scatter ScatterElements ScatterND', scatter),
-  ...each('ReverseSequence TensorScatter Trilu', likeInput),
+  'Scatter ScatterElements ScatterND': scatter,
+  'ReverseSequence TensorScatter Trilu': likeInput,
   TopK: topK,
   Unique: unique,
 };
 
-export const RUNTIME_INDEXING: Rules = {
+export const RUNTIME: Rules = {
   GatherBlockQuantized(node) {
     // Bytes hold several elements each, packed along the last axis.
     const perByte = node.type(0) === 'uint8' ? floorDivide(8, node.positive('bits', 4)) : 1;

@@ -80,12 +80,12 @@ function evenLengths(node: Node, total: Size): Size[] | undefined {
   return repeated(length, count)?.with(-1, subtract(total, multiply(length, count - 1)));
 }
 
-export const JOINING: Rules = {
+export const STANDARD: Rules = {
   Concat: (node) => concatenate(node.tensors(), node.int('axis', node.opset < 4 ? 1 : undefined)),
   Split: split,
 };
 
-export const RUNTIME_JOINING: Rules = {
+export const RUNTIME: Rules = {
   QLinearConcat(node) {
     // Each part comes with its scale and zero point, as the result does first.
     const parts = node.tensors().filter((_, input) => input % 3 === 2);

@@ -135,7 +135,7 @@ function repeatsAlongAxis(node: Node): Size[] | undefined {
     : undefined;
 }
 
-export const LAYOUT: Rules = {
+export const STANDARD: Rules = {
   Expand: expand,
   Flatten: flatten,
   Reshape: reshape,
@@ -145,4 +145,4 @@ export const LAYOUT: Rules = {
   Unsqueeze: unsqueeze,
 };
 
-export const RUNTIME_LAYOUT: Rules = { ExpandDims: unsqueeze };
+export const RUNTIME: Rules = { ExpandDims: unsqueeze };

@@ -4,7 +4,7 @@ import { product, sum } from '../../../../model/sizes/arithmetic';
 import type { Size } from '../../../../model/sizes/expression';
 import { likeInput } from '../axes';
 import { sequence, tensor, type TensorFact } from '../facts';
-import { each, type Node, type Rules } from '../node';
+import type { Node, Rules } from '../node';
 
 /** A vector is one sample. */
 function samples(node: Node): Size {
@@ -67,7 +67,7 @@ export const MACHINE_LEARNING: Rules = {
     const leading = shape?.length === 1 ? [1] : shape?.slice(0, -1);
     return tensor(node.type(0), leading && [...leading, product(node.shape(1) ?? [null])]);
   },
-  ...each('Binarizer Imputer', likeInput),
+  'Binarizer Imputer': likeInput,
   CastMap(node) {
     const width = node.text('map_form', 'DENSE') === 'SPARSE' ? node.int('max_map', 1) : null;
     return tensor(CAST_TYPES.get(node.text('cast_to', 'TO_FLOAT')), [1, width]);
@@ -81,7 +81,7 @@ export const MACHINE_LEARNING: Rules = {
   FeatureVectorizer: (node) =>
     tensor('float32', [samples(node), sum(node.ints('inputdimensions') ?? [null])]),
   LabelEncoder: (node) => tensor(encodedType(node), node.shape(0)),
-  ...each('Normalizer Scaler', (node) => tensor('float32', node.shape(0))),
+  'Normalizer Scaler': (node) => tensor('float32', node.shape(0)),
   OneHotEncoder(node) {
     const shape = node.shape(0);
     return tensor('float32', shape && [...shape, lengthOf(node, 'cats_strings', 'cats_int64s')]);

@@ -3,7 +3,7 @@ import type { Size } from '../../../../model/sizes/expression';
 import { agreed, broadcast, broadcastSize, likeInput, needRank, reshaping } from '../axes';
 import { MalformedError, showShape } from '../errors';
 import { tensor, type Shape, type TensorFact } from '../facts';
-import { each, type Node, type Rule, type Rules } from '../node';
+import type { Node, Rule, Rules } from '../node';
 
 /** The shape of NumPy's matmul: a vector is a matrix whose added axis is taken away again. */
 function matrixProduct(a: Shape | undefined, b: Shape | undefined): Shape | undefined {
@@ -91,7 +91,7 @@ function einsum(node: Node): TensorFact {
   return tensor(node.type(0), result.flatMap(sizesOf));
 }
 
-export const MATRICES: Rules = {
+export const STANDARD: Rules = {
   Det: reshaping((shape) => {
     needRank(shape, 2);
     return shape.slice(0, -2);
@@ -103,12 +103,12 @@ export const MATRICES: Rules = {
   QLinearMatMul: (node) => tensor(node.type(7), plainShape(node, 3)),
 };
 
-export const RUNTIME_MATRICES: Rules = {
+export const RUNTIME: Rules = {
   CDist: (node) =>
     tensor(node.type(0), matrixProduct(node.ranked(0, 2), swapLast(node.ranked(1, 2)))),
-  ...each('DynamicQuantizeMatMul GemmFastGelu', (node) => tensor(node.type(0), plainShape(node))),
+  'DynamicQuantizeMatMul GemmFastGelu': (node) => tensor(node.type(0), plainShape(node)),
   FusedGemm: gemm,
-  ...each('FusedMatMul FusedMatMulActivation TransposeMatMul', fusedMatMul),
+  'FusedMatMul FusedMatMulActivation TransposeMatMul': fusedMatMul,
   GemmFloat8: (node) => tensor(node.codedType('dtype', 'float32'), gemmShape(node)),
   Inverse: likeInput,
   MatMulBnb4(node) {

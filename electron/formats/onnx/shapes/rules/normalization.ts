@@ -1,7 +1,7 @@
 import { agreed, axisOf, broadcast, likeInput } from '../axes';
 import { showShape } from '../errors';
 import { tensor, type TensorFact } from '../facts';
-import { each, type Node, type Rules } from '../node';
+import type { Node, Rules } from '../node';
 
 /** The scale has one entry a channel. */
 function perChannel(node: Node): TensorFact {
@@ -44,19 +44,19 @@ function embedNormalization(node: Node, type = node.type(2)): TensorFact[] {
   return [embedded, tensor('int32', [batch]), embedded];
 }
 
-export const NORMALIZATION: Rules = {
+export const STANDARD: Rules = {
   BatchNormalization: batchNormalization,
-  ...each('GroupNormalization LRN LpNormalization MeanVarianceNormalization', likeInput),
+  'GroupNormalization LRN LpNormalization MeanVarianceNormalization': likeInput,
   InstanceNormalization: perChannel,
   LayerNormalization: (node) => [overLastAxes(node), statisticOf(node), statisticOf(node)],
   RMSNormalization: (node) => overLastAxes(node, node.type(1)),
   SimplifiedLayerNormalization: (node) => [overLastAxes(node, node.type(1)), statisticOf(node)],
 };
 
-export const RUNTIME_NORMALIZATION: Rules = {
+export const RUNTIME: Rules = {
   EmbedLayerNormalization: embedNormalization,
   GroupNorm: likeInput,
   QEmbedLayerNormalization: (node) => embedNormalization(node, 'float32'),
   SkipGroupNorm: (node) => [likeInput(node), likeInput(node)],
-  ...each('SkipLayerNormalization SkipSimplifiedLayerNormalization', skipNormalization),
+  'SkipLayerNormalization SkipSimplifiedLayerNormalization': skipNormalization,
 };

@@ -4,7 +4,7 @@ import { modulo } from '../../../../model/sizes/division';
 import { reshaping } from '../axes';
 import { MalformedError } from '../errors';
 import { tensor, type Shape, type TensorFact } from '../facts';
-import { each, type Node, type Rules } from '../node';
+import type { Node, Rules } from '../node';
 import { channelsSecond, positions, roomIn, sliding, spread, tooSmall } from '../windows';
 import { windowsOf } from '../windows';
 import { convolved } from './convolution';
@@ -50,9 +50,9 @@ function maxUnpool(node: Node): TensorFact {
   return tensor(node.type(0), [batch, channels, ...spatial]);
 }
 
-export const POOLING: Rules = {
-  ...each('AveragePool LpPool', sliding(pooled)),
-  ...each('GlobalAveragePool GlobalLpPool GlobalMaxPool', sliding(pooledWhole)),
+export const STANDARD: Rules = {
+  'AveragePool LpPool': sliding(pooled),
+  'GlobalAveragePool GlobalLpPool GlobalMaxPool': sliding(pooledWhole),
   MaxPool(node) {
     const shape = pooled(node, node.shape(0));
     return [tensor(node.type(0), shape), tensor('int64', shape)];
@@ -60,8 +60,8 @@ export const POOLING: Rules = {
   MaxUnpool: maxUnpool,
 };
 
-export const RUNTIME_POOLING: Rules = {
-  ...each('MaxpoolWithMask QLinearAveragePool', sliding(pooled)),
+export const RUNTIME: Rules = {
+  'MaxpoolWithMask QLinearAveragePool': sliding(pooled),
   NhwcMaxPool: sliding(pooled, { channelsLast: true }),
   QLinearGlobalAveragePool: sliding(pooledWhole),
 };
@@ -72,8 +72,8 @@ const MAX_BLOCK_SIZE = 16;
 
 export const BLOCKED: Rules = {
   Conv: sliding(convolved),
-  ...each('AveragePool MaxPool', sliding(pooled)),
-  ...each('GlobalAveragePool GlobalMaxPool', sliding(pooledWhole)),
+  'AveragePool MaxPool': sliding(pooled),
+  'GlobalAveragePool GlobalMaxPool': sliding(pooledWhole),
   ReorderInput: reshaping((shape, node) => {
     const [batch, channels, ...spatial] = node.flag('channels_last')
       ? channelsSecond(shape)

@@ -1,7 +1,7 @@
 // Quantized convolutions and matrix products are with their float counterparts.
 import { broadcast, likeInput } from '../axes';
 import { tensor } from '../facts';
-import { each, type Rule, type Rules } from '../node';
+import type { Rule, Rules } from '../node';
 
 const quantize: Rule = (node) =>
   tensor(node.has(2) ? node.type(2) : node.codedType('output_dtype', 'uint8'), node.shape(0));
@@ -9,7 +9,7 @@ const quantize: Rule = (node) =>
 const dequantize: Rule = (node) =>
   tensor(node.codedType('output_dtype', node.type(1)), node.shape(0));
 
-export const QUANTIZATION: Rules = {
+export const STANDARD: Rules = {
   DequantizeLinear: dequantize,
   DynamicQuantizeLinear: (node) => [
     tensor('uint8', node.shape(0)),
@@ -19,13 +19,11 @@ export const QUANTIZATION: Rules = {
   QuantizeLinear: quantize,
 };
 
-export const RUNTIME_QUANTIZATION: Rules = {
+export const RUNTIME: Rules = {
   DequantizeLinear: dequantize,
   MulInteger: (node) => tensor('int32', broadcast(node.shape(0), node.shape(2))),
-  ...each('QLinearAdd QLinearMul', (node) =>
-    tensor(node.type(0), broadcast(node.shape(0), node.shape(3))),
-  ),
-  ...each('QLinearLeakyRelu QLinearSigmoid QLinearSoftmax', likeInput),
+  'QLinearAdd QLinearMul': (node) => tensor(node.type(0), broadcast(node.shape(0), node.shape(3))),
+  'QLinearLeakyRelu QLinearSigmoid QLinearSoftmax': likeInput,
   QLinearWhere: (node) =>
     tensor(node.type(1), broadcast(broadcast(node.shape(0), node.shape(1)), node.shape(4))),
   QuantizeLinear: quantize,

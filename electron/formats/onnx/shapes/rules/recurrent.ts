@@ -1,7 +1,7 @@
 import { agreed } from '../axes';
 import { showShape } from '../errors';
 import { tensor, type TensorFact } from '../facts';
-import { each, type Node, type Rules } from '../node';
+import type { Node, Rules } from '../node';
 
 /** All steps' outputs, the last hidden state, and an LSTM's last cell state. */
 function recurrent(node: Node, featureAxis = 2): TensorFact[] {
@@ -20,9 +20,9 @@ function recurrent(node: Node, featureAxis = 2): TensorFact[] {
   return [all, last, last].map((sizes) => tensor(node.type(0), [...sizes, hidden]));
 }
 
-export const RECURRENT: Rules = each('GRU LSTM RNN', recurrent);
+export const STANDARD: Rules = { 'GRU LSTM RNN': recurrent };
 
-export const RUNTIME_RECURRENT: Rules = {
+export const RUNTIME: Rules = {
   // This operator's weights are transposed.
   DynamicQuantizeLSTM: (node) => recurrent(node, 1),
 };

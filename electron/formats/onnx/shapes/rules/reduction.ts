@@ -2,7 +2,7 @@ import { axisOf, likeInput, needRank } from '../axes';
 import { CALCULATIONS, held, type Calculation } from '../calculation';
 import { isFixed, smallCount } from '../elements';
 import { repeated, tensor, type Element, type Shape, type TensorFact } from '../facts';
-import { each, type Node, type Rule, type Rules } from '../node';
+import type { Node, Rule, Rules } from '../node';
 
 function collapse(node: Node, shape: Shape, axes: readonly number[]): Shape {
   const reduced = axes.map((axis) => axisOf(axis, shape.length));
@@ -61,20 +61,20 @@ function loss(node: Node): TensorFact {
   return tensor(node.type(0), node.text('reduction', 'mean') === 'none' ? perSample : []);
 }
 
-export const REDUCTION: Rules = {
-  ...each('ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMean ReduceSumSquare', reducing()),
+export const STANDARD: Rules = {
+  'ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMean ReduceSumSquare': reducing(),
   ReduceMax: reducing(CALCULATIONS.Max),
   ReduceMin: reducing(CALCULATIONS.Min),
   ReduceProd: reducing(CALCULATIONS.Mul),
   ReduceSum: reducing(CALCULATIONS.Add),
-  ...each('ArgMax ArgMin', argExtreme),
+  'ArgMax ArgMin': argExtreme,
   CumProd: cumulative(CALCULATIONS.Mul),
   CumSum: cumulative(CALCULATIONS.Add),
   NegativeLogLikelihoodLoss: loss,
   SoftmaxCrossEntropyLoss: (node) => [loss(node), likeInput(node)],
 };
 
-export const RUNTIME_REDUCTION: Rules = {
+export const RUNTIME: Rules = {
   QLinearReduceMean: (node) => tensor(node.type(0), node.ints('axes') && reducedShape(node)),
   ReduceSumInteger: (node) =>
     tensor(node.type(0) && (node.type(0) === 'int8' ? 'int32' : 'uint32'), reducedShape(node)),

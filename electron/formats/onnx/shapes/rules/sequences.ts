@@ -107,7 +107,7 @@ function optional(node: Node): Fact {
   return { kind: 'optional', element: factOfType(type) };
 }
 
-export const SEQUENCES: Rules = {
+export const STANDARD: Rules = {
   ConcatFromSequence: concatFromSequence,
   SequenceAt: itemAt,
   SequenceConstruct: (node) => listing(node.tensors()),

@@ -3,7 +3,7 @@ import { floorDivide } from '../../../../model/sizes/division';
 import type { Size } from '../../../../model/sizes/expression';
 import { axisOf, needRank, reshaping } from '../axes';
 import { tensor, type TensorFact } from '../facts';
-import { each, type Node, type Rules } from '../node';
+import type { Node, Rules } from '../node';
 
 /** The frequencies of a real signal that are not mirror images of others. */
 function oneSided(length: Size): Size {
@@ -39,10 +39,9 @@ function stft(node: Node): TensorFact {
   ]);
 }
 
-export const SIGNALS: Rules = {
-  ...each('BlackmanWindow HammingWindow HannWindow', (node) =>
+export const STANDARD: Rules = {
+  'BlackmanWindow HammingWindow HannWindow': (node) =>
     tensor(node.codedType('output_datatype', 'float32'), [node.scalar(0)]),
-  ),
   DFT: dft,
   MelWeightMatrix: (node) =>
     tensor(node.codedType('output_datatype', 'float32'), [

@@ -103,7 +103,7 @@ function paddedList(node: Node, shape: Shape, before: Size): TensorFact['element
   return elements && tabulate(shape, ([i]) => (isInside(i) ? elements[i - before] : fill));
 }
 
-export const SLICING: Rules = {
+export const STANDARD: Rules = {
   CenterCropPad: reshaping((shape, node) => {
     const axes = (node.ints('axes') ?? [...shape.keys()]).map((axis) => axisOf(axis, shape.length));
     const sizes = node.sizes(1);
@@ -116,4 +116,4 @@ export const SLICING: Rules = {
   Slice: slice,
 };
 
-export const RUNTIME_SLICING: Rules = { Pad: pad };
+export const RUNTIME: Rules = { Pad: pad };

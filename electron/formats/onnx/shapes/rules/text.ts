@@ -1,7 +1,7 @@
 import { broadcast, reshaping } from '../axes';
 import { MalformedError } from '../errors';
 import { tensor, type TensorFact } from '../facts';
-import { each, type Node, type Rules } from '../node';
+import type { Node, Rules } from '../node';
 
 /** Each string becomes as many parts as the longest has. */
 function parted(node: Node): TensorFact {
@@ -9,7 +9,7 @@ function parted(node: Node): TensorFact {
   return tensor('string', shape && [...shape, null]);
 }
 
-export const TEXT: Rules = {
+export const STANDARD: Rules = {
   RegexFullMatch: (node) => tensor('bool', node.shape(0)),
   StringConcat: (node) => tensor('string', broadcast(node.shape(0), node.shape(1))),
   StringNormalizer: reshaping((shape, node) =>
@@ -25,15 +25,13 @@ export const TEXT: Rules = {
   },
 };
 
-export const RUNTIME_TEXT: Rules = {
+export const RUNTIME: Rules = {
   // Generation stops when the text ends, and pads the rest.
-  ...each('BeamSearch WhisperBeamSearch', (node) => {
+  'BeamSearch WhisperBeamSearch': (node) => {
     const [batch, count] = [node.shape(0)?.[0] ?? null, node.scalar(4)];
     return [tensor('int32', [batch, count, node.scalar(1)]), tensor(undefined, [batch, count])];
-  }),
-  ...each('GreedySearch Sampling', (node) =>
-    tensor('int32', [node.ranked(0, 2)[0], node.scalar(1)]),
-  ),
+  },
+  'GreedySearch Sampling': (node) => tensor('int32', [node.ranked(0, 2)[0], node.scalar(1)]),
   MurmurHash3: (node) => tensor(node.flag('positive', true) ? 'uint32' : 'int32', node.shape(0)),
   NGramRepeatBlock: (node) => tensor(node.type(1), node.shape(1)),
   Tokenizer: parted,

@@ -1,5 +1,5 @@
 import { tensor } from '../facts';
-import { each, type Rule, type Rules } from '../node';
+import type { Rule, Rules } from '../node';
 
 /** An optimizer takes rate and step, then weights, gradients, and so many lists of state. */
 function optimizer(stateLists: number): Rule {
@@ -13,7 +13,7 @@ function optimizer(stateLists: number): Rule {
 }
 
 export const TRAINING: Rules = {
-  ...each('Adagrad Momentum', optimizer(1)),
+  'Adagrad Momentum': optimizer(1),
   Adam: optimizer(2),
   Gradient: (node) => node.tensors().map(({ elementType, shape }) => tensor(elementType, shape)),
 };
