@@ -1,6 +1,6 @@
 import { EDGE } from '../../contract/picture/metrics';
 import type { Rectangle } from '../../contract/picture/picture';
-import { mapping, partOf, type Job } from '../../model/job';
+import { finish, mapping, partOf, type Job } from '../../model/job';
 import { Frame, type Header } from './frame';
 import { Node, newInlet, newOutlet, type Link, type Outlet } from './level';
 import { PORT_SPACING, MAX_PORTS_WIDTH, reachOverLabels } from './ports';
@@ -50,6 +50,8 @@ export interface Layout {
 }
 
 export const MARGIN = 24;
+/** Most frames are small, and pausing within each would cost more than its layout. */
+const MAX_NODES_AT_ONCE = 500;
 
 /**
  * A layered layout of boxes in nested frames. Each frame is laid out on its own, from the inside
@@ -122,7 +124,10 @@ class Nesting {
       const before = done;
       done += frame.level.nodes.length;
       frame.ownOutlets.push(...(outlets[box] ?? []));
-      yield* partOf(frame.arrange(this.input.isSideways), before / total, done / total);
+      const job = frame.arrange(this.input.isSideways);
+      if (done - before > MAX_NODES_AT_ONCE) yield* partOf(job, before / total, done / total);
+      else finish(job);
+      yield done / total;
       reachOverLabels(frame.node, frame.ownOutlets);
     }
     yield* partOf(this.root.arrange(this.input.isSideways), done / (total || 1), 1);
