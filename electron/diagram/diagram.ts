@@ -6,7 +6,7 @@ import type { Picture, HiddenCounts } from '../contract/picture/picture';
 import type { View } from '../contract/picture/view';
 import type { Hierarchy } from '../hierarchy/hierarchy';
 import { Hidden } from '../hierarchy/visibility';
-import { finish, partOf, type Job } from '../model/job';
+import { finish, subJob, type Job } from '../model/job';
 import { memoizeJob } from '../model/memoize';
 import type { GraphId, OperationId } from '../model/model';
 import type { InferredTypes } from '../model/typing';
@@ -52,11 +52,11 @@ export class Diagram {
   private *layOutAnew(view: View): Job<LaidOut> {
     const { hierarchy } = this;
     const visibility = hierarchy.visibility.showing(view);
-    const draft = yield* partOf(compose(hierarchy, view, visibility), 0, 0.2);
-    yield* partOf(stubFarEdges(draft), 0.2, 0.25);
+    const draft = yield* subJob(compose(hierarchy, view, visibility), 0, 0.2);
+    yield* subJob(stubFarEdges(draft), 0.2, 0.25);
 
     const { model } = hierarchy;
-    const { picture, labelled } = yield* partOf(
+    const { picture, labelled } = yield* subJob(
       render(draft, view.direction === 'right', model),
       0.25,
       1,

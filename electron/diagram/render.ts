@@ -1,7 +1,7 @@
 import { elementKey, type ElementRef } from '../contract/element';
 import { OPERATOR_KINDS } from '../contract/operator-kind';
 import { BOX_KINDS, type Boxes, type Edges, type Picture } from '../contract/picture/picture';
-import { mapping, partOf, type Job } from '../model/job';
+import { mapping, subJob, type Job } from '../model/job';
 import type { Model } from '../model/model';
 import { knownElementCount } from '../model/value-type';
 import type { PictureDraft, DraftEdge, Source } from './draft';
@@ -28,13 +28,13 @@ export interface Rendering {
  */
 export function* render(draft: PictureDraft, isSideways: boolean, model: Model): Job<Rendering> {
   const measurer = new Measurer('inferTypes' in model);
-  const boxes = yield* partOf(
+  const boxes = yield* subJob(
     mapping(draft.boxes, (box) => measurer.box(box)),
     0,
     0.08,
   );
   const atFrames = sourcesAtFrames(draft);
-  const labels = yield* partOf(labelSources(draft, atFrames, measurer), 0.08, 0.16);
+  const labels = yield* subJob(labelSources(draft, atFrames, measurer), 0.08, 0.16);
   const signals = new Map([...labels.keys()].map((source, index) => [source, index]));
   const input = {
     boxes,
@@ -47,10 +47,10 @@ export function* render(draft: PictureDraft, isSideways: boolean, model: Model):
     })),
     isSideways,
   };
-  const layout = draft.isWeightsOnly ? shelve(input) : yield* partOf(layOut(input), 0.2, 0.8);
+  const layout = draft.isWeightsOnly ? shelve(input) : yield* subJob(layOut(input), 0.2, 0.8);
 
   const strings = new StringTable();
-  const segments = yield* partOf(cutAtFrames(draft, atFrames, layout, isSideways), 0.8, 0.85);
+  const segments = yield* subJob(cutAtFrames(draft, atFrames, layout, isSideways), 0.8, 0.85);
   const labelBearers = firstOfEachSource(segments);
   yield 0.87;
   const packedBoxes = packBoxes(draft, boxes, layout, strings);

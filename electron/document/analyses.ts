@@ -19,7 +19,7 @@ import type { ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
 import { convert } from '../export/models';
 import { Hierarchy } from '../hierarchy/hierarchy';
-import { waitFor, partOf } from '../model/job';
+import { waitFor, subJob } from '../model/job';
 import { memoizeLatest, memoizeJob } from '../model/memoize';
 import type { Model } from '../model/model';
 import type { InferredTypes } from '../model/typing';
@@ -125,17 +125,17 @@ export class Analyses {
 
   private *check({ assumptions, supported, readsWeights }: CheckOptions): Job<Checked> {
     const share = readsWeights ? 0.2 : 1;
-    const structure = yield* partOf(this.structureFindings(assumptions, supported), 0, share);
+    const structure = yield* subJob(this.structureFindings(assumptions, supported), 0, share);
     if (!readsWeights) return structure;
-    const inWeights = yield* partOf(this.weightFindings(), share, 1);
+    const inWeights = yield* subJob(this.weightFindings(), share, 1);
     return { ...structure, findings: worstFirst([...structure.findings, ...inWeights]) };
   }
 
   private *checkStructure(sizes: Assumptions, list?: Attachment): Job<Checked> {
     const { model } = this;
     const supported = list && (yield* this.attachment(list))?.supported;
-    const inference = yield* partOf(this.inference(sizes), 0, 0.5);
-    const findings = yield* partOf(checkStructure(model, inference, supported), 0.5, 0.9);
-    return { findings, unchecked: yield* partOf(uncheckedParts(model, inference), 0.9, 1) };
+    const inference = yield* subJob(this.inference(sizes), 0, 0.5);
+    const findings = yield* subJob(checkStructure(model, inference, supported), 0.5, 0.9);
+    return { findings, unchecked: yield* subJob(uncheckedParts(model, inference), 0.9, 1) };
   }
 }

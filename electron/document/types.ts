@@ -3,7 +3,7 @@ import type { Assumptions } from '../contract/assumptions';
 import type { Job } from '../contract/job';
 import type { TypesReport } from '../contract/types-api';
 import type { Hierarchy } from '../hierarchy/hierarchy';
-import { partOf } from '../model/job';
+import { subJob } from '../model/job';
 import type { Model } from '../model/model';
 import type { Value } from '../model/rows';
 import type { InferredTypes, Inference } from '../model/typing';
@@ -14,7 +14,7 @@ const MAX_CONFLICTS = 200;
 const VALUES_AT_ONCE = 2000;
 
 export function* inferredTypesOf({ values }: Model, inferring: Job<Inference>): Job<InferredTypes> {
-  const inference = yield* partOf(inferring, 0, 0.9);
+  const inference = yield* subJob(inferring, 0, 0.9);
   const inferred: (ValueType | undefined)[] = [];
   for (const { id, type } of values) {
     if (id % VALUES_AT_ONCE === 0) yield 0.9 + (0.1 * id) / values.length;

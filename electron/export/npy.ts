@@ -1,7 +1,7 @@
 // NumPy's .npy file, version 1.
 import type { Job } from '../contract/job';
 import { ELEMENT_TYPES, type ElementType } from '../model/element-type';
-import { partOf } from '../model/job';
+import { subJob } from '../model/job';
 import { eachChunk } from '../model/tensor/chunks';
 import type { Elements, Tensor } from '../model/tensor/tensor';
 import { canPack, pack, realTypeOf } from './pack';
@@ -19,11 +19,11 @@ const ALIGNMENT = 64;
 export function* writeNpy(tensor: Tensor, write: (bytes: Uint8Array) => void): Job<void> {
   const isText = tensor.elementType === 'string';
   const { descr, encode } = isText
-    ? yield* partOf(textEncoding(tensor), 0, 0.5)
+    ? yield* subJob(textEncoding(tensor), 0, 0.5)
     : numberEncoding(tensor.elementType ?? 'float32');
   write(header(descr, tensor.shape));
   const writing = eachChunk(tensor, (elements) => write(encode(elements)));
-  yield* partOf(writing, isText ? 0.5 : 0, 1);
+  yield* subJob(writing, isText ? 0.5 : 0, 1);
 }
 
 function numberEncoding(type: ElementType): Encoding {

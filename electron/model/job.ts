@@ -22,7 +22,7 @@ export function finish<Result>(job: Job<Result>, onProgress?: (fraction: number)
 }
 
 /** A job as the range from `from` to `to` of a longer one. */
-export function* partOf<Result>(job: Job<Result>, from: number, to: number): Job<Result> {
+export function* subJob<Result>(job: Job<Result>, from: number, to: number): Job<Result> {
   try {
     for (;;) {
       const step = job.next();
@@ -61,7 +61,7 @@ export function* mapJobs<Item, Result>(
   for (const item of items) {
     const [from, to] = [done / total, (done += sizeOf(item)) / total];
     yield from;
-    results.push(yield* partOf(start(item), from, to));
+    results.push(yield* subJob(start(item), from, to));
   }
   return results;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { partOf } from '../../electron/model/job';
+import { subJob } from '../../electron/model/job';
 
 test('a part of a job reports its share, and cleans up when it is cancelled', () => {
   let isClean = false;
@@ -10,7 +10,7 @@ test('a part of a job reports its share, and cleans up when it is cancelled', ()
       isClean = true;
     }
   }
-  const job = partOf(inner(), 0.5, 1);
+  const job = subJob(inner(), 0.5, 1);
   expect(job.next().value).toBe(0.75);
   expect(() => job.throw(new Error('cancelled'))).toThrow('cancelled');
   expect(isClean).toBe(true);

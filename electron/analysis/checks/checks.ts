@@ -1,5 +1,5 @@
 import type { Job } from '../../contract/job';
-import { partOf } from '../../model/job';
+import { subJob } from '../../model/job';
 import type { Model } from '../../model/model';
 import type { Inference } from '../../model/typing';
 import type { Validation, Violation } from '../../model/validation';
@@ -30,11 +30,11 @@ export function* checkStructure(
   inference: Inference,
   supported?: Supported,
 ): Job<Finding[]> {
-  const duplicated = yield* partOf(duplicateValues(model), 0, 0.1);
+  const duplicated = yield* subJob(duplicateValues(model), 0, 0.1);
   const errors = [undefinedValues(model), duplicated, knownDataErrors(model)].flat();
-  const cyclic = yield* partOf(cycles(model), 0.1, 0.3);
+  const cyclic = yield* subJob(cycles(model), 0.1, 0.3);
   const { violations, uncalledGraphs } = model.validate
-    ? yield* partOf(model.validate(model, inference), 0.3, 0.7)
+    ? yield* subJob(model.validate(model, inference), 0.3, 0.7)
     : NOT_VALIDATED;
   // A cycle has no right order, and a conflict of types says already that a type is wrong.
   const mistyped = new Set<unknown>(
@@ -52,7 +52,7 @@ export function* checkStructure(
     operatorErrors(model),
     supported ? unsupportedOperators(model, supported) : [],
     readerWarnings(model, errors),
-    yield* partOf(deadOperations(model), 0.7, 1),
+    yield* subJob(deadOperations(model), 0.7, 1),
     unusedValues(model),
   ];
   return worstFirst(findings.flat().map((each) => excusingUncalled(model, uncalledGraphs, each)));

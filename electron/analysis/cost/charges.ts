@@ -3,13 +3,17 @@ import { rootGraphs } from '../../model/entry-points';
 import { NONE, innerGraphs, type GraphId, type Model } from '../../model/model';
 import type { Operation, OperationId } from '../../model/model';
 import type { ConstantFolding } from './constant-folding';
-import type { Runs } from './runs';
+import type { Reachability } from './reachability';
 
 /**
  * The operations that apply constants to data, or give them as outputs: first those that the main
  * graph runs, then those that other entry points run, then the rest.
  */
-export function chargingOrder(model: Model, folding: ConstantFolding, runs: Runs): OperationId[] {
+export function chargingOrder(
+  model: Model,
+  folding: ConstantFolding,
+  reachability: Reachability,
+): OperationId[] {
   const tiers: OperationId[][] = [[], [], []];
   const givesOutput = new Uint8Array(model.operations.length);
   for (const { outputs } of model.graphs) {
@@ -17,7 +21,7 @@ export function chargingOrder(model: Model, folding: ConstantFolding, runs: Runs
   }
   for (let id = 0; id < givesOutput.length; id++) {
     if (folding.isConstant(id) && !givesOutput[id]) continue;
-    const entry = runs.isTraining[id] ? NONE : runs.entry[id];
+    const entry = reachability.isTraining[id] ? NONE : reachability.entry[id];
     tiers[entry === model.mainGraph ? 0 : entry === NONE ? 2 : 1].push(id);
   }
   return tiers[0].concat(tiers[1], tiers[2]);

@@ -4,7 +4,7 @@ import type { COST_MEASURES } from '../../contract/measures-api';
 import { counted } from '../../contract/wording';
 import { checkLimit } from '../../io/limits';
 import { rootGraphs } from '../../model/entry-points';
-import { partOf, isPause } from '../../model/job';
+import { subJob, isPause } from '../../model/job';
 import { leafCount } from '../../model/leaves';
 import { NONE, type Model } from '../../model/model';
 import type { Conflict } from '../../model/typing';
@@ -15,9 +15,9 @@ import { withCarriedSizes } from './carried-sizes';
 import { addInnerGraphs, chargingOrder, firstReaders, graphOwners, sumIn } from './charges';
 import { completeAssumptions } from './open-sizes';
 import { parametersOf, opaqueDelegates, type Parameters } from './parameters';
-import { runsOf } from './runs';
+import { reachabilityOf } from './reachability';
 import { WorkMeter } from './work';
-import type { Work } from './work-sum';
+import type { WorkTotals } from './work-sum';
 
 export type Measure = (typeof COST_MEASURES)[number];
 
@@ -25,7 +25,7 @@ export type Measure = (typeof COST_MEASURES)[number];
  * The arrays go by operation id. An operation's entry includes what its subgraphs and its callee
  * hold, so the sum over the operations directly in a graph or group is its total.
  */
-export interface Cost extends Pick<Work, 'unsized' | 'hasBranches' | 'hasUncountedLoops'> {
+export interface Cost extends Pick<WorkTotals, 'unsized' | 'hasBranches' | 'hasUncountedLoops'> {
   readonly figures: Readonly<Record<Measure, Figures>>;
   /** Operations whose MACs are not known, and so are not in the amounts. */
   readonly unestimated: Int32Array;
@@ -53,19 +53,19 @@ export function* costOf(
 ): Job<Cost> {
   checkLimit('costedOperations', model.operations.length);
   const { assumptions, assumed } = completeAssumptions(model, given);
-  const inference = yield* partOf(infer(assumptions), 0, 0.5);
+  const inference = yield* subJob(infer(assumptions), 0, 0.5);
   const typing = model.inferTypes
     ? inference
-    : yield* partOf(withCarriedSizes(model, inference), 0.5, 0.55);
+    : yield* subJob(withCarriedSizes(model, inference), 0.5, 0.55);
   const parameters = parametersOf(model);
-  const sharedParameters = yield* partOf(sharedParametersOf(model, parameters), 0.55, 0.7);
+  const sharedParameters = yield* subJob(sharedParametersOf(model, parameters), 0.55, 0.7);
   const weightBytes = weightBytesOf(model, parameters);
   yield 0.72;
 
-  const meter = new WorkMeter(model, parameters.folding, runsOf(model));
+  const meter = new WorkMeter(model, parameters.folding, reachabilityOf(model));
   const [main, ...others] = rootGraphs(model);
-  const work = yield* partOf(meter.measure(main, typing), 0.75, 1);
-  for (const graph of others) yield* partOf(meter.measure(graph, typing), 0.75, 1);
+  const work = yield* subJob(meter.measure(main, typing), 0.75, 1);
+  for (const graph of others) yield* subJob(meter.measure(graph, typing), 0.75, 1);
 
   const isRunnable = !model.isWeightsOnly;
   if (!isRunnable) work.macs.bound = work.activationBytes.bound = Bound.lower;
@@ -119,9 +119,9 @@ export function caveatsOf(cost: Cost): string[] {
 /** The total is with the weights that nothing applies to data. */
 export function weightBytesOf(
   model: Model,
-  { folding, runs, groupBound = Bound.exact }: Parameters,
+  { folding, reachability, groupBound = Bound.exact }: Parameters,
 ): Figures & { readonly total: Figure } {
-  const readerOf = firstReaders(model, folding, chargingOrder(model, folding, runs));
+  const readerOf = firstReaders(model, folding, chargingOrder(model, folding, reachability));
   const byLeaf = new Float64Array(leafCount(model));
   // A delegate that cannot be opened holds weights that are no tensors, so their count is unknown.
   const gaps = new Float64Array(leafCount(model));

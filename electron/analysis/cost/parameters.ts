@@ -12,7 +12,7 @@ import { isConstant } from '../operator-counts';
 import { isExpanded, sharingKeyOf } from '../weights/stored';
 import { addInnerGraphs, chargingOrder, firstReaders, graphOwners } from './charges';
 import { ConstantFolding } from './constant-folding';
-import { runsOf, type Runs } from './runs';
+import { reachabilityOf, type Reachability } from './reachability';
 
 /** An operation's figure includes what its subgraphs and its callee hold. */
 export interface Parameters extends Figures {
@@ -23,7 +23,7 @@ export interface Parameters extends Figures {
   readonly total: Figure;
   /** Intermediate results, kept for the callers that need them too. */
   readonly folding: ConstantFolding;
-  readonly runs: Runs;
+  readonly reachability: Reachability;
 }
 
 export const parametersOf = memoized(countParameters);
@@ -32,13 +32,16 @@ function countParameters(model: Model): Parameters {
   const { columns, operations, values, parameterRules: rules } = model;
   const folding = ConstantFolding.of(model);
   // Only a format that says what a run asks for keeps whole unused towers beside the used one.
-  const runs = runsOf(model, model.runRules?.rootsOf !== undefined);
-  const order = chargingOrder(model, folding, runs).filter((id) => !runs.isTraining[id]);
+  const reachability = reachabilityOf(model, model.runRules?.rootsOf !== undefined);
+  const order = chargingOrder(model, folding, reachability).filter(
+    (id) => !reachability.isTraining[id],
+  );
   const follows = (operation: Operation, position: number): boolean =>
     isOperand(model, operation, position);
   const readerOf = firstReaders(model, folding, order, follows);
   const layers = order.filter(
-    (id) => columns.operatorOf(id).kind === 'layer' && isOffered(model, runs, operations[id]),
+    (id) =>
+      columns.operatorOf(id).kind === 'layer' && isOffered(model, reachability, operations[id]),
   );
   const layerOf = firstReaders(model, folding, layers, follows);
   const countsConstants = keepsWeightsInConstants(model, layerOf);
@@ -81,7 +84,7 @@ function countParameters(model: Model): Parameters {
   const total = { amount, bound: isPartial ? Bound.lower : Bound.exact };
   // A shard that is missing may hold tensors of any module.
   const groupBound = model.lacksTensors ? Bound.lower : Bound.exact;
-  return { byValue, byLeaf, bounds, groupBound, readerOf, total, folding, runs };
+  return { byValue, byLeaf, bounds, groupBound, readerOf, total, folding, reachability };
 }
 
 /** Whether an input is something that its operation computes with, and not how or from what. */
@@ -109,7 +112,7 @@ export function opaqueDelegates({ columns, operations }: Model): OperationId[] {
 /** A function that nothing calls may be one more trace of the same layers, with their constants again. */
 function isOffered(
   { graphs, mainGraph }: Model,
-  { entry }: Runs,
+  { entry }: Reachability,
   { id, graph }: Operation,
 ): boolean {
   const start = entry[id] === NONE ? graph : entry[id];

@@ -27,7 +27,7 @@ function scaled({ amount, bound }: Figure, repetition: Repetition): Figure {
   };
 }
 
-export class Work {
+export class WorkTotals {
   readonly macs = { amount: 0, bound: 0 };
   readonly activationBytes = { amount: 0, bound: 0 };
   unestimated = 0;
@@ -65,7 +65,7 @@ export class Work {
     this.activationBytes.bound |= Bound.lower;
   }
 
-  add(other: Work, repetition = ONCE): void {
+  add(other: WorkTotals, repetition = ONCE): void {
     for (const [operator, macs] of other.byOperator ?? []) {
       this.addMacs(operator, scaled(macs, repetition));
     }
@@ -79,10 +79,10 @@ export class Work {
     this.hasUncountedLoops ||= other.hasUncountedLoops;
   }
 
-  times(repetition: Repetition): Work {
+  times(repetition: Repetition): WorkTotals {
     const { iterations, bound } = repetition;
     if (iterations === 1 && bound === Bound.exact) return this;
-    const work = new Work();
+    const work = new WorkTotals();
     if (iterations > 0) work.add(this, repetition);
     work.hasUncountedLoops ||= (bound & Bound.lower) !== 0 && !work.isEmpty;
     return work;
@@ -90,11 +90,13 @@ export class Work {
 }
 
 /** A branch with unknown work might have been the costliest, so its uncertainty still counts. */
-export function costliestOf(branches: readonly Work[]): [costliest: Work, doubt: Work] {
+export function costliestOf(
+  branches: readonly WorkTotals[],
+): [costliest: WorkTotals, doubt: WorkTotals] {
   const [costliest, ...others] = branches.toSorted(
     (a, b) => b.macs.amount - a.macs.amount || b.activationBytes.amount - a.activationBytes.amount,
   );
-  const doubt = new Work();
+  const doubt = new WorkTotals();
   doubt.hasBranches = !costliest.isEmpty;
   for (const other of others) {
     doubt.unestimated += other.unestimated;

@@ -11,8 +11,8 @@ import type { Typing } from '../../model/typing';
 import { sizesIn } from '../../model/value-type';
 import { Bound, type Figures } from '../bounds';
 import type { ConstantFolding } from './constant-folding';
-import type { Runs } from './runs';
-import { ONCE, Work, costliestOf, repeated, within, type Repetition } from './work-sum';
+import type { Reachability } from './reachability';
+import { ONCE, WorkTotals, costliestOf, repeated, within, type Repetition } from './work-sum';
 
 /** Calls inside one another, and operations gone through. Real models stay far below both. */
 const MAX_DEPTH = 200;
@@ -31,13 +31,13 @@ export class WorkMeter {
   readonly unestimated: Int32Array;
   private readonly measured = new Set<GraphId>();
   private readonly running = new Set<GraphId>();
-  private readonly known = new WeakMap<Typing, Map<GraphId, Work>>();
+  private readonly known = new WeakMap<Typing, Map<GraphId, WorkTotals>>();
   private steps = 0;
 
   constructor(
     private readonly model: Model,
     private readonly folding: ConstantFolding,
-    private readonly runs: Runs,
+    private readonly reachability: Reachability,
   ) {
     const length = leafCount(model);
     const figures = (): Figures => ({
@@ -50,13 +50,13 @@ export class WorkMeter {
   }
 
   /** The work of one run of a graph. `around` says how often that happens. */
-  *measure(graph: GraphId, typing: Typing, around = ONCE): Job<Work> {
-    const known = this.known.get(typing) ?? new Map<GraphId, Work>();
+  *measure(graph: GraphId, typing: Typing, around = ONCE): Job<WorkTotals> {
+    const known = this.known.get(typing) ?? new Map<GraphId, WorkTotals>();
     this.known.set(typing, known);
     const earlier = known.get(graph);
     if (earlier) return earlier;
 
-    const { model, runs } = this;
+    const { model, reachability } = this;
     const sizesOf: SizesOf = (id) => sizesIn(typing.typeOf(id));
     const regions = model.runRules?.findRegions?.(model, model.graphs[graph], sizesOf);
     const { choices, loops } = regions ?? NO_REGIONS;
@@ -65,11 +65,11 @@ export class WorkMeter {
     this.measured.add(graph);
     this.running.add(graph);
 
-    const parts = new Map<OperationId, Work>();
+    const parts = new Map<OperationId, WorkTotals>();
     for (const id of model.graphs[graph].operations) {
       if (isPause(this.steps++)) yield this.steps / (this.steps + model.operations.length);
       const operation = model.operations[id];
-      if (runs.entry[id] === NONE || runs.isTraining[id]) continue;
+      if (reachability.entry[id] === NONE || reachability.isTraining[id]) continue;
       const repetition = repetitions.get(id) ?? ONCE;
       const once =
         innerGraphs(operation).length > 0
@@ -79,7 +79,7 @@ export class WorkMeter {
     }
     this.running.delete(graph);
 
-    const work = new Work();
+    const work = new WorkTotals();
     dropCheaperAlternatives(choices, parts, work);
     for (const [id, part] of parts) {
       work.add(part);
@@ -89,7 +89,7 @@ export class WorkMeter {
     return work;
   }
 
-  private record(id: OperationId, work: Work): void {
+  private record(id: OperationId, work: WorkTotals): void {
     for (const measure of ['macs', 'activationBytes'] as const) {
       this[measure].byLeaf[id] = work[measure].amount;
       this[measure].bounds[id] = work[measure].bound;
@@ -97,7 +97,7 @@ export class WorkMeter {
     this.unestimated[id] = work.unestimated;
   }
 
-  private *innerWork(operation: Operation, typing: Typing, around: Repetition): Job<Work> {
+  private *innerWork(operation: Operation, typing: Typing, around: Repetition): Job<WorkTotals> {
     const { id, callee, operator, inputs } = operation;
     // The graph of a delegate does not say that the sizes that it is given may be smaller.
     const bound = boundOfSizes(inputs, typing);
@@ -105,8 +105,8 @@ export class WorkMeter {
       iterations: 1,
       bound,
     });
-    const work = new Work();
-    const parts: Work[] = [];
+    const work = new WorkTotals();
+    const parts: WorkTotals[] = [];
     const taken = typing.takenBranch?.(id);
     for (const graph of taken === undefined ? innerGraphs(operation) : [taken]) {
       if (this.running.has(graph) || this.running.size > MAX_DEPTH || this.steps > MAX_STEPS) {
@@ -129,10 +129,10 @@ export class WorkMeter {
     return inferred ?? tripCount(model, operation, (id) => sizesIn(typing.typeOf(id)));
   }
 
-  private ownWork(operation: Operation, typing: Typing, sizesOf: SizesOf): Work {
+  private ownWork(operation: Operation, typing: Typing, sizesOf: SizesOf): WorkTotals {
     const { model } = this;
     const { operator, inputs, outputs } = operation;
-    const work = new Work();
+    const work = new WorkTotals();
     const macs = model.countMacs?.(model, operation, sizesOf);
     if (macs === undefined) work.addUnestimated(operator.name);
     else if (macs > 0) {
@@ -178,13 +178,13 @@ function repetitionsIn(loops: Regions['loops']): Map<OperationId, Repetition> {
 /** Takes out of `parts` all but the costliest alternative of each choice, inner choices first. */
 function dropCheaperAlternatives(
   choices: Regions['choices'],
-  parts: Map<OperationId, Work>,
-  work: Work,
+  parts: Map<OperationId, WorkTotals>,
+  work: WorkTotals,
 ): void {
   for (const choice of choices.toSorted((a, b) => a.flat().length - b.flat().length)) {
     const sums = choice.map((region) => {
-      const sum = new Work();
-      for (const id of region) sum.add(parts.get(id) ?? new Work());
+      const sum = new WorkTotals();
+      for (const id of region) sum.add(parts.get(id) ?? new WorkTotals());
       return sum;
     });
     if (sums.length < 2) continue;

@@ -1,5 +1,5 @@
 import { FRAME } from '../../contract/picture/metrics';
-import { partOf, type Job } from '../../model/job';
+import { subJob, type Job } from '../../model/job';
 import { placeColumns } from './columns';
 import { placeRows } from './heights';
 import { Level, type Inlet, type Node, type Outlet, type Port } from './level';
@@ -57,13 +57,13 @@ export class Frame {
   /** Lays out the level, whose boxes must have their sizes, and sizes the frame around it. */
   *arrange(isSideways: boolean): Job<void> {
     const { level, node } = this;
-    yield* partOf(fillRows(level), 0, 0.25);
-    yield* partOf(orderRows(level), 0.25, 0.6);
+    yield* subJob(fillRows(level), 0, 0.25);
+    yield* subJob(orderRows(level), 0.25, 0.6);
     const onMainPath = straighten(level);
     yield 0.7;
     spreadPorts(level);
     yield 0.8;
-    if (onMainPath) yield* partOf(placeColumns(level, onMainPath), 0.8, 1);
+    if (onMainPath) yield* subJob(placeColumns(level, onMainPath), 0.8, 1);
     const contentHeight = placeRows(level, isSideways);
 
     const ownInletsX = this.placeOwnPorts(this.ownInlets, this.entries);

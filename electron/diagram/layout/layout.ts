@@ -1,6 +1,6 @@
 import { EDGE } from '../../contract/picture/metrics';
 import type { Rectangle } from '../../contract/picture/picture';
-import { finish, mapping, partOf, type Job } from '../../model/job';
+import { finish, mapping, subJob, type Job } from '../../model/job';
 import { Frame, type Header } from './frame';
 import { Node, newInlet, newOutlet, type Link, type Outlet } from './level';
 import { PORT_SPACING, MAX_PORTS_WIDTH, reachOverLabels } from './ports';
@@ -82,11 +82,11 @@ class Nesting {
   constructor(private readonly input: LayoutInput) {}
 
   *layOut(): Job<Layout> {
-    const lastLinks = yield* partOf(this.build(), 0, 0.15);
-    yield* partOf(this.arrange(), 0.15, 0.85);
+    const lastLinks = yield* subJob(this.build(), 0, 0.15);
+    yield* subJob(this.arrange(), 0.15, 0.85);
     const boxes = this.toPictureCoordinates();
     const routes = new Routes();
-    yield* partOf(
+    yield* subJob(
       mapping(lastLinks, (link) => routes.add(link)),
       0.85,
       1,
@@ -98,13 +98,13 @@ class Nesting {
   /** Fills the levels with nodes and links. Gives the last link of each edge. */
   private *build(): Job<Link[]> {
     const { boxes, signals, edges } = this.input;
-    yield* partOf(
+    yield* subJob(
       mapping(boxes, (box, index) => this.addBox(box, index)),
       0,
       0.4,
     );
     this.sources = signals.map((signal) => this.outletFor(signal));
-    return yield* partOf(
+    return yield* subJob(
       mapping(edges, (edge) => this.connect(edge)),
       0.4,
       1,
@@ -125,12 +125,12 @@ class Nesting {
       done += frame.level.nodes.length;
       frame.ownOutlets.push(...(outlets[box] ?? []));
       const job = frame.arrange(this.input.isSideways);
-      if (done - before > MAX_NODES_AT_ONCE) yield* partOf(job, before / total, done / total);
+      if (done - before > MAX_NODES_AT_ONCE) yield* subJob(job, before / total, done / total);
       else finish(job);
       yield done / total;
       reachOverLabels(frame.node, frame.ownOutlets);
     }
-    yield* partOf(this.root.arrange(this.input.isSideways), done / (total || 1), 1);
+    yield* subJob(this.root.arrange(this.input.isSideways), done / (total || 1), 1);
   }
 
   private addBox(box: LayoutBox, index: number): void {

@@ -1,4 +1,4 @@
-import { mapping, partOf, type Job } from '../../model/job';
+import { mapping, subJob, type Job } from '../../model/job';
 import { newInlet, newOutlet, type Inlet, type Level, type Link, type Port } from './level';
 import { assignRanks, sortTopologically, type Wiring } from './ranks';
 
@@ -18,7 +18,7 @@ export function* fillRows(level: Level): Job<void> {
 
   yield 0.2;
   const rowCount = rankNodes(level, links, assignRanks(wiring, ordering));
-  yield* partOf(mapping(links, cutIntoSegments), 0.5, 1);
+  yield* subJob(mapping(links, cutIntoSegments), 0.5, 1);
   level.rows = Array.from({ length: rowCount }, () => ({ nodes: [], top: 0, bottom: 0 }));
 }
 

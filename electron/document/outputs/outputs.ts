@@ -14,7 +14,7 @@ import { cppHeader, namesOfModel } from '../../export/signatures/header';
 import type { Subgraph, CutOut } from '../../export/subgraph/subgraph';
 import { checkLimit } from '../../io/limits';
 import { textWriter, type Write, type Fill } from '../../io/write';
-import { waitFor, mapJob, partOf } from '../../model/job';
+import { waitFor, mapJob, subJob } from '../../model/job';
 import type { Results, Analyses } from '../analyses';
 import type { HighlightFinder } from '../highlights';
 import { holdsModel } from '../open/holds-model';
@@ -54,7 +54,7 @@ export class Outputs {
 
   /** Throws an `InputError` that names the file and the cause. */
   *save(saving: Saving, target: string, draftId?: string): Job<void> {
-    yield* writeOutput(target, yield* partOf(this.outputOf(saving), 0, 0), draftId);
+    yield* writeOutput(target, yield* subJob(this.outputOf(saving), 0, 0), draftId);
   }
 
   private *outputOf(saving: Saving): Job<Output> {
@@ -107,7 +107,7 @@ export class Outputs {
   }
 
   private *drawInto(write: Write, request: PictureRequest, isCopy: boolean): Job<void> {
-    const picture = yield* partOf(this.diagram.draw(request.view, request.colouring), 0, 0);
+    const picture = yield* subJob(this.diagram.draw(request.view, request.colouring), 0, 0);
     const fill = yield* waitFor(pictureWriter(picture, request, isCopy));
     yield* fill(write);
   }

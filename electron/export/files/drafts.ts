@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Job } from '../../contract/job';
 import { textWriter, type Fill } from '../../io/write';
-import { finish, partOf } from '../../model/job';
+import { finish, subJob } from '../../model/job';
 import { destinationOf, findDestination } from './destination';
 
 export interface Replacement {
@@ -30,7 +30,7 @@ export function* replaceFiles(
   try {
     let done = 0;
     for (const [index, replacement] of replacements.entries()) {
-      yield* partOf(fillDraft(drafts[index], replacement), done, (done += replacement.share));
+      yield* subJob(fillDraft(drafts[index], replacement), done, (done += replacement.share));
     }
     beforeRename?.();
     replacements.forEach(({ file }, index) => fs.renameSync(drafts[index], file));

@@ -4,7 +4,7 @@ import type { Picture } from '../../contract/picture/picture';
 import type { PictureRequest } from '../../contract/saving';
 import { InputError } from '../../io/input-error';
 import type { Fill } from '../../io/write';
-import { partOf } from '../../model/job';
+import { subJob } from '../../model/job';
 import { loadFontFiles } from './fonts';
 import { loadRenderer, usualScale, writePng } from './png';
 import { posterOf } from './poster';
@@ -22,7 +22,7 @@ export async function pictureWriter(
   const fonts = await loadFontFiles();
   const renderer = request.kind === 'png' ? await loadRenderer() : undefined;
   return function* (write) {
-    const poster = yield* partOf(posterOf(picture, PALETTES[request.scheme], request.crop), 0, 0.1);
+    const poster = yield* subJob(posterOf(picture, PALETTES[request.scheme], request.crop), 0, 0.1);
     const { area, marks } = poster;
     const isLarge = renderer
       ? area.width * area.height > MAX_COPIED.pixels
@@ -34,7 +34,7 @@ export async function pictureWriter(
     const writing = renderer
       ? writePng(poster, { renderer, fonts }, { scale }, write)
       : writeSvg(poster, fonts, write);
-    yield* partOf(writing, 0.1, 1);
+    yield* subJob(writing, 0.1, 1);
   };
 }
 

@@ -2,7 +2,7 @@ import { median } from 'd3';
 import { counted, formatCount, formatShare } from '../../../contract/wording';
 import type { ByteSource } from '../../../io/byte-source';
 import { InputError } from '../../../io/input-error';
-import { partOf, isPause, type Job } from '../../../model/job';
+import { subJob, isPause, type Job } from '../../../model/job';
 import { NONE } from '../../../model/model';
 import type { GraphId, Model, Operation, OperationId } from '../../../model/model';
 import { AmountColumn, LabelColumn, overlayOf, type Overlay } from '../result';
@@ -29,7 +29,7 @@ const ADDED: readonly (readonly [operator: RegExp, purpose: string])[] = [
 const POOR_SHARE = 0.5;
 
 export function* readProfile(file: ByteSource, fileName: string, model: Model): Job<Overlay> {
-  const trace = yield* partOf(readTrace(file, fileName), 0, 0.9);
+  const trace = yield* subJob(readTrace(file, fileName), 0, 0.9);
   if (trace.kernels.size === 0) {
     const reason = trace.isCutOff ? 'it is cut off before the first' : 'the model was never run';
     throw new InputError(`${fileName} is an ONNX Runtime profile without kernel times: ${reason}`);

@@ -2,7 +2,7 @@ import { counted, formatCount } from '../../../contract/wording';
 import { InputError } from '../../../io/input-error';
 import { checkLimit } from '../../../io/limits';
 import { decimalMarkOf } from '../../../io/written-number';
-import { partOf, type Job } from '../../../model/job';
+import { subJob, type Job } from '../../../model/job';
 import { NONE, type OperationId } from '../../../model/model';
 import type { Locator } from '../locator';
 import { LabelColumn, overlayOf, type Column, type Overlay } from '../result';
@@ -16,7 +16,7 @@ const IDENTITY_HEADING = /^(name|path|components|#|no\.?|index|idx|id)$/i;
 export function* readTable(grid: Grid, fileName: string, locator: Locator): Job<Overlay> {
   const layout = layoutOf(grid, locator);
   const { lines, nameless } = layout;
-  const locations = yield* partOf(locator.locateAll(lines.map(({ name }) => name)), 0, 0.5);
+  const locations = yield* subJob(locator.locateAll(lines.map(({ name }) => name)), 0, 0.5);
   const targets = locations.map(({ ids, error }): readonly OperationId[] => (error ? [NONE] : ids));
 
   const all = valueColumns(layout);

@@ -54,7 +54,7 @@ function checkSizes(fact: Fact): void {
 }
 
 /** Gives each size that is not known an unknown of its own, so that it can be followed. */
-export function identified(fact: Fact): Fact {
+export function withFreshSymbols(fact: Fact): Fact {
   if (fact?.kind === 'sequence' && fact.length === null) return sequence(fact.element, unknown());
   if (fact?.kind !== 'tensor' || !fact.shape || fact.shape.every(isSettled)) return fact;
   const shape = fact.shape.map((size) => {

@@ -16,7 +16,7 @@ const isFloat = (type: ElementType): boolean => ELEMENT_TYPES[type].family === '
 const isNumber = (element: Element): element is number => typeof element === 'number';
 
 /** An element as this type holds it. Null where that would round or wrap in ways not followed. */
-export function held(element: Element, type: ElementType | undefined): Element {
+export function representAs(element: Element, type: ElementType | undefined): Element {
   if (element === null || type === undefined) return null;
   if (type === 'float64') return element;
   if (type === 'float32') return isNumber(element) ? Math.fround(element) : element;
@@ -33,14 +33,15 @@ export function held(element: Element, type: ElementType | undefined): Element {
 }
 
 export function cast(element: Element, to: ElementType | undefined): Element {
-  if (to === undefined || isFloat(to)) return held(element, to);
+  if (to === undefined || isFloat(to)) return representAs(element, to);
   if (to === 'bool') return isNumber(element) ? Number(element !== 0) : not(equal(element, 0));
   // The largest integers stand for "to the end" in a Slice, and need not be exact for that.
   if (to === 'int64' && isNumber(element) && Math.abs(element) <= 2 ** 63) {
     return Math.trunc(element) || 0;
   }
-  if (element instanceof Fraction) return held(truncated(element.dividend, element.divisor), to);
-  return held(isNumber(element) ? Math.trunc(element) : element, to);
+  if (element instanceof Fraction)
+    return representAs(truncated(element.dividend, element.divisor), to);
+  return representAs(isNumber(element) ? Math.trunc(element) : element, to);
 }
 
 function truncated(dividend: Size, divisor: Size): Size {

@@ -72,7 +72,7 @@ export function asSize(element: Element): Size {
 }
 
 /** The join of two facts: what holds whichever of the two is true. */
-export function either(a: Fact, b: Fact): Fact {
+export function joinFacts(a: Fact, b: Fact): Fact {
   if (a === b) return a;
   if (a?.kind === 'tensor' && b?.kind === 'tensor') {
     const elementType = a.elementType === b.elementType ? a.elementType : undefined;
@@ -83,10 +83,10 @@ export function either(a: Fact, b: Fact): Fact {
   if (a?.kind === 'sequence' && b?.kind === 'sequence') {
     const length = isSame(a.length, b.length) ? a.length : null;
     if (a.length === 0 || b.length === 0) return sequence((a.length === 0 ? b : a).element, length);
-    return sequence(either(a.element, b.element), length);
+    return sequence(joinFacts(a.element, b.element), length);
   }
   if ((a?.kind === 'optional' || a?.kind === 'map') && b?.kind === a.kind) {
-    return { ...a, element: either(a.element, b.element) };
+    return { ...a, element: joinFacts(a.element, b.element) };
   }
   return undefined;
 }

@@ -5,7 +5,7 @@ import { NONE, type GraphId, type Model, type ValueId } from '../../../model/mod
 import { Bindings } from '../../../model/sizes/bindings';
 import type { Conflict, Inference, Typing } from '../../../model/typing';
 import type { ValueType } from '../../../model/value-type';
-import { ABSENT, either, type Fact } from './facts';
+import { ABSENT, joinFacts, type Fact } from './facts';
 import { Frame, onePerOperation, showsOnLoading } from './frame';
 import { toType } from './stored';
 import { Walker } from './walker';
@@ -113,7 +113,7 @@ class Typings {
       origin === 'input' && graph === this.model.mainGraph && !this.hasAssumptions;
     if (tensor || isAsDeclared) return type;
     const facts = frames.map(({ facts }) => facts.get(id)).filter((fact) => fact !== ABSENT);
-    const fact: Fact = facts.length > 0 ? facts.reduce(either) : undefined;
+    const fact: Fact = facts.length > 0 ? facts.reduce(joinFacts) : undefined;
     const isStale = this.hasAssumptions && frames.some(({ doubted }) => doubted.has(id));
     return toType(fact, isStale ? undefined : type);
   }

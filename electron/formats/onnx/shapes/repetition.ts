@@ -5,8 +5,8 @@ import { add, multiply, subtract } from '../../../model/sizes/arithmetic';
 import { latestUnknown, newestUnknownIn, type Size } from '../../../model/sizes/expression';
 import type { Conflict } from '../../../model/typing';
 import type { ValueType } from '../../../model/value-type';
-import { identified } from './apply';
-import { either, forgetAfter, keyOf, sequence, tensor, type Fact } from './facts';
+import { withFreshSymbols } from './apply';
+import { joinFacts, forgetAfter, keyOf, sequence, tensor, type Fact } from './facts';
 import type { Outcome } from './frame';
 
 /** The subgraphs of one operation. */
@@ -39,13 +39,13 @@ export function* repeat(
   let ofFirstStep: readonly Conflict[] | undefined;
   for (;;) {
     if (subgraphs.isOverBudget()) invariant = first.map((fact) => keepingType(fact, undefined));
-    const before = invariant.map(identified);
+    const before = invariant.map(withFreshSymbols);
     const { outputs, conflicts } = yield* subgraphs.walk(body, inputsFor(before));
     // Conflicts in the body's branches are left out, since the first step may not take them.
     ofFirstStep ??= conflicts.filter(({ operation }) => body.operations.includes(operation));
 
     const results = outputs.map((fact) => forgetAfter(serial, fact));
-    const wider = invariant.map((fact, i) => keepingType(fact, either(fact, results[i])));
+    const wider = invariant.map((fact, i) => keepingType(fact, joinFacts(fact, results[i])));
     if (wider.every((fact, i) => keyOf(fact) === keyOf(invariant[i]))) {
       return {
         invariant,

@@ -10,7 +10,7 @@ import type { Conflict } from '../../../model/typing';
 import { formatType } from '../../../model/value-type';
 import { resolveReferences } from '../attributes';
 import { isOnnxOperator } from '../operators';
-import { applyRule, failure, identified } from './apply';
+import { applyRule, failure, withFreshSymbols } from './apply';
 import { Constant, Constants } from './constants';
 import { ABSENT, forgetAfter, keyOf, type Fact } from './facts';
 import { Frame, onePerOperation, type Outcome } from './frame';
@@ -58,7 +58,7 @@ export class Walker {
       const given = inputs[position];
       const isBlank = !given || (given.kind === 'tensor' && !given.shape);
       const fact = this.stored.complete(given, values[id].type, isBlank && !isDoubted);
-      frame.facts.set(id, identified(fact));
+      frame.facts.set(id, withFreshSymbols(fact));
       if (isDoubted) frame.doubted.add(id);
     });
 
@@ -166,7 +166,7 @@ export class Walker {
       }
       if (kind || isDoubted) frame.doubted.add(id);
       else frame.doubted.delete(id);
-      frame.facts.set(id, identified(this.stored.complete(fact, type, !kind && !isDoubted)));
+      frame.facts.set(id, withFreshSymbols(this.stored.complete(fact, type, !kind && !isDoubted)));
     });
     return found;
   }

@@ -1,5 +1,5 @@
 import type { Attribute } from '../../../model/attribute';
-import { partOf, type Job } from '../../../model/job';
+import { subJob, type Job } from '../../../model/job';
 import { NONE, type GraphId, type Model, type Operation } from '../../../model/model';
 import type { Typing } from '../../../model/typing';
 import type { Validation, Violation } from '../../../model/validation';
@@ -9,7 +9,7 @@ import { schemaOf } from '../schemas';
 import { attributeViolations, countViolations, typeViolation } from './arguments';
 import { callViolations, subgraphViolations, untypedInputs } from './interfaces';
 import { duplicateNames, nameViolations } from './names';
-import { wordViolations } from './words';
+import { enumViolations } from './words';
 
 const NODES_BETWEEN_PAUSES = 500;
 
@@ -47,7 +47,7 @@ export function* validate(model: Model, typing: Typing, file: FileFacts): Job<Va
     ...file.violations,
     ...untypedInputs(model),
     ...validator.violations,
-    ...(yield* partOf(duplicateNames(model), 1, 1)),
+    ...(yield* subJob(duplicateNames(model), 1, 1)),
     ...outermost.flatMap((graph) => [...nameViolations(model, graph)]),
   ];
   return { violations, uncalledGraphs };
@@ -113,7 +113,7 @@ class NodeValidator {
     const schema = operator.hasSchema ? schemaOf(operator) : undefined;
     if (!schema) return;
     yield* attributeViolations(this.model, place, operator, schema, attributes);
-    yield* wordViolations(place, operator, attributes);
+    yield* enumViolations(place, operator, attributes);
     yield* countViolations(place, operator, schema);
     yield* subgraphViolations(this.model, place, operator, typing);
     // Runtimes take a Constant of any type, also at the opsets that allowed only floats.

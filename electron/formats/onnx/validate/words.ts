@@ -38,7 +38,7 @@ const GRID_SAMPLE_BEFORE_20 = { ...WORDS.get('GridSample'), mode: 'bilinear near
 const IN_ANY_CASE = /^((GRU|LSTM) activations|RoiAlign mode)$/;
 const MAY_BE_EMPTY = ['auto_pad', 'nearest_mode'];
 
-export function* wordViolations(
+export function* enumViolations(
   place: Operation,
   { domain, name: type, opset }: OnnxOperator,
   attributes: readonly Attribute[],

@@ -8,7 +8,7 @@ import { latestUnknown, unknown, type Size } from '../../../../model/sizes/expre
 import { STANDARD_DOMAIN, isOnnxOperator } from '../../operators';
 import { agreed, axisOf } from '../axes';
 import { ShapeError, MalformedError } from '../errors';
-import { either, forgetAfter, sequence, tensor, type Fact } from '../facts';
+import { joinFacts, forgetAfter, sequence, tensor, type Fact } from '../facts';
 import { asConditional, stopsEveryRun, type Outcome } from '../frame';
 import type { Node } from '../node';
 import { repeat, type Subgraphs } from '../repetition';
@@ -51,7 +51,7 @@ function* branch(node: Node, subgraphs: Subgraphs): Job<Outcome> {
     if (a && b && a !== b) {
       throw new ShapeError(`output ${i} is ${a} in one branch and ${b} in the other`, 'type');
     }
-    const common = either(fact, no.outputs[i]);
+    const common = joinFacts(fact, no.outputs[i]);
     return common?.kind === 'tensor' && !common.elementType
       ? tensor(a || b || undefined, common.shape)
       : common;

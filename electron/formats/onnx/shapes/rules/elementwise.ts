@@ -2,7 +2,7 @@ import type { ElementType } from '../../../../model/element-type';
 import { floorDivide } from '../../../../model/sizes/division';
 import { isSame } from '../../../../model/sizes/expression';
 import { axisOf, broadcast, likeInput, reshaping } from '../axes';
-import { CALCULATIONS, cast, held, type Calculation } from '../calculation';
+import { CALCULATIONS, cast, representAs, type Calculation } from '../calculation';
 import { elementAt, smallCount, tabulate } from '../elements';
 import { asSize, tensor, type Element, type Shape, type TensorFact } from '../facts';
 import type { Node, Rule, Rules } from '../node';
@@ -28,7 +28,7 @@ function unary(calculate: Calculation): Rule {
   return (node) => {
     const { elementType: type, shape } = node.tensor(0);
     const elements =
-      type && combine(shape, [node.tensor(0)], (a) => held(calculate(a, type), type));
+      type && combine(shape, [node.tensor(0)], (a) => representAs(calculate(a, type), type));
     return tensor(type, shape, elements);
   };
 }
@@ -41,7 +41,7 @@ function broadcasting(calculate?: Calculation, resultType?: ElementType): Rule {
     const type = node.type(0);
     const result = resultType ?? type;
     if (!calculate || !type || node.flag('broadcast')) return tensor(result, shape);
-    const step = (a: Element, b: Element): Element => held(calculate([a, b], type), result);
+    const step = (a: Element, b: Element): Element => representAs(calculate([a, b], type), result);
     const elements = combine(shape, operands, (all) => all.reduce(step));
     return tensor(result, shape, elements);
   };

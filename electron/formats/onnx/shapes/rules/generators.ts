@@ -5,7 +5,7 @@ import { ceilDivide } from '../../../../model/sizes/division';
 import type { Size } from '../../../../model/sizes/expression';
 import { constantTensor } from '../../attributes';
 import { axisOf } from '../axes';
-import { held } from '../calculation';
+import { representAs } from '../calculation';
 import { Constant } from '../constants';
 import { tabulate } from '../elements';
 import { asSize, tensor, type TensorFact } from '../facts';
@@ -31,7 +31,7 @@ function range(node: Node): TensorFact {
   const [start, limit] = [node.scalar(0), node.scalar(1)];
   const delta = node.has(2) ? node.scalar(2) : 1;
   const count = max(ceilDivide(subtract(limit, start), delta), 0) ?? fractionalCount(node);
-  const elements = tabulate([count], ([i]) => held(add(start, multiply(delta, i)), type));
+  const elements = tabulate([count], ([i]) => representAs(add(start, multiply(delta, i)), type));
   return { ...tensor(type, [count], elements), progression: { first: start, step: delta } };
 }
 

@@ -3,7 +3,7 @@ import { multiply, product, subtract } from '../../../../model/sizes/arithmetic'
 import { floorDivide } from '../../../../model/sizes/division';
 import type { Size } from '../../../../model/sizes/expression';
 import { axisOf, needRank, reshaping } from '../axes';
-import { CALCULATIONS, cast, held } from '../calculation';
+import { CALCULATIONS, cast, representAs } from '../calculation';
 import { isFixed } from '../elements';
 import { ShapeError, MalformedError, showShape } from '../errors';
 import { asSize, repeated, tensor, type Element, type Shape, type TensorFact } from '../facts';
@@ -12,7 +12,7 @@ import type { Node, Rules } from '../node';
 /** Scales a size in float32, as runtimes do: 10 times 0.7 is 7 there, and 6.99… in doubles. */
 function scaled(size: Size, scale: Element): Size {
   if (scale === 1) return size;
-  return asSize(cast(held(CALCULATIONS.Mul([size, scale], 'float32'), 'float32'), 'int64'));
+  return asSize(cast(representAs(CALCULATIONS.Mul([size, scale], 'float32'), 'float32'), 'int64'));
 }
 
 function scalesOf(node: Node): readonly Element[] | undefined {

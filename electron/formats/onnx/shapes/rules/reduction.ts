@@ -1,5 +1,5 @@
 import { axisOf, likeInput, needRank } from '../axes';
-import { CALCULATIONS, held, type Calculation } from '../calculation';
+import { CALCULATIONS, representAs, type Calculation } from '../calculation';
 import { isFixed, smallCount } from '../elements';
 import { repeated, tensor, type Element, type Shape, type TensorFact } from '../facts';
 import type { Node, Rule, Rules } from '../node';
@@ -30,7 +30,9 @@ function reducing(calculate?: Calculation): Rule {
     const [type, shape] = [node.type(0), reducedShape(node)];
     const elements = calculate && smallCount(shape) === 1 ? node.tensor(0).elements : undefined;
     if (!calculate || !type || !elements?.length) return tensor(type, shape);
-    return tensor(type, shape, [elements.reduce((a, b) => held(calculate([a, b], type), type))]);
+    return tensor(type, shape, [
+      elements.reduce((a, b) => representAs(calculate([a, b], type), type)),
+    ]);
   };
 }
 
@@ -47,7 +49,7 @@ function cumulative(calculate: Calculation): Rule {
     if (!type || !isPlain || smallCount(shape) === undefined) return likeInput(node);
     let total: Element;
     const totals = node.tensor(0).elements?.map((element, i) => {
-      total = i === 0 ? element : held(calculate([total, element], type), type);
+      total = i === 0 ? element : representAs(calculate([total, element], type), type);
       return total;
     });
     return tensor(type, shape, totals);

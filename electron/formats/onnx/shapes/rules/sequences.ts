@@ -4,7 +4,7 @@ import { ceilDivide, modulo } from '../../../../model/sizes/division';
 import type { Size } from '../../../../model/sizes/expression';
 import { axisOf } from '../axes';
 import { ShapeError, MalformedError } from '../errors';
-import { either, repeated, sequence, tensor } from '../facts';
+import { joinFacts, repeated, sequence, tensor } from '../facts';
 import type { Fact, SequenceFact, TensorFact } from '../facts';
 import type { Node, Rules } from '../node';
 import { factOfType } from '../stored';
@@ -13,7 +13,7 @@ import { concatenate, part } from './joining';
 const MAX_BUILT_LENGTH = 256;
 
 function listing(items: readonly Fact[], ifEmpty?: Fact): SequenceFact {
-  return sequence(items.length > 0 ? items.reduce(either) : ifEmpty, items.length, items);
+  return sequence(items.length > 0 ? items.reduce(joinFacts) : ifEmpty, items.length, items);
 }
 
 /** The position that an input gives, counted from the front, where all items are known. */
@@ -37,7 +37,7 @@ function insert(node: Node): SequenceFact {
   const position = isListed
     ? positionIn(items, node.has(2) ? node.scalar(2) : length, items.length + 1)
     : undefined;
-  const common = length === 0 ? item : either(element, item);
+  const common = length === 0 ? item : joinFacts(element, item);
   return sequence(
     common,
     add(length, 1),
@@ -63,26 +63,26 @@ function splitToSequence(node: Node): SequenceFact {
   const { elementType, shape } = whole;
   if (!shape) return sequence(tensor(elementType), null);
   const axis = axisOf(node.int('axis', 0), shape.length);
-  const partOf = (length: Size): TensorFact => tensor(elementType, shape.with(axis, length));
+  const subJob = (length: Size): TensorFact => tensor(elementType, shape.with(axis, length));
 
   if (!node.has(1)) {
     const item = node.flag('keepdims', true)
-      ? partOf(1)
+      ? subJob(1)
       : tensor(elementType, shape.toSpliced(axis, 1));
     return sequence(item, shape[axis]);
   }
   if (node.shape(1)?.length !== 0) {
     const lengths = node.sizes(1);
     return lengths
-      ? listing(part(whole, shape, axis, lengths), partOf(null))
-      : sequence(partOf(null), null);
+      ? listing(part(whole, shape, axis, lengths), subJob(null))
+      : sequence(subJob(null), null);
   }
   const length = node.scalar(1);
   const count = ceilDivide(shape[axis], length);
-  if (modulo(shape[axis], length) === 0) return sequence(partOf(length), count);
+  if (modulo(shape[axis], length) === 0) return sequence(subJob(length), count);
   const last = subtract(shape[axis], multiply(length, subtract(count, 1)));
   const lengths = repeated(length, count)?.with(-1, last);
-  return lengths ? listing(lengths.map(partOf)) : sequence(partOf(null), count);
+  return lengths ? listing(lengths.map(subJob)) : sequence(subJob(null), count);
 }
 
 function concatFromSequence(node: Node): TensorFact {

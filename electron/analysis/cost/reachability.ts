@@ -3,7 +3,7 @@ import { rootGraphs } from '../../model/entry-points';
 import { NONE, innerGraphs, type GraphId, type Model, type OperationId } from '../../model/model';
 
 /** Which operations run, by operation id. */
-export interface Runs {
+export interface Reachability {
   /** 1 for those that only initialize, train or save the model. */
   readonly isTraining: Uint8Array;
   /** The first entry point that needs each, or `NONE`. */
@@ -11,7 +11,7 @@ export interface Runs {
 }
 
 /** Without `prunes`, all of a graph's operations are taken to run, which is far quicker to find. */
-export function runsOf(model: Model, prunes = true): Runs {
+export function reachabilityOf(model: Model, prunes = true): Reachability {
   const { graphs, operations, values } = model;
   const isTraining = new Uint8Array(operations.length);
   for (const id of model.runRules?.findTraining?.(model) ?? []) isTraining[id] = 1;
