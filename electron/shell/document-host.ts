@@ -11,6 +11,8 @@ const UTILITY_PROCESS = path.join(import.meta.dirname, 'utility-process.js');
 
 /** The next worker starts this long after a file is read, so as not to compete with its picture. */
 const WARM_UP_DELAY_MS = 2000;
+/** V8 optimises code only after many calls. Beside an open model, that work would slow it. */
+const WARM_UP_PASSES = 16;
 
 let latestId: DocumentId = 0;
 let spare: DocumentHost | undefined;
@@ -24,8 +26,9 @@ export function warmHostLater(): void {
 /** Starts a worker ahead of need, so that opening a file does not wait for one. */
 export function keepHostWarm(): void {
   if (spare) return;
+  const passes = isThreadTaken ? 1 : WARM_UP_PASSES;
   spare = new DocumentHost();
-  spare.warmUp(WARM_UP_MODEL);
+  spare.warmUp(WARM_UP_MODEL, passes);
 }
 
 /** Starts on a launch's file while Electron is still starting. */
@@ -92,8 +95,8 @@ export class DocumentHost {
   private readonly tasks = new Map<RequestId, PendingTask>();
   private hasEnded = false;
 
-  warmUp(target: string): void {
-    this.worker.post({ type: 'warm-up', target });
+  warmUp(target: string, passes: number): void {
+    this.worker.post({ type: 'warm-up', target, passes });
   }
 
   open(wanted: OpenRequest): void {

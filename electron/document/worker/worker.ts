@@ -17,8 +17,6 @@ import type { Task, OpenRequest, WorkerReply, WorkerRequest } from './protocol';
 const MIN_PROGRESS_STEP = 0.02;
 /** Longer than other jobs' turns: the user waits for a picture, while analyses run unasked. */
 const DIAGRAM_TURN_MS = 30;
-/** V8 optimises a function only after many calls. */
-const WARM_UP_PASSES = 16;
 
 let isOpening = false;
 let document: Document | undefined;
@@ -62,8 +60,8 @@ function drawAhead(opened: Document): void {
 }
 
 /** Reads and draws a model for nothing, so that the code is loaded and optimised for the real one. */
-async function warmUp(target: string): Promise<void> {
-  for (let pass = 0; pass < WARM_UP_PASSES && !isOpening; pass++) {
+async function warmUp(target: string, passes: number): Promise<void> {
+  for (let pass = 0; pass < passes && !isOpening; pass++) {
     const { model, diagram, inspector } = (await Document.open(target)).api;
     model.overview();
     inspector.select(THE_MODEL, []);
@@ -112,7 +110,7 @@ async function respond(task: Task): Promise<ApiResponse> {
 async function handle(request: WorkerRequest): Promise<void> {
   switch (request.type) {
     case 'warm-up':
-      return warmUp(request.target).catch(console.warn);
+      return warmUp(request.target, request.passes).catch(console.warn);
     case 'open':
       return open(request);
     case 'cancel':
