@@ -25,10 +25,10 @@ export class Shares {
     bytes: ReadonlyMap<ValueWithData, number | null>,
     private readonly modelName: string,
   ) {
-    const root = this.subJob(THE_MODEL, undefined);
+    const root = this.partOf(THE_MODEL, undefined);
     for (const [value, size] of bytes) {
       let part: Part | undefined = root;
-      for (const element of this.lineageOf(value)) part = this.subJob(element, part);
+      for (const element of this.lineageOf(value)) part = this.partOf(element, part);
       for (; part; part = part.parent) part.bytes += size ?? 0;
     }
   }
@@ -41,7 +41,7 @@ export class Shares {
   }
 
   mapOf(element: ElementRef): ByteMap {
-    const top = this.parts.get(elementKey(element)) ?? this.subJob(THE_MODEL, undefined);
+    const top = this.parts.get(elementKey(element)) ?? this.partOf(THE_MODEL, undefined);
     const trail: Part[] = [top];
     for (let part = top.parent; part; part = part.parent) {
       const isPassedThrough = part.parent && sizeable(part.parent).length === 1;
@@ -84,7 +84,7 @@ export class Shares {
     return this.hierarchy.lineageOf(beside).with(-1, self);
   }
 
-  private subJob(element: ElementRef, parent: Part | undefined): Part {
+  private partOf(element: ElementRef, parent: Part | undefined): Part {
     let part = this.parts.get(elementKey(element));
     if (!part) {
       part = { element, parent, parts: [], bytes: 0 };

@@ -54,18 +54,18 @@ class Walk implements Parameters {
 
   message(type: protobuf.Type, message: Message, prefix: string): void {
     for (const field of type.fieldsArray) {
-      const { resolvedType, subJob } = field;
+      const { resolvedType, partOf } = field;
       const value = message[field.name];
       const name = `${prefix}${field.name}`;
-      if (subJob && value == null) continue;
+      if (partOf && value == null) continue;
       if (field.bytes) this.opaque(name, message, field);
       else if (!(resolvedType instanceof protobuf.Type)) this.scalars(name, field, value);
       else if (value == null || SHOWN_ELSEWHERE.includes(resolvedType.name)) continue;
       else if (field.repeated) this.messages(name, resolvedType, value as Message[]);
       else {
         // Which of several messages is set is itself a parameter, as "same" is for padding.
-        if (subJob && !onlyList(resolvedType)) {
-          this.attributes.push({ name: choiceName(prefix, subJob), value: field.name });
+        if (partOf && !onlyList(resolvedType)) {
+          this.attributes.push({ name: choiceName(prefix, partOf), value: field.name });
         }
         this.inner(name, resolvedType, value as Message);
       }
