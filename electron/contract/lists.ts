@@ -27,3 +27,9 @@ export interface Entry {
   readonly note: string;
   readonly tint?: OperatorKind;
 }
+
+export function indexesOf(column: Uint8Array | Int32Array | Float64Array, value: number): number[] {
+  const found: number[] = [];
+  for (let at = column.indexOf(value); at >= 0; at = column.indexOf(value, at + 1)) found.push(at);
+  return found;
+}

@@ -1,3 +1,5 @@
+import { bisector } from 'd3';
+
 /** Every item is a range of its graph's flow: the steps from `start` up to `end`. */
 export interface StepRange {
   readonly start: number;
@@ -82,14 +84,9 @@ export function lineageOf(item: Item): Item[] {
   return item.parent ? [...lineageOf(item.parent), item] : [item];
 }
 
+const byEnd = bisector(({ end }: StepRange) => end);
+
 /** The index of the item that holds a step, among items in order. */
 export function indexHolding(items: readonly StepRange[], step: number): number {
-  let low = 0;
-  let high = items.length - 1;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (items[middle].end <= step) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return Math.min(byEnd.right(items, step), items.length - 1);
 }

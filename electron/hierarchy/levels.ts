@@ -67,14 +67,11 @@ export class Levels {
 
   /** How many operations there are to see, if each stack shows one member. */
   private unfoldedSize(items: readonly Item[]): number {
-    let size = 0;
-    for (const item of items) {
-      if (!isGroup(item)) size++;
-      else
-        size += this.unfoldedSize(
-          this.itemsOf(item).slice(0, item.kind === 'stack' ? 1 : undefined),
-        );
-    }
-    return size;
+    const shownIn = (group: Group): readonly Item[] =>
+      this.itemsOf(group).slice(0, group.kind === 'stack' ? 1 : undefined);
+    return items.reduce(
+      (size, item) => size + (isGroup(item) ? this.unfoldedSize(shownIn(item)) : 1),
+      0,
+    );
   }
 }

@@ -11,25 +11,6 @@ interface Move {
 /** Dead ends that one attempt may run into, for each step of the sample. */
 const PATIENCE = 20;
 
-/** The parts of a set of steps that edges hold together. */
-export function connectedParts(
-  { sources, users }: TopologicalOrder,
-  steps: readonly number[],
-): number[][] {
-  const left = new Set(steps);
-  const parts: number[][] = [];
-  for (const seed of left) {
-    const part = [seed];
-    left.delete(seed);
-    for (const step of part) {
-      for (const next of [...sources.of(step), ...users.of(step)])
-        if (left.delete(next)) part.push(next);
-    }
-    parts.push(part);
-  }
-  return parts;
-}
-
 /**
  * Finds where `target` has the labels and edges that some connected steps of `origin` have. No two
  * occurrences share a step; where the two are one graph, the sample itself comes first.

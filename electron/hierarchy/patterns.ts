@@ -1,9 +1,10 @@
 import { addTo } from '../model/group-by';
 import type { OperationId } from '../model/model';
+import { componentsAmong } from '../model/traversal';
 import { isGroup, sizeOf, type Item } from './group';
 import type { Grouping } from './grouping';
 import type { GroupInGraph, Hierarchy } from './hierarchy';
-import { connectedParts, findOccurrences } from './occurrences';
+import { findOccurrences } from './occurrences';
 
 const MIN_SIZE = 3;
 /** A selection in more pieces than this is matched by its largest ones. */
@@ -43,7 +44,11 @@ export function findLike(
     (graph) => {
       const { order } = hierarchy.groupingOf(graph);
       const steps = operations.flatMap((id) => order.stepOf(id) ?? []);
-      return connectedParts(order, steps).map((part) => ({ order, part }));
+      const neighboursOf = (step: number): number[] => [
+        ...order.sources.of(step),
+        ...order.users.of(step),
+      ];
+      return componentsAmong(steps, neighboursOf).map((part) => ({ order, part }));
     },
   );
   samples.sort((a, b) => b.part.length - a.part.length);

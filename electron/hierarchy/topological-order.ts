@@ -2,15 +2,10 @@ import { ownerIn, readsOf } from '../model/captures';
 import { executionOrder } from '../model/execution-order';
 import { mix } from '../model/hash';
 import { IdLists } from '../model/id-lists';
+import { IdMap } from '../model/id-map';
 import type { LeafId } from '../model/leaves';
-import {
-  NONE,
-  type Graph,
-  type Model,
-  type Operation,
-  type OperationId,
-  type ValueId,
-} from '../model/model';
+import { NONE } from '../model/model';
+import type { Graph, Model, Operation, OperationId, ValueId } from '../model/model';
 import type { StepRange } from './group';
 import type { StructuralHashes } from './structural-hashes';
 import type { Visibility } from './visibility';
@@ -29,7 +24,7 @@ export interface GraphContext {
 /** The leaves of a graph that have boxes, as steps numbered so that every edge leads forwards. */
 export class TopologicalOrder {
   private lazyUsers: IdLists | undefined;
-  private lazySteps: StepIndex | undefined;
+  private lazySteps: IdMap | undefined;
 
   constructor(
     readonly context: GraphContext,
@@ -68,7 +63,7 @@ export class TopologicalOrder {
 
   /** A leaf's step; undefined if it is hidden, or is of another graph. */
   stepOf(leaf: LeafId): number | undefined {
-    const step = (this.lazySteps ??= new StepIndex(this.leaves)).get(leaf);
+    const step = (this.lazySteps ??= stepsOfLeaves(this.leaves)).get(leaf);
     return step === NONE ? undefined : step;
   }
 
@@ -138,26 +133,10 @@ export class TopologicalOrder {
   }
 }
 
-/** Maps a leaf to its step, over just the span of ids that the graph has. */
-class StepIndex {
-  private readonly base: number;
-  private readonly steps: Int32Array;
-
-  constructor(leaves: Int32Array) {
-    let [min, max] = [leaves[0] ?? 0, NONE];
-    for (let step = 0; step < leaves.length; step++) {
-      min = Math.min(min, leaves[step]);
-      max = Math.max(max, leaves[step]);
-    }
-    this.base = min;
-    this.steps = new Int32Array(max + 1 - min).fill(NONE);
-    for (let step = 0; step < leaves.length; step++) this.steps[leaves[step] - min] = step;
-  }
-
-  get(leaf: LeafId): number {
-    const at = leaf - this.base;
-    return at >= 0 && at < this.steps.length ? this.steps[at] : NONE;
-  }
+function stepsOfLeaves(leaves: Int32Array): IdMap {
+  const steps = new IdMap();
+  for (let step = 0; step < leaves.length; step++) steps.set(leaves[step], step);
+  return steps;
 }
 
 export function topologicalOrderOf(
@@ -171,7 +150,7 @@ export function topologicalOrderOf(
   const leaves = new Int32Array(
     executionOrder(model, graph.id).filter((id) => visibility.isDrawn(id)),
   );
-  const steps = new StepIndex(leaves);
+  const steps = stepsOfLeaves(leaves);
   const hashes = new Int32Array(leaves.length);
   const sources = new IdLists();
   const loopHeads: OperationId[] = [];

@@ -1,5 +1,6 @@
 // Which operations have boxes. Constants, and arithmetic on shapes and weights, only prepare the
 // arguments of others and are hidden in those boxes; pairs of Quantize and Dequantize, in their edges.
+import { indexesOf } from '../contract/lists';
 import type { View } from '../contract/picture/view';
 import { addTo } from '../model/group-by';
 import { NONE, type Model, type OperationId, type ValueId } from '../model/model';
@@ -58,20 +59,20 @@ export class Visibility {
       draw(id);
       return true;
     };
-    if (showsShapeArithmetic) idsWhere(hidden, Hidden.shapeArithmetic).forEach(draw);
+    if (showsShapeArithmetic) indexesOf(hidden, Hidden.shapeArithmetic).forEach(draw);
 
     // An operation that is asked for comes with all that joins it to the rest of the picture.
     const traversal = new Traversal(model);
     const asked = revealed
       .filter((id) => id < hidden.length)
-      .concat(showsQuantization ? idsWhere(hidden, Hidden.quantization) : []);
+      .concat(showsQuantization ? indexesOf(hidden, Hidden.quantization) : []);
     asked.forEach(draw);
     const firstJoining = extras.length;
     for (const id of asked) traversal.downstream(id, drawIfJoining);
     for (const id of asked.concat(extras.slice(firstJoining)))
       traversal.upstream(id, drawIfJoining);
 
-    for (const id of showsConstants ? idsWhere(hidden, Hidden.constant) : []) {
+    for (const id of showsConstants ? indexesOf(hidden, Hidden.constant) : []) {
       const users = usersOfResults(model, id);
       if (users.length === 0 || users.some((user) => hidden[user] === Hidden.no)) draw(id);
     }
@@ -154,10 +155,4 @@ export function usersOfResults({ columns }: Model, id: OperationId): readonly Op
     value === NONE ? [] : columns.users.of(value);
   const results = columns.outputs.of(id);
   return results.length === 1 ? usersOf(results[0]) : results.flatMap(usersOf);
-}
-
-function idsWhere(hidden: Uint8Array, reason: number): OperationId[] {
-  const ids: OperationId[] = [];
-  for (let id = 0; id < hidden.length; id++) if (hidden[id] === reason) ids.push(id);
-  return ids;
 }

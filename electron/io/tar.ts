@@ -25,12 +25,12 @@ export function openTar(source: ByteSource): ListedFolder {
 function* entriesOf(source: ByteSource): Generator<ArchiveEntry> {
   let extension: HeaderData = {};
   for (let offset = 0; ;) {
-    const block = subJob(source, offset, BLOCK).read(0, BLOCK);
+    const block = partOf(source, offset, BLOCK).read(0, BLOCK);
     if (block.every((byte) => byte === 0)) return;
     const header = decoded(block, extension);
     if (!header) throw damaged(offset);
     const { type, size = 0 } = header;
-    const content = subJob(source, offset + BLOCK, size);
+    const content = partOf(source, offset + BLOCK, size);
     const text = (): string => {
       if (size > MAX_EXTENSION_LENGTH) throw damaged(offset);
       return prefixOf(content, size).toString().replace(/\0$/, '');
@@ -84,7 +84,7 @@ function decoded(block: Buffer, extension?: HeaderData): Header | undefined {
   }
 }
 
-function subJob(source: ByteSource, offset: number, size: number): ByteSource {
+function partOf(source: ByteSource, offset: number, size: number): ByteSource {
   if (offset + size <= source.size) return sliceSource(source, offset, size);
   throw new InputError('the tar archive ends early; the download may not have finished');
 }

@@ -1,5 +1,6 @@
 // Where a model's operations and values are stored. Code that visits all of them reads these
 // arrays; all other code reads one row at a time, through `Operation` and `Value`.
+import { indexesOf } from '../contract/lists';
 import { ByteTable, doubled, type ByteStringId } from '../io/byte-table';
 import type { Attribute } from './attribute';
 import { IdLists } from './id-lists';
@@ -143,11 +144,7 @@ export class Columns {
   }
 
   valuesOfOrigin(origin: ValueOrigin): ValueId[] {
-    const origins = this.origin.subarray(0, this.valueCount);
-    const code = ORIGINS.indexOf(origin);
-    const ids: ValueId[] = [];
-    for (let id = origins.indexOf(code); id >= 0; id = origins.indexOf(code, id + 1)) ids.push(id);
-    return ids;
+    return indexesOf(this.origin.subarray(0, this.valueCount), ORIGINS.indexOf(origin));
   }
 
   originOf(id: ValueId): ValueOrigin {

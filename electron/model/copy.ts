@@ -8,46 +8,12 @@ export type ValueRow = Pick<
   'graph' | 'name' | 'origin' | 'type' | 'tensor' | 'isOverridable' | 'properties'
 >;
 
-/** A plain object, which can be spread. */
-export function operationRow(row: OperationRow): OperationRow {
-  const {
-    graph,
-    name,
-    operator,
-    inputs,
-    outputs,
-    attributes,
-    scope,
-    inputNames,
-    firstConstantOperand,
-  } = row;
-  const { controlInputs, badge, subgraphs, callee, readDefinedAt, properties } = row;
-  return {
-    ...{
-      graph,
-      name,
-      operator,
-      inputs,
-      outputs,
-      attributes,
-      scope,
-      inputNames,
-      firstConstantOperand,
-    },
-    ...{ controlInputs, badge, subgraphs, callee, readDefinedAt, properties },
-  };
-}
-
-export function valueRow({
-  graph,
-  name,
-  origin,
-  type,
-  tensor,
-  isOverridable,
-  properties,
-}: ValueRow): ValueRow {
-  return { graph, name, origin, type, tensor, isOverridable, properties };
+/** A row with some fields replaced. Spreading would lose the others, which are getters. */
+export function changed<Row extends object>(row: Row, changes: Partial<Row>): Row {
+  return Object.create(
+    row,
+    Object.getOwnPropertyDescriptors(changes) as PropertyDescriptorMap,
+  ) as Row;
 }
 
 /** Each row's id is its position. The graphs that list them are the caller's to make. */

@@ -12,7 +12,8 @@ export class IdMap {
 
   /** A key's id; `NONE` if the map has no such key. */
   get(key: number): number {
-    return key < this.dense.length ? this.dense[key] : (this.sparse.get(key) ?? NONE);
+    const isDense = key >= 0 && key < this.dense.length;
+    return isDense ? this.dense[key] : (this.sparse.get(key) ?? NONE);
   }
 
   set(key: number, value: number): void {

@@ -1,5 +1,6 @@
 // Finds the same box in two pictures of one model.
-import { indexesOf, type Scene } from './scene';
+import { indexesOf } from '$contract/lists';
+import type { Scene } from './scene';
 
 /** A key for a box that stays the same from one picture to the next. */
 export function identityOf(scene: Scene, box: number): string {

@@ -1,9 +1,10 @@
+import { indexesOf } from '$contract/lists';
 import { elementKey, type ElementRef } from '$contract/element';
 import { boundsOf, type Rectangle } from '$contract/picture/picture';
 import type { Selection } from '$contract/document-api';
 import type { RemoteDocument } from '../app/bridge';
 import type { Emphasis } from './emphasis';
-import { indexesOf, type Scene } from './scene';
+import type { Scene } from './scene';
 import type { Stage } from './stage.svelte';
 
 interface Host {

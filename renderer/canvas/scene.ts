@@ -1,4 +1,5 @@
 import Flatbush from 'flatbush';
+import { indexesOf } from '$contract/lists';
 import { elementOfKey, type ElementKey, type ElementRef } from '$contract/element';
 import { TURN_REACH } from '$contract/picture/curve';
 import { Fold, boundsOf, kindOf, type Picture, type Rectangle } from '$contract/picture/picture';
@@ -72,12 +73,6 @@ export class Scene {
     }
     return { x: left, y: top, width: right - left, height: bottom - top };
   }
-}
-
-export function indexesOf(column: Int32Array | Float64Array, value: number): number[] {
-  const found: number[] = [];
-  for (let at = column.indexOf(value); at >= 0; at = column.indexOf(value, at + 1)) found.push(at);
-  return found;
 }
 
 function spatialIndex(count: number, boundsAt: (item: number) => Rectangle): Flatbush | undefined {

@@ -1,8 +1,9 @@
 // Where the arrow keys lead from a box.
 import { least, range } from 'd3';
+import { indexesOf } from '$contract/lists';
 import { boundsOf, kindOf } from '$contract/picture/picture';
 import { centreOf } from './geometry';
-import { indexesOf, type Scene } from './scene';
+import type { Scene } from './scene';
 
 export type Step = 'downstream' | 'upstream' | 'previous' | 'next';
 

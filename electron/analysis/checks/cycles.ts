@@ -2,7 +2,7 @@ import type { Job } from '../../contract/job';
 import { counted } from '../../contract/wording';
 import { isPause } from '../../model/job';
 import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
-import { dependenciesOf } from '../connectivity';
+import { dependenciesOf } from '../../model/traversal';
 import { findingAt, namesOf, type Finding } from './finding';
 import { RULES } from './rules';
 

@@ -4,7 +4,7 @@ import { counted, formatBytes } from '../../contract/wording';
 import { isPause } from '../../model/job';
 import { NONE, type Model, type Operation, type OperationId, type Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
-import { componentsAmong, dependenciesOf } from '../connectivity';
+import { componentsAmong, dependenciesOf } from '../../model/traversal';
 import { isConstant, isListed } from '../operator-counts';
 import { hasData } from '../weights/stored';
 import { findingAt, groupsOf, namesOf, type Finding } from './finding';

@@ -3,7 +3,7 @@ import type { ChangeKind } from '../../contract/changes-api';
 import type { ElementRef } from '../../contract/element';
 import { groupBy } from '../../model/group-by';
 import type { Operation, OperationId } from '../../model/model';
-import { componentsAmong } from '../connectivity';
+import { componentsAmong } from '../../model/traversal';
 import { followsFromNeighbour } from './arguments';
 import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
 import type { Comparison } from './comparison';

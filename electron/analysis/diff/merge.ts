@@ -1,11 +1,5 @@
 import { THE_MODEL, type ElementRef } from '../../contract/element';
-import {
-  operationRow,
-  storeRows,
-  valueRow,
-  type OperationRow,
-  type ValueRow,
-} from '../../model/copy';
+import { changed, storeRows, type OperationRow, type ValueRow } from '../../model/copy';
 import { groupBy } from '../../model/group-by';
 import { NONE, inputName } from '../../model/model';
 import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
@@ -87,25 +81,23 @@ export class Merger {
     for (const graph of this.graphs.slice(this.comparison.models[AFTER].graphs.length)) {
       const owner: OperationRow | undefined = this.operations[graph.owner];
       if (!owner || owner.subgraphs.includes(graph.id)) continue;
-      this.operations[graph.owner] = {
-        ...operationRow(owner),
+      this.operations[graph.owner] = changed<OperationRow>(owner, {
         subgraphs: [...owner.subgraphs, graph.id],
-      };
+      });
     }
   }
 
   private copyOf(operation: Operation): OperationRow {
     const { sides } = this.comparison.pairing;
     const inputs = operation.inputs.map((input) => this.valueFor(sides[BEFORE].valueAt(input)));
-    return {
-      ...operationRow(operation),
+    return changed<OperationRow>(operation, {
       graph: this.graphFor(operation.graph),
       inputs,
       outputs: operation.outputs.map((output) => this.valueFor(this.earlier.values[output])),
       controlInputs: [],
       subgraphs: operation.subgraphs.map((graph) => this.graphFor(graph)),
       callee: operation.callee === NONE ? NONE : this.graphFor(operation.callee),
-    };
+    });
   }
 
   /**
@@ -142,13 +134,12 @@ export class Merger {
     const names = inputs
       .map((_, position) => inputName(reader, position))
       .toSpliced(firstConstantOperand, 0, ...former.map(({ name }) => name));
-    this.operations[id] = {
-      ...operationRow(this.operations[id]),
+    this.operations[id] = changed<OperationRow>(this.operations[id], {
       operator: { ...operator, inputs: names.map((name) => ({ name })) },
       inputs: inputs.toSpliced(firstConstantOperand, 0, ...former.map((each) => each.id)),
       inputNames: inputNames && names,
       firstConstantOperand: firstConstantOperand + former.length,
-    };
+    });
   }
 
   private restoreLoose(weight: Value): void {
@@ -169,7 +160,7 @@ export class Merger {
     const producer = this.operationIds.get(original.producer) ?? NONE;
     const isOrphan = original.origin === 'result' && producer === NONE;
     const origin = isOrphan ? (original.tensor ? 'weight' : 'undefined') : original.origin;
-    this.values.push({ ...valueRow(original), graph, origin });
+    this.values.push(changed<ValueRow>(original, { graph, origin }));
     this.valueIds.set(original.id, id);
     this.originals.set(id, original);
     if (origin === 'input') this.graphs[graph].inputs.push(id);

@@ -1,5 +1,5 @@
 import { NONE, type OperationId } from '../../model/model';
-import { componentsAmong } from '../connectivity';
+import { componentsAmong } from '../../model/traversal';
 import { isConstant } from '../operator-counts';
 import { AFTER, BEFORE, both, type Both } from './both';
 import type { OperationHashes } from './hashes';

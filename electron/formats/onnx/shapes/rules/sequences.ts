@@ -63,26 +63,26 @@ function splitToSequence(node: Node): SequenceFact {
   const { elementType, shape } = whole;
   if (!shape) return sequence(tensor(elementType), null);
   const axis = axisOf(node.int('axis', 0), shape.length);
-  const subJob = (length: Size): TensorFact => tensor(elementType, shape.with(axis, length));
+  const partOf = (length: Size): TensorFact => tensor(elementType, shape.with(axis, length));
 
   if (!node.has(1)) {
     const item = node.flag('keepdims', true)
-      ? subJob(1)
+      ? partOf(1)
       : tensor(elementType, shape.toSpliced(axis, 1));
     return sequence(item, shape[axis]);
   }
   if (node.shape(1)?.length !== 0) {
     const lengths = node.sizes(1);
     return lengths
-      ? listing(part(whole, shape, axis, lengths), subJob(null))
-      : sequence(subJob(null), null);
+      ? listing(part(whole, shape, axis, lengths), partOf(null))
+      : sequence(partOf(null), null);
   }
   const length = node.scalar(1);
   const count = ceilDivide(shape[axis], length);
-  if (modulo(shape[axis], length) === 0) return sequence(subJob(length), count);
+  if (modulo(shape[axis], length) === 0) return sequence(partOf(length), count);
   const last = subtract(shape[axis], multiply(length, subtract(count, 1)));
   const lengths = repeated(length, count)?.with(-1, last);
-  return lengths ? listing(lengths.map(subJob)) : sequence(subJob(null), count);
+  return lengths ? listing(lengths.map(partOf)) : sequence(partOf(null), count);
 }
 
 function concatFromSequence(node: Node): TensorFact {
