@@ -1,13 +1,6 @@
 import { boundOf, isUnknown } from '../analysis/bounds';
-import {
-  amountOf,
-  categoriesOf,
-  describeAmount,
-  severityOf,
-  type Amounts,
-  type Categories,
-  type Measure,
-} from '../analysis/measure';
+import { amountOf, categoriesOf, describeAmount, severityOf } from '../analysis/measure';
+import type { Amounts, Categories, Measure } from '../analysis/measure';
 import { elementOfKey, type ElementRef } from '../contract/element';
 import { Fold, kindOf, type Picture } from '../contract/picture/picture';
 import { MAX_CATEGORIES, SCALE_STEPS, type Legend } from '../contract/picture/shading';

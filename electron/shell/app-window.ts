@@ -1,13 +1,8 @@
 import { BrowserWindow, Menu, nativeTheme, screen } from 'electron';
 import type { CommandStates } from '../contract/commands';
 import { PALETTES } from '../contract/picture/palette';
-import {
-  CHANNELS,
-  titleOf,
-  type ShellEvents,
-  type Status,
-  type SharedState,
-} from '../contract/shell-api';
+import { CHANNELS, titleOf } from '../contract/shell-api';
+import type { ShellEvents, Status, SharedState } from '../contract/shell-api';
 import { confirmClose } from './confirm-close';
 import { PAGE_URL, WEB_PREFERENCES } from './lockdown';
 import { ModelSlot } from './model-slot';

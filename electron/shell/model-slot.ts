@@ -1,13 +1,6 @@
 import type { Notice } from '../contract/document-api';
-import {
-  reloadFailure,
-  titleOf,
-  type OpenFiles,
-  type ApiResponse,
-  type DocumentId,
-  type Status,
-  type RequestId,
-} from '../contract/shell-api';
+import { reloadFailure, titleOf } from '../contract/shell-api';
+import type { OpenFiles, ApiResponse, DocumentId, Status, RequestId } from '../contract/shell-api';
 import { asSentence } from '../contract/wording';
 import type { Opened, OpenResult, Task, OpenRequest } from '../document/worker/protocol';
 import { hostFor, warmHostLater, type DocumentHost } from './document-host';

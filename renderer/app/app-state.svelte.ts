@@ -1,11 +1,6 @@
 import { DEFAULT_SETTINGS, type Settings } from '$contract/settings';
-import {
-  reloadFailure,
-  type DocumentId,
-  type PlaceInSeries,
-  type Status,
-  type SharedState,
-} from '$contract/shell-api';
+import { reloadFailure } from '$contract/shell-api';
+import type { DocumentId, PlaceInSeries, Status, SharedState } from '$contract/shell-api';
 import { messageOf } from '$contract/wording';
 import { Session } from '../session/session.svelte';
 import { appearance } from './appearance.svelte';

@@ -1,12 +1,5 @@
-import {
-  COMMANDS,
-  COMMAND_IDS,
-  isForText,
-  isShellCommand,
-  type CommandId,
-  type CommandState,
-  type CommandStates,
-} from '$contract/commands';
+import { COMMANDS, COMMAND_IDS, isForText, isShellCommand } from '$contract/commands';
+import type { CommandId, CommandState, CommandStates } from '$contract/commands';
 import type { AppState } from '../app/app-state.svelte';
 import { shell } from '../app/bridge';
 import { isModalOpen } from '../controls/modals.svelte';

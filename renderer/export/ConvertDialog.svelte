@@ -1,10 +1,7 @@
 <script lang="ts">
   import { sum } from 'd3';
-  import {
-    CONVERTIBLE_MEASURE,
-    type ConversionReport,
-    type UnsupportedOperator,
-  } from '$contract/outputs-api';
+  import { CONVERTIBLE_MEASURE } from '$contract/outputs-api';
+  import type { ConversionReport, UnsupportedOperator } from '$contract/outputs-api';
   import type { ConversionChoices } from '$contract/saving';
   import { asSentence, counted, formatCount, printable } from '$contract/wording';
   import FormDialog from '../controls/FormDialog.svelte';

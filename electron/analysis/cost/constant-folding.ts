@@ -1,11 +1,6 @@
 import { usersOfResults } from '../../hierarchy/visibility';
-import {
-  NONE,
-  type Model,
-  type Operation,
-  type OperationId,
-  type ValueId,
-} from '../../model/model';
+import { NONE } from '../../model/model';
+import type { Model, Operation, OperationId, ValueId } from '../../model/model';
 
 /** Tells the operations that work on constants alone from those that apply them to data. */
 export class ConstantFolding {

@@ -2,13 +2,8 @@
 import { NONE, type Operation, type Value } from '../../model/model';
 import { parameterName } from '../../model/operator';
 import { typesConflict, type ValueType } from '../../model/value-type';
-import {
-  argumentsOf,
-  followsFromNeighbour,
-  isSameSource,
-  nameOfArgument,
-  type Argument,
-} from './arguments';
+import { argumentsOf, followsFromNeighbour, isSameSource, nameOfArgument } from './arguments';
+import type { Argument } from './arguments';
 import { attributeChanges, type AttributeChange } from './attributes';
 import { AFTER, BEFORE, both, type Both } from './both';
 import type { Pairing } from './pairing';

@@ -1,26 +1,13 @@
 import { elementKey, type ElementKind } from '../../contract/element';
 import { OPERATOR_KINDS } from '../../contract/operator-kind';
-import {
-  NONE,
-  type GraphId,
-  type Operation,
-  type PropertyGroup,
-  type Value,
-  type ValueId,
-} from '../../model/model';
+import { NONE } from '../../model/model';
+import type { GraphId, Operation, PropertyGroup, Value, ValueId } from '../../model/model';
 import { modulePathOf } from '../../model/module-path';
 import { attributeTest } from './attribute-field';
 import { anyOf, negation, type Condition } from './condition';
 import { fold, type Names, type TypeTest } from './names';
-import {
-  chosen,
-  equality,
-  isNegative,
-  numberClause,
-  textClause,
-  type Clause,
-  type Test,
-} from './operands';
+import { chosen, equality, isNegative, numberClause, textClause } from './operands';
+import type { Clause, Test } from './operands';
 import {
   dimensionTest,
   dtypeTest,

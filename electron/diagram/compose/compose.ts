@@ -12,13 +12,8 @@ import type { Graph, Model, Operation, OperationId, Value } from '../../model/mo
 import { formatType } from '../../model/value-type';
 import { PictureDraft } from '../draft';
 import { Folds, callsThrough, graphFoldKey } from '../folds';
-import {
-  Instance,
-  progressOf,
-  type Placement,
-  type Endpoint,
-  type ComposeContext,
-} from './context';
+import { Instance, progressOf } from './context';
+import type { Placement, Endpoint, ComposeContext } from './context';
 import { ControlWiring } from './control-wiring';
 import { GroupComposer } from './groups';
 import { addLeaf, describeSize } from './operations';

@@ -11,14 +11,8 @@ import { memoized } from '../../model/memoize';
 import type { OperationId } from '../../model/model';
 import type { DraftStack } from '../draft';
 import type { Folds } from '../folds';
-import {
-  isCounted,
-  progressOf,
-  type Instance,
-  type Placement,
-  type Endpoint,
-  type ComposeContext,
-} from './context';
+import { isCounted, progressOf } from './context';
+import type { Instance, Placement, Endpoint, ComposeContext } from './context';
 import { addLeaf, importanceOf } from './operations';
 
 /** A closed group's colour and parameters take a walk through it, which no redrawing repeats. */

@@ -2,11 +2,8 @@ import type { Categories } from '../../analysis/measure';
 import { CONVERTIBLE_MEASURE, type ConversionReport } from '../../contract/outputs-api';
 import { OPSETS, type ConversionChoices } from '../../contract/saving';
 import { messageOf } from '../../contract/wording';
-import {
-  unsupportedOperatorsOf,
-  type Conversion,
-  type ConversionStatus,
-} from '../../export/paddle-to-onnx/conversion';
+import { unsupportedOperatorsOf } from '../../export/paddle-to-onnx/conversion';
+import type { Conversion, ConversionStatus } from '../../export/paddle-to-onnx/conversion';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { unlessRefused } from '../../io/input-error';
 import type { MeasureSet } from '../measures/measures';

@@ -1,11 +1,5 @@
-import {
-  Bound,
-  boundName,
-  formatFigure,
-  isUnknown,
-  sumOf,
-  type Figure,
-} from '../../analysis/bounds';
+import { Bound, boundName, formatFigure, isUnknown, sumOf } from '../../analysis/bounds';
+import type { Figure } from '../../analysis/bounds';
 import { caveatsOf, totalOf, type Cost, type Measure } from '../../analysis/cost/cost';
 import { COST_MEASURES } from '../../contract/measures-api';
 import type { ReportFormat, Report } from '../../contract/reports-api';

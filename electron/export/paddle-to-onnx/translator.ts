@@ -3,14 +3,8 @@ import type { ConversionChoices } from '../../contract/saving';
 import { entryOfOperator } from '../../formats/paddle/pir/operators';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
 import type { ConversionStatus } from './conversion';
-import {
-  UnsupportedError,
-  refuse,
-  wireFor,
-  type Node,
-  type OnnxAttribute,
-  type Wire,
-} from './nodes';
+import { UnsupportedError, refuse, wireFor } from './nodes';
+import type { Node, OnnxAttribute, Wire } from './nodes';
 import { bareSlot, type AttributeRow, type RuleRow } from './row';
 import { Step, type Program, type Results, type RowWithRule } from './step';
 

@@ -1,12 +1,5 @@
-import {
-  byText,
-  fromTerms,
-  knownAtLeast,
-  lowerBoundOf,
-  termsOf,
-  type Size,
-  type Term,
-} from './expression';
+import { byText, fromTerms, knownAtLeast, lowerBoundOf, termsOf } from './expression';
+import type { Size, Term } from './expression';
 
 export function add(a: Size, b: Size): Size {
   if (a === null || b === null) return null;

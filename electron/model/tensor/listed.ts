@@ -1,12 +1,7 @@
 import { counted } from '../../contract/wording';
 import type { ElementType } from '../element-type';
-import {
-  elementCount,
-  unreadableTensor,
-  type Elements,
-  type Tensor,
-  type TensorHeader,
-} from './tensor';
+import { elementCount, unreadableTensor } from './tensor';
+import type { Elements, Tensor, TensorHeader } from './tensor';
 
 type Listed = Float64Array | readonly (number | bigint | boolean | string)[];
 

@@ -3,13 +3,8 @@ import { sum } from 'd3';
 import type { Aggregation } from '../../../contract/measures-api';
 import { formatMeasure } from '../../../contract/wording';
 import { InputError } from '../../../io/input-error';
-import {
-  decimalMarkOf,
-  parseWrittenNumber,
-  valueOf,
-  type DecimalMark,
-  type WrittenNumber,
-} from '../../../io/written-number';
+import { decimalMarkOf, parseWrittenNumber, valueOf } from '../../../io/written-number';
+import type { DecimalMark, WrittenNumber } from '../../../io/written-number';
 import { AmountColumn } from '../result';
 import type { Cell, Grid } from './grid';
 import { isMissing, nonFiniteIn, type Line } from './layout';

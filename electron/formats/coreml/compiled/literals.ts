@@ -1,12 +1,7 @@
 // The types and values of MIL text, read into the messages that a binary model has for them.
 import Long from 'long';
-import {
-  DataType,
-  type DimensionProto,
-  type TensorValueProto,
-  type TypeProto,
-  type ValueProto,
-} from '../messages';
+import { DataType } from '../messages';
+import type { DimensionProto, TensorValueProto, TypeProto, ValueProto } from '../messages';
 import { MIL_TYPES } from '../program/types';
 import { inlineItems } from '../program/values';
 import type { Scanner } from './scanner';
