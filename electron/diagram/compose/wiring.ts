@@ -60,7 +60,7 @@ export class Wiring {
   /** Edges that carry the same values share their way out of a box, as do all if there are many. */
   finish(): void {
     const keyOf = ({ edge, values }: MultiEdge): string =>
-      `${edge.source.badge} ${Array.from(values, ({ id }) => id).sort()}`;
+      [edge.source.badge, ...Array.from(values, ({ id }) => id).sort()].join();
     for (const [box, all] of groupBy(this.multiEdges.values(), ({ edge }) => edge.source.box)) {
       const outlets = groupBy(all, keyOf);
       const isOne = outlets.size > MAX_OUTLETS || this.context.draft.boxes[box].kind === 'input';
