@@ -26,10 +26,7 @@ test('a weight that a hidden operation passes on is revealed by the box that tak
     input x: float32[2, 2]; weight w: float32[2, 2]
     read = Identity(w); product: y = MatMul(x, read); output y`);
   const hiding = { ...document.api.diagram.firstView(), showsShapeArithmetic: false };
-  const { view, proxies } = document.api.diagram.reveal(
-    elementNamed(document.model, '%w'),
-    hiding,
-  );
+  const { view, proxies } = document.api.diagram.reveal(elementNamed(document.model, '%w'), hiding);
   expect(view).toBeNull();
   expect(proxies).toEqual([elementNamed(document.model, 'product')]);
 });
