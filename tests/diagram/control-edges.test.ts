@@ -6,7 +6,7 @@ import { Document } from '../../electron/document/document';
 import { toGeometry } from '../../electron/export/picture/geometry';
 import { posterOf } from '../../electron/export/picture/poster';
 import { ModelBuilder } from '../../electron/model/builder';
-import { operationRow, storeRows } from '../../electron/model/copy';
+import { changed, storeRows } from '../../electron/model/copy';
 import { finish } from '../../electron/model/job';
 import { times } from '../support/architectures';
 import { drawPicture } from '../support/documents';
@@ -17,10 +17,11 @@ import { randomActions, randomModels, viewAfter } from './random-models';
 
 /** A model with control edges added, each as the operation that is awaited and the one that waits. */
 function withWaits(model, pairs) {
-  const rows = model.operations.map((operation) => ({
-    ...operationRow(operation),
-    controlInputs: pairs.filter(([, waiter]) => waiter === operation).map(([{ id }]) => id),
-  }));
+  const rows = model.operations.map((operation) =>
+    changed(operation, {
+      controlInputs: pairs.filter(([, waiter]) => waiter === operation).map(([{ id }]) => id),
+    }),
+  );
   return new Document(
     { ...model, ...storeRows(rows, model.values) },
     { name: 'model', path: '/model', size: 0, sideFiles: [] },

@@ -1,6 +1,5 @@
 // An open document in plain words, for tests of any format.
 import { THE_MODEL } from '../../electron/contract/element';
-import { operationRow, valueRow } from '../../electron/model/copy';
 import { NONE, inputName } from '../../electron/model/model';
 import { Operation, Value } from '../../electron/model/rows';
 import { elementCount } from '../../electron/model/tensor/tensor';
@@ -16,13 +15,19 @@ export function listing({ model }, graph = model.mainGraph) {
   });
 }
 
+/** The results of a row's getters. */
+function fieldsOf(row, { prototype }) {
+  const names = Object.getOwnPropertyNames(prototype).filter((name) => name !== 'constructor');
+  return Object.fromEntries(names.map((name) => [name, row[name]]));
+}
+
 /** All that a model says as plain data, with the elements of the tensors that can be read. */
 export function plainModel(model) {
   const spell = (key, value) => {
     if (typeof value === 'bigint') return String(value);
     if (key === 'columns' || value === model.source) return undefined;
-    if (value instanceof Operation) return operationRow(value);
-    if (value instanceof Value) return valueRow(value);
+    if (value instanceof Operation) return fieldsOf(value, Operation);
+    if (value instanceof Value) return { ...fieldsOf(value, Value), layout: undefined };
     if (!value?.read || value.error) return value;
     return { ...value, read: [...value.read(0, elementCount(value.shape))] };
   };

@@ -12,7 +12,7 @@ async function costAt(file: string, inputs = {}) {
 describeCorpus('cost', () => {
   test.each(['bert', 'llama', 'mobilenet', 'speech', 'unet', 'vit'])('of %s', async (name) => {
     const truth = corpusJson(`onnx-analysis/shapes/${name}.shapes.json`);
-    for (const run of truth.reachability) {
+    for (const run of truth.runs) {
       const { model, totals, figures } = await costAt(
         `onnx-analysis/shapes/${name}.onnx`,
         run.inputs,

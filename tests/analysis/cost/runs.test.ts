@@ -139,7 +139,7 @@ describe('in TensorFlow', () => {
 });
 
 describe('in Paddle', () => {
-  const { op, reachability } = paddle;
+  const { op, runs } = paddle;
   const vars = [
     ...['x', 'y', 'z', 'r'].map((name) => paddle.variable(name, [1, 2])),
     ...['c', 'd', 'i', 'n'].map((name) => paddle.variable(name, [1], 'INT64')),
@@ -157,9 +157,9 @@ describe('in Paddle', () => {
   test('one of two conditional blocks runs', async () => {
     const ops = [
       paddle.feed('c', 1),
-      op('conditional_block', { Cond: 'c' }, { Out: 'y' }, reachability(1)),
+      op('conditional_block', { Cond: 'c' }, { Out: 'y' }, runs(1)),
       op('logical_not', { X: 'c' }, { Out: 'd' }),
-      op('conditional_block', { Cond: 'd' }, { Out: 'z' }, reachability(2)),
+      op('conditional_block', { Cond: 'd' }, { Out: 'z' }, runs(2)),
       op('select_input', { X: 'y z', Mask: 'c' }, { Out: 'r' }),
     ];
     expect(
@@ -171,7 +171,7 @@ describe('in Paddle', () => {
     const number = (name, value) =>
       op('fill_constant', {}, { Out: name }, { value, shape: [1], dtype: 3 });
     const less = op('less_than', { X: 'i', Y: 'n' }, { Out: 'c' });
-    const loop = op('while', { Condition: 'c', X: 'x i n' }, { Out: 'i c r' }, reachability(1));
+    const loop = op('while', { Condition: 'c', X: 'x i n' }, { Out: 'i c r' }, runs(1));
     const body = [product('x', 'r'), op('increment', { X: 'i' }, { Out: 'i' }, { step: 1 }), less];
     expect(macsOf(await open([number('i', 0), number('n', 6), less, loop], body))).toBe('24');
   });

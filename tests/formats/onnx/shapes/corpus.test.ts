@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { readModel } from '../../../../electron/document/open/read';
 import { InputError } from '../../../../electron/io/input-error';
-import { storeRows, valueRow } from '../../../../electron/model/copy';
+import { changed, storeRows } from '../../../../electron/model/copy';
 import { corpusJson, corpusPath, describeCorpus, hasCorpus } from '../../../support/corpus';
 import { evaluate, inferred } from '../../../support/shapes';
 
@@ -17,7 +17,7 @@ const STALE = 'faults/answers/cast_stale.onnx';
 function withoutStoredTypes(model) {
   const isKept = ({ tensor, origin }) => tensor || origin === 'input';
   const values = model.values.map((value) =>
-    isKept(value) ? value : { ...valueRow(value), type: undefined },
+    isKept(value) ? value : changed(value, { type: undefined }),
   );
   return { ...model, ...storeRows(model.operations, values) };
 }
