@@ -69,7 +69,7 @@ export const DUMPS = { ge_proto: protoText, ge_onnx: onnxDumpText };
 export function writeDump(file: string, kind: keyof typeof DUMPS, size: number) {
   const text = DUMPS[kind](modelOf(constant('NAME', desc([1 << 18]), weights(1 << 18))));
   const [start, end] = [
-    text.api.model.search(/^(op|node) \{/m),
+    text.search(/^(op|node) \{/m),
     text.lastIndexOf('}\n', text.length - 3) + 2,
   ];
   fs.writeFileSync(file, text.slice(0, start));
