@@ -1,6 +1,6 @@
 import { groupBy } from './group-by';
 import { memoized } from './memoize';
-import { type OperationId } from './model';
+import { innerGraphs, type OperationId } from './model';
 import { NONE, type Declaration, type Graph, type Model, type GraphId } from './model';
 
 /** A graph that a program can run, with its ends as callers see them. */
@@ -30,6 +30,19 @@ export function rootGraphs(model: Model): GraphId[] {
   const isRoot = ({ id, owner }: Graph): boolean =>
     owner === NONE && callersOf(model, id).length === 0;
   return [...new Set([model.mainGraph, ...model.graphs.filter(isRoot).map(({ id }) => id)])];
+}
+
+/** A graph, and all that it runs at any depth. */
+export function graphsRunFrom({ graphs, operations, columns }: Model, start: GraphId): Graph[] {
+  const found = new Set([graphs[start]]);
+  // The set grows while it is gone through.
+  for (const graph of graphs.length > 1 ? found : []) {
+    for (const id of graph.operations) {
+      if (!columns.runsGraphs(id)) continue;
+      for (const inner of innerGraphs(operations[id])) found.add(graphs[inner]);
+    }
+  }
+  return [...found];
 }
 
 export function callersOf(model: Model, graph: GraphId): readonly OperationId[] {

@@ -103,6 +103,16 @@ export function isKnownSize(size: Dimension): size is number | bigint {
   return size !== null && typeof size !== 'string';
 }
 
+/** The type of a tensor, or of the one that a state holds. */
+export function tensorIn(type: ValueType | undefined): TensorType | undefined {
+  if (type?.kind === 'state') return tensorIn(type.element);
+  return type?.kind === 'tensor' ? type : undefined;
+}
+
+export function shapeIn(type: ValueType | undefined): readonly Dimension[] | undefined {
+  return tensorIn(type)?.shape;
+}
+
 /** All of a tensor's sizes, if they are all known. */
 export function sizesIn(type: ValueType | undefined): readonly number[] | undefined {
   const shape = type?.kind === 'tensor' ? type.shape : undefined;

@@ -13,6 +13,7 @@ import { countMacs, parameterRules } from './cost-rules';
 import { dequantize } from './dequantize';
 import { readMethod } from './method';
 import { hasEffect } from './operators';
+import { findStates } from './states';
 import { Storage } from './storage';
 import type { MethodTable } from './tables';
 import { constantOf } from './values';
@@ -66,7 +67,7 @@ export async function readExecuTorch(input: ModelInput): Promise<Model> {
     foreignPaths: paths.programs.length > 0 ? paths : undefined,
     countMacs,
     parameterRules,
-    runRules: { tripCount, findRegions: (_, { id }) => regions.get(id) ?? NO_REGIONS },
+    runRules: { tripCount, findStates, findRegions: (_, { id }) => regions.get(id) ?? NO_REGIONS },
     dequantize,
     hasEffect,
   });

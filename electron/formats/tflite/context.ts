@@ -1,4 +1,5 @@
 import type { ModelBuilder } from '../../model/builder';
+import type { ValueId } from '../../model/model';
 import type { OptionReader } from './options';
 import type { Storage } from './storage';
 import type { ModelTable } from './tables';
@@ -10,4 +11,6 @@ export interface Context {
   readonly storage: Storage;
   readonly options: OptionReader;
   readonly statesRanks: boolean;
+  /** The working memory of custom operators, which holds nothing between runs. */
+  readonly scratch: Set<ValueId>;
 }

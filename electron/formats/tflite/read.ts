@@ -1,7 +1,7 @@
 import { readRoot } from '../../io/flatbuffers/schema';
 import { InputError } from '../../io/input-error';
 import { ModelBuilder } from '../../model/builder';
-import type { Declaration, Model } from '../../model/model';
+import type { Declaration, Model, ValueId } from '../../model/model';
 import { tripCount } from '../control/trip-count';
 import type { ModelInput } from '../format';
 import { parameterRulesWith } from '../parameters/rules';
@@ -9,6 +9,7 @@ import type { Context } from './context';
 import { countMacs } from './macs';
 import { OptionReader } from './options';
 import { modelProperties } from './properties';
+import { findStates } from './states';
 import { Storage } from './storage';
 import { SubgraphReader } from './subgraphs';
 import { MODEL, type SubgraphTable } from './tables';
@@ -19,12 +20,14 @@ export function readTfLite(input: ModelInput): Model {
   const main = model.subgraphs.at(0);
   if (!main) throw new InputError('it has no subgraph');
 
+  const scratch = new Set<ValueId>();
   const context: Context = {
     builder: new ModelBuilder(),
     model,
     storage: new Storage(input, model),
     options: new OptionReader(input.file),
     statesRanks: statesRanks(model),
+    scratch,
   };
   const read = context.builder.finish({
     format: 'tflite',
@@ -33,7 +36,7 @@ export function readTfLite(input: ModelInput): Model {
     properties: modelProperties(context, input.file),
     countMacs,
     parameterRules: parameterRulesWith(),
-    runRules: { tripCount },
+    runRules: { tripCount, findStates: (each, graphs) => findStates(each, graphs, scratch) },
   });
   return {
     ...read,

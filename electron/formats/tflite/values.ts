@@ -41,6 +41,7 @@ export class Values {
     const value = this.define(index, isState ? 'weight' : 'undefined');
     if (isState) value.type = { kind: 'state', element: value.type };
     else warnOfUndefined(builder, value);
+    if (isState && !table.isVariable) this.context.scratch.add(value.id);
     return value;
   }
 
