@@ -13,7 +13,7 @@ export function cssFont({ face, size, isItalic }: Font): string {
 /** A canvas does not wait for its fonts as the page does, and its first use of each is slow. */
 export async function loadFonts(): Promise<void> {
   const fonts = Object.values(FONTS);
-  await Promise.all(fonts.map((font) => document.fonts.load(cssFont(font))));
+  await Promise.all(fonts.map((font) => document.fonts.load(cssFont(font), 'a→')));
 
   const context = document.createElement('canvas').getContext('2d');
   const surface = context && new CanvasSurface(context, 0, 0);

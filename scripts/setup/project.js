@@ -43,8 +43,8 @@ export async function ensureGenerated() {
     fs.mkdirSync(output);
     (await import('../generate/decoders.js')).writeDecoders(output);
     (await import('../generate/file-types.js')).writeFileTypes(output);
-    (await import('../generate/font-metrics.js')).writeFontMetrics(output);
-    (await import('../generate/picture-assets.js')).writePictureAssets(output);
+    await (await import('../generate/fonts.js')).writeFonts(output);
+    (await import('../generate/renderer.js')).writeRenderer(output);
     (await import('../generate/paddle-to-onnx.js')).writeConversionTable(output);
   });
 }

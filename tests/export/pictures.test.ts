@@ -3,9 +3,10 @@ import { expect, test } from 'vitest';
 import { NO_ASSUMPTIONS } from '../../electron/contract/assumptions';
 import { PALETTES } from '../../electron/contract/picture/palette';
 import { runInTurns } from '../../electron/document/worker/job-runner';
-import { loadFontFiles } from '../../electron/export/picture/fonts';
+import { fontsFor, loadFontFiles } from '../../electron/export/picture/fonts';
 import { loadRenderer, writePng } from '../../electron/export/picture/png';
 import { posterOf } from '../../electron/export/picture/poster';
+import { bareSvg } from '../../electron/export/picture/svg';
 import { finish } from '../../electron/model/job';
 import { inContext, drawPicture } from '../support/documents';
 import { onnxDocument } from '../support/onnx';
@@ -49,6 +50,26 @@ test('an SVG holds the fonts for the scripts that it uses, and refers to nothing
   expect(facesOf(await svgOf(onnxDocument(MODEL.replaceAll(/\bx\b/g, 'вход'))))).toBe(6);
   expect(latin).not.toMatch(/href|url\((?!data:)/);
 });
+
+test.each(['regular', 'bold', 'mono'])(
+  'a PNG has its own glyph for each symbol in %s',
+  async (face) => {
+    const [Renderer, fonts] = [await loadRenderer(), await loadFontFiles()];
+    const area = { x: 0, y: 0, width: 40, height: 20 };
+    // The last is in no font, and shows what a missing glyph looks like.
+    const images = [...'≥≤≈≠→×\u{10fffd}'].map((symbol) => {
+      const text = `1${symbol}`;
+      const marks = [{ text, markup: `<text class="${face}" y="15">${text}</text>` }];
+      const { used, isLacking } = fontsFor(marks, fonts);
+      const fontBuffers = used.map(({ data }) => Buffer.from(data, 'base64'));
+      const svg = bareSvg({ area, background: 'white', marks }, 1);
+      const { pixels } = new Renderer(svg, { font: { fontBuffers } }).render();
+      return { isLacking, pixels: Buffer.from(pixels).toString('hex') };
+    });
+    expect(images.filter(({ isLacking }) => isLacking)).toEqual(images.slice(-1));
+    expect(new Set(images.map(({ pixels }) => pixels)).size).toBe(images.length);
+  },
+);
 
 test('a coloured picture brings its figures, its inferred types and its legend', async () => {
   const document = inContext(onnxDocument(MODEL), { types: NO_ASSUMPTIONS, cost: NO_ASSUMPTIONS });
