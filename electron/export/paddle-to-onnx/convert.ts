@@ -12,8 +12,14 @@ import { Translator } from './translator';
 
 export function convertPaddle(model: Model, target: ConversionChoices): Conversion {
   const { opset } = target;
-  const translator = new Translator(model, model.dialect === 'pir' ? 'pir' : 'paddle', target);
-  const main = translateMain(translator);
+  let translator = new Translator(model, model.dialect === 'pir' ? 'pir' : 'paddle', target);
+  let main = translateMain(translator);
+  // Which ranks cannot stay open shows only at the operations that follow.
+  const { form, openRanks } = translator;
+  if ([...openRanks.values()].some(({ isReliedOn }) => isReliedOn)) {
+    translator = new Translator(model, form, target, openRanks);
+    main = translateMain(translator);
+  }
   const { statuses } = translator;
   return {
     statuses,

@@ -13,8 +13,16 @@ export interface Wire {
   type?: ElementType;
   /** The shape that the program declares; null is a size that is not fixed. */
   shape?: readonly (number | null)[];
+  /** The operations that may give it another rank at run time than the declared one. */
+  openRanks?: readonly OpenRank[];
   /** The data of a weight or a constant. */
   readonly tensor?: Tensor;
+}
+
+/** The rank of a result that depends on sizes which are known only at run time. */
+export interface OpenRank {
+  /** A later operation needs the declared rank, so the result must be given that. */
+  isReliedOn: boolean;
 }
 
 export interface Body {
@@ -61,7 +69,12 @@ export function typeOf(wire: Wire | undefined): ElementType {
   return wire?.type ?? refuse('the program does not declare an element type that it needs');
 }
 
+export function relyOnRank(wire: Wire | undefined): void {
+  for (const rank of wire?.openRanks ?? []) rank.isReliedOn = true;
+}
+
 export function shapeOf(wire: Wire | undefined): readonly (number | null)[] {
+  relyOnRank(wire);
   return wire?.shape ?? refuse('the program does not declare a rank that it needs');
 }
 
@@ -71,6 +84,7 @@ export function rankOf(wire: Wire | undefined): number {
 
 /** An axis counted from the front. */
 export function axisOf(wire: Wire, axis: number): number {
+  if (axis >= 0 && axis < (wire.shape?.length ?? 0)) return axis;
   const rank = rankOf(wire);
   if (axis < -rank || axis >= rank) refuse(`its input has no axis ${axis}`);
   return axis < 0 ? axis + rank : axis;

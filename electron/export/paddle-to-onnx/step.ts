@@ -5,8 +5,8 @@ import type { ElementType } from '../../model/element-type';
 import type { Graph, Model, Operation, ValueId } from '../../model/model';
 import { listedTensor } from '../../model/tensor/listed';
 import { Arguments } from './arguments';
-import { canStore, isFloat, range, refuse, typeOf } from './nodes';
-import type { Body, Node, OnnxAttributes, Wire } from './nodes';
+import { canStore, isBody, isFloat, range, rankOf, refuse, relyOnRank, typeOf } from './nodes';
+import type { Body, Node, OnnxAttributes, OpenRank, Wire } from './nodes';
 import type { RuleRow } from './row';
 
 /** A rule's results, in the order of the row's `outputs`; undefined without a counterpart. */
@@ -23,6 +23,7 @@ export interface Program {
   /** Which of the table's two columns names its operators. */
   readonly form: 'paddle' | 'pir';
   readonly target: ConversionChoices;
+  openRankOf(operation: Operation): OpenRank;
   translate(graph: Graph): Node[];
   wireOf(id: ValueId): Wire;
   define(id: ValueId, wire: Wire): void;
@@ -74,7 +75,11 @@ export class Step extends Arguments {
     const inputs = operands.map((each) =>
       typeof each === 'number' ? this.constant(each, typeOf(first)) : each,
     );
-    const outputs = range(0, count).map(() => ({ type: resultTypeOf(operator, inputs) }));
+    const openRanks = passOnRanks(operator, inputs, settings);
+    const outputs = range(0, count).map(() => ({
+      type: resultTypeOf(operator, inputs),
+      openRanks,
+    }));
     this.nodes.push({ type: operator, inputs, outputs, settings });
     return outputs;
   }
@@ -149,6 +154,12 @@ export class Step extends Arguments {
     return rank === 0 && this.results[0]?.shape?.length === 1 ? this.reshape(wire, [1]) : wire;
   }
 
+  /** The same for a result that has `count` axes fewer than `input`, whose rank may stay open. */
+  asDeclaredWithout(wire: Wire, input: Wire, count: number): Wire {
+    const keepsAxes = input.shape !== undefined && input.shape.length > count;
+    return keepsAxes ? wire : this.asDeclared(wire, rankOf(input) - count);
+  }
+
   /** The nodes that `build` adds make a graph of their own. */
   body(inputs: readonly Wire[], build: () => readonly Wire[]): Body {
     const outer = this.nodes;
@@ -169,6 +180,25 @@ const RESULT_TYPES = byOperator<ElementType>({
 function resultTypeOf(operator: string, inputs: Node['inputs']): ElementType | undefined {
   const source = operator === 'Where' || operator === 'OneHot' ? inputs[2] : inputs[0];
   return RESULT_TYPES.get(operator) ?? source?.type;
+}
+
+/** These take only one rank, in Paddle too. */
+const FIXED_RANK = ['Conv', 'ConvTranspose', 'Transpose'];
+
+/** The open ranks that a node's results depend on. Bodies declare theirs, so none passes those. */
+function passOnRanks(
+  operator: string,
+  inputs: Node['inputs'],
+  settings: OnnxAttributes,
+): OpenRank[] {
+  const bodies = Object.values(settings).filter(isBody);
+  if (bodies.length > 0 || FIXED_RANK.includes(operator)) {
+    [...inputs, ...bodies.flatMap(({ outputs }) => outputs)].forEach(relyOnRank);
+    return [];
+  }
+  const sources = operator === 'Reshape' || operator === 'Flatten' ? inputs.slice(1) : inputs;
+  const ranks = new Set(sources.flatMap((wire) => wire?.openRanks ?? []));
+  return [...ranks].filter(({ isReliedOn }) => !isReliedOn);
 }
 
 const MAX_INT64 = 2n ** 63n - 1n;

@@ -1,10 +1,11 @@
 import { NOTES, ROWS } from '#generated/paddle-to-onnx.js';
 import type { ConversionChoices } from '../../contract/saving';
 import { entryOfOperator } from '../../formats/paddle/pir/operators';
-import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
+import { NONE } from '../../model/model';
+import type { Graph, Model, Operation, OperationId, ValueId } from '../../model/model';
 import type { ConversionStatus } from './conversion';
 import { UnsupportedError, refuse, wireFor } from './nodes';
-import type { Node, OnnxAttribute, Wire } from './nodes';
+import type { Node, OnnxAttribute, OpenRank, Wire } from './nodes';
 import { bareSlot, type AttributeRow, type RuleRow } from './row';
 import { Step, type Program, type Results, type RowWithRule } from './step';
 
@@ -22,6 +23,8 @@ export class Translator implements Program {
     readonly model: Model,
     readonly form: Program['form'],
     readonly target: ConversionChoices,
+    /** Filled while it translates, and given to a second translation if one is relied on. */
+    readonly openRanks = new Map<OperationId, OpenRank>(),
   ) {
     this.statuses = model.operations.map(() => DROPPED);
     for (const row of ROWS) {
@@ -45,6 +48,12 @@ export class Translator implements Program {
         return [];
       }
     });
+  }
+
+  openRankOf({ id }: Operation): OpenRank {
+    const rank = this.openRanks.get(id) ?? { isReliedOn: false };
+    this.openRanks.set(id, rank);
+    return rank;
   }
 
   wireOf(id: ValueId): Wire {

@@ -1,13 +1,14 @@
-// Where sizes are open, only the declared rank says what a `squeeze` is meant to remove.
-import { expect, test } from 'vitest';
+// Where sizes are open, only the run tells what a `squeeze` removes.
+import { describe, expect, test } from 'vitest';
 import { noise, reshaped } from '../../support/arrays';
+import { decoded } from '../../support/cuts';
 import { feed, fetch, op, programBytes, variable } from '../../support/paddle';
 import { expectOutputs, modelOf, onnxOf, reasonsOf } from '../../support/paddle-conversion';
 
-const squeezeThen = (operator: string, declared: number[], attributes = {}) =>
+const squeezeThen = (operator: string, declared: number[], attributes = {}, result = declared) =>
   modelOf({
     __model__: programBytes({
-      vars: [variable('x', [2, -1, -1]), variable('t', declared), variable('y', declared)],
+      vars: [variable('x', [2, -1, -1]), variable('t', declared), variable('y', result)],
       ops: [
         feed('x'),
         op('squeeze2', { X: 'x' }, { Out: 't' }, { axes: [1, 2] }),
@@ -26,13 +27,65 @@ test.each([
   await expectOutputs(onnx, { x: noise(given) }, { y: noise(result) });
 });
 
-test('within a model it gives the declared rank', async () => {
-  const onnx = await onnxOf(await squeezeThen('transpose2', [2], { axis: [0] }), 17);
-  const x = noise([2, 1, 1]);
-  await expectOutputs(onnx, { x }, { y: reshaped(x, [2]) });
+describe.each([13, 17])('within a model, at opset %i', (opset) => {
+  test.each([
+    [
+      'assign',
+      {},
+      [2],
+      [[2, 1, 1], [2]],
+      [
+        [2, 3, 1],
+        [2, 3],
+      ],
+    ],
+    [
+      'unsqueeze2',
+      { axes: [-1] },
+      [2, 1],
+      [
+        [2, 1, 1],
+        [2, 1],
+      ],
+      [
+        [2, 1, 4],
+        [2, 4, 1],
+      ],
+    ],
+    [
+      'squeeze2',
+      { axes: [-1] },
+      [2],
+      [[2, 1, 1], [2]],
+      [
+        [2, 3, 4],
+        [2, 3, 4],
+      ],
+    ],
+    ['reshape2', { shape: [-1] }, [-1], [[2, 1, 1], [2]], [[2, 3, 4], [24]]],
+    [
+      'flatten_contiguous_range',
+      { start_axis: 0, stop_axis: -1 },
+      [2],
+      [[2, 1, 1], [2]],
+      [[2, 3, 4], [24]],
+    ],
+  ])('%s follows whichever rank it gives', async (operator, attributes, declared, ...runs) => {
+    const onnx = await onnxOf(await squeezeThen(operator, [2], attributes, declared), opset);
+    for (const [given, result] of runs) {
+      await expectOutputs(onnx, { x: noise(given) }, { y: noise(result) });
+    }
+  });
+
+  test('it is a plain Squeeze before an operation that takes only the declared rank', async () => {
+    const onnx = await onnxOf(await squeezeThen('transpose2', [2], { axis: [0] }), opset);
+    const x = noise([2, 1, 1]);
+    await expectOutputs(onnx, { x }, { y: reshaped(x, [2]) });
+    expect(decoded(onnx).graph.node.map(({ opType }) => opType)).toEqual(['Squeeze', 'Transpose']);
+  });
 });
 
-test('it is refused where that leaves the axis open', async () => {
-  const reasons = await reasonsOf(await squeezeThen('relu', [2, -1]), 17);
+test('it is refused where the declared rank is needed, and leaves the axis open', async () => {
+  const reasons = await reasonsOf(await squeezeThen('transpose2', [2, -1], { axis: [1, 0] }), 17);
   expect(reasons).toEqual(['the size of an axis that it may remove is not fixed']);
 });

@@ -1,5 +1,4 @@
-import type { Model, Operation } from '../../../model/model';
-import { axisOf, range, rankOf, refuse, repeat, shapeOf, type Wire } from '../nodes';
+import { axisOf, range, rankOf, refuse, repeat, shapeOf, type OpenRank, type Wire } from '../nodes';
 import type { Step } from '../step';
 import { withChannelsFirst } from './windows';
 
@@ -18,17 +17,23 @@ export function reshape(step: Step): Wire {
 
 export function flatten(step: Step): Wire {
   const x = step.input();
+  const first = step.number('start_axis', 1);
+  if (x.shape?.length && first >= 0 && step.number('stop_axis', 1) === -1)
+    return flattenFrom(step, x, axisOf(x, first));
   const rank = rankOf(x);
   if (rank === 0) {
     step.ignore('start_axis', 'stop_axis');
     return step.reshape(x, [1]);
   }
   const [start, stop] = ['start_axis', 'stop_axis'].map((name) => axisOf(x, step.number(name, 1)));
-  if (start === 1 && stop === rank - 1) return step.add('Flatten', [x]);
-  // A 0 copies the size at its place.
+  if (stop === rank - 1) return flattenFrom(step, x, start);
   const front = step.constant([...repeat(0, start), -1]);
-  const back = stop === rank - 1 ? [] : [step.sizes(x, [stop + 1, rank])];
-  return step.add('Reshape', [x, step.concat([front, ...back])]);
+  return step.add('Reshape', [x, step.concat([front, step.sizes(x, [stop + 1, rank])])]);
+}
+
+/** A 0 in a shape copies the size at its place. */
+function flattenFrom(step: Step, x: Wire, start: number): Wire {
+  return start === 1 ? step.add('Flatten', [x]) : step.reshape(x, [...repeat(0, start), -1]);
 }
 
 /** A size of -1 keeps the input's, as 1 does in ONNX. */
@@ -77,6 +82,10 @@ function lengthOf(wire: Wire): number {
 /** Paddle passes over an axis whose size is not 1, where ONNX fails. */
 export function squeeze(step: Step): Wire {
   const x = step.input();
+  const rank = (): OpenRank => step.program.openRankOf(step.operation);
+  const hasOpenRank = x.openRanks?.some(({ isReliedOn }) => !isReliedOn);
+  if (hasOpenRank && !rank().isReliedOn) return squeezeAtRunTime(step, x, rank());
+
   const sizes = shapeOf(x);
   const listed = new Set(step.numbers('axes').map((axis) => axisOf(x, axis)));
   const candidates = range(0, sizes.length).filter((axis) => listed.size === 0 || listed.has(axis));
@@ -85,30 +94,31 @@ export function squeeze(step: Step): Wire {
   const without = (axes: number[]): Wire =>
     step.asDeclared(step.squeeze(x, axes), sizes.length - axes.length);
   if (certain.length === possible.length) return without(certain);
-  if (isLast(step.program.model, step.operation)) return squeezeAtRunTime(step, x, possible);
+  if (!rank().isReliedOn) return squeezeAtRunTime(step, x, rank());
 
-  // Later operations count on the declared rank, so that decides.
   const fits = (axes: number[]): boolean => sizes.length - axes.length === rankOf(step.results[0]);
   const axes = [possible, certain].find(fits);
   return without(axes ?? refuse('the size of an axis that it may remove is not fixed'));
 }
 
-/** An export puts a `scale` before each `fetch`. */
-function isLast(model: Model, operation: Operation): boolean {
-  const readersOf = ({ outputs }: Operation): Operation[] =>
-    outputs.flatMap((id) => model.values[id].users).map((id) => model.operations[id]);
-  const readers = readersOf(operation).flatMap((each) =>
-    each.operator.name === 'scale' ? readersOf(each) : each,
-  );
-  return readers.length > 0 && readers.every(({ operator }) => operator.name === 'fetch');
+function squeezeAtRunTime(step: Step, x: Wire, rank: OpenRank): Wire {
+  const [sizes, axes] = [step.sizes(x), step.numbers('axes')];
+  const candidates = axes.length > 0 ? onlyAt(step, sizes, step.constant(axes)) : sizes;
+  const isKept = step.add('Not', [step.add('Equal', [candidates, 1])]);
+  let kept = step.add('Compress', [sizes, isKept], { axis: 0 });
+  // Before Paddle 2.5 the last axis stayed, which the declared rank shows.
+  if (x.shape?.length === axes.length && step.results[0].shape?.length === 1) {
+    const length = step.add('Max', [step.sizes(kept), 1]);
+    kept = step.add('Slice', [step.concat([kept, step.constant([1])]), step.constant([0]), length]);
+  }
+  const result = step.add('Reshape', [x, kept], { allowzero: step.opset >= 14 || undefined });
+  return Object.assign(result, { openRanks: [...(x.openRanks ?? []), rank] });
 }
 
-function squeezeAtRunTime(step: Step, x: Wire, axes: number[]): Wire {
-  const sizes = step.sizes(x);
-  const mask = range(0, rankOf(x)).map((axis) => Number(axes.includes(axis)));
-  const isRemoved = step.add('And', [step.add('Equal', [sizes, 1]), step.constant(mask, 'bool')]);
-  const kept = step.add('Compress', [sizes, step.add('Not', [isRemoved])], { axis: 0 });
-  return step.add('Reshape', [x, kept]);
+/** A vector with zeros in all but these places. */
+function onlyAt(step: Step, vector: Wire, places: Wire): Wire {
+  const zeros = step.add('Mul', [vector, 0]);
+  return step.add('ScatterElements', [zeros, places, step.add('Gather', [vector, places])]);
 }
 
 /** Paddle inserts the axes one after another, and ONNX all at once. */

@@ -1,9 +1,19 @@
-import { axisOf, rankOf, refuse, repeat, type OnnxAttributes, type Wire } from '../nodes';
+import {
+  axisOf,
+  rankOf,
+  refuse,
+  relyOnRank,
+  repeat,
+  type OnnxAttributes,
+  type Wire,
+} from '../nodes';
 import type { Step } from '../step';
 
 export function reduce(step: Step): Wire {
   const axes = step.numbers('dim');
-  const isWhole = step.flag('reduce_all') || step.input().shape?.length === 0;
+  const isScalar = step.input().shape?.length === 0;
+  if (isScalar) relyOnRank(step.input());
+  const isWhole = step.flag('reduce_all') || isScalar;
   // Paddle sums in the result's type. ONNX reduces no booleans before opset 20.
   const x = step.cast(step.input(), step.resultType);
   const numbers = x.type === 'bool' ? step.cast(x, 'int32') : x;
@@ -23,7 +33,10 @@ export function vectorNorm(step: Step): Wire {
 function reduceAsDeclared(step: Step, operator: string, x: Wire, axes: number[]): Wire {
   const keeps = step.flag('keep_dim');
   const result = reduceOver(step, operator, x, axes, keeps);
-  return keeps ? result : step.asDeclared(result, axes.length > 0 ? rankOf(x) - axes.length : 0);
+  if (keeps) return result;
+  return axes.length > 0
+    ? step.asDeclaredWithout(result, x, axes.length)
+    : step.asDeclared(result, 0);
 }
 
 /** Reduces over the given axes, or over all if there are none. */
@@ -43,11 +56,12 @@ export function reduceOver(
 export function argMinMax(step: Step): Wire {
   const [x, axis, keepdims] = [step.input(), step.number('axis', -1), step.flag('keepdims')];
   if (step.flag('flatten')) {
+    if (keepdims) relyOnRank(x);
     const place = step.add(step.onnx, [step.reshape(x, [-1])], { axis: 0 });
     return step.cast(step.reshape(place, repeat(1, rankOf(step.results[0]))), step.resultType);
   }
   const places = step.cast(step.add(step.onnx, [x], { axis, keepdims }), step.resultType);
-  return keepdims ? places : step.asDeclared(places, rankOf(x) - 1);
+  return keepdims ? places : step.asDeclaredWithout(places, x, 1);
 }
 
 export function topK(step: Step): Wire[] {

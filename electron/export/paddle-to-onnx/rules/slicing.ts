@@ -8,7 +8,7 @@ const FAR = 2 ** 63;
 export function slice(step: Step): Wire {
   const [x, removed] = [step.input('Input'), step.numbers('decrease_axis')];
   // Before Paddle 2.5 a single number had one axis.
-  const keepsOneAxis = removed.length === rankOf(x) && step.results[0].shape?.length === 1;
+  const keepsOneAxis = step.results[0].shape?.length === 1 && removed.length === rankOf(x);
   return step.squeeze(selected(step, x), keepsOneAxis ? removed.slice(1) : removed);
 }
 
