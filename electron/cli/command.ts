@@ -7,7 +7,7 @@ import type { ReportFormat, Report } from '../contract/reports-api';
 import type { Saving } from '../contract/saving';
 import { printable } from '../contract/wording';
 import { Document } from '../document/document';
-import { holdsModel } from '../document/open/holds-model';
+import { isReplaceable } from '../document/open/replaceable';
 import { runInTurns } from '../document/worker/job-runner';
 import { findDestination } from '../export/files/destination';
 import { writeOutput } from '../export/files/write-output';
@@ -153,7 +153,8 @@ export function emit(text: string, { output }: OutputOptions): void {
   if (output === undefined) return print(text);
   const held = holdSignalsFor(output);
   try {
-    finish(writeOutput(output, { fill: textWriter(text), isModel: holdsModel }));
+    const mayReplace = (file: string): boolean => isReplaceable(file, 'txt');
+    finish(writeOutput(output, { fill: textWriter(text), mayReplace }));
   } finally {
     held?.release();
   }

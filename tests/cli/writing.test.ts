@@ -13,6 +13,8 @@ import { scratchFolder } from '../support/scratch';
 
 const MODEL = onnxBytes('input x: float32[2]; act: y = Relu(x); output y');
 
+const NPY = Buffer.from('\x93NUMPY\x01\x00', 'latin1');
+
 /** A folder with `a.onnx` and these files, and the function that gives a path in it. */
 function setUp(files = {}) {
   const folder = scratchFolder({ 'a.onnx': MODEL, ...files });
@@ -67,6 +69,11 @@ describe('another model', () => {
     ['b.gz', gzipSync(MODEL)],
     ['b.onnx.data', 'weights!'],
     ['w.bin', Buffer.alloc(8)],
+    ['weight.bin', 'weights!'],
+    ['variables.data-00000-of-00001', '????'],
+    ['conv1.w_0', Buffer.from(Float32Array.of(0.1, -0.7, 0.3).buffer)],
+    ['w.png', Buffer.alloc(8)],
+    ['w.npy', NPY],
     ['keras', Buffer.from('\x89HDF\r\n\x1a\n', 'latin1')],
   ])('called %s is not replaced by a header', (name, content) => {
     const at = setUp({ [name]: content });
@@ -77,6 +84,24 @@ describe('another model', () => {
     const at = setUp({ 'b.onnx': onnxBytes('input x; y = Neg(x); output y') });
     expect(netloupe('extract', at('a.onnx'), '-o', at('b.onnx')).status).toBe(0);
     expect(decoded(fs.readFileSync(at('b.onnx'))).graph.node[0].opType).toBe('Relu');
+  });
+
+  test.each([
+    ['b.onnx.data', Buffer.alloc(8)],
+    ['w.pdiparams', Buffer.alloc(8)],
+    ['b.gz', gzipSync(MODEL)],
+    ['b.tflite', Buffer.from('\x1c\0\0\0TFL3')],
+  ])('called %s is not replaced by an ONNX model', (name, content) => {
+    const at = setUp({ [name]: content });
+    expectKept(at(name), ['extract', at('a.onnx'), '-o', at(name)], 'it holds a model');
+  });
+
+  test('is not suspected in an earlier array, or in a table that Excel saved', () => {
+    const table = Buffer.from('größe;1\r\n', 'latin1');
+    const model = onnxWithExternalWeight({ location: 'w.bin' });
+    const at = setUp({ 'm.onnx': model, 'w.bin': 'weights!', 'w.npy': NPY, 'w.csv': table });
+    const save = (name) => netloupe('tensors', at('m.onnx'), 'w', '-o', at(name)).status;
+    expect([save('w.npy'), save('w.csv')]).toEqual([0, 0]);
   });
 
   test('is not suspected in an earlier picture', () => {
@@ -161,23 +186,37 @@ describe.skipIf(process.platform === 'win32')('on POSIX', () => {
     expect([status, stderr]).toEqual([2, expect.stringMatching(/^netloupe: cannot write.*\n$/)]);
   });
 
-  test.each(['SIGINT', 'SIGTERM'] as const)('%s leaves the old file and no draft', async (name) => {
+  /** Starts a save that takes long, and returns once its draft is there. */
+  async function startSaving() {
     const at = setUp({ 'out/w.npy': 'old' });
     writeSparse(at('heavy.onnx'), heavyOnnx(1, 2 ** 30));
     const watcher = fs.watch(at('out'));
-    const child = spawn(process.execPath, [
-      CLI,
-      'tensors',
-      at('heavy.onnx'),
-      'w0',
-      '-o',
-      at('out/w.npy'),
-    ]);
+    const args = ['tensors', at('heavy.onnx'), 'w0', '-o', at('out/w.npy')];
+    const child = spawn(process.execPath, [CLI, ...args]);
     await once(watcher, 'change');
     watcher.close();
+    return { at, child };
+  }
+
+  test.each(['SIGINT', 'SIGTERM'] as const)('%s leaves the old file and no draft', async (name) => {
+    const { at, child } = await startSaving();
     child.kill(name);
     expect(await once(child, 'exit')).toEqual([null, name]);
     expect(fs.readdirSync(at('out'))).toEqual(['w.npy']);
     expect(fs.readFileSync(at('out/w.npy'), 'utf8')).toBe('old');
+  });
+
+  test('the next save removes the draft of a killed process, and not of a living one', async () => {
+    const { at, child } = await startSaving();
+    const filesAfterSave = () => {
+      netloupe('summary', at('a.onnx'), '-o', at('out/a.txt'));
+      return fs.readdirSync(at('out'));
+    };
+    child.kill('SIGSTOP');
+    const whileAlive = filesAfterSave();
+    child.kill('SIGKILL');
+    await once(child, 'exit');
+    expect(whileAlive).toHaveLength(3);
+    expect(filesAfterSave()).toEqual(['a.txt', 'w.npy']);
   });
 });

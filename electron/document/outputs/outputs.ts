@@ -5,7 +5,7 @@ import type { OutputsApi } from '../../contract/outputs-api';
 import type { CutRequest, PictureRequest, Saving } from '../../contract/saving';
 import { changesAsCsv } from '../../export/changes';
 import { writeCsv } from '../../export/csv';
-import { writeOutput, type Output } from '../../export/files/write-output';
+import { writeOutput, type Content } from '../../export/files/write-output';
 import { loadCutter } from '../../export/models';
 import { writeNpy } from '../../export/npy';
 import { inMemory, pictureWriter } from '../../export/picture/writer';
@@ -17,7 +17,7 @@ import { textWriter, type Write, type Fill } from '../../io/write';
 import { waitFor, mapJob, subJob } from '../../model/job';
 import type { Results, Analyses } from '../analyses';
 import type { HighlightFinder } from '../highlights';
-import { holdsModel } from '../open/holds-model';
+import { isReplaceable } from '../open/replaceable';
 import { conversionReport } from './conversion';
 import { Cuts, previewOf } from './cuts';
 import { listed, listingAsCsv, listingAsNames, type Listed } from './listing';
@@ -54,10 +54,12 @@ export class Outputs {
 
   /** Throws an `InputError` that names the file and the cause. */
   *save(saving: Saving, target: string, draftId?: string): Job<void> {
-    yield* writeOutput(target, yield* subJob(this.outputOf(saving), 0, 0), draftId);
+    const content = yield* subJob(this.contentOf(saving), 0, 0);
+    const mayReplace = (file: string): boolean => isReplaceable(file, saving.kind);
+    yield* writeOutput(target, { ...content, mayReplace }, draftId);
   }
 
-  private *outputOf(saving: Saving): Job<Output> {
+  private *contentOf(saving: Saving): Job<Content> {
     if (saving.what === 'cut') {
       const { part, cut } = yield* this.plan(saving.request);
       return { modelFiles: (name) => cut(part, saving.isAnonymous, name) };
@@ -65,7 +67,7 @@ export class Outputs {
     if (saving.what === 'conversion') {
       return { modelFiles: (yield* this.analyses.conversion(saving.opset, saving.anySize)).files };
     }
-    return { fill: this.writerOf(saving), isModel: holdsModel };
+    return { fill: this.writerOf(saving) };
   }
 
   writerOf(saving: Exclude<Saving, { kind: 'onnx' }>): Fill {

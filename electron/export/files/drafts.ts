@@ -1,11 +1,19 @@
 // A file is filled under a hidden name beside its place and then renamed, so that a write that
 // fails or is cancelled leaves no half file and harms none.
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import type { Job } from '../../contract/job';
 import { textWriter, type Fill } from '../../io/write';
 import { finish, subJob } from '../../model/job';
 import { destinationOf, findDestination } from './destination';
+
+const PREFIX = '.netloupe-';
+/** A draft's name ends in its machine and its process, since a folder may be shared. */
+const OWNER = `@${os
+  .hostname()
+  .replace(/[^\w.]/g, '_')
+  .slice(0, 64)}-`;
 
 export interface Replacement {
   /** A real path. */
@@ -25,8 +33,9 @@ export function* replaceFiles(
   beforeRename?: () => void,
 ): Job<void> {
   const drafts = replacements.map(({ file }, index) =>
-    path.join(path.dirname(file), `${prefixOf(draftId)}${index}.tmp`),
+    path.join(path.dirname(file), `${prefixOf(draftId)}${index}${OWNER}${process.pid}.tmp`),
   );
+  removeAbandoned(path.dirname(drafts[0]));
   try {
     let done = 0;
     for (const [index, replacement] of replacements.entries()) {
@@ -48,17 +57,37 @@ export function writeAtomically(target: string, text: string): void {
 export function removeDrafts(target: string, draftId: string): void {
   const destination = findDestination(target);
   if (destination?.kind !== 'file') return;
-  const folder = path.dirname(destination.path);
+  removeWhere(path.dirname(destination.path), (name) => name.startsWith(prefixOf(draftId)));
+}
+
+/** Cleans up after this machine's processes that were killed while they wrote. */
+function removeAbandoned(folder: string): void {
+  removeWhere(folder, (name) => {
+    const owner = name.startsWith(PREFIX) ? /(@.*-)(\d+)\.tmp$/.exec(name) : null;
+    return owner?.[1] === OWNER && hasEnded(Number(owner[2]));
+  });
+}
+
+function hasEnded(pid: number): boolean {
   try {
-    const drafts = fs.readdirSync(folder).filter((name) => name.startsWith(prefixOf(draftId)));
+    // Signal 0 only asks.
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+  }
+}
+
+function removeWhere(folder: string, isDraft: (name: string) => boolean): void {
+  try {
+    const drafts = fs.readdirSync(folder).filter(isDraft);
     for (const name of drafts) fs.rmSync(path.join(folder, name), { force: true });
   } catch {
-    // The folder has gone or is locked, and nobody is waiting for an answer.
+    // The folder has gone or is locked, and a draft that stays harms nothing.
   }
 }
 
 function prefixOf(draftId: string): string {
-  return `.netloupe-${draftId}-`;
+  return `${PREFIX}${draftId}-`;
 }
 
 function* fillDraft(draft: string, { file, fill }: Replacement): Job<void> {

@@ -10,11 +10,12 @@ import { destinationOf, findDestination, type Destination } from './destination'
 import { replaceFiles } from './drafts';
 import { writeStream } from './streams';
 
-export type Output =
+export type Content =
   /** A model is told what its data file is called, should it need one. */
-  | { readonly modelFiles: (dataName: string) => ModelFiles }
-  /** Anything else must not take a model's place, and only the formats can tell one. */
-  | { readonly fill: Fill; readonly isModel: (file: string) => boolean };
+  { readonly modelFiles: (dataName: string) => ModelFiles } | { readonly fill: Fill };
+
+/** An output must not take another model's place, and only the formats can tell one. */
+export type Output = Content & { readonly mayReplace: (file: string) => boolean };
 
 const WRITE_ERRORS: Partial<Record<string, string>> = {
   ENOENT: 'its folder does not exist',
@@ -59,9 +60,9 @@ function checkReplaceable({ kind, path: file }: Destination, output: Output): vo
   if (isInput(file)) {
     throw new InputError('it is part of the model or another input, which is never changed');
   }
-  if (kind === 'file' && 'fill' in output && output.isModel(file)) {
+  if (kind === 'file' && !output.mayReplace(file)) {
     throw new InputError(
-      'it holds a model or may hold weights, which only a model replaces; choose another name',
+      'it holds a model or other data of another kind; remove it, or choose another name',
     );
   }
 }

@@ -26,7 +26,10 @@ const MODEL = {
   },
 };
 const writing = (limit?) =>
-  writeOutput(inFolder('m.onnx'), { modelFiles: (name) => onnxFiles(MODEL, name, limit) });
+  writeOutput(inFolder('m.onnx'), {
+    modelFiles: (name) => onnxFiles(MODEL, name, limit),
+    mayReplace: () => true,
+  });
 const written = () => onnx.ModelProto.decode(fs.readFileSync(inFolder('m.onnx'))).graph;
 
 test('writes objects, ready bytes and streamed weights into one file', () => {

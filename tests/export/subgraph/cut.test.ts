@@ -174,7 +174,9 @@ describe('what a part holds', () => {
     const part = new Cuts(paths).plan({ from: [], to: [] }, finish(typesOf(model, NO_ASSUMPTIONS)));
     const target = path.join(scratchFolder(), 'part.onnx');
     const cut = cutterOf(model, bufferSource(bytes), undefined, 2000);
-    finish(writeOutput(target, { modelFiles: (name) => cut(part, false, name) }));
+    finish(
+      writeOutput(target, { modelFiles: (name) => cut(part, false, name), mayReplace: () => true }),
+    );
 
     expect(fs.statSync(target).size).toBeLessThan(2000);
     const { tensor } = valueNamed((await Document.open(target)).model, 'w');
