@@ -109,8 +109,9 @@ export const pirParameter = (id: number, name: string, dims = [2]) => ({
   O: { '%': id, TT: pirType(dims) },
 });
 
-export const pirRegion = (ops: object[], args: number[] = []) => ({
-  blocks: [{ args: args.map((id) => ({ '#': id, TT: pirType() })), ops }],
+/** An argument is its id, or its id and its type. */
+export const pirRegion = (ops: object[], args = []) => ({
+  blocks: [{ args: args.map((each) => ({ '#': each[0] ?? each, TT: each[1] ?? pirType() })), ops }],
 });
 
 export const pirText = (...ops: object[]) =>
