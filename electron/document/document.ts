@@ -8,10 +8,9 @@ import { openSizesOf } from '../analysis/types';
 import { channelRangesOf } from '../analysis/weights/channel-ranges';
 import { cellsOf, heatMapOf } from '../analysis/weights/slices';
 import type { DocumentApi, Context } from '../contract/api';
-import type { TreeRow, TreeApi, ModelApi, DiagramApi } from '../contract/document-api';
+import type { TreeApi, ModelApi, DiagramApi } from '../contract/document-api';
 import { sameElement } from '../contract/element';
 import type { Job } from '../contract/job';
-import type { MeasureTag } from '../contract/measures-api';
 import type { Saving } from '../contract/saving';
 import type { WeightsApi } from '../contract/weights-api';
 import { Diagram } from '../diagram/diagram';
@@ -189,9 +188,10 @@ export class Document {
     return {
       rows: (state, range, colouring) => {
         const { total, rows } = this.tree.rows(state, range);
-        const tagOf = ({ element, isFolder }: TreeRow): MeasureTag | undefined =>
-          colouring && !isFolder ? measures.tagOf(element, colouring) : undefined;
-        return { total, rows: rows.map((row) => ({ ...row, measured: tagOf(row) })) };
+        return {
+          total,
+          rows: colouring ? rows.map((row) => measures.rowWithTag(row, colouring)) : rows,
+        };
       },
       reveal: (element, state) => this.tree.reveal(element, state),
       siblings(element, filter, range) {

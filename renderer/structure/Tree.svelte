@@ -113,7 +113,7 @@
         </button>
       {/if}
     </span>
-    <EntryLabel entry={entry.measured ? { ...entry, note: '' } : entry} />
+    <EntryLabel {entry} />
     {#if entry.measured}<MeasureTag tag={entry.measured} />{/if}
   {/snippet}
 </VirtualList>

@@ -218,6 +218,17 @@ describe('a dropped file', () => {
     ]);
   });
 
+  test('leaves no count in the tree’s column of amounts', () => {
+    const { document, measure } = drop(MODEL, 'times.csv', 'name,ms\n/head/MatMul,2\n');
+    const { firstTree } = document.api.model.overview();
+    const encoder = (colouring?) =>
+      document.api.tree
+        .rows(firstTree, ALL, colouring)
+        .rows.find(({ label }) => label === 'encoder');
+    expect(encoder().note).toMatch(/^\d+$/);
+    expect(encoder(measure)).toMatchObject({ note: '', measured: undefined });
+  });
+
   test('that is a table becomes an overlay, with what it does not match, only in its context', () => {
     const table =
       'name,device\n/encoder/MatMul,NPU\n/encoder/Relu,NPU\n/head/MatMul,CPU\nghost,CPU\n';

@@ -6,7 +6,7 @@ import {
   formatTotal,
   type Measure,
 } from '../../analysis/measure';
-import type { DetailRow, DetailSection } from '../../contract/document-api';
+import type { DetailRow, DetailSection, TreeRow } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import type { MeasureChoice, MeasureId, MeasureTag } from '../../contract/measures-api';
 import { MAX_CATEGORIES } from '../../contract/picture/shading';
@@ -62,8 +62,16 @@ export class Measures {
     });
   }
 
+  /** A tree's row with its tag for a note. Counts go, since they would pass for amounts. */
+  rowWithTag(row: TreeRow, colouring: MeasureId): TreeRow {
+    const { element, isFolder } = row;
+    const measured = isFolder ? undefined : this.tagOf(element, colouring);
+    const isCount = isFolder || (element.kind !== 'operation' && element.kind !== 'value');
+    return { ...row, measured, note: measured || isCount ? '' : row.note };
+  }
+
   /** The tag of a tree's row: one amount and one category of the set that colours the picture. */
-  tagOf(element: ElementRef, colouring: MeasureId): MeasureTag | undefined {
+  private tagOf(element: ElementRef, colouring: MeasureId): MeasureTag | undefined {
     const set = this.sets.find(({ measures }) => Object.hasOwn(measures, colouring));
     const candidates = set ? [set.measures[colouring], ...Object.values(set.measures)] : [];
     const amounts = candidates.find((measure) => measure.kind === 'amounts');
