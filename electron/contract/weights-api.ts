@@ -128,5 +128,5 @@ export interface WeightsApi {
   channelRanges(tensor: TensorRef, axis: number): Job<ChannelRanges>;
   heatMap(tensor: TensorRef, slice: Slice): Job<HeatMap>;
   /** Values as text, row by row. */
-  cells(tensor: TensorRef, slice: Slice, rows: Range, columns: Range): string[][];
+  cells(tensor: TensorRef, slice: Slice, rows: Range, columns: Range): Job<string[][]>;
 }

@@ -1,7 +1,7 @@
 import { eachCell, tableOf } from '../analysis/weights/slices';
 import type { Job } from '../contract/job';
 import type { Slice } from '../contract/weights-api';
-import { BlockReader } from '../model/tensor/chunks';
+import { BlockReader, verify } from '../model/tensor/chunks';
 import { formatElements } from '../model/tensor/format-values';
 import type { Tensor } from '../model/tensor/tensor';
 
@@ -25,6 +25,7 @@ export function csvTable(rows: readonly (readonly Cell[])[]): string {
 /** The rows and columns of a slice, with no headings. */
 export function* writeCsv(tensor: Tensor, slice: Slice, write: (text: string) => void): Job<void> {
   const table = tableOf(tensor, slice);
+  yield* verify(tensor);
   const blockSize = slice.some((index) => index !== null) ? table.runLength : CELLS_AT_ONCE;
   const reader = new BlockReader(tensor, Math.min(blockSize, CELLS_AT_ONCE), (elements) =>
     Array.isArray(elements) ? elements.map(csvText) : formatElements(tensor, elements),

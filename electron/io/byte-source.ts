@@ -1,4 +1,5 @@
 import { bisectRight } from 'd3';
+import type { Job } from '../contract/job';
 import { InputError } from './input-error';
 
 /** Bytes that are read by offset, so that a source may be far larger than any buffer. */
@@ -6,6 +7,8 @@ export interface ByteSource {
   readonly size: number;
   /** The source that a slice is cut from, which is itself no slice, and where in that it starts. */
   readonly origin?: { readonly root: ByteSource; readonly start: number };
+  /** Holds the bytes to their checksum, where they have one. Throws an `InputError` if damaged. */
+  readonly verify?: () => Job<void>;
   /** Exactly `length` bytes, or an `InputError`. The result must not be changed. */
   read(offset: number, length: number): Buffer;
 }
@@ -32,6 +35,7 @@ export function sliceSource(source: ByteSource, start: number, size: number): By
   return {
     size,
     origin: { root, start: base + start },
+    verify: source.verify,
     read(offset, length) {
       checkRange(size, offset, length);
       return source.read(start + offset, length);

@@ -1,8 +1,10 @@
 // The zip libraries either want the whole archive in a buffer or only stream. Models are read by
 // offset and may be larger than any buffer, so the directory is read here and zlib does the rest.
 import { constants, crc32, inflateRawSync } from 'node:zlib';
+import type { Job } from '../contract/job';
 import { listArchive, symbolicLink, type ArchiveEntry } from './archive';
 import { lazySource, prefixOf, sliceSource, type ByteSource } from './byte-source';
+import { checkedSource, checksumOf } from './checksum';
 import type { ListedFolder } from './folder';
 import { MAX_EXPANSION } from './gzip';
 import { InputError } from './input-error';
@@ -127,11 +129,25 @@ function contentOf(archive: ByteSource, entry: Entry, unpack: typeof inflate): B
     if (method === METHOD.deflated) return lazySource(size, () => unpack(packed, entry));
     throw new InputError(`“${name}” is compressed by method ${method}; unpack the archive first`);
   }
-  return { size, read: (offset, length) => (content ??= open()).read(offset, length) };
+  const unchecked: ByteSource = {
+    size,
+    read: (offset, length) => (content ??= open()).read(offset, length),
+  };
+  if (method !== METHOD.stored) return unchecked;
+
+  function* isIntact(): Job<boolean> {
+    return (yield* checksumOf(unchecked, crc32)) === entry.checksum;
+  }
+  return checkedSource(unchecked, isIntact, damageOf(entry));
 }
 
-function inflate(packed: ByteSource, { name, size, checksum }: Entry): Buffer {
-  const error = new InputError(`“${name}” is damaged in the zip archive`);
+function damageOf({ name }: Entry): string {
+  return `“${name}” is damaged in the zip archive`;
+}
+
+function inflate(packed: ByteSource, entry: Entry): Buffer {
+  const { size, checksum } = entry;
+  const error = new InputError(damageOf(entry));
   if (size > packed.size * MAX_EXPANSION) throw error;
   const deflated = packed.read(0, packed.size);
   let bytes: Buffer;

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { THE_MODEL } from '../../electron/contract/element';
+import { finish } from '../../electron/model/job';
 import { elementNamed, graphNamed, onnxDocument } from '../support/onnx';
 
 /** The inspector's content, with each row as the line that a reader sees. */
@@ -176,11 +177,8 @@ describe('what is long is abridged until it is asked for', () => {
 
   test("a weight's values, which are read as its table scrolls", () => {
     const [tensor] = inspect(document, '%w').section('Values').rows[0].tensor.forms;
-    const cells = document.api.weights.cells(
-      tensor,
-      [],
-      { start: 98, count: 5 },
-      { start: 0, count: 1 },
+    const cells = finish(
+      document.api.weights.cells(tensor, [], { start: 98, count: 5 }, { start: 0, count: 1 }),
     );
     expect(cells).toEqual([['98'], ['99']]);
   });

@@ -4,7 +4,7 @@ import protobuf from 'protobufjs/light.js';
 import { compress } from 'snappyjs';
 import descriptor from '#generated/tensorflow.json';
 import { Document } from '../../electron/document/document';
-import { checksumOf } from '../../electron/formats/tensorflow/checkpoint/table';
+import { blockChecksum } from '../../electron/formats/tensorflow/checkpoint/checksums';
 import { bytesOf, varint } from './protobuf';
 import { scratchFile, scratchFolder } from './scratch';
 
@@ -115,8 +115,11 @@ export const floats = (values: number[], sizes = [values.length]) => ({
 export function strings(...items: (Buffer | string)[]) {
   const parts = items.map((item) => Buffer.from(item));
   const lengths = parts.map(({ length }) => varint(length));
-  const data = Buffer.concat([...lengths, Buffer.alloc(4), ...parts]);
-  return { dtype: 'DT_STRING', shape: shape(items.length), data };
+  const wide = bytesOf(Uint32Array.from(parts, ({ length }) => length));
+  const rest = [bytesOf(Uint32Array.of(blockChecksum(wide))), ...parts];
+  const crc32c = blockChecksum(Buffer.concat([wide, ...rest]));
+  const data = Buffer.concat([...lengths, ...rest]);
+  return { dtype: 'DT_STRING', shape: shape(items.length), data, crc32c };
 }
 
 /** The files of a checkpoint that has a shard for each of these sets of entries. Keys are Latin-1. */
@@ -130,7 +133,10 @@ export function checkpoint(
     let shard = Buffer.alloc(0);
     for (const [key, { data = Buffer.alloc(0), ...entry }] of Object.entries(entries)) {
       const place = { shardId, offset: shard.length, size: data.length };
-      rows.push([key, encoded('BundleEntryProto', { ...entry, ...place })]);
+      rows.push([
+        key,
+        encoded('BundleEntryProto', { crc32c: blockChecksum(data), ...entry, ...place }),
+      ]);
       shard = Buffer.concat([shard, data]);
     }
     files[`${prefix}.data-0000${shardId}-of-0000${shards.length}`] = shard;
@@ -160,5 +166,5 @@ function block(rows) {
 
 function withTrailer(content: Buffer, compression: number) {
   const checked = Buffer.concat([content, Buffer.of(compression)]);
-  return Buffer.concat([checked, bytesOf(Uint32Array.of(checksumOf(checked)))]);
+  return Buffer.concat([checked, bytesOf(Uint32Array.of(blockChecksum(checked)))]);
 }

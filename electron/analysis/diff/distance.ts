@@ -1,5 +1,5 @@
 import type { Job } from '../../contract/job';
-import { CHUNK, isComplex } from '../../model/tensor/chunks';
+import { CHUNK, isComplex, verify } from '../../model/tensor/chunks';
 import { elementCount, type Elements, type Tensor } from '../../model/tensor/tensor';
 import { both, type Both } from './both';
 
@@ -16,6 +16,7 @@ export interface Distance {
 
 /** Compares tensors of one size, both complex or neither. Throws if one cannot be read. */
 export function* distanceBetween(tensors: Both<Tensor>): Job<Distance> {
+  for (const tensor of tensors) yield* verify(tensor);
   const total = elementCount(tensors[0].shape);
   const rooms = both(() => new Float64Array(Math.min(CHUNK, total)));
   const sums = new Sums();

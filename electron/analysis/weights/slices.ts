@@ -4,7 +4,7 @@ import type { Range } from '../../contract/lists';
 import { SliceTable } from '../../contract/tensor-slice';
 import type { HeatMap, Slice } from '../../contract/weights-api';
 import { InputError } from '../../io/input-error';
-import { BlockReader, CHUNK, realsOf } from '../../model/tensor/chunks';
+import { BlockReader, CHUNK, realsOf, verify } from '../../model/tensor/chunks';
 import { formatElements } from '../../model/tensor/format-values';
 import type { Tensor } from '../../model/tensor/tensor';
 
@@ -22,6 +22,7 @@ export function tableOf({ shape }: Tensor, slice: Slice): SliceTable {
 
 export function* heatMapOf(tensor: Tensor, slice: Slice): Job<HeatMap> {
   const table = tableOf(tensor, slice);
+  yield* verify(tensor);
   const rowsInCell = Math.ceil(table.rows / MAX_CELLS) || 1;
   const columnsInCell = Math.ceil(table.columns / MAX_CELLS) || 1;
   const rows = Math.ceil(table.rows / rowsInCell);
@@ -57,8 +58,14 @@ export function* eachCell(
 }
 
 /** The part of the ranges that lies within the slice. */
-export function cellsOf(tensor: Tensor, slice: Slice, rows: Range, columns: Range): string[][] {
+export function* cellsOf(
+  tensor: Tensor,
+  slice: Slice,
+  rows: Range,
+  columns: Range,
+): Job<string[][]> {
   const table = tableOf(tensor, slice);
+  yield* verify(tensor);
   const blockSize = Math.min(columns.count, table.runLength);
   const reader = new BlockReader(tensor, blockSize, (elements) => formatElements(tensor, elements));
   return indexesIn(rows, table.rows).map((row) =>

@@ -5,6 +5,7 @@ import { elementTypeCode } from '../../formats/onnx/types';
 import type { ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import type { ModelFiles, Write } from '../../io/write';
+import { subJob } from '../../model/job';
 import type { Dimension, ValueType } from '../../model/value-type';
 import { encodeModel, isChunk, sizeOf, type Chunk } from './encode';
 
@@ -69,6 +70,9 @@ export function onnxFiles(
 }
 
 function* stream(chunks: readonly Chunk[], write: Write): Job<void> {
+  for (const chunk of chunks) {
+    if (!(chunk instanceof Uint8Array) && chunk.verify) yield* subJob(chunk.verify(), 0, 0);
+  }
   const total = sizeOf(chunks);
   let pending: Uint8Array[] = [];
   let [done, flushed] = [0, 0];

@@ -141,6 +141,7 @@ export function stringTensor(header: TensorHeader, data: ByteSource, checksumByt
   const bounds = lazily(() => stringBounds(data, elementCount(header.shape), checksumBytes));
   return {
     ...header,
+    verify: data.verify,
     read(start, count) {
       const at = bounds().subarray(start, start + count + 1);
       const bytes = data.read(at[0], at[count] - at[0]);

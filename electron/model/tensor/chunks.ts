@@ -1,16 +1,24 @@
 // Reading a tensor of any size, a little at a time.
 import type { Job } from '../../contract/job';
 import { ELEMENT_TYPES } from '../element-type';
+import { subJob } from '../job';
 import { elementCount, type Elements, type Tensor } from './tensor';
 
 /** A chunk has as many elements as stay in a processor's cache while they are worked on. */
 export const CHUNK = 1 << 16;
+
+/** Throws an `InputError` if a checksum shows the data to be damaged. */
+export function* verify(tensor: Tensor): Job<void> {
+  // The pass happens only once, so it has no share of its caller's progress.
+  if (tensor.verify) yield* subJob(tensor.verify(), 0, 0);
+}
 
 /** Hands over all elements in order. They are valid only until `visit` returns. */
 export function* eachChunk(
   tensor: Tensor,
   visit: (elements: Elements, start: number) => void,
 ): Job<void> {
+  yield* verify(tensor);
   // The shape of an unreadable tensor may be anything.
   const total = tensor.error ? 0 : elementCount(tensor.shape);
   const room = new Float64Array(Math.min(CHUNK, total));

@@ -79,6 +79,7 @@ export function byteSwapped(source: ByteSource, type: ElementType): ByteSource {
   if (width !== 16 && width !== 32 && width !== 64) return source;
   return {
     size: source.size,
+    verify: source.verify,
     read: (offset, length) => Buffer.from(source.read(offset, length))[`swap${width}`](),
   };
 }

@@ -52,6 +52,7 @@ export function dequantizedTensor(codes: Tensor, quantization: Quantization): Te
     let tables: { scales: Float64Array; zeros: ArrayLike<number> } | undefined;
     return {
       ...header,
+      verify: codes.verify,
       read(start, count) {
         tables ??= {
           scales: readScales(scale, factors),

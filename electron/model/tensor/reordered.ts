@@ -55,5 +55,5 @@ export function reorderedTensor(
     if (offset + length === size) span = undefined;
     return result;
   }
-  return packedTensor(header, { size, read });
+  return packedTensor(header, { size, read, verify: bytes.verify });
 }

@@ -1,3 +1,4 @@
+import type { Job } from '../../contract/job';
 import type { ByteSource } from '../../io/byte-source';
 import { FileError, InputError, type DataErrorKind } from '../../io/input-error';
 import { packedSize, type ElementType } from '../element-type';
@@ -32,6 +33,8 @@ export interface Tensor extends TensorHeader {
   readonly dequantized?: Tensor;
   /** The other way round: what the file holds, for a format whose tools give only real numbers. */
   readonly codes?: Tensor;
+  /** Holds the data to its file's checksum, once. Whatever shows or saves the values runs it first. */
+  readonly verify?: () => Job<void>;
   /** Throws an `InputError` if the data cannot be read. The result may be a part of `room`. */
   read(start: number, count: number, room?: Float64Array): Elements;
 }
@@ -88,6 +91,7 @@ export function packedTensor(header: TensorHeader, bytes: ByteSource): Tensor {
   }
   return {
     ...header,
+    verify: bytes.verify,
     read: (start, count, room) => readPacked(bytes, elementType, start, count, room),
   };
 }

@@ -7,14 +7,16 @@ import { counting, tensorIn, tensorOf } from '../../support/tensors';
 
 const ALL = { start: 0, count: 1000 };
 
+const cells = (...question) => finish(cellsOf(...question));
+
 test('the first long axis gives the rows, and the others the columns', () => {
   const table = new SliceTable([1, 2, 3, 4], []);
   expect([table.rows, table.columns, table.columnLabel(6)]).toEqual([2, 12, '1,2']);
-  expect(cellsOf(counting(2, 3, 4), [null, 1, null], ALL, { start: 1, count: 2 })).toEqual([
+  expect(cells(counting(2, 3, 4), [null, 1, null], ALL, { start: 1, count: 2 })).toEqual([
     ['5', '6'],
     ['17', '18'],
   ]);
-  expect(cellsOf(tensorOf('float32', [0.5], []), [], ALL, ALL)).toEqual([['0.5']]);
+  expect(cells(tensorOf('float32', [0.5], []), [], ALL, ALL)).toEqual([['0.5']]);
 });
 
 test('any slice holds, in order, just the elements at its indexes', () => {
@@ -31,7 +33,7 @@ test('any slice holds, in order, just the elements at its indexes', () => {
       [0],
     );
     const tensor = counting(...shape);
-    expect(cellsOf(tensor, slice, ALL, ALL).flat().map(Number)).toEqual(expected);
+    expect(cells(tensor, slice, ALL, ALL).flat().map(Number)).toEqual(expected);
     expect([...finish(heatMapOf(tensor, slice)).cells]).toEqual(expected);
   });
   fc.assert(property, { seed: 6 });
@@ -47,5 +49,5 @@ test('a heat map that is smaller than its tensor keeps outliers and NaN', () => 
 });
 
 test('an index outside the tensor is refused', () => {
-  expect(() => cellsOf(counting(2, 2), [2], ALL, ALL)).toThrow('its axis 0 has no index 2');
+  expect(() => cells(counting(2, 2), [2], ALL, ALL)).toThrow('its axis 0 has no index 2');
 });

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { costOf } from '../../../electron/analysis/cost/cost';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { Document } from '../../../electron/document/document';
-import { checksumOf } from '../../../electron/formats/tensorflow/checkpoint/table';
+import { blockChecksum } from '../../../electron/formats/tensorflow/checkpoint/checksums';
 import { finish } from '../../../electron/model/job';
 import { elementsOf, listing, warningsOf } from '../../support/inspect';
 import { edgesOf, firstPicture } from '../../support/pictures';
@@ -170,7 +170,7 @@ describe('a checkpoint', () => {
 
   test('has blocks that are checked by a masked CRC-32C', () => {
     // The standard's check value is E3069283.
-    expect(checksumOf(Buffer.from('123456789'))).toBe((0x2507c60d + 0xa282ead8) >>> 0);
+    expect(blockChecksum(Buffer.from('123456789'))).toBe((0x2507c60d + 0xa282ead8) >>> 0);
   });
 
   test('gives strings, and each slice of a partitioned variable', async () => {

@@ -19,6 +19,7 @@ export function blockTensor(
   const { elements, bytes } = BLOCK_SIZES[type];
   return {
     ...header,
+    verify: source.verify,
     read(start, count, room) {
       const first = Math.floor(start / elements);
       const blocks = Math.ceil((start + count) / elements) - first;

@@ -1,24 +1,26 @@
+import type { Job } from '../../../contract/job';
 import { formatCount } from '../../../contract/wording';
 import type { ByteSource } from '../../../io/byte-source';
+import { checkedSource } from '../../../io/checksum';
 import type { Folder } from '../../../io/folder';
 import { openWeights } from '../../../io/impostors';
 import { FileError, InputError, unlessRefused } from '../../../io/input-error';
 import { checkLimit } from '../../../io/limits';
 import { decodeName } from '../../../io/text';
 import { addTo } from '../../../model/group-by';
-import { packedTensor, tensorOrError } from '../../../model/tensor/tensor';
+import { finish } from '../../../model/job';
+import { elementCount, packedTensor, tensorOrError } from '../../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
 import { sliceOfFile } from '../../warnings';
 import { BundleEntry, BundleHeader, Endianness, TrackableObjectGraph } from '../messages';
 import type { BundleEntryProto, BundleHeaderProto, ObjectGraphProto } from '../messages';
 import { readableType, stringBounds, stringTensor } from '../tensors';
 import { elementTypeOf, sizesOf } from '../types';
+import { LENGTHS_CHECKSUM, numbersChecksum, stringsChecksum } from './checksums';
 import { sliceKey, sliceName } from './slices';
 import { readTable, type TableEntry } from './table';
 
 const OBJECT_GRAPH = '_CHECKPOINTABLE_OBJECT_GRAPH';
-/** The bytes between the lengths of a tensor's strings and their text. */
-const CHECKSUM = 4;
 
 /** Saved variables: the index `PREFIX.index`, and the shards that it points into. */
 export class Checkpoint {
@@ -73,7 +75,9 @@ export class Checkpoint {
     return tensorOrError(header, () => {
       const type = readableType(entry.dtype);
       const data = this.dataOf(entry);
-      return type === 'string' ? stringTensor(header, data, CHECKSUM) : packedTensor(header, data);
+      return type === 'string'
+        ? stringTensor(header, data, LENGTHS_CHECKSUM)
+        : packedTensor(header, data);
     });
   }
 
@@ -88,7 +92,14 @@ export class Checkpoint {
     }
     const name = this.shardOf(entry);
     const shard = openWeights(this.folder, name);
-    return sliceOfFile(shard, name, entry.offset?.toNumber() ?? 0, entry.size?.toNumber() ?? 0);
+    const data = sliceOfFile(
+      shard,
+      name,
+      entry.offset?.toNumber() ?? 0,
+      entry.size?.toNumber() ?? 0,
+    );
+    const damage = `it is damaged in “${name}”, and does not match its checksum`;
+    return checkedSource(data, () => matchesChecksum(data, entry), damage);
   }
 
   /** The object graph; empty if unreadable, since the graph's saver names the keys too. */
@@ -97,11 +108,20 @@ export class Checkpoint {
     const objects = unlessRefused(() => {
       const data = this.dataOf(entry);
       checkLimit('fieldBytes', data.size);
-      const [start, end] = stringBounds(data, 1, CHECKSUM);
+      if (data.verify) finish(data.verify());
+      const [start, end] = stringBounds(data, 1, LENGTHS_CHECKSUM);
       return decode(TrackableObjectGraph, data.read(start, end - start));
     });
     return objects ?? {};
   }
+}
+
+function* matchesChecksum(data: ByteSource, entry: BundleEntryProto): Job<boolean> {
+  const checksum =
+    elementTypeOf(entry.dtype) === 'string'
+      ? stringsChecksum(data, elementCount(sizesOf(entry.shape)))
+      : numbersChecksum(data);
+  return (yield* checksum) === (entry.crc32c ?? 0);
 }
 
 /** A partitioned variable gives an entry for each of its slices. */

@@ -6,6 +6,7 @@ import { InputError } from '../../../io/input-error';
 import { checkLimit } from '../../../io/limits';
 import { readLength } from '../../../io/protobuf/wire';
 import { isTable } from '../format';
+import { blockChecksum } from './checksums';
 
 export interface TableEntry {
   readonly key: Buffer;
@@ -52,7 +53,7 @@ function readHandle(reader: protobuf.Reader): Handle {
 function readBlock(file: ByteSource, { offset, size }: Handle): Buffer {
   checkLimit('fieldBytes', size);
   const stored = file.read(offset, size + TRAILER);
-  if (checksumOf(stored.subarray(0, size + 1)) !== stored.readUInt32LE(size + 1)) {
+  if (blockChecksum(stored.subarray(0, size + 1)) !== stored.readUInt32LE(size + 1)) {
     throw new InputError('a block of it does not match its checksum');
   }
   const content = stored.subarray(0, size);
@@ -85,16 +86,4 @@ function rowsOf(block: Buffer): TableEntry[] {
     rows.push({ key, value: take(length) });
   }
   return rows;
-}
-
-const CRC_32C = Uint32Array.from({ length: 256 }, (_, byte) => {
-  let crc = byte;
-  for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0x82f63b78 : 0);
-  return crc;
-});
-
-/** CRC-32C, rotated and offset as the table stores it. */
-export function checksumOf(bytes: Uint8Array): number {
-  const crc = ~bytes.reduce((sum, byte) => CRC_32C[(sum ^ byte) & 0xff] ^ (sum >>> 8), -1);
-  return (((crc >>> 15) | (crc << 17)) + 0xa282ead8) >>> 0;
 }
