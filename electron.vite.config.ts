@@ -1,12 +1,30 @@
 import path from 'node:path';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'electron-vite';
+import type { Rolldown } from 'vite';
 
 // On a busy machine the bundler would print a profile of itself amid the app's output.
 const checks = { bundlerTimings: false };
 
 // The notices of the libraries that are bundled, which their licences ask for.
 const license = { fileName: 'licenses.md' };
+
+const isOfShell = (id: string): boolean => /electron[\\/]shell[\\/]/.test(id);
+
+/**
+ * Node takes a millisecond or two for each file, and by default a start would load over sixty. Each
+ * group takes with it what it imports, unless an earlier one has that.
+ */
+const codeSplitting: Rolldown.CodeSplittingOptions = {
+  groups: [
+    {
+      name: (id, graph) =>
+        !isOfShell(id) && graph.getModuleInfo(id)?.importers.some(isOfShell) ? 'base' : null,
+    },
+    { name: 'recognisers', test: /electron[\\/]document[\\/]open[\\/]/ },
+    { name: 'engine', test: /electron[\\/](document[\\/]document\.ts|io[\\/]|model[\\/])/ },
+  ],
+};
 
 export default defineConfig({
   main: {
@@ -23,6 +41,7 @@ export default defineConfig({
           worker: 'electron/document/worker/worker.ts',
           'sides-worker': 'electron/document/worker/sides-worker.ts',
         },
+        output: { codeSplitting, comments: false },
         checks,
       },
     },

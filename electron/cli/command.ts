@@ -121,7 +121,7 @@ export function run<Result>(
   job: Job<Result>,
   signal?: AbortSignal,
 ): Promise<Result> {
-  return runInTurns(job, signal, progressLine(activity)).finally(clearProgressLine);
+  return runInTurns(job, { signal, onProgress: progressLine(activity) }).finally(clearProgressLine);
 }
 
 /** Puts what could not be done before the reason for it. */

@@ -1,6 +1,6 @@
 import type { Job } from '../model/job';
 import type { PictureDraft, DraftEdge, Source } from './draft';
-import { assignRanks } from './layout/ranks';
+import { Ordering, assignRanks } from './layout/ranks';
 
 /** An edge is far when it passes more rows than this. */
 const FAR = 8;
@@ -72,5 +72,5 @@ function rankAcrossFrames({ boxes, edges }: PictureDraft): Int32Array {
     from.push(box);
     to.push(parent);
   });
-  return assignRanks({ nodeCount: boxes.length, from, to });
+  return assignRanks(new Ordering(boxes.length, from, to));
 }

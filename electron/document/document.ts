@@ -173,8 +173,9 @@ export class Document {
     const { diagram, highlights, firstView } = this;
     return {
       firstView,
-      draw: (view = firstView(), colouring) =>
-        diagram.draw(view, inferred, measures.get(colouring)),
+      *draw(view, colouring) {
+        return yield* diagram.draw(view ?? firstView(), inferred, measures.get(colouring));
+      },
       reveal: (element, view) => diagram.reveal(element, view),
       highlight: (highlightQuery, view) => highlights.highlight(highlightQuery, view, search),
       patterns: () => highlights.patterns(),

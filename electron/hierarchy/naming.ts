@@ -1,3 +1,4 @@
+import { ascending } from 'd3';
 import type { OperatorKind } from '../contract/operator-kind';
 import { countBy } from '../model/group-by';
 import { cached } from '../model/memoize';
@@ -170,7 +171,7 @@ export function nameOfRange(first: string, last: string): string {
   if (!from || !to || from[1] === to[1]) return `${first}${NAME_DASH}${last}`;
   // A backward pass meets the layers in reverse.
   const ends = [from[1], from[2], to[1], to[2]].filter(Boolean);
-  ends.sort((a, b) => parseInt(a) - parseInt(b) || a.localeCompare(b));
+  ends.sort((a, b) => parseInt(a) - parseInt(b) || ascending(a, b));
   return `${stem}${ends[0]}–${ends.at(-1)}${from[3] === to[3] ? to[3] : ''}`;
 }
 

@@ -1,6 +1,7 @@
 // An order for a level's items that depends on their wiring alone, so that like layers come out as
 // like ranges, whatever order the file has them in.
 
+import { DepthFirst, postorder } from '../model/depth-first';
 import { IdLists } from '../model/id-lists';
 
 /** A value with this many users, or with users in this many far-apart places, is a hub. */
@@ -35,20 +36,15 @@ export function orderByWiring(dag: Dag): number[] {
   const sinks = items.filter((item) => users.lengthOf(item) === 0);
   sinks.sort((a, b) => ranks[b] - ranks[a] || hashes[a] - hashes[b]);
 
-  const trunkOf = (roots: readonly number[]): number[] => {
-    const walk = new Walk(deepestFirst);
-    for (const root of roots) walk.visit(root);
-    return walk.order;
-  };
-  const found = trunkOf(sinks.slice(0, 1));
+  const found = postorder(deepestFirst, [sinks[0]]);
   const hubs = found.filter((item) => isHub[item]);
-  const trunk = hubs.length > 0 ? trunkOf([...hubs, sinks[0]]) : found;
+  const trunk = hubs.length > 0 ? postorder(deepestFirst, [...hubs, sinks[0]]) : found;
   if (trunk.length === items.length) return trunk;
 
-  const walk = new Walk(deepestFirst);
+  const walk = new DepthFirst(deepestFirst);
   walkWithBranches(walk, trunk, dag, users);
   for (const sink of sinks) walk.visit(sink);
-  return walk.order;
+  return walk.postorder;
 }
 
 function depthsOf({ rows, starts, items }: IdLists, counts: (item: number) => boolean): Int32Array {
@@ -70,7 +66,7 @@ function isSpreadOut(users: readonly number[], ranks: Int32Array): boolean {
 
 /** Follows the trunk, and takes each item off it as soon as all that it reads from it is there. */
 function walkWithBranches(
-  walk: Walk,
+  walk: DepthFirst,
   trunk: readonly number[],
   { producers, hashes }: Dag,
   users: IdLists,
@@ -90,36 +86,6 @@ function walkWithBranches(
       walk.visit(item);
       const freed = users.of(item).filter((user) => !isTrunk[user] && --awaited[user] === 0);
       for (const user of freed.sort((a, b) => hashes[b] - hashes[a] || b - a)) pending.push(user);
-    }
-  }
-}
-
-/** Postorder with a stack of its own, since graphs are deeper than call stacks. */
-class Walk {
-  readonly order: number[] = [];
-  private readonly isSeen: Uint8Array;
-  private readonly nextPort: Int32Array;
-
-  constructor(private readonly producers: IdLists) {
-    this.isSeen = new Uint8Array(producers.rows);
-    this.nextPort = producers.starts.slice();
-  }
-
-  visit(root: number): void {
-    const { producers, isSeen, nextPort } = this;
-    if (isSeen[root]) return;
-    isSeen[root] = 1;
-    const path = [root];
-    while (path.length > 0) {
-      const item = path[path.length - 1];
-      if (nextPort[item] === producers.starts[item + 1]) {
-        this.order.push(item);
-        path.pop();
-        continue;
-      }
-      const producer = producers.items[nextPort[item]++];
-      if (!isSeen[producer]) path.push(producer);
-      isSeen[producer] = 1;
     }
   }
 }

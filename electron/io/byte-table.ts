@@ -127,7 +127,8 @@ export class ByteTable {
       hash = Math.imul(hash ^ bytes[at], 0x85ebca6b) + 1;
     }
     this.isLatestAscii = (bits & HIGH_BITS) === 0;
-    return hash ^ (hash >>> 16);
+    // 30 bits, which V8 passes around without boxing them.
+    return (hash ^ (hash >>> 16)) & 0x3fffffff;
   }
 
   private findOrCommit(hash: number, length: number): ByteStringId {

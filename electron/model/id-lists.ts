@@ -5,7 +5,7 @@ const MAX_UNCACHED = 16;
 
 /** A list of ids for each row of a table, as offsets into one array. */
 export class IdLists {
-  private readonly cached = new Map<number, readonly number[]>();
+  private cached: Map<number, readonly number[]> | undefined;
 
   /** Row `i` is `items` from `starts[i]` up to `starts[i + 1]`. Both may have spare room at the end. */
   constructor(
@@ -20,7 +20,7 @@ export class IdLists {
   }
 
   /** Puts each item in the row that `rowOfEach` gives at its position. */
-  static grouping(items: Int32Array, rowOfEach: Int32Array, rows: number): IdLists {
+  static grouping(items: ArrayLike<number>, rowOfEach: ArrayLike<number>, rows: number): IdLists {
     const starts = new Int32Array(rows + 1);
     for (let i = 0; i < items.length; i++) starts[rowOfEach[i] + 1]++;
     for (let row = 0; row < rows; row++) starts[row + 1] += starts[row];
@@ -66,11 +66,11 @@ export class IdLists {
     const length = this.starts[row + 1] - start;
     if (length === 1) return [items[start]];
     if (length === 2) return [items[start], items[start + 1]];
-    const known = length > MAX_UNCACHED && this.cached.get(row);
+    const known = length > MAX_UNCACHED && this.cached?.get(row);
     if (known) return known;
     const list = [];
     for (let i = 0; i < length; i++) list.push(items[start + i]);
-    if (length > MAX_UNCACHED) this.cached.set(row, list);
+    if (length > MAX_UNCACHED) (this.cached ??= new Map()).set(row, list);
     return list;
   }
 

@@ -18,9 +18,14 @@ let latestId: DocumentId = 0;
 let spare: DocumentHost | undefined;
 let ahead: { target: string; host: DocumentHost } | undefined;
 let isThreadTaken = false;
+const liveHosts = new Set<DocumentHost>();
 
+/** Waits on for as long as any document is at work. */
 export function warmHostLater(): void {
-  setTimeout(keepHostWarm, WARM_UP_DELAY_MS);
+  setTimeout(() => {
+    if ([...liveHosts].some((host) => host.isBusy)) warmHostLater();
+    else keepHostWarm();
+  }, WARM_UP_DELAY_MS);
 }
 
 /** Starts a worker ahead of need, so that opening a file does not wait for one. */
@@ -93,7 +98,14 @@ export class DocumentHost {
 
   private readonly worker = startWorker((event) => this.receive(event));
   private readonly tasks = new Map<RequestId, PendingTask>();
-  private hasEnded = false;
+
+  constructor() {
+    liveHosts.add(this);
+  }
+
+  get isBusy(): boolean {
+    return this.tasks.size > 0;
+  }
 
   warmUp(target: string, passes: number): void {
     this.worker.post({ type: 'warm-up', target, passes });
@@ -116,7 +128,7 @@ export class DocumentHost {
 
   /** Stops whatever the worker is doing, and frees all that it holds. */
   close(reason = 'it was closed'): void {
-    this.hasEnded = true;
+    liveHosts.delete(this);
     this.worker.terminate();
     this.settleOpening({ type: 'failed', reason, choices: [] });
     for (const { task, settle } of this.tasks.values()) {
@@ -129,7 +141,7 @@ export class DocumentHost {
 
   private handleExit(reason: string): void {
     if (spare === this) spare = undefined;
-    const hasDied = !this.hasEnded;
+    const hasDied = liveHosts.has(this);
     // Also after a close, for a draft that was just being created then.
     this.close(reason);
     if (hasDied) this.onDeath?.(reason);

@@ -100,7 +100,7 @@ describe('long work', () => {
     job.next();
     expect(fs.readdirSync(folder)).toHaveLength(3);
 
-    await expect(runInTurns(job, AbortSignal.abort(), () => {})).rejects.toThrow('aborted');
+    await expect(runInTurns(job, { signal: AbortSignal.abort() })).rejects.toThrow('aborted');
     expect(fs.readdirSync(folder).sort()).toEqual(['model.onnx', 'w.npy']);
     expect(fs.readFileSync(target, 'utf8')).toBe('before');
   });

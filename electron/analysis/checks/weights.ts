@@ -1,8 +1,8 @@
 // The rules on weights: data that cannot be read, is not finite, or is stored twice.
-import { createHash } from 'node:crypto';
 import type { Job } from '../../contract/job';
 import { counted, formatBytes } from '../../contract/wording';
 import { InputError, type DataErrorKind } from '../../io/input-error';
+import { sha256 } from '../../io/sha256';
 import { mapJobs } from '../../model/job';
 import type { Model, Operation, Value } from '../../model/model';
 import { eachChunk } from '../../model/tensor/chunks';
@@ -56,7 +56,7 @@ interface Scan {
 
 /** Throws an `InputError` if the data cannot be read. */
 function* scan(value: ValueWithData, isHashed: boolean): Job<Scan> {
-  const hash = isHashed ? createHash('sha256') : undefined;
+  const hash = isHashed ? sha256() : undefined;
   let [nans, infinities] = [0, 0];
   yield* eachChunk(value.tensor, (elements) => {
     hash?.update(bytesOf(elements));

@@ -1,6 +1,6 @@
 import type { Job } from '../../model/job';
 import { xOf, type Level, type Node } from './level';
-import { sortTopologically } from './ranks';
+import { Ordering } from './ranks';
 
 const GAPS = { betweenBoxes: 26, besideLane: 20, betweenLanes: 11 };
 /** Frames that are entered and left at different places would make a staircase; past this, an edge leads back. */
@@ -132,8 +132,7 @@ function sortLeftToRight(columns: readonly Column[]): Column[] {
       to.push(column.index);
     }
   }
-  const { nodes } = sortTopologically({ nodeCount: columns.length, from, to });
-  return Array.from(nodes, (index) => columns[index]);
+  return new Ordering(columns.length, from, to).nodes.map((index) => columns[index]);
 }
 
 /** Moves a column towards the middle of its slanted edges' other ends, as far as there is room. */

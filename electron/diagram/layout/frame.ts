@@ -2,7 +2,7 @@ import { FRAME } from '../../contract/picture/metrics';
 import { subJob, type Job } from '../../model/job';
 import { placeColumns } from './columns';
 import { placeRows } from './heights';
-import { Level, type Inlet, type Node, type Outlet, type Port } from './level';
+import { Level, ZERO, type Inlet, type Node, type Outlet, type Port } from './level';
 import { orderRows } from './order';
 import { spreadPorts } from './ports';
 import { fillRows } from './rows';
@@ -44,8 +44,8 @@ export class Frame {
   /** The outlet in this level that carries each signal. */
   readonly carriers = new Map<number, Outlet>();
   /** Where the level's origin lies, from the frame's top left corner. */
-  insetX = 0;
-  insetY = 0;
+  insetX = ZERO;
+  insetY = ZERO;
 
   constructor(
     /** The frame as a box of its parent's level. */

@@ -8,24 +8,27 @@
  */
 export type Role = 'box' | 'entry' | 'exit' | 'lane' | 'turn';
 
+/** Zero as a float. With an integer, V8 would lay every object out anew when a fraction comes. */
+export const ZERO = -0;
+
 const NO_OUTLETS: readonly Outlet[] = [];
 
 export class Node {
-  width = 0;
+  width = ZERO;
   height = 0;
   /** How far it reaches right of its centre, with the labels of its edges. */
-  reach = 0;
+  reach = ZERO;
   /** How far those labels reach below it. */
   drop = 0;
   /** The node's weight in choosing the main path. */
-  importance = 0;
+  importance = ZERO;
   rank = 0;
   /** The node's index in its row, from the left. */
   position = 0;
   /** The node's centre. */
-  x = 0;
+  x = ZERO;
   /** The node's top. */
-  y = 0;
+  y = ZERO;
   readonly above: Segment[] = [];
   readonly below: Segment[] = [];
   /** A leaf's outlets, which go wherever their edges leave best. */
@@ -91,8 +94,8 @@ export class Level {
   readonly links: Link[] = [];
   rows: LayoutRow[] = [];
   /** Where the level's own coordinates have their origin, in the whole picture. */
-  originX = 0;
-  originY = 0;
+  originX = ZERO;
+  originY = ZERO;
 
   addNode(role: Role): Node {
     const node = new Node(role, this.nodes.length);
@@ -108,11 +111,11 @@ export class Level {
 }
 
 export function newOutlet(node: Node, labelWidth = 0, feed?: Link): Outlet {
-  return { node, offset: 0, labelWidth, feed, lanes: [] };
+  return { node, offset: ZERO, labelWidth, feed, lanes: [] };
 }
 
 export function newInlet(node: Node, order = 0): Inlet {
-  return { node, offset: 0, isMovable: false, order };
+  return { node, offset: ZERO, isMovable: false, order };
 }
 
 export function xOf({ node, offset }: Port): number {

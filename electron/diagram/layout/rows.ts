@@ -1,34 +1,34 @@
 import { mapping, subJob, type Job } from '../../model/job';
 import { newInlet, newOutlet, type Inlet, type Level, type Link, type Port } from './level';
-import { assignRanks, sortTopologically, type Wiring } from './ranks';
+import { Ordering, assignRanks } from './ranks';
 
 const MIN_LOOSE_PER_ROW = 4;
 
 /** Puts a level's nodes in rows, and cuts its links into segments between neighbouring rows. */
 export function* fillRows(level: Level): Job<void> {
-  let links = level.links;
-  let wiring = wiringOf(level, links);
-  let ordering = sortTopologically(wiring);
-  const { closesCycle } = ordering;
-  if (closesCycle.includes(1)) {
-    links = links.flatMap((link, i) => (closesCycle[i] ? detour(link) : link));
-    wiring = wiringOf(level, links);
-    ordering = sortTopologically(wiring);
-  }
+  // A search alone might cut a loop elsewhere than at the links that are known to close it.
+  let ordering = orderingOf(
+    level,
+    level.links.filter(({ leadsBack }) => !leadsBack),
+  );
+  const links = level.links.flatMap((link) => {
+    const { leadsBack, outlet, inlet } = link;
+    return leadsBack || ordering.closesCycle(outlet.node.index, inlet.node.index)
+      ? detour(link)
+      : link;
+  });
+  if (links.length > level.links.length) ordering = orderingOf(level, links);
 
   yield 0.2;
-  const rowCount = rankNodes(level, links, assignRanks(wiring, ordering));
+  const rowCount = rankNodes(level, links, assignRanks(ordering));
   yield* subJob(mapping(links, cutIntoSegments), 0.5, 1);
   level.rows = Array.from({ length: rowCount }, () => ({ nodes: [], top: 0, bottom: 0 }));
 }
 
-function wiringOf(level: Level, links: readonly Link[]): Wiring {
-  return {
-    nodeCount: level.nodes.length,
-    from: links.map(({ outlet }) => outlet.node.index),
-    to: links.map(({ inlet }) => inlet.node.index),
-    leadsBack: links.map(({ leadsBack }) => leadsBack === true),
-  };
+function orderingOf(level: Level, links: readonly Link[]): Ordering {
+  const from = links.map(({ outlet }) => outlet.node.index);
+  const to = links.map(({ inlet }) => inlet.node.index);
+  return new Ordering(level.nodes.length, from, to);
 }
 
 /**

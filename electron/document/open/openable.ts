@@ -1,4 +1,5 @@
 // The extensions of the Open dialog and the file associations. Importing this loads no reader.
+import { ascending } from 'd3';
 import { FORMATS } from '../../formats/registry';
 
 /** All without the dot. */
@@ -13,7 +14,7 @@ export const OPENABLE: readonly Openable[] = FORMATS.map(({ label, extensions, p
   label,
   extensions,
   packageExtensions: packaging?.extensions ?? [],
-})).sort((a, b) => a.label.localeCompare(b.label));
+})).sort((a, b) => ascending(a.label.toLowerCase(), b.label.toLowerCase()));
 
 /** Everything that is worth offering in a dialog, archives included. */
 export const OPENABLE_EXTENSIONS: readonly string[] = [

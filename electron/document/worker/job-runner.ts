@@ -31,12 +31,26 @@ function watchHeap(): AbortSignal {
   return (heap = new AbortController()).signal;
 }
 
+interface RunOptions {
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (fraction: number) => void;
+  /** After its first turn, the job runs only while no other does. */
+  readonly isBackground?: boolean;
+}
+
+const foreground = new Set<Promise<unknown>>();
+
 /** Runs a job in turns. Rejects with the signal's reason once the job has cleaned up after itself. */
-export async function runInTurns<Result>(
+export function runInTurns<Result>(job: Job<Result>, options: RunOptions = {}): Promise<Result> {
+  const run = takeTurns(job, options);
+  if (options.isBackground) return run;
+  foreground.add(run);
+  return run.finally(() => foreground.delete(run));
+}
+
+async function takeTurns<Result>(
   job: Job<Result>,
-  signal?: AbortSignal,
-  onProgress?: (fraction: number) => void,
-  turnMs = TURN_MS,
+  { signal, onProgress, isBackground }: RunOptions,
 ): Promise<Result> {
   const heapFull = watchHeap();
   let turnBegan = performance.now();
@@ -46,27 +60,29 @@ export async function runInTurns<Result>(
     const step = stop.aborted ? job.throw(stop.reason) : job.next();
     if (step.done) return step.value;
     if (typeof step.value !== 'number') {
-      await (signal ? untilAborted(step.value, signal) : step.value);
+      await untilAborted(step.value, signal);
       continue;
     }
     const now = performance.now();
-    if (now - turnBegan < turnMs) continue;
+    if (now - turnBegan < TURN_MS) continue;
     if (now - reported > REPORT_MS) {
       reported = now;
       onProgress?.(step.value);
     }
     await nextTurn();
+    while (isBackground && foreground.size > 0 && !signal?.aborted)
+      await untilAborted(Promise.allSettled(foreground), signal);
     turnBegan = performance.now();
   }
 }
 
-function untilAborted(waiting: Promise<void>, signal: AbortSignal): Promise<void> {
+function untilAborted(waiting: Promise<unknown>, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const resume = (): void => {
-      signal.removeEventListener('abort', resume);
+      signal?.removeEventListener('abort', resume);
       resolve();
     };
-    signal.addEventListener('abort', resume);
+    signal?.addEventListener('abort', resume);
     void waiting.then(resume);
   });
 }

@@ -15,8 +15,13 @@ import { isJob, runInTurns } from './job-runner';
 import type { Task, OpenRequest, WorkerReply, WorkerRequest } from './protocol';
 
 const MIN_PROGRESS_STEP = 0.02;
-/** Longer than other jobs' turns: the user waits for a picture, while analyses run unasked. */
-const DIAGRAM_TURN_MS = 30;
+/** The analyses that the window starts unasked. They give way to whatever the user waits for. */
+const BACKGROUND = new Set([
+  'types.report',
+  'checks.report',
+  'measures.cost',
+  'outputs.conversion',
+]);
 
 let isOpening = false;
 let document: Document | undefined;
@@ -47,16 +52,8 @@ async function open({ target, earlier }: OpenRequest): Promise<void> {
     reply({ type: 'failed', reason, choices });
     return;
   }
-  drawAhead(document);
-}
-
-/** The window may still be starting, and the first picture is what it will ask for. */
-function drawAhead(opened: Document): void {
-  try {
-    finish(opened.api.diagram.draw());
-  } catch {
-    // The window meets the same error when it asks, and shows it.
-  }
+  // The window may still be starting. It will join this run, or meet the same error and show it.
+  await runInTurns(document.api.diagram.draw()).catch(() => {});
 }
 
 /** Reads and draws a model for nothing, so that the code is loaded and optimised for the real one. */
@@ -92,15 +89,15 @@ function ownMember(owner: unknown, name: string): unknown {
 async function respond(task: Task): Promise<ApiResponse> {
   const { requestId } = task;
   const controller = new AbortController();
+  const { signal } = controller;
   try {
     running.set(requestId, controller);
     const onProgress = (fraction: number): void => reply({ type: 'progress', requestId, fraction });
-    const turnMs =
-      task.type === 'call' && task.namespace === 'diagram' ? DIAGRAM_TURN_MS : undefined;
-    const value = await runInTurns(perform(task), controller.signal, onProgress, turnMs);
+    const isBackground = task.type === 'call' && BACKGROUND.has(`${task.namespace}.${task.method}`);
+    const value = await runInTurns(perform(task), { signal, onProgress, isBackground });
     return { kind: 'value', value };
   } catch (error) {
-    if (controller.signal.aborted) return { kind: 'stale' };
+    if (signal.aborted) return { kind: 'stale' };
     return { kind: 'error', message: messageOf(error) };
   } finally {
     running.delete(requestId);
