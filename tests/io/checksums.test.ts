@@ -64,6 +64,12 @@ describe.each([
   });
 });
 
+test('a damaged object graph costs a warning', async () => {
+  const files = checkpoint([{ _CHECKPOINTABLE_OBJECT_GRAPH: { ...strings(''), crc32c: 1 } }]);
+  const { model } = await openSavedModel({ graphDef: graph([variable('w')]) }, files);
+  expect(model.warnings[0].message).toContain('object graph cannot be read: it is damaged');
+});
+
 test.runIf(hasCorpus)('what TensorFlow wrote matches its checksums', async () => {
   const { model } = await Document.open(corpusPath('tensorflow/kws_keras'));
   const saved = model.values.flatMap(({ tensor }) => (tensor?.verify ? tensor : []));

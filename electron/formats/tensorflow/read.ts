@@ -42,6 +42,8 @@ export function readTensorFlow(input: ModelInput): Model {
   const builder = new ModelBuilder();
   for (const warning of warnings) builder.warn(warning);
   const checkpoint = openCheckpoint(input, form);
+  if (checkpoint instanceof Checkpoint)
+    for (const warning of checkpoint.warnings) builder.warn(warning);
   const file = { builder, notes, checkpoint, allowResults: resultAllowance(input.file.size) };
   const metaGraphs = protos.map((proto) => {
     if (protos.length === 1) return readMetaGraph(file, proto);

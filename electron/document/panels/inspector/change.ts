@@ -10,6 +10,7 @@ import { contrastsOf, figuresOf, typesOfWeights } from '../../../analysis/diff/w
 import type { DetailRow } from '../../../contract/document-api';
 import type { ElementRef } from '../../../contract/element';
 import type { TensorFacts } from '../../../contract/weights-api';
+import { unlessRefused } from '../../../io/input-error';
 import { NONE, type Operation, type OperationId, type ValueId } from '../../../model/model';
 import { formatTensorValues } from '../../../model/tensor/format-values';
 import type { Tensors } from '../../weights/tensors';
@@ -91,8 +92,10 @@ export class ChangeDetails {
 
     const forms = both((side) => this.realFormOf(pair, side));
     if (!values.some(({ tensor }) => isWorthCharts(tensor)) && forms.every(Boolean)) {
-      const texts = both((side) => formatTensorValues(values[side].tensor, MAX_ITEMS));
-      if (texts[BEFORE] !== texts[AFTER]) return [contrastRow({ name, texts })];
+      const texts = unlessRefused(() =>
+        both((side) => formatTensorValues(values[side].tensor, MAX_ITEMS)),
+      );
+      if (texts && texts[BEFORE] !== texts[AFTER]) return [contrastRow({ name, texts })];
     }
     const [type, newType] = typesOfWeights(pair);
     const { changed, largest, cosine, signalToNoise } = figuresOf(pair);

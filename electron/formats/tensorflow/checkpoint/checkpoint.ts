@@ -30,6 +30,7 @@ export class Checkpoint {
   readonly keysOfObjects: readonly (string | undefined)[] = [];
   /** The same keys, by the names that the variables had in Python. */
   readonly keysOfNames = new Map<string, string[]>();
+  readonly warnings: string[] = [];
   private readonly header: BundleHeaderProto;
 
   /** Throws a `FileError` if the index is missing or damaged. A shard's errors go with its tensors. */
@@ -105,14 +106,19 @@ export class Checkpoint {
   /** The object graph; empty if unreadable, since the graph's saver names the keys too. */
   private objectsIn(entry: BundleEntryProto | undefined): ObjectGraphProto {
     if (!entry) return {};
-    const objects = unlessRefused(() => {
+    const read = (): ObjectGraphProto => {
       const data = this.dataOf(entry);
       checkLimit('fieldBytes', data.size);
       if (data.verify) finish(data.verify());
       const [start, end] = stringBounds(data, 1, LENGTHS_CHECKSUM);
       return decode(TrackableObjectGraph, data.read(start, end - start));
+    };
+    return unlessRefused(read, (error) => {
+      // A whole shard's error is reported with its tensors.
+      if (error instanceof FileError) return {};
+      this.warnings.push(`The checkpoint’s object graph cannot be read: ${error.message}.`);
+      return {};
     });
-    return objects ?? {};
   }
 }
 
