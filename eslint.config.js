@@ -14,6 +14,7 @@ const LAYERS = [
   'analysis',
   'hierarchy',
   'formats',
+  'semantics',
   'model',
   'io',
   'contract',

@@ -27,7 +27,7 @@ export interface Rendering {
  * unknown type keep some room for one.
  */
 export function* render(draft: PictureDraft, isSideways: boolean, model: Model): Job<Rendering> {
-  const measurer = new Measurer('inferTypes' in model);
+  const measurer = new Measurer(!model.isWeightsOnly);
   const boxes = yield* subJob(
     mapping(draft.boxes, (box) => measurer.box(box)),
     0,

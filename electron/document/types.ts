@@ -45,7 +45,7 @@ export function typesReport(
       return { name, assumed, overruled: isOverruled ? formatShape(shape) : undefined };
     }),
     symbols,
-    isInferring: model.inferTypes !== undefined,
+    isInferring: !model.isWeightsOnly,
     results: results.length,
     known: results.filter((value) => isFullyKnown(typeOf(value))).length,
     inferred: results.filter(({ id }) => inferred[id]).length,

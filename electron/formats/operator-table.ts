@@ -2,6 +2,7 @@ import type { OperatorKind } from '../contract/operator-kind';
 import type { Value } from '../model/model';
 import type { Operator, OperatorTrait, Parameter } from '../model/operator';
 import { elementCount } from '../model/tensor/tensor';
+import type { MappedOperator, Mapping } from '../semantics/node';
 
 /** A last parameter that ends in `...` is variadic. */
 interface Description {
@@ -17,6 +18,10 @@ interface Description {
 /** A table of resources/operators: for each kind, its operators by name. */
 type Families = Record<string, Record<string, Description>>;
 
+interface TableOptions extends Pick<Operator, 'origin' | 'documentationUrl'> {
+  readonly mappingOf?: (operator: string) => Mapping;
+}
+
 /** A constant with more elements than this is data, wherever it is passed. */
 const MAX_OPERAND_ELEMENTS = 16;
 
@@ -24,13 +29,15 @@ const MAX_OPERAND_ELEMENTS = 16;
 export class OperatorTable {
   private readonly operators = new Map<string, Operator>();
   private readonly operandCounts = new Map<string, number>();
+  private readonly mappingOf: TableOptions['mappingOf'];
 
-  constructor(families: Families, reference?: Pick<Operator, 'origin' | 'documentationUrl'>) {
+  constructor(families: Families, { mappingOf, ...reference }: TableOptions = {}) {
+    this.mappingOf = mappingOf;
     for (const [kind, members] of Object.entries(families)) {
       for (const [name, description] of Object.entries(members)) {
         const { trait, inputs = [], settings = [], outputs = [], ...rest } = description;
         this.operators.set(name, {
-          ...plainOperator(name),
+          ...this.plain(name),
           ...(trait === 'implied' ? {} : reference),
           ...rest,
           kind: kind as OperatorKind,
@@ -45,8 +52,12 @@ export class OperatorTable {
 
   get(name: string): Operator {
     let operator = this.operators.get(name);
-    if (!operator) this.operators.set(name, (operator = plainOperator(name)));
+    if (!operator) this.operators.set(name, (operator = this.plain(name)));
     return operator;
+  }
+
+  private plain(name: string): MappedOperator {
+    return { ...plainOperator(name), mapping: this.mappingOf?.(name) };
   }
 
   /** Where the small constants begin that end these inputs and that the table lists as settings. */
@@ -71,12 +82,4 @@ export function toParameter(spelling: string): Parameter {
 function isSmallConstant(value: Value | undefined): boolean {
   if (!value?.tensor || value.origin === 'weight') return false;
   return elementCount(value.tensor.shape) <= MAX_OPERAND_ELEMENTS;
-}
-
-/** Indexes a table whose keys each list several operators, with spaces between them. */
-export function byOperator<Entry>(table: Readonly<Record<string, Entry>>): Map<string, Entry> {
-  const entries = Object.entries(table);
-  return new Map(
-    entries.flatMap(([names, entry]) => names.split(' ').map((name) => [name, entry])),
-  );
 }

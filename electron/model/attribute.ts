@@ -32,6 +32,29 @@ export function attributeValue(
   return attributes.find((attribute) => attribute.name === name)?.value;
 }
 
+/** The name of the caller's attribute that an attribute in a function's body stands for. */
+export function referencedName({ value }: Attribute): string | undefined {
+  const isReference = typeof value === 'object' && 'kind' in value && value.kind === 'reference';
+  return isReference ? value.name : undefined;
+}
+
+/**
+ * A function body's attributes as one call gives them. A reference to an attribute that the call
+ * does not have is as good as no attribute. Without a call, references stay.
+ */
+export function resolveReferences(
+  attributes: readonly Attribute[],
+  given: readonly Attribute[] | undefined,
+): readonly Attribute[] {
+  if (!given) return attributes;
+  return attributes.flatMap((attribute) => {
+    const reference = referencedName(attribute);
+    if (reference === undefined) return [attribute];
+    const found = given.find(({ name }) => name === reference);
+    return found ? [{ ...found, name: attribute.name }] : [];
+  });
+}
+
 /** An attribute's value as text. Lists and tensors end in `…` after `limit` items. */
 export function formatAttribute({ value, isFloat32, meaning }: Attribute, limit: number): string {
   const formatNumber = isFloat32 ? formatFloat32 : formatFloat64;

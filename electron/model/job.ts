@@ -5,8 +5,8 @@ import { InputError } from '../io/input-error';
 const STEPS_BETWEEN_PAUSES = 1024;
 
 /** Whether a job that goes through operations or values should yield at this step. */
-export function isPause(step: number): boolean {
-  return step % STEPS_BETWEEN_PAUSES === 0;
+export function isPause(step: number, interval = STEPS_BETWEEN_PAUSES): boolean {
+  return step % interval === 0;
 }
 
 export type { Job };

@@ -112,6 +112,7 @@ export interface Capabilities {
   /** The real numbers that a weight stands for, where it takes the graph to work them out. */
   readonly dequantize?: (model: Model, value: Value) => Tensor | undefined;
   readonly countMacs?: CountMacs;
+  readonly typeRules?: TypeRules;
   readonly parameterRules?: ParameterRules;
   readonly runRules?: RunRules;
   /** Some of its tensors are not even listed, as those of a missing shard. */
@@ -122,6 +123,11 @@ export interface Capabilities {
   readonly definesNamesOnce?: boolean;
   /** Whether an operation matters although nothing reads its results, as one that writes state. */
   readonly hasEffect?: (operation: Operation) => boolean;
+}
+
+export interface TypeRules {
+  /** Whether the format's runtime finds an operation's conflict on loading, even in a branch. */
+  readonly failsOnLoading?: (model: Model, operation: Operation, hasUserSizes: boolean) => boolean;
 }
 
 export interface ParameterRules {

@@ -26,7 +26,7 @@ function hasNpmJustInstalled() {
   );
 }
 
-/** Installs the packages, then makes the protobuf decoders and the table of text widths. */
+/** Installs the packages, then makes the protobuf decoders and the tables. */
 export async function ensureGenerated() {
   await ensurePackages();
   const inputs = [
@@ -46,6 +46,10 @@ export async function ensureGenerated() {
     await (await import('../generate/fonts.js')).writeFonts(output);
     (await import('../generate/renderer.js')).writeRenderer(output);
     (await import('../generate/paddle-to-onnx.js')).writeConversionTable(output);
+  });
+  const tables = ['resources/mappings', 'scripts/generate/mappings.js'];
+  await whenChanged({ inputs: tables, output: 'generated/mappings' }, async () => {
+    (await import('../generate/mappings.js')).writeMappings(path.join(ROOT, 'generated/mappings'));
   });
 }
 

@@ -4,13 +4,10 @@ import { formatType } from '../../electron/model/value-type';
 import { onnxModel, valueNamed } from '../support/onnx';
 import { inferred } from '../support/shapes';
 
-describe('a format without inference', () => {
-  const model = {
-    ...onnxModel(`
-      input x: float32[batch, 3]; weight w: float32[3]
-      y = Add(x, w); z = Relu(y); value y: float32["2*batch", other, 3]`),
-    inferTypes: undefined,
-  };
+describe('operators without a mapping', () => {
+  const model = onnxModel(`
+    input x: float32[batch, 3]; weight w: float32[3]
+    y = com.example.Add(x, w); z = com.example.Relu(y); value y: float32["2*batch", other, 3]`);
   const types = (assumptions?) => {
     const { typeOf } = inferred(model, assumptions);
     return ['x', 'w', 'y', 'z'].map((name) =>
@@ -18,19 +15,19 @@ describe('a format without inference', () => {
     );
   };
 
-  test('has its stored types', () => {
+  test('have their stored types', () => {
     expect(types()).toEqual(['f32 batch×3', 'f32 3', 'f32 (2*batch)×other×3', 'unknown']);
   });
 
   test.each([{ symbols: { batch: 4 } }, { inputs: { x: [4, 3] } }])(
-    'takes %j into them',
+    'take %j into them',
     (given) => {
       expect(types(given)).toEqual(['f32 4×3', 'f32 3', 'f32 8×other×3', 'unknown']);
     },
   );
 
-  test('drops the sizes of results when an input gets a shape that the file rules out', () => {
-    expect(types({ inputs: { x: [4, 5] } })).toEqual(['f32 4×5', 'f32 3', 'f32 ?×?×?', 'unknown']);
+  test('lose the shapes of results when an input gets a shape that the file rules out', () => {
+    expect(types({ inputs: { x: [4, 5] } })).toEqual(['f32 4×5', 'f32 3', 'f32 [*]', 'unknown']);
   });
 });
 

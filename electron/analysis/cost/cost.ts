@@ -54,9 +54,10 @@ export function* costOf(
   checkLimit('costedOperations', model.operations.length);
   const { assumptions, assumed } = completeAssumptions(model, given);
   const inference = yield* subJob(infer(assumptions), 0, 0.5);
-  const typing = model.inferTypes
-    ? inference
-    : yield* subJob(withCarriedSizes(model, inference), 0.5, 0.55);
+  const typing =
+    model.inferTypes || !model.countMacs
+      ? inference
+      : yield* subJob(withCarriedSizes(model, inference), 0.5, 0.55);
   const parameters = parametersOf(model);
   const sharedParameters = yield* subJob(sharedParametersOf(model, parameters), 0.55, 0.7);
   const weightBytes = weightBytesOf(model, parameters);

@@ -7,6 +7,7 @@ import { NONE, innerGraphs } from '../../model/model';
 import type { Model, Operation, OperationId, Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { sizesIn } from '../../model/value-type';
+import { isSetting, parametersIn } from '../../semantics/parameters';
 import { Bound, lowerBounds, type Figure, type Figures } from '../bounds';
 import { isConstant } from '../operator-counts';
 import { isExpanded, sharingKeyOf } from '../weights/stored';
@@ -58,7 +59,7 @@ function countParameters(model: Model): Parameters {
     const isData = countsConstants || isWeight || layerOf[id] !== NONE;
     const counts = (value.layout && isData) || isDecompressed(model, value);
     if (!counts || !isLearned(model, value)) continue;
-    const count = rules?.countIn?.(model, value) ?? elementsOf(value);
+    const count = parametersIn(model, value) ?? elementsOf(value);
     const place = placeOf(model, value);
     if (count === 0 || places.has(place)) continue;
     if (place !== undefined) places.add(place);
@@ -93,9 +94,7 @@ function isOperand(model: Model, operation: Operation, position: number): boolea
     return false;
   // Codes, a palette and scales count as the weight that they are expanded to.
   if (isConstant(operation) && operation.outputs.length > 0) return false;
-  return (
-    !isOpaque(operation) && !model.parameterRules?.isConstantOperand?.(model, operation, position)
-  );
+  return !isOpaque(operation) && !isSetting(model, operation, position);
 }
 
 /** A delegate that cannot be opened. Its weights are somewhere in its compiled code. */

@@ -9,6 +9,7 @@ import type { Operation, OperationId, ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import type { Typing } from '../../model/typing';
 import { sizesIn } from '../../model/value-type';
+import { macsOf } from '../../semantics/macs';
 import { Bound, type Figures } from '../bounds';
 import type { ConstantFolding } from './constant-folding';
 import type { Reachability } from './reachability';
@@ -133,7 +134,9 @@ export class WorkMeter {
     const { model } = this;
     const { operator, inputs, outputs } = operation;
     const work = new WorkTotals();
-    const macs = model.countMacs?.(model, operation, sizesOf);
+    const macs = model.countMacs
+      ? model.countMacs(model, operation, sizesOf)
+      : macsOf(model, operation, typing);
     if (macs === undefined) work.addUnestimated(operator.name);
     else if (macs > 0) {
       work.addMacs(operator.name, {

@@ -3,6 +3,7 @@ import { memoized } from '../../model/memoize';
 import { NONE, type Model, type Operation, type OperationId, type Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
 import type { Tensor } from '../../model/tensor/tensor';
+import { dequantize } from '../../semantics/dequantize';
 
 export type ValueWithData = Value & { readonly tensor: Tensor };
 
@@ -27,7 +28,10 @@ export function formsOf(model: Model, value: ValueWithData): Forms {
     .flatMap((user) => expansionBy(model, user))
     .find((each) => each.codes.id === id);
   const dequantized =
-    tensor.dequantized ?? expansion?.result.tensor ?? model.dequantize?.(model, value);
+    tensor.dequantized ??
+    expansion?.result.tensor ??
+    model.dequantize?.(model, value) ??
+    dequantize(model, value);
   return { stored: tensor, dequantized };
 }
 

@@ -1,9 +1,9 @@
 import type { ConversionChoices } from '../../contract/saving';
 import { elementTypeCode } from '../../formats/onnx/types';
-import { byOperator } from '../../formats/operator-table';
 import type { ElementType } from '../../model/element-type';
 import type { Graph, Model, Operation, ValueId } from '../../model/model';
 import { listedTensor } from '../../model/tensor/listed';
+import { byOperator } from '../../semantics/mapping';
 import { Arguments } from './arguments';
 import { canStore, isBody, isFloat, range, rankOf, refuse, relyOnRank, typeOf } from './nodes';
 import type { Body, Node, OnnxAttributes, OpenRank, Wire } from './nodes';

@@ -1,4 +1,3 @@
-import { referencedName } from '../../formats/onnx/attributes';
 import { DATA_FIELDS, DataLocation, schema, type TensorProto } from '../../formats/onnx/messages';
 import { externalBytes } from '../../formats/onnx/tensors';
 import type { ByteSource } from '../../io/byte-source';
@@ -6,6 +5,7 @@ import type { Folder } from '../../io/folder';
 import { InputError } from '../../io/input-error';
 import type { RawField, RawMessage } from '../../io/protobuf/raw-message';
 import type { ModelFiles } from '../../io/write';
+import { referencedName } from '../../model/attribute';
 import { NONE, operationLabel, type Model, type Value } from '../../model/model';
 import { delimited, type Chunk } from '../onnx/encode';
 import { onnxFiles, writeType, type GraphDraft } from '../onnx/write';

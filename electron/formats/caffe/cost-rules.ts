@@ -3,7 +3,7 @@ import { finish } from '../../model/job';
 import type { ParameterRules, RunRules } from '../../model/model';
 import type { Model, Operation, OperationId, ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
-import { byOperator } from '../operator-table';
+import { byOperator } from '../../semantics/mapping';
 import { isKnownType, typeOf } from './operators';
 import { Settings } from './settings';
 import type { Shape } from './shapes/rule';

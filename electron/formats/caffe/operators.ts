@@ -2,7 +2,8 @@ import families from '#resources/operators/caffe.json';
 import type { Attribute } from '../../model/attribute';
 import { cached } from '../../model/memoize';
 import type { Operator } from '../../model/operator';
-import { OperatorTable, byOperator } from '../operator-table';
+import { byOperator } from '../../semantics/mapping';
+import { OperatorTable } from '../operator-table';
 import { attributeOf } from './fields';
 import { SCHEMA, SETTINGS_MESSAGES } from './messages';
 

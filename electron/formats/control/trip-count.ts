@@ -2,8 +2,8 @@
 // number is worked out as a straight line over the rounds.
 import { NONE, type SizesOf, type Model, type Operation, type ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
+import { byOperator } from '../../semantics/mapping';
 import { UnknownOperandError, Operands, known, unlessUnknown } from '../macs/operands';
-import { byOperator } from '../operator-table';
 
 /** A value that a loop hands from round to round. */
 export interface Carried {

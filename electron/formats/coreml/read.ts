@@ -7,7 +7,6 @@ import { ModelBuilder } from '../../model/builder';
 import type { Declaration, Graph, Model, PropertyGroup } from '../../model/model';
 import { tripCount } from '../control/trip-count';
 import type { ModelInput } from '../format';
-import { parameterRulesWith } from '../parameters/rules';
 import { readCompiled } from './compiled/compiled';
 import type { Site } from './context';
 import { featureType, interfaceOf } from './features';
@@ -37,7 +36,6 @@ export function readCoreMl(input: ModelInput): Model {
     properties,
     foreignPaths: paths,
     countMacs,
-    parameterRules: parameterRulesWith(),
     runRules: { tripCount },
     hasEffect: writesState,
     isCalledByName: true,

@@ -1,21 +1,24 @@
 import type { CountMacs, Region, Regions } from '../../model/model';
 import { NONE, inputName, type Model, type Operation, type OperationId } from '../../model/model';
+import type { ParameterRules } from '../../model/model';
+import { elementCount } from '../../model/tensor/tensor';
 import { CORE_ML_FORMULAS } from '../coreml/operators';
 import { convolution, dotProductAttention, macCounter, matrixProduct } from '../macs/formulas';
 import { noMacs, projection, transposedConvolution } from '../macs/formulas';
 import type { Formula, Formulas } from '../macs/formulas';
-import { parameterRulesWith, type Packing } from '../parameters/rules';
 
-function packed(perByte: number): Packing {
-  return { positions: [0], count: (operands) => operands.count(0) * perByte };
-}
-
-export const parameterRules = parameterRulesWith({
+export const parameterRules: ParameterRules = {
   isConstantOperand: isQuantizationArgument,
   // Exporters leave in the originals of the weights that they fold or reorder, and their scales.
-  countIn: (_, { users }) => (users.length === 0 ? 0 : undefined),
-  packings: { embedding_4bit: packed(2), embedding_2bit: packed(4) },
-});
+  countIn({ operations }, { id, layout, users }) {
+    if (users.length === 0) return 0;
+    const { operator, inputs } = operations[users[0]];
+    const bits = /^embedding_(\d)bit$/.exec(operator.name)?.[1];
+    return bits && layout && inputs[0] === id
+      ? (elementCount(layout.shape) * 8) / Number(bits)
+      : undefined;
+  },
+};
 
 /** The file names no arguments. Scales and shifts follow an embedding's table, or a layer's bias. */
 function isQuantizationArgument(_: Model, operation: Operation, position: number): boolean {

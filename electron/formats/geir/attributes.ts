@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { exactInteger } from '../../io/protobuf/numbers';
 import type { Attribute, AttributeValue } from '../../model/attribute';
 import { bytesTensor } from '../../model/tensor/tensor';
-import { byOperator } from '../operator-table';
+import { byOperator } from '../../semantics/mapping';
 import { textOf, type AttrDef, type AttrEntry, type ListValue } from './messages';
 import type { TensorDef, TensorDescriptor } from './messages';
 import type { TensorReader } from './tensors';

@@ -1,22 +1,22 @@
 import type { CountMacs, RunRules, Model, OperationId, Value } from '../../model/model';
+import type { ParameterRules } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
+import { findTraining, isOptimizerState } from '../../semantics/training';
 import { findSwitchRegions } from '../control/switches';
 import { tripCount } from '../control/trip-count';
 import { bySlice, flatteningProjection, macCounter, matrixProduct, noMacs } from '../macs/formulas';
 import { opaque, type Formula } from '../macs/formulas';
 import { known, type Operands, type Sizes } from '../macs/operands';
-import { parameterRulesWith } from '../parameters/rules';
-import { findTraining, isOptimizerState } from '../parameters/training';
 import { originOf } from './facts';
 
-export const parameterRules = parameterRulesWith({
+export const parameterRules: ParameterRules = {
   // Compiled weights are padded for the chip.
   countIn(_, value) {
     const sizes = untiledSizes(value);
     return sizes && elementCount(sizes);
   },
   countUnstored: countVariables,
-});
+};
 
 export const runRules: RunRules = { findTraining, tripCount, findRegions: findSwitchRegions };
 

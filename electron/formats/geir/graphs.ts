@@ -1,7 +1,7 @@
 import { counted } from '../../contract/wording';
 import type { GraphDraft, ModelBuilder } from '../../model/builder';
 import type { Declaration, Graph, Operation, Value } from '../../model/model';
-import { byOperator } from '../operator-table';
+import { byOperator } from '../../semantics/mapping';
 import { AttributeReader } from './attributes';
 import { Facts } from './facts';
 import { GraphReader, type GraphContext } from './graph';

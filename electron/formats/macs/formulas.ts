@@ -2,7 +2,7 @@
 import { innerGraphs, type CountMacs, type Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import { elementCount } from '../../model/tensor/tensor';
-import { byOperator } from '../operator-table';
+import { byOperator } from '../../semantics/mapping';
 import { Operands, known, unlessUnknown, type Sizes, type Slot } from './operands';
 
 export type Formula = (operands: Operands) => number;

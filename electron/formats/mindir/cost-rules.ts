@@ -1,13 +1,13 @@
 import type { Region, Regions, RunRules } from '../../model/model';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
+import type { ParameterRules } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
+import { findTraining } from '../../semantics/training';
 import { bySlice, convolution, macCounter, matrixProduct, noMacs } from '../macs/formulas';
 import { projection, transposedConvolution, type Formula } from '../macs/formulas';
-import { parameterRulesWith } from '../parameters/rules';
-import { findTraining } from '../parameters/training';
 import { withoutPrefix } from './operators';
 
-export const parameterRules = parameterRulesWith({ hasVariables: true });
+export const parameterRules: ParameterRules = { hasVariables: true };
 
 export const runRules: RunRules = { findTraining, findRegions };
 

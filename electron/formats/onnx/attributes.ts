@@ -5,7 +5,7 @@ import type { Attribute, AttributeValue } from '../../model/attribute';
 import type { ElementType } from '../../model/element-type';
 import { listedTensor } from '../../model/tensor/listed';
 import type { Tensor } from '../../model/tensor/tensor';
-import { byOperator } from '../operator-table';
+import { byOperator } from '../../semantics/mapping';
 import { AttributeType, type AttributeProto, type GraphProto } from './messages';
 import type { TensorReader } from './tensors';
 import { elementTypeOf, readType } from './types';
@@ -78,29 +78,6 @@ export function readAttribute(
   const value = readValue(proto, field, tensors);
   if (field === 'f' || field === 'floats') return { name, value, isFloat32: true };
   return isStandard ? standardAttribute(name, value) : { name, value };
-}
-
-/** The name of the caller's attribute that an attribute in a function's body stands for. */
-export function referencedName({ value }: Attribute): string | undefined {
-  const isReference = typeof value === 'object' && 'kind' in value && value.kind === 'reference';
-  return isReference ? value.name : undefined;
-}
-
-/**
- * A function body's attributes as one call gives them. A reference to an attribute that the call
- * does not have is as good as no attribute. Without a call, references stay.
- */
-export function resolveReferences(
-  attributes: readonly Attribute[],
-  given: readonly Attribute[] | undefined,
-): readonly Attribute[] {
-  if (!given) return attributes;
-  return attributes.flatMap((attribute) => {
-    const reference = referencedName(attribute);
-    if (reference === undefined) return [attribute];
-    const found = given.find(({ name }) => name === reference);
-    return found ? [{ ...found, name: attribute.name }] : [];
-  });
 }
 
 /** An attribute of a standard operator, with what its number stands for. */

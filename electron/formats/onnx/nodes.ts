@@ -11,7 +11,8 @@ import { constantTensor, isMistyped, readAttribute, subgraphsOf } from './attrib
 import type { FunctionTable } from './functions';
 import { schema } from './messages';
 import type { AttributeProto, FunctionProto, GraphProto, NodeProto } from './messages';
-import { STANDARD_DOMAIN, domainName, type Opsets } from './operators';
+import { domainName, type Opsets } from './operators';
+import { STANDARD_DOMAIN } from './opset';
 import { nodeProperties } from './properties';
 import type { TensorReader } from './tensors';
 

@@ -6,7 +6,9 @@ import { cached } from '../../model/memoize';
 import type { Operator, OperatorError, OperatorTrait } from '../../model/operator';
 import { toParameter } from '../operator-table';
 import { standardAttribute } from './attributes';
+import { mappingOf } from './mapping';
 import type { OpsetProto } from './messages';
+import { STANDARD_DOMAIN, type OnnxOperator } from './opset';
 
 /** An operator from one version on. A parameter that ends in `...` is variadic. */
 interface Signature {
@@ -17,19 +19,6 @@ interface Signature {
   /** ONNX Runtime defines it, rather than the standard. */
   runtime?: boolean;
   deprecated?: boolean;
-}
-
-/** An operator that is not one of the model's own functions. */
-export interface OnnxOperator extends Operator {
-  readonly domain: string;
-  /** The imported version of its domain; infinite where the import is missing. */
-  readonly opset: number;
-  /** ONNX Runtime adds attributes, inputs and types to its own operators without a new version. */
-  readonly isUnversioned: boolean;
-}
-
-export function isOnnxOperator(operator: Operator): operator is OnnxOperator {
-  return 'opset' in operator;
 }
 
 interface Description {
@@ -51,8 +40,6 @@ const DESCRIPTIONS = new Map(
       ),
   ),
 );
-
-export const STANDARD_DOMAIN = 'ai.onnx';
 
 /** The domains whose operators are all in the table, with the last version that it covers. */
 const LATEST_OPSETS = new Map([
@@ -101,6 +88,7 @@ export class Opsets {
       ...(signatures && DESCRIPTIONS.get(name)),
       domain,
       opset: version,
+      mapping: mappingOf(domain, name),
       isUnversioned: signature?.runtime ?? false,
       hasSchema: signature !== undefined && this.isVersionKnown(domain),
       error: this.versions.has(domain)

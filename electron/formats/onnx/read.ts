@@ -3,16 +3,16 @@ import { ModelBuilder } from '../../model/builder';
 import type { Model } from '../../model/model';
 import type { Violation } from '../../model/validation';
 import type { ModelInput } from '../format';
-import { TRAINING, countMacs, parameterRules, runRules } from './cost-rules';
-import { dequantize } from './dequantize';
+import { TRAINING, parameterRules, runRules } from './cost-rules';
 import { isOnnxSyntax, recognise, type OnnxMessage } from './format';
 import { FunctionTable } from './functions';
 import { GraphReader, sharedDescriptions, type GraphContext } from './graphs';
+import { typeRules } from './mapping';
 import { schema, type GraphProto, type ModelProto, type TensorProto } from './messages';
 import { NodeReader } from './nodes';
-import { STANDARD_DOMAIN, Opsets, domainName } from './operators';
+import { Opsets, domainName } from './operators';
+import { STANDARD_DOMAIN } from './opset';
 import { entryGroup, graphProperties, modelProperties } from './properties';
-import { inferTypes } from './shapes/infer';
 import { SmallWeights } from './small-weights';
 import { decodeSyntax } from './syntax/model';
 import { TensorReader } from './tensors';
@@ -75,10 +75,8 @@ export function readOnnx(input: ModelInput): Model {
       type: readType(type),
     })),
     properties: modelProperties(model),
-    inferTypes,
     validate: (read, typing) => validate(read, typing, { imported, violations }),
-    dequantize,
-    countMacs,
+    typeRules,
     parameterRules,
     runRules,
     source: outermost === 'model' ? { bytes: source, folder: input.folder } : undefined,

@@ -2,7 +2,7 @@
 import schemasText from '#resources/operators/onnx-schemas.json?raw';
 import { cached, lazily } from '../../model/memoize';
 import type { Operator } from '../../model/operator';
-import { isOnnxOperator } from './operators';
+import { isOnnxOperator } from './opset';
 
 /**
  * An operator from one version on. Parameters are types or type variables, between spaces. One that

@@ -1,27 +1,28 @@
 import { groupBy } from '../../model/group-by';
 import type { SizesOf, Regions, RunRules } from '../../model/model';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
+import type { ParameterRules } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
+import { findTraining } from '../../semantics/training';
 import { tripCountOf, type Loop } from '../control/trip-count';
 import { convolution, dotProductAttention, einsumOf, macCounter } from '../macs/formulas';
 import { matrixProduct, noMacs, projection, recurrence } from '../macs/formulas';
 import { transposedConvolution, type Formula } from '../macs/formulas';
-import { parameterRulesWith } from '../parameters/rules';
-import { findTraining } from '../parameters/training';
 
-export const parameterRules = parameterRulesWith({
+export const parameterRules: ParameterRules = {
   hasVariables: true,
   // PIR passes as a constant what a program has as an attribute.
   isConstantOperand: (_, { operator }, position) =>
     operator.name.startsWith('full_') || (position > 0 && /^scale_?$/.test(operator.name)),
-  packings: {
-    weight_only_linear: {
-      positions: [1],
-      count: (operands) =>
-        operands.count(1) * (operands.attribute('weight_dtype') === 'int4' ? 2 : 1),
-    },
+  countIn({ operations }, { id, layout, users }) {
+    const isPacked = ({ inputs, attributes }: Operation): boolean =>
+      inputs[1] === id &&
+      attributes.some(({ name, value }) => name === 'weight_dtype' && value === 'int4');
+    return layout && users.some((user) => isPacked(operations[user]))
+      ? 2 * elementCount(layout.shape)
+      : undefined;
   },
-});
+};
 
 export function runRulesOf(isPir: boolean): RunRules {
   function tripCount(model: Model, operation: Operation, sizesOf: SizesOf): number | undefined {

@@ -5,7 +5,7 @@ import { asObject, readJson, type JsonObject } from '../../io/json';
 import { ELEMENT_TYPES } from '../../model/element-type';
 import { lazily } from '../../model/memoize';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
-import { isOptimizerState } from '../parameters/training';
+import { isOptimizerState } from '../../semantics/training';
 
 /** The names of a quantized weight's companions, and of counters and tables that nothing learns. */
 const NO_PARAMETER = new RegExp(

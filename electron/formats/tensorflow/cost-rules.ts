@@ -1,13 +1,13 @@
 import { groupBy } from '../../model/group-by';
 import { NONE, type SizesOf, type Regions, type RunRules } from '../../model/model';
 import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
+import type { ParameterRules } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
+import { findTraining, isOptimizer } from '../../semantics/training';
 import { findSwitchRegions } from '../control/switches';
 import { tripCount, tripCountOf, isWhile } from '../control/trip-count';
 import { bySlice, convolution, einsumOf, macCounter, matrixProduct } from '../macs/formulas';
 import { opaque, recurrence, transposedConvolution, type Formula } from '../macs/formulas';
-import { parameterRulesWith } from '../parameters/rules';
-import { findTraining, isOptimizer } from '../parameters/training';
 import { isVariable } from './bindings';
 import type { MetaGraph } from './meta-graph';
 import { FUNCTION, isInTable } from './operators';
@@ -15,12 +15,12 @@ import { FUNCTION, isInTable } from './operators';
 const CHOICE = /^(Stateless)?(If|Case)$/;
 const STATEFUL = /^(StatefulPartitionedCall|If|Case|While)$/;
 
-export const parameterRules = parameterRulesWith({
+export const parameterRules: ParameterRules = {
   hasVariables: true,
   // The reader gives as a result, not as a weight, a variable that only training needs.
   countIn: ({ operations }, { origin, producer }) =>
     origin === 'result' && isVariable({ op: operations[producer]?.operator.name }) ? 0 : undefined,
-});
+};
 
 /** A session runs only what is fetched, and a function only what it returns or does to a variable. */
 export function runRulesOf(metaGraphs: readonly MetaGraph[]): RunRules {

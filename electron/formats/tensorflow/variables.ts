@@ -2,7 +2,7 @@ import { FileError, unlessRefused } from '../../io/input-error';
 import type { DecodingNotes } from '../../io/protobuf/decode';
 import { lazily } from '../../model/memoize';
 import { elementCount, tensorOrError, type Tensor } from '../../model/tensor/tensor';
-import { isOptimizerState } from '../parameters/training';
+import { isOptimizerState } from '../../semantics/training';
 import { textAttribute } from './attributes';
 import { Bindings, isVariable, type Bound } from './bindings';
 import { dataInputs, type Body } from './body';

@@ -4,7 +4,6 @@ import { ModelBuilder } from '../../model/builder';
 import type { Declaration, Model, ValueId } from '../../model/model';
 import { tripCount } from '../control/trip-count';
 import type { ModelInput } from '../format';
-import { parameterRulesWith } from '../parameters/rules';
 import type { Context } from './context';
 import { countMacs } from './macs';
 import { OptionReader } from './options';
@@ -35,7 +34,6 @@ export function readTfLite(input: ModelInput): Model {
     mainGraph: new SubgraphReader(context).readAll().id,
     properties: modelProperties(context, input.file),
     countMacs,
-    parameterRules: parameterRulesWith(),
     runRules: { tripCount, findStates: (each, graphs) => findStates(each, graphs, scratch) },
   });
   return {

@@ -32,6 +32,6 @@ export function unpackedRows(
     if (!Number.isInteger(rowBytes) || rowBytes < packedSize(elementType, columns)) {
       throw new InputError(`it is too short for ${rows} rows of ${columns}`, 'length');
     }
-    return { ...header, read };
+    return { ...header, read, verify: bytes.verify };
   });
 }

@@ -1,12 +1,12 @@
 // An anonymous part is written anew, from what is known to be safe. No byte of the file is copied,
 // so nothing that is unknown here, such as a later version's field, can pass.
 import type { Kept } from '../../../contract/outputs-api';
-import { referencedName } from '../../../formats/onnx/attributes';
 import { AttributeType, type FunctionProto, type NodeProto } from '../../../formats/onnx/messages';
 import type { OpsetProto, ValueInfoProto } from '../../../formats/onnx/messages';
-import { STANDARD_DOMAIN, isOnnxOperator } from '../../../formats/onnx/operators';
+import { STANDARD_DOMAIN, isOnnxOperator } from '../../../formats/onnx/opset';
 import { schemaOf } from '../../../formats/onnx/schemas';
 import { InputError } from '../../../io/input-error';
+import { referencedName } from '../../../model/attribute';
 import { NONE, operationLabel } from '../../../model/model';
 import type { Graph, Model, Operation, Value, ValueId } from '../../../model/model';
 import { writeType, type Draft, type GraphDraft, type ModelDraft } from '../../onnx/write';

@@ -1,7 +1,8 @@
-import { attributeTypeOf, constantTensor, referencedName } from '../../../formats/onnx/attributes';
+import { attributeTypeOf, constantTensor } from '../../../formats/onnx/attributes';
 import { AttributeType, type AttributeProto } from '../../../formats/onnx/messages';
 import { schemaOf } from '../../../formats/onnx/schemas';
 import { InputError } from '../../../io/input-error';
+import { referencedName } from '../../../model/attribute';
 import { attributeValue, formatAttribute, type Attribute } from '../../../model/attribute';
 import { addTo } from '../../../model/group-by';
 import { NONE, operationLabel, type Model, type Operation } from '../../../model/model';

@@ -1,6 +1,5 @@
-import { referencedName } from '../../../formats/onnx/attributes';
 import { InputError } from '../../../io/input-error';
-import type { Attribute } from '../../../model/attribute';
+import { referencedName, type Attribute } from '../../../model/attribute';
 import { cached } from '../../../model/memoize';
 import { NONE, type Graph, type Model, type Operation } from '../../../model/model';
 import type { Value, ValueId } from '../../../model/model';

@@ -1,5 +1,5 @@
 // The roles of operands, by the names that their schemas give them.
-import { isOnnxOperator } from '../../../formats/onnx/operators';
+import { isOnnxOperator } from '../../../formats/onnx/opset';
 import { inputName, type Operation } from '../../../model/model';
 
 /**

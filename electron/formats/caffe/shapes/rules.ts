@@ -1,6 +1,6 @@
 // The shape rule of each type of layer.
 import { elementCount } from '../../../model/tensor/tensor';
-import { byOperator } from '../../operator-table';
+import { byOperator } from '../../../semantics/mapping';
 import type { Settings } from '../settings';
 import { LAYOUT_RULES } from './layout';
 import { ShapeError, axisIn, differ, shown, type Rule, type Rules, type Shape } from './rule';

@@ -4,7 +4,7 @@ import type { MutableValue } from '../../../model/rows';
 import { readNumbers, storedSize } from '../../../model/tensor/derived';
 import { roundTo } from '../../../model/tensor/small-floats';
 import { elementCount, tensorOrError, type TensorHeader } from '../../../model/tensor/tensor';
-import { byOperator } from '../../operator-table';
+import { byOperator } from '../../../semantics/mapping';
 import { affine, blockwise, cast, gathered, need, palette, paletteBits } from './expansion';
 import { sparse, spread, widenedMask, type Given, type Reader } from './expansion';
 

@@ -7,7 +7,7 @@ import type { Typing } from '../../../model/typing';
 import type { Violation } from '../../../model/validation';
 import type { ValueType } from '../../../model/value-type';
 import { attributeTypeOf } from '../attributes';
-import { STANDARD_DOMAIN, type OnnxOperator } from '../operators';
+import { STANDARD_DOMAIN, type OnnxOperator } from '../opset';
 import { parameterAt, type OperatorSchema, type ParameterList } from '../schemas';
 import { elementTypeOf } from '../types';
 

@@ -5,7 +5,7 @@ import type { Graph, Model, Operation } from '../../../model/model';
 import type { Typing } from '../../../model/typing';
 import type { Violation } from '../../../model/validation';
 import type { ValueType } from '../../../model/value-type';
-import { STANDARD_DOMAIN, type OnnxOperator } from '../operators';
+import { STANDARD_DOMAIN, type OnnxOperator } from '../opset';
 import { SIDES } from './arguments';
 
 const kind = 'interface';

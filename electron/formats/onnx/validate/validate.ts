@@ -1,10 +1,9 @@
-import type { Attribute } from '../../../model/attribute';
+import { resolveReferences, type Attribute } from '../../../model/attribute';
 import { subJob, type Job } from '../../../model/job';
 import { NONE, type GraphId, type Model, type Operation } from '../../../model/model';
 import type { Typing } from '../../../model/typing';
 import type { Validation, Violation } from '../../../model/validation';
-import { resolveReferences } from '../attributes';
-import { isOnnxOperator } from '../operators';
+import { isOnnxOperator } from '../opset';
 import { schemaOf } from '../schemas';
 import { attributeViolations, countViolations, typeViolation } from './arguments';
 import { callViolations, subgraphViolations, untypedInputs } from './interfaces';

@@ -2,8 +2,8 @@
 import { attributeValue, type Attribute } from '../../../model/attribute';
 import type { Operation } from '../../../model/model';
 import type { Violation } from '../../../model/validation';
-import { byOperator } from '../../operator-table';
-import { STANDARD_DOMAIN, type OnnxOperator } from '../operators';
+import { byOperator } from '../../../semantics/mapping';
+import { STANDARD_DOMAIN, type OnnxOperator } from '../opset';
 
 /** For each attribute, the words that ONNX Runtime takes, with spaces between them. */
 type Words = Readonly<Record<string, string>>;

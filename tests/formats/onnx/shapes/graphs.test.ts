@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { NO_ASSUMPTIONS } from '../../../../electron/contract/assumptions';
-import { inferTypes } from '../../../../electron/formats/onnx/shapes/infer';
 import { formatType } from '../../../../electron/model/value-type';
+import { inferTypes } from '../../../../electron/semantics/shapes/infer';
 import { onnxModel, operationNamed, valueNamed } from '../../../support/onnx';
 import { inferSketch } from '../../../support/shapes';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { DIALECTS } from '../../../../electron/formats/onnx/mapping';
+import { byOperator } from '../../../../electron/semantics/mapping';
 import signatures from '../../../../resources/operators/onnx-signatures.json';
-import { ruleFor } from '../../../../electron/formats/onnx/shapes/rules';
-import { CONTROL } from '../../../../electron/formats/onnx/shapes/rules/control';
 import { onnxModel } from '../../../support/onnx';
 import { inferSketch, inferred, sketchBytes } from '../../../support/shapes';
 import { SYMBOLIC } from './runtime-cases';
@@ -13,7 +13,8 @@ test('every standard operator has a rule', () => {
     .map(([key]) => key.split(':'));
   expect(standard.length).toBeGreaterThan(200);
   const lacking = standard.filter(
-    ([domain, name]) => !ruleFor({ domain, name }) && !CONTROL.has(name),
+    ([domain, name]) =>
+      !byOperator({ ...DIALECTS[domain].rows, ...DIALECTS[domain].rules }).has(name),
   );
   expect(lacking).toEqual([]);
 });

@@ -1,0 +1,221 @@
+import { resolveReferences, type AttributeValue } from '../../model/attribute';
+import { allReadBy } from '../../model/captures';
+import { executionOrder } from '../../model/execution-order';
+import { isPause, type Job } from '../../model/job';
+import { NONE } from '../../model/model';
+import type { Graph, GraphId, Model, Operation, ValueId } from '../../model/model';
+import type { Bindings } from '../../model/sizes/bindings';
+import { latestUnknown } from '../../model/sizes/expression';
+import type { Conflict } from '../../model/typing';
+import { formatType } from '../../model/value-type';
+import { Constant, Constants } from '../constants';
+import { ABSENT, forgetAfter, keyOf, type Fact } from '../facts';
+import { Node } from '../node';
+import { applyRule, failure, withFreshSymbols } from './apply';
+import { Frame, onePerOperation, type Outcome } from './frame';
+import type { Subgraphs } from './repetition';
+import { controlRuleFor } from './rules/control';
+import { StoredTypes, contradiction, toType } from './stored';
+
+/** A rule takes several times as long as the steps of most jobs. */
+const RULES_BETWEEN_PAUSES = 256;
+
+/** Nested loops and calls can multiply the work without end. Past this, less is asked of them. */
+const SPARE_STEPS = 30_000;
+const STEPS_AN_OPERATION = 30;
+
+/** Goes through graphs in running order, and notes in a frame what is known of their values. */
+export class Walker {
+  readonly stored: StoredTypes;
+  readonly calls: Calls;
+  /** How many graphs are open, one inside the other. */
+  depth = 0;
+  private readonly constants: Constants;
+  private steps = 0;
+
+  constructor(
+    readonly model: Model,
+    private readonly bindings: Bindings,
+  ) {
+    this.stored = new StoredTypes(model, bindings);
+    this.calls = new Calls(this);
+    this.constants = new Constants(model);
+  }
+
+  get isOverBudget(): boolean {
+    return this.steps > SPARE_STEPS + STEPS_AN_OPERATION * this.model.operations.length;
+  }
+
+  private get progress(): number {
+    return Math.min(this.steps / (this.model.operations.length || 1), 1);
+  }
+
+  /** An input of which the caller knows not even the rank has its stored type. */
+  *walk(graph: Graph, inputs: readonly Fact[], frame: Frame, isDoubted = false): Job<Outcome> {
+    const { values } = this.model;
+    graph.inputs.forEach((id, position) => {
+      const given = inputs[position];
+      const isBlank = !given || (given.kind === 'tensor' && !given.shape);
+      const fact = this.stored.complete(given, values[id].type, isBlank && !isDoubted);
+      frame.facts.set(id, withFreshSymbols(fact));
+      if (isDoubted) frame.doubted.add(id);
+    });
+
+    this.depth++;
+    const conflicts: Conflict[] = [];
+    for (const id of executionOrder(this.model, graph.id)) {
+      const operation = this.model.operations[id];
+      const node = this.nodeOf(operation, frame);
+      const readsDoubted = this.readsDoubted(operation, frame);
+      const runsGraphs = operation.callee !== NONE || operation.subgraphs.length > 0;
+      const outcome = runsGraphs ? yield* this.enter(node, frame, readsDoubted) : this.apply(node);
+      for (const conflict of this.record(operation, outcome, frame, readsDoubted)) {
+        conflicts.push(conflict);
+      }
+      if (isPause(++this.steps, RULES_BETWEEN_PAUSES)) yield this.progress;
+    }
+    this.depth--;
+    const outputs = graph.outputs.map((id) => this.factOf(id, frame));
+    return { outputs, conflicts: onePerOperation(conflicts) };
+  }
+
+  private factOf(id: ValueId, frame: Frame): Fact {
+    if (id === NONE) return ABSENT;
+    const value = this.model.values[id];
+    return (
+      this.constants.of(value) ??
+      frame.facts.get(id) ??
+      this.stored.complete(undefined, value.type, false)
+    );
+  }
+
+  private nodeOf(operation: Operation, frame: Frame): Node {
+    const attributes = resolveReferences(operation.attributes, frame.given);
+    const factOf = (id: ValueId): Fact => this.factOf(id, frame);
+    return new Node({ model: this.model, operation, attributes, factOf });
+  }
+
+  private readsDoubted(operation: Operation, { doubted }: Frame): boolean {
+    return doubted.size > 0 && allReadBy(this.model, operation).some((id) => doubted.has(id));
+  }
+
+  /** The reader has given most Constants their tensor already. */
+  private apply(node: Node): Outcome {
+    const isStored = this.model.values[node.operation.outputs[0]]?.tensor !== undefined;
+    return isStored ? { outputs: [], conflicts: [] } : applyRule(node);
+  }
+
+  private *enter(node: Node, frame: Frame, isDoubted: boolean): Job<Outcome> {
+    const { operation } = node;
+    const graphs = operation.subgraphs.map((id) => this.model.graphs[id]);
+    const unvisited = new Set(graphs);
+    const subgraphs: Subgraphs = {
+      all: graphs,
+      declaredInput: (graph, position) => this.model.values[graph.inputs[position]]?.type,
+      isOverBudget: () => this.isOverBudget,
+      walk: (graph, inputs) => {
+        unvisited.delete(graph);
+        return this.walk(graph, inputs, frame, isDoubted);
+      },
+    };
+
+    let outcome: Outcome;
+    const rule = controlRuleFor(node);
+    try {
+      if (operation.callee !== NONE) outcome = yield* this.calls.follow(node, frame, isDoubted);
+      else outcome = rule ? yield* rule(subgraphs) : applyRule(node);
+    } catch (error) {
+      outcome = failure(node, error);
+    }
+    frame.taken.set(operation.id, outcome.taken);
+    if (rule) frame.iterations.set(operation.id, outcome.iterations);
+    // Where no rule says what a subgraph is given, its stored input types do.
+    for (const graph of unvisited) {
+      const { conflicts } = yield* subgraphs.walk(graph, []);
+      outcome = { ...outcome, conflicts: [...outcome.conflicts, ...conflicts] };
+    }
+    return outcome;
+  }
+
+  /** Notes the outputs, and gives the outcome's conflicts with those of the stored types. */
+  private record(
+    operation: Operation,
+    { outputs, conflicts }: Outcome,
+    frame: Frame,
+    readsDoubted: boolean,
+  ): readonly Conflict[] {
+    let found = conflicts;
+    const isDoubted = readsDoubted || conflicts.length > 0;
+    operation.outputs.forEach((id, position) => {
+      if (id === NONE || this.model.values[id].tensor) return;
+      const { name, type } = this.model.values[id];
+      const fact = outputs[position];
+      const kind = contradiction(fact, type);
+      // With the user's sizes in place of the file's, a stored shape is stale rather than wrong.
+      if (kind && !isDoubted && (kind === 'type' || this.bindings.isEmpty)) {
+        const [stored, given] = [type, toType(fact)].map((each) => formatType(each));
+        const message = `“${name}” is stored as ${stored}, but the operation gives ${given}`;
+        // ONNX Runtime overlooks stored shapes, and all that a function stores.
+        const isEnforced = kind === 'type' && this.model.graphs[operation.graph].tag !== 'function';
+        found = [
+          ...found,
+          { operation: operation.id, kind, message, isWithStoredType: true, isEnforced },
+        ];
+      }
+      if (kind || isDoubted) frame.doubted.add(id);
+      else frame.doubted.delete(id);
+      frame.facts.set(id, withFreshSymbols(this.stored.complete(fact, type, !kind && !isDoubted)));
+    });
+    return found;
+  }
+}
+
+/** Graphs inside one another. Real models stay far below it, and the stack holds far more. */
+const MAX_DEPTH = 200;
+
+/** Follows calls into functions, once for each different set of arguments. */
+export class Calls {
+  /** Functions with a call that was not followed, of whose arguments nothing is known. */
+  readonly skipped = new Set<GraphId>();
+  private readonly running = new Set<GraphId>();
+  private readonly known = new Map<string, { frame: Frame; outcome: Outcome }>();
+
+  constructor(private readonly walker: Walker) {}
+
+  *follow(node: Node, caller: Frame, isDoubted: boolean): Job<Outcome> {
+    const { id, callee, operator } = node.operation;
+    const graph = this.walker.model.graphs[callee];
+    const passed = node.shared?.inputs('values');
+    const inputs = graph.inputs.map((_, input) => (passed ? passed[input] : node.factAt(input)));
+    const given = node.site.attributes;
+    const attributes = given.map(({ name, value }) => [name, valueKey(value)]);
+    const key = JSON.stringify([callee, isDoubted, inputs.map(keyOf), attributes]);
+
+    let call = this.known.get(key);
+    if (!call) {
+      if (this.running.has(callee) || this.walker.depth > MAX_DEPTH || this.walker.isOverBudget) {
+        this.skipped.add(callee);
+        caller.calls.delete(id);
+        return { outputs: [], conflicts: [] };
+      }
+      const frame = new Frame([...given, ...operator.defaults]);
+      const serial = latestUnknown();
+      this.running.add(callee);
+      const { outputs, conflicts } = yield* this.walker.walk(graph, inputs, frame, isDoubted);
+      this.running.delete(callee);
+      const results = outputs.map((fact) =>
+        fact === ABSENT ? undefined : forgetAfter(serial, fact),
+      );
+      this.known.set(key, (call = { frame, outcome: { outputs: results, conflicts } }));
+    }
+    caller.calls.set(id, call.frame);
+    return call.outcome;
+  }
+}
+
+function valueKey(value: AttributeValue): unknown {
+  if (Array.isArray(value)) return value.map(valueKey);
+  if (typeof value !== 'object') return `${typeof value} ${value}`;
+  if (value.kind === 'tensor') return keyOf(new Constant(value.tensor));
+  return value.kind === 'type' ? formatType(value.type) : value.kind;
+}
