@@ -11,7 +11,10 @@ const UTILITY_PROCESS = path.join(import.meta.dirname, 'utility-process.js');
 
 /** The next worker starts this long after a file is read, so as not to compete with its picture. */
 const WARM_UP_DELAY_MS = 2000;
-/** V8 optimises code only after many calls. Beside an open model, that work would slow it. */
+/**
+ * V8 optimises code only after many calls: against one pass, these halve the engine's time for the
+ * first model. Beside an open model that work would slow it, so there is only one.
+ */
 const WARM_UP_PASSES = 16;
 
 let latestId: DocumentId = 0;

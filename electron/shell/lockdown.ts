@@ -59,7 +59,8 @@ export function lockDownApp(): void {
 
 export function lockDownSession(): void {
   const { defaultSession } = session;
-  // `protocol.handle` would load Node's `fetch`, which delays the first window by some 50 ms.
+  // Deprecated, but in every release that we run on. Its successor, `protocol.handle`, would load
+  // Node's `fetch`, which delays the first window by some 50 ms.
   protocol.registerBufferProtocol(SCHEME, ({ url }, respond) => respond(servePage(url)));
   defaultSession.setSpellCheckerLanguages([]);
   defaultSession.setPermissionRequestHandler((_contents, _permission, grant) => grant(false));

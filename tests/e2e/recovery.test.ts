@@ -1,6 +1,8 @@
+import path from 'node:path';
 import type { ElectronApplication, Page } from 'playwright-core';
 import { expect, test } from 'vitest';
-import { clickMenu, emitOpenFile, expectSelected, find, launch, launchWith, until } from './app';
+import { ROOT, clickMenu, emitOpenFile, expectSelected, find } from './app';
+import { launch, launchWith, until } from './app';
 import { RESIDUAL, modelFile } from './models';
 
 /** Gives a handle on the worker that is next told to open a file. */
@@ -50,6 +52,41 @@ test('a window whose worker dies says so and offers Reload, and the others go on
   await expectRecovery(inProcess, 'second.onnx', inThread);
   await seen.evaluate(({ worker }) => worker.terminate());
   await expectRecovery(inThread, 'first.onnx', inProcess);
+});
+
+test('Cancel stops a layout, and leaves the picture that was there', async () => {
+  const { app, page } = await launchWith(path.join(ROOT, 'resources/samples/bert-1k.onnx'));
+  const shape = () => page.getByRole('img', { name: 'Minimap' }).boundingBox();
+  const folded = await shape();
+  // The layout is held back until the cancellation comes, so that it cannot end first.
+  const seen = await app.evaluateHandle(() => {
+    const { prototype } = process.getBuiltinModule('node:worker_threads').Worker;
+    const { postMessage } = prototype;
+    const seen = { held: undefined, outcome: undefined };
+    prototype.postMessage = function (message) {
+      if (message.method === 'draw' && message.args[0]?.isAllOpen) return (seen.held = message);
+      if (message.type === 'cancel' && message.requestId === seen.held?.requestId) {
+        prototype.postMessage = postMessage;
+        this.on('message', ({ requestId, response }) => {
+          if (response && requestId === message.requestId) seen.outcome = response.kind;
+        });
+        this.postMessage(seen.held);
+      }
+      postMessage.call(this, message);
+    };
+    return seen;
+  });
+
+  await clickMenu(app, 'expand-all');
+  await until(page, 'loading');
+  await page.getByRole('progressbar', { name: 'Laying out…' }).waitFor();
+  await page.getByRole('contentinfo').getByRole('button', { name: 'Cancel' }).click();
+  await until(page, 'ready');
+  await expect.poll(() => seen.evaluate(({ outcome }) => outcome)).toBe('stale');
+  expect(await shape()).toEqual(folded);
+
+  await clickMenu(app, 'expand-all');
+  await expect.poll(shape).not.toEqual(folded);
 });
 
 test('a pattern that never ends is given up, wherever it is typed', async () => {

@@ -62,7 +62,10 @@ test('a job that waits can be cancelled meanwhile, and goes on for another asker
   let deliver;
   const waiting = memoizeJob(() => waitFor(new Promise((resolve) => (deliver = resolve))));
   const controller = new AbortController();
-  const [cancelled, patient] = [runInTurns(waiting(), controller.signal), runInTurns(waiting())];
+  const [cancelled, patient] = [
+    runInTurns(waiting(), { signal: controller.signal }),
+    runInTurns(waiting()),
+  ];
   controller.abort();
   await expect(cancelled).rejects.toThrow('aborted');
   deliver(7);
