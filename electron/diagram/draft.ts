@@ -75,9 +75,6 @@ export class PictureDraft {
   readonly boxes: DraftBox[] = [];
   readonly edges: DraftEdge[] = [];
 
-  /** A module tree has no edges, and is laid out in the order of its boxes. */
-  constructor(readonly isWeightsOnly = false) {}
-
   addBox(draft: NewBox): number {
     checkLimit('pictureBoxes', this.boxes.length + 1);
     this.boxes.push({

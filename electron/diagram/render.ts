@@ -47,7 +47,7 @@ export function* render(draft: PictureDraft, isSideways: boolean, model: Model):
     })),
     isSideways,
   };
-  const layout = draft.isWeightsOnly ? shelve(input) : yield* subJob(layOut(input), 0.2, 0.8);
+  const layout = model.isWeightsOnly ? shelve(input) : yield* subJob(layOut(input), 0.2, 0.8);
 
   const strings = new StringTable();
   const segments = yield* subJob(cutAtFrames(draft, atFrames, layout, isSideways), 0.8, 0.85);

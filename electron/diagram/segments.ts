@@ -5,11 +5,7 @@ import type { Value } from '../model/model';
 import { formatType } from '../model/value-type';
 import type { FrameCrossing, PictureDraft, DraftEdge, Source } from './draft';
 import type { Layout } from './layout/layout';
-
-export interface Route {
-  readonly x: readonly number[];
-  readonly y: readonly number[];
-}
+import { turned, type Route } from './layout/routes';
 
 /** An edge as it is drawn. */
 export interface EdgeSegment {
@@ -57,9 +53,7 @@ export function* cutAtFrames(
   const handedOn = new Set<Source>();
   yield* mapping(draft.edges, (edge, index) => {
     const { source, to, value, leaves, enters } = edge;
-    const [first, end] = [routes.firstPoint[index], routes.firstPoint[index + 1]];
-    const route = { x: routes.x.slice(first, end), y: routes.y.slice(first, end) };
-    let segment: EdgeSegment = { from: source.box, to, value, source, route };
+    let segment: EdgeSegment = { from: source.box, to, value, source, route: routes[index] };
     if (leaves && crosses(leaves, source.box, to)) {
       const [inner, outer] = cut(segment.route, leaves.frame, 'end');
       if (leaves.own && !handedOn.has(source)) {
@@ -89,8 +83,4 @@ function cutAt({ x, y }: Route, level: number): Route[] {
     { x: [...x.slice(0, next), x[next]], y: [...y.slice(0, next), level] },
     { x: [x[next], ...x.slice(next)], y: [level, ...y.slice(next)] },
   ];
-}
-
-function turned({ x, y }: Route): Route {
-  return { x: y, y: x };
 }

@@ -14,7 +14,7 @@ import type { Job } from '../contract/job';
 import type { Saving } from '../contract/saving';
 import type { WeightsApi } from '../contract/weights-api';
 import { Diagram } from '../diagram/diagram';
-import { mapJob, finish } from '../model/job';
+import { mapJob, finish, subJob } from '../model/job';
 import { memoizeJob, lazily } from '../model/memoize';
 import type { Model } from '../model/model';
 import { Analyses, type Results } from './analyses';
@@ -121,8 +121,10 @@ export class Document {
         },
       },
       checks: {
-        report: (options) =>
-          mapJob(analyses.checks(options), (checked) => checksReport(model, checked, options)),
+        *report(options) {
+          const checked = yield* subJob(analyses.checks(options), 0, 0.95);
+          return yield* subJob(checksReport(model, checked, options), 0.95, 1);
+        },
         findings: (range) => pageOf(results.findings, range, (each) => findingRow(hierarchy, each)),
       },
       measures: {

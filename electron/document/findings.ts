@@ -1,13 +1,14 @@
 import path from 'node:path';
 import { sum } from 'd3';
 import type { Finding } from '../analysis/checks/checks';
-import { bytesInFile } from '../analysis/weights/stored';
+import { countBytesInFile } from '../analysis/weights/stored';
 import { UNCHECKED_WEIGHTS, type CheckOptions } from '../contract/checks-api';
 import type { ChecksReport, FindingRow, Severity } from '../contract/checks-api';
 import type { DetailRow } from '../contract/document-api';
 import { sameElement, type ElementRef } from '../contract/element';
 import { printable } from '../contract/wording';
 import type { Hierarchy } from '../hierarchy/hierarchy';
+import type { Job } from '../model/job';
 import type { Model } from '../model/model';
 import { entryOf } from './panels/entries';
 
@@ -18,17 +19,15 @@ export interface Checked {
   readonly unchecked: readonly string[];
 }
 
-export function checksReport(
+export function* checksReport(
   model: Model,
   { findings, unchecked }: Checked,
   { supported, readsWeights }: CheckOptions,
-): ChecksReport {
+): Job<ChecksReport> {
   const counts: Record<Severity, number> = { error: 0, warning: 0, info: 0 };
   for (const { severity } of findings) counts[severity]++;
-  const unread = readsWeights
-    ? []
-    : [...bytesInFile(model)].filter(([{ tensor }]) => !tensor.error);
-  const unreadBytes = sum(unread, ([, bytes]) => bytes);
+  const unread = readsWeights ? [] : yield* countBytesInFile(model)();
+  const unreadBytes = sum(unread, ([{ tensor }, bytes]) => (tensor.error ? 0 : bytes));
   return {
     counts,
     unreadBytes,

@@ -6,6 +6,7 @@ import { IdMap } from '../model/id-map';
 import type { LeafId } from '../model/leaves';
 import { NONE } from '../model/model';
 import type { Graph, Model, Operation, OperationId, ValueId } from '../model/model';
+import { compareNaturally } from '../model/natural-order';
 import type { StepRange } from './group';
 import type { StructuralHashes } from './structural-hashes';
 import type { Visibility } from './visibility';
@@ -181,11 +182,8 @@ export function topologicalOrderOf(
   return new TopologicalOrder(context, leaves, sources, hashes, loopHeads);
 }
 
-let byName: Intl.Collator | undefined;
-
 /** Control inputs have no order of their own. This one puts numbered modules side by side. */
 function inOrderOfNames({ operations }: Model, ids: readonly OperationId[]): OperationId[] {
-  const { compare } = (byName ??= new Intl.Collator('en', { numeric: true }));
   const keyed = ids.map((id) => ({ id, key: operations[id].name.replaceAll('/', ' ') }));
-  return keyed.sort((a, b) => compare(a.key, b.key)).map(({ id }) => id);
+  return keyed.sort((a, b) => compareNaturally(a.key, b.key)).map(({ id }) => id);
 }

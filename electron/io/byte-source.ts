@@ -19,6 +19,10 @@ export function checkRange(size: number, offset: number, length: number): void {
   }
 }
 
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
 export function bufferSource(bytes: Uint8Array): ByteSource {
   return {
     size: bytes.length,

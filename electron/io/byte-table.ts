@@ -1,3 +1,4 @@
+import { viewOf } from './byte-source';
 import { LIMITS, checkLimit } from './limits';
 import { decodeName } from './text';
 
@@ -191,8 +192,4 @@ export function doubled(numbers: Int32Array): Int32Array<ArrayBuffer> {
   const larger = new Int32Array(2 * numbers.length);
   larger.set(numbers);
   return larger;
-}
-
-function viewOf(bytes: Buffer): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }

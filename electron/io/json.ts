@@ -15,7 +15,7 @@ export function readJson(source: ByteSource, subject: string): unknown {
 }
 
 export function parseJson(text: string, subject: string): unknown {
-  checkJsonDepth(text);
+  checkJsonDepth(Buffer.from(text));
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -24,17 +24,9 @@ export function parseJson(text: string, subject: string): unknown {
 }
 
 /** `JSON.parse` takes any depth, but what follows its result by recursion does not. */
-export function checkJsonDepth(text: string): void {
+export function checkJsonDepth(json: Uint8Array): void {
   let depth = 0;
-  let isInString = false;
-  for (let at = 0; at < text.length; at++) {
-    const sign = text[at];
-    if (sign === '\\') at++;
-    else if (sign === '"') isInString = !isInString;
-    else if (isInString) continue;
-    else if (sign === '[' || sign === '{') checkLimit('jsonDepth', ++depth);
-    else if (sign === ']' || sign === '}') depth--;
-  }
+  eachMark(json, (_at, step) => checkLimit('jsonDepth', (depth += step)));
 }
 
 export function isObject(value: unknown): value is JsonObject {
@@ -85,39 +77,33 @@ export function* eachInJsonList(
 export function closeJson(start: Buffer): string {
   const closers: string[] = [];
   let end = 0;
-  for (let at = 0; at < start.length; at++) {
-    const byte = start[at];
-    if (byte === QUOTE) at = endOfString(start, at);
-    else if (byte === COMMA) end = at;
-    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
-      closers.push(byte === OPEN_LIST ? ']' : '}');
-      end = at + 1;
-    } else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) {
-      closers.pop();
-      end = at + 1;
-    }
-  }
+  eachMark(start, (at, step) => {
+    if (step > 0) closers.push(start[at] === OPEN_LIST ? ']' : '}');
+    if (step < 0) closers.pop();
+    end = step === 0 ? at : at + 1;
+  });
   return start.toString('utf8', 0, end) + closers.reverse().join('');
 }
 
 function wholeItemsIn(chunk: Buffer): { end: number; isClosed: boolean } {
-  let end = 0;
-  for (let at = 0, depth = 0; at < chunk.length; at++) {
-    const byte = chunk[at];
-    if (byte === QUOTE) at = endOfString(chunk, at);
-    else if (byte === OPEN_OBJECT || byte === OPEN_LIST) depth++;
-    else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) {
-      if (--depth < 0) return { end, isClosed: true };
-      if (depth === 0) end = at + 1;
-    }
-  }
-  return { end, isClosed: false };
+  let [end, depth, isClosed] = [0, 0, false];
+  eachMark(chunk, (at, step) => {
+    isClosed ||= (depth += step) < 0;
+    if (step < 0 && depth === 0 && !isClosed) end = at + 1;
+  });
+  return { end, isClosed };
 }
 
-function endOfString(bytes: Buffer, opening: number): number {
-  let at = opening + 1;
-  while (at < bytes.length && bytes[at] !== QUOTE) at += bytes[at] === BACKSLASH ? 2 : 1;
-  return at;
+/** Visits the brackets and commas outside strings, with the step that each makes in depth. */
+function eachMark(json: Uint8Array, visit: (at: number, step: number) => void): void {
+  for (let at = 0; at < json.length; at++) {
+    const byte = json[at];
+    if (byte === QUOTE) {
+      for (at++; at < json.length && json[at] !== QUOTE; at++) if (json[at] === BACKSLASH) at++;
+    } else if (byte === COMMA) visit(at, 0);
+    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) visit(at, 1);
+    else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) visit(at, -1);
+  }
 }
 
 function parseItems(items: string, subject: string): unknown[] {

@@ -1,5 +1,5 @@
 // Hashes of what an operation is made of, by which like ones are found.
-import { InputError } from '../io/input-error';
+import { unlessRefused } from '../io/input-error';
 import type { AttributeValue } from './attribute';
 import type { Operation, Value } from './model';
 import { elementCount, type Tensor } from './tensor/tensor';
@@ -67,19 +67,11 @@ function mixScalar(hash: number, value: number | bigint | string | boolean): num
 
 /** Mixes a tensor's first elements into a hash, if they can be read. */
 export function mixElements(hash: number, tensor: Tensor): number {
-  try {
-    let mixed = hash;
-    for (const element of tensor.read(
-      0,
-      Math.min(elementCount(tensor.shape), MAX_OPERAND_ELEMENTS),
-    )) {
-      mixed = mixScalar(mixed, element);
-    }
-    return mixed;
-  } catch (error) {
-    if (error instanceof InputError) return hash;
-    throw error;
-  }
+  const count = Math.min(elementCount(tensor.shape), MAX_OPERAND_ELEMENTS);
+  let mixed = hash;
+  for (const element of unlessRefused(() => tensor.read(0, count)) ?? [])
+    mixed = mixScalar(mixed, element);
+  return mixed;
 }
 
 export function mixType(hash: number, type: ValueType | undefined): number {

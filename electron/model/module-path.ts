@@ -1,5 +1,6 @@
 // In a file without a graph, the names of weights are all that tells of modules.
 import { groupBy } from './group-by';
+import { compareNaturally } from './natural-order';
 
 const MAX_DEPTH = 16;
 
@@ -23,12 +24,11 @@ export function modulePathOf(name: string): string[] {
 export function sortByModule<Weight extends { readonly name: string }>(
   weights: readonly Weight[],
 ): InModule<Weight>[] {
-  const { compare } = new Intl.Collator('en', { numeric: true });
   const rankOf = (step: string): number => Number(HEAD.test(step)) - Number(EMBEDDING.test(step));
   function sort(all: InModule<Weight>[], depth: number): InModule<Weight>[] {
     if (all.length === 1) return all;
     const inModules = [...groupBy(all, ({ path }) => path.at(depth))]
-      .sort(([a], [b]) => rankOf(a) - rankOf(b) || compare(a, b))
+      .sort(([a], [b]) => rankOf(a) - rankOf(b) || compareNaturally(a, b))
       .flatMap(([, inside]) => sort(inside, depth + 1));
     return all.filter(({ path }) => path.length === depth).concat(inModules);
   }

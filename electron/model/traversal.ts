@@ -1,5 +1,6 @@
-import { readsOf, allReadBy } from './captures';
-import type { IdLists } from './id-lists';
+import { readsOf } from './captures';
+import { IdLists } from './id-lists';
+import { isPause, type Job } from './job';
 import { NONE, type Model, type OperationId } from './model';
 
 /** Says whether to go on from an operation. It must record that, so as to say no the next time. */
@@ -41,11 +42,26 @@ export class Traversal {
   }
 }
 
-/** The operations that one reads from or waits for. */
-export function dependenciesOf(model: Model, id: OperationId): OperationId[] {
-  const operation = model.operations[id];
-  const producers = allReadBy(model, operation).map((read) => model.values[read]?.producer ?? NONE);
-  return [...producers, ...operation.controlInputs].filter((each) => each !== NONE);
+/** For each operation, those that it reads from or waits for. */
+export function* dependencyLists(
+  model: Model,
+  isFollowed: (id: OperationId) => boolean = () => true,
+): Job<IdLists> {
+  const { producer, controlInputs, operationCount } = model.columns;
+  const { starts, items } = readsOf(model);
+  const lists = new IdLists();
+  for (let id = 0; id < operationCount; id++) {
+    if (isPause(id)) yield id / operationCount;
+    if (isFollowed(id)) {
+      for (let port = starts[id]; port < starts[id + 1]; port++) {
+        if (items[port] !== NONE && producer[items[port]] !== NONE)
+          lists.push(producer[items[port]]);
+      }
+      for (const awaited of controlInputs.get(id) ?? []) lists.push(awaited);
+    }
+    lists.endRow();
+  }
+  return lists;
 }
 
 /** The connected components among some operations, each in the file's order. */

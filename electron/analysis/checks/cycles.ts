@@ -1,17 +1,21 @@
 import type { Job } from '../../contract/job';
 import { counted } from '../../contract/wording';
-import { isPause } from '../../model/job';
-import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
-import { dependenciesOf } from '../../model/traversal';
+import { DepthFirst } from '../../model/depth-first';
+import type { IdLists } from '../../model/id-lists';
+import { isPause, subJob } from '../../model/job';
+import { NONE, type Model, type Operation } from '../../model/model';
+import { dependencyLists } from '../../model/traversal';
 import { findingAt, namesOf, type Finding } from './finding';
 import { RULES } from './rules';
 
 export function* cycles(model: Model): Job<Finding[]> {
   const { operations } = model;
-  const needs = (id: OperationId): OperationId[] =>
-    mayCloseLoop(operations[id]) ? [] : dependenciesOf(model, id);
-
-  const components = yield* cyclicComponents(operations.length, needs);
+  const needs = yield* subJob(
+    dependencyLists(model, (id) => !mayCloseLoop(operations[id])),
+    0,
+    0.5,
+  );
+  const components = yield* subJob(cyclicComponents(needs), 0.5, 1);
   return components.map((component) => {
     const members = component.sort((a, b) => a - b).map((id) => operations[id]);
     const message =
@@ -27,50 +31,22 @@ function mayCloseLoop({ operator, subgraphs, callee }: Operation): boolean {
   return operator.kind === 'control' && subgraphs.length === 0 && callee === NONE;
 }
 
-interface Visit {
-  readonly node: number;
-  /** The operation's index in the order of discovery. */
-  readonly number: number;
-  readonly edges: readonly number[];
-  /** Where it is in the list of nodes that belong to no component yet. */
-  readonly start: number;
-  next: number;
-}
-
-/** The strongly connected components that hold a cycle, by Tarjan's algorithm without recursion. */
-function* cyclicComponents(count: number, edgesOf: (node: number) => number[]): Job<number[][]> {
-  const UNSEEN = 0;
-  const DONE = count + 1;
-  const lowest = new Int32Array(count);
-  const open: number[] = [];
+/** The strongly connected components that hold a cycle, by Kosaraju's two searches. */
+function* cyclicComponents(edges: IdLists): Job<number[][]> {
+  const count = edges.rows;
+  const forwards = new DepthFirst(edges);
+  for (let node = 0; node < count; node++) {
+    if (isPause(node)) yield node / count / 2;
+    forwards.visit(node);
+  }
+  const backwards = new DepthFirst(edges.inverted(count));
   const components: number[][] = [];
-  let seen = 0;
-
-  function enter(node: number): Visit {
-    lowest[node] = ++seen;
-    return { node, number: seen, edges: edgesOf(node), next: 0, start: open.push(node) - 1 };
+  for (let left = count; left > 0; left--) {
+    if (isPause(left)) yield 1 - left / count / 2;
+    const root = forwards.postorder[left - 1];
+    backwards.visit(root);
+    const members = backwards.postorder.splice(0);
+    if (members.length > 1 || edges.of(root).includes(members[0])) components.push(members);
   }
-
-  for (let root = 0; root < count; root++) {
-    if (lowest[root] !== UNSEEN) continue;
-    if (isPause(seen)) yield seen / count;
-    const path = [enter(root)];
-    for (let step = path.at(-1); step; step = path.at(-1)) {
-      const target = step.edges.at(step.next);
-      if (target === undefined) {
-        path.pop();
-        if (lowest[step.node] < step.number) continue;
-        const members = open.splice(step.start);
-        for (const member of members) lowest[member] = DONE;
-        if (members.length > 1 || step.edges.includes(step.node)) components.push(members);
-      } else if (lowest[target] === UNSEEN) {
-        if (isPause(seen)) yield seen / count;
-        path.push(enter(target));
-      } else {
-        lowest[step.node] = Math.min(lowest[step.node], lowest[target]);
-        step.next++;
-      }
-    }
-  }
-  return components;
+  return components.reverse();
 }

@@ -1,10 +1,13 @@
 // Finds the operations, weights and inputs that a model holds but does not need.
 import type { Job } from '../../contract/job';
+import { indexesOf } from '../../contract/lists';
 import { counted, formatBytes } from '../../contract/wording';
-import { isPause } from '../../model/job';
+import { postorder } from '../../model/depth-first';
+import type { IdLists } from '../../model/id-lists';
+import { subJob } from '../../model/job';
 import { NONE, type Model, type Operation, type OperationId, type Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
-import { componentsAmong, dependenciesOf } from '../../model/traversal';
+import { componentsAmong, dependencyLists } from '../../model/traversal';
 import { isConstant, isListed } from '../operator-counts';
 import { hasData } from '../weights/stored';
 import { findingAt, groupsOf, namesOf, type Finding } from './finding';
@@ -12,19 +15,16 @@ import { RULES } from './rules';
 
 /** One finding for each connected part that leads to no output. */
 export function* deadOperations(model: Model): Job<Finding[]> {
+  const needs = yield* subJob(dependencyLists(model), 0, 0.5);
+  const roots = neededOutright(model);
+  yield 0.7;
   const isLive = new Uint8Array(model.operations.length);
-  yield 0;
-  const pending = neededOutright(model);
-  let found = 0;
-  for (let id = pending.pop(); id !== undefined; id = pending.pop()) {
-    if (id === NONE || isLive[id]) continue;
-    isLive[id] = 1;
-    if (isPause(found++)) yield found / isLive.length;
-    for (const needed of dependenciesOf(model, id)) pending.push(needed);
-  }
+  for (const id of postorder(needs, roots)) isLive[id] = 1;
+  yield 0.9;
 
-  const dead = model.operations.filter(({ id }) => !isLive[id]).map(({ id }) => id);
-  const parts = connectedParts(model, dead).map((part) => part.filter(isListed));
+  const parts = connectedParts(needs, indexesOf(isLive, 0)).map((part) =>
+    part.map((id) => model.operations[id]).filter(isListed),
+  );
   const findings = parts
     .filter((part) => !part.every(isConstant))
     .map((part) => {
@@ -45,16 +45,13 @@ function neededOutright({ graphs, operations, values, hasEffect }: Model): Opera
     operation.outputs.every((id) => id === NONE) ||
     graphs[operation.graph].outputs.length === 0 ||
     (hasEffect?.(operation) ?? false);
-  return [...givers, ...operations.filter(acts).map(({ id }) => id)];
+  return [...givers.filter((id) => id !== NONE), ...operations.filter(acts).map(({ id }) => id)];
 }
 
-function connectedParts(model: Model, ids: readonly OperationId[]): Operation[][] {
-  const neighbours = new Map(ids.map((id) => [id, dependenciesOf(model, id)]));
-  for (const id of ids) {
-    for (const needed of dependenciesOf(model, id)) neighbours.get(needed)?.push(id);
-  }
-  const parts = componentsAmong(ids, (id) => neighbours.get(id) ?? []);
-  return parts.map((part) => part.map((id) => model.operations[id]));
+function connectedParts(needs: IdLists, ids: readonly OperationId[]): OperationId[][] {
+  if (ids.length === 0) return [];
+  const users = needs.inverted(needs.rows);
+  return componentsAmong(ids, (id) => [...needs.of(id), ...users.of(id)]);
 }
 
 export function unusedValues({ graphs, values, mainGraph }: Model): Finding[] {

@@ -61,8 +61,10 @@ const BY_OPERATOR_ERROR: Record<OperatorError['kind'], Rule> = {
   'not-imported': RULES['opset-not-imported'],
 };
 
-export function operatorErrors({ operations }: Model): Finding[] {
-  const invalid = operations.filter(({ operator }) => operator.error);
+export function operatorErrors({ columns, operations }: Model): Finding[] {
+  const invalid = columns
+    .operationsWhere(({ error }) => error !== undefined)
+    .map((id) => operations[id]);
   return groupsOf(invalid, reasonOf).flatMap((uses) => {
     const { error } = uses[0].operator;
     if (!error) return [];
@@ -84,18 +86,17 @@ export function unsupportedOperators(model: Model, supported: Supported): Findin
   });
 }
 
-export function undefinedValues({ values, operations }: Model): Finding[] {
-  return values
-    .filter(({ origin }) => origin === 'undefined')
-    .map((value) => {
-      const readers = value.users.map((id) => operations[id]);
-      const use = readers.length > 0 ? `read by ${namesOf(readers)}` : 'an output';
-      return findingAt(
-        [value],
-        RULES['undefined-value'],
-        `“${value.name}” is ${use}, but nothing defines it.`,
-      );
-    });
+export function undefinedValues({ columns, values, operations }: Model): Finding[] {
+  return columns.valuesOfOrigin('undefined').map((id) => {
+    const value = values[id];
+    const readers = value.users.map((user) => operations[user]);
+    const use = readers.length > 0 ? `read by ${namesOf(readers)}` : 'an output';
+    return findingAt(
+      [value],
+      RULES['undefined-value'],
+      `“${value.name}” is ${use}, but nothing defines it.`,
+    );
+  });
 }
 
 export function* duplicateValues({ values, operations, definesNamesOnce }: Model): Job<Finding[]> {

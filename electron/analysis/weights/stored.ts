@@ -1,11 +1,14 @@
 // Which values have data, in which forms, and what that takes in the file.
-import { memoized } from '../../model/memoize';
+import { finish, mapping, type Job } from '../../model/job';
+import { memoizeJob, memoized } from '../../model/memoize';
 import { NONE, type Model, type Operation, type OperationId, type Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
 import type { Tensor } from '../../model/tensor/tensor';
 import { dequantize } from '../../semantics/dequantize';
 
 export type ValueWithData = Value & { readonly tensor: Tensor };
+
+type BytesByValue = ReadonlyMap<ValueWithData, number | null>;
 
 export interface Forms {
   readonly stored: Tensor;
@@ -60,16 +63,22 @@ export function sharingKeyOf({ layout, origin }: Value): unknown {
  * The bytes that each value's data takes in the file; null where only reading it would tell. Data
  * that several values share counts for the first, and what is expanded counts for its parts.
  */
-export const bytesInFile = memoized((model: Model): ReadonlyMap<ValueWithData, number | null> => {
-  const bytes = new Map<ValueWithData, number | null>();
-  const places = new Set<unknown>();
-  for (const value of model.values.filter(hasData)) {
-    const { tensor } = value;
-    const place = sharingKeyOf(value);
-    const isSized = tensor.elementType !== undefined && tensor.elementType !== 'string';
-    if (places.has(place) || isExpanded(model, value)) bytes.set(value, 0);
-    else bytes.set(value, isSized ? storedSize([tensor]) : null);
-    if (place !== undefined) places.add(place);
-  }
-  return bytes;
-});
+export function bytesInFile(model: Model): BytesByValue {
+  return finish(countBytesInFile(model)());
+}
+
+export const countBytesInFile = memoized((model: Model) =>
+  memoizeJob(function* (): Job<BytesByValue> {
+    const bytes = new Map<ValueWithData, number | null>();
+    const places = new Set<unknown>();
+    yield* mapping(model.values.filter(hasData), (value) => {
+      const { tensor } = value;
+      const place = sharingKeyOf(value);
+      const isSized = tensor.elementType !== undefined && tensor.elementType !== 'string';
+      if (places.has(place) || isExpanded(model, value)) bytes.set(value, 0);
+      else bytes.set(value, isSized ? storedSize([tensor]) : null);
+      if (place !== undefined) places.add(place);
+    });
+    return bytes;
+  }),
+);

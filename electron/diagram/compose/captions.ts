@@ -1,7 +1,7 @@
 // The lines of text under a box's title.
 import { dequantizes } from '../../hierarchy/default-visibility';
 import type { Visibility } from '../../hierarchy/visibility';
-import { InputError } from '../../io/input-error';
+import { unlessRefused } from '../../io/input-error';
 import { formatAttribute } from '../../model/attribute';
 import { ELEMENT_TYPES } from '../../model/element-type';
 import { NONE, inputName, type Model, type Operation, type Value } from '../../model/model';
@@ -106,14 +106,9 @@ function describeTensor(tensor: Tensor): string {
   if (shape.length > 1 || elementCount(shape) > MAX_ELEMENTS || tensor.error) {
     return formatShape(shape);
   }
-  try {
-    const literal = formatTensorValues(tensor, MAX_ELEMENTS);
-    const isShort = literal.length <= (isFloatList ? MAX_LITERAL_LENGTH / 1.5 : MAX_LITERAL_LENGTH);
-    return isShort ? `= ${literal}` : formatShape(shape);
-  } catch (error) {
-    if (error instanceof InputError) return formatShape(shape);
-    throw error;
-  }
+  const literal = unlessRefused(() => formatTensorValues(tensor, MAX_ELEMENTS));
+  const maxLength = isFloatList ? MAX_LITERAL_LENGTH / 1.5 : MAX_LITERAL_LENGTH;
+  return literal !== undefined && literal.length <= maxLength ? `= ${literal}` : formatShape(shape);
 }
 
 /** More conversions in a row than this are not looked through for a badge. */

@@ -35,7 +35,7 @@ export function* compose(
     visibility,
     controlDependencies,
     offBoundary: findOffBoundary(model, visibility, controlDependencies),
-    draft: new PictureDraft(model.isWeightsOnly),
+    draft: new PictureDraft(),
   };
   yield* new Composer(context).compose();
   return context.draft;

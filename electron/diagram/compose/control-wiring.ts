@@ -49,7 +49,7 @@ export class ControlWiring {
       const joinsGroup = boxes[source.box].kind === 'group' || boxes[to].kind === 'group';
       if (joinsGroup) this.edges.delete(keyOfPair(source.box, to));
     }
-    for (const edge of this.edges.values()) edges.push(edge);
+    for (const edge of this.edges.values()) this.context.draft.addEdge(edge);
   }
 }
 

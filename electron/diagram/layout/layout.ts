@@ -4,7 +4,7 @@ import { finish, mapping, subJob, type Job } from '../../model/job';
 import { Frame, type Header } from './frame';
 import { Node, newInlet, newOutlet, type Link, type Outlet } from './level';
 import { PORT_SPACING, MAX_PORTS_WIDTH, reachOverLabels } from './ports';
-import { Routes, findStretches } from './routes';
+import { findStretches, routeOf, turned, type Route } from './routes';
 
 export interface LayoutBox {
   /** The frame around it, which comes earlier in the list, or -1. */
@@ -46,7 +46,7 @@ export interface Layout {
   readonly width: number;
   readonly height: number;
   readonly boxes: readonly Rectangle[];
-  readonly routes: Pick<Routes, 'firstPoint' | 'x' | 'y'>;
+  readonly routes: readonly Route[];
 }
 
 export const MARGIN = 24;
@@ -68,7 +68,7 @@ function transposed({ width, height, boxes, routes }: Layout): Layout {
     width: height,
     height: width,
     boxes: boxes.map((box) => ({ x: box.y, y: box.x, width: box.height, height: box.width })),
-    routes: { firstPoint: routes.firstPoint, x: routes.y, y: routes.x },
+    routes: routes.map(turned),
   };
 }
 
@@ -85,12 +85,7 @@ class Nesting {
     const lastLinks = yield* subJob(this.build(), 0, 0.15);
     yield* subJob(this.arrange(), 0.15, 0.85);
     const boxes = this.toPictureCoordinates();
-    const routes = new Routes();
-    yield* subJob(
-      mapping(lastLinks, (link) => routes.add(link)),
-      0.85,
-      1,
-    );
+    const routes = yield* subJob(mapping(lastLinks, routeOf), 0.85, 1);
     const { width, height } = this.root.node;
     return { width: width + 2 * MARGIN, height: height + 2 * MARGIN, boxes, routes };
   }

@@ -1,50 +1,44 @@
 import { xOf, type Level, type Link, type Node } from './level';
 
-/** The points of all edges, one edge after another. */
-export class Routes {
-  readonly x: number[] = [];
-  readonly y: number[] = [];
-  readonly firstPoint = [0];
+/** The points of an edge. */
+export interface Route {
+  readonly x: number[];
+  readonly y: number[];
+}
 
-  /** Adds the edge whose last link this is. It has one link in each level that it passes. */
-  add(last: Link): void {
-    const links = [last];
-    for (let { feed } = last.outlet; feed; feed = feed.outlet.feed) links.push(feed);
-    for (const link of links.reverse()) this.follow(link);
-    this.firstPoint.push(this.x.length);
+/** The route of the edge whose last link this is. It has one link in each level that it passes. */
+export function routeOf({ level, outlet, inlet, detour }: Link): Route {
+  const route = outlet.feed ? routeOf(outlet.feed) : { x: [], y: [] };
+  const visit = (x: number, y: number): void => extend(route, level.originX + x, level.originY + y);
+  const source = outlet.node;
+  const target = inlet.node;
+  visit(xOf(outlet), source.y + source.height);
+  visit(xOf(outlet), level.rows[source.rank].bottom);
+  if (detour) {
+    for (const [x, y] of lanePoints(detour).reverse()) visit(x, y);
+  } else if (target.rank - source.rank > 1) {
+    for (const [x, y] of lanePoints({ level, outlet, inlet, detour })) visit(x, y);
   }
+  visit(xOf(inlet), level.rows[target.rank].top);
+  visit(xOf(inlet), target.y);
+  return route;
+}
 
-  private follow({ level, outlet, inlet, detour }: Link): void {
-    const { rows } = level;
-    const source = outlet.node;
-    const target = inlet.node;
-    this.visit(level, xOf(outlet), source.y + source.height);
-    this.visit(level, xOf(outlet), rows[source.rank].bottom);
-    if (detour) {
-      for (const [x, y] of lanePoints(detour).reverse()) this.visit(level, x, y);
-    } else if (target.rank - source.rank > 1) {
-      for (const [x, y] of lanePoints({ level, outlet, inlet, detour })) this.visit(level, x, y);
-    }
-    this.visit(level, xOf(inlet), rows[target.rank].top);
-    this.visit(level, xOf(inlet), target.y);
-  }
+/** Swaps the axes. */
+export function turned({ x, y }: Route): Route {
+  return { x: y, y: x };
+}
 
-  /** Adds a point, but extends the last piece where the edge only goes on vertically. */
-  private visit(level: Level, localX: number, localY: number): void {
-    const { x, y } = this;
-    const last = x.length - 1;
-    const pointsSoFar = x.length - this.firstPoint[this.firstPoint.length - 1];
-    const pointY = level.originY + localY;
-    let pointX = level.originX + localX;
-    // Sums along different routes differ in their last bits.
-    if (pointsSoFar > 0 && Math.abs(pointX - x[last]) < 0.01) pointX = x[last];
-
-    if (pointsSoFar > 1 && pointX === x[last] && pointX === x[last - 1]) {
-      y[last] = pointY;
-    } else {
-      x.push(pointX);
-      y.push(pointY);
-    }
+/** Adds a point, but extends the last piece where the edge only goes on vertically. */
+function extend({ x, y }: Route, nextX: number, nextY: number): void {
+  const last = x.length - 1;
+  // Sums along different routes differ in their last bits.
+  const isVertical = last >= 0 && Math.abs(nextX - x[last]) < 0.01;
+  if (isVertical && last > 0 && x[last] === x[last - 1]) {
+    y[last] = nextY;
+  } else {
+    x.push(isVertical ? x[last] : nextX);
+    y.push(nextY);
   }
 }
 

@@ -1,7 +1,6 @@
 // The layout of boxes that no edge joins. They are read in order, so they keep it.
 import { DECK_STEP, FRAME } from '../../contract/picture/metrics';
 import { MARGIN, type Layout, type LayoutBox, type LayoutInput } from './layout';
-import { Routes } from './routes';
 
 /** The gap has room for the sheets behind a stack, and for the marks on a box's top edge. */
 const GAP = 8 + 2 * DECK_STEP;
@@ -47,7 +46,7 @@ export function shelve({ boxes, isSideways }: Pick<LayoutInput, 'boxes' | 'isSid
     settle(frame, x + FRAME.padding, y + HEADER.height, width - 2 * FRAME.padding);
   }
   const [width, height] = [root.width + 2 * MARGIN, root.height + 2 * MARGIN];
-  return { width, height, boxes: slots, routes: new Routes() };
+  return { width, height, boxes: slots, routes: [] };
 }
 
 function newSlot({ width, height, header }: Pick<LayoutBox, 'width' | 'height' | 'header'>): Slot {

@@ -5,12 +5,10 @@ import { printable } from '../../contract/wording';
 import { formatAttribute, type AttributeValue } from '../../model/attribute';
 import { memoizeLatest } from '../../model/memoize';
 import type { Model } from '../../model/model';
+import { compareNaturally } from '../../model/natural-order';
 
 /** Null comes last, whichever way a list is sorted. */
 export type SortKey<Item> = (item: Item) => number | string | null;
-
-/** `layers.2` comes before `layers.10`. */
-const NAMES = new Intl.Collator('en', { numeric: true });
 
 export function pageOf<Item, Row>(
   items: readonly Item[],
@@ -32,7 +30,7 @@ export function sortedBy<Item>(
     .sort(({ key: a }, { key: b }) => {
       if (a === null || b === null) return Number(a === null) - Number(b === null);
       const areNumbers = typeof a === 'number' && typeof b === 'number';
-      return sign * (areNumbers ? a - b : NAMES.compare(String(a), String(b)));
+      return sign * (areNumbers ? a - b : compareNaturally(String(a), String(b)));
     })
     .map(({ item }) => item);
 }

@@ -44,7 +44,9 @@ function choose(paths: Paths, { names, form: wanted }: TensorChoice): Chosen[] {
   const bearing = (name: string): ValueWithData[] => {
     const named = all.filter((value) => value.name === name);
     if (named.length > 0) return named;
-    const atPath = all.find(({ id }) => paths.textOf({ kind: 'value', id }) === name);
+    const { element } = paths.resolve(name)?.hits.at(0) ?? {};
+    const isExact = element?.kind === 'value' && paths.textOf(element) === name;
+    const atPath = isExact && all.find(({ id }) => id === element.id);
     if (atPath) return [atPath];
     throw new InputError(`there is no tensor “${name}”; “netloupe tensors FILE” lists them`);
   };

@@ -1,6 +1,8 @@
 import { operationsWithin } from '../../analysis/operator-counts';
 import { InputError } from '../../io/input-error';
 import { allReadBy } from '../../model/captures';
+import { postorder } from '../../model/depth-first';
+import { IdLists } from '../../model/id-lists';
 import { NONE, type Graph, type GraphId, type Model, type Operation } from '../../model/model';
 import { operationLabel, type OperationId, type Value } from '../../model/model';
 import type { Typing } from '../../model/typing';
@@ -101,19 +103,16 @@ export class Planner {
       for (const maker of makersOf(this.readBy(operation))) needed.add(maker);
     }
 
-    const ordered = new Set<Operation>();
-    const met = new Set<Operation>();
-    const stack = [...needed].sort((a, b) => b.id - a.id);
-    for (let top = stack.at(-1); top; top = stack.at(-1)) {
-      if (met.has(top)) {
-        ordered.add(top);
-        stack.pop();
-      } else {
-        met.add(top);
-        for (const maker of makersOf(this.readBy(top))) if (!met.has(maker)) stack.push(maker);
-      }
-    }
-    return [...ordered];
+    const inFile = [...needed].sort((a, b) => a.id - b.id);
+    const places = new Map(inFile.map((operation, place) => [operation, place]));
+    const makers = new IdLists();
+    for (const operation of inFile)
+      makers.addRow(
+        makersOf(this.readBy(operation))
+          .reverse()
+          .map((each) => places.get(each) ?? NONE),
+      );
+    return postorder(makers, inFile.keys()).map((place) => inFile[place]);
   }
 
   /** The graph's outputs that depend on the start values; all, if there are none of those. */

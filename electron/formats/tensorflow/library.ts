@@ -1,4 +1,5 @@
 import { addTo } from '../../model/group-by';
+import { compareNaturally } from '../../model/natural-order';
 import { Body } from './body';
 import type { GraphProto, NodeProto } from './messages';
 
@@ -108,5 +109,5 @@ export class Library {
 
 function inOrderOfRoles(a: Use, b: Use): number {
   const rank = ({ role }: Use): number => Number(!FIRST_ROLES.includes(role));
-  return rank(a) - rank(b) || a.role.localeCompare(b.role, 'en', { numeric: true });
+  return rank(a) - rank(b) || compareNaturally(a.role, b.role);
 }

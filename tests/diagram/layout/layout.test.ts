@@ -49,9 +49,8 @@ function forAnyInput(check) {
   fc.assert(property, { seed: 4, numRuns: 200 });
 }
 
-function pointsOf({ routes: { firstPoint, x, y } }, edge) {
-  const from = firstPoint[edge];
-  return x.slice(from, firstPoint[edge + 1]).map((each, i) => ({ x: each, y: y[from + i] }));
+function pointsOf({ routes }, edge) {
+  return routes[edge].x.map((x, i) => ({ x, y: routes[edge].y[i] }));
 }
 
 const centreOf = ({ x, width }) => x + width / 2;

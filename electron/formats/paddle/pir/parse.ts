@@ -18,8 +18,9 @@ const LAST_COMMAS = new RegExp(`(${STRING})|,(?=\\s*[\\]}])`, 'g');
 export function parseExactly(file: ByteSource): unknown {
   checkLimit('fieldBytes', file.size);
   const source = utf8Source(file);
-  const written = source.read(0, source.size).toString();
-  checkJsonDepth(written);
+  const bytes = source.read(0, source.size);
+  checkJsonDepth(bytes);
+  const written = bytes.toString();
   const text = LONG_INTEGER.test(written) ? written.replace(NUMBERS, quoteLong) : written;
   try {
     return JSON.parse(text);

@@ -1,3 +1,4 @@
+import { viewOf } from '../../byte-source';
 import { checkLimit } from '../../limits';
 
 const MAX_VARINT_BYTES = 10;
@@ -80,8 +81,4 @@ export class ByteWriter {
     this.length += count;
     return this.length - count;
   }
-}
-
-function viewOf(bytes: Buffer): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
