@@ -36,7 +36,7 @@ export function openSizesOf(model: Model): OpenSizes {
   return { inputs, symbols: symbolsOf(declared) };
 }
 
-function mainInputs({ graphs, mainGraph, values }: Model): Declaration[] {
+export function mainInputs({ graphs, mainGraph, values }: Model): Declaration[] {
   return graphs[mainGraph].inputs.map((id) => values[id]);
 }
 

@@ -57,7 +57,7 @@ export class Analyses {
   );
   readonly checks = memoizeJob((options: CheckOptions) => this.check(options));
   readonly cost = memoizeJob((given: Assumptions) =>
-    // Cost takes open sizes as 1. Where there are none, it shares the inference of the others.
+    // Cost fills in the open sizes. It shares only the inference that the others ask for.
     costOf(this.model, given, (sizes) =>
       isDeepStrictEqual(sizes, given) ? this.inference(given) : typesOf(this.model, sizes),
     ),

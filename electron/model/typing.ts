@@ -30,7 +30,22 @@ export interface Conflict {
   readonly isConditional?: boolean;
 }
 
+/** What an operation asks of the sizes that the inputs leave open. */
+export interface Constraint {
+  readonly operation: OperationId;
+  /** Of two sizes that are broadcast, either may also be 1. */
+  readonly kind: 'equal' | 'at-least' | 'broadcast';
+  /** The symbols that it is about, and `input[axis]` for the sizes that have none. */
+  readonly variables: readonly string[];
+  /** The one value that its only variable must have for any run to get past the operation. */
+  readonly onlySolution?: number;
+  /** The two sizes that it relates, at these values of its variables. */
+  sides(sizes: ReadonlyMap<string, number>): readonly [number, number];
+}
+
 export interface Inference extends Typing {
+  /** Each once, in running order. */
+  readonly constraints?: readonly Constraint[];
   /** The conflicts in running order, without those that only follow from an earlier one. */
   readonly conflicts: readonly Conflict[];
   /** Apart from those, the conflicts that stop only the runs that take their branch. */

@@ -9,6 +9,7 @@ import type { Supported } from './supported';
 import { deadOperations, unusedValues } from './unused';
 import {
   duplicateValues,
+  fixedSymbols,
   operatorErrors,
   readerWarnings,
   typeConflicts,
@@ -49,6 +50,7 @@ export function* checkStructure(
     cyclic,
     reportViolations(violations.filter((violation) => !isRepeat(violation))),
     typeConflicts(model, inference),
+    fixedSymbols(model, inference),
     operatorErrors(model),
     supported ? unsupportedOperators(model, supported) : [],
     readerWarnings(model, errors),

@@ -47,6 +47,8 @@ export const RULES = {
   ...ofSeverity('warning', {
     'stored-type-conflict':
       'The stored type is stale. Remove the stored types, or infer them again.',
+    'fixed-symbol':
+      'The export has baked this size in. Declare it as fixed, or export again without the constant.',
     'unknown-element-type':
       'The type may be newer than Netloupe. Make sure that your runtime has it.',
     'data-left-out':

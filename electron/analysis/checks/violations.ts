@@ -119,10 +119,30 @@ export function typeConflicts({ operations }: Model, inference: Inference): Find
   const { conflicts, conditionalConflicts = [] } = inference;
   return [...conflicts, ...conditionalConflicts].map((conflict) => {
     const { operation: id, message } = conflict;
-    const { name, operator } = operations[id];
-    const subject = name ? `${operator.name} ${namesOf([operations[id]])}` : operator.name;
-    return findingAt([operations[id]], ruleFor(conflict), `In ${subject}, ${message}.`);
+    return findingAt(
+      [operations[id]],
+      ruleFor(conflict),
+      `In ${titleOf(operations[id])}, ${message}.`,
+    );
   });
+}
+
+function titleOf(operation: Operation): string {
+  const { name, operator } = operation;
+  return name ? `${operator.name} ${namesOf([operation])}` : operator.name;
+}
+
+/** Sizes that the inputs leave open, but that only one value gets through the model. */
+export function fixedSymbols({ operations }: Model, { constraints = [] }: Inference): Finding[] {
+  const binding = constraints.filter(({ onlySolution }) => onlySolution !== undefined);
+  return groupsOf(binding, ({ variables, onlySolution }) => `${variables[0]} ${onlySolution}`).map(
+    (alike) => {
+      const [{ operation, variables, onlySolution }] = alike;
+      const message = `“${variables[0]}” is declared open, but must be ${onlySolution}, because of ${titleOf(operations[operation])}.`;
+      const places = [...new Set(alike.map((each) => operations[each.operation]))];
+      return findingAt(places, RULES['fixed-symbol'], message);
+    },
+  );
 }
 
 function ruleFor({ kind, isWithStoredType, isEnforced, isConditional }: Conflict): Rule {

@@ -39,7 +39,8 @@ export interface Cost extends Pick<WorkTotals, 'unsized' | 'hasBranches' | 'hasU
   readonly macsByOperator: Map<string, Figure>;
   /** The symbols, and the `input[axis]` without one, that nobody set and that were taken as 1. */
   readonly assumed: string[];
-
+  /** Those that the model's constraints give another size. */
+  readonly fitted: Readonly<Record<string, number>>;
   /** False for weights without a graph: what a run of them would take is not known. */
   readonly isRunnable: boolean;
   /** Where the model does not fit the sizes that were given or assumed. */
@@ -52,8 +53,8 @@ export function* costOf(
   infer = (sizes: Assumptions) => typesOf(model, sizes),
 ): Job<Cost> {
   checkLimit('costedOperations', model.operations.length);
-  const { assumptions, assumed } = completeAssumptions(model, given);
-  const inference = yield* subJob(infer(assumptions), 0, 0.5);
+  const { assumptions, chosen } = yield* subJob(completeAssumptions(model, given, infer), 0, 0.2);
+  const inference = yield* subJob(infer(assumptions), 0.2, 0.5);
   const typing =
     model.inferTypes || !model.countMacs
       ? inference
@@ -87,7 +88,8 @@ export function* costOf(
         .filter(([, { amount }]) => amount > 0)
         .sort(([, a], [, b]) => b.amount - a.amount),
     ),
-    assumed,
+    assumed: [...chosen.keys()].filter((name) => chosen.get(name) === 1),
+    fitted: Object.fromEntries([...chosen].filter(([, size]) => size !== 1)),
     unsized: work.unsized,
     hasBranches: work.hasBranches,
     hasUncountedLoops: work.hasUncountedLoops,

@@ -1,42 +1,94 @@
 import type { Assumptions } from '../../contract/assumptions';
+import type { Job } from '../../model/job';
 import type { Model } from '../../model/model';
 import { Bindings } from '../../model/sizes/bindings';
-import type { Dimension } from '../../model/value-type';
-import { openSizesOf } from '../types';
+import type { Inference } from '../../model/typing';
+import { shapeIn } from '../../model/value-type';
+import { axisName } from '../../semantics/shapes/constraints';
+import { mainInputs, openSizesOf } from '../types';
+import { fitSizes } from './fit';
 
 export interface Completion {
   readonly assumptions: Assumptions;
-  /** Symbols by their names, and sizes that have none as `input[axis]`. */
-  readonly assumed: string[];
+  /** The sizes that nobody set: symbols by their names, and those that have none as `input[axis]`. */
+  readonly chosen: ReadonlyMap<string, number>;
 }
 
-/** Takes every size of the inputs that is still open as 1. An unknown rank stays unknown. */
-export function completeAssumptions(model: Model, given: Assumptions): Completion {
+/**
+ * Takes every size of the inputs that is still open as 1, or as what the model's constraints ask
+ * for. An unknown rank stays unknown.
+ */
+export function* completeAssumptions(
+  model: Model,
+  given: Assumptions,
+  infer: (sizes: Assumptions) => Job<Inference>,
+): Job<Completion> {
+  const ones = complete(model, given, new Map());
+  if (ones.chosen.size === 0) return ones;
+  // Constraints are between symbols, so only the shapes that replace a declaration are passed on.
   const open = openSizesOf(model);
-  const declared = model.graphs[model.mainGraph].inputs.map((id) => model.values[id]);
-  const symbols = new Map(Object.entries(given.symbols));
-  const bindings = new Bindings(declared, given);
+  const bindings = bindingsOf(model, given);
+  const replaced = mainInputs(model)
+    .filter((input) => bindings.overrules(input) || !shapeIn(input.type))
+    .flatMap(({ name }) =>
+      Object.hasOwn(given.inputs, name) ? [[name, given.inputs[name]] as const] : [],
+    );
+  const { constraints = [] } = yield* infer({ inputs: Object.fromEntries(replaced), symbols: {} });
 
-  const assumed: string[] = [];
+  const set = new Map(
+    Object.entries(given.inputs).flatMap(([name, shape]) =>
+      shape.map((size, axis) => [axisName(name, axis), size] as const),
+    ),
+  );
+  const variables = new Set([...open.symbols, ...ones.chosen.keys()]);
+  for (const symbol of open.symbols) {
+    const size = bindings.sizeOf(symbol);
+    if (size !== undefined) set.set(symbol, size);
+  }
+  const free = [...variables].filter((name) => !set.has(name));
+  return complete(model, given, fitSizes(free, set, constraints));
+}
+
+function bindingsOf(model: Model, given: Assumptions): Bindings {
+  return new Bindings(mainInputs(model), given);
+}
+
+function complete(
+  model: Model,
+  given: Assumptions,
+  sizes: ReadonlyMap<string, number>,
+): Completion {
+  const open = openSizesOf(model);
+  const symbols = new Map(Object.entries(given.symbols));
+  const bindings = bindingsOf(model, given);
+
+  const chosen = new Map<string, number>();
+  function choose(name: string): number {
+    const size = sizes.get(name) ?? 1;
+    chosen.set(name, size);
+    return size;
+  }
   // One at a time: with `past + new` given, fixing either decides the other.
   for (const symbol of open.symbols) {
     if (bindings.sizeOf(symbol) !== undefined) continue;
-    assumed.push(symbol);
-    symbols.set(symbol, 1);
-    bindings.bind(symbol, 1);
+    const size = choose(symbol);
+    symbols.set(symbol, size);
+    bindings.bind(symbol, size);
   }
 
   const inputs = new Map(Object.entries(given.inputs));
   for (const { name, shape } of open.inputs) {
-    if (inputs.has(name) || !shape?.includes(null)) continue;
-    const sizeOf = (dimension: Dimension, axis: number): number => {
-      const size = typeof dimension === 'string' ? bindings.substitute(dimension) : dimension;
-      if (typeof size !== 'object') return Number(size);
-      assumed.push(`${name}[${axis}]`);
-      return 1;
-    };
-    inputs.set(name, shape.map(sizeOf));
+    const known = shape?.map((size) =>
+      typeof size === 'string' ? bindings.substitute(size) : size,
+    );
+    if (inputs.has(name) || !known?.includes(null)) continue;
+    inputs.set(
+      name,
+      known.map((size, axis) =>
+        typeof size === 'object' ? choose(axisName(name, axis)) : Number(size),
+      ),
+    );
   }
   const assumptions = { inputs: Object.fromEntries(inputs), symbols: Object.fromEntries(symbols) };
-  return { assumptions, assumed };
+  return { assumptions, chosen };
 }

@@ -74,9 +74,11 @@ export function describeTotal(cost: Cost, id: Measure): string {
 }
 
 /** "At batch = 8, with sequence taken as 1." */
-function describeSizes({ assumed }: Cost, { inputs, symbols }: Assumptions): string {
+function describeSizes({ assumed, fitted }: Cost, { inputs, symbols }: Assumptions): string {
   const given = [
-    ...Object.entries(symbols).map(([name, size]) => `${name} = ${formatCount(size)}`),
+    ...Object.entries({ ...symbols, ...fitted }).map(
+      ([name, size]) => `${name} = ${formatCount(size)}`,
+    ),
     ...Object.entries(inputs).map(([name, shape]) => `${name} = ${shape.join('×')}`),
   ];
   const clauses = [

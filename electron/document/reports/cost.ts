@@ -57,7 +57,7 @@ function figuresAsJson(figures: Row['figures']): object {
 }
 
 function asJson(cost: Cost, top: readonly Row[] | undefined): string {
-  const { totals, unsized, assumed, hasBranches, hasUncountedLoops } = cost;
+  const { totals, unsized, assumed, fitted, hasBranches, hasUncountedLoops } = cost;
   const byOperator = [...cost.macsByOperator].map(
     ([operator, { amount }]) => [operator, amount] as const,
   );
@@ -67,13 +67,23 @@ function asJson(cost: Cost, top: readonly Row[] | undefined): string {
     macsByOperator: Object.fromEntries(byOperator),
     unsized,
     assumed,
+    fitted,
     hasControlFlow: hasBranches || hasUncountedLoops,
     top: top?.map(({ figures, ...row }) => ({ ...row, ...figuresAsJson(figures) })),
   });
 }
 
+function describeChoices({ assumed, fitted }: Cost): string[] {
+  const others = Object.entries(fitted).map(([name, size]) => `${name} = ${size}`);
+  const sentences = [
+    ...(assumed.length > 0 ? [`Taken as 1: ${assumed.join(', ')}.`] : []),
+    ...(others.length > 0 ? [`To fit the model: ${others.join(', ')}.`] : []),
+  ];
+  return sentences.length > 0 ? [`${sentences.join(' ')} Set sizes with --dim or --input.`] : [];
+}
+
 function asText(cost: Cost, top: readonly Row[] = []): string {
-  const { assumed, isRunnable } = cost;
+  const { isRunnable } = cost;
   const totals = measuresOf(cost).map((id) => {
     const total = totalOf(cost, id);
     const inFull = isUnknown(total) ? '' : formatFigure(total, formatCount);
@@ -87,12 +97,7 @@ function asText(cost: Cost, top: readonly Row[] = []): string {
   ];
   const cells = ({ figures }: Row, ...ids: Measure[]): string[] =>
     ids.map((id) => formatFigure(figures[id], COLUMNS[id].format));
-  const notes = [
-    ...(assumed.length > 0
-      ? [`Taken as 1: ${assumed.join(', ')}. Set sizes with --dim or --input.`]
-      : []),
-    ...caveatsOf(cost),
-  ];
+  const notes = [...describeChoices(cost), ...caveatsOf(cost)];
   const sections = [
     formatTable(totals),
     formatList(

@@ -1,5 +1,6 @@
 // Functions on axes and their sizes, for the rules of all families.
 import { counted } from '../../contract/wording';
+import { multiply } from '../../model/sizes/arithmetic';
 import { differ, max } from '../../model/sizes/comparison';
 import { floorDivide } from '../../model/sizes/division';
 import { isExpression, isSame, isStatable, lowerBoundOf } from '../../model/sizes/expression';
@@ -7,6 +8,7 @@ import { weightOf, type Size } from '../../model/sizes/expression';
 import { ShapeError, showShape, showSize } from '../errors';
 import { repeated, tensor, type Shape, type TensorFact } from '../facts';
 import type { Node, Rule } from '../node';
+import { constrain } from './constraints';
 
 /** The main operand, which for a format's own rule is the first input. */
 const mainOperand = (node: Node): TensorFact => node.tensor(node.meaning ? 'x' : 0);
@@ -36,7 +38,9 @@ export function evenly(size: Size, parts: Size, shape: Shape): Size {
   if (typeof size === 'number' && typeof parts === 'number' && size % parts !== 0) {
     throw new ShapeError(`in ${showShape(shape)}, ${size} does not divide by ${parts}`);
   }
-  return floorDivide(size, parts);
+  const quotient = floorDivide(size, parts);
+  constrain('equal', multiply(quotient, parts), size);
+  return quotient;
 }
 
 /** An axis as counted from the front. */
@@ -55,6 +59,7 @@ export function needRank(shape: Shape, lower: number): void {
 export function agreed(a: Size, b: Size, subject: () => string): Size {
   if (a === null || b === null || isSame(a, b)) return a ?? b;
   if (differ(a, b)) throw new ShapeError(`${subject()}: ${showSize(a)} is not ${showSize(b)}`);
+  constrain('equal', a, b);
   if (isStatable(a) !== isStatable(b)) return isStatable(a) ? a : b;
   return weightOf(b) < weightOf(a) ? b : a;
 }
@@ -79,6 +84,7 @@ export function broadcastSize(a: Size, b: Size, subject: () => string): Size {
   if (isSame(a, b)) return a;
   const [aStays, bStays] = [a, b].map((size) => size === 0 || lowerBoundOf(size) > 1);
   if (aStays && bStays) return agreed(a, b, subject);
+  constrain('broadcast', a, b);
   if (aStays || bStays) return aStays ? a : b;
   // Either size may be 1. The result is then the larger, except that 0 with 1 gives 0.
   return mayBeEmpty(a) || mayBeEmpty(b) ? null : max(a, b);

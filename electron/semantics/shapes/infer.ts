@@ -22,7 +22,9 @@ export function* inferTypes(model: Model, assumptions: Assumptions): Job<Inferen
   const frame = new Frame();
   for (const input of inputs) if (bindings.overrules(input)) frame.doubted.add(input.id);
   const given = inputs.map((input) => walker.stored.input(input));
+  inputs.forEach((input, i) => walker.constraints.addInput(input, given[i]));
   const { conflicts } = yield* walker.walk(main, given, frame);
+  const constraints = walker.constraints.all;
   typings.add(main.id, frame);
 
   const others = yield* walkUncalled(walker, typings);
@@ -35,6 +37,7 @@ export function* inferTypes(model: Model, assumptions: Assumptions): Job<Inferen
   });
   return {
     ...typings.within(frame),
+    constraints,
     conflicts: all.filter(({ isConditional }) => !isConditional),
     conditionalConflicts: all.filter(({ isConditional }) => isConditional),
   };

@@ -12,6 +12,7 @@ import { Constant, Constants } from '../constants';
 import { ABSENT, forgetAfter, keyOf, type Fact } from '../facts';
 import { Node } from '../node';
 import { applyRule, failure, withFreshSymbols } from './apply';
+import { Constraints } from './constraints';
 import { Frame, onePerOperation, type Outcome } from './frame';
 import type { Subgraphs } from './repetition';
 import { controlRuleFor } from './rules/control';
@@ -28,10 +29,12 @@ const STEPS_AN_OPERATION = 30;
 export class Walker {
   readonly stored: StoredTypes;
   readonly calls: Calls;
+  readonly constraints = new Constraints();
   /** How many graphs are open, one inside the other. */
   depth = 0;
   private readonly constants: Constants;
   private steps = 0;
+  private optionalGraphs = 0;
 
   constructor(
     readonly model: Model,
@@ -79,6 +82,14 @@ export class Walker {
     return { outputs, conflicts: onePerOperation(conflicts) };
   }
 
+  /** Walks a graph that a run need not get to, or may get to with other sizes. */
+  *walkOptional(...args: Parameters<Walker['walk']>): Job<Outcome> {
+    this.optionalGraphs++;
+    const outcome = yield* this.walk(...args);
+    this.optionalGraphs--;
+    return outcome;
+  }
+
   private factOf(id: ValueId, frame: Frame): Fact {
     if (id === NONE) return ABSENT;
     const value = this.model.values[id];
@@ -102,7 +113,9 @@ export class Walker {
   /** The reader has given most Constants their tensor already. */
   private apply(node: Node): Outcome {
     const isStored = this.model.values[node.operation.outputs[0]]?.tensor !== undefined;
-    return isStored ? { outputs: [], conflicts: [] } : applyRule(node);
+    if (isStored) return { outputs: [], conflicts: [] };
+    const alwaysRuns = this.optionalGraphs === 0;
+    return this.constraints.during(node.operation.id, alwaysRuns, () => applyRule(node));
   }
 
   private *enter(node: Node, frame: Frame, isDoubted: boolean): Job<Outcome> {
@@ -115,7 +128,7 @@ export class Walker {
       isOverBudget: () => this.isOverBudget,
       walk: (graph, inputs) => {
         unvisited.delete(graph);
-        return this.walk(graph, inputs, frame, isDoubted);
+        return this.walkOptional(graph, inputs, frame, isDoubted);
       },
     };
 

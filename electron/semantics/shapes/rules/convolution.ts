@@ -7,6 +7,7 @@ import { ShapeError, known, showShape } from '../../errors';
 import { tensor, type Shape, type TensorFact } from '../../facts';
 import type { Node } from '../../node';
 import { agreed, needRank } from '../axes';
+import { constrain } from '../constraints';
 import { bySpatialAxis, imagesOf, positions, roomIn, spread, tooSmall } from '../windows';
 import { windowsOf, type Images } from '../windows';
 
@@ -92,6 +93,7 @@ function conv(node: Node): TensorFact {
   const spatial = windowsOf(node, filters.kernel).map((window, axis) => {
     const size = images.spatial[axis];
     if (!window.isSame && isLess(roomIn(size, window), 0)) throw tooSmall(images.shape, window);
+    if (!window.isSame) constrain('at-least', roomIn(size, window), 0);
     return knownAtLeast(positions(size, window), 1);
   });
   return tensor(node.type('x'), images.resized(channels, spatial));

@@ -8,6 +8,7 @@ import { tensor, type TensorFact } from '../../facts';
 import type { Node } from '../../node';
 import { codesPerElement } from '../../packing';
 import { axisOf, likeInput, reshaping } from '../axes';
+import { constrain } from '../constraints';
 
 function gather(node: Node): TensorFact {
   const [data, indices] = [node.tensor('x'), node.tensor('indices')];
@@ -85,6 +86,7 @@ function topK(node: Node): TensorFact[] {
       `axis ${axis} of ${showShape(shape)} has fewer than ${showSize(count)} elements`,
     );
   }
+  constrain('at-least', shape[axis], count);
   const result = shape.with(axis, count);
   return [tensor(node.type('x'), result), tensor('int64', result)];
 }

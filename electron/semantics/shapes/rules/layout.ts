@@ -8,6 +8,7 @@ import { ShapeError, UNKNOWN_ARGUMENT, known, showShape, showSize } from '../../
 import { repeated, tensor, type Shape, type TensorFact } from '../../facts';
 import type { Node } from '../../node';
 import { axisOf, broadcast, ofSameRank } from '../axes';
+import { constrain } from '../constraints';
 
 /** The elements of `x`, in the same order, in another shape. */
 function viewed(node: Node, shape: Shape | undefined): TensorFact {
@@ -47,7 +48,9 @@ function reshape(node: Node): TensorFact {
       throw shapeError(`${all} elements ${open < 0 ? 'are not' : 'do not divide by'} ${asked}`);
     }
   }
-  return viewed(node, open < 0 ? sizes : sizes.with(open, floorDivide(have, want)));
+  const rest = open < 0 ? 1 : floorDivide(have, want);
+  constrain('equal', have, multiply(want, rest));
+  return viewed(node, open < 0 ? sizes : sizes.with(open, rest));
 }
 
 /** Takes out the formulas that both have, which is cheaper than dividing their products. */
@@ -93,6 +96,7 @@ function squeeze(node: Node): TensorFact {
   if (wide !== undefined) {
     throw new ShapeError(`axis ${wide} of ${showShape(shape)} cannot be removed, as it is not 1`);
   }
+  for (const axis of removed) constrain('equal', shape[axis], 1);
   const kept = shape.filter((_, axis) => !removed.includes(axis));
   return viewed(node, kept);
 }

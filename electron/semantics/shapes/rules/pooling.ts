@@ -6,6 +6,7 @@ import { UNKNOWN_ARGUMENT, known } from '../../errors';
 import { tensor, type Shape, type TensorFact } from '../../facts';
 import type { Node } from '../../node';
 import { each } from '../../operators';
+import { constrain } from '../constraints';
 import { bySpatialAxis, imagesOf, positions, roomIn, tooSmall, windowsOf } from '../windows';
 import type { Window } from '../windows';
 
@@ -34,6 +35,7 @@ function pool(node: Node): TensorFact[] {
       ? roundedUp(size, window, startsInside)
       : roundedDown(size, window);
     if (isLess(count, 0)) throw tooSmall(images.shape, window);
+    constrain('at-least', count, 1);
     return count;
   });
   return withIndices(node, images.resized(images.channels, spatial));
