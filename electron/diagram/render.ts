@@ -1,6 +1,12 @@
 import { elementKey, type ElementRef } from '../contract/element';
 import { OPERATOR_KINDS } from '../contract/operator-kind';
-import { BOX_KINDS, type Boxes, type Edges, type Picture } from '../contract/picture/picture';
+import {
+  BOX_KINDS,
+  type Boxes,
+  type Edges,
+  type Picture,
+  type Stack,
+} from '../contract/picture/picture';
 import { mapping, subJob, type Job } from '../model/job';
 import type { Model } from '../model/model';
 import { knownElementCount } from '../model/value-type';
@@ -54,6 +60,8 @@ export function* render(draft: PictureDraft, isSideways: boolean, model: Model):
   const labelBearers = firstOfEachSource(segments);
   yield 0.87;
   const packedBoxes = packBoxes(draft, boxes, layout, strings);
+  const stacks = new Map<number, Stack>();
+  boxes.forEach(({ stack }, box) => stack && stacks.set(box, stack));
   yield 0.93;
   const picture = {
     width: layout.width,
@@ -63,12 +71,13 @@ export function* render(draft: PictureDraft, isSideways: boolean, model: Model):
       ...packEdges(draft, segments, labelBearers, labels, strings),
       isSideways,
     },
-    stacks: new Map(boxes.flatMap(({ stack }, box) => (stack ? [[box, stack]] : []))),
+    stacks,
     strings: strings.all,
   };
-  const labelled = labelBearers.flatMap((source, edge) =>
-    source && labels.get(source)?.isOfType ? edge : [],
-  );
+  const labelled = [...labelBearers.keys()].filter((edge) => {
+    const source = labelBearers[edge];
+    return source && labels.get(source)?.isOfType;
+  });
   return { picture, labelled };
 }
 
@@ -90,10 +99,11 @@ function* labelSources(
 ): Job<Map<Source, Label>> {
   const sources = [...new Set(draft.edges.map(({ source }) => source)), ...atFrames.values()];
   // The types of a stack's caches are long, and would push its boxes far apart.
-  const inMainFlow = draft.edges.filter(
-    ({ source, to }) => !isAside(draft, source.box) && !isAside(draft, to),
-  );
-  const deservesLabel = new Set(inMainFlow.flatMap((edge) => [edge.source, atFrames.get(edge)]));
+  const deservesLabel = new Set<Source | undefined>();
+  for (const edge of draft.edges) {
+    if (!isAside(draft, edge.source.box) && !isAside(draft, edge.to))
+      deservesLabel.add(edge.source).add(atFrames.get(edge));
+  }
   yield 0;
   sources.sort((a, b) => a.box - b.box || a.order - b.order);
   const counts = new Int32Array(draft.boxes.length);
@@ -127,22 +137,22 @@ function packBoxes(
 ): Boxes {
   return {
     count: boxes.length,
-    x: new Float64Array(layout.boxes.map(({ x }) => x)),
-    y: new Float64Array(layout.boxes.map(({ y }) => y)),
-    width: new Float64Array(layout.boxes.map(({ width }) => width)),
-    height: new Float64Array(layout.boxes.map(({ height }) => height)),
-    kind: new Uint8Array(boxes.map(({ kind }) => BOX_KINDS.indexOf(kind))),
-    tint: new Uint8Array(boxes.map(({ tint }) => OPERATOR_KINDS.indexOf(tint))),
-    fold: new Uint8Array(boxes.map(({ fold }) => fold)),
-    parent: new Int32Array(boxes.map(({ parent }) => parent)),
-    element: new Float64Array(boxes.map(({ element }) => elementKey(element))),
-    operations: new Int32Array(boxes.map(({ operations }) => operations)),
-    repeat: new Int32Array(boxes.map(({ repeat }) => repeat)),
-    differs: new Uint8Array(boxes.map(({ differs }) => Number(differs))),
-    title: new Int32Array(measured.map(({ title }) => strings.indexOf(title))),
-    details: new Int32Array(measured.map(({ details }) => strings.indexOf(details))),
-    foldKey: new Int32Array(boxes.map(({ foldKey }) => strings.indexOf(foldKey))),
-    badge: new Int32Array(boxes.map(({ badge }) => strings.indexOf(badge))),
+    x: column(Float64Array, layout.boxes, ({ x }) => x),
+    y: column(Float64Array, layout.boxes, ({ y }) => y),
+    width: column(Float64Array, layout.boxes, ({ width }) => width),
+    height: column(Float64Array, layout.boxes, ({ height }) => height),
+    kind: column(Uint8Array, boxes, ({ kind }) => BOX_KINDS.indexOf(kind)),
+    tint: column(Uint8Array, boxes, ({ tint }) => OPERATOR_KINDS.indexOf(tint)),
+    fold: column(Uint8Array, boxes, ({ fold }) => fold),
+    parent: column(Int32Array, boxes, ({ parent }) => parent),
+    element: column(Float64Array, boxes, ({ element }) => elementKey(element)),
+    operations: column(Int32Array, boxes, ({ operations }) => operations),
+    repeat: column(Int32Array, boxes, ({ repeat }) => repeat),
+    differs: column(Uint8Array, boxes, ({ differs }) => Number(differs)),
+    title: column(Int32Array, measured, ({ title }) => strings.indexOf(title)),
+    details: column(Int32Array, measured, ({ details }) => strings.indexOf(details)),
+    foldKey: column(Int32Array, boxes, ({ foldKey }) => strings.indexOf(foldKey)),
+    badge: column(Int32Array, boxes, ({ badge }) => strings.indexOf(badge)),
   };
 }
 
@@ -154,7 +164,7 @@ function packEdges(
   strings: StringTable,
 ): Omit<Edges, 'isSideways'> {
   const once = (textOf: (source: Source) => string | undefined): Int32Array =>
-    new Int32Array(labelBearers.map((source) => strings.indexOf((source && textOf(source)) ?? '')));
+    column(Int32Array, labelBearers, (source) => strings.indexOf((source && textOf(source)) ?? ''));
   const elementOf = ({ value, from }: EdgeSegment): ElementRef =>
     value ? { kind: 'value', id: value.id } : boxes[from].element;
   const firstPoint = new Int32Array(edges.length + 1);
@@ -166,11 +176,11 @@ function packEdges(
   });
   return {
     count: edges.length,
-    from: new Int32Array(edges.map(({ from }) => from)),
-    to: new Int32Array(edges.map(({ to }) => to)),
-    isControl: new Uint8Array(edges.map(({ value }) => Number(!value))),
-    element: new Float64Array(edges.map((edge) => elementKey(elementOf(edge)))),
-    size: new Float64Array(edges.map(({ value }) => knownElementCount(value?.type) ?? NaN)),
+    from: column(Int32Array, edges, ({ from }) => from),
+    to: column(Int32Array, edges, ({ to }) => to),
+    isControl: column(Uint8Array, edges, ({ value }) => Number(!value)),
+    element: column(Float64Array, edges, (edge) => elementKey(elementOf(edge))),
+    size: column(Float64Array, edges, ({ value }) => knownElementCount(value?.type) ?? NaN),
     label: once((source) => labels.get(source)?.text),
     isInferred: new Uint8Array(edges.length),
     badge: once(({ badge }) => badge),
@@ -178,4 +188,15 @@ function packEdges(
     x,
     y,
   };
+}
+
+/** A typed array with a number for each item. Their own `from` is several times slower. */
+function column<Item, Numbers extends Float64Array | Int32Array | Uint8Array>(
+  Type: new (length: number) => Numbers,
+  items: readonly Item[],
+  numberOf: (item: Item) => number,
+): Numbers {
+  const numbers = new Type(items.length);
+  for (let i = 0; i < items.length; i++) numbers[i] = numberOf(items[i]);
+  return numbers;
 }

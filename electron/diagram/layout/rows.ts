@@ -11,13 +11,13 @@ export function* fillRows(level: Level): Job<void> {
     level,
     level.links.filter(({ leadsBack }) => !leadsBack),
   );
-  const links = level.links.flatMap((link) => {
-    const { leadsBack, outlet, inlet } = link;
-    return leadsBack || ordering.closesCycle(outlet.node.index, inlet.node.index)
-      ? detour(link)
-      : link;
-  });
-  if (links.length > level.links.length) ordering = orderingOf(level, links);
+  const closesCycle = ({ leadsBack, outlet, inlet }: Link): boolean =>
+    leadsBack || ordering.closesCycle(outlet.node.index, inlet.node.index);
+  let { links } = level;
+  if (links.some(closesCycle)) {
+    links = links.flatMap((link) => (closesCycle(link) ? detour(link) : link));
+    ordering = orderingOf(level, links);
+  }
 
   yield 0.2;
   const rowCount = rankNodes(level, links, assignRanks(ordering));
