@@ -34,6 +34,7 @@ export const shapesCommand = new ModelCommand(
   'netloupe shapes model.onnx --input image=1,3,224,224 --dim batch=8',
 )
   .sizeOptions()
+  .runOptions()
   .action(async (file: string, options: SizedOptions) => {
     const { api } = await openModel(file);
     const job = api.reports.shapes(formatOf(options), assumptionsFrom(options, api));
@@ -42,11 +43,12 @@ export const shapesCommand = new ModelCommand(
 
 export const costCommand = new ModelCommand(
   'cost',
-  'Count parameters, weight bytes, multiply-accumulates (MACs) and activation bytes.',
+  'Count parameters, weight bytes, multiply-accumulates (MACs), peak memory and the KV cache.',
   'netloupe cost model.onnx --dim batch=8 --top 10',
 )
   .option('--top <count>', 'also list this many of the costliest operations', wholeNumber(1))
   .sizeOptions()
+  .runOptions()
   .action(async (file: string, options: SizedOptions & { top?: number }) => {
     const { api } = await openModel(file);
     const job = api.reports.cost(formatOf(options), assumptionsFrom(options, api), options.top);

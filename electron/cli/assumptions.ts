@@ -1,17 +1,24 @@
 import type { DocumentApi } from '../contract/api';
 import type { Assumptions } from '../contract/assumptions';
+import { PHASES, type Phase, type Preset } from '../contract/types-api';
 import { CommandError } from './command';
 
-export interface AssumptionOptions {
+export interface AssumptionOptions extends Partial<Record<Phase, number>> {
   readonly input?: readonly string[];
   readonly dim?: readonly string[];
+  readonly function?: string;
 }
 
 const MAX_NAMES = 12;
 
 /** The sizes that the options set, checked against the model. */
 export function assumptionsFrom(options: AssumptionOptions, { types }: DocumentApi): Assumptions {
-  const open = types.openSizes();
+  const { function: functionName } = options;
+  if (functionName !== undefined) {
+    const known = types.functions().map(({ name }) => name);
+    checkName(functionName, known, `--function ${functionName}`, 'function');
+  }
+  const open = types.openSizes(functionName);
 
   const inputs = (options.input ?? []).map((text) => {
     const option = `--input ${text}`;
@@ -27,7 +34,31 @@ export function assumptionsFrom(options: AssumptionOptions, { types }: DocumentA
     checkName(name, open.symbols, option, 'symbol');
     return [name, toSize(size, option)] as const;
   });
-  return { inputs: Object.fromEntries(inputs), symbols: Object.fromEntries(symbols) };
+  const given = {
+    ...(functionName !== undefined && { function: functionName }),
+    inputs: Object.fromEntries(inputs),
+    symbols: Object.fromEntries(symbols),
+  };
+  const phase = PHASES.find((each) => options[each] !== undefined);
+  if (!phase) return given;
+
+  const tokens = options[phase] ?? 0;
+  checkPreset(open.presets, phase, tokens);
+  const preset = types.withPreset(given, phase, tokens);
+  return {
+    ...given,
+    inputs: { ...preset.inputs, ...given.inputs },
+    symbols: { ...preset.symbols, ...given.symbols },
+  };
+}
+
+function checkPreset(presets: readonly Preset[], phase: Phase, tokens: number): void {
+  const preset = presets.find((each) => each.phase === phase);
+  if (preset && tokens <= preset.maxTokens) return;
+  const reason = preset
+    ? `the cache leaves room for no more than ${preset.maxTokens}`
+    : `the model has no KV cache whose sizes are open for that; use --dim or --input`;
+  throw new CommandError(`--${phase} ${tokens}: ${reason}`);
 }
 
 /** Splits at the last sign, since a name may hold one too. */

@@ -56,6 +56,19 @@ export class ModelCommand extends Command {
     this.option('--input <name=sizes>', "set an input's shape, such as image=1,3,224,224", collect);
     return this.option('--dim <symbol=size>', 'set the size of a symbol, such as batch=8', collect);
   }
+
+  /** Adds `--function`, and the presets of sizes. */
+  runOptions(): this {
+    const preset = (flags: string, description: string, other: string): Option =>
+      new Option(flags, description).argParser(wholeNumber(1)).conflicts(other);
+    return this.option('--function <name>', 'the function, method or signature that is run')
+      .addOption(
+        preset('--prefill <tokens>', 'read so many tokens into an empty KV cache', 'decode'),
+      )
+      .addOption(
+        preset('--decode <tokens>', 'make one token, with so many in the KV cache', 'prefill'),
+      );
+  }
 }
 
 /** Parses an option that takes a whole number in a range. */

@@ -1,5 +1,7 @@
 /** The sizes that the user gives for what a model leaves open. */
 export interface Assumptions {
+  /** The entry point whose inputs these are. Without it, they are the main graph's. */
+  readonly function?: string;
   /** Whole shapes, by the name of the input. They replace the declared ones. */
   readonly inputs: Readonly<Record<string, readonly number[]>>;
   /** Sizes, by symbol. */

@@ -76,6 +76,8 @@ export interface DetailRow {
   /** Text that is set beneath the row, for values that need the width. */
   readonly block?: string;
   readonly remark?: string;
+  /** The type that the file declares, where `value` is another that was inferred. */
+  readonly declared?: { readonly text: string; readonly conflicts: boolean };
   /** `muted`: not stored in the file, such as a default. */
   readonly tone?: 'muted' | 'warning' | 'inferred';
   /** Both sides' texts in place of a value, where two models are compared. */
@@ -148,7 +150,7 @@ export interface PathMatch {
 /** The elements to highlight. A group among them stands for all its operations. */
 export type HighlightQuery =
   | { readonly kind: 'search'; readonly query: SearchQuery }
-  | { readonly kind: 'elements'; readonly elements: readonly ElementRef[] }
+  | { readonly kind: 'elements' | 'weights'; readonly elements: readonly ElementRef[] }
   | { readonly kind: 'upstream' | 'downstream'; readonly element: ElementRef }
   | { readonly kind: 'between'; readonly from: ElementRef; readonly to: ElementRef }
   /** Every occurrence of the same operators, wired in the same way. */

@@ -30,9 +30,38 @@ export interface MeasureTag {
   readonly arrivesFrom?: string;
 }
 
+/** The measure of the most bytes that are alive while an operation runs. */
+export const LIVE_BYTES = 'liveBytes';
+
+export interface MemoryReport {
+  readonly peak: string;
+  /** The cache's size in all and per token, as far as the model has them. */
+  readonly cache: readonly { readonly title: string; readonly text: string }[];
+  /** How many operations run. Each is a step, counted from 0. */
+  readonly steps: number;
+  readonly peakStep: number;
+  /** The run in even parts, no more than a screen has pixels, each with its highest step. */
+  readonly chart: { readonly step: Int32Array; readonly bytes: Float64Array };
+}
+
+/** One step of a run. */
+export interface MemoryPoint {
+  readonly step: number;
+  readonly operation: Entry;
+  readonly bytes: number;
+  readonly text: string;
+  /** The largest of the values that are alive, each with its size as its note. */
+  readonly largest: readonly (Entry & { readonly share: number })[];
+  readonly valueCount: number;
+}
+
 export interface CostReport {
   /** The total of each of `COST_MEASURES` that the model has. */
   readonly totals: readonly (MeasureChoice & { readonly text: string })[];
+  /** Undefined for a file without a graph. */
+  readonly memory?: MemoryReport;
+  /** The weights that the function has in common with others. */
+  readonly shared: readonly { readonly text: string; readonly weights: readonly ElementRef[] }[];
   /** The assumptions and omissions behind the totals, as sentences. */
   readonly notes: readonly string[];
   readonly unestimated: number;
@@ -60,6 +89,7 @@ export interface MeasureRow extends Omit<Entry, 'element'> {
 
 export interface MeasuresApi {
   cost(assumptions: Assumptions): Job<CostReport>;
+  memoryAt(assumptions: Assumptions, step: number): Job<MemoryPoint>;
   /** The measures that a picture can be coloured by, in the context. */
   choices(): MeasureChoice[];
   rows(query: MeasureQuery, range: Range): Page<MeasureRow>;

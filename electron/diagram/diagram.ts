@@ -9,8 +9,9 @@ import { Hidden } from '../hierarchy/visibility';
 import { finish, subJob, type Job } from '../model/job';
 import { memoizeJob } from '../model/memoize';
 import type { GraphId, OperationId } from '../model/model';
-import type { InferredTypes } from '../model/typing';
+import type { Conflict, InferredTypes } from '../model/typing';
 import { compose } from './compose/compose';
+import { withConflictMarks } from './conflicts';
 import { firstView } from './first-view';
 import { withInferredLabels } from './inferred-labels';
 import { render } from './render';
@@ -23,6 +24,14 @@ interface LaidOut {
   readonly labelled: readonly number[];
 }
 
+/** What inference adds to a picture. */
+interface Typed {
+  readonly inferred: InferredTypes;
+  readonly conflicts: readonly Conflict[];
+}
+
+const UNTYPED: Typed = { inferred: [], conflicts: [] };
+
 /** The pictures of one model. */
 export class Diagram {
   /** Only what the file states. The window goes on asking about one view while the next is on its way. */
@@ -34,10 +43,11 @@ export class Diagram {
     return firstView(this.hierarchy, graph);
   }
 
-  *draw(view: View, inferred: InferredTypes = [], colouring?: Measure): Job<Picture> {
+  *draw(view: View, { inferred, conflicts } = UNTYPED, colouring?: Measure): Job<Picture> {
     const { picture, labelled } = yield* this.layOut(view);
     const typed = withInferredLabels(picture, labelled, inferred);
-    return colouring ? shaded(typed, colouring, this.hierarchy) : typed;
+    const marked = withConflictMarks(typed, conflicts, this.hierarchy, view);
+    return colouring ? shaded(marked, colouring, this.hierarchy) : marked;
   }
 
   reveal(element: ElementRef, view: View): RevealResult {

@@ -19,10 +19,11 @@ import type { ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
 import { convert } from '../export/models';
 import { Hierarchy } from '../hierarchy/hierarchy';
+import { atFunction } from '../model/entry-points';
 import { waitFor, subJob } from '../model/job';
 import { memoizeLatest, memoizeJob } from '../model/memoize';
 import type { Model } from '../model/model';
-import type { InferredTypes } from '../model/typing';
+import type { Conflict, InferredTypes } from '../model/typing';
 import { readAttachment, type Loaded } from './attachments';
 import { changeMeasures, type Changes } from './changes';
 import type { Checked } from './findings';
@@ -42,6 +43,7 @@ export interface Results {
   /** With the debug handles that are attached. */
   readonly paths: Paths;
   readonly inferred: InferredTypes;
+  readonly conflicts: readonly Conflict[];
   readonly findings: readonly Finding[];
   readonly measures: Measures;
   readonly attachments: readonly Loaded[];
@@ -51,15 +53,17 @@ export interface Results {
 
 /** The analyses of a model beyond its structure: each a memoised job of its options. */
 export class Analyses {
-  readonly inference = memoizeJob((sizes: Assumptions) => typesOf(this.model, sizes));
+  readonly inference = memoizeJob((sizes: Assumptions) => typesOf(this.modelFor(sizes), sizes));
   readonly inferredTypes = memoizeJob((sizes: Assumptions) =>
     inferredTypesOf(this.model, this.inference(sizes)),
   );
   readonly checks = memoizeJob((options: CheckOptions) => this.check(options));
   readonly cost = memoizeJob((given: Assumptions) =>
     // Cost fills in the open sizes. It shares only the inference that the others ask for.
-    costOf(this.model, given, (sizes) =>
-      isDeepStrictEqual(sizes, given) ? this.inference(given) : typesOf(this.model, sizes),
+    costOf(this.modelFor(given), given, (sizes) =>
+      isDeepStrictEqual({ ...given, ...sizes }, given)
+        ? this.inference(given)
+        : typesOf(this.modelFor(given), sizes),
     ),
   );
   readonly conversion = memoizeJob((opset: number, anySize: boolean) =>
@@ -89,6 +93,11 @@ export class Analyses {
     this.tensors = new Tensors(model);
   }
 
+  /** The model with the function that the sizes are for as its main graph. */
+  modelFor(sizes: Assumptions): Model {
+    return atFunction(this.model, sizes.function);
+  }
+
   *resultsOf({ types, checks, cost, conversion, ...context }: Context): Job<Results> {
     const { model, changes } = this;
     const sets: MeasureSet[] = [];
@@ -110,6 +119,7 @@ export class Analyses {
     return {
       paths: attachments.findLast(({ paths }) => paths)?.paths ?? this.paths,
       inferred,
+      conflicts: types ? (yield* this.inference(types)).conflicts : [],
       findings: checks ? (yield* this.checks(checks)).findings : [],
       measures: new Measures(this.hierarchy, sets),
       attachments,

@@ -4,7 +4,6 @@ import { canBeConverted, canBeCut } from '../export/models';
 import type { Overview } from '../contract/document-api';
 import { countOperators } from '../analysis/operator-counts';
 import { AFTER, type Both } from '../analysis/diff/both';
-import { openSizesOf } from '../analysis/types';
 import { channelRangesOf } from '../analysis/weights/channel-ranges';
 import { cellsOf, heatMapOf } from '../analysis/weights/slices';
 import type { DocumentApi, Context } from '../contract/api';
@@ -24,9 +23,10 @@ import { findingRow, checksReport } from './findings';
 import { HighlightFinder } from './highlights';
 import { Breakdowns } from './measures/breakdown';
 import { costReport } from './measures/cost';
+import { memoryPoint } from './measures/memory';
 import { readModel, type FileFacts } from './open/read';
 import { Outputs } from './outputs/outputs';
-import { entryInGroupOf, hitOf } from './panels/entries';
+import { entryInGroupOf, hitOf, withInferredType } from './panels/entries';
 import { Inspector } from './panels/inspector/details';
 import { pageOf } from './panels/lists';
 
@@ -34,7 +34,7 @@ import { siblingsNamed, Tree } from './panels/tree';
 import type { Paths } from './paths';
 import { reportsApi } from './reports/reports';
 import { onlyTensor } from './reports/tensors';
-import { typesReport } from './types';
+import { typesApi } from './panels/shapes';
 import { WeightList } from './weights/weight-list';
 
 /** An open model. `at` gives its API in a context, and does the analyses that this takes in. */
@@ -110,16 +110,7 @@ export class Document {
       inspector: { select: (element, inFull) => inspector.select(element, inFull), listItems },
       tree: this.treeApi(results),
       weights: this.weightsApi(),
-      types: {
-        openSizes() {
-          const { inputs, symbols } = openSizesOf(model);
-          return { inputs: inputs.map(({ name }) => name), symbols };
-        },
-        *report(sizes) {
-          const inferred = yield* analyses.inferredTypes(sizes);
-          return typesReport(hierarchy, sizes, inferred, yield* analyses.inference(sizes));
-        },
-      },
+      types: typesApi(analyses),
       checks: {
         *report(options) {
           const checked = yield* subJob(analyses.checks(options), 0, 0.95);
@@ -129,6 +120,8 @@ export class Document {
       },
       measures: {
         cost: (sizes) => mapJob(analyses.cost(sizes), (cost) => costReport(cost, sizes)),
+        memoryAt: (sizes, step) =>
+          mapJob(analyses.cost(sizes), ({ memory }) => memoryPoint(hierarchy, memory, step)),
         choices: () => results.measures.choices(),
         rows: (query, range) => breakdowns.rows(query, range),
         trail: (within) => breakdowns.trail(within),
@@ -141,14 +134,15 @@ export class Document {
     return { api, outputs };
   }
 
-  private modelApi({ search, paths }: Results): ModelApi {
+  private modelApi({ search, paths, inferred }: Results): ModelApi {
     const { model, hierarchy } = this.analyses;
     return {
       overview: () => this.overview(),
       warnings: () => model.warnings.map(({ message }) => message),
       resolvePath: (text) => paths.resolve(text),
       pathOf: (element) => paths.textOf(element),
-      search: (query, range) => pageOf(search(query), range, (each) => hitOf(hierarchy, each)),
+      search: (query, range) =>
+        pageOf(search(query), range, (each) => withInferredType(hitOf(hierarchy, each), inferred)),
     };
   }
 
@@ -171,12 +165,13 @@ export class Document {
     };
   }
 
-  private diagramApi({ inferred, measures, search }: Results): DiagramApi {
+  private diagramApi(results: Results): DiagramApi {
+    const { measures, search } = results;
     const { diagram, highlights, firstView } = this;
     return {
       firstView,
       *draw(view, colouring) {
-        return yield* diagram.draw(view ?? firstView(), inferred, measures.get(colouring));
+        return yield* diagram.draw(view ?? firstView(), results, measures.get(colouring));
       },
       reveal: (element, view) => diagram.reveal(element, view),
       highlight: (highlightQuery, view) => highlights.highlight(highlightQuery, view, search),
@@ -186,14 +181,15 @@ export class Document {
     };
   }
 
-  private treeApi({ measures }: Results): TreeApi {
+  private treeApi({ measures, inferred }: Results): TreeApi {
     const { hierarchy } = this.analyses;
     return {
       rows: (state, range, colouring) => {
         const { total, rows } = this.tree.rows(state, range);
+        const typed = rows.map((row) => withInferredType(row, inferred));
         return {
           total,
-          rows: colouring ? rows.map((row) => measures.rowWithTag(row, colouring)) : rows,
+          rows: colouring ? typed.map((row) => measures.rowWithTag(row, colouring)) : typed,
         };
       },
       reveal: (element, state) => this.tree.reveal(element, state),

@@ -66,6 +66,7 @@ export class HighlightFinder {
       case 'search':
         return { elements: search(query.query) };
       case 'elements':
+      case 'weights':
         return query;
       case 'upstream':
         return upstream(model, this.regionOf(query.element));

@@ -1,5 +1,6 @@
-import { groupBy } from './group-by';
-import { memoized } from './memoize';
+import { InputError } from '../io/input-error';
+import { addTo, groupBy } from './group-by';
+import { cached, memoized } from './memoize';
 import { innerGraphs, type OperationId } from './model';
 import { NONE, type Declaration, type Graph, type Model, type GraphId } from './model';
 
@@ -23,6 +24,43 @@ function endsOf(model: Model, { id, inputs, outputs }: Graph): Omit<EntryPoint, 
   if (id === model.mainGraph) return { inputs: model.inputs, outputs: model.outputs };
   const valuesOf = (ids: readonly number[]): Declaration[] => ids.map((each) => model.values[each]);
   return { inputs: valuesOf(inputs), outputs: valuesOf(outputs) };
+}
+
+/** The entry points that compute something, by name, the main one first. */
+export const functionsOf = memoized(
+  ({ graphs, mainGraph }: Model): ReadonlyMap<string, GraphId> => {
+    const main = graphs[mainGraph];
+    const functions = new Map([[main.entryName ?? main.name, mainGraph]]);
+    for (const { id, entryName, owner, operations } of graphs) {
+      const isOffered = entryName && owner === NONE && operations.length > 0;
+      if (isOffered && !functions.has(entryName)) functions.set(entryName, id);
+    }
+    return functions;
+  },
+);
+
+/** The names of the functions that run a graph, the main one first. */
+export function functionsRunning(model: Model, graph: GraphId): readonly string[] {
+  return runnersIn(model).get(graph) ?? [];
+}
+
+const runnersIn = memoized((model: Model) => {
+  const runners = new Map<GraphId, string[]>();
+  for (const [name, start] of functionsOf(model)) {
+    for (const { id } of graphsRunFrom(model, start)) addTo(runners, id, name);
+  }
+  return runners;
+});
+
+const variantsOf = memoized((model: Model) =>
+  cached((id: GraphId): Model => ({ ...model, ...endsOf(model, model.graphs[id]), mainGraph: id })),
+);
+
+/** The model with one of its functions as the main graph. All ids stay as they are. */
+export function atFunction(model: Model, name: string | undefined): Model {
+  const graph = name === undefined ? model.mainGraph : functionsOf(model).get(name);
+  if (graph === undefined) throw new InputError(`the model has no function “${name}”`);
+  return graph === model.mainGraph ? model : variantsOf(model)(graph);
 }
 
 /** The graphs that no operation runs, the main one first. */

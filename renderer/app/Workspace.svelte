@@ -26,6 +26,12 @@
   onMount(() => void requestAnimationFrame(() => requestAnimationFrame(() => (hasPanels = true))));
   // Types, checks and cost come later still.
   $effect(() => void (hasPanels && untrack(() => session.analyse())));
+
+  const graph = $derived(session.stage.view.graph);
+  $effect(() => {
+    void graph;
+    untrack(() => void (hasPanels && session.followFunction()));
+  });
 </script>
 
 <div class="workspace">

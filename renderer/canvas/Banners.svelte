@@ -5,11 +5,13 @@
   import type { Commands } from '../commands/commands.svelte';
   import Legend from '../measures/Legend.svelte';
   import type { Session } from '../session/session.svelte';
+  import ConflictBanner from '../shapes/ConflictBanner.svelte';
 
   const { session, commands }: { session: Session; commands: Commands } = $props();
 
   const focus = $derived(session.stage.view.focus);
   const legend = $derived(session.stage.scene.picture.shading?.legend);
+  const types = $derived(session.analyses.types.report);
   const caption = $derived(session.highlights.caption);
 </script>
 
@@ -33,6 +35,9 @@
         <CommandButton {commands} id="clear-marks" icon="close" />
       </span>
     </div>
+  {/if}
+  {#if types?.conflictCount}
+    <ConflictBanner {session} report={types} />
   {/if}
   {#if legend}
     <Legend {legend} {session} />

@@ -49,6 +49,12 @@ export function paintOutline(context: CanvasRenderingContext2D, outline: Outline
     if (highlighted.dimsTheRest) painter.blocks(lit);
     else painter.rings(lit, HALO);
   }
+  const { conflicts } = scene.picture;
+  if (conflicts)
+    painter.rings(
+      boxes.filter((box) => conflicts[box]),
+      palette.conflict,
+    );
   if (selected) painter.edges(selected.edges, palette.accent);
   if (outline.scale === outline.scaleY) painter.titles(frames);
   if (selected) painter.rings(selected.boxes, palette.accent);

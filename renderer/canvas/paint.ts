@@ -81,8 +81,11 @@ function paintInDetail(context: CanvasRenderingContext2D, frame: Frame): void {
   for (const box of among(boxes, selected.boxes)) {
     painter.outline(box, palette.accent, 2 / Math.min(scale, 1));
   }
-  // The outlines would strike through the figures on the boxes' edges.
-  for (const box of among(boxes, [...hovered.boxes, ...selected.boxes])) painter.figure(box);
+  // The outlines would strike through the figures and marks on the boxes' edges.
+  for (const box of among(boxes, [...hovered.boxes, ...selected.boxes])) {
+    painter.figure(box);
+    painter.conflictMark(box);
+  }
 }
 
 function among(visible: Int32Array, wanted: readonly number[]): Int32Array {

@@ -41,6 +41,14 @@
       {row.value}
     </span>
   {/if}
+  {#if row.declared}
+    <div
+      class={['declared ellipsis', row.declared.conflicts ? 'warning' : 'muted']}
+      title={row.declared.text}
+    >
+      in the file <span class="mono">{row.declared.text}</span>
+    </div>
+  {/if}
   {#if row.block !== undefined}
     <pre>{row.block}</pre>
   {/if}
@@ -90,6 +98,11 @@
   li > :global(:is(div, p, pre)) {
     flex-basis: 100%;
     min-width: 0;
+  }
+
+  .declared {
+    font-size: 11.5px;
+    text-align: right;
   }
 
   pre {

@@ -1,5 +1,6 @@
 <!-- Measures by group, by operation or by operator. A row leads to its place in the graph. -->
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import type { Entry, Sorting } from '$contract/lists';
   import type { ElementRef } from '$contract/element';
   import type { Breakdown, MeasureRow } from '$contract/measures-api';
@@ -20,6 +21,8 @@
     breakdown: Breakdown;
     /** The rows are asked for again when this changes. */
     version: unknown;
+    /** Controls of the tab's own, at the end of the table's. */
+    children?: Snippet;
   }
 
   let {
@@ -29,6 +32,7 @@
     sorting = $bindable(),
     breakdown = $bindable(),
     version,
+    children,
   }: Props = $props();
 
   const BREAKDOWNS = { groups: 'Groups', operations: 'Operations', operators: 'Operators' };
@@ -62,6 +66,7 @@
   <header class="table-controls hbox">
     <Segments label="Break down by" {choices} bind:current={breakdown} />
     <Trail label="Level" steps={trail} onpick={(element) => (within = element)} />
+    {@render children?.()}
   </header>
   {#key [within, breakdown]}
     <Table

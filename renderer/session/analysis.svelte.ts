@@ -2,7 +2,7 @@ import { NO_ASSUMPTIONS, type Assumptions } from '$contract/assumptions';
 import type { ChecksReport } from '$contract/checks-api';
 import type { CostReport } from '$contract/measures-api';
 import type { ConversionReport } from '$contract/outputs-api';
-import type { TypesReport } from '$contract/types-api';
+import type { Phase, TypesReport } from '$contract/types-api';
 import type { Context } from '$contract/api';
 import type { Attachment } from '$contract/attachments-api';
 import type { Pending, RemoteDocument } from '../app/bridge';
@@ -18,6 +18,8 @@ export interface AnalysisHost {
 /** One analysis of the context. Its report stays until the next one comes. */
 export class Analysis<Key extends keyof Context, Report> extends Work<Report> {
   report = $state.raw<Report>();
+  /** The options that the report is for. */
+  options = $state.raw<Context[Key]>();
 
   constructor(
     private readonly host: AnalysisHost,
@@ -32,7 +34,7 @@ export class Analysis<Key extends keyof Context, Report> extends Work<Report> {
     const report = await this.follow(this.ask(options));
     if (!report) return;
     document.context = { ...document.context, [this.key]: options };
-    this.report = report;
+    [this.report, this.options] = [report, options];
     await this.host.catchUp(this.key);
   }
 
@@ -55,6 +57,10 @@ export class Analyses {
   readonly conversion: Analysis<'conversion', ConversionReport>;
   readonly readingWeights = new Work<ChecksReport>();
 
+  /** The sizes that were set for the functions that do not show. */
+  private readonly sizesByFunction = new Map<string | undefined, Assumptions>();
+  private latestTurn = 0;
+
   constructor(private readonly host: AnalysisHost) {
     this.types = new Analysis(host, 'types', (sizes) => host.document.types.report(sizes));
     this.checks = new Analysis(host, 'checks', (options) => host.document.checks.report(options));
@@ -62,6 +68,29 @@ export class Analyses {
     this.conversion = new Analysis(host, 'conversion', (choices) =>
       host.document.outputs.conversion(choices),
     );
+  }
+
+  /** Makes the analyses those of the function that a graph belongs to. Says whether that is another. */
+  async turnTo(graph: number): Promise<boolean> {
+    const turn = ++this.latestTurn;
+    const { types } = this.host.document;
+    const [all, around] = await Promise.all([types.functions(), types.functions(graph)]);
+    const current = this.assumptions.function;
+    const names = (around.length > 0 ? around : all).map(({ name }) => name);
+    const name = all.length > 1 ? (names.find((each) => each === current) ?? names[0]) : undefined;
+    if (turn !== this.latestTurn || name === current) return false;
+
+    this.sizesByFunction.set(current, this.assumptions);
+    this.assumptions = this.sizesByFunction.get(name) ?? { ...NO_ASSUMPTIONS, function: name };
+    return true;
+  }
+
+  async usePreset(phase: Phase, tokens: number): Promise<void> {
+    await this.run(await this.host.document.types.withPreset(this.assumptions, phase, tokens));
+  }
+
+  clearSizes(): Promise<void> {
+    return this.run({ ...this.assumptions, ...NO_ASSUMPTIONS });
   }
 
   async run(assumptions = this.assumptions): Promise<void> {

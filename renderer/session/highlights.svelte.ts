@@ -8,6 +8,7 @@ import type { Stage } from '../canvas/stage.svelte';
 const KINDS: Record<HighlightQuery['kind'], { noun: string; dimsTheRest: boolean }> = {
   search: { noun: 'hit', dimsTheRest: false },
   elements: { noun: 'operation', dimsTheRest: false },
+  weights: { noun: 'weight', dimsTheRest: false },
   like: { noun: 'occurrence', dimsTheRest: false },
   pattern: { noun: 'occurrence', dimsTheRest: false },
   upstream: { noun: 'operation', dimsTheRest: true },

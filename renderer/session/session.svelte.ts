@@ -135,10 +135,17 @@ export class Session {
   async analyse(): Promise<void> {
     if (this.isComparison) return this.changes.run();
     const { analyses, overview } = this;
+    await analyses.turnTo(this.stage.view.graph);
     await Promise.all([
       analyses.run(),
       overview.canBeConverted && analyses.conversion.run({ opset: OPSETS.usual, anySize: false }),
     ]);
+  }
+
+  /** Shapes and cost are those of the function that shows. */
+  async followFunction(): Promise<void> {
+    const { analyses, isComparison, stage } = this;
+    if (!isComparison && (await analyses.turnTo(stage.view.graph))) await analyses.run();
   }
 
   async select(element: ElementRef, { reveal, remember }: SelectOptions = {}): Promise<void> {

@@ -1,6 +1,5 @@
 <!-- The sizes that a model leaves open, and where its shapes disagree. -->
 <script lang="ts">
-  import { NO_ASSUMPTIONS } from '$contract/assumptions';
   import type { TypesReport } from '$contract/types-api';
   import { asSentence, counted, formatCount, printable } from '$contract/wording';
   import EntryLabel from '../controls/EntryLabel.svelte';
@@ -8,6 +7,7 @@
   import WorkStatus from '../controls/WorkStatus.svelte';
   import type { Session } from '../session/session.svelte';
   import { areAnySet, entryOf, withEntry } from '../session/sizes';
+  import RunChoices from './RunChoices.svelte';
   import SizeField from './SizeField.svelte';
   import SymbolField from './SymbolField.svelte';
 
@@ -17,15 +17,15 @@
   const { types, assumptions } = $derived(analyses);
   const { report } = $derived(types);
 
-  function summarise({ results, known, inferred, isInferring }: TypesReport): string {
+  function summarise({ results, known, inferred }: TypesReport): string {
     const counts = `${formatCount(known)} of ${counted(results, 'result has', 'results have')} a known shape`;
-    if (!isInferring) return `${counts}. For this format, Netloupe has only those in the file.`;
     return inferred > 0 ? `${counts}.` : `${counts}, and none is inferred.`;
   }
 </script>
 
 <div class="halves">
   <section aria-label="Sizes">
+    {#if report}<RunChoices {session} {report} />{/if}
     {#if report && report.symbols.length > 0}
       <h2 class="heading">Symbols</h2>
       {#each report.symbols as name (name)}
@@ -66,12 +66,14 @@
         </p>
       {/if}
       {#if areAnySet(assumptions)}
-        <button class="link" onclick={() => analyses.run(NO_ASSUMPTIONS)}>Clear the sizes</button>
+        <button class="link" onclick={() => analyses.clearSizes()}>Clear the sizes</button>
       {/if}
     </header>
-    {#if report?.isInferring}
+    {#if report}
       <h2 class="heading">
-        {report.conflictCount > 0 ? counted(report.conflictCount, 'conflict') : 'No conflicts'}
+        {report.conflictCount > 0
+          ? counted(report.conflictCount, 'conflict')
+          : 'No conflicts found'}
       </h2>
       {#each report.conflicts as conflict, index (index)}
         <button class="problem" onclick={() => session.goTo(conflict.element)}>

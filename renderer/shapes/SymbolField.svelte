@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Analyses } from '../session/analysis.svelte';
-  import { entryOf, withEntry } from '../session/sizes';
+  import { entryOf, withSymbol } from '../session/sizes';
   import SizeField from './SizeField.svelte';
 
   const { analyses, name, placeholder }: { analyses: Analyses; name: string; placeholder: string } =
@@ -15,5 +15,5 @@
   {placeholder}
   sizes={size === undefined ? undefined : [size]}
   onchange={(sizes) =>
-    analyses.run({ ...assumptions, symbols: withEntry(assumptions.symbols, name, sizes?.[0]) })}
+    analyses.run(withSymbol(assumptions, name, sizes?.[0], analyses.types.report?.lengths))}
 />

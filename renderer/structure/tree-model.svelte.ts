@@ -21,6 +21,8 @@ export class TreeModel {
     const { colouring } = stage;
     // The list of measures is made anew whenever their figures change.
     if (colouring) void this.session.measures;
+    // The rows of values have their inferred types.
+    void this.session.analyses.types.report;
     return (range) => document.tree.rows(state, range, colouring);
   });
 

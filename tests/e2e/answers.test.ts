@@ -79,6 +79,13 @@ test('inferred types come without moving the picture, and follow the sizes that 
   const box = await boxOnScreen(page, file, 'MatMul');
   await expect.poll(() => countPixels(page, light.shades.scale.at(-1), box)).toBeGreaterThan(500);
 
+  await page.getByRole('button', { name: 'Peak activations 320 B' }).click();
+  await page.getByRole('slider', { name: /^Live bytes/ }).press('Home');
+  await textOf(page.getByRole('region', { name: 'Live values' })).toMatch(/mix[^]*280 B/);
+  await page.keyboard.press('ArrowUp');
+  await page.keyboard.press('Enter');
+  await expectSelected(page, 'main / shift');
+
   await page.getByRole('tab', { name: 'Shapes' }).click();
   await page.getByRole('treeitem', { name: /squash/ }).click();
   await page.getByLabel('Shape of x').fill('10, 5');
@@ -87,6 +94,10 @@ test('inferred types come without moving the picture, and follow the sizes that 
     .getByRole('region', { name: 'Shape conflicts' })
     .getByRole('button', { name: /^mix/ })
     .click();
+  await expectSelected(page, 'main / mix');
+  await expect.poll(() => countPixels(page, light.conflict)).toBeGreaterThan(0);
+  await page.getByRole('treeitem', { name: /squash/ }).click();
+  await page.getByRole('button', { name: 'Go to it' }).click();
   await expectSelected(page, 'main / mix');
 });
 

@@ -10,6 +10,8 @@ import { feedbackOf, type Feedback } from './feedback';
 export interface CacheEntry extends Feedback {
   /** The axis that counts the tokens, where the declared shapes tell. */
   readonly tokenAxis?: number;
+  /** Cross-attention caches what the encoder gave, which does not grow with the tokens. */
+  readonly isOfEncoder: boolean;
 }
 
 /** The tokens that are in the cache, those that a run adds, and both together. */
@@ -31,7 +33,6 @@ export interface Cache {
   readonly symbols: Readonly<Partial<Record<Length, string>>>;
 }
 
-/** Cross-attention caches what the encoder gave, which does not grow with the tokens. */
 const OF_ENCODER = /encoder|cross/i;
 
 /** The cache of the main graph, going by what the file declares. */
@@ -43,7 +44,16 @@ export const cacheOf = memoized((model: Model): Cache => {
     isKept.has(id) ? [] : values[id],
   );
   const batches = new Set(others.map(({ type }) => shapeIn(type)?.[0]));
-  const entries = kept.map((each) => ({ ...each, tokenAxis: tokenAxisOf(model, each, batches) }));
+  const entries = kept.map((each): CacheEntry => {
+    const { name } = values[each.past === NONE ? each.present : each.past];
+    const isOfEncoder = OF_ENCODER.test(name);
+    const grows = each.holdsTokens && !isOfEncoder;
+    return {
+      ...each,
+      isOfEncoder,
+      tokenAxis: grows ? tokenAxisOf(model, each, batches) : undefined,
+    };
+  });
   if (!entries.some(({ holdsTokens }) => holdsTokens))
     return { entries, lengthAxes: [], symbols: {} };
 
@@ -75,11 +85,10 @@ function isOfAttention({ name, type }: Value): boolean {
 
 function tokenAxisOf(
   { values }: Model,
-  { past, present, holdsTokens }: Feedback,
+  { past, present }: Feedback,
   batches: ReadonlySet<Dimension | undefined>,
 ): number | undefined {
-  const { name, type } = values[past === NONE ? present : past];
-  if (!holdsTokens || OF_ENCODER.test(name)) return undefined;
+  const { type } = values[past === NONE ? present : past];
   const [shape = [], grown = []] = [shapeIn(type), shapeIn(values[present]?.type)];
   const counts = (size: Dimension, axis: number): boolean => {
     if (isKnownSize(size)) return isKnownSize(grown[axis] ?? null) && grown[axis] !== size;

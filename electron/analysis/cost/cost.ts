@@ -3,7 +3,7 @@ import type { Job } from '../../contract/job';
 import type { COST_MEASURES } from '../../contract/measures-api';
 import { counted } from '../../contract/wording';
 import { checkLimit } from '../../io/limits';
-import { rootGraphs } from '../../model/entry-points';
+import { functionsOf, rootGraphs } from '../../model/entry-points';
 import { subJob, isPause } from '../../model/job';
 import { leafCount } from '../../model/leaves';
 import { NONE, type Model } from '../../model/model';
@@ -11,8 +11,12 @@ import type { Conflict } from '../../model/typing';
 import { Bound, lowerBounds, type Figure, type Figures } from '../bounds';
 import { typesOf } from '../types';
 import { bytesInFile } from '../weights/stored';
+import { cacheSizeOf, type CacheSize } from './cache-size';
 import { withCarriedSizes } from './carried-sizes';
 import { addInnerGraphs, chargingOrder, firstReaders, graphOwners, sumIn } from './charges';
+import { functionWeightsOf, parametersOfMainGraph, type WeightSet } from './function-weights';
+import { lifetimesOf } from './lifetimes';
+import { Memory } from './memory';
 import { completeAssumptions } from './open-sizes';
 import { parametersOf, opaqueDelegates, type Parameters } from './parameters';
 import { reachabilityOf } from './reachability';
@@ -20,6 +24,8 @@ import { WorkMeter } from './work';
 import type { WorkTotals } from './work-sum';
 
 export type Measure = (typeof COST_MEASURES)[number];
+
+type WeightBytes = Figures & { readonly total: Figure };
 
 /**
  * The arrays go by operation id. An operation's entry includes what its subgraphs and its callee
@@ -31,10 +37,16 @@ export interface Cost extends Pick<WorkTotals, 'unsized' | 'hasBranches' | 'hasU
   readonly unestimated: Int32Array;
   /** The parameters that an operation reads, but that count at an earlier reader. */
   readonly sharedParameters: Float64Array;
-  /** Parameters and weight bytes of the whole file; the rest for one run of the main graph. */
+  /** Parameters and weight bytes of the whole file, unless a function was named; the rest for one run. */
   readonly totals: Readonly<Record<Measure | 'unestimated', number>>;
   /** The `Bound` of each total. */
   readonly bounds: Readonly<Record<Measure, number>>;
+  readonly memory: Memory;
+  /** The most bytes alive while each operation runs. */
+  readonly liveBytes: Figures;
+  readonly cache: CacheSize;
+  /** The function that runs, and the weights that it and the others read, if there are others. */
+  readonly functions?: { readonly current: string; readonly weights: readonly WeightSet[] };
   /** The costliest first. */
   readonly macsByOperator: Map<string, Figure>;
   /** The symbols, and the `input[axis]` without one, that nobody set and that were taken as 1. */
@@ -59,18 +71,21 @@ export function* costOf(
     model.inferTypes || !model.countMacs
       ? inference
       : yield* subJob(withCarriedSizes(model, inference), 0.5, 0.55);
-  const parameters = parametersOf(model);
+  const { parameters, weightBytes, functions } = weightsOf(model, given);
   const sharedParameters = yield* subJob(sharedParametersOf(model, parameters), 0.55, 0.7);
-  const weightBytes = weightBytesOf(model, parameters);
-  yield 0.72;
 
-  const meter = new WorkMeter(model, parameters.folding, reachabilityOf(model));
+  const { folding } = parameters;
+  const reachability = reachabilityOf(model);
+  const meter = new WorkMeter(model, folding, reachability);
   const [main, ...others] = rootGraphs(model);
-  const work = yield* subJob(meter.measure(main, typing), 0.75, 1);
-  for (const graph of others) yield* subJob(meter.measure(graph, typing), 0.75, 1);
+  const work = yield* subJob(meter.measure(main, typing), 0.7, 0.9);
+  for (const graph of others) yield* subJob(meter.measure(graph, typing), 0.9, 0.9);
+  const lifetimes = yield* subJob(lifetimesOf(model, typing, folding, reachability), 0.9, 1);
 
   const isRunnable = !model.isWeightsOnly;
   if (!isRunnable) work.macs.bound = work.activationBytes.bound = Bound.lower;
+  const memory = new Memory(isRunnable ? lifetimes : { ...lifetimes, bound: Bound.lower });
+  yield 1;
   const ofTotals = (part: keyof Figure): Record<Measure, number> => ({
     parameters: parameters.total[part],
     weightBytes: weightBytes.total[part],
@@ -83,6 +98,10 @@ export function* costOf(
     sharedParameters,
     totals: { ...ofTotals('amount'), unestimated: work.unestimated },
     bounds: ofTotals('bound'),
+    memory,
+    liveBytes: memory.byOperation(model),
+    cache: cacheSizeOf(model, typing),
+    functions,
     macsByOperator: new Map(
       [...work.macsByOperator]
         .filter(([, { amount }]) => amount > 0)
@@ -95,6 +114,26 @@ export function* costOf(
     hasUncountedLoops: work.hasUncountedLoops,
     isRunnable,
     conflicts: inference.conflicts,
+  };
+}
+
+/** The weights of the function that is named, or else of the whole file. */
+function weightsOf(
+  model: Model,
+  given: Assumptions,
+): Pick<Cost, 'functions'> & { parameters: Parameters; weightBytes: WeightBytes } {
+  const parameters = parametersOf(model);
+  const weightBytes = weightBytesOf(model, parameters);
+  const [current, ...others] = functionsOf(model).keys();
+  if (others.length === 0) return { parameters, weightBytes };
+
+  const weights = functionWeightsOf(model);
+  const functions = { current, weights: weights.sets() };
+  if (given.function === undefined) return { parameters, weightBytes, functions };
+  return {
+    parameters: parametersOfMainGraph(model),
+    weightBytes: weights.ofMainGraph('weightBytes', weightBytes),
+    functions,
   };
 }
 
@@ -123,7 +162,7 @@ export function caveatsOf(cost: Cost): string[] {
 export function weightBytesOf(
   model: Model,
   { folding, reachability, groupBound = Bound.exact }: Parameters,
-): Figures & { readonly total: Figure } {
+): WeightBytes {
   const readerOf = firstReaders(model, folding, chargingOrder(model, folding, reachability));
   const byLeaf = new Float64Array(leafCount(model));
   // A delegate that cannot be opened holds weights that are no tensors, so their count is unknown.

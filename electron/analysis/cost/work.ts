@@ -102,7 +102,7 @@ export class WorkMeter {
     const { id, callee, operator, inputs } = operation;
     // The graph of a delegate does not say that the sizes that it is given may be smaller.
     const bound = boundOfSizes(inputs, typing);
-    const repetition = within(repeated(this.tripCountOf(operation, typing)), {
+    const repetition = within(repeated(tripCountOf(this.model, operation, typing)), {
       iterations: 1,
       bound,
     });
@@ -120,14 +120,6 @@ export class WorkMeter {
     const isChoice = BRANCHES.test(operator.name) && parts.length > 1;
     for (const part of isChoice ? costliestOf(parts) : parts) work.add(part);
     return work.times(repetition);
-  }
-
-  private tripCountOf(operation: Operation, typing: Typing): number | undefined {
-    const { model } = this;
-    const tripCount = model.runRules?.tripCount;
-    if (!tripCount || operation.subgraphs.length === 0) return 1;
-    const inferred = typing.tripCountOf?.(operation.id);
-    return inferred ?? tripCount(model, operation, (id) => sizesIn(typing.typeOf(id)));
   }
 
   private ownWork(operation: Operation, typing: Typing, sizesOf: SizesOf): WorkTotals {
@@ -159,6 +151,18 @@ export class WorkMeter {
     }
     return work;
   }
+}
+
+/** How often an operation runs its graphs: 1 unless it is a loop, undefined if unknown. */
+export function tripCountOf(
+  model: Model,
+  operation: Operation,
+  typing: Typing,
+): number | undefined {
+  const tripCount = model.runRules?.tripCount;
+  if (!tripCount || operation.subgraphs.length === 0) return 1;
+  const inferred = typing.tripCountOf?.(operation.id);
+  return inferred ?? tripCount(model, operation, (id) => sizesIn(typing.typeOf(id)));
 }
 
 function boundOfSizes(ids: readonly ValueId[], typing: Typing): number {

@@ -14,6 +14,7 @@ const GLYPHS = {
   unroll: [[-3.5, -2, 0, -5.5, 3.5, -2], [-3.5, 2, 0, 5.5, 3.5, 2]],
   'roll-up': [[-3.5, -5.5, 0, -2, 3.5, -5.5], [-3.5, 5.5, 0, 2, 3.5, 5.5]],
   unequal: [[-3.5, -1.5, 3.5, -1.5], [-3.5, 1.5, 3.5, 1.5], [1.8, -4, -1.8, 4]],
+  exclamation: [[0, -4, 0, 1], [0, 2.5, 0, 4.2]],
   closed: [[-3, -4, 3, 0, -3, 4]],
   open: [[-4, -3, 4, -3, 0, 3]],
 } satisfies Record<ControlKind, Glyph> & Record<string, Glyph>;
@@ -50,6 +51,16 @@ export class Ornaments {
     const bounds = { x: x - MARK_RADIUS, y: y - MARK_RADIUS, width: size, height: size };
     this.surface.rectangle(bounds, MARK_RADIUS, { fill: this.palette.mark });
     this.glyph(GLYPHS.unequal, [x, y], { stroke: this.palette.markText, lineWidth: 1.2 });
+  }
+
+  /** Says that shapes conflict here. The first conflict's is filled. */
+  alert([x, y]: Point, isFilled: boolean): void {
+    const { conflict, card } = this.palette;
+    const size = 2 * MARK_RADIUS;
+    const bounds = { x: x - MARK_RADIUS, y: y - MARK_RADIUS, width: size, height: size };
+    const style = { fill: isFilled ? conflict : card, stroke: conflict };
+    this.surface.rectangle(bounds, MARK_RADIUS, style);
+    this.glyph(GLYPHS.exclamation, [x, y], { stroke: isFilled ? card : conflict, lineWidth: 1.6 });
   }
 
   badge(text: string, x: number, baseline: number, stroke = this.palette.tints.quantization): void {

@@ -5,7 +5,7 @@ import { BADGE, CARD, CHEVRON_WIDTH, CONTROL, DECK_STEP, EDGE } from './metrics'
 import { FONTS, FRAME, MARK_RADIUS, PILL, badgeWidth } from './metrics';
 import { Ornaments } from './ornaments';
 import type { Palette } from './palette';
-import { Fold, boundsOf, depthOf, isInside, kindOf, type Picture } from './picture';
+import { ConflictMark, Fold, boundsOf, depthOf, isInside, kindOf, type Picture } from './picture';
 import { fillOf } from './shading';
 import type { Style, Surface } from './surface';
 
@@ -49,6 +49,15 @@ export class Painter {
     }
     if (picture.boxes.differs[box])
       this.ornaments.mark([bounds.x + bounds.width - 2, bounds.y + 2]);
+    if (picture.conflicts?.[box]) this.outline(box, this.palette.conflict, 1.5);
+    this.conflictMark(box);
+  }
+
+  conflictMark(box: number): void {
+    const { boxes, conflicts } = this.picture;
+    if (!conflicts?.[box]) return;
+    const isFirst = conflicts[box] === ConflictMark.first;
+    this.ornaments.alert([boxes.x[box] + 1, boxes.y[box] + 1], isFirst);
   }
 
   /** `titleShift` moves a frame's title to the right. */

@@ -16,6 +16,7 @@ export interface Palette {
   readonly inferredText: string;
   readonly edge: string;
   readonly accent: string;
+  readonly conflict: string;
   /** The mark on members of a stack that differ. */
   readonly mark: string;
   readonly markText: string;
@@ -40,6 +41,7 @@ export const PALETTES: Readonly<Record<ColourScheme, Palette>> = {
     inferredText: '#7450c2',
     edge: '#98a2b3',
     accent: '#2563eb',
+    conflict: '#c62f2f',
     mark: '#f5c04a',
     markText: '#4a3300',
     shades: {
@@ -85,6 +87,7 @@ export const PALETTES: Readonly<Record<ColourScheme, Palette>> = {
     inferredText: '#b5a1f0',
     edge: '#667083',
     accent: '#6ea2ff',
+    conflict: '#f58a80',
     mark: '#e0b040',
     markText: '#2b1e00',
     shades: {

@@ -9,6 +9,9 @@ export const Fold = { none: 0, closed: 1, open: 2 } as const;
 
 export type Fold = (typeof Fold)[keyof typeof Fold];
 
+/** Whether a box is, or hides, an operation whose shapes conflict. The first is the one to mend. */
+export const ConflictMark = { none: 0, later: 1, first: 2 } as const;
+
 /** Columns with one entry a box. A frame comes before the boxes in it. */
 export interface Boxes {
   readonly count: number;
@@ -103,6 +106,8 @@ export interface Picture {
   /** The hidden operations of that graph and its subgraphs. */
   readonly hiddenAtAnyDepth: HiddenCounts;
   readonly shading?: Shading;
+  /** The `ConflictMark` of each box, if shapes conflict anywhere. */
+  readonly conflicts?: Uint8Array;
 }
 
 export interface Rectangle {

@@ -7,7 +7,7 @@ import { ELEMENT_TYPES } from '../../model/element-type';
 import { NONE, inputName, type Model, type Operation, type Value } from '../../model/model';
 import { formatTensorValues } from '../../model/tensor/format-values';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
-import { formatShape, formatType } from '../../model/value-type';
+import { formatShape, formatType, shapeIn, sizesIn } from '../../model/value-type';
 
 const MAX_LINES = 2;
 const MAX_SHARED_LINE_LENGTH = 28;
@@ -15,6 +15,8 @@ const MAX_SHARED_LINE_LENGTH = 28;
 const MAX_ELEMENTS = 6;
 const MAX_LITERAL_LENGTH = 28;
 const MAX_CONVERSION_STEPS = 4;
+const INT64_LIMITS = /-?(?<![\w."])922337203685477580[78]\b/g;
+const INTEGER_LIMITS = /-?(?<![\w."])(922337203685477580[78]|214748364[78])\b/g;
 
 /** The arguments that reach an operation by no edge, or else the attribute that tells most. */
 export function operationCaption(
@@ -36,7 +38,7 @@ export function operationCaption(
     const name = inputName(operation, position);
     // Strides and the like are in the inspector. Only the one that tells most is worth a line.
     if (position >= operation.firstConstantOperand && name !== operator.caption) return;
-    const description = describeInline(model, model.values[id]);
+    const description = describeInline(model, model.values[id], name);
     const last = lines.at(-1);
     if (last?.description === description) last.names.push(name);
     else lines.push({ names: [name], description });
@@ -44,7 +46,10 @@ export function operationCaption(
   const texts = lines.map(({ names, description }) => `${listNames(names)} ${description}`);
 
   const telling = operator.caption && attributes.find(({ name }) => name === operator.caption);
-  if (telling) texts.push(`${telling.name} = ${formatAttribute(telling, MAX_ELEMENTS)}`);
+  if (telling) {
+    const text = withLimitsNamed(formatAttribute(telling, MAX_ELEMENTS), telling.name);
+    texts.push(`${telling.name} = ${text}`);
+  }
   return toLines(lead ? [lead, ...texts] : texts);
 }
 
@@ -65,19 +70,19 @@ function listNames(names: readonly string[]): string {
 }
 
 /** The text for a value without an edge: `= [1, -1]`, `64×3×7×7`, `(computed)`. */
-export function describeInline(model: Model, value: Value): string {
-  if (value.tensor) return describeTensor(value.tensor);
+export function describeInline(model: Model, value: Value, parameter = ''): string {
+  if (value.tensor) return describeTensor(value.tensor, parameter);
   if (value.origin === 'undefined') return '(undefined)';
-  const stored = storedForm(model, value);
+  const stored = storedForm(model, value, parameter);
   if (stored) return stored;
-  const type = value.type?.kind === 'state' ? value.type.element : value.type;
-  const shape = type?.kind === 'tensor' ? type.shape : undefined;
-  if (value.origin === 'weight') return `${formatShape(shape)} (buffer)`;
-  return shape?.length ? `${formatShape(shape)} (computed)` : '(computed)';
+  if (value.origin === 'weight') return `${formatShape(shapeIn(value.type))} (buffer)`;
+  // Inference may know an open size better than the file does, but comes after the layout.
+  const sizes = sizesIn(value.type);
+  return sizes?.length ? `${formatShape(sizes)} (computed)` : '(computed)';
 }
 
 /** Looks through conversions, such as dequantizing, to the weight behind them. */
-function storedForm(model: Model, converted: Value): string | undefined {
+function storedForm(model: Model, converted: Value, parameter: string): string | undefined {
   let value = converted;
   let isSameType = true;
   for (let step = 0; step < MAX_CONVERSION_STEPS && !value.tensor; step++) {
@@ -91,7 +96,9 @@ function storedForm(model: Model, converted: Value): string | undefined {
   // The box's badge says how a quantized weight is stored.
   const isQuantized = model.operations[converted.producer].operator.kind === 'quantization';
   if (isQuantized) return formatShape(value.tensor.shape);
-  return isSameType ? describeTensor(value.tensor) : `from ${formatType(value.type, 'short')}`;
+  return isSameType
+    ? describeTensor(value.tensor, parameter)
+    : `from ${formatType(value.type, 'short')}`;
 }
 
 /** A conversion says in an attribute what it converts to, which may be the type that was there. */
@@ -100,13 +107,25 @@ function keepsType({ attributes }: Operation, from: Value, to: Value): boolean {
   return attributes.length === 0 || (Boolean(before) && before === after);
 }
 
-function describeTensor(tensor: Tensor): string {
+/** Exporters write "as far as it goes" as the largest or the least integer. */
+function withLimitsNamed(literal: string, parameter: string): string {
+  const isEnd = /^(ends?|stop)$/i.test(parameter);
+  const limits = isEnd ? INTEGER_LIMITS : INT64_LIMITS;
+  return literal.replace(limits, (digits) => {
+    const [least, largest] = isEnd ? ['start', 'end'] : ['min', 'max'];
+    return digits.startsWith('-') ? least : largest;
+  });
+}
+
+function describeTensor(tensor: Tensor, parameter = ''): string {
   const { shape, elementType } = tensor;
   const isFloatList = shape.length === 1 && shape[0] > 1 && elementType?.includes('float');
   if (shape.length > 1 || elementCount(shape) > MAX_ELEMENTS || tensor.error) {
     return formatShape(shape);
   }
-  const literal = unlessRefused(() => formatTensorValues(tensor, MAX_ELEMENTS));
+  const literal = unlessRefused(() =>
+    withLimitsNamed(formatTensorValues(tensor, MAX_ELEMENTS), parameter),
+  );
   const maxLength = isFloatList ? MAX_LITERAL_LENGTH / 1.5 : MAX_LITERAL_LENGTH;
   return literal !== undefined && literal.length <= maxLength ? `= ${literal}` : formatShape(shape);
 }

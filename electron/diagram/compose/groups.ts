@@ -1,5 +1,5 @@
 import { formatFigure, sumOf, type Figure } from '../../analysis/bounds';
-import { parametersOf } from '../../analysis/cost/parameters';
+import { parametersIn } from '../../analysis/cost/function-weights';
 import type { OperatorKind } from '../../contract/operator-kind';
 import { Fold } from '../../contract/picture/picture';
 import { counted, formatCompact } from '../../contract/wording';
@@ -19,7 +19,7 @@ import { addLeaf, importanceOf } from './operations';
 const summariesIn = memoized((grouping: Grouping) =>
   memoized((group: Group): { tint: OperatorKind; parameters: Figure } => ({
     tint: mainKindOf(grouping.order, sampleOf(group)),
-    parameters: sumOf(parametersOf(grouping.model), grouping.leavesIn(group)),
+    parameters: sumOf(parametersIn(grouping.model, grouping.graph.id), grouping.leavesIn(group)),
   })),
 );
 

@@ -2,12 +2,14 @@ import { Bound, formatFigure } from '../../analysis/bounds';
 import { caveatsOf, totalOf, type Cost, type Measure } from '../../analysis/cost/cost';
 import type { Amounts } from '../../analysis/measure';
 import type { Assumptions } from '../../contract/assumptions';
-import { COST_MEASURES, type CostReport } from '../../contract/measures-api';
-import { listFirst } from '../../contract/wording';
+import { COST_MEASURES, LIVE_BYTES, type CostReport } from '../../contract/measures-api';
+import { counted, listFirst, printable } from '../../contract/wording';
 import { asSentence, formatBytes, formatCompact, formatCount } from '../../contract/wording';
 import type { MeasureSet } from './measures';
+import { memoryReport } from './memory';
 
 const MAX_SIZES = 4;
+const MAX_FUNCTIONS = 3;
 
 export const COLUMNS = {
   parameters: { title: 'Parameters', format: formatCompact },
@@ -39,6 +41,7 @@ export function costMeasures(cost: Cost, assumptions: Assumptions): MeasureSet {
       { kind: 'amounts', ...COLUMNS[id], ...figures, note: notes.filter(Boolean).join(' ') },
     ];
   });
+  if (cost.isRunnable) measures.push([LIVE_BYTES, liveBytesOf(cost, note)]);
   const aside = (title: string, counts: ArrayLike<number>, total: number): Amounts => {
     const byLeaf = Float64Array.from(counts);
     return { kind: 'amounts', title, byLeaf, total, format: formatCompact, hasShares: false };
@@ -48,6 +51,20 @@ export function costMeasures(cost: Cost, assumptions: Assumptions): MeasureSet {
     unestimated: aside('Operations not estimated', cost.unestimated, cost.totals.unestimated),
   };
   return { title: 'Cost', measures: Object.fromEntries(measures), asides, note };
+}
+
+function liveBytesOf({ liveBytes, memory: { peak } }: Cost, note: string): Amounts {
+  return {
+    kind: 'amounts',
+    title: 'Peak activations',
+    ...liveBytes,
+    combine: 'worst',
+    worst: 'high',
+    total: peak.amount,
+    totalBound: peak.bound,
+    format: formatBytes,
+    note,
+  };
 }
 
 export function costReport(cost: Cost, assumptions: Assumptions): CostReport {
@@ -66,10 +83,25 @@ export function costReport(cost: Cost, assumptions: Assumptions): CostReport {
     })),
     notes: notes.filter((note) => typeof note === 'string' && note !== '') as string[],
     unestimated: totals.unestimated,
+    memory: cost.isRunnable ? memoryReport(cost) : undefined,
+    shared: sharedWeights(cost),
   };
 }
 
-export function describeTotal(cost: Cost, id: Measure): string {
+function sharedWeights({ functions }: Cost): CostReport['shared'] {
+  if (!functions) return [];
+  return functions.weights.flatMap(({ functions: names, weightBytes, weights }) => {
+    const others = names.filter((name) => name !== functions.current);
+    if (others.length === 0 || others.length === names.length) return [];
+    const what = `${counted(weights.length, 'weight')} (${formatBytes(weightBytes)})`;
+    return {
+      text: printable(`${what} shared with ${listFirst(others, MAX_FUNCTIONS)}`),
+      weights: weights.map((id) => ({ kind: 'value', id }) as const),
+    };
+  });
+}
+
+function describeTotal(cost: Cost, id: Measure): string {
   return formatFigure(totalOf(cost, id), COLUMNS[id].format);
 }
 

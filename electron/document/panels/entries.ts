@@ -9,6 +9,7 @@ import type { GroupInGraph, Hierarchy } from '../../hierarchy/hierarchy';
 import { pathOf } from '../../hierarchy/paths';
 import { leafOf, graphOfLeaf } from '../../model/leaves';
 import type { Graph, GraphId } from '../../model/model';
+import type { InferredTypes } from '../../model/typing';
 import { formatType } from '../../model/value-type';
 
 /** No list has room for more, and a name may be as long as a file. */
@@ -55,6 +56,15 @@ export function entryOf(hierarchy: Hierarchy, element: ElementRef): Entry {
       return { element, label, note: type ? printable(formatType(type, 'short')) : '' };
     }
   }
+}
+
+/** A value's entry with the best type that is known. */
+export function withInferredType<Row extends Pick<Entry, 'element' | 'note'>>(
+  row: Row,
+  inferred: InferredTypes,
+): Row {
+  const type = row.element.kind === 'value' ? inferred[row.element.id] : undefined;
+  return type ? { ...row, note: printable(formatType(type, 'short')) } : row;
 }
 
 /**

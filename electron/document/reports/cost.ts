@@ -3,10 +3,11 @@ import type { Figure } from '../../analysis/bounds';
 import { caveatsOf, totalOf, type Cost, type Measure } from '../../analysis/cost/cost';
 import { COST_MEASURES } from '../../contract/measures-api';
 import type { ReportFormat, Report } from '../../contract/reports-api';
-import { formatCompact, formatCount, formatShare } from '../../contract/wording';
+import { formatBytes, formatCompact, formatCount, formatShare } from '../../contract/wording';
 import { formatList, toJson, formatTable } from '../../export/text';
 import { graphsRunBy, leafElement, operatorNameOf } from '../../model/leaves';
-import { COLUMNS, describeTotal, measuresOf } from '../measures/cost';
+import { COLUMNS, measuresOf } from '../measures/cost';
+import { cacheFigures } from '../measures/memory';
 import type { Paths } from '../paths';
 
 interface Row {
@@ -15,6 +16,14 @@ interface Row {
   readonly figures: Readonly<Record<Measure, Figure>>;
 }
 
+interface Peak {
+  readonly path: string;
+  readonly operator: string;
+  readonly values: readonly { readonly name: string; readonly bytes: number | null }[];
+}
+
+const MAX_LIVE_VALUES = 5;
+
 export function fullCostReport(
   paths: Paths,
   cost: Cost,
@@ -22,7 +31,7 @@ export function fullCostReport(
   count?: number,
 ): Report {
   const top = count === undefined ? undefined : costliest(paths, cost, count);
-  const text = format === 'json' ? asJson(cost, top) : asText(cost, top);
+  const text = format === 'json' ? asJson(paths, cost, top) : asText(paths, cost, top);
   const conflict = cost.conflicts.find(({ isWithStoredType }) => !isWithStoredType);
   if (!conflict) return { text };
   const path = paths.textOf({ kind: 'operation', id: conflict.operation });
@@ -49,20 +58,49 @@ function byMeasure<Item>(itemOf: (measure: Measure) => Item): Record<Measure, It
   return Object.fromEntries(entries) as Record<Measure, Item>;
 }
 
-function figuresAsJson(figures: Row['figures']): object {
+function figuresAsJson(figures: Readonly<Record<string, Figure>>): object {
+  const mapped = (convert: (figure: Figure) => unknown): object =>
+    Object.fromEntries(Object.entries(figures).map(([key, figure]) => [key, convert(figure)]));
+  return { ...mapped(amountOrNull), bounds: mapped(boundName) };
+}
+
+function amountOrNull(figure: Figure | undefined): number | null {
+  return !figure || isUnknown(figure) ? null : figure.amount;
+}
+
+/** The operation at which most bytes are alive, and the largest values there. */
+function peakOf(paths: Paths, { memory }: Cost): Peak | null {
+  if (memory.peakStep < 0 || isUnknown(memory.peak)) return null;
+  const { operations, values } = paths.hierarchy.model;
+  const id = memory.lifetimes.steps[memory.peakStep];
+  const largest = memory.aliveAt(memory.peakStep).slice(0, MAX_LIVE_VALUES);
   return {
-    ...byMeasure((measure) => (isUnknown(figures[measure]) ? null : figures[measure].amount)),
-    bounds: byMeasure((measure) => boundName(figures[measure])),
+    path: paths.textOf({ kind: 'operation', id }),
+    operator: operations[id].operator.name,
+    values: largest.map((each) => ({ name: values[each.value].name, bytes: amountOrNull(each) })),
   };
 }
 
-function asJson(cost: Cost, top: readonly Row[] | undefined): string {
+function asJson(paths: Paths, cost: Cost, top: readonly Row[] | undefined): string {
+  const { values } = paths.hierarchy.model;
+  const { memory, cache, functions } = cost;
   const { totals, unsized, assumed, fitted, hasBranches, hasUncountedLoops } = cost;
   const byOperator = [...cost.macsByOperator].map(
     ([operator, { amount }]) => [operator, amount] as const,
   );
   return toJson({
-    ...figuresAsJson(byMeasure((measure) => totalOf(cost, measure))),
+    function: functions?.current,
+    ...figuresAsJson({
+      ...byMeasure((measure) => totalOf(cost, measure)),
+      peakActivationBytes: memory.peak,
+      cacheBytes: cache.total,
+    }),
+    cacheBytesPerToken: amountOrNull(cache.perToken),
+    peak: peakOf(paths, cost),
+    weightsByFunction: functions?.weights.map(({ weights, ...set }) => ({
+      ...set,
+      weights: weights.map((id) => values[id].name),
+    })),
     unestimated: totals.unestimated,
     macsByOperator: Object.fromEntries(byOperator),
     unsized,
@@ -82,13 +120,21 @@ function describeChoices({ assumed, fitted }: Cost): string[] {
   return sentences.length > 0 ? [`${sentences.join(' ')} Set sizes with --dim or --input.`] : [];
 }
 
-function asText(cost: Cost, top: readonly Row[] = []): string {
-  const { isRunnable } = cost;
-  const totals = measuresOf(cost).map((id) => {
-    const total = totalOf(cost, id);
-    const inFull = isUnknown(total) ? '' : formatFigure(total, formatCount);
-    return [COLUMNS[id].title, describeTotal(cost, id), inFull];
-  });
+function asText(paths: Paths, cost: Cost, top: readonly Row[] = []): string {
+  const { isRunnable, memory, cache, functions } = cost;
+  const totalRow = (title: string, total: Figure, format = formatBytes): string[] => [
+    title,
+    formatFigure(total, format),
+    isUnknown(total) ? '' : formatFigure(total, formatCount),
+  ];
+  const totals = [
+    ...measuresOf(cost).map((id) =>
+      totalRow(COLUMNS[id].title, totalOf(cost, id), COLUMNS[id].format),
+    ),
+    ...(isRunnable ? [totalRow('Peak activations', memory.peak)] : []),
+    ...cacheFigures(cache).map(([title, figure]) => totalRow(title, figure)),
+  ];
+  const peak = peakOf(paths, cost);
   const hasShares = cost.bounds.macs === Bound.exact;
   const operatorRow = ([operator, macs]: [string, Figure]): string[] => [
     operator,
@@ -97,7 +143,14 @@ function asText(cost: Cost, top: readonly Row[] = []): string {
   ];
   const cells = ({ figures }: Row, ...ids: Measure[]): string[] =>
     ids.map((id) => formatFigure(figures[id], COLUMNS[id].format));
-  const notes = [...describeChoices(cost), ...caveatsOf(cost)];
+  const notes = [
+    ...(peak ? [`The peak is at ${peak.operator} ${peak.path}.`] : []),
+    ...(functions
+      ? [`The run is that of “${functions.current}”. Choose one with --function.`]
+      : []),
+    ...describeChoices(cost),
+    ...caveatsOf(cost),
+  ];
   const sections = [
     formatTable(totals),
     formatList(
@@ -105,6 +158,12 @@ function asText(cost: Cost, top: readonly Row[] = []): string {
       [...cost.macsByOperator],
       operatorRow,
     ),
+    formatList(['Weights', 'Parameters', 'Bytes', 'Read by'], functions?.weights ?? [], (set) => [
+      formatCount(set.weights.length),
+      formatCompact(set.parameters),
+      formatBytes(set.weightBytes),
+      set.functions.join(', '),
+    ]),
     isRunnable
       ? formatList(['Operator', 'MACs', 'Parameters', 'Activations', 'Path'], top, (row) => [
           row.operator,

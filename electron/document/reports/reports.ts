@@ -8,6 +8,8 @@ import { isInferred } from '../../analysis/types';
 import type { ReportsApi } from '../../contract/reports-api';
 import { toJson, formatTable } from '../../export/text';
 import { checkLimit } from '../../io/limits';
+import type { Assumptions } from '../../contract/assumptions';
+import { atFunction, graphsRunFrom } from '../../model/entry-points';
 import { mapJob } from '../../model/job';
 import type { Results, Analyses } from '../analyses';
 import { listingAsCsv, listed } from '../outputs/listing';
@@ -28,7 +30,7 @@ export function reportsApi(analyses: Analyses, results: Results): ReportsApi {
     tensors: (format, choice) => tensorsReport(paths, format, choice),
     *shapes(format, sizes) {
       checkLimit('listedRows', analyses.model.values.length);
-      return shapesReport(paths, yield* analyses.inference(sizes), format);
+      return shapesReport(paths, sizes, yield* analyses.inference(sizes), format);
     },
     cost: (format, sizes, top) =>
       mapJob(analyses.cost(sizes), (cost) => fullCostReport(paths, cost, format, top)),
@@ -78,9 +80,19 @@ function pathsReport(paths: Paths, format: ReportFormat, chosen?: readonly Eleme
   return { text: formatTable(cells) };
 }
 
-function shapesReport(paths: Paths, inference: Inference, format: ReportFormat): Report {
-  const { model } = paths.hierarchy;
-  const values = model.values.toSorted((a, b) => a.graph - b.graph);
+function shapesReport(
+  paths: Paths,
+  sizes: Assumptions,
+  inference: Inference,
+  format: ReportFormat,
+): Report {
+  const model = atFunction(paths.hierarchy.model, sizes.function);
+  const graphs =
+    sizes.function === undefined ? model.graphs : graphsRunFrom(model, model.mainGraph);
+  const isListed = new Set(graphs.map(({ id }) => id));
+  const values = model.values
+    .filter(({ graph }) => isListed.has(graph))
+    .sort((a, b) => a.graph - b.graph);
   const rows = values.map(({ id, name, type: stored }) => {
     const best = inference.typeOf(id);
     const { type, ...named } = typedName(name, best);
@@ -93,7 +105,10 @@ function shapesReport(paths: Paths, inference: Inference, format: ReportFormat):
       type,
       inferred ? 'inferred' : '',
     ]);
-  const messages = inference.conflicts.map(({ operation: id, message }) => {
+  const conflicts = inference.conflicts.filter(({ operation }) =>
+    isListed.has(model.operations[operation].graph),
+  );
+  const messages = conflicts.map(({ operation: id, message }) => {
     const path = paths.textOf({ kind: 'operation', id });
     return `conflict: ${model.operations[id].operator.name} at ${path}: ${message}`;
   });

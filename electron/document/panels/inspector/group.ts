@@ -1,5 +1,5 @@
 import { formatFigure, isUnknown, sumOf } from '../../../analysis/bounds';
-import { parametersOf } from '../../../analysis/cost/parameters';
+import { parametersIn } from '../../../analysis/cost/function-weights';
 import type { DetailRow } from '../../../contract/document-api';
 import type { ElementRef } from '../../../contract/element';
 import { counted, formatCount } from '../../../contract/wording';
@@ -21,7 +21,7 @@ import type { Heading, Sheet } from './sheet';
 /** A group is selected again whenever an analysis ends, or a section is asked for in full. */
 const contentsIn = memoized((grouping: Grouping) =>
   memoized((group: Group) => ({
-    parameters: sumOf(parametersOf(grouping.model), grouping.leavesIn(group)),
+    parameters: sumOf(parametersIn(grouping.model, grouping.graph.id), grouping.leavesIn(group)),
     ...(grouping.model.isWeightsOnly
       ? undefined
       : {

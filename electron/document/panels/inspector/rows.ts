@@ -3,11 +3,11 @@ import type { ElementRef } from '../../../contract/element';
 import { formatBytes } from '../../../contract/wording';
 import type { Hierarchy } from '../../../hierarchy/hierarchy';
 import { unlessRefused } from '../../../io/input-error';
-import type { ValueId, Warning } from '../../../model/model';
+import type { Value, ValueId, Warning } from '../../../model/model';
 import { formatTensorValues } from '../../../model/tensor/format-values';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
 import type { InferredTypes } from '../../../model/typing';
-import { formatType } from '../../../model/value-type';
+import { formatType, shapeIn, typesConflict, type ValueType } from '../../../model/value-type';
 import type { Tensors } from '../../weights/tensors';
 import { entryOf } from '../entries';
 import type { Sheet } from './sheet';
@@ -38,6 +38,7 @@ export function valueRow({ hierarchy, inferred }: Sources, id: ValueId, label?: 
     ...linkRow(hierarchy, { kind: 'value', id }, label),
     value: type && formatType(type, 'short'),
     tone: inferred[id] && 'inferred',
+    declared: inferred[id] && declaredBeside(value, inferred[id]),
     remark: isOverridable ? 'a default that callers may override' : undefined,
   };
   if (origin === 'undefined') return { ...row, remark: 'nothing defines it', tone: 'warning' };
@@ -46,6 +47,13 @@ export function valueRow({ hierarchy, inferred }: Sources, id: ValueId, label?: 
   }
   const isWorthShowing = tensor && (tensor.error || !isWorthCharts(tensor));
   return isWorthShowing ? { ...row, ...tensorRow(tensor, SMALL_TENSOR) } : row;
+}
+
+/** The type that the file states, unless it is that of an input whose open sizes have been set. */
+function declaredBeside({ type, origin }: Value, inferred: ValueType): DetailRow['declared'] {
+  const conflicts = typesConflict(type, inferred);
+  if (!shapeIn(type) || (origin === 'input' && !conflicts)) return undefined;
+  return { text: formatType(type, 'short'), conflicts };
 }
 
 export function addValues(
