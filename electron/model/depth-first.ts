@@ -1,4 +1,5 @@
 import type { IdLists } from './id-lists';
+import { isPause, type Job } from './job';
 
 /**
  * The topological sort: a depth-first search that lists each node after all that it leads to, except
@@ -40,4 +41,26 @@ export function postorder(neighbours: IdLists, roots: Iterable<number>): number[
   const search = new DepthFirst(neighbours);
   for (const root of roots) search.visit(root);
   return search.postorder;
+}
+
+/** The strongly connected components, each after those that it leads to, by Kosaraju's two searches. */
+export function* stronglyConnected(
+  edges: IdLists,
+  isKept: (members: number[]) => boolean = () => true,
+): Job<number[][]> {
+  const count = edges.rows;
+  const forwards = new DepthFirst(edges);
+  for (let node = 0; node < count; node++) {
+    if (isPause(node)) yield node / count / 2;
+    forwards.visit(node);
+  }
+  const backwards = new DepthFirst(edges.inverted(count));
+  const components: number[][] = [];
+  for (let left = count; left > 0; left--) {
+    if (isPause(left)) yield 1 - left / count / 2;
+    backwards.visit(forwards.postorder[left - 1]);
+    const members = backwards.postorder.splice(0);
+    if (members.length > 0 && isKept(members)) components.push(members);
+  }
+  return components.reverse();
 }

@@ -125,7 +125,17 @@ export interface Capabilities {
   readonly hasEffect?: (operation: Operation) => boolean;
 }
 
+export interface Ports {
+  readonly inputs: readonly ValueId[];
+  readonly outputs: readonly ValueId[];
+}
+
 export interface TypeRules {
+  /**
+   * A value for each argument that a graph is passed and for each result that it gives back, where
+   * its inputs and outputs leave out the stored ones.
+   */
+  readonly portsOf?: (graph: GraphId) => Ports | undefined;
   /** Whether the format's runtime finds an operation's conflict on loading, even in a branch. */
   readonly failsOnLoading?: (model: Model, operation: Operation, hasUserSizes: boolean) => boolean;
 }

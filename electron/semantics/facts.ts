@@ -25,6 +25,8 @@ export interface TensorFact {
   readonly elements?: readonly Element[];
   /** The progression of elements that rise evenly in row-major order, however many there are. */
   readonly progression?: { readonly first: Size; readonly step: Size };
+  /** The array that it stands for, where it only serves to order the reads and writes of one. */
+  readonly contents?: Fact;
 }
 
 export interface SequenceFact {
@@ -40,7 +42,7 @@ export type Fact =
   | SequenceFact
   | { readonly kind: 'optional'; readonly element: Fact }
   | { readonly kind: 'map'; readonly key: ElementType | undefined; readonly element: Fact }
-  /** A function's input that the caller leaves out. */
+  /** No value: an input that a function's caller leaves out, or what nothing has written yet. */
   | { readonly kind: 'absent' }
   | undefined;
 
@@ -79,12 +81,13 @@ export function asSize(element: Element): Size {
 
 /** The join of two facts: what holds whichever of the two is true. */
 export function joinFacts(a: Fact, b: Fact): Fact {
-  if (a === b) return a;
+  if (a === b || b === ABSENT) return a;
+  if (a === ABSENT) return b;
   if (a?.kind === 'tensor' && b?.kind === 'tensor') {
     const elementType = a.elementType === b.elementType ? a.elementType : undefined;
     const shape = inCommon(a.shape, b.shape);
     const elements = shape?.includes(null) ? undefined : shape && inCommon(a.elements, b.elements);
-    return tensor(elementType, shape, elements);
+    return { ...tensor(elementType, shape, elements), contents: joinFacts(a.contents, b.contents) };
   }
   if (a?.kind === 'sequence' && b?.kind === 'sequence') {
     const length = isSame(a.length, b.length) ? a.length : null;
@@ -116,7 +119,8 @@ export function forgetAfter(serial: number, fact: Fact): Fact {
   switch (fact?.kind) {
     case 'tensor': {
       const elements = fact.elements?.map((each) => (each instanceof Fraction ? null : keep(each)));
-      return tensor(fact.elementType, fact.shape?.map(keep), elements);
+      const contents = forgetAfter(serial, fact.contents);
+      return { ...tensor(fact.elementType, fact.shape?.map(keep), elements), contents };
     }
     case 'sequence': {
       const items = fact.items?.map((item) => forgetAfter(serial, item));
@@ -134,9 +138,9 @@ export function forgetAfter(serial: number, fact: Fact): Fact {
 export function keyOf(fact: Fact): string {
   switch (fact?.kind) {
     case 'tensor': {
-      const { elementType, shape, elements, progression } = fact;
+      const { elementType, shape, elements, progression, contents } = fact;
       const rise = progression && [progression.first, progression.step].map(textOf);
-      return `${elementType}[${shape?.map(textOf).join()}]{${elements?.map(elementKey).join()}}{${rise?.join()}}`;
+      return `${elementType}[${shape?.map(textOf).join()}]{${elements?.map(elementKey).join()}}{${rise?.join()}}${keyOf(contents)}`;
     }
     case 'sequence':
       return `sequence<${keyOf(fact.element)}>[${textOf(fact.length)}]{${fact.items?.map(keyOf).join()}}`;

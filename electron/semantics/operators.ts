@@ -222,6 +222,16 @@ const SEQUENCES = {
   concatSequence: takes('sequence', 'axis newAxis'),
 };
 
+/** Control flow that is written among a graph's operations. A loop is a cycle through a `merge`. */
+const ROUTING = {
+  /** Gives `x` as its second result if the condition holds, and else as its first. */
+  switch: takes('x condition'),
+  /** Gives the value that arrives, and its position. */
+  merge: takes('values'),
+  /** Stands for its callee. The operation that reads its result runs that like a subgraph. */
+  function: takes(''),
+};
+
 /**
  * They run graphs. `values` are what they pass to a graph's inputs, or to a function's. The
  * settings name subgraphs; where they are left out, the subgraphs go by their order.
@@ -229,6 +239,8 @@ const SEQUENCES = {
 export const CONTROL = {
   call: takes('values'),
   if: takes('condition values', 'then else'),
+  /** An index that is out of range takes the last branch. */
+  case: takes('index values', 'branches'),
   /** The values pass through `body` as long as `test` holds for them. */
   while: takes('values', 'test body'),
   /** The body takes the step's number and the condition first, and may give results for each step. */
@@ -249,6 +261,7 @@ export const SHARED_OPERATORS = {
   ...INDEXING,
   ...GENERATORS,
   ...SEQUENCES,
+  ...ROUTING,
   ...CONTROL,
 } satisfies Record<string, Signature>;
 

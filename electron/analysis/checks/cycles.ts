@@ -1,8 +1,7 @@
 import type { Job } from '../../contract/job';
 import { counted } from '../../contract/wording';
-import { DepthFirst } from '../../model/depth-first';
-import type { IdLists } from '../../model/id-lists';
-import { isPause, subJob } from '../../model/job';
+import { stronglyConnected } from '../../model/depth-first';
+import { subJob } from '../../model/job';
 import { NONE, type Model, type Operation } from '../../model/model';
 import { dependencyLists } from '../../model/traversal';
 import { findingAt, namesOf, type Finding } from './finding';
@@ -15,7 +14,9 @@ export function* cycles(model: Model): Job<Finding[]> {
     0,
     0.5,
   );
-  const components = yield* subJob(cyclicComponents(needs), 0.5, 1);
+  const isCyclic = ([first, second]: number[]): boolean =>
+    second !== undefined || needs.of(first).includes(first);
+  const components = yield* subJob(stronglyConnected(needs, isCyclic), 0.5, 1);
   return components.map((component) => {
     const members = component.sort((a, b) => a - b).map((id) => operations[id]);
     const message =
@@ -29,24 +30,4 @@ export function* cycles(model: Model): Job<Finding[]> {
 /** Some formats write a loop as a cycle through operators such as Merge and NextIteration. */
 function mayCloseLoop({ operator, subgraphs, callee }: Operation): boolean {
   return operator.kind === 'control' && subgraphs.length === 0 && callee === NONE;
-}
-
-/** The strongly connected components that hold a cycle, by Kosaraju's two searches. */
-function* cyclicComponents(edges: IdLists): Job<number[][]> {
-  const count = edges.rows;
-  const forwards = new DepthFirst(edges);
-  for (let node = 0; node < count; node++) {
-    if (isPause(node)) yield node / count / 2;
-    forwards.visit(node);
-  }
-  const backwards = new DepthFirst(edges.inverted(count));
-  const components: number[][] = [];
-  for (let left = count; left > 0; left--) {
-    if (isPause(left)) yield 1 - left / count / 2;
-    const root = forwards.postorder[left - 1];
-    backwards.visit(root);
-    const members = backwards.postorder.splice(0);
-    if (members.length > 1 || edges.of(root).includes(members[0])) components.push(members);
-  }
-  return components.reverse();
 }

@@ -1,20 +1,21 @@
 import { resolveReferences, type AttributeValue } from '../../model/attribute';
 import { allReadBy } from '../../model/captures';
-import { executionOrder } from '../../model/execution-order';
 import { isPause, type Job } from '../../model/job';
 import { NONE } from '../../model/model';
-import type { Graph, GraphId, Model, Operation, ValueId } from '../../model/model';
+import type { Graph, GraphId, Model, Operation, OperationId, ValueId } from '../../model/model';
 import type { Bindings } from '../../model/sizes/bindings';
 import { latestUnknown } from '../../model/sizes/expression';
 import type { Conflict } from '../../model/typing';
 import { formatType } from '../../model/value-type';
 import { Constant, Constants } from '../constants';
-import { ABSENT, forgetAfter, keyOf, type Fact } from '../facts';
+import { ABSENT, forgetAfter, joinFacts, keyOf, type Fact } from '../facts';
 import { Node } from '../node';
 import { applyRule, failure, withFreshSymbols } from './apply';
 import { Constraints } from './constraints';
 import { Frame, onePerOperation, type Outcome } from './frame';
+import { functionsReadBy, runsGraphs } from './functions';
 import type { Subgraphs } from './repetition';
+import { Routes, type Stage } from './routes';
 import { controlRuleFor } from './rules/control';
 import { StoredTypes, contradiction, toType } from './stored';
 
@@ -65,29 +66,71 @@ export class Walker {
     });
 
     this.depth++;
+    const routes = new Routes(this.model, graph.id);
     const conflicts: Conflict[] = [];
-    for (const id of executionOrder(this.model, graph.id)) {
-      const operation = this.model.operations[id];
-      const node = this.nodeOf(operation, frame);
-      const readsDoubted = this.readsDoubted(operation, frame);
-      const runsGraphs = operation.callee !== NONE || operation.subgraphs.length > 0;
-      const outcome = runsGraphs ? yield* this.enter(node, frame, readsDoubted) : this.apply(node);
-      for (const conflict of this.record(operation, outcome, frame, readsDoubted)) {
-        conflicts.push(conflict);
-      }
-      if (isPause(++this.steps, RULES_BETWEEN_PAUSES)) yield this.progress;
+    for (const stage of routes.stages) {
+      for (const conflict of yield* this.settle(stage, routes, frame)) conflicts.push(conflict);
     }
     this.depth--;
     const outputs = graph.outputs.map((id) => this.factOf(id, frame));
     return { outputs, conflicts: onePerOperation(conflicts) };
   }
 
-  /** Walks a graph that a run need not get to, or may get to with other sizes. */
-  *walkOptional(...args: Parameters<Walker['walk']>): Job<Outcome> {
+  /** Walks a graph with what its caller passes, and gives what that gets back. */
+  *run(graph: Graph, passed: readonly Fact[], frame: Frame, isDoubted: boolean): Job<Outcome> {
+    const ports = this.model.typeRules?.portsOf?.(graph.id);
+    if (!ports) return yield* this.walk(graph, passed, frame, isDoubted);
+    const inputs = graph.inputs.map((id) => passed[ports.inputs.indexOf(id)]);
+    const { conflicts } = yield* this.walk(graph, inputs, frame, isDoubted);
+    return { outputs: ports.outputs.map((id) => this.factOf(id, frame)), conflicts };
+  }
+
+  /** Does the walk of a graph that a run need not get to, or may get to with other sizes. */
+  *optionally(walk: Job<Outcome>): Job<Outcome> {
     this.optionalGraphs++;
-    const outcome = yield* this.walk(...args);
+    const outcome = yield* walk;
     this.optionalGraphs--;
     return outcome;
+  }
+
+  /** Gives up what a pass changes of the back edges' facts, until a pass changes nothing. */
+  private *settle(stage: Stage, routes: Routes, frame: Frame): Job<Conflict[]> {
+    const { operations, backEdges } = stage;
+    const serial = latestUnknown();
+    let carried = backEdges.map(() => ABSENT);
+    routes.enter(stage);
+    for (;;) {
+      backEdges.forEach((id, i) => frame.facts.set(id, carried[i]));
+      const conflicts = yield* this.pass(operations, routes, frame);
+      const wider = backEdges.map((id, i) =>
+        joinFacts(
+          carried[i],
+          routes.isDead(id) ? ABSENT : forgetAfter(serial, frame.facts.get(id)),
+        ),
+      );
+      if (wider.every((fact, i) => keyOf(fact) === keyOf(carried[i]))) return conflicts;
+      carried = this.isOverBudget ? backEdges.map(() => undefined) : wider;
+    }
+  }
+
+  private *pass(operations: readonly OperationId[], routes: Routes, frame: Frame): Job<Conflict[]> {
+    const conflicts: Conflict[] = [];
+    for (const id of operations) {
+      const operation = this.model.operations[id];
+      const node = this.nodeOf(operation, frame, routes);
+      routes.visit(node);
+      const readsDoubted = this.readsDoubted(operation, frame);
+      const isOptional = Number(routes.isOptional(operation));
+      this.optionalGraphs += isOptional;
+      const outcome = runsGraphs(this.model, operation)
+        ? yield* this.enter(node, frame, readsDoubted)
+        : this.apply(node);
+      this.optionalGraphs -= isOptional;
+      const found = this.record(operation, outcome, frame, readsDoubted);
+      for (const conflict of routes.weigh(operation, found)) conflicts.push(conflict);
+      if (isPause(++this.steps, RULES_BETWEEN_PAUSES)) yield this.progress;
+    }
+    return conflicts;
   }
 
   private factOf(id: ValueId, frame: Frame): Fact {
@@ -96,13 +139,14 @@ export class Walker {
     return (
       this.constants.of(value) ??
       frame.facts.get(id) ??
-      this.stored.complete(undefined, value.type, false)
+      this.stored.complete(undefined, value.type, value.origin === 'weight')
     );
   }
 
-  private nodeOf(operation: Operation, frame: Frame): Node {
+  private nodeOf(operation: Operation, frame: Frame, routes?: Routes): Node {
     const attributes = resolveReferences(operation.attributes, frame.given);
-    const factOf = (id: ValueId): Fact => this.factOf(id, frame);
+    const factOf = (id: ValueId): Fact =>
+      routes?.withholds(id, operation) ? ABSENT : this.factOf(id, frame);
     return new Node({ model: this.model, operation, attributes, factOf });
   }
 
@@ -120,7 +164,8 @@ export class Walker {
 
   private *enter(node: Node, frame: Frame, isDoubted: boolean): Job<Outcome> {
     const { operation } = node;
-    const graphs = operation.subgraphs.map((id) => this.model.graphs[id]);
+    const functions = functionsReadBy(this.model, operation);
+    const graphs = [...operation.subgraphs.map((id) => this.model.graphs[id]), ...functions.keys()];
     const unvisited = new Set(graphs);
     const subgraphs: Subgraphs = {
       all: graphs,
@@ -128,7 +173,12 @@ export class Walker {
       isOverBudget: () => this.isOverBudget,
       walk: (graph, inputs) => {
         unvisited.delete(graph);
-        return this.walkOptional(graph, inputs, frame, isDoubted);
+        const standIn = functions.get(graph);
+        return this.optionally(
+          standIn
+            ? this.calls.follow(this.nodeOf(standIn, frame), frame, isDoubted, inputs)
+            : this.run(graph, inputs, frame, isDoubted),
+        );
       },
     };
 
@@ -140,7 +190,7 @@ export class Walker {
     } catch (error) {
       outcome = failure(node, error);
     }
-    frame.taken.set(operation.id, outcome.taken);
+    frame.taken.set(operation.id, functions.size > 0 ? undefined : outcome.taken);
     if (rule) frame.iterations.set(operation.id, outcome.iterations);
     // Where no rule says what a subgraph is given, its stored input types do.
     for (const graph of unvisited) {
@@ -195,14 +245,12 @@ export class Calls {
 
   constructor(private readonly walker: Walker) {}
 
-  *follow(node: Node, caller: Frame, isDoubted: boolean): Job<Outcome> {
+  *follow(node: Node, caller: Frame, isDoubted: boolean, passed = argumentsOf(node)): Job<Outcome> {
     const { id, callee, operator } = node.operation;
     const graph = this.walker.model.graphs[callee];
-    const passed = node.shared?.inputs('values');
-    const inputs = graph.inputs.map((_, input) => (passed ? passed[input] : node.factAt(input)));
     const given = node.site.attributes;
     const attributes = given.map(({ name, value }) => [name, valueKey(value)]);
-    const key = JSON.stringify([callee, isDoubted, inputs.map(keyOf), attributes]);
+    const key = JSON.stringify([callee, isDoubted, passed.map(keyOf), attributes]);
 
     let call = this.known.get(key);
     if (!call) {
@@ -214,7 +262,7 @@ export class Calls {
       const frame = new Frame([...given, ...operator.defaults]);
       const serial = latestUnknown();
       this.running.add(callee);
-      const { outputs, conflicts } = yield* this.walker.walk(graph, inputs, frame, isDoubted);
+      const { outputs, conflicts } = yield* this.walker.run(graph, passed, frame, isDoubted);
       this.running.delete(callee);
       const results = outputs.map((fact) =>
         fact === ABSENT ? undefined : forgetAfter(serial, fact),
@@ -224,6 +272,11 @@ export class Calls {
     caller.calls.set(id, call.frame);
     return call.outcome;
   }
+}
+
+function argumentsOf(node: Node): readonly Fact[] {
+  const { inputs } = node.site.model.graphs[node.operation.callee];
+  return node.shared?.inputs('values') ?? inputs.map((_, input) => node.factAt(input));
 }
 
 function valueKey(value: AttributeValue): unknown {

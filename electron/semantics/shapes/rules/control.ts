@@ -27,36 +27,55 @@ function isPositive(size: Size): boolean {
 
 function* branch(node: Node, subgraphs: Subgraphs): Job<Outcome> {
   const condition = node.scalar('condition');
-  const [whenTrue, whenFalse] = ['then', 'else'].map((role, i) =>
-    graphOf(node, subgraphs, role, i),
-  );
-  const yes = yield* subgraphs.walk(whenTrue, node.inputs('values'));
-  const no = yield* subgraphs.walk(whenFalse, node.inputs('values'));
+  const graphs = ['then', 'else'].map((role, i) => graphOf(node, subgraphs, role, i));
+  const taken = typeof condition === 'number' ? graphs[condition ? 0 : 1] : undefined;
+  return yield* oneOf(node, subgraphs, graphs, taken);
+}
+
+function* branchByIndex(node: Node, subgraphs: Subgraphs): Job<Outcome> {
+  const [index, { all }] = [node.scalar('index'), subgraphs];
+  const named = node.items('branches')?.map((each) => known(all.find(({ name }) => name === each)));
+  const graphs = named ?? all;
+  const taken = typeof index === 'number' ? (graphs[index] ?? graphs.at(-1)) : undefined;
+  return yield* oneOf(node, subgraphs, graphs, taken);
+}
+
+/** One of these graphs runs, and `taken` is that one if it is known. */
+function* oneOf(
+  node: Node,
+  subgraphs: Subgraphs,
+  graphs: readonly Graph[],
+  taken: Graph | undefined,
+): Job<Outcome> {
+  const outcomes: Outcome[] = [];
+  for (const graph of graphs) outcomes.push(yield* subgraphs.walk(graph, node.inputs('values')));
   // A branch that is never taken need not fit the shapes: that is often why it is not.
-  if (typeof condition === 'number') {
-    const [taken, other] = condition ? [yes, no] : [no, yes];
-    const conflicts = [
-      ...taken.conflicts,
-      ...other.conflicts.filter(({ kind }) => kind === 'type'),
-    ];
-    return { outputs: taken.outputs, conflicts, taken: (condition ? whenTrue : whenFalse).id };
+  if (taken) {
+    const { outputs, conflicts } = outcomes[graphs.indexOf(taken)];
+    const ofTypes = outcomes
+      .flatMap((each) => each.conflicts)
+      .filter(({ kind }) => kind === 'type');
+    return { outputs, conflicts: [...new Set([...conflicts, ...ofTypes])], taken: taken.id };
   }
 
-  const conflicts = [...yes.conflicts, ...no.conflicts];
-  const viable = [yes, no].filter((each) => !each.conflicts.some(stopsEveryRun));
-  if (viable.length === 1)
-    return { outputs: viable[0].outputs, conflicts: asConditional(conflicts) };
-  const outputs = yes.outputs.map((fact, i) => {
-    const [a, b] = [fact, no.outputs[i]].map((each) => each?.kind === 'tensor' && each.elementType);
-    if (a && b && a !== b) {
-      throw new ShapeError(`output ${i} is ${a} in one branch and ${b} in the other`, 'type');
-    }
-    const common = joinFacts(fact, no.outputs[i]);
-    return common?.kind === 'tensor' && !common.elementType
-      ? tensor(a || b || undefined, common.shape)
-      : common;
-  });
-  return { outputs, conflicts };
+  const conflicts = outcomes.flatMap((each) => each.conflicts);
+  const viable = outcomes.filter((each) => !each.conflicts.some(stopsEveryRun));
+  const results = (viable.length > 0 ? viable : outcomes).map(({ outputs }) => outputs);
+  return {
+    outputs: results.reduce((a, b) => a.map((fact, i) => eitherResult(fact, b[i], i))),
+    conflicts: viable.length > 0 ? asConditional(conflicts) : conflicts,
+  };
+}
+
+function eitherResult(one: Fact, other: Fact, position: number): Fact {
+  const [a, b] = [one, other].map((each) => each?.kind === 'tensor' && each.elementType);
+  if (a && b && a !== b) {
+    throw new ShapeError(`output ${position} is ${a} in one branch and ${b} in the other`, 'type');
+  }
+  const common = joinFacts(one, other);
+  return common?.kind === 'tensor' && !common.elementType
+    ? tensor(a || b || undefined, common.shape)
+    : common;
 }
 
 /** The results of all steps, along a new axis. */
@@ -172,6 +191,7 @@ function* sequenceMap(node: Node, subgraphs: Subgraphs): Job<Outcome> {
 const RULES: Partial<Record<SharedOperator, ControlRule>> = {
   call,
   if: branch,
+  case: branchByIndex,
   while: whileLoop,
   loop,
   scan,

@@ -12,6 +12,7 @@ import { NORMALIZATION } from './normalization';
 import { POOLING } from './pooling';
 import { RECURRENT } from './recurrent';
 import { REDUCTION } from './reduction';
+import { ROUTING } from './routing';
 import { SEQUENCES } from './sequences';
 import { SLICING } from './slicing';
 
@@ -29,6 +30,7 @@ export const RULES: Partial<Record<SharedOperator, Rule>> = {
   ...POOLING,
   ...RECURRENT,
   ...REDUCTION,
+  ...ROUTING,
   ...SEQUENCES,
   ...SLICING,
 } satisfies Record<Exclude<SharedOperator, keyof typeof CONTROL>, Rule>;
