@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Assumptions } from '../contract/assumptions';
 import type { Job } from '../model/job';
-import type { Declaration, Model } from '../model/model';
+import type { Declaration, Model, ValueId } from '../model/model';
 import { symbolsOf } from '../model/sizes/bindings';
 import type { Inference } from '../model/typing';
-import type { Dimension, ValueType } from '../model/value-type';
+import { tensorIn, type Dimension, type ValueType } from '../model/value-type';
 import { inferTypes } from '../semantics/shapes/infer';
 
 /** The sizes that a user can set. */
@@ -13,6 +13,7 @@ export interface OpenSizes {
   readonly inputs: readonly {
     readonly name: string;
     readonly shape: readonly Dimension[] | undefined;
+    readonly defaultShape?: readonly number[];
   }[];
   /** The symbols in the main inputs' shapes. One that is a formula counts as those that it uses. */
   readonly symbols: readonly string[];
@@ -28,10 +29,19 @@ export function isInferred(stored: ValueType | undefined, best: ValueType | unde
   return best !== undefined && best !== stored && !isDeepStrictEqual(gist(stored), gist(best));
 }
 
+/** The assumptions for types that hold at all the sizes that the model allows, but for those given. */
+export function withoutDefaults({ graphs, values }: Model, given: Assumptions): Assumptions {
+  const hasDefault = (id: ValueId): boolean => Boolean(tensorIn(values[id].type)?.defaultShape);
+  const isNeeded = graphs.some(({ inputs }) => inputs.some(hasDefault));
+  return isNeeded ? { ...given, ignoresDefaults: true } : given;
+}
+
 export function openSizesOf(model: Model): OpenSizes {
   const declared = mainInputs(model);
   const inputs = declared.flatMap(({ name, type }) =>
-    !type || type.kind === 'tensor' ? [{ name, shape: type?.shape }] : [],
+    !type || type.kind === 'tensor'
+      ? [{ name, shape: type?.shape, defaultShape: type?.defaultShape }]
+      : [],
   );
   return { inputs, symbols: symbolsOf(declared) };
 }

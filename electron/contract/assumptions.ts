@@ -6,6 +6,8 @@ export interface Assumptions {
   readonly inputs: Readonly<Record<string, readonly number[]>>;
   /** Sizes, by symbol. */
   readonly symbols: Readonly<Record<string, number>>;
+  /** An input that is not given keeps its open sizes, even if it has a default shape. */
+  readonly ignoresDefaults?: boolean;
 }
 
 export const NO_ASSUMPTIONS: Assumptions = { inputs: {}, symbols: {} };

@@ -11,6 +11,10 @@ export interface TensorType {
   readonly isSparse?: boolean;
   /** The sizes are the largest that the tensor may have. */
   readonly isUpperBound?: boolean;
+  /** The sizes that an input with open ones has, unless others are set. */
+  readonly defaultShape?: readonly number[];
+  /** Runtimes do not hold the value to this type, so it counts only where none can be inferred. */
+  readonly isHint?: boolean;
   /** The meaning of the axes and how they lie in memory, such as `NCHW` or `NC1HWC0`. */
   readonly layout?: string;
   /** Where it is kept, such as `NPU`. */

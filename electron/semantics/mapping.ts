@@ -16,10 +16,14 @@ export type ByOperator<Entry> = Readonly<Record<string, Entry>>;
 export type Rules = ByOperator<Rule>;
 export type Formulas = ByOperator<Formula>;
 
+interface Picked {
+  readonly arguments: readonly Argument[];
+}
+
 /** Computes an argument from a native node, or picks some of its own. Undefined leaves it out. */
 export type Adapter = (
   native: Node,
-) => LiteralValue | { readonly arguments: readonly Argument[] } | undefined;
+) => LiteralValue | Picked | undefined;
 
 /** All that a format says of the meaning of one set of operators. */
 export interface Dialect extends Conventions {
@@ -170,7 +174,7 @@ function referring({ name, rest, axis }: Partial<Record<string, string>>): Sourc
 }
 
 /** For an adapter: an input, as if it had another shape. */
-export function viewOf(native: Node, input: number, shape: Shape | undefined): ReturnType<Adapter> {
+export function viewOf(native: Node, input: number, shape: Shape | undefined): Picked {
   const { elementType, elements } = native.tensor(input);
   return { arguments: [{ value: tensor(elementType, shape, elements), input }] };
 }

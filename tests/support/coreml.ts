@@ -2,7 +2,10 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import protobuf from 'protobufjs';
+import { typesOf } from '../../electron/analysis/types';
 import { Document } from '../../electron/document/document';
+import { finish } from '../../electron/model/job';
+import { formatShape, shapeIn } from '../../electron/model/value-type';
 import { scratchFile, scratchFolder } from './scratch';
 
 const here = (file: string) => fileURLToPath(new URL(`../../${file}`, import.meta.url));
@@ -37,7 +40,7 @@ export const tensorType = (dataType = 'FLOAT32', shape = [4]) => ({
   tensorType: {
     dataType,
     rank: shape.length,
-    dimensions: shape.map((size) => ({ constant: { size } })),
+    dimensions: shape.map((size) => (size === null ? { unknown: {} } : { constant: { size } })),
   },
 });
 
@@ -112,6 +115,45 @@ export function program(functions, description = {}) {
       functions: entries(bodies).map(({ key, value }) => ({ key, value: toFunction(value) })),
     },
   };
+}
+
+/** A program whose `main` takes these tensors, by name. */
+export function programOf(inputs: Record<string, object>, operations, description = {}) {
+  const model = program(operations, description);
+  const [{ value: main }] = model.mlProgram.functions;
+  main.inputs = entries(inputs).map(({ key, value }) => ({ name: key, type: value }));
+  return model;
+}
+
+export const zeros = (...shape: number[]) =>
+  literal('FLOAT32', shape, { floats: Array(shape.reduce((a, b) => a * b, 1)).fill(0) });
+
+/** An operation whose results state no shape. Numbers, flags and `'quoted'` words are literals. */
+export function openOp(outputs: string, type: string, args = {}, more = {}) {
+  function argument(given) {
+    const items = [given].flat();
+    const shape = Array.isArray(given) ? [given.length] : [];
+    if (typeof items[0] === 'boolean') return literal('BOOL', shape, { bools: items });
+    if (items.every(Number.isInteger)) return literal('INT32', shape, { ints: items });
+    if (typeof items[0] === 'number') return literal('FLOAT32', shape, { floats: items });
+    const isWord = typeof given === 'string' && given.startsWith("'");
+    return isWord ? literal('STRING', [], { strings: [given.slice(1, -1)] }) : given;
+  }
+  const { dataType = 'FLOAT32' } = more;
+  const bound = entries(args).map(({ key, value }) => [key, argument(value)]);
+  const outputType = { tensorType: { dataType, rank: -1 } };
+  return op(outputs, type, Object.fromEntries(bound), { outputType, ...more });
+}
+
+/** The inferred shapes of the values with these names, and then the conflicts. */
+export async function shapesOf(proto: object, names: string, inputs = {}) {
+  const { model } = await openCoreMl(proto);
+  const { typeOf, conflicts } = finish(typesOf(model, { inputs, symbols: {} }));
+  const shapes = names.split(' ').map((name) => {
+    const { id } = model.values.findLast((value) => value.name === name);
+    return formatShape(shapeIn(typeOf(id)));
+  });
+  return [...shapes, ...conflicts.map(({ message }) => message)].join('; ');
 }
 
 export const manifest = (modelPath = 'com.apple.CoreML/model.mlmodel') =>

@@ -8,8 +8,9 @@ import { subJob, isPause } from '../../model/job';
 import { leafCount } from '../../model/leaves';
 import { NONE, type Model } from '../../model/model';
 import type { Conflict } from '../../model/typing';
+import { formatShape } from '../../model/value-type';
 import { Bound, lowerBounds, type Figure, type Figures } from '../bounds';
-import { typesOf } from '../types';
+import { openSizesOf, typesOf } from '../types';
 import { bytesInFile } from '../weights/stored';
 import { cacheSizeOf, type CacheSize } from './cache-size';
 import { withCarriedSizes } from './carried-sizes';
@@ -53,6 +54,8 @@ export interface Cost extends Pick<WorkTotals, 'unsized' | 'hasBranches' | 'hasU
   readonly assumed: string[];
   /** Those that the model's constraints give another size. */
   readonly fitted: Readonly<Record<string, number>>;
+  /** The inputs that nobody set and that have their default shape, as `x = 1×3×64×64`. */
+  readonly defaulted: string[];
   /** False for weights without a graph: what a run of them would take is not known. */
   readonly isRunnable: boolean;
   /** Where the model does not fit the sizes that were given or assumed. */
@@ -109,6 +112,11 @@ export function* costOf(
     ),
     assumed: [...chosen.keys()].filter((name) => chosen.get(name) === 1),
     fitted: Object.fromEntries([...chosen].filter(([, size]) => size !== 1)),
+    defaulted: openSizesOf(model).inputs.flatMap(({ name, defaultShape }) =>
+      defaultShape && !Object.hasOwn(given.inputs, name)
+        ? `${name} = ${formatShape(defaultShape)}`
+        : [],
+    ),
     unsized: work.unsized,
     hasBranches: work.hasBranches,
     hasUncountedLoops: work.hasUncountedLoops,
@@ -146,6 +154,8 @@ export function caveatsOf(cost: Cost): string[] {
   const { totals, bounds, unsized, isRunnable } = cost;
   return [
     !isRunnable && 'The file holds no graph, so MACs and activations are not known.',
+    cost.defaulted.length > 0 &&
+      `Flexible inputs have their default shapes: ${cost.defaulted.join(', ')}.`,
     bounds.parameters !== Bound.exact &&
       'Some parameters cannot be counted: their shard, their sizes or their packing is unknown, or a delegate hides them.',
     totals.unestimated > 0 &&

@@ -77,11 +77,11 @@ function complete(
   }
 
   const inputs = new Map(Object.entries(given.inputs));
-  for (const { name, shape } of open.inputs) {
+  for (const { name, shape, defaultShape } of open.inputs) {
     const known = shape?.map((size) =>
       typeof size === 'string' ? bindings.substitute(size) : size,
     );
-    if (inputs.has(name) || !known?.includes(null)) continue;
+    if (inputs.has(name) || defaultShape || !known?.includes(null)) continue;
     inputs.set(
       name,
       known.map((size, axis) =>

@@ -1,3 +1,4 @@
+import { withoutDefaults } from '../../analysis/types';
 import { NO_ASSUMPTIONS } from '../../contract/assumptions';
 import type { DiagramApi, HighlightQuery } from '../../contract/document-api';
 import type { Job } from '../../contract/job';
@@ -28,7 +29,7 @@ export class Outputs {
     picture: (request) => inMemory((write) => this.drawInto(write, request, true)),
     names: (highlightQuery) => listingAsNames(this.listingOf(highlightQuery)),
     rust: (element, spelling) =>
-      mapJob(this.analyses.inference(this.sizes), (typing) =>
+      mapJob(this.analyses.inference(withoutDefaults(this.analyses.model, this.sizes)), (typing) =>
         rustFor(this.analyses.hierarchy, typing, element, spelling),
       ),
     modelNames: (name) => namesOfModel(name, this.analyses.model),

@@ -4,7 +4,7 @@ import { exactInteger } from '../../io/protobuf/numbers';
 import type { ElementType } from '../../model/element-type';
 import { binding, propertyGroup } from '../../model/properties';
 import type { MutableValue } from '../../model/rows';
-import { formatShape, formatType, type Dimension, type ValueType } from '../../model/value-type';
+import { formatShape, formatType, isFullyKnown, type Dimension, type ValueType } from '../../model/value-type';
 import { ArrayDataType, ColorSpace } from './messages';
 import type { ArrayTypeProto, DescriptionProto, FeatureProto, FeatureTypeProto } from './messages';
 import type { ImageTypeProto, ModelProto, SizeRangeProto } from './messages';
@@ -42,8 +42,9 @@ export function describeFeature(
   value: MutableValue,
   { type, shortDescription }: FeatureProto,
 ): void {
-  value.type ??= featureType(type);
   const declared = featureType(type);
+  value.type ??= declared;
+  if (value.origin === 'input') value.type = withDefaultShape(value.type, type);
   const isDifferent = declared && declared.kind !== value.type?.kind;
   const array = type?.multiArrayType;
   const facts = propertyGroup('Feature', [
@@ -58,6 +59,29 @@ export function describeFeature(
     ],
   ]);
   value.properties = [...binding(facts, (name) => name !== 'Description'), ...value.properties];
+}
+
+/** An image's height and width are the last axes of the tensor that holds it. */
+function withDefaultShape(
+  own: ValueType | undefined,
+  feature: FeatureTypeProto | null | undefined,
+): ValueType | undefined {
+  if (own?.kind !== 'tensor' || own.defaultShape || isFullyKnown(own)) return own;
+  const sizes = defaultSizes(feature);
+  const leading = feature?.imageType ? own.shape?.slice(0, -2) : [];
+  const defaultShape = [...(leading ?? [null]), ...sizes].map(Number);
+  const fits = (size: Dimension, axis: number): boolean => size === null || size === defaultShape[axis];
+  const { shape = defaultShape } = own;
+  const isUsable = sizes.length > 0 && defaultShape.every((size) => size > 0);
+  return isUsable && shape.length === defaultShape.length && shape.every(fits)
+    ? { ...own, defaultShape }
+    : own;
+}
+
+/** An array's default shape, or an image's default height and width. */
+function defaultSizes(type: FeatureTypeProto | null | undefined): (number | bigint)[] {
+  const { imageType, multiArrayType } = type ?? {};
+  return imageType ? [imageType.height, imageType.width].map(sizeOf) : sizesOf(multiArrayType?.shape);
 }
 
 export function featureType(type: FeatureTypeProto | null | undefined): ValueType | undefined {

@@ -21,11 +21,13 @@ export function symbolsOf(inputs: readonly Declaration[]): string[] {
 
 /** The sizes that the user's assumptions give a model's inputs and symbols. */
 export class Bindings {
+  readonly usesDefaults: boolean;
   private readonly sizes: Map<string, number>;
   private readonly shapes: Map<string, readonly number[]>;
   private readonly equations: readonly { text: string; size: number }[];
 
   constructor(inputs: readonly Declaration[], assumptions: Assumptions) {
+    this.usesDefaults = !assumptions.ignoresDefaults;
     this.sizes = new Map(Object.entries(assumptions.symbols));
     this.shapes = new Map(Object.entries(assumptions.inputs));
 

@@ -29,7 +29,8 @@ export function representAs(element: Element, type: ElementType | undefined): El
     return whole >= -(2 ** (bits - 1)) && whole < 2 ** (bits - 1) ? whole : null;
   }
   if (family === 'uint') return whole >= 0 && whole < 2 ** bits ? whole : null;
-  return family === 'float' && bits === 16 && Math.abs(whole) <= 256 ? whole : null;
+  const exactUpTo = type === 'float16' ? 2048 : 256;
+  return family === 'float' && bits === 16 && Math.abs(whole) <= exactUpTo ? whole : null;
 }
 
 export function cast(element: Element, to: ElementType | undefined): Element {

@@ -4,7 +4,7 @@ import { cached } from '../../model/memoize';
 import { NONE, type GraphId, type Model, type ValueId } from '../../model/model';
 import { Bindings } from '../../model/sizes/bindings';
 import type { Conflict, Inference, Typing } from '../../model/typing';
-import type { ValueType } from '../../model/value-type';
+import { tensorIn, type ValueType } from '../../model/value-type';
 import { ABSENT, joinFacts, type Fact } from '../facts';
 import { Frame, onePerOperation } from './frame';
 import { toType } from './stored';
@@ -115,7 +115,7 @@ class Typings {
     const { type, tensor, origin, graph } = this.model.values[id];
     const isAsDeclared =
       origin === 'input' && graph === this.model.mainGraph && !this.hasAssumptions;
-    if (tensor || isAsDeclared) return type;
+    if (tensor || (isAsDeclared && !tensorIn(type)?.defaultShape)) return type;
     const facts = frames.map(({ facts }) => facts.get(id)).filter((fact) => fact !== ABSENT);
     const fact: Fact = facts.length > 0 ? facts.reduce(joinFacts) : undefined;
     const isStale = this.hasAssumptions && frames.some(({ doubted }) => doubted.has(id));

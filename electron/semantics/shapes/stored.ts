@@ -56,8 +56,10 @@ export class StoredTypes {
     const inner = fact && 'element' in fact ? fact.element : undefined;
     switch (stored.kind) {
       case 'tensor': {
+        if (stored.isHint) return fact;
         const known = fact?.kind === 'tensor' ? fact : tensor(undefined);
-        const dimensions = withShape ? stored.shape : undefined;
+        const usual = this.bindings.usesDefaults ? stored.defaultShape : undefined;
+        const dimensions = withShape ? (usual ?? stored.shape) : undefined;
         if (known.elementType && known.shape?.every(isStatable)) return known;
         const isAligned = dimensions && (known.shape ?? dimensions).length === dimensions.length;
         const shape = isAligned
@@ -132,6 +134,7 @@ export function contradiction(
   stored: ValueType | undefined,
 ): Conflict['kind'] | undefined {
   if (!fact || !stored || fact.kind === 'absent' || stored.kind === 'other') return undefined;
+  if (stored.kind === 'tensor' && stored.isHint) return undefined;
   if (stored.kind === 'state') return contradiction(fact, stored.element);
   // Runtimes let a value stand for an optional that holds it.
   if (stored.kind === 'optional') {

@@ -13,7 +13,7 @@ import { plainValue, readTensor } from './values';
 const OPERANDS = [
   ...['pred', 'cond', 'loop_vars', 'values', 'input', 'ls', 'x', 'y', 'a', 'b', 'data', 'indices'],
   ...['query', 'key', 'value', 'attn_mask', 'updates', 'update', 'initial_h', 'initial_c'],
-  ...['weight', 'weight_ih', 'weight_hh', 'bias', 'gamma', 'beta', 'mean', 'variance'],
+  ...['weight', 'weight_ih', 'weight_hh', 'bias', 'alpha', 'gamma', 'beta', 'mean', 'variance'],
   ...['quantized_data', 'nonzero_data', 'indices_nonzero_data', 'source_val'],
   ...['mask', 'data_mask', 'indices_mask', 'lut'],
 ];
@@ -84,9 +84,9 @@ function isConstantOperand(parameter: string, tensor: Tensor | undefined): boole
   if (!tensor || tensor.error) return false;
   if (tensor.elementType === 'string') return true;
   const isSmall = tensor.shape.length <= 1 && elementCount(tensor.shape) <= MAX_OPERAND_ELEMENTS;
-  // A scalar beta bounds a clip; a vector of them is a weight.
+  // A scalar alpha or beta bounds a clip; a vector of them is a weight.
   const isOperand =
-    OPERANDS.includes(parameter) && !(parameter === 'beta' && tensor.shape.length === 0);
+    OPERANDS.includes(parameter) && !(/^(alpha|beta)$/.test(parameter) && tensor.shape.length === 0);
   return isSmall && !isOperand;
 }
 

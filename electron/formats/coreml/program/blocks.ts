@@ -13,10 +13,12 @@ import { FUNCTION_BODY, stepOf, type Component } from '../paths/path';
 import type { PathNode } from '../paths/path-node';
 import { Arguments } from './arguments';
 import { expand } from './compressed';
+import { mappingOf } from './mapping';
 import { readType } from './types';
 import { plainText, readTensor } from './values';
 
 const OPERATORS = new OperatorTable(families, {
+  mappingOf,
   origin: 'MIL operations',
   documentationUrl:
     'https://apple.github.io/coremltools/source/coremltools.converters.mil.mil.ops.defs.html',
@@ -35,6 +37,8 @@ export interface BlockSite {
   readonly index: number;
   readonly note?: string;
   readonly outer?: NameScope;
+  /** Names a function's block for an opset that is not the function's own. */
+  readonly otherOpset?: string;
 }
 
 /** Fills the graph of one block, turning MIL's edges by name into values. */
@@ -45,7 +49,7 @@ export class BlockReader {
 
   constructor(
     private readonly context: Context,
-    { parent, place, index, note, outer }: BlockSite,
+    { parent, place, index, note, outer, otherOpset }: BlockSite,
   ) {
     const component: Component = { type: 'block', index };
     this.graph = context.builder.addGraph({
@@ -54,6 +58,7 @@ export class BlockReader {
       operationTag: 'op',
       note,
       parent,
+      ...(otherOpset === undefined ? {} : { name: otherOpset, tag: 'block', note: 'not run' }),
     });
     this.scope = new NameScope(outer);
     this.place = place && context.paths.add(place, component, { kind: 'graph', id: this.graph.id });

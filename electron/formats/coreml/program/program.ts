@@ -65,17 +65,7 @@ function readFunction(
     tag: 'function',
     parent: program.element,
     properties: binding(
-      propertyGroup('Function', [
-        ['Opset', opset],
-        [
-          'Blocks for other opsets, not shown',
-          blocks
-            .filter((each) => each !== body)
-            .map(({ key }) => key)
-            .join(', '),
-        ],
-        ...attributeFacts(attributes),
-      ]),
+      propertyGroup('Function', [['Opset', opset], ...attributeFacts(attributes)]),
       (name) => name === 'Opset',
     ),
   });
@@ -97,6 +87,11 @@ function readFunction(
   )) {
     const value = reader.scope.own(feature.name ?? '');
     if (value) describeFeature(value, feature);
+  }
+  // Core ML runs only the block of the function's opset, and has no paths into the others.
+  for (const { key, value } of blocks.filter((each) => each !== body)) {
+    const site = { parent, place: undefined, index: FUNCTION_BODY, otherOpset: key ?? '' };
+    new BlockReader(context, site).read(value ?? {}, inputs ?? []);
   }
   return reader.graph;
 }
