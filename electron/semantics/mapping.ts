@@ -4,7 +4,8 @@ import { cached, lazily } from '../model/memoize';
 import { known, unlessUnknown } from './errors';
 import { tensor, type Shape } from './facts';
 import type { LiteralValue } from './literals';
-import type { Argument, Conventions, Formula, Mapping, Meaning, Node, Rule, Source } from './node';
+import type { Argument, ControlRule, Conventions, Formula, Mapping, Meaning } from './node';
+import type { Node, Rule, Source } from './node';
 import { COMMON_SETTINGS, QUANTIZATION_SUFFIXES, SHARED_OPERATORS } from './operators';
 import type { SharedOperator } from './operators';
 
@@ -21,9 +22,7 @@ interface Picked {
 }
 
 /** Computes an argument from a native node, or picks some of its own. Undefined leaves it out. */
-export type Adapter = (
-  native: Node,
-) => LiteralValue | Picked | undefined;
+export type Adapter = (native: Node) => LiteralValue | Picked | undefined;
 
 /** All that a format says of the meaning of one set of operators. */
 export interface Dialect extends Conventions {
@@ -32,21 +31,29 @@ export interface Dialect extends Conventions {
   readonly adapters?: Readonly<Record<string, Adapter>>;
   /** For operators that no shared one stands for, or that have more to them. */
   readonly rules?: Rules;
+  readonly controlRules?: ByOperator<ControlRule>;
   readonly formulas?: Formulas;
 }
 
 /** The mapping of each operator, by name. A row is compiled when an operation first needs it. */
 export function mappingsOf(dialect: Dialect): (operator: string) => Mapping {
-  const { rows, rules = {}, formulas = {}, adapters = {}, ...conventions } = dialect;
-  const tables = lazily(() => [byOperator(rows), byOperator(rules), byOperator(formulas)] as const);
+  const { rows, rules, controlRules, formulas, adapters = {}, ...conventions } = dialect;
+  const tables = lazily(() => ({
+    rows: byOperator(rows),
+    rules: byOperator(rules ?? {}),
+    controlRules: byOperator(controlRules ?? {}),
+    formulas: byOperator(formulas ?? {}),
+  }));
   return cached((name) => {
-    const [row, rule, formula] = [
-      tables()[0].get(name),
-      tables()[1].get(name),
-      tables()[2].get(name),
-    ];
+    const row = tables().rows.get(name);
     const compiled = lazily(() => (row ? compileRow(row, adapters) : () => undefined));
-    return { ...conventions, rule, formula, meaningOf: (native) => compiled()(native) };
+    return {
+      ...conventions,
+      rule: tables().rules.get(name),
+      controlRule: tables().controlRules.get(name),
+      formula: tables().formulas.get(name),
+      meaningOf: (native) => compiled()(native),
+    };
   });
 }
 

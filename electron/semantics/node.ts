@@ -2,6 +2,7 @@ import { counted } from '../contract/wording';
 import { unlessRefused } from '../io/input-error';
 import type { Attribute, AttributeValue } from '../model/attribute';
 import { ELEMENT_TYPES, type ElementType } from '../model/element-type';
+import type { Job } from '../model/job';
 import { NONE, inputName } from '../model/model';
 import type { Model, Operation, Value, ValueId } from '../model/model';
 import type { Operator } from '../model/operator';
@@ -15,6 +16,7 @@ import type { Element, Fact, SequenceFact, Shape, TensorFact } from './facts';
 import { factOfLiteral, plainValue, tensorOfLiteral, textIn, valueOfFact } from './literals';
 import type { Literal } from './literals';
 import type { SharedOperator } from './operators';
+import type { Outcome, Subgraphs } from './shapes/frame';
 
 /** An input, by its position, or a literal. */
 export type Argument = number | Literal;
@@ -27,6 +29,9 @@ export type Source = (native: Node) => readonly Argument[];
 
 /** Gives what is known of an operation's results: of the first, or of each. */
 export type Rule = (node: Node) => Fact | Fact[];
+
+/** The same for an operation that runs subgraphs, which may be most of a model. */
+export type ControlRule = (node: Node, subgraphs: Subgraphs) => Job<Outcome>;
 
 /** Gives an operation's multiply-accumulates; anything but a number means unknown. */
 export type Formula = (node: Node) => Size;
@@ -43,6 +48,8 @@ export interface Conventions {
   readonly elementTypeOf?: (coded: AttributeValue) => ElementType | undefined;
   /** The element types that the file states for results hold, whatever a shared rule would give. */
   readonly statesElementTypes?: boolean;
+  /** The value of an attribute that is left out, where the file lists those too. */
+  readonly none?: AttributeValue;
   /** Throws a `ShapeError` if a native node breaks a rule that all the operators have. */
   readonly check?: (native: Node) => void;
 }
@@ -51,6 +58,7 @@ export interface Conventions {
 export interface Mapping extends Conventions {
   meaningOf(native: Node): Meaning | undefined;
   readonly rule?: Rule;
+  readonly controlRule?: ControlRule;
   readonly formula?: Formula;
 }
 
@@ -126,7 +134,7 @@ export class Node {
     if (typeof slot === 'number') return this.isPassed(slot) ? [slot] : LEFT_OUT;
     const isNamed = ({ name }: Attribute): boolean => name === slot;
     const stated = this.site.attributes.find(isNamed);
-    if (stated) return [stated];
+    if (stated) return stated.value === this.mapping?.none ? LEFT_OUT : [stated];
     const positions = this.positionsNamed(slot);
     const usual = positions.length > 0 ? undefined : this.operation.operator.defaults.find(isNamed);
     return usual ? [usual] : positions;

@@ -1,7 +1,9 @@
 import type { Attribute } from '../../model/attribute';
-import type { GraphId, OperationId, ValueId } from '../../model/model';
+import type { Job } from '../../model/job';
+import type { Graph, GraphId, OperationId, ValueId } from '../../model/model';
 import type { Size } from '../../model/sizes/expression';
 import type { Conflict } from '../../model/typing';
+import type { ValueType } from '../../model/value-type';
 import type { Fact } from '../facts';
 
 /** The main graph, or a function for one set of arguments, with all subgraphs in it. */
@@ -25,6 +27,15 @@ export interface Outcome {
   readonly taken?: GraphId;
   /** How often a loop runs its body. */
   readonly iterations?: Size;
+}
+
+/** The subgraphs of one operation. */
+export interface Subgraphs {
+  readonly all: readonly Graph[];
+  /** Walks a graph. The last walk decides the types of its values. */
+  walk(graph: Graph, inputs: readonly Fact[]): Job<Outcome>;
+  declaredInput(graph: Graph, position: number): ValueType | undefined;
+  isOverBudget(): boolean;
 }
 
 // Conflicts in graphs that need not run: a branch of an If, or the body of a Loop of no steps.

@@ -4,19 +4,9 @@ import type { Graph } from '../../model/model';
 import { add, multiply, subtract } from '../../model/sizes/arithmetic';
 import { latestUnknown, newestUnknownIn, type Size } from '../../model/sizes/expression';
 import type { Conflict } from '../../model/typing';
-import type { ValueType } from '../../model/value-type';
 import { joinFacts, forgetAfter, keyOf, sequence, tensor, type Fact } from '../facts';
 import { withFreshSymbols } from './apply';
-import type { Outcome } from './frame';
-
-/** The subgraphs of one operation. */
-export interface Subgraphs {
-  readonly all: readonly Graph[];
-  /** Walks a graph. The last walk decides the types of its values. */
-  walk(graph: Graph, inputs: readonly Fact[]): Job<Outcome>;
-  declaredInput(graph: Graph, position: number): ValueType | undefined;
-  isOverBudget(): boolean;
-}
+import type { Subgraphs } from './frame';
 
 export interface Repetition {
   /** The facts that hold for the state before and after every step. */

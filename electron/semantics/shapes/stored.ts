@@ -13,7 +13,7 @@ import type { Size } from '../../model/sizes/expression';
 import { parseSize, symbolsIn } from '../../model/sizes/parse';
 import type { Conflict } from '../../model/typing';
 import type { Dimension, ValueType } from '../../model/value-type';
-import { forgetAfter, sequence, tensor, type Fact } from '../facts';
+import { forgetAfter, sequence, tensor, type Fact, type Shape } from '../facts';
 
 /** Inputs are taken not to be empty, but a decoder's first step has an empty cache. */
 const MAY_BE_EMPTY = /past|cache/i;
@@ -106,7 +106,10 @@ export function toType(fact: Fact, stored?: ValueType): ValueType | undefined {
   switch (fact?.kind) {
     case 'tensor': {
       const other = stored?.kind === 'tensor' ? stored : undefined;
-      const names = other?.shape?.length === fact.shape?.length ? other?.shape : undefined;
+      const fits = !shapesDiffer(fact.shape, other?.shape);
+      // The largest inputs need not give the largest result.
+      if (!fits && other?.isUpperBound) return other;
+      const names = fits ? other?.shape : undefined;
       const shape = fact.shape?.map((size, axis) =>
         isStatable(size) ? toDimension(size) : (names?.[axis] ?? toDimension(size)),
       );
@@ -149,8 +152,12 @@ export function contradiction(
   }
   const { elementType, shape } = stored;
   if (elementType && fact.elementType && elementType !== fact.elementType) return 'type';
-  if (!shape || !fact.shape) return undefined;
+  return shapesDiffer(fact.shape, shape) ? 'shape' : undefined;
+}
+
+function shapesDiffer(inferred?: Shape, stored?: readonly Dimension[]): boolean {
+  if (!inferred || !stored) return false;
   const differs = (size: Size, axis: number): boolean =>
-    typeof size === 'number' && typeof shape[axis] === 'number' && size !== shape[axis];
-  return shape.length !== fact.shape.length || fact.shape.some(differs) ? 'shape' : undefined;
+    typeof size === 'number' && typeof stored[axis] === 'number' && size !== stored[axis];
+  return stored.length !== inferred.length || inferred.some(differs);
 }

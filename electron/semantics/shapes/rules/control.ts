@@ -6,13 +6,11 @@ import { max, min } from '../../../model/sizes/comparison';
 import { latestUnknown, unknown, type Size } from '../../../model/sizes/expression';
 import { ShapeError, UNKNOWN_ARGUMENT, known } from '../../errors';
 import { joinFacts, forgetAfter, sequence, tensor, type Fact } from '../../facts';
-import type { Node } from '../../node';
+import type { ControlRule, Node } from '../../node';
 import type { CONTROL, SharedOperator } from '../../operators';
 import { agreed, axisOf } from '../axes';
-import { asConditional, stopsEveryRun, type Outcome } from '../frame';
-import { repeat, type Subgraphs } from '../repetition';
-
-type ControlRule = (node: Node, subgraphs: Subgraphs) => Job<Outcome>;
+import { asConditional, stopsEveryRun, type Outcome, type Subgraphs } from '../frame';
+import { repeat } from '../repetition';
 
 /** The subgraph that a setting names, or else the one at this position. */
 function graphOf(node: Node, { all }: Subgraphs, role: string, position = 0): Graph {
@@ -199,6 +197,8 @@ const RULES: Partial<Record<SharedOperator, ControlRule>> = {
 } satisfies Record<keyof typeof CONTROL, ControlRule>;
 
 export function controlRuleFor(native: Node): ((subgraphs: Subgraphs) => Job<Outcome>) | undefined {
+  const own = native.mapping?.controlRule;
+  if (own) return (subgraphs) => own(native, subgraphs);
   const node = native.shared;
   const rule = node?.meaning && RULES[node.meaning.operator];
   return node && rule && ((subgraphs) => rule(node, subgraphs));
