@@ -131,6 +131,12 @@ export interface Ports {
 }
 
 export interface TypeRules {
+  /** The shape that the graph gets for one that the user gives, where the runtime adds axes. */
+  readonly completeShape?: (
+    model: Model,
+    input: Value,
+    given: readonly number[],
+  ) => readonly number[];
   /**
    * A value for each argument that a graph is passed and for each result that it gives back, where
    * its inputs and outputs leave out the stored ones.

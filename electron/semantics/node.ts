@@ -50,6 +50,8 @@ export interface Conventions {
   readonly statesElementTypes?: boolean;
   /** The value of an attribute that is left out, where the file lists those too. */
   readonly none?: AttributeValue;
+  /** The element type of all results, in a format that computes in only one. */
+  readonly resultType?: (model: Model) => ElementType;
   /** Throws a `ShapeError` if a native node breaks a rule that all the operators have. */
   readonly check?: (native: Node) => void;
 }
@@ -366,6 +368,7 @@ export class Node {
 
   /** A result's element type: as the file or the mapping states it, or else the usual one. */
   resultType(usual?: ElementType, position = 0): ElementType | undefined {
+    if (this.mapping?.resultType) return this.mapping.resultType(this.site.model);
     if (this.mapping?.statesElementTypes) {
       const value = this.site.model.values[this.operation.outputs[position]] as Value | undefined;
       const stated = value?.type?.kind === 'tensor' ? value.type.elementType : undefined;

@@ -182,3 +182,279 @@ program:
   # Control flow
   cond: { is: if, condition: $pred }
   while_loop: { is: while, values: $loop_vars }
+
+# The layers of neural networks. The older ones work on the last three axes, as C, H and W.
+network:
+  # Layers
+  convolution:
+    is: conv
+    x: $0
+    weight: $weights | $1
+    bias: $bias
+    <<: &blobWindow
+      layout: ...CHW
+      kernel: $kernelSize | 3
+      strides: $stride
+      padding: samePadding()
+      padPairs: $valid.paddingAmounts
+    dilations: $dilationFactor
+    groups: groups()
+    filters: $outputChannels
+    switch: $isDeconvolution
+    cases: { 1: { is: convTranspose, outputShape: $outputShape | sameSpread() } }
+  convolution3d:
+    is: conv
+    x: $0
+    weight: $weights
+    bias: $bias
+    <<: &volumeWindow
+      kernel: [$kernelDepth, $kernelHeight, $kernelWidth]
+      strides: [$strideDepth, $strideHeight, $strideWidth]
+      padding: $paddingType
+      padPairs:
+        - [$customPaddingFront, $customPaddingBack]
+        - [$customPaddingTop, $customPaddingBottom]
+        - [$customPaddingLeft, $customPaddingRight]
+    dilations: [$dilationDepth, $dilationHeight, $dilationWidth]
+    groups: groups()
+    filters: $outputChannels
+    switch: $isDeconvolution
+    cases: { 1: { is: convTranspose, weight: volumeFilters(), outputShape: $outputShape | sameSpread() } }
+  innerProduct:
+    <<: &dense { is: linear, x: $0, weight: $weights, bias: $bias }
+    axis: firstFeatureAxis()
+    inFeatures: $inputChannels
+    outFeatures: $outputChannels
+  batchedMatmul:
+    switch: hasOneInput()
+    cases:
+      1: *dense
+      0: { is: matmul, a: leftMatrix(), b: rightMatrix(), named: transposeA transposeB }
+  embedding embeddingND:
+    switch: $hasBias
+    cases: { 0: { is: gather, x: $weights, indices: $0, axis: 1 } }
+  simpleRecurrent gru uniDirectionalLSTM: &recurrent
+    is: recurrent
+    x: steps()
+    weights: matrices()
+    biases: vectors()
+    features: $inputVectorSize
+    hidden: $outputVectorSize
+    results: 1NW11 1NH11 1NH11 1NH11 1NH11
+    switch: $sequenceOutput | $params.sequenceOutput
+    cases: { 1: { results: TNW11 1NH11 1NH11 1NH11 1NH11 } }
+  biDirectionalLSTM: { <<: *recurrent, directions: 2 }
+
+  # Pooling
+  pooling:
+    switch: $globalPooling
+    cases:
+      0:
+        <<: *blobWindow
+        x: $0
+        pads: $includeLastPixel
+        ceil: includesLastPixel()
+        lastWindow: insideIfPadded
+        switch: $type
+        cases: { MAX: maxPool, AVERAGE: avgPool, L2: lpPool }
+      1:
+        layout: ...CHW
+        switch: $type
+        cases: { MAX: globalMaxPool, AVERAGE: globalAvgPool, L2: globalLpPool }
+  pooling3d: { <<: *volumeWindow, switch: $type, cases: { MAX: maxPool, AVERAGE: avgPool } }
+  globalPooling3d: { switch: $type, cases: { MAX: globalMaxPool, AVERAGE: globalAvgPool } }
+
+  # Normalization
+  batchnorm:
+    x: $0
+    scale: $gamma
+    bias: $beta
+    layout: ...CHW
+    epsilon: $epsilon
+    switch: normalizesInstances()
+    cases: { 0: { is: batchNorm, named: mean variance }, 1: instanceNorm }
+  layerNormalization:
+    { is: layerNorm, x: $0, scale: $gamma, bias: $beta, epsilon: $eps, axis: firstNormalizedAxis() }
+  softmax: { is: softmax, axis: -3 }
+  softmaxND: { is: softmax, named: axis }
+  mvn l2normalize lrn: sameShape
+  scale bias: sameShape
+
+  # Activations
+  activation:
+    switch: $function
+    cases:
+      linear: { is: affine, factor: $linear.alpha, offset: $linear.beta }
+      ReLU: relu
+      leakyReLU: { is: leakyRelu, alpha: $leakyReLU.alpha }
+      PReLU: prelu
+      tanh: tanh
+      sigmoid: sigmoid
+      sigmoidHard: { is: hardSigmoid, alpha: $sigmoidHard.alpha, beta: $sigmoidHard.beta }
+      ELU: { is: elu, alpha: $ELU.alpha }
+      softplus: softplus
+      thresholdedReLU scaledTanh softsign parametricSoftplus: sameShape
+  gelu: { is: gelu, switch: $mode, cases: { SIGMOID_APPROXIMATION: quickGelu } }
+  tanh: tanh
+  clip: { is: clip, min: $minVal, max: $maxVal }
+  clampedReLU: sameShape
+
+  # Arithmetic
+  unary:
+    is: sameShape
+    switch: plainFunction()
+    cases:
+      SQRT: sqrt
+      RSQRT: rsqrt
+      INVERSE: reciprocal
+      POWER: { is: pow, a: $0, b: $alpha }
+      EXP: exp
+      LOG: log
+      ABS: abs
+      THRESHOLD: { is: clip, min: $alpha }
+  ceil: ceil
+  floor: floor
+  sign: sign
+  round: round
+  sin: sin
+  cos: cos
+  erf: erf
+  logicalNot: not
+  exp2 tan asin acos atan sinh cosh asinh acosh atanh: sameShape
+  add: &withInputsOrAlpha { is: add, a: $0, b: $1... | $alpha }
+  multiply: { <<: *withInputsOrAlpha, is: mul }
+  max: { <<: *withInputsOrAlpha, is: max }
+  min: { <<: *withInputsOrAlpha, is: min }
+  equal: { <<: *withInputsOrAlpha, is: equal }
+  notEqual: { <<: *withInputsOrAlpha, is: notEqual }
+  lessThan: { <<: *withInputsOrAlpha, is: less }
+  lessEqual: { <<: *withInputsOrAlpha, is: lessOrEqual }
+  greaterThan: { <<: *withInputsOrAlpha, is: greater }
+  greaterEqual: { <<: *withInputsOrAlpha, is: greaterOrEqual }
+  average: broadcasting
+  logicalAnd: and
+  logicalOr: or
+  logicalXor: xor
+  addBroadcastable: add
+  subtractBroadcastable: sub
+  multiplyBroadcastable: mul
+  divideBroadcastable: div
+  floorDivBroadcastable: floorDiv
+  modBroadcastable: mod
+  powBroadcastable: pow
+  minBroadcastable: min
+  maxBroadcastable: max
+  whereBroadcastable: where
+  copy: identity
+
+  # Reduction
+  reduce:
+    keepDims: true
+    switch: $mode
+    cases:
+      SUM: &lastAxes { is: reduceSum, axes: namedAxes() }
+      AVG: { <<: *lastAxes, is: reduceMean }
+      PROD: { <<: *lastAxes, is: reduceProd }
+      MAX: { <<: *lastAxes, is: reduceMax }
+      MIN: { <<: *lastAxes, is: reduceMin }
+      L2: { <<: *lastAxes, is: reduceL2 }
+      LOGSUM SUMSQUARE L1: { <<: *lastAxes, is: reduce }
+      ARGMAX: { is: argMax, axis: namedAxes() }
+  reduceMean: &reduceAxes
+    { is: reduceMean, keepDims: $keepDims, switch: $reduceAll, cases: { 0: { axes: $axes } } }
+  reduceSum: { <<: *reduceAxes, is: reduceSum }
+  reduceProd: { <<: *reduceAxes, is: reduceProd }
+  reduceMax: { <<: *reduceAxes, is: reduceMax }
+  reduceMin: { <<: *reduceAxes, is: reduceMin }
+  reduceL2: { <<: *reduceAxes, is: reduceL2 }
+  reduceL1 reduceLogSum reduceLogSumExp reduceSumSquare: { <<: *reduceAxes, is: reduce }
+  argMax: &argExtreme { is: argMax, axis: $axis, switch: $removeDim, cases: { 0: { keepDims: true } } }
+  argMin: { <<: *argExtreme, is: argMin }
+  cumSum: { is: cumSum, axis: $1 | $axis, exclusive: $excludeFinalSum, reverse: $reverse }
+  topK: { is: topK, k: $1 | $K, axis: $axis }
+  argSort: sameShape
+
+  # Layout
+  reshape: { is: reshape, shape: blobShape() }
+  flatten: { is: reshape, shape: allInChannels() }
+  reshapeStatic: { is: reshape, shape: $targetShape }
+  reshapeDynamic: { is: reshape, shape: $1 }
+  reshapeLike: { is: reshape, shape: $1.shape }
+  rankPreservingReshape: { is: reshape, shape: $targetShape, zeroCopies: true }
+  flattenTo2D: { is: toMatrix, named: axis }
+  squeeze: { is: squeeze, lenient: true, switch: $squeezeAll, cases: { 0: { axes: $axes } } }
+  expandDims: { is: unsqueeze, named: axes }
+  permute: { is: transpose, perm: orderAroundBatch() }
+  transpose: { is: transpose, perm: $axes }
+  broadcastToStatic: { is: expand, shape: $targetShape }
+  broadcastToDynamic: { is: expand, shape: $1 }
+  broadcastToLike: { is: expand, shape: $1.shape }
+  tile: { is: tile, repeats: $1 | $reps, padsRank: true }
+  sequenceRepeat: { is: tile, repeats: [repetitions(), 1, 1, 1, 1], padsRank: true }
+  concat: { is: concat, axis: -3, switch: $sequenceConcat, cases: { 1: { axis: -5 } } }
+  concatND: { is: concat, named: axis }
+  stack: { is: stack, named: axis }
+  split: { is: split, axis: -3 }
+  splitND: { is: split, axis: $axis, sizes: $splitSizes }
+  slice:
+    is: slice
+    starts: $startIndex
+    ends: $endIndex
+    steps: $stride
+    switch: $axis
+    cases: { CHANNEL_AXIS: { axes: -3 }, HEIGHT_AXIS: { axes: -2 }, WIDTH_AXIS: { axes: -1 } }
+  sliceBySize: { is: slice, starts: $1, sizes: $size, axes: $axis }
+  sliceStatic sliceDynamic:
+    is: stridedSlice
+    starts: $1 | $beginIds
+    ends: $2 | $endIds
+    steps: $3 | $strides
+    startMask: $4 | $beginMasks
+    endMask: $5 | $endMasks
+    shrinkMask: $6 | $squeezeMasks
+  crop:
+    is: slice
+    axes: [-2, -1]
+    switch: hasOneInput()
+    cases:
+      1: { starts: cropStarts(), ends: cropEnds() }
+      0: { starts: $offset, sizes: ['$1.shape[-2]', '$1.shape[-1]'] }
+  padding: { is: pad, padPairs: $paddingAmounts, axes: [-2, -1], mode: $padding, value: $constant.value }
+  constantPad: { is: pad, padPairs: padsUpToSizes() | $1 | $padAmounts, value: $value }
+  reverse reverseSeq matrixBandPart lowerTriangular upperTriangular: { is: sameShape, inputs: x }
+
+  # Images
+  upsample: { is: resize, layout: ...CHW, scales: $fractionalScalingFactor | $scalingFactor | 1 }
+  resizeBilinear: { is: resize, layout: ...CHW, sizes: $targetSize | 1 }
+  reorganizeData:
+    { is: depthToSpace, layout: ...CHW, block: $blockSize, switch: $mode, cases: { SPACE_TO_DEPTH: spaceToDepth } }
+  cropResize: { is: roiPool, sizes: $targetSize }
+
+  # Indexing
+  gather: { is: gather, named: axis }
+  gatherAlongAxis: { is: gatherElements, named: axis }
+  gatherND: gatherNd
+  scatter scatterND scatterAlongAxis:
+    { is: scatter, reduction: $mode, switch: $mode, cases: { SCATTER_UPDATE: { reduction: none } } }
+  whereNonZero: { is: nonZero, byRow: true }
+  oneHot: { is: oneHot, depth: $1 | $oneHotVectorSize, axis: $axis }
+
+  # Generators
+  getShape: shape
+  fillStatic: { is: fill, shape: $targetShape, value: $value }
+  fillDynamic: { is: fill, shape: $0, value: $value }
+  fillLike: { is: fill, shape: $0.shape, value: $value }
+  randomNormalStatic randomUniformStatic randomBernoulliStatic: { is: fill, shape: $outputShape }
+  randomNormalDynamic randomUniformDynamic randomBernoulliDynamic: { is: fill, shape: $0 }
+  randomNormalLike randomUniformLike randomBernoulliLike: { is: fill, shape: $0.shape }
+  rangeStatic rangeDynamic:
+    { is: range, limit: $0 | $endValue, start: $1 | $startValue, delta: $2 | $stepSizeValue }
+
+  # Control flow
+  branch: { is: if, condition: $input, values: $before, then: ifBranch, else: elseBranch }
+  loop: { is: loop, limit: $input | $maxLoopIterations, values: $before, body: bodyNetwork }
+
+# The models of a pipeline.
+models:
+  mlProgram neuralNetwork neuralNetworkClassifier neuralNetworkRegressor: call
+  pipeline pipelineClassifier pipelineRegressor: call

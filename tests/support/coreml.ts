@@ -145,6 +145,20 @@ export function openOp(outputs: string, type: string, args = {}, more = {}) {
   return op(outputs, type, Object.fromEntries(bound), { outputType, ...more });
 }
 
+/** A layer of a neural network. `wiring` is `inputs -> outputs`, and `type` is `{ pooling: {…} }`. */
+export function wired(wiring: string, type: object) {
+  const [input, output] = wiring.split('->').map((side) => side.split(' ').filter(Boolean));
+  return { name: output[0], input, output, ...type };
+}
+
+export const weightsOf = (count: number) => ({ floatValue: Array(count).fill(0) });
+
+/** A neural network that keeps the ranks of its inputs, unless `more` says otherwise. */
+export const networkOf = (input, layers, more = {}, output = []) => ({
+  description: { input, output },
+  neuralNetwork: { layers, arrayInputShapeMapping: 'EXACT_ARRAY_MAPPING', ...more },
+});
+
 /** The inferred shapes of the values with these names, and then the conflicts. */
 export async function shapesOf(proto: object, names: string, inputs = {}) {
   const { model } = await openCoreMl(proto);

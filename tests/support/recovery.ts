@@ -11,6 +11,7 @@ export function withoutShapes(model) {
   const isHidden = ({ tensor, origin, graph, type, producer }) =>
     !tensor &&
     type?.kind === 'tensor' &&
+    !type.isHint &&
     (origin === 'input' ? inner.has(graph) : model.operations[producer]?.inputs.length > 0);
   const values = model.values.map((value) =>
     isHidden(value) ? changed(value, { type: { ...value.type, shape: undefined } }) : value,

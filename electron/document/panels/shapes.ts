@@ -7,6 +7,7 @@ import { atFunction, functionsOf, functionsRunning } from '../../model/entry-poi
 import type { GraphId, Model, Value } from '../../model/model';
 import type { InferredTypes, Inference } from '../../model/typing';
 import { formatShape, isFullyKnown, type Dimension, type ValueType } from '../../model/value-type';
+import { withCompleteShapes } from '../../semantics/shapes/infer';
 import type { Analyses } from '../analyses';
 import { entryOf } from './entries';
 
@@ -47,6 +48,7 @@ function typesReport(
   const typeOf = ({ id, type }: Value): ValueType | undefined => inferred[id] ?? type;
   const given = model.graphs[model.mainGraph].inputs.map((id) => model.values[id]);
   const types = new Map(given.map((value) => [value.name, typeOf(value)]));
+  const set = withCompleteShapes(model, assumptions).inputs;
   const results = model.values.filter(({ origin }) => origin === 'result');
   return {
     functions: functionChoices(analyses.model),
@@ -56,7 +58,7 @@ function typesReport(
     inputs: inputs.map(({ name, shape }) => {
       const type = types.get(name);
       const assumed = formatShape(type?.kind === 'tensor' ? type.shape : undefined);
-      const given = Object.hasOwn(assumptions.inputs, name) && assumptions.inputs[name];
+      const given = Object.hasOwn(set, name) && set[name];
       const isOverruled = shape && given && !allows(shape, given);
       return { name, assumed, overruled: isOverruled ? formatShape(shape) : undefined };
     }),

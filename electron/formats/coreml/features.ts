@@ -4,7 +4,14 @@ import { exactInteger } from '../../io/protobuf/numbers';
 import type { ElementType } from '../../model/element-type';
 import { binding, propertyGroup } from '../../model/properties';
 import type { MutableValue } from '../../model/rows';
-import { formatShape, formatType, isFullyKnown, type Dimension, type ValueType } from '../../model/value-type';
+import {
+  formatShape,
+  formatType,
+  isFullyKnown,
+  shapeIn,
+  type Dimension,
+  type ValueType,
+} from '../../model/value-type';
 import { ArrayDataType, ColorSpace } from './messages';
 import type { ArrayTypeProto, DescriptionProto, FeatureProto, FeatureTypeProto } from './messages';
 import type { ImageTypeProto, ModelProto, SizeRangeProto } from './messages';
@@ -45,7 +52,8 @@ export function describeFeature(
   const declared = featureType(type);
   value.type ??= declared;
   if (value.origin === 'input') value.type = withDefaultShape(value.type, type);
-  const isDifferent = declared && declared.kind !== value.type?.kind;
+  const isDifferent =
+    declared && (declared.kind !== value.type?.kind || gainsAxes(declared, value.type));
   const array = type?.multiArrayType;
   const facts = propertyGroup('Feature', [
     ['Description', shortDescription],
@@ -61,8 +69,12 @@ export function describeFeature(
   value.properties = [...binding(facts, (name) => name !== 'Description'), ...value.properties];
 }
 
+function gainsAxes(declared: ValueType, own: ValueType): boolean {
+  return (shapeIn(declared)?.length ?? Infinity) < (shapeIn(own)?.length ?? 0);
+}
+
 /** An image's height and width are the last axes of the tensor that holds it. */
-function withDefaultShape(
+export function withDefaultShape(
   own: ValueType | undefined,
   feature: FeatureTypeProto | null | undefined,
 ): ValueType | undefined {
@@ -70,7 +82,8 @@ function withDefaultShape(
   const sizes = defaultSizes(feature);
   const leading = feature?.imageType ? own.shape?.slice(0, -2) : [];
   const defaultShape = [...(leading ?? [null]), ...sizes].map(Number);
-  const fits = (size: Dimension, axis: number): boolean => size === null || size === defaultShape[axis];
+  const fits = (size: Dimension, axis: number): boolean =>
+    size === null || size === defaultShape[axis];
   const { shape = defaultShape } = own;
   const isUsable = sizes.length > 0 && defaultShape.every((size) => size > 0);
   return isUsable && shape.length === defaultShape.length && shape.every(fits)
@@ -81,7 +94,9 @@ function withDefaultShape(
 /** An array's default shape, or an image's default height and width. */
 function defaultSizes(type: FeatureTypeProto | null | undefined): (number | bigint)[] {
   const { imageType, multiArrayType } = type ?? {};
-  return imageType ? [imageType.height, imageType.width].map(sizeOf) : sizesOf(multiArrayType?.shape);
+  return imageType
+    ? [imageType.height, imageType.width].map(sizeOf)
+    : sizesOf(multiArrayType?.shape);
 }
 
 export function featureType(type: FeatureTypeProto | null | undefined): ValueType | undefined {
@@ -120,6 +135,14 @@ export function describeImage(image: ImageTypeProto): string {
   const isFlexible = image.imageSizeRange ?? image.enumeratedSizes;
   const size = isFlexible ? 'of flexible size' : formatImageSize(image);
   return [COLOUR_SPACES[image.colorSpace ?? 0], 'image', size].filter(Boolean).join(' ');
+}
+
+/** Channels, height and width. */
+export function imageShape(image: ImageTypeProto): Dimension[] {
+  const { colorSpace, imageSizeRange, enumeratedSizes, height, width } = image;
+  const channels = colorSpace === ColorSpace.RGB || colorSpace === ColorSpace.BGR ? 3 : 1;
+  const isFlexible = imageSizeRange ?? enumeratedSizes;
+  return [channels, ...[height, width].map((size) => (isFlexible ? null : sizeOf(size) || null))];
 }
 
 function arrayType(array: ArrayTypeProto): ValueType {

@@ -31,6 +31,8 @@ export type DimensionProto = coreml.mil.Dimension.$Properties;
 export type ValueProto = coreml.mil.Value.$Properties;
 export type TensorValueProto = coreml.mil.TensorValue.$Properties;
 
+export const ArrayMapping = coreml.NeuralNetworkMultiArrayShapeMapping;
+export const ImageMapping = coreml.NeuralNetworkImageShapeMapping;
 export const { DataType } = coreml.mil;
 export const { ArrayDataType } = coreml.ArrayFeatureType;
 export const { ColorSpace } = coreml.ImageFeatureType;

@@ -6,12 +6,15 @@ import type { Graph, Operation, PropertyGroup } from '../../model/model';
 import { NameScope } from '../../model/name-scope';
 import { binding, propertyGroup } from '../../model/properties';
 import type { MutableValue } from '../../model/rows';
+import { tensorIn } from '../../model/value-type';
 import { OperatorTable } from '../operator-table';
 import { undefinedValue } from '../warnings';
 import type { Context, Site } from './context';
 import { describeFeature, interfaceOf } from './features';
+import { mappingOf } from './mapping';
 import { TreeNodeBehavior, contentOf, networkOf, pipelineOf, schema } from './messages';
 import type { FeatureProto, ModelProto, TreeNodeProto, TreesProto } from './messages';
+import { asHint } from './network/blob-types';
 import { readNetwork } from './network/network';
 import { readParameters } from './parameters';
 import { stepOf } from './paths/path';
@@ -19,7 +22,7 @@ import type { PathNode } from './paths/path-node';
 import { readProgram } from './program/program';
 import { modelProperties } from './properties';
 
-const OPERATORS = new OperatorTable(families);
+const OPERATORS = new OperatorTable(families, { mappingOf });
 
 /** Returns the graph that the model starts at. */
 export function readModel(context: Context, model: ModelProto, site: Site): Graph {
@@ -68,7 +71,15 @@ class Steps {
     const operation = this.add(model, name);
     const parent: ElementRef = { kind: 'operation', id: operation.id };
     const place = this.context.paths.add(pipeline, { type: 'model', name }, parent);
-    if (operation.operator.trait === 'implied') readModel(this.context, model, { parent, place });
+    if (operation.operator.trait !== 'implied') return;
+    const { values } = this.context.builder;
+    for (const id of operation.outputs) values[id].type = asHint(values[id].type);
+    // An image of flexible size becomes the tensor that the model sees, so that its size can be set.
+    for (const id of readModel(this.context, model, { parent, place }).inputs) {
+      const [{ type }, feature] = [values[id], this.features.find(values[id].name)];
+      const isImage = feature?.origin === 'input' && feature.type?.kind === 'other';
+      if (isImage && tensorIn(type)?.defaultShape) feature.type = type;
+    }
   }
 
   add(model: ModelProto, name: string): Operation {

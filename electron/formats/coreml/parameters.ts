@@ -64,7 +64,7 @@ class Walk implements Parameters {
       else if (field.repeated) this.messages(name, resolvedType, value as Message[]);
       else {
         // Which of several messages is set is itself a parameter, as "same" is for padding.
-        if (partOf && !onlyList(resolvedType)) {
+        if (partOf && (!onlyList(resolvedType) || partOf.name.endsWith('PaddingType'))) {
           this.attributes.push({ name: choiceName(prefix, partOf), value: field.name });
         }
         this.inner(name, resolvedType, value as Message);

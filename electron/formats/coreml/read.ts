@@ -13,7 +13,8 @@ import { featureType, interfaceOf } from './features';
 import { isModelMessage, isProgramText } from './format';
 import { schema, type FeatureProto, type ModelProto } from './messages';
 import { readModel } from './models';
-import { countMacs, writesState } from './operators';
+import { completeShape } from './network/blob-types';
+import { writesState } from './operators';
 import { attachDebugFileNear } from './paths/find-debug-file';
 import { PathIndex } from './paths/path-index';
 import { BlobFiles } from './program/blob-files';
@@ -35,7 +36,7 @@ export function readCoreMl(input: ModelInput): Model {
     mainGraph: main.id,
     properties,
     foreignPaths: paths,
-    countMacs,
+    typeRules: { completeShape },
     runRules: { tripCount },
     hasEffect: writesState,
     isCalledByName: true,

@@ -15,7 +15,7 @@ export function* inferTypes(model: Model, assumptions: Assumptions): Job<Inferen
   yield 0;
   const main = model.graphs[model.mainGraph];
   const inputs = main.inputs.map((id) => model.values[id]);
-  const bindings = new Bindings(inputs, assumptions);
+  const bindings = new Bindings(inputs, withCompleteShapes(model, assumptions));
   const walker = new Walker(model, bindings);
   const typings = new Typings(model, !bindings.isEmpty);
 
@@ -41,6 +41,17 @@ export function* inferTypes(model: Model, assumptions: Assumptions): Job<Inferen
     conflicts: all.filter(({ isConditional }) => !isConditional),
     conditionalConflicts: all.filter(({ isConditional }) => isConditional),
   };
+}
+
+/** The assumptions with the shapes that the main graph gets for those that the user gives. */
+export function withCompleteShapes(model: Model, given: Assumptions): Assumptions {
+  const complete = model.typeRules?.completeShape;
+  if (!complete) return given;
+  const completed = model.graphs[model.mainGraph].inputs
+    .map((id) => model.values[id])
+    .filter(({ name }) => Object.hasOwn(given.inputs, name))
+    .map((input) => [input.name, complete(model, input, given.inputs[input.name])] as const);
+  return { ...given, inputs: { ...given.inputs, ...Object.fromEntries(completed) } };
 }
 
 /** Training graphs, and functions with no call or one that was not followed, go by stored types. */

@@ -2,7 +2,6 @@
 import { describe, expect, test } from 'vitest';
 import { withCarriedSizes } from '../../../electron/analysis/cost/carried-sizes';
 import { typesOf } from '../../../electron/analysis/types';
-import { countMacs as coreMl } from '../../../electron/formats/coreml/operators';
 import { countMacs as execuTorch } from '../../../electron/formats/executorch/cost-rules';
 import { countMacs as geIr } from '../../../electron/formats/geir/cost-rules';
 import { countMacs as mindIr } from '../../../electron/formats/mindir/cost-rules';
@@ -20,17 +19,6 @@ function checkTable(countMacs, rows, operatorOf = layer) {
     expect(countMacs(model, operation, (id) => sizesIn(model.values[id].type))).toBe(expected);
   });
 }
-
-describe('Core ML', () => {
-  checkTable(coreMl, [
-    ['linear', 'x:2x3x4, weight:5x4 -> 2x3x5', 6 * 4 * 5],
-    ['conv_transpose', 'x:1x4x5, weight:4x3x2 -> 1x3x10', 4 * 5 * 3 * 2],
-    ['matmul', 'x:4, y:2x4x5 -> 2x5', 2 * 4 * 5],
-    ['scaled_dot_product_attention', 'query:2x3x4, key:2x5x4, value:2x5x6 -> 2x3x6', 30 * (4 + 6)],
-    ['innerProduct', 'input:6x2x2, weights:5x24 -> ?', 24 * 5],
-    ['convolution', 'input:3x8x8, weights:4x3x3x3 -> ?', undefined],
-  ]);
-});
 
 describe('ExecuTorch', () => {
   checkTable(execuTorch, [

@@ -4,7 +4,7 @@ import { Comparison } from '../../../electron/analysis/diff/comparison';
 import { verdictOf } from '../../../electron/analysis/diff/wording';
 import { Changes } from '../../../electron/document/changes';
 import { finish } from '../../../electron/model/job';
-import { arrayFeature, coreMlBytes, features, op, program } from '../../support/coreml';
+import { arrayFeature, block, coreMlBytes, features, op, program } from '../../support/coreml';
 import * as pte from '../../support/executorch';
 import { i32 } from '../../support/flatbuffers';
 import { onnxBytes, onnxModel } from '../../support/onnx';
@@ -111,6 +111,17 @@ describe('these count', () => {
         ),
       'y',
       'z',
+    ],
+    [
+      'a Core ML block for another opset',
+      (type) => {
+        const model = program([op('y', 'relu', { x: 'x' })]);
+        const value = block([op('y', type, { x: 'x' })]);
+        model.mlProgram.functions[0].value.blockSpecializations.push({ key: 'CoreML6', value });
+        return coreMlBytes(model);
+      },
+      'relu',
+      'tanh',
     ],
     ['the scale of an input', (scale) => tfLite({ x: [scale] }), 0.5, 0.25],
     ['the last of a result’s scales', (scale) => tfLite({ y: [1, 1, 1, 1, 1, scale] }), 0.5, 0.25],

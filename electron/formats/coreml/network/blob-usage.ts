@@ -49,6 +49,14 @@ export class BlobUsage {
   }
 }
 
+/** Whether a network reads a blob, or may leave it as it was in a branch or a loop of its own. */
+export function needsEarlier(network: NetworkProto, blob: string): boolean {
+  const own = new Set(network.layers);
+  return allLayers(network).some(
+    (layer) => readBy(layer).includes(blob) || (!own.has(layer) && writtenBy(layer).includes(blob)),
+  );
+}
+
 function allLayers({ layers }: NetworkProto): LayerProto[] {
   return (layers ?? []).flatMap((layer) => [
     layer,

@@ -11,11 +11,14 @@ import { schema, type LayerProto, type ModelProto, type NetworkProto } from '../
 import { readParameters } from '../parameters';
 import { stepOf } from '../paths/path';
 import type { PathNode } from '../paths/path-node';
-import { BlobUsage, innerNetworks } from './blob-usage';
+import { inputType, outputType } from './blob-types';
+import { BlobUsage, innerNetworks, needsEarlier } from './blob-usage';
+import { mappingOf } from './mapping';
 import { weightLayout } from './weight-shapes';
 import { readWeights } from './weights';
 
 const OPERATORS = new OperatorTable(families, {
+  mappingOf,
   origin: 'Core ML layers',
   documentationUrl: 'https://apple.github.io/coremltools/mlmodel/Format/NeuralNetwork.html',
 });
@@ -43,13 +46,17 @@ export function readNetwork(
   );
 
   for (const feature of features.input ?? []) {
-    describeFeature(reader.define(feature.name ?? '', 'input'), feature);
+    const value = reader.define(feature.name ?? '', 'input');
+    value.type = inputType(feature, network);
+    describeFeature(value, feature);
   }
   reader.readLayers(network);
   if (model.neuralNetworkClassifier) reader.addClassification(network, features);
   for (const feature of features.output ?? []) {
     const value = reader.use(feature.name ?? '');
     graph.outputs.push(value.id);
+    const isComputed = builder.operations[value.producer]?.operator.trait !== 'implied';
+    if (isComputed) value.type ??= outputType(feature, network);
     describeFeature(value, feature);
   }
   return graph;
@@ -162,7 +169,12 @@ class NetworkReader {
     for (const [name, network] of innerNetworks(layer)) {
       const graph = this.context.builder.addGraph({ name, operationTag: 'layer', parent });
       const scope = new NameScope(this.scope);
-      new NetworkReader(this.context, graph, this.usage, scope).readLayers(network);
+      const reader = new NetworkReader(this.context, graph, this.usage, scope);
+      // A blob that a loop changes is another in each iteration than it was before the loop.
+      for (const blob of layer.loop ? escaping : []) {
+        if (this.scope.find(blob) && needsEarlier(network, blob)) reader.define(blob, 'input');
+      }
+      reader.readLayers(network);
       for (const blob of new Set([layer.loop?.conditionVar ?? '', ...escaping])) {
         const value = scope.own(blob);
         if (value?.origin === 'result') graph.outputs.push(value.id);

@@ -67,8 +67,6 @@ function sizesOf(layer: LayerProto, name: string): Size[] | null | undefined {
   }
   if (layer.batchnorm) return layer.batchnorm.channels ? [layer.batchnorm.channels] : undefined;
   if (layer.scale) return name === 'bias' ? layer.scale.shapeBias : layer.scale.shapeScale;
-  return (
-    (layer.bias ?? layer.loadConstant ?? layer.loadConstantND)?.shape ??
-    layer.layerNormalization?.normalizedShape
-  );
+  if (layer.loadConstant?.shape?.length) return [1, 1, ...layer.loadConstant.shape];
+  return (layer.bias ?? layer.loadConstantND)?.shape ?? layer.layerNormalization?.normalizedShape;
 }
