@@ -1,8 +1,7 @@
 import { InputError } from '../../io/input-error';
 import type { Model, Operation } from '../../model/model';
 import type { ModelInput } from '../format';
-import { countMacs, parameterRules, runRulesOf } from './cost-rules';
-import { dequantize } from './dequantize';
+import { runRulesOf } from './cost-rules';
 import { recognise } from './format';
 import { readPir } from './pir/read';
 import { readProgram } from './program/read';
@@ -16,8 +15,12 @@ export function readPaddle(input: ModelInput): Model {
     );
   }
   const model = form === 'pir' ? readPir(input) : readProgram(input);
-  const costRules = { countMacs, parameterRules, runRules: runRulesOf(form === 'pir') };
-  return { ...model, ...costRules, dequantize, hasEffect: effectsOf(model) };
+  return {
+    ...model,
+    parameterRules: { hasVariables: true },
+    runRules: runRulesOf(form === 'pir'),
+    hasEffect: effectsOf(model),
+  };
 }
 
 /** An operation works in place, or writes to a weight again, as an optimizer does. */

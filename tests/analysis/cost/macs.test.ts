@@ -6,7 +6,6 @@ import { countMacs as execuTorch } from '../../../electron/formats/executorch/co
 import { countMacs as geIr } from '../../../electron/formats/geir/cost-rules';
 import { countMacs as mindIr } from '../../../electron/formats/mindir/cost-rules';
 import { plainOperator } from '../../../electron/formats/operator-table';
-import { countMacs as paddle } from '../../../electron/formats/paddle/cost-rules';
 import { finish } from '../../../electron/model/job';
 import { sizesIn } from '../../../electron/model/value-type';
 import { oneOperation } from '../../support/operations';
@@ -25,19 +24,6 @@ describe('ExecuTorch', () => {
     ['convolution', '1x4x5, 6x4x2 -> 1x6x4', 6 * 4 * 4 * 2, { transposed: false }],
     ['convolution', '1x4x5, 4x6x2 -> 1x6x6', 4 * 5 * 6 * 2, { transposed: true }],
     ['addmm', '5, 3x4, 4x5 -> 3x5', 3 * 4 * 5],
-  ]);
-});
-
-describe('Paddle', () => {
-  checkTable(paddle, [
-    ['mul', '2x3x2x2, 12x5 -> 2x5', 2 * 12 * 5],
-    ['matmul_v2', '2x4x3, 2x4x5 -> 2x3x5', 2 * 3 * 4 * 5],
-    [
-      'rnn',
-      '5x2x3, WeightList[0]:16x3, WeightList[1]:16x4, WeightList[2]:16 -> 5x2x4',
-      10 * 16 * 7,
-    ],
-    ['lookup_table', '2x1, 10x4 -> 2x4', 0],
   ]);
 });
 

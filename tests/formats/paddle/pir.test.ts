@@ -16,7 +16,7 @@ test('data and fetch name the inputs and outputs, and have no boxes', async () =
   const document = await open(...RELU);
   const type = { kind: 'tensor', elementType: 'float32', shape: [null, 2] };
   expect(document.model.inputs).toMatchObject([{ name: 'x', type }]);
-  expect(document.model.outputs).toEqual([{ name: 'y', type }]);
+  expect(document.model.outputs).toEqual([{ name: 'y', type: { ...type, isHint: true } }]);
   expect(edgesOf(firstPicture(document))).toEqual(['x → relu', 'relu → y']);
 });
 

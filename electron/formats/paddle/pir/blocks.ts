@@ -7,6 +7,7 @@ import type { MutableValue } from '../../../model/rows';
 import { warnOfUndefined, warnOfUnreadable } from '../../warnings';
 import type { Annotator } from '../annotations';
 import { setConstant } from '../constants';
+import { asHint } from '../hints';
 import { nameIn, readAttributes } from './attributes';
 import { TABLE, entryOfOperator, operatorOf } from './operators';
 import { readType } from './types';
@@ -127,7 +128,8 @@ export class BlockReader {
     }
     const label = name || this.fetchedAs.get(id) || `%${String(id).replace('-', 'arg')}`;
     const value = this.builder.addValue(graph, label, origin);
-    value.type = readType(type);
+    const isGiven = origin === 'input' && graph.owner === NONE;
+    value.type = isGiven ? readType(type) : asHint(readType(type));
     this.values.set(id, value);
     return value;
   }

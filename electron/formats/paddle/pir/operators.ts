@@ -2,9 +2,10 @@ import families from '#resources/operators/paddle-pir.json';
 import { cached } from '../../../model/memoize';
 import type { Operator } from '../../../model/operator';
 import { OperatorTable } from '../../operator-table';
+import { pirMappingOf } from '../mapping';
 import { withoutDialect } from './parse';
 
-export const TABLE = new OperatorTable(families, { origin: 'Paddle PIR' });
+export const TABLE = new OperatorTable(families, { origin: 'Paddle PIR', mappingOf: pirMappingOf });
 const ENTRIES = new Map<Operator, string>();
 
 /** The operator of an operation's `#`, such as `1.conv2d`. */

@@ -1,6 +1,7 @@
 import type { ModelBuilder } from '../../../model/builder';
 import type { Graph, ValueOrigin } from '../../../model/model';
 import type { MutableValue } from '../../../model/rows';
+import { asHint } from '../hints';
 import type { BlockDesc, VarDesc } from './messages';
 import type { Argument } from './slots';
 import { describe } from './variables';
@@ -31,7 +32,9 @@ export class BlockScope {
 
   /** A value of the variable's type, which the variable does not hold yet. */
   create(name: string, origin: ValueOrigin): MutableValue {
-    return describe(this.builder.addValue(this.graph, name, origin), this.declaration(name));
+    const value = describe(this.builder.addValue(this.graph, name, origin), this.declaration(name));
+    if (origin === 'result' || (origin === 'input' && this.outer)) value.type = asHint(value.type);
+    return value;
   }
 
   assign(value: MutableValue): MutableValue {

@@ -3,6 +3,7 @@ import families from '#resources/operators/paddle.json';
 import { cached } from '../../../model/memoize';
 import type { Operator, Parameter } from '../../../model/operator';
 import { OperatorTable } from '../../operator-table';
+import { programMappingOf } from '../mapping';
 import { AttrType, type OpDesc, type Slot } from './messages';
 
 /** A variable in its slot. Several in one slot are numbered: `X[0]`, `X[1]`. */
@@ -18,7 +19,7 @@ export interface Signature {
   readonly outputs: Argument[];
 }
 
-const TABLE = new OperatorTable(families, { origin: 'Paddle' });
+export const TABLE = new OperatorTable(families, { origin: 'Paddle', mappingOf: programMappingOf });
 
 /** The likeliest names of the main arguments of operators that the table lacks. */
 const USUAL_INPUTS = ['X', 'Input', 'Y', 'Filter'].map((name) => ({ name }));
