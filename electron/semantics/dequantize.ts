@@ -21,6 +21,8 @@ const MOVERS: readonly SharedOperator[] = [
   'unsqueeze',
 ];
 
+const MAX_MOVES = 3;
+
 /** Undefined unless an operation says how to get them, from scales that the file holds. */
 export function dequantize(model: Model, { id, tensor: codes }: Value): Tensor | undefined {
   if (!codes) return undefined;
@@ -77,13 +79,15 @@ function bias(codes: Tensor, { node, operator, role }: Operand): Tensor | undefi
 }
 
 /** Codes that are moved first, as an embedding's rows are, must all have one scale. */
-function moved(model: Model, codes: Tensor, { node, operator, role }: Operand): Tensor | undefined {
-  if (role !== 'x' || !MOVERS.includes(operator)) return undefined;
-  const next = [...usesOf(model, node.operation.outputs[0])].find(
-    (use) => use.operator === 'dequantize',
-  );
-  const scale = next?.node.stored('xScale');
-  return next && scale && elementCount(scale.shape) === 1 ? scaled(codes, next) : undefined;
+function moved(model: Model, codes: Tensor, use: Operand, moves = MAX_MOVES): Tensor | undefined {
+  if (use.role !== 'x' || !MOVERS.includes(use.operator) || moves === 0) return undefined;
+  for (const next of usesOf(model, use.node.operation.outputs[0])) {
+    const scale = next.node.stored(`${next.role}Scale`, next.index);
+    if (scale) return elementCount(scale.shape) === 1 ? scaled(codes, next) : undefined;
+    const further = moved(model, codes, next, moves - 1);
+    if (further) return further;
+  }
+  return undefined;
 }
 
 const PACKED_TYPES: Partial<Record<number, ElementType>> = { 2: 'uint2', 4: 'uint4', 8: 'uint8' };

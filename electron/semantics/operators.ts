@@ -79,8 +79,12 @@ const LAYERS = {
   /**
    * Every step meets each of `weights` once. `layout` (`TNC`) and each word of `results` spell axes:
    * T steps, N batch, C features, H `hidden`, D `directions` (1), W for D×H, S for `layers`×D, and 1.
+   * The weights' last axes are `OI` or, by `weightLayout`, `IO`.
    */
-  recurrent: takes('x weights biases', 'layout results hidden directions layers features'),
+  recurrent: takes(
+    'x weights biases',
+    'layout results hidden directions layers features weightLayout',
+  ),
 };
 
 const POOLING = {

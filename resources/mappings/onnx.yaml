@@ -291,9 +291,9 @@ runtime:
     weightsBits: $expert_weight_bits | 4
     biases: [$4, $7, $10]
     k: $k
-  # This operator's weights are transposed.
   DynamicQuantizeLSTM:
     <<: *recurrent
+    weightLayout: IO
     features: $1.shape[1]
     hidden: $hidden_size | $2.shape[1]
     weightsScale: [$8, $10]

@@ -85,7 +85,7 @@ export const ADAPTERS: Record<string, Adapter> = {
   hasOutputCount: (node) => node.has('num_outputs'),
   copiesZeros: (node) => !node.flag('allowzero'),
   /** Runtimes check the axis on loading only from opset 11 on. */
-  checkedAxis: (node) => (opsetOf(node) < 11 ? undefined : node.attribute('axis')),
+  checkedAxis: (node) => (opsetOf(node) < 11 ? undefined : { arguments: node.find('axis') }),
   concatAxis: (node) => (opsetOf(node) < 4 ? 1 : undefined),
   isBatched: (node) => opsetOf(node) < 9,
   /** 0 means that it is left out. */

@@ -34,6 +34,13 @@ export function outputAxisOf(node: Node): number {
   return front.includes('O') ? front.indexOf('O') : back.indexOf('O') - back.length;
 }
 
+/** The sizes of a convolution's weight along the kernel's axes. */
+export function kernelAxesOf(node: Node): Shape | undefined {
+  const [{ length: first }] = weightLayoutOf(node);
+  const shape = node.shape('weight');
+  return shape?.slice(first, first + shape.length - 2);
+}
+
 function operandsOf(node: Node): [Images, Filters] | undefined {
   const stated = node.ints('kernel');
   const weight = node.has('weight') ? node.shape('weight') : undefined;
