@@ -37,7 +37,7 @@ export interface MemoryReport {
   readonly peak: string;
   /** The cache's size in all and per token, as far as the model has them. */
   readonly cache: readonly { readonly title: string; readonly text: string }[];
-  /** How many operations run. Each is a step, counted from 0. */
+  /** How many operations run. Each is a step, counted from 0. None if there is nothing to chart. */
   readonly steps: number;
   readonly peakStep: number;
   /** The run in even parts, no more than a screen has pixels, each with its highest step. */

@@ -181,8 +181,8 @@ export interface RunRules {
   /** How often an operation runs its inner graphs: 1 unless it is a loop, undefined if unknown. */
   readonly tripCount?: (model: Model, operation: Operation, sizesOf: SizesOf) => number | undefined;
   readonly findRegions?: (model: Model, graph: Graph, sizesOf: SizesOf) => Regions;
-  /** A value for each variable or buffer that these graphs keep between runs, and take as no input. */
-  readonly findStates?: (model: Model, graphs: readonly Graph[]) => readonly ValueId[];
+  /** A value for each variable or buffer that these operations keep between runs, but for inputs. */
+  readonly findStates?: (model: Model, running: readonly Operation[]) => readonly ValueId[];
 }
 
 /** An operation's name, or its operator's if it has none. */

@@ -63,14 +63,16 @@
         {title}<strong>{text}</strong>
       </button>
     {/each}
-    {#if cost?.memory}
+    {#if cost?.memory?.steps}
       <button class="total" title="Chart the live bytes" onclick={() => (view = 'memory')}>
         Peak activations<strong>{cost.memory.peak}</strong>
       </button>
-      {#each cost.memory.cache as { title, text } (title)}
-        <div class="total">{title}<strong>{text}</strong></div>
-      {/each}
+    {:else if cost?.memory}
+      <div class="total">Peak activations<strong>{cost.memory.peak}</strong></div>
     {/if}
+    {#each cost?.memory?.cache ?? [] as { title, text } (title)}
+      <div class="total">{title}<strong>{text}</strong></div>
+    {/each}
     {#each types?.symbols.slice(0, MAX_SYMBOLS) ?? [] as name (name)}
       <div class="symbol">
         <Name text={printable(name)} />

@@ -1,10 +1,18 @@
 // What a model keeps from one run to the next: a KV cache, or the states of recurrent layers.
 import { graphsRunFrom } from '../../model/entry-points';
 import { memoized } from '../../model/memoize';
-import { NONE, type Graph, type Model, type Value, type ValueId } from '../../model/model';
+import {
+  NONE,
+  type Graph,
+  type Model,
+  type Operation,
+  type Value,
+  type ValueId,
+} from '../../model/model';
 import { symbolsIn } from '../../model/sizes/parse';
 import { isKnownSize, shapeIn, type Dimension } from '../../model/value-type';
 import { feedbackOf, type Feedback } from './feedback';
+import { reachabilityOf } from './reachability';
 
 /** One tensor of the cache. A state, which is updated in place, has no `present`. */
 export interface CacheEntry extends Feedback {
@@ -74,8 +82,16 @@ function statesOf(model: Model): Feedback[] {
   const inputs = graphs.filter(ownsInputs).flatMap((graph) => graph.inputs);
   return [
     ...inputs.filter((id) => values[id].type?.kind === 'state'),
-    ...(runRules?.findStates?.(model, graphs) ?? []),
+    ...(runRules?.findStates?.(model, runningIn(model, graphs)) ?? []),
   ].map((past) => ({ past, present: NONE, holdsTokens: isOfAttention(values[past]) }));
+}
+
+/** What only initializes or restores a variable does not make it a state. */
+function runningIn(model: Model, graphs: readonly Graph[]): Operation[] {
+  const { entry } = reachabilityOf(model);
+  return graphs
+    .flatMap(({ operations }) => operations)
+    .flatMap((id) => (entry[id] === NONE ? [] : model.operations[id]));
 }
 
 /** Keys and values have a batch, heads, tokens and a head's size. Most buffers have no name. */

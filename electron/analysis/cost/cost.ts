@@ -161,6 +161,10 @@ export function caveatsOf(cost: Cost): string[] {
     totals.unestimated > 0 &&
       `The MACs leave out ${counted(totals.unestimated, 'operation')} that could not be estimated.`,
     unsized > 0 && `The activation bytes leave out ${counted(unsized, 'result')} of unknown size.`,
+    isRunnable &&
+      unsized === 0 &&
+      (cost.memory.peak.bound & Bound.lower) !== 0 &&
+      'The peak leaves out values that are hidden, or of unknown size.',
     cost.hasUncountedLoops && 'Of a loop whose count is unknown, one round counts.',
     cost.hasBranches && 'Of branches, the costliest counts.',
     ((bounds.macs | bounds.activationBytes) & Bound.upper) !== 0 &&

@@ -21,7 +21,8 @@ export class Memory {
     const { steps, buffers, bound } = lifetimes;
     this.liveBytes = this.sumOfAlive((buffer) => buffers.bytes[buffer]);
     this.bounds = new Uint8Array(steps.length).fill(bound);
-    for (const bit of [Bound.lower, Bound.upper]) {
+    const ofBuffers = buffers.bound.reduce((all, each) => all | each, 0);
+    for (const bit of [Bound.lower, Bound.upper].filter((each) => ofBuffers & each)) {
       const counts = this.sumOfAlive((buffer) => buffers.bound[buffer] & bit);
       counts.forEach((count, step) => (this.bounds[step] |= count > 0 ? bit : 0));
     }
@@ -29,7 +30,7 @@ export class Memory {
     this.peak = {
       // Without an operation, the inputs are all there is.
       amount: this.liveBytes[this.peakStep] ?? buffers.bytes.reduce((a, b) => a + b, 0),
-      bound: buffers.bound.reduce((all, each) => all | each, bound),
+      bound: bound | ofBuffers,
     };
   }
 

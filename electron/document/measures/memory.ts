@@ -13,7 +13,7 @@ const MAX_VALUES = 20;
 
 export function memoryReport({ memory, cache }: Cost): MemoryReport {
   const { liveBytes, peak, peakStep } = memory;
-  const steps = liveBytes.length;
+  const steps = peak.amount > 0 ? liveBytes.length : 0;
   const parts = Math.min(steps, MAX_PARTS);
   const startOf = (part: number): number => Math.floor((part * steps) / parts);
   const step = Int32Array.from(

@@ -1,4 +1,4 @@
-import type { Graph, Model, Operation, ValueId } from '../../model/model';
+import type { Model, Operation, ValueId } from '../../model/model';
 
 /** The inputs that these kernels write to. One whose name ends in `_` writes to its first. */
 const CACHE_POSITIONS = new Map([
@@ -8,16 +8,17 @@ const CACHE_POSITIONS = new Map([
 ]);
 
 /** A mutable buffer is there before the method starts, and a kernel writes to it in place. */
-export function findStates({ operations, values }: Model, graphs: readonly Graph[]): ValueId[] {
+export function findStates(
+  { operations, values }: Model,
+  running: readonly Operation[],
+): ValueId[] {
   function beforeViews(id: ValueId): ValueId {
     let value = id;
     while (operations[values[value]?.producer]?.operator.name === 'view')
       value = operations[values[value].producer].inputs[0];
     return value;
   }
-  const written = graphs
-    .flatMap((graph) => graph.operations)
-    .flatMap((id) => writtenBy(operations[id]).map(beforeViews));
+  const written = running.flatMap(writtenBy).map(beforeViews);
   return [...new Set(written)].filter((id) => values[id]?.origin === 'weight');
 }
 

@@ -15,6 +15,7 @@ import { recognise, type Form } from './format';
 import { modelSchema, type MetaGraphProto, type SavedModelProto } from './messages';
 import { declarationsOf, readMetaGraph } from './meta-graph';
 import { signaturesOf } from './serving';
+import { findStates } from './states';
 
 const LABELS: Record<Form, string> = {
   SavedModel: 'TensorFlow SavedModel',
@@ -69,7 +70,7 @@ export function readTensorFlow(input: ModelInput): Model {
     isCalledByName: true,
     countMacs,
     parameterRules,
-    runRules: runRulesOf(metaGraphs),
+    runRules: { ...runRulesOf(metaGraphs), findStates },
     // Any node can be asked for by name, and tracing leaves unused ones in most sound functions.
     hasEffect: () => true,
   });

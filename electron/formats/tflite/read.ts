@@ -34,7 +34,7 @@ export function readTfLite(input: ModelInput): Model {
     mainGraph: new SubgraphReader(context).readAll().id,
     properties: modelProperties(context, input.file),
     countMacs,
-    runRules: { tripCount, findStates: (each, graphs) => findStates(each, graphs, scratch) },
+    runRules: { tripCount, findStates: (each, running) => findStates(each, running, scratch) },
   });
   return {
     ...read,

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { cacheOf } from '../../../electron/analysis/cost/cache';
 import * as et from '../../support/executorch';
 import { onnxModel } from '../../support/onnx';
+import * as tf from '../../support/tensorflow';
 import * as tflite from '../../support/tflite';
 
 /** Each entry as `past > present @ token axis`. */
@@ -121,4 +122,34 @@ test('a variable tensor of TFLite is a state, and scratch memory is not', async 
   const operators = [tflite.operator('npu', [0, 2, 3], [1])];
   const bytes = tflite.tfLiteBytes([{ tensors, inputs: [0], outputs: [1], operators }]);
   expect(entriesOf((await tflite.openTfLite(bytes)).model)).toEqual(['h > - @ -']);
+});
+
+test('a resource variable of TFLite is one state, however often it is assigned', async () => {
+  const [VAR_HANDLE, ASSIGN_VARIABLE] = [142, 144];
+  const operators = [
+    tflite.operator(VAR_HANDLE, [], [2]),
+    tflite.operator(ASSIGN_VARIABLE, [2, 0], []),
+    tflite.operator('TANH', [0], [1]),
+    tflite.operator(ASSIGN_VARIABLE, [2, 1], []),
+  ];
+  const tensors = tflite.tensors('x y handle');
+  const bytes = tflite.tfLiteBytes([{ tensors, inputs: [0], outputs: [1], operators }]);
+  expect(entriesOf((await tflite.openTfLite(bytes)).model)).toEqual(['y > - @ -']);
+});
+
+test('a variable of TensorFlow is a state if a signature writes to it', async () => {
+  const nodes = [
+    tf.placeholder('x', 2),
+    tf.variable('sum', 2),
+    tf.variable('w', 2),
+    tf.constant('start', 'DT_FLOAT', [2]),
+    tf.node('init = AssignVariableOp(w, start)'),
+    tf.node('set = AssignVariableOp(sum, x)'),
+    tf.node('a = ReadVariableOp(w)'),
+    tf.node('b = ReadVariableOp(sum, ^set)'),
+    tf.node('y = Mul(a, b)'),
+  ];
+  const signatureDef = { serving_default: tf.signature({ x: 'x:0' }, { y: 'y:0' }) };
+  const { model } = await tf.openSavedModel({ graphDef: tf.graph(nodes), signatureDef });
+  expect(entriesOf(model)).toEqual(['sum > - @ -']);
 });
