@@ -45,16 +45,20 @@
     {const { operation, largest, valueCount } = $derived(point)}
     <section aria-label="Live values">
       <p class="caption">
-        <span>Operation {formatCount(point.step + 1)} of {formatCount(report.steps)}</span>
+        <span class="ellipsis">
+          Step {formatCount(point.step + 1)} of {formatCount(report.steps)}
+        </span>
         {#if point.step !== report.peakStep}
-          <button class="link" onclick={() => pick(report.peakStep)}>Go to the peak</button>
+          <button class="link" onclick={() => pick(report.peakStep)}>To the peak</button>
         {/if}
       </p>
       <button class="operation hbox hoverable" onclick={() => session.goTo(operation.element)}>
         <EntryLabel entry={operation} />
       </button>
       <p class="caption">
-        <span>{counted(valueCount, 'value')} alive</span><strong>{point.text}</strong>
+        <span class="ellipsis">{counted(valueCount, 'value')} alive</span><strong>
+          {point.text}
+        </strong>
       </p>
       <ul>
         {#each largest as value, index (index)}

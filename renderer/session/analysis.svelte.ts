@@ -1,3 +1,4 @@
+import { SvelteMap } from 'svelte/reactivity';
 import { NO_ASSUMPTIONS, type Assumptions } from '$contract/assumptions';
 import type { ChecksReport } from '$contract/checks-api';
 import type { CostReport } from '$contract/measures-api';
@@ -58,7 +59,7 @@ export class Analyses {
   readonly readingWeights = new Work<ChecksReport>();
 
   /** The sizes that were set for the functions that do not show. */
-  private readonly sizesByFunction = new Map<string | undefined, Assumptions>();
+  private readonly sizesByFunction = new SvelteMap<string | undefined, Assumptions>();
   private latestTurn = 0;
 
   constructor(private readonly host: AnalysisHost) {

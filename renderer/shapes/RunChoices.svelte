@@ -8,7 +8,7 @@
 
   const { session, report }: { session: Session; report: TypesReport } = $props();
 
-  const TOKENS = { prefill: 'New tokens', decode: 'Tokens in the cache' };
+  const TOKENS = { prefill: 'New tokens', decode: 'Cached tokens' };
 
   const { analyses } = $derived(session);
   const { functions, presets, preset } = $derived(report);
