@@ -49,7 +49,11 @@ function typesReport(
   const given = model.graphs[model.mainGraph].inputs.map((id) => model.values[id]);
   const types = new Map(given.map((value) => [value.name, typeOf(value)]));
   const set = withCompleteShapes(model, assumptions).inputs;
-  const results = model.values.filter(({ origin }) => origin === 'result');
+  const isOfFunction = (graph: GraphId): boolean =>
+    !assumptions.function || functionsRunning(model, graph).includes(assumptions.function);
+  const results = model.values.filter(
+    ({ origin, graph }) => origin === 'result' && isOfFunction(graph),
+  );
   return {
     functions: functionChoices(analyses.model),
     lengths: cacheOf(model).symbols,
