@@ -1,3 +1,4 @@
+import type { BlockKind } from '../contract/block-kind';
 import type { ElementRef } from '../contract/element';
 import type { OperatorKind } from '../contract/operator-kind';
 import { Fold, type BoxKind, type Stack } from '../contract/picture/picture';
@@ -10,8 +11,13 @@ export interface DraftBox {
   readonly parent: number;
   readonly element: ElementRef;
   readonly title: string;
+  /** The file's own name, beside a title that says what the box is. */
+  readonly name: string;
+  readonly block: BlockKind | undefined;
   readonly details: readonly string[];
   readonly tint: OperatorKind;
+  /** It is filled with its tint, as a standard block is. */
+  readonly isFilled: boolean;
   readonly fold: Fold;
   readonly foldKey: string;
   /** How many operations of the picture's own graph it stands for. */
@@ -82,8 +88,11 @@ export class PictureDraft {
       parent: draft.parent,
       element: draft.element,
       title: draft.title,
+      name: draft.name ?? '',
+      block: draft.block,
       details: draft.details ?? NO_DETAILS,
       tint: draft.tint ?? 'other',
+      isFilled: draft.isFilled ?? false,
       fold: draft.fold ?? Fold.none,
       foldKey: draft.foldKey ?? '',
       operations: draft.operations ?? 0,

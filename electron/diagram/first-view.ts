@@ -1,18 +1,20 @@
 import { countOperations } from '../analysis/operator-counts';
 import type { View } from '../contract/picture/view';
-import { isGroup, sizeOf, type Group, type Item } from '../hierarchy/group';
+import { holds, isGroup, sizeOf, type Group, type Item } from '../hierarchy/group';
 import type { Grouping } from '../hierarchy/grouping';
 import type { Hierarchy } from '../hierarchy/hierarchy';
 import { graphsRunBy } from '../model/leaves';
 import { NONE, innerGraphs, type GraphId, type Model } from '../model/model';
 import { Folds, callsThrough, operationFoldKey } from './folds';
 
-/** Up to this many operations there is no clutter to spare anyone: all is open and drawn. */
+/** Up to this many operations there is no clutter to spare anyone: all but blocks is open and drawn. */
 const SMALL_GRAPH = 30;
-const BOXES = { min: 8, withGroups: 45, withSubgraphs: 60 };
+const BOXES = { min: 8, besideLayer: 18, withGroups: 45, withSubgraphs: 60 };
 const MAX_SUBGRAPH_DEPTH = 4;
 /** The stack that is the model's body shows its member, if there is much to see in that. */
 const MAIN_STACK = { minMember: 12, minModules: 4, share: 0.5, shareIfLong: 0.3, long: 6 };
+/** An encoder and a decoder each show a layer. */
+const LAYERS = { max: 2, minShare: 0.08, minShareAlone: 0.25 };
 /** A large module opens if much of it is stacks, and any group if it hides a large stack. */
 const STAGE = { share: 0.1, stackShare: 0.2 };
 
@@ -53,6 +55,7 @@ class Opener {
   private readonly opened: Record<string, boolean> = {};
   private closed: Shown[] = [];
   private boxes = 0;
+  private showsLayer = false;
 
   constructor(
     private readonly hierarchy: Hierarchy,
@@ -62,17 +65,38 @@ class Opener {
   choose(): Record<string, boolean> {
     this.boxes = this.boxesOf(this.view.graph);
     this.showGraph(this.view.graph, '', 0);
+    this.openLayers();
     const declined = new Set<Shown>();
     for (let next; (next = this.largest((each) => !declined.has(each)));) {
       declined.add(next);
       if (!isGroup(next.item)) this.openOperation(next);
-      else if (isTelling(next) && !this.open(this.withNamesakes(next))) this.open([next]);
+      else if (this.admits(next) && !this.open(this.withNamesakes(next))) this.open([next]);
     }
     while (this.boxes < BOXES.min) {
-      const largest = this.largest(({ item }) => isGroup(item));
+      const largest = this.largest(({ item }) => isGroup(item) && !isMinorBlock(item));
       if (!largest || !this.open([largest])) break;
     }
     return this.opened;
+  }
+
+  /** Before all else, one layer of each main stack shows, with the groups around it. */
+  private openLayers(): void {
+    const grouping = this.hierarchy.groupingOf(this.view.graph);
+    for (const layers of mainLayersOf(grouping)) {
+      for (
+        let next;
+        (next = this.largest(({ item }) => isGroup(item) && holds(item, layers.start)));
+      ) {
+        if (!this.open([next], BOXES.withSubgraphs) || next.item === layers) break;
+      }
+      this.showsLayer = true;
+    }
+  }
+
+  /** Beside an open layer there is little height left for the stages of a backbone. */
+  private admits(shown: Shown): boolean {
+    const added = insideOf(shown.item, shown.folds.grouping).length;
+    return (!this.showsLayer || this.boxes + added <= BOXES.besideLayer) && isTelling(shown);
   }
 
   private largest(admits: (shown: Shown) => boolean): Shown | undefined {
@@ -96,11 +120,11 @@ class Opener {
     );
   }
 
-  private open(groups: readonly Shown[]): boolean {
+  private open(groups: readonly Shown[], budget = BOXES.withGroups): boolean {
     const insides = groups.map(({ item, folds }) => insideOf(item, folds.grouping));
     const added = insides.reduce((sum, items) => sum + items.length, 0);
     const isSmall = groups[0].folds.grouping.order.size <= SMALL_GRAPH;
-    if (this.boxes + added > (isSmall ? BOXES.withSubgraphs : BOXES.withGroups)) return false;
+    if (this.boxes + added > (isSmall ? BOXES.withSubgraphs : budget)) return false;
     this.boxes += added;
     this.closed = this.closed.filter((each) => !groups.includes(each));
     groups.forEach(({ item, folds, copies, depth }, i) => {
@@ -165,8 +189,49 @@ function insideOf(item: Item, { levels }: Grouping): readonly Item[] {
   return isGroup(items[0]) ? levels.itemsOf(items[0]) : [items[0]];
 }
 
+/** A layer or a normalization says all in its title. */
+function isMinorBlock({ block }: Group): boolean {
+  return (
+    block !== undefined &&
+    /convolution|linear|embedding|activation|norm|mask|rotary/.test(block.kind)
+  );
+}
+
+/** Stacks of layers with attention in them, or such a layer alone: the largest first. */
+function mainLayersOf({ levels }: Grouping): Group[] {
+  const hasAttention = (item: Item): boolean =>
+    isGroup(item) &&
+    levels.itemsOf(item).some((each) => isGroup(each) && each.block?.kind === 'attention');
+  const layersIn = (items: readonly Item[]): Group[] =>
+    items.filter(isGroup).flatMap((group) => {
+      if (group.kind === 'block' || sizeOf(group) < LAYERS.minShare * levels.order.size) return [];
+      const inside = levels.itemsOf(group);
+      if (group.kind !== 'stack') {
+        const inner = layersIn(inside);
+        return inner.length === 0 &&
+          hasAttention(group) &&
+          sizeOf(group) >= LAYERS.minShareAlone * levels.order.size
+          ? [group]
+          : inner;
+      }
+      return hasAttention(inside[0])
+        ? [group]
+        : layersIn(inside.slice(0, 1)).length > 0
+          ? [group]
+          : [];
+    });
+  const found = layersIn(levels.top).sort((a, b) => sizeOf(b) - sizeOf(a));
+  // Stages of like layers are all seen in one of them.
+  const sizes = found.map(
+    (group) =>
+      levels.itemsOf(group.kind === 'stack' ? (levels.itemsOf(group)[0] as Group) : group).length,
+  );
+  return found.filter((_, i) => sizes.indexOf(sizes[i]) === i).slice(0, LAYERS.max);
+}
+
 function isTelling({ item, copies, folds: { grouping } }: Shown): boolean {
   const { levels } = grouping;
+  if (item.kind === 'block') return false;
   if (!isGroup(item) || levels.order.size <= SMALL_GRAPH) return true;
   const share = (sizeOf(item) * copies) / levels.order.size;
   if (item.kind === 'stack') {

@@ -23,12 +23,14 @@ export interface Label extends Line {
 
 export interface MeasuredBox extends LayoutBox {
   readonly title: string;
+  readonly name: string;
   readonly details: string;
   readonly stack?: Stack;
 }
 
-const MAX_TEXT_WIDTH = { title: 280, detail: 240, pill: 240, stub: 170, note: 240 };
+const MAX_TEXT_WIDTH = { title: 280, detail: 240, pill: 240, stub: 170, note: 280, name: 150 };
 const STEPPER = { maxTextWidth: 130, padding: 8, measuredLabels: 256 };
+const NAME_GAP = 14;
 const MIN_WIDTH = { card: 76, pill: 64 };
 
 /** Enough for `batch×seq×4096`. Most labels find more room than they were promised. */
@@ -43,6 +45,7 @@ export class Measurer {
   private readonly pill = fitter(FONTS.pill, MAX_TEXT_WIDTH.pill);
   private readonly stub = fitter(FONTS.pill, MAX_TEXT_WIDTH.stub);
   private readonly note = fitter(FONTS.note, MAX_TEXT_WIDTH.note);
+  private readonly name = fitter(FONTS.note, MAX_TEXT_WIDTH.name);
   private readonly member = fitter(FONTS.note, STEPPER.maxTextWidth);
   private readonly label = fitter(FONTS.detail, MAX_LABEL_WIDTH);
 
@@ -53,10 +56,15 @@ export class Measurer {
     const isPill = box.kind === 'input' || box.kind === 'output' || box.kind === 'stub';
     const fitTitle = box.kind === 'stub' ? this.stub : isPill ? this.pill : this.title;
     const title = fitTitle(box.title);
-    const details = box.details.map(box.kind === 'group' ? this.note : this.detail);
+    const details = box.details.map(box.kind === 'group' || box.isFilled ? this.note : this.detail);
+    const name = this.name(box.name);
 
     const chevron = box.fold === Fold.closed ? CHEVRON_WIDTH : 0;
-    const titleWidth = chevron + title.width + (box.badge ? badgeWidth(box.badge) : 0);
+    const titleWidth =
+      chevron +
+      title.width +
+      (box.name ? NAME_GAP + name.width : 0) +
+      (box.badge ? badgeWidth(box.badge) : 0);
     const widest = details.reduce((max, { width }) => Math.max(max, width), titleWidth);
     const width = isPill
       ? Math.max(MIN_WIDTH.pill, widest + 2 * PILL.padding)
@@ -70,6 +78,7 @@ export class Measurer {
       header: undefined,
       importance: box.importance,
       title: title.text,
+      name: name.text,
       details: details.map(({ text }) => text).join('\n'),
     };
   }
@@ -91,7 +100,9 @@ export class Measurer {
 
   private frame(box: DraftBox): MeasuredBox {
     const title = this.title(box.title);
-    const note = this.note(box.details[0] ?? '');
+    // A stack's header is crowded, so there a name takes the place of the count of operations.
+    const notes = [box.name, box.stack && box.name ? '' : box.details[0]];
+    const note = this.note(notes.filter(Boolean).join(' · '));
     const stack = box.stack && this.stack(box.stack);
     const controls = stack ? controlsWidth(stack) + CONTROL.gap : 0;
     return {
@@ -101,6 +112,7 @@ export class Measurer {
       header: { titleWidth: CHEVRON_WIDTH + title.width, noteWidth: note.width + controls },
       importance: box.importance,
       title: title.text,
+      name: box.name,
       details: note.text,
       stack,
     };

@@ -1,3 +1,4 @@
+import { BLOCK_KIND_NAMES } from '../contract/block-kind';
 import { elementKey, type ElementRef } from '../contract/element';
 import { OPERATOR_KINDS } from '../contract/operator-kind';
 import {
@@ -143,6 +144,8 @@ function packBoxes(
     height: column(Float64Array, layout.boxes, ({ height }) => height),
     kind: column(Uint8Array, boxes, ({ kind }) => BOX_KINDS.indexOf(kind)),
     tint: column(Uint8Array, boxes, ({ tint }) => OPERATOR_KINDS.indexOf(tint)),
+    isFilled: column(Uint8Array, boxes, ({ isFilled }) => Number(isFilled)),
+    block: column(Int8Array, boxes, ({ block }) => (block ? BLOCK_KIND_NAMES.indexOf(block) : -1)),
     fold: column(Uint8Array, boxes, ({ fold }) => fold),
     parent: column(Int32Array, boxes, ({ parent }) => parent),
     element: column(Float64Array, boxes, ({ element }) => elementKey(element)),
@@ -150,6 +153,7 @@ function packBoxes(
     repeat: column(Int32Array, boxes, ({ repeat }) => repeat),
     differs: column(Uint8Array, boxes, ({ differs }) => Number(differs)),
     title: column(Int32Array, measured, ({ title }) => strings.indexOf(title)),
+    name: column(Int32Array, measured, ({ name }) => strings.indexOf(name)),
     details: column(Int32Array, measured, ({ details }) => strings.indexOf(details)),
     foldKey: column(Int32Array, boxes, ({ foldKey }) => strings.indexOf(foldKey)),
     badge: column(Int32Array, boxes, ({ badge }) => strings.indexOf(badge)),
@@ -191,7 +195,7 @@ function packEdges(
 }
 
 /** A typed array with a number for each item. Their own `from` is several times slower. */
-function column<Item, Numbers extends Float64Array | Int32Array | Uint8Array>(
+function column<Item, Numbers extends Int8Array | Float64Array | Int32Array | Uint8Array>(
   Type: new (length: number) => Numbers,
   items: readonly Item[],
   numberOf: (item: Item) => number,

@@ -1,10 +1,11 @@
 import { IdLists } from '../model/id-lists';
-import { Group, newGroup, newLeaf, shifted, type Item } from './group';
+import type { ScopePath } from './blocks/nesting';
+import { Group, newLeaf, shifted, type Item } from './group';
 import type { Scope } from './scope';
 import type { TopologicalOrder } from './topological-order';
 import { orderByWiring } from './wiring-order';
 
-/** A flow in an order in which each module is one range, and the items at its top. */
+/** A graph in an order in which each module is one range, and the items at its top. */
 export interface Arrangement {
   readonly order: TopologicalOrder;
   readonly parts: readonly Item[];
@@ -19,19 +20,42 @@ interface Parts {
 /** A module that has been arranged. */
 interface Template {
   readonly steps: Int32Array;
-  readonly items: readonly Item[];
+  readonly scope: Scope;
+  readonly group: Group;
 }
 
-export function arrange(
-  order: TopologicalOrder,
-  scopes: readonly Scope[] | undefined,
-): Arrangement {
+/** The scopes around each step, as far as they are known. */
+export interface Scopes {
+  readonly paths: readonly ScopePath[];
+  /** Without blocks. */
+  readonly stated: readonly ScopePath[];
+  readonly isSide: Uint8Array;
+  /** Whether a module's blocks are still to be found, which `expand` does. */
+  isDeferred(module: Scope): boolean;
+  expand(module: Scope): void;
+  nameOf(module: Scope): string;
+}
+
+/** The scopes as the file states them, if it does, without blocks. */
+export function plainScopes({ size }: TopologicalOrder, scopes?: readonly Scope[]): Scopes {
+  const paths = scopes?.map(({ path }) => path) ?? Array<ScopePath>(size).fill([]);
+  return {
+    paths,
+    stated: paths,
+    isSide: new Uint8Array(size),
+    isDeferred: () => false,
+    expand() {},
+    nameOf: ({ name }) => name,
+  };
+}
+
+export function arrange(order: TopologicalOrder, scopes: Scopes): Arrangement {
   const arranger = new Arranger(order, scopes);
   const parts = arranger.level(
     order.leaves.map((_, step) => step),
     0,
   );
-  return { order: order.reordered(arranger.permutation), parts };
+  return { order: order.reordered(arranger.permutation, scopes.isSide), parts };
 }
 
 const OUTSIDE = -1;
@@ -45,7 +69,7 @@ class Arranger {
 
   constructor(
     private readonly order: TopologicalOrder,
-    private readonly scopes: readonly Scope[] | undefined,
+    private readonly scopes: Scopes,
   ) {
     this.partOf = new Int32Array(order.size).fill(OUTSIDE);
   }
@@ -63,38 +87,67 @@ class Arranger {
     if (!scope || parts.steps.lengthOf(part) === 1) {
       return newLeaf(this.permutation.push(parts.steps.firstOf(part)) - 1, scope?.name ?? '');
     }
-    // A module that holds only another is one group with it.
     const steps = parts.steps.view(part);
-    let name = scope.name;
-    let inner = depth + 1;
-    for (let only; (only = this.sharedScope(steps, inner)); inner++) {
-      name = only.name.startsWith(name) ? only.name : `${name}.${only.name}`;
-    }
-    return this.module(name, steps, inner);
+    const isDeferred = this.scopes.isDeferred(scope);
+    const key = `${depth} ${steps.length} ${isDeferred} ${scope.block?.kind}`;
+    const template = this.templates.get(key);
+    const paths = isDeferred ? this.scopes.stated : this.scopes.paths;
+    if (template && this.follows(template, steps, paths, depth + 1))
+      return this.copy(template, scope, steps);
+
+    this.scopes.expand(scope);
+    const group = this.module(scope, steps, depth + 1);
+    this.templates.set(key, { steps, scope, group });
+    return group;
   }
 
-  private module(name: string, steps: Int32Array, depth: number): Group {
-    const { permutation, templates } = this;
-    const key = `${depth} ${steps.length}`;
-    const template = templates.get(key);
-    if (!template || !this.follows(template, steps, depth)) {
-      const items = this.level(steps, depth);
-      templates.set(key, { steps, items });
-      return newGroup('module', items, name);
+  /** A module that holds only another, or only a block, is one group with it. */
+  private module(scope: Scope, steps: Int32Array, depth: number): Group {
+    let [name, block] = [this.scopes.nameOf(scope), scope.block];
+    let inner = depth;
+    for (let only; (only = this.sharedScope(steps, inner)); inner++) {
+      name = only.name.startsWith(name) ? only.name : [name, only.name].filter(Boolean).join('.');
+      block ??= only.block;
     }
-    const [start, from] = [permutation.length, template.items[0].start];
-    const shift = steps[0] - template.steps[0];
-    for (let i = 0; i < steps.length; i++) permutation.push(permutation[from + i] + shift);
-    const parts = (): Item[] => template.items.map((item) => shifted(item, start - from));
-    return new Group('module', start, permutation.length, name, false, parts);
+    const start = this.permutation.length;
+    const items = this.level(steps, inner);
+    const isWhole = block?.members.length === steps.length;
+    const kind = isWhole ? 'block' : name ? 'module' : 'copy';
+    return new Group(
+      kind,
+      start,
+      start + steps.length,
+      name,
+      false,
+      items,
+      isWhole ? block : undefined,
+    );
+  }
+
+  private copy(
+    { steps: own, scope: original, group }: Template,
+    scope: Scope,
+    steps: Int32Array,
+  ): Item {
+    const { permutation } = this;
+    const [start, shift] = [permutation.length, steps[0] - own[0]];
+    for (let i = 0; i < steps.length; i++) permutation.push(permutation[group.start + i] + shift);
+    const [name, stem] = [scope, original].map((each) => this.scopes.nameOf(each));
+    const inner = group.name.startsWith(stem) ? group.name.slice(stem.length) : '';
+    return shifted(group, start - group.start, name + inner);
   }
 
   /**
-   * Whether a module's steps are the template's, moved along the flow, with the same names within.
+   * Whether a module's steps are the template's, moved along the order, with the same names within.
    * Most layers of a model are, and so need not be arranged again.
    */
-  private follows(template: Template, steps: Int32Array, depth: number): boolean {
-    const { scopes = [], order } = this;
+  private follows(
+    template: Template,
+    steps: Int32Array,
+    paths: readonly ScopePath[],
+    depth: number,
+  ): boolean {
+    const { order } = this;
     const { starts, items } = order.sources;
     const shift = steps[0] - template.steps[0];
     for (let i = 0; i < steps.length; i++) {
@@ -113,7 +166,7 @@ class Arranger {
             : items[ours] === items[theirs] + shift;
         if (!isAlike) return false;
       }
-      if (!scopes[step].isNamedLike(scopes[model], depth)) return false;
+      if (!areNamedAlike(paths[step], paths[model], depth)) return false;
     }
     return true;
   }
@@ -124,8 +177,8 @@ class Arranger {
   }
 
   private scopeAt(step: number, depth: number): Scope | undefined {
-    const path = this.scopes?.[step].path;
-    return path && depth < path.length ? path[depth] : undefined;
+    const path = this.scopes.paths[step];
+    return depth < path.length ? path[depth] : undefined;
   }
 
   /** A level's parts by their last steps, the order in which most files' modules follow. */
@@ -148,6 +201,7 @@ class Arranger {
   private dagOf({ steps }: Parts): {
     producers: IdLists;
     hashes: Int32Array;
+    isSide: (part: number) => boolean;
     leadsForwards: boolean;
   } {
     const { order, partOf } = this;
@@ -175,7 +229,8 @@ class Arranger {
       }
       producers.endRow();
     }
-    return { producers, hashes, leadsForwards };
+    const isSide = (part: number): boolean => this.scopes.isSide[steps.firstOf(part)] === 1;
+    return { producers, hashes, isSide, leadsForwards };
   }
 
   /**
@@ -220,4 +275,14 @@ class Arranger {
     }
     return pieces;
   }
+}
+
+/** Whether two paths have the same names and blocks from this depth on. */
+function areNamedAlike(path: ScopePath, other: ScopePath, depth: number): boolean {
+  if (path.length !== other.length) return false;
+  for (let i = depth; i < path.length; i++) {
+    if (path[i].name !== other[i].name || path[i].block?.kind !== other[i].block?.kind)
+      return false;
+  }
+  return true;
 }

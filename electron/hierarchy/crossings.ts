@@ -24,6 +24,7 @@ export function countCrossings(order: TopologicalOrder, items: readonly Item[]):
     const item = itemOf[offset];
     for (let at = starts[first + offset]; at < starts[first + offset + 1]; at++) {
       const source = sources[at];
+      if (source >= 0 && order.isSide[source]) continue;
       if (source >= first) lastUser[source - first] = item;
       if (source >= first || source === NO_SOURCE) continue;
       const { from, users } = outer.get(source) ?? { from: item, users: 0 };

@@ -1,12 +1,14 @@
 // Decides which operations are hidden unless a view asks for them.
 import { NONE, type Model, type Operation, type OperationId, type ValueId } from '../model/model';
 import { Traversal } from '../model/traversal';
+import { sharedNodeOf } from '../semantics/roles';
 import { Hidden, Visibility, isJoining, usersOfResults } from './visibility';
 
 export function defaultVisibility(model: Model): Visibility {
   const handlesData = findDataOperations(model);
   const visibility = new Visibility(model, handlesData, hideWhatServesData(model, handlesData));
   hideQuantization(model, visibility, handlesData);
+  hideCastsAtSkips(model, visibility, handlesData);
   hideTerminals(model, visibility);
   return visibility;
 }
@@ -112,6 +114,36 @@ function hideQuantization(model: Model, visibility: Visibility, handlesData: Uin
     (value) => value === NONE || visibility.isInline(value),
   )) {
     if (handlesData[id]) hidden[id] = Hidden.quantization;
+  }
+}
+
+/**
+ * Tracing a normalization that casts its input puts that cast before the skip connection too, where
+ * it would stand as a box in the main path of every layer.
+ */
+function hideCastsAtSkips(model: Model, { hidden }: Visibility, handlesData: Uint8Array): void {
+  const { columns, operations, graphs } = model;
+  const outputs = new Set(graphs.flatMap((graph) => graph.outputs));
+  const isSum = (id: OperationId): boolean =>
+    columns.operatorOf(id).kind === 'arithmetic' &&
+    sharedNodeOf(model, operations[id])?.meaning?.operator === 'add';
+  for (const id of columns.operationsWhere(
+    ({ trait, kind }) => trait === 'converts' && kind !== 'quantization',
+  )) {
+    const result = columns.outputs.firstOf(id);
+    if (
+      !handlesData[id] ||
+      result === NONE ||
+      columns.users.lengthOf(result) < 2 ||
+      outputs.has(result)
+    )
+      continue;
+    const isPlain =
+      columns.inputs.lengthOf(id) === 1 &&
+      columns.outputs.lengthOf(id) === 1 &&
+      !hasControlEdges(operations[id]);
+    if (isPlain && hidden[id] === Hidden.no && columns.users.of(result).some(isSum))
+      hidden[id] = Hidden.shapeArithmetic;
   }
 }
 

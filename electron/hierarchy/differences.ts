@@ -106,6 +106,18 @@ export interface Differences {
   readonly offsets: readonly number[];
 }
 
+/** Equal for steps that read the same masks and angles. */
+export function sideInputsOf({ sources, isSide, hashes }: TopologicalOrder, step: number): number {
+  let hash = 0;
+  for (let at = sources.starts[step]; at < sources.starts[step + 1]; at++) {
+    const source = sources.items[at];
+    // Each layer may have its own slice of one mask, which is no difference.
+    if (source >= 0 && isSide[source])
+      hash = mix(hash, hashes[source] + Math.max(...sources.of(source)));
+  }
+  return hash;
+}
+
 export function findDifferences(
   stack: Group,
   order: TopologicalOrder,
@@ -121,7 +133,7 @@ export function findDifferences(
     const isTyped = prints.hasTypedResult(leaves[i]);
     if (isTyped && references[offset] === NONE) references[offset] = leaves[i];
     hashes[i] = mix(
-      prints.of(leaves[i]),
+      mix(prints.of(leaves[i]), sideInputsOf(order, stack.start + i)),
       isTyped ? prints.ofResults(leaves[i], references[offset]) : 0,
     );
     if (hashes[i] !== hashes[offset]) varies[offset] = 1;

@@ -1,10 +1,8 @@
 import { bisector } from 'd3';
+import type { Block } from './blocks/block';
+import type { StepRange } from './topological-order';
 
-/** Every item is a range of its graph's flow: the steps from `start` up to `end`. */
-export interface StepRange {
-  readonly start: number;
-  readonly end: number;
-}
+export type { StepRange };
 
 /** One operation or weight. */
 export interface Leaf extends StepRange {
@@ -17,11 +15,12 @@ export interface Leaf extends StepRange {
 
 /**
  * - `module`: named by the file.
- * - `block`: found in the wiring.
+ * - `block`: a standard one, such as attention. It may also be a module that the file names.
+ * - `cluster`: cut from a crowded level where few values cross.
  * - `stack`: like items in a row or side by side, which are its members.
  * - `copy`: a member that is made of several items.
  */
-export type GroupKind = 'module' | 'block' | 'stack' | 'copy';
+export type GroupKind = 'module' | 'block' | 'cluster' | 'stack' | 'copy';
 
 export class Group implements StepRange {
   parent: Group | undefined;
@@ -36,9 +35,16 @@ export class Group implements StepRange {
     readonly isParallel: boolean,
     /** Most modules are copies of the one before, and are never opened. */
     private content: readonly Item[] | (() => readonly Item[]),
+    /** The block that was found here, or in the module of which this one is a copy. */
+    readonly block?: Block,
   ) {}
 
-  /** The group's contents, before repeats and blocks are looked for in there. */
+  /** A stack as all of a module. */
+  within(module: string): Group {
+    return new Group(this.kind, this.start, this.end, module, this.isParallel, this.content);
+  }
+
+  /** The group's contents, before repeats and clusters are looked for in there. */
   get parts(): readonly Item[] {
     if (typeof this.content === 'function') this.content = this.content();
     return this.content;
@@ -64,11 +70,24 @@ export function newGroup(
 export function shifted(item: Item, by: number, name = item.name): Item {
   if (!isGroup(item)) return newLeaf(item.start + by, name);
   const parts = (): Item[] => item.parts.map((part) => shifted(part, by));
-  return new Group(item.kind, item.start + by, item.end + by, name, item.isParallel, parts);
+  return new Group(
+    item.kind,
+    item.start + by,
+    item.end + by,
+    name,
+    item.isParallel,
+    parts,
+    item.block,
+  );
 }
 
 export function isGroup(item: Item): item is Group {
   return item.kind !== 'leaf';
+}
+
+/** A group that the file names, be it a standard block or not. */
+export function isModule(item: Item): boolean {
+  return item.kind === 'module' || (item.kind === 'block' && item.name !== '');
 }
 
 export function sizeOf({ start, end }: StepRange): number {

@@ -4,9 +4,11 @@ import { addTo } from '../model/group-by';
 import { leafElement, type LeafId } from '../model/leaves';
 import { lazily, memoized } from '../model/memoize';
 import type { Graph, Model, OperationId, Value } from '../model/model';
+import { StandardBlocks } from './blocks/standard-blocks';
 import { findBundles, type Bundle } from './bundles';
 import { findDifferences, type Fingerprints } from './differences';
 import { isGroup, lineageOf, sizeOf, type Group, type Item } from './group';
+import { Labels } from './labels';
 import type { Levels } from './levels';
 import { Naming } from './naming';
 import { OwningGroups } from './owning-groups';
@@ -22,7 +24,11 @@ export class Grouping {
   readonly model: Model;
   readonly graph: Graph;
   readonly order: TopologicalOrder;
+  readonly blocks: StandardBlocks;
+  /** What paths call its groups. */
   readonly names: Naming;
+  /** What boxes and lists call them. */
+  readonly labels: Labels;
   private lazyHidden: OwningGroups | undefined;
   private lazyBundles: readonly Bundle[] | undefined;
   private readonly bundlesByValue = lazily(() => {
@@ -38,7 +44,9 @@ export class Grouping {
     this.order = levels.order;
     this.model = this.order.context.model;
     this.graph = this.order.context.graph;
-    this.names = new Naming(this.order);
+    this.blocks = new StandardBlocks(this.order, fingerprints);
+    this.names = new Naming(this.order, this.blocks);
+    this.labels = new Labels(levels, this.names, this.blocks, this.differencesOf);
   }
 
   /** Where the graph's hidden operations belong. */

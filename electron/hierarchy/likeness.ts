@@ -27,7 +27,8 @@ export function findLikeNeighbours(
   const outside = ({ starts, items }: IdLists, { start, end }: StepRange): number[] => {
     const found: number[] = [];
     for (let at = starts[start]; at < starts[end]; at++) {
-      if (items[at] >= 0 && !holds(whole, items[at])) found.push(items[at]);
+      if (items[at] >= 0 && !holds(whole, items[at]) && !order.isSide[items[at]])
+        found.push(items[at]);
     }
     return found.length > 1 ? [...new Set(found)] : found;
   };

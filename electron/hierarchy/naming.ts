@@ -3,15 +3,18 @@ import type { OperatorKind } from '../contract/operator-kind';
 import { countBy } from '../model/group-by';
 import { cached } from '../model/memoize';
 import { NONE, type ValueId, type Operation } from '../model/model';
-import type { Operator } from '../model/operator';
-import { indexHolding, isGroup, lineageOf, sizeOf } from './group';
+import type { StandardBlocks } from './blocks/standard-blocks';
+import { indexHolding, isGroup, isModule, lineageOf, sizeOf } from './group';
 import type { Group, Item, StepRange } from './group';
 import type { TopologicalOrder } from './topological-order';
 import { weightsInBoxes } from './weights';
 
-/** Names one graph's groups: by their modules, else their weights, else their operators. */
+/** Names one graph's groups: by their modules, else their weights, else their blocks or operators. */
 export class Naming {
-  constructor(private readonly order: TopologicalOrder) {}
+  constructor(
+    private readonly order: TopologicalOrder,
+    private readonly blocks: StandardBlocks,
+  ) {}
 
   readonly of = cached((item: Item): string => {
     const stack = item.parent;
@@ -40,7 +43,22 @@ export class Naming {
       return said === name || (!item.name && said.startsWith(`${name}.`));
     };
     const around = lineageOf(item).slice(0, -1);
-    return around.some(isSaidBy) ? '' : name;
+    if (around.some(isSaidBy)) return '';
+    if (item.name || item.kind !== 'block') return name;
+    // A weight's name spells out the modules around its own.
+    const ends = around
+      .map((outer) => this.given(outer))
+      .filter(Boolean)
+      .map((said) => endOf(said, name));
+    return name.slice(Math.max(0, ...ends));
+  }
+
+  /** The names of a stack's first and last members, as a range. */
+  ofRange({ parts }: Group): string {
+    const [first, last] = [parts[0], parts[parts.length - 1]].map((each) => this.given(each));
+    const range = first && last ? nameOfRange(first, last) : '';
+    // A range of two ranges of modules would be four names, which say less than operators.
+    return range.split(NAME_DASH).length > 2 ? '' : range;
   }
 
   private given(item: Item): string {
@@ -49,16 +67,12 @@ export class Naming {
 
   private readonly suggestedName = cached((item: Group): string => {
     const { kind, parts } = item;
-    if (kind === 'stack') {
-      const [first, last] = [parts[0], parts[parts.length - 1]].map((each) => this.given(each));
-      const range = first && last ? nameOfRange(first, last) : '';
-      // A range of two ranges of modules would be four names, which say less than operators.
-      return range.split(NAME_DASH).length > 2 ? '' : range;
-    }
-    const modules = parts.filter((part) => part.kind === 'module' || part.kind === 'stack');
+    if (kind === 'stack') return this.ofRange(item);
+    if (kind === 'block') return nameByWeights(this.weightNamesIn(item));
+    const modules = parts.filter((part) => isModule(part) || part.kind === 'stack');
     const named = modules.map((part) => this.given(part)).filter(Boolean);
     const isMostlyNamed = 4 * modules.reduce((sum, part) => sum + sizeOf(part), 0) >= sizeOf(item);
-    const areModules = parts.some((part) => part.kind === 'module');
+    const areModules = parts.some(isModule);
     if (areModules && isMostlyNamed) return nameOfRange(named[0], named[named.length - 1]);
     return nameByWeights(this.weightNamesIn(item));
   });
@@ -83,7 +97,9 @@ export class Naming {
   }
 
   private nameByWiring(item: Item): string {
-    const nameOf = (range: StepRange): string => nameByOperators(this.order.operationsIn(range));
+    const nameOf = (each: Item): string =>
+      (each.kind === 'block' && this.blocks.of(each)?.title) ||
+      nameByOperators(this.order.operationsIn(each));
     if (item.kind !== 'stack') return nameOf(item);
     // Only calls, whose functions have names of their own, make these two differ.
     return nameOfRange(nameOf(item.parts[0]), nameOf(item.parts[item.parts.length - 1]));
@@ -106,15 +122,7 @@ const TELLING_KINDS: readonly OperatorKind[] = [
   'constant',
 ];
 const OPERATORS = { max: 3, characters: 27 };
-const MIN_WEIGHT_SHARE = 0.6;
-
-/** The operators that say most about some operations, the most telling first. */
-function mainOperators(operations: readonly Operation[]): Operator[] {
-  const rankOf = ({ kind }: Operator): number => TELLING_KINDS.indexOf(kind);
-  return [...countBy(operations, ({ operator }) => operator)]
-    .sort(([a, countA], [b, countB]) => rankOf(a) - rankOf(b) || countB - countA)
-    .map(([operator]) => operator);
-}
+const MIN_WEIGHT_SHARE = 0.7;
 
 /** The most telling kind of operator among some steps. Weights alone count as layers. */
 export function mainKindOf(
@@ -127,32 +135,61 @@ export function mainKindOf(
   return TELLING_KINDS.find((kind) => kinds.has(kind)) ?? 'other';
 }
 
-/** The most telling operators, in the order in which they occur: `Conv · Relu · MaxPool`. */
-export function nameByOperators(operations: readonly Operation[]): string {
+/** An operation or a block, as a part of something that needs a name. */
+export interface Part {
+  readonly title: string;
+  readonly kind: OperatorKind;
+}
+
+/** The most telling parts, in the order in which they occur: `Conv · Relu · MaxPool`. */
+export function nameByParts(parts: readonly Part[]): string {
+  const counts = countBy(parts, ({ title }) => title);
+  const ranks = new Map(parts.map(({ title, kind }) => [title, TELLING_KINDS.indexOf(kind)]));
+  const byImportance = (a: string, b: string): number =>
+    (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0) || (counts.get(b) ?? 0) - (counts.get(a) ?? 0);
   const chosen = new Set<string>();
   let length = 0;
-  for (const name of new Set(mainOperators(operations).map((operator) => operator.name))) {
-    length += name.length;
+  for (const title of [...counts.keys()].sort(byImportance)) {
+    length += title.length;
     if (chosen.size === OPERATORS.max || (chosen.size > 0 && length > OPERATORS.characters)) break;
-    chosen.add(name);
+    chosen.add(title);
   }
-  const inOrder = new Set(operations.map(({ operator }) => operator.name));
-  return [...inOrder].filter((name) => chosen.has(name)).join(' · ');
+  return [...counts.keys()].filter((title) => chosen.has(title)).join(' · ');
 }
+
+export function nameByOperators(operations: readonly Operation[]): string {
+  return nameByParts(operations.map(({ operator: { name, kind } }) => ({ title: name, kind })));
+}
+
+/** Converters that allow no dots write `layers_0_q_proj_weight_to_fp16`. */
+const UNDERSCORED =
+  /^(?:(?:var|op)_(?=\d)|model_)?(\w+?_)(?:weight|bias|gamma|beta)(?:_[a-z\d_]*)?$/;
 
 /** `h.3.attn` for `h.3.attn.qkv.weight` and `h.3.attn.out.bias`, or nothing if they share no module. */
 export function nameByWeights(names: readonly string[]): string {
   // Exporters number the weights that they rewrite, as in `onnx::MatMul_1830`.
-  const telling = names.filter((name) => /[./]/.test(name) && !name.includes('::'));
-  const prefixes = telling.flatMap((name) =>
-    Array.from(name.matchAll(/(?<=.)[./]/g), ({ index }) => name.slice(0, index)),
+  const telling = names.filter(
+    (name) => (/[./]/.test(name) && !name.includes('::')) || UNDERSCORED.test(name),
   );
+  const prefixes = telling.flatMap((name) => {
+    const module = UNDERSCORED.exec(name)?.[1];
+    const marks = module ? module.matchAll(/(?<=.)_/g) : name.matchAll(/(?<=.)[./]/g);
+    return Array.from(marks, ({ index }) => (module ?? name).slice(0, index));
+  });
   let best = '';
   for (const [prefix, count] of countBy(prefixes, String)) {
-    const isShared = count > MIN_WEIGHT_SHARE * telling.length && count >= 2;
+    const isShared =
+      count > MIN_WEIGHT_SHARE * telling.length && count >= Math.min(2, names.length);
     if (isShared && prefix.length > best.length) best = prefix;
   }
   return best;
+}
+
+/** Where a name goes on after a module that it spells out; 0 if it does not. */
+function endOf(module: string, name: string): number {
+  const spelled = (text: string): string => `_${text.replace(/[./]/g, '_')}_`;
+  const start = spelled(name).indexOf(spelled(module));
+  return start < 0 ? 0 : start + module.length + 1;
 }
 
 /** A number such as `5` or `5b`, perhaps the second of a range, and what follows. */

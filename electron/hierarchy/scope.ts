@@ -1,4 +1,5 @@
 import { countBy } from '../model/group-by';
+import type { Block } from './blocks/block';
 import { withoutNumbers } from './naming';
 
 /** A few children are quicker to search than to index. */
@@ -17,8 +18,14 @@ export class Scope {
   constructor(
     readonly name: string,
     readonly parent?: Scope,
+    readonly block?: Block,
   ) {
     this.path = parent ? [...parent.path, this] : [];
+  }
+
+  /** The scope of a standard block, which may bear the name of a module that it has replaced. */
+  static around(block: Block, name = ''): Scope {
+    return new Scope(name, undefined, block);
   }
 
   get stem(): string {
@@ -44,14 +51,6 @@ export class Scope {
     if (other === this) return this;
     const shared = this.path.findLast((scope, depth) => other.path[depth] === scope);
     return shared ?? this.path[0]?.parent ?? this;
-  }
-
-  /** Whether the two have the same names from this depth on. */
-  isNamedLike({ path: other }: Scope, depth: number): boolean {
-    const { path } = this;
-    if (path.length !== other.length) return false;
-    for (let i = depth; i < path.length; i++) if (path[i].name !== other[i].name) return false;
-    return true;
   }
 
   /** Whether two scopes are the only two of their name, as in a model of two layers. */

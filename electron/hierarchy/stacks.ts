@@ -1,5 +1,5 @@
 import { countCrossings } from './crossings';
-import { newGroup, sizeOf, type Item, type StepRange } from './group';
+import { isGroup, newGroup, sizeOf, type Group, type Item, type StepRange } from './group';
 import { LARGE_COPY, findLikeNeighbours, reads } from './likeness';
 import { findRuns, type Run } from './runs';
 import type { TopologicalOrder } from './topological-order';
@@ -21,13 +21,28 @@ export function foldRepeats(order: TopologicalOrder, items: readonly Item[]): re
   let done = 0;
   for (const fold of folds.sort((a, b) => a.start - b.start)) {
     const members = copiesOf(fold).map(({ start, end }) =>
-      fold.period === 1 ? items[start] : newGroup('copy', items.slice(start, end)),
+      fold.period === 1 ? items[start] : memberOf(order, items.slice(start, end)),
     );
     const isParallel = !reads(order, members[1], members[0]);
     folded.push(items.slice(done, fold.start), [newGroup('stack', members, '', isParallel)]);
     done = fold.end;
   }
   return [...folded, items.slice(done)].flat();
+}
+
+/** A normalization that has lost its scope, as a fused one may, joins the layer beside it. */
+function memberOf(order: TopologicalOrder, items: readonly Item[]): Group {
+  const isNorm = (item: Item): boolean =>
+    isGroup(item)
+      ? !!item.block?.kind.endsWith('norm') && !item.name
+      : order.operationAt(item.start).operator.kind === 'normalization' && !item.name;
+  const [layer, ...others] = items.filter((item) => !isNorm(item));
+  if (layer?.kind !== 'module' || others.length > 0) return newGroup('copy', items);
+  return newGroup(
+    'module',
+    items.flatMap((item) => (item === layer ? layer.parts : item)),
+    layer.name,
+  );
 }
 
 function copiesOf({ start, end, period }: Run): StepRange[] {
@@ -137,7 +152,11 @@ class Chooser {
     const [first, second] = copies.slice(0, 2).map((copy) => this.stepsOf(copy));
     if (!reads(this.order, second, first)) return copies.length >= MIN_COPIES.parallel;
     if (copies.length >= MIN_COPIES.chained) return true;
-    return sizeOf(first) >= LARGE_COPY && !this.cutsShorterRun(fold);
+    // A pair of pairs of blocks says less than the four do.
+    const isOfBlocks =
+      fold.period > 1 &&
+      this.items.slice(fold.start, fold.end).every(({ kind }) => kind === 'block');
+    return sizeOf(first) >= LARGE_COPY && !isOfBlocks && !this.cutsShorterRun(fold);
   }
 
   /** Two stages with a different number of blocks can pass for a pair, cut in the wrong places. */

@@ -7,12 +7,17 @@ import type { LeafId } from '../model/leaves';
 import { NONE } from '../model/model';
 import type { Graph, Model, Operation, OperationId, ValueId } from '../model/model';
 import { compareNaturally } from '../model/natural-order';
-import type { StepRange } from './group';
 import type { StructuralHashes } from './structural-hashes';
 import type { Visibility } from './visibility';
 
 /** Among a step's sources: an argument that arrives by no edge, or by one that closes a cycle. */
 export const NO_SOURCE = -1;
+
+/** Every item is a range of its graph's order: the steps from `start` up to `end`. */
+export interface StepRange {
+  readonly start: number;
+  readonly end: number;
+}
 
 export type Side = 'input' | 'output';
 
@@ -40,6 +45,8 @@ export class TopologicalOrder {
     readonly hashes: Int32Array,
     /** The operations that read by an edge which closes a cycle. */
     readonly loopHeads: readonly OperationId[] = [],
+    /** 1 for each step that only prepares masks or angles, whose edges break no run of layers. */
+    readonly isSide: Uint8Array = new Uint8Array(leaves.length),
   ) {}
 
   /** For each step, the steps that read it, each once and in order. */
@@ -84,23 +91,25 @@ export class TopologicalOrder {
   }
 
   /** The order whose step `i` is this one's `permutation[i]`. */
-  reordered(permutation: readonly number[]): TopologicalOrder {
+  reordered(permutation: readonly number[], isSide = this.isSide): TopologicalOrder {
     const { starts, items } = this.sources;
     const placeOf = new Int32Array(permutation.length);
     for (let place = 0; place < permutation.length; place++) placeOf[permutation[place]] = place;
     const leaves = new Int32Array(permutation.length);
     const hashes = new Int32Array(permutation.length);
+    const sides = new Uint8Array(permutation.length);
     const sources = IdLists.withRoom(permutation.length, starts[permutation.length]);
     for (let place = 0; place < permutation.length; place++) {
       const step = permutation[place];
       leaves[place] = this.leaves[step];
       hashes[place] = this.hashes[step];
+      sides[place] = isSide[step];
       for (let at = starts[step]; at < starts[step + 1]; at++) {
         sources.push(items[at] < 0 ? items[at] : placeOf[items[at]]);
       }
       sources.endRow();
     }
-    return new TopologicalOrder(this.context, leaves, sources, hashes, this.loopHeads);
+    return new TopologicalOrder(this.context, leaves, sources, hashes, this.loopHeads, sides);
   }
 
   /** Hashes a range's operators and inner edges. Values from outside do not count. */

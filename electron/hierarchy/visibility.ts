@@ -141,7 +141,11 @@ export class Visibility {
   }
 
   private isBypassed(id: OperationId): boolean {
-    return id !== NONE && this.hidden[id] === Hidden.quantization && this.handlesData[id] === 1;
+    if (id === NONE || this.hidden[id] === Hidden.no || this.handlesData[id] !== 1) return false;
+    const isCast =
+      this.hidden[id] === Hidden.shapeArithmetic &&
+      this.model.columns.operatorOf(id).trait === 'converts';
+    return isCast || this.hidden[id] === Hidden.quantization;
   }
 }
 

@@ -13,6 +13,8 @@ export interface Dag {
   readonly producers: IdLists;
   /** Breaks ties between side branches. */
   readonly hashes: Int32Array;
+  /** Masks and angles are hubs, however few read them. */
+  readonly isSide: (item: number) => boolean;
 }
 
 /** Depth first from the deepest sink, with hubs ahead and side branches right where they fork. */
@@ -24,7 +26,9 @@ export function orderByWiring(dag: Dag): number[] {
   const users = producers.inverted(items.length);
   const ranks = depthsOf(producers, () => true);
   const isHub = items.map(
-    (item) => users.lengthOf(item) >= HUB.places && isSpreadOut(users.of(item), ranks),
+    (item) =>
+      dag.isSide(item) ||
+      (users.lengthOf(item) >= HUB.places && isSpreadOut(users.of(item), ranks)),
   );
   // A hub feeds the first layer and the last alike, so it says nothing on how deep they are.
   const depths = isHub.includes(true) ? depthsOf(producers, (item) => !isHub[item]) : ranks;

@@ -4,7 +4,7 @@ import { traceEdge } from './curve';
 import { BADGE, CARD, CHEVRON_WIDTH, CONTROL, DECK_STEP, EDGE } from './metrics';
 import { FONTS, FRAME, MARK_RADIUS, PILL, badgeWidth } from './metrics';
 import { Ornaments } from './ornaments';
-import type { Palette } from './palette';
+import { washOf, type Palette } from './palette';
 import { ConflictMark, Fold, boundsOf, depthOf, isInside, kindOf, type Picture } from './picture';
 import { fillOf } from './shading';
 import type { Style, Surface } from './surface';
@@ -120,7 +120,14 @@ export class Painter {
     const { picture, palette } = this;
     const fold = picture.boxes.fold[box];
     const stroke = fold === Fold.none ? palette.cardBorder : palette.frameBorder;
-    if (fold === Fold.open) return { fill: palette.frames[depthOf(picture, box) % 2], stroke };
+    const wash =
+      picture.boxes.isFilled[box] && !picture.shading
+        ? washOf(palette, this.tintOf(box))
+        : undefined;
+    if (fold === Fold.open) {
+      return { fill: palette.frames[depthOf(picture, box) % 2], stroke: wash?.stroke ?? stroke };
+    }
+    if (wash) return wash;
     if (kindOf(picture, box) === 'stub') {
       return { fill: palette.background, stroke: palette.frameBorder, isDashed: true };
     }
@@ -158,7 +165,15 @@ export class Painter {
       this.surface.text(line, left, baseline + (i + 1) * CARD.lineHeight, style);
     });
     const badge = strings[boxes.badge[box]];
-    if (badge) this.ornaments.badge(badge, x + width - BADGE.gap - badgeWidth(badge), baseline - 1);
+    const right = x + width - (badge ? BADGE.gap + badgeWidth(badge) : 0);
+    if (badge) this.ornaments.badge(badge, right, baseline - 1);
+    const name = strings[boxes.name[box]];
+    if (name)
+      this.surface.text(name, right - (badge ? BADGE.gap : FRAME.textInset), baseline, {
+        font: FONTS.note,
+        colour,
+        anchor: 'end',
+      });
   }
 
   private frameText(box: number, titleShift: number): void {
@@ -232,7 +247,8 @@ export class Painter {
   private hasBar(box: number): boolean {
     const kind = kindOf(this.picture, box);
     const isCard = kind === 'operation' || kind === 'weight';
-    return isCard && this.picture.boxes.fold[box] !== Fold.open;
+    const { fold, isFilled } = this.picture.boxes;
+    return isCard && fold[box] !== Fold.open && !isFilled[box];
   }
 
   /** A box that stands for several like it has more sheets behind it. */

@@ -1,3 +1,4 @@
+import { interpolateRgb, rgb } from 'd3';
 import type { OperatorKind } from '../operator-kind';
 
 export type ColourScheme = 'light' | 'dark';
@@ -121,3 +122,16 @@ export const PALETTES: Readonly<Record<ColourScheme, Palette>> = {
     },
   },
 };
+
+/** How much of its tint a filled box takes. Muted text must stay readable on it. */
+const WASH = { fill: 0.13, stroke: 0.6 };
+
+const washes = new Map<string, { fill: string; stroke: string }>();
+
+/** The colours of a box that is filled with a tint. */
+export function washOf({ card }: Palette, tint: string): { fill: string; stroke: string } {
+  const mixed = (share: number): string => rgb(interpolateRgb(card, tint)(share)).formatHex();
+  const wash = washes.get(card + tint) ?? { fill: mixed(WASH.fill), stroke: mixed(WASH.stroke) };
+  washes.set(card + tint, wash);
+  return wash;
+}

@@ -23,6 +23,10 @@ export interface Boxes {
   readonly kind: Uint8Array;
   /** An index into `OPERATOR_KINDS`. */
   readonly tint: Uint8Array;
+  /** 1 where it is filled with its tint, as a standard block is. */
+  readonly isFilled: Uint8Array;
+  /** An index into `BLOCK_KIND_NAMES`, or -1. */
+  readonly block: Int8Array;
   readonly fold: Uint8Array;
   /** The frame around it, or -1. */
   readonly parent: Int32Array;
@@ -36,6 +40,8 @@ export interface Boxes {
   readonly differs: Uint8Array;
   // Indexes into the picture's strings.
   readonly title: Int32Array;
+  /** The file's own name, beside a title that says what the box is. */
+  readonly name: Int32Array;
   /** Lines under the title; for a frame, the note beside it. */
   readonly details: Int32Array;
   /** The key to toggle in the view to open or close the box. */

@@ -5,6 +5,7 @@ import { Fold } from '../../contract/picture/picture';
 import { counted, formatCompact } from '../../contract/wording';
 import { isGroup, sizeOf, type Group, type Item } from '../../hierarchy/group';
 import type { Grouping } from '../../hierarchy/grouping';
+import type { Label } from '../../hierarchy/labels';
 import { mainKindOf } from '../../hierarchy/naming';
 import { isPause, type Job } from '../../model/job';
 import { memoized } from '../../model/memoize';
@@ -13,7 +14,7 @@ import type { DraftStack } from '../draft';
 import type { Folds } from '../folds';
 import { isCounted, progressOf } from './context';
 import type { Instance, Placement, Endpoint, ComposeContext } from './context';
-import { addLeaf, importanceOf } from './operations';
+import { addLeaf, boxOf, importanceOf } from './operations';
 
 /** A closed group's colour and parameters take a walk through it, which no redrawing repeats. */
 const summariesIn = memoized((grouping: Grouping) =>
@@ -51,13 +52,15 @@ export class GroupComposer {
     const isUnrolled = isStack && isOpen && folds.isUnrolled(group);
     const extras = this.extrasAmong(() => grouping.hidden.within(group));
     const { tint, parameters } = isOpen ? {} : summariesIn(grouping)(group);
+    const label = grouping.labels.of(group);
     const box = context.draft.addBox({
       kind: 'group',
       parent: place.frame,
       element: grouping.elementOf(group),
-      title: titleOf(grouping, group),
-      details: [describe(group, isWeightsOnly ? 'tensor' : 'op', parameters)],
-      tint,
+      ...boxOf(label),
+      title: isStack ? `${label.title} ×${group.parts.length}` : label.title,
+      details: detailsOf(group, label, isWeightsOnly ? 'tensor' : 'op', parameters),
+      tint: label.tint ?? tint,
       fold: isOpen ? Fold.open : Fold.closed,
       foldKey: folds.keyOf(group),
       operations:
@@ -87,6 +90,7 @@ export class GroupComposer {
       place,
       this.instance,
       item.name,
+      this.grouping.blocks.of(item) && this.grouping.labels.of(item),
     );
   }
 
@@ -158,20 +162,23 @@ export class GroupComposer {
   }
 }
 
-function titleOf(grouping: Grouping, group: Group): string {
-  const name = grouping.names.of(group);
-  return group.kind === 'stack' ? `${name} ×${group.parts.length}` : name;
-}
-
 function sampleOf(group: Group): Item {
   return group.kind === 'stack' ? group.parts[0] : group;
 }
 
-function describe(group: Group, noun: string, parameters: Figure | undefined): string {
+/** A block's own numbers say more than a count of its operations, and a small one needs no line. */
+function detailsOf(
+  group: Group,
+  { block, detail }: Label,
+  noun: string,
+  parameters: Figure | undefined,
+): string[] {
   const isStack = group.kind === 'stack';
-  const size = `${counted(sizeOf(sampleOf(group)), noun)}${isStack ? ' each' : ''}`;
+  if (block && !detail) return [];
+  const size = detail ?? `${counted(sizeOf(sampleOf(group)), noun)}${isStack ? ' each' : ''}`;
   const weight =
+    !block &&
     parameters?.amount &&
     `${formatFigure(parameters, formatCompact)} params${isStack ? ' in all' : ''}`;
-  return [group.isParallel && 'parallel', size, weight].filter(Boolean).join(' · ');
+  return [[group.isParallel && 'parallel', size, weight].filter(Boolean).join(' · ')];
 }

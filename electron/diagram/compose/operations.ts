@@ -1,12 +1,14 @@
 import { countOperations } from '../../analysis/operator-counts';
 import { Fold } from '../../contract/picture/picture';
 import { counted, formatBytes } from '../../contract/wording';
+import { saysNothing, type Label } from '../../hierarchy/labels';
 import type { LeafId } from '../../model/leaves';
 import { NONE, innerGraphs } from '../../model/model';
 import type { GraphId, Model, Operation, Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
+import type { DraftBox } from '../draft';
 import { operationFoldKey } from '../folds';
 import { badgeOf, operationCaption } from './captions';
 import { isCounted, type Instance, type Placement, type ComposeContext } from './context';
@@ -15,18 +17,19 @@ import { isCounted, type Instance, type Placement, type ComposeContext } from '.
 const MAX_BOXES_FROM_CALLS = 200_000;
 const MAX_NAME_LENGTH = 24;
 
-/** Gives a leaf a box of its own. `module` is the name of the module that it is all of. */
+/** Gives a leaf a box of its own. It may be all of a `module`, and a block with a `label`. */
 export function addLeaf(
   context: ComposeContext,
   id: LeafId,
   place: Placement,
   instance: Instance,
   module = '',
+  label?: Label,
 ): number {
   const { isWeightsOnly, operations, values } = context.model;
   const shown = isWeightsOnly ? undefined : operations[id];
   const box = shown
-    ? addOperation(context, shown, place.frame, instance, module)
+    ? addOperation(context, shown, place.frame, instance, module, label)
     : addWeight(context, values[id], place.frame, module);
   instance.place(id, { box, shown, stacks: place.stacks });
   return box;
@@ -38,6 +41,7 @@ function addOperation(
   frame: number,
   instance: Instance,
   module: string,
+  label: Label | undefined,
 ): number {
   const { id, operator, graph } = operation;
   const fold = foldOf(context, operation, instance);
@@ -54,7 +58,19 @@ function addOperation(
     operations: isCounted(context, graph, instance) ? 1 : 0,
     badge: `${weightBadge(context, operation)} ${operation.badge ?? ''}`.trim(),
     importance: fold === Fold.open ? 2 : importanceOf(largestWeight(context, operation)),
+    ...(label &&
+      fold === Fold.none && { ...boxOf(label), details: label.detail ? [label.detail] : [] }),
   });
+}
+
+/** How a box shows a label. */
+export function boxOf({
+  title,
+  name,
+  block,
+  tint,
+}: Label): Partial<DraftBox> & Pick<DraftBox, 'title'> {
+  return { title, name, block, tint, isFilled: tint !== undefined };
 }
 
 function addWeight(
@@ -96,7 +112,7 @@ function titleOf({ name, operator }: Operation, fold: Fold): string {
 
 /** `lm_head` says more than MatMul does; `relu_2` and `3` do not. */
 function addsTo(module: string, operator: string): boolean {
-  if (module === '') return false;
+  if (saysNothing(module)) return false;
   const lettersOf = (name: string): string => name.replace(/[\d_.]/g, '').toLowerCase();
   return !lettersOf(operator).includes(lettersOf(module));
 }

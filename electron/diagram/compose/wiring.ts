@@ -40,7 +40,7 @@ export class Wiring {
 
       const badge = value === read ? '' : badgeOf(model, read, visibility);
       const shown = this.twinOf(value, from);
-      const leaves = this.exitOf(shown, value !== read, from, instance);
+      const leaves = this.exitOf(shown, badge !== '', from, instance);
       const target = {
         value,
         to: to.box,
@@ -98,10 +98,16 @@ export class Wiring {
     instance: Instance,
   ): FrameCrossing | undefined {
     if (!standIn) return undefined;
-    const users = this.context.visibility.usersPastQuantization(own.id);
-    const isHandedOn = users.some(
-      (user) => instance.endpointOf(user)?.hiddenIn && own.users.includes(user) !== isQuantized,
-    );
+    const { model, visibility } = this.context;
+    const isHandedOn = own.users.some((user) => {
+      const { operator, outputs } = model.operations[user];
+      const isBypassed = !visibility.isDrawn(user);
+      const readers = isBypassed ? visibility.usersPastQuantization(outputs[0]) : [user];
+      const quantizes = isBypassed && operator.kind === 'quantization';
+      return (
+        quantizes === isQuantized && readers.some((each) => instance.endpointOf(each)?.hiddenIn)
+      );
+    });
     return { frame: standIn.frame, own: isHandedOn ? own : undefined };
   }
 

@@ -1,3 +1,4 @@
+import { BLOCK_KIND_NAMES, type BlockKind } from '../../contract/block-kind';
 import { flattenEdge, type Point } from '../../contract/picture/curve';
 import { FRAME } from '../../contract/picture/metrics';
 import { Fold, boundsOf, kindOf, type Picture } from '../../contract/picture/picture';
@@ -7,6 +8,9 @@ export interface GeometryBox {
   readonly parent: number | null;
   readonly kind: 'operation' | 'group' | 'input' | 'output' | 'stub';
   readonly label: string;
+  /** The file's own name, where the label says what the box is. */
+  readonly name: string | null;
+  readonly block: BlockKind | null;
   readonly x: number;
   readonly y: number;
   readonly width: number;
@@ -69,6 +73,8 @@ function describeBox(picture: Picture, id: number): GeometryBox {
     parent: boxes.parent[id] < 0 ? null : boxes.parent[id],
     kind: kind === 'weight' ? 'input' : kind,
     label: strings[boxes.title[id]],
+    name: strings[boxes.name[id]] || null,
+    block: BLOCK_KIND_NAMES[boxes.block[id]] ?? null,
     x: round(x),
     y: round(y),
     width: round(width),

@@ -18,6 +18,14 @@ interface Filters {
   readonly sizes: Readonly<Partial<Record<string, Size>>>;
 }
 
+interface Convolution {
+  readonly kernel: Shape;
+  readonly strides: readonly number[];
+  readonly inputs: Size;
+  readonly outputs: Size;
+  readonly isDepthwise: boolean;
+}
+
 /** The letters before and after those of the kernel. */
 const parseLayout = cached((layout: string) =>
   known(/^([OIM1]*)[^OIM1]+([OIM1]*)$/.exec(layout)?.slice(1)),
@@ -52,11 +60,16 @@ function operandsOf(node: Node): [Images, Filters] | undefined {
   const { length } = images.spatial;
   const kernel = stated?.length ? bySpatialAxis(node, stated, length) : undefined;
   if (!node.has('weight')) return [images, { kernel: known(kernel), sizes: {} }];
-  const shape = node.ranked('weight', length + 2);
+  const filters = filtersIn(node, node.ranked('weight', length + 2));
+  return [images, { ...filters, kernel: kernel ?? filters.kernel }];
+}
+
+function filtersIn(node: Node, shape: Shape): Filters {
   const [front, back] = weightLayoutOf(node);
-  const others = shape.toSpliced(front.length, length);
+  const kernel = shape.slice(front.length, shape.length - back.length);
+  const others = shape.toSpliced(front.length, kernel.length);
   const sizes = Object.fromEntries([...(front + back)].map((letter, i) => [letter, others[i]]));
-  return [images, { shape, sizes, kernel: kernel ?? shape.slice(front.length).slice(0, length) }];
+  return { shape, kernel, sizes };
 }
 
 /** The channels of one group, which each element on the other side meets at each kernel position. */
@@ -137,6 +150,31 @@ export function productsPerInput(node: Node): Size {
   const groups = node.positive('groups', 1);
   const outputs = floorDivide(outputChannels(node, filters, groups), groups);
   return multiply(product(filters.kernel), outputs);
+}
+
+/** A convolution's weight, as far as it can be told without the input's shape. */
+export function kernelOf(node: Node): Convolution | undefined {
+  const shape = node.has('weight') ? node.shape('weight') : undefined;
+  const stated = node.ints('kernel');
+  const filters: Filters | undefined = shape
+    ? filtersIn(node, shape)
+    : stated && { kernel: bySpatialAxis(node, stated, Math.max(stated.length, 2)), sizes: {} };
+  if (!filters) return undefined;
+  const { I: inputs, M: multiplier } = filters.sizes;
+  const groups = node.has('groups') ? node.scalar('groups') : 1;
+  const isTransposed = node.meaning?.operator === 'convTranspose';
+  const outputs = outputChannels(node, filters, isTransposed ? groups : 1);
+  const isOnePerGroup = shape ? inputs === 1 : groups === outputs;
+  return {
+    kernel: filters.kernel,
+    strides: windowsOf(node, filters.kernel).map(({ stride }) => stride),
+    inputs: multiply(inputs ?? null, isTransposed || multiplier !== undefined ? 1 : groups),
+    outputs,
+    isDepthwise:
+      multiplier !== undefined ||
+      (!!shape && inputs === undefined) ||
+      (groups !== 1 && isOnePerGroup),
+  };
 }
 
 export const CONVOLUTION = { conv, convTranspose };
