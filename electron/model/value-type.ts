@@ -17,6 +17,8 @@ export interface TensorType {
   readonly isHint?: boolean;
   /** The meaning of the axes and how they lie in memory, such as `NCHW` or `NC1HWC0`. */
   readonly layout?: string;
+  /** The axes from outermost to innermost in memory, where that is not their order in the shape. */
+  readonly dimOrder?: readonly number[];
   /** Where it is kept, such as `NPU`. */
   readonly device?: string;
 }

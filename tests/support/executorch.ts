@@ -32,10 +32,17 @@ export function tensor(
   ];
 }
 
+export const none = () => [u8(1), []];
+export const bool = (value: boolean) => [u8(3), [u8(Number(value))]];
 export const int = (value: number | bigint) => [u8(2), [i64(value)]];
 export const double = (value: number) => [u8(4), [bytesOf(Float64Array.of(value))]];
 export const intList = (items: number[]) => [u8(7), [vectorOf(items.map(i64))]];
 export const tensorList = (items: number[]) => [u8(10), [ints(items)]];
+
+export const doubleList = (values: number[]) => [
+  u8(8),
+  [vectorOf(values.map((value) => bytesOf(Float64Array.of(value))))],
+];
 
 export const kernel = (operator: number, args: number[]) => [u8(1), [i32(operator), ints(args)]];
 export const delegateCall = (index: number, args: number[]) => [u8(2), [i32(index), ints(args)]];
@@ -82,6 +89,59 @@ export function pteBytes(methods, { buffers = [], payloads = [], named = {} } = 
   const file = flatBuffer(root, Buffer.concat([Buffer.from('ET12eh00'), i32(24), i64(0), i64(0)]));
   for (const field of [16, 24]) i64(file.length).copy(file, field);
   return Buffer.concat([file, data]);
+}
+
+/** Writes a method call by call. An argument is a slot, a literal, null or a list of them. */
+export class MethodWriter {
+  private readonly fields = { values: [], inputs: [], instructions: [], operators: [] };
+  private readonly buffers = [];
+
+  slot(value) {
+    return { slot: this.fields.values.push(value) - 1 };
+  }
+
+  input(sizes: number[], options?) {
+    const input = this.slot(tensor(sizes, options));
+    this.fields.inputs.push(input.slot);
+    return input;
+  }
+
+  weight(...sizes: number[]) {
+    const buffer = this.buffers.push(Buffer.alloc(sizes.reduce((a, b) => a * b, 4)));
+    return this.slot(tensor(sizes, { buffer }));
+  }
+
+  /** `results` are the values that it writes to. */
+  call(operator: string, args: unknown[], ...results) {
+    const written = results.map((each) => this.slot(each));
+    const slots = written.map(({ slot }) => slot);
+    const whole = slots.length > 1 ? this.slot(tensorList(slots)).slot : slots[0];
+    const index = this.fields.operators.push(operator) - 1;
+    const reads = args.map((each) => this.slotOf(each));
+    this.fields.instructions.push(kernel(index, [...reads, ...slots, whole]));
+    return written;
+  }
+
+  private slotOf(argument): number {
+    if (argument?.slot !== undefined) return argument.slot;
+    return this.slot(this.valueOf(argument)).slot;
+  }
+
+  private valueOf(argument) {
+    if (argument === null) return none();
+    if (typeof argument === 'boolean') return bool(argument);
+    if (typeof argument === 'string') return [u8(6), [argument]];
+    if (typeof argument === 'number') return (Number.isInteger(argument) ? int : double)(argument);
+    if (argument.some((item) => typeof item === 'number' && item % 1)) return doubleList(argument);
+    const items = argument.map((item) => (item === null ? -1 : this.slotOf(item)));
+    const areNumbers = argument.length === 0 || argument.some((item) => typeof item === 'number');
+    return areNumbers ? intList(items) : [u8(11), [ints(items)]];
+  }
+
+  async model(outputs: { slot: number }[]) {
+    const fields = { ...this.fields, outputs: outputs.map(({ slot }) => slot) };
+    return (await openPte(pteBytes([method(fields)], { buffers: this.buffers }))).model;
+  }
 }
 
 export function ptdBytes(named: Record<string, Buffer>) {

@@ -17,7 +17,7 @@ export function checkRows({ rows, adapters = {} }) {
 }
 
 /** The share of stored shapes that inference recovers in the corpus's models of one format. */
-export async function corpusRecovery(folder: string) {
+export async function corpusRecovery(folder: string, options?) {
   const contradicted = [];
   let [recovered, all] = [0, 0];
   for (const name of fs.readdirSync(corpusPath(folder))) {
@@ -25,7 +25,7 @@ export async function corpusRecovery(folder: string) {
       if (!(error instanceof InputError)) throw error;
     });
     if (!read) continue;
-    const outcome = recovery(read.model);
+    const outcome = recovery(read.model, options);
     contradicted.push(...outcome.contradicted.map((value) => `${name}: ${value.name}`));
     recovered += outcome.recovered.length;
     all += Object.values(outcome).flat().length;

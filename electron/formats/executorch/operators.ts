@@ -1,18 +1,25 @@
 import families from '#resources/operators/executorch.json';
+import signatures from '#resources/operators/executorch-signatures.json';
 import { cached } from '../../model/memoize';
 import type { Operation } from '../../model/model';
 import type { Operator } from '../../model/operator';
+import { byOperator } from '../../semantics/mapping';
+import type { MappedOperator } from '../../semantics/node';
 import { writesState } from '../coreml/operators';
 import { OperatorTable, plainOperator } from '../operator-table';
+import { delegateMappingOf, kernelMappingOf } from './mapping';
 
 /** Kernels go by their names without namespace or overload. */
-export const OPERATORS = new OperatorTable(families);
+export const OPERATORS = new OperatorTable(families, { mappingOf: kernelMappingOf });
 
-export const delegateOperator = cached((id: string): Operator => ({
+const SIGNATURES = byOperator(signatures);
+
+export const delegateOperator = cached((id: string): MappedOperator => ({
   ...plainOperator(id),
   kind: 'control',
   trait: 'delegate',
   summary: 'A part of the model that was compiled for another runtime.',
+  mapping: delegateMappingOf(id),
 }));
 
 // Which of a kernel call's arguments it reads and which it writes. The file does not say.
@@ -22,7 +29,7 @@ export interface Step {
   readonly operator: Operator;
   readonly reads: readonly number[];
   readonly writes: readonly number[];
-  /** One for each of `reads`. Without them the operator's own apply, if they fit. */
+  /** One for each of `reads`. Without them those of a signature apply, if one fits. */
   readonly names?: readonly string[];
 }
 
@@ -53,11 +60,19 @@ export function hasEffect(operation: Operation): boolean {
   return kind === 'control' || /_$|cache|^et_copy_index$/.test(name) || writesState(operation);
 }
 
-/** Overloads differ in their parameters, so the table's names hold only where their number does. */
+/** Overloads differ in their parameters, so a signature's names hold only where their number does. */
 export function parameterNames({ operator, reads, names }: Step): readonly string[] {
   if (names?.length === reads.length) return names;
-  const isFitting = operator.inputs.length === reads.length;
-  return reads.map((_, position) =>
-    isFitting ? operator.inputs[position].name : `arg${position}`,
-  );
+  const fitting = SIGNATURES.get(operator.name)
+    ?.map((signature) => signature.split(' '))
+    .find((parameters) => fits(parameters, reads.length));
+  const known = fitting?.filter((name) => name !== '...').map((name) => name.replace('?', ''));
+  return reads.map((_, position) => known?.[position] ?? `arg${position}`);
+}
+
+/** A last parameter with `?` may be missing, and `...` stands for those that change with releases. */
+function fits(parameters: readonly string[], count: number): boolean {
+  const [last, others] = [parameters.at(-1), parameters.length - 1];
+  if (last === '...') return count >= others;
+  return count === parameters.length || (count === others && !!last?.endsWith('?'));
 }

@@ -9,8 +9,7 @@ import { tripCount } from '../control/trip-count';
 import { PathIndex } from '../coreml/paths/path-index';
 import type { ModelInput } from '../format';
 import type { Context } from './context';
-import { countMacs, parameterRules } from './cost-rules';
-import { dequantize } from './dequantize';
+import { parameterRules } from './cost-rules';
 import { readMethod } from './method';
 import { hasEffect } from './operators';
 import { findStates } from './states';
@@ -65,10 +64,8 @@ export async function readExecuTorch(input: ModelInput): Promise<Model> {
       ),
     ],
     foreignPaths: paths.programs.length > 0 ? paths : undefined,
-    countMacs,
     parameterRules,
     runRules: { tripCount, findStates, findRegions: (_, { id }) => regions.get(id) ?? NO_REGIONS },
-    dequantize,
     hasEffect,
   });
 }

@@ -4,7 +4,7 @@ import type { Graph, PropertyGroup, Value, ValueOrigin } from '../../model/model
 import { binding, propertyGroup } from '../../model/properties';
 import { listedTensor } from '../../model/tensor/listed';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
-import type { ValueType } from '../../model/value-type';
+import { sizesIn, type ValueType } from '../../model/value-type';
 import type { Context } from './context';
 import { OPERATORS } from './operators';
 import { isRowMajor, itemOf } from './storage';
@@ -45,7 +45,7 @@ export class Slots {
   write(index: number, origin: ValueOrigin): Value {
     const content = this.contentOf(index);
     const value = this.context.builder.addValue(this.graph, `#${index}`, origin);
-    value.type = typeOf(content);
+    value.type = typeOf(content, origin);
     if (content?.kind === 'Tensor') value.properties = tensorProperties(content, origin);
     this.current.set(index, value);
     const place = placeOf(content);
@@ -94,6 +94,7 @@ export class Slots {
       inputs: [base.id],
       inputNames: ['self'],
       outputs: [view.id],
+      attributes: [{ name: 'size', value: [...(sizesIn(view.type) ?? [])] }],
     });
     return view;
   }
@@ -141,16 +142,20 @@ function placeOf(content: ValueTable): string | undefined {
   return count > 0 ? [...Object.values(allocation), scalarType, count].join() : undefined;
 }
 
-function typeOf(content: ValueTable): ValueType | undefined {
+function typeOf(content: ValueTable, origin: ValueOrigin): ValueType | undefined {
   if (!content) return undefined;
   if ('value' in content) return { kind: 'tensor', elementType: SCALARS[content.kind], shape: [] };
   if (content.kind !== 'Tensor') return { kind: 'other', description: content.kind };
-  const { scalarType, sizes, dynamism } = content;
+  const { scalarType, sizes, dynamism, dimOrder } = content;
+  const isUpperBound = dynamism !== STATIC_SHAPE;
   return {
     kind: 'tensor',
     elementType: SCALAR_TYPES[scalarType],
     shape: sizes,
-    isUpperBound: dynamism !== STATIC_SHAPE,
+    isUpperBound,
+    // Two results that are equal in every run may have different bounds.
+    ...(isUpperBound && origin === 'result' && { isHint: true }),
+    ...(!isRowMajor(content) && { dimOrder }),
   };
 }
 

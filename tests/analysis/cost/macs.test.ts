@@ -2,7 +2,6 @@
 import { describe, expect, test } from 'vitest';
 import { withCarriedSizes } from '../../../electron/analysis/cost/carried-sizes';
 import { typesOf } from '../../../electron/analysis/types';
-import { countMacs as execuTorch } from '../../../electron/formats/executorch/cost-rules';
 import { countMacs as geIr } from '../../../electron/formats/geir/cost-rules';
 import { countMacs as mindIr } from '../../../electron/formats/mindir/cost-rules';
 import { plainOperator } from '../../../electron/formats/operator-table';
@@ -18,14 +17,6 @@ function checkTable(countMacs, rows, operatorOf = layer) {
     expect(countMacs(model, operation, (id) => sizesIn(model.values[id].type))).toBe(expected);
   });
 }
-
-describe('ExecuTorch', () => {
-  checkTable(execuTorch, [
-    ['convolution', '1x4x5, 6x4x2 -> 1x6x4', 6 * 4 * 4 * 2, { transposed: false }],
-    ['convolution', '1x4x5, 4x6x2 -> 1x6x6', 4 * 5 * 6 * 2, { transposed: true }],
-    ['addmm', '5, 3x4, 4x5 -> 3x5', 3 * 4 * 5],
-  ]);
-});
 
 describe('MindIR', () => {
   const sizes = { input_size: 3, hidden_size: 4, num_layers: 2, bidirectional: true };

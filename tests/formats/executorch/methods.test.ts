@@ -1,7 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { bytesInFile, formsOf } from '../../../electron/analysis/weights/stored';
 import { formatType } from '../../../electron/model/value-type';
-import { int, intList, jumpFalse, kernel, method, move, openPte } from '../../support/executorch';
+import {
+  int,
+  intList,
+  jumpFalse,
+  kernel,
+  method,
+  move,
+  none,
+  openPte,
+} from '../../support/executorch';
 import { double, ptdBytes, pteBytes, tensor, tensorList } from '../../support/executorch';
 import { elementsOf, factsOf, listing, tensorNamed, warningsOf } from '../../support/inspect';
 import { bytesOf } from '../../support/protobuf';
@@ -156,15 +165,16 @@ describe('weights', () => {
     expect([...bytesInFile(model).values()]).toEqual([8, 0, 8]);
   });
 
+  const RANGE = [int(-128), int(127)];
   const scales = (...sizes) => tensor(sizes, { buffer: 2 });
   test.each([
-    ['dequantize_per_tensor', [double(0.5), int(1), int(-128)], [0, 0.5, 1, 1.5]],
+    ['dequantize_per_tensor', [double(0.5), int(1), ...RANGE, int(1)], [0, 0.5, 1, 1.5]],
     [
       'dequantize_per_channel',
-      [scales(2), tensor([2], { buffer: 3, type: 4 }), int(1)],
+      [scales(2), tensor([2], { buffer: 3, type: 4 }), int(1), ...RANGE, int(1)],
       [0, -4, 3, -8],
     ],
-    ['embedding_byte', [scales(2), int(-128), tensor()], [1.5, 3, -6, -8]],
+    ['embedding_byte', [scales(2), none(), ...RANGE, tensor()], [1.5, 3, -6, -8]],
   ])('are dequantized by %s', async (name, args, expected) => {
     const values = [tensor([2, 2], { buffer: 1, type: 1 }), ...args, tensor([2, 2])];
     const instructions = [kernel(0, [...values.keys(), values.length - 1])];

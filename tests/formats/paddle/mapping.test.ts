@@ -185,7 +185,7 @@ describe('the MACs', () => {
 });
 
 test.skipIf(!hasCorpus)('the shapes that real models declare are recovered', async () => {
-  const { contradicted, share } = await corpusRecovery('paddle');
+  const { contradicted, share } = await corpusRecovery('paddle', { withHints: true });
   expect(contradicted).toEqual([]);
   expect(share).toBeGreaterThanOrEqual(0.95);
 });

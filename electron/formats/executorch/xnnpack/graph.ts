@@ -9,13 +9,14 @@ import { unpackedRows } from '../../../model/tensor/padded-rows';
 import { elementCount, packedTensor, tensorOrError } from '../../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../../model/tensor/tensor';
 import { OperatorTable } from '../../operator-table';
+import { mappingOf } from './mapping';
 import { dequantized, describeQuantization, quantizationOf } from './quantization';
 import { DATA_TYPES, NO_VALUE } from './tables';
 import type { GraphTable, NodeTable, TensorTable, ValueTable } from './tables';
 
 type Field = number | readonly number[] | undefined;
 
-const OPERATORS = new OperatorTable(families);
+export const OPERATORS = new OperatorTable(families, { mappingOf });
 
 export class GraphReader {
   private readonly declared = new Map<number, { tensor: TensorTable; content: ValueTable }>();
@@ -98,6 +99,8 @@ export class GraphReader {
       kind: 'tensor',
       elementType: DATA_TYPES[tensor.dataType],
       shape: tensor.dims,
+      // XNNPACK works out the sizes anew for those that it is given.
+      ...(origin === 'result' && { isHint: true }),
     };
     value.properties = describeQuantization(quantizationOf(content));
     this.values.set(id, value);
