@@ -6,6 +6,9 @@ import type { ReportFormat, Report } from './reports-api';
 /** The measure that marks what was added, removed and changed. */
 export const CHANGES_MEASURE = 'changes';
 
+/** The measure of each layer's lowest ratio of signal to noise, once the weights are compared. */
+export const WEIGHT_ERROR_MEASURE = 'weightError';
+
 /** The marks by which changes are told apart without their colours. */
 export const CHANGE_SIGNS = { added: '+', removed: '−', changed: '~', replaced: '±' } as const;
 
@@ -32,6 +35,8 @@ export interface ChangesReport {
   /** How many rows each list has. */
   readonly changes: number;
   readonly weights: number;
+  /** The weights differ mostly in their precision, so their errors are what the user is after. */
+  readonly isRequantized: boolean;
 }
 
 /** One change, however often it was made. */
@@ -44,11 +49,14 @@ export interface ChangeRow {
   readonly place: Entry;
 }
 
-export type WeightChangeColumn = 'name' | 'largest' | 'cosine' | 'signalToNoise';
+export type WeightChangeColumn = 'layer' | 'name' | 'largest' | 'cosine' | 'signalToNoise';
 
 export type WeightChangeRow = Readonly<Record<WeightChangeColumn, string>> & {
+  /** The weight's layer, or the weight itself if no operation reads it. */
   readonly element: ElementRef;
   readonly types: string;
+  /** The size of its relative error, as a share of the largest. */
+  readonly share: number;
 };
 
 export interface ChangeOptions {

@@ -25,7 +25,7 @@ import { memoizeLatest, memoizeJob } from '../model/memoize';
 import type { Model } from '../model/model';
 import type { Conflict, InferredTypes } from '../model/typing';
 import { readAttachment, type Loaded } from './attachments';
-import { changeMeasures, type Changes } from './changes';
+import { changeMeasures, errorMeasures, type Changes } from './changes';
 import type { Checked } from './findings';
 import { costMeasures } from './measures/cost';
 import { Measures, type MeasureSet } from './measures/measures';
@@ -102,7 +102,11 @@ export class Analyses {
     const { model, changes } = this;
     const sets: MeasureSet[] = [];
     const comparison = changes && (yield* changes.comparison(context.changes));
-    if (comparison) sets.push(changeMeasures(comparison, changes.merger()));
+    if (comparison)
+      sets.push(
+        changeMeasures(comparison, changes.merger()),
+        ...errorMeasures(comparison, changes.merger()),
+      );
     if (cost) sets.push(costMeasures(yield* this.cost(cost), cost));
     if (conversion) {
       const { opset, anySize } = conversion;

@@ -1,14 +1,25 @@
 import path from 'node:path';
+import { min } from 'd3';
 import { both, AFTER, BEFORE, type SideIndex, type Both } from '../analysis/diff/both';
 import { listChanges, type Change, type SidedElement } from '../analysis/diff/changes';
 import { Comparison } from '../analysis/diff/comparison';
 import { Merger } from '../analysis/diff/merge';
+import type { Pairing } from '../analysis/diff/pairing';
 import { byError, type WeightPair } from '../analysis/diff/weights';
-import { figuresOf, retypingOf, typesOfWeights, verdictOf } from '../analysis/diff/wording';
-import type { Categories } from '../analysis/measure';
+import {
+  figuresOf,
+  formatDecibels,
+  layerOf,
+  nameOfLayer,
+  retypingOf,
+  typesOfWeights,
+  verdictOf,
+} from '../analysis/diff/wording';
+import type { Amounts, Categories } from '../analysis/measure';
 import {
   CHANGES_MEASURE,
   CHANGE_SIGNS,
+  WEIGHT_ERROR_MEASURE,
   type WeightChangeRow,
   type WeightChangeColumn,
   type ChangesApi,
@@ -33,12 +44,13 @@ import { diffReport } from './reports/diff';
 
 const STRUCTURE_ONLY: ChangeOptions = { tolerance: 0, readsWeights: false };
 
-const SORT_KEYS: Record<WeightChangeColumn, SortKey<WeightPair>> = {
-  name: ({ values }) => values[AFTER].name,
+const sortKeys = (pairing: Pairing): Record<WeightChangeColumn, SortKey<WeightPair>> => ({
+  layer: (pair) => nameOfLayer(pairing, pair),
+  name: ({ values }) => values[BEFORE].name,
   largest: ({ distance }) => distance?.largest ?? null,
   cosine: ({ distance }) => distance?.cosine ?? null,
   signalToNoise: ({ distance }) => distance?.signalToNoise ?? null,
-};
+});
 
 /** Two models compared. Lists are in terms of the one that is merged from them, which reports do without. */
 export class Changes {
@@ -107,6 +119,7 @@ export class Changes {
           verdict: verdictOf(each),
           changes: this.listOf(each).length,
           weights: each.changedWeights.length,
+          isRequantized: each.isRequantized,
         })),
       describe: (format, options, top) =>
         mapJob(this.comparison(options), (each) => diffReport(each, this, format, top)),
@@ -142,15 +155,27 @@ export class Changes {
     { column, isDescending }: Sorting<WeightChangeColumn>,
     range: Range,
   ): Page<WeightChangeRow> {
+    const { pairing } = comparison;
     const ranked = comparison.changedWeights.sort(byError);
     const isByError = column === 'signalToNoise' && !isDescending;
-    const pairs = isByError ? ranked : sortedBy(ranked, SORT_KEYS[column], isDescending);
-    return pageOf(pairs, range, (pair) => ({
-      ...figuresOf(pair),
-      element: { kind: 'value', id: pair.values[AFTER].id },
-      name: labelOf(pair.values[AFTER].name),
-      types: printable(retypingOf(pair) ?? typesOfWeights(pair)[AFTER]),
-    }));
+    const pairs = isByError ? ranked : sortedBy(ranked, sortKeys(pairing)[column], isDescending);
+    const lowest = min(ranked, ({ distance }) => distance?.signalToNoise) ?? 0;
+    return pageOf(pairs, range, (pair) => {
+      const [layer, ratio] = [
+        layerOf(pairing, pair, AFTER),
+        pair.distance?.signalToNoise ?? Infinity,
+      ];
+      return {
+        ...figuresOf(pair),
+        element: layer
+          ? { kind: 'operation', id: layer.id }
+          : { kind: 'value', id: pair.values[AFTER].id },
+        layer: layer ? labelOf(nameOfLayer(pairing, pair)) : '',
+        name: labelOf(pair.values[BEFORE].name),
+        types: printable(retypingOf(pairing, pair) ?? typesOfWeights(pair)[AFTER]),
+        share: 10 ** ((lowest - ratio) / 20),
+      };
+    });
   }
 
   private elementAt({ side, element }: SidedElement): ElementRef {
@@ -168,6 +193,30 @@ const UNCHANGED = -1;
 
 export function changeMeasures(comparison: Comparison, merger: Merger): MeasureSet {
   return { title: 'Changes', measures: { [CHANGES_MEASURE]: changeMarks(comparison, merger) } };
+}
+
+/** Each layer's lowest ratio of signal to noise. There is none until some weight has one. */
+export function errorMeasures(
+  { pairing, changedWeights }: Comparison,
+  { model }: Merger,
+): MeasureSet[] {
+  const byLeaf = new Float64Array(leafCount(model)).fill(NaN);
+  let total = Infinity;
+  for (const pair of changedWeights) {
+    const ratio = pair.distance?.signalToNoise ?? null;
+    const leaf = model.isWeightsOnly ? pair.values[AFTER] : layerOf(pairing, pair, AFTER);
+    if (ratio === null || !leaf) continue;
+    if (!(byLeaf[leaf.id] < ratio)) byLeaf[leaf.id] = ratio;
+    total = Math.min(total, ratio);
+  }
+  const measure: Amounts = {
+    ...{ kind: 'amounts', title: 'Weight SNR', combine: 'worst', worst: 'low', byLeaf, total },
+    format: formatDecibels,
+    note: 'A group shows its lowest value; low is bad.',
+  };
+  return total < Infinity
+    ? [{ title: 'Weight error', measures: { [WEIGHT_ERROR_MEASURE]: measure } }]
+    : [];
 }
 
 /** The kind of change of each operation of the merged model. */

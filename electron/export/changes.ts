@@ -1,13 +1,20 @@
 import { AFTER, BEFORE, both } from '../analysis/diff/both';
 import type { Comparison } from '../analysis/diff/comparison';
+import { contrastsOf, sourceText } from '../analysis/diff/contrasts';
 import { byError } from '../analysis/diff/weights';
-import { contrastsOf, sourceText, typesOfWeights } from '../analysis/diff/wording';
+import { nameOfLayer, typesOfWeights } from '../analysis/diff/wording';
 import { operationLabel } from '../model/model';
 import { csvTable, type Cell } from './csv';
 
 const MAX_ITEMS = 256;
 const HEADINGS = ['Change', 'Name', 'Operator', 'What', 'Before', 'After'];
-const FIGURES = ['Elements changed', 'Largest difference', 'Cosine', 'Signal to noise (dB)'];
+const FIGURES = [
+  'Elements changed',
+  'Largest difference',
+  'Cosine',
+  'Signal to noise (dB)',
+  'Layer',
+];
 
 /** A row for each difference. */
 export function changesAsCsv(comparison: Comparison): string {
@@ -49,6 +56,7 @@ export function changesAsCsv(comparison: Comparison): string {
       largest,
       cosine,
       signalToNoise,
+      nameOfLayer(pairing, pair),
     ]);
   }
   for (const omission of comparison.omissions)

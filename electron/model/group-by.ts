@@ -23,3 +23,12 @@ export function countBy<Item, Key>(
   for (const item of items) counts.set(keyOf(item), (counts.get(keyOf(item)) ?? 0) + 1);
   return counts;
 }
+
+/** The items that pass a test, and the others. */
+export function partition<Item>(
+  items: readonly Item[],
+  test: (item: Item) => boolean | undefined,
+): [passed: Item[], others: Item[]] {
+  const groups = groupBy(items, (item) => test(item) ?? false);
+  return [groups.get(true) ?? [], groups.get(false) ?? []];
+}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { WeightChangeColumn, WeightChangeRow } from '$contract/changes-api';
   import type { Sorting } from '$contract/lists';
+  import Bar from '../controls/Bar.svelte';
   import Name from '../controls/Name.svelte';
   import type { RowSource } from '../controls/rows';
   import Table, { type Column } from '../controls/Table.svelte';
@@ -9,10 +10,11 @@
   const { session }: { session: Session } = $props();
 
   const COLUMNS: Column<WeightChangeColumn>[] = [
-    { key: 'name', title: 'Weight', width: 'minmax(90px, 3fr)' },
+    { key: 'layer', title: 'Layer', width: 'minmax(90px, 3fr)' },
+    { key: 'name', title: 'Weight', width: 'minmax(90px, 2.4fr)' },
     { key: 'largest', title: 'Largest', width: 'minmax(56px, 0.8fr)', isNumeric: true },
     { key: 'cosine', title: 'Cosine', width: 'minmax(64px, 0.8fr)', isNumeric: true },
-    { key: 'signalToNoise', title: 'SNR', width: 'minmax(56px, 0.8fr)', isNumeric: true },
+    { key: 'signalToNoise', title: 'SNR', width: 'minmax(72px, 1.2fr)', isNumeric: true },
   ];
 
   let sorting = $state.raw<Sorting<WeightChangeColumn>>({
@@ -29,19 +31,23 @@
 
 <Table
   label="Weights by error"
-  columns={COLUMNS}
+  columns={session.hasGraph ? COLUMNS : COLUMNS.slice(1)}
   {source}
   bind:sorting
   emptyText={session.changes.reading.state.phase === 'done'
     ? 'No weight differs.'
     : 'The weights are not compared yet.'}
-  nameOf={({ name }) => name}
+  nameOf={({ layer, name }) => layer || name}
   onpick={({ element }) => session.goTo(element)}
   onmove={({ element }) => session.select(element, { reveal: true })}
 >
   {#snippet cell(row, column)}
     {#if column === 'name'}
       <Name text={row.name} /><span class="types ellipsis" title={row.types}>{row.types}</span>
+    {:else if column === 'layer'}
+      <Name text={row.layer} />
+    {:else if column === 'signalToNoise'}
+      <Bar text={row.signalToNoise} share={row.share} />
     {:else}
       {row[column]}
     {/if}

@@ -4,6 +4,7 @@
   import type { Entry, Sorting } from '$contract/lists';
   import type { ElementRef } from '$contract/element';
   import type { Breakdown, MeasureRow } from '$contract/measures-api';
+  import Bar from '../controls/Bar.svelte';
   import EntryLabel from '../controls/EntryLabel.svelte';
   import Icon from '../controls/Icon.svelte';
   import type { RowSource } from '../controls/rows';
@@ -85,26 +86,9 @@
           <EntryLabel entry={row} />
         {:else}
           {const { text, share } = $derived(row.figures[column] ?? { text: '', share: 0 })}
-          <span
-            class={['ellipsis', { bar: column === sorting.column && share > 0 }]}
-            style:--share={share}
-            title={text}
-          >
-            {text}
-          </span>
+          <Bar {text} share={column === sorting.column ? share : 0} />
         {/if}
       {/snippet}
     </Table>
   {/key}
 </div>
-
-<style>
-  .bar {
-    flex: 1;
-    background: linear-gradient(var(--bar), var(--bar)) right / calc(var(--share) * 100%) 100%
-      no-repeat;
-    text-align: right;
-
-    --bar: color-mix(in srgb, var(--chart) 24%, transparent);
-  }
-</style>

@@ -1,12 +1,17 @@
+import { CHANGES_MEASURE, WEIGHT_ERROR_MEASURE } from '$contract/changes-api';
 import type { ChangeRow, ChangesReport } from '$contract/changes-api';
+import type { MeasureChoice } from '$contract/measures-api';
 import type { ElementRef } from '$contract/element';
 import { Work } from '../app/work.svelte';
+import type { Stage } from '../canvas/stage.svelte';
 import { Analysis, type AnalysisHost } from './analysis.svelte';
 import type { Highlights } from './highlights.svelte';
 
 export type ChangeList = 'summary' | 'changes' | 'weights';
 
 interface Host extends AnalysisHost {
+  readonly stage: Stage;
+  readonly measures: readonly MeasureChoice[];
   readonly highlights: Highlights;
   analysisTab: string | undefined;
   goTo(element: ElementRef): Promise<void>;
@@ -22,6 +27,8 @@ export class Changes {
 
   readonly reading = new Work<ChangesReport>();
 
+  /** A reload keeps the list and the colours that the user has. */
+  private hasLed = false;
   private readonly analysis: Analysis<'changes', ChangesReport>;
 
   constructor(private readonly session: Host) {
@@ -40,7 +47,9 @@ export class Changes {
     await this.catchUp();
     const { changes } = this.session.document;
     const pending = changes.report({ tolerance: this.tolerance, readsWeights: true });
-    if (await this.reading.follow(pending)) await this.catchUp();
+    if (!(await this.reading.follow(pending))) return;
+    await this.catchUp();
+    await this.leadWithErrors();
   }
 
   async setTolerance(tolerance: number): Promise<void> {
@@ -70,6 +79,18 @@ export class Changes {
     if (elements.length > 1) session.highlights.set({ kind: 'elements', elements }, change.title);
     else session.highlights.clear('elements');
     await session.goTo(change.place.element);
+  }
+
+  /** A quantized twin has changed everywhere, so what it shows first is which layers lost the most. */
+  private async leadWithErrors(): Promise<void> {
+    const { stage, measures } = this.session;
+    const isUntouched =
+      !this.hasLed && this.list === 'summary' && stage.colouring === CHANGES_MEASURE;
+    const hasErrors = measures.some(({ id }) => id === WEIGHT_ERROR_MEASURE);
+    this.hasLed = true;
+    if (!isUntouched || !hasErrors || !this.report?.isRequantized) return;
+    this.list = 'weights';
+    await stage.colourBy(WEIGHT_ERROR_MEASURE);
   }
 
   private async catchUp(): Promise<void> {

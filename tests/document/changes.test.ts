@@ -32,9 +32,9 @@ test('the table of changes has those of inputs, outputs and opsets', () => {
     opsetImport[0].version = 20;
   });
   expect(changesAsCsv(comparison).split('\n').slice(1, -1)).toEqual([
-    '"changed","x",,"Inputs","f32 1","f32 2",,,,',
-    '"changed","a → b",,"Outputs","unknown","unknown",,,,',
-    '"changed","ai.onnx",,"Opsets","21","20",,,,',
-    '"changed","b",,"output from","Relu","Neg",,,,',
+    '"changed","x",,"Inputs","f32 1","f32 2",,,,,',
+    '"changed","a → b",,"Outputs","unknown","unknown",,,,,',
+    '"changed","ai.onnx",,"Opsets","21","20",,,,,',
+    '"changed","b",,"output from","Relu “a”","Neg “b”",,,,,',
   ]);
 });

@@ -24,12 +24,7 @@ export function attributeChanges(pairing: Pairing, operations: Both<Operation>):
   if (result?.tensor && newResult?.tensor) {
     const tensors = [result.tensor, newResult.tensor] as const;
     const isWeight = !isConstantOperand(result) || !isConstantOperand(newResult);
-    if (isWeight || areEqualTensors(tensors)) return [];
-    const versions = both<Attribute>((side) => ({
-      name: 'value',
-      value: { kind: 'tensor', tensor: tensors[side] },
-    }));
-    return [{ name: 'value', versions }];
+    return isWeight || areEqualTensors(tensors) ? [] : [tensorChange('value', tensors)];
   }
 
   if (operations.every(hasNoAttributes)) return [];
@@ -49,6 +44,13 @@ export function attributeChanges(pairing: Pairing, operations: Both<Operation>):
     const round = old.isFloat32 || now.isFloat32 ? Math.fround : Number;
     return namesCallee || areEqual(old.value, now.value, round) ? [] : { name, versions };
   });
+}
+
+export function tensorChange(name: string, tensors: Both<Tensor>): AttributeChange {
+  return {
+    name,
+    versions: both((side) => ({ name, value: { kind: 'tensor', tensor: tensors[side] } })),
+  };
 }
 
 export function hasUnreadableAttribute({ attributes }: Operation): boolean {
@@ -93,7 +95,7 @@ function areEqual(a: AttributeValue, b: AttributeValue, round: (x: number) => nu
 /** Thousands of constants may share one tensor. */
 const knownEqual = new WeakMap<Tensor, Tensor>();
 
-function areEqualTensors([a, b]: Both<Tensor>): boolean {
+export function areEqualTensors([a, b]: Both<Tensor>): boolean {
   if (knownEqual.get(a) === b) return true;
   if (a.elementType !== b.elementType || a.shape.join() !== b.shape.join()) return false;
   try {

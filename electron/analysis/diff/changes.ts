@@ -4,11 +4,13 @@ import type { ElementRef } from '../../contract/element';
 import { groupBy } from '../../model/group-by';
 import type { Operation, OperationId } from '../../model/model';
 import { componentsAmong } from '../../model/traversal';
-import { followsFromNeighbour } from './arguments';
+import { areRespelled, followsFromNeighbour } from './arguments';
 import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
 import type { Comparison } from './comparison';
+import { contrastsOf, inOneLine, kindOfSource, sourceText } from './contrasts';
+import { OPERATOR_FACT } from './edits';
 import type { Pairing } from './pairing';
-import { contrastsOf, inOneLine, listOperators, retypingOf, sourceText } from './wording';
+import { listOperators, retypingOf } from './wording';
 
 /** An element of one of the two models. */
 export interface SidedElement {
@@ -29,6 +31,8 @@ interface Occurrence extends Omit<Change, 'occurrences'> {
   readonly places: readonly SidedElement[];
   /** Tells apart what reads the same and is not. */
   readonly role?: string;
+  /** The detail without the names in it, which differ from layer to layer. */
+  readonly gist?: string;
 }
 
 const MAX_ITEMS = 8;
@@ -41,8 +45,8 @@ export function listChanges(comparison: Comparison): Change[] {
     ...redirections(comparison),
     ...weights(comparison),
   ];
-  const groups = groupBy(occurrences, ({ kind, title, detail, role }) =>
-    JSON.stringify([kind, title, detail, role]),
+  const groups = groupBy(occurrences, ({ kind, title, detail, gist, role }) =>
+    JSON.stringify([kind, title, gist ?? detail, role]),
   );
   return [...groups.values()].map((alike) => {
     const [{ kind, title, detail, isOfWeights }] = alike;
@@ -56,7 +60,14 @@ function placeOf(side: SideIndex, { id }: Operation): SidedElement {
 
 /** Joined operations were added or removed together, and one such set may take another's place. */
 function splices({ pairing, unpaired, edits }: Comparison): Occurrence[] {
-  const components = both((side) => componentsOf(pairing, side, unpaired[side]));
+  const components = both((side) => {
+    const fused = new Set([...pairing.fusions.values()].flatMap((parts) => parts[side]));
+    return componentsOf(
+      pairing,
+      side,
+      unpaired[side].filter((each) => !fused.has(each)),
+    );
+  });
   const outputs = pairing.outputs.map((ends) => pairing.sourcesOf(ends));
   const seams = [
     ...edits.flatMap(({ rewired }) => rewired.map(({ values }) => values)),
@@ -133,14 +144,36 @@ function edits({ pairing, edits }: Comparison): Occurrence[] {
       const result = values[operation.outputs[0]];
       const reader = result?.tensor && operations[result.users[0]];
       const rewired = edit.rewired.filter((each) => !followsFromNeighbour(pairing, each));
-      const reason = { ...edit, rewired, types: edit.attributes.length > 0 ? [] : edit.types };
-      return {
-        kind: 'changed',
-        title: operation.operator.name + (reader ? ` of ${reader.operator.name}` : ''),
-        detail: contrastsOf(pairing, reason, MAX_ITEMS).map(inOneLine).join('; '),
-        places: [placeOf(AFTER, operation)],
-      };
+      const isRespelled = areRespelled(edit.operations);
+      const types = isRespelled || edit.attributes.length > 0 ? [] : edit.types;
+      const facts = edit.facts.filter(({ name }) => name !== OPERATOR_FACT);
+      const [detail, gist] = [sourceText, kindOfSource].map((describeSource) =>
+        contrastsOf(pairing, { ...edit, rewired, types, facts }, MAX_ITEMS, describeSource)
+          .map(inOneLine)
+          .join('; '),
+      );
+      if (isRespelled) return { ...replacement(pairing, edit.operations), detail, gist };
+      const title = operation.operator.name + (reader ? ` of ${reader.operator.name}` : '');
+      return { kind: 'changed', title, detail, gist, places: [placeOf(AFTER, operation)] };
     });
+}
+
+/** A pair of different operators, with what is fused into either. */
+function replacement(
+  { fusions }: Pairing,
+  operations: Both<Operation>,
+): Omit<Occurrence, 'detail'> {
+  const parts = both((side) => [
+    operations[side],
+    ...(fusions.get(operations[AFTER].id)?.[side] ?? []),
+  ]);
+  return {
+    kind: 'replaced',
+    title: parts.map((each) => listOperators(each.toSorted((a, b) => a.id - b.id))).join(' → '),
+    places: ([AFTER, BEFORE] as const).flatMap((side) =>
+      parts[side].map((each) => placeOf(side, each)),
+    ),
+  };
 }
 
 function redirections({ pairing, redirected }: Comparison): Occurrence[] {
@@ -155,11 +188,12 @@ function redirections({ pairing, redirected }: Comparison): Occurrence[] {
   }));
 }
 
-function weights({ changedWeights, weights }: Comparison): Occurrence[] {
+function weights({ pairing, changedWeights, weights }: Comparison): Occurrence[] {
   const changed = changedWeights.map((pair): Occurrence => {
     const { values, readers, argument } = pair;
     const reader = readers[AFTER];
-    const how = retypingOf(pair) ?? 'other values';
+    const retyping = retypingOf(pairing, pair);
+    const how = retyping ?? 'other values';
     const element = { kind: 'value', id: values[AFTER].id } as const;
     return {
       kind: 'changed',
@@ -167,7 +201,7 @@ function weights({ changedWeights, weights }: Comparison): Occurrence[] {
       detail: reader && argument ? `${argument}: ${how}` : how,
       places: [reader ? placeOf(AFTER, reader) : { side: AFTER, element }],
       isOfWeights: true,
-      role: reader && withoutNumbers(reader.name),
+      role: retyping ?? (reader && withoutNumbers(reader.name)),
     };
   });
   const loose = both((side) =>

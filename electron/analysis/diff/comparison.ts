@@ -3,16 +3,16 @@ import type { Job } from '../../contract/job';
 import { counted } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import { checkLimit } from '../../io/limits';
+import { changed } from '../../model/copy';
 import type { Model, Operation, Value } from '../../model/model';
-import { isConstant, isListed } from '../operator-counts';
 import { isSameSource } from './arguments';
-import { hasUnreadableAttribute } from './attributes';
 import { AFTER, BEFORE, both, type Both } from './both';
-import { editBetween, type Edit } from './edits';
+import type { Edit } from './edits';
 import { match } from './match';
 import type { Pairing } from './pairing';
+import { compareStructure, type SetApart } from './structure';
 import { summarise } from './summary';
-import { compareWeights, isChanged, pairWeights } from './weights';
+import { compareWeights, isChanged, isRetyped, pairWeights } from './weights';
 import type { PairedWeights, WeightPair } from './weights';
 
 /** The differences between two models of one format. Only `withWeightsRead` reads the weights. */
@@ -23,14 +23,15 @@ export class Comparison {
   /** The operations that were removed, and those that were added. */
   readonly unpaired: Both<readonly Operation[]>;
   readonly edits: readonly Edit[];
+  readonly setApart: SetApart;
   /** The outputs of graphs that come from elsewhere now, although both sources are still there. */
   readonly redirected: readonly Both<Value>[];
   readonly weights: PairedWeights;
   /** The largest difference that two elements of a weight may have without its counting. */
   readonly tolerance: number = 0;
+  readonly areWeightsCompared: boolean;
 
   private readonly unreadAttributes: number;
-  private readonly areWeightsCompared: boolean;
 
   /** Throws an `InputError` for models of two formats. */
   constructor(
@@ -48,13 +49,16 @@ export class Comparison {
     const { pairing, areRelated } = match(models);
     this.pairing = pairing;
     this.areRelated = areRelated;
-    this.summary = summarise(pairing, fileSizes);
-    this.weights = areRelated ? pairWeights(pairing) : { pairs: [], loose: [[], []] };
-    this.unpaired = this.findUnpaired();
+    const structure = compareStructure(pairing);
+    this.unpaired = structure.unpaired;
+    this.edits = structure.edits;
+    this.setApart = structure.setApart;
+    this.unreadAttributes = structure.unreadAttributes;
+    this.summary = summarise(pairing, fileSizes, areRelated ? structure.setApart : undefined);
+    this.weights = areRelated
+      ? pairWeights(pairing, structure.weights)
+      : { pairs: [], loose: [[], []] };
     this.areWeightsCompared = this.weights.pairs.length === 0;
-    const pairs = pairing.inOrder();
-    this.unreadAttributes = pairs.filter((pair) => pair.some(hasUnreadableAttribute)).length;
-    this.edits = pairs.flatMap((pair) => editBetween(pairing, pair) ?? []);
     this.redirected = pairing.outputs.filter((ends) => {
       const sources = pairing.sourcesOf(ends);
       const isKept = both((side) => {
@@ -73,9 +77,15 @@ export class Comparison {
     return this.weights.pairs.filter(({ error }) => error !== undefined);
   }
 
-  /** How many Quantize and Dequantize operations, with their constants, were looked through. */
+  /** How many operations that only quantize or dequantize, with their constants, were looked through. */
   get lookedThrough(): number {
     return this.pairing.sides[BEFORE].hidden.size + this.pairing.sides[AFTER].hidden.size;
+  }
+
+  /** Whether most of what changed in the weights is their precision, as between a model and its quantized twin. */
+  get isRequantized(): boolean {
+    const pairs = this.changedWeights;
+    return pairs.length > 0 && pairs.filter(isRetyped).length >= pairs.length / 2;
   }
 
   /** Said only if all of both models was compared. */
@@ -115,26 +125,13 @@ export class Comparison {
 
   *withWeightsRead(): Job<Comparison> {
     const pairs = yield* compareWeights(this.pairing, this.weights.pairs);
-    return this.copyWith({ weights: { ...this.weights, pairs }, areWeightsCompared: true });
+    return changed<Comparison>(this, {
+      weights: { ...this.weights, pairs },
+      areWeightsCompared: true,
+    });
   }
 
   withTolerance(tolerance: number): Comparison {
-    return this.copyWith({ tolerance });
-  }
-
-  /** The constructor would match the models again. */
-  private copyWith(changes: object): Comparison {
-    return Object.assign(Object.create(Comparison.prototype) as Comparison, this, changes);
-  }
-
-  /** A float weight that became codes and a Dequantize has changed, and was not removed. */
-  private findUnpaired(): Both<Operation[]> {
-    return both((side) => {
-      const pairs = this.lookedThrough > 0 ? this.weights.pairs : [];
-      const quantized = new Set(pairs.map(({ values }) => values[side].producer));
-      return this.pairing
-        .unpaired(side)
-        .filter((each) => isListed(each) && !(isConstant(each) && quantized.has(each.id)));
-    });
+    return changed<Comparison>(this, { tolerance });
   }
 }

@@ -15,6 +15,7 @@ const MAX_OPTIONS = 4;
 const HANDICAPS = [
   ['content', 0],
   ['form', 2],
+  ['size', 4],
   ['operator', 6],
 ] as const;
 

@@ -1,16 +1,20 @@
 import { mix, mixText, hashAttributes, isConstantOperand, mixElements } from '../../model/hash';
 import { cached } from '../../model/memoize';
-import { NONE, type GraphId, type Operation } from '../../model/model';
+import { NONE, type GraphId, type Operation, type OperationId } from '../../model/model';
 import type { Tensor } from '../../model/tensor/tensor';
+import { hasData, type ValueWithData } from '../weights/stored';
+import { commutes } from './families';
 import type { Side } from './side';
 
 /**
  * How closely two operations are alike:
  * - `operator`: they do the same kind of thing.
+ * - `size`: also with a largest weight of as many elements, be it quantized or transposed.
+ * - `weights`: or with weights that begin with the same values, whatever their attributes are.
  * - `form`: also with the same attributes and settings, and weights of the same shapes.
  * - `content`: and those weights begin with the same values.
  */
-export type Likeness = 'operator' | 'form' | 'content';
+export type Likeness = 'operator' | 'size' | 'weights' | 'form' | 'content';
 
 /** How many steps up and down an operation's surroundings reach. */
 const REACH = 3;
@@ -19,15 +23,21 @@ const ANY_CALL = 1;
 /** Hashes that are equal for like operations, whatever they are named. */
 export class OperationHashes {
   readonly own: Readonly<Record<Likeness, Int32Array>>;
-  readonly hasWeights: Uint8Array;
+  /** For each operation that has weights. */
+  readonly largestWeights = new Map<OperationId, ValueWithData>();
 
   private readonly sampleOf = cached((tensor: Tensor) => mixElements(0, tensor));
 
   constructor(private readonly side: Side) {
     const { operations } = side.model;
     const blank = (): Int32Array => new Int32Array(operations.length);
-    this.own = { operator: blank(), form: blank(), content: blank() };
-    this.hasWeights = new Uint8Array(operations.length);
+    this.own = {
+      operator: blank(),
+      size: blank(),
+      weights: blank(),
+      form: blank(),
+      content: blank(),
+    };
     for (const operation of operations) this.label(operation);
   }
 
@@ -41,25 +51,34 @@ export class OperationHashes {
 
   private label(operation: Operation): void {
     const { id, inputs, inputNames, outputs } = operation;
-    const operator = operation.callee === NONE ? mixText(0, operation.operator.name) : ANY_CALL;
-    const result = this.side.model.values[outputs[0]];
+    const { side } = this;
+    const { model, meanings, hashFamily } = side;
+    const operator = operation.callee === NONE ? hashFamily(operation.operator.name) : ANY_CALL;
+    const result = model.values[outputs[0]];
     const isStored = result?.tensor !== undefined;
     let form = mix(operator, isStored ? 0 : this.hashOfSettings(operation));
     let content = mix(form, this.hashOfGraphs(operation.subgraphs));
+    let weights = operator;
+    let largest: ValueWithData | undefined;
 
     (isStored ? [result.id] : inputs).forEach((input, position) => {
-      const value = this.side.valueAt(input);
-      if (!value?.tensor) return;
+      const value = side.valueAt(input);
+      if (!value || !hasData(value)) return;
       const port = inputNames && !isStored ? mixText(0, inputNames[position]) : position;
-      const shaped = value.tensor.shape.reduce(mix, port);
+      const shaped = value.tensor.shape.reduce(mix, commutes(meanings[id]) ? 0 : port);
       const filled = mix(shaped, this.sampleOf(value.tensor));
       const isWeight = !isConstantOperand(value);
       // Sums, since named arguments come in any order.
       form = (form + (isWeight ? mix(shaped, 0) : filled)) | 0;
       content = (content + filled) | 0;
-      if (isWeight && !isStored) this.hasWeights[id] = 1;
+      if (!isWeight || isStored) return;
+      if (!largest || side.sizeOf(value) > side.sizeOf(largest)) largest = value;
+      weights = (weights + this.sampleOf(value.tensor)) | 0;
     });
     this.own.operator[id] = operator;
+    this.own.size[id] = mix(operator, largest ? side.sizeOf(largest) : 1);
+    if (largest) this.largestWeights.set(id, largest);
+    this.own.weights[id] = weights;
     this.own.form[id] = form;
     this.own.content[id] = content;
   }

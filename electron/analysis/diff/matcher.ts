@@ -2,8 +2,9 @@ import { groupBy } from '../../model/group-by';
 import { mix } from '../../model/hash';
 import { NONE, type GraphId, type Operation, type OperationId } from '../../model/model';
 import type { Value } from '../../model/model';
-import { argumentsOf } from './arguments';
+import { areRespelled, argumentsOf, isSameSource } from './arguments';
 import { AFTER, BEFORE, both, pairBy, zip, type Both, type SideIndex } from './both';
+import { findFusion } from './fusions';
 import { pairAcrossGap, type Direction } from './gaps';
 import type { OperationHashes } from './hashes';
 import { Pairing } from './pairing';
@@ -17,6 +18,9 @@ interface CandidateSet {
   readonly direction?: Direction;
 }
 
+/** These tell which operand of a commutative operator became which. */
+const ORDERING_LIKENESSES = ['content', 'size', 'operator'] as const;
+
 /**
  * Grows pairs outwards from the graphs' ends and from weights that occur once. Each pair leads to
  * its neighbours, and a lead waits for a weaker rule only when no stronger one finds anything more.
@@ -27,6 +31,7 @@ export class Matcher {
   private readonly rules: readonly Rule[];
   /** The leads that wait for each rule. */
   private readonly waiting: CandidateSet[][];
+  private readonly fused = both(() => new Set<OperationId>());
 
   constructor(
     private readonly sides: Both<Side>,
@@ -98,22 +103,45 @@ export class Matcher {
     const operations = pairing.operationsAt(pair);
     const [before, after] = operations;
     const areCalls = before.callee !== NONE && after.callee !== NONE;
+    const [family, newFamily] = both((side) =>
+      this.sides[side].hashFamily(operations[side].operator.name),
+    );
     const isPossible =
-      pairing.operations.areFree(pair) &&
+      this.isFree(BEFORE, before.id) &&
+      this.isFree(AFTER, after.id) &&
       pairing.graphs.partnerOf(BEFORE, before.graph) === after.graph &&
-      (areCalls || before.operator.name === after.operator.name);
+      (areCalls || family === newFamily);
     if (!isPossible) return false;
 
     pairing.operations.add(pair);
-    this.leadToSources(operations);
-    const [earlier, later] = [pairing.model(BEFORE).values, pairing.model(AFTER).values];
-    before.outputs.forEach((id, port) =>
-      this.leadToReaders([earlier[id], later[after.outputs[port]]]),
-    );
+    if (!this.leadPastFusion(operations)) {
+      this.leadToSources(operations);
+      const [earlier, later] = [pairing.model(BEFORE).values, pairing.model(AFTER).values];
+      before.outputs.forEach((id, port) =>
+        this.leadToReaders([earlier[id], later[after.outputs[port]]]),
+      );
+    }
     this.enqueue({ candidates: [before.controlInputs, after.controlInputs], direction: 'sources' });
     this.enqueue({ candidates: [before.controlUsers, after.controlUsers], direction: 'readers' });
     for (const graphs of zip([before.subgraphs, after.subgraphs])) this.pairGraphs(graphs);
     if (areCalls && this.callAlike(operations)) this.pairGraphs([before.callee, after.callee]);
+    return true;
+  }
+
+  /** Where one of a pair does the work of several operations, the neighbours are those of all. */
+  private leadPastFusion(operations: Both<Operation>): boolean {
+    if (!areRespelled(operations)) return false;
+    const fused = findFusion(this.sides, operations, (side, id) => this.isFree(side, id));
+    if (fused.every(({ length }) => length === 0)) return false;
+    this.pairing.fusions.set(operations[AFTER].id, fused);
+    fused.forEach((parts, side) => parts.forEach(({ id }) => this.fused[side].add(id)));
+    for (const direction of ['sources', 'readers'] as const) {
+      const candidates = both((side) => {
+        const parts = [operations[side], ...fused[side]];
+        return [...new Set(parts.flatMap(({ id }) => this.sides[side][direction].of(id)))];
+      });
+      this.enqueue({ candidates, direction });
+    }
     return true;
   }
 
@@ -138,8 +166,10 @@ export class Matcher {
   /** Where an argument was added or dropped, the positions of the others say nothing. */
   private leadToSources(operations: Both<Operation>): void {
     const [before, after] = operations;
-    if (before.inputNames || before.inputs.length === after.inputs.length) {
-      for (const { values } of argumentsOf(this.pairing, operations)) this.leadToProducers(values);
+    const isAligned = before.inputNames ?? before.inputs.length === after.inputs.length;
+    if (isAligned || areRespelled(operations)) {
+      const args = argumentsOf(this.pairing, operations, (values) => this.likenessOf(values));
+      for (const { values } of args) this.leadToProducers(values);
       return;
     }
     const candidates = both((side) => {
@@ -147,6 +177,20 @@ export class Matcher {
       return [...new Set(producers)].filter((id) => id !== undefined).filter((id) => id !== NONE);
     });
     this.enqueue({ candidates, direction: 'sources' });
+  }
+
+  /** How likely two values are to be the same, from 0 to 1, although they may not be paired yet. */
+  private likenessOf(values: Both<Value | undefined>): number {
+    if (isSameSource(this.pairing, values)) return 1;
+    const [before, after] = both((side) => values[side]?.producer ?? NONE);
+    if (before === NONE || after === NONE || !this.pairing.operations.areFree([before, after]))
+      return 0;
+    const [ours, theirs] = this.hashes;
+    const agreements = ORDERING_LIKENESSES.flatMap((likeness) => [
+      ours.own[likeness][before] === theirs.own[likeness][after],
+      ours.withNeighbours(likeness)[before] === theirs.withNeighbours(likeness)[after],
+    ]);
+    return agreements.filter(Boolean).length / agreements.length;
   }
 
   private leadToProducers([before, after]: Both<Value | undefined>): void {
@@ -184,7 +228,10 @@ export class Matcher {
   }
 
   private isFree(side: SideIndex, id: OperationId): boolean {
-    const isTaken = this.pairing.operations.has(side, id) || this.sides[side].hidden.has(id);
+    const isTaken =
+      this.pairing.operations.has(side, id) ||
+      this.sides[side].hidden.has(id) ||
+      this.fused[side].has(id);
     return !isTaken && this.graphKeyOf(side, id) !== NONE;
   }
 

@@ -1,5 +1,6 @@
-import { NONE, type Model, type Operation, type Value, type ValueId } from '../../model/model';
-import { withUnpaired, AFTER, BEFORE, both, pairBy, zip, type Both, type SideIndex } from './both';
+import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
+import type { Value, ValueId } from '../../model/model';
+import { AFTER, BEFORE, both, pairBy, zip, type Both, type SideIndex } from './both';
 import type { Side } from './side';
 
 /** Elements of one kind that stand for each other in the two models, by their ids. */
@@ -43,6 +44,8 @@ export class Pairing {
   /** The inputs of paired graphs. */
   readonly inputs: Pairs;
   readonly outputs: Both<Value>[] = [];
+  /** By the later of a pair: the unpaired operations whose work is fused into its other side. */
+  readonly fusions = new Map<OperationId, Both<readonly Operation[]>>();
 
   constructor(readonly sides: Both<Side>) {
     const count = (key: 'operations' | 'graphs' | 'values'): Both<number> =>
@@ -61,11 +64,12 @@ export class Pairing {
   }
 
   /** The pairs of operations, in the order of the later model. */
-  inOrder(): Both<Operation>[] {
+  *inOrder(): Generator<Both<Operation>> {
     const earlier = this.model(BEFORE).operations;
-    return this.model(AFTER)
-      .operations.filter(({ id }) => this.operations.has(AFTER, id))
-      .map((operation) => [earlier[this.operations.partnerOf(AFTER, operation.id)], operation]);
+    for (const operation of this.model(AFTER).operations) {
+      const partner = this.operations.partnerOf(AFTER, operation.id);
+      if (partner !== NONE) yield [earlier[partner], operation];
+    }
   }
 
   /** The operations that have no partner and are not looked through. */
@@ -105,19 +109,4 @@ export class Pairing {
     for (const ends of outputs) this.outputs.push(ends);
     return { inputs, outputs };
   }
-}
-
-/** The positions at which two operations take the same argument; `NONE` where one lacks it. */
-export function alignArguments(operations: Both<Operation>): Both<number>[] {
-  const [before, after] = operations;
-  if (!before.inputNames && !after.inputNames) {
-    const longer = before.inputs.length > after.inputs.length ? before : after;
-    return longer.inputs.map((_, at) => [
-      at < before.inputs.length ? at : NONE,
-      at < after.inputs.length ? at : NONE,
-    ]);
-  }
-  const positions = both((side) => [...operations[side].inputs.keys()]);
-  const paired = pairBy(positions, (at, side) => operations[side].inputNames?.[at]);
-  return withUnpaired(paired, NONE);
 }

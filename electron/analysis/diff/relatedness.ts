@@ -30,12 +30,24 @@ export function areRelated(pairing: Pairing, hashes: Both<OperationHashes>): boo
   if (alike.length > larger / 2) return true;
 
   const components = componentSizes(pairing);
+  const haveLikeWeights = (pair: Both<OperationId>): boolean =>
+    hashes[BEFORE].largestWeights.has(pair[BEFORE]) &&
+    hashes[BEFORE].own.size[pair[BEFORE]] === hashes[AFTER].own.size[pair[AFTER]];
+  // A quantizer or an optimizer may rewrite all that lies between the layers.
+  const layers = both((side) => hashes[side].largestWeights.size);
+  const keptLayers = pairs.filter(haveLikeWeights).length;
+  if (
+    keptLayers > 2 &&
+    keptLayers >= MIN_SHARE.ofSmaller * Math.min(...layers) &&
+    keptLayers >= MIN_SHARE.ofLarger * Math.max(...layers)
+  )
+    return true;
+
   const telling = pairs.filter((pair) => {
     const [name, newName] = both((side) => sides[side].nameOf(pairing.operationsAt(pair)[side]));
-    const [form, newForm] = forms(pair);
     return (
       (name !== '' && name === newName) ||
-      (hashes[BEFORE].hasWeights[pair[BEFORE]] && form === newForm) ||
+      haveLikeWeights(pair) ||
       (components.get(pair[BEFORE]) ?? 0) >= Math.min(MIN_TELLING_COMPONENT, smaller)
     );
   });

@@ -8,6 +8,7 @@ import { both, type Both, type SideIndex } from './both';
 import { hashOfPairsBeyond } from './gaps';
 import type { OperationHashes, Likeness } from './hashes';
 import type { Pairing } from './pairing';
+import { diagonal, pairByValues } from './samples';
 
 /** A rule's matching key for an operation; undefined if the rule does not apply to it. */
 export type KeyOf = (side: SideIndex, id: OperationId) => number | undefined;
@@ -54,11 +55,23 @@ export function rulesFor(
     return name ? mixText(hashes[side].own.operator[id], name) : undefined;
   };
 
+  const twins = lazily(() => {
+    const weights = both((side) => [...new Set(hashes[side].largestWeights.values())]);
+    const pairs = pairByValues(sides, weights, (weight, side) => side.sizeOf(weight), diagonal);
+    return new Map(pairs.flatMap((pair, index) => pair.map((weight) => [weight, index])));
+  });
+  const roundedAlike: KeyOf = (side, id) => {
+    const weight = hashes[side].largestWeights.get(id);
+    const pair = weight && twins().get(weight);
+    return pair === undefined ? undefined : mix(hashes[side].own.operator[id], pair);
+  };
+
   const only =
     (applies: (side: SideIndex, id: OperationId) => boolean, keyOf: KeyOf): KeyOf =>
     (side, id) =>
       applies(side, id) ? keyOf(side, id) : undefined;
-  const hasWeights = (side: SideIndex, id: OperationId): boolean => hashes[side].hasWeights[id] > 0;
+  const hasWeights = (side: SideIndex, id: OperationId): boolean =>
+    hashes[side].largestWeights.has(id);
   const isAlone = (side: SideIndex, id: OperationId): boolean =>
     sides[side].sources.of(id).length === 0 &&
     sides[side].readers.of(id).length === 0 &&
@@ -86,6 +99,8 @@ export function rulesFor(
     // Without any wiring, a name is all that there is to go by.
     all(trustsNames ? named : only(isAlone, named)),
     all(only(hasWeights, own('content'))),
+    all(only(hasWeights, own('weights'))),
+    all(roundedAlike),
     neighbours(surrounded('content')),
     // An argument has one source, while a result may have several readers that are alike.
     sources(own('content')),
@@ -95,6 +110,8 @@ export function rulesFor(
       neighbours(fedAlike(likeness)),
       neighbours(own(likeness)),
     ]),
+    neighbours(surrounded('size')),
+    neighbours(only(hasWeights, own('size'))),
     neighbours(surrounded('operator')),
     all(only(isLandmark, surrounded('content'))),
     neighbours(fedAlike('operator')),
@@ -104,6 +121,7 @@ export function rulesFor(
     guessing(neighbours(surrounded('content'))),
     guessing(neighbours(own('content'))),
     guessing(neighbours(own('form'))),
+    guessing(neighbours(own('size'))),
     guessing(neighbours(own('operator'))),
     { among: 'neighbours' },
     guessing(all(only(standsForItself, surrounded('content')))),

@@ -1,9 +1,18 @@
+import { defaultVisibility } from '../../hierarchy/default-visibility';
 import { allReadBy } from '../../model/captures';
 import { IdLists } from '../../model/id-lists';
+import { cached, lazily } from '../../model/memoize';
 import { NONE, type Model, type Operation, type OperationId } from '../../model/model';
 import type { Value, ValueId } from '../../model/model';
-import { isConstant } from '../operator-counts';
+import { elementCount, type Tensor } from '../../model/tensor/tensor';
+import { factOfType } from '../../semantics/facts';
+import { Node } from '../../semantics/node';
+import { parametersIn } from '../../semantics/parameters';
+import { sharedNodeOf } from '../../semantics/roles';
+import { formsOf, type ValueWithData } from '../weights/stored';
 import { both, type Both } from './both';
+import { findConversions, type Conversions } from './conversions';
+import { familyHasher, type Meanings } from './families';
 
 /** One of the two models, wired as the comparison sees it. */
 export class Side {
@@ -12,10 +21,22 @@ export class Side {
   readonly sources: IdLists;
   readonly readers: IdLists;
 
+  /** How many real numbers a weight stands for. Only bytes can hold several each. */
+  readonly sizeOf = cached((weight: ValueWithData): number => {
+    const { elementType, shape } = weight.tensor;
+    const count = elementCount(shape);
+    return (elementType === 'uint8' && count > 1 && parametersIn(this.model, weight)) || count;
+  });
+
+  private readonly visibility = lazily(() => defaultVisibility(this.model));
+
   constructor(
     readonly model: Model,
+    readonly meanings: Meanings,
+    /** A hash of an operator's name that is equal, on both sides, for those that may be paired. */
+    readonly hashFamily: (name: string) => number,
     /** The operations that the comparison looks through. */
-    readonly hidden: ReadonlySet<OperationId>,
+    readonly hidden: Conversions,
   ) {
     const [from, to]: OperationId[][] = [[], []];
     for (const operation of model.operations) {
@@ -34,12 +55,13 @@ export class Side {
 
   /** The value behind an argument, once the hidden operations are looked through. */
   valueAt(id: ValueId): Value | undefined {
-    const { values, operations } = this.model;
+    const { values } = this.model;
     let value: Value | undefined = id === NONE ? undefined : values[id];
     // An invalid file may have a cycle of them.
     for (let steps = this.hidden.size; steps > 0; steps--) {
-      if (!value || value.tensor || !this.hidden.has(value.producer)) break;
-      value = values[operations[value.producer].inputs[0]];
+      const passed: ValueId = (value && this.hidden.get(value.producer)) ?? NONE;
+      if (passed === NONE || value?.layout) break;
+      value = values[passed];
     }
     return value;
   }
@@ -62,30 +84,37 @@ export class Side {
   nameOf({ name, outputs }: Operation): string {
     return name || (this.model.values[outputs[0]]?.name ?? '');
   }
-}
 
-/** Where only one of the models is quantized, its Quantize and Dequantize are looked through. */
-export function sidesOf(models: Both<Model>): Both<Side> {
-  const conversions = both((side) => findConversions(models[side]));
-  const areTwins = conversions.some(({ size }) => size === 0);
-  return both((side) => new Side(models[side], areTwins ? conversions[side] : new Set()));
-}
-
-/** The Quantize and Dequantize operations, with the constants that serve nothing else. */
-function findConversions({ operations, values }: Model): Set<OperationId> {
-  const isStored = (id: ValueId): boolean => id === NONE || values[id].tensor !== undefined;
-  const isUnread = (id: ValueId): boolean => id === NONE || values[id].users.length === 0;
-  const converts = ({ operator, inputs, outputs }: Operation): boolean =>
-    inputs[0] >= 0 &&
-    outputs[0] >= 0 &&
-    (operator.kind === 'quantization' || values[outputs[0]].tensor?.compression !== undefined) &&
-    inputs.slice(1).every(isStored) &&
-    outputs.slice(1).every(isUnread);
-
-  const found = new Set(operations.filter(converts).map(({ id }) => id));
-  for (const { id, outputs } of found.size > 0 ? operations.filter(isConstant) : []) {
-    const users = values[outputs[0]]?.users ?? [];
-    if (users.length > 0 && users.every((user) => found.has(user))) found.add(id);
+  /** An operation with its arguments by role; undefined if it has no shared meaning. */
+  nodeOf(operation: Operation): Node | undefined {
+    return Node.of(this.model, operation, (id) => factOfType(this.valueAt(id)?.type)).shared;
   }
-  return found;
+
+  /** The real numbers, where a weight is stored as codes for them. */
+  realTensorOf(weight: ValueWithData): Tensor {
+    return formsOf(this.model, weight).dequantized ?? weight.tensor;
+  }
+
+  /** Whether an operation only prepares an argument of others, as shape arithmetic does. */
+  isAuxiliary(id: OperationId): boolean {
+    return !this.visibility().isDrawn(id);
+  }
+}
+
+/**
+ * Where one model has few of the other's conversions or none, all are looked through. Two that are
+ * quantized alike have theirs compared.
+ */
+export function sidesOf(models: Both<Model>): Both<Side> {
+  const meanings = both((side) =>
+    models[side].operations.map((each) => sharedNodeOf(models[side], each)?.meaning?.operator),
+  );
+  const hashFamily = familyHasher(models, meanings);
+  const conversions = both((side) => findConversions(models[side], meanings[side]));
+  const counts = conversions.map(({ size }) => size);
+  const areTwins = 2 * Math.min(...counts) < Math.max(...counts);
+  return both((side) => {
+    const hidden: Conversions = areTwins ? conversions[side] : new Map();
+    return new Side(models[side], meanings[side], hashFamily, hidden);
+  });
 }

@@ -1,21 +1,28 @@
 // The two models side by side: all that differs apart from operations and weights.
 import { sum } from 'd3';
 import type { SummaryRow, SummarySection } from '../../contract/changes-api';
-import { formatBytes, formatCount } from '../../contract/wording';
+import { counted, formatBytes, formatCount } from '../../contract/wording';
 import { groupBy } from '../../model/group-by';
-import type { Model, Declaration, PropertyGroup } from '../../model/model';
+import type { Model, Declaration, Operation, PropertyGroup } from '../../model/model';
 import { formatType, type ValueType } from '../../model/value-type';
 import { formatFigure } from '../bounds';
 import { parametersOf } from '../cost/parameters';
-import { countOperators } from '../operator-counts';
+import { countOperators, isConstant } from '../operator-counts';
 import { bytesInFile } from '../weights/stored';
 import { withUnpaired, AFTER, BEFORE, both, pairBy, zip, type Both } from './both';
+import { SET_APART_TITLE, contrastsOf } from './contrasts';
 import type { Pairing } from './pairing';
 import { pairProperties, propertyContrasts } from './properties';
+import type { SetApart } from './structure';
 
 const MAX_WHOLE_GROUP = 6;
+const MAX_ITEMS = 8;
 
-export function summarise(pairing: Pairing, fileSizes: Both<number>): SummarySection[] {
+export function summarise(
+  pairing: Pairing,
+  fileSizes: Both<number>,
+  setApart: SetApart | undefined,
+): SummarySection[] {
   const models = both((side) => pairing.model(side));
   const sizes = both((side) => sizeOf(models[side], fileSizes[side]));
   const hasOperations = models.some((model) => countOperators(model).all.operations > 0);
@@ -30,6 +37,7 @@ export function summarise(pairing: Pairing, fileSizes: Both<number>): SummarySec
     ...interfaceSections(pairing),
     ...propertySections(both((side) => models[side].properties)),
     ...graphSections(pairing),
+    ...(setApart ? [setApartSection(pairing, setApart)] : []),
     ...propertySections(both((side) => [operatorsOf(models[side])])),
   ];
   return sections.filter(({ rows }) => rows.length > 0);
@@ -42,6 +50,33 @@ function sizeOf(model: Model, fileSize: number): Record<string, string> {
     Parameters: formatFigure(parametersOf(model).total, formatCount),
     Weights: formatBytes(sum(bytesInFile(model).values())),
     File: formatBytes(fileSize),
+  };
+}
+
+/** Each row stands for all differences of its kind, and shows the first. */
+function setApartSection(pairing: Pairing, { operations, edits }: SetApart): SummarySection {
+  const tally = (label: string, test: (operation: Operation) => boolean): SummaryRow[] => {
+    const counts = both((side) => operations[side].filter(test).length);
+    const texts = both((side) => counted(counts[side], 'operation'));
+    return counts.some(Boolean) ? [{ ...rowOf(label, texts), differs: true }] : [];
+  };
+  const contrasts = edits.flatMap((edit) =>
+    contrastsOf(pairing, edit, MAX_ITEMS).map(({ name, texts }) => ({
+      label: `${edit.operations[AFTER].operator.name}: ${name}`,
+      texts,
+    })),
+  );
+  const rows = [...groupBy(contrasts, ({ label }) => label)].map(([label, alike]) => ({
+    ...rowOf(alike.length > 1 ? `${label} ×${formatCount(alike.length)}` : label, alike[0].texts),
+    differs: true,
+  }));
+  return {
+    title: SET_APART_TITLE,
+    rows: [
+      ...tally('Constants', isConstant),
+      ...tally('Arithmetic on shapes and weights', (each) => !isConstant(each)),
+      ...rows,
+    ],
   };
 }
 
@@ -69,10 +104,13 @@ function interfaceSections(pairing: Pairing): SummarySection[] {
   ] as const;
   const own = ends.map(([title, key]) => ({
     title,
-    rows: declarationRows(
-      both((side) => pairing.model(side)[key]),
-      isOrdered,
-    ),
+    rows: [
+      ...declarationRows(
+        both((side) => pairing.model(side)[key]),
+        isOrdered,
+      ),
+      ...(key === 'inputs' ? overridableRows(pairing) : []),
+    ],
   }));
   const others = pairing.graphs.all.flatMap((ids) => {
     const graphs = both((side) => pairing.model(side).graphs[ids[side]]);
@@ -95,6 +133,17 @@ function interfaceSections(pairing: Pairing): SummarySection[] {
     ...own,
     ...others.map(({ title, rows }) => ({ title, rows: rows.filter(({ counts }) => counts) })),
   ];
+}
+
+/** Callers may pass their own values for some weights, as they could not for a constant. */
+function overridableRows(pairing: Pairing): SummaryRow[] {
+  const names = both((side) => {
+    const { graphs, mainGraph, values } = pairing.model(side);
+    const weights = graphs[mainGraph].weights.map((id) => values[id]);
+    return weights.filter(({ isOverridable }) => isOverridable).map(({ name }) => name);
+  });
+  const texts = both((side) => names[side].sort().join(', ') || null);
+  return [countedRow('Weights that callers may override', texts)].filter(({ counts }) => counts);
 }
 
 /** Callers depend on names, types and, where they may pass by position, the order. */

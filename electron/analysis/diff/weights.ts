@@ -1,28 +1,35 @@
 import type { Job } from '../../contract/job';
 import { InputError } from '../../io/input-error';
+import { ELEMENT_TYPES } from '../../model/element-type';
 import { isConstantOperand } from '../../model/hash';
 import { mapJobs } from '../../model/job';
 import type { Operation, Value } from '../../model/model';
 import { isComplex } from '../../model/tensor/chunks';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
-import { formsOf, hasData, type ValueWithData } from '../weights/stored';
-import { argumentsOf, nameOfArgument } from './arguments';
-import { AFTER, BEFORE, both, pairBy, type Both, type SideIndex } from './both';
+import { transposedTensor } from '../../model/tensor/transposed';
+import { hasData, type ValueWithData } from '../weights/stored';
+import { nameOfArgument, type Argument } from './arguments';
+import { AFTER, BEFORE, both, pairBy, type Both } from './both';
 import { distanceBetween, type Distance } from './distance';
+import { fusedBiases } from './fusions';
 import type { Pairing } from './pairing';
+import { encodingOf, firstValues, pairByValues } from './samples';
+import { areKeptConstants, haveEqualCounts, settingsAt, storedArgument } from './stored-arguments';
+import type { Arrangement } from './stored-arguments';
 
-/** The suffix that quantizers add to the name of a weight. */
-const QUANTIZED_SUFFIX = /[._](quantized|quant|q|int8)$/i;
 const NO_READERS = [undefined, undefined] as const;
 
 /** Two weights that are read in the same place. */
 export interface WeightPair {
   readonly values: Both<ValueWithData>;
+  readonly arrangement: Arrangement;
   /** The first operations that read them, and as which argument. */
   readonly readers: Both<Operation | undefined>;
   readonly argument: string;
-  /** Set once they are compared, unless their shapes differ, just one is complex, or there is a `error`. */
+  /** Set once they are compared, unless they are unlike or there is an `error`. */
   readonly distance?: Distance;
+  /** They turned out to have different shapes, or just one is complex. */
+  readonly areUnlike?: boolean;
   readonly error?: string;
 }
 
@@ -32,82 +39,96 @@ export interface PairedWeights {
   readonly loose: Both<readonly ValueWithData[]>;
 }
 
-export function pairWeights(pairing: Pairing): PairedWeights {
+/** The weights of two paired operations, with the biases that only one has fused into it. */
+export function weightsOf(
+  pairing: Pairing,
+  readers: Both<Operation>,
+  args: readonly Argument[],
+): WeightPair[] {
+  const own = args.flatMap((argument) => {
+    const stored = storedArgument(pairing, readers, argument);
+    if (!stored || settingsAt(pairing, readers, argument)) return [];
+    const { values, arrangement } = stored;
+    const isDirect = values.every((value, side) => value === argument.values[side]);
+    if (isDirect && areKeptConstants(pairing, values)) return [];
+    return { values, arrangement, readers, argument: nameOfArgument(readers, argument) };
+  });
+  const fused = pairing.fusions.get(readers[AFTER].id);
+  if (!fused) return own;
+  const biases = fusedBiases(pairing.sides, readers, fused).flatMap((found) => {
+    const values = withData(found);
+    if (!values || !haveEqualCounts(values)) return [];
+    return { values, arrangement: 'flat', readers, argument: 'bias' } as const;
+  });
+  return [...own, ...biases];
+}
+
+/** Adds the weights that no paired operation reads to those that some do, and lists each pair once. */
+export function pairWeights(pairing: Pairing, read: readonly WeightPair[]): PairedWeights {
   const pairs = new Map<string, WeightPair>();
   const add = (pair: WeightPair): void => {
-    const key = pair.values.map(({ id }) => id).join();
+    const key = `${pair.values[BEFORE].id} ${pair.values[AFTER].id} ${pair.arrangement}`;
     if (!pairs.has(key)) pairs.set(key, pair);
   };
-
-  for (const readers of pairing.inOrder()) {
-    for (const argument of argumentsOf(pairing, readers)) {
-      const values = asWeights(pairing, argument.values);
-      if (!values) continue;
-      const name = nameOfArgument(readers, argument);
-      add({ values, readers, argument: name });
-    }
-  }
+  read.forEach(add);
   for (const ends of pairing.outputs) {
-    const values = asWeights(pairing, pairing.sourcesOf(ends));
-    if (values) add({ values, readers: NO_READERS, argument: '' });
+    const values = withData(pairing.sourcesOf(ends));
+    if (!values || areKeptConstants(pairing, values)) continue;
+    add({ values, arrangement: 'same', readers: NO_READERS, argument: '' });
   }
 
-  const { named, rest } = pairLeftovers(pairing, [...pairs.values()]);
-  for (const values of named) {
+  const { found, rest } = pairLeftovers(pairing, [...pairs.values()]);
+  for (const values of found) {
     const readers = both((side) => pairing.model(side).operations[values[side].users[0]]);
-    add({ values, readers, argument: '' });
+    add({ values, arrangement: 'same', readers, argument: '' });
   }
   const loose = both((side) =>
-    rest[side].filter(({ users, origin }) => origin === 'weight' && users.length === 0),
+    rest[side].filter((value) => value.origin === 'weight' && isUnread(value)),
   );
   return { pairs: [...pairs.values()], loose };
 }
 
-/** Two arguments as weights. A small constant that both models have counts as an attribute. */
-function asWeights(
-  pairing: Pairing,
-  [before, after]: Both<Value | undefined>,
-): Both<ValueWithData> | undefined {
-  if (!before || !after || !hasData(before) || !hasData(after)) return undefined;
-  const isKept = before.origin === 'result' && pairing.successorOf(before) === after.id;
-  return isKept && isConstantOperand(before) && isConstantOperand(after)
-    ? undefined
-    : [before, after];
+function withData([before, after]: Both<Value | undefined>): Both<ValueWithData> | undefined {
+  return before && after && hasData(before) && hasData(after) ? [before, after] : undefined;
 }
 
-/** Weights that nothing reads, and those whose operator was replaced, as Conv by QLinearConv. */
+const isUnread = ({ users }: Value): boolean => users.length === 0;
+
+/** Weights that nothing reads, and those of operations that were replaced. */
 function pairLeftovers(
   pairing: Pairing,
   pairs: readonly WeightPair[],
-): { named: Both<ValueWithData>[]; rest: Both<ValueWithData[]> } {
+): { found: Both<ValueWithData>[]; rest: Both<ValueWithData[]> } {
   const leftovers = both((side) => {
     const paired = new Set(pairs.map(({ values }) => values[side]));
     const stored = pairing.model(side).values.filter(hasData);
     return stored.filter(
-      (value) => !paired.has(value) && (value.origin === 'weight' || !isConstantOperand(value)),
+      (value) =>
+        !paired.has(value) &&
+        (!isConstantOperand(value) || (value.origin === 'weight' && isUnread(value))),
     );
   });
-  const { pairs: constants, rest: unplaced } = pairBy(leftovers, ({ producer }, side) =>
-    pairing.operations.has(side, producer) ? pairing.operations.keyOf(side, producer) : undefined,
-  );
-  const isUnread = ({ users }: Value): boolean => users.length === 0;
-  const stems = new Set(unplaced.flat().map(({ name }) => name.replace(QUANTIZED_SUFFIX, '\n')));
-  const { pairs: named, rest } = pairBy(unplaced, (value) => {
-    if (isUnread(value)) return value.name;
-    // Only the suffix is trusted: numbered names mean other weights in another export.
-    const stem = value.name.replace(QUANTIZED_SUFFIX, '');
-    return stems.has(`${stem}\n`) ? `${stem}\n${value.tensor.shape.join()}` : undefined;
+  const { pairs: constants, rest: unplaced } = pairBy(leftovers, (value, side) => {
+    const { operations } = pairing;
+    return operations.has(side, value.producer)
+      ? operations.keyOf(side, value.producer)
+      : undefined;
   });
+  const { pairs: named, rest } = pairBy(unplaced, (value) =>
+    isUnread(value) ? value.name : undefined,
+  );
   // Weights that nothing reads may have been renamed too.
   const { pairs: alike, rest: loose } = pairBy(rest, (value) =>
     isUnread(value) ? `${value.tensor.elementType} ${value.tensor.shape.join()}` : undefined,
   );
-  return { named: [...constants, ...named, ...alike], rest: loose };
-}
-
-/** The real numbers, where a weight is stored as codes for them. */
-function realTensorOf(pairing: Pairing, side: SideIndex, value: ValueWithData): Tensor {
-  return formsOf(pairing.model(side), value).dequantized ?? value.tensor;
+  const read = both((side) => loose[side].filter((value) => !isUnread(value)));
+  const converted = pairByValues(
+    pairing.sides,
+    read,
+    ({ tensor }) => tensor.shape.join(),
+    firstValues,
+  );
+  return { found: [...constants, ...named, ...alike, ...converted], rest: loose };
 }
 
 /** Reads every pair, and gives it with its `distance` or `error`. */
@@ -118,23 +139,45 @@ export function compareWeights(pairing: Pairing, pairs: readonly WeightPair[]): 
 
 function* comparePair(pairing: Pairing, pair: WeightPair): Job<WeightPair> {
   try {
-    const tensors = both((side) => realTensorOf(pairing, side, pair.values[side]));
-    if (tensors[BEFORE].shape.join() !== tensors[AFTER].shape.join()) return pair;
-    if (isComplex(tensors[BEFORE]) !== isComplex(tensors[AFTER])) return pair;
-    return { ...pair, distance: yield* distanceBetween(tensors) };
+    const [before, stored] = both((side) => pairing.sides[side].realTensorOf(pair.values[side]));
+    if (isCodes(before) !== isCodes(stored) && [before, stored].some(isFloat)) {
+      return { ...pair, error: 'the real numbers that its codes stand for are not known' };
+    }
+    const after = pair.arrangement === 'transposed' ? transposedTensor(stored) : stored;
+    const areAligned =
+      pair.arrangement === 'flat'
+        ? elementCount(before.shape) === elementCount(after.shape)
+        : before.shape.join() === after.shape.join();
+    if (!areAligned || isComplex(before) !== isComplex(after)) return { ...pair, areUnlike: true };
+    return { ...pair, distance: yield* distanceBetween([before, after]) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { ...pair, error: error.message };
   }
 }
 
+function isFloat({ elementType }: Tensor): boolean {
+  return elementType !== undefined && ELEMENT_TYPES[elementType].family === 'float';
+}
+
+function isCodes({ elementType }: Tensor): boolean {
+  return !!elementType?.includes('int') && ELEMENT_TYPES[elementType].bits <= 8;
+}
+
+/** Whether a weight is stored in another element type, or is compressed in another way. */
+export function isRetyped({ values: [before, after] }: WeightPair): boolean {
+  return encodingOf(before) !== encodingOf(after);
+}
+
 /** With a tolerance, another element type counts only by the error that it brings. */
-export function isChanged({ values, distance }: WeightPair, tolerance: number): boolean {
+export function isChanged(pair: WeightPair, tolerance: number): boolean {
+  const { values, arrangement, distance, areUnlike = false } = pair;
   const [before, after] = both((side) => values[side].tensor);
   if (distance && tolerance > 0) return distance.largest > tolerance;
   return (
     before.elementType !== after.elementType ||
-    before.shape.join() !== after.shape.join() ||
+    (arrangement === 'same' && before.shape.join() !== after.shape.join()) ||
+    areUnlike ||
     (distance !== undefined && distance.changed > 0)
   );
 }

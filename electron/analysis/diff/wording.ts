@@ -1,56 +1,23 @@
 // Differences in words, the same in the window and on the command line.
 import { listFirst, counted, formatCount, formatMeasure } from '../../contract/wording';
-import { formatAttribute, type Attribute } from '../../model/attribute';
 import { groupBy } from '../../model/group-by';
-import { NONE, type Operation, type Value } from '../../model/model';
+import { type Operation, type Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatElementType, formatShape, formatType } from '../../model/value-type';
+import { unlessUnknown } from '../../semantics/errors';
+import { usesOf } from '../../semantics/roles';
 import { isConstant } from '../operator-counts';
-import { nameOfArgument } from './arguments';
+import type { ValueWithData } from '../weights/stored';
 import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
 import type { Comparison } from './comparison';
 import type { Distance } from './distance';
-import type { Edit } from './edits';
 import type { Pairing } from './pairing';
-import { ABSENT, type Contrast } from './properties';
-import type { WeightPair } from './weights';
+import { viewOf } from './views';
+import { isRetyped, type WeightPair } from './weights';
 
 const MAX_OPERATORS = 4;
 const MAX_SECTIONS = 4;
-
-export function inOneLine({ name, texts }: Contrast): string {
-  return `${name}: ${texts.join(' → ')}`;
-}
-
-function attributeText(attribute: Attribute | undefined, maxItems: number): string {
-  return attribute ? formatAttribute(attribute, maxItems) : ABSENT;
-}
-
-/** Names a value's source by its operator, so that the same edit reads the same in every layer. */
-export function sourceText(pairing: Pairing, side: SideIndex, value: Value | undefined): string {
-  if (!value) return ABSENT;
-  if (value.tensor) return formatType(value.type, 'short');
-  const { operations } = pairing.model(side);
-  return value.producer === NONE ? value.name : operations[value.producer].operator.name;
-}
-
-export function contrastsOf(pairing: Pairing, edit: Edit, maxItems: number): Contrast[] {
-  return [
-    ...edit.attributes.map(({ name, versions }) => ({
-      name,
-      texts: both((side) => attributeText(versions[side], maxItems)),
-    })),
-    ...edit.facts,
-    ...edit.rewired.map((argument) => ({
-      name: `${nameOfArgument(edit.operations, argument)} from`,
-      texts: both((side) => sourceText(pairing, side, argument.values[side])),
-    })),
-    ...edit.types.map(({ name, types }) => ({
-      name,
-      texts: both((side) => formatType(types[side], 'short')),
-    })),
-  ];
-}
+const MAX_PREPARATIONS = 8;
 
 /** `Conv, 2 × Relu`, in the order in which they come. Constants are named only if alone. */
 export function listOperators(operations: readonly Operation[]): string {
@@ -64,22 +31,61 @@ export function listOperators(operations: readonly Operation[]): string {
   return texts.join(', ') + (others.length > 0 ? ` and ${formatCount(others.length)} more` : '');
 }
 
+/** The operation that computes with a weight, past those that only prepare it; undefined if none reads it. */
+export function layerOf(
+  { sides }: Pairing,
+  { readers }: WeightPair,
+  index: SideIndex,
+): Operation | undefined {
+  const side = sides[index];
+  const { operations, values } = side.model;
+  let layer = readers[index];
+  for (let step = 0; layer && step < MAX_PREPARATIONS; step++) {
+    const result: Value | undefined = values[layer.outputs[0]];
+    const [next] = viewOf(side, result) ? side.usersOf(result) : [];
+    if (next === undefined) break;
+    layer = operations[next];
+  }
+  return layer;
+}
+
+/** A weight's layer by the name that either model has for it, or else by its operator. */
+export function nameOfLayer(pairing: Pairing, pair: WeightPair): string {
+  const layers = both((side) => layerOf(pairing, pair, side));
+  const [before] = layers;
+  const named = layers.find((layer) => layer?.name);
+  return (
+    named?.name ?? (before ? `${before.operator.name} ${pairing.sides[BEFORE].nameOf(before)}` : '')
+  );
+}
+
 export function typesOfWeights({ values }: WeightPair): Both<string> {
-  return both((side) => formatType(values[side].type, 'short'));
+  return both((side) => {
+    const { type, tensor } = values[side];
+    const method = tensor.compression?.method;
+    return formatType(type, 'short') + (method ? ` (${method})` : '');
+  });
 }
 
 /** The types that differ: only the element types, where the shape is the same. */
-export function retypingOf(pair: WeightPair): string | undefined {
+export function retypingOf(pairing: Pairing, pair: WeightPair): string | undefined {
   const [type, newType] = typesOfWeights(pair);
   if (type === newType) return undefined;
   const [before, after] = both((side) => pair.values[side].tensor);
-  const isRecast =
-    before.elementType !== after.elementType &&
-    formatShape(before.shape) === formatShape(after.shape);
-  if (!isRecast) return `${type} → ${newType}`;
-  return [before, after]
-    .map(({ elementType }) => formatElementType(elementType, 'short'))
-    .join(' → ');
+  const isAligned =
+    pair.arrangement !== 'same' || formatShape(before.shape) === formatShape(after.shape);
+  if (!isAligned || pair.areUnlike) return `${type} → ${newType}`;
+  if (!isRetyped(pair)) return undefined;
+  return both((side) => storageOf(pairing, side, pair.values[side])).join(' → ');
+}
+
+/** How a weight's elements are stored: `f32`, `int8`, or `4-bit` for codes that are packed into bytes. */
+function storageOf(pairing: Pairing, side: SideIndex, { id, tensor }: ValueWithData): string {
+  const [use] = tensor.elementType === 'uint8' ? usesOf(pairing.model(side), id) : [];
+  const bits = use && unlessUnknown(() => use.node.int(`${use.role}Bits`));
+  return bits
+    ? `${bits}-bit`
+    : (tensor.compression?.method ?? formatElementType(tensor.elementType, 'short'));
 }
 
 /** The error figures of a pair of weights, each empty where it is unknown or undefined. */
@@ -92,8 +98,12 @@ export function figuresOf({ distance, values }: WeightPair): Record<keyof Distan
     changed: `${formatCount(changed)} of ${formatCount(elementCount(values[0].tensor.shape))}`,
     largest: formatMeasure(largest, 3),
     cosine: nines?.toFixed(6) ?? '',
-    signalToNoise: signalToNoise === null ? '' : `${signalToNoise.toFixed(1)} dB`,
+    signalToNoise: signalToNoise === null ? '' : formatDecibels(signalToNoise),
   };
+}
+
+export function formatDecibels(ratio: number): string {
+  return `${ratio.toFixed(1)} dB`;
 }
 
 /** The outcome in a sentence, and then what it leaves out. */
@@ -116,9 +126,12 @@ export function verdictOf(comparison: Comparison): string[] {
     .map(([{ length }, noun, verb]) => `${counted(length, noun)} ${verb}`);
   const sections = comparison.summary.filter(({ rows }) => rows.some(({ counts }) => counts));
   const titles = [...new Set(sections.map(({ title }) => title))];
+  const setApart = comparison.setApart.edits.length + comparison.setApart.operations.flat().length;
 
   const plain = comparison.areSame
-    ? 'No differences, apart from any in inner names and provenance.'
+    ? setApart > 0
+      ? 'The models compute the same.'
+      : 'No differences, apart from any in inner names and provenance.'
     : comparison.areDifferent
       ? 'No operation or weight was added, removed or changed.'
       : 'Not fully compared. What was compared has no differences.';
@@ -126,6 +139,7 @@ export function verdictOf(comparison: Comparison): string[] {
     parts.length > 0 ? `${parts.join(', ')}.` : plain,
     titles.length > 0 && `Differences in: ${listFirst(titles, MAX_SECTIONS)}.`,
     lookedThrough > 0 && `Looked through ${counted(lookedThrough, 'quantization operation')}.`,
+    setApart > 0 && `Set apart ${counted(setApart, 'difference')} without effect.`,
     tolerance > 0 && `Weights within ${tolerance} count as equal.`,
     ...omissions,
   ].filter((sentence) => sentence !== false);

@@ -3,7 +3,14 @@ import { listChanges, type Change, type SidedElement } from '../../analysis/diff
 import type { Comparison } from '../../analysis/diff/comparison';
 import type { Edit } from '../../analysis/diff/edits';
 import { byError, type WeightPair } from '../../analysis/diff/weights';
-import { figuresOf, typesOfWeights, verdictOf } from '../../analysis/diff/wording';
+import {
+  figuresOf,
+  layerOf,
+  nameOfLayer,
+  retypingOf,
+  typesOfWeights,
+  verdictOf,
+} from '../../analysis/diff/wording';
 import { CHANGE_SIGNS } from '../../contract/changes-api';
 import type { ReportFormat, Report } from '../../contract/reports-api';
 import { formatCount, printable } from '../../contract/wording';
@@ -17,7 +24,7 @@ import { elementCount } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
 
 const MAX_CELL_LENGTH = 60;
-const WEIGHT_HEADINGS = ['Weight', 'Type', 'Changed', 'Largest', 'Cosine', 'SNR'];
+const WEIGHT_HEADINGS = ['Layer', 'Weight', 'Type', 'Changed', 'Largest', 'Cosine', 'SNR'];
 
 interface Files {
   readonly names: Both<string>;
@@ -63,7 +70,12 @@ function asText(comparison: Comparison, names: Both<string>, top: number): strin
     `${printable(verdictOf(comparison).join(' '))}\n`,
     formatTable([['', ...names], ...summary]),
     formatList(['', 'Change', 'Times', 'First at'], listChanges(comparison), changeRow, top),
-    formatList(WEIGHT_HEADINGS, comparison.changedWeights.sort(byError), weightRow, top),
+    formatList(
+      WEIGHT_HEADINGS,
+      comparison.changedWeights.sort(byError),
+      (pair) => weightRow(comparison, pair),
+      top,
+    ),
   ];
   return sections.filter(Boolean).join('\n');
 }
@@ -72,17 +84,25 @@ function nameAt({ models }: Comparison, { side, element }: SidedElement): string
   return Hierarchy.of(models[side]).nameOf(element);
 }
 
-function weightRow(pair: WeightPair): string[] {
+function weightRow({ pairing }: Comparison, pair: WeightPair): string[] {
   const { changed, largest, cosine, signalToNoise } = figuresOf(pair);
-  const types = [...new Set(typesOfWeights(pair))].join(' → ');
-  return [pair.values[BEFORE].name, types, changed, largest, cosine, signalToNoise];
+  const types = retypingOf(pairing, pair) ?? typesOfWeights(pair)[AFTER];
+  return [
+    nameOfLayer(pairing, pair),
+    pair.values[BEFORE].name,
+    types,
+    changed,
+    largest,
+    cosine,
+    signalToNoise,
+  ];
 }
 
 const MAX_ITEMS = 256;
 
 /** The differences as JSON. An element that both models have goes by its name in the first. */
 function diffAsJson(comparison: Comparison, warnings: readonly string[]): string {
-  const { pairing, unpaired, edits, weights } = comparison;
+  const { pairing, unpaired, edits, weights, setApart } = comparison;
 
   const nameOf = (side: SideIndex, operation: Operation): string =>
     pairing.sides[side].nameOf(operation) || operation.operator.name;
@@ -90,18 +110,33 @@ function diffAsJson(comparison: Comparison, warnings: readonly string[]): string
     edits.flatMap((edit) =>
       entriesOf(edit).map((entry) => ({ node: nameOf(BEFORE, edit.operations[BEFORE]), ...entry })),
     );
-  const weightEntry = ({ values: [a, b], readers: [reader], distance }: WeightPair): object => ({
-    name: a.name,
-    node: reader ? nameOf(BEFORE, reader) : null,
-    nameInB: b.name,
-    a: formatType(a.type),
-    b: formatType(b.type),
-    elements: elementCount(a.tensor.shape),
-    changedElements: distance?.changed ?? null,
-    largestDifference: distance?.largest ?? null,
-    cosine: distance?.cosine ?? null,
-    signalToNoise: distance?.signalToNoise ?? null,
-  });
+  const weightEntry = (pair: WeightPair): object => {
+    const {
+      values: [a, b],
+      distance,
+    } = pair;
+    const [node, nodeInB] = both((side) => {
+      const layer = layerOf(pairing, pair, side);
+      return layer ? nameOf(side, layer) : null;
+    });
+    return {
+      name: a.name,
+      node,
+      nodeInB,
+      nameInB: b.name,
+      a: formatType(a.type),
+      b: formatType(b.type),
+      elements: elementCount(a.tensor.shape),
+      changedElements: distance?.changed ?? null,
+      largestDifference: distance?.largest ?? null,
+      cosine: distance?.cosine ?? null,
+      signalToNoise: distance?.signalToNoise ?? null,
+    };
+  };
+  const setApartIn = (side: SideIndex): string[] =>
+    [...setApart.operations[side], ...setApart.edits.map(({ operations }) => operations[side])].map(
+      (each) => nameOf(side, each),
+    );
   const renamed = pairing.operations.all
     .map((pair) => both((side) => nameOf(side, pairing.operationsAt(pair)[side])))
     .filter(([a, b]) => a !== b);
@@ -158,6 +193,10 @@ function diffAsJson(comparison: Comparison, warnings: readonly string[]): string
       name,
       fault: error,
     })),
+    setApart: {
+      a: setApartIn(BEFORE),
+      b: setApartIn(AFTER),
+    },
     lookedThrough: comparison.lookedThrough,
     renamed: renamed.map(([a, b]) => ({ a, b })),
   });

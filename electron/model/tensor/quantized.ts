@@ -23,6 +23,9 @@ export interface Quantization {
 
 const WIDE_FLOATS: readonly ElementType[] = ['float16', 'bfloat16', 'float64'];
 
+/** A weight may have millions of scales, which are not all read for a few elements. */
+const MAX_READ_WITHOUT_TABLES = 32;
+
 /** A scale or a zero point that a file gives as a plain number. */
 export function scalarTensor(number: number): Tensor {
   return listedTensor({ name: '', elementType: 'float32', shape: [], storage: '' }, [number]);
@@ -50,10 +53,18 @@ export function dequantizedTensor(codes: Tensor, quantization: Quantization): Te
     const scaleIndex = indexer(shape, scale, along, blockSize);
     const zeroIndex = zeroPoint ? indexer(shape, zeroPoint, along, blockSize) : () => 0;
     let tables: { scales: Float64Array; zeros: ArrayLike<number> } | undefined;
+    const realAt = (at: number): number => {
+      const zero = zeroPoint ? readCodes(zeroPoint, zeroIndex(at), 1)[0] : 0;
+      const [step] = readScales(scale, factors, scaleIndex(at), 1);
+      return roundTo(elementType, (readCodes(codes, at, 1)[0] - zero) * step);
+    };
     return {
       ...header,
       verify: codes.verify,
       read(start, count) {
+        if (!tables && count <= MAX_READ_WITHOUT_TABLES) {
+          return Float64Array.from({ length: count }, (_, i) => realAt(start + i));
+        }
         tables ??= {
           scales: readScales(scale, factors),
           zeros: zeroPoint ? readCodes(zeroPoint) : [0],
@@ -76,9 +87,14 @@ function readCodes(tensor: Tensor, start = 0, count = elementCount(tensor.shape)
   return isWide ? realsOf(tensor, tensor.read(start, count)) : readNumbers(tensor, start, count);
 }
 
-function readScales(scale: Tensor, factors: readonly Tensor[]): Float64Array {
+function readScales(
+  scale: Tensor,
+  factors: readonly Tensor[],
+  start?: number,
+  count?: number,
+): Float64Array {
   const factor = factors.reduce((product, each) => product * readNumbers(each)[0], 1);
-  return readNumbers(scale).map((number) => number * factor);
+  return readNumbers(scale, start, count).map((number) => number * factor);
 }
 
 /** Gives the entry of a table of scales or zero points that covers an element. */

@@ -42,7 +42,7 @@ describe('operations', () => {
   test('swapped operands are a change, and what only follows an insertion is none', () => {
     const model = (operands) => `input x; a = Relu(x); b = Neg(x); y = Sub(${operands}); output y`;
     expect(changesOf(compared(model('a, b'), model('b, a')))).toEqual([
-      'changed Sub: A from: Relu → Neg; B from: Neg → Relu',
+      'changed Sub: A from: Relu “a” → Neg “b”; B from: Neg “b” → Relu “a”',
     ]);
     const inserted = compared(chain(['Relu(@)', 'Neg(@)']), chain(['Relu(@)', 'Abs(@)', 'Neg(@)']));
     expect(changesOf(inserted)).toEqual(['added Abs']);
@@ -51,7 +51,7 @@ describe('operations', () => {
   test('an output that comes from another operation is a change', () => {
     const model = (name) => `input x; a = Relu(x); b = Neg(a); output ${name}`;
     expect(changesOf(compared(model('a'), model('b')))).toEqual([
-      'changed Output: from: Relu → Neg',
+      'changed Output: from: Relu “a” → Neg “b”',
     ]);
   });
 
@@ -63,7 +63,7 @@ describe('operations', () => {
       changesOf(compared(choice('u', 'v'), choice(first, second)));
     expect(changesTo('u', 'v')).toEqual([]);
     expect(changesTo('v', 'u')).toEqual(['changed v: other values', 'changed u: other values']);
-    expect(changesTo('u', 'x')).toContain('changed Output: from: f32 2 → x');
+    expect(changesTo('u', 'x')).toContain('changed Output: from: f32 2 “v” → x');
 
     const constant = (value) => `k = Constant(value=${value}); output k`;
     expect(compared(constant('float32[] = [1]'), constant('float32[2]')).areSame).toBe(false);
@@ -186,7 +186,7 @@ describe('weights', () => {
     ]);
   });
 
-  test('a weight whose operator became a quantized one is found by its name', () => {
+  test('a weight whose operator became a quantized one is found by its role', () => {
     const twin = compared(
       FLOAT,
       `input x; weight u: float32[2] = [1, 2]; weight w_quantized: int8[2] = [2, 4]

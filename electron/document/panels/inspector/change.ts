@@ -2,11 +2,12 @@
 import { argumentsOf, nameOfArgument } from '../../../analysis/diff/arguments';
 import { AFTER, BEFORE, both, type Both } from '../../../analysis/diff/both';
 import type { Comparison } from '../../../analysis/diff/comparison';
-import { editBetween } from '../../../analysis/diff/edits';
+import { SET_APART_TITLE, contrastsOf } from '../../../analysis/diff/contrasts';
 import type { Merger } from '../../../analysis/diff/merge';
 import type { Contrast } from '../../../analysis/diff/properties';
-import { isChanged, type WeightPair } from '../../../analysis/diff/weights';
-import { contrastsOf, figuresOf, typesOfWeights } from '../../../analysis/diff/wording';
+import { areKeptConstants } from '../../../analysis/diff/stored-arguments';
+import { isChanged, weightsOf, type WeightPair } from '../../../analysis/diff/weights';
+import { figuresOf, typesOfWeights } from '../../../analysis/diff/wording';
 import type { DetailRow } from '../../../contract/document-api';
 import type { ElementRef } from '../../../contract/element';
 import type { TensorFacts } from '../../../contract/weights-api';
@@ -19,6 +20,9 @@ import { isWorthCharts } from './rows';
 const MAX_ITEMS = 64;
 const ADDED: DetailRow = { remark: 'Only the later model has it.' };
 const REMOVED: DetailRow = { remark: 'Only the earlier model has it.' };
+const WITHOUT_EFFECT: DetailRow = {
+  remark: 'It differs without effect: its readers get what they got.',
+};
 
 export class ChangeDetails {
   constructor(
@@ -49,9 +53,11 @@ export class ChangeDetails {
   }
 
   private operationRows(id: OperationId): DetailRow[] {
-    const { pairing, models } = this.comparison;
+    const { pairing, models, setApart } = this.comparison;
     if (id >= models[AFTER].operations.length) return [REMOVED];
     const partner = pairing.operations.partnerOf(AFTER, id);
+    const isSetApart = setApart.operations[AFTER].some((each) => each.id === id);
+    if (isSetApart) return [WITHOUT_EFFECT];
     if (partner === NONE) return [ADDED];
 
     const operations = pairing.operationsAt([partner, id]);
@@ -62,27 +68,40 @@ export class ChangeDetails {
       ...this.argumentRows(operations),
     ];
     const remark: DetailRow[] = rows.length > 0 ? [] : [{ remark: 'Unchanged.' }];
-    return [...remark, ...rows, ...renaming.map(contrastRow)];
+    const idle = setApart.edits
+      .filter((edit) => edit.operations[AFTER].id === id)
+      .flatMap((edit) => [
+        { remark: `${SET_APART_TITLE}:` },
+        ...contrastsOf(pairing, edit, MAX_ITEMS).map(contrastRow),
+      ]);
+    return [...remark, ...rows, ...renaming.map(contrastRow), ...idle];
   }
 
   private contrastsAt(operations: Both<Operation>): Contrast[] {
-    const edit = editBetween(this.comparison.pairing, operations);
-    return edit ? contrastsOf(this.comparison.pairing, edit, MAX_ITEMS) : [];
+    const { pairing, edits } = this.comparison;
+    const edit = edits.find((each) => each.operations[AFTER] === operations[AFTER]);
+    return edit ? contrastsOf(pairing, edit, MAX_ITEMS) : [];
   }
 
   /** The rows for an operation's weights, and for the constants that are written in its box. */
   private argumentRows(operations: Both<Operation>): DetailRow[] {
-    const { pairing, changedWeights } = this.comparison;
-    return argumentsOf(pairing, operations).flatMap((argument) => {
-      const [before, after] = argument.values;
-      const name = nameOfArgument(operations, argument);
-      if (!before?.tensor || !after?.tensor) return [];
-      const pair = changedWeights.find(({ values }) => values[0] === before && values[1] === after);
-      if (pair) return this.weightRows(pair, name);
-      if (before.producer === NONE || after.producer === NONE) return [];
-      const constants = pairing.operationsAt([before.producer, after.producer]);
-      return this.contrastsAt(constants).map((contrast) => contrastRow({ ...contrast, name }));
+    const { pairing, tolerance } = this.comparison;
+    const args = argumentsOf(pairing, operations);
+    const weights = weightsOf(pairing, operations, args).flatMap(({ values, argument }) => {
+      const pair = this.comparison.weights.pairs.find((each) =>
+        each.values.every((value, side) => value === values[side]),
+      );
+      return pair && isChanged(pair, tolerance) ? this.weightRows(pair, argument) : [];
     });
+    const constants = args.flatMap((argument) => {
+      const [before, after] = argument.values;
+      if (!before?.tensor || !after?.tensor || !areKeptConstants(pairing, [before, after]))
+        return [];
+      const name = nameOfArgument(operations, argument);
+      const contrasts = this.contrastsAt(pairing.operationsAt([before.producer, after.producer]));
+      return contrasts.map((contrast) => contrastRow({ ...contrast, name }));
+    });
+    return [...constants, ...weights];
   }
 
   private weightRows(pair: WeightPair, name = 'Type'): DetailRow[] {
