@@ -156,7 +156,7 @@ export class Changes {
     range: Range,
   ): Page<WeightChangeRow> {
     const { pairing } = comparison;
-    const ranked = comparison.changedWeights.sort(byError);
+    const ranked = comparison.changedWeights.toSorted(byError);
     const isByError = column === 'signalToNoise' && !isDescending;
     const pairs = isByError ? ranked : sortedBy(ranked, sortKeys(pairing)[column], isDescending);
     const lowest = min(ranked, ({ distance }) => distance?.signalToNoise) ?? 0;

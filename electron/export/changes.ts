@@ -45,7 +45,7 @@ export function changesAsCsv(comparison: Comparison): string {
     const sources = both((side) => sourceText(pairing, side, ends[side]));
     rows.push(['changed', ends[AFTER].name, undefined, 'output from', ...sources]);
   }
-  for (const pair of comparison.changedWeights.sort(byError)) {
+  for (const pair of comparison.changedWeights.toSorted(byError)) {
     const { changed, largest, cosine, signalToNoise } = pair.distance ?? {};
     const subject = ['changed', pair.values[AFTER].name, pair.readers[AFTER]?.operator.name];
     rows.push([

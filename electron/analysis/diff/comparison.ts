@@ -4,6 +4,7 @@ import { counted } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import { checkLimit } from '../../io/limits';
 import { changed } from '../../model/copy';
+import { memoized } from '../../model/memoize';
 import type { Model, Operation, Value } from '../../model/model';
 import { isSameSource } from './arguments';
 import { AFTER, BEFORE, both, type Both } from './both';
@@ -14,6 +15,10 @@ import { compareStructure, type SetApart } from './structure';
 import { summarise } from './summary';
 import { compareWeights, isChanged, isRetyped, pairWeights } from './weights';
 import type { PairedWeights, WeightPair } from './weights';
+
+const changedWeightsOf = memoized(({ weights, tolerance }: Comparison) =>
+  weights.pairs.filter((pair) => isChanged(pair, tolerance)),
+);
 
 /** The differences between two models of one format. Only `withWeightsRead` reads the weights. */
 export class Comparison {
@@ -69,8 +74,8 @@ export class Comparison {
     });
   }
 
-  get changedWeights(): WeightPair[] {
-    return this.weights.pairs.filter((pair) => isChanged(pair, this.tolerance));
+  get changedWeights(): readonly WeightPair[] {
+    return changedWeightsOf(this);
   }
 
   get unreadWeights(): WeightPair[] {

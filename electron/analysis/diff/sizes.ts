@@ -12,6 +12,9 @@ import { Walker } from '../../semantics/shapes/walker';
 import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
 import type { Pairing } from './pairing';
 
+/** Inference would add half to the time of a comparison, which larger models are spared. */
+const MAX_OPERATIONS = 50_000;
+
 /**
  * Both models are given the earlier one's inputs, so that their symbols agree. Stored shapes prove
  * nothing, and neither does a model with a conflict.
@@ -20,6 +23,7 @@ const factsOf = memoized((pairing: Pairing): Both<ReadonlyMap<ValueId, Fact>> =>
   const given = new Map<ValueId, Fact>();
   return both((side) => {
     const model = pairing.model(side);
+    if (model.operations.length > MAX_OPERATIONS) return new Map<ValueId, Fact>();
     const main = model.graphs[model.mainGraph];
     const inputs = main.inputs.map((id) => model.values[id]);
     const walker = new Walker(model, new Bindings(inputs, NO_ASSUMPTIONS));

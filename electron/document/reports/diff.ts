@@ -72,7 +72,7 @@ function asText(comparison: Comparison, names: Both<string>, top: number): strin
     formatList(['', 'Change', 'Times', 'First at'], listChanges(comparison), changeRow, top),
     formatList(
       WEIGHT_HEADINGS,
-      comparison.changedWeights.sort(byError),
+      comparison.changedWeights.toSorted(byError),
       (pair) => weightRow(comparison, pair),
       top,
     ),
@@ -186,7 +186,7 @@ function diffAsJson(comparison: Comparison, warnings: readonly string[]): string
         b: formatType(b),
       })),
     ),
-    weights: comparison.changedWeights.sort(byError).map(weightEntry),
+    weights: comparison.changedWeights.toSorted(byError).map(weightEntry),
     addedWeights: weights.loose[AFTER].map(({ name }) => name),
     removedWeights: weights.loose[BEFORE].map(({ name }) => name),
     unreadWeights: comparison.unreadWeights.map(({ values: [{ name }], error }) => ({

@@ -9,7 +9,7 @@ import { onnxFile } from '../../support/onnx';
 
 const errorsOf = ({ pairing, changedWeights }) =>
   changedWeights
-    .sort(byError)
+    .toSorted(byError)
     .map((pair) => [nameOfLayer(pairing, pair), pair.values[0].name, pair.distance.largest]);
 
 const FLOAT = `input x
