@@ -21,7 +21,7 @@ export interface OpenSizes {
 
 /** The best types that can be had for a model of any format. */
 export function* typesOf(model: Model, assumptions: Assumptions): Job<Inference> {
-  return yield* (model.inferTypes ?? inferTypes)(model, assumptions);
+  return yield* inferTypes(model, assumptions);
 }
 
 /** Whether the best type says anything that the stored one does not. */

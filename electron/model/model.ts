@@ -1,4 +1,3 @@
-import type { Assumptions } from '../contract/assumptions';
 import type { ElementRef } from '../contract/element';
 import type { ByteSource } from '../io/byte-source';
 import type { Folder } from '../io/folder';
@@ -10,7 +9,7 @@ import { parameterName } from './operator';
 import type { LongList, PropertyGroup } from './properties';
 import type { Operation, Value } from './rows';
 import type { Tensor } from './tensor/tensor';
-import type { Inference, Typing } from './typing';
+import type { Typing } from './typing';
 import type { Validation } from './validation';
 import type { ValueType } from './value-type';
 
@@ -105,8 +104,6 @@ export type CountMacs = (
 /** The knowledge that only a format has about its models. Each offers what it can. */
 export interface Capabilities {
   readonly foreignPaths?: ForeignPaths;
-  /** Works out the types that the file does not store. */
-  readonly inferTypes?: (model: Model, assumptions: Assumptions) => Job<Inference>;
   /** Holds the model to its format's rules, such as the schemas of its operators. */
   readonly validate?: (model: Model, typing: Typing) => Job<Validation>;
   /** The real numbers that a weight stands for, where it takes the graph to work them out. */
@@ -131,6 +128,8 @@ export interface Ports {
 }
 
 export interface TypeRules {
+  /** The model has run at its own sizes, so only those that the user gives can be in conflict. */
+  readonly hasRun?: boolean;
   /** The shape that the graph gets for one that the user gives, where the runtime adds axes. */
   readonly completeShape?: (
     model: Model,

@@ -10,15 +10,14 @@ const MAX_NAMES = 3;
 export function* uncheckedParts(model: Model, typing: Typing): Job<string[]> {
   const operations = model.operations.filter(isListed);
   if (operations.length === 0) return [];
-  if (!model.validate) {
-    return [`the operators’ attributes${model.inferTypes ? ' and types' : ', types and shapes'}`];
-  }
 
   const parts: string[] = [];
   const custom = operations.filter(
     ({ operator, callee }) => !operator.hasSchema && callee === NONE,
   );
-  if (custom.length > 0) {
+  if (!model.validate) {
+    parts.push('the operators’ attributes and types');
+  } else if (custom.length > 0) {
     const names = [...new Set(custom.map(({ operator }) => operator.name))];
     const listed = listFirst(names, MAX_NAMES);
     parts.push(`${counted(custom.length, 'operation')} without a schema (${listed})`);

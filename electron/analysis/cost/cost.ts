@@ -70,10 +70,9 @@ export function* costOf(
   checkLimit('costedOperations', model.operations.length);
   const { assumptions, chosen } = yield* subJob(completeAssumptions(model, given, infer), 0, 0.2);
   const inference = yield* subJob(infer(assumptions), 0.2, 0.5);
-  const typing =
-    model.inferTypes || !model.countMacs
-      ? inference
-      : yield* subJob(withCarriedSizes(model, inference), 0.5, 0.55);
+  const typing = !model.countMacs
+    ? inference
+    : yield* subJob(withCarriedSizes(model, inference), 0.5, 0.55);
   const { parameters, weightBytes, functions } = weightsOf(model, given);
   const sharedParameters = yield* subJob(sharedParametersOf(model, parameters), 0.55, 0.7);
 

@@ -6,8 +6,9 @@ import { binding, propertyGroup } from '../../model/properties';
 import { warnOfUnreadable } from '../warnings';
 import { Blobs } from './blobs';
 import type { Layer, Net } from './layers';
+import { altersShapes } from './mapping';
 import { sizesOf, type BlobMessage } from './messages';
-import { oldestOperatorOf, operatorOf, typeOf } from './operators';
+import { oldestOperatorOf, operatorOf, typeOf, withoutShapeRule } from './operators';
 import type { Partner } from './pairing';
 import { ALWAYS, onlyPhaseOf, type Presence } from './phases';
 import { tensorOfBlob } from './tensors';
@@ -19,8 +20,6 @@ const WEIGHT_OR_INPUT = ['Scale', 'Bias'];
 
 /** Fills a graph with a net's inputs and layers. */
 export class NetReader {
-  /** The layers whose settings a fork has added to, with the names of those. */
-  readonly forkSettings = new Map<OperationId, readonly string[]>();
   /** The layers that no file gives blobs for, with the names under which they would share them. */
   readonly weightless = new Map<OperationId, readonly string[]>();
   private readonly blobs: Blobs;
@@ -59,7 +58,9 @@ export class NetReader {
 
   private addLayer(layer: Layer, scope: readonly string[] | undefined): void {
     const { name, tops, presence, inputShapes } = layer;
-    const operator = (layer.generation === 'V0' ? oldestOperatorOf : operatorOf)(layer.type);
+    const usual = (layer.generation === 'V0' ? oldestOperatorOf : operatorOf)(layer.type);
+    const isAltered = altersShapes(typeOf(layer.type), layer.forkSettings);
+    const operator = isAltered ? withoutShapeRule(usual) : usual;
     const isInput = operator.trait === 'terminal';
     const bottoms = isInput
       ? tops.map((top, i) =>
@@ -82,7 +83,6 @@ export class NetReader {
     warnOfUnreadable(this.builder, operation);
     const isPaired = weights.length > 0 || this.partner?.layers.has(name);
     if (!isPaired) this.weightless.set(operation.id, layer.sharedNames);
-    if (layer.forkSettings.length > 0) this.forkSettings.set(operation.id, layer.forkSettings);
   }
 
   private weightsOf(layer: Layer): Value[] {

@@ -1,13 +1,15 @@
 import families from '#resources/operators/caffe.json';
 import type { Attribute } from '../../model/attribute';
-import { cached } from '../../model/memoize';
+import { cached, memoized } from '../../model/memoize';
 import type { Operator } from '../../model/operator';
 import { byOperator } from '../../semantics/mapping';
+import type { MappedOperator } from '../../semantics/node';
 import { OperatorTable } from '../operator-table';
 import { attributeOf } from './fields';
+import { mappingOf } from './mapping';
 import { SCHEMA, SETTINGS_MESSAGES } from './messages';
 
-const TABLE = new OperatorTable(families);
+const TABLE = new OperatorTable(families, { mappingOf });
 
 /** The part of a name that all generations share: `INNER_PRODUCT`, `inner_product_param`. */
 export function gistOf(name: string): string {
@@ -64,6 +66,12 @@ export const oldestOperatorOf = cached((spelling: string): Operator => {
   const { caption, ...operator } = operatorOf(spelling);
   return { ...operator, defaults: [], caption: caption === 'kernel_size' ? 'kernelsize' : caption };
 });
+
+/** The operator of a layer that a fork has altered, so that its results' shapes are unknown. */
+export const withoutShapeRule = memoized((operator: Operator): MappedOperator => ({
+  ...operator,
+  mapping: { ...mappingOf(typeOf(operator.name)), rule: () => [] },
+}));
 
 function defaultsOf(spelling: string): Attribute[] {
   const message = `${settingsNameOf(spelling)}Parameter`;

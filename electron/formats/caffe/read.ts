@@ -10,11 +10,9 @@ import { parameterRulesOf, runRules } from './cost-rules';
 import { fieldsOf } from './fields';
 import { recognise } from './format';
 import { layersOf, type Layer, type Net } from './layers';
-import { countMacs } from './macs';
 import { SCHEMA, type NetMessage, type SolverMessage } from './messages';
 import { NetReader, asProperties } from './net';
 import { pair, type Pairing } from './pairing';
-import { typeInference } from './shapes/infer';
 
 const NET = 'caffe.NetParameter';
 const NET_SETTINGS = ['forceBackward', 'state', 'debugInfo', 'forkField'];
@@ -42,8 +40,8 @@ export function readCaffe(input: ModelInput): Model {
       ...netProperties(net, pairing),
       ...binding(asProperties('Solver', solver?.settings ?? [])),
     ],
-    inferTypes: typeInference(reader.forkSettings, form === 'binary'),
-    countMacs,
+    // A binary file is of a net that has run, and hides what a fork added to its layers.
+    typeRules: { hasRun: form === 'binary' },
     parameterRules: parameterRulesOf(form === 'binary' ? new Map() : reader.weightless),
     runRules,
   });

@@ -28,7 +28,8 @@ export function* inferTypes(model: Model, assumptions: Assumptions): Job<Inferen
   typings.add(main.id, frame);
 
   const others = yield* walkUncalled(walker, typings);
-  const all = onePerOperation([...conflicts, ...others]).map((conflict) => {
+  const isProven = model.typeRules?.hasRun && bindings.isEmpty;
+  const all = onePerOperation(isProven ? [] : [...conflicts, ...others]).map((conflict) => {
     const { isConditional, operation } = conflict;
     const isRefused =
       isConditional &&

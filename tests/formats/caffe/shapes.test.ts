@@ -3,11 +3,15 @@ import { costOf } from '../../../electron/analysis/cost/cost';
 import { typesOf } from '../../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { Document } from '../../../electron/document/document';
+import { LAYERS } from '../../../electron/formats/caffe/mapping';
 import { finish } from '../../../electron/model/job';
 import { formatShape } from '../../../electron/model/value-type';
 import { binaryLayer, binaryNet, input, layer, openFiles, openNet } from '../../support/caffe';
 import { corpusPath, describeCorpus } from '../../support/corpus';
-import { bytesField, intField } from '../../support/protobuf';
+import { checkRows } from '../../support/mappings';
+import { bytesField, intField, packedInts } from '../../support/protobuf';
+
+checkRows(LAYERS);
 
 const X = input('x', 2, 4, 10, 10);
 const conv = (settings) => `convolution_param { num_output: 6 ${settings} }`;
@@ -42,6 +46,15 @@ test.each([
   ['Permute', 'x -> y', 'permute_param { order: [0, 2] }', '2×10×4×10'],
   ['SoftmaxWithLoss', 'x x -> y', '', 'scalar'],
   ['Data', '-> a b', 'data_param { batch_size: 8 } transform_param { crop_size: 5 }', '8×?×5×5; 8'],
+  ['Convolution', 'x x -> a b', conv('kernel_size: 3'), '2×6×8×8; 2×6×8×8'],
+  ['Convolution', 'x -> y', conv('kernel_size: 3 axis: 2'), '2×4×6×8'],
+  ['ReLU', 'x -> y', 'relu_param { mine: 1 }', '2×4×10×10'],
+  ['Scale', 'x x -> y', '', '2×4×10×10'],
+  ['Tile', 'x -> y', 'tile_param { tiles: 3 }', '2×12×10×10'],
+  ['Reduction', 'x -> y', 'reduction_param { axis: 2 }', '2×4'],
+  ['SPP', 'x -> y', 'spp_param { pyramid_height: 3 }', '2×84'],
+  ['ROIPooling', 'x x -> y', 'roi_pooling_param { pooled_h: 6 pooled_w: 7 }', '2×4×6×7'],
+  ['Embed', 'x -> y', 'embed_param { num_output: 3 input_dim: 9 }', '2×4×10×10×3'],
   ['Mine', 'x -> y', '', '[*]'],
 ])('%s %s %s gives %s', async (type, wiring, settings, shapes) => {
   expect(await infer(X + layer(type, wiring, settings))).toBe(shapes);
@@ -51,6 +64,19 @@ test('inputs that the user sets may be in conflict', async () => {
   const net = X + input('z', 2, 4, 10, 10) + layer('Eltwise', 'x z -> y');
   expect(await infer(net)).toBe('2×4×10×10');
   expect(await infer(net, { z: [1, 4] })).toBe('[*]; its inputs of 2×4×10×10 and 1×4 do not match');
+});
+
+test('one kernel size does not tell the rank of an input', async () => {
+  const net = layer('Python', '-> x') + layer('Convolution', 'x -> y', conv('kernel_size: 3'));
+  expect(await infer(net)).toBe('[*]');
+});
+
+test('a binary net is in conflict only at sizes that the user sets', async () => {
+  const shape = bytesField(8, packedInts(1, [1, 1, 2, 2]));
+  const window = bytesField(121, intField(2, 5));
+  const net = binaryNet(shape, binaryLayer('y', 'Pooling', [], window));
+  expect(await infer(net)).toBe('[*]');
+  expect(await infer(net, { x: [1, 1, 3, 3] })).toMatch('too small');
 });
 
 test.each([

@@ -53,7 +53,9 @@ function operandsOf(node: Node): [Images, Filters] | undefined {
   const stated = node.ints('kernel');
   const weight = node.has('weight') ? node.shape('weight') : undefined;
   if (weight) needRank(weight, 3);
-  const rank = weight ? weight.length - 2 : node.shape('x') ? undefined : stated?.length;
+  // With a layout, one size may stand for all spatial axes, and so does not tell how many there are.
+  const tellsRank = !node.shape('x') && (stated?.length !== 1 || !node.has('layout'));
+  const rank = weight ? weight.length - 2 : tellsRank ? stated?.length : undefined;
   const images = imagesOf(node, rank);
   if (!images) return undefined;
 
