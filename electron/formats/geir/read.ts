@@ -5,6 +5,7 @@ import { ModelBuilder } from '../../model/builder';
 import type { Model, PropertyGroup } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import type { ModelInput } from '../format';
+import { decompress } from './compression';
 import { readContainer } from './container';
 import { countMacs, parameterRules, runRules } from './cost-rules';
 import { recognise } from './format';
@@ -34,6 +35,7 @@ function readCompiled({ file, onProgress }: ModelInput): Model {
   const { models, properties, warnings } = readContainer(file);
   const [first, ...others] = models.map(({ graph, weights }): Contents => {
     const { message, notes } = decodeByOffset<ModelDef>(graph, modelSchema(), ROOT, onProgress);
+    decompress(message);
     return { model: message, notes, weights, warnings };
   });
   return toModel(first, 'GE IR · offline model', properties, others);
