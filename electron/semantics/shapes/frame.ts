@@ -15,8 +15,30 @@ export class Frame {
   readonly taken = new Map<OperationId, GraphId | undefined>();
   readonly iterations = new Map<OperationId, Size | undefined>();
 
+  /** It has read a value of a frame further up, so its arguments alone do not decide it. */
+  isClosure = false;
+
   /** `given` has the caller's attributes before the defaults. Without a caller, they are unknown. */
-  constructor(readonly given?: readonly Attribute[]) {}
+  constructor(
+    readonly given?: readonly Attribute[],
+    private readonly caller?: Frame,
+  ) {}
+
+  /** The fact of a value of its own, or of one that it reads directly from a caller. */
+  factOf(id: ValueId): Fact {
+    if (this.facts.has(id)) return this.facts.get(id);
+    const outer = this.caller?.factOf(id);
+    if (outer) this.isClosure = true;
+    return outer;
+  }
+
+  get hasDoubts(): boolean {
+    return this.doubted.size > 0 || Boolean(this.caller?.hasDoubts);
+  }
+
+  doubts(id: ValueId): boolean {
+    return this.facts.has(id) ? this.doubted.has(id) : Boolean(this.caller?.doubts(id));
+  }
 }
 
 /** The result of a pass over a graph, or over an operation that runs one. */

@@ -137,7 +137,7 @@ export class Walker {
     const value = this.model.values[id];
     return (
       this.constants.of(value) ??
-      frame.facts.get(id) ??
+      frame.factOf(id) ??
       this.stored.complete(undefined, value.type, value.origin === 'weight')
     );
   }
@@ -149,8 +149,8 @@ export class Walker {
     return new Node({ model: this.model, operation, attributes, factOf });
   }
 
-  private readsDoubted(operation: Operation, { doubted }: Frame): boolean {
-    return doubted.size > 0 && allReadBy(this.model, operation).some((id) => doubted.has(id));
+  private readsDoubted(operation: Operation, frame: Frame): boolean {
+    return frame.hasDoubts && allReadBy(this.model, operation).some((id) => frame.doubts(id));
   }
 
   /** The reader has given most Constants their tensor already. */
@@ -235,12 +235,23 @@ export class Walker {
 /** Graphs inside one another. Real models stay far below it, and the stack holds far more. */
 const MAX_DEPTH = 200;
 
+interface Call {
+  readonly frame: Frame;
+  readonly outcome: Outcome;
+}
+
+/** What a running function is so far known to return, and the arguments of its calls to itself. */
+interface Recursion {
+  readonly results: readonly Fact[];
+  readonly calls: (readonly Fact[])[];
+}
+
 /** Follows calls into functions, once for each different set of arguments. */
 export class Calls {
   /** Functions with a call that was not followed, of whose arguments nothing is known. */
   readonly skipped = new Set<GraphId>();
-  private readonly running = new Set<GraphId>();
-  private readonly known = new Map<string, { frame: Frame; outcome: Outcome }>();
+  private readonly running = new Map<GraphId, Recursion>();
+  private readonly known = new Map<string, Call>();
 
   constructor(private readonly walker: Walker) {}
 
@@ -253,23 +264,56 @@ export class Calls {
 
     let call = this.known.get(key);
     if (!call) {
-      if (this.running.has(callee) || this.walker.depth > MAX_DEPTH || this.walker.isOverBudget) {
+      caller.calls.delete(id);
+      if (this.walker.depth > MAX_DEPTH || this.walker.isOverBudget) {
         this.skipped.add(callee);
-        caller.calls.delete(id);
         return { outputs: [], conflicts: [] };
       }
-      const frame = new Frame([...given, ...operator.defaults]);
-      const serial = latestUnknown();
-      this.running.add(callee);
-      const { outputs, conflicts } = yield* this.walker.run(graph, passed, frame, isDoubted);
-      this.running.delete(callee);
-      const results = outputs.map((fact) =>
-        fact === ABSENT ? undefined : forgetAfter(serial, fact),
-      );
-      this.known.set(key, (call = { frame, outcome: { outputs: results, conflicts } }));
+      const recursion = this.running.get(callee);
+      recursion?.calls.push(passed);
+      if (recursion) return { outputs: recursion.results, conflicts: [] };
+
+      const newFrame = (): Frame => new Frame([...given, ...operator.defaults], caller);
+      call = yield* this.settle(graph, passed, newFrame, isDoubted);
+      if (!call.frame.isClosure && !this.isUnsettled) this.known.set(key, call);
     }
     caller.calls.set(id, call.frame);
     return call.outcome;
+  }
+
+  /** Some function has called itself, and what it returns may yet change. */
+  private get isUnsettled(): boolean {
+    return [...this.running.values()].some(({ calls }) => calls.length > 0);
+  }
+
+  /** A function that calls itself is a loop: it is walked until a round changes nothing. */
+  private *settle(
+    graph: Graph,
+    passed: readonly Fact[],
+    newFrame: () => Frame,
+    isDoubted: boolean,
+  ): Job<Call> {
+    const serial = latestUnknown();
+    const widen = (facts: readonly Fact[], others: readonly Fact[]): Fact[] =>
+      facts.map((fact, i) => joinFacts(fact, forgetAfter(serial, others[i])));
+    let [inputs, results] = [passed, graph.outputs.map(() => ABSENT)];
+    for (;;) {
+      const [frame, calls]: [Frame, Recursion['calls']] = [newFrame(), []];
+      this.running.set(graph.id, { results, calls });
+      const { outputs, conflicts } = yield* this.walker.run(graph, inputs, frame, isDoubted);
+      this.running.delete(graph.id);
+
+      const before = [...inputs, ...results];
+      [inputs, results] = [calls.reduce(widen, inputs), widen(results, outputs)];
+      const isSettled =
+        calls.length === 0 ||
+        [...inputs, ...results].every((fact, i) => keyOf(fact) === keyOf(before[i]));
+      if (!isSettled) continue;
+      const returned = results.map((fact) =>
+        fact === ABSENT && !this.isUnsettled ? undefined : fact,
+      );
+      return { frame, outcome: { outputs: returned, conflicts } };
+    }
   }
 }
 

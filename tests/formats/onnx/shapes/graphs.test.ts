@@ -130,11 +130,11 @@ describe('a function', () => {
     expect(type()).toBe('float32 0×?');
   });
 
-  test('that calls itself ends, and claims nothing for all calls from the first', () => {
+  test('that calls itself ends, and claims only what holds for all calls', () => {
     const { type } = inferSketch(`
       function local.Again(p) { q = Concat(p, p, axis=0); r = local.Again(q); output r }
       y = local.Again(f32[2])`);
-    expect([type(), type('q')]).toEqual(['unknown', 'unknown']);
+    expect([type(), type('q')]).toEqual(['unknown', 'float32 ?']);
   });
 
   test('that is never called has what its own body tells', () => {
