@@ -148,6 +148,8 @@ export interface TypeRules {
 export interface ParameterRules {
   /** Whether an input only configures its operation, as a shape, a scale or a zero point does. */
   readonly isConstantOperand?: (model: Model, operation: Operation, position: number) => boolean;
+  /** Whether an input is a weight of a part that is fused into its operation, and so has no role. */
+  readonly isFusedOperand?: (model: Model, operation: Operation, position: number) => boolean;
   /**
    * The parameters in a stored value, where they are not its elements: more if it is packed, fewer
    * if it is padded, 0 if it is no parameter. NaN if it is packed in a way that cannot be told.

@@ -19,6 +19,8 @@ export interface TensorType {
   readonly layout?: string;
   /** The axes from outermost to innermost in memory, where that is not their order in the shape. */
   readonly dimOrder?: readonly number[];
+  /** The shape that its tiles stand for, where that was inferred. */
+  readonly untiledShape?: readonly Dimension[];
   /** Where it is kept, such as `NPU`. */
   readonly device?: string;
 }

@@ -1,7 +1,7 @@
 // A fact is what inference knows about a value. Wherever one is expected, undefined means nothing.
 import type { ElementType } from '../model/element-type';
 import { isSame, newestUnknownIn, textOf, type Size } from '../model/sizes/expression';
-import type { ValueType } from '../model/value-type';
+import type { Dimension, ValueType } from '../model/value-type';
 
 export type Shape = readonly Size[];
 
@@ -25,6 +25,8 @@ export interface TensorFact {
   readonly elements?: readonly Element[];
   /** The progression of elements that rise evenly in row-major order, however many there are. */
   readonly progression?: { readonly first: Size; readonly step: Size };
+  /** The shape that its tiles stand for, which their padding hides. */
+  readonly untiledShape?: Shape;
   /** The array that it stands for, where it only serves to order the reads and writes of one. */
   readonly contents?: Fact;
 }
@@ -92,7 +94,11 @@ export function joinFacts(a: Fact, b: Fact): Fact {
   if (a?.kind === 'sequence' && b?.kind === 'sequence') {
     const length = isSame(a.length, b.length) ? a.length : null;
     if (a.length === 0 || b.length === 0) return sequence((a.length === 0 ? b : a).element, length);
-    return sequence(joinFacts(a.element, b.element), length);
+    const items =
+      length === null
+        ? undefined
+        : b.items && a.items?.map((item, i) => joinFacts(item, b.items?.[i]));
+    return sequence(joinFacts(a.element, b.element), length, items);
   }
   if ((a?.kind === 'optional' || a?.kind === 'map') && b?.kind === a.kind) {
     return { ...a, element: joinFacts(a.element, b.element) };
@@ -162,10 +168,10 @@ function elementKey(element: Element): string {
 export function factOfType(type: ValueType | undefined): Fact {
   switch (type?.kind) {
     case 'tensor':
-      return tensor(
-        type.elementType,
-        type.shape?.map((size) => (typeof size === 'number' ? size : null)),
-      );
+      return {
+        ...tensor(type.elementType, numbersIn(type.shape)),
+        untiledShape: numbersIn(type.untiledShape),
+      };
     case 'sequence':
       return sequence(factOfType(type.element), null);
     case 'state':
@@ -173,4 +179,9 @@ export function factOfType(type: ValueType | undefined): Fact {
     default:
       return undefined;
   }
+}
+
+/** A stated shape without its symbols. */
+export function numbersIn(shape: readonly Dimension[] | undefined): Shape | undefined {
+  return shape?.map((size) => (typeof size === 'number' ? size : null));
 }

@@ -52,6 +52,8 @@ export interface Conventions {
   readonly none?: AttributeValue;
   /** The element type of all results, in a format that computes in only one. */
   readonly resultType?: (model: Model) => ElementType;
+  /** An input or a result as its operator computes with it, where the file stores it in tiles. */
+  readonly view?: (native: Node, value: Value, fact: TensorFact, input?: number) => TensorFact;
   /** Throws a `ShapeError` if a native node breaks a rule that all the operators have. */
   readonly check?: (native: Node) => void;
 }
@@ -191,7 +193,13 @@ export class Node {
   /** What is known of the input at a position, which is `ABSENT` if it is left out. */
   factAt(position: number): Fact {
     const id = this.inputIds[position] ?? NONE;
-    return id === NONE ? ABSENT : (this.native.facts[position] ??= this.site.factOf(id));
+    return id === NONE ? ABSENT : (this.native.facts[position] ??= this.viewed(id, position));
+  }
+
+  private viewed(id: ValueId, input?: number): Fact {
+    const [fact, view] = [this.site.factOf(id), this.mapping?.view];
+    if (!view || fact?.kind !== 'tensor') return fact;
+    return view(this.native, this.site.model.values[id], fact, input);
   }
 
   private factOf(argument: Argument): Fact {
@@ -267,7 +275,7 @@ export class Node {
   /** The shape of a result, where that is known beforehand, as it is when MACs are counted. */
   resultShape(position = 0): readonly number[] {
     const id = this.operation.outputs.at(position) ?? NONE;
-    const fact = id === NONE ? undefined : this.site.factOf(id);
+    const fact = id === NONE ? undefined : this.viewed(id);
     return fixed(fact?.kind === 'tensor' ? fact.shape : undefined);
   }
 

@@ -28,6 +28,7 @@ const NORMALIZATION_SCALE = /(ln|norm)\d?_?scale/i;
 /** Whether an input only configures its operation, as a shape, a scale or a zero point does. */
 export function isSetting(model: Model, operation: Operation, position: number): boolean {
   if (model.parameterRules?.isConstantOperand?.(model, operation, position)) return true;
+  if (model.parameterRules?.isFusedOperand?.(model, operation, position)) return false;
   // The names of what these take are the author's, not the operator's.
   if (innerGraphs(operation).length > 0) return false;
   const node = sharedNodeOf(model, operation);

@@ -34,7 +34,8 @@ function retyped(node: Node, results: Fact[]): Fact[] {
     if (fact?.kind !== 'tensor') return fact;
     const type = node.resultType(fact.elementType, position);
     if (type === fact.elementType) return fact;
-    return { ...tensor(type, fact.shape, fact.elements), progression: fact.progression };
+    const { shape, elements, progression, untiledShape } = fact;
+    return { ...tensor(type, shape, elements), progression, untiledShape };
   });
 }
 

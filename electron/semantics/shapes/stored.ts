@@ -115,7 +115,8 @@ export function toType(fact: Fact, stored?: ValueType): ValueType | undefined {
       );
       const elementType = fact.elementType ?? other?.elementType;
       if (!elementType && !shape) return stored;
-      return { ...other, kind: 'tensor', elementType, shape: shape ?? other?.shape };
+      const untiled = fact.untiledShape && { untiledShape: fact.untiledShape.map(toDimension) };
+      return { ...other, ...untiled, kind: 'tensor', elementType, shape: shape ?? other?.shape };
     }
     case 'sequence':
     case 'optional': {
