@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { exactInteger } from '../../io/protobuf/numbers';
 import type { Attribute, AttributeValue } from '../../model/attribute';
+import type { ElementType } from '../../model/element-type';
 import { bytesTensor } from '../../model/tensor/tensor';
 import { byOperator } from '../../semantics/mapping';
 import { textOf, type AttrDef, type AttrEntry, type ListValue } from './messages';
@@ -97,7 +98,7 @@ function typeValue(descriptor: TensorDescriptor | null | undefined): AttributeVa
 type Codes = Partial<Record<number, string>>;
 
 /** Attributes number the element types differently from descriptors. */
-const ELEMENT_TYPE_CODES: Codes = {
+export const ELEMENT_TYPE_CODES: Partial<Record<number, ElementType>> = {
   0: 'float32',
   1: 'float16',
   2: 'int8',

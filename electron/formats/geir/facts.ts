@@ -3,7 +3,7 @@
 import { formatBytes } from '../../contract/wording';
 import { exactInteger } from '../../io/protobuf/numbers';
 import { formatAttribute } from '../../model/attribute';
-import type { Property, PropertyGroup, Value } from '../../model/model';
+import type { Operation, Property, PropertyGroup, Value } from '../../model/model';
 import { parameterName, type Operator } from '../../model/operator';
 import { propertyGroup, type Fact } from '../../model/properties';
 import { formatShape, formatType, type TensorType } from '../../model/value-type';
@@ -18,6 +18,10 @@ interface Call {
   readonly op: OpDef;
   readonly operator: Operator;
   readonly inputs: readonly (Value | undefined)[];
+  /** The compiler has checked its shapes, and may have rewritten its attributes. */
+  readonly isCompiled: boolean;
+  /** It computes more than its type says. */
+  readonly isFused: boolean;
 }
 
 const MAX_ITEMS = 256;
@@ -40,10 +44,29 @@ class OriginGroup extends LazyGroup<TensorDescriptor> {
   }
 }
 
+class CallGroup extends LazyGroup<Call> {
+  constructor(call: Call) {
+    super('Takes its inputs as', call, describeRedeclared);
+  }
+}
+
+export function callOf({ properties }: Operation): Call | undefined {
+  return properties.find((group) => group instanceof CallGroup)?.subject;
+}
+
+export function descriptorOf({ properties }: Value): TensorDescriptor | undefined {
+  return properties.find((group) => group instanceof OriginGroup)?.subject;
+}
+
+type Origin = Pick<TensorType, 'shape' | 'layout'>;
+
 /** A value's shape and layout as its framework had them, as far as the file says. */
-export function originOf({ properties }: Value): Pick<TensorType, 'shape' | 'layout'> | undefined {
-  const descriptor = properties.find((group) => group instanceof OriginGroup)?.subject;
-  if (!descriptor) return undefined;
+export function originOf(value: Value): Origin | undefined {
+  const descriptor = descriptorOf(value);
+  return descriptor && originIn(descriptor);
+}
+
+export function originIn(descriptor: TensorDescriptor): Origin | undefined {
   const dims = attrOf(descriptor, 'origin_shape')?.list?.i;
   return dims?.length
     ? { shape: readShape(dims), layout: stringAttr(descriptor, 'origin_format') }
@@ -56,7 +79,7 @@ export class Facts {
   ofCall(call: Call): PropertyGroup[] {
     const { op } = call;
     return [
-      new LazyGroup('Takes its inputs as', call, describeRedeclared),
+      new CallGroup(call),
       new LazyGroup('Compilation', op, describeCompilation),
       new LazyGroup('Compiler’s attributes', op, this.describeBookkeeping),
     ];
@@ -162,8 +185,10 @@ const NAMES = new Set([
   'broacast_real_dim_cnt',
   'compile_info_json',
   'compile_info_key',
+  'core_type_value',
   'format',
   'framework_type',
+  'fusion_failed',
   'fusion_scope',
   'globalworkspace_size',
   'globalworkspace_type',
@@ -173,15 +198,18 @@ const NAMES = new Set([
   'is_first_node',
   'is_input_const',
   'is_last_node',
+  'judge_match_idx',
   'memory_size',
   'node_def',
   'op_def',
   'op_para_size',
+  'optionalInputMode',
   'original_format',
   'original_op_names',
   'output_alignment_vector',
   'output_memsize_vector',
   'pass_name',
+  'pass_name_ub',
   'reference',
   't_in_datatype',
   't_out_datatype',
@@ -191,6 +219,7 @@ const NAMES = new Set([
   'use_cudnn_on_gpu',
   'version',
   'workspace_reuse_flag',
+  'wspMode',
 ]);
 
 const PATTERN = new RegExp(`^(?:${PREFIXES.join('|')})|(?:${SUFFIXES.join('|')})$`);

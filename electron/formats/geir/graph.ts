@@ -4,13 +4,14 @@ import { cached } from '../../model/memoize';
 import { NONE, type Declaration, type Graph, type Operation, type Value } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import type { MutableValue } from '../../model/rows';
+import { shapeIn, tensorIn } from '../../model/value-type';
 import { warnOfUnreadable } from '../warnings';
 import type { AttributeReader } from './attributes';
 import { isBookkeeping, type Facts } from './facts';
 import { CONTROL, attrOf, integerAttr, parseLink } from './messages';
 import type { AttrEntry, GraphDef, Link, OpDef } from './messages';
 import { FUSED, operatorOf } from './operators';
-import { fusedNames, scopesOf } from './scopes';
+import { fusedNames, isFusedKernel, scopesOf } from './scopes';
 import { absentTensor, type TensorReader } from './tensors';
 import { readType } from './types';
 
@@ -48,6 +49,7 @@ export class GraphReader {
     this.nodes = (definition.op ?? []).map((op, index) => this.define(op, index));
     for (const node of this.nodes) this.connect(node);
     const outputs = this.readOutputs(definition);
+    dropPlaceholders(this.nodes);
     if (this.graph.owner !== NONE) this.orderInputs();
 
     const scopes = scopesOf(this.nodes.map(({ op, parts }) => parts[0] ?? op.name ?? ''));
@@ -131,8 +133,8 @@ export class GraphReader {
   }
 
   private addOperation(node: Node, scope: readonly string[] | undefined): Operation {
-    const { builder, facts } = this.context;
-    const { op, operator, inputs, results } = node;
+    const { builder, facts, tensors } = this.context;
+    const { op, operator, parts, inputs, results } = node;
     const operation = builder.addOperation(this.graph, {
       name: op.name ?? '',
       scope,
@@ -141,7 +143,13 @@ export class GraphReader {
       outputs: results.filter(({ origin }) => origin === 'result').map(({ id }) => id),
       attributes: ownAttributes(this.context, node),
       // The model keeps this, so it has nothing else of the node, and no spare room.
-      properties: facts.ofCall({ op, operator, inputs: inputs.slice() }),
+      properties: facts.ofCall({
+        op,
+        operator,
+        inputs: inputs.slice(),
+        isCompiled: tensors.contents.weights !== undefined || Boolean(op.outputI?.length),
+        isFused: parts.length > 0 || isFusedKernel(op),
+      }),
     });
     warnOfUnreadable(builder, operation, `“${op.name ?? ''}”`);
     return operation;
@@ -186,6 +194,25 @@ export class GraphReader {
   }
 }
 
+/** Until the compiler has inferred shapes, results have the default descriptor: a scalar of float32. */
+function dropPlaceholders(nodes: readonly Node[]): void {
+  const isScalar = ({ type }: Value): boolean => shapeIn(type)?.length === 0;
+  const computed = nodes.filter((node) => !isData(node) && node.operator.trait !== 'constant');
+  const results = computed.flatMap((node) => node.results);
+  const isUninferred =
+    computed.some(
+      ({ operator, results }) => operator.kind === 'layer' && results.slice(0, 1).some(isScalar),
+    ) ||
+    (results.every(isScalar) &&
+      !nodes.filter(isData).every((node) => node.results.every(isScalar)));
+  if (!isUninferred) return;
+  for (const value of results.filter(isScalar)) {
+    const type = tensorIn(value.type);
+    const elementType = type?.elementType === 'float32' ? undefined : type?.elementType;
+    value.type = { ...type, kind: 'tensor', elementType, shape: undefined };
+  }
+}
+
 function isData({ op }: Node): boolean {
   return op.type === 'Data';
 }
@@ -198,7 +225,7 @@ interface Node {
   readonly parts: readonly string[];
   /** An input is undefined for a slot that is not connected. */
   readonly inputs: (Value | undefined)[];
-  readonly results: Value[];
+  readonly results: MutableValue[];
   readonly awaited: number[];
 }
 

@@ -7,7 +7,7 @@ import { propertyGroup } from '../../model/properties';
 import type { ModelInput } from '../format';
 import { decompress } from './compression';
 import { readContainer } from './container';
-import { countMacs, parameterRules, runRules } from './cost-rules';
+import { parameterRules, runRules } from './cost-rules';
 import { recognise } from './format';
 import { GraphsReader } from './graphs';
 import { modelSchema, type Contents, type ModelDef } from './messages';
@@ -67,7 +67,6 @@ function toModel(
     formatLabel,
     mainGraph: graph.id,
     outputs,
-    countMacs,
     parameterRules,
     runRules,
     dequantize: untile,

@@ -9,6 +9,16 @@ export function originalNames(op: OpDef): string[] {
   return (attr?.list?.s ?? []).map(textOf).filter(Boolean);
 }
 
+/** The types of those operations, which only recent toolkits list. */
+export function originalTypes(op: OpDef): string[] {
+  return (attrOf(op, '_datadump_original_op_types')?.list?.s ?? []).map(textOf);
+}
+
+/** Whether the compiler made one kernel of several operators. */
+export function isFusedKernel(op: OpDef): boolean {
+  return attrOf(op, '_is_compiled_fusion_op')?.b === true;
+}
+
 /**
  * Fusing strings the names of operations together, slashes and all: `a/Absa/mula/add`. Gives those
  * names in their order, or none if this is no such name.

@@ -1,11 +1,8 @@
 import type { Region, Regions, RunRules } from '../../model/model';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
 import type { ParameterRules } from '../../model/model';
-import { elementCount } from '../../model/tensor/tensor';
 import { findTraining } from '../../semantics/training';
-import { bySlice, convolution, macCounter, matrixProduct, noMacs } from '../macs/formulas';
-import { projection, transposedConvolution, type Formula } from '../macs/formulas';
-import { withoutPrefix } from './operators';
+import { withoutPrefix } from './names';
 
 export const parameterRules: ParameterRules = { hasVariables: true };
 
@@ -27,42 +24,3 @@ function findRegions({ operations, values }: Model, graph: Graph): Regions {
     .map((id) => operations[id].inputs.slice(1).map(branchAt));
   return { choices, loops: [] };
 }
-
-/** A depthwise weight is multiplier × channels × height × width. */
-const depthwise: Formula = (operands) =>
-  elementCount(operands.output()) * elementCount(operands.input(1).slice(2));
-
-/** A constant argument says whether it is transposed. */
-const generalConvolution: Formula = (operands) => {
-  const TRANSPOSED = 6;
-  const isTransposed = operands.constant(TRANSPOSED);
-  return bySlice(isTransposed ? operands.input(0) : operands.output(), operands.input(1), 0);
-};
-
-/** All weights and biases are in one flat tensor, so the attributes give the sizes. */
-function stackedRecurrence(gates: number): Formula {
-  return (operands) => {
-    const [features, hidden] = [operands.number('input_size'), operands.number('hidden_size')];
-    const directions = operands.number('bidirectional', 0) ? 2 : 1;
-    const later = operands.number('num_layers', 1) - 1;
-    const read = features + hidden + later * (directions * hidden + hidden);
-    return elementCount(operands.input(0).slice(0, -1)) * directions * gates * hidden * read;
-  };
-}
-
-export const countMacs = macCounter(
-  {
-    'Conv2D Conv3D Conv2DFusion Conv1DExt Conv2DExt Conv3DExt FullConnection': convolution(1),
-    Convolution: generalConvolution,
-    DepthwiseConv2dNative: depthwise,
-    'Conv2DTranspose Conv2DBackpropInput Conv3DTranspose': transposedConvolution(0, 1),
-    'MatMul BatchMatMul MatMulExt BatchMatMulExt MatMulFusion': matrixProduct(0, 1),
-    'QuantBatchMatmul WeightQuantBatchMatmul': matrixProduct(0, 1),
-    Addmm: matrixProduct(1, 2),
-    Dense: projection(0),
-    'LSTM CudnnLSTM': stackedRecurrence(4),
-    'GRUV2 CudnnGRU': stackedRecurrence(3),
-    'Embedding EmbeddingLookup RotaryPositionEmbedding ApplyRotaryPosEmb': noMacs,
-  },
-  ({ name }) => withoutPrefix(name),
-);

@@ -6,6 +6,7 @@ import type { MutableValue } from '../../model/rows';
 import { undefinedValue, warnOfUnreadable } from '../warnings';
 import { setConstant, type AttributeReader } from './attributes';
 import { REFERENCE, type GraphProto, type NodeProto } from './messages';
+import { withoutPrefix } from './names';
 import { TABLE, operatorNamed, primitiveOf, type Primitive } from './operators';
 import { attributeGroup } from './properties';
 import { FUNCTION, MONAD, NOTHING, isResultType, readType, typeOfInfo } from './types';
@@ -61,6 +62,7 @@ export class BodyReader {
 
     const passed = (node.input ?? []).map((name) => this.use(name));
     const applied = this.apply(node.opType ?? '', own, passed);
+    if (result && isFunctionResult(applied, passed)) result.type ??= FUNCTION;
     const scope = scopeOf(node.domain ?? '');
     const notes = node.primalAttr?.length
       ? node.primalAttr.concat(node.nodeAttr ?? [])
@@ -153,6 +155,13 @@ export class BodyReader {
     builder.addOperation(this.graph, { name: passed.name, outputs: [value.id], ...application });
     return value;
   }
+}
+
+/** Older files state no type for a function that is given arguments, or picked. */
+function isFunctionResult({ operator }: Application, passed: readonly MutableValue[]): boolean {
+  if (operator.kind !== 'control') return false;
+  const name = withoutPrefix(operator.name);
+  return name === 'Partial' || (name === 'Switch' && passed.at(1)?.type === FUNCTION);
 }
 
 /** Reads one model's cells out of names such as `Default/layer1-Cell/0-Block/Add-op7`. */

@@ -3,15 +3,10 @@ import { plainText, type Attribute } from '../../model/attribute';
 import { cached } from '../../model/memoize';
 import type { Operator } from '../../model/operator';
 import { OperatorTable } from '../operator-table';
+import { mappingOf } from './mapping';
+import { withoutPrefix } from './names';
 
-export const TABLE = new OperatorTable(families, { origin: 'MindSpore' });
-
-/** The prefixes of a primitive's name in unspecialised graphs, and that of a built-in function. */
-const PREFIX = /^(S[-_]Prim[-_]|PrimFunc_|MetaFuncGraph::)/;
-
-export function withoutPrefix(name: string): string {
-  return name.replace(PREFIX, '');
-}
+export const TABLE = new OperatorTable(families, { origin: 'MindSpore', mappingOf });
 
 export const operatorNamed = cached((name: string): Operator => {
   const entry = name.startsWith('ClassType::') ? 'ClassType' : withoutPrefix(name);

@@ -4,7 +4,7 @@ import { ModelBuilder } from '../../model/builder';
 import type { Model } from '../../model/model';
 import type { ModelInput } from '../format';
 import { AttributeReader } from './attributes';
-import { countMacs, parameterRules, runRules } from './cost-rules';
+import { parameterRules, runRules } from './cost-rules';
 import { cipherOf } from './format';
 import { GraphReader } from './graphs';
 import { modelSchema, type ModelProto } from './messages';
@@ -39,7 +39,6 @@ export function readMindIr(input: ModelInput): Model {
       type: typeOfInfo(info),
     })),
     properties: modelProperties(model),
-    countMacs,
     parameterRules,
     runRules,
   });

@@ -300,3 +300,20 @@ test('a file with any few bytes changed opens and draws, or is refused with a ca
   });
   await fc.assert(property, { seed: 1, numRuns: 60 });
 });
+
+test('an offline model’s numbered attributes get their names and texts back', async () => {
+  const names = Array.from({ length: 129 }, (_, i) => `name${i}`);
+  const tables = {
+    attr_name_enum: names,
+    attr_value_enum: ['SAME', 'VALID'],
+    attrs_use_string_value: names.map((_, i) => i > 0),
+  };
+  const numbered = { '\0\x01': 1, '\0\x02': 1, '\0\x02\x02': [1, 0] };
+  const content = { ...modelOf(op('y = Custom', [], numbered)), attr: attrs(tables) };
+  const { model } = await openGeIr(omBytes([[0, airBytes(content)]]));
+  expect(model.operations[0].attributes).toMatchObject([
+    { name: 'name0', value: 1 },
+    { name: 'name1', value: 'VALID' },
+    { name: 'name128', value: ['VALID', 'SAME'] },
+  ]);
+});
