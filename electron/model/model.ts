@@ -106,8 +106,8 @@ export interface Capabilities {
   readonly foreignPaths?: ForeignPaths;
   /** Holds the model to its format's rules, such as the schemas of its operators. */
   readonly validate?: (model: Model, typing: Typing) => Job<Validation>;
-  /** The real numbers that a weight stands for, where it takes the graph to work them out. */
-  readonly dequantize?: (model: Model, value: Value) => Tensor | undefined;
+  /** A weight in its framework's shape and order, where the file stores it in a chip's tiles. */
+  readonly untile?: (model: Model, value: Value) => Tensor | undefined;
   readonly countMacs?: CountMacs;
   readonly typeRules?: TypeRules;
   readonly parameterRules?: ParameterRules;

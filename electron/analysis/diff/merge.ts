@@ -60,14 +60,14 @@ export class Merger {
   private assemble(later: Model): Model {
     const { graphs, operations, values, earlier, originals } = this;
     const { format, formatLabel, properties, containers, mainGraph, inputs, outputs } = later;
-    const dequantize: Model['dequantize'] = (_, { id }) => {
+    const untile: Model['untile'] = (_, { id }) => {
       const original = originals.get(id);
       return original
-        ? earlier.dequantize?.(earlier, original)
-        : later.dequantize?.(later, later.values[id]);
+        ? earlier.untile?.(earlier, original)
+        : later.untile?.(later, later.values[id]);
     };
     return {
-      ...{ format, formatLabel, properties, containers, mainGraph, inputs, outputs, dequantize },
+      ...{ format, formatLabel, properties, containers, mainGraph, inputs, outputs, untile },
       ...{ graphs, ...storeRows(operations, values), warnings: later.warnings },
       parameterRules: later.parameterRules,
       isWeightsOnly: later.isWeightsOnly,

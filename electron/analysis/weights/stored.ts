@@ -33,7 +33,7 @@ export function formsOf(model: Model, value: ValueWithData): Forms {
   const dequantized =
     tensor.dequantized ??
     expansion?.result.tensor ??
-    model.dequantize?.(model, value) ??
+    model.untile?.(model, value) ??
     dequantize(model, value);
   return { stored: tensor, dequantized };
 }

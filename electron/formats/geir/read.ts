@@ -69,7 +69,7 @@ function toModel(
     outputs,
     parameterRules,
     runRules,
-    dequantize: untile,
+    untile,
     hasEffect,
     properties: [
       ...propertyGroup('Model', [
