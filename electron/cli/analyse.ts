@@ -41,6 +41,18 @@ export const shapesCommand = new ModelCommand(
     printReport(await run('inferring', job), options);
   });
 
+export const blocksCommand = new ModelCommand(
+  'blocks',
+  'List the standard blocks of the main graph, such as attention, MLPs and norms.',
+  'netloupe blocks model.onnx --json',
+)
+  .sizeOptions()
+  .action(async (file: string, options: SizedOptions) => {
+    const { api } = await openModel(file);
+    const job = api.reports.blocks(formatOf(options), assumptionsFrom(options, api));
+    printReport(await run('finding blocks', job), options);
+  });
+
 export const costCommand = new ModelCommand(
   'cost',
   'Count parameters, weight bytes, multiply-accumulates (MACs), peak memory and the KV cache.',

@@ -3,7 +3,14 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { messageOf, printable } from '../contract/wording';
 import { InputError } from '../io/input-error';
-import { shapesCommand, profileCommand, diffCommand, costCommand, checkCommand } from './analyse';
+import {
+  blocksCommand,
+  shapesCommand,
+  profileCommand,
+  diffCommand,
+  costCommand,
+  checkCommand,
+} from './analyse';
 import { CommandError } from './command';
 import { convertCommand } from './convert';
 import { desktopCommand } from './desktop';
@@ -28,6 +35,7 @@ const program = new Command('netloupe')
 
 const commands = [
   summaryCommand,
+  blocksCommand,
   findCommand,
   pathsCommand,
   drawCommand,

@@ -1,4 +1,5 @@
 import type { OperatorKind } from './operator-kind';
+import { capitalised } from './wording';
 
 /** The kinds of standard block, each with the family of operators whose colour it takes. */
 export const BLOCK_KINDS = {
@@ -28,3 +29,23 @@ export const BLOCK_KINDS = {
 export type BlockKind = keyof typeof BLOCK_KINDS;
 
 export const BLOCK_KIND_NAMES = Object.keys(BLOCK_KINDS) as readonly BlockKind[];
+
+const TITLES: Partial<Record<BlockKind, string>> = {
+  rotary: 'Rotary embedding',
+  mlp: 'MLP',
+  'gated-mlp': 'Gated MLP',
+  moe: 'Mixture of experts',
+  'layer-norm': 'LayerNorm',
+  'rms-norm': 'RMSNorm',
+  'group-norm': 'GroupNorm',
+  'squeeze-excite': 'Squeeze-excite',
+  residual: 'Residual block',
+  inception: 'Inception module',
+  'cross-stage-partial': 'CSP block',
+  'pyramid-pooling': 'Spatial pyramid pooling',
+};
+
+/** What all blocks of a kind are called. */
+export function titleOfKind(kind: BlockKind): string {
+  return TITLES[kind] ?? capitalised(kind.replaceAll('-', ' '));
+}

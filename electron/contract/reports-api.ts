@@ -22,6 +22,7 @@ export interface ReportsApi {
   search(format: ReportFormat, text: string): Report;
   /** Without elements, of all the leaves. */
   paths(format: ReportFormat, elements?: readonly ElementRef[]): Report;
+  blocks(format: ReportFormat, assumptions: Assumptions): Job<Report>;
   tensors(format: ReportFormat, choice: TensorChoice): Job<Report>;
   shapes(format: ReportFormat, assumptions: Assumptions): Job<Report>;
   cost(format: ReportFormat, assumptions: Assumptions, top?: number): Job<Report>;

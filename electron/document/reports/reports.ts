@@ -13,6 +13,7 @@ import { atFunction, graphsRunFrom } from '../../model/entry-points';
 import { mapJob } from '../../model/job';
 import type { Results, Analyses } from '../analyses';
 import { listingAsCsv, listed } from '../outputs/listing';
+import { blocksReport } from './blocks';
 import { checkReport } from './check';
 import { fullCostReport } from './cost';
 
@@ -27,6 +28,8 @@ export function reportsApi(analyses: Analyses, results: Results): ReportsApi {
     summary: (format, withMetadata) => summaryReport(analyses, format, withMetadata),
     search: (format, text) => searchReport(results, format, text),
     paths: (format, elements) => pathsReport(paths, format, elements),
+    blocks: (format, sizes) =>
+      mapJob(analyses.inference(sizes), (typing) => blocksReport(paths, typing, format)),
     tensors: (format, choice) => tensorsReport(paths, format, choice),
     *shapes(format, sizes) {
       checkLimit('listedRows', analyses.model.values.length);
