@@ -3,7 +3,7 @@ import { storedBytesOf } from '../../formats/paddle/weights';
 import { lazySource, type ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
-import type { Value } from '../../model/model';
+import type { Operation, Value } from '../../model/model';
 import { elementCount, type Tensor } from '../../model/tensor/tensor';
 import { pack } from '../pack';
 
@@ -23,6 +23,8 @@ export interface Wire {
 export interface OpenRank {
   /** A later operation needs the declared rank, so the result must be given that. */
   isReliedOn: boolean;
+  /** The first such operation. */
+  neededBy?: Operation;
 }
 
 export interface Body {

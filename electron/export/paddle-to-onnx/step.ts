@@ -24,6 +24,7 @@ export interface Program {
   readonly form: 'paddle' | 'pir';
   readonly target: ConversionChoices;
   openRankOf(operation: Operation): OpenRank;
+  inferredShapeOf(id: ValueId): Wire['shape'];
   translate(graph: Graph): Node[];
   wireOf(id: ValueId): Wire;
   define(id: ValueId, wire: Wire): void;
@@ -182,7 +183,7 @@ function resultTypeOf(operator: string, inputs: Node['inputs']): ElementType | u
   return RESULT_TYPES.get(operator) ?? source?.type;
 }
 
-/** These take only one rank, in Paddle too. */
+/** These take only one rank. */
 const FIXED_RANK = ['Conv', 'ConvTranspose', 'Transpose'];
 
 /** The open ranks that a node's results depend on. Bodies declare theirs, so none passes those. */

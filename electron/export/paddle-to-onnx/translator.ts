@@ -1,9 +1,11 @@
 import { NOTES, ROWS } from '#generated/paddle-to-onnx.js';
 import type { ConversionChoices } from '../../contract/saving';
 import { entryOfOperator } from '../../formats/paddle/pir/operators';
+import { lazily } from '../../model/memoize';
 import { NONE } from '../../model/model';
 import type { Graph, Model, Operation, OperationId, ValueId } from '../../model/model';
 import type { ConversionStatus } from './conversion';
+import { inferSizes } from './inferred-sizes';
 import { UnsupportedError, refuse, wireFor } from './nodes';
 import type { Node, OnnxAttribute, OpenRank, Wire } from './nodes';
 import { bareSlot, type AttributeRow, type RuleRow } from './row';
@@ -18,6 +20,7 @@ export class Translator implements Program {
   private readonly rows = new Map<string, RowWithRule>();
   /** One wire for a tensor, several for one of PIR's lists. */
   private readonly wires = new Map<ValueId, readonly Wire[]>();
+  private readonly inferred = lazily(() => inferSizes(this.model, this.target.anySize));
 
   constructor(
     readonly model: Model,
@@ -38,6 +41,8 @@ export class Translator implements Program {
       const operation = this.model.operations[id];
       try {
         const nodes = this.translateOperation(operation);
+        for (const rank of this.openRanks.values())
+          if (rank.isReliedOn) rank.neededBy ??= operation;
         const counterpart = nodes.map(({ type }) => type).join(', ');
         if (counterpart) this.statuses[id] = { kind: 'converted', counterpart };
         return nodes;
@@ -54,6 +59,10 @@ export class Translator implements Program {
     const rank = this.openRanks.get(id) ?? { isReliedOn: false };
     this.openRanks.set(id, rank);
     return rank;
+  }
+
+  inferredShapeOf(id: ValueId): Wire['shape'] {
+    return this.inferred()(id);
   }
 
   wireOf(id: ValueId): Wire {

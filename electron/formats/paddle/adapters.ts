@@ -1,4 +1,5 @@
 // The functions that the rows of resources/mappings/paddle.yaml call.
+import { NONE } from '../../model/model';
 import { multiply, product } from '../../model/sizes/arithmetic';
 import { differ, isNonNegative } from '../../model/sizes/comparison';
 import { known } from '../../semantics/errors';
@@ -69,7 +70,7 @@ function membersOf(node: Node, slot: Slot): Literal[] {
     const value = known(node.value(argument));
     const isPacked = value.type?.kind === 'sequence';
     const ids = isPacked ? known(model.operations[value.producer]).inputs : [value.id];
-    return ids.map(factOf).map((fact) => ({
+    return ids.filter((id) => id !== NONE).map(factOf).map((fact) => ({
       value: fact?.kind === 'tensor' ? fact : tensor(undefined),
       input: argument,
     }));

@@ -1,6 +1,6 @@
 // Where sizes are open, only the run tells what a `squeeze` removes.
 import { describe, expect, test } from 'vitest';
-import { noise, reshaped } from '../../support/arrays';
+import { f32, noise, reshaped } from '../../support/arrays';
 import { decoded } from '../../support/cuts';
 import { feed, fetch, op, programBytes, variable } from '../../support/paddle';
 import { expectOutputs, modelOf, onnxOf, reasonsOf } from '../../support/paddle-conversion';
@@ -88,4 +88,32 @@ describe.each([13, 17])('within a model, at opset %i', (opset) => {
 test('it is refused where the declared rank is needed, and leaves the axis open', async () => {
   const reasons = await reasonsOf(await squeezeThen('transpose2', [2, -1], { axis: [1, 0] }), 17);
   expect(reasons).toEqual(['the size of an axis that it may remove is not fixed']);
+});
+
+test('it is refused before an operation that takes other ranks only in Paddle', async () => {
+  const reasons = await reasonsOf(await squeezeThen('split', [2], { axis: -1, num: 1 }), 17);
+  expect(reasons).toEqual([
+    'the size of an axis that it may remove is not fixed, and split needs the rank of its result',
+  ]);
+});
+
+test('a size that is 1 for every input need not be declared', async () => {
+  const pooling = { pooling_type: 'max', global_pooling: true };
+  const model = await modelOf({
+    __model__: programBytes({
+      vars: [
+        ...[variable('x', [1, 2, 4, 4]), variable('pooled', [1, 2, 1, 1])],
+        ...[variable('t', [1, 2]), variable('y', [1, 2])],
+      ],
+      ops: [
+        feed('x'),
+        op('pool2d', { X: 'x' }, { Out: 'pooled' }, pooling),
+        op('squeeze2', { X: 'pooled' }, { Out: 't' }, { axes: [2, 3] }),
+        op('split', { X: 't' }, { Out: 'y' }, { axis: -1, num: 1 }),
+        fetch('y'),
+      ],
+    }),
+  });
+  const x = f32([[[[1, 2, 3]], [[6, 5, 4]]]]);
+  await expectOutputs(await onnxOf(model, 17, { anySize: true }), { x }, { y: f32([[3, 6]]) });
 });

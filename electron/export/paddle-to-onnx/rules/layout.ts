@@ -1,3 +1,5 @@
+import type { Operation } from '../../../model/model';
+import { sharedNodeOf } from '../../../semantics/roles';
 import { axisOf, range, rankOf, refuse, repeat, shapeOf, type OpenRank, type Wire } from '../nodes';
 import type { Step } from '../step';
 import { withChannelsFirst } from './windows';
@@ -79,6 +81,8 @@ function lengthOf(wire: Wire): number {
   return length ?? refuse('its number of repeats is not fixed');
 }
 
+const OPEN_AXIS = 'the size of an axis that it may remove is not fixed';
+
 /** Paddle passes over an axis whose size is not 1, where ONNX fails. */
 export function squeeze(step: Step): Wire {
   const x = step.input();
@@ -86,8 +90,8 @@ export function squeeze(step: Step): Wire {
   const hasOpenRank = x.openRanks?.some(({ isReliedOn }) => !isReliedOn);
   if (hasOpenRank && !rank().isReliedOn) return squeezeAtRunTime(step, x, rank());
 
-  const sizes = shapeOf(x);
   const listed = new Set(step.numbers('axes').map((axis) => axisOf(x, axis)));
+  const sizes = knownSizes(step, x, listed);
   const candidates = range(0, sizes.length).filter((axis) => listed.size === 0 || listed.has(axis));
   const certain = candidates.filter((axis) => sizes[axis] === 1);
   const possible = candidates.filter((axis) => (sizes[axis] ?? 1) === 1);
@@ -96,9 +100,30 @@ export function squeeze(step: Step): Wire {
   if (certain.length === possible.length) return without(certain);
   if (!rank().isReliedOn) return squeezeAtRunTime(step, x, rank());
 
+  const { neededBy } = rank();
+  if (neededBy && !takesOneRank(step, neededBy)) {
+    refuse(`${OPEN_AXIS}, and ${neededBy.operator.name} needs the rank of its result`);
+  }
   const fits = (axes: number[]): boolean => sizes.length - axes.length === rankOf(step.results[0]);
   const axes = [possible, certain].find(fits);
-  return without(axes ?? refuse('the size of an axis that it may remove is not fixed'));
+  return without(axes ?? refuse(OPEN_AXIS));
+}
+
+/** Inference is asked only if the program leaves open an axis that matters. */
+function knownSizes({ program, operation }: Step, x: Wire, axes: Set<number>): (number | null)[] {
+  const declared = [...shapeOf(x)];
+  const isOpen = declared.some(
+    (size, axis) => size === null && (axes.size === 0 || axes.has(axis)),
+  );
+  const inferred = isOpen ? program.inferredShapeOf(operation.inputs[0]) : undefined;
+  if (inferred?.length !== declared.length) return declared;
+  return declared.map((size, axis) => size ?? inferred[axis]);
+}
+
+/** Whether Paddle too would fail on any rank but the declared one. */
+function takesOneRank({ program }: Step, operation: Operation): boolean {
+  const operator = sharedNodeOf(program.model, operation)?.meaning?.operator ?? '';
+  return /^(conv|convTranspose|transpose|\w+Pool|resize)$/.test(operator);
 }
 
 function squeezeAtRunTime(step: Step, x: Wire, rank: OpenRank): Wire {
