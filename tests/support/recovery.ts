@@ -11,7 +11,8 @@ import { inferTypes } from '../../electron/semantics/shapes/infer';
 export function withoutShapes(model) {
   const isCalled = (graph) =>
     model.graphs[graph].owner >= 0 || model.operations.some(({ callee }) => callee === graph);
-  const inner = new Set(model.graphs.map(({ id }) => id).filter(isCalled));
+  const others = model.graphs.filter(({ id, entryName }) => id !== model.mainGraph && !entryName);
+  const inner = new Set(others.map(({ id }) => id).filter(isCalled));
   const isHidden = ({ tensor, origin, graph, type, producer }) =>
     !tensor &&
     type?.kind === 'tensor' &&

@@ -24,6 +24,17 @@ export const shaped = (...sizes: number[]) => ({
 export const types = (count: number) => ({ list: { type: Array(count).fill('DT_FLOAT') } });
 export const func = (name: string) => ({ func: { name } });
 
+/** Attributes from whole numbers, flags, text and lists of them. */
+export function attributes(plain: Record<string, unknown>) {
+  const field = (item) => ({ number: 'i', boolean: 'b', string: 's' })[typeof item];
+  const encode = (item) => (typeof item === 'string' ? Buffer.from(item) : item);
+  const entries = Object.entries(plain).map(([name, value]) => {
+    if (Array.isArray(value)) return [name, { list: { [field(value[0])]: value.map(encode) } }];
+    return [name, typeof value === 'object' ? value : { [field(value)]: encode(value) }];
+  });
+  return Object.fromEntries(entries);
+}
+
 /** `y = Add(a, b:1, ^c)` */
 export function node(text: string, attr = {}) {
   const [, name, op, inputs] = /^(\S+) = (\S+)\((.*)\)$/.exec(text);
@@ -40,6 +51,11 @@ export const constant = (name: string, dtype: string, sizes: number[], data = {}
   node(`${name} = Const()`, {
     dtype: { type: dtype },
     value: { tensor: { dtype, tensorShape: shape(...sizes), ...data } },
+  });
+
+export const integers = (name: string, items: number | number[], sizes?: number[]) =>
+  constant(name, 'DT_INT32', sizes ?? (Array.isArray(items) ? [items.length] : []), {
+    intVal: [items].flat(),
   });
 
 export const texts = (name: string, items: string[]) =>

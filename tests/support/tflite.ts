@@ -1,4 +1,5 @@
 // Writes .tflite files. Slots and codes are those of the format's schema.
+import schema from '#resources/operators/tflite-schema.json';
 import { Document } from '../../electron/document/document';
 import { byteVector, flatBuffer, i32, i64, ints, u8, vectorOf } from './flatbuffers';
 import { bytesOf } from './protobuf';
@@ -14,8 +15,6 @@ export const TYPE = {
   int8: 9,
   int4: 17,
 };
-const CODES = { ADD: 0, CONV_2D: 3, DEPTHWISE_CONV_2D: 4, FULLY_CONNECTED: 9, RELU: 19, TANH: 28 };
-const LATER_CODES = { TRANSPOSE_CONV: 67, IF: 118, WHILE: 119, STABLEHLO_COMPOSITE: 206 };
 const CUSTOM = 32;
 
 export const f32 = (value: number) => bytesOf(new Float32Array([value]));
@@ -44,8 +43,11 @@ export const operator = (code, inputs: number[], outputs: number[], more = {}) =
   ...more,
 });
 
+const builtinCode = (name: string) =>
+  schema.operators.includes(name) ? schema.operators.indexOf(name) : CUSTOM;
+
 function operatorCode(code, isOld: boolean) {
-  const builtin = typeof code === 'number' ? code : ({ ...CODES, ...LATER_CODES }[code] ?? CUSTOM);
+  const builtin = typeof code === 'number' ? code : builtinCode(code);
   const custom = builtin === CUSTOM ? code : undefined;
   return [u8(Math.min(builtin, 127)), custom, undefined, isOld ? undefined : i32(builtin)];
 }
@@ -81,6 +83,28 @@ export function tfLiteBytes(subgraphs, more: Record<string, unknown> = {}) {
     ],
     Buffer.from('TFL3'),
   );
+}
+
+const SCALARS = {
+  bool: (flag) => u8(Number(flag)),
+  int32: i32,
+  uint32: i32,
+  int64: i64,
+  float32: f32,
+};
+
+/** An operator's table of options, as `options('Pool2D', { stride_w: 2, padding: 'VALID' })`. */
+export function options(name: string, values: Record<string, unknown>) {
+  const [table, union] = [`${name}Options`, name.startsWith('Stable') ? 'options2' : 'options'];
+  const slots = Object.entries<string>(schema[union][table]).map(([field, spelling]) => {
+    const [type] = spelling.split(/\W/);
+    const { storedAs, names } = schema.enums[type] ?? {};
+    const encode = SCALARS[type] ?? ((word) => (SCALARS[storedAs] ?? u8)(names.indexOf(word)));
+    const value = values[field];
+    if (value === undefined) return undefined;
+    return Array.isArray(value) ? vectorOf(value.map(encode)) : encode(value);
+  });
+  return { [union]: [Object.keys(schema[union]).indexOf(table) + 1, slots] };
 }
 
 export function openTfLite(bytes: Buffer, beside = {}) {

@@ -2,15 +2,12 @@ import { groupBy } from '../../model/group-by';
 import { NONE, type SizesOf, type Regions, type RunRules } from '../../model/model';
 import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
 import type { ParameterRules } from '../../model/model';
-import { elementCount } from '../../model/tensor/tensor';
 import { findTraining, isOptimizer } from '../../semantics/training';
 import { findSwitchRegions } from '../control/switches';
 import { tripCount, tripCountOf, isWhile } from '../control/trip-count';
-import { bySlice, convolution, einsumOf, macCounter, matrixProduct } from '../macs/formulas';
-import { opaque, recurrence, transposedConvolution, type Formula } from '../macs/formulas';
 import { isVariable } from './bindings';
-import type { MetaGraph } from './meta-graph';
-import { FUNCTION, isInTable } from './operators';
+import { portsIn, type MetaGraph } from './meta-graph';
+import { FUNCTION } from './operators';
 
 const CHOICE = /^(Stateless)?(If|Case)$/;
 const STATEFUL = /^(StatefulPartitionedCall|If|Case|While)$/;
@@ -27,7 +24,7 @@ export function runRulesOf(metaGraphs: readonly MetaGraph[]): RunRules {
   const fetches = new Map(
     metaGraphs.map(({ top, main, fetched }) => [top.id, top === main ? fetched : undefined]),
   );
-  const parameters = new Map(metaGraphs.flatMap((each) => [...each.parameters]));
+  const ports = portsIn(metaGraphs);
 
   function rootsOf({ operations, values }: Model, graph: Graph): OperationId[] | undefined {
     const fetched = fetches.get(graph.id);
@@ -51,7 +48,7 @@ export function runRulesOf(metaGraphs: readonly MetaGraph[]): RunRules {
     [test, body]: readonly GraphId[],
     sizesOf: SizesOf,
   ): number | undefined {
-    const [tested, passed] = [parameters.get(test), parameters.get(body)];
+    const [tested, passed] = [ports.get(test)?.inputs, ports.get(body)?.inputs];
     if (!tested || !passed) return undefined;
     const { inputs: changing, outputs } = model.graphs[body];
     const carried = changing.map((id, i) => {
@@ -103,34 +100,3 @@ function graphsOf({ graphs, operations, values }: Model, loop: Operation): Graph
     return loop.subgraphs.find((id) => graphs[id].name === role) ?? NONE;
   });
 }
-
-/** A filter is height × width × input channels × output channels. */
-const LAST = -1;
-/** Stands for the operators that only the file defines, of which a signature says too little. */
-const CUSTOM = '?';
-
-/** Each element of the result meets one window of one channel. */
-const depthwise: Formula = (operands) =>
-  elementCount(operands.output()) * elementCount(operands.input(1).slice(0, 2));
-
-/** The gradient of a filter takes as much as the convolution did. */
-const filterGradient: Formula = (operands) => bySlice(operands.input(2), operands.output(), LAST);
-
-export const countMacs = macCounter(
-  {
-    'Conv Conv2D Conv3D _FusedConv2D QuantizedConv2D': convolution(1, LAST),
-    FusedPadConv2D: convolution(2, LAST),
-    FusedResizeAndPadConv2D: convolution(3, LAST),
-    'DepthwiseConv2dNative _FusedDepthwiseConv2dNative': depthwise,
-    'Conv2DBackpropInput Conv3DBackpropInputV2': transposedConvolution(2, 1, LAST),
-    'Conv2DBackpropFilter Conv3DBackpropFilterV2': filterGradient,
-    'MatMul _FusedMatMul QuantizedMatMul SparseMatMul': matrixProduct(0, 1),
-    'BatchMatMul BatchMatMulV2 BatchMatMulV3': matrixProduct(0, 1),
-    Einsum: einsumOf('equation'),
-    LSTMBlockCell: recurrence('x', ['w']),
-    'BlockLSTM BlockLSTMV2': recurrence('x', ['w']),
-    GRUBlockCell: recurrence('x', ['w_ru', 'w_c']),
-    [`XlaCallModule ${CUSTOM}`]: opaque,
-  },
-  (operator) => (isInTable(operator) ? operator.name : CUSTOM),
-);

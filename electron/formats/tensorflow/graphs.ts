@@ -2,7 +2,7 @@ import type { ElementRef } from '../../contract/element';
 import { LIMITS } from '../../io/limits';
 import type { GraphDraft } from '../../model/builder';
 import { lazily } from '../../model/memoize';
-import type { Graph, GraphId, Operation, ValueId } from '../../model/model';
+import type { Graph, GraphId, Operation, Ports } from '../../model/model';
 import { propertyGroup } from '../../model/properties';
 import type { Body } from './body';
 import type { Context } from './context';
@@ -15,8 +15,8 @@ import { Values } from './values';
 export class GraphReader implements Functions {
   private readonly declared = new Map<Body, Values>();
   readonly top: Values;
-  /** All of each function's parameters, also those that are stored values and so no inputs. */
-  readonly parameters = new Map<GraphId, readonly ValueId[]>();
+  /** All of each function's parameters and results, also those that are stored values. */
+  readonly ports = new Map<GraphId, Ports>();
 
   constructor(
     private readonly context: Context,
@@ -96,19 +96,17 @@ export class GraphReader implements Functions {
   private read(values: Values): void {
     const { body, graph } = values;
     values.declareParameters();
-    this.parameters.set(
-      graph.id,
-      values.parameters.map(({ id }) => id),
-    );
     new NodeReader(this.context, values, this).readAll();
     // A loop's body hands its weights on to the next iteration, but they are no inputs of it
     // either.
     const isRound = this.context.library
       .usesOf(body)
       .some((use) => isLoop(use) && use.role === 'body');
-    body.returned.forEach((reference, i) => {
+    const outputs = body.returned.map((reference) => values.use(reference).id);
+    this.ports.set(graph.id, { inputs: values.parameters.map(({ id }) => id), outputs });
+    outputs.forEach((id, i) => {
       const isStored = isRound && values.parameters[i]?.origin !== 'input';
-      if (!isStored) graph.outputs.push(values.use(reference).id);
+      if (!isStored) graph.outputs.push(id);
     });
   }
 }

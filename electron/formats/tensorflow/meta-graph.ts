@@ -1,6 +1,6 @@
 import { THE_MODEL, type ElementRef } from '../../contract/element';
 import type { FileError } from '../../io/input-error';
-import type { Declaration, Graph, ValueId } from '../../model/model';
+import type { Declaration, Graph, GraphId, Ports, ValueId } from '../../model/model';
 import { AttributeReader } from './attributes';
 import { Bindings, isVariable } from './bindings';
 import { dataInputs, type Body } from './body';
@@ -32,12 +32,16 @@ export interface MetaGraph {
   readonly main: Graph;
   readonly top: Graph;
   readonly variables: Variables;
-  readonly parameters: GraphReader['parameters'];
+  readonly ports: ReadonlyMap<GraphId, Ports>;
   /** The values of the top graph that the first signature gives, if there is one. */
   readonly fetched?: readonly ValueId[];
   /** The declared inputs; undefined where they are those of the main graph. */
   readonly inputs?: Declaration[];
   readonly outputs?: Declaration[];
+}
+
+export function portsIn(metaGraphs: readonly MetaGraph[]): Map<GraphId, Ports> {
+  return new Map(metaGraphs.flatMap(({ ports }) => [...ports]));
 }
 
 /** A bare graph is read as a meta graph that has nothing else. */
@@ -59,7 +63,7 @@ export function readMetaGraph(
     main,
     top: top.graph,
     variables,
-    parameters: reader.parameters,
+    ports: reader.ports,
     ...(signatures.length > 0 ? markServed(signatures, top) : markEnds(context, top, main)),
   };
 }

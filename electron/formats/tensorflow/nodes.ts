@@ -6,7 +6,7 @@ import { propertyGroup } from '../../model/properties';
 import { warnOfUnreadable } from '../warnings';
 import { controlInputs, dataInputs, type Body } from './body';
 import type { Context } from './context';
-import type { Use } from './library';
+import { isCall, type Use } from './library';
 import type { NodeProto } from './messages';
 import { FUNCTION, GATE, RETURN, operatorFor } from './operators';
 import { isPlaceholder, type Values } from './values';
@@ -47,7 +47,7 @@ export class NodeReader {
     const outputs = isPlaceholder(node) ? [] : own;
 
     const uses = library.usesBy(node).map((use) => ({ use, graph: functions.sharedGraph(use) }));
-    const callee = uses.length === 1 ? uses[0].graph : undefined;
+    const callee = uses.length === 1 && isCall(uses[0].use) ? uses[0].graph : undefined;
     const shared = uses.flatMap(({ use, graph }) =>
       graph === undefined || callee !== undefined ? [] : this.addFunctionValue(use, graph),
     );

@@ -3,9 +3,12 @@ import families from '#resources/operators/tensorflow.json';
 import type { Attribute, AttributeValue } from '../../model/attribute';
 import { cached } from '../../model/memoize';
 import type { Operator, Parameter } from '../../model/operator';
+import { opaque } from '../../semantics/macs';
+import type { MappedOperator, Mapping } from '../../semantics/node';
 import { OperatorTable } from '../operator-table';
 import type { AttributeReader } from './attributes';
 import type { Library } from './library';
+import { mappingOf } from './mapping';
 import { DataType, type ArgumentProto, type DefinitionProto, type NodeProto } from './messages';
 import { typeName } from './types';
 
@@ -40,7 +43,7 @@ interface Spelled {
   defaults?: Record<string, AttributeValue | undefined>;
 }
 
-const TABLE = new OperatorTable(families, { origin: 'TensorFlow' });
+const TABLE = new OperatorTable(families, { origin: 'TensorFlow', mappingOf });
 const SIGNATURES = new Map(Object.entries<Spelled>(signatures));
 
 /** Stands for a function that several nodes run, so that it opens beside each of them. */
@@ -55,9 +58,8 @@ export const RETURN: Operator = {
 /** The `NoOp` by which results wait for the reading of variables. */
 export const GATE: Operator = { ...TABLE.get('NoOp'), trait: 'closing' };
 
-export function isInTable({ name }: Operator): boolean {
-  return TABLE.get(name).summary !== undefined;
-}
+/** The signature of an operator that only the file defines says too little of its work. */
+const CUSTOM: Mapping = { meaningOf: () => undefined, formula: opaque };
 
 /** The operators of one graph: the table's, those that the file defines, and its functions. */
 export class Definitions {
@@ -77,9 +79,10 @@ export class Definitions {
     const proto = ofFunction ?? this.inFile.get(name);
     const spelled = SIGNATURES.get(name);
     const signature = proto ? this.read(proto) : spelled && parseSignature(spelled);
-    const operator: Operator = {
+    const operator: MappedOperator = {
       ...TABLE.get(name),
-      ...(ofFunction && { kind: 'control' }),
+      ...(TABLE.get(name).summary === undefined && { mapping: CUSTOM }),
+      ...(ofFunction && { kind: 'control', mapping: mappingOf('PartitionedCall') }),
       inputs: signature?.inputs.map(toParameter) ?? [],
       outputs: signature?.outputs.map(toParameter) ?? [],
       defaults: signature?.defaults ?? [],

@@ -10,10 +10,10 @@ import type { ModelInput } from '../format';
 import { opaqueFact } from '../metadata';
 import { Checkpoint } from './checkpoint/checkpoint';
 import type { Context } from './context';
-import { countMacs, parameterRules, runRulesOf } from './cost-rules';
+import { parameterRules, runRulesOf } from './cost-rules';
 import { recognise, type Form } from './format';
 import { modelSchema, type MetaGraphProto, type SavedModelProto } from './messages';
-import { declarationsOf, readMetaGraph } from './meta-graph';
+import { declarationsOf, portsIn, readMetaGraph } from './meta-graph';
 import { signaturesOf } from './serving';
 import { findStates } from './states';
 
@@ -60,6 +60,7 @@ export function readTensorFlow(input: ModelInput): Model {
   }
 
   const { inputs, outputs } = first;
+  const ports = portsIn(metaGraphs);
   return builder.finish({
     format: 'tensorflow',
     formatLabel: LABELS[form],
@@ -68,7 +69,7 @@ export function readTensorFlow(input: ModelInput): Model {
     ...(outputs && { outputs }),
     properties: [...metaGraphProperties(protos[0]), ...assetProperties(protos[0], input.folder)],
     isCalledByName: true,
-    countMacs,
+    typeRules: { portsOf: (graph) => ports.get(graph) },
     parameterRules,
     runRules: { ...runRulesOf(metaGraphs), findStates },
     // Any node can be asked for by name, and tracing leaves unused ones in most sound functions.

@@ -6,7 +6,7 @@ import { undefinedValue } from '../warnings';
 import { isVariable } from './bindings';
 import { dataInputs, type Body, type Source } from './body';
 import type { Context } from './context';
-import type { NodeProto } from './messages';
+import type { NodeProto, ShapeProto } from './messages';
 import { resultTypes } from './operators';
 import type { Entry } from './serving';
 import { readTensor } from './tensors';
@@ -15,6 +15,14 @@ import { Wiring } from './wiring';
 
 export function isPlaceholder({ op }: NodeProto): boolean {
   return op === 'Placeholder' || op === 'PlaceholderV2';
+}
+
+/** Most graphs store no shapes, but a few operators state those of their results. */
+function statedShapes({ op, attr }: NodeProto): readonly ShapeProto[] | undefined {
+  const stored = attr?._output_shapes?.list?.shape;
+  if (stored) return stored;
+  if (op === 'EnsureShape' && attr?.shape?.shape) return [attr.shape.shape];
+  return op === 'IteratorGetNext' ? (attr?.output_shapes?.list?.shape ?? undefined) : undefined;
 }
 
 /** The values of one body. All are there before any operation, since nodes come in any order. */
@@ -85,7 +93,7 @@ export class Values {
     const count = this.wiring.resultCount(node);
     allowResults(node, count);
     const types = resultTypes(node, definitions.get(node.op ?? ''));
-    const shapes = node.attr?._output_shapes?.list?.shape;
+    const shapes = statedShapes(node);
     const ports = this.wiring.guessedNames(node);
     const results: Value[] = [];
     for (let i = 0; i < count; i++) {

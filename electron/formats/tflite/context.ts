@@ -1,4 +1,4 @@
-import type { ModelBuilder } from '../../model/builder';
+import type { ModelBuilder, OperationDraft } from '../../model/builder';
 import type { ValueId } from '../../model/model';
 import type { OptionReader } from './options';
 import type { Storage } from './storage';
@@ -11,6 +11,8 @@ export interface Context {
   readonly storage: Storage;
   readonly options: OptionReader;
   readonly statesRanks: boolean;
+  /** Completes a Flex operation. Only a model that has some loads TensorFlow's reader for it. */
+  readonly readFlex?: (draft: OperationDraft) => OperationDraft;
   /** The working memory of custom operators, which holds nothing between runs. */
   readonly scratch: Set<ValueId>;
 }

@@ -2,14 +2,16 @@ import families from '#resources/operators/tflite.json';
 import schema from '#resources/operators/tflite-schema.json';
 import type { Operator } from '../../model/operator';
 import { OperatorTable, plainOperator } from '../operator-table';
+import { mappingOf } from './mapping';
 import { OPTION_FIELDS } from './option-tables';
 import { optionsOf } from './options';
 import type { OperatorCode, OperatorEntry } from './tables';
 
-const TABLE = new OperatorTable(families);
+const TABLE = new OperatorTable(families, { mappingOf });
 const CUSTOM = schema.operators.indexOf('CUSTOM');
 /** The prefix of an operator that the runtime hands to TensorFlow. */
-const FLEX = 'Flex';
+export const FLEX = 'Flex';
+export const FLEX_ORIGIN = 'TensorFlow, through the Flex delegate';
 const BASIC_LSTM_INPUTS = ['input', 'output_state', 'weights', 'bias', 'cell_state'];
 
 export const IMPLIED_CALL = TABLE.get('call');
@@ -41,9 +43,7 @@ function builtinOf({ builtin, oldBuiltin }: OperatorCode): number {
 function operatorFor(code: OperatorCode): Operator {
   const builtin = builtinOf(code);
   if (builtin === CUSTOM) {
-    const origin = code.custom.startsWith(FLEX)
-      ? 'TensorFlow, through the Flex delegate'
-      : 'custom';
+    const origin = code.custom.startsWith(FLEX) ? FLEX_ORIGIN : 'custom';
     return { ...TABLE.get(code.custom || 'CUSTOM'), origin };
   }
   const name: string | undefined = schema.operators[builtin];

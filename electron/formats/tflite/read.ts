@@ -5,7 +5,7 @@ import type { Declaration, Model, ValueId } from '../../model/model';
 import { tripCount } from '../control/trip-count';
 import type { ModelInput } from '../format';
 import type { Context } from './context';
-import { countMacs } from './macs';
+import { FLEX } from './operators';
 import { OptionReader } from './options';
 import { modelProperties } from './properties';
 import { findStates } from './states';
@@ -14,11 +14,12 @@ import { SubgraphReader } from './subgraphs';
 import { MODEL, type SubgraphTable } from './tables';
 import { statesRanks } from './types';
 
-export function readTfLite(input: ModelInput): Model {
+export async function readTfLite(input: ModelInput): Promise<Model> {
   const model = readRoot(input.file, MODEL);
   const main = model.subgraphs.at(0);
   if (!main) throw new InputError('it has no subgraph');
 
+  const hasFlex = model.codes.some(({ custom }) => custom.startsWith(FLEX));
   const scratch = new Set<ValueId>();
   const context: Context = {
     builder: new ModelBuilder(),
@@ -26,6 +27,7 @@ export function readTfLite(input: ModelInput): Model {
     storage: new Storage(input, model),
     options: new OptionReader(input.file),
     statesRanks: statesRanks(model),
+    readFlex: hasFlex ? (await import('./flex')).withTensorFlowNode : undefined,
     scratch,
   };
   const read = context.builder.finish({
@@ -33,7 +35,6 @@ export function readTfLite(input: ModelInput): Model {
     formatLabel: 'TFLite',
     mainGraph: new SubgraphReader(context).readAll().id,
     properties: modelProperties(context, input.file),
-    countMacs,
     runRules: { tripCount, findStates: (each, running) => findStates(each, running, scratch) },
   });
   return {

@@ -8,7 +8,7 @@ import { propertyGroup } from '../../model/properties';
 import { plainOperator } from '../operator-table';
 import { warnOfUnreadable } from '../warnings';
 import type { Context } from './context';
-import { IMPLIED_CALL, inputNamesOf, operatorOf } from './operators';
+import { FLEX_ORIGIN, IMPLIED_CALL, inputNamesOf, operatorOf } from './operators';
 import { optionsOf } from './options';
 import { describeQuantization } from './quantization';
 import type { OperatorEntry, SignatureTable } from './tables';
@@ -159,7 +159,7 @@ const UNLISTED_OPERATOR = plainOperator('unknown');
 
 /** Reads the entry's inputs and defines its outputs. `position` is its place in its subgraph. */
 function draftOperation(
-  { model, options }: Context,
+  { model, options, readFlex }: Context,
   values: Values,
   entry: OperatorEntry,
   position: number,
@@ -175,7 +175,7 @@ function draftOperation(
   });
   const resultType = TENSOR_TYPES[values.tableAt(entry.outputs[0])?.type ?? -1];
   const isHybrid = resultType === 'float32' && MAY_BE_HYBRID.test(operator.name);
-  return {
+  const draft: OperationDraft = {
     // Operators have no names. A fused one's result joins those of its parts, the last part first.
     name: values.tableAt(entry.outputs[0])?.name.split(';', 1)[0] ?? '',
     operator,
@@ -197,6 +197,7 @@ function draftOperation(
       ...intermediates,
     ],
   };
+  return readFlex && operator.origin === FLEX_ORIGIN ? readFlex(draft) : draft;
 }
 
 function fusedActivation(attributes: readonly Attribute[]): string | undefined {

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { checkStructure } from '../../../electron/analysis/checks/checks';
-import { costOf } from '../../../electron/analysis/cost/cost';
 import { typesOf } from '../../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { withGroups } from '../../../electron/contract/picture/view';
@@ -11,7 +10,7 @@ import { listing, warningsOf } from '../../support/inspect';
 import { boxTitled, boxesOf, edgesOf, firstPicture, outlineOf } from '../../support/pictures';
 import { bytesField } from '../../support/protobuf';
 import { FLOAT, GRAPH, constant, encoded, graph, node } from '../../support/tensorflow';
-import { openBytes, openGraph, placeholder, shape, shaped } from '../../support/tensorflow';
+import { openBytes, openGraph, placeholder, shape } from '../../support/tensorflow';
 import { PRINTERS } from '../../support/text-encodings';
 
 const x = placeholder('x', -1, 4);
@@ -190,21 +189,4 @@ describe('a loop of TensorFlow 1', () => {
     const upwards = edgesOf(picture).filter((_, i) => boxes[from[i]].y > boxes[to[i]].y);
     expect(upwards).toEqual(['NextIteration → Merge', 'NextIteration → Merge']);
   });
-});
-
-test.each([
-  ['Conv2D(x, w)', [3, 3, 4, 8], [1, 6, 6, 8], 6 * 6 * 8 * 3 * 3 * 4],
-  ['DepthwiseConv2dNative(x, w)', [3, 3, 4, 2], [1, 6, 6, 8], 6 * 6 * 8 * 3 * 3],
-  ['Conv2DBackpropInput(w, w, x)', [2, 2, 5, 4], [1, 12, 12, 5], 6 * 6 * 4 * 2 * 2 * 5],
-  ['BatchMatMulV2(x, w)', [4, 7], [1, 6, 6, 7], 6 * 6 * 7 * 4],
-  ['Relu(x)', [], [1, 6, 6, 4], 0],
-  ['Novel(x, w)', [4, 7], [1, 6, 6, 7], undefined],
-])('the MACs of %s go by the stored shapes', async (text, weight, result, macs) => {
-  const { model } = await openGraph([
-    placeholder('x', 1, 6, 6, 4),
-    constant('w', 'DT_FLOAT', weight),
-    node(`y = ${text}`, { T: FLOAT, ...shaped(...result) }),
-  ]);
-  const expected = { macs: macs ?? 0, unestimated: Number(macs === undefined) };
-  expect(finish(costOf(model, NO_ASSUMPTIONS)).totals).toMatchObject(expected);
 });

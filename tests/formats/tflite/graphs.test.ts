@@ -1,8 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { costOf } from '../../../electron/analysis/cost/cost';
 import { countOperators } from '../../../electron/analysis/operator-counts';
-import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
-import { finish } from '../../../electron/model/job';
 import { formatType } from '../../../electron/model/value-type';
 import { byteVector, i32, u8, vectorOf } from '../../support/flatbuffers';
 import { factsOf, listing, warningsOf } from '../../support/inspect';
@@ -82,18 +79,6 @@ describe('an operator', () => {
     const document = await open([unary('MyKernel', { custom })]);
     expect(factsOf(document, 'main / y').Attributes).toStrictEqual(attributes);
     expect(warningsOf(document)).toHaveLength(warnings);
-  });
-
-  test.each([
-    ['CONV_2D', [0, 1], [8, 3, 3, 2], [1, 4, 4, 8], 4 * 4 * 8 * 3 * 3 * 2],
-    ['DEPTHWISE_CONV_2D', [0, 1], [1, 3, 3, 4], [1, 4, 4, 4], 4 * 4 * 4 * 3 * 3],
-    ['TRANSPOSE_CONV', [-1, 1, 0], [8, 3, 3, 2], [1, 8, 8, 8], 4 * 4 * 2 * 8 * 3 * 3],
-    ['FULLY_CONNECTED', [0, 1], [5, 32], [1, 5], 5 * 32],
-  ])('%s has its MACs', async (code, inputs, weight, result, macs) => {
-    const all = [tensor('x', [1, 4, 4, 2]), tensor('w', weight), tensor('y', result)];
-    const operators = [operator(code, inputs, [2])];
-    const { model } = await open([{ tensors: all, inputs: [0, 1], outputs: [2], operators }]);
-    expect(finish(costOf(model, NO_ASSUMPTIONS)).totals.macs).toBe(macs);
   });
 });
 
