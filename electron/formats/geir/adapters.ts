@@ -14,7 +14,7 @@ import { integerAttr } from './messages';
 const IMAGE_LAYOUT = /^(NCD?HW|ND?HWC)$/;
 const FILTER_LAYOUT = /^(NCD?HW|ND?HWC|D?HWCN)$/;
 
-/** HiAI's codes for its attributes `format` and `pad_mode`. */
+/** HiAI's codes for layouts and for `pad_mode`. */
 const LAYOUTS = ['NCHW', 'NHWC'];
 const PADDINGS: Partial<Record<number, string>> = { 5: 'valid', 6: 'same' };
 
@@ -40,9 +40,10 @@ function positionOf(node: Node, role: string): number {
 /** `data_format` comes last, since converters leave it at its default whatever the layout is. */
 function layoutAt(node: Node, input: number): string {
   const op = callOf(node.operation)?.op;
+  const code = op && (integerAttr(op, 'inferred_format') ?? integerAttr(op, 'format'));
   return (
     describedLayout(node, input, IMAGE_LAYOUT) ??
-    LAYOUTS.at((op && integerAttr(op, 'format')) ?? LAYOUTS.length) ??
+    LAYOUTS.at(code ?? LAYOUTS.length) ??
     node.text('data_format', 'NCHW')
   );
 }

@@ -96,6 +96,7 @@ describe('an operator', () => {
     ['ConcatV2', 'm m one', {}, '3×14'],
     ['Select', 'rows m m', {}, '3×7'],
     ['Interp', 'x', { height: 5, width: 7 }, '2×4×5×7'],
+    ['ResizeBilinear', 'bare', { size: [5, 7], format: 0, inferred_format: 1 }, '2×5×7×4'],
     ['ReduceSumD', 'x', { axes: [1] }, '2×8×6'],
     ['ShapeN', 'x m', {}, '4'],
   ])('%s(%s) %j', async (type, names, attributes, expected) => {
