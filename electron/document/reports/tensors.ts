@@ -1,6 +1,6 @@
 import { explainCodes } from '../../analysis/weights/codes';
 import { statisticsOf } from '../../analysis/weights/statistics';
-import { bytesInFile, formsOf, type ValueWithData } from '../../analysis/weights/stored';
+import { bytesInFile, formsOf, hasData, type ValueWithData } from '../../analysis/weights/stored';
 import type { Job } from '../../contract/job';
 import type { ReportFormat, Report } from '../../contract/reports-api';
 import type { TensorRef, TensorChoice, Statistics, TensorForm } from '../../contract/weights-api';
@@ -31,7 +31,6 @@ export function* tensorsReport(
   choice: TensorChoice,
 ): Job<Report> {
   const chosen = choose(paths, choice);
-  checkLimit('listedRows', chosen.length);
   const isJson = format === 'json';
   if (choice.names.length > 0) return yield* describe(paths, chosen, isJson);
   return { text: isJson ? toJson(chosen.map((each) => header(paths, each))) : list(chosen) };
@@ -39,6 +38,7 @@ export function* tensorsReport(
 
 function choose(paths: Paths, { names, form: wanted }: TensorChoice): Chosen[] {
   const { model } = paths.hierarchy;
+  if (names.length === 0) checkLimit('listedRows', model.values.filter(hasData).length);
   const bytes = bytesInFile(model);
   const all = [...bytes.keys()];
   const bearing = (name: string): ValueWithData[] => {
