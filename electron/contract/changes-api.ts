@@ -49,12 +49,13 @@ export interface ChangeRow {
   readonly place: Entry;
 }
 
-export type WeightChangeColumn = 'layer' | 'name' | 'largest' | 'cosine' | 'signalToNoise';
+export type WeightChangeColumn = 'name' | 'types' | 'largest' | 'cosine' | 'signalToNoise';
 
 export type WeightChangeRow = Readonly<Record<WeightChangeColumn, string>> & {
   /** The weight's layer, or the weight itself if no operation reads it. */
   readonly element: ElementRef;
-  readonly types: string;
+  /** The weight's own name. The row's is that of `element`. */
+  readonly weight: string;
   /** The size of its relative error, as a share of the largest. */
   readonly share: number;
 };

@@ -45,12 +45,19 @@ import { diffReport } from './reports/diff';
 const STRUCTURE_ONLY: ChangeOptions = { tolerance: 0, readsWeights: false };
 
 const sortKeys = (pairing: Pairing): Record<WeightChangeColumn, SortKey<WeightPair>> => ({
-  layer: (pair) => nameOfLayer(pairing, pair),
-  name: ({ values }) => values[BEFORE].name,
+  name: (pair) => nameOfLayer(pairing, pair) || pair.values[BEFORE].name,
+  types: (pair) => describeWeight(pairing, pair),
   largest: ({ distance }) => distance?.largest ?? null,
   cosine: ({ distance }) => distance?.cosine ?? null,
   signalToNoise: ({ distance }) => distance?.signalToNoise ?? null,
 });
+
+/** Which of its layer's weights one is, and how it is stored: `W: f32 → int8`. */
+function describeWeight(pairing: Pairing, pair: WeightPair): string {
+  const types = retypingOf(pairing, pair) ?? typesOfWeights(pair)[AFTER];
+  const isLayers = pair.argument !== '' && layerOf(pairing, pair, AFTER) === pair.readers[AFTER];
+  return isLayers ? `${pair.argument}: ${types}` : types;
+}
 
 /** Two models compared. Lists are in terms of the one that is merged from them, which reports do without. */
 export class Changes {
@@ -170,9 +177,9 @@ export class Changes {
         element: layer
           ? { kind: 'operation', id: layer.id }
           : { kind: 'value', id: pair.values[AFTER].id },
-        layer: layer ? labelOf(nameOfLayer(pairing, pair)) : '',
-        name: labelOf(pair.values[BEFORE].name),
-        types: printable(retypingOf(pairing, pair) ?? typesOfWeights(pair)[AFTER]),
+        name: labelOf(nameOfLayer(pairing, pair) || pair.values[BEFORE].name),
+        weight: labelOf(pair.values[BEFORE].name),
+        types: printable(describeWeight(pairing, pair)),
         share: 10 ** ((lowest - ratio) / 20),
       };
     });

@@ -9,13 +9,13 @@
 
   const { session }: { session: Session } = $props();
 
-  const COLUMNS: Column<WeightChangeColumn>[] = [
-    { key: 'layer', title: 'Layer', width: 'minmax(90px, 3fr)' },
-    { key: 'name', title: 'Weight', width: 'minmax(90px, 2.4fr)' },
+  const columns = $derived<Column<WeightChangeColumn>[]>([
+    { key: 'name', title: session.hasGraph ? 'Layer' : 'Weight', width: 'minmax(90px, 4.6fr)' },
+    { key: 'types', title: session.hasGraph ? 'Weight' : 'Type', width: 'minmax(72px, 1.6fr)' },
     { key: 'largest', title: 'Largest', width: 'minmax(56px, 0.8fr)', isNumeric: true },
     { key: 'cosine', title: 'Cosine', width: 'minmax(64px, 0.8fr)', isNumeric: true },
-    { key: 'signalToNoise', title: 'SNR', width: 'minmax(72px, 1.2fr)', isNumeric: true },
-  ];
+    { key: 'signalToNoise', title: 'SNR', width: 'minmax(72px, 1fr)', isNumeric: true },
+  ]);
 
   let sorting = $state.raw<Sorting<WeightChangeColumn>>({
     column: 'signalToNoise',
@@ -31,21 +31,21 @@
 
 <Table
   label="Weights by error"
-  columns={session.hasGraph ? COLUMNS : COLUMNS.slice(1)}
+  {columns}
   {source}
   bind:sorting
   emptyText={session.changes.reading.state.phase === 'done'
     ? 'No weight differs.'
     : 'The weights are not compared yet.'}
-  nameOf={({ layer, name }) => layer || name}
+  nameOf={({ name }) => name}
   onpick={({ element }) => session.goTo(element)}
   onmove={({ element }) => session.select(element, { reveal: true })}
 >
   {#snippet cell(row, column)}
     {#if column === 'name'}
-      <Name text={row.name} /><span class="types ellipsis" title={row.types}>{row.types}</span>
-    {:else if column === 'layer'}
-      <Name text={row.layer} />
+      <Name text={row.name} />
+    {:else if column === 'types'}
+      <span class="types ellipsis" title="{row.weight} {row.types}">{row.types}</span>
     {:else if column === 'signalToNoise'}
       <Bar text={row.signalToNoise} share={row.share} />
     {:else}
@@ -56,8 +56,6 @@
 
 <style>
   .types {
-    flex: 1 1 0;
-    margin-left: 4px;
     color: var(--muted);
   }
 </style>

@@ -1,4 +1,5 @@
 // Differences in words, the same in the window and on the command line.
+import { least } from 'd3';
 import { listFirst, counted, formatCount, formatMeasure } from '../../contract/wording';
 import { groupBy } from '../../model/group-by';
 import { type Operation, type Value } from '../../model/model';
@@ -106,6 +107,14 @@ export function formatDecibels(ratio: number): string {
   return `${ratio.toFixed(1)} dB`;
 }
 
+function describeWorstWeight({ pairing, changedWeights }: Comparison): string | false {
+  const worst = least(changedWeights, ({ distance }) => distance?.signalToNoise ?? Infinity);
+  const ratio = worst?.distance?.signalToNoise ?? null;
+  if (!worst || ratio === null) return false;
+  const place = nameOfLayer(pairing, worst) || worst.values[BEFORE].name;
+  return `The lowest signal to noise is ${formatDecibels(ratio)}, in ${place}.`;
+}
+
 /** The outcome in a sentence, and then what it leaves out. */
 export function verdictOf(comparison: Comparison): string[] {
   const { areRelated, unpaired, lookedThrough, tolerance, omissions } = comparison;
@@ -137,6 +146,7 @@ export function verdictOf(comparison: Comparison): string[] {
       : 'Not fully compared. What was compared has no differences.';
   return [
     parts.length > 0 ? `${parts.join(', ')}.` : plain,
+    comparison.isRequantized && describeWorstWeight(comparison),
     titles.length > 0 && `Differences in: ${listFirst(titles, MAX_SECTIONS)}.`,
     lookedThrough > 0 && `Looked through ${counted(lookedThrough, 'quantization operation')}.`,
     setApart > 0 && `Set apart ${counted(setApart, 'difference')} without effect.`,

@@ -126,8 +126,11 @@ test('the window ranks the layers, and can colour them by their error', async ()
   const { api } = inContext(opened, { changes: { tolerance: 0, readsWeights: true } });
   const sorting = { column: 'signalToNoise', isDescending: false };
   expect(api.changes.weights(sorting, { start: 0, count: 9 }).rows).toMatchObject([
-    { layer: 'bad', name: 'v', types: 'f32 → int8', signalToNoise: '6.0 dB', share: 1 },
-    { layer: 'good', name: 'u', signalToNoise: '20.0 dB', share: expect.closeTo(0.2) },
+    { name: 'bad', weight: 'v', types: 'B: f32 → int8', signalToNoise: '6.0 dB', share: 1 },
+    { name: 'good', weight: 'u', signalToNoise: '20.0 dB', share: expect.closeTo(0.2) },
   ]);
+  expect(api.inspector.select({ kind: 'model', id: 0 }, []).details.summary).toContain(
+    'The lowest signal to noise is 6.0 dB, in bad.',
+  );
   expect(api.measures.choices().map(({ title }) => title)).toEqual(['Changes', 'Weight SNR']);
 });
