@@ -16,17 +16,14 @@ const CONVERTERS: readonly (SharedOperator | undefined)[] = [
 
 export function findConversions(model: Model, meanings: Meanings): Conversions {
   const { operations, values } = model;
-  const converts = (operation: Operation): boolean => {
-    const { id, operator, inputs, outputs } = operation;
-    const isConverter =
-      CONVERTERS.includes(meanings[id]) ||
-      operator.kind === 'quantization' ||
-      (!isConstant(operation) && values[outputs[0]]?.tensor?.compression !== undefined);
+  const converts = ({ id, operator, inputs, outputs }: Operation): boolean => {
+    if (values[outputs[0]]?.tensor?.compression) return true;
+    const isConverter = CONVERTERS.includes(meanings[id]) || operator.kind === 'quantization';
     return isConverter && inputs[0] >= 0 && outputs[0] >= 0;
   };
 
   const converters = operations.filter(converts);
-  const found = new Map(converters.map(({ id, inputs }) => [id, inputs[0]]));
+  const found = new Map(converters.map(({ id, inputs }) => [id, inputs[0] ?? NONE]));
   for (const { outputs } of converters) {
     for (const scale of outputs.slice(1)) addRescaling(model, meanings, values[scale], found);
   }

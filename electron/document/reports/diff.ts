@@ -70,12 +70,7 @@ function asText(comparison: Comparison, names: Both<string>, top: number): strin
     `${printable(verdictOf(comparison).join(' '))}\n`,
     formatTable([['', ...names], ...summary]),
     formatList(['', 'Change', 'Times', 'First at'], listChanges(comparison), changeRow, top),
-    formatList(
-      WEIGHT_HEADINGS,
-      comparison.changedWeights.toSorted(byError),
-      (pair) => weightRow(comparison, pair),
-      top,
-    ),
+    weightTable(comparison, top),
   ];
   return sections.filter(Boolean).join('\n');
 }
@@ -84,18 +79,20 @@ function nameAt({ models }: Comparison, { side, element }: SidedElement): string
   return Hierarchy.of(models[side]).nameOf(element);
 }
 
-function weightRow({ pairing }: Comparison, pair: WeightPair): string[] {
-  const { changed, largest, cosine, signalToNoise } = figuresOf(pair);
-  const types = retypingOf(pairing, pair) ?? typesOfWeights(pair)[AFTER];
-  return [
-    nameOfLayer(pairing, pair),
-    pair.values[BEFORE].name,
-    types,
-    changed,
-    largest,
-    cosine,
-    signalToNoise,
-  ];
+function weightTable({ pairing, changedWeights }: Comparison, top: number): string {
+  const firstColumn = pairing.model(BEFORE).isWeightsOnly ? 1 : 0;
+  const rowOf = (pair: WeightPair): string[] => {
+    const { changed, largest, cosine, signalToNoise } = figuresOf(pair);
+    const names = [nameOfLayer(pairing, pair), pair.values[BEFORE].name].slice(firstColumn);
+    const types = retypingOf(pairing, pair) ?? typesOfWeights(pair)[AFTER];
+    return [...names, types, changed, largest, cosine, signalToNoise];
+  };
+  return formatList(
+    WEIGHT_HEADINGS.slice(firstColumn),
+    changedWeights.toSorted(byError),
+    rowOf,
+    top,
+  );
 }
 
 const MAX_ITEMS = 256;
