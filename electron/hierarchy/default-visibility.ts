@@ -1,7 +1,7 @@
 // Decides which operations are hidden unless a view asks for them.
 import { NONE, type Model, type Operation, type OperationId, type ValueId } from '../model/model';
 import { Traversal } from '../model/traversal';
-import { sharedNodeOf } from '../semantics/roles';
+import { sharedOperatorOf } from '../semantics/roles';
 import { Hidden, Visibility, isJoining, usersOfResults } from './visibility';
 
 export function defaultVisibility(model: Model): Visibility {
@@ -126,7 +126,7 @@ function hideCastsAtSkips(model: Model, { hidden }: Visibility, handlesData: Uin
   const outputs = new Set(graphs.flatMap((graph) => graph.outputs));
   const isSum = (id: OperationId): boolean =>
     columns.operatorOf(id).kind === 'arithmetic' &&
-    sharedNodeOf(model, operations[id])?.meaning?.operator === 'add';
+    sharedOperatorOf(model, operations[id]) === 'add';
   for (const id of columns.operationsWhere(
     ({ trait, kind }) => trait === 'converts' && kind !== 'quantization',
   )) {

@@ -41,3 +41,7 @@ export function* usesOf(model: Model, id: ValueId): Generator<Operand> {
     if (operand) yield operand;
   }
 }
+
+export function sharedOperatorOf(model: Model, operation: Operation): SharedOperator | undefined {
+  return sharedNodeOf(model, operation)?.meaning?.operator;
+}

@@ -361,6 +361,13 @@ runtime:
   GridSample: gridSample
   CropAndResize: { is: roiPool, sizes: $3 }
 
+  # Training
+  ConcatTraining: { is: concat, named: axis }
+  SplitTraining: { is: split, inputs: x, sizes: $1, named: axis }
+  SoftmaxGrad SoftmaxGrad_13 LogSoftmaxGrad LogSoftmaxGrad_13 DropoutGrad: { is: sameShape, inputs: x }
+  GeluGrad FastGeluGrad QuickGeluGrad BiasGeluGrad_dX BiasFastGeluGrad_dX: { is: sameShape, inputs: x }
+  ReluGrad SigmoidGrad TanhGrad: { is: sameShape, inputs: x }
+
 # com.microsoft.nchwc
 blocked:
   Conv: { <<: *conv, inputs: x weight bias residual, activation: $activation }

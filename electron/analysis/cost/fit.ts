@@ -1,6 +1,7 @@
 // Finds small sizes that a model's constraints allow, by mending one broken constraint at a time.
 import type { Constraint } from '../../model/typing';
 
+export type Relation = Pick<Constraint, 'kind' | 'variables' | 'sides'>;
 type Sizes = ReadonlyMap<string, number>;
 
 /** Larger than the images and sequences that models ask for at the least. */
@@ -16,7 +17,7 @@ const MAX_TRIES = 500_000;
 export function fitSizes(
   variables: readonly string[],
   set: Sizes,
-  constraints: readonly Constraint[],
+  constraints: readonly Relation[],
 ): Sizes {
   let sizes: Sizes = new Map([...set, ...variables.map((name) => [name, 1] as const)]);
   const open = new Set(
@@ -44,7 +45,7 @@ export function fitSizes(
 }
 
 /** Two open sizes that are broadcast are meant to be equal, although 1 would run. */
-function holds(constraint: Constraint, sizes: Sizes): boolean {
+function holds(constraint: Relation, sizes: Sizes): boolean {
   const [a, b] = constraint.sides(sizes);
   if (constraint.kind === 'at-least') return a >= b;
   return (
@@ -52,13 +53,13 @@ function holds(constraint: Constraint, sizes: Sizes): boolean {
   );
 }
 
-function hasFixedSide(constraint: Constraint): boolean {
+function hasFixedSide(constraint: Relation): boolean {
   return constraint.sides(new Map()).some((side) => !Number.isNaN(side));
 }
 
 /** The changes to try, the likeliest first. */
 function* changesFor(
-  constraint: Constraint,
+  constraint: Relation,
   variables: readonly string[],
   sizes: Sizes,
 ): Generator<[name: string, size: number][]> {
@@ -81,20 +82,20 @@ function* changesFor(
   yield* roots.map((root) => [root]);
 }
 
-function gap(constraint: Constraint, sizes: Sizes, ...raised: string[]): number {
+function gap(constraint: Relation, sizes: Sizes, ...raised: string[]): number {
   const changed = raised.map((name) => [name, (sizes.get(name) ?? 1) + 1] as const);
   const [a, b] = constraint.sides(new Map([...sizes, ...changed]));
   return a - b;
 }
 
 /** The size at which the constraint would hold, if it were linear in this variable. */
-function linearRoot(constraint: Constraint, name: string, sizes: Sizes): number {
+function linearRoot(constraint: Relation, name: string, sizes: Sizes): number {
   const here = gap(constraint, sizes);
   return (sizes.get(name) ?? 1) - here / (gap(constraint, sizes, name) - here);
 }
 
 /** Whether the variables' effects add up, as those of `past + new` do. */
-function isSum(constraint: Constraint, variables: readonly string[], sizes: Sizes): boolean {
+function isSum(constraint: Relation, variables: readonly string[], sizes: Sizes): boolean {
   const here = gap(constraint, sizes);
   const effects = variables.map((name) => gap(constraint, sizes, name) - here);
   return gap(constraint, sizes, ...variables) - here === effects.reduce((sum, each) => sum + each);

@@ -6,7 +6,8 @@ import type { Inference } from '../../model/typing';
 import { shapeIn } from '../../model/value-type';
 import { axisName } from '../../semantics/shapes/constraints';
 import { mainInputs, openSizesOf } from '../types';
-import { fitSizes } from './fit';
+import { cacheOf } from './cache';
+import { fitSizes, type Relation } from './fit';
 
 export interface Completion {
   readonly assumptions: Assumptions;
@@ -46,7 +47,18 @@ export function* completeAssumptions(
     if (size !== undefined) set.set(symbol, size);
   }
   const free = [...variables].filter((name) => !set.has(name));
-  return complete(model, given, fitSizes(free, set, constraints));
+  return complete(model, given, fitSizes(free, set, [...cacheRelations(model), ...constraints]));
+}
+
+/** A mask covers the cached tokens and the new ones, even where no operation's shapes say so. */
+function cacheRelations(model: Model): Relation[] {
+  const { past, new: added, total } = cacheOf(model).symbols;
+  if (!past || !added || !total) return [];
+  const sides: Relation['sides'] = (sizes) => [
+    sizes.get(total) ?? NaN,
+    (sizes.get(past) ?? NaN) + (sizes.get(added) ?? NaN),
+  ];
+  return [{ kind: 'equal', variables: [past, added, total], sides }];
 }
 
 function bindingsOf(model: Model, given: Assumptions): Bindings {

@@ -10,6 +10,7 @@ import { elementCount } from '../../model/tensor/tensor';
 import type { Typing } from '../../model/typing';
 import { sizesIn } from '../../model/value-type';
 import { macsOf } from '../../semantics/macs';
+import { sharedOperatorOf } from '../../semantics/roles';
 import { Bound, type Figures } from '../bounds';
 import type { ConstantFolding } from './constant-folding';
 import type { Reachability } from './reachability';
@@ -18,9 +19,6 @@ import { ONCE, WorkTotals, costliestOf, repeated, within, type Repetition } from
 /** Calls inside one another, and operations gone through. Real models stay far below both. */
 const MAX_DEPTH = 200;
 const MAX_STEPS = 20_000_000;
-
-/** Operators that run just one of their subgraphs. Formats spell them alike. */
-const BRANCHES = /^(_|stateless|stablehlo_)?(if|cond|case|branch)$/i;
 
 /**
  * Goes through graphs and all that they run. An operation's figures cover all iterations of the
@@ -117,7 +115,8 @@ export class WorkMeter {
         parts.push(yield* this.measure(graph, inside, within(around, repetition)));
       }
     }
-    const isChoice = BRANCHES.test(operator.name) && parts.length > 1;
+    const shared = sharedOperatorOf(this.model, operation);
+    const isChoice = (shared === 'if' || shared === 'case') && parts.length > 1;
     for (const part of isChoice ? costliestOf(parts) : parts) work.add(part);
     return work.times(repetition);
   }

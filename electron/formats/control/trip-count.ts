@@ -2,8 +2,10 @@
 // number is worked out as a straight line over the rounds.
 import { NONE, type SizesOf, type Model, type Operation, type ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
-import { byOperator } from '../../semantics/mapping';
-import { UnknownOperandError, Operands, known, unlessUnknown } from '../macs/operands';
+import { UNKNOWN_ARGUMENT, known, unlessUnknown } from '../../semantics/errors';
+import { tensor } from '../../semantics/facts';
+import { Node } from '../../semantics/node';
+import type { SharedOperator } from '../../semantics/operators';
 
 /** A value that a loop hands from round to round. */
 export interface Carried {
@@ -28,14 +30,16 @@ type Line = readonly [start: number, step: number];
 /** Real conditions take a few dozen. This also ends cycles. */
 const MAX_STEPS = 500;
 
-/** `a < b` or `a <= b`, with the positions of a and b. */
-const COMPARISONS = byOperator<readonly [a: number, b: number, allowsEqual: boolean]>({
-  'less lessthan': [0, 1, false],
-  'lessequal lessorequal': [0, 1, true],
-  'greater greaterthan': [1, 0, false],
-  'greaterequal greaterorequal': [1, 0, true],
-});
-const HANDS_ON = /^(assign|reshape2?|(un)?squeeze2?|expanddims|loopcond)$/;
+/** Each as `low < high` or `low <= high`. */
+const COMPARISONS: Partial<
+  Record<SharedOperator, readonly [low: string, high: string, allowsEqual: boolean]>
+> = {
+  less: ['a', 'b', false],
+  lessOrEqual: ['a', 'b', true],
+  greater: ['b', 'a', false],
+  greaterOrEqual: ['b', 'a', true],
+};
+const HANDS_ON = new Set<SharedOperator>(['identity', 'cast', 'reshape', 'squeeze', 'unsqueeze']);
 
 /** A loop's trip count; undefined unless it is the same in every run, and finite. */
 export function tripCountOf(model: Model, loop: Loop, sizesOf: SizesOf): number | undefined {
@@ -50,12 +54,7 @@ export function tripCountOf(model: Model, loop: Loop, sizesOf: SizesOf): number 
   return Number.isSafeInteger(iterations) ? Math.max(iterations, 0) : undefined;
 }
 
-/** Formats spell these operators alike, but for case, underscores and a version. */
-function gistOf({ operator }: Operation): string {
-  return operator.name.toLowerCase().replace(/^elementwise|_|v2$/g, '');
-}
-
-/** Whatever cannot be worked out throws `UnknownOperandError`. */
+/** Whatever cannot be worked out throws `UNKNOWN_ARGUMENT`. */
 class Solver {
   private readonly carried = new Map<ValueId, Carried>();
   /** The counters whose steps are being worked out. */
@@ -72,19 +71,16 @@ class Solver {
 
   /** The first iteration in which a condition is not `expected`. */
   roundsWhile(id: ValueId, expected = true): number {
-    const operation = this.carried.has(id) ? undefined : this.producerOf(id);
-    if (!operation) return (this.constant(id) !== 0) === expected ? Infinity : 0;
-    const { inputs, operator } = operation;
-    const gist = gistOf(operation).replace('logical', '');
-    if (gist === 'not') return this.roundsWhile(inputs[0], !expected);
-    if (gist === (expected ? 'and' : 'or')) {
-      return Math.min(...inputs.map((input) => this.roundsWhile(input, expected)));
-    }
-    if (operator.trait === 'converts' || HANDS_ON.test(gist)) {
-      return this.roundsWhile(inputs[0], expected);
-    }
-    const [a, b, allowsEqual] = known(COMPARISONS.get(gist));
-    const [low, high] = (expected ? [a, b] : [b, a]).map((at) => this.line(inputs[at]));
+    const node = this.carried.has(id) ? undefined : this.producerOf(id);
+    if (!node) return (this.constant(id) !== 0) === expected ? Infinity : 0;
+    const { operator } = known(node.meaning);
+    const roundsOf = (role: string, wanted = expected): number =>
+      this.roundsWhile(known(node.value(role)).id, wanted);
+    if (operator === 'not') return roundsOf('x', !expected);
+    if (operator === (expected ? 'and' : 'or')) return Math.min(roundsOf('a'), roundsOf('b'));
+    if (HANDS_ON.has(operator)) return roundsOf('x');
+    const [a, b, allowsEqual] = known(COMPARISONS[operator]);
+    const [low, high] = (expected ? [a, b] : [b, a]).map((role) => this.argument(node, role));
     const gap = high[0] - low[0] + Number(allowsEqual === expected);
     const closing = low[1] - high[1];
     if (gap <= 0) return 0;
@@ -94,77 +90,79 @@ class Solver {
   private line(id: ValueId): Line {
     const carried = this.carried.get(id);
     if (carried) return this.counter(carried);
-    const operation = this.producerOf(id);
-    if (!operation) return [this.stored(id), 0];
-    const { inputs, operator } = operation;
-    const operands = new Operands(this.model, operation, this.sizesOf);
-    const gist = gistOf(operation);
-    if (operator.trait === 'converts' || HANDS_ON.test(gist)) return this.line(inputs[0]);
-    switch (gist) {
+    const node = this.producerOf(id);
+    if (!node) return [this.stored(id), 0];
+    const { operator } = known(node.meaning);
+    const line = (role: string): Line => this.argument(node, role);
+    const setting = (role: string, usual: number): number =>
+      node.has(role) ? level(line(role)) : usual;
+    if (HANDS_ON.has(operator)) return line('x');
+    switch (operator) {
       case 'add':
-        return sum(this.line(inputs[0]), this.line(inputs[1]));
+        return sum(line('a'), line('b'));
       case 'sub':
-      case 'subtract':
-        return sum(this.line(inputs[0]), times(this.line(inputs[1]), -1));
-      case 'increment':
-        return sum(this.line(inputs[0]), [operands.number('step', operands.number('value', 1)), 0]);
-      case 'scale': {
-        const factor = operands.has(1) ? this.constant(inputs[1]) : operands.number('scale', 1);
-        const bias = operands.number('bias', 0);
-        const shift = operands.number('bias_after_scale', 1) ? bias : bias * factor;
-        return sum(times(this.line(inputs[0]), factor), [shift, 0]);
-      }
-      case 'minimum':
-        return [Math.min(...inputs.map((input) => this.constant(input))), 0];
-      case 'maximum':
-        return [Math.max(...inputs.map((input) => this.constant(input))), 0];
-      case 'stridedslice':
-        return [this.pickedSize(operands), 0];
+        return sum(line('a'), times(line('b'), -1));
+      case 'affine':
+        return sum(times(line('x'), setting('factor', 1)), [setting('offset', 0), 0]);
+      case 'min':
+      case 'max':
+        return [Math[operator](level(line('a')), level(line('b'))), 0];
+      case 'stridedSlice':
+        return [this.pickedSize(node), 0];
       default:
-        throw new UnknownOperandError();
+        throw UNKNOWN_ARGUMENT;
     }
   }
 
+  private argument(node: Node, role: string): Line {
+    const value = node.value(role);
+    return value ? this.line(value.id) : [node.int(role), 0];
+  }
+
   /** One of a tensor's sizes, as in `shape(x)[0]`. */
-  private pickedSize(slice: Operands): number {
-    const [shape, begin] = slice.operation.inputs;
-    const reader = known(this.producerOf(shape));
-    if (gistOf(reader) !== 'shape' || slice.number('shrink_axis_mask') !== 1) {
-      throw new UnknownOperandError();
+  private pickedSize(slice: Node): number {
+    const reader = known(this.producerOf(slice.value('x')?.id));
+    if (reader.meaning?.operator !== 'shape' || slice.number('shrinkMask') !== 1) {
+      throw UNKNOWN_ARGUMENT;
     }
-    return known(new Operands(this.model, reader, this.sizesOf).input(0).at(this.constant(begin)));
+    return known(reader.fixedShape('x').at(level(this.argument(slice, 'starts'))));
   }
 
   /** With the counter as the iteration's number, its next value must be that plus a constant. */
   private counter(carried: Carried): Line {
     if (this.pending.at(-1) === carried) return [0, 1];
-    if (this.pending.includes(carried)) throw new UnknownOperandError();
+    if (this.pending.includes(carried)) throw UNKNOWN_ARGUMENT;
     this.pending.push(carried);
     const [step, slope] = this.line(carried.next);
     this.pending.pop();
     // A step may only use the other values that never change.
-    if (slope !== 1 || (this.pending.length > 0 && step !== 0)) throw new UnknownOperandError();
+    if (slope !== 1 || (this.pending.length > 0 && step !== 0)) throw UNKNOWN_ARGUMENT;
     return [this.constant(carried.initial), step];
   }
 
   constant(id: ValueId): number {
-    const [start, step] = this.line(id);
-    return known(step === 0 ? start : undefined);
+    return level(this.line(id));
   }
 
   private stored(id: ValueId): number {
-    const { tensor, isOverridable } = this.model.values[id];
-    if (!tensor || isOverridable || elementCount(tensor.shape) !== 1)
-      throw new UnknownOperandError();
-    return whole(Number(tensor.read(0, 1)[0]));
+    const { tensor: data, isOverridable } = this.model.values[id];
+    if (!data || isOverridable || elementCount(data.shape) !== 1) throw UNKNOWN_ARGUMENT;
+    return whole(Number(data.read(0, 1)[0]));
   }
 
-  /** A value's producer; undefined if it is stored or an input. */
-  private producerOf(id: ValueId | undefined): Operation | undefined {
-    const value = this.steps++ < MAX_STEPS ? this.model.values[id ?? NONE] : undefined;
-    const { tensor, producer } = known(value);
-    return tensor ? undefined : this.model.operations[producer];
+  /** A value's producer, as a shared operator; undefined if it is stored or an input. */
+  private producerOf(id: ValueId | undefined): Node | undefined {
+    const { model, sizesOf } = this;
+    const value = known(this.steps++ < MAX_STEPS ? model.values[id ?? NONE] : undefined);
+    if (value.tensor || value.producer === NONE) return undefined;
+    const operation = model.operations[value.producer];
+    return known(Node.of(model, operation, (each) => tensor(undefined, sizesOf(each))).shared);
   }
+}
+
+/** The number that a line stays at. */
+function level([start, step]: Line): number {
+  return known(step === 0 ? start : undefined);
 }
 
 function sum(a: Line, b: Line): Line {

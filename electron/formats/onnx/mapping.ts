@@ -14,7 +14,7 @@ import * as macs from './rules/macs';
 import * as signals from './rules/signals';
 import * as tensors from './rules/tensors';
 import * as text from './rules/text';
-import { TRAINING } from './rules/training';
+import { GRADIENTS, TRAINING } from './rules/training';
 import { parameterAt, schemaOf } from './schemas';
 import { elementTypeOf } from './types';
 
@@ -38,7 +38,7 @@ export const DIALECTS: Record<string, Dialect> = {
   }),
   'com.microsoft': dialect({
     rows: rows.runtime,
-    rules: { ...attention.RUNTIME, ...tensors.RUNTIME, ...text.RUNTIME },
+    rules: { ...attention.RUNTIME, ...tensors.RUNTIME, ...text.RUNTIME, ...GRADIENTS },
     formulas: macs.RUNTIME,
   }),
   'com.microsoft.nchwc': dialect({ rows: rows.blocked, rules: images.BLOCKED }),

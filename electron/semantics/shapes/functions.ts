@@ -1,10 +1,10 @@
 // A branch or body that several operations run is no subgraph of theirs, but a `function` beside each.
 import { NONE, type Graph, type Model, type Operation } from '../../model/model';
-import { sharedNodeOf } from '../roles';
+import { sharedOperatorOf } from '../roles';
 
 function isFunction(model: Model, operation: Operation | undefined): operation is Operation {
   if (!operation || operation.callee === NONE) return false;
-  return sharedNodeOf(model, operation)?.meaning?.operator === 'function';
+  return sharedOperatorOf(model, operation) === 'function';
 }
 
 /** Each graph goes by the name of the value that stands for it, as a subgraph goes by its role. */

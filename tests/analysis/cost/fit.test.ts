@@ -30,6 +30,13 @@ describe('the sizes that are assumed', () => {
     expect(sizesFor(source, { inputs: { ids: [4], cache: [6] } })).toEqual({ 'mask[0]': 10 });
   });
 
+  test('add up where only the interface says so', () => {
+    const source = `input input_ids: float32[1,new], attention_mask: float32[1,total]
+      input past_key: float32[1,2,past,4], key: float32[1,2,new,4]
+      present_key = Concat(past_key, key, axis=2); output present_key`;
+    expect(sizesFor(source)).toEqual({ new: 1, past: 1, total: 2 });
+  });
+
   test('leave room for each window', () => {
     const source = `a = Conv(f32[n,3,h,w], f32[4,3,3,5], strides=[2,2]); y = MaxPool(a, kernel_shape=[2,2])`;
     expect(sizesFor(source)).toEqual({ n: 1, h: 5, w: 7 });
