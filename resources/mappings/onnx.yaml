@@ -376,3 +376,7 @@ blocked:
   GlobalAveragePool: globalAvgPool
   GlobalMaxPool: globalMaxPool
   Upsample: { is: resize, named: scales }
+
+# org.pytorch.aten
+aten:
+  ATen: { switch: $operator, cases: { embedding: { is: gather, inputs: x indices } } }

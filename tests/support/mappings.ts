@@ -17,11 +17,10 @@ export function checkRows({ rows, adapters = {} }) {
 }
 
 /** The share of stored shapes that inference recovers in the corpus's models of one format. */
-export async function corpusRecovery(folders: string | string[], options?) {
+export async function corpusRecovery(folder: string, options?) {
   const contradicted = [];
   let [recovered, all] = [0, 0];
-  const files = [folders].flat().flatMap((folder) => fs.readdirSync(corpusPath(folder)).map((name) => [folder, name]));
-  for (const [folder, name] of files) {
+  for (const name of fs.readdirSync(corpusPath(folder))) {
     const read = await readModel(corpusPath(folder, name)).catch((error) => {
       if (!(error instanceof InputError)) throw error;
     });

@@ -42,6 +42,7 @@ export const DIALECTS: Record<string, Dialect> = {
     formulas: macs.RUNTIME,
   }),
   'com.microsoft.nchwc': dialect({ rows: rows.blocked, rules: images.BLOCKED }),
+  'org.pytorch.aten': dialect({ rows: rows.aten }),
   'ai.onnx.ml': dialect({ rules: MACHINE_LEARNING }),
   'ai.onnx.preview': dialect({ rules: { FlexAttention: attention.STANDARD.Attention } }),
   'ai.onnx.preview.training': dialect({ rules: TRAINING }),
