@@ -94,13 +94,6 @@ export interface Model extends Capabilities {
 /** All of a tensor's sizes, if they are all known. */
 export type SizesOf = (value: ValueId) => readonly number[] | undefined;
 
-/** An operation's multiply-accumulates, apart from the graphs that it runs; undefined if unknown. */
-export type CountMacs = (
-  model: Model,
-  operation: Operation,
-  sizesOf: SizesOf,
-) => number | undefined;
-
 /** The knowledge that only a format has about its models. Each offers what it can. */
 export interface Capabilities {
   readonly foreignPaths?: ForeignPaths;
@@ -108,7 +101,6 @@ export interface Capabilities {
   readonly validate?: (model: Model, typing: Typing) => Job<Validation>;
   /** A weight in its framework's shape and order, where the file stores it in a chip's tiles. */
   readonly untile?: (model: Model, value: Value) => Tensor | undefined;
-  readonly countMacs?: CountMacs;
   readonly typeRules?: TypeRules;
   readonly parameterRules?: ParameterRules;
   readonly runRules?: RunRules;

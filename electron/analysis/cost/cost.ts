@@ -13,7 +13,6 @@ import { Bound, lowerBounds, type Figure, type Figures } from '../bounds';
 import { openSizesOf, typesOf } from '../types';
 import { bytesInFile } from '../weights/stored';
 import { cacheSizeOf, type CacheSize } from './cache-size';
-import { withCarriedSizes } from './carried-sizes';
 import { addInnerGraphs, chargingOrder, firstReaders, graphOwners, sumIn } from './charges';
 import { functionWeightsOf, parametersOfMainGraph, type WeightSet } from './function-weights';
 import { lifetimesOf } from './lifetimes';
@@ -69,10 +68,7 @@ export function* costOf(
 ): Job<Cost> {
   checkLimit('costedOperations', model.operations.length);
   const { assumptions, chosen } = yield* subJob(completeAssumptions(model, given, infer), 0, 0.2);
-  const inference = yield* subJob(infer(assumptions), 0.2, 0.5);
-  const typing = !model.countMacs
-    ? inference
-    : yield* subJob(withCarriedSizes(model, inference), 0.5, 0.55);
+  const typing = yield* subJob(infer(assumptions), 0.2, 0.55);
   const { parameters, weightBytes, functions } = weightsOf(model, given);
   const sharedParameters = yield* subJob(sharedParametersOf(model, parameters), 0.55, 0.7);
 
@@ -120,7 +116,7 @@ export function* costOf(
     hasBranches: work.hasBranches,
     hasUncountedLoops: work.hasUncountedLoops,
     isRunnable,
-    conflicts: inference.conflicts,
+    conflicts: typing.conflicts,
   };
 }
 

@@ -73,7 +73,7 @@ export class WorkMeter {
       const once =
         innerGraphs(operation).length > 0
           ? yield* this.innerWork(operation, typing, within(around, repetition))
-          : this.ownWork(operation, typing, sizesOf);
+          : this.ownWork(operation, typing);
       parts.set(id, once.times(repetition));
     }
     this.running.delete(graph);
@@ -121,13 +121,10 @@ export class WorkMeter {
     return work.times(repetition);
   }
 
-  private ownWork(operation: Operation, typing: Typing, sizesOf: SizesOf): WorkTotals {
-    const { model } = this;
+  private ownWork(operation: Operation, typing: Typing): WorkTotals {
     const { operator, inputs, outputs } = operation;
     const work = new WorkTotals();
-    const macs = model.countMacs
-      ? model.countMacs(model, operation, sizesOf)
-      : macsOf(model, operation, typing);
+    const macs = macsOf(this.model, operation, typing);
     if (macs === undefined) work.addUnestimated(operator.name);
     else if (macs > 0) {
       work.addMacs(operator.name, {
