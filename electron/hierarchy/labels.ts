@@ -7,7 +7,7 @@ import type { StandardBlocks } from './blocks/standard-blocks';
 import type { Differences } from './differences';
 import { isGroup, type Group, type Item } from './group';
 import type { Levels } from './levels';
-import { nameByParts, withoutNumbers, type Naming, type Part } from './naming';
+import { nameByParts, nameOfRange, withoutNumbers, type Naming, type Part } from './naming';
 
 export interface Label {
   /** Without a stack's count. */
@@ -41,7 +41,7 @@ export class Labels {
     const found =
       item.kind === 'stack' ? this.ofStack(item) : (this.ofBlock(item) ?? this.ofLayer(item));
     if (found) return { ...found, name: repeatsTitle(name, found) ? '' : name };
-    return { title: name || this.byContents(item), name: '' };
+    return { title: name || this.byCalls(item) || this.byContents(item), name: '' };
   });
 
   private tellingName(item: Item): string {
@@ -134,6 +134,15 @@ export class Labels {
       return { title: 'Transformer layer', tint: 'attention' };
     const isConvNeXt = attentions === 0 && count('layer-norm') === 1 && others.some(isDepthwise);
     return isConvNeXt ? { title: 'ConvNeXt block', tint: 'indexing' } : undefined;
+  }
+
+  /** Like calls may be of functions with different names: `Layer1–8`. */
+  private byCalls(item: Item): string {
+    if (item.kind !== 'stack' || item.parts.some(isGroup)) return '';
+    const [first, last] = [item.start, item.end - 1].map(
+      (step) => this.levels.order.operationAt(step).operator.name,
+    );
+    return first === last ? '' : nameOfRange(first, last);
   }
 
   /** The blocks and the loose operations in a group that say most, in their order. */

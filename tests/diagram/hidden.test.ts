@@ -90,7 +90,7 @@ describe('a weight that no data reaches', () => {
       /embed/Gather_1: p = Gather(places, steps)`);
     const view = withNoise(document.api.diagram.firstView(), 'showsShapeArithmetic', false);
     expect(outlineOf(drawPicture(document, view))).toContain(
-      'embed [Gather, Gather, Add, LayerNormalization]',
+      'embed [Gather, Gather, Add, LayerNorm]',
     );
   });
 

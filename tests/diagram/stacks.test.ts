@@ -34,7 +34,7 @@ describe('an open stack', () => {
 
   test('keeps what is open, and its buttons in their places, as it steps', () => {
     const { document, view, press, controlsIn } = open();
-    const opened = withFold(view, boxTitled(drawPicture(document, view), 'mlp').foldKey, true);
+    const opened = withFold(view, boxTitled(drawPicture(document, view), 'MLP').foldKey, true);
     const stepped = press(opened, 'next');
     const gelu = elementNamed(document.model, '/model/layers.1/mlp/Gelu');
     expect(hasBoxFor(drawPicture(document, stepped), gelu)).toBe(true);
@@ -52,15 +52,15 @@ describe('an open stack', () => {
       const key = elementKey({ kind: 'value', id: valueNamed(document.model, name).id });
       return edgesOf(picture).filter((_, edge) => picture.edges.element[edge] === key);
     };
-    expect(carrying(view, 'h0')).toEqual(['embed → LayerNormalization', 'embed → Add']);
+    expect(carrying(view, 'h0')).toEqual(['Embedding → LayerNorm', 'Embedding → Add']);
     expect(carrying(view, 'h1')).toEqual([`Add → ${STACK}`]);
-    expect(carrying(view, 'h4')).toEqual([`${STACK} → lm_head`]);
+    expect(carrying(view, 'h4')).toEqual([`${STACK} → Linear`]);
 
     const last = press(view, 'previous');
-    expect(new Set(carrying(last, 'h0'))).toEqual(new Set([`embed → ${STACK}`]));
-    expect(carrying(last, 'h3')).toEqual([`${STACK} → LayerNormalization`, `${STACK} → Add`]);
-    expect(carrying(last, 'h4')).toEqual(['Add → lm_head']);
-    expect(carrying(last, 'bias')).toEqual(['Cast → attn']);
+    expect(new Set(carrying(last, 'h0'))).toEqual(new Set([`Embedding → ${STACK}`]));
+    expect(carrying(last, 'h3')).toEqual([`${STACK} → LayerNorm`, `${STACK} → Add`]);
+    expect(carrying(last, 'h4')).toEqual(['Add → Linear']);
+    expect(carrying(last, 'bias')).toEqual(['Log → attn']);
     expect(carrying(last, 'past.3')).toEqual(['past.0–3 ×4 → attn']);
   });
 
@@ -70,7 +70,7 @@ describe('an open stack', () => {
     const picture = drawPicture(document, view);
     const labelOf = (edge) => picture.strings[picture.edges.label[edgesOf(picture).indexOf(edge)]];
     expect(labelOf(`Add → ${STACK}`)).toBe('f32 1×8');
-    expect(labelOf(`${STACK} → lm_head`)).toBe('f32 2×8');
+    expect(labelOf(`${STACK} → Linear`)).toBe('f32 2×8');
   });
 
   test('unrolls, with each cache at its own member, and rolls up again', () => {
@@ -141,7 +141,7 @@ describe('a member that differs', () => {
 test('one level more opens every closed box, and one less closes the innermost', () => {
   const { document, view } = open();
   const more = withLevelMore(view, drawPicture(document, view));
-  expect(outlineOf(drawPicture(document, more))).toContain('mlp [up, Gelu, down, Dropout]');
+  expect(outlineOf(drawPicture(document, more))).toContain('MLP [up, Gelu, down, Dropout]');
   const less = withLevelLess(more, drawPicture(document, more));
   expect(outlineOf(drawPicture(document, less))).toBe(outlineOf(drawPicture(document, view)));
 });
@@ -150,9 +150,9 @@ test('a focus shows one group, with stubs for what it meets', () => {
   const { document, view } = open();
   const picture = drawPicture(
     document,
-    withFocus(view, boxTitled(drawPicture(document, view), 'mlp').element),
+    withFocus(view, boxTitled(drawPicture(document, view), 'MLP').element),
   );
-  expect(outlineOf(picture)).toBe('mlp [up, Gelu, down, Dropout]');
+  expect(outlineOf(picture)).toBe('MLP [up, Gelu, down, Dropout]');
   expect(edgesOf(picture)).toEqual(expect.arrayContaining(['r0 → up', 'Dropout → o0']));
 });
 

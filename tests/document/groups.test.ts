@@ -49,7 +49,7 @@ describe('a group', () => {
 
   test('is revealed by stepping to its member', () => {
     const picture = drawPicture(document, document.api.diagram.reveal(mlp, firstView).view);
-    expect(boxTitled(picture, 'mlp')).toMatchObject({ element: mlp, isOpen: false });
+    expect(boxTitled(picture, 'MLP')).toMatchObject({ element: mlp, isOpen: false });
   });
 
   test('that the model lacks is named as missing', () => {
@@ -76,7 +76,7 @@ describe('the tree', () => {
       'Inputs 6',
       'Weights 18',
       'embed Gather',
-      'Cast Cast',
+      'Log Log',
       'layers.0–3 ×4',
       'lm_head MatMul',
       'Outputs 5',
@@ -100,7 +100,7 @@ describe('after the file is rewritten with a layer more', () => {
   const longer = onnxDocument(`unused = Constant(value=int64[] = [0])\n${transformer(5)}`);
   const picture = drawPicture(document, firstView);
   const [, next] = controlsOf(picture, boxTitled(picture, 'layers.0–3 ×4').index);
-  const view = next.apply(withFold(firstView, boxTitled(picture, 'mlp').foldKey, true));
+  const view = next.apply(withFold(firstView, boxTitled(picture, 'MLP').foldKey, true));
 
   test('folds, the member and the selection are kept', () => {
     const name = '/model/layers.1/mlp/Gelu';
@@ -115,6 +115,6 @@ describe('after the file is rewritten with a layer more', () => {
       document.api.diagram.bookmark(withFocus(view, stack), stack),
     );
     expect(restored.selection).toEqual({ kind: 'graph', id: 0 });
-    expect(outlineOf(drawPicture(longer, restored.view))).toContain('lm_head');
+    expect(outlineOf(drawPicture(longer, restored.view))).toContain('Linear');
   });
 });

@@ -25,13 +25,13 @@ describe('a search', () => {
   const search = (text) => lit({ kind: 'search', query: { text } });
 
   test('lights closed groups, and a stack for the members that do not show', () => {
-    expect(search('op:Gelu')).toEqual({ boxes: ['layers.0–3 ×4', 'mlp'], edges: [], count: 4 });
-    expect(search('layers.0/mlp/Gelu').boxes).toEqual(['mlp']);
+    expect(search('op:Gelu')).toEqual({ boxes: ['MLP', 'layers.0–3 ×4'], edges: [], count: 4 });
+    expect(search('layers.0/mlp/Gelu').boxes).toEqual(['MLP']);
     expect(search('layers.3/mlp/Gelu').boxes).toEqual(['layers.0–3 ×4']);
   });
 
   test('lights the box that a weight or shape arithmetic is written in', () => {
-    expect(search('table').boxes).toEqual(['embed']);
+    expect(search('table').boxes).toEqual(['Embedding']);
     expect(search('layers.0/attn/Shape').boxes).toEqual(['attn']);
   });
 
@@ -111,7 +111,7 @@ test('patterns come with their size and count, and can be lit', () => {
     ['attn', 7, 4],
     ['mlp', 4, 4],
   ]);
-  expect(lit({ kind: 'pattern', id: patterns[2].id }).boxes).toEqual(['layers.0–3 ×4', 'mlp']);
+  expect(lit({ kind: 'pattern', id: patterns[2].id }).boxes).toEqual(['MLP', 'layers.0–3 ×4']);
 });
 
 test('the names of a trace are those of its operations, in the file’s order', () => {

@@ -17,7 +17,7 @@ const MODEL = `
   weight w: float32[4, 30]; weight v: float32[30, 2]
   /encoder/Neg: n = Neg(x)
   /encoder/MatMul: a = MatMul(n, w)
-  /encoder/Relu: b = Relu(a)
+  /encoder/Floor: b = Floor(a)
   /head/MatMul: c = MatMul(b, v)
   /head/Tanh: t = Tanh(c)
   /head/Abs: y = Abs(t)
@@ -212,7 +212,7 @@ describe('a dropped file', () => {
   const closed = (document) => withAllFolds(document.api.diagram.firstView(), false);
 
   test('that lists operators marks the groups with any other', () => {
-    const { document, measure } = drop(MODEL, 'ops.txt', 'MatMul\nRelu\nNeg\nAbs\n');
+    const { document, measure } = drop(MODEL, 'ops.txt', 'MatMul\nFloor\nNeg\nAbs\n');
     expect(figuresOf(drawPicture(document, closed(document), measure))).toEqual([
       ['head', '1 of 3 unsupported'],
     ]);
@@ -231,7 +231,7 @@ describe('a dropped file', () => {
 
   test('that is a table becomes an overlay, with what it does not match, only in its context', () => {
     const table =
-      'name,device\n/encoder/MatMul,NPU\n/encoder/Relu,NPU\n/head/MatMul,CPU\nghost,CPU\n';
+      'name,device\n/encoder/MatMul,NPU\n/encoder/Floor,NPU\n/head/MatMul,CPU\nghost,CPU\n';
     const { opened, document, measure } = drop(MODEL, 'devices.csv', table);
     expect(figuresOf(drawPicture(document, closed(document), measure))).toEqual([
       ['encoder', 'NPU'],

@@ -21,34 +21,36 @@ function collapsed(text: string) {
 describe('a transformer', () => {
   test('opens as one layer between its ends, without the wrapper or the shared mask', () => {
     expect(outlineOf(pictureOf(transformer(6)))).toBe(
-      'embed, Cast, layers.0–5 ×6 [LayerNormalization, attn, Add, mlp, Add], lm_head',
+      'Embedding, Log, layers.0–5 ×6 [LayerNorm, attn, Add, MLP, Add], Linear',
     );
   });
 
   test('has its caches bundled, and its edges at the member that shows', () => {
     expect(edgesOf(pictureOf(transformer(6))).sort()).toEqual(
       [
-        'ids → embed',
-        'mask → Cast',
-        'embed → LayerNormalization',
-        'embed → Add',
-        'LayerNormalization → attn',
-        'Cast → attn',
+        'ids → Embedding',
+        'mask → Log',
+        'Embedding → LayerNorm',
+        'Embedding → Add',
+        'LayerNorm → attn',
+        'Log → attn',
         'past.0–5 ×6 → attn',
         'attn → present.0–5 ×6',
         'attn → Add',
-        'Add → mlp',
+        'Add → MLP',
         'Add → Add',
-        'mlp → Add',
+        'MLP → Add',
         'Add → layers.0–5 ×6',
-        'layers.0–5 ×6 → lm_head',
-        'lm_head → logits',
+        'layers.0–5 ×6 → Linear',
+        'Linear → logits',
       ].sort(),
     );
   });
 
-  test('counts the parameters of a group', () => {
-    expect(boxTitled(pictureOf(transformer(6)), 'mlp').details).toBe('4 ops · 256 params');
+  test('gives the parameters of a group, and the widths of a block', () => {
+    const picture = pictureOf(transformer(6));
+    expect(boxTitled(picture, 'attn').details).toBe('7 ops · 128 params');
+    expect(boxTitled(picture, 'MLP').details).toBe('8 → 16 · GELU');
   });
 
   const whole = transformer(6);

@@ -35,7 +35,7 @@ export function transformer(layers: number, softmaxAxis: (layer: number) => numb
     input ids, mask
     weight table: float32[100, 8], head: float32[8, 100]
     /model/embed/Gather: h0 = Gather(table, ids)
-    /model/layers.0/attn/Cast: bias = Cast(mask, to=1)
+    /model/layers.0/attn/Log: bias = Log(mask)
     ${times(layers, layer)}
     /lm_head/MatMul: logits = MatMul(h${layers}, head)
     output logits`;
