@@ -6,7 +6,7 @@ import { InputError } from '../../io/input-error';
 import { NONE, type Declaration, type Graph, type Value } from '../../model/model';
 import type { Operator } from '../../model/operator';
 import type { Typing } from '../../model/typing';
-import { isFullyKnown } from '../../model/value-type';
+import { isFullyKnown, shapeIn } from '../../model/value-type';
 import { rustBinding, rustSignature, type Port, type RustSignature } from './rust';
 
 /** A model goes by its file's name without the last extension. */
@@ -42,7 +42,11 @@ export function rustFor(
     const byName = new Map(ports.map((port) => [port.name, port]));
     return declared.map(({ name, type }) => {
       const port = byName.get(name);
-      return { ...port, name, type: isFullyKnown(type) ? type : (port?.type ?? type) };
+      // The graph may see more axes than callers do.
+      const rank = shapeIn(type)?.length;
+      const isOwn =
+        isFullyKnown(type) || (rank !== undefined && rank !== shapeIn(port?.type)?.length);
+      return { ...port, name, type: isOwn ? type : (port?.type ?? type) };
     });
   };
   const name = isMain ? 'forward' : (graph.entryName ?? graph.name);

@@ -1,8 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { costOf } from '../../../electron/analysis/cost/cost';
+import { typesOf } from '../../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
+import { THE_MODEL } from '../../../electron/contract/element';
+import { rustFor } from '../../../electron/export/signatures/elements';
 import { MODELS } from '../../../electron/formats/coreml/mapping';
 import { NETWORK } from '../../../electron/formats/coreml/network/mapping';
+import { Hierarchy } from '../../../electron/hierarchy/hierarchy';
 import { finish } from '../../../electron/model/job';
 import { arrayFeature, networkOf, openCoreMl, openOp, programOf } from '../../support/coreml';
 import { shapesOf, tensorType, weightsOf, wired, zeros } from '../../support/coreml';
@@ -70,6 +74,15 @@ describe('with five axes', () => {
     ];
     const model = networkOf([arrayFeature('x', [3])], layers, RANK5, [arrayFeature('y', [5])]);
     expect(await shapesOf(model, 'x y')).toBe('1×1×3×1×1; 1×1×5×1×1');
+  });
+
+  test('callers are still shown the axes that an input declares', async () => {
+    const shapeRange = { sizeRanges: [{ lowerBound: 1, upperBound: 9 }] };
+    const input = arrayFeature('x', [3], { shapeRange });
+    const document = await openCoreMl(networkOf([input], [wired('x -> y', { copy: {} })], RANK5));
+    const typing = finish(typesOf(document.model, NO_ASSUMPTIONS));
+    const { signature } = rustFor(Hierarchy.of(document.model), typing, THE_MODEL, 'current');
+    expect(signature).toMatch(/x: Tensor<(B, )?1>/);
   });
 
   test('an input is set with the axes that it declares, or with all', async () => {

@@ -2,13 +2,25 @@ import { describe, expect, test } from 'vitest';
 import { costOf } from '../../../electron/analysis/cost/cost';
 import { typesOf, withoutDefaults } from '../../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
-import { PROGRAM } from '../../../electron/formats/coreml/program/mapping';
+import { PROGRAM, mappingOf } from '../../../electron/formats/coreml/program/mapping';
+import { plainOperator } from '../../../electron/formats/operator-table';
 import { finish } from '../../../electron/model/job';
 import { arrayFeature, block, openCoreMl, openOp, programOf } from '../../support/coreml';
 import { shapesOf, tensorType, zeros } from '../../support/coreml';
 import { checkRows } from '../../support/mappings';
+import { checkMacs } from '../../support/operations';
 
 checkRows(PROGRAM);
+
+checkMacs(
+  (name) => ({ ...plainOperator(name), mapping: mappingOf(name) }),
+  [
+    ['linear', 'x:2x3x4, weight:5x4 -> 2x3x5', 6 * 4 * 5],
+    ['conv_transpose', 'x:1x4x5, weight:4x3x2 -> 1x3x10', 4 * 5 * 3 * 2],
+    ['matmul', 'x:4, y:2x4x5 -> 2x5', 2 * 4 * 5],
+    ['scaled_dot_product_attention', 'query:2x3x4, key:2x5x4, value:2x5x6 -> 2x3x6', 30 * (4 + 6)],
+  ],
+);
 
 const floats = (...shape) => tensorType('FLOAT32', shape);
 const INT = { dataType: 'INT32' };

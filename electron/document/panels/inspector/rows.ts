@@ -3,11 +3,17 @@ import type { ElementRef } from '../../../contract/element';
 import { formatBytes } from '../../../contract/wording';
 import type { Hierarchy } from '../../../hierarchy/hierarchy';
 import { unlessRefused } from '../../../io/input-error';
-import type { Value, ValueId, Warning } from '../../../model/model';
+import type { Model, Value, ValueId, Warning } from '../../../model/model';
 import { formatTensorValues } from '../../../model/tensor/format-values';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
 import type { InferredTypes } from '../../../model/typing';
-import { formatType, shapeIn, typesConflict, type ValueType } from '../../../model/value-type';
+import {
+  formatType,
+  shapeIn,
+  tensorIn,
+  typesConflict,
+  type ValueType,
+} from '../../../model/value-type';
 import type { Tensors } from '../../weights/tensors';
 import { entryOf } from '../entries';
 import type { Sheet } from './sheet';
@@ -38,7 +44,9 @@ export function valueRow({ hierarchy, inferred }: Sources, id: ValueId, label?: 
     ...linkRow(hierarchy, { kind: 'value', id }, label),
     value: type && formatType(type, 'short'),
     tone: inferred[id] && 'inferred',
-    declared: inferred[id] && declaredBeside(value, inferred[id]),
+    declared:
+      declaredToCallers(hierarchy.model, value) ??
+      (inferred[id] && declaredBeside(value, inferred[id])),
     remark: isOverridable ? 'a default that callers may override' : undefined,
   };
   if (origin === 'undefined') return { ...row, remark: 'nothing defines it', tone: 'warning' };
@@ -53,7 +61,16 @@ export function valueRow({ hierarchy, inferred }: Sources, id: ValueId, label?: 
 function declaredBeside({ type, origin }: Value, inferred: ValueType): DetailRow['declared'] {
   const conflicts = typesConflict(type, inferred);
   if (!shapeIn(type) || (origin === 'input' && !conflicts)) return undefined;
-  return { text: formatType(type, 'short'), conflicts };
+  return { text: formatType(type, 'short'), conflicts: conflicts && !tensorIn(type)?.isHint };
+}
+
+/** What callers pass for an input, where the graph gets it in another form, as it does an image. */
+function declaredToCallers(model: Model, value: Value): DetailRow['declared'] {
+  if (value.origin !== 'input' || value.graph !== model.mainGraph) return undefined;
+  const type = model.inputs.find(({ name }) => name === value.name)?.type;
+  const differs =
+    type?.kind !== value.type?.kind || shapeIn(type)?.length !== shapeIn(value.type)?.length;
+  return type && differs ? { text: formatType(type, 'short'), conflicts: false } : undefined;
 }
 
 export function addValues(
