@@ -64,16 +64,19 @@ function pooling(node: Node): string {
 
 /** The tensors of a list. PIR packs them into one input, whose type may not tell them apart. */
 function membersOf(node: Node, slot: Slot): Literal[] {
-  const { model, factOf } = node.site;
+  const { site } = node;
   return node.find(slot).flatMap((argument) => {
     if (typeof argument !== 'number') return [];
     const value = known(node.value(argument));
     const isPacked = value.type?.kind === 'sequence';
-    const ids = isPacked ? known(model.operations[value.producer]).inputs : [value.id];
-    return ids.filter((id) => id !== NONE).map(factOf).map((fact) => ({
-      value: fact?.kind === 'tensor' ? fact : tensor(undefined),
-      input: argument,
-    }));
+    const ids = isPacked ? known(site.model.operations[value.producer]).inputs : [value.id];
+    return ids
+      .filter((id) => id !== NONE)
+      .map((id) => site.factOf(id))
+      .map((fact) => ({
+        value: fact?.kind === 'tensor' ? fact : tensor(undefined),
+        input: argument,
+      }));
   });
 }
 
