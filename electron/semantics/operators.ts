@@ -55,8 +55,9 @@ const WINDOW = 'layout kernel strides dilations padding pads padPairs';
 /**
  * `weightLayout` has `O` and `I` for output and input channels, `M` for a depthwise multiplier and
  * `1` for an unused axis, around the kernel's. `filters` is the number of output channels.
+ * With `isBlocked`, the weight has that shape, but its elements lie in blocks of a size that is not stored.
  */
-const CONVOLUTION = `${WINDOW} weightLayout groups filters`;
+const CONVOLUTION = `${WINDOW} weightLayout groups filters isBlocked`;
 
 const LAYERS = {
   /** The weight is `OIHW`. Without `groups`, there are as many as the weight implies. */

@@ -1,4 +1,5 @@
 // A setting's value in one spelling, so that those of two operations can be compared.
+import { isDeepStrictEqual } from 'node:util';
 import type { AttributeValue } from '../model/attribute';
 import type { Node } from './node';
 import { kernelAxesOf } from './shapes/rules/convolution';
@@ -25,7 +26,7 @@ const IS_IMPLIED: Partial<Record<string, Test>> = {
   transposeA: all(0),
   transposeB: all(0),
   alpha: (items, node) => node.meaning?.operator === 'matmul' && all(1)(items, node),
-  kernel: (items, node) => node.has('weight') && items.join() === kernelAxesOf(node)?.join(),
+  kernel: (items, node) => node.has('weight') && isDeepStrictEqual(items, kernelAxesOf(node)),
   padding: ([word], node) =>
     typeof word === 'string' &&
     /^(valid|notset)$/i.test(word) &&

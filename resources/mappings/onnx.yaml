@@ -370,7 +370,7 @@ runtime:
 
 # com.microsoft.nchwc
 blocked:
-  Conv: { <<: *conv, inputs: x weight bias residual, activation: $activation }
+  Conv: { <<: *conv, inputs: x weight bias residual, activation: $activation, isBlocked: true }
   AveragePool: *avgPool
   MaxPool: *maxPool
   GlobalAveragePool: globalAvgPool
