@@ -1,28 +1,24 @@
 // How an operation that both models have differs between them.
 import { isDeepStrictEqual } from 'node:util';
+import { attributeValue } from '../../model/attribute';
 import { partition } from '../../model/group-by';
-import { NONE, inputName, type Operation, type Value } from '../../model/model';
-import { parameterName } from '../../model/operator';
-import { typesConflict, type ValueType } from '../../model/value-type';
-import { areRespelled, argumentsOf, followsFromNeighbour, isData } from './arguments';
-import { isSameSource, nameOfArgument, type Argument } from './arguments';
+import { inputName, type Operation } from '../../model/model';
+import { typesConflict } from '../../model/value-type';
+import { areRespelled, followsFromNeighbour, isSameSource, nameOfArgument } from './arguments';
+import type { Argument } from './arguments';
 import {
   areEqualTensors,
   attributeChanges,
   tensorChange,
   type AttributeChange,
 } from './attributes';
-import { AFTER, BEFORE, both, type Both } from './both';
+import { AFTER, both, type Both } from './both';
+import { isEquivalentArgument, isEquivalentAttribute, spellingsOf } from './equivalence';
+import { otherFacts, propertyChanges, typeChanges, type TypeChange } from './facts';
 import type { Pairing } from './pairing';
-import { propertyContrasts, type Contrast } from './properties';
-import { Settings, type Spellings } from './settings';
-import { haveEqualElements } from './sizes';
+import type { Contrast } from './properties';
+import { Settings } from './settings';
 import { settingsAt, storedArgument } from './stored-arguments';
-
-export interface TypeChange {
-  readonly name: string;
-  readonly types: Both<ValueType | undefined>;
-}
 
 export interface Differences {
   readonly operations: Both<Operation>;
@@ -51,98 +47,60 @@ export function isEmpty({ attributes, rewired, types, facts }: Differences): boo
 export function editBetween(
   pairing: Pairing,
   operations: Both<Operation>,
-  args = argumentsOf(pairing, operations),
+  args: readonly Argument[],
 ): Edit | undefined {
-  const isRespelled = areRespelled(operations);
   const stated = attributeChanges(pairing, operations);
   const changed = args.filter((argument) => isChanged(pairing, operations, argument));
   const types = typeChanges(pairing, operations);
   const facts = [...otherFacts(pairing, operations), ...propertyChanges(pairing, operations, args)];
   const order = orderOfOperands(operations, args);
   const count = stated.length + changed.length + types.length + facts.length + order.length;
-  if (count === 0 && !isRespelled) return undefined;
+  if (count === 0 && !areRespelled(operations)) return undefined;
 
-  const settings = Settings.of(pairing, operations);
-  const isReoriented = (): boolean =>
-    args.some((each) => {
-      const stored = storedArgument(pairing, operations, each);
-      return stored?.isReoriented && stored.isExact;
-    });
-  const [idle, attributes] = partition(stated, ({ versions }) =>
-    settings?.roleOf(versions) === 'transposeB' && isReoriented()
-      ? true
-      : settings?.areEquivalent(versions),
+  const [idle, attributes] = partition(stated, (each) =>
+    isEquivalentAttribute(pairing, operations, args, each),
   );
   const [equivalent, others] = partition(changed, (each) =>
-    isEquivalent(pairing, operations, each),
+    isEquivalentArgument(pairing, operations, each),
   );
   const counted = differencesOf(pairing, operations, attributes, others, { types, facts });
-  const apart = differencesOf(pairing, operations, idle, equivalent, { types: [], facts: order });
-  if (!isRespelled)
-    return { ...counted, isOwn: isOwnEdit(pairing, counted, args), setApart: apart };
-
-  const operator = { name: OPERATOR_FACT, texts: both((side) => operations[side].operator.name) };
-  const hasOneResult = operations.every(({ outputs }) => outputs.length === 1);
-  const isKept = !isOwnEdit(pairing, counted, args);
-  if (isKept && hasOneResult && settings?.reshapeAlike()) {
-    return {
-      ...counted,
-      isOwn: false,
-      setApart: { ...apart, attributes: [], rewired: [], facts: [operator] },
-    };
-  }
-  // The new operator counts in any case, so what merely comes with it need not be listed.
-  const isFused = pairing.fusions.has(operations[AFTER].id);
-  const telling = differencesOf(
-    pairing,
-    operations,
-    attributes.filter(
-      ({ versions }) => !isUnset(operations, versions) && !settings?.isOfStorage(versions),
-    ),
-    others.filter(
-      (each) =>
-        !(isFused && !each.values.every(Boolean)) && !settings?.isOfStorage(spellingsOf(each)),
-    ),
-    { types, facts: [operator, ...facts] },
-  );
-  return { ...telling, isOwn: true, setApart: { ...apart, attributes: [], rewired: [] } };
-}
-
-/** Whether an argument is certain to have the effect that it had, wherever it comes from. */
-export function isEquivalent(
-  pairing: Pairing,
-  operations: Both<Operation>,
-  argument: Argument,
-): boolean {
-  if (Settings.of(pairing, operations)?.areEquivalent(spellingsOf(argument))) return true;
-  const [before, after] = both((side) => {
-    const value = argument.values[side];
-    if (!value) return undefined;
-    return isData(value)
-      ? 'stored'
-      : value.producer !== NONE && pairing.sides[side].isAuxiliary(value.producer);
+  const setApart = differencesOf(pairing, operations, idle, equivalent, {
+    types: [],
+    facts: order,
   });
-  // Stored integers are compared exactly elsewhere, and inference would round large ones.
-  if (!before || !after || (before === 'stored' && after === 'stored')) return false;
-  return haveEqualElements(pairing, argument.values);
+  const edit = { ...counted, isOwn: isOwnEdit(pairing, counted, args), setApart };
+  return areRespelled(operations) ? withOtherOperator(pairing, edit) : edit;
 }
 
-function spellingsOf({ positions, values }: Argument): Spellings {
-  return both((side) => (values[side] ? positions[side] : undefined));
+/** Another operator counts, unless it only gives the same shape. What merely comes with it is not listed. */
+function withOtherOperator(pairing: Pairing, edit: Edit): Edit {
+  const { operations } = edit;
+  const operator = { name: OPERATOR_FACT, texts: both((side) => operations[side].operator.name) };
+  const settings = Settings.of(pairing, operations);
+  const setApart = { ...edit.setApart, attributes: [], rewired: [] };
+  if (!edit.isOwn && settings?.reshapeAlike()) {
+    return { ...edit, setApart: { ...setApart, facts: [operator] } };
+  }
+
+  const isFused = pairing.fusions.has(operations[AFTER].id);
+  const attributes = edit.attributes.filter(
+    (change) => !isUnset(operations, change) && !settings?.isOfStorage(change.versions),
+  );
+  const rewired = edit.rewired.filter((argument) => {
+    const isFusedPart = isFused && argument.values.includes(undefined);
+    return !isFusedPart && !settings?.isOfStorage(spellingsOf(argument));
+  });
+  return { ...edit, attributes, rewired, facts: [operator, ...edit.facts], isOwn: true, setApart };
 }
 
 /** Whether an attribute is only in one of two operators, and has its default there. */
-function isUnset(operations: Both<Operation>, versions: AttributeChange['versions']): boolean {
-  return (
-    versions.includes(undefined) &&
-    versions.every(
-      (version, side) =>
-        !version ||
-        operations[side].operator.defaults.some(
-          ({ name, value }) => name === version.name && isDeepStrictEqual(value, version.value),
-        ),
-    )
+function isUnset(operations: Both<Operation>, { name, versions }: AttributeChange): boolean {
+  const isDefault = versions.some(
+    (version, side) =>
+      version &&
+      isDeepStrictEqual(version.value, attributeValue(operations[side].operator.defaults, name)),
   );
+  return isDefault && versions.includes(undefined);
 }
 
 /** An argument has changed if it has another source, or is a setting with another value. */
@@ -190,79 +148,4 @@ function isOwnEdit(pairing: Pairing, edit: Differences, args: readonly Argument[
     rewired.some((argument) => !followsFromNeighbour(pairing, argument)) ||
     (types.length > 0 && !isPassedOn)
   );
-}
-
-function typeChanges(pairing: Pairing, operations: Both<Operation>): TypeChange[] {
-  const [earlier, later] = [pairing.model(BEFORE).values, pairing.model(AFTER).values];
-  const [before, after] = operations;
-  const changes: TypeChange[] = [];
-  before.outputs.forEach((id, port) => {
-    const [old, now]: (Value | undefined)[] = [earlier[id], later[after.outputs[port]]];
-    if (old?.tensor || !typesConflict(old?.type, now?.type)) return;
-    changes.push({
-      name: parameterName(after.operator.outputs, port),
-      types: [old?.type, now?.type],
-    });
-  });
-  return changes;
-}
-
-/** Changed properties of the operation, its results, and weights that do not show them. */
-function propertyChanges(
-  pairing: Pairing,
-  operations: Both<Operation>,
-  args: readonly Argument[],
-): Contrast[] {
-  const ofValues = ([before, after]: Both<Value | undefined>, nameOf: () => string): Contrast[] => {
-    if (!before?.properties.length && !after?.properties.length) return [];
-    // A value of another type has other scales as a matter of course.
-    if (!before || !after || typesConflict(before.type, after.type)) return [];
-    return propertyContrasts([before.properties, after.properties], `${nameOf()} · `);
-  };
-  const results = operations[AFTER].outputs.flatMap((_, port) =>
-    ofValues(
-      both((side) => pairing.model(side).values[operations[side].outputs[port]]),
-      () => parameterName(operations[AFTER].operator.outputs, port),
-    ),
-  );
-  const weights = args
-    .filter(({ values }) =>
-      values.every((value) => value?.origin === 'weight' && !value.tensor?.dequantized),
-    )
-    .flatMap((argument) => ofValues(argument.values, () => nameOfArgument(operations, argument)));
-  return [
-    ...propertyContrasts(both((side) => operations[side].properties)),
-    ...results,
-    ...weights,
-  ];
-}
-
-function otherFacts(pairing: Pairing, operations: Both<Operation>): Edit['facts'] {
-  const [before, after] = operations;
-  const facts: Contrast[] = [];
-  const compareCounts = (name: string, countOf: (operation: Operation) => number): void => {
-    if (countOf(before) === countOf(after)) return;
-    facts.push({ name, texts: both((side) => String(countOf(operations[side]))) });
-  };
-  if (!areRespelled(operations))
-    compareCounts('results', ({ outputs }) => outputs.findLastIndex((id) => id !== NONE) + 1);
-  compareCounts('subgraphs', ({ subgraphs }) => subgraphs.length);
-
-  if (before.callee !== NONE && pairing.graphs.partnerOf(BEFORE, before.callee) !== after.callee) {
-    const texts = both((side) => pairing.model(side).graphs[operations[side].callee]?.name ?? '');
-    facts.push({ name: 'calls', texts });
-  }
-
-  if (before.controlInputs.length + after.controlInputs.length === 0) return facts;
-  const awaited = both((side) =>
-    operations[side].controlInputs.filter((id) => pairing.operations.has(side, id)),
-  );
-  const kept = new Set(awaited[BEFORE].map((id) => pairing.operations.partnerOf(BEFORE, id)));
-  if (kept.size !== awaited[AFTER].length || awaited[AFTER].some((id) => !kept.has(id))) {
-    const texts = both((side) =>
-      awaited[side].map((id) => pairing.model(side).operations[id].name).join(', '),
-    );
-    facts.push({ name: 'runs after', texts });
-  }
-  return facts;
 }

@@ -4,7 +4,7 @@ import { NONE, type Operation, type OperationId, type Value } from '../../model/
 import { isConstant } from '../operator-counts';
 import { argumentsOf } from './arguments';
 import { AFTER, BEFORE, both, type SideIndex } from './both';
-import { isEquivalent } from './edits';
+import { isEquivalentArgument } from './equivalence';
 import type { Pairing } from './pairing';
 import { storedArgument } from './stored-arguments';
 
@@ -64,7 +64,7 @@ function isSettled(pairing: Pairing, side: SideIndex, reader: OperationId, input
       const { [BEFORE]: before, [AFTER]: after } = argument.values;
       const isKept = before !== undefined && pairing.successorOf(before) === after?.id;
       if (!isKept && storedArgument(pairing, operations, argument)?.isExact) return true;
-      return isEquivalent(pairing, operations, argument);
+      return isEquivalentArgument(pairing, operations, argument);
     })
   );
 }

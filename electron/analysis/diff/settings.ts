@@ -15,13 +15,20 @@ import { haveEqualShapes, rankOf } from './sizes';
 /** An attribute, or an input's position, as each operation has it. */
 export type Spellings = Both<Argument | undefined>;
 
+const SHAPERS = [
+  'reshape',
+  'flatten',
+  'toMatrix',
+  'squeeze',
+  'unsqueeze',
+  'expand',
+  'tile',
+  'split',
+] as const;
+
 /** The settings that do nothing but give the results their shapes. */
 const SIZING: Partial<Record<SharedOperator, readonly string[]>> = {
-  ...Object.fromEntries(
-    (
-      ['reshape', 'flatten', 'toMatrix', 'squeeze', 'unsqueeze', 'expand', 'tile', 'split'] as const
-    ).map((operator) => [operator, SHARED_OPERATORS[operator].settings]),
-  ),
+  ...Object.fromEntries(SHAPERS.map((name) => [name, SHARED_OPERATORS[name].settings])),
   fill: ['shape'],
   slice: ['ends', 'sizes'],
 };
@@ -80,7 +87,10 @@ export class Settings {
 
   /** Whether both only give their operand another shape, and that is the same. */
   reshapeAlike(): boolean {
-    return familyOf(this.operators[BEFORE]) === 'reshape' && this.giveEqualShapes();
+    const haveOneResult = this.nodes.every(({ outputCount }) => outputCount === 1);
+    return (
+      familyOf(this.operators[BEFORE]) === 'reshape' && haveOneResult && this.giveEqualShapes()
+    );
   }
 
   /** Whether these arguments only say how operands are stored, or are not in the shared operator. */

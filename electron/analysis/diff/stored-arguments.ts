@@ -61,6 +61,21 @@ export function storedArgument(
   return { values, arrangement: 'same', isReoriented: false, isExact: isExact && !isTransposed };
 }
 
+/** Whether just one of two convolutions keeps this weight in an order that cannot be undone. */
+export function isReordered(
+  { sides }: Pairing,
+  operations: Both<Operation>,
+  { positions }: Argument,
+): boolean {
+  const [before, after] = both((side) => {
+    const operation = operations[side];
+    const node = sides[side].meanings[operation.id] === 'conv' && sides[side].nodeOf(operation);
+    if (!node || !node.has('isBlocked')) return false;
+    return operandAt(node, positions[side])?.role === 'weight';
+  });
+  return before !== after;
+}
+
 export function haveEqualCounts([before, after]: Both<ValueWithData>): boolean {
   return elementCount(before.tensor.shape) === elementCount(after.tensor.shape);
 }

@@ -14,9 +14,16 @@ import { distanceBetween, type Distance } from './distance';
 import { fusedBiases } from './fusions';
 import type { Pairing } from './pairing';
 import { encodingOf, firstValues, pairByValues } from './samples';
-import { areKeptConstants, haveEqualCounts, settingsAt, storedArgument } from './stored-arguments';
+import {
+  areKeptConstants,
+  isReordered,
+  haveEqualCounts,
+  settingsAt,
+  storedArgument,
+} from './stored-arguments';
 import type { Arrangement } from './stored-arguments';
 
+const REORDERED = 'its elements were reordered into blocks for a processor';
 const NO_READERS = [undefined, undefined] as const;
 
 /** Two weights that are read in the same place. */
@@ -51,7 +58,8 @@ export function weightsOf(
     const { values, arrangement } = stored;
     const isDirect = values.every((value, side) => value === argument.values[side]);
     if (isDirect && areKeptConstants(pairing, values)) return [];
-    return { values, arrangement, readers, argument: nameOfArgument(readers, argument) };
+    const error = isReordered(pairing, readers, argument) ? REORDERED : undefined;
+    return { values, arrangement, readers, argument: nameOfArgument(readers, argument), error };
   });
   const fused = pairing.fusions.get(readers[AFTER].id);
   if (!fused) return own;
@@ -138,6 +146,7 @@ export function compareWeights(pairing: Pairing, pairs: readonly WeightPair[]): 
 }
 
 function* comparePair(pairing: Pairing, pair: WeightPair): Job<WeightPair> {
+  if (pair.error) return pair;
   try {
     const [before, stored] = both((side) => pairing.sides[side].realTensorOf(pair.values[side]));
     if (isCodes(before) !== isCodes(stored) && [before, stored].some(isFloat)) {

@@ -94,6 +94,16 @@ test('codes without a known scale are not held against real numbers', () => {
   expect(unreadWeights.map(({ error }) => error)).toEqual([expect.stringContaining('not known')]);
 });
 
+test('nor are filters that were reordered for a processor', () => {
+  const model = (operator) =>
+    `input x; weight w: float32[2, 1, 1]; y = ${operator}(x, w); output y`;
+  const blocked = model('com.microsoft.nchwc.Conv');
+  expect(compared(model('Conv'), blocked).omissions).toEqual([
+    expect.stringContaining('reordered'),
+  ]);
+  expect(compared(blocked, blocked).areSame).toBe(true);
+});
+
 test('their values tell layers apart that are wired alike, in any order and without names', () => {
   const codes = (layer) => Array.from({ length: 8 }, (_, i) => 20 * ((i * layer) % 5) - 40);
   const model = (layers, declare, apply) =>
