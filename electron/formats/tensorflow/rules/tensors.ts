@@ -91,7 +91,7 @@ export function diagonalMatrices(node: Node): TensorFact {
 
 /** Whether it asks for square matrices, with the values on their main diagonal. */
 const hasMainDiagonal = (node: Node): boolean =>
-  [1, 2, 3].map((input) => node.scalar(input)).join() === '0,-1,-1';
+  node.scalar(1) === 0 && node.scalar(2) === -1 && node.scalar(3) === -1;
 
 /** Each sparse feature gives three results, which come before the dense ones. */
 function parseExamples(node: Node): Fact[] {
