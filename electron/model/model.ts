@@ -91,8 +91,8 @@ export interface Model extends Capabilities {
   readonly warnings: readonly Warning[];
 }
 
-/** All of a tensor's sizes, if they are all known. */
-export type SizesOf = (value: ValueId) => readonly number[] | undefined;
+/** The only element of a tensor, if it is the same in every run. */
+export type NumberOf = (value: ValueId) => number | undefined;
 
 /** The knowledge that only a format has about its models. Each offers what it can. */
 export interface Capabilities {
@@ -172,8 +172,12 @@ export interface RunRules {
   /** The operations that only initialize, train or save the model. */
   readonly findTraining?: (model: Model) => readonly OperationId[];
   /** How often an operation runs its inner graphs: 1 unless it is a loop, undefined if unknown. */
-  readonly tripCount?: (model: Model, operation: Operation, sizesOf: SizesOf) => number | undefined;
-  readonly findRegions?: (model: Model, graph: Graph, sizesOf: SizesOf) => Regions;
+  readonly tripCount?: (
+    model: Model,
+    operation: Operation,
+    numberOf: NumberOf,
+  ) => number | undefined;
+  readonly findRegions?: (model: Model, graph: Graph, numberOf: NumberOf) => Regions;
   /** A value for each variable or buffer that these operations keep between runs, but for inputs. */
   readonly findStates?: (model: Model, running: readonly Operation[]) => readonly ValueId[];
 }

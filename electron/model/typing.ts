@@ -10,6 +10,8 @@ export interface Typing {
   typeOf(value: ValueId): ValueType | undefined;
   /** The types in the body of the function that this operation calls, for this call alone. */
   inside(call: OperationId): Typing;
+  /** The only element of a computed tensor, where that is known beforehand. */
+  numberOf?(value: ValueId): number | undefined;
   /** The one subgraph that an operation runs, where its condition is known beforehand. */
   takenBranch?(operation: OperationId): GraphId | undefined;
   /** How often a loop runs its body, where that is known beforehand. */

@@ -6,7 +6,6 @@ import { isPause } from '../../model/job';
 import { NONE, NO_REGIONS, innerGraphs, type GraphId, type Model } from '../../model/model';
 import type { Operation, OperationId, ValueId } from '../../model/model';
 import type { Typing } from '../../model/typing';
-import { sizesIn } from '../../model/value-type';
 import { Bound, isUnknown } from '../bounds';
 import { bytesOf } from './bytes';
 import type { ConstantFolding } from './constant-folding';
@@ -195,7 +194,7 @@ class Tracer {
  */
 function boundOfRegions(model: Model, graph: GraphId, typing: Typing): number {
   const { choices, loops } =
-    model.runRules?.findRegions?.(model, model.graphs[graph], (id) => sizesIn(typing.typeOf(id))) ??
+    model.runRules?.findRegions?.(model, model.graphs[graph], (id) => typing.numberOf?.(id)) ??
     NO_REGIONS;
   return (choices.length > 0 ? Bound.upper : 0) | (loops.length > 0 ? Bound.lower : 0);
 }

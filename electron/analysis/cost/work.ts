@@ -3,7 +3,7 @@ import type { Job } from '../../contract/job';
 import { packedSize } from '../../model/element-type';
 import { isPause } from '../../model/job';
 import { leafCount } from '../../model/leaves';
-import { NO_REGIONS, type SizesOf, type Regions } from '../../model/model';
+import { NO_REGIONS, type NumberOf, type Regions } from '../../model/model';
 import { NONE, innerGraphs, type GraphId, type Model } from '../../model/model';
 import type { Operation, OperationId, ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
@@ -56,8 +56,7 @@ export class WorkMeter {
     if (earlier) return earlier;
 
     const { model, reachability } = this;
-    const sizesOf: SizesOf = (id) => sizesIn(typing.typeOf(id));
-    const regions = model.runRules?.findRegions?.(model, model.graphs[graph], sizesOf);
+    const regions = model.runRules?.findRegions?.(model, model.graphs[graph], numbersIn(typing));
     const { choices, loops } = regions ?? NO_REGIONS;
     const repetitions = repetitionsIn(loops);
     const isFirst = !this.measured.has(graph);
@@ -158,7 +157,11 @@ export function tripCountOf(
   const tripCount = model.runRules?.tripCount;
   if (!tripCount || operation.subgraphs.length === 0) return 1;
   const inferred = typing.tripCountOf?.(operation.id);
-  return inferred ?? tripCount(model, operation, (id) => sizesIn(typing.typeOf(id)));
+  return inferred ?? tripCount(model, operation, numbersIn(typing));
+}
+
+function numbersIn(typing: Typing): NumberOf {
+  return (id) => typing.numberOf?.(id);
 }
 
 function boundOfSizes(ids: readonly ValueId[], typing: Typing): number {

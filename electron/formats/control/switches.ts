@@ -1,7 +1,7 @@
 // Control flow as TensorFlow 1 writes it, and GE IR after it: a `Switch` sends its data to one of
 // two results, and what lies behind the other does not run, up to a `Merge`.
 import { groupBy } from '../../model/group-by';
-import type { SizesOf, Region, Regions } from '../../model/model';
+import type { NumberOf, Region, Regions } from '../../model/model';
 import { NONE, type Graph, type Model, type Operation, type ValueId } from '../../model/model';
 import { tripCountOf, type Carried } from './trip-count';
 
@@ -11,7 +11,7 @@ function is(operation: Operation | undefined, name: string): operation is Operat
   return operation?.operator.name === name || operation?.operator.name === `Ref${name}`;
 }
 
-export function findSwitchRegions(model: Model, graph: Graph, sizesOf: SizesOf): Regions {
+export function findSwitchRegions(model: Model, graph: Graph, numberOf: NumberOf): Regions {
   const switches = graph.operations
     .map((id) => model.operations[id])
     .filter((each) => is(each, 'Switch') && each.inputs.length === 2 && each.outputs.length === 2);
@@ -25,7 +25,7 @@ export function findSwitchRegions(model: Model, graph: Graph, sizesOf: SizesOf):
       );
     if (is(producerOf(model, condition), 'LoopCond')) {
       const carried = group.flatMap((each) => carriedBy(model, each));
-      const iterations = tripCountOf(model, { carried, condition }, sizesOf);
+      const iterations = tripCountOf(model, { carried, condition }, numberOf);
       loops.push({ body: behind(WHEN_TRUE), iterations });
     } else {
       choices.push([behind(0), behind(WHEN_TRUE)]);

@@ -1,9 +1,8 @@
 // How often a loop runs whose condition compares a counter with a constant. Nothing is run: each
 // number is worked out as a straight line over the rounds.
-import { NONE, type SizesOf, type Model, type Operation, type ValueId } from '../../model/model';
+import { NONE, type NumberOf, type Model, type Operation, type ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { UNKNOWN_ARGUMENT, known, unlessUnknown } from '../../semantics/errors';
-import { tensor } from '../../semantics/facts';
 import { Node } from '../../semantics/node';
 import type { SharedOperator } from '../../semantics/operators';
 
@@ -42,8 +41,8 @@ const COMPARISONS: Partial<
 const HANDS_ON = new Set<SharedOperator>(['identity', 'cast', 'reshape', 'squeeze', 'unsqueeze']);
 
 /** A loop's trip count; undefined unless it is the same in every run, and finite. */
-export function tripCountOf(model: Model, loop: Loop, sizesOf: SizesOf): number | undefined {
-  const solver = new Solver(model, loop, sizesOf);
+export function tripCountOf(model: Model, loop: Loop, numberOf: NumberOf): number | undefined {
+  const solver = new Solver(model, loop, numberOf);
   const iterations =
     unlessUnknown(() => {
       const { condition, firstCondition, limit } = loop;
@@ -64,7 +63,7 @@ class Solver {
   constructor(
     private readonly model: Model,
     loop: Loop,
-    private readonly sizesOf: SizesOf,
+    private readonly numberOf: NumberOf,
   ) {
     for (const each of loop.carried) for (const id of each.current) this.carried.set(id, each);
   }
@@ -107,10 +106,8 @@ class Solver {
       case 'min':
       case 'max':
         return [Math[operator](level(line('a')), level(line('b'))), 0];
-      case 'stridedSlice':
-        return [this.pickedSize(node), 0];
       default:
-        throw UNKNOWN_ARGUMENT;
+        return [this.inferred(id), 0];
     }
   }
 
@@ -119,13 +116,9 @@ class Solver {
     return value ? this.line(value.id) : [node.int(role), 0];
   }
 
-  /** One of a tensor's sizes, as in `shape(x)[0]`. */
-  private pickedSize(slice: Node): number {
-    const reader = known(this.producerOf(slice.value('x')?.id));
-    if (reader.meaning?.operator !== 'shape' || slice.number('shrinkMask') !== 1) {
-      throw UNKNOWN_ARGUMENT;
-    }
-    return known(reader.fixedShape('x').at(level(this.argument(slice, 'starts'))));
+  /** A number that inference has found to be the same in all rounds, such as an input's size. */
+  private inferred(id: ValueId): number {
+    return whole(known(this.numberOf(id)));
   }
 
   /** With the counter as the iteration's number, its next value must be that plus a constant. */
@@ -146,17 +139,18 @@ class Solver {
 
   private stored(id: ValueId): number {
     const { tensor: data, isOverridable } = this.model.values[id];
-    if (!data || isOverridable || elementCount(data.shape) !== 1) throw UNKNOWN_ARGUMENT;
+    if (!data) return this.inferred(id);
+    if (isOverridable || elementCount(data.shape) !== 1) throw UNKNOWN_ARGUMENT;
     return whole(Number(data.read(0, 1)[0]));
   }
 
   /** A value's producer, as a shared operator; undefined if it is stored or an input. */
   private producerOf(id: ValueId | undefined): Node | undefined {
-    const { model, sizesOf } = this;
+    const { model } = this;
     const value = known(this.steps++ < MAX_STEPS ? model.values[id ?? NONE] : undefined);
     if (value.tensor || value.producer === NONE) return undefined;
     const operation = model.operations[value.producer];
-    return known(Node.of(model, operation, (each) => tensor(undefined, sizesOf(each))).shared);
+    return known(Node.of(model, operation).shared);
   }
 }
 
@@ -190,11 +184,11 @@ export function isWhile({ operator }: Operation): boolean {
 export function tripCount(
   model: Model,
   operation: Operation,
-  sizesOf: SizesOf,
+  numberOf: NumberOf,
 ): number | undefined {
   if (!isWhile(operation)) return OTHER_LOOP.test(operation.operator.name) ? undefined : 1;
   const loop = whileLoopOf(model, operation);
-  return loop && tripCountOf(model, loop, sizesOf);
+  return loop && tripCountOf(model, loop, numberOf);
 }
 
 function whileLoopOf({ graphs }: Model, { inputs, subgraphs }: Operation): Loop | undefined {

@@ -1,4 +1,4 @@
-import type { ParameterRules, RunRules, SizesOf } from '../../model/model';
+import type { ParameterRules, RunRules, NumberOf } from '../../model/model';
 import { NONE, type Model, type Operation, type OperationId, type Value } from '../../model/model';
 import { findTraining } from '../../semantics/training';
 import { tripCountOf } from '../control/trip-count';
@@ -40,7 +40,7 @@ function inTrainingGraphs({ graphs, containers }: Model): OperationId[] {
 }
 
 /** A `Loop` that keeps a counter of its own, as those converted from a while loop do. */
-function tripCount(model: Model, operation: Operation, sizesOf: SizesOf): number | undefined {
+function tripCount(model: Model, operation: Operation, numberOf: NumberOf): number | undefined {
   const { operator, inputs, subgraphs } = operation;
   if (operator.name !== 'Loop') return REPEATS.test(operator.name) ? undefined : 1;
   const [limit = NONE, firstCondition = NONE] = inputs;
@@ -51,5 +51,5 @@ function tripCount(model: Model, operation: Operation, sizesOf: SizesOf): number
     next: body.outputs[i],
   }));
   const loop = { carried, firstCondition, condition: body.outputs[0] };
-  return tripCountOf(model, limit === NONE ? loop : { ...loop, limit }, sizesOf);
+  return tripCountOf(model, limit === NONE ? loop : { ...loop, limit }, numberOf);
 }

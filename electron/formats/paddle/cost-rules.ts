@@ -1,11 +1,11 @@
 import { groupBy } from '../../model/group-by';
-import type { Graph, Model, Operation, Regions, RunRules, SizesOf } from '../../model/model';
+import type { Graph, Model, Operation, Regions, RunRules, NumberOf } from '../../model/model';
 import { findTraining } from '../../semantics/training';
 import { tripCountOf } from '../control/trip-count';
 import { loopByName, loopByPosition } from './loops';
 
 export function runRulesOf(isPir: boolean): RunRules {
-  function tripCount(model: Model, operation: Operation, sizesOf: SizesOf): number | undefined {
+  function tripCount(model: Model, operation: Operation, numberOf: NumberOf): number | undefined {
     const { operator, subgraphs } = operation;
     if (operator.name !== 'while') return operator.name === 'recurrent' ? undefined : 1;
     const loop = (isPir ? loopByPosition : loopByName)(
@@ -13,7 +13,7 @@ export function runRulesOf(isPir: boolean): RunRules {
       operation,
       model.graphs[subgraphs[0]],
     );
-    return tripCountOf(model, loop, sizesOf);
+    return tripCountOf(model, loop, numberOf);
   }
   return { findTraining, tripCount, findRegions };
 }

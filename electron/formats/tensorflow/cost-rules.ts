@@ -1,5 +1,5 @@
 import { groupBy } from '../../model/group-by';
-import { NONE, type SizesOf, type Regions, type RunRules } from '../../model/model';
+import { NONE, type NumberOf, type Regions, type RunRules } from '../../model/model';
 import type { Graph, GraphId, Model, Operation, OperationId } from '../../model/model';
 import type { ParameterRules } from '../../model/model';
 import { findTraining, isOptimizer } from '../../semantics/training';
@@ -46,7 +46,7 @@ export function runRulesOf(metaGraphs: readonly MetaGraph[]): RunRules {
     model: Model,
     { inputs }: Operation,
     [test, body]: readonly GraphId[],
-    sizesOf: SizesOf,
+    numberOf: NumberOf,
   ): number | undefined {
     const [tested, passed] = [ports.get(test)?.inputs, ports.get(body)?.inputs];
     if (!tested || !passed) return undefined;
@@ -55,20 +55,20 @@ export function runRulesOf(metaGraphs: readonly MetaGraph[]): RunRules {
       const position = passed.indexOf(id);
       return { initial: inputs[position], current: [tested[position], id], next: outputs[i] };
     });
-    return tripCountOf(model, { carried, condition: model.graphs[test].outputs[0] }, sizesOf);
+    return tripCountOf(model, { carried, condition: model.graphs[test].outputs[0] }, numberOf);
   }
 
   /** A function that several nodes run is an operation beside each of them. */
-  function findRegions(model: Model, graph: Graph, sizesOf: SizesOf): Regions {
+  function findRegions(model: Model, graph: Graph, numberOf: NumberOf): Regions {
     const { operations, values } = model;
-    const regions = findSwitchRegions(model, graph, sizesOf);
+    const regions = findSwitchRegions(model, graph, numberOf);
     const [choices, loops] = [[...regions.choices], [...regions.loops]];
     const functions = graph.operations.filter((id) => operations[id].operator === FUNCTION);
     const runnerOf = (id: OperationId): OperationId => values[operations[id].outputs[0]].users[0];
     for (const [id, shared] of groupBy(functions, runnerOf)) {
       const runner = operations[id];
       if (isWhile(runner)) {
-        const iterations = whileTripCount(model, runner, graphsOf(model, runner), sizesOf);
+        const iterations = whileTripCount(model, runner, graphsOf(model, runner), numberOf);
         loops.push({ body: shared, iterations });
       } else if (CHOICE.test(runner.operator.name)) {
         const owner = runner.subgraphs.length > 0 ? [id] : [];
@@ -82,10 +82,10 @@ export function runRulesOf(metaGraphs: readonly MetaGraph[]): RunRules {
     rootsOf,
     findTraining,
     findRegions,
-    tripCount: (model, operation, sizesOf) =>
+    tripCount: (model, operation, numberOf) =>
       isWhile(operation)
-        ? whileTripCount(model, operation, graphsOf(model, operation), sizesOf)
-        : tripCount(model, operation, sizesOf),
+        ? whileTripCount(model, operation, graphsOf(model, operation), numberOf)
+        : tripCount(model, operation, numberOf),
   };
 }
 

@@ -107,7 +107,12 @@ class Typings {
 
   /** The types in one frame. A value that is not in it has the type that holds in all frames. */
   readonly within = cached((frame: Frame | undefined): Typing => ({
-    typeOf: (id) => this.typeIn(frame?.facts.has(id) ? [frame] : this.framesAround(id), id),
+    typeOf: (id) => this.typeIn(this.framesOf(id, frame), id),
+    numberOf: (id) => {
+      const fact = factIn(this.framesOf(id, frame), id);
+      const [number, ...others] = (fact?.kind === 'tensor' && fact.elements) || [];
+      return typeof number === 'number' && others.length === 0 ? number : undefined;
+    },
     inside: (call) => this.within(frame?.calls.get(call)),
     takenBranch: (operation) => frame?.taken.get(operation),
     tripCountOf(operation) {
@@ -116,7 +121,8 @@ class Typings {
     },
   }));
 
-  private framesAround(id: ValueId): Frame[] {
+  private framesOf(id: ValueId, frame: Frame | undefined): Frame[] {
+    if (frame?.facts.has(id)) return [frame];
     const { graphs, operations, values } = this.model;
     let graph = graphs[values[id].graph];
     while (graph.owner !== NONE) graph = graphs[operations[graph.owner].graph];
@@ -128,9 +134,13 @@ class Typings {
     const isAsDeclared =
       origin === 'input' && graph === this.model.mainGraph && !this.hasAssumptions;
     if (tensor || (isAsDeclared && !tensorIn(type)?.defaultShape)) return type;
-    const facts = frames.map(({ facts }) => facts.get(id)).filter((fact) => fact !== ABSENT);
-    const fact: Fact = facts.length > 0 ? facts.reduce(joinFacts) : undefined;
     const isStale = this.hasAssumptions && frames.some(({ doubted }) => doubted.has(id));
-    return toType(fact, isStale ? undefined : type);
+    return toType(factIn(frames, id), isStale ? undefined : type);
   }
+}
+
+/** What holds for a value in all these frames. */
+function factIn(frames: readonly Frame[], id: ValueId): Fact {
+  const facts = frames.map(({ facts }) => facts.get(id)).filter((fact) => fact !== ABSENT);
+  return facts.length > 0 ? facts.reduce(joinFacts) : undefined;
 }

@@ -194,6 +194,15 @@ describe('a batch of 5', () => {
     expect(await at5(nodes)).toMatchObject({ y: '3×5×4', macs: 80 });
   });
 
+  test('counts the rounds of a cycle whose limit is computed from it', async () => {
+    const nodes = [
+      ...[integers('one', 1), ...carried('i', 'zero', 'j'), ...carried('a', 'x', 'p')],
+      ...ops('sizes = Shape(x)', 'limit = Max(sizes, zero)', 'less = Less(i/merge, limit)'),
+      ...ops('go = LoopCond(less)', 'j = AddV2(i:1, one)', 'p = MatMul(a:1, w)', 'y = Exit(a)'),
+    ];
+    expect(await at5(nodes)).toMatchObject({ y: '5×4', macs: 5 * 80 });
+  });
+
   test('is not known after a cycle that grows it', async () => {
     const grown = ops('longer = ConcatV2(a:1, x, zero)', 'y = Exit(a)');
     expect((await at5([...CYCLE, ...carried('a', 'x', 'longer'), ...grown])).y).toBe('?×4');
