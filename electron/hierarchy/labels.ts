@@ -7,6 +7,7 @@ import type { StandardBlocks } from './blocks/standard-blocks';
 import type { Differences } from './differences';
 import { isGroup, type Group, type Item } from './group';
 import type { Levels } from './levels';
+import { classOfModule } from './module-classes';
 import { nameByParts, nameOfRange, withoutNumbers, type Naming, type Part } from './naming';
 
 export interface Label {
@@ -41,8 +42,20 @@ export class Labels {
     const found =
       item.kind === 'stack' ? this.ofStack(item) : (this.ofBlock(item) ?? this.ofLayer(item));
     if (found) return { ...found, name: repeatsTitle(name, found) ? '' : name };
+    const title = this.classOf(item);
+    if (title && !name.includes(title))
+      return { title, name: repeatsTitle(name, { title }) ? '' : name };
     return { title: name || this.byCalls(item) || this.byContents(item), name: '' };
   });
+
+  /** A stack has the class of its members, if they are of one. */
+  private classOf(item: Item): string | undefined {
+    const modules = item.kind === 'stack' ? item.parts : [item];
+    const [first, ...others] = new Set(
+      modules.map((each) => classOfModule(this.levels.order, each)),
+    );
+    return first && others.length === 0 && !saysNothing(first) ? first : undefined;
+  }
 
   private tellingName(item: Item): string {
     const { names } = this;
@@ -58,7 +71,10 @@ export class Labels {
     const isTelling = spansItsMembers(range, stack) && !saysNothing(range);
     const module = saysNothing(stack.name) ? '' : stack.name;
     if (!isTelling) return module;
-    return module && !range.startsWith(module) ? `${module}.${range}` : range;
+    if (!module || range.startsWith(module)) return range;
+    // Members that have only numbers bear the name of their container already.
+    const stem = range.replace(/\.[\d–]+$/, '');
+    return module.endsWith(`.${stem}`) ? module + range.slice(stem.length) : `${module}.${range}`;
   }
 
   /** A convolution and its activation are modules of their own, of which the first names both. */
@@ -185,7 +201,7 @@ function spansItsMembers(name: string, stack: Group): boolean {
 }
 
 /** `mlp` adds nothing to "Gated MLP", and `conv_2` nothing to "Conv 3×3". */
-function repeatsTitle(name: string, { title }: Pick<Label, 'title'>): boolean {
+export function repeatsTitle(name: string, { title }: Pick<Label, 'title'>): boolean {
   const letters = (text: string): string =>
     withoutNumbers(text)
       .replace(/[^a-z]/gi, '')

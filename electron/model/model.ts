@@ -101,6 +101,8 @@ export interface Capabilities {
   readonly validate?: (model: Model, typing: Typing) => Job<Validation>;
   /** A weight in its framework's shape and order, where the file stores it in a chip's tiles. */
   readonly untile?: (model: Model, value: Value) => Tensor | undefined;
+  /** The class of each module in an operation's `scope`, where the exporter has recorded them. */
+  readonly classesOf?: (operation: Operation) => readonly string[] | undefined;
   readonly typeRules?: TypeRules;
   readonly parameterRules?: ParameterRules;
   readonly runRules?: RunRules;

@@ -1,7 +1,7 @@
 import type { Attribute } from '../../model/attribute';
 import type { ModelBuilder, OperationDraft } from '../../model/builder';
 import { cached } from '../../model/memoize';
-import { NONE, type Graph } from '../../model/model';
+import { NONE, type Graph, type Operation } from '../../model/model';
 import type { MutableValue } from '../../model/rows';
 import { undefinedValue, warnOfUnreadable } from '../warnings';
 import { setConstant, type AttributeReader } from './attributes';
@@ -166,17 +166,30 @@ function isFunctionResult({ operator }: Application, passed: readonly MutableVal
 
 /** Reads one model's cells out of names such as `Default/layer1-Cell/0-Block/Add-op7`. */
 export function scopeReader(): (scopedName: string) => string[] | undefined {
-  const scopeAt = cached((path: string) => {
-    const steps = path.split('/');
-    return steps.slice(steps[0] === 'Default' ? 1 : 0).map(cellName);
-  });
+  const scopeAt = cached((path: string) => cellsIn(path).map(cellName));
   // Constants have no scope, and nor have the calls whose scoped name is a bare number.
   return (name) => (name.includes('/') ? scopeAt(name.slice(0, name.lastIndexOf('/'))) : undefined);
 }
 
+export function classesOf({ name, scope }: Operation): string[] | undefined {
+  return (
+    scope &&
+    cellsIn(name)
+      .slice(0, -1)
+      .map((cell) => CELL.exec(cell)?.[2] ?? '')
+  );
+}
+
+function cellsIn(path: string): string[] {
+  const steps = path.split('/');
+  return steps.slice(steps[0] === 'Default' ? 1 : 0);
+}
+
+const CELL = /^([^-]+)-(.+)$/;
+
 /** A cell is its member's name and its class. In a list it has only a number: `Block_0`. */
 function cellName(step: string): string {
-  const [, member, type] = /^([^-]+)-(.+)$/.exec(step) ?? [];
+  const [, member, type] = CELL.exec(step) ?? [];
   if (member === undefined) return step;
   return /^\d+$/.test(member) ? `${type}_${member}` : member;
 }

@@ -8,6 +8,7 @@ import { parameterRules, runRules } from './cost-rules';
 import { cipherOf } from './format';
 import { GraphReader } from './graphs';
 import { modelSchema, type ModelProto } from './messages';
+import { classesOf } from './nodes';
 import { modelProperties } from './properties';
 import { TensorReader } from './tensors';
 import { typeOfInfo } from './types';
@@ -39,6 +40,7 @@ export function readMindIr(input: ModelInput): Model {
       type: typeOfInfo(info),
     })),
     properties: modelProperties(model),
+    classesOf,
     parameterRules,
     runRules,
   });

@@ -16,6 +16,7 @@ import { entryGroup, graphProperties, modelProperties } from './properties';
 import { SmallWeights } from './small-weights';
 import { decodeSyntax } from './syntax/model';
 import { TensorReader } from './tensors';
+import { classesOf } from './torch-modules';
 import { readType } from './types';
 import { validate } from './validate/validate';
 
@@ -76,6 +77,7 @@ export function readOnnx(input: ModelInput): Model {
     })),
     properties: modelProperties(model),
     validate: (read, typing) => validate(read, typing, { imported, violations }),
+    classesOf,
     typeRules,
     parameterRules,
     runRules,
