@@ -106,6 +106,14 @@ export class Grouping {
     return this.levels.itemsOf(group).map((item) => this.elementOf(item));
   }
 
+  /** The groups that a step of a path may mean, directly in a group or at the top of the graph. */
+  groupsNamed(parent: Group | undefined, name: string): Group[] {
+    return this.levels
+      .itemsOf(parent)
+      .filter(isGroup)
+      .filter((group) => this.names.of(group) === name);
+  }
+
   /** Hidden ones included. */
   leavesIn(group: Group): LeafId[] {
     const leaves: LeafId[] = [];

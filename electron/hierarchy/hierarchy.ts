@@ -6,7 +6,7 @@ import { operationLabel, type GraphId, type Model } from '../model/model';
 import type { Bundle } from './bundles';
 import { defaultVisibility } from './default-visibility';
 import { Fingerprints } from './differences';
-import { isGroup, lineageOf, type Group } from './group';
+import { isGroup, lineageOf, type Group, type Item } from './group';
 import { Grouping, MAX_BUNDLES, MAX_GROUP_DEPTH } from './grouping';
 import { Levels } from './levels';
 import { moduleTree } from './module-tree';
@@ -58,15 +58,20 @@ export class Hierarchy {
     return this.shared().fingerprints;
   }
 
-  readonly groupingOf = cached((id: GraphId): Grouping => {
+  readonly groupingOf = cached((id: GraphId) => this.group(id, true));
+
+  /** A graph's modules as the file has them, of which blocks have dissolved or merged some. */
+  readonly plainGroupingOf = cached((id: GraphId) => this.group(id, false));
+
+  private group(id: GraphId, withBlocks: boolean): Grouping {
     const { model } = this;
     const { visibility, fingerprints, hashes, dependencies } = this.shared();
     const context = { model, graph: model.graphs[id], visibility };
     const levels = model.isWeightsOnly
       ? new Levels(moduleTree(context), true)
-      : Levels.of(topologicalOrderOf(context, hashes, dependencies));
+      : Levels.of(topologicalOrderOf(context, hashes, dependencies), withBlocks);
     return new Grouping(levels, fingerprints);
-  });
+  }
 
   groupingAround(leaf: LeafId): Grouping {
     return this.groupingOf(graphOfLeaf(this.model, leaf));
@@ -83,6 +88,17 @@ export class Hierarchy {
   /** The group that an element is; undefined for one of any other kind. */
   asGroup(element: ElementRef | null): GroupInGraph | undefined {
     return element?.kind === 'group' ? this.groupOf(element.id) : undefined;
+  }
+
+  /** The item that an element is; undefined unless it is a group or has a box of its own. */
+  itemOf(element: ElementRef): { grouping: Grouping; item: Item } | undefined {
+    const found = this.asGroup(element);
+    if (found) return { grouping: found.grouping, item: found.group };
+    const leaf = leafOf(this.model, element);
+    if (leaf === undefined) return undefined;
+    const grouping = this.groupingAround(leaf);
+    const step = grouping.order.stepOf(leaf);
+    return step === undefined ? undefined : { grouping, item: grouping.levels.leafAt(step) };
   }
 
   bundleOf(id: number): BundleInGraph {

@@ -7,8 +7,8 @@ import { IdLists } from '../model/id-lists';
 import { memoized } from '../model/memoize';
 import type { Model } from '../model/model';
 import { indexByName } from '../model/names';
-import { isGroup } from './group';
 import type { Hierarchy } from './hierarchy';
+import { followModules } from './module-paths';
 
 export interface Resolution {
   /** The deepest element that the path reaches. */
@@ -33,6 +33,22 @@ export function pathOf(hierarchy: Hierarchy, element: ElementRef): StructurePath
 }
 
 export function resolvePath(hierarchy: Hierarchy, path: StructurePath): Resolution {
+  const resolution = followPath(hierarchy, path);
+  const { element, missing } = resolution;
+  if (missing.length === 0 || missing[0].isValue || hierarchy.model.isWeightsOnly)
+    return resolution;
+  const lineage = hierarchy.lineageOf(element, () => false);
+  const start = lineage.findLastIndex(({ kind }) => kind !== 'group') + 1;
+  const graph = lineage.at(start - 1);
+  if (graph?.kind !== 'graph') return resolution;
+
+  const module = followModules(hierarchy, graph.id, path.slice(start));
+  return module && start + module.depth > lineage.length
+    ? { element: module.element, missing: path.slice(start + module.depth) }
+    : resolution;
+}
+
+function followPath(hierarchy: Hierarchy, path: StructurePath): Resolution {
   let element = THE_MODEL;
   for (const [depth, step] of path.entries()) {
     const inFile = namesakesInFile(hierarchy, element, step);
@@ -69,9 +85,7 @@ function groupsNamed(
   const found = hierarchy.asGroup(parent);
   const grouping = parent.kind === 'graph' ? hierarchy.groupingOf(parent.id) : found?.grouping;
   if (!grouping || isValue) return [];
-  const groups = grouping.levels
-    .itemsOf(found?.group)
-    .filter((item) => isGroup(item) && grouping.names.of(item) === name);
+  const groups = grouping.groupsNamed(found?.group, name);
   const bundles = found ? [] : grouping.bundles.filter((bundle) => bundle.name === name);
   return [
     ...groups.map((each) => grouping.elementOf(each)),

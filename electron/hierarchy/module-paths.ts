@@ -1,0 +1,48 @@
+// A module that the file names keeps its path, although a block may have dissolved or merged it.
+import { bisectLeft } from 'd3';
+import type { ElementRef } from '../contract/element';
+import type { StructurePath } from '../contract/structure-path';
+import type { GraphId } from '../model/model';
+import { isGroup, sizeOf, type Group, type Item } from './group';
+import type { Hierarchy } from './hierarchy';
+import type { Levels } from './levels';
+
+/**
+ * Follows a path from the top of a graph through the file's own modules. Gives the element that is
+ * most like the last one that it reaches, and how many steps lead there.
+ */
+export function followModules(
+  hierarchy: Hierarchy,
+  graph: GraphId,
+  path: StructurePath,
+): { element: ElementRef; depth: number } | undefined {
+  const plain = hierarchy.plainGroupingOf(graph);
+  let module: Group | undefined;
+  let depth = 0;
+  for (const { name, occurrence, isValue } of path) {
+    const next = isValue ? undefined : plain.groupsNamed(module, name).at(occurrence - 1);
+    if (!next) break;
+    module = next;
+    depth++;
+  }
+  if (!module) return undefined;
+
+  const grouping = hierarchy.groupingOf(graph);
+  const leaves = plain.order.leaves.subarray(module.start, module.end);
+  const steps = leaves.map((leaf) => grouping.order.stepOf(leaf) ?? -1).sort();
+  return { element: grouping.elementOf(mostLike(grouping.levels, steps)), depth };
+}
+
+/** The item whose steps have the greatest Jaccard index with these sorted ones. */
+function mostLike(levels: Levels, steps: Int32Array): Item {
+  let best = { item: levels.top[0], likeness: 0 };
+  const visit = (item: Item): void => {
+    const shared = bisectLeft(steps, item.end) - bisectLeft(steps, item.start);
+    const likeness = shared / (sizeOf(item) + steps.length - shared);
+    if (likeness > best.likeness) best = { item, likeness };
+    const mayHoldBetter = shared / steps.length > best.likeness;
+    if (isGroup(item) && mayHoldBetter) levels.itemsOf(item).forEach(visit);
+  };
+  levels.top.forEach(visit);
+  return best.item;
+}
