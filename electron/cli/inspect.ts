@@ -28,12 +28,13 @@ Queries:
   op:Conv attr:group>1   fields: name, op, family, domain, attr, reads, writes, in, meta
   dtype:int64 rank>4     fields of tensors: dtype, rank, shape, dim, size, users
   is:weight              or operation, value, input, output, constant, dynamic, unused, warned
+  block:attention        the standard blocks of a kind; with other terms, the operations in them
   conv -op:Constant      a minus excludes; put -- before a query that starts with one
   MatMul > Add > Gelu    a chain of operations, each reading the one before`;
 
 export const summaryCommand = new ModelCommand(
   'summary',
-  "Print a model's format, inputs, outputs and operator counts.",
+  "Print a model's architecture, format, inputs, outputs and operator counts.",
   'netloupe summary model.onnx --json',
 )
   .option('--metadata', 'add all that the file says about the model; in JSON, long lists in full')
@@ -44,7 +45,7 @@ export const summaryCommand = new ModelCommand(
 
 export const findCommand = new ModelCommand(
   'find',
-  'Find operations, values and weights in all graphs.',
+  'Find operations, values, weights and blocks in all graphs.',
   'netloupe find model.onnx "op:Conv attr:group>1"',
 )
   .sizeOptions()

@@ -104,6 +104,8 @@ export interface DetailSection {
 export interface Details {
   readonly title: string;
   readonly subtitle?: string;
+  /** A model's architecture in one line. */
+  readonly headline?: string;
   readonly summary?: string;
   /** Where its operator is defined. */
   readonly reference?: { readonly text: string; readonly url?: string };
@@ -170,8 +172,11 @@ export interface Highlight {
 export interface Pattern {
   readonly id: number;
   readonly label: string;
-  /** The pattern's main operators. */
+  /** The file's name for the occurrences, or a number among patterns that would read alike. */
+  readonly name: string;
+  /** A block's numbers, or else the pattern's main blocks or operators. */
   readonly note: string;
+  readonly tint?: OperatorKind;
   /** The operations of one occurrence, without those that are hidden. */
   readonly size: number;
   readonly count: number;

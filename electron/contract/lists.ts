@@ -21,6 +21,8 @@ export interface Sorting<Column extends string> {
 export interface Entry {
   readonly element: ElementRef;
   readonly label: string;
+  /** The file's name for it, where the label says what it is. */
+  readonly name?: string;
   /** The format's word for this kind of element, where that helps. */
   readonly tag?: string;
   /** The element's operator, type or size. */
@@ -32,4 +34,9 @@ export function indexesOf(column: Uint8Array | Int32Array | Float64Array, value:
   const found: number[] = [];
   for (let at = column.indexOf(value); at >= 0; at = column.indexOf(value, at + 1)) found.push(at);
   return found;
+}
+
+/** An entry where there is room for one name only, as in a breadcrumb. */
+export function shortLabelOf({ label, name }: Pick<Entry, 'label' | 'name'>): string {
+  return name ?? label;
 }

@@ -1,4 +1,5 @@
 import type { Assumptions } from './assumptions';
+import type { BlockKind } from './block-kind';
 import type { ElementRef } from './element';
 import type { Job } from './job';
 import type { Entry, Page, Range, Sorting } from './lists';
@@ -67,7 +68,7 @@ export interface CostReport {
   readonly unestimated: number;
 }
 
-export type Breakdown = 'groups' | 'operations' | 'operators';
+export type Breakdown = 'groups' | 'blocks' | 'operations' | 'operators';
 
 export interface MeasureQuery {
   readonly measures: readonly MeasureId[];
@@ -79,8 +80,9 @@ export interface MeasureQuery {
 }
 
 export interface MeasureRow extends Omit<Entry, 'element'> {
-  /** Null for an operator's row, and for the row of hidden operations. */
+  /** Null for the row of an operator, of a kind of block, or of the remaining operations. */
   readonly element: ElementRef | null;
+  readonly block?: BlockKind;
   /** The row can be broken down in turn. */
   readonly hasParts: boolean;
   /** The row's figure in each measure. The share is of the largest row. */

@@ -23,7 +23,7 @@ import { atFunction } from '../model/entry-points';
 import { waitFor, subJob } from '../model/job';
 import { memoizeLatest, memoizeJob } from '../model/memoize';
 import type { Model } from '../model/model';
-import type { Conflict, InferredTypes } from '../model/typing';
+import type { Conflict, InferredTypes, Typing } from '../model/typing';
 import { readAttachment, type Loaded } from './attachments';
 import { changeMeasures, errorMeasures, type Changes } from './changes';
 import type { Checked } from './findings';
@@ -43,6 +43,7 @@ export interface Results {
   /** With the debug handles that are attached. */
   readonly paths: Paths;
   readonly inferred: InferredTypes;
+  readonly typing?: Typing;
   readonly conflicts: readonly Conflict[];
   readonly findings: readonly Finding[];
   readonly measures: Measures;
@@ -120,10 +121,12 @@ export class Analyses {
     sets.push(...attachments.flatMap(({ measures }) => measures ?? []));
 
     const inferred = types ? yield* this.inferredTypes(types) : [];
+    const inference = types && (yield* this.inference(types));
     return {
       paths: attachments.findLast(({ paths }) => paths)?.paths ?? this.paths,
       inferred,
-      conflicts: types ? (yield* this.inference(types)).conflicts : [],
+      typing: inference,
+      conflicts: inference?.conflicts ?? [],
       findings: checks ? (yield* this.checks(checks)).findings : [],
       measures: new Measures(this.hierarchy, sets),
       attachments,

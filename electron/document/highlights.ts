@@ -2,16 +2,14 @@ import { between, downstream, upstream, type Region } from '../analysis/trace';
 import type { Highlight, Pattern, SearchQuery, HighlightQuery } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import type { View } from '../contract/picture/view';
-import { printable } from '../contract/wording';
 import type { Diagram } from '../diagram/diagram';
 import { Highlighter } from '../diagram/highlight';
-import { sizeOf } from '../hierarchy/group';
 import type { GroupInGraph } from '../hierarchy/hierarchy';
-import { nameByOperators, nameOfRange, withoutNumbers } from '../hierarchy/naming';
 import { findLike, findPatterns } from '../hierarchy/patterns';
 import { finish } from '../model/job';
 import { lazily } from '../model/memoize';
 import type { OperationId } from '../model/model';
+import { patternRowsOf } from './panels/patterns';
 
 /** A region counts as its operations, unless it says otherwise. */
 type Found = { readonly elements: readonly ElementRef[] } | (Region & { readonly count?: number });
@@ -20,23 +18,12 @@ type Search = (query: SearchQuery) => readonly ElementRef[];
 
 /** Works out which elements a subject is, and lights them up in a picture. */
 export class HighlightFinder {
-  private readonly occurrences = lazily(() => findPatterns(this.diagram.hierarchy));
+  private readonly repeats = lazily(() => findPatterns(this.diagram.hierarchy));
 
   constructor(private readonly diagram: Diagram) {}
 
   patterns(): Pattern[] {
-    return this.occurrences().map((occurrences, id) => {
-      const [{ grouping, group }] = occurrences;
-      const note = printable(nameByOperators(grouping.order.operationsIn(group)));
-      return {
-        id,
-        label: printable(commonName(occurrences)) || note,
-        note,
-        size: sizeOf(group),
-        count: occurrences.length,
-        element: grouping.elementOf(group),
-      };
-    });
+    return patternRowsOf(this.repeats());
   }
 
   highlight(query: HighlightQuery, view: View, search: Search): Highlight {
@@ -79,7 +66,7 @@ export class HighlightFinder {
         return allOf(findLike(this.diagram.hierarchy, sample));
       }
       case 'pattern':
-        return allOf((this.occurrences()[query.id] ?? []).map(operationsOf));
+        return allOf((this.repeats()[query.id]?.occurrences ?? []).map(operationsOf));
     }
   }
 
@@ -114,14 +101,4 @@ function regionFrom(operations: readonly number[], values: readonly number[]): R
 
 function operationsOf({ grouping, group }: GroupInGraph): OperationId[] {
   return grouping.order.operationsIn(group).map(({ id }) => id);
-}
-
-/** `self_attn`, or `layers.0–47`; nothing if the file does not name them. */
-function commonName(occurrences: readonly GroupInGraph[]): string {
-  const names = occurrences.map(({ grouping, group }) => grouping.names.stated(group));
-  const distinct = [...new Set(names.filter(Boolean))];
-  const namesakes = distinct.filter((name) => withoutNumbers(name) === withoutNumbers(distinct[0]));
-  if (namesakes.length === 0) return '';
-  const range = nameOfRange(namesakes[0], namesakes[namesakes.length - 1]);
-  return namesakes.length < distinct.length ? `${range} and others` : range;
 }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { constantsLast } from '../analysis/operator-counts';
 import type { Notice, PathMatch, SearchHit, Spelling } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
+import { shortLabelOf } from '../contract/lists';
 import { PathSyntaxError, parsePath, printPath } from '../contract/structure-path';
 import type { Hierarchy } from '../hierarchy/hierarchy';
 import { pathOf, resolvePath } from '../hierarchy/paths';
@@ -99,7 +100,7 @@ export class Paths {
       if (missing.length === 0) return { hits, isSet: false };
       const lacking =
         element.kind === 'group'
-          ? `${hits[0].label} has no group`
+          ? `${shortLabelOf(hits[0])} has no group`
           : `${this.textOf(element) || 'The model'} has no`;
       return { hits, isSet: false, error: `${lacking} ${printPath(missing.slice(0, 1))}.` };
     } catch (error) {

@@ -129,13 +129,12 @@ export function findDifferences(
   const references = new Int32Array(size).fill(NONE);
   const hashes = new Int32Array(leaves.length);
   const varies = new Uint8Array(size);
+  const ownHashAt = (i: number): number =>
+    mix(prints.of(leaves[i]), sideInputsOf(order, stack.start + i));
   for (let i = 0, offset = 0; i < leaves.length; i++, offset = i % size) {
     const isTyped = prints.hasTypedResult(leaves[i]);
     if (isTyped && references[offset] === NONE) references[offset] = leaves[i];
-    hashes[i] = mix(
-      mix(prints.of(leaves[i]), sideInputsOf(order, stack.start + i)),
-      isTyped ? prints.ofResults(leaves[i], references[offset]) : 0,
-    );
+    hashes[i] = mix(ownHashAt(i), isTyped ? prints.ofResults(leaves[i], references[offset]) : 0);
     if (hashes[i] !== hashes[offset]) varies[offset] = 1;
   }
 
@@ -146,7 +145,7 @@ export function findDifferences(
     const alike = sorts.map((_, member) => member * size + offset);
     alike.forEach((i, member) => (sorts[member] = mix(sorts[member], hashes[i])));
     const isPassedOn =
-      alike.every((i) => prints.of(leaves[i]) === prints.of(leaves[offset])) &&
+      alike.every((i) => ownHashAt(i) === ownHashAt(offset)) &&
       order.argumentsOf(stack.start + offset).some((source) => varies[source - stack.start]);
     if (!isPassedOn) offsets.push(offset);
   }

@@ -1,33 +1,54 @@
-import { addTo } from '../model/group-by';
 import type { OperationId } from '../model/model';
 import { componentsAmong } from '../model/traversal';
-import { isGroup, sizeOf, type Item } from './group';
+import { sampledIn, type Sampled } from './block-list';
+import { isGroup, lineageOf, sizeOf, type Item } from './group';
 import type { Grouping } from './grouping';
 import type { GroupInGraph, Hierarchy } from './hierarchy';
+import type { Label } from './labels';
 import { findOccurrences } from './occurrences';
 
 const MIN_SIZE = 3;
 /** A selection in more pieces than this is matched by its largest ones. */
 const MAX_PARTS = 8;
 
-/** The groups of all graphs that occur more than once, those that cover most first. */
-export function findPatterns(hierarchy: Hierarchy): GroupInGraph[][] {
-  const byWiring = new Map<string, GroupInGraph[]>();
-  const visit = (grouping: Grouping, item: Item): void => {
+/** Groups that are wired alike and read alike. */
+export interface Repeat {
+  readonly label: Label;
+  readonly occurrences: GroupInGraph[];
+}
+
+/**
+ * The groups of all graphs that occur more than once, those that cover most first. A stack's members
+ * are a pattern of their own, with those of the same stack in the other members around it.
+ */
+export function findPatterns(hierarchy: Hierarchy): Repeat[] {
+  const byKey = new Map<string, Repeat>();
+  const visit = (grouping: Grouping, { item, sample }: Sampled, stack?: Item): void => {
     if (!isGroup(item) || sizeOf(item) < MIN_SIZE) return;
-    const { levels } = grouping;
     if (item.kind !== 'stack') {
-      const key = `${sizeOf(item)} ${levels.order.hashOf(item.start, item.end)}`;
-      addTo(byWiring, key, { grouping, group: item });
+      const label = grouping.labels.of(stack ?? sample);
+      const outermost = stack && lineageOf(stack).find(({ kind }) => kind === 'stack');
+      const { start, end } = stack && isGroup(stack) ? stack.parts[0] : item;
+      const key = [
+        sizeOf(item),
+        grouping.order.hashOf(start, end),
+        label.tint && `${label.title} ${label.detail}`,
+        outermost && `${grouping.graph.id} ${outermost.start}`,
+      ].join();
+      const repeat = byKey.get(key) ?? { label, occurrences: [] };
+      byKey.set(key, repeat);
+      repeat.occurrences.push({ grouping, group: item });
     }
-    for (const inner of levels.itemsOf(item)) visit(grouping, inner);
+    for (const inner of sampledIn(grouping, item, sample))
+      visit(grouping, inner, item.kind === 'stack' ? sample : undefined);
   };
   for (const { id } of hierarchy.model.isWeightsOnly ? [] : hierarchy.model.graphs) {
     const grouping = hierarchy.groupingOf(id);
-    for (const item of grouping.levels.top) visit(grouping, item);
+    for (const top of sampledIn(grouping)) visit(grouping, top);
   }
-  const coverOf = (pattern: GroupInGraph[]): number => pattern.length * sizeOf(pattern[0].group);
-  const repeated = [...byWiring.values()].filter(({ length }) => length > 1);
+  const coverOf = ({ occurrences }: Repeat): number =>
+    occurrences.length * sizeOf(occurrences[0].group);
+  const repeated = [...byKey.values()].filter(({ occurrences }) => occurrences.length > 1);
   return repeated.sort((a, b) => coverOf(b) - coverOf(a));
 }
 

@@ -13,6 +13,9 @@
   <Swatch kind={entry.tint} />
 {/if}
 <Name text={entry.label} />
+{#if entry.name}
+  <span class="name"><Name text={entry.name} /></span>
+{/if}
 {#if entry.place}
   <span class="place"><Name text={entry.place} /></span>
 {/if}
@@ -22,10 +25,18 @@
 
 <style>
   /* These take the room that the name leaves. */
+  .name,
   .place,
   .note {
     color: var(--muted);
     font-size: 11.5px;
+  }
+
+  .name {
+    display: flex;
+    flex: 1000 0 3em;
+    min-width: 0;
+    max-width: max-content;
   }
 
   .place {

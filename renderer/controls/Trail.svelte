@@ -1,12 +1,13 @@
 <!-- The levels above the one that a list or a chart has gone into. -->
 <script lang="ts">
   import type { ElementRef } from '$contract/element';
+  import { shortLabelOf, type Entry } from '$contract/lists';
   import Icon from './Icon.svelte';
   import Name from './Name.svelte';
 
   interface Props {
     label: string;
-    steps: readonly { readonly element: ElementRef; readonly label: string }[];
+    steps: readonly Omit<Entry, 'note'>[];
     onpick(element: ElementRef): void;
   }
 
@@ -16,7 +17,7 @@
 <nav class="hbox" aria-label={label}>
   {#each steps as step, index (index)}
     {#if index > 0}<Icon name="right" size={10} />{/if}
-    <button onclick={() => onpick(step.element)}><Name text={step.label} /></button>
+    <button onclick={() => onpick(step.element)}><Name text={shortLabelOf(step)} /></button>
   {/each}
 </nav>
 

@@ -10,7 +10,7 @@
   const { session, commands }: { session: Session; commands: Commands } = $props();
 
   const { path, spellings, details } = $derived(session.selection);
-  const { title, subtitle, summary, reference, sections } = $derived(details);
+  const { title, subtitle, headline, summary, reference, sections } = $derived(details);
 
   const { document } = $derived(session);
   /** New for each selection, but not when its details are only refreshed. */
@@ -28,6 +28,13 @@
 
 <div bind:this={panel} class="inspector">
   <h1>{title}</h1>
+  {#if headline}
+    <p class="headline">
+      {#each headline.split(' · ') as fact, index (index)}
+        {index > 0 ? '\u00a0· ' : ''}<span>{fact}</span>
+      {/each}
+    </p>
+  {/if}
   {#if subtitle}
     <p class="muted mono"><Wrapped text={subtitle} /></p>
   {/if}
@@ -92,6 +99,16 @@
   h1 {
     font-size: 16px;
     line-height: 1.3;
+  }
+
+  .headline {
+    margin: 4px 0 6px;
+    font-weight: 500;
+  }
+
+  /* Lines break between facts. */
+  .headline span {
+    display: inline-block;
   }
 
   .summary {

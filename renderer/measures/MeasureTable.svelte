@@ -1,4 +1,4 @@
-<!-- Measures by group, by operation or by operator. A row leads to its place in the graph. -->
+<!-- Measures by group, kind of block, operation or by operator. A row leads to its place in the graph. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Entry, Sorting } from '$contract/lists';
@@ -36,7 +36,12 @@
     children,
   }: Props = $props();
 
-  const BREAKDOWNS = { groups: 'Groups', operations: 'Operations', operators: 'Operators' };
+  const BREAKDOWNS = {
+    groups: 'Groups',
+    blocks: 'Blocks',
+    operations: 'Operations',
+    operators: 'Operators',
+  };
   const WITHOUT_GRAPH = { groups: 'Groups', operations: 'Tensors' };
   const NAME: Column<string> = { key: 'name', title: 'Name', width: 'minmax(90px, 2.6fr)' };
 
@@ -54,9 +59,10 @@
     return (range) => document.measures.rows(query, range);
   });
 
-  function pick({ element, hasParts, label }: MeasureRow): void {
+  function pick({ element, hasParts, label, block }: MeasureRow): void {
     if (element) void session.goTo(element);
     if (element && hasParts) within = element;
+    if (block) session.highlights.set({ kind: 'search', query: { text: `block:${block}` } }, label);
     if (breakdown === 'operators') {
       session.highlights.set({ kind: 'search', query: { text: '', operator: label } }, label);
     }

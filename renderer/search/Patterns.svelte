@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Pattern } from '$contract/document-api';
   import { counted, formatCount } from '$contract/wording';
+  import EntryLabel from '../controls/EntryLabel.svelte';
   import { rowsOf, type RowSource } from '../controls/rows';
   import VirtualList from '../controls/VirtualList.svelte';
   import type { Session } from '../session/session.svelte';
@@ -27,9 +28,9 @@
   onpick={choose}
   onmove={choose}
 >
-  {#snippet row({ label, note, size, count })}
+  {#snippet row({ label, name, tint, note, size, count })}
     <div class="pattern">
-      <span class="ellipsis" title={label}>{label}</span>
+      <span class="title hbox"><EntryLabel entry={{ label, name, tint, note: '' }} /></span>
       <span class="figure">×{formatCount(count)}</span>
       <span class="muted ellipsis" title={note}>{note}</span>
       <span class="muted figure">{counted(size, 'op')}</span>
@@ -43,6 +44,10 @@
     flex: 1;
     grid-template-columns: minmax(0, 1fr) auto;
     column-gap: 10px;
+  }
+
+  .title {
+    gap: 6px;
   }
 
   .muted {

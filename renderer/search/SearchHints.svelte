@@ -5,6 +5,7 @@
   const HINTS = [
     ['layer3 conv', 'words in a name or operator'],
     ['op:Conv attr:group>1', 'an operator and an attribute'],
+    ['block:attention', 'standard blocks, also mlp, moe…'],
     ['dtype:int64 rank>1', 'the types of values'],
     ['shape:*x768', 'a shape'],
     ['MatMul > Add', 'a chain of operations'],

@@ -47,7 +47,11 @@
           label="Outer levels"
           {session}
           sourceFor={(filter) =>
-            rowsOf(crumbs.slice(0, folded).filter(({ label }) => label.includes(filter)))}
+            rowsOf(
+              crumbs
+                .slice(0, folded)
+                .filter(({ label, name = '' }) => `${label} ${name}`.includes(filter)),
+            )}
         >
           <span class="more">…</span>
         </EntryMenu>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Entry } from '$contract/lists';
+  import { shortLabelOf, type Entry } from '$contract/lists';
   import Icon from '../controls/Icon.svelte';
   import Name from '../controls/Name.svelte';
   import type { Session } from '../session/session.svelte';
@@ -8,7 +8,8 @@
   const { entry, isCurrent, session }: { entry: Entry; isCurrent: boolean; session: Session } =
     $props();
 
-  const { element, label, tag } = $derived(entry);
+  const { element, tag } = $derived(entry);
+  const label = $derived(shortLabelOf(entry));
 </script>
 
 <div class={['crumb hoverable', { current: isCurrent }]}>

@@ -20,7 +20,7 @@ describe('a group', () => {
   test('has a path, crumbs and details', () => {
     const { path, crumbs, details, canFocus } = document.api.inspector.select(mlp, []);
     expect(path).toBe('main / layers.0–3 / layers.2 / mlp');
-    expect(labels(crumbs)).toEqual(['main', 'layers.0–3', 'layers.2', 'mlp']);
+    expect(labels(crumbs)).toEqual(['main', 'layers.0–3', 'layers.2', 'MLP']);
     expect(canFocus).toBe(true);
     const linksIn = (title) =>
       details.sections.find((each) => each.title === title).rows.map(({ link }) => link.text);
@@ -34,15 +34,15 @@ describe('a group', () => {
   test('is among the crumbs of its operations, but not in their paths', () => {
     const { path, crumbs } = document.api.inspector.select(named('/model/layers.2/mlp/Gelu'), []);
     expect(path).toBe('main / /model/layers.2/mlp/Gelu');
-    expect(labels(crumbs)).toEqual(['main', 'layers.0–3', 'layers.2', 'mlp', 'Gelu']);
+    expect(labels(crumbs)).toEqual(['main', 'layers.0–3', 'layers.2', 'MLP', 'Gelu']);
   });
 
   test('has the rest of its level as siblings', () => {
     expect(labels(document.api.tree.siblings(mlp, '', ALL).rows)).toEqual([
-      'norm',
+      'LayerNorm',
       'attn',
       'Add',
-      'mlp',
+      'MLP',
       'Add_1',
     ]);
   });
@@ -68,17 +68,19 @@ test('an input in a bundle is revealed by opening that', () => {
 
 describe('the tree', () => {
   const rowsOf = (state) =>
-    document.api.tree.rows(state, ALL).rows.map(({ label, note }) => `${label} ${note}`);
+    document.api.tree
+      .rows(state, ALL)
+      .rows.map(({ label, name, note }) => `${label} ${name ?? note}`);
 
   test('lists groups', () => {
     expect(rowsOf(firstTree)).toEqual([
       'main 63',
       'Inputs 6',
       'Weights 18',
-      'embed Gather',
+      'Embedding embed',
       'Log Log',
       'layers.0–3 ×4',
-      'lm_head MatMul',
+      'Linear lm_head',
       'Outputs 5',
     ]);
   });

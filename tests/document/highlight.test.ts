@@ -109,7 +109,7 @@ test('patterns come with their size and count, and can be lit', () => {
   expect(patterns.map(({ label, size, count }) => [label, size, count])).toEqual([
     ['layers.0–3', 14, 4],
     ['attn', 7, 4],
-    ['mlp', 4, 4],
+    ['MLP', 4, 4],
   ]);
   expect(lit({ kind: 'pattern', id: patterns[2].id }).boxes).toEqual(['MLP', 'layers.0–3 ×4']);
 });

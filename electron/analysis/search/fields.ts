@@ -4,6 +4,7 @@ import { NONE } from '../../model/model';
 import type { GraphId, Operation, PropertyGroup, Value, ValueId } from '../../model/model';
 import { modulePathOf } from '../../model/module-path';
 import { attributeTest } from './attribute-field';
+import { byBlock } from './blocks';
 import { anyOf, negation, type Condition } from './condition';
 import { fold, type Names, type TypeTest } from './names';
 import { chosen, equality, isNegative, numberClause, textClause } from './operands';
@@ -31,6 +32,7 @@ export const FIELDS = new Map<string, Field>([
   ['name', { example: 'name:conv1', condition: byName }],
   ['op', { example: 'op:Conv', condition: byOperator }],
   ['family', { example: 'family:activation', condition: byFamily }],
+  ['block', { example: 'block:attention', condition: byBlock }],
   ['domain', { example: 'domain:com.microsoft', condition: byDomain }],
   ['attr', { example: 'attr:group>1', hasKey: true, condition: byAttribute }],
   ['dtype', { example: 'dtype:int64', condition: byType(dtypeTest) }],

@@ -1,13 +1,14 @@
 import vm from 'node:vm';
 import type { SearchQuery } from '../../contract/document-api';
-import type { ElementRef } from '../../contract/element';
+import { elementKey, type ElementRef } from '../../contract/element';
 import { InputError } from '../../io/input-error';
 import type { Model, Operation, ValueId } from '../../model/model';
 import type { InferredTypes } from '../../model/typing';
 import { isConstant } from '../operator-counts';
+import { blocksOfKinds, kindsIn, kindsNamed } from './blocks';
 import { allOf, negation, type Condition, type ElementCondition } from './condition';
 import { Names, fold, matchOf } from './names';
-import { escapeForExpression, textTest, type Test } from './operands';
+import { escapeForExpression, isNegative, textTest, type Test } from './operands';
 import { parseQuery, type Step, type Term } from './query';
 
 export { Terms } from './names';
@@ -21,7 +22,7 @@ const TOO_SLOW = 'the pattern takes too long; avoid repeats within repeats, as i
 const GIVEN_UP = new WeakMap<Model, string>();
 
 /**
- * The operations, values and weights of all graphs that match; docs/search.md has the language.
+ * The operations, values, weights and blocks of all graphs that match; docs/search.md has the language.
  * Better matches come first; among equals, operations do, in the file's order and constants last. Throws an
  * `InputError` that says what is wrong with a query.
  */
@@ -33,6 +34,13 @@ export function search(
   if (text.trim() === '' && operator === undefined) return [];
   const names = new Names(model, inferred);
   const steps = parseQuery(text, names);
+  const [only, ...others] = steps.flat();
+  // Beside other terms, `block:` narrows them down to the operations in blocks.
+  const isForBlocks =
+    only?.kind === 'field' && only.clause.field === 'block' && others.length === 0;
+  if (isForBlocks && !only.isNegated && !isNegative(only.clause) && operator === undefined)
+    return blocksOfKinds(model, kindsIn(only.clause));
+
   const find = (): ElementRef[] =>
     steps.length > 1 ? findChains(steps, names) : findElements(steps[0], names);
 
@@ -62,7 +70,10 @@ function findElements(step: Step, names: Names): ElementRef[] {
   for (const { id } of value ? values.filter(value) : []) {
     byMatch[matchOf(phrase, names.values[id], '')].push({ kind: 'value', id });
   }
-  return byMatch[0].concat(byMatch[1], byMatch[2]);
+  const blocks = words.length === step.length ? blocksOfKinds(names.model, kindsNamed(phrase)) : [];
+  if (blocks.length === 0) return byMatch[0].concat(byMatch[1], byMatch[2]);
+  const hits = byMatch[0].concat(blocks, byMatch[1], byMatch[2]);
+  return [...new Map(hits.map((hit) => [elementKey(hit), hit])).values()];
 }
 
 function findChains(steps: readonly Step[], names: Names): ElementRef[] {

@@ -1,3 +1,4 @@
+import { sharesByBlock } from '../../analysis/block-shares';
 import {
   amountOf,
   categoriesOf,
@@ -8,6 +9,7 @@ import {
 } from '../../analysis/measure';
 import type { Measure } from '../../analysis/measure';
 import { isListed, operationsWithin } from '../../analysis/operator-counts';
+import { BLOCK_KINDS, titleOfKind } from '../../contract/block-kind';
 import type { ElementRef } from '../../contract/element';
 import type { Entry, Page, Range } from '../../contract/lists';
 import type { MeasureQuery, MeasureRow } from '../../contract/measures-api';
@@ -35,7 +37,7 @@ interface Listing {
   readonly largest: readonly number[];
 }
 
-/** Tables of measures: by group, by operation or by operator. */
+/** Tables of measures: by group, by kind of block, by operation or by operator. */
 export class Breakdowns {
   private readonly model: Model;
   private readonly listingFor = memoizeLatest((query: MeasureQuery) => this.list(query));
@@ -65,16 +67,13 @@ export class Breakdowns {
   }
 
   private list(query: MeasureQuery): Listing {
-    const { breakdown, within, sorting } = query;
+    const { breakdown, sorting } = query;
     const asListed = (measure: Measure | undefined): Measure | undefined =>
-      measure && breakdown !== 'groups' ? withoutSubgraphs(measure, this.model) : measure;
+      measure && (breakdown === 'operations' || breakdown === 'operators')
+        ? withoutSubgraphs(measure, this.model)
+        : measure;
     const measures = query.measures.map((id) => asListed(this.measures.get(id)));
-    const all =
-      breakdown === 'groups'
-        ? this.partsOf(within)
-        : breakdown === 'operations' || this.model.isWeightsOnly
-          ? this.asOperations(this.listedIn(within, measures))
-          : this.asOperators(this.listedIn(within, measures));
+    const all = this.brokenDown(query, measures);
     const telling = all.filter(({ ids }) =>
       measures.some((measure) => this.keyOf(measure, ids) !== null),
     );
@@ -91,6 +90,15 @@ export class Breakdowns {
     );
     const parts = sortedBy(telling, keyOf, sorting.isDescending);
     return { measures, parts, largest };
+  }
+
+  private brokenDown({ breakdown, within }: MeasureQuery, measures: Listing['measures']): Part[] {
+    if (breakdown === 'groups') return this.partsOf(within);
+    if (breakdown === 'operations' || this.model.isWeightsOnly)
+      return this.asOperations(this.listedIn(within, measures));
+    return breakdown === 'blocks'
+      ? this.kindsOfBlockIn(within)
+      : this.asOperators(this.listedIn(within, measures));
   }
 
   private keyOf(measure: Measure | undefined, ids: readonly OperationId[]): number | string | null {
@@ -148,6 +156,26 @@ export class Breakdowns {
       hasParts: false,
     };
     return [...parts, { ids, name: parts.length, entry: () => hidden }];
+  }
+
+  private kindsOfBlockIn(within: ElementRef): Part[] {
+    if (within.kind === 'operation') {
+      const [graph, ...others] = innerGraphs(this.model.operations[within.id]);
+      return others.length > 0
+        ? this.partsOf(within)
+        : this.kindsOfBlockIn({ kind: 'graph', id: graph });
+    }
+    return sharesByBlock(this.hierarchy, within).map(({ kind, blocks, ids }) => {
+      const row = kind
+        ? {
+            label: titleOfKind(kind),
+            note: `×${formatCount(blocks)}`,
+            tint: BLOCK_KINDS[kind],
+            block: kind,
+          }
+        : { label: 'Outside blocks', note: '' };
+      return { ids, name: row.label, entry: () => ({ ...row, element: null, hasParts: false }) };
+    });
   }
 
   private hasParts({ kind, id }: ElementRef): boolean {

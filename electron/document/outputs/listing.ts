@@ -5,14 +5,14 @@ import type { InferredTypes } from '../../model/typing';
 import { formatType, type ValueType } from '../../model/value-type';
 import type { Paths } from '../paths';
 
-/** An operation or a value, in a list that leaves the app. */
+/** An operation, a value or a block's group, in a list that leaves the app. */
 export interface Listed {
   readonly name: string;
-  /** Null for a value or a weight. */
+  /** Null for all but an operation. */
   readonly operator: string | null;
   readonly path: string;
-  readonly kind: 'operation' | 'weight' | 'value';
-  /** Null for an operation, and where the file does not say. */
+  readonly kind: 'operation' | 'weight' | 'value' | 'group';
+  /** Null for an operation or a group, and where the file does not say. */
   readonly type: string | null;
 }
 
@@ -23,6 +23,14 @@ export function listed(paths: Paths, element: ElementRef, inferred: InferredType
     const { name, operator } = operations[element.id];
     return { name, operator: operator.name, path, kind: 'operation', type: null };
   }
+  if (element.kind === 'group')
+    return {
+      name: paths.hierarchy.nameOf(element),
+      operator: null,
+      path,
+      kind: 'group',
+      type: null,
+    };
   const value = values[element.id];
   const { name, origin } = value;
   const type = inferred[value.id] ?? value.type;

@@ -4,12 +4,13 @@ import { THE_MODEL, sameElement, type ElementRef } from '../../contract/element'
 import type { Entry } from '../../contract/lists';
 import { printPath } from '../../contract/structure-path';
 import { formatCount, printable } from '../../contract/wording';
+import type { StandardBlock } from '../../hierarchy/blocks/standard-blocks';
 import { indexHolding, isGroup, sizeOf } from '../../hierarchy/group';
 import type { GroupInGraph, Hierarchy } from '../../hierarchy/hierarchy';
 import { pathOf } from '../../hierarchy/paths';
-import { leafOf, graphOfLeaf } from '../../model/leaves';
+import { leafOf, graphOfLeaf, type LeafId } from '../../model/leaves';
 import type { Graph, GraphId } from '../../model/model';
-import type { InferredTypes } from '../../model/typing';
+import type { InferredTypes, Typing } from '../../model/typing';
 import { formatType } from '../../model/value-type';
 
 /** No list has room for more, and a name may be as long as a file. */
@@ -24,8 +25,9 @@ export function labelOf(name: string): string {
 /** How an element appears in the tree, the breadcrumb and the results of a search. */
 export function entryOf(hierarchy: Hierarchy, element: ElementRef): Entry {
   const { model } = hierarchy;
-  const label = labelOf(hierarchy.nameOf(element));
   const { kind, id } = element;
+  if (kind === 'group') return { element, ...groupEntryOf(hierarchy.groupOf(id)) };
+  const label = labelOf(hierarchy.nameOf(element));
   switch (kind) {
     case 'model':
       return { element, label: 'model', note: '' };
@@ -42,8 +44,6 @@ export function entryOf(hierarchy: Hierarchy, element: ElementRef): Entry {
         note: noteOn(hierarchy, graph),
       };
     }
-    case 'group':
-      return { element, label, note: noteOnGroup(hierarchy.groupOf(id)) };
     case 'bundle':
       return { element, label, note: formatCount(hierarchy.bundleOf(id).bundle.values.length) };
     case 'operation': {
@@ -56,6 +56,30 @@ export function entryOf(hierarchy: Hierarchy, element: ElementRef): Entry {
       return { element, label, note: type ? printable(formatType(type, 'short')) : '' };
     }
   }
+}
+
+/** A stack's member always has a name, if only its number, to tell it from the others. */
+function groupEntryOf(found: GroupInGraph): Omit<Entry, 'element'> {
+  const { grouping, group } = found;
+  const { title, name: own, tint } = grouping.labels.of(group);
+  const name = group.parent?.kind === 'stack' ? grouping.names.of(group) : own;
+  const isTelling = name !== '' && name !== title;
+  return {
+    label: labelOf(title),
+    name: isTelling ? labelOf(name) : undefined,
+    note: noteOnGroup(found),
+    tint,
+  };
+}
+
+/** The block that an operation is by itself. */
+export function fusedBlockOf(
+  hierarchy: Hierarchy,
+  element: ElementRef,
+  typing?: Typing,
+): StandardBlock | undefined {
+  const found = element.kind === 'operation' ? hierarchy.itemOf(element) : undefined;
+  return found?.grouping.blocks.of(found.item, typing);
 }
 
 /** A value's entry with the best type that is known. */
@@ -83,17 +107,37 @@ export function listedLineageOf(hierarchy: Hierarchy, element: ElementRef): Elem
   return hierarchy.lineageOf(element, (graph) => listsGroups(hierarchy, graph));
 }
 
-/** Among groups, a leaf goes by the part of its name that they do not tell. */
+/** Among groups, a leaf goes by the block that it is, and the part of its name that they do not tell. */
 export function entryInGroupOf(hierarchy: Hierarchy, element: ElementRef): Entry {
   const entry = entryOf(hierarchy, element);
   const leaf = leafOf(hierarchy.model, element);
   if (leaf === undefined || !listsGroups(hierarchy, graphOfLeaf(hierarchy.model, leaf)))
     return entry;
-  const grouping = hierarchy.groupingAround(leaf);
-  if (!grouping.levels.followsNames) return entry;
-  const last = grouping.lineageOf(leaf).at(-1);
-  const name = (last?.kind === 'leaf' && last.name) || hierarchy.nameOf(element).split('/').at(-1);
+  const name = nameInGroupOf(hierarchy, element, leaf);
+  const block = fusedBlockOf(hierarchy, element);
+  if (block) return { ...entry, label: block.title, name: name && labelOf(name), note: '' };
   return name ? { ...entry, label: labelOf(name) } : entry;
+}
+
+function nameInGroupOf(
+  hierarchy: Hierarchy,
+  element: ElementRef,
+  leaf: LeafId,
+): string | undefined {
+  const grouping = hierarchy.groupingAround(leaf);
+  const name = hierarchy.nameOf(element);
+  if (!grouping.levels.followsNames) return name || undefined;
+  const last = grouping.lineageOf(leaf).at(-1);
+  return (last?.kind === 'leaf' && last.name) || name.split('/').at(-1) || undefined;
+}
+
+/** The text in which a filter looks for an element: its whole name, and what a list calls it. */
+export function filterTextOf(hierarchy: Hierarchy, element: ElementRef): string {
+  const found = hierarchy.asGroup(element);
+  const { title = '', name = '' } = found?.grouping.labels.of(found.group) ?? {};
+  return [hierarchy.nameOf(element), name, fusedBlockOf(hierarchy, element)?.title ?? title].join(
+    ' ',
+  );
 }
 
 /** An entry that also says where the element is, for lists that span graphs. */

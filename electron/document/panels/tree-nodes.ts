@@ -9,7 +9,7 @@ import type { Grouping } from '../../hierarchy/grouping';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { leafElement, leavesOfGraph, type LeafId } from '../../model/leaves';
 import { NONE, type GraphId, type Model } from '../../model/model';
-import { entryInGroupOf, entryOf, listedLineageOf, listsGroups } from './entries';
+import { entryInGroupOf, entryOf, filterTextOf, listedLineageOf, listsGroups } from './entries';
 
 const SIDES = ['inputs', 'weights', 'outputs'] as const;
 const FOLDERS = [...SIDES, 'hidden'] as const;
@@ -95,7 +95,7 @@ export class TreeNodes {
     if (key < 0) return false;
     const element = elementOfKey(key);
     const operation = element.kind === 'operation' ? this.model.operations[element.id] : undefined;
-    return terms.occurIn(this.hierarchy.nameOf(element), operation?.operator.name);
+    return terms.occurIn(filterTextOf(this.hierarchy, element), operation?.operator.name);
   }
 
   describe(key: RowKey, state: TreeState): Entry & { isFolder: boolean } {

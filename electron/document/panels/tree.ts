@@ -8,7 +8,7 @@ import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { valuesByGraph } from '../../hierarchy/paths';
 import { leafOf } from '../../model/leaves';
 import { memoizeLatest } from '../../model/memoize';
-import { listsGroups } from './entries';
+import { filterTextOf, listsGroups } from './entries';
 import { TreeNodes, type RowKey } from './tree-nodes';
 
 /** A row that shows. Its texts are made only when it comes into view. */
@@ -107,7 +107,7 @@ export function siblingsNamed(
   const isNoise = (each: ElementRef): boolean => isConstantElement(hierarchy.model, each);
   const isListed = terms.isEmpty
     ? (each: ElementRef): boolean => isNoise(element) || !isNoise(each)
-    : (each: ElementRef): boolean => terms.occurIn(hierarchy.nameOf(each));
+    : (each: ElementRef): boolean => terms.occurIn(filterTextOf(hierarchy, each));
   return siblingsOf(hierarchy, element).filter(isListed);
 }
 

@@ -1,10 +1,13 @@
+import { sharesByBlock } from '../../analysis/block-shares';
 import { Bound, boundName, formatFigure, isUnknown, sumOf } from '../../analysis/bounds';
 import type { Figure } from '../../analysis/bounds';
 import { caveatsOf, totalOf, type Cost, type Measure } from '../../analysis/cost/cost';
+import { titleOfKind, type BlockKind } from '../../contract/block-kind';
 import { COST_MEASURES } from '../../contract/measures-api';
 import type { ReportFormat, Report } from '../../contract/reports-api';
 import { formatBytes, formatCompact, formatCount, formatShare } from '../../contract/wording';
 import { formatList, toJson, formatTable } from '../../export/text';
+import { atFunction } from '../../model/entry-points';
 import { graphsRunBy, leafElement, operatorNameOf } from '../../model/leaves';
 import { COLUMNS, measuresOf } from '../measures/cost';
 import { cacheFigures } from '../measures/memory';
@@ -14,6 +17,12 @@ interface Row {
   readonly path: string;
   readonly operator: string;
   readonly figures: Readonly<Record<Measure, Figure>>;
+}
+
+interface BlockRow {
+  readonly kind: BlockKind | null;
+  readonly blocks: number;
+  readonly figures: Row['figures'];
 }
 
 interface Peak {
@@ -51,6 +60,17 @@ function costliest(paths: Paths, { figures }: Cost, count: number): Row[] {
       operator: operatorNameOf(model, id),
       figures: byMeasure((measure) => sumOf(figures[measure], [id])),
     }));
+}
+
+/** The kinds of block in the graph that runs, the costliest first. None if it has no blocks. */
+function byBlock({ hierarchy }: Paths, { figures, functions }: Cost): BlockRow[] {
+  const id = atFunction(hierarchy.model, functions?.current).mainGraph;
+  const rows = sharesByBlock(hierarchy, { kind: 'graph', id }).map(({ kind, blocks, ids }) => ({
+    kind,
+    blocks,
+    figures: byMeasure((measure) => sumOf(figures[measure], ids)),
+  }));
+  return rows.length > 1 ? rows.sort((a, b) => b.figures.macs.amount - a.figures.macs.amount) : [];
 }
 
 function byMeasure<Item>(itemOf: (measure: Measure) => Item): Record<Measure, Item> {
@@ -103,6 +123,10 @@ function asJson(paths: Paths, cost: Cost, top: readonly Row[] | undefined): stri
     })),
     unestimated: totals.unestimated,
     macsByOperator: Object.fromEntries(byOperator),
+    byBlock: byBlock(paths, cost).map(({ figures, ...row }) => ({
+      ...row,
+      ...figuresAsJson(figures),
+    })),
     unsized,
     assumed,
     fitted,
@@ -141,7 +165,7 @@ function asText(paths: Paths, cost: Cost, top: readonly Row[] = []): string {
     formatFigure(macs, formatCompact),
     hasShares ? formatShare(macs.amount, cost.totals.macs) : '',
   ];
-  const cells = ({ figures }: Row, ...ids: Measure[]): string[] =>
+  const cells = ({ figures }: Row | BlockRow, ...ids: Measure[]): string[] =>
     ids.map((id) => formatFigure(figures[id], COLUMNS[id].format));
   const notes = [
     ...(peak ? [`The peak is at ${peak.operator} ${peak.path}.`] : []),
@@ -157,6 +181,16 @@ function asText(paths: Paths, cost: Cost, top: readonly Row[] = []): string {
       ['Operator', 'MACs', hasShares ? 'Share' : ''],
       [...cost.macsByOperator],
       operatorRow,
+    ),
+    formatList(
+      ['Block', 'Count', 'Parameters', 'MACs', hasShares ? 'Share' : ''],
+      byBlock(paths, cost),
+      (row) => [
+        row.kind ? titleOfKind(row.kind) : 'Outside blocks',
+        row.kind ? formatCount(row.blocks) : '',
+        ...cells(row, 'parameters', 'macs'),
+        hasShares ? formatShare(row.figures.macs.amount, cost.totals.macs) : '',
+      ],
     ),
     formatList(['Weights', 'Parameters', 'Bytes', 'Read by'], functions?.weights ?? [], (set) => [
       formatCount(set.weights.length),

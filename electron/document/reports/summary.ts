@@ -1,3 +1,4 @@
+import { describeArchitecture } from '../../analysis/architecture';
 import { formatFigure } from '../../analysis/bounds';
 import { parametersOf } from '../../analysis/cost/parameters';
 import { countOperators, type Counts } from '../../analysis/operator-counts';
@@ -9,6 +10,9 @@ import { formatType } from '../../model/value-type';
 import type { Analyses } from '../analyses';
 import { typedName } from '../outputs/listing';
 
+/** Grouping a larger graph would take longer than all the rest of a summary. */
+const MAX_GROUPED = 100_000;
+
 export function summaryReport(
   analyses: Analyses,
   format: ReportFormat,
@@ -19,12 +23,19 @@ export function summaryReport(
   return { text: toJson({ ...asData(analyses), metadata }) };
 }
 
-function asData({ model, file }: Analyses): object {
+function architectureOf({ model, hierarchy }: Analyses): string | undefined {
+  const { length } = model.graphs[model.mainGraph].operations;
+  return length <= MAX_GROUPED ? describeArchitecture(hierarchy) : undefined;
+}
+
+function asData(analyses: Analyses): object {
+  const { model, file } = analyses;
   const { own, delegated } = countOperators(model);
   const { inputs, outputs } = model;
   const typed = ({ name, type }: Declaration): object => typedName(name, type);
   return {
     format: model.format,
+    architecture: architectureOf(analyses) ?? null,
     bytes: file.size,
     ...tally(own),
     tensors: model.isWeightsOnly ? model.values.length : undefined,
@@ -50,7 +61,8 @@ function tally({ operations, operators }: Counts): object {
   return { operations, operators: Object.fromEntries(counts) };
 }
 
-function asText({ model, file }: Analyses, metadata: boolean): string {
+function asText(analyses: Analyses, metadata: boolean): string {
+  const { model, file } = analyses;
   const { formatLabel, inputs, outputs } = model;
   const { own, delegated } = countOperators(model);
   const counts = ({ operators }: Counts): string[][] =>
@@ -74,8 +86,11 @@ function asText({ model, file }: Analyses, metadata: boolean): string {
     ...(delegated.operations > 0 ? [['In delegates', formatCount(delegated.operations)]] : []),
     ...rowsOf(first),
   ];
+  const architecture = architectureOf(analyses);
   return [
-    `${printable(file.name)}\n${formatTable(facts, '  ')}`,
+    `${printable(file.name)}\n`,
+    architecture ? `  ${architecture}\n\n` : '',
+    formatTable(facts, '  '),
     section('Inputs', inputs.map(typed)),
     section('Outputs', outputs.map(typed)),
     section('Operators', counts(own)),

@@ -1,5 +1,6 @@
 import type { ValueWithData } from '../../analysis/weights/stored';
 import { THE_MODEL, elementKey, type ElementKey, type ElementRef } from '../../contract/element';
+import { shortLabelOf } from '../../contract/lists';
 import type { ByteMap, ByteShare } from '../../contract/weights-api';
 import { counted } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
@@ -75,7 +76,7 @@ export class Shares {
   private labelOf({ element }: Part): string {
     return element.kind === 'model'
       ? this.modelName
-      : entryInGroupOf(this.hierarchy, element).label;
+      : shortLabelOf(entryInGroupOf(this.hierarchy, element));
   }
 
   private lineageOf({ id, users }: ValueWithData): ElementRef[] {

@@ -4,7 +4,7 @@ import type { ElementRef } from '../../contract/element';
 import type { Page, Range } from '../../contract/lists';
 import type { WeightColumn, WeightQuery, WeightRow } from '../../contract/weights-api';
 import { printable } from '../../contract/wording';
-import type { Hierarchy } from '../../hierarchy/hierarchy';
+import { Hierarchy } from '../../hierarchy/hierarchy';
 import { memoizeLatest } from '../../model/memoize';
 import type { Model } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
@@ -55,10 +55,14 @@ export class WeightList {
     return sortedBy(values, this.sortKeys[sorting.column], sorting.isDescending);
   }
 
-  /** An operation that matches stands for its inputs, so that `op:Conv` lists their weights. */
+  /** An operation or a block that matches stands for its inputs, so that `op:Conv` lists their weights. */
   private foundBy(text: string): Set<number> {
-    const valuesOf = ({ kind, id }: ElementRef): readonly number[] =>
-      kind === 'value' ? [id] : this.model.operations[id].inputs;
+    const valuesOf = (element: ElementRef): readonly number[] =>
+      element.kind === 'value'
+        ? [element.id]
+        : Hierarchy.of(this.model)
+            .leavesOf(element)
+            .flatMap((id) => this.model.operations[id].inputs);
     return new Set(
       search(this.model, { text: ABOUT_TYPES.test(text) ? `is:value ${text}` : text }).flatMap(
         valuesOf,

@@ -1,10 +1,12 @@
 import type { DetailRow } from '../../../contract/document-api';
 import { counted } from '../../../contract/wording';
 import { describeInline } from '../../../diagram/compose/captions';
-import { indexHolding, type Group } from '../../../hierarchy/group';
+import { sideInputsOf } from '../../../hierarchy/differences';
+import { indexHolding, isGroup, type Group } from '../../../hierarchy/group';
 import type { Grouping } from '../../../hierarchy/grouping';
 import type { Hierarchy } from '../../../hierarchy/hierarchy';
 import { formatAttribute } from '../../../model/attribute';
+import { readsOf } from '../../../model/captures';
 import { isConstantOperand } from '../../../model/hash';
 import { leafElement, type LeafId } from '../../../model/leaves';
 import { innerGraphs, inputName, type Operation, type Value } from '../../../model/model';
@@ -39,7 +41,7 @@ function rowsFor(
   const byRemark = new Map<string, { name: string; first: LeafId; others: number }>();
   stack.parts.forEach(({ start }, member) => {
     const other = leaves[start + offset];
-    if (!hierarchy.fingerprints.differ(leaves[step], other)) return;
+    if (!differ(hierarchy, leaves[step], other)) return;
     const remark = contrast(hierarchy, leaves[step], other).join('; ');
     const known = byRemark.get(remark);
     if (known) known.others++;
@@ -50,6 +52,33 @@ function rowsFor(
     value: others > 0 ? `and ${counted(others, 'other')}` : undefined,
     remark,
   }));
+}
+
+export function differ(hierarchy: Hierarchy, leaf: LeafId, other: LeafId): boolean {
+  return (
+    hierarchy.fingerprints.differ(leaf, other) || otherSideInputs(hierarchy, leaf, other).length > 0
+  );
+}
+
+/** `reads another mask: local_mask, not mask` */
+function otherSideInputs(hierarchy: Hierarchy, leaf: LeafId, other: LeafId): string[] {
+  const { model } = hierarchy;
+  const grouping = hierarchy.groupingAround(leaf);
+  const { order } = grouping;
+  const [step, otherStep] = [order.stepOf(leaf), order.stepOf(other)];
+  if (step === undefined || otherStep === undefined) return [];
+  if (sideInputsOf(order, step) === sideInputsOf(order, otherStep)) return [];
+  const [ours, theirs] = [leaf, other].map((id) => readsOf(model).of(id));
+  const [sources, otherSources] = [order.argumentsOf(step), order.argumentsOf(otherStep)];
+  return sources.flatMap((source, port) => {
+    const side = [source, otherSources[port]].find((each) => order.isSide[each]);
+    if (side === undefined || ours[port] === theirs[port]) return [];
+    const isAngles = grouping
+      .lineageOf(order.leaves[side])
+      .some((item) => isGroup(item) && item.block?.kind === 'rotary-angles');
+    const [name, usual] = [ours, theirs].map((ids) => model.values[ids[port]]?.name ?? ABSENT);
+    return `reads ${isAngles ? 'other angles' : 'another mask'}: ${name}, not ${usual}`;
+  });
 }
 
 const MAX_ITEMS = 8;
@@ -75,6 +104,7 @@ export function contrast(hierarchy: Hierarchy, leaf: LeafId, otherLeaf: LeafId):
     const name = parameterName(own.operator.outputs, port);
     differences.push(`${name}: ${formatType(type, 'short')}, not ${formatType(usual, 'short')}`);
   });
+  differences.push(...otherSideInputs(hierarchy, leaf, otherLeaf));
   if (differences.length > 0) return differences;
   return [innerGraphs(own).length > 0 ? 'the operations in it differ' : 'a long attribute differs'];
 }

@@ -1,3 +1,4 @@
+import { describeArchitecture } from '../../../analysis/architecture';
 import { formatFigure } from '../../../analysis/bounds';
 import { parametersOf } from '../../../analysis/cost/parameters';
 import { BEFORE, AFTER } from '../../../analysis/diff/both';
@@ -15,7 +16,8 @@ import type { Graph } from '../../../model/model';
 import type { Results, Analyses } from '../../analyses';
 import type { Changes } from '../../changes';
 import { findingsAt } from '../../findings';
-import { listedLineageOf, entryInGroupOf } from '../entries';
+import { listedLineageOf, entryInGroupOf, fusedBlockOf } from '../entries';
+import { addBlock } from './block';
 import { ChangeDetails } from './change';
 import { differencesFromCounterparts } from './counterparts';
 import { bundleDetails, groupDetails } from './group';
@@ -36,7 +38,7 @@ export class Inspector {
     private readonly results: Results,
   ) {
     const { hierarchy, tensors } = analyses;
-    this.sources = { hierarchy, tensors, inferred: results.inferred };
+    this.sources = { hierarchy, tensors, inferred: results.inferred, typing: results.typing };
   }
 
   select(element: ElementRef, inFull: readonly string[]): Selection {
@@ -85,6 +87,8 @@ export class Inspector {
     const { model } = hierarchy;
     const leaf = leafOf(model, element);
     if (element.kind === 'operation') this.addHandles(element, sheet);
+    const block = fusedBlockOf(hierarchy, element, sources.typing);
+    if (block) addBlock(sheet, block);
     if (leaf !== undefined)
       sheet.addRows('Differs from', differencesFromCounterparts(hierarchy, leaf));
 
@@ -126,9 +130,12 @@ export class Inspector {
     const content = model.isWeightsOnly
       ? counted(model.values.length, 'tensor')
       : describeCounts(countOperators(model));
+    // Types come after the first picture, which so does not wait for all blocks to be counted.
+    const { typing } = this.results;
     return {
       title: file.name,
       subtitle: file.path,
+      headline: typing && describeArchitecture(hierarchy, typing),
       summary: [model.formatLabel, content, size].join(' · '),
     };
   }

@@ -2,7 +2,9 @@ import { formatFigure, isUnknown, sumOf } from '../../../analysis/bounds';
 import { parametersIn } from '../../../analysis/cost/function-weights';
 import type { DetailRow } from '../../../contract/document-api';
 import type { ElementRef } from '../../../contract/element';
+import { shortLabelOf } from '../../../contract/lists';
 import { counted, formatCount } from '../../../contract/wording';
+import type { StandardBlock } from '../../../hierarchy/blocks/standard-blocks';
 import type { Bundle } from '../../../hierarchy/bundles';
 import { holds, sizeOf, type Group } from '../../../hierarchy/group';
 import type { Grouping } from '../../../hierarchy/grouping';
@@ -13,8 +15,10 @@ import { countBy } from '../../../model/group-by';
 import { leafElement, type LeafId } from '../../../model/leaves';
 import { memoized } from '../../../model/memoize';
 import { NONE, type OperationId, type ValueId } from '../../../model/model';
-import { entryInGroupOf } from '../entries';
-import { contrast } from './counterparts';
+import type { Typing } from '../../../model/typing';
+import { entryInGroupOf, entryOf } from '../entries';
+import { addBlock } from './block';
+import { contrast, differ } from './counterparts';
 import { addValues, valueRow, type Sources } from './rows';
 import type { Heading, Sheet } from './sheet';
 
@@ -45,6 +49,8 @@ export function groupDetails(sources: Sources, found: GroupInGraph, sheet: Sheet
     operators = [],
     weights = [],
   } = contentsIn(grouping)(group);
+  const block = blockOf(found, sources.typing);
+  if (block) addBlock(sheet, block);
   sheet.addRows('Size', [
     { label: isWeightsOnly ? 'Tensors' : 'Operations', value: formatCount(sizeOf(group)) },
     isStack && { label: 'In each member', value: formatCount(sizeOf(group.parts[0])) },
@@ -57,13 +63,27 @@ export function groupDetails(sources: Sources, found: GroupInGraph, sheet: Sheet
   addDifferences(hierarchy, found, sheet);
   addValues(sheet, sources, 'Inputs', inputs);
   addValues(sheet, sources, 'Outputs', outputs);
-  sheet.add(isStack ? 'Members' : 'Contents', grouping.elementsIn(group), (each) => ({
-    link: linkTo(hierarchy, each),
-    value: entryInGroupOf(hierarchy, each).note,
-  }));
+  sheet.add(isStack ? 'Members' : 'Contents', grouping.elementsIn(group), (element) => {
+    const { label, name, note } = entryInGroupOf(hierarchy, element);
+    if (isStack) return { link: linkTo(hierarchy, element), value: note };
+    return { link: { text: label, element }, value: [name, note].filter(Boolean).join(' · ') };
+  });
   sheet.addRows('Operators', operators);
   addValues(sheet, sources, 'Weights', weights);
-  return { title: grouping.names.of(group), ...introduce(grouping, group) };
+  const { label, name } = entryOf(hierarchy, grouping.elementOf(group));
+  const { subtitle, summary } = introduce(grouping, group);
+  return {
+    title: isStack ? `${label} ×${group.parts.length}` : label,
+    subtitle: name && !subtitle?.endsWith(name) ? `${name} · ${subtitle}` : subtitle,
+    summary,
+  };
+}
+
+/** A stack has its members' numbers, where they all agree on them. */
+function blockOf({ grouping, group }: GroupInGraph, typing?: Typing): StandardBlock | undefined {
+  const { blocks, labels, levels } = grouping;
+  if (group.kind !== 'stack') return blocks.of(group, typing);
+  return labels.of(group).detail ? blocks.of(levels.itemsOf(group)[0], typing) : undefined;
 }
 
 export function bundleDetails(sources: Sources, bundle: Bundle, sheet: Sheet): Heading {
@@ -90,7 +110,8 @@ function introduce({ model }: Grouping, group: Group): Omit<Heading, 'title'> {
     return { subtitle: `member ${stack.parts.indexOf(group) + 1} of ${stack.parts.length}` };
   }
   if (group.kind === 'module') return { subtitle: 'module' };
-  return { subtitle: 'block', summary: 'Found in the wiring: the file does not group these.' };
+  if (group.kind === 'block') return { subtitle: 'standard block' };
+  return { subtitle: 'group', summary: 'Found in the wiring: the file does not group these.' };
 }
 
 /** Lists how each odd member of a stack, or this member, differs from the usual one. */
@@ -114,7 +135,7 @@ function addDifferences(
         own: leafOf(member, offset),
         other: leafOf(usual, offset),
       }))
-      .filter(({ own, other }) => hierarchy.fingerprints.differ(own, other)),
+      .filter(({ own, other }) => differ(hierarchy, own, other)),
   );
   sheet.add(`Differences from ${names[usual]}`, pairs, ({ member, own, other }) => ({
     label: stack === group ? names[member] : undefined,
@@ -161,5 +182,5 @@ function operatorsOf({ model, order }: Grouping, { start, end }: Group): DetailR
 }
 
 function linkTo(hierarchy: Hierarchy, element: ElementRef): DetailRow['link'] {
-  return { text: entryInGroupOf(hierarchy, element).label, element };
+  return { text: shortLabelOf(entryInGroupOf(hierarchy, element)), element };
 }

@@ -6,7 +6,7 @@ import { unlessRefused } from '../../../io/input-error';
 import type { Model, Value, ValueId, Warning } from '../../../model/model';
 import { formatTensorValues } from '../../../model/tensor/format-values';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
-import type { InferredTypes } from '../../../model/typing';
+import type { InferredTypes, Typing } from '../../../model/typing';
 import {
   formatType,
   shapeIn,
@@ -26,6 +26,7 @@ export interface Sources {
   readonly hierarchy: Hierarchy;
   readonly tensors: Tensors;
   readonly inferred: InferredTypes;
+  readonly typing?: Typing;
 }
 
 export function linkRow(hierarchy: Hierarchy, element: ElementRef, label?: string): DetailRow {
