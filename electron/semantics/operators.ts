@@ -126,6 +126,8 @@ const ELEMENTWISE = {
   clip: takes('x', 'min max'),
   where: takes('condition a b'),
   ...each(['identity', 'cast'], takes('x')),
+  /** What a state holds. It waits, by a control edge, for the last operation that wrote to it. */
+  readState: takes('x'),
   /** A fused `bias` is added first, and `residual` last. A second result is the mask. */
   dropout: takes('x bias residual'),
   ...each(['quantize', 'dequantize', 'fakeQuantize'], takes('x')),

@@ -180,6 +180,7 @@ program:
   range_1d: { is: range, start: $start, limit: $end, delta: $step }
 
   # Control flow
+  read_state: { is: readState, x: $input }
   cond: { is: if, condition: $pred }
   while_loop: { is: while, values: $loop_vars }
 

@@ -1,6 +1,7 @@
 import families from '#resources/operators/coreml-program.json';
 import type { ElementRef } from '../../../contract/element';
-import type { Graph, ValueOrigin } from '../../../model/model';
+import { inputName, type Graph, type Operation } from '../../../model/model';
+import type { OperationId, ValueId, ValueOrigin } from '../../../model/model';
 import { NameScope } from '../../../model/name-scope';
 import { propertyGroup } from '../../../model/properties';
 import type { MutableValue } from '../../../model/rows';
@@ -46,6 +47,7 @@ export class BlockReader {
   readonly graph: Graph;
   readonly scope: NameScope;
   private readonly place: PathNode | undefined;
+  private readonly lastWrites = new Map<ValueId | undefined, OperationId>();
 
   constructor(
     private readonly context: Context,
@@ -97,7 +99,7 @@ export class BlockReader {
     expand(operator.name, results, given.tensors);
 
     const { inputs, inputNames, firstConstantOperand, attributes } = given.inOrder();
-    const { id } = context.builder.addOperation(graph, {
+    const operation = context.builder.addOperation(graph, {
       name,
       operator,
       outputs: results.map((result) => result.id),
@@ -108,7 +110,8 @@ export class BlockReader {
       properties:
         statedName === name ? undefined : propertyGroup('Notes', [['Name attribute', statedName]]),
     });
-    const parent: ElementRef = { kind: 'operation', id };
+    this.orderByState(operation);
+    const parent: ElementRef = { kind: 'operation', id: operation.id };
     const outputs = results.map((result) => result.name);
     const place =
       this.place && context.paths.addOperation(this.place, parent, operator.name, outputs);
@@ -117,6 +120,16 @@ export class BlockReader {
       new BlockReader(context, { parent, place, index, note, outer: this.scope }).read(block);
     });
     for (const result of results) this.scope.define(result);
+  }
+
+  /** Only the order of a block says that a read of a state gives what was last written to it. */
+  private orderByState(operation: Operation): void {
+    const { name } = operation.operator;
+    if (name !== 'read_state' && name !== 'write_state') return;
+    const state = operation.inputs.find((_, at) => inputName(operation, at) === 'input');
+    const write = this.lastWrites.get(state);
+    if (name === 'write_state') this.lastWrites.set(state, operation.id);
+    else if (write !== undefined) this.context.builder.setControlInputs(operation, [write]);
   }
 
   private addValue({ name, type }: NamedTypeProto, origin: ValueOrigin): MutableValue {

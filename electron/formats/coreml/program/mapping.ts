@@ -83,7 +83,6 @@ const RULES: Rules = {
   non_maximum_suppression: suppress,
   random_categorical: reshaping((shape, node) => [...shape.slice(0, -1), node.int('size', 1)]),
 
-  read_state: (node) => node.tensor('input'),
   write_state: (node) => written(node, 'input', 'data'),
   coreml_update_state: (node) => written(node, 'state', 'value'),
 

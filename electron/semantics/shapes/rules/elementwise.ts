@@ -113,6 +113,7 @@ export const ELEMENTWISE = {
   clip: inTurn(['min', CALCULATIONS.max], ['max', CALCULATIONS.min]),
   where,
   identity: (node: Node) => node.input('x'),
+  readState: (node: Node) => node.tensor('x'),
   cast: convert,
   dropout: (node: Node) => [likeInput(node), tensor('bool', node.shape('x'))],
   broadcasting,
