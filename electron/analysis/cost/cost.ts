@@ -1,7 +1,7 @@
 import type { Assumptions } from '../../contract/assumptions';
 import type { Job } from '../../contract/job';
 import type { COST_MEASURES } from '../../contract/measures-api';
-import { counted } from '../../contract/wording';
+import { counted, listFirst } from '../../contract/wording';
 import { checkLimit } from '../../io/limits';
 import { functionsOf, rootGraphs } from '../../model/entry-points';
 import { subJob, isPause } from '../../model/job';
@@ -24,6 +24,8 @@ import { WorkMeter } from './work';
 import type { WorkTotals } from './work-sum';
 
 export type Measure = (typeof COST_MEASURES)[number];
+
+const MAX_NAMES = 5;
 
 type WeightBytes = Figures & { readonly total: Figure };
 
@@ -55,6 +57,8 @@ export interface Cost extends Pick<WorkTotals, 'unsized' | 'hasBranches' | 'hasU
   readonly fitted: Readonly<Record<string, number>>;
   /** The inputs that nobody set and that have their default shape, as `x = 1×3×64×64`. */
   readonly defaulted: string[];
+  /** The inputs that have no rank, and that nobody set. */
+  readonly unranked: string[];
   /** False for weights without a graph: what a run of them would take is not known. */
   readonly isRunnable: boolean;
   /** Where the model does not fit the sizes that were given or assumed. */
@@ -112,6 +116,9 @@ export function* costOf(
         ? `${name} = ${formatShape(defaultShape)}`
         : [],
     ),
+    unranked: openSizesOf(model).inputs.flatMap(({ name, shape, defaultShape }) =>
+      (shape ?? defaultShape) || Object.hasOwn(given.inputs, name) ? [] : name,
+    ),
     unsized: work.unsized,
     hasBranches: work.hasBranches,
     hasUncountedLoops: work.hasUncountedLoops,
@@ -151,6 +158,9 @@ export function caveatsOf(cost: Cost): string[] {
     !isRunnable && 'The file holds no graph, so MACs and activations are not known.',
     cost.defaulted.length > 0 &&
       `Flexible inputs have their default shapes: ${cost.defaulted.join(', ')}.`,
+    cost.unranked.length > 0 &&
+      (totals.unestimated > 0 || unsized > 0) &&
+      `The file gives no shape for ${listFirst(cost.unranked, MAX_NAMES)}. Set one to count what follows.`,
     bounds.parameters !== Bound.exact &&
       'Some parameters cannot be counted: their shard, their sizes or their packing is unknown, or a delegate hides them.',
     totals.unestimated > 0 &&

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { checkStructure } from '../../../electron/analysis/checks/checks';
-import { costOf } from '../../../electron/analysis/cost/cost';
+import { caveatsOf, costOf } from '../../../electron/analysis/cost/cost';
 import { finish } from '../../../electron/model/job';
 import { inferSketch } from '../../support/shapes';
 
@@ -93,4 +93,11 @@ describe('a symbol that can take only one value', () => {
   ])('is not claimed of %s', (sketch) => {
     expect(findings(sketch)).toEqual([]);
   });
+});
+
+test('an input without a rank is named, until it is set', () => {
+  const { model } = inferSketch('input x: float32; y = MatMul(x, f32[4,2])');
+  const caveats = (inputs) => caveatsOf(finish(costOf(model, { inputs, symbols: {} })));
+  expect(caveats({})).toContain('The file gives no shape for x. Set one to count what follows.');
+  expect(caveats({ x: [3, 4] })).toEqual([]);
 });

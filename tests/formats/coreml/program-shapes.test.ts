@@ -163,3 +163,16 @@ test('a state is read as its tensor, and takes only data of its shape', async ()
     '2×4; 3×4 cannot be written to a state of 2×4: 2 is not 3',
   );
 });
+
+test('a read of a state waits for the last write to that state', async () => {
+  const state = { stateType: { wrappedType: floats(2, 4) } };
+  const { model } = await openCoreMl(
+    programOf({ keys: state, values: state, x: floats(2, 4) }, [
+      openOp('before', 'read_state', { input: 'keys' }),
+      openOp('', 'write_state', { input: 'keys', data: 'x' }),
+      openOp('other', 'read_state', { input: 'values' }),
+      openOp('after', 'read_state', { input: 'keys' }),
+    ]),
+  );
+  expect(model.operations.map(({ controlInputs }) => controlInputs)).toEqual([[], [], [], [1]]);
+});
