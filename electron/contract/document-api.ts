@@ -119,13 +119,18 @@ export interface Spelling {
   readonly text: string;
 }
 
+export interface Crumb extends Entry {
+  /** The next crumb, a member, says nearly as much. */
+  readonly isStack: boolean;
+}
+
 export interface Selection {
   /** The structure path, as text. */
   readonly path: string;
   readonly spellings: readonly Spelling[];
   readonly element: ElementRef;
   /** The lineage, from the outermost element below the model down to this one. */
-  readonly crumbs: readonly Entry[];
+  readonly crumbs: readonly Crumb[];
   readonly details: Details;
   /** The element is a group of operations, which `withFocus` can show alone. */
   readonly canFocus?: boolean;

@@ -14,11 +14,16 @@ const cases = FOLDERS.flatMap((folder) =>
 );
 
 describeCorpus('a Core ML program', () => {
-  test('has no groups in its crumbs, although its picture has', async () => {
+  test('has its groups among its crumbs, after the steps of its path', async () => {
     const document = await Document.open(corpusPath('coreml', 'transformer_64.mlpackage'));
     const { id } = document.model.operations.find(({ operator }) => operator.name === 'gelu');
     const { crumbs } = document.api.inspector.select({ kind: 'operation', id }, []);
-    expect(crumbs.map(({ label }) => label).slice(0, -1)).toEqual(['program', 'main', 'block']);
+    expect(crumbs.map(({ label }) => label).slice(0, 3)).toEqual(['program', 'main', 'block']);
+    expect(crumbs.slice(3, -1).map(({ label }) => label)).toEqual([
+      'Transformer layer',
+      'Transformer layer',
+      'MLP',
+    ]);
   });
 });
 

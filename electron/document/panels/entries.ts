@@ -1,5 +1,5 @@
 import { countOperations } from '../../analysis/operator-counts';
-import type { SearchHit } from '../../contract/document-api';
+import type { Crumb, SearchHit } from '../../contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '../../contract/element';
 import type { Entry } from '../../contract/lists';
 import { printPath } from '../../contract/structure-path';
@@ -91,20 +91,18 @@ export function withInferredType<Row extends Pick<Entry, 'element' | 'note'>>(
   return type ? { ...row, note: printable(formatType(type, 'short')) } : row;
 }
 
-/**
- * Whether lists show a graph's groups. A graph in a container is part of a hierarchy that the format
- * defines, such as program, function and block, and tools name its operations by that: it is listed
- * as the file has it.
- */
+/** Whether a graph has groups for lists to show. */
 export function listsGroups(hierarchy: Hierarchy, graph: GraphId): boolean {
-  const lineage = hierarchy.lineageOf({ kind: 'graph', id: graph }, () => false);
-  if (lineage.some(({ kind }) => kind === 'container')) return false;
   return hierarchy.groupingOf(graph).levels.top.some(isGroup);
 }
 
-/** An element's lineage, as the tree and the breadcrumb have it. */
-export function listedLineageOf(hierarchy: Hierarchy, element: ElementRef): ElementRef[] {
-  return hierarchy.lineageOf(element, (graph) => listsGroups(hierarchy, graph));
+/** An operation that is a step of its format's own paths keeps its exact name, among groups too. */
+export function crumbOf(hierarchy: Hierarchy, element: ElementRef): Crumb {
+  const entry = entryOf(hierarchy, element);
+  return {
+    ...(entry.tag ? entry : entryInGroupOf(hierarchy, element)),
+    isStack: hierarchy.asGroup(element)?.group.kind === 'stack',
+  };
 }
 
 /** Among groups, a leaf goes by the block that it is, and the part of its name that they do not tell. */

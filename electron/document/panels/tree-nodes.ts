@@ -9,7 +9,7 @@ import type { Grouping } from '../../hierarchy/grouping';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { leafElement, leavesOfGraph, type LeafId } from '../../model/leaves';
 import { NONE, type GraphId, type Model } from '../../model/model';
-import { entryInGroupOf, entryOf, filterTextOf, listedLineageOf, listsGroups } from './entries';
+import { entryInGroupOf, entryOf, filterTextOf, listsGroups } from './entries';
 
 const SIDES = ['inputs', 'weights', 'outputs'] as const;
 const FOLDERS = [...SIDES, 'hidden'] as const;
@@ -81,7 +81,7 @@ export class TreeNodes {
     if (element.kind === 'value' && !model.isWeightsOnly)
       return this.keysDownToValue(element, state);
     if (state.hidesGroups) return hierarchy.lineageOf(element, () => false).map(elementKey);
-    return listedLineageOf(hierarchy, element).flatMap((each, depth, lineage) => {
+    return hierarchy.lineageOf(element).flatMap((each, depth, lineage) => {
       const own = elementKey(each);
       return this.isHidden(each, state) ? [folderKey(lineage[depth - 1], 'hidden'), own] : own;
     });

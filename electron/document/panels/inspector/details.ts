@@ -16,7 +16,7 @@ import type { Graph } from '../../../model/model';
 import type { Results, Analyses } from '../../analyses';
 import type { Changes } from '../../changes';
 import { findingsAt } from '../../findings';
-import { listedLineageOf, entryInGroupOf, fusedBlockOf } from '../entries';
+import { crumbOf, fusedBlockOf } from '../entries';
 import { addBlock } from './block';
 import { ChangeDetails } from './change';
 import { differencesFromCounterparts } from './counterparts';
@@ -49,7 +49,7 @@ export class Inspector {
       spellings: paths.spellingsOf(element),
       canFocus: element.kind === 'group',
       hasSignature: hasSignature(hierarchy, element),
-      crumbs: listedLineageOf(hierarchy, element).map((each) => entryInGroupOf(hierarchy, each)),
+      crumbs: hierarchy.lineageOf(element).map((each) => crumbOf(hierarchy, each)),
       details: this.detailsOf(element, inFull),
     };
   }
