@@ -77,7 +77,7 @@ class Arranger {
   level(steps: Int32Array, depth: number): Item[] {
     let parts = this.partsOf(steps, depth);
     let dag = this.dagOf(parts);
-    if (!dag.leadsForwards) dag = this.dagOf((parts = this.withoutCycles(parts, steps)));
+    if (!dag.leadsForwards) dag = this.dagOf((parts = this.withoutCycles(parts, steps, depth)));
     for (let i = 0; i < steps.length; i++) this.partOf[steps[i]] = OUTSIDE;
     return orderByWiring(dag).map((part) => this.itemOf(parts, part, depth));
   }
@@ -237,12 +237,12 @@ class Arranger {
    * Gives out each part once all that it reads from others is out. Where two modules wait for each
    * other, it gives out what is ready of the one with the earliest step.
    */
-  private withoutCycles(parts: Parts, steps: Int32Array): Parts {
-    const { order, partOf } = this;
+  private withoutCycles(parts: Parts, steps: Int32Array, depth: number): Parts {
+    const { partOf } = this;
     const awaited = new Map(Array.from(steps, (step) => [step, 0]));
     const awaitedFromOthers = new Int32Array(parts.scopes.length);
     const count = (step: number, by: number, onCount?: (user: number) => void): void => {
-      for (const user of order.users.of(step)) {
+      for (const user of this.waitingFor(step, depth)) {
         if (partOf[user] === OUTSIDE) continue;
         awaited.set(user, (awaited.get(user) ?? 0) + by);
         if (partOf[user] !== partOf[step]) awaitedFromOthers[partOf[user]] += by;
@@ -274,6 +274,18 @@ class Arranger {
       pieces.steps.addRow(piece.sort((a, b) => a - b));
     }
     return pieces;
+  }
+
+  /**
+   * A step's users. All of a block waits for what comes before it, or the projections of a
+   * cross-attention's keys would be given out ahead of the rest.
+   */
+  private waitingFor(step: number, depth: number): number[] {
+    return this.order.users.of(step).flatMap((user) => {
+      const path = this.scopes.paths[user];
+      const members = path.find(({ block }, at) => at >= depth && block)?.block?.members;
+      return members && step < members[0].step ? members.map((member) => member.step) : user;
+    });
   }
 }
 
