@@ -3,7 +3,7 @@ import type { ValueId } from '../../model/model';
 import { activationAfter, activationEndingAt, fusedActivationOf } from './activations';
 import { widths, type BlockRule, type Findings, type Match } from './block';
 import { CONVERSIONS, VIEWS, anyOf, eitherWay, type Vertex } from './dataflow';
-import { isPointwise, layerAt, layerBefore, windowOf, type Layer } from './layers';
+import { isPlain, isPointwise, layerAt, layerBefore, windowOf, type Layer } from './layers';
 
 /** A pooling whose result scales every pixel is a global one, whatever its window. */
 const MEANS = anyOf('globalAvgPool', 'adaptiveAvgPool', 'avgPool', 'reduceMean');
@@ -16,6 +16,8 @@ export const squeezeExcite: BlockRule = {
     for (const [x, gate] of eitherWay(anchor)) {
       const excite = layerBefore(flow.origin(gate, anyOf(VIEWS, 'expand')), found);
       if (!excite || !/sigmoid/i.test(excite.activation ?? '') || !isPointwise(excite)) continue;
+      // A single gate for all channels is spatial attention.
+      if (excite.outputs === 1) continue;
       const squeeze = layerBefore(excite.input, found);
       const mean = squeeze?.activation ? flow.source(squeeze.input, VIEWS) : undefined;
       if (!squeeze || !mean || !MEANS.has(mean.operator) || !flow.isSame(mean.inputs[0], x, VIEWS))
@@ -55,7 +57,7 @@ export const invertedResidual: BlockRule = {
   match(anchor, found) {
     const { flow } = found;
     const project = layerAt(anchor, found);
-    if (!project || !isPointwise(project) || project.activation) return undefined;
+    if (!isPlain(project)) return undefined;
     const depthwise = convolutionBefore(project.input, found);
     const expand = depthwise?.isDepthwise ? convolutionBefore(depthwise.input, found) : undefined;
     if (!depthwise || !expand || !isPointwise(expand)) return undefined;
@@ -91,11 +93,10 @@ export const invertedResidual: BlockRule = {
 function isShortcut(value: ValueId, input: ValueId, found: Findings): boolean {
   const { flow } = found;
   const projection = layerBefore(value, found);
-  const isProjected = projection && isPointwise(projection) && !projection.activation;
   const pooled = anyOf(PADDING, 'avgPool', 'maxPool');
   return (
     flow.isSame(value, input, pooled) ||
-    (!!isProjected && flow.isSame(projection.input, input, pooled))
+    (isPlain(projection) && flow.isSame(projection.input, input, pooled))
   );
 }
 

@@ -218,7 +218,7 @@ export class Dataflow {
   }
 
   /** Users of only the scale that a quantization finds do not count. */
-  private onlyUser(vertex: Vertex): Vertex | undefined {
+  onlyUser(vertex: Vertex): Vertex | undefined {
     const users =
       vertex.users.length > 1
         ? vertex.users.filter(({ inputs }) => inputs.length > 0)
@@ -256,4 +256,8 @@ export function eitherWay(vertex: Vertex | undefined): (readonly [ValueId, Value
     [a, b],
     [b, a],
   ];
+}
+
+export function inOrder(vertices: Iterable<Vertex>): Vertex[] {
+  return [...vertices].sort((a, b) => a.step - b.step);
 }

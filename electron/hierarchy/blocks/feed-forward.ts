@@ -2,15 +2,23 @@
 import type { ValueId } from '../../model/model';
 import { activationEndingAt } from './activations';
 import { widths, type Block, type BlockRule, type Findings } from './block';
-import { CONVERSIONS, PARTS, VIEWS, anyOf, eitherWay, type Vertex } from './dataflow';
-import { LAYERS, isPointwise, layerAfter, layerAt, layerBefore, type Layer } from './layers';
+import { CONVERSIONS, PARTS, VIEWS, anyOf, eitherWay, inOrder, type Vertex } from './dataflow';
+import {
+  LAYERS,
+  isPlain,
+  isPointwise,
+  layerAfter,
+  layerAt,
+  layerBefore,
+  type Layer,
+} from './layers';
 
 const HALVES = anyOf(VIEWS, PARTS);
 
 /** The layer without activation that gives a value, or that it is a half of. */
 function plainLayerBefore(value: ValueId, found: Findings): Layer | undefined {
   const layer = layerBefore(found.flow.origin(value, HALVES), found);
-  return layer && isPointwise(layer) && !layer.activation ? layer : undefined;
+  return isPlain(layer) ? layer : undefined;
 }
 
 function gateBefore(value: ValueId, found: Findings): Layer | undefined {
@@ -31,8 +39,11 @@ export const gatedMlp: BlockRule = {
       const gate = gateBefore(a, found);
       const up = gate && GATES.test(gate.activation ?? '') ? plainLayerBefore(b, found) : undefined;
       if (!gate || !up || !isPointwise(gate) || !flow.isSame(gate.input, up.input, VIEWS)) continue;
+      // Where both come from one layer they are its halves, or else ReLU(x)·x would be a gate.
+      const areHalves = PARTS.has(flow.source(b, VIEWS)?.operator);
+      if (gate.product === up.product ? !areHalves : gate.outputs !== up.outputs) continue;
       const down = layerAfter(anchor, found);
-      if (!down || !isPointwise(down) || down.activation) continue;
+      if (!isPlain(down)) continue;
       const detail = [widths(up.inputs, down.inputs), gate.activation].filter(Boolean).join(' · ');
       return {
         kind: 'gated-mlp',
@@ -51,6 +62,16 @@ function leadsOn(layer: Layer | undefined): layer is Layer {
   return layer.kernel.length === 0 || layer.activation.includes('GELU');
 }
 
+/** A layer, and the pointwise ones that follow it for as long as an activation lies between. */
+function chainFrom(first: Layer, found: Findings): Layer[] {
+  const chain = [first];
+  for (const layer of chain) {
+    const next = leadsOn(layer) ? layerAfter(layer.last, found) : undefined;
+    if (next && isPointwise(next)) chain.push(next);
+  }
+  return chain;
+}
+
 export const mlp: BlockRule = {
   anchors: LAYERS,
   match(anchor, found) {
@@ -60,15 +81,7 @@ export const mlp: BlockRule = {
     const before = layerBefore(first.input, found);
     if (leadsOn(before) && layerAfter(before.last, found)?.product === anchor) return undefined;
 
-    const chain = [first];
-    for (
-      let next;
-      leadsOn(chain.at(-1)) &&
-      (next = layerAfter(chain[chain.length - 1].last, found)) &&
-      isPointwise(next);
-    ) {
-      chain.push(next);
-    }
+    const chain = chainFrom(first, found);
     if (chain.length < 2) return undefined;
     const last = chain[chain.length - 1];
     const returns = chain.length === 2 && last.outputs === first.inputs;
@@ -114,17 +127,26 @@ function expertsOf(x: ValueId, found: Findings): Block[] {
   return [...experts];
 }
 
-/** The first operation through which all passes that the router and these experts give. */
+/** The first operation through which all passes that the router and the experts give. */
 function junctionOf(router: Vertex, experts: readonly Block[]): Vertex | undefined {
-  const pending = [router, ...experts.map(({ last }) => last)].sort((a, b) => b.step - a.step);
-  const isMet = new Set(pending);
-  while (pending.length > 1 && isMet.size < MAX_MIXTURE) {
-    for (const user of pending.pop()?.users.filter((each) => !isMet.has(each)) ?? []) {
-      isMet.add(user);
+  if (experts.length < 2) return undefined;
+  const starts = [router, ...experts.map(({ last }) => last)];
+  const pending = inOrder(starts).reverse();
+  const met = new Set(pending);
+  while (pending.length > 1 && met.size < MAX_MIXTURE) {
+    for (const user of pending.pop()?.users.filter((each) => !met.has(each)) ?? []) {
+      met.add(user);
       pending.splice(pending.findLastIndex(({ step }) => step > user.step) + 1, 0, user);
     }
   }
-  return pending.length === 1 ? pending[0] : undefined;
+  if (pending.length > 1) return undefined;
+
+  // Paths that end in outputs of their own, as a detector's heads do, leave one that joins nothing.
+  const joined = new Set(pending);
+  for (const vertex of inOrder(met).reverse()) {
+    if (vertex.users.some((user) => joined.has(user))) joined.add(vertex);
+  }
+  return starts.every((start) => joined.has(start)) ? pending[0] : undefined;
 }
 
 /** Without its experts, a classifier's top-k would match. */
@@ -138,12 +160,7 @@ export const mixtureOfExperts: BlockRule = {
       scores === undefined ? undefined : layerAt(flow.source(scores, isScoring), found);
     if (!router) return undefined;
     const x = flow.origin(router.input, VIEWS);
-    const experts = isFused ? [] : expertsOf(x, found);
-    const junction = isFused
-      ? anchor
-      : experts.length >= 2
-        ? junctionOf(anchor, experts)
-        : undefined;
+    const junction = isFused ? anchor : junctionOf(anchor, expertsOf(x, found));
     if (!junction) return undefined;
     const chosen = anchor.scalar('k');
     const detail = router.outputs && `${chosen ? `${chosen} of ` : ''}${router.outputs} experts`;

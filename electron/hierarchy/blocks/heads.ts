@@ -1,5 +1,5 @@
-// An attention's sort, and its numbers of heads.
-import { counted } from '../../contract/wording';
+// Counts an attention's heads. They get folded into the batch and keys get repeated, so no axis
+// tells their number: it is a projection's width over the size of a head.
 import type { ValueId } from '../../model/model';
 import type { Size } from '../../model/sizes/expression';
 import type { Typing } from '../../model/typing';
@@ -8,220 +8,169 @@ import { factOfType, repeated, tensor, type Fact, type Shape } from '../../seman
 import type { Node } from '../../semantics/node';
 import { LocalFacts } from '../../semantics/shapes/local';
 import { equationOf, factorsOf } from '../../semantics/shapes/rules/matrices';
-import type { Block, Description, Heads } from './block';
-import { VIEWS, type Dataflow, type Vertex } from './dataflow';
+import type { Core } from './attention-core';
+import type { Block, Heads } from './block';
+import type { Dataflow } from './dataflow';
 import type { Layer } from './layers';
+import type { Projections } from './projections';
 
-/** Queries times keys, and weights times values. In a fused operator, the two are one. */
-export interface Core {
-  readonly first: Vertex;
-  readonly second: Vertex;
-  /** Undefined where the queries are learned. */
-  readonly query: ValueId | undefined;
-  readonly key: ValueId;
-  readonly value: ValueId;
-}
-
-export interface Projection {
-  readonly layer: Layer;
-  /** What is joined with its result on the way. */
-  readonly caches: readonly ValueId[];
-}
-
-export interface Attention {
+export interface Attention extends Projections {
   /** One for all heads, or one for each. */
   readonly cores: readonly Core[];
-  readonly query?: Projection;
-  readonly key?: Projection;
-  readonly value?: Projection;
   readonly output?: Layer;
 }
 
-/** Keys that are this many operations after the queries' input are only a reduced form of it. */
-const MAX_REDUCTION = 12;
+/** An input of unknown shape is tried with these. Under a wrong one, a head's size is no number. */
+const LIKELY_RANKS = [3, 2];
 
-export function describeAttention(
+export function headsOf(
   attention: Attention,
   block: Block,
   flow: Dataflow,
   typing?: Typing,
-): Description {
-  const sorted = withKeysSecond(attention);
-  const heads =
-    [3, 2]
-      .map((rank) => headsOf(sorted, factsIn(block, sorted, flow, rank, typing)))
-      .find(({ headSize }) => headSize) ?? NO_HEADS;
-  return {
-    title: titleOf(sorted, heads, flow),
-    detail: inWords(heads),
-    heads,
-    width: sorted.query?.layer.inputs,
-  };
-}
-
-const NO_HEADS: Heads = { heads: null, kvHeads: null, headSize: null };
-
-/** JAX puts the keys first. They come from the values' projection, or from one as wide. */
-function withKeysSecond(attention: Attention): Attention {
-  const { query, key, value } = attention;
-  const likeness = (projection?: Projection): number =>
-    [
-      projection?.layer.product === value?.layer.product,
-      projection?.layer.outputs === value?.layer.outputs,
-      projection?.layer.input === value?.layer.input,
-    ].filter(Boolean).length;
-  return query && key && likeness(query) > likeness(key)
-    ? { ...attention, query: key, key: query }
-    : attention;
-}
-
-function titleOf(
-  { cores, query, value }: Attention,
-  { heads, kvHeads }: Heads,
-  flow: Dataflow,
-): string {
-  if (cores[0].query === undefined) return 'Cross-attention';
-  const [asking, asked] = [query, value].map(
-    (each) => each && flow.origin(each.layer.input, VIEWS),
-  );
-  // Positions may have been added to the queries alone.
-  const sum = flow.producerOf(asking);
-  const sources = [
-    asking,
-    ...(sum?.operator === 'add' ? sum.inputs.map((term) => flow.origin(term, VIEWS)) : []),
-  ];
-  const isSelf = asked !== undefined && sources.includes(asked);
-  if (!isSelf && asking !== undefined && asked !== undefined) {
-    const isReduced = sum && flow.descends(asked, sum, MAX_REDUCTION);
-    if (!isReduced) return 'Cross-attention';
+): Heads {
+  for (const rank of LIKELY_RANKS) {
+    const facts = factsIn(block, attention, flow, rank, typing);
+    const headSize = headSizeOf(attention, facts);
+    if (!headSize) continue;
+    const sizes = { key: headSize, value: valueSizeOf(attention, facts) };
+    const heads = queryHeadsOf(attention, sizes);
+    const kvHeads = heads && keyHeadsOf(attention, heads, sizes);
+    return { heads: heads ?? null, kvHeads: kvHeads ?? null, headSize };
   }
-  if (heads && kvHeads && kvHeads < heads)
-    return kvHeads === 1 ? 'Multi-query attention' : 'Grouped-query attention';
-  return isSelf ? 'Self-attention' : 'Attention';
+  return { heads: null, kvHeads: null, headSize: null };
 }
 
-function inWords({ heads, kvHeads, headSize }: Heads): string | undefined {
-  if (!heads) return headSize ? `heads of ${headSize}` : undefined;
+/** The features of one head. Its values may be wider than its keys. */
+interface HeadSizes {
+  readonly key: number;
+  readonly value: number | undefined;
+}
+
+function queryHeadsOf(attention: Attention, sizes: HeadSizes): number | undefined {
+  const { cores, output } = attention;
+  const heads = stated(attention, 'heads');
+  if (heads) return heads;
+  const byQueries = quotient(queryWidthOf(attention), sizes.key);
+  if (cores.length > 1) return byQueries ?? cores.length;
+  const byOutput = quotient(output?.inputs, sizes.value ?? sizes.key);
+  // The queries' projection may give more than queries, such as a gate.
+  const disagree = sizes.value && byQueries && byOutput && byQueries !== byOutput;
+  return disagree ? undefined : (byQueries ?? byOutput);
+}
+
+/** The keys may share their projection with the queries, the values or both. */
+function keyHeadsOf(attention: Attention, heads: number, sizes: HeadSizes): number | undefined {
+  const { query, key, value } = attention;
+  const queries = key?.product === query?.product ? heads * sizes.key : 0;
+  const values = key?.product === value?.product ? (sizes.value ?? sizes.key) : 0;
   const count =
-    kvHeads && kvHeads !== heads ? `${heads} q / ${kvHeads} kv heads` : counted(heads, 'head');
-  return headSize ? `${count} × ${headSize}` : count;
+    stated(attention, 'keyValueHeads') ??
+    quotient(key?.outputs && key.outputs - queries, sizes.key + values);
+  return count && heads % count === 0 ? count : undefined;
 }
 
-/**
- * Shapes within a block. An input whose shape is unknown is tried with a rank and the width that
- * its layer takes; under a wrong rank, the sizes of heads do not come out as numbers.
- */
-function factsIn(
-  block: Block,
-  attention: Attention,
-  flow: Dataflow,
-  rank: number,
-  typing?: Typing,
-): LocalFacts {
-  const { model, visibility } = flow.order.context;
-  const members = new Set(block.members);
-  const layers = [attention.query, attention.key, attention.value].flatMap(
-    (each) => each?.layer ?? [],
+/** Known only where the queries have a projection to themselves. */
+function queryWidthOf({ query, key, value }: Attention): number | undefined {
+  const isShared = [key, value].some((other) => other?.product === query?.product);
+  return isShared ? undefined : query?.outputs;
+}
+
+const isFused = ({ cores: [{ first, second }] }: Attention): boolean => first === second;
+
+/** A setting of a fused operator, in which 0 is none. */
+function stated(attention: Attention, role: 'heads' | 'keyValueHeads'): number | undefined {
+  return (isFused(attention) && attention.cores[0].first.scalar(role)) || undefined;
+}
+
+function headSizeOf(attention: Attention, facts: LocalFacts): number | undefined {
+  const heads = stated(attention, 'heads');
+  if (heads) return quotient(queryWidthOf(attention) ?? attention.output?.inputs, heads);
+  const node = facts.nodeOf(attention.cores[0].first.operation).shared;
+  if (!node) return undefined;
+  return unlessUnknown(() =>
+    isFused(attention)
+      ? firstNumber(node.shape('query')?.at(-1), node.shape('key')?.at(-1))
+      : contractedSize(node),
   );
-  const isInside = (id: ValueId): boolean =>
-    members.has(flow.producerOf(visibility.beforeQuantization(id)) as Vertex);
-  return new LocalFacts(model, {
-    follows: (id) =>
-      visibility.isInline(id) || isInside(id) || visibility.beforeQuantization(id) !== id,
-    complete(id, fact, facts): Fact {
-      const given = factOfType(typing?.typeOf(id));
-      if (
-        shapeIn(given)?.every((size) => size !== null) &&
-        !(fact?.kind === 'tensor' && fact.elements)
-      )
-        return given;
-      if (shapeIn(fact) || visibility.isInline(id)) return fact;
-      const layer = layers.find(({ input }) => flow.origin(input) === id);
-      if (layer)
-        return tensor(
-          undefined,
-          repeated(null, rank)?.with(-1, layer.kernel.length > 0 ? null : (layer.inputs ?? null)),
-        );
-      // Rotating and normalizing keep a shape, even where that of the angles is unknown.
-      const inner = block.inner.find(({ last }) => last.result === id);
-      return inner ? facts.of(inner.inputs[0]) : fact;
-    },
-  });
 }
 
-const shapeIn = (fact: Fact): Shape | undefined =>
-  fact?.kind === 'tensor' ? fact.shape : undefined;
-const numberIn = (...sizes: (Size | undefined)[]): number | undefined =>
-  sizes.find((size) => typeof size === 'number');
+function valueSizeOf({ cores }: Attention, facts: LocalFacts): number | undefined {
+  const [{ second, value }] = cores;
+  if (cores.length > 1 || second.operator !== 'matmul') return undefined;
+  const node = facts.nodeOf(second.operation).shared;
+  const [a, b] = unlessUnknown(() => node && factorsOf(node)) ?? [];
+  return firstNumber(second.inputs[0] === value ? a?.at(-2) : b?.at(-1));
+}
 
 /** The size that a product sums over. */
 function contractedSize(node: Node): number | undefined {
   if (node.meaning?.operator === 'matmul') {
     const [a, b] = factorsOf(node);
-    return numberIn(a?.at(-1), b?.at(-2));
+    return firstNumber(a?.at(-1), b?.at(-2));
   }
   const [terms, result = ''] = equationOf(node);
-  const summed = [...terms[0]].filter(
-    (letter) => terms[1].includes(letter) && !result.includes(letter),
-  );
+  const summed = terms[0]
+    .split('')
+    .filter((letter) => terms[1].includes(letter) && !result.includes(letter));
   if (summed.length !== 1) return undefined;
   const operands = node.tensors('values');
-  return numberIn(...terms.map((term, i) => operands[i].shape?.at(axisOfLetter(term, summed[0]))));
+  return firstNumber(...terms.map((term, i) => operands[i].shape?.at(axisOf(summed[0], term))));
 }
 
 /** Counts from the end for a letter after an ellipsis. */
-function axisOfLetter(term: string, letter: string): number {
+function axisOf(letter: string, term: string): number {
   const position = term.indexOf(letter);
   return term.slice(0, position).includes('.') ? position - term.length : position;
 }
 
-function quotient(dividend: number | undefined, divisor: number | undefined): number | undefined {
-  const result = (dividend ?? NaN) / (divisor ?? NaN);
+/** The shapes within a block, if its inputs of unknown shape have this rank. */
+function factsIn(
+  block: Block,
+  { query, key, value }: Projections,
+  flow: Dataflow,
+  rank: number,
+  typing?: Typing,
+): LocalFacts {
+  const { model, visibility } = flow.order.context;
+  const members = new Set(block.members.map(({ operation }) => operation.id));
+  const isQuantized = (id: ValueId): boolean => visibility.beforeQuantization(id) !== id;
+
+  const guess = (id: ValueId, facts: LocalFacts): Fact => {
+    const layer = [query, key, value].find((each) => each && flow.origin(each.input) === id);
+    if (layer) return inputOf(layer, rank);
+    // Rotating and normalizing keep a shape, even where that of the angles is unknown.
+    const inner = block.inner.find(({ last }) => last.result === id);
+    return inner && facts.of(inner.inputs[0]);
+  };
+  return new LocalFacts(model, {
+    follows: (id) =>
+      visibility.isInline(id) || isQuantized(id) || members.has(model.columns.producer[id]),
+    complete(id, fact, facts): Fact {
+      const given = factOfType(typing?.typeOf(id));
+      const hasElements = fact?.kind === 'tensor' && fact.elements;
+      if (!hasElements && shapeIn(given)?.every((size) => size !== null)) return given;
+      return shapeIn(fact) || visibility.isInline(id) ? fact : (guess(id, facts) ?? fact);
+    },
+  });
+}
+
+/** A product of matrices takes its features last; a convolution may not. */
+function inputOf({ kernel, inputs }: Layer, rank: number): Fact {
+  const features = kernel.length === 0 ? inputs : undefined;
+  return tensor(undefined, repeated(null, rank)?.with(-1, features ?? null));
+}
+
+function shapeIn(fact: Fact): Shape | undefined {
+  return fact?.kind === 'tensor' ? fact.shape : undefined;
+}
+
+function firstNumber(...sizes: (Size | undefined)[]): number | undefined {
+  return sizes.find((size) => typeof size === 'number');
+}
+
+/** Undefined unless the division is exact. */
+function quotient(dividend: number | undefined, divisor: number): number | undefined {
+  const result = (dividend ?? NaN) / divisor;
   return Number.isInteger(result) && result > 0 ? result : undefined;
-}
-
-/** Heads get folded into the batch and keys repeated, so they are counted by the projections' widths. */
-function headsOf({ cores, query, key, value, output }: Attention, facts: LocalFacts): Heads {
-  const [{ first, second }] = cores;
-  const node = facts.nodeOf(first.operation).shared;
-  const isFused = first === second;
-  const stated = (role: string): number | undefined =>
-    isFused ? first.scalar(role) || undefined : undefined;
-  const joinedWidth = output?.inputs;
-  const isApart = (projection?: Projection): boolean =>
-    [query, key, value].filter((other) => other?.layer.product === projection?.layer.product)
-      .length === 1;
-  const queryWidth = isApart(query) ? query?.layer.outputs : undefined;
-
-  const headSize = stated('heads')
-    ? quotient(queryWidth ?? joinedWidth, stated('heads'))
-    : unlessUnknown(
-        () =>
-          node &&
-          (isFused
-            ? numberIn(node.shape('query')?.at(-1), node.shape('key')?.at(-1))
-            : contractedSize(node)),
-      );
-  const valueSize = isFused || cores.length > 1 ? undefined : valueSizeOf(cores[0], facts);
-  const heads =
-    stated('heads') ??
-    (cores.length > 1 && quotient(queryWidth, headSize) === undefined
-      ? cores.length
-      : (quotient(queryWidth, headSize) ?? quotient(joinedWidth, valueSize ?? headSize)));
-  if (!heads || !headSize) return { ...NO_HEADS, heads: heads ?? null, headSize: headSize ?? null };
-
-  const isWithQueries = key?.layer.product === query?.layer.product;
-  const isWithValues = key?.layer.product === value?.layer.product;
-  const keyWidth = key?.layer.outputs && key.layer.outputs - (isWithQueries ? heads * headSize : 0);
-  const kvHeads =
-    stated('keyValueHeads') ??
-    quotient(keyWidth, headSize + (isWithValues ? (valueSize ?? headSize) : 0));
-  return { heads, headSize, kvHeads: kvHeads && heads % kvHeads === 0 ? kvHeads : null };
-}
-
-/** The values of a head may be wider than its keys. */
-function valueSizeOf({ second, value }: Core, facts: LocalFacts): number | undefined {
-  const node = second.operator === 'matmul' ? facts.nodeOf(second.operation).shared : undefined;
-  const [a, b] = unlessUnknown(() => node && factorsOf(node)) ?? [];
-  return numberIn(second.inputs[0] === value ? a?.at(-2) : b?.at(-1));
 }

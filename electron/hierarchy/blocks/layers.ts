@@ -23,6 +23,10 @@ export interface Layer extends LayerSizes {
 export const isPointwise = ({ kernel, isDepthwise }: Layer): boolean =>
   !isDepthwise && kernel.every((size) => size === 1);
 
+/** A pointwise layer without activation. */
+export const isPlain = (layer: Layer | undefined): layer is Layer =>
+  layer !== undefined && isPointwise(layer) && !layer.activation;
+
 /** The operations that may lie between a layer's product and its activation. */
 const isEpilogue = (vertex: Vertex): boolean => VIEWS.has(vertex.operator) || vertex.isAffine;
 
@@ -40,7 +44,7 @@ export function layerAt(product: Vertex | undefined, found: Findings): Layer | u
   const chain = [product];
   let activation = fusedActivationOf(product);
   while (!activation) {
-    const next = found.flow.next(chain[chain.length - 1], anyOf());
+    const next = found.flow.onlyUser(chain[chain.length - 1]);
     const around = found.blockAround(next);
     if (!next || !isEpilogue(next) || (around && !around.members.includes(product))) break;
     chain.push(next);

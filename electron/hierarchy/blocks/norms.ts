@@ -1,6 +1,7 @@
 import type { BlockKind } from '../../contract/block-kind';
 import type { ValueId } from '../../model/model';
 import { unlessUnknown } from '../../semantics/errors';
+import { LocalFacts } from '../../semantics/shapes/local';
 import type { BlockRule, Findings, Match } from './block';
 import { CONVERSIONS, VIEWS, anyOf, eitherWay, type Dataflow, type Vertex } from './dataflow';
 
@@ -32,6 +33,8 @@ function withScaleAndBias(normalized: Vertex, flow: Dataflow): Vertex {
 interface Mean {
   readonly input: ValueId;
   readonly reduction: Vertex;
+  /** What a sum is divided by, if that is known. */
+  readonly divisor?: number;
 }
 
 /** A mean may be a sum that is divided. A bare sum makes a unit length, which is no norm. */
@@ -40,9 +43,18 @@ function meanBefore(value: ValueId | undefined, flow: Dataflow): Mean | undefine
   const isDivided = last?.isAffine && last.operator !== 'add' && last.operator !== 'sub';
   const reduction = isDivided ? flow.source(last.inputs[0], BROADCASTS) : last;
   const isMean = reduction?.operator === (isDivided ? 'reduceSum' : 'reduceMean');
-  return isMean && reduction.inputs.length === 1
-    ? { input: reduction.inputs[0], reduction }
-    : undefined;
+  if (!isMean || reduction.inputs.length !== 1) return undefined;
+  return {
+    input: reduction.inputs[0],
+    reduction,
+    divisor: isDivided ? divisorOf(last) : undefined,
+  };
+}
+
+function divisorOf(scaling: Vertex): number | undefined {
+  if (scaling.operator === 'div') return scaling.scalar('b');
+  const factor = scaling.scalar('a') ?? scaling.scalar('b') ?? scaling.scalar('factor');
+  return factor && 1 / factor;
 }
 
 /** The value that an operation squares. */
@@ -67,7 +79,8 @@ function centredBy(vertex: Vertex | undefined, flow: Dataflow): ValueId | undefi
 interface Variance {
   readonly x: ValueId;
   readonly isCentred: boolean;
-  readonly reduction: Vertex;
+  /** That of the squares. */
+  readonly mean: Mean;
 }
 
 function varianceBefore(value: ValueId, flow: Dataflow): Variance | undefined {
@@ -78,9 +91,7 @@ function varianceBefore(value: ValueId, flow: Dataflow): Variance | undefined {
   const centred = centredBy(squared === undefined ? square : flow.source(squared, VIEWS), flow);
   if (squared === undefined && square?.operator !== 'squaredDifference') return undefined;
   const x = centred ?? squared;
-  return x === undefined
-    ? undefined
-    : { x, isCentred: centred !== undefined, reduction: mean.reduction };
+  return x === undefined ? undefined : { x, isCentred: centred !== undefined, mean };
 }
 
 /** Flax takes the mean of the squares, less the square of the mean. */
@@ -91,26 +102,53 @@ function differenceOfMeans(value: ValueId, flow: Dataflow): Variance | undefined
   const x = meanBefore(squaredBy(flow.source(difference.input('b'), VIEWS), flow), flow)?.input;
   const isSame = flow.isSame(x, squaredBy(flow.source(ofSquares?.input), flow));
   return ofSquares && x !== undefined && isSame
-    ? { x, isCentred: true, reduction: ofSquares.reduction }
+    ? { x, isCentred: true, mean: ofSquares }
     : undefined;
 }
 
-/** Axes that are known to have size 1 do not count. */
-function reducesOneAxis({ node }: Vertex): boolean {
-  const axes = unlessUnknown(() => node?.ints('axes')) ?? [];
-  const shape = unlessUnknown(() => node?.shape('x'));
-  return axes.length > 0 && axes.filter((axis) => shape?.at(axis) !== 1).length <= 1;
+/** An unbiased variance divides by one less, and a narrow type rounds the reciprocal. */
+const isAbout = (divisor: number, count: number): boolean =>
+  Math.abs(divisor - count) <= 1 + count / 100;
+
+/** Whether a variance is over one axis, which is not the batch. Axes of size 1 do not count. */
+function isOverFeatures({ x, mean: { reduction, divisor } }: Variance, flow: Dataflow): boolean {
+  const axes = unlessUnknown(() => reduction.node?.ints('axes')) ?? [];
+  if (axes.length === 0) return false;
+  if (axes.length === 1 && axes[0] !== 0 && divisor === undefined) return true;
+
+  const origin = flow.origin(x, VIEWS);
+  const facts = new LocalFacts(flow.order.context.model, { follows: (id) => id !== origin });
+  const shape = unlessUnknown(() => facts.nodeOf(reduction.operation).shared?.shape('x'));
+  const reduced = axes.filter((axis) => shape?.at(axis) !== 1);
+  if (reduced.length !== 1) return reduced.length === 0;
+  if (reduced[0] === 0 && shape?.length !== 1) return false;
+  const count = shape?.at(reduced[0]);
+  return divisor === undefined || typeof count !== 'number' || isAbout(divisor, count);
 }
 
-/** The operation in which a root of the variance scales the value. */
+/** Whether an operation turns its one input upside down, as `1 / x` and `x ** -0.5` do. */
+function inverts(vertex: Vertex): boolean {
+  if (vertex.operator === 'div') return vertex.input('b') !== undefined;
+  if (vertex.operator === 'pow') return (vertex.scalar('b') ?? 0) < 0;
+  return vertex.operator === 'reciprocal' || vertex.operator === 'rsqrt';
+}
+
+/** What may happen to a root before it meets the value. */
+const ON_ROOT = anyOf(BROADCASTS, 'reciprocal', 'div', 'mul');
+
+/** The operation that divides the value by a root of the variance. */
 function scalingBy(root: Vertex, { x, isCentred }: Variance, flow: Dataflow): Vertex | undefined {
-  const inverts = (vertex: Vertex): boolean =>
-    BROADCASTS.has(vertex.operator) || ['reciprocal', 'div', 'mul'].includes(vertex.operator ?? '');
-  const factor = flow.end(root, inverts);
-  const scaledIn = (vertex: Vertex): ValueId | undefined =>
-    ['mul', 'div'].includes(vertex.operator ?? '')
-      ? vertex.inputs.find((input) => flow.producerOf(input) !== factor)
-      : undefined;
+  const factor = flow.end(root, ON_ROOT);
+  let isInverse = inverts(root);
+  for (let vertex = root; vertex !== factor;) {
+    vertex = flow.onlyUser(vertex) ?? factor;
+    if (inverts(vertex)) isInverse = !isInverse;
+  }
+  const scaledIn = (user: Vertex): ValueId | undefined => {
+    if (user.operator !== (isInverse ? 'mul' : 'div')) return undefined;
+    if (!isInverse) return user.input('a');
+    return user.inputs.find((input) => flow.producerOf(input) !== factor);
+  };
   const isScaled = (vertex: Vertex): boolean => vertex.isAffine && vertex.operator === 'mul';
   for (const user of factor.users) {
     const source = flow.source(
@@ -146,7 +184,7 @@ function spelledNorm(root: Vertex, { flow }: Findings): Match | undefined {
   const last = withScaleAndBias(normalized, flow);
   const grouped =
     variance.isCentred && last === normalized ? inGroups(variance.x, normalized, flow) : undefined;
-  if (!reducesOneAxis(variance.reduction)) return grouped;
+  if (!isOverFeatures(variance, flow)) return grouped;
   if (grouped && grouped.last.operator !== 'reshape') return grouped;
   return norm(
     variance.isCentred ? 'layer-norm' : 'rms-norm',

@@ -7,7 +7,16 @@ import { attention } from './attention';
 import { MAIN_KINDS, type Block, type BlockRule, type Findings, type Match } from './block';
 import { crossStagePartial, inception, pyramidPooling } from './branches';
 import { invertedResidual, residual, squeezeExcite } from './convolutional';
-import { CONVERSIONS, PARTS, VIEWS, anyOf, type Dataflow, type Vertex } from './dataflow';
+import {
+  CONVERSIONS,
+  PARTS,
+  VIEWS,
+  anyOf,
+  inOrder,
+  type Dataflow,
+  type Operators,
+  type Vertex,
+} from './dataflow';
 import { gatedMlp, mixtureOfExperts, mlp } from './feed-forward';
 import { convolution, embedding, linear } from './layers';
 import { normalization } from './norms';
@@ -38,6 +47,7 @@ const LAYER_RULES = [convolution, linear, embedding];
 
 /** A block takes in such operations before it, if they serve nothing else. */
 const PREPARATIONS = anyOf(VIEWS, PARTS, 'expand');
+const NEVER_WIDENED: readonly BlockKind[] = ['activation', 'linear', 'embedding'];
 
 /** Whether a block may take in a conversion or a view beside one of its steps. */
 type MayJoin = (step: number, member: number) => boolean;
@@ -105,40 +115,31 @@ class Finder implements Findings {
 
   /** A block with the conversions and views around it that would be boxes of their own. */
   widened(block: Block, mayJoin: MayJoin): Block {
+    if (block.members.length === 1 || NEVER_WIDENED.includes(block.kind)) return block;
     const { flow } = this;
     const members = new Set(block.members);
-    const isFree = (vertex: Vertex): boolean =>
+    const mayTake = (vertex: Vertex, operators: Operators): boolean =>
+      operators.has(vertex.operator) &&
+      vertex.inputs.length === 1 &&
+      vertex.users.length > 0 &&
       this.region.has(vertex) &&
       !this.blockAround(vertex) &&
-      vertex.users.length > 0 &&
       mayJoin(vertex.step, block.last.step);
     const take = (vertex: Vertex): void => {
       members.add(vertex);
       this.outermost.set(vertex, block);
     };
-    const isCore =
-      block.members.length > 1 && !['activation', 'linear', 'embedding'].includes(block.kind);
+
     // A set's iterator also visits what is added on the way.
-    for (const member of isCore ? members : []) {
+    for (const member of members) {
       for (const source of member.inputs.flatMap((input) => flow.producerOf(input) ?? [])) {
         const onlyServes = source.users.every((user) => members.has(user));
-        if (
-          isFree(source) &&
-          PREPARATIONS.has(source.operator) &&
-          source.inputs.length === 1 &&
-          onlyServes
-        )
-          take(source);
+        if (onlyServes && mayTake(source, PREPARATIONS)) take(source);
       }
     }
     const trailing = MAIN_KINDS.includes(block.kind) ? VIEWS : CONVERSIONS;
-    for (
-      let next = isCore ? flow.next(block.last, anyOf()) : undefined;
-      next && isFree(next) && trailing.has(next.operator) && next.inputs.length === 1;
-      next = flow.next(next, anyOf())
-    ) {
-      take(next);
-    }
+    let next = flow.onlyUser(block.last);
+    for (; next && mayTake(next, trailing); next = flow.onlyUser(next)) take(next);
     return { ...block, members: inOrder(members) };
   }
 
@@ -173,6 +174,3 @@ class Finder implements Findings {
     return members;
   }
 }
-
-const inOrder = (vertices: Iterable<Vertex>): Vertex[] =>
-  [...vertices].sort((a, b) => a.step - b.step);

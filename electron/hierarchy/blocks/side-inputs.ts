@@ -1,7 +1,8 @@
 // Masks and angles are computed once and read by many layers, apart from the main path.
 import type { BlockKind } from '../../contract/block-kind';
+import type { ValueId } from '../../model/model';
 import type { Block } from './block';
-import type { Dataflow, Vertex } from './dataflow';
+import { inOrder, type Dataflow, type Vertex } from './dataflow';
 
 export type SideKind = Extract<BlockKind, 'mask' | 'rotary-angles'>;
 
@@ -15,43 +16,40 @@ export interface SideEdge {
 
 /** Work that is larger than this is a part of the model. */
 const MAX_OPERATIONS = 200;
-
-export function sideEdgesOf(block: Block, flow: Dataflow): SideEdge[] {
-  if (block.kind !== 'attention' && block.kind !== 'rotary') return [];
-  const members = new Set(block.members.map(({ step }) => step));
-  const inputs = new Set(block.inputs.map((input) => flow.origin(input)));
-  const rotations = [block, ...block.inner].filter(({ kind }) => kind === 'rotary');
-  const isRotating = (vertex: Vertex): boolean =>
-    rotations.some((rotation) =>
-      [vertex, ...vertex.users].some((each) => rotation.members.includes(each)),
-    );
-  return block.members.flatMap((vertex) =>
-    vertex.operation.inputs.flatMap((id, port): SideEdge[] => {
-      const value = flow.dataIn(id);
-      const source = flow.producerOf(value);
-      if (
-        value === undefined ||
-        !source ||
-        members.has(source.step) ||
-        inputs.has(flow.origin(value))
-      )
-        return [];
-      const leadsToInput = block.inputs.some((input) =>
-        flow.descends(input, source, MAX_PREPARATIONS),
-      );
-      return leadsToInput
-        ? []
-        : [{ kind: isRotating(vertex) ? 'rotary-angles' : 'mask', step: vertex.step, port }];
-    }),
-  );
-}
-
 /** A block has taken in at most so many views before its inputs. */
 const MAX_PREPARATIONS = 4;
 
+export function sideEdgesOf(block: Block, flow: Dataflow): SideEdge[] {
+  if (block.kind !== 'attention' && block.kind !== 'rotary') return [];
+  const members = new Set(block.members);
+  const isFromAside = (value: ValueId | undefined): boolean => {
+    const source = flow.producerOf(value);
+    if (!source || members.has(source)) return false;
+    return !block.inputs.some(
+      (input) => flow.isSame(input, value) || flow.descends(input, source, MAX_PREPARATIONS),
+    );
+  };
+  return block.members.flatMap((vertex) =>
+    vertex.operation.inputs.flatMap((id, port) =>
+      isFromAside(flow.dataIn(id))
+        ? { kind: kindReadBy(vertex, block), step: vertex.step, port }
+        : [],
+    ),
+  );
+}
+
+/** Angles go into a rotation, or into an operation just before it. */
+function kindReadBy(reader: Vertex, block: Block): SideKind {
+  const rotating = [block, ...block.inner]
+    .filter(({ kind }) => kind === 'rotary')
+    .flatMap(({ members }) => members);
+  const isRotating = [reader, ...reader.users].some((vertex) => rotating.includes(vertex));
+  return isRotating ? 'rotary-angles' : 'mask';
+}
+
 /**
  * The work that only serves these ends, as one block. `isElsewhere` tells the operations of the
- * main path.
+ * main path, and `readsSide` those of them that may read the work's results.
  */
 export function sideWork(
   kind: SideKind,
@@ -61,33 +59,26 @@ export function sideWork(
   readsSide: (vertex: Vertex) => boolean,
 ): Block | undefined {
   const work = new Set(ends.filter((vertex) => !isElsewhere(vertex)));
+  // A set's iterator also visits what is added on the way.
   for (const vertex of work) {
-    for (const source of vertex.reads.flatMap((value) => flow.producerOf(value) ?? [])) {
-      if (!isElsewhere(source)) work.add(source);
-    }
+    const sources = vertex.reads.flatMap((value) => flow.producerOf(value) ?? []);
+    for (const source of sources) if (!isElsewhere(source)) work.add(source);
     if (work.size > MAX_OPERATIONS + ends.length) return undefined;
   }
-  const members = [...work]
-    .sort((a, b) => b.step - a.step)
-    .filter((vertex) => {
-      const servesOthers = vertex.users.some((user) => !work.has(user) && !readsSide(user));
-      return !(servesOthers && work.delete(vertex));
-    });
-  if (members.length === 0) return undefined;
-  const title =
-    kind === 'rotary-angles'
-      ? 'Rotary angles'
-      : members.some(hasWeights)
-        ? 'Attention bias'
-        : 'Attention mask';
-  return {
-    kind,
-    inputs: [],
-    last: members[0],
-    members: members.reverse(),
-    inner: [],
-    describe: () => ({ title }),
-  };
+  // Going backwards, what serves a dropped operation is dropped too.
+  for (const vertex of inOrder(work).reverse()) {
+    if (vertex.users.some((user) => !work.has(user) && !readsSide(user))) work.delete(vertex);
+  }
+
+  const members = inOrder(work);
+  const last = members.at(-1);
+  const title = titleOf(kind, members);
+  return last && { kind, inputs: [], last, members, inner: [], describe: () => ({ title }) };
+}
+
+function titleOf(kind: SideKind, members: readonly Vertex[]): string {
+  if (kind === 'rotary-angles') return 'Rotary angles';
+  return members.some(hasWeights) ? 'Attention bias' : 'Attention mask';
 }
 
 /** A mask that is looked up in a table, or computed by a layer, is a bias. */
