@@ -7,18 +7,26 @@ import { onnxDocument } from '../support/onnx';
 import { boxesOf, hasBoxFor } from '../support/pictures';
 import { contains, overlap } from '../support/rectangles';
 import { randomActions, randomModels, viewAfter } from './random-models';
+import { randomNetworks } from './random-networks';
 
-const RUNS = 40;
+/** Networks are the larger ones, and so are tried fewer times. */
+const MODELS = [
+  { texts: randomModels, numRuns: 40 },
+  { texts: randomNetworks.map(({ text }) => text), numRuns: 6 },
+];
 
 function forAnyView(seed: number, check) {
-  const property = fc.property(randomModels, randomActions, fc.nat(), (text, actions, number) => {
+  const predicate = (text, actions, number) => {
     const document = onnxDocument(text);
     const view = viewAfter(document, actions);
     const picture = drawPicture(document, view);
     const pick = (items) => items[number % items.length];
     check({ text, document, view, picture, boxes: boxesOf(picture), pick });
-  });
-  fc.assert(property, { seed, numRuns: RUNS, endOnFailure: true });
+  };
+  for (const { texts, numRuns } of MODELS) {
+    const property = fc.property(texts, randomActions, fc.nat(), predicate);
+    fc.assert(property, { seed, numRuns, endOnFailure: true });
+  }
 }
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
@@ -42,6 +50,15 @@ function dependenciesOf({ operations, values, graphs, mainGraph }, isBadge) {
     })),
   );
   return [...reads, ...outputs];
+}
+
+/** A Shape, or what reads one and gives a shape in turn. */
+function measures({ operations, values }, id) {
+  const { operator, inputs } = operations[id];
+  const source = operations[values[inputs[0]].producer];
+  return (
+    operator.name === 'Shape' || (operator.name === 'Concat' && source?.operator.name === 'Shape')
+  );
 }
 
 function isOnlyMeasured({ operations, values, graphs }, id) {
@@ -93,8 +110,7 @@ describe('in any view of any model', () => {
         if (kind === 'value') return model.values[id].origin === 'weight';
         const { name } = model.operations[id].operator;
         if (name === 'Constant') return !view.showsConstants || !view.showsShapeArithmetic;
-        if (name === 'Shape' || name === 'Concat' || isOnlyMeasured(model, id))
-          return !view.showsShapeArithmetic;
+        if (measures(model, id) || isOnlyMeasured(model, id)) return !view.showsShapeArithmetic;
         return isBadge(model.operations[id]);
       };
       const isWithin = (box, frame) =>

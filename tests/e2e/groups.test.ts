@@ -21,7 +21,7 @@ async function launchLayers(...args: string[]) {
 
 test('a group opens and closes under the pointer, and shows where members differ', async () => {
   const { file, page } = await launchLayers();
-  const mix = await boxOnScreen(page, file, 'mix');
+  const mix = await boxOnScreen(page, file, 'Linear');
   const squeeze = await boxOnScreen(page, file, 'squeeze');
   expect(await countPixels(page, light.mark, around(mix, 10))).toBeGreaterThan(20);
   expect(await countPixels(page, light.mark, around(squeeze, 10))).toBe(0);
@@ -82,7 +82,7 @@ test('Expand All passes through loading, and unrolls the stack', async () => {
 
 test('search lights up the closed group that holds its hits, and reveals one', async () => {
   const { file, page } = await launchLayers();
-  const mix = await boxOnScreen(page, file, 'mix');
+  const mix = await boxOnScreen(page, file, 'Linear');
   const squeeze = await boxOnScreen(page, file, 'squeeze');
   await page.keyboard.press('ControlOrMeta+f');
   await page.keyboard.insertText('Transpose > Elu');
