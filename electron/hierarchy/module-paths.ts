@@ -7,6 +7,9 @@ import { isGroup, sizeOf, type Group, type Item } from './group';
 import type { Hierarchy } from './hierarchy';
 import type { Levels } from './levels';
 
+/** A group that the file does not name may since have got another name, or be gone. */
+const BY_OPERATORS = / · /;
+
 /**
  * Follows a path from the top of a graph through the file's own modules. Gives the element that is
  * most like the last one that it reaches, and how many steps lead there.
@@ -19,11 +22,13 @@ export function followModules(
   const plain = hierarchy.plainGroupingOf(graph);
   let module: Group | undefined;
   let depth = 0;
-  for (const { name, occurrence, isValue } of path) {
-    const next = isValue ? undefined : plain.groupsNamed(module, name).at(occurrence - 1);
-    if (!next) break;
-    module = next;
-    depth++;
+  let parents: (Group | undefined)[] = [undefined];
+  for (const [index, { name, occurrence, isValue }] of path.entries()) {
+    if (isValue) break;
+    const next = parents.flatMap((parent) => plain.groupsNamed(parent, name)).at(occurrence - 1);
+    if (next) [module, depth, parents] = [next, index + 1, [next]];
+    else if (BY_OPERATORS.test(name)) parents = [module, ...unnamedIn(plain.levels, module)];
+    else break;
   }
   if (!module) return undefined;
 
@@ -31,6 +36,10 @@ export function followModules(
   const leaves = plain.order.leaves.subarray(module.start, module.end);
   const steps = leaves.map((leaf) => grouping.order.stepOf(leaf) ?? -1).sort();
   return { element: grouping.elementOf(mostLike(grouping.levels, steps)), depth };
+}
+
+function unnamedIn(levels: Levels, parent: Group | undefined): Group[] {
+  return levels.itemsOf(parent).filter(isGroup).filter(({ name }) => name === '');
 }
 
 /** The item whose steps have the greatest Jaccard index with these sorted ones. */

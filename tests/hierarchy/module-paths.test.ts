@@ -22,6 +22,12 @@ test('a module that has become one with its stack leads to that, and the path go
   );
 });
 
+test('a module is found beyond a group that was named by its operators, and is gone', () => {
+  const gone = 'main / encoder / layer.0–3 / "MatMul · Softmax"';
+  expect(resolved(`${gone} / layer.2`)).toEqual(resolved('main / encoder / layer.2'));
+  expect(resolved(gone).error).toMatch('has no group "MatMul · Softmax"');
+});
+
 test('the error names the first step that no module has', () => {
   expect(resolved('main / encoder / layer.0–3 / layer.2 / gate').error).toBe(
     'layer.2 has no group gate.',
