@@ -32,6 +32,7 @@ export const BLOCK_KIND_NAMES = Object.keys(BLOCK_KINDS) as readonly BlockKind[]
 
 const TITLES: Partial<Record<BlockKind, string>> = {
   rotary: 'Rotary embedding',
+  mask: 'Attention mask',
   mlp: 'MLP',
   'gated-mlp': 'Gated MLP',
   moe: 'Mixture of experts',

@@ -64,7 +64,7 @@ export interface SearchQuery {
 }
 
 export interface SearchHit extends Entry {
-  /** The path of its graph, unless that is the main one. */
+  /** The path of its graph, unless that is the main one; for a group, also the groups around it. */
   readonly place: string;
 }
 

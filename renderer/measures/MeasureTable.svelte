@@ -1,7 +1,7 @@
 <!-- Measures by group, kind of block, operation or by operator. A row leads to its place in the graph. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import type { Entry, Sorting } from '$contract/lists';
+  import { shortLabelOf, type Entry, type Sorting } from '$contract/lists';
   import type { ElementRef } from '$contract/element';
   import type { Breakdown, MeasureRow } from '$contract/measures-api';
   import Bar from '../controls/Bar.svelte';
@@ -82,7 +82,7 @@
       {source}
       bind:sorting
       emptyText="Nothing here has a figure."
-      nameOf={({ label }) => label}
+      nameOf={shortLabelOf}
       onpick={pick}
       onmove={({ element }) => element && session.select(element, { reveal: true })}
     >

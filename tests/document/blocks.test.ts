@@ -64,7 +64,7 @@ describe('the inspector', () => {
 
   test("gives a block's numbers", () => {
     expect(factsOf(document, `${LAYER} / attention`)).toMatchObject({
-      Block: { Kind: 'Self-attention', Heads: '2', 'Head size': '4', 'Input width': '8' },
+      Block: { Heads: '2', 'Head size': '4', 'Input width': '8' },
       Size: { Parameters: String(4 * 8 * 8) },
     });
   });
@@ -124,6 +124,11 @@ describe('search', () => {
   test('a plain word finds the blocks of that kind too, each once', () => {
     expect(kindsOf('MLP')).toEqual(Array(4).fill('group'));
     expect(kindsOf('layernorm')).toEqual(Array(8).fill('LayerNormalization'));
+  });
+
+  test('a block that is found says which layer it is in', () => {
+    const { rows } = document.api.model.search({ text: 'block:mlp' }, ALL);
+    expect(rows[2]).toMatchObject({ label: 'MLP', place: 'layer.2', note: '8 → 16 · ReLU' });
   });
 
   test('an unknown kind is refused with the list of kinds', () => {

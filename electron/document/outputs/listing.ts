@@ -45,9 +45,9 @@ export function listingAsCsv(listing: readonly Listed[]): string {
   ]);
 }
 
-/** One on each line. What has no name goes by its path. */
+/** One on each line. A group, and what has no name, goes by its path. */
 export function listingAsNames(listing: readonly Listed[]): string {
-  return listing.map(({ name, path }) => name || path).join('\n');
+  return listing.map(({ name, path, kind }) => (kind !== 'group' && name) || path).join('\n');
 }
 
 export function typedName(name: string, type: ValueType | undefined): TypedName {

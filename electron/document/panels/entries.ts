@@ -3,9 +3,9 @@ import type { Crumb, SearchHit } from '../../contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '../../contract/element';
 import type { Entry } from '../../contract/lists';
 import { printPath } from '../../contract/structure-path';
-import { formatCount, printable } from '../../contract/wording';
+import { counted, formatCount, printable } from '../../contract/wording';
 import type { StandardBlock } from '../../hierarchy/blocks/standard-blocks';
-import { indexHolding, isGroup, sizeOf } from '../../hierarchy/group';
+import { indexHolding, isGroup, lineageOf, sizeOf } from '../../hierarchy/group';
 import type { GroupInGraph, Hierarchy } from '../../hierarchy/hierarchy';
 import { pathOf } from '../../hierarchy/paths';
 import { leafOf, graphOfLeaf, type LeafId } from '../../model/leaves';
@@ -113,7 +113,10 @@ export function entryInGroupOf(hierarchy: Hierarchy, element: ElementRef): Entry
     return entry;
   const name = nameInGroupOf(hierarchy, element, leaf);
   const block = fusedBlockOf(hierarchy, element);
-  if (block) return { ...entry, label: block.title, name: name && labelOf(name), note: '' };
+  if (block) {
+    const isTelling = name && name.toLowerCase() !== block.title.toLowerCase();
+    return { ...entry, label: block.title, name: isTelling ? labelOf(name) : undefined, note: '' };
+  }
   return name ? { ...entry, label: labelOf(name) } : entry;
 }
 
@@ -147,7 +150,21 @@ export function hitOf(
   const parent = hierarchy.parentInFile(element) ?? THE_MODEL;
   const isInMain = sameElement(parent, { kind: 'graph', id: hierarchy.model.mainGraph });
   const place = isInMain && !namesMainGraph ? '' : printable(printPath(pathOf(hierarchy, parent)));
-  return { ...entryOf(hierarchy, element), place };
+  const found = hierarchy.asGroup(element);
+  if (!found) return { ...entryOf(hierarchy, element), place };
+
+  // Blocks read alike, and only the groups around them tell them apart.
+  const { grouping, group } = found;
+  const around = lineageOf(group)
+    .slice(0, -1)
+    .filter((outer) => outer.kind !== 'stack' || outer.name);
+  return {
+    ...entryOf(hierarchy, element),
+    place: [place, ...around.map((outer) => labelOf(grouping.names.of(outer)))]
+      .filter(Boolean)
+      .join(' / '),
+    note: grouping.labels.of(group).detail || counted(sizeOf(group), 'op'),
+  };
 }
 
 /** A graph's size, unless the row above gives just that; and its role, where it has only a number. */

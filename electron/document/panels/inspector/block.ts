@@ -2,8 +2,12 @@ import { formatCount } from '../../../contract/wording';
 import type { StandardBlock } from '../../../hierarchy/blocks/standard-blocks';
 import type { Sheet } from './sheet';
 
-/** Adds the numbers of a block, as far as they are certain. */
-export function addBlock(sheet: Sheet, { title, detail, width, heads }: StandardBlock): void {
+/** Adds the numbers of a block, as far as they are certain, and its title unless the heading has that. */
+export function addBlock(
+  sheet: Sheet,
+  { title, detail, width, heads }: StandardBlock,
+  isHeading = false,
+): void {
   const numbers = {
     Heads: heads?.heads,
     'Key/value heads': heads?.kvHeads,
@@ -11,7 +15,7 @@ export function addBlock(sheet: Sheet, { title, detail, width, heads }: Standard
     'Input width': width,
   };
   sheet.addRows('Block', [
-    { label: 'Kind', value: title },
+    !isHeading && { label: 'Kind', value: title },
     !heads && !!detail && { label: 'Sizes', value: detail },
     ...Object.entries(numbers).map(
       ([label, number]) => !!number && { label, value: formatCount(number) },

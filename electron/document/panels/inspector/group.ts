@@ -50,7 +50,7 @@ export function groupDetails(sources: Sources, found: GroupInGraph, sheet: Sheet
     weights = [],
   } = contentsIn(grouping)(group);
   const block = blockOf(found, sources.typing);
-  if (block) addBlock(sheet, block);
+  if (block) addBlock(sheet, block, true);
   sheet.addRows('Size', [
     { label: isWeightsOnly ? 'Tensors' : 'Operations', value: formatCount(sizeOf(group)) },
     isStack && { label: 'In each member', value: formatCount(sizeOf(group.parts[0])) },
