@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 // The commands that list what a file holds.
 import type { DocumentApi } from '../contract/api';
 import type { Attachment } from '../contract/attachments-api';
@@ -68,7 +69,10 @@ export const pathsCommand = new ModelCommand(
   'List the structure path of every operation, or resolve one.',
   'netloupe paths model.mlpackage --resolve "conv_1:conv"',
 )
-  .option('--resolve <path>', 'a path in any spelling, a debug symbol or a debug handle')
+  .option(
+    '--resolve <text>',
+    'a path, name, debug symbol, handle or error message; - reads a log from standard input',
+  )
   .option('--debug-info <file>', 'take debug handles from this file')
   .action(async (file: string, options: PathsOptions) => {
     const document = await openModel(file);
@@ -88,8 +92,11 @@ async function loadHandles(file: string, { attachments }: DocumentApi): Promise<
   return attachment;
 }
 
-/** Resolves a path; if the model lacks it, to the deepest part that exists. */
-function resolve(text: string, { model }: DocumentApi): ElementRef[] {
+const STANDARD_INPUT = 0;
+
+/** Resolves a path or a message; a path that the model lacks, to the deepest part that exists. */
+function resolve(given: string, { model }: DocumentApi): ElementRef[] {
+  const text = given === '-' ? fs.readFileSync(STANDARD_INPUT, 'utf8').trim() : given;
   const { hits, error } = model.resolvePath(text) ?? {
     hits: [],
     error: `Nothing has the path ${text}.`,

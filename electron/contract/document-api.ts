@@ -150,7 +150,7 @@ export interface PathMatch {
   readonly hits: readonly SearchHit[];
   /** The hits belong together, as a debug handle's operations do. Otherwise one of them is meant. */
   readonly isSet: boolean;
-  /** The part that the model lacks, or why the text is no path. */
+  /** The part that the model lacks, why the text is no path, or why the hits are only a guess. */
   readonly error?: string;
 }
 

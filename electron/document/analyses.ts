@@ -8,7 +8,6 @@ import {
 } from '../analysis/checks/checks';
 import { costOf } from '../analysis/cost/cost';
 import type { Comparison } from '../analysis/diff/comparison';
-import { search } from '../analysis/search';
 import { typesOf } from '../analysis/types';
 import type { Context } from '../contract/api';
 import type { Assumptions } from '../contract/assumptions';
@@ -26,6 +25,7 @@ import type { Model } from '../model/model';
 import type { Conflict, InferredTypes, Typing } from '../model/typing';
 import { readAttachment, type Loaded } from './attachments';
 import { changeMeasures, errorMeasures, type Changes } from './changes';
+import { find } from './find';
 import type { Checked } from './findings';
 import { costMeasures } from './measures/cost';
 import { Measures, type MeasureSet } from './measures/measures';
@@ -122,8 +122,9 @@ export class Analyses {
 
     const inferred = types ? yield* this.inferredTypes(types) : [];
     const inference = types && (yield* this.inference(types));
+    const paths = attachments.findLast((each) => each.paths)?.paths ?? this.paths;
     return {
-      paths: attachments.findLast(({ paths }) => paths)?.paths ?? this.paths,
+      paths,
       inferred,
       typing: inference,
       conflicts: inference?.conflicts ?? [],
@@ -131,7 +132,7 @@ export class Analyses {
       measures: new Measures(this.hierarchy, sets),
       attachments,
       comparison,
-      search: memoizeLatest((query: SearchQuery) => search(model, query, inferred)),
+      search: memoizeLatest((query: SearchQuery) => find(paths, query, inferred)),
     };
   }
 

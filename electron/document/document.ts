@@ -139,7 +139,7 @@ export class Document {
     return {
       overview: () => this.overview(),
       warnings: () => model.warnings.map(({ message }) => message),
-      resolvePath: (text) => paths.resolve(text),
+      resolvePath: (text) => paths.resolvePasted(text),
       pathOf: (element) => paths.textOf(element),
       search: (query, range) =>
         pageOf(search(query), range, (each) => withInferredType(hitOf(hierarchy, each), inferred)),

@@ -1,4 +1,6 @@
 import path from 'node:path';
+import { elementsNamed } from '../analysis/mentions/dictionary';
+import { mentionedIn } from '../analysis/mentions/mentions';
 import { constantsLast } from '../analysis/operator-counts';
 import type { Notice, PathMatch, SearchHit, Spelling } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
@@ -11,12 +13,13 @@ import { FileSource } from '../io/file-source';
 import { InputError, unlessRefused } from '../io/input-error';
 import { readJson } from '../io/json';
 import type { DebugHandle } from '../model/foreign-paths';
-import type { Operation, Value } from '../model/model';
 import { hitOf } from './panels/entries';
 
 /** The keys that files of debug handles have near their start, and no model does. */
 const DEBUG_FILE = /^\s*\{[^]*"(debugSymbolTo\w+"|mapping"\s*:\s*\{\s*("\d+"|\}))/;
 const JSON_PATH = /^\s*(\[\s*\{|\{\s*["'])/;
+/** One word, steps from the first word on, or a list of components. Its error is then the answer. */
+const MEANT_AS_PATH = /^\S+$|^\S+\s+\/\s|^handle \d+$|^\[\s*\{|\bcomponents["']?\s*[:=]/i;
 
 /** Turns a model's elements into the paths that name them, and back. */
 export class Paths {
@@ -55,6 +58,16 @@ export class Paths {
     return this.resolveName(text.trim()) ?? (hasSeveralSteps ? own : null);
   }
 
+  /** As `resolve`, and a text that is no path or name leads to what it mentions. */
+  resolvePasted(text: string): PathMatch | null {
+    const match = this.resolve(text);
+    if (match && (match.hits.length > 0 || MEANT_AS_PATH.test(text.trim()))) return match;
+    const mentioned = mentionedIn(this.hierarchy.model, text);
+    if (!mentioned || (match && mentioned.elements.length === 0 && !text.includes('\n')))
+      return match;
+    return { hits: this.hitsInOrder(mentioned.elements), isSet: false, error: mentioned.doubt };
+  }
+
   /** These paths with the debug handles of a file, and how that went. Null if it is no debug file. */
   withHandles(file: string): { paths: Paths; notice: Notice } | null {
     const source = debugFileAt(file);
@@ -71,26 +84,20 @@ export class Paths {
     return { paths: this, notice: { text, tone: 'warning' } };
   }
 
-  /** An error message names an operation or a value without its path. */
   private resolveName(name: string): PathMatch | undefined {
-    if (name === '') return undefined;
-    const { operations, values } = this.hierarchy.model;
-    const named = (
-      kind: 'operation' | 'value',
-      all: readonly (Operation | Value)[],
-    ): ElementRef[] => all.filter((each) => each.name === name).map(({ id }) => ({ kind, id }));
-    const own = named('operation', operations);
-    const elements = own.length > 0 ? own : named('value', values);
+    const elements = elementsNamed(this.hierarchy.model, name);
     return elements.length > 0 ? { hits: this.hitsOf(elements), isSet: false } : undefined;
   }
 
-  /** Where there are several, each says its place, so that they can be told apart. */
   private hitsOf(elements: readonly ElementRef[]): SearchHit[] {
+    return this.hitsInOrder(constantsLast(this.hierarchy.model, elements));
+  }
+
+  /** Where there are several, each says its place, so that they can be told apart. */
+  private hitsInOrder(elements: readonly ElementRef[]): SearchHit[] {
     const { hierarchy } = this;
     const graphs = new Set(elements.map((each) => hierarchy.parentInFile(each)?.id));
-    return constantsLast(hierarchy.model, elements).map((each) =>
-      hitOf(hierarchy, each, graphs.size > 1),
-    );
+    return elements.map((each) => hitOf(hierarchy, each, graphs.size > 1));
   }
 
   private resolveOwnForm(text: string): PathMatch {

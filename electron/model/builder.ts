@@ -31,6 +31,7 @@ export type GraphDraft = Draft<
 export type OperationKind = Draft<
   Operation,
   'operator',
+  | 'alias'
   | 'scope'
   | 'inputNames'
   | 'firstConstantOperand'
@@ -151,6 +152,7 @@ export class ModelBuilder {
       properties,
     } = kind;
     if (attributes?.length) columns.attributes.set(id, attributes);
+    if (kind.alias) columns.alias.set(id, kind.alias);
     if (scope) columns.scope.set(id, scope);
     if (inputNames) columns.inputNames.set(id, inputNames);
     if (firstConstantOperand !== undefined)

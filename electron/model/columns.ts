@@ -58,6 +58,7 @@ export class Columns {
   readonly operators: Operator[] = [];
   readonly inputs = new IdLists();
   readonly outputs = new IdLists();
+  readonly alias = new SparseColumn<string>();
   readonly attributes = new SparseColumn<readonly Attribute[]>();
   readonly scope = new SparseColumn<readonly string[]>();
   readonly inputNames = new SparseColumn<readonly string[]>();

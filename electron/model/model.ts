@@ -97,6 +97,8 @@ export type NumberOf = (value: ValueId) => number | undefined;
 /** The knowledge that only a format has about its models. Each offers what it can. */
 export interface Capabilities {
   readonly foreignPaths?: ForeignPaths;
+  /** How its runtime's errors refer to operations that have no name in the file. */
+  readonly runtimeNames?: ReadonlyMap<OperationId, readonly string[]>;
   /** Holds the model to its format's rules, such as the schemas of its operators. */
   readonly validate?: (model: Model, typing: Typing) => Job<Validation>;
   /** A weight in its framework's shape and order, where the file stores it in a chip's tiles. */

@@ -23,6 +23,11 @@ export class Operation {
     return this.columns.names.textOf(this.columns.operationName[this.id]);
   }
 
+  /** A second name in the file, which its runtime's errors quote. */
+  get alias(): string | undefined {
+    return this.columns.alias.get(this.id);
+  }
+
   /** The modules that it was written in, outermost first, if the file states them outright. */
   get scope(): readonly string[] | undefined {
     return this.columns.scope.get(this.id);

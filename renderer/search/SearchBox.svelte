@@ -8,6 +8,7 @@
   import { spellKeys } from '../commands/keys';
   import EntryLabel from '../controls/EntryLabel.svelte';
   import Icon from '../controls/Icon.svelte';
+  import { PastedText } from '../controls/pasted-text.svelte';
   import type { RowSource } from '../controls/rows';
   import VirtualList from '../controls/VirtualList.svelte';
   import type { Session } from '../session/session.svelte';
@@ -20,14 +21,14 @@
   const id = $props.id();
   let input: HTMLInputElement;
   let list = $state<VirtualList<SearchHit>>();
-  let text = $state('');
+  const text = new PastedText();
   let hasFocus = $state(false);
   let active = $state(0);
   let total = $state(0);
 
-  const isEmpty = $derived(text.trim() === '');
+  const isEmpty = $derived(text.shown.trim() === '');
   const source: RowSource<SearchHit> = $derived.by(() => {
-    const [{ document }, query] = [session, { text }];
+    const [{ document }, query] = [session, { text: text.whole }];
     return (range) => document.model.search(query, range);
   });
 
@@ -40,10 +41,10 @@
 
   // Marking takes longer than listing, so it waits for a pause in the typing.
   $effect(() => {
-    const query = { text };
+    const query = { text: text.whole };
     if (isEmpty) return untrack(() => session.highlights.clear('search'));
     const timer = setTimeout(
-      () => session.highlights.set({ kind: 'search', query }, text),
+      () => session.highlights.set({ kind: 'search', query }, text.shown),
       PAUSE_MS,
     );
     return () => clearTimeout(timer);
@@ -56,7 +57,7 @@
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key !== 'Escape') return void list?.handleKey(event);
-    text = '';
+    text.shown = '';
     focusCanvas();
   }
 </script>
@@ -66,7 +67,7 @@
   <!-- Not bind:focused, which throws when the box is removed while it has the focus. -->
   <input
     bind:this={input}
-    bind:value={text}
+    bind:value={text.shown}
     class="field"
     type="search"
     placeholder="Find anything"
@@ -76,11 +77,12 @@
     aria-controls={id}
     aria-activedescendant={hasFocus && !isEmpty && active < total ? `${id}-${active}` : undefined}
     oninput={() => (active = 0)}
+    onpaste={(event) => text.take(event) && (active = 0)}
     onfocus={() => (hasFocus = true)}
     onblur={() => (hasFocus = document.activeElement === input)}
     {onkeydown}
   />
-  {#if text === ''}
+  {#if text.shown === ''}
     <kbd>{spellKeys(COMMANDS.find.keys?.[0] ?? '')}</kbd>
   {/if}
   {#if hasFocus}
@@ -91,7 +93,7 @@
       onmousedown={(event) => event.preventDefault()}
     >
       {#if isEmpty}
-        <SearchHints onpick={(example) => (text = example)} />
+        <SearchHints onpick={(example) => (text.shown = example)} />
       {:else}
         <VirtualList
           bind:this={list}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { counted } from '$contract/wording';
+  import { PastedText } from '../controls/pasted-text.svelte';
   import type { Session } from '../session/session.svelte';
   import PathMatches from './PathMatches.svelte';
   import { TreeModel } from './tree-model.svelte';
@@ -14,7 +15,7 @@
   let input: HTMLInputElement;
   let tree: Tree;
   let matches = $state<PathMatches>();
-  let text = $state('');
+  const text = new PastedText();
 
   export function focusFilter(): void {
     input.focus();
@@ -23,18 +24,18 @@
 
   function filter(): void {
     session.clearPathMatch();
-    void model.filterBy(text);
+    void model.filterBy(text.shown);
   }
 
   /** Text that is no path stays a filter. */
   async function jump(): Promise<void> {
-    const isPath = await session.goToPath(text);
-    await model.filterBy(isPath ? '' : text);
+    const isPath = await session.goToPath(text.whole);
+    await model.filterBy(isPath ? '' : text.shown);
   }
 
   async function onkeydown({ key }: KeyboardEvent): Promise<void> {
     if (key === 'Escape') {
-      text = '';
+      text.shown = '';
       filter();
     }
     if (key === 'Enter') await jump();
@@ -46,13 +47,14 @@
 <div class="filter">
   <input
     bind:this={input}
-    bind:value={text}
+    bind:value={text.shown}
     class="field"
     type="search"
-    placeholder="Filter, or paste a structure path…"
+    placeholder="Filter, or paste a path or an error…"
     aria-label="Filter, or paste a structure path"
     oninput={(event) =>
       (event as Event as InputEvent).inputType === 'insertFromPaste' ? jump() : filter()}
+    onpaste={(event) => text.take(event) && jump()}
     {onkeydown}
   />
 </div>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { netloupe, netloupeJson } from '../support/cli';
+import { netloupe, netloupeJson, netloupeReading } from '../support/cli';
 import {
   CONTROL_FLOW,
   debugInfo,
@@ -33,6 +33,21 @@ test('paths lists every operation, with components and handles where it has them
 test('--resolve takes any spelling', () => {
   const { status, stdout } = netloupe('paths', CONTROL_FLOW, '--resolve', 'difference:sub');
   expect([status, stdout]).toEqual([0, 'sub  9  program / main / block / difference\n']);
+});
+
+test('--resolve takes a log from standard input, and a guess is a finding', () => {
+  const resolve = (log: string) => netloupeReading(log, 'paths', CONTROL_FLOW, '--resolve', '-');
+  expect(resolve('Compiling\nError: in operation difference: x has no type\n')).toEqual({
+    status: 0,
+    stdout: 'sub  9  program / main / block / difference\n',
+    stderr: '',
+  });
+  expect(resolve('There is a difference in the results').status).toBe(1);
+  expect(resolve('The disk is full, so nothing was saved')).toEqual({
+    status: 2,
+    stdout: '',
+    stderr: 'netloupe: The text names nothing in this model.\n',
+  });
 });
 
 test('a path that the model lacks is a finding, and a malformed one is wrong usage', () => {

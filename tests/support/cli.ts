@@ -8,8 +8,12 @@ export const CLI = fileURLToPath(new URL('../../out/main/cli.js', import.meta.ur
 const PACKAGE = process.env.NETLOUPE_PACKAGE;
 const [PROGRAM, ...SCRIPT] = PACKAGE ? [`${PACKAGE}/bin/netloupe`] : [process.execPath, CLI];
 
-export function netloupe(...args: string[]) {
+export const netloupe = (...args: string[]) => netloupeReading('', ...args);
+
+/** Runs it with a text on its standard input. */
+export function netloupeReading(input: string, ...args: string[]) {
   const { status, stdout, stderr, error } = spawnSync(PROGRAM, [...SCRIPT, ...args], {
+    input,
     encoding: 'utf8',
     maxBuffer: Infinity,
   });

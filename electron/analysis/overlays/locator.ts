@@ -3,11 +3,10 @@ import { PathSyntaxError, parsePath } from '../../contract/structure-path';
 import { counted } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { resolvePath } from '../../hierarchy/paths';
-import { groupBy } from '../../model/group-by';
 import { isPause, type Job } from '../../model/job';
 import { leafOf } from '../../model/leaves';
-import { lazily } from '../../model/memoize';
 import { NONE, type Model, type OperationId } from '../../model/model';
+import { dictionaryOf, elementsNamed } from '../mentions/dictionary';
 import { isConstant } from '../operator-counts';
 
 export interface Location {
@@ -22,8 +21,6 @@ const NOT_FOUND: Location = { ids: [], error: 'nothing in the model has this nam
 export class Locator {
   readonly model: Model;
   private readonly known = new Map<string, Location>();
-  private readonly operations = lazily(() => byName(this.model.operations, ({ name }) => name));
-  private readonly values = lazily(() => byName(this.model.values, ({ name }) => name));
 
   constructor(
     private readonly hierarchy: Hierarchy,
@@ -51,10 +48,10 @@ export class Locator {
   }
 
   private search(text: string): Location {
-    const operations = this.operations().get(text);
-    if (operations) return this.oneOf(operations.map(({ id }) => ({ kind: 'operation', id })));
-    const values = this.values().get(text) ?? this.values().get(text.replace(/^%/, ''));
-    if (values) return this.oneOf(values.map(({ id }) => ({ kind: 'value', id })));
+    const named = elementsNamed(this.model, text);
+    if (named.length > 0) return this.oneOf(named);
+    const marked = this.byMarkedName(text);
+    if (marked.length > 0) return this.oneOf(marked);
     // A bare number is a measurement far more often than a debug handle.
     if (/^[-\d.,]*$/.test(text)) return NOT_FOUND;
 
@@ -65,6 +62,12 @@ export class Locator {
     if (foreign.error) return { ids: [], error: foreign.error };
     if (!foreign.isSet) return this.oneOf(foreign.elements);
     return { ids: foreign.elements.flatMap((element) => this.operationsOf(element)) };
+  }
+
+  /** `%name` is a value, and Python prints a name in quotes. */
+  private byMarkedName(text: string): readonly ElementRef[] {
+    if (text.startsWith('%')) return dictionaryOf(this.model).named(text.slice(1))?.values ?? [];
+    return /^(['"]).+\1$/.test(text) ? elementsNamed(this.model, text.slice(1, -1)) : [];
   }
 
   private byOwnPath(text: string): ElementRef | undefined {
@@ -94,12 +97,4 @@ export class Locator {
       producer === NONE || (isConstant(this.model.operations[producer]) && users.length > 0);
     return isHeld ? users : [producer];
   }
-}
-
-/** Everything that bears each name. Names are empty or repeated in real files. */
-export function byName<Named>(
-  items: readonly Named[],
-  nameOf: (item: Named) => string,
-): Map<string, Named[]> {
-  return groupBy(items, (item) => nameOf(item) || undefined);
 }

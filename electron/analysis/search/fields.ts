@@ -59,7 +59,7 @@ function amongSeveral(condition: Field['condition']): Field['condition'] {
 function byName(clause: Clause, names: Names): Condition {
   const test = textClause(clause, 'part');
   return {
-    operation: ({ id }) => test(names.operations[id]),
+    operation: ({ id }) => names.isNamed(id, test),
     value: ({ id }) => test(names.values[id]),
   };
 }

@@ -64,7 +64,10 @@ function findElements(step: Step, names: Names): ElementRef[] {
     ...found.filter((each) => !isConstant(each)),
     ...found.filter(isConstant),
   ]) {
-    const match = matchOf(phrase, names.operations[id], names.operators[id]);
+    const match = Math.min(
+      matchOf(phrase, names.operations[id], names.operators[id]),
+      matchOf(phrase, names.aliases.at(id) ?? '', ''),
+    );
     byMatch[match].push({ kind: 'operation', id });
   }
   for (const { id } of value ? values.filter(value) : []) {
@@ -122,9 +125,10 @@ function termCondition(term: Term, names: Names, place: StepRole): Condition {
   return byText((text) => wholeWord.test(text), names);
 }
 
-function byText(fits: Test<string>, { operations, operators, values }: Names): Condition {
+function byText(fits: Test<string>, names: Names): Condition {
+  const { operators, values } = names;
   return {
-    operation: ({ id }) => fits(operators[id]) || fits(operations[id]),
+    operation: ({ id }) => fits(operators[id]) || names.isNamed(id, fits),
     value: ({ id }) => fits(values[id]),
   };
 }

@@ -39,11 +39,12 @@ export class Terms {
 }
 
 /** A model's names are folded once, rather than at every keystroke. */
-const foldedNames = memoized(({ operations, values }: Model) => {
+const foldedNames = memoized(({ operations, values, columns }: Model) => {
   const spellings = new Set(operations.map(({ operator }) => operator.name));
   const folded = new Map([...spellings].map((name) => [name, fold(name)]));
   return {
     operations: operations.map(({ name }) => fold(name)),
+    aliases: columns.alias.isEmpty ? [] : operations.map(({ alias }) => fold(alias ?? '')),
     operators: operations.map(({ operator }) => folded.get(operator.name) ?? ''),
     values: values.map(({ name }) => fold(name)),
     distinctOperators: new Set(folded.values()),
@@ -55,15 +56,24 @@ export class Names {
   readonly operations: readonly string[];
   readonly operators: readonly string[];
   readonly values: readonly string[];
+  /** Empty for a model without any. */
+  readonly aliases: readonly string[];
   private readonly distinctOperators: ReadonlySet<string>;
 
   constructor(
     readonly model: Model,
     private readonly inferred: InferredTypes,
   ) {
-    const { operations, operators, values, distinctOperators } = foldedNames(model);
+    const { operations, operators, values, aliases, distinctOperators } = foldedNames(model);
     [this.operations, this.operators, this.values] = [operations, operators, values];
+    this.aliases = aliases;
     this.distinctOperators = distinctOperators;
+  }
+
+  /** Whether an operation's name or its alias passes a test. */
+  isNamed(id: number, test: (name: string) => boolean): boolean {
+    const alias = this.aliases.at(id);
+    return test(this.operations[id]) || (alias !== undefined && alias !== '' && test(alias));
   }
 
   byType(test: TypeTest): (value: Value) => boolean {
@@ -77,7 +87,7 @@ export class Names {
   /** Whether this text is part of any name. */
   contain(text: string): boolean {
     const part = fold(text);
-    const lists = [[...this.distinctOperators], this.operations, this.values];
+    const lists = [[...this.distinctOperators], this.operations, this.aliases, this.values];
     return lists.some((names) => names.some((name) => name.includes(part)));
   }
 }

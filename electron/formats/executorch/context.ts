@@ -1,6 +1,7 @@
 import type { ElementRef } from '../../contract/element';
 import type { ByteSource } from '../../io/byte-source';
 import type { ModelBuilder } from '../../model/builder';
+import type { OperationId } from '../../model/ids';
 import type { PropertyGroup } from '../../model/model';
 import type { PathIndex } from '../coreml/paths/path-index';
 import type { Storage } from './storage';
@@ -11,6 +12,7 @@ export interface Context {
   readonly storage: Storage;
   /** The paths of all Core ML delegates together. */
   readonly paths: PathIndex;
+  readonly runtimeNames: Map<OperationId, readonly string[]>;
   /** A reader for each backend whose payloads can be read, by delegate id. */
   readonly backends: ReadonlyMap<string, (context: Context, payload: ByteSource) => Payload>;
 }

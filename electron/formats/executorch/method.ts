@@ -14,8 +14,8 @@ import { Slots } from './values';
 export function readMethod(context: Context, method: MethodTable, graph: Graph): Regions {
   const slots = new Slots(context, graph, method.values);
   for (const index of method.inputs) slots.write(index, 'input');
-  const chains = method.chains.map((chain) =>
-    new ChainReader(context, method, graph, slots).read(chain),
+  const chains = method.chains.map((chain, index) =>
+    new ChainReader(context, method, graph, slots, index).read(chain),
   );
   for (const index of method.outputs) graph.outputs.push(slots.read(index).id);
   slots.addUnreadWeights();
@@ -36,6 +36,7 @@ class ChainReader {
     private readonly method: MethodTable,
     private readonly graph: Graph,
     private readonly slots: Slots,
+    private readonly chain: number,
   ) {}
 
   read({ instructions, stackTraces }: ChainTable): Regions {
@@ -63,7 +64,11 @@ class ChainReader {
       case 'KernelCall': {
         const { name, overload } = itemOf(this.method.operators, call.operator, 'operator');
         const kernel = kernelStep(name, call.args, (slot) => this.slots.itemsOf(slot));
-        return this.add(kernel, [], overload ? `${name}.${overload}` : name);
+        const fullName = overload ? `${name}.${overload}` : name;
+        const operation = this.add(kernel, [], fullName);
+        const instruction = `instruction ${this.chain}:${this.position}`;
+        this.context.runtimeNames.set(operation.id, [instruction, fullName]);
+        return operation;
       }
       case 'DelegateCall': {
         const delegate = new DelegateCall(
@@ -71,6 +76,8 @@ class ChainReader {
           itemOf(this.method.delegates, call.delegate, 'delegate'),
         );
         const operation = this.add(delegate.step(call.args, this.slots), delegate.attributes);
+        // The runtime leaves the chain out where a delegate fails.
+        this.context.runtimeNames.set(operation.id, [`instruction ${this.position}`]);
         operation.properties = [
           ...operation.properties,
           ...delegate.embed({ kind: 'operation', id: operation.id }),

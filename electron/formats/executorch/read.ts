@@ -27,7 +27,13 @@ export async function readExecuTorch(input: ModelInput): Promise<Model> {
   const backends = [...new Set(methods.flatMap(({ delegates }) => delegates.map(({ id }) => id)))];
   const builder = new ModelBuilder();
   const paths = new PathIndex();
-  const context: Context = { builder, storage, paths, backends: await loadBackends(backends) };
+  const context: Context = {
+    builder,
+    storage,
+    paths,
+    runtimeNames: new Map(),
+    backends: await loadBackends(backends),
+  };
   const regions = new Map<GraphId, Regions>();
   const graphs = methods.map((method): Graph => {
     const graph = builder.addGraph({
@@ -64,6 +70,7 @@ export async function readExecuTorch(input: ModelInput): Promise<Model> {
       ),
     ],
     foreignPaths: paths.programs.length > 0 ? paths : undefined,
+    runtimeNames: context.runtimeNames,
     parameterRules,
     runRules: { tripCount, findStates, findRegions: (_, { id }) => regions.get(id) ?? NO_REGIONS },
     hasEffect,

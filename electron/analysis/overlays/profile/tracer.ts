@@ -1,8 +1,8 @@
 // ONNX Runtime profiles the graph that its optimisers leave. Their names often tell the origin.
+import { groupBy } from '../../../model/group-by';
 import { cached } from '../../../model/memoize';
 import { NONE, type GraphId, type Model, type Operation } from '../../../model/model';
 import { isConstant } from '../../operator-counts';
-import { byName } from '../locator';
 import type { Kernel } from './kernels';
 
 /** A way in which a kernel's name is made from another, which is the pattern's group. */
@@ -126,4 +126,12 @@ export class Tracer {
 function doesWorkOf(kernelOperator: string, { operator }: Operation): boolean {
   const name = operator.name.slice(operator.name.lastIndexOf('.') + 1);
   return kernelOperator.replace(VARIANT, '') === name.replace(VARIANT, '');
+}
+
+/** Everything that bears each name. Names are empty or repeated in real files. */
+function byName<Named>(
+  items: readonly Named[],
+  nameOf: (item: Named) => string,
+): Map<string, Named[]> {
+  return groupBy(items, (item) => nameOf(item) || undefined);
 }

@@ -8,8 +8,10 @@ import { Handles } from './handles';
 import { CoreMlPath, stepOf, type Component } from './path';
 import { PathNode } from './path-node';
 import {
+  hasPythonPath,
   parseDebugSymbol,
   parseJsonPath,
+  parsePythonPath,
   printDebugSymbol,
   toCoremltools,
   toExecuTorch,
@@ -93,7 +95,8 @@ export class PathIndex implements ForeignPaths {
   }
 
   resolve(text: string): ForeignMatch | null {
-    if (/^(\[\s*[{\]]|\{)/.test(text)) return this.resolveJson(text);
+    if (/^(\[\s*[{\]]|\{)/.test(text)) return this.resolveParsed(() => parseJsonPath(text));
+    if (hasPythonPath(text)) return this.resolveParsed(() => parsePythonPath(text));
     const handle = /^(handle\s*)?(\d+)$/i.exec(text);
     if (handle) return this.resolveHandle(Number(handle[2]), handle[1] !== undefined);
     const path = CoreMlPath.fromText(text);
@@ -110,9 +113,9 @@ export class PathIndex implements ForeignPaths {
     return place;
   }
 
-  private resolveJson(text: string): ForeignMatch {
+  private resolveParsed(parse: () => CoreMlPath): ForeignMatch {
     try {
-      return this.resolvePath(parseJsonPath(text));
+      return this.resolvePath(parse());
     } catch (error) {
       if (error instanceof PathSyntaxError) return matchOf([], error.message);
       throw error;

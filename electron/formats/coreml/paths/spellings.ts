@@ -21,6 +21,23 @@ const COREMLTOOLS_KEYS = {
   model: 'pipelineModel',
 } as const;
 
+const PYTHON_CLASSES = new Map<string, Component['type']>([
+  ['Program', 'program'],
+  ['Program.Function', 'function'],
+  ['Program.Block', 'block'],
+  ['Program.Operation', 'operation'],
+  ['NeuralNetwork', 'network'],
+  ['NeuralNetwork.Layer', 'layer'],
+  ['Pipeline', 'pipeline'],
+  ['Pipeline.Model', 'model'],
+]);
+
+const PYTHON_STRING = String.raw`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`;
+const PYTHON_COMPONENT = new RegExp(
+  String.raw`ModelStructurePath\.(?<className>[\w.]+)\(\s*(?:\w+=)?(?:(?<quoted>${PYTHON_STRING})|(?<index>-?\d+))?`,
+  'g',
+);
+
 /** Reads either JSON spelling. Throws a `PathSyntaxError` that names the wrong component. */
 export function parseJsonPath(text: string): CoreMlPath {
   let json: unknown;
@@ -63,7 +80,10 @@ export function toExecuTorch(path: CoreMlPath): object[] | undefined {
 }
 
 function fromCoremltools(json: readonly unknown[]): CoreMlPath {
-  const components = json.map(coremltoolsComponent);
+  return withoutLeftOvers(json.map(coremltoolsComponent));
+}
+
+function withoutLeftOvers(components: readonly Component[]): CoreMlPath {
   // Debug files double the pipeline, and put a nested block's earlier siblings before it.
   const isLeftOver = (component: Component, next: Component | undefined): boolean =>
     component.type === next?.type && (next.type === 'pipeline' || next.type === 'block');
@@ -96,6 +116,25 @@ export function toCoremltools({ components }: CoreMlPath): object {
   return {
     components: components.map((each) => ({ [COREMLTOOLS_KEYS[each.type]]: contentOf(each) })),
   };
+}
+
+/** Whether a text has one `ModelStructurePath` as Python prints it, alone or in a message. */
+export function hasPythonPath(text: string): boolean {
+  return text.split('ModelStructurePath(components=', 3).length === 2;
+}
+
+/** Throws a `PathSyntaxError` that names the wrong component. */
+export function parsePythonPath(text: string): CoreMlPath {
+  const components = [...text.matchAll(PYTHON_COMPONENT)].map((match, position): Component => {
+    const { className, quoted, index } = match.groups as Partial<Record<string, string>>;
+    const type = PYTHON_CLASSES.get(className ?? '');
+    if (!type) throw componentError(position, `has the unknown class “${className}”`);
+    if (type === 'program' || type === 'network' || type === 'pipeline') return { type };
+    if (type === 'block') return { type, index: Number(index ?? FUNCTION_BODY) };
+    if (quoted === undefined) throw componentError(position, 'has no name');
+    return { type, name: quoted.slice(1, -1).replace(/\\(.)/g, '$1') };
+  });
+  return withoutLeftOvers(components);
 }
 
 export function parseDebugSymbol(text: string): DebugSymbol | undefined {

@@ -101,6 +101,7 @@ export class BlockReader {
     const { inputs, inputNames, firstConstantOperand, attributes } = given.inOrder();
     const operation = context.builder.addOperation(graph, {
       name,
+      alias: statedName === name ? undefined : statedName,
       operator,
       outputs: results.map((result) => result.id),
       inputs,
