@@ -1,5 +1,5 @@
 // A model's architecture in one line, from its standard blocks. What is not certain is left out.
-import type { BlockKind } from '../contract/block-kind';
+import { NOUNS, type BlockKind } from '../contract/block-kind';
 import { counted, formatCompact } from '../contract/wording';
 import { sampledIn, type Sampled } from '../hierarchy/block-list';
 import type { StandardBlock } from '../hierarchy/blocks/standard-blocks';
@@ -17,14 +17,15 @@ import { parametersOf } from './cost/parameters';
 type Part = StandardBlock | { readonly kind: 'unknown' };
 
 const FEED_FORWARD: readonly Part['kind'][] = ['mlp', 'gated-mlp', 'moe'];
-/** The blocks that are made of convolutions, by what a count of them is called. */
-const CONVOLUTIONAL: Partial<Record<Part['kind'], string>> = {
-  bottleneck: 'bottleneck',
-  'inverted-residual': 'inverted residual',
-  residual: 'residual block',
-  inception: 'Inception module',
-  'cross-stage-partial': 'CSP block',
-};
+/** The blocks that are made of convolutions. */
+const CONVOLUTIONAL: readonly Part['kind'][] = [
+  'bottleneck',
+  'inverted-residual',
+  'residual',
+  'separable',
+  'inception',
+  'cross-stage-partial',
+];
 /** A transformer may embed its input with up to this many convolutions. */
 const MAX_STEM = 4;
 
@@ -143,14 +144,14 @@ function headsOf(attentions: readonly StandardBlock[]): Facts {
 }
 
 function compositesOf(parts: readonly Part[]): string[] {
-  return Object.entries(CONVOLUTIONAL).flatMap(([kind, noun]) => {
+  return Object.entries(NOUNS).flatMap(([kind, noun]) => {
     const count = countOf(parts, kind as BlockKind);
-    return count > 0 ? counted(count, noun) : [];
+    return count > 0 && CONVOLUTIONAL.includes(kind as BlockKind) ? counted(count, noun) : [];
   });
 }
 
 function asConvolutional(parts: readonly Part[]): Facts | undefined {
-  const convolutions = parts.filter(({ kind }) => kind === 'convolution' || kind in CONVOLUTIONAL);
+  const convolutions = parts.filter(({ kind }) => kind === 'convolution' || CONVOLUTIONAL.includes(kind));
   const isMostlyConvolutions = convolutions.length >= Math.max(2, countOf(parts, 'linear') / 2);
   if (!isMostlyConvolutions || countOf(parts, 'unknown') > 0) return undefined;
   const attentions = countOf(parts, 'attention');

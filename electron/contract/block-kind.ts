@@ -14,6 +14,7 @@ export const BLOCK_KINDS = {
   'squeeze-excite': 'pooling',
   'inverted-residual': 'indexing',
   bottleneck: 'indexing',
+  separable: 'layer',
   residual: 'indexing',
   inception: 'indexing',
   'cross-stage-partial': 'indexing',
@@ -41,6 +42,7 @@ const TITLES: Partial<Record<BlockKind, string>> = {
   'group-norm': 'GroupNorm',
   'squeeze-excite': 'Squeeze-excite',
   residual: 'Residual block',
+  separable: 'Depthwise separable conv',
   inception: 'Inception module',
   'cross-stage-partial': 'CSP block',
   'pyramid-pooling': 'Spatial pyramid pooling',
@@ -50,3 +52,15 @@ const TITLES: Partial<Record<BlockKind, string>> = {
 export function titleOfKind(kind: BlockKind): string {
   return TITLES[kind] ?? capitalised(kind.replaceAll('-', ' '));
 }
+
+/** What a count of blocks is called, for the kinds that come in runs. */
+export const NOUNS: Partial<Record<BlockKind, string>> = {
+  bottleneck: 'bottleneck',
+  'inverted-residual': 'inverted residual',
+  residual: 'residual block',
+  separable: 'separable convolution',
+  inception: 'Inception module',
+  'cross-stage-partial': 'CSP block',
+  convolution: 'convolution',
+  linear: 'linear layer',
+};

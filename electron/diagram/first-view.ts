@@ -14,7 +14,7 @@ const MAX_SUBGRAPH_DEPTH = 4;
 /** The stack that is the model's body shows its member, if there is much to see in that. */
 const MAIN_STACK = { minMember: 12, minModules: 4, share: 0.5, shareIfLong: 0.3, long: 6 };
 /** An encoder and a decoder each show a layer. */
-const LAYERS = { max: 2, minShare: 0.08, minShareAlone: 0.25 };
+const LAYERS = { max: 2, minShare: 0.08, minShareAlone: 0.25, maxItemsAlone: 20 };
 /** A large module opens if much of it is stacks, and any group if it hides a large stack. */
 const STAGE = { share: 0.1, stackShare: 0.2 };
 
@@ -190,7 +190,8 @@ function insideOf(item: Item, { levels }: Grouping): readonly Item[] {
 }
 
 /** A layer or a normalization says all in its title. */
-function isMinorBlock({ block }: Group): boolean {
+function isMinorBlock({ kind, parts: [first], block }: Group): boolean {
+  if (kind === 'stack') return isGroup(first) && isMinorBlock(first);
   return (
     block !== undefined &&
     /convolution|linear|embedding|activation|norm|mask|rotary/.test(block.kind)
@@ -209,6 +210,7 @@ function mainLayersOf({ levels }: Grouping): Group[] {
       if (group.kind !== 'stack') {
         const inner = layersIn(inside);
         return inner.length === 0 &&
+          inside.length <= LAYERS.maxItemsAlone &&
           hasAttention(group) &&
           sizeOf(group) >= LAYERS.minShareAlone * levels.order.size
           ? [group]
@@ -231,7 +233,7 @@ function mainLayersOf({ levels }: Grouping): Group[] {
 
 function isTelling({ item, copies, folds: { grouping } }: Shown): boolean {
   const { levels } = grouping;
-  if (item.kind === 'block') return false;
+  if (item.kind === 'block' || (isGroup(item) && isMinorBlock(item))) return false;
   if (!isGroup(item) || levels.order.size <= SMALL_GRAPH) return true;
   const share = (sizeOf(item) * copies) / levels.order.size;
   if (item.kind === 'stack') {

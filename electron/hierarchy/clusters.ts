@@ -3,6 +3,7 @@ import { MAIN_KINDS } from './blocks/block';
 import { countCrossings } from './crossings';
 import { isGroup, newGroup, sizeOf, type GroupKind, type Item } from './group';
 import type { TopologicalOrder } from './topological-order';
+import { inLayers } from './transformer-layers';
 
 /** A level of up to this many items is left as it is. What a module holds is what its author wrote. */
 const MAX_ITEMS: Record<GroupKind | 'graph', number> = {
@@ -30,6 +31,7 @@ const LARGE_KINDS: readonly (BlockKind | undefined)[] = [
   'inverted-residual',
   'bottleneck',
   'residual',
+  'separable',
   'inception',
   'cross-stage-partial',
   'pyramid-pooling',
@@ -40,9 +42,10 @@ const LARGE_KINDS: readonly (BlockKind | undefined)[] = [
 /** Puts the loose operations of a crowded level in clusters, cutting where few values cross. */
 export function makeClusters(
   order: TopologicalOrder,
-  items: readonly Item[],
+  level: readonly Item[],
   kind: GroupKind | 'graph',
 ): readonly Item[] {
+  const items = level.length > MAX_ITEMS[kind] ? inLayers(order, level) : level;
   const loose = items.filter(isLoose).length;
   const isMixed = kind === 'graph' && order.size > MAX_ITEMS.graph && loose < items.length;
   if (isFigure(items, kind)) return items;

@@ -1,11 +1,13 @@
 // What a group's box says: what it is, with the file's own name beside that where it adds something.
-import { BLOCK_KINDS, type BlockKind } from '../contract/block-kind';
+import { BLOCK_KINDS, NOUNS, type BlockKind } from '../contract/block-kind';
 import type { OperatorKind } from '../contract/operator-kind';
+import { counted } from '../contract/wording';
+import { countBy } from '../model/group-by';
 import { cached } from '../model/memoize';
 import { MAIN_KINDS } from './blocks/block';
 import type { StandardBlocks } from './blocks/standard-blocks';
 import type { Differences } from './differences';
-import { isGroup, type Group, type Item } from './group';
+import { isGroup, sizeOf, type Group, type Item } from './group';
 import type { Levels } from './levels';
 import { classOfModule } from './module-classes';
 import { nameByParts, nameOfRange, withoutNumbers, type Naming, type Part } from './naming';
@@ -27,7 +29,14 @@ const SAYS_NOTHING =
   /^((input|output|out|x|y|var|op|node|tensor|model|module|net|sequential|functional)s?)?[\d._–: -]*$|^(block|layer|stage)s?$/i;
 
 /** A title without its numbers. */
-const GENERIC: Partial<Record<BlockKind, string>> = { convolution: 'Conv', attention: 'Attention' };
+const GENERIC: Partial<Record<BlockKind, string>> = {
+  convolution: 'Conv',
+  separable: 'Separable conv',
+  attention: 'Attention',
+};
+
+/** The blocks in a larger group are not counted for its title. */
+const MAX_COUNTED = 500;
 
 export class Labels {
   constructor(
@@ -41,11 +50,21 @@ export class Labels {
     const name = this.tellingName(item);
     const found =
       item.kind === 'stack' ? this.ofStack(item) : (this.ofBlock(item) ?? this.ofLayer(item));
-    if (found) return { ...found, name: repeatsTitle(name, found) ? '' : name };
+    const isShared = (this.namesIn(item.parent).get(name) ?? 0) > 1;
+    if (found) return { ...found, name: !isShared && addsTo(found, name) ? name : '' };
     const title = this.classOf(item);
     if (title && !name.includes(title))
       return { title, name: repeatsTitle(name, { title }) ? '' : name };
+    if (name && isShared && item.kind !== 'module') return { title: this.byContents(item), name };
     return { title: name || this.byCalls(item) || this.byContents(item), name: '' };
+  });
+
+  /** How many groups of a level have each name. One that several have tells none apart. */
+  private readonly namesIn = cached((parent: Group | undefined): ReadonlyMap<string, number> => {
+    const { levels } = this;
+    if (parent?.kind === 'stack' || levels.order.context.model.isWeightsOnly) return new Map();
+    const items = parent ? levels.itemsOf(parent) : levels.top;
+    return countBy(items.filter(isGroup), (each) => this.tellingName(each));
   });
 
   /** A stack has the class of its members, if they are of one. */
@@ -161,6 +180,19 @@ export class Labels {
     return first === last ? '' : nameOfRange(first, last);
   }
 
+  /** "3 inverted residuals", for a group, or each member of a stack, that holds nothing else. */
+  private byLikeBlocks(item: Item): string | undefined {
+    const { levels, blocks } = this;
+    const kindsIn = (each: Item): (BlockKind | undefined)[] => {
+      const kind = blocks.of(each)?.kind;
+      return kind || !isGroup(each) ? [kind] : levels.itemsOf(each).flatMap(kindsIn);
+    };
+    const [member] = item.kind === 'stack' ? levels.itemsOf(item) : [item];
+    const kinds = sizeOf(member) <= MAX_COUNTED ? kindsIn(member) : [];
+    const noun = kinds.length > 1 && new Set(kinds).size === 1 && kinds[0] && NOUNS[kinds[0]];
+    return noun ? counted(kinds.length, noun) : undefined;
+  }
+
   /** The blocks and the loose operations in a group that say most, in their order. */
   private byContents(item: Item): string {
     const { levels } = this;
@@ -188,7 +220,7 @@ export class Labels {
       }
     };
     visit(item);
-    return nameByParts(parts);
+    return this.byLikeBlocks(item) ?? nameByParts(parts);
   }
 }
 
@@ -198,6 +230,14 @@ export const saysNothing = (name: string): boolean => SAYS_NOTHING.test(name);
 function spansItsMembers(name: string, stack: Group): boolean {
   const range = /(\d+)–(\d+)/.exec(name);
   return !range || Number(range[2]) - Number(range[1]) + 1 === stack.parts.length;
+}
+
+/** Frameworks number their layers by type, as in `batch_norm_46`. */
+const LAYER_TYPE =
+  /^(depthwise_?)?(conv\d?d?(_transpose|_pad)?|batch_?norm[a-z\d]*|activation|dropout|dense|re_?lu)(_\d+)*$/i;
+
+function addsTo(label: Omit<Label, 'name'>, name: string): boolean {
+  return !repeatsTitle(name, label) && !LAYER_TYPE.test(name);
 }
 
 /** `mlp` adds nothing to "Gated MLP", and `conv_2` nothing to "Conv 3×3". */

@@ -14,6 +14,9 @@ const DOUBT = { share: 0.1, gain: 2.5, minSize: 100 };
 /** Blocks are looked for in all of a graph without names, up to this many operations. */
 const MAX_NAMELESS = 4 * MAX_REGION;
 
+/** The few layers of a block each play their own part, however alike they are. */
+const MAX_UNFOLDED = 4;
+
 /** A graph's groups within groups. A level is worked out when it is first looked at. */
 export class Levels {
   readonly order: TopologicalOrder;
@@ -72,7 +75,9 @@ export class Levels {
 
   private regrouped({ kind, parts }: Group): readonly Item[] {
     // A cluster is cut from a level whose repeats are folded already.
-    const folded = kind === 'stack' || kind === 'cluster' ? parts : this.folded(parts);
+    const isFolded = kind === 'stack' || kind === 'cluster';
+    const isSmallBlock = kind === 'block' && parts.length <= MAX_UNFOLDED;
+    const folded = isFolded || isSmallBlock ? parts : this.folded(parts);
     const items = makeClusters(this.order, folded, kind);
     return isCrowded(items, kind) ? chunk(this.order, items) : items;
   }

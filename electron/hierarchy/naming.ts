@@ -182,7 +182,8 @@ export function nameByWeights(names: readonly string[]): string {
       count > MIN_WEIGHT_SHARE * telling.length && count >= Math.min(2, names.length);
     if (isShared && prefix.length > best.length) best = prefix;
   }
-  return best;
+  // TensorFlow names a frozen weight after the operation that read it.
+  return best.replace(/(\/[a-z]+)?\/Read[A-Za-z]+$/, '');
 }
 
 /** Where a name goes on after a module that it spells out; 0 if it does not. */

@@ -24,6 +24,7 @@ const FUNCTIONS: Record<string, (x: number) => number> = {
   'Quick GELU': (x) => x * sigmoid(1.702 * x),
   'Hard swish': (x) => x * clamp(x / 6 + 0.5, 0, 1),
   'Hard sigmoid': (x) => clamp(x / 6 + 0.5, 0, 1),
+  ReLU6: (x) => clamp(x, 0, 6),
   Mish: (x) => x * Math.tanh(softplus(x)),
 };
 

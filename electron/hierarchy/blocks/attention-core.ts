@@ -39,6 +39,7 @@ const ON_SCORES = anyOf(
   'min',
   'max',
   'concat',
+  'expand',
 );
 
 /** The anchor is a fused operator, a softmax, or the exponential of one that is spelled out. */

@@ -61,12 +61,10 @@ export const invertedResidual: BlockRule = {
     const depthwise = convolutionBefore(project.input, found);
     const expand = depthwise?.isDepthwise ? convolutionBefore(depthwise.input, found) : undefined;
     if (!depthwise || !expand || !isPointwise(expand)) return undefined;
-    const [inputs = NaN, hidden = NaN, outputs = NaN] = [
-      expand.inputs,
-      expand.outputs,
-      project.outputs,
-    ];
-    if (!(hidden > inputs && hidden > outputs)) return undefined;
+    // A definition without weights does not say how wide the input is.
+    const { inputs, outputs: hidden = NaN } = expand;
+    const { outputs = NaN } = project;
+    if (!(hidden > (inputs ?? 0) && hidden > outputs)) return undefined;
 
     const sum = flow.next(project.last);
     const isResidual =
@@ -84,6 +82,35 @@ export const invertedResidual: BlockRule = {
         title: 'Inverted residual',
         detail: parts.filter(Boolean).join(' · '),
         width: inputs,
+      }),
+    };
+  },
+};
+
+/** A depthwise convolution over an image, and a pointwise one that mixes its channels. */
+export const separable: BlockRule = {
+  anchors: anyOf('conv'),
+  match(anchor, found) {
+    const { flow } = found;
+    const pointwise = layerAt(anchor, found);
+    if (!pointwise || !isPointwise(pointwise)) return undefined;
+    const isRescaling = (vertex: Vertex): boolean => vertex.isAffine && !found.blockAround(vertex);
+    const depthwise = convolutionBefore(flow.origin(pointwise.input, isRescaling), found);
+    const isOverImage = depthwise && depthwise.kernel.filter((size) => size > 1).length > 1;
+    if (!isOverImage || !depthwise.isDepthwise) return undefined;
+    const parts = [
+      widths(pointwise.inputs, pointwise.outputs),
+      windowOf(depthwise),
+      depthwise.isExcited && 'SE',
+    ];
+    return {
+      kind: 'separable',
+      inputs: [flow.origin(depthwise.input, PADDING)],
+      last: flow.end(pointwise.last, isRescaling),
+      describe: () => ({
+        title: 'Depthwise separable conv',
+        detail: parts.filter(Boolean).join(' · '),
+        width: pointwise.inputs,
       }),
     };
   },

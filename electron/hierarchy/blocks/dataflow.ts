@@ -28,6 +28,7 @@ export const CONVERSIONS = anyOf(
   'quantize',
   'dequantize',
   'fakeQuantize',
+  'readState',
 );
 /** They pass on its elements in another arrangement. */
 export const VIEWS = anyOf(
@@ -73,7 +74,15 @@ export class Vertex {
 
   /** The data that it reads, as opposed to what is stored or computed from shapes. */
   get inputs(): readonly ValueId[] {
-    return (this.lazyInputs ??= this.operation.inputs.flatMap((id) => this.flow.dataIn(id) ?? []));
+    return (this.lazyInputs ??=
+      this.lastWrite?.inputs.filter((id) => !this.operation.inputs.includes(id)) ??
+      this.operation.inputs.flatMap((id) => this.flow.dataIn(id) ?? []));
+  }
+
+  /** For the read of a state, the operation whose data it passes on. */
+  get lastWrite(): Vertex | undefined {
+    if (this.operator !== 'readState') return undefined;
+    return this.flow.vertexOf(this.operation.controlInputs[0] ?? NONE);
   }
 
   /** All that reaches it by an edge, the scales that quantization finds included. */
@@ -165,7 +174,8 @@ export class Dataflow {
 
   /** Dynamic quantization finds a scale for the data, which is then multiplied by the weight's. */
   private isScale(value: ValueId): boolean {
-    const { columns } = this.order.context.model;
+    const { model, visibility } = this.order.context;
+    const { columns } = model;
     const isFound = (id: ValueId): boolean => {
       const producer = id === NONE ? NONE : columns.producer[id];
       return (
@@ -176,10 +186,9 @@ export class Dataflow {
     };
     const producer = columns.producer[value];
     if (producer === NONE) return false;
-    return (
-      isFound(value) ||
-      (columns.inputs.lengthOf(producer) === 2 && columns.inputs.of(producer).some(isFound))
-    );
+    if (isFound(value)) return true;
+    const factors = columns.inputs.lengthOf(producer) === 2 ? columns.inputs.of(producer) : [];
+    return factors.some(isFound) && factors.some((id) => id !== NONE && visibility.isInline(id));
   }
 
   /** Goes back from a value through operations with one input, as long as they pass a test. */

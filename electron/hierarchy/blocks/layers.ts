@@ -1,7 +1,5 @@
 // A layer: a product with a stored weight, with the bias, normalization and activation after it.
-import { formatCount } from '../../contract/wording';
 import type { ValueId } from '../../model/model';
-import { unlessUnknown } from '../../semantics/errors';
 import { layerSizesOf, type LayerSizes } from '../../semantics/layers';
 import { activationAfter, activationEndingAt, fusedActivationOf } from './activations';
 import { widths, type BlockRule, type Description, type Findings } from './block';
@@ -130,33 +128,3 @@ function layerRule(kind: 'convolution' | 'linear', anchors: BlockRule['anchors']
 
 export const convolution = layerRule('convolution', CONVOLUTIONS);
 export const linear = layerRule('linear', anyOf(PRODUCTS, 'linear'));
-
-/** Rows of a stored table of real numbers, picked by data. */
-export const embedding: BlockRule = {
-  anchors: anyOf('gather'),
-  match(anchor, { flow }) {
-    const indices = anchor.input('indices');
-    if (
-      indices === undefined ||
-      anchor.input('x') !== undefined ||
-      (anchor.scalar('axis') ?? 0) !== 0
-    )
-      return undefined;
-    const table = unlessUnknown(() => anchor.node?.tensor('x'));
-    const isIndexes = /^(u?int(32|64)|bool)$/.test(table?.elementType ?? '');
-    const [rows, columns] = table?.shape?.length === 2 && !isIndexes ? table.shape : [];
-    if (typeof rows !== 'number' || typeof columns !== 'number') return undefined;
-    const width = anchor.node?.has('xBits') ? undefined : columns;
-    const scale = flow.next(anchor);
-    return {
-      kind: 'embedding',
-      inputs: [indices],
-      last: scale?.isAffine && scale.operator === 'mul' ? scale : anchor,
-      describe: () => ({
-        title: 'Embedding',
-        detail: width === undefined ? undefined : `${formatCount(rows)} × ${width}`,
-        width,
-      }),
-    };
-  },
-};

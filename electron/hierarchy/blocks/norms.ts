@@ -175,7 +175,7 @@ function inGroups(x: ValueId, normalized: Vertex, flow: Dataflow): Match | undef
 function spelledNorm(root: Vertex, { flow }: Findings): Match | undefined {
   if (root.operator === 'pow' && Math.abs(root.scalar('b') ?? 0) !== 0.5) return undefined;
   // Some formats have the epsilon as a setting of the root.
-  const sum = flow.source(root.inputs[0]);
+  const sum = flow.source(root.inputs[0], VIEWS);
   const hasEpsilon = sum?.isAffine && (sum.operator === 'add' || sum.operator === 'affine');
   const variance = varianceBefore(hasEpsilon ? sum.inputs[0] : root.inputs[0], flow);
   const normalized = variance && scalingBy(root, variance, flow);

@@ -6,7 +6,7 @@ import { spelledActivation } from './activations';
 import { attention } from './attention';
 import { MAIN_KINDS, type Block, type BlockRule, type Findings, type Match } from './block';
 import { crossStagePartial, inception, pyramidPooling } from './branches';
-import { invertedResidual, residual, squeezeExcite } from './convolutional';
+import { invertedResidual, residual, separable, squeezeExcite } from './convolutional';
 import {
   CONVERSIONS,
   PARTS,
@@ -18,7 +18,8 @@ import {
   type Vertex,
 } from './dataflow';
 import { gatedMlp, mixtureOfExperts, mlp } from './feed-forward';
-import { convolution, embedding, linear } from './layers';
+import { convolution, linear } from './layers';
+import { embedding } from './embedding';
 import { normalization } from './norms';
 import { rotary } from './rotary';
 
@@ -36,6 +37,7 @@ const RULES: readonly BlockRule[] = [
   pyramidPooling,
   crossStagePartial,
   inception,
+  separable,
   mixtureOfExperts,
   linear,
   embedding,
@@ -154,6 +156,7 @@ class Finder implements Findings {
         const producer = inputs.includes(value) ? undefined : flow.producerOf(value);
         if (producer && producer.step >= earliest) ancestors.add(producer);
       }
+      if (vertex.lastWrite && vertex.lastWrite.step >= earliest) ancestors.add(vertex.lastWrite);
     }
     const members = new Set(starts.filter((vertex) => ancestors.has(vertex)));
     for (const vertex of members)

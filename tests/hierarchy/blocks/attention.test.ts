@@ -6,6 +6,7 @@ import { innerKindsOf, recognises, rejects } from './outline';
 
 const { Add, Attention, Concat, Div, Einsum, Exp, MatMul, Mul, ReduceSum, Relu } = OPERATORS;
 const { Reshape, Sigmoid, Softmax, Tanh, Transpose, Where } = OPERATORS;
+const { Expand, IsInf, ReduceMax } = OPERATORS;
 const { GroupQueryAttention, MultiHeadAttention } = operatorsOf('com.microsoft.');
 
 const x = input(1, 5, 32);
@@ -35,6 +36,12 @@ function withHeadsInBatch() {
   const [query, key, value] = [heads(), heads(), heads()].map((each) => Reshape(each, [4, 5, 8]));
   const weights = Softmax(MatMul(query, Transpose(key, { perm: [0, 2, 1] })));
   return output(Reshape(MatMul(weights, value), [1, 4, 5, 8]));
+}
+
+function withSafeSoftmax() {
+  const products = scores();
+  const weights = Where(IsInf(ReduceMax(products, [-1])), 0, Softmax(products));
+  return output(MatMul(Expand(weights, [1, 4, 5, 5]), heads()));
 }
 
 function byEinsum() {
@@ -85,6 +92,7 @@ recognises('attention', [
   ['with heads folded into the batch', withHeadsInBatch(), SELF],
   ['with one projection', packed(4), SELF],
   ['by Einsum', byEinsum(), SELF],
+  ['with rows that are all masked set to 0', withSafeSoftmax(), SELF],
   ['with its softmax spelled out', withSpelledSoftmax(), SELF],
   ['split by head', splitByHead(), SELF],
   [

@@ -37,6 +37,32 @@ rejects(
   ],
 );
 
+const filtered = Relu(depthwise(x, 16, 3, 2));
+
+recognises('separable', [
+  ['as in MobileNetV1', unit(filtered, 16, 32), 'Depthwise separable conv (16 → 32 · 3×3 /2)'],
+  [
+    'with squeeze-excite',
+    conv(squeezeExcite(filtered, 16), 16, 32),
+    'Depthwise separable conv (16 → 32 · 3×3 /2 · SE)',
+  ],
+  [
+    'rescaled after each activation',
+    Mul(unit(Mul(filtered, 2), 16, 32), 2),
+    'Depthwise separable conv (16 → 32 · 3×3 /2)',
+  ],
+]);
+
+rejects(
+  ['separable'],
+  [
+    ['a full convolution first', unit(unit(x, 16, 16, 3), 16, 32)],
+    ['a window last', unit(filtered, 16, 32, 3)],
+    ['a sum between the two', unit(Add(filtered, input(1, 16, 4, 4)), 16, 32)],
+    ['the end of an inverted residual', invertedResidual(x, 16, 96, 16)],
+  ],
+);
+
 const excited = invertedResidual(x, 16, 64, 24, { excite: squeezeExcite });
 
 recognises('inverted-residual', [

@@ -5,7 +5,7 @@ import { bytes, resultsOf, weight } from '../../support/expressions';
 import { outlineOf, recognises, rejects } from './outline';
 
 const { Add, BatchNormalization, Clip, Conv, ConvTranspose, Einsum, Gather, Gemm } = OPERATORS;
-const { Cast, MatMul, MatMulInteger, Mul, Pad, Relu, Tanh } = OPERATORS;
+const { Cast, GatherND, Less, MatMul, MatMulInteger, Mul, Pad, Relu, Tanh, Where } = OPERATORS;
 const { FusedConv } = operatorsOf('com.microsoft.');
 
 const image = input(1, 8, 16, 16);
@@ -89,6 +89,12 @@ const ids = indices(1, 5);
 
 recognises('embedding', [
   ['rows of a table', Gather(weight(100, 32), ids), 'Embedding (100 × 32)'],
+  [
+    'with negative indices wrapped around',
+    Gather(weight(100, 32), Where(Less(ids, 0), Add(ids, 100), ids)),
+    'Embedding (100 × 32)',
+  ],
+  ['by coordinates', GatherND(weight(100, 32), indices(5, 1)), 'Embedding (100 × 32)'],
   ['scaled', Mul(Gather(weight(100, 32), ids), Math.sqrt(32)), 'Embedding (100 × 32)'],
 ]);
 
@@ -98,6 +104,7 @@ rejects(
     ['rows of data', Gather(x, ids)],
     ['columns of a table', Gather(weight(100, 32), ids, { axis: 1 })],
     ['a table of indices', Gather(integers(100, 32), ids)],
+    ['single elements', GatherND(weight(100, 32), indices(5, 2))],
     ['a list', Gather(weight(100), ids)],
   ],
 );

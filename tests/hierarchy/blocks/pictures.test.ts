@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { withAllFolds } from '../../../electron/contract/picture/view';
+import { Hierarchy } from '../../../electron/hierarchy/hierarchy';
 import { withoutNames } from '../../support/architectures';
-import { attention, gatedMlp, rmsNorm, rotary } from '../../support/blocks';
+import { attention, gatedMlp, invertedResidual, rmsNorm, rotary } from '../../support/blocks';
+import { openCoreMl, openOp, programOf, tensorType, zeros } from '../../support/coreml';
 import { drawPicture } from '../../support/documents';
 import { OPERATORS, inModule, indices, input, notationOf, weight } from '../../support/expressions';
 import { onnxDocument } from '../../support/onnx';
@@ -55,4 +57,43 @@ test('a cross-attention stays whole where another module interrupts its layer', 
   const document = onnxDocument(notationOf([['first', 'second'].reduce(layer, input(1, 5, 32))]));
   const picture = drawPicture(document, withAllFolds(document.api.diagram.firstView(), true));
   expect(boxesOf(picture).filter(({ title }) => title === 'Cross-attention')).toHaveLength(2);
+});
+
+test('layers that have no names and differ are each one box', () => {
+  const cross = { memory: input(1, 7, 32) };
+  const layer = (x, attentions) => {
+    const attended = attentions.reduce((y, each) => Add(y, attention(rmsNorm(y, 32), each)), x);
+    return Add(attended, gatedMlp(rmsNorm(attended, 32), 32, 96));
+  };
+  const layers = [[{}], [{}, cross], [{ kvHeads: 2 }, cross], [{}, cross, { kvHeads: 1 }]];
+  const boxes = boxesOf(
+    pictureOf(withoutNames(notationOf([layers.reduce(layer, input(1, 5, 32))]))),
+  );
+  const top = boxes.filter(({ parent, operations }) => parent === -1 && operations > 1);
+  expect(top.map(({ title }) => title)).toEqual(Array(4).fill('Transformer layer'));
+});
+
+test('a stack whose members are several like blocks counts them', () => {
+  const skipping = (x) => Add(x, invertedResidual(x, 16, 96, 16));
+  const stage = (x) => skipping(invertedResidual(x, 16, 64, 16, { stride: 2 }));
+  const text = withoutNames(notationOf([stage(stage(stage(input(1, 16, 64, 64))))]));
+  expect(outlineOf(pictureOf(text))).toMatch(/^2 inverted residuals ×3/);
+});
+
+test('attention takes in the states that cache its keys and values', async () => {
+  const state = { stateType: { wrappedType: tensorType('FLOAT32', [1, 5, 32]) } };
+  const project = (name) => openOp(name, 'linear', { x: 'x', weight: zeros(32, 32) });
+  const cache = (name) => [
+    project(`new_${name}`),
+    openOp('', 'write_state', { input: `${name}_cache`, data: `new_${name}` }),
+    openOp(name, 'read_state', { input: `${name}_cache` }),
+  ];
+  const inputs = { x: tensorType('FLOAT32', [1, 5, 32]), key_cache: state, value_cache: state };
+  const roles = { query: 'query', key: 'key', value: 'value' };
+  const operations = [project('query'), ...cache('key'), ...cache('value')];
+  const { model } = await openCoreMl(
+    programOf(inputs, [...operations, openOp('y', 'scaled_dot_product_attention', roles)]),
+  );
+  const { levels } = Hierarchy.of(model).groupingOf(model.mainGraph);
+  expect(levels.top).toMatchObject([{ block: { kind: 'attention' }, start: 0, end: 8 }]);
 });
