@@ -82,7 +82,7 @@
       {source}
       bind:sorting
       emptyText="Nothing here has a figure."
-      nameOf={shortLabelOf}
+      nameOf={(row) => shortLabelOf(row)}
       onpick={pick}
       onmove={({ element }) => element && session.select(element, { reveal: true })}
     >
