@@ -10,7 +10,8 @@ export const caffeFormat: Recogniser = {
   furtherExtensions: ['prototxt'],
   mayBeNamed: mayNameNet,
   partsOf,
-  matches: ({ file }) => recognise(file) !== undefined,
+  // Core ML's compiled networks have layers with a top and a bottom too.
+  matches: ({ name, file }) => !name.endsWith('.espresso.net') && recognise(file) !== undefined,
 };
 
 /** A text takes in its weights. Those hold a net of their own, which is what opening them shows. */

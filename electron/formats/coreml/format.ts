@@ -1,23 +1,30 @@
 import { prefixOf, type ByteSource } from '../../io/byte-source';
 import { leadsOutside, normalised, type Folder } from '../../io/folder';
+import { explainImpostor } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
 import { asObject, asString, readJson } from '../../io/json';
 import { peekText, type TextPeek } from '../../io/protobuf/peek-text';
 import { WireCursor, WireType, peekFields } from '../../io/protobuf/wire';
-import type { Packaging, Recogniser } from '../format';
+import type { ModelInput, Packaging, Recogniser } from '../format';
 
 const MANIFEST = 'Manifest.json';
 const USUAL_MODEL = 'Data/com.apple.CoreML/model.mlmodel';
 export const PROGRAM_TEXT = 'model.mil';
-/** Every compiled model has this, although nothing in it is read. */
-const COMPILED_DATA = 'coremldata.bin';
+export const NETWORK_FILE = 'model.espresso.net';
+export const COMPILED_DATA = 'coremldata.bin';
+/** Where the length of the label is in a model's `coremldata.bin`. The label follows it. */
+export const ARCHIVE_LABEL_OFFSET = 28;
+
+const COMPILED_FILES = [PROGRAM_TEXT, NETWORK_FILE, COMPILED_DATA];
+/** Apple's own frameworks keep networks outside packages too, under any name. */
+const ESPRESSO_PART = /\.espresso\.(net|shape|weights)$/;
 
 export const packaging: Packaging = {
   extensions: ['mlpackage', 'mlmodelc'],
-  markers: [MANIFEST, PROGRAM_TEXT, COMPILED_DATA],
+  markers: [MANIFEST, ...COMPILED_FILES],
   modelFileIn(folder) {
-    if (folder.has(PROGRAM_TEXT)) return PROGRAM_TEXT;
-    if (folder.has(COMPILED_DATA)) return firstProgramOfPipeline(folder);
+    const compiled = compiledFileIn(folder);
+    if (compiled) return compiled;
     const listed = hasManifest(folder) ? modelInManifest(folder) : undefined;
     return listed ?? (folder.has(USUAL_MODEL) ? USUAL_MODEL : undefined);
   },
@@ -45,21 +52,35 @@ function modelInManifest(folder: Folder): string | undefined {
   return normalised(`Data/${root}`);
 }
 
-function firstProgramOfPipeline(folder: Folder): string {
-  const first = `model0/${PROGRAM_TEXT}`;
-  if (folder.has(first)) return first;
-  throw new InputError(
-    `it is a compiled Core ML model without a ${PROGRAM_TEXT}; only ML Programs can be read ` +
-      'once compiled, so open the .mlmodel that it was made from',
-  );
+function compiledFileIn(folder: Folder): string | undefined {
+  const found = COMPILED_FILES.find((name) => folder.has(name));
+  if (found !== COMPILED_DATA) return found;
+  // Folders such as `analytics` have a file of this name too, with other content.
+  const file = folder.open(found);
+  const label = prefixOf(file, 64).toString('latin1', ARCHIVE_LABEL_OFFSET + 1);
+  const isPipeline = COMPILED_FILES.some((name) => folder.has(`model0/${name}`));
+  const isModel = /^.\0{6}(generic|spec|notreesyet)/s.test(label);
+  return isModel || isPipeline || explainImpostor(file) ? found : undefined;
 }
 
 export const coreMlFormat: Recogniser = {
   label: 'Core ML',
   extensions: ['mlmodel'],
   packaging,
-  matches: ({ file }) => isModelMessage(file) || isProgramText(file),
+  mayBeNamed: isNetworkName,
+  modelsOfWeights: ({ name }) =>
+    ESPRESSO_PART.test(name) ? [name.replace(ESPRESSO_PART, '.espresso.net')] : [],
+  matches: ({ name, file }) => isModelMessage(file) || isProgramText(file) || isNetworkName(name),
 };
+
+function isNetworkName(name: string): boolean {
+  return ESPRESSO_PART.exec(name)?.[1] === 'net';
+}
+
+export function isCompiled({ name, file, pathInPackage }: ModelInput): boolean {
+  if (pathInPackage && COMPILED_FILES.includes(pathInPackage)) return true;
+  return isProgramText(file) || (!pathInPackage && isNetworkName(name));
+}
 
 const MODEL = { version: 1, description: 2, isUpdatable: 10, firstType: 200 };
 const DESCRIPTION_FIELDS = [1, 10, 11, 12, 13, 20, 21, 50, 100];

@@ -45,7 +45,7 @@ export const MODELS: Dialect = {
   formulas: {
     'glmRegressor glmClassifier': (node) => node.count('weights'),
     'treeEnsembleRegressor treeEnsembleClassifier gazetteer wordEmbedding': noMacs,
-    'customModel serializedModel linkedModel': opaque,
+    'customModel serializedModel linkedModel unreadable': opaque,
   },
 };
 

@@ -2,8 +2,21 @@ import descriptor from '#generated/coreml.json';
 import { coreml } from '#generated/coreml.js';
 import type { DecodingNotes } from '../../io/protobuf/decode';
 import { ProtobufSchema } from '../../io/protobuf/schema';
+import type { Espresso } from './espresso/espresso';
 
-export type ModelProto = coreml.Model.$Properties;
+/** What a compiled model has that its message cannot hold. */
+interface Compiled {
+  /** The layers of a neural network. */
+  readonly espresso?: Espresso;
+  /** The notes on a message that was decoded from a file of its own. */
+  readonly notes?: DecodingNotes;
+  /** Its parameters are in the compiler's own form, which is not read. */
+  readonly isPrivate?: boolean;
+  /** Why this stage of a pipeline cannot be read. */
+  readonly error?: string;
+}
+
+export type ModelProto = coreml.Model.$Properties & { readonly compiled?: Compiled };
 export type DescriptionProto = coreml.ModelDescription.$Properties;
 export type FeatureProto = coreml.FeatureDescription.$Properties;
 export type FeatureTypeProto = coreml.FeatureType.$Properties;

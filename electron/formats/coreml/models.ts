@@ -83,14 +83,16 @@ class Steps {
   }
 
   add(model: ModelProto, name: string): Operation {
-    const { builder, notes } = this.context;
-    const operator = OPERATORS.get(model.Type ?? 'unknown');
+    const { builder } = this.context;
+    const notes = model.compiled?.notes ?? this.context.notes;
+    const error = model === this.whole ? undefined : errorOf(model);
+    const operator = OPERATORS.get(error ? 'unreadable' : (model.Type ?? 'unknown'));
     const { input, state, output } = interfaceOf(model);
     const features = [...(input ?? []), ...(state ?? [])].map((feature) => this.use(feature));
 
     const type = schema.type('coreml.Model').fields[operator.name]?.resolvedType;
-    const isOneStep = operator.trait !== 'implied';
-    const { attributes, tables } = readParameters(isOneStep ? type : null, contentOf(model), notes);
+    const isListed = operator.trait !== 'implied' && !model.compiled?.isPrivate;
+    const { attributes, tables } = readParameters(isListed ? type : null, contentOf(model), notes);
     const weights = tables.map((table) =>
       builder.addWeight(this.graph, { ...table, name: `${name || operator.name}.${table.name}` }),
     );
@@ -110,10 +112,9 @@ class Steps {
         ...trees.properties,
       ],
     });
-    if (!model.Type) {
-      const message = `${name || 'The model'} is of a type that Netloupe does not know.`;
-      builder.warn(message, { kind: 'operation', id: operation.id });
-    }
+    const gap = error ? `cannot be read: ${error}` : unreadPartOf(model);
+    if (gap)
+      builder.warn(`${name || 'The model'} ${gap}.`, { kind: 'operation', id: operation.id });
     return operation;
   }
 
@@ -134,6 +135,19 @@ class Steps {
     const { features, context, graph } = this;
     return features.find(name) ?? features.define(undefinedValue(context.builder, graph, name));
   }
+}
+
+/** Why a stage of a pipeline cannot be read. */
+function errorOf({ compiled, mlProgram }: ModelProto): string | undefined {
+  const isEmpty = mlProgram && !mlProgram.functions?.length;
+  return compiled?.error ?? (isEmpty ? 'its ML Program has no function' : undefined);
+}
+
+function unreadPartOf({ Type, compiled }: ModelProto): string | undefined {
+  if (!Type) return 'is of a type that Netloupe does not know';
+  return compiled?.isPrivate
+    ? "has its parameters in the compiler's private form, so they are not shown"
+    : undefined;
 }
 
 const COMPARISONS: Partial<Record<number, string>> = {

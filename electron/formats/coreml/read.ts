@@ -9,9 +9,10 @@ import { tripCount } from '../control/trip-count';
 import type { ModelInput } from '../format';
 import { readCompiled } from './compiled/compiled';
 import type { Site } from './context';
+import { countInRawSection } from './espresso/weights';
 import { featureType, interfaceOf } from './features';
-import { isModelMessage, isProgramText } from './format';
-import { schema, type FeatureProto, type ModelProto } from './messages';
+import { isCompiled, isModelMessage } from './format';
+import { pipelineOf, schema, type FeatureProto, type ModelProto } from './messages';
 import { readModel } from './models';
 import { completeShape } from './network/blob-types';
 import { writesState } from './operators';
@@ -36,7 +37,8 @@ export function readCoreMl(input: ModelInput): Model {
     mainGraph: main.id,
     properties,
     foreignPaths: paths,
-    typeRules: { completeShape },
+    typeRules: { completeShape, hasRun: isSizedByCompiler(proto) },
+    parameterRules: { countIn: countInRawSection },
     runRules: { tripCount },
     hasEffect: writesState,
     isCalledByName: true,
@@ -47,6 +49,14 @@ export function readCoreMl(input: ModelInput): Model {
     inputs: declared(features.input, model.inputs),
     outputs: declared(features.output, model.outputs),
   };
+}
+
+/** Apple's compiler has accepted a network's shapes, and knows its layers better than the mapping. */
+function isSizedByCompiler(model: ModelProto): boolean {
+  const stages = pipelineOf(model)?.models;
+  return stages
+    ? stages.every(isSizedByCompiler)
+    : model.compiled !== undefined && !model.mlProgram;
 }
 
 /** The inputs or outputs as the description has them, and where it is silent as the graph does. */
@@ -70,7 +80,7 @@ export function embedCoreMl(
 ): Embedded {
   const { message: proto, notes } = decode(input, builder);
   // The paths in a compiled model are read as starting at its outermost folder.
-  const modelFile = isProgramText(input.file) ? '' : (input.pathInPackage ?? '');
+  const modelFile = isCompiled(input) ? '' : (input.pathInPackage ?? '');
   const blobs = new BlobFiles(input.folder, path.posix.dirname(modelFile));
   const programsBefore = paths.programs.length;
   const main = readModel({ builder, paths, notes, blobs }, proto, site);
@@ -80,7 +90,7 @@ export function embedCoreMl(
 }
 
 function decode(input: ModelInput, builder: ModelBuilder): Omit<Decoded<ModelProto>, 'source'> {
-  if (isProgramText(input.file)) return { message: readCompiled(input), notes: NO_NOTES };
+  if (isCompiled(input)) return { message: readCompiled(input), notes: NO_NOTES };
   if (input.pathInPackage && !isModelMessage(input.file)) {
     const reason = explainImpostor(input.file) ?? 'it is no Core ML model, or its start is damaged';
     throw new InputError(`${input.pathInPackage}: ${reason}`);

@@ -1,10 +1,9 @@
-import path from 'node:path';
-import { expect, test } from 'vitest';
-import { Document } from '../../../electron/document/document';
-import { blobFile, execuTorchPath } from '../../support/coreml';
-import { elementsOf, factsOf, listing, resolved } from '../../support/inspect';
+import { describe, expect, test } from 'vitest';
+import { archived, describedArchive, wholeArchive, within } from '../../support/compiled-coreml';
+import { espressoFiles, espressoLayer, openCompiled as open } from '../../support/compiled-coreml';
+import { blobFile, execuTorchPath, features } from '../../support/coreml';
+import { elementsOf, factsOf, listing, resolved, warningsOf } from '../../support/inspect';
 import { bytesOf } from '../../support/protobuf';
-import { scratchFolder } from '../../support/scratch';
 
 const T = 'tensor<fp32, [2]>';
 const WEIGHT = `${T} w = const()[val = ${T}(BLOBFILE(path = string("@model_path/weights/weight.bin"), offset = uint64(64)))];`;
@@ -12,11 +11,6 @@ const weights = (...values) => blobFile(2, bytesOf(new Float32Array(values)));
 
 const text = (body, { inputs = `${T} x`, attributes = '', output = 'y' } = {}) =>
   `program(1.3)\n{\n  func main<ios18>(${inputs}) ${attributes} {\n${body}\n  } -> (${output});\n}`;
-
-function open(files) {
-  const inFolder = Object.entries(files).map(([name, content]) => [`m.mlmodelc/${name}`, content]);
-  return Document.open(path.join(scratchFolder(Object.fromEntries(inFolder)), 'm.mlmodelc'));
-}
 
 test('statements may have any number of outputs, and arguments of every form', async () => {
   const body = `${WEIGHT}
@@ -105,8 +99,82 @@ test('what cannot be read is named by line and column', async () => {
   await expect(open({ 'model.mil': text('').slice(0, -20) })).rejects.toThrow('but the file ends');
 });
 
-test('a compiled neural network is refused with what to open instead', async () => {
-  await expect(open({ 'coremldata.bin': '', 'model.espresso.net': '{}' })).rejects.toThrow(
-    'open the .mlmodel that it was made from',
+const image = { name: 'x', type: { imageType: { width: 2, height: 1, colorSpace: 'BGR' } } };
+const CLASSIFIER = {
+  input: [image],
+  output: [
+    { name: 'label', type: { stringType: {} } },
+    { name: 'odds', type: { dictionaryType: { stringKeyType: {} } } },
+  ],
+  predictedFeatureName: 'label',
+  predictedProbabilitiesName: 'odds',
+};
+
+test('a program has its image, its labels and its last step from coremldata.bin', async () => {
+  const document = await open({
+    'coremldata.bin': describedArchive('mlProgram', CLASSIFIER, 403, 100, 2, 'cat', 'dög', 'y'),
+    'model.mil': text(`${T} y = softmax(x = x);`),
+  });
+  expect(listing(document)).toEqual([
+    'y = softmax(x: x)',
+    'label, odds = classify(probabilities: y)',
+  ]);
+  expect(factsOf(document)).toMatchObject({
+    Images: { x: 'BGR image 2×1' },
+    'Class labels': { 0: 'cat', 1: 'dög' },
+  });
+  expect(warningsOf(document)).toEqual([]);
+});
+
+describe('a pipeline of several kinds', () => {
+  const scaler = { description: features(['x'], ['a']), scaler: { scaleValue: [2, 3] } };
+  const last = { ...features(['b'], ['label']), predictedFeatureName: 'label' };
+  const FILES = {
+    'coremldata.bin': describedArchive('pipelineClassifier', features(['x'], ['label']), 3, 200),
+    'modelNames/coremldata.bin': archived(3, 'scale', 'embed', 'forest'),
+    'model0/coremldata.bin': wholeArchive('scaler', scaler),
+    'model1/coremldata.bin': describedArchive('neuralNetwork', features(['a'], ['b'])),
+    ...within('model1', espressoFiles([espressoLayer('a -> b', 'activation', { mode: 0 })])),
+    'model2/coremldata.bin': describedArchive(
+      'treeEnsembleClassifier',
+      last,
+      ...[0, '_B0000.DAT', 1, 0, 2, 4, -5],
+    ),
+  };
+  const PRIVATE =
+    "forest has its parameters in the compiler's private form, so they are not shown.";
+  const stages = (middle: string) => [
+    'a = scaler(feature: x)',
+    `b = ${middle}(feature: a)`,
+    'label = treeEnsembleClassifier(feature: b)',
+  ];
+
+  test('has all its stages, by their names, and the labels of the last', async () => {
+    const document = await open(FILES);
+    expect(listing(document)).toEqual(stages('neuralNetwork'));
+    expect(factsOf(document, 'pipeline / scale').Arguments.scaleValue).toBe('[2, 3]');
+    expect(factsOf(document, 'pipeline / forest').Arguments).toBeUndefined();
+    expect(factsOf(document)['Class labels']).toEqual({ 0: '4', 1: '-5' });
+    expect(warningsOf(document)).toEqual([PRIVATE]);
+  });
+
+  const withoutStage = Object.entries(FILES).filter(([name]) => !name.startsWith('model1'));
+  test.each([
+    [
+      { ...FILES, 'model1/model.espresso.net': 'bvx2' },
+      'model1/model.espresso.net cannot be read: it is compressed with LZFSE, which Netloupe does not unpack',
+    ],
+    [Object.fromEntries(withoutStage), 'the file “model1/coremldata.bin” does not exist'],
+  ])('keeps a box for a stage that cannot be read, and its edges', async (files, reason) => {
+    const document = await open(files);
+    expect(listing(document)).toEqual(stages('unreadable'));
+    expect(warningsOf(document)).toEqual([`embed cannot be read: ${reason}.`, PRIVATE]);
+  });
+});
+
+test('a damaged coremldata.bin is named, if the model needs it', async () => {
+  const whole = wholeArchive('scaler', { scaler: {} });
+  await expect(open({ 'coremldata.bin': whole.subarray(0, 50) })).rejects.toThrow(
+    'coremldata.bin cannot be read: it ends early, or is damaged',
   );
 });

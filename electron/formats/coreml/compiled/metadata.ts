@@ -3,6 +3,7 @@ import type { Folder } from '../../../io/folder';
 import { unlessRefused } from '../../../io/input-error';
 import { asArray, asObject, asString, readJson, type JsonObject } from '../../../io/json';
 import { ColorSpace, type FeatureProto, type ModelProto } from '../messages';
+import type { Classes } from './archive';
 
 const METADATA = 'metadata.json';
 
@@ -13,9 +14,9 @@ const COLOUR_SPACES = new Map([
   ['Grayscale16Half', ColorSpace.GRAYSCALE_FLOAT16],
 ]);
 
-/** Adds what the compiler's `metadata.json` knows and the program does not. It is optional. */
-export function readMetadata(folder: Folder, model: ModelProto): ModelProto {
-  const json = metadataIn(folder);
+/** Adds what the optional `metadata.json` knows to a model that lacks its `coremldata.bin`. */
+export function readMetadata(folder: Folder, prefix: string, model: ModelProto): ModelProto {
+  const json = metadataIn(folder, prefix);
   const { specificationVersion: version, userDefinedMetadata } = json;
   const { input, output } = model.description ?? {};
   return {
@@ -41,8 +42,17 @@ export function readMetadata(folder: Folder, model: ModelProto): ModelProto {
   };
 }
 
-function metadataIn(folder: Folder): JsonObject {
-  const list = unlessRefused(() => readJson(folder.open(METADATA), METADATA));
+export function classesInMetadata(folder: Folder, prefix: string): Classes | undefined {
+  const labels = asArray(metadataIn(folder, prefix).classLabels);
+  if (labels.length === 0) return undefined;
+  return labels.every((label) => typeof label === 'number')
+    ? { int64ClassLabels: { vector: labels.map((label) => Long.fromNumber(label)) } }
+    : { stringClassLabels: { vector: labels.map(asString) } };
+}
+
+function metadataIn(folder: Folder, prefix: string): JsonObject {
+  const name = prefix + METADATA;
+  const list = folder.has(name) && unlessRefused(() => readJson(folder.open(name), name));
   return asObject(asArray(list)[0]);
 }
 

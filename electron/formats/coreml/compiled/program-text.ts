@@ -1,6 +1,7 @@
 // The functions, blocks and statements of MIL text, read into the messages of a binary model.
 import type { AttributeProto, BindingProto, BlockProto, FunctionProto } from '../messages';
 import type { NamedTypeProto, OperationProto, ProgramProto } from '../messages';
+import { specificationVersionOf } from '../properties';
 import { parseLiteral, parseType } from './literals';
 import type { Scanner } from './scanner';
 
@@ -26,7 +27,7 @@ export class ProgramParser {
 
   private function(): FunctionProto {
     const { scanner } = this;
-    const opset = scanner.between('<>', () => scanner.word('an opset'));
+    const opset = opsetOf(scanner.between('<>', () => scanner.word('an opset')));
     const inputs = scanner.list('()', () => this.namedType());
     const attributes = this.attributes();
     const blockSpecializations = [{ key: opset, value: this.body() }];
@@ -113,4 +114,10 @@ export class ProgramParser {
       return items;
     });
   }
+}
+
+/** The text names an opset by its iOS, such as `ios17`, and a package by Core ML's version. */
+function opsetOf(word: string): string {
+  const version = specificationVersionOf(word.replace('ios', ''));
+  return version ? `CoreML${version - 1}` : word;
 }

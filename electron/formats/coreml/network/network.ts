@@ -1,11 +1,12 @@
 import families from '#resources/operators/coreml-network.json';
 import type { ElementRef } from '../../../contract/element';
-import type { Graph } from '../../../model/model';
+import { NONE, type Graph } from '../../../model/model';
 import { NameScope } from '../../../model/name-scope';
 import type { MutableValue } from '../../../model/rows';
 import { OperatorTable } from '../../operator-table';
 import { undefinedValue } from '../../warnings';
 import type { Context, Site } from '../context';
+import { readEspressoLayers } from '../espresso/layers';
 import { describeFeature, interfaceOf, type Interface } from '../features';
 import { schema, type LayerProto, type ModelProto, type NetworkProto } from '../messages';
 import { readParameters } from '../parameters';
@@ -50,7 +51,9 @@ export function readNetwork(
     value.type = inputType(feature, network);
     describeFeature(value, feature);
   }
-  reader.readLayers(network);
+  const espresso = model.compiled?.espresso;
+  if (espresso) readEspressoLayers(context, espresso, graph, place, reader);
+  else reader.readLayers(network);
   if (model.neuralNetworkClassifier) reader.addClassification(network, features);
   for (const feature of features.output ?? []) {
     const value = reader.use(feature.name ?? '');
@@ -78,14 +81,12 @@ class NetworkReader {
   }
 
   /** No layer writes a classifier's label, so a box stands for what Core ML does to get it. */
-  addClassification(
-    { layers, labelProbabilityLayerName }: NetworkProto,
-    features: Interface,
-  ): void {
+  addClassification({ labelProbabilityLayerName }: NetworkProto, features: Interface): void {
     const { predictedFeatureName, predictedProbabilitiesName } = features;
-    const scores = this.scope.find(
-      labelProbabilityLayerName || (layers?.at(-1)?.output?.[0] ?? ''),
-    );
+    const { operations, values } = this.context.builder;
+    const scores = labelProbabilityLayerName
+      ? this.scope.find(labelProbabilityLayerName)
+      : values[operations[this.graph.operations.at(-1) ?? NONE]?.outputs[0]];
     const predicted = (features.output ?? []).filter(
       ({ name }) => name === predictedFeatureName || name === predictedProbabilitiesName,
     );
