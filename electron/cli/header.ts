@@ -6,6 +6,7 @@ import type { FileFacts } from '../document/open/read';
 import { modelNameOf } from '../export/signatures/elements';
 import { DEFAULT_NAMESPACE, cppHeader, isNamespace } from '../export/signatures/header';
 import { toJson } from '../export/text';
+import { fileOnTheWayTo } from '../io/paths';
 import { emit, openModel, type OutputOptions } from './command';
 
 interface HeaderOptions extends OutputOptions {
@@ -30,7 +31,7 @@ async function printHeader(targets: string[], options: HeaderOptions): Promise<v
   const models = new Map<string, { file: FileFacts; names: ModelNames }>();
   for (const target of targets) {
     const { file, api } = await openModel(target);
-    const key = fs.realpathSync(file.path);
+    const key = fileOnTheWayTo(file.path) ? file.path : fs.realpathSync(file.path);
     if (!models.has(key)) models.set(key, { file, names: api.outputs.modelNames('') });
   }
 

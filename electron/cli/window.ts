@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { fileOnTheWayTo } from '../io/paths';
 import { CommandError } from './command';
 import { windowCommand } from './installation';
 
@@ -14,7 +15,9 @@ export async function openWindow(
   if (select !== undefined && files.length !== 1) {
     throw new CommandError('--select needs exactly one model to select in');
   }
-  const missing = files.find((file) => !file.startsWith('file:') && !fs.existsSync(file));
+  const missing = files.find(
+    (file) => !file.startsWith('file:') && !fs.existsSync(file) && !fileOnTheWayTo(file),
+  );
   if (missing !== undefined) {
     throw new CommandError(`${missing} is neither a file nor a command; see netloupe --help`);
   }

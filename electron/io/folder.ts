@@ -103,6 +103,10 @@ export class ListedFolder implements Folder {
     return below.map((name) => name.slice(this.prefix.length));
   }
 
+  get size(): number {
+    return this.paths.reduce((sum, file) => sum + this.open(file).size, 0);
+  }
+
   open(relativePath: string): ByteSource {
     if (leadsOutside(relativePath)) throw outsideError(relativePath);
     const file = this.files.get(this.prefix + normalised(relativePath));

@@ -19,6 +19,17 @@ export function localPath(target: string): string {
   }
 }
 
+/** The file that a path leads through as if it were a folder, as one into an archive does. */
+export function fileOnTheWayTo(target: string): string | undefined {
+  let existing = target;
+  while (!fs.existsSync(existing) && existing !== path.dirname(existing)) {
+    existing = path.dirname(existing);
+  }
+  return existing !== target && fs.statSync(existing, { throwIfNoEntry: false })?.isFile()
+    ? existing
+    : undefined;
+}
+
 export function isBrokenLink(file: string): boolean {
   const options = { throwIfNoEntry: false };
   return accessing('it', () => !fs.statSync(file, options) && !!fs.lstatSync(file, options));

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { ChoiceError, locate } from '../../electron/document/open/locate';
+import { locate } from '../../electron/document/open/locate';
 import { readModel } from '../../electron/document/open/read';
+import { ChoiceError } from '../../electron/document/open/search';
 import { FORMATS } from '../../electron/formats/registry';
 import { symlinkOrSkip } from '../support/links';
 import { encodeOnnx, onnxBytes, onnxWithExternalWeight } from '../support/onnx';

@@ -110,7 +110,7 @@ describe('a zip archive', () => {
     [{ ...packageFiles(model), '../evil': '' }, 'its entry “../evil” points outside the archive'],
     [
       { ...packageFiles(model), 'b.mlmodel': coreMlBytes(model) },
-      'it holds 2 models (m.mlpackage, b.mlmodel)',
+      'it holds 2 models (b.mlmodel, m.mlpackage)',
     ],
     [{ 'notes.txt': '' }, 'it is a zip archive that holds no model'],
   ])('is refused: %#', async (files, reason) => {

@@ -5,14 +5,15 @@ import type { Format, ModelInput } from '../../formats/format';
 import { FORMATS } from '../../formats/registry';
 import { explainUnreadWeights } from '../../formats/unread';
 import { FileSource, accessing } from '../../io/file-source';
-import { DiskFolder } from '../../io/folder';
+import { DiskFolder, ListedFolder, normalised } from '../../io/folder';
 import { InputError, unlessRefused } from '../../io/input-error';
 import { withoutRecording } from '../../io/inputs';
-import { foldersOfLinks, isBrokenLink, namesIn } from '../../io/paths';
+import { fileOnTheWayTo, foldersOfLinks, isBrokenLink, namesIn } from '../../io/paths';
+import { filesOfBundle, isBundle } from './bundles';
 import { PACKAGE_MARKERS } from './openable';
 import { explainUnrecognised, hasPackageExtension, isPacked, leadShardOf } from './recognise';
 import { recognise, recognisePackage, type Recognised } from './recognise';
-import { describeSeveral, findModels, unpackModel } from './search';
+import { ChoiceError, findModels, unpackModel } from './search';
 
 /** How far below its package's folder a file may lie. */
 const MAX_PACKAGE_DEPTH = 4;
@@ -24,21 +25,14 @@ export interface Located extends Recognised {
   readonly self: FileSource | DiskFolder;
   /** The folder that holds `path`. */
   readonly outer: DiskFolder;
+  /** The model's own bytes, where `path` picks it from an archive, which is `self`. */
+  readonly size?: number;
 }
 
-/** A folder that holds several models, of which the user must pick one. */
-export class ChoiceError extends InputError {
-  constructor(
-    folder: string,
-    readonly choices: readonly string[],
-  ) {
-    const names = choices.map((choice) => path.relative(folder, choice));
-    super(`${describeSeveral(names)}; open one of them`);
-  }
-}
-
-/** Finds the model that a file is or a folder or an archive holds, and its format. */
+/** Finds the model that a file is or a folder or an archive holds. A path may lead into an archive. */
 export function locate(target: string): Located {
+  const archive = fileOnTheWayTo(target);
+  if (archive && isPacked(new FileSource(archive))) return locateInArchive(archive, target);
   if (isBrokenLink(target)) {
     throw new InputError(`it is a link to “${fs.readlinkSync(target)}”, which does not exist`);
   }
@@ -76,11 +70,30 @@ function locateFile(file: string): Located {
   const self = new FileSource(file);
   const outer = folderAround(file, foldersOfLinks(file));
   const input = { name: path.basename(file), file: self, folder: outer };
-  const found = isPacked(self) ? unpackModel(input) : recognise(input);
+  const found = isPacked(self) ? unpackAt(file, input) : recognise(input);
 
   const root = packageAround(file, found !== undefined);
   const located = root ? locatePackage(root) : found && { ...found, path: file, self, outer };
   return located ?? locateByWeights(self);
+}
+
+function locateInArchive(archive: string, target: string): Located {
+  const member = normalised(path.relative(archive, target));
+  const [self, outer] = [new FileSource(archive), folderAround(archive)];
+  const input = { name: path.basename(archive), file: self, folder: outer };
+  const found = unpackAt(archive, input, member);
+  const { file, folder, pathInPackage } = found.input;
+  const size = pathInPackage && folder instanceof ListedFolder ? folder.size : file.size;
+  return { ...found, path: target, self, outer, size };
+}
+
+function unpackAt(archive: string, input: ModelInput, member?: string): Recognised {
+  try {
+    return unpackModel(input, member);
+  } catch (error) {
+    if (!(error instanceof ChoiceError)) throw error;
+    throw new ChoiceError(error.names, path.join(archive, member ?? ''));
+  }
 }
 
 /** A file of weights stands for its model. */
@@ -106,16 +119,22 @@ function isModelOf(format: Format, file: string): boolean {
   return !!withoutRecording(() => unlessRefused(() => recognise(inputAt(file), [format])));
 }
 
-/** Looks in the folder and, failing that, one level down, where model hubs keep their exports. */
+/**
+ * Looks in the folder and, failing that, one level down, where model hubs keep their exports. An
+ * app is searched all through.
+ */
 function onlyModelIn(folder: string): string {
   const inFolder = (file: string): string => path.join(folder, file);
   const names = accessing('it', () => fs.readdirSync(folder)).sort();
+  const entriesOf = (inner: string): string[] =>
+    isBundle(inner) ? filesOfBundle(inner) : namesIn(inner);
   const deeper = (): string[] =>
-    names.flatMap((name) => namesIn(inFolder(name)).map((inner) => `${name}/${inner}`));
-  const search = (): string[] => findModels(names, (file) => inputAt(inFolder(file)), deeper);
-  const models = withoutRecording(search).map(inFolder);
-  if (models.length > 1) throw new ChoiceError(folder, models);
-  if (models.length === 1) return models[0];
+    names.flatMap((name) => entriesOf(inFolder(name)).map((inner) => `${name}/${inner}`));
+  const search = (): string[] =>
+    findModels(entriesOf(folder), (file) => inputAt(inFolder(file)), deeper);
+  const models = withoutRecording(search);
+  if (models.length > 1) throw new ChoiceError(models, folder);
+  if (models.length === 1) return inFolder(models[0]);
   const subject = hasPackageExtension(folder) ? 'the package is incomplete: it' : 'the folder';
   throw new InputError(`${subject} holds no model that Netloupe reads`);
 }

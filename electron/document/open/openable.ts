@@ -20,7 +20,7 @@ export const OPENABLE: readonly Openable[] = FORMATS.map(({ label, extensions, p
 export const OPENABLE_EXTENSIONS: readonly string[] = [
   ...OPENABLE.flatMap(({ extensions, packageExtensions }) => [...extensions, ...packageExtensions]),
   ...FORMATS.flatMap(({ furtherExtensions }) => furtherExtensions ?? []),
-  ...['zip', 'tar', 'tgz', 'gz'],
+  ...['zip', 'tar', 'tgz', 'gz', 'ipa', 'app'],
 ];
 
 /** The files that stand for their package, for dialogs that cannot pick a folder. */

@@ -20,12 +20,13 @@ export async function readModel(
   target: string,
   onProgress?: (fraction: number) => void,
 ): Promise<{ model: Model; file: FileFacts }> {
-  const { path: found, format, input, self, outer } = locate(localPath(target));
+  const located = locate(localPath(target));
+  const { path: found, format, input, self, outer } = located;
   if (self instanceof DiskFolder) recordPackage(found);
   const model = await format.read({ ...input, onProgress }).catch((error: unknown) => {
     throw withBlankEnd(error, input.file);
   });
   const sideFiles = [...(self instanceof DiskFolder ? self.files : []), ...outer.files];
-  const size = self.size + outer.size;
+  const size = located.size ?? self.size + outer.size;
   return { model, file: { name: path.basename(found), path: found, size, sideFiles } };
 }

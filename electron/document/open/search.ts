@@ -1,4 +1,5 @@
 // Finds the model among files, in a folder on disk or in an archive.
+import path from 'node:path';
 import { basename, dirname, join } from 'node:path/posix';
 import type { ModelInput } from '../../formats/format';
 import { FORMATS } from '../../formats/registry';
@@ -42,9 +43,20 @@ export function findModels(
   return unread ? [unread] : [];
 }
 
-export function describeSeveral(names: readonly string[]): string {
-  const list = `${names.slice(0, 5).join(', ')}${names.length > 5 ? ', …' : ''}`;
-  return `it holds ${names.length} models (${list})`;
+/** A folder or an archive that holds several models, of which the user must pick one. */
+export class ChoiceError extends InputError {
+  /** `names` are paths in it. */
+  constructor(
+    readonly names: readonly string[],
+    private readonly container = '',
+  ) {
+    super(`it holds ${names.length} models (${names.join(', ')}); open one of them`);
+  }
+
+  /** The paths that open them. */
+  get choices(): string[] {
+    return this.names.map((name) => path.join(this.container, name));
+  }
 }
 
 /** The packages in an archive, by their folders. One inside another is part of that. */
@@ -85,16 +97,21 @@ function unpackedName(name: string): string {
   return name.replace(/\.gz$/i, '');
 }
 
-/** The one model that a file is or holds, however it is packed. Throws if there is none. */
-export function unpackModel(input: ModelInput, depth = 0): Recognised {
+/**
+ * The one model that a file is or holds, however it is packed, or the one at the path `member` in
+ * it. Throws if there is none.
+ */
+export function unpackModel(input: ModelInput, member = '', depth = 0): Recognised {
   const { name, file } = input;
   if (isPacked(file)) checkLimit('archiveDepth', depth + 1);
-  const found = recognise(input);
+  const found = member ? undefined : recognise(input);
   if (found) return found;
   if (!isPacked(file)) throw new InputError(explainUnrecognised(file));
   if (isGzip(file)) {
-    return unpackModel({ ...input, name: unpackedName(name), file: gunzip(file) }, depth + 1);
+    const unpacked = { ...input, name: unpackedName(name), file: gunzip(file) };
+    return unpackModel(unpacked, member, depth + 1);
   }
+  if (member) return chosenInArchive(input, member, depth + 1);
   const unread = explainUnreadArchive(openArchive(file));
   if (unread) throw new InputError(unread);
   return modelInArchive(input, depth + 1);
@@ -109,12 +126,15 @@ function modelInArchive(outer: ModelInput, depth: number): Recognised {
   const tried =
     named.length > 0 || files.length > MAX_TRIED_FILES ? named : oneShardEach(files, inputAt);
 
-  // An archive cannot offer a choice as a folder does, so content decides among its candidates.
-  const models = tried.filter(open);
+  // Content decides among the candidates. A broken package counts, and names its error once chosen.
+  const models = tried.filter((member) =>
+    unlessRefused(
+      () => open(member),
+      () => true,
+    ),
+  );
   const several = models.length > 0 ? models : named.filter((file) => file !== unpackedName(file));
-  if (several.length > 1) {
-    throw new InputError(`${describeSeveral(several)}; unpack it and open one of them`);
-  }
+  if (several.length > 1) throw new ChoiceError(several.sort());
   const found = models.length > 0 && open(models[0]);
   if (found) return found;
 
@@ -123,11 +143,24 @@ function modelInArchive(outer: ModelInput, depth: number): Recognised {
   const likeliest = files.length === 1 ? files[0] : named.at(0);
   if (likeliest === undefined) throw new InputError(none);
   try {
-    return unpackModel(inputAt(likeliest), depth);
+    return unpackModel(inputAt(likeliest), '', depth);
   } catch (error) {
+    if (error instanceof ChoiceError) {
+      throw new ChoiceError(error.names.map((name) => join(likeliest, name)));
+    }
     if (!(error instanceof InputError) || error instanceof LimitError) throw error;
     throw new InputError(`${none} (“${likeliest}”: ${error.message})`);
   }
+}
+
+/** The path may lead on through an archive in the archive. */
+function chosenInArchive(outer: ModelInput, member: string, depth: number): Recognised {
+  const archive = openArchive(outer.file);
+  const found = recogniseMember(member, archive, outer);
+  if (found) return found;
+  const file = archive.paths.find((each) => `${member}/`.startsWith(`${each}/`));
+  if (!file) throw new InputError(`the archive ${outer.name} holds no model at “${member}”`);
+  return unpackModel(inputIn(archive, file), member.slice(file.length + 1), depth);
 }
 
 function recogniseMember(

@@ -7,9 +7,10 @@ import { withAllFolds } from '../../contract/picture/view';
 import type { ApiResponse, RequestId } from '../../contract/shell-api';
 import { messageOf } from '../../contract/wording';
 import { reasonOf } from '../../io/input-error';
+import { fileOnTheWayTo } from '../../io/paths';
 import { finish } from '../../model/job';
 import { Document } from '../document';
-import { ChoiceError } from '../open/locate';
+import { ChoiceError } from '../open/search';
 import { seriesOf } from '../open/series';
 import { isJob, runInTurns } from './job-runner';
 import type { Task, OpenRequest, WorkerReply, WorkerRequest } from './protocol';
@@ -45,7 +46,8 @@ async function open({ target, earlier }: OpenRequest): Promise<void> {
       ? Document.open(target, onProgress)
       : Document.compare([earlier, target], onProgress));
     const { path, sideFiles } = document.file;
-    reply({ type: 'opened', path, files: [path, ...sideFiles], readSince, series: seriesOf(path) });
+    const files = [fileOnTheWayTo(path) ?? path, ...sideFiles];
+    reply({ type: 'opened', path, files, readSince, series: seriesOf(path) });
   } catch (error) {
     const reason = reasonOf(error);
     const choices = error instanceof ChoiceError ? error.choices : [];
