@@ -108,7 +108,7 @@ describe('a log', () => {
 
 describe('a guess is called one', () => {
   test.each([
-    [running('Conv', '/attn/Add_output_0_nchwc'), '/attn/Add', 'starts with “/attn/Add”'],
+    [running('Conv', '/attn/Add_output_0_nchwc'), '/attn/Add', 'derived from “/attn/Add”'],
     [`${running('Trilu', '')} the input has no shape`, 'Trilu', 'only the operator Trilu'],
     ['No importer registered for op: Mod. Trying a plugin', 'Mod', 'only the operator Mod'],
     ['The kernel of conv has too few weights', 'conv', 'unless its word “conv”'],

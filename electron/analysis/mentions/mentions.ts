@@ -60,7 +60,7 @@ function namesIn(lines: readonly Line[]): Mention[] {
 function guessFrom(model: Model, lines: readonly Line[]): Mentioned | undefined {
   const stems = lines.flatMap((line) => line.stems());
   if (stems.length > 0) {
-    const doubt = `${NOTHING_NAMED}, but one of its names starts with “${stems[0].name}”.`;
+    const doubt = `${NOTHING_NAMED}, but has a name that is derived from “${stems[0].name}”.`;
     return { elements: elementsOf(model, stems), doubt };
   }
   const operator = lines.flatMap((line) => line.operators()).at(0);
