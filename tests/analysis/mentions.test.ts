@@ -97,6 +97,11 @@ describe('a log', () => {
     expect(find(log)).toEqual(['/enc/attn/Add_1', '%images']);
   });
 
+  test.each(['D:\\src\\conv.cc', 'the shape [N, C, H, W]', 'I/O'])('has no level in %s', (text) => {
+    const log = `Error: ${text} in node Reshape_5\nThe Tanh node has failed too`;
+    expect(follow(log)).toEqual({ paths: ['main / If_0 / then_branch / Reshape_5'], isSet: false });
+  });
+
   test('whose errors name nothing says so', () => {
     expect(follow(chatter.join('\n'))).toMatchObject({ error: undefined });
     expect(follow([...chatter, '[E] Out of memory'].join('\n'))).toMatchObject({

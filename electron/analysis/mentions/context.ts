@@ -45,7 +45,9 @@ export const Severity = { chatter: 0, unmarked: 1, error: 2 } as const;
 
 /** A logger's level, as in `[W]`, `[I:onnxruntime`, `E 00:00:01` or `WARNING:`. */
 const LEVEL =
-  /(?:^|[\s[])([VDIWEF])(?:[\]:/]| \d| \w+ ?:)|\b(?:(VERBOSE|DEBUG|INFO|WARN(?:ING)?)\b|(ERROR|FATAL))/;
+  /\[([VDIWEF])(?:\]|:\w)|^[\d\s:.-]*([VDIWEF]) (?:\d|\w+ ?:)|\b(VERBOSE|DEBUG|INFO|WARNING|ERROR|FATAL)\b/;
+/** A line's level comes after no more than a time and a logger's name. */
+const HEADER_LENGTH = 60;
 const FAILURE =
   /error|exception|\b(?:fail|fatal|invalid|unable|cannot|could not|missing|mismatch|unsupported|not (?:found|supported))/i;
 
@@ -100,7 +102,7 @@ export function isCalledOperator(span: Span): boolean {
 }
 
 export function severityOf(line: string): number {
-  const level = LEVEL.exec(line)?.slice(1).join('');
+  const level = LEVEL.exec(line.slice(0, HEADER_LENGTH))?.slice(1).join('');
   if (level) return /^[EF]/.test(level) ? Severity.error : Severity.chatter;
   return FAILURE.test(line) ? Severity.error : Severity.unmarked;
 }
