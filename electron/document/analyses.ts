@@ -100,7 +100,7 @@ export class Analyses {
   }
 
   *resultsOf({ types, checks, cost, conversion, ...context }: Context): Job<Results> {
-    const { model, changes } = this;
+    const { changes } = this;
     const sets: MeasureSet[] = [];
     const comparison = changes && (yield* changes.comparison(context.changes));
     if (comparison)

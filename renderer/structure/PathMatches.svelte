@@ -12,7 +12,7 @@
   const { hits, isSet, error } = $derived(match);
   const source = $derived(rowsOf(hits));
   const title = $derived(
-    isSet ? `It names ${counted(hits.length, 'operation')}` : `It fits in ${hits.length} places`,
+    isSet ? `It names ${counted(hits.length, 'operation')}` : `It leads to ${hits.length} places`,
   );
 
   let list = $state<VirtualList<SearchHit>>();
