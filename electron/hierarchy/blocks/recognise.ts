@@ -17,9 +17,9 @@ import {
   type Operators,
   type Vertex,
 } from './dataflow';
+import { embedding } from './embedding';
 import { gatedMlp, mixtureOfExperts, mlp } from './feed-forward';
 import { convolution, linear } from './layers';
-import { embedding } from './embedding';
 import { normalization } from './norms';
 import { rotary } from './rotary';
 
@@ -49,6 +49,8 @@ const LAYER_RULES = [convolution, linear, embedding];
 
 /** A block takes in such operations before it, if they serve nothing else. */
 const PREPARATIONS = anyOf(VIEWS, PARTS, 'expand');
+/** Exporters write a dropout that is switched off as an identity. */
+const DROPOUTS = anyOf('dropout', 'identity');
 const NEVER_WIDENED: readonly BlockKind[] = ['activation', 'linear', 'embedding'];
 
 /** Whether a block may take in a conversion or a view beside one of its steps. */
@@ -101,6 +103,7 @@ class Finder implements Findings {
   /** A match is dropped if it would cut an earlier block, or leave the region. */
   add(match: Match): void {
     const members = this.between(match.inputs, match.last);
+    if (!NEVER_WIDENED.includes(match.kind)) this.dropLeadingDropouts(members);
     const inner = [...new Set([...members].flatMap((vertex) => this.blockAround(vertex) ?? []))];
     const isWhole = inner.every((block) => block.members.every((vertex) => members.has(vertex)));
     if (members.size === 0 || !isWhole || ![...members].every((vertex) => this.region.has(vertex)))
@@ -113,6 +116,15 @@ class Finder implements Findings {
       if (!this.innermost.has(vertex)) this.innermost.set(vertex, block);
     }
     addTo(this.byLast, match.last, block);
+  }
+
+  /** A dropout ends the block before it. In this one, it would set it apart from its likes. */
+  private dropLeadingDropouts(members: Set<Vertex>): void {
+    for (const vertex of inOrder(members)) {
+      const source = this.flow.producerOf(vertex.inputs.at(0));
+      const isLeading = !source || !members.has(source);
+      if (isLeading && DROPOUTS.has(vertex.operator)) members.delete(vertex);
+    }
   }
 
   /** A block with the conversions and views around it that would be boxes of their own. */

@@ -41,9 +41,8 @@ describeCorpus('real TensorFlow files', () => {
 
   test('a Keras model opens as its layers', async () => {
     const document = await Document.open(corpusPath('tensorflow', 'kws_keras'));
-    // The first separable convolution takes in the dropout before it.
     expect(outlineOf(firstPicture(document))).toBe(
-      'Conv 10×4 /2 → 64 · BN · ReLU, Depthwise separable conv, Depthwise separable conv ×3, dropout_1, average_pooling2d, flatten, dense',
+      'Conv 10×4 /2 → 64 · BN · ReLU, Depthwise separable conv ×4, dropout_1, average_pooling2d, flatten, dense',
     );
     // A 10×4 convolution, four separable ones and a dense layer, on 25×5 points of 64 channels.
     expect(finish(costOf(document.model, NO_ASSUMPTIONS)).totals).toMatchObject({

@@ -2,7 +2,8 @@ import { gelu, silu } from '../../support/blocks';
 import { OPERATORS, input, weight } from '../../support/expressions';
 import { recognises, rejects } from './outline';
 
-const { Add, Cast, Clip, Div, Erf, HardSigmoid, Mul, Pow, Sigmoid, Softplus, Tanh } = OPERATORS;
+const { Add, Cast, Clip, Div, Erf, HardSigmoid, Min, Mul, Pow, Sigmoid } = OPERATORS;
+const { Softplus, Tanh } = OPERATORS;
 const { Neg, Relu } = OPERATORS;
 
 const x = input(1, 8);
@@ -23,6 +24,7 @@ recognises('activation', [
   ['x times a hard sigmoid', Mul(x, HardSigmoid(x, { alpha: 1 / 6 })), 'Hard swish'],
   ['clip(x + 3) / 6', Div(Clip(Add(x, 3), 0, 6), 6), 'Hard sigmoid'],
   ['−max(−relu x, −6)', Neg(Clip(Neg(Relu(x)), -6)), 'ReLU6'],
+  ['min(clip(x), 6)', Min(Clip(x, 0), 6), 'ReLU6'],
   ['x·tanh(softplus x)', Mul(x, Tanh(Softplus(x))), 'Mish'],
   ['without the scaling around it', Mul(silu(Mul(x, 3)), 2), 'SiLU', ['Mul', 'Mul']],
   ['without another reader of its sigmoid', [Mul(x, sigmoid), Tanh(sigmoid)], 'SiLU', ['Tanh']],

@@ -2,14 +2,22 @@ import { describe, expect, test } from 'vitest';
 import { withAllFolds } from '../../../electron/contract/picture/view';
 import { Hierarchy } from '../../../electron/hierarchy/hierarchy';
 import { withoutNames } from '../../support/architectures';
-import { attention, gatedMlp, invertedResidual, rmsNorm, rotary } from '../../support/blocks';
+import {
+  attention,
+  conv,
+  depthwise,
+  gatedMlp,
+  invertedResidual,
+  rmsNorm,
+  rotary,
+} from '../../support/blocks';
 import { openCoreMl, openOp, programOf, tensorType, zeros } from '../../support/coreml';
 import { drawPicture } from '../../support/documents';
 import { OPERATORS, inModule, indices, input, notationOf, weight } from '../../support/expressions';
 import { onnxDocument } from '../../support/onnx';
 import { boxesOf, firstPicture, outlineOf } from '../../support/pictures';
 
-const { Add, Cos, Gather, Mul, Sin, Sub, Transpose } = OPERATORS;
+const { Add, Cos, Dropout, Gather, Mul, Relu, Sin, Sub, Transpose } = OPERATORS;
 
 /** Three layers whose attention has these options. */
 function decoder(options) {
@@ -30,6 +38,15 @@ test.each([
   expect(outlineOf(pictureOf(text))).toBe(
     'Embedding, Transformer layer ×3 [RMSNorm, Grouped-query attention, Add, RMSNorm, Gated MLP, Add]',
   );
+});
+
+test('a dropout before the first of some like blocks does not keep it out of their stack', () => {
+  const separable = (x) => Relu(conv(Relu(depthwise(x, 16)), 16, 16));
+  const stem = Dropout(Relu(conv(input(1, 3, 8, 8), 3, 16, 3)));
+  const text = withoutNames(notationOf([[0, 1, 2, 3].reduce(separable, stem)]));
+  expect(boxesOf(pictureOf(text)).filter(({ repeat }) => repeat > 1)).toMatchObject([
+    { title: 'Depthwise separable conv ×4', operations: 4 * 4 },
+  ]);
 });
 
 describe('the work that all layers share is one box', () => {
