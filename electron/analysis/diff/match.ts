@@ -1,7 +1,8 @@
+import { greatest } from 'd3';
 import { Hierarchy } from '../../hierarchy/hierarchy';
 import { pathOf } from '../../hierarchy/paths';
 import { groupBy } from '../../model/group-by';
-import { NONE, type Graph, type Model, type Operation } from '../../model/model';
+import { NONE, type Graph, type GraphId, type Model, type Operation } from '../../model/model';
 import { followsFromNeighbour, rewiringOf } from './arguments';
 import { AFTER, BEFORE, both, pairBy, type Both } from './both';
 import { OperationHashes } from './hashes';
@@ -23,9 +24,14 @@ export interface Match {
 export function match(models: Both<Model>): Match {
   const sides = sidesOf(models);
   const hashes = both((side) => new OperationHashes(sides[side]));
-  let pairing = pair(sides, hashes, false);
+  const attempts = startingGraphs(models).map((start) => ({
+    start,
+    pairing: pair(sides, hashes, start, false),
+  }));
+  const best = greatest(attempts, ({ pairing }) => pairing.operations.all.length) ?? attempts[0];
+  let { pairing } = best;
   if (namesDisagree(pairing)) {
-    const byNames = pair(sides, hashes, true);
+    const byNames = pair(sides, hashes, best.start, true);
     if (countEdits(byNames, hashes) <= countEdits(pairing, hashes)) pairing = byNames;
   }
   if (areRelated(pairing, hashes)) return { pairing, areRelated: true };
@@ -35,9 +41,35 @@ export function match(models: Both<Model>): Match {
   return { pairing: ends, areRelated: false };
 }
 
-function pair(sides: Both<Side>, hashes: Both<OperationHashes>, trustsNames: boolean): Pairing {
+/** The main graphs or, if only one model is a pipeline, the other's with each of its stages. */
+function startingGraphs(models: Both<Model>): Both<GraphId>[] {
+  const mains = both((side) => models[side].mainGraph);
+  const stages = both((side) => stagesIn(models[side], mains[side]));
+  if (stages[BEFORE].length > 0 === stages[AFTER].length > 0) return [mains];
+  return [
+    mains,
+    ...stages[BEFORE].map((stage): Both<GraphId> => [stage, mains[AFTER]]),
+    ...stages[AFTER].map((stage): Both<GraphId> => [mains[BEFORE], stage]),
+  ];
+}
+
+/** A stage is a whole model, which an operation that the file only implies stands for. */
+function stagesIn(model: Model, graph: GraphId): GraphId[] {
+  return model.graphs[graph].operations.flatMap((id) => {
+    if (model.columns.operatorOf(id).trait !== 'implied') return [];
+    const stage = model.operations[id].subgraphs.at(0);
+    return stage === undefined ? [] : [stage, ...stagesIn(model, stage)];
+  });
+}
+
+function pair(
+  sides: Both<Side>,
+  hashes: Both<OperationHashes>,
+  start: Both<GraphId>,
+  trustsNames: boolean,
+): Pairing {
   const matcher = new Matcher(sides, hashes, trustsNames);
-  matcher.matchGraphs(both((side) => sides[side].model.mainGraph));
+  matcher.matchGraphs(start);
 
   const hierarchies = both((side) => Hierarchy.of(sides[side].model));
   const unreached = both((side) =>

@@ -98,7 +98,7 @@ export class Pairing {
         const { graphs, values } = this.model(side);
         return graphs[pair[side]][key].flatMap((id) => values[id] ?? []);
       });
-      const isInner = pair[BEFORE] !== this.model(BEFORE).mainGraph;
+      const isInner = both((side) => pair[side] !== this.model(side).mainGraph).every(Boolean);
       if (isInner && ends[BEFORE].length === ends[AFTER].length) return zip(ends);
       const { pairs, rest } = pairBy(ends, ({ name }) => name);
       return rest[BEFORE].length === rest[AFTER].length ? [...pairs, ...zip(rest)] : pairs;

@@ -117,7 +117,7 @@ function interfaceSections(pairing: Pairing): SummarySection[] {
     const names = both((side) => graphs[side].entryName ?? null);
     const renaming = { title: 'Entry points', rows: [countedRow('Name', names)] };
     if (!names[BEFORE] || !names[AFTER]) return [];
-    if (ids[BEFORE] === pairing.model(BEFORE).mainGraph) return renaming;
+    if (both((side) => ids[side] === pairing.model(side).mainGraph).includes(true)) return renaming;
     return [
       renaming,
       ...ends.map(([title, key]) => ({
