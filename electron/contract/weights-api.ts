@@ -79,7 +79,8 @@ export interface HeatMap {
 /** For each axis an index, or null for all of it. See `tensor-slice.ts`. */
 export type Slice = readonly (number | null)[];
 
-export type WeightColumn = 'name' | 'type' | 'shape' | 'elements' | 'bytes' | 'user';
+export type WeightColumn =
+  'name' | 'type' | 'shape' | 'scheme' | 'bits' | 'elements' | 'bytes' | 'user';
 
 export interface WeightRow {
   readonly element: ElementRef;
@@ -89,6 +90,11 @@ export interface WeightRow {
   readonly elements: number;
   /** The weight's size in the file; null if that is not known without reading it. */
   readonly bytes: number | null;
+  /** How it is compressed; empty if it is not. */
+  readonly scheme: string;
+  /** The bits that an element takes, with its share of scales and tables; null if that varies. */
+  readonly bits: number | null;
+  readonly isLargeUncompressed: boolean;
   /** The operator that reads it. */
   readonly user: string;
   readonly error?: string;
@@ -99,7 +105,13 @@ export interface WeightQuery {
   readonly filter: string;
   /** Keeps only the weights in this part of the treemap. */
   readonly within: ElementRef;
+  readonly onlyLargeUncompressed?: boolean;
   readonly sorting: Sorting<WeightColumn>;
+}
+
+export interface CompressionOverview {
+  readonly hasCompressed: boolean;
+  readonly largeUncompressed: { readonly count: number; readonly bytes: number };
 }
 
 /** A part of the model and the bytes of the weights in it. */
@@ -123,6 +135,7 @@ export interface WeightsApi {
   rows(query: WeightQuery, range: Range): Page<WeightRow> & { readonly bytes: number };
   /** Throws an `InputError` unless that is one tensor, and it can be read. */
   resolve(choice: TensorChoice): TensorRef;
+  compression(): CompressionOverview;
   byteMap(element: ElementRef): ByteMap;
   statistics(tensor: TensorRef): Job<Statistics>;
   channelRanges(tensor: TensorRef, axis: number): Job<ChannelRanges>;

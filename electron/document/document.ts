@@ -206,6 +206,7 @@ export class Document {
     return {
       rows: (query, range) => this.weights().rows(query, range),
       resolve: (choice) => onlyTensor(paths, choice),
+      compression: () => this.weights().compression(),
       byteMap: (element) => this.weights().shares.mapOf(element),
       statistics: ({ value, form }) => tensors.statistics(value, form),
       channelRanges: (tensor, axis) => channelRangesOf(tensors.get(tensor), axis),

@@ -16,7 +16,15 @@ const MODEL = `
 
 test('lists every tensor, with why one cannot be read', () => {
   const rows = netloupeJson('tensors', onnxFile(MODEL));
-  expect(rows[0]).toEqual({ name: 'w', dtype: 'int8', shape: [2, 2], bytes: 4, path: 'main / %w' });
+  expect(rows[0]).toEqual({
+    scheme: 'int8 with a scale',
+    bitsPerElement: 8 + 32 / 4,
+    name: 'w',
+    dtype: 'int8',
+    shape: [2, 2],
+    bytes: 4,
+    path: 'main / %w',
+  });
   expect(rows.filter(({ error }) => error).map(({ name }) => name)).toEqual(['short']);
 });
 

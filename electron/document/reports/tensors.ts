@@ -1,4 +1,5 @@
 import { explainCodes } from '../../analysis/weights/codes';
+import { compressionOf, type Compression } from '../../analysis/weights/compression';
 import { statisticsOf } from '../../analysis/weights/statistics';
 import { bytesInFile, formsOf, hasData, type ValueWithData } from '../../analysis/weights/stored';
 import type { Job } from '../../contract/job';
@@ -20,6 +21,7 @@ interface Chosen {
   readonly form: TensorForm;
   readonly tensor: Tensor;
   readonly bytes: number | null;
+  readonly compression: Compression;
 }
 
 const FIRST_VALUES = 8;
@@ -57,7 +59,8 @@ function choose(paths: Paths, { names, form: wanted }: TensorChoice): Chosen[] {
     const reals = reason ? unreadableTensor(stored, reason) : dequantized;
     const tensor = (wantsReals && reals) || stored;
     const form = tensor === stored ? 'stored' : 'dequantized';
-    return { value, form, tensor, bytes: bytes.get(value) ?? null };
+    const compression = compressionOf(model, value);
+    return { value, form, tensor, bytes: bytes.get(value) ?? null, compression };
   });
 }
 
@@ -72,12 +75,13 @@ export function onlyTensor(paths: Paths, choice: TensorChoice): TensorRef {
   return { value: value.id, form };
 }
 
-function header(paths: Paths, { value, tensor, bytes }: Chosen): object {
+function header(paths: Paths, { value, tensor, bytes, compression }: Chosen): object {
   return {
     name: value.name,
     dtype: tensor.elementType ?? null,
     shape: tensor.shape,
     bytes,
+    ...(compression.scheme && compression),
     path: paths.textOf({ kind: 'value', id: value.id }),
     error: tensor.error,
   };
@@ -85,14 +89,18 @@ function header(paths: Paths, { value, tensor, bytes }: Chosen): object {
 
 function list(chosen: readonly Chosen[]): string {
   const total = chosen.reduce((sum, { bytes }) => sum + (bytes ?? 0), 0);
-  const rows = chosen.map(({ value, tensor, bytes }) => [
+  const rows = chosen.map(({ value, tensor, bytes, compression }) => [
     value.name,
     tensor.elementType ?? '?',
     formatShape(tensor.shape),
     bytes === null ? '?' : formatBytes(bytes),
-    tensor.error ? `unreadable: ${tensor.error}` : '',
+    tensor.error ? `unreadable: ${tensor.error}` : describeScheme(compression),
   ]);
   return `${formatTable(rows)}${counted(chosen.length, 'tensor')}, ${formatBytes(total)}\n`;
+}
+
+function describeScheme({ scheme = '', bitsPerElement }: Compression): string {
+  return scheme && bitsPerElement ? `${scheme}, ${formatMeasure(bitsPerElement, 3)} bits` : scheme;
 }
 
 /** One that cannot be read says why, and leaves the others their answers. */

@@ -1,11 +1,17 @@
 import { search } from '../../analysis/search';
+import { compressionOf, isLargeUncompressed } from '../../analysis/weights/compression';
 import { bytesInFile, type ValueWithData } from '../../analysis/weights/stored';
 import type { ElementRef } from '../../contract/element';
 import type { Page, Range } from '../../contract/lists';
-import type { WeightColumn, WeightQuery, WeightRow } from '../../contract/weights-api';
+import type {
+  CompressionOverview,
+  WeightColumn,
+  WeightQuery,
+  WeightRow,
+} from '../../contract/weights-api';
 import { printable } from '../../contract/wording';
 import { Hierarchy } from '../../hierarchy/hierarchy';
-import { memoizeLatest } from '../../model/memoize';
+import { cached, lazily, memoizeLatest } from '../../model/memoize';
 import type { Model } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatShape } from '../../model/value-type';
@@ -23,13 +29,21 @@ export class WeightList {
   readonly shares: Shares;
   private readonly listing = memoizeLatest((query: WeightQuery) => {
     const values = this.matching(query);
-    return { values, bytes: values.reduce((sum, value) => sum + (this.bytes.get(value) ?? 0), 0) };
+    return { values, bytes: this.bytesOf(values) };
   });
+  private readonly compressionOf = cached((value: ValueWithData) =>
+    compressionOf(this.model, value),
+  );
+  private readonly largeUncompressed = lazily(
+    () => new Set([...this.bytes.keys()].filter((value) => isLargeUncompressed(this.model, value))),
+  );
 
   private readonly sortKeys: Record<WeightColumn, SortKey<ValueWithData>> = {
     name: ({ name }) => name,
     type: ({ tensor }) => tensor.elementType ?? null,
     shape: ({ tensor }) => `${tensor.shape.length} ${formatShape(tensor.shape)}`,
+    scheme: (value) => this.compressionOf(value).scheme ?? null,
+    bits: (value) => this.compressionOf(value).bitsPerElement,
     elements: ({ tensor }) => elementCount(tensor.shape),
     bytes: (value) => this.bytes.get(value) ?? null,
     user: (value) => this.userOf(value) || null,
@@ -46,8 +60,22 @@ export class WeightList {
     return { ...pageOf(values, range, (value) => this.rowOf(value)), bytes };
   }
 
-  private matching({ filter, within, sorting }: WeightQuery): ValueWithData[] {
-    let values = [...this.bytes.keys()].filter((value) => this.shares.holds(within, value));
+  compression(): CompressionOverview {
+    const large = [...this.largeUncompressed()];
+    return {
+      hasCompressed: [...this.bytes.keys()].some((value) => this.compressionOf(value).scheme),
+      largeUncompressed: { count: large.length, bytes: this.bytesOf(large) },
+    };
+  }
+
+  private bytesOf(values: readonly ValueWithData[]): number {
+    return values.reduce((sum, value) => sum + (this.bytes.get(value) ?? 0), 0);
+  }
+
+  private matching(query: WeightQuery): ValueWithData[] {
+    const { filter, within, sorting, onlyLargeUncompressed } = query;
+    const candidates = onlyLargeUncompressed ? this.largeUncompressed() : this.bytes.keys();
+    let values = [...candidates].filter((value) => this.shares.holds(within, value));
     if (filter.trim() !== '') {
       const found = this.foundBy(filter);
       values = values.filter(({ id }) => found.has(id));
@@ -72,6 +100,7 @@ export class WeightList {
 
   private rowOf(value: ValueWithData): WeightRow {
     const { id, name, tensor } = value;
+    const { scheme = '', bitsPerElement: bits } = this.compressionOf(value);
     return {
       element: { kind: 'value', id },
       name: labelOf(name),
@@ -79,6 +108,9 @@ export class WeightList {
       shape: formatShape(tensor.shape),
       elements: elementCount(tensor.shape),
       bytes: this.bytes.get(value) ?? null,
+      scheme,
+      bits,
+      isLargeUncompressed: this.largeUncompressed().has(value),
       user:
         printable(this.userOf(value)) +
         (value.users.length > 1 ? ` +${value.users.length - 1}` : ''),

@@ -2,7 +2,7 @@
 import { InputError } from '../../io/input-error';
 import type { ElementType } from '../element-type';
 import { realsOf } from './chunks';
-import { readNumbers } from './derived';
+import { readNumbers, storedSize } from './derived';
 import { listedTensor } from './listed';
 import { roundTo } from './small-floats';
 import { elementCount, tensorOrError, type Tensor } from './tensor';
@@ -39,12 +39,17 @@ export function dequantizedTensor(codes: Tensor, quantization: Quantization): Te
     quantization.elementType ?? WIDE_FLOATS.find((type) => type === scale.elementType) ?? 'float32';
   const along = axis < 0 ? axis + shape.length : axis;
   const isByChannel = !blockSize && elementCount(scale.shape) > 1;
+  const byChannel = isByChannel ? 'scales by channel' : 'a scale';
   const header = {
     name,
     elementType,
     shape,
     storage: 'worked out from its codes and scales',
     channelAxis: isByChannel ? along : undefined,
+    compression: {
+      method: `${codes.elementType} with ${blockSize ? 'scales by block' : byChannel}`,
+      bytes: storedSize(zeroPoint ? [codes, scale, zeroPoint] : [codes, scale]),
+    },
   };
 
   return tensorOrError(header, () => {

@@ -19,7 +19,11 @@ interface Scheme {
 const SCHEMES = byOperator<Scheme>({
   constexpr_cast: { method: (given) => `${need(given, 'source_val').elementType}`, reader: cast },
   constexpr_affine_dequantize: {
-    method: (given) => `${need(given, 'quantized_data').elementType} with a scale`,
+    method(given) {
+      const isByChannel = elementCount(need(given, 'scale').shape) > 1;
+      const { elementType } = need(given, 'quantized_data');
+      return `${elementType} with ${isByChannel ? 'scales by channel' : 'a scale'}`;
+    },
     reader: affine,
   },
   constexpr_blockwise_shift_scale: {
@@ -30,7 +34,10 @@ const SCHEMES = byOperator<Scheme>({
     method: (given) => `${paletteBits(given)}-bit palette`,
     reader: palette,
   },
-  constexpr_sparse_to_dense: { method: () => 'sparse with a mask', reader: sparse },
+  constexpr_sparse_to_dense: {
+    method: (given) => given.get('nonzero_data')?.compression?.method ?? 'sparse with a mask',
+    reader: sparse,
+  },
   constexpr_lut_to_sparse: {
     method: (given) => `sparse ${paletteBits(given)}-bit palette`,
     mask: widenedMask,
