@@ -57,6 +57,8 @@ export interface Graph {
 export interface Declaration {
   readonly name: string;
   readonly type: ValueType | undefined;
+  /** Where the file bounds or lists its shapes: those, and the one that it is made for, as text. */
+  readonly flexibleShapes?: { readonly allowed: string; readonly default?: string };
 }
 
 export interface Warning {

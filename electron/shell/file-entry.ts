@@ -9,3 +9,8 @@ export function fileEntry(file: string): FileEntry {
   const note = isAtHome ? `~${folder.slice(home.length)}` : folder;
   return { path: file, name: path.basename(file), note };
 }
+
+/** A file in a folder or an archive, with its folder told from there. */
+export function entryWithin(container: string, file: string): FileEntry {
+  return { ...fileEntry(file), note: path.relative(path.dirname(container), path.dirname(file)) };
+}

@@ -4,7 +4,7 @@ import type { OpenFiles, ApiResponse, DocumentId, Status, RequestId } from '../c
 import { asSentence } from '../contract/wording';
 import type { Opened, OpenResult, Task, OpenRequest } from '../document/worker/protocol';
 import { hostFor, warmHostLater, type DocumentHost } from './document-host';
-import { fileEntry } from './file-entry';
+import { entryWithin, fileEntry } from './file-entry';
 import { Saves } from './saves';
 import { watchRewrites } from './watch-rewrites';
 
@@ -80,7 +80,8 @@ export class ModelSlot {
     if (this.status.phase === 'empty') return;
     this.release();
     const { file, earlier } = this.status;
-    this.set({ phase: 'failed', file, earlier, reason, choices: choices.map(fileEntry) });
+    const entries = choices.map((choice) => entryWithin(file.path, choice));
+    this.set({ phase: 'failed', file, earlier, reason, choices: entries });
   }
 
   /** The model was open, and what held or showed it has died. */

@@ -15,3 +15,10 @@ export function bytesOf(type: ValueType | undefined): Figure {
   const amount = packedSize(tensor.elementType, elementCount(sizes));
   return { amount, bound: tensor.isUpperBound ? Bound.upper : Bound.exact };
 }
+
+export function sumOfBytes(figures: readonly Figure[]): Figure {
+  return figures.reduce(
+    (a, b) => ({ amount: a.amount + b.amount, bound: a.bound | b.bound }),
+    NO_BYTES,
+  );
+}

@@ -2,7 +2,7 @@ import { NONE, type Model, type ValueId } from '../../model/model';
 import type { Typing } from '../../model/typing';
 import { formatShape, shapeIn, tensorIn, type Dimension } from '../../model/value-type';
 import { Bound, isUnknown, type Figure } from '../bounds';
-import { NO_BYTES, UNKNOWN_BYTES, bytesOf } from './bytes';
+import { NO_BYTES, UNKNOWN_BYTES, bytesOf, sumOfBytes } from './bytes';
 import { cacheOf, type CacheEntry } from './cache';
 
 export interface CacheSize {
@@ -24,11 +24,11 @@ export function cacheSizeOf(model: Model, typing: Typing): CacheSize {
     return { kind: undefined, tensors: 0, total, perToken: undefined };
   }
   const ofTokens = entries.filter(({ holdsTokens }) => holdsTokens);
-  const perToken = sum(ofTokens.map((entry) => bytesPerToken(model, entry, typing)));
+  const perToken = sumOfBytes(ofTokens.map((entry) => bytesPerToken(model, entry, typing)));
   return {
     kind: ofTokens.length > 0 ? 'tokens' : 'states',
     tensors: entries.length,
-    total: sum(entries.map((entry) => sizeOf(entry, typing))),
+    total: sumOfBytes(entries.map((entry) => sizeOf(entry, typing))),
     perToken: ofTokens.length > 0 ? perToken : undefined,
   };
 }
@@ -36,13 +36,6 @@ export function cacheSizeOf(model: Model, typing: Typing): CacheSize {
 function mayHideStates({ isWeightsOnly, columns }: Model): boolean {
   const delegates = columns.operationsWhere(({ trait }) => trait === 'delegate');
   return isWeightsOnly === true || delegates.some((id) => !columns.runsGraphs(id));
-}
-
-function sum(figures: readonly Figure[]): Figure {
-  return figures.reduce(
-    (a, b) => ({ amount: a.amount + b.amount, bound: a.bound | b.bound }),
-    NO_BYTES,
-  );
 }
 
 /** Some models give back only the new tokens, which the caller writes into the larger input. */

@@ -2,16 +2,19 @@ import { describeArchitecture } from '../../analysis/architecture';
 import { formatFigure } from '../../analysis/bounds';
 import { parametersOf } from '../../analysis/cost/parameters';
 import { countOperators, type Counts } from '../../analysis/operator-counts';
+import { foldStates, heldType, statesOf } from '../../analysis/states';
 import type { ReportFormat, Report } from '../../contract/reports-api';
-import { formatBytes, formatCount, printable } from '../../contract/wording';
+import { formatBytes, formatCount, listFirst, printable } from '../../contract/wording';
 import { toJson, formatTable } from '../../export/text';
-import type { Declaration, Model, PropertyGroup } from '../../model/model';
+import { entryPointsOf, type EntryPoint } from '../../model/entry-points';
+import type { Declaration, Model, PropertyGroup, Value } from '../../model/model';
 import { formatType } from '../../model/value-type';
 import type { Analyses } from '../analyses';
 import { typedName } from '../outputs/listing';
 
 /** Grouping a larger graph would take longer than all the rest of a summary. */
 const MAX_GROUPED = 100_000;
+const MAX_INPUTS_IN_ROW = 4;
 
 export function summaryReport(
   analyses: Analyses,
@@ -42,6 +45,11 @@ function asData(analyses: Analyses): object {
     delegated: delegated.operations > 0 ? tally(delegated) : undefined,
     inputs: inputs.map(typed),
     outputs: outputs.map(typed),
+    functions: namedEntryPoints(model).map(({ name }) => name),
+    states: statesIn(model).map((state) => typedName(state.name, heldType(state))),
+    flexibleShapes: [...inputs, ...outputs].flatMap(({ name, flexibleShapes }) =>
+      flexibleShapes ? { name, ...flexibleShapes } : [],
+    ),
     warnings: model.warnings.map(({ message }) => message),
   };
 }
@@ -67,7 +75,11 @@ function asText(analyses: Analyses, metadata: boolean): string {
   const { own, delegated } = countOperators(model);
   const counts = ({ operators }: Counts): string[][] =>
     operators.map(({ name, count }) => [name, formatCount(count)]);
-  const typed = (value: Declaration): string[] => [value.name, formatType(value.type)];
+  const typed = (value: Declaration): string[] => [
+    value.name,
+    formatType(value.type),
+    describeFlexibility(value),
+  ];
   const section = (title: string, rows: string[][]): string =>
     rows.length > 0 ? `\n${title}\n${formatTable(rows, '  ')}` : '';
   const [first, ...further] = model.properties;
@@ -93,8 +105,43 @@ function asText(analyses: Analyses, metadata: boolean): string {
     formatTable(facts, '  '),
     section('Inputs', inputs.map(typed)),
     section('Outputs', outputs.map(typed)),
+    section('States', stateRows(model)),
+    section('Functions', functionRows(model)),
     section('Operators', counts(own)),
     section('Operators in delegates', counts(delegated)),
     ...(metadata ? further.map((group) => section(printable(group.title), rowsOf(group))) : []),
   ].join('');
+}
+
+function describeFlexibility({ flexibleShapes }: Declaration): string {
+  if (!flexibleShapes) return '';
+  const { allowed, default: usual } = flexibleShapes;
+  return usual ? `allowed: ${allowed}; default: ${usual}` : `allowed: ${allowed}`;
+}
+
+function statesIn(model: Model): Value[] {
+  return statesOf(model, model.graphs[model.mainGraph]);
+}
+
+function stateRows(model: Model): string[][] {
+  const states = statesIn(model);
+  const folded = foldStates(states);
+  if (folded) return [[folded.count, folded.type, folded.size]];
+  return states.map((state) => [state.name, formatType(heldType(state))]);
+}
+
+/** None for a format whose one graph is not called by name. */
+function namedEntryPoints(model: Model): EntryPoint[] {
+  return model.graphs[model.mainGraph].entryName ? entryPointsOf(model) : [];
+}
+
+/** A lone function's inputs are the model's, which are listed already. */
+function functionRows(model: Model): string[][] {
+  const functions = namedEntryPoints(model);
+  if (functions.length < 2) return [];
+  return functions.map(({ name, inputs }) => {
+    const passed = inputs.filter(({ type }) => type?.kind !== 'state');
+    const typed = passed.map((input) => `${input.name}: ${formatType(input.type, 'short')}`);
+    return [name, listFirst(typed, MAX_INPUTS_IN_ROW)];
+  });
 }

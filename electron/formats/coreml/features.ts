@@ -2,6 +2,7 @@
 import type Long from 'long';
 import { exactInteger } from '../../io/protobuf/numbers';
 import type { ElementType } from '../../model/element-type';
+import type { Declaration } from '../../model/model';
 import { binding, propertyGroup } from '../../model/properties';
 import type { MutableValue } from '../../model/rows';
 import {
@@ -123,6 +124,13 @@ export function allowedShapes(type: FeatureTypeProto | null | undefined): string
   }
   const shapes = enumeratedShapes?.shapes?.map(({ shape }) => formatShape(sizesOf(shape)));
   return (shapes ?? enumeratedSizes?.sizes?.map(formatImageSize))?.join(', ');
+}
+
+export function flexibilityOf(
+  type: FeatureTypeProto | null | undefined,
+): Pick<Declaration, 'flexibleShapes'> {
+  const allowed = allowedShapes(type);
+  return allowed ? { flexibleShapes: { allowed, default: defaultShape(type) } } : {};
 }
 
 function defaultShape(type: FeatureTypeProto | null | undefined): string | undefined {

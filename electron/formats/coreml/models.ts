@@ -112,7 +112,7 @@ class Steps {
         ...trees.properties,
       ],
     });
-    const gap = error ? `cannot be read: ${error}` : unreadPartOf(model);
+    const gap = error ? `is not shown: ${error}` : unreadPartOf(model);
     if (gap)
       builder.warn(`${name || 'The model'} ${gap}.`, { kind: 'operation', id: operation.id });
     return operation;

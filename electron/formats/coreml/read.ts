@@ -10,12 +10,12 @@ import type { ModelInput } from '../format';
 import { readCompiled } from './compiled/compiled';
 import type { Site } from './context';
 import { countInRawSection } from './espresso/weights';
-import { featureType, interfaceOf } from './features';
+import { featureType, flexibilityOf, interfaceOf } from './features';
 import { isCompiled, isModelMessage } from './format';
 import { pipelineOf, schema, type FeatureProto, type ModelProto } from './messages';
 import { readModel } from './models';
 import { completeShape } from './network/blob-types';
-import { writesState } from './operators';
+import { countInUnreadStages, writesState } from './operators';
 import { attachDebugFileNear } from './paths/find-debug-file';
 import { PathIndex } from './paths/path-index';
 import { BlobFiles } from './program/blob-files';
@@ -38,7 +38,7 @@ export function readCoreMl(input: ModelInput): Model {
     properties,
     foreignPaths: paths,
     typeRules: { completeShape, hasRun: isSizedByCompiler(proto) },
-    parameterRules: { countIn: countInRawSection },
+    parameterRules: { countIn: countInRawSection, countUnstored: countInUnreadStages },
     runRules: { tripCount },
     hasEffect: writesState,
     isCalledByName: true,
@@ -68,6 +68,7 @@ function declared(
   return features.map(({ name, type }) => ({
     name: name ?? '',
     type: featureType(type) ?? values.find((value) => value.name === name)?.type,
+    ...flexibilityOf(type),
   }));
 }
 

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { archived, describedArchive, wholeArchive, within } from '../../support/compiled-coreml';
 import { espressoFiles, espressoLayer, openCompiled as open } from '../../support/compiled-coreml';
 import { blobFile, execuTorchPath, features } from '../../support/coreml';
+import { totalText } from '../../support/cost';
 import { elementsOf, factsOf, listing, resolved, warningsOf } from '../../support/inspect';
 import { bytesOf } from '../../support/protobuf';
 
@@ -168,7 +169,8 @@ describe('a pipeline of several kinds', () => {
   ])('keeps a box for a stage that cannot be read, and its edges', async (files, reason) => {
     const document = await open(files);
     expect(listing(document)).toEqual(stages('unreadable'));
-    expect(warningsOf(document)).toEqual([`embed cannot be read: ${reason}.`, PRIVATE]);
+    expect(totalText(document.model, 'parameters')).toBe('unknown');
+    expect(warningsOf(document)).toEqual([`embed is not shown: ${reason}.`, PRIVATE]);
   });
 });
 

@@ -22,7 +22,7 @@ import { ChangeDetails } from './change';
 import { differencesFromCounterparts } from './counterparts';
 import { bundleDetails, groupDetails } from './group';
 import { operationDetails } from './operation';
-import { addValues, linkRow, warningRow, type Sources } from './rows';
+import { addStates, addValues, linkRow, warningRow, type Sources } from './rows';
 import { Sheet, type Heading } from './sheet';
 import { valueDetails } from './value';
 
@@ -182,7 +182,7 @@ export class Inspector {
     const overridable = graph.weights.filter((id) => values[id].isOverridable);
     const isState = (id: number): boolean => values[id].type?.kind === 'state';
     add('Inputs', [...graph.inputs.filter((id) => !isState(id)), ...overridable]);
-    add('States', graph.inputs.filter(isState));
+    addStates(sheet, this.sources, graph);
     add('Outputs', graph.outputs);
     if (graph.operations.length === 0 && !isWeightsOnly) add('Weights', graph.weights);
   }

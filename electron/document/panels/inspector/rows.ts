@@ -1,9 +1,10 @@
+import { foldStates, statesOf } from '../../../analysis/states';
 import type { DetailRow } from '../../../contract/document-api';
 import type { ElementRef } from '../../../contract/element';
 import { formatBytes } from '../../../contract/wording';
 import type { Hierarchy } from '../../../hierarchy/hierarchy';
 import { unlessRefused } from '../../../io/input-error';
-import type { Model, Value, ValueId, Warning } from '../../../model/model';
+import type { Graph, Model, Value, ValueId, Warning } from '../../../model/model';
 import { formatTensorValues } from '../../../model/tensor/format-values';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
 import type { InferredTypes, Typing } from '../../../model/typing';
@@ -81,6 +82,13 @@ export function addValues(
   ids: readonly ValueId[],
 ): void {
   sheet.add(title, ids, (id) => valueRow(sources, id));
+}
+
+export function addStates(sheet: Sheet, sources: Sources, graph: Graph): void {
+  const states = statesOf(sources.hierarchy.model, graph);
+  const folded = foldStates(states);
+  const row = folded && { label: folded.count, value: folded.size, remark: folded.type };
+  sheet.addFolded('States', row, states, ({ id }) => valueRow(sources, id));
 }
 
 export function isWorthCharts({ shape }: Tensor): boolean {

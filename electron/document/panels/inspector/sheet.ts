@@ -47,6 +47,17 @@ export class Sheet {
     this.add(title, rows.filter(Boolean) as DetailRow[], (row) => row);
   }
 
+  /** `folded` stands for all the items, until the section is asked for in full. */
+  addFolded<Item>(
+    title: string,
+    folded: DetailRow | undefined,
+    items: readonly Item[],
+    toRow: (item: Item) => DetailRow,
+  ): void {
+    if (!folded || this.inFull.includes(title)) this.add(title, items, toRow);
+    else this.sections.push({ title, rows: [folded], isAbridged: true });
+  }
+
   addProperties(groups: readonly PropertyGroup[]): void {
     for (const { title, properties } of groups) {
       this.add(title, properties, ({ name, value, list }) => ({
