@@ -3,7 +3,7 @@ import type { ScopePath } from './blocks/nesting';
 import { Group, newLeaf, shifted, type Item } from './group';
 import type { Scope } from './scope';
 import type { TopologicalOrder } from './topological-order';
-import { orderByWiring } from './wiring-order';
+import { orderByWiring, type Dag } from './wiring-order';
 
 /** A graph in an order in which each module is one range, and the items at its top. */
 export interface Arrangement {
@@ -198,12 +198,7 @@ class Arranger {
     return { scopes: scopes.reverse(), steps: IdLists.grouping(steps, partOfEach, scopes.length) };
   }
 
-  private dagOf({ steps }: Parts): {
-    producers: IdLists;
-    hashes: Int32Array;
-    isSide: (part: number) => boolean;
-    leadsForwards: boolean;
-  } {
+  private dagOf({ steps, scopes }: Parts): Dag & { leadsForwards: boolean } {
     const { order, partOf } = this;
     const { starts, items } = order.sources;
     for (let part = 0; part < steps.rows; part++) {
@@ -230,7 +225,8 @@ class Arranger {
       producers.endRow();
     }
     const isSide = (part: number): boolean => this.scopes.isSide[steps.firstOf(part)] === 1;
-    return { producers, hashes, isSide, leadsForwards };
+    const isAttention = (part: number): boolean => scopes[part]?.block?.kind === 'attention';
+    return { producers, hashes, isSide, isAttention, leadsForwards };
   }
 
   /**

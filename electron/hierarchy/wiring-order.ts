@@ -15,6 +15,8 @@ export interface Dag {
   readonly hashes: Int32Array;
   /** Masks and angles are hubs, however few read them. */
   readonly isSide: (item: number) => boolean;
+  /** Attention blocks that follow one another are far apart, however few items lie between. */
+  readonly isAttention: (item: number) => boolean;
 }
 
 /** Depth first from the deepest sink, with hubs ahead and side branches right where they fork. */
@@ -28,7 +30,7 @@ export function orderByWiring(dag: Dag): number[] {
   const isHub = items.map(
     (item) =>
       dag.isSide(item) ||
-      (users.lengthOf(item) >= HUB.places && isSpreadOut(users.of(item), ranks)),
+      (users.lengthOf(item) >= HUB.places && isSpreadOut(users.of(item), ranks, dag)),
   );
   // A hub feeds the first layer and the last alike, so it says nothing on how deep they are.
   const depths = isHub.includes(true) ? depthsOf(producers, (item) => !isHub[item]) : ranks;
@@ -61,10 +63,11 @@ function depthsOf({ rows, starts, items }: IdLists, counts: (item: number) => bo
   return depths;
 }
 
-function isSpreadOut(users: readonly number[], ranks: Int32Array): boolean {
+function isSpreadOut(users: readonly number[], ranks: Int32Array, dag: Dag): boolean {
   if (users.length >= HUB.users) return true;
   const sorted = users.map((user) => ranks[user]).sort((a, b) => a - b);
-  const gaps = sorted.filter((rank, i) => i > 0 && rank - sorted[i - 1] >= HUB.ranksApart);
+  const apart = users.every(dag.isAttention) ? 1 : HUB.ranksApart;
+  const gaps = sorted.filter((rank, i) => i > 0 && rank - sorted[i - 1] >= apart);
   return gaps.length + 1 >= HUB.places;
 }
 

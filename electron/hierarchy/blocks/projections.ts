@@ -21,8 +21,8 @@ export interface Projections {
 const MAX_STEPS = 24;
 /** The way forks at a cache, so the steps that are left shrink by this factor. */
 const FORK_COST = 1.5;
-/** The cache, the new entries, and their positions or a condition. */
-const MAX_CACHE_OPERANDS = 3;
+/** The cache, the new entries, and their positions, range or condition. */
+const MAX_CACHE_OPERANDS = 4;
 
 /** Heads are cut out, and keys repeated. */
 const ON_HEADS = anyOf(VIEWS, PARTS, 'expand', 'tile', 'pad');
