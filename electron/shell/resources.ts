@@ -16,5 +16,6 @@ export const SAMPLES: readonly FileEntry[] = [
   { name: 'resnet50-narrow.onnx', note: 'Image classifier with residual blocks' },
   { name: 'unet-narrow.onnx', note: 'Segmentation network with long skips' },
   { name: 'bert-1k.onnx', note: 'Transformer encoder of twelve layers' },
+  { name: 'transformer.mlpackage', note: 'Core ML decoder with two functions and states' },
   { name: 'control_flow.mlpackage', note: 'Core ML program with nested loops and a branch' },
 ].map((sample) => ({ ...sample, path: path.join(RESOURCES, 'samples', sample.name) }));

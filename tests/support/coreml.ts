@@ -13,6 +13,8 @@ const MODEL = protobuf.loadSync(here('proto/coreml/model.proto')).lookupType('co
 
 /** A cond in two nested loops. Its debug_info.json lies beside it. */
 export const CONTROL_FLOW = here('resources/samples/control_flow.mlpackage');
+/** Four layers with states, in the functions `prefill` and `extend`. See scripts/samples. */
+export const TRANSFORMER = here('resources/samples/transformer.mlpackage');
 export const MODEL_IN_PACKAGE = 'Data/com.apple.CoreML/model.mlmodel';
 export const WEIGHTS_IN_PACKAGE = 'Data/com.apple.CoreML/weights/weight.bin';
 
