@@ -74,6 +74,8 @@ const WINDOW_COMMANDS = {
   forward: { label: 'Forward', keys: ['Alt+Right', 'Shift+Backspace'] },
   'next-change': { label: 'Next Change', keys: ['F7'] },
   'previous-change': { label: 'Previous Change', keys: ['Shift+F7'] },
+  'next-function': { label: 'Next Function', keys: ['CmdOrCtrl+Shift+PageDown'] },
+  'previous-function': { label: 'Previous Function', keys: ['CmdOrCtrl+Shift+PageUp'] },
   'go-to-start': { label: 'Go to the Input', keys: ['CmdOrCtrl+Home'] },
   'select-model': { label: 'Model Properties', keys: ['CmdOrCtrl+Enter'] },
   'zoom-in': { label: 'Zoom In', keys: ['CmdOrCtrl+=', '=', 'Plus'] },
@@ -83,6 +85,9 @@ const WINDOW_COMMANDS = {
   'show-sidebar': { label: 'Show Sidebar', keys: ['CmdOrCtrl+B'], isSwitch: true },
   'show-inspector': { label: 'Show Inspector', keys: ['CmdOrCtrl+Shift+B'], isSwitch: true },
   'show-minimap': { label: 'Show Minimap', isSwitch: true },
+  'file-order': { label: 'List in File Order', keys: ['CmdOrCtrl+Shift+L'], isSwitch: true },
+  'expand-rows': { label: 'Expand All Rows Below' },
+  'collapse-rows': { label: 'Collapse All Rows Below' },
   'show-weights': { label: 'Show Weights', keys: ['CmdOrCtrl+1'], isSwitch: true },
   'show-shapes': { label: 'Show Shapes', keys: ['CmdOrCtrl+2'], isSwitch: true },
   'show-cost': { label: 'Show Cost', keys: ['CmdOrCtrl+3'], isSwitch: true },
@@ -120,8 +125,14 @@ export interface CommandState {
 
 export type CommandStates = Readonly<Partial<Record<CommandId, CommandState>>>;
 
-/** Commands in sections, between which a menu draws a line. */
-export type CommandSections = readonly (readonly CommandId[])[];
+/** A menu item that copies a text. */
+export interface CopyItem {
+  readonly label: string;
+  readonly text: string;
+}
+
+/** A menu's items in sections, between which it draws a line. */
+export type CommandSections = readonly (readonly (CommandId | CopyItem)[])[];
 
 export const NOISE_SWITCHES: readonly CommandId[] = [
   'show-constants',

@@ -13,6 +13,13 @@ export interface OperatorCount {
   readonly count: number;
 }
 
+export interface ModelFunction {
+  readonly name: string;
+  readonly graph: number;
+  /** The keys of the tree's rows from the top down to that graph's. */
+  readonly rows: readonly number[];
+}
+
 export interface Overview {
   readonly name: string;
   readonly formatLabel: string;
@@ -26,6 +33,8 @@ export interface Overview {
   /** The most frequent first. */
   readonly operators: readonly OperatorCount[];
   readonly firstTree: TreeState;
+  /** The entry points, the default one first. */
+  readonly functions: readonly ModelFunction[];
   /** The names of the two files in a comparison, whose other figures are the later model's. */
   readonly compared?: readonly [before: string, after: string];
   readonly canBeCut: boolean;
@@ -37,6 +46,8 @@ export interface TreeState {
   readonly expanded: readonly number[];
   /** If not empty, only matching rows show, with the rows above them. */
   readonly filter: string;
+  /** The rows that were opened or closed under this filter, which itself opens those with matches. */
+  readonly toggled?: readonly number[];
   readonly showsConstants: boolean;
   /** Operations are listed as the file has them. */
   readonly hidesGroups?: boolean;
@@ -127,6 +138,8 @@ export interface Crumb extends Entry {
 export interface Selection {
   /** The structure path, as text. */
   readonly path: string;
+  /** The file's name for it, in full. */
+  readonly name: string;
   readonly spellings: readonly Spelling[];
   readonly element: ElementRef;
   /** The lineage, from the outermost element below the model down to this one. */
@@ -243,6 +256,8 @@ export interface TreeApi {
   rows(state: TreeState, range: Range, colouring?: MeasureId): Page<TreeRow>;
   /** The state in which the element's row shows, and that row's index or -1. */
   reveal(element: ElementRef, state: TreeState): { state: TreeState; index: number };
+  /** The keys of a row and of all below it that can be opened. */
+  branches(key: number, state: TreeState): number[];
   /** The elements at the same level as this one whose names hold `filter`, and its index. */
   siblings(element: ElementRef, filter: string, range: Range): Page<Entry> & { index: number };
 }

@@ -23,6 +23,8 @@ export interface Entry {
   readonly label: string;
   /** The file's name for it, where the label says what it is. */
   readonly name?: string;
+  /** An operation's module, which a row keeps where it has no room for the name. */
+  readonly module?: string;
   /** The format's word for this kind of element, where that helps. */
   readonly tag?: string;
   /** The element's operator, type or size. */

@@ -15,6 +15,8 @@ export interface Settings {
   readonly showsSidebar: boolean;
   readonly showsInspector: boolean;
   readonly showsMinimap: boolean;
+  /** The tree lists operations flat, as the file has them. */
+  readonly listsFileOrder: boolean;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -28,4 +30,5 @@ export const DEFAULT_SETTINGS: Settings = {
   showsSidebar: true,
   showsInspector: true,
   showsMinimap: true,
+  listsFileOrder: false,
 };

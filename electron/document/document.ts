@@ -26,11 +26,12 @@ import { costReport } from './measures/cost';
 import { memoryPoint } from './measures/memory';
 import { readModel, type FileFacts } from './open/read';
 import { Outputs } from './outputs/outputs';
-import { entryInGroupOf, hitOf, withInferredType } from './panels/entries';
+import { hitOf, withInferredType } from './panels/entries';
 import { Inspector } from './panels/inspector/details';
 import { pageOf } from './panels/lists';
 
 import { siblingsNamed, Tree } from './panels/tree';
+import { treeEntryOf } from './panels/tree-entries';
 import type { Paths } from './paths';
 import { reportsApi } from './reports/reports';
 import { onlyTensor } from './reports/tensors';
@@ -161,6 +162,7 @@ export class Document {
       canBeCut: !changes && canBeCut(model),
       canBeConverted: !changes && canBeConverted(model),
       firstTree: this.tree.firstState(),
+      functions: this.tree.functions(),
       compared: changes?.names,
     };
   }
@@ -185,18 +187,19 @@ export class Document {
     const { hierarchy } = this.analyses;
     return {
       rows: (state, range, colouring) => {
-        const { total, rows } = this.tree.rows(state, range);
-        const typed = rows.map((row) => withInferredType(row, inferred));
+        const { total, rows } = this.tree.rows(state, range, inferred);
         return {
           total,
-          rows: colouring ? typed.map((row) => measures.rowWithTag(row, colouring)) : typed,
+          rows: colouring ? rows.map((row) => measures.rowWithTag(row, colouring)) : rows,
         };
       },
       reveal: (element, state) => this.tree.reveal(element, state),
+      branches: (key, state) => this.tree.branches(key, state),
       siblings(element, filter, range) {
         const siblings = siblingsNamed(hierarchy, element, filter);
         const index = siblings.findIndex((each) => sameElement(each, element));
-        return { ...pageOf(siblings, range, (each) => entryInGroupOf(hierarchy, each)), index };
+        const page = pageOf(siblings, range, (each) => treeEntryOf(hierarchy, each, inferred));
+        return { ...page, index };
       },
     };
   }

@@ -44,9 +44,18 @@ export class Naming {
     };
     const around = lineageOf(item).slice(0, -1);
     if (around.some(isSaidBy)) return '';
-    if (item.name || item.kind !== 'block') return name;
-    // A weight's name spells out the modules around its own.
-    const ends = around
+    return item.name || item.kind !== 'block' ? name : this.afterOuterNames(item, name);
+  }
+
+  /** The module that a leaf's weights are named after, as far as the groups around it do not tell. */
+  byWeights(leaf: Item): string {
+    return this.afterOuterNames(leaf, nameByWeights(this.weightNamesIn(leaf)));
+  }
+
+  /** A weight's name spells out the modules around its own. */
+  private afterOuterNames(item: Item, name: string): string {
+    const ends = lineageOf(item)
+      .slice(0, -1)
       .map((outer) => this.given(outer))
       .filter(Boolean)
       .map((said) => endOf(said, name));

@@ -29,7 +29,10 @@ export function weightsOfHidden(context: GraphContext, ids: readonly OperationId
   return read.filter(({ layout }) => layout?.elementType !== 'int32');
 }
 
-function weightsReadBy({ model, visibility }: GraphContext, ids: Iterable<OperationId>): Value[] {
+export function weightsReadBy(
+  { model, visibility }: GraphContext,
+  ids: Iterable<OperationId>,
+): Value[] {
   const { starts, items } = model.columns.inputs;
   const weights: Value[] = [];
   for (const id of ids) {

@@ -1,4 +1,4 @@
-import { Menu, type MenuItemConstructorOptions } from 'electron';
+import { Menu, clipboard, type MenuItemConstructorOptions } from 'electron';
 import {
   COMMANDS,
   COMMAND_IDS,
@@ -8,6 +8,7 @@ import {
   isShellCommand,
   type CommandId,
   type CommandSections,
+  type CopyItem,
 } from '../contract/commands';
 import type { FileEntry } from '../contract/shell-api';
 import type { AppWindow } from './app-window';
@@ -67,12 +68,14 @@ export class Menus {
     const view = this.sections(
       ['zoom-in', 'zoom-out', 'actual-size', 'fit'],
       ['show-sidebar', 'show-inspector', 'show-minimap'],
+      ['file-order', 'expand-rows', 'collapse-rows'],
       ['show-weights', 'show-shapes', 'show-cost', 'show-checks'],
       [{ label: 'Theme', submenu: themes }, { role: 'togglefullscreen' }],
     );
     const go = this.sections(
       ['back', 'forward'],
       ['next-change', 'previous-change'],
+      ['next-function', 'previous-function'],
       ['go-to-path', 'go-to-start', 'select-model'],
     );
     const help = this.sections(['command-palette'], IS_MAC ? [] : [{ role: 'about' }]);
@@ -89,12 +92,15 @@ export class Menus {
     ];
   }
 
-  private sections(...sections: (readonly (CommandId | Item)[])[]): Item[] {
+  private sections(...sections: (readonly (CommandId | CopyItem | Item)[])[]): Item[] {
     return sections
       .filter((section) => section.length > 0)
       .flatMap((section) => [{ type: 'separator' } as const, ...section])
       .slice(1)
-      .map((item) => (typeof item === 'string' ? this.commandItem(item) : item));
+      .map((item) => {
+        if (typeof item === 'string') return this.commandItem(item);
+        return 'text' in item ? copyItem(item) : item;
+      });
   }
 
   private commandItem(id: CommandId): Item {
@@ -118,6 +124,10 @@ export class Menus {
       click: (_item, frame) => this.windows.open({ targets: [path] }, this.windows.of(frame)),
     };
   }
+}
+
+function copyItem({ label, text }: CopyItem): Item {
+  return { label, click: () => void clipboard.writeText(text) };
 }
 
 function showStates(menu: Menu | null, window: AppWindow | undefined): void {

@@ -22,6 +22,7 @@ const IS_VALID: Record<keyof Settings, (value: unknown) => boolean> = {
   showsSidebar: isSwitch,
   showsInspector: isSwitch,
   showsMinimap: isSwitch,
+  listsFileOrder: isSwitch,
 };
 
 type Stored = Readonly<Record<string, unknown>>;

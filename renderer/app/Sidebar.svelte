@@ -28,7 +28,7 @@
 <Tabs {tabs} bind:current={tab}>
   {#snippet panel(name)}
     {#if name === 'Structure'}
-      <StructurePanel bind:this={structure} {session} />
+      <StructurePanel bind:this={structure} {session} {commands} />
     {:else if name === tab && name === 'Operators'}
       <Operators {session} />
     {:else if name === tab}

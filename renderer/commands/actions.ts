@@ -9,15 +9,18 @@ import { selectionActions } from './selection-actions';
 
 type ModelCommandId = Exclude<WindowCommandId, 'command-palette'>;
 
+type SwitchSetting = 'showsSidebar' | 'showsInspector' | 'showsMinimap' | 'listsFileOrder';
+
 const ZOOM_STEP = 1.4;
 
 /** The action of each command on an open model, and whether it is enabled. */
 export function actionsOf(app: AppState, session: Session): Record<ModelCommandId, Action> {
   const { stage, history, changes } = session;
   const hasChanges = (changes.report?.changes ?? 0) > 0;
+  const hasFunctions = session.overview.functions.length > 1;
   const { camera } = stage;
 
-  const panelSwitch = (key: 'showsSidebar' | 'showsInspector' | 'showsMinimap'): Action => ({
+  const settingSwitch = (key: SwitchSetting): Action => ({
     isOn: app.settings[key],
     run: () => app.changeSettings({ [key]: !app.settings[key] }),
   });
@@ -38,6 +41,8 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     forward: { isEnabled: history.canGo('forward'), run: () => history.go('forward') },
     'next-change': { isEnabled: hasChanges, run: () => changes.step(1) },
     'previous-change': { isEnabled: hasChanges, run: () => changes.step(-1) },
+    'next-function': { isEnabled: hasFunctions },
+    'previous-function': { isEnabled: hasFunctions },
     'go-to-start': { run: () => stage.frameStart() },
     'select-model': {
       run() {
@@ -49,9 +54,12 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     'zoom-out': { run: () => camera.zoomBy(1 / ZOOM_STEP) },
     'actual-size': { run: () => camera.zoomTo(1) },
     fit: { run: () => stage.frameAll() },
-    'show-sidebar': panelSwitch('showsSidebar'),
-    'show-inspector': panelSwitch('showsInspector'),
-    'show-minimap': panelSwitch('showsMinimap'),
+    'show-sidebar': settingSwitch('showsSidebar'),
+    'show-inspector': settingSwitch('showsInspector'),
+    'show-minimap': settingSwitch('showsMinimap'),
+    'file-order': { ...settingSwitch('listsFileOrder'), isEnabled: stage.view.showsGroups },
+    'expand-rows': { isEnabled: app.settings.showsSidebar },
+    'collapse-rows': { isEnabled: app.settings.showsSidebar },
     'show-weights': tabSwitch('Weights'),
     'show-shapes': tabSwitch('Shapes'),
     'show-cost': tabSwitch('Cost'),

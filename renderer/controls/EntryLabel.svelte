@@ -1,10 +1,13 @@
 <!-- How an element reads in a row of any list. -->
 <script lang="ts">
+  import type { SearchHit } from '$contract/document-api';
   import type { Entry } from '$contract/lists';
   import Name from './Name.svelte';
   import Swatch from './Swatch.svelte';
 
-  const { entry }: { entry: Omit<Entry, 'element'> & { place?: string } } = $props();
+  const {
+    entry,
+  }: { entry: Omit<Entry, 'element'> & Partial<Pick<SearchHit, 'element' | 'place'>> } = $props();
 </script>
 
 {#if entry.tag}
@@ -13,7 +16,12 @@
   <Swatch kind={entry.tint} />
 {/if}
 <Name text={entry.label} />
-{#if entry.name}
+{#if entry.module}
+  <span class="name"><Name text={entry.module} /></span>
+{/if}
+{#if entry.name && entry.element?.kind === 'operation'}
+  <span class="optional"><span class="name"><Name text={entry.name} /></span></span>
+{:else if entry.name}
   <span class="name"><Name text={entry.name} /></span>
 {/if}
 {#if entry.place}
@@ -39,6 +47,28 @@
     max-width: max-content;
   }
 
+  /* An operation's name that would be a stump wraps onto a second line, which is out of sight. */
+  .optional {
+    display: flex;
+    flex: 1 0 0;
+    flex-wrap: wrap;
+    align-items: center;
+    min-width: 0;
+    height: 1lh;
+    margin-left: -7px;
+    overflow: hidden;
+
+    .name {
+      flex-basis: 4em;
+    }
+
+    &::before {
+      width: 7px;
+      height: 100%;
+      content: '';
+    }
+  }
+
   .place {
     display: flex;
     flex: 1 0 40px;
@@ -46,7 +76,7 @@
   }
 
   .note {
-    flex: 100 0 46px;
+    flex: 100000 0 46px;
     max-width: max-content;
     margin-left: auto;
     font-variant-numeric: tabular-nums;

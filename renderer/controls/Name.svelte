@@ -3,12 +3,12 @@
   const { text }: { text: string } = $props();
 
   const PATH = /\S\/|\/\S/;
-  const NUMBER_NEAR_THE_END = /[._]\d+([._]\D.{0,9})?$/;
-  /** A suffix such as the `/VARIABLE_VALUE` that all of a checkpoint's names end in. */
-  const FIXED_END = /\/[A-Z]+_[A-Z]+$/;
+  const NUMBER_NEAR_THE_END = /[._]\d+(–\d+|[._]\D.{0,9})?$/;
+  /** A suffix that all of a file's names end in, such as `/VARIABLE_VALUE` or `_cast_fp16`. */
+  const FIXED_END = /(\/[A-Z]+_[A-Z]+|_(fp|u?int)\d+)$/;
 
   const keepsEnd = $derived(
-    (PATH.test(text) && !FIXED_END.test(text)) || NUMBER_NEAR_THE_END.test(text),
+    (PATH.test(text) || NUMBER_NEAR_THE_END.test(text)) && !FIXED_END.test(text),
   );
 </script>
 

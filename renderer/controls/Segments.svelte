@@ -5,17 +5,20 @@
     /** Each choice's text, by its key. */
     choices: Partial<Record<Key, string>>;
     current: Key;
+    /** It fills its row, and goes on in further ones. */
+    wraps?: boolean;
+    disabled?: boolean;
   }
 
-  let { label, choices, current = $bindable() }: Props = $props();
+  let { label, choices, current = $bindable(), wraps, disabled }: Props = $props();
 
   const name = $props.id();
 </script>
 
-<div role="radiogroup" aria-label={label}>
+<div class={{ wraps }} role="radiogroup" aria-label={label}>
   {#each Object.entries<string | undefined>(choices) as [key, text] (key)}
-    <label class="muted">
-      <input class="unseen" type="radio" {name} value={key} bind:group={current} />
+    <label class="muted" title={wraps ? text : undefined}>
+      <input class="unseen" type="radio" {name} value={key} {disabled} bind:group={current} />
       {text}
     </label>
   {/each}
@@ -37,6 +40,23 @@
     border-radius: 5px;
     white-space: nowrap;
     cursor: pointer;
+  }
+
+  .wraps {
+    display: flex;
+    flex-wrap: wrap;
+
+    label {
+      flex: auto;
+      overflow: hidden;
+      text-align: center;
+      text-overflow: ellipsis;
+    }
+  }
+
+  div:has(:disabled) {
+    opacity: 0.5;
+    pointer-events: none;
   }
 
   label:has(:checked) {

@@ -83,6 +83,14 @@
     return index < 0 ? undefined : (await source({ start: index, count: 1 })).rows[0];
   }
 
+  /** Brings a row into view, and gives the place in the window for its menu. */
+  export function pointBelow(index: number): { x: number; y: number } {
+    scrollTo(index * rowHeight);
+    const { left, top, width } = scroller.getBoundingClientRect();
+    const y = top + (index + 1) * rowHeight - scroller.scrollTop;
+    return { x: Math.round(left + width / 3), y: Math.round(y) };
+  }
+
   export function focus(): void {
     scroller.focus();
   }

@@ -19,6 +19,7 @@ export const ICONS = {
   info: `${CIRCLE}m0 5.5v3.5m0-5.8v.01`,
   swap: 'M2.5 5.5h11l-3-3m3 8h-11l3 3',
   copy: 'M6 6h7.5v7.5H6zM10 6V2.5H2.5V10H6',
+  file: 'M4 2h5l3.5 3.5V14H4zm5 0v3.5h3.5',
   save: 'M8 2.5v8m-3.5-3.5L8 10.5 11.5 7M3 13.5h10',
   sidebar: `${WINDOW}M6 3v10`,
   inspector: `${WINDOW}M10 3v10`,

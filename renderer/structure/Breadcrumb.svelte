@@ -9,22 +9,33 @@
 
   const { session }: { session: Session } = $props();
 
-  const { crumbs } = $derived(session.selection);
-
   let trail: HTMLOListElement;
   let width = $state(0);
-  /** How many of the outer crumbs have given way to the inner ones. */
+  /** The file's name is an icon, and the members of stacks stand for them. */
+  let isTight = $state(false);
+  /** How many of the outer crumbs have then given way to the inner ones. */
   let folded = $state(0);
+  let latestFitting = 0;
+
+  const all = $derived(session.selection.crumbs);
+  const crumbs = $derived(
+    all.filter(({ isStack }, index) => !(isTight && isStack && index < all.length - 1)),
+  );
 
   $effect(() => {
-    void [crumbs, width];
+    void [all, width];
     void untrack(foldUntilItFits);
   });
 
   async function foldUntilItFits(): Promise<void> {
-    folded = 0;
+    const fitting = ++latestFitting;
+    const overflows = (): boolean =>
+      fitting === latestFitting && trail?.scrollWidth > trail?.clientWidth;
+    [isTight, folded] = [false, 0];
     await tick();
-    while (trail?.scrollWidth > trail?.clientWidth && folded < crumbs.length - 1) {
+    if (overflows()) isTight = true;
+    await tick();
+    while (overflows() && folded < crumbs.length - 1) {
       folded++;
       await tick();
     }
@@ -37,6 +48,7 @@
       <Crumb
         entry={{ element: THE_MODEL, label: session.overview.name, note: '' }}
         isCurrent={crumbs.length === 0}
+        isIcon={isTight}
         {session}
       />
     </li>
@@ -79,8 +91,8 @@
 
   li {
     flex: none;
-    gap: 2px;
-    margin-right: 2px;
+    gap: 1px;
+    margin-right: 1px;
     color: var(--muted);
   }
 

@@ -5,21 +5,30 @@
   import type { Session } from '../session/session.svelte';
   import EntryMenu from './EntryMenu.svelte';
 
-  const { entry, isCurrent, session }: { entry: Entry; isCurrent: boolean; session: Session } =
-    $props();
+  interface Props {
+    entry: Entry;
+    isCurrent: boolean;
+    session: Session;
+    /** An icon stands for the name. */
+    isIcon?: boolean;
+  }
+
+  const { entry, isCurrent, session, isIcon }: Props = $props();
 
   const { element, tag } = $derived(entry);
   const label = $derived(shortLabelOf(entry));
 </script>
 
-<div class={['crumb hoverable', { current: isCurrent }]}>
+<div class={['crumb hoverable', { current: isCurrent, group: element.kind === 'group' }]}>
   <button
     class="hbox"
     aria-current={isCurrent ? 'location' : undefined}
+    aria-label={isIcon ? label : undefined}
+    title={isIcon ? label : undefined}
     onclick={() => session.goTo(element)}
   >
     {#if tag}<span class="tag">{tag}</span>{/if}
-    <Name text={label} />
+    {#if isIcon}<Icon name="file" size={14} />{:else}<Name text={label} />{/if}
   </button>
   {#if element.kind !== 'model'}
     <EntryMenu
@@ -39,6 +48,14 @@
     display: flex;
     border-radius: var(--radius);
     color: var(--text);
+    font-weight: 500;
+  }
+
+  /* Groups are found by us, and are no steps of an operation's path. */
+  .crumb.group {
+    color: var(--muted);
+    font-size: 12px;
+    font-weight: 400;
   }
 
   .crumb.current {
@@ -51,11 +68,11 @@
     gap: 6px;
     max-width: min(300px, 20vw);
     height: 24px;
-    padding: 0 1px 0 7px;
+    padding: 0 0 0 6px;
     border-radius: var(--radius);
   }
 
   button:last-child {
-    padding-right: 7px;
+    padding-right: 6px;
   }
 </style>

@@ -63,7 +63,7 @@
   button {
     display: grid;
     place-items: center;
-    min-width: 19px;
+    min-width: 17px;
     height: 24px;
     border-radius: var(--radius);
   }

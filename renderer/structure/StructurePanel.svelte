@@ -1,16 +1,21 @@
 <script lang="ts">
   import { counted } from '$contract/wording';
+  import type { Commands } from '../commands/commands.svelte';
   import { PastedText } from '../controls/pasted-text.svelte';
+  import Segments from '../controls/Segments.svelte';
   import type { Session } from '../session/session.svelte';
+  import Functions from './Functions.svelte';
   import PathMatches from './PathMatches.svelte';
   import { TreeModel } from './tree-model.svelte';
   import Tree from './Tree.svelte';
 
-  const { session }: { session: Session } = $props();
+  const { session, commands }: { session: Session; commands: Commands } = $props();
 
   const model = $derived(new TreeModel(session));
   const match = $derived(session.pathMatch);
-  const { constants } = $derived(session.overview);
+  const { constants, functions } = $derived(session.overview);
+  const order = $derived(commands.stateOf('file-order'));
+  const isFlat = $derived(order.isOn || !order.isEnabled);
 
   let input: HTMLInputElement;
   let tree: Tree;
@@ -58,32 +63,50 @@
     {onkeydown}
   />
 </div>
+{#if functions.length > 1}
+  <Functions {session} {commands} {model} />
+{/if}
 {#if match}
   <PathMatches bind:this={matches} {session} {match} />
 {/if}
-<Tree bind:this={tree} {session} {model} />
-{#if constants > 0}
-  <label class="hbox">
-    <input
-      type="checkbox"
-      checked={model.state.showsConstants}
-      onchange={(event) => model.showConstants(event.currentTarget.checked)}
-    />
-    List {counted(constants, 'constant')}
-  </label>
-{/if}
+<Tree bind:this={tree} {session} {commands} {model} {isFlat} />
+<div class="switches hbox">
+  <Segments
+    label="Order of the rows"
+    choices={{ nested: 'Nested', flat: 'File order' }}
+    disabled={!order.isEnabled}
+    bind:current={() => (isFlat ? 'flat' : 'nested'), () => commands.run('file-order')}
+  />
+  {#if constants > 0}
+    <label class="hbox" title="List {counted(constants, 'constant')}">
+      <input
+        type="checkbox"
+        aria-label="List {counted(constants, 'constant')}"
+        checked={model.state.showsConstants}
+        onchange={(event) => model.showConstants(event.currentTarget.checked)}
+      />
+      <span class="ellipsis">{counted(constants, 'constant')}</span>
+    </label>
+  {/if}
+</div>
 
 <style>
   .filter {
     padding: 10px 12px 6px;
   }
 
-  label {
+  .switches {
     flex: none;
-    gap: 7px;
-    height: 32px;
-    padding: 0 13px;
+    justify-content: space-between;
+    gap: 10px;
+    height: 38px;
+    padding: 0 12px;
     border-top: 1px solid var(--border);
+  }
+
+  label {
+    gap: 6px;
+    min-width: 0;
     color: var(--muted);
     font-size: 12px;
   }

@@ -1,17 +1,28 @@
 <!-- The structure, by the ARIA tree pattern. The selection follows the focus. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { tick, untrack } from 'svelte';
   import type { HTMLAttributes } from 'svelte/elements';
   import type { TreeRow } from '$contract/document-api';
+  import { shell } from '../app/bridge';
+  import { isSecondaryClick } from '../canvas/buttons';
+  import type { Commands } from '../commands/commands.svelte';
   import EntryLabel from '../controls/EntryLabel.svelte';
   import Icon from '../controls/Icon.svelte';
   import VirtualList from '../controls/VirtualList.svelte';
   import MeasureTag from '../measures/MeasureTag.svelte';
   import type { Session } from '../session/session.svelte';
+  import { rowMenuOf } from './row-menu';
   import type { TreeModel } from './tree-model.svelte';
   import { TypeAhead } from './type-ahead';
 
-  const { session, model }: { session: Session; model: TreeModel } = $props();
+  interface Props {
+    session: Session;
+    commands: Commands;
+    model: TreeModel;
+    isFlat: boolean;
+  }
+
+  const { session, commands, model, isFlat }: Props = $props();
 
   const INDENT = 12;
   /** Deeper rows step in by less, and at last not at all, so that their names keep some room. */
@@ -20,12 +31,13 @@
   const typeAhead = new TypeAhead();
   let list: VirtualList<TreeRow>;
 
-  const showsGroups = $derived(session.stage.view.showsGroups);
-
   $effect(() => {
-    void [session.selection.element, showsGroups];
-    void untrack(() => model.followSelection());
+    void [session.selection.element, isFlat];
+    void untrack(() => model.followSelection(isFlat));
   });
+
+  $effect(() => commands.provide('expand-rows', () => setAllExpanded(true)));
+  $effect(() => commands.provide('collapse-rows', () => setAllExpanded(false)));
 
   export function focus(): void {
     list.focus();
@@ -37,7 +49,7 @@
   }
 
   function toggle(row: TreeRow, index = model.active): void {
-    if (row.isExpanded !== undefined) model.setExpanded(row, index, !row.isExpanded);
+    if (row.isExpanded !== undefined) model.toggle(row, index);
   }
 
   function pick(row: TreeRow): void {
@@ -48,8 +60,7 @@
   async function stepSideways(isInward: boolean): Promise<void> {
     const row = await list.rowAt(model.active);
     if (!row) return;
-    const canToggle = model.state.filter === '' && row.isExpanded === !isInward;
-    if (canToggle) toggle(row);
+    if (row.isExpanded === !isInward) toggle(row);
     else if (isInward && row.isExpanded) await list.moveTo(model.active + 1);
     else if (!isInward && row.parentIndex >= 0) await list.moveTo(row.parentIndex);
   }
@@ -60,6 +71,8 @@
     if (key === 'ArrowRight' || key === 'ArrowLeft') {
       event.preventDefault();
       await stepSideways(key === 'ArrowRight');
+    } else if (key === '*') {
+      await setAllExpanded(true);
     } else if (key.length === 1) {
       event.preventDefault();
       const index = await typeAhead.find(event, model.source, model.active);
@@ -69,15 +82,38 @@
     }
   }
 
-  function rowAttributes(row: TreeRow): HTMLAttributes<HTMLDivElement> {
+  async function setAllExpanded(isExpanded: boolean): Promise<void> {
+    const row = await list.rowAt(model.active);
+    if (row) await model.setAllExpanded(row, isExpanded);
+  }
+
+  /** A right click is on a row of its own, and the menu key means the active one. */
+  async function showMenu(event: MouseEvent, index: number): Promise<void> {
+    event.preventDefault();
+    event.stopPropagation();
+    const position = isSecondaryClick(event) ? undefined : list.pointBelow(index);
+    const row = await list.rowAt(index);
+    if (!row) return;
+    model.active = index;
+    if (row.isFolder) return shell.showMenu([['expand-rows', 'collapse-rows']], position);
+    await session.goTo(row.element);
+    // The commands' states go to the menu first.
+    await tick();
+    const hasRowsBelow = row.isExpanded !== undefined && !model.isFiltered;
+    shell.showMenu(rowMenuOf(session.selection, hasRowsBelow), position);
+  }
+
+  function rowAttributes(row: TreeRow, index: number): HTMLAttributes<HTMLDivElement> {
     return {
       role: 'treeitem',
+      title: [row.label, row.module, row.name, row.note].filter(Boolean).join('  '),
       'aria-level': row.level,
       'aria-posinset': row.position,
       'aria-setsize': row.siblings,
       'aria-expanded': row.isExpanded,
       'aria-selected': row.key === model.selectedKey,
       ondblclick: () => row.isFolder || toggle(row),
+      oncontextmenu: (event) => showMenu(event, index),
     };
   }
 </script>
@@ -90,6 +126,7 @@
   source={model.source}
   {rowAttributes}
   {onkeydown}
+  oncontextmenu={(event) => isSecondaryClick(event) || showMenu(event, model.active)}
   onpick={pick}
   onmove={(row) => row.isFolder || session.select(row.element, { reveal: true })}
 >
@@ -113,7 +150,9 @@
         </button>
       {/if}
     </span>
-    <EntryLabel {entry} />
+    <!-- There is room for an operation's measure or its type, not for both. -->
+    {const yieldsType = $derived(entry.measured && entry.element.kind === 'operation')}
+    <EntryLabel entry={yieldsType ? { ...entry, note: '' } : entry} />
     {#if entry.measured}<MeasureTag tag={entry.measured} />{/if}
   {/snippet}
 </VirtualList>

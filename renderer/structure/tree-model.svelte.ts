@@ -1,5 +1,5 @@
 import { untrack } from 'svelte';
-import type { TreeRow, TreeState } from '$contract/document-api';
+import type { ModelFunction, TreeRow, TreeState } from '$contract/document-api';
 import type { RemoteDocument } from '../app/bridge';
 import type { RowSource } from '../controls/rows';
 import type { Session } from '../session/session.svelte';
@@ -14,6 +14,8 @@ export class TreeModel {
 
   /** The reading of the file that the keys of the open rows are from. */
   private document: RemoteDocument;
+  /** Joins the state together with the rows that show the selection in that order. */
+  private hidesGroups = false;
 
   readonly source: RowSource<TreeRow> = $derived.by(() => {
     const { document, stage } = this.session;
@@ -21,7 +23,7 @@ export class TreeModel {
     const { colouring } = stage;
     // The list of measures is made anew whenever their figures change.
     if (colouring) void this.session.measures;
-    // The rows of values have their inferred types.
+    // The rows have their inferred types.
     void this.session.analyses.types.report;
     return (range) => document.tree.rows(state, range, colouring);
   });
@@ -32,19 +34,20 @@ export class TreeModel {
   }
 
   /** Opens the rows above the selection, and goes to its own. */
-  async followSelection(): Promise<void> {
-    const { document, selection, stage, overview } = this.session;
+  async followSelection(hidesGroups = this.hidesGroups): Promise<void> {
+    this.hidesGroups = hidesGroups;
+    const { document, selection, overview } = this.session;
     if (document !== this.document) {
       this.document = document;
-      this.state = { ...this.state, expanded: overview.firstTree.expanded };
+      this.state = { ...this.state, expanded: overview.firstTree.expanded, toggled: [] };
     }
     const activeBefore = this.active;
     const before = this.state;
-    const wanted = { ...before, hidesGroups: !stage.view.showsGroups };
+    const wanted = { ...before, hidesGroups };
     const { state, index } = await document.tree.reveal(selection.element, wanted);
     const rows =
       index < 0 ? [] : (await document.tree.rows(state, { start: index, count: 1 })).rows;
-    if (selection !== this.session.selection) return;
+    if (selection !== this.session.selection || hidesGroups !== this.hidesGroups) return;
     if (before !== this.state) return this.followSelection();
     this.state = state;
     // The keys may have moved on meanwhile.
@@ -56,15 +59,37 @@ export class TreeModel {
   }
 
   /** The keys go on from this row, since those below it get other indexes. */
-  setExpanded({ key }: TreeRow, index: number, isExpanded: boolean): void {
+  toggle({ key }: TreeRow, index: number): void {
     this.active = index;
-    const others = this.state.expanded.filter((other) => other !== key);
-    this.state = { ...this.state, expanded: isExpanded ? [...others, key] : others };
+    const list = this.isFiltered ? 'toggled' : 'expanded';
+    const keys = this.state[list] ?? [];
+    const flipped = keys.includes(key) ? keys.filter((other) => other !== key) : [...keys, key];
+    this.state = { ...this.state, [list]: flipped };
+  }
+
+  /** Opens or closes a row and all those below it. */
+  async setAllExpanded({ key }: TreeRow, isExpanded: boolean): Promise<void> {
+    if (this.isFiltered) return;
+    const branches = new Set(await this.session.document.tree.branches(key, this.state));
+    const others = this.state.expanded.filter((other) => !branches.has(other));
+    this.state = { ...this.state, expanded: isExpanded ? [...others, ...branches] : others };
+  }
+
+  /** Goes to a function, and opens its rows in place of the other functions'. */
+  async turnTo({ graph, rows }: ModelFunction): Promise<void> {
+    const ofAll = new Set(this.session.overview.functions.flatMap((each) => each.rows));
+    const others = this.state.expanded.filter((key) => !ofAll.has(key));
+    this.state = { ...this.state, expanded: [...others, ...rows] };
+    await this.session.goTo({ kind: 'graph', id: graph });
+  }
+
+  get isFiltered(): boolean {
+    return this.state.filter.trim() !== '';
   }
 
   async filterBy(filter: string): Promise<void> {
     if (filter === this.state.filter) return;
-    this.state = { ...this.state, filter };
+    this.state = { ...this.state, filter, toggled: [] };
     this.active = 0;
     if (filter === '') await this.followSelection();
   }

@@ -10,7 +10,7 @@ export class TypeAhead {
 
   async find(
     { key, timeStamp }: Pick<KeyboardEvent, 'key' | 'timeStamp'>,
-    source: RowSource<{ label: string; name?: string }>,
+    source: RowSource<{ label: string; name?: string; module?: string }>,
     active: number,
   ): Promise<number | undefined> {
     const continues = timeStamp - this.latestKeyTime < PAUSE_MS;
@@ -24,8 +24,8 @@ export class TypeAhead {
     ]) {
       for (let start = from; start < end && typed === this.typed; start += ROWS_AT_A_TIME) {
         const { rows } = await source({ start, count: ROWS_AT_A_TIME });
-        const offset = rows.findIndex(({ label, name }) =>
-          [label, name].some((text) => text?.toLowerCase().startsWith(typed)),
+        const offset = rows.findIndex(({ label, name, module }) =>
+          [label, name, module].some((text) => text?.toLowerCase().startsWith(typed)),
         );
         if (offset >= 0) return start + offset;
         if (rows.length < ROWS_AT_A_TIME) break;

@@ -11,7 +11,12 @@ const SHOTS = [
     theme: 'light',
     select: 'main_graph / layer.0–11 / layer.0 / attention',
   },
-  { name: 'coreml', sample: 'control_flow.mlpackage', theme: 'dark', select: 'grown:linear' },
+  {
+    name: 'coreml',
+    sample: 'transformer.mlpackage',
+    theme: 'dark',
+    select: 'program / prefill / block / linear_7_cast_fp16',
+  },
 ];
 
 const [executablePath] = process.argv.slice(2);

@@ -38,8 +38,9 @@ describe('a group', () => {
   });
 
   test('has the rest of its level as siblings', () => {
-    expect(labels(document.api.tree.siblings(mlp, '', ALL).rows)).toEqual([
-      'LayerNorm',
+    const { rows } = document.api.tree.siblings(mlp, '', ALL);
+    expect(rows.map(({ label, module, name }) => module ?? name ?? label)).toEqual([
+      'norm',
       'attn',
       'Add',
       'MLP',
@@ -70,7 +71,7 @@ describe('the tree', () => {
   const rowsOf = (state) =>
     document.api.tree
       .rows(state, ALL)
-      .rows.map(({ label, name, note }) => `${label} ${name ?? note}`);
+      .rows.map(({ label, module, name, note }) => `${label} ${module ?? name ?? note}`);
 
   test('lists groups', () => {
     expect(rowsOf(firstTree)).toEqual([
@@ -78,7 +79,7 @@ describe('the tree', () => {
       'Inputs 6',
       'Weights 18',
       'Embedding embed',
-      'Log Log',
+      'Log ',
       'layers.0–3 ×4',
       'Linear lm_head',
       'Outputs 5',
@@ -90,7 +91,7 @@ describe('the tree', () => {
       named('/model/layers.1/attn/Shape'),
       firstTree,
     );
-    expect(rowsOf(state).slice(index - 1, index + 1)).toEqual(['Hidden 1', 'Shape Shape']);
+    expect(rowsOf(state).slice(index - 1, index + 1)).toEqual(['Hidden 1', 'Shape ']);
   });
 
   test('lists the operations as the file does when groups are off', () => {

@@ -130,6 +130,6 @@ test('siblings say where the element is among them, and leave constants out', ()
     start: 0,
     count: 9,
   });
-  expect(rows.map(({ label }) => label)).toEqual(['first', 'second']);
+  expect(rows.map(({ label, name }) => `${label} ${name}`)).toEqual(['Mul first', 'Relu second']);
   expect(index).toBe(1);
 });

@@ -135,7 +135,8 @@ export async function selection(page: Page) {
   const textAt = async (selector: string) =>
     (await page.locator(selector).allInnerTexts()).join().trim();
   return {
-    tree: await textAt('[role=treeitem][aria-selected=true] bdi'),
+    // A row ends in the file's name for it, where that is not all that it says.
+    tree: (await textAt('[role=treeitem][aria-selected=true] bdi')).split(',').at(-1),
     crumb: await textAt('[aria-label=Breadcrumb] [aria-current] bdi'),
     path: await textAt('section[aria-label="Structure path"] p'),
   };

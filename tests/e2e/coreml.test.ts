@@ -2,9 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { PALETTES } from '../../electron/contract/picture/palette';
+import { TRANSFORMER } from '../support/coreml';
 import { scratchFolder } from '../support/scratch';
 import {
   ROOT,
+  copied,
   dropFiles,
   expectSelected,
   inspector,
@@ -84,10 +86,34 @@ test('a dropped debug file gives handles, and a pasted handle marks all its oper
 
 test('constants have no rows until the switch is on', async () => {
   const { page } = await launchWith(SAMPLE);
-  const constants = page.getByRole('treeitem', { name: / const$/ });
+  const constants = page.getByRole('treeitem', { name: /^const / });
   await page.getByRole('treeitem', { name: /outer_0/ }).waitFor();
   expect(await constants.count()).toBe(0);
   expect(await page.getByRole('contentinfo').innerText()).toContain('12 constants hidden');
   await page.getByRole('checkbox', { name: 'List 12 constants' }).check();
   await expect.poll(() => constants.count()).toBeGreaterThan(0);
+});
+
+test('the keys switch functions and the order of rows, and open a row’s menu', async () => {
+  const linear = 'program / prefill / block / linear_7_cast_fp16';
+  const { app, page } = await launchWith(TRANSFORMER, `--select=${linear}`);
+  const selected = page.getByRole('treeitem', { selected: true });
+  const level = () => selected.getAttribute('aria-level');
+  await expect.poll(level).toBe('7');
+  await page.keyboard.press('ControlOrMeta+Shift+L');
+  await expect.poll(level).toBe('4');
+  expect(await page.getByRole('radio', { name: 'File order' }).isChecked()).toBe(true);
+
+  await app.evaluate(({ Menu }) => {
+    Menu.prototype.popup = function () {
+      this.items.find(({ label }) => label === 'Copy as debug symbol').click();
+    };
+  });
+  await page.getByRole('tree').press('Shift+F10');
+  await copied(app).toBe('linear_7_cast_fp16:linear');
+
+  await page.keyboard.press('ControlOrMeta+Shift+PageDown');
+  await expectSelected(page, 'program / extend / block');
+  await page.getByRole('radio', { name: 'extend', checked: true }).press('ArrowLeft');
+  await expectSelected(page, 'program / prefill / block');
 });

@@ -59,9 +59,9 @@ test('the inspector names inputs, shows defaults, follows links and copies the p
 
 test('the tree works by keyboard', async () => {
   const { page } = await launchWith(modelFile('model.onnx', BRANCHES));
-  await page.getByRole('treeitem', { name: /^choose/ }).click();
+  await page.getByRole('treeitem', { name: /^If choose/ }).click();
   await expectSelected(page, 'main / choose');
-  const choose = page.getByRole('treeitem', { name: /^choose/ });
+  const choose = page.getByRole('treeitem', { name: /^If choose/ });
 
   await page.keyboard.press('ArrowRight');
   await expect.poll(() => choose.getAttribute('aria-expanded')).toBe('true');
@@ -82,7 +82,7 @@ test('the tree’s box filters, and takes a pasted path', async () => {
   await page.getByPlaceholder('Filter, or paste').fill('tanh');
   await expect
     .poll(() => page.locator('[role=treeitem] bdi').allInnerTexts())
-    .toEqual(['main', 'choose', 'then_branch', 'squash']);
+    .toEqual(['main', 'If', 'choose', 'then_branch', 'Tanh', 'squash']);
 
   await driver.pastePath(app, page, 'main / choose / else_branch / gone');
   await expectSelected(page, 'main / choose / else_branch');

@@ -120,7 +120,7 @@ export function entryInGroupOf(hierarchy: Hierarchy, element: ElementRef): Entry
   return name ? { ...entry, label: labelOf(name) } : entry;
 }
 
-function nameInGroupOf(
+export function nameInGroupOf(
   hierarchy: Hierarchy,
   element: ElementRef,
   leaf: LeafId,
@@ -130,15 +130,6 @@ function nameInGroupOf(
   if (!grouping.levels.followsNames) return name || undefined;
   const last = grouping.lineageOf(leaf).at(-1);
   return (last?.kind === 'leaf' && last.name) || name.split('/').at(-1) || undefined;
-}
-
-/** The text in which a filter looks for an element: its whole name, and what a list calls it. */
-export function filterTextOf(hierarchy: Hierarchy, element: ElementRef): string {
-  const found = hierarchy.asGroup(element);
-  const { title = '', name = '' } = found?.grouping.labels.of(found.group) ?? {};
-  return [hierarchy.nameOf(element), name, fusedBlockOf(hierarchy, element)?.title ?? title].join(
-    ' ',
-  );
 }
 
 /** An entry that also says where the element is, for lists that span graphs. */

@@ -1,5 +1,4 @@
 import { isConstantElement } from '../../analysis/operator-counts';
-import type { Terms } from '../../analysis/search';
 import type { TreeState } from '../../contract/document-api';
 import { elementKey, elementOfKey, type ElementRef } from '../../contract/element';
 import type { Entry } from '../../contract/lists';
@@ -9,7 +8,9 @@ import type { Grouping } from '../../hierarchy/grouping';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { leafElement, leavesOfGraph, type LeafId } from '../../model/leaves';
 import { NONE, type GraphId, type Model } from '../../model/model';
-import { entryInGroupOf, entryOf, filterTextOf, listsGroups } from './entries';
+import type { InferredTypes } from '../../model/typing';
+import { listsGroups } from './entries';
+import { treeEntryOf } from './tree-entries';
 
 const SIDES = ['inputs', 'weights', 'outputs'] as const;
 const FOLDERS = [...SIDES, 'hidden'] as const;
@@ -91,20 +92,9 @@ export class TreeNodes {
     return isConstantElement(this.model, elementOfKey(key));
   }
 
-  matches(key: RowKey, terms: Terms): boolean {
-    if (key < 0) return false;
-    const element = elementOfKey(key);
-    const operation = element.kind === 'operation' ? this.model.operations[element.id] : undefined;
-    return terms.occurIn(filterTextOf(this.hierarchy, element), operation?.operator.name);
-  }
-
-  describe(key: RowKey, state: TreeState): Entry & { isFolder: boolean } {
-    const { hierarchy } = this;
+  describe(key: RowKey, state: TreeState, inferred: InferredTypes): Entry & { isFolder: boolean } {
     if (key >= 0) {
-      const element = elementOfKey(key);
-      const entry = state.hidesGroups
-        ? entryOf(hierarchy, element)
-        : entryInGroupOf(hierarchy, element);
+      const entry = treeEntryOf(this.hierarchy, elementOfKey(key), inferred, state.hidesGroups);
       return { ...entry, isFolder: false };
     }
     const { owner, folder } = folderOfKey(key);

@@ -1,15 +1,21 @@
 import { isConstantElement } from '../../analysis/operator-counts';
-import { Terms } from '../../analysis/search';
-import type { TreeRow, TreeState } from '../../contract/document-api';
-import { THE_MODEL, elementKey, type ElementRef } from '../../contract/element';
+import type { ModelFunction, TreeRow, TreeState } from '../../contract/document-api';
+import { THE_MODEL, elementKey, elementOfKey, type ElementRef } from '../../contract/element';
 import type { Page, Range } from '../../contract/lists';
 import { lineageOf, sizeOf } from '../../hierarchy/group';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { valuesByGraph } from '../../hierarchy/paths';
+import { functionsOf } from '../../model/entry-points';
 import { leafOf } from '../../model/leaves';
 import { memoizeLatest } from '../../model/memoize';
-import { filterTextOf, listsGroups } from './entries';
+import type { GraphId } from '../../model/model';
+import type { InferredTypes } from '../../model/typing';
+import { labelOf, listsGroups } from './entries';
+import { TreeFilter } from './tree-filter';
 import { TreeNodes, type RowKey } from './tree-nodes';
+
+/** As many rows as a small window shows. */
+const ROWS_IN_SIGHT = 20;
 
 /** A row that shows. Its texts are made only when it comes into view. */
 interface Slot {
@@ -29,22 +35,34 @@ export class Tree {
     this.nodes = new TreeNodes(hierarchy);
   }
 
+  /** The main graph is open, unless its rows would push another function out of sight. */
   firstState(): TreeState {
-    const { hierarchy } = this;
-    const main: ElementRef = { kind: 'graph', id: hierarchy.model.mainGraph };
-    const expanded = [...hierarchy.lineageOf(main, () => false), ...this.wrappers()].map(
-      elementKey,
-    );
-    return { expanded, filter: '', showsConstants: false };
+    const [main, ...others] = this.functions();
+    const expanded = [...main.rows, ...this.wrappers().map(elementKey)];
+    const state = { expanded, filter: '', showsConstants: false };
+    if (others.length === 0) return state;
+
+    const ofOthers = new Set(others.flatMap(({ rows }) => rows));
+    const last = this.slotsOf(state).findLastIndex(({ key }) => ofOthers.has(key));
+    if (last < ROWS_IN_SIGHT) return state;
+    return { ...state, expanded: expanded.filter((key) => ofOthers.has(key)) };
   }
 
-  rows(state: TreeState, { start, count }: Range): Page<TreeRow> {
+  functions(): ModelFunction[] {
+    return Array.from(functionsOf(this.hierarchy.model), ([name, graph]) => ({
+      name: labelOf(name),
+      graph,
+      rows: this.rowsDownTo(graph),
+    }));
+  }
+
+  rows(state: TreeState, { start, count }: Range, inferred: InferredTypes): Page<TreeRow> {
     const slots = this.slotsOf(state);
     const rows = slots.slice(start, start + count).map((slot, i): TreeRow => {
       const showsChildren = slots[start + i + 1]?.parentIndex === start + i;
       const isLeaf = this.nodes.childrenOf(slot.key, state).length === 0;
       return {
-        ...this.nodes.describe(slot.key, state),
+        ...this.nodes.describe(slot.key, state, inferred),
         ...slot,
         isExpanded: isLeaf ? undefined : showsChildren,
       };
@@ -64,6 +82,18 @@ export class Tree {
     return { state, index: this.slotsOf(state).findIndex((slot) => slot.key === key) };
   }
 
+  branches(key: RowKey, state: TreeState): RowKey[] {
+    const children = this.nodes.childrenOf(key, state);
+    if (children.length === 0) return [];
+    // The folders of inputs, weights and hidden operations stay as they are.
+    const elements = children.filter((child) => child >= 0);
+    return [key].concat(elements.flatMap((child) => this.branches(child, state)));
+  }
+
+  private rowsDownTo(id: GraphId): RowKey[] {
+    return this.hierarchy.lineageOf({ kind: 'graph', id }, () => false).map(elementKey);
+  }
+
   /** The modules that hold most of a module tree, as `model` does. Closed, they would be all of it. */
   private wrappers(): ElementRef[] {
     const { model } = this.hierarchy;
@@ -76,23 +106,32 @@ export class Tree {
   }
 
   private flatten(state: TreeState): Slot[] {
-    const expanded = new Set(state.expanded);
-    const terms = new Terms(state.filter);
+    const filter = new TreeFilter(this.hierarchy, state.filter, !state.hidesGroups);
+    const toggled = new Set(state.toggled);
+    const expanded = filter.isEmpty ? new Set(state.expanded) : toggled;
     const slots: Slot[] = [];
 
-    const addChildren = (parent: RowKey, parentIndex: number, level: number): void => {
+    const addChildren = (parentIndex: number, isFiltered: boolean): void => {
+      const { key: parent = elementKey(THE_MODEL), level = 0 } = slots[parentIndex] ?? {};
       const added: Slot[] = [];
       for (const key of this.nodes.childrenOf(parent, state)) {
-        const slot = { key, level, parentIndex, position: added.length + 1, siblings: 0 };
-        const length = slots.push(slot);
-        if (!terms.isEmpty || expanded.has(key)) addChildren(key, length - 1, level + 1);
-        if (terms.isEmpty || slots.length > length || this.nodes.matches(key, terms))
-          added.push(slot);
-        else slots.pop();
+        const position = added.length + 1;
+        const slot = { key, level: level + 1, parentIndex, position, siblings: 0 };
+        const index = slots.push(slot) - 1;
+        if (isFiltered) addChildren(index, true);
+        const holdsMatches = slots.length > index + 1;
+        if (isFiltered && !holdsMatches && (key < 0 || !filter.matches(elementOfKey(key)))) {
+          slots.pop();
+          continue;
+        }
+        added.push(slot);
+        // A match that holds no others opens to all that is in it.
+        if (!holdsMatches && expanded.has(key)) addChildren(index, false);
+        else if (holdsMatches && toggled.has(key)) slots.length = index + 1;
       }
       for (const slot of added) slot.siblings = added.length;
     };
-    addChildren(elementKey(THE_MODEL), -1, 1);
+    addChildren(-1, !filter.isEmpty);
     return slots;
   }
 }
@@ -103,11 +142,11 @@ export function siblingsNamed(
   element: ElementRef,
   filter: string,
 ): ElementRef[] {
-  const terms = new Terms(filter);
+  const wanted = new TreeFilter(hierarchy, filter, true);
   const isNoise = (each: ElementRef): boolean => isConstantElement(hierarchy.model, each);
-  const isListed = terms.isEmpty
+  const isListed = wanted.isEmpty
     ? (each: ElementRef): boolean => isNoise(element) || !isNoise(each)
-    : (each: ElementRef): boolean => terms.occurIn(filterTextOf(hierarchy, each));
+    : (each: ElementRef): boolean => wanted.matches(each);
   return siblingsOf(hierarchy, element).filter(isListed);
 }
 

@@ -46,6 +46,7 @@ export class Inspector {
     return {
       element,
       path: paths.textOf(element),
+      name: hierarchy.nameOf(element),
       spellings: paths.spellingsOf(element),
       canFocus: element.kind === 'group',
       hasSignature: hasSignature(hierarchy, element),
