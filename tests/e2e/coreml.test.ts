@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { ElectronApplication, Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { PALETTES } from '../../electron/contract/picture/palette';
 import { TRANSFORMER } from '../support/coreml';
@@ -14,7 +15,7 @@ import {
   pastePath,
   selection,
 } from './app';
-import { around, boxOnScreen, countPixels } from './canvas';
+import { around, boxOnScreen, countPixels, pixelsOf } from './canvas';
 
 const SAMPLE = path.join(ROOT, 'resources/samples/control_flow.mlpackage');
 
@@ -94,9 +95,47 @@ test('constants have no rows until the switch is on', async () => {
   await expect.poll(() => constants.count()).toBeGreaterThan(0);
 });
 
-test('the keys switch functions and the order of rows, and open a row’s menu', async () => {
+const COMPILER_ERROR =
+  'coremlcompiler: error: Failed to parse the model specification. Error: Unable to parse ML ' +
+  "Program: in operation op_133_cast_fp16: Required param 'shape' is missing";
+
+/** The error quotes the `name` attribute of the reshape that joins the second layer's heads. */
+async function expectErrorToLeadIntoItsLayer(app: ElectronApplication, page: Page) {
+  const name = 'var_133_cast_fp16';
+  const reshape = `program / prefill / block / ${name}`;
+  await pastePath(app, page, COMPILER_ERROR);
+  await expect.poll(() => selection(page)).toEqual({ tree: name, crumb: name, path: reshape });
+  expect(await inspector(page).getByRole('heading', { level: 1 }).innerText()).toBe('reshape');
+  const breadcrumb = page.getByRole('navigation', { name: 'Breadcrumb' });
+  expect(await breadcrumb.innerText()).toMatch(/layers_1\b[^]*self_attn[^]*var_133/);
+  const row = page.getByRole('treeitem', { selected: true });
+  expect(await row.getAttribute('aria-level')).toBe('7');
+  await page.getByRole('treeitem', { name: /layers_1\b/, expanded: true }).waitFor();
+
+  // The box that the canvas outlines is that operation's: a click on it selects it again.
+  let outline: { x: number; y: number }[] = [];
+  await expect
+    .poll(async () => {
+      const before = JSON.stringify(outline);
+      outline = await pixelsOf(page, PALETTES.light.accent);
+      return outline.length > 0 && JSON.stringify(outline) === before;
+    })
+    .toBe(true);
+  const left = Math.min(...outline.map(({ x }) => x));
+  const leftEdge = outline.filter(({ x }) => x === left);
+  await page.locator('main canvas').first().press('Escape');
+  await expect.poll(() => row.count()).toBe(0);
+  await page.mouse.click(left + 20, leftEdge[Math.floor(leftEdge.length / 2)].y);
+  await expectSelected(page, reshape);
+}
+
+test('an error leads into its layer; the keys switch functions and the order of rows, and open a row’s menu', async () => {
   const linear = 'program / prefill / block / linear_7_cast_fp16';
-  const { app, page } = await launchWith(TRANSFORMER, `--select=${linear}`);
+  const { app, page } = await launchWith(TRANSFORMER);
+  await expectErrorToLeadIntoItsLayer(app, page);
+
+  await pastePath(app, page, linear);
+  await expectSelected(page, linear);
   const selected = page.getByRole('treeitem', { selected: true });
   const level = () => selected.getAttribute('aria-level');
   await expect.poll(level).toBe('7');
