@@ -18,6 +18,8 @@ artifactName: netloupe-${version}-${os}-${arch}.${ext}
 extraResources:
   - from: resources/samples
     to: samples
+  - from: resources/tools
+    to: tools
   - from: resources/icons
     to: icons
   - from: LICENSE

@@ -1,5 +1,5 @@
 // A measure is an amount or a category for each operation, by which a picture can be coloured.
-import type { Aggregation } from '../contract/measures-api';
+import type { Aggregation, MeasureTag } from '../contract/measures-api';
 import { formatShare } from '../contract/wording';
 import { graphsRunBy } from '../model/leaves';
 import type { Model, OperationId, ValueId } from '../model/model';
@@ -35,6 +35,8 @@ export interface Categories extends Described {
   readonly byLeaf: Int32Array;
   /** There are two: what is in order, and then what calls for attention. */
   readonly isVerdict?: boolean;
+  /** The names are those of devices, and start with `CPU_CATEGORIES`. */
+  readonly isDevices?: boolean;
   /** A sign for each category of change, by which a box counts the changes that it holds. */
   readonly signs?: readonly string[];
   /** The categories of some inputs. */
@@ -44,6 +46,15 @@ export interface Categories extends Described {
 }
 
 export type Measure = Amounts | Categories;
+
+/** The CPU is where work falls back to. The second is for groups, and no operation has it. */
+export const CPU_CATEGORIES = ['CPU', 'partly CPU'];
+
+/** The set of colours that categories have. */
+export function schemeOf({ signs, isVerdict, isDevices }: Categories): MeasureTag['scheme'] {
+  if (signs) return 'changes';
+  return isVerdict ? 'verdict' : isDevices ? 'devices' : 'categories';
+}
 
 /** Orders amounts from good to bad. NaN is the worst, then an overflow; an infinite SNR is good. */
 export function severityOf({ worst }: Partial<Aggregation>, amount: number): number {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import type { Attachment } from '../contract/attachments-api';
 import type { Aggregation } from '../contract/measures-api';
+import { isTarget, type Target } from '../contract/targets';
 import { Changes } from '../document/changes';
 import { FileSource } from '../io/file-source';
 import { reasonOf } from '../io/input-error';
@@ -14,6 +15,7 @@ type SizedOptions = OutputOptions & AssumptionOptions;
 
 interface CheckOptions extends SizedOptions {
   readonly supported?: string;
+  readonly for?: readonly Target[];
   readonly weights: boolean;
   readonly strict?: boolean;
 }
@@ -27,6 +29,8 @@ interface DiffOptions extends OutputOptions {
   readonly tolerance: number;
   readonly top: number;
 }
+
+const TARGET_EXAMPLES = 'neural-engine, float16, or a system such as ios17 or macos14';
 
 export const shapesCommand = new ModelCommand(
   'shapes',
@@ -73,6 +77,7 @@ export const checkCommand = new ModelCommand(
   'netloupe check model.onnx --supported ops.txt --dim batch=8',
 )
   .option('--supported <file>', 'a list of the operators that your runtime has')
+  .option('--for <target>', `what stands in the way of ${TARGET_EXAMPLES}; repeatable`, addTarget)
   .option('--no-weights', 'leave out the rules that read all weights')
   .option('--strict', 'end with status 1 for notes too')
   .sizeOptions()
@@ -84,6 +89,7 @@ export const checkCommand = new ModelCommand(
     const checks = {
       assumptions: assumptionsFrom(options, api),
       supported,
+      targets: options.for,
       readsWeights: options.weights,
     };
     const job = api.reports.checks(formatOf(options), checks, options.strict ?? false);
@@ -136,6 +142,12 @@ export const diffCommand = new ModelCommand(
     const job = changes.api().describe(formatOf(options), { tolerance, readsWeights: true }, top);
     printReport(await run('comparing weights', job), options);
   });
+
+function addTarget(text: string, earlier: readonly Target[] = []): Target[] {
+  const target = text.toLowerCase();
+  if (isTarget(target)) return [...earlier, target];
+  throw new InvalidArgumentError(`Give ${TARGET_EXAMPLES}. Core ML came with ios11.`);
+}
 
 function toTolerance(text: string): number {
   const tolerance = text.trim() === '' ? NaN : Number(text);

@@ -1,8 +1,9 @@
 import { InvalidArgumentError } from 'commander';
-import { COST_MEASURES, type MeasureId } from '../contract/measures-api';
+import { COST_MEASURES, PRECISION, type MeasureId } from '../contract/measures-api';
 import { PALETTES, type ColourScheme } from '../contract/picture/palette';
 import { withAllFolds, withDirection, withGroups } from '../contract/picture/view';
 import type { Direction, View } from '../contract/picture/view';
+import { FLOAT16, NEURAL_ENGINE, isTarget } from '../contract/targets';
 import { toGeometry } from '../export/picture/geometry';
 import { toJson } from '../export/text';
 import { assumptionsFrom, type AssumptionOptions } from './assumptions';
@@ -19,6 +20,8 @@ interface DrawOptions extends OutputOptions, AssumptionOptions {
   readonly theme: ColourScheme;
 }
 
+const COLOURINGS = [...COST_MEASURES, PRECISION, NEURAL_ENGINE, FLOAT16];
+
 export const drawCommand = new ModelCommand(
   'draw',
   'Draw the graph as SVG or PNG or, with --json, give its geometry.',
@@ -29,7 +32,7 @@ export const drawCommand = new ModelCommand(
   .option('--expand-all', 'open every group, stack, subgraph and function call')
   .choice('--direction <way>', 'where edges lead', ['down', 'right'], 'down')
   .choice('--theme <name>', "the picture's colours", Object.keys(PALETTES), 'light')
-  .choice('--colour <measure>', 'colour the boxes by a cost', COST_MEASURES)
+  .choice('--colour <measure>', 'colour the boxes by a cost, a type or suspects', COLOURINGS)
   .option('--scale <factor>', 'for PNG: pixels to one of the picture’s', positive)
   .action(draw);
 
@@ -48,7 +51,11 @@ async function draw(file: string, options: DrawOptions): Promise<void> {
   // Geometry is the same with inferred types as without.
   if (json) return emit(toJson(toGeometry(picture), 0), options);
 
-  const context = { types: assumptions, cost: colouring ? assumptions : undefined };
+  const context = {
+    types: assumptions,
+    cost: COST_MEASURES.some((each) => each === colouring) ? assumptions : undefined,
+    checks: colouring && isTarget(colouring) ? { assumptions, targets: [colouring] } : undefined,
+  };
   const outputs = await run('inferring types', document.outputsAt(context));
   const kind = extensionOf(options) === 'png' ? 'png' : 'svg';
   const request = { what: 'picture', kind, view, colouring, scheme, scale } as const;

@@ -3,6 +3,7 @@ import type { Attachment } from './attachments-api';
 import type { ElementRef } from './element';
 import type { Job } from './job';
 import type { Entry, Page, Range } from './lists';
+import type { Target } from './targets';
 
 export type Severity = 'error' | 'warning' | 'info';
 
@@ -24,6 +25,8 @@ export interface ChecksReport {
   readonly unchecked: readonly string[];
   /** The name of the list of supported operators, if one is loaded. */
   readonly supportedList?: string;
+  /** What the model can be checked for. */
+  readonly targets: readonly Target[];
 }
 
 export const UNCHECKED_WEIGHTS = 'the weights’ values';
@@ -41,6 +44,7 @@ export interface CheckOptions {
   readonly assumptions: Assumptions;
   /** A list of the operators that a runtime has. */
   readonly supported?: Attachment;
+  readonly targets?: readonly Target[];
   readonly readsWeights?: boolean;
 }
 

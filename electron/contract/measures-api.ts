@@ -9,6 +9,8 @@ export type MeasureId = string;
 
 export const COST_MEASURES = ['parameters', 'weightBytes', 'macs', 'activationBytes'] as const;
 
+export const PRECISION = 'precision';
+
 /** How the amounts of several operations make one, and which end of the scale is bad. */
 export interface Aggregation {
   /** `worst` is for what does not add up, such as an error. */
@@ -26,7 +28,7 @@ export interface MeasureTag {
   readonly amount: string;
   /** The most frequent first, with their colours in the scheme. */
   readonly categories: readonly { readonly name: string; readonly shade: number }[];
-  readonly scheme: 'categories' | 'verdict' | 'changes';
+  readonly scheme: 'categories' | 'devices' | 'verdict' | 'changes';
   /** The other device that it reads from. */
   readonly arrivesFrom?: string;
 }

@@ -1,5 +1,5 @@
 import { boundOf, isUnknown } from '../analysis/bounds';
-import { amountOf, categoriesOf, describeAmount, severityOf } from '../analysis/measure';
+import { amountOf, categoriesOf, describeAmount, schemeOf, severityOf } from '../analysis/measure';
 import type { Amounts, Categories, Measure } from '../analysis/measure';
 import { elementOfKey, type ElementRef } from '../contract/element';
 import { Fold, kindOf, type Picture } from '../contract/picture/picture';
@@ -34,7 +34,7 @@ export function shaded(picture: Picture, measure: Measure, hierarchy: Hierarchy)
     const isWork = ['operation', 'group', 'weight'].includes(kindOf(picture, box));
     return isWork ? hierarchy.leavesOf(elementOfKey(key)) : [];
   });
-  const { legend, looks } = schemeOf(picture, contents, measure, hierarchy.model);
+  const { legend, looks } = coloursOf(picture, contents, measure, hierarchy.model);
 
   const strings = new StringTable(picture.strings);
   const shading = {
@@ -47,7 +47,7 @@ export function shaded(picture: Picture, measure: Measure, hierarchy: Hierarchy)
   return { ...picture, strings: strings.all, shading };
 }
 
-function schemeOf(
+function coloursOf(
   picture: Picture,
   contents: readonly (readonly OperationId[])[],
   measure: Measure,
@@ -136,11 +136,17 @@ function bySign(
   return { legend: { kind: 'changes', labels }, looks };
 }
 
-/** A box with several categories in it says how much of it is of the rarest, or is not in order. */
-function byCategory(tallies: readonly CategoryCounts[], { names, isVerdict }: Categories): Scheme {
+/**
+ * A box with several categories in it says how much of it calls for attention, as what is not in
+ * order and the CPU do, or else how much is of the rarest.
+ */
+function byCategory(tallies: readonly CategoryCounts[], measure: Categories): Scheme {
+  const { names, isVerdict, isDevices } = measure;
   const labels = names.slice(0, MAX_CATEGORIES).map(printable);
   if (names.length > MAX_CATEGORIES) labels[MAX_CATEGORIES - 1] = 'others';
+  if (isVerdict) labels.push('some of each');
   const nameOf = (category: number): string => printable(names[category]).slice(0, MAX_NAME_LENGTH);
+  const alert = isVerdict ? 1 : isDevices ? 0 : undefined;
 
   const looks = tallies.map((ranked): BoxShade => {
     if (ranked.length === 0) return PLAIN;
@@ -149,14 +155,12 @@ function byCategory(tallies: readonly CategoryCounts[], { names, isVerdict }: Ca
     if (ranked.length === 1)
       return { shade, figure: isVerdict && commonest === 0 ? '' : nameOf(commonest) };
 
-    const [told, count] =
-      (isVerdict && ranked.find(([category]) => category === 1)) || ranked[ranked.length - 1];
+    const alerting = ranked.find(([category]) => category === alert);
+    const [told, count] = alerting ?? ranked[ranked.length - 1];
     const all = ranked.reduce((sum, [, each]) => sum + each, 0);
     const figure = `${formatCount(count)} of ${formatCount(all)} ${nameOf(told)}`;
-    return { shade: isVerdict ? 2 : shade, figure };
+    // The colour for a part of a category follows that category's.
+    return { shade: alerting ? told + 1 : shade, figure };
   });
-  const legend = isVerdict
-    ? ({ kind: 'verdict', labels: [...labels, 'some of each'] } as const)
-    : ({ kind: 'categories', labels } as const);
-  return { legend, looks };
+  return { legend: { kind: schemeOf(measure), labels }, looks };
 }

@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import {
   checkStructure,
+  checkTarget,
   checkWeights,
   uncheckedParts,
   worstFirst,
   type Finding,
+  type TargetCheck,
 } from '../analysis/checks/checks';
 import { costOf } from '../analysis/cost/cost';
 import type { Comparison } from '../analysis/diff/comparison';
@@ -16,10 +18,11 @@ import type { CheckOptions } from '../contract/checks-api';
 import type { SearchQuery } from '../contract/document-api';
 import type { ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
+import { FLOAT16, type Target } from '../contract/targets';
 import { convert } from '../export/models';
 import { Hierarchy } from '../hierarchy/hierarchy';
 import { atFunction } from '../model/entry-points';
-import { waitFor, subJob } from '../model/job';
+import { mapJobs, waitFor, subJob } from '../model/job';
 import { memoizeLatest, memoizeJob } from '../model/memoize';
 import type { Model } from '../model/model';
 import type { Conflict, InferredTypes, Typing } from '../model/typing';
@@ -29,6 +32,8 @@ import { find } from './find';
 import type { Checked } from './findings';
 import { costMeasures } from './measures/cost';
 import { Measures, type MeasureSet } from './measures/measures';
+import { precisionMeasures } from './measures/precision';
+import { targetMeasures } from './measures/targets';
 import type { FileFacts } from './open/read';
 import { conversionMeasures } from './outputs/conversion';
 import { Paths } from './paths';
@@ -37,6 +42,7 @@ import { Tensors } from './weights/tensors';
 
 /** More attached files than this are read again when the context changes. */
 const MAX_ATTACHMENTS = 32;
+const MAX_TARGETS = 4;
 
 /** The results of one context's analyses. One that the context leaves out is empty. */
 export interface Results {
@@ -83,6 +89,11 @@ export class Analyses {
     this.checkStructure(sizes, list),
   );
   private readonly weightFindings = memoizeJob(() => checkWeights(this.model));
+  private readonly targetFindings = memoizeJob(
+    (target: Target, sizes: Assumptions, readsWeights: boolean) =>
+      this.checkTarget(target, sizes, readsWeights),
+    MAX_TARGETS,
+  );
 
   constructor(
     readonly model: Model,
@@ -113,6 +124,9 @@ export class Analyses {
       const { opset, anySize } = conversion;
       sets.push(conversionMeasures(yield* this.conversion(opset, anySize), opset));
     }
+    if (types && !changes) sets.push(precisionMeasures(this.model, yield* this.inference(types)));
+    const checked = checks && (yield* this.checks(checks));
+    sets.push(targetMeasures(this.model, checked?.targets ?? []));
     const attachments: Loaded[] = [];
     for (const attachment of context.attachments ?? []) {
       const loaded = yield* this.attachment(attachment);
@@ -128,7 +142,7 @@ export class Analyses {
       inferred,
       typing: inference,
       conflicts: inference?.conflicts ?? [],
-      findings: checks ? (yield* this.checks(checks)).findings : [],
+      findings: checked?.findings ?? [],
       measures: new Measures(this.hierarchy, sets),
       attachments,
       comparison,
@@ -141,12 +155,32 @@ export class Analyses {
     return yield* readAttachment(attachment, handles?.paths ?? this.paths);
   }
 
-  private *check({ assumptions, supported, readsWeights }: CheckOptions): Job<Checked> {
-    const share = readsWeights ? 0.2 : 1;
-    const structure = yield* subJob(this.structureFindings(assumptions, supported), 0, share);
-    if (!readsWeights) return structure;
-    const inWeights = yield* subJob(this.weightFindings(), share, 1);
-    return { ...structure, findings: worstFirst([...structure.findings, ...inWeights]) };
+  private *check(options: CheckOptions): Job<Checked> {
+    const { assumptions, supported, readsWeights = false } = options;
+    const [first, second] = readsWeights ? [0.2, options.targets?.length ? 0.6 : 1] : [0.8, 0.8];
+    const structure = yield* subJob(this.structureFindings(assumptions, supported), 0, first);
+    const inWeights = readsWeights ? yield* subJob(this.weightFindings(), first, second) : [];
+    const forEach = mapJobs(
+      [...new Set(options.targets)],
+      () => 1,
+      (target) => this.targetFindings(target, assumptions, readsWeights && target === FLOAT16),
+    );
+    const targets = yield* subJob(forEach, second, 1);
+    const parts = [...targets, structure];
+    return {
+      findings: worstFirst([...parts.flatMap(({ findings }) => findings), ...inWeights]),
+      unchecked: parts.flatMap(({ unchecked }) => unchecked),
+      targets,
+    };
+  }
+
+  private *checkTarget(
+    target: Target,
+    sizes: Assumptions,
+    readsWeights: boolean,
+  ): Job<TargetCheck> {
+    const typing = yield* subJob(this.inference(sizes), 0, 0);
+    return yield* checkTarget(this.model, typing, target, readsWeights);
   }
 
   private *checkStructure(sizes: Assumptions, list?: Attachment): Job<Checked> {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { sum } from 'd3';
-import type { Finding } from '../analysis/checks/checks';
+import { targetsOf, type Finding, type TargetCheck } from '../analysis/checks/checks';
 import { countBytesInFile } from '../analysis/weights/stored';
 import { UNCHECKED_WEIGHTS, type CheckOptions } from '../contract/checks-api';
 import type { ChecksReport, FindingRow, Severity } from '../contract/checks-api';
@@ -17,6 +17,8 @@ export interface Checked {
   readonly findings: readonly Finding[];
   /** The parts that the structural rules could not examine. */
   readonly unchecked: readonly string[];
+  /** The part of those that each target adds. */
+  readonly targets?: readonly TargetCheck[];
 }
 
 export function* checksReport(
@@ -36,6 +38,7 @@ export function* checksReport(
       ...(unreadBytes > 0 ? [UNCHECKED_WEIGHTS] : []),
     ],
     supportedList: supported && path.basename(supported.file),
+    targets: targetsOf(model),
   };
 }
 

@@ -20,6 +20,7 @@ type Families = Record<string, Record<string, Description>>;
 
 interface TableOptions extends Pick<Operator, 'origin' | 'documentationUrl'> {
   readonly mappingOf?: (operator: string) => Mapping;
+  readonly hasSchema?: (operator: string) => boolean;
 }
 
 /** A constant with more elements than this is data, wherever it is passed. */
@@ -31,7 +32,7 @@ export class OperatorTable {
   private readonly operandCounts = new Map<string, number>();
   private readonly mappingOf: TableOptions['mappingOf'];
 
-  constructor(families: Families, { mappingOf, ...reference }: TableOptions = {}) {
+  constructor(families: Families, { mappingOf, hasSchema, ...reference }: TableOptions = {}) {
     this.mappingOf = mappingOf;
     for (const [kind, members] of Object.entries(families)) {
       for (const [name, description] of Object.entries(members)) {
@@ -40,6 +41,7 @@ export class OperatorTable {
           ...this.plain(name),
           ...(trait === 'implied' ? {} : reference),
           ...rest,
+          hasSchema: hasSchema?.(name),
           kind: kind as OperatorKind,
           trait: trait as OperatorTrait | undefined,
           inputs: [...inputs, ...settings].map(toParameter),

@@ -10,8 +10,8 @@ export interface Folder {
   /** Throws an `InputError` for a file that is missing or lies outside the folder. */
   open(relativePath: string): ByteSource;
   has(relativePath: string): boolean;
-  /** The names of the entries that lie directly in the folder. */
-  names(): string[];
+  /** The names of the entries that lie directly in the folder, or in one below it. */
+  names(subfolder?: string): string[];
   /** Says that a file that was opened turned out to be no part of the model. */
   disown?(relativePath: string): void;
 }
@@ -46,8 +46,11 @@ export class DiskFolder implements Folder {
     return !leadsOutside(relativePath) && this.find(relativePath) !== undefined;
   }
 
-  names(): string[] {
-    return accessing('its folder', () => fs.readdirSync(this.root));
+  names(subfolder = ''): string[] {
+    return accessing('its folder', () => {
+      const folder = fs.realpathSync(path.join(this.root, subfolder));
+      return this.allowed.some((each) => isWithin(each, folder)) ? fs.readdirSync(folder) : [];
+    });
   }
 
   disown(relativePath: string): void {
@@ -118,8 +121,8 @@ export class ListedFolder implements Folder {
     return this.files.has(this.prefix + normalised(relativePath));
   }
 
-  names(): string[] {
-    return [...new Set(this.paths.map((file) => file.split('/')[0]))];
+  names(subfolder = '.'): string[] {
+    return [...new Set(this.within(subfolder).paths.map((file) => file.split('/')[0]))];
   }
 
   /** The files below one of its folders, with no way back up. */

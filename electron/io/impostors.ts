@@ -20,12 +20,22 @@ const SERVER_ERRORS = [
 /** The explanation for each side file so far. A model may have thousands of weights in one. */
 const explanations = new WeakMap<ByteSource, string | undefined>();
 
+export function isLfsPointer(file: ByteSource): boolean {
+  return (
+    file.size <= TELLING_BYTES &&
+    prefixOf(file, TELLING_BYTES)
+      .toString('utf8')
+      .trimStart()
+      .startsWith('version https://git-lfs.')
+  );
+}
+
 /** Says what a file is and what to do, if it is no more than a stand-in. */
 export function explainImpostor(file: ByteSource): string | undefined {
   if (file.size === 0) return 'it is empty; the download or export may have failed, so repeat it';
 
   const start = prefixOf(file, TELLING_BYTES).toString('utf8').trimStart();
-  if (start.startsWith('version https://git-lfs.')) {
+  if (isLfsPointer(file)) {
     const size = /^size (\d{1,15})\b/m.exec(start)?.[1];
     const model = size ? `the model (${formatBytes(Number(size))})` : 'the model';
     return `it is a Git LFS pointer, not ${model}; run “git lfs pull” to fetch that`;

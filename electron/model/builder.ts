@@ -63,7 +63,7 @@ export class ModelBuilder {
   readonly operations: MutableOperation[] = [];
   readonly values: MutableValue[] = [];
   private readonly containers: Container[] = [];
-  private readonly graphs: Graph[] = [];
+  readonly graphs: Graph[] = [];
   private readonly warnings: Warning[] = [];
   /** How many tensors lack their file, by the error that names it. */
   private readonly missingFiles = new Map<string, number>();

@@ -2,6 +2,7 @@ import type { ElementRef } from '../contract/element';
 import type { ByteSource } from '../io/byte-source';
 import type { Folder } from '../io/folder';
 import type { Columns } from './columns';
+import type { Deployment } from './deployment';
 import type { ForeignPaths } from './foreign-paths';
 import { NONE, type ContainerId, type GraphId, type OperationId, type ValueId } from './ids';
 import type { Job } from './job';
@@ -103,6 +104,8 @@ export interface Capabilities {
   readonly runtimeNames?: ReadonlyMap<OperationId, readonly string[]>;
   /** Holds the model to its format's rules, such as the schemas of its operators. */
   readonly validate?: (model: Model, typing: Typing) => Job<Validation>;
+  /** For a model that Apple's systems run. */
+  readonly deployment?: Deployment<Model>;
   /** A weight in its framework's shape and order, where the file stores it in a chip's tiles. */
   readonly untile?: (model: Model, value: Value) => Tensor | undefined;
   /** The class of each module in an operation's `scope`, where the exporter has recorded them. */

@@ -5,9 +5,17 @@ import type { Operation, Value } from './rows';
 export interface Violation {
   readonly kind:
     | 'attribute'
+    | 'missing-parameter'
+    | 'omitted-default'
     | 'argument-count'
     | 'element-type'
+    | 'type-conflict'
+    | 'unknown-operator'
+    | 'newer-operator'
     | 'interface'
+    | 'description'
+    | 'placeholder-file'
+    | 'redefined-value'
     | 'duplicate-name'
     | 'shadowed-name'
     | 'order'

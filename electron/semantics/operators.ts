@@ -72,8 +72,8 @@ const LAYERS = {
   /** As NumPy's. With `matrices`, both operands must have two axes. */
   matmul: takes('a b bias', 'transposeA transposeB matrices alpha'),
   einsum: takes('values', 'equation'),
-  /** The keys have their length on `keyAxis` (-2). */
-  attention: takes('query key value weights', 'mask keyAxis heads keyValueHeads'),
+  /** The keys have their length on `keyAxis` (-2). With `broadcastsMask`, a mask must fit the scores. */
+  attention: takes('query key value weights', 'mask broadcastsMask keyAxis heads keyValueHeads'),
   rotary: takes('x'),
   /** Each token passes through `k` (1) experts, whose weights are stacked on the first axis. */
   mixtureOfExperts: takes('x router weights biases', 'k'),
@@ -137,12 +137,14 @@ const ELEMENTWISE = {
   broadcasting: takes('values'),
 };
 
+export const REDUCTIONS = [
+  ...['reduceMean', 'reduceSum', 'reduceProd', 'reduceMax', 'reduceMin'],
+  ...['reduceL2', 'reduceLogSumExp', 'reduce'],
+] as const;
+
 const REDUCTION = {
   /** Without `axes` it reduces all, or with `emptyMeansNone` none. */
-  ...each(
-    ['reduceMean', 'reduceSum', 'reduceProd', 'reduceMax', 'reduceMin', 'reduceL2', 'reduce'],
-    takes('x', 'axes keepDims emptyMeansNone'),
-  ),
+  ...each(REDUCTIONS, takes('x', 'axes keepDims emptyMeansNone')),
   /** Without `axis`, over all elements. */
   ...each(['argMax', 'argMin'], takes('x', 'axis keepDims')),
   ...each(['cumSum', 'cumProd'], takes('x', 'axis exclusive reverse')),

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { describeAllClear, describeUnchecked } from '$contract/checks-api';
   import type { ChecksReport, FindingRow } from '$contract/checks-api';
+  import { titleOf } from '$contract/targets';
   import { counted, formatBytes } from '$contract/wording';
   import { shell } from '../app/bridge';
   import Icon from '../controls/Icon.svelte';
@@ -54,6 +55,19 @@
     >
       Check {formatBytes(checks.unreadBytes)} of weights
     </button>
+  {/if}
+  {#if checks}
+    <select
+      class="field compact"
+      aria-label="Check for"
+      title="Lists what stands in the way of a system, a chip or a precision"
+      bind:value={() => analyses.target ?? '', (id) => session.checkFor(id || undefined)}
+    >
+      <option value="">No target</option>
+      {#each checks.targets as target (target)}
+        <option value={target}>For {titleOf(target)}</option>
+      {/each}
+    </select>
   {/if}
   <button
     class="button"
@@ -119,6 +133,12 @@
     height: 24px;
     overflow: hidden;
     white-space: nowrap;
+  }
+
+  select {
+    flex: none;
+    width: auto;
+    height: 24px;
   }
 
   .list-and-detail {

@@ -1,24 +1,33 @@
 <script lang="ts">
+  import { releaseOf, titleOf } from '$contract/targets';
   import Icon from '../controls/Icon.svelte';
   import type { Session } from '../session/session.svelte';
 
   const { session }: { session: Session } = $props();
 
-  const { stage, measures } = $derived(session);
+  const { stage, measures, analyses } = $derived(session);
   const title = $derived(measures.find(({ id }) => id === stage.colouring)?.title);
+  /** These become measures once they are chosen. The many systems are chosen in the Checks tab. */
+  const targets = $derived(
+    (analyses.checks.report?.targets ?? []).filter((target) => !releaseOf(target)),
+  );
+
+  function choose(id: string): Promise<void> {
+    return targets.includes(id) ? session.checkFor(id) : stage.colourBy(id || undefined);
+  }
 </script>
 
 <!-- The list lies unseen over a label that is only as wide as the present choice. -->
 <label class="button">
   <span class="ellipsis" aria-hidden="true">Colour: {title ?? 'Kind'}</span>
   <Icon name="down" size={12} />
-  <select
-    aria-label="Colour by"
-    bind:value={() => stage.colouring ?? '', (id) => stage.colourBy(id || undefined)}
-  >
+  <select aria-label="Colour by" bind:value={() => stage.colouring ?? '', choose}>
     <option value="">Kind of operator</option>
-    {#each measures as { id, title } (id)}
+    {#each measures.filter(({ id }) => !targets.includes(id)) as { id, title } (id)}
       <option value={id}>{title}</option>
+    {/each}
+    {#each targets as target (target)}
+      <option value={target}>For {titleOf(target)}</option>
     {/each}
   </select>
 </label>

@@ -1,9 +1,10 @@
 import { SvelteMap } from 'svelte/reactivity';
 import { NO_ASSUMPTIONS, type Assumptions } from '$contract/assumptions';
-import type { ChecksReport } from '$contract/checks-api';
+import type { CheckOptions, ChecksReport } from '$contract/checks-api';
 import type { CostReport } from '$contract/measures-api';
 import type { ConversionReport } from '$contract/outputs-api';
 import type { Phase, TypesReport } from '$contract/types-api';
+import type { Target } from '$contract/targets';
 import type { Context } from '$contract/api';
 import type { Attachment } from '$contract/attachments-api';
 import type { Pending, RemoteDocument } from '../app/bridge';
@@ -51,6 +52,9 @@ export class Analyses {
   assumptions = $state.raw<Assumptions>(NO_ASSUMPTIONS);
   /** The attached list of the operators that a runtime has. */
   supported: Attachment | undefined;
+
+  /** What the model is checked for, besides being sound. */
+  target = $state<Target>();
 
   readonly types: Analysis<'types', TypesReport>;
   readonly checks: Analysis<'checks', ChecksReport>;
@@ -100,23 +104,18 @@ export class Analyses {
   }
 
   check(): Promise<void> {
-    const { assumptions, supported, readingWeights } = this;
-    return this.checks.run({
-      assumptions,
-      supported,
-      readsWeights: readingWeights.state.phase === 'done',
-    });
+    return this.checks.run(this.checkOptions(this.readingWeights.state.phase === 'done'));
   }
 
   /** The sizes may change while the weights are read, so the report that is shown is asked for afterwards. */
   async checkWeights(): Promise<void> {
-    const { assumptions, supported } = this;
-    const pending = this.host.document.checks.report({
-      assumptions,
-      supported,
-      readsWeights: true,
-    });
+    const pending = this.host.document.checks.report(this.checkOptions(true));
     if (await this.readingWeights.follow(pending)) await this.check();
+  }
+
+  private checkOptions(readsWeights: boolean): CheckOptions {
+    const { assumptions, supported, target } = this;
+    return { assumptions, supported, targets: target ? [target] : [], readsWeights };
   }
 
   forget(): void {

@@ -3,6 +3,7 @@ import type { Overview, PathMatch, Selection } from '$contract/document-api';
 import { THE_MODEL, sameElement, type ElementRef } from '$contract/element';
 import type { View } from '$contract/picture/view';
 import { OPSETS, type Saving } from '$contract/saving';
+import { isTarget, type Target } from '$contract/targets';
 import { asSentence } from '$contract/wording';
 import type { Context } from '$contract/api';
 import type { MeasureChoice } from '$contract/measures-api';
@@ -127,6 +128,8 @@ export class Session {
     this.highlights.clearUnlessSearch();
     notices.tell(`${isSameFile ? 'Reloaded' : 'Showing'} ${overview.name}.`);
     this.analyses.forget();
+    // Another file may be of a format that does not run there.
+    if (!isSameFile) this.analyses.target = undefined;
     void this.attachments.adopt();
     void this.analyse();
   }
@@ -205,12 +208,23 @@ export class Session {
 
   async catchUp(changed: keyof Context): Promise<void> {
     const { document, stage } = this;
-    const isDrawn = changed === 'types' || (changed !== 'checks' && stage.colouring !== undefined);
+    const { colouring } = stage;
+    const isColoured = colouring !== undefined && (changed !== 'checks' || isTarget(colouring));
+    const isDrawn = changed === 'types' || isColoured;
     await Promise.all([
       document.measures.choices().then((measures) => (this.measures = measures)),
       isDrawn && stage.refresh(),
       this.refreshDetails(),
     ]);
+  }
+
+  /** Checks the model for a target or for none, and colours what stands in the way. */
+  async checkFor(target: Target | undefined): Promise<void> {
+    const { analyses, stage } = this;
+    const wasColoured = stage.colouring === analyses.target;
+    analyses.target = target;
+    await analyses.check();
+    if (analyses.target === target && (target ?? wasColoured)) await stage.colourBy(target);
   }
 
   async showSectionInFull(title: string): Promise<void> {

@@ -20,6 +20,7 @@ core:
     is: attention
     named: query key value
     mask: $attn_mask
+    broadcastsMask: true
     heads: $query.shape[-3]
     keyValueHeads: $key.shape[-3]
 

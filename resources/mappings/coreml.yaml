@@ -11,7 +11,8 @@ program:
   linear: { is: linear, named: x weight bias }
   matmul: { is: matmul, a: $x, b: $y, transposeA: $transpose_x, transposeB: $transpose_y }
   einsum: { is: einsum, named: values equation }
-  scaled_dot_product_attention: { is: attention, named: query key value, mask: $attn_mask }
+  scaled_dot_product_attention:
+    { is: attention, named: query key value, mask: $attn_mask, broadcastsMask: true }
   rnn gru lstm:
     is: recurrent
     x: $x
@@ -114,7 +115,8 @@ program:
   reduce_max: { <<: *reduce, is: reduceMax }
   reduce_min: { <<: *reduce, is: reduceMin }
   reduce_l2_norm: { <<: *reduce, is: reduceL2 }
-  reduce_l1_norm reduce_log_sum reduce_log_sum_exp reduce_sum_square: { <<: *reduce, is: reduce }
+  reduce_l1_norm reduce_log_sum reduce_sum_square: { <<: *reduce, is: reduce }
+  reduce_log_sum_exp: { <<: *reduce, is: reduceLogSumExp }
   reduce_argmax: &argMax { is: argMax, x: $x, axis: $axis | -1, keepDims: $keep_dims }
   reduce_argmin: { <<: *argMax, is: argMin }
   cumsum: { is: cumSum, named: x exclusive reverse, axis: $axis | 0 }
@@ -368,7 +370,8 @@ network:
   reduceMax: { <<: *reduceAxes, is: reduceMax }
   reduceMin: { <<: *reduceAxes, is: reduceMin }
   reduceL2: { <<: *reduceAxes, is: reduceL2 }
-  reduceL1 reduceLogSum reduceLogSumExp reduceSumSquare: { <<: *reduceAxes, is: reduce }
+  reduceL1 reduceLogSum reduceSumSquare: { <<: *reduceAxes, is: reduce }
+  reduceLogSumExp: { <<: *reduceAxes, is: reduceLogSumExp }
   argMax: &argExtreme { is: argMax, axis: $axis, switch: $removeDim, cases: { 0: { keepDims: true } } }
   argMin: { <<: *argExtreme, is: argMin }
   cumSum: { is: cumSum, axis: $1 | $axis, exclusive: $excludeFinalSum, reverse: $reverse }

@@ -244,7 +244,8 @@ ReduceMax ReduceMaxD: { <<: *reduce, is: reduceMax }
 ReduceMin ReduceMinD: { <<: *reduce, is: reduceMin }
 ReduceProd ReduceProdD: { <<: *reduce, is: reduceProd }
 ReduceL2D: { <<: *reduce, is: reduceL2 }
-ReduceAll ReduceAllD ReduceAny ReduceAnyD ReduceLogSumExp: { <<: *reduce, is: reduce }
+ReduceAll ReduceAllD ReduceAny ReduceAnyD: { <<: *reduce, is: reduce }
+ReduceLogSumExp: { <<: *reduce, is: reduceLogSumExp }
 SquareSumV1: { <<: *reduce, is: reduce, axes: $axis }
 LpNorm: { is: reduce, named: axes, keepDims: $keepdim }
 L2Loss: reduce

@@ -211,7 +211,8 @@ SumExt: { <<: *reduce, is: reduceSum }
 ReduceMax: { <<: *reduce, is: reduceMax }
 ReduceMin: { <<: *reduce, is: reduceMin }
 ReduceProd ProdExt: { <<: *reduce, is: reduceProd }
-ReduceAny ReduceAll LogSumExp LpNorm: { <<: *reduce, is: reduce }
+ReduceAny ReduceAll LpNorm: { <<: *reduce, is: reduce }
+LogSumExp: { <<: *reduce, is: reduceLogSumExp }
 Norm LinalgVectorNorm LpNormV2: { is: reduce, inputs: x _ axes keepDims }
 Std Var: { is: reduce, inputs: x axes _ keepDims }
 Max: reduceMax

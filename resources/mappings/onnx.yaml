@@ -157,7 +157,8 @@ standard:
   ReduceMax: { <<: *reduce, is: reduceMax }
   ReduceMin: { <<: *reduce, is: reduceMin }
   ReduceL2: { <<: *reduce, is: reduceL2 }
-  ReduceL1 ReduceLogSum ReduceLogSumExp ReduceSumSquare: { <<: *reduce, is: reduce }
+  ReduceL1 ReduceLogSum ReduceSumSquare: { <<: *reduce, is: reduce }
+  ReduceLogSumExp: { <<: *reduce, is: reduceLogSumExp }
   ArgMax: { is: argMax, axis: $axis | 0, keepDims: $keepdims | true }
   ArgMin: { is: argMin, axis: $axis | 0, keepDims: $keepdims | true }
   CumSum: { is: cumSum, named: axis exclusive reverse }

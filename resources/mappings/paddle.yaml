@@ -190,7 +190,8 @@ common:
   reduce_max reduce_amax max amax: { <<: *reduce, is: reduceMax }
   reduce_min reduce_amin min amin: { <<: *reduce, is: reduceMin }
   frobenius_norm: { <<: *reduce, is: reduceL2 }
-  reduce_any reduce_all any all logsumexp: &otherReduction { <<: *reduce, is: reduce }
+  reduce_any reduce_all any all: &otherReduction { <<: *reduce, is: reduce }
+  logsumexp: { <<: *reduce, is: reduceLogSumExp }
   p_norm:
     switch: $porder
     cases: { 2: { <<: *reduce, is: reduceL2 }, 0 1: *otherReduction }

@@ -61,3 +61,15 @@ test('an all-clear names what it does not cover', () => {
   const plain = onnxFile('input x: float32[2]; y = Relu(x); output y');
   expect(netloupe('check', plain).stdout).toBe('No problems found.\n');
 });
+
+test('--for takes only known targets, and those that the format has', () => {
+  const file = onnxFile(WITH_A_NOTE);
+  expect(netloupe('check', file, '--for', 'float16').stdout).toContain('only a run shows');
+  for (const [target, reason] of [
+    ['tpu', 'such as ios17'],
+    ['iOS17', 'only a Core ML model'],
+  ]) {
+    const { status, stderr } = netloupe('check', file, '--for', target);
+    expect([status, stderr]).toEqual([2, expect.stringContaining(reason)]);
+  }
+});

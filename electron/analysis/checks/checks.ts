@@ -20,6 +20,7 @@ import { knownDataErrors } from './weights';
 
 export { uncheckedParts } from './coverage';
 export { worstFirst, type Finding } from './finding';
+export { checkTarget, targetsOf, type TargetCheck } from './targets';
 export { checkWeights } from './weights';
 export { parseSupported, unsupportedOperations, type Supported } from './supported';
 
@@ -44,7 +45,9 @@ export function* checkStructure(
       .map(({ operation }) => model.operations[operation]),
   );
   const isRepeat = ({ kind, place }: Violation): boolean =>
-    kind === 'order' ? cyclic.length > 0 : kind === 'element-type' && mistyped.has(place);
+    kind === 'order'
+      ? cyclic.length > 0
+      : (kind === 'element-type' || kind === 'type-conflict') && mistyped.has(place);
   const findings = [
     errors,
     cyclic,

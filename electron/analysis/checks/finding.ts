@@ -1,5 +1,6 @@
 import { THE_MODEL, type ElementRef } from '../../contract/element';
 import { formatCount } from '../../contract/wording';
+import type { Suspicion } from '../../model/deployment';
 import { groupBy } from '../../model/group-by';
 import { operationLabel, type Operation, type Value } from '../../model/model';
 import type { Rule } from './rules';
@@ -12,6 +13,8 @@ export interface Finding extends Rule {
   readonly others: readonly ElementRef[];
   /** The problem, as a sentence. It holds the model's own text. */
   readonly message: string;
+  /** Who says so, where it is only a suspect. */
+  readonly source?: Suspicion['source'];
 }
 
 type OperationOrValue = Operation | Value;

@@ -26,6 +26,12 @@ export const RULES = {
       'Rewrite it with supported operators, or give the runtime a kernel for it.',
     'invalid-attribute':
       'Write the node as its operator is defined at the imported opset, or export it again.',
+    'missing-parameter':
+      'Pass it, even at its default value. Convert the model again if it was edited by hand.',
+    'interface-mismatch':
+      'Make the description agree with what it describes. Rename a feature in both at once.',
+    'needs-newer-os':
+      'Rewrite the model without it, and convert that with an older minimum_deployment_target.',
     'argument-count':
       'If the opset was changed by hand, convert the model instead, or export it again.',
     'type-not-allowed': 'Cast the value to a type that the operator takes at this opset.',
@@ -55,6 +61,8 @@ export const RULES = {
       'The graph alone cannot run. Put its weights beside it, or save it again with them.',
     'dead-node': 'Remove what is not needed, or declare the result as an output.',
     'unused-initializer': 'Remove what is not needed, or check whether a layer was lost in export.',
+    'neural-engine-suspect': 'A compute plan from a Mac shows where each operation runs.',
+    'float16-hazard': 'Compare a run in float16 with one in float32.',
     'not-fully-read':
       'What could not be read is not checked. If the file is damaged, copy or export it again.',
   }),

@@ -13,9 +13,27 @@ import { domainOf, unsupportedOperations, type Supported } from './supported';
 
 const BY_VIOLATION: Record<Violation['kind'], Rule> = {
   attribute: RULES['invalid-attribute'],
+  'missing-parameter': RULES['missing-parameter'],
+  'omitted-default': {
+    ...RULES['missing-parameter'],
+    severity: 'info',
+    advice: "The format's converter always writes it. Pass it if the model does not load.",
+  },
   'argument-count': RULES['argument-count'],
   'element-type': RULES['type-not-allowed'],
+  'type-conflict': RULES['type-conflict'],
+  'unknown-operator': {
+    ...RULES['unknown-operator'],
+    advice: 'Check the spelling, or convert the model again.',
+  },
+  'newer-operator': RULES['operator-outside-opset'],
   interface: RULES['graph-interface'],
+  description: RULES['interface-mismatch'],
+  'placeholder-file': {
+    ...RULES['external-data-missing'],
+    advice: 'Run “git lfs pull” to fetch it.',
+  },
+  'redefined-value': RULES['duplicate-value'],
   'duplicate-name': RULES['duplicate-node-name'],
   'shadowed-name': {
     ...RULES['duplicate-value'],
@@ -33,7 +51,9 @@ export function reportViolations(violations: readonly Violation[]): Finding[] {
       const [{ kind, message, isTolerated }] = alike;
       const places = [...new Set(alike.flatMap(({ place }) => place ?? []))];
       const rule = toleratedIf(isTolerated, BY_VIOLATION[kind]);
-      if (places.length === 0) return findingAt([], rule, `${message}.`);
+      const isAboutName = kind === 'description' || kind === 'redefined-value';
+      const isNamed = isAboutName && message.includes(namesOf(places));
+      if (places.length === 0 || isNamed) return findingAt(places, rule, `${message}.`);
       const where = kind === 'duplicate-name' ? counted(places.length, 'node') : namesOf(places);
       return findingAt(places, rule, `${message} (${where}).`);
     },

@@ -4,7 +4,7 @@ import type { AttributeValue } from '../../model/attribute';
 import type { Operation } from '../../model/model';
 import { unlessUnknown } from '../../semantics/errors';
 import { Node, type Argument, type Slot } from '../../semantics/node';
-import { SHARED_OPERATORS, each, type SharedOperator } from '../../semantics/operators';
+import { REDUCTIONS, SHARED_OPERATORS, each, type SharedOperator } from '../../semantics/operators';
 import { operandAt } from '../../semantics/roles';
 import { plainSetting } from '../../semantics/settings';
 import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
@@ -38,10 +38,7 @@ const INDEXED: Partial<Record<SharedOperator, string>> = {
   concat: 'values',
   ...each(['softmax', 'logSoftmax', 'layerNorm', 'rmsNorm', 'split', 'slice', 'squeeze'], 'x'),
   ...each(['gather', 'gatherElements', 'argMax', 'argMin', 'cumSum', 'cumProd', 'topK'], 'x'),
-  ...each(
-    ['reduceMean', 'reduceSum', 'reduceProd', 'reduceMax', 'reduceMin', 'reduceL2', 'reduce'],
-    'x',
-  ),
+  ...each(REDUCTIONS, 'x'),
 };
 
 /** These say how an operator keeps its operands, which another operator does in another way. */

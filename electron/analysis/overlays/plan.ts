@@ -1,4 +1,4 @@
-// Compute plans: coremltools' list of “infos”, and the records of ExecuTorch's Core ML profiler.
+// Compute plans: coremltools' list of “infos”, ExecuTorch's records, and those of coreml-cli.
 import { sum } from 'd3';
 import { counted, formatCount, formatShare } from '../../contract/wording';
 import type { ByteSource } from '../../io/byte-source';
@@ -6,8 +6,9 @@ import { InputError } from '../../io/input-error';
 import { asArray, asObject, asString, isObject, readJson, type JsonObject } from '../../io/json';
 import type { Job } from '../../model/job';
 import { NONE, type OperationId } from '../../model/model';
+import { CLI_OUTPUT, cliPlansIn, type CliPlan } from './coreml-cli';
 import type { Location, Locator } from './locator';
-import { AmountColumn, LabelColumn, overlayOf, type Overlay } from './result';
+import { AmountColumn, DeviceColumn, LabelColumn, overlayOf, type Overlay } from './result';
 
 interface Entry {
   /** A path in JSON, or a debug symbol. */
@@ -17,6 +18,8 @@ interface Entry {
   readonly supported: readonly string[];
   /** A share of the whole model's, from 0 to 1. */
   readonly cost: number | null;
+  /** Its operation, where that is known without the key. */
+  readonly id?: OperationId;
 }
 
 const PLAN =
@@ -31,13 +34,19 @@ const DEVICES = new Map([
 ]);
 
 export function isPlan(start: Buffer): boolean {
-  return PLAN.test(start.toString('latin1'));
+  const text = start.toString('latin1');
+  return PLAN.test(text) || CLI_OUTPUT.test(text);
 }
 
 export function* readPlan(file: ByteSource, fileName: string, locator: Locator): Job<Overlay> {
-  const entries = recordsOf(readJson(file, fileName)).map(([key, record], position) =>
-    entryOf(key, record, `entry ${position + 1} of ${fileName}`),
-  );
+  const json = readJson(file, fileName);
+  const cliPlans = cliPlansIn(json, fileName, locator);
+  const first = cliPlans.at(0);
+  const entries = first
+    ? entriesOf(first)
+    : recordsOf(json).map(([key, record], position) =>
+        entryOf(key, record, `entry ${position + 1} of ${fileName}`),
+      );
   if (entries.length === 0) throw new InputError(`${fileName} is a compute plan without entries`);
 
   const locations = yield* locator.locateAll(entries.map(({ key }) => key));
@@ -48,9 +57,10 @@ export function* readPlan(file: ByteSource, fileName: string, locator: Locator):
     format: (share) => formatShare(share, 1),
     hasShares: false,
   });
-  const device = new LabelColumn({ title: 'Device' });
+  const note = first?.units ? `With the compute units “${first.units}”.` : undefined;
+  const device = new DeviceColumn({ title: 'Device', note });
   const supported = new LabelColumn({ title: 'Supported devices' });
-  const ids = settle(locations, locator);
+  const ids = settle(entries, locations, locator);
   const unmatched = [];
   const seen = new Set<OperationId>();
   for (const [i, entry] of entries.entries()) {
@@ -71,6 +81,7 @@ export function* readPlan(file: ByteSource, fileName: string, locator: Locator):
   const hasCost = entries.some((entry) => entry.cost !== null);
   const hasSupport = entries.some((entry) => entry.supported.length > 0);
   const columns = [...(hasCost ? [cost] : []), device, ...(hasSupport ? [supported] : [])];
+  for (const plan of cliPlans.slice(1)) columns.push(yield* devicesWith(plan, locator));
   const matched = entries.length - unmatched.length;
   const share = cost.shareOf(sum(cost.own.values()));
   const isPoorMatch = matched <= entries.length / 2;
@@ -83,13 +94,35 @@ export function* readPlan(file: ByteSource, fileName: string, locator: Locator):
   return overlayOf(locator.model, { kind: 'plan', ...reading });
 }
 
+function entriesOf({ records }: CliPlan): Entry[] {
+  return records.map((each) => ({
+    ...each,
+    key: each.name,
+    device: deviceOf(each.device),
+    supported: [],
+  }));
+}
+
+/** Where the operations run with another choice of compute units. */
+function* devicesWith(plan: CliPlan, locator: Locator): Job<DeviceColumn> {
+  const entries = entriesOf(plan);
+  const locations = yield* locator.locateAll(entries.map(({ key }) => key));
+  const column = new DeviceColumn({ title: `Device (${plan.units})` });
+  settle(entries, locations, locator).forEach((id, i) => column.add(id, entries[i].device));
+  return column;
+}
+
 /** Names repeat between functions and partitions. The entries that fit only one tell which is meant. */
-function settle(locations: readonly Location[], { model }: Locator): OperationId[] {
+function settle(
+  entries: readonly Entry[],
+  locations: readonly Location[],
+  { model }: Locator,
+): OperationId[] {
   const graphOf = (id: OperationId): number => model.operations[id].graph;
   const meant = new Set(locations.flatMap(({ ids, error }) => (error ? [] : ids.map(graphOf))));
-  return locations.map(({ ids }) => {
+  return locations.map(({ ids }, i) => {
     const near = ids.filter((id) => meant.has(graphOf(id)));
-    return near.length === 1 ? near[0] : NONE;
+    return entries[i].id ?? (near.length === 1 ? near[0] : NONE);
   });
 }
 

@@ -1,7 +1,8 @@
 // An overlay, and the columns from which each kind of file builds one.
 import { graphsRunBy, leafCount } from '../../model/leaves';
 import { NONE, type GraphId, type Model, type OperationId } from '../../model/model';
-import { aggregate, severityOf, type Amounts, type Categories, type Measure } from '../measure';
+import { CPU_CATEGORIES, aggregate, severityOf } from '../measure';
+import type { Amounts, Categories, Measure } from '../measure';
 
 /** A kernel, an entry or a row that belongs to no one operation. */
 export interface Unmatched {
@@ -114,11 +115,32 @@ export class LabelColumn {
   }
 
   toMeasure(model: Model): Categories {
-    const names = [...new Set(this.own.values())].sort();
+    const names = this.names();
     const indexes = new Map(names.map((name, index) => [name, index]));
     const byLeaf = new Int32Array(leafCount(model)).fill(NONE);
     for (const [id, label] of this.own) byLeaf[id] = indexes.get(label) ?? NONE;
     return { kind: 'categories', ...this.style, names, byLeaf };
+  }
+
+  protected names(): string[] {
+    return [...new Set(this.own.values())].sort();
+  }
+}
+
+const APPLE_DEVICES = ['GPU', 'Neural Engine'];
+
+/** Where each operation runs. A device has the same colour whichever others there are. */
+export class DeviceColumn extends LabelColumn {
+  override toMeasure(model: Model): Categories {
+    return { ...super.toMeasure(model), isDevices: true };
+  }
+
+  protected override names(): string[] {
+    const own = super.names();
+    const [, partly] = CPU_CATEGORIES;
+    const cpu = own.find((name) => /^cpu/i.test(name)) ?? CPU_CATEGORIES[0];
+    const usual = own.includes(APPLE_DEVICES[1]) ? APPLE_DEVICES : [];
+    return [...new Set([cpu, partly, ...usual, ...own])];
   }
 }
 

@@ -23,7 +23,7 @@ export interface Palette {
   readonly markText: string;
   /** Fills on which the text can still be read, by the kind of legend. */
   readonly shades: Readonly<
-    Record<'scale' | 'categories' | 'verdict' | 'changes', readonly string[]>
+    Record<'scale' | 'categories' | 'devices' | 'verdict' | 'changes', readonly string[]>
   >;
   readonly tints: Readonly<Record<OperatorKind, string>>;
 }
@@ -56,6 +56,16 @@ export const PALETTES: Readonly<Record<ColourScheme, Palette>> = {
         '#b6e8ee',
         '#ece8a2',
         '#d8dce3',
+      ],
+      devices: [
+        '#ff8f7d',
+        '#ffcf70',
+        '#b9a2ff',
+        '#5fd4c4',
+        '#8cc0ff',
+        '#c5dd6b',
+        '#f2a3d8',
+        '#c3c9d4',
       ],
       verdict: ['#e2f5e7', '#f9a8a0', '#fde0bd'],
       changes: ['#b4e8c1', '#fbbdb7', '#fde6a8'],
@@ -102,6 +112,16 @@ export const PALETTES: Readonly<Record<ColourScheme, Palette>> = {
         '#16535c',
         '#535217',
         '#3f4550',
+      ],
+      devices: [
+        '#b3301f',
+        '#855600',
+        '#5f3fc4',
+        '#00706a',
+        '#1f5cb0',
+        '#4f6610',
+        '#932a74',
+        '#4b5361',
       ],
       verdict: ['#1d3326', '#8f2f2b', '#61421c'],
       changes: ['#1f5a37', '#7d2f2c', '#63501a'],

@@ -3,7 +3,7 @@ import type { Palette } from './palette';
 /** The meaning of a picture's colours, where they do not stand for the kinds of operators. */
 export interface Legend {
   /** `scale`: steps from little to much. `verdict`: in order, not in order, and some of both. */
-  readonly kind: 'scale' | 'categories' | 'verdict' | 'changes';
+  readonly kind: 'scale' | 'categories' | 'devices' | 'verdict' | 'changes';
   readonly title: string;
   readonly note: string;
   /** The label of each colour: for a scale, where its step ends. */

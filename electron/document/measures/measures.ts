@@ -4,6 +4,7 @@ import {
   describeAmount,
   formatAmount,
   formatTotal,
+  schemeOf,
   type Measure,
 } from '../../analysis/measure';
 import type { DetailRow, DetailSection, TreeRow } from '../../contract/document-api';
@@ -23,6 +24,8 @@ export interface MeasureSet {
   readonly note?: string;
   /** The asides are too many to count for a group. */
   readonly isOnlyForOperations?: boolean;
+  /** The inspector has no section for it. */
+  readonly isOnlyForColours?: boolean;
   /** The operations that read from another device than their own, with that device. */
   readonly arrivals?: ReadonlyMap<OperationId, string>;
 }
@@ -51,7 +54,7 @@ export class Measures {
   sectionsOf(element: ElementRef, except?: MeasureId): DetailSection[] {
     return this.sets.flatMap((set) => {
       const { title, measures, asides = {}, note } = set;
-      if (except && Object.hasOwn(measures, except)) return [];
+      if (set.isOnlyForColours || (except && Object.hasOwn(measures, except))) return [];
       const hasAsides = !set.isOnlyForOperations || element.kind === 'operation';
       const all = [...Object.values(measures), ...Object.values(hasAsides ? asides : {})];
       const rows = all.flatMap((measure) => this.rowsOf(measure, element));
@@ -89,7 +92,7 @@ export class Measures {
             : printable(categories?.names[category] ?? ''),
         shade: Math.min(category, MAX_CATEGORIES - 1),
       })),
-      scheme: categories?.signs ? 'changes' : categories?.isVerdict ? 'verdict' : 'categories',
+      scheme: categories ? schemeOf(categories) : 'categories',
       arrivesFrom: arrivalAt(set, element),
     };
   }

@@ -32,11 +32,12 @@ export function* checkReport(
 
 function asJson(findings: readonly Finding[], paths: Paths): string {
   return toJson(
-    findings.map(({ rule, severity, message, advice, element, others }) => ({
+    findings.map(({ rule, severity, message, advice, source, element, others }) => ({
       rule,
       severity,
       message,
       advice,
+      source,
       path: paths.textOf(element),
       otherPaths: others.map((other) => paths.textOf(other)),
     })),

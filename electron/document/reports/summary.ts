@@ -4,6 +4,7 @@ import { parametersOf } from '../../analysis/cost/parameters';
 import { countOperators, type Counts } from '../../analysis/operator-counts';
 import { foldStates, heldType, statesOf } from '../../analysis/states';
 import type { ReportFormat, Report } from '../../contract/reports-api';
+import { versionOf } from '../../contract/targets';
 import { formatBytes, formatCount, listFirst, printable } from '../../contract/wording';
 import { toJson, formatTable } from '../../export/text';
 import { entryPointsOf, type EntryPoint } from '../../model/entry-points';
@@ -35,11 +36,13 @@ function asData(analyses: Analyses): object {
   const { model, file } = analyses;
   const { own, delegated } = countOperators(model);
   const { inputs, outputs } = model;
+  const ios = model.deployment && versionOf('iOS', model.deployment.generation);
   const typed = ({ name, type }: Declaration): object => typedName(name, type);
   return {
     format: model.format,
     architecture: architectureOf(analyses) ?? null,
     bytes: file.size,
+    minimumIos: model.deployment && (ios ? Number(ios) : null),
     ...tally(own),
     tensors: model.isWeightsOnly ? model.values.length : undefined,
     delegated: delegated.operations > 0 ? tally(delegated) : undefined,

@@ -88,7 +88,8 @@ class Steps {
     const error = model === this.whole ? undefined : errorOf(model);
     const operator = OPERATORS.get(error ? 'unreadable' : (model.Type ?? 'unknown'));
     const { input, state, output } = interfaceOf(model);
-    const features = [...(input ?? []), ...(state ?? [])].map((feature) => this.use(feature));
+    const described = [...(input ?? []), ...(state ?? [])].map((feature) => this.use(feature));
+    const features = [...described, ...this.thresholdsOf(model, described)];
 
     const type = schema.type('coreml.Model').fields[operator.name]?.resolvedType;
     const isListed = operator.trait !== 'implied' && !model.compiled?.isPrivate;
@@ -122,6 +123,16 @@ class Steps {
     for (const feature of interfaceOf(this.whole).output ?? []) {
       this.graph.outputs.push(this.use(feature).id);
     }
+  }
+
+  /** A detector's suppression reads thresholds from its pipeline, even if it describes none. */
+  private thresholdsOf(
+    { nonMaximumSuppression: step }: ModelProto,
+    described: readonly MutableValue[],
+  ): MutableValue[] {
+    return [step?.iouThresholdInputFeatureName, step?.confidenceThresholdInputFeatureName]
+      .flatMap((name) => (name && this.features.find(name)) || [])
+      .filter((value) => !described.includes(value));
   }
 
   private define(feature: FeatureProto, origin: 'input' | 'result'): MutableValue {

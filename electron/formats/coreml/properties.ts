@@ -1,35 +1,23 @@
 // The inspector's properties of a whole model.
+import { releaseOf, versionOf } from '../../contract/targets';
 import type { DecodingNotes } from '../../io/protobuf/decode';
 import type { PropertyGroup } from '../../model/model';
 import { binding, propertyGroup, type Fact } from '../../model/properties';
 import { listedTensor } from '../../model/tensor/listed';
 import { asMetadata } from '../metadata';
+import { neededVersion } from './checks/needs';
 import { allowedShapes, describeImage, interfaceOf } from './features';
 import { contentOf, networkOf, pipelineOf } from './messages';
 import type { ModelProto, NetworkProto, ProgramProto } from './messages';
 import { describeMessage } from './parameters';
 import { attributeFacts, classLabelsOf } from './program/values';
 
-/** The first iOS and macOS to run each specification version, from 1. */
-const FIRST_SYSTEMS = [
-  ['11', '10.13'],
-  ['11.2', '10.13.2'],
-  ['12', '10.14'],
-  ['13', '10.15'],
-  ['14', '11'],
-  ['15', '12'],
-  ['16', '13'],
-  ['17', '14'],
-  ['18', '15'],
-  ['26', '26'],
-];
-
 /** The facts of a model that an app depends on. */
 const CALLING = /^(Type|Functions|Default function|Predicted .*|Updatable|Training inputs)$/;
 const CONVERTER_NOTES = /^com\.github\.apple\.coremltools\./;
 
 export function specificationVersionOf(iosVersion: string): number | undefined {
-  return FIRST_SYSTEMS.findIndex(([ios]) => ios === iosVersion) + 1 || undefined;
+  return releaseOf(`ios${iosVersion}`)?.generation;
 }
 
 /** "Core ML program · iOS 17". */
@@ -41,21 +29,22 @@ export function formatLabel(model: ModelProto): string {
       : pipelineOf(model)
         ? 'pipeline'
         : 'model';
-  const systems = FIRST_SYSTEMS[(model.specificationVersion ?? 0) - 1];
-  return `Core ML ${kind}${systems ? ` · iOS ${systems[0]}` : ''}`;
+  const ios = versionOf('iOS', neededVersion(model));
+  return `Core ML ${kind}${ios ? ` · iOS ${ios}` : ''}`;
 }
 
 export function modelProperties(model: ModelProto, notes: DecodingNotes): PropertyGroup[] {
   const { metadata, functions, defaultFunctionName, trainingInput } = model.description ?? {};
   const { input, output, predictedFeatureName, predictedProbabilitiesName } = interfaceOf(model);
   const features = [...(input ?? []), ...(output ?? [])];
-  const systems = FIRST_SYSTEMS[(model.specificationVersion ?? 0) - 1];
+  const version = neededVersion(model);
+  const [ios, macos] = [versionOf('iOS', version), versionOf('macOS', version)];
   const network = networkOf(model);
   return [
     ...binding(
       propertyGroup('Model', [
         ['Type', model.Type],
-        ['Minimum OS', systems && `iOS ${systems[0]}, macOS ${systems[1]}`],
+        ['Minimum OS', ios && `iOS ${ios}, macOS ${macos}`],
         ['Specification version', model.specificationVersion],
         ['Description', metadata?.shortDescription],
         ['Author', metadata?.author],

@@ -7,6 +7,7 @@ import { ModelBuilder } from '../../model/builder';
 import type { Declaration, Graph, Model, PropertyGroup } from '../../model/model';
 import { tripCount } from '../control/trip-count';
 import type { ModelInput } from '../format';
+import { CoreMlChecks } from './checks/checks';
 import { readCompiled } from './compiled/compiled';
 import type { Site } from './context';
 import { countInRawSection } from './espresso/weights';
@@ -30,8 +31,11 @@ export interface Embedded {
 export function readCoreMl(input: ModelInput): Model {
   const builder = new ModelBuilder();
   const paths = new PathIndex();
-  const { proto, main, properties } = embedCoreMl(input, builder, paths, { parent: THE_MODEL });
+  const checks = new CoreMlChecks();
+  const site = { parent: THE_MODEL };
+  const { proto, main, properties } = embedCoreMl(input, builder, paths, checks, site);
   const model = builder.finish({
+    ...checks.capabilities,
     format: 'coreml',
     formatLabel: formatLabel(proto),
     mainGraph: main.id,
@@ -77,6 +81,7 @@ export function embedCoreMl(
   input: ModelInput,
   builder: ModelBuilder,
   paths: PathIndex,
+  checks: CoreMlChecks,
   site: Site,
 ): Embedded {
   const { message: proto, notes } = decode(input, builder);
@@ -85,6 +90,7 @@ export function embedCoreMl(
   const blobs = new BlobFiles(input.folder, path.posix.dirname(modelFile));
   const programsBefore = paths.programs.length;
   const main = readModel({ builder, paths, notes, blobs }, proto, site);
+  checks.add(builder, proto, main, input.pathInPackage ? input.folder : undefined);
   const programs = paths.programs.slice(programsBefore);
   for (const warning of attachDebugFileNear(input, paths, programs)) builder.warnOfDefect(warning);
   return { proto, main, properties: modelProperties(proto, notes) };

@@ -3,6 +3,7 @@ import type { ByteSource } from '../../io/byte-source';
 import type { ModelBuilder } from '../../model/builder';
 import type { OperationId } from '../../model/ids';
 import type { PropertyGroup } from '../../model/model';
+import type { CoreMlChecks } from '../coreml/checks/checks';
 import type { PathIndex } from '../coreml/paths/path-index';
 import type { Storage } from './storage';
 
@@ -13,6 +14,8 @@ export interface Context {
   /** The paths of all Core ML delegates together. */
   readonly paths: PathIndex;
   readonly runtimeNames: Map<OperationId, readonly string[]>;
+  /** Their checks, once the first of them has been read. */
+  checks?: CoreMlChecks;
   /** A reader for each backend whose payloads can be read, by delegate id. */
   readonly backends: ReadonlyMap<string, (context: Context, payload: ByteSource) => Payload>;
 }

@@ -47,6 +47,7 @@ export async function readExecuTorch(input: ModelInput): Promise<Model> {
   });
 
   return builder.finish({
+    ...context.checks?.capabilities,
     format: 'executorch',
     formatLabel: 'ExecuTorch',
     mainGraph: (graphs.find(({ name }) => name === MAIN_METHOD) ?? graphs[0]).id,

@@ -1,5 +1,9 @@
 import { beforeEach, describe, expect, it } from 'vitest';
-import { execuTorchPath, op, openCoreMl, program } from '../../support/coreml';
+import { withAllFolds } from '../../../electron/contract/picture/view';
+import { shaded } from '../../../electron/diagram/shade';
+import { Hierarchy } from '../../../electron/hierarchy/hierarchy';
+import { finish } from '../../../electron/model/job';
+import { block, execuTorchPath, op, openCoreMl, program } from '../../support/coreml';
 import { onnxModel } from '../../support/onnx';
 import { overlayOf, painted } from '../../support/overlays';
 
@@ -93,4 +97,72 @@ describe('a compute plan', () => {
       a: 2,
     });
   });
+});
+
+describe('the JSON of coreml-cli', () => {
+  const result = (compute_units, ...rows) => ({
+    compute_units,
+    summary: {},
+    operations: rows.map(([name, device, cost_percent, type = 'ios17.relu']) => ({
+      name,
+      type,
+      device,
+      cost_percent,
+    })),
+  });
+  const output = (...models) => ({
+    hardware: {},
+    models: models.map((results) => ({ model_path: 'm', results })),
+  });
+
+  it('gives the model that fits, with a device for each choice of compute units', () => {
+    const own = [
+      result('cpu_only', ['a', 'cpu', 50], ['y', 'cpu', 50]),
+      result('all', ['a', 'ane', 75], ['b', 'unknown', 0], ['y', 'gpu', 25]),
+    ];
+    const overlay = overlayOf(model, output([result('all', ['other', 'cpu', 100])], own));
+    expect(painted(model, overlay, 'Estimated cost')).toEqual({ a: 0.75, y: 0.25 });
+    expect(painted(model, overlay, 'Device')).toEqual({ a: 'Neural Engine', y: 'GPU' });
+    expect(painted(model, overlay, 'Device (cpu_only)')).toEqual({ a: 'CPU', y: 'CPU' });
+  });
+
+  it('places operations without a result by their order', async () => {
+    const write = op('', 'write_state', { data: 'x' });
+    ({ model } = await openCoreMl(program([write, write, ...body])));
+    const rows = ['cpu', 'gpu'].map((device) => [
+      'ios18.write_state',
+      device,
+      0,
+      'ios18.write_state',
+    ]);
+    const { measures } = overlayOf(model, result('all', ...rows));
+    expect(measures.map(({ title }) => title)).toEqual(['Device']);
+    expect([0, 1].map((id) => measures[0].names[measures[0].byLeaf[id]])).toEqual(['CPU', 'GPU']);
+  });
+
+  it('says what to do if it lists no operations', () => {
+    expect(() => overlayOf(model, output([{ compute_units: 'all', summary: {} }]))).toThrow(
+      '--ops',
+    );
+  });
+});
+
+it('a group shows that it holds a CPU operation, however rare another device is', async () => {
+  const chain = ['a', 'b', 'c', 'd', 'e', 'f'].map((name, i, all) =>
+    op(name, 'relu', { x: all[i - 1] ?? 'x' }),
+  );
+  const blocks = [block(chain)];
+  const document = await openCoreMl(program([op('y', 'cond', { pred: 'x' }, { blocks })]));
+  const plan =
+    'name,device\na,Neural Engine\nb,Neural Engine\nc,Neural Engine\nd,CPU\ne,CPU\nf,GPU';
+  const [measure] = overlayOf(document.model, plan, 'plan.csv').measures;
+  const { diagram } = document.api;
+  const closed = finish(diagram.draw(withAllFolds(diagram.firstView(), false)));
+  const { shading, strings } = shaded(closed, measure, Hierarchy.of(document.model));
+  const box = shading.shade.findIndex((shade) => shade >= 0);
+  expect(shading.legend).toMatchObject({
+    kind: 'devices',
+    labels: ['CPU', 'partly CPU', 'GPU', 'Neural Engine'],
+  });
+  expect([shading.shade[box], strings[shading.figure[box]]]).toEqual([1, '2 of 6 CPU']);
 });

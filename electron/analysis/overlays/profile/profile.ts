@@ -5,7 +5,7 @@ import { InputError } from '../../../io/input-error';
 import { subJob, isPause, type Job } from '../../../model/job';
 import { NONE } from '../../../model/model';
 import type { GraphId, Model, Operation, OperationId } from '../../../model/model';
-import { AmountColumn, LabelColumn, overlayOf, type Overlay } from '../result';
+import { AmountColumn, DeviceColumn, LabelColumn, overlayOf, type Overlay } from '../result';
 import { readTrace, type Kernel, type Kernels, type Trace } from './kernels';
 import { Tracer } from './tracer';
 
@@ -44,7 +44,7 @@ export function* readProfile(file: ByteSource, fileName: string, model: Model): 
     format: formatMicroseconds,
   });
   const ran = new LabelColumn({ title: 'Kernel' });
-  const provider = new LabelColumn({ title: 'Provider' });
+  const provider = new DeviceColumn({ title: 'Provider' });
   const hasMedian = trace.runs > 1;
   const means = hasMedian && !trace.isCutOff ? [perRun] : [];
   const medians = hasMedian ? [typical] : [];

@@ -5,7 +5,7 @@ import { decimalMarkOf } from '../../../io/written-number';
 import { subJob, type Job } from '../../../model/job';
 import { NONE, type OperationId } from '../../../model/model';
 import type { Locator } from '../locator';
-import { LabelColumn, overlayOf, type Column, type Overlay } from '../result';
+import { DeviceColumn, LabelColumn, overlayOf, type Column, type Overlay } from '../result';
 import { widthOf, type Grid } from './grid';
 import { layoutOf, type Layout } from './layout';
 import { amountsOf, cellsOf, strayCells, type Cells } from './values';
@@ -55,9 +55,7 @@ export function* readTable(grid: Grid, fileName: string, locator: Locator): Job<
     strays.length > 0 &&
       `Left out: ${counted(strays.length, 'cell')} without a number, such as “${strays[0]}”.`,
   ];
-  const devices = columns
-    .filter((each) => each instanceof LabelColumn)
-    .find(({ style }) => DEVICE_HEADING.test(style.title));
+  const devices = columns.find((each) => each instanceof DeviceColumn);
   const reading = { columns, devices, unmatched, sentences, isPoorMatch };
   return overlayOf(locator.model, { kind: 'table', ...reading });
 }
@@ -95,7 +93,9 @@ function labelsOf(
   { title, texts }: Cells,
   targets: readonly (readonly OperationId[])[],
 ): LabelColumn {
-  const column = new LabelColumn({ title });
+  const column = DEVICE_HEADING.test(title)
+    ? new DeviceColumn({ title })
+    : new LabelColumn({ title });
   texts.forEach((text, i) => targets[i].forEach((id) => column.add(id, text.normalize())));
   return column;
 }

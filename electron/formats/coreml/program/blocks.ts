@@ -7,6 +7,7 @@ import { propertyGroup } from '../../../model/properties';
 import type { MutableValue } from '../../../model/rows';
 import { OperatorTable } from '../../operator-table';
 import { undefinedValue } from '../../warnings';
+import { hasSignature } from '../checks/signatures';
 import type { Context } from '../context';
 import { operationsOf } from '../messages';
 import type { BlockProto, NamedTypeProto, OperationProto } from '../messages';
@@ -20,6 +21,7 @@ import { plainText, readTensor } from './values';
 
 const OPERATORS = new OperatorTable(families, {
   mappingOf,
+  hasSchema: hasSignature,
   origin: 'MIL operations',
   documentationUrl:
     'https://apple.github.io/coremltools/source/coremltools.converters.mil.mil.ops.defs.html',

@@ -2,6 +2,7 @@ import { bufferSource, prefixOf, sliceSource, type ByteSource } from '../../../i
 import { ListedFolder } from '../../../io/folder';
 import { InputError } from '../../../io/input-error';
 import { asArray, asObject, asString, readJson } from '../../../io/json';
+import { CoreMlChecks } from '../../coreml/checks/checks';
 import { packaging } from '../../coreml/format';
 import { embedCoreMl } from '../../coreml/read';
 import type { Context, Payload } from '../context';
@@ -11,7 +12,8 @@ const REFERENCE = 'CMJR';
 const METADATA = 'metadata.json';
 const PACKAGES = ['model.mlpackage', 'model.mlmodelc'];
 
-export function openCoreMl({ builder, paths, storage }: Context, payload: ByteSource): Payload {
+export function openCoreMl(context: Context, payload: ByteSource): Payload {
+  const { builder, paths, storage } = context;
   const isReference = prefixOf(payload, REFERENCE.length).toString('latin1') === REFERENCE;
   const rest =
     isReference && sliceSource(payload, REFERENCE.length, payload.size - REFERENCE.length);
@@ -37,7 +39,8 @@ export function openCoreMl({ builder, paths, storage }: Context, payload: ByteSo
           surroundings: [root],
           isAlone: true,
         };
-        return embedCoreMl(input, builder, paths, { parent, onlyFunction }).properties;
+        const checks = (context.checks ??= new CoreMlChecks());
+        return embedCoreMl(input, builder, paths, checks, { parent, onlyFunction }).properties;
       }
       throw new InputError(`it holds neither ${PACKAGES.join(' nor ')}`);
     },

@@ -69,7 +69,20 @@ function attention(node: Node): TensorFact {
   const subject = (): string =>
     `the queries ${showShape(query)} do not fit the keys ${showShape(key)}`;
   agreed(query?.at(-1) ?? null, key?.at(-1) ?? null, subject);
+  if (query && node.flag('broadcastsMask') && node.has('mask'))
+    fitMask(node.shape('mask'), query.with(-1, key?.at(-2) ?? null));
   return tensor(node.type('query'), query?.with(-1, value?.at(-1) ?? null));
+}
+
+/** A mask is broadcast to the scores, and never the other way round. */
+function fitMask(mask: Shape | undefined, scores: Shape): void {
+  const subject = (): string =>
+    `the mask ${showShape(mask)} does not fit the scores ${showShape(scores)}`;
+  mask?.forEach((size, axis) => {
+    const own = scores[axis - mask.length + scores.length] ?? null;
+    if (typeof size === 'number' && size !== 1) agreed(size, own, subject);
+    else broadcastSize(size, own, subject);
+  });
 }
 
 /** The letters of an einsum's operands and of its result, with one dot for an ellipsis. */

@@ -58,7 +58,7 @@ function cumulative(calculate: Calculation): Rule {
 }
 
 export const REDUCTION = {
-  ...each(['reduce', 'reduceMean', 'reduceL2'], reducing()),
+  ...each(['reduce', 'reduceMean', 'reduceL2', 'reduceLogSumExp'], reducing()),
   reduceMax: reducing(CALCULATIONS.max),
   reduceMin: reducing(CALCULATIONS.min),
   reduceProd: reducing(CALCULATIONS.mul),
