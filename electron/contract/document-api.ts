@@ -256,8 +256,8 @@ export interface TreeApi {
   rows(state: TreeState, range: Range, colouring?: MeasureId): Page<TreeRow>;
   /** The state in which the element's row shows, and that row's index or -1. */
   reveal(element: ElementRef, state: TreeState): { state: TreeState; index: number };
-  /** The keys of a row and of all below it that can be opened. */
-  branches(key: number, state: TreeState): number[];
+  /** The state in which a row and all below it are open, or closed. */
+  setAllExpanded(key: number, isExpanded: boolean, state: TreeState): TreeState;
   /** The elements at the same level as this one whose names hold `filter`, and its index. */
   siblings(element: ElementRef, filter: string, range: Range): Page<Entry> & { index: number };
 }

@@ -194,7 +194,7 @@ export class Document {
         };
       },
       reveal: (element, state) => this.tree.reveal(element, state),
-      branches: (key, state) => this.tree.branches(key, state),
+      setAllExpanded: (key, isExpanded, state) => this.tree.setAllExpanded(key, isExpanded, state),
       siblings(element, filter, range) {
         const siblings = siblingsNamed(hierarchy, element, filter);
         const index = siblings.findIndex((each) => sameElement(each, element));

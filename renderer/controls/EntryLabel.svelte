@@ -1,6 +1,6 @@
 <!-- How an element reads in a row of any list. -->
 <script lang="ts">
-  import type { SearchHit } from '$contract/document-api';
+  import type { ElementRef } from '$contract/element';
   import type { Entry } from '$contract/lists';
   import Name from './Name.svelte';
   import Swatch from './Swatch.svelte';

@@ -70,15 +70,15 @@ export class TreeModel {
   /** Opens or closes a row and all those below it. */
   async setAllExpanded({ key }: TreeRow, isExpanded: boolean): Promise<void> {
     if (this.isFiltered) return;
-    const branches = new Set(await this.session.document.tree.branches(key, this.state));
-    const others = this.state.expanded.filter((other) => !branches.has(other));
-    this.state = { ...this.state, expanded: isExpanded ? [...others, ...branches] : others };
+    const { tree } = this.session.document;
+    const { expanded } = await tree.setAllExpanded(key, isExpanded, this.state);
+    this.state = { ...this.state, expanded };
   }
 
   /** Goes to a function, and opens its rows in place of the other functions'. */
   async turnTo({ graph, rows }: ModelFunction): Promise<void> {
-    const ofAll = new Set(this.session.overview.functions.flatMap((each) => each.rows));
-    const others = this.state.expanded.filter((key) => !ofAll.has(key));
+    const ofAll = this.session.overview.functions.flatMap((each) => each.rows);
+    const others = this.state.expanded.filter((key) => !ofAll.includes(key));
     this.state = { ...this.state, expanded: [...others, ...rows] };
     await this.session.goTo({ kind: 'graph', id: graph });
   }

@@ -87,11 +87,12 @@ test('a group has its row', () => {
   expect(rowsIn(state)[index].element).toEqual(group);
 });
 
-test('a row and all below it open at once', () => {
+test('a row and all below it open and close at once', () => {
   const { state, index } = api.tree.reveal(at(STACK), firstTree);
-  const branches = api.tree.branches(rowsIn(state)[index].key, state);
-  const rows = rowsIn({ expanded: [...state.expanded, ...branches] });
-  expect(rows.filter(({ label }) => label === 'gelu')).toHaveLength(4);
+  const { key } = rowsIn(state)[index];
+  const open = api.tree.setAllExpanded(key, true, state);
+  expect(rowsIn(open).filter(({ label }) => label === 'gelu')).toHaveLength(4);
+  expect(api.tree.setAllExpanded(key, false, open)).toEqual(state);
 });
 
 describe('the filter', () => {

@@ -82,7 +82,14 @@ export class Tree {
     return { state, index: this.slotsOf(state).findIndex((slot) => slot.key === key) };
   }
 
-  branches(key: RowKey, state: TreeState): RowKey[] {
+  setAllExpanded(key: RowKey, isExpanded: boolean, state: TreeState): TreeState {
+    const branches = new Set(this.branches(key, state));
+    const others = state.expanded.filter((other) => !branches.has(other));
+    return { ...state, expanded: isExpanded ? [...others, ...branches] : others };
+  }
+
+  /** A row and all below it that can be opened. */
+  private branches(key: RowKey, state: TreeState): RowKey[] {
     const children = this.nodes.childrenOf(key, state);
     if (children.length === 0) return [];
     // The folders of inputs, weights and hidden operations stay as they are.
