@@ -5,9 +5,11 @@
   import Name from './Name.svelte';
   import Swatch from './Swatch.svelte';
 
-  const {
-    entry,
-  }: { entry: Omit<Entry, 'element'> & Partial<Pick<SearchHit, 'element' | 'place'>> } = $props();
+  interface Props {
+    entry: Omit<Entry, 'element'> & { element?: ElementRef | null; place?: string };
+  }
+
+  const { entry }: Props = $props();
 </script>
 
 {#if entry.tag}
