@@ -10,6 +10,7 @@ const MARGIN = 20;
 /** The smallest scale at which titles can be read, and one at which the small print can. */
 const READABLE = 0.7;
 const COMFORTABLE = 0.85;
+const FEW_SCREENS = 3;
 
 /** Puts a point of the picture at a point of the viewport. */
 export function pinning([x, y]: Point, [left, top]: Point, scale: number): ZoomTransform {
@@ -30,7 +31,9 @@ export function starting(picture: Rectangle, start: Rectangle, viewport: Size): 
   if (Math.min(...scales) >= READABLE) return fitting(picture, viewport);
 
   const fitsOneWay = Math.max(...scales) >= READABLE;
-  const scale = fitsOneWay ? Math.min(Math.max(...scales), 1) : COMFORTABLE;
+  const roomy = fitsOneWay ? Math.min(Math.max(...scales), 1) : COMFORTABLE;
+  // Of a figure that is a few screens long, as much as possible should show.
+  const scale = Math.min(...scales) >= READABLE / FEW_SCREENS ? READABLE : roomy;
   const { x, y } = centring(centreOf(start), viewport, scale);
   return new ZoomTransform(
     scale,

@@ -24,6 +24,10 @@ test('a huge picture starts at its input, at a size that can be read', () => {
   expect(transform.k).toBeGreaterThan(0.8);
 });
 
+test('a picture that is a little too long starts as small as can be read', () => {
+  expect(starting(area(0, 0, 300, 1500), area(100, 0, 80, 24), viewport).k).toBe(0.7);
+});
+
 test('fitting shows all of a long picture', () => {
   const picture = area(0, 0, 300, 2_000_000);
   expect(isInView(picture, fitting(picture, viewport))).toBe(true);

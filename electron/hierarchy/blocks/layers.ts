@@ -86,10 +86,10 @@ export function layerAfter(vertex: Vertex, found: Findings): Layer | undefined {
   return layerAt(found.flow.next(vertex, VIEWS), found);
 }
 
-/** `3×3 /2` */
+/** `3×3 /2`, or `k=3` over one axis, where a bare number would read as a width. */
 export function windowOf({ kernel, strides }: Layer): string {
   const steps = strides.every((stride) => stride === strides[0]) ? strides.slice(0, 1) : strides;
-  return `${kernel.join('×')}${strides.some((stride) => stride > 1) ? ` /${steps.join('×')}` : ''}`;
+  return `${kernel.length === 1 ? 'k=' : ''}${kernel.join('×')}${strides.some((stride) => stride > 1) ? ` /${steps.join('×')}` : ''}`;
 }
 
 function describe(layer: Layer): Description {
