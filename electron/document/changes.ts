@@ -5,7 +5,8 @@ import { listChanges, type Change, type SidedElement } from '../analysis/diff/ch
 import { Comparison } from '../analysis/diff/comparison';
 import { Merger } from '../analysis/diff/merge';
 import type { Pairing } from '../analysis/diff/pairing';
-import { byError, type WeightPair } from '../analysis/diff/weights';
+import { byError } from '../analysis/diff/weight-errors';
+import type { WeightPair } from '../analysis/diff/weights';
 import {
   figuresOf,
   formatDecibels,

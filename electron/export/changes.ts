@@ -1,7 +1,7 @@
 import { AFTER, BEFORE, both } from '../analysis/diff/both';
 import type { Comparison } from '../analysis/diff/comparison';
 import { contrastsOf, sourceText } from '../analysis/diff/contrasts';
-import { byError } from '../analysis/diff/weights';
+import { byError } from '../analysis/diff/weight-errors';
 import { nameOfLayer, typesOfWeights } from '../analysis/diff/wording';
 import { operationLabel } from '../model/model';
 import { csvTable, type Cell } from './csv';

@@ -36,7 +36,7 @@ export function sampledIn(
   });
 }
 
-export function blockKindOf({ blocks }: Grouping, item: Item): BlockKind | undefined {
+function blockKindOf({ blocks }: Grouping, item: Item): BlockKind | undefined {
   return (isGroup(item) ? item.block : blocks.of(item))?.kind;
 }
 

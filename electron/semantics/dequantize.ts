@@ -5,21 +5,13 @@ import { unpackedRows } from '../model/tensor/padded-rows';
 import { dequantizedTensor, scalarTensor } from '../model/tensor/quantized';
 import { elementCount, type Tensor } from '../model/tensor/tensor';
 import { known, unlessUnknown } from './errors';
-import type { SharedOperator } from './operators';
+import { RESHAPES, type SharedOperator } from './operators';
 import { codesPerElement } from './packing';
 import { usesOf, type Operand } from './roles';
 import { outputAxisOf } from './shapes/rules/convolution';
 
 /** These operators pass on the elements of `x` as they are. */
-const MOVERS: readonly SharedOperator[] = [
-  'gather',
-  'identity',
-  'reshape',
-  'slice',
-  'squeeze',
-  'transpose',
-  'unsqueeze',
-];
+const MOVERS: readonly SharedOperator[] = [...RESHAPES, 'gather', 'identity', 'slice', 'transpose'];
 
 const MAX_MOVES = 3;
 

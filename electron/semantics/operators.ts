@@ -152,6 +152,9 @@ const REDUCTION = {
   topK: takes('x', 'k axis'),
 };
 
+/** They give their operand another shape, and keep the order of its elements. */
+export const RESHAPES = ['reshape', 'flatten', 'toMatrix', 'squeeze', 'unsqueeze'] as const;
+
 const LAYOUT = {
   /** One size may be -1. With `zeroCopies`, 0 stands for the input's size on that axis. */
   reshape: takes('x', 'shape zeroCopies'),

@@ -5,7 +5,8 @@ import { parameterName, type Operator } from '../model/operator';
 import { elementCount } from '../model/tensor/tensor';
 import { unpackedShape } from './dequantize';
 import { known, unlessUnknown } from './errors';
-import { operandAt, sharedNodeOf, usesOf } from './roles';
+import type { SharedOperator } from './operators';
+import { operandAt, sharedNodeOf, usesOf, type Operand } from './roles';
 import { isOptimizerState } from './training';
 
 /** The names of inputs that say how a weight is quantized, or what shape or range a result has. */
@@ -25,6 +26,9 @@ const SETTING = new RegExp(
 /** The scale's name in operators that have a normalization fused into them. */
 const NORMALIZATION_SCALE = /(ln|norm)\d?_?scale/i;
 
+/** A mask is cut to the length of the sequence, or compared. */
+const ON_MASKS: readonly SharedOperator[] = ['slice', 'stridedSlice', 'equal', 'where'];
+
 /** Whether an input only configures its operation, as a shape, a scale or a zero point does. */
 export function isSetting(model: Model, operation: Operation, position: number): boolean {
   if (model.parameterRules?.isConstantOperand?.(model, operation, position)) return true;
@@ -40,8 +44,17 @@ export function isSetting(model: Model, operation: Operation, position: number):
  * if it is padded, 0 if it is no parameter. NaN if it is packed in a way that cannot be told.
  */
 export function parametersIn(model: Model, value: Value): number | undefined {
-  if (isOptimizerState(value.name)) return 0;
+  if (isOptimizerState(value.name) || isStoredMask(model, value)) return 0;
   return model.parameterRules?.countIn?.(model, value) ?? countPacked(model, value);
+}
+
+/** A causal mask is stored as 1×1×n×n: the same for each batch and head. */
+function isStoredMask(model: Model, value: Value): boolean {
+  const [batch, heads, rows, columns, more] = value.layout?.shape ?? [];
+  const isSquare = batch === 1 && heads === 1 && rows > 1 && rows === columns && more === undefined;
+  const isPicked = ({ operator }: Operand): boolean => ON_MASKS.includes(operator);
+  const uses = isSquare ? [...usesOf(model, value.id)] : [];
+  return uses.length > 0 && uses.every(isPicked);
 }
 
 /** An operator without a shared meaning has only its parameters' names to go by. */

@@ -13,8 +13,8 @@ import { match } from './match';
 import type { Pairing } from './pairing';
 import { compareStructure, type SetApart } from './structure';
 import { summarise } from './summary';
-import { compareWeights, isChanged, isRetyped, pairWeights } from './weights';
-import type { PairedWeights, WeightPair } from './weights';
+import { compareWeights, isChanged, isRetyped } from './weight-errors';
+import { pairWeights, type PairedWeights, type WeightPair } from './weights';
 
 const changedWeightsOf = memoized(({ weights, tolerance }: Comparison) =>
   weights.pairs.filter((pair) => isChanged(pair, tolerance)),

@@ -4,6 +4,7 @@ import { cached } from '../../model/memoize';
 import type { Model } from '../../model/model';
 import {
   SHARED_OPERATORS,
+  RESHAPES,
   each,
   type SharedOperator,
   type Signature,
@@ -15,7 +16,7 @@ export type Meanings = readonly (SharedOperator | undefined)[];
 
 const RELATIVES: Partial<Record<SharedOperator, SharedOperator>> = {
   linear: 'matmul',
-  ...each(['flatten', 'toMatrix', 'squeeze', 'unsqueeze'], 'reshape' as const),
+  ...each(RESHAPES, 'reshape' as const),
 };
 
 /** These stand for any operator with a certain rule for its shape, and say nothing of its values. */

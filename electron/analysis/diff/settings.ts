@@ -4,7 +4,13 @@ import type { AttributeValue } from '../../model/attribute';
 import type { Operation } from '../../model/model';
 import { unlessUnknown } from '../../semantics/errors';
 import { Node, type Argument, type Slot } from '../../semantics/node';
-import { REDUCTIONS, SHARED_OPERATORS, each, type SharedOperator } from '../../semantics/operators';
+import {
+  RESHAPES,
+  REDUCTIONS,
+  SHARED_OPERATORS,
+  each,
+  type SharedOperator,
+} from '../../semantics/operators';
 import { operandAt } from '../../semantics/roles';
 import { plainSetting } from '../../semantics/settings';
 import { AFTER, BEFORE, both, type Both, type SideIndex } from './both';
@@ -15,16 +21,7 @@ import { haveEqualShapes, rankOf } from './sizes';
 /** An attribute, or an input's position, as each operation has it. */
 export type Spellings = Both<Argument | undefined>;
 
-const SHAPERS = [
-  'reshape',
-  'flatten',
-  'toMatrix',
-  'squeeze',
-  'unsqueeze',
-  'expand',
-  'tile',
-  'split',
-] as const;
+const SHAPERS = [...RESHAPES, 'expand', 'tile', 'split'] as const;
 
 /** The settings that do nothing but give the results their shapes. */
 const SIZING: Partial<Record<SharedOperator, readonly string[]>> = {

@@ -14,7 +14,8 @@ import type { Comparison } from './comparison';
 import type { Distance } from './distance';
 import type { Pairing } from './pairing';
 import { viewOf } from './views';
-import { isRetyped, type WeightPair } from './weights';
+import { isRetyped } from './weight-errors';
+import type { WeightPair } from './weights';
 
 const MAX_OPERATORS = 4;
 const MAX_SECTIONS = 4;

@@ -2,7 +2,8 @@ import { BEFORE, both, AFTER, type Both, type SideIndex } from '../../analysis/d
 import { listChanges, type Change, type SidedElement } from '../../analysis/diff/changes';
 import type { Comparison } from '../../analysis/diff/comparison';
 import type { Edit } from '../../analysis/diff/edits';
-import { byError, type WeightPair } from '../../analysis/diff/weights';
+import { byError } from '../../analysis/diff/weight-errors';
+import type { WeightPair } from '../../analysis/diff/weights';
 import {
   figuresOf,
   layerOf,

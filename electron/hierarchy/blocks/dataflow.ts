@@ -11,7 +11,7 @@ import { elementCount } from '../../model/tensor/tensor';
 import { dequantize } from '../../semantics/dequantize';
 import { unlessUnknown } from '../../semantics/errors';
 import type { Node } from '../../semantics/node';
-import type { SharedOperator } from '../../semantics/operators';
+import { RESHAPES, type SharedOperator } from '../../semantics/operators';
 import { LocalFacts } from '../../semantics/shapes/local';
 import type { TopologicalOrder } from '../topological-order';
 
@@ -31,15 +31,7 @@ export const CONVERSIONS = anyOf(
   'readState',
 );
 /** They pass on its elements in another arrangement. */
-export const VIEWS = anyOf(
-  CONVERSIONS,
-  'reshape',
-  'flatten',
-  'toMatrix',
-  'squeeze',
-  'unsqueeze',
-  'transpose',
-);
+export const VIEWS = anyOf(CONVERSIONS, ...RESHAPES, 'transpose');
 /** They pass on some of its elements. */
 export const PARTS = anyOf(
   'slice',

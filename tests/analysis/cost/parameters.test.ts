@@ -21,6 +21,12 @@ describe('in ONNX', () => {
       'weight h: float32[]; weight m: bool[32]; p = Mul(x, h); y = Where(m, p, h)',
       0,
     ],
+    [
+      'a causal mask',
+      'weight m: float32[1, 1, 32, 32]; weight e: int64[1] = [4]; c = Slice(m, e, e); y = Mul(x, c)',
+      0,
+    ],
+    ['a filter of one channel', 'weight w: float32[1, 1, 3, 3]; y = Conv(x, w)', 9],
     ['the scales of a resize', 'weight s: float32[2]; y = Resize(x, _, s)', 0],
     ['the scale of a normalization', 'weight s: float32[32]; y = LayerNormalization(x, s)', 32],
     [

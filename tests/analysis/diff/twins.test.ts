@@ -1,6 +1,6 @@
 // A float model against its quantized and fused twins.
 import { expect, test } from 'vitest';
-import { byError } from '../../../electron/analysis/diff/weights';
+import { byError } from '../../../electron/analysis/diff/weight-errors';
 import { nameOfLayer } from '../../../electron/analysis/diff/wording';
 import { Document } from '../../../electron/document/document';
 import { changesOf, compared } from '../../support/comparisons';
