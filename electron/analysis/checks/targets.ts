@@ -8,7 +8,7 @@ import {
   versionOf,
 } from '../../contract/targets';
 import type { Release, Target } from '../../contract/targets';
-import { capitalised } from '../../contract/wording';
+import { capitalised, counted } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import type { Requirement, Suspect } from '../../model/deployment';
 import type { Job } from '../../model/job';
@@ -102,9 +102,9 @@ function findingAbout(
   clause: string,
 ): Finding {
   const places = [...new Set(alike.flatMap(({ place }) => place ?? []))];
-  return findingAt(
-    places,
-    rule,
-    places.length > 0 ? `${clause} (${namesOf(places)}).` : `${clause}.`,
-  );
+  if (places.length === 0) return findingAt([], rule, `${clause}.`);
+  const where = places.some(({ name }) => name)
+    ? namesOf(places)
+    : counted(places.length, 'operation');
+  return findingAt(places, rule, `${clause} (${where}).`);
 }

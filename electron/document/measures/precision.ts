@@ -18,7 +18,7 @@ export function precisionMeasures(model: Model, typing: Typing): MeasureSet {
   const precision: Categories = {
     kind: 'categories',
     title: 'Precision',
-    note: model.isWeightsOnly ? undefined : 'The element type of each operation’s first result.',
+    note: model.isWeightsOnly ? undefined : 'By each operation’s first result.',
     get names() {
       return classified().names;
     },

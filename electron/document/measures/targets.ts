@@ -27,7 +27,7 @@ function verdictOf(model: Model, { target, findings }: TargetCheck): Categories 
   return {
     kind: 'categories',
     title: `For ${titleOf(target)}`,
-    note: elsewhere > 0 ? 'The Checks tab also has findings about no one operation.' : undefined,
+    note: elsewhere > 0 ? 'The Checks tab has more, about inputs or the whole model.' : undefined,
     names: isSystem ? ['available', 'too new'] : ['nothing found', 'suspect'],
     byLeaf,
     isVerdict: true,

@@ -1,6 +1,6 @@
 import { prefixOf, type ByteSource } from '../../io/byte-source';
 import { leadsOutside, normalised, type Folder } from '../../io/folder';
-import { explainImpostor } from '../../io/impostors';
+import { explainImpostor, isLfsPointer } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
 import { asObject, asString, readJson } from '../../io/json';
 import { peekText, type TextPeek } from '../../io/protobuf/peek-text';
@@ -32,7 +32,8 @@ export const packaging: Packaging = {
 
 /** Many tools write a file of this name, so a damaged one is Core ML's only beside a model. */
 function hasManifest(folder: Folder): boolean {
-  if (!folder.has(MANIFEST)) return false;
+  // The model is in its usual place, and the checks report the pointer.
+  if (!folder.has(MANIFEST) || isLfsPointer(folder.open(MANIFEST))) return false;
   return (
     folder.has(USUAL_MODEL) || prefixOf(folder.open(MANIFEST), 4096).includes('"itemInfoEntries"')
   );

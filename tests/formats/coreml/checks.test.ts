@@ -211,9 +211,14 @@ test('each Git LFS pointer of a package is reported once', async () => {
     constant('w', blobValue('FLOAT32', [4])),
     op('y', 'add', { x: 'x', y: 'w' }),
   ]);
-  const files = { [WEIGHTS_IN_PACKAGE]: pointer, 'Data/more/labels.bin': pointer };
+  const files = {
+    [WEIGHTS_IN_PACKAGE]: pointer,
+    'Manifest.json': pointer,
+    'Data/more/labels.bin': pointer,
+  };
   expect(findingsOf(await Document.open(packageOnDisk(model, files)))).toMatchObject([
     { severity: 'error', message: expect.stringMatching(/weight\.bin.*Git LFS pointer/) },
+    { severity: 'error', message: expect.stringMatching(/Manifest\.json.*Git LFS pointer/) },
     { severity: 'error', message: expect.stringMatching(/labels\.bin.*Git LFS pointer/) },
   ]);
 });

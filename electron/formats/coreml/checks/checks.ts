@@ -59,8 +59,9 @@ export class CoreMlChecks {
   }
 }
 
-function* checkOperations(model: Model, { kind, graphs, opsets, stage }: Part): Job<Violation[]> {
-  if (kind === 'network') return redefinitions(model, graphs[0], mayRewriteBlob);
+function* checkOperations(model: Model, part: Part): Job<Violation[]> {
+  const { kind, graphs, opsets, stage, isCompiled } = part;
+  if (kind === 'network' && !isCompiled) return redefinitions(model, graphs[0], mayRewriteBlob);
   const found: Violation[][] = [];
   for (const { id, entryName } of graphs) {
     const name = entryName === undefined ? undefined : opsets.get(entryName);
@@ -93,7 +94,8 @@ function* requirementsOf(model: Model, part: Part): Job<Requirement[]> {
     const values = entries.map(({ graph }) => feature && valueOf(model, graph, feature));
     return { generation: version, subject, isDeclared, place: values.find(Boolean) ?? part.stage };
   });
-  if (part.kind !== 'program' && part.kind !== 'network') return own;
+  // A compiled network's layers are the compiler's own.
+  if (part.kind !== 'program' && (part.kind !== 'network' || part.isCompiled)) return own;
 
   const graphs = entries.flatMap(({ graph }) => (graph ? graphsRunFrom(model, graph.id) : []));
   const operations = graphs.flatMap((graph) => graph.operations.map((id) => model.operations[id]));

@@ -78,6 +78,7 @@ const BY_OPERATOR = new Map<string, Suspicion>([
   ...['rnn', 'lstm', 'gru', 'simpleRecurrent', 'uniDirectionalLSTM', 'biDirectionalLSTM'].map(
     (name) => [name, SUSPICIONS.recurrent] as const,
   ),
+  ['rnn_arch', SUSPICIONS.recurrent],
   ['reshapeDynamic', SUSPICIONS.dynamicReshape],
   ['logical_and', SUSPICIONS.logicalAnd],
   ['logicalAnd', SUSPICIONS.logicalAnd],

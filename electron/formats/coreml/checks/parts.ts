@@ -39,13 +39,7 @@ export function partOf(
   const stages = graphs.at(0)?.operations.map((id) => model.operations[id]) ?? [];
   const functions = proto.mlProgram?.functions ?? [];
   return {
-    kind: proto.mlProgram
-      ? 'program'
-      : network?.layers
-        ? 'network'
-        : pipeline
-          ? 'pipeline'
-          : 'other',
+    kind: proto.mlProgram ? 'program' : network ? 'network' : pipeline ? 'pipeline' : 'other',
     version: proto.specificationVersion ?? 0,
     description: proto.description ?? {},
     needs: needsOf(proto),
