@@ -4,9 +4,10 @@ import { Document } from '../../electron/document/document';
 import { coreMlBytes } from './coreml';
 import { scratchFolder } from './scratch';
 
-export const TYPE_FIELDS = {
+const TYPE_FIELDS = {
   pipelineClassifier: 200,
   pipeline: 202,
+  glmRegressor: 300,
   treeEnsembleClassifier: 402,
   neuralNetworkClassifier: 403,
   neuralNetwork: 500,

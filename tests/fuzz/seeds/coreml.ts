@@ -1,3 +1,5 @@
+import { describedArchive, espressoFiles, espressoLayer } from '../../support/compiled-coreml';
+import { wholeArchive, within } from '../../support/compiled-coreml';
 import { blobFile, blobValue, block, constant, coreMlBytes, debugInfo } from '../../support/coreml';
 import { features, literal, op, packageFiles, program, tensorType } from '../../support/coreml';
 import { WEIGHTS_IN_PACKAGE } from '../../support/coreml';
@@ -102,6 +104,15 @@ export const PACKAGE = packageFiles(PROGRAM, {
   'debug_info.json': debugInfo({ 'y:relu': [7] }),
 });
 
+const ESPRESSO = espressoFiles(
+  [
+    espressoLayer('x -> a', 'convolution', { C: 2, K: 1, Nx: 2, Ny: 1, blob_weights: 0 }),
+    espressoLayer('a -> y', 'inner_product', { nB: 4, nC: 1, blob_weights: 0 }),
+  ],
+  { x: [1, 1, 2, 2], a: [1, 2, 2, 1] },
+  [Float32Array.of(1, 2, 3, 4)],
+);
+
 export const CORE_ML_SEEDS: Seed[] = [
   { name: 'Core ML package', files: PACKAGE },
   { name: 'Core ML program', files: { model: coreMlBytes(PROGRAM), 'weights/weight.bin': BLOB } },
@@ -110,6 +121,15 @@ export const CORE_ML_SEEDS: Seed[] = [
   {
     name: 'Core ML pipeline',
     files: { model: coreMlBytes({ description: features(['x'], ['out']), pipeline: { models } }) },
+  },
+  {
+    name: 'Core ML compiled pipeline',
+    files: {
+      'coremldata.bin': describedArchive('pipeline', features(['x'], ['z']), 2, 202),
+      'model0/coremldata.bin': describedArchive('neuralNetwork', features(['x'], ['y'])),
+      ...within('model0', ESPRESSO),
+      'model1/coremldata.bin': wholeArchive('glmRegressor', models[1]),
+    },
   },
   {
     name: 'Core ML MIL',
