@@ -52,8 +52,8 @@ export function layerSizesOf(node: Node, weight: number): LayerSizes | undefined
 
 function ofEinsum(node: Node, weight: number): LayerSizes {
   const [terms] = equationOf(node);
-  const shape = node.tensors('values')[weight].shape;
-  if (shape?.length !== terms[weight].length) return dense(null, null);
+  const shape = node.tensors('values').at(weight)?.shape;
+  if (terms.length !== 2 || shape?.length !== terms[weight].length) return dense(null, null);
   const isShared = (_: Size, axis: number): boolean =>
     terms[1 - weight].includes(terms[weight][axis]);
   return dense(
