@@ -36,7 +36,7 @@ import { reasonOf, InputError } from '../io/input-error';
 import { mapJob } from '../model/job';
 import { leafCount } from '../model/leaves';
 import { memoizeJob, memoized, lazily } from '../model/memoize';
-import type { OperationId } from '../model/model';
+import type { OperationId, Value } from '../model/model';
 import type { MeasureSet } from './measures/measures';
 import { readModel, type FileFacts } from './open/read';
 import { entryOf, labelOf } from './panels/entries';
@@ -266,10 +266,16 @@ function changeMarks(comparison: Comparison, merger: Merger): Categories {
   }
   const implied = new Set([...holders].filter((id) => marks[id] === UNCHANGED));
 
-  const { inputs } = comparison.pairing;
-  const later = comparison.models[AFTER];
+  const { graphs, inputs } = comparison.pairing;
+  const [earlier, later] = comparison.models;
+  // A pipeline that is compared with its stage has that stage's inputs too, in another graph.
+  const isOfStage = graphs.partnerOf(AFTER, later.mainGraph) !== earlier.mainGraph;
+  const isKept = ({ name }: Value): boolean =>
+    isOfStage &&
+    comparison.models.every((model) => model.inputs.some((each) => each.name === name));
   const byValue = new Map<number, number>();
   for (const id of comparison.areRelated ? merger.model.graphs.flatMap((g) => g.inputs) : []) {
+    if (isKept(merger.model.values[id])) continue;
     if (id >= later.values.length) byValue.set(id, REMOVED);
     else if (!inputs.has(AFTER, id)) byValue.set(id, ADDED);
   }
