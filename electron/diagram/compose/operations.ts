@@ -1,7 +1,7 @@
 import { countOperations } from '../../analysis/operator-counts';
 import { Fold } from '../../contract/picture/picture';
 import { counted, formatBytes } from '../../contract/wording';
-import { saysNothing, type Label } from '../../hierarchy/labels';
+import { repeatsTitle, saysNothing, type Label } from '../../hierarchy/labels';
 import type { LeafId } from '../../model/leaves';
 import { NONE, innerGraphs } from '../../model/model';
 import type { GraphId, Model, Operation, Value } from '../../model/model';
@@ -56,11 +56,18 @@ function addOperation(
     fold,
     foldKey: fold === Fold.none ? '' : operationFoldKey(instance.calls, id),
     operations: isCounted(context, graph, instance) ? 1 : 0,
-    badge: `${weightBadge(context, operation)} ${operation.badge ?? ''}`.trim(),
+    badge: `${weightBadge(context, operation)} ${ownBadge(operation, label)}`.trim(),
     importance: fold === Fold.open ? 2 : importanceOf(largestWeight(context, operation)),
     ...(label &&
       fold === Fold.none && { ...boxOf(label), details: label.detail ? [label.detail] : [] }),
   });
+}
+
+/** A layer's label names its fused activation already. */
+function ownBadge({ badge = '' }: Operation, label: Label | undefined): string {
+  return label && repeatsTitle(badge, { title: `${label.title} ${label.detail ?? ''}` })
+    ? ''
+    : badge;
 }
 
 /** How a box shows a label. */
