@@ -1,11 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Assumptions } from '../contract/assumptions';
-import type { Job } from '../model/job';
 import type { Declaration, Model, ValueId } from '../model/model';
 import { symbolsOf } from '../model/sizes/bindings';
-import type { Inference } from '../model/typing';
 import { tensorIn, type Dimension, type ValueType } from '../model/value-type';
-import { inferTypes } from '../semantics/shapes/infer';
 
 /** The sizes that a user can set. */
 export interface OpenSizes {
@@ -17,11 +14,6 @@ export interface OpenSizes {
   }[];
   /** The symbols in the main inputs' shapes. One that is a formula counts as those that it uses. */
   readonly symbols: readonly string[];
-}
-
-/** The best types that can be had for a model of any format. */
-export function* typesOf(model: Model, assumptions: Assumptions): Job<Inference> {
-  return yield* inferTypes(model, assumptions);
 }
 
 /** Whether the best type says anything that the stored one does not. */

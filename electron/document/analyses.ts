@@ -10,7 +10,6 @@ import {
 } from '../analysis/checks/checks';
 import { costOf } from '../analysis/cost/cost';
 import type { Comparison } from '../analysis/diff/comparison';
-import { typesOf } from '../analysis/types';
 import type { Context } from '../contract/api';
 import type { Assumptions } from '../contract/assumptions';
 import type { Attachment } from '../contract/attachments-api';
@@ -26,6 +25,7 @@ import { mapJobs, waitFor, subJob } from '../model/job';
 import { memoizeLatest, memoizeJob } from '../model/memoize';
 import type { Model } from '../model/model';
 import type { Conflict, InferredTypes, Typing } from '../model/typing';
+import { inferTypes } from '../semantics/shapes/infer';
 import { readAttachment, type Loaded } from './attachments';
 import { changeMeasures, errorMeasures, type Changes } from './changes';
 import { find } from './find';
@@ -60,7 +60,7 @@ export interface Results {
 
 /** The analyses of a model beyond its structure: each a memoised job of its options. */
 export class Analyses {
-  readonly inference = memoizeJob((sizes: Assumptions) => typesOf(this.modelFor(sizes), sizes));
+  readonly inference = memoizeJob((sizes: Assumptions) => inferTypes(this.modelFor(sizes), sizes));
   readonly inferredTypes = memoizeJob((sizes: Assumptions) =>
     inferredTypesOf(this.model, this.inference(sizes)),
   );
@@ -70,7 +70,7 @@ export class Analyses {
     costOf(this.modelFor(given), given, (sizes) =>
       isDeepStrictEqual({ ...given, ...sizes }, given)
         ? this.inference(given)
-        : typesOf(this.modelFor(given), sizes),
+        : inferTypes(this.modelFor(given), sizes),
     ),
   );
   readonly conversion = memoizeJob((opset: number, anySize: boolean) =>

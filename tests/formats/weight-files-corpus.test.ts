@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { checkStructure } from '../../electron/analysis/checks/checks';
 import { costOf } from '../../electron/analysis/cost/cost';
-import { typesOf } from '../../electron/analysis/types';
 import { Document } from '../../electron/document/document';
 import { InputError } from '../../electron/io/input-error';
 import { finish } from '../../electron/model/job';
+import { inferTypes } from '../../electron/semantics/shapes/infer';
 import { corpusRecords, describeCorpus } from '../support/corpus';
 import { elementsOf, tensorNamed } from '../support/inspect';
 
@@ -32,7 +32,7 @@ describeCorpus('safetensors and GGUF files', () => {
     expect(finish(costOf(model, NOTHING_ASSUMED)).totals.parameters).toBe(
       record.parameter_count - unlearned.length,
     );
-    expect(finish(checkStructure(model, finish(typesOf(model, NOTHING_ASSUMED))))).toEqual([]);
+    expect(finish(checkStructure(model, finish(inferTypes(model, NOTHING_ASSUMED))))).toEqual([]);
     for (const { name, shape, first } of record.tensors) {
       expect(tensorNamed(document, name).shape).toEqual(shape);
       const rounded = (values) => values.map((value) => Math.fround(Number(value)));

@@ -3,11 +3,11 @@
 import { expect, test } from 'vitest';
 import { costOf } from '../../electron/analysis/cost/cost';
 import { completeAssumptions } from '../../electron/analysis/cost/open-sizes';
-import { typesOf } from '../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../electron/contract/assumptions';
 import { finish } from '../../electron/model/job';
 import { sizesIn } from '../../electron/model/value-type';
 import { sharedOperatorOf } from '../../electron/semantics/roles';
+import { inferTypes } from '../../electron/semantics/shapes/infer';
 import { withoutShapes } from '../support/recovery';
 
 const networks = Object.entries(import.meta.glob('./networks/*.ts', { eager: true }));
@@ -23,18 +23,21 @@ function shapeOf(model, typing, wanted: string) {
   return isChannelsLast ? [sizes[0], sizes[3], sizes[1], sizes[2]] : sizes;
 }
 
-test.each(networks)('%s has the shapes, MACs and parameters of all the others', async (_, built) => {
-  const model = withoutShapes(await built.model());
-  const infer = (sizes) => typesOf(model, sizes);
-  const { assumptions } = finish(completeAssumptions(model, NO_ASSUMPTIONS, infer));
-  const typing = finish(infer(assumptions));
-  expect(['conv', 'maxPool', 'softmax'].map((each) => shapeOf(model, typing, each))).toEqual([
-    [1, 8, 8, 8],
-    [1, 8, 4, 4],
-    [1, 10],
-  ]);
+test.each(networks)(
+  '%s has the shapes, MACs and parameters of all the others',
+  async (_, built) => {
+    const model = withoutShapes(await built.model());
+    const infer = (sizes) => inferTypes(model, sizes);
+    const { assumptions } = finish(completeAssumptions(model, NO_ASSUMPTIONS, infer));
+    const typing = finish(infer(assumptions));
+    expect(['conv', 'maxPool', 'softmax'].map((each) => shapeOf(model, typing, each))).toEqual([
+      [1, 8, 8, 8],
+      [1, 8, 4, 4],
+      [1, 10],
+    ]);
 
-  const { totals, conflicts } = finish(costOf(model, NO_ASSUMPTIONS));
-  expect(conflicts).toEqual([]);
-  expect(totals).toMatchObject({ macs: MACS, parameters: PARAMETERS, unestimated: 0 });
-});
+    const { totals, conflicts } = finish(costOf(model, NO_ASSUMPTIONS));
+    expect(conflicts).toEqual([]);
+    expect(totals).toMatchObject({ macs: MACS, parameters: PARAMETERS, unestimated: 0 });
+  },
+);

@@ -2,10 +2,10 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import protobuf from 'protobufjs';
-import { typesOf } from '../../electron/analysis/types';
 import { Document } from '../../electron/document/document';
 import { finish } from '../../electron/model/job';
 import { formatShape, shapeIn } from '../../electron/model/value-type';
+import { inferTypes } from '../../electron/semantics/shapes/infer';
 import { scratchFile, scratchFolder } from './scratch';
 
 const here = (file: string) => fileURLToPath(new URL(`../../${file}`, import.meta.url));
@@ -164,7 +164,7 @@ export const networkOf = (input, layers, more = {}, output = []) => ({
 /** The inferred shapes of the values with these names, and then the conflicts. */
 export async function shapesOf(proto: object, names: string, inputs = {}) {
   const { model } = await openCoreMl(proto);
-  const { typeOf, conflicts } = finish(typesOf(model, { inputs, symbols: {} }));
+  const { typeOf, conflicts } = finish(inferTypes(model, { inputs, symbols: {} }));
   const shapes = names.split(' ').map((name) => {
     const { id } = model.values.findLast((value) => value.name === name);
     return formatShape(shapeIn(typeOf(id)));

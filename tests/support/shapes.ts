@@ -6,10 +6,10 @@
 //   @11 Squeeze(x, axes=[0])           the opset, if it is not 23
 //
 // A lone call's result is `y`. Results of the main graph are outputs, but for those named `seq…`.
-import { typesOf } from '../../electron/analysis/types';
 import { finish } from '../../electron/model/job';
 import { operationLabel } from '../../electron/model/model';
 import { formatType } from '../../electron/model/value-type';
+import { inferTypes } from '../../electron/semantics/shapes/infer';
 import { onnxBytes, onnxModel, valueNamed } from './onnx';
 
 const TYPES = {
@@ -65,7 +65,7 @@ function nameSubgraphs(graph) {
 }
 
 export function inferred(model, { inputs = {}, symbols = {} } = {}) {
-  return finish(typesOf(model, { inputs, symbols }));
+  return finish(inferTypes(model, { inputs, symbols }));
 }
 
 /** What inference makes of a sketch, as text. */

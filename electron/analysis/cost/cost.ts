@@ -9,8 +9,9 @@ import { leafCount } from '../../model/leaves';
 import { NONE, type Model } from '../../model/model';
 import type { Conflict } from '../../model/typing';
 import { formatShape } from '../../model/value-type';
+import { inferTypes } from '../../semantics/shapes/infer';
 import { Bound, lowerBounds, type Figure, type Figures } from '../bounds';
-import { openSizesOf, typesOf } from '../types';
+import { openSizesOf } from '../types';
 import { bytesInFile } from '../weights/stored';
 import { cacheSizeOf, type CacheSize } from './cache-size';
 import { addInnerGraphs, chargingOrder, firstReaders, graphOwners, sumIn } from './charges';
@@ -68,7 +69,7 @@ export interface Cost extends Pick<WorkTotals, 'unsized' | 'hasBranches' | 'hasU
 export function* costOf(
   model: Model,
   given: Assumptions,
-  infer = (sizes: Assumptions) => typesOf(model, sizes),
+  infer = (sizes: Assumptions) => inferTypes(model, sizes),
 ): Job<Cost> {
   checkLimit('costedOperations', model.operations.length);
   const { assumptions, chosen } = yield* subJob(completeAssumptions(model, given, infer), 0, 0.2);

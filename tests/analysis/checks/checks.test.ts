@@ -2,16 +2,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { checkStructure, checkWeights } from '../../../electron/analysis/checks/checks';
-import { typesOf } from '../../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { Document } from '../../../electron/document/document';
 import { finish } from '../../../electron/model/job';
+import { inferTypes } from '../../../electron/semantics/shapes/infer';
 import { corpusJson, corpusPath, describeCorpus, hasCorpus } from '../../support/corpus';
 import { elementNamed, onnxModel, onnxWithExternalWeight } from '../../support/onnx';
 import { scratchFolder } from '../../support/scratch';
 
 const findingsIn = (model) => [
-  ...finish(checkStructure(model, finish(typesOf(model, NO_ASSUMPTIONS)))),
+  ...finish(checkStructure(model, finish(inferTypes(model, NO_ASSUMPTIONS)))),
   ...finish(checkWeights(model)),
 ];
 const rulesIn = (model) => findingsIn(model).map(({ severity, rule }) => `${severity} ${rule}`);

@@ -3,7 +3,6 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { search } from '../../../electron/analysis/search';
-import { typesOf } from '../../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { Document } from '../../../electron/document/document';
 import { Cuts } from '../../../electron/document/outputs/cuts';
@@ -11,6 +10,7 @@ import { writeOutput } from '../../../electron/export/files/write-output';
 import { cutterOf } from '../../../electron/export/subgraph/cut';
 import { bufferSource } from '../../../electron/io/byte-source';
 import { finish } from '../../../electron/model/job';
+import { inferTypes } from '../../../electron/semantics/shapes/infer';
 import { f32, i64, noise } from '../../support/arrays';
 import { cutOut, decoded, expectSameValues, namesOf } from '../../support/cuts';
 import { elementNamed, encodeOnnx, onnxBytes, onnxFile, valueNamed } from '../../support/onnx';
@@ -171,7 +171,10 @@ describe('what a part holds', () => {
       input x: float32[600]; weight w: float32[600] = [${values.map((each) => each.toExponential())}]
       y = Add(x, w); output y`);
     const { model, paths } = await Document.open(onnxFile(bytes));
-    const part = new Cuts(paths).plan({ from: [], to: [] }, finish(typesOf(model, NO_ASSUMPTIONS)));
+    const part = new Cuts(paths).plan(
+      { from: [], to: [] },
+      finish(inferTypes(model, NO_ASSUMPTIONS)),
+    );
     const target = path.join(scratchFolder(), 'part.onnx');
     const cut = cutterOf(model, bufferSource(bytes), undefined, 2000);
     finish(

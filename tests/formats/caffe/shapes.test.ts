@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { costOf } from '../../../electron/analysis/cost/cost';
-import { typesOf } from '../../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { Document } from '../../../electron/document/document';
 import { LAYERS } from '../../../electron/formats/caffe/mapping';
 import { finish } from '../../../electron/model/job';
 import { formatShape } from '../../../electron/model/value-type';
+import { inferTypes } from '../../../electron/semantics/shapes/infer';
 import { binaryLayer, binaryNet, input, layer, openFiles, openNet } from '../../support/caffe';
 import { corpusPath, describeCorpus } from '../../support/corpus';
 import { checkRows } from '../../support/mappings';
@@ -19,7 +19,7 @@ const pool = (settings) => `pooling_param { ${settings} }`;
 
 async function infer(net: string | Buffer, inputs = {}) {
   const { model } = await openFiles({ download: net });
-  const { typeOf, conflicts } = finish(typesOf(model, { inputs, symbols: {} }));
+  const { typeOf, conflicts } = finish(inferTypes(model, { inputs, symbols: {} }));
   const shapes = model.graphs[0].outputs.map((id) => formatShape(typeOf(id)?.shape));
   return [...shapes, ...conflicts.map(({ message }) => message)].join('; ');
 }

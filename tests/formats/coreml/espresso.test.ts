@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { typesOf } from '../../../electron/analysis/types';
 import { Document } from '../../../electron/document/document';
 import { ESPRESSO } from '../../../electron/formats/coreml/espresso/mapping';
 import { finish } from '../../../electron/model/job';
 import { formatShape, shapeIn } from '../../../electron/model/value-type';
+import { inferTypes } from '../../../electron/semantics/shapes/infer';
 import { describedArchive, espressoFiles, openCompiled } from '../../support/compiled-coreml';
 import { espressoLayer as layer } from '../../support/compiled-coreml';
 import { arrayFeature } from '../../support/coreml';
@@ -18,7 +18,7 @@ const floats = (...numbers: number[]) => Float32Array.from(numbers);
 const POINTWISE = { C: 2, K: 2, Nx: 1, Ny: 1, n_groups: 1 };
 
 function shapeOf({ model }, name: string, inputs = {}) {
-  const { typeOf } = finish(typesOf(model, { inputs, symbols: {} }));
+  const { typeOf } = finish(inferTypes(model, { inputs, symbols: {} }));
   return formatShape(shapeIn(typeOf(model.values.findLast((value) => value.name === name).id)));
 }
 

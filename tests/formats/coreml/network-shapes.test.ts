@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { costOf } from '../../../electron/analysis/cost/cost';
-import { typesOf } from '../../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { THE_MODEL } from '../../../electron/contract/element';
 import { rustFor } from '../../../electron/export/signatures/elements';
@@ -8,6 +7,7 @@ import { MODELS } from '../../../electron/formats/coreml/mapping';
 import { NETWORK } from '../../../electron/formats/coreml/network/mapping';
 import { Hierarchy } from '../../../electron/hierarchy/hierarchy';
 import { finish } from '../../../electron/model/job';
+import { inferTypes } from '../../../electron/semantics/shapes/infer';
 import { arrayFeature, networkOf, openCoreMl, openOp, programOf } from '../../support/coreml';
 import { shapesOf, tensorType, weightsOf, wired, zeros } from '../../support/coreml';
 import { describeCorpus } from '../../support/corpus';
@@ -80,7 +80,7 @@ describe('with five axes', () => {
     const shapeRange = { sizeRanges: [{ lowerBound: 1, upperBound: 9 }] };
     const input = arrayFeature('x', [3], { shapeRange });
     const document = await openCoreMl(networkOf([input], [wired('x -> y', { copy: {} })], RANK5));
-    const typing = finish(typesOf(document.model, NO_ASSUMPTIONS));
+    const typing = finish(inferTypes(document.model, NO_ASSUMPTIONS));
     const { signature } = rustFor(Hierarchy.of(document.model), typing, THE_MODEL, 'current');
     expect(signature).toMatch(/x: Tensor<(B, )?1>/);
   });

@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { costOf } from '../../../electron/analysis/cost/cost';
-import { typesOf, withoutDefaults } from '../../../electron/analysis/types';
+import { withoutDefaults } from '../../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { PROGRAM, mappingOf } from '../../../electron/formats/coreml/program/mapping';
 import { plainOperator } from '../../../electron/formats/operator-table';
 import { finish } from '../../../electron/model/job';
+import { inferTypes } from '../../../electron/semantics/shapes/infer';
 import { arrayFeature, block, openCoreMl, openOp, programOf } from '../../support/coreml';
 import { shapesOf, tensorType, zeros } from '../../support/coreml';
 import { checkRows } from '../../support/mappings';
@@ -117,7 +118,7 @@ describe('a flexible input', () => {
 
   test('stays open for a signature', async () => {
     const { model } = await openCoreMl(flexible(dense));
-    const { typeOf } = finish(typesOf(model, withoutDefaults(model, NO_ASSUMPTIONS)));
+    const { typeOf } = finish(inferTypes(model, withoutDefaults(model, NO_ASSUMPTIONS)));
     expect(typeOf(model.graphs[0].outputs[0]).shape[0]).not.toBe(8);
   });
 

@@ -1,8 +1,8 @@
 // A model has an error exactly if onnxruntime refuses to load it.
 import { describe, expect, test } from 'vitest';
 import { checkStructure } from '../../../electron/analysis/checks/checks';
-import { typesOf } from '../../../electron/analysis/types';
 import { finish } from '../../../electron/model/job';
+import { inferTypes } from '../../../electron/semantics/shapes/infer';
 import { onnxBytes, onnxModel } from '../../support/onnx';
 import { loadingError, typesInRuns } from '../../support/onnxruntime';
 
@@ -28,7 +28,7 @@ function bytesOf(body: string, imports: object = IMPORTS, change = (model) => mo
 
 function findingsIn(bytes: Buffer, symbols = {}) {
   const model = onnxModel(bytes);
-  const inference = finish(typesOf(model, { inputs: {}, symbols }));
+  const inference = finish(inferTypes(model, { inputs: {}, symbols }));
   return finish(checkStructure(model, inference)).filter(({ rule }) => !rule.startsWith('unused'));
 }
 

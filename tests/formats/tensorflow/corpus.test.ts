@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import { checkStructure } from '../../../electron/analysis/checks/checks';
 import { costOf } from '../../../electron/analysis/cost/cost';
 import { countOperators } from '../../../electron/analysis/operator-counts';
-import { typesOf } from '../../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { Document } from '../../../electron/document/document';
 import { finish } from '../../../electron/model/job';
+import { inferTypes } from '../../../electron/semantics/shapes/infer';
 import { corpusPath, corpusRecords, describeCorpus } from '../../support/corpus';
 import { elementsOf, tensorNamed } from '../../support/inspect';
 import { firstPicture, outlineOf } from '../../support/pictures';
@@ -35,7 +35,7 @@ describeCorpus('real TensorFlow files', () => {
     expect(namesOf(model.outputs)).toEqual(namesOf(record.outputs));
     for (const tensor of record.tensors) expectTensor(document, tensor);
 
-    const findings = finish(checkStructure(model, finish(typesOf(model, NO_ASSUMPTIONS))));
+    const findings = finish(checkStructure(model, finish(inferTypes(model, NO_ASSUMPTIONS))));
     expect(findings.filter(({ severity }) => severity === 'error')).toEqual([]);
   });
 

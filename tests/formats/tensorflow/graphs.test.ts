@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { checkStructure } from '../../../electron/analysis/checks/checks';
-import { typesOf } from '../../../electron/analysis/types';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { withGroups } from '../../../electron/contract/picture/view';
 import { finish } from '../../../electron/model/job';
 import { formatType } from '../../../electron/model/value-type';
+import { inferTypes } from '../../../electron/semantics/shapes/infer';
 import { drawPicture } from '../../support/documents';
 import { listing, warningsOf } from '../../support/inspect';
 import { boxTitled, boxesOf, edgesOf, firstPicture, outlineOf } from '../../support/pictures';
@@ -23,7 +23,7 @@ const SPLIT = [
 
 const described = (declared) => declared.map(({ name, type }) => `${name}: ${formatType(type)}`);
 const findingsOf = ({ model }) =>
-  finish(checkStructure(model, finish(typesOf(model, NO_ASSUMPTIONS)))).map(({ rule }) => rule);
+  finish(checkStructure(model, finish(inferTypes(model, NO_ASSUMPTIONS)))).map(({ rule }) => rule);
 
 describe('a graph', () => {
   test('has its nodes in any order, with the results that their operators define', async () => {
