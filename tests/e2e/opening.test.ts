@@ -23,10 +23,10 @@ import {
 import { camera, countPixels } from './canvas';
 import { RESIDUAL, modelFile } from './models';
 
-async function expectDrawn(page, name: string) {
+async function expectDrawn(page, name: string, tint = 'activation') {
   await until(page, 'ready');
   expect(await inspector(page).getByRole('heading', { level: 1 }).innerText()).toBe(name);
-  expect(await countPixels(page, PALETTES.light.tints.activation)).toBeGreaterThan(20);
+  expect(await countPixels(page, PALETTES.light.tints[tint])).toBeGreaterThan(20);
 }
 
 async function expectWeights(page) {
@@ -123,7 +123,8 @@ describe('a model opens', () => {
   test('from the samples', async () => {
     const { page } = await launch();
     await page.getByRole('button', { name: /^resnet50/ }).click();
-    await expectDrawn(page, 'resnet50-narrow.onnx');
+    // Its activations are in blocks, and its poolings are not.
+    await expectDrawn(page, 'resnet50-narrow.onnx', 'pooling');
   });
 
   test('at the operation that --select names', async () => {

@@ -19,7 +19,13 @@ function archivedFiles(archive: string) {
 
 test('the package holds built code and resources, and nothing else', () => {
   const resources = path.join(PACKAGE, 'resources');
-  expect(fs.readdirSync(resources).sort()).toEqual(['LICENSE.txt', 'app.asar', 'icons', 'samples']);
+  expect(fs.readdirSync(resources).sort()).toEqual([
+    'LICENSE.txt',
+    'app.asar',
+    'icons',
+    'samples',
+    'tools',
+  ]);
   const isBuilt = /^out\/.*(\.(c?js|css|html|svg|woff2?)|\/licenses\.md)$/;
   const files = archivedFiles(path.join(resources, 'app.asar'));
   expect(files.filter((file) => !isBuilt.test(file))).toEqual(['package.json']);

@@ -127,12 +127,11 @@ function modelInArchive(outer: ModelInput, depth: number): Recognised {
     named.length > 0 || files.length > MAX_TRIED_FILES ? named : oneShardEach(files, inputAt);
 
   // Content decides among the candidates. A broken package counts, and names its error once chosen.
-  const models = tried.filter((member) =>
-    unlessRefused(
-      () => open(member),
-      () => true,
-    ),
-  );
+  const countsAsModel = (error: InputError): boolean => {
+    if (error instanceof LimitError) throw error;
+    return true;
+  };
+  const models = tried.filter((member) => unlessRefused(() => open(member), countsAsModel));
   const several = models.length > 0 ? models : named.filter((file) => file !== unpackedName(file));
   if (several.length > 1) throw new ChoiceError(several.sort());
   const found = models.length > 0 && open(models[0]);

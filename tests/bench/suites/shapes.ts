@@ -5,7 +5,7 @@ import { cell, table, time, times } from '../table';
 
 async function infer(file: string) {
   const { readModel } = await import('../../../electron/document/open/read');
-  const { typesOf } = await import('../../../electron/analysis/types');
+  const { inferTypes } = await import('../../../electron/semantics/shapes/infer');
   const { NO_ASSUMPTIONS } = await import('../../../electron/contract/assumptions');
   const { finish } = await import('../../../electron/model/job');
   // Otherwise, loading the reader would count as reading.
@@ -15,7 +15,7 @@ async function infer(file: string) {
   const { model } = await readModel(file);
   const read = performance.now();
   let [lastPause, longestStep] = [read, 0];
-  finish(typesOf(model, NO_ASSUMPTIONS), () => {
+  finish(inferTypes(model, NO_ASSUMPTIONS), () => {
     longestStep = Math.max(longestStep, performance.now() - lastPause);
     lastPause = performance.now();
   });
