@@ -151,7 +151,9 @@ function compositesOf(parts: readonly Part[]): string[] {
 }
 
 function asConvolutional(parts: readonly Part[]): Facts | undefined {
-  const convolutions = parts.filter(({ kind }) => kind === 'convolution' || CONVOLUTIONAL.includes(kind));
+  const convolutions = parts.filter(
+    ({ kind }) => kind === 'convolution' || CONVOLUTIONAL.includes(kind),
+  );
   const isMostlyConvolutions = convolutions.length >= Math.max(2, countOf(parts, 'linear') / 2);
   if (!isMostlyConvolutions || countOf(parts, 'unknown') > 0) return undefined;
   const attentions = countOf(parts, 'attention');

@@ -39,7 +39,10 @@ export function followModules(
 }
 
 function unnamedIn(levels: Levels, parent: Group | undefined): Group[] {
-  return levels.itemsOf(parent).filter(isGroup).filter(({ name }) => name === '');
+  return levels
+    .itemsOf(parent)
+    .filter(isGroup)
+    .filter(({ name }) => name === '');
 }
 
 /** The item whose steps have the greatest Jaccard index with these sorted ones. */

@@ -72,7 +72,8 @@ core:
   rsub: { switch: scalesOther(), cases: { 0: { is: sub, a: $other, b: $self }, 1: *broadcasting } }
   div:
     switch: $rounding_mode | exact
-    cases: { exact: { is: div, <<: *pair }, floor: { is: floorDiv, <<: *pair }, trunc: *broadcasting }
+    cases:
+      { exact: { is: div, <<: *pair }, floor: { is: floorDiv, <<: *pair }, trunc: *broadcasting }
   floor_divide: { is: floorDiv, <<: *pair }
   remainder: { is: mod, <<: *pair }
   fmod: { is: fmod, <<: *pair }
@@ -105,8 +106,8 @@ core:
   erf: erf
   sin: sin
   cos: cos
-  ? expm1 log2 log10 log1p logit tan asin acos atan sinh cosh asinh acosh atanh trunc
-    isinf isnan bitwise_not flip roll tril triu
+  ? expm1 log2 log10 log1p logit tan asin acos atan sinh cosh asinh acosh atanh trunc isinf isnan
+    bitwise_not flip roll tril triu
   : { is: sameShape, inputs: x }
   clone alias_copy detach_copy lift_fresh_copy: identity
   _to_copy: cast
@@ -186,8 +187,8 @@ quantized:
   quantize_per_tensor quantize_per_channel quantize_per_token: quantize
   dequantize_per_token: dequantize
   dequantize_per_tensor: { is: dequantize, xScale: $scale, xZeroPoint: $zero_point }
-  dequantize_per_channel: &byChannel
-    { is: dequantize, xScale: $scales, xZeroPoint: $zero_points, xAxis: $axis }
+  dequantize_per_channel:
+    &byChannel { is: dequantize, xScale: $scales, xZeroPoint: $zero_points, xAxis: $axis }
   dequantize_per_channel_group: { <<: *byChannel, xAxis: -1, blockSize: $group_size }
   embedding_byte:
     is: gather

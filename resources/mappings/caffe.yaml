@@ -14,7 +14,12 @@ shapeKeeping:
   Clip: { is: clip, named: min max }
   Softmax: { is: softmax, axis: $axis | 1 }
   AbsVal: abs
-  Power: { is: sameShape, switch: $power | 1, cases: { 1: { is: affine, factor: $scale, offset: $shift } } }
+  Power:
+    {
+      is: sameShape,
+      switch: $power | 1,
+      cases: { 1: { is: affine, factor: $scale, offset: $shift } },
+    }
   Dropout: dropout
   Split: identity
   # The third blob is a factor that both statistics are divided by.
@@ -59,7 +64,12 @@ others:
       1: { switch: $pool | MAX, cases: { MAX: globalMaxPool, AVE STOCHASTIC: globalAvgPool } }
   ROIPooling: { is: roiPool, sizes: pooledSizes() }
   Reduction:
-    { is: reduce, axes: reducedAxes(), switch: $operation | SUM, cases: { SUM: reduceSum, MEAN: reduceMean } }
+    {
+      is: reduce,
+      axes: reducedAxes(),
+      switch: $operation | SUM,
+      cases: { SUM: reduceSum, MEAN: reduceMean },
+    }
 
   # Arithmetic
   Eltwise:

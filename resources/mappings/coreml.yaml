@@ -42,7 +42,8 @@ program:
   layer_norm:
     switch: normalizesLastAxes()
     cases:
-      1: { is: layerNorm, named: x epsilon, scale: $gamma, bias: $beta, axis: firstNormalizedAxis() }
+      1:
+        { is: layerNorm, named: x epsilon, scale: $gamma, bias: $beta, axis: firstNormalizedAxis() }
       0: { is: sameShape, x: $x, weights: [$gamma, $beta] }
   softmax: { is: softmax, x: $x, axis: $axis | -1 }
   l2_norm local_response_norm: &sameShape { is: sameShape, x: $x }
@@ -151,14 +152,21 @@ program:
 
   # Images
   upsample_bilinear upsample_nearest_neighbor:
-    { is: resize, x: $x, axes: [-2, -1], scales: [$scale_factor_height | 1, $scale_factor_width | 1] }
+    {
+      is: resize,
+      x: $x,
+      axes: [-2, -1],
+      scales: [$scale_factor_height | 1, $scale_factor_width | 1],
+    }
   resize_bilinear resize_nearest_neighbor:
     { is: resize, x: $x, axes: [-2, -1], sizes: [$target_size_height | 1, $target_size_width | 1] }
   resize: { is: resize, x: $x, sizes: resizedShape() }
   depth_to_space pixel_shuffle: { is: depthToSpace, x: $x, block: $block_size | $upscale_factor }
-  space_to_depth pixel_unshuffle: { is: spaceToDepth, x: $x, block: $block_size | $downscale_factor }
+  space_to_depth pixel_unshuffle:
+    { is: spaceToDepth, x: $x, block: $block_size | $downscale_factor }
   resample: { is: gridSample, x: $x, grid: $coordinates }
-  crop_resize: { is: roiPool, x: $x, boxes: $boxes | $roi, sizes: [$target_height | 1, $target_width | 1] }
+  crop_resize:
+    { is: roiPool, x: $x, boxes: $boxes | $roi, sizes: [$target_height | 1, $target_width | 1] }
 
   # Indexing
   gather: { is: gather, named: x indices axis, batchDims: $batch_dims }
@@ -222,7 +230,10 @@ network:
     groups: groups()
     filters: $outputChannels
     switch: $isDeconvolution
-    cases: { 1: { is: convTranspose, weight: volumeFilters(), outputShape: $outputShape | sameSpread() } }
+    cases:
+      {
+        1: { is: convTranspose, weight: volumeFilters(), outputShape: $outputShape | sameSpread() },
+      }
   innerProduct:
     <<: &dense { is: linear, x: $0, weight: $weights, bias: $bias }
     axis: firstFeatureAxis()
@@ -363,8 +374,13 @@ network:
       L2: { <<: *lastAxes, is: reduceL2 }
       LOGSUM SUMSQUARE L1: { <<: *lastAxes, is: reduce }
       ARGMAX: { is: argMax, axis: namedAxes() }
-  reduceMean: &reduceAxes
-    { is: reduceMean, keepDims: $keepDims, switch: $reduceAll, cases: { 0: { axes: $axes } } }
+  reduceMean:
+    &reduceAxes {
+      is: reduceMean,
+      keepDims: $keepDims,
+      switch: $reduceAll,
+      cases: { 0: { axes: $axes } },
+    }
   reduceSum: { <<: *reduceAxes, is: reduceSum }
   reduceProd: { <<: *reduceAxes, is: reduceProd }
   reduceMax: { <<: *reduceAxes, is: reduceMax }
@@ -372,7 +388,8 @@ network:
   reduceL2: { <<: *reduceAxes, is: reduceL2 }
   reduceL1 reduceLogSum reduceSumSquare: { <<: *reduceAxes, is: reduce }
   reduceLogSumExp: { <<: *reduceAxes, is: reduceLogSumExp }
-  argMax: &argExtreme { is: argMax, axis: $axis, switch: $removeDim, cases: { 0: { keepDims: true } } }
+  argMax:
+    &argExtreme { is: argMax, axis: $axis, switch: $removeDim, cases: { 0: { keepDims: true } } }
   argMin: { <<: *argExtreme, is: argMin }
   cumSum: { is: cumSum, axis: $1 | $axis, exclusive: $excludeFinalSum, reverse: $reverse }
   topK: { is: topK, k: $1 | $K, axis: $axis }
@@ -423,7 +440,8 @@ network:
     cases:
       1: { starts: cropStarts(), ends: cropEnds() }
       0: { starts: $offset, sizes: ['$1.shape[-2]', '$1.shape[-1]'] }
-  padding: { is: pad, padPairs: $paddingAmounts, axes: [-2, -1], mode: $padding, value: $constant.value }
+  padding:
+    { is: pad, padPairs: $paddingAmounts, axes: [-2, -1], mode: $padding, value: $constant.value }
   constantPad: { is: pad, padPairs: padsUpToSizes() | $1 | $padAmounts, value: $value }
   reverse reverseSeq matrixBandPart lowerTriangular upperTriangular: { is: sameShape, inputs: x }
 
@@ -431,7 +449,13 @@ network:
   upsample: { is: resize, layout: ...CHW, scales: $fractionalScalingFactor | $scalingFactor | 1 }
   resizeBilinear: { is: resize, layout: ...CHW, sizes: $targetSize | 1 }
   reorganizeData:
-    { is: depthToSpace, layout: ...CHW, block: $blockSize, switch: $mode, cases: { SPACE_TO_DEPTH: spaceToDepth } }
+    {
+      is: depthToSpace,
+      layout: ...CHW,
+      block: $blockSize,
+      switch: $mode,
+      cases: { SPACE_TO_DEPTH: spaceToDepth },
+    }
   cropResize: { is: roiPool, sizes: $targetSize }
 
   # Indexing

@@ -97,11 +97,21 @@ elementwise:
         pow min max: sameShape
     one:
       switch: $operation
-      cases: { <<: *withAlpha, inverse: reciprocal, sqrt: sqrt, rsqrt: rsqrt, abs: abs, log: log, exp: exp }
+      cases:
+        {
+          <<: *withAlpha,
+          inverse: reciprocal,
+          sqrt: sqrt,
+          rsqrt: rsqrt,
+          abs: abs,
+          log: log,
+          exp: exp,
+        }
 copy: identity
 
 # Layout
-reshape: { switch: $mode | 0, cases: { 0: { is: reshape, shape: targetShape(), zeroCopies: true } } }
+reshape:
+  { switch: $mode | 0, cases: { 0: { is: reshape, shape: targetShape(), zeroCopies: true } } }
 flatten: { switch: $mode | 0, cases: { 0: { is: reshape, shape: allInChannels() } } }
 transpose: { is: transpose, perm: permutation() }
 squeeze: { switch: $version, cases: { 1: { is: squeeze, axes: listedAxes(), lenient: true } } }
@@ -112,7 +122,8 @@ general_concat: { switch: $nd_mode, cases: { 1: { is: concat, named: axis } } }
 stack_nd: { is: stack, axis: $nd_axis }
 slice: { is: slice, starts: $start, ends: $end, axes: sliceAxis() }
 general_padding: { is: pad, padPairs: *sides, lastAxes: true, value: $pad_value }
-tensor_zero_pad: { switch: $nd_mode, cases: { 1: { is: pad, padPairs: listedPads(), named: value } } }
+tensor_zero_pad:
+  { switch: $nd_mode, cases: { 1: { is: pad, padPairs: listedPads(), named: value } } }
 upsample:
   switch: $use_fractional_scale_factors | 0
   cases: { 0: { is: resize, scales: [$scaling_factor_y, $scaling_factor_x], axes: [-2, -1] } }

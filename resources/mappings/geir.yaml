@@ -36,7 +36,13 @@ MatMul MatMulV2 MatMulV3 QuantizedMatMul BatchMatMul BatchMatMulV2 BatchMatMulV3
   cases: { 1: { b: flatWeight(), transposeB: true } }
 GEMM Gemm GemmD: { is: matmul, transposeA: $transpose_a, transposeB: $transpose_b, alpha: $alpha }
 QuantBatchMatmul QuantBatchMatmulV3:
-  { is: matmul, inputs: a b, bias: $bias, transposeA: $transpose_x1 | $adj_x1, transposeB: transposesSecond() }
+  {
+    is: matmul,
+    inputs: a b,
+    bias: $bias,
+    transposeA: $transpose_x1 | $adj_x1,
+    transposeB: transposesSecond(),
+  }
 WeightQuantBatchMatmulV2:
   { is: matmul, inputs: a b, bias: $6, transposeA: $transpose_x, transposeB: $transpose_weight }
 FullyConnection FullConnection InnerProduct QuantizedFullyConnection:
@@ -46,10 +52,19 @@ FullyConnection FullConnection InnerProduct QuantizedFullyConnection:
   switch: $transpose
   cases: { 1: { weightLayout: IO, outFeatures: '$1.shape[1]' } }
 Einsum: { is: einsum, named: equation }
-DynamicRNN DynamicLSTM: { is: recurrent, x: $0, weights: $1, biases: $2, hidden: gateSize(), results: TNH }
-DynamicRNNV2: { is: recurrent, x: $0, weights: [$1, $2], biases: $3, hidden: gateSize(), results: TNH }
+DynamicRNN DynamicLSTM:
+  { is: recurrent, x: $0, weights: $1, biases: $2, hidden: gateSize(), results: TNH }
+DynamicRNNV2:
+  { is: recurrent, x: $0, weights: [$1, $2], biases: $3, hidden: gateSize(), results: TNH }
 DynamicGRUV2:
-  { is: recurrent, x: $0, weights: [$1, $2], biases: [$3, $4], hidden: '$2.shape[-2]', results: TNH TNH }
+  {
+    is: recurrent,
+    x: $0,
+    weights: [$1, $2],
+    biases: [$3, $4],
+    hidden: '$2.shape[-2]',
+    results: TNH TNH,
+  }
 CommonLSTM CommonGRU:
   is: recurrent
   x: $0
@@ -117,7 +132,8 @@ BNTrainingUpdate BNTrainingUpdateV2 BNTrainingUpdateV3 BN3DTrainingUpdate:
   { <<: *batchNorm, inputs: x _ _ scale bias mean variance }
 InstanceNorm: { is: instanceNorm, layout: layout(), named: epsilon }
 GroupNorm: { is: groupNorm, layout: layout(), groups: $num_groups, epsilon: $eps }
-LayerNorm LayerNormV3: { is: layerNorm, inputs: x scale bias, axis: $begin_norm_axis, named: epsilon }
+LayerNorm LayerNormV3:
+  { is: layerNorm, inputs: x scale bias, axis: $begin_norm_axis, named: epsilon }
 LayerNormV4: { is: layerNorm, inputs: x _ scale bias, named: epsilon }
 AddLayerNorm: { is: layerNorm, inputs: x residual scale bias residualBias, named: epsilon }
 RmsNorm: { is: rmsNorm, inputs: x scale, named: epsilon }
@@ -129,7 +145,15 @@ MaxPool MaxPoolV2 MaxPoolV3 MaxPoolExt2 MaxPoolWithArgmax MaxPool3D:
   layout: layout()
   switch: $global_pooling | 0
   cases:
-    0: &maxPool { is: maxPool, kernel: $ksize, named: strides, padding: padding(), padPairs: $pads, ceil: $ceil_mode }
+    0:
+      &maxPool {
+        is: maxPool,
+        kernel: $ksize,
+        named: strides,
+        padding: padding(),
+        padPairs: $pads,
+        ceil: $ceil_mode,
+      }
     1: globalMaxPool
 AvgPool AvgPoolV2 AvgPoolV2D:
   layout: layout()
@@ -156,8 +180,8 @@ AdaptiveAvgPool2d: { is: adaptiveAvgPool, layout: layout(), sizes: $output_size 
 AdaptiveMaxPool2d: { is: adaptiveMaxPool, layout: layout(), sizes: $output_size }
 
 # Images
-ResizeBilinear ResizeBilinearV2 ResizeBilinearV2D ResizeBicubic: &resize
-  { is: resize, layout: layout(), sizes: $1 | $size }
+ResizeBilinear ResizeBilinearV2 ResizeBilinearV2D ResizeBicubic:
+  &resize { is: resize, layout: layout(), sizes: $1 | $size }
 ResizeNearestNeighbor ResizeNearestNeighborV2 ResizeNearestNeighborV2D: *resize
 Resize: { is: resize, scales: $2, sizes: $3 }
 Upsample: { is: resize, layout: layout(), scales: [$stride_h, $stride_w] }
@@ -165,9 +189,19 @@ Interp: { is: resize, layout: layout(), sizes: interpolatedSizes() }
 DepthToSpace: { is: depthToSpace, layout: layout(), block: $block_size }
 SpaceToDepth: { is: spaceToDepth, layout: layout(), block: $block_size }
 SpaceToBatchND SpaceToBatchNDD:
-  { block: $1 | $block_shape, padPairs: $2 | $paddings, switch: layout(), cases: { NHWC: spaceToBatch } }
+  {
+    block: $1 | $block_shape,
+    padPairs: $2 | $paddings,
+    switch: layout(),
+    cases: { NHWC: spaceToBatch },
+  }
 BatchToSpaceND BatchToSpaceNDD:
-  { block: $1 | $block_shape, padPairs: $2 | $crops, switch: layout(), cases: { NHWC: batchToSpace } }
+  {
+    block: $1 | $block_shape,
+    padPairs: $2 | $crops,
+    switch: layout(),
+    cases: { NHWC: batchToSpace },
+  }
 GridSampler2D GridSampler3D: gridSample
 ROIAlign ROIAlignV2 ROIPooling:
   { is: roiPool, layout: layout(), sizes: [$pooled_height | $pooled_h, $pooled_width | $pooled_w] }
@@ -229,8 +263,8 @@ MaskedFill: { is: where, inputs: b condition a }
   Power Expm1 Log1p Erfc Tan Asin Acos Atan Sinh Cosh Asinh Acosh Atanh Trunc Invert IsFinite IsNan
   IsInf Celu CeluV2 FastGeluV2 Softsign Threshold LRN L2Normalize MVN MVNV2 ShuffleChannel
   ShuffleChannelV2 ReverseV2 ReverseV2D ReverseSequence Roll Tril Triu ZerosLike OnesLike
-  RandomShuffle ReluGrad ReluGradV2 Relu6Grad LeakyReluGrad EluGrad GeluGrad FastGeluGrad SigmoidGrad
-  TanhGrad SoftplusGrad SoftmaxGrad LogSoftmaxGrad HardSwishGrad
+  RandomShuffle ReluGrad ReluGradV2 Relu6Grad LeakyReluGrad EluGrad GeluGrad FastGeluGrad
+  SigmoidGrad TanhGrad SoftplusGrad SoftmaxGrad LogSoftmaxGrad HardSwishGrad
 : { is: sameShape, x: $0 }
 Assign AssignAdd AssignSub: sameShape
 Cumsum CumsumD: { is: cumSum, named: axis exclusive reverse }
@@ -238,7 +272,12 @@ Cumprod CumprodD: { is: cumProd, named: axis exclusive reverse }
 
 # Reduction
 ReduceSum ReduceSumD:
-  &reduce { is: reduceSum, axes: $1 | $axes, keepDims: $keep_dims | $keepdims, emptyMeansNone: emptyMeansNone() }
+  &reduce {
+    is: reduceSum,
+    axes: $1 | $axes,
+    keepDims: $keep_dims | $keepdims,
+    emptyMeansNone: emptyMeansNone(),
+  }
 ReduceMean ReduceMeanD: { <<: *reduce, is: reduceMean }
 ReduceMax ReduceMaxD: { <<: *reduce, is: reduceMax }
 ReduceMin ReduceMinD: { <<: *reduce, is: reduceMin }
@@ -260,7 +299,14 @@ Sort: { is: topK, named: axis }
   TransDataRNN ReFormat Enter RefEnter Exit RefExit NextIteration RefNextIteration LoopCond
 : identity
 Cast CastT: { is: cast, type: $dst_type | $dst_dtype }
-Reshape: { is: reshape, shape: targetShape(), zeroCopies: true, switch: $allowzero, cases: { 1: { zeroCopies: false } } }
+Reshape:
+  {
+    is: reshape,
+    shape: targetShape(),
+    zeroCopies: true,
+    switch: $allowzero,
+    cases: { 1: { zeroCopies: false } },
+  }
 Flatten: { is: toMatrix, named: axis }
 FlattenV2: { is: flatten, start: $axis | 1, end: $end_axis }
 Squeeze SqueezeV2 SqueezeV3: { is: squeeze, axes: $1 | $axis, lenient: true }

@@ -21,24 +21,49 @@ Conv2DTranspose Conv2DBackpropInput: &convTranspose
   inputs: x weight outputShape
   weightLayout: transposedLayout()
 Conv3DTranspose: { <<: *convTranspose, inputs: x weight bias, outputPadding: $output_padding }
-Conv1DExt Conv2DExt Conv3DExt: { is: conv, inputs: x weight bias strides pads dilations groups, layout: anyBatch() }
+Conv1DExt Conv2DExt Conv3DExt:
+  { is: conv, inputs: x weight bias strides pads dilations groups, layout: anyBatch() }
 Conv1DPadding Conv2DPadding Conv3DPadding:
-  { is: conv, inputs: x weight bias strides _ dilations groups, layout: anyBatch(), padding: paddingInput() }
-ConvTranspose2D: { is: convTranspose, inputs: x weight bias strides pads outputPadding groups dilations }
+  {
+    is: conv,
+    inputs: x weight bias strides _ dilations groups,
+    layout: anyBatch(),
+    padding: paddingInput(),
+  }
+ConvTranspose2D:
+  { is: convTranspose, inputs: x weight bias strides pads outputPadding groups dilations }
 Convolution:
   switch: $6
   cases:
     0: { is: conv, inputs: x weight bias strides pads dilations _ _ groups }
     1: { is: convTranspose, inputs: x weight bias strides pads dilations _ outputPadding groups }
-MatMul BatchMatMul: &matmul { is: matmul, inputs: a b, transposeA: $transpose_a, transposeB: $transpose_b }
+MatMul BatchMatMul:
+  &matmul { is: matmul, inputs: a b, transposeA: $transpose_a, transposeB: $transpose_b }
 MatMulFusion: { <<: *matmul, inputs: a b bias, activation: activation() }
 MatMulExt BatchMatMulExt Mm Mv Dot: { is: matmul, inputs: a b }
 Addmm Baddbmm: { is: matmul, inputs: bias a b _ alpha }
-QuantBatchMatmul: { is: matmul, inputs: a b _ _ bias, transposeA: $transpose_x1 | $6, transposeB: $transpose_x2 | $7 }
+QuantBatchMatmul:
+  {
+    is: matmul,
+    inputs: a b _ _ bias,
+    transposeA: $transpose_x1 | $6,
+    transposeB: $transpose_x2 | $7,
+  }
 WeightQuantBatchMatmul:
-  { is: matmul, inputs: a b _ _ _ _ bias, transposeA: $transpose_x | $7, transposeB: $transpose_weight | $8 }
+  {
+    is: matmul,
+    inputs: a b _ _ _ _ bias,
+    transposeA: $transpose_x | $7,
+    transposeB: $transpose_weight | $8,
+  }
 Dense: { is: linear, switch: hasVectorWeight(), cases: { 1: matmul } }
-FullConnection: { is: linear, activation: activation(), switch: $use_axis | 0, cases: { 0: { asRows: true }, 1: { axis: $axis } } }
+FullConnection:
+  {
+    is: linear,
+    activation: activation(),
+    switch: $use_axis | 0,
+    cases: { 0: { asRows: true }, 1: { axis: $axis } },
+  }
 Einsum: { is: einsum, named: equation }
 Embedding: { is: gather, inputs: indices x }
 EmbeddingLookup: gather
@@ -52,11 +77,30 @@ LSTM CudnnLSTM: &recurrent
   results: TNW SNH SNH
   asSequence: true
 GRUV2 CudnnGRU: { <<: *recurrent, weights: $2, results: TNW SNH }
-DynamicRNN: { is: recurrent, x: $0, weights: $1, biases: $2, hidden: '$4.shape[-1]', results: TNH TNH TNH, asSequence: true }
+DynamicRNN:
+  {
+    is: recurrent,
+    x: $0,
+    weights: $1,
+    biases: $2,
+    hidden: '$4.shape[-1]',
+    results: TNH TNH TNH,
+    asSequence: true,
+  }
 DynamicGRUV2:
-  { is: recurrent, x: $0, weights: [$1, $2], biases: [$3, $4], hidden: '$2.shape[0]', results: TNH TNH, asSequence: true }
-FlashAttentionScore: { is: attention, inputs: query key value _ _ _ mask, heads: $head_num | $10, keyAxis: keyAxis() }
-PromptFlashAttention: { is: attention, inputs: query key value mask, heads: $num_heads | $12, keyAxis: keyAxis() }
+  {
+    is: recurrent,
+    x: $0,
+    weights: [$1, $2],
+    biases: [$3, $4],
+    hidden: '$2.shape[0]',
+    results: TNH TNH,
+    asSequence: true,
+  }
+FlashAttentionScore:
+  { is: attention, inputs: query key value _ _ _ mask, heads: $head_num | $10, keyAxis: keyAxis() }
+PromptFlashAttention:
+  { is: attention, inputs: query key value mask, heads: $num_heads | $12, keyAxis: keyAxis() }
 RotaryPositionEmbedding: rotary
 
 # Activations
@@ -80,8 +124,21 @@ Activation:
   x: $0
   switch: activation()
   cases:
-    { relu: relu, relu6: relu6, sigmoid: sigmoid, elu: elu, leakyRelu: leakyRelu, softplus: softplus, tanh: tanh,
-      selu: selu, hardSwish: hardSwish, hardSigmoid: hardSigmoid, silu: silu, gelu: gelu, quickGelu: quickGelu }
+    {
+      relu: relu,
+      relu6: relu6,
+      sigmoid: sigmoid,
+      elu: elu,
+      leakyRelu: leakyRelu,
+      softplus: softplus,
+      tanh: tanh,
+      selu: selu,
+      hardSwish: hardSwish,
+      hardSigmoid: hardSigmoid,
+      silu: silu,
+      gelu: gelu,
+      quickGelu: quickGelu,
+    }
 Hardtanh ClipByValue ClampScalar ClampTensor: { is: clip, inputs: x min max }
 Softmax: { is: softmax, named: axis }
 LogSoftmax LogSoftmaxExt: { is: logSoftmax, named: axis }
@@ -89,12 +146,14 @@ Dropout DropoutExt Dropout2D Dropout3D: { is: dropout, x: $0, asSequence: true }
 DropoutDoMask DropoutDoMaskExt: { is: dropout, x: $0 }
 
 # Normalization
-BatchNorm FusedBatchNormEx SyncBatchNorm: { is: batchNorm, layout: layout(), named: epsilon, asSequence: true }
+BatchNorm FusedBatchNormEx SyncBatchNorm:
+  { is: batchNorm, layout: layout(), named: epsilon, asSequence: true }
 BatchNormExt: { is: batchNorm, epsilon: $7, asSequence: true }
 FusedBatchNorm BNInfer: { is: batchNorm, layout: layout(), named: epsilon }
 LayerNorm LayerNormV3 LayerNormFusion:
   { is: layerNorm, inputs: x scale bias, axis: $begin_norm_axis, named: epsilon, asSequence: true }
-LayerNormExt: { is: layerNorm, inputs: x _ scale bias epsilon, axis: normalizedAxis(), asSequence: true }
+LayerNormExt:
+  { is: layerNorm, inputs: x _ scale bias epsilon, axis: normalizedAxis(), asSequence: true }
 AddLayerNormV2: { is: layerNorm, inputs: x residual scale bias epsilon, asSequence: true }
 RmsNorm: { is: rmsNorm, inputs: x scale, named: epsilon, asSequence: true }
 AddRmsNorm: { is: rmsNorm, inputs: x residual scale, epsilon: $epsilon | $3, asSequence: true }
@@ -119,7 +178,8 @@ AvgPool AvgPool3D AvgPoolFusion:
   layout: layout()
   switch: $global | 0
   cases: { 0: { <<: *pool, is: avgPool }, 1: globalAvgPool }
-AvgPool1D AvgPool2D AvgPool3DExt: { is: avgPool, inputs: x kernel _ pads ceil, strides: $2 | $1, layout: anyBatch() }
+AvgPool1D AvgPool2D AvgPool3DExt:
+  { is: avgPool, inputs: x kernel _ pads ceil, strides: $2 | $1, layout: anyBatch() }
 MaxPoolWithArgmaxV2 MaxPoolWithIndices MaxPoolWithMask:
   is: maxPool
   layout: NCHW
@@ -131,11 +191,13 @@ MaxPoolWithArgmaxV2 MaxPoolWithIndices MaxPoolWithMask:
   asSequence: true
 AdaptiveAvgPool1D AdaptiveAvgPool2D AdaptiveAvgPool2DExt AdaptiveAvgPool3D AdaptiveAvgPool3DExt:
   { is: adaptiveAvgPool, layout: anyBatch(), sizes: adaptiveSizes() }
-AdaptiveMaxPool1D AdaptiveMaxPool2D: { is: adaptiveMaxPool, layout: anyBatch(), sizes: adaptiveSizes(), asSequence: true }
+AdaptiveMaxPool1D AdaptiveMaxPool2D:
+  { is: adaptiveMaxPool, layout: anyBatch(), sizes: adaptiveSizes(), asSequence: true }
 
 # Images
-ResizeNearestNeighbor ResizeNearestNeighborV2 ResizeBilinear ResizeBilinearV2 ResizeBicubic ResizeLinear1D:
-  { is: resize, layout: layout(), sizes: $size | $1 }
+? ResizeNearestNeighbor ResizeNearestNeighborV2 ResizeBilinear ResizeBilinearV2 ResizeBicubic
+  ResizeLinear1D
+: { is: resize, layout: layout(), sizes: $size | $1 }
 ? >-
   UpsampleNearest1D UpsampleNearest2D UpsampleNearest3D UpsampleLinear1D UpsampleBilinear2D
   UpsampleBicubic2D UpsampleTrilinear3D
@@ -195,9 +257,9 @@ MaskedFill: { is: where, inputs: b condition a }
 BitwiseAnd BitwiseOr BitwiseXor Atan2 Xlogy DivMod IsClose: { is: broadcasting, values: [$0, $1] }
 Lerp Addcmul Addcdiv: { is: broadcasting, values: [$0, $1, $2] }
 ? >-
-  Log1p Log2 Log10 Expm1 Erfc Tan Asin ACos Atan Sinh Cosh Asinh Acosh Atanh Trunc IsFinite IsInf IsNan
-  Softsign CeLU HShrink SoftShrink Threshold LRN L2Normalize ChannelShuffle ReverseV2 Roll Tril TrilExt
-  Triu NanToNum ZerosLike OnesLike ZerosLikeExt OnesLikeExt FullLike AllReduce
+  Log1p Log2 Log10 Expm1 Erfc Tan Asin ACos Atan Sinh Cosh Asinh Acosh Atanh Trunc IsFinite IsInf
+  IsNan Softsign CeLU HShrink SoftShrink Threshold LRN L2Normalize ChannelShuffle ReverseV2 Roll
+  Tril TrilExt Triu NanToNum ZerosLike OnesLike ZerosLikeExt OnesLikeExt FullLike AllReduce
 : { is: sameShape, x: $0 }
 Assign AssignAdd AssignSub: { is: sameShape, x: $0, weights: $1 }
 CumSum: { is: cumSum, named: axis exclusive reverse }
@@ -258,8 +320,10 @@ PadV3:
   switch: $paddings_contiguous | 1
   cases: { 1: { is: pad, padPairs: reversedPads() } }
 ConstantPadND: { is: pad, padPairs: reversedPads(), lastAxes: true, value: $2 }
-ReflectionPad1D ReflectionPad2D ReflectionPad3D: { is: pad, padPairs: reversedPads(), lastAxes: true, mode: reflect }
-ReplicationPad1D ReplicationPad2D ReplicationPad3D: { is: pad, padPairs: reversedPads(), lastAxes: true, mode: edge }
+ReflectionPad1D ReflectionPad2D ReflectionPad3D:
+  { is: pad, padPairs: reversedPads(), lastAxes: true, mode: reflect }
+ReplicationPad1D ReplicationPad2D ReplicationPad3D:
+  { is: pad, padPairs: reversedPads(), lastAxes: true, mode: edge }
 Slice: { is: slice, starts: $begin, sizes: $size }
 SliceFusion: { is: slice, starts: $begin, sizes: $size, named: axes }
 SliceExt SliceExtView: { is: slice, inputs: x axes starts ends steps }
@@ -278,7 +342,8 @@ StridedSlice StridedSliceV2:
 
 # Tuples. A constant one of numbers, and a shape, are known as a tensor of one axis.
 MakeTuple make_tuple RealMakeTuple MakeList make_list: makeSequence
-TupleGetItem tuple_getitem RealTupleGetItem ListGetItem list_getitem: { is: sequenceAt, inputs: sequence position }
+TupleGetItem tuple_getitem RealTupleGetItem ListGetItem list_getitem:
+  { is: sequenceAt, inputs: sequence position }
 
 # Indexing
 Gather GatherV2 SparseGatherV2: { is: gather, named: axis, batchDims: $batch_dims }

@@ -44,7 +44,13 @@ standard:
     type: int32
   QLinearMatMul: { is: matmul, inputs: a aScale aZeroPoint b bScale bZeroPoint, type: $7 }
   Einsum: { is: einsum, named: equation }
-  Attention: { is: attention, inputs: query key value mask, heads: $q_num_heads, keyValueHeads: $kv_num_heads }
+  Attention:
+    {
+      is: attention,
+      inputs: query key value mask,
+      heads: $q_num_heads,
+      keyValueHeads: $kv_num_heads,
+    }
   RotaryEmbedding: rotary
   RNN GRU LSTM: &recurrent
     is: recurrent
@@ -175,7 +181,8 @@ standard:
   Tile: { is: tile, repeats: repeats() }
   Concat: { is: concat, axis: $axis | concatAxis() }
   Split: { is: split, axis: $axis, sizes: $split | $1, roundsUp: hasOutputCount() }
-  Slice DynamicSlice: { is: slice, starts: $starts | $1, ends: $ends | $2, axes: $axes | $3, steps: $4 }
+  Slice DynamicSlice:
+    { is: slice, starts: $starts | $1, ends: $ends | $2, axes: $axes | $3, steps: $4 }
   Pad: &pad { is: pad, pads: $paddings | $pads | $1, value: $value | $2, axes: $3, mode: $mode }
 
   # Images
@@ -201,7 +208,8 @@ standard:
   Range: &range { is: range, inputs: start limit delta }
   Shape: { is: shape, named: start end }
   Size: size
-  EyeLike Bernoulli RandomNormalLike RandomUniformLike: { is: fill, shape: $0.shape, type: $dtype | $0 }
+  EyeLike Bernoulli RandomNormalLike RandomUniformLike:
+    { is: fill, shape: $0.shape, type: $dtype | $0 }
   RandomNormal RandomUniform: { is: fill, shape: $shape, type: $dtype }
 
   # Sequences
@@ -246,7 +254,8 @@ runtime:
     { is: matmul, a: leftBatch(), b: rightBatch(), <<: *transposes, activation: $activation }
   MatMulInteger16: { is: matmul, inputs: a b, type: int32 }
   DynamicQuantizeMatMul: { is: matmul, inputs: a b bScale bZeroPoint bias }
-  MatMulIntegerToFloat: { is: matmul, inputs: a b aScale bScale aZeroPoint bZeroPoint bias, type: $2 }
+  MatMulIntegerToFloat:
+    { is: matmul, inputs: a b aScale bScale aZeroPoint bZeroPoint bias, type: $2 }
   QGemm:
     is: matmul
     inputs: a aScale aZeroPoint b bScale bZeroPoint bias
@@ -284,7 +293,8 @@ runtime:
     weightsAxis: -1
     heads: $num_heads
   RotaryEmbedding: rotary
-  MoE: { is: mixtureOfExperts, inputs: x router, weights: [$2, $4, $6], biases: [$3, $5, $7], k: $k }
+  MoE:
+    { is: mixtureOfExperts, inputs: x router, weights: [$2, $4, $6], biases: [$3, $5, $7], k: $k }
   QMoE:
     is: mixtureOfExperts
     inputs: x router
@@ -309,8 +319,10 @@ runtime:
   # Normalization
   GroupNorm: { is: groupNorm, named: groups epsilon }
   SkipGroupNorm: sameShape
-  SkipLayerNormalization: { is: layerNorm, inputs: x residual scale bias residualBias, epsilon: $epsilon }
-  SkipSimplifiedLayerNormalization: { is: rmsNorm, inputs: x residual scale residualBias, epsilon: $epsilon }
+  SkipLayerNormalization:
+    { is: layerNorm, inputs: x residual scale bias residualBias, epsilon: $epsilon }
+  SkipSimplifiedLayerNormalization:
+    { is: rmsNorm, inputs: x residual scale residualBias, epsilon: $epsilon }
   QEmbedLayerNormalization:
     is: sameShape
     x: $0
@@ -365,8 +377,10 @@ runtime:
   # Training
   ConcatTraining: { is: concat, named: axis }
   SplitTraining: { is: split, inputs: x, sizes: $1, named: axis }
-  SoftmaxGrad SoftmaxGrad_13 LogSoftmaxGrad LogSoftmaxGrad_13 DropoutGrad: { is: sameShape, inputs: x }
-  GeluGrad FastGeluGrad QuickGeluGrad BiasGeluGrad_dX BiasFastGeluGrad_dX: { is: sameShape, inputs: x }
+  SoftmaxGrad SoftmaxGrad_13 LogSoftmaxGrad LogSoftmaxGrad_13 DropoutGrad:
+    { is: sameShape, inputs: x }
+  GeluGrad FastGeluGrad QuickGeluGrad BiasGeluGrad_dX BiasFastGeluGrad_dX:
+    { is: sameShape, inputs: x }
   ReluGrad SigmoidGrad TanhGrad: { is: sameShape, inputs: x }
 
 # com.microsoft.nchwc

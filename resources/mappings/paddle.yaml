@@ -117,10 +117,9 @@ common:
   brelu hardtanh: { is: clip, min: $t_min, max: $t_max }
   ? celu logsigmoid softsign hard_shrink hardshrink softshrink tanh_shrink thresholded_relu stanh
     log2 log10 log1p expm1 logit tan asin acos atan sinh cosh asinh acosh atanh erfinv trunc
-    isfinite isinf isnan isfinite_v2 isinf_v2 isnan_v2 bitwise_not lrn norm
-    flip reverse roll tril triu tril_triu shuffle_channel channel_shuffle temporal_shift
-    bernoulli box_clip sequence_softmax lod_reset label_smooth
-    c_allreduce_sum c_broadcast all_reduce broadcast
+    isfinite isinf isnan isfinite_v2 isinf_v2 isnan_v2 bitwise_not lrn norm flip reverse roll tril
+    triu tril_triu shuffle_channel channel_shuffle temporal_shift bernoulli box_clip
+    sequence_softmax lod_reset label_smooth c_allreduce_sum c_broadcast all_reduce broadcast
   : { is: sameShape, inputs: x }
 
   # Arithmetic
@@ -236,8 +235,8 @@ common:
     cases: { NDHWC: { axes: [3, 2, 1] } }
 
   # Images
-  ? nearest_interp linear_interp bilinear_interp bicubic_interp trilinear_interp
-    nearest_interp_v2 linear_interp_v2 bilinear_interp_v2 bicubic_interp_v2 trilinear_interp_v2
+  ? nearest_interp linear_interp bilinear_interp bicubic_interp trilinear_interp nearest_interp_v2
+    linear_interp_v2 bilinear_interp_v2 bicubic_interp_v2 trilinear_interp_v2
   : is: resize
     layout: $data_layout | $data_format | NCHW
     sizes: $SizeTensor | $size_tensor | $OutSize | $out_size | resizedSizes()
@@ -256,7 +255,8 @@ common:
   scatter: scatter
   scatter_nd_add: { is: scatter, reduction: add }
   put_along_axis: { is: scatter, reduction: $Reduce | $reduce }
-  set_value set_value_with_tensor index_put: { is: sameShape, x: $0, weights: $ValueTensor | $values }
+  set_value set_value_with_tensor index_put:
+    { is: sameShape, x: $0, weights: $ValueTensor | $values }
   where_index nonzero: { is: nonZero, byRow: true }
 
   # Generators
@@ -265,10 +265,12 @@ common:
   range arange: { is: range, start: $0, limit: $1, delta: $2 }
   eye: { is: fill, shape: matrixSizes() }
   linspace: { is: fill, shape: $2 }
-  fill_constant full: { is: fill, shape: $ShapeTensor | $ShapeTensorList | $shape, value: filling() }
+  fill_constant full:
+    { is: fill, shape: $ShapeTensor | $ShapeTensorList | $shape, value: filling() }
   fill_any_like full_like: { is: fill, shape: $0.shape, value: $value }
   fill_zeros_like: { is: fill, shape: $0.shape, value: 0 }
-  fill_constant_batch_size_like full_batch_size_like: { is: fill, shape: shapeWithBatch(), value: filling() }
+  fill_constant_batch_size_like full_batch_size_like:
+    { is: fill, shape: shapeWithBatch(), value: filling() }
 
 program:
   mul:

@@ -28,10 +28,17 @@ Conv2DBackpropInput: &convTranspose
   groups: transposedGroups()
   <<: *window
 Conv3DBackpropInputV2: { <<: *convTranspose, weightLayout: DHWOI }
-MatMul SparseMatMul: &matmul
-  { is: matmul, inputs: a b, transposeA: $transpose_a, transposeB: $transpose_b, matrices: true }
+MatMul SparseMatMul:
+  &matmul {
+    is: matmul,
+    inputs: a b,
+    transposeA: $transpose_a,
+    transposeB: $transpose_b,
+    matrices: true,
+  }
 _FusedMatMul: { <<: [*fused, *matmul] }
-BatchMatMul BatchMatMulV2 BatchMatMulV3: { is: matmul, inputs: a b, transposeA: $adj_x, transposeB: $adj_y }
+BatchMatMul BatchMatMulV2 BatchMatMulV3:
+  { is: matmul, inputs: a b, transposeA: $adj_x, transposeB: $adj_y }
 Einsum: { is: einsum, named: equation }
 LSTMBlockCell:
   is: recurrent
@@ -62,7 +69,8 @@ AvgPool AvgPool3D: &avgPool { is: avgPool, <<: *window, kernel: poolingWindow() 
 MaxPool MaxPool3D MaxPoolV2 MaxPoolWithArgmax: &maxPool { <<: *avgPool, is: maxPool }
 
 # Normalization
-FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3: { is: batchNorm, layout: layout(), named: epsilon }
+FusedBatchNorm FusedBatchNormV2 FusedBatchNormV3:
+  { is: batchNorm, layout: layout(), named: epsilon }
 BatchNormWithGlobalNormalization:
   { is: batchNorm, inputs: x mean variance bias scale, layout: NHWC, epsilon: $variance_epsilon }
 Softmax: { is: softmax, axis: -1 }

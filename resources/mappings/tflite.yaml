@@ -19,10 +19,18 @@ CONV_3D: &conv3d
   weightLayout: DHWIO
   strides: [$stride_d, $stride_h, $stride_w]
   dilations: [$dilation_d_factor, $dilation_h_factor, $dilation_w_factor]
-TRANSPOSE_CONV: { is: convTranspose, inputs: outputShape weight x bias, weightLayout: OHWI, <<: *window }
-CONV_3D_TRANSPOSE: { <<: *conv3d, is: convTranspose, inputs: outputShape weight x bias, weightLayout: DHWOI }
+TRANSPOSE_CONV:
+  { is: convTranspose, inputs: outputShape weight x bias, weightLayout: OHWI, <<: *window }
+CONV_3D_TRANSPOSE:
+  { <<: *conv3d, is: convTranspose, inputs: outputShape weight x bias, weightLayout: DHWOI }
 FULLY_CONNECTED:
-  { is: linear, activation: activation(), asRows: true, switch: $keep_num_dims, cases: { 1: { asRows: false } } }
+  {
+    is: linear,
+    activation: activation(),
+    asRows: true,
+    switch: $keep_num_dims,
+    cases: { 1: { asRows: false } },
+  }
 BATCH_MATMUL: { is: matmul, inputs: a b, transposeA: $adj_x, transposeB: $adj_y }
 EMBEDDING_LOOKUP: { is: gather, inputs: indices x }
 
@@ -40,7 +48,8 @@ LSTM:
   cases: { BASIC: { weights: $2, biases: $3, hidden: '$1.shape[-1]', results: NH NH } }
 UNIDIRECTIONAL_SEQUENCE_LSTM: { <<: *lstm, layout: sequenceLayout(), results: sequenceResults() }
 BIDIRECTIONAL_SEQUENCE_LSTM:
-  <<: [&bidirectional { layout: sequenceLayout(), results: sequenceResults(), directions: 2 }, *lstm]
+  <<:
+    [&bidirectional { layout: sequenceLayout(), results: sequenceResults(), directions: 2 }, *lstm]
   weights:
     - [$1, $2, $3, $4, $5, $6, $7, $8, $16]
     - [$18, $19, $20, $21, $22, $23, $24, $25, $33]
@@ -49,7 +58,16 @@ BIDIRECTIONAL_SEQUENCE_LSTM:
     - [$9, $10, $11, $12, $13, $14, $15, $17]
     - [$26, $27, $28, $29, $30, $31, $32, $34]
   hidden: lstmHidden()
-RNN: &rnn { is: recurrent, x: $0, weights: [$1, $2], biases: $3, hidden: '$1.shape[0]', layout: NC, results: NH }
+RNN:
+  &rnn {
+    is: recurrent,
+    x: $0,
+    weights: [$1, $2],
+    biases: $3,
+    hidden: '$1.shape[0]',
+    layout: NC,
+    results: NH,
+  }
 UNIDIRECTIONAL_SEQUENCE_RNN: { <<: *rnn, layout: sequenceLayout(), results: sequenceResults() }
 BIDIRECTIONAL_SEQUENCE_RNN:
   <<: [*bidirectional, *rnn]
@@ -126,7 +144,8 @@ COS STABLEHLO_COSINE: cos
 FLOOR STABLEHLO_FLOOR: floor
 CEIL: ceil
 ROUND: round
-L2_NORMALIZATION LOCAL_RESPONSE_NORMALIZATION BUCKETIZE COMPLEX_ABS REAL IMAG STABLEHLO_CBRT: sameShape
+L2_NORMALIZATION LOCAL_RESPONSE_NORMALIZATION BUCKETIZE COMPLEX_ABS REAL IMAG STABLEHLO_CBRT:
+  sameShape
 MATRIX_SET_DIAG: sameShape
 REVERSE_V2 REVERSE_SEQUENCE: { is: sameShape, inputs: x }
 DYNAMIC_UPDATE_SLICE STABLEHLO_DYNAMIC_UPDATE_SLICE: { is: sameShape, x: $0, weights: $1 }

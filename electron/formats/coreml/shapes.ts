@@ -36,8 +36,13 @@ export function concat(node: Node): TensorFact {
   const { elementType, shape, elements } = joined;
   if (shape?.length !== 1 || !elements) return tensor(elementType, shape);
   const parts = known(node.shared).inputs('values').length;
-  const from = (i: number): number => (i % parts) * (elements.length / parts) + Math.floor(i / parts);
-  return tensor(elementType, shape, elements.map((_, i) => elements[from(i)] ?? null));
+  const from = (i: number): number =>
+    (i % parts) * (elements.length / parts) + Math.floor(i / parts);
+  return tensor(
+    elementType,
+    shape,
+    elements.map((_, i) => elements[from(i)] ?? null),
+  );
 }
 
 /** Boxes are [count, 1, 4, 1, 1] and cut from every image, or have a fifth number that picks one. */

@@ -86,7 +86,8 @@ function isConstantOperand(parameter: string, tensor: Tensor | undefined): boole
   const isSmall = tensor.shape.length <= 1 && elementCount(tensor.shape) <= MAX_OPERAND_ELEMENTS;
   // A scalar alpha or beta bounds a clip; a vector of them is a weight.
   const isOperand =
-    OPERANDS.includes(parameter) && !(/^(alpha|beta)$/.test(parameter) && tensor.shape.length === 0);
+    OPERANDS.includes(parameter) &&
+    !(/^(alpha|beta)$/.test(parameter) && tensor.shape.length === 0);
   return isSmall && !isOperand;
 }
 
