@@ -3,7 +3,7 @@ import { utilityProcess } from 'electron';
 import type { ApiResponse, DocumentId, RequestId } from '../contract/shell-api';
 import type { OpenResult, Task, OpenRequest } from '../document/worker/protocol';
 import { removeDrafts } from '../export/files/drafts';
-import { WARM_UP_MODEL } from './resources';
+import { WARM_UP_MODELS } from './resources';
 import { startThread, type WorkerEvent, type WorkerHandle } from './thread';
 
 const WORKER = path.join(import.meta.dirname, 'worker.js');
@@ -36,7 +36,7 @@ export function keepHostWarm(): void {
   if (spare) return;
   const passes = isThreadTaken ? 1 : WARM_UP_PASSES;
   spare = new DocumentHost();
-  spare.warmUp(WARM_UP_MODEL, passes);
+  spare.warmUp(WARM_UP_MODELS, passes);
 }
 
 /** Starts on a launch's file while Electron is still starting. */
@@ -110,8 +110,8 @@ export class DocumentHost {
     return this.tasks.size > 0;
   }
 
-  warmUp(target: string, passes: number): void {
-    this.worker.post({ type: 'warm-up', target, passes });
+  warmUp(targets: readonly string[], passes: number): void {
+    this.worker.post({ type: 'warm-up', targets, passes });
   }
 
   open(wanted: OpenRequest): void {

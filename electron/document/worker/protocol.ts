@@ -46,7 +46,7 @@ export type Task = Pick<ApiRequest, 'requestId' | 'context'> &
 export type WorkerRequest =
   | Task
   | ({ readonly type: 'open' } & OpenRequest)
-  | { readonly type: 'warm-up'; readonly target: string; readonly passes: number }
+  | { readonly type: 'warm-up'; readonly targets: readonly string[]; readonly passes: number }
   | { readonly type: 'cancel'; readonly requestId: RequestId };
 
 export type WorkerReply =

@@ -58,10 +58,10 @@ async function open({ target, earlier }: OpenRequest): Promise<void> {
   await runInTurns(document.api.diagram.draw()).catch(() => {});
 }
 
-/** Reads and draws a model for nothing, so that the code is loaded and optimised for the real one. */
-async function warmUp(target: string, passes: number): Promise<void> {
+/** Reads and draws models for nothing, so that the code is loaded and optimised for the real one. */
+async function warmUp(targets: readonly string[], passes: number): Promise<void> {
   for (let pass = 0; pass < passes && !isOpening; pass++) {
-    const { model, diagram, inspector } = (await Document.open(target)).api;
+    const { model, diagram, inspector } = (await Document.open(targets[pass % targets.length])).api;
     model.overview();
     inspector.select(THE_MODEL, []);
     finish(diagram.draw());
@@ -109,7 +109,7 @@ async function respond(task: Task): Promise<ApiResponse> {
 async function handle(request: WorkerRequest): Promise<void> {
   switch (request.type) {
     case 'warm-up':
-      return warmUp(request.target, request.passes).catch(console.warn);
+      return warmUp(request.targets, request.passes).catch(console.warn);
     case 'open':
       return open(request);
     case 'cancel':

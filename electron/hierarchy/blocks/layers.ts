@@ -1,4 +1,5 @@
 // A layer: a product with a stored weight, with the bias, normalization and activation after it.
+import { memoized } from '../../model/memoize';
 import type { ValueId } from '../../model/model';
 import { layerSizesOf, type LayerSizes } from '../../semantics/layers';
 import { activationAfter, activationEndingAt, fusedActivationOf } from './activations';
@@ -28,11 +29,15 @@ export const isPlain = (layer: Layer | undefined): layer is Layer =>
 /** The operations that may lie between a layer's product and its activation. */
 const isEpilogue = (vertex: Vertex): boolean => VIEWS.has(vertex.operator) || vertex.isAffine;
 
-function sizesOf(product: Vertex | undefined): LayerSizes | undefined {
-  if (!product?.node || !LAYERS.has(product.operator) || product.inputs.length !== 1)
-    return undefined;
+/** Several rules ask for those of one product. */
+const sizesOfLayer = memoized((product: Vertex): LayerSizes | undefined => {
   const first = product.operator === 'einsum' ? product.input('values') : product.input('a');
-  return layerSizesOf(product.node, first === undefined ? 0 : 1);
+  return product.node && layerSizesOf(product.node, first === undefined ? 0 : 1);
+});
+
+function sizesOf(product: Vertex | undefined): LayerSizes | undefined {
+  const isLayer = product && LAYERS.has(product.operator) && product.inputs.length === 1;
+  return isLayer ? sizesOfLayer(product) : undefined;
 }
 
 /** The layer that starts with a product, with as much after it as only serves it. */
