@@ -1,4 +1,5 @@
 // Compiles the tables of resources/mappings/, whose rows docs/operators.md explains.
+import { range } from 'd3';
 import { plainText } from '../model/attribute';
 import { cached, lazily } from '../model/memoize';
 import { known, unlessUnknown } from './errors';
@@ -188,5 +189,5 @@ export function viewOf(native: Node, input: number, shape: Shape | undefined): P
 
 /** The positions from `first` on. Those that are left out keep their places. */
 export function inputsFrom({ inputCount }: Node, first: number): number[] {
-  return Array.from({ length: inputCount - first }, (_, i) => first + i);
+  return range(first, inputCount);
 }

@@ -221,9 +221,10 @@ export class Node {
 
   /** All the members of a list that is not empty, or the items of a sequence. */
   tensors(slot: Slot): TensorFact[] {
-    const facts = this.inputs(slot).flatMap((fact) =>
-      fact?.kind === 'sequence' && this.mapping?.statesElementTypes ? known(fact.items) : [fact],
-    );
+    let facts = this.inputs(slot);
+    if (this.mapping?.statesElementTypes) {
+      facts = facts.flatMap((fact) => (fact?.kind === 'sequence' ? known(fact.items) : [fact]));
+    }
     if (facts.length === 0) throw UNKNOWN_ARGUMENT;
     return facts.map((fact) => this.asTensor(fact, slot));
   }

@@ -1,6 +1,6 @@
 // The operators' schemas. Opening a model needs none of them, so the table is parsed on first use.
 import schemasText from '#resources/operators/onnx-schemas.json?raw';
-import { cached, lazily } from '../../model/memoize';
+import { cached, lazily, memoized } from '../../model/memoize';
 import type { Operator } from '../../model/operator';
 import { isOnnxOperator } from './opset';
 
@@ -55,12 +55,12 @@ const table = lazily(() => JSON.parse(schemasText) as SchemaTable);
 const parsed = cached(parseSchema);
 
 /** The schema at the imported opset. Undefined for a function or a custom operator. */
-export function schemaOf(operator: Operator): OperatorSchema | undefined {
+export const schemaOf = memoized((operator: Operator): OperatorSchema | undefined => {
   if (!isOnnxOperator(operator)) return undefined;
   const { domain, name, opset } = operator;
   const record = table().operators[`${domain}:${name}`]?.findLast(({ since }) => since <= opset);
   return record && parsed(record);
-}
+});
 
 export function parameterAt(list: ParameterList, position: number): ParameterSchema | undefined {
   const { parameters, max } = list;

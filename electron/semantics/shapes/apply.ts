@@ -12,7 +12,7 @@ export function applyRule(native: Node): Outcome {
   try {
     native.mapping?.check?.(native);
     const rule = native.mapping?.rule;
-    const outputs = rule ? retyped(native, [rule(native)].flat()) : sharedResults(native);
+    const outputs = rule ? retyped(native, listOf(rule(native))) : sharedResults(native);
     outputs.forEach(checkSizes);
     return { outputs, conflicts: NO_CONFLICTS };
   } catch (error) {
@@ -25,8 +25,13 @@ export function sharedResults(native: Node): Fact[] {
   const node = native.shared;
   const rule = node?.meaning && RULES[node.meaning.operator];
   if (!node || !rule) return [];
-  const results = [rule(node)].flat();
+  const results = listOf(rule(node));
   return node.flag('asSequence') ? [listing(results)] : retyped(node, results);
+}
+
+/** Array's `flat` would take a tenth of all inference. */
+function listOf(results: Fact | Fact[]): Fact[] {
+  return Array.isArray(results) ? results : [results];
 }
 
 function retyped(node: Node, results: Fact[]): Fact[] {

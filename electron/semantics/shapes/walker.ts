@@ -211,13 +211,14 @@ export class Walker {
     const isDoubted = readsDoubted || conflicts.length > 0;
     operation.outputs.forEach((id, position) => {
       if (id === NONE || this.model.values[id].tensor) return;
-      const { name, type } = this.model.values[id];
+      const value = this.model.values[id];
+      const { type } = value;
       const fact = outputs[position];
       const kind = contradiction(fact, type);
       // With the user's sizes in place of the file's, a stored shape is stale rather than wrong.
       if (kind && !isDoubted && (kind === 'type' || this.bindings.isEmpty)) {
         const [stored, given] = [type, toType(fact)].map((each) => formatType(each));
-        const message = `“${name}” is stored as ${stored}, but the operation gives ${given}`;
+        const message = `“${value.name}” is stored as ${stored}, but the operation gives ${given}`;
         // ONNX Runtime overlooks stored shapes, and all that a function stores.
         const isEnforced = kind === 'type' && this.model.graphs[operation.graph].tag !== 'function';
         found = [

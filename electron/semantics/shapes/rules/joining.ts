@@ -11,7 +11,7 @@ import { agreed, axisOf } from '../axes';
 
 export function concatenate(parts: readonly TensorFact[], givenAxis: number): TensorFact {
   const type = parts.find(({ elementType }) => elementType)?.elementType;
-  const shapes = parts.flatMap(({ shape }) => (shape ? [shape] : []));
+  const shapes = parts.map(({ shape }) => shape).filter((shape) => shape !== undefined);
   // Runtimes pass over a part without elements, whatever its other sizes.
   const filled = shapes.filter((shape) => !shape.includes(0));
   const [first, ...others] = filled.length > 0 ? filled : shapes;
