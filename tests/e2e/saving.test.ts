@@ -53,12 +53,16 @@ test('a reload waits for a save, and closing or quitting asks first', async () =
   endSave = await beginSave(app);
   const asked = await answerQuestionsWith(app, 'Cancel');
   await closeWindow(app, 'm.onnx');
+  // A window hears of its closing a moment later.
+  const question = 'A file is still being saved.';
+  await expect.poll(() => asked.jsonValue()).toEqual([question]);
   await app.evaluate(({ app }) => app.quit());
-  expect(await asked.jsonValue()).toEqual(Array(2).fill('A file is still being saved.'));
+  await expect.poll(() => asked.jsonValue()).toEqual([question, question]);
 
   // A save that fails keeps the window open, and its error outlasts the reload.
-  await answerQuestionsWith(app, 'Close When Saved');
+  const askedAgain = await answerQuestionsWith(app, 'Close When Saved');
   await closeWindow(app, 'm.onnx');
+  await expect.poll(() => askedAgain.jsonValue()).toHaveLength(1);
   fs.writeFileSync(at('m.onnx'), onnxBytes('input last; y = Relu(last); output y'));
   await page.getByText('Waiting until the file is saved…').waitFor();
   await endSave(at('m.onnx'));
@@ -68,6 +72,7 @@ test('a reload waits for a save, and closing or quitting asks first', async () =
   writeSparse(at('heavy.onnx'), heavyOnnx(1, 2 ** 30));
   endSave = await beginSave(app);
   await closeWindow(app, 'm.onnx');
+  await expect.poll(() => askedAgain.jsonValue()).toHaveLength(2);
   const opened = app.waitForEvent('window');
   await emitOpenFile(app, at('heavy.onnx'));
   const heavy = await opened;
