@@ -2,6 +2,7 @@
 import { NOUNS, type BlockKind } from '../contract/block-kind';
 import { counted, formatCompact } from '../contract/wording';
 import { sampledIn, type Sampled } from '../hierarchy/block-list';
+import { FEED_FORWARD_KINDS } from '../hierarchy/blocks/block';
 import type { StandardBlock } from '../hierarchy/blocks/standard-blocks';
 import { isGroup, type Item } from '../hierarchy/group';
 import type { Grouping } from '../hierarchy/grouping';
@@ -16,7 +17,6 @@ import { parametersOf } from './cost/parameters';
 /** An outermost block, or a layer that is in none, such as an LSTM. */
 type Part = StandardBlock | { readonly kind: 'unknown' };
 
-const FEED_FORWARD: readonly Part['kind'][] = ['mlp', 'gated-mlp', 'moe'];
 /** The blocks that are made of convolutions. */
 const CONVOLUTIONAL: readonly Part['kind'][] = [
   'bottleneck',
@@ -114,7 +114,7 @@ function asTransformer(parts: readonly Part[]): Facts | undefined {
 /** S for self-attention, X for cross-attention and F for a feed-forward block. */
 function letterOf(part: Part): string {
   if (part.kind === 'attention') return part.title === 'Cross-attention' ? 'X' : 'S';
-  return FEED_FORWARD.includes(part.kind) ? 'F' : '';
+  return FEED_FORWARD_KINDS.some((kind) => kind === part.kind) ? 'F' : '';
 }
 
 /** Only a regular sequence of blocks is counted. An MLP before or after it embeds, or is a head. */

@@ -4,7 +4,7 @@ import type { OperatorKind } from '../contract/operator-kind';
 import { counted } from '../contract/wording';
 import { countBy } from '../model/group-by';
 import { cached } from '../model/memoize';
-import { MAIN_KINDS } from './blocks/block';
+import { FEED_FORWARD_KINDS, MAIN_KINDS } from './blocks/block';
 import type { StandardBlocks } from './blocks/standard-blocks';
 import type { Differences } from './differences';
 import { isGroup, sizeOf, type Group, type Item } from './group';
@@ -148,7 +148,7 @@ export class Labels {
     );
     const count = (...wanted: BlockKind[]): number =>
       kinds.filter((kind) => kind && wanted.includes(kind)).length;
-    const [attentions, feedForwards] = [count('attention'), count('mlp', 'gated-mlp', 'moe')];
+    const [attentions, feedForwards] = [count('attention'), count(...FEED_FORWARD_KINDS)];
     if (items.some(({ kind }) => kind === 'stack')) return undefined;
     const isOfEmbeddings = items.every(
       (each, i) =>

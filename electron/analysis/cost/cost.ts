@@ -89,6 +89,7 @@ export function* costOf(
   if (!isRunnable) work.macs.bound = work.activationBytes.bound = Bound.lower;
   const memory = new Memory(isRunnable ? lifetimes : { ...lifetimes, bound: Bound.lower });
   yield 1;
+  const unset = openSizesOf(model).inputs.filter(({ name }) => !Object.hasOwn(given.inputs, name));
   const ofTotals = (part: keyof Figure): Record<Measure, number> => ({
     parameters: parameters.total[part],
     weightBytes: weightBytes.total[part],
@@ -112,13 +113,11 @@ export function* costOf(
     ),
     assumed: [...chosen.keys()].filter((name) => chosen.get(name) === 1),
     fitted: Object.fromEntries([...chosen].filter(([, size]) => size !== 1)),
-    defaulted: openSizesOf(model).inputs.flatMap(({ name, defaultShape }) =>
-      defaultShape && !Object.hasOwn(given.inputs, name)
-        ? `${name} = ${formatShape(defaultShape)}`
-        : [],
+    defaulted: unset.flatMap(({ name, defaultShape }) =>
+      defaultShape ? `${name} = ${formatShape(defaultShape)}` : [],
     ),
-    unranked: openSizesOf(model).inputs.flatMap(({ name, shape, defaultShape }) =>
-      (shape ?? defaultShape) || Object.hasOwn(given.inputs, name) ? [] : name,
+    unranked: unset.flatMap(({ name, shape, defaultShape }) =>
+      (shape ?? defaultShape) ? [] : name,
     ),
     unsized: work.unsized,
     hasBranches: work.hasBranches,

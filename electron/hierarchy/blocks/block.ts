@@ -3,8 +3,10 @@ import type { ValueId } from '../../model/model';
 import type { Typing } from '../../model/typing';
 import type { Dataflow, Operators, Vertex } from './dataflow';
 
+export const FEED_FORWARD_KINDS: readonly BlockKind[] = ['mlp', 'gated-mlp', 'moe'];
+
 /** The halves of a transformer's layer. */
-export const MAIN_KINDS: readonly BlockKind[] = ['attention', 'mlp', 'gated-mlp', 'moe'];
+export const MAIN_KINDS: readonly BlockKind[] = ['attention', ...FEED_FORWARD_KINDS];
 
 export interface Heads {
   readonly heads: number | null;
