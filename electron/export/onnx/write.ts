@@ -1,28 +1,19 @@
-import type { Job } from '../../contract/job';
-import { DataLocation, type GraphProto, type ModelProto } from '../../formats/onnx/messages';
+import {
+  DataLocation,
+  schema,
+  type GraphProto,
+  type ModelProto,
+} from '../../formats/onnx/messages';
 import type { TensorProto, TensorShapeProto, TypeProto } from '../../formats/onnx/messages';
 import { elementTypeCode } from '../../formats/onnx/types';
 import type { ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
-import type { ModelFiles, Write } from '../../io/write';
-import { subJob } from '../../model/job';
+import type { ModelFiles } from '../../io/write';
 import type { Dimension, ValueType } from '../../model/value-type';
-import { encodeModel, isChunk, sizeOf, type Chunk } from './encode';
+import { isChunk, sizeOf, streamChunks, type Chunk } from '../protobuf/chunks';
+import { encode, type Draft } from '../protobuf/encode';
 
-/** A message whose inner messages may also be encoded bytes, which are copied as they are. */
-export type Draft<Message> = { [Field in keyof Message]?: DraftField<Message[Field]> } & {
-  /** Further fields that are encoded already. */
-  verbatim?: readonly Chunk[];
-};
-type DraftField<Field> = Field extends Uint8Array
-  ? Chunk
-  : Field extends (infer Item)[]
-    ? readonly DraftField<Item>[]
-    : Field extends { toNumber(): number }
-      ? Field | number
-      : Field extends object
-        ? Draft<Field> | Chunk
-        : Field;
+export type { Draft };
 
 export type WeightDraft = Omit<Draft<TensorProto>, 'rawData'> & { rawData?: ByteSource };
 export type GraphDraft = Omit<Draft<GraphProto>, 'initializer'> & {
@@ -36,7 +27,10 @@ const MAX_MODEL_BYTES = 2 ** 31 - 1;
 const MIN_EXTERNAL_BYTES = 1024;
 /** Weights are aligned so that a runtime can map each into memory. */
 const ALIGNMENT = 4096;
-const CHUNK = 1 << 22;
+
+export function encodeModel(model: ModelDraft): Chunk[] {
+  return encode(schema, schema.type('onnx.ModelProto'), model);
+}
 
 /** Past `limit` bytes, the main graph's weights go to a data file called `dataName`. */
 export function onnxFiles(
@@ -45,7 +39,7 @@ export function onnxFiles(
   limit = MAX_MODEL_BYTES,
 ): ModelFiles {
   const whole = encodeModel(model);
-  if (sizeOf(whole) <= limit) return { model: (write) => stream(whole, write) };
+  if (sizeOf(whole) <= limit) return { model: (write) => streamChunks(whole, write) };
 
   const data: Chunk[] = [];
   let end = 0;
@@ -64,39 +58,9 @@ export function onnxFiles(
     throw new InputError('the model passes 2 GB even without the weights of its main graph');
   }
   return {
-    model: (write) => stream(rest, write),
-    data: { name: dataName, fill: (write) => stream(data, write) },
+    model: (write) => streamChunks(rest, write),
+    data: { name: dataName, fill: (write) => streamChunks(data, write) },
   };
-}
-
-function* stream(chunks: readonly Chunk[], write: Write): Job<void> {
-  for (const chunk of chunks) {
-    if (!(chunk instanceof Uint8Array) && chunk.verify) yield* subJob(chunk.verify(), 0, 0);
-  }
-  const total = sizeOf(chunks);
-  let pending: Uint8Array[] = [];
-  let [done, flushed] = [0, 0];
-  for (const chunk of chunksOf(chunks)) {
-    pending.push(chunk);
-    done += chunk.length;
-    if (done - flushed < CHUNK) continue;
-    write(Buffer.concat(pending));
-    [pending, flushed] = [[], done];
-    yield done / total;
-  }
-  write(Buffer.concat(pending));
-}
-
-function* chunksOf(chunks: readonly Chunk[]): Generator<Uint8Array> {
-  for (const chunk of chunks) {
-    if (chunk instanceof Uint8Array) {
-      yield chunk;
-      continue;
-    }
-    for (let at = 0; at < chunk.size; at += CHUNK) {
-      yield chunk.read(at, Math.min(CHUNK, chunk.size - at));
-    }
-  }
 }
 
 /** A type as ONNX writes it; undefined if it is unknown, or too little is known of it. */

@@ -1,16 +1,17 @@
-import { DATA_FIELDS, DataLocation, schema, type TensorProto } from '../../formats/onnx/messages';
 import { externalBytes } from '../../formats/onnx/tensors';
 import type { ByteSource } from '../../io/byte-source';
 import type { Folder } from '../../io/folder';
 import { InputError } from '../../io/input-error';
 import type { RawField, RawMessage } from '../../io/protobuf/raw-message';
-import type { ModelFiles } from '../../io/write';
 import { referencedName } from '../../model/attribute';
 import { NONE, operationLabel, type Model, type Value } from '../../model/model';
-import { delimited, type Chunk } from '../onnx/encode';
-import { onnxFiles, writeType, type GraphDraft } from '../onnx/write';
+import { WITHOUT_DATA, externalHeader, inlineExternal } from '../onnx/external';
+import { Originals } from '../onnx/originals';
+import { encodeModel, onnxFiles, writeType } from '../onnx/write';
+import type { GraphDraft, ModelDraft, WeightDraft } from '../onnx/write';
+import { joinChunks, type Chunk } from '../protobuf/chunks';
+import { applied, rewrite, type Rule } from '../protobuf/rewrite';
 import { anonymousModel } from './anonymous/anonymous';
-import { Originals } from './originals';
 import type { CutOut, BoundaryValue, Subgraph } from './subgraph';
 
 const REPLACED_FIELDS = new Set(['graph', 'functions', 'trainingInfo']);
@@ -21,11 +22,17 @@ export function cutterOf(model: Model, source: ByteSource, folder: Folder, limit
     throwErrors(part, isAnonymous);
     const originals = new Originals(model, source);
     if (!isAnonymous) {
-      return new SubgraphWriter(model, part, originals, new Copier(folder)).files(dataName, limit);
+      return onnxFiles(new SubgraphWriter(model, part, originals, folder).draft(), dataName, limit);
     }
     const { draft, kept } = anonymousModel(model, part, originals.irVersion);
     return { ...onnxFiles(draft, dataName, limit), kept };
   };
+}
+
+/** A part as a model whose external weights stay in their files, beside the whole model's. */
+export function cutInPlace(model: Model, originals: Originals, part: Subgraph): ByteSource {
+  throwErrors(part, false);
+  return joinChunks(encodeModel(new SubgraphWriter(model, part, originals).draft()));
 }
 
 function throwErrors({ operations, inputs, weights }: Subgraph, isAnonymous: boolean): void {
@@ -49,29 +56,30 @@ function throwErrors({ operations, inputs, weights }: Subgraph, isAnonymous: boo
 }
 
 class SubgraphWriter {
+  private readonly copying: Rule;
+
+  /** With a `folder`, the data that tensors keep in its files is brought in. */
   constructor(
     private readonly model: Model,
     private readonly part: Subgraph,
     private readonly originals: Originals,
-    private readonly copier: Copier,
-  ) {}
+    private readonly folder?: Folder,
+  ) {
+    this.copying = folder ? inlineExternal(folder) : () => undefined;
+  }
 
-  files(dataName: string, limit: number | undefined): ModelFiles {
+  draft(): ModelDraft {
     const { originals, part } = this;
     const called = new Set(part.functions);
     const graphs = this.model.graphs.filter(({ tag }) => tag === 'function');
     const functions = originals.model.all('functions').filter((_, i) => called.has(graphs[i]));
     const kept = originals.model.fields.filter(({ name }) => !REPLACED_FIELDS.has(name));
     const verbatim = this.copy([...kept, ...functions]);
-    return onnxFiles(
-      { verbatim, opsetImport: this.furtherOpsets(), graph: this.graph() },
-      dataName,
-      limit,
-    );
+    return { verbatim, opsetImport: this.furtherOpsets(), graph: this.graph() };
   }
 
   private graph(): GraphDraft {
-    const { model, part, originals, copier } = this;
+    const { model, part, originals } = this;
     const { graph, operations, inputs, outputs, weights } = part;
     const stored = (list: string, values: readonly Value[]): RawField[] =>
       values.flatMap((value) => originals.named(value.graph, list, value.name) ?? []);
@@ -90,7 +98,7 @@ class SubgraphWriter {
       ]),
       name: originals.graph(graph.id).text('name') || graph.name,
       initializer: stored('initializer', weights).flatMap(({ message }) =>
-        message ? copier.tensor(message) : [],
+        message ? this.weight(message) : [],
       ),
       input: [
         ...inputs.map((end) => this.declaration(end, 'input')),
@@ -99,6 +107,16 @@ class SubgraphWriter {
       ],
       output: outputs.map((end) => this.declaration(end, 'output')),
     };
+  }
+
+  /** A weight has its raw data apart, so that the writer can put that in a file of its own. */
+  private weight(tensor: RawMessage): WeightDraft {
+    if (!this.folder) return { verbatim: rewrite(tensor, {}) };
+    const header = externalHeader(tensor);
+    const rawData = header
+      ? externalBytes(header, this.folder)
+      : tensor.all('rawData').at(-1)?.content;
+    return { verbatim: rewrite(tensor, WITHOUT_DATA), rawData };
   }
 
   /** The model's own stay as they are, with their descriptions. */
@@ -130,56 +148,6 @@ class SubgraphWriter {
   }
 
   private copy(fields: readonly RawField[]): Chunk[] {
-    return fields.flatMap((field) => this.copier.field(field));
+    return fields.flatMap((field) => applied(this.copying, field));
   }
-}
-
-/** A tensor with its raw data apart, so that the writer can put that in a file of its own. */
-interface CopiedTensor {
-  readonly verbatim: readonly Chunk[];
-  readonly rawData?: ByteSource;
-}
-
-const PLACE_FIELDS = new Set(['rawData', 'externalData', 'dataLocation']);
-
-/** Copies messages byte for byte, but that it brings in the data that tensors keep in other files. */
-class Copier {
-  constructor(private readonly folder: Folder) {}
-
-  /** With its tag. */
-  field(field: RawField): Chunk[] {
-    const { wire } = field;
-    const message = this.looksInto(field) ? field.message : undefined;
-    return message ? delimited(wire.number, this.content(message)) : [field.whole];
-  }
-
-  tensor(tensor: RawMessage): CopiedTensor {
-    const header = headerOf(tensor);
-    const isExternal = header.dataLocation === DataLocation.EXTERNAL;
-    const rawData = isExternal
-      ? externalBytes(header, this.folder)
-      : tensor.all('rawData').at(-1)?.content;
-    const rest = tensor.fields.filter(({ name }) => !PLACE_FIELDS.has(name));
-    return { verbatim: rest.flatMap((field) => this.field(field)), rawData };
-  }
-
-  /** A small field is copied at once, unless a tensor in it may name a file. */
-  private looksInto({ whole }: RawField): boolean {
-    return !Buffer.isBuffer(whole) || whole.includes('location');
-  }
-
-  /** Copies a message without the tag of the field that holds it. */
-  private content(message: RawMessage): Chunk[] {
-    const isExternal =
-      message.type.name === 'TensorProto' && message.all('externalData').length > 0;
-    if (!isExternal) return message.fields.flatMap((field) => this.field(field));
-    const { verbatim, rawData } = this.tensor(message);
-    return [...verbatim, ...(rawData ? delimited(message.type.fields.rawData.id, [rawData]) : [])];
-  }
-}
-
-/** All of a tensor but its data. */
-function headerOf(tensor: RawMessage): TensorProto {
-  const bytes = tensor.bytesOf(({ name }) => !DATA_FIELDS.some((field) => field === name));
-  return schema.decode(tensor.type, bytes);
 }

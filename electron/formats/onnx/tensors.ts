@@ -137,7 +137,11 @@ export class TensorReader {
   }
 }
 
-function externalPlace(proto: TensorProto): { location: string; offset: number; length?: number } {
+export function externalPlace(proto: TensorProto): {
+  location: string;
+  offset: number;
+  length?: number;
+} {
   const entries = new Map(proto.externalData?.map(({ key, value }) => [key, value]));
   const location = entries.get('location');
   if (!location) throw new InputError('it is marked as external but names no file', 'missing-file');

@@ -2,8 +2,9 @@ import type protobuf from 'protobufjs/light.js';
 import { sliceSource, type ByteSource } from '../byte-source';
 import { checkLimit } from '../limits';
 import { decodeName } from '../text';
-import { SMALL_FIELD, WireType, contentOf, peekFields } from './wire';
-import type { ByteRange, WireCursor, WireField } from './wire';
+import type { Message, ProtobufSchema } from './schema';
+import { SMALL_FIELD, WireCursor, WireType, contentOf, peekFields } from './wire';
+import type { ByteRange, WireField } from './wire';
 
 /** One occurrence of a field, as it is stored. */
 export class RawField {
@@ -21,13 +22,9 @@ export class RawField {
     return this.declared?.name ?? '';
   }
 
-  /** The field with its tag. A large one is read only when it is wanted. */
+  /** The field with its tag. */
   get whole(): Buffer | ByteSource {
-    const { start, end } = this.wire;
-    const { cursor } = this.owner;
-    return end - start > SMALL_FIELD
-      ? sliceSource(cursor.source, start, end - start)
-      : Buffer.from(cursor.bytes(start, end));
+    return this.owner.copy(this.wire);
   }
 
   get content(): ByteSource {
@@ -40,28 +37,64 @@ export class RawField {
     return decodeName(this.owner.cursor.bytes(this.wire.payload, this.wire.end));
   }
 
-  /** The message that the field holds, if it holds one. */
+  get isSingularMessage(): boolean {
+    return this.messageType !== undefined && !this.declared?.repeated && !this.declared?.map;
+  }
+
+  /**
+   * The message that the field holds, if it holds one. For a map that is an entry, and for a
+   * singular field the merger of all its occurrences.
+   */
   get message(): RawMessage | undefined {
-    const type = this.declared?.resolvedType;
-    if (!type || !('fields' in type) || this.wire.wireType !== WireType.delimited) return undefined;
-    return new RawMessage(this.owner.cursor, type, [contentOf(this.wire)], this.owner.depth + 1);
+    const { owner, messageType } = this;
+    if (!messageType) return undefined;
+    const parts = this.isSingularMessage ? owner.all(this.name) : [this];
+    const ranges = parts.filter((part) => part.messageType).map(({ wire }) => contentOf(wire));
+    return new RawMessage(owner.cursor, owner.schema, messageType, ranges, owner.depth + 1);
+  }
+
+  /** False only if no string in the field can contain `text`, which saves looking into it. */
+  mayContain(text: string): boolean {
+    const { payload, end } = this.wire;
+    // A name that is not UTF-8 is shown with escapes, which its bytes lack.
+    if (end - payload > SMALL_FIELD || text.includes('\\x')) return true;
+    return this.owner.cursor.bytes(payload, end).includes(text);
+  }
+
+  private get messageType(): protobuf.Type | undefined {
+    const { declared, wire, owner } = this;
+    if (!declared || wire.wireType !== WireType.delimited) return undefined;
+    return owner.schema.messageTypeOf(declared);
   }
 }
 
 /** A message as it is stored, for copying parts of it without decoding and encoding them. */
 export class RawMessage {
-  readonly fields: readonly RawField[];
+  private listed: readonly RawField[] | undefined;
 
   constructor(
     readonly cursor: WireCursor,
+    readonly schema: ProtobufSchema,
     readonly type: protobuf.Type,
-    private readonly ranges: readonly ByteRange[],
+    readonly ranges: readonly ByteRange[],
     readonly depth = 0,
   ) {
     checkLimit('messageDepth', depth);
-    this.fields = ranges
-      .flatMap(({ start, end }) => [...peekFields(cursor, start, end)])
-      .map((wire) => new RawField(this, wire));
+  }
+
+  /** The message that fills a source. */
+  static of(source: ByteSource, schema: ProtobufSchema, typeName: string): RawMessage {
+    const whole = { start: 0, end: source.size };
+    return new RawMessage(new WireCursor(source), schema, schema.type(typeName), [whole]);
+  }
+
+  get fields(): readonly RawField[] {
+    return (this.listed ??= this.ranges.flatMap((range) => [...this.fieldsIn(range)]));
+  }
+
+  /** The fields one by one, so that a graph's are never all in memory. */
+  *fieldsIn({ start, end }: ByteRange): Generator<RawField> {
+    for (const wire of peekFields(this.cursor, start, end)) yield new RawField(this, wire);
   }
 
   all(name: string): RawField[] {
@@ -72,22 +105,30 @@ export class RawMessage {
     return this.all(name).at(-1)?.text ?? '';
   }
 
+  texts(name: string): string[] {
+    return this.all(name).map(({ text }) => text);
+  }
+
   messages(name: string): RawMessage[] {
     return this.all(name).flatMap(({ message }) => message ?? []);
   }
 
-  /** A singular one, which is the merger of all its occurrences. */
   message(name: string): RawMessage | undefined {
-    const parts = this.messages(name);
-    if (parts.length < 2) return parts[0];
-    const ranges = parts.flatMap((part) => part.ranges);
-    return new RawMessage(this.cursor, parts[0].type, ranges, this.depth + 1);
+    return this.all(name).at(-1)?.message;
   }
 
-  /** The stored bytes of the fields that `isWanted`, to decode. */
-  bytesOf(isWanted: (field: RawField) => boolean): Buffer {
+  /** Decodes the fields that `isWanted`. */
+  decode(isWanted: (field: RawField) => boolean): Message {
     const wanted = this.fields.filter(isWanted).map(({ wire }) => wire);
     for (const { start, end } of wanted) checkLimit('fieldBytes', end - start);
-    return Buffer.concat(wanted.map(({ start, end }) => this.cursor.bytes(start, end)));
+    const bytes = Buffer.concat(wanted.map(({ start, end }) => this.cursor.bytes(start, end)));
+    return this.schema.decode(this.type, bytes);
+  }
+
+  /** Some of its stored bytes. Many are read only when they are wanted. */
+  copy({ start, end }: ByteRange): Buffer | ByteSource {
+    return end - start > SMALL_FIELD
+      ? sliceSource(this.cursor.source, start, end - start)
+      : Buffer.from(this.cursor.bytes(start, end));
   }
 }

@@ -176,7 +176,7 @@ describe('what a part holds', () => {
       finish(inferTypes(model, NO_ASSUMPTIONS)),
     );
     const target = path.join(scratchFolder(), 'part.onnx');
-    const cut = cutterOf(model, bufferSource(bytes), undefined, 2000);
+    const cut = cutterOf(model, bufferSource(bytes), model.source.folder, 2000);
     finish(
       writeOutput(target, { modelFiles: (name) => cut(part, false, name), mayReplace: () => true }),
     );

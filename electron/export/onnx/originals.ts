@@ -2,9 +2,12 @@ import { schema, type ModelProto } from '../../formats/onnx/messages';
 import type { ByteSource } from '../../io/byte-source';
 import { InputError } from '../../io/input-error';
 import { RawMessage, type RawField } from '../../io/protobuf/raw-message';
-import { WireCursor } from '../../io/protobuf/wire';
 import { cached } from '../../model/memoize';
 import { NONE, type Graph, type GraphId, type Model, type Operation } from '../../model/model';
+
+export function rawModel(source: ByteSource): RawMessage {
+  return RawMessage.of(source, schema, 'onnx.ModelProto');
+}
 
 /** Finds the stored messages that a model's elements were read from. */
 export class Originals {
@@ -33,13 +36,11 @@ export class Originals {
     private readonly read: Model,
     source: ByteSource,
   ) {
-    const whole = { start: 0, end: source.size };
-    this.model = new RawMessage(new WireCursor(source), schema.type('onnx.ModelProto'), [whole]);
+    this.model = rawModel(source);
   }
 
   get irVersion(): number {
-    const bytes = this.model.bytesOf(({ name }) => name === 'irVersion');
-    const { irVersion }: ModelProto = schema.decode(this.model.type, bytes);
+    const { irVersion }: ModelProto = this.model.decode(({ name }) => name === 'irVersion');
     return irVersion?.toNumber() ?? 0;
   }
 
@@ -72,7 +73,8 @@ export class Originals {
   }
 }
 
-function nameOf(message: RawMessage | undefined): string {
+/** The name of the value that a weight, a declaration or an annotation is about. */
+export function nameOf(message: RawMessage | undefined): string {
   const isSparse = message?.type.name === 'SparseTensorProto';
   const key = message?.type.name === 'TensorAnnotation' ? 'tensorName' : 'name';
   return (isSparse ? message.message('values') : message)?.text(key) ?? '';
