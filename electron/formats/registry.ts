@@ -6,6 +6,7 @@ import type { Format, ModelInput, Recogniser } from './format';
 import { geIrFormat } from './geir/format';
 import { ggufFormat } from './gguf/format';
 import { mindIrFormat } from './mindir/format';
+import { numpyFormat } from './numpy/format';
 import { onnxFormat } from './onnx/format';
 import { paddleFormat } from './paddle/format';
 import { safetensorsFormat } from './safetensors/format';
@@ -16,6 +17,7 @@ import { tfLiteFormat } from './tflite/format';
 export const FORMATS: readonly Format[] = [
   withReader(execuTorchFormat, async () => (await import('./executorch/read')).readExecuTorch),
   withReader(ggufFormat, async () => (await import('./gguf/read')).readGguf),
+  withReader(numpyFormat, async () => (await import('./numpy/read')).readNumPy),
   withReader(safetensorsFormat, async () => (await import('./safetensors/read')).readSafetensors),
   withReader(tfLiteFormat, async () => (await import('./tflite/read')).readTfLite),
   withReader(geIrFormat, async () => (await import('./geir/read')).readGeIr),

@@ -22,6 +22,16 @@ export function reorderedTensor(
 ): Tensor {
   const { elementType, shape } = header;
   const width = elementType ? packedSize(elementType, 1) : 0;
+  return packedTensor(header, reorderedBytes(bytes, shape, width, offsets));
+}
+
+/** Shows elements of `width` bytes in row-major order. It is only read in whole elements. */
+export function reorderedBytes(
+  bytes: ByteSource,
+  shape: readonly number[],
+  width: number,
+  offsets: readonly AxisOffset[],
+): ByteSource {
   const size = width * elementCount(shape);
   // In a transposed matrix every row spans all the data, so the span is kept until the last row.
   let span: { start: number; data: Buffer } | undefined;
@@ -55,5 +65,5 @@ export function reorderedTensor(
     if (offset + length === size) span = undefined;
     return result;
   }
-  return packedTensor(header, { size, read, verify: bytes.verify });
+  return { size, read, verify: bytes.verify };
 }

@@ -1,0 +1,49 @@
+import type { ByteSource } from '../../io/byte-source';
+import type { ListedFolder } from '../../io/folder';
+import { explainImpostor } from '../../io/impostors';
+import { InputError, unlessRefused } from '../../io/input-error';
+import { LimitError } from '../../io/limits';
+import { isZip, openZip } from '../../io/zip';
+import type { Model } from '../../model/model';
+import type { Tensor } from '../../model/tensor/tensor';
+import type { ModelInput } from '../format';
+import { weightsModel } from '../weights-only/model';
+import { readArray } from './array';
+import { isNpy, numpyFormat } from './format';
+
+/** The name of the one array in a .npy file, which stores none. */
+export const LONE_ARRAY = 'array';
+
+export function readNumPy({ file, name, archive }: ModelInput): Model {
+  const tensors = archive ? arraysIn(archive) : readArrays(file, name);
+  return weightsModel({
+    format: 'numpy',
+    formatLabel: archive ? 'NumPy archive' : 'NumPy array',
+    shards: { contents: [{ tensors }], errors: [] },
+    metadata: [],
+    warnings: [],
+  });
+}
+
+/**
+ * The arrays of a .npy or .npz file, in the file's order. Their data stays in the file. One whose
+ * type is not read has an `error`. Throws an `InputError` for any other file, or a damaged one.
+ */
+export function readArrays(file: ByteSource, fileName: string): Tensor[] {
+  if (isNpy(file)) return [readArray(file, LONE_ARRAY, fileName)];
+  const archive = isZip(file) ? openZip(file) : undefined;
+  if (archive && numpyFormat.matchesArchive?.(archive)) return arraysIn(archive);
+  throw new InputError(explainImpostor(file) ?? 'it is neither a .npy nor a .npz file');
+}
+
+function arraysIn(archive: ListedFolder): Tensor[] {
+  return archive.paths.map((path) =>
+    unlessRefused(
+      () => readArray(archive.open(path), path.replace(/\.npy$/, ''), path),
+      (error) => {
+        if (error instanceof LimitError) throw error;
+        throw new InputError(`its array “${path}” cannot be read: ${error.message}`);
+      },
+    ),
+  );
+}
