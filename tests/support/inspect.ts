@@ -1,4 +1,5 @@
 // An open document in plain words, for tests of any format.
+import { expect } from 'vitest';
 import { THE_MODEL } from '../../electron/contract/element';
 import { NONE, inputName } from '../../electron/model/model';
 import { Operation, Value } from '../../electron/model/rows';
@@ -40,6 +41,25 @@ export const tensorNamed = ({ model }, name: string) =>
 export function elementsOf(document, name: string) {
   const tensor = tensorNamed(document, name);
   return [...tensor.read(0, elementCount(tensor.shape))];
+}
+
+/** Holds a weight to the statistics and first elements that its format's own tools gave. */
+export function expectWeight(
+  document,
+  { name, dtype, shape, first, min, max, mean, quantization },
+) {
+  expect(tensorNamed(document, name), name).toMatchObject({ elementType: dtype, shape });
+  const elements = elementsOf(document, name).map(Number);
+  const fold = (combine) => elements.reduce((a, b) => combine(a, b));
+  const ours = [fold(Math.min), fold(Math.max), fold((a, b) => a + b) / elements.length];
+  const tolerance = 1e-6 * Math.max(Math.abs(min), Math.abs(max));
+  [min, max, mean, ...first].forEach((recorded, i) => {
+    const error = Math.abs((ours[i] ?? elements[i - ours.length]) - recorded);
+    expect(error, name).toBeLessThanOrEqual(tolerance);
+  });
+  quantization?.first.forEach((recorded, i) => {
+    expect(tensorNamed(document, name).dequantized.read(i, 1)[0], name).toBeCloseTo(recorded, 5);
+  });
 }
 
 export const warningsOf = ({ model }) => model.warnings.map(({ message }) => message);
