@@ -2,8 +2,7 @@
 import { NOUNS, type BlockKind } from '../contract/block-kind';
 import { counted, formatCompact } from '../contract/wording';
 import { sampledIn, type Sampled } from '../hierarchy/block-list';
-import { FEED_FORWARD_KINDS } from '../hierarchy/blocks/block';
-import type { StandardBlock } from '../hierarchy/blocks/standard-blocks';
+import { FEED_FORWARD_KINDS, type StandardBlock } from '../hierarchy/blocks/block';
 import { isGroup, type Item } from '../hierarchy/group';
 import type { Grouping } from '../hierarchy/grouping';
 import type { Hierarchy } from '../hierarchy/hierarchy';
@@ -94,7 +93,7 @@ function asTransformer(parts: readonly Part[]): Facts | undefined {
   if (2 * paired <= attentions.length) return undefined;
 
   const convolutions = ofKind(parts, 'convolution');
-  const depthwise = convolutions.filter(({ title }) => title.startsWith('Depthwise'));
+  const depthwise = convolutions.filter(({ isDepthwise }) => isDepthwise);
   if (/^(FSF)+$/.test(letters) && depthwise.length >= attentions.length)
     return ['Conformer', counted(attentions.length, 'layer'), ...headsOf(attentions)];
 
@@ -113,7 +112,7 @@ function asTransformer(parts: readonly Part[]): Facts | undefined {
 
 /** S for self-attention, X for cross-attention and F for a feed-forward block. */
 function letterOf(part: Part): string {
-  if (part.kind === 'attention') return part.title === 'Cross-attention' ? 'X' : 'S';
+  if (part.kind === 'attention') return part.isCrossAttention ? 'X' : 'S';
   return FEED_FORWARD_KINDS.some((kind) => kind === part.kind) ? 'F' : '';
 }
 

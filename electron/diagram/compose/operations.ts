@@ -1,7 +1,8 @@
 import { countOperations } from '../../analysis/operator-counts';
 import { Fold } from '../../contract/picture/picture';
 import { counted, formatBytes } from '../../contract/wording';
-import { repeatsTitle, saysNothing, type Label } from '../../hierarchy/labels';
+import { repeatsTitle, saysNothing } from '../../hierarchy/informative-names';
+import type { Label } from '../../hierarchy/labels';
 import type { LeafId } from '../../model/leaves';
 import { NONE, innerGraphs } from '../../model/model';
 import type { GraphId, Model, Operation, Value } from '../../model/model';
@@ -65,9 +66,7 @@ function addOperation(
 
 /** A layer's label names its fused activation already. */
 function ownBadge({ badge = '' }: Operation, label: Label | undefined): string {
-  return label && repeatsTitle(badge, { title: `${label.title} ${label.detail ?? ''}` })
-    ? ''
-    : badge;
+  return label && repeatsTitle(badge, `${label.title} ${label.detail ?? ''}`) ? '' : badge;
 }
 
 /** How a box shows a label. */

@@ -4,7 +4,7 @@ import { THE_MODEL, sameElement, type ElementRef } from '../../contract/element'
 import type { Entry } from '../../contract/lists';
 import { printPath } from '../../contract/structure-path';
 import { counted, formatCount, printable } from '../../contract/wording';
-import type { StandardBlock } from '../../hierarchy/blocks/standard-blocks';
+import type { StandardBlock } from '../../hierarchy/blocks/block';
 import { indexHolding, isGroup, lineageOf, sizeOf } from '../../hierarchy/group';
 import type { GroupInGraph, Hierarchy } from '../../hierarchy/hierarchy';
 import { pathOf } from '../../hierarchy/paths';

@@ -4,7 +4,7 @@ import { listFirst, printable } from '../../contract/wording';
 import { blocksIn } from '../../hierarchy/block-list';
 import { sizeOf } from '../../hierarchy/group';
 import type { GroupInGraph } from '../../hierarchy/hierarchy';
-import { repeatsTitle, saysNothing } from '../../hierarchy/labels';
+import { repeatsTitle, saysNothing } from '../../hierarchy/informative-names';
 import { nameByOperators, nameByParts, nameOfRange } from '../../hierarchy/naming';
 import type { Repeat } from '../../hierarchy/patterns';
 import { groupBy } from '../../model/group-by';
@@ -31,7 +31,7 @@ function rowOf({ label: { title, detail, tint }, occurrences }: Repeat, id: numb
   return {
     id,
     label: printable(label),
-    name: repeatsTitle(name, { title: label }) || label.includes(name) ? '' : printable(name),
+    name: repeatsTitle(name, label) || label.includes(name) ? '' : printable(name),
     note: printable(detail || contentsOf(occurrences[0], label)),
     tint,
     size: sizeOf(group),

@@ -2,7 +2,7 @@
 import type { ValueId } from '../../model/model';
 import { unlessUnknown } from '../../semantics/errors';
 import type { SharedOperator } from '../../semantics/operators';
-import type { BlockRule, Findings, Match } from './block';
+import { describeBlock, type BlockRule, type Findings, type Match } from './block';
 import { CONVERSIONS, anyOf, type Dataflow, type Vertex } from './dataflow';
 
 type Curve = readonly number[];
@@ -104,7 +104,7 @@ export function activationEndingAt(
 ): Activation | undefined {
   if (!last) return undefined;
   const block = found.blockEndingAt(last, 'activation');
-  if (block) return { title: block.describe(block).title, input: block.inputs[0], last };
+  if (block) return { title: describeBlock(block).title, input: block.inputs[0], last };
   const title = last.inputs.length === 1 ? titleOf(last) : undefined;
   return title === undefined ? undefined : { title, input: last.inputs[0], last };
 }

@@ -28,8 +28,14 @@ export const attention: BlockRule = {
       last: output?.last ?? joined,
       describe(block, typing) {
         const heads = headsOf(parts, block, flow, typing);
-        const title = titleOf(sourceOfValues(parts, flow), heads);
-        return { title, detail: inWords(heads), heads, width: parts.query?.inputs };
+        const source = sourceOfValues(parts, flow);
+        return {
+          title: titleOf(source, heads),
+          detail: inWords(heads),
+          heads,
+          width: parts.query?.inputs,
+          isCrossAttention: source === 'other',
+        };
       },
     };
   },

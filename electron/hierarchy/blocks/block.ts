@@ -1,4 +1,4 @@
-import type { BlockKind } from '../../contract/block-kind';
+import { titleOfKind, type BlockKind } from '../../contract/block-kind';
 import type { ValueId } from '../../model/model';
 import type { Typing } from '../../model/typing';
 import type { Dataflow, Operators, Vertex } from './dataflow';
@@ -16,13 +16,20 @@ export interface Heads {
 
 /** What a block is, in words and numbers. A number that is not certain is left out. */
 export interface Description {
-  /** "Grouped-query attention" */
-  readonly title: string;
+  /** "Grouped-query attention", where more is known than the title of its kind. */
+  readonly title?: string;
   /** "32 q / 8 kv heads × 128" */
   readonly detail?: string;
   /** The features that it takes. */
   readonly width?: number;
   readonly heads?: Heads;
+  readonly isCrossAttention?: boolean;
+  readonly isDepthwise?: boolean;
+}
+
+export interface StandardBlock extends Description {
+  readonly kind: BlockKind;
+  readonly title: string;
 }
 
 /** A rule's finding. The block is all that lies between its inputs and its last operation. */
@@ -32,7 +39,7 @@ export interface Match {
   readonly inputs: readonly ValueId[];
   readonly last: Vertex;
   /** With a typing, it need not work out sizes from the block alone. */
-  describe(block: Block, typing?: Typing): Description;
+  describe?(block: Block, typing?: Typing): Description;
 }
 
 export interface Block extends Match {
@@ -55,6 +62,12 @@ export interface BlockRule {
   /** The operators from which it starts to look. */
   readonly anchors: Operators;
   match(anchor: Vertex, found: Findings): Match | undefined;
+}
+
+export function describeBlock(block: Block, typing?: Typing): StandardBlock {
+  const { kind } = block;
+  const description = block.describe?.(block, typing);
+  return { ...description, kind, title: description?.title ?? titleOfKind(kind) };
 }
 
 /** `4096 → 11008`, if both are known. */

@@ -65,7 +65,7 @@ export const inception: BlockRule = {
       kind: 'inception',
       inputs: [fork.x],
       last: anchor,
-      describe: () => ({ title: 'Inception module', detail }),
+      describe: () => ({ detail }),
     };
   },
 };
@@ -84,7 +84,6 @@ export const pyramidPooling: BlockRule = {
       kind: 'pyramid-pooling',
       inputs: [isWrapped ? found.flow.origin(before.input) : fork.x],
       last: isWrapped ? after.last : anchor,
-      describe: () => ({ title: 'Spatial pyramid pooling' }),
     };
   },
 };
@@ -126,11 +125,7 @@ export const crossStagePartial: BlockRule = {
       kind: 'cross-stage-partial',
       inputs: [found.flow.origin(first.input)],
       last: last.last,
-      describe: () => ({
-        title: 'CSP block',
-        detail: widths(first.inputs, last.outputs),
-        width: first.inputs,
-      }),
+      describe: () => ({ detail: widths(first.inputs, last.outputs), width: first.inputs }),
     };
   },
 };

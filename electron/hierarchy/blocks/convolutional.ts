@@ -26,10 +26,7 @@ export const squeezeExcite: BlockRule = {
         kind: 'squeeze-excite',
         inputs: [flow.origin(x)],
         last: anchor,
-        describe: () => ({
-          title: 'Squeeze-excite',
-          detail: widths(squeeze.inputs, squeeze.outputs),
-        }),
+        describe: () => ({ detail: widths(squeeze.inputs, squeeze.outputs) }),
       };
     }
     return undefined;
@@ -78,11 +75,7 @@ export const invertedResidual: BlockRule = {
       kind: 'inverted-residual',
       inputs: [flow.origin(expand.input)],
       last: isResidual ? sum : project.last,
-      describe: () => ({
-        title: 'Inverted residual',
-        detail: parts.filter(Boolean).join(' · '),
-        width: inputs,
-      }),
+      describe: () => ({ detail: parts.filter(Boolean).join(' · '), width: inputs }),
     };
   },
 };
@@ -108,9 +101,9 @@ export const separable: BlockRule = {
       inputs: [flow.origin(depthwise.input, PADDING)],
       last: flow.end(pointwise.last, isRescaling),
       describe: () => ({
-        title: 'Depthwise separable conv',
         detail: parts.filter(Boolean).join(' · '),
         width: pointwise.inputs,
+        isDepthwise: true,
       }),
     };
   },
@@ -145,11 +138,7 @@ function residualBlock(sum: Vertex, chain: readonly Layer[], found: Findings): M
     kind: isBottleneck ? 'bottleneck' : 'residual',
     inputs: [found.flow.origin(first.input, PADDING)],
     last: (fusedActivationOf(sum) ? undefined : activationAfter(sum, found)?.last) ?? sum,
-    describe: () => ({
-      title: isBottleneck ? 'Bottleneck' : 'Residual block',
-      detail,
-      width: first.inputs,
-    }),
+    describe: () => ({ detail, width: first.inputs }),
   };
 }
 

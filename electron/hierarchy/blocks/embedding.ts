@@ -24,7 +24,6 @@ export const embedding: BlockRule = {
       inputs: [beforeWrapping(indices, flow)],
       last: scale?.isAffine && scale.operator === 'mul' ? scale : anchor,
       describe: () => ({
-        title: 'Embedding',
         detail: width === undefined ? undefined : `${formatCount(rows)} × ${width}`,
         width,
       }),

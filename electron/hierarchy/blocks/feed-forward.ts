@@ -49,7 +49,7 @@ export const gatedMlp: BlockRule = {
         kind: 'gated-mlp',
         inputs: [...new Set([gate, up].map(({ input }) => flow.origin(input)))],
         last: down.last,
-        describe: () => ({ title: 'Gated MLP', detail, width: up.inputs }),
+        describe: () => ({ detail, width: up.inputs }),
       };
     }
     return undefined;
@@ -91,7 +91,7 @@ export const mlp: BlockRule = {
       kind: 'mlp',
       inputs: [found.flow.origin(first.input)],
       last: last.last,
-      describe: () => ({ title: 'MLP', detail, width: first.inputs }),
+      describe: () => ({ detail, width: first.inputs }),
     };
   },
 };
@@ -168,11 +168,7 @@ export const mixtureOfExperts: BlockRule = {
       kind: 'moe',
       inputs: [x],
       last: flow.end(junction, anyOf(CONVERSIONS, 'reduceSum')),
-      describe: () => ({
-        title: 'Mixture of experts',
-        detail: detail || undefined,
-        width: router.inputs,
-      }),
+      describe: () => ({ detail: detail || undefined, width: router.inputs }),
     };
   },
 };

@@ -102,19 +102,15 @@ function describe(layer: Layer): Description {
   const after = [hasBatchNorm && 'BN', activation].filter(Boolean);
   if (!CONVOLUTIONS.has(product.operator)) {
     return {
-      title: 'Linear',
       detail: [widths(inputs, outputs), ...after].filter(Boolean).join(' · '),
       width: inputs,
     };
   }
-  const name =
-    product.operator === 'convTranspose'
-      ? 'Transposed conv'
-      : isDepthwise
-        ? 'Depthwise conv'
-        : 'Conv';
+  const isTransposed = product.operator === 'convTranspose';
+  const name = isTransposed ? 'Transposed conv' : isDepthwise ? 'Depthwise conv' : 'Conv';
   const channels = outputs === undefined ? '' : ` → ${outputs}`;
-  return { title: [`${name} ${windowOf(layer)}${channels}`, ...after].join(' · '), width: inputs };
+  const title = [`${name} ${windowOf(layer)}${channels}`, ...after].join(' · ');
+  return { title, width: inputs, isDepthwise: isDepthwise && !isTransposed };
 }
 
 function layerRule(kind: 'convolution' | 'linear', anchors: BlockRule['anchors']): BlockRule {

@@ -1,4 +1,4 @@
-import type { BlockKind } from '../../contract/block-kind';
+import { titleOfKind, type BlockKind } from '../../contract/block-kind';
 import type { ValueId } from '../../model/model';
 import { unlessUnknown } from '../../semantics/errors';
 import { LocalFacts } from '../../semantics/shapes/local';
@@ -7,16 +7,10 @@ import { CONVERSIONS, VIEWS, anyOf, eitherWay, type Dataflow, type Vertex } from
 
 type Norm = Extract<BlockKind, `${string}-norm`>;
 
-const TITLES: Record<Norm, string> = {
-  'layer-norm': 'LayerNorm',
-  'rms-norm': 'RMSNorm',
-  'group-norm': 'GroupNorm',
-};
-
 const BROADCASTS = anyOf(VIEWS, 'expand');
 
 function norm(kind: Norm, inputs: readonly ValueId[], last: Vertex): Match {
-  const title = inputs.length > 1 ? `Add & ${TITLES[kind]}` : TITLES[kind];
+  const title = inputs.length > 1 ? `Add & ${titleOfKind(kind)}` : undefined;
   return { kind, inputs, last, describe: () => ({ title }) };
 }
 

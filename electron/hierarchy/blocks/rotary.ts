@@ -6,7 +6,7 @@ import { PARTS, VIEWS, anyOf, eitherWay, type Dataflow, type Vertex } from './da
 const JOINS = anyOf('concat', 'stack');
 
 function rotation(x: ValueId, last: Vertex): Match {
-  return { kind: 'rotary', inputs: [x], last, describe: () => ({ title: 'Rotary embedding' }) };
+  return { kind: 'rotary', inputs: [x], last };
 }
 
 /** The tensor of which two values are different parts. */

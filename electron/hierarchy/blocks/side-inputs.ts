@@ -72,13 +72,8 @@ export function sideWork(
 
   const members = inOrder(work);
   const last = members.at(-1);
-  const title = titleOf(kind, members);
+  const title = kind === 'mask' && members.some(hasWeights) ? 'Attention bias' : undefined;
   return last && { kind, inputs: [], last, members, inner: [], describe: () => ({ title }) };
-}
-
-function titleOf(kind: SideKind, members: readonly Vertex[]): string {
-  if (kind === 'rotary-angles') return 'Rotary angles';
-  return members.some(hasWeights) ? 'Attention bias' : 'Attention mask';
 }
 
 /** A mask that is looked up in a table, or computed by a layer, is a bias. */

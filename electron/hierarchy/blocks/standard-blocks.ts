@@ -1,18 +1,13 @@
 // Tells which block a group or an operation is. A copy of a module has only taken over its outline.
-import type { BlockKind } from '../../contract/block-kind';
 import type { OperatorKind } from '../../contract/operator-kind';
 import { cached, lazily } from '../../model/memoize';
 import type { Typing } from '../../model/typing';
 import type { Fingerprints } from '../differences';
 import { holds, isGroup, lineageOf, type Group, type Item, type Leaf } from '../group';
 import type { TopologicalOrder } from '../topological-order';
-import type { Block, Description } from './block';
+import { describeBlock, type Block, type StandardBlock } from './block';
 import { Dataflow } from './dataflow';
 import { findBlocks } from './recognise';
-
-export interface StandardBlock extends Description {
-  readonly kind: BlockKind;
-}
 
 /** The operations in these are shown as they are. */
 const SPELLED_OUT = /convolution|linear|embedding|activation|norm|rotary|mask/;
@@ -24,10 +19,7 @@ export class StandardBlocks {
   private readonly found = cached(
     (item: Item): Block | null => (isGroup(item) ? this.ofGroup(item) : this.ofLeaf(item)) ?? null,
   );
-  private readonly described = cached((block: Block): StandardBlock => ({
-    kind: block.kind,
-    ...block.describe(block),
-  }));
+  private readonly described = cached((block: Block) => describeBlock(block));
 
   constructor(
     private readonly order: TopologicalOrder,
@@ -38,7 +30,7 @@ export class StandardBlocks {
   of(item: Item, typing?: Typing): StandardBlock | undefined {
     const block = this.order.context.model.isWeightsOnly ? null : this.found(item);
     if (!block) return undefined;
-    return typing ? { kind: block.kind, ...block.describe(block, typing) } : this.described(block);
+    return typing ? describeBlock(block, typing) : this.described(block);
   }
 
   private ofGroup(group: Group): Block | undefined {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { describeBlock } from '../../../electron/hierarchy/blocks/block';
 import { Dataflow } from '../../../electron/hierarchy/blocks/dataflow';
 import { findBlocks } from '../../../electron/hierarchy/blocks/recognise';
 import { Hierarchy } from '../../../electron/hierarchy/hierarchy';
@@ -29,7 +30,7 @@ function recognise(outputs: Tensor[]) {
 const withInner = (blocks) => blocks.flatMap((block) => [block, ...withInner(block.inner)]);
 
 function labelOf(block) {
-  const { title, detail } = block.describe(block);
+  const { title, detail } = describeBlock(block);
   return detail ? `${title} (${detail})` : title;
 }
 

@@ -1,5 +1,5 @@
 import { formatCount } from '../../../contract/wording';
-import type { StandardBlock } from '../../../hierarchy/blocks/standard-blocks';
+import type { StandardBlock } from '../../../hierarchy/blocks/block';
 import type { Sheet } from './sheet';
 
 /** Adds the numbers of a block, as far as they are certain, and its title unless the heading has that. */

@@ -4,7 +4,7 @@ import type { DetailRow } from '../../../contract/document-api';
 import type { ElementRef } from '../../../contract/element';
 import { shortLabelOf } from '../../../contract/lists';
 import { counted, formatCount } from '../../../contract/wording';
-import type { StandardBlock } from '../../../hierarchy/blocks/standard-blocks';
+import type { StandardBlock } from '../../../hierarchy/blocks/block';
 import type { Bundle } from '../../../hierarchy/bundles';
 import { holds, sizeOf, type Group } from '../../../hierarchy/group';
 import type { Grouping } from '../../../hierarchy/grouping';
