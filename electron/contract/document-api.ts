@@ -123,6 +123,19 @@ export interface Details {
   readonly sections: readonly DetailSection[];
 }
 
+/** All that a box or an edge stands for, in brief and uncut, for its tooltip. */
+export interface Summary {
+  readonly title: string;
+  readonly name?: string;
+  readonly sections: readonly (readonly SummaryRow[])[];
+  readonly remark?: string;
+}
+
+export interface SummaryRow {
+  readonly label: string;
+  readonly value: string;
+}
+
 /** A structure path as we or another tool write it. */
 export interface Spelling {
   /** Completes "Copy as …". */

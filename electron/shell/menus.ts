@@ -2,6 +2,7 @@ import { Menu, clipboard, type MenuItemConstructorOptions } from 'electron';
 import {
   COMMANDS,
   COMMAND_IDS,
+  COPY_AS_CODE,
   GRAPH_MENU,
   SELECTION_MENU,
   isForText,
@@ -9,6 +10,7 @@ import {
   type CommandId,
   type CommandSections,
   type CopyItem,
+  type Submenu,
 } from '../contract/commands';
 import type { FileEntry } from '../contract/shell-api';
 import type { AppWindow } from './app-window';
@@ -62,14 +64,15 @@ export class Menus {
     const edit = this.sections(
       [{ role: 'undo' }, { role: 'redo' }],
       [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }],
-      ['copy-picture'],
+      ['copy-name', 'copy-path', { label: 'Copy As', sections: [COPY_AS_CODE] }, 'copy-picture'],
       ['find'],
     );
     const view = this.sections(
       ['zoom-in', 'zoom-out', 'actual-size', 'fit'],
       ['show-sidebar', 'show-inspector', 'show-minimap'],
       ['file-order', 'expand-rows', 'collapse-rows'],
-      ['show-weights', 'show-shapes', 'show-cost', 'show-checks'],
+      ['show-weights', 'show-shapes', 'show-cost', 'show-memory'],
+      ['show-checks', 'check-neural-engine'],
       [{ label: 'Theme', submenu: themes }, { role: 'togglefullscreen' }],
     );
     const go = this.sections(
@@ -78,7 +81,7 @@ export class Menus {
       ['next-function', 'previous-function'],
       ['go-to-path', 'go-to-start', 'select-model'],
     );
-    const help = this.sections(['command-palette'], IS_MAC ? [] : [{ role: 'about' }]);
+    const help = this.sections(['command-palette', 'show-keys'], IS_MAC ? [] : [{ role: 'about' }]);
     return [
       ...(IS_MAC ? [{ role: 'appMenu' } as const] : []),
       { label: '&File', submenu: file },
@@ -92,13 +95,15 @@ export class Menus {
     ];
   }
 
-  private sections(...sections: (readonly (CommandId | CopyItem | Item)[])[]): Item[] {
+  private sections(...sections: (readonly (CommandId | CopyItem | Submenu | Item)[])[]): Item[] {
     return sections
       .filter((section) => section.length > 0)
       .flatMap((section) => [{ type: 'separator' } as const, ...section])
       .slice(1)
       .map((item) => {
         if (typeof item === 'string') return this.commandItem(item);
+        if ('sections' in item)
+          return { label: item.label, submenu: this.sections(...item.sections) };
         return 'text' in item ? copyItem(item) : item;
       });
   }

@@ -26,6 +26,8 @@
   const MIN_HEIGHT = 160;
   const MAX_HEIGHT = 1200;
 
+  /** Less than is wanted, where the picture needs the room. */
+  let actualHeight = $state(0);
   let dragged = $state<number>();
   const height = $derived(dragged ?? Math.max(app.settings.answersHeight, MIN_HEIGHT));
   const isOpen = $derived(session.analysisTab !== undefined);
@@ -43,7 +45,12 @@
   }
 </script>
 
-<section class="vbox" aria-label="Answers" style:height={isOpen ? `${height}px` : undefined}>
+<section
+  bind:offsetHeight={actualHeight}
+  class="vbox"
+  aria-label="Answers"
+  style:height={isOpen ? `${height}px` : undefined}
+>
   <Tabs tabs={session.analysisTabs} bind:current={session.analysisTab}>
     {#snippet beside()}
       {#if isOpen}<IconButton icon="down" label="Close the Tab" onclick={close} />{/if}
@@ -62,7 +69,7 @@
     <Splitter
       label="Answers height"
       side="bottom"
-      size={height}
+      size={actualHeight}
       min={MIN_HEIGHT}
       max={MAX_HEIGHT}
       ondrag={(size) => (dragged = size)}
@@ -75,8 +82,7 @@
 <style>
   section {
     position: relative;
-    flex: none;
-    max-height: 75%;
+    flex: 0 1 auto;
     margin-bottom: -1px;
     border-top: 1px solid var(--border);
     background: var(--panel);

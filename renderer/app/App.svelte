@@ -3,6 +3,8 @@
   import { messageOf } from '$contract/wording';
   import CommandPalette from '../commands/CommandPalette.svelte';
   import { Commands } from '../commands/commands.svelte';
+  import KeySheet from '../commands/KeySheet.svelte';
+  import Tooltip from '../controls/Tooltip.svelte';
   import Failure from '../screens/Failure.svelte';
   import Loading from '../screens/Loading.svelte';
   import Welcome from '../screens/Welcome.svelte';
@@ -57,5 +59,16 @@
 {/if}
 
 <CommandPalette {commands} />
+<KeySheet {commands} />
 <DropTarget ondrop={(files) => app.takeDropped(files)} />
-<Toast />
+<Tooltip />
+{#if !app.session}
+  <div class="notice"><Toast /></div>
+{/if}
+
+<style>
+  .notice {
+    position: fixed;
+    inset: auto 0 0;
+  }
+</style>

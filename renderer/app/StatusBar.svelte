@@ -1,7 +1,7 @@
 <script lang="ts">
   import { NOISE_SWITCHES, type CommandSections } from '$contract/commands';
   import type { HiddenCounts } from '$contract/picture/picture';
-  import { counted, formatCount } from '$contract/wording';
+  import { counted, formatCount, printable } from '$contract/wording';
   import type { Commands } from '../commands/commands.svelte';
   import Progress from '../controls/Progress.svelte';
   import type { Session } from '../session/session.svelte';
@@ -14,6 +14,11 @@
 
   const { overview, stage } = $derived(session);
   const hidden = $derived(describeHidden(stage.scene.picture.hiddenAtAnyDepth));
+  /** The count of operations is the model's, and that of the hidden ones is the picture's. */
+  const place = $derived.by(() => {
+    const shown = overview.functions.find(({ graph }) => graph === stage.view.graph);
+    return shown && overview.functions.length > 1 ? ` in ${printable(shown.name)}` : '';
+  });
   const delegated = $derived(
     overview.delegated > 0 ? `, and ${formatCount(overview.delegated)} in delegates` : '',
   );
@@ -41,7 +46,7 @@
   {/if}
   {#if hidden}
     <button class="ellipsis" aria-haspopup="menu" onclick={() => shell.showMenu([NOISE_SWITCHES])}>
-      {hidden}
+      {hidden}{place}
     </button>
   {/if}
   {#if overview.warnings > 0}

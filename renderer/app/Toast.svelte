@@ -1,3 +1,4 @@
+<!-- The passing message, in a row of its own so that it covers nothing. -->
 <script lang="ts">
   import IconButton from '../controls/IconButton.svelte';
   import { notices } from './notices.svelte';
@@ -5,7 +6,7 @@
 
 <div role="status" aria-label="Notice">
   {#if notices.current}
-    <div class="popup hbox" data-tone={notices.current.tone}>
+    <div class="notice hbox" data-tone={notices.current.tone}>
       <p>{notices.current.text}</p>
       <IconButton icon="close" label="Dismiss" onclick={() => notices.dismiss()} />
     </div>
@@ -13,19 +14,23 @@
 </div>
 
 <style>
-  .popup {
-    position: fixed;
-    inset: auto 0 48px;
+  .notice {
+    justify-content: space-between;
     gap: 8px;
-    width: fit-content;
-    max-width: min(640px, 90vw);
-    margin: auto;
-    padding: 6px 6px 6px 16px;
+    padding: 1px 4px 1px 13px;
+    border-top: 1px solid var(--border);
+    background: var(--selected);
+    font-size: 12px;
+  }
+
+  p {
+    max-height: 6lh;
+    padding-block: 4px;
+    overflow: hidden auto;
     overflow-wrap: anywhere;
   }
 
   [data-tone='warning'] {
-    border-color: color-mix(in srgb, var(--warning) 45%, transparent);
     background: var(--warning-ground);
   }
 </style>

@@ -2,21 +2,15 @@
   import { GRAPH_MENU } from '$contract/commands';
   import CommandButton from '../commands/CommandButton.svelte';
   import type { Commands } from '../commands/commands.svelte';
-  import Icon from '../controls/Icon.svelte';
+  import MenuButton from '../commands/MenuButton.svelte';
   import ColourChoice from '../measures/ColourChoice.svelte';
   import SearchBox from '../search/SearchBox.svelte';
   import type { Session } from '../session/session.svelte';
   import Breadcrumb from '../structure/Breadcrumb.svelte';
   import type { AppState } from './app-state.svelte';
-  import { shell } from './bridge';
 
   const { app, session, commands }: { app: AppState; session: Session; commands: Commands } =
     $props();
-
-  function showGraphMenu(button: HTMLElement): void {
-    const { left, bottom } = button.getBoundingClientRect();
-    shell.showMenu(GRAPH_MENU, { x: Math.round(left), y: Math.round(bottom) + 4 });
-  }
 </script>
 
 <header class="hbox">
@@ -34,13 +28,7 @@
     </div>
   {/if}
   <SearchBox {session} {commands} />
-  <button
-    class="button"
-    aria-haspopup="menu"
-    onclick={(event) => showGraphMenu(event.currentTarget)}
-  >
-    Graph <Icon name="down" size={12} />
-  </button>
+  <MenuButton text="Graph" sections={GRAPH_MENU} />
   <ColourChoice {session} />
   <CommandButton {commands} id="fit" text="Fit" />
   <CommandButton {commands} id="show-inspector" icon="inspector" />

@@ -12,8 +12,10 @@
   import type { Session } from '../session/session.svelte';
   import AnalysisPanel from './AnalysisPanel.svelte';
   import type { AppState } from './app-state.svelte';
+  import { MIN_PICTURE } from './side-panels.svelte';
   import Sidebar from './Sidebar.svelte';
   import StatusBar from './StatusBar.svelte';
+  import Toast from './Toast.svelte';
   import Toolbar from './Toolbar.svelte';
 
   const { app, session, commands }: { app: AppState; session: Session; commands: Commands } =
@@ -40,30 +42,33 @@
     <SidePanel
       label="Sidebar"
       side="left"
-      isOpen={app.settings.showsSidebar}
+      isOpen={app.panels.isOpen('sidebar')}
       width={app.settings.sidebarWidth}
       onresize={(sidebarWidth) => app.changeSettings({ sidebarWidth })}
-      oncollapse={() => app.changeSettings({ showsSidebar: false })}
+      oncollapse={() => app.panels.setOpen('sidebar', false)}
     >
       {#if hasPanels}<Sidebar {session} {commands} />{/if}
     </SidePanel>
-    <div class="centre vbox">
-      <main>
-        <GraphCanvas {session} />
-        <Banners {session} {commands} />
-        {#if hasPanels && app.settings.showsMinimap}
-          <Minimap {session} />
-        {/if}
+    <div class="vbox" style:min-width="{MIN_PICTURE.width}px">
+      <main class="vbox" style:min-height="min({MIN_PICTURE.height}px, 45%)">
+        <div class="picture">
+          <GraphCanvas {session} />
+          {#if hasPanels && app.settings.showsMinimap}
+            <Minimap {session} />
+          {/if}
+        </div>
+        <Toast />
       </main>
+      <Banners {session} {commands} />
       <AnalysisPanel {app} {session} />
     </div>
     <SidePanel
       label="Inspector"
       side="right"
-      isOpen={app.settings.showsInspector}
+      isOpen={app.panels.isOpen('inspector')}
       width={app.settings.inspectorWidth}
       onresize={(inspectorWidth) => app.changeSettings({ inspectorWidth })}
-      oncollapse={() => app.changeSettings({ showsInspector: false })}
+      oncollapse={() => app.panels.setOpen('inspector', false)}
     >
       {#if hasPanels}<Inspector {session} {commands} />{/if}
     </SidePanel>
@@ -88,11 +93,7 @@
     display: flex;
   }
 
-  .centre {
-    min-width: 240px;
-  }
-
-  main {
+  .picture {
     position: relative;
     flex: 1;
     min-height: 0;

@@ -6,6 +6,7 @@ import { Session } from '../session/session.svelte';
 import { appearance } from './appearance.svelte';
 import { StaleError, listen, remoteDocument, shell } from './bridge';
 import { notices } from './notices.svelte';
+import { SidePanels } from './side-panels.svelte';
 
 /** The window's state, as the main process reports it. */
 export class AppState {
@@ -18,6 +19,8 @@ export class AppState {
   session = $state.raw<Session>();
   /** The welcome screen was up when the present load began. */
   wasEmpty = $state(false);
+
+  readonly panels = new SidePanels(this);
 
   /** One reload at a time, since each carries over from the one before. */
   private opening: Promise<void> = Promise.resolve();

@@ -1,4 +1,4 @@
-<!-- Says why the picture shows less than everything, or what is marked or coloured, and offers the way out. -->
+<!-- A row under the picture that says why the picture shows less than everything, or what is marked or coloured. -->
 <script lang="ts">
   import { printable } from '$contract/wording';
   import CommandButton from '../commands/CommandButton.svelte';
@@ -17,7 +17,7 @@
 
 <div class="banners">
   {#if focus}
-    <div class="hbox outlined" role="status" aria-label="Focus">
+    <div class="hbox" role="status" aria-label="Focus">
       <span class="muted">Showing only</span>
       {#await session.document.inspector.select(focus, []) then { details }}
         <span class="ellipsis">{details.title}</span>
@@ -26,7 +26,7 @@
     </div>
   {/if}
   {#if caption}
-    <div class="hbox outlined" role="status" aria-label="Marks">
+    <div class="hbox" role="status" aria-label="Marks">
       <span class="ellipsis">{printable(caption.title)}</span>
       <span class="muted">{caption.count}</span>
       <span class="hbox">
@@ -46,27 +46,30 @@
 
 <style>
   .banners {
-    position: absolute;
-    bottom: 12px;
-    left: 12px;
-    display: grid;
-    grid-template-columns: minmax(0, auto);
-    justify-items: start;
-    gap: 6px;
-    max-width: calc(100% - 200px);
-    pointer-events: none;
+    display: flex;
+    flex: none;
+    flex-wrap: wrap;
+    overflow: hidden;
+    background: var(--panel);
+    font-size: 12px;
   }
 
   .banners > :global(*) {
-    background: var(--raised);
-    box-shadow: 0 1px 4px #00000014;
-    pointer-events: auto;
+    flex: 1 1 auto;
+    min-width: 0;
+    min-height: 31px;
+    padding: 1px 4px 0 13px;
+    box-shadow:
+      inset 0 1px var(--border),
+      -1px 0 var(--border);
   }
 
   [role='status'] {
     gap: 7px;
-    max-width: 100%;
-    padding: 0 1px 0 11px;
     white-space: nowrap;
+
+    > :global(:last-child) {
+      margin-left: auto;
+    }
   }
 </style>

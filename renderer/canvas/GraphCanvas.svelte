@@ -4,6 +4,8 @@
   import { appearance } from '../app/appearance.svelte';
   import type { Session } from '../session/session.svelte';
   import { contextOf } from './backing-store';
+  import { centring } from './framing';
+  import { centreOf, contains } from './geometry';
   import { Keyboard } from './keyboard';
   import { paint } from './paint';
   import { Pointer } from './pointer.svelte';
@@ -19,12 +21,21 @@
   /** Fonts for other scripts load when they are first drawn, and then call for a repaint. */
   let fontsLoaded = $state(0);
 
+  /** Whatever takes room from the picture does not push the selection out of view. */
+  function resize(): void {
+    const { camera } = stage;
+    const { focus } = session.footprint;
+    const isInView = (): boolean => !!focus && contains(camera.visibleArea, centreOf(focus));
+    const wasInView = isInView();
+    camera.resize({ width: canvas.clientWidth, height: canvas.clientHeight });
+    if (focus && wasInView && !isInView())
+      camera.jumpTo(centring(centreOf(focus), camera.viewport, camera.transform.k));
+  }
+
   onMount(() => {
     stage.mount(canvas);
     canvas.focus({ focusVisible: false });
-    const observer = new ResizeObserver(() => {
-      stage.camera.resize({ width: canvas.clientWidth, height: canvas.clientHeight });
-    });
+    const observer = new ResizeObserver(resize);
     observer.observe(canvas);
     document.fonts.onloadingdone = () => fontsLoaded++;
     return () => observer.disconnect();

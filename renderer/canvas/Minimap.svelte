@@ -1,10 +1,13 @@
 <script lang="ts">
   import { devicePixelRatio } from 'svelte/reactivity/window';
+  import { controlsOf } from '$contract/picture/controls';
+  import { FRAME } from '$contract/picture/metrics';
+  import { boundsOf } from '$contract/picture/picture';
   import { appearance } from '../app/appearance.svelte';
   import type { Session } from '../session/session.svelte';
   import { contextOf } from './backing-store';
   import { centring } from './framing';
-  import { clamp } from './geometry';
+  import { clamp, overlap } from './geometry';
   import { paintOutline } from './paint-outline';
 
   const { session }: { session: Session } = $props();
@@ -13,12 +16,17 @@
   /** A long, narrow picture is stretched to this, or it would be a line. */
   const MIN_SIDE = 64;
   const MIN_WINDOW = 5;
+  /** What the margin, the border and the padding add to the map's size. */
+  const SURROUND = 26;
+  /** The map is at most this share of the canvas's shorter side. */
+  const MAX_SHARE = 0.3;
 
   const { scene, camera } = $derived(session.stage);
 
   const size = $derived.by(() => {
     const { width, height } = scene.bounds;
-    const scale = Math.min(MAX_SIDE / Math.max(width, height), 0.11);
+    const room = MAX_SHARE * Math.min(camera.viewport.width, camera.viewport.height);
+    const scale = Math.min(clamp(room, MIN_SIDE, MAX_SIDE) / Math.max(width, height), 0.11);
     const side = (length: number): number => Math.max(Math.round(length * scale), MIN_SIDE);
     return { width: side(width), height: side(height) };
   });
@@ -27,6 +35,22 @@
 
   const across = $derived(span(camera.visibleArea.x, camera.visibleArea.width, scaleX, size.width));
   const down = $derived(span(camera.visibleArea.y, camera.visibleArea.height, scaleY, size.height));
+
+  let isHovered = $state(false);
+  /** The map fades out where it would cover the selection or a stack's buttons. */
+  const isInTheWay = $derived.by(() => {
+    const { transform, viewport } = camera;
+    const [width, height] = [size.width + SURROUND, size.height + SURROUND];
+    const [x, y] = transform.invert([viewport.width - width, 0]);
+    const covered = { x, y, width: width / transform.k, height: height / transform.k };
+    const selected = new Set(session.footprint.boxes);
+    return scene.boxesIn(covered).some((box) => {
+      if (!scene.isFrame(box)) return selected.has(box);
+      const header = { ...boundsOf(scene.picture, box), height: FRAME.headerHeight };
+      const buttons = controlsOf(scene.picture, box).map(({ bounds }) => bounds);
+      return (selected.has(box) ? [header] : buttons).some((part) => overlap(part, covered));
+    });
+  });
 
   function span(start: number, length: number, scale: number, room: number): [number, number] {
     const from = clamp(start * scale, 0, room - MIN_WINDOW);
@@ -63,7 +87,13 @@
 </script>
 
 {#if scene.picture.boxes.count > 0}
-  <div class="minimap outlined" role="img" aria-label="Minimap">
+  <div
+    class={['minimap outlined', { faded: isInTheWay && !isHovered }]}
+    role="img"
+    aria-label="Minimap"
+    onpointerenter={() => (isHovered = true)}
+    onpointerleave={() => (isHovered = false)}
+  >
     <canvas
       {@attach paint}
       style:width="{size.width}px"
@@ -83,10 +113,16 @@
 <style>
   .minimap {
     position: absolute;
+    top: 12px;
     right: 12px;
-    bottom: 12px;
     padding: 6px;
     background: var(--panel);
+    transition: opacity 0.15s;
+  }
+
+  .faded {
+    opacity: 0;
+    pointer-events: none;
   }
 
   canvas {

@@ -15,6 +15,9 @@ const MAX_GLIDE = 3;
 /** Dragging stops while this much of the picture is still in view. */
 const KEPT_IN_VIEW = 60;
 
+/** A notice or a legend that comes or goes under the picture leaves that still. */
+const MAX_ROW_HEIGHT = 100;
+
 /** The part of the picture that shows, and the gestures that move it. */
 export class Camera {
   transform = $state.raw(zoomIdentity);
@@ -48,13 +51,15 @@ export class Camera {
 
   /** Resizing keeps the middle in place, except that a tall picture holds on to the top. */
   resize(viewport: Size): void {
+    if (viewport.width === this.viewport.width && viewport.height === this.viewport.height) return;
     const { k, x, y } = this.transform;
     const isTall = this.pictureBounds().height * k > viewport.height;
     const dx = (viewport.width - this.viewport.width) / 2;
-    const dy = isTall ? 0 : (viewport.height - this.viewport.height) / 2;
-    if (viewport.width === this.viewport.width && viewport.height === this.viewport.height) return;
+    const growth = viewport.height - this.viewport.height;
+    const dy = isTall || Math.abs(growth) <= MAX_ROW_HEIGHT ? 0 : growth / 2;
     this.viewport = viewport;
-    this.jumpTo(new ZoomTransform(k, x + dx, y + dy));
+    // A jump would end a glide that is under way.
+    if (dx !== 0 || dy !== 0) this.jumpTo(new ZoomTransform(k, x + dx, y + dy));
   }
 
   jumpTo(transform: ZoomTransform): void {

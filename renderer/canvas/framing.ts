@@ -42,8 +42,16 @@ export function starting(picture: Rectangle, start: Rectangle, viewport: Size): 
   );
 }
 
-/** Moves as little as it takes to read a box; for one too large to show whole, its beginning. */
-export function revealing(box: Rectangle, viewport: Size, now: ZoomTransform): ZoomTransform {
+/**
+ * Moves as little as it takes to read a box, unless it `centres` it. For a box too large to show
+ * whole, that is its beginning.
+ */
+export function revealing(
+  box: Rectangle,
+  viewport: Size,
+  now: ZoomTransform,
+  centres = false,
+): ZoomTransform {
   const scale = now.k >= READABLE ? now.k : revealingScale(box, viewport);
   const part = {
     ...box,
@@ -54,10 +62,10 @@ export function revealing(box: Rectangle, viewport: Size, now: ZoomTransform): Z
   const dx = clamp(left, MARGIN, viewport.width - MARGIN - part.width * scale) - left;
   const dy = clamp(top, MARGIN, viewport.height - MARGIN - part.height * scale) - top;
   const isInView = scale === now.k && dx === 0 && dy === 0;
-  if (isInView) return now;
+  if (isInView && !centres) return now;
 
   const centred = centring(centreOf(part), viewport, scale);
-  if (scale !== now.k) return centred;
+  if (centres || scale !== now.k) return centred;
   return new ZoomTransform(scale, dx === 0 ? now.x : centred.x, dy === 0 ? now.y : centred.y);
 }
 

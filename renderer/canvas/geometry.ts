@@ -18,6 +18,10 @@ export function contains({ x, y, width, height }: Rectangle, [px, py]: Point): b
   return px >= x && px <= x + width && py >= y && py <= y + height;
 }
 
+export function overlap(a: Rectangle, b: Rectangle): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
 export function clamp(value: number, min: number, max: number): number {
   return Math.min(Math.max(value, min), max);
 }

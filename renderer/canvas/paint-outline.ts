@@ -6,6 +6,7 @@ import { kindOf, type Rectangle } from '$contract/picture/picture';
 import { fillOf } from '$contract/picture/shading';
 import { cssFont } from './canvas-surface';
 import { DIMMED, HALO, type Emphasis, type Highlighted } from './emphasis';
+import { overlap } from './geometry';
 import type { Scene } from './scene';
 
 export interface Outline {
@@ -183,8 +184,4 @@ class OutlinePainter {
       height: height[box] * scaleY,
     };
   }
-}
-
-function overlap(a: Rectangle, b: Rectangle): boolean {
-  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }

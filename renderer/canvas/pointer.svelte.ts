@@ -2,6 +2,7 @@ import { SELECTION_MENU } from '$contract/commands';
 import { THE_MODEL, elementOfKey, type ElementRef } from '$contract/element';
 import type { Point } from '$contract/picture/curve';
 import { shell } from '../app/bridge';
+import { contextMenu } from '../commands/menus';
 import type { Session } from '../session/session.svelte';
 import { isSecondaryClick } from './buttons';
 import type { Emphasis } from './emphasis';
@@ -79,7 +80,7 @@ export class Pointer {
     const isByPointer = isSecondaryClick(event);
     const isOnSeveral = this.session.alsoSelected.length > 0;
     if (isByPointer && !isOnSeveral) await this.pick(this.hitAt([event.offsetX, event.offsetY]));
-    shell.showMenu(SELECTION_MENU);
+    shell.showMenu(contextMenu(this.session.selection, SELECTION_MENU));
   }
 
   private pick(hit: Hit | undefined): Promise<void> {

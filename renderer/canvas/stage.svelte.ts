@@ -130,9 +130,9 @@ export class Stage {
     this.camera.jumpTo(this.start);
   }
 
-  frame(bounds: Rectangle): void {
+  frame(bounds: Rectangle, centres = false): void {
     const { viewport, transform } = this.camera;
-    const target = revealing(bounds, viewport, transform);
+    const target = revealing(bounds, viewport, transform, centres);
     if (target !== transform) this.camera.glideTo(target);
   }
 

@@ -1,13 +1,14 @@
 <script lang="ts">
   import { flushSync } from 'svelte';
   import type { HTMLAttributes } from 'svelte/elements';
-  import { COMMANDS, COMMAND_IDS, type CommandId } from '$contract/commands';
+  import { COMMANDS } from '$contract/commands';
   import Icon from '../controls/Icon.svelte';
   import Picker from '../controls/Picker.svelte';
   import { showModal } from '../controls/modals.svelte';
   import { rowsOf } from '../controls/rows';
   import type { Commands } from './commands.svelte';
   import { spellKeys } from './keys';
+  import { searchCommands, type PaletteHit } from './palette-search';
 
   const { commands }: { commands: Commands } = $props();
 
@@ -15,13 +16,7 @@
   let isOpen = $state(false);
   let filter = $state('');
 
-  const matching = $derived.by(() => {
-    const words = filter.toLowerCase().split(/\s+/);
-    return COMMAND_IDS.filter((id) => {
-      const label = COMMANDS[id].label.toLowerCase();
-      return id !== 'command-palette' && words.every((word) => label.includes(word));
-    });
-  });
+  const matching = $derived(searchCommands(filter, (id) => commands.stateOf(id).isEnabled));
 
   $effect(() =>
     commands.provide('command-palette', () => {
@@ -32,12 +27,12 @@
     }),
   );
 
-  function rowAttributes(id: CommandId): HTMLAttributes<HTMLDivElement> {
+  function rowAttributes({ id }: PaletteHit): HTMLAttributes<HTMLDivElement> {
     const { isEnabled, isOn } = commands.stateOf(id);
     return { 'aria-disabled': !isEnabled, 'aria-checked': COMMANDS[id].isSwitch && isOn };
   }
 
-  function pick(id: CommandId): void {
+  function pick({ id }: PaletteHit): void {
     if (!commands.stateOf(id).isEnabled) return;
     dialog.close();
     commands.run(id);
@@ -54,14 +49,15 @@
       {rowAttributes}
       onpick={pick}
     >
-      {#snippet row(id)}
+      {#snippet row({ id, keywords })}
         {const { isEnabled, isOn } = $derived(commands.stateOf(id))}
         <span class="tick">
           {#if isOn}<Icon name="check" size={14} />{/if}
         </span>
-        <span class={['label', { disabled: !isEnabled }]}>{COMMANDS[id].label}</span>
+        <span class={{ disabled: !isEnabled }}>{COMMANDS[id].label}</span>
+        <span class="keywords muted">{keywords.join(' ')}</span>
         {#each COMMANDS[id].keys?.slice(0, 2) ?? [] as keys (keys)}
-          <kbd>{spellKeys(keys)}</kbd>
+          <kbd class="key">{spellKeys(keys)}</kbd>
         {/each}
       {/snippet}
     </Picker>
@@ -75,17 +71,12 @@
     color: var(--accent);
   }
 
-  .label {
+  .keywords {
     flex: 1;
+    font-size: 11.5px;
   }
 
   .disabled {
     opacity: 0.45;
-  }
-
-  kbd {
-    padding: 1px 6px;
-    border: 1px solid var(--border);
-    border-radius: 4px;
   }
 </style>

@@ -1,21 +1,24 @@
 import type { WindowCommandId } from '$contract/commands';
 import { THE_MODEL } from '$contract/element';
+import { NEURAL_ENGINE } from '$contract/targets';
 import type { AppState } from '../app/app-state.svelte';
+import type { SidePanelName } from '../app/side-panels.svelte';
 import type { AnalysisTab, Session } from '../session/session.svelte';
 import type { Action } from './action';
 import { exportActions } from './export-actions';
 import { graphActions } from './graph-actions';
 import { selectionActions } from './selection-actions';
 
-type ModelCommandId = Exclude<WindowCommandId, 'command-palette'>;
+type ModelCommandId = Exclude<WindowCommandId, 'command-palette' | 'show-keys'>;
 
-type SwitchSetting = 'showsSidebar' | 'showsInspector' | 'showsMinimap' | 'listsFileOrder';
+type SwitchSetting = 'showsMinimap' | 'listsFileOrder';
 
 const ZOOM_STEP = 1.4;
 
 /** The action of each command on an open model, and whether it is enabled. */
 export function actionsOf(app: AppState, session: Session): Record<ModelCommandId, Action> {
-  const { stage, history, changes } = session;
+  const { stage, history, changes, analyses } = session;
+  const { panels } = app;
   const hasChanges = (changes.report?.changes ?? 0) > 0;
   const hasFunctions = session.overview.functions.length > 1;
   const { camera } = stage;
@@ -23,6 +26,11 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
   const settingSwitch = (key: SwitchSetting): Action => ({
     isOn: app.settings[key],
     run: () => app.changeSettings({ [key]: !app.settings[key] }),
+  });
+
+  const panelSwitch = (panel: SidePanelName): Action => ({
+    isOn: panels.isOpen(panel),
+    run: () => panels.setOpen(panel, !panels.isOpen(panel)),
   });
 
   const tabSwitch = (tab: AnalysisTab): Action => ({
@@ -36,7 +44,7 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     ...selectionActions(session),
     ...exportActions(session),
     find: {},
-    'go-to-path': { run: () => app.changeSettings({ showsSidebar: true }) },
+    'go-to-path': { run: () => panels.setOpen('sidebar', true) },
     back: { isEnabled: history.canGo('back'), run: () => history.go('back') },
     forward: { isEnabled: history.canGo('forward'), run: () => history.go('forward') },
     'next-change': { isEnabled: hasChanges, run: () => changes.step(1) },
@@ -46,7 +54,7 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     'go-to-start': { run: () => stage.frameStart() },
     'select-model': {
       run() {
-        app.changeSettings({ showsInspector: true });
+        panels.setOpen('inspector', true);
         void session.goTo(THE_MODEL);
       },
     },
@@ -54,15 +62,26 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     'zoom-out': { run: () => camera.zoomBy(1 / ZOOM_STEP) },
     'actual-size': { run: () => camera.zoomTo(1) },
     fit: { run: () => stage.frameAll() },
-    'show-sidebar': settingSwitch('showsSidebar'),
-    'show-inspector': settingSwitch('showsInspector'),
+    'show-sidebar': panelSwitch('sidebar'),
+    'show-inspector': panelSwitch('inspector'),
     'show-minimap': settingSwitch('showsMinimap'),
     'file-order': { ...settingSwitch('listsFileOrder'), isEnabled: stage.view.showsGroups },
-    'expand-rows': { isEnabled: app.settings.showsSidebar },
-    'collapse-rows': { isEnabled: app.settings.showsSidebar },
+    'expand-rows': { isEnabled: panels.isOpen('sidebar') },
+    'collapse-rows': { isEnabled: panels.isOpen('sidebar') },
     'show-weights': tabSwitch('Weights'),
     'show-shapes': tabSwitch('Shapes'),
     'show-cost': tabSwitch('Cost'),
+    'show-memory': {
+      isEnabled: Boolean(analyses.cost.report?.memory?.steps),
+      run: () => ([session.analysisTab, session.costView] = ['Cost', 'memory']),
+    },
+    'check-neural-engine': {
+      isEnabled: analyses.checks.report?.targets.includes(NEURAL_ENGINE) ?? false,
+      run() {
+        session.analysisTab = 'Checks';
+        return session.checkFor(NEURAL_ENGINE);
+      },
+    },
     'show-checks': tabSwitch('Checks'),
   };
 }

@@ -30,6 +30,7 @@ export class Commands {
       'theme-light': { isOn: theme === 'light' },
       'theme-dark': { isOn: theme === 'dark' },
       'command-palette': {},
+      'show-keys': {},
       ...(app.session && actionsOf(app, app.session)),
     };
   });

@@ -3,6 +3,7 @@ import { sameElement } from '$contract/element';
 import type { ControlKind } from '$contract/picture/controls';
 import { withFocus } from '$contract/picture/view';
 import { controlAtHand, press } from '../canvas/stacks';
+import { copyName } from '../export/outputs';
 import type { Session } from '../session/session.svelte';
 import type { Action } from './action';
 
@@ -27,6 +28,9 @@ export function selectionActions(session: Session): Record<SelectionCommandId, A
   };
 
   return {
+    'copy-name': {
+      run: () => copyName(element.kind === 'model' ? session.overview.name : selection.name),
+    },
     'copy-path': { isEnabled: selection.path !== '', run: () => session.copyPath() },
     'trace-upstream': trace('upstream', 'Upstream'),
     'trace-downstream': trace('downstream', 'Downstream'),

@@ -3,7 +3,7 @@
   const { text, share }: { text: string; share: number } = $props();
 </script>
 
-<span class={['ellipsis', { bar: share > 0 }]} style:--share={share} title={text}>{text}</span>
+<span class={['ellipsis', { bar: share > 0 }]} style:--share={share}>{text}</span>
 
 <style>
   .bar {

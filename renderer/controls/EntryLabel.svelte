@@ -30,7 +30,7 @@
   <span class="place"><Name text={entry.place} /></span>
 {/if}
 {#if entry.note}
-  <span class="note ellipsis" title={entry.note}>{entry.note}</span>
+  <span class="note ellipsis">{entry.note}</span>
 {/if}
 
 <style>

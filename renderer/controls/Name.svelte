@@ -13,6 +13,6 @@
   );
 </script>
 
-<span class="ellipsis" dir={keepsEnd ? 'rtl' : 'ltr'} title={text}>
+<span class="ellipsis" dir={keepsEnd ? 'rtl' : 'ltr'}>
   <bdi dir="ltr">{text}</bdi>
 </span>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { MIN_PANEL_WIDTH } from '../app/side-panels.svelte';
   import { clamp } from '../canvas/geometry';
   import Splitter from './Splitter.svelte';
 
@@ -15,26 +16,28 @@
 
   const { label, side, isOpen, width, onresize, oncollapse, children }: Props = $props();
 
-  const MIN_WIDTH = 240;
   const MAX_WIDTH = 800;
 
+  /** Less than is wanted, where the picture needs the room. */
+  let actualWidth = $state(0);
   let dragged = $state<number>();
-  const shownWidth = $derived(dragged ?? clamp(width, MIN_WIDTH, MAX_WIDTH));
+  const shownWidth = $derived(dragged ?? clamp(width, MIN_PANEL_WIDTH, MAX_WIDTH));
 </script>
 
 <aside
+  bind:offsetWidth={actualWidth}
   class={['vbox', side]}
   aria-label={label}
   hidden={!isOpen}
   style:width="{shownWidth}px"
-  style:min-width="{MIN_WIDTH}px"
+  style:min-width="{MIN_PANEL_WIDTH}px"
 >
   {@render children()}
   <Splitter
     label="{label} width"
     {side}
-    size={shownWidth}
-    min={MIN_WIDTH}
+    size={actualWidth}
+    min={MIN_PANEL_WIDTH}
     max={MAX_WIDTH}
     ondrag={(size) => (dragged = size)}
     {onresize}

@@ -72,7 +72,7 @@
     {/each}
   </div>
   {#key sorting}
-    <VirtualList aria-label={label} rowHeight={24} {...list}>
+    <VirtualList aria-label={label} rowHeight={24} {nameOf} {...list}>
       {#snippet row(item)}
         <div class="cells">
           {#each columns as { key, isNumeric } (key)}

@@ -3,6 +3,8 @@
   import { untrack, type Snippet } from 'svelte';
   import type { HTMLAttributes } from 'svelte/elements';
   import { asSentence, messageOf } from '$contract/wording';
+  import { isSecondaryClick } from '../canvas/buttons';
+  import { showNameMenu } from '../commands/menus';
   import { rowAfterKey, type RowSource } from './rows';
 
   interface Props extends HTMLAttributes<HTMLDivElement> {
@@ -14,9 +16,13 @@
     emptyText?: string;
     rowHeight?: number;
     rowAttributes?(row: Row, index: number): HTMLAttributes<HTMLDivElement>;
+    /** The name that a row's context menu copies. */
+    nameOf?(row: Row): string;
     onpick(row: Row, index: number): void;
     /** A key has moved to this row. */
     onmove?(row: Row): void;
+    /** These rows are in view now. */
+    onview?(rows: readonly Row[]): void;
   }
 
   const ownId = $props.id();
@@ -29,8 +35,10 @@
     emptyText = 'Nothing matches.',
     rowHeight = 26,
     rowAttributes,
+    nameOf,
     onpick,
     onmove,
+    onview,
     ...attributes
   }: Props = $props();
 
@@ -58,6 +66,11 @@
       fetched = { ...page, start: range.start };
     });
     return () => (isWanted = false);
+  });
+
+  $effect(() => {
+    const first = Math.floor(scrollTop / rowHeight) - (fetched?.start ?? 0);
+    if (fetched && first >= 0) onview?.(fetched.rows.slice(first, first + pageSize + 1));
   });
 
   function errorPage(error: unknown): { total: 0; rows: []; error: string } {
@@ -89,6 +102,15 @@
     const { left, top, width } = scroller.getBoundingClientRect();
     const y = top + (index + 1) * rowHeight - scroller.scrollTop;
     return { x: Math.round(left + width / 3), y: Math.round(y) };
+  }
+
+  /** A right click is on a row of its own, and the menu key means the active one. */
+  async function showMenu(event: MouseEvent, index: number): Promise<void> {
+    if (!nameOf) return;
+    event.stopPropagation();
+    const position = isSecondaryClick(event) ? undefined : pointBelow(index);
+    const found = await rowAt(index);
+    if (found !== undefined) showNameMenu(nameOf(found), position);
   }
 
   export function focus(): void {
@@ -126,6 +148,7 @@
   aria-activedescendant={active >= 0 && active < total ? `${id}-${active}` : undefined}
   onscroll={() => (scrollTop = scroller.scrollTop)}
   onkeydown={handleKey}
+  oncontextmenu={(event) => isSecondaryClick(event) || showMenu(event, active)}
   {...attributes}
 >
   <div class="rows" role="presentation" style:height="{total * rowHeight}px">
@@ -142,6 +165,7 @@
           aria-posinset={index + 1}
           aria-setsize={total}
           onclick={() => onpick(item, (active = index))}
+          oncontextmenu={(event) => showMenu(event, index)}
           {...rowAttributes?.(item, index)}
         >
           {@render row(item, index)}

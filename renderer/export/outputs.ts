@@ -17,6 +17,11 @@ export function copyPicture(session: Session, request: PictureRequest): Promise<
   });
 }
 
+export function copyName(name: string): void {
+  shell.copy(name);
+  notices.tell('Copied the name.');
+}
+
 export async function copyNames(lines: Promise<string>): Promise<void> {
   shell.copy(await lines);
   notices.tell('Copied the names.');

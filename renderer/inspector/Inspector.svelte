@@ -53,17 +53,17 @@
     </p>
   {/if}
 
-  <SelectionActions {commands} />
+  <SelectionActions {session} {commands} />
 
   {#if path}
     <section aria-label="Structure path">
       <h2 class="heading">Structure path</h2>
       <p class="path outlined"><Wrapped text={path} /></p>
       <div class="spellings">
-        Copy as
+        {#if spellings.length > 1}Copy as{/if}
         {#each spellings as { label, text } (label)}
           <button class="link" aria-label="Copy as {label}" onclick={() => session.copyPath(text)}>
-            {label}
+            {spellings.length > 1 ? label : 'Copy'}
           </button>
         {/each}
       </div>

@@ -2,6 +2,7 @@
   import type { DetailRow } from '$contract/document-api';
   import Histograms from '../changes/Histograms.svelte';
   import Versions from '../changes/Versions.svelte';
+  import { showNameMenu } from '../commands/menus';
   import type { Session } from '../session/session.svelte';
   import TensorCard from '../weights/TensorCard.svelte';
   import LongList from './LongList.svelte';
@@ -27,6 +28,8 @@
             event.preventDefault();
             void session.goTo(element);
           }}
+          oncontextmenu={async () =>
+            showNameMenu((await session.document.inspector.select(element, [])).name)}
         >
           <Wrapped {text} />
         </a>

@@ -1,30 +1,55 @@
+<!-- The main jobs that fit the model or the selection. -->
 <script lang="ts">
   import type { CommandId } from '$contract/commands';
   import CommandButton from '../commands/CommandButton.svelte';
   import type { Commands } from '../commands/commands.svelte';
+  import MenuButton from '../commands/MenuButton.svelte';
+  import { copyAsMenu } from '../commands/menus';
+  import type { Session } from '../session/session.svelte';
 
-  const { commands }: { commands: Commands } = $props();
+  type Buttons = Partial<Record<CommandId, string>>;
 
-  const ACTIONS: readonly { id: CommandId; text: string }[] = [
-    { id: 'trace-upstream', text: 'Upstream' },
-    { id: 'trace-downstream', text: 'Downstream' },
-    { id: 'trace-between', text: 'Between' },
-    { id: 'find-like', text: 'Like this' },
-    { id: 'focus-group', text: 'Alone' },
-    { id: 'cut-out', text: 'Cut out…' },
-    { id: 'copy-rust', text: 'Copy as Rust' },
-  ];
+  const { session, commands }: { session: Session; commands: Commands } = $props();
 
-  const possible = $derived(ACTIONS.filter(({ id }) => commands.stateOf(id).isEnabled));
+  const FOR_MODEL: Buttons = {
+    'check-neural-engine': 'Neural Engine',
+    convert: 'Convert to ONNX…',
+    compare: 'Compare…',
+    'load-overlay': 'Load profile…',
+    'cut-out': 'Cut out…',
+    'export-picture': 'Export picture…',
+  };
+  const FOR_WEIGHTS: Buttons = { 'show-weights': 'Weights', compare: 'Compare…' };
+  const FOR_COMPARISON: Buttons = {
+    'next-change': 'Next change',
+    'swap-compared': 'Swap',
+    'export-picture': 'Export picture…',
+  };
+  const FOR_PART: Buttons = {
+    'trace-upstream': 'Upstream',
+    'trace-downstream': 'Downstream',
+    'trace-between': 'Between',
+    'find-like': 'Like this',
+    'focus-group': 'Alone',
+    'cut-out': 'Cut out…',
+  };
+
+  const buttons = $derived.by(() => {
+    if (session.selection.element.kind !== 'model') return FOR_PART;
+    if (session.isComparison) return FOR_COMPARISON;
+    return session.hasGraph ? FOR_MODEL : FOR_WEIGHTS;
+  });
+  const possible = $derived(
+    (Object.keys(buttons) as CommandId[]).filter((id) => commands.stateOf(id).isEnabled),
+  );
 </script>
 
-{#if possible.length > 0}
-  <div role="group" aria-label="Actions">
-    {#each possible as { id, text } (id)}
-      <CommandButton {commands} {id} {text} />
-    {/each}
-  </div>
-{/if}
+<div role="group" aria-label="Actions">
+  {#each possible as id (id)}
+    <CommandButton {commands} {id} text={buttons[id]} />
+  {/each}
+  <MenuButton text="Copy as" sections={copyAsMenu(session.selection)} />
+</div>
 
 <style>
   div {
@@ -36,6 +61,7 @@
   }
 
   div :global(.button) {
+    gap: 3px;
     height: 24px;
     padding: 0 8px;
   }

@@ -46,57 +46,64 @@
     isDescending: true,
   });
   let breakdown = $state<Breakdown>('groups');
-  let view = $state<keyof typeof VIEWS>('table');
 </script>
 
-<div class="split">
-  <section class="summary" aria-label="Totals">
-    <WorkStatus work={analyses.cost} label="Estimating…" onstart={() => analyses.run()} />
-    {#if types}<RunChoices {session} report={types} />{/if}
-    {#each cost?.totals ?? [] as { id, title, text } (id)}
-      <button
-        class="total"
-        title="Colour the picture by this"
-        aria-pressed={stage.colouring === id}
-        onclick={() => stage.colourBy(stage.colouring === id ? undefined : id)}
-      >
-        {title}<strong>{text}</strong>
-      </button>
-    {/each}
-    {#if cost?.memory?.steps}
-      <button class="total" title="Chart the live bytes" onclick={() => (view = 'memory')}>
-        Peak activations<strong>{cost.memory.peak}</strong>
-      </button>
-    {:else if cost?.memory}
-      <div class="total">Peak activations<strong>{cost.memory.peak}</strong></div>
-    {/if}
-    {#each cost?.memory?.cache ?? [] as { title, text } (title)}
-      <div class="total">{title}<strong>{text}</strong></div>
-    {/each}
-    {#each types?.symbols.slice(0, MAX_SYMBOLS) ?? [] as name (name)}
-      <div class="symbol">
-        <Name text={printable(name)} />
-        <SymbolField {analyses} {name} placeholder="1" />
-      </div>
-    {/each}
-    {#each cost?.shared ?? [] as { text, weights }, index (index)}
-      <p>
+<div class="cost vbox">
+  <section aria-label="Totals">
+    <div class="totals hbox">
+      <WorkStatus work={analyses.cost} label="Estimating…" onstart={() => analyses.run()} />
+      {#each cost?.totals ?? [] as { id, title, text } (id)}
         <button
-          class="link"
-          onclick={() => session.highlights.set({ kind: 'weights', elements: weights }, 'Shared')}
+          class="total"
+          title="Colour the picture by this"
+          aria-pressed={stage.colouring === id}
+          onclick={() => stage.colourBy(stage.colouring === id ? undefined : id)}
         >
-          {text}
+          {title}<strong>{text}</strong>
         </button>
+      {/each}
+      {#if cost?.memory?.steps}
+        <button
+          class="total"
+          title="Chart the live bytes"
+          onclick={() => (session.costView = 'memory')}
+        >
+          Peak activations<strong>{cost.memory.peak}</strong>
+        </button>
+      {:else if cost?.memory}
+        <div class="total">Peak activations<strong>{cost.memory.peak}</strong></div>
+      {/if}
+      {#each cost?.memory?.cache ?? [] as { title, text } (title)}
+        <div class="total">{title}<strong>{text}</strong></div>
+      {/each}
+    </div>
+    <div class="sizes hbox">
+      {#if types}<RunChoices {session} report={types} />{/if}
+      {#each types?.symbols.slice(0, MAX_SYMBOLS) ?? [] as name (name)}
+        <div class="symbol hbox">
+          <Name text={printable(name)} />
+          <SymbolField {analyses} {name} placeholder="1" />
+        </div>
+      {/each}
+      {#each cost?.shared ?? [] as { text, weights }, index (index)}
+        <p>
+          <button
+            class="link"
+            onclick={() => session.highlights.set({ kind: 'weights', elements: weights }, 'Shared')}
+          >
+            {text}
+          </button>
+        </p>
+      {/each}
+      <p class="muted">
+        {cost?.notes.join(' ')}
+        {#if hasGraph}<button class="link" onclick={() => (session.analysisTab = 'Shapes')}>
+            Set input shapes
+          </button>{/if}
       </p>
-    {/each}
-    <p>
-      {cost?.notes.join(' ')}
-      {#if hasGraph}<button class="link" onclick={() => (session.analysisTab = 'Shapes')}>
-          Set input shapes
-        </button>{/if}
-    </p>
+    </div>
   </section>
-  {#if cost?.memory?.steps && analyses.cost.options && view === 'memory'}
+  {#if cost?.memory?.steps && analyses.cost.options && session.costView === 'memory'}
     <div class="vbox">
       <header class="table-controls hbox">
         <h2 class="muted ellipsis">Live bytes along the run</h2>
@@ -112,7 +119,9 @@
 </div>
 
 {#snippet views()}
-  <span class="views"><Segments label="Show" choices={VIEWS} bind:current={view} /></span>
+  <span class="views">
+    <Segments label="Show" choices={VIEWS} bind:current={session.costView} />
+  </span>
 {/snippet}
 
 <style>
@@ -125,12 +134,61 @@
     font-weight: 400;
   }
 
-  .symbol {
+  /* Where the tab is short it scrolls as a whole, so that no total or size is cut off. */
+  .cost {
+    overflow: hidden auto;
+
+    > :global(.vbox) {
+      min-height: 140px;
+    }
+  }
+
+  section {
+    padding: 5px 7px;
+    border-bottom: 1px solid var(--border);
+  }
+
+  .totals,
+  .sizes {
+    flex-wrap: wrap;
+  }
+
+  .total {
     display: grid;
-    grid-template-columns: minmax(0, max-content) 64px;
-    justify-content: space-between;
-    align-items: center;
-    gap: 8px;
-    margin-top: 4px;
+    padding: 2px 10px 2px 6px;
+    border-radius: 5px;
+    color: var(--muted);
+    font-size: 11px;
+    line-height: 1.35;
+
+    &:enabled:hover {
+      background: var(--hover);
+    }
+
+    &[aria-pressed='true'] {
+      background: var(--selected);
+    }
+  }
+
+  strong {
+    color: var(--text);
+    font-size: 13px;
+    font-variant-numeric: tabular-nums;
+  }
+
+  .sizes {
+    gap: 2px 16px;
+    padding: 2px 6px 0;
+  }
+
+  .symbol {
+    gap: 6px;
+    max-width: 100%;
+    color: var(--muted);
+
+    :global(.field) {
+      flex: none;
+      width: 64px;
+    }
   }
 </style>

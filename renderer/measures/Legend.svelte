@@ -20,110 +20,86 @@
   const colours = $derived(appearance.palette.shades[legend.kind]);
 </script>
 
-<section class="outlined" aria-label="Legend">
-  <header class="hbox">
+<section class="hbox" aria-label="Legend">
+  <div class="parts hbox">
     <h2 class="ellipsis">{printable(legend.title)}</h2>
-    <IconButton icon="close" label="Colour by Kind" onclick={() => stage.colourBy(undefined)} />
-  </header>
-  <ul class={legend.kind}>
-    {#each legend.labels as label, shade (shade)}
-      <li class="hbox" style:--colour={colours[shade]}><span class="ellipsis">{label}</span></li>
-    {:else}
-      <p>Nothing in this picture has any.</p>
-    {/each}
-  </ul>
-  {#if table && column && aggregation}
-    {const change = (part: Partial<Aggregation>): void =>
-      void attachments.aggregate(table, column.title, { ...aggregation, ...part })}
-    <div class="aggregation">
-      <span>Groups show</span>
-      <Segments
-        label="Groups show"
-        choices={{ sum: 'Sum', worst: 'Worst' }}
-        bind:current={() => aggregation.combine, (combine) => change({ combine })}
-      />
-      <span>Bad is</span>
-      <Segments
-        label="Bad is"
-        choices={{ high: 'High', low: 'Low' }}
-        bind:current={() => aggregation.worst, (worst) => change({ worst })}
-      />
-    </div>
-  {:else if legend.note}
-    <p>{legend.note}</p>
-  {/if}
+    <ul class="hbox">
+      {#each legend.labels as label, shade (shade)}
+        <li class="hbox" style:--colour={colours[shade]}>
+          <span class="ellipsis">{legend.kind === 'scale' && shade === 0 ? 'to ' : ''}{label}</span>
+        </li>
+      {:else}
+        <li class="muted">Nothing in this picture has any.</li>
+      {/each}
+    </ul>
+    {#if table && column && aggregation}
+      {const change = (part: Partial<Aggregation>): void =>
+        void attachments.aggregate(table, column.title, { ...aggregation, ...part })}
+      <div class="aggregation hbox muted">
+        <span>Groups show</span>
+        <Segments
+          label="Groups show"
+          choices={{ sum: 'Sum', worst: 'Worst' }}
+          bind:current={() => aggregation.combine, (combine) => change({ combine })}
+        />
+        <span>Bad is</span>
+        <Segments
+          label="Bad is"
+          choices={{ high: 'High', low: 'Low' }}
+          bind:current={() => aggregation.worst, (worst) => change({ worst })}
+        />
+      </div>
+    {:else if legend.note}
+      <p class="muted ellipsis">{legend.note}</p>
+    {/if}
+  </div>
+  <IconButton icon="close" label="Colour by Kind" onclick={() => stage.colourBy(undefined)} />
 </section>
 
 <style>
-  section {
-    display: grid;
-    grid-template-columns: minmax(0, auto);
-    max-width: min(262px, 100%);
-    padding: 0 10px 7px;
+  .parts {
+    flex: 1;
+    flex-wrap: wrap;
+    gap: 2px 14px;
+    min-width: 0;
+    padding-block: 3px;
+  }
+
+  ul {
+    flex-wrap: wrap;
+    gap: 0 10px;
+    min-width: 0;
     font-size: 11px;
   }
 
-  header {
-    justify-content: space-between;
-    gap: 8px;
-    margin-right: -9px;
-  }
+  li.hbox {
+    gap: 4px;
+    max-width: 200px;
 
-  h2 {
-    font-size: 12px;
-  }
-
-  li {
-    gap: 6px;
-  }
-
-  li::before {
-    flex: none;
-    width: 14px;
-    height: 10px;
-    border-radius: 2px;
-    background: var(--colour);
-    box-shadow: inset 0 0 0 1px #80808038;
-    content: '';
-  }
-
-  .scale {
-    display: flex;
-    gap: 1px;
-  }
-
-  .scale li {
-    width: 47px;
-    flex-direction: column;
-    align-items: end;
-    gap: 1px;
-    min-width: 0;
-    font-size: 10.5px;
-  }
-
-  .scale li::before {
-    width: 100%;
+    &::before {
+      flex: none;
+      width: 14px;
+      height: 10px;
+      border-radius: 2px;
+      background: var(--colour);
+      box-shadow: inset 0 0 0 1px #80808038;
+      content: '';
+    }
   }
 
   p {
-    margin-top: 3px;
-    color: var(--muted);
-    overflow-wrap: anywhere;
+    flex: 1 1 90px;
+    width: 90px;
+    font-size: 11px;
   }
 
   .aggregation {
-    display: grid;
-    grid-template-columns: 1fr auto;
-    align-items: center;
-    gap: 3px 12px;
-    margin-top: 6px;
-    color: var(--muted);
+    gap: 8px;
+    font-size: 11px;
   }
 
   .aggregation :global(label) {
-    width: 54px;
-    padding: 0;
+    padding-block: 0;
     font-size: 11px;
-    text-align: center;
   }
 </style>

@@ -7,6 +7,12 @@
   const { tag }: { tag: MeasureTag } = $props();
 
   const colours = $derived(appearance.palette.shades[tag.scheme]);
+
+  /** What is in order goes by its colour alone, which leaves the row's room to its name. */
+  function isNamed(shade: number): boolean {
+    if (tag.scheme === 'changes') return true;
+    return tag.categories.length === 1 && (tag.scheme !== 'verdict' || shade > 0);
+  }
 </script>
 
 <span class="measure hbox">
@@ -22,7 +28,7 @@
   {/if}
   {#each tag.categories as { name, shade }, index (index)}
     <span class="category ellipsis" style:background={colours[shade]} title={name}>
-      {tag.categories.length === 1 || tag.scheme === 'changes' ? name : ''}
+      {isNamed(shade) ? name : ''}
     </span>
   {/each}
   {tag.amount}

@@ -2,6 +2,7 @@
   import { untrack } from 'svelte';
   import { COMMANDS } from '$contract/commands';
   import type { SearchHit } from '$contract/document-api';
+  import { shortLabelOf } from '$contract/lists';
   import { counted } from '$contract/wording';
   import { focusCanvas } from '../canvas/focus';
   import type { Commands } from '../commands/commands.svelte';
@@ -51,7 +52,7 @@
   });
 
   function pick({ element }: SearchHit): void {
-    void session.goTo(element);
+    void session.goToHit(element);
     focusCanvas();
   }
 
@@ -103,6 +104,7 @@
           aria-label="Results"
           tabindex={-1}
           {source}
+          nameOf={(hit) => shortLabelOf(hit)}
           onpick={pick}
         >
           {#snippet row(entry)}<EntryLabel {entry} />{/snippet}

@@ -27,6 +27,8 @@ export type ExportDialog = 'picture' | 'cut' | 'conversion';
 interface SelectOptions {
   /** Opens whatever hides the element, and brings it into view. */
   readonly reveal?: boolean;
+  /** Brings it to the middle, even if it is in view. */
+  readonly centre?: boolean;
   /** The selection is a jump that Back retraces. */
   readonly remember?: boolean;
 }
@@ -42,6 +44,7 @@ export class Session {
   proxies = $state.raw<readonly ElementRef[]>([]);
   /** The tab that is open under the picture. */
   analysisTab = $state<AnalysisTab>();
+  costView = $state<'table' | 'memory'>('table');
   dialog = $state<ExportDialog>();
   /** The result of the latest path that was gone to, for the structure panel to show. */
   pathMatch = $state.raw<PathMatch>();
@@ -151,7 +154,10 @@ export class Session {
     if (!isComparison && (await analyses.turnTo(stage.view.graph))) await analyses.run();
   }
 
-  async select(element: ElementRef, { reveal, remember }: SelectOptions = {}): Promise<void> {
+  async select(
+    element: ElementRef,
+    { reveal, centre, remember }: SelectOptions = {},
+  ): Promise<void> {
     const { document, stage } = this;
     if (remember && !sameElement(element, this.selection.element)) this.history.remember();
     const wish = ++this.latestWish;
@@ -167,11 +173,16 @@ export class Session {
 
     await (view ? stage.show(view) : stage.drawn);
     const { focus } = this.footprint;
-    if (wish === this.latestWish && focus) stage.frame(focus);
+    if (wish === this.latestWish && focus) stage.frame(focus, centre);
   }
 
   goTo(element: ElementRef): Promise<void> {
     return this.select(element, { reveal: true, remember: true });
+  }
+
+  /** Goes to something that was searched for, which the eye then looks for in the middle. */
+  goToHit(element: ElementRef): Promise<void> {
+    return this.select(element, { reveal: true, centre: true, remember: true });
   }
 
   /** Goes to the first that a path, a debug symbol or a debug handle names. False if the text is none. */
@@ -183,7 +194,7 @@ export class Session {
     this.pathMatch = match;
     const elements = match.hits.map(({ element }) => element);
     if (match.isSet) this.highlights.set({ kind: 'elements', elements }, `Handle ${text.trim()}`);
-    if (elements.length > 0) await this.goTo(elements[0]);
+    if (elements.length > 0) await this.goToHit(elements[0]);
     return true;
   }
 

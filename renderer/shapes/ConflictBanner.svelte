@@ -1,4 +1,4 @@
-<!-- Says over the picture that shapes conflict, and leads to the first conflict and on to the others. -->
+<!-- Says under the picture that shapes conflict, and leads to the first conflict and on to the others. -->
 <script lang="ts">
   import { sameElement } from '$contract/element';
   import type { TypesReport } from '$contract/types-api';
@@ -19,7 +19,7 @@
   });
 </script>
 
-<div class="hbox outlined" role="status" aria-label="Conflicts">
+<div class="hbox" role="status" aria-label="Conflicts">
   <span class="sign hbox"><Icon name="error" /></span>
   <span class="ellipsis">{counted(conflictCount, 'shape conflict')}</span>
   <button class="link" title={asSentence(next.message)} onclick={() => session.goTo(next.element)}>
@@ -30,10 +30,11 @@
 <style>
   div {
     gap: 7px;
-    max-width: 100%;
-    height: 30px;
-    padding: 0 11px 0 9px;
     white-space: nowrap;
+  }
+
+  button {
+    margin-right: 9px;
   }
 
   .sign {

@@ -73,13 +73,15 @@
   }
 
   .row {
-    flex: 0 1 184px;
+    flex: 1 1 auto;
+    max-width: 260px;
     justify-content: space-between;
     gap: 8px;
     min-width: 0;
   }
 
   .tokens :global(.field) {
-    flex: 0 0 64px;
+    flex: none;
+    width: 64px;
   }
 </style>

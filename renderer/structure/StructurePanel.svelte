@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { counted } from '$contract/wording';
   import type { Commands } from '../commands/commands.svelte';
   import { PastedText } from '../controls/pasted-text.svelte';
   import Segments from '../controls/Segments.svelte';
@@ -78,14 +77,13 @@
     bind:current={() => (isFlat ? 'flat' : 'nested'), () => commands.run('file-order')}
   />
   {#if constants > 0}
-    <label class="hbox" title="List {counted(constants, 'constant')}">
+    <label class="hbox">
       <input
         type="checkbox"
-        aria-label="List {counted(constants, 'constant')}"
         checked={model.state.showsConstants}
         onchange={(event) => model.showConstants(event.currentTarget.checked)}
       />
-      <span class="ellipsis">{counted(constants, 'constant')}</span>
+      <span class="ellipsis">List constants</span>
     </label>
   {/if}
 </div>

@@ -6,12 +6,13 @@
   import { shell } from '../app/bridge';
   import { isSecondaryClick } from '../canvas/buttons';
   import type { Commands } from '../commands/commands.svelte';
+  import { contextMenu } from '../commands/menus';
   import EntryLabel from '../controls/EntryLabel.svelte';
   import Icon from '../controls/Icon.svelte';
   import VirtualList from '../controls/VirtualList.svelte';
   import MeasureTag from '../measures/MeasureTag.svelte';
   import type { Session } from '../session/session.svelte';
-  import { rowMenuOf } from './row-menu';
+  import { indentOf, sharedLevels } from './indentation';
   import type { TreeModel } from './tree-model.svelte';
   import { TypeAhead } from './type-ahead';
 
@@ -24,12 +25,10 @@
 
   const { session, commands, model, isFlat }: Props = $props();
 
-  const INDENT = 12;
-  /** Deeper rows step in by less, and at last not at all, so that their names keep some room. */
-  const LEVELS_IN_FULL = 5;
-
   const typeAhead = new TypeAhead();
   let list: VirtualList<TreeRow>;
+  /** Deep in the tree, the rows move left together. */
+  let shared = $state(0);
 
   $effect(() => {
     void [session.selection.element, isFlat];
@@ -42,10 +41,6 @@
   export function focus(): void {
     list.focus();
     if (model.active < 0) model.active = 0;
-  }
-
-  function indentOf({ level }: TreeRow): number {
-    return (Math.min(level, (level + LEVELS_IN_FULL) / 2) - 1) * INDENT;
   }
 
   function toggle(row: TreeRow, index = model.active): void {
@@ -100,7 +95,12 @@
     // The commands' states go to the menu first.
     await tick();
     const hasRowsBelow = row.isExpanded !== undefined && !model.isFiltered;
-    shell.showMenu(rowMenuOf(session.selection, hasRowsBelow), position);
+    const menu = contextMenu(session.selection, [
+      hasRowsBelow ? ['expand-rows', 'collapse-rows'] : [],
+      ['trace-upstream', 'trace-downstream', 'find-like', 'clear-marks'],
+      ['focus-group', 'leave-focus', 'cut-out'],
+    ]);
+    shell.showMenu(menu, position);
   }
 
   function rowAttributes(row: TreeRow, index: number): HTMLAttributes<HTMLDivElement> {
@@ -127,13 +127,14 @@
   {rowAttributes}
   {onkeydown}
   oncontextmenu={(event) => isSecondaryClick(event) || showMenu(event, model.active)}
+  onview={(rows) => (shared = sharedLevels(rows.map(({ level }) => level)))}
   onpick={pick}
   onmove={(row) => row.isFolder || session.select(row.element, { reveal: true })}
 >
   {#snippet row(entry, index)}
     <span
       class={['twisty', { open: entry.isExpanded }]}
-      style:margin-left="min({indentOf(entry) - 6}px, 33%)"
+      style:margin-left="min({indentOf(entry.level, shared) - 6}px, 33%)"
     >
       {#if entry.isExpanded !== undefined}
         <button
@@ -163,6 +164,10 @@
     width: 18px;
     margin-right: -6px;
     color: var(--muted);
+
+    @media (prefers-reduced-motion: no-preference) {
+      transition: margin-left 0.12s;
+    }
   }
 
   button {

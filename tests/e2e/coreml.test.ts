@@ -91,7 +91,7 @@ test('constants have no rows until the switch is on', async () => {
   await page.getByRole('treeitem', { name: /outer_0/ }).waitFor();
   expect(await constants.count()).toBe(0);
   expect(await page.getByRole('contentinfo').innerText()).toContain('12 constants hidden');
-  await page.getByRole('checkbox', { name: 'List 12 constants' }).check();
+  await page.getByRole('checkbox', { name: 'List constants' }).check();
   await expect.poll(() => constants.count()).toBeGreaterThan(0);
 });
 
@@ -145,7 +145,8 @@ test('an error leads into its layer; the keys switch functions and the order of 
 
   await app.evaluate(({ Menu }) => {
     Menu.prototype.popup = function () {
-      this.items.find(({ label }) => label === 'Copy as debug symbol').click();
+      const { submenu } = this.items.find(({ label }) => label === 'Copy As');
+      submenu.items.find(({ label }) => label === 'Copy as debug symbol').click();
     };
   });
   await page.getByRole('tree').press('Shift+F10');

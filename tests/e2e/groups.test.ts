@@ -100,6 +100,8 @@ test('search lights up the closed group that holds its hits, and reveals one', a
 test('a trace dims what it does not reach', async () => {
   const { file, page } = await launchLayers('--select=main / /stem/Tanh');
   await expectSelected(page, 'main / /stem/Tanh');
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  await page.keyboard.press('ControlOrMeta+9');
   const head = await boxOnScreen(page, file, 'head');
   expect(await countPixels(page, light.tints.activation, head)).toBeGreaterThan(20);
   await inspector(page).getByRole('button', { name: 'Upstream' }).click();
