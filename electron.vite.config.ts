@@ -40,6 +40,7 @@ export default defineConfig({
           cli: 'electron/cli/main.ts',
           worker: 'electron/document/worker/worker.ts',
           'sides-worker': 'electron/document/worker/sides-worker.ts',
+          'runtime-worker': 'electron/export/run/runtime-worker.ts',
         },
         output: { codeSplitting, comments: false },
         checks,

@@ -25,6 +25,8 @@ export interface Amounts extends Described, Partial<Aggregation>, Partial<Figure
   readonly totalBound?: number;
   /** False where a part's share of the total would mean nothing. */
   readonly hasShares?: boolean;
+  /** The amounts span magnitudes, as sums do, although the worst of them counts. */
+  readonly isLogarithmic?: boolean;
   readonly format: (amount: number) => string;
 }
 

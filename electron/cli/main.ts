@@ -18,6 +18,7 @@ import { drawCommand } from './draw';
 import { extractCommand } from './extract';
 import { headerCommand } from './header';
 import { tensorsCommand, summaryCommand, pathsCommand, findCommand } from './inspect';
+import { runCommand } from './run';
 import { signatureCommand } from './signature';
 import { onStdoutError } from './stdout';
 import { openWindow } from './window';
@@ -45,6 +46,7 @@ const commands = [
   checkCommand,
   diffCommand,
   profileCommand,
+  runCommand,
   extractCommand,
   convertCommand,
   signatureCommand,

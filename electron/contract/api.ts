@@ -7,6 +7,7 @@ import type { DiagramApi, InspectorApi, ModelApi, TreeApi } from './document-api
 import type { MeasuresApi } from './measures-api';
 import type { OutputsApi } from './outputs-api';
 import type { ReportsApi } from './reports-api';
+import type { RunApi, RunRequest } from './run-api';
 import type { ConversionChoices } from './saving';
 import type { TypesApi } from './types-api';
 import type { WeightsApi } from './weights-api';
@@ -22,6 +23,7 @@ export interface Context {
   readonly cost?: Assumptions;
   readonly conversion?: ConversionChoices;
   readonly changes?: ChangeOptions;
+  readonly run?: RunRequest;
 }
 
 export interface DocumentApi {
@@ -36,6 +38,7 @@ export interface DocumentApi {
   readonly attachments: AttachmentsApi;
   readonly outputs: OutputsApi;
   readonly reports: ReportsApi;
+  readonly run: RunApi;
   /** Only a comparison has this one. */
   readonly changes?: ChangesApi;
 }

@@ -3,6 +3,7 @@ import type { Attachment } from './attachments-api';
 import type { CheckOptions } from './checks-api';
 import type { ElementRef } from './element';
 import type { Job } from './job';
+import type { RunRequest } from './run-api';
 import type { TensorChoice } from './weights-api';
 
 /** A report that has no form as a table gives its text for `csv`. */
@@ -28,4 +29,5 @@ export interface ReportsApi {
   cost(format: ReportFormat, assumptions: Assumptions, top?: number): Job<Report>;
   checks(format: ReportFormat, options: CheckOptions, isStrict: boolean): Job<Report>;
   profile(format: ReportFormat, attachment: Attachment, top: number): Job<Report>;
+  run(format: ReportFormat, request: RunRequest, top: number): Job<Report>;
 }

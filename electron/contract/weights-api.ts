@@ -4,10 +4,13 @@ import type { Page, Range, Sorting } from './lists';
 
 export type TensorForm = 'stored' | 'dequantized';
 
+/** A value in the context's run, in what that is compared with, and the first less the second. */
+export type RunForm = 'run' | 'reference' | 'difference';
+
 /** The data of a value, in one of its forms. */
 export interface TensorRef {
   readonly value: number;
-  readonly form: TensorForm;
+  readonly form: TensorForm | RunForm;
 }
 
 /** Tensors by their names or paths, or all of them. Each is in the form that it is listed in, unless told. */

@@ -89,7 +89,10 @@ function byAmount(
 }
 
 /** A scale's steps, from good to bad. Sums span magnitudes; other amounts may be close or negative. */
-function stepEnds(amounts: readonly number[], { combine, worst }: Amounts): number[] {
+function stepEnds(
+  amounts: readonly number[],
+  { combine, worst, isLogarithmic }: Amounts,
+): number[] {
   const finite = amounts.filter(Number.isFinite);
   if (finite.length === 0) return [];
   const min = finite.reduce((a, b) => Math.min(a, b));
@@ -98,7 +101,7 @@ function stepEnds(amounts: readonly number[], { combine, worst }: Amounts): numb
     const fromWorst = SCALE_STEPS - 1 - step;
     const distance = ((max - min) * fromWorst) / SCALE_STEPS;
     if (worst === 'low') return min + distance;
-    return combine === 'worst' ? max - distance : max / STEP_FACTOR ** fromWorst;
+    return combine === 'worst' && !isLogarithmic ? max - distance : max / STEP_FACTOR ** fromWorst;
   });
 }
 

@@ -37,6 +37,8 @@ import { targetMeasures } from './measures/targets';
 import type { FileFacts } from './open/read';
 import { conversionMeasures } from './outputs/conversion';
 import { Paths } from './paths';
+import { Runs } from './run/runs';
+import type { RunView } from './run/view';
 import { inferredTypesOf } from './types';
 import { Tensors } from './weights/tensors';
 
@@ -55,6 +57,7 @@ export interface Results {
   readonly measures: Measures;
   readonly attachments: readonly Loaded[];
   readonly comparison?: Comparison;
+  readonly run?: RunView;
   readonly search: (query: SearchQuery) => readonly ElementRef[];
 }
 
@@ -84,6 +87,7 @@ export class Analyses {
   readonly hierarchy: Hierarchy;
   readonly paths: Paths;
   readonly tensors: Tensors;
+  readonly runs: Runs;
 
   private readonly structureFindings = memoizeJob((sizes: Assumptions, list?: Attachment) =>
     this.checkStructure(sizes, list),
@@ -103,6 +107,7 @@ export class Analyses {
     this.hierarchy = Hierarchy.of(model);
     this.paths = new Paths(this.hierarchy);
     this.tensors = new Tensors(model);
+    this.runs = new Runs(this.hierarchy, file, changes);
   }
 
   /** The model with the function that the sizes are for as its main graph. */
@@ -127,6 +132,8 @@ export class Analyses {
     if (types && !changes) sets.push(precisionMeasures(this.model, yield* this.inference(types)));
     const checked = checks && (yield* this.checks(checks));
     sets.push(targetMeasures(this.model, checked?.targets ?? []));
+    const run = context.run && (yield* this.runs.of(context.run));
+    if (run) sets.push(run.measures);
     const attachments: Loaded[] = [];
     for (const attachment of context.attachments ?? []) {
       const loaded = yield* this.attachment(attachment);
@@ -146,6 +153,7 @@ export class Analyses {
       measures: new Measures(this.hierarchy, sets),
       attachments,
       comparison,
+      run,
       search: memoizeLatest((query: SearchQuery) => find(paths, query, inferred)),
     };
   }

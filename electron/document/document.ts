@@ -110,7 +110,7 @@ export class Document {
       diagram,
       inspector: { select: (element, inFull) => inspector.select(element, inFull), listItems },
       tree: this.treeApi(results),
-      weights: this.weightsApi(),
+      weights: this.weightsApi(results),
       types: typesApi(analyses),
       checks: {
         *report(options) {
@@ -130,6 +130,7 @@ export class Document {
       attachments: attachmentsApi(analyses, results),
       outputs: outputs.api,
       reports: reportsApi(analyses, results),
+      run: analyses.runs.api(results.run),
       changes: analyses.changes?.api(results.comparison),
     };
     return { api, outputs };
@@ -204,17 +205,18 @@ export class Document {
     };
   }
 
-  private weightsApi(): WeightsApi {
+  private weightsApi({ run }: Results): WeightsApi {
     const { tensors, paths } = this.analyses;
     return {
       rows: (query, range) => this.weights().rows(query, range),
       resolve: (choice) => onlyTensor(paths, choice),
       compression: () => this.weights().compression(),
       byteMap: (element) => this.weights().shares.mapOf(element),
-      statistics: ({ value, form }) => tensors.statistics(value, form),
-      channelRanges: (tensor, axis) => channelRangesOf(tensors.get(tensor), axis),
-      heatMap: (tensor, slice) => heatMapOf(tensors.get(tensor), slice),
-      cells: (tensor, slice, rows, columns) => cellsOf(tensors.get(tensor), slice, rows, columns),
+      statistics: (ref) => tensors.statistics(ref, run),
+      channelRanges: (ref, axis) => tensors.read(ref, run, (is) => channelRangesOf(is, axis)),
+      heatMap: (ref, slice) => tensors.read(ref, run, (is) => heatMapOf(is, slice)),
+      cells: (ref, slice, rows, columns) =>
+        tensors.read(ref, run, (is) => cellsOf(is, slice, rows, columns)),
     };
   }
 }

@@ -13,6 +13,19 @@ export function canBeConverted({ format }: Model): boolean {
   return format === 'paddle';
 }
 
+export function canBeRun(model: Model): boolean {
+  return (canBeCut(model) || canBeConverted(model)) && model.operations.length > 0;
+}
+
+/** Throws an `InputError` that says why a model cannot be run, and what to do instead. */
+export function checkRunnable(model: Model, name: string): void {
+  if (canBeRun(model)) return;
+  if (model.operations.length === 0) throw new InputError(`${name} has no operations to run`);
+  throw new InputError(
+    `only ONNX and Paddle models run here, and ${name} is ${model.formatLabel}; run it elsewhere, and give its values as a .npz dump`,
+  );
+}
+
 export async function loadCutter(model: Model): Promise<CutOut> {
   const source = canBeCut(model) && model.source;
   if (!source) throw new InputError(`no part can be cut from ${model.formatLabel}`);

@@ -57,6 +57,13 @@ export const LIMITS = {
     unit: 'operations for cutting a part out',
     subject: 'the model',
   },
+  runInputElements: {
+    max: 250_000_000,
+    unit: 'elements in one input of a run',
+    subject: 'an input',
+    remedy: 'set smaller sizes',
+  },
+  runIterations: { max: 20_000, unit: 'iterations of one loop in a run', subject: 'the loop' },
 } as const satisfies Record<string, Limit>;
 
 export type LimitName = keyof typeof LIMITS;

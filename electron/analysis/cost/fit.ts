@@ -11,15 +11,17 @@ const MAX_ROUNDS = 32;
 const MAX_TRIES = 500_000;
 
 /**
- * A size for each of the variables that are not set: 1, unless a constraint asks for another.
- * Later ones give way first.
+ * A size for each of the variables that are not set: the `usual` one or 1, unless a constraint asks
+ * for another. Later ones give way first.
  */
 export function fitSizes(
   variables: readonly string[],
   set: Sizes,
   constraints: readonly Relation[],
+  usual?: Sizes,
 ): Sizes {
-  let sizes: Sizes = new Map([...set, ...variables.map((name) => [name, 1] as const)]);
+  const first = variables.map((name) => [name, usual?.get(name) ?? 1] as const);
+  let sizes: Sizes = new Map([...set, ...first]);
   const open = new Set(
     constraints.filter((each) => each.variables.every((name) => sizes.has(name))),
   );

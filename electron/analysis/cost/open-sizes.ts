@@ -16,13 +16,14 @@ export interface Completion {
 }
 
 /**
- * Takes every size of the inputs that is still open as 1, or as what the model's constraints ask
- * for. An unknown rank stays unknown.
+ * Takes every size of the inputs that is still open as the `usual` one or 1, or as what the model's
+ * constraints ask for. An unknown rank stays unknown.
  */
 export function* completeAssumptions(
   model: Model,
   given: Assumptions,
   infer: (sizes: Assumptions) => Job<Inference>,
+  usual?: ReadonlyMap<string, number>,
 ): Job<Completion> {
   const ones = complete(model, given, new Map());
   if (ones.chosen.size === 0) return ones;
@@ -47,7 +48,8 @@ export function* completeAssumptions(
     if (size !== undefined) set.set(symbol, size);
   }
   const free = [...variables].filter((name) => !set.has(name));
-  return complete(model, given, fitSizes(free, set, [...cacheRelations(model), ...constraints]));
+  const relations = [...cacheRelations(model), ...constraints];
+  return complete(model, given, fitSizes(free, set, relations, usual));
 }
 
 /** A mask covers the cached tokens and the new ones, even where no operation's shapes say so. */

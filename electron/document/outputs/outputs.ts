@@ -83,11 +83,11 @@ export class Outputs {
         return textWriter(listingAsCsv(this.listingOf(saving.highlightQuery)));
       case 'header':
         return textWriter(cppHeader([namesOfModel(modelNameOf(file.name), model)]));
-      case 'tensor': {
-        const tensor = tensors.get(saving.tensor);
+      case 'tensor':
         return (write) =>
-          saving.kind === 'npy' ? writeNpy(tensor, write) : writeCsv(tensor, saving.slice, write);
-      }
+          tensors.read(saving.tensor, this.results.run, (tensor) =>
+            saving.kind === 'npy' ? writeNpy(tensor, write) : writeCsv(tensor, saving.slice, write),
+          );
     }
   }
 

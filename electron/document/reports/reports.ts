@@ -39,6 +39,8 @@ export function reportsApi(analyses: Analyses, results: Results): ReportsApi {
       mapJob(analyses.cost(sizes), (cost) => fullCostReport(paths, cost, format, top)),
     checks: (format, options, isStrict) => checkReport(analyses, format, options, isStrict),
     profile: (format, attachment, top) => profileReport(analyses, format, attachment, top),
+    run: (format, request, top) =>
+      mapJob(analyses.runs.of(request), (view) => view.describe(paths, format, top)),
   };
 }
 

@@ -1,13 +1,14 @@
 import { explainCodes } from '../../analysis/weights/codes';
 import { statisticsOf } from '../../analysis/weights/statistics';
 import { formsOf, hasData } from '../../analysis/weights/stored';
-import type { TensorFacts, TensorForm, TensorRef } from '../../contract/weights-api';
+import type { Job } from '../../contract/job';
+import type { Statistics, TensorFacts, TensorForm, TensorRef } from '../../contract/weights-api';
 import { InputError } from '../../io/input-error';
 import { cached, memoizeJob } from '../../model/memoize';
 import type { Model, ValueId } from '../../model/model';
-import { isComplex } from '../../model/tensor/chunks';
-import { typeOfTensor, type Tensor } from '../../model/tensor/tensor';
-import { formatType } from '../../model/value-type';
+import type { Tensor } from '../../model/tensor/tensor';
+import type { RunView } from '../run/view';
+import { factsOfLayout } from './facts';
 
 const MAX_STATISTICS = 1000;
 
@@ -17,17 +18,29 @@ export class Tensors {
     const value = this.model.values[id];
     return hasData(value) ? formsOf(this.model, value) : undefined;
   });
-  readonly statistics = memoizeJob(
-    (value: ValueId, form: TensorForm) => statisticsOf(this.get({ value, form })),
+  private readonly storedStatistics = memoizeJob(
+    (value: ValueId, form: TensorForm) => this.read({ value, form }, undefined, statisticsOf),
     MAX_STATISTICS,
   );
 
   constructor(private readonly model: Model) {}
 
-  get({ value, form }: TensorRef): Tensor {
-    const tensor = this.formsOf(value)?.[form];
+  /** Gives a weight to a job, or a value of `run`, which may have to be computed again first. */
+  *read<Result>(
+    { value, form }: TensorRef,
+    run: RunView | undefined,
+    use: (tensor: Tensor) => Job<Result>,
+  ): Job<Result> {
+    const tensor = isStored(form)
+      ? this.formsOf(value)?.[form]
+      : run && (yield* run.tensor(value, form));
     if (!tensor) throw new InputError(`it has no ${form} data`);
-    return tensor;
+    return yield* use(tensor);
+  }
+
+  statistics(ref: TensorRef, run: RunView | undefined): Job<Statistics> {
+    const { value, form } = ref;
+    return isStored(form) ? this.storedStatistics(value, form) : this.read(ref, run, statisticsOf);
   }
 
   /** The value's own form, and then the other if there is one. None if it cannot be read. */
@@ -44,13 +57,13 @@ export class Tensors {
     return order.flatMap((form) => {
       const tensor = forms[form];
       if (!tensor) return [];
-      const { shape, elementType } = tensor;
-      const type = formatType(typeOfTensor(tensor), 'short');
-      const content = elementType === 'string' ? 'text' : isComplex(tensor) ? 'complex' : 'real';
-      const firstLongAxis = shape.findIndex((size) => size > 1);
-      const channelAxis = scaledAxis ?? Math.max(firstLongAxis, 0);
       const label = form === 'stored' ? 'Stored' : isTiled ? 'Untiled' : 'Dequantized';
-      return { value, form, label, caution, name, type, shape, content, channelAxis };
+      const layout = { ...tensor, name, channelAxis: scaledAxis };
+      return { ...factsOfLayout({ value, form }, label, layout), caution };
     });
   }
+}
+
+function isStored(form: TensorRef['form']): form is TensorForm {
+  return form === 'stored' || form === 'dequantized';
 }

@@ -1,6 +1,6 @@
 import type { ModelFiles } from '../../io/write';
 import { groupBy } from '../../model/group-by';
-import type { Model, OperationId } from '../../model/model';
+import type { Model, OperationId, ValueId } from '../../model/model';
 
 /** The outcome of converting one operation to ONNX. */
 export type ConversionStatus =
@@ -16,6 +16,8 @@ export interface Conversion {
   readonly statuses: readonly ConversionStatus[];
   /** Throws an `InputError` that lists what cannot be converted, or says which weights are missing. */
   readonly files: (dataName: string) => ModelFiles;
+  /** The name in those files of each value that has a counterpart there. */
+  readonly valueNames: () => ReadonlyMap<ValueId, string>;
 }
 
 /** Operations of one type that cannot be converted, for one reason. */

@@ -33,6 +33,15 @@ export function convertPaddle(model: Model, target: ConversionChoices): Conversi
       const opsetImport = [{ domain: '', version: opset }];
       return onnxFiles({ ...header, graph: new Assembler(main).main(), opsetImport }, dataName);
     },
+    valueNames() {
+      const assembler = new Assembler(main);
+      assembler.main();
+      const names = [...translator.wires].flatMap(([id, [wire, ...others]]) => {
+        const name = others.length === 0 ? assembler.names.get(wire) : undefined;
+        return name === undefined ? [] : [[id, name] as const];
+      });
+      return new Map(names);
+    },
   };
 }
 
@@ -76,8 +85,8 @@ function irVersionOf(opset: number): number {
 
 /** Writes the main graph without the nodes and weights that no output needs, each wire named uniquely. */
 class Assembler {
+  readonly names = new Map<Wire, string>();
   private readonly needed = new Set<Wire | undefined>();
-  private readonly names = new Map<Wire, string>();
   /** How often each name has been asked for. */
   private readonly uses = new Map<string, number>();
   private readonly initializer: WeightDraft[] = [];

@@ -17,9 +17,9 @@ const MAIN_SLOTS = ['Out', 'Output', 'Y'];
 /** Turns operations into nodes, row by row, and notes what became of each. */
 export class Translator implements Program {
   readonly statuses: ConversionStatus[];
-  private readonly rows = new Map<string, RowWithRule>();
   /** One wire for a tensor, several for one of PIR's lists. */
-  private readonly wires = new Map<ValueId, readonly Wire[]>();
+  readonly wires = new Map<ValueId, readonly Wire[]>();
+  private readonly rows = new Map<string, RowWithRule>();
   private readonly inferred = lazily(() => inferSizes(this.model, this.target.anySize));
 
   constructor(

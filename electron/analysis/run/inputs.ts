@@ -1,0 +1,127 @@
+// The inputs of a run: those that are given, held to what the model declares, and the rest generated.
+import type { Assumptions } from '../../contract/assumptions';
+import { listFirst } from '../../contract/wording';
+import { InputError } from '../../io/input-error';
+import { checkLimit } from '../../io/limits';
+import { ELEMENT_TYPES, type ElementType } from '../../model/element-type';
+import type { Job } from '../../model/job';
+import type { Model, Value, ValueId } from '../../model/model';
+import { Bindings } from '../../model/sizes/bindings';
+import { realsOf } from '../../model/tensor/chunks';
+import { roundTo } from '../../model/tensor/small-floats';
+import { elementCount, typeOfTensor, type Tensor } from '../../model/tensor/tensor';
+import type { Typing } from '../../model/typing';
+import { formatType, sizesIn, tensorIn } from '../../model/value-type';
+import { cacheOf } from '../cost/cache';
+import { pairBy, zip, type Both } from '../diff/both';
+import { generateInput } from './generate';
+import { SEQUENCE_LENGTH, typesOfRun } from './sizes';
+
+const MAX_NAMES = 12;
+
+export interface RunInput {
+  readonly tensor: Tensor;
+  /** The name of its file, or what was generated. */
+  readonly source: string;
+  readonly isGenerated: boolean;
+}
+
+export type RunInputs = ReadonlyMap<ValueId, RunInput>;
+
+export function inputsOf({ graphs, mainGraph, values }: Model): Value[] {
+  return graphs[mainGraph].inputs.map((id) => values[id]);
+}
+
+/** A weight that callers may override counts as an input. */
+export function findInput(model: Model, name: string): Value | undefined {
+  const { inputs, weights } = model.graphs[model.mainGraph];
+  return [...inputs, ...weights.filter((id) => model.values[id].isOverridable)]
+    .map((id) => model.values[id])
+    .find((input) => input.name === name);
+}
+
+export function noSuchInput(model: Model, name: string, file: string): InputError {
+  const expected = inputsOf(model).map(({ name, type }) => `“${name}” (${formatType(type)})`);
+  const takes = expected.length > 0 ? listFirst(expected, MAX_NAMES) : 'none';
+  return new InputError(`${file} has “${name}”, which is no input of the model; it takes ${takes}`);
+}
+
+/** The inputs of two models that stand for each other: by name, or else by position. */
+export function pairInputs(first: Model, second: Model): Both<Value>[] {
+  const { pairs, rest } = pairBy([inputsOf(first), inputsOf(second)], ({ name }) => name);
+  return rest[0].length === rest[1].length ? [...pairs, ...zip(rest)] : pairs;
+}
+
+/** The tensor in an input's element type, if that is only another width of the same kind. */
+export function convertedFor({ type }: Value, tensor: Tensor): Tensor {
+  const [from, to] = [tensor.elementType, tensorIn(type)?.elementType];
+  if (!from || !to || from === to || ELEMENT_TYPES[from].family !== ELEMENT_TYPES[to].family)
+    return tensor;
+  const read: Tensor['read'] = (start, count) =>
+    realsOf(tensor, tensor.read(start, count)).map((number) => roundTo(to, number));
+  return { ...tensor, elementType: to, read };
+}
+
+/** Every input, and the types that follow. Throws an `InputError` that says what is expected. */
+export function* completeInputs(
+  model: Model,
+  given: RunInputs,
+  sizes: Assumptions,
+): Job<{ inputs: RunInputs; typing: Typing }> {
+  const shapes = [...given].map(([id, { tensor }]) => [model.values[id].name, tensor.shape]);
+  const givenShapes = Object.fromEntries(shapes) as Assumptions['inputs'];
+  // The sizes that are set give way to those of the files.
+  const bindings = new Bindings(inputsOf(model), { inputs: givenShapes, symbols: {} });
+  const symbols = Object.entries(sizes.symbols).filter(([is]) => bindings.sizeOf(is) === undefined);
+  const inputs = new Map([...given].map(([id, input]) => [id, checked(model.values[id], input)]));
+  const typing = yield* typesOfRun(model, {
+    inputs: { ...sizes.inputs, ...givenShapes },
+    symbols: Object.fromEntries(symbols),
+  });
+
+  const past = cacheOf(model).lengthAxes.find(({ length }) => length === 'past');
+  const pastLength = (past && sizesIn(typing.typeOf(past.input))?.[past.axis]) ?? 0;
+  const surroundings = { typing, pastLength, sequenceLength: SEQUENCE_LENGTH };
+  for (const input of inputsOf(model).filter(({ id }) => !given.has(id))) {
+    const layout = layoutOf(input, typing);
+    const { tensor, description } = generateInput(model, input, layout, surroundings);
+    inputs.set(input.id, { tensor, source: description, isGenerated: true });
+  }
+  for (const { tensor } of inputs.values())
+    checkLimit('runInputElements', elementCount(tensor.shape));
+  return { inputs: new Map([...inputs].sort(([a], [b]) => a - b)), typing };
+}
+
+function checked(input: Value, given: RunInput): RunInput {
+  const { name, type } = input;
+  const { source } = given;
+  if (given.tensor.error)
+    throw new InputError(`“${name}” in ${source} cannot be read: ${given.tensor.error}`);
+  // NumPy has no type for the other small floats.
+  const isNumpyType = !/^(bfloat|float[48]_)/.test(tensorIn(type)?.elementType ?? '');
+  const tensor = isNumpyType ? given.tensor : convertedFor(input, given.tensor);
+  const { elementType, shape } = tensor;
+  const declared = type?.kind === 'tensor' ? type : undefined;
+  const fits =
+    (!type || declared) &&
+    (declared?.elementType ?? elementType) === elementType &&
+    !new Bindings([], { inputs: { [name]: shape }, symbols: {} }).overrules(input);
+  if (fits) return { ...given, tensor };
+  const found = formatType(typeOfTensor(given.tensor));
+  throw new InputError(
+    `the input “${name}” must be ${formatType(type)}, but ${source} has ${found}`,
+  );
+}
+
+function layoutOf(
+  { id, name, type: declared }: Value,
+  typing: Typing,
+): { elementType: ElementType; shape: readonly number[] } {
+  const type = typing.typeOf(id);
+  if (type && (type.kind !== 'tensor' || type.elementType?.startsWith('complex')))
+    throw new InputError(`the input “${name}” is ${formatType(type)}, which cannot be fed`);
+  const [elementType, shape] = [type?.elementType, sizesIn(type)];
+  if (elementType && shape) return { elementType, shape };
+  const remedy = elementType ? 'set its shape, or give it in a file' : 'give it in a file';
+  throw new InputError(`the input “${name}” is declared as ${formatType(declared)}; ${remedy}`);
+}

@@ -1,0 +1,53 @@
+import { AFTER } from '../../analysis/diff/both';
+import type { RunApi, RunRequest } from '../../contract/run-api';
+import type { Hierarchy } from '../../hierarchy/hierarchy';
+import { mapJob, waitFor, type Job } from '../../model/job';
+import { memoizeJob } from '../../model/memoize';
+import type { Changes } from '../changes';
+import type { FileFacts } from '../open/read';
+import type { Named } from './perform';
+import type { RunView } from './view';
+
+/** The runs of one model. Their code is loaded only when one is asked for. */
+export class Runs {
+  /** `(yield* runs.of(request)).run.trace.tensorsOf(ids)` gives the elements of any values. */
+  readonly of = memoizeJob((request: RunRequest) => this.perform(request));
+
+  /** In a comparison it is the later model, whose elements keep their ids in the merged one. */
+  private readonly subject: Named;
+
+  constructor(
+    private readonly hierarchy: Hierarchy,
+    file: FileFacts,
+    private readonly changes?: Changes,
+  ) {
+    this.subject = changes
+      ? { name: changes.names[AFTER], model: changes.structure.models[AFTER] }
+      : { name: file.name, model: hierarchy.model };
+  }
+
+  /** `shown` is the context's run. */
+  api(shown: RunView | undefined): RunApi {
+    const { subject, changes } = this;
+    const none = { total: 0, rows: [] };
+    return {
+      roleOf: (file) =>
+        mapJob(waitFor(import('./files')), ({ roleOf }) => roleOf(subject.model, file)),
+      *inputs(request) {
+        const loading = Promise.all([import('./perform'), import('./tables')]);
+        const [{ planRun }, { inputRows }] = yield* waitFor(loading);
+        const { feed } = yield* planRun(subject, request, changes);
+        return feed ? inputRows(subject.model, feed.inputs) : [];
+      },
+      report: (request) => mapJob(this.of(request), (view) => view.report()),
+      values: (query, range) => shown?.table.rows(query, range) ?? none,
+      drops: (sorting, range) => shown?.drops(sorting, range) ?? none,
+    };
+  }
+
+  private *perform(request: RunRequest): Job<RunView> {
+    const loading = Promise.all([import('./perform'), import('./view')]);
+    const [{ performRun }, { RunView }] = yield* waitFor(loading);
+    return new RunView(yield* performRun(this.subject, request, this.changes), this.hierarchy);
+  }
+}
