@@ -52,9 +52,16 @@ export class ModelCommand extends Command {
 
   /** Adds `--input` and `--dim`, which may be repeated. */
   sizeOptions(): this {
-    const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
-    this.option('--input <name=sizes>', "set an input's shape, such as image=1,3,224,224", collect);
-    return this.option('--dim <symbol=size>', 'set the size of a symbol, such as batch=8', collect);
+    this.option(
+      '--input <name=sizes>',
+      "set an input's shape, such as image=1,3,224,224",
+      repeatable,
+    );
+    return this.option(
+      '--dim <symbol=size>',
+      'set the size of a symbol, such as batch=8',
+      repeatable,
+    );
   }
 
   /** Adds `--function`, and the presets of sizes. */
@@ -69,6 +76,11 @@ export class ModelCommand extends Command {
         preset('--decode <tokens>', 'make one token, with so many in the KV cache', 'prefill'),
       );
   }
+}
+
+/** Gathers the values of an option that is given several times. */
+export function repeatable(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, text];
 }
 
 /** Parses an option that takes a whole number in a range. */
@@ -204,5 +216,5 @@ export async function saveTo(
 
 /** A pipe has no draft, and may block for ever, when only the signal's own effect ends the wait. */
 function holdSignalsFor(target: string): HeldSignals | undefined {
-  return findDestination(target)?.kind === 'file' ? holdSignals() : undefined;
+  return findDestination(target, true)?.kind === 'file' ? holdSignals() : undefined;
 }

@@ -15,6 +15,7 @@ import { CommandError } from './command';
 import { convertCommand } from './convert';
 import { desktopCommand } from './desktop';
 import { drawCommand } from './draw';
+import { editCommand } from './edit';
 import { extractCommand } from './extract';
 import { headerCommand } from './header';
 import { tensorsCommand, summaryCommand, pathsCommand, findCommand } from './inspect';
@@ -47,6 +48,7 @@ const commands = [
   diffCommand,
   profileCommand,
   runCommand,
+  editCommand,
   extractCommand,
   convertCommand,
   signatureCommand,

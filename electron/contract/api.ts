@@ -4,6 +4,7 @@ import type { Attachment, AttachmentsApi } from './attachments-api';
 import type { ChangeOptions, ChangesApi } from './changes-api';
 import type { CheckOptions, ChecksApi } from './checks-api';
 import type { DiagramApi, InspectorApi, ModelApi, TreeApi } from './document-api';
+import type { EditsApi } from './edits-api';
 import type { MeasuresApi } from './measures-api';
 import type { OutputsApi } from './outputs-api';
 import type { ReportsApi } from './reports-api';
@@ -38,6 +39,7 @@ export interface DocumentApi {
   readonly attachments: AttachmentsApi;
   readonly outputs: OutputsApi;
   readonly reports: ReportsApi;
+  readonly edits: EditsApi;
   readonly run: RunApi;
   /** Only a comparison has this one. */
   readonly changes?: ChangesApi;

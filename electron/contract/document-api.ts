@@ -1,3 +1,4 @@
+import type { Editability, EditTarget } from './edits-api';
 import type { ElementRef } from './element';
 import type { Job } from './job';
 import type { Entry, Page, Range } from './lists';
@@ -39,6 +40,7 @@ export interface Overview {
   readonly compared?: readonly [before: string, after: string];
   readonly canBeCut: boolean;
   readonly canBeConverted: boolean;
+  readonly editability: Editability;
 }
 
 export interface TreeState {
@@ -162,6 +164,7 @@ export interface Selection {
   readonly canFocus?: boolean;
   /** The element is a value, a function, a call of one, or the model. */
   readonly hasSignature?: boolean;
+  readonly editTarget?: EditTarget;
 }
 
 export interface RevealResult {

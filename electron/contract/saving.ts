@@ -1,4 +1,5 @@
 import type { HighlightQuery } from './document-api';
+import type { Edit, EditedKind } from './edits-api';
 import type { ElementRef } from './element';
 import type { MeasureId } from './measures-api';
 import type { ColourScheme } from './picture/palette';
@@ -13,6 +14,8 @@ export const FILE_KINDS = {
   svg: 'SVG picture',
   png: 'PNG picture',
   onnx: 'ONNX model',
+  mlmodel: 'Core ML model',
+  mlpackage: 'Core ML package',
   h: 'C++ header',
 } as const;
 
@@ -53,6 +56,7 @@ export type Saving =
       readonly isAnonymous: boolean;
     }
   | ({ readonly what: 'conversion'; readonly kind: 'onnx' } & ConversionChoices)
+  | { readonly what: 'edited'; readonly kind: EditedKind; readonly edits: readonly Edit[] }
   | { readonly what: 'listing'; readonly kind: 'csv'; readonly highlightQuery: HighlightQuery }
   | { readonly what: 'header'; readonly kind: 'h' }
   | {

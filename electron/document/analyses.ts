@@ -28,6 +28,7 @@ import type { Conflict, InferredTypes, Typing } from '../model/typing';
 import { inferTypes } from '../semantics/shapes/infer';
 import { readAttachment, type Loaded } from './attachments';
 import { changeMeasures, errorMeasures, type Changes } from './changes';
+import { Edits } from './edits';
 import { find } from './find';
 import type { Checked } from './findings';
 import { costMeasures } from './measures/cost';
@@ -87,6 +88,7 @@ export class Analyses {
   readonly hierarchy: Hierarchy;
   readonly paths: Paths;
   readonly tensors: Tensors;
+  readonly edits: Edits;
   readonly runs: Runs;
 
   private readonly structureFindings = memoizeJob((sizes: Assumptions, list?: Attachment) =>
@@ -106,6 +108,7 @@ export class Analyses {
   ) {
     this.hierarchy = Hierarchy.of(model);
     this.paths = new Paths(this.hierarchy);
+    this.edits = new Edits(model);
     this.tensors = new Tensors(model);
     this.runs = new Runs(this.hierarchy, file, changes);
   }

@@ -1,5 +1,6 @@
 import { longListsOf } from './panels/lists';
 import { attachmentsApi } from './panels/overlays';
+import { editabilityOf } from '../export/edit/editors';
 import { canBeConverted, canBeCut } from '../export/models';
 import type { Overview } from '../contract/document-api';
 import { countOperators } from '../analysis/operator-counts';
@@ -130,6 +131,7 @@ export class Document {
       attachments: attachmentsApi(analyses, results),
       outputs: outputs.api,
       reports: reportsApi(analyses, results),
+      edits: { report: analyses.edits.report },
       run: analyses.runs.api(results.run),
       changes: analyses.changes?.api(results.comparison),
     };
@@ -162,6 +164,7 @@ export class Document {
       warnings: model.warnings.length,
       canBeCut: !changes && canBeCut(model),
       canBeConverted: !changes && canBeConverted(model),
+      editability: changes ? { reason: 'a comparison cannot be edited' } : editabilityOf(model),
       firstTree: this.tree.firstState(),
       functions: this.tree.functions(),
       compared: changes?.names,

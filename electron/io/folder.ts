@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { ByteSource } from './byte-source';
 import { FileSource, accessing } from './file-source';
-import { FileError } from './input-error';
+import { FileError, unlessRefused } from './input-error';
 import { recordInput } from './inputs';
 
 /** The files that belong to a model. Their names come from the model, and so are not trusted. */
@@ -129,6 +129,17 @@ export class ListedFolder implements Folder {
   within(folder: string): ListedFolder {
     return folder === '.' ? this : new ListedFolder(this.files, `${this.prefix}${folder}/`);
   }
+}
+
+/** The paths of the files and folders at any depth, up to `max`: links could make them endless. */
+export function entriesBelow(folder: Folder, max: number): string[] {
+  const entries = unlessRefused(() => folder.names()) ?? [];
+  // The loop also visits what it appends.
+  for (const entry of entries) {
+    const names = unlessRefused(() => folder.names(entry)) ?? [];
+    for (const name of names) if (entries.length < max) entries.push(`${entry}/${name}`);
+  }
+  return entries;
 }
 
 /** Accents too, which archives from macOS store apart from their letters. */

@@ -29,7 +29,7 @@ export function withoutRecording<Result>(probe: () => Result): Result {
 
 /** Whether a file, given by its real path, is an input under any name, or lies in one. */
 export function isInput(file: string): boolean {
-  return isAmong(files, file) || isInPackage(path.dirname(file));
+  return isAmong(files, file) || isInPackage(file);
 }
 
 function isInPackage(folder: string): boolean {

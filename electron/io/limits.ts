@@ -52,6 +52,7 @@ export const LIMITS = {
     unit: 'operations for a cost estimate',
     subject: 'the model',
   },
+  editedOperations: { max: 1_000_000, unit: 'operations for editing', subject: 'the model' },
   cutOperations: {
     max: 2_500_000,
     unit: 'operations for cutting a part out',

@@ -1,5 +1,6 @@
 // The output of a writer. Only export/files puts it on disk.
 import type { Job } from '../contract/job';
+import type { ByteSource } from './byte-source';
 
 /** Appends to a file. */
 export type Write = (content: string | Uint8Array) => void;
@@ -10,6 +11,21 @@ export type Fill = (write: Write) => Job<void>;
 export interface ModelFiles {
   readonly model: Fill;
   readonly data?: { readonly name: string; readonly fill: Fill };
+  /** The files that it shares with the model that it was made from, and needs beside it. */
+  readonly sideFiles?: readonly CopiedFile[];
+}
+
+export interface CopiedFile {
+  /** A relative path, with forward slashes. */
+  readonly name: string;
+  readonly source: ByteSource;
+}
+
+/** A model that is a folder. */
+export interface Package {
+  readonly files: readonly CopiedFile[];
+  /** Its inner folders, of which some may be empty. */
+  readonly folders: readonly string[];
 }
 
 export function textWriter(text: string): Fill {

@@ -75,7 +75,12 @@ export interface Model extends Capabilities {
   /** Which set of operators it uses, where the format has several. */
   readonly dialect?: string;
   /** The model in binary form and the files beside it, from which parts are copied unchanged. */
-  readonly source?: { readonly bytes: ByteSource; readonly folder: Folder };
+  readonly source?: {
+    readonly bytes: ByteSource;
+    readonly folder: Folder;
+    /** Set if the folder is a package. */
+    readonly pathInPackage?: string;
+  };
   /** The format and its version, for people. */
   readonly formatLabel: string;
   readonly properties: readonly PropertyGroup[];

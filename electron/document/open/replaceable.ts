@@ -19,6 +19,7 @@ const SIGNATURES: Partial<Record<OutputKind, string>> = { npy: '\x93NUMPY', png:
 const WEIGHTS_SUFFIX = /[._](bin|data(-.*)?|raw|weights?)$/i;
 /** Excel and Windows' shells save these in other encodings than UTF-8. */
 const TEXT_EXTENSIONS = ['csv', 'json', 'txt'];
+const PACKAGE_ENTRIES = ['Manifest.json', 'Data'];
 const SNIFF_BYTES = 65_536;
 
 /**
@@ -26,7 +27,9 @@ const SNIFF_BYTES = 65_536;
  * what is known to be something else is given up: nothing, a file of the same kind, or plain text.
  */
 export function isReplaceable(file: string, kind: OutputKind): boolean {
-  if (!fs.statSync(file, { throwIfNoEntry: false })?.size) return true;
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  if (stats && kind === 'mlpackage') return stats.isDirectory() && isBarePackage(file);
+  if (!stats?.size) return true;
   const probe = (): boolean => {
     const source = new FileSource(file);
     return isOfKind(source, kind) || (isText(source) && !isModel(source));
@@ -34,8 +37,16 @@ export function isReplaceable(file: string, kind: OutputKind): boolean {
   return withoutRecording(() => unlessRefused(probe)) ?? false;
 }
 
+/** A folder is replaced with all that is in it, so it must be empty or hold only a package. */
+function isBarePackage(folder: string): boolean {
+  const names = fs.readdirSync(folder).filter((name) => name !== '.DS_Store');
+  if (!names.every((name) => PACKAGE_ENTRIES.includes(name))) return false;
+  const isPackage = (): boolean => locate(folder).path === folder;
+  return names.length === 0 || (withoutRecording(() => unlessRefused(isPackage)) ?? false);
+}
+
 function isOfKind(source: FileSource, kind: OutputKind): boolean {
-  if (kind === 'onnx') {
+  if (kind === 'onnx' || kind === 'mlmodel') {
     const located = unlessRefused(() => locate(source.path));
     // A damaged model has only its name to go by.
     if (!located) return extensionOf(source.path) === kind && !isPacked(source);

@@ -68,10 +68,11 @@ export class Outputs {
     if (saving.what === 'conversion') {
       return { modelFiles: (yield* this.analyses.conversion(saving.opset, saving.anySize)).files };
     }
+    if (saving.what === 'edited') return yield* this.analyses.edits.contentAfter(saving.edits);
     return { fill: this.writerOf(saving) };
   }
 
-  writerOf(saving: Exclude<Saving, { kind: 'onnx' }>): Fill {
+  writerOf(saving: Exclude<Saving, { what: 'cut' | 'conversion' | 'edited' }>): Fill {
     const { model, file, tensors } = this.analyses;
     switch (saving.what) {
       case 'picture':

@@ -24,28 +24,78 @@ export interface Replacement {
 }
 
 /**
- * Fills the drafts of files in one folder, and renames none until all are whole. `beforeRename` may
- * throw to cancel that.
+ * Fills the drafts of files, and renames none until all are whole. The others lie in or below the
+ * folder of the last. `beforeRename` may throw to cancel that.
  */
 export function* replaceFiles(
   replacements: readonly Replacement[],
   draftId: string = crypto.randomUUID(),
   beforeRename?: () => void,
 ): Job<void> {
-  const drafts = replacements.map(({ file }, index) =>
-    path.join(path.dirname(file), `${prefixOf(draftId)}${index}${OWNER}${process.pid}.tmp`),
-  );
-  removeAbandoned(path.dirname(drafts[0]));
+  const folder = path.dirname(replacements[replacements.length - 1].file);
+  const drafts = replacements.map((_, index) => draftPath(folder, draftId, index));
+  /** What a failure must take back: the folders that were made, and the files before the last. */
+  const created: string[] = [];
+  removeAbandoned(folder);
   try {
-    let done = 0;
-    for (const [index, replacement] of replacements.entries()) {
-      yield* subJob(fillDraft(drafts[index], replacement), done, (done += replacement.share));
-    }
+    yield* fillAll(replacements, drafts);
     beforeRename?.();
-    replacements.forEach(({ file }, index) => fs.renameSync(drafts[index], file));
+    for (const [index, { file }] of replacements.entries()) {
+      const madeFolder = fs.mkdirSync(path.dirname(file), { recursive: true });
+      if (madeFolder) created.push(madeFolder);
+      fs.renameSync(drafts[index], file);
+      created.push(file);
+    }
+    created.length = 0;
   } finally {
-    for (const draft of drafts) fs.rmSync(draft, { force: true });
+    for (const each of [...drafts, ...created]) remove(each);
   }
+}
+
+/** Fills the draft of a whole folder, in which `replacementsIn` says what goes, and renames it. */
+export function* replaceFolder(
+  target: string,
+  folders: readonly string[],
+  replacementsIn: (draft: string) => readonly Replacement[],
+  draftId: string = crypto.randomUUID(),
+): Job<void> {
+  const [draft, old] = [0, 1].map((index) => draftPath(path.dirname(target), draftId, index));
+  removeAbandoned(path.dirname(target));
+  try {
+    fs.mkdirSync(draft);
+    for (const name of folders) fs.mkdirSync(path.join(draft, name), { recursive: true });
+    const replacements = replacementsIn(draft);
+    const files = replacements.map(({ file }) => file);
+    yield* fillAll(replacements, files);
+    // A folder cannot be renamed over one that holds anything.
+    const exists = fs.existsSync(target);
+    if (exists) fs.accessSync(target, fs.constants.W_OK);
+    if (exists) fs.renameSync(target, old);
+    try {
+      fs.renameSync(draft, target);
+    } catch (error) {
+      if (exists) fs.renameSync(old, target);
+      throw error;
+    }
+    remove(old);
+  } finally {
+    remove(draft);
+  }
+}
+
+function* fillAll(replacements: readonly Replacement[], drafts: readonly string[]): Job<void> {
+  let done = 0;
+  for (const [index, replacement] of replacements.entries()) {
+    yield* subJob(fillDraft(drafts[index], replacement), done, (done += replacement.share));
+  }
+}
+
+function draftPath(folder: string, draftId: string, index: number): string {
+  return path.join(folder, `${prefixOf(draftId)}${index}${OWNER}${process.pid}.tmp`);
+}
+
+function remove(fileOrFolder: string): void {
+  fs.rmSync(fileOrFolder, { force: true, recursive: true });
 }
 
 /** Writes one of the app's own files, such as its settings. */
@@ -55,7 +105,7 @@ export function writeAtomically(target: string, text: string): void {
 
 /** Cleans up after a thread that was terminated while it wrote, and so ran no `finally`. */
 export function removeDrafts(target: string, draftId: string): void {
-  const destination = findDestination(target);
+  const destination = findDestination(target, true);
   if (destination?.kind !== 'file') return;
   removeWhere(path.dirname(destination.path), (name) => name.startsWith(prefixOf(draftId)));
 }
@@ -80,7 +130,7 @@ function hasEnded(pid: number): boolean {
 function removeWhere(folder: string, isDraft: (name: string) => boolean): void {
   try {
     const drafts = fs.readdirSync(folder).filter(isDraft);
-    for (const name of drafts) fs.rmSync(path.join(folder, name), { force: true });
+    for (const name of drafts) remove(path.join(folder, name));
   } catch {
     // The folder has gone or is locked, and a draft that stays harms nothing.
   }

@@ -5,14 +5,18 @@ import type { Job } from '../../contract/job';
 import { messageOf } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import { isInput } from '../../io/inputs';
-import type { Fill, ModelFiles } from '../../io/write';
+import type { Fill, ModelFiles, Package } from '../../io/write';
+import { subJob } from '../../model/job';
+import { copiesInto, lackingIn } from './copies';
 import { destinationOf, findDestination, type Destination } from './destination';
-import { replaceFiles } from './drafts';
+import { replaceFiles, replaceFolder } from './drafts';
 import { writeStream } from './streams';
 
 export type Content =
   /** A model is told what its data file is called, should it need one. */
-  { readonly modelFiles: (dataName: string) => ModelFiles } | { readonly fill: Fill };
+  | { readonly modelFiles: (dataName: string) => ModelFiles }
+  | { readonly package: Package }
+  | { readonly fill: Fill };
 
 /** An output must not take another model's place, and only the formats can tell one. */
 export type Output = Content & { readonly mayReplace: (file: string) => boolean };
@@ -41,7 +45,8 @@ export function writeError(target: string, error: unknown): InputError {
  * call `removeDrafts`.
  */
 export function* writeOutput(target: string, output: Output, draftId?: string): Job<void> {
-  const files =
+  if ('package' in output) return yield* writePackage(target, output, draftId);
+  const files: ModelFiles =
     'fill' in output
       ? { model: output.fill }
       : output.modelFiles(`${path.basename(findDestination(target)?.path ?? target)}.data`);
@@ -49,8 +54,30 @@ export function* writeOutput(target: string, output: Output, draftId?: string): 
     const destination = destinationOf(target);
     checkReplaceable(destination, output);
     if (destination.kind === 'file') yield* replace(destination.path, files, draftId);
-    else if (files.data) throw new InputError('a model with a data file needs a plain file');
+    else if (files.data ?? files.sideFiles?.length)
+      throw new InputError('a model with a data file needs a plain file');
     else yield* writeStream(destination, files.model);
+  } catch (error) {
+    throw writeError(target, error);
+  }
+}
+
+function* writePackage(
+  target: string,
+  output: Output & { package: Package },
+  draftId?: string,
+): Job<void> {
+  const { files, folders } = output.package;
+  try {
+    const destination = destinationOf(target, true);
+    if (destination.kind !== 'file') throw new InputError('a package is a folder, so name one');
+    checkReplaceable(destination, output);
+    yield* replaceFolder(
+      destination.path,
+      folders,
+      (draft) => copiesInto(draft, files, 1),
+      draftId,
+    );
   } catch (error) {
     throw writeError(target, error);
   }
@@ -67,20 +94,25 @@ function checkReplaceable({ kind, path: file }: Destination, output: Output): vo
   }
 }
 
-function replace(file: string, { model, data }: ModelFiles, draftId?: string): Job<void> {
-  if (!data) return replaceFiles([{ file, fill: model, share: 1 }], draftId);
+function* replace(file: string, files: ModelFiles, draftId?: string): Job<void> {
+  const { model, data, sideFiles = [] } = files;
+  const folder = path.dirname(file);
+  const lacking = yield* subJob(lackingIn(folder, sideFiles), 0, 0);
+  const beside = data
+    ? [{ file: path.join(folder, data.name), fill: data.fill, share: DATA_SHARE }]
+    : copiesInto(folder, lacking, DATA_SHARE);
+  if (sideFiles.some(({ name }) => path.join(folder, name) === file)) {
+    throw new InputError('its weights belong in a file of that name; choose another');
+  }
 
   // The user did not name the data file, so it replaces nothing, not even one made meanwhile.
-  const dataFile = path.join(path.dirname(file), data.name);
   const checkFree = (): void => {
-    if (!fs.lstatSync(dataFile, { throwIfNoEntry: false })) return;
-    const remedy = isInput(dataFile) ? 'is part of the model;' : 'exists; remove it, or';
-    throw new InputError(`its data file ${data.name} ${remedy} choose another name`);
+    const taken = beside.find((each) => fs.lstatSync(each.file, { throwIfNoEntry: false }))?.file;
+    if (taken === undefined) return;
+    const remedy = isInput(taken) ? 'is part of the model;' : 'exists; remove it, or';
+    throw new InputError(`its data file ${path.basename(taken)} ${remedy} choose another name`);
   };
   checkFree();
-  const replacements = [
-    { file: dataFile, fill: data.fill, share: DATA_SHARE },
-    { file, fill: model, share: 1 - DATA_SHARE },
-  ];
-  return replaceFiles(replacements, draftId, checkFree);
+  const share = beside.length > 0 ? 1 - DATA_SHARE : 1;
+  yield* replaceFiles([...beside, { file, fill: model, share }], draftId, checkFree);
 }

@@ -88,9 +88,9 @@ export function writeType(
   }
 }
 
-function writeSize(
+export function writeSize(
   size: Dimension,
-  nameOf: (symbol: string) => string,
+  nameOf = (symbol: string): string => symbol,
 ): Draft<NonNullable<TensorShapeProto['dim']>[number]> {
   if (size === null) return {};
   return typeof size === 'string' ? { dimParam: nameOf(size) } : { dimValue: Number(size) };

@@ -9,8 +9,10 @@ import { delimited, encode } from './encode';
  */
 export type Rule = (field: RawField, index: number) => readonly Chunk[] | undefined;
 
+export type FieldRules = Readonly<Partial<Record<string, Rule>>>;
+
 /** One rule for all the fields of a message, or a rule for each of some, by name. */
-export type Rules = Rule | Readonly<Partial<Record<string, Rule>>>;
+export type Rules = Rule | FieldRules;
 
 /** A message's content after the rules, and then the fields of the draft `added`. */
 export function rewrite(message: RawMessage, rules: Rules, added?: object): Chunk[] {
@@ -33,6 +35,12 @@ export function replaceText(replace: (text: string, index: number) => string | u
     const replacement = replace(text, index) ?? text;
     return replacement === text ? undefined : delimited(wire.number, [Buffer.from(replacement)]);
   };
+}
+
+/** A rule that is spared the fields in which none of some texts can occur. */
+export function mentioning(texts: readonly string[], rule: Rule): Rule {
+  return (field, index) =>
+    texts.some((text) => field.mayContain(text)) ? rule(field, index) : undefined;
 }
 
 /** The fields of a draft, encoded for the message that `field` is in, to go before or after it. */

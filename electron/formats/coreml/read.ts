@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { THE_MODEL } from '../../contract/element';
+import type { ByteSource } from '../../io/byte-source';
 import { explainImpostor } from '../../io/impostors';
 import { InputError } from '../../io/input-error';
 import { NO_NOTES, decodeMessage, type Decoded } from '../../io/protobuf/decode';
@@ -26,6 +27,8 @@ export interface Embedded {
   readonly proto: ModelProto;
   readonly main: Graph;
   readonly properties: PropertyGroup[];
+  /** The model in binary form, which a compiled one lacks. */
+  readonly bytes?: ByteSource;
 }
 
 export function readCoreMl(input: ModelInput): Model {
@@ -33,7 +36,7 @@ export function readCoreMl(input: ModelInput): Model {
   const paths = new PathIndex();
   const checks = new CoreMlChecks();
   const site = { parent: THE_MODEL };
-  const { proto, main, properties } = embedCoreMl(input, builder, paths, checks, site);
+  const { proto, main, properties, bytes } = embedCoreMl(input, builder, paths, checks, site);
   const model = builder.finish({
     ...checks.capabilities,
     format: 'coreml',
@@ -41,6 +44,7 @@ export function readCoreMl(input: ModelInput): Model {
     mainGraph: main.id,
     properties,
     foreignPaths: paths,
+    source: bytes && { bytes, folder: input.folder, pathInPackage: input.pathInPackage },
     typeRules: { completeShape, hasRun: isSizedByCompiler(proto) },
     parameterRules: { countIn: countInRawSection, countUnstored: countInUnreadStages },
     runRules: { tripCount },
@@ -84,7 +88,7 @@ export function embedCoreMl(
   checks: CoreMlChecks,
   site: Site,
 ): Embedded {
-  const { message: proto, notes } = decode(input, builder);
+  const { message: proto, notes, source: bytes } = decode(input, builder);
   // The paths in a compiled model are read as starting at its outermost folder.
   const modelFile = isCompiled(input) ? '' : (input.pathInPackage ?? '');
   const blobs = new BlobFiles(input.folder, path.posix.dirname(modelFile));
@@ -93,10 +97,13 @@ export function embedCoreMl(
   checks.add(builder, proto, main, input.pathInPackage ? input.folder : undefined);
   const programs = paths.programs.slice(programsBefore);
   for (const warning of attachDebugFileNear(input, paths, programs)) builder.warnOfDefect(warning);
-  return { proto, main, properties: modelProperties(proto, notes) };
+  return { proto, main, properties: modelProperties(proto, notes), bytes };
 }
 
-function decode(input: ModelInput, builder: ModelBuilder): Omit<Decoded<ModelProto>, 'source'> {
+function decode(
+  input: ModelInput,
+  builder: ModelBuilder,
+): Omit<Decoded<ModelProto>, 'source'> & { source?: ByteSource } {
   if (isCompiled(input)) return { message: readCompiled(input), notes: NO_NOTES };
   if (input.pathInPackage && !isModelMessage(input.file)) {
     const reason = explainImpostor(input.file) ?? 'it is no Core ML model, or its start is damaged';

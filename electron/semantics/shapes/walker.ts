@@ -37,9 +37,11 @@ export class Walker {
   private steps = 0;
   private optionalGraphs = 0;
 
+  /** `rule` gives the results of an operation that runs no graph. */
   constructor(
     readonly model: Model,
     private readonly bindings: Bindings,
+    private readonly rule: (node: Node) => Outcome = applyRule,
   ) {
     this.stored = new StoredTypes(model, bindings);
     this.calls = new Calls(this);
@@ -159,7 +161,7 @@ export class Walker {
     const isStored = this.model.values[node.operation.outputs[0]]?.tensor !== undefined;
     if (isStored) return { outputs: [], conflicts: [] };
     const alwaysRuns = this.optionalGraphs === 0;
-    return this.constraints.during(node.operation.id, alwaysRuns, () => applyRule(node));
+    return this.constraints.during(node.operation.id, alwaysRuns, () => this.rule(node));
   }
 
   private *enter(node: Node, frame: Frame, isDoubted: boolean): Job<Outcome> {

@@ -9,6 +9,7 @@ import { CHANGES_MEASURE } from '../../../contract/changes-api';
 import type { Selection, DetailSection, Details } from '../../../contract/document-api';
 import { sameElement, type ElementRef } from '../../../contract/element';
 import { counted, formatBytes, formatCount } from '../../../contract/wording';
+import { editTargetOf } from '../../../export/edit/editors';
 import { hasSignature } from '../../../export/signatures/elements';
 import { capturesOfGraph } from '../../../model/captures';
 import { leafOf } from '../../../model/leaves';
@@ -50,6 +51,7 @@ export class Inspector {
       spellings: paths.spellingsOf(element),
       canFocus: element.kind === 'group',
       hasSignature: hasSignature(hierarchy, element),
+      editTarget: editTargetOf(hierarchy.model, element),
       crumbs: hierarchy.lineageOf(element).map((each) => crumbOf(hierarchy, each)),
       details: this.detailsOf(element, inFull),
     };

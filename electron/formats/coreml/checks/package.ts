@@ -1,5 +1,5 @@
 // Finds the files of a package that a clone without Git LFS has left as pointers.
-import type { Folder } from '../../../io/folder';
+import { entriesBelow, type Folder } from '../../../io/folder';
 import { isLfsPointer } from '../../../io/impostors';
 import { unlessRefused } from '../../../io/input-error';
 import type { Model } from '../../../model/model';
@@ -12,20 +12,10 @@ export function checkPackage({ warnings }: Model, folder: Folder): Violation[] {
   // A file of weights is reported with the tensors that lack it.
   const isReported = (file: string): boolean =>
     warnings.some(({ message }) => message.includes(`“${file}”`));
-  return entriesIn(folder)
+  return entriesBelow(folder, MAX_ENTRIES)
     .filter((file) => !isReported(file) && unlessRefused(() => isLfsPointer(folder.open(file))))
     .map((file) => ({
       kind: 'placeholder-file',
       message: `The package's “${file}” is a Git LFS pointer, not the file itself`,
     }));
-}
-
-function entriesIn(folder: Folder): string[] {
-  const entries = unlessRefused(() => folder.names()) ?? [];
-  // The loop also visits what it appends.
-  for (const entry of entries) {
-    const names = unlessRefused(() => folder.names(entry)) ?? [];
-    for (const name of names) if (entries.length < MAX_ENTRIES) entries.push(`${entry}/${name}`);
-  }
-  return entries;
 }
