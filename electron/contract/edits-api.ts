@@ -1,6 +1,6 @@
 import type { Severity } from './checks-api';
 import type { Job } from './job';
-import type { TypedName } from './outputs-api';
+import type { TypedName } from './lists';
 
 /** A size that is fixed, a symbol, or null for one that is open and has no name. */
 export type EditedSize = number | string | null;

@@ -42,3 +42,11 @@ export function indexesOf(column: Uint8Array | Int32Array | Float64Array, value:
 export function shortLabelOf({ label, name }: Pick<Entry, 'label' | 'name'>): string {
   return name ?? label;
 }
+
+/** `dtype` and `shape` are a tensor's. `type` is the whole type as text, also of a sequence or a map. */
+export interface TypedName {
+  readonly name: string;
+  readonly dtype: string | null;
+  readonly shape: readonly (number | bigint | string | null)[] | null;
+  readonly type: string;
+}

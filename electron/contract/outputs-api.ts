@@ -1,7 +1,7 @@
 import type { HighlightQuery } from './document-api';
 import type { ElementRef } from './element';
 import type { Job } from './job';
-import type { Entry } from './lists';
+import type { Entry, TypedName } from './lists';
 import type { ConversionChoices, CutRequest, PictureRequest } from './saving';
 import { counted, formatBytes } from './wording';
 
@@ -11,14 +11,6 @@ export type BurnSpelling = (typeof BURN_SPELLINGS)[number];
 
 /** The measure that tells which operations convert. */
 export const CONVERTIBLE_MEASURE = 'convertible';
-
-/** `dtype` and `shape` are a tensor's. `type` is the whole type as text, also of a sequence or a map. */
-export interface TypedName {
-  readonly name: string;
-  readonly dtype: string | null;
-  readonly shape: readonly (number | bigint | string | null)[] | null;
-  readonly type: string;
-}
 
 /** Values of the model that an anonymous part cannot run without. */
 export interface Kept {

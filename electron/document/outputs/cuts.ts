@@ -1,6 +1,7 @@
 import { hasData } from '../../analysis/weights/stored';
 import { THE_MODEL, type ElementRef } from '../../contract/element';
-import type { CutPreview, TypedName } from '../../contract/outputs-api';
+import type { TypedName } from '../../contract/lists';
+import type { CutPreview } from '../../contract/outputs-api';
 import type { CutRequest } from '../../contract/saving';
 import { Planner } from '../../export/subgraph/plan';
 import type { BoundaryValue, Subgraph } from '../../export/subgraph/subgraph';

@@ -1,5 +1,5 @@
 import type { ElementRef } from '../../contract/element';
-import type { TypedName } from '../../contract/outputs-api';
+import type { TypedName } from '../../contract/lists';
 import { csvTable } from '../../export/csv';
 import type { InferredTypes } from '../../model/typing';
 import { formatType, type ValueType } from '../../model/value-type';

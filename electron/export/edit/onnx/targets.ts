@@ -31,7 +31,7 @@ export class Targets {
     const open = to.filter((size) => typeof size !== 'number');
     const copiesZeros = open.length > 1 && !to.includes(0);
     const sizes = to.map((size, axis) =>
-      copiesZeros && typeof size !== 'number' && isSame(size, from[axis]) ? 0 : size,
+      copiesZeros && typeof size !== 'number' && isSame(size, from[axis] ?? null) ? 0 : size,
     );
     const last = to.includes(0) ? -1 : sizes.findLastIndex((size) => typeof size !== 'number');
     const target = last < 0 ? sizes : sizes.with(last, -1);
