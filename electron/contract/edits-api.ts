@@ -1,4 +1,3 @@
-import type { Severity } from './checks-api';
 import type { Job } from './job';
 import type { TypedName } from './lists';
 
@@ -71,7 +70,7 @@ export interface EditsReport {
   readonly interfaces: readonly EditedInterface[];
   readonly metadata: readonly { readonly key: string; readonly value: string }[];
   /** The errors and warnings of the checks that the original does not have. */
-  readonly findings: readonly { readonly severity: Severity; readonly message: string }[];
+  readonly findings: readonly { readonly isError: boolean; readonly message: string }[];
   /** The parts of the result that the checks could not examine. */
   readonly unchecked: readonly string[];
 }
@@ -83,7 +82,7 @@ export interface EditsApi {
 
 /** Why the result may not be written, if there is a reason. */
 export function obstacleIn({ outcomes, findings }: EditsReport): string | undefined {
-  const broken = findings.find(({ severity }) => severity === 'error');
+  const broken = findings.find(({ isError }) => isError);
   const refused = outcomes.find(({ error }) => error !== undefined);
   return refused?.error ?? (broken && `the result would fail a check: ${broken.message}`);
 }

@@ -79,7 +79,7 @@ export class Edits {
       interfaces: interfacesOf(model),
       metadata: editor.metadataOf(model),
       findings: newAmong(findings, known.findings).map(({ severity, message }) => ({
-        severity,
+        isError: severity === 'error',
         message,
       })),
       unchecked,
