@@ -23,6 +23,8 @@ const SHELL_COMMANDS = {
     keywords: 'latency timing trace csv compute plan',
   },
   'load-supported': { label: 'Load Supported Operators…', keywords: 'runtime backend coverage' },
+  'load-inputs': { label: 'Load Inputs for a Run…', keywords: 'npz npy numpy feed' },
+  'load-dump': { label: 'Load Dumped Values…', keywords: 'npz activations device tensors nan' },
   'clear-recent': { label: 'Clear Recent Files' },
   reload: { label: 'Reload', keys: ['CmdOrCtrl+R', 'F5'], keywords: 'refresh' },
   'previous-dump': { label: 'Previous Dump', keys: ['CmdOrCtrl+PageUp'] },
@@ -189,6 +191,19 @@ const VIEW_COMMANDS = {
     isSwitch: true,
     keywords: 'validate lint errors problems nan',
   },
+  'show-run': {
+    label: 'Show Run',
+    keys: ['CmdOrCtrl+5'],
+    isSwitch: true,
+    keywords: 'activations values ranges snr',
+  },
+  'run-model': {
+    label: 'Run the Model',
+    keys: ['CmdOrCtrl+Shift+R'],
+    keywords: 'inference execute activations nan overflow accuracy onnxruntime',
+  },
+  'go-to-non-finite': { label: 'Go to the First NaN or Inf', keywords: 'overflow fp16 float16' },
+  'go-to-divergence': { label: 'Go to Where They Part', keywords: 'divergence snr accuracy' },
 } as const satisfies Record<string, Command>;
 
 /** Commands that a window carries out. */

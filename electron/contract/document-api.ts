@@ -40,6 +40,7 @@ export interface Overview {
   readonly compared?: readonly [before: string, after: string];
   readonly canBeCut: boolean;
   readonly canBeConverted: boolean;
+  readonly canBeRun: boolean;
   readonly editability: Editability;
 }
 

@@ -13,6 +13,9 @@ export interface InputFile {
   readonly input?: string;
 }
 
+/** What the arrays in a file are to a model. */
+export type ArraysRole = 'inputs' | 'dump';
+
 export type Reference =
   /** A run of the open model, for a dump. */
   | { readonly kind: 'run' }
@@ -38,6 +41,13 @@ export interface InputRow {
   /** The name of its file, or what was generated. */
   readonly source: string;
   readonly isGenerated: boolean;
+}
+
+/** The inputs that a run would get. */
+export interface RunPlan {
+  readonly inputs: readonly InputRow[];
+  /** The symbols in the shapes of those that are generated. */
+  readonly symbols: readonly { readonly name: string; readonly size: number }[];
 }
 
 /** The answer to one question about a run, and the operation that it leads to. */
@@ -102,12 +112,18 @@ export interface SnrDropRow extends Readonly<Record<SnrDropColumn, string>> {
 }
 
 export interface RunApi {
-  /** What the arrays in a file are to this model; null if they have nothing to do with it. */
-  roleOf(file: string): Job<'inputs' | 'dump' | null>;
-  /** The inputs that a run would get. This runs nothing, and throws what a run would be refused for. */
-  inputs(request: RunRequest): Job<InputRow[]>;
+  /** Null if the file's arrays have nothing to do with this model. */
+  roleOf(file: string): Job<ArraysRole | null>;
+  /** This runs nothing, and throws what a run would be refused for. */
+  plan(request: RunRequest): Job<RunPlan>;
   report(request: RunRequest): Job<RunReport>;
   /** This and the next are of the context's run. */
   values(query: RunValueQuery, range: Range): Page<RunValueRow>;
   drops(sorting: Sorting<SnrDropColumn>, range: Range): Page<SnrDropRow>;
+}
+
+/** A signal-to-noise ratio, which is infinite for equal values. */
+export function formatRatio(ratio: number): string {
+  if (Number.isFinite(ratio)) return `${ratio.toFixed(1)} dB`;
+  return ratio > 0 ? 'equal' : '-∞ dB';
 }

@@ -2,6 +2,7 @@ import type { DocumentApi, Context } from './api';
 import type { Attachment } from './attachments-api';
 import type { CommandSections, CommandStates, ShellCommandId, WindowCommandId } from './commands';
 import type { Notice } from './document-api';
+import type { ArraysRole } from './run-api';
 import type { Saving } from './saving';
 import type { Settings } from './settings';
 
@@ -112,6 +113,7 @@ export interface ShellEvents {
   select: string;
   notice: Notice;
   attach: Attachment;
+  arrays: { readonly file: string; readonly role: ArraysRole };
   progress: { readonly requestId: RequestId; readonly fraction: number };
 }
 

@@ -7,10 +7,15 @@ export type TensorForm = 'stored' | 'dequantized';
 /** A value in the context's run, in what that is compared with, and the first less the second. */
 export type RunForm = 'run' | 'reference' | 'difference';
 
+/** In the order in which the window offers them. */
+export const TENSOR_FORMS = ['stored', 'dequantized', 'run', 'reference', 'difference'] as const;
+
 /** The data of a value, in one of its forms. */
 export interface TensorRef {
   readonly value: number;
   readonly form: TensorForm | RunForm;
+  /** Tells the values of one run from those of the next. */
+  readonly version?: number;
 }
 
 /** Tensors by their names or paths, or all of them. Each is in the form that it is listed in, unless told. */

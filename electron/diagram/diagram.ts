@@ -14,6 +14,7 @@ import { compose } from './compose/compose';
 import { withConflictMarks } from './conflicts';
 import { firstView } from './first-view';
 import { withInferredLabels } from './inferred-labels';
+import { withRangeLabels, type ValueRanges } from './range-labels';
 import { render } from './render';
 import { Revealer } from './reveal';
 import { shaded } from './shade';
@@ -24,10 +25,11 @@ interface LaidOut {
   readonly labelled: readonly number[];
 }
 
-/** What inference adds to a picture. */
+/** What inference and a run add to a picture. */
 interface Typed {
   readonly inferred: InferredTypes;
   readonly conflicts: readonly Conflict[];
+  readonly run?: ValueRanges;
 }
 
 const UNTYPED: Typed = { inferred: [], conflicts: [] };
@@ -43,10 +45,11 @@ export class Diagram {
     return firstView(this.hierarchy, graph);
   }
 
-  *draw(view: View, { inferred, conflicts } = UNTYPED, colouring?: Measure): Job<Picture> {
+  *draw(view: View, { inferred, conflicts, run } = UNTYPED, colouring?: Measure): Job<Picture> {
     const { picture, labelled } = yield* this.layOut(view);
     const typed = withInferredLabels(picture, labelled, inferred);
-    const marked = withConflictMarks(typed, conflicts, this.hierarchy, view);
+    const ranged = run ? withRangeLabels(typed, labelled, run) : typed;
+    const marked = withConflictMarks(ranged, conflicts, this.hierarchy, view);
     return colouring ? shaded(marked, colouring, this.hierarchy) : marked;
   }
 

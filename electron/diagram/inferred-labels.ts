@@ -42,7 +42,7 @@ export function withInferredLabels(
 }
 
 /** Gives the width from where an edge's label starts to the next box, frame or edge on its right. */
-function roomFinder({ boxes, edges, strings }: Picture): (edge: number) => number {
+export function roomFinder({ boxes, edges, strings }: Picture): (edge: number) => number {
   const { x, y, firstPoint } = edges;
   const index = new Flatbush(boxes.count * 2 + x.length - edges.count);
   const lefts: number[] = [];

@@ -1,7 +1,7 @@
 import { longListsOf } from './panels/lists';
 import { attachmentsApi } from './panels/overlays';
 import { editabilityOf } from '../export/edit/editors';
-import { canBeConverted, canBeCut } from '../export/models';
+import { canBeConverted, canBeCut, canBeRun } from '../export/models';
 import type { Overview } from '../contract/document-api';
 import { countOperators } from '../analysis/operator-counts';
 import { AFTER, type Both } from '../analysis/diff/both';
@@ -164,6 +164,7 @@ export class Document {
       warnings: model.warnings.length,
       canBeCut: !changes && canBeCut(model),
       canBeConverted: !changes && canBeConverted(model),
+      canBeRun: (changes?.structure.models ?? [model]).every(canBeRun),
       editability: changes ? { reason: 'a comparison cannot be edited' } : editabilityOf(model),
       firstTree: this.tree.firstState(),
       functions: this.tree.functions(),

@@ -57,6 +57,7 @@ export class Menus {
       ],
       ['compare', 'swap-compared'],
       ['load-overlay', 'load-supported'],
+      ['run-model', 'load-inputs', 'load-dump'],
       ['export-picture', 'convert', 'save-header'],
       ['reload', 'previous-dump', 'next-dump'],
       IS_MAC ? [{ role: 'close' }] : [{ role: 'close' }, { role: 'quit' }],
@@ -71,13 +72,14 @@ export class Menus {
       ['zoom-in', 'zoom-out', 'actual-size', 'fit'],
       ['show-sidebar', 'show-inspector', 'show-minimap'],
       ['file-order', 'expand-rows', 'collapse-rows'],
-      ['show-weights', 'show-shapes', 'show-cost', 'show-memory'],
+      ['show-weights', 'show-shapes', 'show-cost', 'show-memory', 'show-run'],
       ['show-checks', 'check-neural-engine'],
       [{ label: 'Theme', submenu: themes }, { role: 'togglefullscreen' }],
     );
     const go = this.sections(
       ['back', 'forward'],
       ['next-change', 'previous-change'],
+      ['go-to-non-finite', 'go-to-divergence'],
       ['next-function', 'previous-function'],
       ['go-to-path', 'go-to-start', 'select-model'],
     );

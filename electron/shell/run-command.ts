@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { app, dialog, type OpenDialogOptions } from 'electron';
 import { isShellCommand, type CommandId, type ShellCommandId } from '../contract/commands';
+import type { ArraysRole } from '../contract/run-api';
 import type { AppWindow } from './app-window';
 import type { Windows } from './windows';
 
@@ -35,6 +36,17 @@ const ATTACHMENT_DIALOGS = {
   supported: { title: 'Load a List of Supported Operators', properties: ['openFile'] },
 } satisfies Record<string, OpenDialogOptions>;
 
+const NUMPY_FILTERS = [{ name: 'NumPy arrays', extensions: ['npz', 'npy'] }];
+
+const ARRAYS_DIALOGS: Record<ArraysRole, OpenDialogOptions> = {
+  inputs: {
+    title: 'Load Inputs for a Run',
+    properties: ['openFile', 'multiSelections'],
+    filters: NUMPY_FILTERS,
+  },
+  dump: { title: 'Load Dumped Values', properties: ['openFile'], filters: NUMPY_FILTERS },
+};
+
 const ACTIONS: Record<ShellCommandId, Action> = {
   open: (windows, window) => void fileDialog().then((kind) => openByDialog(kind, windows, window)),
   'open-folder': (windows, window) => void openByDialog(FOLDER_DIALOG, windows, window),
@@ -45,6 +57,8 @@ const ACTIONS: Record<ShellCommandId, Action> = {
   },
   'load-overlay': (_windows, window) => void attachByDialog('overlay', window),
   'load-supported': (_windows, window) => void attachByDialog('supported', window),
+  'load-inputs': (_windows, window) => void loadArraysByDialog('inputs', window),
+  'load-dump': (_windows, window) => void loadArraysByDialog('dump', window),
   'clear-recent': ({ settings }) => {
     settings.change({ recentFiles: [] });
     app.clearRecentDocuments();
@@ -72,10 +86,23 @@ async function attachByDialog(
   kind: keyof typeof ATTACHMENT_DIALOGS,
   window: AppWindow | undefined,
 ): Promise<void> {
-  if (!window?.slot.path) return;
-  const options = { ...ATTACHMENT_DIALOGS[kind], defaultPath: path.dirname(window.slot.path) };
-  const { filePaths } = await dialog.showOpenDialog(window.frame, options);
-  for (const file of filePaths) window.send('attach', { file, kind });
+  for (const file of await chooseBeside(window, ATTACHMENT_DIALOGS[kind]))
+    window?.send('attach', { file, kind });
+}
+
+async function loadArraysByDialog(role: ArraysRole, window: AppWindow | undefined): Promise<void> {
+  for (const file of await chooseBeside(window, ARRAYS_DIALOGS[role]))
+    window?.send('arrays', { file, role });
+}
+
+/** The files that the user picks, starting in the folder of the window's model. */
+async function chooseBeside(
+  window: AppWindow | undefined,
+  kind: OpenDialogOptions,
+): Promise<string[]> {
+  if (!window?.slot.path) return [];
+  const options = { ...kind, defaultPath: path.dirname(window.slot.path) };
+  return (await dialog.showOpenDialog(window.frame, options)).filePaths;
 }
 
 async function compareByDialog(windows: Windows, window: AppWindow | undefined): Promise<void> {

@@ -8,6 +8,7 @@
   import Tabs from '../controls/Tabs.svelte';
   import CostTab from '../measures/CostTab.svelte';
   import OverlayTab from '../measures/OverlayTab.svelte';
+  import RunTab from '../run/RunTab.svelte';
   import type { AnalysisTab, Session } from '../session/session.svelte';
   import ShapesTab from '../shapes/ShapesTab.svelte';
   import WeightsTab from '../weights/WeightsTab.svelte';
@@ -20,6 +21,7 @@
     Shapes: ShapesTab,
     Cost: CostTab,
     Checks: ChecksTab,
+    Run: RunTab,
     Overlay: OverlayTab,
     Changes: ChangesTab,
   };

@@ -40,6 +40,7 @@ export class AppState {
       });
       listen('select', (path) => app.selectWhenOpen(path));
       listen('attach', (attachment) => void app.session?.attachments.add(attachment));
+      listen('arrays', ({ file, role }) => void app.session?.running.load(file, role));
       listen('notice', (notice) => notices.show(notice));
       shell.connect();
     });
@@ -70,7 +71,8 @@ export class AppState {
     const { session } = this;
     const models: string[] = [];
     for (const file of files) {
-      const isAttached = await session?.attachments.add({ file });
+      const isAttached =
+        (await session?.running.takeDropped(file)) || (await session?.attachments.add({ file }));
       if (!isAttached) models.push(file);
     }
     if (models.length > 0) shell.openTogether(models);

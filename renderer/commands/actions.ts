@@ -1,5 +1,6 @@
 import type { WindowCommandId } from '$contract/commands';
 import { THE_MODEL } from '$contract/element';
+import type { RunFinding } from '$contract/run-api';
 import { NEURAL_ENGINE } from '$contract/targets';
 import type { AppState } from '../app/app-state.svelte';
 import type { SidePanelName } from '../app/side-panels.svelte';
@@ -17,7 +18,7 @@ const ZOOM_STEP = 1.4;
 
 /** The action of each command on an open model, and whether it is enabled. */
 export function actionsOf(app: AppState, session: Session): Record<ModelCommandId, Action> {
-  const { stage, history, changes, analyses } = session;
+  const { stage, history, changes, analyses, running } = session;
   const { panels } = app;
   const hasChanges = (changes.report?.changes ?? 0) > 0;
   const hasFunctions = session.overview.functions.length > 1;
@@ -37,6 +38,11 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     isEnabled: session.analysisTabs.includes(tab),
     isOn: session.analysisTab === tab,
     run: () => (session.analysisTab = session.analysisTab === tab ? undefined : tab),
+  });
+
+  const goToFinding = (finding: RunFinding | undefined): Action => ({
+    isEnabled: finding?.place !== undefined,
+    run: () => running.goTo(finding),
   });
 
   return {
@@ -83,5 +89,9 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
       },
     },
     'show-checks': tabSwitch('Checks'),
+    'show-run': tabSwitch('Run'),
+    'run-model': { isEnabled: session.overview.canBeRun, run: () => running.start() },
+    'go-to-non-finite': goToFinding(running.report?.nonFinite),
+    'go-to-divergence': goToFinding(running.report?.comparison?.divergence),
   };
 }

@@ -22,6 +22,8 @@ export class Commands {
       'swap-compared': { isEnabled: app.session?.isComparison === true },
       'load-overlay': { isEnabled: app.session !== undefined },
       'load-supported': { isEnabled: app.session !== undefined },
+      'load-inputs': { isEnabled: app.session?.overview.canBeRun === true },
+      'load-dump': { isEnabled: app.session?.hasGraph === true },
       'clear-recent': { isEnabled: recentFiles.length > 0 },
       reload: { isEnabled: app.status.phase === 'open' || app.status.phase === 'failed' },
       'previous-dump': { isEnabled: index > 0 },

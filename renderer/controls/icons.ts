@@ -21,6 +21,7 @@ export const ICONS = {
   copy: 'M6 6h7.5v7.5H6zM10 6V2.5H2.5V10H6',
   file: 'M4 2h5l3.5 3.5V14H4zm5 0v3.5h3.5',
   save: 'M8 2.5v8m-3.5-3.5L8 10.5 11.5 7M3 13.5h10',
+  run: 'M4.5 2.8v10.4L13 8z',
   sidebar: `${WINDOW}M6 3v10`,
   inspector: `${WINDOW}M10 3v10`,
 } as const;

@@ -68,7 +68,7 @@
     <LongList {session} list={row.list} name={row.label ?? ''} />
   {/if}
   {#if row.tensor}
-    <TensorCard {session} {...row.tensor} />
+    {#key row.tensor.forms[0].version}<TensorCard {session} {...row.tensor} />{/key}
   {/if}
 </li>
 

@@ -12,13 +12,14 @@ import { notices } from '../app/notices.svelte';
 import { Work } from '../app/work.svelte';
 import { Footprint } from '../canvas/footprint.svelte';
 import { Stage } from '../canvas/stage.svelte';
+import { Running } from '../run/running.svelte';
 import { Analyses } from './analysis.svelte';
 import { Attachments } from './attachments.svelte';
 import { Changes } from './changes.svelte';
 import { Highlights } from './highlights.svelte';
 import { History } from './history.svelte';
 
-const ANALYSIS_TABS = ['Weights', 'Shapes', 'Cost', 'Checks', 'Overlay'] as const;
+const ANALYSIS_TABS = ['Weights', 'Shapes', 'Cost', 'Checks', 'Run', 'Overlay'] as const;
 
 export type AnalysisTab = (typeof ANALYSIS_TABS)[number] | 'Changes';
 
@@ -60,6 +61,7 @@ export class Session {
   readonly analyses = new Analyses(this);
   readonly changes = new Changes(this);
   readonly attachments = new Attachments(this);
+  readonly running = new Running(this);
 
   private sectionsInFull: readonly string[] = [];
   /** Answers come late; only the latest wish to select something is carried out. */
@@ -90,10 +92,15 @@ export class Session {
 
   /** Shapes, cost and checks would be those of a model that is merged from two, and so of neither. */
   get analysisTabs(): AnalysisTab[] {
-    const tabs: readonly AnalysisTab[] = this.isComparison ? ['Changes', 'Overlay'] : ANALYSIS_TABS;
-    return tabs.filter((tab) =>
-      tab === 'Overlay' ? this.attachments.overlays.length > 0 : tab !== 'Shapes' || this.hasGraph,
-    );
+    const tabs: readonly AnalysisTab[] = this.isComparison
+      ? ['Changes', 'Run', 'Overlay']
+      : ANALYSIS_TABS;
+    const isOffered: Partial<Record<AnalysisTab, boolean>> = {
+      Shapes: this.hasGraph,
+      Run: this.hasGraph,
+      Overlay: this.attachments.overlays.length > 0,
+    };
+    return tabs.filter((tab) => isOffered[tab] ?? true);
   }
 
   /** False for a file of tensors alone, which has nothing to trace, infer or run. */
@@ -131,6 +138,7 @@ export class Session {
     this.highlights.clearUnlessSearch();
     notices.tell(`${isSameFile ? 'Reloaded' : 'Showing'} ${overview.name}.`);
     this.analyses.forget();
+    this.running.forget();
     // Another file may be of a format that does not run there.
     if (!isSameFile) this.analyses.target = undefined;
     void this.attachments.adopt();
@@ -221,7 +229,7 @@ export class Session {
     const { document, stage } = this;
     const { colouring } = stage;
     const isColoured = colouring !== undefined && (changed !== 'checks' || isTarget(colouring));
-    const isDrawn = changed === 'types' || isColoured;
+    const isDrawn = changed === 'types' || changed === 'run' || isColoured;
     await Promise.all([
       document.measures.choices().then((measures) => (this.measures = measures)),
       isDrawn && stage.refresh(),

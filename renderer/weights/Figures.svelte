@@ -1,6 +1,6 @@
 <!-- A tensor's histogram and statistics, in the form that is chosen. -->
 <script lang="ts">
-  import type { TensorForm } from '$contract/weights-api';
+  import { TENSOR_FORMS } from '$contract/weights-api';
   import { formatCount, formatMeasure, formatShare } from '$contract/wording';
   import type { RemoteDocument } from '../app/bridge';
   import Asking from '../controls/Asking.svelte';
@@ -19,9 +19,10 @@
   const HEIGHT_OF_TEXT = 87;
 
   const { tensor } = $derived(look);
-  const labelOf = (form: TensorForm): string =>
-    look.forms.find((each) => each.form === form)?.label ?? '';
-  const choices = $derived({ stored: labelOf('stored'), dequantized: labelOf('dequantized') });
+  const forms = $derived(
+    TENSOR_FORMS.flatMap((form) => look.forms.filter((is) => is.form === form)),
+  );
+  const choices = $derived(Object.fromEntries(forms.map(({ form, label }) => [form, label])));
 </script>
 
 {#if look.forms.length > 1}

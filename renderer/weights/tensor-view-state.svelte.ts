@@ -1,4 +1,4 @@
-import type { Slice, TensorFacts, TensorForm } from '$contract/weights-api';
+import type { Slice, TensorFacts } from '$contract/weights-api';
 
 const TENSOR_VIEWS = { values: 'Values', map: 'Heat map', channels: 'Channels' } as const;
 
@@ -11,16 +11,16 @@ export class TensorViewState {
   axis = $state<number>();
   slice = $state.raw<Slice>([]);
 
-  private chosenForm = $state<TensorForm>();
+  private chosenForm = $state<TensorFacts['form']>();
 
   constructor(readonly forms: readonly TensorFacts[]) {}
 
-  get form(): TensorForm {
+  get form(): TensorFacts['form'] {
     return this.tensor.form;
   }
 
   /** Codes that are packed into bytes have another shape than the numbers they stand for. */
-  set form(form: TensorForm) {
+  set form(form: TensorFacts['form']) {
     const before = this.tensor.shape.join();
     this.chosenForm = form;
     if (this.tensor.shape.join() !== before) [this.slice, this.axis] = [[], undefined];

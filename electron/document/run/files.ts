@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { matchDump } from '../../analysis/run/dump';
 import { findInput, inputsOf, noSuchInput, type RunInput } from '../../analysis/run/inputs';
-import type { InputFile } from '../../contract/run-api';
+import type { ArraysRole, InputFile } from '../../contract/run-api';
 import { counted } from '../../contract/wording';
 import { canBeRun } from '../../export/models';
 import { LONE_ARRAY, readArrays } from '../../formats/numpy/read';
@@ -53,7 +53,7 @@ export function readInputs(model: Model, files: readonly InputFile[]): Map<Value
 }
 
 /** A file that has an inner value of the model is a dump, even if it has the inputs too. */
-export function roleOf(model: Model, file: string): 'inputs' | 'dump' | null {
+export function roleOf(model: Model, file: string): ArraysRole | null {
   const { tensors, isLone } = arraysIn(file);
   const matched = [...matchDump(model, tensors).tensors.keys()];
   if (matched.some((id) => model.values[id].origin === 'result')) return 'dump';

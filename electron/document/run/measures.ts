@@ -4,14 +4,18 @@ import { isMask } from '../../analysis/run/non-finite';
 import { MASK_LEVEL, isFloat, magnitudeOf } from '../../analysis/run/summary';
 import type { Observation } from '../../analysis/run/trace';
 import type { Aggregation } from '../../contract/measures-api';
-import { MAGNITUDE_MEASURE, SNR_DROP_MEASURE, SNR_MEASURE } from '../../contract/run-api';
+import {
+  MAGNITUDE_MEASURE,
+  SNR_DROP_MEASURE,
+  SNR_MEASURE,
+  formatRatio,
+} from '../../contract/run-api';
 import { formatMeasure } from '../../contract/wording';
 import { callersOf } from '../../model/entry-points';
 import { leafCount } from '../../model/leaves';
 import { NONE, type Model, type OperationId, type ValueId } from '../../model/model';
 import type { MeasureSet } from '../measures/measures';
 import type { Run } from './perform';
-import { formatRatio } from './wording';
 
 /** `shown` is the model in the picture, which in a comparison has the removed operations too. */
 export function runMeasures({ trace, comparison }: Run, shown: Model): MeasureSet {

@@ -33,11 +33,11 @@ export class Runs {
     return {
       roleOf: (file) =>
         mapJob(waitFor(import('./files')), ({ roleOf }) => roleOf(subject.model, file)),
-      *inputs(request) {
+      *plan(request) {
         const loading = Promise.all([import('./perform'), import('./tables')]);
-        const [{ planRun }, { inputRows }] = yield* waitFor(loading);
+        const [{ planRun }, { planOf }] = yield* waitFor(loading);
         const { feed } = yield* planRun(subject, request, changes);
-        return feed ? inputRows(subject.model, feed.inputs) : [];
+        return planOf(subject.model, feed?.inputs ?? new Map());
       },
       report: (request) => mapJob(this.of(request), (view) => view.report()),
       values: (query, range) => shown?.table.rows(query, range) ?? none,
@@ -48,6 +48,7 @@ export class Runs {
   private *perform(request: RunRequest): Job<RunView> {
     const loading = Promise.all([import('./perform'), import('./view')]);
     const [{ performRun }, { RunView }] = yield* waitFor(loading);
-    return new RunView(yield* performRun(this.subject, request, this.changes), this.hierarchy);
+    const run = yield* performRun(this.subject, request, this.changes);
+    return new RunView(run, this.hierarchy, request.version);
   }
 }

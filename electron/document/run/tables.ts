@@ -6,17 +6,19 @@ import { magnitudeOf, nonFiniteIn } from '../../analysis/run/summary';
 import type { Observation } from '../../analysis/run/trace';
 import type { Page, Range, Sorting } from '../../contract/lists';
 import type { InputRow, RunValueColumn, RunValueQuery, RunValueRow } from '../../contract/run-api';
-import type { SnrChart, SnrDropColumn, SnrDropRow } from '../../contract/run-api';
+import type { RunPlan, SnrChart, SnrDropColumn, SnrDropRow } from '../../contract/run-api';
+import { formatRatio } from '../../contract/run-api';
 import { formatCount, formatMeasure, printable } from '../../contract/wording';
 import { memoizeLatest } from '../../model/memoize';
 import { NONE, type Model, type OperationId, type Value } from '../../model/model';
+import { Bindings, symbolsOf } from '../../model/sizes/bindings';
 import { typeOfTensor } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
 import { labelOf } from '../panels/entries';
 import { pageOf, sortedBy, type SortKey } from '../panels/lists';
 import { magnitudeBesideMask } from './measures';
 import type { Run } from './perform';
-import { formatNonFinite, formatRatio } from './wording';
+import { formatNonFinite } from './wording';
 
 /** No screen has room for more. */
 const MAX_CHART_PARTS = 600;
@@ -34,6 +36,24 @@ export function inputRows({ values }: Model, inputs: RunInputs): InputRow[] {
     source: printable(source),
     isGenerated,
   }));
+}
+
+export function planOf(model: Model, inputs: RunInputs): RunPlan {
+  const generated = [...inputs].flatMap(([id, { isGenerated }]) =>
+    isGenerated ? model.values[id] : [],
+  );
+  const shapes = [...inputs].map(
+    ([id, { tensor }]) => [model.values[id].name, tensor.shape] as const,
+  );
+  const bindings = new Bindings(generated, { inputs: Object.fromEntries(shapes), symbols: {} });
+  const given = symbolsOf(
+    [...inputs.keys()].map((id) => model.values[id]).filter((input) => !generated.includes(input)),
+  );
+  const symbols = symbolsOf(generated).flatMap((name) => {
+    const size = bindings.sizeOf(name);
+    return size === undefined || given.includes(name) ? [] : { name, size };
+  });
+  return { inputs: inputRows(model, inputs), symbols };
 }
 
 export class ValueTable {

@@ -3,10 +3,12 @@ import type { DetailRow } from '../../contract/document-api';
 import type { Page, Range, Sorting } from '../../contract/lists';
 import type { Report, ReportFormat } from '../../contract/reports-api';
 import type { RunFinding, RunReport, SnrDropColumn, SnrDropRow } from '../../contract/run-api';
+import { formatRatio } from '../../contract/run-api';
 import type { RunForm, TensorFacts } from '../../contract/weights-api';
 import { formatCount, printable } from '../../contract/wording';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { InputError } from '../../io/input-error';
+import type { ElementType } from '../../model/element-type';
 import { subJob, type Job } from '../../model/job';
 import { memoizeJob } from '../../model/memoize';
 import { NONE, type OperationId, type ValueId } from '../../model/model';
@@ -21,7 +23,7 @@ import type { Run } from './perform';
 import { runReport } from './report';
 import { ValueTable, dropRows, inputRows, snrChart } from './tables';
 import { describeDivergence, describeFailure, describeNonFinite } from './wording';
-import { formatRange, formatRatio, notesOn, summaryOf } from './wording';
+import { formatRange, notesOn, summaryOf } from './wording';
 
 /** A value, its counterpart and their difference. */
 const MAX_OPEN_TENSORS = 3;
@@ -40,9 +42,15 @@ export class RunView {
   constructor(
     readonly run: Run,
     private readonly hierarchy: Hierarchy,
+    private readonly version?: number,
   ) {
     this.table = new ValueTable(run);
     this.measures = runMeasures(run, hierarchy.model);
+  }
+
+  /** The heading of its section in the inspector. */
+  get title(): string {
+    return this.run.subject.dump ? 'In the dump' : 'In the run';
   }
 
   report(): RunReport {
@@ -92,11 +100,13 @@ export class RunView {
     const { trace, comparison } = this.run;
     const observation = trace.observations.get(id);
     if (!observation) return [];
-    const { pass, passes } = observation;
+    const { shape, pass, passes } = observation;
     const compared = comparison?.values.get(id);
     const { name } = trace.model.values[id];
-    const layout = { ...observation, name };
-    const forms: TensorFacts[] = [factsOfLayout({ value: id, form: 'run' }, 'This', layout)];
+    const { version } = this;
+    const factsOf = (form: RunForm, label: string, elementType?: ElementType): TensorFacts =>
+      factsOfLayout({ value: id, form, version }, label, { name, elementType, shape });
+    const forms = [factsOf('run', 'Value', observation.elementType)];
     const rows: DetailRow[] = [];
     if (passes > 1) {
       const remark = `Computed ${formatCount(passes)} times. This is pass ${formatCount(pass)}, the first with ${observation.nans > 0 ? 'a NaN' : 'the largest magnitude'}.`;
@@ -107,14 +117,8 @@ export class RunView {
       rows.push({ label: 'Signal to noise', value: formatRatio(compared.ratio) });
       if (other.name !== name) rows.push({ label: 'Compared with', value: labelOf(other.name) });
       forms.push(
-        factsOfLayout({ value: id, form: 'reference' }, 'Reference', {
-          ...layout,
-          elementType: theirs.elementType,
-        }),
-        factsOfLayout({ value: id, form: 'difference' }, 'Difference', {
-          ...layout,
-          elementType: 'float64',
-        }),
+        factsOf('reference', 'Reference', theirs.elementType),
+        factsOf('difference', 'Difference', 'float64'),
       );
     }
     return [...rows, { tensor: { forms, isBrief: false } }];

@@ -1,21 +1,16 @@
 // What a run found, in sentences. The window and the command line say the same.
-import { formatDecibels } from '../../analysis/diff/wording';
 import type { TraceComparison } from '../../analysis/run/divergence';
 import { isMask } from '../../analysis/run/non-finite';
 import { AGREEMENT } from '../../analysis/run/pairing';
 import { infinitiesIn, nonFiniteIn, type Summary } from '../../analysis/run/summary';
 import type { Failure, Trace } from '../../analysis/run/trace';
+import { formatRatio } from '../../contract/run-api';
 import { asSentence, counted, formatCount, formatMeasure, listFirst } from '../../contract/wording';
 import { NONE, innerGraphs, type Model, type OperationId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import type { Run, Side } from './perform';
 
 const MAX_NAMES = 3;
-
-export function formatRatio(ratio: number): string {
-  if (Number.isFinite(ratio)) return formatDecibels(ratio);
-  return ratio > 0 ? 'equal' : '-∞ dB';
-}
 
 /** `-4.8…5.05`, with an infinite end where there is one, or how many are NaN. */
 export function formatRange(summary: Summary, digits = 3): string {

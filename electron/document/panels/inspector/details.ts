@@ -39,7 +39,8 @@ export class Inspector {
     private readonly results: Results,
   ) {
     const { hierarchy, tensors } = analyses;
-    this.sources = { hierarchy, tensors, inferred: results.inferred, typing: results.typing };
+    const { inferred, typing, run } = results;
+    this.sources = { hierarchy, tensors, inferred, typing, run };
   }
 
   select(element: ElementRef, inFull: readonly string[]): Selection {

@@ -15,6 +15,7 @@ import {
   typesConflict,
   type ValueType,
 } from '../../../model/value-type';
+import type { RunView } from '../../run/view';
 import type { Tensors } from '../../weights/tensors';
 import { entryOf } from '../entries';
 import type { Sheet } from './sheet';
@@ -28,6 +29,7 @@ export interface Sources {
   readonly tensors: Tensors;
   readonly inferred: InferredTypes;
   readonly typing?: Typing;
+  readonly run?: RunView;
 }
 
 export function linkRow(hierarchy: Hierarchy, element: ElementRef, label?: string): DetailRow {
@@ -38,7 +40,8 @@ export function linkRow(hierarchy: Hierarchy, element: ElementRef, label?: strin
   return { label, link: { text, element }, value: entry.note };
 }
 
-export function valueRow({ hierarchy, inferred }: Sources, id: ValueId, label?: string): DetailRow {
+export function valueRow(sources: Sources, id: ValueId, label?: string): DetailRow {
+  const { hierarchy, inferred, run } = sources;
   const value = hierarchy.model.values[id];
   const { tensor, origin, isOverridable } = value;
   const type = inferred[id] ?? value.type;
@@ -49,7 +52,7 @@ export function valueRow({ hierarchy, inferred }: Sources, id: ValueId, label?: 
     declared:
       declaredToCallers(hierarchy.model, value) ??
       (inferred[id] && declaredBeside(value, inferred[id])),
-    remark: isOverridable ? 'a default that callers may override' : undefined,
+    remark: isOverridable ? 'a default that callers may override' : run?.remarkOn(id),
   };
   if (origin === 'undefined') return { ...row, remark: 'nothing defines it', tone: 'warning' };
   if (tensor?.compression && !tensor.error) {

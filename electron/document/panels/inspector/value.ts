@@ -10,7 +10,7 @@ import { describeCompression, isWorthCharts, linkRow, tensorRow, type Sources } 
 import type { Heading, Sheet } from './sheet';
 
 export function valueDetails(
-  { hierarchy, tensors, inferred }: Sources,
+  { hierarchy, tensors, inferred, run }: Sources,
   value: Value,
   sheet: Sheet,
 ): Heading {
@@ -19,6 +19,7 @@ export function valueDetails(
 
   sheet.addRows('Type', typeRows(value.type, inferred[id]));
   if (tensor) addData(tensor, tensors.factsOf(id), sheet);
+  if (run) sheet.addRows(run.title, run.rowsOf(id));
 
   sheet.addRows('Producer', [
     producer !== NONE && linkRow(hierarchy, { kind: 'operation', id: producer }),
