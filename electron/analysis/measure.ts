@@ -58,6 +58,11 @@ export function schemeOf({ signs, isVerdict, isDevices }: Categories): MeasureTa
   return isVerdict ? 'verdict' : isDevices ? 'devices' : 'categories';
 }
 
+/** The category that calls for attention, if there is one: what is not in order, or the CPU. */
+export function alertOf({ isVerdict, isDevices }: Categories): number | undefined {
+  return isVerdict ? 1 : isDevices ? 0 : undefined;
+}
+
 /** Orders amounts from good to bad. NaN is the worst, then an overflow; an infinite SNR is good. */
 export function severityOf({ worst }: Partial<Aggregation>, amount: number): number {
   if (Number.isNaN(amount)) return Infinity;

@@ -16,7 +16,9 @@ interface DrawOptions extends OutputOptions, AssumptionOptions {
   readonly scale?: number;
   readonly flat?: boolean;
   readonly expandAll?: boolean;
-  readonly direction: Direction;
+  readonly direction?: Direction;
+  readonly slide?: boolean;
+  readonly transparent?: boolean;
   readonly theme: ColourScheme;
 }
 
@@ -30,19 +32,20 @@ export const drawCommand = new ModelCommand(
   .sizeOptions()
   .exclusive('--flat', 'one box an operation, no groups', ['expandAll'])
   .option('--expand-all', 'open every group, stack, subgraph and function call')
-  .choice('--direction <way>', 'where edges lead', ['down', 'right'], 'down')
+  .choice('--direction <way>', 'where edges lead: down, or with --slide what fits best', [
+    'down',
+    'right',
+  ])
   .choice('--theme <name>', "the picture's colours", Object.keys(PALETTES), 'light')
   .choice('--colour <measure>', 'colour the boxes by a cost, a type or suspects', COLOURINGS)
+  .option('--slide', 'fit the picture to 16:9')
+  .option('--transparent', 'leave out the background')
   .option('--scale <factor>', 'for PNG: pixels to one of the picture’s', positive)
   .action(draw);
 
 async function draw(file: string, options: DrawOptions): Promise<void> {
   const { output, json, colour: colouring, theme: scheme, scale } = options;
-  if (!json && /^(jpe?g|pdf|gif|webp)$/.test(extensionOf(options))) {
-    throw new CommandError(
-      `cannot write ${output}: draw writes SVG and PNG, so name the file .svg or .png`,
-    );
-  }
+  checkExtension(options);
   const document = await openModel(file);
   const assumptions = assumptionsFrom(options, document.api);
   const { diagram } = document.api;
@@ -58,9 +61,31 @@ async function draw(file: string, options: DrawOptions): Promise<void> {
   };
   const outputs = await run('inferring types', document.outputsAt(context));
   const kind = extensionOf(options) === 'png' ? 'png' : 'svg';
-  const request = { what: 'picture', kind, view, colouring, scheme, scale } as const;
+  const typed = await run('inferring types', document.at(context));
+  const worst = colouring && (await run('drawing', typed.diagram.worstMembers(view, colouring)));
+  const request = {
+    what: 'picture',
+    kind,
+    view: worst || view,
+    colouring,
+    scheme,
+    scale,
+    isTransparent: options.transparent,
+    fitsSlide: options.slide,
+    mayTurn: options.slide && !options.direction,
+  } as const;
   if (output !== undefined) return saveTo(output, request, document, context);
   await run('drawing', outputs.writerOf(request)(print));
+}
+
+/** A name without an extension, such as `/dev/stdout`, promises nothing. */
+function checkExtension(options: DrawOptions): void {
+  const written = options.json ? ['json'] : ['svg', 'png'];
+  if (['', ...written].includes(extensionOf(options))) return;
+  const advice = options.json
+    ? 'draw --json writes JSON, so name the file .json'
+    : 'draw writes SVG and PNG, so name the file .svg or .png';
+  throw new CommandError(`cannot write ${options.output}: ${advice}`);
 }
 
 function positive(text: string): number {
@@ -69,7 +94,7 @@ function positive(text: string): number {
 }
 
 function viewFor({ flat, expandAll, direction }: DrawOptions, firstView: View): View {
-  const view = withDirection(firstView, direction);
+  const view = withDirection(firstView, direction ?? 'down');
   if (flat) return withGroups(withAllFolds(view, false), false);
   return expandAll ? withAllFolds(view, true) : view;
 }

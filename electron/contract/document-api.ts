@@ -246,13 +246,16 @@ export interface ModelApi {
   /** Resolves a path; null for plain words that name nothing and are no attempt at one. */
   resolvePath(text: string): PathMatch | null;
   pathOf(element: ElementRef): string;
-  search(query: SearchQuery, range: Range): Page<SearchHit>;
+  /** `doubt` says why the hits of a pasted message are only a guess. */
+  search(query: SearchQuery, range: Range): Page<SearchHit> & { readonly doubt?: string };
 }
 
 export interface DiagramApi {
   firstView(): View;
   /** Lays out a view, by default the first one. Without a measure, it is coloured by kind. */
   draw(view?: View, colouring?: MeasureId): Job<Picture>;
+  /** The view in which each stack shows its worst member by a measure; null if this one does. */
+  worstMembers(view: View, colouring: MeasureId): Job<View | null>;
   reveal(element: ElementRef, view: View): RevealResult;
   highlight(highlightQuery: HighlightQuery, view: View): Highlight;
   /** The repeated patterns; those that cover the most operations come first. */
@@ -265,6 +268,9 @@ export interface DiagramApi {
 export interface InspectorApi {
   /** `inFull` lists the titles of the sections not to abridge. */
   select(element: ElementRef, inFull: readonly string[]): Selection;
+  boxSummary(element: ElementRef, colouring?: MeasureId): Summary;
+  /** `from` and `to` are what the boxes at the edge's ends stand for. */
+  edgeSummary(value: ElementRef, from: ElementRef, to: ElementRef): Summary;
   /** The items of a row's `list` that hold `filter`, after the one that it is the index of. */
   listItems(list: number, filter: string, range: Range): Page<ListItem>;
 }

@@ -58,6 +58,14 @@ export interface ConversionReport extends ConversionChoices {
   readonly error?: string;
 }
 
+export interface PicturePreview {
+  /** The size that the file would have, in pixels. */
+  readonly width: number;
+  readonly height: number;
+  /** A small image of it, unless that would take too long. */
+  readonly png?: Uint8Array;
+}
+
 /** The names that a header gives for one model. */
 export interface ModelNames {
   readonly name: string;
@@ -71,6 +79,7 @@ export interface ModelNames {
 /** Text for the clipboard, and previews of what saving a model would give. */
 export interface OutputsApi {
   picture(request: PictureRequest): Job<Uint8Array>;
+  previewPicture(request: PictureRequest): Job<PicturePreview>;
   /** The names of the highlighted elements, one on each line. */
   names(highlightQuery: HighlightQuery): string;
   /** A value's type or a signature, in Rust as Burn spells it. */

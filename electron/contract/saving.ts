@@ -29,6 +29,11 @@ export interface PictureRequest {
   readonly crop?: Rectangle;
   /** A PNG's pixels to one of the picture's. */
   readonly scale?: number;
+  readonly isTransparent?: boolean;
+  /** Margins bring the picture to a slide's 16:9. */
+  readonly fitsSlide?: boolean;
+  /** The view's direction gives way to the other, if that fills the slide better. */
+  readonly mayTurn?: boolean;
 }
 
 export type CutRequest =

@@ -35,7 +35,7 @@ export interface TensorFacts extends TensorRef {
   readonly shape: readonly number[];
   /** Charts show the magnitudes of complex numbers, and there are none of text. */
   readonly content: 'real' | 'complex' | 'text';
-  /** The axis along which it has scales of its own, or else the first that is longer than 1. */
+  /** The axis of its scales, or of its layer's output channels, or else the first that is longer than 1. */
   readonly channelAxis: number;
 }
 
@@ -88,7 +88,24 @@ export interface HeatMap {
 export type Slice = readonly (number | null)[];
 
 export type WeightColumn =
-  'name' | 'type' | 'shape' | 'scheme' | 'bits' | 'elements' | 'bytes' | 'user';
+  | 'name'
+  | 'layer'
+  | 'type'
+  | 'shape'
+  | 'scheme'
+  | 'bits'
+  | 'elements'
+  | 'bytes'
+  | 'user'
+  | keyof Extremes;
+
+/** Of a weight's finite values, dequantized where that is possible. */
+export interface Extremes {
+  readonly min: number;
+  readonly max: number;
+  /** The largest magnitude in its widest channel over that in its narrowest; null without channels. */
+  readonly spread: number | null;
+}
 
 export interface WeightRow {
   readonly element: ElementRef;
@@ -105,6 +122,9 @@ export interface WeightRow {
   readonly isLargeUncompressed: boolean;
   /** The operator that reads it. */
   readonly user: string;
+  readonly layer: string;
+  /** Only `rowsWithExtremes` gives these. Null where there is no finite number to read. */
+  readonly extremes?: Extremes | null;
   readonly error?: string;
 }
 
@@ -139,8 +159,12 @@ export interface ByteMap extends ByteShare {
   readonly trail: readonly { readonly element: ElementRef; readonly label: string }[];
 }
 
+export type WeightPage = Page<WeightRow> & { readonly bytes: number };
+
 export interface WeightsApi {
-  rows(query: WeightQuery, range: Range): Page<WeightRow> & { readonly bytes: number };
+  rows(query: WeightQuery, range: Range): WeightPage;
+  /** Reads all the weights, once. */
+  rowsWithExtremes(query: WeightQuery, range: Range): Job<WeightPage>;
   /** Throws an `InputError` unless that is one tensor, and it can be read. */
   resolve(choice: TensorChoice): TensorRef;
   compression(): CompressionOverview;

@@ -1,11 +1,21 @@
 import { boundOf, isUnknown } from '../analysis/bounds';
-import { amountOf, categoriesOf, describeAmount, schemeOf, severityOf } from '../analysis/measure';
+import {
+  alertOf,
+  amountOf,
+  categoriesOf,
+  describeAmount,
+  schemeOf,
+  severityOf,
+} from '../analysis/measure';
 import type { Amounts, Categories, Measure } from '../analysis/measure';
+import { isListed, operationsWithin } from '../analysis/operator-counts';
 import { elementOfKey, type ElementRef } from '../contract/element';
 import { Fold, kindOf, type Picture } from '../contract/picture/picture';
 import { MAX_CATEGORIES, SCALE_STEPS, type Legend } from '../contract/picture/shading';
 import { formatCount, printable } from '../contract/wording';
 import type { Hierarchy } from '../hierarchy/hierarchy';
+import { countBy } from '../model/group-by';
+import { graphsRunBy } from '../model/leaves';
 import type { Model, OperationId } from '../model/model';
 import { StringTable } from './string-table';
 
@@ -23,6 +33,12 @@ interface Scheme {
 /** The most frequent first. */
 type CategoryCounts = readonly (readonly [category: number, count: number])[];
 
+/** The categories among the operations that a box says it has, and how many those are. */
+interface OwnCounts {
+  readonly counts: CategoryCounts;
+  readonly total: number;
+}
+
 const PLAIN: BoxShade = { shade: -1, figure: '' };
 /** Each step of a scale ends at this many times the one before. */
 const STEP_FACTOR = 3;
@@ -34,7 +50,7 @@ export function shaded(picture: Picture, measure: Measure, hierarchy: Hierarchy)
     const isWork = ['operation', 'group', 'weight'].includes(kindOf(picture, box));
     return isWork ? hierarchy.leavesOf(elementOfKey(key)) : [];
   });
-  const { legend, looks } = coloursOf(picture, contents, measure, hierarchy.model);
+  const { legend, looks } = coloursOf(picture, contents, measure, hierarchy);
 
   const strings = new StringTable(picture.strings);
   const shading = {
@@ -51,13 +67,17 @@ function coloursOf(
   picture: Picture,
   contents: readonly (readonly OperationId[])[],
   measure: Measure,
-  model: Model,
+  hierarchy: Hierarchy,
 ): Scheme {
+  const { model } = hierarchy;
   if (measure.kind === 'amounts') return byAmount(picture, contents, measure);
   const tallies = contents.map((ids, box) =>
     tallyOf(ids, elementOfKey(picture.boxes.element[box]), measure, model),
   );
-  return measure.signs ? bySign(picture, tallies, measure) : byCategory(tallies, measure);
+  if (measure.signs) return bySign(picture, tallies, measure);
+  const counted = (box: number): readonly OperationId[] =>
+    countedIn(hierarchy, elementOfKey(picture.boxes.element[box]), contents[box]);
+  return byCategory(tallies, measure, (box) => countAmong(counted(box), measure, model));
 }
 
 /** The scale ends at the picture's largest box, so that there is contrast at any level of folding. */
@@ -143,27 +163,73 @@ function bySign(
  * A box with several categories in it says how much of it calls for attention, as what is not in
  * order and the CPU do, or else how much is of the rarest.
  */
-function byCategory(tallies: readonly CategoryCounts[], measure: Categories): Scheme {
-  const { names, isVerdict, isDevices } = measure;
+function byCategory(
+  tallies: readonly CategoryCounts[],
+  measure: Categories,
+  countIn: (box: number) => OwnCounts,
+): Scheme {
+  const { names, isVerdict } = measure;
   const labels = names.slice(0, MAX_CATEGORIES).map(printable);
   if (names.length > MAX_CATEGORIES) labels[MAX_CATEGORIES - 1] = 'others';
   if (isVerdict) labels.push('some of each');
   const nameOf = (category: number): string => printable(names[category]).slice(0, MAX_NAME_LENGTH);
-  const alert = isVerdict ? 1 : isDevices ? 0 : undefined;
+  const alert = alertOf(measure);
 
-  const looks = tallies.map((ranked): BoxShade => {
+  const whole = (category: number): BoxShade => ({
+    shade: Math.min(category, MAX_CATEGORIES - 1),
+    figure: isVerdict && category === 0 ? '' : nameOf(category),
+  });
+
+  const looks = tallies.map((ranked, box): BoxShade => {
     if (ranked.length === 0) return PLAIN;
-    const [[commonest]] = ranked;
-    const shade = Math.min(commonest, MAX_CATEGORIES - 1);
-    if (ranked.length === 1)
-      return { shade, figure: isVerdict && commonest === 0 ? '' : nameOf(commonest) };
+    if (ranked.length === 1) return whole(ranked[0][0]);
 
+    const { counts, total } = countIn(box);
+    const share = ([category, count]: CategoryCounts[number]): string =>
+      `${formatCount(count)} of ${formatCount(total)} ${nameOf(category)}`;
     const alerting = ranked.find(([category]) => category === alert);
-    const [told, count] = alerting ?? ranked[ranked.length - 1];
-    const all = ranked.reduce((sum, [, each]) => sum + each, 0);
-    const figure = `${formatCount(count)} of ${formatCount(all)} ${nameOf(told)}`;
-    // The colour for a part of a category follows that category's.
-    return { shade: alerting ? told + 1 : shade, figure };
+    if (alerting) {
+      const [category, all] = alerting;
+      const own = counts.find(([each]) => each === category);
+      // The colour for a part of a category follows that category's.
+      return {
+        shade: category + 1,
+        figure: own ? share(own) : `${formatCount(all)} hidden ${nameOf(category)}`,
+      };
+    }
+    const [commonest] = counts.at(0) ?? ranked[0];
+    return counts.length > 1
+      ? { ...whole(commonest), figure: share(counts[counts.length - 1]) }
+      : whole(commonest);
   });
   return { legend: { kind: schemeOf(measure), labels }, looks };
+}
+
+/** The operations that a box's caption counts: a group's drawn ones, or all in the graphs that it holds. */
+function countedIn(
+  { model, visibility }: Hierarchy,
+  { kind, id }: ElementRef,
+  leaves: readonly OperationId[],
+): readonly OperationId[] {
+  if (model.isWeightsOnly) return leaves;
+  if (kind === 'group') return leaves.filter((leaf) => visibility.isDrawn(leaf));
+  return (kind === 'graph' ? [id] : graphsRunBy(model, id))
+    .flatMap((graph) => operationsWithin(model, graph))
+    .filter((each) => isListed(model.operations[each]));
+}
+
+/** An operation that runs graphs counts once for each category in them. */
+function countAmong(ids: readonly OperationId[], measure: Categories, model: Model): OwnCounts {
+  const categories = ids.flatMap((id) =>
+    graphsRunBy(model, id).length > 0
+      ? categoriesOf(measure, [id], model).map(([category]) => category)
+      : measure.byLeaf[id],
+  );
+  const counts = [
+    ...countBy(
+      categories.filter((category) => category >= 0),
+      (category) => category,
+    ),
+  ];
+  return { counts: counts.sort(([, a], [, b]) => b - a), total: ids.length };
 }

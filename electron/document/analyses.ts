@@ -60,6 +60,7 @@ export interface Results {
   readonly comparison?: Comparison;
   readonly run?: RunView;
   readonly search: (query: SearchQuery) => readonly ElementRef[];
+  readonly doubtAbout: (query: SearchQuery) => string | undefined;
 }
 
 /** The analyses of a model beyond its structure: each a memoised job of its options. */
@@ -147,6 +148,7 @@ export class Analyses {
     const inferred = types ? yield* this.inferredTypes(types) : [];
     const inference = types && (yield* this.inference(types));
     const paths = attachments.findLast((each) => each.paths)?.paths ?? this.paths;
+    const found = memoizeLatest((query: SearchQuery) => find(paths, query, inferred));
     return {
       paths,
       inferred,
@@ -157,7 +159,8 @@ export class Analyses {
       attachments,
       comparison,
       run,
-      search: memoizeLatest((query: SearchQuery) => find(paths, query, inferred)),
+      search: (query) => found(query).elements,
+      doubtAbout: (query) => found(query).doubt,
     };
   }
 

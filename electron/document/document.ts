@@ -14,6 +14,7 @@ import type { Job } from '../contract/job';
 import type { Saving } from '../contract/saving';
 import type { WeightsApi } from '../contract/weights-api';
 import { Diagram } from '../diagram/diagram';
+import { withWorstMembers } from '../diagram/worst-members';
 import { mapJob, finish, subJob } from '../model/job';
 import { memoizeJob, lazily } from '../model/memoize';
 import type { Model } from '../model/model';
@@ -30,7 +31,7 @@ import { Outputs } from './outputs/outputs';
 import { hitOf, withInferredType } from './panels/entries';
 import { Inspector } from './panels/inspector/details';
 import { pageOf } from './panels/lists';
-
+import { Summaries } from './panels/summaries';
 import { siblingsNamed, Tree } from './panels/tree';
 import { treeEntryOf } from './panels/tree-entries';
 import type { Paths } from './paths';
@@ -48,7 +49,9 @@ export class Document {
   private readonly tree: Tree;
   private readonly listItems: DocumentApi['inspector']['listItems'];
   private readonly firstView = lazily(() => this.diagram.firstView(this.model.mainGraph));
-  private readonly weights = lazily(() => new WeightList(this.analyses.hierarchy, this.file.name));
+  private readonly weights = lazily(
+    () => new WeightList(this.analyses.hierarchy, this.analyses.tensors, this.file.name),
+  );
   private readonly apiAt = memoizeJob((context: Context) =>
     mapJob(this.analyses.resultsOf(context), (results) => this.apiFrom(results, context)),
   );
@@ -105,11 +108,18 @@ export class Document {
     const diagram = this.diagramApi(results);
     const outputs = new Outputs(analyses, results, diagram, this.highlights, context.types);
     const inspector = new Inspector(analyses, results);
+    const summaries = new Summaries(hierarchy, results.inferred);
     const breakdowns = new Breakdowns(hierarchy, results.measures);
     const api: DocumentApi = {
       model: this.modelApi(results),
       diagram,
-      inspector: { select: (element, inFull) => inspector.select(element, inFull), listItems },
+      inspector: {
+        select: (element, inFull) => inspector.select(element, inFull),
+        boxSummary: (element, colouring) =>
+          summaries.ofBox(element, results.measures.rowsAt(element, colouring)),
+        edgeSummary: (value, from, to) => summaries.ofEdge(value, from, to),
+        listItems,
+      },
       tree: this.treeApi(results),
       weights: this.weightsApi(results),
       types: typesApi(analyses),
@@ -138,15 +148,19 @@ export class Document {
     return { api, outputs };
   }
 
-  private modelApi({ search, paths, inferred }: Results): ModelApi {
+  private modelApi({ search, doubtAbout, paths, inferred }: Results): ModelApi {
     const { model, hierarchy } = this.analyses;
     return {
       overview: () => this.overview(),
       warnings: () => model.warnings.map(({ message }) => message),
       resolvePath: (text) => paths.resolvePasted(text),
       pathOf: (element) => paths.textOf(element),
-      search: (query, range) =>
-        pageOf(search(query), range, (each) => withInferredType(hitOf(hierarchy, each), inferred)),
+      search: (query, range) => ({
+        ...pageOf(search(query), range, (each) =>
+          withInferredType(hitOf(hierarchy, each), inferred),
+        ),
+        doubt: doubtAbout(query),
+      }),
     };
   }
 
@@ -179,6 +193,10 @@ export class Document {
       firstView,
       *draw(view, colouring) {
         return yield* diagram.draw(view ?? firstView(), results, measures.get(colouring));
+      },
+      *worstMembers(view, colouring) {
+        const measure = measures.get(colouring);
+        return measure ? yield* withWorstMembers(diagram.hierarchy, view, measure) : null;
       },
       reveal: (element, view) => diagram.reveal(element, view),
       highlight: (highlightQuery, view) => highlights.highlight(highlightQuery, view, search),
@@ -213,6 +231,7 @@ export class Document {
     const { tensors, paths } = this.analyses;
     return {
       rows: (query, range) => this.weights().rows(query, range),
+      rowsWithExtremes: (query, range) => this.weights().rowsWithExtremes(query, range),
       resolve: (choice) => onlyTensor(paths, choice),
       compression: () => this.weights().compression(),
       byteMap: (element) => this.weights().shares.mapOf(element),

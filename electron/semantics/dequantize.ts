@@ -48,6 +48,19 @@ function scaled(stored: Tensor, use: Operand): Tensor | undefined {
 
 const isBytes = ({ elementType }: Tensor): boolean => elementType === 'uint8';
 
+/** The axis of a weight that gives its layer's output channels; undefined if no layer reads it. */
+export function outputChannelAxis(model: Model, { id, layout }: Value): number | undefined {
+  const rank = layout?.shape.length ?? 0;
+  const uses = [...usesOf(model, id)].flatMap((use) =>
+    use.operator === 'dequantize' && use.role === 'x'
+      ? [...usesOf(model, use.node.operation.outputs[0])]
+      : use,
+  );
+  const use = uses.find(({ role, operator }) => role === 'weight' || operator === 'matmul');
+  const axis = use && rank > 1 ? unlessUnknown(() => usualAxis(use)) : undefined;
+  return axis !== undefined && axis >= -rank && axis < rank ? (axis + rank) % rank : undefined;
+}
+
 /** Scales run along the channels that an operation gives. */
 function usualAxis({ node, operator, role }: Operand): number {
   if (role === 'weight' && operator === 'linear') {

@@ -67,7 +67,6 @@
 <canvas
   bind:this={canvas}
   class={{ pointing: pointer.isOverSomething }}
-  title={pointer.tooltip}
   tabindex="0"
   role="application"
   aria-label="Graph. Arrow keys walk along the edges, and Enter opens or closes a box."

@@ -1,6 +1,7 @@
 import { controlsOf, type Control } from '$contract/picture/controls';
 import { flattenEdge, type Point } from '$contract/picture/curve';
-import { CARD, CHEVRON_WIDTH, FRAME } from '$contract/picture/metrics';
+import { edgeLabelOrigin, figureOrigin } from '$contract/picture/labels';
+import { BADGE, CARD, CHEVRON_WIDTH, FONTS, FRAME, badgeWidth } from '$contract/picture/metrics';
 import { Fold, boundsOf, type Rectangle } from '$contract/picture/picture';
 import { contains, distanceToSegment, grown } from './geometry';
 import type { Scene } from './scene';
@@ -13,7 +14,12 @@ export type Hit =
 
 export const CHEVRON_REACH = CARD.textLeft + CHEVRON_WIDTH;
 
-/** Hits a box or a frame's header, else an edge within `reach`, else a frame. */
+/** A label reaches this far to the right of what it belongs to. */
+const LABEL_REACH = 320;
+/** The width of a character of the monospaced face, in ems. */
+const MONO_ADVANCE = 0.6;
+
+/** Hits a box or a frame's header, else a label, else an edge within `reach`, else a frame. */
 export function hitTest(
   scene: Scene,
   point: Point,
@@ -40,9 +46,39 @@ export function hitTest(
     if (!scene.isFrame(box) || contains(header, point)) return { part: 'box', box };
   }
 
+  const label = labelAt(scene, point);
+  if (label) return label;
   const edge = nearestEdge(scene, scene.edgesIn(grown(spot, reach)), point, reach);
   if (edge !== undefined) return { part: 'edge', edge };
   return box === undefined ? undefined : { part: 'inside', box };
+}
+
+/** A box's figure counts as the box, and an edge's chip and label as the edge. */
+function labelAt(scene: Scene, point: Point): Hit | undefined {
+  const { picture } = scene;
+  const { edges, strings, shading } = picture;
+  const near = {
+    x: point[0] - LABEL_REACH,
+    y: point[1] - 2 * BADGE.height,
+    width: LABEL_REACH,
+    height: 3 * BADGE.height,
+  };
+  const isOn = ([x, baseline]: Point, width: number): boolean =>
+    contains({ x, y: baseline - BADGE.height + 3, width, height: BADGE.height }, point);
+
+  const box = scene.boxesIn(near).find((each) => {
+    const figure = strings[shading?.figure[each] ?? 0];
+    return figure !== '' && isOn(figureOrigin(picture, each, figure), badgeWidth(figure));
+  });
+  if (box !== undefined) return { part: 'box', box };
+
+  const edge = scene.edgesIn(near).find((each) => {
+    const [badge, label] = [strings[edges.badge[each]], strings[edges.label[each]]];
+    const width =
+      (badge ? badgeWidth(badge) + BADGE.gap : 0) + label.length * FONTS.detail.size * MONO_ADVANCE;
+    return width > 0 && isOn(edgeLabelOrigin(picture, each), width);
+  });
+  return edge === undefined ? undefined : { part: 'edge', edge };
 }
 
 function nearestEdge(

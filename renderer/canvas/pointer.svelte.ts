@@ -3,15 +3,18 @@ import { THE_MODEL, elementOfKey, type ElementRef } from '$contract/element';
 import type { Point } from '$contract/picture/curve';
 import { shell } from '../app/bridge';
 import { contextMenu } from '../commands/menus';
+import { tooltip } from '../controls/tooltip.svelte';
 import type { Session } from '../session/session.svelte';
 import { isSecondaryClick } from './buttons';
 import type { Emphasis } from './emphasis';
 import { hitTest, type Hit } from './hit-test';
 import type { Keyboard } from './keyboard';
 import { press } from './stacks';
+import { describeHit } from './tips';
 
 /** How near to an edge the pointer must be, in pixels of the screen. */
 const EDGE_REACH = 6;
+const CURSOR_SIZE = 12;
 
 /** Handles the pointer on the canvas, apart from moving the camera. */
 export class Pointer {
@@ -39,19 +42,22 @@ export class Pointer {
     return this.hit !== undefined && this.hit.part !== 'inside';
   }
 
-  get tooltip(): string | undefined {
-    const { scene } = this.session.stage;
-    if (this.hit?.part === 'control') return this.hit.control.label;
-    if (scene.picture.edges.isControl[this.hoveredEdge]) {
-      return 'Control edge: it carries no data, and its start must run first';
-    }
-    if (this.hoveredBox < 0) return undefined;
-    if (scene.isStub(this.hoveredBox)) return 'Go to where this comes from';
-    return scene.picture.boxes.differs[this.hoveredBox] ? 'The members differ here' : undefined;
-  }
-
   move(event: MouseEvent | undefined): void {
+    const before = this.hit;
     this.spot = event && event.buttons === 0 ? [event.offsetX, event.offsetY] : undefined;
+    const { hit } = this;
+    if (!event || !hit || hit.part === 'inside') return tooltip.hide();
+    if (tooltip.current && JSON.stringify(hit) === JSON.stringify(before)) return;
+    const anchor = new DOMRect(
+      event.clientX + CURSOR_SIZE,
+      event.clientY - CURSOR_SIZE,
+      0,
+      2 * CURSOR_SIZE,
+    );
+    // The picture may have changed during the pause.
+    tooltip.offer(
+      async () => this.hit && { content: await describeHit(this.session, this.hit), anchor },
+    );
   }
 
   async click(event: MouseEvent): Promise<void> {

@@ -96,9 +96,18 @@ export class Stage {
     this.isDrawing = false;
   }
 
-  colourBy(measure: MeasureId | undefined): Promise<void> {
+  async colourBy(measure: MeasureId | undefined): Promise<void> {
     this.colouring = measure;
-    return this.refresh();
+    await this.refresh();
+    await this.turnToWorst();
+  }
+
+  /** Turns each stack to the member that is worst by the colouring, unless the view has moved on meanwhile. */
+  async turnToWorst(): Promise<void> {
+    const { colouring, wantedView } = this;
+    const view = colouring && (await this.document.diagram.worstMembers(wantedView, colouring));
+    if (view && wantedView === this.wantedView && colouring === this.colouring)
+      await this.show(view);
   }
 
   /** Asks again for the picture, whose labels or colours have changed while nothing has moved. */

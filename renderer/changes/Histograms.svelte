@@ -16,11 +16,14 @@
   const CHART_HEIGHT = 44;
 
   function rangeOf(both: readonly Statistics[]): [number, number] {
-    const histograms = both.flatMap(({ distribution }) => distribution?.histogram ?? []);
-    return [
-      Math.min(...histograms.map(({ start }) => start)),
-      Math.max(...histograms.map(({ start, width, counts }) => start + width * counts.length)),
-    ];
+    const ends = both.flatMap(({ distribution }) => {
+      if (!distribution) return [];
+      const { start, width, counts } = distribution.histogram;
+      return distribution.min === distribution.max
+        ? [start]
+        : [start, start + width * counts.length];
+    });
+    return [Math.min(...ends), Math.max(...ends)];
   }
 </script>
 
@@ -33,11 +36,7 @@
         : 'no finite value'}
     </span>
   </h3>
-  {#if distribution}<Histogram
-      histogram={distribution.histogram}
-      height={CHART_HEIGHT}
-      {range}
-    />{/if}
+  {#if distribution}<Histogram {distribution} height={CHART_HEIGHT} {range} />{/if}
 {/snippet}
 
 <div class="outlined" role="group" aria-label="Histograms before and after">

@@ -10,14 +10,16 @@
     /** Buttons besides Save and Cancel. */
     buttons?: Snippet;
     canSave?: boolean;
+    /** It has a preview, and takes more of the window. */
+    isLarge?: boolean;
     onsave(): void;
     onclose(): void;
   }
 
-  const { title, children, buttons, canSave = true, onsave, onclose }: Props = $props();
+  const { title, children, buttons, canSave = true, isLarge, onsave, onclose }: Props = $props();
 </script>
 
-<dialog {@attach showModal} aria-label={title} closedby="any" {onclose}>
+<dialog class={{ large: isLarge }} {@attach showModal} aria-label={title} closedby="any" {onclose}>
   <form method="dialog">
     <h1>{title}</h1>
     <div class="fields">{@render children()}</div>
@@ -32,6 +34,11 @@
 <style>
   dialog {
     overflow-y: auto;
+  }
+
+  .large {
+    width: 680px;
+    margin: auto;
   }
 
   form {

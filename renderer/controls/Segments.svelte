@@ -60,7 +60,7 @@
   }
 
   label:has(:checked) {
-    background: light-dark(var(--raised), var(--border));
+    background: light-dark(var(--raised), #ffffff24);
     box-shadow: 0 1px 2px #00000022;
     color: var(--text);
   }

@@ -25,9 +25,11 @@
     return `${counted(count, 'operation')} cannot be converted, and so neither can the model.`;
   }
 
-  function show({ first }: UnsupportedOperator): void {
-    void session.stage.colourBy(CONVERTIBLE_MEASURE);
-    void session.goTo(first.element);
+  async function show({ first }: UnsupportedOperator): Promise<void> {
+    // The dialog closes at this click, and its props go with it.
+    const host = session;
+    await host.stage.colourBy(CONVERTIBLE_MEASURE);
+    await host.goTo(first.element);
   }
 
   function save(): void {

@@ -26,11 +26,17 @@
   let hasFocus = $state(false);
   let active = $state(0);
   let total = $state(0);
+  /** Why the results are only a guess. */
+  let doubt = $state<string>();
 
   const isEmpty = $derived(text.shown.trim() === '');
   const source: RowSource<SearchHit> = $derived.by(() => {
     const [{ document }, query] = [session, { text: text.whole }];
-    return (range) => document.model.search(query, range);
+    return async (range) => {
+      const page = await document.model.search(query, range);
+      doubt = page.doubt;
+      return page;
+    };
   });
 
   $effect(() =>
@@ -44,8 +50,9 @@
   $effect(() => {
     const query = { text: text.whole };
     if (isEmpty) return untrack(() => session.highlights.clear('search'));
+    const title = doubt ? `A guess: ${text.shown}` : text.shown;
     const timer = setTimeout(
-      () => session.highlights.set({ kind: 'search', query }, text.shown),
+      () => session.highlights.set({ kind: 'search', query }, title),
       PAUSE_MS,
     );
     return () => clearTimeout(timer);
@@ -96,6 +103,7 @@
       {#if isEmpty}
         <SearchHints onpick={(example) => (text.shown = example)} />
       {:else}
+        {#if doubt}<p class="doubt" role="alert">{doubt}</p>{/if}
         <VirtualList
           bind:this={list}
           bind:active
@@ -110,7 +118,9 @@
           {#snippet row(entry)}<EntryLabel {entry} />{/snippet}
         </VirtualList>
         {#if total > 0}
-          <p role="status">{counted(total, 'result')}</p>
+          <p role="status">
+            {doubt ? counted(total, 'guess', 'guesses') : counted(total, 'result')}
+          </p>
         {/if}
       {/if}
     </div>
@@ -160,5 +170,13 @@
     border-top: 1px solid var(--border);
     color: var(--muted);
     font-size: 11.5px;
+  }
+
+  .doubt {
+    margin: -4px 0 4px;
+    border: none;
+    background: var(--warning-ground);
+    color: var(--warning);
+    overflow-wrap: anywhere;
   }
 </style>

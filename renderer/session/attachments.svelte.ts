@@ -50,6 +50,7 @@ export class Attachments {
     if (isList) host.analyses.supported = attachment;
     host.stage.colouring = colouring ?? attached.measure ?? host.stage.colouring;
     await Promise.all([this.use(all), isList && !host.isComparison && host.analyses.check()]);
+    if (attached.measure) await host.stage.turnToWorst();
     return true;
   }
 

@@ -88,7 +88,9 @@ export class Changes {
       !this.hasLed && this.list === 'summary' && stage.colouring === CHANGES_MEASURE;
     const hasErrors = measures.some(({ id }) => id === WEIGHT_ERROR_MEASURE);
     this.hasLed = true;
-    if (!isUntouched || !hasErrors || !this.report?.isRequantized) return;
+    if (!isUntouched) return;
+    if (!hasErrors || !this.report?.isRequantized)
+      return this.index < 0 ? stage.turnToWorst() : undefined;
     this.list = 'weights';
     await stage.colourBy(WEIGHT_ERROR_MEASURE);
   }

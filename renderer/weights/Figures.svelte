@@ -42,7 +42,7 @@
     >
       {#snippet children({ count, zeros, nans, infinities, distribution })}
         {#if distribution}
-          <Histogram histogram={distribution.histogram} height={chartHeight} />
+          <Histogram {distribution} height={chartHeight} />
         {:else}
           <p>{count === 0 ? 'It is empty, and has no statistics.' : 'It has no finite value.'}</p>
         {/if}

@@ -1,16 +1,16 @@
 <script lang="ts">
   import { max, scaleLinear, scaleSymlog } from 'd3';
-  import type { Histogram } from '$contract/weights-api';
+  import type { Distribution } from '$contract/weights-api';
   import { formatCount, formatMeasure } from '$contract/wording';
 
   interface Props {
-    histogram: Histogram;
+    distribution: Distribution;
     height: number;
     /** The values from its left edge to its right, where that is more than its own. */
     range?: readonly [number, number];
   }
 
-  const { histogram, height, range }: Props = $props();
+  const { distribution, height, range }: Props = $props();
 
   /** A few bins stay bars, in the middle, rather than fill the chart. */
   const MIN_SLOTS = 16;
@@ -19,14 +19,20 @@
   let isLogarithmic = $state(false);
   let hovered = $state<number>();
 
-  const { start, width: binWidth, counts, isOfIntegers } = $derived(histogram);
+  const { start, width: binWidth, counts, isOfIntegers } = $derived(distribution.histogram);
+  const isConstant = $derived(distribution.min === distribution.max);
   const places = $derived(
-    range ? (range[1] - range[0]) / binWidth : Math.max(counts.length, MIN_SLOTS),
+    range && !isConstant ? (range[1] - range[0]) / binWidth : Math.max(counts.length, MIN_SLOTS),
   );
   const step = $derived(width / places);
-  const left = $derived(
-    step * (range ? (start - range[0]) / binWidth : (places - counts.length) / 2),
-  );
+  const left = $derived.by(() => {
+    if (!range || range[0] === range[1]) return (step * (places - counts.length)) / 2;
+    return Math.min((width * (start - range[0])) / (range[1] - range[0]), width - step);
+  });
+  const caption = $derived.by(() => {
+    if (isConstant) return `every finite value is ${formatMeasure(distribution.min)}`;
+    return hovered === undefined ? `bins of ${formatMeasure(binWidth, 3)}` : describe(hovered);
+  });
   const barHeight = $derived(
     (isLogarithmic ? scaleSymlog() : scaleLinear())
       .domain([0, max(counts) ?? 1])
@@ -55,7 +61,7 @@
     onpointermove={hover}
     onpointerleave={() => (hovered = undefined)}
   >
-    {#if zero > 0 && zero < counts.length}
+    {#if !isConstant && zero > 0 && zero < counts.length}
       <line x1={left + zero * step} x2={left + zero * step} y2={height} />
     {/if}
     {#each counts as count, bin (bin)}
@@ -74,7 +80,7 @@
   </svg>
   <figcaption>
     <span class="ellipsis">
-      {hovered === undefined ? `bins of ${formatMeasure(binWidth, 3)}` : describe(hovered)}
+      {caption}
     </span>
     <button
       class="link"

@@ -1,12 +1,21 @@
 <!-- Every tensor in a table, beside a treemap of where the bytes are. The treemap narrows the table. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { Sorting } from '$contract/lists';
   import { THE_MODEL, type ElementRef } from '$contract/element';
-  import type { CompressionOverview, WeightColumn, WeightRow } from '$contract/weights-api';
+  import type {
+    CompressionOverview,
+    WeightColumn,
+    WeightPage,
+    WeightRow,
+  } from '$contract/weights-api';
   import { asSentence, counted, formatBytes, formatCount, formatMeasure } from '$contract/wording';
+  import type { Pending } from '../app/bridge';
+  import Asking from '../controls/Asking.svelte';
   import Icon from '../controls/Icon.svelte';
   import Name from '../controls/Name.svelte';
   import type { RowSource } from '../controls/rows';
+  import Segments from '../controls/Segments.svelte';
   import Table, { type Column } from '../controls/Table.svelte';
   import type { Session } from '../session/session.svelte';
   import Treemap from './Treemap.svelte';
@@ -15,23 +24,29 @@
 
   const COLUMNS: readonly Column<WeightColumn>[] = [
     { key: 'name', title: 'Name', width: 'minmax(70px, 2.4fr)' },
+    { key: 'layer', title: 'Layer', width: 'minmax(60px, 2fr)' },
     { key: 'type', title: 'Type', width: 'minmax(48px, 0.7fr)' },
     { key: 'shape', title: 'Shape', width: 'minmax(50px, 1.3fr)' },
-    { key: 'scheme', title: 'Compression', width: 'minmax(84px, 2.4fr)' },
+    { key: 'scheme', title: 'Compression', width: 'minmax(84px, 1.8fr)' },
     { key: 'bits', title: 'Bits', width: '32px', isNumeric: true },
     { key: 'user', title: 'Read by', width: 'minmax(40px, 1fr)' },
     { key: 'elements', title: 'Elements', width: '78px', isNumeric: true },
     { key: 'bytes', title: 'Size', width: '54px', isNumeric: true },
+    { key: 'min', title: 'Min', width: '68px', isNumeric: true },
+    { key: 'max', title: 'Max', width: '68px', isNumeric: true },
+    { key: 'spread', title: 'Channel spread', width: '106px', isNumeric: true },
   ];
-  /** A narrower table leaves out the columns that say least. */
-  const FULL_WIDTH = 560;
-  const COMPRESSION_WIDTH = 200;
+  const VIEWS = { sizes: 'Sizes', ranges: 'Ranges' };
+  /** The sizes have the treemap beside them in a tab this wide, and in a narrower one it is a view. */
+  const WIDTH_FOR_BOTH = 700;
 
+  let view = $state<keyof typeof VIEWS | 'map'>('sizes');
+  let tabWidth = $state(WIDTH_FOR_BOTH);
   let filter = $state('');
   let within = $state.raw<ElementRef>(THE_MODEL);
   let sorting = $state.raw<Sorting<WeightColumn>>({ column: 'bytes', isDescending: true });
   let totals = $state('');
-  let width = $state(FULL_WIDTH);
+  let width = $state(0);
   let onlyLargeUncompressed = $state(false);
   let overview = $state.raw<CompressionOverview>();
 
@@ -39,33 +54,64 @@
     void session.document.weights.compression().then((answer) => (overview = answer));
   });
 
+  const isWide = $derived(tabWidth >= WIDTH_FOR_BOTH);
+  const shownView = $derived(isWide && view === 'map' ? 'sizes' : view);
+
+  /** Each column shows from a width of the table, so that a narrow one leaves out those that say least. */
   const columns = $derived.by(() => {
-    const hasCompressed = overview?.hasCompressed ?? false;
-    const isWide = width >= FULL_WIDTH + (hasCompressed ? COMPRESSION_WIDTH : 0);
-    const hasRoomForTypes = !hasCompressed || width >= FULL_WIDTH;
-    const isShown: Partial<Record<WeightColumn, boolean>> = {
-      type: hasRoomForTypes,
-      shape: hasRoomForTypes,
-      scheme: hasCompressed,
-      bits: hasCompressed,
-      user: isWide && session.hasGraph,
-      elements: isWide,
-    };
-    return COLUMNS.filter(({ key }) => isShown[key] ?? true);
+    const { hasCompressed = false } = overview ?? {};
+    const [layer, never] = [session.hasGraph ? 0 : Infinity, Infinity];
+    const extra = (hasCompressed ? 170 : 0) + (session.hasGraph ? 110 : 0);
+    const fromWidth: Partial<Record<WeightColumn, number>> =
+      shownView === 'ranges'
+        ? { name: 0, layer, shape: 640, min: 0, max: 0, spread: 0 }
+        : {
+            name: 0,
+            layer,
+            bytes: 0,
+            scheme: hasCompressed ? 0 : never,
+            bits: hasCompressed ? 0 : never,
+            shape: hasCompressed ? 300 + extra : 0,
+            type: hasCompressed ? 380 + extra : 0,
+            user: session.hasGraph ? 540 + extra : never,
+            elements: 540 + extra,
+          };
+    return COLUMNS.filter(({ key }) => width >= (fromWidth[key] ?? never));
   });
   const source = $derived.by((): RowSource<WeightRow> => {
     const query = { filter, within, sorting, onlyLargeUncompressed };
+    const { weights } = session.document;
+    const rowsOf = shownView === 'ranges' ? weights.rowsWithExtremes : weights.rows;
     return async (range) => {
-      const page = await session.document.weights.rows(query, range);
+      const page = await rowsOf(query, range);
       totals = `${counted(page.total, 'tensor')} · ${formatBytes(page.bytes)}`;
       return page;
     };
   });
+
+  function show(wanted: typeof view): void {
+    view = wanted;
+    sorting = { column: wanted === 'ranges' ? 'spread' : 'bytes', isDescending: true };
+  }
+
+  /** Reading takes a while, and so has progress of its own before the table asks for rows. */
+  const readAll = (): Pending<WeightPage> =>
+    untrack(() =>
+      session.document.weights.rowsWithExtremes(
+        { filter: '', within, sorting },
+        { start: 0, count: 0 },
+      ),
+    );
 </script>
 
-<div class="halves">
+<div class={isWide && shownView === 'sizes' ? 'halves' : 'vbox'} bind:clientWidth={tabWidth}>
   <div class="vbox" bind:clientWidth={width}>
     <header class="table-controls hbox">
+      <Segments
+        label="Show"
+        choices={isWide ? VIEWS : { ...VIEWS, map: 'Treemap' }}
+        bind:current={() => shownView, show}
+      />
       <input
         class="field"
         aria-label="Filter the weights"
@@ -81,48 +127,70 @@
         <span class="muted">{formatBytes(overview.largeUncompressed.bytes)}</span>
       </label>
     {/if}
-    <Table
-      label="Weights"
-      {columns}
-      {source}
-      bind:sorting
-      nameOf={({ name }) => name}
-      emptyText={filter ? 'No tensor matches.' : 'This model holds no tensors.'}
-      onpick={({ element }) => session.goTo(element)}
-      onmove={({ element }) => session.select(element, { reveal: true })}
-    >
-      {#snippet cell(row, column)}
-        {#if column === 'name'}
-          {#if row.error}
-            <span class="hbox warning" title={asSentence(row.error)}>
-              <Icon name="warning" size={13} />
-            </span>
-          {/if}
-          <Name text={row.name} />
-        {:else if column === 'elements'}
-          {formatCount(row.elements)}
-        {:else if column === 'scheme' && row.isLargeUncompressed}
-          <span class="warning ellipsis">not compressed</span>
-        {:else if column === 'scheme' && !row.scheme}
-          <span class="muted ellipsis">plain {row.type}</span>
-        {:else if column === 'bits'}
-          {row.bits === null ? '?' : formatMeasure(row.bits, 3)}
-        {:else if column === 'bytes'}
-          {row.bytes === null ? '?' : formatBytes(row.bytes)}
-        {:else}
-          <span class="muted ellipsis" title={row[column]}>{row[column]}</span>
-        {/if}
-      {/snippet}
-    </Table>
+    {#if shownView === 'map'}
+      <Treemap {session} bind:within />
+    {:else if shownView === 'ranges'}
+      <Asking label="Reading the weights…" ask={readAll}>{@render table()}</Asking>
+    {:else}
+      {@render table()}
+    {/if}
   </div>
-  <Treemap {session} bind:within />
+  {#if isWide && shownView === 'sizes'}<Treemap {session} bind:within />{/if}
 </div>
 
+{#snippet table()}
+  <Table
+    label="Weights"
+    {columns}
+    {source}
+    bind:sorting
+    nameOf={({ name }) => name}
+    emptyText={filter ? 'No tensor matches.' : 'This model holds no tensors.'}
+    onpick={({ element }) => session.goTo(element)}
+    onmove={({ element }) => session.select(element, { reveal: true })}
+  >
+    {#snippet cell(row, column)}
+      {#if column === 'name'}
+        {#if row.error}
+          <span class="hbox warning" title={asSentence(row.error)}>
+            <Icon name="warning" size={13} />
+          </span>
+        {/if}
+        <Name text={row.name} />
+      {:else if column === 'layer'}
+        <span class="layer hbox muted"><Name text={row.layer} /></span>
+      {:else if column === 'min' || column === 'max'}
+        {formatMeasure(row.extremes?.[column] ?? null, 3)}
+      {:else if column === 'spread'}
+        {#if row.extremes?.spread}
+          <span title="The widest channel’s largest magnitude over the narrowest’s">
+            {formatMeasure(row.extremes.spread, 3)}×
+          </span>
+        {/if}
+      {:else if column === 'elements'}
+        {formatCount(row.elements)}
+      {:else if column === 'scheme' && row.isLargeUncompressed}
+        <span class="warning ellipsis">not compressed</span>
+      {:else if column === 'scheme' && !row.scheme}
+        <span class="muted ellipsis">plain {row.type}</span>
+      {:else if column === 'bits'}
+        {row.bits === null ? '?' : formatMeasure(row.bits, 3)}
+      {:else if column === 'bytes'}
+        {row.bytes === null ? '?' : formatBytes(row.bytes)}
+      {:else}
+        <span class="muted ellipsis">{row[column]}</span>
+      {/if}
+    {/snippet}
+  </Table>
+{/snippet}
+
 <style>
-  @container (width < 560px) {
-    .halves {
-      grid-template: minmax(0, 3fr) minmax(0, 2fr) / minmax(0, 1fr);
-    }
+  .halves {
+    grid-template-columns: minmax(0, 2fr) minmax(0, 1fr);
+  }
+
+  .layer {
+    min-width: 0;
   }
 
   .field {

@@ -57,7 +57,8 @@ test('a weight is found in its tab, measured, sliced, dequantized and saved', as
   await dialog.getByText('Heat map').click();
   await dialog.getByRole('img', { name: 'Heat map' }).waitFor();
   await dialog.getByText('Channels').click();
-  await textOf(dialog).toContain('widest, channel 0: 0 … 1.5');
+  // A MatMul's channels are its weight's columns.
+  await textOf(dialog).toContain('widest, channel 0: 0 … 4');
 });
 
 test('inferred types come without moving the picture, and follow the sizes that are set', async () => {

@@ -6,10 +6,14 @@ import { elementCount, type Tensor } from '../../model/tensor/tensor';
 /** A chart has no more columns than this; further channels share them. */
 const MAX_BANDS = 1024;
 
-export function* channelRangesOf(tensor: Tensor, axis: number): Job<ChannelRanges> {
+export function* channelRangesOf(
+  tensor: Tensor,
+  axis: number,
+  maxBands = MAX_BANDS,
+): Job<ChannelRanges> {
   const channels = tensor.shape[axis] ?? 1;
   const inner = elementCount(tensor.shape.slice(axis + 1));
-  const channelsInBand = Math.ceil(channels / MAX_BANDS) || 1;
+  const channelsInBand = Math.ceil(channels / maxBands) || 1;
   const min = new Float64Array(Math.ceil(channels / channelsInBand)).fill(Infinity);
   const max = new Float64Array(min.length).fill(-Infinity);
 

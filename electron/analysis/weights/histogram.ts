@@ -21,6 +21,9 @@ export class GrowingHistogram {
 
   /** A small tensor gets few bins, or most would be empty. */
   finish(min: number, max: number, count: number): Histogram {
+    // Zeros alone never widen the bins.
+    if (min === 0 && max === 0)
+      return { start: 0, width: 1, counts: [count], isOfIntegers: this.isOfIntegers };
     this.cover(min, max, Math.min(Math.max(3 * Math.sqrt(count), MIN_BINS), MAX_BINS));
     const { first, width, isOfIntegers } = this;
     const counts = [...this.counts.subarray(0, Math.floor(max / width) - first + 1)];

@@ -1,11 +1,13 @@
 import { OPERATOR_KINDS } from '../operator-kind';
 import { controlsOf } from './controls';
 import { traceEdge } from './curve';
+import { edgeLabelOrigin, figureOrigin } from './labels';
 import { BADGE, CARD, CHEVRON_WIDTH, CONTROL, DECK_STEP, EDGE } from './metrics';
 import { FONTS, FRAME, MARK_RADIUS, PILL, badgeWidth } from './metrics';
 import { Ornaments } from './ornaments';
 import { washOf, type Palette } from './palette';
-import { ConflictMark, Fold, boundsOf, depthOf, isInside, kindOf, type Picture } from './picture';
+import { ConflictMark, Fold, boundsOf, depthOf, isInside, kindOf } from './picture';
+import type { Picture, Stack } from './picture';
 import { fillOf } from './shading';
 import type { Style, Surface } from './surface';
 
@@ -23,6 +25,8 @@ export class Painter {
     private readonly picture: Picture,
     private readonly surface: Surface,
     private readonly palette: Palette,
+    /** False for an export, in which nothing can be clicked. */
+    private readonly hasControls = true,
   ) {
     this.ornaments = new Ornaments(surface, palette);
   }
@@ -97,10 +101,8 @@ export class Painter {
   edgeLabel(edge: number): void {
     const { edges, strings } = this.picture;
     if (edges.label[edge] === 0 && edges.badge[edge] === 0) return;
-    const start = edges.firstPoint[edge];
-    const pastDeck = this.isDeck(edges.from[edge]) ? DECK_STEP : 0;
-    let x = edges.x[start] + EDGE.labelOffset + (edges.isSideways ? pastDeck : 0);
-    const y = edges.y[start] + EDGE.labelHeight - 3 + (edges.isSideways ? 0 : pastDeck);
+    const [left, y] = edgeLabelOrigin(this.picture, edge);
+    let x = left;
     if (edges.badge[edge] !== 0) {
       this.ornaments.badge(strings[edges.badge[edge]], x, y);
       x += badgeWidth(strings[edges.badge[edge]]) + BADGE.gap;
@@ -136,17 +138,11 @@ export class Painter {
       : { fill: fillOf(picture, box, palette) ?? palette.card, stroke };
   }
 
-  /** A box's figure sits on its top edge, at the right, and so needs no room in the layout. */
   figure(box: number): void {
-    const { boxes, strings, shading } = this.picture;
+    const { strings, shading } = this.picture;
     const text = strings[shading?.figure[box] ?? 0];
     if (!text) return;
-    const right = boxes.x[box] + boxes.width[box] - (boxes.differs[box] ? 2 * MARK_RADIUS : 0);
-    const left = Math.max(
-      right - BADGE.padding - badgeWidth(text),
-      boxes.x[box] + boxes.width[box] / 2 + BADGE.gap,
-    );
-    this.ornaments.badge(text, left, boxes.y[box] + 2, this.palette.frameBorder);
+    this.ornaments.badge(text, ...figureOrigin(this.picture, box, text), this.palette.frameBorder);
   }
 
   private cardText(box: number): void {
@@ -181,20 +177,32 @@ export class Painter {
     const baseline = y + FRAME.headerHeight / 2 + 5.5;
     this.title(box, x + titleShift + FRAME.textInset, baseline);
 
+    const stack = this.picture.stacks.get(box);
+    const style = { font: FONTS.note, colour: this.palette.mutedText, anchor: 'end' } as const;
+    const notes = this.detailsOf(box);
+    let right = x + width - FRAME.textInset;
+    if (stack && this.hasControls) right = this.stackControls(box, stack, baseline);
+    else if (
+      stack &&
+      !stack.isUnrolled &&
+      (this.picture.shading ?? this.picture.boxes.differs[box])
+    )
+      notes.push(`${stack.label} shown`);
+    if (notes.length > 0) this.surface.text(notes.join(' · '), right, baseline - 0.5, style);
+  }
+
+  /** Paints the buttons and the stepper's label, and gives where the room to their left ends. */
+  private stackControls(box: number, stack: Stack, baseline: number): number {
     const controls = controlsOf(this.picture, box);
     for (const control of controls) this.ornaments.button(control);
-    const stack = this.picture.stacks.get(box);
-    if (stack && !stack.isUnrolled) {
+    if (!stack.isUnrolled) {
       const labelLeft = controls[0].bounds.x + CONTROL.size;
       const centre = labelLeft + stack.labelWidth / 2 + (stack.isOdd ? MARK_RADIUS + 1 : 0);
       const style = { font: FONTS.note, colour: this.palette.text, anchor: 'middle' } as const;
       this.surface.text(stack.label, centre, baseline - 0.5, style);
       if (stack.isOdd) this.ornaments.mark([labelLeft + MARK_RADIUS + 4, baseline - 4.5]);
     }
-
-    const right = stack ? controls[0].bounds.x - CONTROL.gap : x + width - FRAME.textInset;
-    const style = { font: FONTS.note, colour: this.palette.mutedText, anchor: 'end' } as const;
-    for (const note of this.detailsOf(box)) this.surface.text(note, right, baseline - 0.5, style);
+    return controls[0].bounds.x - CONTROL.gap;
   }
 
   private pillText(box: number): void {
@@ -204,7 +212,7 @@ export class Painter {
     const details = this.detailsOf(box);
     const colour = kindOf(picture, box) === 'stub' ? palette.mutedText : palette.pillText;
     const baseline = y + (height - details.length * CARD.lineHeight) / 2 + 4;
-    const opens = boxes.fold[box] === Fold.closed;
+    const opens = this.hasControls && boxes.fold[box] === Fold.closed;
     if (opens) this.ornaments.chevron('closed', [x + PILL.padding + 2, baseline - 4], colour);
     const centre = x + (width + (opens ? CHEVRON_WIDTH : 0)) / 2;
     const style = { font: FONTS.pill, colour, anchor: 'middle' } as const;
@@ -218,7 +226,7 @@ export class Painter {
   private title(box: number, x: number, baseline: number): void {
     const { strings, boxes } = this.picture;
     const colour = this.palette.text;
-    const fold = boxes.fold[box];
+    const fold = this.hasControls ? boxes.fold[box] : Fold.none;
     if (fold !== Fold.none) {
       const state = fold === Fold.open ? 'open' : 'closed';
       this.ornaments.chevron(state, [x + 4, baseline - 4.5], colour);

@@ -7,7 +7,7 @@ import {
   schemeOf,
   type Measure,
 } from '../../analysis/measure';
-import type { DetailRow, DetailSection, TreeRow } from '../../contract/document-api';
+import type { DetailSection, SummaryRow, TreeRow } from '../../contract/document-api';
 import type { ElementRef } from '../../contract/element';
 import type { MeasureChoice, MeasureId, MeasureTag } from '../../contract/measures-api';
 import { MAX_CATEGORIES } from '../../contract/picture/shading';
@@ -65,6 +65,11 @@ export class Measures {
     });
   }
 
+  rowsAt(element: ElementRef, id: MeasureId | undefined): SummaryRow[] {
+    const measure = this.get(id);
+    return measure ? this.rowsOf(measure, element) : [];
+  }
+
   /** A tree's row with its tag for a note. Counts go, since they would pass for amounts. */
   rowWithTag(row: TreeRow, colouring: MeasureId): TreeRow {
     const { element, isFolder } = row;
@@ -97,7 +102,7 @@ export class Measures {
     };
   }
 
-  private rowsOf(measure: Measure, element: ElementRef): DetailRow[] {
+  private rowsOf(measure: Measure, element: ElementRef): SummaryRow[] {
     const { model } = this.hierarchy;
     const isModel = element.kind === 'model';
     const ids = this.hierarchy.leavesOf(isModel ? { kind: 'graph', id: model.mainGraph } : element);

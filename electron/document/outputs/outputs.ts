@@ -2,13 +2,17 @@ import { withoutDefaults } from '../../analysis/types';
 import { NO_ASSUMPTIONS } from '../../contract/assumptions';
 import type { DiagramApi, HighlightQuery } from '../../contract/document-api';
 import type { Job } from '../../contract/job';
-import type { OutputsApi } from '../../contract/outputs-api';
+import type { OutputsApi, PicturePreview } from '../../contract/outputs-api';
+import type { Picture } from '../../contract/picture/picture';
+import { withDirection } from '../../contract/picture/view';
 import type { CutRequest, PictureRequest, Saving } from '../../contract/saving';
 import { changesAsCsv } from '../../export/changes';
 import { writeCsv } from '../../export/csv';
 import { writeOutput, type Content } from '../../export/files/write-output';
 import { loadCutter } from '../../export/models';
 import { writeNpy } from '../../export/npy';
+import { slideAround } from '../../export/picture/poster';
+import { previewPicture } from '../../export/picture/preview';
 import { inMemory, pictureWriter } from '../../export/picture/writer';
 import { modelNameOf, rustFor } from '../../export/signatures/elements';
 import { cppHeader, namesOfModel } from '../../export/signatures/header';
@@ -27,6 +31,7 @@ import { listed, listingAsCsv, listingAsNames, type Listed } from './listing';
 export class Outputs {
   readonly api: OutputsApi = {
     picture: (request) => inMemory((write) => this.drawInto(write, request, true)),
+    previewPicture: (request) => this.preview(request),
     names: (highlightQuery) => listingAsNames(this.listingOf(highlightQuery)),
     rust: (element, spelling) =>
       mapJob(this.analyses.inference(withoutDefaults(this.analyses.model, this.sizes)), (typing) =>
@@ -110,8 +115,22 @@ export class Outputs {
     };
   }
 
+  private *pictureFor({ view, colouring, mayTurn }: PictureRequest): Job<Picture> {
+    const own = yield* this.diagram.draw(view, colouring);
+    if (!mayTurn) return own;
+    const turned = withDirection(view, view.direction === 'down' ? 'right' : 'down');
+    const other = yield* this.diagram.draw(turned, colouring);
+    const slideWidth = ({ width, height }: Picture): number =>
+      slideAround({ x: 0, y: 0, width, height }).width;
+    return slideWidth(other) < slideWidth(own) ? other : own;
+  }
+
+  private *preview(request: PictureRequest): Job<PicturePreview> {
+    return yield* previewPicture(yield* subJob(this.pictureFor(request), 0, 0), request);
+  }
+
   private *drawInto(write: Write, request: PictureRequest, isCopy: boolean): Job<void> {
-    const picture = yield* subJob(this.diagram.draw(request.view, request.colouring), 0, 0);
+    const picture = yield* subJob(this.pictureFor(request), 0, 0);
     const fill = yield* waitFor(pictureWriter(picture, request, isCopy));
     yield* fill(write);
   }

@@ -7,6 +7,7 @@ import type { InferredTypes } from '../../model/typing';
 import { formatType } from '../../model/value-type';
 import { entryInGroupOf, entryOf, fusedBlockOf, labelOf, listsGroups } from './entries';
 import { nameInGroupOf, withInferredType } from './entries';
+import { layerBeside } from './layers';
 
 /** How an element reads in the tree. An operation leads with what it does, and ends in its type. */
 export function treeEntryOf(
@@ -17,7 +18,10 @@ export function treeEntryOf(
 ): Entry {
   const { model } = hierarchy;
   if (element.kind !== 'operation') {
-    return withInferredType((hidesGroups ? entryOf : entryInGroupOf)(hierarchy, element), inferred);
+    const entry = (hidesGroups ? entryOf : entryInGroupOf)(hierarchy, element);
+    const value = element.kind === 'value' ? model.values[element.id] : undefined;
+    const module = value?.origin === 'weight' ? layerBeside(hierarchy, value) : undefined;
+    return withInferredType({ ...entry, module }, inferred);
   }
   const operation = model.operations[element.id];
   const { operator, graph } = operation;

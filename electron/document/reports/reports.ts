@@ -45,7 +45,7 @@ export function reportsApi(analyses: Analyses, results: Results): ReportsApi {
 }
 
 function searchReport(
-  { search, paths, inferred }: Results,
+  { search, doubtAbout, paths, inferred }: Results,
   format: ReportFormat,
   text: string,
 ): Report {
@@ -53,7 +53,8 @@ function searchReport(
   checkLimit('listedRows', found.length);
   const hits = found.map((each) => listed(paths, each, inferred));
   if (format === 'json') return { text: toJson(hits) };
-  const messages = hits.length === 0 ? ['Nothing matches.'] : [];
+  const remark = hits.length === 0 ? 'Nothing matches.' : doubtAbout({ text });
+  const messages = remark ? [remark] : [];
   if (format === 'csv') return { text: listingAsCsv(hits), messages };
   const rows = hits.map(({ operator, kind, path, type }) => [
     operator ?? `(${kind})`,

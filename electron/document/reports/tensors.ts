@@ -13,6 +13,7 @@ import { isComplex } from '../../model/tensor/chunks';
 import { formatTensorValues } from '../../model/tensor/format-values';
 import { elementCount, unreadableTensor, type Tensor } from '../../model/tensor/tensor';
 import { formatShape } from '../../model/value-type';
+import { layerBeside } from '../panels/layers';
 import type { Paths } from '../paths';
 
 /** A value's data in the form that was asked for. */
@@ -35,7 +36,7 @@ export function* tensorsReport(
   const chosen = choose(paths, choice);
   const isJson = format === 'json';
   if (choice.names.length > 0) return yield* describe(paths, chosen, isJson);
-  return { text: isJson ? toJson(chosen.map((each) => header(paths, each))) : list(chosen) };
+  return { text: isJson ? toJson(chosen.map((each) => header(paths, each))) : list(paths, chosen) };
 }
 
 function choose(paths: Paths, { names, form: wanted }: TensorChoice): Chosen[] {
@@ -87,7 +88,7 @@ function header(paths: Paths, { value, tensor, bytes, compression }: Chosen): ob
   };
 }
 
-function list(chosen: readonly Chosen[]): string {
+function list({ hierarchy }: Paths, chosen: readonly Chosen[]): string {
   const total = chosen.reduce((sum, { bytes }) => sum + (bytes ?? 0), 0);
   const rows = chosen.map(({ value, tensor, bytes, compression }) => [
     value.name,
@@ -95,6 +96,7 @@ function list(chosen: readonly Chosen[]): string {
     formatShape(tensor.shape),
     bytes === null ? '?' : formatBytes(bytes),
     tensor.error ? `unreadable: ${tensor.error}` : describeScheme(compression),
+    layerBeside(hierarchy, value) ?? '',
   ]);
   return `${formatTable(rows)}${counted(chosen.length, 'tensor')}, ${formatBytes(total)}\n`;
 }

@@ -7,6 +7,7 @@ import { InputError } from '../../io/input-error';
 import { cached, memoizeJob } from '../../model/memoize';
 import type { Model, ValueId } from '../../model/model';
 import type { Tensor } from '../../model/tensor/tensor';
+import { outputChannelAxis } from '../../semantics/dequantize';
 import type { RunView } from '../run/view';
 import { factsOfLayout } from './facts';
 
@@ -53,7 +54,7 @@ export class Tensors {
     const caution = explainCodes(this.model, owner);
     const order: TensorForm[] =
       own === forms.stored ? ['stored', 'dequantized'] : ['dequantized', 'stored'];
-    const scaledAxis = forms.dequantized?.channelAxis;
+    const scaledAxis = forms.dequantized?.channelAxis ?? outputChannelAxis(this.model, owner);
     return order.flatMap((form) => {
       const tensor = forms[form];
       if (!tensor) return [];

@@ -36,6 +36,10 @@ export function usualScale({ area }: Poster): number {
   return 4 * area.width * area.height <= MAX_SHARP_PIXELS ? 2 : 1;
 }
 
+export function pixelsOf({ area }: Poster, scale: number): { width: number; height: number } {
+  return { width: Math.ceil(area.width * scale), height: Math.ceil(area.height * scale) };
+}
+
 /** Throws an `InputError` if the image would be too large to be of use. */
 export function* writePng(
   poster: Poster,
@@ -44,7 +48,7 @@ export function* writePng(
   write: (bytes: Uint8Array) => void,
 ): Job<void> {
   const { area } = poster;
-  const [width, height] = [area.width, area.height].map((side) => Math.ceil(side * scale));
+  const { width, height } = pixelsOf(poster, scale);
   if (width * height > MAX_PIXELS) {
     const size = `${formatCount(width)}×${formatCount(height)} pixels`;
     throw new InputError(`it would have ${size}; save it as SVG, or close some groups`);
@@ -100,6 +104,16 @@ function render(
   const { pixels } = image;
   image.free();
   document.free();
+  return tile.background ? pixels : unpremultiply(pixels);
+}
+
+/** The renderer multiplies colours by their alpha, and PNG does not. Soft edges would turn dark. */
+function unpremultiply(pixels: Uint8Array): Uint8Array {
+  for (let start = 0; start < pixels.length; start += CHANNELS) {
+    const alpha = pixels[start + 3];
+    if (alpha === 0 || alpha === 255) continue;
+    for (let i = start; i < start + 3; i++) pixels[i] = Math.round((pixels[i] * 255) / alpha);
+  }
   return pixels;
 }
 

@@ -5,17 +5,26 @@ import { Painter } from '../../contract/picture/painter';
 import type { Palette } from '../../contract/picture/palette';
 import { Fold, type Picture, type Rectangle } from '../../contract/picture/picture';
 import type { Legend } from '../../contract/picture/shading';
+import type { PictureRequest } from '../../contract/saving';
 import { printable } from '../../contract/wording';
 import { textWidth } from '../../diagram/text-width';
 import { SvgSurface, type Mark } from './svg-surface';
 
 export interface Poster {
   readonly area: Rectangle;
-  readonly background: string;
+  /** Undefined where it is transparent. */
+  readonly background?: string;
+  /** The area of `CROP_ID`, to which the marks that cross its border are clipped. */
+  readonly crop?: Rectangle;
   /** The marks in the order of painting. */
   readonly marks: readonly Mark[];
 }
 
+type PosterOptions = Pick<PictureRequest, 'crop' | 'isTransparent' | 'fitsSlide'>;
+
+export const CROP_ID = 'crop';
+
+const SLIDE = { width: 16, height: 9 };
 const MARGIN = 14;
 /** Strokes and arrowheads reach this far past a mark's bounds. */
 const BLEED = 4;
@@ -23,9 +32,13 @@ const LEGEND = { lineHeight: 20, swatch: { width: 16, height: 11 }, gap: 5, spac
 const PARTS_AT_ONCE = 500;
 
 /** Paints a picture, or only its part within `crop`. */
-export function* posterOf(picture: Picture, palette: Palette, crop?: Rectangle): Job<Poster> {
+export function* posterOf(
+  picture: Picture,
+  palette: Palette,
+  { crop, isTransparent, fitsSlide }: PosterOptions = {},
+): Job<Poster> {
   const surface = new SvgSurface();
-  const painter = new Painter(picture, surface, palette);
+  const painter = new Painter(picture, surface, palette, false);
   const { boxes, edges, shading } = picture;
   const paintBox = (isFrame: boolean) => (box: number) => {
     if ((boxes.fold[box] === Fold.open) !== isFrame) return;
@@ -53,10 +66,39 @@ export function* posterOf(picture: Picture, palette: Palette, crop?: Rectangle):
   const area = crop ?? { x: 0, y: 0, width: Math.ceil(right), height: Math.ceil(picture.height) };
   const poster = {
     area,
-    background: palette.background,
-    marks: surface.marks.filter((mark) => touches(mark, area)),
+    background: isTransparent ? undefined : palette.background,
+    crop,
+    marks: crop ? clipped(surface.marks, crop) : surface.marks,
   };
-  return shading ? withLegend(poster, shading.legend, palette) : poster;
+  const whole = shading ? withLegend(poster, shading.legend, palette) : poster;
+  return fitsSlide ? { ...whole, area: slideAround(whole.area) } : whole;
+}
+
+/** The smallest area of 16:9 in whole pixels that has this one in its middle. */
+export function slideAround({ x, y, width, height }: Rectangle): Rectangle {
+  const unit = Math.ceil(Math.max(width / SLIDE.width, height / SLIDE.height));
+  const size = { width: unit * SLIDE.width, height: unit * SLIDE.height };
+  return {
+    x: x - Math.round((size.width - width) / 2),
+    y: y - Math.round((size.height - height) / 2),
+    ...size,
+  };
+}
+
+/** What a crop cuts off must not show in the legend's band, or in a slide's margins. */
+function clipped(marks: readonly Mark[], crop: Rectangle): Mark[] {
+  const isWithin = ({ x, y, width, height }: Rectangle): boolean =>
+    x >= crop.x &&
+    y >= crop.y &&
+    x + width <= crop.x + crop.width &&
+    y + height <= crop.y + crop.height;
+  return marks
+    .filter((mark) => touches(mark, crop))
+    .map((mark) =>
+      isWithin(mark.bounds)
+        ? mark
+        : { ...mark, markup: `<g clip-path="url(#${CROP_ID})">${mark.markup}</g>` },
+    );
 }
 
 export function touches({ bounds }: Mark, area: Rectangle): boolean {
@@ -67,7 +109,8 @@ export function touches({ bounds }: Mark, area: Rectangle): boolean {
   );
 }
 
-function withLegend({ area, background, marks }: Poster, legend: Legend, palette: Palette): Poster {
+function withLegend(poster: Poster, legend: Legend, palette: Palette): Poster {
+  const { area, marks } = poster;
   const surface = new SvgSurface();
   const top = area.y + area.height;
   let [x, baseline, right] = [area.x + MARGIN, top + LEGEND.lineHeight, area.x + area.width];
@@ -92,15 +135,6 @@ function withLegend({ area, background, marks }: Poster, legend: Legend, palette
     write(printable(legend.note), 'note', palette.mutedText);
   }
 
-  // The ground covers what a cropped picture would show down here.
-  const ground = new SvgSurface();
-  const band = {
-    x: area.x,
-    y: top,
-    width: Math.ceil(right - area.x),
-    height: baseline + MARGIN - top,
-  };
-  ground.rectangle(band, 0, { fill: palette.card });
-  const whole = { ...area, width: band.width, height: area.height + band.height };
-  return { area: whole, background, marks: [...marks, ...ground.marks, ...surface.marks] };
+  const whole = { ...area, width: Math.ceil(right - area.x), height: baseline + MARGIN - area.y };
+  return { ...poster, area: whole, marks: [...marks, ...surface.marks] };
 }

@@ -1,7 +1,7 @@
 import type { Job } from '../../contract/job';
 import { FACES } from '../../contract/picture/metrics';
 import { fontsFor, type FontFile } from './fonts';
-import type { Poster } from './poster';
+import { CROP_ID, type Poster } from './poster';
 import { attributes } from './svg-surface';
 
 const MARKS_AT_ONCE = 5000;
@@ -31,7 +31,11 @@ export function bareSvg(poster: Poster, scale: number): string {
   return `${opening(poster, [], scale)}${poster.marks.map(({ markup }) => markup).join('')}</svg>`;
 }
 
-function opening({ area, background }: Poster, fonts: readonly FontFile[], scale = 1): string {
+function opening(
+  { area, background, crop }: Poster,
+  fonts: readonly FontFile[],
+  scale = 1,
+): string {
   const { x, y, width, height } = area;
   const size = attributes({ width: width * scale, height: height * scale });
   const styles = [
@@ -47,6 +51,10 @@ function opening({ area, background }: Poster, fonts: readonly FontFile[], scale
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve"${size} viewBox="${x} ${y} ${width} ${height}">`,
     `<style>${styles.join('\n')}</style>`,
-    `<rect${attributes({ x: x - 1, y: y - 1, width: width + 2, height: height + 2, fill: background })}/>\n`,
-  ].join('\n');
+    crop && `<clipPath id="${CROP_ID}"><rect${attributes({ ...crop })}/></clipPath>`,
+    background &&
+      `<rect${attributes({ x: x - 1, y: y - 1, width: width + 2, height: height + 2, fill: background })}/>`,
+  ]
+    .map((line) => (line ? `${line}\n` : ''))
+    .join('');
 }

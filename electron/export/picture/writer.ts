@@ -22,7 +22,7 @@ export async function pictureWriter(
   const fonts = await loadFontFiles();
   const renderer = request.kind === 'png' ? await loadRenderer() : undefined;
   return function* (write) {
-    const poster = yield* subJob(posterOf(picture, PALETTES[request.scheme], request.crop), 0, 0.1);
+    const poster = yield* subJob(posterOf(picture, PALETTES[request.scheme], request), 0, 0.1);
     const { area, marks } = poster;
     const isLarge = renderer
       ? area.width * area.height > MAX_COPIED.pixels

@@ -6,6 +6,7 @@ import { NONE, inputName, type Value } from '../../../model/model';
 import { elementCount, type Tensor } from '../../../model/tensor/tensor';
 import type { ValueType } from '../../../model/value-type';
 import { formatShape, formatType, type TensorType } from '../../../model/value-type';
+import { quantizationRows } from './quantization';
 import { describeCompression, isWorthCharts, linkRow, tensorRow, type Sources } from './rows';
 import type { Heading, Sheet } from './sheet';
 
@@ -18,6 +19,8 @@ export function valueDetails(
   const { id, tensor, producer } = value;
 
   sheet.addRows('Type', typeRows(value.type, inferred[id]));
+  if (!value.properties.some(({ title }) => title === 'Quantization'))
+    sheet.addRows('Quantization', quantizationRows(hierarchy.model, value));
   if (tensor) addData(tensor, tensors.factsOf(id), sheet);
   if (run) sheet.addRows(run.title, run.rowsOf(id));
 
