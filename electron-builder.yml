@@ -127,6 +127,11 @@ fileAssociations:
     description: GGUF model
     mimeType: application/x-gguf
     role: Viewer
+  - ext: keras
+    name: Keras model
+    description: Keras model
+    mimeType: application/x-keras
+    role: Viewer
   - ext: graphdef
     name: TensorFlow graph
     description: TensorFlow graph

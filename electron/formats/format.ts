@@ -52,6 +52,11 @@ export interface Recogniser {
   readonly extensions: readonly string[];
   /** Extensions that the Open dialog offers too, although they do not prove a model. */
   readonly furtherExtensions?: readonly string[];
+  /**
+   * Extensions that other programs' data has too. The Open dialog offers them, and in a folder or an
+   * archive such a file counts only if nothing else there is a model.
+   */
+  readonly sharedExtensions?: readonly string[];
   readonly packaging?: Packaging;
   /**
    * Whether a file in a folder or an archive is worth a look although none of `extensions` ends its

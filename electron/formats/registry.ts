@@ -5,6 +5,7 @@ import { execuTorchFormat } from './executorch/format';
 import type { Format, ModelInput, Recogniser } from './format';
 import { geIrFormat } from './geir/format';
 import { ggufFormat } from './gguf/format';
+import { kerasFormat } from './keras/format';
 import { mindIrFormat } from './mindir/format';
 import { numpyFormat } from './numpy/format';
 import { onnxFormat } from './onnx/format';
@@ -17,6 +18,7 @@ import { tfLiteFormat } from './tflite/format';
 export const FORMATS: readonly Format[] = [
   withReader(execuTorchFormat, async () => (await import('./executorch/read')).readExecuTorch),
   withReader(ggufFormat, async () => (await import('./gguf/read')).readGguf),
+  withReader(kerasFormat, async () => (await import('./keras/read')).readKeras),
   withReader(numpyFormat, async () => (await import('./numpy/read')).readNumPy),
   withReader(safetensorsFormat, async () => (await import('./safetensors/read')).readSafetensors),
   withReader(tfLiteFormat, async () => (await import('./tflite/read')).readTfLite),

@@ -9,8 +9,6 @@ import { isZip, openZip } from '../io/zip';
 
 const FROM_PYTORCH =
   'export the model with “torch.onnx.export”, or save its weights with “safetensors.torch.save_file”';
-const FROM_KERAS =
-  'load it in Keras and export it with “model.export("model.onnx", format="onnx")”';
 const RUNS_CODE = 'which Netloupe does not read, since loading one can run any code';
 
 const packedWith = (tool: string): string =>
@@ -25,8 +23,6 @@ const CAUSES = {
   torchScript: `it is a PyTorch TorchScript archive, which Netloupe does not read; ${FROM_PYTORCH}`,
   exported:
     'it is a PyTorch exported program (.pt2), which Netloupe does not read; pass the result of “torch.export.load” to “torch.onnx.export”, or lower it to ExecuTorch',
-  keras: `it is a Keras archive, which Netloupe does not read; ${FROM_KERAS}`,
-  hdf5: `it is an HDF5 file, as Keras saves, which Netloupe does not read; ${FROM_KERAS}`,
   tensorRt:
     'it is a TensorRT engine, which only TensorRT can read; open the ONNX model that it was built from',
   ort: 'it is in ONNX Runtime’s ORT format, which Netloupe does not read; open the .onnx file that it was converted from, or export that again',
@@ -47,7 +43,6 @@ const CAUSES = {
 const SIGNATURES: readonly [start: RegExp, reason: string][] = [
   [/^\x80.(\x95.{8})?\x8a\nl\xfc\x9cF\xf9 j\xa8P\x19/s, CAUSES.checkpoint],
   [/^\x80([\x02\x03][c(}\])X]|[\x04\x05]\x95)/, CAUSES.pickle],
-  [/^\x89HDF\r\n/, CAUSES.hdf5],
   // Some exporters put a length and a description in JSON before the engine.
   [/^(.{4}\{.*\})?[fp]trt/s, CAUSES.tensorRt],
   [/^.{4}ORTM/s, CAUSES.ort],
@@ -76,13 +71,12 @@ const MEMBERS: readonly [paths: readonly RegExp[], reason: string][] = [
   [[/(^|\/)(archive_format|serialized_exported_program\.json)$/], CAUSES.exported],
   [[/^[^/]+\/data\.pkl$/, /^[^/]+\/constants\.pkl$/], CAUSES.torchScript],
   [[/^[^/]+\/data\.pkl$/, /^[^/]+\/(\.data\/)?version$/], CAUSES.checkpoint],
-  [[/^model\.weights\.(h5|npz)$/, /^config\.json$/, /^metadata\.json$/], CAUSES.keras],
 ];
 
 const MAX_PREAMBLE_LENGTH = 65_536;
 
 const UNREAD_EXTENSION =
-  /\.(pt|pth|pt2|ckpt|h5|hdf5|keras|engine|plan|trt|ort|param(\.bin)?|mnn|ms|nnef|litertlm)$/i;
+  /\.(pt|pth|pt2|ckpt|engine|plan|trt|ort|param(\.bin)?|mnn|ms|nnef|litertlm)$/i;
 
 /** MNN has no signature, so it is told by the outline of its FlatBuffer. */
 const MNN_NET = table({

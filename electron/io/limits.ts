@@ -24,6 +24,8 @@ export const LIMITS = {
   listItems: { max: 20_000_000, unit: 'items in one list of a GGUF header or a FlatBuffer' },
   // The format's own reader has this limit too.
   safetensorsHeaderBytes: { max: 100_000_000, unit: 'bytes in a safetensors header' },
+  hdf5Objects: { max: 1_000_000, unit: 'groups and datasets in an HDF5 file' },
+  hdf5Depth: { max: 400, unit: 'levels of groups in an HDF5 file' },
   wordLength: { max: 65_536, unit: 'characters in one number or unquoted name' },
   overlayColumns: { max: 1000, unit: 'columns of values in an overlay table' },
   unpackedBytes: { max: 2_000_000_000, unit: 'bytes unpacked from one compressed file', remedy },

@@ -20,6 +20,8 @@ export interface Violation {
     | 'shadowed-name'
     | 'order'
     | 'not-imported'
+    | 'code'
+    | 'custom-object'
     | 'version';
   /** Undefined for the model as a whole. */
   readonly place?: Operation | Value;

@@ -88,13 +88,16 @@ const FORMULAS: Partial<Record<SharedOperator, Formula>> = {
 export function macsOf(model: Model, operation: Operation, typing: Typing): number | undefined {
   if (innerGraphs(operation).length > 0) return 0;
   const native = Node.of(model, operation, (id) => factOfType(typing.typeOf(id)));
-  const macs = unlessUnknown(() => {
-    if (native.mapping?.formula) return native.mapping.formula(native);
-    const node = native.shared;
-    if (!node?.meaning) return mayMultiply(operation) ? null : 0;
-    return (FORMULAS[node.meaning.operator] ?? noMacs)(node);
-  });
+  const macs = unlessUnknown(() => macsOfNode(native));
   return typeof macs === 'number' && Number.isInteger(macs) && macs >= 0 ? macs : undefined;
+}
+
+/** The same for a native node, as a formula gives it. */
+export function macsOfNode(native: Node): Size {
+  if (native.mapping?.formula) return native.mapping.formula(native);
+  const node = native.shared;
+  if (!node?.meaning) return mayMultiply(native.operation) ? null : 0;
+  return (FORMULAS[node.meaning.operator] ?? noMacs)(node);
 }
 
 /** A layer, a delegate that cannot be looked into, or an operator of which nothing is known. */

@@ -72,8 +72,14 @@ const LAYERS = {
   /** As NumPy's. With `matrices`, both operands must have two axes. */
   matmul: takes('a b bias', 'transposeA transposeB matrices alpha'),
   einsum: takes('values', 'equation'),
-  /** The keys have their length on `keyAxis` (-2). With `broadcastsMask`, a mask must fit the scores. */
-  attention: takes('query key value weights', 'mask broadcastsMask keyAxis heads keyValueHeads'),
+  /**
+   * The keys have their length on `keyAxis` (-2). With `broadcastsMask`, a mask must fit the scores.
+   * With `headSize`, it projects its operands to heads of that size, and its result back, by itself.
+   */
+  attention: takes(
+    'query key value weights',
+    'mask broadcastsMask keyAxis heads keyValueHeads headSize',
+  ),
   rotary: takes('x'),
   /** Each token passes through `k` (1) experts, whose weights are stacked on the first axis. */
   mixtureOfExperts: takes('x router weights biases', 'k'),

@@ -22,12 +22,6 @@ test.each([
   ['a Python pickle', bytes('\x80\x04\x95\x10'), 'torch.onnx.export'],
   ['TorchScript', zipOf({ 'm/data.pkl': '', 'm/constants.pkl': '' }), 'torch.onnx.export'],
   ['exported program', zipOf({ 'm/archive_format': 'pt2' }), 'torch.export.load'],
-  ['an HDF5 file', bytes('\x89HDF\r\n\x1a\n'), 'model.export'],
-  [
-    'a Keras archive',
-    zipOf({ 'config.json': '{}', 'metadata.json': '{}', 'model.weights.h5': '' }),
-    'model.export',
-  ],
   ['a TensorRT engine', bytes('ftrt'), 'ONNX model'],
   ['a TensorRT engine', bytes('\x0c\0\0\0{"batch": 1}ptrt'), 'ONNX model'],
   ['ORT format', bytes('\x14\0\0\0ORTM'), '.onnx file'],

@@ -63,12 +63,16 @@ export const RULES = {
     'unused-initializer': 'Remove what is not needed, or check whether a layer was lost in export.',
     'neural-engine-suspect': 'A compute plan from a Mac shows where each operation runs.',
     'float16-hazard': 'Compare a run in float16 with one in float32.',
+    'embedded-code':
+      'Netloupe has run none of it. Load the file in its framework only if you trust its author.',
     'not-fully-read':
       'What could not be read is not checked. If the file is damaged, copy or export it again.',
   }),
   ...ofSeverity('info', {
     'conditional-shape-conflict':
       'It lies in a branch or a loop that need not run. Make sure that it does not at these sizes.',
+    'custom-object':
+      'The file does not hold that code. Register it, or pass it as a custom object, when you load the model.',
     'data-not-checked': 'Nothing need be wrong, but its values are not checked.',
     'non-finite-constant':
       'That is usual for a mask, a bound or a fill value. Otherwise check the export.',

@@ -41,6 +41,8 @@ const BY_VIOLATION: Record<Violation['kind'], Rule> = {
   },
   order: RULES['node-order'],
   'not-imported': RULES['opset-not-imported'],
+  code: RULES['embedded-code'],
+  'custom-object': RULES['custom-object'],
   version: RULES['version-missing'],
 };
 

@@ -16,10 +16,15 @@ export const OPENABLE: readonly Openable[] = FORMATS.map(({ label, extensions, p
   packageExtensions: packaging?.extensions ?? [],
 })).sort((a, b) => ascending(a.label.toLowerCase(), b.label.toLowerCase()));
 
+export const SHARED_EXTENSIONS: readonly string[] = FORMATS.flatMap(
+  ({ sharedExtensions }) => sharedExtensions ?? [],
+);
+
 /** Everything that is worth offering in a dialog, archives included. */
 export const OPENABLE_EXTENSIONS: readonly string[] = [
   ...OPENABLE.flatMap(({ extensions, packageExtensions }) => [...extensions, ...packageExtensions]),
   ...FORMATS.flatMap(({ furtherExtensions }) => furtherExtensions ?? []),
+  ...SHARED_EXTENSIONS,
   ...['zip', 'tar', 'tgz', 'gz', 'ipa', 'app'],
 ];
 

@@ -9,9 +9,16 @@ import { gunzip, isGzip } from '../../io/gzip';
 import { InputError, unlessRefused } from '../../io/input-error';
 import { LimitError, checkLimit } from '../../io/limits';
 import { isZip } from '../../io/zip';
-import { PACKAGE_MARKERS } from './openable';
+import { PACKAGE_MARKERS, SHARED_EXTENSIONS } from './openable';
 import { explainUnrecognised, hasModelExtension, isPacked, leadShardOf } from './recognise';
-import { openArchive, recognise, recognisePackage, shardsOf, type Recognised } from './recognise';
+import {
+  extensionOf,
+  openArchive,
+  recognise,
+  recognisePackage,
+  shardsOf,
+  type Recognised,
+} from './recognise';
 
 /** Opens one of the files that are searched, by its relative path with forward slashes. */
 type InputAt = (file: string) => ModelInput;
@@ -23,7 +30,8 @@ const MAX_TRIED_FILES = 64;
 
 /**
  * The files and packages that are named as models, else the gzipped ones, else those among the
- * `deeper` files. The last resort is a file that is not read, since opening it says what it is.
+ * `deeper` files, else those with a shared extension. The last resort is a file that is not read,
+ * since opening it says what it is.
  */
 export function findModels(
   files: readonly string[],
@@ -39,7 +47,10 @@ export function findModels(
     const gzipped = loose.filter((file) => hasModelExtension(unpackedName(file)));
     if (gzipped.length > 0) return gzipped;
   }
-  const unread = unreadAmong(files.filter((file) => !HIDDEN.test(file)));
+  const visible = files.filter((file) => !HIDDEN.test(file));
+  const shared = visible.filter((file) => SHARED_EXTENSIONS.includes(extensionOf(file)));
+  if (shared.length > 0) return oneShardEach(shared, inputAt);
+  const unread = unreadAmong(visible);
   return unread ? [unread] : [];
 }
 

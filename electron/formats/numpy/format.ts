@@ -5,9 +5,8 @@ export const MAGIC = '\x93NUMPY';
 
 export const numpyFormat: Recogniser = {
   label: 'NumPy',
-  // Arrays beside a model are its sample inputs, and so no rival to it when their folder is opened.
   extensions: [],
-  furtherExtensions: ['npy', 'npz'],
+  sharedExtensions: ['npy', 'npz'],
   matches: ({ file }) => isNpy(file),
   matchesArchive: ({ paths }) => paths.length > 0 && paths.every((path) => path.endsWith('.npy')),
 };

@@ -18,8 +18,9 @@ export const attention: BlockRule = {
     const around = coresAround(anchor, flow);
     if (!around) return undefined;
     const { cores, joined } = around;
-    const projections = cores.map((core) => projectionsOf(core, found));
-    const next = layerAfter(joined, found);
+    const isWhole = hasOwnProjections(cores[0]);
+    const projections = cores.map((core) => (isWhole ? {} : projectionsOf(core, found)));
+    const next = isWhole ? undefined : layerAfter(joined, found);
     const output = isPlain(next) ? next : undefined;
     const parts: Attention = { cores, ...withKeysSecond(projections[0]), output };
     return {
@@ -41,6 +42,8 @@ export const attention: BlockRule = {
   },
 };
 
+const hasOwnProjections = ({ first }: Core): boolean => first.scalar('headSize') !== undefined;
+
 /** An operand without a projection is an input itself. */
 function inputsOf(core: Core, projections: Projections, flow: Dataflow): ValueId[] {
   return (['query', 'key', 'value'] as const).flatMap((role) => {
@@ -52,16 +55,20 @@ function inputsOf(core: Core, projections: Projections, flow: Dataflow): ValueId
 /** Whether the values come from the same sequence as the queries. */
 type Source = 'same' | 'other' | 'unclear';
 
-function sourceOfValues({ cores, query, value }: Attention, flow: Dataflow): Source {
-  const hasLearnedQueries = cores[0].query === undefined;
+function sourceOfValues(attention: Attention, flow: Dataflow): Source {
+  const [core] = attention.cores;
+  const hasLearnedQueries = core.query === undefined;
   if (hasLearnedQueries) return 'other';
-  if (!query || !value) return 'unclear';
+  const [query, value] = (['query', 'value'] as const).map((role) =>
+    hasOwnProjections(core) ? core[role] : attention[role]?.input,
+  );
+  if (query === undefined || value === undefined) return 'unclear';
 
-  const last = flow.source(query.input, VIEWS);
+  const last = flow.source(query, VIEWS);
   // Positions may have been added to the queries alone.
   const terms = last?.operator === 'add' ? last.inputs : [];
-  if ([query.input, ...terms].some((each) => flow.isSame(each, value.input, VIEWS))) return 'same';
-  const isReduced = last && flow.descends(flow.origin(value.input, VIEWS), last, MAX_REDUCTION);
+  if ([query, ...terms].some((each) => flow.isSame(each, value, VIEWS))) return 'same';
+  const isReduced = last && flow.descends(flow.origin(value, VIEWS), last, MAX_REDUCTION);
   return isReduced ? 'unclear' : 'other';
 }
 

@@ -31,7 +31,7 @@ export function headsOf(
 ): Heads {
   for (const rank of LIKELY_RANKS) {
     const facts = factsIn(block, attention, flow, rank, typing);
-    const headSize = headSizeOf(attention, facts);
+    const headSize = stated(attention, 'headSize') ?? headSizeOf(attention, facts);
     if (!headSize) continue;
     const sizes = { key: headSize, value: valueSizeOf(attention, facts) };
     const heads = queryHeadsOf(attention, sizes);
@@ -79,7 +79,10 @@ function queryWidthOf({ query, key, value }: Attention): number | undefined {
 const isFused = ({ cores: [{ first, second }] }: Attention): boolean => first === second;
 
 /** A setting of a fused operator, in which 0 is none. */
-function stated(attention: Attention, role: 'heads' | 'keyValueHeads'): number | undefined {
+function stated(
+  attention: Attention,
+  role: 'heads' | 'keyValueHeads' | 'headSize',
+): number | undefined {
   return (isFused(attention) && attention.cores[0].first.scalar(role)) || undefined;
 }
 

@@ -1,0 +1,109 @@
+// Gives the datasets of Keras 3's layout, `layers/GROUP/vars/0`, to their layers.
+import { addTo, groupBy } from '../../model/group-by';
+import { memoized } from '../../model/memoize';
+import type { Tensor } from '../../model/tensor/tensor';
+import { tensorOf, type Stored } from './datasets';
+import { leafLayers, type Layer, type Network } from './network';
+import { groupNames, rolesOf } from './roles';
+import { quantizationOf } from './serialized';
+
+export interface Weight {
+  /** Its name within its layer. */
+  readonly role: string;
+  readonly tensor: Tensor;
+}
+
+export interface Weights {
+  readonly byLayer: ReadonlyMap<Layer, readonly Weight[]>;
+  /** Those that belong to no layer, as the optimizer's. */
+  readonly others: readonly Tensor[];
+}
+
+interface Variable {
+  readonly stored: Stored;
+  readonly layer: Layer;
+  /** The names of the nested models, and then the layer's. */
+  readonly names: readonly string[];
+  /** The path of the layer's part that holds it, with a closing slash; empty for the layer itself. */
+  readonly part: string;
+  readonly position: number;
+}
+
+const LAYERS = /^(layers|_layer_checkpoint_dependencies)$/;
+/** The state of a layer's random numbers. */
+const SEED = /(^|\/)_?(seed_)?generator\//;
+/** These keep the usual weights first and in their shapes, and add scales. */
+export const UNPACKED_QUANTIZATIONS = ['int8', 'float8'];
+
+export function attachWeights(all: readonly Stored[], network?: Network): Weights {
+  const variables: Variable[] = [];
+  const others: Tensor[] = [];
+  for (const stored of all) {
+    const variable = network && variableOf(stored, network);
+    if (variable) variables.push(variable);
+    else others.push(tensorOf(stored, stored.path));
+  }
+
+  const byLayer = new Map<Layer, Weight[]>();
+  for (const [layer, own] of groupBy(variables, (each) => each.layer)) {
+    const roles = rolesOf(layer.json);
+    for (const [part, ofPart] of groupBy(own, (each) => each.part)) {
+      const named = rolesIn(roles, part, layer, ofPart.length);
+      for (const { stored, names, position } of ofPart.sort((a, b) => a.position - b.position)) {
+        const role = part + (named.at(position) ?? position);
+        addTo(byLayer, layer, { role, tensor: tensorOf(stored, [...names, role].join('/')) });
+      }
+    }
+  }
+  if (network) shareWeights(leafLayers(network), byLayer);
+  return { byLayer, others };
+}
+
+const layersByGroup = memoized(({ layers }: Network) => {
+  const stored = layers.filter(({ origin }) => origin !== 'operation');
+  const groups = groupNames(stored.map(({ className }) => className));
+  return new Map(stored.map((layer, i) => [groups[i], layer]));
+});
+
+function variableOf(stored: Stored, outermost: Network): Variable | undefined {
+  // Keras 2 on Windows joined its paths with backslashes.
+  const steps = stored.path.split(/[/\\]/);
+  const names: string[] = [];
+  for (let network = outermost; LAYERS.test(steps[0]);) {
+    const layer = layersByGroup(network).get(steps.splice(0, 2)[1]);
+    if (!layer) break;
+    names.push(layer.name);
+    if (layer.network) {
+      network = layer.network;
+      continue;
+    }
+    const [, part = '', digits] = /^(.*\/)?vars\/(\d+)$/.exec(steps.join('/')) ?? [];
+    if (!digits || SEED.test(part)) break;
+    return { stored, layer, names, part, position: Number(digits) };
+  }
+  return undefined;
+}
+
+/** None if the part does not have as many weights as it should, since then the order is unknown too. */
+function rolesIn(roles: readonly string[], part: string, layer: Layer, count: number): string[] {
+  // Keras 2 kept the parts of an attention in private attributes.
+  const path = part.replace(/(^|\/)_/g, '$1');
+  const own = roles
+    .filter((role) => role.startsWith(path) && !role.includes('/', path.length))
+    .map((role) => role.slice(path.length));
+  const quantization = quantizationOf(layer.config);
+  const fits = quantization ? UNPACKED_QUANTIZATIONS.includes(quantization) : count === own.length;
+  return fits ? own : [];
+}
+
+/** A layer that several models share is stored at its first place only. */
+function shareWeights(layers: readonly Layer[], byLayer: Map<Layer, Weight[]>): void {
+  for (const namesakes of groupBy(
+    layers,
+    ({ className, name }) => `${className} ${name}`,
+  ).values()) {
+    const first = namesakes.find((layer) => byLayer.has(layer));
+    const weights = first && byLayer.get(first);
+    for (const layer of namesakes) if (weights && !byLayer.has(layer)) byLayer.set(layer, weights);
+  }
+}
