@@ -8,6 +8,7 @@ import { version } from '../../package.json';
 import { ROOT, RUNTIME } from '../e2e/app';
 import { modelFile } from '../e2e/models';
 import { scratchDesktop } from '../support/desktop';
+import { NAN_AT_SECOND_LOG } from '../support/run-models';
 import { scratchFolder } from '../support/scratch';
 
 /** An installation from npm takes the checkout's runtime, so that no test downloads one. */
@@ -28,6 +29,8 @@ async function expectWorking(netloupe: string) {
   const desktop = await scratchDesktop(WITH_RUNTIME);
   const summary = desktop.run(netloupe, 'summary', modelFile('model.onnx'));
   expect(summary).toEqual({ status: 0, stdout: expect.stringMatching(/Relu +1/), stderr: '' });
+  const run = desktop.run(netloupe, 'run', modelFile('nan.onnx', NAN_AT_SECOND_LOG));
+  expect(run).toEqual({ status: 1, stdout: expect.stringContaining('Log “unsafe”'), stderr: '' });
 
   expect(desktop.run(netloupe, modelFile('typed.onnx'))).toMatchObject({ status: 0, stderr: '' });
   await desktop.expectDrawn('typed.onnx');

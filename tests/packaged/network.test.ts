@@ -5,8 +5,10 @@ import http from 'node:http';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
-import { RUNTIME, expectSelected, find, until } from '../e2e/app';
+import { RUNTIME, dropFiles, expectSelected, find, until } from '../e2e/app';
 import { modelFile } from '../e2e/models';
+import { findTheNan, findTheSabotagedLayer } from '../e2e/run';
+import { NAN_AT_SECOND_LOG, SABOTAGED_SCALES, layers } from '../support/run-models';
 import { scratchFile, scratchFolder } from '../support/scratch';
 import { PACKAGE, SANDBOX, launchPackaged } from './app';
 
@@ -19,12 +21,26 @@ function trafficIn(netLog: string) {
     .filter((name) => /^(REQUEST|URL_REQUEST|HOST_RESOLVER|SOCKET|TCP|UDP)_/.test(name));
 }
 
-test('opening, searching and closing make no network request', async () => {
+test('opening, searching, running and closing make no network request', async () => {
   const netLog = path.join(scratchFolder(), 'net.json');
-  const { page, close } = await launchPackaged([`--log-net-log=${netLog}`, modelFile('m.onnx')]);
+  const model = modelFile('m.onnx', NAN_AT_SECOND_LOG);
+  const { page, close } = await launchPackaged([`--log-net-log=${netLog}`, model]);
   await until(page, 'ready');
-  await find(page, 'clip');
-  await expectSelected(page, 'main / clip');
+  await find(page, 'shift');
+  await expectSelected(page, 'main / shift');
+  await findTheNan(page);
+  await close();
+  expect(trafficIn(netLog)).toEqual([]);
+});
+
+test('comparing two runs makes none either', async () => {
+  const netLog = path.join(scratchFolder(), 'net.json');
+  const files = [modelFile('a.onnx', layers()), modelFile('b.onnx', layers(SABOTAGED_SCALES))];
+  fs.utimesSync(files[0], 1, 1);
+  const { page, close } = await launchPackaged([`--log-net-log=${netLog}`]);
+  await until(page, 'empty');
+  await dropFiles(page, ...files);
+  await findTheSabotagedLayer(page);
   await close();
   expect(trafficIn(netLog)).toEqual([]);
 });

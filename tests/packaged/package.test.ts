@@ -26,7 +26,7 @@ test('the package holds built code and resources, and nothing else', () => {
     'samples',
     'tools',
   ]);
-  const isBuilt = /^out\/.*(\.(c?js|css|html|svg|woff2?)|\/licenses\.md)$/;
+  const isBuilt = /^out\/.*(\.(c?js|css|html|svg|wasm|woff2?)|\/licenses\.md)$/;
   const files = archivedFiles(path.join(resources, 'app.asar'));
   expect(files.filter((file) => !isBuilt.test(file))).toEqual(['package.json']);
 });

@@ -4,7 +4,7 @@ import { allReadBy } from '../../model/captures';
 import { executionOrder } from '../../model/execution-order';
 import { mapJobs, subJob, type Job } from '../../model/job';
 import { NONE, innerGraphs } from '../../model/model';
-import type { Model, Operation, OperationId, ValueId } from '../../model/model';
+import type { Model, Operation, OperationId, Value, ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { sharedOperatorOf } from '../../semantics/roles';
 import { AGREEMENT, pairValues, type ValuePair } from './pairing';
@@ -20,6 +20,8 @@ const MIN_DROP = 10;
 export interface ComparedValue extends ValuePair {
   /** In decibels, with the reference as the signal. */
   readonly ratio: number;
+  /** Its producer or, in a quantized model, the operation whose result it is once dequantized. */
+  readonly operation: OperationId;
 }
 
 export interface Divergence {
@@ -77,6 +79,7 @@ function* measure(
 ): Job<Map<ValueId, ComparedValue>> {
   const ourReader = trace.readerOf(pairs.map(({ ours }) => ours.value.id));
   const theirReader = reference.readerOf(pairs.map(({ theirs }) => theirs.value.id));
+  const paired = new Set(pairs.map(({ ours }) => ours.value.id));
   function* compare(pair: ValuePair): Job<[ValueId, ComparedValue]> {
     const { ours, theirs } = pair;
     const got = yield* subJob(ourReader.take(ours.value.id), 0, 0);
@@ -85,7 +88,8 @@ function* measure(
       scaledTensor(wanted, theirs.scaling),
       scaledTensor(got, ours.scaling),
     );
-    return [ours.value.id, { ...pair, ratio }];
+    const operation = startOfUnit(trace.model, ours.value, paired);
+    return [ours.value.id, { ...pair, ratio, operation }];
   }
   try {
     const sizeOf = ({ ours }: ValuePair): number => elementCount(ours.observation.shape);
@@ -130,28 +134,23 @@ function dropsOf(
       Infinity,
     );
     const drops = operation.outputs.flatMap((value): Drop[] => {
-      const after = compared.get(value)?.ratio;
-      ratios.set(value, after ?? before);
-      if (after === undefined) return [];
-      const blamed = startOfUnit(model, operation, compared).id;
-      return [
-        { operation: blamed, value, before, after, decibels: clamped(before) - clamped(after) },
-      ];
+      const own = compared.get(value);
+      ratios.set(value, own?.ratio ?? before);
+      if (!own) return [];
+      const decibels = clamped(before) - clamped(own.ratio);
+      return [{ operation: own.operation, value, before, after: own.ratio, decibels }];
     });
     return greatest(drops, ({ decibels }) => decibels) ?? [];
   });
 }
 
-/** The operation whose result is only rescaled on its way to this one's, and is compared there. */
-function startOfUnit(
-  model: Model,
-  last: Operation,
-  compared: ReadonlyMap<ValueId, ComparedValue>,
-): Operation {
+/** The operation that gives a value, but for the rescaling that follows it in a quantized model. */
+function startOfUnit(model: Model, { producer }: Value, paired: ReadonlySet<ValueId>): OperationId {
+  if (producer === NONE) return NONE;
   const operatorOf = (operation: Operation): string => sharedOperatorOf(model, operation) ?? '';
   const before = ({ inputs: [id = NONE] }: Operation): Operation | undefined =>
-    id === NONE || compared.has(id) ? undefined : model.operations[model.values[id].producer];
-  let operation = last;
+    id === NONE || paired.has(id) ? undefined : model.operations[model.values[id].producer];
+  let operation = model.operations[producer];
   for (let earlier = before(operation); earlier; earlier = before(operation)) {
     const operator = operatorOf(operation);
     // An integer product is cast to float, and then multiplied by its scales.
@@ -161,7 +160,7 @@ function startOfUnit(
     if (!rescales) break;
     operation = earlier;
   }
-  return operation;
+  return operation.id;
 }
 
 /**

@@ -2,7 +2,7 @@
 import type { Assumptions } from '../../contract/assumptions';
 import { listFirst } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
-import { checkLimit } from '../../io/limits';
+import { LIMITS, LimitError } from '../../io/limits';
 import { ELEMENT_TYPES, type ElementType } from '../../model/element-type';
 import type { Job } from '../../model/job';
 import type { Model, Value, ValueId } from '../../model/model';
@@ -11,7 +11,7 @@ import { realsOf } from '../../model/tensor/chunks';
 import { roundTo } from '../../model/tensor/small-floats';
 import { elementCount, typeOfTensor, type Tensor } from '../../model/tensor/tensor';
 import type { Typing } from '../../model/typing';
-import { formatType, sizesIn, tensorIn } from '../../model/value-type';
+import { formatShape, formatType, sizesIn, tensorIn } from '../../model/value-type';
 import { cacheOf } from '../cost/cache';
 import { pairBy, zip, type Both } from '../diff/both';
 import { generateInput } from './generate';
@@ -87,8 +87,11 @@ export function* completeInputs(
     const { tensor, description } = generateInput(model, input, layout, surroundings);
     inputs.set(input.id, { tensor, source: description, isGenerated: true });
   }
-  for (const { tensor } of inputs.values())
-    checkLimit('runInputElements', elementCount(tensor.shape));
+  for (const [id, { tensor }] of inputs) {
+    if (elementCount(tensor.shape) <= LIMITS.runInputElements.max) continue;
+    const input = `“${model.values[id].name}” is ${formatShape(tensor.shape)}`;
+    throw new InputError(`${input}: ${new LimitError('runInputElements').message}`);
+  }
   return { inputs: new Map([...inputs].sort(([a], [b]) => a - b)), typing };
 }
 

@@ -10,12 +10,12 @@ import {
   SNR_MEASURE,
   formatRatio,
 } from '../../contract/run-api';
-import { formatMeasure } from '../../contract/wording';
 import { callersOf } from '../../model/entry-points';
 import { leafCount } from '../../model/leaves';
 import { NONE, type Model, type OperationId, type ValueId } from '../../model/model';
 import type { MeasureSet } from '../measures/measures';
 import type { Run } from './perform';
+import { formatMagnitude } from './wording';
 
 /** `shown` is the model in the picture, which in a comparison has the removed operations too. */
 export function runMeasures({ trace, comparison }: Run, shown: Model): MeasureSet {
@@ -31,28 +31,21 @@ export function runMeasures({ trace, comparison }: Run, shown: Model): MeasureSe
     [MAGNITUDE_MEASURE]: {
       ...worstOf(shown, magnitudes, 'high'),
       title: 'Largest magnitude',
-      note: 'Of floating-point results, but for attention masks. A group shows its largest.',
+      note: 'A group shows its largest. Integers and attention masks are left out.',
       isLogarithmic: true,
-      format: (amount) => (amount === Infinity ? 'Inf' : formatMeasure(amount, 3)),
+      format: (amount) => formatMagnitude(amount, 3),
     },
   };
   if (comparison) {
     const { values, drops } = comparison;
-    // A Dequantize has no box, so its ratio is shown on the operation that it belongs to.
-    const ratios = [
-      ...[...values].map(([id, { ratio }]): Figure => [producerOf(id), ratio]),
-      ...drops.map(({ operation, after }): Figure => [operation, after]),
-    ];
+    const ratios = [...values.values()].map(({ operation, ratio }): Figure => [operation, ratio]);
     measures[SNR_MEASURE] = {
       ...worstOf(shown, ratios, 'low'),
       title: 'Result SNR',
       note: 'A group shows its lowest value; low is bad.',
       format: formatRatio,
     };
-    const losses = drops.map(({ operation, decibels }): Figure => [
-      operation,
-      Math.max(decibels, 0),
-    ]);
+    const losses = drops.map(({ operation, decibels }): Figure => [operation, decibels]);
     measures[SNR_DROP_MEASURE] = {
       ...worstOf(shown, losses, 'high'),
       title: 'SNR lost',

@@ -18,7 +18,7 @@ import { labelOf } from '../panels/entries';
 import { pageOf, sortedBy, type SortKey } from '../panels/lists';
 import { magnitudeBesideMask } from './measures';
 import type { Run } from './perform';
-import { formatNonFinite } from './wording';
+import { formatMagnitude, formatNonFinite } from './wording';
 
 /** No screen has room for more. */
 const MAX_CHART_PARTS = 600;
@@ -116,7 +116,7 @@ export class ValueTable {
       min: range ? formatMeasure(range.min) : '',
       max: range ? formatMeasure(range.max) : '',
       mean: range ? formatMeasure(range.mean) : '',
-      magnitude: magnitude === undefined ? '' : formatMeasure(magnitude),
+      magnitude: magnitude === undefined ? '' : formatMagnitude(magnitude),
       nonFinite: isMasked ? 'mask' : formatNonFinite(observation),
       snr: ratio === undefined ? '' : formatRatio(ratio),
       isAlarming: nonFiniteIn(observation) > 0 && !isMasked,
@@ -158,7 +158,7 @@ export function dropRows(
 }
 
 /** Integers and flags are left out: they are mostly shapes, which are equal and would hide the trend. */
-export function snrChart({ values, divergence }: TraceComparison): SnrChart {
+export function snrChart(model: Model, { values, divergence }: TraceComparison): SnrChart {
   const all = [...values.values()].filter(({ ours }) => ours.isReal);
   const size = Math.ceil(all.length / MAX_CHART_PARTS);
   const parts = Array.from({ length: Math.ceil(all.length / size) || 0 }, (_, part) =>
@@ -168,13 +168,15 @@ export function snrChart({ values, divergence }: TraceComparison): SnrChart {
   return {
     ratios: Float64Array.from(parts, ({ ratio }) => ratio),
     values: Int32Array.from(parts, ({ ours }) => ours.value.id),
-    names: parts.map(({ ours }) => labelOf(ours.value.name)),
+    names: parts.map(({ ours, operation }) =>
+      labelOf(operation === NONE ? ours.value.name : operationName(model, operation)),
+    ),
     divergence: at < 0 ? -1 : Math.floor(at / size),
   };
 }
 
 /** Many formats name only results. */
-export function operationName({ operations, values }: Model, id: OperationId): string {
+function operationName({ operations, values }: Model, id: OperationId): string {
   const { name, outputs } = operations[id];
   return name || (values[outputs[0]]?.name ?? '');
 }

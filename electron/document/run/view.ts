@@ -67,7 +67,7 @@ export class RunView {
           describeDivergence(trace, comparison),
           comparison.divergence?.operation,
         ),
-        chart: snrChart(comparison),
+        chart: snrChart(model, comparison),
       },
       notes: notesOn(run).map(printable),
     };
@@ -107,7 +107,7 @@ export class RunView {
     const factsOf = (form: RunForm, label: string, elementType?: ElementType): TensorFacts =>
       factsOfLayout({ value: id, form, version }, label, { name, elementType, shape });
     const forms = [factsOf('run', 'Value', observation.elementType)];
-    const rows: DetailRow[] = [];
+    const rows: DetailRow[] = [{ label: 'Type', value: forms[0].type }];
     if (passes > 1) {
       const remark = `Computed ${formatCount(passes)} times. This is pass ${formatCount(pass)}, the first with ${observation.nans > 0 ? 'a NaN' : 'the largest magnitude'}.`;
       rows.push({ remark });

@@ -12,7 +12,11 @@ import type { Run, Side } from './perform';
 
 const MAX_NAMES = 3;
 
-/** `-4.8…5.05`, with an infinite end where there is one, or how many are NaN. */
+export function formatMagnitude(magnitude: number, digits?: number): string {
+  return magnitude === Infinity ? 'Inf' : formatMeasure(magnitude, digits);
+}
+
+/** `-4.8 … 5.05`, with an infinite end where there is one, or how many are NaN. */
 export function formatRange(summary: Summary, digits = 3): string {
   const { range, nans, shape, positiveInfinities, negativeInfinities } = summary;
   if (nans > 0) return nans === elementCount(shape) ? 'all NaN' : `${formatCount(nans)} NaN`;
@@ -110,7 +114,7 @@ export function notesOn({ subject, reference, inputs, trace, comparison }: Run):
       opaque.map((id) => mention(trace.model, id)),
       MAX_NAMES,
     );
-    notes.push(`The values inside ${names} were not seen.`);
+    notes.push(`No values were seen inside ${names}.`);
   }
   return [...notes, ...[subject, reference].flatMap(unmatchedIn)];
 }

@@ -7,7 +7,8 @@ import { InputError } from '../../io/input-error';
 import type { Fill } from '../../io/write';
 import { groupBy } from '../../model/group-by';
 import { explaining, subJob, type Job } from '../../model/job';
-import { NONE, type Model, type OperationId, type ValueId } from '../../model/model';
+import { NONE, type GraphId, type Model, type Operation } from '../../model/model';
+import type { OperationId, ValueId } from '../../model/model';
 import type { Tensor } from '../../model/tensor/tensor';
 import { inferTypes } from '../../semantics/shapes/infer';
 import { convertPaddle } from '../paddle-to-onnx/convert';
@@ -22,7 +23,10 @@ export function* paddleExecution(
   pieceBytes?: number,
 ): Job<Execution> {
   const conversion = convertPaddle(model, { opset: OPSETS.highest, anySize: false });
-  const source = yield* explaining('it runs as ONNX', sourceOf(conversion.files));
+  const source = yield* explaining(
+    'it must be converted to ONNX to run',
+    sourceOf(conversion.files),
+  );
   const converted = readOnnx({ name: 'model.onnx', file: source.bytes, folder: source.folder });
   const names = conversion.valueNames();
   const namesakes = groupBy(names.keys(), (id) => names.get(id));
@@ -51,8 +55,17 @@ export function* paddleExecution(
   }
 
   return function* (visit) {
+    const entered = new Set<GraphId>();
     const failure = yield* execute(function* (id, tensor) {
-      for (const original of originalsOf(id)) yield* visit(original, tensor);
+      for (const original of originalsOf(id)) {
+        const { graph, producer } = model.values[original];
+        entered.add(graph);
+        // The results of a block that is skipped are placeholders, which Paddle does not have.
+        const block = model.operations[producer] as Operation | undefined;
+        const isSkipped =
+          block?.operator.name === 'conditional_block' && !entered.has(block.subgraphs[0]);
+        if (!isSkipped) yield* visit(original, tensor);
+      }
     });
     return failure && { ...failure, operation: originOf(failure.operation) };
   };

@@ -22,8 +22,8 @@ import { canCross, isWidened, type HeldValue } from './tensors';
 
 /** Shape inference needs the values of small weights, and does not read data files. */
 const MIN_EXTERNAL_BYTES = 1024;
-/** Before this version, every weight had to be an input too. */
-const MIN_IR_VERSION = 4;
+/** Any graph can be written in this version. The model's own may be too old or too new. */
+const IR_VERSION = 10;
 
 /** One execution of a graph. */
 export interface Scope {
@@ -41,9 +41,9 @@ export interface Piece extends Scope {
   readonly stored: readonly Value[];
 }
 
-/** The name under which a value enters or leaves a piece. */
+/** The name under which a value enters or leaves a piece. The runtime uses it as an object's key. */
 export function portName({ id, name }: Value, type: ElementType | undefined): string {
-  return isWidened(type) ? standInName(id) : name;
+  return isWidened(type) || name === '__proto__' ? `netloupe-port-${id}` : name;
 }
 
 /** The runtime's errors quote this name, which no other node has. */
@@ -52,11 +52,7 @@ export function nodeName({ id }: Operation): string {
 }
 
 export const NODE_NAMES = /netloupe-node-(\d+)/g;
-export const STAND_IN_NAMES = /netloupe-value-(\d+)/g;
-
-function standInName(id: ValueId): string {
-  return `netloupe-value-${id}`;
-}
+export const STAND_IN_NAMES = /netloupe-(?:port|unrounded)-(\d+)/g;
 
 export class PieceWriter {
   private readonly originals: Originals;
@@ -76,7 +72,7 @@ export class PieceWriter {
     const node: Draft<NodeProto>[] = [];
     const input = [...piece.feeds].map(([id, { elementType, carried }]) => {
       const name = portName(model.values[id], elementType);
-      if (isWidened(elementType)) node.push(cast(name, model.values[id].name, elementType));
+      if (name !== model.values[id].name) node.push(cast(name, model.values[id].name, elementType));
       return { name, type: { tensorType: { elemType: elementTypeCode(carried.type) } } };
     });
     const { graph, weights } = yield* this.storedOf(piece);
@@ -87,23 +83,25 @@ export class PieceWriter {
     for (const operation of piece.operations) {
       const results = operation.outputs.flatMap((id) => model.values[id] ?? []);
       const nameOf = (id: ValueId): string =>
-        id === NONE ? '' : isRounded(id) ? standInName(id) : model.values[id].name;
+        id === NONE ? '' : isRounded(id) ? `netloupe-unrounded-${id}` : model.values[id].name;
       node.push(this.nodeOf(operation, piece, operation.outputs.map(nameOf)));
       for (const value of results) {
         const { id, name } = value;
         const type = piece.typing.typeOf(id);
         const elementType = tensorIn(type)?.elementType;
-        if (isRounded(id)) node.push({ opType: 'Identity', input: [nameOf(id)], output: [name] });
+        if (isRounded(id)) node.push(identity(nameOf(id), name));
         if (!canCross(type)) continue;
-        if (isWidened(elementType)) node.push(cast(name, standInName(id), 'float32'));
-        output.push({ name: portName(value, elementType) });
+        const port = portName(value, elementType);
+        if (isWidened(elementType)) node.push(cast(name, port, 'float32'));
+        else if (port !== name) node.push(identity(name, port));
+        output.push({ name: port });
       }
     }
 
     const runsGraphs = piece.operations.some((operation) => innerGraphs(operation).length > 0);
     const functions = runsGraphs ? originals.model.all('functions') : [];
     const chunks = encodeModel({
-      irVersion: Math.max(originals.irVersion, MIN_IR_VERSION),
+      irVersion: IR_VERSION,
       opsetImport: this.opsetsOf(piece),
       graph: { ...graph, name: 'piece', node, input, output },
       verbatim: functions.flatMap((field) => applied(this.inline, field)),
@@ -219,6 +217,10 @@ export class PieceWriter {
     const byDomain = new Map(imports.map((each) => [each.text('domain') || 'ai.onnx', each]));
     return [...byDomain.values()].map((each) => ({ verbatim: rewrite(each, {}) }));
   }
+}
+
+function identity(input: string, output: string): Draft<NodeProto> {
+  return { opType: 'Identity', input: [input], output: [output] };
 }
 
 function cast(input: string, output: string, to: ElementType): Draft<NodeProto> {

@@ -11,6 +11,9 @@ export class RuntimeError extends Error {}
 const ORDINARY_ERROR = /ERROR_CODE: \d+/;
 const OUT_OF_MEMORY = /bad_alloc|allocat|out of memory/i;
 
+/** A file, a line, and a function's name or its whole signature. */
+const SOURCE_LOCATION = /\S*\.(cc|cpp|h):\d+ (.*?::.*?\)( const)?( \[.*?\])? |\w+ )/g;
+
 /** ONNX Runtime, in a thread that starts when it is first needed. */
 export class Runtime {
   private thread: Thread | undefined;
@@ -48,14 +51,14 @@ export class Runtime {
 export function reasonIn({ message }: RuntimeError): string {
   if (OUT_OF_MEMORY.test(message))
     return 'it needs more than the 4 GB of memory that the runtime has';
-  return message
-    .replace(/^.*?ERROR_MESSAGE: /s, '')
+  const clause = (text: string): string => text.replace(/\s+/g, ' ').replace(/^ |[. ]+$/g, '');
+  const whole = message.replace(/^.*?ERROR_MESSAGE: (Fatal error: )?/s, '');
+  const gist = whole
     .replace(/^.*Status Message: /s, '')
-    .replace(/\S*\.(cc|cpp|h):\d+ (.*?\)( const)?( \[.*?\])? |\w+ )/g, '')
+    .replace(SOURCE_LOCATION, '')
     .replace(/^.*? was false\. (?=\S)/s, '')
-    .replace(/\s+/g, ' ')
-    .replace(/[.\s]+$/, '')
-    .trim();
+    .replace(/ node with name ''/, '');
+  return clause(gist) || clause(whole);
 }
 
 class Thread {

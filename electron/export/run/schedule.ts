@@ -97,7 +97,8 @@ function kindOf(model: Model, operation: Operation, typing: Typing): Stage['kind
   if (!ports.every((id) => id === NONE || canCross(typing.typeOf(id)))) return 'piece';
   if (operation.callee !== NONE) return 'call';
   const operator = sharedOperatorOf(model, operation);
-  if (operator === 'if' && bodies.length === 2) return 'if';
+  const takesNothing = bodies.every(({ inputs }) => inputs.length === 0);
+  if (operator === 'if' && bodies.length === 2 && takesNothing) return 'if';
   return operator === 'loop' && bodies[0].inputs.length === operation.inputs.length
     ? 'loop'
     : 'piece';

@@ -1,0 +1,146 @@
+// Most of these lay dumps on a model, which needs no runtime and gives each value exactly.
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { summarize } from '../../../electron/analysis/run/summary';
+import { Document } from '../../../electron/document/document';
+import { finish } from '../../../electron/model/job';
+import { f32, i64 } from '../../support/arrays';
+import { corpusJson, corpusPath, describeCorpus } from '../../support/corpus';
+import { npzFile } from '../../support/numpy';
+import {
+  HEALTHY_SCALES,
+  NAN_AT_SECOND_LOG,
+  SABOTAGED_SCALES,
+  layers,
+} from '../../support/run-models';
+import { against, inputsOf, ran } from '../../support/runs';
+
+const dumpOf = (values: Record<string, number[]>, name = 'dump.npz') =>
+  npzFile(name, Object.fromEntries(Object.entries(values).map(([key, each]) => [key, f32(each)])));
+
+test('a summary counts what is not finite, and has the range of the rest', () => {
+  const number = fc.oneof(fc.integer(), fc.constantFrom(NaN, Infinity, -Infinity));
+  const property = fc.property(fc.array(number), (numbers) => {
+    const read = (start, count) => Float64Array.from(numbers.slice(start, start + count));
+    const summary = finish(summarize({ elementType: 'float64', shape: [numbers.length], read }));
+    const finite = numbers.filter(Number.isFinite);
+    const countOf = (wanted) => numbers.filter((each) => Object.is(each, wanted)).length;
+    const mean = finite.reduce((sum, each) => sum + each, 0) / finite.length;
+    expect(summary).toMatchObject({
+      range:
+        finite.length > 0 ? { min: Math.min(...finite), max: Math.max(...finite), mean } : null,
+      nans: countOf(NaN),
+      positiveInfinities: countOf(Infinity),
+      negativeInfinities: countOf(-Infinity),
+    });
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+describe('the first NaN or Inf', () => {
+  const ATTENTION = `input x: float32[2], mask: float32[2]
+    log: m = Log(mask); add: s = Add(x, m); softmax: p = Softmax(s); last: y = Neg(p); output y`;
+  const firstIn = async (source: string, values) =>
+    (await ran(source, { dump: dumpOf(values) })).firstNonFinite;
+
+  test('is not a mask on its way into a softmax', async () => {
+    const masked = { m: [0, -Infinity], s: [1, -Infinity], p: [1, 0] };
+    expect(await firstIn(ATTENTION, masked)).toBeNull();
+    expect(await firstIn(`${ATTENTION}, s`, masked)).toBe('log');
+    expect(await firstIn(ATTENTION, { m: [0, 0], s: [1, Infinity] })).toBe('add');
+  });
+
+  test('is the softmax of a row that is wholly masked', async () => {
+    const row = [-Infinity, -Infinity];
+    expect(await firstIn(ATTENTION, { m: row, s: row, p: [NaN, NaN], y: [NaN, NaN] })).toBe(
+      'softmax',
+    );
+  });
+
+  test('names the weight that brings it, but for an infinity that is meant', async () => {
+    const withWeight = (values: number[]) => `input x: float32[3]
+      weight w: float32[3] = [${values}]; add: y = Add(x, w); output y`;
+    const firstWith = (values) => ran(withWeight(values), { dump: dumpOf({ y: values }) });
+    expect((await firstWith([1, 2, NaN])).findings[0]).toMatch(/at Add “add”.*from the weight “w”/);
+    expect((await firstWith([1, 2, Infinity])).firstNonFinite).toBe('add');
+    expect((await firstWith([0, 0, -Infinity])).firstNonFinite).toBeNull();
+  });
+
+  test('is only bounded where a dump has gaps, whatever its punctuation', async () => {
+    const source = NAN_AT_SECOND_LOG.replaceAll(/\be\b/g, '/log/out:0');
+    const { findings } = await ran(source, {
+      dump: dumpOf({ a: [1], _log_out: [NaN], other: [1] }),
+    });
+    expect(findings).toEqual([
+      'The first NaN arises at or before Log “unsafe”, in 1 of 1 element.',
+      '1 array of dump.npz could not be placed: “other”.',
+    ]);
+  });
+});
+
+describe('where two models part', () => {
+  test('is the quantized layer with a bad scale, whichever is the reference', async () => {
+    const { firstDivergence, named } = await ran(layers(SABOTAGED_SCALES), against(layers()));
+    expect(firstDivergence).toBe('layer1');
+    // The MatMul's result has the name of a Relu that it is not.
+    expect([named.r0.snr, named.d0.against]).toEqual([null, 'r0']);
+    const reversed = await ran(layers(), against(layers(SABOTAGED_SCALES)));
+    expect(reversed.firstDivergence).toBeOneOf(['layer1', 'relu1']);
+  });
+
+  test('is nowhere in a healthy quantized model', async () => {
+    const { firstDivergence, named } = await ran(layers(HEALTHY_SCALES), against(layers()));
+    expect(firstDivergence).toBeNull();
+    expect(named.y.snr).toBeLessThan(60);
+  });
+
+  test('is found under other names, past steps that the other model has fused', async () => {
+    const apart = `input x: float32[32]
+      s = Sigmoid(x); t = Mul(x, s); u = Softplus(t); leak: v = LeakyRelu(t, alpha=0.1)
+      y = Add(u, v); output y`;
+    const other = (alpha: number) => `input image: float32[32]; weight one: float32[] = [1]
+      e = Exp(image); d = Add(e, one); g = Div(image, d); h = Mul(g, e)
+      s = Softplus(h); t = LeakyRelu(h, alpha=${alpha}); out = Add(s, t); output out`;
+    expect((await ran(apart, against(other(0.1)))).firstDivergence).toBeNull();
+    expect((await ran(apart, against(other(0.2)))).firstDivergence).toBe('leak');
+  });
+
+  test('goes by the ratio of signal to noise, without what both have masked', async () => {
+    const source =
+      'input x: float32[3]; first: a = Neg(x); second: b = Neg(a); third: y = Neg(b); output y';
+    const ours = dumpOf({ a: [3, 4, -65504], b: [3, 4.5, 0], y: [1, NaN, 0] });
+    const theirs = dumpOf({ a: [3, 4, -Infinity], b: [3, 4, 0], y: [1, 2, 0] }, 'other.npz');
+    const { values, firstDivergence } = await ran(source, {
+      dump: ours,
+      against: { kind: 'file', file: theirs },
+    });
+    expect(values.map(({ snr }) => snr)).toEqual(['Infinity', 20, 0]);
+    expect(firstDivergence).toBe('second');
+  });
+
+  test('is found between a dump and a run on the dump’s inputs, which it must have', async () => {
+    const source = 'input x: float32[2]; first: a = Neg(x); second: y = Abs(a); output y';
+    const compared = (values, more = {}) =>
+      ran(source, { dump: dumpOf(values), against: { kind: 'run' }, ...more });
+    expect((await compared({ x: [1, 2], a: [-1, -2], y: [1, 3] })).firstDivergence).toBe('second');
+    await expect(compared({ a: [-1, -2] })).rejects.toThrow(/needs the inputs.*give “x”/);
+    await expect(compared({ a: [-1, -2] }, inputsOf({ x: i64([1, 2]) }))).rejects.toThrow(
+      /float32/,
+    );
+  });
+});
+
+describeCorpus('runs of real models', () => {
+  test('name the operations that are known to be at fault', async () => {
+    const at = (name: string) => corpusPath('onnx-run', name);
+    const faulty = corpusJson('onnx-run', 'runs.json').filter((each) => each.against);
+    for (const { file, inputs, against, firstNonFinite, firstDivergence } of faulty) {
+      const answer = await ran(await Document.open(at(file)), {
+        inputs: [{ file: at(inputs) }],
+        against: { kind: 'file', file: at(against) },
+      });
+      expect(answer.firstNonFinite, file).toBe(firstNonFinite);
+      expect(answer.firstDivergence, file).toBeOneOf(firstDivergence);
+    }
+  });
+});
