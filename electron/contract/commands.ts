@@ -18,6 +18,7 @@ const SHELL_COMMANDS = {
     keywords: 'diff changes versions difference',
   },
   'swap-compared': { label: 'Swap the Compared Models' },
+  'preview-edits': { label: 'Preview the Edits' },
   'load-overlay': {
     label: 'Load Profile or Overlay…',
     keywords: 'latency timing trace csv compute plan',
@@ -197,6 +198,12 @@ const VIEW_COMMANDS = {
     isSwitch: true,
     keywords: 'activations values ranges snr',
   },
+  'show-edits': {
+    label: 'Show Edits',
+    keys: ['CmdOrCtrl+6'],
+    isSwitch: true,
+    keywords: 'interface modify change',
+  },
   'run-model': {
     label: 'Run the Model',
     keys: ['CmdOrCtrl+Shift+R'],
@@ -206,11 +213,27 @@ const VIEW_COMMANDS = {
   'go-to-divergence': { label: 'Go to Where They Part', keywords: 'divergence snr accuracy' },
 } as const satisfies Record<string, Command>;
 
+const EDIT_COMMANDS = {
+  'undo-edit': { label: 'Undo Edit', keys: ['CmdOrCtrl+Z'] },
+  'redo-edit': { label: 'Redo Edit', keys: ['CmdOrCtrl+Shift+Z', 'CmdOrCtrl+Y'] },
+  rename: { label: 'Rename Input or Output…', keys: ['F2'] },
+  'set-sizes': {
+    label: 'Set the Inputs’ Sizes…',
+    keywords: 'dynamic batch shape fixed symbolic resize',
+  },
+  'add-output': { label: 'Add as Output', keywords: 'expose intermediate tap' },
+  'remove-output': { label: 'Remove Output', keywords: 'delete prune' },
+  'set-metadata': { label: 'Set Metadata…', keywords: 'author license version' },
+  'discard-edits': { label: 'Discard All Edits' },
+  'save-as': { label: 'Save As…', keys: ['CmdOrCtrl+Shift+S', 'CmdOrCtrl+S'] },
+} as const satisfies Record<string, Command>;
+
 /** Commands that a window carries out. */
 const WINDOW_COMMANDS = {
   ...GRAPH_COMMANDS,
   ...SELECTION_COMMANDS,
   ...EXPORT_COMMANDS,
+  ...EDIT_COMMANDS,
   ...VIEW_COMMANDS,
 } as const satisfies Record<string, Command>;
 
@@ -218,6 +241,7 @@ export type ShellCommandId = keyof typeof SHELL_COMMANDS;
 export type GraphCommandId = keyof typeof GRAPH_COMMANDS;
 export type SelectionCommandId = keyof typeof SELECTION_COMMANDS;
 export type ExportCommandId = keyof typeof EXPORT_COMMANDS;
+export type EditCommandId = keyof typeof EDIT_COMMANDS;
 export type WindowCommandId = keyof typeof WINDOW_COMMANDS;
 export type CommandId = ShellCommandId | WindowCommandId;
 
@@ -232,6 +256,7 @@ export const COMMAND_GROUPS = {
   Files: SHELL_COMMANDS,
   Graph: GRAPH_COMMANDS,
   Selection: SELECTION_COMMANDS,
+  Edits: EDIT_COMMANDS,
   Export: EXPORT_COMMANDS,
   Window: VIEW_COMMANDS,
 } as const;
@@ -244,7 +269,7 @@ export function isShellCommand(id: CommandId): id is ShellCommandId {
 
 /** Whether a text box has its own use for these keys. */
 export function isForText(keys: string): boolean {
-  return !/CmdOrCtrl|\bF\d+$/.test(keys) || /(Home|End|Left|Right|Backspace)$/.test(keys);
+  return !/CmdOrCtrl|\bF\d+$/.test(keys) || /(Home|End|Left|Right|Backspace|\+[YZ])$/.test(keys);
 }
 
 export interface CommandState {

@@ -41,7 +41,7 @@ export type EditedKind = 'onnx' | 'mlmodel' | 'mlpackage';
 /** The kind of file that an edited copy is, or why the model cannot be edited. */
 export type Editability =
   | { readonly kind: EditedKind; readonly canResize: boolean }
-  | { readonly kind?: undefined; readonly reason: string };
+  | { readonly kind?: undefined; readonly reason: string; readonly isCompiled?: boolean };
 
 /** The value that the selection stands for, where edits can name it. */
 export interface EditTarget {

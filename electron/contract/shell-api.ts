@@ -3,6 +3,7 @@ import type { Attachment } from './attachments-api';
 import type { CommandSections, CommandStates, ShellCommandId, WindowCommandId } from './commands';
 import type { Notice } from './document-api';
 import type { ArraysRole } from './run-api';
+import type { Edit } from './edits-api';
 import type { Saving } from './saving';
 import type { Settings } from './settings';
 
@@ -64,9 +65,12 @@ export interface OpenFiles {
   readonly file: FileEntry;
   /** The model that it is compared with. */
   readonly earlier?: FileEntry;
+  /** The comparison is of a model and what edits make of it. */
+  readonly isPreview?: boolean;
 }
 
-export function titleOf({ file, earlier }: OpenFiles): string {
+export function titleOf({ file, earlier, isPreview }: OpenFiles): string {
+  if (isPreview) return `${file.name} → edited`;
   return earlier ? `${earlier.name} → ${file.name}` : file.name;
 }
 
@@ -96,6 +100,7 @@ export interface ShellApi {
   /** The page cannot show the model at all. */
   reportFailure(reason: string): void;
   run(command: ShellCommandId): void;
+  reportEdits(edits: readonly Edit[], isUnsaved: boolean): void;
   reportCommands(states: CommandStates): void;
   showMenu(sections: CommandSections, position?: { x: number; y: number }): void;
   changeSettings(change: Partial<Settings>): void;
@@ -113,6 +118,8 @@ export interface ShellEvents {
   select: string;
   notice: Notice;
   attach: Attachment;
+  /** The edits that were not saved when the page, or its model, was lost. */
+  edits: readonly Edit[];
   arrays: { readonly file: string; readonly role: ArraysRole };
   progress: { readonly requestId: RequestId; readonly fraction: number };
 }

@@ -27,6 +27,7 @@ import {
   type ChangeRow,
   type ChangeOptions,
 } from '../contract/changes-api';
+import type { Edit } from '../contract/edits-api';
 import type { ElementRef } from '../contract/element';
 import type { Job } from '../contract/job';
 import type { Entry, Page, Range, Sorting } from '../contract/lists';
@@ -37,11 +38,13 @@ import { mapJob } from '../model/job';
 import { leafCount } from '../model/leaves';
 import { memoizeJob, memoized, lazily } from '../model/memoize';
 import type { OperationId, Value } from '../model/model';
+import { Edits } from './edits';
 import type { MeasureSet } from './measures/measures';
 import { readModel, type FileFacts } from './open/read';
 import { entryOf, labelOf } from './panels/entries';
 import { pageOf, sortedBy, type SortKey } from './panels/lists';
 import { diffReport } from './reports/diff';
+import { runInTurns } from './worker/job-runner';
 
 const STRUCTURE_ONLY: ChangeOptions = { tolerance: 0, readsWeights: false };
 
@@ -88,6 +91,19 @@ export class Changes {
       [before.file.size, after.file.size],
     );
     return new Changes(structure, [before.file, after.file]);
+  }
+
+  /** Reads a model, and compares it with what some edits make of it. */
+  static async ofEdits(
+    target: string,
+    edits: readonly Edit[],
+    onProgress?: (fraction: number) => void,
+  ): Promise<Changes> {
+    const { model, file } = await readModel(target, onProgress);
+    const edited = await runInTurns(new Edits(model).modelAfter(edits));
+    const size = file.size + (edited.source?.bytes.size ?? 0) - (model.source?.bytes.size ?? 0);
+    const structure = new Comparison([model, edited], [file.size, size]);
+    return new Changes(structure, [file, { ...file, name: 'edited', size, isEdited: true }]);
   }
 
   constructor(

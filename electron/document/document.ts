@@ -9,6 +9,7 @@ import { channelRangesOf } from '../analysis/weights/channel-ranges';
 import { cellsOf, heatMapOf } from '../analysis/weights/slices';
 import type { DocumentApi, Context } from '../contract/api';
 import type { TreeApi, ModelApi, DiagramApi } from '../contract/document-api';
+import type { Edit } from '../contract/edits-api';
 import { sameElement } from '../contract/element';
 import type { Job } from '../contract/job';
 import type { Saving } from '../contract/saving';
@@ -68,6 +69,16 @@ export class Document {
     onProgress?: (fraction: number) => void,
   ): Promise<Document> {
     const changes = await Changes.open(targets, onProgress);
+    return new Document(changes.merger().model, changes.file, changes);
+  }
+
+  /** A model compared with what some edits make of it. Throws as `open` does. */
+  static async preview(
+    target: string,
+    edits: readonly Edit[],
+    onProgress?: (fraction: number) => void,
+  ): Promise<Document> {
+    const changes = await Changes.ofEdits(target, edits, onProgress);
     return new Document(changes.merger().model, changes.file, changes);
   }
 

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { BrowserWindow, Menu, nativeTheme, screen } from 'electron';
 import type { CommandStates } from '../contract/commands';
+import type { Edit } from '../contract/edits-api';
 import { PALETTES } from '../contract/picture/palette';
 import { CHANNELS, titleOf } from '../contract/shell-api';
 import type { ShellEvents, Status, SharedState } from '../contract/shell-api';
@@ -8,6 +10,7 @@ import { PAGE_URL, WEB_PREFERENCES } from './lockdown';
 import { ModelSlot } from './model-slot';
 import { ICON } from './resources';
 import type { SettingsFile } from './settings-file';
+import { WindowEdits } from './window-edits';
 
 const MINIMUM_SIZE = { minWidth: 720, minHeight: 480 };
 const RESIZE_PAUSE_MS = 500;
@@ -22,6 +25,9 @@ export class AppWindow {
   });
   /** The commands' states as the page last reported them, for the menus. */
   commandStates: CommandStates = {};
+  readonly edits: WindowEdits;
+  /** The window that compares its model with the edited one. */
+  preview: AppWindow | undefined;
 
   private isConnected = false;
   private isAsking = false;
@@ -40,14 +46,19 @@ export class AppWindow {
       webPreferences: WEB_PREFERENCES,
     });
 
+    this.edits = new WindowEdits(this.frame);
+
     this.frame.on('page-title-updated', (event) => event.preventDefault());
     this.keepSizeIn(settings);
     this.frame.on('close', (event) => {
-      if (!this.slot.saves.isBusy) return;
+      if (!this.hasWorkToLose) return;
       event.preventDefault();
       void this.closeAfterAsking('Close');
     });
-    this.frame.on('closed', () => this.slot.release());
+    this.frame.on('closed', () => {
+      this.slot.release();
+      if (this.preview?.frame.isDestroyed() === false) this.preview.frame.close();
+    });
     // Windows ends the app at a logout without closing its windows.
     this.frame.on('session-end', () => this.slot.release());
     this.frame.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
@@ -55,6 +66,10 @@ export class AppWindow {
     });
     this.frame.webContents.on('render-process-gone', (_event, { reason }) => this.recover(reason));
     void this.frame.loadURL(PAGE_URL);
+  }
+
+  get hasWorkToLose(): boolean {
+    return this.slot.saves.isBusy || this.edits.isUnsaved;
   }
 
   /** The page listens from now on. */
@@ -80,14 +95,43 @@ export class AppWindow {
     this.frame.focus();
   }
 
-  /** Asks whether to close a window that is saving, and tells whether it has closed. */
+  setEdits(list: readonly Edit[], isUnsaved: boolean): void {
+    const isNew = !isDeepStrictEqual(list, this.edits.list);
+    [this.edits.list, this.edits.isUnsaved] = [list, isUnsaved];
+    this.showTitle();
+    if (isNew && this.preview?.frame.isDestroyed() === false) void this.preview.slot.preview(list);
+  }
+
+  markSaved(list: readonly Edit[]): void {
+    if (isDeepStrictEqual(list, this.edits.list)) this.setEdits(list, false);
+  }
+
+  /** A reload that the user asks for. One that follows a rewrite of the file keeps the edits. */
+  async reloadAfterAsking(): Promise<void> {
+    if (this.isAsking) return;
+    this.isAsking = true;
+    const choice = this.edits.isUnsaved ? await this.edits.askBeforeReloading() : 'keep';
+    this.isAsking = false;
+    if (choice === 'discard') this.send('edits', []);
+    if (choice !== 'cancel') await this.slot.reload();
+  }
+
+  /** Asks whether to close a window that has work to lose, and tells whether it has closed. */
   async closeAfterAsking(verb: 'Close' | 'Quit'): Promise<boolean> {
     if (this.isAsking) return false;
     this.isAsking = true;
-    const mayClose = await confirmClose(this.frame, this.slot.saves, verb);
+    const mayClose = await this.mayClose(verb);
     this.isAsking = false;
     if (mayClose && !this.frame.isDestroyed()) this.frame.destroy();
     return mayClose;
+  }
+
+  private async mayClose(verb: 'Close' | 'Quit'): Promise<boolean> {
+    const { saves } = this.slot;
+    if (saves.isBusy && !(await confirmClose(this.frame, saves, verb))) return false;
+    const choice = this.edits.isUnsaved ? await this.edits.askBeforeClosing(verb) : 'discard';
+    if (choice === 'save') this.send('command', 'save-as');
+    return choice === 'discard';
   }
 
   /** The size is saved on resizing too, since a logout or a crash closes no window. */
@@ -118,8 +162,17 @@ export class AppWindow {
   private showStatus(status: Status): void {
     if (this.frame.isDestroyed()) return;
     this.send('status', status);
-    this.frame.setTitle(status.phase === 'empty' ? 'Netloupe' : `${titleOf(status)} – Netloupe`);
+    this.showTitle();
     this.frame.setRepresentedFilename(status.phase === 'open' ? status.file.path : '');
+  }
+
+  private showTitle(): void {
+    const { status } = this.slot;
+    const mark = this.edits.isUnsaved ? '• ' : '';
+    this.frame.setTitle(
+      status.phase === 'empty' ? 'Netloupe' : `${mark}${titleOf(status)} – Netloupe`,
+    );
+    this.frame.setDocumentEdited(this.edits.isUnsaved);
   }
 
   private showTextMenu(isEditable: boolean): void {

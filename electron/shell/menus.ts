@@ -55,6 +55,7 @@ export class Menus {
         { id: 'open-recent', label: 'Open Recent', submenu: recent },
         { label: 'Open Sample', submenu: samples.map((each) => this.fileItem(each, each.name)) },
       ],
+      ['save-as'],
       ['compare', 'swap-compared'],
       ['load-overlay', 'load-supported'],
       ['run-model', 'load-inputs', 'load-dump'],
@@ -63,16 +64,20 @@ export class Menus {
       IS_MAC ? [{ role: 'close' }] : [{ role: 'close' }, { role: 'quit' }],
     );
     const edit = this.sections(
-      [{ role: 'undo' }, { role: 'redo' }],
+      // On macOS a text box has no undo without these roles.
+      IS_MAC ? [{ role: 'undo' }, { role: 'redo' }] : [],
+      ['undo-edit', 'redo-edit'],
       [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }],
       ['copy-name', 'copy-path', { label: 'Copy As', sections: [COPY_AS_CODE] }, 'copy-picture'],
       ['find'],
+      ['rename', 'set-sizes', 'add-output', 'remove-output', 'set-metadata'],
+      ['preview-edits', 'discard-edits'],
     );
     const view = this.sections(
       ['zoom-in', 'zoom-out', 'actual-size', 'fit'],
       ['show-sidebar', 'show-inspector', 'show-minimap'],
       ['file-order', 'expand-rows', 'collapse-rows'],
-      ['show-weights', 'show-shapes', 'show-cost', 'show-memory', 'show-run'],
+      ['show-weights', 'show-shapes', 'show-cost', 'show-memory', 'show-run', 'show-edits'],
       ['show-checks', 'check-neural-engine'],
       [{ label: 'Theme', submenu: themes }, { role: 'togglefullscreen' }],
     );

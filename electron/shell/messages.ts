@@ -55,11 +55,13 @@ function shellApi(window: AppWindow, windows: Windows, menus: Menus): ShellApi {
     cancel: (requestId) => window.slot.cancel(requestId),
     reportShown(document) {
       void window.slot.confirmShown(document);
+      if (window.edits.isUnsaved) window.send('edits', window.edits.list);
       const { path } = window.slot;
       if (path) setTimeout(() => windows.remember(path), REMEMBER_DELAY_MS);
     },
     reportFailure: (reason) => window.slot.fail(reason),
     run: (command) => runCommand(command, windows, window),
+    reportEdits: (edits, isUnsaved) => window.setEdits(edits, isUnsaved),
     reportCommands(states) {
       window.commandStates = states;
       menus.update();

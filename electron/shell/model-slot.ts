@@ -1,4 +1,5 @@
 import type { Notice } from '../contract/document-api';
+import type { Edit } from '../contract/edits-api';
 import { reloadFailure, titleOf } from '../contract/shell-api';
 import type { OpenFiles, ApiResponse, DocumentId, Status, RequestId } from '../contract/shell-api';
 import { asSentence } from '../contract/wording';
@@ -18,6 +19,8 @@ interface Listener {
 export class ModelSlot {
   status: Status = { phase: 'empty' };
   readonly saves = new Saves();
+  /** The edits that it shows the result of, if it is a preview. */
+  previewed: readonly Edit[] | undefined;
 
   /** During a reload there are two, until the page has carried its place over to the new one. */
   private readonly hosts = new Map<DocumentId, DocumentHost>();
@@ -43,10 +46,11 @@ export class ModelSlot {
   }
 
   /** Gives the model's own path, or nothing if it was refused or the load was cancelled. */
-  async load({ target, earlier }: OpenRequest): Promise<string | undefined> {
+  async load({ target, earlier, edits }: OpenRequest): Promise<string | undefined> {
     if (this.saves.isBusy && !(await this.waitForSaves())) return undefined;
     this.release();
-    const openFiles = openFilesOf(target, earlier);
+    this.previewed = edits;
+    const openFiles = this.openFilesOf(target, earlier);
     const showProgress = (fraction: number): void =>
       this.set({ phase: 'loading', ...openFiles, fraction });
     showProgress(0);
@@ -63,6 +67,14 @@ export class ModelSlot {
     const { path, name } = this.status.file;
     const reason = await this.turnTo(path, `Reloading ${name}…`);
     if (reason) this.listener.onNotice(reloadFailure(name, reason));
+  }
+
+  /** Shows the result of other edits, and keeps the view. */
+  async preview(edits: readonly Edit[]): Promise<void> {
+    const { status, path: target } = this;
+    if (target === undefined || !this.previewed) return;
+    this.previewed = edits;
+    await (status.phase === 'open' ? this.reload() : this.load({ target, earlier: target, edits }));
   }
 
   /** Counts from the dump last asked for, so that a slow or a broken one can be stepped over. */
@@ -155,7 +167,7 @@ export class ModelSlot {
     onProgress: (fraction: number) => void,
   ): Promise<{ host: DocumentHost; opening?: OpenResult }> {
     this.reading?.close();
-    const host = (this.reading = hostFor({ target, earlier: this.earlier }));
+    const host = (this.reading = hostFor({ target, earlier: this.earlier, edits: this.previewed }));
     host.onProgress = (fraction) => {
       if (this.reading === host) onProgress(fraction);
     };
@@ -171,7 +183,7 @@ export class ModelSlot {
   }
 
   private show(host: DocumentHost, { path, files, readSince, series }: Opened): void {
-    const openFiles = openFilesOf(path, this.earlier);
+    const openFiles = this.openFilesOf(path, this.earlier);
     this.hosts.set(host.id, host);
     this.stopWatching?.();
     this.stopWatching = watchRewrites(files, readSince, () => void this.reload());
@@ -186,15 +198,16 @@ export class ModelSlot {
     this.set({ phase: 'open', document: host.id, ...openFiles, place });
   }
 
+  private openFilesOf(target: string, earlier: string | undefined): OpenFiles {
+    return {
+      file: fileEntry(target),
+      earlier: earlier === undefined ? undefined : fileEntry(earlier),
+      isPreview: this.previewed !== undefined,
+    };
+  }
+
   private set(status: Status): void {
     this.status = status;
     this.listener.onStatus(status);
   }
-}
-
-function openFilesOf(target: string, earlier: string | undefined): OpenFiles {
-  return {
-    file: fileEntry(target),
-    earlier: earlier === undefined ? undefined : fileEntry(earlier),
-  };
 }

@@ -55,6 +55,7 @@ const ACTIONS: Record<ShellCommandId, Action> = {
     const { path: earlier, earlier: target } = window?.slot ?? {};
     if (target !== undefined) void window?.slot.load({ target, earlier });
   },
+  'preview-edits': (windows, window) => window && windows.preview(window),
   'load-overlay': (_windows, window) => void attachByDialog('overlay', window),
   'load-supported': (_windows, window) => void attachByDialog('supported', window),
   'load-inputs': (_windows, window) => void loadArraysByDialog('inputs', window),
@@ -65,7 +66,8 @@ const ACTIONS: Record<ShellCommandId, Action> = {
   },
   reload: (windows, window) => {
     const status = window?.slot.status;
-    if (status?.phase !== 'failed') void window?.slot.reload();
+    if (status?.phase !== 'failed') void window?.reloadAfterAsking();
+    else if (window?.slot.previewed) void window.slot.preview(window.slot.previewed);
     else if (status.earlier) windows.compare(status.earlier.path, status.file.path, window);
     else windows.open({ targets: [status.file.path] }, window);
   },

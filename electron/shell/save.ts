@@ -30,6 +30,8 @@ export async function saveByDialog(request: SaveRequest, window: AppWindow): Pro
     draftId: crypto.randomUUID(),
   } as const;
   const response = await window.slot.ask(document, task);
+  // A window that waits to close must know this before the page can say so.
+  if (response.kind === 'value' && saving.what === 'edited') window.markSaved(saving.edits);
   return response.kind === 'value' ? { kind: 'value', value: path.basename(target) } : response;
 }
 

@@ -45,19 +45,30 @@ export class Windows {
     void window.slot.load({ target, earlier });
   }
 
+  /** Shows what a window's edits make of its model, and follows them from then on. */
+  preview(origin: AppWindow): void {
+    const { slot, edits } = origin;
+    if (slot.path === undefined) return;
+    const isOpen = origin.preview?.frame.isDestroyed() === false && origin.preview.slot.previewed;
+    const window = (origin.preview = isOpen && origin.preview ? origin.preview : this.create());
+    window.bringForward();
+    if (!isOpen)
+      void window.slot.load({ target: slot.path, earlier: slot.path, edits: edits.list });
+  }
+
   async openTogether(targets: readonly string[], origin: AppWindow): Promise<void> {
     const sides = await sidesOf(targets);
     if (sides) this.compare(...sides, origin);
     else this.open({ targets }, origin);
   }
 
-  /** Holds a quit back while a window is saving, and takes it up again if the user agrees. */
+  /** Holds a quit back while a window has work to lose, and takes it up again if the user agrees. */
   async confirmQuit(quit: Event): Promise<void> {
-    const saving = [...this.all].find(({ slot }) => slot.saves.isBusy);
-    if (!saving) return;
+    const window = [...this.all].find(({ hasWorkToLose }) => hasWorkToLose);
+    if (!window) return;
     quit.preventDefault();
-    saving.bringForward();
-    if (await saving.closeAfterAsking('Quit')) app.quit();
+    window.bringForward();
+    if (await window.closeAfterAsking('Quit')) app.quit();
   }
 
   remember(file: string): void {
@@ -99,8 +110,8 @@ export class Windows {
   /** An error stays up until its own window is used to open something else. */
   private vacant(origin: AppWindow | undefined): AppWindow | undefined {
     const phase = origin?.slot.status.phase;
-    if (phase === 'empty' || phase === 'failed') return origin;
-    return [...this.all].find(({ slot }) => slot.status.phase === 'empty');
+    if ((phase === 'empty' || phase === 'failed') && !origin?.hasWorkToLose) return origin;
+    return [...this.all].find((each) => each.slot.status.phase === 'empty' && !each.hasWorkToLose);
   }
 
   private create(): AppWindow {

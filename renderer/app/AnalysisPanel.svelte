@@ -3,9 +3,11 @@
   import { formatCount } from '$contract/wording';
   import ChangesTab from '../changes/ChangesTab.svelte';
   import ChecksTab from '../checks/ChecksTab.svelte';
+  import type { Commands } from '../commands/commands.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Splitter from '../controls/Splitter.svelte';
   import Tabs from '../controls/Tabs.svelte';
+  import EditsTab from '../edit/EditsTab.svelte';
   import CostTab from '../measures/CostTab.svelte';
   import OverlayTab from '../measures/OverlayTab.svelte';
   import RunTab from '../run/RunTab.svelte';
@@ -14,7 +16,8 @@
   import WeightsTab from '../weights/WeightsTab.svelte';
   import type { AppState } from './app-state.svelte';
 
-  const { app, session }: { app: AppState; session: Session } = $props();
+  const { app, session, commands }: { app: AppState; session: Session; commands: Commands } =
+    $props();
 
   const TABS = {
     Weights: WeightsTab,
@@ -22,6 +25,7 @@
     Cost: CostTab,
     Checks: ChecksTab,
     Run: RunTab,
+    Edits: EditsTab,
     Overlay: OverlayTab,
     Changes: ChangesTab,
   };
@@ -59,11 +63,14 @@
     {/snippet}
     {#snippet badge(tab)}
       {#if counts[tab]}<span class="badge">{formatCount(counts[tab])}</span>{/if}
+      {#if tab === 'Edits' && session.edits.list.length > 0}
+        <span class="badge plain">{formatCount(session.edits.list.length)}</span>
+      {/if}
     {/snippet}
     {#snippet panel(tab)}
       {#key session.document}
         {const Tab = $derived(TABS[tab])}
-        <Tab {session} />
+        <Tab {session} {commands} />
       {/key}
     {/snippet}
   </Tabs>
@@ -105,5 +112,9 @@
     font-weight: 600;
     line-height: 16px;
     text-align: center;
+  }
+
+  .plain {
+    background: var(--accent);
   }
 </style>

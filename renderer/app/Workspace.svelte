@@ -5,6 +5,7 @@
   import Minimap from '../canvas/Minimap.svelte';
   import type { Commands } from '../commands/commands.svelte';
   import SidePanel from '../controls/SidePanel.svelte';
+  import EditDialog from '../edit/EditDialog.svelte';
   import ConvertDialog from '../export/ConvertDialog.svelte';
   import CutDialog from '../export/CutDialog.svelte';
   import PictureDialog from '../export/PictureDialog.svelte';
@@ -60,7 +61,7 @@
         <Toast />
       </main>
       <Banners {session} {commands} />
-      <AnalysisPanel {app} {session} />
+      <AnalysisPanel {app} {session} {commands} />
     </div>
     <SidePanel
       label="Inspector"
@@ -79,6 +80,11 @@
   {const Dialog = $derived(DIALOGS[session.dialog])}
   {#key session.document}
     <Dialog {session} onclose={() => (session.dialog = undefined)} />
+  {/key}
+{/if}
+{#if session.edits.form && session.edits.report}
+  {#key session.edits.form}
+    <EditDialog edits={session.edits} form={session.edits.form} report={session.edits.report} />
   {/key}
 {/if}
 

@@ -41,6 +41,7 @@ export class AppState {
       listen('select', (path) => app.selectWhenOpen(path));
       listen('attach', (attachment) => void app.session?.attachments.add(attachment));
       listen('arrays', ({ file, role }) => void app.session?.running.load(file, role));
+      listen('edits', (list) => app.session?.edits.adopt(list));
       listen('notice', (notice) => notices.show(notice));
       shell.connect();
     });
@@ -48,6 +49,10 @@ export class AppState {
 
   get settings(): Settings {
     return this.sharedState.settings;
+  }
+
+  get isPreview(): boolean {
+    return this.status.phase !== 'empty' && this.status.isPreview === true;
   }
 
   get placeInSeries(): PlaceInSeries | undefined {

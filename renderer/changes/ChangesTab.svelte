@@ -1,7 +1,7 @@
 <!-- Two models compared: a summary first, then the changes to step through, and the weights by error. -->
 <script lang="ts">
   import { formatCount } from '$contract/wording';
-  import { shell } from '../app/bridge';
+  import type { Commands } from '../commands/commands.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import WorkStatus from '../controls/WorkStatus.svelte';
   import type { ChangeList } from '../session/changes.svelte';
@@ -10,7 +10,7 @@
   import SummaryTable from './SummaryTable.svelte';
   import WeightErrors from './WeightErrors.svelte';
 
-  const { session }: { session: Session } = $props();
+  const { session, commands }: { session: Session; commands: Commands } = $props();
 
   const { changes } = $derived(session);
   const { report } = $derived(changes);
@@ -59,7 +59,9 @@
     </label>
     {#if isRefused}<p role="alert">Give a number, 0 or more.</p>{/if}
     <div class="line links hbox">
-      <button class="link" onclick={() => shell.run('swap-compared')}>Swap sides</button>
+      {#if commands.stateOf('swap-compared').isEnabled}
+        <button class="link" onclick={() => commands.run('swap-compared')}>Swap sides</button>
+      {/if}
       <button
         class="link"
         onclick={() => session.save({ what: 'changes', kind: 'csv' }, 'changes')}

@@ -4,6 +4,7 @@ import type { RunFinding } from '$contract/run-api';
 import { NEURAL_ENGINE } from '$contract/targets';
 import type { AppState } from '../app/app-state.svelte';
 import type { SidePanelName } from '../app/side-panels.svelte';
+import { editActions } from '../edit/edit-actions';
 import type { AnalysisTab, Session } from '../session/session.svelte';
 import type { Action } from './action';
 import { exportActions } from './export-actions';
@@ -49,6 +50,7 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     ...graphActions(session),
     ...selectionActions(session),
     ...exportActions(session),
+    ...editActions(session),
     find: {},
     'go-to-path': { run: () => panels.setOpen('sidebar', true) },
     back: { isEnabled: history.canGo('back'), run: () => history.go('back') },
@@ -88,6 +90,7 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
         return session.checkFor(NEURAL_ENGINE);
       },
     },
+    'show-edits': tabSwitch('Edits'),
     'show-checks': tabSwitch('Checks'),
     'show-run': tabSwitch('Run'),
     'run-model': { isEnabled: session.overview.canBeRun, run: () => running.start() },

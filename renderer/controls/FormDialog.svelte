@@ -1,4 +1,4 @@
-<!-- A few choices about a file to save. It is open for as long as it is there. -->
+<!-- A few choices about a file to save, or an edit. It is open for as long as it is there. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { showModal } from './modals.svelte';
@@ -9,14 +9,26 @@
     children: Snippet;
     /** Buttons besides Save and Cancel. */
     buttons?: Snippet;
+    /** The label of the main button. */
+    action?: string;
     canSave?: boolean;
     /** It has a preview, and takes more of the window. */
     isLarge?: boolean;
-    onsave(): void;
+    /** The dialog closes, unless this prevents the event's default. */
+    onsave(event: Event): void;
     onclose(): void;
   }
 
-  const { title, children, buttons, canSave = true, isLarge, onsave, onclose }: Props = $props();
+  const {
+    title,
+    children,
+    buttons,
+    action = 'Save…',
+    canSave = true,
+    isLarge,
+    onsave,
+    onclose,
+  }: Props = $props();
 </script>
 
 <dialog class={{ large: isLarge }} {@attach showModal} aria-label={title} closedby="any" {onclose}>
@@ -24,7 +36,7 @@
     <h1>{title}</h1>
     <div class="fields">{@render children()}</div>
     <footer>
-      <button class="button primary" disabled={!canSave} onclick={onsave}>Save…</button>
+      <button class="button primary" disabled={!canSave} onclick={onsave}>{action}</button>
       {@render buttons?.()}
       <button class="button">Cancel</button>
     </footer>

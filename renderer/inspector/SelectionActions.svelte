@@ -15,6 +15,7 @@
     'check-neural-engine': 'Neural Engine',
     convert: 'Convert to ONNX…',
     compare: 'Compare…',
+    'show-edits': 'Edit',
     'load-overlay': 'Load profile…',
     'cut-out': 'Cut out…',
     'export-picture': 'Export picture…',
@@ -33,9 +34,18 @@
     'focus-group': 'Alone',
     'cut-out': 'Cut out…',
   };
+  const FOR_RESULT: Buttons = {
+    rename: 'Rename output…',
+    'add-output': 'Add as output',
+    'remove-output': 'Remove output',
+    ...FOR_PART,
+  };
+  const FOR_INPUT: Buttons = { rename: 'Rename…', 'set-sizes': 'Set sizes…', ...FOR_PART };
 
   const buttons = $derived.by(() => {
-    if (session.selection.element.kind !== 'model') return FOR_PART;
+    const { element, editTarget } = session.selection;
+    if (editTarget) return editTarget.role === 'input' ? FOR_INPUT : FOR_RESULT;
+    if (element.kind !== 'model') return FOR_PART;
     if (session.isComparison) return FOR_COMPARISON;
     return session.hasGraph ? FOR_MODEL : FOR_WEIGHTS;
   });

@@ -13,13 +13,14 @@ import { Work } from '../app/work.svelte';
 import { Footprint } from '../canvas/footprint.svelte';
 import { Stage } from '../canvas/stage.svelte';
 import { Running } from '../run/running.svelte';
+import { Edits } from '../edit/edits.svelte';
 import { Analyses } from './analysis.svelte';
 import { Attachments } from './attachments.svelte';
 import { Changes } from './changes.svelte';
 import { Highlights } from './highlights.svelte';
 import { History } from './history.svelte';
 
-const ANALYSIS_TABS = ['Weights', 'Shapes', 'Cost', 'Checks', 'Run', 'Overlay'] as const;
+const ANALYSIS_TABS = ['Weights', 'Shapes', 'Cost', 'Checks', 'Run', 'Edits', 'Overlay'] as const;
 
 export type AnalysisTab = (typeof ANALYSIS_TABS)[number] | 'Changes';
 
@@ -60,6 +61,7 @@ export class Session {
   readonly footprint = new Footprint(this);
   readonly analyses = new Analyses(this);
   readonly changes = new Changes(this);
+  readonly edits = new Edits(this);
   readonly attachments = new Attachments(this);
   readonly running = new Running(this);
 
@@ -95,9 +97,11 @@ export class Session {
     const tabs: readonly AnalysisTab[] = this.isComparison
       ? ['Changes', 'Run', 'Overlay']
       : ANALYSIS_TABS;
+    const { editability } = this.overview;
     const isOffered: Partial<Record<AnalysisTab, boolean>> = {
       Shapes: this.hasGraph,
       Run: this.hasGraph,
+      Edits: editability.kind !== undefined || editability.isCompiled === true,
       Overlay: this.attachments.overlays.length > 0,
     };
     return tabs.filter((tab) => isOffered[tab] ?? true);
@@ -142,6 +146,7 @@ export class Session {
     // Another file may be of a format that does not run there.
     if (!isSameFile) this.analyses.target = undefined;
     void this.attachments.adopt();
+    void this.edits.carryOver();
     void this.analyse();
   }
 

@@ -90,6 +90,18 @@ export function answerDialogsWith(app: ElectronApplication, file: string) {
   }, file);
 }
 
+/** Presses this button of every message box. Gives the questions that were asked. */
+export function answerQuestionsWith(app: ElectronApplication, button: string) {
+  return app.evaluateHandle(({ dialog }, button) => {
+    const asked = [];
+    dialog.showMessageBox = async (_frame, { message, buttons }) => {
+      asked.push(message);
+      return { response: buttons.indexOf(button) };
+    };
+    return asked;
+  }, button);
+}
+
 /** As macOS reports a double-click, or a drop on the dock icon. */
 export function emitOpenFile(app: ElectronApplication, file: string) {
   return app.evaluate(

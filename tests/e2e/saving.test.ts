@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 import { heavyOnnx, writeSparse } from '../support/heavy-onnx';
 import { onnxBytes } from '../support/onnx';
 import { scratchFolder } from '../support/scratch';
-import { answerDialogsWith, clickMenu, emitOpenFile, find, launchWith, titles, until } from './app';
+import { answerDialogsWith, answerQuestionsWith, clickMenu, emitOpenFile, find } from './app';
+import { launchWith, titles, until } from './app';
 
 /** Starts a save that lasts until the returned function names its file. */
 async function beginSave(app: ElectronApplication) {
@@ -18,17 +19,6 @@ async function beginSave(app: ElectronApplication) {
   await expect.poll(() => held.evaluate(({ answer }) => answer !== undefined)).toBe(true);
   return (filePath: string) =>
     held.evaluate(({ answer }, filePath) => answer({ filePath }), filePath);
-}
-
-function answerQuestionsWith(app: ElectronApplication, button: string) {
-  return app.evaluateHandle(({ dialog }, button) => {
-    const asked = [];
-    dialog.showMessageBox = async (_frame, { message, buttons }) => {
-      asked.push(message);
-      return { response: buttons.indexOf(button) };
-    };
-    return asked;
-  }, button);
 }
 
 const closeWindow = (app: ElectronApplication, name: string) =>

@@ -13,6 +13,8 @@ export interface FileFacts {
   readonly size: number;
   /** The other files that hold parts of the model. */
   readonly sideFiles: readonly string[];
+  /** The model is what edits make of that file. */
+  readonly isEdited?: boolean;
 }
 
 /** Reads the model that a file is or a folder holds. Throws an `InputError` that names the cause. */

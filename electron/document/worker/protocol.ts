@@ -1,4 +1,5 @@
 // The messages between the main process and a document's worker thread.
+import type { Edit } from '../../contract/edits-api';
 import type { Saving } from '../../contract/saving';
 import type { ApiResponse, ApiRequest, RequestId } from '../../contract/shell-api';
 
@@ -7,6 +8,8 @@ export interface OpenRequest {
   readonly target: string;
   /** The model to compare it with. */
   readonly earlier?: string;
+  /** With these, it is compared with what they make of it. */
+  readonly edits?: readonly Edit[];
 }
 
 export interface Opened {

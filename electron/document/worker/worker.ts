@@ -32,7 +32,15 @@ function reply(message: WorkerReply): void {
   parentPort?.postMessage(message);
 }
 
-async function open({ target, earlier }: OpenRequest): Promise<void> {
+function read(request: OpenRequest, onProgress: (fraction: number) => void): Promise<Document> {
+  const { target, earlier, edits } = request;
+  if (edits) return Document.preview(target, edits, onProgress);
+  return earlier === undefined
+    ? Document.open(target, onProgress)
+    : Document.compare([earlier, target], onProgress);
+}
+
+async function open(request: OpenRequest): Promise<void> {
   isOpening = true;
   const readSince = Date.now();
   let reported = 0;
@@ -42,9 +50,7 @@ async function open({ target, earlier }: OpenRequest): Promise<void> {
     reply({ type: 'progress', fraction });
   };
   try {
-    document = await (earlier === undefined
-      ? Document.open(target, onProgress)
-      : Document.compare([earlier, target], onProgress));
+    document = await read(request, onProgress);
     const { path, sideFiles } = document.file;
     const files = [fileOnTheWayTo(path) ?? path, ...sideFiles];
     reply({ type: 'opened', path, files, readSince, series: seriesOf(path) });

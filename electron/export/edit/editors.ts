@@ -13,6 +13,7 @@ export function editabilityOf({ format, formatLabel, source }: Model): Editabili
   }
   if (source) return { kind: source.pathInPackage ? 'mlpackage' : 'mlmodel', canResize: false };
   return {
+    isCompiled: true,
     reason:
       'a compiled Core ML model cannot be edited; edit its source, the .mlmodel or .mlpackage, and compile that again',
   };
@@ -35,7 +36,7 @@ export function editTargetOf(model: Model, { kind, id }: ElementRef): EditTarget
   const valueId = kind === 'operation' ? model.operations[id].outputs[0] : id;
   const value: Value | undefined =
     kind === 'operation' || kind === 'value' ? model.values[valueId] : undefined;
-  if (!value || !model.source) return undefined;
+  if (!value || !['onnx', 'coreml'].includes(model.format)) return undefined;
 
   const functions = functionsOf(model);
   const [functionName] = functionsRunning(model, value.graph);

@@ -200,7 +200,10 @@ function comparisonDetails(
 ): Details {
   sheet.addRows('Files', [
     { label: 'Before', block: files[BEFORE].path },
-    { label: 'After', block: files[AFTER].path },
+    {
+      label: 'After',
+      block: files[AFTER].isEdited ? 'The same, with the edits' : files[AFTER].path,
+    },
   ]);
   sheet.add('Warnings', warnings, (remark) => ({ remark, tone: 'warning' }));
   return {
