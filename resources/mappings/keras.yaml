@@ -7,7 +7,8 @@ layers:
     is: linear
     x: $0
     weight: $kernel
-    named: bias activation
+    bias: biases()
+    named: activation
     weightLayout: IO
     outFeatures: $units | $output_dim
   EinsumDense: { is: einsum, values: [$0, $kernel], named: equation activation }
@@ -15,7 +16,8 @@ layers:
     <<: &weightless
       is: conv
       x: $0
-      named: bias activation filters strides padding groups
+      bias: biases()
+      named: activation filters strides padding groups
       layout: layout()
       kernel: $kernel_size
       dilations: $dilation_rate
@@ -24,7 +26,8 @@ layers:
     weightLayout: HWIO
   DepthwiseConv1D DepthwiseConv2D:
     <<: *conv
-    named: bias activation strides padding
+    bias: biases()
+    named: activation strides padding
     weightLayout: HWIM
     groups: channels()
     filters: depthwiseFilters()
@@ -35,7 +38,8 @@ layers:
   Convolution1D Convolution2D:
     is: conv
     x: $0
-    named: bias activation
+    bias: biases()
+    named: activation
     layout: layout()
     kernel: [$filter_length, $nb_row, $nb_col]
     filters: $nb_filter
@@ -66,7 +70,7 @@ layers:
     mask: $attention_mask
     heads: $num_heads
     headSize: $key_dim
-  GroupedQueryAttention:
+  GroupQueryAttention GroupedQueryAttention:
     <<: *attention
     heads: $num_query_heads
     keyValueHeads: $num_key_value_heads
@@ -217,6 +221,7 @@ operations:
   StopGradient Copy: identity
   Matmul: { is: matmul, a: $x1, b: $x2 | $b, transposeA: $transpose_a, transposeB: $transpose_b }
   Einsum: { is: einsum, equation: $subscripts }
+  DotProductAttention: { is: attention, named: query key value mask, keyAxis: 1 }
 
   # Activations
   Relu: relu
@@ -266,6 +271,7 @@ operations:
   Resize: { is: resize, layout: layout(), sizes: $size }
   Shape: { is: shape, type: $out_type | int32 }
   OneHot: { is: oneHot, depth: $num_classes | $depth, axis: $axis | -1, type: $dtype | float32 }
+  Take: { switch: hasAxis(), cases: { 1: { is: gather, named: x indices axis } } }
   GetItem:
     is: stridedSlice
     starts: indexStarts()

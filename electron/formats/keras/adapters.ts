@@ -127,4 +127,5 @@ export const ADAPTERS: Record<string, Adapter> = {
   laterInputs: (node) => ({ arguments: node.find('inputs').slice(1) }),
   keys: (node) => ({ arguments: node.find('inputs').slice(-1) }),
   movedAxes,
+  hasAxis: (node) => node.has('axis'),
 };

@@ -23,7 +23,10 @@ export function parameterCounts(
   ofTraining: readonly Tensor[],
 ): Map<Tensor | undefined, number> {
   const counts = new Map<Tensor | undefined, number>(ofTraining.map((tensor) => [tensor, 0]));
-  for (const [{ config, json }, weights] of byLayer) {
+  for (const [{ className, config, json }, weights] of byLayer) {
+    // This wrapper saves the kernel of its layer once more.
+    const copy = className === 'SpectralNormalization' && weights.find(({ role }) => role === '0');
+    if (copy) counts.set(copy.tensor, 0);
     const quantization = quantizationOf(config);
     if (!quantization || rolesOf(json).length === 0) continue;
     for (const { role, tensor } of weights) {

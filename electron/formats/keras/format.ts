@@ -1,6 +1,7 @@
-import { prefixOf, type ByteSource } from '../../io/byte-source';
+import type { ByteSource } from '../../io/byte-source';
 import type { Folder } from '../../io/folder';
 import { isHdf5 } from '../../io/hdf5/signature';
+import { textPrefixOf } from '../../io/text';
 import type { Recogniser } from '../format';
 import { isShardIndex, shardingOf } from './shards';
 
@@ -36,14 +37,17 @@ function isSavedModel(folder: Folder): boolean {
   return has(config) && has(metadata) && Object.values(weights).some(has);
 }
 
-/** The start of what `model.to_json()` writes. */
-const ARCHITECTURE =
-  /^\s*\{(\s*"(module|keras_version|backend)"\s*:\s*"[^"]*"\s*,)*\s*"class_name"\s*:\s*"(Sequential|Model|Functional)"/;
+const CLASS = /\s*"class_name"\s*:\s*"(Sequential|Model|Functional)"\s*/.source;
+const ASIDE = /\s*"(module|keras_version|backend)"\s*:\s*"[^"]*"\s*/.source;
+const CLASS_FIRST = new RegExp(`^\\s*\\{(${ASIDE},)*${CLASS}`);
+const CONFIG_FIRST = new RegExp(`^\\s*\\{(${ASIDE},)*\\s*"config"`);
+const CLASS_LAST = new RegExp(`${CLASS}(,${ASIDE})*\\}\\s*$`);
+const MARGIN = 256;
 
+/** Whether a file is what `model.to_json()` writes, whose keys older Pythons put in any order. */
 function isArchitecture(file: ByteSource): boolean {
-  return ARCHITECTURE.test(
-    prefixOf(file, 256)
-      .toString()
-      .replace(/^\ufeff/, ''),
-  );
+  const start = textPrefixOf(file, MARGIN)?.toString() ?? '';
+  if (!CONFIG_FIRST.test(start)) return CLASS_FIRST.test(start);
+  const length = Math.min(MARGIN, file.size);
+  return CLASS_LAST.test(file.read(file.size - length, length).toString());
 }

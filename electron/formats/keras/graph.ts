@@ -1,5 +1,5 @@
 // Builds one graph of a network. A nested model's layers are added at each of its calls, in a scope.
-import { asArray, asString, isObject, type JsonObject } from '../../io/json';
+import { asArray, asObject, asString, isObject, type JsonObject } from '../../io/json';
 import { checkLimit } from '../../io/limits';
 import type { Attribute } from '../../model/attribute';
 import type { ModelBuilder } from '../../model/builder';
@@ -11,10 +11,11 @@ import type { MutableValue } from '../../model/rows';
 import type { Tensor } from '../../model/tensor/tensor';
 import { undefinedValue } from '../warnings';
 import { attributesOf, trainingFactsOf, valueOf } from './attributes';
-import { Reference, leavesOf, referencesIn, type Call } from './calls';
+import { Reference, leavesOf, referencesIn, tensorType, type Call } from './calls';
 import { constantOf, isTensorArgument } from './constants';
 import type { Layer, Network } from './network';
-import { operatorOf } from './operators';
+import { isMapped, operatorOf } from './operators';
+import { untupled } from './serialized';
 import type { Weights } from './weights';
 import { wiringOf, type Step } from './wiring';
 
@@ -124,6 +125,7 @@ export class GraphReader {
         if (value) inputs.push([own, value]);
       });
     }
+    if (inputs.length === 1) this.typeAsBuilt(inputs[0][1], layer);
     for (const { role, tensor } of this.weights.get(layer) ?? [])
       inputs.push([role, this.valueOf(tensor)]);
 
@@ -146,6 +148,17 @@ export class GraphReader {
     });
     this.origins.push({ layer, scope });
     return outputs;
+  }
+
+  /** Where the result of a custom layer has no type, the shape that its reader was built for tells. */
+  private typeAsBuilt(input: MutableValue, { json, calls }: Layer): void {
+    const source = input.origin === 'result' ? this.origins[input.producer].layer : undefined;
+    const sizes = asArray(untupled(asObject(json.build_config).input_shape));
+    const isShape =
+      sizes.length > 0 && sizes.every((size) => typeof size !== 'object' || size === null);
+    if (!source || isMapped(source) || calls.length > 1 || !isShape) return;
+    // The model may have been built by a call with one batch.
+    input.type ??= tensorType(undefined, sizes.with(0, null));
   }
 
   private addConstant(name: string, json: unknown): MutableValue | undefined {

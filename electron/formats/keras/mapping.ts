@@ -10,7 +10,7 @@ import { OperatorTable } from '../operator-table';
 import { ADAPTERS } from './adapters';
 import { elementTypeNamed } from './calls';
 import { LAYER_FORMULAS, LAYER_RULES } from './rules/layers';
-import { OPERATION_FORMULAS, OPERATION_RULES } from './rules/operations';
+import { OPERATION_RULES } from './rules/operations';
 import { wrappersOf } from './rules/wrappers';
 
 const wrappers = wrappersOf((className) => LAYER_TABLE.get(className));
@@ -27,7 +27,7 @@ export const OPERATIONS: Dialect = {
   rows: rows.operations,
   adapters: ADAPTERS,
   rules: OPERATION_RULES,
-  formulas: OPERATION_FORMULAS,
+
   statesElementTypes: true,
 };
 

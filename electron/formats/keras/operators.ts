@@ -9,6 +9,8 @@ import type { Layer } from './network';
 
 const OF_TENSORFLOW = byOperator<string>(rows.tensorflow);
 
+const MAPPED_LAYERS = byOperator<unknown>(rows.layers);
+
 /** A class of the author's may have the name of one of Keras's, and mean anything. */
 const customOperator = cached(plainOperator);
 
@@ -24,11 +26,17 @@ const wrapperOf = cached((className: string) =>
 
 export function operatorOf({ origin, className, config }: Layer): Operator {
   if (origin === 'custom') return customOperator(className);
-  if (origin === 'operation') return OPERATION_TABLE.get(className);
+  // In a legacy file, a few layers look like operations.
+  const isOperation = origin === 'operation' && !className.includes('Dropout');
+  if (isOperation) return OPERATION_TABLE.get(className);
   if (!className.endsWith('OpLambda')) return LAYER_TABLE.get(className);
   const called = asString(config.function).replace(
     /^(compat\.v\d\.)?(math|nn|linalg|__operators__)?\.?/,
     '',
   );
   return wrapperOf(className)(OF_TENSORFLOW.get(called) ?? '');
+}
+
+export function isMapped({ origin, className }: Layer): boolean {
+  return origin === 'operation' || (origin === 'layer' && MAPPED_LAYERS.has(className));
 }

@@ -48,8 +48,8 @@ export function rolesOf(json: JsonObject): string[] {
     case 'RNN':
       return within('cell', ofInner(config.cell));
     case 'StackedRNNCells': {
-      const cells = asArray(config.cells);
-      const groups = groupNames(cells.map((cell) => serialized(cell).className));
+      const cells = asArray(config.cells).map(asObject);
+      const groups = groupNames(cells);
       return cells.flatMap((cell, i) => within(`cells/${groups[i]}`, ofInner(cell)));
     }
     case 'TimeDistributed':
@@ -64,13 +64,18 @@ export function rolesOf(json: JsonObject): string[] {
   }
 }
 
+export type IsListedTwice = (group: string, layer: JsonObject) => boolean;
+
 /** The groups of a list of layers: each one's class in snake case, numbered from the second on. */
-export function groupNames(classNames: readonly string[]): string[] {
+export function groupNames(layers: readonly JsonObject[], isListedTwice?: IsListedTwice): string[] {
   const counts = new Map<string, number>();
-  return classNames.map((className) => {
+  return layers.map((layer) => {
+    // A config has the public name of a class, which for this one is not its own.
+    const className = serialized(layer).className.replace(/^GroupQuery/, 'GroupedQuery');
     const name = className.replace(/(?<=[a-z])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])/g, '_').toLowerCase();
     const earlier = counts.get(name) ?? 0;
-    counts.set(name, earlier + 1);
-    return earlier > 0 ? `${name}_${earlier}` : name;
+    const group = earlier > 0 ? `${name}_${earlier}` : name;
+    counts.set(name, earlier + (isListedTwice?.(group, layer) ? 2 : 1));
+    return group;
   });
 }

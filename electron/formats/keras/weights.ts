@@ -1,10 +1,10 @@
 // Gives the datasets of Keras 3's layout, `layers/GROUP/vars/0`, to their layers.
 import { addTo, groupBy } from '../../model/group-by';
-import { memoized } from '../../model/memoize';
+import { lazily } from '../../model/memoize';
 import type { Tensor } from '../../model/tensor/tensor';
 import { tensorOf, type Stored } from './datasets';
 import { leafLayers, type Layer, type Network } from './network';
-import { groupNames, rolesOf } from './roles';
+import { groupNames, rolesOf, type IsListedTwice } from './roles';
 import { quantizationOf } from './serialized';
 
 export interface Weight {
@@ -29,7 +29,8 @@ interface Variable {
   readonly position: number;
 }
 
-const LAYERS = /^(layers|_layer_checkpoint_dependencies)$/;
+/** The list that Keras 2.13 saved has each layer with weights twice, and so skips a number after it. */
+const LAYERS_OF_2_13 = '_layer_checkpoint_dependencies';
 /** The state of a layer's random numbers. */
 const SEED = /(^|\/)_?(seed_)?generator\//;
 /** These keep the usual weights first and in their shapes, and add scales. */
@@ -38,8 +39,9 @@ export const UNPACKED_QUANTIZATIONS = ['int8', 'float8'];
 export function attachWeights(all: readonly Stored[], network?: Network): Weights {
   const variables: Variable[] = [];
   const others: Tensor[] = [];
+  const variableOf = network && variableFinder(all, network);
   for (const stored of all) {
-    const variable = network && variableOf(stored, network);
+    const variable = variableOf?.(stored);
     if (variable) variables.push(variable);
     else others.push(tensorOf(stored, stored.path));
   }
@@ -59,29 +61,62 @@ export function attachWeights(all: readonly Stored[], network?: Network): Weight
   return { byLayer, others };
 }
 
-const layersByGroup = memoized(({ layers }: Network) => {
-  const stored = layers.filter(({ origin }) => origin !== 'operation');
-  const groups = groupNames(stored.map(({ className }) => className));
-  return new Map(stored.map((layer, i) => [groups[i], layer]));
-});
+/** Keras 2 on Windows joined its paths with backslashes. */
+const stepsOf = ({ path }: Stored): string[] => path.split(/[/\\]/);
 
-function variableOf(stored: Stored, outermost: Network): Variable | undefined {
-  // Keras 2 on Windows joined its paths with backslashes.
-  const steps = stored.path.split(/[/\\]/);
-  const names: string[] = [];
-  for (let network = outermost; LAYERS.test(steps[0]);) {
-    const layer = layersByGroup(network).get(steps.splice(0, 2)[1]);
-    if (!layer) break;
-    names.push(layer.name);
-    if (layer.network) {
-      network = layer.network;
-      continue;
-    }
-    const [, part = '', digits] = /^(.*\/)?vars\/(\d+)$/.exec(steps.join('/')) ?? [];
-    if (!digits || SEED.test(part)) break;
-    return { stored, layer, names, part, position: Number(digits) };
+function layersByGroup({ layers }: Network, isListedTwice: IsListedTwice): Map<string, Layer> {
+  const stored = layers.filter(({ origin }) => origin !== 'operation');
+  const groups = groupNames(
+    stored.map(({ json }) => json),
+    isListedTwice,
+  );
+  return new Map(stored.map((layer, i) => [groups[i], layer]));
+}
+
+/** Finds the layer that a dataset belongs to, through any nested models. */
+function variableFinder(
+  all: readonly Stored[],
+  outermost: Network,
+): (stored: Stored) => Variable | undefined {
+  const filledGroups = lazily(() => {
+    const prefixes = all
+      .map(stepsOf)
+      .flatMap((steps) => steps.map((_, i) => steps.slice(0, i).join('/')));
+    return new Set(prefixes);
+  });
+  const lists = new Map<string, Map<string, Layer>>();
+
+  function listAt(path: string, network: Network): Map<string, Layer> {
+    const isListedTwice: IsListedTwice = (group, json) =>
+      path.endsWith(LAYERS_OF_2_13) &&
+      (rolesOf(json).length > 0 || filledGroups().has(`${path}/${group}`));
+    const list = lists.get(path) ?? layersByGroup(network, isListedTwice);
+    lists.set(path, list);
+    return list;
   }
-  return undefined;
+
+  return (stored) => {
+    const steps = stepsOf(stored);
+    const names: string[] = [];
+    for (
+      let [network, at] = [outermost, 0];
+      ['layers', LAYERS_OF_2_13].includes(steps[at]);
+      at += 2
+    ) {
+      const layer = listAt(steps.slice(0, at + 1).join('/'), network).get(steps[at + 1]);
+      if (!layer) break;
+      names.push(layer.name);
+      if (layer.network) {
+        network = layer.network;
+        continue;
+      }
+      const [, part = '', digits] =
+        /^(.*\/)?vars\/(\d+)$/.exec(steps.slice(at + 2).join('/')) ?? [];
+      if (!digits || SEED.test(part)) break;
+      return { stored, layer, names, part, position: Number(digits) };
+    }
+    return undefined;
+  };
 }
 
 /** None if the part does not have as many weights as it should, since then the order is unknown too. */

@@ -172,7 +172,7 @@ export const LAYER_RULES: Rules = {
   Dot: reshaping(dot),
   BatchNormalization: reshaping(batchNorm),
   'LayerNormalization RMSNormalization': likeInput,
-  'MultiHeadAttention GroupedQueryAttention': multiHeadAttention,
+  'MultiHeadAttention GroupQueryAttention GroupedQueryAttention': multiHeadAttention,
   'Resizing CenterCrop RandomCrop': reshaping(withImageSize),
   Embedding: reshaping((shape, node) => [...shape, node.positive('output_dim')]),
   Flatten: reshaping((shape) => [...shape.slice(0, 1), product(shape.slice(1))]),
@@ -185,7 +185,7 @@ export const LAYER_RULES: Rules = {
 export const LAYER_FORMULAS: Formulas = {
   [inEachRank('SeparableConv#D')]: separableMacs,
   [inEachRank('ConvLSTM#D')]: convLstmMacs,
-  'MultiHeadAttention GroupedQueryAttention': multiHeadMacs,
+  'MultiHeadAttention GroupQueryAttention GroupedQueryAttention': multiHeadMacs,
   'Attention AdditiveAttention': attentionLayerMacs,
   Dot: (node) => resultCount(node) * node.fixedShape(0)[dottedAxes(node)[0]],
   Embedding: noMacs,

@@ -2,8 +2,8 @@
 import { multiply, product, subtract } from '../../../model/sizes/arithmetic';
 import { known } from '../../../semantics/errors';
 import { tensor, type Shape, type TensorFact } from '../../../semantics/facts';
-import { opaque } from '../../../semantics/macs';
-import type { Formulas, Rules } from '../../../semantics/mapping';
+
+import type { Rules } from '../../../semantics/mapping';
 import type { Node } from '../../../semantics/node';
 import { axisOf, evenly, reshaping } from '../../../semantics/shapes/axes';
 
@@ -38,5 +38,3 @@ function repeat(shape: Shape, node: Node): Shape {
 }
 
 export const OPERATION_RULES: Rules = { Split: split, Unstack: unstack, Repeat: reshaping(repeat) };
-
-export const OPERATION_FORMULAS: Formulas = { DotProductAttention: opaque };
