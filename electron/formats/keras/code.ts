@@ -13,8 +13,11 @@ const FOREIGN_CODE = new Map([
 /** TensorFlow's functions that reach beyond their tensors. */
 const WITH_EFFECTS =
   /(^|\.)(raw_ops|io|print|py_func|py_function|numpy_function|load_\w*library)\b/;
-/** The modules of Keras's own that a config has no cause to name, such as the one that downloads. */
-const NOT_FOR_CONFIGS = /^(tf_)?keras(\.src)?\.(utils|config|saving|datasets|backend\.config)\b/;
+/** Modules that hold no layers, but ways to download, to unpickle or to start programs. */
+const NOT_FOR_CONFIGS = [
+/^(tf_)?keras(\.src)?\.(utils|config|saving|datasets|backend\.config)\b/,
+/^(os|posix|nt|sys|subprocess|shutil|socket|runpy|importlib|pickle|marshal|ctypes|urllib)\b/,
+];
 
 /** `operationsOf` gives the calls of the layer that an object describes, if it describes one. */
 export function codeIn(
@@ -45,9 +48,9 @@ function codeOf(json: JsonObject): Pick<Violation, 'kind' | 'message'> | undefin
     return runs(`A TFOpLambda layer calls “tf.${called}”, which may act outside the model`);
   }
   if (!className) return undefined;
-  if (NOT_FOR_CONFIGS.test(asString(json.module)))
+  if (NOT_FOR_CONFIGS.some((modules) => modules.test(asString(json.module))))
     return runs(`Keras would call “${nameOf(json)}”`);
-  if (!isCustom(json) || json.module === 'builtins') return undefined;
+  if (!isCustom(json)) return undefined;
   return {
     kind: 'custom-object',
     message: `Loading the model needs the Python code of “${nameOf(json)}”`,
@@ -63,5 +66,6 @@ function whatLambdaRuns({ function: called, function_type: kind, module }: JsonO
 
 function nameOf({ module, class_name: className, config }: JsonObject): string {
   const own = className === 'function' ? config : className;
-  return [module, own].map(asString).filter(Boolean).join('.');
+  // Keras files a function whose module it cannot tell under `builtins`.
+ return [module === 'builtins' ? '' : module, own].map(asString).filter(Boolean).join('.');
 }

@@ -20,7 +20,7 @@ export const kerasFormat: Recogniser = {
   sharedExtensions: ['h5', 'hdf5'],
   packaging: {
     extensions: [],
-    markers: [MEMBER.config],
+    markers: [MEMBER.config, MEMBER.metadata],
     modelFileIn: (folder) => (isSavedModel(folder) ? MEMBER.config : undefined),
   },
   partsOf({ name, file, folder }) {
@@ -46,8 +46,13 @@ const MARGIN = 256;
 
 /** Whether a file is what `model.to_json()` writes, whose keys older Pythons put in any order. */
 function isArchitecture(file: ByteSource): boolean {
-  const start = textPrefixOf(file, MARGIN)?.toString() ?? '';
+  const start = unquoted(textPrefixOf(file, MARGIN));
   if (!CONFIG_FIRST.test(start)) return CLASS_FIRST.test(start);
   const length = Math.min(MARGIN, file.size);
-  return CLASS_LAST.test(file.read(file.size - length, length).toString());
+  return CLASS_LAST.test(unquoted(file.read(file.size - length, length)));
+}
+
+/** Many scripts pass that text to `json.dump`, which quotes it. */
+function unquoted(bytes: Buffer | undefined): string {
+  return bytes?.toString().replace(/^"|"\s*$|\\(?=")/g, '') ?? '';
 }

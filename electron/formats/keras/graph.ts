@@ -127,7 +127,7 @@ export class GraphReader {
     }
     if (inputs.length === 1) this.typeAsBuilt(inputs[0][1], layer);
     for (const { role, tensor } of this.weights.get(layer) ?? [])
-      inputs.push([role, this.valueOf(tensor)]);
+      inputs.push([/^\d+$/.test(role) ? `weights[${role}]` : role, this.valueOf(tensor)]);
 
     const outputs = Array.from({ length: resultCount }, (_, result) =>
       builder.addValue(graph, resultName(name, result), 'result'),

@@ -114,7 +114,8 @@ function withoutGraph(contents: Contents, { others, ofTraining }: SortedWeights)
     counts: parameterCounts(new Map(), ofTraining),
     lacksTensors: files.contents.length === 0,
   });
-  return { ...model, validate: config && validationOf(config, () => undefined) };
+  // The weights of a legacy file may have the same name in different layers.
+ return { ...model, definesNamesOnce: false, validate: config && validationOf(config, () => undefined) };
 }
 
 function validationOf(

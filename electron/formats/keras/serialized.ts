@@ -6,12 +6,13 @@ export interface Serialized {
   readonly config: JsonObject;
 }
 
-/** Python writes NaN and Infinity bare, which JSON does not allow. */
+/** Python writes NaN and Infinity bare, which JSON does not allow. The text may be quoted once more. */
 export function parseConfig(text: string, subject: string): JsonObject {
   const stringOrWord = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|Infinity/g;
   const asJson = (token: string): string =>
     token === 'NaN' ? '"NaN"' : token === 'Infinity' ? '1e999' : token;
-  return asObject(parseJson(text.replace(stringOrWord, asJson), subject));
+  const json = parseJson(text.replace(stringOrWord, asJson), subject);
+  return typeof json === 'string' ? parseConfig(json, subject) : asObject(json);
 }
 
 export function serialized(json: unknown): Serialized {
