@@ -20,6 +20,7 @@ const ZIP64_RECORD = 1;
 /** The type of file, in the top four bits of a Unix mode. */
 const UNIX_LINK = 0xa;
 const MAX_LINK_LENGTH = 4096;
+const QUICK_START = { length: 512, minPackedSize: 65_536 };
 
 interface Entry {
   readonly name: string;
@@ -126,7 +127,12 @@ function contentOf(archive: ByteSource, entry: Entry, unpack: typeof inflate): B
     const start = entry.offset + LENGTH.file + header.readUInt16LE(26) + header.readUInt16LE(28);
     const packed = sliceSource(archive, start, entry.packedSize);
     if (method === METHOD.stored) return packed;
-    if (method === METHOD.deflated) return lazySource(size, () => unpack(packed, entry));
+    if (method === METHOD.deflated) {
+      return withQuickStart(
+        lazySource(size, () => unpack(packed, entry)),
+        packed,
+      );
+    }
     throw new InputError(`“${name}” is compressed by method ${method}; unpack the archive first`);
   }
   const unchecked: ByteSource = {
@@ -139,6 +145,32 @@ function contentOf(archive: ByteSource, entry: Entry, unpack: typeof inflate): B
     return (yield* checksumOf(unchecked, crc32)) === entry.checksum;
   }
   return checkedSource(unchecked, isIntact, damageOf(entry));
+}
+
+/** The header of a large file is read without unpacking the rest, and so without its checksum. */
+function withQuickStart(whole: ByteSource, packed: ByteSource): ByteSource {
+  if (packed.size < QUICK_START.minPackedSize) return whole;
+  let start: Buffer | undefined;
+  function inflateStart(): Buffer {
+    try {
+      const options = { finishFlush: constants.Z_SYNC_FLUSH };
+      const bytes = inflateRawSync(packed.read(0, 2 * QUICK_START.length), options);
+      return Buffer.from(bytes.subarray(0, Math.min(QUICK_START.length, whole.size)));
+    } catch {
+      // Unpacking all of it names the damage.
+      return Buffer.alloc(0);
+    }
+  }
+  return {
+    size: whole.size,
+    read(offset, length) {
+      const end = offset + length;
+      if (end <= QUICK_START.length) start ??= inflateStart();
+      return start && end <= start.length
+        ? start.subarray(offset, end)
+        : whole.read(offset, length);
+    },
+  };
 }
 
 function damageOf({ name }: Entry): string {

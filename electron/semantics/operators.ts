@@ -56,8 +56,9 @@ const WINDOW = 'layout kernel strides dilations padding pads padPairs';
  * `weightLayout` has `O` and `I` for output and input channels, `M` for a depthwise multiplier and
  * `1` for an unused axis, around the kernel's. `filters` is the number of output channels.
  * With `isBlocked`, the weight has that shape, but its elements lie in blocks of a size that is not stored.
+ * `isSeparable` marks a depthwise and a pointwise convolution in one, which has no single `weight`.
  */
-const CONVOLUTION = `${WINDOW} weightLayout groups filters isBlocked`;
+const CONVOLUTION = `${WINDOW} weightLayout groups filters isBlocked isSeparable`;
 
 const LAYERS = {
   /** The weight is `OIHW`. Without `groups`, there are as many as the weight implies. */

@@ -31,7 +31,7 @@ layers:
     weightLayout: HWIM
     groups: channels()
     filters: depthwiseFilters()
-  SeparableConv1D SeparableConv2D: *weightless
+  SeparableConv1D SeparableConv2D: { <<: *weightless, isSeparable: 1 }
   Conv1DTranspose Conv2DTranspose Conv3DTranspose:
     { <<: *conv, is: convTranspose, weightLayout: HWOI }
   # The order of a kernel's axes in Keras 1 depends on the backend.

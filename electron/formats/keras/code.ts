@@ -15,8 +15,8 @@ const WITH_EFFECTS =
   /(^|\.)(raw_ops|io|print|py_func|py_function|numpy_function|load_\w*library)\b/;
 /** Modules that hold no layers, but ways to download, to unpickle or to start programs. */
 const NOT_FOR_CONFIGS = [
-/^(tf_)?keras(\.src)?\.(utils|config|saving|datasets|backend\.config)\b/,
-/^(os|posix|nt|sys|subprocess|shutil|socket|runpy|importlib|pickle|marshal|ctypes|urllib)\b/,
+  /^(tf_)?keras(\.src)?\.(utils|config|saving|datasets|backend\.config)\b/,
+  /^(os|posix|nt|sys|subprocess|shutil|socket|runpy|importlib|pickle|marshal|ctypes|urllib)\b/,
 ];
 
 /** `operationsOf` gives the calls of the layer that an object describes, if it describes one. */
@@ -67,5 +67,5 @@ function whatLambdaRuns({ function: called, function_type: kind, module }: JsonO
 function nameOf({ module, class_name: className, config }: JsonObject): string {
   const own = className === 'function' ? config : className;
   // Keras files a function whose module it cannot tell under `builtins`.
- return [module === 'builtins' ? '' : module, own].map(asString).filter(Boolean).join('.');
+  return [module === 'builtins' ? '' : module, own].map(asString).filter(Boolean).join('.');
 }

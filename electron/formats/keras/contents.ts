@@ -3,9 +3,9 @@ import { prefixOf, type ByteSource } from '../../io/byte-source';
 import type { Folder } from '../../io/folder';
 import { openHdf5, type Hdf5 } from '../../io/hdf5/hdf5';
 import { isHdf5 } from '../../io/hdf5/signature';
-import { InputError } from '../../io/input-error';
-import { asObject, asString, type JsonObject } from '../../io/json';
-import { checkLimit } from '../../io/limits';
+import { InputError, endsEarly, unlessRefused } from '../../io/input-error';
+import { asObject, asString, closeJson, type JsonObject } from '../../io/json';
+import { LimitError, checkLimit } from '../../io/limits';
 import { decodeText } from '../../io/text';
 import type { ModelInput } from '../format';
 import { readShards, type Shards } from '../weights-only/shards';
@@ -32,13 +32,25 @@ export function contentsOf(input: ModelInput): Contents {
   if (archive) return { form: 'archive', ...savedIn(archive, input) };
   if (pathInPackage) return { form: 'folder', ...savedIn(folder, input) };
   if (isHdf5(file) || isShardIndex(file)) return inHdf5(input);
-  const config = readConfig(file, 'it');
+  const config = readArchitecture(file);
   return { form: 'architecture', config, metadata: config, files: NO_FILES, warnings: [] };
 }
 
 function readConfig(file: ByteSource, subject: string): JsonObject {
   checkLimit('fieldBytes', file.size);
   return parseConfig(decodeText(prefixOf(file, Infinity)), subject);
+}
+
+/** A text that is valid once its brackets are closed was cut off. */
+function readArchitecture(file: ByteSource): JsonObject {
+  return unlessRefused(
+    () => readConfig(file, 'it'),
+    (error) => {
+      if (error instanceof LimitError) throw error;
+      const closed = closeJson(prefixOf(file, Infinity));
+      throw unlessRefused(() => parseConfig(closed, 'it')) ? endsEarly(file.size) : error;
+    },
+  );
 }
 
 function savedIn(folder: Folder, input: ModelInput): Omit<Contents, 'form'> {

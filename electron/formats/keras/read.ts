@@ -115,7 +115,11 @@ function withoutGraph(contents: Contents, { others, ofTraining }: SortedWeights)
     lacksTensors: files.contents.length === 0,
   });
   // The weights of a legacy file may have the same name in different layers.
- return { ...model, definesNamesOnce: false, validate: config && validationOf(config, () => undefined) };
+  return {
+    ...model,
+    definesNamesOnce: false,
+    validate: config && validationOf(config, () => undefined),
+  };
 }
 
 function validationOf(

@@ -107,7 +107,8 @@ function describe(layer: Layer): Description {
     };
   }
   const isTransposed = product.operator === 'convTranspose';
-  const name = isTransposed ? 'Transposed conv' : isDepthwise ? 'Depthwise conv' : 'Conv';
+  const plain = product.scalar('isSeparable') ? 'Separable conv' : 'Conv';
+  const name = isTransposed ? 'Transposed conv' : isDepthwise ? 'Depthwise conv' : plain;
   const channels = outputs === undefined ? '' : ` → ${outputs}`;
   const title = [`${name} ${windowOf(layer)}${channels}`, ...after].join(' · ');
   return { title, width: inputs, isDepthwise: isDepthwise && !isTransposed };

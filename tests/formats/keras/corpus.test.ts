@@ -14,14 +14,19 @@ describeCorpus('Keras files', () => {
   test.each(records)('$file is as recorded', async (record) => {
     const document = await Document.open(record.path);
     const { model } = document;
-    expect(JSON.parse(document.api.reports.summary('json', false).text).operators).toEqual(record.operators);
+    expect(JSON.parse(document.api.reports.summary('json', false).text).operators).toEqual(
+      record.operators,
+    );
     const typing = finish(inferTypes(model, NO_ASSUMPTIONS));
     expect([typing.conflicts, warningsOf(document)]).toEqual([[], []]);
     expect(model.graphs[0].outputs.map((id) => typing.typeOf(id).shape)).toEqual(
       record.outputs.map((output) => output.computed_shape),
     );
     const sizes = model.values.flatMap(({ tensor }) => (tensor ? elementCount(tensor.shape) : []));
-    expect([sizes.length, sizes.reduce((a, b) => a + b)]).toEqual([record.tensor_count, record.parameter_count]);
+    expect([sizes.length, sizes.reduce((a, b) => a + b)]).toEqual([
+      record.tensor_count,
+      record.parameter_count,
+    ]);
   });
 
   test('the first picture of a transformer names its blocks and folds its layers', async () => {

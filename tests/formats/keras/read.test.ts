@@ -4,8 +4,8 @@ import { parametersOf } from '../../../electron/analysis/cost/parameters';
 import { Document } from '../../../electron/document/document';
 import { groupNames } from '../../../electron/formats/keras/roles';
 import { elementsOf, listing, tensorNamed, warningsOf } from '../../support/inspect';
-import { fixture, fixtureBytes, functional, input, layer, membersOf } from '../../support/keras';
-import { openConfig, sequential } from '../../support/keras';
+import { fixture, fixtureBytes, membersOf } from '../../support/keras';
+import { functional, input, layer, openConfig, sequential } from '../../support/keras-config';
 import { onnxBytes } from '../../support/onnx-bytes';
 import { scratchFile, scratchFolder } from '../../support/scratch';
 import { zipOf } from '../../support/zip';
@@ -26,13 +26,13 @@ const wiringOf = ({ model }) =>
 describe('nested and shared layers', () => {
   const WIRING = {
     double: ['x'],
-    'tower/stem/norm': ['double', 0, 1, 2, 3],
-    'tower/stem/shared': ['tower/stem/norm', 4, 5],
-    'tower/side': ['double', 6, 7],
-    shared: ['tower/stem/shared', 4, 5],
-    'tower[1]/stem/norm': ['shared', 0, 1, 2, 3],
-    'tower[1]/stem/shared': ['tower[1]/stem/norm', 4, 5],
-    'tower[1]/side': ['shared', 6, 7],
+    'tower/stem/norm': ['double', 2, 3, 4, 5],
+    'tower/stem/shared': ['tower/stem/norm', 6, 7],
+    'tower/side': ['double', 0, 1],
+    shared: ['tower/stem/shared', 6, 7],
+    'tower[1]/stem/norm': ['shared', 2, 3, 4, 5],
+    'tower[1]/stem/shared': ['tower[1]/stem/norm', 6, 7],
+    'tower[1]/side': ['shared', 0, 1],
     sum: ['tower/side', 'tower[1]/side'],
   };
 
@@ -48,7 +48,7 @@ describe('nested and shared layers', () => {
   test('count once, and the optimizer not at all', async () => {
     const document = await open('nested.keras');
     expect(parametersIn(document).amount).toBe(4 * 4 + (4 * 4 + 4) + (4 * 2 + 2));
-    expect(elementsOf(document, 'tower/stem/norm/moving_mean')).toEqual([2, 2, 2, 2]);
+    expect(elementsOf(document, 'tower/stem/norm/moving_mean')).toEqual([4, 4, 4, 4]);
     expect(tensorNamed(document, 'optimizer/vars/0').shape).toEqual([]);
   });
 
@@ -89,7 +89,9 @@ test('a Sequential model without an input layer has its first layer’s input', 
 });
 
 test('a name that nothing defines is warned of', async () => {
-  const document = await openConfig(functional(input('x', 1), layer('ReLU', 'y', {}, [['z', 0, 0]])));
+  const document = await openConfig(
+    functional(input('x', 1), layer('ReLU', 'y', {}, [['z', 0, 0]])),
+  );
   expect(warningsOf(document)).toEqual(['“z” is read, but nothing defines it.']);
 });
 
@@ -105,14 +107,19 @@ describe('weights', () => {
     'alone are named by their paths, in %s',
     async (name) => {
       const { model } = await open(name);
-      const found = model.values.map(({ tensor }) => [tensor.name, [tensor.elementType, tensor.read(0, 1)[0]]]);
+      const found = model.values.map(({ tensor }) => [
+        tensor.name,
+        [tensor.elementType, tensor.read(0, 1)[0]],
+      ]);
       expect([model.format, Object.fromEntries(found)]).toEqual(['keras', FILLED]);
     },
   );
 
   test('of a missing shard are warned of', async () => {
     const names = ['sharded.weights.json', 'sharded_00000.weights.h5'];
-    const folder = scratchFolder(Object.fromEntries(names.map((name) => [name, fixtureBytes(name)])));
+    const folder = scratchFolder(
+      Object.fromEntries(names.map((name) => [name, fixtureBytes(name)])),
+    );
     expect(warningsOf(await Document.open(folder)).join()).toContain('sharded_00001.weights.h5');
   });
 
@@ -125,14 +132,23 @@ describe('weights', () => {
   test('skip a number after each layer in Keras 2.13', () => {
     const layers = ['Dense', 'PReLU', 'Dense', 'Conv2D', 'Dense'].map((name) => layer(name, ''));
     expect(groupNames(layers)).toEqual(['dense', 'p_re_lu', 'dense_1', 'conv2d', 'dense_2']);
-    expect(groupNames(layers, () => true)).toEqual(['dense', 'p_re_lu', 'dense_2', 'conv2d', 'dense_4']);
+    expect(groupNames(layers, () => true)).toEqual([
+      'dense',
+      'p_re_lu',
+      'dense_2',
+      'conv2d',
+      'dense_4',
+    ]);
   });
 
   test('that the file lacks make the count a lower bound', async () => {
-    const { 'model.weights.h5': weights, ...others } = membersOf('nested.keras');
+    const { 'model.weights.h5': weights, ...others } = membersOf(fixtureBytes('nested.keras'));
     const pickled = await openZipped({ ...others, 'model.weights.npz': weights });
     expect(warningsOf(pickled).join()).toContain('pickles, which are never loaded');
-    const foreign = await openZipped({ ...others, 'model.weights.h5': fixtureBytes('small.weights.h5') });
+    const foreign = await openZipped({
+      ...others,
+      'model.weights.h5': fixtureBytes('small.weights.h5'),
+    });
     expect(warningsOf(foreign).join()).toContain('No weights were found for');
     const exact = parametersIn(await open('nested.keras')).bound;
     for (const each of [pickled, foreign]) expect(parametersIn(each).bound).not.toBe(exact);
@@ -140,16 +156,27 @@ describe('weights', () => {
 });
 
 describe('a file', () => {
-  test.each(['', 'config.json', 'metadata.json'])('that is unzipped opens by “%s”', async (name) => {
-    const folder = scratchFolder(membersOf('nested.keras'));
-    expect(wiringOf(await Document.open(path.join(folder, name)))).toEqual(wiringOf(await open('nested.keras')));
-  });
+  test.each(['', 'config.json', 'metadata.json'])(
+    'that is unzipped opens by “%s”',
+    async (name) => {
+      const folder = scratchFolder(membersOf(fixtureBytes('nested.keras')));
+      expect(wiringOf(await Document.open(path.join(folder, name)))).toEqual(
+        wiringOf(await open('nested.keras')),
+      );
+    },
+  );
 
   test('of a subclassed model opens as its weights', async () => {
     const config = JSON.stringify({ module: 'mine', class_name: 'Net', config: { depth: 2 } });
-    const { model } = await openZipped({ ...membersOf('quantized.keras'), 'config.json': config });
+    const { model } = await openZipped({
+      ...membersOf(fixtureBytes('quantized.keras')),
+      'config.json': config,
+    });
     expect(model.isWeightsOnly).toBe(true);
-    expect(model.properties).toContainEqual({ title: 'Settings', properties: [{ name: 'depth', value: '2' }] });
+    expect(model.properties).toContainEqual({
+      title: 'Settings',
+      properties: [{ name: 'depth', value: '2' }],
+    });
   });
 
   test('in .h5 is the model of a folder only if there is no other', async () => {

@@ -6,7 +6,8 @@ import { LAYERS, OPERATIONS } from '../../../electron/formats/keras/mapping';
 import { finish } from '../../../electron/model/job';
 import { macsOf } from '../../../electron/semantics/macs';
 import { inferTypes } from '../../../electron/semantics/shapes/infer';
-import { fixture, functional, input, layer, openConfig, sequential } from '../../support/keras';
+import { fixture } from '../../support/keras';
+import { functional, input, layer, openConfig, sequential } from '../../support/keras-config';
 import { checkRows } from '../../support/mappings';
 
 describe('layers', () => checkRows(LAYERS));
@@ -40,7 +41,10 @@ test('TensorFlow’s functions in Keras 2 are understood', async () => {
   const config = functional(
     input('x', null, 4, 6),
     call('math.subtract', ['_CONSTANT_VALUE', -1, 1, { y: ['x', 0, 0] }]),
-    call('concat', [['x', 0, 0, { axis: 2 }], ['math.subtract', 0, 0, { axis: 2 }]]),
+    call('concat', [
+      ['x', 0, 0, { axis: 2 }],
+      ['math.subtract', 0, 0, { axis: 2 }],
+    ]),
     call('compat.v1.transpose', 'concat', { perm: [0, 2, 1] }),
     call('linalg.matmul', 'concat', { b: ['compat.v1.transpose', 0, 0] }),
     call('signal.fft', 'linalg.matmul', {}),

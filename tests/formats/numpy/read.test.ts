@@ -77,6 +77,19 @@ test.each([
   expect(() => arraysOf(bytes)).toThrow(message);
 });
 
+test('a compressed array is unpacked when its values are read, and not before', () => {
+  const header = edited('(2, 3, 4), } ', '(262144,), }  ').subarray(0, 127);
+  const data = Buffer.from(Float32Array.from(upTo(262_144), Math.sin).buffer);
+  const file = bufferSource(zipOf({ 'a.npy': Buffer.concat([header, Buffer.from('\n'), data]) }));
+  let taken = 0;
+  const read = (offset, length) => ((taken += length), file.read(offset, length));
+  const [array] = readArrays({ size: file.size, read }, 'a.npz');
+  expect(taken).toBeLessThan(file.size / 10);
+  expect([1, 262_143].map((at) => array.read(at, 1)[0])).toEqual(
+    [1, 262_143].map((at) => Math.fround(Math.sin(at))),
+  );
+});
+
 test('sample inputs beside a model are no second model', async () => {
   const files = { 'm.onnx': onnxBytes('input x; y = Neg(x); output y'), 'x.npy': NPY };
   for (const place of [scratchFolder(files), scratchFile('m.zip', zipOf(files))]) {

@@ -3,6 +3,7 @@ import { CAFFE_SEEDS } from './caffe';
 import { CORE_ML_SEEDS } from './coreml';
 import { EXECUTORCH_SEEDS } from './executorch';
 import { GE_IR_SEEDS } from './geir';
+import { KERAS_SEEDS } from './keras';
 import { MINDIR_SEEDS } from './mindir';
 import { ONNX_SEEDS } from './onnx';
 import { PADDLE_SEEDS } from './paddle';
@@ -23,6 +24,7 @@ export const MODEL_SEEDS = [
   ...MINDIR_SEEDS,
   ...GE_IR_SEEDS,
   ...WEIGHT_FILE_SEEDS,
+  ...KERAS_SEEDS,
 ];
 
 export const SEEDS = [...MODEL_SEEDS, ...ARCHIVE_SEEDS, ...QUESTION_SEEDS];
