@@ -1,4 +1,4 @@
-# How each Paddle operator becomes ONNX. docs/convert.md explains the keys.
+# How each Paddle operator becomes ONNX. electron/export/paddle-to-onnx/row.ts explains the keys.
 
 # Attributes of any operator that have no bearing on its results. A star stands for any text.
 notes:

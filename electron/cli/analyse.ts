@@ -34,7 +34,7 @@ const TARGET_EXAMPLES = 'neural-engine, float16, or a system such as ios17 or ma
 
 export const shapesCommand = new ModelCommand(
   'shapes',
-  'Print the type of every value, inferring what an ONNX file does not store.',
+  'Print the type of every value, inferring what the file does not store.',
   'netloupe shapes model.onnx --input image=1,3,224,224 --dim batch=8',
 )
   .sizeOptions()
