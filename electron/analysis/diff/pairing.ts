@@ -101,12 +101,33 @@ export class Pairing {
       const isInner = both((side) => pair[side] !== this.model(side).mainGraph).every(Boolean);
       if (isInner && ends[BEFORE].length === ends[AFTER].length) return zip(ends);
       const { pairs, rest } = pairBy(ends, ({ name }) => name);
-      return rest[BEFORE].length === rest[AFTER].length ? [...pairs, ...zip(rest)] : pairs;
+      const areRenamed = rest[BEFORE].length === rest[AFTER].length;
+      return [...pairs, ...(areRenamed ? zip(rest) : key === 'inputs' ? this.byReaders(rest) : [])];
     };
     const [inputs, outputs] = [pairEnds('inputs'), pairEnds('outputs')];
     this.graphs.add(pair);
     for (const [before, after] of inputs) this.inputs.add([before.id, after.id]);
     for (const ends of outputs) this.outputs.push(ends);
     return { inputs, outputs };
+  }
+
+  /** Where inputs have gone and others were renamed, one is known by a reader that has kept its name. */
+  private byReaders(inputs: Both<readonly Value[]>): Both<Value>[] {
+    const usesOf = (side: SideIndex, { id, users }: Value): string[] =>
+      users.flatMap((user) => {
+        const { name, inputs: read } = this.model(side).operations[user];
+        return name ? `${read.indexOf(id)} ${name}` : [];
+      });
+    const earlier = new Map(
+      inputs[BEFORE].flatMap((input) => usesOf(BEFORE, input).map((use) => [use, input] as const)),
+    );
+    const partners = new Map<Value, Value>();
+    for (const input of inputs[AFTER]) {
+      const partner = usesOf(AFTER, input)
+        .flatMap((use) => earlier.get(use) ?? [])
+        .at(0);
+      if (partner && !partners.has(partner)) partners.set(partner, input);
+    }
+    return [...partners];
   }
 }
