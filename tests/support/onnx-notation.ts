@@ -70,6 +70,13 @@ export function parseOnnx(text: string) {
   return { graph: { name: 'main', ...parser.graph(undefined) }, functions: parser.functions };
 }
 
+/** Gives each subgraph of a parsed model the name that runtimes ask for. */
+export function nameSubgraphs({ graph }) {
+  for (const { name, g } of graph.node.flatMap(({ attribute }) => attribute)) {
+    if (g) nameSubgraphs({ graph: Object.assign(g, { name }) });
+  }
+}
+
 class Parser {
   readonly functions = [];
   private readonly tokens: string[];

@@ -6,6 +6,7 @@ import type { Editor, SourcedModel } from '../editor';
 import { fileWithSideFiles, wholePackage } from '../files';
 import { checkMetadata, entriesIn, settingEntry } from '../metadata';
 import { addOutput } from './add-output';
+import { withDebugFiles } from './debug-files';
 import { rawModel, rewritten } from './parts';
 import { removeOutput } from './remove-output';
 import { rename } from './rename';
@@ -23,15 +24,17 @@ export const coreMlEditor: Editor = {
   *apply(model, edit) {
     switch (edit.kind) {
       case 'rename':
-        return { model: rename(model, edit), notes: [] };
+        return { model: withDebugFiles(model, rename(model, edit), edit), notes: [] };
       case 'resize':
         throw new InputError(
           'a Core ML model has its sizes built in; convert it again with others',
         );
       case 'add-output':
         return yield* addOutput(model, edit);
-      case 'remove-output':
-        return removeOutput(model, edit);
+      case 'remove-output': {
+        const edited = removeOutput(model, edit);
+        return { ...edited, model: withDebugFiles(model, edited.model) };
+      }
       case 'metadata':
         return { model: setMetadata(model, edit), notes: [] };
     }

@@ -5,7 +5,7 @@ import type { ModelInput } from '../../format';
 import type { PathIndex } from './path-index';
 import type { PathNode } from './path-node';
 
-const NAMES = ['debug_info.json', 'executorch_debug_handle_mapping.json'];
+export const DEBUG_FILES = ['debug_info.json', 'executorch_debug_handle_mapping.json'];
 
 interface Candidate {
   readonly folder: Folder;
@@ -48,7 +48,7 @@ function candidatesFor({
   const stem = modelName.replace(/(\.ml\w+)?(\.zip)?$/i, '');
   const around = surroundings ?? [folder];
   const each = (folders: readonly Folder[], prefix: string, mayBeStray: boolean): Candidate[] =>
-    NAMES.flatMap((name) =>
+    DEBUG_FILES.flatMap((name) =>
       folders.map((one) => ({ folder: one, name: prefix + name, mayBeStray })),
     );
   return [
