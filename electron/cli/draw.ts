@@ -72,7 +72,7 @@ async function draw(file: string, options: DrawOptions): Promise<void> {
     scale,
     isTransparent: options.transparent,
     fitsSlide: options.slide,
-    mayTurn: options.slide && !options.direction,
+    mayRearrange: options.slide && !options.direction,
   } as const;
   if (output !== undefined) return saveTo(output, request, document, context);
   await run('drawing', outputs.writerOf(request)(print));

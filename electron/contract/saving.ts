@@ -32,8 +32,8 @@ export interface PictureRequest {
   readonly isTransparent?: boolean;
   /** Margins bring the picture to a slide's 16:9. */
   readonly fitsSlide?: boolean;
-  /** The view's direction gives way to the other, if that fills the slide better. */
-  readonly mayTurn?: boolean;
+  /** To fill the slide better, the picture may turn to the other direction and be cut into strips. */
+  readonly mayRearrange?: boolean;
 }
 
 export type CutRequest =

@@ -27,7 +27,7 @@
     const shown = extent === 'open' ? withAllFolds(view, true) : view;
     const common = { what: 'picture', kind, colouring, scheme, fitsSlide, isTransparent } as const;
     if (crop) return { ...common, view, crop };
-    if (direction === 'best') return { ...common, view: shown, mayTurn: true };
+    if (direction === 'best') return { ...common, view: shown, mayRearrange: true };
     return { ...common, view: withDirection(shown, direction) };
   });
 

@@ -21,15 +21,15 @@ const pngOf = async (document, more) => PNG.sync.read(await bytesOf(document, mo
 
 test('a slide is 16:9, and turns the picture only where that fills it better', async () => {
   const document = onnxDocument(CHAIN);
-  const sizes = await Promise.all([
-    ...['down', 'right'].map((direction) =>
-      pngOf(document, {
-        fitsSlide: true,
-        view: { ...document.api.diagram.firstView(), direction },
-      }),
-    ),
-    pngOf(document, { fitsSlide: true, mayTurn: true }),
-  ]);
+  const sizeOf = async (more) => {
+    const svg = await bytesOf(document, { kind: 'svg', fitsSlide: true, ...more });
+    const [, width, height] = /width="(\d+)" height="(\d+)"/.exec(svg.toString()).map(Number);
+    return { width, height };
+  };
+  const view = document.api.diagram.firstView();
+  const sizes = await Promise.all(
+    [{ view }, { view: { ...view, direction: 'right' } }, { mayRearrange: true }].map(sizeOf),
+  );
   for (const { width, height } of sizes) expect(width * 9).toBe(height * 16);
   const [down, right, best] = sizes.map(({ width }) => width);
   expect(down).not.toBe(right);
@@ -74,4 +74,17 @@ test('a preview gives the size that the file will have', async () => {
   const { width, height } = await pngOf(document, { fitsSlide: true });
   expect(preview).toMatchObject({ width, height });
   expect(PNG.sync.read(Buffer.from(preview.png)).height).toBeCloseTo(720, -1);
+});
+
+test('a long picture is cut into strips between its boxes, and is then larger on the slide', async () => {
+  const steps = Array.from({ length: 40 }, (_, i) => `v${i + 1} = Step${i}(v${i})`);
+  const document = onnxDocument(['input v0', ...steps, 'output v40'].join('\n'));
+  const view = { ...document.api.diagram.firstView(), showsGroups: false };
+  const svgOf = async (more) =>
+    (await bytesOf(document, { kind: 'svg', view, fitsSlide: true, ...more })).toString();
+  const widthOf = (svg) => Number(/width="(\d+)"/.exec(svg)[1]);
+  const [whole, cut] = [await svgOf({}), await svgOf({ mayRearrange: true })];
+  expect(widthOf(cut)).toBeLessThan(widthOf(whole) / 3);
+  expect(cut.match(/>Step\d+</g).sort()).toEqual(whole.match(/>Step\d+</g).sort());
+  expect(cut).not.toMatch(/clip-path[^>]*><(rect|text)/);
 });

@@ -11,8 +11,8 @@ import { writeCsv } from '../../export/csv';
 import { writeOutput, type Content } from '../../export/files/write-output';
 import { loadCutter } from '../../export/models';
 import { writeNpy } from '../../export/npy';
-import { slideAround } from '../../export/picture/poster';
 import { previewPicture } from '../../export/picture/preview';
+import { bestFit } from '../../export/picture/slide';
 import { inMemory, pictureWriter } from '../../export/picture/writer';
 import { modelNameOf, rustFor } from '../../export/signatures/elements';
 import { cppHeader, namesOfModel } from '../../export/signatures/header';
@@ -115,14 +115,12 @@ export class Outputs {
     };
   }
 
-  private *pictureFor({ view, colouring, mayTurn }: PictureRequest): Job<Picture> {
+  private *pictureFor({ view, colouring, mayRearrange }: PictureRequest): Job<Picture> {
     const own = yield* this.diagram.draw(view, colouring);
-    if (!mayTurn) return own;
+    if (!mayRearrange) return own;
     const turned = withDirection(view, view.direction === 'down' ? 'right' : 'down');
     const other = yield* this.diagram.draw(turned, colouring);
-    const slideWidth = ({ width, height }: Picture): number =>
-      slideAround({ x: 0, y: 0, width, height }).width;
-    return slideWidth(other) < slideWidth(own) ? other : own;
+    return bestFit(other).width < bestFit(own).width ? other : own;
   }
 
   private *preview(request: PictureRequest): Job<PicturePreview> {

@@ -4,7 +4,7 @@ import type { Job } from '../../contract/job';
 import { formatCount } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
 import { fontsFor, systemFonts, type FontFile } from './fonts';
-import { touches, type Poster } from './poster';
+import { touches, type Poster } from './marks';
 import { bareSvg } from './svg';
 
 type Renderer = typeof import('@resvg/resvg-wasm').Resvg;

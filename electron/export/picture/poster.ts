@@ -3,31 +3,18 @@ import type { Job } from '../../contract/job';
 import { FONTS } from '../../contract/picture/metrics';
 import { Painter } from '../../contract/picture/painter';
 import type { Palette } from '../../contract/picture/palette';
-import { Fold, type Picture, type Rectangle } from '../../contract/picture/picture';
+import { Fold, type Picture } from '../../contract/picture/picture';
 import type { Legend } from '../../contract/picture/shading';
 import type { PictureRequest } from '../../contract/saving';
 import { printable } from '../../contract/wording';
 import { textWidth } from '../../diagram/text-width';
-import { SvgSurface, type Mark } from './svg-surface';
+import { clipped, type Poster } from './marks';
+import { inStrips, slideAround } from './slide';
+import { SvgSurface } from './svg-surface';
 
-export interface Poster {
-  readonly area: Rectangle;
-  /** Undefined where it is transparent. */
-  readonly background?: string;
-  /** The area of `CROP_ID`, to which the marks that cross its border are clipped. */
-  readonly crop?: Rectangle;
-  /** The marks in the order of painting. */
-  readonly marks: readonly Mark[];
-}
+type PosterOptions = Pick<PictureRequest, 'crop' | 'isTransparent' | 'fitsSlide' | 'mayRearrange'>;
 
-type PosterOptions = Pick<PictureRequest, 'crop' | 'isTransparent' | 'fitsSlide'>;
-
-export const CROP_ID = 'crop';
-
-const SLIDE = { width: 16, height: 9 };
 const MARGIN = 14;
-/** Strokes and arrowheads reach this far past a mark's bounds. */
-const BLEED = 4;
 const LEGEND = { lineHeight: 20, swatch: { width: 16, height: 11 }, gap: 5, spacing: 14 };
 const PARTS_AT_ONCE = 500;
 
@@ -35,7 +22,7 @@ const PARTS_AT_ONCE = 500;
 export function* posterOf(
   picture: Picture,
   palette: Palette,
-  { crop, isTransparent, fitsSlide }: PosterOptions = {},
+  { crop, isTransparent, fitsSlide, mayRearrange }: PosterOptions = {},
 ): Job<Poster> {
   const surface = new SvgSurface();
   const painter = new Painter(picture, surface, palette, false);
@@ -67,46 +54,12 @@ export function* posterOf(
   const poster = {
     area,
     background: isTransparent ? undefined : palette.background,
-    crop,
-    marks: crop ? clipped(surface.marks, crop) : surface.marks,
+    clips: crop && [crop],
+    marks: crop ? clipped(surface.marks, crop, 0) : surface.marks,
   };
-  const whole = shading ? withLegend(poster, shading.legend, palette) : poster;
+  const arranged = mayRearrange && !crop ? inStrips(poster, picture, palette) : poster;
+  const whole = shading ? withLegend(arranged, shading.legend, palette) : arranged;
   return fitsSlide ? { ...whole, area: slideAround(whole.area) } : whole;
-}
-
-/** The smallest area of 16:9 in whole pixels that has this one in its middle. */
-export function slideAround({ x, y, width, height }: Rectangle): Rectangle {
-  const unit = Math.ceil(Math.max(width / SLIDE.width, height / SLIDE.height));
-  const size = { width: unit * SLIDE.width, height: unit * SLIDE.height };
-  return {
-    x: x - Math.round((size.width - width) / 2),
-    y: y - Math.round((size.height - height) / 2),
-    ...size,
-  };
-}
-
-/** What a crop cuts off must not show in the legend's band, or in a slide's margins. */
-function clipped(marks: readonly Mark[], crop: Rectangle): Mark[] {
-  const isWithin = ({ x, y, width, height }: Rectangle): boolean =>
-    x >= crop.x &&
-    y >= crop.y &&
-    x + width <= crop.x + crop.width &&
-    y + height <= crop.y + crop.height;
-  return marks
-    .filter((mark) => touches(mark, crop))
-    .map((mark) =>
-      isWithin(mark.bounds)
-        ? mark
-        : { ...mark, markup: `<g clip-path="url(#${CROP_ID})">${mark.markup}</g>` },
-    );
-}
-
-export function touches({ bounds }: Mark, area: Rectangle): boolean {
-  const isAcross =
-    bounds.x - BLEED < area.x + area.width && area.x < bounds.x + bounds.width + BLEED;
-  return (
-    isAcross && bounds.y - BLEED < area.y + area.height && area.y < bounds.y + bounds.height + BLEED
-  );
 }
 
 function withLegend(poster: Poster, legend: Legend, palette: Palette): Poster {

@@ -1,7 +1,7 @@
 import type { Job } from '../../contract/job';
 import { FACES } from '../../contract/picture/metrics';
 import { fontsFor, type FontFile } from './fonts';
-import { CROP_ID, type Poster } from './poster';
+import { clipId, type Poster } from './marks';
 import { attributes } from './svg-surface';
 
 const MARKS_AT_ONCE = 5000;
@@ -32,7 +32,7 @@ export function bareSvg(poster: Poster, scale: number): string {
 }
 
 function opening(
-  { area, background, crop }: Poster,
+  { area, background, clips = [] }: Poster,
   fonts: readonly FontFile[],
   scale = 1,
 ): string {
@@ -51,7 +51,9 @@ function opening(
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" xml:space="preserve"${size} viewBox="${x} ${y} ${width} ${height}">`,
     `<style>${styles.join('\n')}</style>`,
-    crop && `<clipPath id="${CROP_ID}"><rect${attributes({ ...crop })}/></clipPath>`,
+    ...clips.map(
+      (clip, i) => `<clipPath id="${clipId(i)}"><rect${attributes({ ...clip })}/></clipPath>`,
+    ),
     background &&
       `<rect${attributes({ x: x - 1, y: y - 1, width: width + 2, height: height + 2, fill: background })}/>`,
   ]
