@@ -28,7 +28,9 @@
   <td title={line}>{line}</td>
 {/snippet}
 
-<section aria-label="Summary">
+<!-- It scrolls, and may hold nothing else that the keyboard reaches. -->
+<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+<section aria-label="Summary" tabindex="0">
   <p role="status">{printable(report?.verdict.join(' ') ?? '')}</p>
   {#await session.document.changes.summary() then sections}
     <table>

@@ -115,10 +115,10 @@
 
 <style>
   header {
-    gap: 8px;
-    height: 40px;
     flex: none;
-    padding: 0 12px;
+    flex-wrap: wrap;
+    gap: 4px 8px;
+    padding: 8px 12px;
   }
 
   [role='status'] {
@@ -128,10 +128,9 @@
   }
 
   .button {
-    flex: 0 1 auto;
-    min-width: 0;
+    max-width: 220px;
     height: 24px;
-    overflow: hidden;
+    padding: 0 8px;
     white-space: nowrap;
   }
 

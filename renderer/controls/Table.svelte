@@ -1,19 +1,9 @@
 <!-- A list of any length in columns, by any of which it is sorted. -->
-<script lang="ts" module>
-  export interface Column<Key extends string> {
-    readonly key: Key;
-    readonly title: string;
-    /** The column's width, as a grid track. */
-    readonly width: string;
-    /** A numeric column is set to the right, and first sorted from the largest down. */
-    readonly isNumeric?: boolean;
-  }
-</script>
-
 <script lang="ts" generics="Row, Key extends string">
   import type { Snippet } from 'svelte';
   import type { Sorting } from '$contract/lists';
   import { copyNames } from '../export/outputs';
+  import { fittingColumns, type Column } from './columns';
   import Icon from './Icon.svelte';
   import type { RowSource } from './rows';
   import VirtualList from './VirtualList.svelte';
@@ -30,9 +20,12 @@
     onmove?(row: Row): void;
   }
 
-  let { label, columns, sorting = $bindable(), cell, nameOf, ...list }: Props = $props();
+  let { label, columns: wanted, sorting = $bindable(), cell, nameOf, ...list }: Props = $props();
 
   const COPY = 'Copy the Names in This Order';
+
+  let width = $state(Infinity);
+  const columns = $derived(fittingColumns(wanted, sorting.column, width));
 
   async function allNames(): Promise<string> {
     const { rows } = await list.source({ start: 0, count: Infinity });
@@ -45,7 +38,11 @@
   }
 </script>
 
-<div class="table vbox" style:--columns={columns.map(({ width }) => width).join(' ')}>
+<div
+  class="table vbox"
+  bind:clientWidth={width}
+  style:--columns={columns.map((column) => column.width).join(' ')}
+>
   <div class="headings cells" role="group" aria-label="Sort by">
     {#each columns as column (column.key)}
       {const isSorted = $derived(sorting.column === column.key)}

@@ -55,6 +55,7 @@
   onpointerover={enter}
   onpointerout={leave}
   onfocusin={focus}
+  onfocusout={hide}
   onpointerdowncapture={hide}
   onkeydowncapture={hide}
   onwheelcapture={hide}

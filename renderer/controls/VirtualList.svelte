@@ -138,6 +138,9 @@
   }
 </script>
 
+{#if fetched && total === 0}
+  <p class={fetched.error ? 'warning' : 'muted'}>{fetched.error ?? emptyText}</p>
+{/if}
 <div
   bind:this={scroller}
   bind:clientHeight={height}
@@ -173,9 +176,6 @@
       {/each}
     {/if}
   </div>
-  {#if fetched && total === 0}
-    <p class={fetched.error ? 'warning' : 'muted'}>{fetched.error ?? emptyText}</p>
-  {/if}
 </div>
 
 <style>

@@ -14,6 +14,7 @@
   const FOR_MODEL: Buttons = {
     'check-neural-engine': 'Neural Engine',
     convert: 'Convert to ONNX…',
+    'run-model': 'Run',
     compare: 'Compare…',
     'show-edits': 'Edit',
     'load-overlay': 'Load profile…',

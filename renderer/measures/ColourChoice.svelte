@@ -18,7 +18,7 @@
 </script>
 
 <!-- The list lies unseen over a label that is only as wide as the present choice. -->
-<label class="button">
+<label class="button" title="Colour: {title ?? 'Kind'}">
   <span class="ellipsis" aria-hidden="true">Colour: {title ?? 'Kind'}</span>
   <Icon name="down" size={12} />
   <select aria-label="Colour by" bind:value={() => stage.colouring ?? '', choose}>

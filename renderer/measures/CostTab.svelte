@@ -5,7 +5,7 @@
   import { printable } from '$contract/wording';
   import Name from '../controls/Name.svelte';
   import Segments from '../controls/Segments.svelte';
-  import type { Column } from '../controls/Table.svelte';
+  import type { Column } from '../controls/columns';
   import WorkStatus from '../controls/WorkStatus.svelte';
   import MemoryView from '../memory/MemoryView.svelte';
   import type { Session } from '../session/session.svelte';
@@ -153,9 +153,15 @@
     flex-wrap: wrap;
   }
 
+  @container (width >= 680px) {
+    .totals {
+      column-gap: 10px;
+    }
+  }
+
   .total {
     display: grid;
-    padding: 2px 10px 2px 6px;
+    padding: 2px 5px;
     border-radius: 5px;
     color: var(--muted);
     font-size: 11px;
@@ -178,7 +184,7 @@
 
   .sizes {
     gap: 2px 16px;
-    padding: 2px 6px 0;
+    padding: 2px 5px 0;
   }
 
   .symbol {

@@ -9,7 +9,8 @@
   import Icon from '../controls/Icon.svelte';
   import type { RowSource } from '../controls/rows';
   import Segments from '../controls/Segments.svelte';
-  import Table, { type Column } from '../controls/Table.svelte';
+  import type { Column } from '../controls/columns';
+  import Table from '../controls/Table.svelte';
   import Trail from '../controls/Trail.svelte';
   import type { Session } from '../session/session.svelte';
 

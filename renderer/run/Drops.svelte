@@ -5,7 +5,8 @@
   import Bar from '../controls/Bar.svelte';
   import Name from '../controls/Name.svelte';
   import type { RowSource } from '../controls/rows';
-  import Table, { type Column } from '../controls/Table.svelte';
+  import type { Column } from '../controls/columns';
+  import Table from '../controls/Table.svelte';
   import type { Session } from '../session/session.svelte';
   import RatioChart from './RatioChart.svelte';
 

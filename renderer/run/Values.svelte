@@ -4,35 +4,29 @@
   import type { RunReport, RunValueColumn, RunValueRow } from '$contract/run-api';
   import Name from '../controls/Name.svelte';
   import type { RowSource } from '../controls/rows';
-  import Table, { type Column } from '../controls/Table.svelte';
+  import type { Column } from '../controls/columns';
+  import Table from '../controls/Table.svelte';
   import type { Session } from '../session/session.svelte';
 
   const { session, report, filter }: { session: Session; report: RunReport; filter: string } =
     $props();
 
-  /** A column is left out of a table that is narrower than its `from`. */
-  const COLUMNS: readonly (Column<RunValueColumn> & { from?: number })[] = [
-    { key: 'name', title: 'Value', width: 'minmax(70px, 3fr)' },
+  const COLUMNS: readonly Column<RunValueColumn>[] = [
+    { key: 'name', title: 'Value', width: 'minmax(110px, 3fr)' },
     { key: 'order', title: 'Step', width: '44px', isNumeric: true },
-    { key: 'operator', title: 'Operator', width: 'minmax(60px, 1fr)', from: 760 },
-    { key: 'type', title: 'Type', width: 'minmax(84px, 1.2fr)', from: 640 },
-    { key: 'min', title: 'Min', width: '62px', isNumeric: true, from: 440 },
-    { key: 'max', title: 'Max', width: '62px', isNumeric: true, from: 440 },
-    { key: 'mean', title: 'Mean', width: '62px', isNumeric: true, from: 860 },
-    { key: 'magnitude', title: 'Largest', width: '62px', isNumeric: true },
-    { key: 'nonFinite', title: 'NaN, Inf', width: '64px', isNumeric: true },
-    { key: 'snr', title: 'SNR', width: '56px', isNumeric: true },
+    { key: 'operator', title: 'Operator', width: 'minmax(60px, 1fr)', priority: 0 },
+    { key: 'type', title: 'Type', width: 'minmax(84px, 1.2fr)' },
+    { key: 'min', title: 'Min', width: '62px', isNumeric: true },
+    { key: 'max', title: 'Max', width: '62px', isNumeric: true },
+    { key: 'mean', title: 'Mean', width: '62px', isNumeric: true, priority: 0 },
+    { key: 'magnitude', title: 'Largest', width: '62px', isNumeric: true, priority: 3 },
+    { key: 'nonFinite', title: 'NaN, Inf', width: '64px', isNumeric: true, priority: 4 },
+    { key: 'snr', title: 'SNR', width: '56px', isNumeric: true, priority: 4 },
   ];
-  const SNR_WIDTH = 68;
 
-  let width = $state(0);
   let sorting = $state.raw<Sorting<RunValueColumn>>({ column: 'order', isDescending: false });
 
-  const columns = $derived(
-    COLUMNS.filter(({ key, from = -Infinity }) =>
-      report.comparison ? width - SNR_WIDTH >= from : key !== 'snr' && width >= from,
-    ),
-  );
+  const columns = $derived(COLUMNS.filter(({ key }) => key !== 'snr' || report.comparison));
   const source = $derived.by((): RowSource<RunValueRow> => {
     void report;
     const query = { filter, sorting };
@@ -40,25 +34,23 @@
   });
 </script>
 
-<div class="vbox" bind:clientWidth={width}>
-  <Table
-    label="Values of the run"
-    {columns}
-    {source}
-    bind:sorting
-    nameOf={({ name }) => name}
-    emptyText={filter ? 'No value matches.' : 'The run gave no values.'}
-    onpick={({ element }) => session.goTo(element)}
-    onmove={({ element }) => session.select(element, { reveal: true })}
-  >
-    {#snippet cell(row, column)}
-      {#if column === 'name'}
-        <Name text={row.name} />
-      {:else}
-        {const isAside = $derived(['order', 'operator', 'type', 'nonFinite'].includes(column))}
-        {const isAlarm = $derived(row.isAlarming && ['nonFinite', 'magnitude'].includes(column))}
-        <span class={['ellipsis', isAlarm ? 'warning' : isAside && 'muted']}>{row[column]}</span>
-      {/if}
-    {/snippet}
-  </Table>
-</div>
+<Table
+  label="Values of the run"
+  {columns}
+  {source}
+  bind:sorting
+  nameOf={({ name }) => name}
+  emptyText={filter ? 'No value matches.' : 'The run gave no values.'}
+  onpick={({ element }) => session.goTo(element)}
+  onmove={({ element }) => session.select(element, { reveal: true })}
+>
+  {#snippet cell(row, column)}
+    {#if column === 'name'}
+      <Name text={row.name} />
+    {:else}
+      {const isAside = $derived(['order', 'operator', 'type', 'nonFinite'].includes(column))}
+      {const isAlarm = $derived(row.isAlarming && ['nonFinite', 'magnitude'].includes(column))}
+      <span class={['ellipsis', isAlarm ? 'warning' : isAside && 'muted']}>{row[column]}</span>
+    {/if}
+  {/snippet}
+</Table>

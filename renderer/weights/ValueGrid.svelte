@@ -126,7 +126,7 @@
           <p role="alert">{shown.error}</p>
         {:else if shown}
           <div class="hoverable" role="row">
-            <span role="columnheader" class="corner"></span>
+            <span role="columnheader" class="corner"><span class="unseen">Row</span></span>
             {#each shown.labels as label, i (i)}<span role="columnheader">{label}</span>{/each}
           </div>
           {#each shown.cells as texts, offset (offset)}

@@ -16,25 +16,38 @@
   import Name from '../controls/Name.svelte';
   import type { RowSource } from '../controls/rows';
   import Segments from '../controls/Segments.svelte';
-  import Table, { type Column } from '../controls/Table.svelte';
+  import type { Column } from '../controls/columns';
+  import Table from '../controls/Table.svelte';
   import type { Session } from '../session/session.svelte';
   import Treemap from './Treemap.svelte';
 
   const { session }: { session: Session } = $props();
 
-  const COLUMNS: readonly Column<WeightColumn>[] = [
-    { key: 'name', title: 'Name', width: 'minmax(70px, 2.4fr)' },
-    { key: 'layer', title: 'Layer', width: 'minmax(60px, 2fr)' },
+  type Columns = readonly Column<WeightColumn>[];
+
+  const NAME: Columns = [{ key: 'name', title: 'Name', width: 'minmax(120px, 2.4fr)' }];
+  const LAYER: Columns = [
+    { key: 'layer', title: 'Layer', width: 'minmax(100px, 2fr)', priority: 4 },
+  ];
+  const TYPE: Columns = [
     { key: 'type', title: 'Type', width: 'minmax(48px, 0.7fr)' },
-    { key: 'shape', title: 'Shape', width: 'minmax(50px, 1.3fr)' },
-    { key: 'scheme', title: 'Compression', width: 'minmax(84px, 1.8fr)' },
-    { key: 'bits', title: 'Bits', width: '32px', isNumeric: true },
-    { key: 'user', title: 'Read by', width: 'minmax(40px, 1fr)' },
-    { key: 'elements', title: 'Elements', width: '78px', isNumeric: true },
-    { key: 'bytes', title: 'Size', width: '54px', isNumeric: true },
-    { key: 'min', title: 'Min', width: '68px', isNumeric: true },
-    { key: 'max', title: 'Max', width: '68px', isNumeric: true },
-    { key: 'spread', title: 'Channel spread', width: '106px', isNumeric: true },
+    { key: 'shape', title: 'Shape', width: 'minmax(70px, 1.3fr)', priority: 2 },
+  ];
+  const COMPRESSION: Columns = [
+    { key: 'scheme', title: 'Compression', width: 'minmax(100px, 1.8fr)', priority: 3 },
+    { key: 'bits', title: 'Bits', width: '32px', isNumeric: true, priority: 3 },
+  ];
+  const USER: Columns = [
+    { key: 'user', title: 'Read by', width: 'minmax(90px, 1fr)', priority: 0 },
+  ];
+  const SIZES: Columns = [
+    { key: 'elements', title: 'Elements', width: '78px', isNumeric: true, priority: 0 },
+    { key: 'bytes', title: 'Size', width: '54px', isNumeric: true, priority: 4 },
+  ];
+  const RANGES: Columns = [
+    { key: 'min', title: 'Min', width: '64px', isNumeric: true, priority: 4 },
+    { key: 'max', title: 'Max', width: '64px', isNumeric: true, priority: 4 },
+    { key: 'spread', title: 'Channel spread', width: '106px', isNumeric: true, priority: 4 },
   ];
   const VIEWS = { sizes: 'Sizes', ranges: 'Ranges' };
   /** The sizes have the treemap beside them in a tab this wide, and in a narrower one it is a view. */
@@ -46,7 +59,6 @@
   let within = $state.raw<ElementRef>(THE_MODEL);
   let sorting = $state.raw<Sorting<WeightColumn>>({ column: 'bytes', isDescending: true });
   let totals = $state('');
-  let width = $state(0);
   let onlyLargeUncompressed = $state(false);
   let overview = $state.raw<CompressionOverview>();
 
@@ -57,26 +69,12 @@
   const isWide = $derived(tabWidth >= WIDTH_FOR_BOTH);
   const shownView = $derived(isWide && view === 'map' ? 'sizes' : view);
 
-  /** Each column shows from a width of the table, so that a narrow one leaves out those that say least. */
   const columns = $derived.by(() => {
-    const { hasCompressed = false } = overview ?? {};
-    const [layer, never] = [session.hasGraph ? 0 : Infinity, Infinity];
-    const extra = (hasCompressed ? 170 : 0) + (session.hasGraph ? 110 : 0);
-    const fromWidth: Partial<Record<WeightColumn, number>> =
-      shownView === 'ranges'
-        ? { name: 0, layer, shape: 640, min: 0, max: 0, spread: 0 }
-        : {
-            name: 0,
-            layer,
-            bytes: 0,
-            scheme: hasCompressed ? 0 : never,
-            bits: hasCompressed ? 0 : never,
-            shape: hasCompressed ? 300 + extra : 0,
-            type: hasCompressed ? 380 + extra : 0,
-            user: session.hasGraph ? 540 + extra : never,
-            elements: 540 + extra,
-          };
-    return COLUMNS.filter(({ key }) => width >= (fromWidth[key] ?? never));
+    const { hasGraph } = session;
+    const common = [...NAME, ...(hasGraph ? LAYER : []), ...TYPE];
+    if (shownView === 'ranges') return [...common, ...RANGES];
+    const compression = overview?.hasCompressed ? COMPRESSION : [];
+    return [...common, ...compression, ...(hasGraph ? USER : []), ...SIZES];
   });
   const source = $derived.by((): RowSource<WeightRow> => {
     const query = { filter, within, sorting, onlyLargeUncompressed };
@@ -105,7 +103,7 @@
 </script>
 
 <div class={isWide && shownView === 'sizes' ? 'halves' : 'vbox'} bind:clientWidth={tabWidth}>
-  <div class="vbox" bind:clientWidth={width}>
+  <div class="vbox">
     <header class="table-controls hbox">
       <Segments
         label="Show"

@@ -94,15 +94,16 @@ test('a pattern that never ends is given up, wherever it is typed', async () => 
   const bait = `${'a'.repeat(60)}_`;
   const source = RESIDUAL.replace('mix', bait).replaceAll('kernel', `${bait}w`);
   const { app, page } = await launchWith(modelFile('model.onnx', source));
-  const complaint = (list: string) => page.getByLabel(list).getByText('The pattern takes too long');
+  const complaint = (role, name?) =>
+    page.getByRole(role, { name }).getByText('The pattern takes too long');
 
   await page.getByRole('combobox', { name: 'Find anything' }).fill(endless);
-  await complaint('Results').waitFor();
+  await complaint('search').waitFor();
   await page.keyboard.press('Escape');
 
   await clickMenu(app, 'show-weights');
   await page.getByLabel('Filter the weights').fill(endless);
-  await complaint('Weights').waitFor();
+  await complaint('tabpanel', 'Weights').waitFor();
 
   // The tree's filter takes its words literally.
   const treeFilter = page.getByRole('searchbox', { name: 'Filter, or paste a structure path' });

@@ -1,7 +1,7 @@
 import { printable } from '../../contract/wording';
-import { isGroup } from '../../hierarchy/group';
+import { indexHolding, isGroup } from '../../hierarchy/group';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
-import { NONE, operationLabel, type OperationId, type Value } from '../../model/model';
+import { NONE, type OperationId, type Value } from '../../model/model';
 
 /** More hidden conversions than this between a weight and its layer are not followed. */
 const MAX_CONVERSIONS = 6;
@@ -19,19 +19,29 @@ export function readerOf({ model, visibility }: Hierarchy, weight: Value): Opera
   return reader;
 }
 
-/** The layer that a weight belongs to, as in `blocks.0.attn.qkv`; empty if nothing reads it. */
+/**
+ * The layer that a weight belongs to, as in `blocks.0.attn.qkv` or, where the file names none,
+ * `Transformer layer 3 / MLP`. Empty if nothing reads it.
+ */
 export function layerOf(hierarchy: Hierarchy, weight: Value): string {
   const reader = readerOf(hierarchy, weight);
   if (reader === undefined) return '';
   const grouping = hierarchy.groupingAround(reader);
-  const names = grouping
-    .lineageOf(reader)
-    .filter(({ kind }) => kind !== 'stack')
-    .map((item) =>
-      isGroup(item) ? grouping.names.stated(item) : item.name || grouping.names.byWeights(item),
-    );
+  const { names, labels, blocks } = grouping;
+  const lineage = grouping.lineageOf(reader).filter(({ kind }) => kind !== 'stack');
+  const named = lineage
+    .map((item) => (isGroup(item) ? names.stated(item) : item.name || names.byWeights(item)))
+    .filter(Boolean);
+  if (named.length > 0) return printable(named.join('.'));
+
+  const titles = lineage.flatMap((item) => {
+    const { parent, start } = item;
+    if (parent?.kind === 'stack')
+      return `${labels.of(item).title} ${indexHolding(parent.parts, start) + 1}`;
+    return blocks.of(item) ? labels.of(item).title : [];
+  });
   const operation = hierarchy.model.operations[reader];
-  return printable(names.filter(Boolean).join('.') || operationLabel(operation));
+  return printable(operation.name || titles.join(' / ') || operation.operator.name);
 }
 
 /** The layer, unless the weight's own name tells it, as `fc1.weight` does and `onnx::MatMul_462` does not. */
