@@ -19,7 +19,8 @@ export function attributesOf(config: JsonObject, prefix = ''): Attribute[] {
     const name = prefix + key;
     if (json === null || NOT_SHOWN.includes(key) || OF_TRAINING.test(key)) return [];
     if (key === 'dtype') return [{ name, value: policyOf(config) }];
-    if (!INNER_LAYERS.includes(key)) return [{ name, value: valueOf(json) }];
+    if (config[`${key}_type`] === 'lambda') return [{ name, value: bytecodeIn(json) }];
+ if (!INNER_LAYERS.includes(key)) return [{ name, value: valueOf(json) }];
     const inner = (each: unknown, own: string): Attribute[] => [
       { name: own, value: serialized(each).className },
       ...attributesOf(serialized(each).config, `${own}.`),
@@ -56,7 +57,7 @@ export function valueOf(stored: unknown): AttributeValue {
     case '__ellipsis__':
       return '...';
     case '__lambda__':
-      return { kind: 'bytes', bytes: Buffer.from(asString(bytecodeIn(config)), 'base64') };
+      return bytecodeIn(config.code ?? config.value);
     case 'function':
       return asString(json.config);
     default:
@@ -64,8 +65,11 @@ export function valueOf(stored: unknown): AttributeValue {
   }
 }
 
-const bytecodeIn = (config: JsonObject): unknown =>
-  config.code ?? asArray(untupled(config.value)).at(0);
+/** A function's code, alone or before its defaults. Only the oldest versions did not use base64. */
+function bytecodeIn(json: unknown): AttributeValue {
+  const code = asString([untupled(json)].flat().at(0));
+  return { kind: 'bytes', bytes: Buffer.from(code, /[^\w+/=\s]/.test(code) ? 'latin1' : 'base64') };
+}
 
 export function textOf(json: unknown): string {
   return formatAttribute({ name: '', value: valueOf(json) }, MAX_SHOWN_ITEMS);

@@ -15,6 +15,7 @@ import { Reference, leavesOf, referencesIn, tensorType, type Call } from './call
 import { constantOf, isTensorArgument } from './constants';
 import type { Layer, Network } from './network';
 import { isMapped, operatorOf } from './operators';
+import { inputNameOf } from './roles';
 import { untupled } from './serialized';
 import type { Weights } from './weights';
 import { wiringOf, type Step } from './wiring';
@@ -127,7 +128,7 @@ export class GraphReader {
     }
     if (inputs.length === 1) this.typeAsBuilt(inputs[0][1], layer);
     for (const { role, tensor } of this.weights.get(layer) ?? [])
-      inputs.push([/^\d+$/.test(role) ? `weights[${role}]` : role, this.valueOf(tensor)]);
+      inputs.push([inputNameOf(layer.className, role), this.valueOf(tensor)]);
 
     const outputs = Array.from({ length: resultCount }, (_, result) =>
       builder.addValue(graph, resultName(name, result), 'result'),

@@ -64,6 +64,18 @@ export function rolesOf(json: JsonObject): string[] {
   }
 }
 
+/** These layers' weights are named by position, although a legacy file tells what they are. */
+const INPUT_NAMES = new Map([
+  ['Normalization', ['mean', 'variance', 'count']],
+  ['RMSNormalization', ['scale']],
+]);
+
+/** What an operation calls one of its weights. */
+export function inputNameOf(className: string, role: string): string {
+  if (!/^\d+$/.test(role)) return role;
+  return INPUT_NAMES.get(className)?.at(Number(role)) ?? `weights[${role}]`;
+}
+
 export type IsListedTwice = (group: string, layer: JsonObject) => boolean;
 
 /** The groups of a list of layers: each one's class in snake case, numbered from the second on. */
