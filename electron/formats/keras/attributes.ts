@@ -20,7 +20,7 @@ export function attributesOf(config: JsonObject, prefix = ''): Attribute[] {
     if (json === null || NOT_SHOWN.includes(key) || OF_TRAINING.test(key)) return [];
     if (key === 'dtype') return [{ name, value: policyOf(config) }];
     if (config[`${key}_type`] === 'lambda') return [{ name, value: bytecodeIn(json) }];
- if (!INNER_LAYERS.includes(key)) return [{ name, value: valueOf(json) }];
+    if (!INNER_LAYERS.includes(key)) return [{ name, value: valueOf(json) }];
     const inner = (each: unknown, own: string): Attribute[] => [
       { name: own, value: serialized(each).className },
       ...attributesOf(serialized(each).config, `${own}.`),

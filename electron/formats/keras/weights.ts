@@ -1,6 +1,5 @@
 // Gives the datasets of Keras 3's layout, `layers/GROUP/vars/0`, to their layers.
 import { addTo, groupBy } from '../../model/group-by';
-import { lazily } from '../../model/memoize';
 import type { Tensor } from '../../model/tensor/tensor';
 import { tensorOf, type Stored } from './datasets';
 import { leafLayers, type Layer, type Network } from './network';
@@ -29,8 +28,8 @@ interface Variable {
   readonly position: number;
 }
 
-/** The list that Keras 2.13 saved has each layer with weights twice, and so skips a number after it. */
-const LAYERS_OF_2_13 = '_layer_checkpoint_dependencies';
+/** Keras 2.13 and 2.14 saved this list, which may have each layer with weights twice. */
+const OLD_LAYERS = '_layer_checkpoint_dependencies';
 /** The state of a layer's random numbers. */
 const SEED = /(^|\/)_?(seed_)?generator\//;
 /** These keep the usual weights first and in their shapes, and add scales. */
@@ -64,13 +63,19 @@ export function attachWeights(all: readonly Stored[], network?: Network): Weight
 /** Keras 2 on Windows joined its paths with backslashes. */
 const stepsOf = ({ path }: Stored): string[] => path.split(/[/\\]/);
 
-function layersByGroup({ layers }: Network, isListedTwice: IsListedTwice): Map<string, Layer> {
+/** `filled` has the groups of an old list that hold datasets. Their numbers tell how it counts. */
+function layersByGroup({ layers }: Network, filled: ReadonlySet<string>): Map<string, Layer> {
   const stored = layers.filter(({ origin }) => origin !== 'operation');
-  const groups = groupNames(
-    stored.map(({ json }) => json),
-    isListedTwice,
-  );
-  return new Map(stored.map((layer, i) => [groups[i], layer]));
+  const numbered = (isListedTwice?: IsListedTwice): Map<string, Layer> => {
+    const groups = groupNames(
+      stored.map(({ json }) => json),
+      isListedTwice,
+    );
+    return new Map(stored.map((layer, i) => [groups[i], layer]));
+  };
+  const plain = numbered();
+  if ([...filled].every((group) => plain.has(group))) return plain;
+  return numbered((group, json) => filled.has(group) || rolesOf(json).length > 0);
 }
 
 /** Finds the layer that a dataset belongs to, through any nested models. */
@@ -78,19 +83,16 @@ function variableFinder(
   all: readonly Stored[],
   outermost: Network,
 ): (stored: Stored) => Variable | undefined {
-  const filledGroups = lazily(() => {
-    const prefixes = all
-      .map(stepsOf)
-      .flatMap((steps) => steps.map((_, i) => steps.slice(0, i).join('/')));
-    return new Set(prefixes);
-  });
+  const filled = new Map<string, string[]>();
+  for (const steps of all.map(stepsOf)) {
+    steps.forEach((step, at) => {
+      if (step === OLD_LAYERS) addTo(filled, steps.slice(0, at + 1).join('/'), steps[at + 1]);
+    });
+  }
   const lists = new Map<string, Map<string, Layer>>();
 
   function listAt(path: string, network: Network): Map<string, Layer> {
-    const isListedTwice: IsListedTwice = (group, json) =>
-      path.endsWith(LAYERS_OF_2_13) &&
-      (rolesOf(json).length > 0 || filledGroups().has(`${path}/${group}`));
-    const list = lists.get(path) ?? layersByGroup(network, isListedTwice);
+    const list = lists.get(path) ?? layersByGroup(network, new Set(filled.get(path)));
     lists.set(path, list);
     return list;
   }
@@ -98,11 +100,7 @@ function variableFinder(
   return (stored) => {
     const steps = stepsOf(stored);
     const names: string[] = [];
-    for (
-      let [network, at] = [outermost, 0];
-      ['layers', LAYERS_OF_2_13].includes(steps[at]);
-      at += 2
-    ) {
+    for (let [network, at] = [outermost, 0]; ['layers', OLD_LAYERS].includes(steps[at]); at += 2) {
       const layer = listAt(steps.slice(0, at + 1).join('/'), network).get(steps[at + 1]);
       if (!layer) break;
       names.push(layer.name);

@@ -2,7 +2,10 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parametersOf } from '../../../electron/analysis/cost/parameters';
 import { Document } from '../../../electron/document/document';
-import { groupNames } from '../../../electron/formats/keras/roles';
+import { readNetwork } from '../../../electron/formats/keras/network';
+import { attachWeights } from '../../../electron/formats/keras/weights';
+import { bufferSource } from '../../../electron/io/byte-source';
+import { openHdf5 } from '../../../electron/io/hdf5/hdf5';
 import { elementsOf, listing, tensorNamed, warningsOf } from '../../support/inspect';
 import { fixture, fixtureBytes, membersOf } from '../../support/keras';
 import { functional, input, layer, openConfig, sequential } from '../../support/keras-config';
@@ -129,15 +132,28 @@ describe('weights', () => {
     expect(parametersIn(document).amount).toBe(4 * 3 + 3 + 3 * 2 + 2);
   });
 
-  test('skip a number after each layer in Keras 2.13', () => {
-    const layers = ['Dense', 'PReLU', 'Dense', 'Conv2D', 'Dense'].map((name) => layer(name, ''));
-    expect(groupNames(layers)).toEqual(['dense', 'p_re_lu', 'dense_1', 'conv2d', 'dense_2']);
-    expect(groupNames(layers, () => true)).toEqual([
-      'dense',
-      'p_re_lu',
-      'dense_2',
-      'conv2d',
-      'dense_4',
+  test.each([
+    ['layers/', ['dense', 'p_re_lu', 'dense_1', 'dense_2']],
+    ['layers\\', ['dense', 'p_re_lu', 'dense_1', 'dense_2']],
+    ['_layer_checkpoint_dependencies/', ['dense', 'p_re_lu', 'dense_1', 'dense_2']],
+    ['_layer_checkpoint_dependencies/', ['dense', 'p_re_lu', 'dense_2', 'dense_4']],
+  ])('in %s%j find their layers', (list, groups) => {
+    const dense = (name: string) => layer('Dense', name, { use_bias: false });
+    const network = readNetwork(
+      sequential(dense('a'), layer('PReLU', 'b'), dense('c'), dense('d')),
+    );
+    const [dataset] = openHdf5(bufferSource(fixtureBytes('small.weights.h5'))).datasets.values();
+    const stored = groups.map((group) => ({
+      path: `${list}${group}/vars/0`,
+      dataset,
+      fileName: '',
+    }));
+    const weights = [...attachWeights(stored, network).byLayer.values()].flat();
+    expect(weights.map(({ tensor }) => tensor.name)).toEqual([
+      'a/kernel',
+      'b/alpha',
+      'c/kernel',
+      'd/kernel',
     ]);
   });
 
