@@ -82,6 +82,16 @@ fileAssociations:
     description: ExecuTorch program
     mimeType: application/x-executorch
     role: Viewer
+  - ext: pt
+    name: PyTorch model
+    description: PyTorch model
+    mimeType: application/x-pytorch
+    role: Viewer
+  - ext: pt2
+    name: PyTorch exported program
+    description: PyTorch exported program
+    mimeType: application/x-pytorch-exported
+    role: Viewer
   - ext: tflite
     name: TFLite model
     description: TFLite model

@@ -57,6 +57,10 @@ export interface Recogniser {
    * archive such a file counts only if nothing else there is a model.
    */
   readonly sharedExtensions?: readonly string[];
+  /** Whether a name counts like one with a shared extension, as `pytorch_model.bin` does. */
+  isNamedAsWeights?(fileName: string): boolean;
+  /** Whether a name is that of state which is saved beside a model, and is never taken for it. */
+  isSideFile?(fileName: string): boolean;
   readonly packaging?: Packaging;
   /**
    * Whether a file in a folder or an archive is worth a look although none of `extensions` ends its

@@ -32,9 +32,13 @@ export class OperatorTable {
   private readonly operandCounts = new Map<string, number>();
   private readonly mappingOf: TableOptions['mappingOf'];
 
-  constructor(families: Families, { mappingOf, hasSchema, ...reference }: TableOptions = {}) {
+  /** Of several tables that list an operator under one kind, the last holds. */
+  constructor(
+    families: Families | Families[],
+    { mappingOf, hasSchema, ...reference }: TableOptions = {},
+  ) {
     this.mappingOf = mappingOf;
-    for (const [kind, members] of Object.entries(families)) {
+    for (const [kind, members] of [families].flat().flatMap((each) => Object.entries(each))) {
       for (const [name, description] of Object.entries(members)) {
         const { trait, inputs = [], settings = [], outputs = [], ...rest } = description;
         this.operators.set(name, {

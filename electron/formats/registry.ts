@@ -10,6 +10,7 @@ import { mindIrFormat } from './mindir/format';
 import { numpyFormat } from './numpy/format';
 import { onnxFormat } from './onnx/format';
 import { paddleFormat } from './paddle/format';
+import { pyTorchFormat } from './pytorch/format';
 import { safetensorsFormat } from './safetensors/format';
 import { tensorFlowFormat } from './tensorflow/format';
 import { tfLiteFormat } from './tflite/format';
@@ -20,6 +21,7 @@ export const FORMATS: readonly Format[] = [
   withReader(ggufFormat, async () => (await import('./gguf/read')).readGguf),
   withReader(kerasFormat, async () => (await import('./keras/read')).readKeras),
   withReader(numpyFormat, async () => (await import('./numpy/read')).readNumPy),
+  withReader(pyTorchFormat, async () => (await import('./pytorch/read')).readPyTorch),
   withReader(safetensorsFormat, async () => (await import('./safetensors/read')).readSafetensors),
   withReader(tfLiteFormat, async () => (await import('./tflite/read')).readTfLite),
   withReader(geIrFormat, async () => (await import('./geir/read')).readGeIr),

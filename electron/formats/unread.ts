@@ -1,15 +1,11 @@
 // Formats that are known but not read. They are told by their first bytes, their outline or the
-// names in their archive. A pickle is never loaded.
+// names in their archive.
 import { basename } from 'node:path';
 import { prefixOf, type ByteSource } from '../io/byte-source';
 import { int32, readRoot, string, table, unread, vector } from '../io/flatbuffers/schema';
 import type { Folder, ListedFolder } from '../io/folder';
 import { unlessRefused } from '../io/input-error';
 import { isZip, openZip } from '../io/zip';
-
-const FROM_PYTORCH =
-  'export the model with “torch.onnx.export”, or save its weights with “safetensors.torch.save_file”';
-const RUNS_CODE = 'which Netloupe does not read, since loading one can run any code';
 
 const packedWith = (tool: string): string =>
   `it is packed with ${tool}, and Netloupe reads only gzip, zip and tar; unpack it first`;
@@ -18,11 +14,14 @@ const converted = (what: string, sources = 'ONNX, TFLite or other'): string =>
   `it is ${what}, which Netloupe does not read; open the ${sources} model that it was converted from`;
 
 const CAUSES = {
-  checkpoint: `it is a PyTorch checkpoint, a pickle, ${RUNS_CODE}; ${FROM_PYTORCH}`,
-  pickle: `it is a Python pickle, ${RUNS_CODE}; if it is from PyTorch, ${FROM_PYTORCH}`,
-  torchScript: `it is a PyTorch TorchScript archive, which Netloupe does not read; ${FROM_PYTORCH}`,
-  exported:
-    'it is a PyTorch exported program (.pt2), which Netloupe does not read; pass the result of “torch.export.load” to “torch.onnx.export”, or lower it to ExecuTorch',
+  pickle:
+    'it is a Python pickle and no PyTorch checkpoint, which Netloupe does not read; if it holds tensors, save them with “torch.save”',
+  torchPackage:
+    'it is a torch.package archive, which Netloupe does not read; save the model in it with “torch.save” or “torch.export.save”',
+  earlyTorch:
+    'it is in a format of PyTorch from before version 1.3, which Netloupe does not read; load it in a PyTorch of that time and save it again',
+  torchMobile:
+    'it is a FlatBuffer for PyTorch Mobile, which Netloupe does not read; open the TorchScript file that it was made from',
   tensorRt:
     'it is a TensorRT engine, which only TensorRT can read; open the ONNX model that it was built from',
   ort: 'it is in ONNX Runtime’s ORT format, which Netloupe does not read; open the .onnx file that it was converted from, or export that again',
@@ -41,8 +40,9 @@ const CAUSES = {
 /* eslint-disable no-control-regex -- these are bytes, not text */
 /** Each is matched against a file's first bytes, one character a byte. */
 const SIGNATURES: readonly [start: RegExp, reason: string][] = [
-  [/^\x80.(\x95.{8})?\x8a\nl\xfc\x9cF\xf9 j\xa8P\x19/s, CAUSES.checkpoint],
-  [/^\x80([\x02\x03][c(}\])X]|[\x04\x05]\x95)/, CAUSES.pickle],
+  // A legacy checkpoint starts with a long integer.
+  [/^\x80([\x02\x03][c(}\])X]|[\x04\x05]\x95(?!.{8}\x8a))/s, CAUSES.pickle],
+  [/^.{4}PTMF/s, CAUSES.torchMobile],
   // Some exporters put a length and a description in JSON before the engine.
   [/^(.{4}\{.*\})?[fp]trt/s, CAUSES.tensorRt],
   [/^.{4}ORTM/s, CAUSES.ort],
@@ -68,15 +68,14 @@ const SIGNATURES: readonly [start: RegExp, reason: string][] = [
 
 /** The members that an archive must all have. One alone may lie in a zip beside a model that opens. */
 const MEMBERS: readonly [paths: readonly RegExp[], reason: string][] = [
-  [[/(^|\/)(archive_format|serialized_exported_program\.json)$/], CAUSES.exported],
-  [[/^[^/]+\/data\.pkl$/, /^[^/]+\/constants\.pkl$/], CAUSES.torchScript],
-  [[/^[^/]+\/data\.pkl$/, /^[^/]+\/(\.data\/)?version$/], CAUSES.checkpoint],
+  [[/^[^/]+\/\.data\/extern_modules$/], CAUSES.torchPackage],
+  [[/^[^/]+\/model\.json$/, /^[^/]+\/version$/, /^[^/]+\/code\//], CAUSES.earlyTorch],
+  [[/^sys_info$/, /^pickle$/, /^storages$/], CAUSES.earlyTorch],
 ];
 
 const MAX_PREAMBLE_LENGTH = 65_536;
 
-const UNREAD_EXTENSION =
-  /\.(pt|pth|pt2|ckpt|engine|plan|trt|ort|param(\.bin)?|mnn|ms|nnef|litertlm)$/i;
+const UNREAD_EXTENSION = /\.(engine|plan|trt|ort|param(\.bin)?|mnn|ms|nnef|litertlm)$/i;
 
 /** MNN has no signature, so it is told by the outline of its FlatBuffer. */
 const MNN_NET = table({
@@ -99,7 +98,7 @@ const MNN_NET = table({
 });
 
 export function isNamedAsUnread(name: string): boolean {
-  return UNREAD_EXTENSION.test(name) || /^pytorch_model.*\.bin$/i.test(name);
+  return UNREAD_EXTENSION.test(name);
 }
 
 /** The file that is worth explaining, in a folder or an archive that holds nothing that opens. */

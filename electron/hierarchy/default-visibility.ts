@@ -30,8 +30,13 @@ function findDataOperations(model: Model): Uint8Array {
   for (const id of columns.valuesOfOrigin('undefined')) columns.users.of(id).forEach(spreadFrom);
   for (let id = 0; id < handlesData.length; id++)
     if (!handlesData[id] && makesData(model, id)) spreadFrom(id);
-  const indexings = columns.operationsWhere(({ kind }) => kind === 'indexing');
-  indexings.filter((id) => !handlesData[id] && looksUp(model, id)).forEach(spreadFrom);
+  const isLookup = (id: OperationId): boolean =>
+    columns.operatorOf(id).kind === 'indexing' ||
+    sharedOperatorOf(model, model.operations[id]) === 'gather';
+  columns
+    .operationsWhere(({ kind }) => kind === 'indexing' || kind === 'layer')
+    .filter((id) => !handlesData[id] && isLookup(id) && looksUp(model, id))
+    .forEach(spreadFrom);
   return handlesData;
 }
 

@@ -1,3 +1,4 @@
+import type { Module } from '../model/model';
 import type { Item } from './group';
 import type { TopologicalOrder } from './topological-order';
 
@@ -5,10 +6,25 @@ import type { TopologicalOrder } from './topological-order';
 const CONTAINERS = /^(Sequential|SequentialCell|Module(List|Dict)?|Cell(List)?)$/;
 
 /** The class that the exporter has recorded for a module, such as `MambaMixer`, if it tells anything. */
-export function classOfModule(
-  order: TopologicalOrder,
-  { start, end, name }: Item,
-): string | undefined {
+export function classOfModule(order: TopologicalOrder, item: Item): string | undefined {
+  const found = storedModuleOf(order, item)?.className ?? classInScopes(order, item);
+  return found && !CONTAINERS.test(found) ? found : undefined;
+}
+
+/** What a file without a graph says of a group of its weights. */
+export function storedModuleOf(order: TopologicalOrder, item: Item): Module | undefined {
+  const { modules, values } = order.context.model;
+  if (!modules?.size || item.kind !== 'module') return undefined;
+  const [first, last] = [item.start, item.end - 1].map((step) => values[order.leaves[step]].name);
+  // The module is the innermost one of its name that all its weights lie in.
+  for (let end = first.lastIndexOf('.'); end > 0; end = first.lastIndexOf('.', end - 1)) {
+    const path = first.slice(0, end);
+    if (last.startsWith(`${path}.`) && isNameOf(item.name, path)) return modules.get(path);
+  }
+  return undefined;
+}
+
+function classInScopes(order: TopologicalOrder, { start, end, name }: Item): string | undefined {
   const { classesOf, columns } = order.context.model;
   if (!classesOf || columns.scope.isEmpty || name === '') return undefined;
   // The module is the innermost one of its name that all its operations are written in.
@@ -22,8 +38,7 @@ export function classOfModule(
     if (parting >= 0) shared = shared.slice(0, parting);
   }
   const depth = shared.findLastIndex((module) => isNameOf(module, name));
-  const found = first === undefined ? undefined : classesOf(order.operationAt(first))?.[depth];
-  return found && !CONTAINERS.test(found) ? found : undefined;
+  return first === undefined ? undefined : classesOf(order.operationAt(first))?.[depth];
 }
 
 /** A group's name starts with those of the modules that hold nothing else. */

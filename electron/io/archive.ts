@@ -18,13 +18,16 @@ const MAX_LINK_DEPTH = 8;
 /** A link that leads to no file of the archive is left out. */
 export function listArchive(entries: Iterable<ArchiveEntry>): ListedFolder {
   const byName = new Map<string, ArchiveEntry>();
+  const repeated = new Set<string>();
   let count = 0;
   for (const entry of entries) {
     checkLimit('archiveEntries', ++count);
     if (leadsOutside(entry.name)) {
       throw new InputError(`its entry “${entry.name}” points outside the archive`);
     }
-    byName.set(normalised(entry.name), entry);
+    const name = normalised(entry.name);
+    if (entry.content && byName.has(name)) repeated.add(name);
+    byName.set(name, entry);
   }
 
   const files = new Map<string, ByteSource>();
@@ -35,7 +38,7 @@ export function listArchive(entries: Iterable<ArchiveEntry>): ListedFolder {
     }
     if (entry?.content) files.set(name, entry.content);
   }
-  return new ListedFolder(files);
+  return new ListedFolder(files, '', [...repeated]);
 }
 
 /** A link's `target` counts from its own folder. */

@@ -99,6 +99,8 @@ export class ListedFolder implements Folder {
   constructor(
     private readonly files: ReadonlyMap<string, ByteSource>,
     private readonly prefix = '',
+    /** The paths that several entries have, of which the last is the one that opens. */
+    readonly repeatedPaths: readonly string[] = [],
   ) {}
 
   get paths(): string[] {

@@ -26,6 +26,13 @@ export const LIMITS = {
   safetensorsHeaderBytes: { max: 100_000_000, unit: 'bytes in a safetensors header' },
   hdf5Objects: { max: 1_000_000, unit: 'groups and datasets in an HDF5 file' },
   hdf5Depth: { max: 400, unit: 'levels of groups in an HDF5 file' },
+  pickleOpcodes: { max: 20_000_000, unit: 'opcodes in one pickle' },
+  pickleDepth: { max: 200, unit: 'levels of objects around a tensor in a pickle' },
+  picklePaths: { max: 2_000_000, unit: 'values that one pickle expands to' },
+  pickleText: {
+    max: 200_000_000,
+    unit: 'characters of names and entries that one pickle expands to',
+  },
   wordLength: { max: 65_536, unit: 'characters in one number or unquoted name' },
   overlayColumns: { max: 1000, unit: 'columns of values in an overlay table' },
   unpackedBytes: { max: 2_000_000_000, unit: 'bytes unpacked from one compressed file', remedy },

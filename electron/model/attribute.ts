@@ -23,6 +23,8 @@ export interface Attribute {
   readonly isFloat32?: boolean;
   /** The name of a coded number. */
   readonly meaning?: string;
+  /** Some items of its list only hold the place of inputs, which are named as in `size[0]`. */
+  readonly hasInputs?: boolean;
 }
 
 export function attributeValue(

@@ -6,6 +6,7 @@ import type { Deployment } from './deployment';
 import type { ForeignPaths } from './foreign-paths';
 import { NONE, type ContainerId, type GraphId, type OperationId, type ValueId } from './ids';
 import type { Job } from './job';
+import type { Loading } from './loading';
 import { parameterName } from './operator';
 import type { LongList, PropertyGroup } from './properties';
 import type { Operation, Value } from './rows';
@@ -69,6 +70,13 @@ export interface Warning {
   readonly isFullyRead?: boolean;
 }
 
+/** A module that a file without a graph describes. */
+export interface Module {
+  /** Without its package. */
+  readonly className: string;
+  readonly properties: readonly PropertyGroup[];
+}
+
 export interface Model extends Capabilities {
   /** The format's key in JSON output. Only formats/ and export/ branch on it. */
   readonly format: string;
@@ -115,6 +123,10 @@ export interface Capabilities {
   readonly untile?: (model: Model, value: Value) => Tensor | undefined;
   /** The class of each module in an operation's `scope`, where the exporter has recorded them. */
   readonly classesOf?: (operation: Operation) => readonly string[] | undefined;
+  /** The modules that the names of its weights spell, by their dotted paths. */
+  readonly modules?: ReadonlyMap<string, Module>;
+  /** Finds what its framework would run on loading it, where that can be anything. */
+  readonly examineLoading?: () => Job<Loading>;
   readonly typeRules?: TypeRules;
   readonly parameterRules?: ParameterRules;
   readonly runRules?: RunRules;

@@ -52,6 +52,12 @@ export interface Conventions {
   readonly none?: AttributeValue;
   /** The element type of all results, in a format that computes in only one. */
   readonly resultType?: (model: Model) => ElementType;
+  /** A result's element type where the file states none, from the one that a shared rule gives. */
+  readonly inferResultType?: (
+    native: Node,
+    usual: ElementType | undefined,
+    position: number,
+  ) => ElementType | undefined;
   /** An input or a result as its operator computes with it, where the file stores it in tiles. */
   readonly view?: (native: Node, value: Value, fact: TensorFact, input?: number) => TensorFact;
   /** Throws a `ShapeError` if a native node breaks a rule that all the operators have. */
@@ -138,6 +144,7 @@ export class Node {
     if (typeof slot === 'number') return this.isPassed(slot) ? [slot] : LEFT_OUT;
     const isNamed = ({ name }: Attribute): boolean => name === slot;
     const stated = this.site.attributes.find(isNamed);
+    if (stated?.hasInputs) return this.membersOf(stated);
     if (stated) return stated.value === this.mapping?.none ? LEFT_OUT : [stated];
     const positions = this.positionsNamed(slot);
     const usual = positions.length > 0 ? undefined : this.operation.operator.defaults.find(isNamed);
@@ -186,6 +193,14 @@ export class Node {
       if (isMatch && this.isPassed(position)) positions.push(position);
     }
     return positions;
+  }
+
+  /** A list of literals and inputs. */
+  private membersOf({ name, value }: Attribute): Argument[] {
+    const inputs = new Map(
+      this.positionsNamed(name).map((at) => [inputName(this.operation, at), at]),
+    );
+    return [value].flat().map((item, i) => inputs.get(`${name}[${i}]`) ?? { value: item });
   }
 
   // Arguments as tensors
@@ -383,6 +398,8 @@ export class Node {
       const stated = value?.type?.kind === 'tensor' ? value.type.elementType : undefined;
       if (stated) return stated;
     }
+    if (this.mapping?.inferResultType)
+      return this.mapping.inferResultType(this.native, usual, position);
     return position === 0 && this.meaning && this.has('type') ? this.elementType('type') : usual;
   }
 }

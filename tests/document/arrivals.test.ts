@@ -131,8 +131,8 @@ describe('what cannot be opened says why', () => {
     ['it holds 2 models (a.onnx.gz, b.onnx.gz)', zipOf({ 'a.onnx.gz': '', 'b.onnx.gz': '' })],
     ['it is a tar archive that holds no model', tarGzOf({ a: '', b: '' })],
     [
-      'it is a PyTorch checkpoint',
-      tarGzOf({ a: '', 'model.pth': zipOf({ 'm/data.pkl': '', 'm/version': '3' }) }),
+      'it is a torch.package archive',
+      tarGzOf({ a: '', 'model.pth': zipOf({ 'm/.data/extern_modules': '' }) }),
     ],
     ['it is packed with xz', Buffer.from('fd377a585a000004', 'hex')],
   ])('%s', async (reason, bytes) => {

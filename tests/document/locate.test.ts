@@ -102,7 +102,7 @@ describe('an archive', () => {
 
   test('that is a checkpoint is not taken for a model that it carries', () => {
     const checkpoint = zipOf({ 'm/data.pkl': '', 'm/version': '3', 'm/extra/a.onnx': MODEL });
-    expect(() => locate(scratchFile('m.pt', checkpoint))).toThrow('it is a PyTorch checkpoint');
+    expect(locate(scratchFile('m.pt', checkpoint)).format.label).toBe('PyTorch');
   });
 
   test.each([

@@ -5,7 +5,6 @@ import { scratchFile, scratchFolder } from '../support/scratch';
 import { zipOf } from '../support/zip';
 
 const bytes = (text: string) => Buffer.concat([Buffer.from(text, 'latin1')], 200);
-const CHECKPOINT = zipOf({ 'archive/data.pkl': '', 'archive/data/0': '', 'archive/version': '3' });
 const NCNN = '7767517\n1 1\nInput input 0 1 input\n';
 const OPENVINO = '<?xml version="1.0" ?>\n<net name="m" version="11">\n<layers></layers></net>';
 const NNEF = '# exported\nversion 1.0;\n\ngraph main(x) -> (y)\n{\n}';
@@ -16,12 +15,20 @@ const MNN = flatBuffer(
 );
 
 test.each([
-  ['a PyTorch checkpoint', CHECKPOINT, 'safetensors.torch.save_file'],
-  ['a PyTorch checkpoint', bytes('\x80\x02\x8a\nl\xfc\x9cF\xf9 j\xa8P\x19.'), 'torch.onnx.export'],
-  ['a Python pickle', bytes('\x80\x02ccollections\nOrderedDict\n'), 'torch.onnx.export'],
-  ['a Python pickle', bytes('\x80\x04\x95\x10'), 'torch.onnx.export'],
-  ['TorchScript', zipOf({ 'm/data.pkl': '', 'm/constants.pkl': '' }), 'torch.onnx.export'],
-  ['exported program', zipOf({ 'm/archive_format': 'pt2' }), 'torch.export.load'],
+  ['a Python pickle', bytes('\x80\x02ccollections\nOrderedDict\n'), 'torch.save'],
+  ['a Python pickle', bytes('\x80\x04\x95\x10'), 'torch.save'],
+  ['a torch.package archive', zipOf({ 'm/.data/extern_modules': '' }), 'torch.export.save'],
+  [
+    'before version 1.3',
+    zipOf({ 'm/model.json': '', 'm/version': '', 'm/code/m.py': '' }),
+    'save it again',
+  ],
+  ['PyTorch Mobile', bytes('\x14\0\0\0PTMF'), 'TorchScript'],
+  [
+    'an AOTInductor package',
+    zipOf({ 'm/archive_format': 'pt2', 'm/data/aotinductor/m/m.so': '' }),
+    'torch.export.save',
+  ],
   ['a TensorRT engine', bytes('ftrt'), 'ONNX model'],
   ['a TensorRT engine', bytes('\x0c\0\0\0{"batch": 1}ptrt'), 'ONNX model'],
   ['ORT format', bytes('\x14\0\0\0ORTM'), '.onnx file'],
@@ -43,14 +50,9 @@ test.each([
   }
 });
 
-test('so is a folder that holds only such a file, and an index of them', async () => {
-  const folder = scratchFolder({
-    'pytorch_model-1-of-1.bin': CHECKPOINT,
-    'pytorch_model.bin.index.json': '{"weight_map": {"w": "pytorch_model-1-of-1.bin"}}',
-  });
-  for (const target of [folder, `${folder}/pytorch_model.bin.index.json`]) {
-    await expect(Document.open(target)).rejects.toThrow('a PyTorch checkpoint');
-  }
+test('so is a folder that holds only such a file', async () => {
+  const folder = scratchFolder({ 'model.pt': bytes('\x80\x04\x95\x10') });
+  await expect(Document.open(folder)).rejects.toThrow('a Python pickle');
 });
 
 test.each([

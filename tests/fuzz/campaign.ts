@@ -33,7 +33,8 @@ export class Campaign {
     };
     const { variants = [seed.files], pack = (same) => same } = seed;
     const files = random.pick(variants);
-    return this.open(seed, random.oneIn(4) ? pack(damage(files)) : damage(pack(files)));
+    const isInside = random.oneIn(4) || seed.isDamagedInside;
+    return this.open(seed, isInside ? pack(damage(files)) : damage(pack(files)));
   }
 
   runIntact(seed: Seed) {

@@ -5,6 +5,7 @@ import type { Inference } from '../../model/typing';
 import type { Validation, Violation } from '../../model/validation';
 import { cycles } from './cycles';
 import { worstFirst, type Finding } from './finding';
+import { loadingFindings, loadingOf } from './loading';
 import type { Supported } from './supported';
 import { deadOperations, unusedValues } from './unused';
 import {
@@ -49,6 +50,7 @@ export function* checkStructure(
       ? cyclic.length > 0
       : (kind === 'element-type' || kind === 'type-conflict') && mistyped.has(place);
   const findings = [
+    loadingFindings(yield* subJob(loadingOf(model)(), 0.7, 0.7)),
     errors,
     cyclic,
     reportViolations(violations.filter((violation) => !isRepeat(violation))),

@@ -3,15 +3,16 @@ import { mapping, type Job } from '../../model/job';
 import { NONE, type Model } from '../../model/model';
 import type { Typing } from '../../model/typing';
 import { isListed } from '../operator-counts';
+import { loadingOf } from './loading';
 
 const MAX_NAMES = 3;
 
 /** The parts that the structural rules cannot examine, which no all-clear may cover. */
 export function* uncheckedParts(model: Model, typing: Typing): Job<string[]> {
   const operations = model.operations.filter(isListed);
-  if (operations.length === 0) return [];
+  const parts = [...(yield* loadingOf(model)()).unexamined];
+  if (operations.length === 0) return parts;
 
-  const parts: string[] = [];
   const custom = operations.filter(
     ({ operator, callee }) => !operator.hasSchema && callee === NONE,
   );

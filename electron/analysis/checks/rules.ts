@@ -65,6 +65,10 @@ export const RULES = {
     'float16-hazard': 'Compare a run in float16 with one in float32.',
     'embedded-code':
       'Netloupe has run none of it. Load the file in its framework only if you trust its author.',
+    'unsafe-global':
+      'Netloupe has called nothing. Load the file only if you trust its author, or with weights_only=True.',
+    'unexamined-pickle':
+      'What it would call is not known. Load the file only if you trust its author.',
     'not-fully-read':
       'What could not be read is not checked. If the file is damaged, copy or export it again.',
   }),
@@ -73,6 +77,7 @@ export const RULES = {
       'It lies in a branch or a loop that need not run. Make sure that it does not at these sizes.',
     'custom-object':
       'The file does not hold that code. Register it, or pass it as a custom object, when you load the model.',
+    'pickle-globals': 'Netloupe reads them as names, and has called none of them.',
     'data-not-checked': 'Nothing need be wrong, but its values are not checked.',
     'non-finite-constant':
       'That is usual for a mask, a bound or a fill value. Otherwise check the export.',

@@ -60,9 +60,14 @@ export function unusedValues({ graphs, values, mainGraph }: Model): Finding[] {
   const isUnused = ({ id, graph, users }: Value): boolean =>
     users.length === 0 && !outputs.has(id) && graphs[graph].operations.length > 0;
 
-  const weights = values
-    .filter(hasData)
-    .filter((each) => each.origin === 'weight' && isUnused(each));
+  const stored = values.filter(hasData).filter(({ origin }) => origin === 'weight');
+  // A tied weight is read under its other name, and a batch counter only in training.
+  const read = new Set(
+    stored.flatMap((each) => (isUnused(each) ? [] : (each.layout?.place ?? []))),
+  );
+  const isNeeded = ({ layout, name }: Value): boolean =>
+    (layout?.place !== undefined && read.has(layout.place)) || name.endsWith('num_batches_tracked');
+  const weights = stored.filter((each) => isUnused(each) && !isNeeded(each));
   const ofWeights = groupsOf(weights, ({ graph }) => graph).map((unused) => {
     const size = formatBytes(storedSize(unused.map(({ tensor }) => tensor)));
     const subject = counted(unused.length, `weight of ${size} is`, `weights of ${size} in all are`);

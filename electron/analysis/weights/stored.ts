@@ -76,7 +76,7 @@ export const countBytesInFile = memoized((model: Model) =>
       const place = sharingKeyOf(value);
       const isSized = tensor.elementType !== undefined && tensor.elementType !== 'string';
       if (places.has(place) || isExpanded(model, value)) bytes.set(value, 0);
-      else bytes.set(value, isSized ? storedSize([tensor]) : null);
+      else bytes.set(value, tensor.ownBytes ?? (isSized ? storedSize([tensor]) : null));
       if (place !== undefined) places.add(place);
     });
     return bytes;

@@ -74,7 +74,10 @@ export function leadShardOf(found: Recognised): string {
 }
 
 export function hasModelExtension(file: string): boolean {
-  const isClaimed = FORMATS.some(({ extensions }) => extensions.includes(extensionOf(file)));
+  const extension = extensionOf(file);
+  const isClaimed = FORMATS.some(
+    (each) => each.extensions.includes(extension) && !each.sharedExtensions?.includes(extension),
+  );
   return isClaimed || hasPackageExtension(file);
 }
 

@@ -10,6 +10,7 @@ import { withoutRecording } from '../../io/inputs';
 import { textPrefixOf } from '../../io/text';
 import { locate } from './locate';
 import { extensionOf, hasModelExtension, isPacked } from './recognise';
+import { hasSharedName } from './search';
 
 type OutputKind = keyof typeof FILE_KINDS | 'txt';
 
@@ -72,6 +73,7 @@ function isText(source: FileSource): boolean {
 /** Also one that is damaged, or of a format that is not read. */
 function isModel(source: FileSource): boolean {
   const name = path.basename(source.path);
-  if (hasModelExtension(name) || isNamedAsUnread(name) || explainUnread(source)) return true;
+  const isNamed = hasModelExtension(name) || hasSharedName(name) || isNamedAsUnread(name);
+  if (isNamed || explainUnread(source)) return true;
   return unlessRefused(() => locate(source.path)) !== undefined;
 }

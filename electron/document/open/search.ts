@@ -48,10 +48,22 @@ export function findModels(
     if (gzipped.length > 0) return gzipped;
   }
   const visible = files.filter((file) => !HIDDEN.test(file));
-  const shared = visible.filter((file) => SHARED_EXTENSIONS.includes(extensionOf(file)));
+  const shared = visible.filter((file) => hasSharedName(file) && !isSideFile(file));
   if (shared.length > 0) return oneShardEach(shared, inputAt);
   const unread = unreadAmong(visible);
   return unread ? [unread] : [];
+}
+
+export function hasSharedName(file: string): boolean {
+  const name = basename(file);
+  return (
+    SHARED_EXTENSIONS.includes(extensionOf(name)) ||
+    FORMATS.some((format) => format.isNamedAsWeights?.(name))
+  );
+}
+
+function isSideFile(file: string): boolean {
+  return FORMATS.some((format) => format.isSideFile?.(basename(file)));
 }
 
 /** A folder or an archive that holds several models, of which the user must pick one. */

@@ -1,7 +1,13 @@
 // The functions that the rows of resources/mappings/aten.yaml call.
+import { range } from 'd3';
+import { ceilDivide } from '../../model/sizes/division';
+import type { Size } from '../../model/sizes/expression';
 import { known } from '../../semantics/errors';
 import { viewOf, type Adapter } from '../../semantics/mapping';
 import type { Node } from '../../semantics/node';
+import { axisOf } from '../../semantics/shapes/axes';
+import { RECURRENT_ADAPTERS } from './recurrent';
+import { isWhole } from './result-types';
 
 /** The activation that limits its input to this range. */
 export function clippingTo(min: number | undefined, max: number | undefined): string {
@@ -46,7 +52,72 @@ function groupSize(node: Node): number | undefined {
   return groups > 1 ? Math.ceil(node.fixedShape('weight')[1] / groups) : undefined;
 }
 
+/** The shared division rounds integers towards 0 already. */
+function rounding(node: Node): string {
+  const mode = node.text('rounding_mode', 'usual');
+  const isOfIntegers = (): boolean =>
+    ['self', 'other'].every((name) =>
+      node.value(name) ? isWhole(node.type(name)) : Number.isInteger(node.attribute(name)),
+    );
+  return mode === 'trunc' && isOfIntegers() ? 'usual' : mode;
+}
+
+function splitsEvenly(node: Node): boolean {
+  const [size, ...others] = node.find('split_size');
+  if (size === undefined || others.length > 0) return false;
+  return typeof size === 'number' || !Array.isArray(size.value);
+}
+
+function chunkSize(node: Node): Size {
+  const shape = node.shape('self');
+  return shape
+    ? ceilDivide(shape[axisOf(node.int('dim'), shape.length)], node.positive('chunks'))
+    : null;
+}
+
+/** A convolution also takes one image without a batch. */
+function unbatchedLayout(node: Node): string | undefined {
+  const rank = node.shape('input')?.length;
+  const isUnbatched = rank !== undefined && rank + 1 === node.shape('weight')?.length;
+  return isUnbatched ? `...C${'DHW'.slice(1 - rank)}` : undefined;
+}
+
+function namedPadding(node: Node): string | undefined {
+  const [padding] = node.find('padding');
+  return typeof padding === 'object' && typeof padding.value === 'string'
+    ? padding.value
+    : undefined;
+}
+
+function unflattenedShape(node: Node): ReturnType<Adapter> {
+  const shape = known(node.shape('self'));
+  const axis = axisOf(node.int('dim'), shape.length);
+  return shape.toSpliced(axis, 1, ...known(node.sizes('sizes')));
+}
+
+function movedAxes(node: Node): number[] {
+  const { length } = known(node.shape('self'));
+  const [from, to] = ['source', 'destination'].map((name) =>
+    known(node.ints(name)).map((axis) => axisOf(axis, length)),
+  );
+  const staying = range(length).filter((axis) => !from.includes(axis));
+  return range(length).map((axis) =>
+    known(to.includes(axis) ? from[to.indexOf(axis)] : staying.shift()),
+  );
+}
+
 export const ADAPTERS: Record<string, Adapter> = {
+  ...RECURRENT_ADAPTERS,
+  rounding,
+  splitsEvenly,
+  chunkSize,
+  unbatchedLayout,
+  namedPadding,
+  listedPadding: (node) => (namedPadding(node) ? undefined : { arguments: node.find('padding') }),
+  unflattenedShape,
+  movedAxes,
+  hasOther: (node) => node.has('other'),
+  scannedCount: (node) => node.find('xs').length,
   clipping,
   poolStrides,
   normalizedAxis: (node) => -known(node.sizes('normalized_shape')).length,

@@ -2,10 +2,15 @@
 import rows from '#generated/mappings/aten.json';
 import type { Dialect } from '../../semantics/mapping';
 import { ADAPTERS } from './adapters';
-import { RULES } from './rules';
+import { FORMULAS, RULES } from './rules';
 
 export const ATEN = {
   rows: { ...rows.core, ...rows.quantized },
   adapters: ADAPTERS,
   rules: RULES,
+  formulas: FORMULAS,
 } satisfies Dialect;
+
+/** For graphs that have not been decomposed. */
+export const COMPOSITE_ROWS = rows.composite;
+export const PACKED_ROWS = rows.packed;

@@ -1,3 +1,4 @@
+import atenFamilies from '#resources/operators/aten.json';
 import families from '#resources/operators/executorch.json';
 import signatures from '#resources/operators/executorch-signatures.json';
 import { cached } from '../../model/memoize';
@@ -10,7 +11,9 @@ import { OperatorTable, plainOperator } from '../operator-table';
 import { delegateMappingOf, kernelMappingOf } from './mapping';
 
 /** Kernels go by their names without namespace or overload. */
-export const OPERATORS = new OperatorTable(families, { mappingOf: kernelMappingOf });
+export const OPERATORS = new OperatorTable([atenFamilies, families], {
+  mappingOf: kernelMappingOf,
+});
 
 const SIGNATURES = byOperator(signatures);
 

@@ -1,4 +1,5 @@
 // Builds the model of a format that holds tensors and no graph.
+import { sum } from 'd3';
 import { counted, formatBytes, formatCount } from '../../contract/wording';
 import { ModelBuilder } from '../../model/builder';
 import { groupBy } from '../../model/group-by';
@@ -9,7 +10,10 @@ import { storedSize } from '../../model/tensor/derived';
 import type { Tensor } from '../../model/tensor/tensor';
 import type { Shards } from './shards';
 
-export interface WeightsDraft extends Pick<Model, 'format' | 'formatLabel' | 'lacksTensors'> {
+export interface WeightsDraft extends Pick<
+  Model,
+  'format' | 'formatLabel' | 'lacksTensors' | 'modules' | 'examineLoading'
+> {
   readonly shards: Shards<{ readonly tensors: readonly Tensor[] }>;
   /** The most telling facts about the model, if the file has any. */
   readonly facts?: Parameters<typeof propertyGroup>[1];
@@ -41,6 +45,8 @@ export function weightsModel(draft: WeightsDraft): Model {
     mainGraph,
     properties,
     lists,
+    modules: draft.modules,
+    examineLoading: draft.examineLoading,
     isWeightsOnly: true,
     definesNamesOnce: true,
     parameterRules: { countIn: (_, { tensor }) => counts?.get(tensor) },
@@ -54,10 +60,16 @@ function describeShards({ contents, errors }: Shards<unknown>): string | undefin
   return count > 1 ? formatCount(count) : undefined;
 }
 
+/** Data that several tensors share counts once. */
+function bytesOf(tensors: readonly Tensor[]): number {
+  const distinct = new Map(tensors.map((tensor) => [tensor.place ?? tensor, tensor]));
+  return sum(distinct.values(), (tensor) => tensor.ownBytes ?? storedSize([tensor]));
+}
+
 /** Counts tensors by type; those that take the most room come first. */
 function byType(tensors: readonly Tensor[]): [type: string, figures: string][] {
   return [...groupBy(tensors, ({ elementType }) => elementType ?? 'unknown')]
-    .map(([type, alike]) => ({ type, alike, bytes: storedSize(alike) }))
+    .map(([type, alike]) => ({ type, alike, bytes: bytesOf(alike) }))
     .sort((a, b) => b.bytes - a.bytes)
     .map(({ type, alike, bytes }) => {
       const size = alike[0].elementType ? ` · ${formatBytes(bytes)}` : '';

@@ -15,6 +15,8 @@ export interface TensorHeader {
   readonly storage: string;
   /** Equal for tensors that share their bytes, in a format where they can. See `placeOf`. */
   readonly place?: string;
+  /** The bytes of the file that count for it, where it overlaps others or has none of its own. */
+  readonly ownBytes?: number;
   readonly isSparse?: boolean;
   /** The axis along which it has scales of its own. */
   readonly channelAxis?: number;

@@ -7,6 +7,7 @@ import { KERAS_SEEDS } from './keras';
 import { MINDIR_SEEDS } from './mindir';
 import { ONNX_SEEDS } from './onnx';
 import { PADDLE_SEEDS } from './paddle';
+import { PYTORCH_SEEDS } from './pytorch';
 import { QUESTION_SEEDS } from './questions';
 import { TENSORFLOW_SEEDS } from './tensorflow';
 import { TFLITE_SEEDS } from './tflite';
@@ -23,6 +24,7 @@ export const MODEL_SEEDS = [
   ...PADDLE_SEEDS,
   ...MINDIR_SEEDS,
   ...GE_IR_SEEDS,
+  ...PYTORCH_SEEDS,
   ...WEIGHT_FILE_SEEDS,
   ...KERAS_SEEDS,
 ];

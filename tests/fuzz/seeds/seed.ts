@@ -11,6 +11,8 @@ export interface Seed {
   readonly variants?: readonly Files[];
   /** Puts them into a container. The damage is then done either before or after that. */
   readonly pack?: (files: Files) => Files;
+  /** The damage is always done before packing, since the container's checksums would catch any other. */
+  readonly isDamagedInside?: boolean;
   /** The first file is no model, but something to ask of the model that is the second. */
   readonly asks?: 'path' | 'overlay';
 }

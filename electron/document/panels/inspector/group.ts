@@ -12,6 +12,7 @@ import type { GroupInGraph, Hierarchy } from '../../../hierarchy/hierarchy';
 import type { Side } from '../../../hierarchy/topological-order';
 import { readsOf } from '../../../model/captures';
 import { countBy } from '../../../model/group-by';
+import { storedModuleOf } from '../../../hierarchy/module-classes';
 import { leafElement, type LeafId } from '../../../model/leaves';
 import { memoized } from '../../../model/memoize';
 import { NONE, type OperationId, type ValueId } from '../../../model/model';
@@ -60,6 +61,7 @@ export function groupDetails(sources: Sources, found: GroupInGraph, sheet: Sheet
       value: formatFigure(parameters, formatCount),
     },
   ]);
+  sheet.addProperties(storedModuleOf(grouping.order, group)?.properties ?? []);
   addDifferences(hierarchy, found, sheet);
   addValues(sheet, sources, 'Inputs', inputs);
   addValues(sheet, sources, 'Outputs', outputs);

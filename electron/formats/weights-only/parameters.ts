@@ -1,4 +1,4 @@
-// The format knows nothing of quantization, so each library's habit is told by the names of tensors.
+// A file of weights knows nothing of quantization, so each library's habit is told by the names of tensors.
 import type { Folder } from '../../io/folder';
 import { unlessRefused } from '../../io/input-error';
 import { asObject, readJson, type JsonObject } from '../../io/json';
@@ -13,7 +13,7 @@ const NO_PARAMETER = new RegExp(
     /(^|\.)(weight|input|output|[qkv]|kv)_(global_)?(scale(_inv|_2)?|zero_point)$/,
     /(^|\.)(qzeros|g_idx|SCB|weight_(format|shape|g_idx)|scale_(weight|input))$/,
     /weight\.((nested_)?(absmax|quant_map)|quant_state\..*)$/,
-    /(^|\.)(num_batches_tracked|position_ids|inv_freq)$/,
+    /(^|\.)(num_batches_tracked|position_ids|(original_)?inv_freq)$/,
   ]
     .map(({ source }) => source)
     .join('|'),

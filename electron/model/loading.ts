@@ -1,0 +1,9 @@
+/** What loading a model in its own framework would run. */
+export interface Loading {
+  /** The globals that its pickles name. A harmless one only makes data, whatever it is passed. */
+  readonly globals: readonly { readonly name: string; readonly isHarmless: boolean }[];
+  /** The pickles that could not be examined to their end. */
+  readonly failures: readonly { readonly name: string; readonly reason: string }[];
+  /** Its other parts that would be run, as phrases for a list. */
+  readonly unexamined: readonly string[];
+}

@@ -1,0 +1,159 @@
+// The parameters and MACs are those that fixtures/make.py prints.
+import { describe, expect, test } from 'vitest';
+import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
+import { Document } from '../../../electron/document/document';
+import { parseModuleStack } from '../../../electron/formats/pytorch/exported/scopes';
+import { parseFormula } from '../../../electron/formats/pytorch/exported/sizes';
+import { OPERATORS, PACKED } from '../../../electron/formats/pytorch/mapping';
+import { finish } from '../../../electron/model/job';
+import { findingsOf } from '../../support/checks';
+import { corpusPath, describeCorpus } from '../../support/corpus';
+import { drawPicture } from '../../support/documents';
+import { factsOf, listing, warningsOf } from '../../support/inspect';
+import { checkRows } from '../../support/mappings';
+import { call, checkpoint, costOf, fixture, pickle } from '../../support/pytorch';
+import { scratchFile } from '../../support/scratch';
+
+describe('ATen', () => checkRows(OPERATORS));
+describe('quantized', () => checkRows(PACKED));
+
+function typesOf({ api }, inputs = {}) {
+  const rows = JSON.parse(finish(api.reports.shapes('json', { ...NO_ASSUMPTIONS, inputs })).text);
+  return Object.fromEntries(
+    rows.map(({ name, dtype, shape }) => [name, `${dtype} ${shape?.join('×')}`]),
+  );
+}
+
+const blocksOf = ({ api }) =>
+  JSON.parse(finish(api.reports.blocks('json', NO_ASSUMPTIONS)).text).map(({ kind }) => kind);
+
+describe.each(['exported.pt2', 'traced.pt'])('%s', (name) => {
+  test('has the parameters, MACs and shapes that PyTorch gives', async () => {
+    const document = await Document.open(fixture(name));
+    expect(costOf(document, { tokens: [2, 5] })).toMatchObject({ parameters: 232, macs: 1840 });
+    const types = typesOf(document, { tokens: [2, 7] });
+    expect(document.model.outputs.map((output) => types[output.name])).toEqual([
+      'float32 14×10',
+      'float32 2×7',
+    ]);
+    expect(findingsOf(document).filter(({ severity }) => severity !== 'info')).toEqual([]);
+  });
+
+  test('has the modules and their blocks', async () => {
+    const document = await Document.open(fixture(name));
+    const { operations, classesOf } = document.model;
+    const norm = operations.findLast(({ operator }) => operator.name === 'layer_norm');
+    expect([norm.scope, classesOf(norm)]).toEqual([
+      ['blocks.1', 'norm'],
+      ['Block', 'LayerNorm'],
+    ]);
+    expect(blocksOf(document).filter((kind) => kind === 'gated-mlp')).toHaveLength(2);
+  });
+
+  test('makes a reader wait for a write to a view of its input', async () => {
+    const { operations } = (await Document.open(fixture(name))).model;
+    const head = operations.findLast(({ operator }) => operator.name === 'linear');
+    expect(head.controlInputs.map((id) => operations[id].operator.name)).toEqual(['fill_']);
+  });
+});
+
+describe('an exported program', () => {
+  test('keeps its symbolic sizes', async () => {
+    const document = await Document.open(fixture('exported.pt2'));
+    const length = document.model.inputs[0].type.shape[1];
+    expect(document.model.outputs[0].type.shape).toEqual([`2*${length}`, 10]);
+    expect(factsOf(document)['Symbolic sizes']).toEqual({ [length]: '2 to 64' });
+  });
+
+  test('has subgraphs, whose layers show their weights and run as often as their loop', async () => {
+    const document = await Document.open(fixture('control.pt2'));
+    const { graphs } = document.model;
+    expect(graphs).toHaveLength(5);
+    expect(listing(document, graphs.at(-1).id).join()).toContain('weight: step.weight');
+    expect(costOf(document)).toMatchObject({ parameters: 12, macs: 5 * 2 * 3 * 3 });
+    expect(warningsOf(document)).toEqual([]);
+  });
+
+  test.each([
+    ['16*s0', '16*s0'],
+    ["Add(Mul(Integer(2), Symbol('s0', positive=True, integer=True)), Integer(-1))", '2*s0 - 1'],
+    ["FloorDiv(Mul(Integer(4), Symbol('s0')), Integer(2))", '2*s0'],
+    ["TruncToInt(ToFloat(Symbol('s0')))", null],
+  ])('has the size %s', (formula, size) => expect(parseFormula(formula)).toBe(size));
+
+  test('names a module in a slice of a list, and its second call', () => {
+    const stack = 'self,,Net;a@1,body.layers.slice(None, 4, None).0,x.Layer';
+    expect(parseModuleStack(stack)).toEqual({ names: ['body.layers.0@1'], classes: ['Layer'] });
+  });
+});
+
+describe('TorchScript', () => {
+  test('that is traced has the sizes of its example, and its extra files', async () => {
+    const document = await Document.open(fixture('traced.pt'));
+    expect(costOf(document).macs).toBe(1840);
+    expect(factsOf(document)['Extra files']).toEqual({ 'labels.txt': 'noun verb' });
+  });
+
+  test('that is quantized has its packed weights and their geometry', async () => {
+    const document = await Document.open(fixture('quantized.pt'));
+    expect(typesOf(document)).toMatchObject({ conv2d: 'uint8 1×2×2×2', output_0: 'float32 1×3' });
+    expect(costOf(document)).toMatchObject({ parameters: 20 + 27, macs: 8 * 9 + 8 * 3 });
+  });
+
+  test('that is scripted is its modules and their code', async () => {
+    const document = await Document.open(fixture('scripted.pt'));
+    expect(factsOf(document).Model.Graph).toBe('not drawn, since its code has a branch');
+    expect(factsOf(document, 'tensors / 0').Code.TorchScript).toContain(
+      'torch.linear(input, weight, bias)',
+    );
+  });
+
+  function scripted(...body: string[]) {
+    const heading = 'class M(Module):\n  def forward(self: __torch__.M,\n    x: Tensor) -> Tensor:';
+    const code = [heading, ...body].join('\n    ');
+    const files = { 'm/constants.pkl': pickle(')'), 'm/code/__torch__.py': code };
+    return Document.open(scratchFile('m.pt', checkpoint(call('__torch__', 'M'), files)));
+  }
+
+  test('names arguments by the overload that they fit', async () => {
+    const document = await scripted(
+      'a, b = torch.max(x, 1)',
+      'c = ops.custom.add(torch.max(a, x), b)',
+      'return torch.to(c, torch.device("cpu"), 5)',
+    );
+    expect(listing(document)).toEqual([
+      'max:0, max:1 = max(self: x)',
+      'max_1 = max(self: max:0, other: x)',
+      'add = add(arg0: max_1, arg1: max:1)',
+      'output_0 = to(self: add)',
+    ]);
+    expect(typesOf(document, { x: [3, 3] })).toMatchObject({
+      'max:1': 'int64 3',
+      add: 'null undefined',
+      output_0: 'float16 undefined',
+    });
+  });
+
+  test.each([
+    ['is nested too deeply', ['return (self).forward(x, )']],
+    ['is too long to follow', [...Array(60).fill('x = (x, x)'), 'return x']],
+    ['changes a list', ['_0 = torch.append([], x)', 'return x']],
+    ['reads “w”, which is not stored', ['return self.w']],
+  ])('is not drawn if its code %s', async (reason, body) => {
+    expect(factsOf(await scripted(...body)).Model.Graph).toBe(
+      `not drawn, since its code ${reason}`,
+    );
+  });
+});
+
+describeCorpus('the first picture', () => {
+  test.each([
+    ['llama.pt2', ['Attention', 'RMSNorm'], 4],
+    ['bert_traced.pt', ['Attention', 'LayerNorm'], 4],
+    ['resnet.pt2', ['Residual', 'Conv'], 3],
+  ])('of %s names its blocks and folds its layers', async (name, titles, repeat) => {
+    const { strings } = drawPicture(await Document.open(corpusPath('pytorch', name)));
+    for (const title of [...titles, `×${repeat}`])
+      expect(strings.join()).toMatch(new RegExp(title, 'i'));
+  });
+});
