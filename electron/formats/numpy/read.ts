@@ -20,6 +20,8 @@ export function readNumPy({ file, name, archive }: ModelInput): Model {
     format: 'numpy',
     formatLabel: archive ? 'NumPy archive' : 'NumPy array',
     shards: { contents: [{ tensors }], errors: [] },
+    // An object or a record may hold any number of values.
+    counts: new Map(tensors.filter(({ elementType }) => !elementType).map((each) => [each, NaN])),
     metadata: [],
     warnings: [],
   });
