@@ -16,7 +16,7 @@ export async function findTheNan(page: Page) {
 /** In a window that compares `layers` with its sabotaged twin. */
 export async function findTheSabotagedLayer(page: Page) {
   await page.getByRole('tab', { name: 'Run' }).click();
-  await page.getByRole('button', { name: 'Run Both' }).click();
+  await findings(page).getByRole('button', { name: 'Run Both' }).click();
   await page.getByRole('button', { name: 'Go to where they part' }).click();
   await expectSelected(page, 'main / layer1');
 }

@@ -16,6 +16,10 @@ import type { Trace } from './trace';
 
 /** A healthy quantized layer loses less than this, in dB. */
 const MIN_DROP = 10;
+/** With an output under this, the largest drop is blamed however small it is. */
+const MIN_AT_OUTPUTS = 10;
+/** A drop has been made up for if what follows it has lost less than this share of it. */
+const MIN_LASTING_SHARE = 0.1;
 
 export interface ComparedValue extends ValuePair {
   /** In decibels, with the reference as the signal. */
@@ -55,19 +59,16 @@ export interface TraceComparison {
 export function* compareTraces(trace: Trace, reference: Trace): Job<TraceComparison> {
   const { model } = trace;
   const ceiling = Math.min(ceilingOf(trace), ceilingOf(reference));
-  const isSamePrecision = ceiling === AGREEMENT;
-  const pairs = yield* subJob(pairValues(trace, reference, isSamePrecision), 0, 0.1);
+  const pairs = yield* subJob(pairValues(trace, reference), 0, 0.1);
   const values = yield* subJob(measure(trace, reference, pairs), 0.1, 1);
-  const drops = dropsOf(model, values, ceiling)
-    .filter(({ decibels }) => decibels > 0)
-    .sort((a, b) => b.decibels - a.decibels);
+  const drops = dropsOf(model, values, ceiling).sort((a, b) => b.decibels - a.decibels);
   const ends = model.graphs[model.mainGraph].outputs.flatMap((id) => values.get(id)?.ratio ?? []);
   const atOutputs = ends.length > 0 ? Math.min(...ends) : undefined;
-
-  const isSpoilt = atOutputs !== undefined && atOutputs < ceiling / 2;
-  const divergence = isSamePrecision
-    ? firstDisagreement(trace, values)
-    : drops.find(({ decibels }) => decibels >= MIN_DROP || isSpoilt);
+  const isSpoilt = atOutputs !== undefined && atOutputs < MIN_AT_OUTPUTS;
+  const divergence =
+    ceiling === AGREEMENT
+      ? firstDisagreement(trace, values)
+      : drops.find(({ decibels }) => decibels >= MIN_DROP || isSpoilt);
   return { reference, values, ceiling, drops, divergence, atOutputs };
 }
 
@@ -120,7 +121,10 @@ function dataReadBy(model: Model, operation: Operation): ValueId[] {
   return [...allReadBy(model, operation), ...returned].filter((id) => id !== NONE);
 }
 
-/** A value that has no counterpart inherits the ratio of its worst input. */
+/**
+ * A value that has no counterpart inherits the ratio of its worst input. A drop that the next results
+ * do not show is left out, as that of a mean near 0, whose small error is a large share of it.
+ */
 function dropsOf(
   model: Model,
   compared: ReadonlyMap<ValueId, ComparedValue>,
@@ -128,7 +132,9 @@ function dropsOf(
 ): Drop[] {
   const ratios = new Map([...compared].map(([id, { ratio }]) => [id, ratio]));
   const clamped = (ratio: number): number => Math.min(Math.max(ratio, 0), ceiling);
-  return runningOrder(model).flatMap((operation) => {
+  const order = runningOrder(model);
+  const next = nextRatios(model, order, compared);
+  return order.flatMap((operation) => {
     const before = dataReadBy(model, operation).reduce(
       (worst, id) => Math.min(worst, ratios.get(id) ?? Infinity),
       Infinity,
@@ -138,10 +144,31 @@ function dropsOf(
       ratios.set(value, own?.ratio ?? before);
       if (!own) return [];
       const decibels = clamped(before) - clamped(own.ratio);
+      const lasting = clamped(before) - clamped(next.get(value) ?? own.ratio);
+      if (decibels <= 0 || lasting < MIN_LASTING_SHARE * decibels) return [];
       return [{ operation: own.operation, value, before, after: own.ratio, decibels }];
     });
     return greatest(drops, ({ decibels }) => decibels) ?? [];
   });
+}
+
+/** For each value, the worst ratio among the nearest compared results that are made from it. */
+function nextRatios(
+  model: Model,
+  order: readonly Operation[],
+  compared: ReadonlyMap<ValueId, ComparedValue>,
+): Map<ValueId, number> {
+  const { outputs } = model.graphs[model.mainGraph];
+  const next = new Map(outputs.map((id) => [id, -Infinity]));
+  for (const operation of order.toReversed()) {
+    const ratios = operation.outputs.flatMap((id) => {
+      const own = compared.get(id);
+      return own?.ours.isReal ? own.ratio : (next.get(id) ?? []);
+    });
+    for (const id of ratios.length > 0 ? dataReadBy(model, operation) : [])
+      next.set(id, Math.min(next.get(id) ?? Infinity, ...ratios));
+  }
+  return next;
 }
 
 /** The operation that gives a value, but for the rescaling that follows it in a quantized model. */

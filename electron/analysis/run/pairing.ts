@@ -37,39 +37,68 @@ export interface ValuePair {
 }
 
 /**
- * Pairs values by name, and the rest by their elements. At one precision, a value goes with whichever
- * is closest, since exporters reuse names. Across precisions none need be close, so each of a pair
- * must be the other's closest.
+ * Pairs values by name, and the rest by their elements: two go together if they agree, or if each is
+ * the other's closest.
  */
-export function* pairValues(
-  trace: Trace,
-  reference: Trace,
-  isSamePrecision: boolean,
-): Job<ValuePair[]> {
+export function* pairValues(trace: Trace, reference: Trace): Job<ValuePair[]> {
   const ours = yield* subJob(comparandsOf(trace), 0, 0.2);
   const theirs = yield* subJob(comparandsOf(reference), 0.2, 0.4);
   const namesakeOf = namesakeFinder(trace.model, reference.model, theirs);
-  const named = new Map(ours.map((each) => [each, namesakeOf(each)]));
-  const taken = new Set(named.values());
-  const byLayout = (all: readonly Comparand[]): Map<string, Comparand[]> =>
-    groupBy(all, ({ isReal, layout }) => (isReal ? layout : undefined));
-  const candidates = byLayout(theirs.filter((each) => isSamePrecision || !taken.has(each)));
-  const rivals = byLayout(ours.filter((each) => !named.get(each)));
+  const named = ours.flatMap((own): ValuePair[] => {
+    const namesake = namesakeOf(own);
+    return namesake ? [{ ours: own, theirs: namesake, isNamed: true }] : [];
+  });
+  if (trace.model === reference.model) return named;
 
-  function pairOf(own: Comparand): ValuePair[] {
-    const namesake = named.get(own);
-    const byName = namesake ? [{ ours: own, theirs: namesake, isNamed: true }] : [];
-    const isSettled = namesake && (!isSamePrecision || likeness(own, namesake) >= AGREEMENT);
-    if (trace.model === reference.model || !own.isReal || isSettled) return byName;
-    const closest = closestTo(own, candidates.get(own.layout));
-    const isEnd = trace.model.graphs[trace.model.mainGraph].outputs.includes(own.value.id);
-    if (!closest || (namesake && (isEnd || likeness(own, closest) < AGREEMENT))) return byName;
-    const rival = isSamePrecision ? own : closestTo(closest, rivals.get(own.layout));
-    const isMutual = rival && likeness(own, closest) >= likeness(rival, closest);
-    const isLike = isMutual && likeness(own, closest) >= MIN_LIKENESS;
+  const trusted = new Map(
+    (yield* withoutMisnamed(trace.model, named, ours, theirs)).map((pair) => [pair.ours, pair]),
+  );
+  const taken = new Set([...trusted.values()].map((pair) => pair.theirs));
+  const [amongOurs, amongTheirs] = [closestFinder(ours), closestFinder(theirs)];
+  const pairs = mapping(ours, (own): ValuePair[] => {
+    const pair = trusted.get(own);
+    if (pair) return [pair];
+    const closest = amongTheirs(own);
+    if (!closest) return [];
+    const ratio = likeness(own, closest);
+    const isMutual = (): boolean => ratio >= likeness(amongOurs(closest) ?? own, closest);
+    const isLike =
+      ratio >= AGREEMENT || (ratio >= MIN_LIKENESS && !taken.has(closest) && isMutual());
     return isLike ? [{ ours: own, theirs: closest, isNamed: false }] : [];
+  });
+  return (yield* subJob(pairs, 0.4, 1)).flat();
+}
+
+/**
+ * Names outlive their meanings: exporters number them afresh, and a fused Conv and Relu keeps either's.
+ * A name is not trusted where one of its two values is closer to a third that has no good partner.
+ */
+function* withoutMisnamed(
+  model: Model,
+  named: readonly ValuePair[],
+  ours: readonly Comparand[],
+  theirs: readonly Comparand[],
+): Job<ValuePair[]> {
+  const ratios = new Map<Comparand, number>();
+  for (const pair of named) {
+    const ratio = likeness(pair.ours, pair.theirs);
+    ratios.set(pair.ours, ratio).set(pair.theirs, ratio);
   }
-  return (yield* subJob(mapping(ours, pairOf), 0.4, 1)).flat();
+  const isFree = (each: Comparand): boolean => (ratios.get(each) ?? -Infinity) < MIN_LIKENESS;
+  const [amongOurs, amongTheirs] = [ours, theirs].map((all) => closestFinder(all.filter(isFree)));
+  const outputs = new Set(model.graphs[model.mainGraph].outputs);
+  const kept = yield* mapping(named, (pair): ValuePair[] => {
+    const { ours: own, theirs: namesake } = pair;
+    const ratio = ratios.get(own) ?? Infinity;
+    if (ratio >= AGREEMENT || outputs.has(own.value.id) || own.value.origin === 'input')
+      return [pair];
+    const rivals = [
+      likeness(own, amongTheirs(own) ?? namesake),
+      likeness(amongOurs(namesake) ?? own, namesake),
+    ];
+    return Math.max(...rivals) >= Math.max(ratio, 0) + MIN_LIKENESS ? [] : [pair];
+  });
+  return kept.flat();
 }
 
 /** An operation, its Quantize and its Dequantize are one unit, of which only the end is compared. */
@@ -147,6 +176,11 @@ function linesUp(a: Comparand, b: Comparand): boolean {
 
 function likeness(own: Comparand, other: Comparand): number {
   return new Energies().add(other.fingerprint, own.fingerprint).ratio;
+}
+
+function closestFinder(all: readonly Comparand[]): (own: Comparand) => Comparand | undefined {
+  const byLayout = groupBy(all, ({ isReal, layout }) => (isReal ? layout : undefined));
+  return (own) => (own.isReal ? closestTo(own, byLayout.get(own.layout)) : undefined);
 }
 
 /** A large model has thousands of one layout, so a candidate is dropped as soon as it is too far. */

@@ -15,7 +15,7 @@ import { leafCount } from '../../model/leaves';
 import { NONE, type Model, type OperationId, type ValueId } from '../../model/model';
 import type { MeasureSet } from '../measures/measures';
 import type { Run } from './perform';
-import { formatMagnitude } from './wording';
+import { formatNumber } from './wording';
 
 /** `shown` is the model in the picture, which in a comparison has the removed operations too. */
 export function runMeasures({ trace, comparison }: Run, shown: Model): MeasureSet {
@@ -33,7 +33,7 @@ export function runMeasures({ trace, comparison }: Run, shown: Model): MeasureSe
       title: 'Largest magnitude',
       note: 'A group shows its largest. Integers and attention masks are left out.',
       isLogarithmic: true,
-      format: (amount) => formatMagnitude(amount, 3),
+      format: (amount) => formatNumber(amount, 3),
     },
   };
   if (comparison) {

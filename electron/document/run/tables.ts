@@ -8,7 +8,7 @@ import type { Page, Range, Sorting } from '../../contract/lists';
 import type { InputRow, RunValueColumn, RunValueQuery, RunValueRow } from '../../contract/run-api';
 import type { RunPlan, SnrChart, SnrDropColumn, SnrDropRow } from '../../contract/run-api';
 import { formatRatio } from '../../contract/run-api';
-import { formatCount, formatMeasure, printable } from '../../contract/wording';
+import { formatCount, printable } from '../../contract/wording';
 import { memoizeLatest } from '../../model/memoize';
 import { NONE, type Model, type OperationId, type Value } from '../../model/model';
 import { Bindings, symbolsOf } from '../../model/sizes/bindings';
@@ -18,7 +18,7 @@ import { labelOf } from '../panels/entries';
 import { pageOf, sortedBy, type SortKey } from '../panels/lists';
 import { magnitudeBesideMask } from './measures';
 import type { Run } from './perform';
-import { formatMagnitude, formatNonFinite } from './wording';
+import { formatNonFinite, formatNumber } from './wording';
 
 /** No screen has room for more. */
 const MAX_CHART_PARTS = 600;
@@ -113,10 +113,10 @@ export class ValueTable {
       name: labelOf(value.name),
       operator: printable(this.operatorOf(item)),
       type: typeOf(item),
-      min: range ? formatMeasure(range.min) : '',
-      max: range ? formatMeasure(range.max) : '',
-      mean: range ? formatMeasure(range.mean) : '',
-      magnitude: magnitude === undefined ? '' : formatMagnitude(magnitude),
+      min: range ? formatNumber(range.min) : '',
+      max: range ? formatNumber(range.max) : '',
+      mean: range ? formatNumber(range.mean) : '',
+      magnitude: magnitude === undefined ? '' : formatNumber(magnitude),
       nonFinite: isMasked ? 'mask' : formatNonFinite(observation),
       snr: ratio === undefined ? '' : formatRatio(ratio),
       isAlarming: nonFiniteIn(observation) > 0 && !isMasked,

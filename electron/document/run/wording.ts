@@ -12,8 +12,12 @@ import type { Run, Side } from './perform';
 
 const MAX_NAMES = 3;
 
-export function formatMagnitude(magnitude: number, digits?: number): string {
-  return magnitude === Infinity ? 'Inf' : formatMeasure(magnitude, digits);
+/** Every large float is a whole number, and would otherwise be written with all its digits. */
+export function formatNumber(number: number | bigint, digits = 4): string {
+  if (typeof number === 'bigint') return String(number);
+  if (Math.abs(number) === Infinity) return number > 0 ? 'Inf' : '-Inf';
+  if (Math.abs(number) < 1e7 || Number.isNaN(number)) return formatMeasure(number, digits);
+  return Number(number.toPrecision(digits)).toExponential();
 }
 
 /** `-4.8 … 5.05`, with an infinite end where there is one, or how many are NaN. */
@@ -22,7 +26,7 @@ export function formatRange(summary: Summary, digits = 3): string {
   if (nans > 0) return nans === elementCount(shape) ? 'all NaN' : `${formatCount(nans)} NaN`;
   const ends = [
     ...(negativeInfinities > 0 ? ['-Inf'] : []),
-    ...(range ? [range.min, range.max].map((end) => formatMeasure(end, digits)) : []),
+    ...(range ? [range.min, range.max].map((end) => formatNumber(end, digits)) : []),
     ...(positiveInfinities > 0 ? ['Inf'] : []),
   ];
   return [...new Set([ends.at(0), ends.at(-1)])].join(' … ');
@@ -95,7 +99,7 @@ export function describeDivergence({ model }: Trace, comparison: TraceComparison
   if (![...values.values()].some(({ ours }) => ours.value.origin === 'result'))
     return 'No result has a counterpart of its shape, so nothing could be compared.';
   if (ceiling === AGREEMENT || drops.length === 0) return `They do not part. ${ends}`;
-  return `No operation stands out: none loses more than ${formatRatio(drops[0].decibels)}. ${ends}`;
+  return `No operation stands out: the largest loss that lasts is ${formatRatio(drops[0].decibels)}. ${ends}`;
 }
 
 export function notesOn({ subject, reference, inputs, trace, comparison }: Run): string[] {

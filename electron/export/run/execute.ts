@@ -32,22 +32,22 @@ class OperationError extends Error {
 }
 
 /** `typing` has the types at the inputs' shapes. */
-export function onnxExecution(
+export function* onnxExecution(
   model: Model,
   source: Source,
   inputs: ReadonlyMap<ValueId, Tensor>,
   typing: Typing,
   pieceBytes = PIECE_BYTES,
-): Execution {
+): Job<Execution> {
+  // They are read once, since their files may have changed when a value is computed again.
+  const held = new Map<ValueId, HeldValue>();
+  for (const [id, tensor] of inputs) held.set(id, yield* subJob(hold(tensor), 0, 0));
   const writer = new PieceWriter(model, source);
   const schedules = memoized((types: Typing) =>
     cached((graph: GraphId) => stagesOf(model, graph, types, pieceBytes)),
   );
-  return (visit) =>
-    new Executor(model, writer, (graph, types) => schedules(types)(graph), visit).run(
-      inputs,
-      typing,
-    );
+  const scheduleOf = (graph: GraphId, types: Typing): Stage[] => schedules(types)(graph);
+  return (visit) => new Executor(model, writer, scheduleOf, visit).run(held, typing);
 }
 
 class Executor {
@@ -63,9 +63,9 @@ class Executor {
     private readonly visit: Visit,
   ) {}
 
-  *run(inputs: ReadonlyMap<ValueId, Tensor>, typing: Typing): Job<Failure | undefined> {
+  *run(inputs: ReadonlyMap<ValueId, HeldValue>, typing: Typing): Job<Failure | undefined> {
     try {
-      for (const [id, tensor] of inputs) yield* this.define(id, yield* subJob(hold(tensor), 0, 0));
+      for (const [id, held] of inputs) yield* this.define(id, held);
       yield* this.runGraph(this.model.mainGraph, { typing, calls: [], absent: new Set() });
       return undefined;
     } catch (error) {

@@ -18,5 +18,5 @@ export function* executionOf(
   if (lost) throw new InputError(`the weight “${lost.name}” cannot be read: ${lost.tensor?.error}`);
   if (model.format === 'paddle') return yield* paddleExecution(model, inputs, pieceBytes);
   if (!model.source) throw new Error(`${model.formatLabel} has no source to run`);
-  return onnxExecution(model, model.source, inputs, typing, pieceBytes);
+  return yield* onnxExecution(model, model.source, inputs, typing, pieceBytes);
 }

@@ -39,7 +39,7 @@ export function* paddleExecution(
   }
   const shapes = [...feeds].map(([id, { shape }]) => [converted.values[id].name, shape] as const);
   const typing = yield* inferTypes(converted, { inputs: Object.fromEntries(shapes), symbols: {} });
-  const execute = onnxExecution(converted, source, feeds, typing, pieceBytes);
+  const execute = yield* onnxExecution(converted, source, feeds, typing, pieceBytes);
 
   /** An operation becomes several nodes, of which the last gives its result. */
   function originOf(node: OperationId): OperationId {

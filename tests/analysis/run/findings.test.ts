@@ -118,6 +118,26 @@ describe('where two models part', () => {
     expect(firstDivergence).toBe('second');
   });
 
+  test('is not a small value whose error the next result does not show', async () => {
+    const source = `input x: float16[2]; weight w: float16[8, 8]; unused = Neg(w)
+      mean: m = ReduceMean(x); centre: y = Sub(x, m); output y`;
+    const dumpWith = (mean: number, name: string) =>
+      dumpOf({ x: [1, -1], m: [mean], y: [1 - mean, -1 - mean] }, name);
+    const { named, drops, firstDivergence } = await ran(source, {
+      dump: dumpWith(2e-4, 'a.npz'),
+      against: { kind: 'file', file: dumpWith(1e-4, 'b.npz') },
+    });
+    expect([named.m.snr, drops, firstDivergence]).toEqual([0, [], null]);
+  });
+
+  test('goes by the elements where a fused operator has kept the name of its first half', async () => {
+    const apart = 'input x: float32[64]; n = Neg(x); r = Relu(n); y = Exp(r); output y';
+    const fused = `input x: float32[64]; weight zero: float32[] = [0]
+      t = Min(x, zero); n = Abs(t); y = Exp(n); output y`;
+    const { named, firstDivergence } = await ran(fused, against(apart));
+    expect([named.n.against, named.n.snr, firstDivergence]).toEqual(['r', 'Infinity', null]);
+  });
+
   test('is found between a dump and a run on the dump’s inputs, which it must have', async () => {
     const source = 'input x: float32[2]; first: a = Neg(x); second: y = Abs(a); output y';
     const compared = (values, more = {}) =>
