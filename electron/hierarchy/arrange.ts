@@ -134,7 +134,12 @@ class Arranger {
     for (let i = 0; i < steps.length; i++) permutation.push(permutation[group.start + i] + shift);
     const [name, stem] = [scope, original].map((each) => this.scopes.nameOf(each));
     const inner = group.name.startsWith(stem) ? group.name.slice(stem.length) : '';
-    return shifted(group, start - group.start, name + inner);
+    // The numbered members of a module bear its name, as in `layer2.0`.
+    const rename = (member: string): string => {
+      const index = member.slice(original.name.length);
+      return member.startsWith(original.name) && /^\.\d/.test(index) ? scope.name + index : member;
+    };
+    return shifted(group, start - group.start, name + inner, rename);
   }
 
   /**

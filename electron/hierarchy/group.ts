@@ -66,10 +66,19 @@ export function newGroup(
   return new Group(kind, parts[0].start, parts[parts.length - 1].end, name, isParallel, parts);
 }
 
-/** A copy of an item, so many steps further on. */
-export function shifted(item: Item, by: number, name = item.name): Item {
+/** A copy of an item, so many steps further on. `rename` is for the modules directly in it. */
+export function shifted(
+  item: Item,
+  by: number,
+  name = item.name,
+  rename?: (name: string) => string,
+): Item {
   if (!isGroup(item)) return newLeaf(item.start + by, name);
-  const parts = (): Item[] => item.parts.map((part) => shifted(part, by));
+  const parts = (): Item[] =>
+    item.parts.map((part) => {
+      const isModule = part.name !== '' && part.kind !== 'stack';
+      return shifted(part, by, rename?.(part.name), isModule ? undefined : rename);
+    });
   return new Group(
     item.kind,
     item.start + by,
