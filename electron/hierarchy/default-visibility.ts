@@ -5,15 +5,41 @@ import { sharedOperatorOf } from '../semantics/roles';
 import { Hidden, Visibility, isJoining, usersOfResults } from './visibility';
 
 export function defaultVisibility(model: Model): Visibility {
-  const handlesData = findDataOperations(model);
-  const visibility = new Visibility(model, handlesData, hideWhatServesData(model, handlesData));
+  const dead = findDeadCode(model);
+  const handlesData = findDataOperations(model, dead);
+  const visibility = new Visibility(
+    model,
+    handlesData,
+    hideWhatServesData(model, handlesData, dead),
+  );
   hideQuantization(model, visibility, handlesData);
   hideCastsAtSkips(model, visibility, handlesData);
   hideTerminals(model, visibility);
   return visibility;
 }
 
-function findDataOperations(model: Model): Uint8Array {
+/** What leads only to assertions or to nothing, where an exporter is known to leave that in. */
+function findDeadCode(model: Model): ReadonlySet<OperationId> {
+  const { keepsDeadCode, operations, graphs, hasEffect } = model;
+  const dead = new Set<OperationId>();
+  if (!keepsDeadCode) return dead;
+  const outputs = new Set(graphs.flatMap((graph) => graph.outputs));
+  for (let id = operations.length - 1; id >= 0; id--) {
+    const operation = operations[id];
+    const acts =
+      operation.outputs.length === 0
+        ? operation.operator.trait !== 'terminal'
+        : hasEffect?.(operation);
+    const isKept =
+      acts ||
+      operation.subgraphs.length > 0 ||
+      operation.outputs.some((value) => outputs.has(value));
+    if (!isKept && usersOfResults(model, id).every((user) => dead.has(user))) dead.add(id);
+  }
+  return dead;
+}
+
+function findDataOperations(model: Model, dead: ReadonlySet<OperationId>): Uint8Array {
   const { columns, graphs } = model;
   const traversal = new Traversal(model);
   const handlesData = new Uint8Array(columns.operationCount);
@@ -29,7 +55,7 @@ function findDataOperations(model: Model): Uint8Array {
     for (const id of inputs) columns.users.of(id).forEach(spreadFrom);
   for (const id of columns.valuesOfOrigin('undefined')) columns.users.of(id).forEach(spreadFrom);
   for (let id = 0; id < handlesData.length; id++)
-    if (!handlesData[id] && makesData(model, id)) spreadFrom(id);
+    if (!handlesData[id] && !dead.has(id) && makesData(model, id)) spreadFrom(id);
   const isLookup = (id: OperationId): boolean =>
     columns.operatorOf(id).kind === 'indexing' ||
     sharedOperatorOf(model, model.operations[id]) === 'gather';
@@ -62,7 +88,11 @@ function looksUp(model: Model, lookup: OperationId): boolean {
   return isMeasured;
 }
 
-function hideWhatServesData(model: Model, handlesData: Uint8Array): Uint8Array {
+function hideWhatServesData(
+  model: Model,
+  handlesData: Uint8Array,
+  dead: ReadonlySet<OperationId>,
+): Uint8Array {
   const { columns, graphs, operations } = model;
   const traversal = new Traversal(model);
   const hidden = new Uint8Array(columns.operationCount);
@@ -72,6 +102,7 @@ function hideWhatServesData(model: Model, handlesData: Uint8Array): Uint8Array {
     return true;
   };
   for (let id = 0; id < hidden.length; id++) if (handlesData[id]) traversal.upstream(id, hide);
+  for (const id of dead) hide(id);
   for (const id of columns.operationsWhere(({ trait }) => trait === 'constant')) {
     // Without a user to take over a constant's control edges, they need its box to end at.
     const isOnlyAnEnd = hasControlEdges(operations[id]) && usersOfResults(model, id).length === 0;

@@ -136,6 +136,8 @@ export interface Capabilities {
   readonly isCalledByName?: boolean;
   /** A name may be defined only once in a graph. Other formats write to their variables again. */
   readonly definesNamesOnce?: boolean;
+  /** Its exporter leaves in assertions and unused arithmetic on sizes, and lists operations in order. */
+  readonly keepsDeadCode?: boolean;
   /** Whether an operation matters although nothing reads its results, as one that writes state. */
   readonly hasEffect?: (operation: Operation) => boolean;
 }

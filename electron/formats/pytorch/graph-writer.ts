@@ -148,6 +148,7 @@ export class GraphWriter {
     return {
       classesOf: ({ id }) => classes.get(id),
       hasEffect,
+      keepsDeadCode: true,
       typeRules: { hasRun: true },
       parameterRules: {
         hasVariables: true,

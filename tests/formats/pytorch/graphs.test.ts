@@ -148,9 +148,9 @@ describe('TorchScript', () => {
 
 describeCorpus('the first picture', () => {
   test.each([
-    ['llama.pt2', ['Attention', 'RMSNorm'], 4],
-    ['bert_traced.pt', ['Attention', 'LayerNorm'], 4],
-    ['resnet.pt2', ['Residual', 'Conv'], 3],
+    ['llama.pt2', ['Self-attention', 'RMSNorm', 'Gated MLP'], 4],
+    ['bert_traced.pt', ['Self-attention', 'LayerNorm'], 4],
+    ['resnet.pt2', ['Residual block', 'layer4.1'], 3],
   ])('of %s names its blocks and folds its layers', async (name, titles, repeat) => {
     const { strings } = drawPicture(await Document.open(corpusPath('pytorch', name)));
     for (const title of [...titles, `×${repeat}`])
