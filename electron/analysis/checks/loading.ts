@@ -6,6 +6,7 @@ import { memoizeJob, memoized } from '../../model/memoize';
 import type { Model } from '../../model/model';
 import { findingAt, type Finding } from './finding';
 import { RULES } from './rules';
+import { reportViolations } from './violations';
 
 /** Real models name a few dozen. */
 const MAX_NAMES = 200;
@@ -18,7 +19,7 @@ export const loadingOf = memoized(({ examineLoading }: Model) =>
   }),
 );
 
-export function loadingFindings({ globals, failures }: Loading): Finding[] {
+export function loadingFindings({ globals, failures, code = [] }: Loading): Finding[] {
   const names = globals.map(({ name }) => name);
   const others = globals.filter(({ isHarmless }) => !isHarmless).map(({ name }) => name);
   const describe = (listed: readonly string[], qualifier = ''): string =>
@@ -32,5 +33,5 @@ export function loadingFindings({ globals, failures }: Loading): Finding[] {
     findings.push(findingAt([], RULES['unsafe-global'], message));
   }
   if (names.length > 0) findings.push(findingAt([], RULES['pickle-globals'], describe(names)));
-  return findings;
+  return [...findings, ...reportViolations(code)];
 }

@@ -22,7 +22,7 @@ export interface Contents {
   /** The version of Keras, and so on. */
   readonly metadata: JsonObject;
   readonly files: Shards<{ readonly name: string; readonly hdf5: Hdf5 }>;
-  readonly warnings: readonly string[];
+  readonly pickledWeights?: ByteSource;
 }
 
 const NO_FILES = { contents: [], errors: [] };
@@ -33,7 +33,7 @@ export function contentsOf(input: ModelInput): Contents {
   if (pathInPackage) return { form: 'folder', ...savedIn(folder, input) };
   if (isHdf5(file) || isShardIndex(file)) return inHdf5(input);
   const config = readArchitecture(file);
-  return { form: 'architecture', config, metadata: config, files: NO_FILES, warnings: [] };
+  return { form: 'architecture', config, metadata: config, files: NO_FILES };
 }
 
 function readConfig(file: ByteSource, subject: string): JsonObject {
@@ -59,14 +59,12 @@ function savedIn(folder: Folder, input: ModelInput): Omit<Contents, 'form'> {
   );
   const described = { config, metadata, training: asObject(config.compile_config) };
   const name = [MEMBER.weights, MEMBER.shardIndex].find((each) => folder.has(each));
-  if (!name) {
-    const warning = `The weights are left out: “${MEMBER.pickledWeights}” holds them as pickles, which are never loaded.`;
-    return { ...described, files: NO_FILES, warnings: [warning] };
-  }
+  if (!name)
+    return { ...described, files: NO_FILES, pickledWeights: folder.open(MEMBER.pickledWeights) };
   // Under the model's own name, an error would not say which of its files is meant.
   const { shards } = shardingOf(name, folder.open(name), folder);
   const files = filesOf({ ...input, name: '', folder }, shards);
-  return { ...described, files, warnings: [] };
+  return { ...described, files };
 }
 
 function filesOf(input: ModelInput, names: readonly string[]): Contents['files'] {
@@ -96,6 +94,5 @@ function inHdf5(input: ModelInput): Contents {
     training: parsed(training, 'training_config'),
     metadata,
     files,
-    warnings: [],
   };
 }

@@ -1,16 +1,22 @@
 import { counted } from '../../contract/wording';
+import { unlessRefused } from '../../io/input-error';
 import { asObject, asString, type JsonObject } from '../../io/json';
 import { ModelBuilder } from '../../model/builder';
 import { groupBy, partition } from '../../model/group-by';
-import type { Capabilities, Model, Operation, PropertyGroup } from '../../model/model';
+import type { Job } from '../../model/job';
+import type { Loading } from '../../model/loading';
+import type { Model, Operation, PropertyGroup } from '../../model/model';
 import { propertyGroup, type Fact } from '../../model/properties';
 import type { Tensor } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
+import { picklesIn } from '../numpy/read';
+import { examine } from '../pytorch/globals';
 import { weightsModel } from '../weights-only/model';
 import { textOf } from './attributes';
 import { codeIn } from './code';
 import { contentsOf, type Contents } from './contents';
 import { isTrainingState, lackingWeights, parameterCounts, parameterRulesOf } from './cost-rules';
+import { MEMBER } from './format';
 import { GraphReader } from './graph';
 import { attachLegacyWeights, legacyRootOf } from './legacy-weights';
 import { readNetwork, type Network } from './network';
@@ -78,7 +84,7 @@ function withGraph(contents: Contents, network: Network, weights: SortedWeights)
     lacksTensors: files.errors.length > 0,
     classesOf: (operation) => reader.classesOf(operation),
     parameterRules: parameterRulesOf(reader.weightValues, counts, lacking),
-    validate: validationOf(config, (json) => callsOf.get(json)),
+    examineLoading: () => loadingOf(contents, (json) => callsOf.get(json)),
   });
 }
 
@@ -113,31 +119,40 @@ function withoutGraph(contents: Contents, { others, ofTraining }: SortedWeights)
     warnings: warningsOf(contents),
     counts: parameterCounts(new Map(), ofTraining),
     lacksTensors: files.contents.length === 0,
+    examineLoading: () => loadingOf(contents, () => undefined),
   });
   // The weights of a legacy file may have the same name in different layers.
   return {
     ...model,
     definesNamesOnce: false,
-    validate: config && validationOf(config, () => undefined),
   };
 }
 
-function validationOf(
-  config: JsonObject,
+function* loadingOf(
+  { config = {}, pickledWeights }: Contents,
   callsOf: (json: JsonObject) => readonly Operation[] | undefined,
-): Capabilities['validate'] {
-  const validation = { violations: codeIn(config, callsOf), uncalledGraphs: new Set<number>() };
-  return function* () {
-    yield 1;
-    return validation;
-  };
+): Job<Loading> {
+  const name = MEMBER.pickledWeights;
+  // A file that is no .npz goes whole to the examination, which then says that it failed.
+  const files =
+    pickledWeights &&
+    unlessRefused(
+      () => picklesIn(pickledWeights, name),
+      () => new Map([[name, pickledWeights]]),
+    );
+  return { ...(yield* examine({ files: files ?? new Map() })), code: codeIn(config, callsOf) };
 }
 
-function warningsOf({ files, warnings }: Contents): string[] {
+function warningsOf({ files, pickledWeights }: Contents): string[] {
+  if (pickledWeights) {
+    return [
+      `The weights are left out: “${MEMBER.pickledWeights}” holds them as pickles, which are never loaded.`,
+    ];
+  }
   const links = files.contents.flatMap(({ hdf5 }) => hdf5.links);
-  if (links.length === 0) return [...warnings];
+  if (links.length === 0) return [];
   const subject = counted(links.length, 'soft or external link is', 'soft or external links are');
-  return [...warnings, `${subject} not followed, starting with “${links[0]}”.`];
+  return [`${subject} not followed, starting with “${links[0]}”.`];
 }
 
 function labelOf({ form, metadata }: Contents): string {

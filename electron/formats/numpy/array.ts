@@ -47,6 +47,13 @@ export function readArray(file: ByteSource, name: string, fileName: string): Ten
   });
 }
 
+/** The pickle that follows the header, if the array or one of its fields holds Python objects. */
+export function pickleIn(file: ByteSource): ByteSource | undefined {
+  const { descr, dataStart } = readHeader(file);
+  const holdsObjects = /(^|['"])[<>|=]?O\d*($|['"])/.test(descr);
+  return holdsObjects ? sliceSource(file, dataStart, file.size - dataStart) : undefined;
+}
+
 function dtypeOf(descr: string): Dtype {
   const [, order, kind = '', digits = ''] = /^([<>|=]?)([a-zA-Z])(\d*)/.exec(descr) ?? [];
   const size = Number(digits);

@@ -7,8 +7,9 @@ import { isZip, openZip } from '../../io/zip';
 import type { Model } from '../../model/model';
 import type { Tensor } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
+import { examine } from '../pytorch/globals';
 import { weightsModel } from '../weights-only/model';
-import { readArray } from './array';
+import { pickleIn, readArray } from './array';
 import { isNpy, numpyFormat } from './format';
 
 /** The name of the one array in a .npy file, which stores none. */
@@ -22,6 +23,7 @@ export function readNumPy({ file, name, archive }: ModelInput): Model {
     shards: { contents: [{ tensors }], errors: [] },
     // An object or a record may hold any number of values.
     counts: new Map(tensors.filter(({ elementType }) => !elementType).map((each) => [each, NaN])),
+    examineLoading: () => examine({ files: picklesIn(file, name) }),
     metadata: [],
     warnings: [],
   });
@@ -36,6 +38,17 @@ export function readArrays(file: ByteSource, fileName: string): Tensor[] {
   const archive = isZip(file) ? openZip(file) : undefined;
   if (archive && numpyFormat.matchesArchive?.(archive)) return arraysIn(archive);
   throw new InputError(explainImpostor(file) ?? 'it is neither a .npy nor a .npz file');
+}
+
+/** The pickles in a .npy or .npz file, by the names of their files. */
+export function picklesIn(file: ByteSource, fileName: string): Map<string, ByteSource> {
+  const archive = isZip(file) ? openZip(file) : undefined;
+  const pickles = new Map<string, ByteSource>();
+  for (const path of archive?.paths ?? [fileName]) {
+    const pickle = pickleIn(archive?.open(path) ?? file);
+    if (pickle) pickles.set(path, pickle);
+  }
+  return pickles;
 }
 
 function arraysIn(archive: ListedFolder): Tensor[] {

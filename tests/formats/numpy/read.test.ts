@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { Document } from '../../../electron/document/document';
 import { readArrays } from '../../../electron/formats/numpy/read';
 import { bufferSource } from '../../../electron/io/byte-source';
+import { finish } from '../../../electron/model/job';
 import { elementsOf, tensorNamed, warningsOf } from '../../support/inspect';
 import { onnxBytes } from '../../support/onnx-bytes';
 import { scratchFile, scratchFolder } from '../../support/scratch';
@@ -59,6 +60,22 @@ test('objects, records and dates are listed, and named as what they are', async 
     expect.stringContaining('a pickle, which is never loaded'),
     expect.stringContaining("structured array, with the fields [('x', '<f4'), ('shape'"),
   ]);
+});
+
+test('the globals that loading an array of objects would call are listed', async () => {
+  const header = edited("'<f4'", "'|O' ").subarray(0, 128);
+  const file = scratchFile(
+    'x.npy',
+    Buffer.concat([header, Buffer.from('cos\nsystem\n(Vtrue\ntR.')]),
+  );
+  const globalsOf = async (path) =>
+    finish((await Document.open(path)).model.examineLoading()).globals;
+  expect(await globalsOf(file)).toEqual([{ name: 'os.system', isHarmless: false }]);
+  expect(await globalsOf(fixture('others.npz'))).toContainEqual({
+    name: 'numpy.ndarray',
+    isHarmless: true,
+  });
+  expect(await globalsOf(fixture('numbers.npz'))).toEqual([]);
 });
 
 test('the long integers of Python 2 are sizes', () => {
