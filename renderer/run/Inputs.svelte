@@ -111,8 +111,7 @@
   li,
   .symbol {
     display: grid;
-    grid-template-columns: minmax(0, max-content) auto;
-    justify-content: space-between;
+    grid-template-columns: minmax(0, 1fr) auto;
     align-items: center;
     gap: 0 8px;
     margin-top: 4px;
@@ -123,6 +122,6 @@
   }
 
   .symbol {
-    grid-template-columns: minmax(0, max-content) 64px;
+    grid-template-columns: minmax(0, 1fr) 64px;
   }
 </style>

@@ -55,7 +55,7 @@
           disabled={isBusy}
           onclick={() => shell.run('load-dump')}
         >
-          {report ? 'Compare With a Dump…' : 'Load Dumped Values…'}
+          {report ? 'Second Dump…' : 'Load Dumped Values…'}
         </button>
       {/if}
       {#if report}<button class="button" onclick={() => running.clear()}>Clear</button>{/if}

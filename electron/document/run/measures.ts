@@ -22,9 +22,7 @@ export function runMeasures({ trace, comparison }: Run, shown: Model): MeasureSe
   const { model, observations } = trace;
   const producerOf = (id: ValueId): OperationId => model.values[id].producer;
   const magnitudes = [...observations].flatMap(([id, observation]): Figure[] => {
-    const magnitude = isFloat(observation)
-      ? magnitudeBesideMask(model, id, observation)
-      : undefined;
+    const magnitude = rankedMagnitude(model, id, observation);
     return magnitude === undefined ? [] : [[producerOf(id), magnitude]];
   });
   const measures: Record<string, Amounts> = {
@@ -58,12 +56,13 @@ export function runMeasures({ trace, comparison }: Run, shown: Model): MeasureSe
 
 type Figure = readonly [operation: OperationId, amount: number];
 
-/** A mask's -3.4e38 would leave every other operation at the bottom of the scale. */
-export function magnitudeBesideMask(
+/** A mask's -3.4e38 or a shape's integers would leave all else at the bottom of the scale. */
+export function rankedMagnitude(
   model: Model,
   id: ValueId,
   observation: Observation,
 ): number | undefined {
+  if (!isFloat(observation)) return undefined;
   const { range, negativeInfinities } = observation;
   const isLow = negativeInfinities > 0 || Number(range?.min) < MASK_LEVEL;
   if (!isLow || !isMask(model, id, observation)) return magnitudeOf(observation);

@@ -34,7 +34,7 @@ function findingsOf(run: Run): string[] {
   return [
     ...(trace.failure ? [describeFailure(trace.model, trace.failure)] : []),
     describeNonFinite(run),
-    ...(comparison ? [describeDivergence(trace, comparison)] : []),
+    ...(comparison ? [describeDivergence(run, comparison)] : []),
     ...notesOn(run),
   ];
 }

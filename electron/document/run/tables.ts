@@ -2,7 +2,7 @@
 import type { TraceComparison } from '../../analysis/run/divergence';
 import type { RunInputs } from '../../analysis/run/inputs';
 import { isMask } from '../../analysis/run/non-finite';
-import { magnitudeOf, nonFiniteIn } from '../../analysis/run/summary';
+import { nonFiniteIn } from '../../analysis/run/summary';
 import type { Observation } from '../../analysis/run/trace';
 import type { Page, Range, Sorting } from '../../contract/lists';
 import type { InputRow, RunValueColumn, RunValueQuery, RunValueRow } from '../../contract/run-api';
@@ -16,7 +16,7 @@ import { typeOfTensor } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
 import { labelOf } from '../panels/entries';
 import { pageOf, sortedBy, type SortKey } from '../panels/lists';
-import { magnitudeBesideMask } from './measures';
+import { rankedMagnitude } from './measures';
 import type { Run } from './perform';
 import { formatNonFinite, formatNumber } from './wording';
 
@@ -68,7 +68,7 @@ export class ValueTable {
     max: ({ observation: { range } }) => range && Number(range.max),
     mean: ({ observation: { range } }) => range && range.mean,
     magnitude: ({ value, observation }) => {
-      const magnitude = magnitudeBesideMask(this.run.trace.model, value.id, observation);
+      const magnitude = rankedMagnitude(this.run.trace.model, value.id, observation);
       return magnitude === undefined ? null : sortable(magnitude);
     },
     nonFinite: ({ observation }) => nonFiniteIn(observation),
@@ -104,7 +104,10 @@ export class ValueTable {
   private rowOf(item: Item): RunValueRow {
     const { order, value, observation } = item;
     const { range } = observation;
-    const [magnitude, ratio] = [magnitudeOf(observation), this.ratioOf(item)];
+    const [magnitude, ratio] = [
+      rankedMagnitude(this.run.trace.model, value.id, observation),
+      this.ratioOf(item),
+    ];
     const isMasked =
       nonFiniteIn(observation) > 0 && isMask(this.run.trace.model, value.id, observation);
     return {

@@ -64,7 +64,7 @@ export class RunView {
       nonFinite: this.finding(describeNonFinite(run), nonFinite?.operation),
       comparison: comparison && {
         divergence: this.finding(
-          describeDivergence(trace, comparison),
+          describeDivergence(run, comparison),
           comparison.divergence?.operation,
         ),
         chart: snrChart(model, comparison),
@@ -104,8 +104,10 @@ export class RunView {
     const compared = comparison?.values.get(id);
     const { name } = trace.model.values[id];
     const { version } = this;
+    // A sequence has its features last.
+    const channelAxis = shape.length === 2 || shape.length === 3 ? shape.length - 1 : undefined;
     const factsOf = (form: RunForm, label: string, elementType?: ElementType): TensorFacts =>
-      factsOfLayout({ value: id, form, version }, label, { name, elementType, shape });
+      factsOfLayout({ value: id, form, version }, label, { name, elementType, shape, channelAxis });
     const forms = [factsOf('run', 'Value', observation.elementType)];
     const rows: DetailRow[] = [{ label: 'Type', value: forms[0].type }];
     if (passes > 1) {

@@ -6,7 +6,7 @@ import { infinitiesIn, nonFiniteIn, type Summary } from '../../analysis/run/summ
 import type { Failure, Trace } from '../../analysis/run/trace';
 import { formatRatio } from '../../contract/run-api';
 import { asSentence, counted, formatCount, formatMeasure, listFirst } from '../../contract/wording';
-import { NONE, innerGraphs, type Model, type OperationId } from '../../model/model';
+import { NONE, innerGraphs, type Model, type OperationId, type ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import type { Run, Side } from './perform';
 
@@ -82,7 +82,8 @@ function describeAllClear({ model, observations, failure }: Trace): string {
   return `No operation makes a NaN or Inf${scope}. ${rest}`;
 }
 
-export function describeDivergence({ model }: Trace, comparison: TraceComparison): string {
+export function describeDivergence(run: Run, comparison: TraceComparison): string {
+  const { model } = run.trace;
   const { divergence, drops, values, atOutputs, ceiling } = comparison;
   const ends =
     atOutputs === undefined
@@ -94,7 +95,11 @@ export function describeDivergence({ model }: Trace, comparison: TraceComparison
     const drop = drops.find(({ value }) => value === divergence.value);
     const from = drop && Number.isFinite(drop.before) ? ` from ${formatRatio(drop.before)}` : '';
     const fall = drop ? `: signal to noise falls${from} to ${formatRatio(drop.after)}` : '';
-    return `They part at ${mention(model, divergence.operation)}${fall}. ${ends}`;
+    const isMissing = (id: ValueId): boolean =>
+      model.values[id]?.origin === 'result' && !model.values[id].layout && !values.has(id);
+    const isOfDump = (run.subject.dump ?? run.reference?.dump) !== undefined;
+    const hasGap = isOfDump && model.operations[divergence.operation].inputs.some(isMissing);
+    return `They part at ${hasGap ? 'or before ' : ''}${mention(model, divergence.operation)}${fall}. ${ends}`;
   }
   if (![...values.values()].some(({ ours }) => ours.value.origin === 'result'))
     return 'No result has a counterpart of its shape, so nothing could be compared.';

@@ -143,6 +143,7 @@ describe('where two models part', () => {
     const compared = (values, more = {}) =>
       ran(source, { dump: dumpOf(values), against: { kind: 'run' }, ...more });
     expect((await compared({ x: [1, 2], a: [-1, -2], y: [1, 3] })).firstDivergence).toBe('second');
+    expect((await compared({ x: [1, 2], y: [1, 3] })).findings[1]).toMatch(/at or before Abs/);
     await expect(compared({ a: [-1, -2] })).rejects.toThrow(/needs the inputs.*give “x”/);
     await expect(compared({ a: [-1, -2] }, inputsOf({ x: i64([1, 2]) }))).rejects.toThrow(
       /float32/,
