@@ -50,6 +50,8 @@
   let height = $state(0);
   let fetched = $state.raw<{ start: number; rows: readonly Row[]; error?: string }>();
 
+  /** A message then takes the list's place, since a list may hold only rows. */
+  const isEmpty = $derived(fetched !== undefined && total === 0);
   const pageSize = $derived(Math.ceil(height / rowHeight));
   const start = $derived(Math.max(Math.floor(scrollTop / rowHeight / STEP) - 1, 0) * STEP);
   const count = $derived((Math.ceil(pageSize / STEP) + 3) * STEP);
@@ -138,7 +140,7 @@
   }
 </script>
 
-{#if fetched && total === 0}
+{#if fetched && isEmpty}
   <p class={fetched.error ? 'warning' : 'muted'}>{fetched.error ?? emptyText}</p>
 {/if}
 <div
@@ -147,6 +149,7 @@
   {id}
   class="list"
   role="listbox"
+  hidden={isEmpty}
   tabindex="0"
   aria-activedescendant={active >= 0 && active < total ? `${id}-${active}` : undefined}
   onscroll={() => (scrollTop = scroller.scrollTop)}
@@ -208,6 +211,7 @@
   }
 
   p {
+    flex: 1 1 auto;
     padding: 8px 12px;
     overflow-wrap: anywhere;
   }
