@@ -8,7 +8,7 @@ import type { Grouping } from '../hierarchy/grouping';
 import type { Hierarchy } from '../hierarchy/hierarchy';
 import { graphsRunFrom } from '../model/entry-points';
 import { cached } from '../model/memoize';
-import type { Model, OperationId } from '../model/model';
+import { NONE, type Model, type OperationId } from '../model/model';
 import type { Typing } from '../model/typing';
 import { formatFigure } from './bounds';
 import { parametersOf } from './cost/parameters';
@@ -31,7 +31,7 @@ const MAX_STEM = 4;
 /** "Transformer · 32 layers · width 4096 · 32/8 heads · 7.2 B parameters" */
 export function describeArchitecture(hierarchy: Hierarchy, typing?: Typing): string | undefined {
   const { model } = hierarchy;
-  if (model.isWeightsOnly || hasLayersElsewhere(model)) return undefined;
+  if (model.isWeightsOnly || hasLayersElsewhere(hierarchy)) return undefined;
   const parts = partsOf(hierarchy.groupingOf(model.mainGraph), typing);
   const facts = asTransformer(parts) ?? asConvolutional(parts);
   if (!facts) return undefined;
@@ -47,9 +47,11 @@ function isLayer({ columns }: Model, id: OperationId): boolean {
 }
 
 /** The main graph does not speak for its branches, loops and functions. */
-function hasLayersElsewhere(model: Model): boolean {
+function hasLayersElsewhere({ model, visibility }: Hierarchy): boolean {
   const [, ...inner] = graphsRunFrom(model, model.mainGraph);
-  return inner.some(({ operations }) => operations.some((id) => isLayer(model, id)));
+  return inner
+    .filter(({ owner }) => owner === NONE || !visibility.runsBesideData(owner))
+    .some(({ operations }) => operations.some((id) => isLayer(model, id)));
 }
 
 /** In running order. */

@@ -140,6 +140,7 @@ class Opener {
     const operation = folds.grouping.order.operationAt(item.start);
     const { id, callee } = operation;
     if (callee !== NONE && (this.boxes >= BOXES.min || !this.isModule(callee))) return;
+    if (this.showsLayer && this.hierarchy.visibility.runsBesideData(id)) return;
     const graphs = innerGraphs(operation);
     const added = graphs.reduce((sum, graph) => sum + this.boxesOf(graph), 0);
     if (depth >= MAX_SUBGRAPH_DEPTH || this.boxes + added > BOXES.withSubgraphs) return;

@@ -2,6 +2,7 @@
 // arguments of others and are hidden in those boxes; pairs of Quantize and Dequantize, in their edges.
 import { indexesOf } from '../contract/lists';
 import type { View } from '../contract/picture/view';
+import { allReadBy } from '../model/captures';
 import { addTo } from '../model/group-by';
 import { NONE, type Model, type OperationId, type ValueId } from '../model/model';
 import { Traversal } from '../model/traversal';
@@ -138,6 +139,17 @@ export class Visibility {
       }
     }
     return dependencies;
+  }
+
+  /** Whether an operation's subgraph works only on sizes and constants, as one for rotary angles does. */
+  runsBesideData(id: OperationId): boolean {
+    const operation = this.model.operations[id];
+    const reads = allReadBy(this.model, operation).filter((value) => value !== NONE);
+    return (
+      operation.subgraphs.length === 1 &&
+      reads.length > 0 &&
+      reads.every((value) => this.isInline(value))
+    );
   }
 
   private isBypassed(id: OperationId): boolean {

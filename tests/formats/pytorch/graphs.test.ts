@@ -1,10 +1,12 @@
 // The parameters and MACs are those that fixtures/make.py prints.
 import { describe, expect, test } from 'vitest';
+import { describeArchitecture } from '../../../electron/analysis/architecture';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { Document } from '../../../electron/document/document';
 import { parseModuleStack } from '../../../electron/formats/pytorch/exported/scopes';
 import { parseFormula } from '../../../electron/formats/pytorch/exported/sizes';
 import { OPERATORS, PACKED } from '../../../electron/formats/pytorch/mapping';
+import { Hierarchy } from '../../../electron/hierarchy/hierarchy';
 import { finish } from '../../../electron/model/job';
 import { findingsOf } from '../../support/checks';
 import { corpusPath, describeCorpus } from '../../support/corpus';
@@ -147,6 +149,12 @@ describe('TorchScript', () => {
 });
 
 describeCorpus('the first picture', () => {
+  test('of llama.pt2 leaves the subgraph of its rotary angles closed', async () => {
+    const document = await Document.open(corpusPath('pytorch', 'llama.pt2'));
+    expect(drawPicture(document).strings).not.toContain('cos');
+    expect(describeArchitecture(Hierarchy.of(document.model))).toMatch(/^Transformer · 4 layers/);
+  });
+
   test.each([
     ['llama.pt2', ['Self-attention', 'RMSNorm', 'Gated MLP'], 4],
     ['bert_traced.pt', ['Self-attention', 'LayerNorm'], 4],
