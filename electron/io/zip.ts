@@ -139,7 +139,8 @@ function contentOf(archive: ByteSource, entry: Entry, unpack: typeof inflate): B
     size,
     read: (offset, length) => (content ??= open()).read(offset, length),
   };
-  if (method !== METHOD.stored) return unchecked;
+  // PyTorch writes 0 where it is told to spare itself the checksums.
+  if (method !== METHOD.stored || entry.checksum === 0) return unchecked;
 
   function* isIntact(): Job<boolean> {
     return (yield* checksumOf(unchecked, crc32)) === entry.checksum;

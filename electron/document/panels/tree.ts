@@ -104,7 +104,7 @@ export class Tree {
   /** The modules that hold most of a module tree, as `model` does. Closed, they would be all of it. */
   private wrappers(): ElementRef[] {
     const { model } = this.hierarchy;
-    if (!model.isWeightsOnly) return [];
+    if (!model.isWeightsOnly || model.values.length === 0) return [];
     const grouping = this.hierarchy.groupingOf(model.mainGraph);
     const { levels } = grouping;
     return lineageOf(levels.leafAt(levels.order.size >> 1))

@@ -93,6 +93,8 @@ export function moduleTreeModel(draft: TreeDraft): Model {
   });
 }
 
+/** Where a training checkpoint says which of its entries is the model, the others are no part of it. */
+const MODEL_SECTION = /^(model_)?state_dict$/;
 const RANDOM_STATE = /(^|[._])(rng|random_states?|manual_seed)([._]|$)/i;
 /** A quantized module keeps the scale of its results beside their zero point. */
 const RESULT_QUANTIZATION = /(^|\.)(scale|zero_point)$/;
@@ -104,12 +106,13 @@ function countsOf(parts: readonly Part[], weights: Weights, folder: Folder): Map
   const counts = parameterCounts(weights.tensors, folder);
   const named = parts.flatMap((part) => part.tensors);
   const names = new Set(named.map(({ name }) => name));
+  const hasModelSection = named.some(({ section }) => MODEL_SECTION.test(section));
   weights.tensors.forEach((tensor, i) => {
-    const { name, isOptimizerState } = named[i];
+    const { name, section, isOptimizerState } = named[i];
+    const isOfModel = !isOptimizerState && (!hasModelSection || MODEL_SECTION.test(section));
     const isScale =
       RESULT_QUANTIZATION.test(name) && names.has(name.replace(/scale$/, 'zero_point'));
-    const isLearned =
-      !isOptimizerState && !isScale && !RANDOM_STATE.test(name) && !isMaskOrIndices(tensor);
+    const isLearned = isOfModel && !isScale && !RANDOM_STATE.test(name) && !isMaskOrIndices(tensor);
     const count = isLearned ? (counts.get(tensor) ?? weights.countIn(tensor)) : 0;
     if (count !== undefined) counts.set(tensor, count);
   });

@@ -14,6 +14,8 @@ export interface Named {
 }
 
 export interface NamedTensor extends Named {
+  /** The first step of its name. */
+  readonly section: string;
   readonly isOptimizerState: boolean;
 }
 
@@ -66,7 +68,7 @@ export function contentsOf(root: Pickled): Contents {
     checkLimit('pickleText', (characters += name.length));
     if (ancestors.has(value)) return;
     if (isTensor(value) && wrappedParts(value) === undefined) {
-      contents.tensors.push({ name: name || 'tensor', value, isOptimizerState });
+      contents.tensors.push({ name: name || 'tensor', value, section, isOptimizerState });
     } else if (holders.has(value)) {
       enter(value, place);
     } else if (module) {

@@ -88,6 +88,9 @@ export class GraphWriter {
     given.forEach(({ name: keyword, operand }, position) => {
       const parameter = parameters?.[position];
       const name = parameter?.name ?? keyword ?? `arg${position}`;
+      // An exported program leaves out a `None` that tracing writes.
+      if (operand === null && parameter && !operator.defaults.some((each) => each.name === name))
+        return;
       if (operand instanceof Value) inputs.push([name, operand.id]);
       else if (!isList(operand)) {
         attributes.push({

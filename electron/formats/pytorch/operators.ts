@@ -42,12 +42,10 @@ const QUANTIZED = byOperator<[OperatorKind, signature: string]>({
 const PACKED_PARAMETERS =
   '* weight:tensor= bias:tensor?= stride:numbers= padding:numbers= dilation:numbers= output_padding:numbers= groups:number=';
 
-const ITEM: MappedOperator = {
-  ...plainOperator('getitem'),
-  kind: 'indexing',
+const IMPLIED = {
   trait: 'implied',
-  summary: 'Not a call in the file: an item of a list or a tuple.',
-};
+  summary: 'A step of the language itself, such as taking an item of a list, and no operator.',
+} as const;
 
 /** An operator goes by its name without namespace or overload: `add_` for `torch.ops.aten.add_.Tensor`. */
 export interface Target {
@@ -114,7 +112,8 @@ function describe({ space, name }: Target): {
     };
     return { operator, signatures: [parseSignature(`${signature} ${PACKED_PARAMETERS}`)] };
   }
-  if (space === 'implied') return { operator: ITEM, signatures: [] };
+  if (space === 'implied')
+    return { operator: { ...plainOperator(name), ...IMPLIED }, signatures: [] };
   if (!KNOWN_SPACES.includes(space)) {
     return { operator: { ...plainOperator(name), origin: space }, signatures: [] };
   }

@@ -1,4 +1,5 @@
 // Pickled values as text, much as Python would print them.
+import { posix } from 'node:path';
 import { counted } from '../../contract/wording';
 import { prefixOf } from '../byte-source';
 import { Bytes, Call, Dictionary, Global, Sequence } from './values';
@@ -55,8 +56,9 @@ class Printer {
     if (name === '_codecs.encode' && typeof args[0] === 'string') {
       return counted(args[0].length, 'byte');
     }
-    if (/^pathlib\.[\w.]*Path$/.test(name))
-      return args.filter(isText).slice(0, MAX_VALUES).map(cut).join('/');
+    if (/^pathlib\.[\w.]*Path$/.test(name)) {
+      return cut(posix.join(...args.slice(0, MAX_VALUES).filter(isText).map(cut)));
+    }
     if (name === 'builtins.set') return `{${this.items(itemsOf(args[0]), depth)}}`;
     if (/^collections\.\w*([dD]ict|Counter)$/.test(name)) {
       return `{${this.entries(entriesOf(call), depth)}}`;

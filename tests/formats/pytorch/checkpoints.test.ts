@@ -7,7 +7,15 @@ import { finish } from '../../../electron/model/job';
 import { findingsOf } from '../../support/checks';
 import { drawPicture } from '../../support/documents';
 import { elementsOf, factsOf, tensorNamed, warningsOf } from '../../support/inspect';
-import { checkpoint, costOf, dictionary, fixture, pickle, tensor } from '../../support/pytorch';
+import {
+  checkpoint,
+  costOf,
+  dictionary,
+  fixture,
+  int,
+  pickle,
+  tensor,
+} from '../../support/pytorch';
 import { scratchFile, scratchFolder } from '../../support/scratch';
 import { float32, named, safetensors, upTo } from '../../support/weight-files';
 import { zipOf } from '../../support/zip';
@@ -65,6 +73,28 @@ test('a pickled module has its classes and settings, and tied weights once', asy
   });
   expect(drawPicture(document).strings).toContain('LayerNorm');
   expect(costOf(document).parameters).toBe(232);
+});
+
+test('tensors beside an entry named state_dict are no parameters', async () => {
+  const entries = {
+    state_dict: dictionary({ w: tensor('0', [2], [1]) }),
+    best: tensor('1', [], []),
+  };
+  const files = { 'm/data/0': float32(1, 2), 'm/data/1': float32(3) };
+  expect(costOf(await open(checkpoint(dictionary(entries), files))).parameters).toBe(2);
+});
+
+test('a file without tensors opens as its entries', async () => {
+  const document = await open(checkpoint(dictionary({ seed: int(42) })));
+  expect(document.api.model.overview().tensors).toBe(0);
+  expect(factsOf(document).Entries).toEqual({ seed: '42' });
+});
+
+test('a file that was saved without checksums is not taken for a damaged one', async () => {
+  const bytes = fs.readFileSync(fixture('views.pt'));
+  for (let at = 0; (at = bytes.indexOf('PK\x01\x02', at + 1)) >= 0;)
+    bytes.writeUInt32LE(0, at + 16);
+  expect(elementsOf(await open(bytes), 'column')).toEqual([1, 5, 9]);
 });
 
 test('big-endian storages are turned round', async () => {

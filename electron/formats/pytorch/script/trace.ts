@@ -270,6 +270,9 @@ class Tracer {
     if (name === 'torch.device') return typeof first === 'string' ? first : 'device';
     if (name === 'ops.prim.device' || name === 'ops.prim.layout')
       return `the ${steps[2]} of a tensor`;
+    if (/^ops\.prim\.(min|max|abs)$/.test(name)) {
+      return this.addCall({ space: 'implied', name: steps[2] }, passed, frame.scope);
+    }
     if (name.startsWith('ops.prim.')) return first;
     if (steps[0] === 'ops' && steps.length === 3)
       return this.addCall({ space: steps[1], name: steps[2] }, passed, frame.scope);
