@@ -16,7 +16,7 @@ import { constantOf, isTensorArgument } from './constants';
 import type { Layer, Network } from './network';
 import { isMapped, operatorOf } from './operators';
 import { inputNameOf } from './roles';
-import { untupled } from './serialized';
+import { serialized, untupled } from './serialized';
 import type { Weights } from './weights';
 import { wiringOf, type Step } from './wiring';
 
@@ -141,10 +141,7 @@ export class GraphReader {
       inputNames: inputs.map(([own]) => own),
       outputs: outputs.map(({ id }) => id),
       attributes: literals.length > 0 ? [...literals, ...settings] : settings,
-      badge:
-        operator.kind === 'layer' && !('recurrent_activation' in layer.config)
-          ? activationIn(layer.config)
-          : undefined,
+      badge: operator.kind === 'layer' ? badgeOf(layer.config) : undefined,
       properties,
     });
     this.origins.push({ layer, scope });
@@ -199,8 +196,8 @@ function inputsOfModel({ inputs }: Network, { positional, keywords }: Call): Ref
   return referencesIn(areNamed ? asArray(byName) : argument);
 }
 
-function activationIn({ activation }: JsonObject): string | undefined {
-  return /^(?!linear$)\w+/.exec(
-    asString(activation) || asString(isObject(activation) && activation.class_name),
-  )?.[0];
+/** A wrapper's layer, or an activation that is fused. That of a gated layer is no news. */
+function badgeOf(config: JsonObject): string | undefined {
+  const shown = config.layer ?? (config.recurrent_activation ? undefined : config.activation);
+  return /^(?!linear$)\w+/.exec(asString(shown) || serialized(shown).className)?.[0];
 }
