@@ -1,4 +1,4 @@
-// Retakes the pictures in docs/images from the bundled samples.
+// Retakes the pictures in docs/images, or those that the arguments name.
 import { run } from './setup/process.js';
 import { ensureBuild } from './setup/project.js';
 import { ensureRuntime } from './setup/runtime.js';
@@ -7,4 +7,5 @@ import { onVirtualDisplay } from './setup/system-packages.js';
 await ensureBuild();
 const { executable } = ensureRuntime();
 
-run(onVirtualDisplay([process.execPath, 'scripts/docs/take-screenshots.js', executable]));
+const script = 'scripts/docs/take-screenshots.js';
+run(onVirtualDisplay([process.execPath, script, executable, ...process.argv.slice(2)]));

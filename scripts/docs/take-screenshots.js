@@ -2,38 +2,64 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { _electron } from 'playwright-core';
+import { PNG } from 'pngjs';
 import { ROOT, isRoot } from '../setup/process.js';
+import { SHOTS } from './shots.js';
 
-const SHOTS = [
-  {
-    name: 'onnx',
-    sample: 'bert-1k.onnx',
-    theme: 'light',
-    select: 'main_graph / layer.0–11 / layer.0 / attention',
-  },
-  {
-    name: 'coreml',
-    sample: 'transformer.mlpackage',
-    theme: 'dark',
-    select: 'program / prefill / block / linear_7_cast_fp16',
-  },
-];
+/** @import { Page } from 'playwright-core' */
 
-const [executablePath] = process.argv.slice(2);
+const [executablePath, ...names] = process.argv.slice(2);
 
-for (const { name, sample, theme, select } of SHOTS) {
-  const profile = fs.mkdtempSync(path.join(os.tmpdir(), 'netloupe-'));
-  fs.writeFileSync(path.join(profile, 'settings.json'), JSON.stringify({ version: 1, theme }));
-  const switches = [`--user-data-dir=${profile}`, ...(isRoot ? ['--no-sandbox'] : [])];
-  const file = path.join(ROOT, 'resources/samples', sample);
-  const args = [ROOT, ...switches, file, `--select=${select}`];
+/** @param {Page} page @param {string[]} files */
+async function drop(page, files) {
+  await page.waitForSelector('[data-state=empty]', { state: 'attached' });
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of /** @type {const} */ (['dragEnter', 'dragOver', 'drop'])) {
+    await devtools.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data });
+  }
+  await page.waitForSelector('[data-state=ready]', { state: 'attached' });
+}
+
+/** Waits until the camera has stopped and the analyses have filled the panels. @param {Page} page */
+async function stillPicture(page) {
+  let [previous, current] = [Buffer.of(), await page.screenshot()];
+  while (!current.equals(previous)) {
+    await page.waitForTimeout(1500);
+    [previous, current] = [current, await page.screenshot()];
+  }
+  return current;
+}
+
+/** Flat colours compress best without a filter. @param {Buffer} png */
+const recompress = (png) =>
+  PNG.sync.write(PNG.sync.read(png), { colorType: 2, filterType: 0, deflateStrategy: 0 });
+
+for (const name of names.length > 0 ? names : Object.keys(SHOTS)) {
+  const shot = SHOTS[name];
+  if (!shot) throw new Error(`“${name}” is none of ${Object.keys(SHOTS).join(', ')}`);
+
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'netloupe-'));
+  /** @param {string} file @param {string | Uint8Array} content */
+  const write = (file, content) => {
+    fs.writeFileSync(path.join(folder, file), content);
+    return path.join(folder, file);
+  };
+  write('settings.json', JSON.stringify({ version: 1, ...shot.settings }));
+  const files = shot.files(write);
+  // Text with coloured fringes looks wrong once a page scales the picture.
+  const switches = [`--user-data-dir=${folder}`, '--disable-lcd-text'];
+  const args = [ROOT, ...switches, ...(isRoot ? ['--no-sandbox'] : [])];
   const app = await _electron.launch({ executablePath, args });
-
-  const page = await app.firstWindow();
-  await page.getByRole('region', { name: 'Structure path' }).waitFor();
-  // The camera glides to the selection.
-  await page.waitForTimeout(1000);
-  await page.screenshot({ path: path.join(ROOT, 'docs/images', `${name}.png`) });
-  await app.close();
-  fs.rmSync(profile, { recursive: true, force: true });
+  try {
+    const page = await app.firstWindow();
+    await drop(page, files);
+    await shot.steps(page);
+    await page.mouse.move(0, 0);
+    const picture = recompress(await stillPicture(page));
+    fs.writeFileSync(path.join(ROOT, 'docs/images', `${name}.png`), picture);
+  } finally {
+    await app.close();
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
 }

@@ -25,7 +25,7 @@ function float16Bits(number) {
 }
 
 /** @param {number[]} numbers */
-const float16Bytes = (numbers) => Buffer.from(Uint16Array.from(numbers, float16Bits).buffer);
+export const float16Bytes = (numbers) => Buffer.from(Uint16Array.from(numbers, float16Bits).buffer);
 
 /** @param {Scalar | Scalar[]} given Numbers with a fraction are float16, and others int32. */
 function literal(given) {
