@@ -34,6 +34,14 @@ async function goTo(page, text) {
   await page.getByRole('region', { name: 'Structure path' }).waitFor();
 }
 
+/** Goes to a path, and leaves no trace of it in the box. @param {Page} page @param {string} path */
+async function select(page, path) {
+  await goTo(page, path);
+  const box = page.getByRole('searchbox', { name: 'Filter, or paste a structure path' });
+  await box.clear();
+  await box.blur();
+}
+
 /** @param {Page} page @param {'tab' | 'button'} role @param {string} name */
 const click = (page, role, name) => page.getByRole(role, { name }).first().click();
 
@@ -41,13 +49,16 @@ const click = (page, role, name) => page.getByRole(role, { name }).first().click
 export const SHOTS = {
   onnx: {
     files: () => [sample('bert-1k.onnx')],
-    settings: { theme: 'light' },
-    steps: (page) => goTo(page, 'main_graph / layer.0–11 / layer.0 / attention'),
+    settings: { theme: 'light', showsMinimap: false },
+    async steps(page) {
+      await select(page, 'main_graph / layer.0–11 / layer.0 / attention');
+      await page.keyboard.press('ControlOrMeta+9');
+    },
   },
   coreml: {
     files: () => [sample('transformer.mlpackage')],
-    settings: { theme: 'dark' },
-    steps: (page) => goTo(page, 'program / prefill / block / linear_7_cast_fp16'),
+    settings: { theme: 'dark', showsMinimap: false },
+    steps: (page) => select(page, 'program / prefill / block / linear_7_cast_fp16'),
   },
   error: {
     files: () => [sample('bert-1k.onnx')],
@@ -76,6 +87,7 @@ export const SHOTS = {
       await click(page, 'tab', 'Run');
       await click(page, 'button', 'Run Both');
       await click(page, 'button', 'Go to where they part');
+      await page.getByRole('complementary', { name: 'Inspector' }).getByText('Relu_output').click();
     },
   },
   'neural-engine': {
