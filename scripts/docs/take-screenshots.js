@@ -23,12 +23,13 @@ async function drop(page, files) {
 
 /** Waits until the camera has stopped and the analyses have filled the panels. @param {Page} page */
 async function stillPicture(page) {
-  let [previous, current] = [Buffer.of(), await page.screenshot()];
-  while (!current.equals(previous)) {
+  let previous = await page.screenshot();
+  for (;;) {
     await page.waitForTimeout(1500);
-    [previous, current] = [current, await page.screenshot()];
+    const current = await page.screenshot();
+    if (current.equals(previous)) return current;
+    previous = current;
   }
-  return current;
 }
 
 /** Flat colours compress best without a filter. @param {Buffer} png */
