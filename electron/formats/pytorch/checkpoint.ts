@@ -33,7 +33,8 @@ export function readCheckpoint(input: ModelInput): Model {
   const files = new Map<string, ByteSource>();
   const shards = readShards(input, names, (file, name) => {
     files.set(name, file);
-    return { name, ...namingGlobals((globals) => partOf(readSaved(file, globals))) };
+    const archive = file === input.file ? input.archive : undefined;
+    return { name, ...namingGlobals((globals) => partOf(readSaved(file, globals, archive))) };
   });
   const misplaced = index ? misplacedTensors(index, shards.contents) : [];
   const isOld = [...files.values()].every(isLegacy);

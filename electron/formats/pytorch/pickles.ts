@@ -1,11 +1,11 @@
 // Reads a pickle with the storages that it refers to, from an archive or from a legacy file.
 import { prefixOf, sliceSource, type ByteSource } from '../../io/byte-source';
-import type { Folder } from '../../io/folder';
+import type { Folder, ListedFolder } from '../../io/folder';
 import { InputError, endsEarly } from '../../io/input-error';
 import { Unpickler } from '../../io/pickle/unpickle';
 import { Persistent, itemsOf, nameOf, type Pickled } from '../../io/pickle/values';
 import { isZip, openZip } from '../../io/zip';
-import { cached } from '../../model/memoize';
+import { cached, lazily } from '../../model/memoize';
 import { dtypeOfStorage, widthOf } from './element-types';
 import { isLegacy, layoutOf } from './format';
 import { Storage } from './views';
@@ -37,18 +37,12 @@ export function storageIdOf(value: Pickled | undefined): StorageId | undefined {
   };
 }
 
-/** The archive of a file that `torch.save` wrote; undefined for a legacy one. */
-export function checkpointFolder(file: ByteSource): ReturnType<typeof layoutOf> {
-  if (isLegacy(file)) return undefined;
-  const layout = isZip(file) ? layoutOf(openZip(file)) : undefined;
+/** What `torch.save` wrote, in either form. `archive` is the file's, if it has been listed already. */
+export function readSaved(file: ByteSource, globals?: Set<string>, archive?: ListedFolder): Saved {
+  if (isLegacy(file)) return readLegacy(file, globals);
+  const layout = isZip(file) ? layoutOf(archive ?? openZip(file)) : undefined;
   if (!layout || layout.kind === 'exported') throw new InputError('it is no PyTorch checkpoint');
-  return layout;
-}
-
-/** What `torch.save` wrote, in either form. */
-export function readSaved(file: ByteSource, globals?: Set<string>): Saved {
-  const layout = checkpointFolder(file);
-  return layout ? readPickle(layout.folder, 'data', globals) : readLegacy(file, globals);
+  return readPickle(layout.folder, 'data', globals);
 }
 
 /** `NAME.pkl`, whose storages are in the folder `NAME`. */
@@ -60,10 +54,10 @@ export function readPickle(folder: Folder, name: string, globals?: Set<string>):
 }
 
 export function storageIn(folder: Folder, path: string): Storage {
-  const open = (): ByteSource => {
+  const open = lazily(() => {
     if (folder.has(path)) return folder.open(path);
     throw new InputError(`the archive lacks “${path}”`);
-  };
+  });
   return new Storage(`“${path}”`, open, isBigEndian(folder));
 }
 

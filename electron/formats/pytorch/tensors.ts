@@ -35,13 +35,15 @@ function isParameterClass({ name, args }: Call): boolean {
 /** For a value that `isTensor`. Whatever is wrong with it costs only its own data. */
 export function weightOf(name: string, value: Pickled, saved: Saved, depth = 0): Weight {
   const header = { name, elementType: undefined, shape: [], storage: '' };
-  const malformed = { tensor: unreadableTensor(header, 'its record in the pickle is malformed') };
+  const malformed = (): Weight => ({
+    tensor: unreadableTensor(header, 'its record in the pickle is malformed'),
+  });
   if (value instanceof Persistent) {
     return (
-      viewed(name, viewOf([value, 0, [storageIdOf(value)?.count ?? 0], [1]], saved)) ?? malformed
+      viewed(name, viewOf([value, 0, [storageIdOf(value)?.count ?? 0], [1]], saved)) ?? malformed()
     );
   }
-  if (!(value instanceof Call) || depth > MAX_WRAPPERS) return malformed;
+  if (!(value instanceof Call) || depth > MAX_WRAPPERS) return malformed();
 
   const { args } = value;
   const inner = (each: Pickled | undefined): Weight =>
@@ -71,14 +73,14 @@ export function weightOf(name: string, value: Pickled, saved: Saved, depth = 0):
       return inner(args[0]);
     case 'tensor':
     case 'tensor_v2':
-      return unlessFlagged(plain(), args[6]) ?? malformed;
+      return unlessFlagged(plain(), args[6]) ?? malformed();
     case 'tensor_v3':
-      return unlessFlagged(plain(args[6]), args[7]) ?? malformed;
+      return unlessFlagged(plain(args[6]), args[7]) ?? malformed();
     case 'qtensor': {
       const codes = plain();
       return codes
         ? { ...codes, tensor: quantized(codes.tensor, itemsOf(args[4]), inner) }
-        : malformed;
+        : malformed();
     }
     case 'sparse_tensor':
       return { tensor: sparse(args, inner) };
