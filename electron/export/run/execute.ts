@@ -13,6 +13,7 @@ import type { Tensor } from '../../model/tensor/tensor';
 import type { Typing } from '../../model/typing';
 import { shapeIn, tensorIn } from '../../model/value-type';
 import { NODE_NAMES, PieceWriter, STAND_IN_NAMES, portName, type Piece, type Scope } from './piece';
+import type { Program } from './protocol';
 import { Runtime, RuntimeError, reasonIn } from './runtime';
 import { stagesOf, type Stage } from './schedule';
 import { hold, isWidened, scalar, stack, tensorOf, type HeldValue } from './tensors';
@@ -53,6 +54,8 @@ export function* onnxExecution(
 class Executor {
   private readonly runtime = new Runtime();
   private readonly live = new Map<ValueId, HeldValue>();
+  /** A piece's results are visited while the runtime works on the next. */
+  private readonly unvisited: [ValueId, HeldValue][] = [];
   /** Inside a loop, the runtime keeps each piece for the next iteration. */
   private loopDepth = 0;
 
@@ -64,21 +67,28 @@ class Executor {
   ) {}
 
   *run(inputs: ReadonlyMap<ValueId, HeldValue>, typing: Typing): Job<Failure | undefined> {
+    let failure: Failure | undefined;
     try {
-      for (const [id, held] of inputs) yield* this.define(id, held);
+      for (const [id, held] of inputs) this.define(id, held);
       yield* this.runGraph(this.model.mainGraph, { typing, calls: [], absent: new Set() });
-      return undefined;
     } catch (error) {
       if (!(error instanceof OperationError)) throw error;
-      return { operation: error.operation.id, reason: error.message };
+      failure = { operation: error.operation.id, reason: error.message };
     } finally {
       this.runtime.close();
     }
+    yield* subJob(this.visitAll(), 1, 1);
+    return failure;
   }
 
-  private *define(id: ValueId, held: HeldValue): Job<void> {
+  private define(id: ValueId, held: HeldValue): void {
     this.live.set(id, held);
-    yield* subJob(this.visit(id, tensorOf(this.model.values[id].name, held)), 0, 0);
+    this.unvisited.push([id, held]);
+  }
+
+  private *visitAll(): Job<void> {
+    for (const [id, held] of this.unvisited.splice(0))
+      yield* subJob(this.visit(id, tensorOf(this.model.values[id].name, held)), 0, 0);
   }
 
   private *runGraph(graph: GraphId, scope: Scope): Job<void> {
@@ -110,7 +120,7 @@ class Executor {
       yield* subJob(this.runPiece(operations.slice(0, cut), scope), 0, 0);
       return yield* subJob(this.runPiece(operations.slice(cut), scope), 0, 0);
     }
-    for (const [id, held] of results) yield* this.define(id, held);
+    for (const [id, held] of results) this.define(id, held);
   }
 
   private *resultsOf(operations: readonly Operation[], scope: Scope): Job<[ValueId, HeldValue][]> {
@@ -121,7 +131,9 @@ class Executor {
     );
     const key = [...scope.calls, ...operations].map(({ id }) => id).join();
     const keeps = this.loopDepth > 0;
-    const outputs = yield* runtime.run(key, () => writer.write(piece), new Map(feeds), keeps);
+    const write = (): Job<Program> => writer.write(piece);
+    const task = { key, write, feeds: new Map(feeds), keeps };
+    const outputs = yield* runtime.run(task, this.visitAll());
     return operations
       .flatMap(({ outputs: ids }) => ids.flatMap((id) => model.values[id] ?? []))
       .flatMap((value): [ValueId, HeldValue][] => {
@@ -180,7 +192,7 @@ class Executor {
               scope,
             );
       for (const [position, id] of operation.outputs.entries())
-        if (id !== NONE && results[position]) yield* this.define(id, results[position]);
+        if (id !== NONE && results[position]) this.define(id, results[position]);
     } catch (error) {
       throw error instanceof InputError ? new OperationError(operation, error.message) : error;
     }
@@ -200,7 +212,7 @@ class Executor {
     scope: Scope,
   ): Job<HeldValue[]> {
     for (const [position, id] of graph.inputs.entries())
-      if (given[position]) yield* this.define(id, given[position]);
+      if (given[position]) this.define(id, given[position]);
     yield* this.runGraph(graph.id, scope);
     const results: HeldValue[] = [];
     for (const id of graph.outputs) results.push(yield* this.valueOf(id));

@@ -14,22 +14,24 @@ const OUT_OF_MEMORY = /bad_alloc|allocat|out of memory/i;
 /** A file, a line, and a function's name or its whole signature. */
 const SOURCE_LOCATION = /\S*\.(cc|cpp|h):\d+ (.*?::.*?\)( const)?( \[.*?\])? |\w+ )/g;
 
+interface Task extends Omit<RuntimeRequest, 'program'> {
+  /** It is not called if the program of that key was kept. */
+  readonly write: () => Job<Program>;
+}
+
 /** ONNX Runtime, in a thread that starts when it is first needed. */
 export class Runtime {
   private thread: Thread | undefined;
   private readonly kept = new Set<string>();
 
-  /** `write` is called unless the program of that key was kept. Throws a `RuntimeError`. */
-  *run(
-    key: string,
-    write: () => Job<Program>,
-    feeds: NamedTensors,
-    keeps: boolean,
-  ): Job<NamedTensors> {
+  /** Throws a `RuntimeError`. */
+  *run({ key, write, feeds, keeps }: Task, meanwhile: Job<void>): Job<NamedTensors> {
     // It starts while the program is written.
     const thread = (this.thread ??= new Thread());
     const program = this.kept.has(key) ? undefined : yield* write();
-    const reply = yield* waitFor(thread.ask({ key, program, feeds, keeps }));
+    const replied = thread.ask({ key, program, feeds, keeps });
+    yield* meanwhile;
+    const reply = yield* waitFor(replied);
     if (!keeps) this.kept.clear();
     if ('outputs' in reply) {
       if (keeps) this.kept.add(key);

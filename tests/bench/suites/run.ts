@@ -1,5 +1,5 @@
 // `netloupe run`, beside a program that only runs the model in the same runtime.
-import { spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { onnxBytes } from '../../support/onnx-bytes';
@@ -56,8 +56,8 @@ function resnet50() {
 
 function timeNode(...args: string[]) {
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
-  return status === 0 ? { total: performance.now() - start } : { failure: stderr.slice(0, 80) };
+  execFileSync(process.execPath, args);
+  return performance.now() - start;
 }
 
 export default {
@@ -68,16 +68,18 @@ export default {
     if (!bench.wants(name)) return '';
     const file = path.join(bench.folder, 'resnet50.onnx');
     fs.writeFileSync(file, resnet50());
-    const ours = await bench.repeat(name, 'run', () => timeNode('out/main/cli.js', 'run', file));
-    const plain = await bench.repeat(name, 'plain', () =>
-      timeNode('--input-type=module', '--eval', PLAIN_RUN, file),
-    );
+    // In turns, so that other work on the machine slows both alike.
+    const figures = await bench.repeat(name, 'run', () => {
+      const ours = timeNode('out/main/cli.js', 'run', file);
+      const plain = timeNode('--input-type=module', '--eval', PLAIN_RUN, file);
+      return { ours, plain, ratio: ours / plain };
+    });
     const rows = [
-      ['netloupe run, with statistics of every value', cell(ours, 'total', time), ''],
+      ['netloupe run, with statistics of every value', cell(figures, 'ours', time), ''],
       [
         'A plain run in the same runtime',
-        cell(plain, 'total', time),
-        times(ours.total / plain.total),
+        cell(figures, 'plain', time),
+        cell(figures, 'ratio', times),
       ],
     ];
     const target = 'at most twice a plain run';
