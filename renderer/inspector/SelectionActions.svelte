@@ -24,6 +24,7 @@
   const FOR_WEIGHTS: Buttons = { 'show-weights': 'Weights', compare: 'Compare…' };
   const FOR_COMPARISON: Buttons = {
     'next-change': 'Next change',
+    'run-model': 'Run both',
     'swap-compared': 'Swap',
     'export-picture': 'Export picture…',
   };

@@ -112,15 +112,22 @@ test.each([
 
 test('cancelling ends a loop that would never end, in the runtime too', async () => {
   // With a sequence among what it carries, the whole loop is the runtime's.
-  const { api } = onnxDocument(`input x: float32[1]; weight yes: bool[] = [1]
+  const document = onnxDocument(
+    `input x: float32[1], n: int64[]; weight yes: bool[] = [1]
     list = SequenceConstruct(x)
-    last, y = Loop(_, yes, list, x, body={
+    last, y = Loop(n, yes, list, x, body={
       input i: int64[], go: bool[], items: sequence<float32[1]>, v: float32[1]
-      same = Identity(items); on = Identity(go); w = Neg(v); output on, same, w })
-    output y`);
+      same = Identity(items); on = Identity(go); w = Neg(v)
+      output on: bool[], same: sequence<float32[1]>, w: float32[1] })
+    output y`,
+    ({ graph }) => (graph.node[1].attribute[0].g.name = 'body'),
+  );
+  const times = (n: number) => inputsOf({ x: f32([2]), n: i64(n) });
+  const endless = document.api.run.report(requestWith(times(2 ** 60)));
   const signal = AbortSignal.timeout(1000);
-  await expect(runInTurns(api.run.report(requestWith()), { signal })).rejects.toThrow(/timeout/);
-  expect((await ran('input x: float32[1]; y = Abs(x); output y')).named.y.min).toBeGreaterThan(0);
+  await expect(runInTurns(endless, { signal })).rejects.toThrow(/timeout/);
+  const { failure, named } = await ran(document, times(3));
+  expect([failure, named.y?.min]).toEqual([null, -2]);
 });
 
 test('stale shapes, a version that is too new and awkward names do not stop a run', async () => {
