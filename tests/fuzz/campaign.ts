@@ -4,6 +4,7 @@ import path from 'node:path';
 import { Document } from '../../electron/document/document';
 import { finish } from '../../electron/model/job';
 import { inContext, drawPicture } from '../support/documents';
+import { compare, derive } from './derive';
 import { checkWording, exercise, expectRefusal } from './exercise';
 import { mutate } from './mutate';
 import { Random } from './random';
@@ -34,27 +35,38 @@ export class Campaign {
     const { variants = [seed.files], pack = (same) => same } = seed;
     const files = random.pick(variants);
     const isInside = random.oneIn(4) || seed.isDamagedInside;
-    return this.open(seed, isInside ? pack(damage(files)) : damage(pack(files)));
+    return this.open(seed, isInside ? pack(damage(files)) : damage(pack(files)), random);
   }
 
   runIntact(seed: Seed) {
-    return this.open(seed, seed.pack?.(seed.files) ?? seed.files);
+    return this.open(seed, seed.pack?.(seed.files) ?? seed.files, new Random(0));
   }
 
-  private async open(seed: Seed, files): Promise<Outcome> {
-    const [first, second] = Object.entries(files).map(([name, content]) => {
-      const file = path.join(this.folder, String(this.seeds.indexOf(seed)), name);
+  private write(folder: string, files) {
+    return Object.entries(files).map(([name, content]) => {
+      const file = path.join(this.folder, folder, name);
       fs.mkdirSync(path.dirname(file), { recursive: true });
       // Writing over a file makes some file systems wait for the disk.
       if (fs.existsSync(file)) fs.unlinkSync(file);
       fs.writeFileSync(file, content);
       return file;
     });
+  }
+
+  private async open(seed: Seed, files, random: Random): Promise<Outcome> {
+    const folder = String(this.seeds.indexOf(seed));
+    const [first, second] = this.write(folder, files);
     if (seed.asks) return ASKING[seed.asks](await Document.open(second), first);
 
     const document = await Document.open(first).catch(expectRefusal);
     if (!document) return 'refused';
     exercise(document);
+    const [intact] = this.write(`${folder}-intact`, seed.pack?.(seed.files) ?? seed.files);
+    compare(await Document.open(intact), document);
+    const outputs = path.join(this.folder, 'outputs');
+    fs.rmSync(outputs, { recursive: true, force: true });
+    fs.mkdirSync(outputs);
+    await derive(document, random, outputs);
     return 'opened';
   }
 }

@@ -15,7 +15,7 @@ const { varint, delimited, fixed32, fixed64 } = WireType;
 /** The wire types that each field of a message may have; others are length-delimited. */
 type Layout = Partial<Record<number, readonly number[]>>;
 
-const MODEL = { lastField: 26, graph: 7, layout: { 1: [varint], 5: [varint] } };
+const MODEL = { lastField: 26, graph: 7, opsets: 8, layout: { 1: [varint], 5: [varint] } };
 const GRAPH = { lastField: 16, node: 1, input: 11, output: 12, unused: [3, 4, 6, 7, 8, 9] };
 const NODE = { lastField: 10, operator: 4 };
 const TENSOR = {
@@ -49,9 +49,13 @@ export function recognise(file: ByteSource): OnnxMessage | undefined {
 
 /** A model that is cut off or damaged further on still counts, so that reading names the error. */
 function isModel(cursor: WireCursor): boolean {
+  let hasOpsets = false;
   for (const field of firstFields(cursor, 0, cursor.source.size)) {
     if (!fits(field, MODEL.lastField, MODEL.layout)) return false;
-    if (field.number === MODEL.graph) return startsLikeGraph(cursor, field.payload, field.end);
+    // Cut-outs state their opsets first, which no other format does, and may start at any node.
+    hasOpsets ||= field.number === MODEL.opsets && cursor.fieldAt(0).wireType === varint;
+    if (field.number === MODEL.graph)
+      return hasOpsets || startsLikeGraph(cursor, field.payload, field.end);
   }
   return false;
 }

@@ -9,6 +9,7 @@ import { lazily } from '../../../model/memoize';
 import { roundTo } from '../../../model/tensor/small-floats';
 import { elementCount, type Tensor, type TensorHeader } from '../../../model/tensor/tensor';
 import { type Elements } from '../../../model/tensor/tensor';
+import { formatShape } from '../../../model/value-type';
 import type { Draft, WeightDraft } from '../../onnx/write';
 import { canPack, pack, realTypeOf } from '../../pack';
 
@@ -33,6 +34,14 @@ export function tensorOf(header: Header, numbers: Elements): WeightDraft {
 export function madeUpTensor(header: Header, seed: number, fill?: number): WeightDraft {
   const type = typeOf(header);
   const count = elementCount(header.shape);
+  if (
+    header.shape.some((size) => size < 0) ||
+    !Number.isSafeInteger(packedSize(type, count) + count)
+  ) {
+    throw new InputError(
+      `“${header.name}” has the shape ${formatShape(header.shape)}, which no weight can have`,
+    );
+  }
   if (type === 'string') {
     const stringData = Array.from({ length: count }, (_, i) => Buffer.from(String(i)));
     return { ...withData(header), stringData };
