@@ -116,13 +116,22 @@ export async function openModel(file: string): Promise<Document> {
 }
 
 /** The one element that a name or a path stands for. */
-export function elementAt(text: string, { model }: DocumentApi): ElementRef {
-  const { hits = [], error } = model.resolvePath(text) ?? {};
+export function elementAt(text: string, api: DocumentApi): ElementRef {
+  const { hits = [], error } = api.model.resolvePath(text) ?? {};
   if (error || hits.length === 0) throw new CommandError(error ?? `the model has no “${text}”`);
-  if (hits.length === 1) return hits[0].element;
-  const example = model.pathOf(hits[0].element);
+  const elements = hits.map(({ element }) => element);
+  return onlyOne(elements, text, api);
+}
+
+export function onlyOne(
+  elements: readonly ElementRef[],
+  text: string,
+  api: DocumentApi,
+): ElementRef {
+  if (elements.length === 1) return elements[0];
+  const example = api.model.pathOf(elements[0]);
   throw new CommandError(
-    `“${text}” names ${hits.length} elements; give a path, such as “${example}”`,
+    `“${text}” names ${elements.length} elements; give a path, such as “${example}”`,
   );
 }
 

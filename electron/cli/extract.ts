@@ -1,8 +1,12 @@
+import { Option } from 'commander';
 import type { DocumentApi } from '../contract/api';
+import type { ElementRef } from '../contract/element';
 import { summariseCut, summariseKept, type CutPreview } from '../contract/outputs-api';
+import type { InputFile } from '../contract/run-api';
 import type { CutRequest } from '../contract/saving';
 import { toJson, formatTable } from '../export/text';
-import { run, refusing, wholeNumber } from './command';
+import { assumptionsFrom, type AssumptionOptions } from './assumptions';
+import { onlyOne, run, refusing, wholeNumber } from './command';
 import {
   CommandError,
   elementAt,
@@ -12,14 +16,17 @@ import {
   saveTo,
   type OutputOptions,
 } from './command';
+import { addInput } from './run';
 
-interface ExtractOptions extends OutputOptions {
+interface ExtractOptions extends OutputOptions, AssumptionOptions {
   readonly from?: readonly string[];
   readonly to?: readonly string[];
   readonly select?: readonly string[];
   readonly match?: string;
   readonly margin: number;
   readonly anonymous?: boolean;
+  readonly withInputs?: boolean;
+  readonly inputs?: readonly InputFile[];
 }
 
 const BY_ENDS = ['from', 'to'];
@@ -31,10 +38,24 @@ export const extractCommand = new ModelCommand(
 )
   .option('--from <values...>', 'where it starts, by name or path; else at the inputs')
   .option('--to <values...>', 'where it ends; else at the outputs')
-  .exclusive('--select <paths...>', 'operations or groups, by name or path', BY_ENDS)
+  .exclusive(
+    '--select <paths...>',
+    'operations or groups, by path or by the name that the window shows',
+    BY_ENDS,
+  )
   .exclusive('--match <query>', 'the operations that a search finds', BY_ENDS)
   .option('--margin <steps>', 'grow the selection by so many steps each way', wholeNumber(0), 0)
   .option('--anonymous', 'replace all that the part can run without, and list what is kept')
+  .exclusive('--with-inputs', 'run the model, and save the part’s inputs as NAME.inputs.npz', [
+    'anonymous',
+  ])
+  .addOption(
+    new Option('--inputs <[name=]file>', 'the model’s inputs for that run; others are generated')
+      .argParser(addInput)
+      .implies({ withInputs: true })
+      .conflicts('anonymous'),
+  )
+  .sizeOptions()
   .action(extract);
 
 async function extract(file: string, options: ExtractOptions): Promise<void> {
@@ -44,11 +65,16 @@ async function extract(file: string, options: ExtractOptions): Promise<void> {
   const document = await openModel(file);
   const isAnonymous = options.anonymous ?? false;
   const request = await requestOf(options, document.api);
-  const preview = await refusing(`cannot cut ${file}`, () =>
-    run('planning', document.api.outputs.previewCut(request, isAnonymous)),
-  );
+  const { withInputs, inputs = [] } = options;
+  const sizes = assumptionsFrom(options, document.api);
+  const context = { types: sizes, run: withInputs ? { sizes, inputs } : undefined };
+  const preview = await refusing(`cannot cut ${file}`, async () => {
+    const { outputs } = await run(withInputs ? 'running' : 'planning', document.at(context));
+    return run('planning', outputs.previewCut(request, isAnonymous, withInputs));
+  });
   if (options.output !== undefined) {
-    await saveTo(options.output, { what: 'cut', kind: 'onnx', request, isAnonymous }, document);
+    const saving = { what: 'cut', kind: 'onnx', request, isAnonymous, withInputs } as const;
+    await saveTo(options.output, saving, document, context);
   }
   printBeside(options.json ? toJson(preview) : describe(preview), options);
 }
@@ -60,12 +86,20 @@ function selects({ select, match }: ExtractOptions): boolean {
 async function requestOf(options: ExtractOptions, api: DocumentApi): Promise<CutRequest> {
   const { from = [], to = [], select = [], match = '', margin } = options;
   if (!selects(options)) return { from, to };
-  const named = select.map((text) => elementAt(text, api));
+  const named = select.map((text) => selectedBy(text, api));
   const { rows } = await refusing('cannot search', () =>
     api.model.search({ text: match }, { start: 0, count: Infinity }),
   );
   const found = rows.map(({ element }) => element);
   return { elements: [...named, ...found.filter(({ kind }) => kind === 'operation')], margin };
+}
+
+/** A path or a name in the file comes before what the window makes of it. */
+function selectedBy(text: string, api: DocumentApi): ElementRef {
+  const { hits = [], error } = api.model.resolvePath(text) ?? {};
+  const isExact = hits.length > 0 && !error;
+  const shown = isExact ? [] : api.outputs.shownAs(text);
+  return shown.length > 0 ? onlyOne(shown, text, api) : elementAt(text, api);
 }
 
 function describe(preview: CutPreview): string {

@@ -51,7 +51,7 @@ export const runCommand = new ModelCommand(
   });
 
 /** A file's own name may have an equals sign too. */
-function addInput(text: string, earlier: readonly InputFile[] = []): InputFile[] {
+export function addInput(text: string, earlier: readonly InputFile[] = []): InputFile[] {
   const sign = fs.existsSync(text) ? -1 : text.indexOf('=');
   const input = sign < 0 ? undefined : text.slice(0, sign);
   return [...earlier, { file: text.slice(sign + 1), input }];

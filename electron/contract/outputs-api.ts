@@ -86,6 +86,9 @@ export interface OutputsApi {
   rust(element: ElementRef, spelling: BurnSpelling): Job<{ readonly signature: string }>;
   /** The model's names for a C++ header, in which it is called `name`. */
   modelNames(name: string): ModelNames;
-  previewCut(request: CutRequest, isAnonymous: boolean): Job<CutPreview>;
+  /** The groups and layers that the window shows under a name. */
+  shownAs(name: string): ElementRef[];
+  /** The part is at the context's sizes. */
+  previewCut(request: CutRequest, isAnonymous: boolean, withInputs?: boolean): Job<CutPreview>;
   conversion(choices: ConversionChoices): Job<ConversionReport>;
 }

@@ -59,6 +59,8 @@ export type Saving =
       readonly kind: 'onnx';
       readonly request: CutRequest;
       readonly isAnonymous: boolean;
+      /** What the context's run gave the part goes to `NAME.inputs.npz`. */
+      readonly withInputs?: boolean;
     }
   | ({ readonly what: 'conversion'; readonly kind: 'onnx' } & ConversionChoices)
   | { readonly what: 'edited'; readonly kind: EditedKind; readonly edits: readonly Edit[] }

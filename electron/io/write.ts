@@ -11,6 +11,8 @@ export type Fill = (write: Write) => Job<void>;
 export interface ModelFiles {
   readonly model: Fill;
   readonly data?: { readonly name: string; readonly fill: Fill };
+  /** The writer of a .npz file of inputs to run it on. */
+  readonly inputs?: Fill;
   /** The files that it shares with the model that it was made from, and needs beside it. */
   readonly sideFiles?: readonly CopiedFile[];
 }

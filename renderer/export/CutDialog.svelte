@@ -19,6 +19,10 @@
   let from = $state('');
   let to = $state('');
   let isAnonymous = $state(false);
+  let wantsInputs = $state(false);
+
+  const hasRun = $derived(session.running.report !== undefined);
+  const withInputs = $derived(wantsInputs && hasRun && !isAnonymous);
 
   const namesIn = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');
   const request: CutRequest = $derived(
@@ -29,7 +33,7 @@
 
   const preview = new Work<CutPreview>();
   const ask = (): void =>
-    void preview.follow(session.document.outputs.previewCut(request, isAnonymous));
+    void preview.follow(session.document.outputs.previewCut(request, isAnonymous, withInputs));
   $effect(() => {
     ask();
     return () => preview.cancel();
@@ -37,7 +41,7 @@
 
   function save(): void {
     void session.save(
-      { what: 'cut', kind: 'onnx', request, isAnonymous },
+      { what: 'cut', kind: 'onnx', request, isAnonymous, withInputs },
       isAnonymous ? 'part' : `${stemOf(session)}-part`,
     );
   }
@@ -71,6 +75,14 @@
       placeholder="One on each line; none for the outputs"
       bind:value={to}></textarea>
   {/if}
+  <label class={['wide', { muted: !hasRun || isAnonymous }]}>
+    <input
+      type="checkbox"
+      disabled={!hasRun || isAnonymous}
+      bind:checked={() => withInputs, (isOn) => (wantsInputs = isOn)}
+    />
+    Save its inputs from the run beside it, as .npz{hasRun ? '' : ' (run the model first)'}
+  </label>
   <label class="wide">
     <input type="checkbox" bind:checked={isAnonymous} /> Replace weights and names, for a private model
   </label>

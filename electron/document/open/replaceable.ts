@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FILE_KINDS } from '../../contract/saving';
+import { DEBUG_FILES } from '../../formats/coreml/paths/find-debug-file';
 import { explainUnread, isNamedAsUnread } from '../../formats/unread';
 import { prefixOf } from '../../io/byte-source';
 import { FileSource } from '../../io/file-source';
@@ -20,7 +21,7 @@ const SIGNATURES: Partial<Record<OutputKind, string>> = { npy: '\x93NUMPY', png:
 const WEIGHTS_SUFFIX = /[._](bin|data(-.*)?|raw|weights?)$/i;
 /** Excel and Windows' shells save these in other encodings than UTF-8. */
 const TEXT_EXTENSIONS = ['csv', 'json', 'txt'];
-const PACKAGE_ENTRIES = ['Manifest.json', 'Data'];
+const PACKAGE_ENTRIES = ['Manifest.json', 'Data', ...DEBUG_FILES];
 const SNIFF_BYTES = 65_536;
 
 /**

@@ -5,7 +5,7 @@ import type { Job } from '../../contract/job';
 import type { OutputsApi, PicturePreview } from '../../contract/outputs-api';
 import type { Picture } from '../../contract/picture/picture';
 import { withDirection } from '../../contract/picture/view';
-import type { CutRequest, PictureRequest, Saving } from '../../contract/saving';
+import type { PictureRequest, Saving } from '../../contract/saving';
 import { changesAsCsv } from '../../export/changes';
 import { writeCsv } from '../../export/csv';
 import { writeOutput, type Content } from '../../export/files/write-output';
@@ -16,7 +16,8 @@ import { bestFit } from '../../export/picture/slide';
 import { inMemory, pictureWriter } from '../../export/picture/writer';
 import { modelNameOf, rustFor } from '../../export/signatures/elements';
 import { cppHeader, namesOfModel } from '../../export/signatures/header';
-import type { Subgraph, CutOut } from '../../export/subgraph/subgraph';
+import type { Subgraph, SubgraphFiles } from '../../export/subgraph/subgraph';
+import { InputError } from '../../io/input-error';
 import { checkLimit } from '../../io/limits';
 import { textWriter, type Write, type Fill } from '../../io/write';
 import { waitFor, mapJob, subJob } from '../../model/job';
@@ -26,6 +27,15 @@ import { isReplaceable } from '../open/replaceable';
 import { conversionReport } from './conversion';
 import { Cuts, previewOf } from './cuts';
 import { listed, listingAsCsv, listingAsNames, type Listed } from './listing';
+import { inputsWriter, sizesOfRun } from './part-inputs';
+import { elementsShownAs } from './shown-names';
+
+type CutChoices = Omit<Extract<Saving, { what: 'cut' }>, 'what' | 'kind'>;
+
+interface PlannedCut {
+  readonly part: Subgraph;
+  readonly files: (dataName: string) => SubgraphFiles;
+}
 
 /** Makes text and files from a model in one context. */
 export class Outputs {
@@ -38,11 +48,12 @@ export class Outputs {
         rustFor(this.analyses.hierarchy, typing, element, spelling),
       ),
     modelNames: (name) => namesOfModel(name, this.analyses.model),
-    previewCut: (request, isAnonymous) =>
+    shownAs: (name) => elementsShownAs(this.analyses.hierarchy, name),
+    previewCut: (request, isAnonymous, withInputs) =>
       // Whatever would refuse the saving refuses it now, before a file is chosen.
-      mapJob(this.plan(request), ({ part, cut }) => ({
+      mapJob(this.plan({ request, isAnonymous, withInputs }), ({ part, files }) => ({
         ...previewOf(part),
-        kept: cut(part, isAnonymous, '').kept,
+        kept: files('').kept,
       })),
     conversion: (choices) =>
       mapJob(this.analyses.conversion(choices.opset, choices.anySize), (conversion) =>
@@ -66,10 +77,7 @@ export class Outputs {
   }
 
   private *contentOf(saving: Saving): Job<Content> {
-    if (saving.what === 'cut') {
-      const { part, cut } = yield* this.plan(saving.request);
-      return { modelFiles: (name) => cut(part, saving.isAnonymous, name) };
-    }
+    if (saving.what === 'cut') return { modelFiles: (yield* this.plan(saving)).files };
     if (saving.what === 'conversion') {
       return { modelFiles: (yield* this.analyses.conversion(saving.opset, saving.anySize)).files };
     }
@@ -104,15 +112,25 @@ export class Outputs {
     return elements.map((element) => listed(this.analyses.paths, element, inferred));
   }
 
-  private *plan(request: CutRequest): Job<{ part: Subgraph; cut: CutOut }> {
+  private *plan({ request, isAnonymous, withInputs }: CutChoices): Job<PlannedCut> {
     const { model, inference } = this.analyses;
     checkLimit('cutOperations', model.operations.length);
     const cut = yield* waitFor(loadCutter(model));
-    // The types without the user's sizes, so that a subgraph takes all that the model does.
-    return {
-      part: new Cuts(this.results.paths).plan(request, yield* inference(NO_ASSUMPTIONS)),
-      cut,
-    };
+    const run = withInputs ? this.results.run?.run : undefined;
+    if (withInputs && !run) throw new InputError('the model has not been run');
+    if (withInputs && isAnonymous) {
+      throw new InputError(
+        'an anonymous part has other weights, so the run’s inputs mean nothing to it',
+      );
+    }
+
+    const { inputs, symbols } = this.sizes;
+    const hasSetSizes = Object.keys({ ...inputs, ...symbols }).length > 0;
+    const sizes = hasSetSizes && run ? sizesOfRun(run, this.sizes) : this.sizes;
+    const planned = new Cuts(this.results.paths).plan(request, yield* inference(sizes));
+    const part = { ...planned, hasSetSizes };
+    const fillInputs = run && inputsWriter(part, run);
+    return { part, files: (name) => ({ ...cut(part, isAnonymous, name), inputs: fillInputs }) };
   }
 
   private *pictureFor({ view, colouring, mayRearrange }: PictureRequest): Job<Picture> {

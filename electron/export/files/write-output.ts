@@ -54,7 +54,7 @@ export function* writeOutput(target: string, output: Output, draftId?: string): 
     const destination = destinationOf(target);
     checkReplaceable(destination, output);
     if (destination.kind === 'file') yield* replace(destination.path, files, draftId);
-    else if (files.data ?? files.sideFiles?.length)
+    else if (files.data ?? files.inputs ?? files.sideFiles?.length)
       throw new InputError('a model with a data file needs a plain file');
     else yield* writeStream(destination, files.model);
   } catch (error) {
@@ -94,8 +94,17 @@ function checkReplaceable({ kind, path: file }: Destination, output: Output): vo
   }
 }
 
+/** Inputs belong to their model, so they replace only those of a model that is replaced too. */
+function inputsFileOf(model: string): string {
+  const { dir, name } = path.parse(model);
+  const file = path.join(dir, `${name}.inputs.npz`);
+  const old = fs.lstatSync(file, { throwIfNoEntry: false });
+  if (!old || (old.isFile() && fs.existsSync(model) && !isInput(file))) return file;
+  throw new InputError(`its inputs’ file ${path.basename(file)} exists; choose another name`);
+}
+
 function* replace(file: string, files: ModelFiles, draftId?: string): Job<void> {
-  const { model, data, sideFiles = [] } = files;
+  const { model, data, inputs, sideFiles = [] } = files;
   const folder = path.dirname(file);
   const lacking = yield* subJob(lackingIn(folder, sideFiles), 0, 0);
   const beside = data
@@ -114,5 +123,6 @@ function* replace(file: string, files: ModelFiles, draftId?: string): Job<void> 
   };
   checkFree();
   const share = beside.length > 0 ? 1 - DATA_SHARE : 1;
-  yield* replaceFiles([...beside, { file, fill: model, share }], draftId, checkFree);
+  const companions = inputs ? [{ file: inputsFileOf(file), fill: inputs, share: 0 }] : [];
+  yield* replaceFiles([...companions, ...beside, { file, fill: model, share }], draftId, checkFree);
 }

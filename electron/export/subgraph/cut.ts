@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { externalBytes } from '../../formats/onnx/tensors';
 import type { ByteSource } from '../../io/byte-source';
 import type { Folder } from '../../io/folder';
@@ -7,9 +8,9 @@ import { referencedName } from '../../model/attribute';
 import { NONE, operationLabel, type Model, type Value } from '../../model/model';
 import { WITHOUT_DATA, externalHeader, inlineExternal } from '../onnx/external';
 import { Originals } from '../onnx/originals';
-import { encodeModel, onnxFiles, writeType } from '../onnx/write';
+import { onnxFiles, writeType } from '../onnx/write';
 import type { GraphDraft, ModelDraft, WeightDraft } from '../onnx/write';
-import { joinChunks, type Chunk } from '../protobuf/chunks';
+import type { Chunk } from '../protobuf/chunks';
 import { applied, rewrite, type Rule } from '../protobuf/rewrite';
 import { anonymousModel } from './anonymous/anonymous';
 import type { CutOut, BoundaryValue, Subgraph } from './subgraph';
@@ -27,12 +28,6 @@ export function cutterOf(model: Model, source: ByteSource, folder: Folder, limit
     const { draft, kept } = anonymousModel(model, part, originals.irVersion);
     return { ...onnxFiles(draft, dataName, limit), kept };
   };
-}
-
-/** A part as a model whose external weights stay in their files, beside the whole model's. */
-export function cutInPlace(model: Model, originals: Originals, part: Subgraph): ByteSource {
-  throwErrors(part, false);
-  return joinChunks(encodeModel(new SubgraphWriter(model, part, originals).draft()));
 }
 
 function throwErrors({ operations, inputs, weights }: Subgraph, isAnonymous: boolean): void {
@@ -58,14 +53,13 @@ function throwErrors({ operations, inputs, weights }: Subgraph, isAnonymous: boo
 class SubgraphWriter {
   private readonly copying: Rule;
 
-  /** With a `folder`, the data that tensors keep in its files is brought in. */
   constructor(
     private readonly model: Model,
     private readonly part: Subgraph,
     private readonly originals: Originals,
-    private readonly folder?: Folder,
+    private readonly folder: Folder,
   ) {
-    this.copying = folder ? inlineExternal(folder) : () => undefined;
+    this.copying = inlineExternal(folder);
   }
 
   draft(): ModelDraft {
@@ -93,7 +87,7 @@ class SubgraphWriter {
       verbatim: this.copy([
         ...operations.map((operation) => originals.node(operation)),
         ...stored('sparseInitializer', weights),
-        ...stored('valueInfo', inner),
+        ...stored('valueInfo', part.hasSetSizes ? [] : inner),
         ...stored('quantizationAnnotation', [...results, ...weights]),
       ]),
       name: originals.graph(graph.id).text('name') || graph.name,
@@ -111,7 +105,6 @@ class SubgraphWriter {
 
   /** A weight has its raw data apart, so that the writer can put that in a file of its own. */
   private weight(tensor: RawMessage): WeightDraft {
-    if (!this.folder) return { verbatim: rewrite(tensor, {}) };
     const header = externalHeader(tensor);
     const rawData = header
       ? externalBytes(header, this.folder)
@@ -119,12 +112,15 @@ class SubgraphWriter {
     return { verbatim: rewrite(tensor, WITHOUT_DATA), rawData };
   }
 
-  /** The model's own stay as they are, with their descriptions. */
+  /** The model's own stay as they are, with their descriptions, unless their sizes are set. */
   private declaration(
     { value, type }: BoundaryValue,
     list: 'input' | 'output',
   ): NonNullable<GraphDraft['input']>[number] {
-    const isOwn = value.graph === this.model.mainGraph && value.type !== undefined;
+    const isOwn =
+      value.graph === this.model.mainGraph &&
+      value.type !== undefined &&
+      (!this.part.hasSetSizes || isDeepStrictEqual(value.type, type));
     const original = isOwn ? this.originals.named(value.graph, list, value.name) : undefined;
     if (original) return this.contentOf(original);
     return { name: value.name, type: writeType(type) };

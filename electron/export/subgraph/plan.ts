@@ -6,6 +6,8 @@ import { IdLists } from '../../model/id-lists';
 import { NONE, type Graph, type GraphId, type Model, type Operation } from '../../model/model';
 import { operationLabel, type OperationId, type Value } from '../../model/model';
 import type { Typing } from '../../model/typing';
+import type { SharedOperator } from '../../semantics/operators';
+import { sharedOperatorOf } from '../../semantics/roles';
 import type { BoundaryValue, Subgraph } from './subgraph';
 
 /** Works out what a part of a model needs, to run on its own. Throws an `InputError` if it cannot. */
@@ -32,7 +34,7 @@ export class Planner {
 
   /** The subgraph of these operations, their helpers, and all within `margin` steps of them. */
   around(selected: readonly Operation[], margin: number): Subgraph {
-    const chosen = this.grown(this.outermostOf(selected), margin);
+    const chosen = this.withQuantization(this.grown(this.outermostOf(selected), margin));
     const graph = this.graphOf([...chosen]);
     const results = [...chosen].map((operation) => this.resultsOf(operation));
     const operations = this.neededFor(
@@ -130,9 +132,9 @@ export class Planner {
   private grown(seeds: readonly Operation[], margin: number): Set<Operation> {
     const chosen = new Set(seeds);
     const sourcesOf = (operation: Operation): Operation[] =>
-      this.readBy(operation).flatMap(({ producer }) => this.model.operations[producer] ?? []);
+      this.sourcesOf(operation).flatMap((each) => (this.quantizes(each) ? sourcesOf(each) : each));
     const readersOf = (operation: Operation): Operation[] =>
-      this.resultsOf(operation).flatMap((value) => this.readersIn(operation.graph, value));
+      this.readersOf(operation).flatMap((each) => (this.quantizes(each) ? readersOf(each) : each));
     for (const neighboursOf of [sourcesOf, readersOf]) {
       let front = seeds;
       for (let step = 0; step < margin && front.length > 0; step++) {
@@ -144,6 +146,58 @@ export class Planner {
       }
     }
     return chosen;
+  }
+
+  /**
+   * Runtimes fuse an operation with the Dequantize before it and the Quantize after it, so without
+   * those the part would run another kernel. Each pair comes whole, so that floats go in and out.
+   */
+  private withQuantization(chosen: ReadonlySet<Operation>): Set<Operation> {
+    const along = (
+      from: readonly Operation[],
+      step: (operation: Operation) => Operation[],
+      operator: SharedOperator,
+    ): Operation[] =>
+      from.flatMap((start) =>
+        step(start).filter((each) => each.graph === start.graph && this.is(each, operator)),
+      );
+    const [up, down] = [this.sourcesOf.bind(this), this.readersOf.bind(this)];
+    const before = [...chosen, ...along([...chosen], up, 'dequantize')];
+    const after = [...chosen, ...along([...chosen], down, 'quantize')];
+    return new Set([
+      ...before,
+      ...along(
+        before.filter((each) => this.is(each, 'dequantize')),
+        up,
+        'quantize',
+      ),
+      ...after,
+      ...along(
+        after.filter((each) => this.is(each, 'quantize')),
+        down,
+        'dequantize',
+      ),
+    ]);
+  }
+
+  private is(operation: Operation, operator: SharedOperator): boolean {
+    return sharedOperatorOf(this.model, operation) === operator;
+  }
+
+  /** Whether it is a Quantize or a Dequantize that the picture has in an edge. */
+  private quantizes(operation: Operation): boolean {
+    return (
+      this.isHelper(operation.id) &&
+      (this.is(operation, 'quantize') || this.is(operation, 'dequantize'))
+    );
+  }
+
+  private sourcesOf(operation: Operation): Operation[] {
+    return this.readBy(operation).flatMap(({ producer }) => this.model.operations[producer] ?? []);
+  }
+
+  private readersOf(operation: Operation): Operation[] {
+    return this.resultsOf(operation).flatMap((value) => this.readersIn(operation.graph, value));
   }
 
   /** Drops the operations that lie in a subgraph of another of them, since they come with that. */

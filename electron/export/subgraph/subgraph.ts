@@ -22,6 +22,8 @@ export interface Subgraph {
   /** The functions that it calls, at any depth. */
   readonly functions: readonly Graph[];
   readonly typing: Typing;
+  /** The types are those at the user's sizes, so the shapes that the file stores may be stale. */
+  readonly hasSetSizes?: boolean;
 }
 
 export interface SubgraphFiles extends ModelFiles {
