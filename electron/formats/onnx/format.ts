@@ -51,6 +51,7 @@ export function recognise(file: ByteSource): OnnxMessage | undefined {
 function isModel(cursor: WireCursor): boolean {
   let hasOpsets = false;
   for (const field of firstFields(cursor, 0, cursor.source.size)) {
+    if (hasOpsets && field.number !== MODEL.graph) continue;
     if (!fits(field, MODEL.lastField, MODEL.layout)) return false;
     // Cut-outs state their opsets first, which no other format does, and may start at any node.
     hasOpsets ||= field.number === MODEL.opsets && cursor.fieldAt(0).wireType === varint;
