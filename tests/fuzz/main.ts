@@ -10,9 +10,14 @@ import { formatBytes, formatCount } from '../../electron/contract/wording';
 const CAPS = { milliseconds: 5000, heapMb: 512, stackMb: 1, bufferBytes: 256e6, totalBytes: 1.5e9 };
 
 const { inputs, from, match } = new Command('npm run fuzz --')
-  .option('--inputs <count>', 'how many numbers to go through', Number, 200_000)
-  .option('--from <number>', 'the first; each number gives one input, always the same', Number, 0)
-  .option('--match <pattern>', 'skip the inputs whose seed is not named like this', '')
+  .option('--inputs <count>', 'how many inputs to try', Number, 200_000)
+  .option(
+    '--from <number>',
+    'the first input; with the same seeds, a number always gives the same one',
+    Number,
+    0,
+  )
+  .option('--match <pattern>', 'use only the seeds that are named like this', '')
   .parse()
   .opts();
 

@@ -5,11 +5,12 @@ import { Campaign } from './campaign';
 import { SEEDS } from './seeds';
 
 const { from, end, folder, match } = workerData;
-const campaign = new Campaign(SEEDS, folder);
+const seeds = SEEDS.filter(({ name }) => new RegExp(match).test(name));
+if (seeds.length === 0) throw new Error(`No seed is named like ${match}`);
+const campaign = new Campaign(seeds, folder);
 
 for (let input = from; input < end; input++) {
   const seed = campaign.seedOf(input).name;
-  if (!new RegExp(match).test(seed)) continue;
   parentPort.postMessage({ begun: { input, seed } });
   const start = performance.now();
   const result = await campaign.run(input).then(
