@@ -34,7 +34,7 @@ export function isReplaceable(file: string, kind: OutputKind): boolean {
   if (!stats?.size) return true;
   const probe = (): boolean => {
     const source = new FileSource(file);
-    return isOfKind(source, kind) || (isText(source) && !isModel(source));
+    return isOfKind(source, kind) || (isText(source) && !isModel(source, kind));
   };
   return withoutRecording(() => unlessRefused(probe)) ?? false;
 }
@@ -72,9 +72,11 @@ function isText(source: FileSource): boolean {
 }
 
 /** Also one that is damaged, or of a format that is not read. */
-function isModel(source: FileSource): boolean {
+function isModel(source: FileSource, kind: OutputKind): boolean {
   const name = path.basename(source.path);
-  const isNamed = hasModelExtension(name) || hasSharedName(name) || isNamedAsUnread(name);
+  // An array is opened as a model too, but an output's own extension says nothing against it.
+  const isNamedAsData = hasSharedName(name) && extensionOf(name) !== kind;
+  const isNamed = hasModelExtension(name) || isNamedAsData || isNamedAsUnread(name);
   if (isNamed || explainUnread(source)) return true;
   return unlessRefused(() => locate(source.path)) !== undefined;
 }
