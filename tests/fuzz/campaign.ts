@@ -12,6 +12,9 @@ import type { Seed } from './seeds/seed';
 
 export type Outcome = 'opened' | 'refused';
 
+/** A comparison with the intact seed takes as long as all else that is asked of an input. */
+const INPUTS_PER_COMPARISON = 4;
+
 export class Campaign {
   /** Inputs are written below `folder`, where the latest of each seed stays. */
   constructor(
@@ -61,8 +64,10 @@ export class Campaign {
     const document = await Document.open(first).catch(expectRefusal);
     if (!document) return 'refused';
     exercise(document);
-    const [intact] = this.write(`${folder}-intact`, seed.pack?.(seed.files) ?? seed.files);
-    compare(await Document.open(intact), document);
+    if (random.oneIn(INPUTS_PER_COMPARISON)) {
+      const [intact] = this.write(`${folder}-intact`, seed.pack?.(seed.files) ?? seed.files);
+      compare(await Document.open(intact), document);
+    }
     const outputs = path.join(this.folder, 'outputs');
     fs.rmSync(outputs, { recursive: true, force: true });
     fs.mkdirSync(outputs);
