@@ -137,6 +137,12 @@ const VIEW_COMMANDS = {
   'previous-change': { label: 'Previous Change', keys: ['Shift+F7'] },
   'next-function': { label: 'Next Function', keys: ['CmdOrCtrl+Shift+PageDown'] },
   'previous-function': { label: 'Previous Function', keys: ['CmdOrCtrl+Shift+PageUp'] },
+  'next-panel': { label: 'Next Panel', keys: ['F6'], keywords: 'focus pane keyboard' },
+  'previous-panel': {
+    label: 'Previous Panel',
+    keys: ['Shift+F6'],
+    keywords: 'focus pane keyboard',
+  },
   'go-to-start': { label: 'Go to the Input', keys: ['CmdOrCtrl+Home'] },
   'select-model': {
     label: 'Model Properties',
@@ -203,6 +209,12 @@ const VIEW_COMMANDS = {
     keys: ['CmdOrCtrl+6'],
     isSwitch: true,
     keywords: 'interface modify change',
+  },
+  'maximize-tab': {
+    label: 'Maximize the Tab',
+    keys: ['CmdOrCtrl+J'],
+    isSwitch: true,
+    keywords: 'enlarge table panel',
   },
   'run-model': {
     label: 'Run the Model',

@@ -75,7 +75,7 @@ export class Menus {
     );
     const view = this.sections(
       ['zoom-in', 'zoom-out', 'actual-size', 'fit'],
-      ['show-sidebar', 'show-inspector', 'show-minimap'],
+      ['show-sidebar', 'show-inspector', 'show-minimap', 'maximize-tab'],
       ['file-order', 'expand-rows', 'collapse-rows'],
       ['show-weights', 'show-shapes', 'show-cost', 'show-memory', 'show-run', 'show-edits'],
       ['show-checks', 'check-neural-engine'],
@@ -87,6 +87,7 @@ export class Menus {
       ['go-to-non-finite', 'go-to-divergence'],
       ['next-function', 'previous-function'],
       ['go-to-path', 'go-to-start', 'select-model'],
+      ['next-panel', 'previous-panel'],
     );
     const help = this.sections(['command-palette', 'show-keys'], IS_MAC ? [] : [{ role: 'about' }]);
     return [

@@ -3,6 +3,7 @@
   import { formatCount } from '$contract/wording';
   import ChangesTab from '../changes/ChangesTab.svelte';
   import ChecksTab from '../checks/ChecksTab.svelte';
+  import CommandButton from '../commands/CommandButton.svelte';
   import type { Commands } from '../commands/commands.svelte';
   import IconButton from '../controls/IconButton.svelte';
   import Splitter from '../controls/Splitter.svelte';
@@ -35,7 +36,11 @@
   /** Less than is wanted, where the picture needs the room. */
   let actualHeight = $state(0);
   let dragged = $state<number>();
-  const height = $derived(dragged ?? Math.max(app.settings.answersHeight, MIN_HEIGHT));
+  const height = $derived(
+    session.isTabMaximized
+      ? '100%'
+      : `${dragged ?? Math.max(app.settings.answersHeight, MIN_HEIGHT)}px`,
+  );
   const isOpen = $derived(session.analysisTab !== undefined);
   /** The number of problems in each tab, which shows while the tab is closed too. */
   const counts: Partial<Record<AnalysisTab, number>> = $derived.by(() => {
@@ -46,6 +51,15 @@
     };
   });
 
+  $effect(() => {
+    if (!isOpen || dragged !== undefined) session.isTabMaximized = false;
+  });
+
+  function resize(answersHeight: number): void {
+    session.isTabMaximized = false;
+    app.changeSettings({ answersHeight });
+  }
+
   function close(): void {
     session.analysisTab = undefined;
   }
@@ -53,13 +67,20 @@
 
 <section
   bind:offsetHeight={actualHeight}
-  class="vbox"
+  class={['vbox', { closed: !isOpen }]}
   aria-label="Answers"
-  style:height={isOpen ? `${height}px` : undefined}
+  data-panel="answers"
+  style:height={isOpen ? height : undefined}
 >
   <Tabs tabs={session.analysisTabs} bind:current={session.analysisTab}>
     {#snippet beside()}
-      {#if isOpen}<IconButton icon="down" label="Close the Tab" onclick={close} />{/if}
+      {#if isOpen}
+        <CommandButton
+          {commands}
+          id="maximize-tab"
+          icon={session.isTabMaximized ? 'shrink' : 'enlarge'}
+        />
+        <IconButton icon="down" label="Close the Tab" onclick={close} />{/if}
     {/snippet}
     {#snippet badge(tab)}
       {#if counts[tab]}<span class="badge">{formatCount(counts[tab])}</span>{/if}
@@ -82,7 +103,7 @@
       min={MIN_HEIGHT}
       max={MAX_HEIGHT}
       ondrag={(size) => (dragged = size)}
-      onresize={(answersHeight) => app.changeSettings({ answersHeight })}
+      onresize={resize}
       oncollapse={close}
     />
   {/if}
@@ -92,10 +113,14 @@
   section {
     position: relative;
     flex: 0 1 auto;
-    margin-bottom: -1px;
     border-top: 1px solid var(--border);
     background: var(--panel);
     container-type: inline-size;
+  }
+
+  /* The line under the tabs is then the status bar's. */
+  .closed {
+    margin-bottom: -1px;
   }
 
   section :global([role='tabpanel']) {

@@ -54,6 +54,9 @@
       {counted(overview.warnings, 'warning')}
     </button>
   {/if}
+  {#if session.alsoSelected.length > 0}
+    <span role="status">{formatCount(session.selectedElements.length)} selected</span>
+  {/if}
   <FileProgress {session} />
   <span class="layout">
     {#if stage.layout.state.phase === 'running'}
@@ -69,7 +72,7 @@
 <style>
   footer {
     gap: 20px;
-    height: 27px;
+    height: calc(27px - var(--squeeze));
     padding: 0 14px;
     border-top: 1px solid var(--border);
     background: var(--panel);

@@ -37,7 +37,7 @@
 <style>
   header {
     gap: 8px;
-    height: 42px;
+    height: calc(42px - var(--squeeze));
     padding: 0 8px;
     border-bottom: 1px solid var(--border);
     background: var(--panel);

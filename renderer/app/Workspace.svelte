@@ -4,6 +4,7 @@
   import GraphCanvas from '../canvas/GraphCanvas.svelte';
   import Minimap from '../canvas/Minimap.svelte';
   import type { Commands } from '../commands/commands.svelte';
+  import { keepFocus } from '../controls/focus';
   import SidePanel from '../controls/SidePanel.svelte';
   import EditDialog from '../edit/EditDialog.svelte';
   import ConvertDialog from '../export/ConvertDialog.svelte';
@@ -13,7 +14,7 @@
   import type { Session } from '../session/session.svelte';
   import AnalysisPanel from './AnalysisPanel.svelte';
   import type { AppState } from './app-state.svelte';
-  import { MIN_PICTURE } from './side-panels.svelte';
+  import { MIN_PICTURE, ROOMY_PICTURE } from './side-panels.svelte';
   import Sidebar from './Sidebar.svelte';
   import StatusBar from './StatusBar.svelte';
   import Toast from './Toast.svelte';
@@ -29,6 +30,12 @@
   onMount(() => void requestAnimationFrame(() => requestAnimationFrame(() => (hasPanels = true))));
   // Types, checks and cost come later still.
   $effect(() => void (hasPanels && untrack(() => session.analyse())));
+
+  onMount(() => keepFocus(document.body));
+
+  const minHeight = $derived(
+    session.isTabMaximized ? `${MIN_PICTURE.height}px` : `min(${ROOMY_PICTURE.height}px, 53%)`,
+  );
 
   const graph = $derived(session.stage.view.graph);
   $effect(() => {
@@ -50,8 +57,12 @@
     >
       {#if hasPanels}<Sidebar {session} {commands} />{/if}
     </SidePanel>
-    <div class="vbox" style:min-width="{MIN_PICTURE.width}px">
-      <main class="vbox" style:min-height="min({MIN_PICTURE.height}px, 45%)">
+    <div
+      class="vbox"
+      style:flex-basis="{ROOMY_PICTURE.width}px"
+      style:min-width="{MIN_PICTURE.width}px"
+    >
+      <main class="vbox" data-panel="picture" style:min-height={minHeight}>
         <div class="picture">
           <GraphCanvas {session} />
           {#if hasPanels && app.settings.showsMinimap}

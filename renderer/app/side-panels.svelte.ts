@@ -5,8 +5,10 @@ export type SidePanelName = keyof typeof SETTINGS;
 
 const SETTINGS = { sidebar: 'showsSidebar', inspector: 'showsInspector' } as const;
 
-/** Panels shrink, and then give way, so that the picture keeps this much room. */
-export const MIN_PICTURE = { width: 480, height: 240 };
+/** Panels shrink, so that the picture gets this much room. */
+export const ROOMY_PICTURE = { width: 620, height: 280 };
+/** A side panel gives way to keep this width, and a maximized tab leaves this height. */
+export const MIN_PICTURE = { width: 480, height: 100 };
 export const MIN_PANEL_WIDTH = 240;
 
 interface Host {

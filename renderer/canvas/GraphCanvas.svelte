@@ -4,7 +4,7 @@
   import { appearance } from '../app/appearance.svelte';
   import type { Session } from '../session/session.svelte';
   import { contextOf } from './backing-store';
-  import { centring } from './framing';
+  import { keeping } from './framing';
   import { centreOf, contains } from './geometry';
   import { Keyboard } from './keyboard';
   import { paint } from './paint';
@@ -25,11 +25,9 @@
   function resize(): void {
     const { camera } = stage;
     const { focus } = session.footprint;
-    const isInView = (): boolean => !!focus && contains(camera.visibleArea, centreOf(focus));
-    const wasInView = isInView();
+    const wasInView = focus && contains(camera.visibleArea, centreOf(focus));
     camera.resize({ width: canvas.clientWidth, height: canvas.clientHeight });
-    if (focus && wasInView && !isInView())
-      camera.jumpTo(centring(centreOf(focus), camera.viewport, camera.transform.k));
+    if (wasInView) camera.jumpTo(keeping(focus, camera.viewport, camera.transform));
   }
 
   onMount(() => {
@@ -68,6 +66,7 @@
   bind:this={canvas}
   class={{ pointing: pointer.isOverSomething }}
   tabindex="0"
+  data-start
   role="application"
   aria-label="Graph. Arrow keys walk along the edges, and Enter opens or closes a box."
   onpointermove={(event) => pointer.move(event)}

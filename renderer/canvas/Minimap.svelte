@@ -20,6 +20,8 @@
   const SURROUND = 26;
   /** The map is at most this share of the canvas's shorter side. */
   const MAX_SHARE = 0.3;
+  /** Of a canvas lower than this, the map would cover too much. */
+  const MIN_VIEWPORT = 320;
 
   const { scene, camera } = $derived(session.stage);
 
@@ -86,7 +88,7 @@
   }
 </script>
 
-{#if scene.picture.boxes.count > 0}
+{#if scene.picture.boxes.count > 0 && camera.viewport.height >= MIN_VIEWPORT}
   <div
     class={['minimap outlined', { faded: isInTheWay && !isHovered }]}
     role="img"

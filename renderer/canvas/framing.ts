@@ -69,6 +69,20 @@ export function revealing(
   return new ZoomTransform(scale, dx === 0 ? now.x : centred.x, dy === 0 ? now.y : centred.y);
 }
 
+/** Centres a box in each direction in which the viewport cuts it. Of one too large for that, some part stays in view. */
+export function keeping(box: Rectangle, viewport: Size, now: ZoomTransform): ZoomTransform {
+  const [left, top] = now.apply([box.x, box.y]);
+  const shift = (start: number, length: number, room: number): number => {
+    if (length > room) return start > room - MARGIN ? MARGIN - start : 0;
+    return start < 0 || start + length > room ? (room - length) / 2 - start : 0;
+  };
+  return new ZoomTransform(
+    now.k,
+    now.x + shift(left, box.width * now.k, viewport.width),
+    now.y + shift(top, box.height * now.k, viewport.height),
+  );
+}
+
 /** Whether a picture is too small to read at this scale, though it would fit at a larger one. */
 export function isLost(picture: Rectangle, viewport: Size, scale: number): boolean {
   return scale < Math.min(READABLE, fitting(picture, viewport).k);

@@ -86,7 +86,7 @@ export class Keyboard {
     const element = scene.elementOf(box);
     if (scene.isStub(box)) return void session.goTo(element);
     this.continueFrom(box);
-    void (extendsSelection ? session.extendTo(element) : session.select(element));
+    void (extendsSelection ? session.growTo(element) : session.select(element));
     session.stage.frame(boundsOf(scene.picture, box));
   }
 

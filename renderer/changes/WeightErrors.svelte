@@ -11,8 +11,8 @@
   const { session }: { session: Session } = $props();
 
   const columns = $derived<Column<WeightChangeColumn>[]>([
-    { key: 'name', title: session.hasGraph ? 'Layer' : 'Weight', width: 'minmax(90px, 4.6fr)' },
-    { key: 'types', title: session.hasGraph ? 'Weight' : 'Type', width: 'minmax(104px, 1.6fr)' },
+    { key: 'name', title: session.hasGraph ? 'Layer' : 'Weight', width: 'minmax(200px, 4.6fr)' },
+    { key: 'types', title: session.hasGraph ? 'Weight' : 'Type', width: 'minmax(104px, 1.2fr)' },
     { key: 'largest', title: 'Largest', width: 'minmax(56px, 0.8fr)', isNumeric: true },
     { key: 'cosine', title: 'Cosine', width: 'minmax(64px, 0.8fr)', isNumeric: true },
     { key: 'signalToNoise', title: 'SNR', width: 'minmax(72px, 1fr)', isNumeric: true },

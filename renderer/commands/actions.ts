@@ -1,9 +1,11 @@
+import { tick } from 'svelte';
 import type { WindowCommandId } from '$contract/commands';
 import { THE_MODEL } from '$contract/element';
 import type { RunFinding } from '$contract/run-api';
 import { NEURAL_ENGINE } from '$contract/targets';
 import type { AppState } from '../app/app-state.svelte';
 import type { SidePanelName } from '../app/side-panels.svelte';
+import { focusNextPanel, focusPanel } from '../controls/focus';
 import { editActions } from '../edit/edit-actions';
 import type { AnalysisTab, Session } from '../session/session.svelte';
 import type { Action } from './action';
@@ -38,7 +40,11 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
   const tabSwitch = (tab: AnalysisTab): Action => ({
     isEnabled: session.analysisTabs.includes(tab),
     isOn: session.analysisTab === tab,
-    run: () => (session.analysisTab = session.analysisTab === tab ? undefined : tab),
+    async run() {
+      session.analysisTab = session.analysisTab === tab ? undefined : tab;
+      await tick();
+      focusPanel(session.analysisTab ? 'answers' : 'picture');
+    },
   });
 
   const goToFinding = (finding: RunFinding | undefined): Action => ({
@@ -59,6 +65,8 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     'previous-change': { isEnabled: hasChanges, run: () => changes.step(-1) },
     'next-function': { isEnabled: hasFunctions },
     'previous-function': { isEnabled: hasFunctions },
+    'next-panel': { run: () => focusNextPanel(1) },
+    'previous-panel': { run: () => focusNextPanel(-1) },
     'go-to-start': { run: () => stage.frameStart() },
     'select-model': {
       run() {
@@ -93,6 +101,11 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
     'show-edits': tabSwitch('Edits'),
     'show-checks': tabSwitch('Checks'),
     'show-run': tabSwitch('Run'),
+    'maximize-tab': {
+      isEnabled: session.analysisTab !== undefined,
+      isOn: session.isTabMaximized,
+      run: () => (session.isTabMaximized = !session.isTabMaximized),
+    },
     'run-model': { isEnabled: session.overview.canBeRun, run: () => running.start() },
     'go-to-non-finite': goToFinding(running.report?.nonFinite),
     'go-to-divergence': goToFinding(running.report?.comparison?.divergence),

@@ -28,6 +28,7 @@
   bind:offsetWidth={actualWidth}
   class={['vbox', side]}
   aria-label={label}
+  data-panel={label.toLowerCase()}
   hidden={!isOpen}
   style:width="{shownWidth}px"
   style:min-width="{MIN_PANEL_WIDTH}px"
@@ -48,7 +49,8 @@
 <style>
   aside {
     position: relative;
-    flex: initial;
+    /* The panels shrink before the picture does. */
+    flex: 0 100000 auto;
     background: var(--panel);
   }
 

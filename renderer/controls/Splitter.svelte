@@ -1,6 +1,6 @@
 <!-- The inner edge of a panel, which resizes it, and collapses it when dragged shut. -->
 <script lang="ts">
-  import { focusCanvas } from '../canvas/focus';
+  import { focusPanel } from './focus';
 
   interface Props {
     label: string;
@@ -60,7 +60,7 @@
     if (step) onresize(limited(size + step));
     if (key !== 'Enter') return;
     oncollapse();
-    focusCanvas();
+    focusPanel('picture');
   }
 </script>
 

@@ -77,8 +77,16 @@
 
   button {
     gap: 5px;
-    height: 36px;
+    height: calc(36px - var(--squeeze));
     border-block: 2px solid transparent;
+  }
+
+  button:focus-visible {
+    margin-inline: -6px;
+    padding-inline: 6px;
+    border-radius: 5px;
+    outline: 2px solid var(--accent);
+    outline-offset: -3px;
   }
 
   [aria-selected='true'] {

@@ -205,6 +205,7 @@
     background: var(--selected);
   }
 
+  .list:focus-visible:not(:has(.active)),
   .list:focus-visible .active {
     outline: 1px solid var(--accent);
     outline-offset: -1px;

@@ -13,6 +13,11 @@ const GAP = 12;
 /** The rows' padding, and the scroll bar. */
 const MARGINS = 36;
 
+/** A width in which a column of figures shows its title and the sorting arrow, unless that is very long. */
+export function widthFor(title: string): string {
+  return `minmax(${Math.min(Math.max(title.length * 7 + 16, 56), 130)}px, 0.8fr)`;
+}
+
 /** The columns that fit a width. The first, and the one that the table is sorted by, always stay. */
 export function fittingColumns<Key extends string>(
   columns: readonly Column<Key>[],

@@ -26,7 +26,7 @@
   });
 </script>
 
-<div bind:this={panel} class="inspector">
+<div bind:this={panel} class="inspector" tabindex="-1" data-start>
   <h1>{title}</h1>
   {#if headline}
     <p class="headline">
@@ -91,9 +91,11 @@
 
 <style>
   .inspector {
+    flex: 1;
     padding: 13px 16px 24px;
     overflow: hidden auto;
     overflow-wrap: anywhere;
+    outline-width: 1px;
   }
 
   h1 {

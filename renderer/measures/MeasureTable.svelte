@@ -44,7 +44,7 @@
     operators: 'Operators',
   };
   const WITHOUT_GRAPH = { groups: 'Groups', operations: 'Tensors' };
-  const NAME: Column<string> = { key: 'name', title: 'Name', width: 'minmax(90px, 2.6fr)' };
+  const NAME: Column<string> = { key: 'name', title: 'Name', width: 'minmax(190px, 2.6fr)' };
 
   const { document } = $derived(session);
   const choices = $derived(session.hasGraph ? BREAKDOWNS : WITHOUT_GRAPH);

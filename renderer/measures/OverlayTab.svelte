@@ -4,6 +4,7 @@
   import type { Breakdown } from '$contract/measures-api';
   import type { OverlayFacts } from '$contract/attachments-api';
   import { formatCount } from '$contract/wording';
+  import { widthFor } from '../controls/columns';
   import IconButton from '../controls/IconButton.svelte';
   import Name from '../controls/Name.svelte';
   import type { Session } from '../session/session.svelte';
@@ -29,7 +30,7 @@
       .map(({ id, title, total }) => ({
         key: id,
         title,
-        width: 'minmax(56px, 0.8fr)',
+        width: widthFor(title),
         isNumeric: total !== undefined,
       })),
   );

@@ -13,8 +13,8 @@
   const { session, chart }: { session: Session; chart: SnrChart } = $props();
 
   const COLUMNS: readonly Column<SnrDropColumn>[] = [
-    { key: 'name', title: 'Operation', width: 'minmax(70px, 1fr)' },
-    { key: 'before', title: 'Input', width: '54px', isNumeric: true },
+    { key: 'name', title: 'Operation', width: 'minmax(200px, 1fr)' },
+    { key: 'before', title: 'Input', width: '54px', isNumeric: true, priority: 1 },
     { key: 'after', title: 'Result', width: '54px', isNumeric: true },
     { key: 'drop', title: 'Lost', width: '54px', isNumeric: true },
   ];
@@ -58,10 +58,10 @@
   .sides {
     display: grid;
     flex: 1;
-    grid-template: minmax(0, 1fr) / minmax(0, 1fr) minmax(340px, 1fr);
+    grid-template: minmax(0, 1fr) / minmax(0, 1fr) minmax(370px, 1fr);
     min-height: 0;
 
-    @container (width < 540px) {
+    @container (width < 560px) {
       grid-template: minmax(90px, 1fr) minmax(0, 1fr) / minmax(0, 1fr);
     }
   }

@@ -4,7 +4,7 @@
   import type { SearchHit } from '$contract/document-api';
   import { shortLabelOf } from '$contract/lists';
   import { counted } from '$contract/wording';
-  import { focusCanvas } from '../canvas/focus';
+  import { focusPanel } from '../controls/focus';
   import type { Commands } from '../commands/commands.svelte';
   import { spellKeys } from '../commands/keys';
   import EntryLabel from '../controls/EntryLabel.svelte';
@@ -60,13 +60,13 @@
 
   function pick({ element }: SearchHit): void {
     void session.goToHit(element);
-    focusCanvas();
+    focusPanel('picture');
   }
 
   function onkeydown(event: KeyboardEvent): void {
     if (event.key !== 'Escape') return void list?.handleKey(event);
     text.shown = '';
-    focusCanvas();
+    focusPanel('picture');
   }
 </script>
 

@@ -46,6 +46,8 @@ export class Session {
   proxies = $state.raw<readonly ElementRef[]>([]);
   /** The tab that is open under the picture. */
   analysisTab = $state<AnalysisTab>();
+  /** The open tab takes most of the picture's height. */
+  isTabMaximized = $state(false);
   costView = $state<'table' | 'memory'>('table');
   dialog = $state<ExportDialog>();
   /** The result of the latest path that was gone to, for the structure panel to show. */
@@ -223,6 +225,17 @@ export class Session {
     const latest = others.length === before.length ? element : (others.pop() ?? THE_MODEL);
     await this.select(latest);
     if (sameElement(latest, this.selection.element)) this.alsoSelected = others;
+  }
+
+  /** Extends the selection by a step of the keys. A step back onto it takes the last one back. */
+  async growTo(element: ElementRef): Promise<void> {
+    const previous = this.alsoSelected.at(-1);
+    const isBack = previous !== undefined && sameElement(previous, element);
+    const kept = (isBack ? this.alsoSelected : this.selectedElements).filter(
+      (each) => each.kind !== 'model' && !sameElement(each, element),
+    );
+    await this.select(element);
+    if (sameElement(element, this.selection.element)) this.alsoSelected = kept;
   }
 
   /** Draws another view, keeping the selection in place if it is in sight. */

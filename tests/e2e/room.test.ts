@@ -43,7 +43,7 @@ test('in a small window the picture keeps its room, and hovering shows what has 
     (await page.getByRole('contentinfo').boundingBox()).y,
   );
   const { y, width, height } = await canvas();
-  expect([width >= 480, height >= 230]).toEqual([true, true]);
+  expect([width >= 620, height >= 280]).toEqual([true, true]);
   expect((await legend.boundingBox()).y).toBeGreaterThanOrEqual(y + height);
 
   await find(page, 'first');
@@ -80,6 +80,37 @@ test('in a small window the picture keeps its room, and hovering shows what has 
   await copied(app).toBe(LONG_NAME);
   await page.mouse.click(row.x + 40, middleOf(row)[1]);
   await textOf(inspector(page)).toContain('every finite value is 0');
+
+  await page.keyboard.press('ControlOrMeta+j');
+  await expect.poll(async () => (await canvas()).height).toBe(100);
+  await page.keyboard.press('ControlOrMeta+j');
+  await expect.poll(async () => (await canvas()).height).toBe(height);
+
+  // The focus enters a tab, goes from panel to panel, and outlives the control that has it.
+  const focused = (selector) =>
+    expect.poll(() => page.locator(`${selector}:focus`).count()).toBe(1);
+  await page.keyboard.press('ControlOrMeta+2');
+  await focused('[aria-label="Size of batch"]');
+  await page.keyboard.type('3\n');
+  await page.getByRole('button', { name: 'Clear the sizes' }).press('Enter');
+  await focused('[role=tab]');
+  await page.keyboard.press('F6');
+  await focused('[aria-label=Inspector] > *');
+  await page.keyboard.press('ControlOrMeta+Shift+b');
+  await focused('canvas');
+  await page.keyboard.press('ControlOrMeta+Shift+b');
+
+  await find(page, 'squash');
+  await expectSelected(page, 'main / squash');
+  for (const [arrow, count] of [
+    ['Up', 2],
+    ['Up', 3],
+    ['Down', 2],
+  ]) {
+    await page.keyboard.press(`Shift+Arrow${arrow}`);
+    await textOf(page.getByRole('contentinfo')).toContain(`${count} selected`);
+  }
+  await expectSelected(page, 'main / mix');
 
   await page.getByRole('button', { name: 'Show Sidebar' }).click();
   await sidebar.waitFor();

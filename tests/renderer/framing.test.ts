@@ -1,7 +1,14 @@
 import { ZoomTransform } from 'd3';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fitting, isLost, makingRoom, revealing, starting } from '../../renderer/canvas/framing';
+import {
+  fitting,
+  isLost,
+  keeping,
+  makingRoom,
+  revealing,
+  starting,
+} from '../../renderer/canvas/framing';
 
 const viewport = { width: 800, height: 600 };
 const area = (x: number, y: number, width: number, height: number) => ({ x, y, width, height });
@@ -58,4 +65,13 @@ test('from anywhere, a revealed box is in view and can be read', () => {
     return isInView(box, transform) && transform.k >= 0.7;
   });
   fc.assert(property, { seed: 1 });
+});
+
+test.each([
+  ['in view stays', area(10, 500, 100, 100), 0],
+  ['cut by the edge is centred', area(10, 520, 100, 100), -270],
+  ['too large and partly in view stays', area(10, 400, 100, 900), 0],
+  ['too large and out of view shows its top', area(10, 700, 100, 900), -680],
+])('after a resize, a selected box that is %s', (_, box, y) => {
+  expect({ ...keeping(box, viewport, new ZoomTransform(1, 0, 0)) }).toEqual({ k: 1, x: 0, y });
 });

@@ -1,4 +1,0 @@
-/** Where the focus goes when the control that had it is done, or gone. */
-export function focusCanvas(): void {
-  document.querySelector<HTMLElement>('main canvas')?.focus();
-}
