@@ -4,6 +4,7 @@ import { changesAsCsv } from '../../electron/export/changes';
 import { compared } from '../support/comparisons';
 import { inContext } from '../support/documents';
 import { onnxFile, operationNamed } from '../support/onnx';
+import { overlayOf, painted } from '../support/overlays';
 
 test('the inspector calls a value of a removed operation removed only if it is gone', async () => {
   const start = `input x; weight kept: float32[2] = [1, 2]; k = Constant(value=float32[] = [3])
@@ -23,6 +24,16 @@ test('the inspector calls a value of a removed operation removed only if it is g
     undefined,
     'Only the earlier model has it.',
   ]);
+});
+
+test('a name that both models use stands for the operation of the later one', async () => {
+  const { model } = await Document.compare([
+    onnxFile(`input x; neg: a = Neg(x); relu: b = Relu(a); elu: c = Elu(b); exp: d = Exp(c)
+      abs: y = Abs(d); output y`),
+    onnxFile('input x; neg: b = Neg(x); exp: d = Exp(b); abs: y = Abs(d); output y'),
+  ]);
+  const overlay = overlayOf(model, 'tensor,error\nb,1\nc,2\ny,3\n');
+  expect(painted(model, overlay)).toEqual({ neg: 1, elu: 2, abs: 3 });
 });
 
 test('the table of changes has those of inputs, outputs and opsets', () => {

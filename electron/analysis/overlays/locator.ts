@@ -82,7 +82,10 @@ export class Locator {
   }
 
   private oneOf(elements: readonly ElementRef[]): Location {
-    const ids = [...new Set(elements.flatMap((element) => this.operationsOf(element)))];
+    const all = [...new Set(elements.flatMap((element) => this.operationsOf(element)))];
+    // A quantizer that drops a Relu gives its result's name to the Conv, so a comparison has both.
+    const kept = all.filter((id) => id < (this.model.firstRemoved ?? Infinity));
+    const ids = kept.length > 0 ? kept : all;
     if (ids.length === 0) return { ids, error: 'stands for no operation' };
     const isAmbiguous = elements.length > 1 && ids.length > 1;
     return isAmbiguous ? { ids, error: `fits ${counted(ids.length, 'operation')}` } : { ids };
