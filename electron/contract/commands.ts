@@ -113,6 +113,10 @@ const EXPORT_COMMANDS = {
     keywords: 'extract subgraph slice split repro anonymize',
   },
   convert: { label: 'Convert to ONNX…', keywords: 'paddle2onnx export' },
+  'copy-diff-command': {
+    label: 'Copy the Comparison as a Command',
+    keywords: 'ci cli script shell',
+  },
   'save-header': { label: 'Save a C++ Header of Names…' },
   'copy-rust': { label: 'Copy as Rust (Burn)' },
   'copy-current-rust': { label: 'Copy as Rust (Current Burn)' },

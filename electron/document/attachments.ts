@@ -98,8 +98,8 @@ function asSupported(file: string, supported: Supported, model: Model): Loaded {
     byLeaf,
     isVerdict: true,
   };
-  const needs = counted(lacking.length, 'operation needs', 'operations need');
-  const text = `${name} lists ${counted(supported.count, 'operator')}. ${needs} another.`;
+  const left = counted(lacking.length, 'operation is', 'operations are');
+  const text = `${name} lists ${counted(supported.count, 'operator')}. ${left} unsupported.`;
   return {
     file,
     supported,

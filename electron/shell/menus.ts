@@ -56,7 +56,7 @@ export class Menus {
         { label: 'Open Sample', submenu: samples.map((each) => this.fileItem(each, each.name)) },
       ],
       ['save-as'],
-      ['compare', 'swap-compared'],
+      ['compare', 'swap-compared', 'copy-diff-command'],
       ['load-overlay', 'load-supported'],
       ['run-model', 'load-inputs', 'load-dump'],
       ['export-picture', 'convert', 'save-header'],

@@ -68,6 +68,11 @@
       >
         Save CSV
       </button>
+      {#if commands.stateOf('copy-diff-command').isEnabled}
+        <button class="link" onclick={() => commands.run('copy-diff-command')}>
+          Copy the command for CI
+        </button>
+      {/if}
     </div>
     <WorkStatus work={changes.reading} label="Reading weights…" onstart={() => changes.run()} />
   </section>
@@ -92,7 +97,10 @@
   }
 
   .links {
+    flex-wrap: wrap;
     justify-content: space-between;
+    gap: 4px 12px;
+    padding-top: 4px;
   }
 
   input {

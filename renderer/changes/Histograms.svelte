@@ -2,18 +2,28 @@
 <script lang="ts">
   import type { Statistics, TensorFacts } from '$contract/weights-api';
   import { formatMeasure } from '$contract/wording';
-  import type { RemoteDocument } from '../app/bridge';
   import Asking from '../controls/Asking.svelte';
+  import type { Session } from '../session/session.svelte';
   import Histogram from '../weights/Histogram.svelte';
+  import { TensorViewState } from '../weights/tensor-view-state.svelte';
+  import TensorDialog from '../weights/TensorDialog.svelte';
 
   interface Props {
-    document: RemoteDocument;
+    session: Session;
     tensors: readonly [before: TensorFacts, after: TensorFacts];
   }
 
-  const { document, tensors }: Props = $props();
+  const { session, tensors }: Props = $props();
 
   const CHART_HEIGHT = 44;
+
+  const { document } = $derived(session);
+  let enlarged = $state<TensorViewState>();
+
+  function showChannels(tensor: TensorFacts): void {
+    enlarged = new TensorViewState([tensor]);
+    enlarged.view = 'channels';
+  }
 
   function rangeOf(both: readonly Statistics[]): [number, number] {
     const ends = both.flatMap(({ distribution }) => {
@@ -51,21 +61,42 @@
       </Asking>
     {/snippet}
   </Asking>
+  <p>
+    <span class="muted">Channel ranges</span>
+    {#each ['before', 'after'] as side, index (side)}
+      <button
+        class="link"
+        aria-label="Channel ranges {side}"
+        onclick={() => showChannels(tensors[index])}
+      >
+        {side}
+      </button>
+    {/each}
+  </p>
 </div>
+{#if enlarged}
+  <TensorDialog {session} look={enlarged} onclose={() => (enlarged = undefined)} />
+{/if}
 
 <style>
   div {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 4px;
-    min-height: 190px;
+    min-height: 212px;
     margin: 4px 0;
     padding: 7px 10px;
   }
 
-  h3 {
+  h3,
+  p {
     display: flex;
+    gap: 12px;
     justify-content: space-between;
     font-size: 12px;
+  }
+
+  p span {
+    flex: 1;
   }
 </style>

@@ -55,7 +55,7 @@ export function actionsOf(app: AppState, session: Session): Record<ModelCommandI
   return {
     ...graphActions(session),
     ...selectionActions(session),
-    ...exportActions(session),
+    ...exportActions(app, session),
     ...editActions(session),
     find: {},
     'go-to-path': { run: () => panels.setOpen('sidebar', true) },

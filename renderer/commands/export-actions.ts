@@ -1,14 +1,22 @@
 import type { ExportCommandId } from '$contract/commands';
+import type { AppState } from '../app/app-state.svelte';
 import { appearance } from '../app/appearance.svelte';
-import { copyNames, copyPicture, copyRust, stemOf } from '../export/outputs';
+import { diffCommand } from '../changes/diff-command';
+import { copyCommand, copyNames, copyPicture, copyRust, stemOf } from '../export/outputs';
 import type { Session } from '../session/session.svelte';
 import type { Action } from './action';
 
-export function exportActions(session: Session): Record<ExportCommandId, Action> {
+export function exportActions(
+  { status, isPreview }: AppState,
+  session: Session,
+): Record<ExportCommandId, Action> {
   const { canBeCut, canBeConverted } = session.overview;
   const hasNames = session.hasGraph && !session.isComparison;
   const hasRust = !session.isComparison && session.selection.hasSignature === true;
   const { highlightQuery } = session.highlights;
+  const compared = status.phase === 'open' &&
+    !isPreview &&
+    status.earlier && [status.earlier.path, status.file.path];
   return {
     'copy-marked': {
       isEnabled: highlightQuery !== undefined,
@@ -22,6 +30,10 @@ export function exportActions(session: Session): Record<ExportCommandId, Action>
     },
     'cut-out': { isEnabled: canBeCut, run: () => (session.dialog = 'cut') },
     convert: { isEnabled: canBeConverted, run: () => (session.dialog = 'conversion') },
+    'copy-diff-command': {
+      isEnabled: Boolean(compared),
+      run: () => compared && copyCommand(diffCommand(compared, session.changes.tolerance)),
+    },
     'save-header': {
       isEnabled: hasNames,
       run: () => session.save({ what: 'header', kind: 'h' }, 'names'),

@@ -22,6 +22,11 @@ export function copyName(name: string): void {
   notices.tell('Copied the name.');
 }
 
+export function copyCommand(command: string): void {
+  shell.copy(command);
+  notices.tell('Copied the command. It exits with status 1 if the models differ.');
+}
+
 export async function copyNames(lines: Promise<string>): Promise<void> {
   shell.copy(await lines);
   notices.tell('Copied the names.');

@@ -59,7 +59,7 @@
     <Versions versions={row.versions} />
   {/if}
   {#if row.histograms}
-    <Histograms document={session.document} tensors={row.histograms} />
+    <Histograms {session} tensors={row.histograms} />
   {/if}
   {#if row.remark}
     <p>{row.remark}</p>

@@ -7,6 +7,7 @@
     ['op:Conv attr:group>1', 'an operator and an attribute'],
     ['block:attention', 'standard blocks, also mlp, moe…'],
     ['dtype:int64 rank>1', 'the types of values'],
+    ['is:dynamic', 'sizes that are not fixed'],
     ['shape:*x768', 'a shape'],
     ['MatMul > Add', 'a chain of operations'],
     ['/layers\\.\\d+/', 'a regular expression'],

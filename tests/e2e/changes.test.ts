@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { PALETTES } from '../../electron/contract/picture/palette';
+import { diffCommand } from '../../renderer/changes/diff-command';
 import { scratchFile } from '../support/scratch';
 import { answerDialogsWith, clickMenu, dropFiles, expectSelected, inspector } from './app';
 import { copied, launch, rowsOf, textOf, titles, until } from './app';
@@ -36,9 +37,14 @@ test('two dropped models are compared, and their changes stepped through', async
   await textOf(inspector(page)).toMatch(
     /Largest difference\s+0\.5[^]*Before[^]*After\s+0\.5 … 0\.5/,
   );
+  await page.getByRole('button', { name: 'Channel ranges after' }).click();
+  await textOf(page.getByRole('dialog', { name: 'Tensor' })).toMatch(/0\.5\s+one value a channel/);
+  await page.keyboard.press('Escape');
   await page.getByRole('textbox', { name: 'Tolerance' }).fill('0,5');
   await page.keyboard.press('Enter');
   await expect.poll(() => rowsOf(page, 'Changes').count()).toBe(2);
+  await page.getByRole('button', { name: 'Copy the command for CI' }).click();
+  await copied(app).toBe(diffCommand([before, after], 0.5));
 
   await dropFiles(
     page,
