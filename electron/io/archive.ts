@@ -22,10 +22,12 @@ export function listArchive(entries: Iterable<ArchiveEntry>): ListedFolder {
   let count = 0;
   for (const entry of entries) {
     checkLimit('archiveEntries', ++count);
-    if (leadsOutside(entry.name)) {
+    // NumPy names an entry after its key, and many names of ONNX values start with a slash.
+    const stated = entry.name.endsWith('.npy') ? entry.name.replace(/^\/+/, '') : entry.name;
+    if (leadsOutside(stated)) {
       throw new InputError(`its entry “${entry.name}” points outside the archive`);
     }
-    const name = normalised(entry.name);
+    const name = normalised(stated);
     if (entry.content && byName.has(name)) repeated.add(name);
     byName.set(name, entry);
   }

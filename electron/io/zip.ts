@@ -40,6 +40,11 @@ export function isZip(source: ByteSource): boolean {
 
 /** Lists an archive. A stored file is read in place, and a deflated one unpacked when first read. */
 export function openZip(source: ByteSource): ListedFolder {
+  return listArchive(zipEntries(source));
+}
+
+/** The entries under the names that the archive states, which need not be paths. */
+export function* zipEntries(source: ByteSource): Generator<ArchiveEntry> {
   let unpacked = 0;
   function unpack(packed: ByteSource, entry: Entry): Buffer {
     checkLimit('unpackedBytes', Math.max(entry.size, packed.size));
@@ -49,16 +54,13 @@ export function openZip(source: ByteSource): ListedFolder {
     return bytes;
   }
 
-  function* listed(): Generator<ArchiveEntry> {
-    for (const entry of entriesOf(directoryOf(source))) {
-      const { name, isLink } = entry;
-      const content = contentOf(source, entry, unpack);
-      if (/[/\\]$/.test(name)) yield { name };
-      else if (isLink) yield symbolicLink(name, prefixOf(content, MAX_LINK_LENGTH).toString());
-      else yield { name, content };
-    }
+  for (const entry of entriesOf(directoryOf(source))) {
+    const { name, isLink } = entry;
+    const content = contentOf(source, entry, unpack);
+    if (/[/\\]$/.test(name)) yield { name };
+    else if (isLink) yield symbolicLink(name, prefixOf(content, MAX_LINK_LENGTH).toString());
+    else yield { name, content };
   }
-  return listArchive(listed());
 }
 
 function directoryOf(source: ByteSource): Buffer {

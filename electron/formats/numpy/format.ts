@@ -8,8 +8,12 @@ export const numpyFormat: Recogniser = {
   extensions: [],
   sharedExtensions: ['npy', 'npz'],
   matches: ({ file }) => isNpy(file),
-  matchesArchive: ({ paths }) => paths.length > 0 && paths.every((path) => path.endsWith('.npy')),
+  matchesArchive: ({ paths }) => areArrays(paths),
 };
+
+export function areArrays(names: readonly string[]): boolean {
+  return names.length > 0 && names.every((name) => name.endsWith('.npy'));
+}
 
 export function isNpy(file: ByteSource): boolean {
   return prefixOf(file, MAGIC.length).toString('latin1') === MAGIC;

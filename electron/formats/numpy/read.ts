@@ -1,22 +1,24 @@
 import type { ByteSource } from '../../io/byte-source';
-import type { ListedFolder } from '../../io/folder';
 import { explainImpostor } from '../../io/impostors';
 import { InputError, unlessRefused } from '../../io/input-error';
-import { LimitError } from '../../io/limits';
-import { isZip, openZip } from '../../io/zip';
+import { LimitError, checkLimit } from '../../io/limits';
+import { isZip, zipEntries } from '../../io/zip';
 import type { Model } from '../../model/model';
 import type { Tensor } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
 import { examine } from '../pytorch/globals';
 import { weightsModel } from '../weights-only/model';
 import { pickleIn, readArray } from './array';
-import { isNpy, numpyFormat } from './format';
+import { areArrays, isNpy } from './format';
 
 /** The name of the one array in a .npy file, which stores none. */
 export const LONE_ARRAY = 'array';
 
 export function readNumPy({ file, name, archive }: ModelInput): Model {
-  const tensors = archive ? arraysIn(archive) : readArrays(file, name);
+  const isTar = archive && !isZip(file);
+  const tensors = isTar
+    ? arraysIn(new Map(archive.paths.map((path) => [path, archive.open(path)])))
+    : readArrays(file, name);
   return weightsModel({
     format: 'numpy',
     formatLabel: archive ? 'NumPy archive' : 'NumPy array',
@@ -35,26 +37,35 @@ export function readNumPy({ file, name, archive }: ModelInput): Model {
  */
 export function readArrays(file: ByteSource, fileName: string): Tensor[] {
   if (isNpy(file)) return [readArray(file, LONE_ARRAY, fileName)];
-  const archive = isZip(file) ? openZip(file) : undefined;
-  if (archive && numpyFormat.matchesArchive?.(archive)) return arraysIn(archive);
+  const files = isZip(file) ? filesInZip(file) : undefined;
+  if (files && areArrays([...files.keys()])) return arraysIn(files);
   throw new InputError(explainImpostor(file) ?? 'it is neither a .npy nor a .npz file');
 }
 
 /** The pickles in a .npy or .npz file, by the names of their files. */
 export function picklesIn(file: ByteSource, fileName: string): Map<string, ByteSource> {
-  const archive = isZip(file) ? openZip(file) : undefined;
   const pickles = new Map<string, ByteSource>();
-  for (const path of archive?.paths ?? [fileName]) {
-    const pickle = pickleIn(archive?.open(path) ?? file);
+  for (const [path, content] of isZip(file) ? filesInZip(file) : new Map([[fileName, file]])) {
+    const pickle = pickleIn(content);
     if (pickle) pickles.set(path, pickle);
   }
   return pickles;
 }
 
-function arraysIn(archive: ListedFolder): Tensor[] {
-  return archive.paths.map((path) =>
+/** The names in a .npz file are keys, so they are kept as they are and not read as paths. */
+function filesInZip(zip: ByteSource): Map<string, ByteSource> {
+  const files = new Map<string, ByteSource>();
+  for (const { name, content } of zipEntries(zip)) {
+    if (content) files.set(name, content);
+    checkLimit('archiveEntries', files.size);
+  }
+  return files;
+}
+
+function arraysIn(files: ReadonlyMap<string, ByteSource>): Tensor[] {
+  return [...files].map(([path, content]) =>
     unlessRefused(
-      () => readArray(archive.open(path), path.replace(/\.npy$/, ''), path),
+      () => readArray(content, path.replace(/\.npy$/, ''), path),
       (error) => {
         if (error instanceof LimitError) throw error;
         throw new InputError(`its array “${path}” cannot be read: ${error.message}`);

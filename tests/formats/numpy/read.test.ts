@@ -113,3 +113,13 @@ test('sample inputs beside a model are no second model', async () => {
     expect((await Document.open(place)).model.format).toBe('onnx');
   }
 });
+
+test('keys stay as they are, also those of ONNX values that look like absolute paths', async () => {
+  const keys = ['/layer1/Relu_output_0', 'layer1/Relu_output_0', '/a//b'];
+  const bytes = zipOf(Object.fromEntries(keys.map((key) => [`${key}.npy`, NPY])));
+  expect(arraysOf(bytes).map(({ name }) => name)).toEqual(keys);
+  const document = await Document.open(scratchFile('dump.npz', bytes));
+  expect(elementsOf(document, keys[0])).toEqual(upTo(24));
+  const escaping = scratchFile('up.npz', zipOf({ '/../x.npy': NPY }));
+  await expect(Document.open(escaping)).rejects.toThrow('points outside the archive');
+});
