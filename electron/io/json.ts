@@ -23,6 +23,16 @@ export function parseJson(text: string, subject: string): unknown {
   }
 }
 
+const STRING_OR_BARE_FLOAT = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|Infinity/g;
+const BARE_FLOATS: Partial<Record<string, string>> = { NaN: '"NaN"', Infinity: '1e999' };
+
+/** Python writes NaN and Infinity bare, which JSON does not allow. NaN becomes a string. */
+export function parsePythonJson(text: string, subject: string): unknown {
+  const asJson = (token: string): string => BARE_FLOATS[token] ?? token;
+  const json = /NaN|Infinity/.test(text) ? text.replace(STRING_OR_BARE_FLOAT, asJson) : text;
+  return parseJson(json, subject);
+}
+
 /** `JSON.parse` takes any depth, but what follows its result by recursion does not. */
 export function checkJsonDepth(json: Uint8Array): void {
   let depth = 0;

@@ -1,17 +1,15 @@
 // Keras writes every Python object as `{class_name, config}`. None is ever built from that.
-import { asArray, asObject, asString, isObject, parseJson, type JsonObject } from '../../io/json';
+import { asArray, asObject, asString, isObject, parsePythonJson } from '../../io/json';
+import type { JsonObject } from '../../io/json';
 
 export interface Serialized {
   readonly className: string;
   readonly config: JsonObject;
 }
 
-/** Python writes NaN and Infinity bare, which JSON does not allow. The text may be quoted once more. */
+/** The text may be quoted once more. */
 export function parseConfig(text: string, subject: string): JsonObject {
-  const stringOrWord = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|Infinity/g;
-  const asJson = (token: string): string =>
-    token === 'NaN' ? '"NaN"' : token === 'Infinity' ? '1e999' : token;
-  const json = parseJson(text.replace(stringOrWord, asJson), subject);
+  const json = parsePythonJson(text, subject);
   return typeof json === 'string' ? parseConfig(json, subject) : asObject(json);
 }
 

@@ -5,6 +5,7 @@ import { sliceSource, type ByteSource } from '../../io/byte-source';
 import { InputError, unlessRefused } from '../../io/input-error';
 import { ELEMENT_TYPES } from '../../model/element-type';
 import { groupBy } from '../../model/group-by';
+import { byteSwapped } from '../../model/tensor/packed';
 import { reorderedTensor } from '../../model/tensor/reordered';
 import { elementCount, packedTensor, tensorOrError, type Tensor } from '../../model/tensor/tensor';
 import { tensorOfUnreadType } from '../weights-only/shards';
@@ -55,8 +56,8 @@ export function tensorOfView(name: string, view: View): Tensor {
     return tensorOfUnreadType(header, `their type, ${dtype}, is not read`, 'encoding');
 
   return tensorOrError(header, () => {
-    const { bits, family } = ELEMENT_TYPES[elementType];
-    const [width, span, data] = [bits / 8, spanOf(view), storage.open()];
+    const width = ELEMENT_TYPES[elementType].bits / 8;
+    const [span, data] = [spanOf(view), storage.open()];
     const start = span > 0 ? offset * width : 0;
     if (start + span * width > data.size) {
       const sizes = `needs ${formatCount(start + span * width)} bytes of a storage that has ${formatCount(data.size)}`;
@@ -66,9 +67,7 @@ export function tensorOfView(name: string, view: View): Tensor {
       throw new InputError('it repeats its stored elements too often to be read', 'encoding');
     }
     const stored = sliceSource(data, start, span * width);
-    const bytes = storage.isBigEndian
-      ? swapped(stored, family === 'complex' ? width / 2 : width)
-      : stored;
+    const bytes = storage.isBigEndian ? byteSwapped(stored, elementType) : stored;
     if (isInOrder) return packedTensor(header, bytes);
     return reorderedTensor(
       header,
@@ -76,25 +75,6 @@ export function tensorOfView(name: string, view: View): Tensor {
       strides.map((stride) => (index: number) => index * stride),
     );
   });
-}
-
-/** Reverses the bytes of each number. */
-function swapped(source: ByteSource, width: number): ByteSource {
-  const { size, verify } = source;
-  return {
-    size,
-    verify,
-    read(offset, length) {
-      const bytes = Buffer.from(source.read(offset, length));
-      return width === 2
-        ? bytes.swap16()
-        : width === 4
-          ? bytes.swap32()
-          : width === 8
-            ? bytes.swap64()
-            : bytes;
-    },
-  };
 }
 
 function isRowMajor({ shape, strides }: View): boolean {

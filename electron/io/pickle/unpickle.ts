@@ -30,7 +30,9 @@ export class Unpickler {
   private stack: Pickled[] = [];
   /** The stacks that marks have set aside. */
   private marked: Pickled[][] = [];
-  private memo = new Map<number, Pickled>();
+  /** Keys count up from 0, and a list is much faster for them than a map. */
+  private memo: (Pickled | undefined)[] = [];
+  private memoCount = 0;
 
   /** `globals` gains each name that Python would import, even from a pickle that then breaks off. */
   constructor(
@@ -39,7 +41,7 @@ export class Unpickler {
   ) {}
 
   next(): Pickled {
-    [this.stack, this.marked, this.memo] = [[], [], new Map<number, Pickled>()];
+    [this.stack, this.marked, this.memo, this.memoCount] = [[], [], [], 0];
     for (let count = 1; ; count++) {
       checkLimit('pickleOpcodes', count);
       const opcode = this.unsigned(1);
@@ -63,7 +65,7 @@ export class Unpickler {
       case 0x70: return this.remember(Number(this.line())); // PUT
       case 0x71: return this.remember(this.unsigned(1)); // BINPUT
       case 0x72: return this.remember(this.unsigned(4)); // LONG_BINPUT
-      case 0x94: return this.remember(this.memo.size); // MEMOIZE
+      case 0x94: return this.remember(this.memoCount); // MEMOIZE
       case 0x67: return this.recall(Number(this.line())); // GET
       case 0x68: return this.recall(this.unsigned(1)); // BINGET
       case 0x6a: return this.recall(this.unsigned(4)); // LONG_BINGET
@@ -203,11 +205,12 @@ export class Unpickler {
   }
 
   private remember(key: number): undefined {
-    this.memo.set(key, this.top());
+    if (this.memo[key] === undefined) this.memoCount++;
+    this.memo[key] = this.top();
   }
 
   private recall(key: number): Pickled {
-    const value = this.memo.get(key);
+    const value = this.memo[key];
     if (value === undefined) throw this.damaged('it refers to a value that it has not made');
     return value;
   }

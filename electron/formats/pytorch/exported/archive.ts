@@ -6,7 +6,7 @@ import {
   asArray,
   asObject,
   asString,
-  parseJson,
+  parsePythonJson,
   readJson,
   type JsonObject,
 } from '../../../io/json';
@@ -29,8 +29,6 @@ export interface Program {
 }
 
 const PROGRAM = /^models\/(.+)\.json$/;
-/** Python writes these three without quotes, which JSON does not allow. */
-const STRING_OR_BARE_FLOAT = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?Infinity|NaN)/g;
 
 export class ProgramArchive {
   /** The entries that are pickles or checkpoints by the word of a configuration. */
@@ -125,11 +123,7 @@ function byName(weights: readonly Weight[]): Map<string, Weight> {
 
 function readProgram(file: ByteSource): JsonObject {
   checkLimit('fieldBytes', file.size);
-  let text = decodeText(file.read(0, file.size));
-  if (/Infinity|NaN/.test(text)) {
-    text = text.replace(STRING_OR_BARE_FLOAT, (all, bare?: string) => (bare ? `"${bare}"` : all));
-  }
-  const json = asObject(parseJson(text, 'its program'));
+  const json = asObject(parsePythonJson(decodeText(file.read(0, file.size)), 'its program'));
   if (!Array.isArray(asObject(asObject(json.graph_module).graph).nodes)) {
     throw new InputError('its program has no graph');
   }
