@@ -6,6 +6,7 @@ import { int32, readRoot, string, table, unread, vector } from '../io/flatbuffer
 import type { Folder, ListedFolder } from '../io/folder';
 import { unlessRefused } from '../io/input-error';
 import { isZip, openZip } from '../io/zip';
+import { warningOfPickles } from './pytorch/globals';
 
 const packedWith = (tool: string): string =>
   `it is packed with ${tool}, and Netloupe reads only gzip, zip and tar; unpack it first`;
@@ -41,7 +42,9 @@ const CAUSES = {
 /** Each is matched against a file's first bytes, one character a byte. */
 const SIGNATURES: readonly [start: RegExp, reason: string][] = [
   // A legacy checkpoint starts with a long integer.
-  [/^\x80([\x02\x03][c(}\])X]|[\x04\x05]\x95(?!.{8}\x8a))/s, CAUSES.pickle],
+  [/^\x80([\x02-\x05][c(}\])X\x8c]|[\x04\x05]\x95(?!.{8}\x8a))/s, CAUSES.pickle],
+  // The oldest protocol is text, which starts with a dictionary, a list or a global.
+  [/^(\([dl]p\d+\n|c[\w.]+\n[\w.]+\n([()]|p\d+\n))/, CAUSES.pickle],
   [/^.{4}PTMF/s, CAUSES.torchMobile],
   // Some exporters put a length and a description in JSON before the engine.
   [/^(.{4}\{.*\})?[fp]trt/s, CAUSES.tensorRt],
@@ -112,7 +115,7 @@ export function unreadAmong(files: readonly string[]): string | undefined {
 export function explainUnread(file: ByteSource): string | undefined {
   const start = prefixOf(file, MAX_PREAMBLE_LENGTH).toString('latin1');
   const reason = SIGNATURES.find(([signature]) => signature.test(start))?.[1];
-  if (reason) return reason;
+  if (reason) return reason === CAUSES.pickle ? reason + warningOfPickles(file) : reason;
   if (isZip(file)) return unlessRefused(() => explainUnreadArchive(openZip(file)));
   return isMnn(file) ? CAUSES.mnn : undefined;
 }

@@ -23,12 +23,14 @@ const NAMED_AS_WEIGHTS = /(pytorch|adapter)_model.*\.bin$|\.bin\.index(\.\w+)?\.
 const TRAINER_STATE = /^(optimizer|scheduler|scaler|training_args|r(ng|andom)_states?)(_\d+)?\./;
 const FIRST_SHARD = /"weight_map"\s*:\s*\{\s*"[^"]*"\s*:\s*"[^"]*\.(bin|pth?)"/;
 
-/** Before version 1.6, a file started with a pickle of one number. */
-export function isLegacy(file: ByteSource): boolean {
+/** A pickle of one number, in binary or, before protocol 2, as text. */
+const LEGACY_MAGIC =
   // eslint-disable-next-line no-control-regex -- these are bytes, not text
-  return /^\x80.(\x95.{8})?\x8a\nl\xfc\x9cF\xf9 j\xa8P\x19/s.test(
-    prefixOf(file, 32).toString('latin1'),
-  );
+  /^\x80.(\x95.{8})?\x8a\nl\xfc\x9cF\xf9 j\xa8P\x19|^L119547037146038801333356L/s;
+
+/** The form that `torch.save` wrote before version 1.6. */
+export function isLegacy(file: ByteSource): boolean {
+  return LEGACY_MAGIC.test(prefixOf(file, 32).toString('latin1'));
 }
 
 export const FLAT_PROGRAM = 'serialized_exported_program.json';

@@ -1,6 +1,6 @@
 // Loading a pickle in Python imports the globals that it names, and may call any of them.
 import { listFirst } from '../../contract/wording';
-import type { ByteSource } from '../../io/byte-source';
+import { bufferSource, prefixOf, type ByteSource } from '../../io/byte-source';
 import type { ListedFolder } from '../../io/folder';
 import { InputError, unlessRefused } from '../../io/input-error';
 import { checkLimit } from '../../io/limits';
@@ -12,6 +12,7 @@ import { isLegacy } from './format';
 import { LEGACY_PICKLES } from './pickles';
 
 const MAX_NAMES = 3;
+const MAX_REFUSED_BYTES = 1 << 20;
 
 const anyOf = (names: string): string => `(${names.trim().split(/\s+/).join('|')})`;
 
@@ -96,16 +97,31 @@ export function* examine({
   };
 }
 
+/** A clause to end a refusal with, if any of the globals may do harm. */
+function warningOf(globals: ReadonlySet<string>): string {
+  const others = [...globals].filter((name) => !HARMLESS.test(name) && !OWN_CLASS.test(name));
+  if (others.length === 0) return '';
+  return `; loading it in Python could still call ${listFirst(others, MAX_NAMES)}`;
+}
+
+/** That clause for a file of pickles which is not read. Only its start is gone through. */
+export function warningOfPickles(file: ByteSource): string {
+  const globals = new Set<string>();
+  const unpickler = new Unpickler(bufferSource(prefixOf(file, MAX_REFUSED_BYTES)), globals);
+  // The end of the bytes is an error too.
+  unlessRefused(() => {
+    for (;;) unpickler.next();
+  });
+  return warningOf(globals);
+}
+
 /** Python makes its calls before it meets the damage in a pickle, so a refusal names them. */
 export function namingGlobals<Result>(read: (globals: Set<string>) => Result): Result {
   const globals = new Set<string>();
   try {
     return read(globals);
   } catch (error) {
-    const others = [...globals].filter((name) => !HARMLESS.test(name) && !OWN_CLASS.test(name));
-    if (error instanceof InputError && others.length > 0) {
-      error.message += `; loading it in Python could still call ${listFirst(others, MAX_NAMES)}`;
-    }
+    if (error instanceof InputError) error.message += warningOf(globals);
     throw error;
   }
 }

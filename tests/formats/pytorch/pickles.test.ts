@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { Document } from '../../../electron/document/document';
@@ -111,6 +112,15 @@ describe('check', () => {
     expect(
       finish(api.reports.checks('text', { assumptions: NO_ASSUMPTIONS }, false)).text,
     ).toContain(part);
+  });
+
+  test.each([
+    ['alone', pickle(print)],
+    ['in the oldest protocol', Buffer.from(`${print}.`)],
+    ['after another', Buffer.concat([pickle('}'), pickle(print)])],
+    ['before a checkpoint', Buffer.concat([pickle(print), fs.readFileSync(fixture('legacy.pt'))])],
+  ])('a plain pickle %s is refused with what it would call', async (_, bytes) => {
+    await expect(open(bytes)).rejects.toThrow(/Python pickle.*could still call builtins\.print/);
   });
 
   test('a pickle that breaks off after a call is refused with its name', async () => {
