@@ -3,16 +3,15 @@ import type { ByteSource } from '../../io/byte-source';
 import type { Folder } from '../../io/folder';
 import type { Model, PropertyGroup } from '../../model/model';
 import type { Fact } from '../../model/properties';
-import type { Tensor } from '../../model/tensor/tensor';
 import type { ModelInput } from '../format';
 import { weightsModel } from '../weights-only/model';
-import { parameterCounts } from '../weights-only/parameters';
 import { indexProperties, misplacedTensors, shardingOf } from '../weights-only/shard-index';
 import { readShards, type Shards } from '../weights-only/shards';
 import { contentsOf, type Contents } from './contents';
 import { Entries } from './entries';
 import { USUAL_INDEX, isLegacy } from './format';
 import { examine, namingGlobals, type Pickles } from './globals';
+import { parametersByTensor } from './parameters';
 import { readSaved, type Saved } from './pickles';
 import { weightOf, type Weight } from './tensors';
 import { Weights } from './weights';
@@ -87,35 +86,13 @@ export function moduleTreeModel(draft: TreeDraft): Model {
     ],
     lists: entries.lists,
     warnings,
-    counts: countsOf(parts, weights, folder),
+    counts: parametersByTensor(
+      parts.flatMap((part) => part.tensors),
+      weights,
+      folder,
+    ),
     lacksTensors: draft.lacksTensors,
     modules: stored,
     examineLoading: () => examine(pickles),
   });
-}
-
-/** Where a training checkpoint says which of its entries is the model, the others are no part of it. */
-const MODEL_SECTION = /^(model_)?state_dict$/;
-const RANDOM_STATE = /(^|[._])(rng|random_states?|manual_seed)([._]|$)/i;
-/** A quantized module keeps the scale of its results beside their zero point. */
-const RESULT_QUANTIZATION = /(^|\.)(scale|zero_point)$/;
-
-const isMaskOrIndices = ({ elementType }: Tensor): boolean =>
-  elementType === 'bool' || elementType === 'int64';
-
-function countsOf(parts: readonly Part[], weights: Weights, folder: Folder): Map<Tensor, number> {
-  const counts = parameterCounts(weights.tensors, folder);
-  const named = parts.flatMap((part) => part.tensors);
-  const names = new Set(named.map(({ name }) => name));
-  const hasModelSection = named.some(({ section }) => MODEL_SECTION.test(section));
-  weights.tensors.forEach((tensor, i) => {
-    const { name, section, isOptimizerState } = named[i];
-    const isOfModel = !isOptimizerState && (!hasModelSection || MODEL_SECTION.test(section));
-    const isScale =
-      RESULT_QUANTIZATION.test(name) && names.has(name.replace(/scale$/, 'zero_point'));
-    const isLearned = isOfModel && !isScale && !RANDOM_STATE.test(name) && !isMaskOrIndices(tensor);
-    const count = isLearned ? (counts.get(tensor) ?? weights.countIn(tensor)) : 0;
-    if (count !== undefined) counts.set(tensor, count);
-  });
-  return counts;
 }

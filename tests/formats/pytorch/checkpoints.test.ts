@@ -84,6 +84,17 @@ test('tensors beside an entry named state_dict are no parameters', async () => {
   expect(costOf(await open(checkpoint(dictionary(entries), files))).parameters).toBe(2);
 });
 
+test.each([
+  [['model', 'ema'], 2],
+  [['ema'], 2],
+  [['generator', 'critic'], 4],
+])('the entries %j have %i parameters', async (sections, parameters) => {
+  const entries = sections.map((name, i) => [name, dictionary({ w: tensor(`${i}`, [2], [1]) })]);
+  const files = { 'm/data/0': float32(1, 2), 'm/data/1': float32(3, 4) };
+  const document = await open(checkpoint(dictionary(Object.fromEntries(entries)), files));
+  expect(costOf(document).parameters).toBe(parameters);
+});
+
 test('a file without tensors opens as its entries', async () => {
   const document = await open(checkpoint(dictionary({ seed: int(42) })));
   expect(document.api.model.overview().tensors).toBe(0);
