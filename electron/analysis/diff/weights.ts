@@ -116,8 +116,13 @@ function pairLeftovers(
       ? operations.keyOf(side, value.producer)
       : undefined;
   });
-  const { pairs: named, rest } = pairBy(unplaced, (value) =>
-    isUnread(value) ? value.name : undefined,
+  // A file of weights alone has no readers to go by, so its partner's go by name too.
+  const lacksGraph = pairing.sides.some(({ model }) => model.isWeightsOnly);
+  const { pairs: named, rest: unnamed } = pairBy(unplaced, (value) =>
+    lacksGraph || isUnread(value) ? value.name : undefined,
+  );
+  const { pairs: keyed, rest } = pairBy(unnamed, ({ tensor }) =>
+    lacksGraph ? tensor.key : undefined,
   );
   // Weights that nothing reads may have been renamed too.
   const { pairs: alike, rest: loose } = pairBy(rest, (value) =>
@@ -130,5 +135,5 @@ function pairLeftovers(
     ({ tensor }) => tensor.shape.join(),
     firstValues,
   );
-  return { found: [...constants, ...named, ...alike, ...converted], rest: loose };
+  return { found: [...constants, ...named, ...keyed, ...alike, ...converted], rest: loose };
 }

@@ -21,7 +21,7 @@ export function tensorOf({ path, dataset, fileName }: Stored, name: string): Ten
   const { shape } = dataset;
   const elementType = unlessRefused(() => elementTypeOf(dataset));
   const place = `in ${fileName}, as /${path}`;
-  return tensorOrError({ name, elementType, shape, storage: place }, () => {
+  return tensorOrError({ name, key: path, elementType, shape, storage: place }, () => {
     const { className, size, isBigEndian } = dataset.type();
     if (!elementType) {
       throw new InputError(
@@ -30,7 +30,7 @@ export function tensorOf({ path, dataset, fileName }: Stored, name: string): Ten
       );
     }
     const data = dataset.data();
-    const header = { name, elementType, shape, storage: place + describe(data) };
+    const header = { name, key: path, elementType, shape, storage: place + describe(data) };
     if (elementType === 'string') return textTensor(header, dataset, data.bytes);
     return packedTensor(header, isBigEndian ? byteSwapped(data.bytes, elementType) : data.bytes);
   });

@@ -13,6 +13,8 @@ export interface TensorHeader {
   readonly shape: readonly number[];
   /** How and where the file keeps the data, in words. */
   readonly storage: string;
+  /** The file's own key for it, where the name is worked out from the graph. */
+  readonly key?: string;
   /** Equal for tensors that share their bytes, in a format where they can. See `placeOf`. */
   readonly place?: string;
   /** The bytes of the file that count for it, where it overlaps others or has none of its own. */

@@ -1,11 +1,13 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parametersOf } from '../../../electron/analysis/cost/parameters';
+import { Comparison } from '../../../electron/analysis/diff/comparison';
 import { Document } from '../../../electron/document/document';
 import { readNetwork } from '../../../electron/formats/keras/network';
 import { attachWeights } from '../../../electron/formats/keras/weights';
 import { bufferSource } from '../../../electron/io/byte-source';
 import { openHdf5 } from '../../../electron/io/hdf5/hdf5';
+import { finish } from '../../../electron/model/job';
 import { elementsOf, listing, tensorNamed, warningsOf } from '../../support/inspect';
 import { fixture, fixtureBytes, membersOf } from '../../support/keras';
 import { functional, input, layer, openConfig, sequential } from '../../support/keras-config';
@@ -25,6 +27,18 @@ const wiringOf = ({ model }) =>
       inputs.map((id) => model.values[id].tensor?.read(0, 1)[0] ?? model.values[id].name),
     ]),
   );
+
+test('an archive is compared with its weights alone by the paths of their datasets', async () => {
+  const alone = scratchFile(
+    'm.weights.h5',
+    membersOf(fixtureBytes('nested.keras'))['model.weights.h5'],
+  );
+  const [before, after] = [await open('nested.keras'), await Document.open(alone)];
+  const comparison = finish(new Comparison([before.model, after.model], [0, 0]).withWeightsRead());
+  expect(comparison.weights.pairs.filter(({ readers }) => readers[0])).toHaveLength(8);
+  expect(comparison.weights.loose).toEqual([[], []]);
+  expect(comparison.changedWeights).toEqual([]);
+});
 
 describe('nested and shared layers', () => {
   const WIRING = {
