@@ -57,6 +57,8 @@ export interface Operator {
   readonly documentationUrl?: string;
   /** Why the model may not use the operator, going by the operator sets that it declares. */
   readonly error?: OperatorError;
+  /** Its shared operator's settings say all that it computes, so another such may be its equal. */
+  readonly isFullyMapped?: boolean;
   /** The format's `validate` knows which arguments and attributes the operator takes. */
   readonly hasSchema?: boolean;
 }

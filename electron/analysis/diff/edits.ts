@@ -72,7 +72,7 @@ export function editBetween(
   return areRespelled(operations) ? withOtherOperator(pairing, edit) : edit;
 }
 
-/** Another operator counts, unless it only gives the same shape. What merely comes with it is not listed. */
+/** Another operator counts, unless it computes the same. What merely comes with it is not listed. */
 function withOtherOperator(pairing: Pairing, edit: Edit): Edit {
   const { operations } = edit;
   const operator = { name: OPERATOR_FACT, texts: both((side) => operations[side].operator.name) };
@@ -80,6 +80,10 @@ function withOtherOperator(pairing: Pairing, edit: Edit): Edit {
   const setApart = { ...edit.setApart, attributes: [], rewired: [] };
   if (!edit.isOwn && settings?.reshapeAlike()) {
     return { ...edit, setApart: { ...setApart, facts: [operator] } };
+  }
+
+  if (settings?.areSynonymous() && edit.rewired.length === 0 && edit.facts.length === 0) {
+    return { ...edit, attributes: [], isOwn: false, setApart: { ...setApart, facts: [operator] } };
   }
 
   const isFused = pairing.fusions.has(operations[AFTER].id);

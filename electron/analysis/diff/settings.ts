@@ -87,6 +87,16 @@ export class Settings {
     );
   }
 
+  /** Whether the two operators are spellings of one, with the same settings. */
+  areSynonymous(): boolean {
+    const { nodes, operators } = this;
+    return (
+      operators[BEFORE] === operators[AFTER] &&
+      nodes.every(({ operation }) => operation.operator.isFullyMapped) &&
+      this.roles.every((role) => !this.isSetting(role) || this.agreeOn(role))
+    );
+  }
+
   /** Whether these arguments only say how operands are stored, or are not in the shared operator. */
   isOfStorage(spellings: Spellings): boolean {
     const role = this.roleOf(spellings);

@@ -25,6 +25,9 @@ const OTHER_VIEWS = new Set(
   'reshape flatten unflatten view_as chunk movedim swapaxes as_strided unfold'.split(' '),
 );
 
+/** Tracing writes the general operator, and torch.export the one for that number of axes. */
+const CONVOLUTION = /^(_?convolution(_mode)?|conv(_transpose)?\dd)$/;
+
 /** The quantized operators, whose packed parameters come as further arguments by name. */
 const QUANTIZED = byOperator<[OperatorKind, signature: string]>({
   'conv1d conv2d conv3d conv1d_relu conv2d_relu conv3d_relu conv_transpose1d conv_transpose2d conv_transpose3d linear linear_relu':
@@ -120,7 +123,7 @@ function describe({ space, name }: Target): {
   const plain = isInPlace(name) ? name.slice(0, -1) : name;
   const listed = COPIED_VIEWS.has(plain) ? `${plain}_copy` : plain;
   return {
-    operator: { ...TABLE.get(listed), name, origin: space },
+    operator: { ...TABLE.get(listed), name, origin: space, isFullyMapped: CONVOLUTION.test(name) },
     signatures: signaturesOf(listed),
   };
 }
