@@ -2,9 +2,11 @@
 import type { Job } from '../../contract/job';
 import { indexesOf } from '../../contract/lists';
 import { counted, formatBytes } from '../../contract/wording';
+import { defaultVisibility } from '../../hierarchy/default-visibility';
 import { postorder } from '../../model/depth-first';
 import type { IdLists } from '../../model/id-lists';
 import { subJob } from '../../model/job';
+import { lazily } from '../../model/memoize';
 import { NONE, type Model, type Operation, type OperationId, type Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
 import { componentsAmong, dependencyLists } from '../../model/traversal';
@@ -25,8 +27,12 @@ export function* deadOperations(model: Model): Job<Finding[]> {
   const parts = connectedParts(needs, indexesOf(isLive, 0)).map((part) =>
     part.map((id) => model.operations[id]).filter(isListed),
   );
+  // Such an exporter leaves unused arithmetic on sizes in every model, and its users cannot help it.
+  const visibility = lazily(() => defaultVisibility(model));
+  const isLeftByExporter = (part: readonly Operation[]): boolean =>
+    !!model.keepsDeadCode && !part.some(({ id }) => visibility().isDrawn(id));
   const findings = parts
-    .filter((part) => !part.every(isConstant))
+    .filter((part) => !part.every(isConstant) && !isLeftByExporter(part))
     .map((part) => {
       const working = part.filter((operation) => !isConstant(operation));
       const subject = `${counted(working.length, 'operation leads', 'operations lead')} to no output`;
@@ -54,7 +60,8 @@ function connectedParts(needs: IdLists, ids: readonly OperationId[]): OperationI
   return componentsAmong(ids, (id) => [...needs.of(id), ...users.of(id)]);
 }
 
-export function unusedValues({ graphs, values, mainGraph }: Model): Finding[] {
+export function unusedValues(model: Model): Finding[] {
+  const { graphs, values, mainGraph, keepsDeadCode, parameterRules } = model;
   const outputs = new Set(graphs.flatMap((graph) => graph.outputs));
   // A graph without operations only holds tensors.
   const isUnused = ({ id, graph, users }: Value): boolean =>
@@ -67,7 +74,10 @@ export function unusedValues({ graphs, values, mainGraph }: Model): Finding[] {
   );
   const isNeeded = ({ layout, name }: Value): boolean =>
     (layout?.place !== undefined && read.has(layout.place)) || name.endsWith('num_batches_tracked');
-  const weights = stored.filter((each) => isUnused(each) && !isNeeded(each));
+  // Tracing writes a buffer's numbers into the code, and saves the buffer all the same.
+  const isBuffer = (value: Value): boolean =>
+    !!keepsDeadCode && parameterRules?.countIn?.(model, value) === 0;
+  const weights = stored.filter((each) => isUnused(each) && !isNeeded(each) && !isBuffer(each));
   const ofWeights = groupsOf(weights, ({ graph }) => graph).map((unused) => {
     const size = formatBytes(storedSize(unused.map(({ tensor }) => tensor)));
     const subject = counted(unused.length, `weight of ${size} is`, `weights of ${size} in all are`);
