@@ -9,6 +9,7 @@ import type { GraphId, Model, Operation, Value } from '../../model/model';
 import { storedSize } from '../../model/tensor/derived';
 import { elementCount } from '../../model/tensor/tensor';
 import { formatType } from '../../model/value-type';
+import { sharedOperatorOf } from '../../semantics/roles';
 import type { DraftBox } from '../draft';
 import { operationFoldKey } from '../folds';
 import { badgeOf, operationCaption } from './captions';
@@ -46,13 +47,18 @@ function addOperation(
 ): number {
   const { id, operator, graph } = operation;
   const fold = foldOf(context, operation, instance);
-  const isNamed = fold === Fold.none && addsTo(module, operator.name);
+  // A call of a graph in place, such as a block without gradients, says less than its module.
+  const isWrapper =
+    fold === Fold.closed &&
+    operation.callee === NONE &&
+    sharedOperatorOf(context.model, operation) === 'call';
+  const isNamed = (fold === Fold.none || isWrapper) && addsTo(module, operator.name);
   return context.draft.addBox({
     kind: 'operation',
     parent: frame,
     element: { kind: 'operation', id },
     title: isNamed ? module : titleOf(operation, fold),
-    details: detailsOf(context, operation, fold, isNamed ? operator.name : undefined),
+    details: detailsOf(context, operation, fold, isNamed && !isWrapper ? operator.name : undefined),
     tint: operator.kind,
     fold,
     foldKey: fold === Fold.none ? '' : operationFoldKey(instance.calls, id),
@@ -116,10 +122,10 @@ function titleOf({ name, operator }: Operation, fold: Fold): string {
     : operator.name || '(no operator)';
 }
 
-/** `lm_head` says more than MatMul does; `relu_2` and `3` do not. */
+/** `lm_head` says more than MatMul does; `relu_2`, `relu@1` and `3` do not. */
 function addsTo(module: string, operator: string): boolean {
   if (saysNothing(module)) return false;
-  const lettersOf = (name: string): string => name.replace(/[\d_.]/g, '').toLowerCase();
+  const lettersOf = (name: string): string => name.replace(/[\d_.@]/g, '').toLowerCase();
   return !lettersOf(operator).includes(lettersOf(module));
 }
 
