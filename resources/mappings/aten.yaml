@@ -244,7 +244,7 @@ composite:
     mask: $attn_mask | $attn_bias
     heads: $query.shape[-3]
     keyValueHeads: $key.shape[-3]
-  lstm gru rnn_tanh rnn_relu:
+  lstm gru rnn_tanh rnn_relu quantized_lstm quantized_gru:
     is: recurrent
     x: $input
     weights: recurrentWeights()

@@ -84,7 +84,8 @@ const RULES = byOperator<TypeRule>({
 export function resultTypeOf(name: string, native: Node, usual: Type, position: number): Type {
   if (position > 0) return name === 'max' || name === 'min' ? 'int64' : usual;
   return unlessUnknown(() => {
-    if (native.has('dtype')) return native.elementType('dtype');
+    // A quantized LSTM's `dtype` is that of its weights.
+    if (native.has('dtype') && name !== 'quantized_lstm') return native.elementType('dtype');
     const isInPlace = /[^_]_$/.test(native.operation.operator.name);
     const rule = isInPlace ? ofSelf : RULES.get(name);
     return rule ? rule(native, usual) : usual;

@@ -1,6 +1,7 @@
 // The parameters and MACs are those that fixtures/make.py prints.
 import { describe, expect, test } from 'vitest';
 import { describeArchitecture } from '../../../electron/analysis/architecture';
+import { Comparison } from '../../../electron/analysis/diff/comparison';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
 import { Document } from '../../../electron/document/document';
 import { parseModuleStack } from '../../../electron/formats/pytorch/exported/scopes';
@@ -9,11 +10,20 @@ import { OPERATORS, PACKED } from '../../../electron/formats/pytorch/mapping';
 import { Hierarchy } from '../../../electron/hierarchy/hierarchy';
 import { finish } from '../../../electron/model/job';
 import { findingsOf } from '../../support/checks';
+import { changesOf } from '../../support/comparisons';
 import { corpusPath, describeCorpus } from '../../support/corpus';
 import { drawPicture } from '../../support/documents';
 import { factsOf, listing, warningsOf } from '../../support/inspect';
 import { checkRows } from '../../support/mappings';
-import { call, checkpoint, costOf, fixture, pickle } from '../../support/pytorch';
+import {
+  call,
+  checkpoint,
+  costOf,
+  entriesOf,
+  fixture,
+  pickle,
+  stored,
+} from '../../support/pytorch';
 import { scratchFile } from '../../support/scratch';
 
 describe('ATen', () => checkRows(OPERATORS));
@@ -102,6 +112,24 @@ describe('TorchScript', () => {
     expect(costOf(document)).toMatchObject({ parameters: 20 + 27, macs: 8 * 9 + 8 * 3 });
   });
 
+  test('that is frozen has the geometry that its convolution is packed with', async () => {
+    const document = await Document.open(fixture('frozen.pt'));
+    const inputs = { input: [1, 1, 4, 4] };
+    expect(typesOf(document, inputs).conv2d).toBe('uint8 1×2×2×2');
+    expect(costOf(document, inputs)).toMatchObject({ parameters: 20 + 27, macs: 8 * 9 + 8 * 3 });
+  });
+
+  test('has the shapes and MACs of a quantized LSTM', async () => {
+    const document = await Document.open(fixture('quantized_lstm.pt'));
+    expect(typesOf(document)).toMatchObject({ output_0: 'float32 5×1×6' });
+    expect(costOf(document).macs).toBe(5 * 2 * (4 * 3) * (4 + 3));
+  });
+
+  test.each(['quantized.pt', 'frozen.pt'])('is not blamed for the settings in %s', async (name) => {
+    const rules = findingsOf(await Document.open(fixture(name))).map(({ rule }) => rule);
+    expect(rules).toEqual(['pickle-globals']);
+  });
+
   test('that is scripted is its modules and their code', async () => {
     const document = await Document.open(fixture('scripted.pt'));
     expect(factsOf(document).Model.Graph).toBe('not drawn, since its code has a branch');
@@ -116,6 +144,16 @@ describe('TorchScript', () => {
     const files = { 'm/constants.pkl': pickle(')'), 'm/code/__torch__.py': code };
     return Document.open(scratchFile('m.pt', checkpoint(call('__torch__', 'M'), files)));
   }
+
+  test('is blamed for dead code only where that works on data', async () => {
+    const document = await scripted(
+      'positions = torch.unsqueeze(torch.arange(8), 0)',
+      'unused = torch.relu(x)',
+      'return torch.tanh(x)',
+    );
+    const dead = findingsOf(document).filter(({ rule }) => rule === 'dead-node');
+    expect(dead.map(({ message }) => message)).toEqual(['1 operation leads to no output: “relu”.']);
+  });
 
   test('names arguments by the overload that they fit', async () => {
     const document = await scripted(
@@ -148,10 +186,42 @@ describe('TorchScript', () => {
   });
 });
 
+describe('a comparison', () => {
+  const compare = async (...files: string[]) => {
+    const [before, after] = await Promise.all(files.map((file) => Document.open(file)));
+    return finish(new Comparison([before.model, after.model], [0, 0]).withWeightsRead());
+  };
+
+  test('takes a traced convolution for the exported one', async () => {
+    const comparison = await compare(fixture('convolutions.pt2'), fixture('convolutions.pt'));
+    expect(changesOf(comparison)).toEqual([]);
+  });
+
+  test('still tells them apart by a setting', async () => {
+    const entries = Object.entries(entriesOf('convolutions.pt')).map(([path, bytes]) => [
+      path,
+      path.endsWith('.py') ? String(bytes).replace('[1, 1], [1, 1]', '[1, 1], [0, 0]') : bytes,
+    ]);
+    const unpadded = scratchFile('m.pt', stored(Object.fromEntries(entries)));
+    expect(changesOf(await compare(fixture('convolutions.pt2'), unpadded))).toEqual([
+      expect.stringContaining('padding: [1, 1] → [0, 0]'),
+    ]);
+  });
+
+  test('pairs the weights of a graph with those of a checkpoint', async () => {
+    const { weights } = await compare(fixture('exported.pt2'), fixture('module.pth'));
+    const names = weights.pairs.map(({ values }) => values.map(({ name }) => name));
+    expect(names).toContainEqual(['blocks.1.up.weight', 'blocks.1.up.weight']);
+    expect(weights.loose).toEqual([[], []]);
+  });
+});
+
 describeCorpus('the first picture', () => {
   test('of llama.pt2 leaves the subgraph of its rotary angles closed', async () => {
     const document = await Document.open(corpusPath('pytorch', 'llama.pt2'));
-    expect(drawPicture(document).strings).not.toContain('cos');
+    const { strings } = drawPicture(document);
+    expect(strings).toContain('rotary_emb');
+    expect(strings).not.toContain('cos');
     expect(describeArchitecture(Hierarchy.of(document.model))).toMatch(/^Transformer · 4 layers/);
   });
 

@@ -4,6 +4,7 @@ import { Dictionary, entriesOf, itemsOf, valueAt, type Pickled } from '../../../
 import { ModelBuilder } from '../../../model/builder';
 import type { Model } from '../../../model/model';
 import { propertyGroup } from '../../../model/properties';
+import { readNumbers } from '../../../model/tensor/derived';
 import type { Tensor } from '../../../model/tensor/tensor';
 import type { ModelInput } from '../../format';
 import { moduleTreeModel, partOf, type Part } from '../checkpoint';
@@ -17,9 +18,10 @@ import { isTensor, weightOf } from '../tensors';
 import { Weights } from '../weights';
 import { Code, NotTraced } from './code';
 import { writeTrace } from './graph';
-import { traceForward, type Trace } from './trace';
+import { traceForward, type Script, type Trace } from './trace';
 
 const FORMAT_LABEL = 'TorchScript';
+const MAX_SETTINGS = 64;
 
 export function readScript(input: ModelInput, { folder }: Layout): Model {
   const [module, constants] = namingGlobals((globals) =>
@@ -33,7 +35,14 @@ export function readScript(input: ModelInput, { folder }: Layout): Model {
     unexamined: ['what its TorchScript code does'],
   };
 
-  const trace = traceOrReason(code, module.root, constants.root);
+  const weights = new Weights(parts.flatMap((part) => part.weights));
+  const byName = new Map(weights.tensors.map((tensor) => [tensor.name, tensor]));
+  const trace = traceOrReason({
+    code,
+    root: module.root,
+    constants: constants.root,
+    integersAt: (path) => integersIn(byName.get(path)),
+  });
   if (typeof trace === 'string') {
     const [own, ofConstants] = parts;
     const joined = {
@@ -60,7 +69,6 @@ export function readScript(input: ModelInput, { folder }: Layout): Model {
 
   const builder = new ModelBuilder();
   const writer = new GraphWriter(builder);
-  const weights = new Weights(parts.flatMap((part) => part.weights));
   const examples = unlessRefused(() => examplesIn(readPickle(folder, 'traced_inputs'))) ?? [];
   const { graph, outputs } = writeTrace(
     writer,
@@ -87,13 +95,18 @@ export function readScript(input: ModelInput, { folder }: Layout): Model {
   });
 }
 
-function traceOrReason(code: Code, root: Pickled, constants: Pickled): Trace | string {
+function traceOrReason(script: Script): Trace | string {
   try {
-    return traceForward(code, root, constants);
+    return traceForward(script);
   } catch (error) {
     if (error instanceof NotTraced) return error.message;
     throw error;
   }
+}
+
+function integersIn(tensor: Tensor | undefined): number[] {
+  if (tensor?.shape.length !== 1 || tensor.shape[0] > MAX_SETTINGS) return [];
+  return [...(unlessRefused(() => readNumbers(tensor, 0, tensor.shape[0])) ?? [])];
 }
 
 /** The code knows them as `CONSTANTS.c0` and so on. */

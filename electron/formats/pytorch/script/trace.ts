@@ -14,9 +14,15 @@ import type { CallExpression, Expression } from '../expression';
 import { relativePath, type Scope } from '../graph-writer';
 import type { Target } from '../operators';
 import { NotTraced, type Code, type Routine, type ScriptClass } from './code';
-import { isQuantizedConvolution, unpack } from './packed';
+import { isQuantizedConvolution, unpack, type Unpacking } from './packed';
 import { Computed, Listed, Stored, Unbound } from './terms';
 import type { Term, TracedArgument, TracedCall } from './terms';
+
+export interface Script extends Pick<Unpacking, 'integersAt'> {
+  readonly code: Code;
+  readonly root: Pickled;
+  readonly constants: Pickled;
+}
 
 export interface Trace {
   readonly inputs: readonly { readonly term: Computed; readonly type: string }[];
@@ -44,8 +50,8 @@ const MUTATIONS = ['append', 'extend', 'insert', 'pop', 'clear', 'update', '_set
 const attributeMapOf = memoized((object: Call) => new Map(attributesOf(object)));
 
 /** Throws `NotTraced` if the code is more than a list of calls. */
-export function traceForward(code: Code, root: Pickled, constants: Pickled): Trace {
-  return new Tracer(code, itemsOf(constants)).trace(new Stored('', root));
+export function traceForward({ code, root, constants, integersAt }: Script): Trace {
+  return new Tracer(code, itemsOf(constants), integersAt).trace(new Stored('', root));
 }
 
 class Tracer {
@@ -60,6 +66,7 @@ class Tracer {
   constructor(
     private readonly code: Code,
     private readonly constants: readonly Pickled[],
+    private readonly integersAt: Unpacking['integersAt'],
   ) {}
 
   trace(root: Stored): Trace {
@@ -292,8 +299,9 @@ class Tracer {
   }
 
   private addCall(target: Target, given: readonly TracedArgument[], scope: Scope): Computed {
+    const unpacking = { termOf: this.termOf.bind(this), integersAt: this.integersAt };
     const packed = given.map(({ term }) =>
-      term instanceof Stored ? unpack(term, (path, value) => this.termOf(path, value)) : undefined,
+      term instanceof Stored ? unpack(term, target.name, unpacking) : undefined,
     );
     const passed = [...given.filter((_, i) => !packed[i]), ...packed.flatMap((each) => each ?? [])];
     for (const { term } of passed) {
