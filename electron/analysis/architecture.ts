@@ -1,6 +1,6 @@
 // A model's architecture in one line, from its standard blocks. What is not certain is left out.
 import { NOUNS, type BlockKind } from '../contract/block-kind';
-import { counted, formatCompact } from '../contract/wording';
+import { counted, formatParameters } from '../contract/wording';
 import { sampledIn, type Sampled } from '../hierarchy/block-list';
 import { FEED_FORWARD_KINDS, type StandardBlock } from '../hierarchy/blocks/block';
 import { isGroup, type Item } from '../hierarchy/group';
@@ -36,8 +36,7 @@ export function describeArchitecture(hierarchy: Hierarchy, typing?: Typing): str
   const facts = asTransformer(parts) ?? asConvolutional(parts);
   if (!facts) return undefined;
   const { total } = parametersOf(model);
-  const inBillions = (count: number): string => formatCompact(count).replace('G', 'B');
-  const parameters = total.amount > 0 && `${formatFigure(total, inBillions)} parameters`;
+  const parameters = total.amount > 0 && `${formatFigure(total, formatParameters)} parameters`;
   return [...facts, parameters].filter(Boolean).join(' · ');
 }
 

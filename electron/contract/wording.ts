@@ -19,6 +19,11 @@ export function formatCompact(count: number): string {
   return inThousands(count, ['', ' K', ' M', ' G', ' T']);
 }
 
+/** "135 M", "7.2 B": parameters are counted in billions, as in the names of models. */
+export function formatParameters(count: number): string {
+  return inThousands(count, ['', ' K', ' M', ' B', ' T']);
+}
+
 /** "512 B", "1.5 MB": powers of 1,000, as file managers show them. */
 export function formatBytes(bytes: number): string {
   return inThousands(bytes, [' B', ' kB', ' MB', ' GB', ' TB']);

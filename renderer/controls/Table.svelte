@@ -120,6 +120,13 @@
     height: 26px;
   }
 
+  button:focus-visible {
+    margin-inline: -4px;
+    padding-inline: 4px;
+    border-radius: 5px;
+    outline-offset: -2px;
+  }
+
   [aria-pressed='true'] {
     color: var(--text);
   }

@@ -41,7 +41,7 @@ describe.skipIf(process.platform === 'win32')('40 GB', () => {
     document.api.inspector.select(THE_MODEL, []);
     finish(document.api.checks.report({ assumptions: NO_ASSUMPTIONS }));
     const { totals } = finish(document.api.measures.cost(NO_ASSUMPTIONS));
-    expect(totals.map(({ text }) => text)).toEqual(['10 G', '40 GB']);
+    expect(totals.map(({ text }) => text)).toEqual(['10 B', '40 GB']);
     expect(document.api.weights.byteMap(THE_MODEL).bytes).toBe(40e9 + 8);
 
     // A header of unstated length is read 64 KiB at a time.

@@ -137,6 +137,10 @@ export function verdictOf(comparison: Comparison): string[] {
   const sections = comparison.summary.filter(({ rows }) => rows.some(({ counts }) => counts));
   const titles = [...new Set(sections.map(({ title }) => title))];
   const setApart = comparison.setApart.edits.length + comparison.setApart.operations.flat().length;
+  const uncounted = [
+    lookedThrough > 0 && counted(lookedThrough, 'quantization operation'),
+    setApart > 0 && `${counted(setApart, 'difference')} without effect`,
+  ].filter((part) => part !== false);
 
   const plain = comparison.areSame
     ? setApart > 0
@@ -149,8 +153,7 @@ export function verdictOf(comparison: Comparison): string[] {
     parts.length > 0 ? `${parts.join(', ')}.` : plain,
     comparison.isRequantized && describeWorstWeight(comparison),
     titles.length > 0 && `Differences in: ${listFirst(titles, MAX_SECTIONS)}.`,
-    lookedThrough > 0 && `Looked through ${counted(lookedThrough, 'quantization operation')}.`,
-    setApart > 0 && `Set apart ${counted(setApart, 'difference')} without effect.`,
+    uncounted.length > 0 && `Not counted: ${uncounted.join(' and ')}.`,
     tolerance > 0 && `Weights within ${tolerance} count as equal.`,
     ...omissions,
   ].filter((sentence) => sentence !== false);

@@ -2,7 +2,7 @@ import { formatFigure, sumOf, type Figure } from '../../analysis/bounds';
 import { parametersIn } from '../../analysis/cost/function-weights';
 import type { OperatorKind } from '../../contract/operator-kind';
 import { Fold } from '../../contract/picture/picture';
-import { counted, formatCompact } from '../../contract/wording';
+import { counted, formatParameters } from '../../contract/wording';
 import { isGroup, sizeOf, type Group, type Item } from '../../hierarchy/group';
 import type { Grouping } from '../../hierarchy/grouping';
 import type { Label } from '../../hierarchy/labels';
@@ -179,6 +179,6 @@ function detailsOf(
   const weight =
     !block &&
     parameters?.amount &&
-    `${formatFigure(parameters, formatCompact)} params${isStack ? ' in all' : ''}`;
+    `${formatFigure(parameters, formatParameters)} params${isStack ? ' in all' : ''}`;
   return [[group.isParallel && 'parallel', size, weight].filter(Boolean).join(' · ')];
 }

@@ -4,7 +4,13 @@ import type { Amounts } from '../../analysis/measure';
 import type { Assumptions } from '../../contract/assumptions';
 import { COST_MEASURES, LIVE_BYTES, type CostReport } from '../../contract/measures-api';
 import { counted, listFirst, printable } from '../../contract/wording';
-import { asSentence, formatBytes, formatCompact, formatCount } from '../../contract/wording';
+import {
+  asSentence,
+  formatBytes,
+  formatCompact,
+  formatParameters,
+  formatCount,
+} from '../../contract/wording';
 import type { MeasureSet } from './measures';
 import { memoryReport } from './memory';
 
@@ -12,7 +18,7 @@ const MAX_SIZES = 4;
 const MAX_FUNCTIONS = 3;
 
 export const COLUMNS = {
-  parameters: { title: 'Parameters', format: formatCompact },
+  parameters: { title: 'Parameters', format: formatParameters },
   weightBytes: { title: 'Weight bytes', format: formatBytes },
   macs: { title: 'MACs', format: formatCompact },
   activationBytes: { title: 'Activation bytes', format: formatBytes },

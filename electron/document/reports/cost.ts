@@ -5,7 +5,13 @@ import { caveatsOf, totalOf, type Cost, type Measure } from '../../analysis/cost
 import { titleOfKind, type BlockKind } from '../../contract/block-kind';
 import { COST_MEASURES } from '../../contract/measures-api';
 import type { ReportFormat, Report } from '../../contract/reports-api';
-import { formatBytes, formatCompact, formatCount, formatShare } from '../../contract/wording';
+import {
+  formatBytes,
+  formatCompact,
+  formatParameters,
+  formatCount,
+  formatShare,
+} from '../../contract/wording';
 import { formatList, toJson, formatTable } from '../../export/text';
 import { atFunction } from '../../model/entry-points';
 import { graphsRunBy, leafElement, operatorNameOf } from '../../model/leaves';
@@ -194,7 +200,7 @@ function asText(paths: Paths, cost: Cost, top: readonly Row[] = []): string {
     ),
     formatList(['Weights', 'Parameters', 'Bytes', 'Read by'], functions?.weights ?? [], (set) => [
       formatCount(set.weights.length),
-      formatCompact(set.parameters),
+      formatParameters(set.parameters),
       formatBytes(set.weightBytes),
       set.functions.join(', '),
     ]),

@@ -97,7 +97,7 @@ test('what is set apart is counted and listed', () => {
   );
   expect(verdictOf(comparison)).toEqual([
     'The models compute the same.',
-    'Set apart 4 differences without effect.',
+    'Not counted: 4 differences without effect.',
   ]);
   const { rows } = comparison.summary.find(({ title }) => title === 'Without effect');
   expect(rows.map(({ label, before, after }) => [label, before, after])).toEqual([
