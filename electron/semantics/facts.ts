@@ -61,6 +61,10 @@ export function tensor(
   return { kind: 'tensor', elementType, shape, elements };
 }
 
+export function shapeOf(fact: Fact): Shape | undefined {
+  return fact?.kind === 'tensor' ? fact.shape : undefined;
+}
+
 export function sequence(element: Fact, length: Size, items?: readonly Fact[]): SequenceFact {
   return { kind: 'sequence', element, length, items };
 }

@@ -44,6 +44,15 @@ export class Probes {
     return [...new Set(leaves.flatMap(({ name = '' }) => this.byName.get(name) ?? []))];
   }
 
+  batchesIn(sizes: readonly Size[] | undefined): Probe[] {
+    return this.within(sizes).filter(({ isBatch }) => isBatch);
+  }
+
+  /** Whether a size differs in the edited model. */
+  changes(size: Size): boolean {
+    return this.within([size]).length > 0 && this.before(size) !== this.atTrial(size);
+  }
+
   wasSize(size: Size): boolean {
     return [...this.byName.values()].some(({ old }) => old === size);
   }

@@ -12,10 +12,11 @@ import { parseSize } from '../../model/sizes/parse';
 import { substitute } from '../../model/sizes/substitute';
 import { Traversal } from '../../model/traversal';
 import { shapeIn, type Dimension } from '../../model/value-type';
-import { tensor, type Fact, type Shape } from '../../semantics/facts';
+import { shapeOf, tensor, type Fact, type Shape } from '../../semantics/facts';
 import { Frame, stopsEveryRun } from '../../semantics/shapes/frame';
 import { inferTypes } from '../../semantics/shapes/infer';
 import { Walker } from '../../semantics/shapes/walker';
+import { hasFoldedTripCount } from './folded-sizes';
 import { Probes } from './probes';
 import { Tracker, type Repair } from './tracker';
 
@@ -65,6 +66,9 @@ export function* planResizing(
 
   const { conflicts } = yield* walker.walk(main, given, frame);
   const pins = new Map(tracker.pins);
+  for (const id of affected) {
+    if (hasFoldedTripCount(model, id, probes)) pins.set(id, 'runs as many steps as the old size');
+  }
   const fatal = conflicts.filter(stopsEveryRun);
   const known = fatal.length > 0 ? (yield* inferTypes(model, NO_ASSUMPTIONS)).conflicts : [];
   for (const { operation, message } of fatal) {
@@ -73,10 +77,7 @@ export function* planResizing(
   }
 
   const fixed = (shape: Shape): Shape => shape.map((size) => probes.withNumbers(size));
-  const factShape = (id: ValueId): Shape | undefined => {
-    const fact = frame.facts.get(id);
-    return fact?.kind === 'tensor' ? fact.shape : undefined;
-  };
+  const factShape = (id: ValueId): Shape | undefined => shapeOf(frame.facts.get(id));
   // A function's values have facts only in the frames of its calls.
   const isStale = (id: ValueId): boolean =>
     frame.facts.has(id) ? frame.doubted.has(id) : affected.has(model.values[id].producer);

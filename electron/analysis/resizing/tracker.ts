@@ -3,12 +3,13 @@
 import type { OperationId, ValueId } from '../../model/model';
 import { product } from '../../model/sizes/arithmetic';
 import { isSame, isStatable, textOf, type Size } from '../../model/sizes/expression';
-import { tensor, type Fact, type Shape } from '../../semantics/facts';
+import { shapeOf, tensor, type Shape } from '../../semantics/facts';
 import type { Node } from '../../semantics/node';
 import { applyRule } from '../../semantics/shapes/apply';
 import { Constraints, constrain } from '../../semantics/shapes/constraints';
 import type { Outcome } from '../../semantics/shapes/frame';
 import { regroup, type Factors, type Hints } from './factors';
+import { FoldedSizes } from './folded-sizes';
 import type { Probes } from './probes';
 
 /** A reshape's shapes, in terms of probes and of the model's own symbols. */
@@ -18,13 +19,7 @@ export interface Repair {
 }
 
 const MERGING = new Set(['reshape', 'flatten', 'toMatrix']);
-/** These pick or make elements by constants, which inference has no reason to doubt. */
-const SELECTING = new Set(['slice', 'gather', 'gatherElements', 'gatherNd', 'resize']);
 const MEASURING = new Set(['shape', 'size']);
-
-function shapeOf(fact: Fact): Shape | undefined {
-  return fact?.kind === 'tensor' ? fact.shape : undefined;
-}
 
 export class Tracker {
   readonly repairs = new Map<OperationId, Repair>();
@@ -32,12 +27,15 @@ export class Tracker {
   readonly pins = new Map<OperationId, string>();
   /** The factors of each axis, for the values that have a probe in a merged one. */
   private readonly layouts = new Map<ValueId, readonly Factors[]>();
+  private readonly folded: FoldedSizes;
 
   /** `isAffected` tells whether an operation depends on an input that has changed. */
   constructor(
     private readonly probes: Probes,
     private readonly isAffected: (operation: OperationId) => boolean,
-  ) {}
+  ) {
+    this.folded = new FoldedSizes(probes);
+  }
 
   /** Stands in for `applyRule`. Of several walks through a loop's body, the last one counts. */
   apply(node: Node): Outcome {
@@ -54,7 +52,10 @@ export class Tracker {
       () => (operator === 'reshape' && this.repair(node)) || applyRule(node),
     );
     const isBroken = constraints.all.some((each) => this.probes.breaks(each));
-    const pin = isBroken ? 'fits only the old size' : this.follow(node, operator, outcome);
+    const folded = this.folded.pinOf(node, outcome.outputs[0]);
+    const pin = isBroken
+      ? 'fits only the old size'
+      : (this.follow(node, operator, outcome) ?? folded);
     if (pin && !this.pins.has(id)) this.pins.set(id, pin);
     return outcome;
   }
@@ -85,7 +86,9 @@ export class Tracker {
     const rest = probes.before(product(from)) / -old.reduce((all, size) => all * size, 1);
     const sizes = wildcard < 0 ? old : old.with(wildcard, rest);
     const to = this.regrouped(node, sizes, this.hintsOf(stated))?.map(product);
-    if (!to) {
+    // In [1, -1, 64], a wildcard that stood for 1 may have been meant to take what changes.
+    const isAmbiguous = wildcard > 0 && to?.[wildcard] === 1 && moved.some((each) => !each.isBatch);
+    if (!to || isAmbiguous) {
       this.pins.set(id, 'divides the size in a way that holds only for the old one');
       return undefined;
     }
@@ -117,13 +120,12 @@ export class Tracker {
       const shape = shapeOf(outputs[position]);
       if (shape && merged.length > 0) this.layouts.set(output, shape.map(factorsOf));
     });
-    return this.mixing(merged, result.map(factorsOf)) ?? this.selection(node, operator, result);
+    return this.mixing(merged, result.map(factorsOf));
   }
 
   /** A batch that a repair has merged into an axis must come through that axis untouched. */
   private mixing(given: readonly Factors[], result: readonly Factors[]): string | undefined {
-    const batchesIn = (factors: Factors): unknown[] =>
-      this.probes.within(factors).filter(({ isBatch }) => isBatch);
+    const batchesIn = (factors: Factors): unknown[] => this.probes.batchesIn(factors);
     const keyOf = (factors: Factors): string => factors.map(textOf).join();
     const kept = result.map(keyOf);
     const isLost = (factors: Factors): boolean =>
@@ -131,26 +133,6 @@ export class Tracker {
     const batches = result.flatMap(batchesIn);
     const isMixed = given.some(isLost) || new Set(batches).size < batches.length;
     return isMixed && this.repairs.size > 0 ? 'would mix the samples of a batch' : undefined;
-  }
-
-  /** A slice up to the old size, or a resize to it, runs at any size and gives the wrong result. */
-  private selection(node: Node, operator: string, result: Shape): string | undefined {
-    const { probes } = this;
-    const from = shapeOf(node.factAt(0)) ?? [];
-    const batches = probes.within(from).filter(({ isBatch }) => isBatch);
-    const lacksBatch = (shape: Shape | undefined): boolean =>
-      !!shape?.every(isStatable) && batches.some((each) => !probes.within(shape).includes(each));
-    if (operator === 'scatter' && lacksBatch(shapeOf(node.factAt(1))))
-      return 'writes only as many samples as there were';
-    if (!SELECTING.has(operator)) return undefined;
-
-    const isHeld = (size: Size, axis: number): boolean =>
-      probes.within([size]).length > 0 &&
-      isStatable(result[axis]) &&
-      probes.before(size) === probes.before(result[axis]) &&
-      probes.atTrial(size) !== probes.atTrial(result[axis]);
-    const isCut = operator !== 'gather' && from.length === result.length && from.some(isHeld);
-    return isCut || lacksBatch(result) ? 'gives a result of the old size' : undefined;
   }
 
   private regrouped(node: Node, sizes: readonly number[], hints: Hints): Factors[] | undefined {

@@ -1,7 +1,7 @@
 // Carries shapes into a delegate's graph and out again.
 import { tensorIn, type TensorType } from '../../model/value-type';
 import { UNKNOWN_ARGUMENT } from '../../semantics/errors';
-import { tensor, type Fact, type Shape } from '../../semantics/facts';
+import { shapeOf, tensor, type Fact, type Shape } from '../../semantics/facts';
 import type { ControlRule } from '../../semantics/node';
 
 /** Items that go by a tensor's axes in memory, in the order of its shape. */
@@ -23,9 +23,6 @@ function converted(shape: Shape | undefined, type: TensorType | undefined): Fact
   const isNumber = rank !== undefined && rank + (shape?.length ?? NaN) === 1;
   return tensor(type?.elementType, isNumber ? Array<number>(rank).fill(1) : undefined);
 }
-
-const shapeOf = (fact: Fact): Shape | undefined =>
-  fact?.kind === 'tensor' ? fact.shape : undefined;
 
 /** With `seesMemory`, a delegate has the axes of its arguments as they lie in memory. */
 export function delegateCall(seesMemory: boolean): ControlRule {

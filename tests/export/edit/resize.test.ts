@@ -123,6 +123,72 @@ describe('is refused', () => {
     expect(await refusal(nodes)).toContain(`1 operation pins the old size: ${place}`);
   });
 
+  const scalar = (name: string, value: number, type = 'int64') =>
+    `weight ${name}: ${type}[] = [${value}]`;
+  const slice = (start: number, end: number) =>
+    `${list('a', [start])}; ${list('b', [end])}; ${list('c', [1])}; y = Slice(x, a, b, c)`;
+  const sum = `${list('a', [1])}; s = ReduceSum(x, a)`;
+
+  test.each([
+    [
+      'x[arange(1), i]',
+      'Gather',
+      'f = Flatten(x, axis=2); m = ReduceMax(x, axes=[2], keepdims=0); i = ArgMax(m, axis=1, keepdims=0); y = Gather(f, i)',
+    ],
+    ['x.squeeze()', 'Squeeze', 'y = Squeeze(x)'],
+    [
+      'an initial state',
+      'RNN',
+      'weight w: float32[1, 2, 3], r: float32[1, 2, 2], h: float32[1, 1, 2]; t = Transpose(x, perm=[1, 0, 2]); y = RNN(t, w, r, _, _, h, hidden_size=2)',
+    ],
+  ])('where the batch was folded into %s', async (_, operator, nodes) => {
+    expect(await refusal(nodes)).toContain(`pins the old size: ${operator} “y”`);
+  });
+
+  test.each([
+    ['x[:, n - 1]', 'Gather', `${scalar('i', 3)}; y = Gather(x, i, axis=1)`],
+    ['x[:, 1:n]', 'Slice', slice(1, 4)],
+    ['x[:, :n // 2]', 'Slice', slice(0, 2)],
+    ['sum / n', 'Div', `${sum}; ${scalar('n', 4, 'float32')}; y = Div(s, n)`],
+    ['sum * (1 / n)', 'Mul', `${sum}; ${scalar('n', 0.25, 'float32')}; y = Mul(n, s)`],
+    ['repeat(n)', 'Tile', `${sum}; ${list('n', [1, 4, 1])}; y = Tile(s, n)`],
+    ['expand(n)', 'Expand', `${sum}; ${list('n', [1, 4, 3])}; y = Expand(s, n)`],
+    [
+      'a pool’s window',
+      'MaxPool',
+      't = Transpose(x, perm=[0, 2, 1]); y = MaxPool(t, kernel_shape=[4])',
+    ],
+    ['a size of 2n', 'Resize', `${list('s', [1, 8, 3])}; y = Resize(x, _, _, s)`],
+    ['a sort', 'TopK', `${list('k', [4])}; y, i = TopK(x, k, axis=1)`],
+    [
+      'indices',
+      'ScatterElements',
+      'weight i: int64[1, 4, 1], u: float32[1, 4, 1]; y = ScatterElements(x, i, u, axis=2)',
+    ],
+    ['chunks', 'Reshape', `${list('s', [1, -1, 12])}; y = Reshape(x, s)`],
+    [
+      'a trip count',
+      'Loop',
+      `${scalar('n', 4)}; y = Loop(n, _, body={ input i: int64[], c: bool[]; g = Gather(x, i, axis=1); output c, g })`,
+    ],
+  ])('where the length was folded into %s', async (_, operator, nodes) => {
+    expect(await refusal(nodes, '1,length,3')).toContain(`pins the old size: ${operator} “y”`);
+  });
+
+  test.each([
+    ['x[:, 0]', `${scalar('i', 0)}; y = Gather(x, i, axis=1)`],
+    ['x[:, -1]', `${scalar('i', -1)}; y = Gather(x, i, axis=1)`],
+    ['x[:, 1:-1]', slice(1, -1)],
+    ['sum / 10', `${sum}; ${scalar('n', 10, 'float32')}; y = Div(s, n)`],
+    ['x / 4', `${scalar('n', 4, 'float32')}; y = Div(x, n)`],
+    [
+      'x[arange(len(x))]',
+      `${scalar('a', 0)}; ${scalar('d', 1)}; s = Shape(x); b = Gather(s, a); i = Range(a, b, d); y = Gather(x, i)`,
+    ],
+  ])('but not for %s, which holds at any size', async (_, nodes) => {
+    expect(await refusal(nodes, 'batch,length,3')).toBeUndefined();
+  });
+
   test('with every operation that fits only the old size', async () => {
     const nodes = 'weight w: float32[3, 2]; a = MatMul(x, w); b = MatMul(x, w); y = Add(a, b)';
     expect(await refusal(nodes, '1,4,5')).toContain('MatMul “a”, MatMul “b”');
