@@ -1,6 +1,6 @@
 import { describeUnchecked } from '../contract/checks-api';
 import { describeEdit, obstacleIn, parseShape } from '../contract/edits-api';
-import type { Edit, EditedKind, EditsReport } from '../contract/edits-api';
+import type { Edit, EditsReport, RenameEdit } from '../contract/edits-api';
 import { printable } from '../contract/wording';
 import { formatTable, toJson } from '../export/text';
 import { CommandError, ModelCommand, extensionOf, openModel, printBeside } from './command';
@@ -15,7 +15,11 @@ interface EditOptions extends OutputOptions {
   readonly function?: string;
 }
 
-const KINDS: readonly string[] = ['onnx', 'mlmodel', 'mlpackage'] satisfies EditedKind[];
+/** Other tools go by these extensions, and would not read a copy of another kind under one. */
+const RESERVED_EXTENSIONS = [
+  ...['onnx', 'mlmodel', 'mlpackage', 'mlmodelc', 'gz', 'tar', 'zip'],
+  ...['json', 'onnxjson', 'onnxtxt', 'pbtxt', 'prototxt', 'textproto', 'txtpb'],
+];
 
 export const editCommand = new ModelCommand(
   'edit',
@@ -36,10 +40,8 @@ async function edit(file: string, options: EditOptions): Promise<void> {
   if (!editability.kind) throw new CommandError(`cannot edit ${file}: ${editability.reason}`);
   const { kind } = editability;
   const extension = extensionOf(options);
-  if (extension !== kind && KINDS.includes(extension)) {
-    throw new CommandError(
-      `cannot write ${options.output}: the copy is an .${kind}, as the model is`,
-    );
+  if (extension !== kind && RESERVED_EXTENSIONS.includes(extension)) {
+    throw new CommandError(`cannot write ${options.output}: the copy is an .${kind}`);
   }
 
   const reportOn = (edits: readonly Edit[]): Promise<EditsReport> =>
@@ -87,7 +89,7 @@ function editsOf(options: EditOptions, { interfaces }: EditsReport): Edit[] {
       (name) => ({ kind: 'remove-output', name: inFile(name), ...scope }) as const,
     ),
     ...(inputs.length > 0 ? [{ kind: 'resize', inputs } as const] : []),
-    ...renames,
+    ...inTurn(renames, names),
     ...metadata.map((text) => {
       const [key, value] = split(text, text.indexOf('='), '--metadata', 'KEY=VALUE');
       return { kind: 'metadata', key, value } as const;
@@ -97,6 +99,26 @@ function editsOf(options: EditOptions, { interfaces }: EditsReport): Edit[] {
   throw new CommandError(
     'give an edit: --rename, --input, --add-output, --remove-output or --metadata',
   );
+}
+
+/** Orders renames so that each finds its new name free. A swap goes by way of a spare name. */
+function inTurn(renames: readonly RenameEdit[], names: readonly string[]): RenameEdit[] {
+  const pending = [...renames];
+  const ordered: RenameEdit[] = [];
+  const isBlocked = ({ from, to }: RenameEdit): boolean =>
+    to !== from && names.includes(to) && pending.some((each) => each.from === to);
+  while (pending.length > 0) {
+    const index = pending.findIndex((each) => !isBlocked(each));
+    if (index >= 0) {
+      ordered.push(...pending.splice(index, 1));
+      continue;
+    }
+    const holder = pending.findIndex(({ from }) => from === pending[0].to);
+    const spare = `swapped_${ordered.length}`;
+    ordered.push({ ...pending[holder], to: spare });
+    pending[holder] = { ...pending[holder], from: spare };
+  }
+  return ordered;
 }
 
 function split(text: string, sign: number, flag: string, form: string): [string, string] {

@@ -52,6 +52,20 @@ test('makes all kinds of edit, whichever name a flag goes by', () => {
   });
 });
 
+test('renames can swap two names, and take one that another gives up', () => {
+  const flags = ['x=y', 'y=x', 'a=b', 'b=c'].flatMap((each) => ['--rename', each]);
+  const file = onnxFile('input x: float32[1], a: float32[1]; y = Neg(x); b = Abs(a); output y, b');
+  expect(netloupeJson('edit', file, ...flags).interfaces).toMatchObject([
+    { inputs: [{ name: 'y' }, { name: 'b' }], outputs: [{ name: 'x' }, { name: 'c' }] },
+  ]);
+});
+
+test('does not write a binary model under the name of a text', () => {
+  const copy = path.join(scratchFolder(), 'm.json');
+  const { stderr } = netloupe('edit', onnxFile(MODEL), '--rename', 'x=z', '-o', copy);
+  expect(stderr).toContain('the copy is an .onnx');
+});
+
 test.each([
   [['--rename', 'x=a'], '“a” is taken'],
   [['--rename', 'x'], '--rename x: write it as OLD=NEW'],

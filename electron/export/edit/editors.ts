@@ -8,6 +8,8 @@ import type { Editor, SourcedModel } from './editor';
 
 export function editabilityOf({ format, formatLabel, source }: Model): Editability {
   if (format === 'onnx' && source) return { kind: 'onnx', canResize: true };
+  if (format === 'onnx')
+    return { reason: `only a whole model can be edited, and this is ${formatLabel}` };
   if (format !== 'coreml') {
     return { reason: `only ONNX and Core ML models can be edited, and this is ${formatLabel}` };
   }
