@@ -1,13 +1,27 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'electron-vite';
-import type { Rolldown } from 'vite';
+import type { Plugin, Rolldown } from 'vite';
 
 // On a busy machine the bundler would print a profile of itself amid the app's output.
 const checks = { bundlerTimings: false };
 
 // The notices of the libraries that are bundled, which their licences ask for.
 const license = { fileName: 'licenses.md' };
+
+/** ONNX Runtime's packages have no licence file. Their terms are the MIT ones that Netloupe has too. */
+const runtimeLicense: Plugin = {
+  name: 'runtime-license',
+  writeBundle({ dir = '' }) {
+    const notice = fs
+      .readFileSync('LICENSE', 'utf8')
+      .replace(/^Copyright .*/m, 'Copyright (c) Microsoft Corporation');
+    const file = path.join(dir, license.fileName);
+    const notices = fs.readFileSync(file, 'utf8');
+    fs.writeFileSync(file, notices.replace(/^## onnxruntime-.*\n/gm, `$&\n${notice}`));
+  },
+};
 
 const isOfShell = (id: string): boolean => /electron[\\/]shell[\\/]/.test(id);
 
@@ -28,6 +42,7 @@ const codeSplitting: Rolldown.CodeSplittingOptions = {
 
 export default defineConfig({
   main: {
+    plugins: [runtimeLicense],
     build: {
       // The command line runs this same build in plain Node.
       target: 'node20',
