@@ -72,9 +72,15 @@ export interface RunReport {
   readonly inputs: readonly InputRow[];
   readonly failure?: RunFinding;
   readonly nonFinite: RunFinding;
-  readonly comparison?: { readonly divergence: RunFinding; readonly chart: SnrChart };
-  /** The assumptions and omissions, as sentences. */
-  readonly notes: readonly string[];
+  readonly comparison?: {
+    readonly divergence: RunFinding;
+    readonly chart: SnrChart;
+    /** In a drop, a higher ratio counts as this one. */
+    readonly ceiling: number;
+  };
+  /** What the findings do not cover, as sentences. */
+  readonly coverageNotes: readonly string[];
+  readonly inputNotes: readonly string[];
 }
 
 export type RunValueColumn =

@@ -73,7 +73,12 @@ export const LIMITS = {
     subject: 'an input',
     remedy: 'set smaller sizes',
   },
-  runIterations: { max: 20_000, unit: 'iterations of one loop in a run', subject: 'the loop' },
+  runIterations: {
+    max: 100_000,
+    unit: 'iterations of a loop without a trip count',
+    subject: 'the loop',
+  },
+  runScanBytes: { max: 2_000_000_000, unit: 'bytes of scan outputs of one loop' },
 } as const satisfies Record<string, Limit>;
 
 export type LimitName = keyof typeof LIMITS;

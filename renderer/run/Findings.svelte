@@ -12,9 +12,10 @@
   {@render item(report.failure, 'Go to the operation')}
   {@render item(report.comparison?.divergence, 'Go to where they part')}
   {@render item(report.nonFinite, 'Go to the first NaN or Inf')}
+  {#each report.coverageNotes as text (text)}{@render item({ text })}{/each}
 </ul>
 
-{#snippet item(finding: RunFinding | undefined, action: string)}
+{#snippet item(finding: RunFinding | undefined, action?: string)}
   {#if finding}
     <li>
       <span class={['hbox', finding.place ? 'warning' : 'muted']}>

@@ -55,7 +55,7 @@
           disabled={isBusy}
           onclick={() => shell.run('load-dump')}
         >
-          {report ? 'Second Dump…' : 'Load Dumped Values…'}
+          {report ? 'Second Dump…' : 'Load Dump…'}
         </button>
       {/if}
       {#if report}<button class="button" onclick={() => running.clear()}>Clear</button>{/if}
@@ -70,7 +70,10 @@
       <p><button class="link" onclick={swapDumps}>Swap the two dumps</button></p>
     {/if}
     {#if overview.canBeRun}<Inputs {session} />{/if}
-    {#each report?.notes ?? [] as note (note)}<p>{note}</p>{/each}
+    {#each report?.inputNotes ?? [] as note (note)}<p>{note}</p>{/each}
+    {#if report?.comparison}
+      <p>In what an operation loses, a ratio counts as at most {report.comparison.ceiling} dB.</p>
+    {/if}
   </section>
 
   {#if report}
@@ -152,5 +155,6 @@
     gap: 8px;
     padding: 12px 20px;
     text-align: center;
+    text-wrap: balance;
   }
 </style>

@@ -2,15 +2,12 @@
 import { greatest } from 'd3';
 import { allReadBy } from '../../model/captures';
 import { executionOrder } from '../../model/execution-order';
-import { mapJobs, subJob, type Job } from '../../model/job';
+import { subJob, type Job } from '../../model/job';
 import { NONE, innerGraphs } from '../../model/model';
 import type { Model, Operation, OperationId, Value, ValueId } from '../../model/model';
-import { elementCount } from '../../model/tensor/tensor';
-import { sharedOperatorOf } from '../../semantics/roles';
+import { compareValues, type ComparedValue } from './compared-values';
 import { AGREEMENT, pairValues, type ValuePair } from './pairing';
 import { ceilingOf } from './precision';
-import { scaledTensor } from './quantized';
-import { signalToNoise } from './snr';
 import { isFloat } from './summary';
 import type { Trace } from './trace';
 
@@ -18,15 +15,10 @@ import type { Trace } from './trace';
 const MIN_DROP = 10;
 /** With an output under this, the largest drop is blamed however small it is. */
 const MIN_AT_OUTPUTS = 10;
+/** A smaller drop would show as 0.0 dB. */
+const MIN_LISTED_DROP = 0.05;
 /** A drop has been made up for if what follows it has lost less than this share of it. */
 const MIN_LASTING_SHARE = 0.1;
-
-export interface ComparedValue extends ValuePair {
-  /** In decibels, with the reference as the signal. */
-  readonly ratio: number;
-  /** Its producer or, in a quantized model, the operation whose result it is once dequantized. */
-  readonly operation: OperationId;
-}
 
 export interface Divergence {
   readonly operation: OperationId;
@@ -47,6 +39,10 @@ export interface TraceComparison {
   readonly reference: Trace;
   /** In running order. */
   readonly values: ReadonlyMap<ValueId, ComparedValue>;
+  /** The values that ought to agree with a counterpart, but have another shape. */
+  readonly mismatches: readonly ValuePair[];
+  /** The inputs that differ by more than rounding, and so spoil all that follows. */
+  readonly differingInputs: readonly ComparedValue[];
   /** The highest ratio that counts. Without it, the first rounding would always lose the most. */
   readonly ceiling: number;
   /** The largest first, and of equal ones the earliest. */
@@ -60,45 +56,26 @@ export function* compareTraces(trace: Trace, reference: Trace): Job<TraceCompari
   const { model } = trace;
   const ceiling = Math.min(ceilingOf(trace), ceilingOf(reference));
   const pairs = yield* subJob(pairValues(trace, reference), 0, 0.1);
-  const values = yield* subJob(measure(trace, reference, pairs), 0.1, 1);
+  const comparable = pairs.filter(({ alignments }) => alignments.length > 0);
+  const mismatches = pairs.filter(({ alignments }) => alignments.length === 0);
+  const values = yield* subJob(compareValues(trace, reference, comparable), 0.1, 1);
+  const { inputs, outputs } = model.graphs[model.mainGraph];
+  const differingInputs = inputs
+    .flatMap((id) => values.get(id) ?? [])
+    .filter(({ ratio }) => ratio < ceiling - MIN_DROP);
   const drops = dropsOf(model, values, ceiling).sort((a, b) => b.decibels - a.decibels);
-  const ends = model.graphs[model.mainGraph].outputs.flatMap((id) => values.get(id)?.ratio ?? []);
+  const ends = outputs.flatMap((id) => values.get(id)?.ratio ?? []);
   const atOutputs = ends.length > 0 ? Math.min(...ends) : undefined;
   const isSpoilt = atOutputs !== undefined && atOutputs < MIN_AT_OUTPUTS;
-  const divergence =
+  // A dump may be padded or cropped, but two models whose outputs differ in shape do differ.
+  const misshapen = model === reference.model ? [] : mismatches.map(({ ours }) => ours.value);
+  const found =
     ceiling === AGREEMENT
-      ? firstDisagreement(trace, values)
+      ? firstDisagreement(trace, values, misshapen)
       : drops.find(({ decibels }) => decibels >= MIN_DROP || isSpoilt);
-  return { reference, values, ceiling, drops, divergence, atOutputs };
-}
-
-/** The two traces are read side by side, so that neither is ever all in memory. */
-function* measure(
-  trace: Trace,
-  reference: Trace,
-  pairs: readonly ValuePair[],
-): Job<Map<ValueId, ComparedValue>> {
-  const ourReader = trace.readerOf(pairs.map(({ ours }) => ours.value.id));
-  const theirReader = reference.readerOf(pairs.map(({ theirs }) => theirs.value.id));
-  const paired = new Set(pairs.map(({ ours }) => ours.value.id));
-  function* compare(pair: ValuePair): Job<[ValueId, ComparedValue]> {
-    const { ours, theirs } = pair;
-    const got = yield* subJob(ourReader.take(ours.value.id), 0, 0);
-    const wanted = yield* subJob(theirReader.take(theirs.value.id), 0, 0);
-    const ratio = yield* signalToNoise(
-      scaledTensor(wanted, theirs.scaling),
-      scaledTensor(got, ours.scaling),
-    );
-    const operation = startOfUnit(trace.model, ours.value, paired);
-    return [ours.value.id, { ...pair, ratio, operation }];
-  }
-  try {
-    const sizeOf = ({ ours }: ValuePair): number => elementCount(ours.observation.shape);
-    return new Map(yield* mapJobs(pairs, sizeOf, compare));
-  } finally {
-    ourReader.close();
-    theirReader.close();
-  }
+  const [atEnd] = misshapen.map(({ id, producer }) => ({ operation: producer, value: id }));
+  const divergence: Divergence | undefined = found ?? atEnd;
+  return { reference, values, mismatches, differingInputs, ceiling, drops, divergence, atOutputs };
 }
 
 /** Each operation that runs, after those of the graphs that it runs. A function's come once. */
@@ -145,7 +122,7 @@ function dropsOf(
       if (!own) return [];
       const decibels = clamped(before) - clamped(own.ratio);
       const lasting = clamped(before) - clamped(next.get(value) ?? own.ratio);
-      if (decibels <= 0 || lasting < MIN_LASTING_SHARE * decibels) return [];
+      if (decibels < MIN_LISTED_DROP || lasting < MIN_LASTING_SHARE * decibels) return [];
       return [{ operation: own.operation, value, before, after: own.ratio, decibels }];
     });
     return greatest(drops, ({ decibels }) => decibels) ?? [];
@@ -171,25 +148,6 @@ function nextRatios(
   return next;
 }
 
-/** The operation that gives a value, but for the rescaling that follows it in a quantized model. */
-function startOfUnit(model: Model, { producer }: Value, paired: ReadonlySet<ValueId>): OperationId {
-  if (producer === NONE) return NONE;
-  const operatorOf = (operation: Operation): string => sharedOperatorOf(model, operation) ?? '';
-  const before = ({ inputs: [id = NONE] }: Operation): Operation | undefined =>
-    id === NONE || paired.has(id) ? undefined : model.operations[model.values[id].producer];
-  let operation = model.operations[producer];
-  for (let earlier = before(operation); earlier; earlier = before(operation)) {
-    const operator = operatorOf(operation);
-    // An integer product is cast to float, and then multiplied by its scales.
-    const rescales =
-      ['quantize', 'dequantize', 'cast'].includes(operator) ||
-      (operator === 'mul' && operatorOf(earlier) === 'cast');
-    if (!rescales) break;
-    operation = earlier;
-  }
-  return operation.id;
-}
-
 /**
  * The first result that disagrees, and from which nothing that agrees is computed. Where something
  * is, the result is only a step that the other model does not take, as in a fused operator.
@@ -197,6 +155,7 @@ function startOfUnit(model: Model, { producer }: Value, paired: ReadonlySet<Valu
 function firstDisagreement(
   trace: Trace,
   compared: ReadonlyMap<ValueId, ComparedValue>,
+  misshapen: readonly Value[],
 ): Divergence | undefined {
   const { model, observations } = trace;
   const agrees = (id: ValueId): boolean => {
@@ -206,7 +165,8 @@ function firstDisagreement(
     return ratio >= AGREEMENT && ours?.isReal === true && range?.min !== range?.max;
   };
   const differs = (id: ValueId): boolean => (compared.get(id)?.ratio ?? Infinity) < AGREEMENT;
-  const isWrong = (id: ValueId): boolean => differs(id) && compared.get(id)?.isNamed === true;
+  const isWrong = (id: ValueId): boolean =>
+    (differs(id) && compared.get(id)?.isNamed === true) || misshapen.some((is) => is.id === id);
   const [harmless, harmful] = [agrees, isWrong].map((test) => ancestorsOf(trace, test));
 
   for (const operation of runningOrder(model)) {

@@ -9,6 +9,7 @@ import { sizesIn } from '../../model/value-type';
 import { unlessUnknown } from '../../semantics/errors';
 import { RESHAPES } from '../../semantics/operators';
 import { usesOf } from '../../semantics/roles';
+import { SEQUENCE_LENGTH } from './sizes';
 
 export interface Generated {
   readonly tensor: Tensor;
@@ -17,12 +18,10 @@ export interface Generated {
 }
 
 /** What an input's elements must agree with. */
-export interface Surroundings {
+export interface InputContext {
   readonly typing: Typing;
   /** The tokens in the KV cache. */
   readonly pastLength: number;
-  /** The length that was chosen for an open sequence. */
-  readonly sequenceLength: number;
 }
 
 type Recipe = readonly [description: string, elementAt: (offset: number) => number];
@@ -34,7 +33,7 @@ export function generateInput(
   model: Model,
   input: Value,
   { elementType, shape }: { elementType: ElementType; shape: readonly number[] },
-  surroundings: Surroundings,
+  context: InputContext,
 ): Generated {
   const header = { name: input.name, elementType, shape, storage: 'generated' };
   if (elementType === 'string') {
@@ -42,7 +41,7 @@ export function generateInput(
       Array.from({ length }, (_, i) => WORDS[(start + i) % WORDS.length]);
     return { tensor: { ...header, read }, description: 'words' };
   }
-  const [description, elementAt] = recipeFor(model, input, header, surroundings);
+  const [description, elementAt] = recipeFor(model, input, header, context);
   // Numbers are made only when they are read, so that listing the inputs costs nothing.
   let numbers: Float64Array | undefined;
   const read: Tensor['read'] = (start, count) => {
@@ -56,7 +55,7 @@ function recipeFor(
   model: Model,
   input: Value,
   { elementType, shape }: { elementType: ElementType; shape: readonly number[] },
-  { typing, pastLength, sequenceLength }: Surroundings,
+  { typing, pastLength }: InputContext,
 ): Recipe {
   const { name } = input;
   const { family } = ELEMENT_TYPES[elementType];
@@ -78,7 +77,7 @@ function recipeFor(
   }
   const rows = rowsIndexedBy(model, input, typing);
   if (rows !== undefined) return [`ids below ${rows}`, below(rows)];
-  if (shape.length <= 1) return all(/len(gth)?s?($|_)/i.test(name) ? sequenceLength : 1);
+  if (shape.length <= 1) return all(/len(gth)?s?($|_)/i.test(name) ? SEQUENCE_LENGTH : 1);
   return elementType === 'uint8' ? ['noise from 0 to 255', below(256)] : ['0 or 1', below(2)];
 }
 

@@ -14,10 +14,13 @@ import type { Typing } from '../../model/typing';
 import { formatShape, formatType, sizesIn, tensorIn } from '../../model/value-type';
 import { cacheOf } from '../cost/cache';
 import { pairBy, zip, type Both } from '../diff/both';
+import { contentOf } from './containers';
 import { generateInput } from './generate';
-import { SEQUENCE_LENGTH, typesOfRun } from './sizes';
+import { typesOfRun } from './sizes';
 
 const MAX_NAMES = 12;
+/** The tensors in a sequence that is generated. */
+const SEQUENCE_ELEMENTS = 2;
 
 export interface RunInput {
   readonly tensor: Tensor;
@@ -46,15 +49,28 @@ export function noSuchInput(model: Model, name: string, file: string): InputErro
   return new InputError(`${file} has “${name}”, which is no input of the model; it takes ${takes}`);
 }
 
-/** The inputs of two models that stand for each other: by name, or else by position. */
-export function pairInputs(first: Model, second: Model): Both<Value>[] {
-  const { pairs, rest } = pairBy([inputsOf(first), inputsOf(second)], ({ name }) => name);
+/** The inputs or outputs of two models that stand for each other: by name, or else by position. */
+export function pairEnds(first: Model, second: Model, ends: 'inputs' | 'outputs'): Both<Value>[] {
+  const endsOf = ({ graphs, mainGraph, values }: Model): Value[] =>
+    graphs[mainGraph][ends].map((id) => values[id]);
+  const { pairs, rest } = pairBy([endsOf(first), endsOf(second)], ({ name }) => name);
   return rest[0].length === rest[1].length ? [...pairs, ...zip(rest)] : pairs;
+}
+
+/** By name. That of a sequence is the shape of one element. */
+export function shapesOf({ values }: Model, inputs: RunInputs): Assumptions['inputs'] {
+  return Object.fromEntries(
+    [...inputs].map(([id, { tensor }]) => [values[id].name, elementShape(values[id], tensor)]),
+  );
+}
+
+function elementShape({ type }: Value, { shape }: Tensor): readonly number[] {
+  return contentOf(type).isSequence ? shape.slice(1) : shape;
 }
 
 /** The tensor in an input's element type, if that is only another width of the same kind. */
 export function convertedFor({ type }: Value, tensor: Tensor): Tensor {
-  const [from, to] = [tensor.elementType, tensorIn(type)?.elementType];
+  const [from, to] = [tensor.elementType, tensorIn(contentOf(type).element)?.elementType];
   if (!from || !to || from === to || ELEMENT_TYPES[from].family !== ELEMENT_TYPES[to].family)
     return tensor;
   const read: Tensor['read'] = (start, count) =>
@@ -68,8 +84,7 @@ export function* completeInputs(
   given: RunInputs,
   sizes: Assumptions,
 ): Job<{ inputs: RunInputs; typing: Typing }> {
-  const shapes = [...given].map(([id, { tensor }]) => [model.values[id].name, tensor.shape]);
-  const givenShapes = Object.fromEntries(shapes) as Assumptions['inputs'];
+  const givenShapes = shapesOf(model, given);
   // The sizes that are set give way to those of the files.
   const bindings = new Bindings(inputsOf(model), { inputs: givenShapes, symbols: {} });
   const symbols = Object.entries(sizes.symbols).filter(([is]) => bindings.sizeOf(is) === undefined);
@@ -81,10 +96,10 @@ export function* completeInputs(
 
   const past = cacheOf(model).lengthAxes.find(({ length }) => length === 'past');
   const pastLength = (past && sizesIn(typing.typeOf(past.input))?.[past.axis]) ?? 0;
-  const surroundings = { typing, pastLength, sequenceLength: SEQUENCE_LENGTH };
+  const context = { typing, pastLength };
   for (const input of inputsOf(model).filter(({ id }) => !given.has(id))) {
     const layout = layoutOf(input, typing);
-    const { tensor, description } = generateInput(model, input, layout, surroundings);
+    const { tensor, description } = generateInput(model, input, layout, context);
     inputs.set(input.id, { tensor, source: description, isGenerated: true });
   }
   for (const [id, { tensor }] of inputs) {
@@ -100,31 +115,39 @@ function checked(input: Value, given: RunInput): RunInput {
   const { source } = given;
   if (given.tensor.error)
     throw new InputError(`“${name}” in ${source} cannot be read: ${given.tensor.error}`);
+  const { element, isSequence } = contentOf(type);
+  const declared = element?.kind === 'tensor' ? element : undefined;
   // NumPy has no type for the other small floats.
-  const isNumpyType = !/^(bfloat|float[48]_)/.test(tensorIn(type)?.elementType ?? '');
+  const isNumpyType = !/^(bfloat|float[48]_)/.test(declared?.elementType ?? '');
   const tensor = isNumpyType ? given.tensor : convertedFor(input, given.tensor);
-  const { elementType, shape } = tensor;
-  const declared = type?.kind === 'tensor' ? type : undefined;
+  const bindings = new Bindings([], {
+    inputs: { [name]: elementShape(input, tensor) },
+    symbols: {},
+  });
   const fits =
-    (!type || declared) &&
-    (declared?.elementType ?? elementType) === elementType &&
-    !new Bindings([], { inputs: { [name]: shape }, symbols: {} }).overrules(input);
+    (!element || declared) &&
+    (declared?.elementType ?? tensor.elementType) === tensor.elementType &&
+    !bindings.overrules({ name, type: declared });
   if (fits) return { ...given, tensor };
   const found = formatType(typeOfTensor(given.tensor));
-  throw new InputError(
-    `the input “${name}” must be ${formatType(type)}, but ${source} has ${found}`,
-  );
+  const expected = `${formatType(type)}${isSequence ? ', stacked along a first axis' : ''}`;
+  throw new InputError(`the input “${name}” must be ${expected}, but ${source} has ${found}`);
 }
 
 function layoutOf(
   { id, name, type: declared }: Value,
   typing: Typing,
 ): { elementType: ElementType; shape: readonly number[] } {
-  const type = typing.typeOf(id);
+  const { element: type, isSequence, isOptional } = contentOf(typing.typeOf(id));
   if (type && (type.kind !== 'tensor' || type.elementType?.startsWith('complex')))
-    throw new InputError(`the input “${name}” is ${formatType(type)}, which cannot be fed`);
-  const [elementType, shape] = [type?.elementType, sizesIn(type)];
-  if (elementType && shape) return { elementType, shape };
-  const remedy = elementType ? 'set its shape, or give it in a file' : 'give it in a file';
+    throw new InputError(`the input “${name}” is ${formatType(declared)}, which cannot be fed`);
+  // Only a plain tensor's shape can be set, so the unnamed sizes of any other are taken as 1.
+  const isPlain = !isSequence && !isOptional;
+  const sizes = sizesIn(type && { ...type, shape: type.shape?.map((size) => size ?? 1) });
+  const elementType = type?.elementType;
+  if (elementType && sizes)
+    return { elementType, shape: isSequence ? [SEQUENCE_ELEMENTS, ...sizes] : sizes };
+  const remedy =
+    elementType && isPlain ? 'set its shape, or give it in a file' : 'give it in a file';
   throw new InputError(`the input “${name}” is declared as ${formatType(declared)}; ${remedy}`);
 }

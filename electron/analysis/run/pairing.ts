@@ -1,12 +1,12 @@
 // Which value of one trace stands for which of another.
 import { groupBy } from '../../model/group-by';
 import { mapping, subJob, type Job } from '../../model/job';
-import type { Model, Value, ValueId } from '../../model/model';
+import type { Model, Value } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
 import { sharedOperatorOf } from '../../semantics/roles';
 import { ConstantFolding } from '../cost/constant-folding';
-import { pairBy, zip } from '../diff/both';
-import { pairInputs } from './inputs';
+import { alignmentsOf, layoutOf, linesUp, type Alignment } from './alignment';
+import { pairEnds } from './inputs';
 import { beforeQuantization, producerOperator, scaled, scalingOf, type Scaling } from './quantized';
 import { Energies } from './snr';
 import { MASK_LEVEL, isFloat } from './summary';
@@ -15,7 +15,7 @@ import type { Observation, Trace } from './trace';
 /** Two runs in float32 that differ only in the order of their sums are closer than this, in dB. */
 export const AGREEMENT = 80;
 /** Samples that are further apart than this, in dB, are no sign of a common meaning. */
-const MIN_LIKENESS = 3;
+export const MIN_LIKENESS = 3;
 
 /** A value that can be compared. */
 export interface Comparand {
@@ -34,6 +34,8 @@ export interface ValuePair {
   readonly theirs: Comparand;
   /** They have one name or one place among the inputs or outputs, and so ought to agree. */
   readonly isNamed: boolean;
+  /** The ways in which theirs may line up with ours. There are none if their shapes differ. */
+  readonly alignments: readonly Alignment[];
 }
 
 /**
@@ -43,13 +45,9 @@ export interface ValuePair {
 export function* pairValues(trace: Trace, reference: Trace): Job<ValuePair[]> {
   const ours = yield* subJob(comparandsOf(trace), 0, 0.2);
   const theirs = yield* subJob(comparandsOf(reference), 0.2, 0.4);
-  const namesakeOf = namesakeFinder(trace.model, reference.model, theirs);
-  const named = ours.flatMap((own): ValuePair[] => {
-    const namesake = namesakeOf(own);
-    return namesake ? [{ ours: own, theirs: namesake, isNamed: true }] : [];
-  });
-  if (trace.model === reference.model) return named;
+  if (trace.model === reference.model) return pairById(ours, theirs);
 
+  const named = ours.flatMap(namesakeFinder(trace.model, reference.model, theirs));
   const trusted = new Map(
     (yield* withoutMisnamed(trace.model, named, ours, theirs)).map((pair) => [pair.ours, pair]),
   );
@@ -64,9 +62,20 @@ export function* pairValues(trace: Trace, reference: Trace): Job<ValuePair[]> {
     const isMutual = (): boolean => ratio >= likeness(amongOurs(closest) ?? own, closest);
     const isLike =
       ratio >= AGREEMENT || (ratio >= MIN_LIKENESS && !taken.has(closest) && isMutual());
-    return isLike ? [{ ours: own, theirs: closest, isNamed: false }] : [];
+    return isLike ? [{ ours: own, theirs: closest, isNamed: false, alignments: ['asIs'] }] : [];
   });
   return (yield* subJob(pairs, 0.4, 1)).flat();
+}
+
+/** Two traces of one model, of which at least one is a dump. */
+function pairById(ours: readonly Comparand[], theirs: readonly Comparand[]): ValuePair[] {
+  const byId = new Map(theirs.map((each) => [each.value.id, each]));
+  return ours.flatMap((own) => {
+    const other = byId.get(own.value.id);
+    if (!other) return [];
+    const alignments = alignmentsOf(other.observation.shape, own.observation.shape);
+    return { ours: own, theirs: other, isNamed: true, alignments };
+  });
 }
 
 /**
@@ -122,9 +131,8 @@ function* comparandsOf({ model, observations }: Trace): Job<Comparand[]> {
     const scaling = /int(8|16)$/.test(elementType ?? '') ? scalingOf(model, value) : undefined;
     const figures = [range?.min, range?.max, range?.mean].map((figure) => Number(figure ?? 0));
     const fingerprint = scaled(Float64Array.of(...sample, ...figures), scaling);
-    const layout = shape.filter((size) => size !== 1).join();
     const isReal = isFloat(observation) || scaling !== undefined;
-    return [{ value, observation, scaling, isReal, layout, fingerprint }];
+    return [{ value, observation, scaling, isReal, layout: layoutOf(shape), fingerprint }];
   });
   return found.flat();
 }
@@ -133,22 +141,23 @@ function namesakeFinder(
   model: Model,
   other: Model,
   theirs: readonly Comparand[],
-): (own: Comparand) => Comparand | undefined {
+): (own: Comparand) => ValuePair[] {
   const byId = new Map(theirs.map((each) => [each.value.id, each]));
   const byName = new Map(
     theirs.flatMap((each) => namesOf(other, each).map((name) => [name, each] as const)),
   );
-  const ends = new Map<ValueId, ValueId>(
-    [...pairInputs(model, other), ...pairOutputs(model, other)].map(([a, b]) => [a.id, b.id]),
+  const ends = new Map(
+    [...pairEnds(model, other, 'inputs'), ...pairEnds(model, other, 'outputs')].map(
+      ([own, partner]) => [own.id, byId.get(partner.id)],
+    ),
   );
   return (own) => {
-    const { id } = own.value;
-    const partner = model === other ? id : ends.get(id);
-    const found =
-      partner === undefined
-        ? namesOf(model, own).map((name) => byName.get(name))
-        : [byId.get(partner)];
-    return found.find((each) => each && linesUp(own, each));
+    const fits = (each: Comparand | undefined): boolean =>
+      each !== undefined && linesUp(own.observation.shape, each.observation.shape);
+    const namesakes = namesOf(model, own).map((name) => byName.get(name));
+    const found = ends.has(own.value.id) ? ends.get(own.value.id) : namesakes.find(fits);
+    if (!found) return [];
+    return [{ ours: own, theirs: found, isNamed: true, alignments: fits(found) ? ['asIs'] : [] }];
   };
 }
 
@@ -157,21 +166,6 @@ function namesOf(model: Model, { value, scaling }: Comparand): string[] {
   if (scaling) return [value.name.replace(/_quantized$/, '')];
   const original = beforeQuantization(model, value);
   return original?.origin === 'result' ? [value.name, original.name] : [value.name];
-}
-
-function pairOutputs(...models: [Model, Model]): (readonly [Value, Value])[] {
-  const [first, second] = models.map(({ graphs, mainGraph, values }) =>
-    graphs[mainGraph].outputs.map((id) => values[id]),
-  );
-  const { pairs, rest } = pairBy([first, second], ({ name }) => name);
-  return rest[0].length === rest[1].length ? [...pairs, ...zip(rest)] : pairs;
-}
-
-/** Devices often write their tensors flat. */
-function linesUp(a: Comparand, b: Comparand): boolean {
-  const [first, second] = [a.observation.shape, b.observation.shape];
-  const isFlat = first.length === 1 || second.length === 1;
-  return a.layout === b.layout || (isFlat && elementCount(first) === elementCount(second));
 }
 
 function likeness(own: Comparand, other: Comparand): number {

@@ -1,4 +1,5 @@
 // The inputs that a run gave a part, with which the part reproduces that run's values.
+import { shapesOf } from '../../analysis/run/inputs';
 import type { Assumptions } from '../../contract/assumptions';
 import { formatCount } from '../../contract/wording';
 import { writeNpz } from '../../export/npz';
@@ -10,10 +11,7 @@ import type { Run } from '../run/perform';
 
 /** A file of inputs overrules the sizes that are set, so a part that is to take them has the run's. */
 export function sizesOfRun({ inputs, subject }: Run, set: Assumptions): Assumptions {
-  const shapes = [...inputs].map(
-    ([id, { tensor }]) => [subject.model.values[id].name, tensor.shape] as const,
-  );
-  return inputs.size > 0 ? { inputs: Object.fromEntries(shapes), symbols: {} } : set;
+  return inputs.size > 0 ? { inputs: shapesOf(subject.model, inputs), symbols: {} } : set;
 }
 
 /** The writer of their .npz file. Throws an `InputError` if the run has no one value for an input. */

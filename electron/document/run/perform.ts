@@ -1,9 +1,10 @@
 // Carries out a request: gets the values of a run or a dump, and compares them with a second one's.
 import path from 'node:path';
 import { BEFORE } from '../../analysis/diff/both';
+import { aligned } from '../../analysis/run/alignment';
 import { compareTraces, type TraceComparison } from '../../analysis/run/divergence';
 import { matchDump, type MatchedDump } from '../../analysis/run/dump';
-import { completeInputs, convertedFor, inputsOf, pairInputs } from '../../analysis/run/inputs';
+import { completeInputs, convertedFor, inputsOf, pairEnds } from '../../analysis/run/inputs';
 import type { RunInput, RunInputs } from '../../analysis/run/inputs';
 import { firstNonFinite, type FirstNonFinite } from '../../analysis/run/non-finite';
 import { Trace, listing } from '../../analysis/run/trace';
@@ -14,9 +15,10 @@ import { checkRunnable } from '../../export/models';
 import { executionOf } from '../../export/run/execution';
 import { InputError, reasonOf } from '../../io/input-error';
 import { explaining, subJob, waitFor, type Job } from '../../model/job';
-import type { Model, ValueId } from '../../model/model';
+import type { Model, Value, ValueId } from '../../model/model';
+import { typeOfTensor, type Tensor } from '../../model/tensor/tensor';
 import type { Typing } from '../../model/typing';
-import { sizesIn, tensorIn } from '../../model/value-type';
+import { sizesIn, tensorIn, typesConflict } from '../../model/value-type';
 import type { Changes } from '../changes';
 import { readModel } from '../open/read';
 import { arraysIn, readInputs } from './files';
@@ -86,7 +88,7 @@ export function* planRun(open: Named, request: RunRequest, changes?: Changes): J
   for (const side of sides) if (!side.dump) checkRunnable(side.model, side.name);
 
   const other = reference?.model === model ? undefined : reference;
-  const pairs = other ? pairInputs(model, other.model) : [];
+  const pairs = other ? pairEnds(model, other.model, 'inputs') : [];
   const given = new Map([...sides.flatMap(dumpedInputs), ...readInputs(model, request.inputs)]);
   const fixedShapes = new Map<string, readonly number[]>();
   for (const [own, partner] of pairs) {
@@ -142,9 +144,17 @@ function dumpedInputs({ name: source, model, dump }: Side): [ValueId, RunInput][
   return inputsOf(model).flatMap((input): [ValueId, RunInput][] => {
     const tensor = dump?.tensors.get(input.id);
     return tensor
-      ? [[input.id, { tensor: convertedFor(input, tensor), source, isGenerated: false }]]
+      ? [[input.id, { tensor: asDeclared(input, tensor), source, isGenerated: false }]]
       : [];
   });
+}
+
+/** A device may have dumped an input in another width, and with its channels elsewhere. */
+function asDeclared(input: Value, dumped: Tensor): Tensor {
+  const tensor = convertedFor(input, dumped);
+  if (tensor.shape.length < 3) return tensor;
+  const forms = [tensor, aligned(tensor, 'channelsFirst'), aligned(tensor, 'channelsLast')];
+  return forms.find((form) => !typesConflict(typeOfTensor(form), input.type)) ?? tensor;
 }
 
 /** A run on generated inputs would differ from a dump everywhere. */

@@ -13,10 +13,21 @@ import {
   describeDivergence,
   describeFailure,
   describeNonFinite,
-  notesOn,
+  notesOnCoverage,
+  notesOnInputs,
   summaryOf,
 } from './wording';
 
+const VALUE_COLUMNS = [
+  'name',
+  'operator',
+  'type',
+  'min',
+  'max',
+  'mean',
+  'nonFinite',
+  'snr',
+] as const;
 const ALL = { start: 0, count: Infinity };
 
 export function runReport(run: Run, paths: Paths, format: ReportFormat, top: number): Report {
@@ -35,7 +46,8 @@ function findingsOf(run: Run): string[] {
     ...(trace.failure ? [describeFailure(trace.model, trace.failure)] : []),
     describeNonFinite(run),
     ...(comparison ? [describeDivergence(run, comparison)] : []),
-    ...notesOn(run),
+    ...notesOnCoverage(run),
+    ...notesOnInputs(run),
   ];
 }
 
@@ -45,9 +57,7 @@ function asText(run: Run, top: number): string {
   const query = { filter: '', sorting: { column: 'order', isDescending: false } } as const;
   const values = new ValueTable(run).rows(query, ALL).rows;
   const head = ['Value', 'Operator', 'Type', 'Min', 'Max', 'Mean', 'Not finite'];
-  const cellsOf = (row: RunValueRow): string[] => [
-    ...[row.name, row.operator, row.type, row.min, row.max, row.mean, row.nonFinite, row.snr],
-  ];
+  const cellsOf = (row: RunValueRow): string[] => VALUE_COLUMNS.map((column) => row[column]);
   const sorting = { column: 'drop', isDescending: true } as const;
   const drops = comparison ? dropRows(trace.model, comparison, sorting, ALL).rows : [];
   return [
@@ -59,7 +69,9 @@ function asText(run: Run, top: number): string {
       top,
     ),
     formatList(['Input', 'Type', 'From'], inputRows(trace.model, inputs), (input) => [
-      ...[input.name, input.type, input.isGenerated ? `generated: ${input.source}` : input.source],
+      input.name,
+      input.type,
+      input.isGenerated ? `generated: ${input.source}` : input.source,
     ]),
     [summaryOf(run), ...findingsOf(run)].map((line) => `${printable(line)}\n`).join(''),
   ]

@@ -1,6 +1,6 @@
 // The rows and the chart of the Run tab.
 import type { TraceComparison } from '../../analysis/run/divergence';
-import type { RunInputs } from '../../analysis/run/inputs';
+import { shapesOf, type RunInputs } from '../../analysis/run/inputs';
 import { isMask } from '../../analysis/run/non-finite';
 import { nonFiniteIn } from '../../analysis/run/summary';
 import type { Observation } from '../../analysis/run/trace';
@@ -42,10 +42,7 @@ export function planOf(model: Model, inputs: RunInputs): RunPlan {
   const generated = [...inputs].flatMap(([id, { isGenerated }]) =>
     isGenerated ? model.values[id] : [],
   );
-  const shapes = [...inputs].map(
-    ([id, { tensor }]) => [model.values[id].name, tensor.shape] as const,
-  );
-  const bindings = new Bindings(generated, { inputs: Object.fromEntries(shapes), symbols: {} });
+  const bindings = new Bindings(generated, { inputs: shapesOf(model, inputs), symbols: {} });
   const given = symbolsOf(
     [...inputs.keys()].map((id) => model.values[id]).filter((input) => !generated.includes(input)),
   );

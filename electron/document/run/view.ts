@@ -1,3 +1,4 @@
+import { aligned } from '../../analysis/run/alignment';
 import { scaledTensor } from '../../analysis/run/quantized';
 import type { DetailRow } from '../../contract/document-api';
 import type { Page, Range, Sorting } from '../../contract/lists';
@@ -23,7 +24,7 @@ import type { Run } from './perform';
 import { runReport } from './report';
 import { ValueTable, dropRows, inputRows, snrChart } from './tables';
 import { describeDivergence, describeFailure, describeNonFinite } from './wording';
-import { formatRange, notesOn, summaryOf } from './wording';
+import { formatRange, notesOnCoverage, notesOnInputs, summaryOf } from './wording';
 
 /** A value, its counterpart and their difference. */
 const MAX_OPEN_TENSORS = 3;
@@ -68,8 +69,10 @@ export class RunView {
           comparison.divergence?.operation,
         ),
         chart: snrChart(model, comparison),
+        ceiling: comparison.ceiling,
       },
-      notes: notesOn(run).map(printable),
+      coverageNotes: notesOnCoverage(run).map(printable),
+      inputNotes: notesOnInputs(run),
     };
   }
 
@@ -129,7 +132,8 @@ export class RunView {
   private finding(text: string, operation: OperationId = NONE): RunFinding {
     const element = { kind: 'operation', id: operation } as const;
     const place = operation === NONE ? undefined : entryOf(this.hierarchy, element);
-    return { text: printable(text), place };
+    // A figure stays on one line with its unit.
+    return { text: printable(text).replaceAll(' dB', '\u00a0dB'), place };
   }
 
   private *compute(id: ValueId, form: RunForm): Job<Tensor> {
@@ -137,10 +141,10 @@ export class RunView {
     if (form === 'run') return (yield* trace.tensorsOf([id]))[0];
     const compared = comparison?.values.get(id);
     if (!comparison || !compared) throw new InputError('it has no counterpart');
-    const { ours, theirs } = compared;
+    const { ours, theirs, alignment } = compared;
     if (form === 'reference') {
       const [tensor] = yield* comparison.reference.tensorsOf([theirs.value.id]);
-      return { ...tensor, shape: ours.observation.shape };
+      return { ...aligned(tensor, alignment), shape: ours.observation.shape };
     }
     const got = scaledTensor(yield* subJob(this.tensor(id, 'run'), 0, 0.5), ours.scaling);
     const wanted = scaledTensor(

@@ -1,5 +1,5 @@
 // What a run found, in sentences. The window and the command line say the same.
-import type { TraceComparison } from '../../analysis/run/divergence';
+import type { Divergence, TraceComparison } from '../../analysis/run/divergence';
 import { isMask } from '../../analysis/run/non-finite';
 import { AGREEMENT } from '../../analysis/run/pairing';
 import { infinitiesIn, nonFiniteIn, type Summary } from '../../analysis/run/summary';
@@ -8,6 +8,7 @@ import { formatRatio } from '../../contract/run-api';
 import { asSentence, counted, formatCount, formatMeasure, listFirst } from '../../contract/wording';
 import { NONE, innerGraphs, type Model, type OperationId, type ValueId } from '../../model/model';
 import { elementCount } from '../../model/tensor/tensor';
+import { formatShape } from '../../model/value-type';
 import type { Run, Side } from './perform';
 
 const MAX_NAMES = 3;
@@ -83,37 +84,59 @@ function describeAllClear({ model, observations, failure }: Trace): string {
 }
 
 export function describeDivergence(run: Run, comparison: TraceComparison): string {
-  const { model } = run.trace;
-  const { divergence, drops, values, atOutputs, ceiling } = comparison;
-  const ends =
-    atOutputs === undefined
-      ? 'The outputs were not compared.'
-      : atOutputs === Infinity
-        ? 'The outputs are equal.'
-        : `The worst output is at ${formatRatio(atOutputs)}.`;
-  if (divergence) {
-    const drop = drops.find(({ value }) => value === divergence.value);
-    const from = drop && Number.isFinite(drop.before) ? ` from ${formatRatio(drop.before)}` : '';
-    const fall = drop ? `: signal to noise falls${from} to ${formatRatio(drop.after)}` : '';
-    const isMissing = (id: ValueId): boolean =>
-      model.values[id]?.origin === 'result' && !model.values[id].layout && !values.has(id);
-    const isOfDump = (run.subject.dump ?? run.reference?.dump) !== undefined;
-    const hasGap = isOfDump && model.operations[divergence.operation].inputs.some(isMissing);
-    return `They part at ${hasGap ? 'or before ' : ''}${mention(model, divergence.operation)}${fall}. ${ends}`;
-  }
-  if (![...values.values()].some(({ ours }) => ours.value.origin === 'result'))
+  const { divergence, drops, values, ceiling } = comparison;
+  const outputs = describeOutputs(run.trace.model, comparison);
+  if (divergence) return `${describeParting(run, comparison, divergence)} ${outputs}`;
+  const results = [...values.values()].filter(({ ours }) => ours.value.origin === 'result');
+  if (results.length === 0)
     return 'No result has a counterpart of its shape, so nothing could be compared.';
-  if (ceiling === AGREEMENT || drops.length === 0) return `They do not part. ${ends}`;
-  return `No operation stands out: the largest loss that lasts is ${formatRatio(drops[0].decibels)}. ${ends}`;
+  if (ceiling < AGREEMENT && drops.length > 0)
+    return `No operation stands out: the largest loss that lasts is ${formatRatio(drops[0].decibels)}. ${outputs}`;
+  const differing = results.filter(({ isNamed, ratio }) => isNamed && ratio < ceiling).length;
+  const compared = `the ${counted(results.length, 'result')} compared`;
+  return differing > 0
+    ? `No operation stands out, though ${formatCount(differing)} of ${compared} ${differing === 1 ? 'differs' : 'differ'}. ${outputs}`
+    : `They do not part in ${compared}. ${outputs}`;
 }
 
-export function notesOn({ subject, reference, inputs, trace, comparison }: Run): string[] {
-  const notes: string[] = [];
+function describeParting(
+  { trace: { model }, subject, reference }: Run,
+  { drops, values }: TraceComparison,
+  { operation, value }: Divergence,
+): string {
+  const drop = drops.find((each) => each.value === value);
+  const from = drop && Number.isFinite(drop.before) ? ` from ${formatRatio(drop.before)}` : '';
+  const fall = drop ? `: signal to noise falls${from} to ${formatRatio(drop.after)}` : '';
+  const isMissing = (id: ValueId): boolean =>
+    model.values[id]?.origin === 'result' && !model.values[id].layout && !values.has(id);
+  // In a quantized model the unpaired inputs are steps of a unit, and no gap.
+  const mayHaveGap = (subject.dump ?? reference?.dump) !== undefined || !values.has(value);
+  const hasGap = mayHaveGap && model.operations[operation].inputs.some(isMissing);
+  return `They part at ${hasGap ? 'or before ' : ''}${mention(model, operation)}${fall}.`;
+}
+
+function describeOutputs(model: Model, { values, atOutputs, mismatches }: TraceComparison): string {
+  const { outputs } = model.graphs[model.mainGraph];
+  if (mismatches.some(({ ours }) => outputs.includes(ours.value.id)))
+    return 'The outputs differ in shape.';
+  if (atOutputs === undefined) return 'The outputs were not compared.';
+  const left = outputs.filter((id) => !values.has(id)).length;
+  const rest = left > 0 ? `, with ${formatCount(left)} not compared` : '';
+  return atOutputs === Infinity
+    ? `The outputs are equal${rest}.`
+    : `The worst output is at ${formatRatio(atOutputs)}${rest}.`;
+}
+
+export function notesOnInputs({ inputs }: Run): string[] {
   const generated = [...inputs.values()].filter(({ isGenerated }) => isGenerated).length;
-  if (generated > 0) {
-    const which = generated === inputs.size ? 'The inputs' : 'Some inputs';
-    notes.push(`${which} are generated, and may miss a fault that real data would show.`);
-  }
+  if (generated === 0) return [];
+  const which = generated === inputs.size ? 'The inputs' : 'Some inputs';
+  return [`${which} are generated, and may miss a problem that real data would show.`];
+}
+
+/** What the findings do not cover. */
+export function notesOnCoverage({ subject, reference, trace, comparison }: Run): string[] {
+  const notes = comparison ? notesOnComparison(comparison) : [];
   const otherFailure = comparison?.reference.failure;
   if (reference && otherFailure)
     notes.push(`${reference.name}: ${describeFailure(reference.model, otherFailure)}`);
@@ -128,6 +151,25 @@ export function notesOn({ subject, reference, inputs, trace, comparison }: Run):
   return [...notes, ...[subject, reference].flatMap(unmatchedIn)];
 }
 
+function notesOnComparison({ values, mismatches, differingInputs }: TraceComparison): string[] {
+  const notes = differingInputs
+    .slice(0, MAX_NAMES)
+    .map(
+      ({ ours, ratio }) =>
+        `The input “${ours.value.name}” already differs, at ${formatRatio(ratio)}.`,
+    );
+  if (mismatches.length > 0) {
+    const shapes = mismatches.map(
+      ({ ours, theirs }) =>
+        `“${ours.value.name}” (${formatShape(ours.observation.shape)} against ${formatShape(theirs.observation.shape)})`,
+    );
+    notes.push(`Not compared, since their shapes differ: ${listFirst(shapes, MAX_NAMES)}.`);
+  }
+  const moved = [...values.values()].filter(({ alignment }) => alignment !== 'asIs').length;
+  if (moved > 0) notes.push(`The channel axis was moved to compare ${counted(moved, 'value')}.`);
+  return notes;
+}
+
 function unmatchedIn(side: Side | undefined): string[] {
   if (!side?.dump?.unmatched.length) return [];
   const { unmatched } = side.dump;
@@ -139,11 +181,14 @@ function unmatchedIn(side: Side | undefined): string[] {
 }
 
 /** The operations that ran their graphs inside the runtime. */
-function opaqueOperationsOf({ model, observations }: Trace): OperationId[] {
+function opaqueOperationsOf({ model, observations, failure }: Trace): OperationId[] {
   const seen = new Set([...observations.keys()].map((id) => model.values[id].graph));
   return model.operations.flatMap((operation) => {
     const bodies = innerGraphs(operation).filter((id) => model.graphs[id].operations.length > 0);
-    const hasRun = operation.outputs.some((id) => observations.has(id));
+    const isSeen = (id: ValueId): boolean => observations.has(id);
+    // An operation on sequences may have no value that shows.
+    const showsNothing = !operation.inputs.some(isSeen) && operation.graph === model.mainGraph;
+    const hasRun = operation.outputs.some(isSeen) || (showsNothing && !failure);
     return hasRun && bodies.length > 0 && !bodies.some((id) => seen.has(id)) ? operation.id : [];
   });
 }

@@ -1,9 +1,8 @@
 // Runs an ONNX model a piece at a time. Branches, loops and calls are followed here and not in the
 // runtime, which would not show the values inside them.
 import type { Execution, Failure, Visit } from '../../analysis/run/trace';
-import { formatCount } from '../../contract/wording';
 import { InputError } from '../../io/input-error';
-import { LIMITS } from '../../io/limits';
+import { checkLimit } from '../../io/limits';
 import { allReadBy } from '../../model/captures';
 import { subJob, type Job } from '../../model/job';
 import { cached, memoized } from '../../model/memoize';
@@ -20,6 +19,9 @@ import { hold, isWidened, scalar, stack, tensorOf, type HeldValue } from './tens
 
 /** Far below the runtime's 4 GB: small pieces cost no time, show progress and bound the memory. */
 const PIECE_BYTES = 64e6;
+
+/** Exporters write a `while` as a loop whose trip count is the largest int32 or int64. */
+const NO_TRIP_COUNT = 2 ** 31 - 1;
 
 type Source = NonNullable<Model['source']>;
 
@@ -246,19 +248,24 @@ class Executor {
     const [stepRank, conditionRank] = body.inputs.map(
       (id) => shapeIn(values[id].type)?.length ?? 0,
     );
-    const [count, { max }] = [limit ? numberIn(limit) : Infinity, LIMITS.runIterations];
+    const count = limit ? numberIn(limit) : Infinity;
+    let scanBytes = 0;
     const scans = body.outputs.slice(1 + initial.length).map((): HeldValue[] => []);
     let [goesOn, carried] = [!condition || numberIn(condition) !== 0, initial];
     this.loopDepth++;
     for (let step = 0; step < count && goesOn; step++) {
-      if (step === max)
-        throw new InputError(`it has not ended after ${formatCount(max)} iterations`);
+      if (count >= NO_TRIP_COUNT) checkLimit('runIterations', step + 1);
       const counters = [scalar('int64', step, stepRank), scalar('bool', 1, conditionRank)];
-      const share = step / Math.min(count, max);
+      const share = step / count;
       const iteration = this.runBody(body, [...counters, ...carried], scope);
       const [flag, ...results] = yield* subJob(iteration, share, share);
       [goesOn, carried] = [numberIn(flag) !== 0, results.slice(0, initial.length)];
-      scans.forEach((scan, index) => scan.push(results[initial.length + index]));
+      for (const [index, result] of results.slice(initial.length).entries()) {
+        checkLimit('runScanBytes', (scanBytes += result.carried.data.length));
+        scans[index].push(result);
+      }
+      // A body without operations would otherwise never pause, nor let go of its values.
+      if (body.operations.length === 0) yield* subJob(this.visitAll(), share, share);
     }
     this.loopDepth--;
     const typeOf = (index: number): ReturnType<Typing['typeOf']> =>

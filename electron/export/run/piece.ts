@@ -1,4 +1,5 @@
 // Writes some operations as an ONNX model whose outputs are all their results.
+import { contentOf } from '../../analysis/run/containers';
 import { AttributeType, DataLocation, type NodeProto } from '../../formats/onnx/messages';
 import { externalBytes } from '../../formats/onnx/tensors';
 import { elementTypeCode } from '../../formats/onnx/types';
@@ -42,8 +43,9 @@ export interface Piece extends Scope {
 }
 
 /** The name under which a value enters or leaves a piece. The runtime uses it as an object's key. */
-export function portName({ id, name }: Value, type: ElementType | undefined): string {
-  return isWidened(type) || name === '__proto__' ? `netloupe-port-${id}` : name;
+export function portName(value: Value, type: ElementType | undefined): string {
+  const isConverted = isWidened(type) || (value.origin === 'input' && !canCross(value.type));
+  return isConverted || value.name === '__proto__' ? `netloupe-port-${value.id}` : value.name;
 }
 
 /** The runtime's errors quote this name, which no other node has. */
@@ -72,7 +74,8 @@ export class PieceWriter {
     const node: Draft<NodeProto>[] = [];
     const input = [...piece.feeds].map(([id, { elementType, carried }]) => {
       const name = portName(model.values[id], elementType);
-      if (name !== model.values[id].name) node.push(cast(name, model.values[id].name, elementType));
+      if (name !== model.values[id].name)
+        node.push(...fromPort(name, model.values[id], elementType));
       return { name, type: { tensorType: { elemType: elementTypeCode(carried.type) } } };
     });
     const { graph, weights } = yield* this.storedOf(piece);
@@ -217,6 +220,19 @@ export class PieceWriter {
     const byDomain = new Map(imports.map((each) => [each.text('domain') || 'ai.onnx', each]));
     return [...byDomain.values()].map((each) => ({ verbatim: rewrite(each, {}) }));
   }
+}
+
+/** The nodes that make a value of the plain tensor that is fed for it. */
+function fromPort(port: string, { name, type }: Value, to: ElementType): Draft<NodeProto>[] {
+  const { isSequence, isOptional } = contentOf(type);
+  const unstack = [{ name: 'keepdims', type: AttributeType.INT, i: 0 }];
+  const steps: Draft<NodeProto>[] = [
+    cast(port, name, to),
+    ...(isSequence ? [{ opType: 'SplitToSequence', attribute: unstack }] : []),
+    ...(isOptional ? [{ opType: 'Optional' }] : []),
+  ];
+  const names = [port, ...steps.slice(1).map(({ opType }) => `${port}-${opType}`), name];
+  return steps.map((step, i) => ({ ...step, input: [names[i]], output: [names[i + 1]] }));
 }
 
 function identity(input: string, output: string): Draft<NodeProto> {

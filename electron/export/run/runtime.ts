@@ -60,7 +60,8 @@ export function reasonIn({ message }: RuntimeError): string {
     .replace(SOURCE_LOCATION, '')
     .replace(/^.*? was false\. (?=\S)/s, '')
     .replace(/ node with name ''/, '');
-  return clause(gist) || clause(whole);
+  // It gives no message for complex numbers.
+  return clause(gist) || clause(whole) || 'the runtime does not support it, or one of its types';
 }
 
 class Thread {

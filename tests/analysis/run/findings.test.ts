@@ -13,7 +13,7 @@ import {
   SABOTAGED_SCALES,
   layers,
 } from '../../support/run-models';
-import { against, inputsOf, ran } from '../../support/runs';
+import { against, compared, inputsOf, ran } from '../../support/runs';
 
 const dumpOf = (values: Record<string, number[]>, name = 'dump.npz') =>
   npzFile(name, Object.fromEntries(Object.entries(values).map(([key, each]) => [key, f32(each)])));
@@ -80,18 +80,26 @@ describe('the first NaN or Inf', () => {
 
 describe('where two models part', () => {
   test('is the quantized layer with a bad scale, whichever is the reference', async () => {
-    const { firstDivergence, named } = await ran(layers(SABOTAGED_SCALES), against(layers()));
-    expect(firstDivergence).toBe('layer1');
+    const { operation, counterparts } = await compared(layers(SABOTAGED_SCALES), layers());
+    expect(operation).toBe('layer1');
     // The MatMul's result has the name of a Relu that it is not.
-    expect([named.r0.snr, named.d0.against]).toEqual([null, 'r0']);
-    const reversed = await ran(layers(), against(layers(SABOTAGED_SCALES)));
-    expect(reversed.firstDivergence).toBeOneOf(['layer1', 'relu1']);
+    expect([counterparts.r0, counterparts.d0]).toEqual([undefined, 'r0']);
+    const reversed = await compared(layers(), layers(SABOTAGED_SCALES));
+    expect(reversed.operation).toBeOneOf(['layer1', 'relu1']);
   });
 
   test('is nowhere in a healthy quantized model', async () => {
-    const { firstDivergence, named } = await ran(layers(HEALTHY_SCALES), against(layers()));
-    expect(firstDivergence).toBeNull();
-    expect(named.y.snr).toBeLessThan(60);
+    const { operation, atOutputs } = await compared(layers(HEALTHY_SCALES), layers());
+    expect(operation).toBeUndefined();
+    expect(atOutputs).toBeLessThan(60);
+  });
+
+  test('is the operation that gives an output another shape', async () => {
+    const pooled = (size: number) => `input x: float32[1, 1, 8]
+      a = Abs(x); pool: p = MaxPool(a, kernel_shape=[${size}]); y = Neg(p); output y`;
+    const { firstDivergence, findings } = await ran(pooled(2), against(pooled(3)));
+    expect(firstDivergence).toBe('pool');
+    expect(findings).toContain('They part at MaxPool “pool”. The outputs differ in shape.');
   });
 
   test('is found under other names, past steps that the other model has fused', async () => {
@@ -101,8 +109,8 @@ describe('where two models part', () => {
     const other = (alpha: number) => `input image: float32[32]; weight one: float32[] = [1]
       e = Exp(image); d = Add(e, one); g = Div(image, d); h = Mul(g, e)
       s = Softplus(h); t = LeakyRelu(h, alpha=${alpha}); out = Add(s, t); output out`;
-    expect((await ran(apart, against(other(0.1)))).firstDivergence).toBeNull();
-    expect((await ran(apart, against(other(0.2)))).firstDivergence).toBe('leak');
+    expect((await compared(apart, other(0.1))).operation).toBeUndefined();
+    expect((await compared(apart, other(0.2))).operation).toBe('leak');
   });
 
   test('goes by the ratio of signal to noise, without what both have masked', async () => {
@@ -140,13 +148,47 @@ describe('where two models part', () => {
 
   test('is found between a dump and a run on the dump’s inputs, which it must have', async () => {
     const source = 'input x: float32[2]; first: a = Neg(x); second: y = Abs(a); output y';
-    const compared = (values, more = {}) =>
+    const withRun = (values, more = {}) =>
       ran(source, { dump: dumpOf(values), against: { kind: 'run' }, ...more });
-    expect((await compared({ x: [1, 2], a: [-1, -2], y: [1, 3] })).firstDivergence).toBe('second');
-    expect((await compared({ x: [1, 2], y: [1, 3] })).findings[1]).toMatch(/at or before Abs/);
-    await expect(compared({ a: [-1, -2] })).rejects.toThrow(/needs the inputs.*give “x”/);
-    await expect(compared({ a: [-1, -2] }, inputsOf({ x: i64([1, 2]) }))).rejects.toThrow(
-      /float32/,
+    expect((await withRun({ x: [1, 2], a: [-1, -2], y: [1, 3] })).firstDivergence).toBe('second');
+    expect((await withRun({ x: [1, 2], y: [1, 3] })).findings[1]).toMatch(/at or before Abs/);
+    await expect(withRun({ a: [-1, -2] })).rejects.toThrow(/needs the inputs.*give “x”/);
+    await expect(withRun({ a: [-1, -2] }, inputsOf({ x: i64([1, 2]) }))).rejects.toThrow(/float32/);
+  });
+});
+
+describe('two dumps', () => {
+  const SOURCE =
+    'input x: float32[1, 2, 1, 3]; first: a = Neg(x); second: y = Abs(a); z = Exp(a); output y, z';
+  const NCHW = f32([[[[1, 2, 3]], [[4, 5, 6]]]]);
+  const NHWC = { ...f32([1, 4, 2, 5, 3, 6]), shape: [1, 1, 3, 2] };
+  const findingsOn = async (ours, theirs) => {
+    const against = { kind: 'file', file: npzFile('theirs.npz', theirs) };
+    return (await ran(SOURCE, { dump: npzFile('ours.npz', ours), against })).findings.slice(1);
+  };
+
+  test('are compared wherever their channels are, even if the shape does not tell', async () => {
+    const cube = (values: number[]) => ({ ...f32(values), shape: [1, 2, 2, 2] });
+    const [first, last] = [cube([1, 2, 3, 4, -1, -2, -3, -4]), cube([1, -1, 2, -2, 3, -3, 4, -4])];
+    expect(await findingsOn({ a: NCHW, y: NHWC, z: first }, { a: NHWC, y: NCHW, z: last })).toEqual(
+      [
+        'They do not part in the 3 results compared. The outputs are equal.',
+        'The channel axis was moved to compare 3 values.',
+      ],
+    );
+  });
+
+  test('are not said to agree in what was not compared', async () => {
+    expect(await findingsOn({ a: NCHW, y: NCHW, z: NCHW }, { a: f32([1]), y: NCHW })).toEqual([
+      'They do not part in the 1 result compared. The outputs are equal, with 1 not compared.',
+      'Not compared, since their shapes differ: “a” (1×2×1×3 against 1).',
+    ]);
+  });
+
+  test('of different inputs are said to be so', async () => {
+    const [ours, theirs] = [f32([3, 4.5]), f32([3, 4])];
+    expect(await findingsOn({ x: ours, a: ours }, { x: theirs, a: theirs })).toContain(
+      'The input “x” already differs, at 20.0 dB.',
     );
   });
 });

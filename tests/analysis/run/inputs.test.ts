@@ -96,7 +96,7 @@ test.each([
 
 test.each([
   ['float32', 'is declared as float32 [*]; set its shape, or give it in a file'],
-  ['sequence<float32[1]>', 'is sequence<float32 1>, which cannot be fed'],
+  ['map<string, float32[1]>', 'is map<string, float32 1>, which cannot be fed'],
   ['float32[100000, 100000]', '“x” is 100000×100000: an input exceeds'],
 ])('an input of %s cannot be generated', (type, message) => {
   expect(() => generated(`input x: ${type}; y = Identity(x); output y`)).toThrow(message);

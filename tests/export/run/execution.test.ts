@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { completeInputs } from '../../../electron/analysis/run/inputs';
 import { Trace } from '../../../electron/analysis/run/trace';
 import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
@@ -6,6 +6,7 @@ import { Document } from '../../../electron/document/document';
 import { runInTurns } from '../../../electron/document/worker/job-runner';
 import { executionOf } from '../../../electron/export/run/execution';
 import { stagesOf } from '../../../electron/export/run/schedule';
+import { LIMITS } from '../../../electron/io/limits';
 import { finish } from '../../../electron/model/job';
 import { bool, f32, i64 } from '../../support/arrays';
 import { onnxBytes, onnxDocument, onnxModel, valueNamed } from '../../support/onnx';
@@ -90,6 +91,36 @@ test('the values inside branches, loops and functions are seen', async () => {
   const late = await ran(document, inputsOf({ x: f32([2, 9]), n: i64(5), flag: bool(1) }));
   expect(late.firstNonFinite).toBe('root');
   expect(late.named.r).toMatchObject({ pass: 3, passes: 5, nans: 1 });
+});
+
+test('sequence and optional inputs are fed, from a file or generated', async () => {
+  const { named, failure, findings } = await ran(
+    `input list: sequence<float32[n]>, maybe: optional<sequence<int64[3]>>
+     weight one: int64[] = [1]
+     second = SequenceAt(list, one); present = OptionalGetElement(maybe)
+     joined = ConcatFromSequence(present, axis=0); output second, joined`,
+    inputsOf({
+      list: f32([
+        [1, 2],
+        [3, 4],
+        [5, 6],
+      ]),
+    }),
+  );
+  expect([failure, findings.at(-1)]).toEqual([null, expect.stringMatching(/^Some inputs are gen/)]);
+  expect(named.second).toMatchObject({ shape: [2], min: 3, max: 4 });
+  expect(named.joined).toMatchObject({ dtype: 'int64', shape: [6] });
+});
+
+test('only a loop without a trip count has a limit on its iterations', async () => {
+  vi.spyOn(LIMITS.runIterations, 'max', 'get').mockReturnValue(10);
+  const document = onnxDocument(`input x: float32[1], n: int64[]; weight yes: bool[] = [1]
+    repeat: y = Loop(n, yes, x, body={ input i: int64[], go: bool[], v: float32[1]; output go, v })
+    output y`);
+  const counted = await ran(document, inputsOf({ n: i64(11) }));
+  expect([counted.failure, counted.named.i.passes]).toEqual([null, 11]);
+  const endless = await ran(document, inputsOf({ n: i64(2 ** 60) }));
+  expect(endless.failure).toEqual({ operation: 'repeat', reason: expect.stringMatching(/limit/) });
 });
 
 test.each([
