@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { searchCommands } from '../../renderer/commands/palette-search';
 
-const found = (text, isEnabled = (_id) => true) =>
+const found = (text, isEnabled: (id: string) => boolean = () => true) =>
   searchCommands(text, isEnabled).map(({ id }) => id);
 
 test.each([
