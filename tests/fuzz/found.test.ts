@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { Document } from '../../electron/document/document';
 import { finish } from '../../electron/model/job';
 import * as mindIr from '../support/mindir';
-import { onnxDocument } from '../support/onnx';
+import { encodeOnnx, onnxBytes, onnxDocument } from '../support/onnx';
 import { pirOp, pirText } from '../support/paddle';
 import { scratchFile } from '../support/scratch';
 
@@ -45,4 +45,11 @@ test('JSON that is nested beyond the call stack is refused', async () => {
 test.each(['{}', 'null', '[1]'])('a PIR value with the id %s is refused', async (id) => {
   const program = pirText(pirOp('1.relu', [777], [1])).replace('777', id);
   await expect(open(program)).rejects.toThrow('one of its values has no id');
+});
+
+test('an ONNX model is recognised behind thousands of opsets', async () => {
+  const opsetImport = Array.from({ length: 2000 }, (_, i) => ({ domain: `d${i}`, version: 1 }));
+  const start = encodeOnnx('ModelProto', { irVersion: 10, opsetImport });
+  const { model } = await open(Buffer.concat([start, onnxBytes('input x; a: y = Relu(x)')]));
+  expect(model.operations.map(({ name }) => name)).toEqual(['a']);
 });

@@ -50,7 +50,8 @@ export function recognise(file: ByteSource): OnnxMessage | undefined {
 /** A model that is cut off or damaged further on still counts, so that reading names the error. */
 function isModel(cursor: WireCursor): boolean {
   let hasOpsets = false;
-  for (const field of firstFields(cursor, 0, cursor.source.size)) {
+  const fields = firstFields(cursor, 0, cursor.source.size);
+  for (const field of fields) {
     if (hasOpsets && field.number !== MODEL.graph) continue;
     if (!fits(field, MODEL.lastField, MODEL.layout)) return false;
     // Cut-outs state their opsets first, which no other format does, and may start at any node.
@@ -58,7 +59,7 @@ function isModel(cursor: WireCursor): boolean {
     if (field.number === MODEL.graph)
       return hasOpsets || startsLikeGraph(cursor, field.payload, field.end);
   }
-  return false;
+  return hasOpsets && fields.length === ENOUGH;
 }
 
 function startsLikeGraph(cursor: WireCursor, start: number, end: number): boolean {
