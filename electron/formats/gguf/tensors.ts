@@ -1,11 +1,16 @@
 import { formatCount } from '../../contract/wording';
 import { placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
-import { InputError } from '../../io/input-error';
+import { InputError, endsEarly } from '../../io/input-error';
 import { BLOCK_SIZES, isBlockType } from '../../model/block-types';
 import { packedSize, type ElementType } from '../../model/element-type';
 import { byteSwapped } from '../../model/tensor/packed';
-import { elementCount, packedTensor, tensorOrError, type Tensor } from '../../model/tensor/tensor';
-import { endsEarly, tensorOfUnreadType } from '../weights-only/shards';
+import {
+  elementCount,
+  packedTensor,
+  tensorOrError,
+  unavailableTensor,
+  type Tensor,
+} from '../../model/tensor/tensor';
 import { blockTensor } from './blocks/block-tensor';
 import { TENSOR_TYPES } from './codes';
 
@@ -31,7 +36,7 @@ export function tensorsOf(entries: readonly TensorEntry[], data: Data): Tensor[]
   const endOf = (entry: TensorEntry): number =>
     data.dataStart + entry.offset + sizeOf(entry, types[entry.type]);
   const needed = entries.reduce((max, entry) => Math.max(max, endOf(entry)), 0);
-  if (needed > data.file.size) throw endsEarly(data.file, needed);
+  if (needed > data.file.size) throw endsEarly(data.file.size, needed);
   return entries.map((entry) => tensorOf(entry, types[entry.type], data));
 }
 
@@ -64,7 +69,7 @@ function tensorOf(
   const bytes = sliceSource(file, dataStart + offset, sizeOf(entry, elementType));
   const header = { name, elementType, shape, storage, place: placeOf(bytes) };
   if (!elementType) {
-    return tensorOfUnreadType(header, `the type ${type} is unknown`, 'element-type');
+    return unavailableTensor(header, `the type ${type} is unknown`, 'element-type');
   }
   if (!isBlockType(elementType)) {
     return packedTensor(header, isLittleEndian ? bytes : byteSwapped(bytes, elementType));

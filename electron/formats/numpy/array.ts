@@ -6,9 +6,13 @@ import { decodeName } from '../../io/text';
 import { ELEMENT_TYPES, packedSize, type ElementType } from '../../model/element-type';
 import { byteSwapped } from '../../model/tensor/packed';
 import { offsetsInOrder, reorderedBytes } from '../../model/tensor/reordered';
-import { elementCount, packedTensor, tensorOrError } from '../../model/tensor/tensor';
+import {
+  elementCount,
+  packedTensor,
+  tensorOrError,
+  unavailableTensor,
+} from '../../model/tensor/tensor';
 import type { Tensor, TensorHeader } from '../../model/tensor/tensor';
-import { tensorOfUnreadType } from '../weights-only/shards';
 import { readHeader, type Header } from './header';
 
 interface Dtype {
@@ -36,7 +40,7 @@ export function readArray(file: ByteSource, name: string, fileName: string): Ten
     ...(isBigEndian ? ['big-endian'] : []),
   ].join(', ');
   const header = { name, elementType, shape, storage };
-  if (!elementType) return tensorOfUnreadType(header, whyUnread(descr, dtype), 'element-type');
+  if (!elementType) return unavailableTensor(header, whyUnread(descr, dtype), 'element-type');
 
   const size = dtype.bytes * elementCount(shape);
   if (dataStart + size > file.size) throw endsEarly(file.size, dataStart + size);

@@ -7,7 +7,7 @@ import { WireCursor } from '../../io/protobuf/wire';
 import type { ModelBuilder } from '../../model/builder';
 import { packedSize, type ElementType } from '../../model/element-type';
 import type { MutableValue } from '../../model/rows';
-import { elementCount, packedTensor, unreadableTensor } from '../../model/tensor/tensor';
+import { elementCount, packedTensor, unavailableTensor } from '../../model/tensor/tensor';
 import type { Tensor } from '../../model/tensor/tensor';
 import { formatShape } from '../../model/value-type';
 import type { ModelInput } from '../format';
@@ -134,7 +134,7 @@ function lacking(
   const { elementType, shape = [] } = type?.kind === 'tensor' ? type : {};
   const sizes = shape.map((size) => (typeof size === 'number' ? size : 0));
   const header = { name, elementType, shape: sizes, storage: `in ${fileName}` };
-  return { ...unreadableTensor(header, error, kind), lacksFile: true };
+  return unavailableTensor(header, error, kind);
 }
 
 // A weights file is a run of records, each a header and then the elements. They have no names.

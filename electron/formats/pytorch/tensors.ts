@@ -3,8 +3,12 @@ import { Call, Persistent, entriesOf, itemsOf, nameOf, type Pickled } from '../.
 import { storedSize } from '../../model/tensor/derived';
 import { dequantizedTensor, scalarTensor } from '../../model/tensor/quantized';
 import { sparseTensor } from '../../model/tensor/sparse';
-import { tensorOrError, unreadableTensor, type Tensor } from '../../model/tensor/tensor';
-import { tensorOfUnreadType } from '../weights-only/shards';
+import {
+  tensorOrError,
+  unreadableTensor,
+  unavailableTensor,
+  type Tensor,
+} from '../../model/tensor/tensor';
 import { elementTypeOf } from './element-types';
 import { storageIdOf, type Saved } from './pickles';
 import { tensorOfView, type View } from './views';
@@ -60,7 +64,7 @@ export function weightOf(name: string, value: Pickled, saved: Saved, depth = 0):
       elementType: elementTypeOf(dtypeOf(dtype)),
       shape: sizesOf(sizes) ?? [],
     };
-    return { tensor: tensorOfUnreadType(described, why, 'encoding') };
+    return { tensor: unavailableTensor(described, why, 'encoding') };
   };
 
   if (value.name.startsWith(SUBCLASS)) return inner(new Call(args[0], itemsOf(args[2])));
@@ -147,7 +151,7 @@ function sizesOf(value: Pickled | undefined): number[] | undefined {
 function unlessFlagged(weight: Weight | undefined, flags: Pickled | undefined): Weight | undefined {
   if (!weight || !entriesOf(flags).some(([, isSet]) => isSet === true)) return weight;
   const reason = 'conjugated and negated views are not read';
-  return { ...weight, tensor: tensorOfUnreadType(weight.tensor, reason, 'encoding') };
+  return { ...weight, tensor: unavailableTensor(weight.tensor, reason, 'encoding') };
 }
 
 type Inner = (value: Pickled | undefined) => Weight;
@@ -189,7 +193,7 @@ function sparse([layout, data]: readonly Pickled[], inner: Inner): Tensor {
   if (!isByCoordinates || !isCoalesced || view?.shape.length !== 2 || values.shape.length !== 1) {
     const reason = 'sparse tensors are read only as coalesced coordinates';
     return {
-      ...tensorOfUnreadType(header, reason, 'encoding'),
+      ...unavailableTensor(header, reason, 'encoding'),
       ownBytes: storedSize([values, indices]),
     };
   }

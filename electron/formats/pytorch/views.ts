@@ -7,8 +7,13 @@ import { ELEMENT_TYPES } from '../../model/element-type';
 import { groupBy } from '../../model/group-by';
 import { byteSwapped } from '../../model/tensor/packed';
 import { reorderedTensor } from '../../model/tensor/reordered';
-import { elementCount, packedTensor, tensorOrError, type Tensor } from '../../model/tensor/tensor';
-import { tensorOfUnreadType } from '../weights-only/shards';
+import {
+  elementCount,
+  packedTensor,
+  tensorOrError,
+  unavailableTensor,
+  type Tensor,
+} from '../../model/tensor/tensor';
 import { elementTypeOf, widthOf } from './element-types';
 
 /** A stride of 0 lets a few bytes stand for any number of elements, which a scan would all visit. */
@@ -53,7 +58,7 @@ export function tensorOfView(name: string, view: View): Tensor {
     place: placeOf(view),
   };
   if (!elementType)
-    return tensorOfUnreadType(header, `their type, ${dtype}, is not read`, 'encoding');
+    return unavailableTensor(header, `their type, ${dtype}, is not read`, 'encoding');
 
   return tensorOrError(header, () => {
     const width = ELEMENT_TYPES[elementType].bits / 8;

@@ -1,12 +1,16 @@
 import { formatCount } from '../../contract/wording';
 import { placeOf, sliceSource, type ByteSource } from '../../io/byte-source';
-import { InputError } from '../../io/input-error';
+import { InputError, endsEarly } from '../../io/input-error';
 import { asObject, asString, readJson, type JsonObject } from '../../io/json';
 import { checkLimit } from '../../io/limits';
 import { packedSize, type ElementType } from '../../model/element-type';
-import { elementCount, packedTensor, type Tensor } from '../../model/tensor/tensor';
+import {
+  elementCount,
+  packedTensor,
+  unavailableTensor,
+  type Tensor,
+} from '../../model/tensor/tensor';
 import { formatShape } from '../../model/value-type';
-import { endsEarly, tensorOfUnreadType } from '../weights-only/shards';
 import { LENGTH_BYTES, isTensorFile } from './format';
 
 export interface Header {
@@ -54,7 +58,7 @@ export function readHeader(file: ByteSource, fileName: string): Header {
   const length = file.read(0, LENGTH_BYTES).readUInt32LE();
   checkLimit('safetensorsHeaderBytes', length);
   const start = LENGTH_BYTES + length;
-  if (start > file.size) throw endsEarly(file, start);
+  if (start > file.size) throw endsEarly(file.size, start);
   const json = asObject(readJson(sliceSource(file, LENGTH_BYTES, length), 'its header'));
   const entries = Object.keys(json)
     .filter((name) => name !== '__metadata__')
@@ -62,7 +66,7 @@ export function readHeader(file: ByteSource, fileName: string): Header {
     .sort((a, b) => a.begin - b.begin || a.end - b.end);
 
   const needed = start + entries.reduce((max, { end }) => Math.max(max, end), 0);
-  if (needed > file.size) throw endsEarly(file, needed);
+  if (needed > file.size) throw endsEarly(file.size, needed);
   const tensors = entries.map((entry) => tensorOf(entry, file, start, fileName));
   const error = layoutError(entries, file.size - start);
   const warnings = error ? [`The safetensors library will refuse “${fileName}”: ${error}.`] : [];
@@ -89,7 +93,7 @@ function tensorOf(entry: Entry, file: ByteSource, start: number, fileName: strin
   const storage = `in ${fileName}, from byte ${formatCount(start + begin)}`;
   const header = { name, elementType, shape, storage };
   if (!elementType) {
-    return tensorOfUnreadType(header, `the type “${dtype}” is unknown`, 'element-type');
+    return unavailableTensor(header, `the type “${dtype}” is unknown`, 'element-type');
   }
   const needed = packedSize(elementType, elementCount(shape));
   if (needed !== end - begin) {

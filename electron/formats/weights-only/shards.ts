@@ -1,8 +1,6 @@
-import { formatCount } from '../../contract/wording';
 import type { ByteSource } from '../../io/byte-source';
 import { explainImpostor } from '../../io/impostors';
-import { FileError, InputError, type DataErrorKind } from '../../io/input-error';
-import { unreadableTensor, type Tensor, type TensorHeader } from '../../model/tensor/tensor';
+import { FileError, InputError } from '../../io/input-error';
 import type { ModelInput } from '../format';
 import { explainUnread } from '../unread';
 
@@ -39,18 +37,4 @@ export function readShards<Content>(
   });
   if (contents.length === 0) throw new InputError(`none of its shards opens; ${errors[0]}`);
   return { contents, errors };
-}
-
-export function endsEarly({ size }: ByteSource, needed: number): InputError {
-  const sizes = `it has ${formatCount(size)} bytes and needs ${formatCount(needed)}`;
-  return new InputError(`it ends early (${sizes}); the download may not have finished`);
-}
-
-/** As with a missing file, all the tensors of a type that cannot be read share one warning. */
-export function tensorOfUnreadType(
-  header: TensorHeader,
-  error: string,
-  kind: DataErrorKind,
-): Tensor {
-  return { ...unreadableTensor(header, error, kind), lacksFile: true };
 }

@@ -66,6 +66,15 @@ export function unreadableTensor(
   };
 }
 
+/** One of many tensors that cannot be read for the same reason, and so share one warning. */
+export function unavailableTensor(
+  header: TensorHeader,
+  error: string,
+  kind?: DataErrorKind,
+): Tensor {
+  return { ...unreadableTensor(header, error, kind), lacksFile: true };
+}
+
 /** The tensor that `make` gives or, if that throws an `InputError`, one that says why. */
 export function tensorOrError(header: TensorHeader, make: () => Tensor): Tensor {
   try {
