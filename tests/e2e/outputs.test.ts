@@ -51,9 +51,10 @@ test('hits, a signature, a header and a part come out of an ONNX model', async (
   expect(await page.getByRole('button', { name: 'Save…' }).isDisabled()).toBe(true);
   await page.getByLabel('Start values').fill('b');
   await textOf(part).toMatch(/^2 operations[^]*batch×2/);
-  await page.getByRole('checkbox').check();
+  const anonymize = page.getByRole('checkbox', { name: 'Replace weights and names' });
+  await anonymize.check();
   await textOf(part).toContain('Kept: standard operators');
-  await page.getByRole('checkbox').uncheck();
+  await anonymize.uncheck();
   const { graph } = await saveFromDialog(app, page, beside('part.onnx'));
   expect(namesOf(graph.node)).toEqual(['third', 'fourth']);
 });

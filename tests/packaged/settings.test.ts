@@ -24,10 +24,11 @@ test('a damaged file is set aside; sizes, theme and recent files last to the nex
   await first.page.keyboard.press('F1');
   await first.page.keyboard.insertText('Dark Theme');
   await first.page.getByRole('option', { name: 'Dark Theme' }).click();
-  await first.page.evaluate(() => window.resizeTo(1200, 700));
-  await expect.poll(async () => (await looks(first.page)).size[0]).toBe(1200);
+  // In a narrower window, the sidebar would give way to the picture.
+  await first.page.evaluate(() => window.resizeTo(1300, 700));
+  await expect.poll(async () => (await looks(first.page)).size[0]).toBe(1300);
   await expect.poll(async () => (await looks(first.page)).background).not.toBe(defaults.background);
-  await expect.poll(() => fs.readFileSync(`${profile}/settings.json`, 'utf8')).toContain(': 1200');
+  await expect.poll(() => fs.readFileSync(`${profile}/settings.json`, 'utf8')).toContain(': 1300');
   const changed = await looks(first.page);
   await first.close();
 
