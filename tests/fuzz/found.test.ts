@@ -1,7 +1,11 @@
 // One small input for each kind of fault that fuzzing has found.
 import { expect, test } from 'vitest';
 import { Document } from '../../electron/document/document';
+import { schema } from '../../electron/formats/onnx/messages';
+import { bufferSource } from '../../electron/io/byte-source';
+import { RawMessage } from '../../electron/io/protobuf/raw-message';
 import { finish } from '../../electron/model/job';
+import { cutOut, decoded } from '../support/cuts';
 import * as mindIr from '../support/mindir';
 import { encodeOnnx, onnxBytes, onnxDocument } from '../support/onnx';
 import { pirOp, pirText } from '../support/paddle';
@@ -52,4 +56,27 @@ test('an ONNX model is recognised behind thousands of opsets', async () => {
   const start = encodeOnnx('ModelProto', { irVersion: 10, opsetImport });
   const { model } = await open(Buffer.concat([start, onnxBytes('input x; a: y = Relu(x)')]));
   expect(model.operations.map(({ name }) => name)).toEqual(['a']);
+});
+
+test('a cut-out opens although an unknown field came before the opsets', async () => {
+  const graph = { ...decoded(onnxBytes('input x: float32[2]; a: y = Relu(x); output y')).graph };
+  const unknown = Buffer.of(0x50, 0);
+  const model = Buffer.concat([
+    encodeOnnx('ModelProto', { irVersion: 10, graph }),
+    unknown,
+    encodeOnnx('ModelProto', { opsetImport: [{ version: 21 }] }),
+  ]);
+  const part = await cutOut(scratchFile('model.onnx', model), { from: [], to: [] });
+  expect(part.includes(unknown)).toBe(true);
+  expect((await open(part)).model.operations.map(({ name }) => name)).toEqual(['a']);
+});
+
+test('a stored message that cannot be decoded is refused as damaged', () => {
+  // The key of an `external_data` entry runs past the entry's end.
+  const tensor = RawMessage.of(
+    bufferSource(Buffer.of(0x6a, 2, 0x0a, 98)),
+    schema,
+    'onnx.TensorProto',
+  );
+  expect(() => tensor.decode(() => true)).toThrow('damaged at byte 0: a TensorProto cannot be');
 });

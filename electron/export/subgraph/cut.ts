@@ -15,7 +15,9 @@ import { applied, rewrite, type Rule } from '../protobuf/rewrite';
 import { anonymousModel } from './anonymous/anonymous';
 import type { CutOut, BoundaryValue, Subgraph } from './subgraph';
 
-const REPLACED_FIELDS = new Set(['graph', 'functions', 'trainingInfo']);
+/** A file is recognised by these, so they go before any field that is unknown. */
+const LEADING_FIELDS = ['irVersion', 'opsetImport'];
+const REPLACED_FIELDS = ['graph', 'functions', 'trainingInfo'];
 
 /** `source` is the model in binary form. */
 export function cutterOf(model: Model, source: ByteSource, folder: Folder, limit?: number): CutOut {
@@ -67,8 +69,11 @@ class SubgraphWriter {
     const called = new Set(part.functions);
     const graphs = this.model.graphs.filter(({ tag }) => tag === 'function');
     const functions = originals.model.all('functions').filter((_, i) => called.has(graphs[i]));
-    const kept = originals.model.fields.filter(({ name }) => !REPLACED_FIELDS.has(name));
-    const verbatim = this.copy([...kept, ...functions]);
+    const leading = LEADING_FIELDS.flatMap((name) => originals.model.all(name));
+    const others = originals.model.fields.filter(
+      ({ name }) => !LEADING_FIELDS.includes(name) && !REPLACED_FIELDS.includes(name),
+    );
+    const verbatim = this.copy([...leading, ...others, ...functions]);
     return { verbatim, opsetImport: this.furtherOpsets(), graph: this.graph() };
   }
 

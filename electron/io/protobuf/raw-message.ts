@@ -3,7 +3,7 @@ import { sliceSource, type ByteSource } from '../byte-source';
 import { checkLimit } from '../limits';
 import { decodeName } from '../text';
 import type { Message, ProtobufSchema } from './schema';
-import { SMALL_FIELD, WireCursor, WireType, contentOf, peekFields } from './wire';
+import { DamageError, SMALL_FIELD, WireCursor, WireType, contentOf, peekFields } from './wire';
 import type { ByteRange, WireField } from './wire';
 
 /** One occurrence of a field, as it is stored. */
@@ -122,7 +122,9 @@ export class RawMessage {
     const wanted = this.fields.filter(isWanted).map(({ wire }) => wire);
     for (const { start, end } of wanted) checkLimit('fieldBytes', end - start);
     const bytes = Buffer.concat(wanted.map(({ start, end }) => this.cursor.bytes(start, end)));
-    return this.schema.decode(this.type, bytes);
+    const message = this.schema.tryToDecode(this.type, bytes);
+    if (!message) throw new DamageError(wanted[0].start, `a ${this.type.name} cannot be decoded`);
+    return message;
   }
 
   /** Some of its stored bytes. Many are read only when they are wanted. */
