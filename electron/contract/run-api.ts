@@ -133,3 +133,8 @@ export function formatRatio(ratio: number): string {
   if (Number.isFinite(ratio)) return `${ratio.toFixed(1)} dB`;
   return ratio > 0 ? 'equal' : '-∞ dB';
 }
+
+/** Why a loss can be smaller than the difference between its two ratios. */
+export function noteOnCeiling(ceiling: number): string {
+  return `A loss is counted from ${ceiling} dB at most.`;
+}

@@ -9,6 +9,7 @@ import {
   type TargetCheck,
 } from '../analysis/checks/checks';
 import { costOf } from '../analysis/cost/cost';
+import { AFTER } from '../analysis/diff/both';
 import type { Comparison } from '../analysis/diff/comparison';
 import type { Context } from '../contract/api';
 import type { Assumptions } from '../contract/assumptions';
@@ -38,6 +39,7 @@ import { targetMeasures } from './measures/targets';
 import type { FileFacts } from './open/read';
 import { conversionMeasures } from './outputs/conversion';
 import { Paths } from './paths';
+import type { Named } from './run/perform';
 import { Runs } from './run/runs';
 import type { RunView } from './run/view';
 import { inferredTypesOf } from './types';
@@ -66,6 +68,9 @@ export interface Results {
 /** The analyses of a model beyond its structure: each a memoised job of its options. */
 export class Analyses {
   readonly inference = memoizeJob((sizes: Assumptions) => inferTypes(this.modelFor(sizes), sizes));
+  readonly subjectInference = memoizeJob((sizes: Assumptions) =>
+    this.changes ? inferTypes(this.subject.model, sizes) : this.inference(sizes),
+  );
   readonly inferredTypes = memoizeJob((sizes: Assumptions) =>
     inferredTypesOf(this.model, this.inference(sizes)),
   );
@@ -86,6 +91,8 @@ export class Analyses {
     MAX_ATTACHMENTS,
   );
 
+  /** What is run or cut: in a comparison the later model, whose elements keep their ids. */
+  readonly subject: Named;
   readonly hierarchy: Hierarchy;
   readonly paths: Paths;
   readonly tensors: Tensors;
@@ -107,11 +114,14 @@ export class Analyses {
     readonly file: FileFacts,
     readonly changes?: Changes,
   ) {
+    this.subject = changes
+      ? { name: changes.names[AFTER], model: changes.structure.models[AFTER] }
+      : { name: file.name, model };
     this.hierarchy = Hierarchy.of(model);
     this.paths = new Paths(this.hierarchy);
     this.edits = new Edits(model);
     this.tensors = new Tensors(model);
-    this.runs = new Runs(this.hierarchy, file, changes);
+    this.runs = new Runs(this.hierarchy, this.subject, changes);
   }
 
   /** The model with the function that the sizes are for as its main graph. */

@@ -4,7 +4,7 @@ import { editabilityOf } from '../export/edit/editors';
 import { canBeConverted, canBeCut, canBeRun } from '../export/models';
 import type { Overview } from '../contract/document-api';
 import { countOperators } from '../analysis/operator-counts';
-import { AFTER, type Both } from '../analysis/diff/both';
+import type { Both } from '../analysis/diff/both';
 import { channelRangesOf } from '../analysis/weights/channel-ranges';
 import { cellsOf, heatMapOf } from '../analysis/weights/slices';
 import type { DocumentApi, Context } from '../contract/api';
@@ -177,8 +177,8 @@ export class Document {
 
   /** Operations inside delegates can be browsed like the rest, so here they count with the rest. */
   private overview(): Overview {
-    const { file, changes } = this.analyses;
-    const model = changes?.structure.models[AFTER] ?? this.model;
+    const { file, changes, subject } = this.analyses;
+    const { model } = subject;
     const { all, delegated } = countOperators(model);
     return {
       name: file.name,
@@ -187,7 +187,7 @@ export class Document {
       delegated: delegated.operations,
       tensors: model.isWeightsOnly ? model.values.length : undefined,
       warnings: model.warnings.length,
-      canBeCut: !changes && canBeCut(model),
+      canBeCut: canBeCut(model),
       canBeConverted: !changes && canBeConverted(model),
       canBeRun: (changes?.structure.models ?? [model]).every(canBeRun),
       editability: changes ? { reason: 'a comparison cannot be edited' } : editabilityOf(model),

@@ -12,6 +12,7 @@
 
   const { session, onclose }: { session: Session; onclose(): void } = $props();
 
+  const laterName = $derived(session.overview.compared?.[1]);
   const elements = $derived(session.selectedElements.filter(({ kind }) => kind !== 'model'));
 
   let source: 'selection' | 'values' = $derived(elements.length > 0 ? 'selection' : 'values');
@@ -48,6 +49,10 @@
 </script>
 
 <FormDialog title="Cut Out a Part" canSave={preview.result !== undefined} onsave={save} {onclose}>
+  {#if laterName}
+    <span>Model</span>
+    <span class="hbox"><Name text={printable(laterName)} /></span>
+  {/if}
   {#if elements.length > 0}
     <span>From</span>
     <Segments

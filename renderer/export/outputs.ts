@@ -6,7 +6,8 @@ import type { Session } from '../session/session.svelte';
 
 /** The model's name without its extension, to suggest for what is made from it. */
 export function stemOf({ overview }: Session): string {
-  return overview.name.replace(/\.\w+$/, '');
+  const [, later] = overview.compared ?? [];
+  return (later ?? overview.name).replace(/\.\w+$/, '');
 }
 
 export function copyPicture(session: Session, request: PictureRequest): Promise<void> {

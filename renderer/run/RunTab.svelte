@@ -1,5 +1,6 @@
 <!-- Runs the model, and shows every value, the first NaN and where two models part. -->
 <script lang="ts">
+  import { noteOnCeiling } from '$contract/run-api';
   import { shell } from '../app/bridge';
   import Icon from '../controls/Icon.svelte';
   import Segments from '../controls/Segments.svelte';
@@ -72,7 +73,7 @@
     {#if overview.canBeRun}<Inputs {session} />{/if}
     {#each report?.inputNotes ?? [] as note (note)}<p>{note}</p>{/each}
     {#if report?.comparison}
-      <p>In what an operation loses, a ratio counts as at most {report.comparison.ceiling} dB.</p>
+      <p>{noteOnCeiling(report.comparison.ceiling)}</p>
     {/if}
   </section>
 

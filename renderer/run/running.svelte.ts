@@ -18,7 +18,7 @@ interface Host extends AnalysisHost {
   readonly analyses: Analyses;
   readonly isComparison: boolean;
   analysisTab: string | undefined;
-  goTo(element: ElementRef): Promise<void>;
+  goToHit(element: ElementRef): Promise<void>;
 }
 
 /** Whose values are shown, and what they are compared with. */
@@ -90,7 +90,7 @@ export class Running {
   }
 
   async goTo(finding: RunFinding | undefined): Promise<void> {
-    if (finding?.place) await this.host.goTo(finding.place.element);
+    if (finding?.place) await this.host.goToHit(finding.place.element);
   }
 
   async clear(): Promise<void> {

@@ -15,12 +15,14 @@ import { typedName } from './listing';
 
 /** Turns a selection into the subgraph that it stands for. */
 export class Cuts {
-  private readonly model: Model;
   private readonly hierarchy: Hierarchy;
 
-  constructor(private readonly paths: Paths) {
+  /** In a comparison, `paths` also has what was removed from `model`. */
+  constructor(
+    private readonly model: Model,
+    private readonly paths: Paths,
+  ) {
     this.hierarchy = paths.hierarchy;
-    this.model = paths.hierarchy.model;
   }
 
   /** Throws an `InputError` that says what stands in the way. */
@@ -28,6 +30,9 @@ export class Cuts {
     const planner = new Planner(this.model, typing, (id) => this.isHelper(id));
     if ('elements' in request) {
       const selected = request.elements.flatMap((element) => this.operationsOf(element));
+      if (selected.length === 0 && request.elements.some((element) => this.isRemoved(element))) {
+        throw new InputError('only the earlier model has the selection; swap the two models');
+      }
       return planner.around(selected, request.margin);
     }
     const valuesOf = (texts: readonly string[]): Value[] => texts.map((text) => this.valueAt(text));
@@ -57,20 +62,27 @@ export class Cuts {
 
   private elementsAt(text: string): ElementRef[] {
     const match = this.paths.resolve(text);
-    return match && !match.error ? match.hits.map(({ element }) => element) : [];
+    const hits = match && !match.error ? match.hits : [];
+    return hits.map(({ element }) => element).filter((element) => !this.isRemoved(element));
   }
 
   /** A group's helpers are left to the plan, which takes those that the part needs. */
   private operationsOf(element: ElementRef): Operation[] {
     const { operations, values } = this.model;
+    if (this.isRemoved(element)) return [];
     if (element.kind === 'operation') return [operations[element.id]];
     if (element.kind === 'value') {
       const { producer, users } = values[element.id];
       return (producer === NONE ? users : [producer]).map((id) => operations[id]);
     }
-    const all = this.hierarchy.leavesOf(element);
+    const all = this.hierarchy.leavesOf(element).filter((id) => id < operations.length);
     const working = all.filter((id) => !this.isHelper(id));
     return (working.length > 0 ? working : all).map((id) => operations[id]);
+  }
+
+  private isRemoved({ kind, id }: ElementRef): boolean {
+    const { operations, values } = this.model;
+    return kind === 'operation' ? id >= operations.length : kind === 'value' && id >= values.length;
   }
 
   private isHelper(id: number): boolean {

@@ -113,7 +113,8 @@ export class Outputs {
   }
 
   private *plan({ request, isAnonymous, withInputs }: CutChoices): Job<PlannedCut> {
-    const { model, inference } = this.analyses;
+    const { subject, subjectInference } = this.analyses;
+    const { model } = subject;
     checkLimit('cutOperations', model.operations.length);
     const cut = yield* waitFor(loadCutter(model));
     const run = withInputs ? this.results.run?.run : undefined;
@@ -127,7 +128,8 @@ export class Outputs {
     const { inputs, symbols } = this.sizes;
     const hasSetSizes = Object.keys({ ...inputs, ...symbols }).length > 0;
     const sizes = hasSetSizes && run ? sizesOfRun(run, this.sizes) : this.sizes;
-    const planned = new Cuts(this.results.paths).plan(request, yield* inference(sizes));
+    const cuts = new Cuts(model, this.results.paths);
+    const planned = cuts.plan(request, yield* subjectInference(sizes));
     const part = { ...planned, hasSetSizes };
     const fillInputs = run && inputsWriter(part, run);
     return { part, files: (name) => ({ ...cut(part, isAnonymous, name), inputs: fillInputs }) };

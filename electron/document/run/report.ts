@@ -1,7 +1,7 @@
 // What `netloupe run` prints.
 import { infinitiesIn } from '../../analysis/run/summary';
 import type { Report, ReportFormat } from '../../contract/reports-api';
-import type { RunValueRow } from '../../contract/run-api';
+import { noteOnCeiling, type RunValueRow } from '../../contract/run-api';
 import { printable } from '../../contract/wording';
 import { csvTable } from '../../export/csv';
 import { formatList, toJson } from '../../export/text';
@@ -68,6 +68,7 @@ function asText(run: Run, top: number): string {
       ({ name, operator, before, after, drop }) => [name, operator, before, after, drop],
       top,
     ),
+    comparison && drops.length > 0 && `${noteOnCeiling(comparison.ceiling)}\n`,
     formatList(['Input', 'Type', 'From'], inputRows(trace.model, inputs), (input) => [
       input.name,
       input.type,

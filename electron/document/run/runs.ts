@@ -1,10 +1,8 @@
-import { AFTER } from '../../analysis/diff/both';
 import type { RunApi, RunRequest } from '../../contract/run-api';
 import type { Hierarchy } from '../../hierarchy/hierarchy';
 import { mapJob, waitFor, type Job } from '../../model/job';
 import { memoizeJob } from '../../model/memoize';
 import type { Changes } from '../changes';
-import type { FileFacts } from '../open/read';
 import type { Named } from './perform';
 import type { RunView } from './view';
 
@@ -13,18 +11,11 @@ export class Runs {
   /** `(yield* runs.of(request)).run.trace.tensorsOf(ids)` gives the elements of any values. */
   readonly of = memoizeJob((request: RunRequest) => this.perform(request));
 
-  /** In a comparison it is the later model, whose elements keep their ids in the merged one. */
-  private readonly subject: Named;
-
   constructor(
     private readonly hierarchy: Hierarchy,
-    file: FileFacts,
+    private readonly subject: Named,
     private readonly changes?: Changes,
-  ) {
-    this.subject = changes
-      ? { name: changes.names[AFTER], model: changes.structure.models[AFTER] }
-      : { name: file.name, model: hierarchy.model };
-  }
+  ) {}
 
   /** `shown` is the context's run. */
   api(shown: RunView | undefined): RunApi {

@@ -171,7 +171,7 @@ describe('what a part holds', () => {
       input x: float32[600]; weight w: float32[600] = [${values.map((each) => each.toExponential())}]
       y = Add(x, w); output y`);
     const { model, paths } = await Document.open(onnxFile(bytes));
-    const part = new Cuts(paths).plan(
+    const part = new Cuts(model, paths).plan(
       { from: [], to: [] },
       finish(inferTypes(model, NO_ASSUMPTIONS)),
     );

@@ -1,12 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { NO_ASSUMPTIONS } from '../../../electron/contract/assumptions';
+import { Document } from '../../../electron/document/document';
 import { arraysIn } from '../../../electron/document/run/files';
+import { runInTurns } from '../../../electron/document/worker/job-runner';
 import { noise } from '../../support/arrays';
 import { netloupe, netloupeJson } from '../../support/cli';
 import { decoded, namesOf } from '../../support/cuts';
-import { onnxBytes, onnxFile } from '../../support/onnx';
+import { elementNamed, onnxBytes, onnxFile } from '../../support/onnx';
 import { valuesInRun } from '../../support/onnxruntime';
+import { SABOTAGED_SCALES, layers } from '../../support/run-models';
 import { scratchFolder } from '../../support/scratch';
 
 const quantized = (name: string) =>
@@ -65,4 +69,24 @@ test('a margin steps over Quantize and Dequantize', () => {
   const flags = ['--select', '/block/fc/MatMul', '--margin', '1'];
   const { inputs, outputs } = netloupeJson('extract', onnxFile(MODEL), ...flags);
   expect(namesOf([...inputs, ...outputs])).toEqual(['r', 's']);
+});
+
+test('in a comparison, the part and its inputs are the later model’s', async () => {
+  const document = await Document.compare([onnxFile(layers()), onnxFile(layers(SABOTAGED_SCALES))]);
+  const target = path.join(scratchFolder(), 'part.onnx');
+  const run = { sizes: NO_ASSUMPTIONS, inputs: [], against: { kind: 'earlier' } } as const;
+  const cut = (...names: string[]) => {
+    const request = {
+      elements: names.map((name) => elementNamed(document.model, name)),
+      margin: 0,
+    };
+    const saving = { what: 'cut', kind: 'onnx', request, withInputs: true } as const;
+    return runInTurns(document.save(saving, target, { run }));
+  };
+  await expect(cut('relu1')).rejects.toThrow('only the earlier model has the selection');
+
+  await cut('layer1', 'relu1');
+  const given = tensorsIn(target.replace(/onnx$/, 'inputs.npz'));
+  const { d1 } = await valuesInRun(fs.readFileSync(target), given);
+  expect(Math.max(...d1.values)).toBeCloseTo(255 * SABOTAGED_SCALES[1]);
 });
