@@ -80,3 +80,9 @@ test('a stored message that cannot be decoded is refused as damaged', () => {
   );
   expect(() => tensor.decode(() => true)).toThrow('damaged at byte 0: a TensorProto cannot be');
 });
+
+test('an ONNX model is recognised by its opsets if its first node has no operator', async () => {
+  const graph = { node: [{ name: 'a', output: ['y'] }] };
+  const bytes = encodeOnnx('ModelProto', { irVersion: 10, graph, opsetImport: [{ version: 21 }] });
+  expect((await open(bytes)).model.operations.map(({ name }) => name)).toEqual(['a']);
+});

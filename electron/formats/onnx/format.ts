@@ -49,17 +49,14 @@ export function recognise(file: ByteSource): OnnxMessage | undefined {
 
 /** A model that is cut off or damaged further on still counts, so that reading names the error. */
 function isModel(cursor: WireCursor): boolean {
-  let hasOpsets = false;
-  const fields = firstFields(cursor, 0, cursor.source.size);
-  for (const field of fields) {
-    if (hasOpsets && field.number !== MODEL.graph) continue;
+  for (const field of firstFields(cursor, 0, cursor.source.size)) {
     if (!fits(field, MODEL.lastField, MODEL.layout)) return false;
-    // Cut-outs state their opsets first, which no other format does, and may start at any node.
-    hasOpsets ||= field.number === MODEL.opsets && cursor.fieldAt(0).wireType === varint;
-    if (field.number === MODEL.graph)
-      return hasOpsets || startsLikeGraph(cursor, field.payload, field.end);
+    // No other format has opsets behind a version number, so then the graph may start in any way.
+    if (field.number === MODEL.opsets && cursor.fieldAt(0).wireType === varint) return true;
+    if (field.number === MODEL.graph && startsLikeGraph(cursor, field.payload, field.end))
+      return true;
   }
-  return hasOpsets && fields.length === ENOUGH;
+  return false;
 }
 
 function startsLikeGraph(cursor: WireCursor, start: number, end: number): boolean {
