@@ -66,11 +66,18 @@ function findDataOperations(model: Model, dead: ReadonlySet<OperationId>): Uint8
   return handlesData;
 }
 
-function makesData({ columns }: Model, id: OperationId): boolean {
+function makesData(model: Model, id: OperationId): boolean {
+  const { columns } = model;
   const { trait } = columns.operatorOf(id);
   if (trait === 'random' || columns.subgraphs.get(id)) return true;
   if (trait === 'constant' || columns.inputs.firstOf(id) !== NONE) return false;
-  return columns.inputs.of(id).every((input) => input === NONE);
+  return columns.inputs.of(id).every((input) => input === NONE) && !isGenerator(model, id);
+}
+
+/** Counts or fills. PyTorch gives its bounds as attributes, where others have constant inputs. */
+function isGenerator(model: Model, id: OperationId): boolean {
+  const shared = sharedOperatorOf(model, model.operations[id]);
+  return shared === 'range' || shared === 'fill';
 }
 
 /** Takes rows of a stored table by the size of the data, as a position embedding does. */
@@ -82,7 +89,7 @@ function looksUp(model: Model, lookup: OperationId): boolean {
   const seen = new Set<OperationId>();
   let isMeasured = false;
   new Traversal(model).upstream(lookup, (id) => {
-    isMeasured ||= columns.operatorOf(id).trait === 'reads-shape';
+    isMeasured ||= columns.operatorOf(id).trait === 'reads-shape' || isGenerator(model, id);
     return !isMeasured && !seen.has(id) && Boolean(seen.add(id));
   });
   return isMeasured;

@@ -235,3 +235,10 @@ describeCorpus('the first picture', () => {
       expect(strings.join()).toMatch(new RegExp(title, 'i'));
   });
 });
+
+test('what is computed from fixed sizes is hidden, apart from a lookup of positions', async () => {
+  const { model } = await Document.open(fixture('positions.pt2'));
+  const { visibility } = Hierarchy.of(model);
+  const drawn = model.operations.filter(({ id }) => visibility.isDrawn(id));
+  expect(drawn.map(({ operator }) => operator.name)).toEqual(['embedding', 'add', 'mul', 'mul']);
+});
