@@ -37,7 +37,6 @@ test('metadata is grouped by the first word of its keys, with every digit exact'
     'llama.nested': [[1, 2], [3]],
   };
   expect(factsOf(await open(gguf({ metadata })))).toEqual({
-    Size: { Parameters: '0' },
     Model: { Architecture: 'llama', 'File type': 'Q4_K_M' },
     'Metadata: general': { 'general.architecture': 'llama', 'general.file_type': '15' },
     'Metadata: llama': {

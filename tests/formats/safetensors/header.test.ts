@@ -28,7 +28,6 @@ test.each([
 test('the metadata is no tensor, and is shown with the totals', async () => {
   const document = await open(safetensors({ a: {}, b: { shape: [3] } }, { format: 'pt' }));
   expect(factsOf(document)).toEqual({
-    Size: { Parameters: '5' },
     'Tensors by type': { float32: '2 tensors · 20 B' },
     Metadata: { format: 'pt' },
   });

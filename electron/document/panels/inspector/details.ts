@@ -1,6 +1,4 @@
 import { describeArchitecture } from '../../../analysis/architecture';
-import { formatFigure } from '../../../analysis/bounds';
-import { parametersOf } from '../../../analysis/cost/parameters';
 import { BEFORE, AFTER } from '../../../analysis/diff/both';
 import type { Comparison } from '../../../analysis/diff/comparison';
 import { verdictOf } from '../../../analysis/diff/wording';
@@ -123,10 +121,6 @@ export class Inspector {
   private modelDetails(sheet: Sheet): Heading {
     const { model, hierarchy, file } = this.analyses;
     sheet.add('Warnings', model.warnings, (each) => warningRow(hierarchy, each), FIRST_WARNINGS);
-    if (model.isWeightsOnly) {
-      const value = formatFigure(parametersOf(model).total, formatCount);
-      sheet.addRows('Size', [{ label: 'Parameters', value }]);
-    }
     sheet.addProperties(model.properties.slice(0, 1));
     this.addSignature(model.graphs[model.mainGraph], sheet);
     sheet.addProperties(model.properties.slice(1));
