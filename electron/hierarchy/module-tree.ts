@@ -27,7 +27,10 @@ type Path = readonly string[];
 
 export function moduleTree(context: GraphContext): Arrangement {
   const { model, graph } = context;
-  const sorted = sortByModule(graph.weights.map((id) => model.values[id]));
+  const sorted = sortByModule(
+    graph.weights.map((id) => model.values[id]),
+    model.isInModuleOrder,
+  );
   const leaves = Int32Array.from(sorted, ({ weight }) => weight.id);
   const unwired = new IdLists(new Int32Array(leaves.length + 1), undefined, leaves.length);
   const paths = sorted.map(({ path }) => path);

@@ -50,6 +50,7 @@ export type ModelDraft = Draft<
   | 'properties'
   | 'lists'
   | 'isWeightsOnly'
+  | 'isInModuleOrder'
   | 'inputs'
   | 'outputs'
   | keyof Capabilities

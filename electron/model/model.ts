@@ -97,6 +97,8 @@ export interface Model extends Capabilities {
   readonly graphs: readonly Graph[];
   /** The model has no graph, only weights, whose names spell the modules that they belong to. */
   readonly isWeightsOnly?: boolean;
+  /** Those weights are in the order in which their author declared the modules. */
+  readonly isInModuleOrder?: boolean;
   /** In a comparison, the first operation that only the earlier model has. The rest of those follow it. */
   readonly firstRemoved?: OperationId;
   readonly columns: Columns;

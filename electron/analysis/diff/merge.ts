@@ -71,6 +71,7 @@ export class Merger {
       ...{ graphs, ...storeRows(operations, values), warnings: later.warnings },
       parameterRules: later.parameterRules,
       isWeightsOnly: later.isWeightsOnly,
+      isInModuleOrder: later.isInModuleOrder,
       firstRemoved: later.operations.length,
     };
   }

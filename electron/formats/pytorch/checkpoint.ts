@@ -77,6 +77,7 @@ export function moduleTreeModel(draft: TreeDraft): Model {
   return weightsModel({
     format: 'pytorch',
     formatLabel,
+    isInModuleOrder: true,
     shards: { ...shards, contents },
     facts: [['Class', stored.get('')?.className], ...facts, ...weights.facts],
     metadata: [

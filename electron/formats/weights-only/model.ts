@@ -12,7 +12,7 @@ import type { Shards } from './shards';
 
 export interface WeightsDraft extends Pick<
   Model,
-  'format' | 'formatLabel' | 'lacksTensors' | 'modules' | 'examineLoading'
+  'format' | 'formatLabel' | 'lacksTensors' | 'modules' | 'examineLoading' | 'isInModuleOrder'
 > {
   readonly shards: Shards<{ readonly tensors: readonly Tensor[] }>;
   /** The most telling facts about the model, if the file has any. */
@@ -31,7 +31,8 @@ export function weightsModel(draft: WeightsDraft): Model {
   for (const error of shards.errors) builder.warn(`A shard's tensors are left out: ${error}.`);
   for (const warning of warnings) builder.warn(warning);
   const graph = builder.addGraph({ name: 'tensors' });
-  for (const { weight } of sortByModule(tensors)) builder.addWeight(graph, weight);
+  for (const { weight } of sortByModule(tensors, draft.isInModuleOrder))
+    builder.addWeight(graph, weight);
 
   const properties = [
     ...propertyGroup('Model', [...facts, ['Shards', describeShards(shards)]]),
@@ -48,6 +49,7 @@ export function weightsModel(draft: WeightsDraft): Model {
     modules: draft.modules,
     examineLoading: draft.examineLoading,
     isWeightsOnly: true,
+    isInModuleOrder: draft.isInModuleOrder,
     definesNamesOnce: true,
     parameterRules: { countIn: (_, { tensor }) => counts?.get(tensor) },
     lacksTensors: shards.errors.length > 0 || draft.lacksTensors,

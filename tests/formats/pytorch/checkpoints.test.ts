@@ -219,3 +219,19 @@ function sparseZip(files) {
   fs.appendFileSync(file, Buffer.concat([directory, end]));
   return file;
 }
+
+test('modules keep their author’s order, and layers that of their numbers', async () => {
+  const names = ['conv1', 'bn1', 'conv2', 'layers.10', 'layers.2', 'final_norm'];
+  const entries = Object.fromEntries(
+    names.map((name) => [`${name}.weight`, tensor('0', [1], [1])]),
+  );
+  const document = await open(checkpoint(dictionary(entries), { 'm/data/0': float32([1]) }));
+  expect(document.model.values.map(({ name }) => name.replace('.weight', ''))).toEqual([
+    'conv1',
+    'bn1',
+    'conv2',
+    'layers.2',
+    'layers.10',
+    'final_norm',
+  ]);
+});
