@@ -21,6 +21,11 @@ const SIGNS_BY_PLACE: Readonly<Record<string, string>> = { BracketLeft: '[', Bra
 const MAC_SIGNS: Readonly<Record<string, string>> = { CmdOrCtrl: '⌘', Shift: '⇧', Alt: '⌥' };
 const SIGNS: Readonly<Record<string, string>> = { Left: '←', Right: '→', Up: '↑', Down: '↓' };
 
+/** A control leaves such a key to the commands, although it would take it alone. */
+export function hasModifier({ ctrlKey, metaKey, altKey }: KeyPress): boolean {
+  return ctrlKey || metaKey || altKey;
+}
+
 export function isPressed(keys: string, press: KeyPress, isMac = IS_MAC): boolean {
   const modifiers = keys.split('+');
   const name = modifiers.pop() ?? '';

@@ -1,6 +1,7 @@
 <script lang="ts" generics="Name extends string">
   import type { Snippet } from 'svelte';
   import { SvelteSet } from 'svelte/reactivity';
+  import { hasModifier } from '../commands/keys';
 
   interface Props {
     tabs: readonly Name[];
@@ -20,10 +21,10 @@
   const opened = new SvelteSet<Name | undefined>();
   $effect.pre(() => void opened.add(current));
 
-  function moveByKey({ key }: KeyboardEvent): void {
+  function moveByKey(event: KeyboardEvent): void {
     const index = tabs.indexOf(current ?? tabs[0]);
-    const target = { ArrowRight: index + 1, ArrowLeft: index - 1, Home: 0, End: -1 }[key];
-    if (target === undefined) return;
+    const target = { ArrowRight: index + 1, ArrowLeft: index - 1, Home: 0, End: -1 }[event.key];
+    if (target === undefined || hasModifier(event)) return;
     current = tabs[(target + tabs.length) % tabs.length];
     document.getElementById(`${id}-${current}`)?.focus();
   }

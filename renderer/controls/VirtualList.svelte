@@ -4,6 +4,7 @@
   import type { HTMLAttributes } from 'svelte/elements';
   import { asSentence, messageOf } from '$contract/wording';
   import { isSecondaryClick } from '../canvas/buttons';
+  import { hasModifier } from '../commands/keys';
   import { showNameMenu } from '../commands/menus';
   import { rowAfterKey, type RowSource } from './rows';
 
@@ -127,7 +128,7 @@
 
   /** Handles the list's own keys, and those of a text box that steers it. */
   export async function handleKey(event: KeyboardEvent): Promise<void> {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (hasModifier(event) || event.isComposing) return;
     const movesCaret = event.target !== scroller && ['Home', 'End'].includes(event.key);
     const target = movesCaret ? undefined : rowAfterKey(event.key, { active, total, pageSize });
     if (target === undefined && event.key !== 'Enter') return;

@@ -4,6 +4,7 @@
   import type { MemoryPoint, MemoryReport } from '$contract/measures-api';
   import { formatBytes, formatCount } from '$contract/wording';
   import { clamp } from '../canvas/geometry';
+  import { hasModifier } from '../commands/keys';
 
   interface Props {
     report: MemoryReport;
@@ -64,7 +65,7 @@
       End: steps - 1,
     };
     const target = targets[event.key];
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (hasModifier(event)) return;
     if (event.key === 'Enter') onpick(step);
     else if (target === undefined) return;
     else onmove(clamp(target, 0, steps - 1));

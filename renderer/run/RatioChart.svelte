@@ -3,6 +3,7 @@
   import { line, max, min, scaleLinear } from 'd3';
   import { formatRatio, type SnrChart } from '$contract/run-api';
   import { clamp } from '../canvas/geometry';
+  import { hasModifier } from '../commands/keys';
   import Name from '../controls/Name.svelte';
 
   const { chart, onpick }: { chart: SnrChart; onpick(value: number): void } = $props();
@@ -56,7 +57,7 @@
       End: last,
     };
     const target = targets[event.key];
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (hasModifier(event)) return;
     if (event.key === 'Enter') pick(current);
     else if (target === undefined) return;
     else [chosen, hovered] = [clamp(target, 0, last), undefined];

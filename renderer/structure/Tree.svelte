@@ -6,6 +6,7 @@
   import { shell } from '../app/bridge';
   import { isSecondaryClick } from '../canvas/buttons';
   import type { Commands } from '../commands/commands.svelte';
+  import { hasModifier } from '../commands/keys';
   import { contextMenu } from '../commands/menus';
   import EntryLabel from '../controls/EntryLabel.svelte';
   import Icon from '../controls/Icon.svelte';
@@ -62,7 +63,7 @@
 
   async function onkeydown(event: KeyboardEvent): Promise<void> {
     const { key } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (hasModifier(event)) return;
     if (key === 'ArrowRight' || key === 'ArrowLeft') {
       event.preventDefault();
       await stepSideways(key === 'ArrowRight');

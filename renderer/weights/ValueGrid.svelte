@@ -5,6 +5,7 @@
   import type { Slice, TensorFacts } from '$contract/weights-api';
   import { asSentence, messageOf } from '$contract/wording';
   import type { RemoteDocument } from '../app/bridge';
+  import { hasModifier } from '../commands/keys';
   import { GridAxis } from './grid-axis.svelte';
 
   interface Props {
@@ -87,7 +88,7 @@
       End: [Infinity, Infinity],
     };
     const move = moves[event.key];
-    if (!move || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!move || hasModifier(event)) return;
     event.preventDefault();
     moveBy(...move);
   }

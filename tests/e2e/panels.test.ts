@@ -30,8 +30,10 @@ test('search reveals a hit inside a closed subgraph, and Back and Forward retrac
   await page.keyboard.press('Backspace');
   await expectSelected(page, '');
   await expect.poll(() => countPixels(page, light.tints.pooling)).toBe(0);
-  await page.keyboard.press('Alt+ArrowRight');
+  const tab = page.getByRole('tab', { name: 'Structure' });
+  await tab.press('Alt+ArrowRight');
   await expectSelected(page, path);
+  expect(await tab.getAttribute('aria-selected')).toBe('true');
 });
 
 test('search reaches the end of a chain of 20,000, with few rows in the page', async () => {
