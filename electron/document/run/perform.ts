@@ -44,6 +44,7 @@ export interface Run {
   readonly trace: Trace;
   readonly nonFinite: FirstNonFinite | undefined;
   readonly comparison?: TraceComparison;
+  readonly nonFiniteInReference?: FirstNonFinite;
 }
 
 interface Feed {
@@ -76,7 +77,9 @@ export function* performRun(open: Named, request: RunRequest, changes?: Changes)
     traceOf(reference, otherFeed ?? feed),
   );
   const other = yield* subJob(running, share, 2 * share);
-  return { ...run, comparison: yield* subJob(compareTraces(trace, other), 2 * share, 1) };
+  const nonFiniteInReference = yield* subJob(firstNonFinite(other), 2 * share, 2 * share);
+  const comparison = yield* subJob(compareTraces(trace, other), 2 * share, 1);
+  return { ...run, comparison, nonFiniteInReference };
 }
 
 export function* planRun(open: Named, request: RunRequest, changes?: Changes): Job<Plan> {

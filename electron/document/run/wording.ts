@@ -1,6 +1,6 @@
 // What a run found, in sentences. The window and the command line say the same.
 import type { Divergence, TraceComparison } from '../../analysis/run/divergence';
-import { isMask } from '../../analysis/run/non-finite';
+import { isMask, type FirstNonFinite } from '../../analysis/run/non-finite';
 import { AGREEMENT } from '../../analysis/run/pairing';
 import { infinitiesIn, nonFiniteIn, type Summary } from '../../analysis/run/summary';
 import type { Failure, Trace } from '../../analysis/run/trace';
@@ -54,7 +54,18 @@ export function describeFailure(model: Model, { operation, reason }: Failure): s
   return asSentence(`The run stopped${place}: ${reason}`);
 }
 
-export function describeNonFinite({ trace, nonFinite }: Run): string {
+/** Where the reference has a NaN or Inf, it says whose values it speaks of. */
+export function describeNonFinite({
+  subject,
+  trace,
+  nonFinite,
+  nonFiniteInReference,
+}: Run): string {
+  const text = describeFirstNonFinite(trace, nonFinite);
+  return nonFiniteInReference ? `${subject.name}: ${text}` : text;
+}
+
+function describeFirstNonFinite(trace: Trace, nonFinite: FirstNonFinite | undefined): string {
   const { model, observations } = trace;
   const observed = nonFinite && observations.get(nonFinite.value);
   if (!nonFinite || !observed) return describeAllClear(trace);
@@ -135,8 +146,13 @@ export function notesOnInputs({ inputs }: Run): string[] {
 }
 
 /** What the findings do not cover. */
-export function notesOnCoverage({ subject, reference, trace, comparison }: Run): string[] {
+export function notesOnCoverage(run: Run): string[] {
+  const { subject, reference, trace, comparison, nonFiniteInReference } = run;
   const notes = comparison ? notesOnComparison(comparison) : [];
+  if (reference && comparison && nonFiniteInReference)
+    notes.unshift(
+      `${reference.name}: ${describeFirstNonFinite(comparison.reference, nonFiniteInReference)}`,
+    );
   const otherFailure = comparison?.reference.failure;
   if (reference && otherFailure)
     notes.push(`${reference.name}: ${describeFailure(reference.model, otherFailure)}`);

@@ -81,3 +81,14 @@ test('a Core ML model says why it does not run, and takes a dump', async () => {
     /first NaN arises at or before .*gelu/,
   );
 });
+
+test('a NaN that only the reference has is reported under its name', async () => {
+  const x = f32([1, 2, 3]);
+  const run = requestWith({
+    dump: npzFile('cpu.npz', { x, a: x }),
+    against: { kind: 'file', file: npzFile('device.npz', { x, a: f32([1, NaN, 3]) }) },
+  });
+  const { nonFinite, coverageNotes } = await runInTurns(onnxDocument(MODEL).api.run.report(run));
+  expect(nonFinite.text).toMatch(/^cpu.npz: No NaN/);
+  expect(coverageNotes[0]).toMatch(/^device.npz: The first NaN arises at Exp “scale”/);
+});
