@@ -282,7 +282,7 @@ function changeMarks(comparison: Comparison, merger: Merger): Categories {
   }
   const implied = new Set([...holders].filter((id) => marks[id] === UNCHANGED));
 
-  const { graphs, inputs } = comparison.pairing;
+  const { graphs, inputs, outputs } = comparison.pairing;
   const [earlier, later] = comparison.models;
   // A pipeline that is compared with its stage has that stage's inputs too, in another graph.
   const isOfStage = graphs.partnerOf(AFTER, later.mainGraph) !== earlier.mainGraph;
@@ -295,6 +295,9 @@ function changeMarks(comparison: Comparison, merger: Merger): Categories {
     if (id >= later.values.length) byValue.set(id, REMOVED);
     else if (!inputs.has(AFTER, id)) byValue.set(id, ADDED);
   }
+  const keptOutputs = new Set(outputs.map((pair) => pair[AFTER].id));
+  for (const id of comparison.areRelated && !isOfStage ? later.graphs[later.mainGraph].outputs : [])
+    if (!keptOutputs.has(id)) byValue.set(id, ADDED);
   return {
     ...categories,
     byValue,

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { CHANGES_MEASURE } from '../../electron/contract/changes-api';
 import { Document } from '../../electron/document/document';
 import { changesAsCsv } from '../../electron/export/changes';
 import { compared } from '../support/comparisons';
-import { inContext } from '../support/documents';
+import { drawPicture, inContext } from '../support/documents';
 import { onnxFile, operationNamed } from '../support/onnx';
 import { overlayOf, painted } from '../support/overlays';
 
@@ -48,4 +49,14 @@ test('the table of changes has those of inputs, outputs and opsets', () => {
     '"changed","ai.onnx",,"Opsets","21","20",,,,,',
     '"changed","b",,"output from","Relu “a”","Neg “b”",,,,,',
   ]);
+});
+
+test('an output that was added is marked in the picture', async () => {
+  const start = 'input x; a = Relu(x); y = Neg(a); output y';
+  const document = await Document.compare([onnxFile(start), onnxFile(`${start}, a`)]);
+  const { strings, boxes, shading } = drawPicture(document, undefined, CHANGES_MEASURE);
+  const marks = [...shading.figure].map((figure, box) =>
+    [boxes.title[box], figure].map((index) => strings[index]),
+  );
+  expect(marks.filter(([, figure]) => figure)).toEqual([['a', '+ added']]);
 });
