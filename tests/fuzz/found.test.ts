@@ -58,9 +58,11 @@ test('an ONNX model is recognised behind thousands of opsets', async () => {
   expect(model.operations.map(({ name }) => name)).toEqual(['a']);
 });
 
-test('a cut-out opens although an unknown field came before the opsets', async () => {
+test.each([
+  ['an unknown field', Buffer.of(0x50, 0)],
+  ['a version that is no number', Buffer.of(0x0a, 1, 0x41)],
+])('a cut-out opens although %s came before the opsets', async (_, unknown) => {
   const graph = { ...decoded(onnxBytes('input x: float32[2]; a: y = Relu(x); output y')).graph };
-  const unknown = Buffer.of(0x50, 0);
   const model = Buffer.concat([
     encodeOnnx('ModelProto', { irVersion: 10, graph }),
     unknown,

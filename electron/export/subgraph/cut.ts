@@ -15,8 +15,6 @@ import { applied, rewrite, type Rule } from '../protobuf/rewrite';
 import { anonymousModel } from './anonymous/anonymous';
 import type { CutOut, BoundaryValue, Subgraph } from './subgraph';
 
-/** A file is recognised by these, so they go before any field that is unknown. */
-const LEADING_FIELDS = ['irVersion', 'opsetImport'];
 const REPLACED_FIELDS = ['graph', 'functions', 'trainingInfo'];
 
 /** `source` is the model in binary form. */
@@ -69,9 +67,13 @@ class SubgraphWriter {
     const called = new Set(part.functions);
     const graphs = this.model.graphs.filter(({ tag }) => tag === 'function');
     const functions = originals.model.all('functions').filter((_, i) => called.has(graphs[i]));
-    const leading = LEADING_FIELDS.flatMap((name) => originals.model.all(name));
+    // A file is recognised by its version and opsets, so they go before any field that is unknown.
+    const leading = new Set([
+      ...originals.model.all('irVersion').slice(0, 1),
+      ...originals.model.all('opsetImport'),
+    ]);
     const others = originals.model.fields.filter(
-      ({ name }) => !LEADING_FIELDS.includes(name) && !REPLACED_FIELDS.includes(name),
+      (field) => !leading.has(field) && !REPLACED_FIELDS.includes(field.name),
     );
     const verbatim = this.copy([...leading, ...others, ...functions]);
     return { verbatim, opsetImport: this.furtherOpsets(), graph: this.graph() };
