@@ -58,20 +58,21 @@ test('an ONNX model is recognised behind thousands of opsets', async () => {
   expect(model.operations.map(({ name }) => name)).toEqual(['a']);
 });
 
-test.each([
-  ['an unknown field', Buffer.of(0x50, 0)],
-  ['a version that is no number', Buffer.of(0x0a, 1, 0x41)],
-])('a cut-out opens although %s came before the opsets', async (_, unknown) => {
-  const graph = { ...decoded(onnxBytes('input x: float32[2]; a: y = Relu(x); output y')).graph };
-  const model = Buffer.concat([
-    encodeOnnx('ModelProto', { irVersion: 10, graph }),
-    unknown,
-    encodeOnnx('ModelProto', { opsetImport: [{ version: 21 }] }),
-  ]);
-  const part = await cutOut(scratchFile('model.onnx', model), { from: [], to: [] });
-  expect(part.includes(unknown)).toBe(true);
-  expect((await open(part)).model.operations.map(({ name }) => name)).toEqual(['a']);
-});
+test.each([10, undefined])(
+  'a cut-out opens with an unknown field, and IR version %s',
+  async (irVersion) => {
+    const unknown = Buffer.of(0x50, 0);
+    const graph = { ...decoded(onnxBytes('input x: float32[2]; a: y = Relu(x); output y')).graph };
+    const model = Buffer.concat([
+      encodeOnnx('ModelProto', { irVersion, graph }),
+      unknown,
+      encodeOnnx('ModelProto', { opsetImport: [{ version: 21 }] }),
+    ]);
+    const part = await cutOut(scratchFile('model.onnx', model), { from: [], to: [] });
+    expect(part.includes(unknown)).toBe(true);
+    expect((await open(part)).model.operations.map(({ name }) => name)).toEqual(['a']);
+  },
+);
 
 test('a stored message that cannot be decoded is refused as damaged', () => {
   // The key of an `external_data` entry runs past the entry's end.

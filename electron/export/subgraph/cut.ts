@@ -15,7 +15,7 @@ import { applied, rewrite, type Rule } from '../protobuf/rewrite';
 import { anonymousModel } from './anonymous/anonymous';
 import type { CutOut, BoundaryValue, Subgraph } from './subgraph';
 
-const REPLACED_FIELDS = ['graph', 'functions', 'trainingInfo'];
+const REPLACED_FIELDS = new Set(['irVersion', 'opsetImport', 'graph', 'functions', 'trainingInfo']);
 
 /** `source` is the model in binary form. */
 export function cutterOf(model: Model, source: ByteSource, folder: Folder, limit?: number): CutOut {
@@ -67,16 +67,14 @@ class SubgraphWriter {
     const called = new Set(part.functions);
     const graphs = this.model.graphs.filter(({ tag }) => tag === 'function');
     const functions = originals.model.all('functions').filter((_, i) => called.has(graphs[i]));
+    const others = originals.model.fields.filter(({ name }) => !REPLACED_FIELDS.has(name));
     // A file is recognised by its version and opsets, so they go before any field that is unknown.
-    const leading = new Set([
-      ...originals.model.all('irVersion').slice(0, 1),
-      ...originals.model.all('opsetImport'),
-    ]);
-    const others = originals.model.fields.filter(
-      (field) => !leading.has(field) && !REPLACED_FIELDS.includes(field.name),
-    );
-    const verbatim = this.copy([...leading, ...others, ...functions]);
-    return { verbatim, opsetImport: this.furtherOpsets(), graph: this.graph() };
+    return {
+      irVersion: originals.irVersion,
+      verbatim: this.copy([...originals.model.all('opsetImport'), ...others, ...functions]),
+      opsetImport: this.furtherOpsets(),
+      graph: this.graph(),
+    };
   }
 
   private graph(): GraphDraft {
