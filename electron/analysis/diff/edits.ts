@@ -60,8 +60,9 @@ export function editBetween(
   const [idle, attributes] = partition(stated, (each) =>
     isEquivalentAttribute(pairing, operations, args, each),
   );
+  const settings = changed.length > 0 ? Settings.of(pairing, operations) : undefined;
   const [equivalent, others] = partition(changed, (each) =>
-    isEquivalentArgument(pairing, operations, each),
+    isEquivalentArgument(pairing, settings, each),
   );
   const counted = differencesOf(pairing, operations, attributes, others, { types, facts });
   const setApart = differencesOf(pairing, operations, idle, equivalent, {

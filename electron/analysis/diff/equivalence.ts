@@ -11,10 +11,10 @@ import { storedArgument } from './stored-arguments';
 
 export function isEquivalentArgument(
   pairing: Pairing,
-  operations: Both<Operation>,
+  settings: Settings | undefined,
   argument: Argument,
 ): boolean {
-  if (Settings.of(pairing, operations)?.areEquivalent(spellingsOf(argument))) return true;
+  if (settings?.areEquivalent(spellingsOf(argument))) return true;
   const { values } = argument;
   // Stored integers are compared exactly elsewhere, and inference would round large ones.
   if (values.every((value) => value && isData(value))) return false;

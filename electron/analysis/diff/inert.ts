@@ -6,6 +6,7 @@ import { argumentsOf } from './arguments';
 import { AFTER, BEFORE, both, type SideIndex } from './both';
 import { isEquivalentArgument } from './equivalence';
 import type { Pairing } from './pairing';
+import { Settings } from './settings';
 import { storedArgument } from './stored-arguments';
 
 /**
@@ -64,7 +65,7 @@ function isSettled(pairing: Pairing, side: SideIndex, reader: OperationId, input
       const { [BEFORE]: before, [AFTER]: after } = argument.values;
       const isKept = before !== undefined && pairing.successorOf(before) === after?.id;
       if (!isKept && storedArgument(pairing, operations, argument)?.isExact) return true;
-      return isEquivalentArgument(pairing, operations, argument);
+      return isEquivalentArgument(pairing, Settings.of(pairing, operations), argument);
     })
   );
 }

@@ -1,6 +1,7 @@
 // Settings that two paired operations spell differently, and that come to the same.
 import { isDeepStrictEqual } from 'node:util';
 import type { AttributeValue } from '../../model/attribute';
+import { cached } from '../../model/memoize';
 import type { Operation } from '../../model/model';
 import { unlessUnknown } from '../../semantics/errors';
 import { Node, type Argument, type Slot } from '../../semantics/node';
@@ -54,6 +55,11 @@ class Recorder extends Node {
 }
 
 export class Settings {
+  /** Each changed argument asks for its role, and an operation may have thousands. */
+  private readonly argumentsByRole = both((side) =>
+    cached((role: string) => unlessUnknown(() => this.nodes[side].find(role)) ?? null),
+  );
+
   private constructor(
     private readonly pairing: Pairing,
     private readonly nodes: Both<Node>,
@@ -122,7 +128,7 @@ export class Settings {
   }
 
   private find(side: SideIndex, role: string): readonly Argument[] | undefined {
-    return unlessUnknown(() => this.nodes[side].find(role));
+    return this.argumentsByRole[side](role) ?? undefined;
   }
 
   private isSetting(role: string): boolean {
