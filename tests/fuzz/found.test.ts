@@ -7,7 +7,7 @@ import { RawMessage } from '../../electron/io/protobuf/raw-message';
 import { finish } from '../../electron/model/job';
 import { cutOut, decoded } from '../support/cuts';
 import * as mindIr from '../support/mindir';
-import { encodeOnnx, onnxBytes, onnxDocument } from '../support/onnx';
+import { encodeOnnx, onnxBytes, onnxDocument, onnxFile } from '../support/onnx';
 import { pirOp, pirText } from '../support/paddle';
 import { scratchFile } from '../support/scratch';
 
@@ -88,4 +88,14 @@ test('an ONNX model is recognised by its opsets if its first node has no operato
   const graph = { node: [{ name: 'a', output: ['y'] }] };
   const bytes = encodeOnnx('ModelProto', { irVersion: 10, graph, opsetImport: [{ version: 21 }] });
   expect((await open(bytes)).model.operations.map(({ name }) => name)).toEqual(['a']);
+});
+
+test('no noise is made for a weight whose data belies its shape', async () => {
+  const file = onnxFile(
+    'input x: float32[2]; weight w: float32[2]; y = Add(x, w); output y',
+    ({ graph }) => {
+      graph.initializer[0].dims = [2 ** 28];
+    },
+  );
+  await expect(cutOut(file, { from: [], to: [] }, true)).rejects.toThrow('“w” cannot be read');
 });

@@ -31,7 +31,10 @@ export function cutterOf(model: Model, source: ByteSource, folder: Folder, limit
 }
 
 function throwErrors({ operations, inputs, weights }: Subgraph, isAnonymous: boolean): void {
-  const unreadable = isAnonymous ? undefined : weights.find(({ tensor }) => tensor?.error);
+  // Noise can stand in for a missing file, but not for data that belies its shape.
+  const unreadable = weights.find(
+    ({ tensor }) => tensor?.error && !(isAnonymous && tensor.lacksFile),
+  );
   if (unreadable) {
     throw new InputError(`“${unreadable.name}” cannot be read: ${unreadable.tensor?.error}`);
   }
@@ -67,11 +70,12 @@ class SubgraphWriter {
     const called = new Set(part.functions);
     const graphs = this.model.graphs.filter(({ tag }) => tag === 'function');
     const functions = originals.model.all('functions').filter((_, i) => called.has(graphs[i]));
+    const opsets = originals.model.all('opsetImport').filter(({ message }) => message);
     const others = originals.model.fields.filter(({ name }) => !REPLACED_FIELDS.has(name));
     // A file is recognised by its version and opsets, so they go before any field that is unknown.
     return {
       irVersion: originals.irVersion,
-      verbatim: this.copy([...originals.model.all('opsetImport'), ...others, ...functions]),
+      verbatim: this.copy([...opsets, ...others, ...functions]),
       opsetImport: this.furtherOpsets(),
       graph: this.graph(),
     };
