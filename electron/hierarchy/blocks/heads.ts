@@ -64,10 +64,11 @@ function keyHeadsOf(attention: Attention, heads: number, sizes: HeadSizes): numb
   const { query, key, value } = attention;
   const queries = key?.product === query?.product ? heads * sizes.key : 0;
   const values = key?.product === value?.product ? (sizes.value ?? sizes.key) : 0;
-  const count =
-    stated(attention, 'keyValueHeads') ??
-    quotient(key?.outputs && key.outputs - queries, sizes.key + values);
-  return count && heads % count === 0 ? count : undefined;
+  const projected = quotient(key?.outputs && key.outputs - queries, sizes.key + values);
+  const given = stated(attention, 'keyValueHeads');
+  // A fused operator may be given keys that are repeated already.
+  const counts = given === heads ? [projected, given] : [given ?? projected];
+  return counts.find((count) => count && heads % count === 0);
 }
 
 /** Known only where the queries have a projection to themselves. */

@@ -32,6 +32,15 @@ function packed(kvHeads) {
   return output(dotProductAttention(query, key, value));
 }
 
+function fusedWithRepeatedKeys() {
+  const repeated = () =>
+    Reshape(
+      Expand(Reshape(splitHeads(project(16), 2, 8), [1, 2, 1, 5, 8]), [1, 2, 2, 5, 8]),
+      [1, 4, 5, 8],
+    );
+  return output(Attention(heads(), repeated(), repeated(), { q_num_heads: 4, kv_num_heads: 4 }));
+}
+
 function withHeadsInBatch() {
   const [query, key, value] = [heads(), heads(), heads()].map((each) => Reshape(each, [4, 5, 8]));
   const weights = Softmax(MatMul(query, Transpose(key, { perm: [0, 2, 1] })));
@@ -117,6 +126,7 @@ recognises('attention', [
   ['with one key from one projection', packed(1), 'Multi-query attention (4 q / 1 kv heads × 8)'],
 
   ['as ONNX’s operator, on heads', output(Attention(heads(), heads(), heads())), SELF],
+  ['fused, with keys that are repeated before it', fusedWithRepeatedKeys(), GROUPED],
   [
     'as MultiHeadAttention',
     linear(MultiHeadAttention(project(), project(), project(), { num_heads: 4 }), 32, 32),
