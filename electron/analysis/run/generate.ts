@@ -8,7 +8,7 @@ import type { Typing } from '../../model/typing';
 import { sizesIn } from '../../model/value-type';
 import { unlessUnknown } from '../../semantics/errors';
 import { RESHAPES } from '../../semantics/operators';
-import { usesOf } from '../../semantics/roles';
+import { usesOf, type Operand } from '../../semantics/roles';
 import { SEQUENCE_LENGTH } from './sizes';
 
 export interface Generated {
@@ -27,7 +27,7 @@ export interface InputContext {
 type Recipe = readonly [description: string, elementAt: (offset: number) => number];
 
 const WORDS = ['the', 'quick', 'brown', 'fox'];
-const KEEP_INDICES = new Set<string>([...RESHAPES, 'identity', 'cast', 'expand', 'slice']);
+const KEEP_ELEMENTS = new Set<string>([...RESHAPES, 'identity', 'cast', 'expand', 'slice']);
 
 export function generateInput(
   model: Model,
@@ -77,24 +77,44 @@ function recipeFor(
   }
   const rows = rowsIndexedBy(model, input, typing);
   if (rows !== undefined) return [`ids below ${rows}`, below(rows)];
+  // Noise in a mask that has no telling name would hide whole rows, which gives NaN.
+  if (isReadAsFlags(model, input)) return all(1);
   if (shape.length <= 1) return all(/len(gth)?s?($|_)/i.test(name) ? SEQUENCE_LENGTH : 1);
   return elementType === 'uint8' ? ['noise from 0 to 255', below(256)] : ['0 or 1', below(2)];
 }
 
 /** The fewest rows of the tables that an input's elements are looked up in. */
 function rowsIndexedBy(model: Model, input: Value, typing: Typing): number | undefined {
-  const counts: number[] = [];
+  const counts = usesOfElements(model, input).flatMap(({ node, operator, role }) => {
+    if (operator !== 'gather' || role !== 'indices') return [];
+    const table = node.value('x');
+    const axis = unlessUnknown(() => node.int('axis', 0)) ?? 0;
+    return (table && sizesIn(typing.typeOf(table.id))?.at(axis)) || [];
+  });
+  return counts.length > 0 ? Math.min(...counts) : undefined;
+}
+
+/** Whether an input is cast to bool, or inverted as in `1 - mask`. */
+function isReadAsFlags(model: Model, input: Value): boolean {
+  return usesOfElements(model, input).some(({ node, operator, role }) =>
+    unlessUnknown(() =>
+      operator === 'cast'
+        ? node.elementType('type') === 'bool'
+        : operator === 'sub' && role === 'b' && node.number('a') === 1,
+    ),
+  );
+}
+
+/** The uses of an input, and of what only rearranges or converts it. */
+function usesOfElements(model: Model, input: Value): Operand[] {
+  const uses: Operand[] = [];
   const reached = new Set([input.id]);
   for (const id of reached) {
-    for (const { node, operator, role } of usesOf(model, id)) {
-      const [result = NONE] = node.operation.outputs;
-      if (KEEP_INDICES.has(operator) && result !== NONE) reached.add(result);
-      if (operator !== 'gather' || role !== 'indices') continue;
-      const table = node.value('x');
-      const axis = unlessUnknown(() => node.int('axis', 0)) ?? 0;
-      const count = table && sizesIn(typing.typeOf(table.id))?.at(axis);
-      if (count) counts.push(count);
+    for (const use of usesOf(model, id)) {
+      const [result = NONE] = use.node.operation.outputs;
+      if (KEEP_ELEMENTS.has(use.operator) && result !== NONE) reached.add(result);
+      uses.push(use);
     }
   }
-  return counts.length > 0 ? Math.min(...counts) : undefined;
+  return uses;
 }

@@ -40,6 +40,15 @@ test('a decoder gets eight tokens that its table has, a full mask and an empty c
   expect(past_key.shape).toEqual([1, 2, 0, 4]);
 });
 
+test.each(['y = Cast(flat, to=9)', 'real = Cast(flat, to=1); y = Sub(one, real)'])(
+  'a mask without a telling name is known by its use: %s',
+  (use) => {
+    const { b } = generated(`input b: int64[2, 8]; weight one: float32[] = [1]
+    flat = Flatten(b); ${use}; output y`);
+    expect(b.values).toEqual(Array(16).fill(1));
+  },
+);
+
 test('the sizes that are set hold, and the mask and the positions follow them', () => {
   const inputs = generated(DECODER, { inputs: {}, symbols: { past: 5, new: 2 } });
   expect(inputs.attention_mask.shape).toEqual([1, 7]);
