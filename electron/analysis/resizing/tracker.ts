@@ -3,6 +3,7 @@
 import type { OperationId, ValueId } from '../../model/model';
 import { product } from '../../model/sizes/arithmetic';
 import { isSame, isStatable, textOf, type Size } from '../../model/sizes/expression';
+import { unlessUnknown } from '../../semantics/errors';
 import { shapeOf, tensor, type Shape } from '../../semantics/facts';
 import type { Node } from '../../semantics/node';
 import { applyRule } from '../../semantics/shapes/apply';
@@ -49,7 +50,7 @@ export class Tracker {
     const outcome = constraints.during(
       id,
       true,
-      () => (operator === 'reshape' && this.repair(node)) || applyRule(node),
+      () => (operator === 'reshape' && unlessUnknown(() => this.repair(node))) || applyRule(node),
     );
     const isBroken = constraints.all.some((each) => this.probes.breaks(each));
     const folded = this.folded.pinOf(node, outcome.outputs[0]);
