@@ -10,6 +10,8 @@ import { checkWording, expectRefusal } from './exercise';
 import type { Random } from './random';
 
 const ROWS = { start: 0, count: 50 };
+/** A missing file may rightly stand for gigabytes, for which an anonymous part would hold noise. */
+const MAX_CUT_BYTES = 16e6;
 const SIZES = [1, 2, 7, 0, 'batch', 'n', null];
 
 /** What is written must open again. `folder` takes the files. */
@@ -42,7 +44,9 @@ export function compare(before: Document, after: Document) {
 function randomEdit({ inputs, outputs, values }, random: Random, index: number) {
   const nameIn = (list) => random.pick(list)?.name ?? '';
   const shapeOf = ({ type }) =>
-    (type?.shape ?? []).map((size) => (random.oneIn(2) ? random.pick(SIZES) : size));
+    (type?.shape ?? []).map((size) =>
+      random.oneIn(2) ? random.pick(SIZES) : typeof size === 'bigint' ? Number(size) : size,
+    );
   return random.pick([
     () => ({ kind: 'rename', from: nameIn([...inputs, ...outputs]), to: `name${index}` }),
     () => ({
@@ -76,11 +80,11 @@ async function cut(document: Document, random: Random, target: string) {
   const request = random.oneIn(2)
     ? { elements: [{ kind: 'operation', id: random.pick(operations).id }], margin: random.below(3) }
     : { from: [], to: [random.pick(values)?.name ?? ''] };
-  await reopened(
-    document,
-    { what: 'cut', kind: 'onnx', request, isAnonymous: random.oneIn(3) },
-    target,
-  );
+  const isAnonymous = random.oneIn(3);
+  const previewing = document.api.outputs.previewCut(request, isAnonymous, false);
+  const preview = await runInTurns(previewing).catch(expectRefusal);
+  if (!preview || preview.weightBytes > MAX_CUT_BYTES) return;
+  await reopened(document, { what: 'cut', kind: 'onnx', request, isAnonymous }, target);
 }
 
 /** Undefined if saving is refused. */

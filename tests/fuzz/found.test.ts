@@ -1,6 +1,7 @@
 // One small input for each kind of fault that fuzzing has found.
 import { expect, test } from 'vitest';
 import { Document } from '../../electron/document/document';
+import { runInTurns } from '../../electron/document/worker/job-runner';
 import { schema } from '../../electron/formats/onnx/messages';
 import { bufferSource } from '../../electron/io/byte-source';
 import { RawMessage } from '../../electron/io/protobuf/raw-message';
@@ -98,4 +99,21 @@ test('no noise is made for a weight whose data belies its shape', async () => {
     },
   );
   await expect(cutOut(file, { from: [], to: [] }, true)).rejects.toThrow('“w” cannot be read');
+});
+
+test('nor is any for such a Constant', async () => {
+  const file = onnxFile(
+    'k = Constant(value=float32[2] = [1, 2]); y = Neg(k); output y',
+    ({ graph }) => {
+      graph.node[0].attribute[0].t.dims = [2 ** 28];
+    },
+  );
+  await expect(cutOut(file, { from: [], to: [] }, true)).rejects.toThrow('“k” cannot be read');
+});
+
+test('a size can be freed before a Reshape that lacks its shape', async () => {
+  const { api } = onnxDocument('input x: float32[1, 2]; y = Reshape(x); output y');
+  const edit = { kind: 'resize', inputs: [{ name: 'x', shape: ['batch', 2] }] } as const;
+  const { outcomes } = await runInTurns(api.edits.report([edit]));
+  expect(outcomes.map(({ error }) => error)).toEqual([undefined]);
 });

@@ -20,7 +20,7 @@ const REPLACED_FIELDS = new Set(['irVersion', 'opsetImport', 'graph', 'functions
 /** `source` is the model in binary form. */
 export function cutterOf(model: Model, source: ByteSource, folder: Folder, limit?: number): CutOut {
   return (part, isAnonymous, dataName) => {
-    throwErrors(part, isAnonymous);
+    throwErrors(model, part, isAnonymous);
     const originals = new Originals(model, source);
     if (!isAnonymous) {
       return onnxFiles(new SubgraphWriter(model, part, originals, folder).draft(), dataName, limit);
@@ -30,11 +30,16 @@ export function cutterOf(model: Model, source: ByteSource, folder: Folder, limit
   };
 }
 
-function throwErrors({ operations, inputs, weights }: Subgraph, isAnonymous: boolean): void {
+function throwErrors(
+  { values }: Model,
+  { operations, inputs, weights }: Subgraph,
+  isAnonymous: boolean,
+): void {
   // Noise can stand in for a missing file, but not for data that belies its shape.
-  const unreadable = weights.find(
-    ({ tensor }) => tensor?.error && !(isAnonymous && tensor.lacksFile),
-  );
+  const results = operations.flatMap(({ outputs }) => outputs.flatMap((id) => values[id] ?? []));
+  const unreadable = isAnonymous
+    ? [...weights, ...results].find(({ tensor }) => tensor?.error && !tensor.lacksFile)
+    : weights.find(({ tensor }) => tensor?.error);
   if (unreadable) {
     throw new InputError(`“${unreadable.name}” cannot be read: ${unreadable.tensor?.error}`);
   }
@@ -72,12 +77,12 @@ class SubgraphWriter {
     const functions = originals.model.all('functions').filter((_, i) => called.has(graphs[i]));
     const opsets = originals.model.all('opsetImport').filter(({ message }) => message);
     const others = originals.model.fields.filter(({ name }) => !REPLACED_FIELDS.has(name));
-    // A file is recognised by its version and opsets, so they go before any field that is unknown.
+    // A file is recognised by how it starts, so fields that may be unknown come last.
     return {
       irVersion: originals.irVersion,
-      verbatim: this.copy([...opsets, ...others, ...functions]),
-      opsetImport: this.furtherOpsets(),
+      opsetImport: [...opsets.map((field) => this.contentOf(field)), ...this.furtherOpsets()],
       graph: this.graph(),
+      verbatim: this.copy([...others, ...functions]),
     };
   }
 
