@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 /** Times in milliseconds, memory in bytes and counts; or, instead, why there are none. */
@@ -8,6 +9,12 @@ export type Figures = Record<string, number> | { failure: string };
 const HEAP = '--max-old-space-size=3500';
 /** A run this long, in milliseconds, varies too little to be worth repeating. */
 const LONG_RUN = 20_000;
+
+/** This process's, in bytes. On Linux, `maxRSS` starts at the size of the process that began it. */
+export function peakMemory() {
+  if (process.platform !== 'linux') return process.resourceUsage().maxRSS * 1024;
+  return Number(/VmHWM:\s*(\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1]) * 1024;
+}
 
 export function median(values: number[]) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];

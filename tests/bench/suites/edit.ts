@@ -5,7 +5,7 @@ import { formatBytes } from '../../../electron/contract/wording';
 import { heavyOnnx, writeSparse } from '../../support/heavy-onnx';
 import type { Suite } from '../suite';
 import { cell, table, time } from '../table';
-import { stopwatch } from '../trials';
+import { peakMemory, stopwatch } from '../trials';
 
 const [WEIGHTS, BYTES_EACH] = [30, 1e8];
 
@@ -21,7 +21,7 @@ export default {
         await runInTurns(document.save({ what: 'edited', kind: 'onnx', edits }, `${file}.copy`));
       });
       fs.rmSync(`${file}.copy`);
-      return { ...figures, resident: process.resourceUsage().maxRSS * 1024 };
+      return { ...figures, resident: peakMemory() };
     },
   },
 

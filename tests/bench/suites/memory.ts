@@ -16,9 +16,10 @@ const BYSTANDER = 'resources/samples/unet-narrow.onnx';
 const SETTLING = 6000;
 
 async function openAndClose(app: ElectronApplication, file: string) {
-  const opened = app.waitForEvent('window');
-  await app.evaluate(({ app }, file) => app.emit('open-file', { preventDefault() {} }, file), file);
-  const page = await opened;
+  const [page] = await Promise.all([
+    app.waitForEvent('window'),
+    app.evaluate(({ app }, file) => app.emit('open-file', { preventDefault() {} }, file), file),
+  ]);
   await page.waitForSelector('[data-state=ready]', { state: 'attached' });
   // A page closes before its window does, and until then the window still answers for the file.
   const frame = await app.browserWindow(page);
