@@ -226,7 +226,7 @@ describeCorpus('the first picture', () => {
   });
 
   test.each([
-    ['llama.pt2', ['Self-attention', 'RMSNorm', 'Gated MLP'], 4],
+    ['llama.pt2', ['Grouped-query attention', 'RMSNorm', 'Gated MLP'], 4],
     ['bert_traced.pt', ['Self-attention', 'LayerNorm'], 4],
     ['resnet.pt2', ['Residual block', 'layer4.1'], 3],
   ])('of %s names its blocks and folds its layers', async (name, titles, repeat) => {
