@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { _electron, type ElectronApplication, type Page } from 'playwright-core';
+import { evaluateFromTimers } from '../e2e/main-process';
 import type { Geometry } from '../../electron/export/picture/geometry';
 import type { Bench } from './suite';
 import { median, type Figures } from './trials';
@@ -18,10 +19,12 @@ export function launchApp(folder: string, ...files: string[]) {
 
 function launch(entry: string, profile: string, files: string[]) {
   const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  return _electron.launch({
-    executablePath: createRequire(import.meta.url)('electron'),
-    args: [entry, `--user-data-dir=${profile}`, ...sandbox, ...files],
-  });
+  return _electron
+    .launch({
+      executablePath: createRequire(import.meta.url)('electron'),
+      args: [entry, `--user-data-dir=${profile}`, ...sandbox, ...files],
+    })
+    .then(evaluateFromTimers);
 }
 
 /** The time from starting Electron on `entry` until its page is ready. */

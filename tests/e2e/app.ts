@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { _electron, type ElectronApplication, type Locator, type Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 import { scratchFolder } from '../support/scratch';
+import { evaluateFromTimers } from './main-process';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const RUNTIME: string = createRequire(import.meta.url)('electron');
@@ -29,6 +30,7 @@ export async function launch(
     executablePath: entry === ROOT ? ELECTRON : RUNTIME,
     args: [...electronArguments(profile, entry), ...args],
   });
+  evaluateFromTimers(app);
   const errors: string[] = [];
   onTestFinished(async () => {
     await app.close();
@@ -74,12 +76,9 @@ export function titles(app: ElectronApplication) {
 }
 
 export async function clickMenu(app: ElectronApplication, id: string) {
-  const item = await app.evaluateHandle(
-    ({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id),
-    id,
-  );
-  await expect.poll(() => item.evaluate(({ enabled }) => enabled)).toBe(true);
-  await item.evaluate((each) => each.click());
+  const isEnabled = ({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).enabled;
+  await expect.poll(() => app.evaluate(isEnabled, id)).toBe(true);
+  await app.evaluate(({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).click(), id);
 }
 
 /** Native dialogs cannot be driven, so those to open and to save are answered at once. */

@@ -50,7 +50,7 @@ test('a window whose worker dies says so and offers Reload, and the others go on
     }
   });
   await expectRecovery(inProcess, 'second.onnx', inThread);
-  await seen.evaluate(({ worker }) => worker.terminate());
+  await app.evaluate((_, { worker }) => worker.terminate(), seen);
   await expectRecovery(inThread, 'first.onnx', inProcess);
 });
 

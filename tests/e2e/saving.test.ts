@@ -18,7 +18,7 @@ async function beginSave(app: ElectronApplication) {
   await clickMenu(app, 'save-header');
   await expect.poll(() => held.evaluate(({ answer }) => answer !== undefined)).toBe(true);
   return (filePath: string) =>
-    held.evaluate(({ answer }, filePath) => answer({ filePath }), filePath);
+    app.evaluate((_, { held, filePath }) => held.answer({ filePath }), { held, filePath });
 }
 
 const closeWindow = (app: ElectronApplication, name: string) =>
